@@ -1,0 +1,35 @@
+package org.rocmaudit.internal.facts;
+
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.isa.GpuTarget;
+
+/**
+ * Code for one target.
+ *
+ * @param kernels the number of kernels, or {@link #UNKNOWN}
+ * @param wrongLabel the target that its container claims, where the code itself is for another
+ * @param damage why ROCr could not load it
+ */
+public record DeviceCode(
+        GpuTarget target,
+        CodeForm form,
+        int codeObjectVersion,
+        int kernels,
+        long size,
+        @Nullable String wrongLabel,
+        @Nullable String damage) {
+    public static final int UNKNOWN = -1;
+
+    /** Code whose content says nothing more than its container does. */
+    public static DeviceCode opaque(GpuTarget target, CodeForm form, long size) {
+        return new DeviceCode(target, form, 0, UNKNOWN, size, null, null);
+    }
+
+    public DeviceCode mislabelled(String label) {
+        return new DeviceCode(target, form, codeObjectVersion, kernels, size, label, damage);
+    }
+
+    public DeviceCode damaged(String cause) {
+        return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, cause);
+    }
+}

@@ -1,0 +1,36 @@
+package org.rocmaudit.internal.facts;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A host ELF file.
+ *
+ * @param mentions names in its strings that show run-time compilation or dlopen
+ */
+public record ElfFacts(
+        ElfKind kind,
+        Abi abi,
+        int osAbi,
+        @Nullable String interpreter,
+        @Nullable Linkage dynamic,
+        List<String> mentions) {
+    public static final String HIPRTC_CALL = "hiprtcCompileProgram";
+    public static final String COMGR_CALL = "amd_comgr_do_action";
+    public static final String COMGR_LIBRARY = "libamd_comgr.so";
+    public static final String TENSILE_INDEX = "TensileLibrary";
+
+    public Linkage linkage() {
+        return dynamic == null ? Linkage.NONE : dynamic;
+    }
+
+    public boolean isLoadable() {
+        return dynamic != null && (kind == ElfKind.PROGRAM || kind == ElfKind.LIBRARY);
+    }
+
+    public boolean isMusl() {
+        return (interpreter != null && interpreter.contains("ld-musl-"))
+                || linkage().needed().stream()
+                        .anyMatch(name -> name.startsWith("libc.musl-") || name.equals("libc.so"));
+    }
+}

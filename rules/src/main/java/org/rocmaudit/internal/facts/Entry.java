@@ -1,0 +1,29 @@
+package org.rocmaudit.internal.facts;
+
+import org.jspecify.annotations.Nullable;
+
+/** One member of a package, layer or directory. The path is absolute within that input. */
+public record Entry(
+        String path,
+        EntryType type,
+        long size,
+        @Nullable String link,
+        @Nullable FileFacts facts) {
+    public static Entry file(String path, long size, FileFacts facts) {
+        return new Entry(path, EntryType.FILE, size, null, facts.equals(FileFacts.NONE) ? null : facts);
+    }
+
+    public static Entry of(String path, EntryType type) {
+        return new Entry(path, type, 0, null, null);
+    }
+
+    public static Entry symlink(String path, String target) {
+        return new Entry(path, EntryType.SYMLINK, 0, target, null);
+    }
+
+    /** The same entry in a tree that is placed below a directory. */
+    public Entry under(String directory) {
+        String movedLink = type == EntryType.HARD_LINK ? PosixPath.clean(directory + "/" + link) : link;
+        return new Entry(PosixPath.clean(directory + "/" + path), type, size, movedLink, facts);
+    }
+}

@@ -1,0 +1,32 @@
+package org.rocmaudit.internal.facts;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is kept of one regular file.
+ *
+ * @param text the content of the few configuration files that matter, such as dpkg's status
+ * @param problem why the file could not be read
+ */
+public record FileFacts(
+        @Nullable ElfFacts elf,
+        List<CodeGroup> code,
+        @Nullable KpackReference kpack,
+        @Nullable String text,
+        List<CachedLibrary> loaderCache,
+        @Nullable String problem) {
+    public static final FileFacts NONE = ofCode(List.of());
+
+    public static FileFacts ofCode(List<CodeGroup> code) {
+        return new FileFacts(null, code, null, null, List.of(), null);
+    }
+
+    public static FileFacts ofText(String text) {
+        return new FileFacts(null, List.of(), null, text, List.of(), null);
+    }
+
+    public static FileFacts unreadable(String problem) {
+        return new FileFacts(null, List.of(), null, null, List.of(), problem);
+    }
+}

@@ -1,0 +1,35 @@
+package org.rocmaudit.internal.facts;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.text.Words;
+
+/**
+ * What the dynamic segment tells ld.so.
+ *
+ * @param needed DT_NEEDED and DT_FILTER names, in file order
+ * @param optional DT_AUXILIARY names
+ * @param versionsNeeded library name to the symbol versions that must be there
+ */
+public record Linkage(
+        @Nullable String soname,
+        List<String> needed,
+        List<String> optional,
+        @Nullable String rpath,
+        @Nullable String runpath,
+        boolean noDefaultLibraries,
+        Map<String, List<String>> versionsNeeded,
+        List<String> versionsDefined) {
+    public static final Linkage NONE = new Linkage(null, List.of(), List.of(), null, null, false, Map.of(), List.of());
+
+    /** The search path that ld.so honours: it drops DT_RPATH when DT_RUNPATH is present. */
+    public List<String> searchPath() {
+        String path = runpath != null ? runpath : rpath;
+        return path == null || path.isEmpty() ? List.of() : Words.fields(path, ':');
+    }
+
+    public String searchTag() {
+        return runpath != null ? "RUNPATH" : "RPATH";
+    }
+}

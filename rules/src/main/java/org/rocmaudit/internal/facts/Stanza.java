@@ -1,0 +1,50 @@
+package org.rocmaudit.internal.facts;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.rocmaudit.internal.text.Words;
+
+/** One paragraph of Debian control data. Field names are kept in lower case and found in any. */
+public record Stanza(Map<String, String> fields) {
+    public Optional<String> get(String name) {
+        return Optional.ofNullable(fields.get(name.toLowerCase(Locale.ROOT)));
+    }
+
+    public String text(String name) {
+        return get(name).orElse("");
+    }
+
+    public String packageName() {
+        return text("Package");
+    }
+
+    public String version() {
+        return text("Version");
+    }
+
+    public String architecture() {
+        return text("Architecture");
+    }
+
+    public String sourceName() {
+        List<String> source = Words.split(text("Source"), "()");
+        return source.isEmpty() ? packageName() : source.get(0);
+    }
+
+    public String sourceVersion() {
+        List<String> source = Words.split(text("Source"), "()");
+        return source.size() > 1 ? source.get(1) : version();
+    }
+
+    public boolean isDebugSymbols() {
+        return packageName().endsWith("-dbgsym")
+                || packageName().endsWith("-dbg")
+                || text("Auto-Built-Package").equals("debug-symbols");
+    }
+
+    public boolean isDevelopment() {
+        return packageName().endsWith("-dev");
+    }
+}

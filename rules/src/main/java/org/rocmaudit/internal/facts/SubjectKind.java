@@ -1,0 +1,17 @@
+package org.rocmaudit.internal.facts;
+
+/** What is being judged. */
+public enum SubjectKind {
+    PACKAGE,
+    /** A package that dpkg's database lists in an image or root file system. */
+    INSTALLED_PACKAGE,
+    FILE,
+    TREE,
+    LAYER,
+    ROOTFS,
+    IMAGE;
+
+    public boolean isWholeSystem() {
+        return this == ROOTFS || this == IMAGE;
+    }
+}

@@ -1,0 +1,116 @@
+package org.rocmaudit.internal.isa;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.rocmaudit.internal.text.Words;
+
+/** A processor, generic target or portable class, with its features. Other vendors' targets have a name only. */
+public record GpuTarget(String processor, Feature sramecc, Feature xnack, int genericVersion)
+        implements Comparable<GpuTarget> {
+    public static final int NO_VERSION = -1;
+    public static final String AMD_SPIRV = "amdgcnspirv";
+
+    /** Orders names as the hardware is numbered: gfx90a comes before gfx1030. */
+    public static final Comparator<String> NAME_ORDER =
+            Comparator.comparingInt(GpuTarget::generation).thenComparing(Comparator.naturalOrder());
+
+    private static final Pattern PROCESSOR = Pattern.compile("gfx[0-9]{1,2}[0-9a-f]{2}(-strict)?|amdgcnspirv");
+    private static final Pattern GENERIC = Pattern.compile("(gfx[0-9]{1,2}(?:-[0-9]+)?-generic)(?:-v([0-9]{1,3}))?");
+    private static final Pattern OTHER_VENDOR = Pattern.compile("(sm|compute|lto)_[0-9]+[af]?|spirv?(32|64)?[\\w-]*");
+
+    public static GpuTarget of(String processor) {
+        return new GpuTarget(processor, Feature.ANY, Feature.ANY, NO_VERSION);
+    }
+
+    /** Reads a lower-case target id such as {@code gfx90a:xnack+} or {@code gfx11-generic-v1}. */
+    public static Optional<GpuTarget> parse(String id) {
+        List<String> parts = Words.fields(id, ':');
+        String name = parts.get(0);
+        int version = NO_VERSION;
+        Matcher generic = GENERIC.matcher(name);
+        if (generic.matches()) {
+            name = generic.group(1);
+            version = generic.group(2) == null ? NO_VERSION : Integer.parseInt(generic.group(2));
+        } else if (!PROCESSOR.matcher(name).matches()) {
+            return OTHER_VENDOR.matcher(id).matches() ? Optional.of(of(id)) : Optional.empty();
+        }
+        Feature sramecc = Feature.ANY;
+        Feature xnack = Feature.ANY;
+        for (String feature : parts.subList(1, parts.size())) {
+            Feature setting = feature.endsWith("+") ? Feature.ON : Feature.OFF;
+            if (sramecc == Feature.ANY && (feature.equals("sramecc+") || feature.equals("sramecc-"))) {
+                sramecc = setting;
+            } else if (xnack == Feature.ANY && (feature.equals("xnack+") || feature.equals("xnack-"))) {
+                xnack = setting;
+            } else {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(new GpuTarget(name, sramecc, xnack, version));
+    }
+
+    public boolean isAmd() {
+        return processor.startsWith("gfx") || processor.startsWith("amdg");
+    }
+
+    public boolean isGeneric() {
+        return processor.endsWith("-generic");
+    }
+
+    public boolean isAmdSpirv() {
+        return processor.equals(AMD_SPIRV);
+    }
+
+    public boolean featuresFit(GpuTarget other) {
+        return sramecc.fits(other.sramecc) && xnack.fits(other.xnack);
+    }
+
+    /** The same processor, with no feature set against the other's. */
+    public boolean matches(GpuTarget other) {
+        return processor.equals(other.processor) && featuresFit(other);
+    }
+
+    public GpuTarget withProcessor(String name) {
+        return new GpuTarget(name, sramecc, xnack, NO_VERSION);
+    }
+
+    /** The mode a GPU is in unless someone changes it: xnack off. */
+    public GpuTarget inDefaultMode() {
+        return xnack == Feature.ANY ? new GpuTarget(processor, sramecc, Feature.OFF, genericVersion) : this;
+    }
+
+    /** The target id as compilers spell it, which has no generic version. */
+    public String id() {
+        return processor + features();
+    }
+
+    private String features() {
+        return sramecc.suffix("sramecc") + xnack.suffix("xnack");
+    }
+
+    @Override
+    public String toString() {
+        return processor + (genericVersion == NO_VERSION ? "" : "-v" + genericVersion) + features();
+    }
+
+    @Override
+    public int compareTo(GpuTarget other) {
+        int byName = processor.equals(other.processor) ? 0 : NAME_ORDER.compare(processor, other.processor);
+        return byName != 0 ? byName : toString().compareTo(other.toString());
+    }
+
+    private static int generation(String name) {
+        int end = 3;
+        while (end < name.length() && Character.digit(name.charAt(end), 16) >= 0) {
+            end++;
+        }
+        int digitsEnd = name.contains("-generic") ? end : end - 2;
+        if (!name.startsWith("gfx") || digitsEnd <= 3 || digitsEnd > 5) {
+            return Integer.MAX_VALUE;
+        }
+        return Integer.parseInt(name, 3, digitsEnd, 16);
+    }
+}

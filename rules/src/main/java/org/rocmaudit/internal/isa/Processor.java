@@ -1,0 +1,18 @@
+package org.rocmaudit.internal.isa;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One row of the target table: a processor or a generic target. */
+public record Processor(
+        String name,
+        int mach,
+        List<String> features,
+        @Nullable String generic,
+        String products) {
+    static final int NO_MACH = -1;
+
+    public boolean isGeneric() {
+        return GpuTarget.of(name).isGeneric();
+    }
+}

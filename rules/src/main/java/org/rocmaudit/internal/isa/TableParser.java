@@ -1,0 +1,95 @@
+package org.rocmaudit.internal.isa;
+
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import org.rocmaudit.internal.text.DataLine;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+
+/** Reads the text form of the target table. */
+final class TableParser {
+    private TableParser() {}
+
+    static void parse(String fileName, String text, TargetTable table) {
+        for (DataLine line : DataLine.parse(text)) {
+            try {
+                parseLine(line, table);
+            } catch (UsageException e) {
+                throw new UsageException(fileName + ":" + line.number() + ": " + e.getMessage());
+            }
+        }
+    }
+
+    private static void parseLine(DataLine line, TargetTable table) {
+        String kind = line.first().toLowerCase(Locale.ROOT);
+        if (line.words().size() < 2
+                || !List.of("processor", "generic", "family").contains(kind)) {
+            throw new UsageException("expected 'processor NAME', 'generic NAME' or 'family NAME'");
+        }
+        String name = line.words().get(1);
+        if (!kind.equals("family")) {
+            table.add(processor(name.toLowerCase(Locale.ROOT), kind.equals("generic"), line.from(2), table));
+        } else if (line.from(2).isEmpty()) {
+            throw new UsageException("family " + name + " has no members");
+        } else {
+            List<String> members = new ArrayList<>();
+            for (String member : line.from(2)) {
+                table.select(member).forEach(target -> members.add(target.processor()));
+            }
+            table.addFamily(name, List.copyOf(members));
+        }
+    }
+
+    private static Processor processor(String name, boolean isGeneric, List<String> settings, TargetTable table) {
+        GpuTarget target = GpuTarget.parse(name).orElse(null);
+        if (target == null || !target.processor().equals(name) || target.isGeneric() != isGeneric) {
+            throw new UsageException("'" + name + "' is not a name like " + (isGeneric ? "gfx11-generic" : "gfx1100"));
+        }
+        int mach = Processor.NO_MACH;
+        List<String> features = List.of();
+        String generic = null;
+        for (int i = 0; i < settings.size(); i++) {
+            String setting = settings.get(i).toLowerCase(Locale.ROOT);
+            String key = setting.substring(0, setting.indexOf('=') + 1);
+            String value = setting.substring(key.length());
+            switch (key) {
+                case "mach=" -> mach = mach(value);
+                case "features=" -> features = features(value);
+                case "generic=" ->
+                    generic = table.named(value)
+                            .filter(Processor::isGeneric)
+                            .orElseThrow(
+                                    () -> new UsageException("no earlier line defines the generic target " + value))
+                            .name();
+                case "products=" -> {
+                    String products = String.join(" ", settings.subList(i, settings.size()));
+                    return new Processor(name, mach, features, generic, products.substring(key.length()));
+                }
+                default ->
+                    throw new UsageException(
+                            "expected mach=, features=, generic= or products=, found '" + settings.get(i) + "'");
+            }
+        }
+        return new Processor(name, mach, features, generic, "");
+    }
+
+    private static int mach(String value) {
+        if (value.startsWith("0x") && value.length() > 2 && value.length() < 7) {
+            String digits = value.substring(2);
+            if (digits.chars().allMatch(HexFormat::isHexDigit) && HexFormat.fromHexDigits(digits) <= 0xff) {
+                return HexFormat.fromHexDigits(digits);
+            }
+        }
+        throw new UsageException("mach must be 0x00 to 0xff, found '" + value + "'");
+    }
+
+    private static List<String> features(String value) {
+        List<String> features = Words.split(value, ",");
+        if (!List.of("sramecc", "xnack").containsAll(features)) {
+            throw new UsageException("features are sramecc and xnack, found '" + value + "'");
+        }
+        return features;
+    }
+}

@@ -1,0 +1,21 @@
+package org.rocmaudit.internal.loader;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request for a library, and how it ended.
+ *
+ * @param attempts the places tried, kept only where nothing was found
+ */
+public record Need(
+        LoadedObject requester, String name, @Nullable LoadedObject provider, List<Attempt> attempts) {
+    public boolean isMissing() {
+        return provider == null;
+    }
+
+    /** Whether this request is the one that brought its provider into the process. */
+    public boolean loadsProvider() {
+        return provider != null && provider.loader() == requester;
+    }
+}
