@@ -1,0 +1,133 @@
+package org.rocmaudit.internal.apt;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.analysis.DeclaredField;
+import org.rocmaudit.internal.deb.Relation;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.loader.LibraryRole;
+import org.rocmaudit.internal.text.Glob;
+import org.rocmaudit.internal.text.Words;
+
+/**
+ * The packages worth reading, chosen from the index alone.
+ *
+ * @param passedOver each reason with the number of packages left out for it
+ */
+public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedOver) {
+    public static final String OTHER_SHARD = "in another shard";
+
+    /**
+     * A library with more users than this is general-purpose, as UCX under Open MPI is: that it can use a GPU says
+     * nothing about them.
+     */
+    private static final int GENERAL_PURPOSE_USERS = 100;
+
+    public static Candidates of(Repository repository, Scope scope) {
+        List<Stanza> packages = repository.packages();
+        Map<String, List<Stanza>> users = usersByName(Stream.concat(packages.stream(), repository.supporting().stream())
+                .toList());
+        Set<String> roots = new TreeSet<>(users.keySet());
+        packages.forEach(each -> roots.add(each.packageName()));
+        roots.removeIf(name -> !isRocmLibrary(name));
+        SortedSet<String> generalPurpose = new TreeSet<>();
+        Set<String> near = reach(roots, users, Integer.MAX_VALUE, user -> {
+            boolean specific = isRocmLibrary(user.packageName())
+                    || hasField(user, scope)
+                    || reach(namesOf(user), users, GENERAL_PURPOSE_USERS, any -> true)
+                                    .size()
+                            <= GENERAL_PURPOSE_USERS;
+            if (!specific) {
+                generalPurpose.add(user.packageName());
+            }
+            return specific;
+        });
+        Set<String> far = reach(roots, users, Integer.MAX_VALUE, any -> true);
+        List<Stanza> chosen = new ArrayList<>();
+        SortedMap<String, Integer> passedOver = new TreeMap<>();
+        for (Stanza listed : packages) {
+            String name = listed.packageName();
+            String reason = null;
+            if (!scope.names().isEmpty() && !Glob.anyMatches(scope.names(), name)) {
+                reason = "not matched by --package";
+            } else if (!scope.all() && !near.contains(name) && !hasField(listed, scope) && !usesDeviceLibrary(listed)) {
+                reason = far.contains(name)
+                        ? "reach ROCm only through a general-purpose library (" + Words.firstFew(generalPurpose) + ")"
+                        : "no field, no dependency on ROCm and no device library in Built-Using";
+            } else if (Math.floorMod(listed.sourceName().hashCode(), scope.shards()) != scope.shard() - 1) {
+                reason = OTHER_SHARD;
+            }
+            if (reason == null) {
+                chosen.add(listed);
+            } else {
+                passedOver.merge(reason, 1, Integer::sum);
+            }
+        }
+        chosen.sort(Comparator.comparing(Stanza::packageName));
+        return new Candidates(chosen, passedOver);
+    }
+
+    private static boolean isRocmLibrary(String name) {
+        return name.startsWith("lib")
+                && Stream.of(LibraryRole.RUNTIME, LibraryRole.COMPILER, LibraryRole.COMPUTE)
+                        .anyMatch(role -> role.namesPackage(name));
+    }
+
+    private static boolean hasField(Stanza listed, Scope scope) {
+        return scope.field() != null
+                ? listed.get(scope.field()).isPresent()
+                : listed.fields().keySet().stream().anyMatch(DeclaredField::isRocmField);
+    }
+
+    private static boolean usesDeviceLibrary(Stanza listed) {
+        return Relation.parseField(listed.text("Built-Using") + "," + listed.text("Static-Built-Using")).stream()
+                .anyMatch(source ->
+                        LibraryRole.DEVICE.includes(source.get(0).name().replaceFirst("-[0-9]+$", "")));
+    }
+
+    private static Map<String, List<Stanza>> usersByName(List<Stanza> packages) {
+        Map<String, List<Stanza>> users = new HashMap<>();
+        for (Stanza listed : packages) {
+            for (List<Relation> alternatives : Relation.dependenciesOf(listed)) {
+                alternatives.forEach(relation -> users.computeIfAbsent(relation.name(), name -> new ArrayList<>())
+                        .add(listed));
+            }
+        }
+        return users;
+    }
+
+    private static Set<String> namesOf(Stanza listed) {
+        Set<String> names = new HashSet<>(Set.of(listed.packageName()));
+        Relation.parseField(listed.text("Provides"))
+                .forEach(provided -> names.add(provided.get(0).name()));
+        return names;
+    }
+
+    /** The names given and the packages that depend on them, going on through those that the test accepts. */
+    private static Set<String> reach(
+            Set<String> start, Map<String, List<Stanza>> users, int enough, Predicate<Stanza> goOn) {
+        Set<String> reached = new HashSet<>(start);
+        Deque<String> open = new ArrayDeque<>(start);
+        while (!open.isEmpty() && reached.size() <= enough) {
+            for (Stanza user : users.getOrDefault(open.remove(), List.of())) {
+                if (reached.add(user.packageName()) && goOn.test(user)) {
+                    open.addAll(namesOf(user));
+                }
+            }
+        }
+        return reached;
+    }
+}

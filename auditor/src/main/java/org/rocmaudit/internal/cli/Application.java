@@ -1,0 +1,154 @@
+package org.rocmaudit.internal.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.text.Resources;
+import org.rocmaudit.internal.text.Spelling;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The top command: it picks the subcommand, and turns every failure into one line and an exit code. */
+@Command(
+        name = "rocm-audit",
+        mixinStandardHelpOptions = true,
+        versionProvider = Application.Version.class,
+        synopsisSubcommandLabel = "COMMAND",
+        header = "Audit the GPU targets and library closure of ROCm packages and images.",
+        description =
+                "Finds the AMD GPU targets that were really built into packages, trees and container images, holds them against the declared ones, and proves that their shared libraries resolve.",
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:Passed",
+            "1:Could not audit: bad usage, or unreadable input",
+            "2:Findings, or the answer is no"
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  rocm-audit check librocrand1_6.4.3-1_amd64.deb",
+            "  rocm-audit supports gfx1100 rootfs:/",
+            "  rocm-audit check --help"
+        })
+public final class Application {
+    private static final Map<String, Supplier<Subcommand>> COMMANDS = commands();
+
+    private Application() {}
+
+    private static Map<String, Supplier<Subcommand>> commands() {
+        Map<String, Supplier<Subcommand>> commands = new LinkedHashMap<>();
+        commands.put("check", CheckCommand::new);
+        commands.put("list", ListCommand::new);
+        commands.put("field", FieldCommand::new);
+        commands.put("supports", SupportsCommand::new);
+        commands.put("closure", ClosureCommand::new);
+        commands.put("archive", ArchiveCommand::new);
+        commands.put("merge", MergeCommand::new);
+        commands.put("diff", DiffCommand::new);
+        commands.put("explain", ExplainCommand::new);
+        commands.put("targets", TargetsCommand::new);
+        return commands;
+    }
+
+    /** The whole command line, for help, man pages and completion. */
+    public static CommandLine commandLine() {
+        return commandLine(COMMANDS.keySet());
+    }
+
+    private static CommandLine commandLine(Collection<String> names) {
+        // Each of these spares picocli some reflection or class loading at start-up.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        CommandLine top = new CommandLine(new Application());
+        names.forEach(name ->
+                top.addSubcommand(name, requireNonNull(COMMANDS.get(name)).get()));
+        return top.setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(26);
+    }
+
+    public static int run(Terminal terminal, String... args) {
+        try {
+            return dispatch(terminal, args);
+        } catch (CommandLine.ParameterException e) {
+            terminal.say(e.getMessage() + suggestion(e) + "; see '"
+                    + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'");
+        } catch (UsageException | InvalidPathException e) {
+            terminal.say(String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            // A reader that has seen enough, such as head, is no fault worth a message.
+            if (!Failures.describe(e).endsWith("Broken pipe")) {
+                terminal.say(Failures.describe(e));
+            }
+        } catch (OutOfMemoryError e) {
+            terminal.say("out of memory; allow more with ROCM_AUDIT_JAVA_OPTS=-Xmx2g, or lower --jobs");
+        } catch (RuntimeException | StackOverflowError e) {
+            terminal.say("internal error, nothing was audited: " + e + " at "
+                    + Stream.of(e.getStackTrace()).limit(3).toList());
+        }
+        return Exit.COULD_NOT_AUDIT;
+    }
+
+    private static int dispatch(Terminal terminal, String... args) throws IOException {
+        if (args.length > 0 && args[0].equals("help")) {
+            return dispatch(terminal, args.length > 1 ? new String[] {args[1], "--help"} : new String[] {"--help"});
+        }
+        boolean named = args.length > 0 && COMMANDS.containsKey(args[0]);
+        if (args.length > 0 && !named && !args[0].startsWith("-")) {
+            throw Spelling.unknown("command", args[0], COMMANDS.keySet());
+        }
+        List<CommandLine> parsed = commandLine(named ? List.of(args[0]) : COMMANDS.keySet())
+                .parseArgs(args)
+                .asCommandLineList();
+        CommandLine command = parsed.get(parsed.size() - 1);
+        if (command.isVersionHelpRequested()) {
+            terminal.print("rocm-audit " + version() + "\n");
+        } else if (command.isUsageHelpRequested()) {
+            terminal.print(command.getUsageMessage(
+                    terminal.wantsColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF));
+        } else if (command.getCommand() instanceof Subcommand subcommand) {
+            return subcommand.run(terminal);
+        } else {
+            terminal.status(command.getUsageMessage(CommandLine.Help.Ansi.OFF));
+            return Exit.COULD_NOT_AUDIT;
+        }
+        return Exit.PASSED;
+    }
+
+    private static String suggestion(CommandLine.ParameterException e) {
+        if (e instanceof CommandLine.UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
+            String typed = Words.fields(unmatched.getUnmatched().get(0), '=').get(0);
+            return "; did you mean "
+                    + Spelling.nearest(
+                                    typed,
+                                    e.getCommandLine()
+                                            .getCommandSpec()
+                                            .optionsMap()
+                                            .keySet())
+                            .get(0) + "?";
+        }
+        return "";
+    }
+
+    static String version() {
+        return Resources.text("version.txt").strip();
+    }
+
+    /** Tells picocli the version, for the man pages. */
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"rocm-audit " + version()};
+        }
+    }
+}

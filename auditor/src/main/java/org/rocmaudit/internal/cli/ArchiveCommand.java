@@ -1,0 +1,162 @@
+package org.rocmaudit.internal.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.analysis.Policy;
+import org.rocmaudit.internal.apt.ArchiveRequest;
+import org.rocmaudit.internal.apt.ArchiveRun;
+import org.rocmaudit.internal.apt.Candidates;
+import org.rocmaudit.internal.apt.IndexLoader;
+import org.rocmaudit.internal.apt.Repository;
+import org.rocmaudit.internal.apt.Scope;
+import org.rocmaudit.internal.apt.Trust;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.report.ArchiveReport;
+import org.rocmaudit.internal.report.Report;
+import org.rocmaudit.internal.report.ReportBuilder;
+import org.rocmaudit.internal.text.Glob;
+import org.rocmaudit.internal.text.UsageException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The audit of a whole suite. */
+@Command(
+        name = "archive",
+        header = "The same for a whole suite, and what needs a rebuild?",
+        description =
+                "Verifies the repository, chooses the ROCm packages from its index, and streams them with their dependencies.",
+        footer = {
+            "  rocm-audit archive --suite sid --index-only",
+            "  rocm-audit archive /srv/mirror --suite sid --dist experimental --format nmu",
+            "  rocm-audit archive --suite sid --all --shard 1/8 --output json=1.json"
+        })
+final class ArchiveCommand extends Subcommand {
+    private static final Pattern SHARD = Pattern.compile("([1-9][0-9]{0,5})/([1-9][0-9]{0,5})");
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "SOURCE",
+            description =
+                    "A mirror's address, a local mirror, a flat repository, a Packages file or a pool directory (default: apt's mirror).")
+    @Nullable
+    String source;
+
+    @Option(names = "--suite", paramLabel = "NAME", description = "The suite, such as sid.")
+    @Nullable
+    String suite;
+
+    @Option(
+            names = "--base-suite",
+            paramLabel = "NAME",
+            description = "A suite that only supplies dependencies, as sid does for experimental.")
+    List<String> baseSuites = new ArrayList<>();
+
+    @Option(names = "--component", paramLabel = "NAME", split = ",", description = "The components (default: main).")
+    List<String> components = new ArrayList<>();
+
+    @Option(
+            names = "--arch",
+            paramLabel = "NAME",
+            split = ",",
+            description = "The architectures (default for a suite: amd64).")
+    List<String> architectures = new ArrayList<>();
+
+    @Option(names = "--keyring", paramLabel = "FILE", description = "The keys to verify with (default: the system's).")
+    List<String> keyrings = new ArrayList<>();
+
+    @Option(names = "--allow-unsigned", description = "Do not verify the repository's signature.")
+    boolean allowUnsigned;
+
+    @Option(names = "--allow-expired", description = "Accept a repository that is past its Valid-Until.")
+    boolean allowExpired;
+
+    @Option(names = "--all", description = "Read every package, not only the candidates.")
+    boolean all;
+
+    @Option(names = "--package", paramLabel = "GLOB", description = "Audit only the candidates with such a name.")
+    List<String> names = new ArrayList<>();
+
+    @Option(names = "--index-only", description = "Show what is declared, and download no package.")
+    boolean indexOnly;
+
+    @Option(
+            names = "--shard",
+            paramLabel = "I/N",
+            description = "Audit the Ith of N parts, counting from 1; see 'merge'.")
+    @Nullable
+    String shard;
+
+    @Mixin
+    JudgeOptions judging = new JudgeOptions();
+
+    @Mixin
+    OutputOptions output = new OutputOptions();
+
+    @Mixin
+    ReadOptions reading = new ReadOptions();
+
+    @Override
+    int run(Terminal terminal) throws IOException {
+        output.validate(terminal, true);
+        Scope scope = scope();
+        TargetTable table = reading.targets.table(terminal);
+        Policy policy = new Policy(table, judging.expected(terminal, table), judging.field, List.of(), List.of());
+        ReportBuilder builder = new ReportBuilder(
+                policy,
+                judging.triage(terminal, List.of()),
+                indexOnly ? ReportBuilder.Detail.DECLARED : ReportBuilder.Detail.FILES);
+        Trust trust = new Trust(keyrings.stream().map(terminal::resolve).toList(), allowUnsigned, allowExpired);
+        ArchiveRequest request = new ArchiveRequest(source, suite, baseSuites, components, architectures, trust);
+        ArchiveReport archive = reading.read(terminal, tools -> {
+            Repository repository = new IndexLoader(request, tools, terminal.workingDirectory()).load();
+            Candidates candidates = Candidates.of(repository, scope);
+            if (!names.isEmpty() && candidates.chosen().isEmpty() && shard == null) {
+                throw new UsageException(
+                        "no candidate matches --package; add --all to read packages that show no sign of ROCm");
+            }
+            ArchiveRun run = new ArchiveRun(repository, tools);
+            int read = 0;
+            if (indexOnly) {
+                run.listOnly(candidates.chosen(), builder::add);
+            } else {
+                read = run.read(candidates.chosen(), builder::add);
+            }
+            List<String> expected =
+                    policy.expected().stream().map(GpuTarget::toString).toList();
+            return new ArchiveReport(
+                    repository.suite(),
+                    shard,
+                    indexOnly,
+                    repository.packages().size(),
+                    candidates.passedOver(),
+                    read,
+                    expected,
+                    List.of(),
+                    List.of());
+        });
+        Report report = builder.build();
+        return output.deliver(archive.over(report.subjects(), report.findings()), terminal);
+    }
+
+    private Scope scope() {
+        Matcher parts = SHARD.matcher(requireNonNullElse(shard, "1/1"));
+        if (!parts.matches() || Integer.parseInt(parts.group(1)) > Integer.parseInt(parts.group(2))) {
+            throw new UsageException("--shard needs I/N with I from 1 to N, found '" + shard + "'");
+        }
+        return new Scope(
+                all,
+                names.stream().map(Glob::new).toList(),
+                Integer.parseInt(parts.group(1)),
+                Integer.parseInt(parts.group(2)),
+                judging.field);
+    }
+}

@@ -1,0 +1,82 @@
+package org.rocmaudit.internal.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.analysis.Policy;
+import org.rocmaudit.internal.deb.ChangesFile;
+import org.rocmaudit.internal.report.ReportBuilder;
+import org.rocmaudit.internal.report.Triage;
+import org.rocmaudit.internal.rules.OverrideLine;
+import org.rocmaudit.internal.text.UsageException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** The audit. */
+@Command(
+        name = "check",
+        header = "Is this package or image right?",
+        description =
+                "Holds the GPU code against the declared field and proves the library closure. With no INPUT inside a source package, it audits the last build.",
+        footer = {
+            "  rocm-audit check ../rocrand_6.4.3-1_amd64.changes",
+            "  rocm-audit check --dist sid --output junit=report.xml *.deb",
+            "  rocm-audit check --at /opt/rocm --without 'librocprof*' rocm.tar.gz",
+            "  rocm-audit check --expect gfx110X-all oci:image:latest"
+        })
+final class CheckCommand extends Subcommand {
+    private static final String OVERRIDES = "rocm-audit-overrides";
+
+    @Parameters(paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
+    List<String> inputs = new ArrayList<>();
+
+    @Mixin
+    JudgeOptions judging = new JudgeOptions();
+
+    @Mixin
+    OutputOptions output = new OutputOptions();
+
+    @Mixin
+    InputOptions input = new InputOptions();
+
+    @Override
+    int run(Terminal terminal) throws IOException {
+        output.validate(terminal, false);
+        Policy policy = input.policy(
+                terminal, judging.expected(terminal, input.reading.targets.table(terminal)), judging.field);
+        Optional<Path> source = ChangesFile.sourcePackage(terminal.workingDirectory());
+        Triage triage =
+                judging.triage(terminal, source.isPresent() ? packagingOverrides(source.get(), terminal) : List.of());
+        List<String> named = inputs;
+        if (named.isEmpty()) {
+            Path top = source.orElseThrow(() -> new UsageException(
+                    "name an INPUT, or run this inside a source package; see 'rocm-audit check --help'"));
+            named = List.of(terminal.workingDirectory()
+                    .relativize(ChangesFile.ofLastBuild(top))
+                    .toString());
+        }
+        return output.deliver(
+                report(input.read(named, terminal), policy, triage, ReportBuilder.Detail.FILES), terminal);
+    }
+
+    /** Each debian/PACKAGE.rocm-audit-overrides, which holds for that package only. */
+    private static List<OverrideLine> packagingOverrides(Path source, Terminal terminal) throws IOException {
+        List<OverrideLine> overrides = new ArrayList<>();
+        try (Stream<Path> files = Files.list(source.resolve("debian"))) {
+            for (Path file : files.sorted().toList()) {
+                String name = file.getFileName().toString();
+                if (name.endsWith("." + OVERRIDES)) {
+                    String owner = name.substring(0, name.length() - OVERRIDES.length() - 1);
+                    OverrideLine.parse("debian/" + name, terminal.readText(file.toString()))
+                            .forEach(line -> overrides.add(line.scopedTo(owner)));
+                }
+            }
+        }
+        return overrides;
+    }
+}

@@ -1,0 +1,80 @@
+package org.rocmaudit.internal.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.rocmaudit.internal.analysis.Audit;
+import org.rocmaudit.internal.analysis.Policy;
+import org.rocmaudit.internal.input.Assembled;
+import org.rocmaudit.internal.json.JsonWriter;
+import org.rocmaudit.internal.render.ClosureText;
+import org.rocmaudit.internal.report.ClosureBuilder;
+import org.rocmaudit.internal.report.ClosureReport;
+import org.rocmaudit.internal.text.UsageException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What a binary loads. */
+@Command(
+        name = "closure",
+        header = "What does this binary load, from where, and how large is that?",
+        description = "Follows ld.so's search without running anything. Exits with 2 if a needed library is not found.",
+        footer = {
+            "  rocm-audit closure rootfs:/ /usr/bin/rocminfo",
+            "  rocm-audit closure --list /opt/rocm lib/libamdhip64.so | tar -C /opt/rocm -cf hip.tar -T -",
+            "  rocm-audit closure --format dot app.deb | dot -Tsvg > closure.svg"
+        })
+final class ClosureCommand extends Subcommand {
+    enum Format {
+        TEXT,
+        JSON,
+        DOT,
+        GRAPHVIZ
+    }
+
+    @Parameters(index = "0", paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
+    String name = "";
+
+    @Parameters(
+            index = "1..*",
+            paramLabel = "PATH",
+            description = "Binaries inside the input (default: those that nothing else in it loads).")
+    List<String> paths = new ArrayList<>();
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default), json or dot.")
+    Format format = Format.TEXT;
+
+    @Option(names = "--list", description = "Print only the files and links to copy, for tar -T or rsync --files-from.")
+    boolean list;
+
+    @Mixin
+    InputOptions input = new InputOptions();
+
+    @Override
+    int run(Terminal terminal) throws IOException {
+        Policy policy = input.policy(terminal);
+        List<Assembled> subjects = input.read(List.of(name), terminal);
+        boolean unread = reportUnread(subjects, policy, terminal);
+        if (subjects.stream().anyMatch(each -> each.subject().failure() != null)) {
+            return Exit.COULD_NOT_AUDIT;
+        }
+        if (subjects.size() > 1) {
+            throw new UsageException(name + " holds several packages; name one, and the rest with --with");
+        }
+        Assembled subject = subjects.get(0);
+        ClosureReport report = new ClosureBuilder(new Audit(subject.subject(), policy))
+                .build(paths, input.placement(), subject.pruned());
+        if (list && report.hasMiss()) {
+            terminal.say("the list is incomplete: some libraries are not found; run without --list to see them");
+        }
+        terminal.print(
+                switch (format) {
+                    case TEXT -> list ? ClosureText.fileList(report) : ClosureText.tree(report, terminal.wantsColour());
+                    case JSON -> JsonWriter.pretty(report);
+                    case DOT, GRAPHVIZ -> ClosureText.graphviz(report);
+                });
+        return Exit.of(unread, report.hasMiss());
+    }
+}

@@ -1,0 +1,91 @@
+package org.rocmaudit.internal.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.analysis.Policy;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.input.Assembled;
+import org.rocmaudit.internal.input.Assembler;
+import org.rocmaudit.internal.input.Content;
+import org.rocmaudit.internal.input.InputReader;
+import org.rocmaudit.internal.input.Placement;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.text.Glob;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The context of the inputs, and where they will live. */
+final class InputOptions {
+    static final String INPUT_HELP =
+            "A package, .changes file, directory, tarball, wheel, image, ELF file or code object; - for standard input. "
+                    + "The prefixes oci:, oci-archive:, docker-archive:, docker://, rootfs:, tree: and layer: force a kind.";
+
+    @Option(names = "--with", paramLabel = "INPUT", description = "Context that is consulted but not judged.")
+    List<String> context = new ArrayList<>();
+
+    @Option(names = "--at", paramLabel = "DIR", description = "Where a tree or file will live, such as /opt/rocm.")
+    @Nullable
+    String at;
+
+    @Option(names = "--without", paramLabel = "GLOB", description = "Leave out these files, to try a prune list.")
+    List<String> without = new ArrayList<>();
+
+    @Option(names = "--library-path", paramLabel = "DIRS", description = "LD_LIBRARY_PATH inside the input.")
+    List<String> libraryPath = new ArrayList<>();
+
+    @Option(names = "--system-lib", paramLabel = "GLOB", description = "A library that the system provides.")
+    List<String> systemLibraries = new ArrayList<>();
+
+    @Option(
+            names = "--platform",
+            paramLabel = "OS/ARCH",
+            description = "The image to take from an index, such as linux/amd64.")
+    String platform = "";
+
+    @Mixin
+    ReadOptions reading = new ReadOptions();
+
+    Placement placement() {
+        if (at != null && !at.startsWith("/")) {
+            throw new UsageException("--at needs an absolute path, found '" + at + "'");
+        }
+        return new Placement(
+                at == null ? null : PosixPath.clean(at),
+                without.stream().map(Glob::new).toList());
+    }
+
+    List<Assembled> read(List<String> inputs, Terminal terminal) throws IOException {
+        Placement placement = placement();
+        return reading.read(terminal, tools -> {
+            InputReader reader = new InputReader(tools, terminal.workingDirectory(), terminal.in(), platform);
+            List<Content> contents = reader.readAll(inputs);
+            return new Assembler(reader.readAll(context), placement).assemble(contents);
+        });
+    }
+
+    Policy policy(Terminal terminal, List<GpuTarget> expected, @Nullable String field) {
+        // A relative entry counts from the input's top, as there is no working directory inside it.
+        List<String> directories = libraryPath.stream()
+                .flatMap(list -> Words.fields(list.replace(';', ':'), ':').stream())
+                .map(entry -> entry.isEmpty() || entry.startsWith("/") || entry.startsWith("$")
+                        ? entry
+                        : requireNonNullElse(at, "") + "/" + entry)
+                .toList();
+        return new Policy(
+                reading.targets.table(terminal),
+                expected,
+                field,
+                systemLibraries.stream().map(Glob::new).toList(),
+                directories);
+    }
+
+    Policy policy(Terminal terminal) {
+        return policy(terminal, List.of(), null);
+    }
+}

@@ -1,0 +1,99 @@
+package org.rocmaudit.internal.cli;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetLists;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.report.Report;
+import org.rocmaudit.internal.report.Triage;
+import org.rocmaudit.internal.rules.OverrideLine;
+import org.rocmaudit.internal.rules.Rules;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+import picocli.CommandLine.Option;
+
+/** What subjects are held against, and which findings count. */
+final class JudgeOptions {
+    private static final String INSTALLED_LISTS = "/usr/share/pkg-rocm-tools/data/build-targets/";
+
+    @Option(
+            names = "--expect",
+            paramLabel = "TARGETS",
+            description = "Targets and families that must be served, or a file that lists them.")
+    List<String> expect = new ArrayList<>();
+
+    @Option(
+            names = "--dist",
+            paramLabel = "NAME",
+            description = "Expect what pkg-rocm-tools lists for this distribution.")
+    @Nullable
+    String distribution;
+
+    @Option(
+            names = "--field",
+            paramLabel = "NAME",
+            description = "Audit this control field instead, against all vendors' targets.")
+    @Nullable
+    String field;
+
+    @Option(names = "--overrides", paramLabel = "FILE", description = "Overrides in lintian's syntax.")
+    List<String> overrideFiles = new ArrayList<>();
+
+    @Option(names = "--suppress", paramLabel = "RULE", split = ",", description = "Leave out these rules.")
+    List<String> suppressed = new ArrayList<>();
+
+    @Option(names = "--only", paramLabel = "RULE", split = ",", description = "Report only these rules.")
+    List<String> only = new ArrayList<>();
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "OLD.json",
+            description = "Show and fail on only the findings that this report lacks.")
+    @Nullable
+    String baseline;
+
+    List<GpuTarget> expected(Terminal terminal, TargetTable table) {
+        SortedSet<GpuTarget> targets = new TreeSet<>();
+        for (String value : expect) {
+            Path file = terminal.resolve(value);
+            if (value.contains("/")
+                    || (Files.isRegularFile(file) && GpuTarget.parse(value).isEmpty())) {
+                targets.addAll(TargetLists.parse(value, terminal.readText(value), table));
+            } else if (Words.split(value, ",;").isEmpty()) {
+                throw new UsageException("--expect names no target");
+            } else {
+                Words.split(value, ",;").forEach(selector -> targets.addAll(table.select(selector)));
+            }
+        }
+        if (distribution != null) {
+            String installed = INSTALLED_LISTS + distribution;
+            targets.addAll(
+                    Files.isRegularFile(Path.of(installed))
+                            ? TargetLists.parse(installed, terminal.readText(installed), table)
+                            : TargetLists.ofDistribution(distribution));
+        }
+        return List.copyOf(targets);
+    }
+
+    Triage triage(Terminal terminal, List<OverrideLine> found) {
+        List<OverrideLine> overrides = new ArrayList<>(found);
+        overrideFiles.forEach(file -> overrides.addAll(OverrideLine.parse(file, terminal.readText(file))));
+        return new Triage(
+                overrides,
+                ids(only),
+                ids(suppressed),
+                baseline == null ? null : Report.parse(baseline, terminal.readFile(baseline)));
+    }
+
+    private static Set<String> ids(List<String> names) {
+        return names.stream().map(name -> Rules.named(name.strip()).id()).collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,45 @@
+package org.rocmaudit.internal.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.rocmaudit.internal.render.ListText;
+import org.rocmaudit.internal.report.Report;
+import org.rocmaudit.internal.report.ReportBuilder;
+import org.rocmaudit.internal.report.Triage;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The inventory. */
+@Command(
+        name = "list",
+        header = "What GPU code is in it, file by file?",
+        description = "Shows each file's targets, kernels, sizes and code object versions.",
+        footer = {"  rocm-audit list librocblas4_6.4.4-4_amd64.deb", "  rocm-audit list --bundles libdemo.so.1"})
+final class ListCommand extends Subcommand {
+    @Parameters(paramLabel = "INPUT", arity = "1..*", description = InputOptions.INPUT_HELP)
+    List<String> inputs = new ArrayList<>();
+
+    @Option(names = "--bundles", description = "Show each bundle on its own; JSON always does.")
+    boolean eachBundle;
+
+    @Mixin
+    PlainFormat format = new PlainFormat();
+
+    @Mixin
+    InputOptions input = new InputOptions();
+
+    @Override
+    int run(Terminal terminal) throws IOException {
+        Report report = report(
+                input.read(inputs, terminal),
+                input.policy(terminal),
+                Triage.READ_FAULTS_ONLY,
+                ReportBuilder.Detail.BUNDLES);
+        boolean unread = reportUnread(report, terminal);
+        format.print(terminal, report, () -> ListText.render(report, eachBundle));
+        return Exit.of(unread, false);
+    }
+}

@@ -1,0 +1,34 @@
+package org.rocmaudit.internal.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.rocmaudit.internal.report.Report;
+import org.rocmaudit.internal.report.ShardMerge;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** Joins shards. */
+@Command(
+        name = "merge",
+        header = "Join the JSON reports of an archive run's shards.",
+        description = "Gives the report of the whole run in any format. Given one whole report, it converts that.",
+        footer = {"  rocm-audit merge shard-*.json --output html=sid.html", "  rocm-audit merge sid.json --format nmu"})
+final class MergeCommand extends Subcommand {
+    @Parameters(arity = "1..*", paramLabel = "REPORT.json", description = "The report of each shard.")
+    List<String> files = new ArrayList<>();
+
+    @Mixin
+    OutputOptions output = new OutputOptions();
+
+    @Override
+    int run(Terminal terminal) throws IOException {
+        output.validate(terminal, true);
+        return output.deliver(
+                ShardMerge.of(files.stream()
+                        .map(file -> Report.parse(file, terminal.readFile(file)))
+                        .toList()),
+                terminal);
+    }
+}

@@ -1,0 +1,134 @@
+package org.rocmaudit.internal.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.cache.FactsCache;
+import org.rocmaudit.internal.compress.Decompressor;
+import org.rocmaudit.internal.gpu.ReadContext;
+import org.rocmaudit.internal.io.Limit;
+import org.rocmaudit.internal.io.Limits;
+import org.rocmaudit.internal.net.HttpSettings;
+import org.rocmaudit.internal.run.Progress;
+import org.rocmaudit.internal.run.ReadTools;
+import org.rocmaudit.internal.scan.FileScanner;
+import org.rocmaudit.internal.text.Spelling;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** How inputs are read. */
+final class ReadOptions {
+    private static final Pattern AMOUNT = Pattern.compile("([0-9]{1,15})([kmgt]?)(?:i?b)?");
+
+    @Mixin
+    TableOption targets = new TableOption();
+
+    @Option(
+            names = {"-j", "--jobs"},
+            paramLabel = "N",
+            description = "Packages, layers or files to read at once (default: the cores, at most 4).")
+    int jobs = Math.min(4, Runtime.getRuntime().availableProcessors());
+
+    @Option(names = "--no-cache", description = "Neither use nor keep the facts of layers and archive packages.")
+    boolean noCache;
+
+    @Option(names = "--pure-java", description = "Do not use the system's liblzma and ISA-L.")
+    boolean pureJava;
+
+    @Option(names = "--limit", paramLabel = "NAME=VALUE", description = "Change a limit, such as table-size=128M.")
+    Map<String, String> limits = new LinkedHashMap<>();
+
+    @Option(names = "--plain-http", description = "Speak HTTP instead of HTTPS to a registry.")
+    boolean plainHttp;
+
+    @Option(names = "--ca-file", paramLabel = "PEM", description = "Also trust this certificate authority.")
+    List<String> authorities = new ArrayList<>();
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "SECONDS",
+            description = "How long a server may stay silent (default: 60).")
+    int timeout = 60;
+
+    @Option(names = "--retries", paramLabel = "N", description = "How often a failed request is repeated (default: 4).")
+    int retries = 4;
+
+    @Option(names = "--no-progress", description = "Show no progress bar.")
+    boolean noProgress;
+
+    /** Work that reads inputs. */
+    @FunctionalInterface
+    interface Work<T> {
+        T with(ReadTools tools) throws IOException;
+    }
+
+    <T> T read(Terminal terminal, Work<T> work) throws IOException {
+        if (jobs < 1 || timeout < 1 || retries < 0) {
+            throw new UsageException("--jobs and --timeout must be at least 1, and --retries at least 0");
+        }
+        Limits bounds = parseLimits();
+        ReadContext context = new ReadContext(targets.table(terminal), bounds, new Decompressor(bounds, !pureJava));
+        FactsCache cache = new FactsCache(
+                noCache ? null : cacheDirectory(terminal),
+                () -> ReaderVersion.get() + targets.fingerprint() + bounds.changed(),
+                terminal::say);
+        HttpSettings http = new HttpSettings(
+                terminal.environment(),
+                authorities.stream().map(terminal::resolve).toList(),
+                Duration.ofSeconds(timeout),
+                retries,
+                plainHttp);
+        Progress progress = new Progress();
+        try (ProgressBar bar = new ProgressBar(progress, terminal)) {
+            if (!noProgress) {
+                bar.start();
+            }
+            return work.with(new ReadTools(new FileScanner(context), cache, http, jobs, progress));
+        } finally {
+            cache.trim(bounds.of(Limit.CACHE_SIZE));
+        }
+    }
+
+    private static @Nullable Path cacheDirectory(Terminal terminal) {
+        String chosen = terminal.environment().getOrDefault("XDG_CACHE_HOME", "");
+        String home = terminal.environment().getOrDefault("HOME", "");
+        if (chosen.startsWith("/")) {
+            return Path.of(chosen, "rocm-audit");
+        }
+        return home.isEmpty() ? null : Path.of(home, ".cache", "rocm-audit");
+    }
+
+    private Limits parseLimits() {
+        SortedMap<Limit, Long> changed = new TreeMap<>();
+        limits.forEach((name, value) -> {
+            Limit limit = Stream.of(Limit.values())
+                    .filter(each -> Words.label(each).equals(name))
+                    .findFirst()
+                    .orElseThrow(() -> Spelling.unknown(
+                            "limit",
+                            name,
+                            Stream.of(Limit.values()).map(Words::label).toList()));
+            Matcher amount = AMOUNT.matcher(value.toLowerCase(Locale.ROOT));
+            if (!amount.matches()) {
+                throw new UsageException(
+                        "--limit " + name + ": expected a number such as 4096, 64M or 2G, found '" + value + "'");
+            }
+            int shift = amount.group(2).isEmpty() ? 0 : 10 * ("kmgt".indexOf(amount.group(2)) + 1);
+            changed.put(limit, Math.min(Long.parseLong(amount.group(1)), 1L << (61 - shift)) << shift);
+        });
+        return new Limits(changed);
+    }
+}

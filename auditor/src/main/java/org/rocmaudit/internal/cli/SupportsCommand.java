@@ -1,0 +1,70 @@
+package org.rocmaudit.internal.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.rocmaudit.internal.analysis.Audit;
+import org.rocmaudit.internal.analysis.Policy;
+import org.rocmaudit.internal.input.Assembled;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.render.SupportText;
+import org.rocmaudit.internal.report.SupportReport;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Whether something runs on a GPU. */
+@Command(
+        name = "supports",
+        header = "Will it run on this GPU, and if not, what stops it?",
+        description =
+                "Applies HIP's selection to each binary and its precompiled dependencies. Exits with 0 for yes, 2 for no or partly, and 1 where the inputs cannot tell.",
+        footer = {
+            "  rocm-audit supports gfx1036 librocsolver0_6.4.3-2+b1_amd64.deb",
+            "  rocm-audit supports gfx90a:xnack+ app.deb --with librocblas4_6.4.4-4_amd64.deb",
+            "  rocm-audit supports local rootfs:/"
+        })
+final class SupportsCommand extends Subcommand {
+    @Parameters(
+            index = "0",
+            paramLabel = "TARGET",
+            description = "A processor, with features if they matter; a family; or 'local' for this machine's GPUs.")
+    String target = "";
+
+    @Parameters(index = "1..*", arity = "1..*", paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
+    List<String> inputs = new ArrayList<>();
+
+    @Option(names = "--topology", paramLabel = "DIR", description = "A copy of the KFD topology, for 'local'.")
+    String topology = "/sys/class/kfd/kfd/topology";
+
+    @Mixin
+    PlainFormat format = new PlainFormat();
+
+    @Mixin
+    InputOptions input = new InputOptions();
+
+    @Override
+    int run(Terminal terminal) throws IOException {
+        Policy policy = input.policy(terminal);
+        List<GpuTarget> gpus = target.equals("local")
+                ? LocalGpus.of(terminal.resolve(topology), terminal.environment(), policy.table())
+                : Words.split(target, ",").stream()
+                        .flatMap(selector -> policy.table().selectProcessors(selector).stream())
+                        .distinct()
+                        .toList();
+        if (gpus.isEmpty() || gpus.stream().anyMatch(gpu -> !gpu.isAmd() || gpu.isAmdSpirv())) {
+            throw new UsageException("'" + target + "' names no AMD GPU; see 'rocm-audit targets'");
+        }
+        List<Assembled> subjects = input.read(inputs, terminal);
+        boolean unread = reportUnread(subjects, policy, terminal);
+        SupportReport report = SupportReport.of(
+                gpus,
+                subjects.stream().map(each -> new Audit(each.subject(), policy)).toList());
+        format.print(terminal, report, () -> SupportText.render(report, terminal.wantsColour()));
+        return Exit.of(
+                unread || report.answer().equals("unknown"), !report.answer().equals("yes"));
+    }
+}

@@ -1,0 +1,34 @@
+package org.rocmaudit.internal.cli;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.isa.TargetTable;
+import picocli.CommandLine.Option;
+
+/** The user's additions to the target table. */
+final class TableOption {
+    @Option(
+            names = "--target-table",
+            paramLabel = "FILE",
+            description = "Add the GPUs of this file to the target table.")
+    List<String> files = new ArrayList<>();
+
+    private final Map<String, String> texts = new LinkedHashMap<>();
+    private @Nullable TargetTable table;
+
+    TargetTable table(Terminal terminal) {
+        if (table == null) {
+            files.forEach(file -> texts.put(file, terminal.readText(file)));
+            table = TargetTable.withAdditions(texts);
+        }
+        return table;
+    }
+
+    /** What the additions say, which facts depend on. */
+    String fingerprint() {
+        return texts.values().toString();
+    }
+}

@@ -1,0 +1,85 @@
+package org.rocmaudit.internal.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.render.Lines;
+import org.rocmaudit.internal.report.Report;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** The target table. */
+@Command(
+        name = "targets",
+        header = "Show the GPUs behind a target, generic target or family.",
+        description = "Without a selector, shows every processor and family.",
+        footer = {"  rocm-audit targets gfx11-generic", "  rocm-audit targets gfx110X-all gfx90a --format json"})
+final class TargetsCommand extends Subcommand {
+    @Parameters(paramLabel = "SELECTOR", description = "A processor, a generic target or one of TheRock's families.")
+    List<String> selectors = new ArrayList<>();
+
+    @Mixin
+    PlainFormat format = new PlainFormat();
+
+    @Mixin
+    TableOption targets = new TableOption();
+
+    private record Row(String name, @Nullable String generic, List<String> features, String products) {}
+
+    private record Rows(int schema, List<Row> targets, Map<String, List<String>> families) {}
+
+    @Override
+    int run(Terminal terminal) throws IOException {
+        TargetTable table = targets.table(terminal);
+        Set<String> wanted = new HashSet<>();
+        for (String selector : Words.split(String.join(" ", selectors), ",")) {
+            for (GpuTarget target : table.selectProcessors(selector)) {
+                wanted.add(table.named(target.processor())
+                        .orElseThrow(() -> new UsageException(selector + " is no AMD processor"))
+                        .name());
+            }
+        }
+        List<Row> rows = table.processors().stream()
+                .filter(processor ->
+                        !processor.isGeneric() && (selectors.isEmpty() || wanted.contains(processor.name())))
+                .map(processor ->
+                        new Row(processor.name(), processor.generic(), processor.features(), processor.products()))
+                .toList();
+        Rows result = new Rows(Report.SCHEMA, rows, selectors.isEmpty() ? table.families() : Map.of());
+        format.print(terminal, result, () -> text(result));
+        return Exit.PASSED;
+    }
+
+    private static String text(Rows rows) {
+        Lines out = new Lines(false)
+                .table(
+                        "",
+                        rows.targets().stream()
+                                .map(row -> List.of(
+                                        row.name(),
+                                        requireNonNullElse(row.generic(), "-"),
+                                        row.features().isEmpty() ? "-" : String.join(",", row.features()),
+                                        row.products()))
+                                .toList());
+        if (!rows.families().isEmpty()) {
+            out.add("")
+                    .table(
+                            "",
+                            rows.families().entrySet().stream()
+                                    .map(family -> List.of(family.getKey(), Words.spaced(family.getValue())))
+                                    .toList());
+        }
+        return out.toString();
+    }
+}

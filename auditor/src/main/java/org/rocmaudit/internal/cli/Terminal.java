@@ -1,0 +1,97 @@
+package org.rocmaudit.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.Names;
+import org.rocmaudit.internal.render.Printable;
+import org.rocmaudit.internal.text.UsageException;
+
+/** What a run is connected to. */
+public record Terminal(
+        InputStream in,
+        OutputStream out,
+        OutputStream err,
+        Map<String, String> environment,
+        Path workingDirectory,
+        boolean outIsTerminal,
+        boolean errIsTerminal) {
+
+    public static Terminal ofProcess() {
+        // System.out would hide a full disk or a closed pipe.
+        return new Terminal(
+                System.in,
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                System.getenv(),
+                Path.of("").toAbsolutePath(),
+                isTerminal(1),
+                isTerminal(2));
+    }
+
+    private static boolean isTerminal(int descriptor) {
+        try {
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString();
+            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+        } catch (IOException notLinux) {
+            return false;
+        }
+    }
+
+    boolean isDumb() {
+        return "dumb".equals(environment.get("TERM"));
+    }
+
+    boolean wantsColour() {
+        return outIsTerminal
+                && !isDumb()
+                && environment.getOrDefault("NO_COLOR", "").isEmpty();
+    }
+
+    void print(String text) throws IOException {
+        try {
+            out.write(text.getBytes(UTF_8));
+            out.flush();
+        } catch (IOException e) {
+            throw Failures.within("cannot write to standard output", e);
+        }
+    }
+
+    /** One line on standard error. */
+    void say(String message) {
+        status("rocm-audit: " + Printable.of(message) + "\n");
+    }
+
+    void status(String text) {
+        PrintStream neverFails = new PrintStream(err, false, UTF_8);
+        neverFails.print(text);
+        neverFails.flush();
+    }
+
+    Path resolve(String path) {
+        return workingDirectory.resolve(path);
+    }
+
+    /** A file that an option names. */
+    byte[] readFile(String path) {
+        try {
+            return Files.readAllBytes(resolve(path));
+        } catch (IOException e) {
+            throw new UsageException(Failures.describe(path, e));
+        }
+    }
+
+    String readText(String path) {
+        return Names.ofTextFile(readFile(path));
+    }
+}

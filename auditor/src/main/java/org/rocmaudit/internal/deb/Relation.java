@@ -1,0 +1,69 @@
+package org.rocmaudit.internal.deb;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.text.Words;
+
+/** One alternative of a dependency, such as {@code libc6:any (>= 2.38)}. Absent parts are empty. */
+public record Relation(String name, String qualifier, String operator, String version) {
+    /** Each inner list holds the alternatives of one dependency. */
+    public static List<List<Relation>> parseField(String field) {
+        List<List<Relation>> dependencies = new ArrayList<>();
+        for (String dependency : Words.fields(field, ',')) {
+            List<Relation> alternatives = new ArrayList<>(1);
+            for (String text : Words.fields(dependency, '|')) {
+                if (!text.isBlank()) {
+                    alternatives.add(parse(text));
+                }
+            }
+            if (!alternatives.isEmpty()) {
+                dependencies.add(alternatives);
+            }
+        }
+        return dependencies;
+    }
+
+    public static List<List<Relation>> dependenciesOf(Stanza control) {
+        return parseField(control.text("Pre-Depends") + "," + control.text("Depends"));
+    }
+
+    private static Relation parse(String text) {
+        int open = text.indexOf('(');
+        String name = (open < 0 ? text : text.substring(0, open)).strip();
+        String constraint =
+                open < 0 ? "" : text.substring(open + 1).replace(")", "").strip();
+        int end = 0;
+        while (end < constraint.length() && "<=>".indexOf(constraint.charAt(end)) >= 0) {
+            end++;
+        }
+        int colon = name.indexOf(':');
+        return new Relation(
+                colon < 0 ? name : name.substring(0, colon),
+                colon < 0 ? "" : name.substring(colon + 1),
+                constraint.substring(0, end),
+                constraint.substring(end).strip());
+    }
+
+    /** An unversioned Provides, given as an empty version, satisfies only an unversioned relation. */
+    boolean accepts(String offered) {
+        if (operator.isEmpty() || offered.isEmpty()) {
+            return operator.isEmpty();
+        }
+        int order = DebianVersion.compare(offered, version);
+        return switch (operator) {
+            case "<<" -> order < 0;
+            case "<=", "<" -> order <= 0;
+            case ">=", ">" -> order >= 0;
+            case ">>" -> order > 0;
+            default -> order == 0;
+        };
+    }
+
+    @Override
+    public String toString() {
+        return name
+                + (qualifier.isEmpty() ? "" : ":" + qualifier)
+                + (operator.isEmpty() ? "" : " (" + operator + " " + version + ")");
+    }
+}

@@ -1,0 +1,60 @@
+package org.rocmaudit.internal.input;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.rocmaudit.internal.analysis.DeclaredField;
+import org.rocmaudit.internal.deb.DpkgDatabase;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.facts.Subject;
+import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.io.Failures;
+
+/** Makes subjects of the packages in a system that have a field or GPU code. */
+final class InstalledPackages {
+    private InstalledPackages() {}
+
+    /** The system keeps every file that none of those packages owns. */
+    static Subject splitOff(Subject system) {
+        DpkgDatabase database = new DpkgDatabase(system.tree());
+        List<Subject> installed = new ArrayList<>();
+        Set<Node> owned = new HashSet<>();
+        String failure = null;
+        try {
+            for (Stanza control : database.installed()) {
+                List<Node> files = database.filesOf(control).orElse(null);
+                if (files != null
+                        && (hasTargetField(control) || files.stream().anyMatch(InstalledPackages::hasGpuCode))) {
+                    owned.addAll(files);
+                    installed.add(new Subject(
+                            control.packageName(),
+                            SubjectKind.INSTALLED_PACKAGE,
+                            control,
+                            files,
+                            system.surroundings(),
+                            null,
+                            true,
+                            List.of()));
+                }
+            }
+        } catch (BadInputException e) {
+            failure = Failures.describe(system.name(), e);
+        }
+        installed.sort(Comparator.comparing(Subject::name));
+        List<Node> rest =
+                system.files().stream().filter(file -> !owned.contains(file)).toList();
+        return new Subject(system.name(), system.kind(), null, rest, system.surroundings(), failure, false, installed);
+    }
+
+    private static boolean hasTargetField(Stanza control) {
+        return control.fields().keySet().stream().anyMatch(DeclaredField::isRocmField);
+    }
+
+    private static boolean hasGpuCode(Node file) {
+        return !file.facts().code().isEmpty() || file.facts().kpack() != null;
+    }
+}

@@ -1,0 +1,56 @@
+package org.rocmaudit.internal.io;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.HexFormat;
+
+/** Turns bytes into text. A byte that is not UTF-8 becomes {@code \xNN}, so that distinct names stay distinct. */
+public final class Names {
+    private Names() {}
+
+    public static String decode(byte[] bytes) {
+        return decode(bytes, 0, bytes.length);
+    }
+
+    public static String decode(byte[] bytes, int offset, int length) {
+        String text = new String(bytes, offset, length, UTF_8);
+        if (text.indexOf('\ufffd') < 0) {
+            return text;
+        }
+        CharsetDecoder decoder = UTF_8.newDecoder();
+        ByteBuffer in = ByteBuffer.wrap(bytes, offset, length);
+        CharBuffer out = CharBuffer.allocate(length * 4);
+        while (decoder.decode(in, out, true).isError()) {
+            out.put("\\x" + HexFormat.of().toHexDigits(in.get()));
+        }
+        return out.flip().toString();
+    }
+
+    /** A text file as people save it: UTF-8 or UTF-16, with or without a byte order mark. */
+    public static String ofTextFile(byte[] bytes) {
+        ByteBuffer head = ByteBuffer.wrap(bytes);
+        if (Binary.has(head, 0, "\377\376") || Binary.has(head, 0, "\376\377")) {
+            return new String(bytes, StandardCharsets.UTF_16);
+        }
+        int skip = Binary.has(head, 0, "\357\273\277") ? 3 : 0;
+        return decode(bytes, skip, bytes.length - skip);
+    }
+
+    /** The JDK decodes file names by the locale and loses bytes on the way; only a URI keeps them. */
+    public static String of(Path path) {
+        String text = path.toString();
+        if (text.chars().allMatch(c -> c < 0x80 && c != '?')) {
+            return text;
+        }
+        String raw = Path.of("/").resolve(path).toUri().getRawPath().replace("+", "%2B");
+        String decoded = decode(URLDecoder.decode(raw, ISO_8859_1).getBytes(ISO_8859_1));
+        return decoded.substring(path.isAbsolute() ? 0 : 1, decoded.length() - (decoded.endsWith("/") ? 1 : 0));
+    }
+}

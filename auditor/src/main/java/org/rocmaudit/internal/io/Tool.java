@@ -1,0 +1,57 @@
+package org.rocmaudit.internal.io;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.text.Words;
+
+/** Runs a helper program of the host, such as gpgv. Nothing from an audited input is ever run. */
+public final class Tool {
+    private static final int TIMEOUT_SECONDS = 60;
+
+    private Tool() {}
+
+    /** How a program ended. */
+    public record Result(int status, byte[] output, String errors) {}
+
+    public static Optional<Path> find(String name, Map<String, String> environment) {
+        return Words.fields(environment.getOrDefault("PATH", ""), ':').stream()
+                .filter(directory -> !directory.isEmpty())
+                .map(directory -> Path.of(directory, name))
+                .filter(Files::isExecutable)
+                .findFirst();
+    }
+
+    public static Result run(List<String> command, byte[] input) throws IOException {
+        Process process = new ProcessBuilder(command).start();
+        FutureTask<byte[]> output = new FutureTask<>(process.getInputStream()::readAllBytes);
+        FutureTask<byte[]> errors = new FutureTask<>(process.getErrorStream()::readAllBytes);
+        // A program may exit without reading its input; its status then tells what happened.
+        FutureTask<Boolean> feeding = new FutureTask<>(() -> {
+            try (OutputStream stdin = process.getOutputStream()) {
+                stdin.write(input);
+                return true;
+            }
+        });
+        Stream.of(output, errors, feeding).forEach(task -> Parallel.daemon(task).start());
+        try {
+            byte[] printed = output.get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+            return new Result(process.waitFor(), printed, Names.decode(errors.get()));
+        } catch (ExecutionException | TimeoutException e) {
+            throw new IOException(command.get(0) + " did not finish", e);
+        } catch (InterruptedException e) {
+            throw Parallel.interrupted();
+        } finally {
+            process.destroy();
+        }
+    }
+}

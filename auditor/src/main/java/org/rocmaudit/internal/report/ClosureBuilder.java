@@ -1,0 +1,188 @@
+package org.rocmaudit.internal.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.analysis.Audit;
+import org.rocmaudit.internal.facts.ElfKind;
+import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.Lookup;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.input.Placement;
+import org.rocmaudit.internal.input.Pruned;
+import org.rocmaudit.internal.loader.Attempt;
+import org.rocmaudit.internal.loader.Closure;
+import org.rocmaudit.internal.loader.LoadedObject;
+import org.rocmaudit.internal.loader.Loader;
+import org.rocmaudit.internal.loader.Need;
+import org.rocmaudit.internal.loader.Via;
+import org.rocmaudit.internal.text.UsageException;
+
+/** Works out the closures that {@code closure} shows, and the files that they need. */
+public final class ClosureBuilder {
+    private final Audit audit;
+    private final Loader loader;
+    private final Set<Node> needed = new HashSet<>();
+    private final Set<Node> passedDirectories = new HashSet<>();
+    private final Set<Node> loaded = new HashSet<>();
+
+    public ClosureBuilder(Audit audit) {
+        this.audit = audit;
+        this.loader = audit.system().loader();
+    }
+
+    /** Without paths, the roots are the binaries that nothing else in the input loads. */
+    public ClosureReport build(List<String> paths, Placement placement, @Nullable Pruned pruned) {
+        List<ClosureReport.Root> roots = new ArrayList<>();
+        for (String path : paths.isEmpty()
+                ? topBinaries()
+                : paths.stream().map(each -> locate(each, placement)).toList()) {
+            roots.add(root(path));
+        }
+        // A directory that ".." leaves again must exist, and does once anything in it is copied.
+        for (Node file : List.copyOf(needed)) {
+            for (Node above = file.parent(); !above.isRoot(); above = above.parent()) {
+                passedDirectories.remove(above);
+            }
+        }
+        List<String> files = Stream.concat(
+                        needed.stream().filter(node -> node.origin().judged()),
+                        passedDirectories.stream().filter(node -> node.origin().judged()))
+                .map(node -> placement.unplaced(node.shippedPath()).substring(1))
+                .sorted()
+                .toList();
+        return new ClosureReport(
+                Report.SCHEMA,
+                roots,
+                files,
+                loaded.stream().mapToLong(node -> node.entry().size()).sum(),
+                pruned);
+    }
+
+    private List<String> topBinaries() {
+        List<Node> own = loader.binaries().stream()
+                .filter(node -> node.origin().judged())
+                .toList();
+        Set<Node> covered = new HashSet<>();
+        List<Node> tops = new ArrayList<>();
+        // Largest first, so that of libraries that load each other one remains.
+        for (Node binary : own.stream()
+                .sorted(Comparator.comparingInt(node ->
+                        -loader.closureAtRunTime(node, node.path()).objects().size()))
+                .toList()) {
+            if (!covered.contains(binary)) {
+                tops.add(binary);
+                loader.closureAtRunTime(binary, binary.path()).objects().forEach(object -> covered.add(object.node()));
+            }
+        }
+        return tops.stream().map(Node::path).sorted().toList();
+    }
+
+    /** A path inside the input, with or without its --at prefix, or a bare file name that only one binary has. */
+    private String locate(String typed, Placement placement) {
+        FileTree tree = audit.subject().tree();
+        List<String> candidates = new ArrayList<>(
+                List.of(PosixPath.clean(typed), PosixPath.clean(requireNonNullElse(placement.at(), "") + "/" + typed)));
+        audit.filesWithInstalled().stream()
+                .filter(file -> file.name().equals(typed))
+                .map(Node::path)
+                .forEach(candidates::add);
+        return candidates.stream()
+                .filter(path -> tree.find(path)
+                        .flatMap(Node::elf)
+                        .filter(elf -> elf.isLoadable() || elf.kind() == ElfKind.PROGRAM)
+                        .isPresent())
+                .findFirst()
+                .orElseThrow(() -> new UsageException(
+                        typed + ": " + audit.subject().name() + " has no program or shared library there"));
+    }
+
+    private ClosureReport.Root root(String path) {
+        Lookup lookup = audit.subject().tree().resolve(path);
+        Node binary = requireNonNull(lookup.node());
+        need(lookup);
+        if (binary.elf().orElseThrow().isMusl()) {
+            return new ClosureReport.Root(
+                    path,
+                    binary.entry().size(),
+                    false,
+                    List.of(),
+                    0,
+                    binary.entry().size());
+        }
+        Closure closure = loader.closureAtRunTime(binary, path);
+        Set<Node> linked = loader.closureWithoutDlopen(binary, path).objects().stream()
+                .map(LoadedObject::node)
+                .collect(Collectors.toSet());
+        List<ClosureReport.Library> libraries = new ArrayList<>();
+        for (Need request : closure.needs()) {
+            boolean opened = !linked.contains(request.requester().node())
+                    || loader.opensAtRunTime(request.requester().elf()).contains(request.name());
+            libraries.add(describe(request, opened));
+        }
+        closure.objects().forEach(object -> addKernelFiles(object.node()));
+        closure.objects().forEach(object -> loaded.add(object.node()));
+        long bytes = closure.objects().stream()
+                .mapToLong(object -> object.node().entry().size())
+                .sum();
+        return new ClosureReport.Root(
+                closure.root().found().path(),
+                binary.entry().size(),
+                true,
+                libraries,
+                closure.dependencies().size(),
+                bytes);
+    }
+
+    private ClosureReport.Library describe(Need request, boolean opened) {
+        String neededBy = request.requester().found().path();
+        LoadedObject provider = request.provider();
+        if (provider == null) {
+            ClosureReport.Status status = audit.closures().mustBeFound(request)
+                    ? ClosureReport.Status.MISSING
+                    : ClosureReport.Status.EXTERNAL;
+            List<String> tried = request.attempts().stream()
+                    .map(attempt -> attempt.via().label() + " " + attempt.describe())
+                    .toList();
+            return new ClosureReport.Library(request.name(), neededBy, status, null, null, null, 0, opened, tried);
+        }
+        request.attempts().forEach(attempt -> need(attempt.lookup()));
+        Attempt found = provider.found();
+        if (found.via() == Via.CACHE) {
+            audit.subject().tree().find("/etc/ld.so.cache").ifPresent(needed::add);
+        }
+        boolean first = request.attempts().stream().anyMatch(found::equals) && request.loadsProvider();
+        String via = found.via().label()
+                + (found.via() == Via.RPATH || found.via() == Via.RUNPATH ? " " + found.element() : "");
+        return new ClosureReport.Library(
+                request.name(),
+                neededBy,
+                first ? ClosureReport.Status.LOADED : ClosureReport.Status.REUSED,
+                found.path(),
+                provider.node().path(),
+                via,
+                provider.node().entry().size(),
+                opened,
+                List.of());
+    }
+
+    private void addKernelFiles(Node library) {
+        audit.system().kpack(library).ifPresent(link -> needed.addAll(link.archives()));
+        audit.system().tensile(library).ifPresent(directory -> needed.addAll(directory.files()));
+    }
+
+    private void need(Lookup lookup) {
+        needed.add(requireNonNull(lookup.node()));
+        needed.addAll(lookup.links());
+        passedDirectories.addAll(lookup.directories());
+    }
+}

@@ -1,0 +1,64 @@
+package org.rocmaudit.internal.report;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.analysis.GpuFile;
+import org.rocmaudit.internal.facts.CodeGroup;
+import org.rocmaudit.internal.facts.Container;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.isa.GpuTarget;
+
+/**
+ * One regular file with GPU code.
+ *
+ * @param namedOnly targets that only the file's name tells
+ * @param groups each bundle on its own; only {@code list} fills this
+ */
+public record FileReport(
+        String path,
+        int bundles,
+        List<String> targets,
+        List<String> embedded,
+        int embeddedObjects,
+        List<String> namedOnly,
+        List<Container> containers,
+        List<TargetUsage> code,
+        @Nullable List<Group> groups) {
+
+    /** The alternatives in one bundle. */
+    public record Group(Container container, @Nullable String member, List<TargetUsage> entries) {}
+
+    static FileReport of(GpuFile file, boolean withGroups) {
+        boolean split = file.node().facts().kpack() != null;
+        List<DeviceCode> embedded = file.codeIn(Container.EMBEDDED);
+        List<Group> groups = !withGroups
+                ? null
+                : file.groups().stream()
+                        .map(group -> new Group(
+                                group.container(),
+                                group.member().isEmpty() ? null : group.member(),
+                                group.entries().stream().map(TargetUsage::of).toList()))
+                        .toList();
+        return new FileReport(
+                file.node().shippedPath(),
+                (int) file.groups().stream()
+                        .filter(group ->
+                                group.container().isBundle() || (split && group.container() == Container.KPACK))
+                        .count(),
+                ids(file.builtCode()),
+                ids(embedded),
+                embedded.size(),
+                ids(file.codeIn(Container.NAMED_DATABASE)),
+                file.groups().stream()
+                        .map(CodeGroup::container)
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                TargetUsage.sum(file.builtCode().stream().map(TargetUsage::of)),
+                groups);
+    }
+
+    private static List<String> ids(List<DeviceCode> code) {
+        return GpuFile.targets(code).stream().map(GpuTarget::id).distinct().toList();
+    }
+}

@@ -1,0 +1,66 @@
+package org.rocmaudit.internal.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.analysis.Coverage;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.text.Words;
+
+/** The rows and columns of the package-by-target matrix. */
+public record Matrix(List<SubjectReport> rows, List<String> columns) {
+    public static Matrix of(Report report) {
+        List<SubjectReport> rows = report.subjects().stream()
+                .filter(subject -> !subject.built().isEmpty()
+                        || subject.declared() != null
+                        || !subject.coverage().isEmpty())
+                .toList();
+        return new Matrix(
+                rows,
+                columns(
+                        rows,
+                        report.archive() == null
+                                ? rows.stream()
+                                        .flatMap(row -> row.lacking().stream())
+                                        .toList()
+                                : report.archive().expected()));
+    }
+
+    /** The targets that some subject declares or was built for, and the expected ones. */
+    static List<String> columns(List<SubjectReport> subjects, List<String> expected) {
+        Stream<String> named = subjects.stream()
+                .flatMap(subject -> Stream.concat(
+                        subject.built().stream(), requireNonNullElse(subject.declared(), List.<String>of()).stream()));
+        return Stream.concat(named, expected.stream())
+                .map(id -> GpuTarget.parse(id).map(GpuTarget::processor).orElse(id))
+                .distinct()
+                .sorted(GpuTarget.NAME_ORDER)
+                .toList();
+    }
+
+    /** Each cell has a sign of its own, so that colour is never needed to read it. */
+    public static String sign(Coverage cell) {
+        return switch (cell) {
+            case NATIVE -> "N";
+            case GENERIC -> "G";
+            case SPIRV -> "S";
+            case RUN_TIME -> "R";
+            case INHERITED -> "I";
+            case EMBEDDED -> "E";
+            case PARTIAL -> "P";
+            case MISSING -> "X";
+            case UNDECLARED -> "U";
+            case DECLARED -> "D";
+        };
+    }
+
+    public static String meaning(Coverage cell) {
+        return switch (cell) {
+            case SPIRV -> "SPIR-V";
+            case MISSING -> "declared but missing";
+            case DECLARED -> "declared, not read";
+            default -> Words.label(cell);
+        };
+    }
+}

@@ -1,0 +1,76 @@
+package org.rocmaudit.internal.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.rocmaudit.internal.apt.Candidates;
+import org.rocmaudit.internal.text.UsageException;
+
+/** Joins the reports of an archive run's shards. */
+public final class ShardMerge {
+    private ShardMerge() {}
+
+    /** Each shard must be there exactly once: a merge of some would pass packages that nobody read. */
+    public static Report of(List<Report> reports) {
+        List<ArchiveReport> parts =
+                reports.stream().map(Report::archive).filter(Objects::nonNull).toList();
+        if (parts.size() != reports.size()) {
+            throw new UsageException("merge takes the JSON reports of 'archive'");
+        }
+        ArchiveReport first = parts.get(0);
+        List<String> shards = parts.stream()
+                .map(part -> requireNonNullElse(part.shard(), "1/1"))
+                .sorted()
+                .toList();
+        List<String> wanted = IntStream.rangeClosed(1, parts.size())
+                .mapToObj(i -> i + "/" + parts.size())
+                .sorted()
+                .toList();
+        if (!shards.equals(wanted)) {
+            throw new UsageException(
+                    "merge needs each shard of one run exactly once, but was given " + String.join(", ", shards));
+        }
+        if (parts.stream().map(ShardMerge::run).distinct().count() != 1) {
+            throw new UsageException("the shards differ in their suite, index or options");
+        }
+        // Several shards may report the same broken dependency.
+        Map<String, SubjectReport> subjects = new LinkedHashMap<>();
+        reports.stream()
+                .flatMap(report -> report.subjects().stream())
+                .forEach(subject -> subjects.merge(
+                        subject.title() + " " + subject.architecture(), subject, (a, b) -> a.complete() ? a : b));
+        int read = parts.stream().mapToInt(ArchiveReport::packagesRead).sum();
+        return new ArchiveReport(
+                        first.suite(),
+                        null,
+                        first.indexOnly(),
+                        first.packages(),
+                        passedOver(first),
+                        read,
+                        first.expected(),
+                        List.of(),
+                        List.of())
+                .over(
+                        List.copyOf(subjects.values()),
+                        reports.stream()
+                                .flatMap(report -> report.findings().stream())
+                                .distinct()
+                                .toList());
+    }
+
+    private static List<Object> run(ArchiveReport part) {
+        return List.of(
+                String.valueOf(part.suite()), part.indexOnly(), part.packages(), part.expected(), passedOver(part));
+    }
+
+    private static Map<String, Integer> passedOver(ArchiveReport part) {
+        Map<String, Integer> reasons = new TreeMap<>(part.passedOver());
+        reasons.remove(Candidates.OTHER_SHARD);
+        return reasons;
+    }
+}

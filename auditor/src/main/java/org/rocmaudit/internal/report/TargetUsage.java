@@ -1,0 +1,62 @@
+package org.rocmaudit.internal.report;
+
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.CodeForm;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.isa.GpuTarget;
+
+/**
+ * How much code there is for one target.
+ *
+ * @param kernels null where they cannot be counted, as in SPIR-V
+ */
+public record TargetUsage(
+        String target,
+        CodeForm form,
+        @Nullable Integer genericVersion,
+        List<Integer> codeObjectVersions,
+        int objects,
+        @Nullable Integer kernels,
+        long bytes) {
+
+    static TargetUsage of(DeviceCode code) {
+        int generic = code.target().genericVersion();
+        return new TargetUsage(
+                code.target().id(),
+                code.form(),
+                generic == GpuTarget.NO_VERSION ? null : generic,
+                code.codeObjectVersion() == 0 ? List.of() : List.of(code.codeObjectVersion()),
+                1,
+                code.kernels() == DeviceCode.UNKNOWN ? null : code.kernels(),
+                code.size());
+    }
+
+    static List<TargetUsage> sum(Stream<TargetUsage> usages) {
+        SortedMap<String, TargetUsage> sums = new TreeMap<>(GpuTarget.NAME_ORDER);
+        usages.forEach(
+                usage -> sums.merge(usage.target + " " + usage.form + usage.genericVersion, usage, TargetUsage::plus));
+        return List.copyOf(sums.values());
+    }
+
+    TargetUsage plus(TargetUsage other) {
+        return new TargetUsage(
+                target,
+                form,
+                genericVersion,
+                codeObjectVersions.equals(other.codeObjectVersions)
+                        ? codeObjectVersions
+                        : Stream.concat(codeObjectVersions.stream(), other.codeObjectVersions.stream())
+                                .distinct()
+                                .sorted()
+                                .toList(),
+                objects + other.objects,
+                kernels == null || other.kernels == null
+                        ? null
+                        : (int) Math.min(Integer.MAX_VALUE, (long) kernels + other.kernels),
+                bytes + other.bytes);
+    }
+}
