@@ -140,7 +140,7 @@ public final class Application {
         return "";
     }
 
-    static String version() {
+    public static String version() {
         return Resources.text("version.txt").strip();
     }
 

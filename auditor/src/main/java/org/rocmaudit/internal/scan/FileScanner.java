@@ -26,7 +26,6 @@ import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Limit;
 import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.rules.Overrides;
 
 /** Turns the content of one file into facts. Formats are told by content; only configuration files go by path. */
 public final class FileScanner {
@@ -136,6 +135,6 @@ public final class FileScanner {
         return (path.startsWith("/etc/")
                         && (path.contains("ld.so.conf") || (path.contains("/ld") && path.endsWith(".conf"))))
                 || path.endsWith("/.info/version")
-                || path.startsWith(Overrides.SHIPPED_DIRECTORY);
+                || path.startsWith(FileFacts.SHIPPED_OVERRIDES);
     }
 }

@@ -16,6 +16,9 @@ public record FileFacts(
         @Nullable String text,
         List<CachedLibrary> loaderCache,
         @Nullable String problem) {
+    /** Where a package ships its overrides, under its own name. */
+    public static final String SHIPPED_OVERRIDES = "/usr/share/rocm-audit/overrides/";
+
     public static final FileFacts NONE = ofCode(List.of());
 
     public static FileFacts ofCode(List<CodeGroup> code) {

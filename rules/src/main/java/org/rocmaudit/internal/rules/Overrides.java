@@ -7,12 +7,13 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.analysis.Audit;
+import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.Subject;
 import org.rocmaudit.internal.facts.SubjectKind;
 
 /** Applies the user's overrides and those that packages ship, and reports the ones that are of no use. */
 public final class Overrides {
-    public static final String SHIPPED_DIRECTORY = "/usr/share/rocm-audit/overrides/";
+
     static final Rule MALFORMED = new AboutOverrides("malformed-override", Severity.ERROR);
     static final Rule UNUSED = new AboutOverrides("unused-override", Severity.INFO);
 
@@ -26,7 +27,7 @@ public final class Overrides {
 
     /** The findings, with the covered ones marked, and those about the subject's shipped overrides. */
     public List<Finding> apply(Subject subject, List<Finding> findings) {
-        String shippedPath = SHIPPED_DIRECTORY + subject.name();
+        String shippedPath = FileFacts.SHIPPED_OVERRIDES + subject.name();
         List<OverrideLine> shipped = subject.control() == null
                 ? List.of()
                 : OverrideLine.parse(

@@ -1,0 +1,121 @@
+package org.rocmaudit.internal.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Samples;
+import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.testing.Cli;
+import org.rocmaudit.internal.testing.CliTest;
+import org.rocmaudit.internal.testing.Installed;
+import org.rocmaudit.internal.testing.Programs;
+
+/** A tiny HIP source package, built by the real dpkg-buildpackage, debhelper and clang-22 through the add-on. */
+class DebhelperIT extends CliTest {
+    private Map<String, String> environment;
+
+    private void prepare(String field, String moreRules) throws Exception {
+        Programs.require("dpkg-buildpackage", "dh", "clang++-22", "ld.lld-22", "make");
+        Path prefix = Installed.fromTarball(work);
+        environment = new HashMap<>(
+                Map.of("PATH", prefix + "/bin:" + System.getenv("PATH"), "PERL5LIB", prefix + "/share/perl5"));
+        new Tree()
+                .file("clear.hip", Samples.of("src/clear.hip"))
+                .file("runtime.h", Samples.of("src/runtime.h"))
+                .file(
+                        "debian/changelog",
+                        "demo (1.0) unstable; urgency=medium\n\n  * Test.\n\n -- Fixture <fixture@example.org>  Fri, 25 Dec 2026 00:00:00 +0000\n")
+                .file("debian/libdemo1.install", "libdemo.so.1 usr/lib")
+                .file("debian/libwrap1.install", "libwrap.so.1 usr/lib")
+                .file("debian/control", """
+                        Source: demo
+                        Maintainer: Fixture <fixture@example.org>
+                        Build-Depends: debhelper-compat (= 13), dh-sequence-rocm-audit
+                        Rules-Requires-Root: no
+
+                        Package: libdemo1
+                        Architecture: any
+                        XB-X-ROCm-GPU-Architecture: %s
+                        Description: kernels
+
+                        Package: libwrap1
+                        Architecture: any
+                        Depends: libdemo1
+                        XB-X-ROCm-Built-For: ${rocm:Built-For}
+                        Description: wrapper
+                        """.formatted(field))
+                .file("debian/rules", """
+                        #!/usr/bin/make -f
+                        %:
+                        \tdh $@
+                        override_dh_auto_build:
+                        \tclang++-22 -x hip -nogpulib -nogpuinc --offload-arch=gfx1100 --offload-arch=gfx90a -fPIC -c clear.hip
+                        \tld.lld-22 -shared -soname libdemo.so.1 clear.o -o libdemo.so.1
+                        \tld.lld-22 -shared -soname libwrap.so.1 libdemo.so.1 -o libwrap.so.1
+                        execute_after_dh_install:
+                        \techo rocm:Built-For=gfx90a > debian/libwrap1.substvars
+                        """ + moreRules)
+                .writeTo(work.resolve("demo"));
+        Programs.sh(work, "chmod +x demo/debian/rules; prefix/bin/rocm-audit --prepare-startup");
+    }
+
+    private Cli.Run build() throws Exception {
+        return Programs.run(work.resolve("demo"), environment, "dpkg-buildpackage", "-b", "-d", "-us", "-uc");
+    }
+
+    private String field(String name, String field) throws Exception {
+        return Programs.sh(work, "dpkg-deb -f " + name + "_*.deb " + field).strip();
+    }
+
+    @Test
+    void fieldComesFromTheBinariesAndAWrapperKeepsItsOwn() throws Exception {
+        prepare("${rocm:GPU-Architecture}", "");
+        build().exits(0).says("libdemo1 1.0: passed");
+        assertEquals("gfx90a gfx1100", field("libdemo1", Deb.FIELD));
+        assertEquals("gfx90a", field("libwrap1", "X-ROCm-Built-For"));
+        new Cli(work.resolve("demo"))
+                .run("check")
+                .exits(0)
+                .says("libdemo1-dbgsym 1.0: passed", "field-inherited libwrap1");
+    }
+
+    @Test
+    void falseFieldFailsTheBuildUnlessSkippedOrOverridden() throws Exception {
+        prepare("gfx90a gfx942 gfx1100", "");
+        build().exits(2).says("error declared-target-missing libdemo1: declares gfx942");
+        Programs.run(
+                        work.resolve("demo"),
+                        environment,
+                        "dh_rocm_audit",
+                        "-Nlibdemo1",
+                        "--",
+                        "--suppress",
+                        "field-without-gpu-code")
+                .exits(0)
+                .omits("libdemo1 1.0");
+        Programs.run(work.resolve("demo"), environment, "dh_rocm_audit", "-plibdemo1")
+                .says("declares gfx942")
+                .omits("libwrap1");
+        environment.put("DEB_BUILD_OPTIONS", "nocheck");
+        Programs.run(work.resolve("demo"), environment, "dh_rocm_audit")
+                .exits(0)
+                .omits("libdemo1");
+        environment.remove("DEB_BUILD_OPTIONS");
+        cli.write("demo/debian/libdemo1.rocm-audit-overrides", "# Soon.\ndeclared-target-missing *gfx942*\n");
+        build().exits(0);
+        cli.run("archive", ".", "--package", "libdemo1").exits(0).says("1 overridden");
+    }
+
+    @Test
+    void valuePassedToGencontrolStillWinsAndIsAudited() throws Exception {
+        prepare(
+                "${rocm:GPU-Architecture}",
+                "override_dh_gencontrol:\n\tdh_gencontrol -- -Vrocm:GPU-Architecture=\"gfx1100 gfx90a\"\n");
+        build().exits(0).says("(as declared)");
+        assertEquals("gfx1100 gfx90a", field("libdemo1", Deb.FIELD));
+    }
+}

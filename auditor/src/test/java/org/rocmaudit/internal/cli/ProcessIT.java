@@ -1,0 +1,138 @@
+package org.rocmaudit.internal.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.Oci;
+import org.rocmaudit.fixtures.Out;
+import org.rocmaudit.fixtures.Packer;
+import org.rocmaudit.fixtures.Samples;
+import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.report.Report;
+import org.rocmaudit.internal.testing.Cli;
+import org.rocmaudit.internal.testing.CliTest;
+import org.rocmaudit.internal.testing.Installed;
+import org.rocmaudit.internal.testing.Programs;
+
+/** What only a real process shows: its environment, its signals and its memory. */
+class ProcessIT extends CliTest {
+    private final Map<String, String> environment = new HashMap<>();
+
+    @BeforeEach
+    void install() throws Exception {
+        environment.put("PATH", Installed.fromTarball(work) + "/bin:" + System.getenv("PATH"));
+        environment.put("TMPDIR", Files.createDirectory(work.resolve("tmp")).toString());
+        environment.put("XDG_CACHE_HOME", work.resolve("cache").toString());
+        environment.put("ROCM_AUDIT_JAVA_OPTS", "-Xmx400m");
+    }
+
+    private Cli.Run shell(String script) throws Exception {
+        return Programs.run(work, environment, "bash", "-c", script);
+    }
+
+    @Test
+    void reportIsTheSameInAnyLocaleAndTimeZone() throws Exception {
+        String deb = cli.word(
+                Deb.clean().declares("GFX90A,GFX11-GENERIC").file("usr/lib/\u00e9\u0130.co", Gpu.code("gfx942")));
+        Cli.Run plain =
+                shell("LC_ALL=C TZ=UTC rocm-audit check " + deb).exits(2).says("\u00e9\u0130.co");
+        assertEquals(
+                plain,
+                shell(
+                        "LC_ALL=tr_TR.UTF-8 TZ=Asia/Tokyo ROCM_AUDIT_JAVA_OPTS='-Duser.language=tr -Duser.country=TR' rocm-audit check "
+                                + deb));
+    }
+
+    @Test
+    void fullDiskAndClosedPipe() throws Exception {
+        String deb = cli.word(Deb.clean());
+        shell("rocm-audit check " + deb + " > /dev/full")
+                .exits(1)
+                .says("cannot write to standard output: No space left");
+        shell("rocm-audit check " + deb + " --output json=/dev/full")
+                .exits(1)
+                .says("cannot write /dev/full: No space left", "passed");
+        assertEquals(
+                "",
+                shell("rocm-audit check " + deb + " --output json=r.json | true")
+                        .err());
+        assertEquals(
+                1,
+                Report.parse("r.json", Files.readAllBytes(work.resolve("r.json")))
+                        .subjects()
+                        .size());
+        String large = cli.word(Deb.clean()
+                .file(
+                        "usr/lib/x.so",
+                        Elf.library("x").section(".text", new byte[3 << 20]).bytes()));
+        shell("ulimit -f 1024; rocm-audit check --limit spool-memory=0 " + large)
+                .exits(1)
+                .says("cannot write a temporary file");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"INT", "KILL"})
+    void signalLeavesNothingBehind(String signal) throws Exception {
+        byte[] tar = Packer.GZIP.pack(new Tree()
+                .file("x.so", Elf.library("x").section(".text", Out.noise(3 << 20)))
+                .tar());
+        cli.write("half", Arrays.copyOf(tar, tar.length / 2));
+        cli.write("r.json", "the old report");
+        // The input stays open, so the run is caught with its spool on disk.
+        shell(
+                        "set -m; mkfifo in; rocm-audit check - --limit spool-memory=0 --output json=r.json < in & exec 3> in; cat half >&3; "
+                                + "until ls -l /proc/$!/fd | grep -q 'rocm-audit.*tmp.*deleted'; do sleep 0.1; done; kill -"
+                                + signal + " $!; wait $!")
+                .exits(signal.equals("INT") ? 130 : 137);
+        assertEquals("the old report", Programs.sh(work, "cat r.json; ls -A tmp; ls -A | grep partial || true"));
+    }
+
+    @Test
+    void twoRunsShareACache() throws Exception {
+        String image = cli.word(new Oci().layer("COPY", new Tree().file("a.so", Samples.of("mixed.so"))));
+        String run = "rocm-audit check " + image;
+        shell(run + " > a & " + run + " > b; wait; " + run
+                        + " > c; cmp a b && cmp a c && ls -A cache/rocm-audit | wc -l; cat c")
+                .exits(0)
+                .says("2\n", "gfx90a gfx1100");
+    }
+
+    /** The limits are the standard ones, and the heap is capped. */
+    @Test
+    void bombsAndLyingSizesAreRefusedByName() throws Exception {
+        byte[] bundle = Gpu.bundle("gfx90a");
+        byte[] header = new Tree().file("x", "").tar();
+        byte[] zeros = Packer.ZSTD.pack(new byte[64 << 20]);
+        Out expansion = new Out().raw(Packer.ZSTD.pack(Arrays.copyOf(header, 1536)));
+        IntStream.range(0, 400).forEach(i -> expansion.raw(zeros));
+        Out headers = new Out();
+        IntStream.range(0, 10_000).forEach(i -> headers.raw(Arrays.copyOf(header, 512)));
+        Out entries = new Out();
+        byte[] block = Packer.ZSTD.pack(headers.done());
+        IntStream.range(0, 500).forEach(i -> entries.raw(block));
+        Map<String, byte[]> bombs = Map.of(
+                "expansion", expansion.done(),
+                "entries", entries.done(),
+                "bundle-entries", Out.patched(bundle, 24, 8, -1),
+                "name-length", Out.patched(bundle, 48, 8, 1L << 31),
+                "file-size", Out.patched(Gpu.compressed(bundle, 3, Packer.ZSTD), 16, 8, 1L << 50),
+                "decoder-window", Out.patched(Packer.ZSTD.pack(header), 5, 1, 0xa8),
+                "table-size", Out.patched(Samples.of("plain.so"), 64 + 56 * 5 + 32, 8, 1L << 31));
+        for (Map.Entry<String, byte[]> bomb : bombs.entrySet()) {
+            shell("rocm-audit check " + cli.word(bomb.getValue()))
+                    .exits(1)
+                    .says("past the limit " + bomb.getKey() + "=");
+        }
+    }
+}

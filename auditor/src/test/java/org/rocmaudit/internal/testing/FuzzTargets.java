@@ -1,0 +1,254 @@
+package org.rocmaudit.internal.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.Oci;
+import org.rocmaudit.fixtures.Out;
+import org.rocmaudit.fixtures.Packer;
+import org.rocmaudit.fixtures.Samples;
+import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.analysis.Policy;
+import org.rocmaudit.internal.cache.FactsCache;
+import org.rocmaudit.internal.compress.Decompressor;
+import org.rocmaudit.internal.deb.Alternatives;
+import org.rocmaudit.internal.deb.ClearSigned;
+import org.rocmaudit.internal.deb.ControlParser;
+import org.rocmaudit.internal.deb.DebPackage;
+import org.rocmaudit.internal.deb.DebReader;
+import org.rocmaudit.internal.deb.DebianVersion;
+import org.rocmaudit.internal.deb.ListedFile;
+import org.rocmaudit.internal.deb.PackageSet;
+import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.FileFacts;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.gpu.ReadContext;
+import org.rocmaudit.internal.image.ImageArchive;
+import org.rocmaudit.internal.image.ImageChoice;
+import org.rocmaudit.internal.input.Assembler;
+import org.rocmaudit.internal.input.Content;
+import org.rocmaudit.internal.input.Placement;
+import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.io.Bytes;
+import org.rocmaudit.internal.io.Cursor;
+import org.rocmaudit.internal.io.Limits;
+import org.rocmaudit.internal.io.Names;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.net.HttpSettings;
+import org.rocmaudit.internal.render.CheckText;
+import org.rocmaudit.internal.render.View;
+import org.rocmaudit.internal.report.Report;
+import org.rocmaudit.internal.report.ReportBuilder;
+import org.rocmaudit.internal.report.Triage;
+import org.rocmaudit.internal.run.Progress;
+import org.rocmaudit.internal.run.ReadTools;
+import org.rocmaudit.internal.scan.FileScanner;
+import org.rocmaudit.internal.text.UsageException;
+
+/** One entry point for each parser, shared by Jazzer and the property tests. Only a clean refusal may be thrown. */
+public final class FuzzTargets {
+    public static final FileScanner FILES = new FileScanner(
+            new ReadContext(TargetTable.bundled(), Limits.STANDARD, new Decompressor(Limits.STANDARD, true)));
+
+    private static final Policy POLICY =
+            new Policy(FILES.context().table(), List.of(GpuTarget.of("gfx90a")), null, List.of(), List.of());
+    private static final ReadTools TOOLS = new ReadTools(
+            FILES,
+            new FactsCache(null, () -> "", warning -> {}),
+            new HttpSettings(Map.of(), List.of(), Duration.ofSeconds(1), 0, false),
+            1,
+            new Progress());
+
+    private FuzzTargets() {}
+
+    /** Each parser's valid inputs, from which mutation starts. */
+    public static Map<String, List<byte[]>> seeds() {
+        Map<String, List<byte[]>> seeds = new TreeMap<>();
+        byte[] bundle = Gpu.bundle("gfx90a:xnack+", "gfx11-generic", "amdgcnspirv");
+        Oci image = new Oci().layer("RUN", new Tree().file("a", "b")).env("A=b");
+        Elf linked = Elf.hip("gfx90a")
+                .needsVersion("liba.so", "A")
+                .definesVersion("B")
+                .rpath("$ORIGIN/$LIB")
+                .interpreter("/lib/ld.so");
+        seeds.put(
+                "control",
+                texts(
+                        Deb.clean()
+                                        .field("Depends", "a (>= 1:2~3) | b:any,\n c")
+                                        .field("Source", "s (1)")
+                                        .control() + "\nFiles:\n " + "0".repeat(32) + " 1 a b c.deb\n",
+                        "for d in a b; do update-alternatives --install /x/$d n /y 1; done"));
+        seeds.put("bundle", List.of(bundle, Samples.of("v5.hsaco")));
+        seeds.put(
+                "compressed-bundle",
+                List.of(
+                        Samples.of("bundled.co"),
+                        Gpu.compressed(bundle, 1, Packer.ZLIB),
+                        Gpu.compressed(bundle, 1, Packer.ZSTD),
+                        Gpu.compressed(bundle, 2, Packer.ZLIB)));
+        seeds.put(
+                "offload-binary",
+                Stream.of(1, 2)
+                        .map(version -> Gpu.offloadBinary(version, "amdgcn-amd-amdhsa", "gfx90a", Gpu.code("gfx90a")))
+                        .toList());
+        seeds.put(
+                "elf",
+                List.of(
+                        linked.bytes(),
+                        linked.host(20, 32, true).bytes(),
+                        Elf.library("l").split(2).bytes(),
+                        Samples.of("i686.so"),
+                        Samples.of("embedded.so"),
+                        Samples.of("rdc.o")));
+        seeds.put("kpack", List.of(Gpu.kpack("gfx90a", true, "a#0", "a#1"), Gpu.kpack("gfx90a", false, "a#0")));
+        seeds.put("fatbin", List.of(Samples.of("nvidia.fatbin")));
+        seeds.put("kernel-packs", List.of(Gpu.aks2("gfx942"), Samples.of("rocfft_kernel_cache.db")));
+        seeds.put(
+                "ld-so-cache",
+                List.of(new Out()
+                        .text("glibc-ld.so.cache1.1")
+                        .ints(4, 1, 0)
+                        .align(48)
+                        .ints(4, 0x303, 77, 72, 0)
+                        .ints(8, 0)
+                        .text("/opt/l.so\0")
+                        .done()));
+        seeds.put(
+                "manifests",
+                List.of(
+                        image.manifest(),
+                        image.config(),
+                        image.layout().content("index.json"),
+                        image.dockerSave().content("manifest.json")));
+        seeds.put(
+                "overrides",
+                texts(
+                        "# why\nlibdemo1 [amd64 !i386] binary: field-style *[a-z]? # x\n",
+                        "processor gfx1155 mach=0xf1 features=xnack products=x\nfamily f gfx1155\n"));
+        seeds.put(
+                "package",
+                List.of(
+                        Deb.clean()
+                                .link("l".repeat(120), "x")
+                                .bytes(Packer.PLAIN, Deb.clean().control()),
+                        Samples.of("libdemo1_1.0-1_amd64.deb")));
+        return seeds;
+    }
+
+    private static List<byte[]> texts(String... texts) {
+        return Stream.of(texts).map(text -> text.getBytes(UTF_8)).toList();
+    }
+
+    /** Writes the seeds below a directory, for Jazzer. */
+    public static void main(String[] args) {
+        seeds().forEach((name, inputs) -> inputs.forEach(
+                seed -> new Tree().file(name + "/" + Oci.sha256(seed), seed).writeTo(Path.of(args[0]))));
+    }
+
+    public static void fuzzerTestOneInput(byte[] data) throws IOException {
+        run(System.getProperty("target"), data);
+    }
+
+    /** Says whether the input was read, as opposed to refused. */
+    public static boolean run(String target, byte[] data) throws IOException {
+        try {
+            return switch (target) {
+                case "control" -> control(data);
+                case "manifests" -> manifest(data);
+                case "overrides" -> overrides(Names.ofTextFile(data));
+                case "package" -> audit(new Content.Packaged(DebReader.read(Cursor.over(Bytes.of(data)), FILES)));
+                default -> file(target.equals("ld-so-cache") ? "/etc/ld.so.cache" : "/lib/libfuzz.so", data);
+            };
+        } catch (BadInputException | UsageException refused) {
+            return false;
+        }
+    }
+
+    private static boolean file(String path, byte[] data) throws IOException {
+        Entry sought = FILES.scan(path, Cursor.over(Bytes.of(data)));
+        Entry streamed = FILES.scan(
+                path + "2", Cursor.over(new ByteArrayInputStream(data)).slice(data.length, "the file"));
+        return audit(new Content.Loose("fuzz", SubjectKind.ROOTFS, List.of(sought, streamed)));
+    }
+
+    private static boolean control(byte[] data) throws IOException {
+        String text = Names.ofTextFile(data);
+        Alternatives.of(text);
+        ClearSigned.parse(text);
+        List<Stanza> stanzas = ControlParser.parse(Cursor.over(Bytes.of(data)), name -> true, Limits.STANDARD);
+        for (Stanza control : stanzas) {
+            new PackageSet(stanzas).resolve(control);
+            DebianVersion.compare(control.version(), control.text("Depends"));
+            ListedFile.parse(control.text("Files"), "md5");
+            audit(new Content.Packaged(new DebPackage(control, text, List.of())));
+        }
+        return true;
+    }
+
+    /** The input takes each role in turn, with digests that fit, so that it gets past their check. */
+    private static boolean manifest(byte[] data) throws IOException {
+        Oci image = new Oci().layer("RUN", new Tree().file("a", "b"));
+        byte[] around = new String(image.manifest(), UTF_8)
+                .replace(Oci.sha256(image.config()), Oci.sha256(data))
+                .getBytes(UTF_8);
+        Function<byte[], Tree> pointingAt =
+                manifest -> Oci.layout(List.of(image), List.of(Oci.descriptor(Oci.MANIFEST_TYPE, manifest, "")))
+                        .file("blobs/sha256/" + Oci.sha256(data), data)
+                        .file("blobs/sha256/" + Oci.sha256(around), around);
+        boolean read = false;
+        for (Tree archive : List.of(
+                image.layout().file("index.json", data),
+                pointingAt.apply(data),
+                pointingAt.apply(around),
+                image.dockerSave().file("manifest.json", data))) {
+            try {
+                read |= audit(new Content.Layered(
+                        "fuzz",
+                        ImageArchive.read(Cursor.over(Bytes.of(archive.tar())), null, TOOLS)
+                                .image(new ImageChoice("", ""))));
+            } catch (BadInputException refused) {
+                continue;
+            }
+        }
+        return read;
+    }
+
+    private static boolean overrides(String text) throws IOException {
+        Entry shipped = Entry.file(FileFacts.SHIPPED_OVERRIDES + "libdemo1", 1, FileFacts.ofText(text));
+        audit(new Content.Packaged(new DebPackage(
+                ControlParser.first(Deb.clean().declares("gfx90a,").control()), "", List.of(shipped))));
+        return text.startsWith("#")
+                || TargetTable.withAdditions(Map.of("table", text))
+                        .named("gfx90a")
+                        .isPresent();
+    }
+
+    private static boolean audit(Content content) {
+        ReportBuilder builder = new ReportBuilder(
+                POLICY, new Triage(List.of(), Set.of(), Set.of(), null), ReportBuilder.Detail.BUNDLES);
+        new Assembler(List.of(), Placement.AS_IS)
+                .assemble(List.of(content))
+                .forEach(subject -> builder.add(subject, List.of()));
+        Report report = builder.build();
+        String text = CheckText.render(report, new View(null, false, true, false));
+        if (text.chars().anyMatch(c -> c != '\n' && Character.isISOControl(c))) {
+            throw new IllegalStateException("a control character reached the report");
+        }
+        return !report.hasUnreadInput();
+    }
+}

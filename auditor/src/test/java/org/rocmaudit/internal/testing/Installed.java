@@ -1,0 +1,20 @@
+package org.rocmaudit.internal.testing;
+
+import java.nio.file.Path;
+import org.rocmaudit.internal.cli.Application;
+
+/** The built distribution, unpacked outside the checkout. */
+public final class Installed {
+    public static final Path TARGET = CliTest.TOP.resolve("auditor/target").toAbsolutePath();
+    public static final Path DEB = TARGET.resolve("rocm-audit_" + Application.version() + "_all.deb");
+    public static final Path TARBALL = TARGET.resolve("rocm-audit-" + Application.version() + ".tar.gz");
+
+    private Installed() {}
+
+    /** Returns the prefix. */
+    public static Path fromTarball(Path directory) throws Exception {
+        Programs.require("tar", "bash");
+        Programs.sh(directory, "mkdir prefix; tar -C prefix --strip-components=1 -xf " + TARBALL);
+        return directory.resolve("prefix");
+    }
+}

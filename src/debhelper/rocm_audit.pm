@@ -1,0 +1,9 @@
+# The dh add-on behind "Build-Depends: dh-sequence-rocm-audit".
+use strict;
+use warnings;
+use Debian::Debhelper::Dh_Lib;
+
+insert_before('dh_gencontrol', 'dh_rocm_audit');
+insert_before('dh_builddeb', 'dh_rocm_audit');
+
+1;
