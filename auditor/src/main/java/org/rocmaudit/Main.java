@@ -1,13 +1,12 @@
 package org.rocmaudit;
 
 import org.rocmaudit.internal.cli.Application;
-import org.rocmaudit.internal.cli.Terminal;
 
 /** Starts rocm-audit. Everything under {@code org.rocmaudit.internal} may change in any release. */
 public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        System.exit(Application.run(Terminal.ofProcess(), args));
+        System.exit(Application.runAsProcess(args));
     }
 }

@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.io.Tool;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
@@ -26,7 +25,7 @@ record AptDefaults(String mirror, @Nullable String suite) {
                             "Identifier: Packages",
                             filter),
                     new byte[0]);
-            List<String> words = Words.split(Names.decode(result.output()));
+            List<String> words = Words.split(result.output());
             if (result.status() == 0 && words.size() >= 2) {
                 return new AptDefaults(words.get(0), words.get(1).endsWith("/") ? null : words.get(1));
             }

@@ -47,7 +47,7 @@ public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedO
         Set<String> near = reach(roots, users, Integer.MAX_VALUE, user -> {
             boolean specific = isRocmLibrary(user.packageName())
                     || hasField(user, scope)
-                    || reach(namesOf(user), users, GENERAL_PURPOSE_USERS, any -> true)
+                    || reach(Set.of(user.packageName()), users, GENERAL_PURPOSE_USERS, any -> true)
                                     .size()
                             <= GENERAL_PURPOSE_USERS;
             if (!specific) {
@@ -98,23 +98,30 @@ public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedO
                         LibraryRole.DEVICE.includes(source.get(0).name().replaceFirst("-[0-9]+$", "")));
     }
 
+    /** A virtual name with several providers, such as opencl-icd, is no path to any one of them. */
     private static Map<String, List<Stanza>> usersByName(List<Stanza> packages) {
+        Map<String, Set<String>> providers = new HashMap<>();
+        for (Stanza listed : packages) {
+            for (List<Relation> provided : Relation.parseField(listed.text("Provides"))) {
+                providers.computeIfAbsent(provided.get(0).name(), name -> new HashSet<>()).add(listed.packageName());
+            }
+        }
         Map<String, List<Stanza>> users = new HashMap<>();
         for (Stanza listed : packages) {
             for (List<Relation> alternatives : Relation.dependenciesOf(listed)) {
-                alternatives.forEach(relation -> users.computeIfAbsent(relation.name(), name -> new ArrayList<>())
-                        .add(listed));
+                for (Relation relation : alternatives) {
+                    users.computeIfAbsent(relation.name(), name -> new ArrayList<>()).add(listed);
+                    Set<String> offering = providers.getOrDefault(relation.name(), Set.of());
+                    if (offering.size() == 1) {
+                        users.computeIfAbsent(offering.iterator().next(), name -> new ArrayList<>()).add(listed);
+                    }
+                }
             }
         }
         return users;
     }
 
-    private static Set<String> namesOf(Stanza listed) {
-        Set<String> names = new HashSet<>(Set.of(listed.packageName()));
-        Relation.parseField(listed.text("Provides"))
-                .forEach(provided -> names.add(provided.get(0).name()));
-        return names;
-    }
+    
 
     /** The names given and the packages that depend on them, going on through those that the test accepts. */
     private static Set<String> reach(
@@ -124,7 +131,7 @@ public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedO
         while (!open.isEmpty() && reached.size() <= enough) {
             for (Stanza user : users.getOrDefault(open.remove(), List.of())) {
                 if (reached.add(user.packageName()) && goOn.test(user)) {
-                    open.addAll(namesOf(user));
+                    open.add(user.packageName());
                 }
             }
         }

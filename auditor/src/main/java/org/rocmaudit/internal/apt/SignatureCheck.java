@@ -18,7 +18,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.io.Scratch;
 import org.rocmaudit.internal.io.Tool;
 import org.rocmaudit.internal.text.Words;
@@ -66,7 +65,7 @@ final class SignatureCheck {
     }
 
     private static void judge(Tool.Result result, boolean gpgv) throws BadInputException {
-        Set<String> statuses = Names.decode(result.output())
+        Set<String> statuses = result.output()
                 .lines()
                 .map(Words::split)
                 .filter(words -> words.size() > 1)

@@ -10,7 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.compress.Decompressor;
+import org.rocmaudit.internal.deb.ChangesFile;
 import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.Parallel;
+import org.rocmaudit.internal.rules.Rules;
 import org.rocmaudit.internal.text.Resources;
 import org.rocmaudit.internal.text.Spelling;
 import org.rocmaudit.internal.text.UsageException;
@@ -75,6 +79,26 @@ public final class Application {
                 .setExpandAtFiles(false)
                 .setUsageHelpWidth(100)
                 .setUsageHelpLongOptionsMaxWidth(26);
+    }
+
+    /** While the arguments are parsed, the other core loads what reading a package will need. */
+    public static int runAsProcess(String... args) {
+        Thread preload = Parallel.daemon(() -> {
+            List<String> words = List.of(args);
+            if (!words.contains("--pure-java") && words.stream().anyMatch(ChangesFile::isPackageName)) {
+                Decompressor.preload();
+                Rules.all();
+            }
+        });
+        preload.start();
+        int exit = run(Terminal.ofProcess(), args);
+        try {
+            // Leaving while JNA unpacks itself would leave its temporary file behind.
+            preload.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return exit;
     }
 
     public static int run(Terminal terminal, String... args) {

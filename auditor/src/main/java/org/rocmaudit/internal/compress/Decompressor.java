@@ -4,14 +4,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.BulkStream;
+import org.rocmaudit.internal.io.Chunks;
 import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.DigestingStream;
+import org.rocmaudit.internal.io.Limit;
 import org.rocmaudit.internal.io.Limits;
 
 /** Opens compressed streams for one run, under its limits and its one memory budget. */
 public final class Decompressor {
-    /** Below this size, loading a native library and starting threads costs more than it saves. */
-    private static final int SMALL = 64 << 10;
+    
 
     private static final int READ_AHEAD_CHUNKS = 16;
 
@@ -53,7 +54,9 @@ public final class Decompressor {
 
     private BulkStream open(Compression compression, Cursor source) throws IOException {
         ExpansionGuard guard = new ExpansionGuard(source, limits);
-        if (source.peek(SMALL).limit() < SMALL) {
+        // For a small stream, loading a native library and starting threads costs more than it saves.
+        int small = (int) Math.min(limits.of(Limit.PARALLEL_FROM), Chunks.SIZE);
+        if (source.peek(small).limit() < small) {
             return guard.watch(JavaDecoder.open(compression, source, limits));
         }
         if (compression == Compression.XZ) {
@@ -70,6 +73,11 @@ public final class Decompressor {
             });
         }
         return guard.watch(pipe);
+    }
+
+    /** Loads liblzma now, for a caller that has a core to spare. */
+    public static void preload() {
+        Liblzma.isAvailable();
     }
 
     /** Decodes on the calling thread, and only as far as it is read. */

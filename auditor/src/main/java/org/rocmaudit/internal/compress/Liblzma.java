@@ -3,6 +3,8 @@ package org.rocmaudit.internal.compress;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import org.rocmaudit.internal.io.Limit;
 import org.rocmaudit.internal.io.Limits;
 
@@ -21,6 +23,11 @@ final class Liblzma {
     private static final int MEMLIMIT_ERROR = 6;
     private static final int TELL_UNSUPPORTED_CHECK = 2;
 
+    /** A decoder that is set up again keeps its dictionary, which spares the kernel mapping one for each block. */
+    private static final Deque<ByteBuffer> IDLE_STREAMS = new ConcurrentLinkedDeque<>();
+
+    private static final long MAX_IDLE_MEMORY = 16 << 20;
+
     private static final boolean AVAILABLE = NativeCode.bind(Bindings.class, "liblzma.so.5");
 
     private Liblzma() {}
@@ -30,7 +37,9 @@ final class Liblzma {
     }
 
     static void decode(ChunkPipe input, ChunkPipe output, Limits limits) throws IOException {
-        ByteBuffer stream = ByteBuffer.allocateDirect(STRUCT_SIZE).order(ByteOrder.nativeOrder());
+        ByteBuffer idle = IDLE_STREAMS.pollFirst();
+        ByteBuffer stream = idle != null ? idle : ByteBuffer.allocateDirect(STRUCT_SIZE).order(ByteOrder.nativeOrder());
+        boolean reusable = false;
         long handle = NativeCode.address(stream);
         try {
             int status = Bindings.lzma_stream_decoder(
@@ -49,14 +58,16 @@ final class Liblzma {
                 out.position(out.limit() - (int) stream.getLong(AVAIL_OUT));
             }
             switch (status) {
-                case STREAM_END -> {}
+                case STREAM_END -> reusable = Bindings.lzma_memusage(handle) <= MAX_IDLE_MEMORY;
                 case MEM_ERROR -> throw new IOException("out of memory in liblzma");
                 case MEMLIMIT_ERROR -> throw JavaDecoder.windowTooLarge(limits);
                 default -> throw Compression.XZ.corrupt();
             }
         } finally {
-            Bindings.lzma_end(handle);
-            java.lang.ref.Reference.reachabilityFence(stream);
+            if (!reusable) {
+                Bindings.lzma_end(handle);
+            }
+            IDLE_STREAMS.addFirst(stream);
         }
     }
 
@@ -64,6 +75,8 @@ final class Liblzma {
         static native int lzma_stream_decoder(long stream, long memoryLimit, int flags);
 
         static native int lzma_code(long stream, int action);
+
+        static native long lzma_memusage(long stream);
 
         static native void lzma_end(long stream);
     }

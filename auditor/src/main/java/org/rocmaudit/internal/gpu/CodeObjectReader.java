@@ -5,10 +5,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.elf.ElfLayout;
 import org.rocmaudit.internal.facts.CodeForm;
@@ -96,7 +94,7 @@ public final class CodeObjectReader {
                 notes.kernels(),
                 object.length(),
                 null,
-                damage(version));
+                damage());
     }
 
     private GpuTarget withFlags(String name, int version, @Nullable Processor processor) {
@@ -169,7 +167,7 @@ public final class CodeObjectReader {
     }
 
     /** ROCr finds kernels through the sections and their symbol table, which ld.so would never miss. */
-    private @Nullable String damage(int version) throws IOException {
+    private @Nullable String damage() throws IOException {
         String fault = sectionTableFault();
         if (Binary.u16(header, 16) != ET_DYN) {
             return null;
@@ -180,7 +178,7 @@ public final class CodeObjectReader {
         }
         object.moveTo(start, "the section headers");
         ByteBuffer table = object.peekExactly(Binary.u16(header, 60) * SECTION_HEADER, "the section headers");
-        Set<Integer> symbolTables = new HashSet<>();
+        boolean hasSymtab = false;
         for (int at = 0; at < table.limit(); at += SECTION_HEADER) {
             int type = table.getInt(at + 4);
             long size = table.getLong(at + 32);
@@ -189,7 +187,7 @@ public final class CodeObjectReader {
                 return "has a section that lies outside it";
             }
             if (type == SHT_SYMTAB || type == SHT_DYNSYM) {
-                symbolTables.add(type);
+                hasSymtab |= type == SHT_SYMTAB;
                 if (!isStringTable(table, Binary.u32(table, at + 40))) {
                     return "has a symbol table without its string table";
                 }
@@ -198,7 +196,8 @@ public final class CodeObjectReader {
         if (!isStringTable(table, Binary.u16(header, 62))) {
             return "has no section name table";
         }
-        return symbolTables.isEmpty() && version > 2 ? "has no symbol table" : null;
+        // ROCr reads .dynsym in its place only under LOADER_USE_DYNSYM.
+        return hasSymtab ? null : "has no .symtab";
     }
 
     private static boolean isStringTable(ByteBuffer table, long index) {

@@ -59,7 +59,7 @@ final class Signatures {
             for (byte[] pattern : PATTERNS) {
                 for (int shift = 0; shift < 4; shift++) {
                     int word = (int) WORDS.get(pattern, shift);
-                    int slot = word * multiplier >>> (32 - HASH_BITS);
+                    int slot = (word * multiplier) >>> (32 - HASH_BITS);
                     clash |= KNOWN_WORDS[slot] != 0 && KNOWN_WORDS[slot] != word;
                     KNOWN_WORDS[slot] = word;
                 }
@@ -96,7 +96,7 @@ final class Signatures {
     private static int nextCandidate(byte[] array, int from, int end) {
         for (int at = from; at < end; at += 4) {
             int word = (int) WORDS.get(array, at);
-            if (KNOWN_WORDS[word * MULTIPLIER >>> (32 - HASH_BITS)] == word) {
+            if (KNOWN_WORDS[(word * MULTIPLIER) >>> (32 - HASH_BITS)] == word) {
                 return at;
             }
         }

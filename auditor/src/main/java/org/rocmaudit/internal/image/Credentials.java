@@ -115,7 +115,7 @@ record Credentials(String username, String secret) {
         }
         Tool.Result result = Tool.run(List.of(program.toString(), "get"), server.getBytes(UTF_8));
         return result.status() == 0
-                ? Optional.of(JsonReader.read(result.output(), Credentials.class))
+                ? Optional.of(JsonReader.read(result.output().getBytes(UTF_8), Credentials.class))
                 : Optional.empty();
     }
 }

@@ -169,7 +169,7 @@ public final class InputReader {
     private Content loneFile(InputName name, Cursor source, Path file) throws IOException {
         // What is left of a cut package must not pass as a small static library.
         if (ChangesFile.isPackageName(name.place())
-                || source.length() < 68 && Binary.has(source.peek(8), 0, ArReader.MAGIC)) {
+                || (source.length() <= ArReader.MAGIC.length() && Binary.has(source.peek(8), 0, ArReader.MAGIC))) {
             throw new BadInputException("truncated, or not a Debian package");
         }
         Entry entry = reader.files().scan("/" + Names.of(file.getFileName()), source);

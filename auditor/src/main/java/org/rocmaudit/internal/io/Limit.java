@@ -15,6 +15,7 @@ public enum Limit {
     CODE_OBJECTS(500_000),
     DECODER_WINDOW(256L << 20),
     DECODE_MEMORY(256L << 20),
+    PARALLEL_FROM(64L << 10),
     SPOOL_MEMORY(32L << 20),
     BUNDLE_TAIL(1L << 20),
     CACHE_SIZE(512L << 20);

@@ -21,7 +21,7 @@ public final class Tool {
     private Tool() {}
 
     /** How a program ended. */
-    public record Result(int status, byte[] output, String errors) {}
+    public record Result(int status, String output) {}
 
     public static Optional<Path> find(String name, Map<String, String> environment) {
         return Words.fields(environment.getOrDefault("PATH", ""), ':').stream()
@@ -32,9 +32,9 @@ public final class Tool {
     }
 
     public static Result run(List<String> command, byte[] input) throws IOException {
-        Process process = new ProcessBuilder(command).start();
+        Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
         FutureTask<byte[]> output = new FutureTask<>(process.getInputStream()::readAllBytes);
-        FutureTask<byte[]> errors = new FutureTask<>(process.getErrorStream()::readAllBytes);
+        
         // A program may exit without reading its input; its status then tells what happened.
         FutureTask<Boolean> feeding = new FutureTask<>(() -> {
             try (OutputStream stdin = process.getOutputStream()) {
@@ -42,10 +42,10 @@ public final class Tool {
                 return true;
             }
         });
-        Stream.of(output, errors, feeding).forEach(task -> Parallel.daemon(task).start());
+        Stream.of(output, feeding).forEach(task -> Parallel.daemon(task).start());
         try {
             byte[] printed = output.get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
-            return new Result(process.waitFor(), printed, Names.decode(errors.get()));
+            return new Result(process.waitFor(), Names.decode(printed));
         } catch (ExecutionException | TimeoutException e) {
             throw new IOException(command.get(0) + " did not finish", e);
         } catch (InterruptedException e) {

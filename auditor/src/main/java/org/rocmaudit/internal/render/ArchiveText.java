@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -96,7 +96,7 @@ public final class ArchiveText {
                                     head.length() < fromBottom ? " " : "" + head.charAt(head.length() - fromBottom))
                             .collect(joining(" ")));
         }
-        SortedSet<Coverage> used = new TreeSet<>();
+        Set<Coverage> used = new TreeSet<>();
         for (SubjectReport row : matrix.rows()) {
             List<Optional<Coverage>> cells = matrix.columns().stream()
                     .map(name -> Optional.ofNullable(row.coverage().get(name)))

@@ -107,11 +107,11 @@ public final class DirectoryScanner {
                 if (!excluded.test(path)) {
                     visit(child, path);
                 }
-            } catch (NoSuchFileException gone) {
-                // A live system changes while it is read; what has gone is no longer part of it.
-                continue;
             } catch (FileSystemException e) {
-                found.add(new Found(unreadable(path, e), null));
+                // A live system changes while it is read; what has gone is no longer part of it.
+                if (!(e instanceof NoSuchFileException)) {
+                    found.add(new Found(unreadable(path, e), null));
+                }
             }
         }
     }

@@ -54,7 +54,7 @@ class DebhelperIT extends CliTest {
                         \tdh $@
                         override_dh_auto_build:
                         \tclang++-22 -x hip -nogpulib -nogpuinc --offload-arch=gfx1100 --offload-arch=gfx90a -fPIC -c clear.hip
-                        \tld.lld-22 -shared -soname libdemo.so.1 clear.o -o libdemo.so.1
+                        \tld.lld-22 --build-id -shared -soname libdemo.so.1 clear.o -o libdemo.so.1
                         \tld.lld-22 -shared -soname libwrap.so.1 libdemo.so.1 -o libwrap.so.1
                         execute_after_dh_install:
                         \techo rocm:Built-For=gfx90a > debian/libwrap1.substvars

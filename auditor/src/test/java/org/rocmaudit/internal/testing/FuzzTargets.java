@@ -73,13 +73,14 @@ public final class FuzzTargets {
             1,
             new Progress());
 
+    private static final Oci IMAGE = new Oci().layer("RUN", new Tree().file("a", "b")).env("A=b");
+
     private FuzzTargets() {}
 
     /** Each parser's valid inputs, from which mutation starts. */
     public static Map<String, List<byte[]>> seeds() {
-        Map<String, List<byte[]>> seeds = new TreeMap<>();
+        Map<String, List<byte[]>> seeds = packagingSeeds();
         byte[] bundle = Gpu.bundle("gfx90a:xnack+", "gfx11-generic", "amdgcnspirv");
-        Oci image = new Oci().layer("RUN", new Tree().file("a", "b")).env("A=b");
         Elf linked = Elf.hip("gfx90a")
                 .needsVersion("liba.so", "A")
                 .definesVersion("B")
@@ -118,8 +119,12 @@ public final class FuzzTargets {
         seeds.put("kpack", List.of(Gpu.kpack("gfx90a", true, "a#0", "a#1"), Gpu.kpack("gfx90a", false, "a#0")));
         seeds.put("fatbin", List.of(Samples.of("nvidia.fatbin")));
         seeds.put("kernel-packs", List.of(Gpu.aks2("gfx942"), Samples.of("rocfft_kernel_cache.db")));
-        seeds.put(
-                "ld-so-cache",
+        return seeds;
+    }
+
+    private static Map<String, List<byte[]>> packagingSeeds() {
+        Map<String, List<byte[]>> seeds = new TreeMap<>();
+        seeds.put("ld-so-cache",
                 List.of(new Out()
                         .text("glibc-ld.so.cache1.1")
                         .ints(4, 1, 0)
@@ -131,10 +136,10 @@ public final class FuzzTargets {
         seeds.put(
                 "manifests",
                 List.of(
-                        image.manifest(),
-                        image.config(),
-                        image.layout().content("index.json"),
-                        image.dockerSave().content("manifest.json")));
+                        IMAGE.manifest(),
+                        IMAGE.config(),
+                        IMAGE.layout().content("index.json"),
+                        IMAGE.dockerSave().content("manifest.json")));
         seeds.put(
                 "overrides",
                 texts(
@@ -202,20 +207,19 @@ public final class FuzzTargets {
 
     /** The input takes each role in turn, with digests that fit, so that it gets past their check. */
     private static boolean manifest(byte[] data) throws IOException {
-        Oci image = new Oci().layer("RUN", new Tree().file("a", "b"));
-        byte[] around = new String(image.manifest(), UTF_8)
-                .replace(Oci.sha256(image.config()), Oci.sha256(data))
+        byte[] around = new String(IMAGE.manifest(), UTF_8)
+                .replace(Oci.sha256(IMAGE.config()), Oci.sha256(data))
                 .getBytes(UTF_8);
         Function<byte[], Tree> pointingAt =
-                manifest -> Oci.layout(List.of(image), List.of(Oci.descriptor(Oci.MANIFEST_TYPE, manifest, "")))
+                manifest -> Oci.layout(List.of(IMAGE), List.of(Oci.descriptor(Oci.MANIFEST_TYPE, manifest, "")))
                         .file("blobs/sha256/" + Oci.sha256(data), data)
                         .file("blobs/sha256/" + Oci.sha256(around), around);
         boolean read = false;
         for (Tree archive : List.of(
-                image.layout().file("index.json", data),
+                IMAGE.layout().file("index.json", data),
                 pointingAt.apply(data),
                 pointingAt.apply(around),
-                image.dockerSave().file("manifest.json", data))) {
+                IMAGE.dockerSave().file("manifest.json", data))) {
             try {
                 read |= audit(new Content.Layered(
                         "fuzz",

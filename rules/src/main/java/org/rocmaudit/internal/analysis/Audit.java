@@ -3,7 +3,6 @@ package org.rocmaudit.internal.analysis;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -91,7 +90,7 @@ public final class Audit {
 
     /** The ROCm libraries that it links, and any other library that was found to hold kernels. */
     public List<String> linkedRocmLibraries() {
-        SortedSet<String> names = new TreeSet<>();
+        Set<String> names = new TreeSet<>();
         for (Node binary : binaries) {
             binary.elf().orElseThrow().linkage().needed().stream()
                     .filter(LibraryRole::isRocm)

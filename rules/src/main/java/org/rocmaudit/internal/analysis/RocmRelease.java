@@ -3,7 +3,7 @@ package org.rocmaudit.internal.analysis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,7 +28,7 @@ public final class RocmRelease {
             }
         }
         prefixes.add(tree.root());
-        SortedSet<String> releases = new TreeSet<>();
+        Set<String> releases = new TreeSet<>();
         for (Node prefix : prefixes) {
             if (prefix.isDirectory() && (prefix.isRoot() || prefix.origin().judged())) {
                 Matcher named = PREFIX.matcher(prefix.path());

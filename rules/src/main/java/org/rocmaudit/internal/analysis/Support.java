@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -76,7 +75,7 @@ public final class Support {
             return List.of();
         }
         Closure closure = audit.system().loader().closure(binary);
-        SortedSet<String> absent = new TreeSet<>();
+        Set<String> absent = new TreeSet<>();
         closure.misses().stream()
                 .map(Need::name)
                 .filter(name -> !LibraryRole.SYSTEM.includes(name))

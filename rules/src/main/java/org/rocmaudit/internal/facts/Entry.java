@@ -10,7 +10,7 @@ public record Entry(
         @Nullable String link,
         @Nullable FileFacts facts) {
     public static Entry file(String path, long size, FileFacts facts) {
-        return new Entry(path, EntryType.FILE, size, null, facts.equals(FileFacts.NONE) ? null : facts);
+        return new Entry(path, EntryType.FILE, size, null, facts.isEmpty() ? null : facts);
     }
 
     public static Entry of(String path, EntryType type) {

@@ -21,6 +21,10 @@ public record FileFacts(
 
     public static final FileFacts NONE = ofCode(List.of());
 
+    boolean isEmpty() {
+        return elf == null && code.isEmpty() && kpack == null && text == null && loaderCache.isEmpty() && problem == null;
+    }
+
     public static FileFacts ofCode(List<CodeGroup> code) {
         return new FileFacts(null, code, null, null, List.of(), null);
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.text.Words;
 
 /** A processor, generic target or portable class, with its features. Other vendors' targets have a name only. */
@@ -94,6 +95,21 @@ public record GpuTarget(String processor, Feature sramecc, Feature xnack, int ge
     @Override
     public String toString() {
         return processor + (genericVersion == NO_VERSION ? "" : "-v" + genericVersion) + features();
+    }
+
+    // Written out because the generated methods take tens of milliseconds to link on every start.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof GpuTarget target
+                && processor.equals(target.processor)
+                && sramecc == target.sramecc
+                && xnack == target.xnack
+                && genericVersion == target.genericVersion;
+    }
+
+    @Override
+    public int hashCode() {
+        return processor.hashCode() * 31 + xnack.hashCode();
     }
 
     @Override
