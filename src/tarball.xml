@@ -37,6 +37,12 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>${top}/src/debhelper/dh_rocm_audit</source>
+      <outputDirectory>bin</outputDirectory>
+      <destName>dh_rocm_audit_check</destName>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
       <source>${top}/src/debhelper/rocm_audit.pm</source>
       <outputDirectory>share/perl5/Debian/Debhelper/Sequence</outputDirectory>
       <fileMode>0644</fileMode>

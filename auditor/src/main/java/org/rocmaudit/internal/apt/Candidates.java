@@ -103,25 +103,27 @@ public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedO
         Map<String, Set<String>> providers = new HashMap<>();
         for (Stanza listed : packages) {
             for (List<Relation> provided : Relation.parseField(listed.text("Provides"))) {
-                providers.computeIfAbsent(provided.get(0).name(), name -> new HashSet<>()).add(listed.packageName());
+                providers
+                        .computeIfAbsent(provided.get(0).name(), name -> new HashSet<>())
+                        .add(listed.packageName());
             }
         }
         Map<String, List<Stanza>> users = new HashMap<>();
         for (Stanza listed : packages) {
             for (List<Relation> alternatives : Relation.dependenciesOf(listed)) {
                 for (Relation relation : alternatives) {
-                    users.computeIfAbsent(relation.name(), name -> new ArrayList<>()).add(listed);
+                    users.computeIfAbsent(relation.name(), name -> new ArrayList<>())
+                            .add(listed);
                     Set<String> offering = providers.getOrDefault(relation.name(), Set.of());
                     if (offering.size() == 1) {
-                        users.computeIfAbsent(offering.iterator().next(), name -> new ArrayList<>()).add(listed);
+                        users.computeIfAbsent(offering.iterator().next(), name -> new ArrayList<>())
+                                .add(listed);
                     }
                 }
             }
         }
         return users;
     }
-
-    
 
     /** The names given and the packages that depend on them, going on through those that the test accepts. */
     private static Set<String> reach(

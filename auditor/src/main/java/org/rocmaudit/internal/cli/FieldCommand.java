@@ -62,7 +62,10 @@ final class FieldCommand extends Subcommand {
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
         if (source != KernelSource.OWN && format.choice == PlainFormat.Choice.TEXT) {
-            terminal.say(name + " has no precompiled kernels of its own (" + Words.label(source) + ")");
+            terminal.say(name
+                    + (source == KernelSource.NONE
+                            ? " has no GPU code"
+                            : " has no precompiled kernels of its own: " + Words.label(source)));
         }
         String value = Words.spaced(built);
         format.print(terminal, new Value(Report.SCHEMA, value, built, source), () -> value + "\n");

@@ -63,7 +63,8 @@ final class InputOptions {
     List<Assembled> read(List<String> inputs, Terminal terminal) throws IOException {
         Placement placement = placement();
         return reading.read(terminal, tools -> {
-            InputReader reader = new InputReader(tools, terminal.workingDirectory(), terminal.in(), platform);
+            InputReader reader =
+                    new InputReader(tools, terminal.workingDirectory(), terminal.in(), platform, terminal::say);
             List<Content> contents = reader.readAll(inputs);
             return new Assembler(reader.readAll(context), placement).assemble(contents);
         });

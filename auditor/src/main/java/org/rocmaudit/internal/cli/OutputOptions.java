@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.io.AtomicFile;
 import org.rocmaudit.internal.io.Failures;
@@ -74,9 +76,13 @@ final class OutputOptions {
     /** Finds mistakes before the inputs are read, which can take hours. */
     void validate(Terminal terminal, boolean archive) {
         List<Format> formats = new ArrayList<>(List.of(format));
+        Set<Path> files = new HashSet<>();
         for (Destination destination : destinations()) {
             formats.add(destination.format());
             Path file = terminal.resolve(destination.name());
+            if (!files.add(file.normalize())) {
+                throw new UsageException("--output names " + destination.name() + " twice");
+            }
             if (Files.isDirectory(file)
                     || !Files.isWritable(Files.exists(file) ? file : requireNonNull(file.getParent()))) {
                 throw new UsageException("cannot write " + destination.name()

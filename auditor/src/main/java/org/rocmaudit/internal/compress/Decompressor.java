@@ -12,7 +12,6 @@ import org.rocmaudit.internal.io.Limits;
 
 /** Opens compressed streams for one run, under its limits and its one memory budget. */
 public final class Decompressor {
-    
 
     private static final int READ_AHEAD_CHUNKS = 16;
 

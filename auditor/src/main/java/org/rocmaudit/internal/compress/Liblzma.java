@@ -38,7 +38,8 @@ final class Liblzma {
 
     static void decode(ChunkPipe input, ChunkPipe output, Limits limits) throws IOException {
         ByteBuffer idle = IDLE_STREAMS.pollFirst();
-        ByteBuffer stream = idle != null ? idle : ByteBuffer.allocateDirect(STRUCT_SIZE).order(ByteOrder.nativeOrder());
+        ByteBuffer stream =
+                idle != null ? idle : ByteBuffer.allocateDirect(STRUCT_SIZE).order(ByteOrder.nativeOrder());
         boolean reusable = false;
         long handle = NativeCode.address(stream);
         try {

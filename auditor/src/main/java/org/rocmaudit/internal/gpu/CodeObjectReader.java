@@ -153,14 +153,14 @@ public final class CodeObjectReader {
         return ranges;
     }
 
-    private @Nullable String sectionTableFault() {
+    private @Nullable String sectionTableFault() throws BadInputException {
         long start = header.getLong(40);
         int count = Binary.u16(header, 60);
         if (start == 0 || count == 0) {
             return "has no section headers";
         }
         if (start < 0 || start > object.length() - (long) count * SECTION_HEADER) {
-            return "ends before its section headers do";
+            throw new BadInputException("truncated: the code object ends before its section headers do");
         }
         int names = Binary.u16(header, 62);
         return names == 0 || names >= count ? "has no section name table" : null;

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.cache.Blob;
+import org.rocmaudit.internal.compress.Compression;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.PosixPath;
@@ -19,6 +20,7 @@ import org.rocmaudit.internal.io.Digest;
 import org.rocmaudit.internal.io.Limit;
 import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.run.ReadTools;
+import org.rocmaudit.internal.scan.FileScanner;
 import org.rocmaudit.internal.scan.TarReader;
 
 /**
@@ -68,6 +70,9 @@ public final class ImageArchive implements ImageStore {
     private boolean keepPart(String path, Cursor content, @Nullable Path file, long offset) throws IOException {
         boolean blob = path.startsWith("/blobs/sha") || path.startsWith("/sha256:");
         ByteBuffer head = content.peek(512);
+        if (FileScanner.recognises(head)) {
+            return false;
+        }
         if ((blob || path.endsWith(".json"))
                 && content.length() <= MAX_DOCUMENT
                 && Binary.text(head, 0, head.limit()).stripLeading().matches("(?s)[\\[{].*")) {
@@ -75,7 +80,8 @@ public final class ImageArchive implements ImageStore {
             return documentBytes <= reader.limits().of(Limit.TABLE_SIZE)
                     && documents.put(path, content.readAllBytes()) == null;
         }
-        if (!blob && !path.contains(".tar") && !path.endsWith(".tgz")) {
+        boolean layerShaped = Compression.of(head) != Compression.NONE || TarReader.recognises(head);
+        if (!blob && !(layerShaped && (path.contains(".tar") || path.endsWith(".tgz")))) {
             return false;
         }
         if (file != null) {
@@ -86,7 +92,7 @@ public final class ImageArchive implements ImageStore {
             Digest named = path.startsWith("/blobs/sha")
                     ? Digest.parse(path.substring("/blobs/".length()).replace('/', ':'))
                     : null;
-            layers.put(path, ScannedLayer.scan(content, new LayerClaim(path, named, -1, null), reader.files()));
+            layers.put(path, ScannedLayer.scan(content, new LayerClaim(path, named, -1, null, true), reader.files()));
         } catch (BadInputException e) {
             // It matters only if the chosen image uses it.
             faults.put(path, e);

@@ -39,14 +39,22 @@ record ImageConfig(
         return rootfs == null ? List.of() : rootfs.diffIds();
     }
 
-    /** The layer's number and the build command that made it. */
-    String describeLayer(int index) {
-        String command = history.stream()
+    boolean isFromUmoci(int layer) {
+        return command(layer).startsWith("umoci ");
+    }
+
+    private String command(int layer) {
+        return history.stream()
                 .filter(step -> !step.emptyLayer())
-                .skip(index)
+                .skip(layer)
                 .map(Step::createdBy)
                 .findFirst()
                 .orElse("");
+    }
+
+    /** The layer's number and the build command that made it. */
+    String describeLayer(int index) {
+        String command = command(index);
         return "layer " + (index + 1) + (command.isBlank() ? "" : ": " + String.join(" ", Words.split(command)));
     }
 }

@@ -84,7 +84,8 @@ public final class ImageReader {
                     layer.blobName(),
                     layer.parsedDigest(),
                     layer.size(),
-                    diffId(config, claims.size(), manifest.layers().size())));
+                    diffId(config, claims.size(), manifest.layers().size()),
+                    config.isFromUmoci(claims.size())));
         }
         return readLayers(claims, config);
     }
@@ -140,7 +141,8 @@ public final class ImageReader {
                     PosixPath.clean(layer),
                     null,
                     -1,
-                    diffId(config, claims.size(), saved.layers().size())));
+                    diffId(config, claims.size(), saved.layers().size()),
+                    config.isFromUmoci(claims.size())));
         }
         return readLayers(claims, config);
     }

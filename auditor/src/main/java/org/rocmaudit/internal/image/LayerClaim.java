@@ -9,17 +9,20 @@ import org.rocmaudit.internal.cache.Blob;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Digest;
 import org.rocmaudit.internal.run.ReadTools;
+import org.rocmaudit.internal.scan.TarReader;
 
 /**
  * What an image says about one of its layers. The old format of docker save states only the uncompressed digest.
  *
  * @param size negative where it is not stated
+ * @param mayStopAtHeader true for a layer of umoci insert, which writes neither the last padding nor an end record
  */
 record LayerClaim(
         String name,
         @Nullable Digest digest,
         long size,
-        @Nullable Digest diffId) {
+        @Nullable Digest diffId,
+        boolean mayStopAtHeader) {
     String algorithm() {
         return digest == null ? "sha256" : digest.algorithm();
     }
@@ -42,6 +45,9 @@ record LayerClaim(
         verifyStored(layer.digest(), layer.size());
         if (diffId != null && diffId.algorithm().equals(layer.diffId().algorithm())) {
             diffId.verify(layer.diffId());
+        }
+        if (layer.ending() == TarReader.Ending.AT_HEADER && !mayStopAtHeader) {
+            throw TarReader.noEndRecord();
         }
         return layer;
     }

@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.input;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -7,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,7 @@ import org.rocmaudit.internal.scan.ArchiveScanner;
 import org.rocmaudit.internal.scan.DirectoryScanner;
 import org.rocmaudit.internal.scan.FileScanner;
 import org.rocmaudit.internal.scan.TarReader;
+import org.rocmaudit.internal.text.Words;
 
 /** Recognises each input by its content and reads it. One that fails does not stop the others. */
 public final class InputReader {
@@ -42,8 +46,15 @@ public final class InputReader {
     private final InputStream standardInput;
     private final String platform;
     private final PackageFiles packages;
+    private final Consumer<String> notices;
 
-    public InputReader(ReadTools reader, Path workingDirectory, InputStream standardInput, String platform) {
+    public InputReader(
+            ReadTools reader,
+            Path workingDirectory,
+            InputStream standardInput,
+            String platform,
+            Consumer<String> notices) {
+        this.notices = notices;
         this.reader = reader;
         this.workingDirectory = workingDirectory;
         this.standardInput = standardInput;
@@ -110,6 +121,11 @@ public final class InputReader {
         SubjectKind kind = name.kindOr(system ? SubjectKind.ROOTFS : SubjectKind.TREE);
         List<String> debs = guessing && !system ? PackageFiles.listIn(directory) : List.of();
         if (!debs.isEmpty()) {
+            int others = requireNonNullElse(directory.toFile().list(), new String[0]).length - debs.size();
+            if (others > 0) {
+                notices.accept(name.shown() + ": taken as " + Words.count(debs.size(), "package") + ", with "
+                        + Words.count(others, "other entry") + " not read (tree:" + name.shown() + " audits those)");
+            }
             return packages.readAll(name.shown(), directory, debs);
         }
         List<Entry> entries = DirectoryScanner.scan(

@@ -32,9 +32,11 @@ public final class Tool {
     }
 
     public static Result run(List<String> command, byte[] input) throws IOException {
-        Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+        Process process = new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
         FutureTask<byte[]> output = new FutureTask<>(process.getInputStream()::readAllBytes);
-        
+
         // A program may exit without reading its input; its status then tells what happened.
         FutureTask<Boolean> feeding = new FutureTask<>(() -> {
             try (OutputStream stdin = process.getOutputStream()) {

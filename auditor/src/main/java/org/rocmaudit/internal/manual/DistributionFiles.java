@@ -35,6 +35,7 @@ public final class DistributionFiles {
         write(
                 share.resolve("man/man1/dh_rocm_audit.1.gz"),
                 Files.readString(sources.resolve("debhelper/dh_rocm_audit.1")));
+        write(share.resolve("man/man1/dh_rocm_audit_check.1.gz"), ".so man1/dh_rocm_audit.1\n");
         write(share.resolve("doc/rocm-audit/changelog.gz"), Files.readString(sources.resolve("deb/changelog")));
         // The script is sourced, never run, so it must not look like a program.
         write(

@@ -36,9 +36,11 @@ public final class DiffText {
                                     sides(
                                                     target,
                                                     usage -> usage.kernels() == null
-                                                            ? "?"
-                                                            : usage.kernels().toString()) + " kernels",
-                                    sides(target, usage -> Words.bytes(usage.bytes()))))
+                                                            ? "uncounted"
+                                                            : usage.kernels().toString(),
+                                                    "0")
+                                            + " kernels",
+                                    sides(target, usage -> Words.bytes(usage.bytes()), "0 B")))
                             .toList());
             list("now needs", change.librariesAdded(), out);
             list("no longer needs", change.librariesRemoved(), out);
@@ -53,9 +55,9 @@ public final class DiffText {
         return out.toString();
     }
 
-    private static String sides(Diff.TargetChange change, Function<TargetUsage, String> figure) {
-        String before = change.before() == null ? "none" : figure.apply(change.before());
-        String after = change.after() == null ? "none" : figure.apply(change.after());
+    private static String sides(Diff.TargetChange change, Function<TargetUsage, String> figure, String none) {
+        String before = change.before() == null ? none : figure.apply(change.before());
+        String after = change.after() == null ? none : figure.apply(change.after());
         return before.equals(after) ? before : before + " -> " + after;
     }
 

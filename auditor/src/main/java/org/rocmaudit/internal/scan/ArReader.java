@@ -52,7 +52,7 @@ public final class ArReader {
                 }
                 content.finish();
             } catch (BadInputException e) {
-                throw e.within(name);
+                throw e.within(name.replaceFirst("(?<=[^/])/$", ""));
             }
             if (size % 2 != 0 && !archive.atEnd()) {
                 archive.advance(1, "padding");

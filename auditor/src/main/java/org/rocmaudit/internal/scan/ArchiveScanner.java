@@ -29,17 +29,16 @@ public final class ArchiveScanner {
 
     /** The tar archive may be compressed. */
     public static List<Entry> tar(Cursor source, FileScanner files) throws IOException {
-        return files.context().decompressor().read(source, archive -> plainTar(archive, files));
+        return files.context().decompressor().read(source, archive -> {
+            List<Entry> entries = new ArrayList<>();
+            TarReader.read(archive, files.context().limits(), collectInto(entries, files));
+            return entries;
+        });
     }
 
-    public static List<Entry> plainTar(Cursor archive, FileScanner files) throws IOException {
-        List<Entry> entries = new ArrayList<>();
-        TarReader.read(
-                archive,
-                files.context().limits(),
-                (entry, content) ->
-                        entries.add(entry.type() == EntryType.FILE ? files.scan(entry.path(), content) : entry));
-        return entries;
+    public static TarReader.Visitor collectInto(List<Entry> entries, FileScanner files) {
+        return (entry, content) ->
+                entries.add(entry.type() == EntryType.FILE ? files.scan(entry.path(), content) : entry);
     }
 
     public static List<Entry> zip(Path path, FileScanner files, int jobs) throws IOException {

@@ -40,6 +40,13 @@ public final class TarReader extends TarArchiveInputStream {
     private boolean sawEnd;
     private boolean inSparseMap;
 
+    /** How an archive stopped. */
+    public enum Ending {
+        END_RECORD,
+        UNPADDED,
+        AT_HEADER
+    }
+
     /** Receives each member; a regular file's content may be left unread. */
     @FunctionalInterface
     public interface Visitor {
@@ -47,7 +54,7 @@ public final class TarReader extends TarArchiveInputStream {
     }
 
     private TarReader(Cursor archive, Limits limits) {
-        super(new Filling(archive), ISO_8859_1.name());
+        super(new Filling(archive), RECORD, ISO_8859_1.name());
         this.archive = archive;
         this.limits = limits;
     }
@@ -62,13 +69,28 @@ public final class TarReader extends TarArchiveInputStream {
     }
 
     public static void read(Cursor archive, Limits limits, Visitor visitor) throws IOException {
+        if (readOpenEnded(archive, limits, visitor) != Ending.END_RECORD) {
+            throw noEndRecord();
+        }
+    }
+
+    public static BadInputException noEndRecord() {
+        return new BadInputException("truncated: the tar archive has no end record");
+    }
+
+    /** Accepts an archive that stops right after a whole member, for a caller that has other proof that it is whole. */
+    public static Ending readOpenEnded(Cursor archive, Limits limits, Visitor visitor) throws IOException {
         try (TarReader tar = new TarReader(archive, limits)) {
             EntryBudget budget = new EntryBudget(limits);
             for (TarArchiveEntry member = tar.next(); member != null; member = tar.next()) {
                 Entry entry = tar.describe(member);
                 budget.admit(entry);
                 tar.visit(member, entry, visitor);
+                if (!member.isSparse() && archive.atEnd()) {
+                    return archive.position() % RECORD == 0 ? Ending.AT_HEADER : Ending.UNPADDED;
+                }
             }
+            return Ending.END_RECORD;
         }
     }
 
@@ -134,17 +156,23 @@ public final class TarReader extends TarArchiveInputStream {
         Cursor content = archive.slice(size, entry.path());
         visitor.member(entry, content);
         content.finish();
-        archive.advance(archive.peek((int) (-size & (RECORD - 1))).limit(), "padding");
+        if (!archive.atEnd()) {
+            archive.advance(-size & (RECORD - 1), "the padding of " + entry.path());
+        }
     }
 
     @Override
     protected byte @Nullable [] readRecord() throws IOException {
         byte[] header = super.readRecord();
         if (sawEnd) {
+            // A zeroed header would otherwise hide every member after it.
+            if (header != null && (!isEOFRecord(header) || archive.skipZeros())) {
+                throw new BadInputException("there is more data after the end record of the tar archive");
+            }
             return header;
         }
         if (header == null) {
-            throw new BadInputException("truncated: the tar archive has no end record");
+            throw noEndRecord();
         }
         if (inSparseMap) {
             inSparseMap = header[504] != 0;

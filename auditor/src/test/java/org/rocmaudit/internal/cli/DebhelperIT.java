@@ -97,11 +97,11 @@ class DebhelperIT extends CliTest {
                         "field-without-gpu-code")
                 .exits(0)
                 .omits("libdemo1 1.0");
-        Programs.run(work.resolve("demo"), environment, "dh_rocm_audit", "-plibdemo1")
+        Programs.run(work.resolve("demo"), environment, "env", "dh_rocm_audit", "-plibdemo1")
                 .says("declares gfx942")
                 .omits("libwrap1");
         environment.put("DEB_BUILD_OPTIONS", "nocheck");
-        Programs.run(work.resolve("demo"), environment, "dh_rocm_audit")
+        Programs.run(work.resolve("demo"), environment, "env", "dh_rocm_audit")
                 .exits(0)
                 .omits("libdemo1");
         environment.remove("DEB_BUILD_OPTIONS");

@@ -205,7 +205,7 @@ class GateTest extends CliTest {
                         "libdemo1 1.0-1 -> 2.0-1",
                         "lost       gfx1100",
                         "gained     gfx942",
-                        "1 -> none kernels",
+                        "1 -> 0 kernels",
                         "now needs  libnew.so.1",
                         "new        error declared-target-missing")
                 .out();
@@ -239,6 +239,10 @@ class GateTest extends CliTest {
         cli.run("chekc").exits(1).says("nearest: check");
         cli.run("check", "--expcet", "gfx90a").exits(1).says("did you mean --expect?");
         cli.run("check", "x", "--output", "json=none/r.json").exits(1).says("cannot write none/r.json");
+        cli.run("check", "x", "--output", "json=r", "--output", "junit=./r")
+                .exits(1)
+                .says("twice");
+        cli.run("targets", "gfx11").exits(1).says("nearest: gfx1100");
         cli.run().exits(1).says("Commands:");
     }
 }

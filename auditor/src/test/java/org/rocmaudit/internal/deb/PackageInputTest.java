@@ -10,6 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Out;
@@ -114,6 +115,9 @@ class PackageInputTest extends CliTest {
         cli.check(Deb.clean().withData("data.tar.gz", Packer.GZIP.pack(Arrays.copyOf(tar, 1024))))
                 .exits(1)
                 .says("no end record");
+        byte[] zeroed = tar.clone();
+        Arrays.fill(zeroed, 1024, 1536, (byte) 0);
+        cli.check(Deb.clean().withData("data.tar", zeroed)).exits(1).says("more data after the end record");
         cli.check(Deb.clean().withData("data.tar", Out.patched(tar, 1030, 1, 'z')))
                 .exits(1)
                 .says("wrong checksum");
@@ -172,13 +176,29 @@ class PackageInputTest extends CliTest {
     }
 
     @Test
+    void codeInATarballIsReadWhateverItsName() {
+        assertEquals(
+                List.of("gfx90a"),
+                cli.check(new Tree().file("libx.target.so", Elf.hip("gfx90a")).tar())
+                        .subject()
+                        .built());
+    }
+
+    @Test
     void directoryStandsForItsPackages() {
         Tree packages = new Tree()
                 .file("a.deb", Deb.clean().bytes())
                 .file("b.udeb", new Deb("b").bytes())
                 .file("c.ddeb", new Deb("c-dbgsym").bytes())
                 .file("log", "x");
-        assertEquals(3, cli.check(packages).exits(0).report().subjects().size());
+        assertEquals(
+                3,
+                cli.check(packages)
+                        .exits(0)
+                        .says("1 other entry not read")
+                        .report()
+                        .subjects()
+                        .size());
         assertEquals(
                 "libdemo1",
                 cli.check(new Tree().file("pool/d/a.deb", Deb.clean().bytes()))

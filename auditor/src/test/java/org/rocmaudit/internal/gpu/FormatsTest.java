@@ -282,6 +282,6 @@ class FormatsTest extends CliTest {
     @Test
     void strippedCodeObjectsAreDamaged() {
         cli.check(Out.patched(Samples.of("v6.hsaco"), 40, 8, 0)).exits(2).says("has no section headers");
-        cli.check(Arrays.copyOf(Samples.of("v6.hsaco"), 4000)).exits(2).says("ends before its section headers do");
+        cli.check(Arrays.copyOf(Samples.of("v6.hsaco"), 4000)).exits(1).says("ends before its section headers do");
     }
 }

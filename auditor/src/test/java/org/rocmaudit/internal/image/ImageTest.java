@@ -23,6 +23,7 @@ import org.rocmaudit.internal.report.FileReport;
 import org.rocmaudit.internal.report.SubjectReport;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
+import org.rocmaudit.internal.testing.Programs;
 
 class ImageTest extends CliTest {
     private static final Tree BASE = new Tree()
@@ -89,6 +90,19 @@ class ImageTest extends CliTest {
         assertEquals(
                 List.of("gfx90a"),
                 cli.check(image().layer("mkdir", replaced)).subject().built());
+    }
+
+    @Test
+    void readsTheUnterminatedLayersOfUmociInsertButNoOtherCutOne() throws Exception {
+        Programs.require("umoci");
+        String files = cli.word(new Tree().file("a.co", Gpu.code("gfx90a")).file("b.co", Gpu.code("gfx942")));
+        Programs.sh(
+                work,
+                "umoci init --layout o; umoci new --image o:a; umoci insert --rootless --image o:a " + files
+                        + " /opt; umoci insert --rootless --image o:a --whiteout /opt/b.co");
+        assertEquals(List.of("gfx90a"), cli.check("o").exits(0).subject().built());
+        byte[] cut = Arrays.copyOf(BASE.tar(), 512);
+        cli.check(new Oci().layer("ADD", cut, cut)).exits(1).says("no end record");
     }
 
     @Test

@@ -215,8 +215,9 @@ final class RuleCases {
                         new Tree().file("x.co", Gpu.bundle(Map.of(Gpu.ID + "gfx900", object))),
                         new Tree().file("x.co", Gpu.bundle(Map.of("hip-amdgcn-amd-amdhsa-gfx90a", object)))),
                 of(
-                        "code-object-damaged /x.co: a code object has no .symtab", new Tree().file("x.co", Out.patched(object, object.length - 124, 4, 11)),
- new Tree().file("x.co", object)),
+                        "code-object-damaged /x.co: a code object has no .symtab",
+                        new Tree().file("x.co", Out.patched(object, object.length - 124, 4, 11)),
+                        new Tree().file("x.co", object)),
                 of(
                         "tensile-library-missing /lib/librocblas.so.4: its Tensile directory cannot serve gfx1100",
                         tensile("TensileLibrary_lazy_gfx90a.dat", "TensileLibrary_Type_HH_gfx1100.dat"),

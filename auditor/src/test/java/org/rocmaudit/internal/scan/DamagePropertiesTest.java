@@ -4,8 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +14,6 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Out;
-import org.rocmaudit.internal.gpu.CodeObjectReader;
 import org.rocmaudit.internal.testing.FuzzTargets;
 
 /** Whatever happens to a sample, the result is a report or a clean refusal; anything else is thrown from here. */
@@ -34,6 +31,8 @@ class DamagePropertiesTest {
         }
     }
 
+    
+
     @Property(tries = 3000, seed = "1")
     void changedByteIsReadOrRefusedAndTheSameEachTime(@ForAll long seed, @ForAll byte value) throws IOException {
         Random random = new Random(seed);
@@ -48,12 +47,10 @@ class DamagePropertiesTest {
         // The first bytes are the magic, and the last may be padding.
         int length = 24 + new Random(seed).nextInt(sample.getValue().length - 26);
         boolean read = FuzzTargets.run(sample.getKey(), Arrays.copyOf(sample.getValue(), length));
-        boolean bareObject =
-                CodeObjectReader.isAmdgpu(ByteBuffer.wrap(sample.getValue()).order(ByteOrder.LITTLE_ENDIAN));
+
         boolean cutBeforeItsSchema = Out.indexOf(sample.getValue(), "SQLite") == 0 && length < 1024;
-        // A cut object is code-object-damaged, and cut text can be valid text.
+        // Cut text can be valid text.
         assertTrue(
-                !read || bareObject || cutBeforeItsSchema || TEXT.contains(sample.getKey()),
-                sample.getKey() + " cut at " + length);
+                !read || cutBeforeItsSchema || TEXT.contains(sample.getKey()), sample.getKey() + " cut at " + length);
     }
 }

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a directory and a command line that runs in it. */
 public abstract class CliTest {
-    protected static final Path TOP = Path.of(System.getProperty("top", ".."));
+    public static final Path TOP = Path.of(System.getProperty("top", ".."));
 
     protected Path work;
     protected Cli cli;

@@ -73,7 +73,8 @@ public final class FuzzTargets {
             1,
             new Progress());
 
-    private static final Oci IMAGE = new Oci().layer("RUN", new Tree().file("a", "b")).env("A=b");
+    private static final Oci IMAGE =
+            new Oci().layer("RUN", new Tree().file("a", "b")).env("A=b");
 
     private FuzzTargets() {}
 
@@ -124,7 +125,8 @@ public final class FuzzTargets {
 
     private static Map<String, List<byte[]>> packagingSeeds() {
         Map<String, List<byte[]>> seeds = new TreeMap<>();
-        seeds.put("ld-so-cache",
+        seeds.put(
+                "ld-so-cache",
                 List.of(new Out()
                         .text("glibc-ld.so.cache1.1")
                         .ints(4, 1, 0)

@@ -80,7 +80,7 @@ public final class ClosureReview {
             }
             if (mustBeFound(need)) {
                 misses.add(need);
-            } else {
+            } else if (!need.endsIn(Attempt.Outcome.UNREADABLE::equals)) {
                 external.add(need.name());
             }
         }
@@ -101,13 +101,10 @@ public final class ClosureReview {
     public boolean mustBeFound(Need need) {
         boolean libc = hasLibc.getOrDefault(need.requester().elf().abi(), false);
         String name = need.name();
-        Attempt last = need.attempts().isEmpty()
-                ? null
-                : need.attempts().get(need.attempts().size() - 1);
-        if (last != null && last.outcome() == Attempt.Outcome.UNREADABLE) {
+        if (need.endsIn(Attempt.Outcome.UNREADABLE::equals)) {
             return false;
         }
-        if (last != null && last.outcome().isFatal()) {
+        if (need.endsIn(Attempt.Outcome::isFatal)) {
             return true;
         }
         if (LibraryRole.HOST.includes(name) || Glob.anyMatches(policy.systemLibraries(), name)) {

@@ -22,7 +22,12 @@ public record FileFacts(
     public static final FileFacts NONE = ofCode(List.of());
 
     boolean isEmpty() {
-        return elf == null && code.isEmpty() && kpack == null && text == null && loaderCache.isEmpty() && problem == null;
+        return elf == null
+                && code.isEmpty()
+                && kpack == null
+                && text == null
+                && loaderCache.isEmpty()
+                && problem == null;
     }
 
     public static FileFacts ofCode(List<CodeGroup> code) {

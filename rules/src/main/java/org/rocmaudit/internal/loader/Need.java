@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.loader;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,11 @@ public record Need(
         LoadedObject requester, String name, @Nullable LoadedObject provider, List<Attempt> attempts) {
     public boolean isMissing() {
         return provider == null;
+    }
+
+    public boolean endsIn(Predicate<Attempt.Outcome> outcome) {
+        return !attempts.isEmpty()
+                && outcome.test(attempts.get(attempts.size() - 1).outcome());
     }
 
     /** Whether this request is the one that brought its provider into the process. */

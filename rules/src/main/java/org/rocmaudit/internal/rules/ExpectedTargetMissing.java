@@ -63,7 +63,10 @@ public final class ExpectedTargetMissing extends AbsenceRule {
             List<String> built = audit.builtProcessors();
             Finding finding = finding("nothing serves the expected " + Words.spaced(missing));
             report.accept((built.isEmpty() ? finding : finding.with("built", Words.spaced(built)))
-                    .fix("rebuild with the full target list"));
+                    .fix(
+                            audit.kpackLinks().isEmpty()
+                                    ? "rebuild with the full target list"
+                                    : "ship the kpack archives for these targets"));
         }
     }
 }

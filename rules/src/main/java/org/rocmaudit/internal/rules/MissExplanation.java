@@ -46,6 +46,10 @@ final class MissExplanation {
     }
 
     private static Finding remedy(Finding finding, Need need, Audit audit) {
+        if (need.endsIn(Attempt.Outcome::isFatal)) {
+            return finding.fix(
+                    "replace " + need.attempts().get(need.attempts().size() - 1).path() + " with the real library");
+        }
         FileTree tree = audit.subject().tree();
         String name = PosixPath.name(need.name());
         Map.Entry<String, String> removal = new TreeMap<>(tree.removals())

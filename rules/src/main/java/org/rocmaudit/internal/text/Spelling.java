@@ -18,7 +18,9 @@ public final class Spelling {
     public static List<String> nearest(String typed, Collection<String> known) {
         String lower = typed.toLowerCase(Locale.ROOT);
         return known.stream()
-                .sorted(Comparator.comparingInt(name -> distance(lower, name.toLowerCase(Locale.ROOT))))
+                .sorted(Comparator.comparing(
+                                (String name) -> !name.toLowerCase(Locale.ROOT).startsWith(lower))
+                        .thenComparingInt(name -> distance(lower, name.toLowerCase(Locale.ROOT))))
                 .limit(3)
                 .toList();
     }
