@@ -40,7 +40,7 @@ public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedO
         List<Stanza> packages = repository.packages();
         Map<String, List<Stanza>> users = usersByName(Stream.concat(packages.stream(), repository.supporting().stream())
                 .toList());
-        Set<String> roots = new TreeSet<>(users.keySet());
+        Set<String> roots = new HashSet<>(users.keySet());
         packages.forEach(each -> roots.add(each.packageName()));
         roots.removeIf(name -> !isRocmLibrary(name));
         SortedSet<String> generalPurpose = new TreeSet<>();
@@ -81,47 +81,45 @@ public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedO
     }
 
     private static boolean isRocmLibrary(String name) {
-        return name.startsWith("lib")
-                && Stream.of(LibraryRole.RUNTIME, LibraryRole.COMPILER, LibraryRole.COMPUTE)
-                        .anyMatch(role -> role.namesPackage(name));
+        return LibraryRole.ofPackage(name).stream().anyMatch(LibraryRole::isRocm);
     }
 
     private static boolean hasField(Stanza listed, Scope scope) {
-        return scope.field() != null
-                ? listed.get(scope.field()).isPresent()
-                : listed.fields().keySet().stream().anyMatch(DeclaredField::isRocmField);
+        return scope.field() != null ? listed.get(scope.field()).isPresent() : DeclaredField.isIn(listed);
     }
 
     private static boolean usesDeviceLibrary(Stanza listed) {
-        return Relation.parseField(listed.text("Built-Using") + "," + listed.text("Static-Built-Using")).stream()
-                .anyMatch(source ->
-                        LibraryRole.DEVICE.includes(source.get(0).name().replaceFirst("-[0-9]+$", "")));
+        for (String field : List.of("built-using", "static-built-using")) {
+            for (String source : Relation.names(listed.text(field))) {
+                if (LibraryRole.ofPackage(source).contains(LibraryRole.DEVICE)) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** A virtual name with several providers, such as opencl-icd, is no path to any one of them. */
     private static Map<String, List<Stanza>> usersByName(List<Stanza> packages) {
         Map<String, Set<String>> providers = new HashMap<>();
         for (Stanza listed : packages) {
-            for (List<Relation> provided : Relation.parseField(listed.text("Provides"))) {
-                providers
-                        .computeIfAbsent(provided.get(0).name(), name -> new HashSet<>())
-                        .add(listed.packageName());
+            for (String provided : Relation.names(listed.text("provides"))) {
+                providers.computeIfAbsent(provided, name -> new HashSet<>()).add(listed.packageName());
             }
         }
         Map<String, List<Stanza>> users = new HashMap<>();
         for (Stanza listed : packages) {
-            for (List<Relation> alternatives : Relation.dependenciesOf(listed)) {
-                for (Relation relation : alternatives) {
-                    users.computeIfAbsent(relation.name(), name -> new ArrayList<>())
-                            .add(listed);
-                    Set<String> offering = providers.getOrDefault(relation.name(), Set.of());
-                    if (offering.size() == 1) {
-                        users.computeIfAbsent(offering.iterator().next(), name -> new ArrayList<>())
-                                .add(listed);
-                    }
-                }
+            for (String needed : Relation.names(listed.text("pre-depends") + "," + listed.text("depends"))) {
+                users.computeIfAbsent(needed, name -> new ArrayList<>()).add(listed);
             }
         }
+        providers.forEach((virtual, offering) -> {
+            if (offering.size() == 1) {
+                List<Stanza> through = List.copyOf(users.getOrDefault(virtual, List.of()));
+                users.computeIfAbsent(offering.iterator().next(), name -> new ArrayList<>())
+                        .addAll(through);
+            }
+        });
         return users;
     }
 

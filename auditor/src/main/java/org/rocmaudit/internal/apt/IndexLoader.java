@@ -109,7 +109,7 @@ public final class IndexLoader {
 
     private Repository ofSuite(Mirror mirror, String suite) throws IOException {
         Optional<Release> release = Release.load(mirror, "dists/" + suite + "/", request.trust(), reader);
-        List<String> offered = release.map(each -> Words.split(each.fields().text("Components")))
+        List<String> offered = release.map(each -> Words.split(each.fields().text("components")))
                 .orElse(List.of());
         List<String> components = request.components();
         if (components.isEmpty()) {
@@ -135,7 +135,7 @@ public final class IndexLoader {
                 new ArrayList<>(request.architectures().isEmpty() ? List.of("amd64") : request.architectures());
         boolean allIsSeparate = release.filter(each ->
                         each.fields().get("No-Support-for-Architecture-all").isEmpty()
-                                && Words.split(each.fields().text("Architectures"))
+                                && Words.split(each.fields().text("architectures"))
                                         .contains("all"))
                 .isPresent();
         // Packages for all architectures stand in each architecture's index.
@@ -149,7 +149,7 @@ public final class IndexLoader {
                     : architectures) {
                 for (Stanza listed : index(
                         mirror, "dists/" + suite + "/", component + "/binary-" + architecture + "/Packages", release)) {
-                    byFile.putIfAbsent(listed.packageName() + " " + listed.text("Filename"), listed);
+                    byFile.putIfAbsent(listed.packageName() + " " + listed.text("filename"), listed);
                 }
             }
         }
@@ -196,7 +196,7 @@ public final class IndexLoader {
         Path top = Stream.iterate(directory, Objects::nonNull, Path::getParent)
                 .filter(candidate -> packages.stream()
                         .limit(16)
-                        .anyMatch(each -> new File(candidate.toFile(), each.text("Filename")).isFile()))
+                        .anyMatch(each -> new File(candidate.toFile(), each.text("filename")).isFile()))
                 .findFirst()
                 .orElse(directory);
         return new Repository(Mirror.local(top, reader.progress()), null, packages, List.of(), List.of());

@@ -34,7 +34,7 @@ public final class PackageSet {
     public PackageSet(Collection<Stanza> packages) {
         for (Stanza control : packages) {
             offer(control.packageName(), new Offer(control, control.version(), true));
-            for (List<Relation> provided : Relation.parseField(control.text("Provides"))) {
+            for (List<Relation> provided : Relation.parseField(control.text("provides"))) {
                 offer(provided.get(0).name(), new Offer(control, provided.get(0).version(), false));
             }
         }
@@ -87,7 +87,7 @@ public final class PackageSet {
         if (!qualifier.isEmpty() && !qualifier.equals("any") && !qualifier.equals("native")) {
             return offered.architecture().equals(qualifier);
         }
-        String multiArch = offered.text("Multi-Arch");
+        String multiArch = offered.text("multi-arch");
         return offered.architecture().equals(architecture)
                 || offered.architecture().equals("all")
                 || architecture.equals("all")

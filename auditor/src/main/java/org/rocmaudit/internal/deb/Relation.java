@@ -9,6 +9,9 @@ import org.rocmaudit.internal.text.Words;
 public record Relation(String name, String qualifier, String operator, String version) {
     /** Each inner list holds the alternatives of one dependency. */
     public static List<List<Relation>> parseField(String field) {
+        if (field.isEmpty()) {
+            return List.of();
+        }
         List<List<Relation>> dependencies = new ArrayList<>();
         for (String dependency : Words.fields(field, ',')) {
             List<Relation> alternatives = new ArrayList<>(1);
@@ -25,7 +28,30 @@ public record Relation(String name, String qualifier, String operator, String ve
     }
 
     public static List<List<Relation>> dependenciesOf(Stanza control) {
-        return parseField(control.text("Pre-Depends") + "," + control.text("Depends"));
+        return parseField(control.text("pre-depends") + "," + control.text("depends"));
+    }
+
+    /** Only the package names in a field, which is much quicker over a whole index. */
+    public static List<String> names(String field) {
+        List<String> names = new ArrayList<>();
+        int at = 0;
+        while (at < field.length()) {
+            while (at < field.length() && field.charAt(at) <= ' ') {
+                at++;
+            }
+            int start = at;
+            while (at < field.length() && field.charAt(at) > ' ' && ",|(:".indexOf(field.charAt(at)) < 0) {
+                at++;
+            }
+            if (at > start) {
+                names.add(field.substring(start, at));
+            }
+            while (at < field.length() && field.charAt(at) != ',' && field.charAt(at) != '|') {
+                at++;
+            }
+            at++;
+        }
+        return names;
     }
 
     private static Relation parse(String text) {

@@ -28,7 +28,7 @@ final class InstalledPackages {
             for (Stanza control : database.installed()) {
                 List<Node> files = database.filesOf(control).orElse(null);
                 if (files != null
-                        && (hasTargetField(control) || files.stream().anyMatch(InstalledPackages::hasGpuCode))) {
+                        && (DeclaredField.isIn(control) || files.stream().anyMatch(InstalledPackages::hasGpuCode))) {
                     owned.addAll(files);
                     installed.add(new Subject(
                             control.packageName(),
@@ -48,10 +48,6 @@ final class InstalledPackages {
         List<Node> rest =
                 system.files().stream().filter(file -> !owned.contains(file)).toList();
         return new Subject(system.name(), system.kind(), null, rest, system.surroundings(), failure, false, installed);
-    }
-
-    private static boolean hasTargetField(Stanza control) {
-        return control.fields().keySet().stream().anyMatch(DeclaredField::isRocmField);
     }
 
     private static boolean hasGpuCode(Node file) {

@@ -31,8 +31,6 @@ class DamagePropertiesTest {
         }
     }
 
-    
-
     @Property(tries = 3000, seed = "1")
     void changedByteIsReadOrRefusedAndTheSameEachTime(@ForAll long seed, @ForAll byte value) throws IOException {
         Random random = new Random(seed);

@@ -93,7 +93,7 @@ public final class Audit {
         Set<String> names = new TreeSet<>();
         for (Node binary : binaries) {
             binary.elf().orElseThrow().linkage().needed().stream()
-                    .filter(LibraryRole::isRocm)
+                    .filter(LibraryRole::isRocmLibrary)
                     .forEach(names::add);
         }
         if (names.isEmpty() && field != null) {

@@ -30,7 +30,12 @@ public record DeclaredField(
     public static final String DEBIAN_NAME = "X-ROCm-GPU-Architecture";
     private static final String PROPOSED_NAME = "X-ROCm-Built-For";
 
-    public static boolean isRocmField(String name) {
+    public static boolean isIn(Stanza control) {
+        return control.get("x-rocm-gpu-architecture").isPresent()
+                || control.get("x-rocm-built-for").isPresent();
+    }
+
+    static boolean isRocmField(String name) {
         return name.equalsIgnoreCase(DEBIAN_NAME) || name.equalsIgnoreCase(PROPOSED_NAME);
     }
 

@@ -17,31 +17,31 @@ public record Stanza(Map<String, String> fields) {
     }
 
     public String packageName() {
-        return text("Package");
+        return text("package");
     }
 
     public String version() {
-        return text("Version");
+        return text("version");
     }
 
     public String architecture() {
-        return text("Architecture");
+        return text("architecture");
     }
 
     public String sourceName() {
-        List<String> source = Words.split(text("Source"), "()");
+        List<String> source = Words.split(text("source"), "()");
         return source.isEmpty() ? packageName() : source.get(0);
     }
 
     public String sourceVersion() {
-        List<String> source = Words.split(text("Source"), "()");
+        List<String> source = Words.split(text("source"), "()");
         return source.size() > 1 ? source.get(1) : version();
     }
 
     public boolean isDebugSymbols() {
         return packageName().endsWith("-dbgsym")
                 || packageName().endsWith("-dbg")
-                || text("Auto-Built-Package").equals("debug-symbols");
+                || text("auto-built-package").equals("debug-symbols");
     }
 
     public boolean isDevelopment() {

@@ -1,7 +1,9 @@
 package org.rocmaudit.internal.loader;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.text.DataLine;
@@ -17,35 +19,29 @@ public enum LibraryRole {
     SYSTEM,
     HOST;
 
-    private static final Set<String> KNOWN = load();
+    private static final Map<String, Set<LibraryRole>> KNOWN = load();
 
     public boolean includes(String libraryName) {
         String stem = stem(libraryName);
-        return KNOWN.contains(key(name(), stem)) || (this == SYSTEM && isInterpreter(stem));
+        return KNOWN.getOrDefault(key(stem), Set.of()).contains(this) || (this == SYSTEM && isInterpreter(stem));
     }
 
-    public static boolean isRocm(String libraryName) {
-        return RUNTIME.includes(libraryName) || COMPILER.includes(libraryName) || COMPUTE.includes(libraryName);
+    public boolean isRocm() {
+        return this == RUNTIME || this == COMPILER || this == COMPUTE;
     }
 
-    /** Whether a Debian package is named after a library with this role, as libamdhip64-6 or librocblas4 are. */
-    public boolean namesPackage(String packageName) {
-        for (int end = 4; end <= packageName.length() && packageName.startsWith("lib"); end++) {
-            boolean versionFollows = end == packageName.length()
-                    || Character.isDigit(packageName.charAt(end))
-                    || (end + 1 < packageName.length()
-                            && packageName.charAt(end) == '-'
-                            && Character.isDigit(packageName.charAt(end + 1)));
-            if (versionFollows && KNOWN.contains(key(name(), packageName.substring(0, end)))) {
-                return true;
-            }
+    public static boolean isRocmLibrary(String libraryName) {
+        return KNOWN.getOrDefault(key(stem(libraryName)), Set.of()).stream().anyMatch(LibraryRole::isRocm);
+    }
+
+    /** The roles of the library that a Debian package is named after, as libamdhip64-6 and librocblas4 are. */
+    public static Set<LibraryRole> ofPackage(String packageName) {
+        int end = packageName.length();
+        Set<LibraryRole> roles = KNOWN.get(packageName);
+        while (roles == null && end > 0 && "0123456789.-".indexOf(packageName.charAt(end - 1)) >= 0) {
+            roles = KNOWN.get(packageName.substring(0, --end));
         }
-        return false;
-    }
-
-    /** Package names have no upper case and no underscore. */
-    private static String key(String role, String stem) {
-        return (role + " " + stem).toLowerCase(Locale.ROOT).replace('_', '-');
+        return roles == null ? Set.of() : roles;
     }
 
     /** The file name before ".so". */
@@ -55,14 +51,22 @@ public enum LibraryRole {
         return suffix < 0 ? name : name.substring(0, suffix);
     }
 
+    /** Package names have no upper case and no underscore. */
+    private static String key(String stem) {
+        return stem.toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
     private static boolean isInterpreter(String stem) {
         return stem.startsWith("ld-linux") || stem.equals("ld64") || stem.equals("ld");
     }
 
-    private static Set<String> load() {
-        Set<String> known = new HashSet<>();
+    private static Map<String, Set<LibraryRole>> load() {
+        Map<String, Set<LibraryRole>> known = new HashMap<>();
         for (DataLine line : DataLine.parse(Resources.text("libraries.txt"))) {
-            line.from(1).forEach(name -> known.add(key(line.first(), name)));
+            LibraryRole role = valueOf(line.first().toUpperCase(Locale.ROOT));
+            line.from(1)
+                    .forEach(name -> known.computeIfAbsent(key(name), key -> new HashSet<>())
+                            .add(role));
         }
         return known;
     }
