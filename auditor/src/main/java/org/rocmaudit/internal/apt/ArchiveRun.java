@@ -159,7 +159,7 @@ public final class ArchiveRun {
     private boolean shouldBeInArchive(PackageSet.Unsatisfied dependency) {
         String name = dependency.alternatives().get(0).name();
         boolean fromDistribution =
-                !resolver.hasName("libc6") && (LibraryRole.ofPackage(name).contains(LibraryRole.SYSTEM));
+                !resolver.hasName("libc6") && LibraryRole.ofPackage(name).contains(LibraryRole.SYSTEM);
         return resolver.hasName(name) || (repository.suite() != null && !fromDistribution);
     }
 
