@@ -90,6 +90,7 @@ class DebhelperIT extends CliTest {
         Programs.run(
                         work.resolve("demo"),
                         environment,
+                        "env",
                         "dh_rocm_audit",
                         "-Nlibdemo1",
                         "--",
