@@ -91,7 +91,7 @@ class ProcessIT extends CliTest {
         cli.write("r.json", "the old report");
         // The input stays open, so the run is caught with its spool on disk.
         shell(
-                        "set -m; mkfifo in; rocm-audit check - --limit spool-memory=0 --output json=r.json < in & exec 3> in; cat half >&3; "
+                        "set -m; mkfifo in; env --default-signal=INT rocm-audit check - --limit spool-memory=0 --output json=r.json < in & exec 3> in; cat half >&3; "
                                 + "until ls -l /proc/$!/fd | grep -q 'rocm-audit.*tmp.*deleted'; do sleep 0.1; done; kill -"
                                 + signal + " $!; wait $!")
                 .exits(signal.equals("INT") ? 130 : 137);
