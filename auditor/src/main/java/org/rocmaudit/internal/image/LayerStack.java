@@ -2,12 +2,10 @@ package org.rocmaudit.internal.image;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.rocmaudit.internal.facts.Entry;
-import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Origin;
 import org.rocmaudit.internal.facts.PosixPath;
@@ -18,53 +16,56 @@ public final class LayerStack {
     private static final String WHITEOUT = ".wh.";
     private static final String OPAQUE = ".wh..wh..opq";
 
-    private LayerStack() {}
+    private final TreeBuilder builder;
+    private final Origin origin;
+    /** What this layer has written so far, with the directories above it. */
+    private final Set<Node> written = new HashSet<>();
+
+    private LayerStack(TreeBuilder builder, Origin origin) {
+        this.builder = builder;
+        this.origin = origin;
+    }
 
     public static boolean isWhiteout(Entry entry) {
         return entry.path().contains("/" + WHITEOUT);
     }
 
-    /** Whiteouts act on lower layers only, wherever they stand in the tar, so they go first. */
+    /** Entries apply in order, as one may replace a link that the next one's path would have passed through. */
     public static void apply(List<Entry> entries, Origin origin, TreeBuilder builder) {
-        List<Entry> whiteouts = entries.stream().filter(LayerStack::isWhiteout).toList();
-        Set<String> restated = whiteouts.isEmpty()
-                ? Set.of()
-                : entries.stream().map(Entry::path).collect(Collectors.toSet());
-        for (Entry whiteout : whiteouts) {
-            String name = PosixPath.name(whiteout.path());
-            String parent = PosixPath.parent(whiteout.path());
-            if (name.startsWith(WHITEOUT) && !passesReplacedLink(parent, restated, builder.tree())) {
-                for (Node child : List.copyOf(builder.tree()
-                        .find(parent)
-                        .map(dir -> hidden(dir, name, builder.tree()))
-                        .orElse(List.of()))) {
-                    builder.remove(child, requireNonNullElse(origin.layer(), origin.name()));
+        LayerStack stack = new LayerStack(builder, origin);
+        boolean hasWhiteouts = entries.stream().anyMatch(LayerStack::isWhiteout);
+        for (Entry entry : entries) {
+            if (isWhiteout(entry)) {
+                stack.hidden(entry.path()).forEach(stack::removeLower);
+            } else {
+                Node node = builder.replace(entry, origin);
+                while (hasWhiteouts && stack.written.add(node)) {
+                    node = node.parent();
                 }
             }
         }
-        for (Entry entry : entries) {
-            if (!isWhiteout(entry)) {
-                builder.replace(entry, origin);
-            }
-        }
     }
 
-    private static Collection<Node> hidden(Node directory, String marker, FileTree tree) {
-        if (marker.equals(OPAQUE)) {
-            return directory.children();
+    private List<Node> hidden(String marker) {
+        String name = PosixPath.name(marker);
+        String directory = PosixPath.parent(marker);
+        if (name.equals(OPAQUE)) {
+            return List.copyOf(
+                    builder.tree().find(directory).map(Node::children).orElse(List.of()));
         }
-        return tree.findEntry(PosixPath.join(directory.path(), marker.substring(WHITEOUT.length()))).stream()
+        if (!name.startsWith(WHITEOUT)) {
+            return List.of();
+        }
+        return builder.tree().findEntry(PosixPath.join(directory, name.substring(WHITEOUT.length()))).stream()
                 .toList();
     }
 
-    /** Where this layer replaces a link, a marker below it must not act on the link's old target. */
-    private static boolean passesReplacedLink(String directory, Set<String> restated, FileTree tree) {
-        for (String path = directory; !path.equals("/"); path = PosixPath.parent(path)) {
-            if (restated.contains(path)
-                    && tree.findEntry(path).filter(Node::isSymlink).isPresent()) {
-                return true;
-            }
+    /** A whiteout acts on lower layers only, wherever it stands in the tar. */
+    private void removeLower(Node node) {
+        if (written.contains(node)) {
+            List.copyOf(node.children()).forEach(this::removeLower);
+        } else {
+            builder.remove(node, requireNonNullElse(origin.layer(), origin.name()));
         }
-        return false;
     }
 }

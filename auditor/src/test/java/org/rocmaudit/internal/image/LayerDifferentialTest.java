@@ -30,7 +30,10 @@ import org.rocmaudit.internal.testing.Programs;
 /** Random layer stacks must give the tree that umoci unpacks. Run more of them with {@code -Dstacks=500}. */
 class LayerDifferentialTest extends CliTest {
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("stacks", 30));
+        // In these stacks, a layer replaces a link by a path that leads through that same link.
+        IntStream throughReplacedLink = IntStream.of(72, 207, 247);
+        return IntStream.concat(IntStream.range(0, Integer.getInteger("stacks", 30)), throughReplacedLink)
+                .distinct();
     }
 
     /** Paths are drawn from the tree so far, and so often lead through its links and collide with its entries. */

@@ -24,21 +24,23 @@ public final class TreeBuilder {
     }
 
     /** Adds as a layer does: a directory over a directory merges, any other collision replaces. */
-    public void replace(Entry entry, Origin origin) {
+    public Node replace(Entry entry, Origin origin) {
         if (entry.path().equals("/")) {
-            return;
+            return tree.root();
         }
         Node parent = directory(PosixPath.parent(entry.path()), origin);
         String name = PosixPath.name(entry.path());
         Node old = parent.children.get(name);
         if (old != null && old.isDirectory() && entry.type() == EntryType.DIRECTORY) {
-            return;
+            return old;
         }
         Entry content = entry.type() == EntryType.HARD_LINK ? linkedContent(entry) : entry;
         if (old != null) {
             remove(old, requireNonNullElse(origin.layer(), origin.name()));
         }
-        parent.children.put(name, new Node(parent, name, content, origin));
+        Node node = new Node(parent, name, content, origin);
+        parent.children.put(name, node);
+        return node;
     }
 
     /** Adds as dpkg does: a directory never replaces a link. Context never replaces anything. */
