@@ -83,8 +83,8 @@ public final class ReportBuilder {
     private SubjectReport describe(Audit audit, @Nullable Pruned pruned, Collection<String> sourcesNeeded) {
         Subject subject = audit.subject();
         Stanza control = subject.control();
-        boolean isPackage = subject.kind() == SubjectKind.PACKAGE || subject.kind() == SubjectKind.INSTALLED_PACKAGE;
-        String identity = isPackage ? subject.name() + ":" + (control == null ? "" : control.architecture()) : "";
+        String identity =
+                SubjectReport.identity(subject.kind(), subject.name(), control == null ? "" : control.architecture());
         List<Finding> standing = new ArrayList<>();
         List<Finding> overridden = new ArrayList<>();
         List<Finding> known = new ArrayList<>();

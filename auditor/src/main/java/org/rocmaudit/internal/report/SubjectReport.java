@@ -52,7 +52,7 @@ public record SubjectReport(
             List<String> notChecked) {}
 
     public boolean isPackage() {
-        return kind == SubjectKind.PACKAGE || kind == SubjectKind.INSTALLED_PACKAGE;
+        return kind.isPackage();
     }
 
     public String title() {
@@ -65,7 +65,11 @@ public record SubjectReport(
 
     /** What stays the same from one upload to the next. */
     public String identity() {
-        return isPackage() ? name + ":" + architecture() : "";
+        return identity(kind, name, architecture());
+    }
+
+    static String identity(SubjectKind kind, String name, String architecture) {
+        return kind.isPackage() ? name + ":" + architecture : "";
     }
 
     public Optional<Severity> worst() {

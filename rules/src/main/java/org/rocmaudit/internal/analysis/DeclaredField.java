@@ -31,8 +31,8 @@ public record DeclaredField(
     private static final String PROPOSED_NAME = "X-ROCm-Built-For";
 
     public static boolean isIn(Stanza control) {
-        return control.get("x-rocm-gpu-architecture").isPresent()
-                || control.get("x-rocm-built-for").isPresent();
+        return control.get(DEBIAN_NAME).isPresent()
+                || control.get(PROPOSED_NAME).isPresent();
     }
 
     static boolean isRocmField(String name) {

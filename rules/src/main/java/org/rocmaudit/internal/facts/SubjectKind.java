@@ -11,6 +11,10 @@ public enum SubjectKind {
     ROOTFS,
     IMAGE;
 
+    public boolean isPackage() {
+        return this == PACKAGE || this == INSTALLED_PACKAGE;
+    }
+
     public boolean isWholeSystem() {
         return this == ROOTFS || this == IMAGE;
     }
