@@ -199,7 +199,7 @@
                   <goal>java</goal>
                 </goals>
                 <configuration>
-                  <mainClass>org.rocmaudit.internal.manual.DistributionFiles</mainClass>
+                  <mainClass>org.rocmaudit.internal.cli.manual.DistributionFiles</mainClass>
                   <arguments>
                     <argument>${top}/src</argument>
                     <argument>${generated}</argument>

@@ -19,13 +19,13 @@ class ArchitectureTest {
 
     private static String[] packages(String names) {
         return Words.split(names).stream()
-                .map(name -> "org.rocmaudit.internal." + name)
+                .map(name -> "org.rocmaudit.internal." + name + "..")
                 .toArray(String[]::new);
     }
 
     @Test
     void packagesHaveNoCycles() {
-        slices().matching("org.rocmaudit.internal.(*)")
+        slices().matching("org.rocmaudit.internal.(**)")
                 .should()
                 .beFreeOfCycles()
                 .check(MAIN);
@@ -35,7 +35,7 @@ class ArchitectureTest {
     void rulesDoNoIo() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("isa facts loader analysis rules"))
+                .resideInAnyPackage(packages("isa facts judge check"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.io", "java.nio.file", "java.nio.channels", "java.net..")
@@ -46,10 +46,10 @@ class ArchitectureTest {
     void parsersKnowNoRules() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("io compress elf gpu scan deb image net cache json"))
+                .resideInAnyPackage(packages("io read.elf read.gpu read.scan read.deb read.image read.cache"))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(packages("analysis rules report render cli"))
+                .resideInAnyPackage(packages("judge check report cli"))
                 .check(MAIN);
     }
 
@@ -57,7 +57,7 @@ class ArchitectureTest {
     void onlyTheCommandLinePrints() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages("cli manual"))
+                .resideOutsideOfPackages(packages("cli"))
                 .should()
                 .accessField(System.class, "out")
                 .orShould()

@@ -2,15 +2,15 @@ package org.rocmaudit.internal.cli;
 
 import java.io.IOException;
 import java.util.List;
-import org.rocmaudit.internal.analysis.Policy;
-import org.rocmaudit.internal.facts.Subject;
-import org.rocmaudit.internal.input.Assembled;
+import org.rocmaudit.internal.check.Finding;
+import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.report.Report;
 import org.rocmaudit.internal.report.ReportBuilder;
 import org.rocmaudit.internal.report.SubjectReport;
 import org.rocmaudit.internal.report.Triage;
-import org.rocmaudit.internal.rules.Finding;
-import org.rocmaudit.internal.rules.Rules;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.render.Printable;
+import org.rocmaudit.internal.report.render.Printable;
 import org.rocmaudit.internal.text.UsageException;
 
 /** What a run is connected to. */

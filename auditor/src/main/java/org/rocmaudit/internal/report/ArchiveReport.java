@@ -7,9 +7,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.analysis.Coverage;
+import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.rules.Finding;
+import org.rocmaudit.internal.judge.Coverage;
 
 /**
  * What an archive run adds to a report.

@@ -2,7 +2,7 @@ package org.rocmaudit.internal.report;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.input.Pruned;
+import org.rocmaudit.internal.place.assemble.Pruned;
 
 /**
  * The answer of {@code closure}.

@@ -13,9 +13,9 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.analysis.Coverage;
+import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.rules.Finding;
+import org.rocmaudit.internal.judge.Coverage;
 
 /** What changed between two reports. */
 public record Diff(int schema, List<Change> subjects) {

@@ -2,11 +2,11 @@ package org.rocmaudit.internal.report;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.analysis.GpuFile;
 import org.rocmaudit.internal.facts.CodeGroup;
-import org.rocmaudit.internal.facts.Container;
 import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.GpuFile;
 
 /**
  * One regular file with GPU code.
@@ -21,36 +21,35 @@ public record FileReport(
         List<String> embedded,
         int embeddedObjects,
         List<String> namedOnly,
-        List<Container> containers,
+        List<Packing> containers,
         List<TargetUsage> code,
         @Nullable List<Group> groups) {
 
     /** The alternatives in one bundle. */
-    public record Group(Container container, @Nullable String member, List<TargetUsage> entries) {}
+    public record Group(Packing container, @Nullable String member, List<TargetUsage> entries) {}
 
     static FileReport of(GpuFile file, boolean withGroups) {
         boolean split = file.node().facts().kpack() != null;
-        List<DeviceCode> embedded = file.codeIn(Container.EMBEDDED);
+        List<DeviceCode> embedded = file.codeIn(Packing.EMBEDDED);
         List<Group> groups = !withGroups
                 ? null
                 : file.groups().stream()
                         .map(group -> new Group(
-                                group.container(),
+                                group.packing(),
                                 group.member().isEmpty() ? null : group.member(),
                                 group.entries().stream().map(TargetUsage::of).toList()))
                         .toList();
         return new FileReport(
                 file.node().shippedPath(),
                 (int) file.groups().stream()
-                        .filter(group ->
-                                group.container().isBundle() || (split && group.container() == Container.KPACK))
+                        .filter(group -> group.packing().isBundle() || (split && group.packing() == Packing.KPACK))
                         .count(),
                 ids(file.builtCode()),
                 ids(embedded),
                 embedded.size(),
-                ids(file.codeIn(Container.NAMED_DATABASE)),
+                ids(file.codeIn(Packing.NAMED_DATABASE)),
                 file.groups().stream()
-                        .map(CodeGroup::container)
+                        .map(CodeGroup::packing)
                         .distinct()
                         .sorted()
                         .toList(),

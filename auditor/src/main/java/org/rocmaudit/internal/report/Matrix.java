@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.analysis.Coverage;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.text.Words;
 
 /** The rows and columns of the package-by-target matrix. */

@@ -14,8 +14,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.deb.DebianVersion;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.read.deb.DebianVersion;
 import org.rocmaudit.internal.text.Words;
 
 /** Orders the source packages that lack an expected target, dependencies first, as wanna-build lines. */

@@ -6,12 +6,12 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Finding;
+import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.json.JsonReader;
-import org.rocmaudit.internal.rules.Finding;
-import org.rocmaudit.internal.rules.Rules;
+import org.rocmaudit.internal.io.json.JsonReader;
 import org.rocmaudit.internal.text.UsageException;
 
 /**

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.rocmaudit.internal.apt.Candidates;
+import org.rocmaudit.internal.read.apt.Candidates;
 import org.rocmaudit.internal.text.UsageException;
 
 /** Joins the reports of an archive run's shards. */

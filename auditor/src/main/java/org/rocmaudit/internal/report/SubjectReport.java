@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.analysis.Coverage;
-import org.rocmaudit.internal.analysis.KernelSource;
-import org.rocmaudit.internal.facts.SubjectKind;
-import org.rocmaudit.internal.input.Pruned;
-import org.rocmaudit.internal.rules.Finding;
-import org.rocmaudit.internal.rules.Severity;
+import org.rocmaudit.internal.check.Finding;
+import org.rocmaudit.internal.check.Severity;
+import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.judge.KernelSource;
+import org.rocmaudit.internal.place.SubjectKind;
+import org.rocmaudit.internal.place.assemble.Pruned;
 
 /**
  * One subject. The keys are described in report.schema.json.

@@ -3,9 +3,9 @@ package org.rocmaudit.internal.report;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.rules.Finding;
-import org.rocmaudit.internal.rules.OverrideLine;
-import org.rocmaudit.internal.rules.Rules;
+import org.rocmaudit.internal.check.Finding;
+import org.rocmaudit.internal.check.OverrideLine;
+import org.rocmaudit.internal.check.Rules;
 
 /**
  * Which findings count. Unread input always does.

@@ -16,11 +16,11 @@ import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.cli.Application;
 import org.rocmaudit.internal.cli.Terminal;
 import org.rocmaudit.internal.report.Report;
 import org.rocmaudit.internal.report.SubjectReport;
-import org.rocmaudit.internal.rules.Finding;
 
 /** Runs the command line in this process, in a directory of its own. */
 public final class Cli {

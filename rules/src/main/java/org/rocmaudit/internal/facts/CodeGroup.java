@@ -7,9 +7,9 @@ import java.util.List;
  *
  * @param member the archive member or kpack key that holds the group, or empty
  */
-public record CodeGroup(Container container, String member, List<DeviceCode> entries) {
-    public CodeGroup(Container container, List<DeviceCode> entries) {
-        this(container, "", entries);
+public record CodeGroup(Packing packing, String member, List<DeviceCode> entries) {
+    public CodeGroup(Packing packing, List<DeviceCode> entries) {
+        this(packing, "", entries);
     }
 
     /** Code that cannot be counted is taken to have kernels. */

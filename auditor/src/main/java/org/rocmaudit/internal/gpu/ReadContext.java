@@ -1,8 +1,0 @@
-package org.rocmaudit.internal.gpu;
-
-import org.rocmaudit.internal.compress.Decompressor;
-import org.rocmaudit.internal.io.Limits;
-import org.rocmaudit.internal.isa.TargetTable;
-
-/** What every reader needs. */
-public record ReadContext(TargetTable table, Limits limits, Decompressor decompressor) {}

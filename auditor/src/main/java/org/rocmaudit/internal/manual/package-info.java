@@ -1,5 +1,0 @@
-/** Build-time generation of the man pages, the completion script and the changelog. */
-@NullMarked
-package org.rocmaudit.internal.manual;
-
-import org.jspecify.annotations.NullMarked;

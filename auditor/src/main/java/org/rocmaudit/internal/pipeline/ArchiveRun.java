@@ -1,0 +1,172 @@
+package org.rocmaudit.internal.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.EntryType;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.io.Parallel;
+import org.rocmaudit.internal.place.LibraryRole;
+import org.rocmaudit.internal.place.SubjectKind;
+import org.rocmaudit.internal.place.assemble.Assembled;
+import org.rocmaudit.internal.place.assemble.Assembler;
+import org.rocmaudit.internal.place.assemble.Placement;
+import org.rocmaudit.internal.place.assemble.Supply;
+import org.rocmaudit.internal.read.Content;
+import org.rocmaudit.internal.read.apt.Repository;
+import org.rocmaudit.internal.read.deb.DebPackage;
+import org.rocmaudit.internal.read.deb.PackageSet;
+import org.rocmaudit.internal.read.deb.Relation;
+import org.rocmaudit.internal.read.run.ReadTools;
+
+/** Reads candidates and their dependencies, each once, and keeps a package's facts only while they are needed. */
+public final class ArchiveRun {
+    private static final int BATCH = 512;
+
+    private final Repository repository;
+    private final ReadTools reader;
+    private final PackageSet resolver;
+    private final Assembler assembler = new Assembler(List.of(), Placement.AS_IS);
+    private final IdentityHashMap<Stanza, Content> contents = new IdentityHashMap<>();
+
+    /** Receives each subject, with the source packages that it depends on. */
+    @FunctionalInterface
+    public interface Sink {
+        void accept(Assembled subject, SortedSet<String> sourcesNeeded);
+    }
+
+    public ArchiveRun(Repository repository, ReadTools reader) {
+        this.repository = repository;
+        this.reader = reader;
+        this.resolver = new PackageSet(Stream.concat(repository.packages().stream(), repository.supporting().stream())
+                .toList());
+    }
+
+    /** Yields each candidate with its index entry and no files. */
+    public void listOnly(List<Stanza> candidates, Sink sink) {
+        for (Stanza listed : candidates) {
+            Content unread =
+                    new Content.Failed(listed.packageName(), SubjectKind.PACKAGE, listed, "only the index was read");
+            sink.accept(assembler.ofOther(unread), sources(resolver.resolve(listed)));
+        }
+    }
+
+    /** Returns the number of packages read. */
+    public int read(List<Stanza> candidates, Sink sink) throws IOException {
+        repository.failures().forEach(failure -> sink.accept(assembler.ofOther(failure), new TreeSet<>()));
+        List<PackageSet.Resolution> resolutions =
+                candidates.stream().map(resolver::resolve).toList();
+        IdentityHashMap<Stanza, Integer> lastUse = new IdentityHashMap<>();
+        for (int i = 0; i < candidates.size(); i++) {
+            lastUse.put(candidates.get(i), i);
+            for (Stanza dependency : resolutions.get(i).dependencies()) {
+                lastUse.put(dependency, i);
+            }
+        }
+        reader.progress()
+                .expect(lastUse.keySet().stream().mapToLong(ArchiveRun::size).sum());
+        Set<Stanza> unjudged = Collections.newSetFromMap(new IdentityHashMap<>());
+        unjudged.addAll(candidates);
+        for (int start = 0; start < candidates.size(); start += BATCH) {
+            int end = Math.min(start + BATCH, candidates.size());
+            fetch(candidates.subList(start, end), resolutions.subList(start, end), unjudged, sink);
+            for (int i = start; i < end; i++) {
+                Stanza listed = candidates.get(i);
+                sink.accept(assemble(listed, resolutions.get(i)), sources(resolutions.get(i)));
+                contents.computeIfPresent(listed, (key, content) -> asContext(content));
+            }
+            contents.keySet().removeIf(listed -> lastUse.getOrDefault(listed, 0) < end);
+        }
+        return lastUse.size();
+    }
+
+    private void fetch(List<Stanza> batch, List<PackageSet.Resolution> resolutions, Set<Stanza> candidates, Sink sink)
+            throws IOException {
+        Set<Stanza> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        List<Stanza> wanted = Stream.concat(
+                        batch.stream(), resolutions.stream().flatMap(each -> each.dependencies().stream()))
+                .filter(listed -> !contents.containsKey(listed) && seen.add(listed))
+                .toList();
+        List<Content> read = Parallel.map(wanted, reader.jobs(), ArchiveRun::size, listed -> {
+            Content content = repository.read(listed, reader);
+            return candidates.contains(listed) ? content : asContext(content);
+        });
+        for (int i = 0; i < wanted.size(); i++) {
+            contents.put(wanted.get(i), read.get(i));
+            if (read.get(i) instanceof Content.Failed && !candidates.contains(wanted.get(i))) {
+                sink.accept(assembler.ofOther(read.get(i)), new TreeSet<>());
+            }
+        }
+    }
+
+    private static long size(Stanza listed) {
+        String size = listed.text("Size");
+        return size.matches("[0-9]{1,15}") ? Long.parseLong(size) : 0;
+    }
+
+    /** Documentation and headers make up most of a package's entries, and no closure looks at them. */
+    private static Content asContext(Content content) {
+        if (!(content instanceof Content.Packaged packaged)) {
+            return content;
+        }
+        DebPackage deb = packaged.deb();
+        List<Entry> kept = deb.entries().stream()
+                .filter(entry -> entry.facts() != null
+                        || entry.type() == EntryType.SYMLINK
+                        || entry.path().contains(".so")
+                        || entry.path().contains(ElfFacts.TENSILE_INDEX)
+                        || !(entry.path().startsWith("/usr/share/")
+                                || entry.path().startsWith("/usr/include/")))
+                .toList();
+        return new Content.Packaged(new DebPackage(deb.control(), deb.postinst(), kept));
+    }
+
+    private Assembled assemble(Stanza listed, PackageSet.Resolution resolution) {
+        Content content = requireNonNull(contents.get(listed));
+        if (!(content instanceof Content.Packaged subject)) {
+            return assembler.ofOther(content);
+        }
+        List<DebPackage> packages = new ArrayList<>();
+        List<PackageSet.Unsatisfied> absent = new ArrayList<>(resolution.unsatisfied());
+        for (Stanza dependency : resolution.dependencies()) {
+            if (contents.get(dependency) instanceof Content.Packaged packaged) {
+                packages.add(packaged.deb());
+            } else {
+                absent.add(new PackageSet.Unsatisfied(
+                        listed, List.of(new Relation(dependency.packageName(), "", "", ""))));
+            }
+        }
+        List<String> uninstallable = resolution.unsatisfied().stream()
+                .filter(this::shouldBeInArchive)
+                .map(each -> each.owner().equals(listed)
+                        ? each.toString()
+                        : each + " of " + each.owner().packageName())
+                .toList();
+        return assembler.ofPackage(subject.deb(), Supply.of(subject.deb(), packages, absent, uninstallable), true);
+    }
+
+    /** A flat repository leans on a distribution, and so does a suite without a C library. */
+    private boolean shouldBeInArchive(PackageSet.Unsatisfied dependency) {
+        String name = dependency.alternatives().get(0).name();
+        boolean fromDistribution =
+                !resolver.hasName("libc6") && LibraryRole.ofPackage(name).contains(LibraryRole.SYSTEM);
+        return resolver.hasName(name) || (repository.suite() != null && !fromDistribution);
+    }
+
+    private static SortedSet<String> sources(PackageSet.Resolution resolution) {
+        return resolution.dependencies().stream()
+                .map(Stanza::sourceName)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+}

@@ -1,0 +1,188 @@
+package org.rocmaudit.internal.place.assemble;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.EntryType;
+import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Origin;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.facts.TreeBuilder;
+import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.place.SubjectKind;
+import org.rocmaudit.internal.place.Surroundings;
+import org.rocmaudit.internal.read.Content;
+import org.rocmaudit.internal.read.deb.Alternatives;
+import org.rocmaudit.internal.read.deb.DebPackage;
+import org.rocmaudit.internal.read.deb.DpkgDatabase;
+import org.rocmaudit.internal.read.image.Image;
+import org.rocmaudit.internal.read.image.LayerStack;
+
+/** Builds each input's tree of facts, together with its context. */
+public final class Assembler {
+    private static final List<String> MERGED_DIRECTORIES = List.of("bin", "sbin", "lib", "lib32", "lib64", "libx32");
+
+    private final List<Content> context;
+    private final Placement placement;
+
+    public Assembler(List<Content> context, Placement placement) {
+        this.context = context;
+        this.placement = placement;
+    }
+
+    /** Context that could not be read is a subject too: nothing may pass on a part of what was asked for. */
+    public List<Assembled> assemble(List<Content> inputs) {
+        Siblings siblings = new Siblings(inputs, context, this::installedIn);
+        List<Assembled> subjects = new ArrayList<>();
+        for (Content input : inputs) {
+            subjects.add(
+                    input instanceof Content.Packaged packaged
+                            ? ofPackage(
+                                    packaged.deb(),
+                                    siblings.supplyFor(packaged.deb()),
+                                    siblings.accompany(packaged.deb()))
+                            : ofOther(input));
+        }
+        context.stream()
+                .filter(Content.Failed.class::isInstance)
+                .map(this::ofOther)
+                .forEach(subjects::add);
+        return subjects;
+    }
+
+    public Assembled ofPackage(DebPackage deb, Supply supply, boolean accompanied) {
+        String name = deb.control().packageName();
+        TreeBuilder builder = new TreeBuilder(true);
+        mergeUsr(builder);
+        supply.packages()
+                .forEach(each ->
+                        install(each, builder, Origin.context(each.control().packageName())));
+        context.stream().filter(each -> !(each instanceof Content.Packaged)).forEach(each -> addContext(each, builder));
+        install(deb, builder, Origin.subject(name));
+        Pruned pruned = prune(builder);
+        Surroundings surroundings = new Surroundings(
+                builder.tree(), SubjectKind.PACKAGE, supply.absent(), supply.uninstallable(), Map.of());
+        return new Assembled(
+                new Subject(
+                        name,
+                        SubjectKind.PACKAGE,
+                        deb.control(),
+                        ownFiles(builder.tree()),
+                        surroundings,
+                        null,
+                        accompanied,
+                        List.of()),
+                pruned);
+    }
+
+    private static void mergeUsr(TreeBuilder builder) {
+        MERGED_DIRECTORIES.forEach(
+                name -> builder.install(Entry.symlink("/" + name, "usr/" + name), Origin.context("merged /usr")));
+    }
+
+    private static void install(DebPackage deb, TreeBuilder builder, Origin origin) {
+        deb.entries().forEach(entry -> builder.install(entry, origin));
+        Alternatives.of(deb.postinst()).links().forEach(link -> builder.install(link, Origin.context(origin.name())));
+    }
+
+    public Assembled ofOther(Content input) {
+        if (input instanceof Content.Failed failed) {
+            return new Assembled(
+                    Subject.unreadable(failed.name(), failed.kind(), failed.control(), failed.failure()), null);
+        }
+        TreeBuilder builder = treeOf(input);
+        if (input instanceof Content.Loose loose
+                && !loose.kind().isWholeSystem()
+                && !context.isEmpty()
+                && builder.tree().isAnchored()) {
+            mergeUsr(builder);
+        }
+        context.forEach(each -> addContext(each, builder));
+        Pruned pruned = prune(builder);
+        String name = input instanceof Content.Loose loose ? loose.name() : ((Content.Layered) input).name();
+        SubjectKind kind = input instanceof Content.Loose loose ? loose.kind() : SubjectKind.IMAGE;
+        Map<String, String> variables =
+                input instanceof Content.Layered layered ? layered.image().environment() : Map.of();
+        Surroundings surroundings = new Surroundings(builder.tree(), kind, null, List.of(), variables);
+        Subject subject = new Subject(name, kind, null, ownFiles(builder.tree()), surroundings, null, false, List.of());
+        return new Assembled(kind.isWholeSystem() ? InstalledPackages.splitOff(subject) : subject, pruned);
+    }
+
+    private TreeBuilder treeOf(Content input) {
+        if (input instanceof Content.Layered layered) {
+            TreeBuilder builder = new TreeBuilder(true);
+            for (Image.Layer layer : layered.image().layers()) {
+                LayerStack.apply(
+                        layer.entries(), new Origin(layered.name(), layer.description(), true, false), builder);
+            }
+            return builder;
+        }
+        Content.Loose loose = (Content.Loose) input;
+        boolean movable = loose.kind() == SubjectKind.TREE || loose.kind() == SubjectKind.FILE;
+        TreeBuilder builder = new TreeBuilder(!movable || placement.at() != null);
+        List<Entry> entries = movable ? placement.place(loose.entries()) : loose.entries();
+        Origin origin = Origin.subject(loose.name());
+        if (loose.kind() == SubjectKind.LAYER) {
+            // A hard link may lead into a lower layer, which is not there to read.
+            Set<String> paths = entries.stream().map(Entry::path).collect(Collectors.toSet());
+            LayerStack.apply(
+                    entries.stream()
+                            .filter(entry -> entry.type() != EntryType.HARD_LINK || paths.contains(entry.link()))
+                            .toList(),
+                    origin,
+                    builder);
+        } else {
+            entries.forEach(entry -> builder.replace(entry, origin));
+        }
+        return builder;
+    }
+
+    private void addContext(Content content, TreeBuilder builder) {
+        if (content instanceof Content.Packaged packaged) {
+            install(
+                    packaged.deb(),
+                    builder,
+                    Origin.context(packaged.deb().control().packageName()));
+        } else if (!(content instanceof Content.Failed)) {
+            boolean placeless = content instanceof Content.Loose loose
+                    && (loose.kind() == SubjectKind.TREE || loose.kind() == SubjectKind.FILE);
+            // A tree that is laid out like a system stays at the root; any other shares the subject's place.
+            boolean systemLike = content instanceof Content.Loose loose
+                    && loose.entries().stream().anyMatch(entry -> entry.path().matches("/(usr|opt|etc)/.*"));
+            FileTree tree = new Assembler(List.of(), systemLike ? Placement.AS_IS : placement)
+                    .treeOf(content)
+                    .tree();
+            Origin origin = new Origin("--with", null, false, placeless);
+            for (Node node : tree.root().descendants()) {
+                Entry entry = node.entry();
+                builder.install(
+                        new Entry(node.path(), entry.type(), entry.size(), entry.link(), entry.facts()), origin);
+            }
+        }
+    }
+
+    private List<Stanza> installedIn(Content content) {
+        try {
+            return new DpkgDatabase(treeOf(content).tree()).installed();
+        } catch (BadInputException damaged) {
+            // Then its packages count as not supplied, which only makes the closure assume less.
+            return List.of();
+        }
+    }
+
+    private @Nullable Pruned prune(TreeBuilder builder) {
+        return placement.without().isEmpty() ? null : placement.prune(builder);
+    }
+
+    private static List<Node> ownFiles(FileTree tree) {
+        return tree.root().descendants().stream()
+                .filter(node -> node.origin().judged() && (node.isFile() || node.isSymlink()))
+                .toList();
+    }
+}

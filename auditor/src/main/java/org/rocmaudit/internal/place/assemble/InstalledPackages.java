@@ -1,0 +1,56 @@
+package org.rocmaudit.internal.place.assemble;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.judge.DeclaredField;
+import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.place.SubjectKind;
+import org.rocmaudit.internal.read.deb.DpkgDatabase;
+
+/** Makes subjects of the packages in a system that have a field or GPU code. */
+final class InstalledPackages {
+    private InstalledPackages() {}
+
+    /** The system keeps every file that none of those packages owns. */
+    static Subject splitOff(Subject system) {
+        DpkgDatabase database = new DpkgDatabase(system.tree());
+        List<Subject> installed = new ArrayList<>();
+        Set<Node> owned = new HashSet<>();
+        String failure = null;
+        try {
+            for (Stanza control : database.installed()) {
+                List<Node> files = database.filesOf(control).orElse(null);
+                if (files != null
+                        && (DeclaredField.isIn(control) || files.stream().anyMatch(InstalledPackages::hasGpuCode))) {
+                    owned.addAll(files);
+                    installed.add(new Subject(
+                            control.packageName(),
+                            SubjectKind.INSTALLED_PACKAGE,
+                            control,
+                            files,
+                            system.surroundings(),
+                            null,
+                            true,
+                            List.of()));
+                }
+            }
+        } catch (BadInputException e) {
+            failure = Failures.describe(system.name(), e);
+        }
+        installed.sort(Comparator.comparing(Subject::name));
+        List<Node> rest =
+                system.files().stream().filter(file -> !owned.contains(file)).toList();
+        return new Subject(system.name(), system.kind(), null, rest, system.surroundings(), failure, false, installed);
+    }
+
+    private static boolean hasGpuCode(Node file) {
+        return !file.facts().code().isEmpty() || file.facts().kpack() != null;
+    }
+}

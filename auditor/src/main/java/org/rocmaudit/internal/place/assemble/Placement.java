@@ -1,0 +1,74 @@
+package org.rocmaudit.internal.place.assemble;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.facts.TreeBuilder;
+import org.rocmaudit.internal.text.Glob;
+
+/**
+ * What the user says about where inputs will live.
+ *
+ * @param at the directory of a tree or file, or null where that is not known
+ * @param without files to leave out, to try a prune list
+ */
+public record Placement(@Nullable String at, List<Glob> without) {
+    public static final Placement AS_IS = new Placement(null, List.of());
+
+    List<Entry> place(List<Entry> entries) {
+        return at == null
+                ? entries
+                : entries.stream().map(entry -> entry.under(at)).toList();
+    }
+
+    /** The path within the input as it lies now. */
+    public String unplaced(String path) {
+        return at != null && path.startsWith(PosixPath.join(at, ""))
+                ? path.substring(PosixPath.join(at, "").length() - 1)
+                : path;
+    }
+
+    /** A pattern without a slash is about the file name; one with a slash about the end of the path. */
+    Pruned prune(TreeBuilder builder) {
+        long bytes = 0;
+        int files = 0;
+        List<String> idle = new ArrayList<>();
+        for (Glob glob : without) {
+            String pattern = glob.pattern().replaceFirst("^\\./|/$", "");
+            Glob onPath = new Glob(pattern.startsWith("/") ? pattern : "*/" + pattern);
+            Glob onName = new Glob(pattern);
+            Set<Node> gone = new LinkedHashSet<>();
+            for (Node node : builder.tree().root().descendants()) {
+                boolean matches = pattern.contains("/")
+                        ? onPath.matches(node.path()) || onPath.matches(unplaced(node.path()))
+                        : onName.matches(node.name());
+                if (gone.contains(node.parent())
+                        || (matches && (node.isDirectory() || node.origin().judged()))) {
+                    gone.add(node);
+                }
+            }
+            Set<Entry> inodes = Collections.newSetFromMap(new IdentityHashMap<>());
+            for (Node node : gone) {
+                files += node.isDirectory() ? 0 : 1;
+                inodes.add(node.entry());
+                if (!gone.contains(node.parent())) {
+                    builder.remove(node, "--without " + glob);
+                }
+            }
+            // A file that keeps another hard link saves nothing.
+            builder.tree().root().descendants().forEach(node -> inodes.remove(node.entry()));
+            bytes += inodes.stream().mapToLong(Entry::size).sum();
+            if (gone.isEmpty()) {
+                idle.add(glob.pattern());
+            }
+        }
+        return new Pruned(files, bytes, idle);
+    }
+}

@@ -1,0 +1,76 @@
+package org.rocmaudit.internal.place.assemble;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.FileFacts;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.read.Content;
+import org.rocmaudit.internal.read.deb.DebPackage;
+import org.rocmaudit.internal.read.deb.PackageSet;
+
+/** Packages given together, which are context for one another along Depends. Those of --with always are. */
+final class Siblings {
+    private final List<DebPackage> judged;
+    private final List<DebPackage> always;
+    private final IdentityHashMap<Stanza, DebPackage> byControl = new IdentityHashMap<>();
+    private final PackageSet resolver;
+
+    Siblings(List<Content> inputs, List<Content> context, Function<Content, List<Stanza>> installedIn) {
+        judged = packagesOf(inputs);
+        always = packagesOf(context);
+        List<Stanza> known = new ArrayList<>();
+        for (DebPackage deb : Stream.concat(judged.stream(), always.stream()).toList()) {
+            byControl.put(deb.control(), deb);
+            known.add(deb.control());
+        }
+        for (Content content : judged.isEmpty() ? List.<Content>of() : context) {
+            if (content instanceof Content.Layered || content instanceof Content.Loose) {
+                known.addAll(installedIn.apply(content));
+            }
+        }
+        resolver = new PackageSet(known);
+    }
+
+    private static List<DebPackage> packagesOf(List<Content> contents) {
+        return contents.stream()
+                .filter(Content.Packaged.class::isInstance)
+                .map(each -> ((Content.Packaged) each).deb())
+                .toList();
+    }
+
+    /** Whether another package has GPU code, so that this one need not. */
+    boolean accompany(DebPackage deb) {
+        return judged.size() > 1
+                && judged.stream()
+                        .anyMatch(each -> hasFile(each, facts -> !facts.code().isEmpty()));
+    }
+
+    Supply supplyFor(DebPackage deb) {
+        PackageSet.Resolution resolution = resolver.resolve(deb.control());
+        List<DebPackage> packages = new ArrayList<>(always);
+        resolution.dependencies().stream()
+                .map(byControl::get)
+                .filter(Objects::nonNull)
+                .forEach(packages::add);
+        // A split library does not depend on its device packages; a metapackage brings both.
+        if (hasFile(deb, facts -> facts.kpack() != null)) {
+            judged.stream()
+                    .filter(each -> hasFile(
+                            each, facts -> facts.elf() == null && !facts.code().isEmpty()))
+                    .forEach(packages::add);
+        }
+        packages.removeIf(
+                each -> each.control().packageName().equals(deb.control().packageName()));
+        return Supply.of(deb, packages, resolution.unsatisfied(), List.of());
+    }
+
+    private static boolean hasFile(DebPackage deb, Predicate<FileFacts> test) {
+        return deb.entries().stream().map(Entry::facts).filter(Objects::nonNull).anyMatch(test);
+    }
+}

@@ -1,0 +1,69 @@
+package org.rocmaudit.internal.read.apt;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.Limits;
+import org.rocmaudit.internal.io.net.Download;
+import org.rocmaudit.internal.io.net.Http;
+import org.rocmaudit.internal.read.cache.Blob;
+import org.rocmaudit.internal.read.run.Progress;
+import org.rocmaudit.internal.read.run.ReadTools;
+
+/** Where a repository's files are, by their names relative to its top. */
+public interface Mirror {
+    Blob file(String name);
+
+    /** Empty where the repository has no such file. */
+    default Optional<byte[]> read(String name, Limits limits) throws IOException {
+        try (InputStream in = file(name).open()) {
+            return Optional.of(limits.readAll(in, name));
+        } catch (IOException e) {
+            if (isAbsence(e)) {
+                return Optional.empty();
+            }
+            throw Failures.within(name, e);
+        }
+    }
+
+    static boolean isAbsence(IOException e) {
+        return e instanceof NoSuchFileException || (e instanceof Http.StatusException status && status.isAbsence());
+    }
+
+    static Mirror local(Path top, Progress progress) {
+        return name -> Blob.of(top.resolve(name), progress::advance);
+    }
+
+    /** A user and password in the address become basic auth. */
+    static Mirror remote(URI top, ReadTools reader) {
+        Http http = new Http(reader.http());
+        String base = top.getScheme() + "://" + top.getHost() + (top.getPort() < 0 ? "" : ":" + top.getPort())
+                + top.getRawPath();
+        return name -> () -> {
+            String path = PosixPath.components(name).stream()
+                    .map(part -> URLEncoder.encode(part, UTF_8).replace("+", "%20"))
+                    .collect(joining("/"));
+            return new Download(
+                    http,
+                    range -> {
+                        Map<String, String> headers = new HashMap<>(range);
+                        if (top.getUserInfo() != null) {
+                            headers.put("Authorization", Http.basic(top.getUserInfo()));
+                        }
+                        return http.get(URI.create(PosixPath.join(base, path)), headers);
+                    },
+                    reader.progress()::advance);
+        };
+    }
+}

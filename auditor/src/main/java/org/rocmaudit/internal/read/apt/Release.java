@@ -1,0 +1,80 @@
+package org.rocmaudit.internal.read.apt;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.Names;
+import org.rocmaudit.internal.read.deb.ClearSigned;
+import org.rocmaudit.internal.read.deb.ControlParser;
+import org.rocmaudit.internal.read.deb.ListedFile;
+import org.rocmaudit.internal.read.run.ReadTools;
+
+/** A repository's Release file, once its signature and date have been accepted. */
+record Release(Stanza fields, Map<String, ListedFile> files) {
+    /** Empty for an unsigned repository that has none, where that is allowed. */
+    static Optional<Release> load(Mirror mirror, String directory, Trust trust, ReadTools reader) throws IOException {
+        Optional<byte[]> inline = mirror.read(directory + "InRelease", reader.limits());
+        String name = directory + (inline.isPresent() ? "InRelease" : "Release");
+        byte[] data = inline.isPresent()
+                ? inline.get()
+                : mirror.read(name, reader.limits()).orElse(null);
+        if (data == null && !directory.isEmpty() && !trust.allowUnsigned()) {
+            throw new BadInputException("it has neither " + directory + "InRelease nor Release; check --suite");
+        }
+        try {
+            Optional<byte[]> signature =
+                    inline.isPresent() || data == null ? Optional.empty() : mirror.read(name + ".gpg", reader.limits());
+            ClearSigned signed = inline.isEmpty()
+                    ? null
+                    : ClearSigned.parse(new String(inline.get(), ISO_8859_1)).orElse(null);
+            if (signed != null) {
+                data = signed.text().getBytes(ISO_8859_1);
+                signature = Optional.of(signed.signature().getBytes(ISO_8859_1));
+            }
+            if (!trust.allowUnsigned()) {
+                if (data == null || signature.isEmpty()) {
+                    throw new BadInputException(
+                            "the repository is not signed; pass --allow-unsigned to read it anyway");
+                }
+                SignatureCheck.verify(
+                        data, signature.get(), trust, reader.http().environment());
+            }
+            return data == null ? Optional.empty() : Optional.of(parse(Names.decode(data), trust));
+        } catch (IOException e) {
+            throw Failures.within(name, e);
+        }
+    }
+
+    private static Release parse(String text, Trust trust) throws BadInputException {
+        Stanza fields = ControlParser.first(text);
+        String validUntil = fields.text("Valid-Until");
+        if (!validUntil.isEmpty()
+                && !trust.allowExpired()
+                && parseDate(validUntil).isBefore(Instant.now())) {
+            throw new BadInputException("expired on " + validUntil + "; pass --allow-expired to read it anyway");
+        }
+        Map<String, ListedFile> files = new HashMap<>();
+        ListedFile.parse(fields.text("SHA256"), "sha256").forEach(file -> files.put(file.name(), file));
+        return new Release(fields, files);
+    }
+
+    private static Instant parseDate(String text) throws BadInputException {
+        try {
+            String date = text.substring(text.indexOf(',') + 1).strip().replace("UTC", "GMT");
+            return ZonedDateTime.parse(date, DateTimeFormatter.RFC_1123_DATE_TIME)
+                    .toInstant();
+        } catch (DateTimeParseException e) {
+            throw new BadInputException("Valid-Until is '" + text + "', which is no date");
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package org.rocmaudit.internal.read.deb;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.text.Words;
+
+/**
+ * The links that a postinst makes with update-alternatives. The script is read, never run: plain assignments and
+ * {@code for} lists are followed.
+ *
+ * @param understood false where some link depends on more than that
+ */
+public record Alternatives(List<Entry> links, boolean understood) {
+    static final String COMMAND = "update-alternatives";
+
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{?(\\w+)\\}?");
+    private static final Pattern ASSIGNMENT = Pattern.compile("(\\w+)=(.*)");
+    private static final int MAX_EXPANSIONS = 256;
+    private static final int MAX_COMMAND = 1 << 16;
+
+    public static Alternatives of(String postinst) {
+        Map<String, List<String>> variables = new HashMap<>();
+        List<Entry> links = new ArrayList<>();
+        boolean understood = true;
+        for (String statement : postinst.replace("\r", "").replace("\\\n", " ").split("[\n;]", -1)) {
+            String command = statement.replace("\"", "").replace("'", "").strip();
+            List<String> words = Words.split(command);
+            Matcher assignment = ASSIGNMENT.matcher(command);
+            if (command.startsWith("#")) {
+                continue;
+            }
+            if (command.contains("--install")) {
+                for (String expanded : expand(command, variables)) {
+                    understood &= addLinks(Words.split(expanded), links);
+                }
+            } else if (assignment.matches()) {
+                variables.put(assignment.group(1), expand(assignment.group(2), variables));
+            } else if (words.size() > 3
+                    && words.get(0).equals("for")
+                    && words.get(2).equals("in")) {
+                List<String> lists = expand(String.join(" ", words.subList(3, words.size())), variables);
+                variables.put(words.get(1), Words.split(String.join(" ", lists)));
+            }
+        }
+        return new Alternatives(links, understood);
+    }
+
+    /** One text for each combination of values. Unknown variables stay as they are. */
+    private static List<String> expand(String text, Map<String, List<String>> variables) {
+        List<String> results = List.of(text);
+        for (String name : VARIABLE.matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .distinct()
+                .toList()) {
+            List<String> values = variables.getOrDefault(name, List.of());
+            Pattern use = Pattern.compile("\\$\\{" + name + "\\}|\\$" + name + "\\b");
+            List<String> next = new ArrayList<>();
+            for (String result : results) {
+                long uses = use.matcher(result).results().count();
+                values.stream()
+                        .filter(value -> result.length() + uses * value.length() < MAX_COMMAND)
+                        .limit(MAX_EXPANSIONS - next.size())
+                        .forEach(value -> next.add(use.matcher(result).replaceAll(Matcher.quoteReplacement(value))));
+            }
+            results = next.isEmpty() ? results : next;
+        }
+        return results;
+    }
+
+    private static boolean addLinks(List<String> words, List<Entry> links) {
+        boolean understood = true;
+        for (int i = 0; i + 3 < words.size(); i++) {
+            if (words.get(i).equals("--install") || words.get(i).equals("--slave")) {
+                List<String> triple = words.subList(i + 1, i + 4);
+                if (triple.stream().anyMatch(word -> word.contains("$") || word.contains("`"))) {
+                    understood = false;
+                } else {
+                    String hop = PosixPath.clean("/etc/alternatives/" + triple.get(1));
+                    links.add(Entry.symlink(PosixPath.clean(triple.get(0)), hop));
+                    links.add(Entry.symlink(hop, triple.get(2)));
+                }
+            }
+        }
+        return understood;
+    }
+}

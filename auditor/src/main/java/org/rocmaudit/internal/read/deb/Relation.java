@@ -1,0 +1,95 @@
+package org.rocmaudit.internal.read.deb;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.text.Words;
+
+/** One alternative of a dependency, such as {@code libc6:any (>= 2.38)}. Absent parts are empty. */
+public record Relation(String name, String qualifier, String operator, String version) {
+    /** Each inner list holds the alternatives of one dependency. */
+    public static List<List<Relation>> parseField(String field) {
+        if (field.isEmpty()) {
+            return List.of();
+        }
+        List<List<Relation>> dependencies = new ArrayList<>();
+        for (String dependency : Words.fields(field, ',')) {
+            List<Relation> alternatives = new ArrayList<>(1);
+            for (String text : Words.fields(dependency, '|')) {
+                if (!text.isBlank()) {
+                    alternatives.add(parse(text));
+                }
+            }
+            if (!alternatives.isEmpty()) {
+                dependencies.add(alternatives);
+            }
+        }
+        return dependencies;
+    }
+
+    public static List<List<Relation>> dependenciesOf(Stanza control) {
+        return parseField(control.text("pre-depends") + "," + control.text("depends"));
+    }
+
+    /** Only the package names in a field, which is much quicker over a whole index. */
+    public static List<String> names(String field) {
+        List<String> names = new ArrayList<>();
+        int at = 0;
+        while (at < field.length()) {
+            while (at < field.length() && field.charAt(at) <= ' ') {
+                at++;
+            }
+            int start = at;
+            while (at < field.length() && field.charAt(at) > ' ' && ",|(:".indexOf(field.charAt(at)) < 0) {
+                at++;
+            }
+            if (at > start) {
+                names.add(field.substring(start, at));
+            }
+            while (at < field.length() && field.charAt(at) != ',' && field.charAt(at) != '|') {
+                at++;
+            }
+            at++;
+        }
+        return names;
+    }
+
+    private static Relation parse(String text) {
+        int open = text.indexOf('(');
+        String name = (open < 0 ? text : text.substring(0, open)).strip();
+        String constraint =
+                open < 0 ? "" : text.substring(open + 1).replace(")", "").strip();
+        int end = 0;
+        while (end < constraint.length() && "<=>".indexOf(constraint.charAt(end)) >= 0) {
+            end++;
+        }
+        int colon = name.indexOf(':');
+        return new Relation(
+                colon < 0 ? name : name.substring(0, colon),
+                colon < 0 ? "" : name.substring(colon + 1),
+                constraint.substring(0, end),
+                constraint.substring(end).strip());
+    }
+
+    /** An unversioned Provides, given as an empty version, satisfies only an unversioned relation. */
+    boolean accepts(String offered) {
+        if (operator.isEmpty() || offered.isEmpty()) {
+            return operator.isEmpty();
+        }
+        int order = DebianVersion.compare(offered, version);
+        return switch (operator) {
+            case "<<" -> order < 0;
+            case "<=", "<" -> order <= 0;
+            case ">=", ">" -> order >= 0;
+            case ">>" -> order > 0;
+            default -> order == 0;
+        };
+    }
+
+    @Override
+    public String toString() {
+        return name
+                + (qualifier.isEmpty() ? "" : ":" + qualifier)
+                + (operator.isEmpty() ? "" : " (" + operator + " " + version + ")");
+    }
+}

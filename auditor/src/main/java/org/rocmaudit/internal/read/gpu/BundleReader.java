@@ -1,0 +1,99 @@
+package org.rocmaudit.internal.read.gpu;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.io.Binary;
+import org.rocmaudit.internal.io.Cursor;
+import org.rocmaudit.internal.io.Limit;
+import org.rocmaudit.internal.io.Limits;
+
+/** Reads a clang offload bundle. It states no total size: it ends where its last payload does. */
+final class BundleReader {
+    static final String MAGIC = "__CLANG_OFFLOAD_BUNDLE__";
+
+    private static final int HEADER = 32;
+    private static final int ENTRY_HEADER = 24;
+
+    private BundleReader() {}
+
+    private record Item(int number, String id, long offset, long size) {}
+
+    private record Contents(List<Item> items, long length) {}
+
+    /** Checks the entry table without moving the cursor. */
+    static long length(Cursor at, Limits limits) throws IOException {
+        return contents(at, limits).length();
+    }
+
+    private static Contents contents(Cursor at, Limits limits) throws IOException {
+        long count = at.peekExactly(HEADER, "the bundle header").getLong(MAGIC.length());
+        limits.check(Limit.BUNDLE_ENTRIES, count, "the number of bundle entries");
+        if (count == 0) {
+            throw new BadInputException("the bundle has no entries");
+        }
+        List<Item> items = new ArrayList<>();
+        int tableEnd = HEADER;
+        long length = 0;
+        for (int number = 1; number <= count; number++) {
+            long idLength = at.peekExactly(tableEnd + ENTRY_HEADER, "the bundle's entry table")
+                    .getLong(tableEnd + 16);
+            limits.check(Limit.NAME_LENGTH, idLength, "the length of the id of bundle entry " + number);
+            int next = limits.table(tableEnd + ENTRY_HEADER + idLength, "the bundle's entry table");
+            ByteBuffer table = at.peekExactly(next, "the bundle's entry table");
+            String id =
+                    Binary.text(table, tableEnd + ENTRY_HEADER, (int) idLength).replace("\0", "");
+            Item item = new Item(number, id, table.getLong(tableEnd), table.getLong(tableEnd + 8));
+            if (id.indexOf('-') < 0) {
+                throw new BadInputException("bundle entry " + number + " has no valid id");
+            }
+            if (item.size() != 0) {
+                if (item.offset() < 0 || item.size() < 0 || item.offset() > at.remaining() - item.size()) {
+                    throw new BadInputException("bundle entry " + number + " ends at byte "
+                            + Long.toUnsignedString(item.offset() + item.size()) + ", but there are only "
+                            + at.remaining());
+                }
+                length = Math.max(length, item.offset() + item.size());
+                items.add(item);
+            }
+            tableEnd = next;
+        }
+        items.sort(Comparator.comparingLong(Item::offset));
+        return new Contents(items, Math.max(length, tableEnd));
+    }
+
+    /** Leaves the cursor inside the bundle, after the last byte that the facts needed. */
+    static List<DeviceCode> read(Cursor at, ReadContext context) throws IOException {
+        Contents contents = contents(at, context.limits());
+        Cursor bundle = at.slice(contents.length(), "the bundle");
+        SortedMap<Integer, DeviceCode> entries = new TreeMap<>();
+        Item previous = null;
+        for (Item item : contents.items()) {
+            try {
+                EntryLabel label = EntryLabel.ofBundleId(item.id()).orElse(null);
+                DeviceCode shared =
+                        previous != null && previous.offset() == item.offset() ? entries.get(previous.number()) : null;
+                if (label != null && shared != null) {
+                    entries.put(item.number(), Payload.heldAgainst(label, shared));
+                } else if (label != null) {
+                    bundle.moveTo(item.offset(), "its payload");
+                    Cursor payload = bundle.slice(item.size(), "its payload");
+                    // All but the last entry are passed anyway.
+                    boolean last = item.offset() + item.size() == contents.length();
+                    Payload.read(last ? payload : payload.withFreeSkipping(), label, context)
+                            .ifPresent(code -> entries.put(item.number(), code));
+                    previous = item;
+                }
+            } catch (BadInputException e) {
+                throw e.within("bundle entry " + item.number() + " (" + item.id() + ")");
+            }
+        }
+        return List.copyOf(entries.values());
+    }
+}

@@ -1,0 +1,110 @@
+package org.rocmaudit.internal.read.gpu;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.CodeGroup;
+import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.io.Binary;
+import org.rocmaudit.internal.io.Cursor;
+import org.rocmaudit.internal.io.Limit;
+import org.rocmaudit.internal.io.Spool;
+
+/**
+ * Walks each container by its own header as it streams past, and hands on all other bytes. What it finds is only a
+ * claim until the section or segment around it confirms it.
+ */
+public final class Carver {
+    private static final int WINDOW = 64 << 10;
+    private static final int MAX_MENTIONS = 4096;
+
+    private final ReadContext context;
+    private final NavigableMap<Long, Carving> carvings = new TreeMap<>();
+    private final NavigableMap<Long, String> mentions = new TreeMap<>();
+    private long objects;
+
+    /** A container with its facts, or with why they could not be read. */
+    public record Carving(
+            long length,
+            @Nullable CodeGroup group,
+            @Nullable BadInputException fault) {
+        public CodeGroup confirmed() throws BadInputException {
+            if (group == null) {
+                throw requireNonNull(fault);
+            }
+            return group;
+        }
+    }
+
+    public Carver(ReadContext context) {
+        this.context = context;
+    }
+
+    public NavigableMap<Long, Carving> carvings() {
+        return carvings;
+    }
+
+    public NavigableMap<Long, String> mentions() {
+        return mentions;
+    }
+
+    /** Scans all of the content, which starts at {@code base} in its file. */
+    public void scan(Cursor content, long base, @Nullable Spool rest) throws IOException {
+        while (content.remaining() > 0) {
+            ByteBuffer view = content.peekSome(8 * Signatures.LONGEST, WINDOW);
+            int count = view.limit() == content.remaining() ? view.limit() : view.limit() - Signatures.LONGEST;
+            Signatures.Hit hit = Signatures.find(view, count);
+            pass(content, base, hit == null ? count : hit.offset(), rest);
+            if (hit != null && !take(content, base + content.position(), hit.mention())) {
+                pass(content, base, 1, rest);
+            }
+        }
+    }
+
+    private static void pass(Cursor content, long base, int count, @Nullable Spool rest) throws IOException {
+        if (rest != null) {
+            rest.keep(base + content.position(), content.peek(count));
+        }
+        content.advance(count, "plain data");
+    }
+
+    /** Says whether the cursor moved. */
+    private boolean take(Cursor content, long offset, @Nullable String mention) throws IOException {
+        if (mention != null) {
+            if (mentions.size() < MAX_MENTIONS) {
+                mentions.put(offset, mention.equals(ElfFacts.COMGR_LIBRARY) ? withVersion(mention, content) : mention);
+            }
+            return false;
+        }
+        PackedCode.Sighting sighting;
+        try {
+            sighting = PackedCode.sight(content, context.limits());
+        } catch (BadInputException onlyMagic) {
+            // LLVM, comgr and the HIP runtime all contain these strings.
+            return false;
+        }
+        try {
+            CodeGroup group = PackedCode.read(content, sighting, context);
+            objects += group.entries().size();
+            carvings.put(offset, new Carving(sighting.length(), group, null));
+        } catch (BadInputException e) {
+            carvings.put(offset, new Carving(sighting.length(), null, e));
+        }
+        context.limits().check(Limit.CODE_OBJECTS, ++objects, "the number of code objects");
+        return true;
+    }
+
+    private static String withVersion(String library, Cursor content) throws IOException {
+        ByteBuffer text = content.peek(Signatures.LONGEST);
+        int end = library.length();
+        while (end < text.limit() && (text.get(end) == '.' || Character.isDigit(text.get(end)))) {
+            end++;
+        }
+        return Binary.text(text, 0, end);
+    }
+}

@@ -1,0 +1,83 @@
+package org.rocmaudit.internal.read.gpu;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.io.Binary;
+import org.rocmaudit.internal.io.BulkStream;
+import org.rocmaudit.internal.io.Cursor;
+import org.rocmaudit.internal.io.Limit;
+import org.rocmaudit.internal.io.Limits;
+import org.rocmaudit.internal.io.compress.Compression;
+import org.rocmaudit.internal.io.compress.Frames;
+import org.rocmaudit.internal.text.Words;
+
+/** Reads a compressed offload bundle (CCOB), inflating no more of it than the facts need. */
+final class CompressedBundleReader {
+    static final String MAGIC = "CCOB";
+
+    private CompressedBundleReader() {}
+
+    private record Header(int size, Compression compression, long total, long inflatedSize) {}
+
+    static long length(Cursor at, Limits limits) throws IOException {
+        return header(at, limits).total();
+    }
+
+    private static Header header(Cursor at, Limits limits) throws IOException {
+        ByteBuffer head = at.peekExactly(8, "the compressed bundle's header");
+        int version = Binary.u16(head, 4);
+        int method = Binary.u16(head, 6);
+        if (version < 1 || version > 3 || method > 1) {
+            throw new BadInputException(
+                    "compressed bundle version " + version + " with method " + method + " is not known");
+        }
+        Compression compression = method == 0 ? Compression.ZLIB : Compression.ZSTD;
+        int size = version == 3 ? 32 : 16 + 4 * version;
+        head = at.peekExactly(size + 4, "the compressed bundle's header");
+        boolean dataFits = method == 0 ? (head.get(size) & 0xf) == 8 : Binary.has(head, size, "(\265/\375");
+        if (!dataFits) {
+            throw new BadInputException("the compressed bundle does not hold " + Words.label(compression) + " data");
+        }
+        long inflatedSize = version == 3 ? head.getLong(16) : Binary.u32(head, 4 + 4 * version);
+        long total =
+                switch (version) {
+                    case 1 -> size + Frames.length(compression, at, size, limits);
+                    case 2 -> Binary.u32(head, 8);
+                    default -> head.getLong(8);
+                };
+        at.require(total, "the compressed bundle");
+        if (total <= size) {
+            throw new BadInputException("the compressed bundle states a total size of " + total + " bytes");
+        }
+        return new Header(size, compression, total, inflatedSize);
+    }
+
+    static List<DeviceCode> read(Cursor at, ReadContext context) throws IOException {
+        Header header = header(at, context.limits());
+        context.limits().check(Limit.FILE_SIZE, header.inflatedSize(), "the size of the inflated bundle");
+        at.advance(header.size(), "the compressed bundle's header");
+        Cursor data = at.slice(header.total() - header.size(), "the compressed bundle");
+        long tail = context.limits().of(Limit.BUNDLE_TAIL);
+        try (BulkStream decoder = context.decompressor().onDemand(header.compression(), data)) {
+            Cursor inflated = Cursor.over(decoder);
+            Cursor bundle =
+                    inflated.slice(header.inflatedSize(), "the inflated bundle").withCostlySkipping(tail);
+            if (!Binary.has(bundle.peek(BundleReader.MAGIC.length()), 0, BundleReader.MAGIC)) {
+                throw new BadInputException("it does not hold a bundle");
+            }
+            List<DeviceCode> entries = BundleReader.read(bundle, context);
+            if (bundle.remaining() <= tail) {
+                bundle.finish();
+                if (!inflated.atEnd()) {
+                    throw new BadInputException("it holds more than the stated " + header.inflatedSize() + " bytes");
+                }
+            }
+            return entries;
+        } catch (BadInputException e) {
+            throw e.within("compressed bundle");
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package org.rocmaudit.internal.read.gpu;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.msgpack.core.MessagePack;
+import org.msgpack.core.MessagePackException;
+import org.msgpack.core.MessageUnpacker;
+import org.rocmaudit.internal.io.BadInputException;
+
+/** Opens MessagePack data, and turns the library's unchecked exceptions into bad input. */
+final class Msgpack {
+    private static final MessagePack.UnpackerConfig CONFIG;
+
+    static {
+        // Without this the library uses sun.misc.Unsafe, about which newer JVMs print a warning.
+        System.setProperty("msgpack.universal-buffer", "true");
+        CONFIG = new MessagePack.UnpackerConfig()
+                .withBufferSize(512)
+                .withStringSizeLimit(1 << 16)
+                .withStringDecoderBufferSize(256);
+    }
+
+    private Msgpack() {}
+
+    /** Reads something from MessagePack data. */
+    @FunctionalInterface
+    interface Unpacking<T> {
+        T from(MessageUnpacker data) throws IOException;
+    }
+
+    /** Handles the value of one key, and says whether it consumed that value. */
+    @FunctionalInterface
+    interface KeyReader {
+        boolean read(String key) throws IOException;
+    }
+
+    static <T> T read(InputStream in, String what, Unpacking<T> unpacking) throws IOException {
+        try (MessageUnpacker data = CONFIG.newUnpacker(in)) {
+            return unpacking.from(data);
+        } catch (MessagePackException | IndexOutOfBoundsException | IllegalArgumentException e) {
+            throw new BadInputException(what + " is not valid MessagePack of the expected shape");
+        }
+    }
+
+    static void readMap(MessageUnpacker data, KeyReader reader) throws IOException {
+        for (int left = data.unpackMapHeader(); left > 0; left--) {
+            if (!reader.read(data.unpackString())) {
+                data.skipValue();
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package org.rocmaudit.internal.read.gpu;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import org.rocmaudit.internal.facts.CodeForm;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.io.Binary;
+import org.rocmaudit.internal.io.Cursor;
+import org.rocmaudit.internal.isa.GpuTarget;
+
+/** What one entry of a container holds, told by its magic and held against its label. */
+final class Payload {
+    private static final int FIRST_VERSION_WITH_TARGET_IDS = 4;
+
+    private Payload() {}
+
+    /** Empty for an entry that holds nothing, and for a compiler's device library, which names no processor. */
+    static Optional<DeviceCode> read(Cursor content, EntryLabel label, ReadContext context) throws IOException {
+        GpuTarget claimed = label.target();
+        long size = content.length();
+        ByteBuffer head = content.peek(CodeObjectReader.HEADER);
+        if (CodeObjectReader.isAmdgpu(head)) {
+            return Optional.of(heldAgainst(label, CodeObjectReader.read(content, context)));
+        }
+        if (size == 0 || claimed == null) {
+            return Optional.empty();
+        }
+        if (Binary.has(head, 0, "BC\300\336") || Binary.has(head, 0, "\336\300\027\013")) {
+            return Optional.of(DeviceCode.opaque(claimed, CodeForm.BITCODE, size));
+        }
+        if (Binary.has(head, 0, "\003\002\043\007") || Binary.has(head, 0, "\007\043\002\003")) {
+            boolean wronglyLabelled = claimed.isAmd() && !claimed.isAmdSpirv();
+            DeviceCode code = DeviceCode.opaque(
+                    wronglyLabelled ? GpuTarget.of(GpuTarget.AMD_SPIRV) : claimed, CodeForm.SPIRV, size);
+            return Optional.of(wronglyLabelled ? code.mislabelled(claimed.id()) : code);
+        }
+        if (!claimed.isAmd()) {
+            return Optional.of(DeviceCode.opaque(claimed, CodeForm.NATIVE, size));
+        }
+        throw new BadInputException("holds neither a code object, SPIR-V nor bitcode");
+    }
+
+    static DeviceCode heldAgainst(EntryLabel label, DeviceCode code) {
+        GpuTarget claimed = label.target();
+        if (claimed == null) {
+            return code;
+        }
+        GpuTarget actual = code.target();
+        if (actual.processor().startsWith(CodeObjectReader.UNNAMED_PREFIX) && !claimed.isAmdSpirv()) {
+            return code;
+        }
+        boolean agrees = code.codeObjectVersion() < FIRST_VERSION_WITH_TARGET_IDS
+                ? claimed.processor().equals(actual.processor())
+                : claimed.id().equals(actual.id());
+        return agrees ? code : code.mislabelled(claimed.id());
+    }
+}

@@ -1,0 +1,60 @@
+package org.rocmaudit.internal.read.image;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.text.Words;
+
+/** The parts of an image's configuration that matter here. */
+record ImageConfig(
+        String os,
+        String architecture,
+        String variant,
+        @Nullable Settings config,
+        @Nullable Rootfs rootfs,
+        List<Step> history) {
+    record Settings(List<String> env) {}
+
+    record Rootfs(List<String> diffIds) {}
+
+    record Step(String createdBy, boolean emptyLayer) {}
+
+    Descriptor.Platform platform() {
+        return new Descriptor.Platform(os, architecture, variant);
+    }
+
+    Map<String, String> environment() {
+        Map<String, String> variables = new TreeMap<>();
+        for (String setting : config == null ? List.<String>of() : config.env()) {
+            int equals = setting.indexOf('=');
+            if (equals > 0) {
+                variables.put(setting.substring(0, equals), setting.substring(equals + 1));
+            }
+        }
+        return variables;
+    }
+
+    List<String> diffIds() {
+        return rootfs == null ? List.of() : rootfs.diffIds();
+    }
+
+    boolean isFromUmoci(int layer) {
+        return command(layer).startsWith("umoci ");
+    }
+
+    private String command(int layer) {
+        return history.stream()
+                .filter(step -> !step.emptyLayer())
+                .skip(layer)
+                .map(Step::createdBy)
+                .findFirst()
+                .orElse("");
+    }
+
+    /** The layer's number and the build command that made it. */
+    String describeLayer(int index) {
+        String command = command(index);
+        return "layer " + (index + 1) + (command.isBlank() ? "" : ": " + String.join(" ", Words.split(command)));
+    }
+}

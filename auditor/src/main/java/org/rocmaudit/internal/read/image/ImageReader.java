@@ -1,0 +1,173 @@
+package org.rocmaudit.internal.read.image;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.io.Digest;
+import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.Limit;
+import org.rocmaudit.internal.io.Parallel;
+import org.rocmaudit.internal.io.json.JsonReader;
+import org.rocmaudit.internal.read.cache.Blob;
+import org.rocmaudit.internal.read.run.ReadTools;
+import org.rocmaudit.internal.text.Words;
+
+/** Chooses one image from a store, verifies its documents and reads its layers. */
+public final class ImageReader {
+    private final ImageStore store;
+    private final ReadTools reader;
+    private final ImageChoice choice;
+
+    /** An entry of the manifest.json that docker save writes. */
+    private record Saved(String config, List<String> repoTags, List<String> layers) {}
+
+    ImageReader(ImageStore store, ReadTools reader, ImageChoice choice) {
+        this.store = store;
+        this.reader = reader;
+        this.choice = choice;
+    }
+
+    public static Image ofDirectory(Path directory, ReadTools reader, ImageChoice choice) throws IOException {
+        return new ImageReader(
+                        new LocalStore(
+                                name -> Optional.of(directory.resolve(name.substring(1)))
+                                        .filter(Files::exists)
+                                        .map(file -> Blob.of(file, reader.progress()::advance)),
+                                reader),
+                        reader,
+                        choice)
+                .readLayout();
+    }
+
+    Image readLayout() throws IOException {
+        if (store.has("/index.json")) {
+            return read(
+                    parse("/index.json", store.document("/index.json"), ImageManifest.class), choice.reference(), 0);
+        }
+        if (!store.has("/manifest.json")) {
+            throw new BadInputException("not an image: it has neither index.json nor manifest.json");
+        }
+        return readSaved(List.of(parse("/manifest.json", store.document("/manifest.json"), Saved[].class)));
+    }
+
+    static <T> T parse(String name, byte[] json, Class<T> type) throws IOException {
+        try {
+            return JsonReader.read(json, type);
+        } catch (BadInputException e) {
+            throw e.within(PosixPath.name(name));
+        }
+    }
+
+    Image read(ImageManifest manifest, String reference, int depth) throws IOException {
+        if (manifest.manifests() != null) {
+            reader.limits().check(Limit.NESTING, depth, "the depth of indexes in indexes");
+            Descriptor chosen = choice.among(manifest.manifests(), reference, store);
+            return read(verified(chosen, true, ImageManifest.class), "", depth + 1);
+        }
+        if (manifest.schemaVersion() == 1) {
+            throw new BadInputException("manifests of schema 1 are not supported");
+        }
+        if (manifest.config() == null || manifest.layers().isEmpty()) {
+            throw new BadInputException(
+                    "the manifest has no " + (manifest.layers().isEmpty() ? "layers" : "configuration"));
+        }
+        ImageConfig config = verified(manifest.config(), false, ImageConfig.class);
+        List<LayerClaim> claims = new ArrayList<>();
+        for (Descriptor layer : manifest.layers()) {
+            claims.add(new LayerClaim(
+                    layer.blobName(),
+                    layer.parsedDigest(),
+                    layer.size(),
+                    diffId(config, claims.size(), manifest.layers().size()),
+                    config.isFromUmoci(claims.size())));
+        }
+        return readLayers(claims, config);
+    }
+
+    private <T> T verified(Descriptor descriptor, boolean isManifest, Class<T> type) throws IOException {
+        try {
+            byte[] json = isManifest ? store.manifest(descriptor) : store.document(descriptor.blobName());
+            descriptor.parsedDigest().verify(json);
+            return JsonReader.read(json, type);
+        } catch (IOException e) {
+            throw Failures.within((isManifest ? "manifest " : "configuration ") + descriptor.digest(), e);
+        }
+    }
+
+    private static @Nullable Digest diffId(ImageConfig config, int index, int layers) throws BadInputException {
+        if (config.diffIds().isEmpty()) {
+            return null;
+        }
+        if (config.diffIds().size() != layers) {
+            throw new BadInputException("the manifest has " + Words.count(layers, "layer")
+                    + ", but the configuration lists " + config.diffIds().size());
+        }
+        return Digest.parse(config.diffIds().get(index));
+    }
+
+    private Image readSaved(List<Saved> images) throws IOException {
+        String reference = choice.reference();
+        List<Saved> matching = images.stream()
+                .filter(image -> reference.isEmpty()
+                        || image.repoTags().stream().anyMatch(tag -> ("/" + tag).endsWith("/" + reference)))
+                .toList();
+        if (matching.size() != 1) {
+            throw ImageChoice.ambiguous(
+                    matching.size(),
+                    images.stream()
+                            .map(image -> String.join(" ", image.repoTags()))
+                            .toList());
+        }
+        Saved saved = matching.get(0);
+        String configName = PosixPath.clean(saved.config());
+        byte[] json = store.document(configName);
+        Optional<Digest> named = digestInName(configName);
+        if (named.isPresent()) {
+            named.get().verify(json);
+        }
+        ImageConfig config = parse(configName, json, ImageConfig.class);
+        if (saved.layers().isEmpty() || config.diffIds().isEmpty()) {
+            throw new BadInputException("the manifest has no layers, or its configuration no digests for them");
+        }
+        List<LayerClaim> claims = new ArrayList<>();
+        for (String layer : saved.layers()) {
+            claims.add(new LayerClaim(
+                    PosixPath.clean(layer),
+                    null,
+                    -1,
+                    diffId(config, claims.size(), saved.layers().size()),
+                    config.isFromUmoci(claims.size())));
+        }
+        return readLayers(claims, config);
+    }
+
+    private static Optional<Digest> digestInName(String path) {
+        String hex = PosixPath.name(path).replace(".json", "").replace("sha256:", "");
+        return hex.matches("[0-9a-f]{64}") ? Optional.of(new Digest("sha256", hex)) : Optional.empty();
+    }
+
+    private Image readLayers(List<LayerClaim> claims, ImageConfig config) throws IOException {
+        choice.require(config.platform());
+        List<LayerClaim> distinct = claims.stream().distinct().toList();
+        List<ScannedLayer> scanned = Parallel.map(distinct, reader.jobs(), LayerClaim::size, claim -> {
+            try {
+                return store.layer(claim);
+            } catch (IOException e) {
+                throw Failures.within("layer " + (claims.indexOf(claim) + 1) + " (" + claim.key() + ")", e);
+            }
+        });
+        List<Image.Layer> layers = new ArrayList<>();
+        for (LayerClaim claim : claims) {
+            layers.add(new Image.Layer(
+                    config.describeLayer(layers.size()),
+                    scanned.get(distinct.indexOf(claim)).entries()));
+        }
+        return new Image(layers, config.environment());
+    }
+}

@@ -1,0 +1,119 @@
+package org.rocmaudit.internal.read.image;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpResponse;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.json.JsonReader;
+import org.rocmaudit.internal.io.net.Download;
+import org.rocmaudit.internal.io.net.Http;
+import org.rocmaudit.internal.read.run.ReadTools;
+
+/** Answers a registry's challenges: basic auth, or a bearer token that is renewed whenever it is refused. */
+final class RegistryAuth {
+    private static final Pattern PARAMETER = Pattern.compile("(\\w+)=(?:\"([^\"]*)\"|([^,\\s]*))");
+
+    private final Http http;
+    private final ImageName image;
+    private final ReadTools reader;
+    private @Nullable String authorization;
+
+    private record Grant(String token, String accessToken) {}
+
+    RegistryAuth(Http http, ImageName image, ReadTools reader) {
+        this.http = http;
+        this.image = image;
+        this.reader = reader;
+    }
+
+    HttpResponse<InputStream> get(URI address, Map<String, String> headers) throws IOException {
+        String used = current();
+        HttpResponse<InputStream> response = http.get(address, with(headers, used));
+        // A challenge from where a redirect led is not the registry's, and must not draw its credentials.
+        if (response.statusCode() != 401 || !Http.sameOrigin(response.uri(), address)) {
+            return response;
+        }
+        response.body().close();
+        return http.get(
+                address,
+                with(
+                        headers,
+                        renew(
+                                used,
+                                response.headers()
+                                        .firstValue("WWW-Authenticate")
+                                        .orElse(""))));
+    }
+
+    private static Map<String, String> with(Map<String, String> headers, @Nullable String authorization) {
+        Map<String, String> all = new HashMap<>(headers);
+        if (authorization != null) {
+            all.put("Authorization", authorization);
+        }
+        return all;
+    }
+
+    private synchronized @Nullable String current() {
+        return authorization;
+    }
+
+    private synchronized String renew(@Nullable String refused, String challenge) throws IOException {
+        if (authorization == null || authorization.equals(refused)) {
+            Credentials login =
+                    Credentials.find(image, reader.http().environment()).orElse(null);
+            if (challenge.regionMatches(true, 0, "Bearer", 0, 6)) {
+                authorization = "Bearer " + token(challenge, login);
+            } else if (login != null) {
+                authorization = login.basic();
+            } else {
+                throw new IOException("HTTP 401: " + image.host()
+                        + " needs a login, and no auth file has one (docker login or podman login)");
+            }
+        }
+        return authorization;
+    }
+
+    private String token(String challenge, @Nullable Credentials login) throws IOException {
+        Map<String, String> parameters = new HashMap<>();
+        PARAMETER
+                .matcher(challenge)
+                .results()
+                .forEach(match -> parameters.put(
+                        match.group(1).toLowerCase(Locale.ROOT), requireNonNullElse(match.group(2), match.group(3))));
+        URI realm = Http.parse(parameters.getOrDefault("realm", ""))
+                .orElseThrow(() -> new IOException("the registry names no token service"));
+        if (realm.getScheme().equals("http") && !reader.http().allowDowngrade()) {
+            throw new IOException("the registry's token service uses plain HTTP (see --plain-http)");
+        }
+        String query = "service=" + URLEncoder.encode(parameters.getOrDefault("service", ""), UTF_8) + "&scope="
+                + URLEncoder.encode("repository:" + image.repository() + ":pull", UTF_8);
+        Download.Opener request = range -> login != null && login.isRefreshToken()
+                ? http.postForm(
+                        realm,
+                        query + "&grant_type=refresh_token&client_id=rocm-audit&refresh_token="
+                                + URLEncoder.encode(login.secret(), UTF_8))
+                : http.get(
+                        URI.create(realm + (realm.getRawQuery() == null ? "?" : "&") + query),
+                        with(range, login == null ? null : login.basic()));
+        try (InputStream body = new Download(http, request, count -> {})) {
+            Grant grant = JsonReader.read(reader.limits().readAll(body, "the token"), Grant.class);
+            String token = grant.token().isEmpty() ? grant.accessToken() : grant.token();
+            if (token.isEmpty() || token.chars().anyMatch(c -> c <= ' ' || c > '~')) {
+                throw new IOException("it sent no usable token");
+            }
+            return token;
+        } catch (IOException e) {
+            throw Failures.within("token service", e);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package org.rocmaudit.internal.report.render;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.report.ArchiveReport;
+import org.rocmaudit.internal.report.Matrix;
+import org.rocmaudit.internal.report.Report;
+import org.rocmaudit.internal.report.SubjectReport;
+import org.rocmaudit.internal.text.Words;
+
+/** An archive run as text, and its rebuild list as wanna-build lines. */
+public final class ArchiveText {
+    private ArchiveText() {}
+
+    static String render(Report report, ArchiveReport archive, View view) {
+        Lines out = new Lines(view.colour());
+        if (!view.quiet()) {
+            matrix(Matrix.of(report), out);
+        }
+        SortedMap<String, List<SubjectReport>> bySource = new TreeMap<>();
+        for (SubjectReport subject : report.subjects()) {
+            if (!subject.findings().isEmpty()
+                    || (view.showOverrides() && !subject.overridden().isEmpty())) {
+                SubjectReport.Debian debian = subject.debian();
+                String source = debian == null
+                        ? subject.name()
+                        : debian.source() + " " + debian.sourceVersion() + ", " + debian.maintainer();
+                bySource.computeIfAbsent(source, key -> new ArrayList<>()).add(subject);
+            }
+        }
+        bySource.forEach((source, subjects) -> {
+            if (!view.quiet()) {
+                out.add("").add("Source " + source);
+            }
+            subjects.forEach(subject -> CheckText.findings(subject, true, view, out));
+        });
+        report.findings().forEach(finding -> CheckText.finding("", finding, view, out));
+        if (!view.quiet()) {
+            if (!archive.expected().isEmpty()) {
+                out.add("")
+                        .add(Words.count(archive.rebuilds().size(), "source package")
+                                + " to rebuild, dependencies first");
+                rebuilds(archive, out);
+            }
+            out.add("").add(summary(report, archive));
+            archive.passedOver().forEach((reason, count) -> out.detail("passed over", count + ": " + reason));
+            out.detail(
+                    "CI", Words.count(archive.ciPairs().size(), "pair") + " of package and GPU to test (--format ci)");
+        }
+        return out.toString();
+    }
+
+    static String summary(Report report, ArchiveReport archive) {
+        return requireNonNullElse(archive.suite(), "repository")
+                + (archive.shard() == null ? "" : ", shard " + archive.shard()) + ": "
+                + report.subjects().size() + " of " + Words.count(archive.packages(), "package")
+                + (archive.indexOnly()
+                        ? " listed from the index, none read"
+                        : " audited, " + archive.packagesRead() + " read with their dependencies")
+                + CheckText.counts(report.subjects());
+    }
+
+    /** Target names stand on end, so that thirty columns fit a terminal. */
+    private static void matrix(Matrix matrix, Lines out) {
+        if (matrix.rows().isEmpty()) {
+            return;
+        }
+        boolean severalArchitectures = matrix.rows().stream()
+                        .map(SubjectReport::architecture)
+                        .filter(name -> !name.equals("all"))
+                        .distinct()
+                        .count()
+                > 1;
+        Function<SubjectReport, String> label = row -> Printable.of(severalArchitectures ? row.identity() : row.name());
+        int width =
+                matrix.rows().stream().map(label).mapToInt(String::length).max().orElse(0) + 1;
+        List<String> heads = matrix.columns().stream()
+                .map(name -> name.replace("gfx", "").replace("-generic", "g").replace("amdgcn", ""))
+                .toList();
+        int height = heads.stream().mapToInt(String::length).max().orElse(0);
+        for (int line = 0; line < height; line++) {
+            int fromBottom = height - line;
+            out.add(Lines.pad(fromBottom == 1 ? "gfx (g: generic)" : "", Math.max(width, 17))
+                    + heads.stream()
+                            .map(head ->
+                                    head.length() < fromBottom ? " " : "" + head.charAt(head.length() - fromBottom))
+                            .collect(joining(" ")));
+        }
+        Set<Coverage> used = new TreeSet<>();
+        for (SubjectReport row : matrix.rows()) {
+            List<Optional<Coverage>> cells = matrix.columns().stream()
+                    .map(name -> Optional.ofNullable(row.coverage().get(name)))
+                    .toList();
+            cells.forEach(cell -> cell.ifPresent(used::add));
+            out.add(Lines.pad(label.apply(row), Math.max(width, 17))
+                    + cells.stream()
+                            .map(cell -> cell.map(Matrix::sign).orElse("."))
+                            .collect(joining(" ")));
+        }
+        out.add(used.stream()
+                .map(cell -> Matrix.sign(cell) + " " + Matrix.meaning(cell))
+                .collect(joining(", ")));
+    }
+
+    public static String nmuLines(ArchiveReport archive) {
+        return rebuilds(archive, new Lines(false)).toString();
+    }
+
+    static Lines rebuilds(ArchiveReport archive, Lines out) {
+        for (ArchiveReport.SourceRebuild rebuild : archive.rebuilds()) {
+            out.add(
+                    rebuild.nmu() != null
+                            ? rebuild.nmu()
+                            : "# needs a source upload for " + Words.spaced(rebuild.targets()) + ": "
+                                    + rebuild.source());
+        }
+        return out;
+    }
+}

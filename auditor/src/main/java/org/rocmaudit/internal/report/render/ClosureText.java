@@ -1,0 +1,106 @@
+package org.rocmaudit.internal.report.render;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.report.ClosureReport;
+import org.rocmaudit.internal.text.Words;
+
+/** A closure as a tree, as a Graphviz graph and as a list to copy. */
+public final class ClosureText {
+    private ClosureText() {}
+
+    public static String tree(ClosureReport report, boolean colour) {
+        Lines out = new Lines(colour);
+        for (ClosureReport.Root root : report.roots()) {
+            out.add(root.path() + "  " + Words.bytes(root.size()) + (root.checked() ? "" : "  not checked: musl"));
+            Map<String, List<ClosureReport.Library>> children = root.libraries().stream()
+                    .filter(library -> library.status() != ClosureReport.Status.REUSED)
+                    .collect(Collectors.groupingBy(ClosureReport.Library::neededBy));
+            branch(root.path(), "  ", children, new HashSet<>(), out);
+            out.add("  total: " + Words.count(root.loaded(), "library") + ", " + Words.bytes(root.bytes())
+                    + " with the binary itself");
+        }
+        if (report.roots().size() != 1) {
+            out.add(Words.count(report.roots().size(), "binary") + "; together they load "
+                    + Words.bytes(report.bytes()));
+        }
+        if (report.pruned() != null) {
+            out.add("pruned " + CheckText.describe(report.pruned()));
+        }
+        return out.toString();
+    }
+
+    private static void branch(
+            String parent,
+            String indent,
+            Map<String, List<ClosureReport.Library>> children,
+            Set<String> shown,
+            Lines out) {
+        for (ClosureReport.Library library : children.getOrDefault(parent, List.of())) {
+            String name = indent + library.name() + (library.atRunTime() ? " (at run time)" : "");
+            String path = library.path();
+            if (path != null && shown.add(path)) {
+                out.add(name + " => " + library.realPath() + "  [" + library.via() + "]  "
+                        + Words.bytes(library.size()));
+                branch(path, indent.length() > 200 ? indent : indent + "  ", children, shown, out);
+            } else if (library.status() == ClosureReport.Status.MISSING) {
+                out.add(name + " => ", Lines.Tone.BAD, "not found", "");
+                library.tried().forEach(place -> out.add(indent + "    tried " + place));
+            } else if (path == null && shown.add(library.name())) {
+                out.add(name + " => external");
+            }
+        }
+    }
+
+    public static String graphviz(ClosureReport report) {
+        Set<String> statements = new LinkedHashSet<>();
+        for (ClosureReport.Root root : report.roots()) {
+            Map<String, String> real = new HashMap<>();
+            root.libraries().stream()
+                    .filter(each -> each.path() != null)
+                    .forEach(each -> real.put(each.path(), each.realPath()));
+            statements.add(quote(root.path()) + " [style=bold]");
+            for (ClosureReport.Library library : root.libraries()) {
+                String node = quote(requireNonNullElse(library.realPath(), library.name()));
+                statements.add(node
+                        + switch (library.status()) {
+                            case MISSING -> " [color=red, label=" + quote(library.name() + " (not found)") + "]";
+                            case EXTERNAL -> " [style=dashed]";
+                            default ->
+                                " [label="
+                                        + quote(PosixPath.name(library.name()) + " (" + Words.bytes(library.size())
+                                                + ")")
+                                        + "]";
+                        });
+                statements.add(quote(real.getOrDefault(library.neededBy(), library.neededBy())) + " -> " + node
+                        + (library.status() == ClosureReport.Status.LOADED
+                                ? " [label=" + quote(requireNonNull(library.via())) + "]"
+                                : ""));
+            }
+        }
+        return statements.stream()
+                .map(line -> "  " + line + ";\n")
+                .collect(joining("", "digraph closure {\n  rankdir=LR;\n  node [shape=box];\n", "}\n"));
+    }
+
+    private static String quote(String text) {
+        return "\"" + Printable.of(text).replace("\\", "\\\\").replace("\"", "\\\"") + "\"";
+    }
+
+    /** tar would take a name that begins with a dash for an option, and rsync one with # or ; for a comment. */
+    public static String fileList(ClosureReport report) {
+        Lines out = new Lines(false);
+        report.files().forEach(file -> out.add(file.matches("(?s)[-#;\\s].*") ? "./" + file : file));
+        return out.toString();
+    }
+}

@@ -1,0 +1,241 @@
+package org.rocmaudit.internal.report.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Base64;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.check.Finding;
+import org.rocmaudit.internal.check.Rule;
+import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.check.Severity;
+import org.rocmaudit.internal.io.Digest;
+import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.report.ArchiveReport;
+import org.rocmaudit.internal.report.Matrix;
+import org.rocmaudit.internal.report.Report;
+import org.rocmaudit.internal.report.SubjectReport;
+import org.rocmaudit.internal.text.Resources;
+import org.rocmaudit.internal.text.Words;
+
+/** One self-contained page. Its policy allows only its own style and script, and nothing from the network. */
+public final class Html {
+    private final Report report;
+    private final StringBuilder out = new StringBuilder();
+
+    private Html(Report report) {
+        this.report = report;
+    }
+
+    public static String render(Report report) {
+        return new Html(report).page();
+    }
+
+    /** Appends our own markup, with each {} replaced by a value as text. */
+    private void put(String markup, Object... values) {
+        int from = 0;
+        for (Object value : values) {
+            int slot = markup.indexOf("{}", from);
+            out.append(markup, from, slot).append(Printable.markup(value.toString()));
+            from = slot + 2;
+        }
+        out.append(markup, from, markup.length()).append('\n');
+    }
+
+    private String page() {
+        String style = Resources.text("report.css");
+        String script = Resources.text("report.js");
+        ArchiveReport archive = report.archive();
+        String summary = archive != null
+                ? ArchiveText.summary(report, archive)
+                : Words.count(report.subjects().size(), "subject") + CheckText.counts(report.subjects());
+        put(
+                "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">");
+        put(
+                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src '{}'; script-src '{}'\">",
+                hash(style),
+                hash(script));
+        put("<title>rocm-audit: {}</title>", summary);
+        out.append("<style>").append(style).append("</style>");
+        put("</head><body><h1>rocm-audit</h1><p>{}</p>", summary);
+        if (archive != null) {
+            archive.passedOver()
+                    .forEach((reason, count) -> put("<p class=\"aside\">Passed over {}: {}</p>", count, reason));
+        }
+        Matrix matrix = Matrix.of(report);
+        filters(matrix);
+        matrix(matrix);
+        if (archive != null && !archive.rebuilds().isEmpty()) {
+            put("<h2>Rebuilds, dependencies first</h2><pre>");
+            ArchiveText.nmuLines(archive).lines().forEach(line -> put("{}", line));
+            put("</pre>");
+        }
+        put("<h2>Files and findings</h2>");
+        report.findings().forEach(this::finding);
+        for (int i = 0; i < report.subjects().size(); i++) {
+            subject(i, report.subjects().get(i));
+        }
+        rules();
+        return out.append("<script>")
+                .append(script)
+                .append("</script></body></html>\n")
+                .toString();
+    }
+
+    private static String hash(String content) {
+        return "sha256-"
+                + Base64.getEncoder()
+                        .encodeToString(HexFormat.of()
+                                .parseHex(Digest.sha256(content.getBytes(UTF_8)).hex()));
+    }
+
+    private void filters(Matrix matrix) {
+        put(
+                "<form id=\"filters\"><label>Find <input id=\"text\" type=\"search\" placeholder=\"package, source, maintainer, rule\"></label>");
+        put(
+                "<label>Findings <select id=\"severity\"><option value=\"0\">any or none<option value=\"2\">warnings and errors<option value=\"3\">errors</select></label>");
+        put("<label>Lacks <select id=\"target\"><option value=\"\">any target or none");
+        matrix.columns().forEach(name -> put("<option>{}", name));
+        put("</select></label><output id=\"shown\"></output></form><p class=\"legend\">");
+        for (Coverage cell : Coverage.values()) {
+            put(
+                    "<span><b class=\"cell {}\">{}</b> {}</span>",
+                    Words.label(cell),
+                    Matrix.sign(cell),
+                    Matrix.meaning(cell));
+        }
+        put("</p>");
+    }
+
+    private void matrix(Matrix matrix) {
+        put("<div class=\"scroll\"><table id=\"matrix\"><thead><tr><th>Package</th><th>Version</th>");
+        matrix.columns().forEach(name -> put("<th class=\"target\"><span>{}</span></th>", name));
+        put("<th>Findings</th></tr></thead><tbody>");
+        Set<SubjectReport> rows = Collections.newSetFromMap(new IdentityHashMap<>());
+        rows.addAll(matrix.rows());
+        for (int i = 0; i < report.subjects().size(); i++) {
+            SubjectReport row = report.subjects().get(i);
+            if (!rows.contains(row)) {
+                continue;
+            }
+            put(
+                    "<tr data-subject=\"s{}\"><th><a href=\"#s{}\">{}</a></th><td class=\"aside\">{} {}</td>",
+                    i,
+                    i,
+                    row.name(),
+                    requireNonNullElse(row.version(), ""),
+                    row.architecture());
+            for (String name : matrix.columns()) {
+                Coverage cell = row.coverage().get(name);
+                if (cell == null) {
+                    put("<td class=\"cell\"></td>");
+                } else {
+                    put(
+                            "<td class=\"cell {}\" title=\"{}: {}\">{}</td>",
+                            Words.label(cell),
+                            name,
+                            Matrix.meaning(cell),
+                            Matrix.sign(cell));
+                }
+            }
+            put(
+                    "<td class=\"{}\">{}</td></tr>",
+                    row.worst().map(Words::label).orElse(""),
+                    String.join(
+                            ", ",
+                            row.findings().stream()
+                                    .map(Finding::rule)
+                                    .distinct()
+                                    .toList()));
+        }
+        put("</tbody></table></div>");
+    }
+
+    private void subject(int index, SubjectReport subject) {
+        SubjectReport.Debian debian = subject.debian();
+        String origin =
+                debian == null ? Words.label(subject.kind()) : "source " + debian.source() + ", " + debian.maintainer();
+        List<String> runs = subject.coverage().entrySet().stream()
+                .filter(cell -> cell.getValue().runs())
+                .map(Map.Entry::getKey)
+                .toList();
+        int level = subject.worst()
+                .map(worst -> List.of(Severity.values()).indexOf(worst) + 1)
+                .orElse(0);
+        put(
+                "<details class=\"subject\" id=\"s{}\" data-level=\"{}\" data-runs=\"{}\" data-text=\"{}\"{}>",
+                index,
+                level,
+                Words.spaced(runs),
+                subject.name() + " " + origin + " "
+                        + Words.spaced(
+                                subject.findings().stream().map(Finding::rule).toList()),
+                level == 3 ? " open" : "");
+        put(
+                "<summary><b>{}</b>{} <span class=\"aside\">{}</span></summary>",
+                subject.title(),
+                CheckText.counts(List.of(subject)),
+                origin);
+        put("<p>{}</p>", subject.kernels() == null ? "Not read." : "Read " + CheckText.whatWasRead(subject) + ".");
+        Stream.concat(subject.findings().stream(), subject.overridden().stream())
+                .forEach(this::finding);
+        if (!subject.files().isEmpty()) {
+            put(
+                    "<details><summary>{} with GPU code</summary><table><tr><th>Path</th><th>Holds</th><th>Targets</th></tr>",
+                    Words.count(subject.files().size(), "file"));
+            subject.files()
+                    .forEach(file -> put(
+                            "<tr><td><code>{}</code></td><td>{}</td><td>{}</td></tr>",
+                            file.path(),
+                            ListText.holds(file),
+                            Words.spaced(file.targets().isEmpty() ? file.embedded() : file.targets())));
+            put("</table></details>");
+        }
+        put("</details>");
+    }
+
+    private void finding(Finding finding) {
+        String label = finding.overrideReason() == null ? Words.label(finding.severity()) : "overridden";
+        put(
+                "<div class=\"finding\"><b class=\"{}\">{}</b> <a href=\"#rule-{}\">{}</a> {}<dl>",
+                label,
+                label,
+                finding.rule(),
+                finding.rule(),
+                finding.context());
+        CheckText.details(finding).forEach(detail -> put("<dt>{}</dt><dd>{}</dd>", detail.label(), detail.text()));
+        if (finding.overrideReason() != null) {
+            put("<dt>reason</dt><dd>{}</dd>", finding.overrideReason());
+        }
+        put("</dl></div>");
+    }
+
+    private void rules() {
+        Set<String> used = Stream.concat(
+                        report.allFindings(), report.subjects().stream().flatMap(each -> each.overridden().stream()))
+                .map(Finding::rule)
+                .collect(Collectors.toSet());
+        put(used.isEmpty() ? "" : "<h2>Rules</h2>");
+        for (Rule rule : Rules.all()) {
+            if (used.contains(rule.id())) {
+                put("<details id=\"rule-{}\"><summary><b>{}</b></summary>", rule.id(), rule.id());
+                for (String paragraph :
+                        rule.page().substring(rule.page().indexOf('\n')).strip().split("\n\n", -1)) {
+                    String text = Printable.markup(paragraph.replace('\n', ' '));
+                    out.append("<p>")
+                            .append(text.replaceAll("`([^`]*)`", "<code>$1</code>")
+                                    .replaceAll("\\*\\*([^*]*)\\*\\*", "<b>$1</b>"))
+                            .append("</p>\n");
+                }
+                put("</details>");
+            }
+        }
+    }
+}

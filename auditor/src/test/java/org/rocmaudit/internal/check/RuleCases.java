@@ -1,0 +1,333 @@
+package org.rocmaudit.internal.check;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.Oci;
+import org.rocmaudit.fixtures.Out;
+import org.rocmaudit.fixtures.Samples;
+import org.rocmaudit.fixtures.Tree;
+
+/** For each rule, an input that it reports and one that differs from that as little as possible. */
+final class RuleCases {
+    private static final String LIB = Deb.LIB;
+
+    private RuleCases() {}
+
+    /** {@code findings} is everything that the hit gets, the rule's own finding first. */
+    record Case(String rule, List<String> findings, List<?> hit, List<?> nearMiss) {
+        @Override
+        public String toString() {
+            return rule;
+        }
+    }
+
+    private static Case of(String findings, Object hit, Object nearMiss) {
+        return new Case(
+                findings.substring(0, findings.indexOf(' ')),
+                findings.lines().toList(),
+                arguments(hit),
+                arguments(nearMiss));
+    }
+
+    private static List<?> arguments(Object input) {
+        return input instanceof List<?> list ? list : List.of(input);
+    }
+
+    static List<Case> all() {
+        return Stream.of(targets(), fields(), code(), closures(), systems())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private static Deb built(String declared, String... targets) {
+        return Deb.clean().declares(declared).library(Elf.hip(targets));
+    }
+
+    private static Deb twoBundles(byte[] second) {
+        return Deb.clean().library(Elf.library("libdemo.so.1").bundles(Gpu.bundle("gfx90a", "gfx1100"), second));
+    }
+
+    private static List<Case> targets() {
+        Deb blas = new Deb("libblas")
+                .file(
+                        LIB + "librocblas.so.4",
+                        Elf.library("librocblas.so.4")
+                                .bundles(Gpu.bundle("gfx90a", "gfx11-generic"))
+                                .bytes());
+        String demo = "/" + LIB + "libdemo.so.1: ";
+        return List.of(
+                of(
+                        "declared-target-missing declares gfx1100 but ships no code for it",
+                        built("gfx90a gfx1100", "gfx90a"),
+                        built("gfx90a", "gfx90a:xnack-")),
+                of(
+                        "declared-target-indirect declares gfx1100 gfx1101, served only through gfx11-generic",
+                        built("gfx1100 gfx1101", "gfx11-generic"),
+                        built("gfx11-generic", "gfx11-generic")),
+                of(
+                        "built-target-undeclared ships code for gfx1100, which the field omits",
+                        Deb.clean().declares("gfx90a"),
+                        Deb.clean().file(LIB + "libblit.so", Samples.of("embedded.so"))),
+                of(
+                        "target-incomplete " + demo + "1 of 2 bundles with kernels cannot serve gfx1100 (#2)",
+                        twoBundles(Gpu.bundle("gfx90a")),
+                        twoBundles(Gpu.bundle(Map.of(Gpu.ID + "gfx90a", Gpu.code("gfx90a", 0))))),
+                of(
+                        "file-lacks-target /usr/lib/libx.so: has no code for gfx1100, which other files have",
+                        Deb.clean().file("usr/lib/libx.so", Elf.hip("gfx90a").bytes()),
+                        Deb.clean()
+                                .file(
+                                        "usr/lib/libx_gfx90a.so",
+                                        Elf.hip("gfx90a").bytes())),
+                of(
+                        "unknown-target the target table lacks gfx1399; compared by name only",
+                        new Deb("new")
+                                .declares("gfx1399")
+                                .file("usr/lib/new.hsaco", Gpu.object(6, 0xf1, Gpu.metadata(1, "gfx1399"))),
+                        built("gfx1310", "gfx1310")),
+                of(
+                        "generic-version-mismatch declares gfx11-generic-v0 but ships gfx11-generic-v1",
+                        built("gfx11-generic-v0", "gfx11-generic"),
+                        built("gfx11-generic-v1", "gfx11-generic")),
+                of(
+                        "feature-one-sided " + demo + "gfx90a has only xnack+ code, so the default mode has none",
+                        built("gfx90a", "gfx90a:xnack+"),
+                        built("gfx90a", "gfx90a:xnack+", "gfx90a:xnack-")),
+                of(
+                        "expected-target-missing nothing serves the expected gfx1101 gfx1102",
+                        List.of(Deb.clean(), "--expect", "gfx110X-dgpu"),
+                        List.of(built("gfx11-generic", "gfx11-generic"), "--expect", "gfx110X-dgpu")),
+                of(
+                        "dependency-lacks-target " + demo + "loads librocblas.so.4, which cannot serve gfx942",
+                        List.of(
+                                Deb.clean()
+                                        .declares("gfx942")
+                                        .library(Elf.hip("gfx942").needs("librocblas.so.4")),
+                                "--with",
+                                blas),
+                        List.of(
+                                Deb.clean().library(Elf.hip("gfx90a", "gfx1100").needs("librocblas.so.4")),
+                                "--with",
+                                blas)));
+    }
+
+    private static Deb hostOnly(Elf library) {
+        return Deb.clean().library(library);
+    }
+
+    private static Elf plain() {
+        return Elf.library("libdemo.so.1");
+    }
+
+    private static List<Case> fields() {
+        String overrides = "usr/share/rocm-audit/overrides/libdemo1";
+        Supplier<Deb> styled = () -> Deb.clean().declares("gfx90a,gfx1100");
+        return List.of(
+                of(
+                        "field-missing ships GPU code but has no X-ROCm-GPU-Architecture field",
+                        Deb.clean().declares(null),
+                        hostOnly(plain()).declares(null)),
+                of(
+                        "field-without-gpu-code declares 2 targets but holds no GPU code and links no ROCm library",
+                        hostOnly(plain().mentions("gfx90a __CLANG_OFFLOAD_BUNDLE__")),
+                        new Deb("libdemo1-dbgsym")
+                                .declares("gfx90a")
+                                .file("usr/lib/debug/a.debug", Samples.of("plain.debug"))),
+                of(
+                        "field-inherited has no kernels of its own; its targets are those of what it links",
+                        hostOnly(plain().needs("librocfft.so.0")),
+                        hostOnly(Elf.hip("gfx90a", "gfx1100").needs("librocfft.so.0"))),
+                of(
+                        "field-runtime-compiled has no kernels of its own; it compiles them at run time through hipRTC or comgr",
+                        hostOnly(plain().needs("libamdhip64.so.5").mentions("hiprtcCompileProgram")),
+                        hostOnly(Elf.hip("gfx90a", "gfx1100").needs("libhiprtc.so.6"))),
+                of(
+                        "field-on-dev-package a -dev package without GPU code declares targets",
+                        new Deb("libdemo-dev").declares("gfx90a"),
+                        new Deb("libdemo-dev")
+                                .declares("gfx90a gfx1100")
+                                .file(LIB + "libdemo.a", Samples.of("static.a"))),
+                of(
+                        "embedded-code-only its only GPU code is 1 object embedded in plain data",
+                        new Deb("rocr").file(LIB + "libblit.so", Samples.of("embedded.so")),
+                        Deb.clean().file(LIB + "libblit.so", Samples.of("embedded.so"))),
+                of(
+                        "field-malformed X-ROCm-GPU-Architecture: '${rocm:GPU-Architecture}' is an unexpanded substvar",
+                        Deb.clean().declares("${rocm:GPU-Architecture}"),
+                        Deb.clean().declares("gfx90a:xnack- gfx1100")),
+                of(
+                        "field-style X-ROCm-GPU-Architecture has semicolons, upper case",
+                        Deb.clean().declares("GFX90A;gfx1100"),
+                        Deb.clean().declares("gfx1100\n gfx90a")),
+                of(
+                        "field-conflict X-ROCm-Built-For and X-ROCm-GPU-Architecture disagree on gfx1100",
+                        Deb.clean().field("x-rocm-built-for", "gfx90a"),
+                        Deb.clean().field("x-rocm-built-for", "gfx1100 gfx90a")),
+                of(
+                        "malformed-override /" + overrides + ":1: unread input cannot be overridden",
+                        Deb.clean().file(overrides, "unreadable-file".getBytes(UTF_8)),
+                        styled.get().file(overrides, "libdemo1 [amd64] binary: field-style *commas".getBytes(UTF_8))),
+                of(
+                        "unused-override /" + overrides + ":1: field-style matches no finding",
+                        Deb.clean().file(overrides, "field-style".getBytes(UTF_8)),
+                        styled.get().file(overrides, "field-style".getBytes(UTF_8))));
+    }
+
+    private static Tree tensile(String... indexes) {
+        Tree tree = new Tree()
+                .file("lib/librocblas.so.4", Elf.library("librocblas.so.4").bundles(Gpu.bundle("gfx90a", "gfx1100")));
+        Stream.of("gfx90a", "gfx1100")
+                .forEach(target ->
+                        tree.file("lib/rocblas/library/Kernels.so-000-" + target + ".hsaco", Gpu.code(target)));
+        Stream.of(indexes).forEach(index -> tree.file("lib/rocblas/library/" + index, "index"));
+        return tree;
+    }
+
+    private static Tree split(String... keys) {
+        return new Tree()
+                .file("lib/libdemo.so.1", plain().split(2))
+                .file(".kpack/demo_gfx90a.kpack", Gpu.kpack("gfx90a", true, "demo#0", "demo#1"))
+                .file(".kpack/demo_gfx1100.kpack", Gpu.kpack("gfx1100", false, keys));
+    }
+
+    private static List<Case> code() {
+        byte[] object = Gpu.code("gfx90a");
+        Deb host = new Deb("host")
+                .declares("gfx90a")
+                .file("opt/rocm/lib/libdemo.so.1", plain().split(1).bytes());
+        Deb device = new Deb("device").file("opt/rocm/.kpack/demo_gfx90a.kpack", Gpu.kpack("gfx90a", true, "demo#0"));
+        return List.of(
+                of(
+                        "unreadable-file /usr/lib/x.co: code object version 9 is not known",
+                        Deb.clean()
+                                .declares("gfx90a gfx942 gfx1100")
+                                .file("usr/lib/x.co", Out.patched(object, 8, 1, 7)),
+                        Deb.clean().file("usr/lib/x.co", "CCOB is a word here".getBytes(UTF_8))),
+                of(
+                        "bundle-label-mismatch /x.co: an entry labelled gfx900 holds code for gfx90a",
+                        new Tree().file("x.co", Gpu.bundle(Map.of(Gpu.ID + "gfx900", object))),
+                        new Tree().file("x.co", Gpu.bundle(Map.of("hip-amdgcn-amd-amdhsa-gfx90a", object)))),
+                of(
+                        "code-object-damaged /x.co: a code object has no .symtab",
+                        new Tree().file("x.co", Out.patched(object, object.length - 124, 4, 11)),
+                        new Tree().file("x.co", object)),
+                of(
+                        "tensile-library-missing /lib/librocblas.so.4: its Tensile directory cannot serve gfx1100",
+                        tensile("TensileLibrary_lazy_gfx90a.dat", "TensileLibrary_Type_HH_gfx1100.dat"),
+                        tensile(
+                                "TensileLibrary_lazy_gfx90a-xnack-.dat",
+                                "gfx1100/TensileLibrary_lazy_gfx1100.dat.zlib")),
+                of(
+                        "kpack-missing /lib/libdemo.so.1: the archive for gfx1100 lacks demo#1",
+                        split("demo#0"),
+                        split("another#0")),
+                of(
+                        "kpack-external /opt/rocm/lib/libdemo.so.1: its GPU code is in /opt/rocm/.kpack/demo_*.kpack, which was not supplied",
+                        host,
+                        List.of(host, "--with", device)));
+    }
+
+    private static Tree app(Elf program) {
+        return new Tree()
+                .file("bin/app", program)
+                .file("lib/liba.so", Elf.library("liba.so").definesVersion("A_1"));
+    }
+
+    private static Elf program(String runpath) {
+        return Elf.program().needs("liba.so", "libc.so.6").runpath(runpath);
+    }
+
+    private static List<Case> closures() {
+        String good = "$ORIGIN/../lib";
+        Elf hip = Elf.library("libamdhip64.so.7").runpath("$ORIGIN").mentions("libamd_comgr.so.3");
+        return List.of(
+                of("library-not-found /bin/app: liba.so not found", app(program("$ORIGIN")), app(program(good))),
+                of(
+                        "symbol-version-missing /bin/app: needs A_2, which /lib/liba.so lacks",
+                        app(Elf.program().needsVersion("liba.so", "A_2").runpath(good)),
+                        app(Elf.program().needsVersion("liba.so", "A_1").runpath(good))),
+                of(
+                        "dangling-symlink /lib/libb.so: leads nowhere",
+                        app(program(good)).link("lib/libb.so", "libb.so.1"),
+                        app(program(good)).link("share/doc/README", "gone")),
+                of(
+                        "rpath-unsafe /bin/app: RUNPATH has an empty entry, which means the working directory",
+                        app(program(good + ":")),
+                        app(program(good + ":/usr/lib"))),
+                of(
+                        "rpath-not-relocatable /opt/x/bin/app: reaches its own libraries only through /opt/x/lib; $ORIGIN/../lib would move with the tree",
+                        List.of(app(program("/opt/x/lib")), "--at", "/opt/x"),
+                        List.of(app(program("/opt/x/lib:" + good)), "--at", "/opt/x")),
+                of(
+                        "rpath-dead-entry /bin/app: RUNPATH entry $ORIGIN/none names no directory",
+                        app(program(good + ":$ORIGIN/none")),
+                        app(program(good + ":$ORIGIN/none")).directory("bin/none")),
+                of(
+                        "plugin-needs-host /plugins/p.so: finds liba.so only inside a host such as /bin/app",
+                        app(program(good))
+                                .file("plugins/p.so", Elf.library("p.so").needs("liba.so")),
+                        app(program(good))
+                                .file(
+                                        "plugins/p.so",
+                                        Elf.library("p.so").needs("liba.so").runpath(good))),
+                of(
+                        "dlopen-library-missing /lib/libamdhip64.so.7: opens libamd_comgr.so.3 at run time, which is not found",
+                        new Tree().file("lib/libamdhip64.so.7", hip),
+                        new Tree()
+                                .file("lib/libamdhip64.so.7", hip)
+                                .file("lib/libamd_comgr.so.3", Elf.library("libamd_comgr.so.3"))),
+                of(
+                        "duplicate-soname /bin/app: loads /bin/liba.so and can also reach /lib/liba.so, which has the same SONAME",
+                        app(program("$ORIGIN:" + good)).file("bin/liba.so", Elf.library("liba.so")),
+                        app(program("$ORIGIN:" + good)).hardLink("bin/liba.so", "lib/liba.so")));
+    }
+
+    private static Tree configured() {
+        return new Tree()
+                .file("etc/os-release", "ID=test")
+                .file("etc/ld.so.conf", "include ld.so.conf.d/*.conf\r\n")
+                .file("etc/ld.so.conf.d/x.conf", "/opt/x/ # ours")
+                .file("usr/bin/app", Elf.program().needs("liba.so"))
+                .file("opt/x/liba.so", Elf.library("liba.so"));
+    }
+
+    private static List<Case> systems() {
+        byte[] cache = new Out()
+                .text("glibc-ld.so.cache1.1")
+                .ints(4, 1, 0)
+                .align(48)
+                .ints(4, 0x303, 79, 72, 0)
+                .ints(8, 0)
+                .text("/opt/x/liba.so\0")
+                .done();
+        Tree files = new Tree().file("opt/libdemo.so.1", Elf.hip("gfx90a"));
+        return List.of(
+                of(
+                        "stale-ld-cache /opt/x/liba.so: is needed and reachable through ld.so.conf, but is not in ld.so.cache",
+                        configured(),
+                        configured().file("etc/ld.so.cache", cache)),
+                of(
+                        "gfx-override-unserved /opt/libdemo.so.1: HSA_OVERRIDE_GFX_VERSION=10.3.0 maps GPUs onto gfx1030, which this cannot serve",
+                        new Oci().layer("COPY", files).env("HSA_OVERRIDE_GFX_VERSION=10.3.0"),
+                        new Oci().layer("COPY", files).env("HSA_OVERRIDE_GFX_VERSION=9.0.10")),
+                of("dependency-uninstallable nothing in the archive satisfies liba (>= 2)", pool("1.9"), pool("2.0")));
+    }
+
+    private static List<Object> pool(String version) {
+        Deb user = Deb.clean()
+                .field("Depends", "liba (>= 2)")
+                .library(Elf.hip("gfx90a", "gfx1100").needs("liba.so.2"));
+        Deb library = new Deb("liba")
+                .field("Version", version)
+                .file(LIB + "liba.so.2", Elf.library("liba.so.2").bytes());
+        return List.of(
+                "archive", new Tree().file("pool/user.deb", user.bytes()).file("pool/liba.deb", library.bytes()));
+    }
+}

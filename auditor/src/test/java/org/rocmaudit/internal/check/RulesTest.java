@@ -1,0 +1,113 @@
+package org.rocmaudit.internal.check;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.Samples;
+import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.testing.Cli;
+import org.rocmaudit.internal.testing.CliTest;
+import org.rocmaudit.internal.text.Words;
+
+class RulesTest extends CliTest {
+    static List<RuleCases.Case> cases() {
+        return RuleCases.all();
+    }
+
+    private Cli.Run audit(List<?> arguments) {
+        return arguments.get(0).equals("archive") ? cli.run(arguments, "--format", "json") : cli.check(arguments);
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void hitGivesExactlyItsFinding(RuleCases.Case example) {
+        Cli.Run run = audit(example.hit());
+        assertEquals(example.findings(), run.findings());
+        boolean error = Rules.named(example.rule()).severity() == Severity.ERROR;
+        run.exits(example.rule().equals("unreadable-file") ? 1 : error ? 2 : 0);
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void nearMissIsQuiet(RuleCases.Case example) {
+        assertEquals(List.of(), audit(example.nearMiss()).exits(0).findings());
+    }
+
+    @Test
+    void everyRuleHasACaseAPageAndAnIndexRow() throws IOException {
+        String index = Files.readString(TOP.resolve("docs/rules.md"));
+        assertEquals(
+                Rules.all().stream().map(Rule::id).sorted().toList(),
+                cases().stream().map(RuleCases.Case::rule).sorted().toList());
+        for (Rule rule : Rules.all()) {
+            String severity = Words.label(rule.severity());
+            cli.run("explain", rule.id()).exits(0).says(rule.id(), "Severity: " + severity, "What breaks:", "Remedy:");
+            assertTrue(index.contains(rule.id() + ".md) | " + severity + " | " + rule.summary() + " |"), rule.id());
+        }
+    }
+
+    @Test
+    void mergedTensileIndexNeedsACodeObjectForEachTarget() {
+        Tree tree = new Tree()
+                .file("lib/librocblas.so.0", Elf.library("librocblas.so.0").bundles(Gpu.bundle("gfx90a", "gfx1100")))
+                .file("lib/rocblas/2.47/library/TensileLibrary.dat", "index")
+                .file("lib/rocblas/2.47/library/a.co", Gpu.code("gfx90a"));
+        assertEquals(List.of("tensile-library-missing"), cli.check(tree).rules());
+        assertEquals(
+                List.of(),
+                cli.check(tree.file("lib/rocblas/2.47/library/b.co", Gpu.code("gfx1100")))
+                        .rules());
+    }
+
+    @Test
+    void splitLibraryGetsTheTargetsOfItsArchivesAndMissesAnExpectedOne() {
+        Tree tree = new Tree()
+                .file("lib/libdemo.so.1", Elf.hip("gfx803").split(1))
+                .file(".kpack/demo_gfx90a.kpack", Gpu.kpack("gfx90a", true, "demo#0"));
+        assertEquals(List.of("gfx90a"), cli.check(tree).exits(0).subject().built());
+        cli.check(tree, "--expect", "gfx90a,gfx1100").exits(2).says("no kpack archive at /.kpack/demo_gfx1100.kpack");
+        assertEquals(
+                List.of("kpack-missing"),
+                cli.check(tree.without(".kpack/demo_gfx90a.kpack")).rules());
+    }
+
+    @Test
+    void wrapperIsHeldAgainstTheLibraryThatItWraps() {
+        Deb wrapper = new Deb("libwrap")
+                .declares("gfx90a gfx942")
+                .field("Depends", "libdemo1")
+                .file(
+                        "usr/lib/libwrap.so",
+                        Elf.library("libwrap.so").needs("libdemo.so.1").bytes());
+        Cli.Run run = cli.check(wrapper, Deb.clean()).exits(0).says("loads libdemo.so.1, which cannot serve gfx942");
+        assertEquals(List.of("dependency-lacks-target", "field-inherited"), run.rules());
+    }
+
+    @Test
+    void expectationsSpareSiblingsWithoutGpuCodeButNotAPackageAlone() {
+        Deb data = new Deb("demo-data").file("usr/share/x", new byte[1]);
+        cli.check(Deb.clean(), data, "--expect", "gfx90a").exits(0);
+        cli.check(data, "--expect", "gfx90a").exits(2);
+        cli.check(Deb.clean(), "--dist", "experimental").exits(2).says("gfx942", "gfx1201");
+    }
+
+    @Test
+    void otherVendorsCountOnlyAgainstAnotherField() {
+        Deb deb = Deb.clean()
+                .field("X-Offload-Arch", "gfx90a gfx1100 sm_90")
+                .file("usr/lib/k.fatbin", Samples.of("nvidia.fatbin"));
+        assertEquals(List.of(), cli.check(deb).findings());
+        assertEquals(
+                List.of("built-target-undeclared ships code for compute_90, which the field omits"),
+                cli.check(deb, "--field", "X-Offload-Arch").findings());
+    }
+}

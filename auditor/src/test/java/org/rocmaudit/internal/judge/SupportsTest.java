@@ -1,0 +1,133 @@
+package org.rocmaudit.internal.judge;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.Samples;
+import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.testing.CliTest;
+import org.rocmaudit.internal.text.Words;
+
+class SupportsTest extends CliTest {
+    private static final Deb BLAS = new Deb("librocblas4")
+            .file(
+                    Deb.LIB + "librocblas.so.4",
+                    Elf.library("librocblas.so.4").bundles(Gpu.bundle("gfx90a")).bytes());
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            gfx1100 | plain.so | 0 | native code for gfx1100
+            gfx1101 | plain.so | 2 | built for gfx90a gfx1100
+            gfx1151 | features.so | 0 | through gfx11-generic, version 1
+            gfx1170 | features.so | 2 | on gfx1170: no
+            gfx90a | features.so | 0 | native code for gfx90a:xnack-
+            gfx90a:xnack+ | features.so | 0 | native code for gfx90a:xnack+
+            gfx906 | v6.hsaco | 2 | on gfx906: no
+            gfx906:sramecc+:xnack+ | v6.hsaco | 2 | : no
+            gfx906:xnack+ | v6.hsaco | 0 | : yes
+            gfx1201 | spirv.so | 0 | through SPIR-V
+            gfx1100 | uneven.so | 2 | 1 of 2 bundles with kernels fail: #2
+            gfx90a | rdc.o | 2 | not yet linked
+            gfx110X-all | features.so | 0 | overall: yes
+            gfx90a | plain.debug | 1 | unknown; no GPU code
+            """)
+    void followsHipsSelection(String gpu, String sample, int exit, String words) {
+        cli.run("supports", gpu, Samples.of(sample)).exits(exit).says(words);
+    }
+
+    @Test
+    void precompiledDependencyLimitsAPortableProgram() {
+        Deb app = new Deb("app")
+                .file(
+                        "usr/bin/app",
+                        Elf.program()
+                                .bundles(Gpu.bundle("amdgcnspirv"))
+                                .needs("librocblas.so.4")
+                                .bytes());
+        cli.run("supports", "gfx942", app, "--with", BLAS).exits(2).says("limited by librocblas.so.4");
+        cli.run("supports", "gfx90a", app, "--with", BLAS).exits(0).omits("not available");
+        cli.run("supports", "gfx942", app)
+                .exits(0)
+                .says("not available to check (add them with --with): librocblas.so.4");
+    }
+
+    @Test
+    void wrapperAloneIsUnknownAndRunTimeCompilationAlwaysFits() {
+        Elf wrapper = Elf.library("libhipblas.so.2").needs("librocblas.so.4");
+        cli.run("supports", "gfx90a", wrapper).exits(1).says("unknown");
+        cli.run("supports", "gfx90a", wrapper, "--with", BLAS).exits(0).says("through librocblas.so.4");
+        cli.run("supports", "gfx1201", Elf.library("librocfft.so.0").needs("libhiprtc.so.6"))
+                .exits(0)
+                .says("compiled at run time");
+    }
+
+    @Test
+    void tensileDirectoryLimitsItsLibraryAndVariantsAreAlternatives() {
+        Tree tree = new Tree()
+                .file("lib/librocblas.so.4", Elf.library("librocblas.so.4").bundles(Gpu.bundle("gfx11-generic")))
+                .file("lib/rocblas/library/TensileLibrary_lazy_gfx1100.dat", "x")
+                .file("lib/rocblas/library/a.co", Gpu.code("gfx1100"))
+                .file("lib/libck_gfx1100.so", Elf.hip("gfx1100"))
+                .file("lib/libck_gfx1101.so", Elf.hip("gfx1101"));
+        cli.run("supports", "gfx1100", tree).exits(0);
+        cli.run("supports", "gfx1101", tree).exits(2).says("Tensile directory /lib/rocblas lacks gfx1101");
+    }
+
+    @Test
+    void unreadFileForbidsAYes() {
+        cli.run("supports", "gfx90a", Deb.clean().file("usr/lib/cut.so", Arrays.copyOf(Samples.of("plain.so"), 9000)))
+                .exits(1)
+                .says(": unknown");
+    }
+
+    @Test
+    void localTakesTheGpusFromTheKernelsTopology() {
+        Tree topology = new Tree()
+                .file("nodes/0/properties", "gfx_target_version 0\n")
+                .file("nodes/1/properties", "capability 67108864\ngfx_target_version 90010\n");
+        cli.run("supports", "local", Deb.clean(), "--topology", topology)
+                .exits(0)
+                .says("on gfx90a:sramecc+:xnack-: yes");
+        cli.run("supports", "local", Deb.clean(), "--topology", "none").exits(1).says("no AMD GPU");
+    }
+
+    @Test
+    void targetsExpandsSelectorsAndSuggestsNames() {
+        Function<String, List<String>> names = selector -> cli.run("targets", selector)
+                .exits(0)
+                .out()
+                .lines()
+                .map(line -> Words.split(line).get(0))
+                .toList();
+        assertEquals(List.of("gfx942", "gfx950"), names.apply("gfx9-4-generic"));
+        assertEquals(List.of("gfx1100", "gfx1101", "gfx1102", "gfx1103"), names.apply("gfx110x-all"));
+        cli.run("targets", "gfx1100").says("RX 7900 XTX");
+        cli.run("targets", "dgpu-al").exits(1).says("nearest: dgpu-all");
+    }
+
+    @Test
+    void usersTableAddsAGpu() {
+        String table = cli.write(
+                "new.txt",
+                "\ufeff# next year's\r\nprocessor\tgfx1155 mach=0xf1 generic=gfx11-generic products=Some APU\r\n\r\nfamily next gfx1155");
+        cli.run("supports", "next", Samples.of("features.so"), "--target-table", table)
+                .exits(0)
+                .says("on gfx1155: yes");
+        assertEquals(
+                List.of("gfx1155"),
+                cli.check(Gpu.object(6, 0xf1, new byte[0]), "--target-table", table)
+                        .subject()
+                        .built());
+        cli.run("targets", "--target-table", cli.write("bad.txt", "\nprocessor gfx1155 mach=300"))
+                .exits(1)
+                .says("bad.txt:2: mach must be");
+    }
+}

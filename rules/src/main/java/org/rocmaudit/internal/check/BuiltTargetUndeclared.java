@@ -1,0 +1,34 @@
+package org.rocmaudit.internal.check;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.GpuFile;
+import org.rocmaudit.internal.text.Words;
+
+/** A target that was built and that the field omits. */
+final class BuiltTargetUndeclared extends Rule {
+    BuiltTargetUndeclared() {
+        super("built-target-undeclared", Severity.ERROR);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        List<GpuTarget> declared = audit.comparableDeclared();
+        if (declared.isEmpty()) {
+            return;
+        }
+        Set<String> standIns = DeclaredTargetIndirect.standIns(audit).keySet();
+        List<GpuTarget> undeclared = GpuFile.targets(audit.builtCode()).stream()
+                .filter(built -> declared.stream().noneMatch(built::matches) && !standIns.contains(built.processor()))
+                .toList();
+        if (!undeclared.isEmpty()) {
+            List<String> ids = undeclared.stream().map(GpuTarget::id).distinct().toList();
+            report.accept(finding("ships code for " + Words.spaced(ids) + ", which the field omits")
+                    .in(audit.filesWith(undeclared::contains))
+                    .fix("set the field to: " + Words.spaced(audit.builtProcessors())));
+        }
+    }
+}

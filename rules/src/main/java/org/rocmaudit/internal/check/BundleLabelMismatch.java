@@ -1,0 +1,29 @@
+package org.rocmaudit.internal.check;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.GpuFile;
+
+/** An entry whose id names another target than its code object. */
+final class BundleLabelMismatch extends Rule {
+    BundleLabelMismatch() {
+        super("bundle-label-mismatch", Severity.ERROR);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        Causes causes = new Causes();
+        for (GpuFile file : audit.gpuFiles()) {
+            for (DeviceCode code : GpuFile.entries(file.node().facts().code().stream())) {
+                if (code.wrongLabel() != null) {
+                    causes.add(
+                            "an entry labelled " + code.wrongLabel() + " holds code for "
+                                    + code.target().id(),
+                            file.node());
+                }
+            }
+        }
+        causes.report(this, "give the bundler its inputs in the order of its --targets list", report);
+    }
+}

@@ -1,0 +1,87 @@
+package org.rocmaudit.internal.check;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.Lookup;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.place.LibraryRole;
+import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.place.SubjectKind;
+
+/** A link on a load path, or a directory link of a ROCm prefix, that leads nowhere. */
+final class DanglingSymlink extends Rule {
+    private static final Pattern PREFIX_LINK = Pattern.compile("/opt/rocm[^/]*(/[^/]+)?");
+
+    DanglingSymlink() {
+        super("dangling-symlink", Severity.ERROR);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        Subject subject = audit.subject();
+        if (subject.kind() == SubjectKind.INSTALLED_PACKAGE
+                || !subject.surroundings().awaitsNothing()) {
+            return;
+        }
+        Set<Node> links = new LinkedHashSet<>();
+        audit.closures().notFound().values().stream()
+                .flatMap(List::stream)
+                .flatMap(need -> need.attempts().stream())
+                .filter(attempt -> attempt.lookup().brokenLink() != null)
+                .forEach(attempt -> links.addAll(attempt.lookup().links()));
+        for (Node file : audit.filesWithInstalled()) {
+            if (file.isSymlink() && (isPrefixLink(file, subject.tree()) || isLibraryLink(file, audit))) {
+                links.add(file);
+            }
+        }
+        SortedMap<String, List<Node>> byBreak = new TreeMap<>();
+        for (Node link : links) {
+            Lookup lookup = subject.tree().resolve(link.path());
+            if (lookup.node() == null && link.origin().judged()) {
+                byBreak.computeIfAbsent(requireNonNullElse(lookup.absent(), ""), key -> new ArrayList<>())
+                        .add(link);
+            }
+        }
+        byBreak.forEach((absent, broken) -> {
+            Finding finding = finding(broken, "leads nowhere")
+                    .with("chain", subject.tree().resolve(broken.get(0).path()).describeBreak());
+            String removedBy = subject.tree().removals().get(absent);
+            report.accept((removedBy == null ? finding : finding.with("removed by", removedBy))
+                    .fix("ship what the link points to, or make it relative and keep it inside the prefix"));
+        });
+    }
+
+    private static boolean isPrefixLink(Node link, FileTree tree) {
+        boolean atTopOfCopy = !tree.isAnchored()
+                && link.parent().isRoot()
+                && requireNonNull(link.entry().link()).contains("rocm");
+        return atTopOfCopy || PREFIX_LINK.matcher(link.path()).matches();
+    }
+
+    /** In a tree, a link to a usual system library points at the system on purpose. */
+    private static boolean isLibraryLink(Node link, Audit audit) {
+        String name = link.name();
+        if (!name.startsWith("lib") || !(name.endsWith(".so") || name.contains(".so."))) {
+            return false;
+        }
+        if (!audit.subject().kind().isWholeSystem() && LibraryRole.SYSTEM.includes(name)) {
+            return false;
+        }
+        boolean inLibraryDirectory = audit.subject().kind() == SubjectKind.TREE
+                ? link.parent().name().startsWith("lib")
+                : link.path().startsWith("/opt/rocm");
+        return !LibraryRole.HOST.includes(name)
+                && (inLibraryDirectory || audit.system().loader().isSearched(link.parent()));
+    }
+}

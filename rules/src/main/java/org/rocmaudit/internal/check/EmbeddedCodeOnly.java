@@ -1,0 +1,29 @@
+package org.rocmaudit.internal.check;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.Packing;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.text.Words;
+
+/** A subject whose only GPU code is objects in plain data. */
+final class EmbeddedCodeOnly extends AbsenceRule {
+    EmbeddedCodeOnly() {
+        super("embedded-code-only", Severity.INFO);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        List<DeviceCode> embedded = audit.gpuFiles().stream()
+                .flatMap(file -> file.codeIn(Packing.EMBEDDED).stream())
+                .filter(code -> code.target().isAmd())
+                .toList();
+        if (!embedded.isEmpty() && audit.builtCode().isEmpty()) {
+            report.accept(finding("its only GPU code is " + Words.count(embedded.size(), "object")
+                            + " embedded in plain data")
+                    .in(audit.filesWith(GpuTarget::isAmd)));
+        }
+    }
+}

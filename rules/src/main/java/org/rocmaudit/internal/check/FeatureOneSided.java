@@ -1,0 +1,40 @@
+package org.rocmaudit.internal.check;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.isa.Feature;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.GpuFile;
+import org.rocmaudit.internal.judge.Selection;
+import org.rocmaudit.internal.text.Words;
+
+/** A processor with code for xnack+ only. */
+final class FeatureOneSided extends AbsenceRule {
+    FeatureOneSided() {
+        super("feature-one-sided", Severity.WARNING);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        Causes causes = new Causes();
+        for (GpuFile file : audit.gpuFiles()) {
+            List<DeviceCode> own = file.builtCode();
+            // A loose object's other half is another file.
+            List<DeviceCode> available =
+                    file.isHostBinary() && file.variantPattern().isEmpty() ? own : audit.builtCode();
+            List<String> oneSided = GpuFile.targets(own).stream()
+                    .filter(target -> target.xnack() == Feature.ON)
+                    .map(GpuTarget::processor)
+                    .distinct()
+                    .filter(name ->
+                            !Selection.serves(available, GpuTarget.of(name).inDefaultMode(), audit.table()))
+                    .toList();
+            if (!oneSided.isEmpty()) {
+                causes.add(Words.spaced(oneSided) + " has only xnack+ code, so the default mode has none", file.node());
+            }
+        }
+        causes.report(this, "build xnack- as well, or name the processor without a feature", report);
+    }
+}

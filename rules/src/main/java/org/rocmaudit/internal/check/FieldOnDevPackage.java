@@ -1,0 +1,25 @@
+package org.rocmaudit.internal.check;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.judge.Audit;
+
+/** A field on a development package that holds no GPU code. */
+final class FieldOnDevPackage extends AbsenceRule {
+    FieldOnDevPackage() {
+        super("field-on-dev-package", Severity.WARNING);
+    }
+
+    static boolean applies(Audit audit) {
+        return !audit.declared().isEmpty()
+                && audit.isDevelopmentPackage()
+                && audit.code().isEmpty();
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        if (applies(audit)) {
+            report.accept(finding("a -dev package without GPU code declares targets")
+                    .fix("keep the field on the package that ships the code"));
+        }
+    }
+}

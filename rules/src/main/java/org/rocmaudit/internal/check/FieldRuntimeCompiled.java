@@ -1,0 +1,26 @@
+package org.rocmaudit.internal.check;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.KernelSource;
+
+/** A field on a package that compiles its kernels on the user's machine. */
+final class FieldRuntimeCompiled extends AbsenceRule {
+    FieldRuntimeCompiled() {
+        super("field-runtime-compiled", Severity.INFO);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        if (!audit.declared().isEmpty()
+                && audit.kernelSource() == KernelSource.RUN_TIME
+                && !FieldOnDevPackage.applies(audit)) {
+            report.accept(finding("has no kernels of its own; it compiles them at run time through hipRTC or comgr")
+                    .in(audit.binaries().stream()
+                            .filter(file -> file.elf()
+                                    .filter(KernelSource::compilesAtRunTime)
+                                    .isPresent())
+                            .toList()));
+        }
+    }
+}

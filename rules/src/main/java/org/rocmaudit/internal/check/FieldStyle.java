@@ -1,0 +1,21 @@
+package org.rocmaudit.internal.check;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.text.Words;
+
+/** A field that is understood but not spelled canonically. */
+final class FieldStyle extends Rule {
+    FieldStyle() {
+        super("field-style", Severity.WARNING);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        audit.field()
+                .filter(field ->
+                        !field.styleFaults().isEmpty() && !field.targets().isEmpty())
+                .ifPresent(field -> report.accept(finding(field.name() + " has " + Words.firstFew(field.styleFaults()))
+                        .fix("write it as: " + Words.spaced(field.targets()))));
+    }
+}

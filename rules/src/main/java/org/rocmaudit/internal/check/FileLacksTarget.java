@@ -1,0 +1,40 @@
+package org.rocmaudit.internal.check;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.GpuFile;
+import org.rocmaudit.internal.judge.Selection;
+import org.rocmaudit.internal.text.Words;
+
+/** One host binary without a declared target that the package has elsewhere. */
+final class FileLacksTarget extends Rule {
+    FileLacksTarget() {
+        super("file-lacks-target", Severity.WARNING);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        List<GpuTarget> shipped = audit.comparableDeclared().stream()
+                .filter(target -> target.isAmd() && Selection.serves(audit.builtCode(), target, audit.table()))
+                .toList();
+        Causes causes = new Causes();
+        for (GpuFile file : audit.gpuFiles()) {
+            if (!file.isHostBinary()
+                    || file.kernelGroups().isEmpty()
+                    || file.variantPattern().isPresent()) {
+                continue;
+            }
+            List<DeviceCode> code = file.code();
+            List<GpuTarget> lacking = shipped.stream()
+                    .filter(target -> !Selection.serves(code, target, audit.table()))
+                    .toList();
+            if (!lacking.isEmpty()) {
+                causes.add("has no code for " + Words.spaced(lacking) + ", which other files have", file.node());
+            }
+        }
+        causes.report(this, "build this file for the same targets as the rest of the package", report);
+    }
+}

@@ -1,0 +1,33 @@
+package org.rocmaudit.internal.check;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.GpuFile;
+import org.rocmaudit.internal.text.Words;
+
+/** A declared generic version that is not the built one. */
+final class GenericVersionMismatch extends Rule {
+    GenericVersionMismatch() {
+        super("generic-version-mismatch", Severity.ERROR);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        for (GpuTarget declared : audit.comparableDeclared()) {
+            if (declared.genericVersion() == GpuTarget.NO_VERSION) {
+                continue;
+            }
+            List<GpuTarget> built = GpuFile.targets(audit.code()).stream()
+                    .filter(target -> target.matches(declared) && target.genericVersion() != GpuTarget.NO_VERSION)
+                    .toList();
+            if (!built.isEmpty()
+                    && built.stream().noneMatch(target -> target.genericVersion() == declared.genericVersion())) {
+                report.accept(finding("declares " + declared + " but ships " + Words.spaced(built))
+                        .in(audit.filesWith(built::contains))
+                        .fix("declare " + built.get(0) + ", or leave the version out"));
+            }
+        }
+    }
+}

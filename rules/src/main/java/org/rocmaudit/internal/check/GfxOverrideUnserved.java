@@ -1,0 +1,47 @@
+package org.rocmaudit.internal.check;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Outcome;
+import org.rocmaudit.internal.judge.Support;
+import org.rocmaudit.internal.place.SubjectKind;
+
+/** An image whose HSA_OVERRIDE_GFX_VERSION names a target that its binaries lack. */
+final class GfxOverrideUnserved extends Rule {
+    private static final Pattern VERSION = Pattern.compile("([0-9]{1,2})\\.([0-9]{1,2})\\.([0-9]{1,2})");
+
+    GfxOverrideUnserved() {
+        super("gfx-override-unserved", Severity.WARNING);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        if (audit.subject().kind() != SubjectKind.IMAGE) {
+            return;
+        }
+        audit.subject().surroundings().variables().forEach((name, value) -> {
+            Matcher version = VERSION.matcher(value.strip());
+            if (!name.startsWith("HSA_OVERRIDE_GFX_VERSION") || !version.matches()) {
+                return;
+            }
+            GpuTarget target = GpuTarget.of("gfx" + Integer.parseInt(version.group(1))
+                    + Integer.toHexString(Integer.parseInt(version.group(2)))
+                    + Integer.toHexString(Integer.parseInt(version.group(3))));
+            List<Node> lacking = new Support(audit)
+                    .answers(target).stream()
+                            .filter(answer -> answer.verdict().isWorseThan(Outcome.UNLINKED))
+                            .flatMap(answer -> audit.subject().tree().find(answer.path()).stream())
+                            .toList();
+            if (!lacking.isEmpty()) {
+                report.accept(
+                        finding(lacking, name + "=" + value + " maps GPUs onto " + target + ", which this cannot serve")
+                                .fix("drop the variable, or set it to a target that the image was built for"));
+            }
+        });
+    }
+}

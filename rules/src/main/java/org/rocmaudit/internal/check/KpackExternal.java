@@ -1,0 +1,26 @@
+package org.rocmaudit.internal.check;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.KpackLink;
+import org.rocmaudit.internal.text.Words;
+
+/** A split library audited without the package that holds its archives. */
+final class KpackExternal extends AbsenceRule {
+    KpackExternal() {
+        super("kpack-external", Severity.INFO);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        Causes causes = new Causes();
+        for (KpackLink link : audit.kpackLinks()) {
+            if (KpackMissing.mayBeElsewhere(link, audit)) {
+                causes.add(
+                        "its GPU code is in " + Words.firstFew(link.pathsFor("*")) + ", which was not supplied",
+                        link.library());
+            }
+        }
+        causes.report(this, "add the device packages with --with to audit its targets", report);
+    }
+}

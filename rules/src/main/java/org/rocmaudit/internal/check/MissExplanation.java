@@ -1,0 +1,89 @@
+package org.rocmaudit.internal.check;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.Linkage;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.loader.Attempt;
+import org.rocmaudit.internal.judge.loader.LoadedObject;
+import org.rocmaudit.internal.judge.loader.Need;
+import org.rocmaudit.internal.judge.loader.Via;
+import org.rocmaudit.internal.place.SubjectKind;
+
+/** Explains a failed search: who asked, each place tried, where the library really is and what would reach it. */
+final class MissExplanation {
+    private MissExplanation() {}
+
+    static Finding addTo(Finding bare, Need need, Audit audit) {
+        LoadedObject requester = need.requester();
+        Finding finding = requester.loader() == null ? bare : bare.with("loaded by", requester.chain());
+        if (requester.elf().linkage().runpath() == null) {
+            for (LoadedObject at = requester.loader(); at != null; at = at.loader()) {
+                if (at.elf().linkage().runpath() != null) {
+                    finding = finding.with("RUNPATH", "that of " + at.node() + " covers only its direct needs");
+                }
+            }
+        }
+        boolean cacheHadEntry = need.attempts().stream().anyMatch(attempt -> attempt.via() == Via.CACHE);
+        List<String> defaults = new ArrayList<>();
+        for (Attempt attempt : need.attempts()) {
+            if (attempt.via() == Via.DEFAULTS && attempt.outcome() == Attempt.Outcome.ABSENT) {
+                defaults.add(PosixPath.parent(attempt.path()));
+            } else {
+                finding = finding.with(attempt.via().label(), attempt.describe());
+            }
+        }
+        if (!defaults.isEmpty()) {
+            finding = (cacheHadEntry ? finding : finding.with("cache", "no entry"))
+                    .with("defaults", "not in " + String.join(", ", defaults));
+        }
+        return remedy(finding, need, audit);
+    }
+
+    private static Finding remedy(Finding finding, Need need, Audit audit) {
+        if (need.endsIn(Attempt.Outcome::isFatal)) {
+            return finding.fix(
+                    "replace " + need.attempts().get(need.attempts().size() - 1).path() + " with the real library");
+        }
+        FileTree tree = audit.subject().tree();
+        String name = PosixPath.name(need.name());
+        Map.Entry<String, String> removal = new TreeMap<>(tree.removals())
+                .entrySet().stream()
+                        .filter(each -> PosixPath.name(each.getKey()).startsWith(name))
+                        .findFirst()
+                        .orElse(null);
+        if (removal != null) {
+            return finding.with("removed by", removal.getValue()).fix("keep " + removal.getKey());
+        }
+        LoadedObject requester = need.requester();
+        List<Node> elsewhere =
+                audit.system().loader().librariesNamed(name, requester.elf().abi());
+        if (elsewhere.isEmpty()) {
+            return finding.fix(
+                    audit.subject().kind() == SubjectKind.TREE
+                            ? "ship " + name + ", or name it with --system-lib if the system provides it"
+                            : "install or depend on the package that ships " + name);
+        }
+        Node library = elsewhere.stream()
+                .filter(node -> node.name().equals(name))
+                .findFirst()
+                .orElse(elsewhere.get(0));
+        if (!library.name().equals(name)) {
+            return finding.with("found at", library.path()).fix("add a link named " + name + " to " + library);
+        }
+        String origin = tree.find(requester.origin()).map(Node::path).orElse(requester.origin());
+        Linkage linkage = requester.elf().linkage();
+        boolean placeMatters =
+                !tree.isAnchored() && linkage.searchPath().stream().anyMatch(entry -> entry.startsWith("/"));
+        return finding.with("found at", library.path())
+                .fix("add " + PosixPath.fromOrigin(origin, library.parent().path()) + " to the "
+                        + (linkage.searchPath().isEmpty() ? "RUNPATH" : linkage.searchTag()) + " of "
+                        + requester.node().name()
+                        + (placeMatters ? ", or say with --at where the tree will live" : ""));
+    }
+}

@@ -1,0 +1,44 @@
+package org.rocmaudit.internal.check;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.Linkage;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.loader.Closure;
+import org.rocmaudit.internal.place.Surroundings;
+
+/** A search path entry that names no directory. */
+final class RpathDeadEntry extends Rule {
+    RpathDeadEntry() {
+        super("rpath-dead-entry", Severity.INFO);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        Surroundings surroundings = audit.subject().surroundings();
+        if (!surroundings.awaitsNothing()) {
+            return;
+        }
+        Causes causes = new Causes();
+        for (Closure closure : audit.closures().closures()) {
+            Node binary = closure.root().node();
+            Linkage linkage = closure.root().elf().linkage();
+            for (String entry : linkage.searchPath()) {
+                // Only a whole system shows whether the system's own directories exist.
+                boolean judgeable =
+                        surroundings.kind().isWholeSystem() || !(entry.startsWith("/usr/") || entry.startsWith("/lib"));
+                boolean dead = audit.system()
+                        .loader()
+                        .expand(entry, binary)
+                        .filter(path -> !surroundings.tree().resolve(path).isDirectory())
+                        .isPresent();
+                if (judgeable
+                        && dead
+                        && RpathUnsafe.fault(entry, surroundings.tree()).isEmpty()) {
+                    causes.add(linkage.searchTag() + " entry " + entry + " names no directory", binary);
+                }
+            }
+        }
+        causes.report(this, "remove the entry, or correct its depth", report);
+    }
+}

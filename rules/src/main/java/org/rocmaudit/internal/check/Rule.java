@@ -1,0 +1,63 @@
+package org.rocmaudit.internal.check;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.text.Resources;
+
+/** Something that must hold. A rule reads facts only. */
+public abstract class Rule {
+    private final String id;
+    private final Severity severity;
+
+    Rule(String id, Severity severity) {
+        this.id = id;
+        this.severity = severity;
+    }
+
+    public final String id() {
+        return id;
+    }
+
+    public final Severity severity() {
+        return severity;
+    }
+
+    /** The rule's page, in Markdown. */
+    public final String page() {
+        return Resources.text("rules/" + id + ".md");
+    }
+
+    /** The first paragraph of the page. */
+    public final String summary() {
+        return page().lines().skip(2).takeWhile(line -> !line.isEmpty()).collect(joining(" "));
+    }
+
+    abstract void check(Audit audit, Consumer<Finding> report);
+
+    /** True for a rule that concludes from absence, which a partly read subject cannot show. */
+    boolean needsEveryFile() {
+        return false;
+    }
+
+    final Finding finding(String message) {
+        return new Finding(id, severity, null, message, List.of(), null, null);
+    }
+
+    /** A finding about one file, which in an image names the layer that added it. */
+    final Finding finding(Node file, String message) {
+        Finding finding = new Finding(id, severity, file.shippedPath(), message, List.of(), null, null);
+        String layer = file.origin().layer();
+        return layer == null ? finding : finding.with("added by", layer);
+    }
+
+    /** A finding about the first of several files that share a cause. */
+    final Finding finding(Collection<Node> files, String message) {
+        Finding finding = finding(files.iterator().next(), message);
+        return files.size() == 1 ? finding : finding.in(files);
+    }
+}

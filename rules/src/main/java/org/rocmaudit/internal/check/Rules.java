@@ -1,0 +1,79 @@
+package org.rocmaudit.internal.check;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.text.Spelling;
+
+/** Every rule, in the order of the report. */
+public final class Rules {
+    public static final String UNREADABLE_FILE = "unreadable-file";
+
+    private static final List<Rule> ALL = List.of(
+            new UnreadableFile(),
+            new DeclaredTargetMissing(),
+            new DeclaredTargetIndirect(),
+            new BuiltTargetUndeclared(),
+            new TargetIncomplete(),
+            new FileLacksTarget(),
+            new FieldMissing(),
+            new FieldWithoutGpuCode(),
+            new FieldInherited(),
+            new FieldRuntimeCompiled(),
+            new FieldOnDevPackage(),
+            new EmbeddedCodeOnly(),
+            new FieldMalformed(),
+            new FieldStyle(),
+            new FieldConflict(),
+            new UnknownTarget(),
+            new GenericVersionMismatch(),
+            new FeatureOneSided(),
+            new ExpectedTargetMissing(),
+            new DependencyLacksTarget(),
+            new GfxOverrideUnserved(),
+            new BundleLabelMismatch(),
+            new CodeObjectDamaged(),
+            new TensileLibraryMissing(),
+            new KpackMissing(),
+            new KpackExternal(),
+            new DependencyUninstallable(),
+            new LibraryNotFound(),
+            new SymbolVersionMissing(),
+            new DanglingSymlink(),
+            new RpathUnsafe(),
+            new RpathNotRelocatable(),
+            new RpathDeadEntry(),
+            new PluginNeedsHost(),
+            new DlopenLibraryMissing(),
+            new DuplicateSoname(),
+            new StaleLdCache(),
+            Overrides.MALFORMED,
+            Overrides.UNUSED);
+
+    private Rules() {}
+
+    public static List<Rule> all() {
+        return ALL;
+    }
+
+    public static Optional<Rule> find(String id) {
+        return ALL.stream().filter(rule -> rule.id().equals(id)).findFirst();
+    }
+
+    public static Rule named(String id) {
+        return find(id).orElseThrow(() ->
+                Spelling.unknown("rule", id, ALL.stream().map(Rule::id).toList()));
+    }
+
+    public static List<Finding> check(Audit audit) {
+        List<Finding> findings = new ArrayList<>();
+        boolean complete = audit.subject().isComplete();
+        for (Rule rule : ALL) {
+            if (complete || !rule.needsEveryFile()) {
+                rule.check(audit, findings::add);
+            }
+        }
+        return findings;
+    }
+}

@@ -1,0 +1,58 @@
+package org.rocmaudit.internal.check;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.CodeGroup;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.GpuFile;
+import org.rocmaudit.internal.judge.Selection;
+import org.rocmaudit.internal.text.Words;
+
+/** A host binary in which only some translation units were built for a target. */
+final class TargetIncomplete extends Rule {
+    TargetIncomplete() {
+        super("target-incomplete", Severity.ERROR);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        Causes causes = new Causes();
+        for (GpuFile file : audit.gpuFiles()) {
+            // A split library's gaps are kpack-missing.
+            if (file.isHostBinary() && file.node().facts().kpack() == null) {
+                gaps(file.kernelGroups(), audit.table()).forEach(gap -> causes.add(gap, file.node()));
+            }
+        }
+        causes.report(this, "compile every translation unit with the same --offload-arch list", report);
+    }
+
+    private static List<String> gaps(List<CodeGroup> groups, TargetTable table) {
+        Map<List<String>, Set<String>> targetsByGap = new LinkedHashMap<>();
+        for (GpuTarget target : GpuFile.targets(GpuFile.entries(groups.stream()))) {
+            List<String> failing = new ArrayList<>();
+            for (int i = 0; i < groups.size() && target.isAmd() && !target.isAmdSpirv(); i++) {
+                CodeGroup group = groups.get(i);
+                if (!Selection.serves(group.entries(), target.inDefaultMode(), table)) {
+                    failing.add(group.member().isEmpty() ? "#" + (i + 1) : group.member());
+                }
+            }
+            if (!failing.isEmpty()) {
+                targetsByGap
+                        .computeIfAbsent(failing, key -> new LinkedHashSet<>())
+                        .add(target.id());
+            }
+        }
+        List<String> gaps = new ArrayList<>();
+        targetsByGap.forEach((failing, targets) ->
+                gaps.add(failing.size() + " of " + groups.size() + " bundles with kernels cannot serve "
+                        + Words.spaced(targets) + " (" + Words.firstFew(failing) + ")"));
+        return gaps;
+    }
+}

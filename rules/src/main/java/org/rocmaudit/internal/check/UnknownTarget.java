@@ -1,0 +1,31 @@
+package org.rocmaudit.internal.check;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.GpuFile;
+import org.rocmaudit.internal.text.Words;
+
+/** A well-formed target that the table lacks. */
+final class UnknownTarget extends Rule {
+    UnknownTarget() {
+        super("unknown-target", Severity.WARNING);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        List<String> unknown = Stream.concat(audit.declared().stream(), GpuFile.targets(audit.code()).stream())
+                .filter(target -> !audit.table().knows(target))
+                .sorted()
+                .map(GpuTarget::processor)
+                .distinct()
+                .toList();
+        if (!unknown.isEmpty()) {
+            report.accept(finding("the target table lacks " + Words.spaced(unknown) + "; compared by name only")
+                    .in(audit.filesWith(target -> unknown.contains(target.processor())))
+                    .fix("correct the name, or describe the new GPU in a file for --target-table"));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package org.rocmaudit.internal.judge;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.CodeGroup;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Packing;
+import org.rocmaudit.internal.isa.GpuTarget;
+
+/** A file with GPU code. A split library has the code of its kpack archives. */
+public record GpuFile(Node node, List<CodeGroup> groups) {
+    public String path() {
+        return node.path();
+    }
+
+    /** Whether a runtime must find its target in every group, as opposed to loading the file on demand. */
+    public boolean isHostBinary() {
+        return node.elf().isPresent() || groups.stream().anyMatch(GpuFile::isArchiveMember);
+    }
+
+    private static boolean isArchiveMember(CodeGroup group) {
+        return !group.member().isEmpty() && group.packing() != Packing.KPACK;
+    }
+
+    public List<DeviceCode> code() {
+        return entries(groups.stream());
+    }
+
+    public List<DeviceCode> builtCode() {
+        return entries(groups.stream().filter(group -> group.packing().countsAsBuilt()));
+    }
+
+    public List<DeviceCode> codeIn(Packing packing) {
+        return entries(groups.stream().filter(group -> group.packing() == packing));
+    }
+
+    /** The groups that hold precompiled AMD kernels. */
+    public List<CodeGroup> kernelGroups() {
+        return groups.stream()
+                .filter(group -> group.packing().countsAsBuilt() && group.hasAmdKernels())
+                .toList();
+    }
+
+    public static List<DeviceCode> entries(Stream<CodeGroup> groups) {
+        return groups.flatMap(group -> group.entries().stream()).toList();
+    }
+
+    public static SortedSet<GpuTarget> targets(Collection<DeviceCode> code) {
+        return new TreeSet<>(code.stream().map(DeviceCode::target).collect(Collectors.toSet()));
+    }
+
+    /** The path with its own processor's name blanked, which its variants for other targets share. */
+    public Optional<String> variantPattern() {
+        String path = path();
+        return targets(code()).stream()
+                .map(GpuTarget::processor)
+                .filter(path::contains)
+                .findFirst()
+                .map(name -> path.replace(name, "*").replace("-xnack+", "").replace("-xnack-", ""));
+    }
+}

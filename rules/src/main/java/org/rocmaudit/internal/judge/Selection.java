@@ -1,0 +1,44 @@
+package org.rocmaudit.internal.judge;
+
+import java.util.List;
+import java.util.Optional;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
+
+/** HIP's choice among the entries of one bundle: the exact processor, then its generic target, then SPIR-V. */
+public final class Selection {
+    private Selection() {}
+
+    /** A feature that {@code wanted} leaves open fits any entry. */
+    public static Optional<DeviceCode> choose(List<DeviceCode> entries, GpuTarget wanted, TargetTable table) {
+        DeviceCode generic = null;
+        DeviceCode portable = null;
+        for (DeviceCode code : entries) {
+            GpuTarget target = code.target();
+            if (target.matches(wanted)) {
+                return Optional.of(code);
+            }
+            if (generic == null
+                    && table.isMember(wanted.processor(), target.processor())
+                    && target.featuresFit(wanted)) {
+                generic = code;
+            } else if (target.isAmdSpirv() && wanted.isAmd()) {
+                portable = code;
+            }
+        }
+        return Optional.ofNullable(generic != null ? generic : portable);
+    }
+
+    /** Like {@link #choose}, and a generic target is also served by code for each of its members. */
+    public static boolean serves(List<DeviceCode> entries, GpuTarget wanted, TargetTable table) {
+        if (choose(entries, wanted, table).isPresent()) {
+            return true;
+        }
+        List<String> members = wanted.isGeneric() ? table.members(wanted.processor()) : List.of();
+        return !members.isEmpty()
+                && members.stream()
+                        .allMatch(name -> choose(entries, wanted.withProcessor(name), table)
+                                .isPresent());
+    }
+}

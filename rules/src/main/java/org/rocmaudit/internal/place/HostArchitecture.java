@@ -1,0 +1,29 @@
+package org.rocmaudit.internal.place;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Abi;
+import org.rocmaudit.internal.text.DataLine;
+import org.rocmaudit.internal.text.Resources;
+
+/** A Debian architecture, as far as ld.so's built-in paths depend on it. */
+public record HostArchitecture(
+        String name, String triplet, Abi abi, @Nullable String platform) {
+    public static final List<HostArchitecture> KNOWN = DataLine.parse(Resources.text("architectures.txt")).stream()
+            .map(line -> parse(line.words()))
+            .toList();
+
+    public static Optional<HostArchitecture> of(Abi abi) {
+        return KNOWN.stream().filter(known -> known.abi.equals(abi)).findFirst();
+    }
+
+    private static HostArchitecture parse(List<String> row) {
+        Abi abi = new Abi(
+                Integer.parseInt(row.get(2)),
+                Integer.parseInt(row.get(3)),
+                row.get(4).equals("big"),
+                row.get(1).endsWith("gnueabi"));
+        return new HostArchitecture(row.get(0), row.get(1), abi, row.get(5).equals("-") ? null : row.get(5));
+    }
+}

@@ -1,4 +1,0 @@
-package org.rocmaudit.internal.rules;
-
-/** One labelled line below a finding. */
-public record Evidence(String label, String text) {}
