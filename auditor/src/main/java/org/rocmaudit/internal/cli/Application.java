@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.io.Parallel;
+import org.rocmaudit.internal.io.Threads;
 import org.rocmaudit.internal.io.compress.Decompressor;
 import org.rocmaudit.internal.read.deb.ChangesFile;
 import org.rocmaudit.internal.text.Resources;
@@ -83,7 +83,7 @@ public final class Application {
 
     /** While the arguments are parsed, the other core loads what reading a package will need. */
     public static int runAsProcess(String... args) {
-        Thread preload = Parallel.daemon(() -> {
+        Thread preload = Threads.daemon(() -> {
             List<String> words = List.of(args);
             if (!words.contains("--pure-java") && words.stream().anyMatch(ChangesFile::isPackageName)) {
                 Decompressor.preload();

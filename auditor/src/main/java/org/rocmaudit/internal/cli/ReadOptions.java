@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.Limit;
 import org.rocmaudit.internal.io.Limits;
+import org.rocmaudit.internal.io.Workers;
 import org.rocmaudit.internal.io.compress.Decompressor;
 import org.rocmaudit.internal.io.net.HttpSettings;
 import org.rocmaudit.internal.read.cache.FactsCache;
@@ -80,7 +81,8 @@ final class ReadOptions {
             throw new UsageException("--jobs and --timeout must be at least 1, and --retries at least 0");
         }
         Limits bounds = parseLimits();
-        ReadContext context = new ReadContext(targets.table(terminal), bounds, new Decompressor(bounds, !pureJava));
+        ReadContext context =
+                new ReadContext(targets.table(terminal), bounds, new Decompressor(bounds, !pureJava, jobs));
         FactsCache cache = new FactsCache(
                 noCache ? null : cacheDirectory(terminal),
                 () -> ReaderVersion.get() + targets.fingerprint() + bounds.changed(),
@@ -96,7 +98,7 @@ final class ReadOptions {
             if (!noProgress) {
                 bar.start();
             }
-            return work.with(new ReadTools(new FileScanner(context), cache, http, jobs, progress));
+            return work.with(new ReadTools(new FileScanner(context), cache, http, new Workers(jobs), progress));
         } finally {
             cache.trim(bounds.of(Limit.CACHE_SIZE));
         }

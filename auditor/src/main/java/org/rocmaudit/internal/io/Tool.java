@@ -44,14 +44,14 @@ public final class Tool {
                 return true;
             }
         });
-        Stream.of(output, feeding).forEach(task -> Parallel.daemon(task).start());
+        Stream.of(output, feeding).forEach(task -> Threads.daemon(task).start());
         try {
             byte[] printed = output.get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
             return new Result(process.waitFor(), Names.decode(printed));
         } catch (ExecutionException | TimeoutException e) {
             throw new IOException(command.get(0) + " did not finish", e);
         } catch (InterruptedException e) {
-            throw Parallel.interrupted();
+            throw Threads.interrupted();
         } finally {
             process.destroy();
         }

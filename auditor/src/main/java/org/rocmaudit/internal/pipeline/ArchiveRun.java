@@ -16,7 +16,6 @@ import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.Stanza;
-import org.rocmaudit.internal.io.Parallel;
 import org.rocmaudit.internal.place.LibraryRole;
 import org.rocmaudit.internal.place.SubjectKind;
 import org.rocmaudit.internal.place.assemble.Assembled;
@@ -98,7 +97,7 @@ public final class ArchiveRun {
                         batch.stream(), resolutions.stream().flatMap(each -> each.dependencies().stream()))
                 .filter(listed -> !contents.containsKey(listed) && seen.add(listed))
                 .toList();
-        List<Content> read = Parallel.map(wanted, reader.jobs(), ArchiveRun::size, listed -> {
+        List<Content> read = reader.workers().map(wanted, ArchiveRun::size, listed -> {
             Content content = repository.read(listed, reader);
             return candidates.contains(listed) ? content : asContext(content);
         });

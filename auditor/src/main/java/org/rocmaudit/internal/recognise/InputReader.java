@@ -19,7 +19,6 @@ import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.io.Parallel;
 import org.rocmaudit.internal.io.compress.Compression;
 import org.rocmaudit.internal.place.SubjectKind;
 import org.rocmaudit.internal.read.Content;
@@ -68,7 +67,7 @@ public final class InputReader {
                 .map(text -> InputName.parse(text, workingDirectory))
                 .toList();
         names.forEach(name -> reader.progress().expect(size(name)));
-        return Parallel.map(names, reader.jobs(), this::size, this::readOrFail).stream()
+        return reader.workers().map(names, this::size, this::readOrFail).stream()
                 .flatMap(List::stream)
                 .toList();
     }
@@ -133,7 +132,7 @@ public final class InputReader {
                 directory,
                 path -> kind == SubjectKind.ROOTFS && DirectoryScanner.isVirtual(path),
                 reader.files(),
-                reader.jobs(),
+                reader.workers(),
                 reader.progress()::advance);
         // Packages further down, as in a pool, are what is meant only where there is nothing else to audit.
         List<String> nested = entries.stream()
@@ -171,7 +170,7 @@ public final class InputReader {
             throw new BadInputException("only a package or a tar archive can be read from a pipe");
         }
         if (zip) {
-            return List.of(loose(name, SubjectKind.TREE, ArchiveScanner.zip(file, reader.files(), reader.jobs())));
+            return List.of(loose(name, SubjectKind.TREE, ArchiveScanner.zip(file, reader.files(), reader.workers())));
         }
         if (FileScanner.recognises(head)) {
             return List.of(loneFile(name, source, file));

@@ -12,7 +12,6 @@ import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.DigestingStream;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.io.Parallel;
 import org.rocmaudit.internal.place.SubjectKind;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.cache.Blob;
@@ -44,7 +43,7 @@ final class PackageFiles {
     List<Content> readAll(String shown, Path directory, List<String> names) throws IOException {
         ToLongFunction<String> size = name -> directory.resolve(name).toFile().length();
         reader.progress().expect(names.stream().mapToLong(size).sum());
-        return Parallel.map(names, reader.jobs(), size, name -> {
+        return reader.workers().map(names, size, name -> {
             try (InputStream deb =
                     Blob.of(directory.resolve(name), reader.progress()::advance).open()) {
                 return new Content.Packaged(DebReader.read(Cursor.over(deb), reader.files()));
@@ -57,7 +56,7 @@ final class PackageFiles {
     List<Content> readChanges(String shown, Path changes, String text) throws IOException {
         List<ListedFile> files = ChangesFile.files(text);
         reader.progress().expect(files.stream().mapToLong(ListedFile::size).sum());
-        List<List<Content>> contents = Parallel.map(files, reader.jobs(), ListedFile::size, file -> {
+        List<List<Content>> contents = reader.workers().map(files, ListedFile::size, file -> {
             boolean isPackage = ChangesFile.isPackageName(file.name());
             try (InputStream in = Blob.of(changes.resolveSibling(file.name()), reader.progress()::advance)
                     .open()) {
@@ -84,6 +83,6 @@ final class PackageFiles {
                 DebReader.parseControl(Files.readAllBytes(directory.resolve("DEBIAN/control"))),
                 Files.isRegularFile(postinst) ? Names.decode(Files.readAllBytes(postinst)) : "",
                 DirectoryScanner.scan(
-                        directory, "/DEBIAN"::equals, reader.files(), reader.jobs(), reader.progress()::advance)));
+                        directory, "/DEBIAN"::equals, reader.files(), reader.workers(), reader.progress()::advance)));
     }
 }

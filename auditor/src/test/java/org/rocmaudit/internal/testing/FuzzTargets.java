@@ -28,6 +28,7 @@ import org.rocmaudit.internal.io.Bytes;
 import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.Limits;
 import org.rocmaudit.internal.io.Names;
+import org.rocmaudit.internal.io.Workers;
 import org.rocmaudit.internal.io.compress.Decompressor;
 import org.rocmaudit.internal.io.net.HttpSettings;
 import org.rocmaudit.internal.isa.GpuTarget;
@@ -62,7 +63,7 @@ import org.rocmaudit.internal.text.UsageException;
 /** One entry point for each parser, shared by Jazzer and the property tests. Only a clean refusal may be thrown. */
 public final class FuzzTargets {
     public static final FileScanner FILES = new FileScanner(
-            new ReadContext(TargetTable.bundled(), Limits.STANDARD, new Decompressor(Limits.STANDARD, true)));
+            new ReadContext(TargetTable.bundled(), Limits.STANDARD, new Decompressor(Limits.STANDARD, true, 2)));
 
     private static final Policy POLICY =
             new Policy(FILES.context().table(), List.of(GpuTarget.of("gfx90a")), null, List.of(), List.of());
@@ -70,7 +71,7 @@ public final class FuzzTargets {
             FILES,
             new FactsCache(null, () -> "", warning -> {}),
             new HttpSettings(Map.of(), List.of(), Duration.ofSeconds(1), 0, false),
-            1,
+            new Workers(1),
             new Progress());
 
     private static final Oci IMAGE =

@@ -5,7 +5,7 @@ import java.nio.channels.ClosedChannelException;
 import org.rocmaudit.internal.io.Chunks;
 import org.rocmaudit.internal.io.Limit;
 import org.rocmaudit.internal.io.Limits;
-import org.rocmaudit.internal.io.Parallel;
+import org.rocmaudit.internal.io.Threads;
 
 /** The memory budget of all xz streams together. Each stream may always have one block under way, so none starves. */
 final class BlockSlots {
@@ -17,9 +17,10 @@ final class BlockSlots {
     private final long capacity;
     private int taken;
 
-    BlockSlots(Limits limits) {
-        int cores = Runtime.getRuntime().availableProcessors();
-        capacity = Math.min(cores + 2, limits.of(Limit.DECODE_MEMORY) / BLOCK_MEMORY);
+    BlockSlots(Limits limits, int jobs) {
+        // Two spare blocks keep the decoders busy while the reader takes one and the splitter fills another.
+        int blocks = jobs == 1 ? 1 : Math.min(jobs, Runtime.getRuntime().availableProcessors()) + 2;
+        capacity = Math.min(blocks, limits.of(Limit.DECODE_MEMORY) / BLOCK_MEMORY);
     }
 
     /** One stream's share. */
@@ -34,7 +35,7 @@ final class BlockSlots {
                         BlockSlots.this.wait();
                     }
                 } catch (InterruptedException e) {
-                    throw Parallel.interrupted();
+                    throw Threads.interrupted();
                 }
                 if (closed) {
                     throw new ClosedChannelException();

@@ -12,11 +12,11 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.BulkStream;
 import org.rocmaudit.internal.io.Chunks;
-import org.rocmaudit.internal.io.Parallel;
+import org.rocmaudit.internal.io.Threads;
 
 /** A bounded pipe of pooled chunks between two threads. The writer's failure reaches the reader after its data. */
 final class ChunkPipe extends BulkStream {
-    private static final ExecutorService WORKERS = Executors.newCachedThreadPool(Parallel::daemon);
+    private static final ExecutorService WORKERS = Executors.newCachedThreadPool(Threads::daemon);
 
     private final int capacity;
     private final Deque<ByteBuffer> queue = new ArrayDeque<>();
@@ -123,7 +123,7 @@ final class ChunkPipe extends BulkStream {
             await();
         }
         if (queue.isEmpty() && failure != null) {
-            throw Parallel.rethrow(failure);
+            throw Threads.rethrow(failure);
         }
         notifyAll();
         return queue.poll();
@@ -134,7 +134,7 @@ final class ChunkPipe extends BulkStream {
         try {
             wait();
         } catch (InterruptedException e) {
-            throw Parallel.interrupted();
+            throw Threads.interrupted();
         }
     }
 

@@ -19,10 +19,10 @@ public final class Decompressor {
     private final boolean useSystemLibraries;
     private final BlockSlots slots;
 
-    public Decompressor(Limits limits, boolean useSystemLibraries) {
+    public Decompressor(Limits limits, boolean useSystemLibraries, int jobs) {
         this.limits = limits;
         this.useSystemLibraries = useSystemLibraries;
-        this.slots = new BlockSlots(limits);
+        this.slots = new BlockSlots(limits, jobs);
     }
 
     /**

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.BulkStream;
 import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.Limits;
-import org.rocmaudit.internal.io.Parallel;
+import org.rocmaudit.internal.io.Threads;
 
 /** Decodes the blocks of an xz file at once and hands them out in order. */
 final class ParallelXz extends BulkStream {
@@ -72,7 +72,7 @@ final class ParallelXz extends BulkStream {
             }
             return current;
         } catch (InterruptedException e) {
-            throw Parallel.interrupted();
+            throw Threads.interrupted();
         }
     }
 

@@ -12,12 +12,12 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 import org.rocmaudit.internal.io.BulkStream;
-import org.rocmaudit.internal.io.Parallel;
+import org.rocmaudit.internal.io.Threads;
 
 /** A response body that times out when it stalls, and resumes by Range when its connection breaks. */
 public final class Download extends BulkStream {
     private static final ScheduledExecutorService WATCHDOG =
-            Executors.newSingleThreadScheduledExecutor(Parallel::daemon);
+            Executors.newSingleThreadScheduledExecutor(Threads::daemon);
     private static final long IDLE = Long.MIN_VALUE;
 
     private final HttpSettings settings;

@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import javax.net.ssl.SSLException;
 import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.io.Parallel;
+import org.rocmaudit.internal.io.Threads;
 
 /** GET with redirects, backoff and timeouts. Its messages never hold a query string or a header, which may be secret. */
 public final class Http {
@@ -172,7 +172,7 @@ public final class Http {
                     throw new IOException(request.uri().getHost() + ": " + Failures.describe(e), e);
                 }
             } catch (InterruptedException e) {
-                throw Parallel.interrupted();
+                throw Threads.interrupted();
             }
             pause(retryAfter.flatMap(Http::requestedWait).orElse(backoff(attempt)));
         }
@@ -200,7 +200,7 @@ public final class Http {
         try {
             Thread.sleep(Math.max(0, Math.min(millis, MAX_WAIT_MILLIS)));
         } catch (InterruptedException e) {
-            throw Parallel.interrupted();
+            throw Threads.interrupted();
         }
     }
 }

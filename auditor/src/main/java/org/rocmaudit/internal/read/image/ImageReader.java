@@ -12,7 +12,6 @@ import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Digest;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Limit;
-import org.rocmaudit.internal.io.Parallel;
 import org.rocmaudit.internal.io.json.JsonReader;
 import org.rocmaudit.internal.read.cache.Blob;
 import org.rocmaudit.internal.read.run.ReadTools;
@@ -155,7 +154,7 @@ public final class ImageReader {
     private Image readLayers(List<LayerClaim> claims, ImageConfig config) throws IOException {
         choice.require(config.platform());
         List<LayerClaim> distinct = claims.stream().distinct().toList();
-        List<ScannedLayer> scanned = Parallel.map(distinct, reader.jobs(), LayerClaim::size, claim -> {
+        List<ScannedLayer> scanned = reader.workers().map(distinct, LayerClaim::size, claim -> {
             try {
                 return store.layer(claim);
             } catch (IOException e) {

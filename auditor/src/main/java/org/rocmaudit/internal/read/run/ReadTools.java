@@ -7,12 +7,13 @@ import org.rocmaudit.internal.io.Bytes;
 import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.DigestingStream;
 import org.rocmaudit.internal.io.Limits;
+import org.rocmaudit.internal.io.Workers;
 import org.rocmaudit.internal.io.net.HttpSettings;
 import org.rocmaudit.internal.read.cache.FactsCache;
 import org.rocmaudit.internal.read.scan.FileScanner;
 
 /** The means of reading that all inputs of one run share. */
-public record ReadTools(FileScanner files, FactsCache cache, HttpSettings http, int jobs, Progress progress) {
+public record ReadTools(FileScanner files, FactsCache cache, HttpSettings http, Workers workers, Progress progress) {
     public Limits limits() {
         return files.context().limits();
     }

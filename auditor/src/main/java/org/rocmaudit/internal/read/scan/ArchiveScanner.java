@@ -18,7 +18,7 @@ import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.io.Parallel;
+import org.rocmaudit.internal.io.Workers;
 
 /** Scans every member of a tar or zip archive. */
 public final class ArchiveScanner {
@@ -41,14 +41,14 @@ public final class ArchiveScanner {
                 entries.add(entry.type() == EntryType.FILE ? files.scan(entry.path(), content) : entry);
     }
 
-    public static List<Entry> zip(Path path, FileScanner files, int jobs) throws IOException {
+    public static List<Entry> zip(Path path, FileScanner files, Workers workers) throws IOException {
         try (ZipFile zip = openZip(path)) {
             EntryBudget budget = new EntryBudget(files.context().limits());
             List<ZipArchiveEntry> members = Collections.list(zip.getEntriesInPhysicalOrder());
             for (ZipArchiveEntry member : members) {
                 budget.admit(Entry.file(member.getName(), member.getSize(), FileFacts.NONE));
             }
-            return Parallel.map(members, jobs, ZipArchiveEntry::getSize, member -> zipMember(zip, member, files));
+            return workers.map(members, ZipArchiveEntry::getSize, member -> zipMember(zip, member, files));
         }
     }
 

@@ -31,7 +31,7 @@ import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Mount;
 import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.io.Parallel;
+import org.rocmaudit.internal.io.Workers;
 
 /** Scans a directory without following any link and without opening anything but regular files. */
 public final class DirectoryScanner {
@@ -76,7 +76,7 @@ public final class DirectoryScanner {
     }
 
     public static List<Entry> scan(
-            Path top, Predicate<String> excluded, FileScanner files, int jobs, LongConsumer progress)
+            Path top, Predicate<String> excluded, FileScanner files, Workers workers, LongConsumer progress)
             throws IOException {
         DirectoryScanner scanner = new DirectoryScanner(files, excluded);
         scanner.walk(top.toRealPath(), "");
@@ -84,7 +84,7 @@ public final class DirectoryScanner {
         for (int start = 0; start < scanner.found.size(); start += BATCH) {
             batches.add(scanner.found.subList(start, Math.min(start + BATCH, scanner.found.size())));
         }
-        List<List<Entry>> scanned = Parallel.map(batches, jobs, batch -> 0, batch -> {
+        List<List<Entry>> scanned = workers.map(batches, batch -> 0, batch -> {
             List<Entry> entries = new ArrayList<>();
             for (Found each : batch) {
                 entries.add(scanner.read(each, progress));

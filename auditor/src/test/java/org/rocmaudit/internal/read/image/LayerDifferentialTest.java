@@ -21,6 +21,7 @@ import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.TreeBuilder;
 import org.rocmaudit.internal.io.Bytes;
 import org.rocmaudit.internal.io.Cursor;
+import org.rocmaudit.internal.io.Workers;
 import org.rocmaudit.internal.read.scan.ArchiveScanner;
 import org.rocmaudit.internal.read.scan.DirectoryScanner;
 import org.rocmaudit.internal.testing.CliTest;
@@ -119,7 +120,8 @@ class LayerDifferentialTest extends CliTest {
         }
         Programs.sh(work, "umoci unpack --rootless --image " + cli.word(image) + ":latest bundle");
         TreeBuilder real = new TreeBuilder(true);
-        DirectoryScanner.scan(work.resolve("bundle/rootfs"), path -> false, FuzzTargets.FILES, 1, count -> {})
+        DirectoryScanner.scan(
+                        work.resolve("bundle/rootfs"), path -> false, FuzzTargets.FILES, new Workers(1), count -> {})
                 .forEach(entry -> real.replace(entry, Origin.subject("real")));
         assertEquals(describe(real.tree()), describe(model.tree()));
     }
