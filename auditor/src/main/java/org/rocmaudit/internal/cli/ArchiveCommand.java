@@ -110,10 +110,8 @@ final class ArchiveCommand extends Subcommand {
         Scope scope = scope();
         TargetTable table = reading.targets.table(terminal);
         Policy policy = new Policy(table, judging.expected(terminal, table), judging.field, List.of(), List.of());
-        ReportBuilder builder = new ReportBuilder(
-                policy,
-                judging.triage(terminal, List.of()),
-                indexOnly ? ReportBuilder.Detail.DECLARED : ReportBuilder.Detail.FILES);
+        ReportBuilder builder =
+                new ReportBuilder(policy, judging.triage(terminal, List.of()), ReportBuilder.Detail.FILES);
         Trust trust = new Trust(keyrings.stream().map(terminal::resolve).toList(), allowUnsigned, allowExpired);
         ArchiveRequest request = new ArchiveRequest(source, suite, baseSuites, components, architectures, trust);
         ArchiveReport archive = reading.read(terminal, tools -> {

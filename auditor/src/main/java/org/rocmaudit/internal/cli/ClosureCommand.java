@@ -57,7 +57,7 @@ final class ClosureCommand extends Subcommand {
         Policy policy = input.policy(terminal);
         List<Assembled> subjects = input.read(List.of(name), terminal);
         boolean unread = reportUnread(subjects, policy, terminal);
-        if (subjects.stream().anyMatch(each -> each.subject().failure() != null)) {
+        if (subjects.stream().anyMatch(each -> !each.subject().wasRead())) {
             return Exit.COULD_NOT_AUDIT;
         }
         if (subjects.size() > 1) {

@@ -16,7 +16,10 @@ import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.place.Dependencies;
 import org.rocmaudit.internal.place.LibraryRole;
+import org.rocmaudit.internal.place.Reading;
+import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.SubjectKind;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
@@ -55,9 +58,9 @@ public final class ArchiveRun {
     /** Yields each candidate with its index entry and no files. */
     public void listOnly(List<Stanza> candidates, Sink sink) {
         for (Stanza listed : candidates) {
-            Content unread =
-                    new Content.Failed(listed.packageName(), SubjectKind.PACKAGE, listed, "only the index was read");
-            sink.accept(assembler.ofOther(unread), sources(resolver.resolve(listed)));
+            Subject unread =
+                    Subject.withoutFiles(listed.packageName(), SubjectKind.PACKAGE, listed, Reading.INDEX_ONLY);
+            sink.accept(new Assembled(unread, null), sources(resolver.resolve(listed)));
         }
     }
 
@@ -146,11 +149,9 @@ public final class ArchiveRun {
                         listed, List.of(new Relation(dependency.packageName(), "", "", ""))));
             }
         }
-        List<String> uninstallable = resolution.unsatisfied().stream()
+        List<Dependencies.Unsatisfiable> uninstallable = resolution.unsatisfied().stream()
                 .filter(this::shouldBeInArchive)
-                .map(each -> each.owner().equals(listed)
-                        ? each.toString()
-                        : each + " of " + each.owner().packageName())
+                .map(each -> new Dependencies.Unsatisfiable(each.owner().packageName(), each.toString()))
                 .toList();
         return assembler.ofPackage(subject.deb(), Supply.of(subject.deb(), packages, absent, uninstallable), true);
     }

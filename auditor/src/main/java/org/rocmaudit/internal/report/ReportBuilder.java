@@ -42,8 +42,6 @@ public final class ReportBuilder {
 
     /** How much a report says. */
     public enum Detail {
-        /** Only the index entry was read, on purpose. */
-        DECLARED,
         FILES,
         BUNDLES
     }
@@ -97,13 +95,13 @@ public final class ReportBuilder {
                 overridden.add(finding);
             } else if (!unread && baseline.contains(key(identity, finding))) {
                 known.add(finding);
-            } else if (!unread || detail != Detail.DECLARED) {
+            } else {
                 standing.add(finding);
             }
         }
         List<Node> regular =
                 audit.filesWithInstalled().stream().filter(Node::isFile).toList();
-        boolean unread = control != null && subject.failure() != null;
+        boolean unread = control != null && !subject.wasRead();
         return new SubjectReport(
                 subject.name(),
                 control == null ? null : control.version(),
@@ -122,7 +120,7 @@ public final class ReportBuilder {
                 standing,
                 overridden,
                 known,
-                subject.failure() != null ? null : audit.kernelSource(),
+                !subject.wasRead() ? null : audit.kernelSource(),
                 unread ? Coverage.ofIndex(audit) : Coverage.of(audit),
                 strings(Rebuild.lacking(audit)),
                 regular.size(),
@@ -135,7 +133,7 @@ public final class ReportBuilder {
                                 control.sourceVersion(),
                                 control.text("Maintainer"),
                                 List.copyOf(sourcesNeeded)),
-                subject.failure() != null || subject.kind() == SubjectKind.INSTALLED_PACKAGE
+                !subject.wasRead() || subject.kind() == SubjectKind.INSTALLED_PACKAGE
                         ? null
                         : libraries(audit.closures()),
                 subject.kind() == SubjectKind.INSTALLED_PACKAGE

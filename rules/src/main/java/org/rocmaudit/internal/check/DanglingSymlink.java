@@ -15,7 +15,6 @@ import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.place.LibraryRole;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.SubjectKind;
 
@@ -30,8 +29,7 @@ final class DanglingSymlink extends Rule {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         Subject subject = audit.subject();
-        if (subject.kind() == SubjectKind.INSTALLED_PACKAGE
-                || !subject.surroundings().awaitsNothing()) {
+        if (subject.kind() == SubjectKind.INSTALLED_PACKAGE) {
             return;
         }
         Set<Node> links = new LinkedHashSet<>();
@@ -48,7 +46,9 @@ final class DanglingSymlink extends Rule {
         SortedMap<String, List<Node>> byBreak = new TreeMap<>();
         for (Node link : links) {
             Lookup lookup = subject.tree().resolve(link.path());
-            if (lookup.node() == null && link.origin().judged()) {
+            if (lookup.node() == null
+                    && link.origin().judged()
+                    && audit.assumptions().mustHoldTargetOf(link)) {
                 byBreak.computeIfAbsent(requireNonNullElse(lookup.absent(), ""), key -> new ArrayList<>())
                         .add(link);
             }
@@ -69,19 +69,15 @@ final class DanglingSymlink extends Rule {
         return atTopOfCopy || PREFIX_LINK.matcher(link.path()).matches();
     }
 
-    /** In a tree, a link to a usual system library points at the system on purpose. */
     private static boolean isLibraryLink(Node link, Audit audit) {
         String name = link.name();
         if (!name.startsWith("lib") || !(name.endsWith(".so") || name.contains(".so."))) {
             return false;
         }
-        if (!audit.subject().kind().isWholeSystem() && LibraryRole.SYSTEM.includes(name)) {
-            return false;
-        }
+
         boolean inLibraryDirectory = audit.subject().kind() == SubjectKind.TREE
                 ? link.parent().name().startsWith("lib")
                 : link.path().startsWith("/opt/rocm");
-        return !LibraryRole.HOST.includes(name)
-                && (inLibraryDirectory || audit.system().loader().isSearched(link.parent()));
+        return inLibraryDirectory || audit.system().loader().isSearched(link.parent());
     }
 }

@@ -13,7 +13,10 @@ final class DependencyUninstallable extends Rule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        List<String> uninstallable = audit.subject().surroundings().uninstallable();
+        List<String> uninstallable = audit.subject().surroundings().dependencies().uninstallable().stream()
+                .map(each ->
+                        each.relation() + (each.owner().equals(audit.subject().name()) ? "" : " of " + each.owner()))
+                .toList();
         if (!uninstallable.isEmpty()) {
             report.accept(finding("nothing in the archive satisfies " + Words.firstFew(uninstallable))
                     .fix("rebuild against what the suite has now; until then its closure is not fully checked"));

@@ -25,9 +25,10 @@ final class DlopenLibraryMissing extends Rule {
             }
             for (Need need :
                     loader.closureAtRunTime(opener.node(), opener.node().path()).misses()) {
-                boolean shouldBeHere = audit.subject().surroundings().isSelfContained()
-                        || !loader.librariesNamed(need.name(), opener.elf().abi())
-                                .isEmpty();
+                boolean shouldBeHere = audit.assumptions()
+                        .mustHoldOpenedLibrary(
+                                !loader.librariesNamed(need.name(), opener.elf().abi())
+                                        .isEmpty());
                 if (shouldBeHere
                         && opened.contains(need.name())
                         && need.requester().loader() == null) {

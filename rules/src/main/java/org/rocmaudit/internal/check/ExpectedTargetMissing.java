@@ -47,8 +47,8 @@ public final class ExpectedTargetMissing extends AbsenceRule {
         return switch (audit.kernelSource()) {
             case OWN, INCIDENTAL -> false;
             case RUN_TIME, INHERITED, SPLIT_OFF ->
-                !subject.kind().isWholeSystem()
-                        && (subject.kind() != SubjectKind.TREE || audit.kernelSource() == KernelSource.RUN_TIME);
+                !audit.assumptions().mustHoldKernels()
+                        || (subject.kind() == SubjectKind.TREE && audit.kernelSource() == KernelSource.RUN_TIME);
             case NONE ->
                 subject.accompanied()
                         || audit.isDevelopmentPackage()

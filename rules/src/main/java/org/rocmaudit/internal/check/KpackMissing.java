@@ -11,7 +11,6 @@ import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.GpuFile;
 import org.rocmaudit.internal.judge.KpackLink;
 import org.rocmaudit.internal.judge.Selection;
-import org.rocmaudit.internal.place.SubjectKind;
 import org.rocmaudit.internal.text.Words;
 
 /** A split library whose archive or entry is absent where the input should have it. */
@@ -20,10 +19,8 @@ final class KpackMissing extends AbsenceRule {
         super("kpack-missing", Severity.ERROR);
     }
 
-    /** A host package or file given alone need not hold its archives. */
     static boolean mayBeElsewhere(KpackLink link, Audit audit) {
-        SubjectKind kind = audit.subject().surroundings().kind();
-        return link.archives().isEmpty() && !kind.isWholeSystem() && kind != SubjectKind.TREE;
+        return link.archives().isEmpty() && !audit.assumptions().mustHoldKpackArchives(link.library());
     }
 
     @Override

@@ -16,23 +16,19 @@ final class RpathDeadEntry extends Rule {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         Surroundings surroundings = audit.subject().surroundings();
-        if (!surroundings.awaitsNothing()) {
-            return;
-        }
+
         Causes causes = new Causes();
         for (Closure closure : audit.closures().closures()) {
             Node binary = closure.root().node();
             Linkage linkage = closure.root().elf().linkage();
             for (String entry : linkage.searchPath()) {
-                // Only a whole system shows whether the system's own directories exist.
-                boolean judgeable =
-                        surroundings.kind().isWholeSystem() || !(entry.startsWith("/usr/") || entry.startsWith("/lib"));
+
                 boolean dead = audit.system()
                         .loader()
                         .expand(entry, binary)
                         .filter(path -> !surroundings.tree().resolve(path).isDirectory())
                         .isPresent();
-                if (judgeable
+                if (audit.assumptions().mustHoldDirectory(entry)
                         && dead
                         && RpathUnsafe.fault(entry, surroundings.tree()).isEmpty()) {
                     causes.add(linkage.searchTag() + " entry " + entry + " names no directory", binary);

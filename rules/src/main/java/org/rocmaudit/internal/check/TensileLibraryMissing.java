@@ -32,7 +32,7 @@ final class TensileLibraryMissing extends AbsenceRule {
                 checkTargets(file, directory, audit.table(), report);
             } else if (LibraryRole.TENSILE.includes(library.name())
                     && elf.mentions().contains(ElfFacts.TENSILE_INDEX)
-                    && audit.subject().surroundings().awaitsNothing()) {
+                    && audit.assumptions().mustHoldKernelDirectory(library, TensileDirectory.pathFor(library))) {
                 report.accept(finding(library, "has no Tensile directory beside it")
                         .fix("ship " + LibraryRole.stem(library.name()).substring("lib".length())
                                 + "/library with the library"));

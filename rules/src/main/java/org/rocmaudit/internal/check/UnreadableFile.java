@@ -3,6 +3,7 @@ package org.rocmaudit.internal.check;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.place.Reading;
 
 /** Something that looks like a known format and does not parse. */
 final class UnreadableFile extends Rule {
@@ -12,9 +13,8 @@ final class UnreadableFile extends Rule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        String failure = audit.subject().failure();
-        if (failure != null) {
-            report.accept(finding(failure));
+        if (audit.subject().reading() instanceof Reading.Failed failed) {
+            report.accept(finding(failed.cause()));
         }
         Causes causes = new Causes();
         for (Node file : audit.subject().files()) {

@@ -16,6 +16,7 @@ import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.LibraryRole;
 import org.rocmaudit.internal.place.Subject;
 
@@ -122,6 +123,10 @@ public final class Audit {
         return policy.table();
     }
 
+    public Assumptions assumptions() {
+        return system.assumptions();
+    }
+
     public SystemView system() {
         return system;
     }
@@ -197,7 +202,7 @@ public final class Audit {
 
     public ClosureReview closures() {
         if (closures == null) {
-            closures = new ClosureReview(subject, system.loader(), policy);
+            closures = new ClosureReview(subject, system);
         }
         return closures;
     }

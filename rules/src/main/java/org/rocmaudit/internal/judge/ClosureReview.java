@@ -19,17 +19,14 @@ import org.rocmaudit.internal.judge.loader.Closure;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
 import org.rocmaudit.internal.judge.loader.Loader;
 import org.rocmaudit.internal.judge.loader.Need;
-import org.rocmaudit.internal.place.LibraryRole;
+import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.SubjectKind;
-import org.rocmaudit.internal.place.Surroundings;
-import org.rocmaudit.internal.text.Glob;
 
 /** Loads each of a subject's binaries and sorts what is not found by how much the input lets one assume. */
 public final class ClosureReview {
-    private final Surroundings surroundings;
+    private final Assumptions assumptions;
     private final Loader loader;
-    private final Policy policy;
     private final List<Closure> closures = new ArrayList<>();
     private final SortedMap<String, List<Need>> notFound = new TreeMap<>();
     private final SortedSet<String> external = new TreeSet<>();
@@ -40,10 +37,9 @@ public final class ClosureReview {
     /** A library that loads only inside a host. */
     public record Plugin(Node library, List<String> names, Node host) {}
 
-    ClosureReview(Subject subject, Loader loader, Policy policy) {
-        this.surroundings = subject.surroundings();
-        this.loader = loader;
-        this.policy = policy;
+    ClosureReview(Subject subject, SystemView system) {
+        this.assumptions = system.assumptions();
+        this.loader = system.loader();
         // An installed package's closure is judged once, with its system.
         if (subject.kind() == SubjectKind.INSTALLED_PACKAGE) {
             return;
@@ -58,7 +54,7 @@ public final class ClosureReview {
             boolean libc = hasLibc.getOrDefault(elf.abi(), false);
             if (elf.isMusl()) {
                 notChecked.add(root + " (musl)");
-            } else if (surroundings.kind().isWholeSystem() && !libc && hasLibc.containsValue(true)) {
+            } else if (assumptions.mustHoldLibc() && !libc && hasLibc.containsValue(true)) {
                 notChecked.add(root + " (another architecture)");
             } else {
                 review(loader.closure(root));
@@ -99,29 +95,26 @@ public final class ClosureReview {
 
     /** Whether a miss is an error, as opposed to a library that may come from outside the input. */
     public boolean mustBeFound(Need need) {
-        boolean libc = hasLibc.getOrDefault(need.requester().elf().abi(), false);
-        String name = need.name();
+        Abi abi = need.requester().elf().abi();
         if (need.endsIn(Attempt.Outcome.UNREADABLE::equals)) {
             return false;
         }
         if (need.endsIn(Attempt.Outcome::isFatal)) {
             return true;
         }
-        if (LibraryRole.HOST.includes(name) || Glob.anyMatches(policy.systemLibraries(), name)) {
-            return false;
-        }
-        boolean usual = LibraryRole.SYSTEM.includes(name);
-        return switch (surroundings.kind()) {
-            case IMAGE, ROOTFS -> true;
-            case TREE -> !usual;
-            default -> (surroundings.isSelfContained() && (libc || !usual)) || isShipped(need);
-        };
-    }
+        return assumptions.ofLibrary(need.name(), need.requester().node(), new Assumptions.Libraries() {
+                    @Override
+                    public boolean hasLibc() {
+                        return hasLibc.getOrDefault(abi, false);
+                    }
 
-    private boolean isShipped(Need need) {
-        return loader.librariesNamed(need.name(), need.requester().elf().abi()).stream()
-                        .anyMatch(node -> node.origin().judged())
-                || surroundings.tree().removals().keySet().stream().anyMatch(path -> path.endsWith("/" + need.name()));
+                    @Override
+                    public boolean ships(String name) {
+                        return loader.librariesNamed(name, abi).stream()
+                                .anyMatch(node -> node.origin().judged());
+                    }
+                })
+                == Assumptions.Absence.FAULT;
     }
 
     /** A program that has all the names loaded, or a library that loads the plugin along with them. */

@@ -14,11 +14,13 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.loader.Loader;
+import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.Surroundings;
 
 /** One tree as the runtimes see it. The subjects in an image share it. */
 public final class SystemView {
     private final Surroundings surroundings;
+    private final Assumptions assumptions;
     private final Loader loader;
     private final Set<GpuTarget> archivedTargets = new TreeSet<>();
     private final Map<Node, Optional<KpackLink>> kpackLinks = new HashMap<>();
@@ -26,7 +28,8 @@ public final class SystemView {
 
     SystemView(Surroundings surroundings, Policy policy) {
         this.surroundings = surroundings;
-        this.loader = new Loader(surroundings, policy.libraryPath());
+        this.assumptions = new Assumptions(surroundings, policy.systemLibraries());
+        this.loader = new Loader(surroundings, assumptions, policy.libraryPath());
         for (Node node : surroundings.tree().root().descendants()) {
             for (CodeGroup group : node.facts().code()) {
                 if (group.packing() == Packing.KPACK) {
@@ -34,6 +37,10 @@ public final class SystemView {
                 }
             }
         }
+    }
+
+    public Assumptions assumptions() {
+        return assumptions;
     }
 
     public Loader loader() {

@@ -23,11 +23,10 @@ public record TensileDirectory(String path, Set<String> indexed, boolean merged,
 
     /** The directory of a library, such as rocblas/library for librocblas.so.4, if it holds any Tensile file. */
     public static Optional<TensileDirectory> of(Node library, FileTree tree) {
-        String stem = LibraryRole.stem(library.name());
-        if (!stem.startsWith("lib")) {
+        if (!library.name().startsWith("lib")) {
             return Optional.empty();
         }
-        String path = PosixPath.join(library.parent().path(), stem.substring("lib".length()));
+        String path = pathFor(library);
         List<Node> files = new ArrayList<>();
         Set<String> indexed = new TreeSet<>();
         boolean merged = false;
@@ -48,6 +47,11 @@ public record TensileDirectory(String path, Set<String> indexed, boolean merged,
             }
         }
         return tensile ? Optional.of(new TensileDirectory(path, indexed, merged, files)) : Optional.empty();
+    }
+
+    public static String pathFor(Node library) {
+        return PosixPath.join(
+                library.parent().path(), LibraryRole.stem(library.name()).substring("lib".length()));
     }
 
     private static List<Node> below(String path, FileTree tree) {

@@ -11,7 +11,6 @@ import org.rocmaudit.internal.facts.TreeBuilder;
  * One thing to judge.
  *
  * @param files its own regular files and links
- * @param failure why the input as a whole could not be read
  * @param accompanied whether it came with others, so that it need not be the one with the GPU code
  * @param installed for a whole system, the packages in it that have a field or GPU code
  */
@@ -21,16 +20,30 @@ public record Subject(
         @Nullable Stanza control,
         List<Node> files,
         Surroundings surroundings,
-        @Nullable String failure,
+        Reading reading,
         boolean accompanied,
         List<Subject> installed) {
-    public static Subject unreadable(String name, SubjectKind kind, @Nullable Stanza control, String failure) {
+
+    public static Subject withoutFiles(String name, SubjectKind kind, @Nullable Stanza control, Reading reading) {
         Surroundings nothing = new Surroundings(new TreeBuilder(true).tree(), kind);
-        return new Subject(name, kind, control, List.of(), nothing, failure, false, List.of());
+        return new Subject(name, kind, control, List.of(), nothing, reading, false, List.of());
+    }
+
+    /** A subject with all the judged files of a tree. */
+    public static Subject of(String name, @Nullable Stanza control, Surroundings surroundings, boolean accompanied) {
+        List<Node> files = surroundings.tree().root().descendants().stream()
+                .filter(node -> node.origin().judged() && (node.isFile() || node.isSymlink()))
+                .toList();
+        return new Subject(
+                name, surroundings.kind(), control, files, surroundings, Reading.FILES, accompanied, List.of());
+    }
+
+    public boolean wasRead() {
+        return reading instanceof Reading.Files;
     }
 
     public boolean isComplete() {
-        return failure == null && files.stream().allMatch(file -> file.facts().problem() == null);
+        return wasRead() && files.stream().allMatch(file -> file.facts().problem() == null);
     }
 
     public FileTree tree() {

@@ -14,6 +14,9 @@ import org.rocmaudit.internal.facts.Origin;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.TreeBuilder;
 import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.place.Dependencies;
+import org.rocmaudit.internal.place.HostArchitecture;
+import org.rocmaudit.internal.place.Reading;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.SubjectKind;
 import org.rocmaudit.internal.place.Surroundings;
@@ -21,6 +24,7 @@ import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.deb.Alternatives;
 import org.rocmaudit.internal.read.deb.DebPackage;
 import org.rocmaudit.internal.read.deb.DpkgDatabase;
+import org.rocmaudit.internal.read.deb.Relation;
 import org.rocmaudit.internal.read.image.Image;
 import org.rocmaudit.internal.read.image.LayerStack;
 
@@ -60,30 +64,37 @@ public final class Assembler {
         String name = deb.control().packageName();
         TreeBuilder builder = new TreeBuilder(true);
         mergeUsr(builder);
-        supply.packages()
-                .forEach(each ->
-                        install(each, builder, Origin.context(each.control().packageName())));
-        context.stream().filter(each -> !(each instanceof Content.Packaged)).forEach(each -> addContext(each, builder));
+        installContext(supply.packages(), builder);
+        context.forEach(each -> addContext(each, builder));
         install(deb, builder, Origin.subject(name));
         Pruned pruned = prune(builder);
         Surroundings surroundings = new Surroundings(
-                builder.tree(), SubjectKind.PACKAGE, supply.absent(), supply.uninstallable(), Map.of());
-        return new Assembled(
-                new Subject(
-                        name,
-                        SubjectKind.PACKAGE,
-                        deb.control(),
-                        ownFiles(builder.tree()),
-                        surroundings,
-                        null,
-                        accompanied,
-                        List.of()),
-                pruned);
+                builder.tree(),
+                SubjectKind.PACKAGE,
+                supply.dependencies(),
+                HostArchitecture.named(deb.control().architecture()),
+                Map.of());
+        return new Assembled(Subject.of(name, deb.control(), surroundings, accompanied), pruned);
     }
 
     private static void mergeUsr(TreeBuilder builder) {
         MERGED_DIRECTORIES.forEach(
                 name -> builder.install(Entry.symlink("/" + name, "usr/" + name), Origin.context("merged /usr")));
+    }
+
+    private static void installContext(List<DebPackage> packages, TreeBuilder builder) {
+        Set<String> names =
+                packages.stream().map(deb -> deb.control().packageName()).collect(Collectors.toSet());
+        for (DebPackage deb : packages) {
+            boolean whole = Relation.dependenciesOf(deb.control()).stream()
+                    .allMatch(alternatives ->
+                            alternatives.stream().map(Relation::name).anyMatch(names::contains));
+            install(deb, builder, new Origin(deb.control().packageName(), null, standing(whole), false));
+        }
+    }
+
+    private static Origin.Standing standing(boolean whole) {
+        return whole ? Origin.Standing.WHOLE_CONTEXT : Origin.Standing.PARTIAL_CONTEXT;
     }
 
     private static void install(DebPackage deb, TreeBuilder builder, Origin origin) {
@@ -94,7 +105,9 @@ public final class Assembler {
     public Assembled ofOther(Content input) {
         if (input instanceof Content.Failed failed) {
             return new Assembled(
-                    Subject.unreadable(failed.name(), failed.kind(), failed.control(), failed.failure()), null);
+                    Subject.withoutFiles(
+                            failed.name(), failed.kind(), failed.control(), new Reading.Failed(failed.failure())),
+                    null);
         }
         TreeBuilder builder = treeOf(input);
         if (input instanceof Content.Loose loose
@@ -103,15 +116,26 @@ public final class Assembler {
                 && builder.tree().isAnchored()) {
             mergeUsr(builder);
         }
+        installContext(Siblings.packagesOf(context), builder);
         context.forEach(each -> addContext(each, builder));
         Pruned pruned = prune(builder);
-        String name = input instanceof Content.Loose loose ? loose.name() : ((Content.Layered) input).name();
-        SubjectKind kind = input instanceof Content.Loose loose ? loose.kind() : SubjectKind.IMAGE;
-        Map<String, String> variables =
-                input instanceof Content.Layered layered ? layered.image().environment() : Map.of();
-        Surroundings surroundings = new Surroundings(builder.tree(), kind, null, List.of(), variables);
-        Subject subject = new Subject(name, kind, null, ownFiles(builder.tree()), surroundings, null, false, List.of());
-        return new Assembled(kind.isWholeSystem() ? InstalledPackages.splitOff(subject) : subject, pruned);
+        Subject subject = input instanceof Content.Layered layered
+                ? Subject.of(
+                        layered.name(),
+                        null,
+                        new Surroundings(
+                                builder.tree(),
+                                SubjectKind.IMAGE,
+                                Dependencies.NONE,
+                                HostArchitecture.named(layered.image().architecture()),
+                                layered.image().environment()),
+                        false)
+                : Subject.of(
+                        ((Content.Loose) input).name(),
+                        null,
+                        new Surroundings(builder.tree(), ((Content.Loose) input).kind()),
+                        false);
+        return new Assembled(subject.kind().isWholeSystem() ? InstalledPackages.splitOff(subject) : subject, pruned);
     }
 
     private TreeBuilder treeOf(Content input) {
@@ -119,7 +143,9 @@ public final class Assembler {
             TreeBuilder builder = new TreeBuilder(true);
             for (Image.Layer layer : layered.image().layers()) {
                 LayerStack.apply(
-                        layer.entries(), new Origin(layered.name(), layer.description(), true, false), builder);
+                        layer.entries(),
+                        new Origin(layered.name(), layer.description(), Origin.Standing.JUDGED, false),
+                        builder);
             }
             return builder;
         }
@@ -143,13 +169,9 @@ public final class Assembler {
         return builder;
     }
 
+    /** Adds context that is no package. */
     private void addContext(Content content, TreeBuilder builder) {
-        if (content instanceof Content.Packaged packaged) {
-            install(
-                    packaged.deb(),
-                    builder,
-                    Origin.context(packaged.deb().control().packageName()));
-        } else if (!(content instanceof Content.Failed)) {
+        if (content instanceof Content.Loose || content instanceof Content.Layered) {
             boolean placeless = content instanceof Content.Loose loose
                     && (loose.kind() == SubjectKind.TREE || loose.kind() == SubjectKind.FILE);
             // A tree that is laid out like a system stays at the root; any other shares the subject's place.
@@ -158,7 +180,10 @@ public final class Assembler {
             FileTree tree = new Assembler(List.of(), systemLike ? Placement.AS_IS : placement)
                     .treeOf(content)
                     .tree();
-            Origin origin = new Origin("--with", null, false, placeless);
+            boolean whole = !(content instanceof Content.Loose loose)
+                    || loose.kind().isWholeSystem()
+                    || loose.kind() == SubjectKind.TREE;
+            Origin origin = new Origin("--with", null, standing(whole), placeless);
             for (Node node : tree.root().descendants()) {
                 Entry entry = node.entry();
                 builder.install(
@@ -178,11 +203,5 @@ public final class Assembler {
 
     private @Nullable Pruned prune(TreeBuilder builder) {
         return placement.without().isEmpty() ? null : placement.prune(builder);
-    }
-
-    private static List<Node> ownFiles(FileTree tree) {
-        return tree.root().descendants().stream()
-                .filter(node -> node.origin().judged() && (node.isFile() || node.isSymlink()))
-                .toList();
     }
 }

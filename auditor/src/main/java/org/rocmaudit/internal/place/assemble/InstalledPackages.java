@@ -10,6 +10,7 @@ import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.judge.DeclaredField;
+import org.rocmaudit.internal.place.Reading;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.SubjectKind;
 import org.rocmaudit.internal.read.deb.DpkgDatabase;
@@ -23,7 +24,7 @@ final class InstalledPackages {
         DpkgDatabase database = new DpkgDatabase(system.tree());
         List<Subject> installed = new ArrayList<>();
         Set<Node> owned = new HashSet<>();
-        String failure = null;
+        Reading reading = Reading.FILES;
         try {
             for (Stanza control : database.installed()) {
                 List<Node> files = database.filesOf(control).orElse(null);
@@ -36,18 +37,18 @@ final class InstalledPackages {
                             control,
                             files,
                             system.surroundings(),
-                            null,
+                            Reading.FILES,
                             true,
                             List.of()));
                 }
             }
         } catch (BadInputException e) {
-            failure = Failures.describe(system.name(), e);
+            reading = new Reading.Failed(Failures.describe(system.name(), e));
         }
         installed.sort(Comparator.comparing(Subject::name));
         List<Node> rest =
                 system.files().stream().filter(file -> !owned.contains(file)).toList();
-        return new Subject(system.name(), system.kind(), null, rest, system.surroundings(), failure, false, installed);
+        return new Subject(system.name(), system.kind(), null, rest, system.surroundings(), reading, false, installed);
     }
 
     private static boolean hasGpuCode(Node file) {

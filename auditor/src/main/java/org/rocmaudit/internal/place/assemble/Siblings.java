@@ -37,7 +37,7 @@ final class Siblings {
         resolver = new PackageSet(known);
     }
 
-    private static List<DebPackage> packagesOf(List<Content> contents) {
+    static List<DebPackage> packagesOf(List<Content> contents) {
         return contents.stream()
                 .filter(Content.Packaged.class::isInstance)
                 .map(each -> ((Content.Packaged) each).deb())

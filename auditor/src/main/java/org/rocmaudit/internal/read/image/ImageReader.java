@@ -167,6 +167,6 @@ public final class ImageReader {
                     config.describeLayer(layers.size()),
                     scanned.get(distinct.indexOf(claim)).entries()));
         }
-        return new Image(layers, config.environment());
+        return new Image(layers, config.architecture(), config.environment());
     }
 }

@@ -15,24 +15,30 @@ import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.place.Surroundings;
 
 /** ld.so.cache as it is in a whole system, and as ldconfig would write it. */
 final class LibraryCache {
     private final FileTree tree;
+    private final boolean isStored;
     private final List<String> configured;
     private final Map<String, List<String>> stored = new HashMap<>();
     private final Map<Abi, Map<String, String>> rebuilt = new HashMap<>();
 
-    LibraryCache(Surroundings surroundings) {
-        tree = surroundings.tree();
-        configured = LoaderConfig.directories(surroundings);
+    LibraryCache(FileTree tree, boolean isStored) {
+        this.tree = tree;
+        this.isStored = isStored;
+        configured = LoaderConfig.directories(tree, isStored);
         for (CachedLibrary library : tree.find("/etc/ld.so.cache")
                 .map(Node::facts)
                 .orElse(FileFacts.NONE)
                 .loaderCache()) {
             stored.computeIfAbsent(library.name(), name -> new ArrayList<>()).add(library.path());
         }
+    }
+
+    /** Whether ld.so would read the cache in the tree, rather than one that ldconfig has yet to write. */
+    boolean isStored() {
+        return isStored;
     }
 
     List<String> configuredDirectories() {

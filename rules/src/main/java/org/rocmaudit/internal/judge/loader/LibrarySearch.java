@@ -57,13 +57,12 @@ final class LibrarySearch {
                 || (hasRunpath && searchList(Via.RUNPATH, linkage.searchPath(), requester, name, tried))) {
             return tried;
         }
-        boolean wholeSystem = surroundings.kind().isWholeSystem();
-        Optional<String> cached = wholeSystem ? cache.stored(name, abi) : cache.afterLdconfig(name, abi, system);
+        Optional<String> cached = cache.isStored() ? cache.stored(name, abi) : cache.afterLdconfig(name, abi, system);
         if (searchCache(Via.CACHE, cached, linkage, tried)
                 || (!linkage.noDefaultLibraries() && searchList(Via.DEFAULTS, system.defaults(), root, name, tried))) {
             return tried;
         }
-        if (wholeSystem) {
+        if (cache.isStored()) {
             searchCache(Via.STALE_CACHE, cache.afterLdconfig(name, abi, system), linkage, tried);
         }
         return tried;

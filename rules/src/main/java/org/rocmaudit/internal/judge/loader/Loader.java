@@ -13,6 +13,7 @@ import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.HostArchitecture;
 import org.rocmaudit.internal.place.SubjectKind;
 import org.rocmaudit.internal.place.Surroundings;
@@ -28,9 +29,9 @@ public final class Loader {
     private final Map<String, List<Node>> librariesByName = new HashMap<>();
     private final List<Node> binaries = new ArrayList<>();
 
-    public Loader(Surroundings surroundings, List<String> extraLibraryPath) {
+    public Loader(Surroundings surroundings, Assumptions assumptions, List<String> extraLibraryPath) {
         this.surroundings = surroundings;
-        this.cache = new LibraryCache(surroundings);
+        this.cache = new LibraryCache(surroundings.tree(), assumptions.mustHoldLoaderCache());
         List<String> path = new ArrayList<>(extraLibraryPath);
         path.addAll(Words.fields(
                 surroundings.variables().getOrDefault("LD_LIBRARY_PATH", "").replace(';', ':'), ':'));

@@ -7,7 +7,6 @@ import java.util.Set;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.place.Surroundings;
 import org.rocmaudit.internal.text.DataLine;
 import org.rocmaudit.internal.text.Glob;
 
@@ -15,11 +14,10 @@ import org.rocmaudit.internal.text.Glob;
 final class LoaderConfig {
     private LoaderConfig() {}
 
-    static List<String> directories(Surroundings surroundings) {
-        FileTree tree = surroundings.tree();
+    static List<String> directories(FileTree tree, boolean hasOwnConfig) {
         Set<String> directories = new LinkedHashSet<>();
         Set<Node> seen = new HashSet<>();
-        if (surroundings.kind().isWholeSystem()) {
+        if (hasOwnConfig) {
             include("/etc/ld.so.conf", tree, directories, seen);
         } else {
             // What libc-bin and libc6 configure on every Debian system.

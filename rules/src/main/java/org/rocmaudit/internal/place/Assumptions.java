@@ -1,0 +1,123 @@
+package org.rocmaudit.internal.place;
+
+import java.util.List;
+import java.util.function.Predicate;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Origin;
+import org.rocmaudit.internal.text.Glob;
+
+/** The one place that decides what may be absent from an input, because something else will bring it. */
+public final class Assumptions {
+    private final Surroundings surroundings;
+    private final List<Glob> systemLibraries;
+    private final boolean wholeSystem;
+    private final boolean tree;
+
+    /** What to make of a needed library that is not there. */
+    public enum Absence {
+        FAULT,
+        /** The system, a driver or an embedding process brings it. */
+        LEFT_TO_SYSTEM,
+        /** It may well exist, but an answer that needs it is incomplete. */
+        NOT_SUPPLIED
+    }
+
+    /** What the input holds for the architecture of the binary that asks. */
+    public interface Libraries {
+        boolean hasLibc();
+
+        /** Whether the judged files have a library of this name, wherever it is. */
+        boolean ships(String name);
+    }
+
+    public Assumptions(Surroundings surroundings, List<Glob> systemLibraries) {
+        this.surroundings = surroundings;
+        this.systemLibraries = systemLibraries;
+        this.wholeSystem = surroundings.kind().isWholeSystem();
+        this.tree = surroundings.kind() == SubjectKind.TREE;
+    }
+
+    public Absence ofLibrary(String name, Node requester, Libraries present) {
+        if (LibraryRole.HOST.includes(name) || Glob.anyMatches(systemLibraries, name)) {
+            // The user's word settles that it loads, but not which kernels it has.
+            return LibraryRole.COMPUTE.includes(name) ? Absence.NOT_SUPPLIED : Absence.LEFT_TO_SYSTEM;
+        }
+        boolean usual = LibraryRole.SYSTEM.includes(name);
+        if (wholeSystem || (requester.origin().judged() && owes(name, usual, present))) {
+            return Absence.FAULT;
+        }
+        return usual ? Absence.LEFT_TO_SYSTEM : Absence.NOT_SUPPLIED;
+    }
+
+    private boolean owes(String name, boolean usual, Libraries present) {
+        if (tree) {
+            return !usual;
+        }
+        return (isSelfContained() && (present.hasLibc() || !usual))
+                || present.ships(name)
+                || wasRemoved(path -> path.endsWith("/" + name));
+    }
+
+    /** For a library that is opened at run time, and that the input may hold out of reach. */
+    public boolean mustHoldOpenedLibrary(boolean isElsewhere) {
+        return isSelfContained() || isElsewhere;
+    }
+
+    /** Whether the directory from which a library loads its kernels has to be there. */
+    public boolean mustHoldKernelDirectory(Node library, String directory) {
+        return (library.origin().judged() ? awaitsNothing() : isWhole(library.origin()))
+                || wasRemoved(path -> path.startsWith(directory + "/"));
+    }
+
+    /** A host package or file need not hold its kpack archives, and does not depend on them. */
+    public boolean mustHoldKpackArchives(Node library) {
+        return wholeSystem || (tree && library.origin().judged());
+    }
+
+    /** A package may leave its kernels to another; a tree or system is all there is. */
+    public boolean mustHoldKernels() {
+        return wholeSystem || tree;
+    }
+
+    /** Outside a whole system, a link to a usual system library points at the system on purpose. */
+    public boolean mustHoldTargetOf(Node link) {
+        return awaitsNothing()
+                && !LibraryRole.HOST.includes(link.name())
+                && (wholeSystem || !LibraryRole.SYSTEM.includes(link.name()));
+    }
+
+    /** Only a whole system shows whether the system's own directories exist. */
+    public boolean mustHoldDirectory(String searchPathEntry) {
+        return awaitsNothing()
+                && (wholeSystem || !(searchPathEntry.startsWith("/usr/") || searchPathEntry.startsWith("/lib")));
+    }
+
+    /** Anything else gets its ld.so.conf from libc, and its cache from the ldconfig that runs on installation. */
+    public boolean mustHoldLoaderCache() {
+        return wholeSystem;
+    }
+
+    /** A whole system has a C library for each architecture that it can run. */
+    public boolean mustHoldLibc() {
+        return wholeSystem;
+    }
+
+    private boolean isWhole(Origin context) {
+        return wholeSystem || context.standing() == Origin.Standing.WHOLE_CONTEXT;
+    }
+
+    private boolean isSelfContained() {
+        return wholeSystem || tree || surroundings.dependencies().supplied() == Dependencies.Supplied.ALL;
+    }
+
+    /** No dependency could still bring a file. A package without Depends qualifies, though not for its libraries. */
+    private boolean awaitsNothing() {
+        return isSelfContained()
+                || (surroundings.kind() == SubjectKind.PACKAGE
+                        && surroundings.dependencies().supplied() == Dependencies.Supplied.NONE_DECLARED);
+    }
+
+    private boolean wasRemoved(Predicate<String> path) {
+        return surroundings.tree().removals().keySet().stream().anyMatch(path);
+    }
+}

@@ -1,0 +1,22 @@
+package org.rocmaudit.internal.place;
+
+import java.util.List;
+
+/**
+ * How a package's Depends stand to the packages that came with it.
+ *
+ * @param uninstallable the parts that the archive cannot satisfy
+ */
+public record Dependencies(Supplied supplied, List<Unsatisfiable> uninstallable) {
+    public static final Dependencies NONE = new Dependencies(Supplied.NONE_DECLARED, List.of());
+
+    /** How much of Depends is there. */
+    public enum Supplied {
+        NONE_DECLARED,
+        ALL,
+        NOT_ALL
+    }
+
+    /** A relation that no package satisfies, and the package that has it. */
+    public record Unsatisfiable(String owner, String relation) {}
+}
