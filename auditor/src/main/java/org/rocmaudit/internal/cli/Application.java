@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Threads;
@@ -117,8 +116,7 @@ public final class Application {
         } catch (OutOfMemoryError e) {
             terminal.say("out of memory; allow more with ROCM_AUDIT_JAVA_OPTS=-Xmx2g, or lower --jobs");
         } catch (RuntimeException | StackOverflowError e) {
-            terminal.say("internal error, nothing was audited: " + e + " at "
-                    + Stream.of(e.getStackTrace()).limit(3).toList());
+            terminal.say("internal error, nothing was audited: " + Failures.describeBug(e));
         }
         return Exit.COULD_NOT_AUDIT;
     }

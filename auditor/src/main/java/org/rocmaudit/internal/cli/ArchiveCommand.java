@@ -1,26 +1,17 @@
 package org.rocmaudit.internal.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Policy;
-import org.rocmaudit.internal.pipeline.ArchiveRun;
 import org.rocmaudit.internal.read.apt.ArchiveRequest;
-import org.rocmaudit.internal.read.apt.Candidates;
-import org.rocmaudit.internal.read.apt.IndexLoader;
-import org.rocmaudit.internal.read.apt.Repository;
 import org.rocmaudit.internal.read.apt.Scope;
 import org.rocmaudit.internal.read.apt.Trust;
-import org.rocmaudit.internal.report.ArchiveReport;
-import org.rocmaudit.internal.report.Report;
-import org.rocmaudit.internal.report.ReportBuilder;
 import org.rocmaudit.internal.text.Glob;
 import org.rocmaudit.internal.text.UsageException;
 import picocli.CommandLine.Command;
@@ -107,54 +98,23 @@ final class ArchiveCommand extends Subcommand {
     @Override
     int run(Terminal terminal) throws IOException {
         output.validate(terminal, true);
-        Scope scope = scope();
+        Scope scope = new Scope(
+                all, names.stream().map(Glob::new).toList(), shard == null ? null : parseShard(shard), judging.field);
         TargetTable table = reading.targets.table(terminal);
         Policy policy = new Policy(table, judging.expected(terminal, table), judging.field, List.of(), List.of());
-        ReportBuilder builder =
-                new ReportBuilder(policy, judging.triage(terminal, List.of()), ReportBuilder.Detail.FILES);
+        Triage triage = judging.triage(terminal, List.of());
         Trust trust = new Trust(keyrings.stream().map(terminal::resolve).toList(), allowUnsigned, allowExpired);
         ArchiveRequest request = new ArchiveRequest(source, suite, baseSuites, components, architectures, trust);
-        ArchiveReport archive = reading.read(terminal, tools -> {
-            Repository repository = new IndexLoader(request, tools, terminal.workingDirectory()).load();
-            Candidates candidates = Candidates.of(repository, scope);
-            if (!names.isEmpty() && candidates.chosen().isEmpty() && shard == null) {
-                throw new UsageException(
-                        "no candidate matches --package; add --all to read packages that show no sign of ROCm");
-            }
-            ArchiveRun run = new ArchiveRun(repository, tools);
-            int read = 0;
-            if (indexOnly) {
-                run.listOnly(candidates.chosen(), builder::add);
-            } else {
-                read = run.read(candidates.chosen(), builder::add);
-            }
-            List<String> expected =
-                    policy.expected().stream().map(GpuTarget::toString).toList();
-            return new ArchiveReport(
-                    repository.suite(),
-                    shard,
-                    indexOnly,
-                    repository.packages().size(),
-                    candidates.passedOver(),
-                    read,
-                    expected,
-                    List.of(),
-                    List.of());
-        });
-        Report report = builder.build();
-        return output.deliver(archive.over(report.subjects(), report.findings()), terminal);
+        return output.deliver(
+                reading.run(terminal, policy, pipeline -> pipeline.archive(request, scope, indexOnly, triage)),
+                terminal);
     }
 
-    private Scope scope() {
-        Matcher parts = SHARD.matcher(requireNonNullElse(shard, "1/1"));
+    private static Scope.Shard parseShard(String text) {
+        Matcher parts = SHARD.matcher(text);
         if (!parts.matches() || Integer.parseInt(parts.group(1)) > Integer.parseInt(parts.group(2))) {
-            throw new UsageException("--shard needs I/N with I from 1 to N, found '" + shard + "'");
+            throw new UsageException("--shard needs I/N with I from 1 to N, found '" + text + "'");
         }
-        return new Scope(
-                all,
-                names.stream().map(Glob::new).toList(),
-                Integer.parseInt(parts.group(1)),
-                Integer.parseInt(parts.group(2)),
-                judging.field);
+        return new Scope.Shard(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
     }
 }

@@ -7,11 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.check.OverrideLine;
+import org.rocmaudit.internal.check.triage.OverrideLine;
+import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.pipeline.Inputs;
 import org.rocmaudit.internal.read.deb.ChangesFile;
-import org.rocmaudit.internal.report.ReportBuilder;
-import org.rocmaudit.internal.report.Triage;
+import org.rocmaudit.internal.report.SubjectDescription;
 import org.rocmaudit.internal.text.UsageException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -60,8 +61,11 @@ final class CheckCommand extends Subcommand {
                     .relativize(ChangesFile.ofLastBuild(top))
                     .toString());
         }
+        Inputs given = input.of(named);
         return output.deliver(
-                report(input.read(named, terminal), policy, triage, ReportBuilder.Detail.FILES), terminal);
+                input.reading.run(
+                        terminal, policy, pipeline -> pipeline.check(given, triage, SubjectDescription.Detail.FILES)),
+                terminal);
     }
 
     /** Each debian/PACKAGE.rocm-audit-overrides, which holds for that package only. */

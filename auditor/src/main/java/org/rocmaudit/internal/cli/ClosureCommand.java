@@ -4,13 +4,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.rocmaudit.internal.io.json.JsonWriter;
-import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Policy;
-import org.rocmaudit.internal.place.assemble.Assembled;
-import org.rocmaudit.internal.report.ClosureBuilder;
-import org.rocmaudit.internal.report.ClosureReport;
+import org.rocmaudit.internal.pipeline.Result;
+import org.rocmaudit.internal.report.json.ClosureReport;
 import org.rocmaudit.internal.report.render.ClosureText;
-import org.rocmaudit.internal.text.UsageException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -55,17 +52,13 @@ final class ClosureCommand extends Subcommand {
     @Override
     int run(Terminal terminal) throws IOException {
         Policy policy = input.policy(terminal);
-        List<Assembled> subjects = input.read(List.of(name), terminal);
-        boolean unread = reportUnread(subjects, policy, terminal);
-        if (subjects.stream().anyMatch(each -> !each.subject().wasRead())) {
+        Result<ClosureReport> result =
+                input.reading.run(terminal, policy, pipeline -> pipeline.closure(input.of(List.of(name)), paths));
+        boolean unread = reportUnread(result.unread(), terminal);
+        ClosureReport report = result.report();
+        if (report == null) {
             return Exit.COULD_NOT_AUDIT;
         }
-        if (subjects.size() > 1) {
-            throw new UsageException(name + " holds several packages; name one, and the rest with --with");
-        }
-        Assembled subject = subjects.get(0);
-        ClosureReport report = new ClosureBuilder(new Audit(subject.subject(), policy))
-                .build(paths, input.placement(), subject.pruned());
         if (list && report.hasMiss()) {
             terminal.say("the list is incomplete: some libraries are not found; run without --list to see them");
         }

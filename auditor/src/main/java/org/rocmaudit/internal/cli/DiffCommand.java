@@ -5,12 +5,11 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
+import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.report.Diff;
-import org.rocmaudit.internal.report.Report;
-import org.rocmaudit.internal.report.ReportBuilder;
-import org.rocmaudit.internal.report.Triage;
+import org.rocmaudit.internal.report.SubjectDescription;
+import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.render.DiffText;
 import org.rocmaudit.internal.text.UsageException;
 import picocli.CommandLine.Command;
@@ -44,8 +43,8 @@ final class DiffCommand extends Subcommand {
     int run(Terminal terminal) throws IOException {
         Report old = load(before, terminal);
         Report current = load(after, terminal);
-        boolean oldUnread = reportUnread(old, terminal);
-        if (reportUnread(current, terminal) || oldUnread) {
+        boolean oldUnread = reportUnread(old.unread(), terminal);
+        if (reportUnread(current.unread(), terminal) || oldUnread) {
             return Exit.COULD_NOT_AUDIT;
         }
         Diff diff = Diff.between(old, current);
@@ -56,14 +55,16 @@ final class DiffCommand extends Subcommand {
     private Report load(String name, Terminal terminal) throws IOException {
         if (isJson(terminal.resolve(name))) {
             Report saved = Report.parse(name, terminal.readFile(name));
-            if (saved.archive() != null && saved.archive().indexOnly()) {
+            if (saved.archive() != null && saved.archive().run().indexOnly()) {
                 throw new UsageException(name + " is from --index-only, and does not say what was built");
             }
             return saved;
         }
-        Triage everything = new Triage(List.of(), Set.of(), Set.of(), null);
-        return report(
-                input.read(List.of(name), terminal), input.policy(terminal), everything, ReportBuilder.Detail.FILES);
+        return input.reading.run(
+                terminal,
+                input.policy(terminal),
+                pipeline ->
+                        pipeline.check(input.of(List.of(name)), Triage.ofEveryRule(), SubjectDescription.Detail.FILES));
     }
 
     private static boolean isJson(Path file) throws IOException {

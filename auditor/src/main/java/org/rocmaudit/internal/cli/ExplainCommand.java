@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.Severity;
-import org.rocmaudit.internal.report.Report;
+import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.render.Lines;
 import org.rocmaudit.internal.text.Words;
 import picocli.CommandLine.Command;

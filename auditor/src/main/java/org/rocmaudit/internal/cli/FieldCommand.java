@@ -1,16 +1,12 @@
 package org.rocmaudit.internal.cli;
 
 import java.io.IOException;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.KernelSource;
 import org.rocmaudit.internal.judge.Policy;
-import org.rocmaudit.internal.place.assemble.Assembled;
-import org.rocmaudit.internal.report.Report;
+import org.rocmaudit.internal.pipeline.Result;
+import org.rocmaudit.internal.report.json.FieldReport;
 import org.rocmaudit.internal.text.Words;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,37 +34,24 @@ final class FieldCommand extends Subcommand {
     @Mixin
     InputOptions input = new InputOptions();
 
-    private record Value(int schema, String field, List<String> built, KernelSource kernels) {}
-
     @Override
     int run(Terminal terminal) throws IOException {
         Policy policy = input.policy(terminal, List.of(), field);
-        List<Assembled> subjects = input.read(List.of(name), terminal);
-        // Half a list would end up in somebody's control file.
-        if (reportUnread(subjects, policy, terminal)) {
+        Result<FieldReport> result =
+                input.reading.run(terminal, policy, pipeline -> pipeline.field(input.of(List.of(name))));
+        reportUnread(result.unread(), terminal);
+        FieldReport value = result.report();
+        if (value == null) {
             return Exit.COULD_NOT_AUDIT;
         }
-        List<Audit> audits = subjects.stream()
-                .map(each -> new Audit(each.subject(), policy))
-                .flatMap(audit -> Stream.concat(Stream.of(audit), audit.installed().stream()))
-                .toList();
-        List<String> built = audits.stream()
-                .flatMap(audit -> audit.builtProcessors().stream())
-                .distinct()
-                .sorted(GpuTarget.NAME_ORDER)
-                .toList();
-        KernelSource source = audits.stream()
-                .map(Audit::kernelSource)
-                .min(Comparator.naturalOrder())
-                .orElseThrow();
+        KernelSource source = value.kernels();
         if (source != KernelSource.OWN && format.choice == PlainFormat.Choice.TEXT) {
             terminal.say(name
                     + (source == KernelSource.NONE
                             ? " has no GPU code"
                             : " has no precompiled kernels of its own: " + Words.label(source)));
         }
-        String value = Words.spaced(built);
-        format.print(terminal, new Value(Report.SCHEMA, value, built, source), () -> value + "\n");
+        format.print(terminal, value, () -> value.field() + "\n");
         return Exit.PASSED;
     }
 }

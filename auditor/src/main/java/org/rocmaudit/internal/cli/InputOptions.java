@@ -2,18 +2,14 @@ package org.rocmaudit.internal.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Policy;
-import org.rocmaudit.internal.place.assemble.Assembled;
-import org.rocmaudit.internal.place.assemble.Assembler;
+import org.rocmaudit.internal.pipeline.Inputs;
 import org.rocmaudit.internal.place.assemble.Placement;
-import org.rocmaudit.internal.read.Content;
-import org.rocmaudit.internal.recognise.InputReader;
 import org.rocmaudit.internal.text.Glob;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
@@ -51,7 +47,7 @@ final class InputOptions {
     @Mixin
     ReadOptions reading = new ReadOptions();
 
-    Placement placement() {
+    private Placement placement() {
         if (at != null && !at.startsWith("/")) {
             throw new UsageException("--at needs an absolute path, found '" + at + "'");
         }
@@ -60,14 +56,8 @@ final class InputOptions {
                 without.stream().map(Glob::new).toList());
     }
 
-    List<Assembled> read(List<String> inputs, Terminal terminal) throws IOException {
-        Placement placement = placement();
-        return reading.read(terminal, tools -> {
-            InputReader reader =
-                    new InputReader(tools, terminal.workingDirectory(), terminal.in(), platform, terminal::say);
-            List<Content> contents = reader.readAll(inputs);
-            return new Assembler(reader.readAll(context), placement).assemble(contents);
-        });
+    Inputs of(List<String> names) {
+        return new Inputs(names, context, placement(), platform);
     }
 
     Policy policy(Terminal terminal, List<GpuTarget> expected, @Nullable String field) {

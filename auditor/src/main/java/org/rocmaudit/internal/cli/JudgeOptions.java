@@ -9,13 +9,15 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.check.OverrideLine;
 import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.check.triage.Baseline;
+import org.rocmaudit.internal.check.triage.OverrideLine;
+import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetLists;
 import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.report.Report;
-import org.rocmaudit.internal.report.Triage;
+import org.rocmaudit.internal.report.SavedFindings;
+import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
 import picocli.CommandLine.Option;
@@ -90,7 +92,9 @@ final class JudgeOptions {
                 overrides,
                 ids(only),
                 ids(suppressed),
-                baseline == null ? null : Report.parse(baseline, terminal.readFile(baseline)));
+                baseline == null
+                        ? Baseline.EMPTY
+                        : SavedFindings.asBaseline(Report.parse(baseline, terminal.readFile(baseline))));
     }
 
     private static Set<String> ids(List<String> names) {

@@ -3,9 +3,9 @@ package org.rocmaudit.internal.cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.rocmaudit.internal.report.Report;
-import org.rocmaudit.internal.report.ReportBuilder;
-import org.rocmaudit.internal.report.Triage;
+import org.rocmaudit.internal.check.triage.Triage;
+import org.rocmaudit.internal.report.SubjectDescription;
+import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.render.ListText;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,12 +33,12 @@ final class ListCommand extends Subcommand {
 
     @Override
     int run(Terminal terminal) throws IOException {
-        Report report = report(
-                input.read(inputs, terminal),
+        Report report = input.reading.run(
+                terminal,
                 input.policy(terminal),
-                Triage.READ_FAULTS_ONLY,
-                ReportBuilder.Detail.BUNDLES);
-        boolean unread = reportUnread(report, terminal);
+                pipeline -> pipeline.check(
+                        input.of(inputs), Triage.ofUnreadInputOnly(), SubjectDescription.Detail.BUNDLES));
+        boolean unread = reportUnread(report.unread(), terminal);
         format.print(terminal, report, () -> ListText.render(report, eachBundle));
         return Exit.of(unread, false);
     }

@@ -15,7 +15,7 @@ import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.io.AtomicFile;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.json.JsonWriter;
-import org.rocmaudit.internal.report.Report;
+import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.render.ArchiveText;
 import org.rocmaudit.internal.report.render.CheckText;
 import org.rocmaudit.internal.report.render.Csv;
@@ -130,7 +130,7 @@ final class OutputOptions {
         View view = view(quiet, terminal.wantsColour());
         if (format != Format.TEXT || !terminal.outIsTerminal() || !terminal.errIsTerminal()) {
             // Whoever redirects the report must still learn why the run failed.
-            Subcommand.reportUnread(report, terminal);
+            Subcommand.reportUnread(report.unread(), terminal);
         }
         terminal.print(render(report, format, view));
         return Exit.of(lost || report.hasUnreadInput(), report.allFindings().anyMatch(view::fails));

@@ -19,6 +19,8 @@ import org.rocmaudit.internal.io.Limits;
 import org.rocmaudit.internal.io.Workers;
 import org.rocmaudit.internal.io.compress.Decompressor;
 import org.rocmaudit.internal.io.net.HttpSettings;
+import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.pipeline.Pipeline;
 import org.rocmaudit.internal.read.cache.FactsCache;
 import org.rocmaudit.internal.read.gpu.ReadContext;
 import org.rocmaudit.internal.read.run.Progress;
@@ -70,13 +72,13 @@ final class ReadOptions {
     @Option(names = "--no-progress", description = "Show no progress bar.")
     boolean noProgress;
 
-    /** Work that reads inputs. */
+    /** What a command asks of the pipeline. */
     @FunctionalInterface
     interface Work<T> {
-        T with(ReadTools tools) throws IOException;
+        T with(Pipeline pipeline) throws IOException;
     }
 
-    <T> T read(Terminal terminal, Work<T> work) throws IOException {
+    <T> T run(Terminal terminal, Policy policy, Work<T> work) throws IOException {
         if (jobs < 1 || timeout < 1 || retries < 0) {
             throw new UsageException("--jobs and --timeout must be at least 1, and --retries at least 0");
         }
@@ -98,7 +100,8 @@ final class ReadOptions {
             if (!noProgress) {
                 bar.start();
             }
-            return work.with(new ReadTools(new FileScanner(context), cache, http, new Workers(jobs), progress));
+            ReadTools tools = new ReadTools(new FileScanner(context), cache, http, new Workers(jobs), progress);
+            return work.with(new Pipeline(tools, policy, terminal.workingDirectory(), terminal.in(), terminal::say));
         } finally {
             cache.trim(bounds.of(Limit.CACHE_SIZE));
         }

@@ -1,13 +1,14 @@
 package org.rocmaudit.internal.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Policy;
-import org.rocmaudit.internal.place.assemble.Assembled;
-import org.rocmaudit.internal.report.SupportReport;
+import org.rocmaudit.internal.pipeline.Result;
+import org.rocmaudit.internal.report.json.SupportReport;
 import org.rocmaudit.internal.report.render.SupportText;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
@@ -58,11 +59,10 @@ final class SupportsCommand extends Subcommand {
         if (gpus.isEmpty() || gpus.stream().anyMatch(gpu -> !gpu.isAmd() || gpu.isAmdSpirv())) {
             throw new UsageException("'" + target + "' names no AMD GPU; see 'rocm-audit targets'");
         }
-        List<Assembled> subjects = input.read(inputs, terminal);
-        boolean unread = reportUnread(subjects, policy, terminal);
-        SupportReport report = SupportReport.of(
-                gpus,
-                subjects.stream().map(each -> new Audit(each.subject(), policy)).toList());
+        Result<SupportReport> result =
+                input.reading.run(terminal, policy, pipeline -> pipeline.supports(input.of(inputs), gpus));
+        boolean unread = reportUnread(result.unread(), terminal);
+        SupportReport report = requireNonNull(result.report());
         format.print(terminal, report, () -> SupportText.render(report, terminal.wantsColour()));
         return Exit.of(
                 unread || report.answer().equals("unknown"), !report.answer().equals("yes"));

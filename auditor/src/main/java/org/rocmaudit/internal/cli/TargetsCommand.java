@@ -11,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.report.Report;
+import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.render.Lines;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;

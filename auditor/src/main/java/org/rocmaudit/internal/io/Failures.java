@@ -7,6 +7,7 @@ import java.net.ConnectException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.stream.Stream;
 
 /** Words for an IOException, whose own message is often just a path. */
 public final class Failures {
@@ -30,6 +31,11 @@ public final class Failures {
 
     public static String describe(String input, IOException e) {
         return e instanceof BadInputException bad ? describe(bad.within(input)) : input + ": " + describe(e);
+    }
+
+    /** Enough of an unexpected exception for a bug report, on one line. */
+    public static String describeBug(Throwable bug) {
+        return bug + " at " + Stream.of(bug.getStackTrace()).limit(3).toList();
     }
 
     /** Keeps the difference between bad input and a failing machine. */

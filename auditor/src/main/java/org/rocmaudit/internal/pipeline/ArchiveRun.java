@@ -10,12 +10,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.place.Dependencies;
 import org.rocmaudit.internal.place.LibraryRole;
 import org.rocmaudit.internal.place.Reading;
@@ -38,6 +40,7 @@ public final class ArchiveRun {
 
     private final Repository repository;
     private final ReadTools reader;
+    private final Sink sink;
     private final PackageSet resolver;
     private final Assembler assembler = new Assembler(List.of(), Placement.AS_IS);
     private final IdentityHashMap<Stanza, Content> contents = new IdentityHashMap<>();
@@ -48,7 +51,8 @@ public final class ArchiveRun {
         void accept(Assembled subject, SortedSet<String> sourcesNeeded);
     }
 
-    public ArchiveRun(Repository repository, ReadTools reader) {
+    public ArchiveRun(Repository repository, ReadTools reader, Sink sink) {
+        this.sink = sink;
         this.repository = repository;
         this.reader = reader;
         this.resolver = new PackageSet(Stream.concat(repository.packages().stream(), repository.supporting().stream())
@@ -56,16 +60,16 @@ public final class ArchiveRun {
     }
 
     /** Yields each candidate with its index entry and no files. */
-    public void listOnly(List<Stanza> candidates, Sink sink) {
+    public void listOnly(List<Stanza> candidates) {
         for (Stanza listed : candidates) {
             Subject unread =
                     Subject.withoutFiles(listed.packageName(), SubjectKind.PACKAGE, listed, Reading.INDEX_ONLY);
-            sink.accept(new Assembled(unread, null), sources(resolver.resolve(listed)));
+            deliver(listed, () -> new Assembled(unread, null), resolver.resolve(listed));
         }
     }
 
     /** Returns the number of packages read. */
-    public int read(List<Stanza> candidates, Sink sink) throws IOException {
+    public int read(List<Stanza> candidates) throws IOException {
         repository.failures().forEach(failure -> sink.accept(assembler.ofOther(failure), new TreeSet<>()));
         List<PackageSet.Resolution> resolutions =
                 candidates.stream().map(resolver::resolve).toList();
@@ -82,10 +86,11 @@ public final class ArchiveRun {
         unjudged.addAll(candidates);
         for (int start = 0; start < candidates.size(); start += BATCH) {
             int end = Math.min(start + BATCH, candidates.size());
-            fetch(candidates.subList(start, end), resolutions.subList(start, end), unjudged, sink);
+            fetch(candidates.subList(start, end), resolutions.subList(start, end), unjudged);
             for (int i = start; i < end; i++) {
                 Stanza listed = candidates.get(i);
-                sink.accept(assemble(listed, resolutions.get(i)), sources(resolutions.get(i)));
+                PackageSet.Resolution resolution = resolutions.get(i);
+                deliver(listed, () -> assemble(listed, resolution), resolution);
                 contents.computeIfPresent(listed, (key, content) -> asContext(content));
             }
             contents.keySet().removeIf(listed -> lastUse.getOrDefault(listed, 0) < end);
@@ -93,7 +98,7 @@ public final class ArchiveRun {
         return lastUse.size();
     }
 
-    private void fetch(List<Stanza> batch, List<PackageSet.Resolution> resolutions, Set<Stanza> candidates, Sink sink)
+    private void fetch(List<Stanza> batch, List<PackageSet.Resolution> resolutions, Set<Stanza> candidates)
             throws IOException {
         Set<Stanza> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         List<Stanza> wanted = Stream.concat(
@@ -101,7 +106,7 @@ public final class ArchiveRun {
                 .filter(listed -> !contents.containsKey(listed) && seen.add(listed))
                 .toList();
         List<Content> read = reader.workers().map(wanted, ArchiveRun::size, listed -> {
-            Content content = repository.read(listed, reader);
+            Content content = readOrFail(listed);
             return candidates.contains(listed) ? content : asContext(content);
         });
         for (int i = 0; i < wanted.size(); i++) {
@@ -110,6 +115,28 @@ public final class ArchiveRun {
                 sink.accept(assembler.ofOther(read.get(i)), new TreeSet<>());
             }
         }
+    }
+
+    /** A fault of ours that one package brings out must not cost the hours spent on the others. */
+    private void deliver(Stanza listed, Supplier<Assembled> subject, PackageSet.Resolution resolution) {
+        try {
+            sink.accept(subject.get(), sources(resolution));
+        } catch (RuntimeException | StackOverflowError e) {
+            sink.accept(assembler.ofOther(crashed(listed, e)), sources(resolution));
+        }
+    }
+
+    private Content readOrFail(Stanza listed) {
+        try {
+            return repository.read(listed, reader);
+        } catch (RuntimeException | StackOverflowError e) {
+            return crashed(listed, e);
+        }
+    }
+
+    private static Content crashed(Stanza listed, Throwable cause) {
+        String failure = listed.packageName() + ": internal error, not audited: " + Failures.describeBug(cause);
+        return new Content.Failed(listed.packageName(), SubjectKind.PACKAGE, listed, failure);
     }
 
     private static long size(Stanza listed) {

@@ -25,6 +25,9 @@ import org.rocmaudit.internal.judge.loader.Need;
 import org.rocmaudit.internal.judge.loader.Via;
 import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.place.assemble.Pruned;
+import org.rocmaudit.internal.report.json.ClosureReport;
+import org.rocmaudit.internal.report.json.PrunedReport;
+import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.text.UsageException;
 
 /** Works out the closures that {@code closure} shows, and the files that they need. */
@@ -65,7 +68,7 @@ public final class ClosureBuilder {
                 roots,
                 files,
                 loaded.stream().mapToLong(node -> node.entry().size()).sum(),
-                pruned);
+                PrunedReport.of(pruned));
     }
 
     private List<String> topBinaries() {

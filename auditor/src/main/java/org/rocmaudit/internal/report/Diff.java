@@ -13,9 +13,13 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.check.Finding;
+import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.report.json.FindingReport;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
+import org.rocmaudit.internal.report.json.TargetUsage;
 
 /** What changed between two reports. */
 public record Diff(int schema, List<Change> subjects) {
@@ -32,8 +36,8 @@ public record Diff(int schema, List<Change> subjects) {
             List<String> librariesAdded,
             List<String> librariesRemoved,
             List<String> librariesBroken,
-            List<Finding> findingsAdded,
-            List<Finding> findingsRemoved) {}
+            List<FindingReport> findingsAdded,
+            List<FindingReport> findingsRemoved) {}
 
     /** The code for one target on either side; null where a side has none. */
     public record TargetChange(
@@ -73,7 +77,8 @@ public record Diff(int schema, List<Change> subjects) {
 
     private static Change change(Optional<SubjectReport> before, Optional<SubjectReport> after) {
         List<String> lost = onlyIn(before, after, SubjectReport::built, Function.identity());
-        Map<String, Coverage> coverage = after.map(SubjectReport::coverage).orElse(Map.of());
+        Map<String, Coverage> coverage =
+                after.map(each -> each.code().coverage()).orElse(Map.of());
         return new Change(
                 after.or(() -> before).orElseThrow().name(),
                 before.map(each -> requireNonNullElse(each.version(), "")).orElse(null),
@@ -94,8 +99,12 @@ public record Diff(int schema, List<Change> subjects) {
                                 ? List.of()
                                 : each.closure().notFound(),
                         Function.<String>identity()),
-                onlyIn(after, before, SubjectReport::findings, finding -> ReportBuilder.key("", finding)),
-                onlyIn(before, after, SubjectReport::findings, finding -> ReportBuilder.key("", finding)));
+                onlyIn(after, before, SubjectReport::findings, Diff::key),
+                onlyIn(before, after, SubjectReport::findings, Diff::key));
+    }
+
+    private static String key(FindingReport finding) {
+        return finding.rule() + " " + PosixPath.withoutMinorVersions(finding.context());
     }
 
     private static <T> List<T> onlyIn(

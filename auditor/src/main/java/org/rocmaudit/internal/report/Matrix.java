@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Words;
 
 /** The rows and columns of the package-by-target matrix. */
@@ -13,8 +15,8 @@ public record Matrix(List<SubjectReport> rows, List<String> columns) {
     public static Matrix of(Report report) {
         List<SubjectReport> rows = report.subjects().stream()
                 .filter(subject -> !subject.built().isEmpty()
-                        || subject.declared() != null
-                        || !subject.coverage().isEmpty())
+                        || subject.code().declared() != null
+                        || !subject.code().coverage().isEmpty())
                 .toList();
         return new Matrix(
                 rows,
@@ -22,16 +24,17 @@ public record Matrix(List<SubjectReport> rows, List<String> columns) {
                         rows,
                         report.archive() == null
                                 ? rows.stream()
-                                        .flatMap(row -> row.lacking().stream())
+                                        .flatMap(row -> row.code().lacking().stream())
                                         .toList()
-                                : report.archive().expected()));
+                                : report.archive().run().expected()));
     }
 
     /** The targets that some subject declares or was built for, and the expected ones. */
     static List<String> columns(List<SubjectReport> subjects, List<String> expected) {
         Stream<String> named = subjects.stream()
                 .flatMap(subject -> Stream.concat(
-                        subject.built().stream(), requireNonNullElse(subject.declared(), List.<String>of()).stream()));
+                        subject.built().stream(),
+                        requireNonNullElse(subject.code().declared(), List.<String>of()).stream()));
         return Stream.concat(named, expected.stream())
                 .map(id -> GpuTarget.parse(id).map(GpuTarget::processor).orElse(id))
                 .distinct()

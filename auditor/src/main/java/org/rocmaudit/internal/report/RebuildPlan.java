@@ -16,6 +16,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.read.deb.DebianVersion;
+import org.rocmaudit.internal.report.json.ArchiveReport;
+import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Words;
 
 /** Orders the source packages that lack an expected target, dependencies first, as wanna-build lines. */
@@ -30,7 +32,7 @@ final class RebuildPlan {
         Map<String, Set<String>> needs = new HashMap<>();
         for (SubjectReport subject : subjects) {
             SubjectReport.Debian debian = subject.debian();
-            if (debian != null && !subject.lacking().isEmpty()) {
+            if (debian != null && !subject.code().lacking().isEmpty()) {
                 bySource.computeIfAbsent(debian.source(), source -> new ArrayList<>())
                         .add(subject);
                 needs.computeIfAbsent(debian.source(), source -> new HashSet<>())
@@ -61,7 +63,7 @@ final class RebuildPlan {
                 .sorted()
                 .toList();
         List<String> targets = binaries.stream()
-                .flatMap(each -> each.lacking().stream())
+                .flatMap(each -> each.code().lacking().stream())
                 .distinct()
                 .sorted(GpuTarget.NAME_ORDER)
                 .toList();

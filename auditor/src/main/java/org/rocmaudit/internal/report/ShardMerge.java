@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.read.apt.Candidates;
+import org.rocmaudit.internal.report.json.ArchiveReport;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.UsageException;
 
 /** Joins the reports of an archive run's shards. */
@@ -17,12 +20,14 @@ public final class ShardMerge {
 
     /** Each shard must be there exactly once: a merge of some would pass packages that nobody read. */
     public static Report of(List<Report> reports) {
-        List<ArchiveReport> parts =
-                reports.stream().map(Report::archive).filter(Objects::nonNull).toList();
+        List<ArchiveReport.Run> parts = reports.stream()
+                .flatMap(report -> Stream.ofNullable(report.archive()))
+                .map(ArchiveReport::run)
+                .toList();
         if (parts.size() != reports.size()) {
             throw new UsageException("merge takes the JSON reports of 'archive'");
         }
-        ArchiveReport first = parts.get(0);
+        ArchiveReport.Run first = parts.get(0);
         List<String> shards = parts.stream()
                 .map(part -> requireNonNullElse(part.shard(), "1/1"))
                 .sorted()
@@ -44,31 +49,29 @@ public final class ShardMerge {
                 .flatMap(report -> report.subjects().stream())
                 .forEach(subject -> subjects.merge(
                         subject.title() + " " + subject.architecture(), subject, (a, b) -> a.complete() ? a : b));
-        int read = parts.stream().mapToInt(ArchiveReport::packagesRead).sum();
-        return new ArchiveReport(
+        int read = parts.stream().mapToInt(ArchiveReport.Run::packagesRead).sum();
+        return ArchiveDescription.of(
+                new ArchiveReport.Run(
                         first.suite(),
                         null,
                         first.indexOnly(),
                         first.packages(),
                         passedOver(first),
                         read,
-                        first.expected(),
-                        List.of(),
-                        List.of())
-                .over(
-                        List.copyOf(subjects.values()),
-                        reports.stream()
-                                .flatMap(report -> report.findings().stream())
-                                .distinct()
-                                .toList());
+                        first.expected()),
+                List.copyOf(subjects.values()),
+                reports.stream()
+                        .flatMap(report -> report.findings().stream())
+                        .distinct()
+                        .toList());
     }
 
-    private static List<Object> run(ArchiveReport part) {
+    private static List<Object> run(ArchiveReport.Run part) {
         return List.of(
                 String.valueOf(part.suite()), part.indexOnly(), part.packages(), part.expected(), passedOver(part));
     }
 
-    private static Map<String, Integer> passedOver(ArchiveReport part) {
+    private static Map<String, Integer> passedOver(ArchiveReport.Run part) {
         Map<String, Integer> reasons = new TreeMap<>(part.passedOver());
         reasons.remove(Candidates.OTHER_SHARD);
         return reasons;

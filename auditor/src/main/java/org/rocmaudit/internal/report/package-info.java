@@ -1,4 +1,4 @@
-/** The report's shape, which is the JSON format, and how it is made and compared. */
+/** Stage 6, Report: verdicts and findings as reports. It groups and words them, and decides nothing. */
 @NullMarked
 package org.rocmaudit.internal.report;
 

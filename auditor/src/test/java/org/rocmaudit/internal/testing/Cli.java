@@ -16,11 +16,11 @@ import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
-import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.cli.Application;
 import org.rocmaudit.internal.cli.Terminal;
-import org.rocmaudit.internal.report.Report;
-import org.rocmaudit.internal.report.SubjectReport;
+import org.rocmaudit.internal.report.json.FindingReport;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
 
 /** Runs the command line in this process, in a directory of its own. */
 public final class Cli {
@@ -42,7 +42,7 @@ public final class Cli {
         }
 
         public List<String> rules() {
-            return report().allFindings().map(Finding::rule).toList();
+            return report().allFindings().map(FindingReport::rule).toList();
         }
 
         public List<String> findings() {

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -20,6 +20,7 @@ import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.Stanza;
@@ -34,6 +35,7 @@ import org.rocmaudit.internal.io.net.HttpSettings;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.pipeline.Pipeline;
 import org.rocmaudit.internal.place.SubjectKind;
 import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.place.assemble.Placement;
@@ -53,9 +55,8 @@ import org.rocmaudit.internal.read.image.ImageChoice;
 import org.rocmaudit.internal.read.run.Progress;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.read.scan.FileScanner;
-import org.rocmaudit.internal.report.Report;
-import org.rocmaudit.internal.report.ReportBuilder;
-import org.rocmaudit.internal.report.Triage;
+import org.rocmaudit.internal.report.SubjectDescription;
+import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.render.CheckText;
 import org.rocmaudit.internal.report.render.View;
 import org.rocmaudit.internal.text.UsageException;
@@ -67,7 +68,7 @@ public final class FuzzTargets {
 
     private static final Policy POLICY =
             new Policy(FILES.context().table(), List.of(GpuTarget.of("gfx90a")), null, List.of(), List.of());
-    private static final ReadTools TOOLS = new ReadTools(
+    public static final ReadTools TOOLS = new ReadTools(
             FILES,
             new FactsCache(null, () -> "", warning -> {}),
             new HttpSettings(Map.of(), List.of(), Duration.ofSeconds(1), 0, false),
@@ -246,12 +247,11 @@ public final class FuzzTargets {
     }
 
     private static boolean audit(Content content) {
-        ReportBuilder builder = new ReportBuilder(
-                POLICY, new Triage(List.of(), Set.of(), Set.of(), null), ReportBuilder.Detail.BUNDLES);
-        new Assembler(List.of(), Placement.AS_IS)
-                .assemble(List.of(content))
-                .forEach(subject -> builder.add(subject, List.of()));
-        Report report = builder.build();
+        Report report = new Pipeline(TOOLS, POLICY, Path.of(""), InputStream.nullInputStream(), notice -> {})
+                .checkPlaced(
+                        new Assembler(List.of(), Placement.AS_IS).assemble(List.of(content)),
+                        Triage.ofEveryRule(),
+                        SubjectDescription.Detail.BUNDLES);
         String text = CheckText.render(report, new View(null, false, true, false));
         if (text.chars().anyMatch(c -> c != '\n' && Character.isISOControl(c))) {
             throw new IllegalStateException("a control character reached the report");

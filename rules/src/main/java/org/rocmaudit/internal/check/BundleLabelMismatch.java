@@ -7,23 +7,24 @@ import org.rocmaudit.internal.judge.GpuFile;
 
 /** An entry whose id names another target than its code object. */
 final class BundleLabelMismatch extends Rule {
+    private static final String FIX = "give the bundler its inputs in the order of its --targets list";
+
     BundleLabelMismatch() {
         super("bundle-label-mismatch", Severity.ERROR);
     }
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        Causes causes = new Causes();
         for (GpuFile file : audit.gpuFiles()) {
             for (DeviceCode code : GpuFile.entries(file.node().facts().code().stream())) {
                 if (code.wrongLabel() != null) {
-                    causes.add(
-                            "an entry labelled " + code.wrongLabel() + " holds code for "
-                                    + code.target().id(),
-                            file.node());
+                    report.accept(finding(
+                                    file.node(),
+                                    "an entry labelled " + code.wrongLabel() + " holds code for "
+                                            + code.target().id())
+                            .fix(FIX));
                 }
             }
         }
-        causes.report(this, "give the bundler its inputs in the order of its --targets list", report);
     }
 }

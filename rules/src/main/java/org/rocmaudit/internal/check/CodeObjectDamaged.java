@@ -7,20 +7,21 @@ import org.rocmaudit.internal.judge.GpuFile;
 
 /** A loadable code object that ROCr cannot read. */
 final class CodeObjectDamaged extends Rule {
+    private static final String FIX = "keep strip and similar tools away from code objects (dh_strip -X.hsaco -X.co)";
+
     CodeObjectDamaged() {
         super("code-object-damaged", Severity.ERROR);
     }
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        Causes causes = new Causes();
         for (GpuFile file : audit.gpuFiles()) {
             for (DeviceCode code : GpuFile.entries(file.node().facts().code().stream())) {
                 if (code.damage() != null) {
-                    causes.add("a code object " + code.damage(), file.node());
+                    report.accept(finding(file.node(), "a code object " + code.damage())
+                            .fix(FIX));
                 }
             }
         }
-        causes.report(this, "keep strip and similar tools away from code objects (dh_strip -X.hsaco -X.co)", report);
     }
 }

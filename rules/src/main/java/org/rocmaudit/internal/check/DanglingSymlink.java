@@ -1,14 +1,10 @@
 package org.rocmaudit.internal.check;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.rocmaudit.internal.facts.FileTree;
@@ -43,23 +39,20 @@ final class DanglingSymlink extends Rule {
                 links.add(file);
             }
         }
-        SortedMap<String, List<Node>> byBreak = new TreeMap<>();
         for (Node link : links) {
             Lookup lookup = subject.tree().resolve(link.path());
             if (lookup.node() == null
                     && link.origin().judged()
                     && audit.assumptions().mustHoldTargetOf(link)) {
-                byBreak.computeIfAbsent(requireNonNullElse(lookup.absent(), ""), key -> new ArrayList<>())
-                        .add(link);
+                String absent = lookup.absent();
+                Finding finding = finding(link, "leads nowhere")
+                        .causedBy(absent == null ? "a loop of links" : absent + " does not exist")
+                        .with("chain", lookup.describeBreak());
+                String removedBy = subject.tree().removals().get(absent);
+                report.accept((removedBy == null ? finding : finding.with("removed by", removedBy))
+                        .fix("ship what the link points to, or make it relative and keep it inside the prefix"));
             }
         }
-        byBreak.forEach((absent, broken) -> {
-            Finding finding = finding(broken, "leads nowhere")
-                    .with("chain", subject.tree().resolve(broken.get(0).path()).describeBreak());
-            String removedBy = subject.tree().removals().get(absent);
-            report.accept((removedBy == null ? finding : finding.with("removed by", removedBy))
-                    .fix("ship what the link points to, or make it relative and keep it inside the prefix"));
-        });
     }
 
     private static boolean isPrefixLink(Node link, FileTree tree) {

@@ -17,13 +17,14 @@ import org.rocmaudit.internal.text.Words;
 
 /** A precompiled library in the closure that cannot serve a target of the binary that loads it. */
 final class DependencyLacksTarget extends Rule {
+    private static final String FIX = "build both for the same targets; on these GPUs, calls into the library fail";
+
     DependencyLacksTarget() {
         super("dependency-lacks-target", Severity.WARNING);
     }
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        Causes causes = new Causes();
         Map<Node, Map<GpuTarget, Boolean>> served = new HashMap<>();
         for (Node binary : audit.binaries()) {
             List<GpuTarget> targets = targetsOf(binary, audit);
@@ -35,12 +36,13 @@ final class DependencyLacksTarget extends Rule {
                         .map(GpuTarget::id)
                         .toList();
                 if (!lacking.isEmpty()) {
-                    causes.add(
-                            "loads " + library.node().name() + ", which cannot serve " + Words.spaced(lacking), binary);
+                    report.accept(finding(
+                                    binary,
+                                    "loads " + library.node().name() + ", which cannot serve " + Words.spaced(lacking))
+                            .fix(FIX));
                 }
             }
         }
-        causes.report(this, "build both for the same targets; on these GPUs, calls into the library fail", report);
     }
 
     /** A wrapper has no targets of its own, so it answers for the declared and expected ones. */

@@ -12,26 +12,27 @@ import org.rocmaudit.internal.judge.loader.Loader;
 
 /** Two distinct files with one SONAME that one program can reach. */
 final class DuplicateSoname extends Rule {
+    private static final String FIX = "keep one copy; which one is used depends on the order of loading";
+
     DuplicateSoname() {
         super("duplicate-soname", Severity.WARNING);
     }
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        Causes causes = new Causes();
         for (Closure closure : audit.closures().closures()) {
             if (closure.root().elf().kind() != ElfKind.PROGRAM) {
                 continue;
             }
             for (LoadedObject loaded : closure.dependencies()) {
                 rivals(loaded, closure, audit)
-                        .forEach(rival -> causes.add(
-                                "loads " + loaded.node() + " and can also reach " + rival
-                                        + ", which has the same SONAME",
-                                closure.root().node()));
+                        .forEach(rival -> report.accept(finding(
+                                        closure.root().node(),
+                                        "loads " + loaded.node() + " and can also reach " + rival
+                                                + ", which has the same SONAME")
+                                .fix(FIX)));
             }
         }
-        causes.report(this, "keep one copy; which one is used depends on the order of loading", report);
     }
 
     private static List<Node> rivals(LoadedObject loaded, Closure closure, Audit audit) {

@@ -12,13 +12,14 @@ import org.rocmaudit.internal.text.Words;
 
 /** A processor with code for xnack+ only. */
 final class FeatureOneSided extends AbsenceRule {
+    private static final String FIX = "build xnack- as well, or name the processor without a feature";
+
     FeatureOneSided() {
         super("feature-one-sided", Severity.WARNING);
     }
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        Causes causes = new Causes();
         for (GpuFile file : audit.gpuFiles()) {
             List<DeviceCode> own = file.builtCode();
             // A loose object's other half is another file.
@@ -32,9 +33,11 @@ final class FeatureOneSided extends AbsenceRule {
                             !Selection.serves(available, GpuTarget.of(name).inDefaultMode(), audit.table()))
                     .toList();
             if (!oneSided.isEmpty()) {
-                causes.add(Words.spaced(oneSided) + " has only xnack+ code, so the default mode has none", file.node());
+                report.accept(finding(
+                                file.node(),
+                                Words.spaced(oneSided) + " has only xnack+ code, so the default mode has none")
+                        .fix(FIX));
             }
         }
-        causes.report(this, "build xnack- as well, or name the processor without a feature", report);
     }
 }

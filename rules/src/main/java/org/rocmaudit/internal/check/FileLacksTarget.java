@@ -11,6 +11,8 @@ import org.rocmaudit.internal.text.Words;
 
 /** One host binary without a declared target that the package has elsewhere. */
 final class FileLacksTarget extends Rule {
+    private static final String FIX = "build this file for the same targets as the rest of the package";
+
     FileLacksTarget() {
         super("file-lacks-target", Severity.WARNING);
     }
@@ -20,7 +22,6 @@ final class FileLacksTarget extends Rule {
         List<GpuTarget> shipped = audit.comparableDeclared().stream()
                 .filter(target -> target.isAmd() && Selection.serves(audit.builtCode(), target, audit.table()))
                 .toList();
-        Causes causes = new Causes();
         for (GpuFile file : audit.gpuFiles()) {
             if (!file.isHostBinary()
                     || file.kernelGroups().isEmpty()
@@ -32,9 +33,10 @@ final class FileLacksTarget extends Rule {
                     .filter(target -> !Selection.serves(code, target, audit.table()))
                     .toList();
             if (!lacking.isEmpty()) {
-                causes.add("has no code for " + Words.spaced(lacking) + ", which other files have", file.node());
+                report.accept(
+                        finding(file.node(), "has no code for " + Words.spaced(lacking) + ", which other files have")
+                                .fix(FIX));
             }
         }
-        causes.report(this, "build this file for the same targets as the rest of the package", report);
     }
 }

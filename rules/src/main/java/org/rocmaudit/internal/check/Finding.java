@@ -7,40 +7,54 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.text.Words;
 
 /**
- * One cause of trouble.
+ * One fault in one place. Only reports group findings, after triage has seen each.
  *
- * @param overrideReason the comment of the override that covers it; null for a finding that stands
+ * @param path the file concerned; null for the subject as a whole
+ * @param cause what it shares with findings that are worded otherwise, or that belong to other subjects
  */
 public record Finding(
         String rule,
         Severity severity,
         @Nullable String path,
         String message,
+        @Nullable String cause,
         List<Evidence> evidence,
-        @Nullable String fix,
-        @Nullable String overrideReason) {
+        @Nullable String fix) {
 
-    public Finding with(String label, String text) {
+    Finding with(String label, String text) {
         List<Evidence> more = new ArrayList<>(evidence);
         more.add(new Evidence(label, text));
-        return new Finding(rule, severity, path, message, List.copyOf(more), fix, overrideReason);
+        return new Finding(rule, severity, path, message, cause, List.copyOf(more), fix);
     }
 
-    /** Adds the number of places and the first few of them. */
-    Finding in(Collection<?> places) {
-        return places.isEmpty() ? this : with(Words.count(places.size(), "file"), Words.firstFew(places));
+    /** For a finding about the whole subject: the number of files that show it, and the first few. */
+    Finding in(Collection<?> files) {
+        return files.isEmpty() ? this : with(Words.count(files.size(), "file"), Words.firstFew(files));
     }
 
     Finding fix(String remedy) {
-        return new Finding(rule, severity, path, message, evidence, remedy, overrideReason);
+        return new Finding(rule, severity, path, message, cause, evidence, remedy);
     }
 
-    Finding overridden(String reason) {
-        return new Finding(rule, severity, path, message, evidence, fix, reason);
+    Finding causedBy(String shared) {
+        return new Finding(rule, severity, path, message, shared, evidence, fix);
+    }
+
+    /** For a fault that does not touch what the user asked for. */
+    Finding asInfo() {
+        return new Finding(rule, Severity.INFO, path, message, cause, evidence, fix);
+    }
+
+    public boolean isUnreadInput() {
+        return rule.equals(Rules.UNREADABLE_FILE);
     }
 
     /** What follows the rule id on the finding's first line; overrides match against it. */
     public String context() {
+        return context(path, message);
+    }
+
+    public static String context(@Nullable String path, String message) {
         return path == null ? message : path + ": " + message;
     }
 }

@@ -37,9 +37,9 @@ final class GfxOverrideUnserved extends Rule {
                             .filter(answer -> answer.verdict().isWorseThan(Outcome.UNLINKED))
                             .flatMap(answer -> audit.subject().tree().find(answer.path()).stream())
                             .toList();
-            if (!lacking.isEmpty()) {
+            for (Node binary : lacking) {
                 report.accept(
-                        finding(lacking, name + "=" + value + " maps GPUs onto " + target + ", which this cannot serve")
+                        finding(binary, name + "=" + value + " maps GPUs onto " + target + ", which this cannot serve")
                                 .fix("drop the variable, or set it to a target that the image was built for"));
             }
         });

@@ -7,20 +7,21 @@ import org.rocmaudit.internal.text.Words;
 
 /** A split library audited without the package that holds its archives. */
 final class KpackExternal extends AbsenceRule {
+    private static final String FIX = "add the device packages with --with to audit its targets";
+
     KpackExternal() {
         super("kpack-external", Severity.INFO);
     }
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        Causes causes = new Causes();
         for (KpackLink link : audit.kpackLinks()) {
             if (KpackMissing.mayBeElsewhere(link, audit)) {
-                causes.add(
-                        "its GPU code is in " + Words.firstFew(link.pathsFor("*")) + ", which was not supplied",
-                        link.library());
+                report.accept(finding(
+                                link.library(),
+                                "its GPU code is in " + Words.firstFew(link.pathsFor("*")) + ", which was not supplied")
+                        .fix(FIX));
             }
         }
-        causes.report(this, "add the device packages with --with to audit its targets", report);
     }
 }

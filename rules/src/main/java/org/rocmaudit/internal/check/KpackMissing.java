@@ -15,6 +15,8 @@ import org.rocmaudit.internal.text.Words;
 
 /** A split library whose archive or entry is absent where the input should have it. */
 final class KpackMissing extends AbsenceRule {
+    private static final String FIX = "ship the hidden .kpack directory from the same build, at its place beside lib";
+
     KpackMissing() {
         super("kpack-missing", Severity.ERROR);
     }
@@ -25,13 +27,13 @@ final class KpackMissing extends AbsenceRule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        Causes causes = new Causes();
         for (KpackLink link : audit.kpackLinks()) {
             if (!mayBeElsewhere(link, audit)) {
-                gaps(link, audit).forEach(gap -> causes.add(gap, link.library()));
+                gaps(link, audit)
+                        .forEach(gap ->
+                                report.accept(finding(link.library(), gap).fix(FIX)));
             }
         }
-        causes.report(this, "ship the hidden .kpack directory from the same build, at its place beside lib", report);
     }
 
     private static List<String> gaps(KpackLink link, Audit audit) {

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.check;
 
-import java.util.LinkedHashSet;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -18,16 +19,15 @@ final class LibraryNotFound extends Rule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        audit.closures().notFound().forEach((name, needs) -> {
+        for (List<Need> needs : audit.closures().notFound().values()) {
+            Set<Node> requesters = new HashSet<>();
             // A program's chain shows best what breaks for the user.
-            Need shown = needs.stream()
-                    .filter(LibraryNotFound::startsInProgram)
-                    .findFirst()
-                    .orElse(needs.get(0));
-            Set<Node> requesters = new LinkedHashSet<>(List.of(shown.requester().node()));
-            needs.forEach(need -> requesters.add(need.requester().node()));
-            report.accept(MissExplanation.addTo(finding(requesters, name + " not found"), shown, audit));
-        });
+            needs.stream()
+                    .sorted(Comparator.comparing(need -> !startsInProgram(need)))
+                    .filter(need -> requesters.add(need.requester().node()))
+                    .forEach(need -> report.accept(MissExplanation.addTo(
+                            finding(need.requester().node(), need.name() + " not found"), need, audit)));
+        }
     }
 
     private static boolean startsInProgram(Need need) {

@@ -3,7 +3,6 @@ package org.rocmaudit.internal.check;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Linkage;
 import org.rocmaudit.internal.facts.Node;
@@ -52,11 +51,10 @@ final class MissExplanation {
         }
         FileTree tree = audit.subject().tree();
         String name = PosixPath.name(need.name());
-        Map.Entry<String, String> removal = new TreeMap<>(tree.removals())
-                .entrySet().stream()
-                        .filter(each -> PosixPath.name(each.getKey()).startsWith(name))
-                        .findFirst()
-                        .orElse(null);
+        Map.Entry<String, String> removal = tree.removals().entrySet().stream()
+                .filter(each -> PosixPath.name(each.getKey()).startsWith(name))
+                .min(Map.Entry.comparingByKey())
+                .orElse(null);
         if (removal != null) {
             return finding.with("removed by", removal.getValue()).fix("keep " + removal.getKey());
         }

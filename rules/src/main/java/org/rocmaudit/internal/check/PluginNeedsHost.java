@@ -7,18 +7,19 @@ import org.rocmaudit.internal.text.Words;
 
 /** A library that loads only inside a program that has its dependencies loaded already. */
 final class PluginNeedsHost extends Rule {
+    private static final String FIX = "nothing, unless other programs should open it; then give it a RUNPATH";
+
     PluginNeedsHost() {
         super("plugin-needs-host", Severity.INFO);
     }
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        Causes causes = new Causes();
         for (ClosureReview.Plugin plugin : audit.closures().plugins()) {
-            causes.add(
-                    "finds " + Words.firstFew(plugin.names()) + " only inside a host such as " + plugin.host(),
-                    plugin.library());
+            report.accept(finding(
+                            plugin.library(),
+                            "finds " + Words.firstFew(plugin.names()) + " only inside a host such as " + plugin.host())
+                    .fix(FIX));
         }
-        causes.report(this, "nothing, unless other programs should open it; then give it a RUNPATH", report);
     }
 }

@@ -9,6 +9,8 @@ import org.rocmaudit.internal.place.Surroundings;
 
 /** A search path entry that names no directory. */
 final class RpathDeadEntry extends Rule {
+    private static final String FIX = "remove the entry, or correct its depth";
+
     RpathDeadEntry() {
         super("rpath-dead-entry", Severity.INFO);
     }
@@ -17,7 +19,6 @@ final class RpathDeadEntry extends Rule {
     void check(Audit audit, Consumer<Finding> report) {
         Surroundings surroundings = audit.subject().surroundings();
 
-        Causes causes = new Causes();
         for (Closure closure : audit.closures().closures()) {
             Node binary = closure.root().node();
             Linkage linkage = closure.root().elf().linkage();
@@ -31,10 +32,11 @@ final class RpathDeadEntry extends Rule {
                 if (audit.assumptions().mustHoldDirectory(entry)
                         && dead
                         && RpathUnsafe.fault(entry, surroundings.tree()).isEmpty()) {
-                    causes.add(linkage.searchTag() + " entry " + entry + " names no directory", binary);
+                    report.accept(finding(binary, linkage.searchTag() + " entry " + entry + " names no directory")
+                            .causedBy("search path entries that name no directory")
+                            .fix(FIX));
                 }
             }
         }
-        causes.report(this, "remove the entry, or correct its depth", report);
     }
 }

@@ -15,6 +15,8 @@ import org.rocmaudit.internal.place.SubjectKind;
 
 /** A tree that reaches its own library only by an absolute path. */
 final class RpathNotRelocatable extends Rule {
+    private static final String FIX = "replace the absolute entry with the $ORIGIN one";
+
     RpathNotRelocatable() {
         super("rpath-not-relocatable", Severity.WARNING);
     }
@@ -24,7 +26,6 @@ final class RpathNotRelocatable extends Rule {
         if (audit.subject().kind() != SubjectKind.TREE) {
             return;
         }
-        Causes causes = new Causes();
         audit.closures().resolved().filter(need -> !need.attempts().isEmpty()).forEach(need -> {
             Attempt found = need.attempts().get(0);
             Node owner = found.owner();
@@ -35,14 +36,15 @@ final class RpathNotRelocatable extends Rule {
                     && library.origin().judged()
                     && found.element().startsWith("/")
                     && !alsoReachedFromOrigin(need, owner, audit)) {
-                causes.add(
-                        "reaches its own libraries only through " + found.element() + "; "
-                                + PosixPath.fromOrigin(
-                                        owner.parent().path(), library.parent().path()) + " would move with the tree",
-                        owner);
+                report.accept(finding(
+                                owner,
+                                "reaches its own libraries only through " + found.element() + "; "
+                                        + PosixPath.fromOrigin(
+                                                owner.parent().path(),
+                                                library.parent().path()) + " would move with the tree")
+                        .fix(FIX));
             }
         });
-        causes.report(this, "replace the absolute entry with the $ORIGIN one", report);
     }
 
     private static boolean alsoReachedFromOrigin(Need need, Node owner, Audit audit) {

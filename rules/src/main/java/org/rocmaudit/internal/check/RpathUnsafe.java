@@ -10,6 +10,8 @@ import org.rocmaudit.internal.judge.loader.Closure;
 
 /** A search path entry that lets whoever controls some directory choose the library. */
 final class RpathUnsafe extends Rule {
+    private static final String FIX = "remove the entry, or write it from $ORIGIN";
+
     private static final Pattern BUILD_DIRECTORY = Pattern.compile(
             "^/(tmp|var/tmp|dev/shm|home|root|builds|builddir|__w|workspace)(/|$)|/(_?build|debian/tmp|\\.libs|obj-[^/]+-linux-[^/]+)(/|$)");
 
@@ -35,16 +37,14 @@ final class RpathUnsafe extends Rule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        Causes causes = new Causes();
         for (Closure closure : audit.closures().closures()) {
             Linkage linkage = closure.root().elf().linkage();
             for (String entry : linkage.searchPath()) {
                 fault(entry, audit.subject().tree())
-                        .ifPresent(fault -> causes.add(
-                                linkage.searchTag() + " has " + fault,
-                                closure.root().node()));
+                        .ifPresent(fault ->
+                                report.accept(finding(closure.root().node(), linkage.searchTag() + " has " + fault)
+                                        .fix(FIX)));
             }
         }
-        causes.report(this, "remove the entry, or write it from $ORIGIN", report);
     }
 }

@@ -2,7 +2,6 @@ package org.rocmaudit.internal.check;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.Node;
@@ -45,19 +44,13 @@ public abstract class Rule {
     }
 
     final Finding finding(String message) {
-        return new Finding(id, severity, null, message, List.of(), null, null);
+        return new Finding(id, severity, null, message, null, List.of(), null);
     }
 
     /** A finding about one file, which in an image names the layer that added it. */
     final Finding finding(Node file, String message) {
-        Finding finding = new Finding(id, severity, file.shippedPath(), message, List.of(), null, null);
+        Finding finding = new Finding(id, severity, file.shippedPath(), message, null, List.of(), null);
         String layer = file.origin().layer();
         return layer == null ? finding : finding.with("added by", layer);
-    }
-
-    /** A finding about the first of several files that share a cause. */
-    final Finding finding(Collection<Node> files, String message) {
-        Finding finding = finding(files.iterator().next(), message);
-        return files.size() == 1 ? finding : finding.in(files);
     }
 }

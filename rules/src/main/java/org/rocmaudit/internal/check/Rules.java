@@ -1,7 +1,9 @@
 package org.rocmaudit.internal.check;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.text.Spelling;
@@ -48,8 +50,8 @@ public final class Rules {
             new DlopenLibraryMissing(),
             new DuplicateSoname(),
             new StaleLdCache(),
-            Overrides.MALFORMED,
-            Overrides.UNUSED);
+            OverrideRule.MALFORMED,
+            OverrideRule.UNUSED);
 
     private Rules() {}
 
@@ -66,14 +68,22 @@ public final class Rules {
                 Spelling.unknown("rule", id, ALL.stream().map(Rule::id).toList()));
     }
 
+    /** One finding for each fault and place, however many ways lead a rule to it. */
     public static List<Finding> check(Audit audit) {
-        List<Finding> findings = new ArrayList<>();
+        Map<String, Finding> findings = new LinkedHashMap<>();
         boolean complete = audit.subject().isComplete();
         for (Rule rule : ALL) {
             if (complete || !rule.needsEveryFile()) {
-                rule.check(audit, findings::add);
+                rule.check(audit, finding -> findings.putIfAbsent(finding.rule() + " " + finding.context(), finding));
             }
         }
+        return List.copyOf(findings.values());
+    }
+
+    /** Only what could not be read, for the commands that show no findings. */
+    public static List<Finding> unread(Audit audit) {
+        List<Finding> findings = new ArrayList<>();
+        named(UNREADABLE_FILE).check(audit, findings::add);
         return findings;
     }
 }

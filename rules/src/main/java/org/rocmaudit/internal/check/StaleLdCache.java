@@ -2,10 +2,7 @@ package org.rocmaudit.internal.check;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
 import java.util.function.Consumer;
-import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
 import org.rocmaudit.internal.judge.loader.Via;
@@ -18,16 +15,15 @@ final class StaleLdCache extends Rule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        Set<Node> libraries = new LinkedHashSet<>();
+
         audit.closures().resolved().forEach(need -> {
             LoadedObject provider = requireNonNull(need.provider());
             if (provider.found().via() == Via.STALE_CACHE) {
-                libraries.add(provider.node());
+                report.accept(finding(
+                                provider.node(),
+                                "is needed and reachable through ld.so.conf, but is not in ld.so.cache")
+                        .fix("run ldconfig after installing it; ld.so reads only the cache"));
             }
         });
-        if (!libraries.isEmpty()) {
-            report.accept(finding(libraries, "is needed and reachable through ld.so.conf, but is not in ld.so.cache")
-                    .fix("run ldconfig after installing it; ld.so reads only the cache"));
-        }
     }
 }

@@ -10,13 +10,14 @@ import org.rocmaudit.internal.text.Words;
 
 /** A library that is found but lacks a symbol version that its user needs. */
 final class SymbolVersionMissing extends Rule {
+    private static final String FIX = "ship a newer library, or build against the one that is there";
+
     SymbolVersionMissing() {
         super("symbol-version-missing", Severity.ERROR);
     }
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        Causes causes = new Causes();
         audit.closures().resolved().forEach(need -> {
             LoadedObject provider = requireNonNull(need.provider());
             List<String> defined = provider.elf().linkage().versionsDefined();
@@ -27,11 +28,11 @@ final class SymbolVersionMissing extends Rule {
                 List<String> missing = needed.stream()
                         .filter(version -> !defined.contains(version))
                         .toList();
-                causes.add(
-                        "needs " + Words.spaced(missing) + ", which " + provider.node() + " lacks",
-                        need.requester().node());
+                report.accept(finding(
+                                need.requester().node(),
+                                "needs " + Words.spaced(missing) + ", which " + provider.node() + " lacks")
+                        .fix(FIX));
             }
         });
-        causes.report(this, "ship a newer library, or build against the one that is there", report);
     }
 }

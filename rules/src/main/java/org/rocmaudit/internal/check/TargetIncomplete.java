@@ -17,20 +17,21 @@ import org.rocmaudit.internal.text.Words;
 
 /** A host binary in which only some translation units were built for a target. */
 final class TargetIncomplete extends Rule {
+    private static final String FIX = "compile every translation unit with the same --offload-arch list";
+
     TargetIncomplete() {
         super("target-incomplete", Severity.ERROR);
     }
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        Causes causes = new Causes();
         for (GpuFile file : audit.gpuFiles()) {
             // A split library's gaps are kpack-missing.
             if (file.isHostBinary() && file.node().facts().kpack() == null) {
-                gaps(file.kernelGroups(), audit.table()).forEach(gap -> causes.add(gap, file.node()));
+                gaps(file.kernelGroups(), audit.table())
+                        .forEach(gap -> report.accept(finding(file.node(), gap).fix(FIX)));
             }
         }
-        causes.report(this, "compile every translation unit with the same --offload-arch list", report);
     }
 
     private static List<String> gaps(List<CodeGroup> groups, TargetTable table) {

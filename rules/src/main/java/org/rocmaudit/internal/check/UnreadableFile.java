@@ -7,6 +7,8 @@ import org.rocmaudit.internal.place.Reading;
 
 /** Something that looks like a known format and does not parse. */
 final class UnreadableFile extends Rule {
+    private static final String FIX = "replace the file with a whole copy; what it holds was not audited";
+
     UnreadableFile() {
         super(Rules.UNREADABLE_FILE, Severity.ERROR);
     }
@@ -16,13 +18,11 @@ final class UnreadableFile extends Rule {
         if (audit.subject().reading() instanceof Reading.Failed failed) {
             report.accept(finding(failed.cause()));
         }
-        Causes causes = new Causes();
         for (Node file : audit.subject().files()) {
             String problem = file.facts().problem();
             if (problem != null) {
-                causes.add(problem, file);
+                report.accept(finding(file, problem).fix(FIX));
             }
         }
-        causes.report(this, "replace the file with a whole copy; what it holds was not audited", report);
     }
 }

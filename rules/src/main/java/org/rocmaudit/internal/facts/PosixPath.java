@@ -41,6 +41,11 @@ public final class PosixPath {
         return directory.endsWith("/") ? directory + name : directory + "/" + name;
     }
 
+    /** A new upload may rename libfoo.so.1.2 to libfoo.so.1.3, which is still the same place. */
+    public static String withoutMinorVersions(String text) {
+        return text.contains(".so.") ? text.replaceAll("(\\.so\\.[0-9]+)[.0-9]*", "$1") : text;
+    }
+
     /** The search path entry that leads from one directory to another. */
     public static String fromOrigin(String from, String to) {
         List<String> source = components(from);

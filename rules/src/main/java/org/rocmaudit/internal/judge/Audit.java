@@ -111,6 +111,10 @@ public final class Audit {
                 .toList();
     }
 
+    public List<Audit> withInstalled() {
+        return Stream.concat(Stream.of(this), installed().stream()).toList();
+    }
+
     public Subject subject() {
         return subject;
     }

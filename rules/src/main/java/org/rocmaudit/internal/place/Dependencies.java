@@ -18,5 +18,10 @@ public record Dependencies(Supplied supplied, List<Unsatisfiable> uninstallable)
     }
 
     /** A relation that no package satisfies, and the package that has it. */
-    public record Unsatisfiable(String owner, String relation) {}
+    public record Unsatisfiable(String owner, String relation) {
+        @Override
+        public String toString() {
+            return owner + " needs " + relation;
+        }
+    }
 }

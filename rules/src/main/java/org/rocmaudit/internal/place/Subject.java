@@ -38,6 +38,10 @@ public record Subject(
                 name, surroundings.kind(), control, files, surroundings, Reading.FILES, accompanied, List.of());
     }
 
+    public String identity() {
+        return kind.identity(name, control == null ? "" : control.architecture());
+    }
+
     public boolean wasRead() {
         return reading instanceof Reading.Files;
     }

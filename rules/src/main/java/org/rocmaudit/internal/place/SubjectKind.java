@@ -15,6 +15,11 @@ public enum SubjectKind {
         return this == PACKAGE || this == INSTALLED_PACKAGE;
     }
 
+    /** What stays the same from one upload of such a subject to the next. */
+    public String identity(String name, String architecture) {
+        return isPackage() ? name + ":" + architecture : "";
+    }
+
     public boolean isWholeSystem() {
         return this == ROOTFS || this == IMAGE;
     }

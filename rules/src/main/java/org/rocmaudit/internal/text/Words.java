@@ -9,7 +9,7 @@ import java.util.Locale;
 
 /** Splitting and joining words for messages. */
 public final class Words {
-    private static final int FIRST_FEW = 4;
+    public static final int FIRST_FEW = 4;
     private static final String[] UNITS = {"kB", "MB", "GB", "TB"};
 
     private Words() {}

@@ -126,22 +126,53 @@ public final class JsonReader {
 
     private Object object(RecordShape shape) throws IOException {
         require(JsonToken.START_OBJECT, "an object");
-        List<RecordComponent> components = shape.components();
-        @Nullable Object[] values = new Object[components.size()];
+        Pending record = new Pending(shape);
         for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
-            int index = shape.indexOf(key);
-            if (in.nextToken() != JsonToken.VALUE_NULL && index >= 0) {
-                values[index] = value(components.get(index).getGenericType());
-            } else {
+            if (in.nextToken() == JsonToken.VALUE_NULL || !record.take(key)) {
                 in.skipChildren();
             }
         }
-        for (int i = 0; i < values.length; i++) {
-            if (values[i] == null && !shape.isNullable(i)) {
-                values[i] = empty(components.get(i));
+        return record.finish();
+    }
+
+    /** A record, with its inlined parts, whose keys are still coming. */
+    private final class Pending {
+        private final RecordShape shape;
+        private final @Nullable Object[] values;
+
+        Pending(RecordShape shape) {
+            this.shape = shape;
+            values = new Object[shape.components().size()];
+            for (int index : shape.inlined()) {
+                values[index] =
+                        new Pending(RecordShape.of(shape.components().get(index).getType()));
             }
         }
-        return shape.construct(values);
+
+        boolean take(String key) throws IOException {
+            int index = shape.indexOf(key);
+            if (index >= 0) {
+                values[index] = value(shape.components().get(index).getGenericType());
+                return true;
+            }
+            for (Object value : values) {
+                if (value instanceof Pending part && part.take(key)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        Object finish() throws BadInputException {
+            for (int i = 0; i < values.length; i++) {
+                if (values[i] instanceof Pending part) {
+                    values[i] = part.finish();
+                } else if (values[i] == null && !shape.isNullable(i)) {
+                    values[i] = empty(shape.components().get(i));
+                }
+            }
+            return shape.construct(values);
+        }
     }
 
     private Object empty(RecordComponent component) throws BadInputException {

@@ -80,11 +80,20 @@ public final class JsonWriter {
                 writeField(entry.getKey().toString(), entry.getValue());
             }
         } else {
-            for (RecordComponent component : RecordShape.of(value.getClass()).components()) {
-                writeField(component.getName(), RecordShape.valueOf(component, value));
-            }
+            writeComponents(value);
         }
         out.writeEndObject();
+    }
+
+    private void writeComponents(Object record) throws IOException {
+        for (RecordComponent component : RecordShape.of(record.getClass()).components()) {
+            Object value = RecordShape.valueOf(component, record);
+            if (value instanceof Inlined) {
+                writeComponents(value);
+            } else {
+                writeField(component.getName(), value);
+            }
+        }
     }
 
     private void writeField(String name, @Nullable Object value) throws IOException {

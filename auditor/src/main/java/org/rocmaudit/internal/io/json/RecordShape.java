@@ -2,6 +2,7 @@ package org.rocmaudit.internal.io.json;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -16,6 +17,7 @@ final class RecordShape {
     private final Class<?> type;
     private final List<RecordComponent> components;
     private final Map<String, Integer> indexByKey = new HashMap<>();
+    private final List<Integer> inlined = new ArrayList<>();
     private @Nullable Reading reading;
 
     /** What only the reader needs; annotations are slow to load. */
@@ -26,6 +28,10 @@ final class RecordShape {
         this.components = List.of(type.getRecordComponents());
         for (int i = 0; i < components.size(); i++) {
             components.get(i).getAccessor().setAccessible(true);
+            if (Inlined.class.isAssignableFrom(components.get(i).getType())) {
+                inlined.add(i);
+                continue;
+            }
             indexByKey.put(components.get(i).getName(), i);
             indexByKey.put(components.get(i).getName().toLowerCase(Locale.ROOT), i);
         }
@@ -37,6 +43,11 @@ final class RecordShape {
 
     List<RecordComponent> components() {
         return components;
+    }
+
+    /** The positions of the components that have no key of their own. */
+    List<Integer> inlined() {
+        return inlined;
     }
 
     /** Other programs spell keys as "RepoTags" or "diff_ids". */

@@ -67,7 +67,7 @@ public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedO
                 reason = far.contains(name)
                         ? "reach ROCm only through a general-purpose library (" + Words.firstFew(generalPurpose) + ")"
                         : "no field, no dependency on ROCm and no device library in Built-Using";
-            } else if (Math.floorMod(listed.sourceName().hashCode(), scope.shards()) != scope.shard() - 1) {
+            } else if (scope.shard() != null && !scope.shard().holds(listed)) {
                 reason = OTHER_SHARD;
             }
             if (reason == null) {

@@ -2,12 +2,24 @@ package org.rocmaudit.internal.read.apt;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.text.Glob;
 
-/** Which of a repository's packages to audit. Shards count from 1. */
+/** Which of a repository's packages to audit. */
 public record Scope(
         boolean all,
         List<Glob> names,
-        int shard,
-        int shards,
-        @Nullable String field) {}
+        @Nullable Shard shard,
+        @Nullable String field) {
+    /** One part of a run, counting from 1. A source package's binaries stay together. */
+    public record Shard(int number, int of) {
+        boolean holds(Stanza listed) {
+            return Math.floorMod(listed.sourceName().hashCode(), of) == number - 1;
+        }
+
+        @Override
+        public String toString() {
+            return number + "/" + of;
+        }
+    }
+}

@@ -12,10 +12,11 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import org.rocmaudit.internal.judge.Coverage;
-import org.rocmaudit.internal.report.ArchiveReport;
 import org.rocmaudit.internal.report.Matrix;
-import org.rocmaudit.internal.report.Report;
-import org.rocmaudit.internal.report.SubjectReport;
+import org.rocmaudit.internal.report.json.ArchiveReport;
+import org.rocmaudit.internal.report.json.FindingReport;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Words;
 
 /** An archive run as text, and its rebuild list as wanna-build lines. */
@@ -27,10 +28,16 @@ public final class ArchiveText {
         if (!view.quiet()) {
             matrix(Matrix.of(report), out);
         }
+        FindingText findings = new FindingText(view, out);
+        Set<FindingReport> grouped = findings.groupedIn(report.subjects());
+        if (!grouped.isEmpty()) {
+            out.add("").add("Shared causes");
+            findings.sharedCauses(report.subjects(), true);
+        }
         SortedMap<String, List<SubjectReport>> bySource = new TreeMap<>();
         for (SubjectReport subject : report.subjects()) {
-            if (!subject.findings().isEmpty()
-                    || (view.showOverrides() && !subject.overridden().isEmpty())) {
+            if (!subject.findings().stream().allMatch(grouped::contains)
+                    || (view.showOverrides() && !subject.triaged().overridden().isEmpty())) {
                 SubjectReport.Debian debian = subject.debian();
                 String source = debian == null
                         ? subject.name()
@@ -42,18 +49,18 @@ public final class ArchiveText {
             if (!view.quiet()) {
                 out.add("").add("Source " + source);
             }
-            subjects.forEach(subject -> CheckText.findings(subject, true, view, out));
+            subjects.forEach(subject -> findings.ofSubject(subject, true, grouped));
         });
-        report.findings().forEach(finding -> CheckText.finding("", finding, view, out));
+        report.findings().forEach(finding -> findings.add("", finding));
         if (!view.quiet()) {
-            if (!archive.expected().isEmpty()) {
+            if (!archive.run().expected().isEmpty()) {
                 out.add("")
                         .add(Words.count(archive.rebuilds().size(), "source package")
                                 + " to rebuild, dependencies first");
                 rebuilds(archive, out);
             }
             out.add("").add(summary(report, archive));
-            archive.passedOver().forEach((reason, count) -> out.detail("passed over", count + ": " + reason));
+            archive.run().passedOver().forEach((reason, count) -> out.detail("passed over", count + ": " + reason));
             out.detail(
                     "CI", Words.count(archive.ciPairs().size(), "pair") + " of package and GPU to test (--format ci)");
         }
@@ -61,12 +68,14 @@ public final class ArchiveText {
     }
 
     static String summary(Report report, ArchiveReport archive) {
-        return requireNonNullElse(archive.suite(), "repository")
-                + (archive.shard() == null ? "" : ", shard " + archive.shard()) + ": "
-                + report.subjects().size() + " of " + Words.count(archive.packages(), "package")
-                + (archive.indexOnly()
+        return requireNonNullElse(archive.run().suite(), "repository")
+                + (archive.run().shard() == null
+                        ? ""
+                        : ", shard " + archive.run().shard()) + ": "
+                + report.subjects().size() + " of " + Words.count(archive.run().packages(), "package")
+                + (archive.run().indexOnly()
                         ? " listed from the index, none read"
-                        : " audited, " + archive.packagesRead() + " read with their dependencies")
+                        : " audited, " + archive.run().packagesRead() + " read with their dependencies")
                 + CheckText.counts(report.subjects());
     }
 
@@ -99,7 +108,7 @@ public final class ArchiveText {
         Set<Coverage> used = new TreeSet<>();
         for (SubjectReport row : matrix.rows()) {
             List<Optional<Coverage>> cells = matrix.columns().stream()
-                    .map(name -> Optional.ofNullable(row.coverage().get(name)))
+                    .map(name -> Optional.ofNullable(row.code().coverage().get(name)))
                     .toList();
             cells.forEach(cell -> cell.ifPresent(used::add));
             out.add(Lines.pad(label.apply(row), Math.max(width, 17))

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.report.ClosureReport;
+import org.rocmaudit.internal.report.json.ClosureReport;
 import org.rocmaudit.internal.text.Words;
 
 /** A closure as a tree, as a Graphviz graph and as a list to copy. */

@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.report.ArchiveReport;
 import org.rocmaudit.internal.report.Matrix;
-import org.rocmaudit.internal.report.Report;
-import org.rocmaudit.internal.report.SubjectReport;
+import org.rocmaudit.internal.report.json.ArchiveReport;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Words;
 
 /** The matrix and the CI pairs as RFC 4180 tables. */
@@ -31,7 +31,8 @@ public final class Csv {
                             debian.source(),
                             debian.maintainer()),
                     columns.stream()
-                            .map(name -> Optional.ofNullable(subject.coverage().get(name))
+                            .map(name -> Optional.ofNullable(
+                                            subject.code().coverage().get(name))
                                     .map(Words::label)
                                     .orElse("")))));
         }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import java.util.function.Function;
 import org.rocmaudit.internal.report.Diff;
-import org.rocmaudit.internal.report.TargetUsage;
+import org.rocmaudit.internal.report.json.TargetUsage;
 import org.rocmaudit.internal.text.Words;
 
 /** The text of {@code diff}. */
@@ -46,11 +46,11 @@ public final class DiffText {
             list("no longer needs", change.librariesRemoved(), out);
             list("no longer finds", change.librariesBroken(), out);
             change.findingsAdded()
-                    .forEach(finding ->
-                            out.detail("new", Words.label(finding.severity()) + " " + CheckText.headline("", finding)));
+                    .forEach(finding -> out.detail(
+                            "new", Words.label(finding.severity()) + " " + FindingText.headline("", finding)));
             change.findingsRemoved()
                     .forEach(finding -> out.detail(
-                            "gone", Words.label(finding.severity()) + " " + CheckText.headline("", finding)));
+                            "gone", Words.label(finding.severity()) + " " + FindingText.headline("", finding)));
         }
         return out.toString();
     }

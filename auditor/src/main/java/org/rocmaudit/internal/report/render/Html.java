@@ -12,16 +12,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.io.Digest;
 import org.rocmaudit.internal.judge.Coverage;
-import org.rocmaudit.internal.report.ArchiveReport;
 import org.rocmaudit.internal.report.Matrix;
-import org.rocmaudit.internal.report.Report;
-import org.rocmaudit.internal.report.SubjectReport;
+import org.rocmaudit.internal.report.SharedCause;
+import org.rocmaudit.internal.report.json.ArchiveReport;
+import org.rocmaudit.internal.report.json.FindingReport;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Resources;
 import org.rocmaudit.internal.text.Words;
 
@@ -66,7 +67,8 @@ public final class Html {
         out.append("<style>").append(style).append("</style>");
         put("</head><body><h1>rocm-audit</h1><p>{}</p>", summary);
         if (archive != null) {
-            archive.passedOver()
+            archive.run()
+                    .passedOver()
                     .forEach((reason, count) -> put("<p class=\"aside\">Passed over {}: {}</p>", count, reason));
         }
         Matrix matrix = Matrix.of(report);
@@ -77,6 +79,7 @@ public final class Html {
             ArchiveText.nmuLines(archive).lines().forEach(line -> put("{}", line));
             put("</pre>");
         }
+        sharedCauses();
         put("<h2>Files and findings</h2>");
         report.findings().forEach(this::finding);
         for (int i = 0; i < report.subjects().size(); i++) {
@@ -87,6 +90,27 @@ public final class Html {
                 .append(script)
                 .append("</script></body></html>\n")
                 .toString();
+    }
+
+    private void sharedCauses() {
+        List<SharedCause> causes = SharedCause.among(report.subjects());
+        put(causes.isEmpty() ? "" : "<h2>Shared causes</h2>");
+        for (SharedCause shared : causes) {
+            String severity = Words.label(shared.first().severity());
+            List<String> names = shared.members().stream()
+                    .map(member -> member.subject().name())
+                    .distinct()
+                    .toList();
+            put(
+                    "<div class=\"finding\"><b class=\"{}\">{}</b> <a href=\"#rule-{}\">{}</a> {}<dl><dt>{}</dt><dd>{}</dd></dl></div>",
+                    severity,
+                    severity,
+                    shared.first().rule(),
+                    shared.first().rule(),
+                    shared.cause(),
+                    Words.count(shared.members().size(), "finding"),
+                    String.join(", ", names));
+        }
     }
 
     private static String hash(String content) {
@@ -133,7 +157,7 @@ public final class Html {
                     requireNonNullElse(row.version(), ""),
                     row.architecture());
             for (String name : matrix.columns()) {
-                Coverage cell = row.coverage().get(name);
+                Coverage cell = row.code().coverage().get(name);
                 if (cell == null) {
                     put("<td class=\"cell\"></td>");
                 } else {
@@ -151,7 +175,7 @@ public final class Html {
                     String.join(
                             ", ",
                             row.findings().stream()
-                                    .map(Finding::rule)
+                                    .map(FindingReport::rule)
                                     .distinct()
                                     .toList()));
         }
@@ -162,7 +186,7 @@ public final class Html {
         SubjectReport.Debian debian = subject.debian();
         String origin =
                 debian == null ? Words.label(subject.kind()) : "source " + debian.source() + ", " + debian.maintainer();
-        List<String> runs = subject.coverage().entrySet().stream()
+        List<String> runs = subject.code().coverage().entrySet().stream()
                 .filter(cell -> cell.getValue().runs())
                 .map(Map.Entry::getKey)
                 .toList();
@@ -175,16 +199,17 @@ public final class Html {
                 level,
                 Words.spaced(runs),
                 subject.name() + " " + origin + " "
-                        + Words.spaced(
-                                subject.findings().stream().map(Finding::rule).toList()),
+                        + Words.spaced(subject.findings().stream()
+                                .map(FindingReport::rule)
+                                .toList()),
                 level == 3 ? " open" : "");
         put(
                 "<summary><b>{}</b>{} <span class=\"aside\">{}</span></summary>",
                 subject.title(),
                 CheckText.counts(List.of(subject)),
                 origin);
-        put("<p>{}</p>", subject.kernels() == null ? "Not read." : "Read " + CheckText.whatWasRead(subject) + ".");
-        Stream.concat(subject.findings().stream(), subject.overridden().stream())
+        put("<p>{}</p>", !subject.wasRead() ? "Not read." : "Read " + CheckText.whatWasRead(subject) + ".");
+        Stream.concat(subject.findings().stream(), subject.triaged().overridden().stream())
                 .forEach(this::finding);
         if (!subject.files().isEmpty()) {
             put(
@@ -201,7 +226,7 @@ public final class Html {
         put("</details>");
     }
 
-    private void finding(Finding finding) {
+    private void finding(FindingReport finding) {
         String label = finding.overrideReason() == null ? Words.label(finding.severity()) : "overridden";
         put(
                 "<div class=\"finding\"><b class=\"{}\">{}</b> <a href=\"#rule-{}\">{}</a> {}<dl>",
@@ -210,7 +235,7 @@ public final class Html {
                 finding.rule(),
                 finding.rule(),
                 finding.context());
-        CheckText.details(finding).forEach(detail -> put("<dt>{}</dt><dd>{}</dd>", detail.label(), detail.text()));
+        FindingText.details(finding).forEach(detail -> put("<dt>{}</dt><dd>{}</dd>", detail.label(), detail.text()));
         if (finding.overrideReason() != null) {
             put("<dt>reason</dt><dd>{}</dd>", finding.overrideReason());
         }
@@ -219,8 +244,9 @@ public final class Html {
 
     private void rules() {
         Set<String> used = Stream.concat(
-                        report.allFindings(), report.subjects().stream().flatMap(each -> each.overridden().stream()))
-                .map(Finding::rule)
+                        report.allFindings(),
+                        report.subjects().stream().flatMap(each -> each.triaged().overridden().stream()))
+                .map(FindingReport::rule)
                 .collect(Collectors.toSet());
         put(used.isEmpty() ? "" : "<h2>Rules</h2>");
         for (Rule rule : Rules.all()) {

@@ -5,10 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.check.Finding;
-import org.rocmaudit.internal.check.Rules;
-import org.rocmaudit.internal.report.Report;
-import org.rocmaudit.internal.report.SubjectReport;
+import org.rocmaudit.internal.report.json.FindingReport;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Words;
 
 /** JUnit XML as GitLab shows it: a suite for each subject and a case for each finding, or one that passed. */
@@ -19,7 +18,8 @@ public final class JunitXml {
         StringBuilder out =
                 new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"rocm-audit\">\n");
         for (SubjectReport subject : report.subjects()) {
-            List<Finding> findings = Stream.concat(subject.findings().stream(), subject.overridden().stream())
+            List<FindingReport> findings = Stream.concat(
+                            subject.findings().stream(), subject.triaged().overridden().stream())
                     .toList();
             suite(subject.name(), findings, CheckText.whatWasRead(subject), view, out);
         }
@@ -29,7 +29,7 @@ public final class JunitXml {
         return out.append("</testsuites>\n").toString();
     }
 
-    private static void suite(String name, List<Finding> findings, String read, View view, StringBuilder out) {
+    private static void suite(String name, List<FindingReport> findings, String read, View view, StringBuilder out) {
         List<String> outcomes =
                 findings.stream().map(finding -> outcome(finding, view)).toList();
         String opening = "    <testcase classname=\"" + Printable.markup(name) + "\" time=\"0\" name=\"";
@@ -37,9 +37,9 @@ public final class JunitXml {
                 + "\" failures=\"" + Collections.frequency(outcomes, "failure") + "\" errors=\""
                 + Collections.frequency(outcomes, "error")
                 + "\" skipped=\"" + Collections.frequency(outcomes, "skipped") + "\">\n");
-        for (Finding finding : findings) {
+        for (FindingReport finding : findings) {
             // GitLab shows only one of several cases with the same name.
-            String headline = Printable.markup(CheckText.headline("", finding));
+            String headline = Printable.markup(FindingText.headline("", finding));
             String element = outcome(finding, view);
             out.append(
                     opening + headline + (finding.path() == null ? "" : "\" file=\"" + Printable.markup(finding.path()))
@@ -49,7 +49,7 @@ public final class JunitXml {
                         + Printable.markup(requireNonNullElse(finding.overrideReason(), finding.message())) + "\"");
             }
             out.append(">" + Words.label(finding.severity()) + " " + headline);
-            CheckText.details(finding)
+            FindingText.details(finding)
                     .forEach(detail -> out.append("\n" + Printable.markup(detail.label() + ": " + detail.text())));
             out.append("</" + element + ">\n    </testcase>\n");
         }
@@ -60,11 +60,11 @@ public final class JunitXml {
         out.append("  </testsuite>\n");
     }
 
-    private static String outcome(Finding finding, View view) {
+    private static String outcome(FindingReport finding, View view) {
         if (finding.overrideReason() != null) {
             return "skipped";
         }
-        if (finding.rule().equals(Rules.UNREADABLE_FILE)) {
+        if (finding.isUnreadInput()) {
             return "error";
         }
         return view.fails(finding) ? "failure" : "system-out";

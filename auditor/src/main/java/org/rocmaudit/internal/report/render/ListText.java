@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import org.rocmaudit.internal.facts.Packing;
-import org.rocmaudit.internal.report.FileReport;
-import org.rocmaudit.internal.report.Report;
-import org.rocmaudit.internal.report.SubjectReport;
-import org.rocmaudit.internal.report.TargetUsage;
+import org.rocmaudit.internal.report.json.FileReport;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
+import org.rocmaudit.internal.report.json.TargetUsage;
 import org.rocmaudit.internal.text.Words;
 
 /** The text of {@code list}. */
@@ -18,7 +18,7 @@ public final class ListText {
     public static String render(Report report, boolean eachBundle) {
         Lines out = new Lines(false);
         for (SubjectReport subject : report.subjects()) {
-            if (subject.kernels() != null) {
+            if (subject.wasRead()) {
                 out.add(subject.title() + ": " + CheckText.whatWasRead(subject));
             }
             for (FileReport file : subject.files()) {

@@ -10,14 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.io.Digest;
 import org.rocmaudit.internal.io.json.JsonWriter;
-import org.rocmaudit.internal.report.Report;
-import org.rocmaudit.internal.report.SubjectReport;
+import org.rocmaudit.internal.report.json.FindingReport;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Words;
 
 /** SARIF 2.1.0. The records are named after its objects. */
@@ -56,10 +56,10 @@ public final class Sarif {
     public static String render(Report report, String version) {
         List<Result> results = new ArrayList<>();
         for (SubjectReport subject : report.subjects()) {
-            Stream.concat(subject.findings().stream(), subject.overridden().stream())
-                    .forEach(finding -> results.add(result(subject.name(), finding)));
+            Stream.concat(subject.findings().stream(), subject.triaged().overridden().stream())
+                    .forEach(finding -> addResults(subject.name(), finding, results));
         }
-        report.findings().forEach(finding -> results.add(result("overrides", finding)));
+        report.findings().forEach(finding -> addResults("overrides", finding, results));
         List<Descriptor> rules = Rules.all().stream()
                 .map(rule -> new Descriptor(
                         rule.id(),
@@ -74,10 +74,19 @@ public final class Sarif {
         return JsonWriter.pretty(new TreeMap<>(Map.of("$schema", SCHEMA, "version", "2.1.0", "runs", List.of(run))));
     }
 
-    private static Result result(String subject, Finding finding) {
+    /** Each place is an alert of its own, so that one can be mended or dismissed without the others. */
+    private static void addResults(String subject, FindingReport finding, List<Result> results) {
+        results.add(result(subject, finding, FindingText.details(finding, 0)));
+        finding.namedPlaces().stream()
+                .skip(1)
+                .map(finding::at)
+                .forEach(other -> results.add(result(subject, other, FindingText.details(other))));
+    }
+
+    private static Result result(String subject, FindingReport finding, List<FindingReport.Line> details) {
         String text = Stream.concat(
                         Stream.of(subject + ": " + finding.context()),
-                        CheckText.details(finding).stream().map(each -> each.label() + ": " + each.text()))
+                        details.stream().map(each -> each.label() + ": " + each.text()))
                 .map(line -> Printable.of(line).replace("[", "\\[").replace("]", "\\]"))
                 .collect(joining("\n"));
         String uri = PosixPath.components(requireNonNullElse(finding.path(), subject)).stream()
@@ -86,7 +95,8 @@ public final class Sarif {
         Location location = new Location(
                 Map.of("artifactLocation", Map.of("uri", uri.isEmpty() ? "." : uri)),
                 List.of(new TreeMap<>(Map.of("name", subject, "kind", "package"))));
-        String fingerprint = Digest.sha256(CheckText.headline(subject, finding).getBytes(UTF_8))
+        String fingerprint = Digest.sha256(
+                        FindingText.headline(subject, finding).getBytes(UTF_8))
                 .hex();
         String reason = finding.overrideReason();
         return new Result(

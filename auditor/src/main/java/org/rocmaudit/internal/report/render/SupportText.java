@@ -2,7 +2,7 @@ package org.rocmaudit.internal.report.render;
 
 import java.util.List;
 import org.rocmaudit.internal.judge.Verdict;
-import org.rocmaudit.internal.report.SupportReport;
+import org.rocmaudit.internal.report.json.SupportReport;
 
 /** The text of {@code supports}: the answer first, then each binary's. */
 public final class SupportText {

@@ -1,9 +1,8 @@
 package org.rocmaudit.internal.report.render;
 
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.check.Finding;
-import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.Severity;
+import org.rocmaudit.internal.report.json.FindingReport;
 
 /**
  * How to show a report.
@@ -12,8 +11,7 @@ import org.rocmaudit.internal.check.Severity;
  * @param quiet show only the first line of the findings that fail
  */
 public record View(@Nullable Severity failOn, boolean quiet, boolean showOverrides, boolean colour) {
-    public boolean fails(Finding finding) {
-        return finding.rule().equals(Rules.UNREADABLE_FILE)
-                || (failOn != null && finding.severity().compareTo(failOn) >= 0);
+    public boolean fails(FindingReport finding) {
+        return finding.isUnreadInput() || (failOn != null && finding.severity().compareTo(failOn) >= 0);
     }
 }

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.io.json.JsonReader;
-import org.rocmaudit.internal.report.ClosureReport;
+import org.rocmaudit.internal.report.json.ClosureReport;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Programs;

@@ -26,8 +26,8 @@ import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.internal.io.Tool;
-import org.rocmaudit.internal.report.Report;
-import org.rocmaudit.internal.report.SubjectReport;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.LoopbackServer;
@@ -208,11 +208,11 @@ class ArchiveTest extends CliTest {
                 List.of(
                         whole.subjects(),
                         whole.archive().rebuilds(),
-                        whole.archive().passedOver()),
+                        whole.archive().run().passedOver()),
                 List.of(
                         merged.subjects(),
                         merged.archive().rebuilds(),
-                        merged.archive().passedOver()));
+                        merged.archive().run().passedOver()));
         cli.run("merge", "1.json", "2.json").exits(1).says("exactly once");
     }
 

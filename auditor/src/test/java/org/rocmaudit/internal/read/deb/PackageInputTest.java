@@ -17,7 +17,7 @@ import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
-import org.rocmaudit.internal.report.SubjectReport;
+import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Programs;
@@ -46,7 +46,11 @@ class PackageInputTest extends CliTest {
     void readsWhatJdebWrites() throws Exception {
         assertEquals(
                 List.of("gfx90a", "gfx1100"),
-                cli.check(Deb.clean().buildWithJdeb(work)).exits(0).subject().declared());
+                cli.check(Deb.clean().buildWithJdeb(work))
+                        .exits(0)
+                        .subject()
+                        .code()
+                        .declared());
     }
 
     @ParameterizedTest
@@ -246,7 +250,7 @@ class PackageInputTest extends CliTest {
         Cli inside = new Cli(work.resolve("demo/debian"));
         inside.check().exits(2);
         cli.write("demo/debian/libdemo1.rocm-audit-overrides", "built-target-undeclared\n");
-        assertEquals(1, inside.check().exits(0).subject().overridden().size());
+        assertEquals(1, inside.check().exits(0).subject().triaged().overridden().size());
         cli.check().exits(1).says("name an INPUT");
     }
 

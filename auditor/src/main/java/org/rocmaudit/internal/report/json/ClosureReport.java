@@ -1,8 +1,7 @@
-package org.rocmaudit.internal.report;
+package org.rocmaudit.internal.report.json;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.place.assemble.Pruned;
 
 /**
  * The answer of {@code closure}.
@@ -15,7 +14,7 @@ public record ClosureReport(
         List<Root> roots,
         List<String> files,
         long bytes,
-        @Nullable Pruned pruned) {
+        @Nullable PrunedReport pruned) {
 
     /** One binary and what it loads, in ld.so's order. */
     public record Root(String path, long size, boolean checked, List<Library> libraries, int loaded, long bytes) {}

@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.report;
+package org.rocmaudit.internal.report.json;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ public record FileReport(
     /** The alternatives in one bundle. */
     public record Group(Packing container, @Nullable String member, List<TargetUsage> entries) {}
 
-    static FileReport of(GpuFile file, boolean withGroups) {
+    public static FileReport of(GpuFile file, boolean withGroups) {
         boolean split = file.node().facts().kpack() != null;
         List<DeviceCode> embedded = file.codeIn(Packing.EMBEDDED);
         List<Group> groups = !withGroups

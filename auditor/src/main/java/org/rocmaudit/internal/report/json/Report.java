@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.report;
+package org.rocmaudit.internal.report.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,8 +6,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.check.Finding;
-import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Names;
@@ -15,23 +13,37 @@ import org.rocmaudit.internal.io.json.JsonReader;
 import org.rocmaudit.internal.text.UsageException;
 
 /**
- * The result of a run. Its records are the JSON format: add components, and never rename one.
+ * The result of a run.
  *
  * @param findings those about the run's own override files
  */
 public record Report(
         int schema,
         List<SubjectReport> subjects,
-        List<Finding> findings,
+        List<FindingReport> findings,
         @Nullable ArchiveReport archive) {
     public static final int SCHEMA = 1;
 
-    public Stream<Finding> allFindings() {
+    public Stream<FindingReport> allFindings() {
         return Stream.concat(subjects.stream().flatMap(subject -> subject.findings().stream()), findings.stream());
     }
 
     public boolean hasUnreadInput() {
-        return allFindings().anyMatch(finding -> finding.rule().equals(Rules.UNREADABLE_FILE));
+        return allFindings().anyMatch(FindingReport::isUnreadInput);
+    }
+
+    /** One line for each thing that could not be read. */
+    public List<String> unread() {
+        return subjects.stream()
+                .flatMap(subject -> unread(subject.name(), subject.findings()))
+                .toList();
+    }
+
+    /** The message about an input as a whole begins with its name already. */
+    public static Stream<String> unread(String subject, List<FindingReport> findings) {
+        return findings.stream()
+                .filter(FindingReport::isUnreadInput)
+                .map(finding -> finding.path() == null ? finding.message() : subject + " > " + finding.context());
     }
 
     public static Report parse(String fileName, byte[] json) {

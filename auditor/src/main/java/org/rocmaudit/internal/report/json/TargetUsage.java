@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.report;
+package org.rocmaudit.internal.report.json;
 
 import java.util.List;
 import java.util.SortedMap;
@@ -42,7 +42,7 @@ public record TargetUsage(
         return List.copyOf(sums.values());
     }
 
-    TargetUsage plus(TargetUsage other) {
+    public TargetUsage plus(TargetUsage other) {
         return new TargetUsage(
                 target,
                 form,

@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.check;
+package org.rocmaudit.internal.check.triage;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,6 +7,9 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Finding;
+import org.rocmaudit.internal.check.Rule;
+import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.text.Glob;
 import org.rocmaudit.internal.text.Spelling;
@@ -95,16 +98,22 @@ public record OverrideLine(
 
     /** The context may be the whole rest of the finding's line, its message, or just its path, bare or in brackets. */
     boolean covers(Finding finding) {
-        if (fault != null || !rule.equals(finding.rule())) {
-            return false;
-        }
+        return fault == null
+                && rule.equals(finding.rule())
+                && (matches(finding.path(), finding.message())
+                        || FormerWording.of(finding).stream()
+                                .anyMatch(former ->
+                                        former.rule().equals(rule) && matches(finding.path(), former.message())));
+    }
+
+    private boolean matches(@Nullable String path, String message) {
         boolean pointer = context.startsWith("[") && context.endsWith("]");
         Glob glob = new Glob(pointer ? context.substring(1, context.length() - 1) : context);
-        String path = finding.path();
+        String line = Finding.context(path, message);
         return context.isEmpty()
-                || context.equals(finding.context())
-                || glob.matches(finding.context())
-                || glob.matches(finding.message())
+                || context.equals(line)
+                || glob.matches(line)
+                || glob.matches(message)
                 || (path != null && (glob.matches(path) || glob.matches(path.substring(1))));
     }
 }

@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.report;
+package org.rocmaudit.internal.report.json;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,0 +1,70 @@
+package org.rocmaudit.internal.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Finding;
+import org.rocmaudit.internal.check.triage.Triage;
+import org.rocmaudit.internal.report.json.FindingReport;
+import org.rocmaudit.internal.text.Words;
+
+/** Joins the findings that differ only in their place, worst first. */
+public final class FindingGroups {
+    private FindingGroups() {}
+
+    public static List<FindingReport> of(List<Finding> findings) {
+        return worstFirst(group(findings, null));
+    }
+
+    static List<FindingReport> ofOverridden(List<Triage.Overridden> overridden) {
+        Map<String, List<Finding>> byReason = new LinkedHashMap<>();
+        overridden.forEach(each -> byReason.computeIfAbsent(each.reason(), reason -> new ArrayList<>())
+                .add(each.finding()));
+        return worstFirst(byReason.entrySet().stream().flatMap(each -> group(each.getValue(), each.getKey())));
+    }
+
+    private static List<FindingReport> worstFirst(Stream<FindingReport> groups) {
+        return groups.sorted(Comparator.comparing(FindingReport::severity).reversed())
+                .toList();
+    }
+
+    private static Stream<FindingReport> group(List<Finding> findings, @Nullable String overrideReason) {
+        Map<List<Object>, List<Finding>> groups = new LinkedHashMap<>();
+        for (Finding finding : findings) {
+            List<Object> key = List.of(
+                    finding.rule(),
+                    finding.severity(),
+                    finding.message(),
+                    String.valueOf(finding.cause()),
+                    finding.path() == null);
+            groups.computeIfAbsent(key, each -> new ArrayList<>()).add(finding);
+        }
+        return groups.values().stream().map(group -> join(group, overrideReason));
+    }
+
+    private static FindingReport join(List<Finding> group, @Nullable String overrideReason) {
+        Finding first = group.get(0);
+        List<String> places = group.stream()
+                .flatMap(finding -> Stream.ofNullable(finding.path()))
+                .toList();
+        List<FindingReport.Line> evidence = new ArrayList<>();
+        if (places.size() > 1) {
+            evidence.add(new FindingReport.Line(Words.count(places.size(), "file"), Words.firstFew(places)));
+        }
+        first.evidence().forEach(line -> evidence.add(new FindingReport.Line(line.label(), line.text())));
+        return new FindingReport(
+                first.rule(),
+                first.severity(),
+                first.path(),
+                first.message(),
+                evidence,
+                first.fix(),
+                overrideReason,
+                places,
+                first.cause());
+    }
+}

@@ -1,0 +1,109 @@
+package org.rocmaudit.internal.report;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.triage.Triage;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.ClosureReview;
+import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.judge.DeclaredField;
+import org.rocmaudit.internal.judge.Rebuild;
+import org.rocmaudit.internal.judge.RocmRelease;
+import org.rocmaudit.internal.judge.loader.Need;
+import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.place.SubjectKind;
+import org.rocmaudit.internal.place.assemble.Pruned;
+import org.rocmaudit.internal.report.json.FileReport;
+import org.rocmaudit.internal.report.json.PrunedReport;
+import org.rocmaudit.internal.report.json.SubjectReport;
+
+/** Describes one subject, given its verdicts and its triaged findings. */
+public final class SubjectDescription {
+    private final Audit audit;
+    private final Subject subject;
+
+    /** How much a report says about each file. */
+    public enum Detail {
+        FILES,
+        BUNDLES
+    }
+
+    public SubjectDescription(Audit audit) {
+        this.audit = audit;
+        this.subject = audit.subject();
+    }
+
+    public SubjectReport with(
+            Triage.Sorted findings, Detail detail, @Nullable Pruned pruned, Collection<String> sourcesNeeded) {
+        Stanza control = subject.control();
+        boolean installed = subject.kind() == SubjectKind.INSTALLED_PACKAGE;
+        return new SubjectReport(
+                new SubjectReport.Heading(
+                        subject.name(),
+                        control == null ? null : control.version(),
+                        subject.kind(),
+                        subject.isComplete()),
+                code(detail),
+                new SubjectReport.Triaged(
+                        FindingGroups.of(findings.standing()),
+                        FindingGroups.ofOverridden(findings.overridden()),
+                        FindingGroups.of(findings.known())),
+                extent(pruned),
+                control == null ? null : debian(control, sourcesNeeded),
+                installed || !subject.wasRead() ? null : libraries(audit.closures()),
+                installed ? null : RocmRelease.of(subject.tree()).orElse(null));
+    }
+
+    private SubjectReport.Code code(Detail detail) {
+        return new SubjectReport.Code(
+                Optional.ofNullable(subject.control())
+                        .flatMap(control -> DeclaredField.of(control, audit.policy()))
+                        .map(field -> strings(field.targets()))
+                        .orElse(null),
+                audit.builtProcessors().stream()
+                        .filter(name -> GpuTarget.of(name).isAmd())
+                        .toList(),
+                audit.gpuFiles().stream()
+                        .map(file -> FileReport.of(file, detail == Detail.BUNDLES))
+                        .toList(),
+                subject.wasRead() ? audit.kernelSource() : null,
+                subject.wasRead() ? Coverage.of(audit) : Coverage.ofIndex(audit),
+                strings(Rebuild.lacking(audit)));
+    }
+
+    private SubjectReport.Extent extent(@Nullable Pruned pruned) {
+        List<Node> regular =
+                audit.filesWithInstalled().stream().filter(Node::isFile).toList();
+        return new SubjectReport.Extent(
+                regular.size(),
+                regular.stream().mapToLong(file -> file.entry().size()).sum(),
+                PrunedReport.of(pruned));
+    }
+
+    private static SubjectReport.Debian debian(Stanza control, Collection<String> sourcesNeeded) {
+        return new SubjectReport.Debian(
+                control.architecture(),
+                control.sourceName(),
+                control.sourceVersion(),
+                control.text("Maintainer"),
+                List.copyOf(sourcesNeeded));
+    }
+
+    private static SubjectReport.Libraries libraries(ClosureReview review) {
+        return new SubjectReport.Libraries(
+                review.closures().size(),
+                review.resolved().map(Need::name).distinct().sorted().toList(),
+                List.copyOf(review.external()),
+                List.copyOf(review.notFound().keySet()),
+                review.notChecked());
+    }
+
+    private static List<String> strings(List<GpuTarget> targets) {
+        return targets.stream().map(GpuTarget::toString).toList();
+    }
+}

@@ -1,0 +1,27 @@
+package org.rocmaudit.internal.report.json;
+
+import java.util.Comparator;
+import java.util.List;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.KernelSource;
+import org.rocmaudit.internal.text.Words;
+
+/** The answer of {@code field}. */
+public record FieldReport(int schema, String field, List<String> built, KernelSource kernels) {
+    public static FieldReport of(List<Audit> subjects) {
+        List<Audit> audits = subjects.stream()
+                .flatMap(audit -> audit.withInstalled().stream())
+                .toList();
+        List<String> built = audits.stream()
+                .flatMap(audit -> audit.builtProcessors().stream())
+                .distinct()
+                .sorted(GpuTarget.NAME_ORDER)
+                .toList();
+        KernelSource source = audits.stream()
+                .map(Audit::kernelSource)
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        return new FieldReport(Report.SCHEMA, Words.spaced(built), built, source);
+    }
+}

@@ -1,0 +1,49 @@
+package org.rocmaudit.internal.report.json;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Finding;
+import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.check.Severity;
+
+/**
+ * One fault, with every place that has it.
+ *
+ * @param path the first place, to which the evidence belongs
+ * @param overrideReason the comment of the override that covers it; null for a finding that stands
+ * @param places null in a report of release 0.1.0, which named only the first few, in the evidence
+ * @param cause what it shares with other findings
+ */
+public record FindingReport(
+        String rule,
+        Severity severity,
+        @Nullable String path,
+        String message,
+        List<Line> evidence,
+        @Nullable String fix,
+        @Nullable String overrideReason,
+        @Nullable List<String> places,
+        @Nullable String cause) {
+
+    /** One labelled line of evidence. */
+    public record Line(String label, String text) {}
+
+    public boolean isUnreadInput() {
+        return rule.equals(Rules.UNREADABLE_FILE);
+    }
+
+    /** What follows the rule id on its first line. */
+    public String context() {
+        return Finding.context(path, message);
+    }
+
+    /** The same fault in just one place, without the evidence, which belongs to the first. */
+    public FindingReport at(String place) {
+        return new FindingReport(rule, severity, place, message, List.of(), fix, overrideReason, List.of(place), cause);
+    }
+
+    public List<String> namedPlaces() {
+        return places != null ? places : Stream.ofNullable(path).toList();
+    }
+}

@@ -1,0 +1,119 @@
+package org.rocmaudit.internal.report.json;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Severity;
+import org.rocmaudit.internal.io.json.Inlined;
+import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.judge.KernelSource;
+import org.rocmaudit.internal.place.SubjectKind;
+
+/** One subject. Its parts are one object in JSON, whose keys report.schema.json describes. */
+public record SubjectReport(
+        Heading heading,
+        Code code,
+        Triaged triaged,
+        Extent extent,
+        @Nullable Debian debian,
+        @Nullable Libraries closure,
+        @Nullable String rocmRelease) {
+
+    /** What was judged, and whether all of it was read. */
+    public record Heading(String name, @Nullable String version, SubjectKind kind, boolean complete)
+            implements Inlined {}
+
+    /**
+     * What it was built for.
+     *
+     * @param kernels null where it was not read
+     * @param lacking the expected targets that a rebuild would add
+     */
+    public record Code(
+            @Nullable List<String> declared,
+            List<String> built,
+            List<FileReport> files,
+            @Nullable KernelSource kernels,
+            Map<String, Coverage> coverage,
+            List<String> lacking)
+            implements Inlined {}
+
+    /** The findings that stand, those that an override covers, and those that the baseline already has. */
+    public record Triaged(List<FindingReport> findings, List<FindingReport> overridden, List<FindingReport> known)
+            implements Inlined {}
+
+    /** How much of the input the report is about. */
+    public record Extent(
+            int filesRead, long bytesRead, @Nullable PrunedReport pruned) implements Inlined {}
+
+    /** Where a package stands in its archive. */
+    public record Debian(
+            String architecture, String source, String sourceVersion, String maintainer, List<String> sourcesNeeded) {}
+
+    /** The library names that its binaries ask for, by how they ended. */
+    public record Libraries(
+            int binaries,
+            List<String> resolved,
+            List<String> external,
+            List<String> notFound,
+            List<String> notChecked) {}
+
+    public String name() {
+        return heading.name();
+    }
+
+    public @Nullable String version() {
+        return heading.version();
+    }
+
+    public SubjectKind kind() {
+        return heading.kind();
+    }
+
+    public boolean complete() {
+        return heading.complete();
+    }
+
+    public List<String> built() {
+        return code.built();
+    }
+
+    public List<FileReport> files() {
+        return code.files();
+    }
+
+    public List<FindingReport> findings() {
+        return triaged.findings();
+    }
+
+    public boolean wasRead() {
+        return code.kernels() != null;
+    }
+
+    public boolean isPackage() {
+        return kind().isPackage();
+    }
+
+    public String title() {
+        return version() == null ? name() : name() + " " + version();
+    }
+
+    public String architecture() {
+        return debian == null ? "" : debian.architecture();
+    }
+
+    public String identity() {
+        return kind().identity(name(), architecture());
+    }
+
+    public Optional<Severity> worst() {
+        return findings().stream().map(FindingReport::severity).max(Comparator.naturalOrder());
+    }
+
+    /** Each target's sums over all files. */
+    public List<TargetUsage> usage() {
+        return TargetUsage.sum(files().stream().flatMap(file -> file.code().stream()));
+    }
+}

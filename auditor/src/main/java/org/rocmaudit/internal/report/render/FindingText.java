@@ -1,0 +1,111 @@
+package org.rocmaudit.internal.report.render;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.rocmaudit.internal.report.SharedCause;
+import org.rocmaudit.internal.report.json.FindingReport;
+import org.rocmaudit.internal.report.json.SubjectReport;
+import org.rocmaudit.internal.text.Words;
+
+/** Findings as text: for each one greppable line, its evidence and a remedy. */
+final class FindingText {
+    /** Of the places beyond those in the evidence. JSON and HTML have them all. */
+    private static final int MOST_PLACES = 30;
+
+    private final View view;
+    private final Lines out;
+
+    FindingText(View view, Lines out) {
+        this.view = view;
+        this.out = out;
+    }
+
+    private List<SharedCause> causes(List<SubjectReport> subjects) {
+        return view.quiet() ? List.of() : SharedCause.among(subjects);
+    }
+
+    /** The findings that {@link #sharedCauses} shows. */
+    Set<FindingReport> groupedIn(List<SubjectReport> subjects) {
+        return SharedCause.findingsOf(causes(subjects));
+    }
+
+    /** Shows each cause of several findings once. */
+    void sharedCauses(List<SubjectReport> subjects, boolean named) {
+        for (SharedCause shared : causes(subjects)) {
+            FindingReport first = shared.first();
+            firstLine(
+                    first,
+                    first.rule() + " " + Words.count(shared.members().size(), "finding") + ": " + shared.cause());
+            for (SharedCause.Member member : shared.members()) {
+                int more = member.finding().namedPlaces().size() - 1;
+                out.add("    " + located(named ? member.subject().name() : "", member.finding())
+                        + (more > 0 ? " (and in " + more + " more)" : ""));
+            }
+            Optional.ofNullable(first.fix()).ifPresent(fix -> out.detail("fix", fix));
+        }
+    }
+
+    void ofSubject(SubjectReport subject, boolean named, Set<FindingReport> shownAlready) {
+        for (FindingReport finding : subject.findings()) {
+            // An unreadable input's message begins with its own name.
+            boolean selfNamed = finding.message().startsWith(subject.name()) && finding.isUnreadInput();
+            if (!shownAlready.contains(finding)) {
+                add(selfNamed || !(named || finding.path() == null) ? "" : subject.name(), finding);
+            }
+        }
+        for (FindingReport finding : view.showOverrides() ? subject.triaged().overridden() : List.<FindingReport>of()) {
+            String reason = requireNonNullElse(finding.overrideReason(), "");
+            out.add("", Lines.Tone.NOTE, "overridden", " " + headline(subject.name(), finding));
+            if (finding.namedPlaces().size() > 1) {
+                out.detail(Words.count(finding.namedPlaces().size(), "file"), Words.firstFew(finding.namedPlaces()));
+            }
+            out.detail("reason", reason.isEmpty() ? "none given" : reason);
+        }
+    }
+
+    void add(String subject, FindingReport finding) {
+        if (view.quiet() && !view.fails(finding)) {
+            return;
+        }
+        firstLine(finding, headline(subject, finding));
+        if (!view.quiet()) {
+            details(finding, view.fails(finding) ? MOST_PLACES : 0)
+                    .forEach(line -> out.detail(line.label(), line.text()));
+        }
+    }
+
+    private void firstLine(FindingReport finding, String text) {
+        out.add("", Lines.Tone.of(finding.severity()), Words.label(finding.severity()), " " + text);
+    }
+
+    static String headline(String subject, FindingReport finding) {
+        return finding.rule() + " " + located(subject, finding);
+    }
+
+    private static String located(String subject, FindingReport finding) {
+        return (subject.isEmpty() ? "" : subject + (finding.path() == null ? ": " : " ")) + finding.context();
+    }
+
+    /** The evidence, every place that it does not name, and the remedy. */
+    static List<FindingReport.Line> details(FindingReport finding) {
+        return details(finding, Integer.MAX_VALUE);
+    }
+
+    static List<FindingReport.Line> details(FindingReport finding, int morePlaces) {
+        List<FindingReport.Line> details = new ArrayList<>(finding.evidence());
+        List<FindingReport.Line> rest = finding.namedPlaces().stream()
+                .skip(Words.FIRST_FEW)
+                .limit(morePlaces)
+                .map(place -> new FindingReport.Line("also in", place))
+                .toList();
+        details.addAll(Math.min(1, details.size()), rest);
+        if (finding.fix() != null) {
+            details.add(new FindingReport.Line("fix", finding.fix()));
+        }
+        return details;
+    }
+}

@@ -1,0 +1,77 @@
+package org.rocmaudit.internal.check.triage;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.check.Finding;
+import org.rocmaudit.internal.check.OverrideRule;
+import org.rocmaudit.internal.facts.FileFacts;
+import org.rocmaudit.internal.place.Subject;
+
+/** The user's overrides and those that packages ship. It remembers which of them were of use. */
+final class Overrides {
+    private final List<OverrideLine> given;
+    private final Set<OverrideLine> used = new HashSet<>();
+    private final Set<OverrideLine> concerned = new HashSet<>();
+
+    Overrides(List<OverrideLine> given) {
+        this.given = given;
+    }
+
+    /** The overrides that hold for one subject. */
+    final class ForSubject {
+        private final List<OverrideLine> shipped;
+        private final List<OverrideLine> active;
+
+        ForSubject(Subject subject) {
+            String path = FileFacts.SHIPPED_OVERRIDES + subject.name();
+            shipped = subject.control() == null
+                    ? List.of()
+                    : OverrideLine.parse(path, subject.tree().text(path).orElse(""));
+            active = Stream.concat(given.stream(), shipped.stream())
+                    .filter(line -> line.concerns(subject))
+                    .toList();
+            concerned.addAll(active);
+        }
+
+        Optional<String> reasonFor(Finding finding) {
+            List<OverrideLine> covering =
+                    active.stream().filter(line -> line.covers(finding)).toList();
+            used.addAll(covering);
+            return covering.stream().map(OverrideLine::reason).findFirst();
+        }
+
+        /** Findings about the shipped overrides, once all of the subject's findings have been seen. */
+        List<Finding> reviewShipped() {
+            return review(shipped.stream()
+                    .filter(line -> given.stream().noneMatch(other -> isCopy(line, other)))
+                    .toList());
+        }
+    }
+
+    private static boolean isCopy(OverrideLine a, OverrideLine b) {
+        return a.rule().equals(b.rule()) && a.context().equals(b.context());
+    }
+
+    /** Findings about the given overrides, once every subject has been seen. */
+    List<Finding> reviewGiven() {
+        return review(given);
+    }
+
+    private List<Finding> review(List<OverrideLine> lines) {
+        List<Finding> findings = new ArrayList<>();
+        for (OverrideLine line : lines) {
+            String fault = line.fault();
+            if (fault != null) {
+                findings.add(OverrideRule.MALFORMED.about(line.place(), fault));
+            } else if (concerned.contains(line) && !used.contains(line)) {
+                findings.add(OverrideRule.UNUSED.about(
+                        line.place(), (line.rule() + " " + line.context()).strip() + " matches no finding"));
+            }
+        }
+        return findings;
+    }
+}
