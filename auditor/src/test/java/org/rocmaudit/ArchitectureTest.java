@@ -3,14 +3,26 @@ package org.rocmaudit;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.place.Dependencies;
+import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.text.Words;
 
-/** Holds the one-way flow: input, facts, rules, report. */
+/** Holds the one-way flow of the stages. */
 class ArchitectureTest {
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -21,6 +33,70 @@ class ArchitectureTest {
         return Words.split(names).stream()
                 .map(name -> "org.rocmaudit.internal." + name + "..")
                 .toArray(String[]::new);
+    }
+
+    /** Each top-level package, with all that it may use. */
+    private static final Map<String, String> MAY_USE = Map.ofEntries(
+            Map.entry("text", ""),
+            Map.entry("isa", "text"),
+            Map.entry("facts", "text isa"),
+            Map.entry("io", "text facts"),
+            Map.entry("recognise", "text facts io read"),
+            Map.entry("read", "text isa facts io"),
+            Map.entry("place", "text isa facts io read"),
+            Map.entry("judge", "text isa facts place"),
+            Map.entry("check", "text isa facts place judge"),
+            Map.entry("report", "text isa facts io read place judge check"),
+            Map.entry("pipeline", "text isa facts io recognise read place judge check report"),
+            Map.entry("cli", "text isa facts io read place judge check report pipeline"));
+
+    @Test
+    void everyPackageIsAStageAndUsesNoLaterOne() {
+        assertEquals(
+                new TreeSet<>(MAY_USE.keySet()),
+                MAIN.getPackage("org.rocmaudit.internal").getSubpackages().stream()
+                        .map(each -> each.getRelativeName())
+                        .collect(Collectors.toCollection(TreeSet::new)));
+        MAY_USE.forEach((name, allowed) -> {
+            Set<String> others = new TreeSet<>(MAY_USE.keySet());
+            others.removeAll(Words.split(name + " " + allowed));
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(name))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(Words.spaced(others)))
+                    .check(MAIN);
+        });
+    }
+
+    @Test
+    void onlyThePipelineRunsTheStages() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages("cli report"))
+                .should()
+                .callMethod(Rules.class, "check", Audit.class)
+                .orShould()
+                .callConstructor(Audit.class, Subject.class, Policy.class)
+                .orShould()
+                .dependOnClassesThat()
+                .areAssignableTo(Assembler.class)
+                .check(MAIN);
+    }
+
+    @Test
+    void onlyPlaceDecidesWhatMayBeAbsent() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages("judge check"))
+                .should()
+                .callMethod(SubjectKind.class, "isWholeSystem")
+                .orShould()
+                .callMethod(Dependencies.class, "supplied")
+                .orShould()
+                .callMethod(Subject.class, "accompanied")
+                .check(MAIN);
     }
 
     @Test
@@ -39,17 +115,6 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.io", "java.nio.file", "java.nio.channels", "java.net..")
-                .check(MAIN);
-    }
-
-    @Test
-    void parsersKnowNoRules() {
-        noClasses()
-                .that()
-                .resideInAnyPackage(packages("io read.elf read.gpu read.scan read.deb read.image read.cache"))
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(packages("judge check report cli"))
                 .check(MAIN);
     }
 

@@ -28,13 +28,16 @@ import picocli.CommandLine.Parameters;
             "  rocm-audit check ../rocrand_6.4.3-1_amd64.changes",
             "  rocm-audit check --dist sid --output junit=report.xml *.deb",
             "  rocm-audit check --at /opt/rocm --without 'librocprof*' rocm.tar.gz",
-            "  rocm-audit check --expect gfx110X-all oci:image:latest"
+            "  rocm-audit check --expect gfx110X-all --entry /opt/app/bin/app oci:image:latest"
         })
 final class CheckCommand extends Subcommand {
     private static final String OVERRIDES = "rocm-audit-overrides";
 
     @Parameters(paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
     List<String> inputs = new ArrayList<>();
+
+    @Mixin
+    EntryOption entries = new EntryOption();
 
     @Mixin
     JudgeOptions judging = new JudgeOptions();
@@ -61,7 +64,7 @@ final class CheckCommand extends Subcommand {
                     .relativize(ChangesFile.ofLastBuild(top))
                     .toString());
         }
-        Inputs given = input.of(named);
+        Inputs given = input.of(named, entries.paths);
         return output.deliver(
                 input.reading.run(
                         terminal, policy, pipeline -> pipeline.check(given, triage, SubjectDescription.Detail.FILES)),

@@ -17,7 +17,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "closure",
         header = "What does this binary load, from where, and how large is that?",
-        description = "Follows ld.so's search without running anything. Exits with 2 if a needed library is not found.",
+        description =
+                "Follows ld.so's search without running anything. Exits with 2 if a needed library or symbol version is not found.",
         footer = {
             "  rocm-audit closure rootfs:/ /usr/bin/rocminfo",
             "  rocm-audit closure --list /opt/rocm lib/libamdhip64.so | tar -C /opt/rocm -cf hip.tar -T -",
@@ -53,7 +54,7 @@ final class ClosureCommand extends Subcommand {
     int run(Terminal terminal) throws IOException {
         Policy policy = input.policy(terminal);
         Result<ClosureReport> result =
-                input.reading.run(terminal, policy, pipeline -> pipeline.closure(input.of(List.of(name)), paths));
+                input.reading.run(terminal, policy, pipeline -> pipeline.closure(input.of(List.of(name), paths)));
         boolean unread = reportUnread(result.unread(), terminal);
         ClosureReport report = result.report();
         if (report == null) {

@@ -5,15 +5,22 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.report.Diff;
 import org.rocmaudit.internal.report.SubjectDescription;
+import org.rocmaudit.internal.report.diff.Comparison;
+import org.rocmaudit.internal.report.json.DiffReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.render.DiffText;
+import org.rocmaudit.internal.report.render.View;
 import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Compares two uploads. */
@@ -21,7 +28,7 @@ import picocli.CommandLine.Parameters;
         name = "diff",
         header = "What did this upload gain or lose?",
         description =
-                "Compares targets, kernels, sizes, needed libraries and findings. Exits with 2 if a target is lost.",
+                "Compares targets, verdicts, kernels, libraries and findings, binary by binary. Exits with 2 if a target is lost, or if something no longer runs on a GPU.",
         footer = {
             "  rocm-audit diff librocrand1_5.3.3-4_amd64.deb librocrand1_6.4.3-1_amd64.deb",
             "  rocm-audit diff last.json oci:image:new"
@@ -32,6 +39,16 @@ final class DiffCommand extends Subcommand {
 
     @Parameters(index = "1", paramLabel = "NEW", description = "Any input, or a saved JSON report.")
     String after = "";
+
+    @Option(
+            names = "--fail-on",
+            paramLabel = "SEVERITY",
+            description =
+                    "Also fail on new findings: error, warning or info, each with all above it; or none (the default).")
+    Threshold threshold = Threshold.NONE;
+
+    @Mixin
+    EntryOption entries = new EntryOption();
 
     @Mixin
     PlainFormat format = new PlainFormat();
@@ -47,24 +64,45 @@ final class DiffCommand extends Subcommand {
         if (reportUnread(current.unread(), terminal) || oldUnread) {
             return Exit.COULD_NOT_AUDIT;
         }
-        Diff diff = Diff.between(old, current);
+        requireSameEntries(old, current);
+        DiffReport diff = Comparison.between(old, current, input.reading.targets.table(terminal));
         format.print(terminal, diff, () -> DiffText.render(diff, terminal.wantsColour()));
-        return Exit.of(false, diff.losesTarget());
+        View view = new View(threshold.severity(), false, false, false);
+        return Exit.of(
+                false,
+                diff.subjects().stream()
+                        .anyMatch(change -> change.loses()
+                                || change.findings().findingsAdded().stream().anyMatch(view::fails)));
+    }
+
+    /** A saved report cannot be limited afterwards, and a part held against a whole would seem to have lost the rest. */
+    private void requireSameEntries(Report old, Report current) {
+        List<Set<String>> limits = List.of(entriesOf(old), entriesOf(current));
+        if (!limits.get(0).equals(limits.get(1))
+                || (!entries.paths.isEmpty() && !limits.get(0).equals(Set.copyOf(entries.paths)))) {
+            List<String> shown = limits.stream()
+                    .map(each -> each.isEmpty() ? "no --entry" : "--entry " + Words.spaced(each))
+                    .toList();
+            throw new UsageException(before + " was audited with " + shown.get(0) + " and " + after + " with "
+                    + shown.get(1) + "; give 'check' and 'diff' the same");
+        }
+    }
+
+    private static Set<String> entriesOf(Report report) {
+        return report.subjects().stream()
+                .flatMap(subject -> subject.extent().entries().stream())
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private Report load(String name, Terminal terminal) throws IOException {
         if (isJson(terminal.resolve(name))) {
-            Report saved = Report.parse(name, terminal.readFile(name));
-            if (saved.archive() != null && saved.archive().run().indexOnly()) {
-                throw new UsageException(name + " is from --index-only, and does not say what was built");
-            }
-            return saved;
+            return Report.parse(name, terminal.readFile(name));
         }
         return input.reading.run(
                 terminal,
                 input.policy(terminal),
-                pipeline ->
-                        pipeline.check(input.of(List.of(name)), Triage.ofEveryRule(), SubjectDescription.Detail.FILES));
+                pipeline -> pipeline.check(
+                        input.of(List.of(name), entries.paths), Triage.ofEveryRule(), SubjectDescription.Detail.FILES));
     }
 
     private static boolean isJson(Path file) throws IOException {

@@ -57,7 +57,11 @@ final class InputOptions {
     }
 
     Inputs of(List<String> names) {
-        return new Inputs(names, context, placement(), platform);
+        return of(names, List.of());
+    }
+
+    Inputs of(List<String> names, List<String> entries) {
+        return new Inputs(names, context, entries, placement(), platform);
     }
 
     Policy policy(Terminal terminal, List<GpuTarget> expected, @Nullable String field) {

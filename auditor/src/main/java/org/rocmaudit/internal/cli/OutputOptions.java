@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.io.AtomicFile;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.json.JsonWriter;
@@ -39,13 +38,6 @@ final class OutputOptions {
         CSV,
         NMU,
         CI
-    }
-
-    enum Threshold {
-        ERROR,
-        WARNING,
-        INFO,
-        NONE
     }
 
     @Option(
@@ -137,8 +129,7 @@ final class OutputOptions {
     }
 
     private View view(boolean brief, boolean colour) {
-        return new View(
-                threshold == Threshold.NONE ? null : Severity.valueOf(threshold.name()), brief, showOverrides, colour);
+        return new View(threshold.severity(), brief, showOverrides, colour);
     }
 
     private static String render(Report report, Format format, View view) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Answer;
 import org.rocmaudit.internal.judge.Policy;
 import org.rocmaudit.internal.pipeline.Result;
 import org.rocmaudit.internal.report.json.SupportReport;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Parameters;
         name = "supports",
         header = "Will it run on this GPU, and if not, what stops it?",
         description =
-                "Applies HIP's selection to each binary and its precompiled dependencies. Exits with 0 for yes, 2 for no or partly, and 1 where the inputs cannot tell.",
+                "Each binary must load, and it and its libraries must have sound kernels for the GPU. Exits with 0 for yes, 2 for no or partly, and 1 where the inputs cannot tell.",
         footer = {
             "  rocm-audit supports gfx1036 librocsolver0_6.4.3-2+b1_amd64.deb",
             "  rocm-audit supports gfx90a:xnack+ app.deb --with librocblas4_6.4.4-4_amd64.deb",
@@ -40,6 +41,12 @@ final class SupportsCommand extends Subcommand {
 
     @Option(names = "--topology", paramLabel = "DIR", description = "A copy of the KFD topology, for 'local'.")
     String topology = "/sys/class/kfd/kfd/topology";
+
+    @Option(names = "--strict", description = "Exit with 1 where a yes rests on something that was not supplied.")
+    boolean strict;
+
+    @Mixin
+    EntryOption entries = new EntryOption();
 
     @Mixin
     PlainFormat format = new PlainFormat();
@@ -59,12 +66,15 @@ final class SupportsCommand extends Subcommand {
         if (gpus.isEmpty() || gpus.stream().anyMatch(gpu -> !gpu.isAmd() || gpu.isAmdSpirv())) {
             throw new UsageException("'" + target + "' names no AMD GPU; see 'rocm-audit targets'");
         }
-        Result<SupportReport> result =
-                input.reading.run(terminal, policy, pipeline -> pipeline.supports(input.of(inputs), gpus));
+        Result<SupportReport> result = input.reading.run(
+                terminal, policy, pipeline -> pipeline.supports(input.of(inputs, entries.paths), gpus));
         boolean unread = reportUnread(result.unread(), terminal);
         SupportReport report = requireNonNull(result.report());
         format.print(terminal, report, () -> SupportText.render(report, terminal.wantsColour()));
+        boolean unproven =
+                strict && report.answer() == Answer.YES && !report.unchecked().isEmpty();
         return Exit.of(
-                unread || report.answer().equals("unknown"), !report.answer().equals("yes"));
+                unread || unproven || report.answer() == Answer.UNKNOWN,
+                report.answer().fails());
     }
 }

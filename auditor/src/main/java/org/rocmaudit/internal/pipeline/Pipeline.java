@@ -1,17 +1,23 @@
 package org.rocmaudit.internal.pipeline;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.EntryPoints;
 import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.read.Content;
@@ -42,6 +48,8 @@ public final class Pipeline {
     private final InputStream standardInput;
     private final Consumer<String> notices;
 
+    private record Judged(Audit audit, SubjectDescription.Setting setting) {}
+
     public Pipeline(
             ReadTools tools,
             Policy policy,
@@ -56,15 +64,17 @@ public final class Pipeline {
     }
 
     public Report check(Inputs inputs, Triage triage, SubjectDescription.Detail detail) throws IOException {
-        return checkPlaced(place(inputs), triage, detail);
+        return report(judge(inputs), triage, detail);
     }
 
     /** The stages from Judge on. */
     public Report checkPlaced(List<Assembled> inputs, Triage triage, SubjectDescription.Detail detail) {
-        List<SubjectReport> subjects = new ArrayList<>();
-        for (Assembled input : inputs) {
-            subjects.addAll(report(input, triage, detail, List.of()));
-        }
+        return report(inputs.stream().map(input -> judge(input, List.of())), triage, detail);
+    }
+
+    private static Report report(Stream<Judged> inputs, Triage triage, SubjectDescription.Detail detail) {
+        List<SubjectReport> subjects = inputs.flatMap(input -> describe(input, triage, detail).stream())
+                .toList();
         return new Report(Report.SCHEMA, subjects, FindingGroups.of(triage.aboutOverrides()), null);
     }
 
@@ -79,7 +89,8 @@ public final class Pipeline {
         ArchiveRun run = new ArchiveRun(
                 repository,
                 tools,
-                (input, sources) -> subjects.addAll(report(input, triage, SubjectDescription.Detail.FILES, sources)));
+                (input, sources) ->
+                        subjects.addAll(describe(judge(input, sources), triage, SubjectDescription.Detail.FILES)));
         int read = 0;
         if (indexOnly) {
             run.listOnly(candidates.chosen());
@@ -100,28 +111,29 @@ public final class Pipeline {
     }
 
     public Result<SupportReport> supports(Inputs inputs, List<GpuTarget> gpus) throws IOException {
-        List<Audit> audits = place(inputs).stream().map(this::judge).toList();
+        List<Audit> audits = judge(inputs).map(Judged::audit).toList();
         return new Result<>(SupportReport.of(gpus, audits), unread(audits));
     }
 
-    public Result<ClosureReport> closure(Inputs inputs, List<String> paths) throws IOException {
-        List<Assembled> subjects = place(inputs);
-        List<Audit> audits = subjects.stream().map(this::judge).toList();
-        if (!audits.stream().allMatch(audit -> audit.subject().wasRead())) {
-            return new Result<>(null, unread(audits));
-        }
-        if (audits.size() > 1) {
+    public Result<ClosureReport> closure(Inputs inputs) throws IOException {
+        List<Assembled> placed = place(inputs);
+        if (placed.size() > 1
+                && placed.stream().allMatch(input -> input.subject().wasRead())) {
             throw new UsageException(
                     inputs.names().get(0) + " holds several packages; name one, and the rest with --with");
         }
+        List<Audit> audits = judge(placed, inputs).map(Judged::audit).toList();
+        boolean read = audits.stream().allMatch(audit -> audit.subject().wasRead());
         return new Result<>(
-                new ClosureBuilder(audits.get(0))
-                        .build(paths, inputs.placement(), subjects.get(0).pruned()),
+                read
+                        ? new ClosureBuilder(audits.get(0))
+                                .build(inputs.placement(), placed.get(0).pruned())
+                        : null,
                 unread(audits));
     }
 
     public Result<FieldReport> field(Inputs inputs) throws IOException {
-        List<Audit> audits = place(inputs).stream().map(this::judge).toList();
+        List<Audit> audits = judge(inputs).map(Judged::audit).toList();
         List<String> unread = unread(audits);
         // Half a list would end up in somebody's control file.
         return new Result<>(unread.isEmpty() ? FieldReport.of(audits) : null, unread);
@@ -134,21 +146,35 @@ public final class Pipeline {
         return new Assembler(reader.readAll(inputs.context()), inputs.placement()).assemble(contents);
     }
 
-    private Audit judge(Assembled input) {
-        return new Audit(input.subject(), policy);
+    private Stream<Judged> judge(Inputs inputs) throws IOException {
+        return judge(place(inputs), inputs);
     }
 
-    /** Judges, checks and describes one subject and the packages installed in it. */
-    private List<SubjectReport> report(
-            Assembled input, Triage triage, SubjectDescription.Detail detail, Collection<String> sources) {
-        Audit whole = judge(input);
-        return whole.withInstalled().stream()
+    /** A stream, so that only one subject's verdicts need be in memory at a time. */
+    private Stream<Judged> judge(List<Assembled> placed, Inputs inputs) {
+        if (inputs.entries().isEmpty()) {
+            return placed.stream().map(input -> judge(input, List.of()));
+        }
+        IdentityHashMap<Subject, Audit> limited = new EntryPoints(
+                        inputs.entries(), requireNonNullElse(inputs.placement().at(), ""), policy)
+                .narrow(placed.stream().map(Assembled::subject).toList());
+        return placed.stream()
+                .flatMap(input -> Stream.ofNullable(limited.get(input.subject()))
+                        .map(audit -> new Judged(
+                                audit, new SubjectDescription.Setting(input.pruned(), inputs.entries(), List.of()))));
+    }
+
+    private Judged judge(Assembled input, Collection<String> sourcesNeeded) {
+        return new Judged(
+                new Audit(input.subject(), policy),
+                new SubjectDescription.Setting(input.pruned(), List.of(), sourcesNeeded));
+    }
+
+    /** Checks, triages and describes one subject and the packages installed in it. */
+    private static List<SubjectReport> describe(Judged input, Triage triage, SubjectDescription.Detail detail) {
+        return input.audit().withInstalled().stream()
                 .map(audit -> new SubjectDescription(audit)
-                        .with(
-                                triage.sort(audit.subject(), Rules.check(audit)),
-                                detail,
-                                audit.equals(whole) ? input.pruned() : null,
-                                sources))
+                        .with(triage.sort(audit, Rules.check(audit)), detail, input.setting()))
                 .toList();
     }
 

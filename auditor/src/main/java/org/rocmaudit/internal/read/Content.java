@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.place.SubjectKind;
 import org.rocmaudit.internal.read.deb.DebPackage;
 import org.rocmaudit.internal.read.image.Image;
 

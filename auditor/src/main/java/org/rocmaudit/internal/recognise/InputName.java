@@ -3,8 +3,8 @@ package org.rocmaudit.internal.recognise;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.io.net.Http;
-import org.rocmaudit.internal.place.SubjectKind;
 
 /**
  * An input as the user wrote it, split into its prefix, its place and an image reference.

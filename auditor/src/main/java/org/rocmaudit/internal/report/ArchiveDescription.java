@@ -35,7 +35,7 @@ public final class ArchiveDescription {
             for (String gpu : gpus) {
                 Coverage cell = subject.code().coverage().get(gpu);
                 if (cell != null
-                        && (cell.runs() || (run.indexOnly() && cell == Coverage.DECLARED))
+                        && ((cell.isWhole() && !subject.failsOn(gpu)) || (run.indexOnly() && cell == Coverage.DECLARED))
                         && gpu.startsWith("gfx")
                         && !GpuTarget.of(gpu).isGeneric()) {
                     pairs.add(new ArchiveReport.TestPair(subject.name(), subject.architecture(), gpu, cell));

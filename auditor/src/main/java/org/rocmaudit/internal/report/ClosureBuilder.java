@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.report;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,12 +10,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.ElfKind;
-import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.EntryPoint;
+import org.rocmaudit.internal.judge.Loading;
 import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.Closure;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
@@ -36,6 +34,7 @@ public final class ClosureBuilder {
     private final Loader loader;
     private final Set<Node> needed = new HashSet<>();
     private final Set<Node> passedDirectories = new HashSet<>();
+    private final Set<List<Object>> shownFaults = new HashSet<>();
     private final Set<Node> loaded = new HashSet<>();
 
     public ClosureBuilder(Audit audit) {
@@ -43,14 +42,14 @@ public final class ClosureBuilder {
         this.loader = audit.system().loader();
     }
 
-    /** Without paths, the roots are the binaries that nothing else in the input loads. */
-    public ClosureReport build(List<String> paths, Placement placement, @Nullable Pruned pruned) {
-        List<ClosureReport.Root> roots = new ArrayList<>();
-        for (String path : paths.isEmpty()
-                ? topBinaries()
-                : paths.stream().map(each -> locate(each, placement)).toList()) {
-            roots.add(root(path));
-        }
+    /** Without entry points, the roots are the binaries that nothing else in the input loads, and any that fail. */
+    public ClosureReport build(Placement placement, @Nullable Pruned pruned) {
+        List<String> paths = audit.isLimited()
+                ? audit.system().loading().entries().stream()
+                        .flatMap(ClosureBuilder::binaryAt)
+                        .toList()
+                : topBinaries();
+        List<ClosureReport.Root> roots = paths.stream().map(this::root).toList();
         // A directory that ".." leaves again must exist, and does once anything in it is copied.
         for (Node file : List.copyOf(needed)) {
             for (Node above = file.parent(); !above.isRoot(); above = above.parent()) {
@@ -82,38 +81,37 @@ public final class ClosureBuilder {
                 .sorted(Comparator.comparingInt(node ->
                         -loader.closureAtRunTime(node, node.path()).objects().size()))
                 .toList()) {
-            if (!covered.contains(binary)) {
+            if (!covered.contains(binary) || failsByItself(binary)) {
                 tops.add(binary);
+                audit.system().loading().of(binary).faults().forEach(fault -> shownFaults.add(key(fault)));
                 loader.closureAtRunTime(binary, binary.path()).objects().forEach(object -> covered.add(object.node()));
             }
         }
         return tops.stream().map(Node::path).sorted().toList();
     }
 
-    /** A path inside the input, with or without its --at prefix, or a bare file name that only one binary has. */
-    private String locate(String typed, Placement placement) {
-        FileTree tree = audit.subject().tree();
-        List<String> candidates = new ArrayList<>(
-                List.of(PosixPath.clean(typed), PosixPath.clean(requireNonNullElse(placement.at(), "") + "/" + typed)));
-        audit.filesWithInstalled().stream()
-                .filter(file -> file.name().equals(typed))
-                .map(Node::path)
-                .forEach(candidates::add);
-        return candidates.stream()
-                .filter(path -> tree.find(path)
-                        .flatMap(Node::elf)
-                        .filter(elf -> elf.isLoadable() || elf.kind() == ElfKind.PROGRAM)
-                        .isPresent())
-                .findFirst()
-                .orElseThrow(() -> new UsageException(
-                        typed + ": " + audit.subject().name() + " has no program or shared library there"));
+    private boolean failsByItself(Node binary) {
+        Loading loading = audit.system().loading().of(binary);
+        return loading.faults().stream().anyMatch(fault -> !shownFaults.contains(key(fault)));
+    }
+
+    private static List<Object> key(Loading.Fault fault) {
+        return List.of(fault.need().requester().node(), fault.need().name());
+    }
+
+    private static Stream<String> binaryAt(EntryPoint entry) {
+        if (entry.file().elf().isEmpty() && entry.named() && !entry.file().isUnreadable()) {
+            throw new UsageException(entry.path() + " is no program or shared library");
+        }
+        return entry.file().elf().stream().map(elf -> entry.path());
     }
 
     private ClosureReport.Root root(String path) {
         Lookup lookup = audit.subject().tree().resolve(path);
         Node binary = requireNonNull(lookup.node());
         need(lookup);
-        if (binary.elf().orElseThrow().isMusl()) {
+        Loading loading = audit.system().loading().of(binary);
+        if (loading.skip() != null) {
             return new ClosureReport.Root(
                     path,
                     binary.entry().size(),
@@ -130,9 +128,9 @@ public final class ClosureBuilder {
         for (Need request : closure.needs()) {
             boolean opened = !linked.contains(request.requester().node())
                     || loader.opensAtRunTime(request.requester().elf()).contains(request.name());
-            libraries.add(describe(request, opened));
+            libraries.add(describe(request, opened, loading.hosted()));
         }
-        closure.objects().forEach(object -> addKernelFiles(object.node()));
+        closure.objects().forEach(object -> needed.addAll(audit.system().sidecarFiles(object.node())));
         closure.objects().forEach(object -> loaded.add(object.node()));
         long bytes = closure.objects().stream()
                 .mapToLong(object -> object.node().entry().size())
@@ -146,17 +144,27 @@ public final class ClosureBuilder {
                 bytes);
     }
 
-    private ClosureReport.Library describe(Need request, boolean opened) {
+    private ClosureReport.Library describe(Need request, boolean opened, Loading.@Nullable Hosted hosted) {
         String neededBy = request.requester().found().path();
         LoadedObject provider = request.provider();
         if (provider == null) {
-            ClosureReport.Status status = audit.closures().mustBeFound(request)
+            ClosureReport.Status status = audit.system().loading().isFault(request)
                     ? ClosureReport.Status.MISSING
                     : ClosureReport.Status.EXTERNAL;
+            String host = hosted != null && hosted.names().contains(request.name())
+                    ? hosted.host().path()
+                    : null;
             List<String> tried = request.attempts().stream()
                     .map(attempt -> attempt.via().label() + " " + attempt.describe())
                     .toList();
-            return new ClosureReport.Library(request.name(), neededBy, status, null, null, null, 0, opened, tried);
+            return new ClosureReport.Library(
+                    request.name(),
+                    neededBy,
+                    host == null ? status : ClosureReport.Status.FROM_HOST,
+                    new ClosureReport.Place(null, null, host, 0),
+                    opened,
+                    tried,
+                    List.of());
         }
         request.attempts().forEach(attempt -> need(attempt.lookup()));
         Attempt found = provider.found();
@@ -170,17 +178,14 @@ public final class ClosureBuilder {
                 request.name(),
                 neededBy,
                 first ? ClosureReport.Status.LOADED : ClosureReport.Status.REUSED,
-                found.path(),
-                provider.node().path(),
-                via,
-                provider.node().entry().size(),
+                new ClosureReport.Place(
+                        found.path(),
+                        provider.node().path(),
+                        via,
+                        provider.node().entry().size()),
                 opened,
-                List.of());
-    }
-
-    private void addKernelFiles(Node library) {
-        audit.system().kpack(library).ifPresent(link -> needed.addAll(link.archives()));
-        audit.system().tensile(library).ifPresent(directory -> needed.addAll(directory.files()));
+                List.of(),
+                request.missingVersions());
     }
 
     private void need(Lookup lookup) {

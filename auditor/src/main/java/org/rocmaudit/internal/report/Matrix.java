@@ -3,6 +3,7 @@ package org.rocmaudit.internal.report;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Coverage;
@@ -12,6 +13,8 @@ import org.rocmaudit.internal.text.Words;
 
 /** The rows and columns of the package-by-target matrix. */
 public record Matrix(List<SubjectReport> rows, List<String> columns) {
+    public static final String STOPPED = "lower case: built, but does not run there";
+
     public static Matrix of(Report report) {
         List<SubjectReport> rows = report.subjects().stream()
                 .filter(subject -> !subject.built().isEmpty()
@@ -36,10 +39,23 @@ public record Matrix(List<SubjectReport> rows, List<String> columns) {
                         subject.built().stream(),
                         requireNonNullElse(subject.code().declared(), List.<String>of()).stream()));
         return Stream.concat(named, expected.stream())
-                .map(id -> GpuTarget.parse(id).map(GpuTarget::processor).orElse(id))
+                .map(GpuTarget::processorOf)
                 .distinct()
                 .sorted(GpuTarget.NAME_ORDER)
                 .toList();
+    }
+
+    /** Built for the target, and yet it does not run there: a library lacks it, or something does not load. */
+    public static boolean isStopped(SubjectReport row, String target) {
+        return row.code().coverage().getOrDefault(target, Coverage.MISSING).isWhole() && row.failsOn(target);
+    }
+
+    public static String sign(SubjectReport row, String target) {
+        Coverage cell = row.code().coverage().get(target);
+        if (cell == null) {
+            return ".";
+        }
+        return isStopped(row, target) ? sign(cell).toLowerCase(Locale.ROOT) : sign(cell);
     }
 
     /** Each cell has a sign of its own, so that colour is never needed to read it. */

@@ -3,12 +3,15 @@ package org.rocmaudit.internal.report;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.check.triage.Baseline;
 import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.place.SubjectKind;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.report.json.FileReport;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.Report;
@@ -29,12 +32,20 @@ public final class SavedFindings {
 
     /** Those that stood in it or in its own baseline. */
     public static List<Baseline.Listed> of(SubjectReport subject, Report report) {
-        return Stream.concat(subject.findings().stream(), subject.triaged().known().stream())
-                .map(finding -> listed(finding, subject, report))
+        return subject.findingsWithKnown().stream()
+                .map(finding -> of(finding, subject, report))
                 .toList();
     }
 
-    private static Baseline.Listed listed(FindingReport finding, SubjectReport subject, Report report) {
+    public static List<Finding> byPlace(FindingReport saved) {
+        Function<@Nullable String, Finding> at = path -> new Finding(
+                saved.rule(), saved.severity(), path, saved.message(), saved.cause(), List.of(), saved.fix());
+        return saved.path() == null
+                ? List.of(at.apply(null))
+                : saved.namedPlaces().stream().map(at).toList();
+    }
+
+    public static Baseline.Listed of(FindingReport finding, SubjectReport subject, Report report) {
         boolean former = finding.places() == null;
         Set<String> places = new LinkedHashSet<>(finding.path() == null ? List.of("") : finding.namedPlaces());
         int unnamed = 0;

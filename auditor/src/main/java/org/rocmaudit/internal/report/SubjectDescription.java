@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.ClosureReview;
@@ -16,7 +17,6 @@ import org.rocmaudit.internal.judge.Rebuild;
 import org.rocmaudit.internal.judge.RocmRelease;
 import org.rocmaudit.internal.judge.loader.Need;
 import org.rocmaudit.internal.place.Subject;
-import org.rocmaudit.internal.place.SubjectKind;
 import org.rocmaudit.internal.place.assemble.Pruned;
 import org.rocmaudit.internal.report.json.FileReport;
 import org.rocmaudit.internal.report.json.PrunedReport;
@@ -33,28 +33,29 @@ public final class SubjectDescription {
         BUNDLES
     }
 
+    /** What the user has done to the input, and what the archive says of it. */
+    public record Setting(@Nullable Pruned pruned, List<String> entries, Collection<String> sourcesNeeded) {}
+
     public SubjectDescription(Audit audit) {
         this.audit = audit;
         this.subject = audit.subject();
     }
 
-    public SubjectReport with(
-            Triage.Sorted findings, Detail detail, @Nullable Pruned pruned, Collection<String> sourcesNeeded) {
+    public SubjectReport with(Triage.Sorted findings, Detail detail, Setting setting) {
+        RunsOnSummary runs = new RunsOnSummary(audit);
         Stanza control = subject.control();
         boolean installed = subject.kind() == SubjectKind.INSTALLED_PACKAGE;
         return new SubjectReport(
                 new SubjectReport.Heading(
-                        subject.name(),
-                        control == null ? null : control.version(),
-                        subject.kind(),
-                        subject.isComplete()),
+                        subject.name(), control == null ? null : control.version(), subject.kind(), audit.isComplete()),
                 code(detail),
+                new SubjectReport.Verdicts(runs.ofSubject(), runs.binaries()),
                 new SubjectReport.Triaged(
                         FindingGroups.of(findings.standing()),
                         FindingGroups.ofOverridden(findings.overridden()),
                         FindingGroups.of(findings.known())),
-                extent(pruned),
-                control == null ? null : debian(control, sourcesNeeded),
+                extent(installed ? null : setting.pruned(), setting.entries()),
+                control == null ? null : debian(control, setting.sourcesNeeded()),
                 installed || !subject.wasRead() ? null : libraries(audit.closures()),
                 installed ? null : RocmRelease.of(subject.tree()).orElse(null));
     }
@@ -76,13 +77,14 @@ public final class SubjectDescription {
                 strings(Rebuild.lacking(audit)));
     }
 
-    private SubjectReport.Extent extent(@Nullable Pruned pruned) {
+    private SubjectReport.Extent extent(@Nullable Pruned pruned, List<String> entries) {
         List<Node> regular =
-                audit.filesWithInstalled().stream().filter(Node::isFile).toList();
+                subject.filesWithInstalled().stream().filter(Node::isFile).toList();
         return new SubjectReport.Extent(
                 regular.size(),
                 regular.stream().mapToLong(file -> file.entry().size()).sum(),
-                PrunedReport.of(pruned));
+                PrunedReport.of(pruned),
+                entries);
     }
 
     private static SubjectReport.Debian debian(Stanza control, Collection<String> sourcesNeeded) {
@@ -96,10 +98,10 @@ public final class SubjectDescription {
 
     private static SubjectReport.Libraries libraries(ClosureReview review) {
         return new SubjectReport.Libraries(
-                review.closures().size(),
+                review.binaries().size(),
                 review.resolved().map(Need::name).distinct().sorted().toList(),
                 List.copyOf(review.external()),
-                List.copyOf(review.notFound().keySet()),
+                review.notFound().map(Need::name).distinct().sorted().toList(),
                 review.notChecked());
     }
 

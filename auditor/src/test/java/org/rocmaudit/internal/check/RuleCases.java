@@ -101,7 +101,7 @@ final class RuleCases {
                         built("gfx90a", "gfx90a:xnack+"),
                         built("gfx90a", "gfx90a:xnack+", "gfx90a:xnack-")),
                 of(
-                        "expected-target-missing nothing serves the expected gfx1101 gfx1102",
+                        "expected-target-missing " + demo + "cannot serve the expected gfx1101 gfx1102",
                         List.of(Deb.clean(), "--expect", "gfx110X-dgpu"),
                         List.of(built("gfx11-generic", "gfx11-generic"), "--expect", "gfx110X-dgpu")),
                 of(

@@ -225,7 +225,7 @@ class GateTest extends CliTest {
                 Report.parse("stored", stored).subjects().get(0).built());
         cli.run("diff", cli.write("old.json", stored), Samples.of("libdemo1_1.0-1_amd64.deb"))
                 .exits(0)
-                .says("unchanged", "gone       error expected-target-missing");
+                .says("no target is lost", "gone       error expected-target-missing");
         cli.check(Samples.of("libdemo1_1.0-1_amd64.deb"), "--expect", "gfx942", "--baseline", "old.json")
                 .exits(0);
     }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -79,6 +80,58 @@ class SupportsTest extends CliTest {
                 .file("lib/libck_gfx1101.so", Elf.hip("gfx1101"));
         cli.run("supports", "gfx1100", tree).exits(0);
         cli.run("supports", "gfx1101", tree).exits(2).says("Tensile directory /lib/rocblas lacks gfx1101");
+    }
+
+    @Test
+    void yesThatRestsOnAnAbsentLibrarySaysSoAndFailsUnderStrict() {
+        Deb app = Deb.clean().library(Elf.hip("gfx90a").needs("librocblas.so.4", "libc.so.6"));
+        assertEquals(
+                "libdemo1 on gfx90a: yes for its own code; not supplied: librocblas.so.4",
+                cli.run("supports", "gfx90a", app)
+                        .exits(0)
+                        .out()
+                        .lines()
+                        .findFirst()
+                        .orElseThrow());
+        cli.run("supports", "--strict", "gfx90a", app).exits(1);
+        cli.run("supports", "--strict", "gfx942", app).exits(2);
+        cli.run("supports", "--strict", "gfx90a", app, "--with", BLAS).exits(0).omits("own code");
+    }
+
+    @Test
+    void failuresComeFirstAndSeveralGpusMakeATable() {
+        Tree tree = new Tree().file("z", Elf.program().bundles(Gpu.bundle("gfx1100")));
+        Stream.of("a", "b").forEach(name -> tree.file(name, Elf.hip("gfx90a", "gfx1100")));
+        String input = cli.word(tree);
+        cli.run("supports", "gfx90a", input)
+                .says(": no\n  no      /z: built for gfx1100\n  yes     2 binaries: native code for gfx90a\n");
+        cli.run("supports", "gfx90a,gfx1100", input)
+                .exits(2)
+                .says("  gfx90a   no   /z: built for gfx1100\n  gfx1100  yes  native");
+        cli.run("list", input).says("runs on    gfx1100\n");
+    }
+
+    @Test
+    void entryLimitsTheAuditToAProgramAndWhatItLoads() {
+        Deb app = new Deb("app")
+                .field("Depends", "libdemo1")
+                .file("usr/bin/app", Elf.program().needs("libdemo.so.1").bytes())
+                .file(
+                        "usr/bin/selftest",
+                        Elf.program().needs("libgone.so").runpath("lib").bytes());
+        Deb unsafe = Deb.clean().library(Elf.hip("gfx90a", "gfx1100").runpath("lib"));
+        cli.check(app, Deb.clean(), "--expect", "gfx90a").exits(2);
+        cli.check(app, Deb.clean(), "--expect", "gfx90a", "--entry", "/usr/bin/app")
+                .exits(0);
+        cli.check(app, Deb.clean(), "--expect", "gfx942", "--entry", "app")
+                .exits(2)
+                .says("loads libdemo.so.1, which cannot");
+        assertEquals(
+                List.of("rpath-unsafe"),
+                cli.check(app, unsafe, "--entry", "app").rules());
+        cli.run("supports", "gfx90a", app, Deb.clean(), "--entry", "app").exits(0);
+        cli.check(app, "absent.deb", "--entry", "app").exits(1);
+        cli.check(app, "--entry", "/usr/bin/typo").exits(1).says("/usr/bin/typo: app has no program");
     }
 
     @Test

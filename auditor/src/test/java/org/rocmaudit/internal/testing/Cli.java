@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.cli.Application;
 import org.rocmaudit.internal.cli.Terminal;
+import org.rocmaudit.internal.io.json.JsonReader;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
@@ -35,6 +37,14 @@ public final class Cli {
         public Report report() {
             assertTrue(out.startsWith("{"), () -> out + err);
             return Report.parse("standard output", out.getBytes(UTF_8));
+        }
+
+        public <T> T json(Class<T> type) {
+            try {
+                return JsonReader.read(out.getBytes(UTF_8), type);
+            } catch (IOException e) {
+                throw new AssertionError(out + err, e);
+            }
         }
 
         public SubjectReport subject() {

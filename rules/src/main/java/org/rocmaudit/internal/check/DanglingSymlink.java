@@ -3,16 +3,15 @@ package org.rocmaudit.internal.check;
 import static java.util.Objects.requireNonNull;
 
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.place.Subject;
-import org.rocmaudit.internal.place.SubjectKind;
 
 /** A link on a load path, or a directory link of a ROCm prefix, that leads nowhere. */
 final class DanglingSymlink extends Rule {
@@ -29,12 +28,12 @@ final class DanglingSymlink extends Rule {
             return;
         }
         Set<Node> links = new LinkedHashSet<>();
-        audit.closures().notFound().values().stream()
-                .flatMap(List::stream)
+        audit.closures()
+                .notFound()
                 .flatMap(need -> need.attempts().stream())
                 .filter(attempt -> attempt.lookup().brokenLink() != null)
                 .forEach(attempt -> links.addAll(attempt.lookup().links()));
-        for (Node file : audit.filesWithInstalled()) {
+        for (Node file : subject.filesWithInstalled()) {
             if (file.isSymlink() && (isPrefixLink(file, subject.tree()) || isLibraryLink(file, audit))) {
                 links.add(file);
             }

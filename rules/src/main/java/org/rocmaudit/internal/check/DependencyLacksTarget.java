@@ -1,71 +1,93 @@
 package org.rocmaudit.internal.check;
 
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
-import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.GpuFile;
 import org.rocmaudit.internal.judge.KernelSource;
-import org.rocmaudit.internal.judge.OwnSupport;
+import org.rocmaudit.internal.judge.Kernels;
+import org.rocmaudit.internal.judge.Obstacle;
+import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.judge.Workload;
 import org.rocmaudit.internal.text.Words;
 
-/** A precompiled library in the closure that cannot serve a target of the binary that loads it. */
+/** A precompiled library in the closure that cannot serve a GPU that the binary which loads it was built for. */
 final class DependencyLacksTarget extends Rule {
-    private static final String FIX = "build both for the same targets; on these GPUs, calls into the library fail";
-
     DependencyLacksTarget() {
         super("dependency-lacks-target", Severity.WARNING);
     }
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        Map<Node, Map<GpuTarget, Boolean>> served = new HashMap<>();
-        for (Node binary : audit.binaries()) {
-            List<GpuTarget> targets = targetsOf(binary, audit);
-            for (GpuFile library :
-                    targets.isEmpty() ? List.<GpuFile>of() : audit.system().precompiledDependencies(binary)) {
-                Map<GpuTarget, Boolean> known = served.computeIfAbsent(library.node(), key -> new HashMap<>());
-                List<String> lacking = targets.stream()
-                        .filter(target -> !known.computeIfAbsent(target, key -> serves(library, target, audit)))
-                        .map(GpuTarget::id)
-                        .toList();
-                if (!lacking.isEmpty()) {
-                    report.accept(finding(
-                                    binary,
-                                    "loads " + library.node().name() + ", which cannot serve " + Words.spaced(lacking))
-                            .fix(FIX));
-                }
+        Set<Node> own = new HashSet<>(audit.binaries());
+        for (Workload workload : audit.workloads()) {
+            if (own.contains(workload.place()) && !workload.libraries().isEmpty()) {
+                List<GpuTarget> targets = targetsOf(workload, audit);
+                workload.libraries()
+                        .forEach(library -> compare(workload.place(), targets, library, audit)
+                                .ifPresent(report));
             }
         }
     }
 
     /** A wrapper has no targets of its own, so it answers for the declared and expected ones. */
-    private static List<GpuTarget> targetsOf(Node binary, Audit audit) {
-        List<CodeGroup> own =
-                audit.system().gpuFile(binary).map(GpuFile::kernelGroups).orElse(List.of());
-        SortedSet<GpuTarget> targets = GpuFile.targets(GpuFile.entries(own.stream()));
-        if (own.isEmpty() && audit.kernelSource() != KernelSource.OWN) {
+    private static List<GpuTarget> targetsOf(Workload workload, Audit audit) {
+        SortedSet<GpuTarget> targets = new TreeSet<>();
+        if (workload.source() instanceof Workload.Own own) {
+            targets.addAll(GpuFile.targets(own.kernels().code()));
+        } else if (audit.kernelSource() != KernelSource.OWN) {
             targets.addAll(audit.declared());
             targets.addAll(audit.policy().expected());
         }
         return targets.stream()
                 .filter(target -> target.isAmd() && !target.isAmdSpirv())
+                .map(target -> target.withProcessor(target.processor()))
                 .toList();
     }
 
-    /** A generic target is a range of GPUs, of which the library need only share one. */
-    private static boolean serves(GpuFile library, GpuTarget target, Audit audit) {
-        Stream<GpuTarget> devices = Stream.concat(
-                Stream.of(target),
-                audit.table().members(target.processor()).stream().map(target::withProcessor));
-        return devices.anyMatch(device -> OwnSupport.ofBinary(library, device.inDefaultMode(), audit)
-                .verdict()
-                .runs());
+    private Optional<Finding> compare(Node binary, List<GpuTarget> targets, Kernels library, Audit audit) {
+        Gaps whole = new Gaps();
+        Gaps inPart = new Gaps();
+        Gaps all = new Gaps();
+        for (GpuTarget target : targets) {
+            List<GpuTarget> gpus = audit.table().gpusOf(target);
+            List<GpuTarget> failing = gpus.stream()
+                    .filter(gpu -> !obstacles(library, gpu).isEmpty())
+                    .toList();
+            for (GpuTarget gpu : failing) {
+                all.add(target, gpu, obstacles(library, gpu));
+                (failing.size() == gpus.size() ? whole : inPart).add(target, gpu, List.of());
+            }
+        }
+        Policy policy = audit.policy();
+        List<GpuTarget> unexpected = all.gpus().stream()
+                .filter(gpu -> policy.expected().isEmpty() || policy.disregards(gpu))
+                .toList();
+        // The expected GPUs have an error of their own.
+        if (unexpected.isEmpty()) {
+            return Optional.empty();
+        }
+        String lacking =
+                whole.spelled() + (whole.isEmpty() || inPart.isEmpty() ? "" : ", nor ") + Words.spaced(inPart.gpus());
+        Finding finding = finding(binary, "loads " + library.file().name() + ", which cannot serve " + lacking)
+                .fix("build both for the same targets; on these GPUs, calls into the library fail");
+        boolean prunedOnPurpose = !policy.expected().isEmpty()
+                && all.obstacles().stream().allMatch(obstacle -> obstacle.cause() == Obstacle.Cause.SIDECAR_LACKS);
+        return Optional.of(prunedOnPurpose ? finding.asInfo() : finding);
+    }
+
+    /** A judged library without any of its kernel files has an error of its own too. */
+    private static List<Obstacle> obstacles(Kernels library, GpuTarget gpu) {
+        return library.offer(gpu.inDefaultMode()).obstacles().stream()
+                .filter(obstacle -> obstacle.cause() != Obstacle.Cause.SIDECAR_ABSENT
+                        || !library.file().origin().judged())
+                .toList();
     }
 }

@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Loading;
 import org.rocmaudit.internal.judge.loader.Closure;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
 import org.rocmaudit.internal.judge.loader.Loader;
@@ -20,7 +21,8 @@ final class DuplicateSoname extends Rule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        for (Closure closure : audit.closures().closures()) {
+        for (Loading loading : audit.closures().loadings()) {
+            Closure closure = loading.closure();
             if (closure.root().elf().kind() != ElfKind.PROGRAM) {
                 continue;
             }

@@ -1,72 +1,108 @@
 package org.rocmaudit.internal.check;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import org.rocmaudit.internal.facts.DeviceCode;
+import java.util.stream.Collectors;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.GpuFile;
-import org.rocmaudit.internal.judge.KernelSource;
+import org.rocmaudit.internal.judge.Obstacle;
+import org.rocmaudit.internal.judge.Ruling;
 import org.rocmaudit.internal.judge.Selection;
-import org.rocmaudit.internal.place.Subject;
-import org.rocmaudit.internal.place.SubjectKind;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.judge.Verdict;
+import org.rocmaudit.internal.judge.Workload;
 
-/** A target of --expect or --dist that nothing serves. */
-public final class ExpectedTargetMissing extends AbsenceRule {
+/** A GPU of --expect or --dist on which some binary does not run, or for which there is nothing to run. */
+final class ExpectedTargetMissing extends AbsenceRule {
     ExpectedTargetMissing() {
         super("expected-target-missing", Severity.ERROR);
     }
 
-    public static List<GpuTarget> missing(Audit audit) {
-        if (isExempt(audit)) {
-            return List.of();
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        // A system answers for the packages installed in it.
+        if (audit.subject().kind() == SubjectKind.INSTALLED_PACKAGE) {
+            return;
         }
-        List<DeviceCode> code = audit.builtCode();
-        if (audit.kernelSource() != KernelSource.OWN) {
-            // An image with no GPU code outside its packages is held against theirs.
-            List<GpuFile> files = audit.filesWithInstalled().stream()
-                    .flatMap(file -> audit.system().gpuFile(file).stream())
-                    .toList();
-            List<DeviceCode> kernels = GpuFile.entries(files.stream().flatMap(file -> file.kernelGroups().stream()));
-            code = kernels.isEmpty()
-                    ? files.stream().flatMap(file -> file.code().stream()).toList()
-                    : kernels;
+        Map<List<Node>, Gaps> byBinaryAndFile = new LinkedHashMap<>();
+        Gaps unserved = new Gaps();
+        for (GpuTarget target : audit.policy().expected()) {
+            for (GpuTarget gpu : audit.table().gpusOf(target)) {
+                if (servesNothing(audit, gpu)) {
+                    unserved.add(target, gpu, List.of());
+                } else if (gpu.isAmd()) {
+                    shortfalls(
+                            audit,
+                            audit.on(gpu),
+                            (binary, obstacle) -> byBinaryAndFile
+                                    .computeIfAbsent(List.of(binary, obstacle.file()), key -> new Gaps())
+                                    .add(target, gpu, List.of(obstacle)));
+                }
+            }
         }
-        List<DeviceCode> available = code;
-        return audit.policy().expected().stream()
-                .filter(target -> !Selection.serves(available, target.inDefaultMode(), audit.table()))
-                .toList();
+        if (!unserved.isEmpty()) {
+            report.accept(finding("nothing serves the expected " + unserved.spelled())
+                    .fix("check that the build enabled HIP, and that the libraries with the kernels are there"));
+        }
+        byBinaryAndFile.forEach((files, gaps) -> report.accept(describe(files.get(0), files.get(1), gaps)));
     }
 
-    private static boolean isExempt(Audit audit) {
-        Subject subject = audit.subject();
-        if (audit.policy().expected().isEmpty() || subject.kind() == SubjectKind.INSTALLED_PACKAGE) {
-            return true;
+    private static boolean servesNothing(Audit audit, GpuTarget gpu) {
+        boolean exempt = audit.assumptions().mayLackGpuCode(audit.subject());
+        if (!gpu.isAmd()) {
+            return !Selection.serves(audit.builtCode(), gpu, audit.table())
+                    && !(exempt && audit.builtCode().isEmpty());
         }
-        return switch (audit.kernelSource()) {
-            case OWN, INCIDENTAL -> false;
-            case RUN_TIME, INHERITED, SPLIT_OFF ->
-                !audit.assumptions().mustHoldKernels()
-                        || (subject.kind() == SubjectKind.TREE && audit.kernelSource() == KernelSource.RUN_TIME);
-            case NONE ->
-                subject.accompanied()
-                        || audit.isDevelopmentPackage()
-                        || (subject.control() != null && subject.control().isDebugSymbols());
+        return !exempt
+                && audit.workloads().stream()
+                        .noneMatch(workload -> workload.source() instanceof Workload.Elsewhere
+                                ? !audit.assumptions().mustHoldKernels()
+                                : workload.usesGpu());
+    }
+
+    /** A library that falls short is named once, and not again for each binary that loads it. */
+    private static void shortfalls(Audit audit, Ruling ruling, BiConsumer<Node, Obstacle> found) {
+        Set<Node> judgedAlone = ruling.verdicts().stream().map(Verdict::place).collect(Collectors.toSet());
+        for (Verdict verdict : ruling.verdicts()) {
+            for (Obstacle obstacle : verdict.obstacles()) {
+                if ((verdict.isOwn(obstacle) || !judgedAlone.contains(obstacle.file())) && counts(obstacle, audit)) {
+                    found.accept(verdict.place(), obstacle);
+                }
+            }
+        }
+    }
+
+    /** What fails on every GPU has a rule of its own, and a -dev package's bitcode is there to be linked. */
+    private static boolean counts(Obstacle obstacle, Audit audit) {
+        return switch (obstacle.cause()) {
+            case DOES_NOT_LOAD, UNINSTALLABLE -> false;
+            case SIDECAR_ABSENT -> !obstacle.file().origin().judged();
+            case UNLINKED -> !audit.isDevelopmentPackage();
+            default -> true;
         };
     }
 
-    @Override
-    void check(Audit audit, Consumer<Finding> report) {
-        List<GpuTarget> missing = missing(audit);
-        if (!missing.isEmpty()) {
-            List<String> built = audit.builtProcessors();
-            Finding finding = finding("nothing serves the expected " + Words.spaced(missing));
-            report.accept((built.isEmpty() ? finding : finding.with("built", Words.spaced(built)))
-                    .fix(
-                            audit.kpackLinks().isEmpty()
-                                    ? "rebuild with the full target list"
-                                    : "ship the kpack archives for these targets"));
-        }
+    private Finding describe(Node binary, Node file, Gaps gaps) {
+        String loads = binary.equals(file) ? "" : "loads " + file.name() + ", which ";
+        Obstacle first = gaps.obstacles().iterator().next();
+        String remedy =
+                switch (first.cause()) {
+                    case FOREIGN_ARCHITECTURE -> "build it for the input's own architecture";
+                    case DAMAGED -> "ship the code objects as the compiler made them";
+                    case UNLINKED -> "link it; bitcode cannot be loaded";
+                    case SIDECAR_ABSENT, SIDECAR_LACKS ->
+                        "ship the kernel files of " + file.name() + " for these targets";
+                    default ->
+                        file.facts().kpack() == null
+                                ? "rebuild " + (binary.equals(file) ? "it" : file.name()) + " with the full target list"
+                                : "ship the kpack archives for these targets";
+                };
+        return gaps.explain(finding(binary, loads + "cannot serve the expected " + gaps.spelled()))
+                .fix(remedy);
     }
 }

@@ -8,6 +8,7 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.GpuFile;
 import org.rocmaudit.internal.judge.Selection;
+import org.rocmaudit.internal.judge.Variants;
 import org.rocmaudit.internal.text.Words;
 
 /** A processor with code for xnack+ only. */
@@ -24,7 +25,7 @@ final class FeatureOneSided extends AbsenceRule {
             List<DeviceCode> own = file.builtCode();
             // A loose object's other half is another file.
             List<DeviceCode> available =
-                    file.isHostBinary() && file.variantPattern().isEmpty() ? own : audit.builtCode();
+                    file.isHostBinary() && Variants.family(file).isEmpty() ? own : audit.builtCode();
             List<String> oneSided = GpuFile.targets(own).stream()
                     .filter(target -> target.xnack() == Feature.ON)
                     .map(GpuTarget::processor)

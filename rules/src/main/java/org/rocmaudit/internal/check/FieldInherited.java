@@ -1,6 +1,9 @@
 package org.rocmaudit.internal.check;
 
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.KernelSource;
 import org.rocmaudit.internal.text.Words;
@@ -16,8 +19,14 @@ final class FieldInherited extends AbsenceRule {
         if (!audit.declared().isEmpty()
                 && audit.kernelSource() == KernelSource.INHERITED
                 && !FieldOnDevPackage.applies(audit)) {
-            report.accept(finding("has no kernels of its own; its targets are those of what it links")
-                    .with("links", Words.spaced(audit.linkedRocmLibraries())));
+            Set<String> wrapped = new TreeSet<>(audit.linked(LibraryRole.COMPUTE));
+            if (wrapped.isEmpty()) {
+                audit.workloads()
+                        .forEach(workload -> workload.libraries()
+                                .forEach(each -> wrapped.add(each.file().name())));
+            }
+            Finding finding = finding("has no kernels of its own; its targets are those of what it links");
+            report.accept(wrapped.isEmpty() ? finding : finding.with("links", Words.spaced(wrapped)));
         }
     }
 }

@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.RocmField;
 import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.DeclaredField;
-import org.rocmaudit.internal.place.SubjectKind;
+import org.rocmaudit.internal.judge.KernelSource;
 import org.rocmaudit.internal.text.Words;
 
 /** A Debian package with GPU code and no field. */
@@ -18,11 +19,16 @@ final class FieldMissing extends Rule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        String name = requireNonNullElse(audit.policy().field(), DeclaredField.DEBIAN_NAME);
+        String name = requireNonNullElse(audit.policy().field(), RocmField.DEBIAN_NAME);
         if (audit.subject().kind() == SubjectKind.PACKAGE && lacksField(audit)) {
-            report.accept(finding("ships GPU code but has no " + name + " field")
+            boolean wrapper = audit.kernelSource() == KernelSource.INHERITED;
+            report.accept(finding((wrapper ? "uses the kernels of its libraries" : "ships GPU code") + " but has no "
+                            + name + " field")
                     .in(audit.filesWith(audit.policy()::covers))
-                    .fix("add XB-" + name + ": " + Words.spaced(audit.builtProcessors())));
+                    .fix("add XB-" + name
+                            + (wrapper
+                                    ? " with the targets of those libraries"
+                                    : ": " + Words.spaced(audit.builtProcessors()))));
         }
         List<String> installed = audit.installed().stream()
                 .filter(FieldMissing::lacksField)
@@ -39,6 +45,7 @@ final class FieldMissing extends Rule {
     private static boolean lacksField(Audit audit) {
         Stanza control = audit.subject().control();
         return control != null
+                && !audit.isLimited()
                 && !control.isDebugSymbols()
                 && audit.field().isEmpty()
                 && !audit.builtCode().isEmpty();

@@ -1,11 +1,13 @@
 package org.rocmaudit.internal.check;
 
+import java.util.List;
 import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.KernelSource;
 import org.rocmaudit.internal.text.Words;
 
-/** A field on a package that has nothing to do with a GPU. */
+/** A field on a package that neither holds nor reaches any GPU code. */
 final class FieldWithoutGpuCode extends AbsenceRule {
     FieldWithoutGpuCode() {
         super("field-without-gpu-code", Severity.ERROR);
@@ -14,10 +16,18 @@ final class FieldWithoutGpuCode extends AbsenceRule {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         if (!audit.declared().isEmpty() && audit.kernelSource() == KernelSource.NONE && !audit.isDevelopmentPackage()) {
-            report.accept(finding("declares " + Words.count(audit.declared().size(), "target")
-                            + " but holds no GPU code and links no ROCm library")
-                    .with("declared", Words.spaced(audit.declared()))
-                    .fix("check that the build really enabled HIP, or drop the field from this package"));
+            List<String> runtimes = audit.linked(LibraryRole.RUNTIME);
+            Finding finding = finding("declares " + Words.count(audit.declared().size(), "target")
+                            + " but holds no GPU code and links "
+                            + (runtimes.isEmpty() ? "no ROCm library" : "only a runtime"))
+                    .with("declared", Words.spaced(audit.declared()));
+            report.accept(
+                    runtimes.isEmpty()
+                            ? finding.fix(
+                                    "check that the build really enabled HIP, or drop the field from this package")
+                            : finding.with("links", Words.spaced(runtimes))
+                                    .fix(
+                                            "check that the build compiled the kernels; if they are in a library that it links, give that with --with"));
         }
     }
 }

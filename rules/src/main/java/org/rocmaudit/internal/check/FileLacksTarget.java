@@ -2,11 +2,12 @@ package org.rocmaudit.internal.check;
 
 import java.util.List;
 import java.util.function.Consumer;
-import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Fit;
 import org.rocmaudit.internal.judge.GpuFile;
 import org.rocmaudit.internal.judge.Selection;
+import org.rocmaudit.internal.judge.Variants;
 import org.rocmaudit.internal.text.Words;
 
 /** One host binary without a declared target that the package has elsewhere. */
@@ -25,12 +26,13 @@ final class FileLacksTarget extends Rule {
         for (GpuFile file : audit.gpuFiles()) {
             if (!file.isHostBinary()
                     || file.kernelGroups().isEmpty()
-                    || file.variantPattern().isPresent()) {
+                    || Variants.family(file).isPresent()) {
                 continue;
             }
-            List<DeviceCode> code = file.code();
+
             List<GpuTarget> lacking = shipped.stream()
-                    .filter(target -> !Selection.serves(code, target, audit.table()))
+                    .filter(target -> Fit.ofBundles(file.kernelGroups(), target, audit.table())
+                            .isAbsent())
                     .toList();
             if (!lacking.isEmpty()) {
                 report.accept(

@@ -5,11 +5,10 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Outcome;
-import org.rocmaudit.internal.judge.Support;
-import org.rocmaudit.internal.place.SubjectKind;
+import org.rocmaudit.internal.judge.Verdict;
 
 /** An image whose HSA_OVERRIDE_GFX_VERSION names a target that its binaries lack. */
 final class GfxOverrideUnserved extends Rule {
@@ -32,11 +31,11 @@ final class GfxOverrideUnserved extends Rule {
             GpuTarget target = GpuTarget.of("gfx" + Integer.parseInt(version.group(1))
                     + Integer.toHexString(Integer.parseInt(version.group(2)))
                     + Integer.toHexString(Integer.parseInt(version.group(3))));
-            List<Node> lacking = new Support(audit)
-                    .answers(target).stream()
-                            .filter(answer -> answer.verdict().isWorseThan(Outcome.UNLINKED))
-                            .flatMap(answer -> audit.subject().tree().find(answer.path()).stream())
-                            .toList();
+            List<Node> lacking = audit.on(target).verdicts().stream()
+                    .filter(verdict -> verdict.obstacles().stream()
+                            .anyMatch(obstacle -> obstacle.cause().isGap()))
+                    .map(Verdict::place)
+                    .toList();
             for (Node binary : lacking) {
                 report.accept(
                         finding(binary, name + "=" + value + " maps GPUs onto " + target + ", which this cannot serve")

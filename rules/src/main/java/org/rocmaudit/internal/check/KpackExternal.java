@@ -16,7 +16,7 @@ final class KpackExternal extends AbsenceRule {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (KpackLink link : audit.kpackLinks()) {
-            if (KpackMissing.mayBeElsewhere(link, audit)) {
+            if (link.mayBeElsewhere(audit.assumptions())) {
                 report.accept(finding(
                                 link.library(),
                                 "its GPU code is in " + Words.firstFew(link.pathsFor("*")) + ", which was not supplied")

@@ -21,14 +21,10 @@ final class KpackMissing extends AbsenceRule {
         super("kpack-missing", Severity.ERROR);
     }
 
-    static boolean mayBeElsewhere(KpackLink link, Audit audit) {
-        return link.archives().isEmpty() && !audit.assumptions().mustHoldKpackArchives(link.library());
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (KpackLink link : audit.kpackLinks()) {
-            if (!mayBeElsewhere(link, audit)) {
+            if (!link.mayBeElsewhere(audit.assumptions())) {
                 gaps(link, audit)
                         .forEach(gap ->
                                 report.accept(finding(link.library(), gap).fix(FIX)));

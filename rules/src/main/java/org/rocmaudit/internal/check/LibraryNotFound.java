@@ -19,15 +19,18 @@ final class LibraryNotFound extends Rule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        for (List<Need> needs : audit.closures().notFound().values()) {
-            Set<Node> requesters = new HashSet<>();
-            // A program's chain shows best what breaks for the user.
-            needs.stream()
-                    .sorted(Comparator.comparing(need -> !startsInProgram(need)))
-                    .filter(need -> requesters.add(need.requester().node()))
-                    .forEach(need -> report.accept(MissExplanation.addTo(
-                            finding(need.requester().node(), need.name() + " not found"), need, audit)));
-        }
+        record Miss(Node place, Need need) {}
+        Set<List<Object>> seen = new HashSet<>();
+        // A program's chain shows best what breaks for the user.
+        audit.closures().loadings().stream()
+                .flatMap(loading ->
+                        loading.faults().stream().map(fault -> new Miss(loading.placeOf(fault), fault.need())))
+                .filter(miss -> miss.need().isMissing())
+                .sorted(Comparator.comparing((Miss miss) -> miss.need().name())
+                        .thenComparing(miss -> !startsInProgram(miss.need())))
+                .filter(miss -> seen.add(List.of(miss.place(), miss.need().name())))
+                .forEach(miss -> report.accept(MissExplanation.addTo(
+                        finding(miss.place(), miss.need().name() + " not found"), miss.need(), audit)));
     }
 
     private static boolean startsInProgram(Need need) {

@@ -7,12 +7,12 @@ import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Linkage;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
 import org.rocmaudit.internal.judge.loader.Need;
 import org.rocmaudit.internal.judge.loader.Via;
-import org.rocmaudit.internal.place.SubjectKind;
 
 /** Explains a failed search: who asked, each place tried, where the library really is and what would reach it. */
 final class MissExplanation {

@@ -2,7 +2,7 @@ package org.rocmaudit.internal.check;
 
 import java.util.function.Consumer;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.ClosureReview;
+import org.rocmaudit.internal.judge.Loading;
 import org.rocmaudit.internal.text.Words;
 
 /** A library that loads only inside a program that has its dependencies loaded already. */
@@ -15,11 +15,15 @@ final class PluginNeedsHost extends Rule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        for (ClosureReview.Plugin plugin : audit.closures().plugins()) {
-            report.accept(finding(
-                            plugin.library(),
-                            "finds " + Words.firstFew(plugin.names()) + " only inside a host such as " + plugin.host())
-                    .fix(FIX));
+        for (Loading loading : audit.closures().loadings()) {
+            Loading.Hosted hosted = loading.hosted();
+            if (hosted != null) {
+                report.accept(finding(
+                                loading.binary(),
+                                "finds " + Words.firstFew(hosted.names()) + " only inside a host such as "
+                                        + hosted.host())
+                        .fix(FIX));
+            }
         }
     }
 }

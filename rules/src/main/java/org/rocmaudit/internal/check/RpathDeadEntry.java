@@ -4,7 +4,6 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.Linkage;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.loader.Closure;
 import org.rocmaudit.internal.place.Surroundings;
 
 /** A search path entry that names no directory. */
@@ -19,9 +18,8 @@ final class RpathDeadEntry extends Rule {
     void check(Audit audit, Consumer<Finding> report) {
         Surroundings surroundings = audit.subject().surroundings();
 
-        for (Closure closure : audit.closures().closures()) {
-            Node binary = closure.root().node();
-            Linkage linkage = closure.root().elf().linkage();
+        for (Node binary : audit.closures().binaries()) {
+            Linkage linkage = binary.elf().orElseThrow().linkage();
             for (String entry : linkage.searchPath()) {
 
                 boolean dead = audit.system()

@@ -7,11 +7,11 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Linkage;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.Need;
 import org.rocmaudit.internal.judge.loader.Via;
-import org.rocmaudit.internal.place.SubjectKind;
 
 /** A tree that reaches its own library only by an absolute path. */
 final class RpathNotRelocatable extends Rule {

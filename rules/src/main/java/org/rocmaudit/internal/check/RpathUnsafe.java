@@ -5,8 +5,8 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Linkage;
+import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.loader.Closure;
 
 /** A search path entry that lets whoever controls some directory choose the library. */
 final class RpathUnsafe extends Rule {
@@ -37,13 +37,12 @@ final class RpathUnsafe extends Rule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        for (Closure closure : audit.closures().closures()) {
-            Linkage linkage = closure.root().elf().linkage();
+        for (Node binary : audit.closures().binaries()) {
+            Linkage linkage = binary.elf().orElseThrow().linkage();
             for (String entry : linkage.searchPath()) {
                 fault(entry, audit.subject().tree())
-                        .ifPresent(fault ->
-                                report.accept(finding(closure.root().node(), linkage.searchTag() + " has " + fault)
-                                        .fix(FIX)));
+                        .ifPresent(fault -> report.accept(finding(binary, linkage.searchTag() + " has " + fault)
+                                .fix(FIX)));
             }
         }
     }

@@ -71,7 +71,7 @@ public final class Rules {
     /** One finding for each fault and place, however many ways lead a rule to it. */
     public static List<Finding> check(Audit audit) {
         Map<String, Finding> findings = new LinkedHashMap<>();
-        boolean complete = audit.subject().isComplete();
+        boolean complete = audit.isComplete();
         for (Rule rule : ALL) {
             if (complete || !rule.needsEveryFile()) {
                 rule.check(audit, finding -> findings.putIfAbsent(finding.rule() + " " + finding.context(), finding));

@@ -1,12 +1,9 @@
 package org.rocmaudit.internal.check;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.List;
 import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.loader.LoadedObject;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.judge.Loading;
 
 /** A library that is found but lacks a symbol version that its user needs. */
 final class SymbolVersionMissing extends Rule {
@@ -18,21 +15,15 @@ final class SymbolVersionMissing extends Rule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        audit.closures().resolved().forEach(need -> {
-            LoadedObject provider = requireNonNull(need.provider());
-            List<String> defined = provider.elf().linkage().versionsDefined();
-            List<String> needed =
-                    need.requester().elf().linkage().versionsNeeded().getOrDefault(need.name(), List.of());
-            // ld.so only warns about a provider that has no versions at all.
-            if (!defined.isEmpty() && !defined.containsAll(needed)) {
-                List<String> missing = needed.stream()
-                        .filter(version -> !defined.contains(version))
-                        .toList();
-                report.accept(finding(
-                                need.requester().node(),
-                                "needs " + Words.spaced(missing) + ", which " + provider.node() + " lacks")
-                        .fix(FIX));
+        for (Loading loading : audit.closures().loadings()) {
+            for (Loading.Fault fault : loading.faults()) {
+                if (!fault.need().isMissing()) {
+                    Node requester = fault.need().requester().node();
+                    Finding finding =
+                            finding(loading.placeOf(fault), fault.describe()).fix(FIX);
+                    report.accept(requester.origin().judged() ? finding : finding.with("through", requester.path()));
+                }
             }
-        });
+        }
     }
 }

@@ -11,8 +11,8 @@ import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Fit;
 import org.rocmaudit.internal.judge.GpuFile;
-import org.rocmaudit.internal.judge.Selection;
 import org.rocmaudit.internal.text.Words;
 
 /** A host binary in which only some translation units were built for a target. */
@@ -37,13 +37,9 @@ final class TargetIncomplete extends Rule {
     private static List<String> gaps(List<CodeGroup> groups, TargetTable table) {
         Map<List<String>, Set<String>> targetsByGap = new LinkedHashMap<>();
         for (GpuTarget target : GpuFile.targets(GpuFile.entries(groups.stream()))) {
-            List<String> failing = new ArrayList<>();
-            for (int i = 0; i < groups.size() && target.isAmd() && !target.isAmdSpirv(); i++) {
-                CodeGroup group = groups.get(i);
-                if (!Selection.serves(group.entries(), target.inDefaultMode(), table)) {
-                    failing.add(group.member().isEmpty() ? "#" + (i + 1) : group.member());
-                }
-            }
+            List<String> failing = target.isAmd() && !target.isAmdSpirv()
+                    ? Fit.ofBundles(groups, target.inDefaultMode(), table).lacking()
+                    : List.of();
             if (!failing.isEmpty()) {
                 targetsByGap
                         .computeIfAbsent(failing, key -> new LinkedHashSet<>())

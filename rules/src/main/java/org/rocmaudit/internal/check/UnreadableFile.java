@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.check;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
@@ -18,11 +20,13 @@ final class UnreadableFile extends Rule {
         if (audit.subject().reading() instanceof Reading.Failed failed) {
             report.accept(finding(failed.cause()));
         }
-        for (Node file : audit.subject().files()) {
-            String problem = file.facts().problem();
-            if (problem != null) {
-                report.accept(finding(file, problem).fix(FIX));
-            }
+        for (Node file : audit.unreadable()) {
+            Finding finding =
+                    finding(file, requireNonNull(file.facts().problem())).fix(FIX);
+            report.accept(
+                    file.origin().judged()
+                            ? finding
+                            : finding.with("needed from", file.origin().name()));
         }
     }
 }

@@ -55,7 +55,9 @@ public final class Node {
     /** The path as its package lists it, where only merged /usr has moved it. */
     public String shippedPath() {
         String real = path();
-        return origin.layer() == null && real.equals("/usr" + entry.path()) && isMerged(real) ? entry.path() : real;
+        return origin.layer() == null && !entry.path().isEmpty() && real.equals("/usr" + entry.path()) && isMerged(real)
+                ? entry.path()
+                : real;
     }
 
     private boolean isMerged(String real) {
@@ -87,6 +89,10 @@ public final class Node {
 
     public Optional<ElfFacts> elf() {
         return Optional.ofNullable(facts().elf());
+    }
+
+    public boolean isUnreadable() {
+        return facts().problem() != null;
     }
 
     public boolean isFile() {

@@ -53,6 +53,11 @@ public record GpuTarget(String processor, Feature sramecc, Feature xnack, int ge
         return Optional.of(new GpuTarget(name, sramecc, xnack, version));
     }
 
+    /** The processor of a target id in a report. */
+    public static String processorOf(String id) {
+        return parse(id).map(GpuTarget::processor).orElse(id);
+    }
+
     public boolean isAmd() {
         return processor.startsWith("gfx") || processor.startsWith("amdg");
     }

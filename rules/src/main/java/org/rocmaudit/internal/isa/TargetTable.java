@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.text.Resources;
 import org.rocmaudit.internal.text.Spelling;
 
@@ -95,9 +94,23 @@ public final class TargetTable {
     /** Like {@link #select}, but a generic target stands for its members. */
     public List<GpuTarget> selectProcessors(String selector) {
         return select(selector).stream()
-                .flatMap(target -> target.isGeneric()
-                        ? members(target.processor()).stream().map(target::withProcessor)
-                        : Stream.of(target))
+                .flatMap(target -> gpusOf(target).stream())
+                .toList();
+    }
+
+    /** The members of a generic target, where any are known; otherwise the target itself. */
+    public List<GpuTarget> gpusOf(GpuTarget target) {
+        List<String> members = target.isGeneric() ? members(target.processor()) : List.of();
+        return members.isEmpty()
+                ? List.of(target)
+                : members.stream().map(target::withProcessor).toList();
+    }
+
+    /** Every processor that is a real GPU. */
+    public List<GpuTarget> gpus() {
+        return processors.keySet().stream()
+                .map(GpuTarget::of)
+                .filter(target -> !target.isGeneric())
                 .toList();
     }
 }

@@ -1,118 +1,131 @@
 package org.rocmaudit.internal.judge;
 
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.place.Assumptions;
-import org.rocmaudit.internal.place.LibraryRole;
 import org.rocmaudit.internal.place.Subject;
 
-/** One subject with everything that rules and reports derive from it. */
+/** One subject as judged. Rules and reports derive everything from it. */
 public final class Audit {
     private final Subject subject;
     private final Policy policy;
     private final SystemView system;
     private final List<GpuFile> gpuFiles;
-    private final List<Node> binaries;
     private final List<DeviceCode> code;
     private final List<DeviceCode> builtCode;
     private final @Nullable DeclaredField field;
+    private final ClosureReview closures;
+    private final Workloads workloads;
     private final KernelSource kernelSource;
-    private @Nullable ClosureReview closures;
+    private final List<Node> unreadable;
+    private final List<Audit> installed;
+    private final Map<GpuTarget, Ruling> rulings = new HashMap<>();
 
     public Audit(Subject subject, Policy policy) {
-        this(subject, policy, new SystemView(subject.surroundings(), policy));
+        this(subject, policy, new SystemView(subject.surroundings(), policy, List.of()));
     }
 
-    private Audit(Subject subject, Policy policy, SystemView system) {
+    Audit(Subject subject, Policy policy, SystemView system) {
         this.subject = subject;
         this.policy = policy;
         this.system = system;
         gpuFiles = subject.files().stream()
                 .flatMap(file -> system.gpuFile(file).stream())
                 .toList();
-        binaries = subject.files().stream()
-                .filter(file -> file.elf().filter(ElfFacts::isLoadable).isPresent())
-                .toList();
-        code = covered(gpuFiles.stream().map(GpuFile::code));
-        builtCode = covered(gpuFiles.stream().map(GpuFile::builtCode));
+        code = covered(gpuFiles.stream().map(GpuFile::code), policy);
+        builtCode = covered(gpuFiles.stream().map(GpuFile::builtCode), policy);
         Stanza control = subject.control();
-        field = control == null || control.isDebugSymbols()
+        field = control == null
+                        || control.isDebugSymbols()
+                        || !system.loading().entries().isEmpty()
                 ? null
                 : DeclaredField.of(control, policy).orElse(null);
-        kernelSource = classify();
+        closures = new ClosureReview(subject, system);
+        workloads = new Workloads(subject, subject.filesWithInstalled(), system);
+        kernelSource = KernelSource.of(subject.files(), gpuFiles, code, builtCode, workloads.all());
+        unreadable = Stream.concat(
+                        subject.files().stream().filter(Node::isUnreadable), neededButUnreadable(closures, system))
+                .toList();
+        installed = subject.installed().stream()
+                .map(each -> new Audit(each, policy, system))
+                .toList();
     }
 
-    private List<DeviceCode> covered(Stream<List<DeviceCode>> lists) {
+    private static List<DeviceCode> covered(Stream<List<DeviceCode>> lists, Policy policy) {
         return lists.flatMap(List::stream)
                 .filter(each -> policy.covers(each.target()))
                 .toList();
     }
 
-    private KernelSource classify() {
-        if (builtCode.stream().anyMatch(each -> each.kernels() != 0) && !hasOnlyKernelCache()) {
-            return KernelSource.OWN;
+    /** Context counts as input once an answer needs it. */
+    private static Stream<Node> neededButUnreadable(ClosureReview closures, SystemView system) {
+        if (system.unreadable().isEmpty()) {
+            return Stream.empty();
         }
-        if (subject.files().stream().anyMatch(file -> file.facts().kpack() != null)) {
-            return KernelSource.SPLIT_OFF;
+        Set<Node> needed = new HashSet<>();
+        for (Loading loading : closures.loadings()) {
+            needed.addAll(loading.unreadable());
+            loading.closure().objects().forEach(object -> needed.addAll(system.sidecarFiles(object.node())));
         }
-        if (binaries.stream().flatMap(file -> file.elf().stream()).anyMatch(KernelSource::compilesAtRunTime)) {
-            return KernelSource.RUN_TIME;
-        }
-        List<String> linked = linkedRocmLibraries();
-        // Device variables or embedded objects beside a mere runtime are the subject's own affair.
-        if (code.isEmpty() ? !linked.isEmpty() : !linked.stream().allMatch(LibraryRole.RUNTIME::includes)) {
-            return KernelSource.INHERITED;
-        }
-        return code.isEmpty() ? KernelSource.NONE : KernelSource.INCIDENTAL;
+        return system.unreadable().stream().filter(file -> !file.origin().judged() && needed.contains(file));
     }
 
-    /** rocFFT's database is only a cache: what it lacks is compiled on demand. */
-    private boolean hasOnlyKernelCache() {
-        return gpuFiles.stream()
-                .flatMap(file -> file.kernelGroups().stream())
-                .map(CodeGroup::packing)
-                .collect(Collectors.toSet())
-                .equals(Set.of(Packing.KERNEL_DATABASE));
+    /** Whether it runs on this GPU, in the mode that the GPU has unless the target says otherwise. */
+    public Ruling on(GpuTarget gpu) {
+        return rulings.computeIfAbsent(gpu.inDefaultMode(), device -> workloads.on(device, isCompleteWithInstalled()));
     }
 
-    /** The ROCm libraries that it links, and any other library that was found to hold kernels. */
-    public List<String> linkedRocmLibraries() {
-        Set<String> names = new TreeSet<>();
-        for (Node binary : binaries) {
-            binary.elf().orElseThrow().linkage().needed().stream()
-                    .filter(LibraryRole::isRocmLibrary)
-                    .forEach(names::add);
-        }
-        if (names.isEmpty() && field != null) {
-            binaries.forEach(binary -> system.precompiledDependencies(binary)
-                    .forEach(file -> names.add(file.node().name())));
-        }
-        return List.copyOf(names);
+    /** The GPUs of the table, and any other processor that the subject names. */
+    public List<GpuTarget> gpus() {
+        Stream<GpuTarget> named = Stream.concat(declared().stream(), GpuFile.targets(builtCode).stream())
+                .filter(target -> target.isAmd() && !target.isAmdSpirv() && !target.isGeneric())
+                .map(target -> GpuTarget.of(target.processor()));
+        return Stream.concat(table().gpus().stream(), named).distinct().sorted().toList();
+    }
+
+    public List<Workload> workloads() {
+        return workloads.all();
+    }
+
+    /** Its own files that could not be read, and those of its context that it needs. */
+    public List<Node> unreadable() {
+        return unreadable;
+    }
+
+    public boolean isComplete() {
+        return subject.wasRead() && unreadable.isEmpty();
+    }
+
+    public boolean isCompleteWithInstalled() {
+        return isComplete() && installed.stream().allMatch(Audit::isComplete);
+    }
+
+    /** Whether only some entry points are judged. The field speaks of a whole package, so it is then left alone. */
+    public boolean isLimited() {
+        return !system.loading().entries().isEmpty();
     }
 
     /** The audits of the packages installed in this system. */
     public List<Audit> installed() {
-        return subject.installed().stream()
-                .map(each -> new Audit(each, policy, system))
-                .toList();
+        return installed;
     }
 
     public List<Audit> withInstalled() {
-        return Stream.concat(Stream.of(this), installed().stream()).toList();
+        return Stream.concat(Stream.of(this), installed.stream()).toList();
     }
 
     public Subject subject() {
@@ -135,21 +148,24 @@ public final class Audit {
         return system;
     }
 
+    public ClosureReview closures() {
+        return closures;
+    }
+
     public List<GpuFile> gpuFiles() {
         return gpuFiles;
     }
 
     /** Its dynamically linked programs and libraries. */
     public List<Node> binaries() {
-        return binaries;
+        return subject.files().stream()
+                .filter(file -> file.elf().filter(ElfFacts::isLoadable).isPresent())
+                .toList();
     }
 
-    /** Its files together with those of the packages installed in it. */
-    public List<Node> filesWithInstalled() {
-        return Stream.concat(Stream.of(subject), subject.installed().stream())
-                .flatMap(each -> each.files().stream())
-                .distinct()
-                .toList();
+    /** The libraries of this role that its binaries link. */
+    public List<String> linked(LibraryRole role) {
+        return KernelSource.linked(subject.files(), role).distinct().sorted().toList();
     }
 
     public List<KpackLink> kpackLinks() {
@@ -168,10 +184,7 @@ public final class Audit {
     }
 
     public List<String> builtProcessors() {
-        return GpuFile.targets(builtCode).stream()
-                .map(GpuTarget::processor)
-                .distinct()
-                .toList();
+        return GpuFile.processors(builtCode);
     }
 
     /** Debug-symbol packages merely inherit the field, so they have none here. */
@@ -202,12 +215,5 @@ public final class Audit {
                 .filter(file -> file.code().stream().map(DeviceCode::target).anyMatch(test))
                 .map(GpuFile::path)
                 .toList();
-    }
-
-    public ClosureReview closures() {
-        if (closures == null) {
-            closures = new ClosureReview(subject, system);
-        }
-        return closures;
     }
 }

@@ -6,12 +6,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.rocmaudit.internal.facts.CodeGroup;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.TargetTable;
 
-/** One cell of the package-by-target matrix: how a subject's own code stands to a target. */
+/** One cell of the package-by-target matrix: what a subject was built for. Whether it runs is the {@link Ruling}. */
 public enum Coverage {
     NATIVE,
     GENERIC,
@@ -19,6 +18,7 @@ public enum Coverage {
     RUN_TIME,
     INHERITED,
     EMBEDDED,
+    /** Some of its binaries, bundles or kernel files lack the target or are damaged. */
     PARTIAL,
     /** Declared, and nothing serves it. */
     MISSING,
@@ -26,8 +26,9 @@ public enum Coverage {
     /** Only the index was read. */
     DECLARED;
 
-    public boolean runs() {
-        return this != MISSING && this != DECLARED && this != EMBEDDED;
+    /** Whether the subject has all that it should have for the target. */
+    public boolean isWhole() {
+        return this != MISSING && this != DECLARED && this != EMBEDDED && this != PARTIAL;
     }
 
     /** Processor name to cell, for each known processor and each name that the subject itself uses. */
@@ -38,12 +39,9 @@ public enum Coverage {
         }
         Set<String> names = new HashSet<>(audit.builtProcessors());
         audit.declared().forEach(target -> names.add(target.processor()));
-        audit.table().processors().stream().filter(each -> !each.isGeneric()).forEach(each -> names.add(each.name()));
-        List<List<CodeGroup>> hosts = audit.gpuFiles().stream()
-                .filter(GpuFile::isHostBinary)
-                .map(GpuFile::kernelGroups)
-                .toList();
-        names.forEach(name -> cell(audit, hosts, GpuTarget.of(name)).ifPresent(cell -> row.put(name, cell)));
+        audit.table().gpus().forEach(gpu -> names.add(gpu.processor()));
+        List<DeviceCode> built = GpuFile.distinct(audit.builtCode());
+        names.forEach(name -> cell(audit, built, GpuTarget.of(name)).ifPresent(cell -> row.put(name, cell)));
         return row;
     }
 
@@ -57,19 +55,11 @@ public enum Coverage {
         return row;
     }
 
-    private static Optional<Coverage> cell(Audit audit, List<List<CodeGroup>> hosts, GpuTarget target) {
+    private static Optional<Coverage> cell(Audit audit, List<DeviceCode> built, GpuTarget target) {
         boolean declared = audit.declared().stream().anyMatch(target::matches);
-        DeviceCode chosen =
-                Selection.choose(audit.builtCode(), target, audit.table()).orElse(null);
-        KernelSource source = audit.kernelSource();
-        if (!source.isComparable()) {
-            if (!declared && chosen == null) {
-                return Optional.empty();
-            }
-            if (source == KernelSource.NONE) {
-                return audit.isDevelopmentPackage() ? Optional.empty() : Optional.of(MISSING);
-            }
-            return Optional.of(source == KernelSource.RUN_TIME ? RUN_TIME : INHERITED);
+        DeviceCode chosen = Selection.choose(built, target, audit.table()).orElse(null);
+        if (!audit.kernelSource().isComparable()) {
+            return declared || chosen != null ? borrowed(audit, target, declared) : Optional.empty();
         }
         if (chosen == null) {
             if (audit.code().stream().anyMatch(code -> code.target().matches(target))) {
@@ -77,7 +67,11 @@ public enum Coverage {
             }
             return declared ? Optional.of(MISSING) : Optional.empty();
         }
-        if (hosts.stream().anyMatch(groups -> servesPartly(groups, target, audit.table()))) {
+        // Built for any mode is built: code for xnack+ alone is held against a GPU in that mode.
+        GpuTarget inItsMode = chosen.target().withProcessor(target.processor());
+        if (target.isAmd()
+                && !target.isAmdSpirv()
+                && rulings(audit, inItsMode).anyMatch(ruling -> ruling.hasOwn(Obstacle.Cause::concernsKernels))) {
             return Optional.of(PARTIAL);
         }
         if (!chosen.target().matches(target)) {
@@ -86,10 +80,33 @@ public enum Coverage {
         return Optional.of(declared || audit.declared().isEmpty() ? NATIVE : UNDECLARED);
     }
 
-    private static boolean servesPartly(List<CodeGroup> groups, GpuTarget target, TargetTable table) {
-        long serving = groups.stream()
-                .filter(group -> Selection.serves(group.entries(), target, table))
-                .count();
-        return serving > 0 && serving < groups.size();
+    /** A subject without kernels of its own has only the targets that its libraries have. */
+    private static Optional<Coverage> borrowed(Audit audit, GpuTarget target, boolean declared) {
+        if (audit.kernelSource() == KernelSource.NONE) {
+            return audit.isDevelopmentPackage() ? Optional.empty() : Optional.of(MISSING);
+        }
+        boolean lacking = rulings(audit, target)
+                .flatMap(ruling -> ruling.verdicts().stream())
+                .flatMap(verdict -> verdict.obstacles().stream())
+                .anyMatch(obstacle -> obstacle.cause().concernsKernels());
+        if (lacking || (!declared && rulings(audit, target).anyMatch(ruling -> ruling.answer() != Answer.YES))) {
+            return declared ? Optional.of(MISSING) : Optional.empty();
+        }
+        boolean compiled = audit.kernelSource() == KernelSource.RUN_TIME
+                || audit.workloads().stream().anyMatch(workload -> isCompiledBeyondItsLibrary(workload, target, audit));
+        return Optional.of(compiled ? RUN_TIME : INHERITED);
+    }
+
+    /** rocFFT compiles for any GPU, but only the targets that it was built for can be inherited from it. */
+    private static boolean isCompiledBeyondItsLibrary(Workload workload, GpuTarget target, Audit audit) {
+        return workload.source() instanceof Workload.RunTime compiled
+                && Optional.ofNullable(compiled.library())
+                        .flatMap(audit.system()::gpuFile)
+                        .filter(library -> !Selection.serves(library.builtCode(), target, audit.table()))
+                        .isPresent();
+    }
+
+    private static Stream<Ruling> rulings(Audit audit, GpuTarget target) {
+        return audit.table().gpusOf(target).stream().map(audit::on);
     }
 }

@@ -10,6 +10,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.RocmField;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.text.Words;
@@ -27,22 +28,11 @@ public record DeclaredField(
         List<String> malformed,
         List<String> styleFaults,
         @Nullable DeclaredField conflict) {
-    public static final String DEBIAN_NAME = "X-ROCm-GPU-Architecture";
-    private static final String PROPOSED_NAME = "X-ROCm-Built-For";
-
-    public static boolean isIn(Stanza control) {
-        return control.get(DEBIAN_NAME).isPresent()
-                || control.get(PROPOSED_NAME).isPresent();
-    }
-
-    static boolean isRocmField(String name) {
-        return name.equalsIgnoreCase(DEBIAN_NAME) || name.equalsIgnoreCase(PROPOSED_NAME);
-    }
 
     public static Optional<DeclaredField> of(Stanza control, Policy policy) {
         String chosen = policy.field();
         List<DeclaredField> present = new ArrayList<>();
-        for (String name : chosen == null ? List.of(PROPOSED_NAME, DEBIAN_NAME) : List.of(chosen)) {
+        for (String name : chosen == null ? RocmField.NAMES : List.of(chosen)) {
             control.get(name).ifPresent(value -> present.add(parse(name, value, policy)));
         }
         return present.stream().reduce(DeclaredField::merge);

@@ -1,8 +1,9 @@
 package org.rocmaudit.internal.judge;
 
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -40,10 +41,13 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
         return entries(groups.stream().filter(group -> group.packing() == packing));
     }
 
-    /** The groups that hold precompiled AMD kernels. */
+    /** The groups that hold precompiled AMD kernels. A kpack key that no archive has is taken to. */
     public List<CodeGroup> kernelGroups() {
         return groups.stream()
-                .filter(group -> group.packing().countsAsBuilt() && group.hasAmdKernels())
+                .filter(group -> group.packing().countsAsBuilt()
+                        && (group.hasAmdKernels()
+                                || (group.packing() == Packing.KPACK
+                                        && group.entries().isEmpty())))
                 .toList();
     }
 
@@ -55,13 +59,20 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
         return new TreeSet<>(code.stream().map(DeviceCode::target).collect(Collectors.toSet()));
     }
 
-    /** The path with its own processor's name blanked, which its variants for other targets share. */
-    public Optional<String> variantPattern() {
-        String path = path();
-        return targets(code()).stream()
-                .map(GpuTarget::processor)
-                .filter(path::contains)
-                .findFirst()
-                .map(name -> path.replace(name, "*").replace("-xnack+", "").replace("-xnack-", ""));
+    /** One of each kind that a choice can tell apart: a directory has thousands of objects and few kinds. */
+    static List<DeviceCode> distinct(List<DeviceCode> code) {
+        Set<List<Object>> seen = new HashSet<>();
+        return code.stream()
+                .filter(each -> seen.add(List.of(
+                        each.target(),
+                        each.form(),
+                        each.codeObjectVersion(),
+                        each.damage() == null,
+                        each.wrongLabel() == null)))
+                .toList();
+    }
+
+    public static List<String> processors(Collection<DeviceCode> code) {
+        return targets(code).stream().map(GpuTarget::processor).distinct().toList();
     }
 }

@@ -14,6 +14,8 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.place.Assumptions;
+import org.rocmaudit.internal.text.Glob;
 
 /**
  * A split library joined with the archives that its search paths reach.
@@ -57,6 +59,18 @@ public record KpackLink(Node library, KpackReference reference, List<Node> archi
 
     public List<String> pathsFor(String target) {
         return paths(library, reference, target).stream().map(PosixPath::clean).toList();
+    }
+
+    /** Those of the files that lie where it looks for an archive. */
+    List<Node> among(List<Node> files) {
+        List<Glob> places = pathsFor("*").stream().map(Glob::new).toList();
+        return files.stream()
+                .filter(file -> Glob.anyMatches(places, file.path()))
+                .toList();
+    }
+
+    public boolean mayBeElsewhere(Assumptions assumptions) {
+        return archives.isEmpty() && !assumptions.mustHoldKpackArchives(library);
     }
 
     public List<DeviceCode> code() {

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.judge;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.RocmField;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.text.Glob;
@@ -18,8 +19,17 @@ public record Policy(
         List<Glob> systemLibraries,
         List<String> libraryPath) {
 
+    /** Whether the user has said which GPUs matter, and this target is for none of them. */
+    public boolean disregards(GpuTarget target) {
+        List<GpuTarget> gpus = table.gpusOf(target);
+        return !expected.isEmpty()
+                && expected.stream()
+                        .flatMap(each -> table.gpusOf(each).stream())
+                        .noneMatch(wanted -> gpus.stream().anyMatch(wanted::matches));
+    }
+
     /** Whether the audited field speaks of this target. */
     public boolean covers(GpuTarget target) {
-        return target.isAmd() || (field != null && !DeclaredField.isRocmField(field));
+        return target.isAmd() || (field != null && !RocmField.isNamed(field));
     }
 }

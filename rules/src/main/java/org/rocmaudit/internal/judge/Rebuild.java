@@ -9,20 +9,27 @@ import org.rocmaudit.internal.isa.GpuTarget;
 public final class Rebuild {
     private Rebuild() {}
 
-    /** A package without kernels of its own has only its field to renew. A generic target serves its members. */
     public static List<GpuTarget> lacking(Audit audit) {
-        List<DeviceCode> has = audit.builtCode();
-        if (audit.kernelSource() != KernelSource.OWN) {
-            boolean pointless = audit.subject().isComplete() && audit.kernelSource() == KernelSource.NONE;
-            has = pointless
-                    ? List.of()
-                    : audit.declared().stream()
-                            .map(target -> DeviceCode.opaque(target, CodeForm.NATIVE, 0))
-                            .toList();
-        }
-        List<DeviceCode> code = has;
         return audit.policy().expected().stream()
-                .filter(target -> !code.isEmpty() && !Selection.serves(code, target.inDefaultMode(), audit.table()))
+                .filter(target ->
+                        audit.kernelSource() == KernelSource.OWN ? hasGap(audit, target) : isUndeclared(audit, target))
                 .toList();
+    }
+
+    private static boolean hasGap(Audit audit, GpuTarget target) {
+        if (!target.isAmd()) {
+            return !Selection.serves(audit.builtCode(), target, audit.table());
+        }
+        return audit.table().gpusOf(target).stream()
+                .anyMatch(gpu -> audit.on(gpu).hasOwn(Obstacle.Cause::isGap));
+    }
+
+    /** A package without kernels of its own has only its field to renew. */
+    private static boolean isUndeclared(Audit audit, GpuTarget target) {
+        List<DeviceCode> declared = audit.declared().stream()
+                .map(each -> DeviceCode.opaque(each, CodeForm.NATIVE, 0))
+                .toList();
+        boolean pointless = audit.isComplete() && audit.kernelSource() == KernelSource.NONE;
+        return !pointless && !declared.isEmpty() && !Selection.serves(declared, target.inDefaultMode(), audit.table());
     }
 }

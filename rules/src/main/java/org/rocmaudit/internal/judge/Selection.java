@@ -31,14 +31,18 @@ public final class Selection {
     }
 
     /** Like {@link #choose}, and a generic target is also served by code for each of its members. */
-    public static boolean serves(List<DeviceCode> entries, GpuTarget wanted, TargetTable table) {
-        if (choose(entries, wanted, table).isPresent()) {
-            return true;
+    static Optional<DeviceCode> standIn(List<DeviceCode> entries, GpuTarget wanted, TargetTable table) {
+        Optional<DeviceCode> chosen = choose(entries, wanted, table);
+        if (chosen.isPresent() || !wanted.isGeneric()) {
+            return chosen;
         }
-        List<String> members = wanted.isGeneric() ? table.members(wanted.processor()) : List.of();
-        return !members.isEmpty()
-                && members.stream()
-                        .allMatch(name -> choose(entries, wanted.withProcessor(name), table)
-                                .isPresent());
+        List<Optional<DeviceCode>> ofMembers = table.gpusOf(wanted).stream()
+                .map(member -> choose(entries, member, table))
+                .toList();
+        return ofMembers.stream().allMatch(Optional::isPresent) ? ofMembers.get(0) : Optional.empty();
+    }
+
+    public static boolean serves(List<DeviceCode> entries, GpuTarget wanted, TargetTable table) {
+        return standIn(entries, wanted, table).isPresent();
     }
 }

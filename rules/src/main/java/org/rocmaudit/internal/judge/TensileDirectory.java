@@ -10,14 +10,15 @@ import java.util.regex.Pattern;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.place.LibraryRole;
 
 /** The kernels that rocBLAS, hipBLASLt or hipSPARSELt load from a directory beside the library. */
-public record TensileDirectory(String path, Set<String> indexed, boolean merged, List<Node> files) {
+public record TensileDirectory(
+        String path, Set<String> indexed, boolean merged, List<Node> files, List<DeviceCode> code) {
     private static final Pattern INDEX =
             Pattern.compile("TensileLibrary(?:_lazy)?(?:_(gfx[0-9a-z-]+?)(?:-xnack[+-])?)?\\.(?:dat|yaml)(?:\\.zlib)?");
 
@@ -46,10 +47,12 @@ public record TensileDirectory(String path, Set<String> indexed, boolean merged,
                 indexed.add(index.group(1));
             }
         }
-        return tensile ? Optional.of(new TensileDirectory(path, indexed, merged, files)) : Optional.empty();
+        List<DeviceCode> code =
+                GpuFile.distinct(GpuFile.entries(files.stream().flatMap(file -> file.facts().code().stream())));
+        return tensile ? Optional.of(new TensileDirectory(path, indexed, merged, files, code)) : Optional.empty();
     }
 
-    public static String pathFor(Node library) {
+    static String pathFor(Node library) {
         return PosixPath.join(
                 library.parent().path(), LibraryRole.stem(library.name()).substring("lib".length()));
     }
@@ -76,7 +79,6 @@ public record TensileDirectory(String path, Set<String> indexed, boolean merged,
         if (!hasIndex && !merged) {
             return false;
         }
-        List<DeviceCode> code = GpuFile.entries(files.stream().flatMap(file -> file.facts().code().stream()));
         return Selection.choose(code, wanted, table).isPresent() || (hasIndex && code.isEmpty());
     }
 }

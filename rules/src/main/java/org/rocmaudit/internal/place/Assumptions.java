@@ -2,8 +2,11 @@ package org.rocmaudit.internal.place;
 
 import java.util.List;
 import java.util.function.Predicate;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Origin;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.text.Glob;
 
 /** The one place that decides what may be absent from an input, because something else will bring it. */
@@ -74,9 +77,15 @@ public final class Assumptions {
         return wholeSystem || (tree && library.origin().judged());
     }
 
-    /** A package may leave its kernels to another; a tree or system is all there is. */
+    /** A package may leave its kernels to a library in another; a tree or system is all there is. */
     public boolean mustHoldKernels() {
         return wholeSystem || tree;
+    }
+
+    /** Whether a subject that has nothing to do with a GPU may be expected to serve one. */
+    public boolean mayLackGpuCode(Subject subject) {
+        Stanza control = subject.control();
+        return subject.accompanied() || (control != null && (control.isDevelopment() || control.isDebugSymbols()));
     }
 
     /** Outside a whole system, a link to a usual system library points at the system on purpose. */

@@ -1,10 +1,13 @@
 package org.rocmaudit.internal.place;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.facts.TreeBuilder;
 
 /**
@@ -46,8 +49,30 @@ public record Subject(
         return reading instanceof Reading.Files;
     }
 
-    public boolean isComplete() {
-        return wasRead() && files.stream().allMatch(file -> file.facts().problem() == null);
+    public List<Node> filesWithInstalled() {
+        return installed.isEmpty()
+                ? files
+                : Stream.concat(Stream.of(this), installed.stream())
+                        .flatMap(each -> each.files.stream())
+                        .distinct()
+                        .toList();
+    }
+
+    /** The same subject with only these files, and only the installed packages that own some. */
+    public Subject limitedTo(Set<Node> kept) {
+        List<Subject> packages = installed.stream()
+                .map(each -> each.limitedTo(kept))
+                .filter(each -> !each.files.isEmpty())
+                .toList();
+        return new Subject(
+                name,
+                kind,
+                control,
+                files.stream().filter(kept::contains).toList(),
+                surroundings,
+                reading,
+                accompanied,
+                packages);
     }
 
     public FileTree tree() {

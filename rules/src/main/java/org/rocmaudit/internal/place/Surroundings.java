@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.Set;
 import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.SubjectKind;
 
 /**
  * The system that a subject's binaries would load in.

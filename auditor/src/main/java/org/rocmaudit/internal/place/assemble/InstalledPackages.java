@@ -6,13 +6,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.RocmField;
 import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.judge.DeclaredField;
 import org.rocmaudit.internal.place.Reading;
 import org.rocmaudit.internal.place.Subject;
-import org.rocmaudit.internal.place.SubjectKind;
 import org.rocmaudit.internal.read.deb.DpkgDatabase;
 
 /** Makes subjects of the packages in a system that have a field or GPU code. */
@@ -29,7 +29,7 @@ final class InstalledPackages {
             for (Stanza control : database.installed()) {
                 List<Node> files = database.filesOf(control).orElse(null);
                 if (files != null
-                        && (DeclaredField.isIn(control) || files.stream().anyMatch(InstalledPackages::hasGpuCode))) {
+                        && (RocmField.isIn(control) || files.stream().anyMatch(InstalledPackages::hasGpuCode))) {
                     owned.addAll(files);
                     installed.add(new Subject(
                             control.packageName(),

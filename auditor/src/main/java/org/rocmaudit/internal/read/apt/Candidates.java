@@ -15,9 +15,9 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.LibraryRole;
+import org.rocmaudit.internal.facts.RocmField;
 import org.rocmaudit.internal.facts.Stanza;
-import org.rocmaudit.internal.judge.DeclaredField;
-import org.rocmaudit.internal.place.LibraryRole;
 import org.rocmaudit.internal.read.deb.Relation;
 import org.rocmaudit.internal.text.Glob;
 import org.rocmaudit.internal.text.Words;
@@ -85,7 +85,7 @@ public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedO
     }
 
     private static boolean hasField(Stanza listed, Scope scope) {
-        return scope.field() != null ? listed.get(scope.field()).isPresent() : DeclaredField.isIn(listed);
+        return scope.field() != null ? listed.get(scope.field()).isPresent() : RocmField.isIn(listed);
     }
 
     private static boolean usesDeviceLibrary(Stanza listed) {

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.report.json;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.io.json.Inlined;
 
 /**
  * The answer of {@code closure}.
@@ -20,21 +21,26 @@ public record ClosureReport(
     public record Root(String path, long size, boolean checked, List<Library> libraries, int loaded, long bytes) {}
 
     /**
-     * One request for a library.
+     * Where a library was found, if it was.
      *
      * @param path the place as ld.so spells it
      * @param realPath the same with links resolved
      */
+    public record Place(
+            @Nullable String path,
+            @Nullable String realPath,
+            @Nullable String via,
+            long size) implements Inlined {}
+
+    /** One request for a library. */
     public record Library(
             String name,
             String neededBy,
             Status status,
-            @Nullable String path,
-            @Nullable String realPath,
-            @Nullable String via,
-            long size,
+            Place place,
             boolean atRunTime,
-            List<String> tried) {}
+            List<String> tried,
+            List<String> missingVersions) {}
 
     /** How a request ended. */
     public enum Status {
@@ -42,12 +48,16 @@ public record ClosureReport(
         /** Answered by an object that was loaded before. */
         REUSED,
         EXTERNAL,
+        /** Not found, but loaded already by the host of this plug-in, which {@code via} names. */
+        FROM_HOST,
         MISSING
     }
 
     public boolean hasMiss() {
         return roots.stream()
                 .flatMap(root -> root.libraries().stream())
-                .anyMatch(library -> library.status() == Status.MISSING && !library.atRunTime());
+                .anyMatch(library -> (library.status() == Status.MISSING
+                                || !library.missingVersions().isEmpty())
+                        && !library.atRunTime());
     }
 }

@@ -28,6 +28,10 @@ public record Report(
         return Stream.concat(subjects.stream().flatMap(subject -> subject.findings().stream()), findings.stream());
     }
 
+    public boolean isIndexOnly() {
+        return archive != null && archive.run().indexOnly();
+    }
+
     public boolean hasUnreadInput() {
         return allFindings().anyMatch(FindingReport::isUnreadInput);
     }

@@ -4,17 +4,20 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Severity;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.io.json.Inlined;
+import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.judge.KernelSource;
-import org.rocmaudit.internal.place.SubjectKind;
 
 /** One subject. Its parts are one object in JSON, whose keys report.schema.json describes. */
 public record SubjectReport(
         Heading heading,
         Code code,
+        Verdicts verdicts,
         Triaged triaged,
         Extent extent,
         @Nullable Debian debian,
@@ -40,13 +43,22 @@ public record SubjectReport(
             List<String> lacking)
             implements Inlined {}
 
+    /**
+     * Where it runs.
+     *
+     * @param runsOn null where it has nothing to do with a GPU, and loads
+     * @param binaries null in a report of release 0.1.0
+     */
+    public record Verdicts(
+            @Nullable RunsOn runsOn, @Nullable List<BinaryReport> binaries) implements Inlined {}
+
     /** The findings that stand, those that an override covers, and those that the baseline already has. */
     public record Triaged(List<FindingReport> findings, List<FindingReport> overridden, List<FindingReport> known)
             implements Inlined {}
 
     /** How much of the input the report is about. */
     public record Extent(
-            int filesRead, long bytesRead, @Nullable PrunedReport pruned) implements Inlined {}
+            int filesRead, long bytesRead, @Nullable PrunedReport pruned, List<String> entries) implements Inlined {}
 
     /** Where a package stands in its archive. */
     public record Debian(
@@ -86,6 +98,21 @@ public record SubjectReport(
 
     public List<FindingReport> findings() {
         return triaged.findings();
+    }
+
+    public List<FindingReport> findingsWithKnown() {
+        return Stream.concat(findings().stream(), triaged.known().stream()).toList();
+    }
+
+    /** Whether the verdicts deny this target. They are about processors, so a generic one fails only if all do. */
+    public boolean failsOn(String target) {
+        RunsOn runs = verdicts.runsOn();
+        if (runs == null || !target.startsWith("gfx")) {
+            return false;
+        }
+        return GpuTarget.of(target).isGeneric()
+                ? runs.gpus().isEmpty() && runs.unknown().isEmpty()
+                : runs.failsOn(target);
     }
 
     public boolean wasRead() {

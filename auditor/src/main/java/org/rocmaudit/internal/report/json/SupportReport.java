@@ -3,44 +3,80 @@ package org.rocmaudit.internal.report.json;
 import java.util.ArrayList;
 import java.util.List;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Answer;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Obstacle;
 import org.rocmaudit.internal.judge.Outcome;
-import org.rocmaudit.internal.judge.Support;
+import org.rocmaudit.internal.judge.Ruling;
 import org.rocmaudit.internal.judge.Verdict;
-import org.rocmaudit.internal.place.Subject;
 
-/** The answer of {@code supports}, for each GPU asked about and each subject. */
-public record SupportReport(int schema, String answer, List<Result> results) {
+/**
+ * The answer of {@code supports}, for each GPU asked about and each subject.
+ *
+ * @param unchecked what the answer rests on and did not have
+ */
+public record SupportReport(int schema, Answer answer, List<String> unchecked, List<Result> results) {
+    /**
+     * One subject on one GPU.
+     *
+     * @param setAside the files that are not meant for this GPU or this machine, and decide nothing
+     */
+    public record Result(
+            String target,
+            String name,
+            Answer answer,
+            boolean complete,
+            List<String> unchecked,
+            List<Binary> binaries,
+            List<Binary> setAside) {}
 
-    /** One subject on one GPU. */
-    public record Result(String target, String name, String answer, boolean complete, List<Verdict> binaries) {}
+    /**
+     * One binary, or one directory of loose code objects.
+     *
+     * @param limitedBy the libraries that stop it
+     */
+    public record Binary(
+            String path,
+            Outcome verdict,
+            String reason,
+            List<String> limitedBy,
+            List<String> unchecked,
+            List<Cause> causes) {
+        static Binary of(Verdict verdict) {
+            return new Binary(
+                    verdict.place().shippedPath(),
+                    verdict.outcome(),
+                    verdict.reason(),
+                    verdict.limitedBy(),
+                    verdict.workload().notSupplied(),
+                    verdict.obstacles().stream()
+                            .map(each -> new Cause(each.cause(), each.file().shippedPath(), each.detail()))
+                            .toList());
+        }
+    }
+
+    /** One thing that stops a binary, and the file that has it. */
+    public record Cause(Obstacle.Cause kind, String path, String detail) {}
 
     /** A subject with nothing to say, such as a -dev package among the inputs, does not spoil the others' answer. */
     public static SupportReport of(List<GpuTarget> gpus, List<Audit> audits) {
         List<Result> results = new ArrayList<>();
-        List<Verdict> all = new ArrayList<>();
+        List<Ruling> rulings = new ArrayList<>();
         for (Audit audit : audits) {
-            Support support = new Support(audit);
-            boolean complete = audit.subject().isComplete()
-                    && audit.subject().installed().stream().allMatch(Subject::isComplete);
             for (GpuTarget gpu : gpus) {
-                List<Verdict> answers = support.answers(gpu);
-                all.addAll(answers);
+                Ruling ruling = audit.on(gpu);
+                rulings.add(ruling);
                 results.add(new Result(
-                        gpu.id(), audit.subject().name(), word(Verdict.overall(answers), complete), complete, answers));
+                        gpu.id(),
+                        audit.subject().name(),
+                        ruling.answer(),
+                        ruling.allWasRead(),
+                        ruling.notSupplied(),
+                        ruling.verdicts().stream().map(Binary::of).toList(),
+                        ruling.setAside().stream().map(Binary::of).toList()));
             }
         }
-        return new SupportReport(
-                Report.SCHEMA, word(Verdict.overall(all), results.stream().allMatch(Result::complete)), results);
-    }
-
-    public static String word(Outcome verdict, boolean complete) {
-        if (verdict == Outcome.UNKNOWN || (verdict.runs() && !complete)) {
-            return "unknown";
-        }
-        if (verdict == Outcome.PARTIAL) {
-            return "partly";
-        }
-        return verdict.runs() ? "yes" : "no";
+        Ruling together = Ruling.together(rulings);
+        return new SupportReport(Report.SCHEMA, together.answer(), together.notSupplied(), results);
     }
 }

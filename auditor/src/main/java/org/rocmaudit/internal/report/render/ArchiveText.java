@@ -106,19 +106,21 @@ public final class ArchiveText {
                             .collect(joining(" ")));
         }
         Set<Coverage> used = new TreeSet<>();
+        boolean stopped = false;
         for (SubjectReport row : matrix.rows()) {
-            List<Optional<Coverage>> cells = matrix.columns().stream()
-                    .map(name -> Optional.ofNullable(row.code().coverage().get(name)))
-                    .toList();
-            cells.forEach(cell -> cell.ifPresent(used::add));
+            matrix.columns()
+                    .forEach(name ->
+                            Optional.ofNullable(row.code().coverage().get(name)).ifPresent(used::add));
+            stopped |= matrix.columns().stream().anyMatch(name -> Matrix.isStopped(row, name));
             out.add(Lines.pad(label.apply(row), Math.max(width, 17))
-                    + cells.stream()
-                            .map(cell -> cell.map(Matrix::sign).orElse("."))
+                    + matrix.columns().stream()
+                            .map(name -> Matrix.sign(row, name))
                             .collect(joining(" ")));
         }
         out.add(used.stream()
-                .map(cell -> Matrix.sign(cell) + " " + Matrix.meaning(cell))
-                .collect(joining(", ")));
+                        .map(cell -> Matrix.sign(cell) + " " + Matrix.meaning(cell))
+                        .collect(joining(", "))
+                + (stopped ? "; " + Matrix.STOPPED : ""));
     }
 
     public static String nmuLines(ArchiveReport archive) {

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.report.render;
 import java.util.ArrayList;
 import java.util.List;
 import org.rocmaudit.internal.check.Severity;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.report.json.FileReport;
 import org.rocmaudit.internal.report.json.PrunedReport;
 import org.rocmaudit.internal.report.json.Report;
@@ -29,6 +30,9 @@ public final class CheckText {
             }
         }
         report.findings().forEach(finding -> findings.add("", finding));
+        if (!view.quiet()) {
+            RunsOnText.together(report, out);
+        }
         return out.toString();
     }
 
@@ -49,6 +53,10 @@ public final class CheckText {
                     "built",
                     Words.spaced(subject.built())
                             + (subject.built().equals(subject.code().declared()) ? " (as declared)" : ""));
+        }
+        RunsOnText.of(subject).ifPresent(text -> out.detail("runs on", text));
+        if (!subject.extent().entries().isEmpty() && subject.kind() != SubjectKind.INSTALLED_PACKAGE) {
+            out.detail("limited to", Words.firstFew(subject.extent().entries()) + " and what that loads");
         }
         if (subject.rocmRelease() != null) {
             out.detail("ROCm", subject.rocmRelease());

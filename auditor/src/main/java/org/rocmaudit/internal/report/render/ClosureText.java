@@ -22,11 +22,20 @@ public final class ClosureText {
     public static String tree(ClosureReport report, boolean colour) {
         Lines out = new Lines(colour);
         for (ClosureReport.Root root : report.roots()) {
-            out.add(root.path() + "  " + Words.bytes(root.size()) + (root.checked() ? "" : "  not checked: musl"));
+            out.add(root.path() + "  " + Words.bytes(root.size())
+                    + (root.checked() ? "" : "  not checked: musl, or another architecture"));
             Map<String, List<ClosureReport.Library>> children = root.libraries().stream()
                     .filter(library -> library.status() != ClosureReport.Status.REUSED)
                     .collect(Collectors.groupingBy(ClosureReport.Library::neededBy));
             branch(root.path(), "  ", children, new HashSet<>(), out);
+            root.libraries().stream()
+                    .filter(library -> !library.missingVersions().isEmpty())
+                    .forEach(library -> out.add(
+                            "  ",
+                            Lines.Tone.BAD,
+                            "version not found",
+                            ": " + library.neededBy() + " needs " + Words.spaced(library.missingVersions()) + " of "
+                                    + library.name()));
             out.add("  total: " + Words.count(root.loaded(), "library") + ", " + Words.bytes(root.bytes())
                     + " with the binary itself");
         }
@@ -48,16 +57,21 @@ public final class ClosureText {
             Lines out) {
         for (ClosureReport.Library library : children.getOrDefault(parent, List.of())) {
             String name = indent + library.name() + (library.atRunTime() ? " (at run time)" : "");
-            String path = library.path();
+            String path = library.place().path();
             if (path != null && shown.add(path)) {
-                out.add(name + " => " + library.realPath() + "  [" + library.via() + "]  "
-                        + Words.bytes(library.size()));
+                out.add(name + " => " + library.place().realPath() + "  ["
+                        + library.place().via() + "]  "
+                        + Words.bytes(library.place().size()));
                 branch(path, indent.length() > 200 ? indent : indent + "  ", children, shown, out);
             } else if (library.status() == ClosureReport.Status.MISSING) {
                 out.add(name + " => ", Lines.Tone.BAD, "not found", "");
                 library.tried().forEach(place -> out.add(indent + "    tried " + place));
             } else if (path == null && shown.add(library.name())) {
-                out.add(name + " => external");
+                out.add(name
+                        + (library.status() == ClosureReport.Status.FROM_HOST
+                                ? " => loaded by its host, such as "
+                                        + library.place().via()
+                                : " => external"));
             }
         }
     }
@@ -67,24 +81,25 @@ public final class ClosureText {
         for (ClosureReport.Root root : report.roots()) {
             Map<String, String> real = new HashMap<>();
             root.libraries().stream()
-                    .filter(each -> each.path() != null)
-                    .forEach(each -> real.put(each.path(), each.realPath()));
+                    .filter(each -> each.place().path() != null)
+                    .forEach(each -> real.put(each.place().path(), each.place().realPath()));
             statements.add(quote(root.path()) + " [style=bold]");
             for (ClosureReport.Library library : root.libraries()) {
-                String node = quote(requireNonNullElse(library.realPath(), library.name()));
+                String node = quote(requireNonNullElse(library.place().realPath(), library.name()));
                 statements.add(node
                         + switch (library.status()) {
                             case MISSING -> " [color=red, label=" + quote(library.name() + " (not found)") + "]";
-                            case EXTERNAL -> " [style=dashed]";
+                            case EXTERNAL, FROM_HOST -> " [style=dashed]";
                             default ->
                                 " [label="
-                                        + quote(PosixPath.name(library.name()) + " (" + Words.bytes(library.size())
-                                                + ")")
+                                        + quote(PosixPath.name(library.name()) + " ("
+                                                + Words.bytes(library.place().size()) + ")")
                                         + "]";
                         });
                 statements.add(quote(real.getOrDefault(library.neededBy(), library.neededBy())) + " -> " + node
                         + (library.status() == ClosureReport.Status.LOADED
-                                ? " [label=" + quote(requireNonNull(library.via())) + "]"
+                                ? " [label="
+                                        + quote(requireNonNull(library.place().via())) + "]"
                                 : ""));
             }
         }

@@ -135,7 +135,7 @@ public final class Html {
                     Matrix.sign(cell),
                     Matrix.meaning(cell));
         }
-        put("</p>");
+        put("<span>{}</span></p>", Matrix.STOPPED);
     }
 
     private void matrix(Matrix matrix) {
@@ -163,10 +163,10 @@ public final class Html {
                 } else {
                     put(
                             "<td class=\"cell {}\" title=\"{}: {}\">{}</td>",
-                            Words.label(cell),
+                            Words.label(Matrix.isStopped(row, name) ? Coverage.PARTIAL : cell),
                             name,
-                            Matrix.meaning(cell),
-                            Matrix.sign(cell));
+                            Matrix.meaning(cell) + (Matrix.isStopped(row, name) ? ", but does not run" : ""),
+                            Matrix.sign(row, name));
                 }
             }
             put(
@@ -187,7 +187,7 @@ public final class Html {
         String origin =
                 debian == null ? Words.label(subject.kind()) : "source " + debian.source() + ", " + debian.maintainer();
         List<String> runs = subject.code().coverage().entrySet().stream()
-                .filter(cell -> cell.getValue().runs())
+                .filter(cell -> cell.getValue().isWhole() && !subject.failsOn(cell.getKey()))
                 .map(Map.Entry::getKey)
                 .toList();
         int level = subject.worst()
@@ -209,6 +209,7 @@ public final class Html {
                 CheckText.counts(List.of(subject)),
                 origin);
         put("<p>{}</p>", !subject.wasRead() ? "Not read." : "Read " + CheckText.whatWasRead(subject) + ".");
+        RunsOnText.of(subject).ifPresent(text -> put("<p>Runs on {}.</p>", text));
         Stream.concat(subject.findings().stream(), subject.triaged().overridden().stream())
                 .forEach(this::finding);
         if (!subject.files().isEmpty()) {

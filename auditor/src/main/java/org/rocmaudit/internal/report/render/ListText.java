@@ -20,6 +20,7 @@ public final class ListText {
         for (SubjectReport subject : report.subjects()) {
             if (subject.wasRead()) {
                 out.add(subject.title() + ": " + CheckText.whatWasRead(subject));
+                RunsOnText.of(subject).ifPresent(text -> out.detail("runs on", text));
             }
             for (FileReport file : subject.files()) {
                 out.add(file.path() + ": " + holds(file));
@@ -36,6 +37,7 @@ public final class ListText {
                 }
             }
         }
+        RunsOnText.together(report, out);
         return out.toString();
     }
 

@@ -1,46 +1,145 @@
 package org.rocmaudit.internal.report.render;
 
-import java.util.List;
-import org.rocmaudit.internal.judge.Verdict;
-import org.rocmaudit.internal.report.json.SupportReport;
+import static java.util.stream.Collectors.joining;
 
-/** The text of {@code supports}: the answer first, then each binary's. */
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.rocmaudit.internal.facts.LibraryRole;
+import org.rocmaudit.internal.judge.Answer;
+import org.rocmaudit.internal.report.json.SupportReport;
+import org.rocmaudit.internal.text.Words;
+
+/** The text of {@code supports}: the answer, then what fails, then a count of the rest. Several GPUs give a table. */
 public final class SupportText {
     private SupportText() {}
 
     public static String render(SupportReport report, boolean colour) {
         Lines out = new Lines(colour);
-        for (SupportReport.Result result : report.results()) {
-            String none = result.complete() ? "; no GPU code and no link to a ROCm library" : "; it could not be read";
+        if (report.results().size() > 1) {
             out.add(
-                    result.name() + " on " + result.target() + ": ",
-                    tone(result.answer()),
-                    result.answer(),
-                    result.binaries().isEmpty() ? none : "");
-            for (Verdict answer : result.binaries()) {
-                String word = SupportReport.word(answer.verdict(), true);
-                out.add("  ", tone(word), Lines.pad(word, 7), " " + answer.path() + ": " + answer.reason());
-            }
-            List<String> unchecked = result.binaries().stream()
-                    .flatMap(answer -> answer.unchecked().stream())
-                    .distinct()
-                    .sorted()
-                    .toList();
-            if (!unchecked.isEmpty()) {
-                out.add("  not available to check (add them with --with): " + String.join(", ", unchecked));
+                    "overall: ",
+                    tone(report.answer()),
+                    Words.label(report.answer()),
+                    caveat(report.answer(), report.unchecked()));
+        }
+        long gpus = report.results().stream()
+                .map(SupportReport.Result::target)
+                .distinct()
+                .count();
+        for (int start = 0; start < report.results().size(); start += (int) gpus) {
+            List<SupportReport.Result> results = report.results().subList(start, start + (int) gpus);
+            if (gpus == 1) {
+                inFull(results.get(0), out);
+            } else {
+                out.add(results.get(0).name())
+                        .table("  ", results.stream().map(SupportText::row).toList());
             }
         }
-        if (report.results().size() > 1) {
-            out.add("overall: ", tone(report.answer()), report.answer(), "");
+        if (!report.unchecked().isEmpty() && !report.answer().fails()) {
+            out.add("not available to check (add them with --with): " + String.join(", ", report.unchecked()));
         }
         return out.toString();
     }
 
-    private static Lines.Tone tone(String answer) {
+    private static String caveat(Answer answer, List<String> unchecked) {
+        // A library with kernels is likelier to change the answer than any other.
+        List<String> ordered = unchecked.stream()
+                .sorted(Comparator.comparing(name -> !LibraryRole.COMPUTE.includes(name)))
+                .toList();
+        return answer == Answer.YES && !unchecked.isEmpty()
+                ? " for its own code; not supplied: " + Words.firstFew(ordered)
+                : "";
+    }
+
+    private static String silence(SupportReport.Result result) {
+        return result.complete() ? "no GPU code, and no library that has any" : "it could not all be read";
+    }
+
+    private static void inFull(SupportReport.Result result, Lines out) {
+        boolean silent = result.binaries().isEmpty() || (!result.complete() && result.answer() == Answer.UNKNOWN);
+        out.add(
+                result.name() + " on " + result.target() + ": ",
+                tone(result.answer()),
+                Words.label(result.answer()),
+                silent ? "; " + silence(result) : caveat(result.answer(), result.unchecked()));
+        for (List<SupportReport.Binary> group : groups(result)) {
+            Answer answer = group.get(0).verdict().answer();
+            out.add("  ", tone(answer), Lines.pad(Words.label(answer), 7), " " + describe(group));
+            if (group.size() > 1 && answer != Answer.YES) {
+                group.forEach(binary -> out.add("            " + binary.path()));
+            }
+        }
+        if (!result.setAside().isEmpty()) {
+            out.add("  set aside, as not meant for this GPU or machine: "
+                    + Words.firstFew(result.setAside().stream()
+                            .map(SupportReport.Binary::path)
+                            .toList()));
+        }
+    }
+
+    /** The worst first, and of those the ones that are at fault themselves. */
+    private static List<List<SupportReport.Binary>> groups(SupportReport.Result result) {
+        Map<Object, List<SupportReport.Binary>> groups = new LinkedHashMap<>();
+        result.binaries().stream()
+                .sorted(Comparator.comparing((SupportReport.Binary binary) ->
+                                binary.verdict().answer())
+                        .reversed()
+                        .thenComparing(binary -> !hasOwnGap(binary)))
+                .forEach(binary -> groups.computeIfAbsent(key(binary), key -> new ArrayList<>())
+                        .add(binary));
+        return List.copyOf(groups.values());
+    }
+
+    private static boolean hasOwnGap(SupportReport.Binary binary) {
+        return binary.causes().stream()
+                .anyMatch(cause ->
+                        cause.path().equals(binary.path()) && !cause.kind().stopsLoading());
+    }
+
+    private static Object key(SupportReport.Binary binary) {
+        return binary.verdict().answer() == Answer.YES ? binary.verdict() : binary.reason();
+    }
+
+    private static String describe(List<SupportReport.Binary> group) {
+        return (group.size() == 1 ? group.get(0).path() : Words.count(group.size(), "binary")) + ": " + way(group);
+    }
+
+    private static String way(List<SupportReport.Binary> group) {
+        List<String> reasons =
+                group.stream().map(SupportReport.Binary::reason).distinct().toList();
+        return switch (group.get(0).verdict()) {
+            case INHERITED -> reasons.size() == 1 ? reasons.get(0) : "through the libraries that they load";
+            case RUN_TIME -> reasons.size() == 1 ? reasons.get(0) : "compiled at run time";
+            default -> Words.firstFew(reasons);
+        };
+    }
+
+    private static List<String> row(SupportReport.Result result) {
+        List<List<SupportReport.Binary>> groups = groups(result);
+        String why;
+        if (groups.isEmpty() || (!result.complete() && result.answer() == Answer.UNKNOWN)) {
+            why = silence(result);
+        } else if (result.answer() == Answer.YES) {
+            why = groups.stream().map(SupportText::way).collect(joining("; "));
+        } else {
+            SupportReport.Binary first = groups.get(0).get(0);
+            long more = result.binaries().stream()
+                            .filter(binary -> binary.verdict().answer() != Answer.YES)
+                            .count()
+                    - 1;
+            why = first.path() + ": " + first.reason() + (more == 0 ? "" : " (and " + more + " more)");
+        }
+        return List.of(result.target(), Words.label(result.answer()), why);
+    }
+
+    private static Lines.Tone tone(Answer answer) {
         return switch (answer) {
-            case "yes" -> Lines.Tone.GOOD;
-            case "no" -> Lines.Tone.BAD;
-            default -> Lines.Tone.DOUBTFUL;
+            case YES -> Lines.Tone.GOOD;
+            case NO -> Lines.Tone.BAD;
+            case PARTLY, UNKNOWN -> Lines.Tone.DOUBTFUL;
         };
     }
 }

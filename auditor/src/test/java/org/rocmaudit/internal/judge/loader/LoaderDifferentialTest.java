@@ -141,7 +141,8 @@ class LoaderDifferentialTest extends CliTest {
         List<String> actual = libraries.stream()
                 .filter(each ->
                         each.status() == ClosureReport.Status.LOADED || each.status() == ClosureReport.Status.MISSING)
-                .map(each -> each.name() + " => " + requireNonNullElse(each.path(), "not found"))
+                .map(each ->
+                        each.name() + " => " + requireNonNullElse(each.place().path(), "not found"))
                 .distinct()
                 .toList();
         assertEquals(expected, actual);

@@ -35,6 +35,7 @@ class PackageInputTest extends CliTest {
                 libdemo1 1.0-1: passed
                   read       1 file (40.6 kB), 1 with GPU code in 2 bundles
                   built      gfx90a gfx1100 (as declared)
+                  runs on    gfx90a gfx1100
                   closure    1 binary, 0 libraries resolved
                 """,
                 cli.run("check", Samples.of("libdemo1_1.0-1_amd64.deb"))

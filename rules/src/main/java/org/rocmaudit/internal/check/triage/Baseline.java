@@ -36,7 +36,11 @@ public final class Baseline {
             String message,
             List<String> places,
             int unnamed,
-            boolean former) {}
+            boolean former) {
+        public Listed under(String otherSubject) {
+            return new Listed(otherSubject, rule, severity, message, places, unnamed, former);
+        }
+    }
 
     private static final class Known {
         private final Map<String, Severity> places = new HashMap<>();

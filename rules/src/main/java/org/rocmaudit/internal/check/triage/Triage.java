@@ -7,8 +7,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.place.Subject;
-import org.rocmaudit.internal.place.SubjectKind;
 
 /** Decides which findings of one run count. Unread input always does. */
 public final class Triage {
@@ -39,7 +40,8 @@ public final class Triage {
         return new Triage(List.of(), Set.of(Rules.UNREADABLE_FILE), Set.of(), Baseline.EMPTY);
     }
 
-    public Sorted sort(Subject subject, List<Finding> findings) {
+    public Sorted sort(Audit audit, List<Finding> findings) {
+        Subject subject = audit.subject();
         Overrides.ForSubject active = overrides.new ForSubject(subject);
         List<Finding> open = new ArrayList<>();
         List<Overridden> overridden = new ArrayList<>();
@@ -52,7 +54,7 @@ public final class Triage {
             }
         }
         // An installed package's closure findings go to its system, so its overrides may well be idle there.
-        if (subject.kind() == SubjectKind.PACKAGE && subject.isComplete()) {
+        if (subject.kind() == SubjectKind.PACKAGE && audit.isComplete() && !audit.isLimited()) {
             open.addAll(active.reviewShipped());
         }
         open.removeIf(finding -> !keeps(finding));

@@ -1,6 +1,8 @@
 package org.rocmaudit.internal.judge.loader;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What starting one binary loads, in ld.so's order. */
 public record Closure(List<LoadedObject> objects, List<Need> needs) {
@@ -17,7 +19,15 @@ public record Closure(List<LoadedObject> objects, List<Need> needs) {
     }
 
     public boolean provides(String name) {
-        return needs.stream().anyMatch(need -> need.name().equals(name) && !need.isMissing())
-                || name.equals(root().elf().linkage().soname());
+        return providerOf(name).isPresent();
+    }
+
+    public Optional<LoadedObject> providerOf(String name) {
+        return name.equals(root().elf().linkage().soname())
+                ? Optional.of(root())
+                : needs.stream()
+                        .filter(need -> need.name().equals(name))
+                        .flatMap(need -> Stream.ofNullable(need.provider()))
+                        .findFirst();
     }
 }

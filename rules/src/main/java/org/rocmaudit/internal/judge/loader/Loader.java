@@ -13,9 +13,9 @@ import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.HostArchitecture;
-import org.rocmaudit.internal.place.SubjectKind;
 import org.rocmaudit.internal.place.Surroundings;
 import org.rocmaudit.internal.text.Words;
 
@@ -27,6 +27,7 @@ public final class Loader {
     private final Map<Abi, LibrarySearch> searches = new HashMap<>();
     private final Map<Node, Closure> closures = new HashMap<>();
     private final Map<String, List<Node>> librariesByName = new HashMap<>();
+    private final Map<String, Node> unreadableByName = new HashMap<>();
     private final List<Node> binaries = new ArrayList<>();
 
     public Loader(Surroundings surroundings, Assumptions assumptions, List<String> extraLibraryPath) {
@@ -44,6 +45,9 @@ public final class Loader {
             ElfFacts elf = target.facts().elf();
             if (elf != null && elf.isLoadable()) {
                 index(node, elf);
+            } else if (target.isUnreadable()) {
+                unreadableByName.putIfAbsent(node.name(), target);
+                unreadableByName.putIfAbsent(PosixPath.withoutMinorVersions(node.name()), target);
             }
         }
     }
@@ -81,6 +85,15 @@ public final class Loader {
                         .abi()
                         .equals(abi))
                 .toList();
+    }
+
+    /** The file that might have answered a request, had it been readable. Without its facts, no cache lists it. */
+    public Optional<Node> unreadableFor(Need miss) {
+        if (miss.endsIn(Attempt.Outcome.UNREADABLE::equals)) {
+            return Optional.ofNullable(
+                    miss.attempts().get(miss.attempts().size() - 1).lookup().node());
+        }
+        return Optional.ofNullable(unreadableByName.get(PosixPath.name(miss.name())));
     }
 
     public Closure closure(Node binary) {

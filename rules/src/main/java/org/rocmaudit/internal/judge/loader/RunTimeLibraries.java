@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.place.LibraryRole;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.text.Words;
 
 /** Libraries that are known to be opened with dlopen, which no dynamic tag shows. */

@@ -1,17 +1,17 @@
-package org.rocmaudit.internal.place;
+package org.rocmaudit.internal.facts;
 
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.text.DataLine;
 import org.rocmaudit.internal.text.Resources;
 
 /** What is known about a shared library from its name; the names are data, in libraries.txt. */
 public enum LibraryRole {
     RUNTIME,
+    HIP,
     COMPILER,
     COMPUTE,
     TENSILE,
@@ -30,8 +30,8 @@ public enum LibraryRole {
         return this == RUNTIME || this == COMPILER || this == COMPUTE;
     }
 
-    public static boolean isRocmLibrary(String libraryName) {
-        return KNOWN.getOrDefault(key(stem(libraryName)), Set.of()).stream().anyMatch(LibraryRole::isRocm);
+    public static boolean isRuntimeOrCompiler(String libraryName) {
+        return RUNTIME.includes(libraryName) || COMPILER.includes(libraryName);
     }
 
     /** The roles of the library that a Debian package is named after, as libamdhip64-6 and librocblas4 are. */

@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.place;
+package org.rocmaudit.internal.facts;
 
 /** What is being judged. */
 public enum SubjectKind {

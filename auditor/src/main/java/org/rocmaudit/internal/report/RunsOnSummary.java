@@ -1,0 +1,104 @@
+package org.rocmaudit.internal.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.ElfKind;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Answer;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Obstacle;
+import org.rocmaudit.internal.judge.Ruling;
+import org.rocmaudit.internal.judge.Verdict;
+import org.rocmaudit.internal.judge.Workload;
+import org.rocmaudit.internal.report.json.BinaryReport;
+import org.rocmaudit.internal.report.json.RunsOn;
+
+/** Sums up a subject's verdicts over all GPUs, for the whole and for each binary. */
+final class RunsOnSummary {
+    private final Audit audit;
+    private final Tally whole = new Tally();
+    private final Map<Node, Tally> byPlace = new HashMap<>();
+
+    private static final class Tally {
+        private final List<String> gpus = new ArrayList<>();
+        private final List<String> unknown = new ArrayList<>();
+        private final Set<String> unchecked = new TreeSet<>();
+        private @Nullable Verdict telling;
+
+        void add(GpuTarget gpu, Answer answer, List<Verdict> verdicts) {
+            if (answer.fails()) {
+                verdicts.stream().filter(verdict -> verdict.answer().fails()).forEach(this::consider);
+            } else {
+                (answer == Answer.YES ? gpus : unknown).add(gpu.processor());
+            }
+        }
+
+        /** That it was not built for some GPU says least about why it runs on none. */
+        private void consider(Verdict verdict) {
+            if (telling == null || (isMereGap(telling) && !isMereGap(verdict))) {
+                telling = verdict;
+            }
+        }
+
+        private static boolean isMereGap(Verdict verdict) {
+            return verdict.obstacles().stream().anyMatch(obstacle -> obstacle.cause() == Obstacle.Cause.NO_CODE);
+        }
+
+        RunsOn report() {
+            String why = telling == null || !gpus.isEmpty() || !unknown.isEmpty()
+                    ? null
+                    : telling.place().shippedPath() + ": " + telling.reason();
+            return new RunsOn(gpus, unknown, List.copyOf(unchecked), why);
+        }
+    }
+
+    RunsOnSummary(Audit audit) {
+        this.audit = audit;
+        for (Workload workload : audit.workloads()) {
+            byPlace.computeIfAbsent(workload.place(), place -> new Tally())
+                    .unchecked
+                    .addAll(workload.notSupplied());
+            whole.unchecked.addAll(workload.notSupplied());
+        }
+        for (GpuTarget gpu : byPlace.isEmpty() ? List.<GpuTarget>of() : audit.gpus()) {
+            Ruling ruling = audit.on(gpu);
+            whole.add(gpu, ruling.answer(), ruling.verdicts());
+            ruling.all()
+                    .forEach(verdict ->
+                            requireNonNull(byPlace.get(verdict.place())).add(gpu, verdict.answer(), List.of(verdict)));
+        }
+    }
+
+    @Nullable
+    RunsOn ofSubject() {
+        return byPlace.isEmpty() ? null : whole.report();
+    }
+
+    List<BinaryReport> binaries() {
+        return audit.subject().files().stream()
+                .filter(file -> file.elf()
+                                .filter(elf -> elf.isLoadable() || elf.kind() == ElfKind.PROGRAM)
+                                .isPresent()
+                        || byPlace.containsKey(file))
+                .map(file -> new BinaryReport(
+                        file.shippedPath(),
+                        file.elf()
+                                .filter(elf -> elf.kind() == ElfKind.LIBRARY)
+                                .map(elf -> requireNonNullElse(elf.linkage().soname(), file.name()))
+                                .orElse(null),
+                        Optional.ofNullable(byPlace.get(file))
+                                .map(Tally::report)
+                                .orElse(null)))
+                .toList();
+    }
+}

@@ -1,0 +1,134 @@
+package org.rocmaudit.internal.judge;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.LibraryRole;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.judge.loader.LoadedObject;
+import org.rocmaudit.internal.judge.loader.Need;
+import org.rocmaudit.internal.place.HostArchitecture;
+import org.rocmaudit.internal.text.Words;
+
+/** Works out where one host binary's kernels come from, and what stops it on every GPU. */
+final class BinaryWorkload {
+    private final Node binary;
+    private final SystemView system;
+    private final @Nullable Loading loading;
+    private final @Nullable Kernels own;
+    private final List<Node> loaded;
+    private final List<Kernels> libraries;
+
+    private BinaryWorkload(Node binary, SystemView system) {
+        this.binary = binary;
+        this.system = system;
+        loading = binary.elf().filter(ElfFacts::isLoadable).isPresent()
+                ? system.loading().of(binary)
+                : null;
+        own = system.kernels(binary).orElse(null);
+        loaded = loading == null ? List.of() : reliedOn(loading);
+        libraries = loaded.stream()
+                .flatMap(library -> system.kernels(library).stream())
+                .toList();
+    }
+
+    static Workload of(Node binary, SystemView system) {
+        return new BinaryWorkload(binary, system).build();
+    }
+
+    /** rocBLAS uses hipBLASLt only where it can, so what that lacks does not limit rocBLAS. */
+    private static List<Node> reliedOn(Loading loading) {
+        List<Need> needs = loading.needs();
+        if (needs.stream().anyMatch(BinaryWorkload::isOptional)) {
+            needs = Need.reachedFrom(List.of(loading.closure().root()), needs, need -> !isOptional(need));
+        }
+        Set<Node> libraries = new LinkedHashSet<>();
+        for (Need need : needs) {
+            LoadedObject provider = need.provider();
+            if (provider != null && !provider.node().equals(loading.binary())) {
+                libraries.add(provider.node());
+            }
+        }
+        return List.copyOf(libraries);
+    }
+
+    private static boolean isOptional(Need need) {
+        return need.name().startsWith("libhipblaslt")
+                && LibraryRole.stem(need.requester().node().name()).equals("librocblas");
+    }
+
+    private Workload build() {
+        Workload.Source source = source();
+        List<Obstacle> faults = new ArrayList<>();
+        if (!(source instanceof Workload.None)
+                && binary.elf().filter(system.loading()::isForeign).isPresent()) {
+            String name = HostArchitecture.of(binary.elf().orElseThrow().abi())
+                    .map(HostArchitecture::name)
+                    .orElse("another CPU");
+            faults.add(new Obstacle(
+                    binary, Obstacle.Cause.FOREIGN_ARCHITECTURE, "it is for " + name + ", a foreign architecture"));
+        }
+        if (loading != null && !loading.faults().isEmpty()) {
+            List<String> failures = loading.faults().stream()
+                    .map(Loading.Fault::describe)
+                    .distinct()
+                    .toList();
+            faults.add(
+                    new Obstacle(binary, Obstacle.Cause.DOES_NOT_LOAD, "does not load: " + Words.firstFew(failures)));
+        }
+        Set<String> notSupplied = new TreeSet<>(loading == null ? List.of() : loading.notSupplied());
+        allKernels().forEach(kernels -> notSupplied.addAll(kernels.notSupplied()));
+        return new Workload(binary, source, libraries, faults, List.copyOf(notSupplied));
+    }
+
+    private Stream<Kernels> allKernels() {
+        return Stream.concat(Stream.ofNullable(own), libraries.stream());
+    }
+
+    private Workload.Source source() {
+        GpuFile file = system.gpuFile(binary).orElse(null);
+        if (own != null && (own.hasCode() || own.notSupplied().isEmpty())) {
+            return new Workload.Own(
+                    own, file == null ? null : Variants.family(file).orElse(null));
+        }
+        if (own == null && binary.elf().filter(KernelSource::compilesAtRunTime).isPresent()) {
+            return new Workload.RunTime(null);
+        }
+        List<String> elsewhere = Stream.concat(
+                        Stream.ofNullable(loading)
+                                .flatMap(each -> each.notSupplied().stream())
+                                .filter(LibraryRole.COMPUTE::includes),
+                        allKernels()
+                                .filter(kernels -> !kernels.hasCode())
+                                .flatMap(kernels -> kernels.notSupplied().stream()))
+                .toList();
+        if (!elsewhere.isEmpty()) {
+            return new Workload.Elsewhere(elsewhere);
+        }
+        List<String> wrapped = libraries.stream()
+                .map(kernels -> kernels.file().name())
+                .filter(name -> !LibraryRole.isRuntimeOrCompiler(name))
+                .toList();
+        if (!wrapped.isEmpty()) {
+            return new Workload.Inherited(wrapped);
+        }
+        for (Node library : loaded) {
+            if (KernelSource.compilesAtRunTime(library.elf().orElseThrow())
+                    && !LibraryRole.isRuntimeOrCompiler(library.name())) {
+                return new Workload.RunTime(library);
+            }
+        }
+        List<DeviceCode> code = file == null
+                ? List.of()
+                : file.code().stream().filter(each -> each.target().isAmd()).toList();
+        return code.isEmpty()
+                ? new Workload.None()
+                : new Workload.Incidental(Kernels.ofAlternatives(binary, code, system.table()));
+    }
+}

@@ -1,0 +1,148 @@
+package org.rocmaudit.internal.judge;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.ElfKind;
+import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.judge.loader.Closure;
+import org.rocmaudit.internal.judge.loader.LoadedObject;
+import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+
+/** Limits an audit to the files that the user names, and to what they load. */
+public final class EntryPoints {
+    private final List<String> typed;
+    private final String base;
+    private final Policy policy;
+
+    /** A path counts from the input's top, or from {@code base}, where a tree will live. */
+    public EntryPoints(List<String> typed, String base, Policy policy) {
+        this.typed = typed;
+        this.base = base;
+        this.policy = policy;
+    }
+
+    /** The audit of each subject that an entry point reaches, or that could not be read. */
+    public IdentityHashMap<Subject, Audit> narrow(List<Subject> subjects) {
+        IdentityHashMap<Subject, Audit> audits = new IdentityHashMap<>();
+        Map<String, Set<String>> borrowed = new HashMap<>();
+        Set<String> notFound = new LinkedHashSet<>(typed);
+        Map<Integer, List<EntryPoint>> entries = new HashMap<>();
+        for (int i = 0; i < subjects.size(); i++) {
+            Subject subject = subjects.get(i);
+            List<EntryPoint> own = new ArrayList<>();
+            for (String path : typed) {
+                if (own.addAll(locate(path, subject))) {
+                    notFound.remove(path);
+                }
+            }
+            entries.put(i, own);
+            if (subjects.size() > 1 && !own.isEmpty()) {
+                reached(new SystemView(subject.surroundings(), policy, own)).stream()
+                        .filter(node -> !node.origin().judged())
+                        .forEach(node -> borrowed.computeIfAbsent(node.origin().name(), name -> new TreeSet<>())
+                                .add(node.path()));
+            }
+        }
+        if (!notFound.isEmpty() && subjects.stream().allMatch(Subject::wasRead)) {
+            throw new UsageException(notFound.iterator().next() + ": "
+                    + (subjects.size() == 1 ? subjects.get(0).name() + " has no" : "no input has a")
+                    + " program, shared library or GPU code there");
+        }
+        for (int i = 0; i < subjects.size(); i++) {
+            Subject subject = subjects.get(i);
+            List<EntryPoint> own = requireNonNull(entries.get(i));
+            // A package given along is context to the entry point, but its part in it is judged too.
+            borrowed.getOrDefault(subject.name(), Set.of())
+                    .forEach(path -> subject.tree()
+                            .find(path)
+                            .filter(EntryPoints::canBeJudged)
+                            .ifPresent(file -> own.add(new EntryPoint(file, path, false))));
+            if (!own.isEmpty()) {
+                SystemView system = new SystemView(subject.surroundings(), policy, own);
+                audits.put(subject, new Audit(subject.limitedTo(reached(system)), policy, system));
+            } else if (!subject.wasRead()) {
+                audits.put(subject, new Audit(subject, policy));
+            }
+        }
+        return audits;
+    }
+
+    /** A path, a directory that stands for all below it, or a bare name that only one file has. */
+    private List<EntryPoint> locate(String path, Subject subject) {
+        FileTree tree = subject.tree();
+        for (String candidate : List.of(PosixPath.clean(path), PosixPath.clean(base + "/" + path))) {
+            Node node = tree.find(candidate).orElse(null);
+            if (node != null && canBeJudged(node)) {
+                return List.of(new EntryPoint(node, candidate, true));
+            }
+            if (node != null && node.isDirectory()) {
+                return node.descendants().stream()
+                        .flatMap(below -> tree.find(below.path()).stream())
+                        .filter(EntryPoints::canBeJudged)
+                        .map(file -> new EntryPoint(file, file.path(), false))
+                        .toList();
+            }
+        }
+        Map<Node, EntryPoint> byName = new LinkedHashMap<>();
+        for (Node file : subject.filesWithInstalled()) {
+            if (file.name().equals(path)) {
+                tree.find(file.path())
+                        .filter(EntryPoints::canBeJudged)
+                        .ifPresent(real -> byName.putIfAbsent(real, new EntryPoint(real, file.path(), true)));
+            }
+        }
+        if (byName.size() > 1) {
+            throw new UsageException(
+                    path + ": several files have this name; give the path of one: " + Words.firstFew(byName.keySet()));
+        }
+        return List.copyOf(byName.values());
+    }
+
+    private static boolean canBeJudged(Node file) {
+        return file.origin().judged()
+                && (file.elf()
+                                .filter(elf -> elf.isLoadable() || elf.kind() == ElfKind.PROGRAM)
+                                .isPresent()
+                        || !file.facts().code().isEmpty()
+                        || file.isUnreadable());
+    }
+
+    /** The files and links that starting the entry points would touch. */
+    private static Set<Node> reached(SystemView system) {
+        Set<Node> reached = new HashSet<>();
+        // The loader's configuration and dpkg's database bear on every binary.
+        system.unreadable().stream()
+                .filter(file -> file.path().startsWith("/etc/ld") || file.path().startsWith("/var/lib/dpkg/"))
+                .forEach(reached::add);
+        for (EntryPoint entry : system.loading().entries()) {
+            reached.add(entry.file());
+            reached.addAll(system.tree().resolve(entry.path()).links());
+            if (entry.file().elf().filter(ElfFacts::isLoadable).isEmpty()) {
+                continue;
+            }
+            Closure closure = system.loader().closureAtRunTime(entry.file(), entry.path());
+            for (LoadedObject object : closure.objects()) {
+                reached.add(object.node());
+                reached.addAll(object.found().lookup().links());
+                reached.addAll(system.sidecarFiles(object.node()));
+            }
+            closure.misses().forEach(miss -> system.loader().unreadableFor(miss).ifPresent(reached::add));
+        }
+        return reached;
+    }
+}

@@ -1,0 +1,66 @@
+package org.rocmaudit.internal.judge;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Packing;
+import org.rocmaudit.internal.isa.TargetTable;
+
+/** Sorts the code objects that no library claims into workloads. */
+final class LooseCode {
+    private LooseCode() {}
+
+    /**
+     * Per-target objects in one directory, or in its per-target subdirectories, are alternatives. A file for several
+     * processors is meant to serve them all, so it stands alone, as does one that the user named.
+     */
+    static List<Workload> of(List<GpuFile> files, Predicate<Node> named, TargetTable table) {
+        List<Workload> workloads = new ArrayList<>();
+        Map<Node, List<DeviceCode>> byDirectory = new LinkedHashMap<>();
+        for (GpuFile file : files) {
+            // rocFFT's database is only a cache: what it lacks is compiled on demand.
+            List<DeviceCode> code = GpuFile.entries(
+                    file.kernelGroups().stream().filter(group -> group.packing() != Packing.KERNEL_DATABASE));
+            Node node = file.node();
+            if (code.isEmpty()) {
+                continue;
+            }
+            if (named.test(node)
+                    || (GpuFile.processors(code).size() > 1 && !isPerTarget(node) && !isPerTarget(node.parent()))) {
+                workloads.add(workload(node, code, false, table));
+            } else {
+                byDirectory
+                        .computeIfAbsent(directoryOf(node), directory -> new ArrayList<>())
+                        .addAll(code);
+            }
+        }
+        byDirectory.forEach((directory, code) -> workloads.add(workload(directory, code, true, table)));
+        return workloads;
+    }
+
+    static Workload workload(Node place, List<DeviceCode> code, boolean perTarget, TargetTable table) {
+        return new Workload(
+                place,
+                new Workload.Loose(Kernels.ofAlternatives(place, code, table), perTarget),
+                List.of(),
+                List.of(),
+                List.of());
+    }
+
+    private static boolean isPerTarget(Node node) {
+        return node.name().contains("gfx");
+    }
+
+    private static Node directoryOf(Node file) {
+        for (Node above = file.parent(); !above.isRoot(); above = above.parent()) {
+            if (isPerTarget(above)) {
+                return above.parent();
+            }
+        }
+        return file.parent();
+    }
+}

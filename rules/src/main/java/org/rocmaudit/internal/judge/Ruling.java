@@ -1,0 +1,42 @@
+package org.rocmaudit.internal.judge;
+
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Whether a whole subject runs on one GPU.
+ *
+ * @param verdicts those that decide the answer
+ * @param setAside those that fail, of files that are not meant for this GPU or this machine
+ */
+public record Ruling(List<Verdict> verdicts, List<Verdict> setAside, boolean allWasRead) {
+    public static Ruling together(List<Ruling> parts) {
+        return new Ruling(
+                parts.stream().flatMap(part -> part.verdicts.stream()).toList(),
+                parts.stream().flatMap(part -> part.setAside.stream()).toList(),
+                parts.stream().allMatch(Ruling::allWasRead));
+    }
+
+    public Answer answer() {
+        return Answer.of(verdicts, allWasRead);
+    }
+
+    /** What a yes rests on and did not have. */
+    public List<String> notSupplied() {
+        return verdicts.stream()
+                .flatMap(verdict -> verdict.workload().notSupplied().stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    /** Whether some file of the subject has such an obstacle of its own. */
+    public boolean hasOwn(Predicate<Obstacle.Cause> cause) {
+        return verdicts.stream().anyMatch(verdict -> verdict.hasOwn(cause));
+    }
+
+    public Stream<Verdict> all() {
+        return Stream.concat(verdicts.stream(), setAside.stream());
+    }
+}

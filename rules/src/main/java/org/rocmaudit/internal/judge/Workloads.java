@@ -1,0 +1,163 @@
+package org.rocmaudit.internal.judge;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.CodeForm;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.LibraryRole;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.place.Dependencies;
+import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.text.Words;
+
+/** Everything in a subject that gets a verdict, and which of those verdicts decide its answer. */
+final class Workloads {
+    private final SystemView system;
+    private final List<Workload> all;
+    /** Some binary calls HIP and reaches no kernels. It has lost them, or it loads them from loose files. */
+    private final boolean hasCallerWithoutKernels;
+
+    private final boolean hasNativeProgram;
+    private final boolean hasNativeBinary;
+    private final boolean hasBinaryForAnyTarget;
+
+    Workloads(Subject subject, List<Node> files, SystemView system) {
+        this.system = system;
+        List<Workload> found =
+                find(subject, files.stream().filter(system.loading()::isRoot).toList(), system);
+        hasCallerWithoutKernels = found.stream().anyMatch(Workloads::isCallerWithoutKernels);
+        // A runtime that was merely shipped along must not answer for a caller that has nothing to run.
+        boolean onlyRuntimes = hasCallerWithoutKernels
+                && found.stream().filter(Workload::usesGpu).allMatch(Workload::isRuntime);
+        all = found.stream()
+                .map(each -> onlyRuntimes ? each.withoutKernels() : withInstallFault(each, subject))
+                .filter(each -> each.usesGpu() || !each.faults().isEmpty())
+                .sorted(Comparator.comparing(each -> each.place().path()))
+                .toList();
+        List<Workload> natives = all.stream()
+                .filter(each -> each.usesGpu()
+                        && !each.isForeign()
+                        && !each.isRuntime()
+                        && !(each.source() instanceof Workload.Loose))
+                .toList();
+        hasNativeBinary = !natives.isEmpty();
+        hasNativeProgram = natives.stream().anyMatch(Workload::isProgram);
+        hasBinaryForAnyTarget = natives.stream().anyMatch(each -> family(each) == null && !isBitcode(each));
+    }
+
+    private static List<Workload> find(Subject subject, List<Node> files, SystemView system) {
+        List<Workload> found = new ArrayList<>();
+        List<GpuFile> loose = new ArrayList<>();
+        Set<Node> claimed = new HashSet<>();
+        for (Node file : files) {
+            GpuFile code = system.gpuFile(file).orElse(null);
+            if (file.elf().isPresent() || (code != null && code.isHostBinary())) {
+                Workload binary = BinaryWorkload.of(file, system);
+                found.add(binary);
+                claimed.addAll(system.sidecarFiles(file));
+            } else if (code != null) {
+                loose.add(code);
+            }
+        }
+        loose.removeIf(file -> claimed.contains(file.node()));
+        found.addAll(LooseCode.of(
+                loose,
+                file -> subject.kind() == SubjectKind.FILE || system.loading().isNamed(file),
+                system.table()));
+        if (found.stream().noneMatch(Workload::usesGpu)) {
+            // With nothing else to go by, a cache or an object without kernels is what the question is about.
+            for (GpuFile file : loose) {
+                List<DeviceCode> code = file.builtCode().stream()
+                        .filter(each -> each.target().isAmd())
+                        .toList();
+                if (!code.isEmpty() && found.stream().noneMatch(Workloads::isCallerWithoutKernels)) {
+                    found.add(LooseCode.workload(file.node(), code, false, system.table()));
+                }
+            }
+        }
+        return found;
+    }
+
+    private static boolean isCallerWithoutKernels(Workload workload) {
+        return !workload.usesGpu()
+                && !workload.isRuntime()
+                && workload.place().elf().stream()
+                        .flatMap(elf -> elf.linkage().needed().stream())
+                        .anyMatch(LibraryRole.HIP::includes);
+    }
+
+    private static Workload withInstallFault(Workload workload, Subject subject) {
+        List<Dependencies.Unsatisfiable> gaps =
+                subject.surroundings().dependencies().uninstallable();
+        if (gaps.isEmpty() || !workload.usesGpu()) {
+            return workload;
+        }
+        Obstacle fault = new Obstacle(
+                workload.place(), Obstacle.Cause.UNINSTALLABLE, "cannot be installed: " + Words.firstFew(gaps));
+        return new Workload(
+                workload.place(),
+                workload.source(),
+                workload.libraries(),
+                Stream.concat(Stream.of(fault), workload.faults().stream()).toList(),
+                workload.notSupplied());
+    }
+
+    private static @Nullable String family(Workload workload) {
+        return workload.source() instanceof Workload.Own own ? own.variantFamily() : null;
+    }
+
+    private static boolean isBitcode(Workload workload) {
+        return workload.own().stream()
+                .flatMap(kernels -> kernels.code().stream())
+                .anyMatch(code -> code.form() == CodeForm.BITCODE);
+    }
+
+    List<Workload> all() {
+        return all;
+    }
+
+    Ruling on(GpuTarget gpu, boolean allWasRead) {
+        List<Verdict> verdicts = all.stream().map(workload -> workload.on(gpu)).toList();
+        Set<String> servedFamilies = verdicts.stream()
+                .filter(verdict ->
+                        verdict.chosen() != null && !verdict.workload().isForeign())
+                .flatMap(verdict -> Stream.ofNullable(family(verdict.workload())))
+                .collect(Collectors.toSet());
+        List<Verdict> counted = new ArrayList<>();
+        List<Verdict> setAside = new ArrayList<>();
+        verdicts.forEach(verdict -> (isBesideThePoint(verdict, servedFamilies) ? setAside : counted).add(verdict));
+        return new Ruling(counted, setAside, allWasRead);
+    }
+
+    /** Nothing is set aside unless something else remains to answer in its place. */
+    private boolean isBesideThePoint(Verdict verdict, Set<String> servedFamilies) {
+        Workload workload = verdict.workload();
+        if (verdict.obstacles().isEmpty()
+                || system.loading().isNamed(verdict.place())
+                || verdict.hasOwn(Obstacle.Cause::stopsLoading)) {
+            return false;
+        }
+        if (workload.isForeign()) {
+            return workload.isProgram() ? hasNativeProgram : hasNativeBinary;
+        }
+        if (verdict.obstacles().stream().allMatch(obstacle -> obstacle.cause() == Obstacle.Cause.UNLINKED)) {
+            return hasBinaryForAnyTarget;
+        }
+        if (!verdict.hasOwn(Obstacle.Cause.NO_CODE::equals)) {
+            return false;
+        }
+        if (workload.source() instanceof Workload.Loose loose) {
+            return loose.perTarget() && hasBinaryForAnyTarget && !hasCallerWithoutKernels;
+        }
+        String family = family(workload);
+        return family != null && (hasBinaryForAnyTarget || servedFamilies.contains(family));
+    }
+}
