@@ -1,0 +1,190 @@
+package org.rocmaudit.internal.testing;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.facts.Abi;
+import org.rocmaudit.internal.facts.CodeForm;
+import org.rocmaudit.internal.facts.CodeGroup;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.ElfKind;
+import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.FileFacts;
+import org.rocmaudit.internal.facts.Linkage;
+import org.rocmaudit.internal.facts.Origin;
+import org.rocmaudit.internal.facts.Packing;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.facts.TreeBuilder;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.EntryPoints;
+import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.place.Dependencies;
+import org.rocmaudit.internal.place.HostArchitecture;
+import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.place.Surroundings;
+import org.rocmaudit.internal.text.Words;
+
+/** Builds a subject's facts in memory, with no file and no reader. */
+public final class Facts {
+    public static final TargetTable TABLE = TargetTable.bundled();
+
+    private final TreeBuilder tree = new TreeBuilder(true);
+    private final SubjectKind kind;
+    private Origin origin = Origin.subject("demo");
+    private Stanza control;
+    private Set<Abi> architecture = Set.of();
+    private final Map<String, String> variables = new TreeMap<>();
+    private List<GpuTarget> expected = List.of();
+
+    /** One host binary. */
+    public static final class Binary {
+        private final ElfKind kind;
+        private final List<String> needed = new ArrayList<>();
+        private final List<CodeGroup> code = new ArrayList<>();
+        private final List<String> mentions = new ArrayList<>();
+        private String architecture = "amd64";
+        private String runpath;
+
+        private Binary(ElfKind kind) {
+            this.kind = kind;
+        }
+
+        public Binary needs(String names) {
+            needed.addAll(Words.split(names));
+            return this;
+        }
+
+        public Binary bundle(String targets) {
+            return bundle(code(targets));
+        }
+
+        public Binary bundle(List<DeviceCode> entries) {
+            code.add(new CodeGroup(Packing.BUNDLE, entries));
+            return this;
+        }
+
+        public Binary mentions(String text) {
+            mentions.add(text);
+            return this;
+        }
+
+        public Binary runpath(String path) {
+            runpath = path;
+            return this;
+        }
+
+        public Binary on(String name) {
+            architecture = name;
+            return this;
+        }
+
+        private FileFacts facts(String name) {
+            Linkage linkage = new Linkage(
+                    kind == ElfKind.LIBRARY ? name : null,
+                    needed,
+                    List.of(),
+                    null,
+                    runpath,
+                    false,
+                    Map.of(),
+                    List.of());
+            Abi abi = HostArchitecture.named(architecture).iterator().next();
+            return new FileFacts(
+                    new ElfFacts(kind, abi, 0, null, linkage, mentions), code, null, null, List.of(), null);
+        }
+    }
+
+    private Facts(SubjectKind kind) {
+        this.kind = kind;
+    }
+
+    public static Facts tree() {
+        return new Facts(SubjectKind.TREE);
+    }
+
+    public static Facts image(String architecture) {
+        Facts facts = new Facts(SubjectKind.IMAGE);
+        facts.architecture = HostArchitecture.named(architecture);
+        return facts;
+    }
+
+    public static Facts deb(String name, String declared) {
+        Facts facts = new Facts(SubjectKind.PACKAGE);
+        facts.control = new Stanza(Map.of("package", name, "architecture", "amd64", "x-rocm-built-for", declared));
+        return facts;
+    }
+
+    public static Binary program() {
+        return new Binary(ElfKind.PROGRAM);
+    }
+
+    public static Binary library() {
+        return new Binary(ElfKind.LIBRARY);
+    }
+
+    public static List<DeviceCode> code(String targets) {
+        return Words.split(targets).stream()
+                .map(Facts::gpu)
+                .map(target -> new DeviceCode(
+                        target, target.isAmdSpirv() ? CodeForm.SPIRV : CodeForm.NATIVE, 5, 1, 100, null, null))
+                .toList();
+    }
+
+    public static GpuTarget gpu(String id) {
+        return GpuTarget.parse(id).orElseThrow();
+    }
+
+    public Facts with(String path, Binary binary) {
+        return with(path, binary.facts(PosixPath.name(path)));
+    }
+
+    public Facts with(String path, FileFacts facts) {
+        tree.replace(Entry.file(path, 1, facts), origin);
+        return this;
+    }
+
+    public Facts object(String path, List<DeviceCode> code) {
+        return with(path, FileFacts.ofCode(List.of(new CodeGroup(Packing.CODE_OBJECT, code))));
+    }
+
+    /** What is added from here on is context. */
+    public Facts context() {
+        origin = Origin.context("other");
+        return this;
+    }
+
+    public Facts env(String name, String value) {
+        variables.put(name, value);
+        return this;
+    }
+
+    public Facts expect(String targets) {
+        expected = Words.split(targets).stream().map(Facts::gpu).toList();
+        return this;
+    }
+
+    public Audit audit(String... entries) {
+        Surroundings surroundings = new Surroundings(tree.tree(), kind, Dependencies.NONE, architecture, variables);
+        Subject subject = Subject.of(control == null ? "demo" : control.packageName(), control, surroundings, false);
+        Policy policy = new Policy(TABLE, expected, null, List.of(), List.of());
+        return entries.length == 0
+                ? new Audit(subject, policy)
+                : new EntryPoints(List.of(entries), "", policy)
+                        .narrow(List.of(subject))
+                        .get(subject);
+    }
+
+    public List<String> findings(String... entries) {
+        return Rules.check(audit(entries)).stream()
+                .map(finding -> Words.label(finding.severity()) + " " + finding.rule() + " " + finding.context())
+                .toList();
+    }
+}
