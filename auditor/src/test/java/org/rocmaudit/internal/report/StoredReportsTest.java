@@ -1,0 +1,151 @@
+package org.rocmaudit.internal.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.check.Severity;
+import org.rocmaudit.internal.facts.CodeForm;
+import org.rocmaudit.internal.facts.Packing;
+import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.judge.KernelSource;
+import org.rocmaudit.internal.judge.Outcome;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.testing.Cli;
+import org.rocmaudit.internal.testing.CliTest;
+import org.rocmaudit.internal.text.Resources;
+import org.rocmaudit.internal.text.Words;
+
+/** The files in resources/stored were written by release 0.1.0 (commit cfa4cb3), from the inputs below. */
+public class StoredReportsTest extends CliTest {
+    private static final List<String> EXPECT = List.of("--expect", "gfx90a,gfx12-generic", "--fail-on", "info");
+
+    public static Tree tree() {
+        Tree tree = new Tree()
+                .file(
+                        "lib/libsolver.so.1.2",
+                        Elf.hip("gfx90a", "gfx9-4-generic", "gfx11-generic")
+                                .needs("libblas.so")
+                                .runpath("$ORIGIN"))
+                .file("lib/libblas.so", Elf.library("libblas.so").bundles(Gpu.bundle("gfx90a", "gfx1100")));
+        Words.split("a b c d e f")
+                .forEach(name -> tree.file(
+                        "bin/" + name, Elf.program().needs("libgone.so").runpath("lib")));
+        return tree;
+    }
+
+    public static Tree pool() {
+        Deb wrapper = new Deb("libwrap1")
+                .declares("gfx90a gfx942")
+                .field("Depends", "libdemo1")
+                .file(
+                        "lib/libwrap.so.1",
+                        Elf.library("libwrap.so.1").needs("libdemo.so.1").bytes());
+        return new Tree()
+                .file("demo.deb", Deb.clean().bytes())
+                .file("wrap.deb", wrapper.bytes())
+                .file("liar.deb", new Deb("liar").declares("gfx90a").bytes());
+    }
+
+    private String stored(String name) {
+        return cli.write(name, Resources.text("stored/" + name));
+    }
+
+    @Test
+    void baselineStillCoversWhatItListed() {
+        cli.check(tree(), EXPECT).exits(2);
+        cli.check(tree(), EXPECT, "--baseline", stored("tree.json")).exits(0);
+        cli.run("archive", pool(), "--expect", "gfx942", "--fail-on", "info", "--baseline", stored("archive.json"))
+                .exits(0);
+    }
+
+    @Test
+    void baselineCoversNoNewPlace() {
+        Tree more = tree().file(
+                        "bin/new", Elf.program().bundles(Gpu.bundle("gfx90a")).runpath("lib"));
+        assertEquals(
+                List.of("expected-target-missing [/bin/new]", "rpath-unsafe [/bin/e, /bin/f, /bin/new]"),
+                cli.check(more, EXPECT, "--baseline", stored("tree.json"))
+                        .exits(2)
+                        .report()
+                        .allFindings()
+                        .map(finding -> finding.rule() + " " + finding.places())
+                        .toList());
+    }
+
+    @Test
+    void overridesInTheFormerWordingStillApply() {
+        String lines = Report.parse("stored", Resources.text("stored/tree.json").getBytes(UTF_8))
+                .allFindings()
+                .map(finding -> finding.rule() + " " + finding.message())
+                .collect(joining("\n"));
+        cli.check(tree(), EXPECT, "--overrides", cli.write("o", lines)).exits(0);
+    }
+
+    @Test
+    void reportsStillCompareAndConvert() {
+        cli.run("diff", stored("tree.json"), tree(), "--fail-on", "info")
+                .exits(0)
+                .omits("  new ");
+        cli.check(tree(), EXPECT, "--output", "json=now.json");
+        cli.run("diff", "tree.json", "now.json").exits(0).says("unchanged");
+        cli.run("diff", "tree.json", tree().file("lib/libblas.so", Elf.library("libblas.so")))
+                .exits(2)
+                .says("/lib/libblas.so: gfx90a gfx1100");
+        cli.run("merge", stored("archive.json"), "--format", "html").exits(2).says("field-without-gpu-code");
+        cli.run("merge", "archive.json", "--format", "nmu").says("nmu libdemo1_1.0-1");
+    }
+
+    @Test
+    void noKeyIsLost() {
+        Function<String, Set<String>> keys = json -> Pattern.compile("\"(\\w+)\": ")
+                .matcher(json)
+                .results()
+                .map(match -> match.group(1))
+                .collect(Collectors.toCollection(TreeSet::new));
+        String tree = cli.word(tree());
+        Map<String, Cli.Run> now = Map.of(
+                "tree.json", cli.check(tree, EXPECT),
+                "archive.json", cli.run("archive", pool(), "--expect", "gfx90a,gfx942", "--format", "json"),
+                "supports.json", cli.run("supports", "gfx1101", tree, "--format", "json"),
+                "closure.json", cli.run("closure", tree, "--format", "json"),
+                "diff.json", cli.run("diff", tree, Deb.clean(), "--format", "json"));
+        now.forEach((name, run) -> {
+            Set<String> lost = keys.apply(Resources.text("stored/" + name));
+            lost.removeAll(keys.apply(run.out()));
+            assertEquals(Set.of(), lost, name);
+        });
+    }
+
+    /** These enums reach the JSON by name, so renaming a constant would change the format. */
+    @Test
+    void enumsAreSpelledAsTheSchemaSays() throws IOException {
+        String schema = Files.readString(TOP.resolve("docs/report.schema.json"));
+        for (Class<? extends Enum<?>> type : List.of(
+                SubjectKind.class, KernelSource.class, Coverage.class, Packing.class, CodeForm.class, Severity.class)) {
+            Stream.of(type.getEnumConstants())
+                    .forEach(constant ->
+                            assertTrue(schema.contains("\"" + Words.label(constant) + "\""), constant::name));
+        }
+        assertEquals(
+                "native generic spirv run-time inherited unknown unlinked partial no",
+                Stream.of(Outcome.values()).map(Words::label).collect(joining(" ")));
+    }
+}
