@@ -64,16 +64,8 @@ public final class Pipeline {
     }
 
     public Report check(Inputs inputs, Triage triage, SubjectDescription.Detail detail) throws IOException {
-        return report(judge(inputs), triage, detail);
-    }
-
-    /** The stages from Judge on. */
-    public Report checkPlaced(List<Assembled> inputs, Triage triage, SubjectDescription.Detail detail) {
-        return report(inputs.stream().map(input -> judge(input, List.of())), triage, detail);
-    }
-
-    private static Report report(Stream<Judged> inputs, Triage triage, SubjectDescription.Detail detail) {
-        List<SubjectReport> subjects = inputs.flatMap(input -> describe(input, triage, detail).stream())
+        List<SubjectReport> subjects = judge(inputs)
+                .flatMap(input -> describe(input, triage, detail).stream())
                 .toList();
         return new Report(Report.SCHEMA, subjects, FindingGroups.of(triage.aboutOverrides()), null);
     }

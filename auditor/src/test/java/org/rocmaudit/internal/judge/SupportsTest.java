@@ -135,6 +135,27 @@ class SupportsTest extends CliTest {
     }
 
     @Test
+    void packageThatLostItsKernelsSpoilsTheAnswerAndADevPackageDoesNot() {
+        cli.run("supports", "gfx90a", Deb.clean(), new Deb("lost").declares("gfx90a"))
+                .exits(1)
+                .says("overall: unknown");
+        cli.run("supports", "gfx90a", Deb.clean(), new Deb("libdemo-dev").declares("gfx90a"))
+                .exits(0);
+    }
+
+    @Test
+    void wheelIsForTheArchitectureInItsName() {
+        byte[] wheel = new Tree()
+                .file("p/_c.so", Elf.hip("gfx90a").host(183, 64, false))
+                .zip();
+        cli.check(cli.write("p-1-py3-none-manylinux_2_28_x86_64.whl", wheel), "--expect", "gfx90a")
+                .exits(2)
+                .says("foreign");
+        cli.check(cli.write("p-1-py3-none-manylinux2014_aarch64.whl", wheel), "--expect", "gfx90a")
+                .exits(0);
+    }
+
+    @Test
     void unreadFileForbidsAYes() {
         cli.run("supports", "gfx90a", Deb.clean().file("usr/lib/cut.so", Arrays.copyOf(Samples.of("plain.so"), 9000)))
                 .exits(1)

@@ -97,6 +97,12 @@ public class StoredReportsTest extends CliTest {
                 .map(finding -> finding.rule() + " " + finding.message())
                 .collect(joining("\n"));
         cli.check(tree(), EXPECT, "--overrides", cli.write("o", lines)).exits(0);
+        String nothing = cli.write("o", "expected-target-missing nothing serves the expected gfx12-generic");
+        cli.check(new Deb("doc").file("usr/share/x", new byte[1]), "--expect", "gfx12-generic", "--overrides", nothing)
+                .exits(0);
+        String wrapper = cli.write("o", "dependency-lacks-target loads libdemo.so.1, which cannot serve gfx942");
+        cli.run("archive", pool(), "--package", "libwrap1", "--expect", "gfx942", "--overrides", wrapper)
+                .exits(0);
     }
 
     @Test
@@ -109,6 +115,12 @@ public class StoredReportsTest extends CliTest {
         cli.run("diff", "tree.json", tree().file("lib/libblas.so", Elf.library("libblas.so")))
                 .exits(2)
                 .says("/lib/libblas.so: gfx90a gfx1100");
+        cli.run(
+                        "diff",
+                        "tree.json",
+                        tree().file("lib/libnew.so", Elf.library("libnew.so").needs("liblost.so")))
+                .exits(2)
+                .says("no longer runs on");
         cli.run("merge", stored("archive.json"), "--format", "html").exits(2).says("field-without-gpu-code");
         cli.run("merge", "archive.json", "--format", "nmu").says("nmu libdemo1_1.0-1");
     }

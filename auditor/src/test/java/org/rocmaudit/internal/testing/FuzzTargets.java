@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +19,7 @@ import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.FileFacts;
@@ -35,8 +35,8 @@ import org.rocmaudit.internal.io.compress.Decompressor;
 import org.rocmaudit.internal.io.net.HttpSettings;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Policy;
-import org.rocmaudit.internal.pipeline.Pipeline;
 import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.read.Content;
@@ -57,6 +57,7 @@ import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.read.scan.FileScanner;
 import org.rocmaudit.internal.report.SubjectDescription;
 import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.report.render.CheckText;
 import org.rocmaudit.internal.report.render.View;
 import org.rocmaudit.internal.text.UsageException;
@@ -247,11 +248,18 @@ public final class FuzzTargets {
     }
 
     private static boolean audit(Content content) {
-        Report report = new Pipeline(TOOLS, POLICY, Path.of(""), InputStream.nullInputStream(), notice -> {})
-                .checkPlaced(
-                        new Assembler(List.of(), Placement.AS_IS).assemble(List.of(content)),
-                        Triage.ofEveryRule(),
-                        SubjectDescription.Detail.BUNDLES);
+        Audit audit = new Audit(
+                new Assembler(List.of(), Placement.AS_IS)
+                        .assemble(List.of(content))
+                        .get(0)
+                        .subject(),
+                POLICY);
+        SubjectReport subject = new SubjectDescription(audit)
+                .with(
+                        Triage.ofEveryRule().sort(audit, Rules.check(audit)),
+                        SubjectDescription.Detail.BUNDLES,
+                        new SubjectDescription.Setting(null, List.of(), List.of()));
+        Report report = new Report(Report.SCHEMA, List.of(subject), List.of(), null);
         String text = CheckText.render(report, new View(null, false, true, false));
         if (text.chars().anyMatch(c -> c != '\n' && Character.isISOControl(c))) {
             throw new IllegalStateException("a control character reached the report");

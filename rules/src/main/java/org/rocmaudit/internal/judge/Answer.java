@@ -16,11 +16,11 @@ public enum Answer {
     }
 
     /** The worst decides. Where nothing uses a GPU there is nothing to say yes about. */
-    public static Answer of(Collection<Verdict> verdicts, boolean allWasRead) {
+    public static Answer of(Collection<Verdict> verdicts, boolean nothingIsOpen) {
         Answer worst = verdicts.stream()
                 .map(Verdict::answer)
                 .max(Comparator.naturalOrder())
                 .orElse(UNKNOWN);
-        return worst == YES && !allWasRead ? UNKNOWN : worst;
+        return worst == YES && !nothingIsOpen ? UNKNOWN : worst;
     }
 }

@@ -86,7 +86,10 @@ public final class Audit {
 
     /** Whether it runs on this GPU, in the mode that the GPU has unless the target says otherwise. */
     public Ruling on(GpuTarget gpu) {
-        return rulings.computeIfAbsent(gpu.inDefaultMode(), device -> workloads.on(device, isCompleteWithInstalled()));
+        return rulings.computeIfAbsent(
+                gpu.inDefaultMode(),
+                device -> workloads.on(
+                        device, isCompleteWithInstalled(), !declared().isEmpty() && !isDevelopmentPackage()));
     }
 
     /** The GPUs of the table, and any other processor that the subject names. */

@@ -67,6 +67,7 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
                         each.target(),
                         each.form(),
                         each.codeObjectVersion(),
+                        each.kernels() == 0,
                         each.damage() == null,
                         each.wrongLabel() == null)))
                 .toList();

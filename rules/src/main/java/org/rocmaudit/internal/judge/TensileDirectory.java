@@ -79,6 +79,6 @@ public record TensileDirectory(
         if (!hasIndex && !merged) {
             return false;
         }
-        return Selection.choose(code, wanted, table).isPresent() || (hasIndex && code.isEmpty());
+        return Selection.choose(code, wanted, table).isPresent();
     }
 }

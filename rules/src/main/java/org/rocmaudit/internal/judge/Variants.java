@@ -1,6 +1,5 @@
 package org.rocmaudit.internal.judge;
 
-import java.util.List;
 import java.util.Optional;
 import org.rocmaudit.internal.facts.Node;
 
@@ -11,22 +10,25 @@ public final class Variants {
     /** The path with the processor's name blanked, which the variants for other targets share. */
     public static Optional<String> family(GpuFile file) {
         String path = file.path();
-        List<String> processors = GpuFile.processors(file.code());
-        return processors.stream()
-                .filter(name -> path.contains(name) && isNamedAfter(name, file.node(), processors))
+        return GpuFile.processors(file.code()).stream()
+                .filter(name -> path.contains(name) && isNamedAfter(name, file.node()))
                 .findFirst()
                 .map(name -> path.replace(name, "*").replace("-xnack+", "").replace("-xnack-", ""));
     }
 
-    /** A directory such as build-gfx90a is not per target if it also holds code for other ones. */
-    private static boolean isNamedAfter(String processor, Node file, List<String> processors) {
-        Node named = file;
+    /** A directory such as app-gfx90a is per target only where it has a sibling for another one. */
+    private static boolean isNamedAfter(String processor, Node file) {
+        if (file.name().contains(processor)) {
+            return true;
+        }
+        Node named = file.parent();
         while (!named.name().contains(processor)) {
             named = named.parent();
         }
-        return named.descendants().stream()
-                .filter(node -> node.elf().isPresent())
-                .flatMap(node -> new GpuFile(node, node.facts().code()).builtCode().stream())
-                .allMatch(code -> processors.contains(code.target().processor()));
+        String prefix = named.name().substring(0, named.name().indexOf(processor)) + "gfx";
+        return named.parent().children().stream()
+                .anyMatch(sibling -> sibling.isDirectory()
+                        && sibling.name().startsWith(prefix)
+                        && !sibling.name().contains(processor));
     }
 }

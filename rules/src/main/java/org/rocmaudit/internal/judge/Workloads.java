@@ -10,8 +10,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.place.Dependencies;
@@ -22,23 +24,25 @@ import org.rocmaudit.internal.text.Words;
 final class Workloads {
     private final SystemView system;
     private final List<Workload> all;
-    /** Some binary calls HIP and reaches no kernels. It has lost them, or it loads them from loose files. */
-    private final boolean hasCallerWithoutKernels;
+    /** The binaries that call HIP and reach no kernels. They have lost them, or they load them from loose files. */
+    private final List<Workload> callersWithoutKernels;
 
+    private final Set<Node> kernelDirectories = new HashSet<>();
     private final boolean hasNativeProgram;
     private final boolean hasNativeBinary;
     private final boolean hasBinaryForAnyTarget;
+    private final boolean hasProgramForAnyTarget;
 
     Workloads(Subject subject, List<Node> files, SystemView system) {
         this.system = system;
         List<Workload> found =
                 find(subject, files.stream().filter(system.loading()::isRoot).toList(), system);
-        hasCallerWithoutKernels = found.stream().anyMatch(Workloads::isCallerWithoutKernels);
+        callersWithoutKernels = callersWithoutKernels(found, system);
         // A runtime that was merely shipped along must not answer for a caller that has nothing to run.
-        boolean onlyRuntimes = hasCallerWithoutKernels
+        boolean onlyRuntimes = !callersWithoutKernels.isEmpty()
                 && found.stream().filter(Workload::usesGpu).allMatch(Workload::isRuntime);
         all = found.stream()
-                .map(each -> onlyRuntimes ? each.withoutKernels() : withInstallFault(each, subject))
+                .map(each -> onlyRuntimes ? each.withoutKernels() : withInstallFault(withCallers(each), subject))
                 .filter(each -> each.usesGpu() || !each.faults().isEmpty())
                 .sorted(Comparator.comparing(each -> each.place().path()))
                 .toList();
@@ -50,7 +54,53 @@ final class Workloads {
                 .toList();
         hasNativeBinary = !natives.isEmpty();
         hasNativeProgram = natives.stream().anyMatch(Workload::isProgram);
-        hasBinaryForAnyTarget = natives.stream().anyMatch(each -> family(each) == null && !isBitcode(each));
+        List<Workload> general =
+                natives.stream().filter(Workloads::isBuiltForAnyTarget).toList();
+        hasBinaryForAnyTarget = !general.isEmpty();
+        hasProgramForAnyTarget = general.stream().anyMatch(Workload::isProgram);
+    }
+
+    private static boolean isBuiltForAnyTarget(Workload workload) {
+        return workload.source() instanceof Workload.Inherited
+                || (workload.source() instanceof Workload.Own && family(workload) == null && !isBitcode(workload));
+    }
+
+    /** A helper library of something that has kernels is not in want of any. */
+    private static List<Workload> callersWithoutKernels(List<Workload> found, SystemView system) {
+        List<Workload> callers =
+                found.stream().filter(Workloads::isCallerWithoutKernels).toList();
+        Set<Node> helpers = new HashSet<>();
+        for (Workload workload : callers.isEmpty() ? List.<Workload>of() : found) {
+            if (workload.usesGpu()
+                    && !workload.isRuntime()
+                    && workload.place().elf().filter(ElfFacts::isLoadable).isPresent()) {
+                system.loading().of(workload.place()).closure().objects().forEach(object -> helpers.add(object.node()));
+            }
+        }
+        return callers.stream()
+                .filter(caller -> !helpers.contains(caller.place()))
+                .toList();
+    }
+
+    /** Loose code is taken to be the kernels of such callers in the same prefix, and rests on what they need. */
+    private Workload withCallers(Workload workload) {
+        if (!(workload.source() instanceof Workload.Loose)) {
+            return workload;
+        }
+        String place = PosixPath.join(workload.place().path(), "");
+        List<Workload> callers = callersWithoutKernels.stream()
+                .filter(caller -> place.startsWith(
+                        PosixPath.join(caller.place().parent().parent().path(), "")))
+                .toList();
+        if (!callers.isEmpty()) {
+            kernelDirectories.add(workload.place());
+        }
+        List<String> notSupplied = callers.stream()
+                .flatMap(caller -> caller.notSupplied().stream())
+                .distinct()
+                .sorted()
+                .toList();
+        return new Workload(workload.place(), workload.source(), workload.libraries(), workload.faults(), notSupplied);
     }
 
     private static List<Workload> find(Subject subject, List<Node> files, SystemView system) {
@@ -124,7 +174,7 @@ final class Workloads {
         return all;
     }
 
-    Ruling on(GpuTarget gpu, boolean allWasRead) {
+    Ruling on(GpuTarget gpu, boolean allWasRead, boolean promised) {
         List<Verdict> verdicts = all.stream().map(workload -> workload.on(gpu)).toList();
         Set<String> servedFamilies = verdicts.stream()
                 .filter(verdict ->
@@ -134,7 +184,7 @@ final class Workloads {
         List<Verdict> counted = new ArrayList<>();
         List<Verdict> setAside = new ArrayList<>();
         verdicts.forEach(verdict -> (isBesideThePoint(verdict, servedFamilies) ? setAside : counted).add(verdict));
-        return new Ruling(counted, setAside, allWasRead);
+        return new Ruling(counted, setAside, allWasRead, promised && counted.isEmpty());
     }
 
     /** Nothing is set aside unless something else remains to answer in its place. */
@@ -155,9 +205,16 @@ final class Workloads {
             return false;
         }
         if (workload.source() instanceof Workload.Loose loose) {
-            return loose.perTarget() && hasBinaryForAnyTarget && !hasCallerWithoutKernels;
+            return loose.perTarget() && hasBinaryForAnyTarget && !kernelDirectories.contains(workload.place());
+        }
+        if (workload.source() instanceof Workload.Incidental incidental) {
+            boolean isAllThatAProgramHas =
+                    workload.isProgram() && incidental.kernels().code().stream().anyMatch(code -> code.kernels() != 0);
+            return hasBinaryForAnyTarget && !workload.isRuntime() && !isAllThatAProgramHas;
         }
         String family = family(workload);
-        return family != null && (hasBinaryForAnyTarget || servedFamilies.contains(family));
+        return family != null
+                && (servedFamilies.contains(family)
+                        || (workload.isProgram() ? hasProgramForAnyTarget : hasBinaryForAnyTarget));
     }
 }

@@ -20,10 +20,10 @@ public record HostArchitecture(
         return KNOWN.stream().filter(known -> known.abi.equals(abi)).findFirst();
     }
 
-    /** What a package or an image means by this name; nothing for "all" or an unknown one. */
+    /** What a package, an image or a wheel means by this name; nothing for "all" or an unknown one. */
     public static Set<Abi> named(String name) {
         return KNOWN.stream()
-                .filter(known -> known.name.equals(name) || known.ociName.equals(name))
+                .filter(known -> known.name.equals(name) || known.ociName.equals(name) || name.equals(known.platform))
                 .map(HostArchitecture::abi)
                 .collect(Collectors.toSet());
     }

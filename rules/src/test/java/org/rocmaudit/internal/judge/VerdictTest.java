@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.FileFacts;
@@ -156,10 +157,38 @@ class VerdictTest {
         assertEquals(Answer.NO, variants.audit().on(Facts.gpu("gfx1100")).answer());
         assertEquals("yes", on("gfx1100", variants.with("/app", program().bundle("gfx1100"))));
         assertEquals("no no-code:libk_gfx90a.so", on("gfx1100", variants, "libk_gfx90a.so"));
-        Facts namedBuild = Facts.tree()
-                .with("/gfx90a/app", program().bundle("gfx90a"))
-                .with("/gfx90a/libx.so", library().bundle("gfx90a gfx1100"));
-        assertEquals("no no-code:app", on("gfx1100", namedBuild));
+        assertEquals(
+                "no no-code:app_gfx90a",
+                on(
+                        "gfx1100",
+                        Facts.tree()
+                                .with("/app_gfx90a", program().bundle("gfx90a"))
+                                .with("/libx.so", library().bundle("gfx1100"))));
+    }
+
+    @Test
+    void directoryIsPerTargetOnlyBesideAnother() {
+        Facts tree = Facts.tree()
+                .with("/app-gfx90a/libk.so", library().bundle("gfx90a"))
+                .with("/libx.so", library().bundle("gfx90a gfx1100"));
+        assertEquals("no no-code:libk.so", on("gfx1100", tree));
+        assertEquals(
+                "yes", on("gfx1100", tree.with("/app-gfx1100/libk.so", library().bundle("gfx1100"))));
+    }
+
+    @Test
+    void codeWithoutKernelsDecidesOnlyWhereThereIsNoOther() {
+        DeviceCode variables = new DeviceCode(Facts.gpu("gfx906"), CodeForm.NATIVE, 5, 0, 1, null, null);
+        Facts tree = Facts.tree().with("/libv.so", library().bundle(List.of(variables)));
+        assertEquals("no no-code:libv.so", on("gfx90a", tree));
+        assertEquals("yes", on("gfx90a", tree.with("/libk.so", library().bundle("gfx90a"))));
+    }
+
+    @Test
+    void indexWithoutAnyCodeObjectServesNothing() {
+        Facts tree =
+                blas(Facts.tree(), "").with("/usr/lib/rocblas/library/TensileLibrary_lazy_gfx90a.dat", FileFacts.NONE);
+        assertEquals("no sidecar-lacks:librocblas.so.5", on("gfx90a", tree));
     }
 
     @Test
@@ -168,6 +197,8 @@ class VerdictTest {
                 .with("/lib/libx.so", library().bundle("gfx90a gfx1100"))
                 .object("/kernels/a.hsaco", code("gfx90a")));
         assertEquals("yes", on("gfx1100", tree));
+        assertEquals(
+                "yes", on("gfx1100", tree.with("/opt/other/bin/tool", program().needs(HIP))));
         assertEquals(
                 "no no-code:kernels", on("gfx1100", tree.with("/app", program().needs(HIP))));
     }

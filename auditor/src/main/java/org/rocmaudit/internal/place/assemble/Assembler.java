@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.FileTree;
@@ -130,12 +131,20 @@ public final class Assembler {
                                 HostArchitecture.named(layered.image().architecture()),
                                 layered.image().environment()),
                         false)
-                : Subject.of(
-                        ((Content.Loose) input).name(),
-                        null,
-                        new Surroundings(builder.tree(), ((Content.Loose) input).kind()),
-                        false);
+                : ofLoose((Content.Loose) input, builder.tree());
         return new Assembled(subject.kind().isWholeSystem() ? InstalledPackages.splitOff(subject) : subject, pruned);
+    }
+
+    /** A wheel's name ends in its platform, such as manylinux_2_28_x86_64. */
+    private static Subject ofLoose(Content.Loose loose, FileTree tree) {
+        Set<Abi> architecture = loose.name().endsWith(".whl")
+                ? HostArchitecture.named(loose.name().replaceFirst("^.*linux[0-9_]*_([a-z].*)\\.whl$", "$1"))
+                : Set.of();
+        return Subject.of(
+                loose.name(),
+                null,
+                new Surroundings(tree, loose.kind(), Dependencies.NONE, architecture, Map.of()),
+                false);
     }
 
     private TreeBuilder treeOf(Content input) {

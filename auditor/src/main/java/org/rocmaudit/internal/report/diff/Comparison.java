@@ -13,6 +13,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Coverage;
@@ -84,8 +85,15 @@ public final class Comparison {
     private DiffReport.Targets targets(String key) {
         Optional<SubjectReport> old = before.subject(key);
         Optional<SubjectReport> current = after.subject(key);
-        List<DiffReport.BinaryChange> binaries = before.files(key).stream()
-                .flatMap(file -> binary(file).stream())
+        Optional<RunsOn> ran = old.map(each -> each.verdicts().runsOn());
+        Optional<RunsOn> runs = current.map(each -> each.verdicts().runsOn());
+        List<String> asAWhole =
+                old.filter(each -> each.verdicts().binaries() == null).isPresent()
+                        ? stoppedLoading(key)
+                        : stoppedAsAWhole(key, ran, runs);
+        List<DiffReport.BinaryChange> binaries = Stream.concat(
+                        before.files(key).stream().flatMap(file -> binary(file).stream()),
+                        after.files(key).stream().flatMap(file -> newcomer(file, asAWhole).stream()))
                 .toList();
         List<String> lost = union(
                 onlyIn(old, current, before.files(key), pairs::successor),
@@ -93,20 +101,64 @@ public final class Comparison {
         List<String> gained = union(
                 onlyIn(current, old, after.files(key), pairs::predecessor),
                 binaries.stream().flatMap(each -> each.gained().stream()));
-        Optional<RunsOn> ran = old.map(each -> each.verdicts().runsOn());
-        Optional<RunsOn> runs = current.map(each -> each.verdicts().runsOn());
-        List<String> stopped = union(
-                stoppedAsAWhole(key, ran, runs), binaries.stream().flatMap(each -> each.noLongerRunsOn().stream()));
-        List<String> served = lost.stream()
-                .filter(target ->
-                        current.filter(each -> stillServes(each, target)).isPresent())
-                .toList();
+        List<String> stopped = union(asAWhole, binaries.stream().flatMap(each -> each.noLongerRunsOn().stream()));
+        List<String> served =
+                lost.stream().filter(target -> isServedIndirectly(key, target)).toList();
         return new DiffReport.Targets(
                 gained, lost, served, stopped, runsOnlyIn(runs, ran), usage(old, current), binaries);
     }
 
-    private static boolean stillServes(SubjectReport subject, String target) {
-        return subject.code().coverage().getOrDefault(target, Coverage.MISSING).isWhole() && !subject.failsOn(target);
+    private boolean isServedIndirectly(String key, String target) {
+        List<Shipped> losers = before.files(key).stream()
+                .filter(file -> file.built().contains(target))
+                .toList();
+        return after.subject(key)
+                        .filter(each -> each.code()
+                                        .coverage()
+                                        .getOrDefault(target, Coverage.MISSING)
+                                        .isWhole()
+                                && !each.failsOn(target))
+                        .isPresent()
+                && losers.stream()
+                        .allMatch(file -> pairs.successor(file)
+                                .filter(next -> !next.built().isEmpty())
+                                .isPresent());
+    }
+
+    /** A report of release 0.1.0 has no verdicts, but it does show that a library was found. */
+    private List<String> stoppedLoading(String key) {
+        SubjectReport old = before.subject(key).orElseThrow();
+        return libraries(key).librariesBroken().isEmpty()
+                ? List.of()
+                : old.built().stream()
+                        .filter(target -> after.subject(key)
+                                .filter(each -> each.failsOn(target))
+                                .isPresent())
+                        .toList();
+    }
+
+    private Optional<DiffReport.BinaryChange> newcomer(Shipped file, List<String> stopped) {
+        List<String> failing = stopped.stream()
+                .filter(gpu -> file.runsOn().filter(runs -> runs.failsOn(gpu)).isPresent())
+                .toList();
+        return failing.isEmpty()
+                        || pairs.predecessor(file).flatMap(Shipped::runsOn).isPresent()
+                ? Optional.empty()
+                : Optional.of(new DiffReport.BinaryChange(null, file.path(), List.of(), List.of(), failing));
+    }
+
+    /** A per-target file that goes while its fellows stay takes its target along. Tensile's own come and go with tuning. */
+    private List<String> lostWith(Shipped gone) {
+        return gone.built().stream()
+                .filter(target -> gone.path().contains(target) && !gone.path().contains(ElfFacts.TENSILE_INDEX))
+                .filter(target -> after.files(before.keyOf(gone.owner())).stream()
+                        .anyMatch(fellow -> fellow.built().stream()
+                                .anyMatch(other -> !other.equals(target)
+                                        && fellow.path().equals(gone.path().replace(target, other)))))
+                .filter(target -> after.files(before.keyOf(gone.owner())).stream()
+                        .noneMatch(fellow -> fellow.path()
+                                .startsWith(gone.path().substring(0, gone.path().indexOf(target)) + target)))
+                .toList();
     }
 
     /** The targets of one side that neither the other has, nor the files that went to another package. */
@@ -129,9 +181,10 @@ public final class Comparison {
             boolean listsBinaries = after.subject(before.keyOf(old.owner()))
                     .filter(each -> each.verdicts().binaries() != null)
                     .isPresent();
-            return old.runsOn()
-                    .filter(any -> listsBinaries)
-                    .map(any -> new DiffReport.BinaryChange(old.path(), null, List.of(), List.of(), List.of()));
+            List<String> lost = lostWith(old);
+            return lost.isEmpty() && !(listsBinaries && old.runsOn().isPresent())
+                    ? Optional.empty()
+                    : Optional.of(new DiffReport.BinaryChange(old.path(), null, List.of(), lost, List.of()));
         }
         List<String> gained = minus(current.built(), old.built());
         List<String> lost = minus(old.built(), current.built());

@@ -69,9 +69,9 @@ public record DiffReport(int schema, boolean declaredOnly, List<Change> subjects
     /** Each with only the places in which it is new or gone. */
     public record Findings(List<FindingReport> findingsAdded, List<FindingReport> findingsRemoved) implements Inlined {}
 
-    /** One file that changed. The new path is null for a GPU binary that is no longer shipped. */
+    /** One file that changed. A path is null on the side that lacks it. */
     public record BinaryChange(
-            String oldPath,
+            @Nullable String oldPath,
             @Nullable String path,
             List<String> gained,
             List<String> lost,

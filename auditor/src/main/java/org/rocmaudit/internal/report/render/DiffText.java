@@ -89,7 +89,7 @@ public final class DiffText {
                                 dropped.stream(),
                                 code.binaries().stream()
                                         .filter(binary -> binary.path() == null)
-                                        .map(DiffReport.BinaryChange::oldPath)
+                                        .map(binary -> requireNonNull(binary.oldPath()))
                                         .filter(path -> dropped.stream().noneMatch(PosixPath.name(path)::startsWith)))
                         .toList());
         findings("new", change.findings().findingsAdded());
@@ -103,7 +103,7 @@ public final class DiffText {
             if (!targets.apply(binary).isEmpty()) {
                 pathsByTargets
                         .computeIfAbsent(targets.apply(binary), key -> new ArrayList<>())
-                        .add(requireNonNull(binary.path()));
+                        .add(requireNonNullElse(binary.path(), binary.oldPath()));
             }
         }
         pathsByTargets.forEach((each, paths) -> out.add("    " + Words.firstFew(paths) + ": " + Words.spaced(each)));

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.report.diff;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
@@ -32,6 +33,23 @@ class DiffTest extends CliTest {
         cli.run("diff", old, tree("", app("gfx90a", "gfx1100").needs("libgone.so")))
                 .exits(2)
                 .says("no longer runs on gfx90a gfx1100");
+    }
+
+    @Test
+    void namesANewBinaryThatStopsItAndAVariantThatWent() {
+        Supplier<Tree> whole = () -> tree("", app("gfx90a", "gfx1100"))
+                .file("lib/libv_gfx90a.so", Elf.hip("gfx90a"))
+                .file("lib/libv_gfx1100.so", Elf.hip("gfx1100"));
+        cli.run("diff", whole.get(), whole.get().file("bin/new", app("gfx1100")))
+                .exits(2)
+                .says("    /bin/new: gfx90a");
+        cli.run("diff", whole.get(), whole.get().without("lib/libv_gfx90a.so"))
+                .exits(2)
+                .says("    /lib/libv_gfx90a.so: gfx90a")
+                .omits("indirectly");
+        cli.run("diff", Deb.clean(), Deb.clean().library(Elf.hip("gfx90a", "gfx11-generic")))
+                .exits(2)
+                .says("still served indirectly: gfx1100");
     }
 
     @Test

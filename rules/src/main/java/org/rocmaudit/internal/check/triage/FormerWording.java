@@ -25,7 +25,7 @@ record FormerWording(String rule, String message) {
     private static List<FormerWording> ofExpected(String message) {
         int at = message.lastIndexOf(SERVE_EXPECTED);
         if (at < 0) {
-            return List.of();
+            return List.of(new FormerWording(EXPECTED, message));
         }
         String targets = message.substring(at + SERVE_EXPECTED.length());
         return List.of(

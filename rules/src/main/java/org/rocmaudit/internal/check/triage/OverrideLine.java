@@ -98,12 +98,13 @@ public record OverrideLine(
 
     /** The context may be the whole rest of the finding's line, its message, or just its path, bare or in brackets. */
     boolean covers(Finding finding) {
-        return fault == null
-                && rule.equals(finding.rule())
-                && (matches(finding.path(), finding.message())
-                        || FormerWording.of(finding).stream()
-                                .anyMatch(former ->
-                                        former.rule().equals(rule) && matches(finding.path(), former.message())));
+        boolean sameRule = rule.equals(finding.rule());
+        if (fault != null || (!sameRule && context.isEmpty())) {
+            return false;
+        }
+        return (sameRule && matches(finding.path(), finding.message()))
+                || FormerWording.of(finding).stream()
+                        .anyMatch(former -> former.rule().equals(rule) && matches(finding.path(), former.message()));
     }
 
     private boolean matches(@Nullable String path, String message) {
