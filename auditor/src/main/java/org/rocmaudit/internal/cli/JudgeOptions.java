@@ -29,7 +29,7 @@ final class JudgeOptions {
     @Option(
             names = "--expect",
             paramLabel = "TARGETS",
-            description = "Targets and families that must be served, or a file that lists them.")
+            description = "Targets, families and products that must be served, or a file that lists them.")
     List<String> expect = new ArrayList<>();
 
     @Option(
@@ -72,7 +72,7 @@ final class JudgeOptions {
             } else if (Words.split(value, ",;").isEmpty()) {
                 throw new UsageException("--expect names no target");
             } else {
-                Words.split(value, ",;").forEach(selector -> targets.addAll(table.select(selector)));
+                targets.addAll(table.select(value));
             }
         }
         if (distribution != null) {

@@ -12,7 +12,6 @@ import org.rocmaudit.internal.pipeline.Result;
 import org.rocmaudit.internal.report.json.SupportReport;
 import org.rocmaudit.internal.report.render.SupportText;
 import org.rocmaudit.internal.text.UsageException;
-import org.rocmaudit.internal.text.Words;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,7 +32,8 @@ final class SupportsCommand extends Subcommand {
     @Parameters(
             index = "0",
             paramLabel = "TARGET",
-            description = "A processor, with features if they matter; a family; or 'local' for this machine's GPUs.")
+            description =
+                    "A processor, with features if they matter; a product such as 'RX 6700 XT'; a family; or 'local' for this machine's GPUs.")
     String target = "";
 
     @Parameters(index = "1..*", arity = "1..*", paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
@@ -59,10 +59,7 @@ final class SupportsCommand extends Subcommand {
         Policy policy = input.policy(terminal);
         List<GpuTarget> gpus = target.equals("local")
                 ? LocalGpus.of(terminal.resolve(topology), terminal.environment(), policy.table())
-                : Words.split(target, ",").stream()
-                        .flatMap(selector -> policy.table().selectProcessors(selector).stream())
-                        .distinct()
-                        .toList();
+                : policy.table().selectProcessors(target);
         if (gpus.isEmpty() || gpus.stream().anyMatch(gpu -> !gpu.isAmd() || gpu.isAmdSpirv())) {
             throw new UsageException("'" + target + "' names no AMD GPU; see 'rocm-audit targets'");
         }

@@ -26,7 +26,9 @@ import picocli.CommandLine.Parameters;
         description = "Without a selector, shows every processor and family.",
         footer = {"  rocm-audit targets gfx11-generic", "  rocm-audit targets gfx110X-all gfx90a --format json"})
 final class TargetsCommand extends Subcommand {
-    @Parameters(paramLabel = "SELECTOR", description = "A processor, a generic target or one of TheRock's families.")
+    @Parameters(
+            paramLabel = "SELECTOR",
+            description = "A processor, a product such as 'RX 6700 XT', a generic target or one of TheRock's families.")
     List<String> selectors = new ArrayList<>();
 
     @Mixin
@@ -43,12 +45,10 @@ final class TargetsCommand extends Subcommand {
     int run(Terminal terminal) throws IOException {
         TargetTable table = targets.table(terminal);
         Set<String> wanted = new HashSet<>();
-        for (String selector : Words.split(String.join(" ", selectors), ",")) {
-            for (GpuTarget target : table.selectProcessors(selector)) {
-                wanted.add(table.named(target.processor())
-                        .orElseThrow(() -> new UsageException(selector + " is no AMD processor"))
-                        .name());
-            }
+        for (GpuTarget target : table.selectProcessors(String.join(" ", selectors))) {
+            wanted.add(table.named(target.processor())
+                    .orElseThrow(() -> new UsageException(target + " is no AMD processor"))
+                    .name());
         }
         List<Row> rows = table.processors().stream()
                 .filter(processor ->

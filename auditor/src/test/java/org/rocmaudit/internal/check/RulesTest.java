@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -98,6 +100,17 @@ class RulesTest extends CliTest {
         cli.check(Deb.clean(), data, "--expect", "gfx90a").exits(0);
         cli.check(data, "--expect", "gfx90a").exits(2);
         cli.check(Deb.clean(), "--dist", "experimental").exits(2).says("gfx942", "gfx1201");
+    }
+
+    @Test
+    void xnackIsJudgedByEachProcessorsOwnDefault() {
+        assertEquals(List.of(), cli.check(Elf.hip("gfx90c:xnack+")).rules());
+        cli.check(Elf.hip("gfx90c:xnack-"), "--expect", "Renoir").exits(2).says("gfx90c has only xnack- code");
+        Function<String, byte[]> unsaid = gpu -> Gpu.bundle(Map.of(Gpu.ID + gpu, Gpu.code(gpu + ":xnack+")));
+        assertEquals(
+                List.of(),
+                cli.check(unsaid.apply("gfx1250"), "--expect", "gfx1250").rules());
+        cli.check(unsaid.apply("gfx942")).exits(2).says("bundle-label-mismatch");
     }
 
     @Test

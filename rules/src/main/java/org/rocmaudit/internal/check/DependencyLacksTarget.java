@@ -59,10 +59,10 @@ final class DependencyLacksTarget extends Rule {
         for (GpuTarget target : targets) {
             List<GpuTarget> gpus = audit.table().gpusOf(target);
             List<GpuTarget> failing = gpus.stream()
-                    .filter(gpu -> !obstacles(library, gpu).isEmpty())
+                    .filter(gpu -> !obstacles(library, gpu, audit).isEmpty())
                     .toList();
             for (GpuTarget gpu : failing) {
-                all.add(target, gpu, obstacles(library, gpu));
+                all.add(target, gpu, obstacles(library, gpu, audit));
                 (failing.size() == gpus.size() ? whole : inPart).add(target, gpu, List.of());
             }
         }
@@ -84,8 +84,8 @@ final class DependencyLacksTarget extends Rule {
     }
 
     /** A judged library without any of its kernel files has an error of its own too. */
-    private static List<Obstacle> obstacles(Kernels library, GpuTarget gpu) {
-        return library.offer(gpu.inDefaultMode()).obstacles().stream()
+    private static List<Obstacle> obstacles(Kernels library, GpuTarget gpu, Audit audit) {
+        return library.offer(audit.table().inDefaultMode(gpu)).obstacles().stream()
                 .filter(obstacle -> obstacle.cause() != Obstacle.Cause.SIDECAR_ABSENT
                         || !library.file().origin().judged())
                 .toList();

@@ -11,9 +11,9 @@ import org.rocmaudit.internal.judge.Selection;
 import org.rocmaudit.internal.judge.Variants;
 import org.rocmaudit.internal.text.Words;
 
-/** A processor with code for xnack+ only. */
+/** A processor with code only for the xnack mode that it is not in by default. */
 final class FeatureOneSided extends AbsenceRule {
-    private static final String FIX = "build xnack- as well, or name the processor without a feature";
+    private static final String FIX = "build the other mode as well, or name the processor without a feature";
 
     FeatureOneSided() {
         super("feature-one-sided", Severity.WARNING);
@@ -26,18 +26,22 @@ final class FeatureOneSided extends AbsenceRule {
             // A loose object's other half is another file.
             List<DeviceCode> available =
                     file.isHostBinary() && Variants.family(file).isEmpty() ? own : audit.builtCode();
-            List<String> oneSided = GpuFile.targets(own).stream()
-                    .filter(target -> target.xnack() == Feature.ON)
-                    .map(GpuTarget::processor)
-                    .distinct()
-                    .filter(name ->
-                            !Selection.serves(available, GpuTarget.of(name).inDefaultMode(), audit.table()))
-                    .toList();
-            if (!oneSided.isEmpty()) {
-                report.accept(finding(
-                                file.node(),
-                                Words.spaced(oneSided) + " has only xnack+ code, so the default mode has none")
-                        .fix(FIX));
+            for (Feature side : List.of(Feature.ON, Feature.OFF)) {
+                List<String> oneSided = GpuFile.targets(own).stream()
+                        .filter(target -> target.xnack() == side)
+                        .map(GpuTarget::processor)
+                        .distinct()
+                        .filter(name -> !Selection.serves(
+                                available, audit.table().inDefaultMode(GpuTarget.of(name)), audit.table()))
+                        .toList();
+                if (!oneSided.isEmpty()) {
+                    String mode = side == Feature.ON ? "xnack+" : "xnack-";
+                    report.accept(finding(
+                                    file.node(),
+                                    Words.spaced(oneSided) + " has only " + mode
+                                            + " code, so the default mode has none")
+                            .fix(FIX));
+                }
             }
         }
     }

@@ -38,7 +38,7 @@ final class TargetIncomplete extends Rule {
         Map<List<String>, Set<String>> targetsByGap = new LinkedHashMap<>();
         for (GpuTarget target : GpuFile.targets(GpuFile.entries(groups.stream()))) {
             List<String> failing = target.isAmd() && !target.isAmdSpirv()
-                    ? Fit.ofBundles(groups, target.inDefaultMode(), table).lacking()
+                    ? Fit.ofBundles(groups, table.inDefaultMode(target), table).lacking()
                     : List.of();
             if (!failing.isEmpty()) {
                 targetsByGap

@@ -83,9 +83,8 @@ public record GpuTarget(String processor, Feature sramecc, Feature xnack, int ge
         return new GpuTarget(name, sramecc, xnack, NO_VERSION);
     }
 
-    /** The mode a GPU is in unless someone changes it: xnack off. */
-    public GpuTarget inDefaultMode() {
-        return xnack == Feature.ANY ? new GpuTarget(processor, sramecc, Feature.OFF, genericVersion) : this;
+    public GpuTarget withXnack(Feature mode) {
+        return new GpuTarget(processor, sramecc, mode, genericVersion);
     }
 
     /** The target id as compilers spell it, which has no generic version. */

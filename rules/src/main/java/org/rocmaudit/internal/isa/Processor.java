@@ -8,6 +8,7 @@ public record Processor(
         String name,
         int mach,
         List<String> features,
+        XnackMode xnack,
         @Nullable String generic,
         String products) {
     static final int NO_MACH = -1;

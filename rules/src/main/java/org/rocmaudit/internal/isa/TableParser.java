@@ -1,9 +1,9 @@
 package org.rocmaudit.internal.isa;
 
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.text.DataLine;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
@@ -25,21 +25,44 @@ final class TableParser {
     private static void parseLine(DataLine line, TargetTable table) {
         String kind = line.first().toLowerCase(Locale.ROOT);
         if (line.words().size() < 2
-                || !List.of("processor", "generic", "family").contains(kind)) {
-            throw new UsageException("expected 'processor NAME', 'generic NAME' or 'family NAME'");
+                || !List.of("processor", "generic", "family", "override", "runtime")
+                        .contains(kind)) {
+            throw new UsageException(
+                    "expected 'processor', 'generic', 'family', 'override' or 'runtime', and then a name");
         }
         String name = line.words().get(1);
-        if (!kind.equals("family")) {
+        if (kind.equals("runtime")) {
+            RuntimeLine.parse(line.from(1), table);
+        } else if (kind.equals("override")) {
+            addOverrides(line, table);
+        } else if (!kind.equals("family")) {
             table.add(processor(name.toLowerCase(Locale.ROOT), kind.equals("generic"), line.from(2), table));
         } else if (line.from(2).isEmpty()) {
             throw new UsageException("family " + name + " has no members");
         } else {
-            List<String> members = new ArrayList<>();
-            for (String member : line.from(2)) {
-                table.select(member).forEach(target -> members.add(target.processor()));
-            }
-            table.addFamily(name, List.copyOf(members));
+            table.addFamily(
+                    name,
+                    table.select(Words.spaced(line.from(2))).stream()
+                            .map(GpuTarget::processor)
+                            .toList());
         }
+    }
+
+    private static void addOverrides(DataLine line, TargetTable table) {
+        String rest = Words.spaced(line.from(1)).replace(", ", ",");
+        if (!rest.contains(" ")) {
+            throw new UsageException("override " + rest + " names no GPU that works as it");
+        }
+        List<String> targets = table.processorNames(rest.substring(0, rest.indexOf(' ')));
+        table.processorNames(rest.substring(rest.indexOf(' ')))
+                .forEach(gpu -> targets.forEach(target -> table.addOverride(gpu, target)));
+    }
+
+    private static XnackMode xnack(String value) {
+        return Stream.of(XnackMode.values())
+                .filter(mode -> Words.label(mode).equals(value))
+                .findFirst()
+                .orElseThrow(() -> new UsageException("xnack is off, on, never or always, found '" + value + "'"));
     }
 
     private static Processor processor(String name, boolean isGeneric, List<String> settings, TargetTable table) {
@@ -49,6 +72,8 @@ final class TableParser {
         }
         int mach = Processor.NO_MACH;
         List<String> features = List.of();
+        // A table written for an earlier release replaces a row without knowing of this key.
+        XnackMode xnack = table.xnackOf(name);
         String generic = null;
         for (int i = 0; i < settings.size(); i++) {
             String setting = settings.get(i).toLowerCase(Locale.ROOT);
@@ -57,6 +82,7 @@ final class TableParser {
             switch (key) {
                 case "mach=" -> mach = mach(value);
                 case "features=" -> features = features(value);
+                case "xnack=" -> xnack = xnack(value);
                 case "generic=" ->
                     generic = table.named(value)
                             .filter(Processor::isGeneric)
@@ -65,14 +91,14 @@ final class TableParser {
                             .name();
                 case "products=" -> {
                     String products = String.join(" ", settings.subList(i, settings.size()));
-                    return new Processor(name, mach, features, generic, products.substring(key.length()));
+                    return new Processor(name, mach, features, xnack, generic, products.substring(key.length()));
                 }
                 default ->
-                    throw new UsageException(
-                            "expected mach=, features=, generic= or products=, found '" + settings.get(i) + "'");
+                    throw new UsageException("expected mach=, features=, xnack=, generic= or products=, found '"
+                            + settings.get(i) + "'");
             }
         }
-        return new Processor(name, mach, features, generic, "");
+        return new Processor(name, mach, features, xnack, generic, "");
     }
 
     private static int mach(String value) {

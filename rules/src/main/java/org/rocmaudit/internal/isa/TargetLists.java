@@ -15,12 +15,10 @@ public final class TargetLists {
     public static List<GpuTarget> parse(String fileName, String text, TargetTable table) {
         List<GpuTarget> targets = new ArrayList<>();
         for (DataLine line : DataLine.parse(text)) {
-            for (String selector : Words.split(String.join(" ", line.words()), ",;")) {
-                try {
-                    targets.addAll(table.select(selector));
-                } catch (UsageException e) {
-                    throw new UsageException(fileName + ":" + line.number() + ": " + e.getMessage());
-                }
+            try {
+                targets.addAll(table.select(Words.spaced(line.words())));
+            } catch (UsageException e) {
+                throw new UsageException(fileName + ":" + line.number() + ": " + e.getMessage());
             }
         }
         if (targets.isEmpty()) {

@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.isa;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -10,15 +12,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.text.Resources;
 import org.rocmaudit.internal.text.Spelling;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
 
-/** Processors, their e_flags values, generic membership and TheRock's families. */
+/** Processors, their e_flags values, generic membership, TheRock's families, and what each runtime release can load. */
 public final class TargetTable {
     private final SortedMap<String, Processor> processors = new TreeMap<>(GpuTarget.NAME_ORDER);
     private final Map<String, Processor> byName = new HashMap<>();
     private final Map<Integer, Processor> byMach = new HashMap<>();
     private final SortedMap<String, List<String>> families = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    private final Map<String, List<String>> overrides = new HashMap<>();
+    private final RuntimeReleases runtimes = new RuntimeReleases();
 
     private TargetTable() {}
 
@@ -30,6 +38,7 @@ public final class TargetTable {
     public static TargetTable withAdditions(Map<String, String> additions) {
         TargetTable table = new TargetTable();
         TableParser.parse("targets.txt", Resources.text("targets.txt"), table);
+        TableParser.parse("runtimes.txt", Resources.text("runtimes.txt"), table);
         additions.forEach((name, text) -> TableParser.parse(name, text, table));
         return table;
     }
@@ -42,6 +51,38 @@ public final class TargetTable {
 
     void addFamily(String name, List<String> members) {
         families.put(name, members);
+    }
+
+    void addOverride(String gpu, String target) {
+        if (!gpu.equals(target)) {
+            overrides.computeIfAbsent(gpu, key -> new ArrayList<>()).add(target);
+        }
+    }
+
+    /** The processors that this one is known to work as, under HSA_OVERRIDE_GFX_VERSION. The most usual is first. */
+    public List<String> overridesFor(String processor) {
+        return List.copyOf(overrides.getOrDefault(processor, List.of()));
+    }
+
+    public RuntimeReleases runtimes() {
+        return runtimes;
+    }
+
+    public XnackMode xnackOf(String processor) {
+        Processor row = byName.get(processor);
+        return row == null ? XnackMode.OFF : row.xnack();
+    }
+
+    /** The mode that a GPU is in unless the target names one. */
+    public GpuTarget inDefaultMode(GpuTarget target) {
+        return inMode(target, Feature.ANY);
+    }
+
+    /** The same where HSA_XNACK asks for a mode, which not every processor grants. */
+    public GpuTarget inMode(GpuTarget target, Feature asked) {
+        return target.xnack() == Feature.ANY
+                ? target.withXnack(xnackOf(target.processor()).given(asked))
+                : target;
     }
 
     public Collection<Processor> processors() {
@@ -75,27 +116,79 @@ public final class TargetTable {
                 .toList();
     }
 
-    /** The targets that a name or family stands for; a generic target stands for itself. */
-    public List<GpuTarget> select(String selector) {
-        List<String> family = families.get(selector);
+    /** The targets that a list of names, families and products stands for; a generic target stands for itself. */
+    public List<GpuTarget> select(String list) {
+        List<GpuTarget> targets = new ArrayList<>();
+        for (String item : Words.fields(list.replace(';', ','), ',')) {
+            List<String> words = Words.split(item);
+            for (int start = 0; start < words.size(); ) {
+                start = selectFrom(words, start, targets);
+            }
+        }
+        return targets;
+    }
+
+    /** A product's name has spaces, so the longest run of words that is one counts. Returns where it ends. */
+    private int selectFrom(List<String> words, int start, List<GpuTarget> targets) {
+        List<GpuTarget> byName = withName(words.get(start));
+        if (!byName.isEmpty()) {
+            targets.addAll(byName);
+            return start + 1;
+        }
+        Products products = new Products(processors.values());
+        int last = start + 1;
+        while (last < words.size() && withName(words.get(last)).isEmpty()) {
+            last++;
+        }
+        for (int end = last; end > start; end--) {
+            List<String> parts = Words.fields(String.join(" ", words.subList(start, end)), ':');
+            String features =
+                    parts.stream().skip(1).map(feature -> ":" + feature).collect(joining());
+            List<GpuTarget> product = products.processorOf(parts.get(0))
+                    .map(name -> withName(name + features))
+                    .orElse(List.of());
+            if (!product.isEmpty()) {
+                targets.addAll(product);
+                return end;
+            }
+        }
+        String typed = String.join(" ", words);
+        if (!words.get(start).toLowerCase(Locale.ROOT).matches(".*(gfx|gpu-).*")) {
+            throw new UsageException(
+                    "unknown GPU '" + typed + "'; nearest: " + String.join(", ", products.nearest(typed)));
+        }
+        throw Spelling.unknown(
+                "target",
+                words.get(start),
+                Stream.concat(processors.keySet().stream(), families.keySet().stream())
+                        .toList());
+    }
+
+    private List<GpuTarget> withName(String name) {
+        List<String> family = families.get(name);
         if (family != null) {
             return family.stream().map(GpuTarget::of).toList();
         }
-        Optional<GpuTarget> target =
-                GpuTarget.parse(selector.toLowerCase(Locale.ROOT)).filter(this::knows);
-        if (target.isEmpty()) {
-            List<String> names = new ArrayList<>(processors.keySet());
-            names.addAll(families.keySet());
-            throw Spelling.unknown("target", selector, names);
-        }
-        return List.of(target.get());
+        return byName.containsKey(name)
+                ? List.of(GpuTarget.of(name))
+                : GpuTarget.parse(name.toLowerCase(Locale.ROOT)).filter(this::knows).stream()
+                        .toList();
     }
 
     /** Like {@link #select}, but a generic target stands for its members. */
-    public List<GpuTarget> selectProcessors(String selector) {
-        return select(selector).stream()
+    public List<GpuTarget> selectProcessors(String list) {
+        return select(list).stream()
                 .flatMap(target -> gpusOf(target).stream())
+                .distinct()
                 .toList();
+    }
+
+    List<String> processorNames(String list) {
+        List<String> names = new ArrayList<>();
+        for (GpuTarget target : select(list)) {
+            names.addAll(target.isGeneric() ? members(target.processor()) : List.of(target.processor()));
+        }
+        return names;
     }
 
     /** The members of a generic target, where any are known; otherwise the target itself. */

@@ -87,7 +87,7 @@ public final class Audit {
     /** Whether it runs on this GPU, in the mode that the GPU has unless the target says otherwise. */
     public Ruling on(GpuTarget gpu) {
         return rulings.computeIfAbsent(
-                gpu.inDefaultMode(),
+                table().inDefaultMode(gpu),
                 device -> workloads.on(
                         device, isCompleteWithInstalled(), !declared().isEmpty() && !isDevelopmentPackage()));
     }

@@ -30,6 +30,8 @@ public final class Rebuild {
                 .map(each -> DeviceCode.opaque(each, CodeForm.NATIVE, 0))
                 .toList();
         boolean pointless = audit.isComplete() && audit.kernelSource() == KernelSource.NONE;
-        return !pointless && !declared.isEmpty() && !Selection.serves(declared, target.inDefaultMode(), audit.table());
+        return !pointless
+                && !declared.isEmpty()
+                && !Selection.serves(declared, audit.table().inDefaultMode(target), audit.table());
     }
 }

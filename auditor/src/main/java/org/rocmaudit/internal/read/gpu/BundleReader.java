@@ -80,7 +80,7 @@ final class BundleReader {
                 DeviceCode shared =
                         previous != null && previous.offset() == item.offset() ? entries.get(previous.number()) : null;
                 if (label != null && shared != null) {
-                    entries.put(item.number(), Payload.heldAgainst(label, shared));
+                    entries.put(item.number(), Payload.heldAgainst(label, shared, context.table()));
                 } else if (label != null) {
                     bundle.moveTo(item.offset(), "its payload");
                     Cursor payload = bundle.slice(item.size(), "its payload");

@@ -108,7 +108,7 @@ public final class KpackReader {
         Optional<DeviceCode> code = contents.compressed()
                 ? frames.get(item.ordinal())
                 : Optional.ofNullable(byOffset.get(contents.blobOffsets().get(item.ordinal())));
-        return code.map(found -> Payload.heldAgainst(new EntryLabel(label), found))
+        return code.map(found -> Payload.heldAgainst(new EntryLabel(label), found, context.table()))
                 .orElseGet(() -> label.isAmdSpirv()
                         ? DeviceCode.opaque(label, CodeForm.SPIRV, item.size())
                         : DeviceCode.opaque(label, CodeForm.NATIVE, item.size())

@@ -9,6 +9,8 @@ import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.isa.XnackMode;
 
 /** What one entry of a container holds, told by its magic and held against its label. */
 final class Payload {
@@ -22,7 +24,7 @@ final class Payload {
         long size = content.length();
         ByteBuffer head = content.peek(CodeObjectReader.HEADER);
         if (CodeObjectReader.isAmdgpu(head)) {
-            return Optional.of(heldAgainst(label, CodeObjectReader.read(content, context)));
+            return Optional.of(heldAgainst(label, CodeObjectReader.read(content, context), context.table()));
         }
         if (size == 0 || claimed == null) {
             return Optional.empty();
@@ -42,7 +44,7 @@ final class Payload {
         throw new BadInputException("holds neither a code object, SPIR-V nor bitcode");
     }
 
-    static DeviceCode heldAgainst(EntryLabel label, DeviceCode code) {
+    static DeviceCode heldAgainst(EntryLabel label, DeviceCode code, TargetTable table) {
         GpuTarget claimed = label.target();
         if (claimed == null) {
             return code;
@@ -53,7 +55,12 @@ final class Payload {
         }
         boolean agrees = code.codeObjectVersion() < FIRST_VERSION_WITH_TARGET_IDS
                 ? claimed.processor().equals(actual.processor())
-                : claimed.id().equals(actual.id());
+                : asItRuns(claimed, table).equals(asItRuns(actual, table));
         return agrees ? code : code.mislabelled(claimed.id());
+    }
+
+    /** Where xnack is always on, some compilers write that into e_flags and not into the label. */
+    private static String asItRuns(GpuTarget target, TargetTable table) {
+        return (table.xnackOf(target.processor()) == XnackMode.ALWAYS ? table.inDefaultMode(target) : target).id();
     }
 }

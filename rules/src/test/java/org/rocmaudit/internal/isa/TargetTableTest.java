@@ -1,0 +1,110 @@
+package org.rocmaudit.internal.isa;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.rocmaudit.internal.testing.Facts;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+
+class TargetTableTest {
+    private static String error(String table) {
+        return assertThrows(UsageException.class, () -> TargetTable.withAdditions(Map.of("t", table)))
+                .getMessage();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            RX 6700 XT                      | gfx1031
+            rx6700xt                        | gfx1031
+            AMD Radeon(TM) RX-6700XT        | gfx1031
+            6800                            | gfx1030
+            RX 6800M                        | gfx1031
+            780M                            | gfx1103
+            Radeon 780m Graphics            | gfx1103
+            mi 300 x                        | gfx942
+            MI300                           | gfx942
+            MI25                            | gfx900
+            Instinct MI250:xnack+           | gfx90a:xnack+
+            RX 7900                         | gfx1100
+            radeon ai pro r9700             | gfx1201
+            strix halo                      | gfx1151
+            Radeon VII                      | gfx906
+            gfx90a RX 7900 XTX gfx803       | gfx90a gfx1100 gfx803
+            MI210 MI300X; RX 7600, Vega 64  | gfx90a gfx942 gfx1102 gfx900
+            """)
+    void productNamesStandForTheirProcessors(String typed, String targets) {
+        assertEquals(targets, Words.spaced(Facts.TABLE.select(typed)));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            RX 7700     | may be several GPUs; name one of: Radeon RX 7700 XT (gfx1101), RX 7700S (gfx1102)
+            RX 6700 XTX | unknown GPU 'RX 6700 XTX'; nearest: RX 6700 XT (gfx1031)
+            MI2         | unknown GPU
+            Radeon      | unknown GPU
+            """)
+    void doubtfulNameIsRefused(String typed, String message) {
+        String said = assertThrows(UsageException.class, () -> Facts.TABLE.select(typed))
+                .getMessage();
+        assertTrue(said.contains(message), said);
+    }
+
+    @Test
+    void xnackFollowsTheKernelsDefaults() {
+        BiFunction<String, Feature, Feature> mode =
+                (gpu, asked) -> Facts.TABLE.inMode(Facts.gpu(gpu), asked).xnack();
+        assertEquals(
+                List.of(Feature.OFF, Feature.ON, Feature.ON, Feature.OFF, Feature.OFF, Feature.ON, Feature.ON),
+                List.of(
+                        mode.apply("gfx90a", Feature.ANY),
+                        mode.apply("gfx90a", Feature.ON),
+                        mode.apply("gfx90c", Feature.ANY),
+                        mode.apply("gfx902", Feature.OFF),
+                        mode.apply("gfx1010", Feature.ON),
+                        mode.apply("gfx1250", Feature.OFF),
+                        mode.apply("gfx1010:xnack+", Feature.ANY)));
+    }
+
+    @Test
+    void usersTableExtendsRuntimesAndOverrides() {
+        TargetTable table = TargetTable.withAdditions(Map.of("t", """
+                processor gfx1155 mach=0xf1 generic=gfx11-generic
+                runtime hip 7.3 like=7.2 gpus+=gfx1155, gfx1250 gpus-=gfx803 bundles-=v1
+                override gfx1151 gfx1155
+                """));
+        RuntimeRelease release =
+                table.runtimes().find(RuntimePart.HIP, "7.3", true).orElseThrow();
+        assertEquals(
+                List.of("gfx950", "gfx1155", "gfx1250"),
+                Stream.of("gfx803", "gfx950", "gfx1155", "gfx1250")
+                        .filter(release::accepts)
+                        .toList());
+        assertEquals(
+                List.of("v3-zstd"),
+                Stream.of("v1-zlib", "v3-zstd").filter(release::reads).toList());
+        assertFalse(table.runtimes()
+                .find(RuntimePart.HIP, "7.2", false)
+                .orElseThrow()
+                .accepts("gfx1155"));
+        assertEquals(List.of("gfx1151"), table.overridesFor("gfx1155"));
+    }
+
+    @Test
+    void wrongLineNamesItsPlaceAndCause() {
+        assertEquals("t:2: no earlier line defines HIP 9.9", error("\nruntime hip 7.3 like=9.9"));
+        assertEquals("t:1: spirv takes =yes or =no, found 'maybe'", error("runtime hip 7.3 spirv=maybe"));
+        assertTrue(error("runtime hip 7.3 gpu=gfx90a").startsWith("t:1: unknown setting 'gpu'; nearest: gpus"));
+        assertTrue(error("runtime cuda 12.0").startsWith("t:1: expected 'runtime hip'"));
+        assertEquals("t:1: override gfx1030 names no GPU that works as it", error("override gfx1030"));
+    }
+}
