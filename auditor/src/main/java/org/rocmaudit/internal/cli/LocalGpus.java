@@ -4,17 +4,22 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.rocmaudit.internal.isa.Feature;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.Processor;
 import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.place.Device;
+import org.rocmaudit.internal.place.GpuEnvironment;
+import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.text.DataLine;
 import org.rocmaudit.internal.text.UsageException;
 
@@ -25,39 +30,54 @@ final class LocalGpus {
 
     private LocalGpus() {}
 
-    static List<GpuTarget> of(Path topology, Map<String, String> environment, TargetTable table) throws IOException {
-        SortedSet<GpuTarget> gpus = new TreeSet<>();
+    /** They are in the order of their nodes, by which the variables that hide GPUs count. */
+    static Machine of(Path topology, Map<String, String> environment, TargetTable table) {
+        SortedMap<Integer, Device> gpus = new TreeMap<>();
         for (File node : requireNonNullElse(topology.resolve("nodes").toFile().listFiles(), new File[0])) {
             Map<String, Long> properties = properties(node.toPath().resolve("properties"));
-            long version = properties.getOrDefault("gfx_target_version", 0L);
-            if (version == 0) {
-                continue;
+            if (properties.getOrDefault("gfx_target_version", 0L) != 0
+                    && node.getName().matches("[0-9]{1,9}")) {
+                int number = Integer.parseInt(node.getName());
+                long id = properties.getOrDefault("unique_id", 0L);
+                gpus.put(
+                        number,
+                        new Device(
+                                target(properties, environment, table),
+                                number,
+                                id == 0 ? "" : "GPU-" + HexFormat.of().toHexDigits(id)));
             }
-            String name =
-                    "gfx" + version / 10000 + Long.toHexString(version / 100 % 100) + Long.toHexString(version % 100);
-            List<String> features = table.named(name).map(Processor::features).orElse(List.of());
-            Feature sramecc = (properties.getOrDefault("capability", 0L) & SRAM_ECC) != 0 ? Feature.ON : Feature.OFF;
-            Feature xnack = "1".equals(environment.get("HSA_XNACK")) ? Feature.ON : Feature.OFF;
-            gpus.add(new GpuTarget(
-                    name,
-                    features.contains("sramecc") ? sramecc : Feature.ANY,
-                    features.contains("xnack") ? xnack : Feature.ANY,
-                    GpuTarget.NO_VERSION));
         }
         if (gpus.isEmpty()) {
             throw new UsageException(
                     "no AMD GPU in " + topology + "; is the amdgpu driver loaded? Or name a target such as gfx1100");
         }
-        return List.copyOf(gpus);
+        return new Machine(List.copyOf(gpus.values()), environment);
+    }
+
+    private static GpuTarget target(Map<String, Long> properties, Map<String, String> environment, TargetTable table) {
+        long version = properties.getOrDefault("gfx_target_version", 0L);
+        GpuTarget processor = GpuTarget.ofVersion(version / 10000, version / 100 % 100, version % 100);
+        List<String> features =
+                table.named(processor.processor()).map(Processor::features).orElse(List.of());
+        Feature sramecc = (properties.getOrDefault("capability", 0L) & SRAM_ECC) != 0 ? Feature.ON : Feature.OFF;
+        return new GpuTarget(
+                processor.processor(),
+                features.contains("sramecc") ? sramecc : Feature.ANY,
+                features.contains("xnack")
+                        ? new GpuEnvironment(environment, table)
+                                .inItsMode(processor)
+                                .xnack()
+                        : Feature.ANY,
+                GpuTarget.NO_VERSION);
     }
 
     /** A container sees every node, but may read only those of its own devices. */
-    private static Map<String, Long> properties(Path file) throws IOException {
+    private static Map<String, Long> properties(Path file) {
         Map<String, Long> properties = new HashMap<>();
         try {
             for (DataLine line : DataLine.parse(Files.readString(file))) {
-                if (line.words().size() == 2 && line.words().get(1).matches("[0-9]{1,18}")) {
-                    properties.put(line.first(), Long.parseLong(line.words().get(1)));
+                if (line.words().size() == 2 && line.words().get(1).matches("[0-9]{1,20}")) {
+                    properties.put(line.first(), new BigInteger(line.words().get(1)).longValue());
                 }
             }
             return properties;

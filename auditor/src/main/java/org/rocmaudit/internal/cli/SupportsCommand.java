@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Answer;
 import org.rocmaudit.internal.judge.Policy;
 import org.rocmaudit.internal.pipeline.Result;
+import org.rocmaudit.internal.place.Device;
+import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.report.json.SupportReport;
 import org.rocmaudit.internal.report.render.SupportText;
 import org.rocmaudit.internal.text.UsageException;
@@ -26,6 +27,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  rocm-audit supports gfx1036 librocsolver0_6.4.3-2+b1_amd64.deb",
             "  rocm-audit supports gfx90a:xnack+ app.deb --with librocblas4_6.4.4-4_amd64.deb",
+            "  rocm-audit supports 'RX 6700 XT' oci:image",
             "  rocm-audit supports local rootfs:/"
         })
 final class SupportsCommand extends Subcommand {
@@ -57,14 +59,15 @@ final class SupportsCommand extends Subcommand {
     @Override
     int run(Terminal terminal) throws IOException {
         Policy policy = input.policy(terminal);
-        List<GpuTarget> gpus = target.equals("local")
+        Machine machine = target.equals("local")
                 ? LocalGpus.of(terminal.resolve(topology), terminal.environment(), policy.table())
-                : policy.table().selectProcessors(target);
-        if (gpus.isEmpty() || gpus.stream().anyMatch(gpu -> !gpu.isAmd() || gpu.isAmdSpirv())) {
+                : Machine.of(policy.table().selectProcessors(target));
+        if (machine.gpus().isEmpty()
+                || machine.gpus().stream().map(Device::target).anyMatch(gpu -> !gpu.isAmd() || gpu.isAmdSpirv())) {
             throw new UsageException("'" + target + "' names no AMD GPU; see 'rocm-audit targets'");
         }
         Result<SupportReport> result = input.reading.run(
-                terminal, policy, pipeline -> pipeline.supports(input.of(inputs, entries.paths), gpus));
+                terminal, policy, pipeline -> pipeline.supports(input.of(inputs, entries.paths), machine));
         boolean unread = reportUnread(result.unread(), terminal);
         SupportReport report = requireNonNull(result.report());
         format.print(terminal, report, () -> SupportText.render(report, terminal.wantsColour()));

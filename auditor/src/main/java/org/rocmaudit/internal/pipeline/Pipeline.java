@@ -17,6 +17,7 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoints;
 import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
@@ -102,9 +103,9 @@ public final class Pipeline {
                 FindingGroups.of(triage.aboutOverrides()));
     }
 
-    public Result<SupportReport> supports(Inputs inputs, List<GpuTarget> gpus) throws IOException {
+    public Result<SupportReport> supports(Inputs inputs, Machine machine) throws IOException {
         List<Audit> audits = judge(inputs).map(Judged::audit).toList();
-        return new Result<>(SupportReport.of(gpus, audits), unread(audits));
+        return new Result<>(SupportReport.of(machine, audits), unread(audits));
     }
 
     public Result<ClosureReport> closure(Inputs inputs) throws IOException {

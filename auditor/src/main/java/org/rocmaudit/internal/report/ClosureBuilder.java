@@ -130,7 +130,7 @@ public final class ClosureBuilder {
                     || loader.opensAtRunTime(request.requester().elf()).contains(request.name());
             libraries.add(describe(request, opened, loading.hosted()));
         }
-        closure.objects().forEach(object -> needed.addAll(audit.system().sidecarFiles(object.node())));
+        closure.objects().forEach(object -> needed.addAll(audit.system().sidecarFiles(object)));
         closure.objects().forEach(object -> loaded.add(object.node()));
         long bytes = closure.objects().stream()
                 .mapToLong(object -> object.node().entry().size())

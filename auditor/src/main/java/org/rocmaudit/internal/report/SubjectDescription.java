@@ -2,6 +2,7 @@ package org.rocmaudit.internal.report;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.triage.Triage;
@@ -57,7 +58,9 @@ public final class SubjectDescription {
                 extent(installed ? null : setting.pruned(), setting.entries()),
                 control == null ? null : debian(control, setting.sourcesNeeded()),
                 installed || !subject.wasRead() ? null : libraries(audit.closures()),
-                installed ? null : RocmRelease.of(subject.tree()).orElse(null));
+                installed
+                        ? new SubjectReport.Release(null, Map.of())
+                        : new SubjectReport.Release(RocmRelease.of(audit).orElse(null), RocmRelease.ofParts(audit)));
     }
 
     private SubjectReport.Code code(Detail detail) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.rocmaudit.fixtures.Deb;
@@ -11,6 +12,7 @@ import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Out;
+import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
 
@@ -41,7 +43,7 @@ final class RuleCases {
     }
 
     static List<Case> all() {
-        return Stream.of(targets(), fields(), code(), closures(), systems())
+        return Stream.of(targets(), fields(), code(), closures(), systems(), runtimes())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -186,7 +188,10 @@ final class RuleCases {
         Stream.of("gfx90a", "gfx1100")
                 .forEach(target ->
                         tree.file("lib/rocblas/library/Kernels.so-000-" + target + ".hsaco", Gpu.code(target)));
-        Stream.of(indexes).forEach(index -> tree.file("lib/rocblas/library/" + index, "index"));
+        Stream.of(indexes)
+                .forEach(index -> tree.file(
+                        "lib/rocblas/library/" + index,
+                        index.endsWith(".zlib") ? Packer.ZLIB.pack(Gpu.tensileIndex()) : Gpu.tensileIndex()));
         return tree;
     }
 
@@ -221,9 +226,8 @@ final class RuleCases {
                 of(
                         "tensile-library-missing /lib/librocblas.so.4: its Tensile directory cannot serve gfx1100",
                         tensile("TensileLibrary_lazy_gfx90a.dat", "TensileLibrary_Type_HH_gfx1100.dat"),
-                        tensile(
-                                "TensileLibrary_lazy_gfx90a-xnack-.dat",
-                                "gfx1100/TensileLibrary_lazy_gfx1100.dat.zlib")),
+                        tensile("TensileLibrary_lazy_gfx90a-xnack-.dat", "gfx1100/TensileLibrary_lazy_gfx1100.dat.zlib")
+                                .file("lib/rocblas/library/gfx1100/a.co", Gpu.code("gfx1100"))),
                 of(
                         "kpack-missing /lib/libdemo.so.1: the archive for gfx1100 lacks demo#1",
                         split("demo#0"),
@@ -318,6 +322,39 @@ final class RuleCases {
                         new Oci().layer("COPY", files).env("HSA_OVERRIDE_GFX_VERSION=10.3.0"),
                         new Oci().layer("COPY", files).env("HSA_OVERRIDE_GFX_VERSION=9.0.10")),
                 of("dependency-uninstallable nothing in the archive satisfies liba (>= 2)", pool("1.9"), pool("2.0")));
+    }
+
+    private static List<Case> runtimes() {
+        Function<String, Tree> besideHip = version -> new Tree()
+                .file(
+                        "lib/libdemo.so.1",
+                        Elf.hip("gfx90a").needs("libamdhip64.so.6").runpath("$ORIGIN"))
+                .file(
+                        "lib/libamdhip64.so." + version,
+                        Elf.library("libamdhip64.so.6").runpath("$ORIGIN"))
+                .link("lib/libamdhip64.so.6", "libamdhip64.so." + version)
+                .file("lib/libamd_comgr.so.3", Elf.library("libamd_comgr.so.3"));
+        Tree code = new Tree().file("opt/libdemo.so.1", Elf.hip("gfx1030"));
+        Supplier<Tree> aotriton = () -> new Tree()
+                .file("libaotriton_v2.so.0", Elf.library("libaotriton_v2.so.0").mentions("aotriton.images"));
+        String variant = ".kpack/demo_gfx90a:xnack-.kpack";
+        return List.of(
+                of(
+                        "runtime-cannot-load /lib/libdemo.so.1: HIP 6.2.4 cannot read code object v6",
+                        besideHip.apply("6.2.60204"),
+                        besideHip.apply("6.4.60401")),
+                of(
+                        "gfx-override-malformed HSA_OVERRIDE_GFX_VERSION is 'gfx1030', so the runtime finds no GPU",
+                        new Oci().layer("COPY", code).env("HSA_OVERRIDE_GFX_VERSION=gfx1030"),
+                        new Oci().layer("COPY", code).env("HSA_OVERRIDE_GFX_VERSION=10.3.0")),
+                of(
+                        "kernel-images-missing /libaotriton_v2.so.0: has no kernel images in /aotriton.images",
+                        aotriton.get().directory("aotriton.images/amd-gfx942"),
+                        aotriton.get().file("aotriton.images/amd-gfx942/a.aks2", Gpu.aks2("gfx942"))),
+                of(
+                        "kpack-shadowed /lib/libdemo.so.1: demo_gfx90a:xnack-.kpack is tried before demo_gfx90a.kpack, and lacks demo#1",
+                        split("demo#0", "demo#1").file(variant, Gpu.kpack("gfx90a:xnack-", true, "demo#0")),
+                        split("demo#0", "demo#1").file(variant, Gpu.kpack("gfx90a:xnack-", true, "demo#0", "demo#1"))));
     }
 
     private static List<Object> pool(String version) {

@@ -61,7 +61,7 @@ class RulesTest extends CliTest {
     void mergedTensileIndexNeedsACodeObjectForEachTarget() {
         Tree tree = new Tree()
                 .file("lib/librocblas.so.0", Elf.library("librocblas.so.0").bundles(Gpu.bundle("gfx90a", "gfx1100")))
-                .file("lib/rocblas/2.47/library/TensileLibrary.dat", "index")
+                .file("lib/rocblas/2.47/library/TensileLibrary.dat", Gpu.tensileIndex())
                 .file("lib/rocblas/2.47/library/a.co", Gpu.code("gfx90a"));
         assertEquals(List.of("tensile-library-missing"), cli.check(tree).rules());
         assertEquals(

@@ -58,6 +58,7 @@ class AgreementTest extends CliTest {
                         "sidecar-absent",
                         "does-not-load",
                         "foreign-architecture",
+                        "runtime-refuses-code",
                         "regression")),
                 seen::toString);
     }

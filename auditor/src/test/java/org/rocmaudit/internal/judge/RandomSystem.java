@@ -59,6 +59,10 @@ final class RandomSystem {
         add(
                 "opt/lib/libhsa-runtime64.so.1",
                 Elf.library("libhsa-runtime64.so.1").definesVersion(fault() ? "ROCR_0" : "ROCR_1"));
+        String release = fault() ? "6.2.4" : "7.2.0";
+        if (random.nextBoolean()) {
+            files.file("opt/.info/version", release);
+        }
         add(
                 "opt/lib/libamdhip64.so.7",
                 Elf.library("libamdhip64.so.7").runpath("$ORIGIN").needsVersion("libhsa-runtime64.so.1", "ROCR_1"));
@@ -92,7 +96,7 @@ final class RandomSystem {
         for (String gpu : GPUS) {
             byte[] object = object(gpu);
             if (!fault() && directory) {
-                files.file("opt/lib/rocblas/library/TensileLibrary_lazy_" + gpu + ".dat", "index")
+                files.file("opt/lib/rocblas/library/TensileLibrary_lazy_" + gpu + ".dat", Gpu.tensileIndex())
                         .file("opt/lib/rocblas/library/Kernels.so-000-" + gpu + ".hsaco", object);
             }
         }

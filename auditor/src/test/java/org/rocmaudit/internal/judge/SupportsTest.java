@@ -74,12 +74,12 @@ class SupportsTest extends CliTest {
     void tensileDirectoryLimitsItsLibraryAndVariantsAreAlternatives() {
         Tree tree = new Tree()
                 .file("lib/librocblas.so.4", Elf.library("librocblas.so.4").bundles(Gpu.bundle("gfx11-generic")))
-                .file("lib/rocblas/library/TensileLibrary_lazy_gfx1100.dat", "x")
+                .file("lib/rocblas/library/TensileLibrary_lazy_gfx1100.dat", Gpu.tensileIndex())
                 .file("lib/rocblas/library/a.co", Gpu.code("gfx1100"))
                 .file("lib/libck_gfx1100.so", Elf.hip("gfx1100"))
                 .file("lib/libck_gfx1101.so", Elf.hip("gfx1101"));
         cli.run("supports", "gfx1100", tree).exits(0);
-        cli.run("supports", "gfx1101", tree).exits(2).says("Tensile directory /lib/rocblas lacks gfx1101");
+        cli.run("supports", "gfx1101", tree).exits(2).says("Tensile directory /lib/rocblas/library lacks gfx1101");
     }
 
     @Test

@@ -157,7 +157,7 @@ public class StoredReportsTest extends CliTest {
                             assertTrue(schema.contains("\"" + Words.label(constant) + "\""), constant::name));
         }
         assertEquals(
-                "native generic spirv run-time inherited unknown unlinked partial no",
+                "native generic sibling spirv run-time inherited unknown unlinked partial no",
                 Stream.of(Outcome.values()).map(Words::label).collect(joining(" ")));
     }
 }

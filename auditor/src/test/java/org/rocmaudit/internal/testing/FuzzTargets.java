@@ -121,6 +121,7 @@ public final class FuzzTargets {
                         Samples.of("embedded.so"),
                         Samples.of("rdc.o")));
         seeds.put("kpack", List.of(Gpu.kpack("gfx90a", true, "a#0", "a#1"), Gpu.kpack("gfx90a", false, "a#0")));
+        seeds.put("tensile-index", List.of(Gpu.tensileIndex("TensileLibrary_A_gfx90a", "TensileLibrary_A_fallback")));
         seeds.put("fatbin", List.of(Samples.of("nvidia.fatbin")));
         seeds.put("kernel-packs", List.of(Gpu.aks2("gfx942"), Samples.of("rocfft_kernel_cache.db")));
         return seeds;
@@ -182,6 +183,7 @@ public final class FuzzTargets {
                 case "manifests" -> manifest(data);
                 case "overrides" -> overrides(Names.ofTextFile(data));
                 case "package" -> audit(new Content.Packaged(DebReader.read(Cursor.over(Bytes.of(data)), FILES)));
+                case "tensile-index" -> file("/lib/TensileLibrary_lazy_gfx90a.dat", data);
                 default -> file(target.equals("ld-so-cache") ? "/etc/ld.so.cache" : "/lib/libfuzz.so", data);
             };
         } catch (BadInputException | UsageException refused) {

@@ -16,6 +16,7 @@ import org.rocmaudit.internal.judge.Kernels;
 import org.rocmaudit.internal.judge.Obstacle;
 import org.rocmaudit.internal.judge.Policy;
 import org.rocmaudit.internal.judge.Workload;
+import org.rocmaudit.internal.judge.runtime.GpuRuntime;
 import org.rocmaudit.internal.text.Words;
 
 /** A precompiled library in the closure that cannot serve a GPU that the binary which loads it was built for. */
@@ -31,8 +32,8 @@ final class DependencyLacksTarget extends Rule {
             if (own.contains(workload.place()) && !workload.libraries().isEmpty()) {
                 List<GpuTarget> targets = targetsOf(workload, audit);
                 workload.libraries()
-                        .forEach(library -> compare(workload.place(), targets, library, audit)
-                                .ifPresent(report));
+                        .forEach(library ->
+                                compare(workload, targets, library, audit).ifPresent(report));
             }
         }
     }
@@ -52,17 +53,18 @@ final class DependencyLacksTarget extends Rule {
                 .toList();
     }
 
-    private Optional<Finding> compare(Node binary, List<GpuTarget> targets, Kernels library, Audit audit) {
+    private Optional<Finding> compare(Workload workload, List<GpuTarget> targets, Kernels library, Audit audit) {
         Gaps whole = new Gaps();
         Gaps inPart = new Gaps();
         Gaps all = new Gaps();
         for (GpuTarget target : targets) {
             List<GpuTarget> gpus = audit.table().gpusOf(target);
             List<GpuTarget> failing = gpus.stream()
-                    .filter(gpu -> !obstacles(library, gpu, audit).isEmpty())
+                    .filter(gpu -> !obstacles(library, audit.table().inDefaultMode(gpu), workload.runtime())
+                            .isEmpty())
                     .toList();
             for (GpuTarget gpu : failing) {
-                all.add(target, gpu, obstacles(library, gpu, audit));
+                all.add(target, gpu, obstacles(library, audit.table().inDefaultMode(gpu), workload.runtime()));
                 (failing.size() == gpus.size() ? whole : inPart).add(target, gpu, List.of());
             }
         }
@@ -76,18 +78,20 @@ final class DependencyLacksTarget extends Rule {
         }
         String lacking =
                 whole.spelled() + (whole.isEmpty() || inPart.isEmpty() ? "" : ", nor ") + Words.spaced(inPart.gpus());
-        Finding finding = finding(binary, "loads " + library.file().name() + ", which cannot serve " + lacking)
+        Finding finding = finding(
+                        workload.place(), "loads " + library.file().name() + ", which cannot serve " + lacking)
                 .fix("build both for the same targets; on these GPUs, calls into the library fail");
         boolean prunedOnPurpose = !policy.expected().isEmpty()
                 && all.obstacles().stream().allMatch(obstacle -> obstacle.cause() == Obstacle.Cause.SIDECAR_LACKS);
         return Optional.of(prunedOnPurpose ? finding.asInfo() : finding);
     }
 
-    /** A judged library without any of its kernel files has an error of its own too. */
-    private static List<Obstacle> obstacles(Kernels library, GpuTarget gpu, Audit audit) {
-        return library.offer(audit.table().inDefaultMode(gpu)).obstacles().stream()
+    /** A judged library without any of its kernel files has an error of its own too, as has a runtime that is too old. */
+    private static List<Obstacle> obstacles(Kernels library, GpuTarget gpu, GpuRuntime runtime) {
+        return library.offer(gpu, runtime).obstacles().stream()
                 .filter(obstacle -> obstacle.cause() != Obstacle.Cause.SIDECAR_ABSENT
                         || !library.file().origin().judged())
+                .filter(obstacle -> !obstacle.cause().isRefusalOfCode())
                 .toList();
     }
 }

@@ -13,9 +13,9 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Obstacle;
 import org.rocmaudit.internal.judge.Ruling;
-import org.rocmaudit.internal.judge.Selection;
 import org.rocmaudit.internal.judge.Verdict;
 import org.rocmaudit.internal.judge.Workload;
+import org.rocmaudit.internal.judge.runtime.Selection;
 
 /** A GPU of --expect or --dist on which some binary does not run, or for which there is nothing to run. */
 final class ExpectedTargetMissing extends AbsenceRule {
@@ -67,10 +67,12 @@ final class ExpectedTargetMissing extends AbsenceRule {
 
     /** A library that falls short is named once, and not again for each binary that loads it. */
     private static void shortfalls(Audit audit, Ruling ruling, BiConsumer<Node, Obstacle> found) {
-        Set<Node> judgedAlone = ruling.verdicts().stream().map(Verdict::place).collect(Collectors.toSet());
+        Set<Obstacle> namedAtTheirFile = ruling.verdicts().stream()
+                .flatMap(verdict -> verdict.obstacles().stream().filter(verdict::isOwn))
+                .collect(Collectors.toSet());
         for (Verdict verdict : ruling.verdicts()) {
             for (Obstacle obstacle : verdict.obstacles()) {
-                if ((verdict.isOwn(obstacle) || !judgedAlone.contains(obstacle.file())) && counts(obstacle, audit)) {
+                if ((verdict.isOwn(obstacle) || !namedAtTheirFile.contains(obstacle)) && counts(obstacle, audit)) {
                     found.accept(verdict.place(), obstacle);
                 }
             }
@@ -80,7 +82,7 @@ final class ExpectedTargetMissing extends AbsenceRule {
     /** What fails on every GPU has a rule of its own, and a -dev package's bitcode is there to be linked. */
     private static boolean counts(Obstacle obstacle, Audit audit) {
         return switch (obstacle.cause()) {
-            case DOES_NOT_LOAD, UNINSTALLABLE -> false;
+            case DOES_NOT_LOAD, UNINSTALLABLE, RUNTIME_INCOMPLETE, OVERRIDE_MALFORMED -> false;
             case SIDECAR_ABSENT -> !obstacle.file().origin().judged();
             case UNLINKED -> !audit.isDevelopmentPackage();
             default -> true;
@@ -93,6 +95,10 @@ final class ExpectedTargetMissing extends AbsenceRule {
         String remedy =
                 switch (first.cause()) {
                     case FOREIGN_ARCHITECTURE -> "build it for the input's own architecture";
+                    case ENVIRONMENT -> "drop or correct the variable in the image";
+                    case RUNTIME_REFUSES_GPU -> "use a ROCm release that supports these GPUs";
+                    case RUNTIME_REFUSES_CODE, RUNTIME_REFUSES_SOME_BUNDLES ->
+                        "build native code that this runtime reads, or use a newer one";
                     case DAMAGED -> "ship the code objects as the compiler made them";
                     case UNLINKED -> "link it; bitcode cannot be loaded";
                     case SIDECAR_ABSENT, SIDECAR_LACKS ->

@@ -6,8 +6,8 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Fit;
 import org.rocmaudit.internal.judge.GpuFile;
-import org.rocmaudit.internal.judge.Selection;
 import org.rocmaudit.internal.judge.Variants;
+import org.rocmaudit.internal.judge.runtime.Selection;
 import org.rocmaudit.internal.text.Words;
 
 /** One host binary without a declared target that the package has elsewhere. */

@@ -10,7 +10,7 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.GpuFile;
 import org.rocmaudit.internal.judge.KpackLink;
-import org.rocmaudit.internal.judge.Selection;
+import org.rocmaudit.internal.judge.runtime.Selection;
 import org.rocmaudit.internal.text.Words;
 
 /** A split library whose archive or entry is absent where the input should have it. */

@@ -1,15 +1,25 @@
 package org.rocmaudit.internal.facts;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Alternatives of which a runtime picks one, such as the entries of one bundle.
  *
  * @param member the archive member or kpack key that holds the group, or empty
+ * @param layout null for anything but a bundle
  */
-public record CodeGroup(Packing packing, String member, List<DeviceCode> entries) {
+public record CodeGroup(
+        Packing packing,
+        String member,
+        List<DeviceCode> entries,
+        @Nullable BundleLayout layout) {
+    public CodeGroup(Packing packing, String member, List<DeviceCode> entries) {
+        this(packing, member, entries, null);
+    }
+
     public CodeGroup(Packing packing, List<DeviceCode> entries) {
-        this(packing, "", entries);
+        this(packing, "", entries, null);
     }
 
     /** Code that cannot be counted is taken to have kernels. */

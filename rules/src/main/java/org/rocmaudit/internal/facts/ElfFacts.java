@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A host ELF file.
  *
- * @param mentions names in its strings that show run-time compilation or dlopen
+ * @param mentions names in its strings that show run-time compilation, dlopen, or how it was built
  */
 public record ElfFacts(
         ElfKind kind,
@@ -19,6 +19,11 @@ public record ElfFacts(
     public static final String COMGR_CALL = "amd_comgr_do_action";
     public static final String COMGR_LIBRARY = "libamd_comgr.so";
     public static final String TENSILE_INDEX = "TensileLibrary";
+
+    public static final String KERNEL_IMAGES = "aotriton.images";
+    public static final String NO_SPIRV = "DCOMGR_DISABLE_SPIRV";
+    /** The name of Debian's source package, in the paths of its build. */
+    public static final String DEBIAN_HIP = "/rocm-hipamd-";
 
     public Linkage linkage() {
         return dynamic == null ? Linkage.NONE : dynamic;

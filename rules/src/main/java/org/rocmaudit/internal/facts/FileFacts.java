@@ -15,6 +15,7 @@ public record FileFacts(
         @Nullable KpackReference kpack,
         @Nullable String text,
         List<CachedLibrary> loaderCache,
+        @Nullable TensileIndex tensileIndex,
         @Nullable String problem) {
     /** Where a package ships its overrides, under its own name. */
     public static final String SHIPPED_OVERRIDES = "/usr/share/rocm-audit/overrides/";
@@ -27,18 +28,31 @@ public record FileFacts(
                 && kpack == null
                 && text == null
                 && loaderCache.isEmpty()
+                && tensileIndex == null
                 && problem == null;
     }
 
+    public static FileFacts ofBinary(ElfFacts elf, List<CodeGroup> code, @Nullable KpackReference kpack) {
+        return new FileFacts(elf, code, kpack, null, List.of(), null, null);
+    }
+
     public static FileFacts ofCode(List<CodeGroup> code) {
-        return new FileFacts(null, code, null, null, List.of(), null);
+        return new FileFacts(null, code, null, null, List.of(), null, null);
     }
 
     public static FileFacts ofText(String text) {
-        return new FileFacts(null, List.of(), null, text, List.of(), null);
+        return new FileFacts(null, List.of(), null, text, List.of(), null, null);
+    }
+
+    public static FileFacts ofLoaderCache(List<CachedLibrary> libraries) {
+        return new FileFacts(null, List.of(), null, null, libraries, null, null);
+    }
+
+    public static FileFacts ofTensileIndex(TensileIndex index) {
+        return new FileFacts(null, List.of(), null, null, List.of(), index, null);
     }
 
     public static FileFacts unreadable(String problem) {
-        return new FileFacts(null, List.of(), null, null, List.of(), problem);
+        return new FileFacts(null, List.of(), null, null, List.of(), null, problem);
     }
 }

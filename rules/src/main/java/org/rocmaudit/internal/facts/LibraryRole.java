@@ -5,20 +5,22 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.rocmaudit.internal.isa.RuntimePart;
 import org.rocmaudit.internal.text.DataLine;
 import org.rocmaudit.internal.text.Resources;
 
 /** What is known about a shared library from its name; the names are data, in libraries.txt. */
 public enum LibraryRole {
     RUNTIME,
-    HIP,
+
     COMPILER,
     COMPUTE,
-    TENSILE,
+
     DEVICE,
     SYSTEM,
     HOST;
 
+    private static final int HASH_DIGITS = 8;
     private static final Map<String, Set<LibraryRole>> KNOWN = load();
 
     public boolean includes(String libraryName) {
@@ -44,11 +46,26 @@ public enum LibraryRole {
         return roles == null ? Set.of() : roles;
     }
 
-    /** The file name before ".so". */
+    /** The file name before ".so", without the hash that auditwheel adds to a library that it copies into a wheel. */
     public static String stem(String libraryName) {
         String name = PosixPath.name(libraryName);
         int suffix = name.indexOf(".so");
-        return suffix < 0 ? name : name.substring(0, suffix);
+        String stem = suffix < 0 ? name : name.substring(0, suffix);
+        while (endsInHash(stem)) {
+            stem = stem.substring(0, stem.length() - HASH_DIGITS - 1);
+        }
+        return stem;
+    }
+
+    private static boolean endsInHash(String stem) {
+        int dash = stem.length() - HASH_DIGITS - 1;
+        return dash > 0
+                && stem.charAt(dash) == '-'
+                && stem.chars().skip(dash + 1L).allMatch(c -> Character.digit(c, 16) >= 0);
+    }
+
+    public static boolean is(RuntimePart part, String libraryName) {
+        return libraryName.contains(part.library()) && stem(libraryName).equals(part.library());
     }
 
     /** Package names have no upper case and no underscore. */

@@ -53,6 +53,19 @@ public record GpuTarget(String processor, Feature sramecc, Feature xnack, int ge
         return Optional.of(new GpuTarget(name, sramecc, xnack, version));
     }
 
+    /** The kernel and the override variable count in decimal, where a name has one hex digit. */
+    public static GpuTarget ofVersion(long major, long minor, long step) {
+        return of("gfx" + major + Long.toHexString(minor) + Long.toHexString(step));
+    }
+
+    /** A processor as HSA_OVERRIDE_GFX_VERSION spells it. */
+    public String version() {
+        String digits = processor.substring("gfx".length()).replace("-strict", "");
+        int minor = digits.length() - 2;
+        return digits.substring(0, minor) + "." + Character.digit(digits.charAt(minor), 16) + "."
+                + Character.digit(digits.charAt(minor + 1), 16);
+    }
+
     /** The processor of a target id in a report. */
     public static String processorOf(String id) {
         return parse(id).map(GpuTarget::processor).orElse(id);

@@ -100,7 +100,13 @@ final class RuntimeLine {
             case FILE -> values.addAll(items);
             case CODE_OBJECTS, TABLE_LIMIT ->
                 values.add(single(setting, value, !changes && value.matches("[0-9]{1,9}"), "=NUMBER"));
-            case GENERIC, SPIRV, FIRST_FIT, NEEDS_COMGR ->
+            case OWN_PARSER ->
+                values.add(single(
+                        setting,
+                        value,
+                        !changes && value.matches("always|with-generic|never"),
+                        "=always, =with-generic or =never"));
+            case GENERIC, SPIRV, NEEDS_COMGR ->
                 values.add(
                         single(setting, value, !changes && (value.equals("yes") || value.equals("no")), "=yes or =no"));
         }

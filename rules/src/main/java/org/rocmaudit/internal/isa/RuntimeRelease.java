@@ -4,6 +4,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /** What one release of HIP or ROCr can load. The settings are described in runtimes.txt. */
 public final class RuntimeRelease {
@@ -23,7 +24,7 @@ public final class RuntimeRelease {
         SPIRV,
         SIBLINGS,
         TABLE_LIMIT,
-        FIRST_FIT,
+        OWN_PARSER,
         OLD_LABELS_FAIL,
         NEEDS_COMGR
     }
@@ -83,8 +84,9 @@ public final class RuntimeRelease {
         return allows(Setting.SPIRV, "yes");
     }
 
-    public boolean takesFirstFit() {
-        return lists(Setting.FIRST_FIT, "yes");
+    public boolean parsesItself(BooleanSupplier bundleHasGeneric) {
+        return lists(Setting.OWN_PARSER, "always")
+                || (lists(Setting.OWN_PARSER, "with-generic") && bundleHasGeneric.getAsBoolean());
     }
 
     public boolean needsComgr() {

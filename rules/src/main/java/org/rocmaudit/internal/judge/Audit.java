@@ -17,6 +17,8 @@ import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.place.Assumptions;
+import org.rocmaudit.internal.place.Device;
+import org.rocmaudit.internal.place.GpuEnvironment;
 import org.rocmaudit.internal.place.Subject;
 
 /** One subject as judged. Rules and reports derive everything from it. */
@@ -79,17 +81,30 @@ public final class Audit {
         Set<Node> needed = new HashSet<>();
         for (Loading loading : closures.loadings()) {
             needed.addAll(loading.unreadable());
-            loading.closure().objects().forEach(object -> needed.addAll(system.sidecarFiles(object.node())));
+            system.loader().closureAtRunTime(loading.binary(), loading.binary().path()).misses().stream()
+                    .flatMap(miss -> system.loader().unreadableFor(miss).stream())
+                    .forEach(needed::add);
+            loading.closure().objects().forEach(object -> needed.addAll(system.sidecarFiles(object)));
         }
         return system.unreadable().stream().filter(file -> !file.origin().judged() && needed.contains(file));
     }
 
-    /** Whether it runs on this GPU, in the mode that the GPU has unless the target says otherwise. */
+    /** Whether it runs on this GPU, as its own environment has the runtime see that. */
     public Ruling on(GpuTarget gpu) {
-        return rulings.computeIfAbsent(
-                table().inDefaultMode(gpu),
-                device -> workloads.on(
-                        device, isCompleteWithInstalled(), !declared().isEmpty() && !isDevelopmentPackage()));
+        return on(system.environment().see(Device.named(gpu)));
+    }
+
+    Ruling on(GpuEnvironment.Sighting gpu) {
+        return gpu.fault() == null ? asSeen(gpu.seen()) : rule(gpu.seen(), gpu.fault());
+    }
+
+    /** Whether it runs where the runtime sees this target, whatever the environment says. */
+    public Ruling asSeen(GpuTarget target) {
+        return rulings.computeIfAbsent(table().inDefaultMode(target), gpu -> rule(gpu, null));
+    }
+
+    private Ruling rule(GpuTarget gpu, GpuEnvironment.@Nullable Fault fault) {
+        return workloads.on(gpu, fault, isCompleteWithInstalled(), !declared().isEmpty() && !isDevelopmentPackage());
     }
 
     /** The GPUs of the table, and any other processor that the subject names. */

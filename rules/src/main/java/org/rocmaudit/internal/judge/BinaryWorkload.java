@@ -1,18 +1,22 @@
 package org.rocmaudit.internal.judge;
 
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.isa.RuntimePart;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
 import org.rocmaudit.internal.judge.loader.Need;
+import org.rocmaudit.internal.judge.runtime.GpuRuntime;
 import org.rocmaudit.internal.place.HostArchitecture;
 import org.rocmaudit.internal.text.Words;
 
@@ -22,7 +26,7 @@ final class BinaryWorkload {
     private final SystemView system;
     private final @Nullable Loading loading;
     private final @Nullable Kernels own;
-    private final List<Node> loaded;
+    private final List<LoadedObject> loaded;
     private final List<Kernels> libraries;
 
     private BinaryWorkload(Node binary, SystemView system) {
@@ -31,7 +35,10 @@ final class BinaryWorkload {
         loading = binary.elf().filter(ElfFacts::isLoadable).isPresent()
                 ? system.loading().of(binary)
                 : null;
-        own = system.kernels(binary).orElse(null);
+        own = (loading == null
+                        ? system.kernels(binary)
+                        : system.kernels(loading.closure().root()))
+                .orElse(null);
         loaded = loading == null ? List.of() : reliedOn(loading);
         libraries = loaded.stream()
                 .flatMap(library -> system.kernels(library).stream())
@@ -43,24 +50,19 @@ final class BinaryWorkload {
     }
 
     /** rocBLAS uses hipBLASLt only where it can, so what that lacks does not limit rocBLAS. */
-    private static List<Node> reliedOn(Loading loading) {
+    private static List<LoadedObject> reliedOn(Loading loading) {
         List<Need> needs = loading.needs();
-        if (needs.stream().anyMatch(BinaryWorkload::isOptional)) {
-            needs = Need.reachedFrom(List.of(loading.closure().root()), needs, need -> !isOptional(need));
+        if (needs.stream().anyMatch(KernelFiles::isOptional)) {
+            needs = Need.reachedFrom(List.of(loading.closure().root()), needs, need -> !KernelFiles.isOptional(need));
         }
-        Set<Node> libraries = new LinkedHashSet<>();
+        Map<Node, LoadedObject> libraries = new LinkedHashMap<>();
         for (Need need : needs) {
             LoadedObject provider = need.provider();
             if (provider != null && !provider.node().equals(loading.binary())) {
-                libraries.add(provider.node());
+                libraries.putIfAbsent(provider.node(), provider);
             }
         }
-        return List.copyOf(libraries);
-    }
-
-    private static boolean isOptional(Need need) {
-        return need.name().startsWith("libhipblaslt")
-                && LibraryRole.stem(need.requester().node().name()).equals("librocblas");
+        return List.copyOf(libraries.values());
     }
 
     private Workload build() {
@@ -84,7 +86,41 @@ final class BinaryWorkload {
         }
         Set<String> notSupplied = new TreeSet<>(loading == null ? List.of() : loading.notSupplied());
         allKernels().forEach(kernels -> notSupplied.addAll(kernels.notSupplied()));
-        return new Workload(binary, source, libraries, faults, List.copyOf(notSupplied));
+        for (LoadedObject library : loaded) {
+            system.absentImages(library.node())
+                    .ifPresent(path -> notSupplied.add(library.node().name() + " (its kernel images)"));
+        }
+        GpuRuntime runtime = loading == null
+                ? system.runtimes().ofSystem()
+                : system.runtimes().of(binary, loading.needs());
+        if (!(source instanceof Workload.None) && !LibraryRole.isRuntimeOrCompiler(binary.name())) {
+            lookForComgr(runtime, faults, notSupplied);
+        }
+        return new Workload(binary, source, libraries, runtime, faults, List.copyOf(notSupplied));
+    }
+
+    /** A library may find it through the RPATH of a program, so only a program's miss is certain while there is one. */
+    private void lookForComgr(GpuRuntime runtime, List<Obstacle> faults, Set<String> notSupplied) {
+        Node hip = runtime.hip().file();
+        Need miss = hip == null || loading == null
+                ? null
+                : system.runtimes().comgrMiss(binary, loading.closure(), hip).orElse(null);
+        if (hip == null || miss == null) {
+            return;
+        }
+        boolean certain = binary.elf().orElseThrow().kind() == ElfKind.PROGRAM
+                || system.runtimes().files(RuntimePart.COMGR).isEmpty();
+        if (certain
+                && runtime.hip().release().needsComgr()
+                && system.assumptions().mustHoldComgr(hip)
+                && system.loader().unreadableFor(miss).isEmpty()) {
+            faults.add(new Obstacle(
+                    hip,
+                    Obstacle.Cause.RUNTIME_INCOMPLETE,
+                    runtime.hip().title() + " finds no GPU without " + miss.name()));
+        } else if (certain) {
+            notSupplied.add(miss.name());
+        }
     }
 
     private Stream<Kernels> allKernels() {
@@ -118,17 +154,13 @@ final class BinaryWorkload {
         if (!wrapped.isEmpty()) {
             return new Workload.Inherited(wrapped);
         }
-        for (Node library : loaded) {
+        for (Node library : loaded.stream().map(LoadedObject::node).toList()) {
             if (KernelSource.compilesAtRunTime(library.elf().orElseThrow())
                     && !LibraryRole.isRuntimeOrCompiler(library.name())) {
                 return new Workload.RunTime(library);
             }
         }
-        List<DeviceCode> code = file == null
-                ? List.of()
-                : file.code().stream().filter(each -> each.target().isAmd()).toList();
-        return code.isEmpty()
-                ? new Workload.None()
-                : new Workload.Incidental(Kernels.ofAlternatives(binary, code, system.table()));
+        List<CodeGroup> code = file == null ? List.of() : file.amdGroups();
+        return code.isEmpty() ? new Workload.None() : new Workload.Incidental(Kernels.ofAlternatives(binary, code));
     }
 }

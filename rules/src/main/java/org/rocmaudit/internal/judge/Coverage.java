@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.runtime.Selection;
 
 /** One cell of the package-by-target matrix: what a subject was built for. Whether it runs is the {@link Ruling}. */
 public enum Coverage {
@@ -107,6 +108,6 @@ public enum Coverage {
     }
 
     private static Stream<Ruling> rulings(Audit audit, GpuTarget target) {
-        return audit.table().gpusOf(target).stream().map(audit::on);
+        return audit.table().gpusOf(target).stream().map(audit::asSeen);
     }
 }

@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.judge;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.BundleLayout;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.Node;
@@ -62,14 +64,34 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
     /** One of each kind that a choice can tell apart: a directory has thousands of objects and few kinds. */
     static List<DeviceCode> distinct(List<DeviceCode> code) {
         Set<List<Object>> seen = new HashSet<>();
-        return code.stream()
-                .filter(each -> seen.add(List.of(
-                        each.target(),
-                        each.form(),
-                        each.codeObjectVersion(),
-                        each.kernels() == 0,
-                        each.damage() == null,
-                        each.wrongLabel() == null)))
+        return code.stream().filter(each -> seen.add(kind(each))).toList();
+    }
+
+    static List<CodeGroup> distinctGroups(List<CodeGroup> groups) {
+        Set<List<Object>> seen = new HashSet<>();
+        return groups.stream()
+                .filter(group -> {
+                    BundleLayout layout = group.layout();
+                    List<Object> key = new ArrayList<>(List.of(group.packing()));
+                    key.addAll(
+                            layout == null
+                                    ? List.of()
+                                    : List.of(layout.format(), layout.tableEnd(), layout.oldLabels()));
+                    group.entries().forEach(code -> key.add(kind(code)));
+                    return seen.add(key);
+                })
+                .toList();
+    }
+
+    private static List<Object> kind(DeviceCode code) {
+        return List.of(code.target(), code.form(), code.codeObjectVersion(), code.kernels() == 0, Fit.isDamaged(code));
+    }
+
+    /** Its groups that hold anything for an AMD GPU. */
+    List<CodeGroup> amdGroups() {
+        return groups.stream()
+                .filter(group ->
+                        group.entries().stream().anyMatch(code -> code.target().isAmd()))
                 .toList();
     }
 

@@ -2,55 +2,49 @@ package org.rocmaudit.internal.judge;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.runtime.GpuRuntime;
 import org.rocmaudit.internal.text.Words;
 
 /** The kernels that one file answers for: in its bundles, its kpack archives and its Tensile directory. */
 public final class Kernels {
     private final Node file;
     private final List<CodeGroup> bundles;
-    private final List<DeviceCode> alternatives;
+    private final List<CodeGroup> alternatives;
     private final Sidecars sidecars;
-    private final TargetTable table;
-    private final Map<GpuTarget, Offer> offers = new HashMap<>();
+    private final Map<GpuRuntime, Map<GpuTarget, Offer>> offers = new HashMap<>();
     private @Nullable String builtFor;
 
-    /** What the file has for one GPU, and what is wrong with that. */
-    public record Offer(Fit fit, List<Obstacle> obstacles) {}
+    /** The entry that a runtime would load for one GPU, and what is wrong. */
+    public record Offer(@Nullable DeviceCode chosen, List<Obstacle> obstacles) {}
 
-    private Kernels(
-            Node file, List<CodeGroup> bundles, List<DeviceCode> alternatives, Sidecars sidecars, TargetTable table) {
+    private Kernels(Node file, List<CodeGroup> bundles, List<CodeGroup> alternatives, Sidecars sidecars) {
         this.file = file;
         this.bundles = bundles;
         this.alternatives = alternatives;
         this.sidecars = sidecars;
-        this.table = table;
     }
 
     /** A library such as hipBLASLt has no bundle, and all its kernels in its directory. */
-    static Kernels ofBinary(Node file, List<CodeGroup> bundles, Sidecars sidecars, TargetTable table) {
+    static Kernels ofBinary(Node file, List<CodeGroup> bundles, Sidecars sidecars) {
         TensileDirectory tensile = sidecars.tensile();
-        return new Kernels(file, bundles, tensile == null ? List.of() : tensile.code(), sidecars, table);
+        return new Kernels(file, bundles, tensile == null ? List.of() : tensile.code(), sidecars);
     }
 
-    static Kernels ofAlternatives(Node place, List<DeviceCode> code, TargetTable table) {
-        return new Kernels(place, List.of(), GpuFile.distinct(code), Sidecars.NONE, table);
+    static Kernels ofAlternatives(Node place, List<CodeGroup> code) {
+        return new Kernels(place, List.of(), GpuFile.distinctGroups(code), Sidecars.NONE);
     }
 
     public Node file() {
         return file;
-    }
-
-    public List<CodeGroup> bundles() {
-        return bundles;
     }
 
     public Sidecars sidecars() {
@@ -59,7 +53,7 @@ public final class Kernels {
 
     /** Empty where all of them are in files that are not there. */
     public List<DeviceCode> code() {
-        return bundles.isEmpty() ? alternatives : GpuFile.entries(bundles.stream());
+        return GpuFile.entries((bundles.isEmpty() ? alternatives : bundles).stream());
     }
 
     boolean hasCode() {
@@ -72,41 +66,55 @@ public final class Kernels {
                 .toList();
     }
 
-    public Offer offer(GpuTarget gpu) {
-        return offers.computeIfAbsent(gpu, this::judge);
+    public Offer offer(GpuTarget gpu, GpuRuntime runtime) {
+        return offers.computeIfAbsent(runtime, key -> new HashMap<>()).computeIfAbsent(gpu, key -> judge(gpu, runtime));
     }
 
-    private Offer judge(GpuTarget gpu) {
-        Fit fit = bundles.isEmpty() ? Fit.ofAlternatives(alternatives, gpu, table) : Fit.ofBundles(bundles, gpu, table);
+    private Offer judge(GpuTarget gpu, GpuRuntime runtime) {
+        Fit fit = bundles.isEmpty()
+                ? Fit.ofAlternatives(alternatives, gpu, runtime)
+                : Fit.ofBundles(bundles, gpu, runtime);
         List<Obstacle> obstacles = new ArrayList<>();
-        BiConsumer<Obstacle.Cause, String> add = (cause, detail) -> obstacles.add(new Obstacle(file, cause, detail));
-        sidecars.absent().forEach(kind -> add.accept(Obstacle.Cause.SIDECAR_ABSENT, "lacks its " + kind.noun()));
-        DeviceCode chosen = fit.chosen();
+        sidecars.absent()
+                .forEach(kind -> obstacles.add(obstacle(Obstacle.Cause.SIDECAR_ABSENT, "lacks its " + kind.noun())));
         TensileDirectory tensile = sidecars.tensile();
-        if (chosen == null && hasCode() && (tensile == null || !bundles.isEmpty())) {
-            add.accept(Obstacle.Cause.NO_CODE, builtFor());
-            return new Offer(fit, obstacles);
+        if (hasCode() && (tensile == null || !bundles.isEmpty())) {
+            addOwn(fit, gpu, obstacles);
         }
+        if (tensile != null && (bundles.isEmpty() || fit.chosen() != null)) {
+            tensile.fault(gpu, runtime).ifPresent(fault -> obstacles.add(obstacle(fault.cause(), fault.detail())));
+        }
+        return new Offer(fit.chosen(), obstacles);
+    }
+
+    private void addOwn(Fit fit, GpuTarget gpu, List<Obstacle> obstacles) {
+        DeviceCode chosen = fit.chosen();
+        if (fit.isAbsent()) {
+            obstacles.add(obstacle(Obstacle.Cause.NO_CODE, builtFor()));
+            return;
+        }
+        String of = " of " + fit.bundles() + " bundles with kernels fail: ";
         if (!fit.lacking().isEmpty()) {
-            add.accept(
-                    Obstacle.Cause.SOME_BUNDLES_LACK,
-                    fit.lacking().size() + " of " + fit.bundles() + " bundles with kernels fail: "
-                            + Words.firstFew(fit.lacking()));
+            obstacles.add(obstacle(
+                    Obstacle.Cause.SOME_BUNDLES_LACK, fit.lacking().size() + of + Words.firstFew(fit.lacking())));
         }
-        if (chosen != null && Outcome.of(chosen) == Outcome.UNLINKED) {
-            add.accept(Obstacle.Cause.UNLINKED, "bitcode for " + chosen.target() + ", not yet linked");
+        String refusals = Words.firstFew(new LinkedHashSet<>(fit.refused().values()));
+        if (chosen == null) {
+            obstacles.add(obstacle(Obstacle.Cause.RUNTIME_REFUSES_CODE, refusals));
+        } else if (!fit.refused().isEmpty()) {
+            obstacles.add(obstacle(
+                    Obstacle.Cause.RUNTIME_REFUSES_SOME_BUNDLES, fit.refused().size() + of + refusals));
         }
-        if (tensile != null && !tensile.serves(gpu, table)) {
-            add.accept(
-                    Obstacle.Cause.SIDECAR_LACKS,
-                    "its Tensile directory " + tensile.path() + " lacks " + gpu.processor());
-        } else if (tensile != null
-                && Fit.ofAlternatives(alternatives, gpu, table).damaged()) {
-            add.accept(Obstacle.Cause.DAMAGED, "code for " + gpu.processor() + " in " + tensile.path() + " is damaged");
-        } else if (fit.damaged()) {
-            add.accept(Obstacle.Cause.DAMAGED, "its code for " + gpu.processor() + " is damaged");
+        if (chosen != null && chosen.form() == CodeForm.BITCODE) {
+            obstacles.add(obstacle(Obstacle.Cause.UNLINKED, "bitcode for " + chosen.target() + ", not yet linked"));
         }
-        return new Offer(fit, obstacles);
+        if (fit.damaged()) {
+            obstacles.add(obstacle(Obstacle.Cause.DAMAGED, "its code for " + gpu.processor() + " is damaged"));
+        }
+    }
+
+    private Obstacle obstacle(Obstacle.Cause cause, String detail) {
+        return new Obstacle(file, cause, detail);
     }
 
     private String builtFor() {

@@ -5,10 +5,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Packing;
-import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.runtime.GpuRuntime;
 
 /** Sorts the code objects that no library claims into workloads. */
 final class LooseCode {
@@ -18,35 +18,39 @@ final class LooseCode {
      * Per-target objects in one directory, or in its per-target subdirectories, are alternatives. A file for several
      * processors is meant to serve them all, so it stands alone, as does one that the user named.
      */
-    static List<Workload> of(List<GpuFile> files, Predicate<Node> named, TargetTable table) {
+    static List<Workload> of(List<GpuFile> files, Predicate<Node> named, GpuRuntime runtime) {
         List<Workload> workloads = new ArrayList<>();
-        Map<Node, List<DeviceCode>> byDirectory = new LinkedHashMap<>();
+        Map<Node, List<CodeGroup>> byDirectory = new LinkedHashMap<>();
         for (GpuFile file : files) {
             // rocFFT's database is only a cache: what it lacks is compiled on demand.
-            List<DeviceCode> code = GpuFile.entries(
-                    file.kernelGroups().stream().filter(group -> group.packing() != Packing.KERNEL_DATABASE));
+            List<CodeGroup> code = file.kernelGroups().stream()
+                    .filter(group -> group.packing() != Packing.KERNEL_DATABASE)
+                    .toList();
             Node node = file.node();
             if (code.isEmpty()) {
                 continue;
             }
             if (named.test(node)
-                    || (GpuFile.processors(code).size() > 1 && !isPerTarget(node) && !isPerTarget(node.parent()))) {
-                workloads.add(workload(node, code, false, table));
+                    || (GpuFile.processors(GpuFile.entries(code.stream())).size() > 1
+                            && !isPerTarget(node)
+                            && !isPerTarget(node.parent()))) {
+                workloads.add(workload(node, code, false, runtime));
             } else {
                 byDirectory
                         .computeIfAbsent(directoryOf(node), directory -> new ArrayList<>())
                         .addAll(code);
             }
         }
-        byDirectory.forEach((directory, code) -> workloads.add(workload(directory, code, true, table)));
+        byDirectory.forEach((directory, code) -> workloads.add(workload(directory, code, true, runtime)));
         return workloads;
     }
 
-    static Workload workload(Node place, List<DeviceCode> code, boolean perTarget, TargetTable table) {
+    static Workload workload(Node place, List<CodeGroup> code, boolean perTarget, GpuRuntime runtime) {
         return new Workload(
                 place,
-                new Workload.Loose(Kernels.ofAlternatives(place, code, table), perTarget),
+                new Workload.Loose(Kernels.ofAlternatives(place, code), perTarget),
                 List.of(),
+                runtime,
                 List.of(),
                 List.of());
     }

@@ -13,6 +13,14 @@ public record Obstacle(Node file, Cause cause, String detail) {
         FOREIGN_ARCHITECTURE,
         UNINSTALLABLE,
         DOES_NOT_LOAD,
+        /** HIP cannot open comgr, and so finds no GPU. */
+        RUNTIME_INCOMPLETE,
+        OVERRIDE_MALFORMED,
+        /** A variable hides the GPU, or has it taken for one whose code it cannot run. */
+        ENVIRONMENT,
+        RUNTIME_REFUSES_GPU,
+        RUNTIME_REFUSES_CODE,
+        RUNTIME_REFUSES_SOME_BUNDLES,
         /** The Tensile directory or the kpack archives are not there at all. */
         SIDECAR_ABSENT,
         NO_CODE,
@@ -23,7 +31,7 @@ public record Obstacle(Node file, Cause cause, String detail) {
 
         Outcome outcome() {
             return switch (this) {
-                case SOME_BUNDLES_LACK -> Outcome.PARTIAL;
+                case SOME_BUNDLES_LACK, RUNTIME_REFUSES_SOME_BUNDLES -> Outcome.PARTIAL;
                 case UNLINKED -> Outcome.UNLINKED;
                 default -> Outcome.NO;
             };
@@ -37,6 +45,10 @@ public record Obstacle(Node file, Cause cause, String detail) {
         /** Whether building for the GPU would remove it. */
         public boolean isGap() {
             return this == NO_CODE || this == SOME_BUNDLES_LACK || this == SIDECAR_LACKS;
+        }
+
+        public boolean isRefusalOfCode() {
+            return this == RUNTIME_REFUSES_CODE || this == RUNTIME_REFUSES_SOME_BUNDLES;
         }
 
         /** Whether kernels are lacking or broken. */

@@ -4,6 +4,7 @@ import java.util.List;
 import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.runtime.Selection;
 
 /** What rebuilding a package with the expected targets would add. */
 public final class Rebuild {
@@ -21,7 +22,7 @@ public final class Rebuild {
             return !Selection.serves(audit.builtCode(), target, audit.table());
         }
         return audit.table().gpusOf(target).stream()
-                .anyMatch(gpu -> audit.on(gpu).hasOwn(Obstacle.Cause::isGap));
+                .anyMatch(gpu -> audit.asSeen(gpu).hasOwn(Obstacle.Cause::isGap));
     }
 
     /** A package without kernels of its own has only its field to renew. */

@@ -1,7 +1,11 @@
 package org.rocmaudit.internal.judge;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -9,15 +13,46 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.isa.RuntimePart;
+import org.rocmaudit.internal.judge.runtime.Identification;
+import org.rocmaudit.internal.judge.runtime.Runtimes;
 import org.rocmaudit.internal.text.Words;
 
-/** The ROCm release in a tree. HIP's own version number differs from it, so it is not used. */
+/** The ROCm release of a subject's own files: that of its prefix, or of each runtime part where those differ. */
 public final class RocmRelease {
     private static final Pattern PREFIX = Pattern.compile("/opt/rocm(?:-|/core-)([0-9]+(?:\\.[0-9]+)+)");
 
     private RocmRelease() {}
 
-    public static Optional<String> of(FileTree tree) {
+    public static Optional<String> of(Audit audit) {
+        Map<String, List<String>> parts = ofParts(audit);
+        List<String> versions = parts.values().stream().flatMap(List::stream).toList();
+        if (versions.stream().map(Identification::majorAndMinor).distinct().count() > 1) {
+            return Optional.of(parts.entrySet().stream()
+                    .map(part -> part.getKey() + " " + String.join(" and ", part.getValue()))
+                    .collect(joining(", ")));
+        }
+        return ofPrefixes(audit.subject().tree()).or(() -> versions.stream().findFirst());
+    }
+
+    /** The releases of HIP, ROCr and comgr, as far as they can be told. */
+    public static Map<String, List<String>> ofParts(Audit audit) {
+        Runtimes runtimes = audit.system().runtimes();
+        Map<String, List<String>> parts = new LinkedHashMap<>();
+        for (RuntimePart part : RuntimePart.values()) {
+            List<String> versions = runtimes.files(part).stream()
+                    .filter(file -> file.origin().judged())
+                    .flatMap(file -> runtimes.version(part, file).stream())
+                    .distinct()
+                    .toList();
+            if (!versions.isEmpty()) {
+                parts.put(part.title(), versions);
+            }
+        }
+        return parts;
+    }
+
+    private static Optional<String> ofPrefixes(FileTree tree) {
         List<Node> prefixes = new ArrayList<>();
         for (Node vendor : tree.find("/opt").map(Node::children).orElse(List.of())) {
             if (vendor.name().startsWith("rocm")) {

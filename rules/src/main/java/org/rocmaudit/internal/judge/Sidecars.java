@@ -8,6 +8,7 @@ import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.place.Assumptions;
 
 /**
@@ -15,6 +16,7 @@ import org.rocmaudit.internal.place.Assumptions;
  *
  * @param absent what it lacks altogether, though the input should have it
  * @param notSupplied what it lacks that another package may bring
+ * @param lookedIn where it looks for a directory that it lacks, or empty
  * @param unreadable those of its files that could not be read
  */
 public record Sidecars(
@@ -22,8 +24,9 @@ public record Sidecars(
         @Nullable KpackLink kpack,
         List<Kind> absent,
         List<Kind> notSupplied,
+        String lookedIn,
         List<Node> unreadable) {
-    static final Sidecars NONE = new Sidecars(null, null, List.of(), List.of(), List.of());
+    static final Sidecars NONE = new Sidecars(null, null, List.of(), List.of(), "", List.of());
 
     /** The ways in which kernels lie beside a library. */
     public enum Kind {
@@ -41,31 +44,28 @@ public record Sidecars(
         }
     }
 
-    static Sidecars of(Node library, SystemView system) {
-        Assumptions assumptions = system.assumptions();
+    static Sidecars of(Node library, Node loadedFrom, SystemView system) {
+        ElfFacts elf = library.facts().elf();
+        boolean mayUseTensile = elf != null
+                && (KernelFiles.usesTensile(library) || system.gpuFile(library).isPresent());
         KpackLink kpack = system.kpack(library).orElse(null);
-        boolean usesTensile = library.elf()
-                        .filter(elf ->
-                                elf.kind() == ElfKind.LIBRARY && elf.mentions().contains(ElfFacts.TENSILE_INDEX))
-                        .isPresent()
-                && LibraryRole.TENSILE.includes(library.name());
-        TensileDirectory tensile = library.elf().isPresent()
-                        && (LibraryRole.TENSILE.includes(library.name())
-                                || system.gpuFile(library).isPresent())
-                ? TensileDirectory.of(library, system.tree()).orElse(null)
-                : null;
-        if (kpack == null && tensile == null && !usesTensile) {
+        if (elf == null || (kpack == null && !mayUseTensile)) {
             return NONE;
         }
+        Assumptions assumptions = system.assumptions();
+        String place = system.tensilePlace(library, loadedFrom);
+        TensileDirectory tensile = system.tensile(place).orElse(null);
         List<Kind> absent = new ArrayList<>();
         List<Kind> notSupplied = new ArrayList<>();
         List<Node> unreadable = new ArrayList<>();
         if (tensile != null) {
             tensile.files().stream().filter(Node::isUnreadable).forEach(unreadable::add);
-        } else if (usesTensile && assumptions.mustHoldKernelDirectory(library, TensileDirectory.pathFor(library))) {
-            absent.add(Kind.TENSILE);
-        } else if (usesTensile) {
-            notSupplied.add(Kind.TENSILE);
+        } else if (elf.kind() == ElfKind.LIBRARY
+                && elf.mentions().contains(ElfFacts.TENSILE_INDEX)
+                && KernelFiles.usesTensile(library)) {
+            String named = PosixPath.join(
+                    loadedFrom.path(), LibraryRole.stem(library.name()).substring("lib".length()));
+            (assumptions.mustHoldKernelDirectory(library, named) ? absent : notSupplied).add(Kind.TENSILE);
         }
         if (kpack != null) {
             unreadable.addAll(kpack.among(system.unreadable()));
@@ -75,7 +75,7 @@ public record Sidecars(
                 absent.add(Kind.KPACK);
             }
         }
-        return new Sidecars(tensile, kpack, absent, notSupplied, unreadable);
+        return new Sidecars(tensile, kpack, absent, notSupplied, tensile == null ? place : "", unreadable);
     }
 
     boolean isEmpty() {

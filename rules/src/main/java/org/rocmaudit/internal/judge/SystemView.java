@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.judge;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -9,14 +11,19 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.CodeGroup;
+import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.KpackReference;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.loader.LoadedObject;
 import org.rocmaudit.internal.judge.loader.Loader;
+import org.rocmaudit.internal.judge.loader.Via;
+import org.rocmaudit.internal.judge.runtime.Runtimes;
 import org.rocmaudit.internal.place.Assumptions;
+import org.rocmaudit.internal.place.GpuEnvironment;
 import org.rocmaudit.internal.place.Surroundings;
 
 /** One tree as ld.so and the GPU runtimes see it. The subjects in an image share it. */
@@ -29,7 +36,10 @@ public final class SystemView {
     private final Set<GpuTarget> archivedTargets = new TreeSet<>();
     private final List<Node> unreadable = new ArrayList<>();
     private final Map<Node, Optional<KpackLink>> kpackLinks = new HashMap<>();
-    private final Map<Node, Optional<Kernels>> kernels = new HashMap<>();
+    private final Map<List<Node>, Optional<Kernels>> kernels = new HashMap<>();
+    private final Map<String, Optional<TensileDirectory>> tensileDirectories = new HashMap<>();
+    private final Runtimes runtimes;
+    private final GpuEnvironment environment;
 
     SystemView(Surroundings surroundings, Policy policy, List<EntryPoint> entries) {
         this.surroundings = surroundings;
@@ -48,6 +58,8 @@ public final class SystemView {
         }
         this.loading =
                 new LoadJudge(loader, assumptions, new Architectures(surroundings, assumptions, loader), entries);
+        this.runtimes = new Runtimes(surroundings, loader, table);
+        this.environment = new GpuEnvironment(surroundings.variables(), table);
     }
 
     FileTree tree() {
@@ -68,6 +80,14 @@ public final class SystemView {
 
     public LoadJudge loading() {
         return loading;
+    }
+
+    public Runtimes runtimes() {
+        return runtimes;
+    }
+
+    public GpuEnvironment environment() {
+        return environment;
     }
 
     /** Context included. */
@@ -93,18 +113,70 @@ public final class SystemView {
         return groups.isEmpty() ? Optional.empty() : Optional.of(new GpuFile(file, groups));
     }
 
+    String tensilePlace(Node library, Node loadedFrom) {
+        return KernelFiles.tensile(library, loadedFrom, tree(), surroundings.variables());
+    }
+
+    Optional<TensileDirectory> tensile(String path) {
+        return tensileDirectories.computeIfAbsent(path, key -> TensileDirectory.at(path, tree()));
+    }
+
     /** Empty for a host binary that has no precompiled kernels and looks for none. */
     public Optional<Kernels> kernels(Node binary) {
-        return kernels.computeIfAbsent(binary, key -> {
+        return kernels(binary, usualDirectory(binary));
+    }
+
+    /** A library looks for its kernels from the path by which it was loaded, with links unresolved. */
+    public Optional<Kernels> kernels(LoadedObject object) {
+        Node library = object.node();
+        boolean placeMatters =
+                KernelFiles.usesTensile(library) && (object.loader() != null || loading.isNamed(library));
+        return placeMatters && object.found().via() != Via.SUPPLIED
+                ? kernels(library, directoryOf(object))
+                : kernels(library);
+    }
+
+    private Node directoryOf(LoadedObject object) {
+        return tree().find(object.origin()).orElse(object.node().parent());
+    }
+
+    /** With no program to tell, that is its own directory, or else that of a link to it which has the kernels. */
+    private Node usualDirectory(Node library) {
+        ElfFacts elf = library.facts().elf();
+        if (elf == null || !KernelFiles.usesTensile(library)) {
+            return library.parent();
+        }
+        Stream<Node> ofLinks =
+                loader.librariesNamed(requireNonNullElse(elf.linkage().soname(), library.name()), elf.abi()).stream()
+                        .filter(link ->
+                                tree().find(link.path()).filter(library::equals).isPresent())
+                        .map(Node::parent);
+        return Stream.concat(Stream.of(library.parent()), ofLinks)
+                .filter(directory -> tensile(tensilePlace(library, directory)).isPresent())
+                .findFirst()
+                .orElse(library.parent());
+    }
+
+    private Optional<Kernels> kernels(Node binary, Node loadedFrom) {
+        return kernels.computeIfAbsent(List.of(binary, loadedFrom), key -> {
             List<CodeGroup> bundles = gpuFile(binary).map(GpuFile::kernelGroups).orElse(List.of());
-            Sidecars sidecars = Sidecars.of(binary, this);
+            Sidecars sidecars = Sidecars.of(binary, loadedFrom, this);
             return bundles.isEmpty() && sidecars.isEmpty()
                     ? Optional.empty()
-                    : Optional.of(Kernels.ofBinary(binary, bundles, sidecars, table));
+                    : Optional.of(Kernels.ofBinary(binary, bundles, sidecars));
         });
     }
 
-    public List<Node> sidecarFiles(Node binary) {
-        return kernels(binary).map(each -> each.sidecars().files()).orElse(List.of());
+    public List<Node> sidecarFiles(LoadedObject object) {
+        return kernels(object).map(each -> each.sidecars().files()).orElse(List.of());
+    }
+
+    /** Where a library such as aotriton looks in vain for its kernel images. */
+    public Optional<String> absentImages(Node library) {
+        return library.elf()
+                .filter(elf -> elf.mentions().contains(ElfFacts.KERNEL_IMAGES))
+                .flatMap(elf -> KernelFiles.images(library, library.parent()))
+                .filter(path -> tree().find(path).map(Node::descendants).orElse(List.of()).stream()
+                        .allMatch(Node::isDirectory));
     }
 }

@@ -1,84 +1,203 @@
 package org.rocmaudit.internal.judge;
 
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.rocmaudit.internal.facts.DeviceCode;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.FileTree;
-import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.facts.TensileIndex;
+import org.rocmaudit.internal.isa.Feature;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.runtime.GpuRuntime;
+import org.rocmaudit.internal.text.Words;
 
-/** The kernels that rocBLAS, hipBLASLt or hipSPARSELt load from a directory beside the library. */
-public record TensileDirectory(
-        String path, Set<String> indexed, boolean merged, List<Node> files, List<DeviceCode> code) {
-    private static final Pattern INDEX =
-            Pattern.compile("TensileLibrary(?:_lazy)?(?:_(gfx[0-9a-z-]+?)(?:-xnack[+-])?)?\\.(?:dat|yaml)(?:\\.zlib)?");
+/** The kernels that rocBLAS, hipBLASLt or hipSPARSELt load from a directory: for each GPU an index, and what that names. */
+public final class TensileDirectory {
+    private static final String MERGED = "";
 
-    /** The directory of a library, such as rocblas/library for librocblas.so.4, if it holds any Tensile file. */
-    public static Optional<TensileDirectory> of(Node library, FileTree tree) {
-        if (!library.name().startsWith("lib")) {
-            return Optional.empty();
-        }
-        String path = pathFor(library);
-        List<Node> files = new ArrayList<>();
-        Set<String> indexed = new TreeSet<>();
-        boolean merged = false;
-        boolean tensile = false;
-        for (Node node : below(path, tree)) {
-            Node file = tree.find(node.path()).filter(Node::isFile).orElse(null);
-            if (file == null) {
-                continue;
+    private final String path;
+    private final Shelf top;
+    private final Map<String, Shelf> perProcessor = new TreeMap<>();
+    private final List<Node> files;
+    private final List<CodeGroup> code;
+
+    /** Why it cannot serve a GPU. */
+    public record Fault(Obstacle.Cause cause, String detail, List<String> missingFiles) {}
+
+    /** The files of one directory, by the names under which the library opens them. */
+    private static final class Shelf {
+        private final Map<String, Node> byName = new HashMap<>();
+        private final SortedMap<String, Node> indexes = new TreeMap<>(GpuTarget.NAME_ORDER);
+        private final List<CodeGroup> code;
+
+        Shelf(Node directory, FileTree tree) {
+            List<CodeGroup> groups = new ArrayList<>();
+            for (Node entry : directory.children()) {
+                Node file = entry.isSymlink() ? tree.find(entry.path()).orElse(entry) : entry;
+                if (file.isFile()) {
+                    byName.put(entry.name(), file);
+                    // The lazy index is tried first, and sorts last.
+                    TensileIndex.processorOf(entry.name()).ifPresent(processor -> indexes.put(processor, file));
+                    groups.addAll(
+                            isTensiles(entry.name())
+                                            || file.facts().code().stream().allMatch(Shelf::isForOneTarget)
+                                    ? file.facts().code()
+                                    : List.of());
+                }
             }
-            files.add(file);
-            tensile |= node.name().startsWith(ElfFacts.TENSILE_INDEX)
-                    || node.name().startsWith("Kernels.so-");
-            Matcher index = INDEX.matcher(node.name());
-            if (index.matches() && index.group(1) == null) {
-                merged = true;
-            } else if (index.matches()) {
-                indexed.add(index.group(1));
-            }
+            code = GpuFile.distinctGroups(groups);
         }
-        List<DeviceCode> code =
-                GpuFile.distinct(GpuFile.entries(files.stream().flatMap(file -> file.facts().code().stream())));
-        return tensile ? Optional.of(new TensileDirectory(path, indexed, merged, files, code)) : Optional.empty();
+
+        /** hipBLASLt keeps a helper for all targets here, which says nothing of the ones that it has kernels for. */
+        private static boolean isForOneTarget(CodeGroup group) {
+            return GpuFile.processors(group.entries()).size() == 1;
+        }
+
+        boolean has(String name) {
+            Node file = byName.get(name);
+            return file != null && (file.entry().size() > 0 || file.isUnreadable());
+        }
     }
 
-    static String pathFor(Node library) {
-        return PosixPath.join(
-                library.parent().path(), LibraryRole.stem(library.name()).substring("lib".length()));
-    }
-
-    private static List<Node> below(String path, FileTree tree) {
-        List<Node> nodes = new ArrayList<>();
-        for (Node node : tree.find(path).map(Node::descendants).orElse(List.of())) {
-            nodes.add(node);
-            if (node.isSymlink()) {
-                tree.find(node.path()).ifPresent(target -> nodes.addAll(target.descendants()));
+    private TensileDirectory(String path, Node directory, FileTree tree) {
+        this.path = path;
+        top = new Shelf(directory, tree);
+        for (Node entry : directory.children()) {
+            if (entry.name().startsWith("gfx")) {
+                tree.find(entry.path())
+                        .filter(Node::isDirectory)
+                        .ifPresent(below -> perProcessor.put(entry.name(), new Shelf(below, tree)));
             }
         }
-        return nodes;
+        files = shelves()
+                .flatMap(shelf -> shelf.byName.values().stream())
+                .distinct()
+                .sorted(Comparator.comparing(Node::name))
+                .toList();
+        code = GpuFile.distinctGroups(
+                shelves().flatMap(shelf -> shelf.code.stream()).toList());
     }
 
-    public boolean serves(GpuTarget wanted, TargetTable table) {
-        if (wanted.isGeneric()
-                && table.members(wanted.processor()).stream()
-                        .anyMatch(name -> serves(wanted.withProcessor(name), table))) {
-            return true;
+    /** Empty where that is no directory, or holds no file of Tensile's. */
+    static Optional<TensileDirectory> at(String path, FileTree tree) {
+        return tree.find(path)
+                .filter(directory -> path.startsWith("/") && directory.isDirectory())
+                .map(directory -> new TensileDirectory(path, directory, tree))
+                .filter(found -> found.shelves()
+                        .anyMatch(shelf -> shelf.byName.keySet().stream().anyMatch(TensileDirectory::isTensiles)));
+    }
+
+    private static boolean isTensiles(String name) {
+        return name.startsWith(ElfFacts.TENSILE_INDEX) || name.startsWith("Kernels.so-");
+    }
+
+    private Stream<Shelf> shelves() {
+        return Stream.concat(Stream.of(top), perProcessor.values().stream());
+    }
+
+    public String path() {
+        return path;
+    }
+
+    List<Node> files() {
+        return files;
+    }
+
+    List<CodeGroup> code() {
+        return code;
+    }
+
+    public boolean isMerged() {
+        return top.indexes.containsKey(MERGED);
+    }
+
+    /** The targets that have an index of their own. */
+    public List<String> indexed() {
+        return shelves()
+                .flatMap(shelf -> shelf.indexes.keySet().stream())
+                .filter(name -> !name.equals(MERGED))
+                .distinct()
+                .sorted(GpuTarget.NAME_ORDER)
+                .toList();
+    }
+
+    /** The library opens the processor's own index or the merged one, and never a generic target's. */
+    public Optional<Fault> fault(GpuTarget gpu, GpuRuntime runtime) {
+        GpuTarget opened = shelf(gpu.processor()).indexes.containsKey(gpu.processor())
+                ? gpu
+                : indexed().stream()
+                        .filter(name -> runtime.runsSibling(name, gpu.processor()))
+                        .findFirst()
+                        .map(gpu::withProcessor)
+                        .orElse(gpu);
+        Shelf shelf = shelf(opened.processor());
+        Node index = shelf.indexes.getOrDefault(opened.processor(), shelf.indexes.get(MERGED));
+        Fit fit = Fit.ofAlternatives(index == null ? List.of() : shelf.code, gpu, runtime);
+        String lacks = "its Tensile directory " + path + " lacks ";
+        if (index == null || (fit.isAbsent() && placeholders(index).isEmpty())) {
+            return Optional.of(new Fault(Obstacle.Cause.SIDECAR_LACKS, lacks + gpu.processor(), List.of()));
         }
-        boolean hasIndex = indexed.stream()
-                .anyMatch(name -> name.equals(wanted.processor()) || table.isMember(wanted.processor(), name));
-        if (!hasIndex && !merged) {
-            return false;
+        List<String> missing = placeholders(index).stream()
+                .flatMap(name -> missing(name, shelf, opened, runtime))
+                .toList();
+        if (!missing.isEmpty()) {
+            String detail = lacks + Words.count(missing.size(), "file") + " that the index for " + opened.processor()
+                    + " names, such as " + missing.get(0);
+            return Optional.of(new Fault(Obstacle.Cause.SIDECAR_LACKS, detail, missing));
         }
-        return Selection.choose(code, wanted, table).isPresent();
+        Optional<String> refusal = shelf.code.stream()
+                .filter(group -> GpuFile.processors(group.entries()).contains(opened.processor()))
+                .flatMap(group -> Stream.ofNullable(runtime.pick(group, gpu).refusal()))
+                .findFirst()
+                .or(() -> fit.refused().values().stream().findFirst());
+        if (refusal.isPresent()) {
+            return Optional.of(new Fault(
+                    Obstacle.Cause.RUNTIME_REFUSES_CODE, refusal.get() + ", which " + path + " holds", List.of()));
+        }
+        return fit.damaged()
+                ? Optional.of(new Fault(
+                        Obstacle.Cause.DAMAGED,
+                        "code for " + gpu.processor() + " in " + path + " is damaged",
+                        List.of()))
+                : Optional.empty();
+    }
+
+    /** A subdirectory named after the processor takes the directory's place. One such as gfx1250v0 counts too. */
+    private Shelf shelf(String processor) {
+        return perProcessor.entrySet().stream()
+                .filter(each -> each.getKey().equals(processor) || each.getKey().startsWith(processor + "v"))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(top);
+    }
+
+    private static List<String> placeholders(Node index) {
+        TensileIndex parsed = index.facts().tensileIndex();
+        return parsed == null ? List.of() : parsed.placeholders();
+    }
+
+    /** Each part needs its selection logic, and its code: assembled as .co, or compiled for a target as .hsaco. */
+    private static Stream<String> missing(String part, Shelf shelf, GpuTarget gpu, GpuRuntime runtime) {
+        String mode = gpu.xnack() == Feature.ON ? "-xnack+" : "-xnack-";
+        String compiled = part.endsWith(gpu.processor()) ? part : part + "_" + gpu.processor();
+        boolean hasCode = Stream.of(part + ".co", part + mode + ".co", compiled + ".hsaco", compiled + mode + ".hsaco")
+                .flatMap(name -> Stream.ofNullable(shelf.byName.get(name)))
+                .anyMatch(file -> file.isUnreadable()
+                        || !Fit.ofAlternatives(file.facts().code(), gpu, runtime)
+                                .isAbsent());
+        boolean hasLogic = shelf.has(part + ".dat") || shelf.has(part + ".dat.zlib");
+        return Stream.concat(
+                hasLogic ? Stream.empty() : Stream.of(part + ".dat"),
+                hasCode
+                        ? Stream.empty()
+                        : Stream.of(part.endsWith(gpu.processor()) ? part + ".co" : compiled + ".hsaco"));
     }
 }

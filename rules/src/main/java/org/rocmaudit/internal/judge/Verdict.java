@@ -18,7 +18,8 @@ import org.rocmaudit.internal.text.Words;
  *
  * @param chosen the entry of its own code that would be loaded
  */
-public record Verdict(Workload workload, @Nullable DeviceCode chosen, List<Obstacle> obstacles) {
+public record Verdict(
+        Workload workload, GpuTarget gpu, @Nullable DeviceCode chosen, List<Obstacle> obstacles) {
     public Node place() {
         return workload.place();
     }
@@ -33,7 +34,7 @@ public record Verdict(Workload workload, @Nullable DeviceCode chosen, List<Obsta
 
     private Outcome way() {
         if (chosen != null) {
-            return Outcome.of(chosen);
+            return Outcome.of(chosen, gpu);
         }
         if (workload.source() instanceof Workload.RunTime) {
             return Outcome.RUN_TIME;
@@ -84,7 +85,9 @@ public record Verdict(Workload workload, @Nullable DeviceCode chosen, List<Obsta
     private String describeWay() {
         if (chosen != null) {
             GpuTarget target = chosen.target();
-            return switch (Outcome.of(chosen)) {
+            return switch (Outcome.of(chosen, gpu)) {
+                case SIBLING ->
+                    "through " + target + ", which " + workload.runtime().hip().title() + " accepts in its place";
                 case SPIRV -> "through SPIR-V (amdgcnspirv)";
                 case GENERIC -> "through " + target.id() + ", version " + target.genericVersion();
                 default -> "native code for " + target;

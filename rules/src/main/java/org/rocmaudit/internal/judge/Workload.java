@@ -1,13 +1,18 @@
 package org.rocmaudit.internal.judge;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.RuntimePart;
+import org.rocmaudit.internal.judge.runtime.GpuRuntime;
 
 /**
  * Something that gets a verdict: a host binary with what it loads, or code objects that lie together. It holds all
@@ -15,11 +20,17 @@ import org.rocmaudit.internal.isa.GpuTarget;
  *
  * @param place the binary, or the directory of the code objects
  * @param libraries the precompiled kernels in the libraries that it loads
+ * @param runtime the one that its process would load
  * @param faults what stops it on every GPU
  * @param notSupplied what an answer about it rests on and did not have
  */
 public record Workload(
-        Node place, Source source, List<Kernels> libraries, List<Obstacle> faults, List<String> notSupplied) {
+        Node place,
+        Source source,
+        List<Kernels> libraries,
+        GpuRuntime runtime,
+        List<Obstacle> faults,
+        List<String> notSupplied) {
     /** Where its kernels come from. */
     public sealed interface Source {}
 
@@ -58,6 +69,19 @@ public record Workload(
         return !(source instanceof None);
     }
 
+    /** Whether its runtime is worth naming: ROCr and the compilers load no HIP themselves. */
+    public boolean callsRuntime() {
+        return usesGpu() && (!isRuntime() || LibraryRole.is(RuntimePart.HIP, place.name()));
+    }
+
+    /** False for what is opened only on the GPU that it is for, if at all. */
+    public boolean isMeantForAnyGpu() {
+        return !isForeign()
+                && (source instanceof Own own
+                        ? own.variantFamily() == null
+                        : source instanceof Loose loose && !loose.perTarget());
+    }
+
     boolean isForeign() {
         return faults.stream().anyMatch(fault -> fault.cause() == Obstacle.Cause.FOREIGN_ARCHITECTURE);
     }
@@ -72,16 +96,41 @@ public record Workload(
     }
 
     Workload withoutKernels() {
-        return new Workload(place, new None(), List.of(), faults, notSupplied);
+        List<Obstacle> ofLoading =
+                faults.stream().filter(fault -> fault.cause().stopsLoading()).toList();
+        return new Workload(place, new None(), List.of(), runtime, ofLoading, notSupplied);
+    }
+
+    Workload withFault(Obstacle fault) {
+        return new Workload(
+                place,
+                source,
+                libraries,
+                runtime,
+                Stream.concat(Stream.of(fault), faults.stream()).toList(),
+                notSupplied);
+    }
+
+    /** Its own kernels and those of its libraries. */
+    public List<Kernels> kernels() {
+        return Stream.concat(own().stream(), libraries.stream()).toList();
     }
 
     public Verdict on(GpuTarget gpu) {
         List<Obstacle> obstacles = new ArrayList<>(faults);
-        Kernels.Offer offer = own().map(kernels -> kernels.offer(gpu)).orElse(null);
+        if (usesGpu()) {
+            runtime.refusing(gpu)
+                    .ifPresent(part -> obstacles.add(new Obstacle(
+                            requireNonNullElse(part.file(), place),
+                            Obstacle.Cause.RUNTIME_REFUSES_GPU,
+                            part.title() + " does not support " + gpu.processor())));
+        }
+        Kernels.Offer offer = own().map(kernels -> kernels.offer(gpu, runtime)).orElse(null);
         if (offer != null) {
             obstacles.addAll(offer.obstacles());
         }
-        libraries.forEach(library -> obstacles.addAll(library.offer(gpu).obstacles()));
-        return new Verdict(this, offer == null ? null : offer.fit().chosen(), obstacles);
+        libraries.forEach(
+                library -> obstacles.addAll(library.offer(gpu, runtime).obstacles()));
+        return new Verdict(this, gpu, offer == null ? null : offer.chosen(), obstacles);
     }
 }

@@ -1,22 +1,27 @@
 package org.rocmaudit.internal.judge;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.CodeForm;
-import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.RuntimePart;
+import org.rocmaudit.internal.judge.runtime.GpuRuntime;
 import org.rocmaudit.internal.place.Dependencies;
+import org.rocmaudit.internal.place.GpuEnvironment;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.text.Words;
 
@@ -28,6 +33,7 @@ final class Workloads {
     private final List<Workload> callersWithoutKernels;
 
     private final Set<Node> kernelDirectories = new HashSet<>();
+    private final Set<Node> optionalLibraries;
     private final boolean hasNativeProgram;
     private final boolean hasNativeBinary;
     private final boolean hasBinaryForAnyTarget;
@@ -52,6 +58,7 @@ final class Workloads {
                         && !each.isRuntime()
                         && !(each.source() instanceof Workload.Loose))
                 .toList();
+        optionalLibraries = optionalLibraries(all, system);
         hasNativeBinary = !natives.isEmpty();
         hasNativeProgram = natives.stream().anyMatch(Workload::isProgram);
         List<Workload> general =
@@ -100,19 +107,26 @@ final class Workloads {
                 .distinct()
                 .sorted()
                 .toList();
-        return new Workload(workload.place(), workload.source(), workload.libraries(), workload.faults(), notSupplied);
+        GpuRuntime runtime =
+                callers.isEmpty() ? workload.runtime() : callers.get(0).runtime();
+        return new Workload(
+                workload.place(), workload.source(), workload.libraries(), runtime, workload.faults(), notSupplied);
     }
 
     private static List<Workload> find(Subject subject, List<Node> files, SystemView system) {
         List<Workload> found = new ArrayList<>();
         List<GpuFile> loose = new ArrayList<>();
         Set<Node> claimed = new HashSet<>();
+        Set<Sidecars> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Node file : files) {
             GpuFile code = system.gpuFile(file).orElse(null);
             if (file.elf().isPresent() || (code != null && code.isHostBinary())) {
                 Workload binary = BinaryWorkload.of(file, system);
                 found.add(binary);
-                claimed.addAll(system.sidecarFiles(file));
+                binary.kernels().stream()
+                        .map(Kernels::sidecars)
+                        .filter(seen::add)
+                        .forEach(sidecars -> claimed.addAll(sidecars.files()));
             } else if (code != null) {
                 loose.add(code);
             }
@@ -121,15 +135,16 @@ final class Workloads {
         found.addAll(LooseCode.of(
                 loose,
                 file -> subject.kind() == SubjectKind.FILE || system.loading().isNamed(file),
-                system.table()));
+                system.runtimes().ofSystem()));
         if (found.stream().noneMatch(Workload::usesGpu)) {
             // With nothing else to go by, a cache or an object without kernels is what the question is about.
             for (GpuFile file : loose) {
-                List<DeviceCode> code = file.builtCode().stream()
-                        .filter(each -> each.target().isAmd())
+                List<CodeGroup> code = file.amdGroups().stream()
+                        .filter(group -> group.packing().countsAsBuilt())
                         .toList();
                 if (!code.isEmpty() && found.stream().noneMatch(Workloads::isCallerWithoutKernels)) {
-                    found.add(LooseCode.workload(file.node(), code, false, system.table()));
+                    found.add(LooseCode.workload(
+                            file.node(), code, false, system.runtimes().ofSystem()));
                 }
             }
         }
@@ -141,7 +156,7 @@ final class Workloads {
                 && !workload.isRuntime()
                 && workload.place().elf().stream()
                         .flatMap(elf -> elf.linkage().needed().stream())
-                        .anyMatch(LibraryRole.HIP::includes);
+                        .anyMatch(name -> LibraryRole.is(RuntimePart.HIP, name));
     }
 
     private static Workload withInstallFault(Workload workload, Subject subject) {
@@ -150,14 +165,8 @@ final class Workloads {
         if (gaps.isEmpty() || !workload.usesGpu()) {
             return workload;
         }
-        Obstacle fault = new Obstacle(
-                workload.place(), Obstacle.Cause.UNINSTALLABLE, "cannot be installed: " + Words.firstFew(gaps));
-        return new Workload(
-                workload.place(),
-                workload.source(),
-                workload.libraries(),
-                Stream.concat(Stream.of(fault), workload.faults().stream()).toList(),
-                workload.notSupplied());
+        return workload.withFault(new Obstacle(
+                workload.place(), Obstacle.Cause.UNINSTALLABLE, "cannot be installed: " + Words.firstFew(gaps)));
     }
 
     private static @Nullable String family(Workload workload) {
@@ -174,8 +183,9 @@ final class Workloads {
         return all;
     }
 
-    Ruling on(GpuTarget gpu, boolean allWasRead, boolean promised) {
-        List<Verdict> verdicts = all.stream().map(workload -> workload.on(gpu)).toList();
+    Ruling on(GpuTarget gpu, GpuEnvironment.@Nullable Fault fault, boolean allWasRead, boolean promised) {
+        List<Verdict> verdicts =
+                all.stream().map(workload -> hampered(workload, fault).on(gpu)).toList();
         Set<String> servedFamilies = verdicts.stream()
                 .filter(verdict ->
                         verdict.chosen() != null && !verdict.workload().isForeign())
@@ -185,6 +195,31 @@ final class Workloads {
         List<Verdict> setAside = new ArrayList<>();
         verdicts.forEach(verdict -> (isBesideThePoint(verdict, servedFamilies) ? setAside : counted).add(verdict));
         return new Ruling(counted, setAside, allWasRead, promised && counted.isEmpty());
+    }
+
+    private static Workload hampered(Workload workload, GpuEnvironment.@Nullable Fault fault) {
+        if (fault == null || !workload.usesGpu()) {
+            return workload;
+        }
+        Obstacle.Cause cause =
+                fault.malformedOverride() ? Obstacle.Cause.OVERRIDE_MALFORMED : Obstacle.Cause.ENVIRONMENT;
+        return workload.withFault(new Obstacle(workload.place(), cause, fault.detail()));
+    }
+
+    /** The libraries that are only there for another, which does without them where it must. */
+    private static Set<Node> optionalLibraries(List<Workload> all, SystemView system) {
+        Set<Node> optional = new HashSet<>();
+        for (Workload workload : all) {
+            if (KernelFiles.usesTensile(workload.place())
+                    && workload.place().elf().filter(ElfFacts::isLoadable).isPresent()) {
+                system.loading().of(workload.place()).needs().stream()
+                        .filter(KernelFiles::isOptional)
+                        .flatMap(need -> Stream.ofNullable(need.provider()))
+                        .forEach(library -> optional.add(library.node()));
+            }
+        }
+        all.forEach(workload -> workload.libraries().forEach(library -> optional.remove(library.file())));
+        return optional;
     }
 
     /** Nothing is set aside unless something else remains to answer in its place. */
@@ -201,11 +236,17 @@ final class Workloads {
         if (verdict.obstacles().stream().allMatch(obstacle -> obstacle.cause() == Obstacle.Cause.UNLINKED)) {
             return hasBinaryForAnyTarget;
         }
-        if (!verdict.hasOwn(Obstacle.Cause.NO_CODE::equals)) {
-            return false;
+        if (optionalLibraries.contains(verdict.place())) {
+            return verdict.hasOwn(Obstacle.Cause::isGap);
         }
         if (workload.source() instanceof Workload.Loose loose) {
-            return loose.perTarget() && hasBinaryForAnyTarget && !kernelDirectories.contains(workload.place());
+            return verdict.hasOwn(cause -> cause == Obstacle.Cause.NO_CODE || cause.isRefusalOfCode())
+                    && loose.perTarget()
+                    && hasBinaryForAnyTarget
+                    && !kernelDirectories.contains(workload.place());
+        }
+        if (!verdict.hasOwn(Obstacle.Cause.NO_CODE::equals)) {
+            return false;
         }
         if (workload.source() instanceof Workload.Incidental incidental) {
             boolean isAllThatAProgramHas =

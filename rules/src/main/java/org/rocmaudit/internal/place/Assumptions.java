@@ -66,6 +66,11 @@ public final class Assumptions {
         return isSelfContained() || isElsewhere;
     }
 
+    /** HIP's own dependency, which a package that merely uses HIP leaves to HIP's package. */
+    public boolean mustHoldComgr(Node hip) {
+        return wholeSystem || (tree && hip.origin().judged());
+    }
+
     /** Whether the directory from which a library loads its kernels has to be there. */
     public boolean mustHoldKernelDirectory(Node library, String directory) {
         return (library.origin().judged() ? awaitsNothing() : isWhole(library.origin()))

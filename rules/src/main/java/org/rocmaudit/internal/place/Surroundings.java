@@ -1,9 +1,11 @@
 package org.rocmaudit.internal.place;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
 
 /**
@@ -11,6 +13,7 @@ import org.rocmaudit.internal.facts.SubjectKind;
  *
  * @param tree the subject's files together with all context
  * @param architecture what the package or image says that it is for; empty where it does not say
+ * @param runtimePackages the Debian packages of HIP, ROCr and comgr that are in the tree
  * @param variables the environment of an image
  */
 public record Surroundings(
@@ -18,9 +21,10 @@ public record Surroundings(
         SubjectKind kind,
         Dependencies dependencies,
         Set<Abi> architecture,
+        List<Stanza> runtimePackages,
         Map<String, String> variables) {
 
     public Surroundings(FileTree tree, SubjectKind kind) {
-        this(tree, kind, Dependencies.NONE, Set.of(), Map.of());
+        this(tree, kind, Dependencies.NONE, Set.of(), List.of(), Map.of());
     }
 }

@@ -97,8 +97,7 @@ public final class Facts {
                     Map.of(),
                     List.of());
             Abi abi = HostArchitecture.named(architecture).iterator().next();
-            return new FileFacts(
-                    new ElfFacts(kind, abi, 0, null, linkage, mentions), code, null, null, List.of(), null);
+            return FileFacts.ofBinary(new ElfFacts(kind, abi, 0, null, linkage, mentions), code, null);
         }
     }
 
@@ -172,7 +171,8 @@ public final class Facts {
     }
 
     public Audit audit(String... entries) {
-        Surroundings surroundings = new Surroundings(tree.tree(), kind, Dependencies.NONE, architecture, variables);
+        Surroundings surroundings =
+                new Surroundings(tree.tree(), kind, Dependencies.NONE, architecture, List.of(), variables);
         Subject subject = Subject.of(control == null ? "demo" : control.packageName(), control, surroundings, false);
         Policy policy = new Policy(TABLE, expected, null, List.of(), List.of());
         return entries.length == 0

@@ -5,11 +5,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Origin;
 import org.rocmaudit.internal.facts.Stanza;
@@ -43,7 +45,8 @@ public final class Assembler {
 
     /** Context that could not be read is a subject too: nothing may pass on a part of what was asked for. */
     public List<Assembled> assemble(List<Content> inputs) {
-        Siblings siblings = new Siblings(inputs, context, this::installedIn);
+        Siblings siblings = new Siblings(
+                inputs, context, content -> installedIn(treeOf(content).tree()));
         List<Assembled> subjects = new ArrayList<>();
         for (Content input : inputs) {
             subjects.add(
@@ -74,6 +77,10 @@ public final class Assembler {
                 SubjectKind.PACKAGE,
                 supply.dependencies(),
                 HostArchitecture.named(deb.control().architecture()),
+                runtimePackages(
+                        Stream.concat(Stream.of(deb), supply.packages().stream())
+                                .toList(),
+                        builder.tree()),
                 Map.of());
         return new Assembled(Subject.of(name, deb.control(), surroundings, accompanied), pruned);
     }
@@ -129,6 +136,7 @@ public final class Assembler {
                                 SubjectKind.IMAGE,
                                 Dependencies.NONE,
                                 HostArchitecture.named(layered.image().architecture()),
+                                runtimePackages(Siblings.packagesOf(context), builder.tree()),
                                 layered.image().environment()),
                         false)
                 : ofLoose((Content.Loose) input, builder.tree());
@@ -136,14 +144,20 @@ public final class Assembler {
     }
 
     /** A wheel's name ends in its platform, such as manylinux_2_28_x86_64. */
-    private static Subject ofLoose(Content.Loose loose, FileTree tree) {
+    private Subject ofLoose(Content.Loose loose, FileTree tree) {
         Set<Abi> architecture = loose.name().endsWith(".whl")
                 ? HostArchitecture.named(loose.name().replaceFirst("^.*linux[0-9_]*_([a-z].*)\\.whl$", "$1"))
                 : Set.of();
         return Subject.of(
                 loose.name(),
                 null,
-                new Surroundings(tree, loose.kind(), Dependencies.NONE, architecture, Map.of()),
+                new Surroundings(
+                        tree,
+                        loose.kind(),
+                        Dependencies.NONE,
+                        architecture,
+                        runtimePackages(Siblings.packagesOf(context), tree),
+                        Map.of()),
                 false);
     }
 
@@ -201,9 +215,16 @@ public final class Assembler {
         }
     }
 
-    private List<Stanza> installedIn(Content content) {
+    private static List<Stanza> runtimePackages(List<DebPackage> given, FileTree tree) {
+        return Stream.concat(given.stream().map(DebPackage::control), installedIn(tree).stream())
+                .filter(control -> LibraryRole.ofPackage(control.packageName()).stream()
+                        .anyMatch(role -> role == LibraryRole.RUNTIME || role == LibraryRole.COMPILER))
+                .toList();
+    }
+
+    private static List<Stanza> installedIn(FileTree tree) {
         try {
-            return new DpkgDatabase(treeOf(content).tree()).installed();
+            return new DpkgDatabase(tree).installed();
         } catch (BadInputException damaged) {
             // Then its packages count as not supplied, which only makes the closure assume less.
             return List.of();

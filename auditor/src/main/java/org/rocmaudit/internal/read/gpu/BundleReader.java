@@ -7,7 +7,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.rocmaudit.internal.facts.BundleLayout;
+import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Cursor;
@@ -25,7 +28,7 @@ final class BundleReader {
 
     private record Item(int number, String id, long offset, long size) {}
 
-    private record Contents(List<Item> items, long length) {}
+    private record Contents(List<Item> items, int tableEnd, long length) {}
 
     /** Checks the entry table without moving the cursor. */
     static long length(Cursor at, Limits limits) throws IOException {
@@ -65,11 +68,11 @@ final class BundleReader {
             tableEnd = next;
         }
         items.sort(Comparator.comparingLong(Item::offset));
-        return new Contents(items, Math.max(length, tableEnd));
+        return new Contents(items, tableEnd, Math.max(length, tableEnd));
     }
 
     /** Leaves the cursor inside the bundle, after the last byte that the facts needed. */
-    static List<DeviceCode> read(Cursor at, ReadContext context) throws IOException {
+    static CodeGroup read(Cursor at, ReadContext context) throws IOException {
         Contents contents = contents(at, context.limits());
         Cursor bundle = at.slice(contents.length(), "the bundle");
         SortedMap<Integer, DeviceCode> entries = new TreeMap<>();
@@ -94,6 +97,11 @@ final class BundleReader {
                 throw e.within("bundle entry " + item.number() + " (" + item.id() + ")");
             }
         }
-        return List.copyOf(entries.values());
+        boolean oldLabels = contents.items().stream().anyMatch(item -> item.id().startsWith("hip-amdgcn"));
+        return new CodeGroup(
+                Packing.BUNDLE,
+                "",
+                List.copyOf(entries.values()),
+                new BundleLayout(BundleLayout.PLAIN, contents.tableEnd(), oldLabels));
     }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,7 @@ public final class Carver {
     private final ReadContext context;
     private final NavigableMap<Long, Carving> carvings = new TreeMap<>();
     private final NavigableMap<Long, String> mentions = new TreeMap<>();
+    private final Map<String, Integer> mentionCounts = new HashMap<>();
     private long objects;
 
     /** A container with its facts, or with why they could not be read. */
@@ -76,7 +79,8 @@ public final class Carver {
     /** Says whether the cursor moved. */
     private boolean take(Cursor content, long offset, @Nullable String mention) throws IOException {
         if (mention != null) {
-            if (mentions.size() < MAX_MENTIONS) {
+            // One name that is repeated thousands of times must not crowd out the others.
+            if (mentionCounts.merge(mention, 1, Integer::sum) <= MAX_MENTIONS) {
                 mentions.put(offset, mention.equals(ElfFacts.COMGR_LIBRARY) ? withVersion(mention, content) : mention);
             }
             return false;

@@ -1,9 +1,11 @@
 package org.rocmaudit.internal.read.gpu;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.List;
-import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.CodeGroup;
+import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.BulkStream;
@@ -20,7 +22,7 @@ final class CompressedBundleReader {
 
     private CompressedBundleReader() {}
 
-    private record Header(int size, Compression compression, long total, long inflatedSize) {}
+    private record Header(int version, int size, Compression compression, long total, long inflatedSize) {}
 
     static long length(Cursor at, Limits limits) throws IOException {
         return header(at, limits).total();
@@ -52,10 +54,10 @@ final class CompressedBundleReader {
         if (total <= size) {
             throw new BadInputException("the compressed bundle states a total size of " + total + " bytes");
         }
-        return new Header(size, compression, total, inflatedSize);
+        return new Header(version, size, compression, total, inflatedSize);
     }
 
-    static List<DeviceCode> read(Cursor at, ReadContext context) throws IOException {
+    static CodeGroup read(Cursor at, ReadContext context) throws IOException {
         Header header = header(at, context.limits());
         context.limits().check(Limit.FILE_SIZE, header.inflatedSize(), "the size of the inflated bundle");
         at.advance(header.size(), "the compressed bundle's header");
@@ -68,14 +70,19 @@ final class CompressedBundleReader {
             if (!Binary.has(bundle.peek(BundleReader.MAGIC.length()), 0, BundleReader.MAGIC)) {
                 throw new BadInputException("it does not hold a bundle");
             }
-            List<DeviceCode> entries = BundleReader.read(bundle, context);
+            CodeGroup plain = BundleReader.read(bundle, context);
             if (bundle.remaining() <= tail) {
                 bundle.finish();
                 if (!inflated.atEnd()) {
                     throw new BadInputException("it holds more than the stated " + header.inflatedSize() + " bytes");
                 }
             }
-            return entries;
+            String format = "v" + header.version() + "-" + Words.label(header.compression());
+            return new CodeGroup(
+                    Packing.COMPRESSED_BUNDLE,
+                    "",
+                    plain.entries(),
+                    requireNonNull(plain.layout()).compressedAs(format));
         } catch (BadInputException e) {
             throw e.within("compressed bundle");
         }

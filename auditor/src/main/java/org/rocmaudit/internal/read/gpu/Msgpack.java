@@ -34,8 +34,18 @@ final class Msgpack {
         boolean read(String key) throws IOException;
     }
 
+    /** Reads little ahead, since what follows a note is often not wanted. */
     static <T> T read(InputStream in, String what, Unpacking<T> unpacking) throws IOException {
-        try (MessageUnpacker data = CONFIG.newUnpacker(in)) {
+        return read(CONFIG, in, what, unpacking);
+    }
+
+    static <T> T readLarge(InputStream in, String what, Unpacking<T> unpacking) throws IOException {
+        return read(CONFIG.withBufferSize(1 << 16), in, what, unpacking);
+    }
+
+    private static <T> T read(MessagePack.UnpackerConfig config, InputStream in, String what, Unpacking<T> unpacking)
+            throws IOException {
+        try (MessageUnpacker data = config.newUnpacker(in)) {
             return unpacking.from(data);
         } catch (MessagePackException | IndexOutOfBoundsException | IllegalArgumentException e) {
             throw new BadInputException(what + " is not valid MessagePack of the expected shape");

@@ -61,15 +61,14 @@ public final class PackedCode {
     public static CodeGroup read(Cursor at, Sighting sighting, ReadContext context) throws IOException {
         Cursor content = at.slice(sighting.length(), "the container");
         try {
-            return new CodeGroup(
-                    sighting.kind(),
-                    switch (sighting.kind()) {
-                        case BUNDLE -> BundleReader.read(content, context);
-                        case COMPRESSED_BUNDLE -> CompressedBundleReader.read(content, context);
-                        case OFFLOAD_BINARY -> OffloadBinaryReader.read(content, context);
-                        case FATBIN -> NvidiaReader.read(content, context.limits());
-                        default -> List.of(CodeObjectReader.read(content, context));
-                    });
+            Packing kind = sighting.kind();
+            return switch (kind) {
+                case BUNDLE -> BundleReader.read(content, context);
+                case COMPRESSED_BUNDLE -> CompressedBundleReader.read(content, context);
+                case OFFLOAD_BINARY -> new CodeGroup(kind, OffloadBinaryReader.read(content, context));
+                case FATBIN -> new CodeGroup(kind, NvidiaReader.read(content, context.limits()));
+                default -> new CodeGroup(kind, List.of(CodeObjectReader.read(content, context)));
+            };
         } finally {
             content.finish();
         }

@@ -20,8 +20,14 @@ import org.rocmaudit.internal.read.elf.ElfLayout;
 final class Signatures {
     static final int LONGEST = 32;
 
-    private static final List<String> MENTIONS =
-            List.of(ElfFacts.HIPRTC_CALL, ElfFacts.COMGR_CALL, ElfFacts.COMGR_LIBRARY, ElfFacts.TENSILE_INDEX);
+    private static final List<String> MENTIONS = List.of(
+            ElfFacts.HIPRTC_CALL,
+            ElfFacts.COMGR_CALL,
+            ElfFacts.COMGR_LIBRARY,
+            ElfFacts.TENSILE_INDEX,
+            ElfFacts.KERNEL_IMAGES,
+            ElfFacts.NO_SPIRV,
+            ElfFacts.DEBIAN_HIP);
     private static final List<String> ALL = all();
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final byte[][] PATTERNS =

@@ -134,7 +134,13 @@ public final class DirectoryScanner {
             if (first != null) {
                 add(new Entry(path, EntryType.HARD_LINK, 0, first, null), null);
             } else {
-                add(Entry.file(path, attributes.size(), FileFacts.NONE), attributes.size() == 0 ? null : child);
+                boolean empty = attributes.size() == 0;
+                // An empty file need not be opened, but under some names it is a fault.
+                add(
+                        empty
+                                ? files.scan(path, Cursor.over(Bytes.of(new byte[0])))
+                                : Entry.file(path, attributes.size(), FileFacts.NONE),
+                        empty ? null : child);
             }
         }
     }

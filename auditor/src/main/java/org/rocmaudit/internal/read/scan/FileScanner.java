@@ -26,8 +26,9 @@ import org.rocmaudit.internal.read.gpu.KpackReader;
 import org.rocmaudit.internal.read.gpu.NvidiaReader;
 import org.rocmaudit.internal.read.gpu.PackedCode;
 import org.rocmaudit.internal.read.gpu.ReadContext;
+import org.rocmaudit.internal.read.gpu.TensileIndexReader;
 
-/** Turns the content of one file into facts. Formats are told by content; only configuration files go by path. */
+/** Turns the content of one file into facts. Formats are told by content; only configuration files and indexes go by path. */
 public final class FileScanner {
     private static final int HEAD = 512;
 
@@ -93,7 +94,10 @@ public final class FileScanner {
                 && (Binary.has(head, 0, LoaderCacheReader.MAGIC) || Binary.has(head, 0, LoaderCacheReader.OLD_MAGIC))) {
             List<CachedLibrary> libraries =
                     LoaderCacheReader.read(context.limits().readAll(content, "ld.so.cache"), context.limits());
-            return new FileFacts(null, List.of(), null, null, libraries, null);
+            return FileFacts.ofLoaderCache(libraries);
+        }
+        if (TensileIndexReader.recognises(path)) {
+            return FileFacts.ofTensileIndex(TensileIndexReader.read(content, path, context));
         }
         return isConfiguration(path)
                 ? FileFacts.ofText(Names.ofTextFile(context.limits().readAll(content, "the file")))
@@ -117,7 +121,7 @@ public final class FileScanner {
         List<CodeGroup> groups = new ArrayList<>();
         ArReader.read(content, context.limits(), (name, member) -> {
             for (CodeGroup group : read("", member, depth + 1).code()) {
-                groups.add(new CodeGroup(group.packing(), name, group.entries()));
+                groups.add(new CodeGroup(group.packing(), name, group.entries(), group.layout()));
             }
             context.limits().check(Limit.CODE_OBJECTS, groups.size(), "the number of bundles");
         });

@@ -68,7 +68,7 @@ final class HostElfScanner {
             readSections(kpack != null);
         }
         ElfFacts facts = DynamicReader.read(elf, List.copyOf(mentions), context.limits());
-        return new FileFacts(facts, PackedCode.joinOffloadBinaries(groups), kpack, null, List.of(), null);
+        return FileFacts.ofBinary(facts, PackedCode.joinOffloadBinaries(groups), kpack);
     }
 
     /** Without section headers nothing tells .hip_fatbin from other data, so a whole bundle counts wherever it is. */

@@ -22,7 +22,9 @@ public record SubjectReport(
         Extent extent,
         @Nullable Debian debian,
         @Nullable Libraries closure,
-        @Nullable String rocmRelease) {
+        Release release) {
+    /** The ROCm release of its own files, and that of each of HIP, ROCr and comgr among them. */
+    public record Release(@Nullable String rocmRelease, Map<String, List<String>> runtimes) implements Inlined {}
 
     /** What was judged, and whether all of it was read. */
     public record Heading(String name, @Nullable String version, SubjectKind kind, boolean complete)

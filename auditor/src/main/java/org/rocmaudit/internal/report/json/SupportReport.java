@@ -2,13 +2,19 @@ package org.rocmaudit.internal.report.json;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.io.json.Inlined;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Answer;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Obstacle;
 import org.rocmaudit.internal.judge.Outcome;
+import org.rocmaudit.internal.judge.Reply;
 import org.rocmaudit.internal.judge.Ruling;
 import org.rocmaudit.internal.judge.Verdict;
+import org.rocmaudit.internal.judge.Workload;
+import org.rocmaudit.internal.place.GpuEnvironment;
+import org.rocmaudit.internal.place.Machine;
 
 /**
  * The answer of {@code supports}, for each GPU asked about and each subject.
@@ -27,8 +33,38 @@ public record SupportReport(int schema, Answer answer, List<String> unchecked, L
             Answer answer,
             boolean complete,
             List<String> unchecked,
+            Setting setting,
             List<Binary> binaries,
             List<Binary> setAside) {}
+
+    /**
+     * What the answer was reached under.
+     *
+     * @param seenAs the processor that the runtime takes the GPU for
+     * @param environment how variables bore on that
+     * @param runtimes those that its binaries would load, each marked where it was assumed
+     * @param override for a no, the unofficial setting under which it would run
+     */
+    public record Setting(
+            String seenAs,
+            List<String> environment,
+            List<String> runtimes,
+            @Nullable String override) implements Inlined {
+        static Setting of(Reply reply) {
+            GpuTarget override = reply.workingOverride();
+            return new Setting(
+                    reply.sighting().seen().processor(),
+                    reply.sighting().notes(),
+                    reply.ruling().verdicts().stream()
+                            .map(Verdict::workload)
+                            .filter(Workload::callsRuntime)
+                            .map(workload -> workload.runtime().describe())
+                            .distinct()
+                            .sorted()
+                            .toList(),
+                    override == null ? null : GpuEnvironment.OVERRIDE + "=" + override.version());
+        }
+    }
 
     /**
      * One binary, or one directory of loose code objects.
@@ -59,19 +95,20 @@ public record SupportReport(int schema, Answer answer, List<String> unchecked, L
     public record Cause(Obstacle.Cause kind, String path, String detail) {}
 
     /** A subject with nothing to say, such as a -dev package among the inputs, does not spoil the others' answer. */
-    public static SupportReport of(List<GpuTarget> gpus, List<Audit> audits) {
+    public static SupportReport of(Machine machine, List<Audit> audits) {
         List<Result> results = new ArrayList<>();
         List<Ruling> rulings = new ArrayList<>();
         for (Audit audit : audits) {
-            for (GpuTarget gpu : gpus) {
-                Ruling ruling = audit.on(gpu);
+            for (Reply reply : Reply.to(machine, audit)) {
+                Ruling ruling = reply.ruling();
                 rulings.add(ruling);
                 results.add(new Result(
-                        gpu.id(),
+                        reply.gpu().id(),
                         audit.subject().name(),
                         ruling.answer(),
                         ruling.allWasRead(),
                         ruling.notSupplied(),
+                        Setting.of(reply),
                         ruling.verdicts().stream().map(Binary::of).toList(),
                         ruling.setAside().stream().map(Binary::of).toList()));
             }

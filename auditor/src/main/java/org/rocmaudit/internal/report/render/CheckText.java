@@ -58,8 +58,8 @@ public final class CheckText {
         if (!subject.extent().entries().isEmpty() && subject.kind() != SubjectKind.INSTALLED_PACKAGE) {
             out.detail("limited to", Words.firstFew(subject.extent().entries()) + " and what that loads");
         }
-        if (subject.rocmRelease() != null) {
-            out.detail("ROCm", subject.rocmRelease());
+        if (subject.release().rocmRelease() != null) {
+            out.detail("ROCm", subject.release().rocmRelease());
         }
         SubjectReport.Libraries closure = subject.closure();
         if (closure != null && closure.binaries() > 0) {

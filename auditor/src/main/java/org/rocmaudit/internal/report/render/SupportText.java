@@ -7,6 +7,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.judge.Answer;
 import org.rocmaudit.internal.report.json.SupportReport;
@@ -25,23 +27,40 @@ public final class SupportText {
                     Words.label(report.answer()),
                     caveat(report.answer(), report.unchecked()));
         }
-        long gpus = report.results().stream()
-                .map(SupportReport.Result::target)
-                .distinct()
-                .count();
-        for (int start = 0; start < report.results().size(); start += (int) gpus) {
-            List<SupportReport.Result> results = report.results().subList(start, start + (int) gpus);
-            if (gpus == 1) {
+        Map<String, List<SupportReport.Result>> bySubject = report.results().stream()
+                .collect(Collectors.groupingBy(SupportReport.Result::name, LinkedHashMap::new, Collectors.toList()));
+        bySubject.forEach((name, results) -> {
+            if (results.size() == 1) {
                 inFull(results.get(0), out);
             } else {
-                out.add(results.get(0).name())
-                        .table("  ", results.stream().map(SupportText::row).toList());
+                out.add(name).table("  ", results.stream().map(SupportText::row).toList());
             }
-        }
+            settings(results, out);
+        });
         if (!report.unchecked().isEmpty() && !report.answer().fails()) {
             out.add("not available to check (add them with --with): " + String.join(", ", report.unchecked()));
         }
         return out.toString();
+    }
+
+    private static void settings(List<SupportReport.Result> results, Lines out) {
+        results.stream()
+                .flatMap(result -> result.setting().runtimes().stream())
+                .distinct()
+                .forEach(runtime -> out.add("  runtime: " + runtime));
+        results.stream()
+                .flatMap(result -> result.setting().environment().stream())
+                .distinct()
+                .forEach(note -> out.add("  environment: " + note));
+        Map<String, List<String>> gpusByOverride = new LinkedHashMap<>();
+        for (SupportReport.Result result : results) {
+            Optional.ofNullable(result.setting().override())
+                    .ifPresent(override -> gpusByOverride
+                            .computeIfAbsent(override, key -> new ArrayList<>())
+                            .add(result.target()));
+        }
+        gpusByOverride.forEach((override, gpus) -> out.add("  it would run on " + Words.spaced(gpus) + " with "
+                + override + "; that is unofficial, and AMD does not support it"));
     }
 
     private static String caveat(Answer answer, List<String> unchecked) {

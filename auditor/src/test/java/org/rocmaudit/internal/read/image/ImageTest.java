@@ -166,7 +166,7 @@ class ImageTest extends CliTest {
                 run.findings());
         assertEquals(
                 List.of(List.of("gfx1100"), "10.0.1"),
-                List.of(run.subject().built(), run.subject().rocmRelease()));
+                List.of(run.subject().built(), run.subject().release().rocmRelease()));
     }
 
     @Test

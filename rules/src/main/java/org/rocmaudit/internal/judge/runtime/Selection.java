@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.judge;
+package org.rocmaudit.internal.judge.runtime;
 
 import java.util.List;
 import java.util.Optional;

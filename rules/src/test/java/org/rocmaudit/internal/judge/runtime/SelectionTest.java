@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.judge;
+package org.rocmaudit.internal.judge.runtime;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;

@@ -1,0 +1,33 @@
+package org.rocmaudit.internal.check;
+
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.place.GpuEnvironment;
+
+/** An image whose HSA_OVERRIDE_GFX_VERSION does not parse. */
+final class GfxOverrideMalformed extends Rule {
+    GfxOverrideMalformed() {
+        super("gfx-override-malformed", Severity.ERROR);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        if (audit.subject().kind() != SubjectKind.IMAGE) {
+            return;
+        }
+        for (GpuEnvironment.GfxOverride override : audit.system().environment().overrides()) {
+            if (override.target() == null) {
+                String meant = GpuTarget.parse(override.value().strip().toLowerCase(Locale.ROOT))
+                        .filter(target -> target.processor().startsWith("gfx") && !target.isGeneric())
+                        .map(target -> "write " + target.processor() + " as " + target.version())
+                        .orElse(
+                                "write it as MAJOR.MINOR.STEP, such as 10.3.0, or unset it; an empty value is not unset");
+                report.accept(finding(override.name() + " is '" + override.value() + "', so the runtime finds no GPU")
+                        .fix(meant));
+            }
+        }
+    }
+}

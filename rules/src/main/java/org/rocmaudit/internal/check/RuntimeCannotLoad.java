@@ -1,0 +1,86 @@
+package org.rocmaudit.internal.check;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Kernels;
+import org.rocmaudit.internal.judge.Obstacle;
+import org.rocmaudit.internal.judge.Workload;
+import org.rocmaudit.internal.judge.runtime.Component;
+import org.rocmaudit.internal.judge.runtime.GpuRuntime;
+
+/** Code that the runtime which would load it cannot read on any GPU. */
+final class RuntimeCannotLoad extends Rule {
+    RuntimeCannotLoad() {
+        super("runtime-cannot-load", Severity.ERROR);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        // A system answers for the packages installed in it.
+        if (audit.subject().kind() == SubjectKind.INSTALLED_PACKAGE) {
+            return;
+        }
+        Map<List<Object>, Optional<String>> refusals = new HashMap<>();
+        for (Workload workload : audit.workloads()) {
+            workload.faults().stream()
+                    .filter(fault -> fault.cause() == Obstacle.Cause.RUNTIME_INCOMPLETE)
+                    .forEach(fault -> report.accept(
+                            finding(workload.place(), fault.detail()).fix("ship comgr where HIP finds it")));
+            for (Kernels kernels : workload.runtime().isKnown() ? workload.kernels() : List.<Kernels>of()) {
+                boolean judged = kernels.file().origin().judged();
+                refusals.computeIfAbsent(List.of(kernels, workload.runtime()), key -> refusal(kernels, workload, audit))
+                        .ifPresent(
+                                reason -> report.accept(
+                                        finding(
+                                                        judged ? kernels.file() : workload.place(),
+                                                        judged
+                                                                ? reason
+                                                                : "loads "
+                                                                        + kernels.file()
+                                                                                .name() + ", and " + reason)
+                                                .with(
+                                                        "runtime",
+                                                        workload.runtime().describe())
+                                                .fix(
+                                                        "use the runtime of the release that built it, or build code that this one reads")));
+            }
+        }
+    }
+
+    /** Empty unless the runtime is what stops it on every GPU that it has code for. */
+    private static Optional<String> refusal(Kernels kernels, Workload workload, Audit audit) {
+        boolean own = workload.own().equals(Optional.of(kernels));
+        if (own && !workload.isMeantForAnyGpu()) {
+            return Optional.empty();
+        }
+        GpuRuntime runtime = workload.runtime();
+        List<String> ofCode = new ArrayList<>();
+        List<String> ofGpu = new ArrayList<>();
+        for (GpuTarget gpu : audit.gpus()) {
+            List<Obstacle> obstacles = kernels.offer(gpu, runtime).obstacles();
+            if (obstacles.stream()
+                    .anyMatch(obstacle -> obstacle.cause() == Obstacle.Cause.NO_CODE
+                            || obstacle.cause() == Obstacle.Cause.SIDECAR_LACKS)) {
+                continue;
+            }
+            Optional<Obstacle> refused = obstacles.stream()
+                    .filter(obstacle -> obstacle.cause().isRefusalOfCode())
+                    .findFirst();
+            Optional<Component> refusing = runtime.refusing(gpu);
+            if (refused.isEmpty() && refusing.isEmpty()) {
+                return Optional.empty();
+            }
+            refused.ifPresent(obstacle -> ofCode.add(obstacle.detail()));
+            refusing.ifPresent(part -> ofGpu.add(part.title() + " supports none of the GPUs that it was built for"));
+        }
+        return Stream.concat(ofCode.stream(), ofGpu.stream()).findFirst();
+    }
+}

@@ -1,0 +1,52 @@
+package org.rocmaudit.internal.judge;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.place.Device;
+import org.rocmaudit.internal.place.GpuEnvironment;
+import org.rocmaudit.internal.place.Machine;
+
+/**
+ * The answer for one subject and one GPU of a machine.
+ *
+ * @param workingOverride where it fails, a processor that the GPU is known to work as, and on which it would run
+ */
+public record Reply(
+        GpuTarget gpu,
+        GpuEnvironment.Sighting sighting,
+        Ruling ruling,
+        @Nullable GpuTarget workingOverride) {
+    /** GPUs that the environment hides get no reply, unless it hides them all. Equal ones get one between them. */
+    public static List<Reply> to(Machine machine, Audit audit) {
+        GpuEnvironment environment = audit.system().environment().within(machine.variables());
+        List<Device> visible = environment.visibleAmong(machine.gpus());
+        Map<String, Reply> replies = new LinkedHashMap<>();
+        for (Device gpu : visible.isEmpty() ? machine.gpus() : visible) {
+            GpuEnvironment.Sighting sighting = visible.isEmpty() ? environment.hidden(gpu) : environment.see(gpu);
+            Ruling ruling = audit.on(sighting);
+            GpuTarget override =
+                    ruling.answer().fails() && !visible.isEmpty() ? workingOverride(gpu, environment, audit) : null;
+            replies.putIfAbsent(
+                    gpu.target() + " " + sighting.seen(), new Reply(gpu.target(), sighting, ruling, override));
+        }
+        return List.copyOf(replies.values());
+    }
+
+    private static @Nullable GpuTarget workingOverride(Device gpu, GpuEnvironment environment, Audit audit) {
+        Stream<String> candidates = audit.table().overridesFor(gpu.target().processor()).stream();
+        // Where an override is the trouble, naming the GPU itself undoes it.
+        return Stream.concat(
+                        Stream.of(gpu.target().processor())
+                                .filter(any -> !environment.overrides().isEmpty()),
+                        candidates)
+                .map(GpuTarget::of)
+                .filter(target ->
+                        audit.on(environment.overriddenAs(target).see(gpu)).answer() == Answer.YES)
+                .findFirst()
+                .orElse(null);
+    }
+}

@@ -1,0 +1,157 @@
+package org.rocmaudit.internal.place;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.isa.Feature;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.text.Words;
+
+/** What the environment makes of a GPU before HIP sees it. */
+public final class GpuEnvironment {
+    public static final String OVERRIDE = "HSA_OVERRIDE_GFX_VERSION";
+
+    private final Map<String, String> variables;
+    private final TargetTable table;
+    private final VisibleDevices visible;
+    private final List<GfxOverride> overrides = new ArrayList<>();
+
+    /** One HSA_OVERRIDE_GFX_VERSION, for all nodes or one. The target is null where the value does not parse. */
+    public record GfxOverride(
+            String name, String value, @Nullable GpuTarget target) {
+        @Override
+        public String toString() {
+            return name + "=" + value;
+        }
+    }
+
+    /**
+     * A GPU as the runtime sees it.
+     *
+     * @param fault why it is of no use to any binary
+     * @param notes how the environment bore on that
+     */
+    public record Sighting(GpuTarget seen, @Nullable Fault fault, List<String> notes) {}
+
+    /** What keeps the runtime from using a GPU. */
+    public record Fault(boolean malformedOverride, String detail) {}
+
+    public GpuEnvironment(Map<String, String> variables, TargetTable table) {
+        this.variables = variables;
+        this.table = table;
+        this.visible = new VisibleDevices(variables);
+        new TreeMap<>(variables).forEach((name, value) -> {
+            if (name.startsWith(OVERRIDE) && name.substring(OVERRIDE.length()).matches("(_[0-9]+)?")) {
+                overrides.add(new GfxOverride(name, value, parse(value)));
+            }
+        });
+    }
+
+    /** libhsakmt reads it with sscanf, which skips white space before a number and allows nothing after the last. */
+    private static @Nullable GpuTarget parse(String value) {
+        Matcher version = Pattern.compile("\\s*\\+?([0-9]{1,9})\\.\\s*\\+?([0-9]{1,9})\\.\\s*\\+?([0-9]{1,9})")
+                .matcher(value);
+        if (!version.matches()) {
+            return null;
+        }
+        int major = Integer.parseInt(version.group(1));
+        int minor = Integer.parseInt(version.group(2));
+        int step = Integer.parseInt(version.group(3));
+        return major > 63 || minor > 255 || step > 255 ? null : GpuTarget.ofVersion(major, minor, step);
+    }
+
+    /** These variables win over the outer ones, as an image's do over those of whoever starts it. */
+    public GpuEnvironment within(Map<String, String> outer) {
+        Map<String, String> merged = new HashMap<>(outer);
+        merged.putAll(variables);
+        return new GpuEnvironment(merged, table);
+    }
+
+    public GpuEnvironment overriddenAs(GpuTarget target) {
+        Map<String, String> changed = new HashMap<>(variables);
+        changed.keySet().removeIf(name -> name.startsWith(OVERRIDE));
+        changed.put(OVERRIDE, target.version());
+        return new GpuEnvironment(changed, table);
+    }
+
+    public List<GfxOverride> overrides() {
+        return overrides;
+    }
+
+    private String variable(String name) {
+        return variables.getOrDefault(name, "");
+    }
+
+    /** Of a real machine's GPUs, those that are not hidden. */
+    public List<Device> visibleAmong(List<Device> gpus) {
+        return gpus.stream().anyMatch(gpu -> gpu.node() == null) ? gpus : visible.among(gpus);
+    }
+
+    public GpuTarget inItsMode(GpuTarget target) {
+        return table.inMode(
+                target,
+                switch (variable("HSA_XNACK")) {
+                    case "1" -> Feature.ON;
+                    case "0" -> Feature.OFF;
+                    default -> Feature.ANY;
+                });
+    }
+
+    public Sighting see(Device gpu) {
+        GpuTarget real = inItsMode(gpu.target());
+        for (GfxOverride override : overrides) {
+            if (override.target() == null) {
+                return new Sighting(
+                        real, new Fault(true, override + " does not parse, so the runtime finds no GPU"), List.of());
+            }
+        }
+        if (visible.hideEveryGpu()) {
+            return hidden(gpu);
+        }
+        List<String> notes = new ArrayList<>();
+        if (!real.equals(table.inDefaultMode(gpu.target()))) {
+            notes.add("HSA_XNACK=" + variable("HSA_XNACK") + " sets the xnack mode");
+        }
+        visible.settings().forEach(setting -> notes.add(setting + " hides any other GPU"));
+        GfxOverride override = overrideFor(gpu).orElse(null);
+        if (override == null) {
+            overrides.stream()
+                    .filter(any -> gpu.node() == null)
+                    .forEach(each -> notes.add(each + " holds for that node only, and is not applied"));
+            return new Sighting(real, null, notes);
+        }
+        String seen = requireNonNull(override.target()).processor();
+        if (!seen.equals(real.processor())
+                && !table.overridesFor(real.processor()).contains(seen)) {
+            String detail = override + " has it taken for " + seen + ", whose code " + real.processor()
+                    + " is not known to run";
+            return new Sighting(real, new Fault(false, detail), notes);
+        }
+        notes.add(0, override + (seen.equals(real.processor()) ? " names this very GPU" : " has it taken for " + seen));
+        return new Sighting(real.withProcessor(seen), null, notes);
+    }
+
+    public Sighting hidden(Device gpu) {
+        return new Sighting(
+                table.inDefaultMode(gpu.target()),
+                new Fault(false, Words.spaced(visible.settings()) + " hides every GPU"),
+                List.of());
+    }
+
+    private Optional<GfxOverride> overrideFor(Device gpu) {
+        return Stream.of(OVERRIDE + "_" + gpu.node(), OVERRIDE)
+                .flatMap(name ->
+                        overrides.stream().filter(override -> override.name().equals(name)))
+                .findFirst();
+    }
+}
