@@ -46,27 +46,36 @@ public final class TensileIndexReader {
     }
 
     private static TensileIndex parse(InputStream in, boolean lazy, Limits limits) throws IOException {
-        return Msgpack.readLarge(in, "the Tensile index", data -> new TensileIndexReader(data, limits).index(lazy));
+        if (lazy) {
+            return Msgpack.readLarge(in, "the Tensile index", data -> new TensileIndexReader(data, limits).index());
+        }
+        // An index that is not lazy has no placeholders and can be over 100 MB, so it is only checked to be whole.
+        Cursor data = Cursor.over(in);
+        requireWhole(MsgpackSkimmer.mapHasKey(data, "library"), !data.atEnd());
+        return new TensileIndex(List.of());
     }
 
-    /** An index that is not lazy has no placeholders and can be over 100 MB, so it is only checked to be whole. */
-    private TensileIndex index(boolean lazy) throws IOException {
+    private TensileIndex index() throws IOException {
         Set<String> keys = new HashSet<>();
         Msgpack.readMap(data, key -> {
-            boolean wanted = key.equals("library") && keys.add(key) && lazy;
+            boolean wanted = key.equals("library") && keys.add(key);
             if (wanted) {
                 walk(0);
             }
             return wanted;
         });
-        if (keys.isEmpty()) {
+        requireWhole(!keys.isEmpty(), data.hasNext());
+        return new TensileIndex(List.copyOf(placeholders));
+    }
+
+    /** Looking for more after the end is also what checks a compressed index's checksum. */
+    private static void requireWhole(boolean hasLibrary, boolean goesOn) throws BadInputException {
+        if (!hasLibrary) {
             throw new BadInputException("the Tensile index has no 'library'");
         }
-        // Reading to the end is what checks a compressed index's checksum.
-        if (data.hasNext()) {
+        if (goesOn) {
             throw new BadInputException("the Tensile index goes on after its end");
         }
-        return new TensileIndex(List.copyOf(placeholders));
     }
 
     /** Passes one value, and returns it if it is a string. */
