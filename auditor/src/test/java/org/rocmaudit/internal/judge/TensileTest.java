@@ -51,6 +51,36 @@ class TensileTest extends CliTest {
     }
 
     @Test
+    void noOtherNameHidesWhatTheIndexDemands() {
+        Supplier<Tree> broken = () -> sound().without(BESIDE + TUNED + ".co");
+        byte[] index = Gpu.tensileIndex(TUNED);
+        for (Tree tree : List.of(
+                broken.get().file(BESIDE + INDEX.replace(".dat", ".yaml"), ""),
+                broken.get().without(BESIDE + INDEX).file(BESIDE + "TensileLibrary_gfx1100.dat", index),
+                broken.get()
+                        .without(BESIDE + INDEX)
+                        .file(BESIDE + "blob", index)
+                        .link(BESIDE + INDEX, "blob"))) {
+            cli.run("supports", "gfx1100", tree).exits(2);
+        }
+    }
+
+    @Test
+    void helperKernelsAreNeededWhereOtherGpusHaveThem() {
+        Tree tree = sound().file(BESIDE + "Kernels.so-000-gfx1030.hsaco", Gpu.code("gfx1030"));
+        cli.run("supports", "gfx1100", tree).exits(2).says("lacks Kernels.so-000-gfx1100.hsaco");
+        cli.run("supports", "gfx1100", tree.file(BESIDE + "Kernels.so-000-gfx1100.hsaco", Gpu.code("gfx1100")))
+                .exits(0);
+    }
+
+    @Test
+    void helperForOneOtherGpuDoesNotMakeItATarget() {
+        cli.check(sound().file(BESIDE + "hipblasltTransform.hsaco", Gpu.code("gfx908")))
+                .exits(0)
+                .omits("tensile-library-missing");
+    }
+
+    @Test
     void compiledPartIsNeededForTheGpusMode() {
         Tree tree = new Tree()
                 .file("lib/librocblas.so.4", rocblas("gfx90a"))
@@ -140,6 +170,7 @@ class TensileTest extends CliTest {
                         rocblas("gfx1100", "gfx1030").needs("libhipblaslt.so.1").runpath("$ORIGIN"))
                 .file(BESIDE + "TensileLibrary_lazy_gfx1030.dat", Gpu.tensileIndex())
                 .file(BESIDE + "Kernels.so-000-gfx1030.hsaco", Gpu.code("gfx1030"))
+                .file(BESIDE + "Kernels.so-000-gfx1100.hsaco", Gpu.code("gfx1100"))
                 .file("lib/libhipblaslt.so.1", Elf.library("libhipblaslt.so.1").mentions("TensileLibrary_"))
                 .file("lib/hipblaslt/library/hipblasltTransform.hsaco", Gpu.bundle("gfx1030", "gfx1100"));
         assertEquals(

@@ -30,7 +30,9 @@ final class RuntimeLine {
                     "expected 'runtime hip' or 'runtime rocr', then a release such as 7.2, 7.x or 5.7-debian");
         }
         String name = words.get(1).toLowerCase(Locale.ROOT);
-        RuntimeRelease release = table.runtimes().named(part, name).orElse(RuntimeRelease.UNLIMITED);
+        RuntimeRelease release = table.runtimes()
+                .find(part, name.replace("-debian", ""), name.endsWith("-debian"))
+                .orElse(RuntimeRelease.UNLIMITED);
         for (String word : settings(words.subList(2, words.size()))) {
             release = apply(word.toLowerCase(Locale.ROOT), release, part, table);
         }

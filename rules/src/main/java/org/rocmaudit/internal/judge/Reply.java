@@ -13,13 +13,13 @@ import org.rocmaudit.internal.place.Machine;
 /**
  * The answer for one subject and one GPU of a machine.
  *
- * @param workingOverride where it fails, a processor that the GPU is known to work as, and on which it would run
+ * @param workingOverride where it fails, a setting that the GPU is known to work with, and under which it would run
  */
 public record Reply(
         GpuTarget gpu,
         GpuEnvironment.Sighting sighting,
         Ruling ruling,
-        @Nullable GpuTarget workingOverride) {
+        GpuEnvironment.@Nullable GfxOverride workingOverride) {
     /** GPUs that the environment hides get no reply, unless it hides them all. Equal ones get one between them. */
     public static List<Reply> to(Machine machine, Audit audit) {
         GpuEnvironment environment = audit.system().environment().within(machine.variables());
@@ -28,15 +28,18 @@ public record Reply(
         for (Device gpu : visible.isEmpty() ? machine.gpus() : visible) {
             GpuEnvironment.Sighting sighting = visible.isEmpty() ? environment.hidden(gpu) : environment.see(gpu);
             Ruling ruling = audit.on(sighting);
-            GpuTarget override =
-                    ruling.answer().fails() && !visible.isEmpty() ? workingOverride(gpu, environment, audit) : null;
+            GpuEnvironment.GfxOverride override = ruling.answer().fails() && !visible.isEmpty()
+                    ? workingOverride(gpu, visible, environment, audit)
+                    : null;
             replies.putIfAbsent(
                     gpu.target() + " " + sighting.seen(), new Reply(gpu.target(), sighting, ruling, override));
         }
         return List.copyOf(replies.values());
     }
 
-    private static @Nullable GpuTarget workingOverride(Device gpu, GpuEnvironment environment, Audit audit) {
+    private static GpuEnvironment.@Nullable GfxOverride workingOverride(
+            Device gpu, List<Device> gpus, GpuEnvironment environment, Audit audit) {
+        String variable = environment.overrideVariable(gpu, gpus);
         Stream<String> candidates = audit.table().overridesFor(gpu.target().processor()).stream();
         // Where an override is the trouble, naming the GPU itself undoes it.
         return Stream.concat(
@@ -44,8 +47,9 @@ public record Reply(
                                 .filter(any -> !environment.overrides().isEmpty()),
                         candidates)
                 .map(GpuTarget::of)
-                .filter(target ->
-                        audit.on(environment.overriddenAs(target).see(gpu)).answer() == Answer.YES)
+                .map(target -> new GpuEnvironment.GfxOverride(variable, target.version(), target))
+                .filter(override ->
+                        audit.on(environment.with(override).see(gpu)).answer() == Answer.YES)
                 .findFirst()
                 .orElse(null);
     }

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.judge;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +24,11 @@ import org.rocmaudit.internal.text.Words;
 public final class TensileDirectory {
     private static final String MERGED = "";
 
+    /** hipBLASLt's, which some builds make for one target only. */
+    private static final String TRANSFORM_HELPER = "hipblasltTransform.hsaco";
+
+    private static final String HELPERS = "Kernels.so-";
+
     private final String path;
     private final Shelf top;
     private final Map<String, Shelf> perProcessor = new TreeMap<>();
@@ -35,7 +41,7 @@ public final class TensileDirectory {
     /** The files of one directory, by the names under which the library opens them. */
     private static final class Shelf {
         private final Map<String, Node> byName = new HashMap<>();
-        private final SortedMap<String, Node> indexes = new TreeMap<>(GpuTarget.NAME_ORDER);
+        private final SortedMap<String, String> indexNames = new TreeMap<>(GpuTarget.NAME_ORDER);
         private final List<CodeGroup> code;
 
         Shelf(Node directory, FileTree tree) {
@@ -44,11 +50,13 @@ public final class TensileDirectory {
                 Node file = entry.isSymlink() ? tree.find(entry.path()).orElse(entry) : entry;
                 if (file.isFile()) {
                     byName.put(entry.name(), file);
-                    // The lazy index is tried first, and sorts last.
-                    TensileIndex.processorOf(entry.name()).ifPresent(processor -> indexes.put(processor, file));
+                    TensileIndex.processorOf(entry.name())
+                            .ifPresent(processor -> indexNames.merge(processor, entry.name(), Shelf::triedFirst));
                     groups.addAll(
                             isTensiles(entry.name())
-                                            || file.facts().code().stream().allMatch(Shelf::isForOneTarget)
+                                            || (!entry.name().equals(TRANSFORM_HELPER)
+                                                    && file.facts().code().stream()
+                                                            .allMatch(Shelf::isForOneTarget))
                                     ? file.facts().code()
                                     : List.of());
                 }
@@ -59,6 +67,24 @@ public final class TensileDirectory {
         /** hipBLASLt keeps a helper for all targets here, which says nothing of the ones that it has kernels for. */
         private static boolean isForOneTarget(CodeGroup group) {
             return GpuFile.processors(group.entries()).size() == 1;
+        }
+
+        /** MessagePack before YAML, then the lazy index, which sorts last. */
+        private static String triedFirst(String one, String other) {
+            return Collections.max(
+                    List.of(one, other),
+                    Comparator.comparing((String name) -> name.contains(".dat")).thenComparing(name -> name));
+        }
+
+        /** Helper kernels that no index names. A build that has them has them for every target. */
+        Stream<String> missingHelpers(String processor) {
+            List<String> helpers = byName.keySet().stream()
+                    .filter(name -> name.startsWith(HELPERS + "000-gfx"))
+                    .toList();
+            String own = HELPERS + "000-" + processor;
+            boolean fine = helpers.isEmpty()
+                    || helpers.stream().anyMatch(name -> name.startsWith(own) || name.contains("generic"));
+            return fine ? Stream.empty() : Stream.of(own + ".hsaco");
         }
 
         boolean has(String name) {
@@ -96,7 +122,7 @@ public final class TensileDirectory {
     }
 
     private static boolean isTensiles(String name) {
-        return name.startsWith(ElfFacts.TENSILE_INDEX) || name.startsWith("Kernels.so-");
+        return name.startsWith(ElfFacts.TENSILE_INDEX) || name.startsWith(HELPERS);
     }
 
     private Stream<Shelf> shelves() {
@@ -116,13 +142,13 @@ public final class TensileDirectory {
     }
 
     public boolean isMerged() {
-        return top.indexes.containsKey(MERGED);
+        return top.indexNames.containsKey(MERGED);
     }
 
     /** The targets that have an index of their own. */
     public List<String> indexed() {
         return shelves()
-                .flatMap(shelf -> shelf.indexes.keySet().stream())
+                .flatMap(shelf -> shelf.indexNames.keySet().stream())
                 .filter(name -> !name.equals(MERGED))
                 .distinct()
                 .sorted(GpuTarget.NAME_ORDER)
@@ -131,7 +157,7 @@ public final class TensileDirectory {
 
     /** The library opens the processor's own index or the merged one, and never a generic target's. */
     public Optional<Fault> fault(GpuTarget gpu, GpuRuntime runtime) {
-        GpuTarget opened = shelf(gpu.processor()).indexes.containsKey(gpu.processor())
+        GpuTarget opened = shelf(gpu.processor()).indexNames.containsKey(gpu.processor())
                 ? gpu
                 : indexed().stream()
                         .filter(name -> runtime.runsSibling(name, gpu.processor()))
@@ -139,11 +165,17 @@ public final class TensileDirectory {
                         .map(gpu::withProcessor)
                         .orElse(gpu);
         Shelf shelf = shelf(opened.processor());
-        Node index = shelf.indexes.getOrDefault(opened.processor(), shelf.indexes.get(MERGED));
+        String indexName = shelf.indexNames.getOrDefault(opened.processor(), shelf.indexNames.getOrDefault(MERGED, ""));
+        Node index = shelf.byName.get(indexName);
         Fit fit = Fit.ofAlternatives(index == null ? List.of() : shelf.code, gpu, runtime);
         String lacks = "its Tensile directory " + path + " lacks ";
         if (index == null || (fit.isAbsent() && placeholders(index).isEmpty())) {
             return Optional.of(new Fault(Obstacle.Cause.SIDECAR_LACKS, lacks + gpu.processor(), List.of()));
+        }
+        if (indexName.contains(".dat") && index.facts().tensileIndex() == null && !index.isUnreadable()) {
+            String detail =
+                    indexName + " in " + path + " is a link to a file of another name, and was not read as an index";
+            return Optional.of(new Fault(Obstacle.Cause.SIDECAR_LACKS, detail, List.of()));
         }
         List<String> missing = placeholders(index).stream()
                 .flatMap(name -> missing(name, shelf, opened, runtime))
@@ -152,6 +184,12 @@ public final class TensileDirectory {
             String detail = lacks + Words.count(missing.size(), "file") + " that the index for " + opened.processor()
                     + " names, such as " + missing.get(0);
             return Optional.of(new Fault(Obstacle.Cause.SIDECAR_LACKS, detail, missing));
+        }
+        List<String> helpers = placeholders(index).isEmpty()
+                ? List.of()
+                : shelf.missingHelpers(opened.processor()).toList();
+        if (!helpers.isEmpty()) {
+            return Optional.of(new Fault(Obstacle.Cause.SIDECAR_LACKS, lacks + helpers.get(0), helpers));
         }
         Optional<String> refusal = shelf.code.stream()
                 .filter(group -> GpuFile.processors(group.entries()).contains(opened.processor()))

@@ -77,10 +77,16 @@ public final class GpuEnvironment {
         return new GpuEnvironment(merged, table);
     }
 
-    public GpuEnvironment overriddenAs(GpuTarget target) {
+    /** The variable that would change this GPU, and no other kind among these. */
+    public String overrideVariable(Device gpu, List<Device> gpus) {
+        String own = OVERRIDE + "_" + gpu.node();
+        boolean mixed = gpus.stream().anyMatch(other -> !other.target().equals(gpu.target()));
+        return gpu.node() != null && (mixed || variables.containsKey(own)) ? own : OVERRIDE;
+    }
+
+    public GpuEnvironment with(GfxOverride override) {
         Map<String, String> changed = new HashMap<>(variables);
-        changed.keySet().removeIf(name -> name.startsWith(OVERRIDE));
-        changed.put(OVERRIDE, target.version());
+        changed.put(override.name(), override.value());
         return new GpuEnvironment(changed, table);
     }
 

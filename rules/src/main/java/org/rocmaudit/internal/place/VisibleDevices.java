@@ -14,13 +14,15 @@ final class VisibleDevices {
     private static final String ROCR = "ROCR_VISIBLE_DEVICES";
     private static final List<String> HIP = List.of("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES");
 
+    private static final String INDEX = "0|[1-9][0-9]{0,8}";
+
     private final Map<String, String> lists = new LinkedHashMap<>();
 
-    /** An empty value hides everything from ROCr, and nothing from HIP. */
+    /** An empty value hides every GPU. */
     VisibleDevices(Map<String, String> variables) {
         Optional.ofNullable(variables.get(ROCR)).ifPresent(value -> lists.put(ROCR, value));
         HIP.stream()
-                .filter(name -> !variables.getOrDefault(name, "").isEmpty())
+                .filter(variables::containsKey)
                 .findFirst()
                 .ifPresent(name -> lists.put(name, variables.getOrDefault(name, "")));
     }
@@ -34,7 +36,7 @@ final class VisibleDevices {
     /** Whether no machine could show a GPU, because a list does not even begin with one. */
     boolean hideEveryGpu() {
         return lists.entrySet().stream()
-                .anyMatch(list -> !tokens(list.getKey(), list.getValue()).get(0).matches("[0-9]{1,9}|GPU-.+"));
+                .anyMatch(list -> !tokens(list.getKey(), list.getValue()).get(0).matches(INDEX + "|GPU-.+"));
     }
 
     List<Device> among(List<Device> gpus) {
@@ -50,7 +52,9 @@ final class VisibleDevices {
 
     private static List<String> tokens(String name, String value) {
         return Words.fields(value, ',').stream()
-                .map(token -> name.equals(ROCR) ? token.strip().toUpperCase(Locale.ROOT) : token)
+                .map(token -> name.equals(ROCR)
+                        ? token.strip().toUpperCase(Locale.ROOT).replaceFirst("^0+(?=[0-9])", "")
+                        : token)
                 .toList();
     }
 
@@ -58,7 +62,7 @@ final class VisibleDevices {
     private static List<Device> select(List<Device> gpus, List<String> tokens, boolean endsAtRepeat) {
         Set<Device> chosen = new LinkedHashSet<>();
         for (String token : tokens) {
-            List<Device> named = token.matches("[0-9]{1,9}")
+            List<Device> named = token.matches(INDEX)
                     ? gpus.stream().skip(Integer.parseInt(token)).limit(1).toList()
                     : gpus.stream()
                             .filter(gpu -> token.matches("GPU-.+")

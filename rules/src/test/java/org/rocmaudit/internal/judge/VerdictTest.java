@@ -16,6 +16,7 @@ import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.FileFacts;
+import org.rocmaudit.internal.facts.TensileIndex;
 import org.rocmaudit.internal.testing.Facts;
 import org.rocmaudit.internal.text.Words;
 
@@ -44,7 +45,9 @@ class VerdictTest {
     private static Facts blas(Facts facts, String indexed) {
         facts.with(BLAS, library().bundle("gfx90a gfx1100").mentions(ElfFacts.TENSILE_INDEX));
         for (String name : Words.split(indexed)) {
-            facts.with("/usr/lib/rocblas/library/TensileLibrary_lazy_" + name + ".dat", FileFacts.NONE)
+            facts.with(
+                            "/usr/lib/rocblas/library/TensileLibrary_lazy_" + name + ".dat",
+                            FileFacts.ofTensileIndex(new TensileIndex(List.of())))
                     .object("/usr/lib/rocblas/library/Kernels.so-000-" + name + ".hsaco", code(name));
         }
         return facts;
@@ -186,8 +189,10 @@ class VerdictTest {
 
     @Test
     void indexWithoutAnyCodeObjectServesNothing() {
-        Facts tree =
-                blas(Facts.tree(), "").with("/usr/lib/rocblas/library/TensileLibrary_lazy_gfx90a.dat", FileFacts.NONE);
+        Facts tree = blas(Facts.tree(), "")
+                .with(
+                        "/usr/lib/rocblas/library/TensileLibrary_lazy_gfx90a.dat",
+                        FileFacts.ofTensileIndex(new TensileIndex(List.of())));
         assertEquals("no sidecar-lacks:librocblas.so.5", on("gfx90a", tree));
     }
 

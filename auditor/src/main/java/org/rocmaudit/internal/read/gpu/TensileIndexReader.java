@@ -20,6 +20,7 @@ import org.rocmaudit.internal.io.compress.Compression;
 public final class TensileIndexReader {
     private static final int MAX_DEPTH = 200;
     private static final int LONGEST_NAME = 255;
+    private static final int SMALL_INDEX = 1 << 20;
 
     private final MessageUnpacker data;
     private final Limits limits;
@@ -36,7 +37,7 @@ public final class TensileIndexReader {
     }
 
     public static TensileIndex read(Cursor content, String path, ReadContext context) throws IOException {
-        boolean lazy = PosixPath.name(path).contains("_lazy");
+        boolean lazy = PosixPath.name(path).contains("_lazy") || content.length() < SMALL_INDEX;
         if (!path.endsWith(".zlib")) {
             return parse(content, lazy, context.limits());
         }
@@ -49,7 +50,7 @@ public final class TensileIndexReader {
         if (lazy) {
             return Msgpack.readLarge(in, "the Tensile index", data -> new TensileIndexReader(data, limits).index());
         }
-        // An index that is not lazy has no placeholders and can be over 100 MB, so it is only checked to be whole.
+        // A large index that is not lazy has no placeholders and can be over 100 MB, so it is only checked to be whole.
         Cursor data = Cursor.over(in);
         requireWhole(MsgpackSkimmer.mapHasKey(data, "library"), !data.atEnd());
         return new TensileIndex(List.of());

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.json.Inlined;
-import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Answer;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Obstacle;
@@ -51,7 +50,7 @@ public record SupportReport(int schema, Answer answer, List<String> unchecked, L
             List<String> runtimes,
             @Nullable String override) implements Inlined {
         static Setting of(Reply reply) {
-            GpuTarget override = reply.workingOverride();
+            GpuEnvironment.GfxOverride override = reply.workingOverride();
             return new Setting(
                     reply.sighting().seen().processor(),
                     reply.sighting().notes(),
@@ -62,7 +61,7 @@ public record SupportReport(int schema, Answer answer, List<String> unchecked, L
                             .distinct()
                             .sorted()
                             .toList(),
-                    override == null ? null : GpuEnvironment.OVERRIDE + "=" + override.version());
+                    override == null ? null : override.toString());
         }
     }
 

@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.judge.Answer;
 import org.rocmaudit.internal.report.json.SupportReport;
@@ -27,20 +26,38 @@ public final class SupportText {
                     Words.label(report.answer()),
                     caveat(report.answer(), report.unchecked()));
         }
-        Map<String, List<SupportReport.Result>> bySubject = report.results().stream()
-                .collect(Collectors.groupingBy(SupportReport.Result::name, LinkedHashMap::new, Collectors.toList()));
-        bySubject.forEach((name, results) -> {
+        for (List<SupportReport.Result> results : bySubject(report.results())) {
             if (results.size() == 1) {
                 inFull(results.get(0), out);
             } else {
-                out.add(name).table("  ", results.stream().map(SupportText::row).toList());
+                out.add(results.get(0).name())
+                        .table("  ", results.stream().map(SupportText::row).toList());
             }
             settings(results, out);
-        });
-        if (!report.unchecked().isEmpty() && !report.answer().fails()) {
+        }
+        // Only another runtime can turn a no into a yes.
+        boolean mayChange =
+                !report.answer().fails() || report.unchecked().stream().anyMatch(LibraryRole.RUNTIME::includes);
+        if (!report.unchecked().isEmpty() && mayChange) {
             out.add("not available to check (add them with --with): " + String.join(", ", report.unchecked()));
         }
         return out.toString();
+    }
+
+    /** Two subjects can have one name; the second begins where the first GPU comes again. */
+    private static List<List<SupportReport.Result>> bySubject(List<SupportReport.Result> results) {
+        List<List<SupportReport.Result>> subjects = new ArrayList<>();
+        List<SupportReport.Result> current = new ArrayList<>();
+        for (SupportReport.Result result : results) {
+            if (current.isEmpty()
+                    || !current.get(0).name().equals(result.name())
+                    || current.get(0).target().equals(result.target())) {
+                current = new ArrayList<>();
+                subjects.add(current);
+            }
+            current.add(result);
+        }
+        return subjects;
     }
 
     private static void settings(List<SupportReport.Result> results, Lines out) {

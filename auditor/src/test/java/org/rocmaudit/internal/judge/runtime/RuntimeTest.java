@@ -57,6 +57,39 @@ class RuntimeTest extends CliTest {
     }
 
     @Test
+    void adviceForOneOfSeveralGpusNamesItsNode() {
+        Tree topology = new Tree()
+                .file("nodes/1/properties", "gfx_target_version 110000\n")
+                .file("nodes/2/properties", "gfx_target_version 100306\n");
+        cli.run("supports", "local", Elf.hip("gfx1030", "gfx1100"), "--topology", topology)
+                .says(OVERRIDE + "_2=10.3.0");
+    }
+
+    @Test
+    void rowForDebiansBuildStartsFromItsRelease() {
+        cli.run(
+                        "supports",
+                        "gfx1152",
+                        system("sid", user(6, Gpu.bundle("gfx11-generic"))),
+                        "--target-table",
+                        cli.write("t", "runtime hip 6.4-debian spirv=no"))
+                .exits(2);
+    }
+
+    @Test
+    void buildBetweenReleasesIsKnownByItsPrefix() {
+        Tree tree = new Tree()
+                .file(".info/version", "7.11.0")
+                .file("lib/libamdhip64.so.7.2.53150-abc", Elf.library("libamdhip64.so.7"));
+        cli.run("check", tree).says("ROCm       7.11.0");
+    }
+
+    @Test
+    void subjectsOfOneNameAreAnsweredApart() {
+        cli.run("supports", "gfx90a", Deb.clean(), Deb.clean()).exits(0).says("libdemo1 on gfx90a: yes");
+    }
+
+    @Test
     void noGivesTheOverrideThatWouldWork() {
         String sid = cli.word(system("sid", user(6, old("gfx1030"))));
         cli.run("supports", "gfx1031", sid).exits(2).says(OVERRIDE + "=10.3.0; that is unofficial");
@@ -149,7 +182,8 @@ class RuntimeTest extends CliTest {
     void imageCanHideEveryGpu() {
         cli.run("supports", "gfx1030", image("HIP_VISIBLE_DEVICES=-1")).exits(2).says("hides every GPU");
         cli.run("supports", "gfx1030", image("ROCR_VISIBLE_DEVICES=")).exits(2);
-        cli.run("supports", "gfx1030", image("HIP_VISIBLE_DEVICES=")).exits(0);
+        cli.run("supports", "gfx1030", image("HIP_VISIBLE_DEVICES=")).exits(2);
+        cli.run("supports", "gfx1030", image("HIP_VISIBLE_DEVICES=00")).exits(2);
         cli.run("supports", "gfx1030", image("HIP_VISIBLE_DEVICES=1")).exits(0).says("HIP_VISIBLE_DEVICES=1");
     }
 

@@ -99,17 +99,20 @@ public final class Identification {
                 ? suffix.group(1) + "." + Integer.parseInt(suffix.group(2)) + "." + Integer.parseInt(suffix.group(3))
                 : "";
         boolean hip = part == RuntimePart.HIP;
+        String ofPrefix = surroundings
+                .tree()
+                .text(file.parent().parent() + "/.info/version")
+                .orElse("")
+                .strip();
+        // A build between releases, such as 7.2.53150-1a2b3c, can be of a much later ROCm than its number says.
+        String ofHipFile = file.name().matches(".*\\.so\\.([7-9]|[0-9]{2})\\..*-[0-9a-f]+") ? "" : fileVersion;
         return Stream.of(
                         owner(part, file).map(Stanza::version).orElse(""),
                         !hip || built.startsWith(fileVersion + ".") ? built : "",
                         hip
-                                ? fileVersion
+                                ? ofHipFile
                                 : releases.withFileVersion(part, fileVersion).orElse(""),
-                        surroundings
-                                .tree()
-                                .text(file.parent().parent() + "/.info/version")
-                                .orElse("")
-                                .strip())
+                        ofPrefix)
                 .map(RELEASE::matcher)
                 .filter(Matcher::lookingAt)
                 .filter(release -> hip
@@ -142,6 +145,10 @@ public final class Identification {
         return HostArchitecture.of(file.elf().orElseThrow().abi())
                 .filter(architecture -> file.parent().path().equals("/usr/lib/" + architecture.triplet()))
                 .isPresent();
+    }
+
+    static int sonameMajor(Node file) {
+        return major(soname(file)).orElse(0);
     }
 
     private static String soname(Node file) {

@@ -56,7 +56,7 @@ public final class Runtimes {
     public GpuRuntime ofSystem() {
         if (ofSystem == null) {
             ofSystem = files(RuntimePart.HIP).stream()
-                    .max(Comparator.comparing(Node::name))
+                    .max(Comparator.comparingInt(Identification::sonameMajor).thenComparing(Node::name))
                     .map(hip -> ofClosure(hip, loader.closure(hip).needs()))
                     .orElseGet(() -> create(null, "", null));
         }
