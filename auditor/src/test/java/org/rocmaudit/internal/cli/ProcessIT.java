@@ -55,6 +55,16 @@ class ProcessIT extends CliTest {
     }
 
     @Test
+    void startsUnderASmallHeapAndALimitOnAddressSpace() throws Exception {
+        shell("ROCM_AUDIT_JAVA_OPTS=-Xmx256m rocm-audit archive --help")
+                .exits(0)
+                .says("--suite");
+        shell("ulimit -v 2000000; ROCM_AUDIT_JAVA_OPTS= rocm-audit check " + cli.word(Deb.clean()))
+                .exits(0)
+                .says("passed");
+    }
+
+    @Test
     void fullDiskAndClosedPipe() throws Exception {
         String deb = cli.word(Deb.clean());
         shell("rocm-audit check " + deb + " > /dev/full")

@@ -57,16 +57,27 @@ record Credentials(String username, String secret) {
     }
 
     /** The order of containers-auth.json(5). */
-    private static List<Path> authFiles(Map<String, String> environment) {
+    static List<Path> authFiles(Map<String, String> environment) {
+        String runtime = environment.getOrDefault("XDG_RUNTIME_DIR", "");
         String home = environment.getOrDefault("HOME", "/nonexistent");
         return Stream.of(
                         environment.getOrDefault("REGISTRY_AUTH_FILE", ""),
-                        environment.getOrDefault("XDG_RUNTIME_DIR", "/nonexistent") + "/containers/auth.json",
+                        runtime.isEmpty()
+                                ? "/run/containers/" + userId() + "/auth.json"
+                                : runtime + "/containers/auth.json",
                         environment.getOrDefault("XDG_CONFIG_HOME", home + "/.config") + "/containers/auth.json",
                         environment.getOrDefault("DOCKER_CONFIG", home + "/.docker") + "/config.json")
                 .filter(name -> !name.isEmpty())
                 .map(Path::of)
                 .toList();
+    }
+
+    private static String userId() {
+        try {
+            return Files.getAttribute(Path.of("/proc/self"), "unix:uid").toString();
+        } catch (IOException | UnsupportedOperationException noProc) {
+            return "unknown";
+        }
     }
 
     private static Optional<Credentials> find(ImageName image, AuthFile file, Map<String, String> environment)

@@ -43,7 +43,7 @@ record Descriptor(
     boolean isNamed(String reference) {
         return reference.equals(tag())
                 || reference.equals(digest)
-                || reference.equals(annotations.get("io.containerd.image.name"));
+                || ImageName.areSame(reference, annotations.getOrDefault("io.containerd.image.name", ""));
     }
 
     boolean isAttestation() {

@@ -27,6 +27,15 @@ record ImageName(String host, String repository, String reference) {
                 requireNonNullElse(parts.group(4), requireNonNullElse(parts.group(3), "latest")));
     }
 
+    /** Docker stores docker.io/library/debian:latest for what the user calls debian. */
+    static boolean areSame(String one, String other) {
+        try {
+            return one.equals(other) || parse(one).equals(parse(other));
+        } catch (BadInputException notAName) {
+            return false;
+        }
+    }
+
     String apiHost() {
         return host.equals(DOCKER_HUB) ? "registry-1.docker.io" : host;
     }

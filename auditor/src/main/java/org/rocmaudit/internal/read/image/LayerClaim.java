@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Digest;
@@ -31,6 +32,11 @@ record LayerClaim(
         return digest != null ? digest : requireNonNull(diffId);
     }
 
+    /** A diff ID is also the digest of the uncompressed layer, whose size and stored digest differ. */
+    private Digest cacheKey() {
+        return digest != null ? digest : Digest.sha256(("diff ID " + diffId).getBytes(StandardCharsets.UTF_8));
+    }
+
     void verifyStored(Digest actual, long actualSize) throws BadInputException {
         if (size >= 0 && actualSize != size) {
             throw new BadInputException((actualSize < size ? "truncated" : "wrong size") + ": expected " + size
@@ -53,7 +59,7 @@ record LayerClaim(
     }
 
     ScannedLayer read(Blob blob, ReadTools reader) throws IOException {
-        return verify(reader.cache().obtain(key(), blob, ScannedLayer.class, () -> {
+        return verify(reader.cache().obtain(cacheKey(), blob, ScannedLayer.class, () -> {
             try (InputStream stored = blob.open()) {
                 return ScannedLayer.scan(stored, this, reader.files());
             }

@@ -39,20 +39,20 @@ final class RegistryAuth {
     HttpResponse<InputStream> get(URI address, Map<String, String> headers) throws IOException {
         String used = current();
         HttpResponse<InputStream> response = http.get(address, with(headers, used));
-        // A challenge from where a redirect led is not the registry's, and must not draw its credentials.
-        if (response.statusCode() != 401 || !Http.sameOrigin(response.uri(), address)) {
+        String challenge = response.headers().firstValue("WWW-Authenticate").orElse("");
+        boolean own = Http.sameOrigin(response.uri(), address);
+        if (response.statusCode() != 401 || !(own || isBearer(challenge))) {
             return response;
         }
         response.body().close();
-        return http.get(
-                address,
-                with(
-                        headers,
-                        renew(
-                                used,
-                                response.headers()
-                                        .firstValue("WWW-Authenticate")
-                                        .orElse(""))));
+        // A challenge from where a redirect led is not the registry's, and must not draw its credentials.
+        return own
+                ? http.get(address, with(headers, renew(used, challenge)))
+                : http.get(response.uri(), with(headers, "Bearer " + token(challenge, null, true)));
+    }
+
+    private static boolean isBearer(String challenge) {
+        return challenge.regionMatches(true, 0, "Bearer", 0, 6);
     }
 
     private static Map<String, String> with(Map<String, String> headers, @Nullable String authorization) {
@@ -71,8 +71,8 @@ final class RegistryAuth {
         if (authorization == null || authorization.equals(refused)) {
             Credentials login =
                     Credentials.find(image, reader.http().environment()).orElse(null);
-            if (challenge.regionMatches(true, 0, "Bearer", 0, 6)) {
-                authorization = "Bearer " + token(challenge, login);
+            if (isBearer(challenge)) {
+                authorization = "Bearer " + token(challenge, login, false);
             } else if (login != null) {
                 authorization = login.basic();
             } else {
@@ -83,7 +83,7 @@ final class RegistryAuth {
         return authorization;
     }
 
-    private String token(String challenge, @Nullable Credentials login) throws IOException {
+    private String token(String challenge, @Nullable Credentials login, boolean redirected) throws IOException {
         Map<String, String> parameters = new HashMap<>();
         PARAMETER
                 .matcher(challenge)
@@ -95,8 +95,11 @@ final class RegistryAuth {
         if (realm.getScheme().equals("http") && !reader.http().allowDowngrade()) {
             throw new IOException("the registry's token service uses plain HTTP (see --plain-http)");
         }
+        String pull = "repository:" + image.repository() + ":pull";
+        // The registry behind a redirect may know the repository by another name.
+        String scope = redirected ? parameters.getOrDefault("scope", pull) : pull;
         String query = "service=" + URLEncoder.encode(parameters.getOrDefault("service", ""), UTF_8) + "&scope="
-                + URLEncoder.encode("repository:" + image.repository() + ":pull", UTF_8);
+                + URLEncoder.encode(scope, UTF_8);
         Download.Opener request = range -> login != null && login.isRefreshToken()
                 ? http.postForm(
                         realm,

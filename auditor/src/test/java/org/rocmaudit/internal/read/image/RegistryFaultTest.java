@@ -122,6 +122,27 @@ class RegistryFaultTest extends CliTest {
     }
 
     @Test
+    void registryBehindARedirectGetsAnAnonymousToken() throws IOException {
+        logIn();
+        try (LoopbackServer other = new LoopbackServer()) {
+            other.files().put("/blob", IMAGE.blob(0));
+            other.files().put("/token", "{\"token\":\"anonymous\"}".getBytes(UTF_8));
+            other.once(
+                    "/blob",
+                    LoopbackServer.status(
+                            401, "WWW-Authenticate", "Bearer realm=\"http://" + other.host() + "/token\""));
+            registry.once(LAYER, LoopbackServer.status(307, "Location", "http://" + other.host() + "/blob"));
+            pull().exits(0);
+            assertEquals(
+                    List.of(
+                            "/blob range=null auth=null",
+                            "/token range=null auth=null",
+                            "/blob range=null auth=Bearer anonymous"),
+                    other.log());
+        }
+    }
+
+    @Test
     void throttlingAndServerErrorsAreRetriedButNotForever() {
         registry.once(MANIFEST, LoopbackServer.status(429, "Retry-After", "1"));
         registry.once(MANIFEST, LoopbackServer.status(503, "Retry-After", "Thu, 01 Jan 1970 00:00:00 GMT"));
