@@ -57,7 +57,14 @@ final class Isal {
         try {
             do {
                 inflateMember(source, state, in, output);
-            } while (in.hasRemaining() || !source.atEnd());
+                if (!in.hasRemaining()) {
+                    refill(source, in);
+                }
+            } while (in.hasRemaining() && in.get(in.position()) != 0);
+            byte[] buffered = new byte[in.remaining()];
+            in.get(buffered);
+            GzipMembers.requireOnlyZeros(Cursor.over(Bytes.of(buffered)));
+            GzipMembers.requireOnlyZeros(source);
         } finally {
             Chunks.give(state);
             Chunks.give(in);

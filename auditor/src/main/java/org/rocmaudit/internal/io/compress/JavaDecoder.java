@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.InflaterInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.BulkStream;
@@ -43,11 +42,7 @@ final class JavaDecoder extends BulkStream {
         int windowKib = (int) Math.min(Integer.MAX_VALUE, (window >> 10) + 1024);
         return switch (compression) {
             case NONE -> source;
-            case GZIP ->
-                new GzipCompressorInputStream.Builder()
-                        .setInputStream(source)
-                        .setDecompressConcatenated(true)
-                        .get();
+            case GZIP -> new GzipMembers(source);
             case XZ -> new XZInputStream(source, windowKib, BasicArrayCache.getInstance());
             case ZSTD ->
                 new ZstdInputStreamNoFinalizer(source, RecyclingBufferPool.INSTANCE)
@@ -72,6 +67,9 @@ final class JavaDecoder extends BulkStream {
             if (e instanceof MemoryLimitException
                     || String.valueOf(e.getMessage()).contains("too much memory")) {
                 throw windowTooLarge(limits);
+            }
+            if (e instanceof BadInputException worded) {
+                throw worded;
             }
             throw source.ended ? compression.truncated() : compression.corrupt();
         }

@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.Entry;
-import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
@@ -178,14 +177,7 @@ public final class Assembler {
         List<Entry> entries = movable ? placement.place(loose.entries()) : loose.entries();
         Origin origin = Origin.subject(loose.name());
         if (loose.kind() == SubjectKind.LAYER) {
-            // A hard link may lead into a lower layer, which is not there to read.
-            Set<String> paths = entries.stream().map(Entry::path).collect(Collectors.toSet());
-            LayerStack.apply(
-                    entries.stream()
-                            .filter(entry -> entry.type() != EntryType.HARD_LINK || paths.contains(entry.link()))
-                            .toList(),
-                    origin,
-                    builder);
+            LayerStack.apply(entries, origin, builder);
         } else {
             entries.forEach(entry -> builder.replace(entry, origin));
         }

@@ -46,6 +46,10 @@ public final class ChangesFile {
                 List.of("Files", "md5"), List.of("Checksums-Sha1", "sha1"), List.of("Checksums-Sha256", "sha256"))) {
             ListedFile.parse(changes.text(field.get(0)), field.get(1)).forEach(file -> files.put(file.name(), file));
         }
+        // Files comes last, so it is what a cut takes away.
+        if (ListedFile.parse(changes.text("Files"), "md5").size() < files.size()) {
+            throw new BadInputException("truncated: its Files field is absent or lacks files that its checksums list");
+        }
         if (files.keySet().stream().noneMatch(ChangesFile::isPackageName)) {
             throw new BadInputException("it lists no binary package");
         }

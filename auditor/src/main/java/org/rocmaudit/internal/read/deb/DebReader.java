@@ -58,6 +58,7 @@ public final class DebReader {
         if (!ArReader.isPackage(deb.peek(64))) {
             throw new BadInputException("not a Debian package");
         }
+        MemberOrder order = new MemberOrder();
         ArReader.read(deb, limits, (name, content) -> {
             if (name.equals("debian-binary") && !Binary.has(content.peek(2), 0, "2.")) {
                 throw new BadInputException("this version of the package format is not known");
@@ -66,6 +67,7 @@ public final class DebReader {
                     || (name.startsWith("data.tar") && entries != null)) {
                 throw new BadInputException("the package has this member twice");
             }
+            order.admit(name, content.peek(16));
             if (name.startsWith("control.tar")) {
                 files.context().decompressor().read(content, this::readControlMember);
             } else if (name.startsWith("data.tar") && withData) {

@@ -145,13 +145,19 @@ public record ElfLayout(Bytes bytes, Abi abi, int osAbi, int type, List<Segment>
     }
 
     long offsetOf(long address, String what) throws BadInputException {
+        return findOffset(address)
+                .orElseThrow(() -> new BadInputException(
+                        what + " is at address 0x" + Long.toHexString(address) + ", which no segment maps"));
+    }
+
+    Optional<Long> findOffset(long address) {
         for (Segment segment : segments) {
             if (segment.type() == Segment.LOAD
                     && Long.compareUnsigned(address - segment.address(), segment.fileSize()) < 0) {
-                return address - segment.address() + segment.offset();
+                return Optional.of(address - segment.address() + segment.offset());
             }
         }
-        throw new BadInputException(what + " is at address 0x" + Long.toHexString(address) + ", which no segment maps");
+        return Optional.empty();
     }
 
     public ByteBuffer read(long offset, int length, String what) throws IOException {

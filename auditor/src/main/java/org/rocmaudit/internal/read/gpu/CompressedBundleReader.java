@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.HexFormat;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.BulkStream;
 import org.rocmaudit.internal.io.Cursor;
+import org.rocmaudit.internal.io.DigestingStream;
 import org.rocmaudit.internal.io.Limit;
 import org.rocmaudit.internal.io.Limits;
 import org.rocmaudit.internal.io.compress.Compression;
@@ -60,22 +62,32 @@ final class CompressedBundleReader {
     static CodeGroup read(Cursor at, ReadContext context) throws IOException {
         Header header = header(at, context.limits());
         context.limits().check(Limit.FILE_SIZE, header.inflatedSize(), "the size of the inflated bundle");
-        at.advance(header.size(), "the compressed bundle's header");
+        long hash = at.take(header.size(), "the compressed bundle's header").getLong(header.size() - Long.BYTES);
         Cursor data = at.slice(header.total() - header.size(), "the compressed bundle");
         long tail = context.limits().of(Limit.BUNDLE_TAIL);
         try (BulkStream decoder = context.decompressor().onDemand(header.compression(), data)) {
-            Cursor inflated = Cursor.over(decoder);
+            boolean askedFor = tail > Limit.BUNDLE_TAIL.standard() && header.inflatedSize() <= tail;
+            // A writer that computes no hash leaves zero.
+            DigestingStream hashed = hash != 0 && (askedFor || !context.checksummed())
+                    ? new DigestingStream(decoder, "md5", Long.MAX_VALUE)
+                    : null;
+            Cursor inflated = Cursor.over(hashed == null ? decoder : hashed);
             Cursor bundle =
                     inflated.slice(header.inflatedSize(), "the inflated bundle").withCostlySkipping(tail);
             if (!Binary.has(bundle.peek(BundleReader.MAGIC.length()), 0, BundleReader.MAGIC)) {
                 throw new BadInputException("it does not hold a bundle");
             }
             CodeGroup plain = BundleReader.read(bundle, context);
-            if (bundle.remaining() <= tail) {
+            if (hashed != null || bundle.remaining() <= tail) {
                 bundle.finish();
                 if (!inflated.atEnd()) {
                     throw new BadInputException("it holds more than the stated " + header.inflatedSize() + " bytes");
                 }
+            }
+            // LLVM keeps the first eight bytes of the MD5 sum.
+            if (hashed != null
+                    && HexFormat.fromHexDigitsToLong(hashed.finish().hex(), 0, 16) != Long.reverseBytes(hash)) {
+                throw new BadInputException("it inflates to other bytes than its hash says");
             }
             String format = "v" + header.version() + "-" + Words.label(header.compression());
             return new CodeGroup(

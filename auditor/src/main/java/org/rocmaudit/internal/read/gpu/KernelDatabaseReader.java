@@ -9,10 +9,11 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
@@ -73,26 +74,27 @@ public final class KernelDatabaseReader {
 
     private static List<CodeGroup> readCache(Cursor database, int pageSize, long firstTrunk) throws IOException {
         Map<Long, List<DeviceCode>> rowsByPage = new HashMap<>();
-        Set<Long> free = new HashSet<>();
-        long trunk = firstTrunk;
+        FreePages freeList = new FreePages(database.length() / pageSize);
+        SortedSet<Long> damaged = new TreeSet<>();
         database.advance(pageSize, "the first page");
         for (long number = 2; database.remaining() > 0; number++) {
             ByteBuffer page = database.take(pageSize, "page " + number).order(ByteOrder.BIG_ENDIAN);
             try {
-                if (number == trunk) {
-                    trunk = Binary.u32(page, 0);
-                    for (int i = 0; i < page.getInt(4); i++) {
-                        free.add(Binary.u32(page, 8 + 4 * i));
-                    }
-                } else if (page.get(0) == TABLE_LEAF && !free.contains(number)) {
+                freeList.note(number, page);
+                if (page.get(0) == TABLE_LEAF) {
                     rowsByPage.put(number, rows(page));
                 }
             } catch (IndexOutOfBoundsException | BufferUnderflowException | IllegalArgumentException e) {
-                throw new BadInputException("database page " + number + " is damaged");
+                damaged.add(number);
             }
         }
         // Freed pages keep their deleted rows.
+        Set<Long> free = freeList.from(firstTrunk);
         rowsByPage.keySet().removeAll(free);
+        damaged.removeAll(free);
+        if (!damaged.isEmpty()) {
+            throw new BadInputException("database page " + damaged.first() + " is damaged");
+        }
         CodeTally tally = new CodeTally();
         rowsByPage.values().forEach(rows -> rows.forEach(tally::add));
         return tally.as(Packing.KERNEL_DATABASE);

@@ -24,7 +24,7 @@ record ScannedLayer(Digest digest, Digest diffId, long size, TarReader.Ending en
         Cursor source = Cursor.over(outer);
         List<Digest> uncompressed = new ArrayList<>();
         List<Entry> entries = new ArrayList<>();
-        TarReader.Visitor collect = ArchiveScanner.collectInto(entries, files);
+        TarReader.Visitor collect = ArchiveScanner.collectInto(entries, files.checksummed());
         TarReader.Ending ending;
         try {
             boolean plain = Compression.of(source.peek(16)) == Compression.NONE;

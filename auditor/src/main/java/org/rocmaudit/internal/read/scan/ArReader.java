@@ -2,6 +2,7 @@ package org.rocmaudit.internal.read.scan;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Cursor;
@@ -30,6 +31,7 @@ public final class ArReader {
     public static void read(Cursor archive, Limits limits, Visitor visitor) throws IOException {
         archive.advance(MAGIC.length(), "the ar magic");
         String longNames = "";
+        long lastIndexed = 0;
         while (!archive.atEnd()) {
             ByteBuffer header = archive.take(HEADER, "an ar member header");
             String name = Binary.text(header, 0, 16).strip();
@@ -46,7 +48,10 @@ public final class ArReader {
                 Cursor content = archive.slice(size, "the member");
                 if (name.equals("//")) {
                     longNames = Names.decode(limits.readAll(content, "the name table"));
-                } else if (!name.equals("/") && !name.equals("/SYM64/")) {
+                } else if (name.equals("/") || name.equals("/SYM64/")) {
+                    // Windows libraries have a second index of another layout.
+                    lastIndexed = lastIndexed != 0 ? lastIndexed : lastIndexedMember(content, name.equals("/") ? 4 : 8);
+                } else {
                     name = fullName(name, longNames, content, limits);
                     visitor.member(name, content.rest());
                 }
@@ -58,6 +63,23 @@ public final class ArReader {
                 archive.advance(1, "padding");
             }
         }
+        if (lastIndexed >= archive.position()) {
+            throw new BadInputException(
+                    "truncated: the symbol index names a member at byte " + lastIndexed + ", past the end");
+        }
+    }
+
+    private static long lastIndexedMember(Cursor index, int width) throws IOException {
+        long last = 0;
+        for (long left = index.remaining() < width ? 0 : bigEndian(index, width); left > 0; left--) {
+            last = Math.max(last, bigEndian(index, width));
+        }
+        return last;
+    }
+
+    private static long bigEndian(Cursor index, int width) throws IOException {
+        ByteBuffer number = index.take(width, "the symbol index").order(ByteOrder.BIG_ENDIAN);
+        return width == Long.BYTES ? number.getLong(0) : Binary.u32(number, 0);
     }
 
     private static String fullName(String name, String longNames, Cursor content, Limits limits) throws IOException {

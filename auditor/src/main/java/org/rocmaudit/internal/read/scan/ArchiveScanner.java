@@ -29,9 +29,10 @@ public final class ArchiveScanner {
 
     /** The tar archive may be compressed. */
     public static List<Entry> tar(Cursor source, FileScanner files) throws IOException {
+        FileScanner members = files.within(source);
         return files.context().decompressor().read(source, archive -> {
             List<Entry> entries = new ArrayList<>();
-            TarReader.read(archive, files.context().limits(), collectInto(entries, files));
+            TarReader.read(archive, files.context().limits(), collectInto(entries, members));
             return entries;
         });
     }
@@ -48,7 +49,8 @@ public final class ArchiveScanner {
             for (ZipArchiveEntry member : members) {
                 budget.admit(Entry.file(member.getName(), member.getSize(), FileFacts.NONE));
             }
-            return workers.map(members, ZipArchiveEntry::getSize, member -> zipMember(zip, member, files));
+            return workers.map(
+                    members, ZipArchiveEntry::getSize, member -> zipMember(zip, member, files.checksummed()));
         }
     }
 

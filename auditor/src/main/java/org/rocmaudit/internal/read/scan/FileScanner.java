@@ -11,12 +11,14 @@ import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.Packing;
+import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Limit;
 import org.rocmaudit.internal.io.Names;
+import org.rocmaudit.internal.io.compress.Compression;
 import org.rocmaudit.internal.read.elf.ElfLayout;
 import org.rocmaudit.internal.read.elf.LoaderCacheReader;
 import org.rocmaudit.internal.read.gpu.AotritonReader;
@@ -40,6 +42,16 @@ public final class FileScanner {
 
     public ReadContext context() {
         return context;
+    }
+
+    /** The scanner for content that a checksum covers. */
+    public FileScanner checksummed() {
+        return new FileScanner(new ReadContext(context.table(), context.limits(), context.decompressor(), true));
+    }
+
+    /** The scanner for what this source decompresses to. */
+    public FileScanner within(Cursor source) throws IOException {
+        return Compression.hasChecksum(source.peek(16)) ? checksummed() : this;
     }
 
     /** Reads all of the content. A fault in the file becomes a fact; a fault in its source is thrown. */
@@ -68,6 +80,9 @@ public final class FileScanner {
 
     private FileFacts read(String path, Cursor content, int depth) throws IOException {
         ByteBuffer head = content.peek(HEAD);
+        if (isRemnantOfBinary(path, head)) {
+            throw new BadInputException(head.hasRemaining() ? "truncated in the ELF header" : "the file is empty");
+        }
         if (Binary.has(head, 0, ElfLayout.MAGIC)) {
             return readElf(head, content);
         }
@@ -102,6 +117,12 @@ public final class FileScanner {
         return isConfiguration(path)
                 ? FileFacts.ofText(Names.ofTextFile(context.limits().readAll(content, "the file")))
                 : FileFacts.NONE;
+    }
+
+    private static boolean isRemnantOfBinary(String path, ByteBuffer head) {
+        return head.limit() < ElfLayout.MAGIC.length()
+                && ElfLayout.MAGIC.startsWith(Binary.text(head, 0, head.limit()))
+                && PosixPath.name(path).matches("[^.].*\\.(so(\\.[0-9]+)*|hsaco|co|kpack|aks2)");
     }
 
     private FileFacts readElf(ByteBuffer head, Cursor content) throws IOException {

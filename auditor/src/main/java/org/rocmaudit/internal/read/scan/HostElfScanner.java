@@ -94,7 +94,15 @@ final class HostElfScanner {
             }
             try {
                 if (CODE_SECTIONS.contains(name)) {
+                    int before = groups.size();
                     readCode(section);
+                    if (name.equals(".hip_fatbin")) {
+                        BundleWrappers.requireBundles(
+                                elf,
+                                groups.size() - before,
+                                offset -> spool != null && spool.keptFrom(offset) == 0,
+                                context.limits());
+                    }
                 } else if (PackedCode.isNamedSection(name)) {
                     unlinked.addAll(readUnlinked(section));
                 } else if (section.isPlainData()) {

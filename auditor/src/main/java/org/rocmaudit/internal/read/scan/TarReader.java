@@ -28,6 +28,9 @@ import org.rocmaudit.internal.io.Names;
 public final class TarReader extends TarArchiveInputStream {
     private static final int RECORD = 512;
     private static final int TYPE_AT = 156;
+    /** As tar -g writes it, with a listing for content. */
+    private static final byte DUMPED_DIRECTORY = 'D';
+
     private static final int MAX_EXTENDED_HEADERS = 16;
     private static final int EXTENDED_HEADER_FACTOR = 256;
 
@@ -118,7 +121,7 @@ public final class TarReader extends TarArchiveInputStream {
         if (member.isLink()) {
             return new Entry(path, EntryType.HARD_LINK, 0, PosixPath.clean(link), null);
         }
-        if (member.isDirectory()) {
+        if (member.isDirectory() || member.getLinkFlag() == DUMPED_DIRECTORY) {
             return Entry.of(path, EntryType.DIRECTORY);
         }
         if (member.isCharacterDevice() || member.isBlockDevice() || member.isFIFO()) {
@@ -148,7 +151,7 @@ public final class TarReader extends TarArchiveInputStream {
             return;
         }
         setCurrentEntry(null);
-        long size = entry.type() == EntryType.FILE ? member.getSize() : 0;
+        long size = entry.type() == EntryType.FILE || member.getLinkFlag() == DUMPED_DIRECTORY ? member.getSize() : 0;
         if (size > archive.remaining()) {
             throw new BadInputException("truncated: " + archive.remaining() + " of its " + size + " bytes are there")
                     .within(entry.path());
