@@ -48,7 +48,7 @@ class ArchitectureTest {
             Map.entry("check", "text isa facts place judge"),
             Map.entry("report", "text isa facts io read place judge check"),
             Map.entry("pipeline", "text isa facts io recognise read place judge check report"),
-            Map.entry("cli", "text isa facts io read place judge check report pipeline"));
+            Map.entry("cli", "text isa facts io recognise read place judge check report pipeline"));
 
     @Test
     void everyPackageIsAStageAndUsesNoLaterOne() {

@@ -10,6 +10,7 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Policy;
 import org.rocmaudit.internal.pipeline.Inputs;
 import org.rocmaudit.internal.place.assemble.Placement;
+import org.rocmaudit.internal.recognise.Wanted;
 import org.rocmaudit.internal.text.Glob;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Option;
 /** The context of the inputs, and where they will live. */
 final class InputOptions {
     static final String INPUT_HELP =
-            "A package, .changes file, directory, tarball, wheel, image, ELF file or code object; - for standard input. "
+            "A package, .changes file, directory, tarball, zip, wheel, conda package, image, ELF file or code object; - for standard input. "
                     + "The prefixes oci:, oci-archive:, docker-archive:, docker://, rootfs:, tree: and layer: force a kind.";
 
     @Option(names = "--with", paramLabel = "INPUT", description = "Context that is consulted but not judged.")
@@ -31,6 +32,12 @@ final class InputOptions {
 
     @Option(names = "--without", paramLabel = "GLOB", description = "Leave out these files, to try a prune list.")
     List<String> without = new ArrayList<>();
+
+    @Option(names = "--exclude", paramLabel = "GLOB", description = "Do not read these files and directories.")
+    List<String> excluded = new ArrayList<>();
+
+    @Option(names = "--one-file-system", description = "In a directory, do not enter other file systems.")
+    boolean oneFileSystem;
 
     @Option(names = "--library-path", paramLabel = "DIRS", description = "LD_LIBRARY_PATH inside the input.")
     List<String> libraryPath = new ArrayList<>();
@@ -61,7 +68,12 @@ final class InputOptions {
     }
 
     Inputs of(List<String> names, List<String> entries) {
-        return new Inputs(names, context, entries, placement(), platform);
+        return new Inputs(
+                names,
+                context,
+                entries,
+                placement(),
+                new Wanted(platform, excluded.stream().map(Glob::new).toList(), oneFileSystem));
     }
 
     Policy policy(Terminal terminal, List<GpuTarget> expected, @Nullable String field) {

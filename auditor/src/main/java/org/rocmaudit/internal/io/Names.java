@@ -3,13 +3,18 @@ package org.rocmaudit.internal.io;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Turns bytes into text. A byte that is not UTF-8 becomes {@code \xNN}, so that distinct names stay distinct. */
 public final class Names {
@@ -41,6 +46,23 @@ public final class Names {
         }
         int skip = Binary.has(head, 0, "\357\273\277") ? 3 : 0;
         return decode(bytes, skip, bytes.length - skip);
+    }
+
+    /** The JDK loses the bytes of an argument that are not UTF-8, so such a file is looked up by what is left of its name. */
+    public static Path find(Path typed) {
+        Path parent = typed.getParent();
+        if (parent == null || !typed.toString().contains("\ufffd") || Files.exists(typed)) {
+            return typed;
+        }
+        try (Stream<Path> files = Files.list(find(parent))) {
+            List<Path> fitting = files.filter(file -> file.getFileName()
+                            .toString()
+                            .equals(typed.getFileName().toString()))
+                    .toList();
+            return fitting.size() == 1 ? fitting.get(0) : typed;
+        } catch (IOException | UncheckedIOException reportedOnOpening) {
+            return typed;
+        }
     }
 
     /** The JDK decodes file names by the locale and loses bytes on the way; only a URI keeps them. */

@@ -32,6 +32,24 @@ public final class Spool implements Bytes, Closeable {
         this.memoryLimit = limits.of(Limit.SPOOL_MEMORY) / Chunks.SIZE * Chunks.SIZE;
     }
 
+    /** Gives random access to content that may be a stream, for as long as the reading takes. */
+    public static <T> T withRandomAccess(Cursor content, Limits limits, Workers.Task<Bytes, T> reading)
+            throws IOException {
+        Bytes inFile = content.randomAccess().orElse(null);
+        if (inFile != null) {
+            return reading.apply(inFile);
+        }
+        try (Spool spool = new Spool(Long.MAX_VALUE, limits)) {
+            while (!content.atEnd()) {
+                ByteBuffer next = content.peek(1 << 16);
+                spool.keep(spool.stored, next);
+                content.advance(next.limit(), "the content");
+                limits.check(Limit.FILE_SIZE, spool.stored, "the size of a file");
+            }
+            return reading.apply(spool.part(0, spool.stored));
+        }
+    }
+
     /** Offsets must ascend. */
     public void keep(long offset, ByteBuffer content) throws IOException {
         if (!content.hasRemaining()) {

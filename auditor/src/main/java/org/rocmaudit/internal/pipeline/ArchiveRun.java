@@ -70,7 +70,7 @@ public final class ArchiveRun {
 
     /** Returns the number of packages read. */
     public int read(List<Stanza> candidates) throws IOException {
-        repository.failures().forEach(failure -> sink.accept(assembler.ofOther(failure), new TreeSet<>()));
+        repository.failures().forEach(failure -> sink.accept(Assembler.ofFailure(failure), new TreeSet<>()));
         List<PackageSet.Resolution> resolutions =
                 candidates.stream().map(resolver::resolve).toList();
         IdentityHashMap<Stanza, Integer> lastUse = new IdentityHashMap<>();
@@ -111,8 +111,8 @@ public final class ArchiveRun {
         });
         for (int i = 0; i < wanted.size(); i++) {
             contents.put(wanted.get(i), read.get(i));
-            if (read.get(i) instanceof Content.Failed && !candidates.contains(wanted.get(i))) {
-                sink.accept(assembler.ofOther(read.get(i)), new TreeSet<>());
+            if (read.get(i) instanceof Content.Failed failed && !candidates.contains(wanted.get(i))) {
+                sink.accept(Assembler.ofFailure(failed), new TreeSet<>());
             }
         }
     }
@@ -122,7 +122,7 @@ public final class ArchiveRun {
         try {
             sink.accept(subject.get(), sources(resolution));
         } catch (RuntimeException | StackOverflowError e) {
-            sink.accept(assembler.ofOther(crashed(listed, e)), sources(resolution));
+            sink.accept(Assembler.ofFailure(crashed(listed, e)), sources(resolution));
         }
     }
 
@@ -134,7 +134,7 @@ public final class ArchiveRun {
         }
     }
 
-    private static Content crashed(Stanza listed, Throwable cause) {
+    private static Content.Failed crashed(Stanza listed, Throwable cause) {
         String failure = listed.packageName() + ": internal error, not audited: " + Failures.describeBug(cause);
         return new Content.Failed(listed.packageName(), SubjectKind.PACKAGE, listed, failure);
     }
@@ -164,7 +164,7 @@ public final class ArchiveRun {
     private Assembled assemble(Stanza listed, PackageSet.Resolution resolution) {
         Content content = requireNonNull(contents.get(listed));
         if (!(content instanceof Content.Packaged subject)) {
-            return assembler.ofOther(content);
+            return Assembler.ofFailure((Content.Failed) content);
         }
         List<DebPackage> packages = new ArrayList<>();
         List<PackageSet.Unsatisfied> absent = new ArrayList<>(resolution.unsatisfied());

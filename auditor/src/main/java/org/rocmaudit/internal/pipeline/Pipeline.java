@@ -21,7 +21,6 @@ import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
-import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.apt.ArchiveRequest;
 import org.rocmaudit.internal.read.apt.Candidates;
 import org.rocmaudit.internal.read.apt.IndexLoader;
@@ -134,9 +133,18 @@ public final class Pipeline {
 
     /** Recognises and reads each input, and places it in a tree with its context. */
     private List<Assembled> place(Inputs inputs) throws IOException {
-        InputReader reader = new InputReader(tools, workingDirectory, standardInput, inputs.platform(), notices);
-        List<Content> contents = reader.readAll(inputs.names());
-        return new Assembler(reader.readAll(inputs.context()), inputs.placement()).assemble(contents);
+        InputReader reader = new InputReader(tools, inputs.wanted(), workingDirectory, standardInput);
+        List<InputReader.Input> judged = reader.readAll(inputs.names());
+        List<InputReader.Input> context = reader.readAll(inputs.context());
+        IgnoredOptions.warnings(inputs, judged, context).forEach(notices);
+        return new Assembler(
+                        context.stream()
+                                .flatMap(input -> input.contents().stream())
+                                .toList(),
+                        inputs.placement())
+                .assemble(judged.stream()
+                        .flatMap(input -> input.accountedFor().stream())
+                        .toList());
     }
 
     private Stream<Judged> judge(Inputs inputs) throws IOException {
@@ -153,14 +161,13 @@ public final class Pipeline {
                 .narrow(placed.stream().map(Assembled::subject).toList());
         return placed.stream()
                 .flatMap(input -> Stream.ofNullable(limited.get(input.subject()))
-                        .map(audit -> new Judged(
-                                audit, new SubjectDescription.Setting(input.pruned(), inputs.entries(), List.of()))));
+                        .map(audit ->
+                                new Judged(audit, new SubjectDescription.Setting(input, inputs.entries(), List.of()))));
     }
 
     private Judged judge(Assembled input, Collection<String> sourcesNeeded) {
         return new Judged(
-                new Audit(input.subject(), policy),
-                new SubjectDescription.Setting(input.pruned(), List.of(), sourcesNeeded));
+                new Audit(input.subject(), policy), new SubjectDescription.Setting(input, List.of(), sourcesNeeded));
     }
 
     /** Checks, triages and describes one subject and the packages installed in it. */

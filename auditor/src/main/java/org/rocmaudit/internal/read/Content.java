@@ -2,6 +2,9 @@ package org.rocmaudit.internal.read;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.Stanza;
@@ -12,19 +15,155 @@ import org.rocmaudit.internal.read.image.Image;
 
 /** What one input holds, before it is put together with the others. */
 public sealed interface Content {
+    /** Its files, those of all layers included. */
+    List<Entry> entries();
+
+    /** The same content with each list of entries changed. */
+    Content map(UnaryOperator<List<Entry>> change);
+
     /** A binary package. */
-    record Packaged(DebPackage deb) implements Content {}
+    record Packaged(DebPackage deb) implements Content {
+        @Override
+        public List<Entry> entries() {
+            return deb.entries();
+        }
+
+        @Override
+        public Content map(UnaryOperator<List<Entry>> change) {
+            return new Packaged(new DebPackage(deb.control(), deb.postinst(), change.apply(deb.entries())));
+        }
+    }
+
+    /** Files that no package manager describes. Each kind says here how it is to be placed. */
+    sealed interface Unpackaged extends Content {
+        String name();
+
+        SubjectKind kind();
+
+        default List<Image.Layer> layers() {
+            return List.of(new Image.Layer(null, entries()));
+        }
+
+        /** Empty where it does not say. */
+        default String architecture() {
+            return "";
+        }
+
+        default Map<String, String> environment() {
+            return Map.of();
+        }
+
+        default Optional<String> manifestDigest() {
+            return Optional.empty();
+        }
+
+        /** Whether it is one of several things in one input, so that it need not be the one with the GPU code. */
+        default boolean isOneOfSeveral() {
+            return false;
+        }
+
+        /** The name under which pip would install it; empty for all but a wheel. */
+        default Optional<String> distribution() {
+            return Optional.empty();
+        }
+    }
 
     /** A tree, file, layer or root file system. */
-    record Loose(String name, SubjectKind kind, List<Entry> entries) implements Content {}
+    record Loose(String name, SubjectKind kind, List<Entry> entries, boolean isOneOfSeveral) implements Unpackaged {
+        public Loose(String name, SubjectKind kind, List<Entry> entries) {
+            this(name, kind, entries, false);
+        }
+
+        @Override
+        public Content map(UnaryOperator<List<Entry>> change) {
+            return new Loose(name, kind, change.apply(entries), isOneOfSeveral);
+        }
+    }
+
+    /** A wheel's files as pip installs them. */
+    record Wheel(String name, String project, List<Entry> entries) implements Unpackaged {
+        @Override
+        public SubjectKind kind() {
+            return SubjectKind.TREE;
+        }
+
+        /** Its name ends in its platform, such as manylinux_2_28_x86_64. */
+        @Override
+        public String architecture() {
+            return name.replaceFirst("^.*linux[0-9_]*_([a-z].*)\\.whl$", "$1");
+        }
+
+        @Override
+        public boolean isOneOfSeveral() {
+            return true;
+        }
+
+        @Override
+        public Optional<String> distribution() {
+            return Optional.of(project);
+        }
+
+        @Override
+        public Content map(UnaryOperator<List<Entry>> change) {
+            return new Wheel(name, project, change.apply(entries));
+        }
+    }
 
     /** A container image. */
-    record Layered(String name, Image image) implements Content {}
+    record Layered(String name, Image image) implements Unpackaged {
+        @Override
+        public SubjectKind kind() {
+            return SubjectKind.IMAGE;
+        }
+
+        @Override
+        public List<Entry> entries() {
+            return layers().stream().flatMap(layer -> layer.entries().stream()).toList();
+        }
+
+        @Override
+        public List<Image.Layer> layers() {
+            return image.layers();
+        }
+
+        @Override
+        public String architecture() {
+            return image.architecture();
+        }
+
+        @Override
+        public Map<String, String> environment() {
+            return image.environment();
+        }
+
+        @Override
+        public Optional<String> manifestDigest() {
+            return Optional.ofNullable(image.manifestDigest());
+        }
+
+        @Override
+        public Content map(UnaryOperator<List<Entry>> change) {
+            List<Image.Layer> changed = layers().stream()
+                    .map(layer -> new Image.Layer(layer.description(), change.apply(layer.entries())))
+                    .toList();
+            return new Layered(name, new Image(changed, architecture(), environment(), image.manifestDigest()));
+        }
+    }
 
     /** An input that could not be read; the failure names the nesting and the cause. */
     record Failed(String name, SubjectKind kind, @Nullable Stanza control, String failure) implements Content {
         public static Failed of(String input, SubjectKind kind, IOException cause) {
             return new Failed(input, kind, null, Failures.describe(input, cause));
+        }
+
+        @Override
+        public List<Entry> entries() {
+            return List.of();
+        }
+
+        @Override
+        public Content map(UnaryOperator<List<Entry>> change) {
+            return this;
         }
     }
 }

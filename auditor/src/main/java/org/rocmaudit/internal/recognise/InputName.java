@@ -57,6 +57,14 @@ record InputName(Prefix prefix, String place, String reference, String shown) {
         return new InputName(prefix, place, reference, Http.withoutCredentials(text));
     }
 
+    boolean isPath() {
+        return prefix != Prefix.REGISTRY && !place.isEmpty() && !place.equals("-");
+    }
+
+    InputName member(String path) {
+        return new InputName(Prefix.NONE, path, "", shown.replaceFirst("/+$", "") + path);
+    }
+
     /** The kind that the prefix forces, or else the one that the content suggests. */
     SubjectKind kindOr(SubjectKind guess) {
         return switch (prefix) {

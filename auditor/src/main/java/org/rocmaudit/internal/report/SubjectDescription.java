@@ -4,11 +4,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.facts.Unopened;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.ClosureReview;
@@ -18,7 +18,7 @@ import org.rocmaudit.internal.judge.Rebuild;
 import org.rocmaudit.internal.judge.RocmRelease;
 import org.rocmaudit.internal.judge.loader.Need;
 import org.rocmaudit.internal.place.Subject;
-import org.rocmaudit.internal.place.assemble.Pruned;
+import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.report.json.FileReport;
 import org.rocmaudit.internal.report.json.PrunedReport;
 import org.rocmaudit.internal.report.json.SubjectReport;
@@ -35,7 +35,7 @@ public final class SubjectDescription {
     }
 
     /** What the user has done to the input, and what the archive says of it. */
-    public record Setting(@Nullable Pruned pruned, List<String> entries, Collection<String> sourcesNeeded) {}
+    public record Setting(Assembled input, List<String> entries, Collection<String> sourcesNeeded) {}
 
     public SubjectDescription(Audit audit) {
         this.audit = audit;
@@ -55,7 +55,7 @@ public final class SubjectDescription {
                         FindingGroups.of(findings.standing()),
                         FindingGroups.ofOverridden(findings.overridden()),
                         FindingGroups.of(findings.known())),
-                extent(installed ? null : setting.pruned(), setting.entries()),
+                extent(installed ? new Assembled(subject, null) : setting.input(), setting.entries()),
                 control == null ? null : debian(control, setting.sourcesNeeded()),
                 installed || !subject.wasRead() ? null : libraries(audit.closures()),
                 installed
@@ -80,14 +80,22 @@ public final class SubjectDescription {
                 strings(Rebuild.lacking(audit)));
     }
 
-    private SubjectReport.Extent extent(@Nullable Pruned pruned, List<String> entries) {
-        List<Node> regular =
-                subject.filesWithInstalled().stream().filter(Node::isFile).toList();
+    private SubjectReport.Extent extent(Assembled input, List<String> entries) {
+        List<Node> regular = subject.filesWithInstalled().stream()
+                .filter(file -> file.isFile()
+                        && file.entry().whyUnopened().map(Unopened::isArchive).orElse(true))
+                .toList();
+        List<SubjectReport.NotOpened> notOpened = subject.files().stream()
+                .flatMap(file -> file.entry().whyUnopened().stream()
+                        .map(why -> new SubjectReport.NotOpened(file.path(), why.description())))
+                .toList();
         return new SubjectReport.Extent(
                 regular.size(),
                 regular.stream().mapToLong(file -> file.entry().size()).sum(),
-                PrunedReport.of(pruned),
-                entries);
+                PrunedReport.of(input.pruned()),
+                entries,
+                notOpened,
+                input.manifestDigest());
     }
 
     private static SubjectReport.Debian debian(Stanza control, Collection<String> sourcesNeeded) {

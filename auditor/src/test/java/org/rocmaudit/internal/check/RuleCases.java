@@ -262,6 +262,17 @@ final class RuleCases {
                         app(program(good)).link("lib/libb.so", "libb.so.1"),
                         app(program(good)).link("share/doc/README", "gone")),
                 of(
+                        "wheel-symlink /libb.so: a link to libb.so.1, which pip installs as a text file",
+                        new Tree()
+                                .file("a.dist-info/WHEEL", "")
+                                .file("libb.so.1", Elf.library("libb.so.1"))
+                                .link("libb.so", "libb.so.1")
+                                .zip(),
+                        new Tree()
+                                .file("libb.so.1", Elf.library("libb.so.1"))
+                                .link("libb.so", "libb.so.1")
+                                .zip()),
+                of(
                         "rpath-unsafe /bin/app: RUNPATH has an empty entry, which means the working directory",
                         app(program(good + ":")),
                         app(program(good + ":/usr/lib"))),

@@ -65,6 +65,13 @@ class ProcessIT extends CliTest {
     }
 
     @Test
+    void argumentNeedNotBeUtf8() throws Exception {
+        shell("mv " + cli.word(Deb.clean()) + " $'caf\\351.deb' && rocm-audit check caf*.deb")
+                .exits(0)
+                .says("passed");
+    }
+
+    @Test
     void fullDiskAndClosedPipe() throws Exception {
         String deb = cli.word(Deb.clean());
         shell("rocm-audit check " + deb + " > /dev/full")

@@ -37,6 +37,7 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.read.Content;
@@ -50,11 +51,11 @@ import org.rocmaudit.internal.read.deb.DebianVersion;
 import org.rocmaudit.internal.read.deb.ListedFile;
 import org.rocmaudit.internal.read.deb.PackageSet;
 import org.rocmaudit.internal.read.gpu.ReadContext;
-import org.rocmaudit.internal.read.image.ImageArchive;
-import org.rocmaudit.internal.read.image.ImageChoice;
 import org.rocmaudit.internal.read.run.Progress;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.read.scan.FileScanner;
+import org.rocmaudit.internal.recognise.InputReader;
+import org.rocmaudit.internal.recognise.Wanted;
 import org.rocmaudit.internal.report.SubjectDescription;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
@@ -193,9 +194,19 @@ public final class FuzzTargets {
 
     private static boolean file(String path, byte[] data) throws IOException {
         Entry sought = FILES.scan(path, Cursor.over(Bytes.of(data)));
-        Entry streamed = FILES.scan(
-                path + "2", Cursor.over(new ByteArrayInputStream(data)).slice(data.length, "the file"));
-        return audit(new Content.Loose("fuzz", SubjectKind.ROOTFS, List.of(sought, streamed)));
+        Entry streamed =
+                FILES.scan(path, Cursor.over(new ByteArrayInputStream(data)).slice(data.length, "the file"));
+        // A stream keeps no copy of GPU containers, so it alone refuses an ELF table that overlaps one.
+        boolean cannotGoBack = streamed.toString().contains("lies inside what a GPU container claims");
+        if (!cannotGoBack && !comparable(sought).equals(comparable(streamed))) {
+            throw new IllegalStateException("seeking gives " + sought + ", but streaming " + streamed);
+        }
+        return audit(new Content.Loose("fuzz", SubjectKind.ROOTFS, List.of(sought)));
+    }
+
+    /** The two readers meet damage in different orders, and so may word it differently. */
+    private static Object comparable(Entry entry) {
+        return entry.facts() != null && entry.facts().problem() != null ? "unreadable" : entry;
     }
 
     private static boolean control(byte[] data) throws IOException {
@@ -227,14 +238,9 @@ public final class FuzzTargets {
                 pointingAt.apply(data),
                 pointingAt.apply(around),
                 IMAGE.dockerSave().file("manifest.json", data))) {
-            try {
-                read |= audit(new Content.Layered(
-                        "fuzz",
-                        ImageArchive.read(Cursor.over(Bytes.of(archive.tar())), null, TOOLS)
-                                .image(new ImageChoice("", ""))));
-            } catch (BadInputException refused) {
-                continue;
-            }
+            read |= new InputReader(TOOLS, Wanted.ALL, Path.of("/"), new ByteArrayInputStream(archive.tar()))
+                    .readAll(List.of("oci-archive:-")).get(0).contents().stream()
+                            .allMatch(FuzzTargets::audit);
         }
         return read;
     }
@@ -250,17 +256,15 @@ public final class FuzzTargets {
     }
 
     private static boolean audit(Content content) {
-        Audit audit = new Audit(
-                new Assembler(List.of(), Placement.AS_IS)
-                        .assemble(List.of(content))
-                        .get(0)
-                        .subject(),
-                POLICY);
+        Assembled input = new Assembler(List.of(), Placement.AS_IS)
+                .assemble(List.of(content))
+                .get(0);
+        Audit audit = new Audit(input.subject(), POLICY);
         SubjectReport subject = new SubjectDescription(audit)
                 .with(
                         Triage.ofEveryRule().sort(audit, Rules.check(audit)),
                         SubjectDescription.Detail.BUNDLES,
-                        new SubjectDescription.Setting(null, List.of(), List.of()));
+                        new SubjectDescription.Setting(input, List.of(), List.of()));
         Report report = new Report(Report.SCHEMA, List.of(subject), List.of(), null);
         String text = CheckText.render(report, new View(null, false, true, false));
         if (text.chars().anyMatch(c -> c != '\n' && Character.isISOControl(c))) {

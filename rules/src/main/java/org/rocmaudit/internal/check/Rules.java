@@ -47,6 +47,7 @@ public final class Rules {
             new LibraryNotFound(),
             new SymbolVersionMissing(),
             new DanglingSymlink(),
+            new WheelSymlink(),
             new RpathUnsafe(),
             new RpathNotRelocatable(),
             new RpathDeadEntry(),

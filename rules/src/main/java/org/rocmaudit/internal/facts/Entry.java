@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.facts;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One member of a package, layer or directory. The path is absolute within that input. */
@@ -19,6 +20,18 @@ public record Entry(
 
     public static Entry symlink(String path, String target) {
         return new Entry(path, EntryType.SYMLINK, 0, target, null);
+    }
+
+    public static Entry unopened(String path, long size, Unopened why) {
+        return file(path, size, FileFacts.unopened(why));
+    }
+
+    public Optional<Unopened> whyUnopened() {
+        return Optional.ofNullable(facts).map(FileFacts::unopened);
+    }
+
+    public boolean isAuditable() {
+        return facts != null && facts.isAuditable();
     }
 
     /** The same entry in a tree that is placed below a directory. */

@@ -16,6 +16,7 @@ public record FileFacts(
         @Nullable String text,
         List<CachedLibrary> loaderCache,
         @Nullable TensileIndex tensileIndex,
+        @Nullable Unopened unopened,
         @Nullable String problem) {
     /** Where a package ships its overrides, under its own name. */
     public static final String SHIPPED_OVERRIDES = "/usr/share/rocm-audit/overrides/";
@@ -29,30 +30,40 @@ public record FileFacts(
                 && text == null
                 && loaderCache.isEmpty()
                 && tensileIndex == null
+                && unopened == null
                 && problem == null;
     }
 
+    /** Whether it is a file that rules have something to say about. */
+    public boolean isAuditable() {
+        return elf != null || !code.isEmpty() || tensileIndex != null || problem != null;
+    }
+
+    public static FileFacts unopened(Unopened why) {
+        return new FileFacts(null, List.of(), null, null, List.of(), null, why, null);
+    }
+
     public static FileFacts ofBinary(ElfFacts elf, List<CodeGroup> code, @Nullable KpackReference kpack) {
-        return new FileFacts(elf, code, kpack, null, List.of(), null, null);
+        return new FileFacts(elf, code, kpack, null, List.of(), null, null, null);
     }
 
     public static FileFacts ofCode(List<CodeGroup> code) {
-        return new FileFacts(null, code, null, null, List.of(), null, null);
+        return new FileFacts(null, code, null, null, List.of(), null, null, null);
     }
 
     public static FileFacts ofText(String text) {
-        return new FileFacts(null, List.of(), null, text, List.of(), null, null);
+        return new FileFacts(null, List.of(), null, text, List.of(), null, null, null);
     }
 
     public static FileFacts ofLoaderCache(List<CachedLibrary> libraries) {
-        return new FileFacts(null, List.of(), null, null, libraries, null, null);
+        return new FileFacts(null, List.of(), null, null, libraries, null, null, null);
     }
 
     public static FileFacts ofTensileIndex(TensileIndex index) {
-        return new FileFacts(null, List.of(), null, null, List.of(), index, null);
+        return new FileFacts(null, List.of(), null, null, List.of(), index, null, null);
     }
 
     public static FileFacts unreadable(String problem) {
-        return new FileFacts(null, List.of(), null, null, List.of(), null, problem);
+        return new FileFacts(null, List.of(), null, null, List.of(), null, null, problem);
     }
 }

@@ -20,6 +20,15 @@ public enum SubjectKind {
         return isPackage() ? name + ":" + architecture : "";
     }
 
+    /** Whether its place in a system is for the user to say. */
+    public boolean isMovable() {
+        return this == TREE || this == FILE;
+    }
+
+    public boolean hasWhiteouts() {
+        return this == LAYER || this == IMAGE;
+    }
+
     public boolean isWholeSystem() {
         return this == ROOTFS || this == IMAGE;
     }

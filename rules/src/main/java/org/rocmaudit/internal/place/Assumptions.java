@@ -15,6 +15,7 @@ public final class Assumptions {
     private final List<Glob> systemLibraries;
     private final boolean wholeSystem;
     private final boolean tree;
+    private final boolean awaitsDeviceWheel;
 
     /** What to make of a needed library that is not there. */
     public enum Absence {
@@ -38,6 +39,9 @@ public final class Assumptions {
         this.systemLibraries = systemLibraries;
         this.wholeSystem = surroundings.kind().isWholeSystem();
         this.tree = surroundings.kind() == SubjectKind.TREE;
+        this.awaitsDeviceWheel = surroundings.wheel()
+                && surroundings.tree().root().descendants().stream()
+                        .noneMatch(file -> file.name().endsWith(".kpack"));
     }
 
     public Absence ofLibrary(String name, Node requester, Libraries present) {
@@ -77,9 +81,9 @@ public final class Assumptions {
                 || wasRemoved(path -> path.startsWith(directory + "/"));
     }
 
-    /** A host package or file need not hold its kpack archives, and does not depend on them. */
+    /** A host package, wheel or file need not hold its kpack archives, and does not depend on them. */
     public boolean mustHoldKpackArchives(Node library) {
-        return wholeSystem || (tree && library.origin().judged());
+        return wholeSystem || (tree && library.origin().judged() && !awaitsDeviceWheel);
     }
 
     /** A package may leave its kernels to a library in another; a tree or system is all there is. */

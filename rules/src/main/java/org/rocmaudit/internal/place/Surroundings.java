@@ -15,6 +15,7 @@ import org.rocmaudit.internal.facts.SubjectKind;
  * @param architecture what the package or image says that it is for; empty where it does not say
  * @param runtimePackages the Debian packages of HIP, ROCr and comgr that are in the tree
  * @param variables the environment of an image
+ * @param wheel whether the subject is a wheel, and the tree a site-packages directory
  */
 public record Surroundings(
         FileTree tree,
@@ -22,9 +23,10 @@ public record Surroundings(
         Dependencies dependencies,
         Set<Abi> architecture,
         List<Stanza> runtimePackages,
-        Map<String, String> variables) {
+        Map<String, String> variables,
+        boolean wheel) {
 
     public Surroundings(FileTree tree, SubjectKind kind) {
-        this(tree, kind, Dependencies.NONE, Set.of(), List.of(), Map.of());
+        this(tree, kind, Dependencies.NONE, Set.of(), List.of(), Map.of(), false);
     }
 }

@@ -50,6 +50,15 @@ public record Glob(String pattern) {
         return inSet != negated ? close + 1 : -1;
     }
 
+    /** A pattern without a slash is about the file name; one with a slash about the end of the path. */
+    public boolean matchesPath(String path) {
+        int start = pattern.startsWith("./") ? 2 : 0;
+        String bare = pattern.substring(start, Math.max(start, pattern.length() - (pattern.endsWith("/") ? 1 : 0)));
+        return bare.contains("/")
+                ? new Glob(bare.startsWith("/") ? bare : "*/" + bare).matches(path)
+                : new Glob(bare).matches(path.substring(path.lastIndexOf('/') + 1));
+    }
+
     public static boolean anyMatches(List<Glob> globs, String text) {
         return globs.stream().anyMatch(glob -> glob.matches(text));
     }

@@ -172,7 +172,7 @@ public final class Facts {
 
     public Audit audit(String... entries) {
         Surroundings surroundings =
-                new Surroundings(tree.tree(), kind, Dependencies.NONE, architecture, List.of(), variables);
+                new Surroundings(tree.tree(), kind, Dependencies.NONE, architecture, List.of(), variables, false);
         Subject subject = Subject.of(control == null ? "demo" : control.packageName(), control, surroundings, false);
         Policy policy = new Policy(TABLE, expected, null, List.of(), List.of());
         return entries.length == 0

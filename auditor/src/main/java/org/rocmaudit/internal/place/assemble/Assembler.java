@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.LibraryRole;
@@ -45,21 +44,21 @@ public final class Assembler {
     /** Context that could not be read is a subject too: nothing may pass on a part of what was asked for. */
     public List<Assembled> assemble(List<Content> inputs) {
         Siblings siblings = new Siblings(
-                inputs, context, content -> installedIn(treeOf(content).tree()));
+                inputs,
+                context,
+                content -> installedIn(treeOf(content, placement).tree()));
         List<Assembled> subjects = new ArrayList<>();
-        for (Content input : inputs) {
-            subjects.add(
-                    input instanceof Content.Packaged packaged
-                            ? ofPackage(
-                                    packaged.deb(),
-                                    siblings.supplyFor(packaged.deb()),
-                                    siblings.accompany(packaged.deb()))
-                            : ofOther(input));
+        boolean accompanied = siblings.shareGpuCode();
+        Stream<Content> unreadContext = context.stream().filter(Content.Failed.class::isInstance);
+        for (Content input : Stream.concat(inputs.stream(), unreadContext).toList()) {
+            if (input instanceof Content.Packaged packaged) {
+                subjects.add(ofPackage(packaged.deb(), siblings.supplyFor(packaged.deb()), accompanied));
+            } else if (input instanceof Content.Unpackaged files) {
+                subjects.add(ofFiles(files, siblings.wheelsBeside(files), accompanied && files.isOneOfSeveral()));
+            } else {
+                subjects.add(ofFailure((Content.Failed) input));
+            }
         }
-        context.stream()
-                .filter(Content.Failed.class::isInstance)
-                .map(this::ofOther)
-                .forEach(subjects::add);
         return subjects;
     }
 
@@ -68,7 +67,7 @@ public final class Assembler {
         TreeBuilder builder = new TreeBuilder(true);
         mergeUsr(builder);
         installContext(supply.packages(), builder);
-        context.forEach(each -> addContext(each, builder));
+        context.forEach(each -> addContext(each, builder, false));
         install(deb, builder, Origin.subject(name));
         Pruned pruned = prune(builder);
         Surroundings surroundings = new Surroundings(
@@ -80,7 +79,8 @@ public final class Assembler {
                         Stream.concat(Stream.of(deb), supply.packages().stream())
                                 .toList(),
                         builder.tree()),
-                Map.of());
+                Map.of(),
+                false);
         return new Assembled(Subject.of(name, deb.control(), surroundings, accompanied), pruned);
     }
 
@@ -109,96 +109,66 @@ public final class Assembler {
         Alternatives.of(deb.postinst()).links().forEach(link -> builder.install(link, Origin.context(origin.name())));
     }
 
-    public Assembled ofOther(Content input) {
-        if (input instanceof Content.Failed failed) {
-            return new Assembled(
-                    Subject.withoutFiles(
-                            failed.name(), failed.kind(), failed.control(), new Reading.Failed(failed.failure())),
-                    null);
-        }
-        TreeBuilder builder = treeOf(input);
-        if (input instanceof Content.Loose loose
-                && !loose.kind().isWholeSystem()
+    public static Assembled ofFailure(Content.Failed failed) {
+        return new Assembled(
+                Subject.withoutFiles(
+                        failed.name(), failed.kind(), failed.control(), new Reading.Failed(failed.failure())),
+                null);
+    }
+
+    private Assembled ofFiles(Content.Unpackaged input, List<Content> beside, boolean accompanied) {
+        TreeBuilder builder = treeOf(input, placement);
+        if (!input.kind().isWholeSystem()
                 && !context.isEmpty()
                 && builder.tree().isAnchored()) {
             mergeUsr(builder);
         }
         installContext(Siblings.packagesOf(context), builder);
-        context.forEach(each -> addContext(each, builder));
+        boolean wheel = input.distribution().isPresent();
+        Stream.concat(beside.stream(), context.stream()).forEach(each -> addContext(each, builder, wheel));
         Pruned pruned = prune(builder);
-        Subject subject = input instanceof Content.Layered layered
-                ? Subject.of(
-                        layered.name(),
-                        null,
-                        new Surroundings(
-                                builder.tree(),
-                                SubjectKind.IMAGE,
-                                Dependencies.NONE,
-                                HostArchitecture.named(layered.image().architecture()),
-                                runtimePackages(Siblings.packagesOf(context), builder.tree()),
-                                layered.image().environment()),
-                        false)
-                : ofLoose((Content.Loose) input, builder.tree());
-        return new Assembled(subject.kind().isWholeSystem() ? InstalledPackages.splitOff(subject) : subject, pruned);
+        Surroundings surroundings = new Surroundings(
+                builder.tree(),
+                input.kind(),
+                Dependencies.NONE,
+                HostArchitecture.named(input.architecture()),
+                runtimePackages(Siblings.packagesOf(context), builder.tree()),
+                input.environment(),
+                wheel);
+        Subject subject = Subject.of(input.name(), null, surroundings, accompanied);
+        return new Assembled(
+                subject.kind().isWholeSystem() ? InstalledPackages.splitOff(subject) : subject,
+                pruned,
+                input.manifestDigest().orElse(null));
     }
 
-    /** A wheel's name ends in its platform, such as manylinux_2_28_x86_64. */
-    private Subject ofLoose(Content.Loose loose, FileTree tree) {
-        Set<Abi> architecture = loose.name().endsWith(".whl")
-                ? HostArchitecture.named(loose.name().replaceFirst("^.*linux[0-9_]*_([a-z].*)\\.whl$", "$1"))
-                : Set.of();
-        return Subject.of(
-                loose.name(),
-                null,
-                new Surroundings(
-                        tree,
-                        loose.kind(),
-                        Dependencies.NONE,
-                        architecture,
-                        runtimePackages(Siblings.packagesOf(context), tree),
-                        Map.of()),
-                false);
-    }
-
-    private TreeBuilder treeOf(Content input) {
-        if (input instanceof Content.Layered layered) {
-            TreeBuilder builder = new TreeBuilder(true);
-            for (Image.Layer layer : layered.image().layers()) {
-                LayerStack.apply(
-                        layer.entries(),
-                        new Origin(layered.name(), layer.description(), Origin.Standing.JUDGED, false),
-                        builder);
-            }
-            return builder;
-        }
-        Content.Loose loose = (Content.Loose) input;
-        boolean movable = loose.kind() == SubjectKind.TREE || loose.kind() == SubjectKind.FILE;
+    private static TreeBuilder treeOf(Content.Unpackaged input, Placement placement) {
+        boolean movable = input.kind().isMovable();
         TreeBuilder builder = new TreeBuilder(!movable || placement.at() != null);
-        List<Entry> entries = movable ? placement.place(loose.entries()) : loose.entries();
-        Origin origin = Origin.subject(loose.name());
-        if (loose.kind() == SubjectKind.LAYER) {
-            LayerStack.apply(entries, origin, builder);
-        } else {
-            entries.forEach(entry -> builder.replace(entry, origin));
+        for (Image.Layer layer : input.layers()) {
+            List<Entry> entries = movable ? placement.place(layer.entries()) : layer.entries();
+            Origin origin = new Origin(input.name(), layer.description(), Origin.Standing.JUDGED, false);
+            if (input.kind().hasWhiteouts()) {
+                LayerStack.apply(entries, origin, builder);
+            } else {
+                entries.forEach(entry -> builder.replace(entry, origin));
+            }
         }
         return builder;
     }
 
-    /** Adds context that is no package. */
-    private void addContext(Content content, TreeBuilder builder) {
-        if (content instanceof Content.Loose || content instanceof Content.Layered) {
-            boolean placeless = content instanceof Content.Loose loose
-                    && (loose.kind() == SubjectKind.TREE || loose.kind() == SubjectKind.FILE);
+    /** Adds context that is no package. A wheel's place is known only beside another wheel. */
+    private void addContext(Content content, TreeBuilder builder, boolean besideWheel) {
+        if (content instanceof Content.Unpackaged files) {
+            boolean installedBeside = besideWheel && files.distribution().isPresent();
+            boolean placeless = files.kind().isMovable() && !installedBeside;
             // A tree that is laid out like a system stays at the root; any other shares the subject's place.
-            boolean systemLike = content instanceof Content.Loose loose
-                    && loose.entries().stream().anyMatch(entry -> entry.path().matches("/(usr|opt|etc)/.*"));
-            FileTree tree = new Assembler(List.of(), systemLike ? Placement.AS_IS : placement)
-                    .treeOf(content)
-                    .tree();
-            boolean whole = !(content instanceof Content.Loose loose)
-                    || loose.kind().isWholeSystem()
-                    || loose.kind() == SubjectKind.TREE;
-            Origin origin = new Origin("--with", null, standing(whole), placeless);
+            boolean systemLike = placeless
+                    && files.entries().stream().anyMatch(entry -> entry.path().matches("/(usr|opt|etc)/.*"));
+            FileTree tree =
+                    treeOf(files, systemLike ? Placement.AS_IS : placement).tree();
+            boolean whole = files.kind().isWholeSystem() || files.kind() == SubjectKind.TREE;
+            Origin origin = new Origin(installedBeside ? files.name() : "--with", null, standing(whole), placeless);
             for (Node node : tree.root().descendants()) {
                 Entry entry = node.entry();
                 builder.install(

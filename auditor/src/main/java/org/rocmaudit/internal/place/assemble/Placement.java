@@ -35,20 +35,15 @@ public record Placement(@Nullable String at, List<Glob> without) {
                 : path;
     }
 
-    /** A pattern without a slash is about the file name; one with a slash about the end of the path. */
     Pruned prune(TreeBuilder builder) {
         long bytes = 0;
         int files = 0;
         List<String> idle = new ArrayList<>();
         for (Glob glob : without) {
-            String pattern = glob.pattern().replaceFirst("^\\./|/$", "");
-            Glob onPath = new Glob(pattern.startsWith("/") ? pattern : "*/" + pattern);
-            Glob onName = new Glob(pattern);
+
             Set<Node> gone = new LinkedHashSet<>();
             for (Node node : builder.tree().root().descendants()) {
-                boolean matches = pattern.contains("/")
-                        ? onPath.matches(node.path()) || onPath.matches(unplaced(node.path()))
-                        : onName.matches(node.name());
+                boolean matches = glob.matchesPath(node.path()) || glob.matchesPath(unplaced(node.path()));
                 if (gone.contains(node.parent())
                         || (matches && (node.isDirectory() || node.origin().judged()))) {
                     gone.add(node);

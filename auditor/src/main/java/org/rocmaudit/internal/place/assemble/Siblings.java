@@ -16,12 +16,14 @@ import org.rocmaudit.internal.read.deb.PackageSet;
 
 /** Packages given together, which are context for one another along Depends. Those of --with always are. */
 final class Siblings {
+    private final List<Content> inputs;
     private final List<DebPackage> judged;
     private final List<DebPackage> always;
     private final IdentityHashMap<Stanza, DebPackage> byControl = new IdentityHashMap<>();
     private final PackageSet resolver;
 
-    Siblings(List<Content> inputs, List<Content> context, Function<Content, List<Stanza>> installedIn) {
+    Siblings(List<Content> inputs, List<Content> context, Function<Content.Unpackaged, List<Stanza>> installedIn) {
+        this.inputs = inputs;
         judged = packagesOf(inputs);
         always = packagesOf(context);
         List<Stanza> known = new ArrayList<>();
@@ -30,8 +32,8 @@ final class Siblings {
             known.add(deb.control());
         }
         for (Content content : judged.isEmpty() ? List.<Content>of() : context) {
-            if (content instanceof Content.Layered || content instanceof Content.Loose) {
-                known.addAll(installedIn.apply(content));
+            if (content instanceof Content.Unpackaged files) {
+                known.addAll(installedIn.apply(files));
             }
         }
         resolver = new PackageSet(known);
@@ -44,11 +46,23 @@ final class Siblings {
                 .toList();
     }
 
-    /** Whether another package has GPU code, so that this one need not. */
-    boolean accompany(DebPackage deb) {
-        return judged.size() > 1
-                && judged.stream()
-                        .anyMatch(each -> hasFile(each, facts -> !facts.code().isEmpty()));
+    /** Whether there are several inputs and one has GPU code, so that the others need not. */
+    boolean shareGpuCode() {
+        return inputs.size() > 1
+                && inputs.stream()
+                        .flatMap(input -> input.entries().stream())
+                        .anyMatch(entry ->
+                                entry.facts() != null && !entry.facts().code().isEmpty());
+    }
+
+    /** The wheels that pip would install beside this one. Two builds of one project never are. */
+    List<Content> wheelsBeside(Content.Unpackaged input) {
+        return inputs.stream()
+                .filter(other -> input.distribution().isPresent()
+                        && other instanceof Content.Unpackaged files
+                        && files.distribution().isPresent()
+                        && !files.distribution().equals(input.distribution()))
+                .toList();
     }
 
     Supply supplyFor(DebPackage deb) {

@@ -12,6 +12,7 @@ import java.util.function.LongConsumer;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Bytes;
 import org.rocmaudit.internal.io.Cursor;
+import org.rocmaudit.internal.io.DigestingStream;
 
 /** Content that is known by its digest. */
 public interface Blob {
@@ -20,6 +21,32 @@ public interface Blob {
     /** Changes whenever a local file may have changed; empty for remote content, where the digest is all there is. */
     default Optional<String> stamp() throws IOException {
         return Optional.empty();
+    }
+
+    /** False for a member of an archive: nothing shows that it is still the one whose digest was checked. */
+    default boolean isCacheable() {
+        return true;
+    }
+
+    /** The content has random access where that is possible. */
+    default <T> T read(DigestingStream.Reading<T> reading) throws IOException {
+        try (InputStream in = open()) {
+            return reading.from(Cursor.over(in));
+        }
+    }
+
+    static Blob uncached(Blob member) {
+        return new Blob() {
+            @Override
+            public InputStream open() throws IOException {
+                return member.open();
+            }
+
+            @Override
+            public boolean isCacheable() {
+                return false;
+            }
+        };
     }
 
     static Blob of(Path file, LongConsumer progress) {
@@ -42,6 +69,17 @@ public interface Blob {
                         channel.close();
                     }
                 };
+            }
+
+            @Override
+            public <T> T read(DigestingStream.Reading<T> reading) throws IOException {
+                if (Files.exists(file) && !Files.isRegularFile(file)) {
+                    throw new BadInputException("not a regular file");
+                }
+                try (FileChannel channel = FileChannel.open(file)) {
+                    Bytes whole = Bytes.of(channel, progress);
+                    return reading.from(Cursor.over(length < 0 ? whole : whole.part(offset, length)));
+                }
             }
 
             @Override

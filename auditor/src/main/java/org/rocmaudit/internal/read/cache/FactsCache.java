@@ -51,7 +51,7 @@ public final class FactsCache {
 
     /** A local blob that was not verified in its present state is hashed again before cached facts stand for it. */
     public <T> T obtain(Digest digest, Blob blob, Class<T> type, Deferred<T> read) throws IOException {
-        if (directory == null) {
+        if (directory == null || !blob.isCacheable()) {
             return read.read();
         }
         Path entry = directory.resolve(name(readerVersion() + type.getName() + digest) + ".json.gz");

@@ -2,10 +2,19 @@ package org.rocmaudit.internal.read.image;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Entry;
 
-/** An image as facts: its layers, base first, its architecture and its environment. */
-public record Image(List<Layer> layers, String architecture, Map<String, String> environment) {
+/**
+ * An image as facts: its layers, base first, its architecture and its environment.
+ *
+ * @param manifestDigest null for the old format of docker save, which keeps no registry manifest
+ */
+public record Image(
+        List<Layer> layers,
+        String architecture,
+        Map<String, String> environment,
+        @Nullable String manifestDigest) {
     /** One layer's entries, whiteouts included, and how to name it in a finding. */
-    public record Layer(String description, List<Entry> entries) {}
+    public record Layer(@Nullable String description, List<Entry> entries) {}
 }

@@ -1,8 +1,6 @@
 package org.rocmaudit.internal.read.image;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,8 +10,8 @@ import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Digest;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Limit;
+import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.io.json.JsonReader;
-import org.rocmaudit.internal.read.cache.Blob;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.text.Words;
 
@@ -32,27 +30,25 @@ public final class ImageReader {
         this.choice = choice;
     }
 
-    public static Image ofDirectory(Path directory, ReadTools reader, ImageChoice choice) throws IOException {
-        return new ImageReader(
-                        new LocalStore(
-                                name -> Optional.of(directory.resolve(name.substring(1)))
-                                        .filter(Files::exists)
-                                        .map(file -> Blob.of(file, reader.progress()::advance)),
-                                reader),
-                        reader,
-                        choice)
-                .readLayout();
-    }
-
     Image readLayout() throws IOException {
         if (store.has("/index.json")) {
-            return read(
-                    parse("/index.json", store.document("/index.json"), ImageManifest.class), choice.reference(), 0);
+            return read("/index.json", store.document("/index.json"));
         }
         if (!store.has("/manifest.json")) {
             throw new BadInputException("not an image: it has neither index.json nor manifest.json");
         }
-        return readSaved(List.of(parse("/manifest.json", store.document("/manifest.json"), Saved[].class)));
+        byte[] json = store.document("/manifest.json");
+        return Names.decode(json).stripLeading().startsWith("{")
+                ? read("/manifest.json", json)
+                : readSaved(List.of(parse("/manifest.json", json, Saved[].class)));
+    }
+
+    Image read(String name, byte[] manifest) throws IOException {
+        return read(
+                parse(name, manifest, ImageManifest.class),
+                Digest.sha256(manifest).toString(),
+                choice.reference(),
+                0);
     }
 
     static <T> T parse(String name, byte[] json, Class<T> type) throws IOException {
@@ -63,11 +59,11 @@ public final class ImageReader {
         }
     }
 
-    Image read(ImageManifest manifest, String reference, int depth) throws IOException {
+    private Image read(ImageManifest manifest, String digest, String reference, int depth) throws IOException {
         if (manifest.manifests() != null) {
             reader.limits().check(Limit.NESTING, depth, "the depth of indexes in indexes");
             Descriptor chosen = choice.among(manifest.manifests(), reference, store);
-            return read(verified(chosen, true, ImageManifest.class), "", depth + 1);
+            return read(verified(chosen, true, ImageManifest.class), chosen.digest(), "", depth + 1);
         }
         if (manifest.schemaVersion() == 1) {
             throw new BadInputException("manifests of schema 1 are not supported");
@@ -86,7 +82,7 @@ public final class ImageReader {
                     diffId(config, claims.size(), manifest.layers().size()),
                     config.isFromUmoci(claims.size())));
         }
-        return readLayers(claims, config);
+        return readLayers(claims, config, digest);
     }
 
     private <T> T verified(Descriptor descriptor, boolean isManifest, Class<T> type) throws IOException {
@@ -114,7 +110,9 @@ public final class ImageReader {
         String reference = choice.reference();
         List<Saved> matching = images.stream()
                 .filter(image -> reference.isEmpty()
-                        || image.repoTags().stream().anyMatch(tag -> ("/" + tag).endsWith("/" + reference)))
+                        || image.repoTags().stream()
+                                .anyMatch(tag ->
+                                        ("/" + tag).endsWith("/" + reference) || ImageName.areSame(tag, reference)))
                 .toList();
         if (matching.size() != 1) {
             throw ImageChoice.ambiguous(
@@ -143,7 +141,7 @@ public final class ImageReader {
                     diffId(config, claims.size(), saved.layers().size()),
                     config.isFromUmoci(claims.size())));
         }
-        return readLayers(claims, config);
+        return readLayers(claims, config, null);
     }
 
     private static Optional<Digest> digestInName(String path) {
@@ -151,7 +149,7 @@ public final class ImageReader {
         return hex.matches("[0-9a-f]{64}") ? Optional.of(new Digest("sha256", hex)) : Optional.empty();
     }
 
-    private Image readLayers(List<LayerClaim> claims, ImageConfig config) throws IOException {
+    private Image readLayers(List<LayerClaim> claims, ImageConfig config, @Nullable String digest) throws IOException {
         choice.require(config.platform());
         List<LayerClaim> distinct = claims.stream().distinct().toList();
         List<ScannedLayer> scanned = reader.workers().map(distinct, LayerClaim::size, claim -> {
@@ -167,6 +165,6 @@ public final class ImageReader {
                     config.describeLayer(layers.size()),
                     scanned.get(distinct.indexOf(claim)).entries()));
         }
-        return new Image(layers, config.architecture(), config.environment());
+        return new Image(layers, config.architecture(), config.environment(), digest);
     }
 }

@@ -3,7 +3,7 @@ package org.rocmaudit.internal.read.image;
 import java.io.IOException;
 
 /** Where an image's documents and layers are, by their names in an OCI layout. */
-interface ImageStore {
+public interface ImageStore {
     byte[] document(String name) throws IOException;
 
     ScannedLayer layer(LayerClaim claim) throws IOException;

@@ -8,9 +8,9 @@ import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.read.cache.Blob;
 import org.rocmaudit.internal.read.run.ReadTools;
 
-/** An image in a directory or an uncompressed archive, whose parts can be opened in any order. */
-record LocalStore(Function<String, Optional<Blob>> parts, ReadTools reader) implements ImageStore {
-    private Blob part(String name) throws BadInputException {
+/** The files of a directory, a zip or an uncompressed tar archive, which can be opened in any order. */
+public record LocalStore(Function<String, Optional<Blob>> parts, ReadTools reader) implements ImageStore {
+    public Blob part(String name) throws BadInputException {
         return parts.apply(name).orElseThrow(() -> absent(name));
     }
 

@@ -11,7 +11,6 @@ import java.util.Map;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Digest;
 import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.io.json.JsonReader;
 import org.rocmaudit.internal.io.net.Download;
 import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.read.run.ReadTools;
@@ -42,13 +41,13 @@ public final class Registry implements ImageStore {
     public static Image pull(String name, String platform, ReadTools reader) throws IOException {
         ImageName image = ImageName.parse(name);
         Registry registry = new Registry(image, reader);
-        ImageManifest top;
+        byte[] top;
         try {
-            top = JsonReader.read(registry.manifest(image.reference()), ImageManifest.class);
+            top = registry.manifest(image.reference());
         } catch (IOException e) {
             throw Failures.within("manifest", e);
         }
-        return new ImageReader(registry, reader, new ImageChoice("", platform)).read(top, "", 0);
+        return new ImageReader(registry, reader, new ImageChoice("", platform)).read("/manifest", top);
     }
 
     private byte[] manifest(String reference) throws IOException {

@@ -19,12 +19,19 @@ record ScannedLayer(Digest digest, Digest diffId, long size, TarReader.Ending en
 
     /** A fault in the content is thrown only if the stored bytes have the expected digest; else that is the fault. */
     static ScannedLayer scan(InputStream stored, LayerClaim claim, FileScanner files) throws IOException {
+        FileScanner digested = files.checksummed();
+        return scan(stored, claim, files, (entry, content) -> ArchiveScanner.member(entry, content, digested));
+    }
+
+    static ScannedLayer scan(
+            InputStream stored, LayerClaim claim, FileScanner files, StreamedStore.MemberReader members)
+            throws IOException {
         DigestingStream outer =
                 new DigestingStream(stored, claim.algorithm(), claim.size() < 0 ? Long.MAX_VALUE : claim.size());
         Cursor source = Cursor.over(outer);
         List<Digest> uncompressed = new ArrayList<>();
         List<Entry> entries = new ArrayList<>();
-        TarReader.Visitor collect = ArchiveScanner.collectInto(entries, files.checksummed());
+        TarReader.Visitor collect = (entry, content) -> entries.add(members.read(entry, content));
         TarReader.Ending ending;
         try {
             boolean plain = Compression.of(source.peek(16)) == Compression.NONE;

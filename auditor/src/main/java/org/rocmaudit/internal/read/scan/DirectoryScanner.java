@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.FileFacts;
+import org.rocmaudit.internal.facts.Unopened;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Bytes;
 import org.rocmaudit.internal.io.Cursor;
@@ -57,17 +58,35 @@ public final class DirectoryScanner {
 
     private final FileScanner files;
     private final EntryBudget budget;
-    private final Predicate<String> excluded;
+    private final Bounds bounds;
+    private final Object device;
     private final Set<String> virtualMounts = virtualMounts();
+    private final Map<String, Path> places = new ConcurrentHashMap<>();
     private final List<Found> found = new ArrayList<>();
     private final Map<Object, String> firstPathOfInode = new HashMap<>();
 
     private record Found(Entry entry, @Nullable Path content) {}
 
-    private DirectoryScanner(FileScanner files, Predicate<String> excluded) {
+    /**
+     * Where a scan stops.
+     *
+     * @param foreign what is no part of the input
+     * @param excluded what the user left out, which is noted
+     */
+    public record Bounds(Predicate<String> foreign, Predicate<String> excluded, boolean oneFileSystem) {}
+
+    /** The entries, and where the archives and links among them are. A path's text need not lead back to its file. */
+    public record Scan(List<Entry> entries, Map<String, Path> places) {}
+
+    private DirectoryScanner(FileScanner files, Bounds bounds, Path top) throws IOException {
         this.files = files;
         this.budget = new EntryBudget(files.context().limits());
-        this.excluded = excluded;
+        this.bounds = bounds;
+        this.device = deviceOf(top);
+    }
+
+    private Object deviceOf(Path directory) throws IOException {
+        return bounds.oneFileSystem() ? Files.getAttribute(directory, "unix:dev") : "any";
     }
 
     /** The directories of a root file system that the kernel fills. */
@@ -75,10 +94,9 @@ public final class DirectoryScanner {
         return VIRTUAL_DIRECTORIES.contains(path);
     }
 
-    public static List<Entry> scan(
-            Path top, Predicate<String> excluded, FileScanner files, Workers workers, LongConsumer progress)
+    public static Scan scan(Path top, Bounds bounds, FileScanner files, Workers workers, LongConsumer progress)
             throws IOException {
-        DirectoryScanner scanner = new DirectoryScanner(files, excluded);
+        DirectoryScanner scanner = new DirectoryScanner(files, bounds, top);
         scanner.walk(top.toRealPath(), "");
         List<List<Found>> batches = new ArrayList<>();
         for (int start = 0; start < scanner.found.size(); start += BATCH) {
@@ -91,7 +109,7 @@ public final class DirectoryScanner {
             }
             return entries;
         });
-        return scanned.stream().flatMap(List::stream).toList();
+        return new Scan(scanned.stream().flatMap(List::stream).toList(), scanner.places);
     }
 
     private void walk(Path directory, String prefix) throws IOException {
@@ -104,10 +122,14 @@ public final class DirectoryScanner {
         for (Path child : children) {
             String path = prefix + "/" + Names.of(child.getFileName());
             try {
-                if (!excluded.test(path)) {
+                if (bounds.excluded().test(path)) {
+                    add(Entry.unopened(path, 0, Unopened.EXCLUDED), null);
+                } else if (!bounds.foreign().test(path)) {
                     visit(child, path);
                 }
-            } catch (FileSystemException e) {
+            } catch (BadInputException overBudget) {
+                throw overBudget;
+            } catch (IOException e) {
                 // A live system changes while it is read; what has gone is no longer part of it.
                 if (!(e instanceof NoSuchFileException)) {
                     found.add(new Found(unreadable(path, e), null));
@@ -119,12 +141,15 @@ public final class DirectoryScanner {
     private void visit(Path child, String path) throws IOException {
         BasicFileAttributes attributes =
                 Files.readAttributes(child, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-        if (attributes.isDirectory()) {
+        if (attributes.isDirectory() && !deviceOf(child).equals(device)) {
+            add(Entry.unopened(path, 0, Unopened.OTHER_FILE_SYSTEM), null);
+        } else if (attributes.isDirectory()) {
             add(Entry.of(path, EntryType.DIRECTORY), null);
             if (!virtualMounts.contains(child.toString())) {
                 walk(child, path);
             }
         } else if (attributes.isSymbolicLink()) {
+            places.put(path, child);
             add(Entry.symlink(path, Names.of(Files.readSymbolicLink(child))), null);
         } else if (!attributes.isRegularFile()) {
             add(Entry.of(path, EntryType.SPECIAL), null);
@@ -134,13 +159,7 @@ public final class DirectoryScanner {
             if (first != null) {
                 add(new Entry(path, EntryType.HARD_LINK, 0, first, null), null);
             } else {
-                boolean empty = attributes.size() == 0;
-                // An empty file need not be opened, but under some names it is a fault.
-                add(
-                        empty
-                                ? files.scan(path, Cursor.over(Bytes.of(new byte[0])))
-                                : Entry.file(path, attributes.size(), FileFacts.NONE),
-                        empty ? null : child);
+                add(Entry.file(path, attributes.size(), FileFacts.NONE), child);
             }
         }
     }
@@ -154,11 +173,24 @@ public final class DirectoryScanner {
         if (file.content() == null) {
             return file.entry();
         }
-        try (FileChannel channel =
-                FileChannel.open(file.content(), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
-            return files.scan(file.entry().path(), Cursor.over(Bytes.of(channel, progress)));
-        } catch (FileSystemException | BadInputException e) {
-            return unreadable(file.entry().path(), e);
+        String path = file.entry().path();
+        try {
+            // An empty file need not be opened, but under some names it is a fault.
+            Entry entry = file.entry().size() == 0
+                    ? files.scan(path, Cursor.over(Bytes.of(new byte[0])))
+                    : read(path, file.content(), progress);
+            if (entry.whyUnopened().isPresent()) {
+                places.put(path, file.content());
+            }
+            return entry;
+        } catch (IOException e) {
+            return unreadable(path, e);
+        }
+    }
+
+    private Entry read(String path, Path file, LongConsumer progress) throws IOException {
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
+            return files.scan(path, Cursor.over(Bytes.of(channel, progress)));
         }
     }
 

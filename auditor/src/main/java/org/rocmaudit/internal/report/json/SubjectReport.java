@@ -60,7 +60,16 @@ public record SubjectReport(
 
     /** How much of the input the report is about. */
     public record Extent(
-            int filesRead, long bytesRead, @Nullable PrunedReport pruned, List<String> entries) implements Inlined {}
+            int filesRead,
+            long bytesRead,
+            @Nullable PrunedReport pruned,
+            List<String> entries,
+            List<NotOpened> notOpened,
+            @Nullable String manifestDigest)
+            implements Inlined {}
+
+    /** A file or directory whose content was not read. */
+    public record NotOpened(String path, String why) {}
 
     /** Where a package stands in its archive. */
     public record Debian(

@@ -2,6 +2,8 @@ package org.rocmaudit.internal.report.render;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.report.json.FileReport;
@@ -48,6 +50,15 @@ public final class CheckText {
                 subject.complete() ? verdict : "incomplete",
                 counts(List.of(subject)));
         out.detail("read", whatWasRead(subject));
+        if (subject.extent().manifestDigest() != null) {
+            out.detail("manifest", subject.extent().manifestDigest());
+        }
+        subject.extent().notOpened().stream()
+                .collect(Collectors.groupingBy(
+                        SubjectReport.NotOpened::why,
+                        TreeMap::new,
+                        Collectors.mapping(SubjectReport.NotOpened::path, Collectors.toList())))
+                .forEach((why, paths) -> out.detail("not opened", Words.firstFew(paths) + " (" + why + ")"));
         if (!subject.built().isEmpty()) {
             out.detail(
                     "built",

@@ -196,14 +196,8 @@ class PackageInputTest extends CliTest {
                 .file("b.udeb", new Deb("b").bytes())
                 .file("c.ddeb", new Deb("c-dbgsym").bytes())
                 .file("log", "x");
-        assertEquals(
-                3,
-                cli.check(packages)
-                        .exits(0)
-                        .says("1 other entry not read")
-                        .report()
-                        .subjects()
-                        .size());
+        assertEquals(3, cli.check(packages).exits(0).report().subjects().size());
+
         assertEquals(
                 "libdemo1",
                 cli.check(new Tree().file("pool/d/a.deb", Deb.clean().bytes()))

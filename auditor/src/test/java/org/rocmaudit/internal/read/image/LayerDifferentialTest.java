@@ -121,7 +121,12 @@ class LayerDifferentialTest extends CliTest {
         Programs.sh(work, "umoci unpack --rootless --image " + cli.word(image) + ":latest bundle");
         TreeBuilder real = new TreeBuilder(true);
         DirectoryScanner.scan(
-                        work.resolve("bundle/rootfs"), path -> false, FuzzTargets.FILES, new Workers(1), count -> {})
+                        work.resolve("bundle/rootfs"),
+                        new DirectoryScanner.Bounds(path -> false, path -> false, false),
+                        FuzzTargets.FILES,
+                        new Workers(1),
+                        count -> {})
+                .entries()
                 .forEach(entry -> real.replace(entry, Origin.subject("real")));
         assertEquals(describe(real.tree()), describe(model.tree()));
     }

@@ -1,0 +1,90 @@
+package org.rocmaudit.internal.read.scan;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.Optional;
+import org.rocmaudit.internal.facts.Unopened;
+import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.io.Binary;
+import org.rocmaudit.internal.io.BulkStream;
+import org.rocmaudit.internal.io.Cursor;
+import org.rocmaudit.internal.io.compress.Compression;
+import org.rocmaudit.internal.read.gpu.ReadContext;
+
+/** Tells files that hold other files, without opening them. */
+public final class ArchiveFormats {
+    private static final int HEAD = 512;
+
+    /** Enough compressed data for a first block, which zstd and bzip2 decode only as a whole. */
+    private static final int FIRST_BLOCK = 160 << 10;
+
+    private static final int FIRST_BZIP2_BLOCK = 1 << 20;
+    private static final List<String> FOREIGN =
+            List.of("7z\274\257\047\034", "Rar!\032\007", "0707010", "0707020", "070707", "hsqs");
+
+    private ArchiveFormats() {}
+
+    /** A name that promises an archive counts too, so that a damaged one does not pass as plain data. */
+    static Optional<Unopened> of(String path, Cursor content, ReadContext context) throws IOException {
+        ByteBuffer head = content.peek(HEAD);
+        Compression compression = Compression.of(head);
+        return byMagic(head).isPresent() || compression == Compression.NONE
+                ? byMagic(head).or(() -> byName(path))
+                : inside(compression, content, context).or(() -> byName(path));
+    }
+
+    public static Optional<Unopened> byMagic(ByteBuffer head) {
+        if (ArReader.isPackage(head)) {
+            return Optional.of(Unopened.PACKAGE);
+        }
+        if (Binary.has(head, 0, "PK\3\4") || Binary.has(head, 0, "PK\5\6")) {
+            return Optional.of(Unopened.ZIP);
+        }
+        if (Binary.has(head, 0, "\355\253\356\333")) {
+            return Optional.of(Unopened.RPM);
+        }
+        if (head.hasRemaining() && head.get(0) != 0 && TarReader.recognises(head)) {
+            return Optional.of(Unopened.TAR);
+        }
+        for (String magic : FOREIGN) {
+            if (Binary.has(head, 0, magic)) {
+                return Optional.of(Unopened.OTHER_ARCHIVE);
+            }
+        }
+        return Optional.empty();
+    }
+
+    public static Optional<Unopened> byName(String path) {
+        return switch (path.substring(path.lastIndexOf('.') + 1)) {
+            case "deb", "ddeb", "udeb" -> Optional.of(Unopened.PACKAGE);
+            case "zip", "whl", "conda" -> Optional.of(Unopened.ZIP);
+            case "tar", "tgz", "txz", "tzst", "tbz2" -> Optional.of(Unopened.TAR);
+            case "gz", "xz", "zst", "bz2" ->
+                path.startsWith(".tar", path.lastIndexOf('.') - 4) ? Optional.of(Unopened.TAR) : Optional.empty();
+            default -> Optional.empty();
+        };
+    }
+
+    /** Most compressed files are manual pages and logs, which hold nothing to audit. */
+    private static Optional<Unopened> inside(Compression compression, Cursor content, ReadContext context)
+            throws IOException {
+        ByteBuffer start = content.peek(compression == Compression.BZIP2 ? FIRST_BZIP2_BLOCK : FIRST_BLOCK);
+        Cursor copy = Cursor.over(new ByteArrayInputStream(start.array(), start.arrayOffset(), start.limit()));
+        try (BulkStream decoded = context.decompressor().onDemand(compression, copy)) {
+            ByteBuffer head = ByteBuffer.wrap(decoded.readNBytes(HEAD)).order(ByteOrder.LITTLE_ENDIAN);
+            Unopened inner = byMagic(head).orElse(null);
+            if (inner != null) {
+                return Optional.of(inner == Unopened.TAR || !inner.canBeOpened() ? inner : Unopened.COMPRESSED);
+            }
+            return FileFormats.standsAlone(head) || Compression.of(head) != Compression.NONE
+                    ? Optional.of(Unopened.COMPRESSED)
+                    : Optional.empty();
+        } catch (BadInputException damaged) {
+            // LZMA has no magic, so other data can look like it.
+            return compression == Compression.LZMA ? Optional.empty() : Optional.of(Unopened.COMPRESSED);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package org.rocmaudit.internal.read.scan;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.rocmaudit.internal.facts.FileFacts;
+import org.rocmaudit.internal.io.Names;
+
+/** The few text files whose content is kept. */
+final class ConfigurationFormat {
+    private static final String DPKG = "/var/lib/dpkg/";
+
+    private ConfigurationFormat() {}
+
+    static boolean recognises(ByteBuffer head, String path) {
+        if (path.startsWith(DPKG)) {
+            String rest = path.substring(DPKG.length());
+            return rest.equals("status")
+                    || rest.equals("diversions")
+                    || rest.startsWith("status.d/")
+                    || (rest.startsWith("info/") && rest.endsWith(".list"));
+        }
+        return (path.startsWith("/etc/")
+                        && (path.contains("ld.so.conf") || (path.contains("/ld") && path.endsWith(".conf"))))
+                || path.endsWith("/.info/version")
+                || path.startsWith(FileFacts.SHIPPED_OVERRIDES);
+    }
+
+    static FileFacts read(FileFormat.Input file) throws IOException {
+        return FileFacts.ofText(Names.ofTextFile(file.whole("the file")));
+    }
+}

@@ -1,0 +1,40 @@
+package org.rocmaudit.internal.read.scan;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.rocmaudit.internal.facts.CodeGroup;
+import org.rocmaudit.internal.facts.FileFacts;
+import org.rocmaudit.internal.io.Binary;
+import org.rocmaudit.internal.io.Limit;
+import org.rocmaudit.internal.io.Limits;
+
+/** An ar archive of objects. */
+final class StaticLibraryFormat {
+    private StaticLibraryFormat() {}
+
+    /** What is left of a cut package must not pass as a small static library. */
+    static boolean recognises(ByteBuffer head, String path) {
+        return Binary.has(head, 0, ArReader.MAGIC)
+                && !ArReader.isPackage(head)
+                && ArchiveFormats.byName(path).isEmpty();
+    }
+
+    static FileFacts read(FileFormat.Input file) throws IOException {
+        Limits limits = file.context().limits();
+        limits.check(Limit.NESTING, file.depth() + 1L, "the depth of archives in archives");
+        List<CodeGroup> groups = new ArrayList<>();
+        ArReader.read(file.content(), limits, (name, member) -> {
+            FileFormat format = FileFormats.of("", member).orElse(null);
+            FileFacts facts = format == null
+                    ? FileFacts.NONE
+                    : format.reader().read(new FileFormat.Input("", member, file.context(), file.depth() + 1));
+            for (CodeGroup group : facts.code()) {
+                groups.add(new CodeGroup(group.packing(), name, group.entries(), group.layout()));
+            }
+            limits.check(Limit.CODE_OBJECTS, groups.size(), "the number of bundles");
+        });
+        return FileFacts.ofCode(groups);
+    }
+}

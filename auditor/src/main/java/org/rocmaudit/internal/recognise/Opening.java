@@ -1,0 +1,80 @@
+package org.rocmaudit.internal.recognise;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.EntryType;
+import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.io.Limit;
+import org.rocmaudit.internal.io.Names;
+import org.rocmaudit.internal.read.Content;
+import org.rocmaudit.internal.read.deb.ChangesFile;
+import org.rocmaudit.internal.read.run.ReadTools;
+import org.rocmaudit.internal.read.scan.FileScanner;
+
+/**
+ * The reading of one input, or of one thing within it.
+ *
+ * @param depth how many directories and archives were opened to get here
+ */
+record Opening(
+        InputName name, int depth, ReadTools tools, Wanted wanted, Path workingDirectory, InputStream standardInput) {
+    /** A step that may find that it cannot be read. */
+    @FunctionalInterface
+    interface Attempt {
+        List<Content> make() throws IOException;
+    }
+
+    List<Content> open(Source source) throws IOException {
+        tools.limits().check(Limit.NESTING, depth, "the depth of archives in archives");
+        return InputKinds.read(source, this);
+    }
+
+    /** One thing that fails does not stop the others. */
+    List<Content> orFailure(Attempt attempt) {
+        try {
+            return attempt.make();
+        } catch (IOException e) {
+            SubjectKind guess = ChangesFile.isPackageName(name.place()) ? SubjectKind.PACKAGE : SubjectKind.FILE;
+            return List.of(Content.Failed.of(name.shown(), name.kindOr(guess), e));
+        }
+    }
+
+    /** For the file or directory at this path within; the empty path is one more wrapping of the same thing. */
+    Opening member(String path) {
+        return new Opening(
+                path.isEmpty() ? name : name.member(path), depth + 1, tools, wanted, workingDirectory, standardInput);
+    }
+
+    Opening with(FileScanner scanner) {
+        return new Opening(name, depth, tools.with(scanner), wanted, workingDirectory, standardInput);
+    }
+
+    Opening asTree() {
+        InputName tree = new InputName(InputName.Prefix.TREE, name.place(), "", name.shown());
+        return new Opening(tree, depth, tools, wanted, workingDirectory, standardInput);
+    }
+
+    FileScanner files() {
+        return tools.files();
+    }
+
+    /** Whether the content decides the kind, as opposed to a prefix. */
+    boolean isGuessing() {
+        return name.prefix() == InputName.Prefix.NONE;
+    }
+
+    Path path() {
+        return Names.find(workingDirectory.resolve(name.place()));
+    }
+
+    List<Content> loose(SubjectKind kind, List<Entry> entries) throws BadInputException {
+        if (depth == 0 && entries.stream().allMatch(entry -> entry.type() == EntryType.DIRECTORY)) {
+            throw new BadInputException("the input is empty: it holds no file");
+        }
+        return List.of(new Content.Loose(name.shown(), kind, entries, depth > 0));
+    }
+}

@@ -1,0 +1,52 @@
+package org.rocmaudit.internal.recognise;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.EntryType;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.read.Content;
+import org.rocmaudit.internal.text.Words;
+
+/** A Python wheel. The archives in it stay closed. */
+final class WheelKind extends InputKind<Source.Folder> {
+    private static final Pattern METADATA = Pattern.compile("/[^/]+\\.dist-info/WHEEL");
+
+    /** Installing a wheel merges these directories into its top. */
+    private static final Pattern LIBRARY_DIRECTORY = Pattern.compile("^/[^/]+\\.data/(purelib|platlib)/");
+
+    WheelKind() {
+        super(Source.Folder.class);
+    }
+
+    @Override
+    boolean recognises(Source.Folder folder, Opening opening) {
+        return folder.form() == Source.Form.ZIP
+                && !folder.entries().isEmpty()
+                && (opening.name().place().endsWith(".whl")
+                        || folder.has(METADATA.asMatchPredicate().or(LIBRARY_DIRECTORY.asPredicate())));
+    }
+
+    @Override
+    List<Content> read(Source.Folder folder, Opening opening) {
+        String name = opening.name().shown();
+        // A file name that follows the convention says the project as surely as the metadata, and is what pip goes by.
+        String file = PosixPath.name("/" + name);
+        String project =
+                Words.fields(file, '-').size() >= 5 ? Words.fields(file, '-').get(0) : name;
+        return List.of(new Content.Wheel(
+                name,
+                project,
+                folder.entries().stream().map(WheelKind::installed).toList()));
+    }
+
+    /** pip writes a link as a file whose text is the target. */
+    private static Entry installed(Entry entry) {
+        return new Entry(
+                LIBRARY_DIRECTORY.matcher(entry.path()).replaceFirst("/"),
+                entry.type() == EntryType.SYMLINK ? EntryType.FILE : entry.type(),
+                entry.size(),
+                entry.link(),
+                entry.facts());
+    }
+}
