@@ -108,7 +108,13 @@ public final class Pipeline {
     }
 
     public Result<ClosureReport> closure(Inputs inputs) throws IOException {
-        List<Assembled> placed = place(inputs);
+        List<Assembled> all = place(inputs);
+        // The closure of a tree does not reach into the archives that lie in it.
+        boolean hasOwnTree = all.get(0).subject().name().equals(inputs.names().get(0))
+                && all.stream().allMatch(input -> input.subject().wasRead())
+                && all.get(0).subject().files().stream()
+                        .anyMatch(file -> file.entry().isAuditable());
+        List<Assembled> placed = hasOwnTree ? all.subList(0, 1) : all;
         if (placed.size() > 1
                 && placed.stream().allMatch(input -> input.subject().wasRead())) {
             throw new UsageException(

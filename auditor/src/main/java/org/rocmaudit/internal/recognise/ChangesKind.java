@@ -3,7 +3,10 @@ package org.rocmaudit.internal.recognise;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.DigestingStream;
@@ -40,6 +43,32 @@ final class ChangesKind extends InputKind<Source.Data> {
         return tools.workers().map(files, ListedFile::size, file -> read(file, changes, opening)).stream()
                 .flatMap(List::stream)
                 .toList();
+    }
+
+    /** In a folder the packages are read anyway, so a .changes file there only has to find each of its own. */
+    static List<Content> incompleteUploads(List<Entry> folder, Opening opening) {
+        List<Content> failures = new ArrayList<>();
+        for (Entry entry : folder) {
+            String text = entry.facts() == null ? null : entry.facts().text();
+            if (text != null
+                    && entry.path().endsWith(".changes")
+                    && !entry.path().endsWith("_source.changes")) {
+                failures.addAll(opening.member(entry.path()).orFailure(() -> requirePackages(text, entry, folder)));
+            }
+        }
+        return failures;
+    }
+
+    private static List<Content> requirePackages(String text, Entry changes, List<Entry> folder)
+            throws BadInputException {
+        for (ListedFile file : ChangesFile.files(text)) {
+            String path = PosixPath.join(PosixPath.parent(changes.path()), file.name());
+            if (ChangesFile.isPackageName(path)
+                    && folder.stream().noneMatch(entry -> entry.path().equals(path))) {
+                throw new BadInputException("it lists " + file.name() + ", which is not there");
+            }
+        }
+        return List.of();
     }
 
     private static List<Content> read(ListedFile file, Path changes, Opening opening) {

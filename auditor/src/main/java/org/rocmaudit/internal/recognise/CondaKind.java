@@ -22,6 +22,7 @@ final class CondaKind extends InputKind<Source.Folder> {
     boolean recognises(Source.Folder folder, Opening opening) {
         return folder.form() == Source.Form.TAR
                 ? folder.has("/info/index.json"::equals)
+                        && (opening.name().place().endsWith(".tar.bz2") || folder.has("/info/paths.json"::equals))
                 : folder.form() == Source.Form.ZIP
                         && opening.name().place().endsWith(".conda")
                         && !folder.has(CondaKind::isStray);
@@ -42,6 +43,6 @@ final class CondaKind extends InputKind<Source.Folder> {
             throw new BadInputException(
                     "a .conda package needs one pkg-*.tar.zst member, and this has " + members.size());
         }
-        return folder.members().open(members.get(0), opening.asTree());
+        return folder.members().open(members.get(0), opening.member("").asTree());
     }
 }

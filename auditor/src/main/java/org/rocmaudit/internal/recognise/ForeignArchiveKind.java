@@ -5,6 +5,7 @@ import java.util.List;
 import org.rocmaudit.internal.facts.Unopened;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.read.Content;
+import org.rocmaudit.internal.read.scan.ArchiveFormats;
 
 /** An archive that is known but not read. It is refused by name, with the way round. */
 final class ForeignArchiveKind extends InputKind<Source.Data> {
@@ -14,7 +15,9 @@ final class ForeignArchiveKind extends InputKind<Source.Data> {
 
     @Override
     boolean recognises(Source.Data source, Opening opening) throws IOException {
-        return source.is(Unopened.RPM) || source.is(Unopened.OTHER_ARCHIVE);
+        return source.is(Unopened.RPM)
+                || source.is(Unopened.OTHER_ARCHIVE)
+                || ArchiveFormats.byName(opening.name().place()).orElse(null) == Unopened.OTHER_ARCHIVE;
     }
 
     @Override
@@ -22,6 +25,6 @@ final class ForeignArchiveKind extends InputKind<Source.Data> {
         throw new BadInputException(
                 source.is(Unopened.RPM)
                         ? "RPM packages are not read; audit its files with: rpm2archive - <FILE | rocm-audit check --at / -"
-                        : Unopened.OTHER_ARCHIVE.description() + " is not read; unpack it, and audit the directory");
+                        : Unopened.OTHER_ARCHIVE.description() + "; unpack it, and audit the directory");
     }
 }

@@ -2,21 +2,20 @@ package org.rocmaudit.internal.recognise;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.FileFacts;
-import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.facts.Unopened;
+import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.image.ImageChoice;
 import org.rocmaudit.internal.read.image.ImageFolder;
-import org.rocmaudit.internal.read.scan.ArchiveFormats;
 
 /** Any other folder. Each image and archive in it becomes a subject, and so does the tree around them. */
 final class HolderKind extends InputKind<Source.Folder> {
@@ -31,20 +30,36 @@ final class HolderKind extends InputKind<Source.Folder> {
 
     @Override
     List<Content> read(Source.Folder folder, Opening opening) throws IOException {
+        if (folder.form() == Source.Form.TAR && folder.entries().isEmpty()) {
+            // A file that was overwritten with zeros looks like this.
+            throw new BadInputException("the input is empty: it holds no file");
+        }
         List<Content> held = new ArrayList<>();
         List<Entry> rest = new ArrayList<>(opening.wanted().apply(folder.entries()));
         List<Entry> included = rest.stream()
                 .filter(entry -> entry.whyUnopened().map(Unopened::isArchive).orElse(true))
                 .toList();
-        for (ImageFolder image : ImageFolder.among(included, folder.members().store())) {
-            held.add(read(image, opening));
-            rest.removeIf(entry -> !entry.isAuditable() && image.owns(entry.path()));
-        }
         boolean hasOwnCode = rest.stream().anyMatch(Entry::isAuditable);
-        Set<String> paths = rest.stream().map(Entry::path).collect(Collectors.toSet());
+        for (ImageFolder image : ImageFolder.among(included, folder.members().store())) {
+            if (image.hasDocuments() || !hasOwnCode) {
+                held.add(read(image, opening));
+                rest.removeIf(image::owns);
+            }
+        }
+        if (!hasOwnCode) {
+            held.addAll(ChangesKind.incompleteUploads(rest, opening));
+        }
+        Set<Entry> linked = new HashSet<>();
+        if (folder.form() == Source.Form.DIRECTORY) {
+            OutsideLinks links = new OutsideLinks(opening.path().toRealPath());
+            rest.stream().filter(entry -> links.isToArchive(entry, hasOwnCode)).forEach(linked::add);
+            if (!hasOwnCode) {
+                rest.replaceAll(links::noteIfToDirectory);
+            }
+        }
         Map<String, Entry> archives = new TreeMap<>();
         rest.stream()
-                .filter(entry -> isToBeOpened(entry, hasOwnCode) || isLinkToArchiveOutside(entry, folder, paths))
+                .filter(entry -> isToBeOpened(entry, hasOwnCode) || linked.contains(entry))
                 .forEach(entry -> archives.put(entry.path(), entry));
         held.addAll(open(List.copyOf(archives.values()), folder.members(), opening));
         rest.replaceAll(entry ->
@@ -77,19 +92,10 @@ final class HolderKind extends InputKind<Source.Folder> {
 
     /** An archive that cannot be read is refused, unless it is mere cargo in a tree with code of its own. */
     private static boolean isToBeOpened(Entry entry, boolean hasOwnCode) {
-        return entry.whyUnopened()
-                .filter(why -> why.canBeOpened() || (why.isArchive() && !hasOwnCode))
-                .isPresent();
-    }
-
-    /** Build tools collect their results as links. */
-    private static boolean isLinkToArchiveOutside(Entry entry, Source.Folder folder, Set<String> paths) {
-        return folder.form() == Source.Form.DIRECTORY
-                && entry.type() == EntryType.SYMLINK
-                && ArchiveFormats.byName(entry.path()).isPresent()
-                && !(entry.link() != null
-                        && !entry.link().contains("..")
-                        && paths.contains(PosixPath.clean(PosixPath.parent(entry.path()) + "/" + entry.link())));
+        return entry.type() == EntryType.FILE
+                && entry.whyUnopened()
+                        .filter(why -> why.canBeOpened() || (why.isArchive() && !hasOwnCode))
+                        .isPresent();
     }
 
     private static List<Content> open(List<Entry> archives, Members members, Opening opening) throws IOException {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.facts.Unopened;
 import org.rocmaudit.internal.read.Content;
@@ -26,6 +27,17 @@ public record InputReader(ReadTools tools, Wanted wanted, Path workingDirectory,
             Supplier<Stream<Entry>> entries = () -> contents.stream().flatMap(content -> content.entries().stream());
             if (entries.get().anyMatch(Entry::isAuditable)) {
                 return contents;
+            }
+            boolean allLeftOut = contents.stream().allMatch(Content.Loose.class::isInstance)
+                    && entries.get().findAny().isPresent()
+                    && entries.get()
+                            .allMatch(entry -> entry.type() == EntryType.DIRECTORY
+                                    || entry.whyUnopened()
+                                            .filter(why -> !why.isArchive())
+                                            .isPresent());
+            if (allLeftOut) {
+                return List.of(
+                        new Content.Failed(name, SubjectKind.TREE, null, name + ": every file in it was left out"));
             }
             List<String> closed = entries.get()
                     .filter(entry ->

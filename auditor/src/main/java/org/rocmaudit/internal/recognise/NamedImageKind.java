@@ -2,6 +2,8 @@ package org.rocmaudit.internal.recognise;
 
 import java.io.IOException;
 import java.util.List;
+import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.image.ImageChoice;
 import org.rocmaudit.internal.read.image.ImageFolder;
@@ -25,6 +27,12 @@ final class NamedImageKind extends InputKind<Source.Folder> {
         ImageFolder image = found.size() == 1 ? found.get(0) : ImageFolder.atTop(store, folder.entries());
         ImageChoice choice =
                 new ImageChoice(opening.name().reference(), opening.wanted().platform());
-        return List.of(new Content.Layered(opening.name().shown(), image.read(opening.tools(), choice)));
+        Content whole = new Content.Layered(opening.name().shown(), image.read(opening.tools(), choice));
+        List<Entry> beside = folder.entries().stream()
+                .filter(entry -> entry.facts() != null && !image.owns(entry))
+                .toList();
+        return beside.isEmpty()
+                ? List.of(whole)
+                : List.of(whole, new Content.Loose(opening.name().shown() + "/", SubjectKind.TREE, beside, true));
     }
 }

@@ -45,7 +45,7 @@ final class StreamedMembers implements Members {
         boolean part = ImageFolder.isNamedAsPart(path);
         Opening inner = opening.member(path);
         // A damaged layer is no tar archive any more, and its digest should say so.
-        if (format == Unopened.TAR || (part && format == null && !FileFormats.standsAlone(content.peek(512)))) {
+        if (format == Unopened.TAR || (part && format == null && !FileFormats.knows(path, content))) {
             readTar(
                     path,
                     content,

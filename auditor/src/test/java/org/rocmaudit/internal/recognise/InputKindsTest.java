@@ -61,6 +61,7 @@ class InputKindsTest extends CliTest {
     void holderStandsForWhatItHoldsAndForTheTreeAroundThat() {
         Tree holder = new Tree()
                 .file("out/a.deb", Deb.clean().bytes())
+                .file("out/._a.deb", "attributes")
                 .file("log.gz", Packer.GZIP.pack(new byte[] {'a'}))
                 .file("a.jar", new Tree().file("A", "text").zip());
         inEveryForm(holder).forEach(run -> assertEquals(List.of("package libdemo1"), subjects(run.exits(0))));
@@ -134,6 +135,51 @@ class InputKindsTest extends CliTest {
                 new Tree().file("a.tar", new Tree().file("b.tar", code().tar()).tar());
         inEveryForm(deep, "--limit", "nesting=2").forEach(run -> run.exits(0));
         inEveryForm(deep, "--limit", "nesting=1").forEach(run -> run.exits(1).says("nesting"));
+    }
+
+    @Test
+    void archiveThatCannotBeOpenedNeverPassesAlone() {
+        for (Tree holder : List.of(
+                new Tree().file("a.tar.lz4", "data"),
+                new Tree().file("a.rpm", new byte[600]),
+                new Tree().file("a.deb", new byte[2048]),
+                new Tree().file("a.changes", ""),
+                new Tree().file("a.changes", "Format: 1.8\nFiles:\n " + "0".repeat(32) + " 1 libs optional gone.deb\n"),
+                new Oci().layer("COPY", code()).skopeoDirectory().without("manifest.json"),
+                new Tree().file("a.run", "#!/bin/sh\n# This script was generated using Makeself 2.5.0\n"),
+                new Tree().file("0".repeat(64) + ".hsaco", ""))) {
+            inEveryForm(holder).forEach(run -> run.exits(1));
+        }
+        cli.check(code(), "--exclude", "*").exits(1).says("every file in it was left out");
+    }
+
+    @Test
+    void linksOutOfADirectoryAreFollowedToArchivesAndListedOtherwise() {
+        cli.write("out/a.deb", Deb.clean().declares("gfx942").bytes());
+        cli.check(new Tree().link("a.deb", "../out/a.deb")).exits(2);
+        cli.check(new Tree().link("result", "../out").file("README", "a"))
+                .exits(1)
+                .says("a link to a directory outside");
+        cli.check(code().link("src.tar.gz", "gone").link("lib.zip", "../out")).exits(0);
+    }
+
+    @Test
+    void whatLiesBesideAnImageIsNotTakenForPartOfIt() {
+        Oci image = new Oci().layer("COPY", code());
+        byte[] faulty = Deb.clean().declares("gfx942").bytes();
+        cli.check(image.dockerSave().file("0".repeat(64) + ".deb", faulty)).exits(2);
+        cli.check("oci:" + cli.word(image.layout().file("a.deb", faulty))).says("/a.deb", "a Debian package");
+        cli.check(code().file("0".repeat(64) + ".tar", code().tar())).exits(0);
+    }
+
+    @Test
+    void unrelatedInputDoesNotExcuseAPackageAndAnArchiveDoesNotStopAClosure() {
+        cli.check(new Deb("empty"), code(), "--expect", "gfx90a").exits(2);
+        cli.run(
+                        "closure",
+                        new Tree().file("lib/liba.so", Elf.library("liba.so")).file("a.jar", code().zip()),
+                        "lib/liba.so")
+                .exits(0);
     }
 
     @Test

@@ -7,7 +7,8 @@ public enum Unopened {
     TAR("a tar archive"),
     COMPRESSED("a compressed archive or binary"),
     RPM("an RPM package"),
-    OTHER_ARCHIVE("a 7z, RAR, cpio or SquashFS archive"),
+    OTHER_ARCHIVE("an installer, or an archive in a format that is not read"),
+    LINKED_DIRECTORY("a link to a directory outside the input"),
     EXCLUDED("left out by --exclude"),
     OTHER_FILE_SYSTEM("on another file system");
 
@@ -27,6 +28,6 @@ public enum Unopened {
     }
 
     public boolean canBeOpened() {
-        return isArchive() && this != RPM && this != OTHER_ARCHIVE;
+        return this == PACKAGE || this == ZIP || this == TAR || this == COMPRESSED;
     }
 }

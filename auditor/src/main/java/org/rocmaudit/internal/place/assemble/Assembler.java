@@ -48,13 +48,15 @@ public final class Assembler {
                 context,
                 content -> installedIn(treeOf(content, placement).tree()));
         List<Assembled> subjects = new ArrayList<>();
-        boolean accompanied = siblings.shareGpuCode();
+        boolean amongPackages = siblings.shareGpuCode(Content.Packaged.class::isInstance);
+        boolean amongOthers =
+                siblings.shareGpuCode(input -> !(input instanceof Content.Unpackaged files) || files.isOneOfSeveral());
         Stream<Content> unreadContext = context.stream().filter(Content.Failed.class::isInstance);
         for (Content input : Stream.concat(inputs.stream(), unreadContext).toList()) {
             if (input instanceof Content.Packaged packaged) {
-                subjects.add(ofPackage(packaged.deb(), siblings.supplyFor(packaged.deb()), accompanied));
+                subjects.add(ofPackage(packaged.deb(), siblings.supplyFor(packaged.deb()), amongPackages));
             } else if (input instanceof Content.Unpackaged files) {
-                subjects.add(ofFiles(files, siblings.wheelsBeside(files), accompanied && files.isOneOfSeveral()));
+                subjects.add(ofFiles(files, siblings.wheelsBeside(files), amongOthers && files.isOneOfSeveral()));
             } else {
                 subjects.add(ofFailure((Content.Failed) input));
             }

@@ -46,10 +46,11 @@ final class Siblings {
                 .toList();
     }
 
-    /** Whether there are several inputs and one has GPU code, so that the others need not. */
-    boolean shareGpuCode() {
-        return inputs.size() > 1
+    /** Whether there are several such inputs and one has GPU code, so that the others need not. */
+    boolean shareGpuCode(Predicate<Content> counts) {
+        return inputs.stream().filter(counts).count() > 1
                 && inputs.stream()
+                        .filter(counts)
                         .flatMap(input -> input.entries().stream())
                         .anyMatch(entry ->
                                 entry.facts() != null && !entry.facts().code().isEmpty());

@@ -10,10 +10,12 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.facts.Unopened;
 import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.read.run.ReadTools;
 
@@ -22,7 +24,7 @@ public final class ImageFolder implements ImageStore {
     private static final Pattern PART = Pattern.compile(
             "/(oci-layout|index\\.json|manifest\\.json|blobs/sha[0-9]+/[^/]+|(sha256:)?[0-9a-f]{64}(/layer\\.tar|\\.[a-z.]+)?)$");
     private static final Pattern SURE_SIGN =
-            Pattern.compile("/(oci-layout|blobs/sha256/[^/]+|[0-9a-f]{64}(/layer)?\\.tar)$");
+            Pattern.compile("/(oci-layout|blobs/sha256/[0-9a-f]{64}|[0-9a-f]{64}(/layer)?\\.tar)$");
     private static final String MANIFEST = "/manifest.json";
 
     private final ImageStore store;
@@ -48,13 +50,22 @@ public final class ImageFolder implements ImageStore {
     /** Every image among these entries, whole or damaged. */
     public static List<ImageFolder> among(List<Entry> entries, ImageStore store) {
         SortedSet<String> directories = new TreeSet<>();
+        Set<String> versioned = entries.stream()
+                .map(Entry::path)
+                .filter(path -> path.endsWith("/version"))
+                .collect(Collectors.toSet());
         for (Entry entry : entries) {
             String path = entry.path();
+            String parent = path.substring(0, path.lastIndexOf('/'));
             Matcher sign = SURE_SIGN.matcher(path);
             if (sign.find()) {
                 directories.add(path.substring(0, sign.start()));
             } else if (path.endsWith(MANIFEST) && isImageManifest(path, store)) {
-                directories.add(path.substring(0, path.length() - MANIFEST.length()));
+                directories.add(parent);
+            } else if (versioned.contains(parent + "/version")
+                    && PosixPath.name(path).matches("[0-9a-f]{64}")) {
+                // skopeo's layout, even without its manifest.
+                directories.add(parent);
             }
         }
         return directories.stream()
@@ -80,14 +91,22 @@ public final class ImageFolder implements ImageStore {
         return directory;
     }
 
+    /** Without one, it is known only by the names of its layers. */
+    public boolean hasDocuments() {
+        return has("/index.json") || has(MANIFEST);
+    }
+
     public Image read(ReadTools tools, ImageChoice choice) throws IOException {
         return new ImageReader(this, tools, choice).readLayout();
     }
 
     /** Once it is read: whether a file is part of the layout, as opposed to lying beside it. */
-    public boolean owns(String path) {
+    public boolean owns(Entry entry) {
+        String path = entry.path();
+        boolean couldBePart = !entry.isAuditable() && entry.whyUnopened().orElse(Unopened.TAR) == Unopened.TAR;
         return used.contains(path)
-                || (path.startsWith(directory + "/")
+                || (couldBePart
+                        && path.startsWith(directory + "/")
                         && PART.matcher(path.substring(directory.length())).matches());
     }
 

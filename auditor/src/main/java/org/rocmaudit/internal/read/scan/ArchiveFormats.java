@@ -49,6 +49,9 @@ public final class ArchiveFormats {
         if (head.hasRemaining() && head.get(0) != 0 && TarReader.recognises(head)) {
             return Optional.of(Unopened.TAR);
         }
+        if (Binary.has(head, 0, "#!") && Binary.text(head, 0, head.limit()).contains("generated using Makeself")) {
+            return Optional.of(Unopened.OTHER_ARCHIVE);
+        }
         for (String magic : FOREIGN) {
             if (Binary.has(head, 0, magic)) {
                 return Optional.of(Unopened.OTHER_ARCHIVE);
@@ -58,12 +61,20 @@ public final class ArchiveFormats {
     }
 
     public static Optional<Unopened> byName(String path) {
+        // macOS keeps the attributes of x.deb in ._x.deb.
+        if (path.startsWith("._", path.lastIndexOf('/') + 1)) {
+            return Optional.empty();
+        }
         return switch (path.substring(path.lastIndexOf('.') + 1)) {
             case "deb", "ddeb", "udeb" -> Optional.of(Unopened.PACKAGE);
             case "zip", "whl", "conda" -> Optional.of(Unopened.ZIP);
             case "tar", "tgz", "txz", "tzst", "tbz2" -> Optional.of(Unopened.TAR);
             case "gz", "xz", "zst", "bz2" ->
                 path.startsWith(".tar", path.lastIndexOf('.') - 4) ? Optional.of(Unopened.TAR) : Optional.empty();
+            case "lz4", "lz", "lzo", "br", "Z" ->
+                byName(path.substring(0, Math.max(0, path.lastIndexOf('.')))).map(any -> Unopened.OTHER_ARCHIVE);
+            case "pyz", "7z", "rar", "iso", "sif" -> Optional.of(Unopened.OTHER_ARCHIVE);
+            case "rpm" -> Optional.of(Unopened.RPM);
             default -> Optional.empty();
         };
     }

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.read.scan;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.rocmaudit.internal.facts.FileFacts;
+import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Names;
 
 /** The few text files whose content is kept. */
@@ -12,6 +13,10 @@ final class ConfigurationFormat {
     private ConfigurationFormat() {}
 
     static boolean recognises(ByteBuffer head, String path) {
+        if (path.endsWith(".changes")) {
+            return !head.hasRemaining()
+                    || Binary.text(head, 0, head.limit()).lines().anyMatch(line -> line.startsWith("Format:"));
+        }
         if (path.startsWith(DPKG)) {
             String rest = path.substring(DPKG.length());
             return rest.equals("status")

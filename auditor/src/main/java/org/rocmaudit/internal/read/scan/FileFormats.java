@@ -63,6 +63,10 @@ public final class FileFormats {
         return first(CODE, head, "").isPresent();
     }
 
+    public static boolean knows(String path, Cursor content) throws IOException {
+        return of(path, content).isPresent();
+    }
+
     static Optional<FileFormat> of(String path, Cursor content) throws IOException {
         ByteBuffer head = content.peek(HEAD);
         return first(CODE, head, path).or(() -> first(NAMED, head, path));

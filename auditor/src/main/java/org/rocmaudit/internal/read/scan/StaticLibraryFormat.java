@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.FileFacts;
+import org.rocmaudit.internal.facts.Unopened;
 import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Limit;
 import org.rocmaudit.internal.io.Limits;
@@ -25,7 +26,9 @@ final class StaticLibraryFormat {
         Limits limits = file.context().limits();
         limits.check(Limit.NESTING, file.depth() + 1L, "the depth of archives in archives");
         List<CodeGroup> groups = new ArrayList<>();
+        List<Unopened> carried = new ArrayList<>();
         ArReader.read(file.content(), limits, (name, member) -> {
+            ArchiveFormats.byMagic(member.peek(512)).ifPresent(carried::add);
             FileFormat format = FileFormats.of("", member).orElse(null);
             FileFacts facts = format == null
                     ? FileFacts.NONE
@@ -35,6 +38,8 @@ final class StaticLibraryFormat {
             }
             limits.check(Limit.CODE_OBJECTS, groups.size(), "the number of bundles");
         });
-        return FileFacts.ofCode(groups);
+        return groups.isEmpty() && !carried.isEmpty()
+                ? FileFacts.unopened(Unopened.OTHER_ARCHIVE)
+                : FileFacts.ofCode(groups);
     }
 }
