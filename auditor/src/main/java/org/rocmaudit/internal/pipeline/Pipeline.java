@@ -108,7 +108,7 @@ public final class Pipeline {
     }
 
     public Result<ClosureReport> closure(Inputs inputs) throws IOException {
-        List<Assembled> all = place(inputs);
+        List<Assembled> all = place(inputs).toList();
         // The closure of a tree does not reach into the archives that lie in it.
         boolean hasOwnTree = all.get(0).subject().name().equals(inputs.names().get(0))
                 && all.stream().allMatch(input -> input.subject().wasRead())
@@ -120,7 +120,7 @@ public final class Pipeline {
             throw new UsageException(
                     inputs.names().get(0) + " holds several packages; name one, and the rest with --with");
         }
-        List<Audit> audits = judge(placed, inputs).map(Judged::audit).toList();
+        List<Audit> audits = judge(placed.stream(), inputs).map(Judged::audit).toList();
         boolean read = audits.stream().allMatch(audit -> audit.subject().wasRead());
         return new Result<>(
                 read
@@ -138,7 +138,7 @@ public final class Pipeline {
     }
 
     /** Recognises and reads each input, and places it in a tree with its context. */
-    private List<Assembled> place(Inputs inputs) throws IOException {
+    private Stream<Assembled> place(Inputs inputs) throws IOException {
         InputReader reader = new InputReader(tools, inputs.wanted(), workingDirectory, standardInput);
         List<InputReader.Input> judged = reader.readAll(inputs.names());
         List<InputReader.Input> context = reader.readAll(inputs.context());
@@ -158,10 +158,11 @@ public final class Pipeline {
     }
 
     /** A stream, so that only one subject's verdicts need be in memory at a time. */
-    private Stream<Judged> judge(List<Assembled> placed, Inputs inputs) {
+    private Stream<Judged> judge(Stream<Assembled> subjects, Inputs inputs) {
         if (inputs.entries().isEmpty()) {
-            return placed.stream().map(input -> judge(input, List.of()));
+            return subjects.map(input -> judge(input, List.of()));
         }
+        List<Assembled> placed = subjects.toList();
         IdentityHashMap<Subject, Audit> limited = new EntryPoints(
                         inputs.entries(), requireNonNullElse(inputs.placement().at(), ""), policy)
                 .narrow(placed.stream().map(Assembled::subject).toList());

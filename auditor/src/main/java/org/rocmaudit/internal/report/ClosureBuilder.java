@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -14,6 +16,7 @@ import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoint;
+import org.rocmaudit.internal.judge.LoadFault;
 import org.rocmaudit.internal.judge.Loading;
 import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.Closure;
@@ -34,7 +37,7 @@ public final class ClosureBuilder {
     private final Loader loader;
     private final Set<Node> needed = new HashSet<>();
     private final Set<Node> passedDirectories = new HashSet<>();
-    private final Set<List<Object>> shownFaults = new HashSet<>();
+    private final Set<LoadFault> shownFaults = new HashSet<>();
     private final Set<Node> loaded = new HashSet<>();
 
     public ClosureBuilder(Audit audit) {
@@ -76,14 +79,16 @@ public final class ClosureBuilder {
                 .toList();
         Set<Node> covered = new HashSet<>();
         List<Node> tops = new ArrayList<>();
+        Map<Node, Integer> sizes = new HashMap<>();
+        own.forEach(node -> sizes.put(
+                node, loader.closureAtRunTime(node, node.path()).objects().size()));
         // Largest first, so that of libraries that load each other one remains.
         for (Node binary : own.stream()
-                .sorted(Comparator.comparingInt(node ->
-                        -loader.closureAtRunTime(node, node.path()).objects().size()))
+                .sorted(Comparator.comparingInt(node -> -sizes.getOrDefault(node, 0)))
                 .toList()) {
             if (!covered.contains(binary) || failsByItself(binary)) {
                 tops.add(binary);
-                audit.system().loading().of(binary).faults().forEach(fault -> shownFaults.add(key(fault)));
+                shownFaults.addAll(audit.system().loading().of(binary).faults());
                 loader.closureAtRunTime(binary, binary.path()).objects().forEach(object -> covered.add(object.node()));
             }
         }
@@ -91,12 +96,7 @@ public final class ClosureBuilder {
     }
 
     private boolean failsByItself(Node binary) {
-        Loading loading = audit.system().loading().of(binary);
-        return loading.faults().stream().anyMatch(fault -> !shownFaults.contains(key(fault)));
-    }
-
-    private static List<Object> key(Loading.Fault fault) {
-        return List.of(fault.need().requester().node(), fault.need().name());
+        return !shownFaults.containsAll(audit.system().loading().of(binary).faults());
     }
 
     private static Stream<String> binaryAt(EntryPoint entry) {
@@ -130,7 +130,7 @@ public final class ClosureBuilder {
                     || loader.opensAtRunTime(request.requester().elf()).contains(request.name());
             libraries.add(describe(request, opened, loading.hosted()));
         }
-        closure.objects().forEach(object -> needed.addAll(audit.system().sidecarFiles(object)));
+        closure.objects().forEach(object -> needed.addAll(audit.system().sidecarFiles(object.found())));
         closure.objects().forEach(object -> loaded.add(object.node()));
         long bytes = closure.objects().stream()
                 .mapToLong(object -> object.node().entry().size())
@@ -154,7 +154,7 @@ public final class ClosureBuilder {
             String host = hosted != null && hosted.names().contains(request.name())
                     ? hosted.host().path()
                     : null;
-            List<String> tried = request.attempts().stream()
+            List<String> tried = loader.explain(request).stream()
                     .map(attempt -> attempt.via().label() + " " + attempt.describe())
                     .toList();
             return new ClosureReport.Library(
@@ -166,12 +166,14 @@ public final class ClosureBuilder {
                     tried,
                     List.of());
         }
-        request.attempts().forEach(attempt -> need(attempt.lookup()));
+        if (request.end() != null) {
+            need(request.end().lookup());
+        }
         Attempt found = provider.found();
         if (found.via() == Via.CACHE) {
             audit.subject().tree().find("/etc/ld.so.cache").ifPresent(needed::add);
         }
-        boolean first = request.attempts().stream().anyMatch(found::equals) && request.loadsProvider();
+        boolean first = request.loadsProvider();
         String via = found.via().label()
                 + (found.via() == Via.RPATH || found.via() == Via.RUNPATH ? " " + found.element() : "");
         return new ClosureReport.Library(

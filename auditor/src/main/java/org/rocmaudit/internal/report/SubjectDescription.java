@@ -110,7 +110,7 @@ public final class SubjectDescription {
     private static SubjectReport.Libraries libraries(ClosureReview review) {
         return new SubjectReport.Libraries(
                 review.binaries().size(),
-                review.resolved().map(Need::name).distinct().sorted().toList(),
+                List.copyOf(review.resolved()),
                 List.copyOf(review.external()),
                 review.notFound().map(Need::name).distinct().sorted().toList(),
                 review.notChecked());

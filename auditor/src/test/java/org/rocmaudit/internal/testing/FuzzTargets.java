@@ -258,7 +258,8 @@ public final class FuzzTargets {
     private static boolean audit(Content content) {
         Assembled input = new Assembler(List.of(), Placement.AS_IS)
                 .assemble(List.of(content))
-                .get(0);
+                .findFirst()
+                .orElseThrow();
         Audit audit = new Audit(input.subject(), POLICY);
         SubjectReport subject = new SubjectDescription(audit)
                 .with(

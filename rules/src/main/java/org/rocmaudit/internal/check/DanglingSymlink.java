@@ -30,7 +30,7 @@ final class DanglingSymlink extends Rule {
         Set<Node> links = new LinkedHashSet<>();
         audit.closures()
                 .notFound()
-                .flatMap(need -> need.attempts().stream())
+                .flatMap(need -> audit.system().loader().explain(need).stream())
                 .filter(attempt -> attempt.lookup().brokenLink() != null)
                 .forEach(attempt -> links.addAll(attempt.lookup().links()));
         for (Node file : subject.filesWithInstalled()) {

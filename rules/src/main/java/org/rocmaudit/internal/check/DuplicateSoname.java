@@ -1,15 +1,18 @@
 package org.rocmaudit.internal.check;
 
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Loading;
 import org.rocmaudit.internal.judge.loader.Closure;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
-import org.rocmaudit.internal.judge.loader.Loader;
 
 /** Two distinct files with one SONAME that one program can reach. */
 final class DuplicateSoname extends Rule {
@@ -21,48 +24,54 @@ final class DuplicateSoname extends Rule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
+        Map<Node, List<Node>> namesakes = new HashMap<>();
         for (Loading loading : audit.closures().loadings()) {
-            Closure closure = loading.closure();
-            if (closure.root().elf().kind() != ElfKind.PROGRAM) {
+            if (loading.binary().elf().orElseThrow().kind() != ElfKind.PROGRAM) {
                 continue;
             }
+            Closure closure = audit.system().loading().closure(loading.binary());
+            Set<Node> directories = null;
             for (LoadedObject loaded : closure.dependencies()) {
-                rivals(loaded, closure, audit)
-                        .forEach(rival -> report.accept(finding(
-                                        closure.root().node(),
+                for (Node named : namesakes.computeIfAbsent(loaded.node(), library -> namesakes(library, audit))) {
+                    directories = directories == null ? onSearchPaths(closure, audit) : directories;
+                    if (directories.contains(named.parent())
+                            || audit.system()
+                                    .loader()
+                                    .isSearched(named.parent(), loaded.elf().abi())) {
+                        Node rival = audit.subject().tree().find(named.path()).orElseThrow();
+                        report.accept(finding(
+                                        loading.binary(),
                                         "loads " + loaded.node() + " and can also reach " + rival
                                                 + ", which has the same SONAME")
-                                .fix(FIX)));
+                                .fix(FIX));
+                    }
+                }
             }
         }
     }
 
-    private static List<Node> rivals(LoadedObject loaded, Closure closure, Audit audit) {
-        String soname = loaded.elf().linkage().soname();
-        List<Node> rivals = new ArrayList<>();
-        for (Node named : soname == null
-                ? List.<Node>of()
-                : audit.system().loader().librariesNamed(soname, loaded.elf().abi())) {
-            Node file = audit.subject().tree().find(named.path()).orElseThrow();
-            if (!file.isSameFile(loaded.node())
-                    && named.name().equals(soname)
-                    && isReachable(named.parent(), closure, audit)) {
-                rivals.add(file);
-            }
-        }
-        return rivals;
+    /** The files and links under this library's SONAME that lead to another file. */
+    private static List<Node> namesakes(Node library, Audit audit) {
+        ElfFacts elf = library.elf().orElseThrow();
+        String soname = elf.linkage().soname();
+        return soname == null
+                ? List.of()
+                : audit.system().loader().librariesNamed(soname, elf.abi()).stream()
+                        .filter(named -> named.name().equals(soname))
+                        .filter(named -> !audit.subject()
+                                .tree()
+                                .find(named.path())
+                                .orElseThrow()
+                                .isSameFile(library))
+                        .toList();
     }
 
-    private static boolean isReachable(Node directory, Closure closure, Audit audit) {
-        Loader loader = audit.system().loader();
-        return loader.isSearched(directory, closure.root().elf().abi())
-                || closure.objects().stream()
-                        .anyMatch(object -> object.elf().linkage().searchPath().stream()
-                                .flatMap(entry ->
-                                        loader
-                                                .expand(entry, object.node())
-                                                .flatMap(audit.subject().tree()::find)
-                                                .stream())
-                                .anyMatch(directory::equals));
+    private static Set<Node> onSearchPaths(Closure closure, Audit audit) {
+        return closure.objects().stream()
+                .flatMap(object -> object.elf().linkage().searchPath().stream()
+                        .flatMap(entry -> audit.system().loader().expand(entry, object.node()).stream()))
+                .distinct()
+                .flatMap(path -> audit.subject().tree().find(path).stream())
+                .collect(Collectors.toSet());
     }
 }

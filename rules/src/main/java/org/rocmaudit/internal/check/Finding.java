@@ -22,8 +22,12 @@ public record Finding(
         @Nullable String fix) {
 
     Finding with(String label, String text) {
+        return with(List.of(new Evidence(label, text)));
+    }
+
+    Finding with(List<Evidence> added) {
         List<Evidence> more = new ArrayList<>(evidence);
-        more.add(new Evidence(label, text));
+        more.addAll(added);
         return new Finding(rule, severity, path, message, cause, List.copyOf(more), fix);
     }
 

@@ -13,6 +13,7 @@ import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
 import org.rocmaudit.internal.judge.loader.Need;
 import org.rocmaudit.internal.judge.loader.Via;
+import org.rocmaudit.internal.text.Words;
 
 /** Explains a failed search: who asked, each place tried, where the library really is and what would reach it. */
 final class MissExplanation {
@@ -22,32 +23,40 @@ final class MissExplanation {
         LoadedObject requester = need.requester();
         Finding finding = requester.loader() == null ? bare : bare.with("loaded by", requester.chain());
         if (requester.elf().linkage().runpath() == null) {
-            for (LoadedObject at = requester.loader(); at != null; at = at.loader()) {
+            int shown = 0;
+            for (LoadedObject at = requester.loader(); at != null && shown < Words.FIRST_FEW; at = at.loader()) {
                 if (at.elf().linkage().runpath() != null) {
+                    shown++;
                     finding = finding.with("RUNPATH", "that of " + at.node() + " covers only its direct needs");
                 }
             }
         }
-        boolean cacheHadEntry = need.attempts().stream().anyMatch(attempt -> attempt.via() == Via.CACHE);
+        return remedy(withPlaces(finding, audit.system().loader().explain(need)), need, audit);
+    }
+
+    static Finding withPlaces(Finding bare, List<Attempt> tried) {
+        List<Evidence> places = new ArrayList<>();
+        boolean cacheHadEntry = tried.stream().anyMatch(attempt -> attempt.via() == Via.CACHE);
         List<String> defaults = new ArrayList<>();
-        for (Attempt attempt : need.attempts()) {
+        for (Attempt attempt : tried) {
             if (attempt.via() == Via.DEFAULTS && attempt.outcome() == Attempt.Outcome.ABSENT) {
                 defaults.add(PosixPath.parent(attempt.path()));
             } else {
-                finding = finding.with(attempt.via().label(), attempt.describe());
+                places.add(new Evidence(attempt.via().label(), attempt.describe()));
             }
         }
+        Finding finding = bare.with(places);
         if (!defaults.isEmpty()) {
             finding = (cacheHadEntry ? finding : finding.with("cache", "no entry"))
                     .with("defaults", "not in " + String.join(", ", defaults));
         }
-        return remedy(finding, need, audit);
+        return finding;
     }
 
     private static Finding remedy(Finding finding, Need need, Audit audit) {
-        if (need.endsIn(Attempt.Outcome::isFatal)) {
-            return finding.fix(
-                    "replace " + need.attempts().get(need.attempts().size() - 1).path() + " with the real library");
+        Attempt end = need.end();
+        if (end != null && end.outcome().isFatal()) {
+            return finding.fix("replace " + end.path() + " with the real library");
         }
         FileTree tree = audit.subject().tree();
         String name = PosixPath.name(need.name());

@@ -1,7 +1,8 @@
 package org.rocmaudit.internal.check;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Linkage;
@@ -10,8 +11,6 @@ import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.loader.Attempt;
-import org.rocmaudit.internal.judge.loader.Need;
-import org.rocmaudit.internal.judge.loader.Via;
 
 /** A tree that reaches its own library only by an absolute path. */
 final class RpathNotRelocatable extends Rule {
@@ -26,16 +25,18 @@ final class RpathNotRelocatable extends Rule {
         if (audit.subject().kind() != SubjectKind.TREE) {
             return;
         }
-        audit.closures().resolved().filter(need -> !need.attempts().isEmpty()).forEach(need -> {
-            Attempt found = need.attempts().get(0);
+        Map<Node, List<String>> fromOrigin = new HashMap<>();
+        audit.closures().detours().forEach(detour -> {
+            Attempt found = detour.found();
             Node owner = found.owner();
-            Node library = requireNonNull(need.provider()).node();
-            boolean byTag = found.via() == Via.RPATH || found.via() == Via.RUNPATH || found.via() == Via.PATH;
-            if (byTag
+            Node library = found.file();
+            if (found.isByAbsoluteTag()
                     && owner != null
                     && library.origin().judged()
-                    && found.element().startsWith("/")
-                    && !alsoReachedFromOrigin(need, owner, audit)) {
+                    && !reaches(
+                            fromOrigin.computeIfAbsent(owner, key -> placesFromOrigin(key, audit)),
+                            detour.name(),
+                            audit)) {
                 report.accept(finding(
                                 owner,
                                 "reaches its own libraries only through " + found.element() + "; "
@@ -47,15 +48,20 @@ final class RpathNotRelocatable extends Rule {
         });
     }
 
-    private static boolean alsoReachedFromOrigin(Need need, Node owner, Audit audit) {
+    private static List<String> placesFromOrigin(Node owner, Audit audit) {
         Linkage linkage = owner.elf().orElseThrow().linkage();
         return Stream.concat(linkage.searchPath().stream(), linkage.needed().stream())
                 .filter(entry -> entry.startsWith("$"))
                 .flatMap(entry -> audit.system().loader().expand(entry, owner).stream())
-                .anyMatch(place -> place.equals(need.name())
+                .toList();
+    }
+
+    private static boolean reaches(List<String> places, String name, Audit audit) {
+        return places.stream()
+                .anyMatch(place -> place.equals(name)
                         || audit.subject()
                                 .tree()
-                                .find(PosixPath.join(place, need.name()))
+                                .find(PosixPath.join(place, name))
                                 .isPresent());
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.ClosureReview;
 import org.rocmaudit.internal.text.Resources;
 
 /** Something that must hold. A rule reads facts only. */
@@ -45,6 +46,13 @@ public abstract class Rule {
 
     final Finding finding(String message) {
         return new Finding(id, severity, null, message, null, List.of(), null);
+    }
+
+    /** A finding about a fault of loading, which names the file of the context that has it. */
+    final Finding finding(ClosureReview.Failure failure) {
+        Finding finding = finding(failure.place(), failure.fault().describe());
+        Node file = failure.fault().file();
+        return file.origin().judged() ? finding : finding.with("through", file.path());
     }
 
     /** A finding about one file, which in an image names the layer that added it. */

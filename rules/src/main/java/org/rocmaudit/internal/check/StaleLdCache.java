@@ -1,10 +1,7 @@
 package org.rocmaudit.internal.check;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.function.Consumer;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.loader.LoadedObject;
 import org.rocmaudit.internal.judge.loader.Via;
 
 /** A library that ld.so.conf reaches and the cache does not list. */
@@ -16,11 +13,10 @@ final class StaleLdCache extends Rule {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
 
-        audit.closures().resolved().forEach(need -> {
-            LoadedObject provider = requireNonNull(need.provider());
-            if (provider.found().via() == Via.STALE_CACHE) {
+        audit.closures().detours().forEach(detour -> {
+            if (detour.found().via() == Via.STALE_CACHE) {
                 report.accept(finding(
-                                provider.node(),
+                                detour.found().file(),
                                 "is needed and reachable through ld.so.conf, but is not in ld.so.cache")
                         .fix("run ldconfig after installing it; ld.so reads only the cache"));
             }

@@ -1,9 +1,9 @@
 package org.rocmaudit.internal.check;
 
 import java.util.function.Consumer;
-import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Loading;
+import org.rocmaudit.internal.judge.ClosureReview;
+import org.rocmaudit.internal.judge.LoadFault;
 
 /** A library that is found but lacks a symbol version that its user needs. */
 final class SymbolVersionMissing extends Rule {
@@ -15,14 +15,9 @@ final class SymbolVersionMissing extends Rule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        for (Loading loading : audit.closures().loadings()) {
-            for (Loading.Fault fault : loading.faults()) {
-                if (!fault.need().isMissing()) {
-                    Node requester = fault.need().requester().node();
-                    Finding finding =
-                            finding(loading.placeOf(fault), fault.describe()).fix(FIX);
-                    report.accept(requester.origin().judged() ? finding : finding.with("through", requester.path()));
-                }
+        for (ClosureReview.Failure failure : audit.closures().failures()) {
+            if (failure.fault() instanceof LoadFault.VersionsMissing) {
+                report.accept(finding(failure).fix(FIX));
             }
         }
     }

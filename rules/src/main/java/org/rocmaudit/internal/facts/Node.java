@@ -107,6 +107,10 @@ public final class Node {
         return entry.type() == EntryType.SYMLINK;
     }
 
+    public boolean hasChild(String childName) {
+        return children.containsKey(childName);
+    }
+
     public Collection<Node> children() {
         return Collections.unmodifiableCollection(children.values());
     }

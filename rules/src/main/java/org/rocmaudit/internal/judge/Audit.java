@@ -16,6 +16,7 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.loader.Closure;
 import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.Device;
 import org.rocmaudit.internal.place.GpuEnvironment;
@@ -81,10 +82,18 @@ public final class Audit {
         Set<Node> needed = new HashSet<>();
         for (Loading loading : closures.loadings()) {
             needed.addAll(loading.unreadable());
-            system.loader().closureAtRunTime(loading.binary(), loading.binary().path()).misses().stream()
+            Closure closure = system.loader()
+                    .closureAtRunTime(loading.binary(), loading.root().path());
+            closure.misses().stream()
                     .flatMap(miss -> system.loader().unreadableFor(miss).stream())
                     .forEach(needed::add);
-            loading.closure().objects().forEach(object -> needed.addAll(system.sidecarFiles(object)));
+            Stream.concat(Stream.of(loading.root()), loading.gpu().libraries().stream())
+                    .forEach(library -> needed.addAll(system.sidecarFiles(library)));
+            loading.gpu()
+                    .optional()
+                    .forEach(library -> system.kernels(library)
+                            .ifPresent(
+                                    kernels -> needed.addAll(kernels.sidecars().files())));
         }
         return system.unreadable().stream().filter(file -> !file.origin().judged() && needed.contains(file));
     }

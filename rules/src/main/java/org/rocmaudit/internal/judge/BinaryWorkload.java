@@ -1,9 +1,7 @@
 package org.rocmaudit.internal.judge;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -14,7 +12,7 @@ import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.RuntimePart;
-import org.rocmaudit.internal.judge.loader.LoadedObject;
+import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.Need;
 import org.rocmaudit.internal.judge.runtime.GpuRuntime;
 import org.rocmaudit.internal.place.HostArchitecture;
@@ -26,7 +24,7 @@ final class BinaryWorkload {
     private final SystemView system;
     private final @Nullable Loading loading;
     private final @Nullable Kernels own;
-    private final List<LoadedObject> loaded;
+    private final List<Attempt> loaded;
     private final List<Kernels> libraries;
 
     private BinaryWorkload(Node binary, SystemView system) {
@@ -35,11 +33,8 @@ final class BinaryWorkload {
         loading = binary.elf().filter(ElfFacts::isLoadable).isPresent()
                 ? system.loading().of(binary)
                 : null;
-        own = (loading == null
-                        ? system.kernels(binary)
-                        : system.kernels(loading.closure().root()))
-                .orElse(null);
-        loaded = loading == null ? List.of() : reliedOn(loading);
+        own = (loading == null ? system.kernels(binary) : system.kernels(loading.root())).orElse(null);
+        loaded = loading == null ? List.of() : loading.gpu().libraries();
         libraries = loaded.stream()
                 .flatMap(library -> system.kernels(library).stream())
                 .toList();
@@ -47,22 +42,6 @@ final class BinaryWorkload {
 
     static Workload of(Node binary, SystemView system) {
         return new BinaryWorkload(binary, system).build();
-    }
-
-    /** rocBLAS uses hipBLASLt only where it can, so what that lacks does not limit rocBLAS. */
-    private static List<LoadedObject> reliedOn(Loading loading) {
-        List<Need> needs = loading.needs();
-        if (needs.stream().anyMatch(KernelFiles::isOptional)) {
-            needs = Need.reachedFrom(List.of(loading.closure().root()), needs, need -> !KernelFiles.isOptional(need));
-        }
-        Map<Node, LoadedObject> libraries = new LinkedHashMap<>();
-        for (Need need : needs) {
-            LoadedObject provider = need.provider();
-            if (provider != null && !provider.node().equals(loading.binary())) {
-                libraries.putIfAbsent(provider.node(), provider);
-            }
-        }
-        return List.copyOf(libraries.values());
     }
 
     private Workload build() {
@@ -78,7 +57,7 @@ final class BinaryWorkload {
         }
         if (loading != null && !loading.faults().isEmpty()) {
             List<String> failures = loading.faults().stream()
-                    .map(Loading.Fault::describe)
+                    .map(LoadFault::describe)
                     .distinct()
                     .toList();
             faults.add(
@@ -86,13 +65,13 @@ final class BinaryWorkload {
         }
         Set<String> notSupplied = new TreeSet<>(loading == null ? List.of() : loading.notSupplied());
         allKernels().forEach(kernels -> notSupplied.addAll(kernels.notSupplied()));
-        for (LoadedObject library : loaded) {
-            system.absentImages(library.node())
-                    .ifPresent(path -> notSupplied.add(library.node().name() + " (its kernel images)"));
+        for (Attempt library : loaded) {
+            system.absentImages(library.file())
+                    .ifPresent(path -> notSupplied.add(library.file().name() + " (its kernel images)"));
         }
         GpuRuntime runtime = loading == null
                 ? system.runtimes().ofSystem()
-                : system.runtimes().of(binary, loading.needs());
+                : system.runtimes().of(binary, loading.gpu().runtimes());
         if (!(source instanceof Workload.None) && !LibraryRole.isRuntimeOrCompiler(binary.name())) {
             lookForComgr(runtime, faults, notSupplied);
         }
@@ -104,7 +83,7 @@ final class BinaryWorkload {
         Node hip = runtime.hip().file();
         Need miss = hip == null || loading == null
                 ? null
-                : system.runtimes().comgrMiss(binary, loading.closure(), hip).orElse(null);
+                : system.runtimes().comgrMiss(loading.root(), hip).orElse(null);
         if (hip == null || miss == null) {
             return;
         }
@@ -154,7 +133,7 @@ final class BinaryWorkload {
         if (!wrapped.isEmpty()) {
             return new Workload.Inherited(wrapped);
         }
-        for (Node library : loaded.stream().map(LoadedObject::node).toList()) {
+        for (Node library : loaded.stream().map(Attempt::file).toList()) {
             if (KernelSource.compilesAtRunTime(library.elf().orElseThrow())
                     && !LibraryRole.isRuntimeOrCompiler(library.name())) {
                 return new Workload.RunTime(library);

@@ -139,7 +139,7 @@ public final class EntryPoints {
             for (LoadedObject object : closure.objects()) {
                 reached.add(object.node());
                 reached.addAll(object.found().lookup().links());
-                reached.addAll(system.sidecarFiles(object));
+                reached.addAll(system.sidecarFiles(object.found()));
             }
             closure.misses().forEach(miss -> system.loader().unreadableFor(miss).ifPresent(reached::add));
         }

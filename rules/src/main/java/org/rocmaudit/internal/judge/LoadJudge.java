@@ -7,14 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.rocmaudit.internal.facts.Abi;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.Closure;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
 import org.rocmaudit.internal.judge.loader.Loader;
@@ -24,17 +21,28 @@ import org.rocmaudit.internal.place.Assumptions;
 /** Decides whether a binary loads: ld.so's search, and then what may be assumed of each miss. */
 public final class LoadJudge {
     private final Loader loader;
-    private final Assumptions assumptions;
     private final Architectures architectures;
+    private final Misses misses;
+    private final Hosts hosts;
+    private final Map<Node, List<Wiring>> wirings = new HashMap<>();
     private final Map<Node, EntryPoint> entries = new LinkedHashMap<>();
     private final Map<Node, Loading> loadings = new HashMap<>();
 
+    /** One start of a binary in full, with a wiring for each object. It is not kept. */
+    record Start(Loading loading, Closure closure, List<Wiring> wirings) {}
+
     LoadJudge(Loader loader, Assumptions assumptions, Architectures architectures, List<EntryPoint> entries) {
         this.loader = loader;
-        this.assumptions = assumptions;
+        this.misses = new Misses(loader, assumptions, architectures);
         this.architectures = architectures;
         entries.forEach(
                 entry -> this.entries.merge(entry.file(), entry, (first, second) -> first.named() ? first : second));
+        hosts = new Hosts(
+                loader,
+                loader.binaries().stream()
+                        .filter(binary -> entries.isEmpty() || this.entries.containsKey(binary))
+                        .toList(),
+                this::closure);
     }
 
     /** Empty where the whole input is judged. */
@@ -57,106 +65,87 @@ public final class LoadJudge {
     }
 
     public Loading of(Node binary) {
-        return loadings.computeIfAbsent(binary, this::load);
+        Loading known = loadings.get(binary);
+        return known != null ? known : start(binary).loading();
     }
 
-    private Closure closure(Node binary) {
+    /** What it loads by itself, without a host. */
+    public Closure closure(Node binary) {
         EntryPoint entry = entries.get(binary);
-        return entry == null ? loader.closure(binary) : loader.closureWithoutDlopen(binary, entry.path());
-    }
-
-    private Loading load(Node binary) {
-        Closure closure = closure(binary);
-        ElfFacts elf = closure.root().elf();
-        if (elf.isMusl()) {
-            List<String> unchecked = List.of("the libraries of " + binary.name() + " (musl)");
-            return new Loading(closure, List.of(), List.of(), unchecked, List.of(), null, Loading.Skip.MUSL);
-        }
-        if (architectures.isCargo(elf.abi())) {
-            return new Loading(
-                    closure, List.of(), List.of(), List.of(), List.of(), null, Loading.Skip.OTHER_ARCHITECTURE);
-        }
-        List<String> lacking = closure.misses().stream()
-                .filter(this::isFault)
-                .map(Need::name)
-                .distinct()
-                .toList();
-        Closure host = lacking.isEmpty() ? null : host(closure.root(), lacking).orElse(null);
-        List<Need> needs = host == null ? closure.needs() : inside(host, closure, lacking);
-        List<Loading.Fault> faults = new ArrayList<>();
-        Set<String> notSupplied = new TreeSet<>();
-        List<Node> unreadable = new ArrayList<>();
-        for (Need need : needs) {
-            List<String> versions = need.missingVersions();
-            if (!versions.isEmpty() || (need.isMissing() && isFault(need))) {
-                faults.add(new Loading.Fault(need, versions));
-            } else if (need.isMissing() && absence(need) == Assumptions.Absence.NOT_SUPPLIED) {
-                notSupplied.add(need.name());
-                loader.unreadableFor(need).ifPresent(unreadable::add);
-            }
-        }
-        Loading.Hosted hosted =
-                host == null ? null : new Loading.Hosted(host.root().node(), lacking);
-        return new Loading(closure, needs, faults, List.copyOf(notSupplied), unreadable, hosted, null);
+        return loader.closureWithoutDlopen(binary, entry == null ? binary.path() : entry.path());
     }
 
     /** Whether a miss is an error, as opposed to a library that may come from outside the input. */
     public boolean isFault(Need miss) {
-        return absence(miss) == Assumptions.Absence.FAULT;
+        return misses.absence(miss) == Assumptions.Absence.FAULT;
     }
 
-    private Assumptions.Absence absence(Need miss) {
-        if (miss.endsIn(Attempt.Outcome::isFatal)) {
-            return Assumptions.Absence.FAULT;
-        }
-        if (loader.unreadableFor(miss).isPresent()) {
-            return Assumptions.Absence.NOT_SUPPLIED;
-        }
-        Abi abi = miss.requester().elf().abi();
-        return assumptions.ofLibrary(miss.name(), miss.requester().node(), new Assumptions.Libraries() {
-            @Override
-            public boolean hasLibc() {
-                return architectures.hasLibc(abi);
-            }
-
-            @Override
-            public boolean ships(String name) {
-                return loader.librariesNamed(name, abi).stream()
-                        .anyMatch(node -> node.origin().judged());
-            }
-        });
+    Start start(Node binary) {
+        Start start = judge(closure(binary));
+        loadings.putIfAbsent(binary, start.loading());
+        return start;
     }
 
-    /** A program that has all the names loaded, or a library that loads the plug-in along with them. */
-    private Optional<Closure> host(LoadedObject plugin, List<String> names) {
-        if (plugin.elf().kind() != ElfKind.LIBRARY || loader.isOnSearchPath(plugin.node())) {
-            return Optional.empty();
+    private Start judge(Closure own) {
+        LoadedObject root = own.root();
+        if (root.elf().isMusl()) {
+            List<String> unchecked = List.of("the libraries of " + root.node().name() + " (musl)");
+            return new Start(Loading.skipped(root.found(), Loading.Skip.MUSL, unchecked), own, List.of());
         }
-        return loader.binaries().stream()
-                .filter(binary -> entries.isEmpty() || entries.containsKey(binary))
-                .filter(binary ->
-                        binary.elf().orElseThrow().abi().equals(plugin.elf().abi()))
-                .map(this::closure)
-                .filter(closure -> names.stream().allMatch(closure::provides))
-                .filter(closure -> closure.root().elf().kind() == ElfKind.PROGRAM
-                        || closure.dependencies().stream().anyMatch(object -> object.node() == plugin.node()))
-                .findFirst();
-    }
-
-    /** The plug-in's requests as the host's libraries answer them, and what those need in turn. */
-    private static List<Need> inside(Closure host, Closure plugin, List<String> names) {
-        List<Need> needs = new ArrayList<>();
-        Set<LoadedObject> borrowed = new LinkedHashSet<>();
-        for (Need need : plugin.needs()) {
-            if (need.isMissing() && names.contains(need.name())) {
-                LoadedObject provider = host.providerOf(need.name()).orElseThrow();
-                needs.add(new Need(need.requester(), need.name(), provider, List.of()));
-                borrowed.add(provider);
-            } else {
-                needs.add(need);
+        if (architectures.isCargo(root.elf().abi())) {
+            return new Start(Loading.skipped(root.found(), Loading.Skip.OTHER_ARCHITECTURE, List.of()), own, List.of());
+        }
+        Start alone = judge(own, null);
+        Set<String> names = new LinkedHashSet<>();
+        for (LoadFault fault : alone.loading().faults()) {
+            if (fault instanceof LoadFault.LibraryMissing missing) {
+                names.add(missing.name());
             }
         }
-        needs.addAll(Need.reachedFrom(borrowed, host.needs(), any -> true));
-        return needs;
+        List<String> lacking = List.copyOf(names);
+        Closure host = lacking.isEmpty() ? null : hosts.of(own, lacking).orElse(null);
+        return host == null
+                ? alone
+                : judge(
+                        loader.closureInside(host, root.found()),
+                        new Loading.Hosted(host.root().node(), lacking));
+    }
+
+    private Start judge(Closure closure, Loading.@Nullable Hosted hosted) {
+        List<Wiring> wired = new ArrayList<>(closure.objects().size());
+        List<LoadFault> faults = new ArrayList<>(0);
+        Set<String> notSupplied = new TreeSet<>();
+        List<Node> unreadable = new ArrayList<>(0);
+        for (LoadedObject object : closure.objects()) {
+            Wiring wiring = wiring(object.node(), closure.linkedBy(object));
+            wired.add(wiring);
+            if (!wiring.faults().isEmpty() || !wiring.notSupplied().isEmpty()) {
+                faults.addAll(wiring.faults());
+                notSupplied.addAll(wiring.notSupplied());
+                unreadable.addAll(wiring.unreadable());
+            }
+        }
+        Loading loading = new Loading(
+                closure.root().found(),
+                faults,
+                GpuLinks.of(closure, wired),
+                List.copyOf(notSupplied),
+                unreadable,
+                hosted,
+                null);
+        return new Start(loading, closure, wired);
+    }
+
+    /** Nearly always, a file gets the same libraries in every process. */
+    private Wiring wiring(Node file, List<Need> needs) {
+        List<Wiring> known = wirings.computeIfAbsent(file, key -> new ArrayList<>(1));
+        for (int i = known.size() - 1; i >= 0; i--) {
+            if (known.get(i).matches(needs)) {
+                return known.get(i);
+            }
+        }
+        Wiring wiring = new Wiring(file, needs, misses);
+        known.add(wiring);
+        return wiring;
     }
 }

@@ -18,7 +18,7 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.judge.loader.LoadedObject;
+import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.Loader;
 import org.rocmaudit.internal.judge.loader.Via;
 import org.rocmaudit.internal.judge.runtime.Runtimes;
@@ -127,17 +127,13 @@ public final class SystemView {
     }
 
     /** A library looks for its kernels from the path by which it was loaded, with links unresolved. */
-    public Optional<Kernels> kernels(LoadedObject object) {
-        Node library = object.node();
+    public Optional<Kernels> kernels(Attempt found) {
+        Node library = found.file();
         boolean placeMatters =
-                KernelFiles.usesTensile(library) && (object.loader() != null || loading.isNamed(library));
-        return placeMatters && object.found().via() != Via.SUPPLIED
-                ? kernels(library, directoryOf(object))
+                KernelFiles.usesTensile(library) && (found.via() != Via.ROOT || loading.isNamed(library));
+        return placeMatters && found.via() != Via.SUPPLIED
+                ? kernels(library, tree().find(found.origin()).orElse(library.parent()))
                 : kernels(library);
-    }
-
-    private Node directoryOf(LoadedObject object) {
-        return tree().find(object.origin()).orElse(object.node().parent());
     }
 
     /** With no program to tell, that is its own directory, or else that of a link to it which has the kernels. */
@@ -167,8 +163,8 @@ public final class SystemView {
         });
     }
 
-    public List<Node> sidecarFiles(LoadedObject object) {
-        return kernels(object).map(each -> each.sidecars().files()).orElse(List.of());
+    public List<Node> sidecarFiles(Attempt found) {
+        return kernels(found).map(each -> each.sidecars().files()).orElse(List.of());
     }
 
     /** Where a library such as aotriton looks in vain for its kernel images. */

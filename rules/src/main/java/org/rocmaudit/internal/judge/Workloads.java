@@ -81,7 +81,7 @@ final class Workloads {
             if (workload.usesGpu()
                     && !workload.isRuntime()
                     && workload.place().elf().filter(ElfFacts::isLoadable).isPresent()) {
-                system.loading().of(workload.place()).closure().objects().forEach(object -> helpers.add(object.node()));
+                system.loading().closure(workload.place()).objects().forEach(object -> helpers.add(object.node()));
             }
         }
         return callers.stream()
@@ -212,10 +212,7 @@ final class Workloads {
         for (Workload workload : all) {
             if (KernelFiles.usesTensile(workload.place())
                     && workload.place().elf().filter(ElfFacts::isLoadable).isPresent()) {
-                system.loading().of(workload.place()).needs().stream()
-                        .filter(KernelFiles::isOptional)
-                        .flatMap(need -> Stream.ofNullable(need.provider()))
-                        .forEach(library -> optional.add(library.node()));
+                optional.addAll(system.loading().of(workload.place()).gpu().optional());
             }
         }
         all.forEach(workload -> workload.libraries().forEach(library -> optional.remove(library.file())));

@@ -1,6 +1,5 @@
 package org.rocmaudit.internal.place.assemble;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,27 +40,28 @@ public final class Assembler {
         this.placement = placement;
     }
 
-    /** Context that could not be read is a subject too: nothing may pass on a part of what was asked for. */
-    public List<Assembled> assemble(List<Content> inputs) {
+    /**
+     * Builds each tree only when the stream gets to it, as each holds a copy of its context. Context that could not be
+     * read is a subject too: nothing may pass on a part of what was asked for.
+     */
+    public Stream<Assembled> assemble(List<Content> inputs) {
         Siblings siblings = new Siblings(
                 inputs,
                 context,
                 content -> installedIn(treeOf(content, placement).tree()));
-        List<Assembled> subjects = new ArrayList<>();
+
         boolean amongPackages = siblings.shareGpuCode(Content.Packaged.class::isInstance);
         boolean amongOthers =
                 siblings.shareGpuCode(input -> !(input instanceof Content.Unpackaged files) || files.isOneOfSeveral());
         Stream<Content> unreadContext = context.stream().filter(Content.Failed.class::isInstance);
-        for (Content input : Stream.concat(inputs.stream(), unreadContext).toList()) {
+        return Stream.concat(inputs.stream(), unreadContext).map(input -> {
             if (input instanceof Content.Packaged packaged) {
-                subjects.add(ofPackage(packaged.deb(), siblings.supplyFor(packaged.deb()), amongPackages));
-            } else if (input instanceof Content.Unpackaged files) {
-                subjects.add(ofFiles(files, siblings.wheelsBeside(files), amongOthers && files.isOneOfSeveral()));
-            } else {
-                subjects.add(ofFailure((Content.Failed) input));
+                return ofPackage(packaged.deb(), siblings.supplyFor(packaged.deb()), amongPackages);
             }
-        }
-        return subjects;
+            return input instanceof Content.Unpackaged files
+                    ? ofFiles(files, siblings.wheelsBeside(files), amongOthers && files.isOneOfSeveral())
+                    : ofFailure((Content.Failed) input);
+        });
     }
 
     public Assembled ofPackage(DebPackage deb, Supply supply, boolean accompanied) {

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +20,8 @@ import org.rocmaudit.internal.text.Words;
 
 /** A closure as a tree, as a Graphviz graph and as a list to copy. */
 public final class ClosureText {
+    private static final int DEEPEST_INDENT = 100;
+
     private ClosureText() {}
 
     public static String tree(ClosureReport report, boolean colour) {
@@ -27,7 +32,7 @@ public final class ClosureText {
             Map<String, List<ClosureReport.Library>> children = root.libraries().stream()
                     .filter(library -> library.status() != ClosureReport.Status.REUSED)
                     .collect(Collectors.groupingBy(ClosureReport.Library::neededBy));
-            branch(root.path(), "  ", children, new HashSet<>(), out);
+            branches(root.path(), children, out);
             root.libraries().stream()
                     .filter(library -> !library.missingVersions().isEmpty())
                     .forEach(library -> out.add(
@@ -49,20 +54,25 @@ public final class ClosureText {
         return out.toString();
     }
 
-    private static void branch(
-            String parent,
-            String indent,
-            Map<String, List<ClosureReport.Library>> children,
-            Set<String> shown,
-            Lines out) {
-        for (ClosureReport.Library library : children.getOrDefault(parent, List.of())) {
+    private static void branches(String root, Map<String, List<ClosureReport.Library>> children, Lines out) {
+        Set<String> shown = new HashSet<>();
+        // A chain of libraries can be deeper than the stack.
+        Deque<Iterator<ClosureReport.Library>> open = new ArrayDeque<>();
+        open.push(children.getOrDefault(root, List.of()).iterator());
+        while (!open.isEmpty()) {
+            if (!open.element().hasNext()) {
+                open.pop();
+                continue;
+            }
+            ClosureReport.Library library = open.element().next();
+            String indent = "  ".repeat(Math.min(open.size(), DEEPEST_INDENT));
             String name = indent + library.name() + (library.atRunTime() ? " (at run time)" : "");
             String path = library.place().path();
             if (path != null && shown.add(path)) {
                 out.add(name + " => " + library.place().realPath() + "  ["
                         + library.place().via() + "]  "
                         + Words.bytes(library.place().size()));
-                branch(path, indent.length() > 200 ? indent : indent + "  ", children, shown, out);
+                open.push(children.getOrDefault(path, List.of()).iterator());
             } else if (library.status() == ClosureReport.Status.MISSING) {
                 out.add(name + " => ", Lines.Tone.BAD, "not found", "");
                 library.tried().forEach(place -> out.add(indent + "    tried " + place));

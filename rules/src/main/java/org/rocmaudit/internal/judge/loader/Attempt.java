@@ -1,8 +1,13 @@
 package org.rocmaudit.internal.judge.loader;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
 
 /**
  * One place that ld.so tries.
@@ -36,6 +41,25 @@ public record Attempt(Via via, String element, @Nullable Node owner, String path
         boolean endsSearch() {
             return this == FOUND || this == UNREADABLE || isFatal();
         }
+    }
+
+    static Optional<Attempt> endOf(List<Attempt> tried) {
+        Attempt last = tried.isEmpty() ? null : tried.get(tried.size() - 1);
+        return last != null && last.outcome.endsSearch() ? Optional.of(last) : Optional.empty();
+    }
+
+    public boolean isByAbsoluteTag() {
+        return (via == Via.RPATH || via == Via.RUNPATH || via == Via.PATH) && element.startsWith("/");
+    }
+
+    /** The file that was found. */
+    public Node file() {
+        return requireNonNull(lookup.node());
+    }
+
+    /** What $ORIGIN means to the file that was found. */
+    public String origin() {
+        return PosixPath.parent(path);
     }
 
     public String describe() {

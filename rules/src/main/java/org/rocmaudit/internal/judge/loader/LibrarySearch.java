@@ -5,134 +5,182 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Abi;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Linkage;
-import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.place.Surroundings;
 
 /** ld.so's search for one name that is not loaded yet. */
 final class LibrarySearch {
-    private static final int OSABI_GNU = 3;
+    /** An explanation goes on to later search paths, but stops listing the directories there that have nothing. */
+    private static final int MOST_ABSENT_PLACES = 200;
 
-    private final Surroundings surroundings;
-    private final Abi abi;
+    private final Candidate candidate;
     private final SystemPaths system;
-    private final LibraryCache cache;
     private final List<String> libraryPath;
-    private final Map<String, Lookup> lookups = new HashMap<>();
+    private final Predicate<String> mayExist;
+    private final Map<String, Directory> directories = new HashMap<>();
+    private final Map<String, SearchStep> libraryPathByOrigin = new HashMap<>();
+    private final boolean libraryPathMoves;
+    private final List<SearchStep> lastSteps;
+    private final List<SearchStep> lastStepsWithoutDefaults;
 
-    LibrarySearch(Surroundings surroundings, Abi abi, LibraryCache cache, List<String> libraryPath) {
-        this.surroundings = surroundings;
-        this.abi = abi;
-        this.system = SystemPaths.of(abi, surroundings.tree());
-        this.cache = cache;
+    private record Directory(String path, @Nullable Node node) {}
+
+    /** {@code supplied} gives a library of the context that is taken to be reachable by its name. */
+    LibrarySearch(
+            Candidate candidate,
+            LibraryCache cache,
+            List<String> libraryPath,
+            Function<String, Optional<Node>> supplied,
+            Predicate<String> mayExist) {
+        this.candidate = candidate;
+        this.system = SystemPaths.of(candidate.abi(), candidate.tree());
         this.libraryPath = libraryPath;
+        this.mayExist = mayExist;
+        libraryPathMoves = libraryPath.stream().anyMatch(entry -> entry.contains("ORIGIN"));
+        Function<String, Optional<String>> rebuilt = name -> cache.afterLdconfig(name, candidate.abi(), system);
+        Function<String, Optional<String>> cached =
+                cache.isStored() ? name -> cache.stored(name, candidate.abi()) : rebuilt;
+        Function<String, Optional<String>> stale = cache.isStored() ? rebuilt : name -> Optional.empty();
+        SearchStep byName = onePlace(Via.SUPPLIED, name -> supplied.apply(name).map(Node::path));
+        lastSteps = List.of(
+                onePlace(Via.CACHE, cached),
+                list(Via.DEFAULTS, system.defaults(), "/", null),
+                onePlace(Via.STALE_CACHE, stale),
+                byName);
+        lastStepsWithoutDefaults = List.of(
+                onePlace(Via.CACHE, outsideDefaults(cached)),
+                onePlace(Via.STALE_CACHE, outsideDefaults(stale)),
+                byName);
+    }
+
+    private Function<String, Optional<String>> outsideDefaults(Function<String, Optional<String>> cache) {
+        return name -> cache.apply(name).filter(path -> !system.isUnderDefault(path));
     }
 
     SystemPaths system() {
         return system;
     }
 
+    Candidate candidate() {
+        return candidate;
+    }
+
+    /** The place at which the search ends, with a library or with an error. No requester means one without tags. */
+    @Nullable
+    Attempt find(String name, @Nullable LoadedObject requester) {
+        return inOrder(name, requester, mayExist.test(name), step -> step.end(name));
+    }
+
     /** The places tried, in order. Only the last can be a success. */
-    List<Attempt> search(String name, LoadedObject requester, LoadedObject root) {
+    List<Attempt> explain(String name, @Nullable LoadedObject requester) {
         List<Attempt> tried = new ArrayList<>();
-        if (name.contains("/")) {
-            tried.add(attempt(Via.PATH, name, requester.node(), name));
-            return tried;
-        }
-        Linkage linkage = requester.elf().linkage();
-        boolean hasRunpath = linkage.runpath() != null;
-        for (LoadedObject at = hasRunpath ? null : requester; at != null; at = at.loader()) {
-            Linkage inherited = at.elf().linkage();
-            if (inherited.runpath() == null && searchList(Via.RPATH, inherited.searchPath(), at, name, tried)) {
-                return tried;
-            }
-        }
-        if (searchList(Via.LIBRARY_PATH, libraryPath, root, name, tried)
-                || (hasRunpath && searchList(Via.RUNPATH, linkage.searchPath(), requester, name, tried))) {
-            return tried;
-        }
-        Optional<String> cached = cache.isStored() ? cache.stored(name, abi) : cache.afterLdconfig(name, abi, system);
-        if (searchCache(Via.CACHE, cached, linkage, tried)
-                || (!linkage.noDefaultLibraries() && searchList(Via.DEFAULTS, system.defaults(), root, name, tried))) {
-            return tried;
-        }
-        if (cache.isStored()) {
-            searchCache(Via.STALE_CACHE, cache.afterLdconfig(name, abi, system), linkage, tried);
-        }
+        inOrder(name, requester, true, step -> {
+            List<Attempt> here = step.attempts(name, tried.size() < MOST_ABSENT_PLACES);
+            tried.addAll(here);
+            return Attempt.endOf(here).orElse(null);
+        });
         return tried;
     }
 
-    private boolean searchCache(Via via, Optional<String> candidate, Linkage requester, List<Attempt> tried) {
-        if (candidate.isEmpty() || (requester.noDefaultLibraries() && system.isUnderDefault(candidate.get()))) {
-            return false;
+    private @Nullable Attempt inOrder(
+            String name,
+            @Nullable LoadedObject requester,
+            boolean withRpaths,
+            Function<SearchStep, @Nullable Attempt> ask) {
+        Attempt end = null;
+        if (name.indexOf('/') >= 0) {
+            Attempt direct = candidate.at(Via.PATH, name, requester == null ? null : requester.node(), name);
+            end = ask.apply(new SearchStep((any, withAbsent) -> List.of(direct)));
+            return end != null ? end : ask.apply(lastSteps.get(lastSteps.size() - 1));
         }
-        Attempt attempt = attempt(via, "", null, candidate.get());
-        tried.add(attempt);
-        return attempt.outcome().endsSearch();
+        Linkage linkage = requester == null ? Linkage.NONE : requester.elf().linkage();
+        if (withRpaths && requester != null && linkage.runpath() == null) {
+            for (LoadedObject at = requester.nearestRpath(); at != null && end == null; at = at.nextRpath()) {
+                end = ask.apply(at.loadable().searchPath());
+            }
+        }
+        if (end == null && !libraryPath.isEmpty()) {
+            end = ask.apply(libraryPath(
+                    requester == null || !libraryPathMoves
+                            ? "/"
+                            : requester.root().origin()));
+        }
+        if (end == null && requester != null && linkage.runpath() != null) {
+            end = ask.apply(requester.loadable().searchPath());
+        }
+        List<SearchStep> last = linkage.noDefaultLibraries() ? lastStepsWithoutDefaults : lastSteps;
+        for (int i = 0; i < last.size() && end == null; i++) {
+            end = ask.apply(last.get(i));
+        }
+        return end;
     }
 
-    private boolean searchList(Via via, List<String> elements, LoadedObject owner, String name, List<Attempt> tried) {
-        for (String element : elements) {
+    private SearchStep libraryPath(String origin) {
+        return libraryPathByOrigin.computeIfAbsent(origin, key -> list(Via.LIBRARY_PATH, libraryPath, origin, null));
+    }
+
+    /** The step for the RUNPATH or RPATH of a file that was found at this place. */
+    SearchStep searchPathOf(Attempt found) {
+        Linkage linkage = found.file().elf().orElseThrow().linkage();
+        if (linkage.runpath() == null && linkage.rpath() == null) {
+            return SearchStep.NONE;
+        }
+        return list(
+                linkage.runpath() != null ? Via.RUNPATH : Via.RPATH,
+                linkage.searchPath(),
+                found.origin(),
+                found.file());
+    }
+
+    private SearchStep onePlace(Via via, Function<String, Optional<String>> place) {
+        return new SearchStep((name, withAbsent) -> place.apply(name)
+                .map(path -> List.of(candidate.at(via, "", null, path)))
+                .orElse(List.of()));
+    }
+
+    private SearchStep list(Via via, List<String> written, String origin, @Nullable Node owner) {
+        List<String> elements = new ArrayList<>();
+        List<Directory> places = new ArrayList<>();
+        for (String element : written) {
             // A relative entry depends on the working directory, so it proves nothing.
-            String directory = system.expand(element, owner.origin()).orElse("");
-            if (!directory.startsWith("/")) {
-                continue;
+            String path = system.expand(element, origin).orElse("");
+            if (path.startsWith("/")) {
+                Directory directory = directories.computeIfAbsent(
+                        path,
+                        key -> new Directory(
+                                key,
+                                candidate
+                                        .tree()
+                                        .find(key)
+                                        .filter(Node::isDirectory)
+                                        .orElse(null)));
+                // Thousands of files may repeat the same long list.
+                elements.add(element.equals(path) ? directory.path() : element);
+                places.add(directory);
             }
-            Attempt attempt = attempt(via, element, owner.node(), PosixPath.join(directory, name));
-            tried.add(attempt);
-            if (attempt.outcome().endsSearch()) {
-                return true;
+        }
+        return new SearchStep((name, withAbsent) -> {
+            List<Attempt> tried = new ArrayList<>(1);
+            for (int i = 0; i < places.size(); i++) {
+                Node directory = places.get(i).node();
+                if (withAbsent || (directory != null && directory.hasChild(name))) {
+                    Attempt attempt = candidate.at(
+                            via,
+                            elements.get(i),
+                            owner,
+                            PosixPath.join(places.get(i).path(), name));
+                    tried.add(attempt);
+                    if (attempt.outcome().endsSearch()
+                            || (attempt.outcome() == Attempt.Outcome.LOOP && directory != null)) {
+                        break;
+                    }
+                }
             }
-            if (attempt.outcome() == Attempt.Outcome.LOOP && lookup(directory).isDirectory()) {
-                break;
-            }
-        }
-        return false;
-    }
-
-    Attempt attempt(Via via, String element, @Nullable Node owner, String path) {
-        Lookup lookup = path.startsWith("/") ? lookup(path) : new Lookup(null, List.of(), List.of(), null, path, false);
-        return new Attempt(via, element, owner, path, lookup, judge(lookup, via));
-    }
-
-    private Lookup lookup(String path) {
-        return lookups.computeIfAbsent(path, surroundings.tree()::resolve);
-    }
-
-    private Attempt.Outcome judge(Lookup lookup, Via via) {
-        Node node = lookup.node();
-        if (node == null) {
-            if (lookup.loops()) {
-                return Attempt.Outcome.LOOP;
-            }
-            return lookup.brokenLink() == null ? Attempt.Outcome.ABSENT : Attempt.Outcome.DANGLING;
-        }
-        ElfFacts elf = node.facts().elf();
-        if (elf == null) {
-            if (node.facts().problem() != null) {
-                return Attempt.Outcome.UNREADABLE;
-            }
-            return node.facts().code().isEmpty() ? Attempt.Outcome.NOT_ELF : Attempt.Outcome.WRONG_ARCHITECTURE;
-        }
-        if (elf.abi().bits() != abi.bits()
-                || elf.abi().machine() != abi.machine()
-                || elf.abi().softFloatArm() != abi.softFloatArm()) {
-            return Attempt.Outcome.WRONG_ARCHITECTURE;
-        }
-        if (via == Via.ROOT || via == Via.INTERPRETER) {
-            return Attempt.Outcome.FOUND;
-        }
-        if (elf.abi().bigEndian() != abi.bigEndian() || (elf.osAbi() != 0 && elf.osAbi() != OSABI_GNU)) {
-            return Attempt.Outcome.WRONG_ENCODING;
-        }
-        return elf.kind() == ElfKind.LIBRARY && elf.isLoadable()
-                ? Attempt.Outcome.FOUND
-                : Attempt.Outcome.NOT_A_LIBRARY;
+            return tried;
+        });
     }
 }

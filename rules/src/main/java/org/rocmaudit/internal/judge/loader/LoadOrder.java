@@ -1,88 +1,98 @@
 package org.rocmaudit.internal.judge.loader;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Entry;
-import org.rocmaudit.internal.facts.Node;
 
 /** One simulated start of a process: breadth first, reusing what is already loaded. */
 final class LoadOrder {
-    private final LibrarySearch search;
-    private final Function<String, Optional<Node>> supplied;
+    private final Loadables loadables;
+    private final Map<String, Attempt> inHost;
     private final List<LoadedObject> objects = new ArrayList<>();
     private final List<Need> needs = new ArrayList<>();
-    private final Map<String, LoadedObject> byName = new HashMap<>();
-    private final IdentityHashMap<Entry, LoadedObject> byInode = new IdentityHashMap<>();
+    private final List<Slot> taken = new ArrayList<>();
 
-    LoadOrder(LibrarySearch search, Function<String, Optional<Node>> supplied) {
-        this.search = search;
-        this.supplied = supplied;
+    /** {@code inHost} is what the process that opens a plug-in has loaded before, by name. */
+    LoadOrder(Loadables loadables, Map<String, Attempt> inHost) {
+        this.loadables = loadables;
+        this.inHost = inHost;
     }
 
-    /** Loads a binary, then each library that {@code opened} says an object opens at run time. */
-    Closure load(String path, Function<LoadedObject, List<String>> opened) {
-        LoadedObject root = register(search.attempt(Via.ROOT, "", null, path), null);
-        String interpreter = root.elf().interpreter();
-        if (interpreter != null) {
-            settle(root, interpreter, List.of(search.attempt(Via.INTERPRETER, interpreter, null, interpreter)), true);
-        }
-        int linked = 0;
-        for (int i = 0; i < objects.size(); i++) {
-            // dlopen happens only after everything linked so far is loaded.
-            while (linked < objects.size()) {
-                LoadedObject object = objects.get(linked++);
-                object.elf().linkage().needed().forEach(name -> request(object, name, true));
-                object.elf().linkage().optional().forEach(name -> request(object, name, false));
+    /** Loads a binary and, if asked, the libraries that are known to be opened at run time. */
+    Closure load(String path, boolean withOpened) {
+        try {
+            Candidate candidate = loadables.search().candidate();
+            LoadedObject root = map(candidate.at(Via.ROOT, "", null, path), null);
+            String interpreter = root.elf().interpreter();
+            if (interpreter != null) {
+                Attempt place = candidate.at(Via.INTERPRETER, interpreter, null, interpreter);
+                settle(root, loadables.request(interpreter), place.outcome().endsSearch() ? place : null);
             }
-            LoadedObject opener = objects.get(i);
-            opened.apply(opener).forEach(name -> request(opener, name, true));
-        }
-        return new Closure(objects, needs);
-    }
-
-    private void request(LoadedObject requester, String written, boolean required) {
-        String name = search.system().expand(written, requester.origin()).orElse(written);
-        LoadedObject loaded = byName.get(name);
-        if (loaded != null) {
-            needs.add(new Need(requester, name, loaded, List.of()));
-            return;
-        }
-        List<Attempt> tried = search.search(name, requester, objects.get(0));
-        if (tried.stream().noneMatch(attempt -> attempt.outcome().endsSearch())) {
-            supplied.apply(name).ifPresent(node -> tried.add(search.attempt(Via.SUPPLIED, "", null, node.path())));
-        }
-        settle(requester, name, tried, required);
-    }
-
-    private void settle(LoadedObject requester, String name, List<Attempt> tried, boolean required) {
-        Attempt last = tried.isEmpty() ? null : tried.get(tried.size() - 1);
-        if (last != null && last.outcome() == Attempt.Outcome.FOUND) {
-            LoadedObject same = byInode.get(requireNonNull(last.lookup().node()).entry());
-            LoadedObject provider = same != null ? same : register(last, requester);
-            byName.put(name, provider);
-            needs.add(new Need(requester, name, provider, List.of(last)));
-        } else if (required) {
-            needs.add(new Need(requester, name, null, tried));
+            int linked = 0;
+            for (int i = 0; i < objects.size(); i++) {
+                // dlopen happens only after everything linked so far is loaded.
+                for (; linked < objects.size(); linked++) {
+                    LoadedObject object = objects.get(linked);
+                    int first = linked == 0 ? 0 : needs.size();
+                    request(object, object.loadable().linked());
+                    object.linkedAt(first, needs.size());
+                }
+                if (withOpened) {
+                    request(objects.get(i), objects.get(i).loadable().opened());
+                }
+            }
+            return new Closure(objects, needs);
+        } finally {
+            taken.forEach(slot -> slot.occupant = null);
         }
     }
 
-    private LoadedObject register(Attempt found, @Nullable LoadedObject loader) {
-        LoadedObject object = new LoadedObject(found, loader);
+    private void request(LoadedObject requester, List<Loadable.Request> requests) {
+        for (int i = 0; i < requests.size(); i++) {
+            Loadable.Request request = requests.get(i);
+            LoadedObject loaded = request.slot().occupant;
+            if (loaded != null) {
+                needs.add(new Need(requester, request.name(), loaded, null));
+            } else {
+                Attempt hosted = inHost.isEmpty() ? null : inHost.get(request.name());
+                settle(
+                        requester,
+                        request,
+                        hosted != null ? hosted : loadables.search().find(request.name(), requester));
+            }
+        }
+    }
+
+    private void settle(LoadedObject requester, Loadable.Request request, @Nullable Attempt end) {
+        if (end != null && end.outcome() == Attempt.Outcome.FOUND) {
+            LoadedObject provider = map(end, requester);
+            take(request.slot(), provider);
+            needs.add(new Need(requester, request.name(), provider, end));
+        } else if (request.required()) {
+            needs.add(new Need(requester, request.name(), null, end));
+        }
+    }
+
+    private LoadedObject map(Attempt found, @Nullable LoadedObject loader) {
+        Loadable loadable = loadables.at(found);
+        LoadedObject same = loadable.file().occupant;
+        if (same != null) {
+            return same;
+        }
+        LoadedObject object = new LoadedObject(found, loadable, loader);
         objects.add(object);
-        byInode.put(object.node().entry(), object);
-        byName.putIfAbsent(found.path(), object);
-        String soname = object.elf().linkage().soname();
-        if (soname != null) {
-            byName.putIfAbsent(soname, object);
+        take(loadable.file(), object);
+        for (int i = 0; i < loadable.names().size(); i++) {
+            take(loadable.names().get(i), object);
         }
         return object;
+    }
+
+    private void take(Slot slot, LoadedObject object) {
+        if (slot.occupant == null) {
+            slot.occupant = object;
+            taken.add(slot);
+        }
     }
 }

@@ -2,8 +2,9 @@ package org.rocmaudit.internal.judge.loader;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.Node;
@@ -11,16 +12,24 @@ import org.rocmaudit.internal.facts.PosixPath;
 
 /** One object in a process. Compared by identity, as its loader chain can be long. */
 public final class LoadedObject {
+    private static final int STEPS_SHOWN = 12;
+
     private final Node node;
     private final ElfFacts elf;
     private final Attempt found;
+    private final Loadable loadable;
     private final @Nullable LoadedObject loader;
+    private final @Nullable LoadedObject nextRpath;
+    private int firstNeed;
+    private int endOfNeeds;
 
-    LoadedObject(Attempt found, @Nullable LoadedObject loader) {
-        this.node = requireNonNull(found.lookup().node());
-        this.elf = node.elf().orElseThrow();
+    LoadedObject(Attempt found, Loadable loadable, @Nullable LoadedObject loader) {
+        this.node = found.file();
+        this.elf = requireNonNull(node.facts().elf());
         this.found = found;
+        this.loadable = loadable;
         this.loader = loader;
+        this.nextRpath = loader == null ? null : loader.nearestRpath();
     }
 
     public Node node() {
@@ -41,20 +50,60 @@ public final class LoadedObject {
         return loader;
     }
 
+    public LoadedObject root() {
+        LoadedObject root = this;
+        while (root.loader != null) {
+            root = root.loader;
+        }
+        return root;
+    }
+
     public String origin() {
-        return PosixPath.parent(found.path());
+        return found.origin();
+    }
+
+    Loadable loadable() {
+        return loadable;
+    }
+
+    /** Itself or the closest of its loaders whose RPATH counts. */
+    @Nullable
+    LoadedObject nearestRpath() {
+        return elf.linkage().rpath() != null && elf.linkage().runpath() == null ? this : nextRpath;
+    }
+
+    @Nullable
+    LoadedObject nextRpath() {
+        return nextRpath;
+    }
+
+    void linkedAt(int first, int end) {
+        firstNeed = first;
+        endOfNeeds = end;
+    }
+
+    List<Need> ownAmong(List<Need> needs) {
+        return needs.subList(firstNeed, endOfNeeds);
     }
 
     /** Who loaded whom, from the root down to this object. */
     public String chain() {
-        Deque<String> steps = new ArrayDeque<>();
-        for (LoadedObject at = this; at != null; at = at.loader) {
-            steps.push(
-                    at.loader == null
-                            ? at.found.path()
-                            : PosixPath.name(at.found.path()) + " (via "
-                                    + at.found.via().label() + ")");
+        List<String> steps = new ArrayList<>();
+        int skipped = 0;
+        LoadedObject at = this;
+        for (; at.loader != null; at = at.loader) {
+            if (steps.size() < STEPS_SHOWN) {
+                steps.add(PosixPath.name(at.found.path()) + " (via "
+                        + at.found.via().label() + ")");
+            } else {
+                skipped++;
+            }
         }
+        if (skipped > 0) {
+            steps.add(skipped + " more");
+        }
+        steps.add(at.found.path());
+        Collections.reverse(steps);
         return String.join(" -> ", steps);
     }
 }

@@ -3,10 +3,12 @@ package org.rocmaudit.internal.judge.loader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.ElfFacts;
@@ -24,10 +26,11 @@ public final class Loader {
     private final Surroundings surroundings;
     private final List<String> libraryPath;
     private final LibraryCache cache;
-    private final Map<Abi, LibrarySearch> searches = new HashMap<>();
-    private final Map<Node, Closure> closures = new HashMap<>();
+    private final Map<Abi, Loadables> byArchitecture = new HashMap<>();
+    private final Set<String> libraryNames = new HashSet<>();
     private final Map<String, List<Node>> librariesByName = new HashMap<>();
     private final Map<String, Node> unreadableByName = new HashMap<>();
+    private final Map<Abi, Set<Node>> searchedDirectories = new HashMap<>();
     private final List<Node> binaries = new ArrayList<>();
 
     public Loader(Surroundings surroundings, Assumptions assumptions, List<String> extraLibraryPath) {
@@ -39,7 +42,11 @@ public final class Loader {
         path.removeIf(String::isEmpty);
         this.libraryPath = List.copyOf(path);
         for (Node node : surroundings.tree().root().descendants()) {
-            Node target = node.isSymlink() && node.name().contains(".so")
+            boolean namedAsLibrary = node.name().contains(".so");
+            if (namedAsLibrary) {
+                libraryNames.add(node.name());
+            }
+            Node target = node.isSymlink() && namedAsLibrary
                     ? surroundings.tree().find(node.path()).orElse(node)
                     : node;
             ElfFacts elf = target.facts().elf();
@@ -89,34 +96,48 @@ public final class Loader {
 
     /** The file that might have answered a request, had it been readable. Without its facts, no cache lists it. */
     public Optional<Node> unreadableFor(Need miss) {
-        if (miss.endsIn(Attempt.Outcome.UNREADABLE::equals)) {
-            return Optional.ofNullable(
-                    miss.attempts().get(miss.attempts().size() - 1).lookup().node());
+        Attempt end = miss.end();
+        if (end != null && end.outcome() == Attempt.Outcome.UNREADABLE) {
+            return Optional.of(end.file());
         }
         return Optional.ofNullable(unreadableByName.get(PosixPath.name(miss.name())));
     }
 
+    /** Searches again, and lists the places tried. Only a miss that is shown is worth that. */
+    public List<Attempt> explain(Need miss) {
+        LoadedObject requester = miss.requester();
+        LibrarySearch search = search(requester.elf().abi());
+        return requester.loader() == null && miss.name().equals(requester.elf().interpreter())
+                ? List.of(search.candidate().at(Via.INTERPRETER, miss.name(), null, miss.name()))
+                : search.explain(miss.name(), requester);
+    }
+
     public Closure closure(Node binary) {
-        return closures.computeIfAbsent(binary, node -> load(node, node.path(), object -> List.of()));
+        return closureWithoutDlopen(binary, binary.path());
+    }
+
+    /** What a plug-in gets when it is opened in a process that has loaded its own libraries before. */
+    public Closure closureInside(Closure host, Attempt plugin) {
+        return load(plugin.file(), plugin.path(), false, host.byName());
     }
 
     /** The closure with the known run-time libraries too. A library keeps the $ORIGIN of the path given. */
     public Closure closureAtRunTime(Node binary, String path) {
-        return load(binary, path, object -> opensAtRunTime(object.elf()));
+        return load(binary, path, true, Map.of());
     }
 
     public Closure closureWithoutDlopen(Node binary, String path) {
-        return load(binary, path, object -> List.of());
+        return load(binary, path, false, Map.of());
     }
 
     public List<String> opensAtRunTime(ElfFacts elf) {
         return RunTimeLibraries.openedBy(elf, librariesByName.keySet());
     }
 
-    private Closure load(Node binary, String path, Function<LoadedObject, List<String>> opened) {
+    private Closure load(Node binary, String path, boolean withOpened, Map<String, Attempt> inHost) {
         Abi abi = binary.elf().orElseThrow().abi();
         boolean program = binary.elf().orElseThrow().kind() == ElfKind.PROGRAM;
-        return new LoadOrder(search(abi), name -> supplied(name, abi)).load(program ? binary.path() : path, opened);
+        return new LoadOrder(loadables(abi), inHost).load(program ? binary.path() : path, withOpened);
     }
 
     /** Where either side has no known place, context that has the name is taken to be reachable. */
@@ -141,9 +162,14 @@ public final class Loader {
     }
 
     public boolean isSearched(Node directory, Abi abi) {
-        return Stream.of(search(abi).system().defaults(), cache.configuredDirectories(), libraryPath)
-                .flatMap(List::stream)
-                .anyMatch(path -> surroundings.tree().find(path).orElse(null) == directory);
+        return searchedDirectories
+                .computeIfAbsent(
+                        abi,
+                        key -> Stream.of(search(abi).system().defaults(), cache.configuredDirectories(), libraryPath)
+                                .flatMap(List::stream)
+                                .flatMap(path -> surroundings.tree().find(path).stream())
+                                .collect(Collectors.toSet()))
+                .contains(directory);
     }
 
     /** Whether the loader of any architecture searches this directory. */
@@ -152,6 +178,19 @@ public final class Loader {
     }
 
     private LibrarySearch search(Abi abi) {
-        return searches.computeIfAbsent(abi, key -> new LibrarySearch(surroundings, abi, cache, libraryPath));
+        return loadables(abi).search();
+    }
+
+    private Loadables loadables(Abi abi) {
+        return byArchitecture.computeIfAbsent(
+                abi,
+                key -> new Loadables(
+                        new LibrarySearch(
+                                new Candidate(surroundings.tree(), abi),
+                                cache,
+                                libraryPath,
+                                name -> supplied(name, abi),
+                                name -> libraryNames.contains(name) || !name.contains(".so")),
+                        this::opensAtRunTime));
     }
 }

@@ -14,8 +14,8 @@ import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.RuntimePart;
 import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.judge.loader.Closure;
-import org.rocmaudit.internal.judge.loader.LoadedObject;
+import org.rocmaudit.internal.judge.loader.Attempt;
+import org.rocmaudit.internal.judge.loader.Link;
 import org.rocmaudit.internal.judge.loader.Loader;
 import org.rocmaudit.internal.judge.loader.Need;
 import org.rocmaudit.internal.place.Surroundings;
@@ -57,26 +57,26 @@ public final class Runtimes {
         if (ofSystem == null) {
             ofSystem = files(RuntimePart.HIP).stream()
                     .max(Comparator.comparingInt(Identification::sonameMajor).thenComparing(Node::name))
-                    .map(hip -> ofClosure(hip, loader.closure(hip).needs()))
+                    .map(hip -> ofClosure(hip, loader.closure(hip).links()))
                     .orElseGet(() -> create(null, "", null));
         }
         return ofSystem;
     }
 
     /** A binary that uses only ROCr, as OpenMP's do, is not limited by any HIP. */
-    public GpuRuntime of(Node binary, List<Need> needs) {
+    public GpuRuntime of(Node binary, List<Link> links) {
         boolean namesOne = Stream.of(RuntimePart.HIP, RuntimePart.ROCR)
                 .anyMatch(part -> LibraryRole.is(part, binary.name())
-                        || request(part, needs).isPresent());
-        return namesOne ? ofClosure(binary, needs) : ofSystem();
+                        || request(part, links).isPresent());
+        return namesOne ? ofClosure(binary, links) : ofSystem();
     }
 
-    private GpuRuntime ofClosure(Node binary, List<Need> needs) {
-        Node hip = loaded(RuntimePart.HIP, binary, needs);
-        Node rocr = loaded(RuntimePart.ROCR, binary, needs);
+    private GpuRuntime ofClosure(Node binary, List<Link> links) {
+        Node hip = loaded(RuntimePart.HIP, binary, links);
+        Node rocr = loaded(RuntimePart.ROCR, binary, links);
         String name = hip != null
                 ? ""
-                : request(RuntimePart.HIP, needs).map(Need::name).orElse("");
+                : request(RuntimePart.HIP, links).map(Link::name).orElse("");
         return known.computeIfAbsent(Arrays.asList(hip, name, rocr), key -> create(hip, name, rocr));
     }
 
@@ -99,33 +99,30 @@ public final class Runtimes {
 
     private Optional<Node> comgrOf(Node hip) {
         return Optional.ofNullable(loaded(
-                RuntimePart.COMGR, hip, loader.closureAtRunTime(hip, hip.path()).needs()));
+                RuntimePart.COMGR, hip, loader.closureAtRunTime(hip, hip.path()).links()));
     }
 
     /** The name under which HIP would look in vain for comgr, in this binary's process. */
-    public Optional<Need> comgrMiss(Node binary, Closure closure, Node hip) {
+    public Optional<Need> comgrMiss(Attempt binary, Node hip) {
         if (comgrByHip.computeIfAbsent(hip, this::comgrOf).isPresent()) {
             return Optional.empty();
         }
         // A program's RPATH may reach it where HIP's own does not.
-        return loader.closureAtRunTime(binary, closure.root().found().path()).misses().stream()
+        return loader.closureAtRunTime(binary.file(), binary.path()).misses().stream()
                 .filter(miss -> miss.requester().node().equals(hip) && LibraryRole.is(RuntimePart.COMGR, miss.name()))
                 .findFirst();
     }
 
-    private static @Nullable Node loaded(RuntimePart part, Node binary, List<Need> needs) {
+    private static @Nullable Node loaded(RuntimePart part, Node binary, List<Link> links) {
         return LibraryRole.is(part, binary.name())
                 ? binary
-                : request(part, needs)
-                        .map(Need::provider)
-                        .map(LoadedObject::node)
-                        .orElse(null);
+                : request(part, links).map(Link::file).orElse(null);
     }
 
-    private static Optional<Need> request(RuntimePart part, List<Need> needs) {
-        for (Need need : needs) {
-            if (LibraryRole.is(part, need.name())) {
-                return Optional.of(need);
+    private static Optional<Link> request(RuntimePart part, List<Link> links) {
+        for (Link link : links) {
+            if (LibraryRole.is(part, link.name())) {
+                return Optional.of(link);
             }
         }
         return Optional.empty();

@@ -1,0 +1,106 @@
+package org.rocmaudit.internal.judge;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.judge.loader.Attempt;
+import org.rocmaudit.internal.judge.loader.Link;
+import org.rocmaudit.internal.judge.loader.Need;
+import org.rocmaudit.internal.place.Assumptions;
+
+/** One file with the libraries that answer its requests, and all that follows from these alone. */
+final class Wiring {
+    private final Node file;
+    private final String[] names;
+    private final @Nullable Node[] answers;
+    private final List<LoadFault> faults = new ArrayList<>(0);
+    private final List<String> notSupplied = new ArrayList<>(0);
+    private final List<Node> unreadable = new ArrayList<>(0);
+    private final List<Link> runtimes = new ArrayList<>(0);
+    private final boolean concernsGpu;
+    private boolean hasOptionalLibrary;
+
+    Wiring(Node file, List<Need> needs, Misses misses) {
+        this.file = file;
+        names = new String[needs.size()];
+        answers = new Node[needs.size()];
+        concernsGpu = GpuLinks.concernsGpu(file);
+        for (int i = 0; i < needs.size(); i++) {
+            Need need = needs.get(i);
+            names[i] = need.name();
+            answers[i] = answer(need);
+            judge(need, misses);
+            hasOptionalLibrary |= concernsGpu && KernelFiles.isOptional(need);
+            if (GpuLinks.isRuntime(need.name())) {
+                runtimes.add(need.link());
+            }
+        }
+    }
+
+    /** The library, or else the file that stopped the search. */
+    private static @Nullable Node answer(Need need) {
+        Attempt end = need.end();
+        return need.isMissing() && end != null ? end.file() : need.file();
+    }
+
+    private void judge(Need need, Misses misses) {
+        Node library = need.file();
+        if (library != null) {
+            List<String> versions = need.missingVersions();
+            if (!versions.isEmpty()) {
+                faults.add(new LoadFault.VersionsMissing(file, library, versions));
+            }
+            return;
+        }
+        Assumptions.Absence absence = misses.absence(need);
+        if (absence == Assumptions.Absence.FAULT) {
+            faults.add(new LoadFault.LibraryMissing(file, need.name()));
+        } else if (absence == Assumptions.Absence.NOT_SUPPLIED) {
+            notSupplied.add(need.name());
+            misses.unreadableFor(need).ifPresent(unreadable::add);
+        }
+    }
+
+    boolean matches(List<Need> needs) {
+        if (needs.size() != names.length) {
+            return false;
+        }
+        for (int i = 0; i < names.length; i++) {
+            if (answers[i] != answer(needs.get(i))
+                    || !names[i].equals(needs.get(i).name())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    Node file() {
+        return file;
+    }
+
+    List<LoadFault> faults() {
+        return faults;
+    }
+
+    List<String> notSupplied() {
+        return notSupplied;
+    }
+
+    List<Node> unreadable() {
+        return unreadable;
+    }
+
+    /** Its requests for HIP, ROCr and their like. */
+    List<Link> runtimes() {
+        return runtimes;
+    }
+
+    boolean concernsGpu() {
+        return concernsGpu;
+    }
+
+    boolean hasOptionalLibrary() {
+        return hasOptionalLibrary;
+    }
+}
