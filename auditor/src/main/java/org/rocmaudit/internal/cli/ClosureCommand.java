@@ -17,8 +17,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "closure",
         header = "What does this binary load, from where, and how large is that?",
-        description =
-                "Follows ld.so's search without running anything. Exits with 2 if a needed library or symbol version is not found.",
+        description = "Follows ld.so's search without running anything. Exits with 2 if a binary would not load.",
         footer = {
             "  rocm-audit closure rootfs:/ /usr/bin/rocminfo",
             "  rocm-audit closure --list /opt/rocm lib/libamdhip64.so | tar -C /opt/rocm -cf hip.tar -T -",
@@ -69,6 +68,6 @@ final class ClosureCommand extends Subcommand {
                     case JSON -> JsonWriter.pretty(report);
                     case DOT, GRAPHVIZ -> ClosureText.graphviz(report);
                 });
-        return Exit.of(unread, report.hasMiss());
+        return Exit.of(unread, report.fails());
     }
 }

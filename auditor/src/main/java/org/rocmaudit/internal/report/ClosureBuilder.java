@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoint;
 import org.rocmaudit.internal.judge.LoadFault;
@@ -118,7 +119,8 @@ public final class ClosureBuilder {
                     false,
                     List.of(),
                     0,
-                    binary.entry().size());
+                    binary.entry().size(),
+                    ClosureReport.Faults.NONE);
         }
         Closure closure = loader.closureAtRunTime(binary, path);
         Set<Node> linked = loader.closureWithoutDlopen(binary, path).objects().stream()
@@ -141,7 +143,29 @@ public final class ClosureBuilder {
                 true,
                 libraries,
                 closure.dependencies().size(),
-                bytes);
+                bytes,
+                faults(loading));
+    }
+
+    private static ClosureReport.Faults faults(Loading loading) {
+        List<ClosureReport.UndefinedSymbol> symbols = new ArrayList<>();
+        List<String> unloadable = new ArrayList<>();
+        for (LoadFault fault : loading.faults()) {
+            if (fault instanceof LoadFault.SymbolsUndefined undefined) {
+                Node library = undefined.library();
+                for (Symbols.Reference symbol : undefined.symbols()) {
+                    Symbols.Version version = symbol.version();
+                    symbols.add(new ClosureReport.UndefinedSymbol(
+                            symbol.name(),
+                            version == null ? null : version.name(),
+                            fault.file().path(),
+                            library == null ? null : library.path()));
+                }
+            } else if (!(fault instanceof LoadFault.LibraryMissing || fault instanceof LoadFault.VersionsMissing)) {
+                unloadable.add(fault.describe());
+            }
+        }
+        return new ClosureReport.Faults(symbols, unloadable);
     }
 
     private ClosureReport.Library describe(Need request, boolean opened, Loading.@Nullable Hosted hosted) {

@@ -30,7 +30,7 @@ final class RuleCases {
         }
     }
 
-    private static Case of(String findings, Object hit, Object nearMiss) {
+    static Case of(String findings, Object hit, Object nearMiss) {
         return new Case(
                 findings.substring(0, findings.indexOf(' ')),
                 findings.lines().toList(),
@@ -43,7 +43,7 @@ final class RuleCases {
     }
 
     static List<Case> all() {
-        return Stream.of(targets(), fields(), code(), closures(), systems(), runtimes())
+        return Stream.of(targets(), fields(), code(), closures(), LoadingCases.all(), systems(), runtimes())
                 .flatMap(List::stream)
                 .toList();
     }

@@ -33,6 +33,11 @@ public record ElfFacts(
         return dynamic != null && (kind == ElfKind.PROGRAM || kind == ElfKind.LIBRARY);
     }
 
+    /** Whether its OS ABI is System V's or GNU's. */
+    public boolean isForLinux() {
+        return osAbi == 0 || osAbi == 3;
+    }
+
     public boolean isMusl() {
         return (interpreter != null && interpreter.contains("ld-musl-"))
                 || linkage().needed().stream()

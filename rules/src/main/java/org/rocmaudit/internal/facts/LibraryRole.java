@@ -28,6 +28,10 @@ public enum LibraryRole {
         return KNOWN.getOrDefault(key(stem), Set.of()).contains(this) || (this == SYSTEM && isInterpreter(stem));
     }
 
+    public static boolean isKnown(String libraryName) {
+        return KNOWN.containsKey(key(stem(libraryName))) || SYSTEM.includes(libraryName);
+    }
+
     public boolean isRocm() {
         return this == RUNTIME || this == COMPILER || this == COMPUTE;
     }

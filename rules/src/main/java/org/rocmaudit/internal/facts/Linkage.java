@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.text.Words;
 
 /**
- * What the dynamic segment tells ld.so.
+ * What the program headers and the dynamic segment tell ld.so.
  *
  * @param needed DT_NEEDED and DT_FILTER names, in file order
  * @param optional DT_AUXILIARY names
@@ -20,8 +20,11 @@ public record Linkage(
         @Nullable String runpath,
         boolean noDefaultLibraries,
         Map<String, List<String>> versionsNeeded,
-        List<String> versionsDefined) {
-    public static final Linkage NONE = new Linkage(null, List.of(), List.of(), null, null, false, Map.of(), List.of());
+        List<String> versionsDefined,
+        Symbols symbols,
+        Mapping mapping) {
+    public static final Linkage NONE = new Linkage(
+            null, List.of(), List.of(), null, null, false, Map.of(), List.of(), Symbols.NONE, Mapping.SOUND);
 
     /** The search path that ld.so honours: it drops DT_RPATH when DT_RUNPATH is present. */
     public List<String> searchPath() {

@@ -1,7 +1,9 @@
 package org.rocmaudit.internal.judge;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.text.Words;
 
 /** One reason why a process does not start. Processes that share the cause share the instance. */
@@ -16,6 +18,26 @@ public sealed interface LoadFault {
         @Override
         public String describe() {
             return name + " not found";
+        }
+    }
+
+    /** No file in the process defines these symbols. The library is the one that should, where that is known. */
+    record SymbolsUndefined(
+            Node file,
+            List<Symbols.Reference> symbols,
+            @Nullable Node library) implements LoadFault {
+        @Override
+        public String describe() {
+            return "needs " + Words.firstFew(symbols) + ", which "
+                    + (library == null ? "no loaded library defines" : library + " lacks");
+        }
+    }
+
+    /** The kernel or ld.so refuses the file, or crashes on it. */
+    record Unloadable(Node file, String defect) implements LoadFault {
+        @Override
+        public String describe() {
+            return file.name() + " cannot be loaded: " + defect;
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.judge.loader.Closure;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
 import org.rocmaudit.internal.judge.loader.Loader;
@@ -24,6 +25,7 @@ public final class LoadJudge {
     private final Architectures architectures;
     private final Misses misses;
     private final Hosts hosts;
+    private final SymbolBinding symbols;
     private final Map<Node, List<Wiring>> wirings = new HashMap<>();
     private final Map<Node, EntryPoint> entries = new LinkedHashMap<>();
     private final Map<Node, Loading> loadings = new HashMap<>();
@@ -34,6 +36,7 @@ public final class LoadJudge {
     LoadJudge(Loader loader, Assumptions assumptions, Architectures architectures, List<EntryPoint> entries) {
         this.loader = loader;
         this.misses = new Misses(loader, assumptions, architectures);
+        this.symbols = new SymbolBinding(loader, assumptions);
         this.architectures = architectures;
         entries.forEach(
                 entry -> this.entries.merge(entry.file(), entry, (first, second) -> first.named() ? first : second));
@@ -78,6 +81,11 @@ public final class LoadJudge {
     /** Whether a miss is an error, as opposed to a library that may come from outside the input. */
     public boolean isFault(Need miss) {
         return misses.absence(miss) == Assumptions.Absence.FAULT;
+    }
+
+    /** The binaries anywhere in the system that define a symbol. */
+    public List<Node> definers(Symbols.Reference symbol) {
+        return symbols.definers(symbol);
     }
 
     Start start(Node binary) {
@@ -125,6 +133,7 @@ public final class LoadJudge {
                 unreadable.addAll(wiring.unreadable());
             }
         }
+        faults.addAll(symbols.faults(closure, wired));
         Loading loading = new Loading(
                 closure.root().found(),
                 faults,

@@ -1,13 +1,19 @@
 package org.rocmaudit.internal.judge;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Linkage;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.Link;
 import org.rocmaudit.internal.judge.loader.Need;
 import org.rocmaudit.internal.place.Assumptions;
+import org.rocmaudit.internal.place.HostArchitecture;
 
 /** One file with the libraries that answer its requests, and all that follows from these alone. */
 final class Wiring {
@@ -18,6 +24,8 @@ final class Wiring {
     private final List<String> notSupplied = new ArrayList<>(0);
     private final List<Node> unreadable = new ArrayList<>(0);
     private final List<Link> runtimes = new ArrayList<>(0);
+    private final List<Symbols.Reference> unbound;
+    private final List<String> unlinkedVersionSources;
     private final boolean concernsGpu;
     private boolean hasOptionalLibrary;
 
@@ -36,6 +44,41 @@ final class Wiring {
                 runtimes.add(need.link());
             }
         }
+        Linkage linkage = file.elf().orElseThrow().linkage();
+        String defect = HostArchitecture.isKnown(file.elf().orElseThrow())
+                ? linkage.mapping().defect()
+                : null;
+        if (defect != null) {
+            faults.add(new LoadFault.Unloadable(file, defect));
+        }
+        unbound = unbound(linkage.symbols(), needs);
+        unlinkedVersionSources = new ArrayList<>(linkage.versionsNeeded().keySet());
+        unlinkedVersionSources.removeAll(linkage.needed());
+    }
+
+    static Symbols symbolsOf(Node binary) {
+        return Objects.requireNonNull(binary.facts().elf()).linkage().symbols();
+    }
+
+    /** A symbol whose library or version is missing is left out: that is reported, or assumed, for all of them. */
+    private static List<Symbols.Reference> unbound(Symbols symbols, List<Need> needs) {
+        List<Symbols> libraries = new ArrayList<>();
+        Map<String, Need> byName = new HashMap<>();
+        for (Need need : needs) {
+            byName.put(need.name(), need);
+            if (need.provider() != null && need.provider() != need.requester()) {
+                libraries.add(need.provider().elf().linkage().symbols());
+            }
+        }
+        List<Symbols.Reference> undefined = symbols.undefinedAmong(libraries);
+        undefined.removeIf(symbol -> {
+            Symbols.Version version = symbol.version();
+            Need source = version == null ? null : byName.get(version.library());
+            return version != null
+                    && source != null
+                    && (source.isMissing() || source.missingVersions().contains(version.name()));
+        });
+        return List.copyOf(undefined);
     }
 
     /** The library, or else the file that stopped the search. */
@@ -89,6 +132,16 @@ final class Wiring {
 
     List<Node> unreadable() {
         return unreadable;
+    }
+
+    /** The symbols that it needs and that its own libraries do not define. */
+    List<Symbols.Reference> unbound() {
+        return unbound;
+    }
+
+    /** The libraries from which it needs versions, though it does not ask for them. */
+    List<String> unlinkedVersionSources() {
+        return unlinkedVersionSources;
     }
 
     /** Its requests for HIP, ROCr and their like. */

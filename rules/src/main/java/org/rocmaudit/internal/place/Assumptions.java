@@ -8,6 +8,7 @@ import org.rocmaudit.internal.facts.Origin;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.text.Glob;
+import org.rocmaudit.internal.text.Words;
 
 /** The one place that decides what may be absent from an input, because something else will bring it. */
 public final class Assumptions {
@@ -63,6 +64,14 @@ public final class Assumptions {
         return (isSelfContained() && (present.hasLibc() || !usual))
                 || present.ships(name)
                 || wasRemoved(path -> path.endsWith("/" + name));
+    }
+
+    /** Whether the image's environment, or its ld.so.preload, puts this library into every process. */
+    public boolean isPreloaded(Node library) {
+        String preloaded = surroundings.variables().getOrDefault("LD_PRELOAD", "") + " "
+                + surroundings.tree().text("/etc/ld.so.preload").orElse("");
+        return Words.split(preloaded, ":").stream()
+                .anyMatch(name -> LibraryRole.stem(name).equals(LibraryRole.stem(library.name())));
     }
 
     /** For a library that is opened at run time, and that the input may hold out of reach. */

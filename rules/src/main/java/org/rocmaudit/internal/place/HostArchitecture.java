@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Abi;
+import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.text.DataLine;
 import org.rocmaudit.internal.text.Resources;
 
@@ -18,6 +19,11 @@ public record HostArchitecture(
 
     public static Optional<HostArchitecture> of(Abi abi) {
         return KNOWN.stream().filter(known -> known.abi.equals(abi)).findFirst();
+    }
+
+    /** Whether it is meant for Linux's ld.so at all. Firmware and some languages' bytecode are ELF files too. */
+    public static boolean isKnown(ElfFacts elf) {
+        return elf.isForLinux() && of(elf.abi()).isPresent();
     }
 
     /** What a package, an image or a wheel means by this name; nothing for "all" or an unknown one. */

@@ -15,11 +15,13 @@ import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.Linkage;
+import org.rocmaudit.internal.facts.Mapping;
 import org.rocmaudit.internal.facts.Origin;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.facts.TreeBuilder;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
@@ -95,7 +97,9 @@ public final class Facts {
                     runpath,
                     false,
                     Map.of(),
-                    List.of());
+                    List.of(),
+                    Symbols.NONE,
+                    Mapping.SOUND);
             Abi abi = HostArchitecture.named(architecture).iterator().next();
             return FileFacts.ofBinary(new ElfFacts(kind, abi, 0, null, linkage, mentions), code, null);
         }

@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -87,11 +88,25 @@ public final class JsonReader {
             require(JsonToken.VALUE_NUMBER_INT, "a number");
             return in.getLongValue();
         }
+        if (plain == byte[].class || plain == long[].class) {
+            return packed(plain);
+        }
         if (plain.isArray()) {
             return list(plain.getComponentType())
                     .toArray((Object[]) java.lang.reflect.Array.newInstance(plain.getComponentType(), 0));
         }
         return plain.isEnum() ? constant(plain) : object(RecordShape.of(plain));
+    }
+
+    private Object packed(Class<?> type) throws IOException {
+        require(JsonToken.VALUE_STRING, "a string");
+        byte[] bytes = in.getBinaryValue();
+        if (type == byte[].class) {
+            return bytes;
+        }
+        long[] numbers = new long[bytes.length / Long.BYTES];
+        ByteBuffer.wrap(bytes).asLongBuffer().get(numbers);
+        return numbers;
     }
 
     private Object constant(Class<?> type) throws IOException {

@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.lang.reflect.RecordComponent;
+import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +63,12 @@ public final class JsonWriter {
             out.writeBoolean(flag);
         } else if (value instanceof Enum<?> constant) {
             out.writeString(Words.label(constant));
+        } else if (value instanceof byte[] bytes) {
+            out.writeBinary(bytes);
+        } else if (value instanceof long[] numbers) {
+            ByteBuffer packed = ByteBuffer.allocate(numbers.length * Long.BYTES);
+            packed.asLongBuffer().put(numbers);
+            out.writeBinary(packed.array());
         } else if (value instanceof Collection<?> items) {
             out.writeStartArray();
             for (Object item : items) {

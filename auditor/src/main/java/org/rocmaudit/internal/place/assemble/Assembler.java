@@ -98,7 +98,10 @@ public final class Assembler {
             boolean whole = Relation.dependenciesOf(deb.control()).stream()
                     .allMatch(alternatives ->
                             alternatives.stream().map(Relation::name).anyMatch(names::contains));
-            install(deb, builder, new Origin(deb.control().packageName(), null, standing(whole), false));
+            install(
+                    deb,
+                    builder,
+                    new Origin(deb.control().packageName(), deb.control().version(), null, standing(whole), false));
         }
     }
 
@@ -149,7 +152,7 @@ public final class Assembler {
         TreeBuilder builder = new TreeBuilder(!movable || placement.at() != null);
         for (Image.Layer layer : input.layers()) {
             List<Entry> entries = movable ? placement.place(layer.entries()) : layer.entries();
-            Origin origin = new Origin(input.name(), layer.description(), Origin.Standing.JUDGED, false);
+            Origin origin = new Origin(input.name(), null, layer.description(), Origin.Standing.JUDGED, false);
             if (input.kind().hasWhiteouts()) {
                 LayerStack.apply(entries, origin, builder);
             } else {
@@ -170,7 +173,8 @@ public final class Assembler {
             FileTree tree =
                     treeOf(files, systemLike ? Placement.AS_IS : placement).tree();
             boolean whole = files.kind().isWholeSystem() || files.kind() == SubjectKind.TREE;
-            Origin origin = new Origin(installedBeside ? files.name() : "--with", null, standing(whole), placeless);
+            Origin origin =
+                    new Origin(installedBeside ? files.name() : "--with", null, null, standing(whole), placeless);
             for (Node node : tree.root().descendants()) {
                 Entry entry = node.entry();
                 builder.install(

@@ -66,7 +66,9 @@ public record ElfLayout(Bytes bytes, Abi abi, int osAbi, int type, List<Segment>
                     segment.p_type,
                     unsigned(segment.p_offset, wide),
                     unsigned(segment.p_vaddr, wide),
-                    unsigned(segment.p_filesz, wide)));
+                    unsigned(segment.p_filesz, wide),
+                    unsigned(segment.p_memsz, wide),
+                    segment.isExecutable()));
         }
         return segments;
     }

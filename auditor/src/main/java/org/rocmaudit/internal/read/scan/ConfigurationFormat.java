@@ -26,6 +26,7 @@ final class ConfigurationFormat {
         }
         return (path.startsWith("/etc/")
                         && (path.contains("ld.so.conf") || (path.contains("/ld") && path.endsWith(".conf"))))
+                || path.equals("/etc/ld.so.preload")
                 || path.endsWith("/.info/version")
                 || path.startsWith(FileFacts.SHIPPED_OVERRIDES);
     }

@@ -18,7 +18,28 @@ public record ClosureReport(
         @Nullable PrunedReport pruned) {
 
     /** One binary and what it loads, in ld.so's order. */
-    public record Root(String path, long size, boolean checked, List<Library> libraries, int loaded, long bytes) {}
+    public record Root(
+            String path, long size, boolean checked, List<Library> libraries, int loaded, long bytes, Faults faults) {}
+
+    /**
+     * What stops a binary although its libraries are found.
+     *
+     * @param unloadable a sentence for each file that cannot be mapped or started
+     */
+    public record Faults(List<UndefinedSymbol> undefinedSymbols, List<String> unloadable) implements Inlined {
+        public static final Faults NONE = new Faults(List.of(), List.of());
+
+        boolean isEmpty() {
+            return undefinedSymbols.isEmpty() && unloadable.isEmpty();
+        }
+    }
+
+    /** A symbol that nothing loaded defines, with the library that should, where that is known. */
+    public record UndefinedSymbol(
+            String name,
+            @Nullable String version,
+            String neededBy,
+            @Nullable String library) {}
 
     /**
      * Where a library was found, if it was.
@@ -51,6 +72,10 @@ public record ClosureReport(
         /** Not found, but loaded already by the host of this plug-in, which {@code via} names. */
         FROM_HOST,
         MISSING
+    }
+
+    public boolean fails() {
+        return hasMiss() || roots.stream().anyMatch(root -> !root.faults().isEmpty());
     }
 
     public boolean hasMiss() {

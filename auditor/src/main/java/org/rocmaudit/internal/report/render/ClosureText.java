@@ -41,6 +41,16 @@ public final class ClosureText {
                             "version not found",
                             ": " + library.neededBy() + " needs " + Words.spaced(library.missingVersions()) + " of "
                                     + library.name()));
+            for (ClosureReport.UndefinedSymbol symbol : root.faults().undefinedSymbols()) {
+                out.add(
+                        "  ",
+                        Lines.Tone.BAD,
+                        "undefined symbol",
+                        ": " + symbol.neededBy() + " needs " + symbol.name()
+                                + (symbol.version() == null ? "" : "@" + symbol.version())
+                                + (symbol.library() == null ? "" : " of " + symbol.library()));
+            }
+            root.faults().unloadable().forEach(fault -> out.add("  ", Lines.Tone.BAD, "does not start", ": " + fault));
             out.add("  total: " + Words.count(root.loaded(), "library") + ", " + Words.bytes(root.bytes())
                     + " with the binary itself");
         }

@@ -13,7 +13,6 @@ import org.rocmaudit.internal.facts.Node;
 
 /** What one architecture's ld.so makes of the file at a path. */
 final class Candidate {
-    private static final int OSABI_GNU = 3;
 
     private final FileTree tree;
     private final Abi abi;
@@ -68,7 +67,7 @@ final class Candidate {
         if (via == Via.ROOT || via == Via.INTERPRETER) {
             return Attempt.Outcome.FOUND;
         }
-        if (elf.abi().bigEndian() != abi.bigEndian() || (elf.osAbi() != 0 && elf.osAbi() != OSABI_GNU)) {
+        if (elf.abi().bigEndian() != abi.bigEndian() || !elf.isForLinux()) {
             return Attempt.Outcome.WRONG_ENCODING;
         }
         return elf.kind() == ElfKind.LIBRARY && elf.isLoadable()
