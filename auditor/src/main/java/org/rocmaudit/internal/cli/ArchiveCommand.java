@@ -7,8 +7,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.triage.Triage;
-import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.place.HostSystem;
 import org.rocmaudit.internal.read.apt.ArchiveRequest;
 import org.rocmaudit.internal.read.apt.Scope;
 import org.rocmaudit.internal.read.apt.Trust;
@@ -100,8 +100,7 @@ final class ArchiveCommand extends Subcommand {
         output.validate(terminal, true);
         Scope scope = new Scope(
                 all, names.stream().map(Glob::new).toList(), shard == null ? null : parseShard(shard), judging.field);
-        TargetTable table = reading.targets.table(terminal);
-        Policy policy = new Policy(table, judging.expected(terminal, table), judging.field, List.of(), List.of());
+        Policy policy = judging.policy(terminal, reading.targets.table(terminal), HostSystem.USUAL);
         Triage triage = judging.triage(terminal, List.of());
         Trust trust = new Trust(keyrings.stream().map(terminal::resolve).toList(), allowUnsigned, allowExpired);
         ArchiveRequest request = new ArchiveRequest(source, suite, baseSuites, components, architectures, trust);

@@ -51,8 +51,7 @@ final class CheckCommand extends Subcommand {
     @Override
     int run(Terminal terminal) throws IOException {
         output.validate(terminal, false);
-        Policy policy = input.policy(
-                terminal, judging.expected(terminal, input.reading.targets.table(terminal)), judging.field);
+        Policy policy = judging.policy(terminal, input.reading.targets.table(terminal), input.host());
         Optional<Path> source = ChangesFile.sourcePackage(terminal.workingDirectory());
         Triage triage =
                 judging.triage(terminal, source.isPresent() ? packagingOverrides(source.get(), terminal) : List.of());

@@ -36,7 +36,7 @@ final class FieldCommand extends Subcommand {
 
     @Override
     int run(Terminal terminal) throws IOException {
-        Policy policy = input.policy(terminal, List.of(), field);
+        Policy policy = new Policy(input.reading.targets.table(terminal), List.of(), field, input.host());
         Result<FieldReport> result =
                 input.reading.run(terminal, policy, pipeline -> pipeline.field(input.of(List.of(name))));
         reportUnread(result.unread(), terminal);

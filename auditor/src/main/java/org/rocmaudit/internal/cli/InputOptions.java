@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Policy;
 import org.rocmaudit.internal.pipeline.Inputs;
+import org.rocmaudit.internal.place.HostSystem;
 import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.recognise.Wanted;
 import org.rocmaudit.internal.text.Glob;
@@ -46,6 +46,11 @@ final class InputOptions {
     List<String> systemLibraries = new ArrayList<>();
 
     @Option(
+            names = "--no-system-libs",
+            description = "Assume no library that was not supplied or named with --system-lib.")
+    boolean noSystemLibraries;
+
+    @Option(
             names = "--platform",
             paramLabel = "OS/ARCH",
             description = "The image to take from an index, such as linux/amd64.")
@@ -76,7 +81,7 @@ final class InputOptions {
                 new Wanted(platform, excluded.stream().map(Glob::new).toList(), oneFileSystem));
     }
 
-    Policy policy(Terminal terminal, List<GpuTarget> expected, @Nullable String field) {
+    HostSystem host() {
         // A relative entry counts from the input's top, as there is no working directory inside it.
         List<String> directories = libraryPath.stream()
                 .flatMap(list -> Words.fields(list.replace(';', ':'), ':').stream())
@@ -84,15 +89,10 @@ final class InputOptions {
                         ? entry
                         : requireNonNullElse(at, "") + "/" + entry)
                 .toList();
-        return new Policy(
-                reading.targets.table(terminal),
-                expected,
-                field,
-                systemLibraries.stream().map(Glob::new).toList(),
-                directories);
+        return new HostSystem(systemLibraries.stream().map(Glob::new).toList(), !noSystemLibraries, directories, null);
     }
 
     Policy policy(Terminal terminal) {
-        return policy(terminal, List.of(), null);
+        return new Policy(reading.targets.table(terminal), List.of(), null, host());
     }
 }

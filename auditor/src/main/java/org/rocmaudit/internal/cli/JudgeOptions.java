@@ -16,6 +16,8 @@ import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetLists;
 import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.place.HostSystem;
 import org.rocmaudit.internal.report.SavedFindings;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.text.UsageException;
@@ -62,7 +64,21 @@ final class JudgeOptions {
     @Nullable
     String baseline;
 
-    List<GpuTarget> expected(Terminal terminal, TargetTable table) {
+    @Option(
+            names = "--max-glibc",
+            paramLabel = "VERSION",
+            description = "The oldest glibc to run on, such as 2.28; nothing may need more.")
+    @Nullable
+    String maxGlibc;
+
+    Policy policy(Terminal terminal, TargetTable table, HostSystem host) {
+        if (maxGlibc != null && !maxGlibc.matches("2\\.[0-9]{1,3}(\\.[0-9]{1,3})?")) {
+            throw new UsageException("--max-glibc needs a release such as 2.28, found '" + maxGlibc + "'");
+        }
+        return new Policy(table, expected(terminal, table), field, host.withGlibc(maxGlibc));
+    }
+
+    private List<GpuTarget> expected(Terminal terminal, TargetTable table) {
         SortedSet<GpuTarget> targets = new TreeSet<>();
         for (String value : expect) {
             Path file = terminal.resolve(value);

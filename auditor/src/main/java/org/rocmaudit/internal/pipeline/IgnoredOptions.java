@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.facts.Unopened;
+import org.rocmaudit.internal.place.HostSystem;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.recognise.InputReader;
 import org.rocmaudit.internal.recognise.Wanted;
@@ -18,7 +19,8 @@ import org.rocmaudit.internal.text.Words;
 final class IgnoredOptions {
     private IgnoredOptions() {}
 
-    static List<String> warnings(Inputs given, List<InputReader.Input> inputs, List<InputReader.Input> context) {
+    static List<String> warnings(
+            Inputs given, HostSystem host, List<InputReader.Input> inputs, List<InputReader.Input> context) {
         List<InputReader.Input> read = inputs.stream()
                 .filter(input -> !input.contents().stream().allMatch(Content.Failed.class::isInstance))
                 .toList();
@@ -43,6 +45,14 @@ final class IgnoredOptions {
         }
         if (given.wanted().oneFileSystem()) {
             require.accept("--one-file-system bounds a directory", InputReader.Input::isDirectory);
+        }
+        List<String> systems = read.stream()
+                .filter(input -> holds(input, SubjectKind::isWholeSystem))
+                .map(InputReader.Input::name)
+                .toList();
+        if (host.glibc() != null && !systems.isEmpty()) {
+            warnings.add("--max-glibc is for inputs without a glibc of their own, and is ignored for "
+                    + Words.firstFew(systems));
         }
         List<String> excluded = Stream.concat(inputs.stream(), context.stream())
                 .flatMap(input -> input.contents().stream())

@@ -142,7 +142,7 @@ public final class Pipeline {
         InputReader reader = new InputReader(tools, inputs.wanted(), workingDirectory, standardInput);
         List<InputReader.Input> judged = reader.readAll(inputs.names());
         List<InputReader.Input> context = reader.readAll(inputs.context());
-        IgnoredOptions.warnings(inputs, judged, context).forEach(notices);
+        IgnoredOptions.warnings(inputs, policy.host(), judged, context).forEach(notices);
         return new Assembler(
                         context.stream()
                                 .flatMap(input -> input.contents().stream())

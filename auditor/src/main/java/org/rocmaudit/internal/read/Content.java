@@ -5,13 +5,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.read.deb.DebPackage;
 import org.rocmaudit.internal.read.image.Image;
+import org.rocmaudit.internal.text.Words;
 
 /** What one input holds, before it is put together with the others. */
 public sealed interface Content {
@@ -62,6 +65,10 @@ public sealed interface Content {
             return false;
         }
 
+        default List<String> platformTags() {
+            return List.of();
+        }
+
         /** The name under which pip would install it; empty for all but a wheel. */
         default Optional<String> distribution() {
             return Optional.empty();
@@ -96,6 +103,23 @@ public sealed interface Content {
         @Override
         public boolean isOneOfSeveral() {
             return true;
+        }
+
+        /** pip goes by the file name. A file that was renamed still has its tags in its metadata. */
+        @Override
+        public List<String> platformTags() {
+            String file = PosixPath.name("/" + name);
+            Stream<String> tags =
+                    file.endsWith(".whl") && Words.fields(file, '-').size() >= 5
+                            ? Stream.of(file.substring(0, file.length() - ".whl".length()))
+                            : entries.stream()
+                                    .filter(entry -> entry.path().matches("/[^/]+\\.dist-info/WHEEL"))
+                                    .flatMap(entry -> Stream.ofNullable(entry.facts()))
+                                    .flatMap(facts -> Stream.ofNullable(facts.text()))
+                                    .flatMap(String::lines)
+                                    .filter(line -> line.regionMatches(true, 0, "Tag:", 0, "Tag:".length()));
+            return tags.flatMap(tag -> Words.split(tag.substring(tag.lastIndexOf('-') + 1), ".").stream())
+                    .toList();
         }
 
         @Override

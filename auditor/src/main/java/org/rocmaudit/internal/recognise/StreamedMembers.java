@@ -58,7 +58,7 @@ final class StreamedMembers implements Members {
             List<Content> contents = inner.orFailure(() -> inner.open(new Source.Data(content, null)));
             opened.put(path, () -> contents);
         } else {
-            return opening.files().scan(path, content);
+            return ArchiveScanner.member(entry, content, opening.files());
         }
         return format == null ? entry : Entry.unopened(path, entry.size(), format);
     }

@@ -15,6 +15,9 @@ final class WheelKind extends InputKind<Source.Folder> {
     /** Installing a wheel merges these directories into its top. */
     private static final Pattern LIBRARY_DIRECTORY = Pattern.compile("^/[^/]+\\.data/(purelib|platlib)/");
 
+    /** pip makes these executable. */
+    private static final Pattern SCRIPT = Pattern.compile("^/[^/]+\\.data/scripts/");
+
     WheelKind() {
         super(Source.Folder.class);
     }
@@ -47,6 +50,7 @@ final class WheelKind extends InputKind<Source.Folder> {
                 entry.type() == EntryType.SYMLINK ? EntryType.FILE : entry.type(),
                 entry.size(),
                 entry.link(),
-                entry.facts());
+                entry.facts(),
+                SCRIPT.matcher(entry.path()).find() ? 0755 : entry.mode());
     }
 }

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Symbols;
@@ -19,6 +20,7 @@ import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoint;
 import org.rocmaudit.internal.judge.LoadFault;
 import org.rocmaudit.internal.judge.Loading;
+import org.rocmaudit.internal.judge.OpenClDriver;
 import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.Closure;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
@@ -53,7 +55,10 @@ public final class ClosureBuilder {
                         .flatMap(ClosureBuilder::binaryAt)
                         .toList()
                 : topBinaries();
-        List<ClosureReport.Root> roots = paths.stream().map(this::root).toList();
+        List<ClosureReport.Root> roots = Stream.concat(
+                        paths.stream().map(this::root),
+                        audit.system().loading().missingDrivers().stream().map(this::withoutLibrary))
+                .toList();
         // A directory that ".." leaves again must exist, and does once anything in it is copied.
         for (Node file : List.copyOf(needed)) {
             for (Node above = file.parent(); !above.isRoot(); above = above.parent()) {
@@ -101,7 +106,10 @@ public final class ClosureBuilder {
     }
 
     private static Stream<String> binaryAt(EntryPoint entry) {
-        if (entry.file().elf().isEmpty() && entry.named() && !entry.file().isUnreadable()) {
+        if (entry.file().elf().isEmpty()
+                && entry.named()
+                && !entry.file().isUnreadable()
+                && !FileFacts.isOpenClDriverList(entry.file().path())) {
             throw new UsageException(entry.path() + " is no program or shared library");
         }
         return entry.file().elf().stream().map(elf -> entry.path());
@@ -147,6 +155,26 @@ public final class ClosureBuilder {
                 faults(loading));
     }
 
+    private ClosureReport.Root withoutLibrary(OpenClDriver driver) {
+        String path = driver.list().path();
+        ClosureReport.Library missing = new ClosureReport.Library(
+                driver.name(),
+                path,
+                ClosureReport.Status.MISSING,
+                new ClosureReport.Place(null, null, null, 0),
+                false,
+                described(loader.explainOpening(driver.name(), driver.abi())),
+                List.of());
+        long size = driver.list().entry().size();
+        return new ClosureReport.Root(path, size, true, List.of(missing), 0, size, ClosureReport.Faults.NONE);
+    }
+
+    private static List<String> described(List<Attempt> tried) {
+        return tried.stream()
+                .map(attempt -> attempt.via().label() + " " + attempt.describe())
+                .toList();
+    }
+
     private static ClosureReport.Faults faults(Loading loading) {
         List<ClosureReport.UndefinedSymbol> symbols = new ArrayList<>();
         List<String> unloadable = new ArrayList<>();
@@ -178,9 +206,7 @@ public final class ClosureBuilder {
             String host = hosted != null && hosted.names().contains(request.name())
                     ? hosted.host().path()
                     : null;
-            List<String> tried = loader.explain(request).stream()
-                    .map(attempt -> attempt.via().label() + " " + attempt.describe())
-                    .toList();
+            List<String> tried = described(loader.explain(request));
             return new ClosureReport.Library(
                     request.name(),
                     neededBy,

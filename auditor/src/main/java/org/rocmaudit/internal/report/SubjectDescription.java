@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.report;
 
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -108,12 +109,15 @@ public final class SubjectDescription {
     }
 
     private static SubjectReport.Libraries libraries(ClosureReview review) {
+        Map<String, String> platform = new LinkedHashMap<>();
+        review.floor().versions().forEach((family, version) -> platform.put(family.name(), version));
         return new SubjectReport.Libraries(
                 review.binaries().size(),
                 List.copyOf(review.resolved()),
                 List.copyOf(review.external()),
                 review.notFound().map(Need::name).distinct().sorted().toList(),
-                review.notChecked());
+                review.notChecked(),
+                platform);
     }
 
     private static List<String> strings(List<GpuTarget> targets) {

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.check;
 
 import java.util.List;
 import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Tree;
 
@@ -27,7 +28,24 @@ final class LoadingCases {
         return new Tree().file("libx.so", content);
     }
 
+    private static Tree withLlvms(String second) {
+        return new Tree()
+                .file("app", Elf.program().needs("libLLVM.so.23.0", second).runpath("$ORIGIN"))
+                .file("libLLVM.so.23.0", Elf.library("libLLVM.so.23.0"))
+                .link("libLLVM-23.so", "libLLVM.so.23.0")
+                .file("libLLVM-20.so.1", Elf.library("libLLVM-20.so.1"));
+    }
+
+    private static Oci withPrefix() {
+        return new Oci()
+                .layer(
+                        "COPY",
+                        new Tree().file("opt/rocm/lib/libhsa-runtime64.so.1", Elf.library("libhsa-runtime64.so.1")));
+    }
+
     static List<RuleCases.Case> all() {
+        Tree modern = library(
+                Elf.library("libx.so").needsVersion("libc.so.6", "GLIBC_2.34").bytes());
         byte[] sound = Elf.library("libx.so").bytes();
         return List.of(
                 RuleCases.of(
@@ -38,6 +56,22 @@ final class LoadingCases {
                         "binary-unloadable /libx.so: its ELF version is not 1",
                         library(Out.patched(sound, 20, 4, 2)),
                         library(sound)),
+                RuleCases.of(
+                        "program-not-executable /bin/app: is a program, but has no execute bit",
+                        new Tree().file("bin/app", Elf.program()).mode("bin/app", 0644),
+                        library(sound).mode("libx.so", 0644)),
+                RuleCases.of(
+                        "platform-too-new /libx.so: needs GLIBC_2.34, but --max-glibc allows GLIBC_2.4",
+                        List.of(modern, "--max-glibc", "2.4"),
+                        List.of(modern, "--max-glibc", "2.34")),
+                RuleCases.of(
+                        "runtime-conflict /app: loads LLVM more than once: /libLLVM-20.so.1 and /libLLVM.so.23.0",
+                        withLlvms("libLLVM-20.so.1"),
+                        withLlvms("libLLVM-23.so")),
+                RuleCases.of(
+                        "prefix-unregistered /opt/rocm/lib: is on no search path, so only programs with a RUNPATH to it find ROCm",
+                        withPrefix(),
+                        withPrefix().env("LD_LIBRARY_PATH=/opt/rocm/lib")),
                 RuleCases.of(
                         "executable-stack /libx.so: asks for an executable stack",
                         library(Elf.library("libx.so").stack(7).bytes()),

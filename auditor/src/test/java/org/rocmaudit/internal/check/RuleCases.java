@@ -286,7 +286,7 @@ final class RuleCases {
                         app(program(good + ":$ORIGIN/none")).directory("bin/none")),
                 of(
                         "plugin-needs-host /plugins/p.so: finds liba.so only inside a host such as /bin/app",
-                        app(program(good))
+                        app(program(good).calls("dlopen"))
                                 .file("plugins/p.so", Elf.library("p.so").needs("liba.so")),
                         app(program(good))
                                 .file(

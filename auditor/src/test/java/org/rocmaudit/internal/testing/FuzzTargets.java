@@ -37,6 +37,7 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.place.HostSystem;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.place.assemble.Placement;
@@ -69,7 +70,7 @@ public final class FuzzTargets {
             new ReadContext(TargetTable.bundled(), Limits.STANDARD, new Decompressor(Limits.STANDARD, true, 2)));
 
     private static final Policy POLICY =
-            new Policy(FILES.context().table(), List.of(GpuTarget.of("gfx90a")), null, List.of(), List.of());
+            new Policy(FILES.context().table(), List.of(GpuTarget.of("gfx90a")), null, HostSystem.USUAL);
     public static final ReadTools TOOLS = new ReadTools(
             FILES,
             new FactsCache(null, () -> "", warning -> {}),

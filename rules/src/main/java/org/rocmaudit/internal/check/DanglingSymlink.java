@@ -3,12 +3,15 @@ package org.rocmaudit.internal.check;
 import static java.util.Objects.requireNonNull;
 
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.place.Subject;
@@ -39,19 +42,40 @@ final class DanglingSymlink extends Rule {
             }
         }
         for (Node link : links) {
-            Lookup lookup = subject.tree().resolve(link.path());
-            if (lookup.node() == null
-                    && link.origin().judged()
-                    && audit.assumptions().mustHoldTargetOf(link)) {
-                String absent = lookup.absent();
-                Finding finding = finding(link, "leads nowhere")
-                        .causedBy(absent == null ? "a loop of links" : absent + " does not exist")
-                        .with("chain", lookup.describeBreak());
-                String removedBy = subject.tree().removals().get(absent);
-                report.accept((removedBy == null ? finding : finding.with("removed by", removedBy))
-                        .fix("ship what the link points to, or make it relative and keep it inside the prefix"));
+            dangling(link, audit).ifPresent(report);
+        }
+        // No loader looks there unasked, but whatever opens the library by its path fails.
+        for (Node file : subject.kind() == SubjectKind.TREE ? subject.files() : List.<Node>of()) {
+            if (file.isSymlink() && isNamedAsLibrary(file) && !links.contains(file)) {
+                dangling(file, audit).ifPresent(finding -> report.accept(finding.as(Severity.WARNING)));
             }
         }
+    }
+
+    private Optional<Finding> dangling(Node link, Audit audit) {
+        FileTree tree = audit.subject().tree();
+        Lookup lookup = tree.resolve(link.path());
+        if (lookup.node() != null
+                || !link.origin().judged()
+                || !audit.assumptions().mustHoldTargetOf(link)) {
+            return Optional.empty();
+        }
+        String absent = lookup.absent();
+        Finding finding = finding(link, "leads nowhere")
+                .causedBy(absent == null ? "a loop of links" : absent + " does not exist")
+                .with("chain", lookup.describeBreak());
+        String removedBy = tree.removals().get(absent);
+        return Optional.of((removedBy == null ? finding : finding.with("removed by", removedBy))
+                .fix(
+                        absent != null && audit.isDevelopmentPackage()
+                                ? "add a Depends on the package that ships " + PosixPath.name(absent)
+                                        + ", with (= ${binary:Version})"
+                                : "ship what the link points to, or make it relative and keep it inside the prefix"));
+    }
+
+    private static boolean isNamedAsLibrary(Node link) {
+        String name = link.name();
+        return name.startsWith("lib") && (name.endsWith(".so") || name.contains(".so."));
     }
 
     private static boolean isPrefixLink(Node link, FileTree tree) {
@@ -62,8 +86,7 @@ final class DanglingSymlink extends Rule {
     }
 
     private static boolean isLibraryLink(Node link, Audit audit) {
-        String name = link.name();
-        if (!name.startsWith("lib") || !(name.endsWith(".so") || name.contains(".so."))) {
+        if (!isNamedAsLibrary(link)) {
             return false;
         }
 

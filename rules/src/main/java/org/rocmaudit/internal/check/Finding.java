@@ -46,7 +46,11 @@ public record Finding(
 
     /** For a fault that does not touch what the user asked for. */
     Finding asInfo() {
-        return new Finding(rule, Severity.INFO, path, message, cause, evidence, fix);
+        return as(Severity.INFO);
+    }
+
+    Finding as(Severity lesser) {
+        return new Finding(rule, lesser, path, message, cause, evidence, fix);
     }
 
     public boolean isUnreadInput() {

@@ -7,7 +7,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.OpenClDriver;
+import org.rocmaudit.internal.judge.loader.Loader;
 import org.rocmaudit.internal.judge.loader.Need;
 
 /** A needed library on which ld.so would fail. */
@@ -26,5 +29,25 @@ final class LibraryNotFound extends Rule {
                 .filter(miss -> seen.add(List.of(miss.place(), miss.need().name())))
                 .forEach(miss -> report.accept(MissExplanation.addTo(
                         finding(miss.place(), miss.need().name() + " not found"), miss.need(), audit)));
+        if (audit.subject().kind() != SubjectKind.INSTALLED_PACKAGE) {
+            audit.system()
+                    .loading()
+                    .missingDrivers()
+                    .forEach(driver ->
+                            report.accept(ofDriver(driver, audit.system().loader())));
+        }
+    }
+
+    private Finding ofDriver(OpenClDriver driver, Loader loader) {
+        Finding finding = MissExplanation.withPlaces(
+                finding(driver.list(), driver.name() + " not found"),
+                loader.explainOpening(driver.name(), driver.abi()));
+        return loader.librariesNamed(driver.name(), driver.abi()).stream()
+                .findFirst()
+                .map(library -> finding.with("found at", library.path())
+                        .fix("write that path into " + driver.list().name() + ", or add " + library.parent()
+                                + " to ld.so.conf"))
+                .orElse(finding.fix(
+                        "install the OpenCL driver, or remove " + driver.list().name()));
     }
 }

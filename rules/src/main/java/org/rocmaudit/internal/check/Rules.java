@@ -48,7 +48,9 @@ public final class Rules {
             new SymbolVersionMissing(),
             new SymbolUndefined(),
             new BinaryUnloadable(),
+            new ProgramNotExecutable(),
             new ExecutableStack(),
+            new PlatformTooNew(),
             new DanglingSymlink(),
             new WheelSymlink(),
             new RpathUnsafe(),
@@ -57,7 +59,9 @@ public final class Rules {
             new PluginNeedsHost(),
             new DlopenLibraryMissing(),
             new DuplicateSoname(),
+            new RuntimeConflict(),
             new StaleLdCache(),
+            new PrefixUnregistered(),
             OverrideRule.MALFORMED,
             OverrideRule.UNUSED);
 

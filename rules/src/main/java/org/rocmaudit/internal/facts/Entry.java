@@ -3,13 +3,25 @@ package org.rocmaudit.internal.facts;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One member of a package, layer or directory. The path is absolute within that input. */
+/**
+ * One member of a package, layer or directory.
+ *
+ * @param path absolute within that input
+ * @param mode a regular file's permission bits, or {@link #NO_MODE} where the input has none
+ */
 public record Entry(
         String path,
         EntryType type,
         long size,
         @Nullable String link,
-        @Nullable FileFacts facts) {
+        @Nullable FileFacts facts,
+        int mode) {
+    public static final int NO_MODE = -1;
+
+    public Entry(String path, EntryType type, long size, @Nullable String link, @Nullable FileFacts facts) {
+        this(path, type, size, link, facts, NO_MODE);
+    }
+
     public static Entry file(String path, long size, FileFacts facts) {
         return new Entry(path, EntryType.FILE, size, null, facts.isEmpty() ? null : facts);
     }
@@ -26,6 +38,18 @@ public record Entry(
         return file(path, size, FileFacts.unopened(why));
     }
 
+    public Entry withMode(int newMode) {
+        return new Entry(path, type, size, link, facts, newMode);
+    }
+
+    public Entry movedTo(String newPath) {
+        return new Entry(newPath, type, size, link, facts, mode);
+    }
+
+    public boolean lacksExecuteBit() {
+        return mode != NO_MODE && (mode & 0111) == 0;
+    }
+
     public Optional<Unopened> whyUnopened() {
         return Optional.ofNullable(facts).map(FileFacts::unopened);
     }
@@ -37,6 +61,6 @@ public record Entry(
     /** The same entry in a tree that is placed below a directory. */
     public Entry under(String directory) {
         String movedLink = type == EntryType.HARD_LINK ? PosixPath.clean(directory + "/" + link) : link;
-        return new Entry(PosixPath.clean(directory + "/" + path), type, size, movedLink, facts);
+        return new Entry(PosixPath.clean(directory + "/" + path), type, size, movedLink, facts, mode);
     }
 }

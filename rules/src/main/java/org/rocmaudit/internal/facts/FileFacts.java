@@ -23,6 +23,11 @@ public record FileFacts(
 
     public static final FileFacts NONE = ofCode(List.of());
 
+    /** Whether OpenCL's loader would open the library that this file names. */
+    public static boolean isOpenClDriverList(String path) {
+        return path.endsWith(".icd") && PosixPath.parent(path).endsWith("/etc/OpenCL/vendors");
+    }
+
     boolean isEmpty() {
         return elf == null
                 && code.isEmpty()

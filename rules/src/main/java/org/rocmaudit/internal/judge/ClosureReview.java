@@ -6,12 +6,14 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfKind;
@@ -33,6 +35,7 @@ public final class ClosureReview {
     private final SortedSet<String> external = new TreeSet<>();
     private final List<Detour> detours = new ArrayList<>();
     private final List<Failure> failures = new ArrayList<>();
+    private final Map<Node, Set<String>> versionsFromOutside = new LinkedHashMap<>();
     private final List<Node> binaries;
 
     /**
@@ -95,6 +98,13 @@ public final class ClosureReview {
 
     private void note(Need need, Wiring wiring) {
         Node library = need.file();
+        List<String> versions =
+                need.requester().elf().linkage().versionsNeeded().get(need.name());
+        if (versions != null && (library == null || !library.origin().judged())) {
+            versionsFromOutside
+                    .computeIfAbsent(wiring.file(), file -> new HashSet<>())
+                    .addAll(versions);
+        }
         if (library != null) {
             resolved.add(need.name());
             if (library.origin().judged()) {
@@ -169,6 +179,16 @@ public final class ClosureReview {
     /** Names that are left to the system or to dependencies that were not supplied. */
     public SortedSet<String> external() {
         return external;
+    }
+
+    /** The oldest system on which all its binaries load. What it ships itself asks nothing of the system. */
+    public Platform floor() {
+        return Platform.needing(
+                versionsFromOutside.values().stream().flatMap(Set::stream).collect(Collectors.toSet()));
+    }
+
+    public Platform floorOf(Node binary) {
+        return Platform.needing(versionsFromOutside.getOrDefault(binary, Set.of()));
     }
 
     public List<String> notChecked() {

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
+import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
@@ -119,6 +120,7 @@ public final class EntryPoints {
                                 .filter(elf -> elf.isLoadable() || elf.kind() == ElfKind.PROGRAM)
                                 .isPresent()
                         || !file.facts().code().isEmpty()
+                        || FileFacts.isOpenClDriverList(file.path())
                         || file.isUnreadable());
     }
 

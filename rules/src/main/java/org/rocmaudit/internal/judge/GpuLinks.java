@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.ElfFacts;
@@ -24,7 +25,7 @@ import org.rocmaudit.internal.judge.loader.Need;
  *
  * @param libraries those that it relies on and that have kernels, look for some, or compile them
  * @param optional those that another library uses only where it can, as rocBLAS does hipBLASLt
- * @param runtimes its requests for HIP, ROCr and their like
+ * @param runtimes its requests for HIP, ROCr, comgr and LLVM
  */
 public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<Link> runtimes) {
     static final GpuLinks NONE = new GpuLinks(List.of(), List.of(), List.of());
@@ -39,7 +40,18 @@ public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<Link> 
     }
 
     static boolean isRuntime(String name) {
-        return LibraryRole.is(RuntimePart.HIP, name) || LibraryRole.is(RuntimePart.ROCR, name);
+        return singleton(name).isPresent();
+    }
+
+    /** What to call a library of which a process must have only one. */
+    public static Optional<String> singleton(String name) {
+        for (RuntimePart part : RuntimePart.values()) {
+            if (LibraryRole.is(part, name)) {
+                return Optional.of(part.title());
+            }
+        }
+        boolean llvm = name.contains("libLLVM") && LibraryRole.stem(name).matches("libLLVM(-[0-9][^-]*)?");
+        return llvm ? Optional.of("LLVM") : Optional.empty();
     }
 
     /** There is one wiring for each object of the closure. */

@@ -5,15 +5,28 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
+import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.loader.Closure;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
 import org.rocmaudit.internal.judge.loader.Loader;
+import org.rocmaudit.internal.judge.loader.Need;
 
 /** Finds the program or library inside which a plug-in gets the libraries that it cannot find by itself. */
 final class Hosts {
+    /** Functions that open a library, of glibc and of the usual wrappers around it. */
+    private static final Set<String> OPENING = Set.of(
+            "dlopen", "dlmopen", "lt_dlopen", "lt_dlopenext", "lt_dlopenadvise", "g_module_open", "g_module_open_full");
+
+    private final FileTree tree;
+    private final Map<Node, Boolean> opens = new HashMap<>();
     private final Loader loader;
     private final List<Node> candidates;
     private final Function<Node, Closure> closures;
@@ -21,7 +34,8 @@ final class Hosts {
     private final Map<Node, BitSet> withFile = new HashMap<>();
     private boolean indexed;
 
-    Hosts(Loader loader, List<Node> candidates, Function<Node, Closure> closures) {
+    Hosts(FileTree tree, Loader loader, List<Node> candidates, Function<Node, Closure> closures) {
+        this.tree = tree;
         this.loader = loader;
         this.candidates = candidates;
         this.closures = closures;
@@ -42,6 +56,8 @@ final class Hosts {
         having.set(0, candidates.size());
         lacking.forEach(name -> having.and(withName.getOrDefault(name, new BitSet())));
         BitSet linking = withFile.getOrDefault(plugin.node(), new BitSet());
+        boolean mayBeOpened = !hasWrongDepth(own);
+        List<String> linked = plugin.elf().linkage().needed();
         return having.stream()
                 .filter(host -> candidates
                         .get(host)
@@ -49,10 +65,61 @@ final class Hosts {
                         .orElseThrow()
                         .abi()
                         .equals(plugin.elf().abi()))
-                .filter(host -> linking.get(host)
-                        || candidates.get(host).elf().orElseThrow().kind() == ElfKind.PROGRAM)
+                .filter(host -> linking.get(host) || (mayBeOpened && canOpen(host, linked)))
                 .mapToObj(host -> closures.apply(candidates.get(host)))
                 .findFirst();
+    }
+
+    /** The program opens libraries itself, or through one that the plug-in links, as plug-ins link their framework. */
+    private boolean canOpen(int host, List<String> linkedByPlugin) {
+        Node program = candidates.get(host);
+        ElfFacts elf = program.elf().orElseThrow();
+        return elf.kind() == ElfKind.PROGRAM
+                && (opensLibraries(program)
+                        || linkedByPlugin.stream()
+                                .filter(name ->
+                                        !LibraryRole.SYSTEM.includes(name) && !LibraryRole.COMPUTE.includes(name))
+                                .flatMap(name -> loader.librariesNamed(name, elf.abi()).stream())
+                                .flatMap(named -> tree.find(named.path()).stream())
+                                .anyMatch(library -> withFile.getOrDefault(library, new BitSet())
+                                                .get(host)
+                                        && opensLibraries(library)));
+    }
+
+    private boolean opensLibraries(Node binary) {
+        return opens.computeIfAbsent(
+                binary,
+                key -> Wiring.symbolsOf(binary).allReferences().stream()
+                        .anyMatch(symbol -> OPENING.contains(symbol.name())));
+    }
+
+    /** With another number of "..", an entry would reach a library that is missed. It was meant to, so no host was. */
+    private boolean hasWrongDepth(Closure closure) {
+        for (Need miss : closure.misses()) {
+            LoadedObject requester = miss.requester();
+            for (String entry : requester.elf().linkage().searchPath()) {
+                Matcher parts = FromOrigin.PATTERN.matcher(entry);
+                if (parts.matches()
+                        && !(parts.group(1) + parts.group(2)).isEmpty()
+                        && liesBelowAnAncestor(parts.group(2) + "/" + miss.name(), requester.node())) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean liesBelowAnAncestor(String rest, Node file) {
+        for (Node above = file; !above.isRoot(); above = above.parent()) {
+            if (tree.find(above.parent().path() + rest).flatMap(Node::elf).isPresent()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static final class FromOrigin {
+        static final Pattern PATTERN = Pattern.compile("\\$(?:ORIGIN|\\{ORIGIN\\})((?:/+\\.\\.(?=/|$))*+)(.*?)/*");
     }
 
     private void index() {

@@ -33,6 +33,14 @@ public sealed interface LoadFault {
         }
     }
 
+    /** The kernel does not start the program, or its interpreter. */
+    record NotExecutable(Node file) implements LoadFault {
+        @Override
+        public String describe() {
+            return file.name() + " has no execute bit";
+        }
+    }
+
     /** The kernel or ld.so refuses the file, or crashes on it. */
     record Unloadable(Node file, String defect) implements LoadFault {
         @Override

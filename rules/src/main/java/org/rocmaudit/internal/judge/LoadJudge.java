@@ -11,20 +11,27 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.judge.loader.Closure;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
 import org.rocmaudit.internal.judge.loader.Loader;
 import org.rocmaudit.internal.judge.loader.Need;
 import org.rocmaudit.internal.place.Assumptions;
+import org.rocmaudit.internal.place.Surroundings;
 
 /** Decides whether a binary loads: ld.so's search, and then what may be assumed of each miss. */
 public final class LoadJudge {
+    private static final Set<String> PROGRAM_DIRECTORIES = Set.of("bin", "sbin", "libexec");
+
     private final Loader loader;
     private final Architectures architectures;
     private final Misses misses;
     private final Hosts hosts;
+    private final List<OpenClDriver> drivers;
+    private final Map<Node, String> driverPaths = new HashMap<>();
     private final SymbolBinding symbols;
     private final Map<Node, List<Wiring>> wirings = new HashMap<>();
     private final Map<Node, EntryPoint> entries = new LinkedHashMap<>();
@@ -33,14 +40,31 @@ public final class LoadJudge {
     /** One start of a binary in full, with a wiring for each object. It is not kept. */
     record Start(Loading loading, Closure closure, List<Wiring> wirings) {}
 
-    LoadJudge(Loader loader, Assumptions assumptions, Architectures architectures, List<EntryPoint> entries) {
+    LoadJudge(
+            Surroundings surroundings,
+            Loader loader,
+            Assumptions assumptions,
+            Architectures architectures,
+            List<EntryPoint> entries) {
         this.loader = loader;
         this.misses = new Misses(loader, assumptions, architectures);
         this.symbols = new SymbolBinding(loader, assumptions);
         this.architectures = architectures;
         entries.forEach(
                 entry -> this.entries.merge(entry.file(), entry, (first, second) -> first.named() ? first : second));
+        drivers = OpenClDriver.in(surroundings, loader).stream()
+                .filter(driver -> isRoot(driver.list()))
+                .toList();
+        for (OpenClDriver driver : drivers) {
+            driver.library().ifPresent(found -> {
+                driverPaths.put(found.file(), found.path());
+                if (!entries.isEmpty()) {
+                    this.entries.putIfAbsent(found.file(), new EntryPoint(found.file(), found.path(), true));
+                }
+            });
+        }
         hosts = new Hosts(
+                surroundings.tree(),
                 loader,
                 loader.binaries().stream()
                         .filter(binary -> entries.isEmpty() || this.entries.containsKey(binary))
@@ -75,12 +99,23 @@ public final class LoadJudge {
     /** What it loads by itself, without a host. */
     public Closure closure(Node binary) {
         EntryPoint entry = entries.get(binary);
-        return loader.closureWithoutDlopen(binary, entry == null ? binary.path() : entry.path());
+        return loader.closureWithoutDlopen(
+                binary, entry == null ? driverPaths.getOrDefault(binary, binary.path()) : entry.path());
     }
 
     /** Whether a miss is an error, as opposed to a library that may come from outside the input. */
     public boolean isFault(Need miss) {
         return misses.absence(miss) == Assumptions.Absence.FAULT;
+    }
+
+    /** The OpenCL drivers whose library is not found, and cannot come from outside the input. */
+    public List<OpenClDriver> missingDrivers() {
+        return drivers.stream()
+                .filter(driver -> driver.library().isEmpty()
+                        && loader.unreadableNamed(driver.name()).isEmpty())
+                .filter(driver -> driver.end() != null
+                        || misses.absence(driver.name(), driver.list(), driver.abi()) == Assumptions.Absence.FAULT)
+                .toList();
     }
 
     /** The binaries anywhere in the system that define a symbol. */
@@ -111,7 +146,10 @@ public final class LoadJudge {
             }
         }
         List<String> lacking = List.copyOf(names);
-        Closure host = lacking.isEmpty() ? null : hosts.of(own, lacking).orElse(null);
+        // A driver has to load in any program.
+        Closure host = lacking.isEmpty() || driverPaths.containsKey(root.node())
+                ? null
+                : hosts.of(own, lacking).orElse(null);
         return host == null
                 ? alone
                 : judge(
@@ -134,6 +172,7 @@ public final class LoadJudge {
             }
         }
         faults.addAll(symbols.faults(closure, wired));
+        faults.addAll(withoutExecuteBit(closure));
         Loading loading = new Loading(
                 closure.root().found(),
                 faults,
@@ -143,6 +182,29 @@ public final class LoadJudge {
                 hosted,
                 null);
         return new Start(loading, closure, wired);
+    }
+
+    /** A program that lies where programs do, or that the user has named, is meant to be started. */
+    private List<LoadFault> withoutExecuteBit(Closure closure) {
+        LoadedObject root = closure.root();
+        List<LoadFault> faults = new ArrayList<>(0);
+        if (root.elf().kind() == ElfKind.PROGRAM) {
+            Node program = root.node();
+            if (program.entry().lacksExecuteBit()
+                    && (isNamed(program)
+                            || program.parent().isRoot()
+                            || PosixPath.components(program.parent().path()).stream()
+                                    .anyMatch(PROGRAM_DIRECTORIES::contains))) {
+                faults.add(new LoadFault.NotExecutable(program));
+            }
+            Node interpreter = root.elf().interpreter() == null
+                    ? null
+                    : closure.needs().get(0).file();
+            if (interpreter != null && interpreter.entry().lacksExecuteBit()) {
+                faults.add(new LoadFault.NotExecutable(interpreter));
+            }
+        }
+        return faults;
     }
 
     /** Nearly always, a file gets the same libraries in every process. */

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.RocmField;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.text.Glob;
+import org.rocmaudit.internal.place.HostSystem;
 
 /**
  * What the user holds subjects against.
@@ -16,8 +16,7 @@ public record Policy(
         TargetTable table,
         List<GpuTarget> expected,
         @Nullable String field,
-        List<Glob> systemLibraries,
-        List<String> libraryPath) {
+        HostSystem host) {
 
     /** Whether the user has said which GPUs matter, and this target is for none of them. */
     public boolean disregards(GpuTarget target) {

@@ -44,8 +44,8 @@ public final class SystemView {
     SystemView(Surroundings surroundings, Policy policy, List<EntryPoint> entries) {
         this.surroundings = surroundings;
         this.table = policy.table();
-        this.assumptions = new Assumptions(surroundings, policy.systemLibraries());
-        this.loader = new Loader(surroundings, assumptions, policy.libraryPath());
+        this.assumptions = new Assumptions(surroundings, policy.host());
+        this.loader = new Loader(surroundings, assumptions, policy.host().libraryPath());
         for (Node node : surroundings.tree().root().descendants()) {
             if (node.isUnreadable()) {
                 unreadable.add(node);
@@ -56,8 +56,8 @@ public final class SystemView {
                 }
             }
         }
-        this.loading =
-                new LoadJudge(loader, assumptions, new Architectures(surroundings, assumptions, loader), entries);
+        this.loading = new LoadJudge(
+                surroundings, loader, assumptions, new Architectures(surroundings, assumptions, loader), entries);
         this.runtimes = new Runtimes(surroundings, loader, table);
         this.environment = new GpuEnvironment(surroundings.variables(), table);
     }

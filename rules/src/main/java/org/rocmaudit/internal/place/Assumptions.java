@@ -1,6 +1,5 @@
 package org.rocmaudit.internal.place;
 
-import java.util.List;
 import java.util.function.Predicate;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
@@ -13,7 +12,7 @@ import org.rocmaudit.internal.text.Words;
 /** The one place that decides what may be absent from an input, because something else will bring it. */
 public final class Assumptions {
     private final Surroundings surroundings;
-    private final List<Glob> systemLibraries;
+    private final HostSystem host;
     private final boolean wholeSystem;
     private final boolean tree;
     private final boolean awaitsDeviceWheel;
@@ -35,26 +34,30 @@ public final class Assumptions {
         boolean ships(String name);
     }
 
-    public Assumptions(Surroundings surroundings, List<Glob> systemLibraries) {
+    public Assumptions(Surroundings surroundings, HostSystem host) {
         this.surroundings = surroundings;
-        this.systemLibraries = systemLibraries;
+        this.host = host;
         this.wholeSystem = surroundings.kind().isWholeSystem();
         this.tree = surroundings.kind() == SubjectKind.TREE;
-        this.awaitsDeviceWheel = surroundings.wheel()
+        this.awaitsDeviceWheel = surroundings.wheel() != null
                 && surroundings.tree().root().descendants().stream()
                         .noneMatch(file -> file.name().endsWith(".kpack"));
     }
 
     public Absence ofLibrary(String name, Node requester, Libraries present) {
-        if (LibraryRole.HOST.includes(name) || Glob.anyMatches(systemLibraries, name)) {
+        if (isLeftToHost(name)) {
             // The user's word settles that it loads, but not which kernels it has.
             return LibraryRole.COMPUTE.includes(name) ? Absence.NOT_SUPPLIED : Absence.LEFT_TO_SYSTEM;
         }
         boolean usual = LibraryRole.SYSTEM.includes(name);
-        if (wholeSystem || (requester.origin().judged() && owes(name, usual, present))) {
+        if (wholeSystem || !host.hasUsualLibraries() || (requester.origin().judged() && owes(name, usual, present))) {
             return Absence.FAULT;
         }
         return usual ? Absence.LEFT_TO_SYSTEM : Absence.NOT_SUPPLIED;
+    }
+
+    private boolean isLeftToHost(String name) {
+        return (host.hasUsualLibraries() && LibraryRole.HOST.includes(name)) || Glob.anyMatches(host.libraries(), name);
     }
 
     private boolean owes(String name, boolean usual, Libraries present) {
@@ -109,8 +112,8 @@ public final class Assumptions {
     /** Outside a whole system, a link to a usual system library points at the system on purpose. */
     public boolean mustHoldTargetOf(Node link) {
         return awaitsNothing()
-                && !LibraryRole.HOST.includes(link.name())
-                && (wholeSystem || !LibraryRole.SYSTEM.includes(link.name()));
+                && !isLeftToHost(link.name())
+                && (wholeSystem || !host.hasUsualLibraries() || !LibraryRole.SYSTEM.includes(link.name()));
     }
 
     /** Only a whole system shows whether the system's own directories exist. */
@@ -134,7 +137,10 @@ public final class Assumptions {
     }
 
     private boolean isSelfContained() {
-        return wholeSystem || tree || surroundings.dependencies().supplied() == Dependencies.Supplied.ALL;
+        return wholeSystem
+                || tree
+                || !host.hasUsualLibraries()
+                || surroundings.dependencies().supplied() == Dependencies.Supplied.ALL;
     }
 
     /** No dependency could still bring a file. A package without Depends qualifies, though not for its libraries. */

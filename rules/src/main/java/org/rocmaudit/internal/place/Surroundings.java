@@ -3,6 +3,7 @@ package org.rocmaudit.internal.place;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Stanza;
@@ -15,7 +16,7 @@ import org.rocmaudit.internal.facts.SubjectKind;
  * @param architecture what the package or image says that it is for; empty where it does not say
  * @param runtimePackages the Debian packages of HIP, ROCr and comgr that are in the tree
  * @param variables the environment of an image
- * @param wheel whether the subject is a wheel, and the tree a site-packages directory
+ * @param wheel null unless the subject is a wheel, and the tree a site-packages directory
  */
 public record Surroundings(
         FileTree tree,
@@ -24,9 +25,12 @@ public record Surroundings(
         Set<Abi> architecture,
         List<Stanza> runtimePackages,
         Map<String, String> variables,
-        boolean wheel) {
+        @Nullable WheelTags wheel) {
+
+    /** The platforms that a wheel says it is for, such as manylinux_2_28_x86_64. */
+    public record WheelTags(List<String> platforms) {}
 
     public Surroundings(FileTree tree, SubjectKind kind) {
-        this(tree, kind, Dependencies.NONE, Set.of(), List.of(), Map.of(), false);
+        this(tree, kind, Dependencies.NONE, Set.of(), List.of(), Map.of(), null);
     }
 }

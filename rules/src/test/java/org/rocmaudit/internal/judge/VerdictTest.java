@@ -123,7 +123,9 @@ class VerdictTest {
     @Test
     void pluginIsLimitedByWhatItsHostLoadsForIt() {
         Facts tree = Facts.tree()
-                .with("/bin/host", program().needs("libk.so").runpath("/private"))
+                .with(
+                        "/bin/host",
+                        program().opensLibraries().needs("libk.so libc.so.6").runpath("/private"))
                 .with("/private/libk.so", library().bundle("gfx90a"))
                 .with("/plugins/p.so", library().bundle("gfx90a gfx1100").needs("libk.so"));
         assertEquals("yes", on("gfx90a", tree));

@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,7 @@ import org.rocmaudit.internal.judge.EntryPoints;
 import org.rocmaudit.internal.judge.Policy;
 import org.rocmaudit.internal.place.Dependencies;
 import org.rocmaudit.internal.place.HostArchitecture;
+import org.rocmaudit.internal.place.HostSystem;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.Surroundings;
 import org.rocmaudit.internal.text.Words;
@@ -54,6 +57,7 @@ public final class Facts {
         private final List<String> mentions = new ArrayList<>();
         private String architecture = "amd64";
         private String runpath;
+        private Symbols symbols = Symbols.NONE;
 
         private Binary(ElfKind kind) {
             this.kind = kind;
@@ -78,6 +82,11 @@ public final class Facts {
             return this;
         }
 
+        public Binary opensLibraries() {
+            symbols = new Symbols(List.of(), new long[0], "\0\0dlopen\0".getBytes(UTF_8));
+            return this;
+        }
+
         public Binary runpath(String path) {
             runpath = path;
             return this;
@@ -98,7 +107,7 @@ public final class Facts {
                     false,
                     Map.of(),
                     List.of(),
-                    Symbols.NONE,
+                    symbols,
                     Mapping.SOUND);
             Abi abi = HostArchitecture.named(architecture).iterator().next();
             return FileFacts.ofBinary(new ElfFacts(kind, abi, 0, null, linkage, mentions), code, null);
@@ -176,9 +185,9 @@ public final class Facts {
 
     public Audit audit(String... entries) {
         Surroundings surroundings =
-                new Surroundings(tree.tree(), kind, Dependencies.NONE, architecture, List.of(), variables, false);
+                new Surroundings(tree.tree(), kind, Dependencies.NONE, architecture, List.of(), variables, null);
         Subject subject = Subject.of(control == null ? "demo" : control.packageName(), control, surroundings, false);
-        Policy policy = new Policy(TABLE, expected, null, List.of(), List.of());
+        Policy policy = new Policy(TABLE, expected, null, HostSystem.USUAL);
         return entries.length == 0
                 ? new Audit(subject, policy)
                 : new EntryPoints(List.of(entries), "", policy)

@@ -82,7 +82,7 @@ public final class Assembler {
                                 .toList(),
                         builder.tree()),
                 Map.of(),
-                false);
+                null);
         return new Assembled(Subject.of(name, deb.control(), surroundings, accompanied), pruned);
     }
 
@@ -139,7 +139,7 @@ public final class Assembler {
                 HostArchitecture.named(input.architecture()),
                 runtimePackages(Siblings.packagesOf(context), builder.tree()),
                 input.environment(),
-                wheel);
+                wheel ? new Surroundings.WheelTags(input.platformTags()) : null);
         Subject subject = Subject.of(input.name(), null, surroundings, accompanied);
         return new Assembled(
                 subject.kind().isWholeSystem() ? InstalledPackages.splitOff(subject) : subject,
@@ -176,9 +176,7 @@ public final class Assembler {
             Origin origin =
                     new Origin(installedBeside ? files.name() : "--with", null, null, standing(whole), placeless);
             for (Node node : tree.root().descendants()) {
-                Entry entry = node.entry();
-                builder.install(
-                        new Entry(node.path(), entry.type(), entry.size(), entry.link(), entry.facts()), origin);
+                builder.install(node.entry().movedTo(node.path()), origin);
             }
         }
     }

@@ -25,6 +25,8 @@ public final class ArchiveScanner {
     }
 
     public static Entry member(Entry entry, Cursor content, FileScanner files) throws IOException {
-        return entry.type() == EntryType.FILE ? files.scan(entry.path(), content) : entry;
+        return entry.type() == EntryType.FILE
+                ? files.scan(entry.path(), content).withMode(entry.mode())
+                : entry;
     }
 }

@@ -10,7 +10,8 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -139,8 +140,8 @@ public final class DirectoryScanner {
     }
 
     private void visit(Path child, String path) throws IOException {
-        BasicFileAttributes attributes =
-                Files.readAttributes(child, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        PosixFileAttributes attributes =
+                Files.readAttributes(child, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
         if (attributes.isDirectory() && !deviceOf(child).equals(device)) {
             add(Entry.unopened(path, 0, Unopened.OTHER_FILE_SYSTEM), null);
         } else if (attributes.isDirectory()) {
@@ -159,9 +160,19 @@ public final class DirectoryScanner {
             if (first != null) {
                 add(new Entry(path, EntryType.HARD_LINK, 0, first, null), null);
             } else {
-                add(Entry.file(path, attributes.size(), FileFacts.NONE), child);
+                add(Entry.file(path, attributes.size(), FileFacts.NONE).withMode(mode(attributes)), child);
             }
         }
+    }
+
+    private static int mode(PosixFileAttributes attributes) {
+        Set<PosixFilePermission> granted = attributes.permissions();
+        int mode = 0;
+        // They are declared from the owner's read bit down.
+        for (PosixFilePermission permission : PosixFilePermission.values()) {
+            mode = mode << 1 | (granted.contains(permission) ? 1 : 0);
+        }
+        return mode;
     }
 
     private void add(Entry entry, @Nullable Path content) throws BadInputException {
@@ -182,7 +193,7 @@ public final class DirectoryScanner {
             if (entry.whyUnopened().isPresent()) {
                 places.put(path, file.content());
             }
-            return entry;
+            return entry.withMode(file.entry().mode());
         } catch (IOException e) {
             return unreadable(path, e);
         }

@@ -127,7 +127,7 @@ public final class TarReader extends TarArchiveInputStream {
         if (member.isCharacterDevice() || member.isBlockDevice() || member.isFIFO()) {
             return Entry.of(path, EntryType.SPECIAL);
         }
-        return new Entry(path, EntryType.FILE, member.getRealSize(), null, null);
+        return new Entry(path, EntryType.FILE, member.getRealSize(), null, null, member.getMode() & 07777);
     }
 
     private String name(String paxKey, String latin1) {

@@ -90,7 +90,7 @@ public final class ZipReader implements Closeable {
             Cursor content = whole.slice(member.getSize(), "the member");
             Entry entry = member.isUnixSymlink()
                     ? Entry.symlink(path, Names.decode(files.context().limits().readAll(content, "a link")))
-                    : files.scan(path, content);
+                    : files.scan(path, content).withMode(mode(member));
             if (!whole.atEnd() || checked.getChecksum().getValue() != member.getCrc()) {
                 throw new BadInputException("wrong checksum");
             }
@@ -98,6 +98,10 @@ public final class ZipReader implements Closeable {
         } catch (IOException e) {
             throw Failures.within(member.getName(), e);
         }
+    }
+
+    private static int mode(ZipArchiveEntry member) {
+        return member.getUnixMode() == 0 ? Entry.NO_MODE : member.getUnixMode() & 07777;
     }
 
     public boolean has(String path) {

@@ -216,7 +216,8 @@ public final class Comparison {
     }
 
     private DiffReport.Libraries libraries(String key) {
-        SubjectReport.Libraries none = new SubjectReport.Libraries(0, List.of(), List.of(), List.of(), List.of());
+        SubjectReport.Libraries none =
+                new SubjectReport.Libraries(0, List.of(), List.of(), List.of(), List.of(), Map.of());
         SubjectReport.Libraries old =
                 before.subject(key).map(SubjectReport::closure).orElse(none);
         SubjectReport.Libraries current =

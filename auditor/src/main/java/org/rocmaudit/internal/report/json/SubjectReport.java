@@ -75,13 +75,14 @@ public record SubjectReport(
     public record Debian(
             String architecture, String source, String sourceVersion, String maintainer, List<String> sourcesNeeded) {}
 
-    /** The library names that its binaries ask for, by how they ended. */
+    /** The library names that its binaries ask for, by how they ended, and the newest versions that they need of the system. */
     public record Libraries(
             int binaries,
             List<String> resolved,
             List<String> external,
             List<String> notFound,
-            List<String> notChecked) {}
+            List<String> notChecked,
+            Map<String, String> platform) {}
 
     public String name() {
         return heading.name();

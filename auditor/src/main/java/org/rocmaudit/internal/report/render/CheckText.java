@@ -72,8 +72,16 @@ public final class CheckText {
         if (subject.release().rocmRelease() != null) {
             out.detail("ROCm", subject.release().rocmRelease());
         }
-        SubjectReport.Libraries closure = subject.closure();
-        if (closure != null && closure.binaries() > 0) {
+        if (subject.closure() != null) {
+            closure(subject.closure(), out);
+        }
+        if (subject.extent().pruned() != null) {
+            out.detail("pruned", describe(subject.extent().pruned()));
+        }
+    }
+
+    private static void closure(SubjectReport.Libraries closure, Lines out) {
+        if (closure.binaries() > 0) {
             out.detail(
                     "closure",
                     Words.count(closure.binaries(), "binary") + ", "
@@ -83,11 +91,16 @@ public final class CheckText {
                                     : ", " + closure.external().size() + " external ("
                                             + Words.firstFew(closure.external()) + ")"));
         }
-        if (closure != null && !closure.notChecked().isEmpty()) {
-            out.detail("not checked", Words.firstFew(closure.notChecked()));
+        if (!closure.platform().isEmpty()) {
+            out.detail(
+                    "platform",
+                    closure.platform().entrySet().stream()
+                                    .map(floor -> floor.getKey() + " " + floor.getValue())
+                                    .collect(Collectors.joining(", "))
+                            + " or newer");
         }
-        if (subject.extent().pruned() != null) {
-            out.detail("pruned", describe(subject.extent().pruned()));
+        if (!closure.notChecked().isEmpty()) {
+            out.detail("not checked", Words.firstFew(closure.notChecked()));
         }
     }
 

@@ -48,6 +48,39 @@ class ClosureAssumptionsTest extends CliTest {
     }
 
     @Test
+    void localLibraryDirectoryOfTheArchitectureIsSearched() {
+        cli.check(user().field("Depends", "libx1"), provider("usr/local/lib/x86_64-linux-gnu/libx.so.1"))
+                .exits(0);
+        cli.check(user().field("Depends", "libx1"), provider("usr/local/lib/aarch64-linux-gnu/libx.so.1"))
+                .exits(2);
+    }
+
+    @Test
+    void danglingLibraryLinkIsAWarningOutsideLibraryDirectoriesAndADependsInADevPackage() {
+        Tree tree = new Tree().file("app/liba.so", Elf.library("liba.so")).link("app/libb.so", "libb.so.2");
+        assertEquals(List.of("dangling-symlink"), cli.check(tree).exits(0).rules());
+        cli.check(new Deb("libx-dev").link(Deb.LIB + "libx.so", "libx.so.1"))
+                .exits(2)
+                .says("add a Depends on the package that ships libx.so.1");
+    }
+
+    @Test
+    void chainDeeperThanTheStackIsShownAndExplained() {
+        Tree chain = new Tree();
+        int length = 3000;
+        for (int i = 0; i < length; i++) {
+            chain.file(
+                    "lib" + i + ".so",
+                    Elf.library("lib" + i + ".so")
+                            .needs("lib" + (i + 1) + ".so")
+                            .runpath("$ORIGIN"));
+        }
+        String tar = cli.word(chain.tar());
+        cli.run("closure", tar).exits(2).says("lib3000.so => not found", "total: 2999 libraries");
+        cli.run("check", tar, "--entry", "lib0.so").exits(2).says("/lib0.so -> 2987 more -> lib2988.so");
+    }
+
+    @Test
     void siblingsAreContextOnlyAlongDepends() {
         Deb library = provider("usr/lib/libx.so.1").field("Provides", "libx-abi (= 3)");
         assertEquals(List.of(), cli.check(user(), library).subject().closure().resolved());

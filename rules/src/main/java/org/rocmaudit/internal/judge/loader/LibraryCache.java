@@ -15,9 +15,12 @@ import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.place.HostArchitecture;
 
 /** ld.so.cache as it is in a whole system, and as ldconfig would write it. */
 final class LibraryCache {
+    private static final String LOCAL = "/usr/local/lib";
+
     private final FileTree tree;
     private final boolean isStored;
     private final List<String> configured;
@@ -41,8 +44,14 @@ final class LibraryCache {
         return isStored;
     }
 
-    List<String> configuredDirectories() {
-        return configured;
+    /** Without a configuration of its own, the input gets what libc-bin and libc6 configure on every Debian system. */
+    List<String> configuredDirectories(Abi abi) {
+        List<String> directories = new ArrayList<>(configured);
+        if (!isStored) {
+            directories.add(LOCAL);
+            HostArchitecture.of(abi).ifPresent(architecture -> directories.add(LOCAL + "/" + architecture.triplet()));
+        }
+        return directories;
     }
 
     /** The one candidate that the stored cache has for this architecture. */
@@ -62,7 +71,7 @@ final class LibraryCache {
 
     private Map<String, String> index(Abi abi, SystemPaths system) {
         Map<String, String> index = new HashMap<>();
-        List<String> directories = new ArrayList<>(configured);
+        List<String> directories = configuredDirectories(abi);
         directories.addAll(system.defaults());
         for (String directory : directories) {
             Map<String, String> here = new HashMap<>();

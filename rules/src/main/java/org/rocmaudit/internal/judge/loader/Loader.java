@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
@@ -100,7 +101,11 @@ public final class Loader {
         if (end != null && end.outcome() == Attempt.Outcome.UNREADABLE) {
             return Optional.of(end.file());
         }
-        return Optional.ofNullable(unreadableByName.get(PosixPath.name(miss.name())));
+        return unreadableNamed(miss.name());
+    }
+
+    public Optional<Node> unreadableNamed(String name) {
+        return Optional.ofNullable(unreadableByName.get(PosixPath.name(name)));
     }
 
     /** Searches again, and lists the places tried. Only a miss that is shown is worth that. */
@@ -110,6 +115,15 @@ public final class Loader {
         return requester.loader() == null && miss.name().equals(requester.elf().interpreter())
                 ? List.of(search.candidate().at(Via.INTERPRETER, miss.name(), null, miss.name()))
                 : search.explain(miss.name(), requester);
+    }
+
+    /** Where dlopen's search ends for a caller that has no search path of its own. */
+    public @Nullable Attempt open(String name, Abi abi) {
+        return search(abi).find(name, null);
+    }
+
+    public List<Attempt> explainOpening(String name, Abi abi) {
+        return search(abi).explain(name, null);
     }
 
     public Closure closure(Node binary) {
@@ -165,7 +179,7 @@ public final class Loader {
         return searchedDirectories
                 .computeIfAbsent(
                         abi,
-                        key -> Stream.of(search(abi).system().defaults(), cache.configuredDirectories(), libraryPath)
+                        key -> Stream.of(search(abi).system().defaults(), cache.configuredDirectories(abi), libraryPath)
                                 .flatMap(List::stream)
                                 .flatMap(path -> surroundings.tree().find(path).stream())
                                 .collect(Collectors.toSet()))

@@ -17,13 +17,7 @@ final class LoaderConfig {
     static List<String> directories(FileTree tree, boolean hasOwnConfig) {
         Set<String> directories = new LinkedHashSet<>();
         Set<Node> seen = new HashSet<>();
-        if (hasOwnConfig) {
-            include("/etc/ld.so.conf", tree, directories, seen);
-        } else {
-            // What libc-bin and libc6 configure on every Debian system.
-            include("/etc/ld.so.conf.d/*.conf", tree, directories, seen);
-            directories.add("/usr/local/lib");
-        }
+        include(hasOwnConfig ? "/etc/ld.so.conf" : "/etc/ld.so.conf.d/*.conf", tree, directories, seen);
         return List.copyOf(directories);
     }
 

@@ -1,0 +1,36 @@
+package org.rocmaudit.internal.check;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.ElfKind;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.ClosureReview;
+import org.rocmaudit.internal.judge.LoadFault;
+import org.rocmaudit.internal.judge.Loading;
+
+/** A program that the kernel would not start, for want of its execute bit. */
+final class ProgramNotExecutable extends Rule {
+    private static final String FIX = "chmod +x it, and pack it in a way that keeps modes";
+
+    ProgramNotExecutable() {
+        super("program-not-executable", Severity.ERROR);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        String message = "is a program, but has no execute bit";
+        for (ClosureReview.Failure failure : audit.closures().failures()) {
+            if (failure.fault() instanceof LoadFault.NotExecutable fault) {
+                report.accept(
+                        (fault.file().equals(failure.place()) ? finding(failure.place(), message) : finding(failure))
+                                .fix(FIX));
+            }
+        }
+        // Elsewhere it may be a template or test data. Where it has the error above, that finding stands for both.
+        for (Loading loading : audit.closures().loadings()) {
+            if (loading.binary().elf().orElseThrow().kind() == ElfKind.PROGRAM
+                    && loading.binary().entry().lacksExecuteBit()) {
+                report.accept(finding(loading.binary(), message).fix(FIX).as(Severity.WARNING));
+            }
+        }
+    }
+}
