@@ -130,7 +130,7 @@ public final class ClosureBuilder {
                     binary.entry().size(),
                     ClosureReport.Faults.NONE);
         }
-        Closure closure = loader.closureAtRunTime(binary, path);
+        Closure closure = loader.closureAsPrinted(binary, path);
         Set<Node> linked = loader.closureWithoutDlopen(binary, path).objects().stream()
                 .map(LoadedObject::node)
                 .collect(Collectors.toSet());

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
@@ -29,6 +30,7 @@ import org.rocmaudit.internal.place.Subject;
 /** How the binaries of one subject load, taken together. It keeps each request once, not once for each process. */
 public final class ClosureReview {
     private final Loader loader;
+    private final boolean inTree;
     private final List<Loading> all = new ArrayList<>();
     private final Set<Node> libraries = new LinkedHashSet<>();
     private final SortedSet<String> resolved = new TreeSet<>();
@@ -55,6 +57,7 @@ public final class ClosureReview {
 
     ClosureReview(Subject subject, SystemView system) {
         loader = system.loader();
+        inTree = subject.kind() == SubjectKind.TREE;
         // An installed package's closure is judged once, with its system.
         List<Node> roots = subject.kind() == SubjectKind.INSTALLED_PACKAGE
                 ? List.of()
@@ -72,7 +75,7 @@ public final class ClosureReview {
     }
 
     private static final class Seen {
-        final Set<Wiring> wirings = new HashSet<>();
+
         final Set<Attempt> places = Collections.newSetFromMap(new IdentityHashMap<>());
         final IdentityHashMap<LoadFault, Boolean> inProgram = new IdentityHashMap<>();
     }
@@ -80,18 +83,17 @@ public final class ClosureReview {
     private void noteRequests(LoadJudge.Start start, Seen seen) {
         for (int i = 0; i < start.wirings().size(); i++) {
             Wiring wiring = start.wirings().get(i);
-            if (wiring.file().origin().judged() && seen.wirings.add(wiring)) {
-                start.closure().linkedBy(start.closure().objects().get(i)).forEach(need -> note(need, wiring));
+            LoadedObject object = start.closure().objects().get(i);
+            if (wiring.claimForReview() && wiring.file().origin().judged()) {
+                start.closure().linkedBy(object).forEach(need -> note(need, wiring));
             }
-        }
-        for (Need need : start.loading().skip() == null ? start.closure().needs() : List.<Need>of()) {
-            Attempt end = need.end();
-            if (end != null
-                    && (end.via() == Via.STALE_CACHE || end.isByAbsoluteTag())
-                    && !need.isMissing()
-                    && need.requester().node().origin().judged()
-                    && seen.places.add(end)) {
-                detours.add(new Detour(need.name(), end));
+            Attempt found = object.found();
+            LoadedObject requester = object.loader();
+            if ((found.via() == Via.STALE_CACHE || (inTree && found.isByAbsoluteTag()))
+                    && requester != null
+                    && requester.node().origin().judged()
+                    && seen.places.add(found)) {
+                detours.add(new Detour(found.via() == Via.PATH ? found.path() : PosixPath.name(found.path()), found));
             }
         }
     }

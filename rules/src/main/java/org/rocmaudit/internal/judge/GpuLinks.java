@@ -61,6 +61,9 @@ public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<Link> 
         List<Node> optional = new ArrayList<>();
         for (int i = 0; i < wirings.size(); i++) {
             Wiring wiring = wirings.get(i);
+            if (wiring.isPlain()) {
+                continue;
+            }
             if (i > 0 && wiring.concernsGpu()) {
                 libraries.add(closure.objects().get(i));
             }

@@ -33,7 +33,8 @@ public final class LoadJudge {
     private final List<OpenClDriver> drivers;
     private final Map<Node, String> driverPaths = new HashMap<>();
     private final SymbolBinding symbols;
-    private final Map<Node, List<Wiring>> wirings = new HashMap<>();
+    private final List<@Nullable Wiring> lastWirings = new ArrayList<>();
+    private final Map<Integer, List<Wiring>> allWirings = new HashMap<>();
     private final Map<Node, EntryPoint> entries = new LinkedHashMap<>();
     private final Map<Node, Loading> loadings = new HashMap<>();
 
@@ -163,9 +164,9 @@ public final class LoadJudge {
         Set<String> notSupplied = new TreeSet<>();
         List<Node> unreadable = new ArrayList<>(0);
         for (LoadedObject object : closure.objects()) {
-            Wiring wiring = wiring(object.node(), closure.linkedBy(object));
+            Wiring wiring = wiring(object, closure.linkedBy(object));
             wired.add(wiring);
-            if (!wiring.faults().isEmpty() || !wiring.notSupplied().isEmpty()) {
+            if (!wiring.isPlain()) {
                 faults.addAll(wiring.faults());
                 notSupplied.addAll(wiring.notSupplied());
                 unreadable.addAll(wiring.unreadable());
@@ -208,15 +209,23 @@ public final class LoadJudge {
     }
 
     /** Nearly always, a file gets the same libraries in every process. */
-    private Wiring wiring(Node file, List<Need> needs) {
-        List<Wiring> known = wirings.computeIfAbsent(file, key -> new ArrayList<>(1));
-        for (int i = known.size() - 1; i >= 0; i--) {
-            if (known.get(i).matches(needs)) {
-                return known.get(i);
-            }
+    private Wiring wiring(LoadedObject object, List<Need> needs) {
+        while (lastWirings.size() <= object.number()) {
+            lastWirings.add(null);
         }
-        Wiring wiring = new Wiring(file, needs, misses);
-        known.add(wiring);
+        Wiring wiring = lastWirings.get(object.number());
+        if (wiring == null || !wiring.matches(needs)) {
+            List<Wiring> known = allWirings.computeIfAbsent(object.number(), key -> new ArrayList<>(1));
+            wiring = known.stream()
+                    .filter(each -> each.matches(needs))
+                    .findFirst()
+                    .orElse(null);
+            if (wiring == null) {
+                wiring = new Wiring(object.node(), needs, misses);
+                known.add(wiring);
+            }
+            lastWirings.set(object.number(), wiring);
+        }
         return wiring;
     }
 }

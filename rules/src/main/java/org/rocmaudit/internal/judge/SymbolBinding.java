@@ -56,7 +56,9 @@ final class SymbolBinding {
         List<LoadFault> faults = new ArrayList<>(0);
         Scope scope = null;
         for (Wiring wiring : wirings) {
-            if (!wiring.unbound().isEmpty() || !wiring.unlinkedVersionSources().isEmpty()) {
+            if (!wiring.isPlain()
+                    && !(wiring.unbound().isEmpty()
+                            && wiring.unlinkedVersionSources().isEmpty())) {
                 scope = scope == null ? new Scope(closure) : scope;
                 scope.faults(wiring).forEach(fault -> faults.add(shared.computeIfAbsent(fault, same -> same)));
             }

@@ -5,11 +5,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Linkage;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Symbols;
-import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.Link;
 import org.rocmaudit.internal.judge.loader.Need;
 import org.rocmaudit.internal.place.Assumptions;
@@ -18,7 +18,7 @@ import org.rocmaudit.internal.place.HostArchitecture;
 /** One file with the libraries that answer its requests, and all that follows from these alone. */
 final class Wiring {
     private final Node file;
-    private final String[] names;
+
     private final @Nullable Node[] answers;
     private final List<LoadFault> faults = new ArrayList<>(0);
     private final List<String> notSupplied = new ArrayList<>(0);
@@ -27,16 +27,18 @@ final class Wiring {
     private final List<Symbols.Reference> unbound;
     private final List<String> unlinkedVersionSources;
     private final boolean concernsGpu;
+    private final boolean plain;
     private boolean hasOptionalLibrary;
+    private boolean reviewed;
 
     Wiring(Node file, List<Need> needs, Misses misses) {
         this.file = file;
-        names = new String[needs.size()];
+
         answers = new Node[needs.size()];
         concernsGpu = GpuLinks.concernsGpu(file);
         for (int i = 0; i < needs.size(); i++) {
             Need need = needs.get(i);
-            names[i] = need.name();
+
             answers[i] = answer(need);
             judge(need, misses);
             hasOptionalLibrary |= concernsGpu && KernelFiles.isOptional(need);
@@ -54,6 +56,9 @@ final class Wiring {
         unbound = unbound(linkage.symbols(), needs);
         unlinkedVersionSources = new ArrayList<>(linkage.versionsNeeded().keySet());
         unlinkedVersionSources.removeAll(linkage.needed());
+        plain = !concernsGpu
+                && Stream.of(faults, notSupplied, runtimes, unbound, unlinkedVersionSources)
+                        .allMatch(List::isEmpty);
     }
 
     static Symbols symbolsOf(Node binary) {
@@ -83,8 +88,10 @@ final class Wiring {
 
     /** The library, or else the file that stopped the search. */
     private static @Nullable Node answer(Need need) {
-        Attempt end = need.end();
-        return need.isMissing() && end != null ? end.file() : need.file();
+        if (need.provider() != null) {
+            return need.provider().node();
+        }
+        return need.end() == null ? null : need.end().file();
     }
 
     private void judge(Need need, Misses misses) {
@@ -105,17 +112,29 @@ final class Wiring {
         }
     }
 
+    /** The requests must be those of the same file in the same directory. */
     boolean matches(List<Need> needs) {
-        if (needs.size() != names.length) {
+        if (needs.size() != answers.length) {
             return false;
         }
-        for (int i = 0; i < names.length; i++) {
-            if (answers[i] != answer(needs.get(i))
-                    || !names[i].equals(needs.get(i).name())) {
+        for (int i = 0; i < answers.length; i++) {
+            if (answers[i] != answer(needs.get(i))) {
                 return false;
             }
         }
         return true;
+    }
+
+    /** Whether it adds nothing to any process: no fault, no assumption, no symbol left over, nothing for a GPU. */
+    boolean isPlain() {
+        return plain;
+    }
+
+    /** True the first time only. */
+    boolean claimForReview() {
+        boolean first = !reviewed;
+        reviewed = true;
+        return first;
     }
 
     Node file() {

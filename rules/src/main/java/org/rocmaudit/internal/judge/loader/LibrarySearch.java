@@ -21,13 +21,11 @@ final class LibrarySearch {
     private final SystemPaths system;
     private final List<String> libraryPath;
     private final Predicate<String> mayExist;
-    private final Map<String, Directory> directories = new HashMap<>();
+    private final Map<String, String> sharedElements = new HashMap<>();
     private final Map<String, SearchStep> libraryPathByOrigin = new HashMap<>();
     private final boolean libraryPathMoves;
     private final List<SearchStep> lastSteps;
     private final List<SearchStep> lastStepsWithoutDefaults;
-
-    private record Directory(String path, @Nullable Node node) {}
 
     /** {@code supplied} gives a library of the context that is taken to be reachable by its name. */
     LibrarySearch(
@@ -73,6 +71,14 @@ final class LibrarySearch {
     @Nullable
     Attempt find(String name, @Nullable LoadedObject requester) {
         return inOrder(name, requester, mayExist.test(name), step -> step.end(name));
+    }
+
+    /** Whether the search never gets to the RPATH of a loader, or to a path that depends on the program. */
+    boolean isSameInEveryProcess(String name, LoadedObject requester) {
+        Loadable own = requester.loadable();
+        return name.indexOf('/') >= 0
+                || (own.lendsRpath() && own.searchPath().end(name) != null)
+                || (!libraryPathMoves && (own.elf().linkage().runpath() != null || !mayExist.test(name)));
     }
 
     /** The places tried, in order. Only the last can be a success. */
@@ -123,17 +129,13 @@ final class LibrarySearch {
         return libraryPathByOrigin.computeIfAbsent(origin, key -> list(Via.LIBRARY_PATH, libraryPath, origin, null));
     }
 
-    /** The step for the RUNPATH or RPATH of a file that was found at this place. */
-    SearchStep searchPathOf(Attempt found) {
-        Linkage linkage = found.file().elf().orElseThrow().linkage();
+    /** The step for a file's RUNPATH or RPATH. */
+    SearchStep searchPathOf(Node file, String origin) {
+        Linkage linkage = file.elf().orElseThrow().linkage();
         if (linkage.runpath() == null && linkage.rpath() == null) {
             return SearchStep.NONE;
         }
-        return list(
-                linkage.runpath() != null ? Via.RUNPATH : Via.RPATH,
-                linkage.searchPath(),
-                found.origin(),
-                found.file());
+        return list(linkage.runpath() != null ? Via.RUNPATH : Via.RPATH, linkage.searchPath(), origin, file);
     }
 
     private SearchStep onePlace(Via via, Function<String, Optional<String>> place) {
@@ -144,35 +146,24 @@ final class LibrarySearch {
 
     private SearchStep list(Via via, List<String> written, String origin, @Nullable Node owner) {
         List<String> elements = new ArrayList<>();
-        List<Directory> places = new ArrayList<>();
+        List<@Nullable Node> places = new ArrayList<>();
         for (String element : written) {
             // A relative entry depends on the working directory, so it proves nothing.
             String path = system.expand(element, origin).orElse("");
             if (path.startsWith("/")) {
-                Directory directory = directories.computeIfAbsent(
-                        path,
-                        key -> new Directory(
-                                key,
-                                candidate
-                                        .tree()
-                                        .find(key)
-                                        .filter(Node::isDirectory)
-                                        .orElse(null)));
                 // Thousands of files may repeat the same long list.
-                elements.add(element.equals(path) ? directory.path() : element);
-                places.add(directory);
+                elements.add(sharedElements.computeIfAbsent(element, same -> same));
+                places.add(candidate.tree().find(path).filter(Node::isDirectory).orElse(null));
             }
         }
         return new SearchStep((name, withAbsent) -> {
             List<Attempt> tried = new ArrayList<>(1);
             for (int i = 0; i < places.size(); i++) {
-                Node directory = places.get(i).node();
+                Node directory = places.get(i);
                 if (withAbsent || (directory != null && directory.hasChild(name))) {
-                    Attempt attempt = candidate.at(
-                            via,
-                            elements.get(i),
-                            owner,
-                            PosixPath.join(places.get(i).path(), name));
+                    String path = PosixPath.join(
+                            system.expand(elements.get(i), origin).orElseThrow(), name);
+                    Attempt attempt = candidate.at(via, elements.get(i), owner, path);
                     tried.add(attempt);
                     if (attempt.outcome().endsSearch()
                             || (attempt.outcome() == Attempt.Outcome.LOOP && directory != null)) {

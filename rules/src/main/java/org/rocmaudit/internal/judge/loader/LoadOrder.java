@@ -23,11 +23,15 @@ final class LoadOrder {
     Closure load(String path, boolean withOpened) {
         try {
             Candidate candidate = loadables.search().candidate();
-            LoadedObject root = map(candidate.at(Via.ROOT, "", null, path), null);
+            Attempt start = candidate.at(Via.ROOT, "", null, path);
+            LoadedObject root = map(start, loadables.at(start), null);
             String interpreter = root.elf().interpreter();
             if (interpreter != null) {
                 Attempt place = candidate.at(Via.INTERPRETER, interpreter, null, interpreter);
-                settle(root, loadables.request(interpreter), place.outcome().endsSearch() ? place : null);
+                settle(
+                        root,
+                        new Loadable.Request(interpreter, loadables.slot(interpreter), true),
+                        loadables.resultOf(place.outcome().endsSearch() ? place : null));
             }
             int linked = 0;
             for (int i = 0; i < objects.size(); i++) {
@@ -51,31 +55,41 @@ final class LoadOrder {
     private void request(LoadedObject requester, List<Loadable.Request> requests) {
         for (int i = 0; i < requests.size(); i++) {
             Loadable.Request request = requests.get(i);
-            LoadedObject loaded = request.slot().occupant;
+            LoadedObject loaded = request.slot.occupant;
             if (loaded != null) {
-                needs.add(new Need(requester, request.name(), loaded, null));
+                needs.add(new Need(requester, request.name, loaded, null));
             } else {
-                Attempt hosted = inHost.isEmpty() ? null : inHost.get(request.name());
-                settle(
-                        requester,
-                        request,
-                        hosted != null ? hosted : loadables.search().find(request.name(), requester));
+                settle(requester, request, search(requester, request));
             }
         }
     }
 
-    private void settle(LoadedObject requester, Loadable.Request request, @Nullable Attempt end) {
-        if (end != null && end.outcome() == Attempt.Outcome.FOUND) {
-            LoadedObject provider = map(end, requester);
-            take(request.slot(), provider);
-            needs.add(new Need(requester, request.name(), provider, end));
-        } else if (request.required()) {
-            needs.add(new Need(requester, request.name(), null, end));
+    private Loadable.Result search(LoadedObject requester, Loadable.Request request) {
+        if (!inHost.isEmpty() && inHost.containsKey(request.name)) {
+            return loadables.resultOf(inHost.get(request.name));
+        }
+        if (request.always != null) {
+            return request.always;
+        }
+        Loadable.Result result = loadables.resultOf(loadables.search().find(request.name, requester));
+        if (loadables.search().isSameInEveryProcess(request.name, requester)) {
+            request.always = result;
+        }
+        return result;
+    }
+
+    private void settle(LoadedObject requester, Loadable.Request request, Loadable.Result result) {
+        if (result.end() != null && result.library() != null) {
+            LoadedObject provider = map(result.end(), result.library(), requester);
+            take(request.slot, provider);
+            needs.add(new Need(requester, request.name, provider, result.end()));
+        } else if (request.required) {
+            needs.add(new Need(requester, request.name, null, result.end()));
         }
     }
 
-    private LoadedObject map(Attempt found, @Nullable LoadedObject loader) {
-        Loadable loadable = loadables.at(found);
+    /** ld.so also knows an object by its path, but a request for that path leads to the same file anyway. */
+    private LoadedObject map(Attempt found, Loadable loadable, @Nullable LoadedObject loader) {
         LoadedObject same = loadable.file().occupant;
         if (same != null) {
             return same;
@@ -83,8 +97,8 @@ final class LoadOrder {
         LoadedObject object = new LoadedObject(found, loadable, loader);
         objects.add(object);
         take(loadable.file(), object);
-        for (int i = 0; i < loadable.names().size(); i++) {
-            take(loadable.names().get(i), object);
+        if (loadable.soname() != null) {
+            take(loadable.soname(), object);
         }
         return object;
     }

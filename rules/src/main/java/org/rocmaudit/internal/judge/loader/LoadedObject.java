@@ -1,7 +1,5 @@
 package org.rocmaudit.internal.judge.loader;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,7 +13,7 @@ public final class LoadedObject {
     private static final int STEPS_SHOWN = 12;
 
     private final Node node;
-    private final ElfFacts elf;
+
     private final Attempt found;
     private final Loadable loadable;
     private final @Nullable LoadedObject loader;
@@ -24,8 +22,7 @@ public final class LoadedObject {
     private int endOfNeeds;
 
     LoadedObject(Attempt found, Loadable loadable, @Nullable LoadedObject loader) {
-        this.node = found.file();
-        this.elf = requireNonNull(node.facts().elf());
+        this.node = loadable.node();
         this.found = found;
         this.loadable = loadable;
         this.loader = loader;
@@ -37,7 +34,12 @@ public final class LoadedObject {
     }
 
     public ElfFacts elf() {
-        return elf;
+        return loadable.elf();
+    }
+
+    /** The same for this file in every process that loads it from the same directory. */
+    public int number() {
+        return loadable.number();
     }
 
     /** The place where it was found; the path there is as ld.so spells it, links unresolved. */
@@ -69,7 +71,7 @@ public final class LoadedObject {
     /** Itself or the closest of its loaders whose RPATH counts. */
     @Nullable
     LoadedObject nearestRpath() {
-        return elf.linkage().rpath() != null && elf.linkage().runpath() == null ? this : nextRpath;
+        return loadable.lendsRpath() ? this : nextRpath;
     }
 
     @Nullable

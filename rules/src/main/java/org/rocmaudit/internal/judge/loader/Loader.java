@@ -28,6 +28,7 @@ public final class Loader {
     private final List<String> libraryPath;
     private final LibraryCache cache;
     private final Map<Abi, Loadables> byArchitecture = new HashMap<>();
+    private int loadablesMade;
     private final Set<String> libraryNames = new HashSet<>();
     private final Map<String, List<Node>> librariesByName = new HashMap<>();
     private final Map<String, Node> unreadableByName = new HashMap<>();
@@ -132,26 +133,34 @@ public final class Loader {
 
     /** What a plug-in gets when it is opened in a process that has loaded its own libraries before. */
     public Closure closureInside(Closure host, Attempt plugin) {
-        return load(plugin.file(), plugin.path(), false, host.byName());
+        return load(
+                loadables(plugin.file().elf().orElseThrow().abi()), plugin.file(), plugin.path(), false, host.byName());
     }
 
     /** The closure with the known run-time libraries too. A library keeps the $ORIGIN of the path given. */
     public Closure closureAtRunTime(Node binary, String path) {
-        return load(binary, path, true, Map.of());
+        return load(loadables(binary.elf().orElseThrow().abi()), binary, path, true, Map.of());
+    }
+
+    /** The same with each path as ld.so would print it. Nothing of it is shared, so it is for one that is shown. */
+    public Closure closureAsPrinted(Node binary, String path) {
+        Loadables unshared = new Loadables(
+                search(binary.elf().orElseThrow().abi()), this::opensAtRunTime, () -> loadablesMade++, true);
+        return load(unshared, binary, path, true, Map.of());
     }
 
     public Closure closureWithoutDlopen(Node binary, String path) {
-        return load(binary, path, false, Map.of());
+        return load(loadables(binary.elf().orElseThrow().abi()), binary, path, false, Map.of());
     }
 
     public List<String> opensAtRunTime(ElfFacts elf) {
         return RunTimeLibraries.openedBy(elf, librariesByName.keySet());
     }
 
-    private Closure load(Node binary, String path, boolean withOpened, Map<String, Attempt> inHost) {
-        Abi abi = binary.elf().orElseThrow().abi();
+    private static Closure load(
+            Loadables loadables, Node binary, String path, boolean withOpened, Map<String, Attempt> inHost) {
         boolean program = binary.elf().orElseThrow().kind() == ElfKind.PROGRAM;
-        return new LoadOrder(loadables(abi), inHost).load(program ? binary.path() : path, withOpened);
+        return new LoadOrder(loadables, inHost).load(program ? binary.path() : path, withOpened);
     }
 
     /** Where either side has no known place, context that has the name is taken to be reachable. */
@@ -205,6 +214,8 @@ public final class Loader {
                                 libraryPath,
                                 name -> supplied(name, abi),
                                 name -> libraryNames.contains(name) || !name.contains(".so")),
-                        this::opensAtRunTime));
+                        this::opensAtRunTime,
+                        () -> loadablesMade++,
+                        false));
     }
 }

@@ -45,6 +45,9 @@ record SystemPaths(
         if (element.indexOf('$') < 0) {
             return Optional.of(element);
         }
+        if (element.startsWith("$ORIGIN/") && element.lastIndexOf('$') == 0) {
+            return Optional.of(origin + element.substring("$ORIGIN".length()));
+        }
         Matcher token = Tokens.PATTERN.matcher(element);
         StringBuilder expanded = new StringBuilder();
         while (token.find()) {
