@@ -23,7 +23,7 @@ public record Symbols(List<Version> versions, long[] definitions, byte[] referen
     private static final int HIDDEN = 0x8000;
     private static final int OLDEST = 0x4000;
 
-    /** @param library the one that it is needed from; null for one that the file defines */
+    /** A symbol version, with the library that it is needed from, or null for one that the file defines. */
     public record Version(String name, @Nullable String library) {}
 
     /** A symbol that some other file has to define. */

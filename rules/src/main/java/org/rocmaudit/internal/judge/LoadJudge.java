@@ -164,7 +164,7 @@ public final class LoadJudge {
         Set<String> notSupplied = new TreeSet<>();
         List<Node> unreadable = new ArrayList<>(0);
         for (LoadedObject object : closure.objects()) {
-            Wiring wiring = wiring(object, closure.linkedBy(object));
+            Wiring wiring = wiring(closure, object);
             wired.add(wiring);
             if (!wiring.isPlain()) {
                 faults.addAll(wiring.faults());
@@ -209,19 +209,19 @@ public final class LoadJudge {
     }
 
     /** Nearly always, a file gets the same libraries in every process. */
-    private Wiring wiring(LoadedObject object, List<Need> needs) {
+    private Wiring wiring(Closure closure, LoadedObject object) {
         while (lastWirings.size() <= object.number()) {
             lastWirings.add(null);
         }
         Wiring wiring = lastWirings.get(object.number());
-        if (wiring == null || !wiring.matches(needs)) {
+        if (wiring == null || !wiring.matches(closure, object)) {
             List<Wiring> known = allWirings.computeIfAbsent(object.number(), key -> new ArrayList<>(1));
             wiring = known.stream()
-                    .filter(each -> each.matches(needs))
+                    .filter(each -> each.matches(closure, object))
                     .findFirst()
                     .orElse(null);
             if (wiring == null) {
-                wiring = new Wiring(object.node(), needs, misses);
+                wiring = new Wiring(object.node(), closure.linkedBy(object), misses);
                 known.add(wiring);
             }
             lastWirings.set(object.number(), wiring);

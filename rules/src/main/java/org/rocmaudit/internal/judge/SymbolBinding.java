@@ -19,6 +19,7 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.Closure;
+import org.rocmaudit.internal.judge.loader.LoadedObject;
 import org.rocmaudit.internal.judge.loader.Loader;
 import org.rocmaudit.internal.judge.loader.Via;
 import org.rocmaudit.internal.place.Assumptions;
@@ -31,6 +32,7 @@ final class SymbolBinding {
     private final Loader loader;
     private final Assumptions assumptions;
     private final Map<String, List<Node>> definers = new HashMap<>();
+    private final IdentityHashMap<Symbols.Reference, Node> lastDefiners = new IdentityHashMap<>();
     private final Map<LoadFault, LoadFault> shared = new HashMap<>();
 
     SymbolBinding(Loader loader, Assumptions assumptions) {
@@ -84,10 +86,11 @@ final class SymbolBinding {
         List<LoadFault> faults(Wiring wiring) {
             Map<Optional<Node>, List<Symbols.Reference>> byLibrary = new LinkedHashMap<>();
             for (Symbols.Reference symbol : wiring.unbound()) {
-                if (!isDefined(symbol, wiring.file())) {
+                boolean allKnown = program && missing.isEmpty();
+                // For a library, few symbols can be certain, and for a program nearly all are defined.
+                if ((allKnown || owner(symbol).isPresent()) && !isDefined(symbol, wiring.file())) {
                     Optional<Node> library = owner(symbol);
-                    if ((program && missing.isEmpty())
-                            || (library.isPresent() && cannotBeElsewhere(symbol, library.get()))) {
+                    if (allKnown || cannotBeElsewhere(symbol, library.orElseThrow())) {
                         byLibrary
                                 .computeIfAbsent(library, key -> new ArrayList<>())
                                 .add(symbol);
@@ -109,13 +112,18 @@ final class SymbolBinding {
         }
 
         private boolean isDefined(Symbols.Reference symbol, Node user) {
-            for (Node definer : definers(symbol)) {
-                if (!definer.isSameFile(user)
-                        && (files.contains(definer.entry()) || assumptions.isPreloaded(definer))) {
+            Node usual = lastDefiners.get(symbol);
+            if (usual != null && files.contains(usual.entry())) {
+                return true;
+            }
+            for (LoadedObject object : closure.objects()) {
+                if (!object.node().isSameFile(user)
+                        && object.elf().linkage().symbols().defines(symbol)) {
+                    lastDefiners.put(symbol, object.node());
                     return true;
                 }
             }
-            return false;
+            return definers(symbol).stream().anyMatch(assumptions::isPreloaded);
         }
 
         /** The loaded library that its version names, or the ROCm library that its name belongs to. */

@@ -17,7 +17,8 @@ final class SymbolOwners {
         String owner = null;
         int longest = 0;
         for (DataLine row : ROWS) {
-            for (String prefix : row.from(1)) {
+            for (int i = 1; i < row.words().size(); i++) {
+                String prefix = row.words().get(i);
                 if (prefix.length() > longest && hasPrefix(name, prefix)) {
                     owner = row.first();
                     longest = prefix.length();

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Linkage;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Symbols;
+import org.rocmaudit.internal.judge.loader.Closure;
 import org.rocmaudit.internal.judge.loader.Link;
+import org.rocmaudit.internal.judge.loader.LoadedObject;
 import org.rocmaudit.internal.judge.loader.Need;
 import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.HostArchitecture;
@@ -39,7 +41,7 @@ final class Wiring {
         for (int i = 0; i < needs.size(); i++) {
             Need need = needs.get(i);
 
-            answers[i] = answer(need);
+            answers[i] = need.answer();
             judge(need, misses);
             hasOptionalLibrary |= concernsGpu && KernelFiles.isOptional(need);
             if (GpuLinks.isRuntime(need.name())) {
@@ -86,14 +88,6 @@ final class Wiring {
         return List.copyOf(undefined);
     }
 
-    /** The library, or else the file that stopped the search. */
-    private static @Nullable Node answer(Need need) {
-        if (need.provider() != null) {
-            return need.provider().node();
-        }
-        return need.end() == null ? null : need.end().file();
-    }
-
     private void judge(Need need, Misses misses) {
         Node library = need.file();
         if (library != null) {
@@ -112,17 +106,9 @@ final class Wiring {
         }
     }
 
-    /** The requests must be those of the same file in the same directory. */
-    boolean matches(List<Need> needs) {
-        if (needs.size() != answers.length) {
-            return false;
-        }
-        for (int i = 0; i < answers.length; i++) {
-            if (answers[i] != answer(needs.get(i))) {
-                return false;
-            }
-        }
-        return true;
+    /** The object must be the same file in the same directory. */
+    boolean matches(Closure closure, LoadedObject object) {
+        return closure.gives(object, answers);
     }
 
     /** Whether it adds nothing to any process: no fault, no assumption, no symbol left over, nothing for a GPU. */

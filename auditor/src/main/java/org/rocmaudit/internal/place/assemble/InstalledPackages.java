@@ -35,7 +35,9 @@ final class InstalledPackages {
                             control.packageName(),
                             SubjectKind.INSTALLED_PACKAGE,
                             control,
-                            files,
+                            files.stream()
+                                    .sorted(Comparator.comparing(Node::path))
+                                    .toList(),
                             system.surroundings(),
                             Reading.FILES,
                             true,

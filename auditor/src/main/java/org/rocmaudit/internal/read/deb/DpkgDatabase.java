@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.read.deb;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +66,6 @@ public final class DpkgDatabase {
                         .flatMap(path -> tree.findEntry(path).stream())
                         .filter(node -> !node.isDirectory())
                         .distinct()
-                        .sorted(Comparator.comparing(Node::path))
                         .toList());
     }
 

@@ -25,16 +25,16 @@ final class VersionTables {
     private int[] positionByIndex = new int[0];
     private boolean hasKnownFormat = true;
 
-    private record Record(long offset, ByteBuffer fields) {}
+    private record Piece(long offset, ByteBuffer fields) {}
 
     VersionTables(ElfLayout elf, DynamicTags tags) throws IOException {
         this.elf = elf;
         this.tags = tags;
-        for (Record library : chain(start(DynamicTags.VERNEED), 16)) {
+        for (Piece library : chain(start(DynamicTags.VERNEED), 16)) {
             hasKnownFormat &= Binary.u16(library.fields(), 0) == 1;
             String file = tags.string(Binary.u32(library.fields(), 4));
             List<String> required = needed.computeIfAbsent(file, name -> new ArrayList<>());
-            for (Record version : chain(library.offset() + Binary.u32(library.fields(), 8), 16)) {
+            for (Piece version : chain(library.offset() + Binary.u32(library.fields(), 8), 16)) {
                 String name = tags.string(Binary.u32(version.fields(), 8));
                 add(Binary.u16(version.fields(), 6), new Symbols.Version(name, file));
                 if ((Binary.u16(version.fields(), 4) & VER_FLG_WEAK) == 0) {
@@ -42,7 +42,7 @@ final class VersionTables {
                 }
             }
         }
-        for (Record definition : chain(start(DynamicTags.VERDEF), 20)) {
+        for (Piece definition : chain(start(DynamicTags.VERDEF), 20)) {
             ByteBuffer first = elf.read(definition.offset() + Binary.u32(definition.fields(), 12), 4, "a version name");
             String name = tags.string(Binary.u32(first, 0));
             defined.add(name);
@@ -68,13 +68,13 @@ final class VersionTables {
     }
 
     /** Version records end with the distance to the next one, or zero. */
-    private List<Record> chain(long first, int recordSize) throws IOException {
-        List<Record> records = new ArrayList<>();
+    private List<Piece> chain(long first, int recordSize) throws IOException {
+        List<Piece> records = new ArrayList<>();
         long offset = first;
         while (offset >= 0) {
             tags.spend(0);
             ByteBuffer fields = elf.read(offset, recordSize, "a version record");
-            records.add(new Record(offset, fields));
+            records.add(new Piece(offset, fields));
             long next = Binary.u32(fields, recordSize - 4);
             offset = next == 0 ? -1 : offset + next;
         }

@@ -137,8 +137,7 @@ class LoaderDifferentialTest extends CliTest {
         String libraryPath = random.nextInt(3) == 0 ? top + "/" + any(DIRECTORIES) + ";" + top + "/alias" : "";
         // Most layouts get every library somehow, as only then is each symbol's fate certain.
         libraryPath += random.nextInt(3) == 0 ? "" : (libraryPath.isEmpty() ? "" : ":") + top + "/all";
-        Cli.Run real = Programs.run(
-                work, Map.of("LD_TRACE_LOADED_OBJECTS", "1", "LD_LIBRARY_PATH", libraryPath), top + "/start");
+        Cli.Run real = trace(libraryPath, "");
 
         Tree system = new Tree()
                 .file("usr/lib64/ld-linux-x86-64.so.2", Files.readAllBytes(Path.of("/lib64/ld-linux-x86-64.so.2")));
@@ -183,23 +182,28 @@ class LoaderDifferentialTest extends CliTest {
                 .distinct()
                 .toList();
         assertEquals(expected, actual);
-        Cli.Run bound = Programs.run(
-                work,
-                Map.of(
-                        "LD_TRACE_LOADED_OBJECTS",
-                        "1",
-                        "LD_WARN",
-                        "1",
-                        "LD_BIND_NOW",
-                        "1",
-                        "LD_LIBRARY_PATH",
-                        libraryPath),
-                top + "/start");
+        Cli.Run bound = trace(libraryPath, "1");
         boolean allFound = expected.stream().noneMatch(line -> line.endsWith("not found"));
         // ld.so may crash on a version of a library that it did not find.
         if (allFound || bound.exit() == 0) {
             compareSymbols(bound.exits(0), root, allFound);
         }
+    }
+
+    /** What ldd does; with {@code bind} set, what {@code ldd -r} does. */
+    private Cli.Run trace(String libraryPath, String bind) throws Exception {
+        return Programs.run(
+                work,
+                Map.of(
+                        "LD_TRACE_LOADED_OBJECTS",
+                        "1",
+                        "LD_WARN",
+                        bind,
+                        "LD_BIND_NOW",
+                        bind,
+                        "LD_LIBRARY_PATH",
+                        libraryPath),
+                top + "/start");
     }
 
     /** ldd lists each symbol of a missing version too, for which the missing version stands here. */

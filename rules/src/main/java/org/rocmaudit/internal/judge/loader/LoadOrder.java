@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.judge.loader;
 
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -9,14 +8,17 @@ import org.jspecify.annotations.Nullable;
 final class LoadOrder {
     private final Loadables loadables;
     private final Map<String, Attempt> inHost;
-    private final List<LoadedObject> objects = new ArrayList<>();
-    private final List<Need> needs = new ArrayList<>();
-    private final List<Slot> taken = new ArrayList<>();
+    // The launcher turns type profiles off, so calls through List would stay slow in these hottest of loops.
+    private final ArrayList<LoadedObject> objects = new ArrayList<>();
+    private final ArrayList<Need> needs = new ArrayList<>();
+    private final ArrayList<Slot> taken = new ArrayList<>();
+    private final boolean hasHost;
 
     /** {@code inHost} is what the process that opens a plug-in has loaded before, by name. */
     LoadOrder(Loadables loadables, Map<String, Attempt> inHost) {
         this.loadables = loadables;
         this.inHost = inHost;
+        this.hasHost = !inHost.isEmpty();
     }
 
     /** Loads a binary and, if asked, the libraries that are known to be opened at run time. */
@@ -48,13 +50,14 @@ final class LoadOrder {
             }
             return new Closure(objects, needs);
         } finally {
-            taken.forEach(slot -> slot.occupant = null);
+            for (int i = 0; i < taken.size(); i++) {
+                taken.get(i).occupant = null;
+            }
         }
     }
 
-    private void request(LoadedObject requester, List<Loadable.Request> requests) {
-        for (int i = 0; i < requests.size(); i++) {
-            Loadable.Request request = requests.get(i);
+    private void request(LoadedObject requester, Loadable.Request[] requests) {
+        for (Loadable.Request request : requests) {
             LoadedObject loaded = request.slot.occupant;
             if (loaded != null) {
                 needs.add(new Need(requester, request.name, loaded, null));
@@ -65,7 +68,7 @@ final class LoadOrder {
     }
 
     private Loadable.Result search(LoadedObject requester, Loadable.Request request) {
-        if (!inHost.isEmpty() && inHost.containsKey(request.name)) {
+        if (hasHost && inHost.containsKey(request.name)) {
             return loadables.resultOf(inHost.get(request.name));
         }
         if (request.always != null) {

@@ -1,6 +1,5 @@
 package org.rocmaudit.internal.judge.loader;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.Node;
@@ -12,6 +11,7 @@ import org.rocmaudit.internal.facts.Node;
  * @param searchPath its RUNPATH, or else its RPATH
  * @param opened the libraries that it is known to open with dlopen
  */
+@SuppressWarnings("ArrayRecordComponent")
 record Loadable(
         int number,
         Node node,
@@ -20,8 +20,8 @@ record Loadable(
         @Nullable Slot soname,
         SearchStep searchPath,
         boolean lendsRpath,
-        List<Request> linked,
-        List<Request> opened) {
+        Request[] linked,
+        Request[] opened) {
     /** One name that it asks for, with tokens expanded. */
     static final class Request {
         final String name;

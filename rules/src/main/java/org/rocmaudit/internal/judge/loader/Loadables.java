@@ -94,8 +94,8 @@ final class Loadables {
                 linkage.soname() == null ? null : slot(linkage.soname()),
                 search.searchPathOf(file, origin),
                 linkage.rpath() != null && linkage.runpath() == null,
-                linked,
-                requests(opensAtRunTime.apply(elf), origin, true));
+                linked.toArray(Loadable.Request[]::new),
+                requests(opensAtRunTime.apply(elf), origin, true).toArray(Loadable.Request[]::new));
     }
 
     private List<Loadable.Request> requests(List<String> written, String origin, boolean required) {

@@ -84,8 +84,12 @@ public final class LoadedObject {
         endOfNeeds = end;
     }
 
-    List<Need> ownAmong(List<Need> needs) {
-        return needs.subList(firstNeed, endOfNeeds);
+    int firstNeed() {
+        return firstNeed;
+    }
+
+    int endOfNeeds() {
+        return endOfNeeds;
     }
 
     /** Who loaded whom, from the root down to this object. */

@@ -27,6 +27,14 @@ public record Need(
         return provider == null ? null : provider.node();
     }
 
+    /** The library, or else the file that stopped the search. */
+    public @Nullable Node answer() {
+        if (provider != null) {
+            return provider.node();
+        }
+        return end == null ? null : end.file();
+    }
+
     public Link link() {
         return new Link(name, file());
     }
