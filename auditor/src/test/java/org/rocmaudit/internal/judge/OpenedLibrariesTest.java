@@ -36,6 +36,27 @@ class OpenedLibrariesTest extends CliTest {
         cli.check(sdk(Elf.program(), dependency().calls("dlopen"), "")).exits(0).says("plugin-needs-host");
     }
 
+    @Test
+    void interpreterOpensItsModulesThroughItsOwnLibrary() {
+        Tree python = sdk(Elf.program().needs("libpython3.so"), dependency(), "")
+                .file("lib/deps/libpython3.so", Elf.library("libpython3.so").calls("dlopen"));
+        cli.check(python).exits(0).says("plugin-needs-host");
+    }
+
+    @Test
+    void bareOriginIsAWrongDepthUnlessItFindsASibling() {
+        Tree tree = sdk(Elf.program().calls("dlopen"), dependency(), "")
+                .file(
+                        "lib/deps/sub/libx.so",
+                        Elf.library("libx.so").needs("libdep.so").runpath("$ORIGIN"));
+        cli.check(tree).exits(2);
+        tree.file("lib/deps/sub/liby.so", Elf.library("liby.so"));
+        cli.check(tree.file(
+                        "lib/deps/sub/libx.so",
+                        Elf.library("libx.so").needs("liby.so", "libdep.so").runpath("$ORIGIN")))
+                .exits(0);
+    }
+
     @ParameterizedTest
     @CsvSource({"$ORIGIN/deps, 2", "$ORIGIN:${ORIGIN}/../../deps/, 2", "$ORIGIN/../other, 0", "$ORIGIN/../deps, 0"})
     void noHostExcusesAWrongDepth(String runpath, int exit) {
@@ -62,7 +83,10 @@ class OpenedLibrariesTest extends CliTest {
         cli.run("closure", lost, "amd.icd").exits(2).says("libamdocl64.so => not found");
         cli.check(lost, "--entry", "app").exits(0);
         cli.check(withDriver("libnvidia-opencl.so.1\n", sound)).exits(0);
-        Tree found = withDriver("/opt/cl/libamdocl64.so\r\n", sound);
+        cli.run("check", withDriver("/opt/cl/libamdocl64.so\r\n", sound))
+                .exits(2)
+                .says("libamdocl64.so\\x0d not found");
+        Tree found = withDriver("/opt/cl/libamdocl64.so\n", sound);
         cli.check(found).exits(0);
         cli.run("closure", found, "/etc/OpenCL/vendors/amd.icd").exits(0).says("/opt/cl/libamdocl64.so");
         Tree needy = withDriver(

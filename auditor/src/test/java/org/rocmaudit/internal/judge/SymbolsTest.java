@@ -3,6 +3,7 @@ package org.rocmaudit.internal.judge;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,6 +50,14 @@ class SymbolsTest extends CliTest {
     }
 
     @Test
+    void programsOwnSymbolWithoutVersionCannotComeFromGlibc() {
+        Supplier<Elf> program =
+                () -> Elf.program().needsVersion("libc.so.6", "GLIBC_2.34").calls("f", "puts@GLIBC_2.34");
+        cli.check(new Tree().file("app", program.get())).exits(2).says("needs f, which no loaded library defines");
+        cli.check(new Tree().file("app", program.get().needs("libz.so.1"))).exits(0);
+    }
+
+    @Test
     void pluginsAndWeakReferencesStayQuiet() {
         Elf blas = Elf.library("librocblas.so.4").defines("rocblas_sgemm");
         assertEquals(
@@ -60,6 +69,10 @@ class SymbolsTest extends CliTest {
                         .findings());
         Tree hosted = with(user("librocblas.so.4").calls("rocblas_test_hook"), "librocblas.so.4", blas);
         cli.check(hosted).exits(2);
+        cli.check(new Tree()
+                        .with("", hosted)
+                        .file("libhost.so", Elf.library("libhost.so").defines("rocblas_test_hook")))
+                .exits(0);
         cli.check(hosted.file("app", Elf.program().defines("rocblas_test_hook")))
                 .exits(0);
     }

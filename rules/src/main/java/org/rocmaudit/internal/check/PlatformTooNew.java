@@ -46,6 +46,9 @@ final class PlatformTooNew extends Rule {
                 .map(Symbols.Reference::name)
                 .toList();
         Finding finding = finding(binary, "needs " + version + ", but " + allowed);
+        if (version.equals("GLIBC_2.36") && symbols.isEmpty()) {
+            symbols = List.of("packed relocations (GLIBC_ABI_DT_RELR)");
+        }
         return (symbols.isEmpty() ? finding : finding.with("for", Words.firstFew(symbols)))
                 .fix("build it on the oldest system that it is for, or promise a newer one");
     }

@@ -18,6 +18,7 @@ public enum LibraryRole {
 
     DEVICE,
     SYSTEM,
+    VERSIONED,
     HOST;
 
     private static final int HASH_DIGITS = 8;
@@ -25,7 +26,8 @@ public enum LibraryRole {
 
     public boolean includes(String libraryName) {
         String stem = stem(libraryName);
-        return KNOWN.getOrDefault(key(stem), Set.of()).contains(this) || (this == SYSTEM && isInterpreter(stem));
+        return KNOWN.getOrDefault(key(stem), Set.of()).contains(this)
+                || ((this == SYSTEM || this == VERSIONED) && isInterpreter(stem));
     }
 
     public static boolean isKnown(String libraryName) {

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.FileTree;
@@ -70,13 +71,15 @@ final class Hosts {
                 .findFirst();
     }
 
-    /** The program opens libraries itself, or through one that the plug-in links, as plug-ins link their framework. */
+    /** The program opens libraries itself, or through one that it or the plug-in links, as Python does in libpython. */
     private boolean canOpen(int host, List<String> linkedByPlugin) {
         Node program = candidates.get(host);
         ElfFacts elf = program.elf().orElseThrow();
         return elf.kind() == ElfKind.PROGRAM
                 && (opensLibraries(program)
-                        || linkedByPlugin.stream()
+                        || Stream.concat(
+                                        linkedByPlugin.stream(),
+                                        elf.linkage().needed().stream().filter(name -> !LibraryRole.isKnown(name)))
                                 .filter(name ->
                                         !LibraryRole.SYSTEM.includes(name) && !LibraryRole.COMPUTE.includes(name))
                                 .flatMap(name -> loader.librariesNamed(name, elf.abi()).stream())
@@ -100,13 +103,18 @@ final class Hosts {
             for (String entry : requester.elf().linkage().searchPath()) {
                 Matcher parts = FromOrigin.PATTERN.matcher(entry);
                 if (parts.matches()
-                        && !(parts.group(1) + parts.group(2)).isEmpty()
+                        && !((parts.group(1) + parts.group(2)).isEmpty() && needsASibling(requester))
                         && liesBelowAnAncestor(parts.group(2) + "/" + miss.name(), requester.node())) {
                     return true;
                 }
             }
         }
         return false;
+    }
+
+    /** Then a bare $ORIGIN is there for that one. */
+    private static boolean needsASibling(LoadedObject library) {
+        return library.elf().linkage().needed().stream().anyMatch(library.node().parent()::hasChild);
     }
 
     private boolean liesBelowAnAncestor(String rest, Node file) {

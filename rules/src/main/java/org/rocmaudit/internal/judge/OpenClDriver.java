@@ -13,6 +13,7 @@ import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.Loader;
 import org.rocmaudit.internal.place.HostArchitecture;
 import org.rocmaudit.internal.place.Surroundings;
+import org.rocmaudit.internal.text.Words;
 
 /**
  * An .icd file, and the library that OpenCL's loader opens for it in every program.
@@ -29,10 +30,8 @@ public record OpenClDriver(
         List<OpenClDriver> drivers = new ArrayList<>();
         for (Node file :
                 tree.isAnchored() ? tree.find(VENDORS).map(Node::children).orElse(List.of()) : List.<Node>of()) {
-            String name = tree.text(file.path())
-                    .flatMap(text -> text.lines().findFirst())
-                    .orElse("")
-                    .strip();
+            // The loaders drop the newline and nothing else, so a carriage return is part of the name.
+            String name = Words.fields(tree.text(file.path()).orElse(""), '\n').get(0);
             if (file.origin().judged() && FileFacts.isOpenClDriverList(file.path()) && !name.isEmpty()) {
                 drivers.add(search(file, name, surroundings, loader));
             }

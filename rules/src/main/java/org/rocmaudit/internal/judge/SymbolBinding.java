@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.LibraryRole;
+import org.rocmaudit.internal.facts.Linkage;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.judge.loader.Attempt;
@@ -86,7 +87,8 @@ final class SymbolBinding {
         List<LoadFault> faults(Wiring wiring) {
             Map<Optional<Node>, List<Symbols.Reference>> byLibrary = new LinkedHashMap<>();
             for (Symbols.Reference symbol : wiring.unbound()) {
-                boolean allKnown = program && missing.isEmpty();
+                boolean allKnown = program
+                        && (missing.isEmpty() || (symbol.version() == null && onlyVersionedAreMissing(wiring.file())));
                 // For a library, few symbols can be certain, and for a program nearly all are defined.
                 if ((allKnown || owner(symbol).isPresent()) && !isDefined(symbol, wiring.file())) {
                     Optional<Node> library = owner(symbol);
@@ -105,10 +107,18 @@ final class SymbolBinding {
                             .toList(),
                     library.orElse(null))));
             wiring.unlinkedVersionSources().stream()
-                    .filter(name -> isNeverLoaded(name, wiring.file()))
+                    .filter(this::isNeverLoaded)
                     .forEach(name -> faults.add(new LoadFault.Unloadable(
                             wiring.file(), "it needs symbol versions from " + name + ", which is not loaded")));
             return faults;
+        }
+
+        /** The linker gave a version to whatever the program itself takes from glibc and from GCC's libraries. */
+        private boolean onlyVersionedAreMissing(Node user) {
+            Linkage linkage = closure.root().elf().linkage();
+            return user.equals(closure.root().node())
+                    && linkage.versionsNeeded().containsKey("libc.so.6")
+                    && missing.stream().allMatch(LibraryRole.VERSIONED::includes);
         }
 
         private boolean isDefined(Symbols.Reference symbol, Node user) {
@@ -153,22 +163,24 @@ final class SymbolBinding {
                 // glibc moves symbols between its libraries and keeps their versions.
                 return missing.isEmpty() || !LibraryRole.SYSTEM.includes(library.name());
             }
-            boolean hostMayDefine = !program
-                    && definers(symbol).stream()
-                            .anyMatch(definer -> definer.elf().orElseThrow().kind() == ElfKind.PROGRAM);
+            boolean hostMayDefine =
+                    !program && definers(symbol).stream().anyMatch(definer -> !LibraryRole.isKnown(definer.name()));
             return !hostMayDefine && missing.stream().allMatch(LibraryRole::isKnown);
         }
 
         /** An assertion in ld.so then fails. Tools that rename or drop a DT_NEEDED entry leave this behind. */
-        private boolean isNeverLoaded(String name, Node user) {
+        private boolean isNeverLoaded(String name) {
             return !byName().containsKey(name)
                     && !missing.contains(name)
                     && missing.stream().allMatch(LibraryRole.SYSTEM::includes)
                     && !LibraryRole.SYSTEM.includes(name)
                     && (program
-                            || loader.librariesNamed(
-                                            name, user.elf().orElseThrow().abi())
-                                    .isEmpty());
+                            || loader.binaries().stream()
+                                    .noneMatch(host -> host.elf()
+                                            .orElseThrow()
+                                            .linkage()
+                                            .needed()
+                                            .contains(name)));
         }
     }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Binary;
+import org.rocmaudit.internal.io.Limit;
 import org.rocmaudit.internal.io.Limits;
 
 /** The entries of a dynamic segment, and the strings that they name. */
@@ -20,8 +21,10 @@ final class DynamicTags {
     static final long SYMTAB = 6;
     static final long RELA = 7;
     static final long RELASZ = 8;
+    static final long RELAENT = 9;
     static final long STRSZ = 10;
     static final long INIT = 12;
+    static final long FINI = 13;
     static final long SONAME = 14;
     static final long RPATH = 15;
     static final long REL = 17;
@@ -29,6 +32,10 @@ final class DynamicTags {
     static final long PLTREL = 20;
     static final long DEBUG = 21;
     static final long JMPREL = 23;
+    static final long INIT_ARRAY = 25;
+    static final long FINI_ARRAY = 26;
+    static final long INIT_ARRAYSZ = 27;
+    static final long FINI_ARRAYSZ = 28;
     static final long RUNPATH = 29;
     static final long RELR = 36;
     static final long GNU_HASH = 0x6ffffef5;
@@ -112,10 +119,13 @@ final class DynamicTags {
     byte[] strings() throws IOException {
         if (strings == null) {
             String what = "the dynamic string table";
-            strings = has(STRTAB)
-                    ? elf.read(offset(STRTAB, what), limits.table(value(STRSZ), what), what)
-                            .array()
-                    : new byte[0];
+            long start = has(STRTAB) ? offset(STRTAB, what) : elf.bytes().size();
+            // ld.so does not look at the size, so one that is absent or too large is no fault.
+            long room = elf.bytes().size() - start;
+            long size = value(STRSZ) > 0 && value(STRSZ) <= room
+                    ? value(STRSZ)
+                    : Math.min(room, limits.of(Limit.TABLE_SIZE));
+            strings = elf.read(start, limits.table(size, what), what).array();
         }
         return strings;
     }

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.read.elf;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Mapping;
@@ -106,8 +107,19 @@ final class HeaderDefects {
         if (!versions.hasKnownFormat()) {
             return "its table of needed versions has an unknown format";
         }
-        if (tags.has(DynamicTags.INIT) && !isMapped(tags.value(DynamicTags.INIT))) {
-            return "DT_INIT is at " + hex(tags.value(DynamicTags.INIT)) + ", outside every loadable segment";
+        List<Long> called = new ArrayList<>(List.of(DynamicTags.INIT, DynamicTags.FINI));
+        called.addAll(tags.value(DynamicTags.INIT_ARRAYSZ) == 0 ? List.of() : List.of(DynamicTags.INIT_ARRAY));
+        called.addAll(tags.value(DynamicTags.FINI_ARRAYSZ) == 0 ? List.of() : List.of(DynamicTags.FINI_ARRAY));
+        for (long tag : called) {
+            if (tags.has(tag) && !isMapped(tags.value(tag))) {
+                return "its constructors or destructors are at " + hex(tags.value(tag))
+                        + ", outside every loadable segment";
+            }
+        }
+        boolean wrongSize = tags.has(DynamicTags.RELA) && tags.value(DynamicTags.RELAENT) != 3L * elf.wordSize();
+        long kind = tags.value(DynamicTags.PLTREL);
+        if (wrongSize || (tags.has(DynamicTags.PLTREL) && kind != DynamicTags.REL && kind != DynamicTags.RELA)) {
+            return "DT_RELAENT or DT_PLTREL describes its relocations wrongly";
         }
         List<String> ofLibc = versions.needed().get("libc.so.6");
         boolean unannounced = tags.has(DynamicTags.RELR)

@@ -81,6 +81,16 @@ class ClosureAssumptionsTest extends CliTest {
     }
 
     @Test
+    void originKeepsItsSpellingWhereAnEntryExtendsItsName() {
+        Tree tree = new Tree()
+                .file("app", Elf.program().needs("liba.so").runpath("$ORIGIN/lib"))
+                .link("lib", "real")
+                .file("real/liba.so", Elf.library("liba.so").needs("libb.so").runpath("${ORIGIN}64"))
+                .file("lib64/libb.so", Elf.library("libb.so"));
+        cli.check(tree, "--entry", "app").exits(0);
+    }
+
+    @Test
     void siblingsAreContextOnlyAlongDepends() {
         Deb library = provider("usr/lib/libx.so.1").field("Provides", "libx-abi (= 3)");
         assertEquals(List.of(), cli.check(user(), library).subject().closure().resolved());

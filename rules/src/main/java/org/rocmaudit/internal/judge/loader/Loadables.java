@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
@@ -73,8 +72,9 @@ final class Loadables {
     /** As in $ORIGIN.libs, where the directory's name matters and not only the place. */
     private static boolean extendsOriginAsText(Node file) {
         Linkage linkage = file.elf().orElseThrow().linkage();
-        String path = Objects.requireNonNullElse(linkage.runpath() != null ? linkage.runpath() : linkage.rpath(), "");
-        return Stream.of("ORIGIN.", "ORIGIN-", "}.", "}-", "}_").anyMatch(path::contains);
+        return Stream.concat(linkage.searchPath().stream(), linkage.needed().stream())
+                .filter(entry -> entry.contains("ORIGIN") && !entry.startsWith("$ORIGIN/"))
+                .anyMatch(entry -> !entry.matches("\\$ORIGIN|\\$\\{ORIGIN\\}(/.*)?"));
     }
 
     Slot slot(String name) {
