@@ -22,6 +22,25 @@ public record CodeGroup(
         this(packing, "", entries, null);
     }
 
+    public long storedBytes() {
+        long sum = 0;
+        for (DeviceCode code : entries) {
+            sum += code.stored();
+        }
+        return sum;
+    }
+
+    /** Entries that are compressed together each take the same share of their size. */
+    public CodeGroup scaledTo(double share) {
+        return new CodeGroup(
+                packing,
+                member,
+                entries.stream()
+                        .map(code -> code.storedAs((long) (code.stored() * share)))
+                        .toList(),
+                layout);
+    }
+
     /** Code that cannot be counted is taken to have kernels. */
     public boolean hasAmdKernels() {
         return entries.stream().anyMatch(code -> code.target().isAmd() && code.kernels() != 0);

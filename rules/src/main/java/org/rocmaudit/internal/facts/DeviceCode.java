@@ -9,6 +9,7 @@ import org.rocmaudit.internal.isa.GpuTarget;
  * @param kernels the number of kernels, or {@link #UNKNOWN}
  * @param wrongLabel the target that its container claims, where the code itself is for another
  * @param damage why ROCr could not load it
+ * @param stored what it takes in its file, which is less than its size where it is compressed
  */
 public record DeviceCode(
         GpuTarget target,
@@ -17,8 +18,24 @@ public record DeviceCode(
         int kernels,
         long size,
         @Nullable String wrongLabel,
-        @Nullable String damage) {
+        @Nullable String damage,
+        long stored) {
     public static final int UNKNOWN = -1;
+
+    public DeviceCode(
+            GpuTarget target,
+            CodeForm form,
+            int codeObjectVersion,
+            int kernels,
+            long size,
+            @Nullable String wrongLabel,
+            @Nullable String damage) {
+        this(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, size);
+    }
+
+    DeviceCode storedAs(long bytes) {
+        return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, bytes);
+    }
 
     /** Code whose content says nothing more than its container does. */
     public static DeviceCode opaque(GpuTarget target, CodeForm form, long size) {
@@ -26,10 +43,10 @@ public record DeviceCode(
     }
 
     public DeviceCode mislabelled(String label) {
-        return new DeviceCode(target, form, codeObjectVersion, kernels, size, label, damage);
+        return new DeviceCode(target, form, codeObjectVersion, kernels, size, label, damage, stored);
     }
 
     public DeviceCode damaged(String cause) {
-        return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, cause);
+        return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, cause, stored);
     }
 }

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.facts;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.text.Words;
 
 /**
  * All that is kept of one regular file.
@@ -37,6 +38,34 @@ public record FileFacts(
                 && tensileIndex == null
                 && unopened == null
                 && problem == null;
+    }
+
+    /** Where a whole file is compressed, as a kpack archive is, its code shares the file's size. */
+    public FileFacts storedIn(long fileSize) {
+        long stored = 0;
+        for (CodeGroup group : code) {
+            stored += group.storedBytes();
+        }
+        if (stored <= fileSize) {
+            return this;
+        }
+        double share = (double) fileSize / stored;
+        return new FileFacts(
+                elf,
+                code.stream().map(group -> group.scaledTo(share)).toList(),
+                kpack,
+                text,
+                loaderCache,
+                tensileIndex,
+                unopened,
+                problem);
+    }
+
+    /** The interpreter that a script names, and its arguments; empty for any other file. */
+    public List<String> interpreterLine() {
+        return text != null && text.startsWith("#!")
+                ? Words.split(text.lines().findFirst().orElseThrow().substring(2))
+                : List.of();
     }
 
     /** Whether it is a file that rules have something to say about. */

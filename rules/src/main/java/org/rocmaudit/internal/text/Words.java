@@ -79,6 +79,10 @@ public final class Words {
         return tenths / 10 + "." + tenths % 10 + " " + UNITS[unit];
     }
 
+    public static String storedAndInflated(long stored, long inflated) {
+        return stored == inflated ? bytes(stored) : bytes(stored) + " stored, " + bytes(inflated) + " inflated";
+    }
+
     /** An enum constant as reports and options spell it. */
     public static String label(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');

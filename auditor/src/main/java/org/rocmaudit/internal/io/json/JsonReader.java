@@ -84,7 +84,7 @@ public final class JsonReader {
             require(JsonToken.VALUE_NUMBER_INT, "a number");
             return in.getIntValue();
         }
-        if (plain == long.class) {
+        if (plain == long.class || plain == Long.class) {
             require(JsonToken.VALUE_NUMBER_INT, "a number");
             return in.getLongValue();
         }

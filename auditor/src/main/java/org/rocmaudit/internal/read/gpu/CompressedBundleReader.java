@@ -91,10 +91,11 @@ final class CompressedBundleReader {
             }
             String format = "v" + header.version() + "-" + Words.label(header.compression());
             return new CodeGroup(
-                    Packing.COMPRESSED_BUNDLE,
-                    "",
-                    plain.entries(),
-                    requireNonNull(plain.layout()).compressedAs(format));
+                            Packing.COMPRESSED_BUNDLE,
+                            "",
+                            plain.entries(),
+                            requireNonNull(plain.layout()).compressedAs(format))
+                    .scaledTo((double) header.total() / Math.max(1, header.inflatedSize()));
         } catch (BadInputException e) {
             throw e.within("compressed bundle");
         }

@@ -28,11 +28,16 @@ public record FileScanner(ReadContext context) {
         FileFacts facts;
         try {
             FileFormat format = FileFormats.of(path, content).orElse(null);
-            facts = format != null
-                    ? format.reader().read(new FileFormat.Input(path, content, context, 0))
-                    : ArchiveFormats.of(path, content, context)
-                            .map(FileFacts::unopened)
-                            .orElse(FileFacts.NONE);
+            if (format != null) {
+                facts = format.reader()
+                        .read(new FileFormat.Input(path, content, context, 0))
+                        .storedIn(content.length());
+            } else {
+                FileFacts script = Scripts.firstLine(content);
+                facts = ArchiveFormats.of(path, content, context)
+                        .map(FileFacts::unopened)
+                        .orElse(script);
+            }
         } catch (BadInputException e) {
             facts = FileFacts.unreadable(Failures.describe(e));
         }

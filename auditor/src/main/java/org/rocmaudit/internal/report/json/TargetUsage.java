@@ -8,11 +8,14 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.text.Words;
 
 /**
  * How much code there is for one target.
  *
  * @param kernels null where they cannot be counted, as in SPIR-V
+ * @param bytes inflated
+ * @param storedBytes what that takes in the files; null in a report of release 0.1.0
  */
 public record TargetUsage(
         String target,
@@ -21,7 +24,8 @@ public record TargetUsage(
         List<Integer> codeObjectVersions,
         int objects,
         @Nullable Integer kernels,
-        long bytes) {
+        long bytes,
+        @Nullable Long storedBytes) {
 
     static TargetUsage of(DeviceCode code) {
         int generic = code.target().genericVersion();
@@ -32,7 +36,8 @@ public record TargetUsage(
                 code.codeObjectVersion() == 0 ? List.of() : List.of(code.codeObjectVersion()),
                 1,
                 code.kernels() == DeviceCode.UNKNOWN ? null : code.kernels(),
-                code.size());
+                code.size(),
+                code.stored());
     }
 
     static List<TargetUsage> sum(Stream<TargetUsage> usages) {
@@ -57,6 +62,11 @@ public record TargetUsage(
                 kernels == null || other.kernels == null
                         ? null
                         : (int) Math.min(Integer.MAX_VALUE, (long) kernels + other.kernels),
-                bytes + other.bytes);
+                bytes + other.bytes,
+                storedBytes == null || other.storedBytes == null ? null : storedBytes + other.storedBytes);
+    }
+
+    public String describeSize() {
+        return storedBytes == null ? Words.bytes(bytes) : Words.storedAndInflated(storedBytes, bytes);
     }
 }

@@ -139,7 +139,7 @@ public final class DiffText {
                                         ? "uncounted"
                                         : usage.kernels().toString(),
                                 "0") + " kernels",
-                sides(target, usage -> Words.bytes(usage.bytes()), "0 B"));
+                sides(target, TargetUsage::describeSize, "0 B"));
     }
 
     private static String sides(DiffReport.TargetChange change, Function<TargetUsage, String> figure, String none) {

@@ -77,7 +77,7 @@ public final class ListText {
         return List.of(
                 usage.target() + (usage.genericVersion() == null ? "" : " (version " + usage.genericVersion() + ")"),
                 usage.kernels() == null ? "" : Words.count(usage.kernels(), "kernel"),
-                Words.bytes(usage.bytes()),
+                usage.describeSize(),
                 form);
     }
 }
