@@ -3,8 +3,10 @@ package org.rocmaudit.internal.io;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -14,7 +16,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.text.Words;
 
 /** Turns bytes into text. A byte that is not UTF-8 becomes {@code \xNN}, so that distinct names stay distinct. */
 public final class Names {
@@ -36,6 +41,41 @@ public final class Names {
             out.put("\\x" + HexFormat.of().toHexDigits(in.get()));
         }
         return out.flip().toString();
+    }
+
+    /** The reverse of {@link #decode}. */
+    public static byte[] encode(String text) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        Matcher escape = Pattern.compile("\\\\x([89a-f][0-9a-f])").matcher(text);
+        int from = 0;
+        for (; text.indexOf('\\') >= 0 && escape.find(); from = escape.end()) {
+            bytes.writeBytes(text.substring(from, escape.start()).getBytes(UTF_8));
+            bytes.write(HexFormat.fromHexDigits(escape.group(1)));
+        }
+        bytes.writeBytes(text.substring(from).getBytes(UTF_8));
+        // A name may also hold such an escape as its own text.
+        return decode(bytes.toByteArray()).equals(text) ? bytes.toByteArray() : text.getBytes(UTF_8);
+    }
+
+    /** The path with just the bytes that {@link #of} turned into this text. */
+    public static Path path(String text) {
+        if (text.chars().allMatch(c -> c < 0x80 && c != '\\')) {
+            return Path.of(text);
+        }
+        Path path = Path.of(text.startsWith("/") ? "/" : "");
+        for (String name : Words.fields(text, '/')) {
+            if (!name.isEmpty()) {
+                path = path.resolve(Path.of(URI.create(
+                                "file:///" + HexFormat.of().withPrefix("%").formatHex(encode(name))))
+                        .getFileName());
+            }
+        }
+        return path;
+    }
+
+    /** The place of an entry's path in a directory. */
+    public static Path below(Path top, String entryPath) {
+        return top.resolve(path(entryPath.substring(1)));
     }
 
     /** A text file as people save it: UTF-8 or UTF-16, with or without a byte order mark. */

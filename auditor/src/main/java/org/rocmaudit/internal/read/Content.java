@@ -14,6 +14,7 @@ import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.read.deb.DebPackage;
 import org.rocmaudit.internal.read.image.Image;
+import org.rocmaudit.internal.read.scan.Replay;
 import org.rocmaudit.internal.text.Words;
 
 /** What one input holds, before it is put together with the others. */
@@ -24,8 +25,17 @@ public sealed interface Content {
     /** The same content with each list of entries changed. */
     Content map(UnaryOperator<List<Entry>> change);
 
+    /** A way to read its files again. */
+    default Replay again() {
+        return Replay.IMPOSSIBLE;
+    }
+
     /** A binary package. */
-    record Packaged(DebPackage deb) implements Content {
+    record Packaged(DebPackage deb, Replay again) implements Content {
+        public Packaged(DebPackage deb) {
+            this(deb, Replay.IMPOSSIBLE);
+        }
+
         @Override
         public List<Entry> entries() {
             return deb.entries();
@@ -33,7 +43,7 @@ public sealed interface Content {
 
         @Override
         public Content map(UnaryOperator<List<Entry>> change) {
-            return new Packaged(new DebPackage(deb.control(), deb.postinst(), change.apply(deb.entries())));
+            return new Packaged(new DebPackage(deb.control(), deb.postinst(), change.apply(deb.entries())), again);
         }
     }
 
@@ -76,19 +86,20 @@ public sealed interface Content {
     }
 
     /** A tree, file, layer or root file system. */
-    record Loose(String name, SubjectKind kind, List<Entry> entries, boolean isOneOfSeveral) implements Unpackaged {
+    record Loose(String name, SubjectKind kind, List<Entry> entries, boolean isOneOfSeveral, Replay again)
+            implements Unpackaged {
         public Loose(String name, SubjectKind kind, List<Entry> entries) {
-            this(name, kind, entries, false);
+            this(name, kind, entries, false, Replay.IMPOSSIBLE);
         }
 
         @Override
         public Content map(UnaryOperator<List<Entry>> change) {
-            return new Loose(name, kind, change.apply(entries), isOneOfSeveral);
+            return new Loose(name, kind, change.apply(entries), isOneOfSeveral, again);
         }
     }
 
     /** A wheel's files as pip installs them. */
-    record Wheel(String name, String project, List<Entry> entries) implements Unpackaged {
+    record Wheel(String name, String project, List<Entry> entries, Replay again) implements Unpackaged {
         @Override
         public SubjectKind kind() {
             return SubjectKind.TREE;
@@ -129,7 +140,7 @@ public sealed interface Content {
 
         @Override
         public Content map(UnaryOperator<List<Entry>> change) {
-            return new Wheel(name, project, change.apply(entries));
+            return new Wheel(name, project, change.apply(entries), again);
         }
     }
 
@@ -170,7 +181,20 @@ public sealed interface Content {
             List<Image.Layer> changed = layers().stream()
                     .map(layer -> new Image.Layer(layer.description(), change.apply(layer.entries())))
                     .toList();
-            return new Layered(name, new Image(changed, architecture(), environment(), image.manifestDigest()));
+            return new Layered(
+                    name,
+                    new Image(
+                            changed,
+                            architecture(),
+                            environment(),
+                            image.manifestDigest(),
+                            image.configuration(),
+                            image.again()));
+        }
+
+        @Override
+        public Replay again() {
+            return image.again();
         }
     }
 

@@ -43,6 +43,9 @@ final class CondaKind extends InputKind<Source.Folder> {
             throw new BadInputException(
                     "a .conda package needs one pkg-*.tar.zst member, and this has " + members.size());
         }
-        return folder.members().open(members.get(0), opening.member("").asTree());
+        return folder.members()
+                .open(
+                        members.get(0),
+                        opening.member("").asTree().replayedBy(opening.again().member(members.get(0))));
     }
 }

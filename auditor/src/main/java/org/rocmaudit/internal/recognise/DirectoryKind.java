@@ -12,6 +12,7 @@ import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.cache.Blob;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.read.scan.DirectoryScanner;
+import org.rocmaudit.internal.read.scan.Replay;
 
 /** A local directory. */
 final class DirectoryKind extends InputKind<Source.Named> {
@@ -36,7 +37,8 @@ final class DirectoryKind extends InputKind<Source.Named> {
                         .filter(Files::exists)
                         .map(file -> Blob.of(file, opening.tools().progress()::advance)),
                 opening.tools());
-        return opening.open(new Source.Folder(Source.Form.DIRECTORY, scan.entries(), members));
+        return opening.replayedBy(Replay.ofDirectory(top, opening.tools().progress()::advance))
+                .open(new Source.Folder(Source.Form.DIRECTORY, scan.entries(), members));
     }
 
     static DirectoryScanner.Scan scan(Opening opening, Predicate<String> foreign) throws IOException {

@@ -8,6 +8,7 @@ import java.util.List;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.read.Content;
+import org.rocmaudit.internal.read.scan.Replay;
 
 /** A local file, a named pipe or standard input. */
 final class FileOrPipeKind extends InputKind<Source.Named> {
@@ -30,7 +31,9 @@ final class FileOrPipeKind extends InputKind<Source.Named> {
         }
         Path path = opening.path();
         if (Files.isRegularFile(path)) {
-            return opening.tools().readFile(path, content -> opening.open(new Source.Data(content, path)));
+            Opening ofFile =
+                    opening.replayedBy(Replay.ofFile(path, opening.tools().progress()::advance));
+            return opening.tools().readFile(path, content -> ofFile.open(new Source.Data(content, path)));
         }
         try (InputStream pipe = Files.newInputStream(path)) {
             return opening.open(new Source.Data(Cursor.over(pipe), null));

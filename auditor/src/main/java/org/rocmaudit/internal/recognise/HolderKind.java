@@ -62,8 +62,9 @@ final class HolderKind extends InputKind<Source.Folder> {
                 .filter(entry -> isToBeOpened(entry, hasOwnCode) || linked.contains(entry))
                 .forEach(entry -> archives.put(entry.path(), entry));
         held.addAll(open(List.copyOf(archives.values()), folder.members(), opening));
-        rest.replaceAll(entry ->
-                archives.containsKey(entry.path()) ? Entry.file(entry.path(), entry.size(), FileFacts.NONE) : entry);
+        rest.replaceAll(entry -> archives.containsKey(entry.path())
+                ? Entry.file(entry.path(), entry.size(), FileFacts.NONE).withMode(entry.mode())
+                : entry);
 
         boolean worthReporting = hasOwnCode
                 || rest.stream().anyMatch(entry -> entry.whyUnopened().isPresent());
@@ -72,7 +73,7 @@ final class HolderKind extends InputKind<Source.Folder> {
             return worthReporting || opening.depth() == 0 ? opening.loose(SubjectKind.TREE, rest) : List.of();
         }
         if (worthReporting) {
-            held.add(0, new Content.Loose(opening.name().shown(), SubjectKind.TREE, rest, true));
+            held.add(0, new Content.Loose(opening.name().shown(), SubjectKind.TREE, rest, true, opening.again()));
         }
         return held;
     }
@@ -84,7 +85,8 @@ final class HolderKind extends InputKind<Source.Folder> {
                     name,
                     image.read(
                             opening.tools(),
-                            new ImageChoice("", opening.wanted().platform())));
+                            new ImageChoice("", opening.wanted().platform()),
+                            opening.again()));
         } catch (IOException e) {
             return Content.Failed.of(name, SubjectKind.IMAGE, e);
         }

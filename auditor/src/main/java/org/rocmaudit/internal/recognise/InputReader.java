@@ -13,6 +13,7 @@ import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.facts.Unopened;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.run.ReadTools;
+import org.rocmaudit.internal.read.scan.Replay;
 import org.rocmaudit.internal.text.Words;
 
 /** Recognises each input by its content and reads it. One that fails does not stop the others. */
@@ -59,7 +60,13 @@ public record InputReader(ReadTools tools, Wanted wanted, Path workingDirectory,
     public List<Input> readAll(List<String> inputs) throws IOException {
         List<Opening> openings = inputs.stream()
                 .map(text -> new Opening(
-                        InputName.parse(text, workingDirectory), 0, tools, wanted, workingDirectory, standardInput))
+                        InputName.parse(text, workingDirectory),
+                        0,
+                        tools,
+                        wanted,
+                        workingDirectory,
+                        standardInput,
+                        Replay.IMPOSSIBLE))
                 .toList();
         openings.forEach(opening -> tools.progress().expect(size(opening)));
         return tools.workers().map(openings, InputReader::size, this::read);

@@ -43,6 +43,6 @@ final class LoneFileKind extends InputKind<Source.Data> {
                 source.content(),
                 opening.tools().limits(),
                 bytes -> opening.files().scan("/" + name, Cursor.over(bytes)));
-        return opening.loose(SubjectKind.FILE, List.of(entry));
+        return opening.replayedBy(opening.again().named(entry.path())).loose(SubjectKind.FILE, List.of(entry));
     }
 }

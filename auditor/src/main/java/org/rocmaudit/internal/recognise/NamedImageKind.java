@@ -27,12 +27,16 @@ final class NamedImageKind extends InputKind<Source.Folder> {
         ImageFolder image = found.size() == 1 ? found.get(0) : ImageFolder.atTop(store, folder.entries());
         ImageChoice choice =
                 new ImageChoice(opening.name().reference(), opening.wanted().platform());
-        Content whole = new Content.Layered(opening.name().shown(), image.read(opening.tools(), choice));
+        Content whole =
+                new Content.Layered(opening.name().shown(), image.read(opening.tools(), choice, opening.again()));
         List<Entry> beside = folder.entries().stream()
-                .filter(entry -> entry.facts() != null && !image.owns(entry))
+                .filter(entry -> (entry.isAuditable() || entry.whyUnopened().isPresent()) && !image.owns(entry))
                 .toList();
         return beside.isEmpty()
                 ? List.of(whole)
-                : List.of(whole, new Content.Loose(opening.name().shown() + "/", SubjectKind.TREE, beside, true));
+                : List.of(
+                        whole,
+                        new Content.Loose(
+                                opening.name().shown() + "/", SubjectKind.TREE, beside, true, opening.again()));
     }
 }

@@ -14,14 +14,22 @@ import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.deb.ChangesFile;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.read.scan.FileScanner;
+import org.rocmaudit.internal.read.scan.Replay;
 
 /**
  * The reading of one input, or of one thing within it.
  *
  * @param depth how many directories and archives were opened to get here
+ * @param again how to get at the same bytes or files a second time
  */
 record Opening(
-        InputName name, int depth, ReadTools tools, Wanted wanted, Path workingDirectory, InputStream standardInput) {
+        InputName name,
+        int depth,
+        ReadTools tools,
+        Wanted wanted,
+        Path workingDirectory,
+        InputStream standardInput,
+        Replay again) {
     /** A step that may find that it cannot be read. */
     @FunctionalInterface
     interface Attempt {
@@ -46,16 +54,26 @@ record Opening(
     /** For the file or directory at this path within; the empty path is one more wrapping of the same thing. */
     Opening member(String path) {
         return new Opening(
-                path.isEmpty() ? name : name.member(path), depth + 1, tools, wanted, workingDirectory, standardInput);
+                path.isEmpty() ? name : name.member(path),
+                depth + 1,
+                tools,
+                wanted,
+                workingDirectory,
+                standardInput,
+                path.isEmpty() ? again : again.member(path));
+    }
+
+    Opening replayedBy(Replay replay) {
+        return new Opening(name, depth, tools, wanted, workingDirectory, standardInput, replay);
     }
 
     Opening with(FileScanner scanner) {
-        return new Opening(name, depth, tools.with(scanner), wanted, workingDirectory, standardInput);
+        return new Opening(name, depth, tools.with(scanner), wanted, workingDirectory, standardInput, again);
     }
 
     Opening asTree() {
         InputName tree = new InputName(InputName.Prefix.TREE, name.place(), "", name.shown());
-        return new Opening(tree, depth, tools, wanted, workingDirectory, standardInput);
+        return new Opening(tree, depth, tools, wanted, workingDirectory, standardInput, again);
     }
 
     FileScanner files() {
@@ -75,6 +93,6 @@ record Opening(
         if (depth == 0 && entries.stream().allMatch(entry -> entry.type() == EntryType.DIRECTORY)) {
             throw new BadInputException("the input is empty: it holds no file");
         }
-        return List.of(new Content.Loose(name.shown(), kind, entries, depth > 0));
+        return List.of(new Content.Loose(name.shown(), kind, entries, depth > 0, again));
     }
 }

@@ -19,6 +19,8 @@ final class PackageKind extends InputKind<Source.Data> {
 
     @Override
     List<Content> read(Source.Data source, Opening opening) throws IOException {
-        return List.of(new Content.Packaged(DebReader.read(source.content(), opening.files())));
+        return List.of(new Content.Packaged(
+                DebReader.read(source.content(), opening.files()),
+                opening.again().asPackage(opening.files().context())));
     }
 }

@@ -60,11 +60,16 @@ final class StreamedMembers implements Members {
         } else {
             return ArchiveScanner.member(entry, content, opening.files());
         }
-        return format == null ? entry : Entry.unopened(path, entry.size(), format);
+        return format == null
+                ? entry
+                : Entry.unopened(path, entry.size(), format).withMode(entry.mode());
     }
 
     /** It is read once, both as a layer and as an archive of its own. What a layer holds stays closed. */
-    private void readTar(String path, Cursor content, Opening inner, boolean namedAsLayer) throws IOException {
+    private void readTar(String path, Cursor content, Opening member, boolean namedAsLayer) throws IOException {
+        Opening inner = member.replayedBy(member.again()
+                .decompressed(member.files().context())
+                .asTar(member.tools().limits()));
         boolean withinLimit = inner.depth() < inner.tools().limits().of(Limit.NESTING);
         boolean opens = withinLimit && !namedAsLayer && opening.isGuessing();
         StreamedMembers members = new StreamedMembers(inner, opens);

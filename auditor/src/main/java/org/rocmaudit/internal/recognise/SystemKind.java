@@ -38,8 +38,10 @@ final class SystemKind extends InputKind<Source.Folder> {
         if (folder.form() == Source.Form.ZIP || !folder.has(SystemKind::isSign)) {
             return SubjectKind.TREE;
         }
-        // An upper layer may hold dpkg's status too, but no shell or C library.
-        return !tar || folder.has(path -> path.endsWith("/libc.so.6") || path.endsWith("/os-release"))
+        // An upper layer may hold dpkg's status too, and an extract its status.d, but neither a C library.
+        boolean onlyStatusFiles = !folder.has(path -> isSign(path) && !path.endsWith("/status.d"));
+        return (!tar && !onlyStatusFiles)
+                        || folder.has(path -> path.endsWith("/libc.so.6") || path.endsWith("/os-release"))
                 ? SubjectKind.ROOTFS
                 : SubjectKind.LAYER;
     }

@@ -28,7 +28,8 @@ final class TarKind extends InputKind<Source.Data> {
     }
 
     @Override
-    List<Content> read(Source.Data source, Opening opening) throws IOException {
+    List<Content> read(Source.Data source, Opening outer) throws IOException {
+        Opening opening = outer.replayedBy(outer.again().asTar(outer.tools().limits()));
         Cursor tar = source.content();
         ReadTools tools = opening.tools();
         List<Entry> entries = new ArrayList<>();

@@ -40,13 +40,19 @@ final class WheelKind extends InputKind<Source.Folder> {
         return List.of(new Content.Wheel(
                 name,
                 project,
-                folder.entries().stream().map(WheelKind::installed).toList()));
+                folder.entries().stream().map(WheelKind::installed).toList(),
+                opening.again()
+                        .renaming(folder.entries().stream().map(Entry::path).toList(), WheelKind::installedPath)));
+    }
+
+    private static String installedPath(String path) {
+        return LIBRARY_DIRECTORY.matcher(path).replaceFirst("/");
     }
 
     /** pip writes a link as a file whose text is the target. */
     private static Entry installed(Entry entry) {
         return new Entry(
-                LIBRARY_DIRECTORY.matcher(entry.path()).replaceFirst("/"),
+                installedPath(entry.path()),
                 entry.type() == EntryType.SYMLINK ? EntryType.FILE : entry.type(),
                 entry.size(),
                 entry.link(),

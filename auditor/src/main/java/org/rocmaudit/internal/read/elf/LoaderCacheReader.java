@@ -42,7 +42,8 @@ public final class LoaderCacheReader {
             if (cache.getLong(at + 16) == 0) {
                 CachedLibrary library = new CachedLibrary(
                         Binary.cString(cache, Binary.u32(cache, at + 4), limits, "a library name"),
-                        Binary.cString(cache, Binary.u32(cache, at + 8), limits, "a library path"));
+                        Binary.cString(cache, Binary.u32(cache, at + 8), limits, "a library path"),
+                        cache.getInt(at));
                 nameBytes += library.name().length() + library.path().length();
                 limits.table(nameBytes, "the names in ld.so.cache");
                 libraries.add(library);

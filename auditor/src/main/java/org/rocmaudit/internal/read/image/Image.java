@@ -4,17 +4,21 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.read.scan.Replay;
 
 /**
  * An image as facts: its layers, base first, its architecture and its environment.
  *
  * @param manifestDigest null for the old format of docker save, which keeps no registry manifest
+ * @param configuration the whole JSON document
  */
 public record Image(
         List<Layer> layers,
         String architecture,
         Map<String, String> environment,
-        @Nullable String manifestDigest) {
+        @Nullable String manifestDigest,
+        String configuration,
+        Replay again) {
     /** One layer's entries, whiteouts included, and how to name it in a finding. */
     public record Layer(@Nullable String description, List<Entry> entries) {}
 }

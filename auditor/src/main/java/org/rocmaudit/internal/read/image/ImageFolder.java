@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -18,6 +19,7 @@ import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.Unopened;
 import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.read.run.ReadTools;
+import org.rocmaudit.internal.read.scan.Replay;
 
 /** One directory of a store that holds an image: an OCI layout, what docker save writes, or skopeo's dir: layout. */
 public final class ImageFolder implements ImageStore {
@@ -96,8 +98,15 @@ public final class ImageFolder implements ImageStore {
         return has("/index.json") || has(MANIFEST);
     }
 
-    public Image read(ReadTools tools, ImageChoice choice) throws IOException {
-        return new ImageReader(this, tools, choice).readLayout();
+    public Image read(ReadTools tools, ImageChoice choice, Replay folder) throws IOException {
+        Replay blobs = (wanted, visitor) -> {
+            Map<Replay.Member, Replay.Member> byPlace = new HashMap<>();
+            wanted.forEach(blob -> byPlace.put(new Replay.Member(0, locate(blob.path())), blob));
+            folder.read(
+                    byPlace.keySet(),
+                    (place, content) -> visitor.file(Objects.requireNonNull(byPlace.get(place)), content));
+        };
+        return new ImageReader(this, blobs, tools, choice).readLayout();
     }
 
     /** Once it is read: whether a file is part of the layout, as opposed to lying beside it. */

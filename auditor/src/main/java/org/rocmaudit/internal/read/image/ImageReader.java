@@ -11,20 +11,31 @@ import org.rocmaudit.internal.io.Digest;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Limit;
 import org.rocmaudit.internal.io.Names;
+import org.rocmaudit.internal.io.Workers;
 import org.rocmaudit.internal.io.json.JsonReader;
 import org.rocmaudit.internal.read.run.ReadTools;
+import org.rocmaudit.internal.read.scan.Replay;
 import org.rocmaudit.internal.text.Words;
 
 /** Chooses one image from a store, verifies its documents and reads its layers. */
 public final class ImageReader {
     private final ImageStore store;
+    private final Replay blobs;
     private final ReadTools reader;
     private final ImageChoice choice;
+
+    private record Configuration(ImageConfig parsed, String text) {
+        Configuration(ImageConfig parsed, byte[] json) {
+            this(parsed, Names.ofTextFile(json));
+        }
+    }
 
     /** An entry of the manifest.json that docker save writes. */
     private record Saved(String config, List<String> repoTags, List<String> layers) {}
 
-    ImageReader(ImageStore store, ReadTools reader, ImageChoice choice) {
+    /** {@code blobs} reads the store's layers again, by their names. */
+    ImageReader(ImageStore store, Replay blobs, ReadTools reader, ImageChoice choice) {
+        this.blobs = blobs;
         this.store = store;
         this.reader = reader;
         this.choice = choice;
@@ -63,7 +74,11 @@ public final class ImageReader {
         if (manifest.manifests() != null) {
             reader.limits().check(Limit.NESTING, depth, "the depth of indexes in indexes");
             Descriptor chosen = choice.among(manifest.manifests(), reference, store);
-            return read(verified(chosen, true, ImageManifest.class), chosen.digest(), "", depth + 1);
+            return read(
+                    verified(chosen, true, json -> JsonReader.read(json, ImageManifest.class)),
+                    chosen.digest(),
+                    "",
+                    depth + 1);
         }
         if (manifest.schemaVersion() == 1) {
             throw new BadInputException("manifests of schema 1 are not supported");
@@ -72,7 +87,9 @@ public final class ImageReader {
             throw new BadInputException(
                     "the manifest has no " + (manifest.layers().isEmpty() ? "layers" : "configuration"));
         }
-        ImageConfig config = verified(manifest.config(), false, ImageConfig.class);
+        Configuration whole = verified(
+                manifest.config(), false, json -> new Configuration(JsonReader.read(json, ImageConfig.class), json));
+        ImageConfig config = whole.parsed();
         List<LayerClaim> claims = new ArrayList<>();
         for (Descriptor layer : manifest.layers()) {
             claims.add(new LayerClaim(
@@ -82,14 +99,15 @@ public final class ImageReader {
                     diffId(config, claims.size(), manifest.layers().size()),
                     config.isFromUmoci(claims.size())));
         }
-        return readLayers(claims, config, digest);
+        return readLayers(claims, whole, digest);
     }
 
-    private <T> T verified(Descriptor descriptor, boolean isManifest, Class<T> type) throws IOException {
+    private <T> T verified(Descriptor descriptor, boolean isManifest, Workers.Task<byte[], T> parser)
+            throws IOException {
         try {
             byte[] json = isManifest ? store.manifest(descriptor) : store.document(descriptor.blobName());
             descriptor.parsedDigest().verify(json);
-            return JsonReader.read(json, type);
+            return parser.apply(json);
         } catch (IOException e) {
             throw Failures.within((isManifest ? "manifest " : "configuration ") + descriptor.digest(), e);
         }
@@ -141,7 +159,7 @@ public final class ImageReader {
                     diffId(config, claims.size(), saved.layers().size()),
                     config.isFromUmoci(claims.size())));
         }
-        return readLayers(claims, config, null);
+        return readLayers(claims, new Configuration(config, json), null);
     }
 
     private static Optional<Digest> digestInName(String path) {
@@ -149,7 +167,8 @@ public final class ImageReader {
         return hex.matches("[0-9a-f]{64}") ? Optional.of(new Digest("sha256", hex)) : Optional.empty();
     }
 
-    private Image readLayers(List<LayerClaim> claims, ImageConfig config, @Nullable String digest) throws IOException {
+    private Image readLayers(List<LayerClaim> claims, Configuration whole, @Nullable String digest) throws IOException {
+        ImageConfig config = whole.parsed();
         choice.require(config.platform());
         List<LayerClaim> distinct = claims.stream().distinct().toList();
         List<ScannedLayer> scanned = reader.workers().map(distinct, LayerClaim::size, claim -> {
@@ -165,6 +184,12 @@ public final class ImageReader {
                     config.describeLayer(layers.size()),
                     scanned.get(distinct.indexOf(claim)).entries()));
         }
-        return new Image(layers, config.architecture(), config.environment(), digest);
+        return new Image(
+                layers,
+                config.architecture(),
+                config.environment(),
+                digest,
+                whole.text(),
+                new LayerReplay(claims, blobs, reader));
     }
 }

@@ -5,15 +5,19 @@ import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.Digest;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.net.Download;
 import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.read.run.ReadTools;
+import org.rocmaudit.internal.read.scan.Replay;
 
 /** A pull-only client for the OCI distribution specification. */
 public final class Registry implements ImageStore {
@@ -47,7 +51,8 @@ public final class Registry implements ImageStore {
         } catch (IOException e) {
             throw Failures.within("manifest", e);
         }
-        return new ImageReader(registry, reader, new ImageChoice("", platform)).read("/manifest", top);
+        return new ImageReader(registry, registry::downloadAgain, reader, new ImageChoice("", platform))
+                .read("/manifest", top);
     }
 
     private byte[] manifest(String reference) throws IOException {
@@ -76,6 +81,15 @@ public final class Registry implements ImageStore {
     private InputStream open(String name) throws IOException {
         URI address = base.resolve("blobs/" + name.substring("/blobs/".length()).replace('/', ':'));
         return new Download(http, range -> auth.get(address, range), reader.progress()::advance);
+    }
+
+    private void downloadAgain(Set<Replay.Member> blobs, Replay.Visitor visitor) throws IOException {
+        for (Replay.Member blob :
+                blobs.stream().sorted(Comparator.comparing(Replay.Member::path)).toList()) {
+            try (InputStream in = open(blob.path())) {
+                visitor.file(blob, Cursor.over(in));
+            }
+        }
     }
 
     @Override

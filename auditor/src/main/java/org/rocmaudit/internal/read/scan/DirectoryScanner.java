@@ -145,7 +145,7 @@ public final class DirectoryScanner {
         if (attributes.isDirectory() && !deviceOf(child).equals(device)) {
             add(Entry.unopened(path, 0, Unopened.OTHER_FILE_SYSTEM), null);
         } else if (attributes.isDirectory()) {
-            add(Entry.of(path, EntryType.DIRECTORY), null);
+            add(Entry.of(path, EntryType.DIRECTORY).withMode(mode(child, attributes)), null);
             if (!virtualMounts.contains(child.toString())) {
                 walk(child, path);
             }
@@ -160,19 +160,21 @@ public final class DirectoryScanner {
             if (first != null) {
                 add(new Entry(path, EntryType.HARD_LINK, 0, first, null), null);
             } else {
-                add(Entry.file(path, attributes.size(), FileFacts.NONE).withMode(mode(attributes)), child);
+                add(Entry.file(path, attributes.size(), FileFacts.NONE).withMode(mode(child, attributes)), child);
             }
         }
     }
 
-    private static int mode(PosixFileAttributes attributes) {
+    private static int mode(Path file, PosixFileAttributes attributes) throws IOException {
         Set<PosixFilePermission> granted = attributes.permissions();
         int mode = 0;
         // They are declared from the owner's read bit down.
         for (PosixFilePermission permission : PosixFilePermission.values()) {
             mode = mode << 1 | (granted.contains(permission) ? 1 : 0);
         }
-        return mode;
+        // The set-id and sticky bits take another call, and matter only to these.
+        boolean mayHaveMore = (mode & (attributes.isDirectory() ? 0002 : 0111)) != 0;
+        return mayHaveMore ? (int) Files.getAttribute(file, "unix:mode", LinkOption.NOFOLLOW_LINKS) & 07777 : mode;
     }
 
     private void add(Entry entry, @Nullable Path content) throws BadInputException {

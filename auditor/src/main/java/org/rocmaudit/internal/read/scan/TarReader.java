@@ -122,7 +122,7 @@ public final class TarReader extends TarArchiveInputStream {
             return new Entry(path, EntryType.HARD_LINK, 0, PosixPath.clean(link), null);
         }
         if (member.isDirectory() || member.getLinkFlag() == DUMPED_DIRECTORY) {
-            return Entry.of(path, EntryType.DIRECTORY);
+            return Entry.of(path, EntryType.DIRECTORY).withMode(member.getMode() & 07777);
         }
         if (member.isCharacterDevice() || member.isBlockDevice() || member.isFIFO()) {
             return Entry.of(path, EntryType.SPECIAL);

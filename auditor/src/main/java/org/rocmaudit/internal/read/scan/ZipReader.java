@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
@@ -21,6 +22,7 @@ import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Bytes;
 import org.rocmaudit.internal.io.BytesChannel;
 import org.rocmaudit.internal.io.Cursor;
+import org.rocmaudit.internal.io.DigestingStream;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.io.Workers;
@@ -85,16 +87,35 @@ public final class ZipReader implements Closeable {
         if (member.isDirectory()) {
             return Entry.of(path, EntryType.DIRECTORY);
         }
+        return checked(
+                member,
+                content -> member.isUnixSymlink()
+                        ? Entry.symlink(
+                                path, Names.decode(files.context().limits().readAll(content, "a link")))
+                        : files.scan(path, content).withMode(mode(member)));
+    }
+
+    void replay(Set<Replay.Member> wanted, Replay.Visitor visitor) throws IOException {
+        for (ZipArchiveEntry member : members) {
+            Replay.Member named = new Replay.Member(0, path(member));
+            if (!member.isDirectory() && wanted.contains(named)) {
+                checked(member, content -> {
+                    visitor.file(named, content);
+                    content.finish();
+                    return named;
+                });
+            }
+        }
+    }
+
+    private <T> T checked(ZipArchiveEntry member, DigestingStream.Reading<T> reading) throws IOException {
         try (CheckedInputStream checked = new CheckedInputStream(zip.getInputStream(member), new CRC32())) {
             Cursor whole = Cursor.over(checked);
-            Cursor content = whole.slice(member.getSize(), "the member");
-            Entry entry = member.isUnixSymlink()
-                    ? Entry.symlink(path, Names.decode(files.context().limits().readAll(content, "a link")))
-                    : files.scan(path, content).withMode(mode(member));
+            T result = reading.from(whole.slice(member.getSize(), "the member"));
             if (!whole.atEnd() || checked.getChecksum().getValue() != member.getCrc()) {
                 throw new BadInputException("wrong checksum");
             }
-            return entry;
+            return result;
         } catch (IOException e) {
             throw Failures.within(member.getName(), e);
         }
