@@ -20,6 +20,7 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.judge.loader.Closure;
 import org.rocmaudit.internal.judge.loader.LoadedObject;
+import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
@@ -47,7 +48,7 @@ public final class EntryPoints {
             Subject subject = subjects.get(i);
             List<EntryPoint> own = new ArrayList<>();
             for (String path : typed) {
-                if (own.addAll(locate(path, subject))) {
+                if (own.addAll(withInterpreters(locate(path, subject), subject))) {
                     notFound.remove(path);
                 }
             }
@@ -62,7 +63,7 @@ public final class EntryPoints {
         if (!notFound.isEmpty() && subjects.stream().allMatch(Subject::wasRead)) {
             throw new UsageException(notFound.iterator().next() + ": "
                     + (subjects.size() == 1 ? subjects.get(0).name() + " has no" : "no input has a")
-                    + " program, shared library or GPU code there");
+                    + " program, script, shared library or GPU code there");
         }
         for (int i = 0; i < subjects.size(); i++) {
             Subject subject = subjects.get(i);
@@ -83,12 +84,35 @@ public final class EntryPoints {
         return audits;
     }
 
+    /** A script stands for its interpreter too. Only a whole system has to have that. */
+    private List<EntryPoint> withInterpreters(List<EntryPoint> located, Subject subject) {
+        List<EntryPoint> all = new ArrayList<>(located);
+        for (EntryPoint entry : located) {
+            for (String path : Interpreters.of(entry.file(), subject.surroundings())) {
+                Node interpreter = subject.tree().find(path).orElse(null);
+                if (interpreter != null && canBeJudged(interpreter)) {
+                    all.add(new EntryPoint(interpreter, path, true));
+                } else if (interpreter == null
+                        && new Assumptions(subject.surroundings(), policy.host()).mustHoldLibc()) {
+                    throw new UsageException(
+                            entry.path() + " is a script for " + path + ", which " + subject.name() + " lacks");
+                }
+            }
+        }
+        return all;
+    }
+
+    private static boolean canBeNamed(Node file) {
+        return canBeJudged(file)
+                || (file.origin().judged() && !file.facts().interpreterLine().isEmpty());
+    }
+
     /** A path, a directory that stands for all below it, or a bare name that only one file has. */
     private List<EntryPoint> locate(String path, Subject subject) {
         FileTree tree = subject.tree();
         for (String candidate : List.of(PosixPath.clean(path), PosixPath.clean(base + "/" + path))) {
             Node node = tree.find(candidate).orElse(null);
-            if (node != null && canBeJudged(node)) {
+            if (node != null && canBeNamed(node)) {
                 return List.of(new EntryPoint(node, candidate, true));
             }
             if (node != null && node.isDirectory()) {
@@ -103,7 +127,7 @@ public final class EntryPoints {
         for (Node file : subject.filesWithInstalled()) {
             if (file.name().equals(path)) {
                 tree.find(file.path())
-                        .filter(EntryPoints::canBeJudged)
+                        .filter(EntryPoints::canBeNamed)
                         .ifPresent(real -> byName.putIfAbsent(real, new EntryPoint(real, file.path(), true)));
             }
         }

@@ -46,21 +46,32 @@ final class KernelFiles {
 
     /** The directory that it would settle on. Where none exists, the one that it would complain of. */
     static String tensile(Node library, Node loadedFrom, FileTree tree, Map<String, String> variables) {
-        String name = LibraryRole.stem(library.name()).replaceFirst("^lib", "");
+        return tensileAsSpelled(library, loadedFrom, tree, variables)
+                .map(path -> variables.containsValue(path)
+                        ? path
+                        : tree.find(path).orElseThrow().path())
+                .orElse(PosixPath.join(loadedFrom.path(), shortName(library) + "/library"));
+    }
+
+    private static String shortName(Node library) {
+        return LibraryRole.stem(library.name()).replaceFirst("^lib", "");
+    }
+
+    static Optional<String> tensileAsSpelled(
+            Node library, Node loadedFrom, FileTree tree, Map<String, String> variables) {
+        String name = shortName(library);
         List<String> row = row("tensile", library.name()).orElse(List.of("", name + "/*/library", name + "/library"));
         for (String variable : Words.split(row.get(0), ",")) {
             String value = variables.get(variable);
             if (value != null) {
-                return value;
+                return Optional.of(value);
             }
         }
         return row.stream()
                 .skip(1)
                 .flatMap(place -> expand(PosixPath.join(loadedFrom.path(), place), library, tree).stream())
-                .flatMap(path -> tree.find(path).stream())
-                .map(Node::path)
-                .findFirst()
-                .orElse(PosixPath.join(loadedFrom.path(), name + "/library"));
+                .filter(path -> tree.find(path).isPresent())
+                .findFirst();
     }
 
     /** Two releases can be installed side by side, so a version that another one's file has is not this one's. */
@@ -83,7 +94,7 @@ final class KernelFiles {
                 .or(() -> versions.stream()
                         .filter(directory -> releases.stream().noneMatch(other -> isVersionOf(directory, other)))
                         .findFirst())
-                .map(directory -> directory.path() + rest);
+                .map(directory -> place.substring(0, star + 1) + directory.name() + rest);
     }
 
     private static boolean isVersionOf(Node directory, Node library) {

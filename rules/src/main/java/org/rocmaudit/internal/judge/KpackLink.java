@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.FileTree;
@@ -54,6 +55,14 @@ public record KpackLink(Node library, KpackReference reference, List<Node> archi
                         ? path
                         : PosixPath.join(library.parent().path(), path))
                 .map(path -> path.replace(TOKEN, target))
+                .toList();
+    }
+
+    List<String> spelledPaths(Set<GpuTarget> targets) {
+        return targets.stream()
+                .flatMap(target -> Stream.of(target.id(), target.processor()))
+                .flatMap(name -> paths(library, reference, name).stream())
+                .distinct()
                 .toList();
     }
 

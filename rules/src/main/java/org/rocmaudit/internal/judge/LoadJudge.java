@@ -109,6 +109,10 @@ public final class LoadJudge {
         return misses.absence(miss) == Assumptions.Absence.FAULT;
     }
 
+    List<OpenClDriver> drivers() {
+        return drivers;
+    }
+
     /** The OpenCL drivers whose library is not found, and cannot come from outside the input. */
     public List<OpenClDriver> missingDrivers() {
         return drivers.stream()

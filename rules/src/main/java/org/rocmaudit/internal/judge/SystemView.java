@@ -62,6 +62,10 @@ public final class SystemView {
         this.environment = new GpuEnvironment(surroundings.variables(), table);
     }
 
+    Surroundings surroundings() {
+        return surroundings;
+    }
+
     FileTree tree() {
         return surroundings.tree();
     }
@@ -165,6 +169,25 @@ public final class SystemView {
 
     public List<Node> sidecarFiles(Attempt found) {
         return kernels(found).map(each -> each.sidecars().files()).orElse(List.of());
+    }
+
+    /** The paths of the files and directories that a library opens, as it spells them. */
+    List<String> sidecarPaths(Attempt library) {
+        Node file = library.file();
+        List<String> paths = new ArrayList<>(Companions.of(library, tree()));
+        Sidecars sidecars = kernels(library).map(Kernels::sidecars).orElse(Sidecars.NONE);
+        if (sidecars.tensile() != null) {
+            // The directory is known by its real path, so the links that may lead there are looked for again.
+            for (Node from : List.of(tree().find(library.origin()).orElse(file.parent()), usualDirectory(file))) {
+                KernelFiles.tensileAsSpelled(file, from, tree(), surroundings.variables())
+                        .ifPresent(paths::add);
+            }
+        }
+        if (sidecars.kpack() != null) {
+            paths.addAll(sidecars.kpack().spelledPaths(archivedTargets));
+        }
+        KernelFiles.images(file, file.parent()).ifPresent(paths::add);
+        return paths;
     }
 
     /** Where a library such as aotriton looks in vain for its kernel images. */

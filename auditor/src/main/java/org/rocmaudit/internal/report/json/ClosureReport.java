@@ -8,7 +8,7 @@ import org.rocmaudit.internal.io.json.Inlined;
  * The answer of {@code closure}.
  *
  * @param files what to copy for these roots to load: files and links, relative to the input's top
- * @param bytes the size of all distinct files loaded
+ * @param bytes the size of all distinct files that they need, those of the context included
  */
 public record ClosureReport(
         int schema,

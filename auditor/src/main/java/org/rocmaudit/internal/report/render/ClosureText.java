@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.report.json.ClosureReport;
 import org.rocmaudit.internal.text.Words;
 
@@ -52,10 +54,10 @@ public final class ClosureText {
             }
             root.faults().unloadable().forEach(fault -> out.add("  ", Lines.Tone.BAD, "does not start", ": " + fault));
             out.add("  total: " + Words.count(root.loaded(), "library") + ", " + Words.bytes(root.bytes())
-                    + " with the binary itself");
+                    + " with the binary itself and the files that they open");
         }
         if (report.roots().size() != 1) {
-            out.add(Words.count(report.roots().size(), "binary") + "; together they load "
+            out.add(Words.count(report.roots().size(), "binary") + "; together they need "
                     + Words.bytes(report.bytes()));
         }
         if (report.pruned() != null) {
@@ -130,6 +132,16 @@ public final class ClosureText {
 
     private static String quote(String text) {
         return "\"" + Printable.of(text).replace("\\", "\\\\").replace("\"", "\\\"") + "\"";
+    }
+
+    /** For {@code tar --null -T} and {@code rsync --from0}, which take every name as it is. */
+    public static byte[] nullSeparated(ClosureReport report) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        for (String file : report.files()) {
+            out.writeBytes(Names.encode(file));
+            out.write(0);
+        }
+        return out.toByteArray();
     }
 
     /** tar would take a name that begins with a dash for an option, and rsync one with # or ; for a comment. */

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
+import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
@@ -116,6 +117,14 @@ public final class Loader {
         return requester.loader() == null && miss.name().equals(requester.elf().interpreter())
                 ? List.of(search.candidate().at(Via.INTERPRETER, miss.name(), null, miss.name()))
                 : search.explain(miss.name(), requester);
+    }
+
+    /** What ld.so would find under a name if it had no cache. */
+    public Optional<Lookup> inDefaultDirectories(String name, Abi abi) {
+        return search(abi).system().defaults().stream()
+                .map(directory -> surroundings.tree().resolve(PosixPath.join(directory, name)))
+                .filter(lookup -> lookup.node() != null)
+                .findFirst();
     }
 
     /** Where dlopen's search ends for a caller that has no search path of its own. */
