@@ -47,8 +47,9 @@ class ArchitectureTest {
             Map.entry("judge", "text isa facts place"),
             Map.entry("check", "text isa facts place judge"),
             Map.entry("report", "text isa facts io read place judge check"),
-            Map.entry("pipeline", "text isa facts io recognise read place judge check report"),
-            Map.entry("cli", "text isa facts io recognise read place judge check report pipeline"));
+            Map.entry("extract", "text isa facts io read place judge"),
+            Map.entry("pipeline", "text isa facts io recognise read place judge check report extract"),
+            Map.entry("cli", "text isa facts io recognise read place judge check report extract pipeline"));
 
     @Test
     void everyPackageIsAStageAndUsesNoLaterOne() {

@@ -54,6 +54,8 @@ public final class Application {
         commands.put("field", FieldCommand::new);
         commands.put("supports", SupportsCommand::new);
         commands.put("closure", ClosureCommand::new);
+        commands.put("size", SizeCommand::new);
+        commands.put("extract", ExtractCommand::new);
         commands.put("archive", ArchiveCommand::new);
         commands.put("merge", MergeCommand::new);
         commands.put("diff", DiffCommand::new);

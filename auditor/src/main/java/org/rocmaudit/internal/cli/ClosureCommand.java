@@ -8,6 +8,7 @@ import org.rocmaudit.internal.judge.Policy;
 import org.rocmaudit.internal.pipeline.Result;
 import org.rocmaudit.internal.report.json.ClosureReport;
 import org.rocmaudit.internal.report.render.ClosureText;
+import org.rocmaudit.internal.report.render.Printable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -46,21 +47,39 @@ final class ClosureCommand extends Subcommand {
     @Option(names = "--list", description = "Print only the files and links to copy, for tar -T or rsync --files-from.")
     boolean list;
 
+    @Option(names = "--null", description = "Like --list, with a zero byte after each name, for tar --null -T.")
+    boolean nullSeparated;
+
+    @Mixin
+    TargetOption target = new TargetOption();
+
     @Mixin
     InputOptions input = new InputOptions();
 
     @Override
     int run(Terminal terminal) throws IOException {
         Policy policy = input.policy(terminal);
-        Result<ClosureReport> result =
-                input.reading.run(terminal, policy, pipeline -> pipeline.closure(input.of(List.of(name), paths)));
+        Result<ClosureReport> result = input.reading.run(
+                terminal,
+                policy,
+                pipeline -> pipeline.closure(input.of(List.of(name), paths), target.gpus(policy.table())));
         boolean unread = reportUnread(result.unread(), terminal);
         ClosureReport report = result.report();
         if (report == null) {
             return Exit.COULD_NOT_AUDIT;
         }
-        if (list && report.hasMiss()) {
+        if ((list || nullSeparated) && report.hasMiss()) {
             terminal.say("the list is incomplete: some libraries are not found; run without --list to see them");
+        }
+        if (nullSeparated) {
+            terminal.print(ClosureText.nullSeparated(report));
+            return Exit.of(unread, report.fails());
+        }
+        if (list
+                && report.files().stream()
+                        .anyMatch(file ->
+                                file.contains("\\") || !Printable.of(file).equals(file))) {
+            terminal.say("tar would misread some of these names; use --null");
         }
         terminal.print(
                 switch (format) {

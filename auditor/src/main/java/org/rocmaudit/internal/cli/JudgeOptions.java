@@ -22,6 +22,7 @@ import org.rocmaudit.internal.report.SavedFindings;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What subjects are held against, and which findings count. */
@@ -71,11 +72,14 @@ final class JudgeOptions {
     @Nullable
     String maxGlibc;
 
+    @Mixin
+    BudgetOption budget = new BudgetOption();
+
     Policy policy(Terminal terminal, TargetTable table, HostSystem host) {
         if (maxGlibc != null && !maxGlibc.matches("2\\.[0-9]{1,3}(\\.[0-9]{1,3})?")) {
             throw new UsageException("--max-glibc needs a release such as 2.28, found '" + maxGlibc + "'");
         }
-        return new Policy(table, expected(terminal, table), field, host.withGlibc(maxGlibc));
+        return new Policy(table, expected(terminal, table), field, host.withGlibc(maxGlibc), budget.bytes());
     }
 
     private List<GpuTarget> expected(Terminal terminal, TargetTable table) {

@@ -1,18 +1,10 @@
 package org.rocmaudit.internal.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.rocmaudit.internal.io.AtomicFile;
-import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.json.JsonWriter;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.render.ArchiveText;
@@ -22,9 +14,7 @@ import org.rocmaudit.internal.report.render.Html;
 import org.rocmaudit.internal.report.render.JunitXml;
 import org.rocmaudit.internal.report.render.Sarif;
 import org.rocmaudit.internal.report.render.View;
-import org.rocmaudit.internal.text.Spelling;
 import org.rocmaudit.internal.text.UsageException;
-import org.rocmaudit.internal.text.Words;
 import picocli.CommandLine.Option;
 
 /** Where a report of findings goes, and what fails the run. */
@@ -63,61 +53,23 @@ final class OutputOptions {
     @Option(names = "--show-overrides", description = "Show overridden findings, with their reasons.")
     boolean showOverrides;
 
-    private record Destination(Format format, String name) {}
+    private List<OutputFile<Format>> files = List.of();
 
     /** Finds mistakes before the inputs are read, which can take hours. */
     void validate(Terminal terminal, boolean archive) {
         List<Format> formats = new ArrayList<>(List.of(format));
-        Set<Path> files = new HashSet<>();
-        for (Destination destination : destinations()) {
-            formats.add(destination.format());
-            Path file = terminal.resolve(destination.name());
-            if (!files.add(file.normalize())) {
-                throw new UsageException("--output names " + destination.name() + " twice");
-            }
-            if (Files.isDirectory(file)
-                    || !Files.isWritable(Files.exists(file) ? file : requireNonNull(file.getParent()))) {
-                throw new UsageException("cannot write " + destination.name()
-                        + ": it is a directory, or its directory is absent or read-only");
-            }
-        }
+        files = OutputFile.parse(outputs, Format.class, terminal, any -> false);
+        files.forEach(file -> formats.add(file.format()));
         if (!archive && (formats.contains(Format.NMU) || formats.contains(Format.CI))) {
             throw new UsageException("the formats nmu and ci are those of 'archive'");
         }
     }
 
-    private List<Destination> destinations() {
-        List<Destination> destinations = new ArrayList<>();
-        for (String output : outputs) {
-            int equals = output.indexOf('=');
-            if (equals < 1 || equals == output.length() - 1) {
-                throw new UsageException("--output needs FORMAT=FILE, found '" + output + "'");
-            }
-            String name = output.substring(0, equals);
-            Format chosen = Stream.of(Format.values())
-                    .filter(each -> each.name().equalsIgnoreCase(name))
-                    .findFirst()
-                    .orElseThrow(() -> Spelling.unknown(
-                            "format",
-                            name,
-                            Stream.of(Format.values()).map(Words::label).toList()));
-            destinations.add(new Destination(chosen, output.substring(equals + 1)));
-        }
-        return destinations;
-    }
-
     /** Files come first, so that a closed pipe cannot cost them; one that fails does not cost the others. */
     int deliver(Report report, Terminal terminal) throws IOException {
         boolean lost = false;
-        for (Destination destination : destinations()) {
-            try {
-                AtomicFile.write(
-                        terminal.resolve(destination.name()),
-                        render(report, destination.format(), view(false, false)).getBytes(UTF_8));
-            } catch (IOException e) {
-                terminal.say("cannot write " + Failures.describe(destination.name(), e));
-                lost = true;
-            }
+        for (OutputFile<Format> file : files) {
+            lost |= !file.write(render(report, file.format(), view(false, false)), terminal);
         }
         View view = view(quiet, terminal.wantsColour());
         if (format != Format.TEXT || !terminal.outIsTerminal() || !terminal.errIsTerminal()) {

@@ -59,8 +59,12 @@ public record Terminal(
     }
 
     void print(String text) throws IOException {
+        print(text.getBytes(UTF_8));
+    }
+
+    void print(byte[] bytes) throws IOException {
         try {
-            out.write(text.getBytes(UTF_8));
+            out.write(bytes);
             out.flush();
         } catch (IOException e) {
             throw Failures.within("cannot write to standard output", e);

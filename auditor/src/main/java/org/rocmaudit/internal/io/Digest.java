@@ -25,7 +25,7 @@ public record Digest(String algorithm, String hex) {
         return of("sha256", content);
     }
 
-    static MessageDigest engine(String algorithm) {
+    public static MessageDigest engine(String algorithm) {
         try {
             return MessageDigest.getInstance(algorithm.replace("sha", "SHA-"));
         } catch (NoSuchAlgorithmException e) {

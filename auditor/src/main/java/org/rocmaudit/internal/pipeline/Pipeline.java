@@ -9,10 +9,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
+import org.rocmaudit.internal.extract.Choice;
+import org.rocmaudit.internal.extract.Extraction;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoints;
@@ -21,6 +24,8 @@ import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
+import org.rocmaudit.internal.place.assemble.Placement;
+import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.apt.ArchiveRequest;
 import org.rocmaudit.internal.read.apt.Candidates;
 import org.rocmaudit.internal.read.apt.IndexLoader;
@@ -31,11 +36,13 @@ import org.rocmaudit.internal.recognise.InputReader;
 import org.rocmaudit.internal.report.ArchiveDescription;
 import org.rocmaudit.internal.report.ClosureBuilder;
 import org.rocmaudit.internal.report.FindingGroups;
+import org.rocmaudit.internal.report.SizeBuilder;
 import org.rocmaudit.internal.report.SubjectDescription;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.ClosureReport;
 import org.rocmaudit.internal.report.json.FieldReport;
 import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SizeReport;
 import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.report.json.SupportReport;
 import org.rocmaudit.internal.text.UsageException;
@@ -49,6 +56,13 @@ public final class Pipeline {
     private final Consumer<String> notices;
 
     private record Judged(Audit audit, SubjectDescription.Setting setting) {}
+
+    /** What was read, before each input is placed in a tree with its context. */
+    private record Contents(List<Content> judged, List<Content> context) {
+        Stream<Assembled> place(Placement placement) {
+            return new Assembler(context, placement).assemble(judged);
+        }
+    }
 
     public Pipeline(
             ReadTools tools,
@@ -107,27 +121,58 @@ public final class Pipeline {
         return new Result<>(SupportReport.of(machine, audits), unread(audits));
     }
 
-    public Result<ClosureReport> closure(Inputs inputs) throws IOException {
-        List<Assembled> all = place(inputs).toList();
-        // The closure of a tree does not reach into the archives that lie in it.
-        boolean hasOwnTree = all.get(0).subject().name().equals(inputs.names().get(0))
-                && all.stream().allMatch(input -> input.subject().wasRead())
+    public Result<ClosureReport> closure(Inputs inputs, List<GpuTarget> gpus) throws IOException {
+        return aboutOne(
+                inputs,
+                read(inputs),
+                (input, audit) -> new ClosureBuilder(audit, gpus).build(inputs.placement(), input.pruned()));
+    }
+
+    public Result<SizeReport> size(Inputs inputs, List<GpuTarget> gpus) throws IOException {
+        return aboutOne(
+                inputs,
+                read(inputs),
+                (input, audit) -> new SizeBuilder(input, audit)
+                        .build(inputs.entries(), gpus, FindingGroups.of(Rules.of(Rules.SIZE_OVER_BUDGET, audit))));
+    }
+
+    /** Plans an extract, which reads the input again only when it is written. */
+    public Result<Extraction> extraction(Inputs inputs, Choice choice) throws IOException {
+        Contents contents = read(inputs);
+        Result<Extraction> result = aboutOne(inputs, contents, (input, audit) -> {
+            if (input.pruned() != null && !input.pruned().unmatched().isEmpty()) {
+                throw new UsageException(
+                        "--without " + input.pruned().unmatched().get(0) + " matches nothing");
+            }
+            Subject unpruned = input.pruned() == null
+                    ? input.subject()
+                    : contents.place(inputs.placement().unpruned())
+                            .findFirst()
+                            .orElseThrow()
+                            .subject();
+            Audit whole = input.pruned() == null && !audit.isLimited() ? audit : new Audit(unpruned, policy);
+            return new Extraction(input, audit, whole, choice, inputs.placement());
+        });
+        Extraction planned = result.report();
+        return planned == null || !result.unread().isEmpty() ? result : new Result<>(planned, planned.unreadable());
+    }
+
+    /** For the commands that are about the files of one subject. */
+    private <T> Result<T> aboutOne(Inputs inputs, Contents contents, BiFunction<Assembled, Audit, T> answer) {
+        List<Assembled> all = contents.place(inputs.placement()).toList();
+        boolean read = all.stream().allMatch(input -> input.subject().wasRead());
+        // A tree does not reach into the archives that lie in it.
+        boolean hasOwnTree = read
+                && all.get(0).subject().name().equals(inputs.names().get(0))
                 && all.get(0).subject().files().stream()
                         .anyMatch(file -> file.entry().isAuditable());
         List<Assembled> placed = hasOwnTree ? all.subList(0, 1) : all;
-        if (placed.size() > 1
-                && placed.stream().allMatch(input -> input.subject().wasRead())) {
+        if (placed.size() > 1 && read) {
             throw new UsageException(
                     inputs.names().get(0) + " holds several packages; name one, and the rest with --with");
         }
         List<Audit> audits = judge(placed.stream(), inputs).map(Judged::audit).toList();
-        boolean read = audits.stream().allMatch(audit -> audit.subject().wasRead());
-        return new Result<>(
-                read
-                        ? new ClosureBuilder(audits.get(0))
-                                .build(inputs.placement(), placed.get(0).pruned())
-                        : null,
-                unread(audits));
+        return new Result<>(read ? answer.apply(placed.get(0), audits.get(0)) : null, unread(audits));
     }
 
     public Result<FieldReport> field(Inputs inputs) throws IOException {
@@ -137,24 +182,18 @@ public final class Pipeline {
         return new Result<>(unread.isEmpty() ? FieldReport.of(audits) : null, unread);
     }
 
-    /** Recognises and reads each input, and places it in a tree with its context. */
-    private Stream<Assembled> place(Inputs inputs) throws IOException {
+    private Contents read(Inputs inputs) throws IOException {
         InputReader reader = new InputReader(tools, inputs.wanted(), workingDirectory, standardInput);
         List<InputReader.Input> judged = reader.readAll(inputs.names());
         List<InputReader.Input> context = reader.readAll(inputs.context());
         IgnoredOptions.warnings(inputs, policy.host(), judged, context).forEach(notices);
-        return new Assembler(
-                        context.stream()
-                                .flatMap(input -> input.contents().stream())
-                                .toList(),
-                        inputs.placement())
-                .assemble(judged.stream()
-                        .flatMap(input -> input.accountedFor().stream())
-                        .toList());
+        return new Contents(
+                judged.stream().flatMap(input -> input.accountedFor().stream()).toList(),
+                context.stream().flatMap(input -> input.contents().stream()).toList());
     }
 
     private Stream<Judged> judge(Inputs inputs) throws IOException {
-        return judge(place(inputs), inputs);
+        return judge(read(inputs).place(inputs.placement()), inputs);
     }
 
     /** A stream, so that only one subject's verdicts need be in memory at a time. */

@@ -12,14 +12,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Symbols;
+import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoint;
 import org.rocmaudit.internal.judge.LoadFault;
 import org.rocmaudit.internal.judge.Loading;
+import org.rocmaudit.internal.judge.NeededFiles;
 import org.rocmaudit.internal.judge.OpenClDriver;
 import org.rocmaudit.internal.judge.loader.Attempt;
 import org.rocmaudit.internal.judge.loader.Closure;
@@ -38,12 +39,12 @@ import org.rocmaudit.internal.text.UsageException;
 public final class ClosureBuilder {
     private final Audit audit;
     private final Loader loader;
-    private final Set<Node> needed = new HashSet<>();
-    private final Set<Node> passedDirectories = new HashSet<>();
-    private final Set<LoadFault> shownFaults = new HashSet<>();
-    private final Set<Node> loaded = new HashSet<>();
+    private final List<GpuTarget> gpus;
 
-    public ClosureBuilder(Audit audit) {
+    private final Set<LoadFault> shownFaults = new HashSet<>();
+
+    public ClosureBuilder(Audit audit, List<GpuTarget> gpus) {
+        this.gpus = gpus;
         this.audit = audit;
         this.loader = audit.system().loader();
     }
@@ -59,24 +60,24 @@ public final class ClosureBuilder {
                         paths.stream().map(this::root),
                         audit.system().loading().missingDrivers().stream().map(this::withoutLibrary))
                 .toList();
-        // A directory that ".." leaves again must exist, and does once anything in it is copied.
-        for (Node file : List.copyOf(needed)) {
+        NeededFiles needed = new NeededFiles(audit.system(), gpus).addEntries();
+        paths.forEach(needed::add);
+        Set<Node> nodes = new HashSet<>(needed.nodes());
+        if (needed.usesCache()) {
+            audit.subject().tree().find("/etc/ld.so.cache").ifPresent(nodes::add);
+        }
+        // tar would copy a directory whole. One that has to exist does so once anything in it is copied.
+        for (Node file : List.copyOf(nodes)) {
             for (Node above = file.parent(); !above.isRoot(); above = above.parent()) {
-                passedDirectories.remove(above);
+                nodes.remove(above);
             }
         }
-        List<String> files = Stream.concat(
-                        needed.stream().filter(node -> node.origin().judged()),
-                        passedDirectories.stream().filter(node -> node.origin().judged()))
+        List<String> files = nodes.stream()
+                .filter(node -> node.origin().judged())
                 .map(node -> placement.unplaced(node.shippedPath()).substring(1))
                 .sorted()
                 .toList();
-        return new ClosureReport(
-                Report.SCHEMA,
-                roots,
-                files,
-                loaded.stream().mapToLong(node -> node.entry().size()).sum(),
-                PrunedReport.of(pruned));
+        return new ClosureReport(Report.SCHEMA, roots, files, NeededFiles.bytesOf(nodes), PrunedReport.of(pruned));
     }
 
     private List<String> topBinaries() {
@@ -109,7 +110,7 @@ public final class ClosureBuilder {
         if (entry.file().elf().isEmpty()
                 && entry.named()
                 && !entry.file().isUnreadable()
-                && !FileFacts.isOpenClDriverList(entry.file().path())) {
+                && entry.file().facts().text() == null) {
             throw new UsageException(entry.path() + " is no program or shared library");
         }
         return entry.file().elf().stream().map(elf -> entry.path());
@@ -118,7 +119,6 @@ public final class ClosureBuilder {
     private ClosureReport.Root root(String path) {
         Lookup lookup = audit.subject().tree().resolve(path);
         Node binary = requireNonNull(lookup.node());
-        need(lookup);
         Loading loading = audit.system().loading().of(binary);
         if (loading.skip() != null) {
             return new ClosureReport.Root(
@@ -140,11 +140,8 @@ public final class ClosureBuilder {
                     || loader.opensAtRunTime(request.requester().elf()).contains(request.name());
             libraries.add(describe(request, opened, loading.hosted()));
         }
-        closure.objects().forEach(object -> needed.addAll(audit.system().sidecarFiles(object.found())));
-        closure.objects().forEach(object -> loaded.add(object.node()));
-        long bytes = closure.objects().stream()
-                .mapToLong(object -> object.node().entry().size())
-                .sum();
+        long bytes = NeededFiles.bytesOf(
+                new NeededFiles(audit.system(), gpus).add(path).nodes());
         return new ClosureReport.Root(
                 closure.root().found().path(),
                 binary.entry().size(),
@@ -216,13 +213,7 @@ public final class ClosureBuilder {
                     tried,
                     List.of());
         }
-        if (request.end() != null) {
-            need(request.end().lookup());
-        }
         Attempt found = provider.found();
-        if (found.via() == Via.CACHE) {
-            audit.subject().tree().find("/etc/ld.so.cache").ifPresent(needed::add);
-        }
         boolean first = request.loadsProvider();
         String via = found.via().label()
                 + (found.via() == Via.RPATH || found.via() == Via.RUNPATH ? " " + found.element() : "");
@@ -238,11 +229,5 @@ public final class ClosureBuilder {
                 opened,
                 List.of(),
                 request.missingVersions());
-    }
-
-    private void need(Lookup lookup) {
-        needed.add(requireNonNull(lookup.node()));
-        needed.addAll(lookup.links());
-        passedDirectories.addAll(lookup.directories());
     }
 }

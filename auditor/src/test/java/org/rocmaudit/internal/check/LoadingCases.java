@@ -73,6 +73,10 @@ final class LoadingCases {
                         withPrefix(),
                         withPrefix().env("LD_LIBRARY_PATH=/opt/rocm/lib")),
                 RuleCases.of(
+                        "size-over-budget ships more than 2.0 kB",
+                        List.of(library(sound).file("data", new byte[2001 - sound.length]), "--max-size", "2kB"),
+                        List.of(library(sound).file("data", new byte[2048 - sound.length]), "--max-size", "2KiB")),
+                RuleCases.of(
                         "executable-stack /libx.so: asks for an executable stack",
                         library(Elf.library("libx.so").stack(7).bytes()),
                         library(Elf.library("libx.so")

@@ -12,6 +12,8 @@ import org.rocmaudit.internal.text.Spelling;
 public final class Rules {
     public static final String UNREADABLE_FILE = "unreadable-file";
 
+    public static final String SIZE_OVER_BUDGET = "size-over-budget";
+
     private static final List<Rule> ALL = List.of(
             new UnreadableFile(),
             new DeclaredTargetMissing(),
@@ -62,6 +64,7 @@ public final class Rules {
             new RuntimeConflict(),
             new StaleLdCache(),
             new PrefixUnregistered(),
+            new SizeOverBudget(),
             OverrideRule.MALFORMED,
             OverrideRule.UNUSED);
 
@@ -94,8 +97,12 @@ public final class Rules {
 
     /** Only what could not be read, for the commands that show no findings. */
     public static List<Finding> unread(Audit audit) {
+        return of(UNREADABLE_FILE, audit);
+    }
+
+    public static List<Finding> of(String rule, Audit audit) {
         List<Finding> findings = new ArrayList<>();
-        named(UNREADABLE_FILE).check(audit, findings::add);
+        named(rule).check(audit, findings::add);
         return findings;
     }
 }

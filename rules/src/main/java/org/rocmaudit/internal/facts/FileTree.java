@@ -19,6 +19,7 @@ public final class FileTree {
 
     private final Node root = new Node(null, "", Entry.of("/", EntryType.DIRECTORY), Origin.context(""));
     private final boolean anchored;
+    long shippedBytes;
     final Map<String, String> removals = new HashMap<>();
 
     /** In a tree that is not anchored, the real place of the top is unknown, so {@code ..} from it leads nowhere. */
@@ -34,9 +35,14 @@ public final class FileTree {
         return anchored;
     }
 
-    /** Real path to what removed it: a layer or a prune pattern. Only ELF files, GPU code and links are noted. */
+    /** Real path to what removed it: a layer or a prune pattern. Of a layer's, only links and files with facts are noted. */
     public Map<String, String> removals() {
         return Collections.unmodifiableMap(removals);
+    }
+
+    /** The size of all judged files, those that a later layer has deleted or replaced included. */
+    public long shippedBytes() {
+        return shippedBytes;
     }
 
     public Optional<Node> find(String path) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Puts entries into a {@link FileTree} as unpacking them would. */
 public final class TreeBuilder {
@@ -17,6 +18,26 @@ public final class TreeBuilder {
     public TreeBuilder(boolean anchored) {
         tree = new FileTree(anchored);
         lastParent = tree.root();
+    }
+
+    /** Starts from some nodes of another tree. Whatever is left out counts as removed, for this cause. */
+    public static TreeBuilder copyOf(FileTree source, Predicate<Node> kept, String cause) {
+        TreeBuilder builder = new TreeBuilder(source.isAnchored());
+        builder.tree.removals.putAll(source.removals);
+        for (Node node : source.root().descendants()) {
+            if (kept.test(node)) {
+                Node parent = builder.directory(node.parent().path(), node.origin());
+                parent.children.put(node.name(), new Node(parent, node.name(), node.entry(), node.origin()));
+            } else if (node.isSymlink() || node.entry().facts() != null) {
+                builder.tree.removals.put(node.path(), cause);
+            }
+        }
+        return builder;
+    }
+
+    /** For files that are taken not to be in the input at all. */
+    public void discount(long bytes) {
+        tree.shippedBytes -= bytes;
     }
 
     public FileTree tree() {
@@ -38,6 +59,7 @@ public final class TreeBuilder {
         if (old != null) {
             remove(old, requireNonNullElse(origin.layer(), origin.name()));
         }
+        tree.shippedBytes += origin.judged() && entry.type() == EntryType.FILE ? entry.size() : 0;
         Node node = new Node(parent, name, content, origin);
         parent.children.put(name, node);
         return node;
@@ -49,6 +71,13 @@ public final class TreeBuilder {
         if (!yields || tree.findEntry(entry.path()).isEmpty()) {
             replace(entry, origin);
         }
+    }
+
+    /** Unlike a layer's removal, this notes every file, so that the pattern can be blamed for any of them. */
+    public void prune(Node node, String cause) {
+        tree.removals.put(node.path(), cause);
+        node.descendants().forEach(below -> tree.removals.put(below.path(), cause));
+        remove(node, cause);
     }
 
     public void remove(Node node, String cause) {

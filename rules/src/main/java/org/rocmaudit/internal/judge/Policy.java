@@ -16,7 +16,11 @@ public record Policy(
         TargetTable table,
         List<GpuTarget> expected,
         @Nullable String field,
-        HostSystem host) {
+        HostSystem host,
+        long maxSize) {
+    public Policy(TargetTable table, List<GpuTarget> expected, @Nullable String field, HostSystem host) {
+        this(table, expected, field, host, Long.MAX_VALUE);
+    }
 
     /** Whether the user has said which GPUs matter, and this target is for none of them. */
     public boolean disregards(GpuTarget target) {

@@ -30,6 +30,10 @@ public record Surroundings(
     /** The platforms that a wheel says it is for, such as manylinux_2_28_x86_64. */
     public record WheelTags(List<String> platforms) {}
 
+    public Surroundings with(FileTree otherTree, SubjectKind otherKind) {
+        return new Surroundings(otherTree, otherKind, dependencies, architecture, runtimePackages, variables, wheel);
+    }
+
     public Surroundings(FileTree tree, SubjectKind kind) {
         this(tree, kind, Dependencies.NONE, Set.of(), List.of(), Map.of(), null);
     }

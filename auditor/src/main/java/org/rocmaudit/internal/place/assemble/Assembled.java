@@ -1,12 +1,27 @@
 package org.rocmaudit.internal.place.assemble;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.read.Content;
+import org.rocmaudit.internal.read.image.Image;
 
-/** A subject, what a prune list took from it, and for an image the digest of its manifest. */
+/**
+ * A subject, and where it came from.
+ *
+ * @param pruned what a prune list took from it
+ * @param source null for one that was not read
+ * @param layers the very entries from which its tree was built, one list for each of the source's layers
+ */
 public record Assembled(
-        Subject subject, @Nullable Pruned pruned, @Nullable String manifestDigest) {
+        Subject subject, @Nullable Pruned pruned, @Nullable Content source, List<Image.Layer> layers) {
     public Assembled(Subject subject, @Nullable Pruned pruned) {
-        this(subject, pruned, null);
+        this(subject, pruned, null, List.of());
+    }
+
+    public @Nullable String manifestDigest() {
+        return source instanceof Content.Unpackaged files
+                ? files.manifestDigest().orElse(null)
+                : null;
     }
 }

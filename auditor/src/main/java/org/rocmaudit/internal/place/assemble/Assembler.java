@@ -56,7 +56,9 @@ public final class Assembler {
         Stream<Content> unreadContext = context.stream().filter(Content.Failed.class::isInstance);
         return Stream.concat(inputs.stream(), unreadContext).map(input -> {
             if (input instanceof Content.Packaged packaged) {
-                return ofPackage(packaged.deb(), siblings.supplyFor(packaged.deb()), amongPackages);
+                Assembled one = ofPackage(packaged.deb(), siblings.supplyFor(packaged.deb()), amongPackages);
+                return new Assembled(
+                        one.subject(), one.pruned(), packaged, List.of(new Image.Layer(null, packaged.entries())));
             }
             return input instanceof Content.Unpackaged files
                     ? ofFiles(files, siblings.wheelsBeside(files), amongOthers && files.isOneOfSeveral())
@@ -122,7 +124,8 @@ public final class Assembler {
     }
 
     private Assembled ofFiles(Content.Unpackaged input, List<Content> beside, boolean accompanied) {
-        TreeBuilder builder = treeOf(input, placement);
+        List<Image.Layer> layers = placed(input, placement);
+        TreeBuilder builder = treeOf(input, layers, placement);
         if (!input.kind().isWholeSystem()
                 && !context.isEmpty()
                 && builder.tree().isAnchored()) {
@@ -142,16 +145,25 @@ public final class Assembler {
                 wheel ? new Surroundings.WheelTags(input.platformTags()) : null);
         Subject subject = Subject.of(input.name(), null, surroundings, accompanied);
         return new Assembled(
-                subject.kind().isWholeSystem() ? InstalledPackages.splitOff(subject) : subject,
-                pruned,
-                input.manifestDigest().orElse(null));
+                subject.kind().isWholeSystem() ? InstalledPackages.splitOff(subject) : subject, pruned, input, layers);
+    }
+
+    private static List<Image.Layer> placed(Content.Unpackaged input, Placement placement) {
+        return input.layers().stream()
+                .map(layer -> input.kind().isMovable()
+                        ? new Image.Layer(layer.description(), placement.place(layer.entries()))
+                        : layer)
+                .toList();
     }
 
     private static TreeBuilder treeOf(Content.Unpackaged input, Placement placement) {
-        boolean movable = input.kind().isMovable();
-        TreeBuilder builder = new TreeBuilder(!movable || placement.at() != null);
-        for (Image.Layer layer : input.layers()) {
-            List<Entry> entries = movable ? placement.place(layer.entries()) : layer.entries();
+        return treeOf(input, placed(input, placement), placement);
+    }
+
+    private static TreeBuilder treeOf(Content.Unpackaged input, List<Image.Layer> layers, Placement placement) {
+        TreeBuilder builder = new TreeBuilder(!input.kind().isMovable() || placement.at() != null);
+        for (Image.Layer layer : layers) {
+            List<Entry> entries = layer.entries();
             Origin origin = new Origin(input.name(), null, layer.description(), Origin.Standing.JUDGED, false);
             if (input.kind().hasWhiteouts()) {
                 LayerStack.apply(entries, origin, builder);
@@ -188,7 +200,7 @@ public final class Assembler {
                 .toList();
     }
 
-    private static List<Stanza> installedIn(FileTree tree) {
+    static List<Stanza> installedIn(FileTree tree) {
         try {
             return new DpkgDatabase(tree).installed();
         } catch (BadInputException damaged) {

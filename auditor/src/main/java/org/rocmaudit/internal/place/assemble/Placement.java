@@ -20,12 +20,24 @@ import org.rocmaudit.internal.text.Glob;
  * @param without files to leave out, to try a prune list
  */
 public record Placement(@Nullable String at, List<Glob> without) {
+    /** How the cause of a removal starts, where a prune list is the cause. */
+    public static final String PRUNED_BY = "--without ";
+
     public static final Placement AS_IS = new Placement(null, List.of());
 
     List<Entry> place(List<Entry> entries) {
         return at == null
                 ? entries
                 : entries.stream().map(entry -> entry.under(at)).toList();
+    }
+
+    public Placement unpruned() {
+        return new Placement(at, List.of());
+    }
+
+    /** Whether a pattern matches a file where it will live, or where it lies now. */
+    public boolean matches(Glob glob, Node node) {
+        return glob.matchesPath(node.path()) || glob.matchesPath(unplaced(node.path()));
     }
 
     /** The path within the input as it lies now. */
@@ -38,12 +50,13 @@ public record Placement(@Nullable String at, List<Glob> without) {
     Pruned prune(TreeBuilder builder) {
         long bytes = 0;
         int files = 0;
+        Set<Entry> entries = Collections.newSetFromMap(new IdentityHashMap<>());
         List<String> idle = new ArrayList<>();
         for (Glob glob : without) {
 
             Set<Node> gone = new LinkedHashSet<>();
             for (Node node : builder.tree().root().descendants()) {
-                boolean matches = glob.matchesPath(node.path()) || glob.matchesPath(unplaced(node.path()));
+                boolean matches = matches(glob, node);
                 if (gone.contains(node.parent())
                         || (matches && (node.isDirectory() || node.origin().judged()))) {
                     gone.add(node);
@@ -54,16 +67,18 @@ public record Placement(@Nullable String at, List<Glob> without) {
                 files += node.isDirectory() ? 0 : 1;
                 inodes.add(node.entry());
                 if (!gone.contains(node.parent())) {
-                    builder.remove(node, "--without " + glob);
+                    builder.prune(node, PRUNED_BY + glob);
                 }
             }
             // A file that keeps another hard link saves nothing.
             builder.tree().root().descendants().forEach(node -> inodes.remove(node.entry()));
+            entries.addAll(inodes);
             bytes += inodes.stream().mapToLong(Entry::size).sum();
             if (gone.isEmpty()) {
                 idle.add(glob.pattern());
             }
         }
-        return new Pruned(files, bytes, idle);
+        builder.discount(bytes);
+        return new Pruned(files, bytes, idle, entries);
     }
 }

@@ -1,10 +1,13 @@
 package org.rocmaudit.internal.place.assemble;
 
 import java.util.List;
+import java.util.Set;
+import org.rocmaudit.internal.facts.Entry;
 
 /**
  * What --without took away.
  *
  * @param unmatched the patterns that matched nothing
+ * @param entries the files that are gone, by identity
  */
-public record Pruned(int files, long bytes, List<String> unmatched) {}
+public record Pruned(int files, long bytes, List<String> unmatched, Set<Entry> entries) {}

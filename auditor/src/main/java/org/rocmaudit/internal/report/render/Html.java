@@ -1,11 +1,8 @@
 package org.rocmaudit.internal.report.render;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.Base64;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +12,6 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.Severity;
-import org.rocmaudit.internal.io.Digest;
 import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.report.Matrix;
 import org.rocmaudit.internal.report.SharedCause;
@@ -26,46 +22,32 @@ import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Resources;
 import org.rocmaudit.internal.text.Words;
 
-/** One self-contained page. Its policy allows only its own style and script, and nothing from the network. */
+/** A report as one page. */
 public final class Html {
     private final Report report;
-    private final StringBuilder out = new StringBuilder();
+    private final String summary;
+    private final Page out;
 
     private Html(Report report) {
         this.report = report;
+        ArchiveReport archive = report.archive();
+        summary = archive != null
+                ? ArchiveText.summary(report, archive)
+                : Words.count(report.subjects().size(), "subject") + CheckText.counts(report.subjects());
+        out = new Page(summary, Resources.text("report.js"));
     }
 
     public static String render(Report report) {
         return new Html(report).page();
     }
 
-    /** Appends our own markup, with each {} replaced by a value as text. */
     private void put(String markup, Object... values) {
-        int from = 0;
-        for (Object value : values) {
-            int slot = markup.indexOf("{}", from);
-            out.append(markup, from, slot).append(Printable.markup(value.toString()));
-            from = slot + 2;
-        }
-        out.append(markup, from, markup.length()).append('\n');
+        out.put(markup, values);
     }
 
     private String page() {
-        String style = Resources.text("report.css");
-        String script = Resources.text("report.js");
         ArchiveReport archive = report.archive();
-        String summary = archive != null
-                ? ArchiveText.summary(report, archive)
-                : Words.count(report.subjects().size(), "subject") + CheckText.counts(report.subjects());
-        put(
-                "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">");
-        put(
-                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src '{}'; script-src '{}'\">",
-                hash(style),
-                hash(script));
-        put("<title>rocm-audit: {}</title>", summary);
-        out.append("<style>").append(style).append("</style>");
-        put("</head><body><h1>rocm-audit</h1><p>{}</p>", summary);
+        put("<h1>rocm-audit</h1><p>{}</p>", summary);
         if (archive != null) {
             archive.run()
                     .passedOver()
@@ -86,10 +68,7 @@ public final class Html {
             subject(i, report.subjects().get(i));
         }
         rules();
-        return out.append("<script>")
-                .append(script)
-                .append("</script></body></html>\n")
-                .toString();
+        return out.finish();
     }
 
     private void sharedCauses() {
@@ -111,13 +90,6 @@ public final class Html {
                     Words.count(shared.members().size(), "finding"),
                     String.join(", ", names));
         }
-    }
-
-    private static String hash(String content) {
-        return "sha256-"
-                + Base64.getEncoder()
-                        .encodeToString(HexFormat.of()
-                                .parseHex(Digest.sha256(content.getBytes(UTF_8)).hex()));
     }
 
     private void filters(Matrix matrix) {
@@ -256,10 +228,10 @@ public final class Html {
                 for (String paragraph :
                         rule.page().substring(rule.page().indexOf('\n')).strip().split("\n\n", -1)) {
                     String text = Printable.markup(paragraph.replace('\n', ' '));
-                    out.append("<p>")
-                            .append(text.replaceAll("`([^`]*)`", "<code>$1</code>")
-                                    .replaceAll("\\*\\*([^*]*)\\*\\*", "<b>$1</b>"))
-                            .append("</p>\n");
+                    put("<p>"
+                            + text.replaceAll("`([^`]*)`", "<code>$1</code>")
+                                    .replaceAll("\\*\\*([^*]*)\\*\\*", "<b>$1</b>")
+                            + "</p>");
                 }
                 put("</details>");
             }

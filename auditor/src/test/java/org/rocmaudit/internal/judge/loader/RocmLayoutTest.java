@@ -93,6 +93,21 @@ class RocmLayoutTest extends CliTest {
     }
 
     @Test
+    void extractedPrefixLoadsFromAnotherDirectory() throws Exception {
+        buildSound();
+        cli.run("extract", "root", "--prefix", "/opt/rocm", "--without", "librocprof*", "--to", "out")
+                .exits(2)
+                .says("librocprofiler-register.so.0 not found (removed by --without librocprof*)");
+        cli.run("extract", "root", "--prefix", "/opt/rocm", "--to", "out").exits(0);
+        assertEquals(
+                "core-10.0/lib\n",
+                Programs.sh(
+                        work,
+                        "mv out/opt/rocm moved; rm -r root; find moved -xtype l; moved/core-10.0/bin/app; readlink moved/lib"));
+        cli.check("moved").exits(0);
+    }
+
+    @Test
     void wrongOriginDepth() throws Exception {
         build("-Wl,-rpath,'$ORIGIN:$ORIGIN/../llvm/lib:$ORIGIN/rocm_sysdeps/lib'");
         cli.run("check", "root")

@@ -1,0 +1,120 @@
+package org.rocmaudit.internal.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.extract.Choice;
+import org.rocmaudit.internal.extract.Extraction;
+import org.rocmaudit.internal.extract.write.Destination;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.net.Http;
+import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.pipeline.Result;
+import org.rocmaudit.internal.text.Glob;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Writes the files that are needed. */
+@Command(
+        name = "extract",
+        header = "Write only the files that a program or a GPU needs",
+        description =
+                "Takes what the --entry files need, or else everything but --without and the kernel files of other GPUs than --target. It audits the result first; if that is broken, it writes nothing and exits with 2.",
+        footer = {
+            "  rocm-audit extract oci:image --entry /usr/bin/rocminfo --to oci:slim:latest",
+            "  rocm-audit extract oci:image --prefix /opt/rocm --target gfx1100 --to rocm.tar.zst"
+        })
+final class ExtractCommand extends Subcommand {
+    private static final int MOST_LINES = 20;
+
+    @Parameters(paramLabel = "INPUT", description = "Any input that can be read twice, so not a pipe.")
+    String name = "";
+
+    @Option(
+            names = "--to",
+            required = true,
+            paramLabel = "DEST",
+            description =
+                    "A new or empty directory; a .tar, .tar.gz or .tar.zst file; - for a tar on standard output; or oci:DIR:TAG.")
+    String to = "";
+
+    @Mixin
+    EntryOption entries = new EntryOption();
+
+    @Mixin
+    TargetOption target = new TargetOption();
+
+    @Option(names = "--keep", paramLabel = "GLOB", description = "Also take these files, and what they need.")
+    List<String> kept = new ArrayList<>();
+
+    @Option(
+            names = "--prefix",
+            paramLabel = "DIR",
+            description = "Take only this directory, and make its links relative.")
+    @Nullable
+    String prefix;
+
+    @Option(names = "--force", description = "Write the result even if the audit finds it broken.")
+    boolean forced;
+
+    @Mixin
+    InputOptions input = new InputOptions();
+
+    @Override
+    int run(Terminal terminal) throws IOException {
+        Destination destination = Destination.parse(to, terminal.workingDirectory(), terminal.out());
+        if (destination.form() == Destination.Form.STANDARD_OUTPUT && terminal.outIsTerminal()) {
+            throw new UsageException("--to - writes a tar archive, which is not for a terminal");
+        }
+        Path source = terminal.resolve(name);
+        if (name.equals("-")
+                || name.endsWith(":-")
+                || (Files.exists(source) && !Files.isRegularFile(source) && !Files.isDirectory(source))) {
+            throw new UsageException("extract reads its input twice, which a pipe does not allow; save it to a file");
+        }
+        Policy policy = input.policy(terminal);
+        Choice choice = new Choice(
+                target.gpus(policy.table()),
+                kept.stream().map(Glob::new).toList(),
+                prefix == null ? null : PosixPath.clean(prefix));
+        return input.reading.run(terminal, policy, pipeline -> {
+            Result<Extraction> planned = pipeline.extraction(input.of(List.of(name), entries.paths), choice);
+            Extraction extraction = planned.report();
+            return reportUnread(planned.unread(), terminal) || extraction == null
+                    ? Exit.COULD_NOT_AUDIT
+                    : write(extraction, destination, terminal);
+        });
+    }
+
+    private int write(Extraction extraction, Destination destination, Terminal terminal) throws IOException {
+        say("broken: ", extraction.faults(), terminal);
+        if (!extraction.faults().isEmpty() && !forced) {
+            terminal.say("nothing was written; --keep adds files, and --force writes the result as it is");
+            return Exit.of(false, true);
+        }
+        try {
+            destination.write(extraction::writeTo, extraction.imageConfiguration());
+        } catch (IOException e) {
+            throw Failures.within("cannot extract " + Http.withoutCredentials(name) + " to " + to, e);
+        }
+        say("note: ", extraction.notes(), terminal);
+        terminal.say("wrote " + Words.count(extraction.files(), "file") + " (" + Words.bytes(extraction.bytes())
+                + ") to " + to);
+        return Exit.PASSED;
+    }
+
+    private static void say(String label, List<String> lines, Terminal terminal) {
+        lines.stream().limit(MOST_LINES).forEach(line -> terminal.say(label + line));
+        if (lines.size() > MOST_LINES) {
+            terminal.say(label + "and " + (lines.size() - MOST_LINES) + " more");
+        }
+    }
+}

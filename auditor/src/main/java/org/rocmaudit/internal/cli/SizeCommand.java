@@ -1,0 +1,83 @@
+package org.rocmaudit.internal.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.rocmaudit.internal.io.json.JsonWriter;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.pipeline.Result;
+import org.rocmaudit.internal.report.json.SizeReport;
+import org.rocmaudit.internal.report.render.SizePage;
+import org.rocmaudit.internal.report.render.SizeText;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Where the bytes are. */
+@Command(
+        name = "size",
+        header = "Where are the bytes, and what could go?",
+        description =
+                "Adds up an input by GPU target, package, directory, layer and file. Exits with 2 if it is larger than --max-size.",
+        footer = {
+            "  rocm-audit size --target gfx1100 librocblas4_6.4.4-4_amd64.deb",
+            "  rocm-audit size --entry /usr/bin/rocminfo --output html=size.html oci:image"
+        })
+final class SizeCommand extends Subcommand {
+    enum Format {
+        TEXT,
+        JSON,
+        HTML
+    }
+
+    @Parameters(paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
+    String name = "";
+
+    @Mixin
+    EntryOption entries = new EntryOption();
+
+    @Mixin
+    TargetOption target = new TargetOption();
+
+    @Mixin
+    BudgetOption budget = new BudgetOption();
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default), json or html.")
+    Format format = Format.TEXT;
+
+    @Option(names = "--output", paramLabel = "FORMAT=FILE", description = "Also write the report to this file.")
+    List<String> outputs = new ArrayList<>();
+
+    @Mixin
+    InputOptions input = new InputOptions();
+
+    @Override
+    int run(Terminal terminal) throws IOException {
+        List<OutputFile<Format>> files = OutputFile.parse(outputs, Format.class, terminal, any -> false);
+        Policy policy =
+                new Policy(input.reading.targets.table(terminal), List.of(), null, input.host(), budget.bytes());
+        List<GpuTarget> gpus = target.gpus(policy.table());
+        Result<SizeReport> result = input.reading.run(
+                terminal, policy, pipeline -> pipeline.size(input.of(List.of(name), entries.paths), gpus));
+        boolean failed = reportUnread(result.unread(), terminal);
+        SizeReport report = result.report();
+        if (report == null) {
+            return Exit.COULD_NOT_AUDIT;
+        }
+        for (OutputFile<Format> file : files) {
+            failed |= !file.write(render(report, file.format()), terminal);
+        }
+        terminal.print(render(report, format));
+        return Exit.of(failed, !report.findings().isEmpty());
+    }
+
+    private static String render(SizeReport report, Format format) {
+        return switch (format) {
+            case TEXT -> SizeText.render(report);
+            case JSON -> JsonWriter.pretty(report);
+            case HTML -> SizePage.render(report);
+        };
+    }
+}

@@ -1,0 +1,28 @@
+package org.rocmaudit.internal.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+import picocli.CommandLine.Option;
+
+/** Limits the kernel files that count to those of some GPUs. */
+final class TargetOption {
+    @Option(
+            names = "--target",
+            paramLabel = "GPUS",
+            description = "Only these targets, families or products need their kernel files.")
+    List<String> names = new ArrayList<>();
+
+    List<GpuTarget> gpus(TargetTable table) {
+        if (names.stream().anyMatch(name -> Words.split(name, ",;").isEmpty())) {
+            throw new UsageException("--target names no GPU");
+        }
+        return names.stream()
+                .flatMap(name -> table.selectProcessors(name).stream())
+                .distinct()
+                .toList();
+    }
+}

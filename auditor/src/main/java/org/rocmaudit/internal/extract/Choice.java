@@ -1,0 +1,16 @@
+package org.rocmaudit.internal.extract;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.text.Glob;
+
+/**
+ * What the user wants of an input, besides its entry points and prune list.
+ *
+ * @param gpus those whose kernel files are wanted; none means all
+ * @param prefix the one directory to take, or null
+ *
+ */
+public record Choice(
+        List<GpuTarget> gpus, List<Glob> kept, @Nullable String prefix) {}

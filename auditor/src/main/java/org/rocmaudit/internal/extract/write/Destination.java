@@ -1,0 +1,119 @@
+package org.rocmaudit.internal.extract.write;
+
+import com.github.luben.zstd.ZstdOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+
+/**
+ * Where an extract goes.
+ *
+ * @param tag that of an image
+ */
+public record Destination(Form form, String shown, Path path, String tag, OutputStream standardOutput) {
+    /** What is written. */
+    public enum Form {
+        DIRECTORY,
+        TAR,
+        TAR_GZIP,
+        TAR_ZSTD,
+        STANDARD_OUTPUT,
+        IMAGE
+    }
+
+    /** Finds mistakes before the input is read, which can take long. */
+    public static Destination parse(String text, Path workingDirectory, OutputStream standardOutput)
+            throws IOException {
+        Form form = formOf(text);
+        String place = text;
+        String tag = "latest";
+        if (form == Form.IMAGE) {
+            List<String> parts = Words.fields(text, ':');
+            place = parts.get(1);
+            tag = parts.size() > 2 ? String.join(":", parts.subList(2, parts.size())) : tag;
+            if (!tag.matches("[A-Za-z0-9]+(([-._:@+/]|--)[A-Za-z0-9]+)*")) {
+                throw new UsageException("--to " + text + ": '" + tag + "' cannot be the tag of an image");
+            }
+        }
+        Path path = workingDirectory.resolve(place).toAbsolutePath();
+        if (form != Form.STANDARD_OUTPUT) {
+            requireFree(text, place.isEmpty() ? null : path, form == Form.DIRECTORY || form == Form.IMAGE);
+        }
+        return new Destination(form, text, path, tag, standardOutput);
+    }
+
+    private static Form formOf(String text) {
+        if (text.equals("-")) {
+            return Form.STANDARD_OUTPUT;
+        }
+        if (text.startsWith("oci:")) {
+            return Form.IMAGE;
+        }
+        if (text.matches(
+                "(?s)(docker://|docker-archive:|oci-archive:).*|.*\\.(zip|whl|deb|txz|tbz2?|tar\\.(xz|bz2|lz4|lzma))")) {
+            throw new UsageException(
+                    "--to " + text + ": write a directory, a .tar, .tar.gz or .tar.zst file, - or oci:DIR:TAG");
+        }
+        if (text.endsWith(".tar.gz") || text.endsWith(".tgz")) {
+            return Form.TAR_GZIP;
+        }
+        if (text.endsWith(".tar.zst")) {
+            return Form.TAR_ZSTD;
+        }
+        return text.endsWith(".tar") ? Form.TAR : Form.DIRECTORY;
+    }
+
+    private static void requireFree(String text, @Nullable Path path, boolean mayBeEmptyDirectory) throws IOException {
+        if (path == null) {
+            throw new UsageException("--to names no place");
+        }
+        boolean exists = Files.exists(path, LinkOption.NOFOLLOW_LINKS);
+        if (exists
+                && !(mayBeEmptyDirectory
+                        && Files.isDirectory(path)
+                        && Staging.children(path).isEmpty())) {
+            throw new UsageException(
+                    "--to " + text + " exists; it must be new" + (mayBeEmptyDirectory ? " or empty" : ""));
+        }
+        Path directory = exists ? path : path.getParent();
+        if (directory == null || !Files.isDirectory(directory) || !Files.isWritable(directory)) {
+            throw new UsageException("--to " + text + ": its directory is absent or read-only");
+        }
+    }
+
+    public void write(Sink.Filler filler, String imageConfiguration) throws IOException {
+        if (form == Form.STANDARD_OUTPUT) {
+            TarSink.write(standardOutput, filler);
+            return;
+        }
+        try (Staging staging = new Staging(path)) {
+            if (form == Form.DIRECTORY) {
+                DirectorySink.write(staging, filler);
+                staging.publishAll(path);
+            } else if (form == Form.IMAGE) {
+                new OciLayout(staging).write(tag, imageConfiguration, filler);
+                staging.publishAll(path);
+            } else {
+                try (OutputStream file = staging.newFile("/archive");
+                        OutputStream out = compressing(file)) {
+                    TarSink.write(out, filler);
+                }
+                staging.publishFile("/archive", path);
+            }
+        }
+    }
+
+    private OutputStream compressing(OutputStream out) throws IOException {
+        if (form == Form.TAR_ZSTD) {
+            return new ZstdOutputStream(out).setChecksum(true);
+        }
+        return form == Form.TAR_GZIP ? new GZIPOutputStream(out, 1 << 16) : out;
+    }
+}

@@ -1,0 +1,182 @@
+package org.rocmaudit.internal.report;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.EntryType;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.NeededFiles;
+import org.rocmaudit.internal.judge.TargetFiles;
+import org.rocmaudit.internal.place.assemble.Assembled;
+import org.rocmaudit.internal.place.assemble.Ownership;
+import org.rocmaudit.internal.read.image.Image;
+import org.rocmaudit.internal.report.json.FindingReport;
+import org.rocmaudit.internal.report.json.PrunedReport;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SizeReport;
+
+/** Adds up where a subject's bytes are. */
+public final class SizeBuilder {
+    private static final int MOST_FILES = 20;
+    /** A directory is listed if it has at least this part of the whole. */
+    private static final int SMALLEST_SHARE = 500;
+
+    private final Assembled input;
+    private final Audit audit;
+    private final Set<Entry> present = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final List<Node> files;
+
+    /** The audit may be limited to entry points; the sizes are those of the whole input all the same. */
+    public SizeBuilder(Assembled input, Audit audit) {
+        this.input = input;
+        this.audit = audit;
+        files = input.subject().tree().root().descendants().stream()
+                .filter(node -> node.isFile() && node.origin().judged() && present.add(node.entry()))
+                .toList();
+    }
+
+    public SizeReport build(List<String> entries, List<GpuTarget> gpus, List<FindingReport> findings) {
+        Ownership ownership = new Ownership(input.subject());
+        List<SizeReport.Part> packages = sum(
+                file -> Stream.of(ownership.of(file).map(Stanza::packageName).orElse("")));
+        long bytes = NeededFiles.bytesOf(files);
+        NeededFiles needed = audit.isLimited() ? new NeededFiles(audit.system(), gpus).addEntries() : null;
+        return new SizeReport(
+                Report.SCHEMA,
+                input.subject().name(),
+                new SizeReport.Totals(
+                        files.size(), bytes, input.subject().tree().shippedBytes()),
+                targets(),
+                new SizeReport.Breakdown(
+                        packages.stream().allMatch(part -> part.name().isEmpty())
+                                ? List.of()
+                                : packages.stream()
+                                        .map(part -> part.name().isEmpty()
+                                                ? new SizeReport.Part("(no package)", part.bytes())
+                                                : part)
+                                        .toList(),
+                        sum(SizeBuilder::directoriesOf).stream()
+                                .filter(part -> part.bytes() > bytes / SMALLEST_SHARE)
+                                .toList(),
+                        layers(),
+                        largest(files.stream()
+                                .map(file -> new SizeReport.Part(
+                                        file.shippedPath(), file.entry().size()))),
+                        largest(input.layers().stream()
+                                .flatMap(this::deletedOf)
+                                .map(entry -> new SizeReport.Part(entry.path(), entry.size())))),
+                needed == null ? null : unreached(entries, needed),
+                gpus.isEmpty() ? null : pruning(gpus, needed),
+                PrunedReport.of(input.pruned()),
+                findings);
+    }
+
+    private static Stream<String> directoriesOf(Node file) {
+        return Stream.iterate(PosixPath.parent(file.shippedPath()), path -> path.length() > 1, PosixPath::parent);
+    }
+
+    private List<SizeReport.Part> sum(Function<Node, Stream<String>> keys) {
+        Map<String, Long> sums = new HashMap<>();
+        files.forEach(file ->
+                keys.apply(file).forEach(key -> sums.merge(key, file.entry().size(), Long::sum)));
+        return bySize(sums.entrySet().stream().map(each -> new SizeReport.Part(each.getKey(), each.getValue())))
+                .toList();
+    }
+
+    private static Stream<SizeReport.Part> bySize(Stream<SizeReport.Part> parts) {
+        return parts.sorted(
+                Comparator.comparingLong(SizeReport.Part::bytes).reversed().thenComparing(SizeReport.Part::name));
+    }
+
+    private static List<SizeReport.Part> largest(Stream<SizeReport.Part> parts) {
+        return bySize(parts.filter(part -> part.bytes() > 0)).limit(MOST_FILES).toList();
+    }
+
+    private List<SizeReport.TargetSize> targets() {
+        SortedMap<String, SizeReport.TargetSize> sums = new TreeMap<>(GpuTarget.NAME_ORDER);
+        code(files.stream())
+                .forEach(code -> sums.merge(
+                        code.target().processor(),
+                        new SizeReport.TargetSize(code.target().processor(), code.stored(), code.size()),
+                        (one, other) -> new SizeReport.TargetSize(
+                                one.target(),
+                                one.storedBytes() + other.storedBytes(),
+                                one.inflatedBytes() + other.inflatedBytes())));
+        return List.copyOf(sums.values());
+    }
+
+    private static Stream<DeviceCode> code(Stream<Node> holders) {
+        return holders.flatMap(file -> file.facts().code().stream()).flatMap(group -> group.entries().stream());
+    }
+
+    private List<SizeReport.LayerSize> layers() {
+        return input.layers().stream()
+                .filter(layer -> layer.description() != null)
+                .map(layer -> new SizeReport.LayerSize(
+                        String.valueOf(layer.description()),
+                        layer.entries().stream().mapToLong(Entry::size).sum(),
+                        deletedOf(layer).mapToLong(Entry::size).sum()))
+                .toList();
+    }
+
+    private Stream<Entry> deletedOf(Image.Layer layer) {
+        return layer.entries().stream()
+                .filter(entry -> entry.type() == EntryType.FILE
+                        && !present.contains(entry)
+                        && (input.pruned() == null || !input.pruned().entries().contains(entry)));
+    }
+
+    private SizeReport.Unreached unreached(List<String> entries, NeededFiles needed) {
+        Set<Entry> reached = entriesOf(needed.nodes());
+        List<Node> rest =
+                files.stream().filter(file -> !reached.contains(file.entry())).toList();
+        return new SizeReport.Unreached(
+                entries,
+                rest.size(),
+                NeededFiles.bytesOf(rest),
+                largest(rest.stream()
+                        .map(file -> new SizeReport.Part(
+                                file.shippedPath(), file.entry().size()))));
+    }
+
+    private SizeReport.Pruning pruning(List<GpuTarget> gpus, @Nullable NeededFiles needed) {
+        Set<Entry> others = entriesOf(
+                needed == null ? NeededFiles.forOtherTargets(audit.system(), gpus) : needed.forOtherTargets());
+        Set<Entry> reached = needed == null ? present : entriesOf(needed.nodes());
+        List<Node> whole =
+                files.stream().filter(file -> others.contains(file.entry())).toList();
+        TargetFiles wanted = new TargetFiles(audit.system(), gpus);
+        List<DeviceCode> inside = code(files.stream()
+                        .filter(file -> reached.contains(file.entry()) && !others.contains(file.entry())))
+                .filter(code -> !wanted.serves(code.target()))
+                .toList();
+        return new SizeReport.Pruning(
+                gpus.stream().map(GpuTarget::toString).toList(),
+                whole.size(),
+                NeededFiles.bytesOf(whole),
+                inside.stream().mapToLong(DeviceCode::stored).sum(),
+                inside.stream().mapToLong(DeviceCode::size).sum());
+    }
+
+    private static Set<Entry> entriesOf(Collection<Node> nodes) {
+        Set<Entry> entries = Collections.newSetFromMap(new IdentityHashMap<>());
+        nodes.forEach(node -> entries.add(node.entry()));
+        return entries;
+    }
+}

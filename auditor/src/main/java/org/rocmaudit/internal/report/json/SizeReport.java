@@ -1,0 +1,46 @@
+package org.rocmaudit.internal.report.json;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.io.json.Inlined;
+
+/**
+ * The answer of {@code size}. All sizes are bytes as the files take them when unpacked, and hard links count once.
+ *
+ * @param unreached what no entry point needs; null without any
+ * @param pruning what only other GPUs need; null without {@code --target}
+ */
+public record SizeReport(
+        int schema,
+        String name,
+        Totals totals,
+        List<TargetSize> targets,
+        Breakdown breakdown,
+        @Nullable Unreached unreached,
+        @Nullable Pruning pruning,
+        @Nullable PrunedReport pruned,
+        List<FindingReport> findings) {
+    /** The size of the whole; {@code shippedBytes} adds the files that a later layer has deleted or replaced. */
+    public record Totals(int files, long bytes, long shippedBytes) implements Inlined {}
+
+    /** Where the bytes are, largest first. Layers keep their order. */
+    public record Breakdown(
+            List<Part> packages, List<Part> directories, List<LayerSize> layers, List<Part> largest, List<Part> deleted)
+            implements Inlined {}
+
+    /** A package, directory or file. */
+    public record Part(String name, long bytes) {}
+
+    /** The code for one target. Targets that are compressed together share the stored size in proportion. */
+    public record TargetSize(String target, long storedBytes, long inflatedBytes) {}
+
+    /** One layer, and how much of it a later one has deleted or replaced. */
+    public record LayerSize(String name, long bytes, long deletedBytes) {}
+
+    /** The files that no entry point needs. */
+    public record Unreached(List<String> entries, int files, long bytes, List<Part> largest) {}
+
+    /** Whole files can be left out by {@code extract}. Code inside a binary goes only with a rebuild. */
+    public record Pruning(
+            List<String> gpus, int files, long fileBytes, long storedInBinaries, long inflatedInBinaries) {}
+}

@@ -1,0 +1,124 @@
+package org.rocmaudit.internal.report.render;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.report.json.SizeReport;
+import org.rocmaudit.internal.text.Words;
+
+/** The text of {@code size}. */
+public final class SizeText {
+    private static final int BAR = 20;
+    private static final int MOST_ROWS = 10;
+    private static final int LONGEST_LAYER_NAME = 90;
+
+    private SizeText() {}
+
+    /** One table: its rows are a size and what has it. */
+    record Section(String title, List<SizeReport.Part> rows) {}
+
+    public static String render(SizeReport report) {
+        Lines out = new Lines(false);
+        summary(report).forEach(out::add);
+        long whole = Math.max(1, report.totals().shippedBytes());
+        for (Section section : sections(report, MOST_ROWS)) {
+            out.add("").add(section.title());
+            for (SizeReport.Part row : section.rows()) {
+                int filled = (int) Math.min(BAR, (row.bytes() * BAR + whole / 2) / whole);
+                String size = Words.bytes(row.bytes());
+                out.add(" ".repeat(Math.max(0, 10 - size.length())) + size + " " + "#".repeat(filled)
+                        + ".".repeat(BAR - filled) + " " + row.name());
+            }
+        }
+        return out.toString();
+    }
+
+    static List<String> summary(SizeReport report) {
+        SizeReport.Totals totals = report.totals();
+        List<String> lines = new ArrayList<>();
+        report.findings()
+                .forEach(finding ->
+                        lines.add(Words.label(finding.severity()) + " " + finding.rule() + " " + finding.context()));
+        lines.add(report.name() + ": " + Words.bytes(totals.bytes()) + " in " + Words.count(totals.files(), "file"));
+        if (totals.shippedBytes() > totals.bytes()) {
+            lines.add("It also ships " + Words.bytes(totals.shippedBytes() - totals.bytes())
+                    + " that were later deleted or replaced.");
+        }
+        if (report.pruned() != null) {
+            lines.add("Pruned " + CheckText.describe(report.pruned()) + ".");
+        }
+        SizeReport.Unreached unreached = report.unreached();
+        if (unreached != null) {
+            lines.add(Words.firstFew(unreached.entries()) + " needs " + Words.bytes(totals.bytes() - unreached.bytes())
+                    + "; nothing reaches the other " + Words.bytes(unreached.bytes()) + " in "
+                    + Words.count(unreached.files(), "file") + ".");
+        }
+        SizeReport.Pruning pruning = report.pruning();
+        if (pruning != null) {
+            lines.add("Keeping only " + Words.spaced(pruning.gpus()) + " would save " + Words.bytes(pruning.fileBytes())
+                    + " in " + Words.count(pruning.files(), "whole file") + ".");
+            lines.add("Inside binaries, code for other GPUs takes "
+                    + Words.storedAndInflated(pruning.storedInBinaries(), pruning.inflatedInBinaries())
+                    + "; only a rebuild removes that.");
+        }
+        return lines;
+    }
+
+    static List<Section> sections(SizeReport report, int mostRows) {
+        SizeReport.Breakdown parts = report.breakdown();
+        return Stream.of(
+                        new Section(
+                                "GPU code by target, as stored",
+                                report.targets().stream().map(SizeText::row).toList()),
+                        first("Packages", parts.packages().size() > 1 ? parts.packages() : List.of(), mostRows),
+                        first("Directories", withoutMereParents(parts.directories()), mostRows),
+                        new Section(
+                                "Layers",
+                                parts.layers().stream().map(SizeText::row).toList()),
+                        first("Largest files", parts.largest(), mostRows),
+                        first("Deleted or replaced, but still shipped", parts.deleted(), mostRows),
+                        first(
+                                "Largest files that nothing reaches",
+                                report.unreached() == null
+                                        ? List.of()
+                                        : report.unreached().largest(),
+                                mostRows))
+                .filter(section -> !section.rows().isEmpty())
+                .toList();
+    }
+
+    private static Section first(String title, List<SizeReport.Part> rows, int most) {
+        return new Section(title, rows.subList(0, Math.min(most, rows.size())));
+    }
+
+    /** A directory that has next to nothing but one other says nothing new. */
+    private static List<SizeReport.Part> withoutMereParents(List<SizeReport.Part> directories) {
+        return directories.stream()
+                .filter(parent -> directories.stream()
+                        .noneMatch(child -> PosixPath.parent(child.name()).equals(parent.name())
+                                && child.bytes() > parent.bytes() * 0.98))
+                .toList();
+    }
+
+    private static SizeReport.Part row(SizeReport.TargetSize target) {
+        return new SizeReport.Part(
+                target.target()
+                        + (target.inflatedBytes() == target.storedBytes()
+                                ? ""
+                                : " (" + Words.bytes(target.inflatedBytes()) + " inflated)"),
+                target.storedBytes());
+    }
+
+    private static SizeReport.Part row(SizeReport.LayerSize layer) {
+        String name = layer.name().length() > LONGEST_LAYER_NAME
+                ? layer.name().substring(0, LONGEST_LAYER_NAME) + "..."
+                : layer.name();
+        return new SizeReport.Part(
+                name
+                        + (layer.deletedBytes() == 0
+                                ? ""
+                                : " (" + Words.bytes(layer.deletedBytes()) + " of it deleted later)"),
+                layer.bytes());
+    }
+}
