@@ -4,11 +4,14 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,8 +22,11 @@ import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.ClosureReview;
+import org.rocmaudit.internal.judge.EntryPoint;
 import org.rocmaudit.internal.judge.NeededFiles;
 import org.rocmaudit.internal.judge.Regressions;
+import org.rocmaudit.internal.judge.loader.Via;
 import org.rocmaudit.internal.place.HostArchitecture;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
@@ -49,14 +55,23 @@ public final class Extraction {
         this.placement = placement;
         selection = new Selection(chosen, choice, placement);
         notes.addAll(selection.notes());
-        List<String> setId = sorted(node -> node.isFile()
-                        && node.entry().mode() != Entry.NO_MODE
-                        && (node.entry().mode() & SET_ID) != 0)
-                .stream()
-                .map(Node::path)
-                .toList();
+        List<String> setId =
+                sorted(node -> node.entry().mode() != Entry.NO_MODE
+                                && (node.entry().mode() & SET_ID) != 0)
+                        .stream()
+                        .map(Node::path)
+                        .toList();
         if (!setId.isEmpty()) {
             notes.add("dropped the set-id bits of " + Words.firstFew(setId));
+        }
+        List<String> scripts = chosen.system().loading().entries().stream()
+                .map(EntryPoint::file)
+                .filter(file -> !file.facts().interpreterLine().isEmpty())
+                .map(Node::path)
+                .toList();
+        if (!scripts.isEmpty()) {
+            notes.add("a script brings only its interpreter; give the modules and programs that it uses with --keep: "
+                    + Words.firstFew(scripts));
         }
         audit(chosen, whole, choice);
     }
@@ -69,16 +84,58 @@ public final class Extraction {
                         source.name(), source.control(), source.surroundings().with(selection.result(), kind), false),
                 whole.policy());
         Set<String> paths = selection.nodes().stream().map(Node::path).collect(Collectors.toSet());
-        for (Regressions.Broken broken : Regressions.between(whole, result, paths::contains, choice.gpus())) {
+        List<Regressions.Broken> regressions = Regressions.between(whole, result, paths::contains, choice.gpus());
+        if (regressions.isEmpty() && input.pruned() != null) {
+            // An image is full of scripts that nobody runs, so only those of an entry count.
+            List<String> users = sorted(node -> node.elf().isPresent()
+                            || (chosen.isLimited()
+                                    && !node.facts().interpreterLine().isEmpty()))
+                    .stream()
+                    .map(Node::path)
+                    .toList();
+            Map<String, String> pruned = new HashMap<>(source.tree().removals());
+            pruned.values().removeIf(cause -> !cause.startsWith(Placement.PRUNED_BY));
+            regressions = Regressions.ofRemovedFiles(whole, users, pruned, choice.gpus());
+        }
+        for (Regressions.Broken broken : regressions) {
             List<String> globs = broken.removedBy().stream()
                     .filter(cause -> cause.startsWith(Placement.PRUNED_BY))
                     .toList();
             faults.add(broken.path() + ": " + broken.problem()
                     + (globs.isEmpty() ? "" : " (removed by " + String.join(", ", globs) + ")"));
         }
+        reviewDetours(
+                result,
+                paths,
+                chosen.isLimited() || whole.closures().detours().stream().noneMatch(Extraction::isStale),
+                choice);
         // What was wrong before is no reason to refuse a whole input, but it is for a program that was asked for.
-        if (faults.isEmpty()) {
+        if (regressions.isEmpty()) {
             (chosen.isLimited() ? faults : notes).addAll(faultsOfSource(chosen, choice.gpus(), paths));
+        }
+    }
+
+    private static boolean isStale(ClosureReview.Detour detour) {
+        return detour.found().via() == Via.STALE_CACHE;
+    }
+
+    /** Nobody runs ldconfig in the result, and a prefix is often moved. */
+    private void reviewDetours(Audit result, Set<String> paths, boolean staleIsFault, Choice choice) {
+        SortedSet<String> fixedInPlace = new TreeSet<>();
+        for (ClosureReview.Detour detour : result.closures().detours()) {
+            Node owner = detour.found().owner();
+            if (isStale(detour)) {
+                (staleIsFault ? faults : notes).add(detour.name() + " would be found only after ldconfig has run");
+            } else if (choice.prefix() != null
+                    && owner != null
+                    && paths.contains(owner.path())
+                    && paths.contains(detour.found().file().path())) {
+                fixedInPlace.add(owner.path());
+            }
+        }
+        if (!fixedInPlace.isEmpty()) {
+            notes.add("these find libraries by an absolute path, so the prefix may not work elsewhere: "
+                    + Words.firstFew(fixedInPlace));
         }
     }
 
@@ -99,7 +156,7 @@ public final class Extraction {
         return Stream.of(loading, drivers, running)
                 .flatMap(lines -> lines)
                 .distinct()
-                .map(line -> "in the input already, " + line)
+                .map(line -> "already in the input as it was read, " + line)
                 .toList();
     }
 

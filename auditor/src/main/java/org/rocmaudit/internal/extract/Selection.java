@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.CachedLibrary;
 import org.rocmaudit.internal.facts.Entry;
@@ -23,6 +24,8 @@ import org.rocmaudit.internal.facts.Origin;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.TreeBuilder;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.EntryPoint;
+import org.rocmaudit.internal.judge.Interpreters;
 import org.rocmaudit.internal.judge.NeededFiles;
 import org.rocmaudit.internal.place.assemble.Ownership;
 import org.rocmaudit.internal.place.assemble.Placement;
@@ -60,11 +63,17 @@ final class Selection {
                     .filter(node -> !others.contains(node))
                     .forEach(nodes::add);
         }
+        for (EntryPoint entry : audit.system().loading().entries()) {
+            if (prefix != null && entry.named() && !prefix.holds(entry.file()) && !isInterpreter(entry)) {
+                throw new UsageException("the entry " + entry.path() + " is not in --prefix " + choice.prefix());
+            }
+        }
         nodes.addAll(needed.nodes());
         nodes.removeIf(node -> prefix != null && !prefix.holds(node));
         choice.kept().forEach(glob -> keep(glob, needed));
         if (prefix != null) {
             relinked.putAll(prefix.makeSelfContained(nodes, notes));
+            addNeighboursOfOutsiders(prefix);
         } else if (needed.needsCache()) {
             addWhole("/etc/ld.so.conf");
             addWhole("/etc/ld.so.conf.d");
@@ -84,10 +93,30 @@ final class Selection {
         rewriteCache();
     }
 
+    private boolean isInterpreter(EntryPoint entry) {
+        return audit.system().loading().entries().stream()
+                .anyMatch(
+                        script -> Interpreters.of(script.file(), audit.subject().surroundings())
+                                .contains(entry.path()));
+    }
+
+    /** A library that a link has brought in from another prefix needs more from there, which no system has. */
+    private void addNeighboursOfOutsiders(Prefix taken) {
+        NeededFiles needed = new NeededFiles(audit.system(), List.of());
+        nodes.stream()
+                .filter(node -> node.elf().isPresent() && !taken.holds(node))
+                .forEach(node -> needed.add(node.path()));
+        needed.nodes().stream()
+                .filter(node -> !node.path().matches("(?s)/(usr|etc|lib[^/]*)(/.*)?")
+                        || node.path().startsWith("/usr/local/"))
+                .forEach(nodes::add);
+    }
+
     /** What matches is taken whatever its target, and brings what it needs. */
     private void keep(Glob glob, NeededFiles needed) {
+        Predicate<Node> test = placement.matcher(glob, tree);
         List<Node> matching = tree.root().descendants().stream()
-                .filter(node -> node.origin().judged() && placement.matches(glob, node))
+                .filter(node -> node.origin().judged() && test.test(node))
                 .toList();
         if (matching.isEmpty()) {
             throw new UsageException("--keep " + glob + " matches nothing");

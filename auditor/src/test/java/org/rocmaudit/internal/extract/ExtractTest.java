@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
@@ -145,6 +147,52 @@ class ExtractTest extends CliTest {
                         Elf.library("libamdhip64.so.7").runpath("$ORIGIN").mentions("libamd_comgr.so.3"))
                 .file("libamd_comgr.so.3", Elf.library("libamd_comgr.so.3"));
         cli.run("extract", hip, "--without", "*comgr*", "--to", "out").exits(2).says("libamd_comgr.so.3 not found");
+    }
+
+    private static Tree behindAlternatives() {
+        return new Tree()
+                .file("etc/os-release", "ID=test")
+                .file("etc/ld.so.conf", "/opt/rocm/lib")
+                .link("opt/rocm", "/etc/alternatives/rocm")
+                .link("etc/alternatives/rocm", "/opt/rocm-7")
+                .link("etc/alternatives/app", "/opt/rocm/bin/app")
+                .link("usr/bin/app", "/etc/alternatives/app")
+                .file("usr/bin/sh", Elf.program())
+                .file("opt/rocm-7/bin/run", "#!/usr/bin/sh\n")
+                .file(
+                        "opt/rocm-7/bin/app",
+                        Elf.program().needs("libdrm_amdgpu.so.1").runpath("/opt/rocm/lib"))
+                .file("opt/rocm-7/lib/libdrm_amdgpu.so.1.2", Elf.library("libdrm_amdgpu.so.1"))
+                .link("opt/rocm-7/lib/libdrm_amdgpu.so.1", "libdrm_amdgpu.so.1.2")
+                .file("opt/rocm-7/share/libdrm/amdgpu.ids", "ids");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"libdrm_amdgpu.so.1", "amdgpu.ids", "/opt/rocm/share/*", "sh"})
+    void pruningALinkADataFileOrAnInterpreterIsRefusedToo(String glob) {
+        cli.run("extract", behindAlternatives(), "--entry", "app", "--entry", "run", "--without", glob, "--to", "out")
+                .exits(2)
+                .says("removed by --without " + glob);
+    }
+
+    @Test
+    void entryKeepsEveryWayByWhichItWasNamed() throws IOException {
+        assertTrue(extracted(behindAlternatives(), "--entry", "app")
+                .containsAll(List.of("usr/bin/app", "etc/alternatives/app", "opt/rocm")));
+        assertTrue(extracted(behindAlternatives(), "--entry", "/opt/rocm/bin")
+                .containsAll(List.of("opt/rocm", "opt/rocm-7/bin/run", "usr/bin/sh")));
+    }
+
+    @Test
+    void resultThatNeedsLdconfigIsRefusedAndAPrefixThatCannotMoveIsNoted() {
+        Tree uncached = behindAlternatives().file("usr/bin/plain", Elf.program().needs("libdrm_amdgpu.so.1"));
+        cli.run("extract", uncached, "--entry", "plain", "--to", "out").exits(2).says("only after ldconfig");
+        cli.run("extract", uncached, "--entry", "plain", "--prefix", "/opt/rocm", "--to", "out")
+                .exits(1)
+                .says("is not in --prefix");
+        cli.run("extract", behindAlternatives(), "--prefix", "/opt/rocm", "--to", "out")
+                .exits(0)
+                .says("may not work elsewhere: /opt/rocm-7/bin/app");
     }
 
     @Test

@@ -6,12 +6,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.FileFacts;
@@ -63,7 +63,12 @@ public final class EntryPoints {
         if (!notFound.isEmpty() && subjects.stream().allMatch(Subject::wasRead)) {
             throw new UsageException(notFound.iterator().next() + ": "
                     + (subjects.size() == 1 ? subjects.get(0).name() + " has no" : "no input has a")
-                    + " program, script, shared library or GPU code there");
+                    + " program, script, shared library or GPU code there"
+                    + (subjects.stream()
+                                    .allMatch(
+                                            subject -> subject.tree().removals().isEmpty())
+                            ? ""
+                            : ", or a layer or --without has removed it"));
         }
         for (int i = 0; i < subjects.size(); i++) {
             Subject subject = subjects.get(i);
@@ -93,6 +98,9 @@ public final class EntryPoints {
                 if (interpreter != null && canBeJudged(interpreter)) {
                     all.add(new EntryPoint(interpreter, path, true));
                 } else if (interpreter == null
+                        && !subject.tree()
+                                .removals()
+                                .containsKey(subject.tree().resolve(path).absent())
                         && new Assumptions(subject.surroundings(), policy.host()).mustHoldLibc()) {
                     throw new UsageException(
                             entry.path() + " is a script for " + path + ", which " + subject.name() + " lacks");
@@ -116,26 +124,32 @@ public final class EntryPoints {
                 return List.of(new EntryPoint(node, candidate, true));
             }
             if (node != null && node.isDirectory()) {
-                return node.descendants().stream()
-                        .flatMap(below -> tree.find(below.path()).stream())
+                List<EntryPoint> below = node.descendants().stream()
+                        .flatMap(entry -> tree.find(entry.path()).stream())
                         .filter(EntryPoints::canBeJudged)
                         .map(file -> new EntryPoint(file, file.path(), false))
                         .toList();
+                // The directory itself has nothing to judge, but whoever copies the entry needs all of it.
+                return below.isEmpty()
+                        ? below
+                        : Stream.concat(below.stream(), Stream.of(new EntryPoint(node, candidate, false)))
+                                .toList();
             }
         }
-        Map<Node, EntryPoint> byName = new LinkedHashMap<>();
+        List<EntryPoint> byName = new ArrayList<>();
         for (Node file : subject.filesWithInstalled()) {
             if (file.name().equals(path)) {
                 tree.find(file.path())
                         .filter(EntryPoints::canBeNamed)
-                        .ifPresent(real -> byName.putIfAbsent(real, new EntryPoint(real, file.path(), true)));
+                        .ifPresent(real -> byName.add(new EntryPoint(real, file.path(), true)));
             }
         }
-        if (byName.size() > 1) {
+        List<Node> files = byName.stream().map(EntryPoint::file).distinct().toList();
+        if (files.size() > 1) {
             throw new UsageException(
-                    path + ": several files have this name; give the path of one: " + Words.firstFew(byName.keySet()));
+                    path + ": several files have this name; give the path of one: " + Words.firstFew(files));
         }
-        return List.copyOf(byName.values());
+        return byName;
     }
 
     private static boolean canBeJudged(Node file) {

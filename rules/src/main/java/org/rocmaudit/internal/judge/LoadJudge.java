@@ -30,6 +30,7 @@ public final class LoadJudge {
     private final Architectures architectures;
     private final Misses misses;
     private final Hosts hosts;
+    private final List<String> entryPaths;
     private final List<OpenClDriver> drivers;
     private final Map<Node, String> driverPaths = new HashMap<>();
     private final SymbolBinding symbols;
@@ -51,6 +52,7 @@ public final class LoadJudge {
         this.misses = new Misses(loader, assumptions, architectures);
         this.symbols = new SymbolBinding(loader, assumptions);
         this.architectures = architectures;
+        this.entryPaths = entries.stream().map(EntryPoint::path).toList();
         entries.forEach(
                 entry -> this.entries.merge(entry.file(), entry, (first, second) -> first.named() ? first : second));
         drivers = OpenClDriver.in(surroundings, loader).stream()
@@ -76,6 +78,11 @@ public final class LoadJudge {
     /** Empty where the whole input is judged. */
     public Collection<EntryPoint> entries() {
         return entries.values();
+    }
+
+    /** Every path by which an entry was named; several may lead to one file. */
+    List<String> entryPaths() {
+        return entryPaths;
     }
 
     /** Whether the file is judged for its own sake, and not only as something that another loads. */

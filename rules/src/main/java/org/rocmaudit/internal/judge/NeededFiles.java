@@ -45,7 +45,7 @@ public final class NeededFiles {
 
     /** Adds the entry points of a limited audit. */
     public NeededFiles addEntries() {
-        system.loading().entries().forEach(entry -> add(entry.path()));
+        system.loading().entryPaths().forEach(this::add);
         return this;
     }
 

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.judge;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +11,8 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.ElfKind;
+import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.loader.Need;
@@ -41,6 +44,30 @@ public final class Regressions {
         regressions.ofLoading();
         (gpus.isEmpty() ? before.gpus() : gpus).forEach(regressions::ofVerdicts);
         return List.copyOf(regressions.found.values());
+    }
+
+    /**
+     * The removed files that these others need without linking them: links on the way, interpreters, helpers and data.
+     * A library is not among them, since another copy may do.
+     */
+    public static List<Broken> ofRemovedFiles(
+            Audit before, Collection<String> kept, Map<String, String> removals, List<GpuTarget> gpus) {
+        NeededFiles needed = new NeededFiles(before.system(), gpus);
+        kept.forEach(needed::add);
+        FileTree tree = before.subject().tree();
+        return needed.nodes().stream()
+                .filter(node -> removals.containsKey(node.path()))
+                .filter(node -> tree.find(node.path())
+                        .filter(end -> removals.containsKey(end.path())
+                                && end.elf()
+                                        .filter(elf -> elf.kind() == ElfKind.LIBRARY)
+                                        .isPresent())
+                        .isEmpty())
+                .map(node -> new Broken(
+                        node.shippedPath(),
+                        "is needed by what is kept",
+                        List.of(String.valueOf(removals.get(node.path())))))
+                .toList();
     }
 
     private void ofLoading() {

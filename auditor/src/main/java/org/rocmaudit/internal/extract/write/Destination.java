@@ -90,7 +90,7 @@ public record Destination(Form form, String shown, Path path, String tag, Output
 
     public void write(Sink.Filler filler, String imageConfiguration) throws IOException {
         if (form == Form.STANDARD_OUTPUT) {
-            TarSink.write(standardOutput, filler);
+            TarSink.write(standardOutput, false, filler);
             return;
         }
         try (Staging staging = new Staging(path)) {
@@ -103,7 +103,7 @@ public record Destination(Form form, String shown, Path path, String tag, Output
             } else {
                 try (OutputStream file = staging.newFile("/archive");
                         OutputStream out = compressing(file)) {
-                    TarSink.write(out, filler);
+                    TarSink.write(out, false, filler);
                 }
                 staging.publishFile("/archive", path);
             }

@@ -46,7 +46,7 @@ final class OciLayout {
         MessageDigest packed = Digest.engine("sha256");
         try (OutputStream gzip =
                 new GZIPOutputStream(new DigestOutputStream(staging.newFile("/layer"), packed), 1 << 16)) {
-            TarSink.write(new DigestOutputStream(gzip, plain), filler);
+            TarSink.write(new DigestOutputStream(gzip, plain), true, filler);
         }
         String hex = HexFormat.of().formatHex(packed.digest());
         Path stored = staging.create(BLOBS + hex, place -> Files.move(staging.place("/layer"), place));

@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
+import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Names;
 
 /** Writes a tar archive that depends on nothing but its files: no time, and no owner but root. */
@@ -17,16 +18,19 @@ final class TarSink implements Sink {
     /** Some programs apply a hard link's mode to the file, which has come just before it. */
     private int lastMode;
 
-    private TarSink(OutputStream out) {
+    private final boolean isLayer;
+
+    private TarSink(OutputStream out, boolean isLayer) {
+        this.isLayer = isLayer;
         // With this encoding and GNU's long names, a name keeps its bytes whatever they are.
         tar = new TarArchiveOutputStream(out, ISO_8859_1.name());
         tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
         tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_STAR);
     }
 
-    static void write(OutputStream out, Filler filler) throws IOException {
+    static void write(OutputStream out, boolean isLayer, Filler filler) throws IOException {
         BufferedOutputStream buffered = new BufferedOutputStream(out, 1 << 16);
-        TarSink sink = new TarSink(buffered);
+        TarSink sink = new TarSink(buffered, isLayer);
         filler.fill(sink);
         sink.tar.finish();
         buffered.flush();
@@ -37,6 +41,9 @@ final class TarSink implements Sink {
     }
 
     private void start(String path, byte type, int mode, long size, String link) throws IOException {
+        if (isLayer && path.contains("/.wh.")) {
+            throw new BadInputException(path + " cannot be in an image, where such a name deletes a file");
+        }
         TarArchiveEntry entry = new TarArchiveEntry(raw(path.substring(1)), type, true);
         entry.setMode(mode);
         entry.setModTime(0);

@@ -6,8 +6,10 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.TreeBuilder;
@@ -35,9 +37,20 @@ public record Placement(@Nullable String at, List<Glob> without) {
         return new Placement(at, List.of());
     }
 
-    /** Whether a pattern matches a file where it will live, or where it lies now. */
-    public boolean matches(Glob glob, Node node) {
-        return glob.matchesPath(node.path()) || glob.matchesPath(unplaced(node.path()));
+    /** A pattern matches a file where it will live, or where it lies now. Its first directories may be links, as /opt/rocm is. */
+    public Predicate<Node> matcher(Glob glob, FileTree tree) {
+        String literal = glob.pattern().replaceFirst("(?s)[*?\\[].*|/+$", "");
+        int slash = literal.lastIndexOf('/');
+        Glob resolved = !literal.startsWith("/") || slash == 0
+                ? glob
+                : tree.find(literal.substring(0, slash))
+                        .map(directory -> new Glob(
+                                PosixPath.join(directory.path(), glob.pattern().substring(slash + 1))))
+                        .orElse(glob);
+        boolean differs = !resolved.pattern().equals(glob.pattern());
+        return node -> glob.matchesPath(node.path())
+                || glob.matchesPath(unplaced(node.path()))
+                || (differs && resolved.matchesPath(node.path()));
     }
 
     /** The path within the input as it lies now. */
@@ -55,8 +68,9 @@ public record Placement(@Nullable String at, List<Glob> without) {
         for (Glob glob : without) {
 
             Set<Node> gone = new LinkedHashSet<>();
+            Predicate<Node> test = matcher(glob, builder.tree());
             for (Node node : builder.tree().root().descendants()) {
-                boolean matches = matches(glob, node);
+                boolean matches = test.test(node);
                 if (gone.contains(node.parent())
                         || (matches && (node.isDirectory() || node.origin().judged()))) {
                     gone.add(node);
