@@ -1,39 +1,95 @@
 "use strict";
-const controls = ["text", "severity", "target"].map((id) => document.getElementById(id));
-const subjects = [...document.querySelectorAll(".subject")];
+const form = document.getElementById("filters");
+const controls = form ? ["text", "severity", "target", "view"].map((id) => document.getElementById(id)) : [];
+const defaults = controls.map((control) => control.value);
+let typingIn = null;
+
+// "AMD Radeon RX 6700 XT", "rx6700xt" and "6700 XT" are one name.
+function productKey(name) {
+  return name.toLowerCase().replace(/[^a-z0-9]/g, "").replace(/^(amd|radeon|instinct|rx|pro|ai)+(?=.)|graphics$/g, "");
+}
+
+// The processors that a name stands for. A name without its last letters will do, if that leaves one processor.
+function gpusNamed(name) {
+  const key = productKey(name);
+  const options = [...document.getElementById("gpus").options];
+  let found = options.filter((option) => productKey(option.value) === key);
+  if (found.length === 0 && /\d$/.test(key)) {
+    found = options.filter((option) => productKey(option.value).replace(/[a-z]+$/, "") === key);
+  }
+  const choices = new Set(found.map((option) => option.dataset.gpus));
+  return choices.size === 1 ? [...choices][0].split(" ") : [];
+}
 
 function applyFilters() {
-  const [text, severity, target] = controls.map((control) => control.value);
+  const [text, severity, target, view] = controls.map((control) => control.value.trim());
   const words = text.toLowerCase().split(/\s+/);
-  for (const subject of subjects) {
-    const data = subject.dataset;
-    const lacks = data.runs !== "" && !data.runs.split(" ").includes(target);
-    subject.hidden = !(words.every((word) => data.text.toLowerCase().includes(word))
-      && Number(data.level) >= Number(severity)
-      && (target === "" || lacks));
+  const gpus = target === "" ? null : gpusNamed(target);
+  const rows = [...document.querySelectorAll("[data-text]")];
+  const shown = new Set(rows.filter(({dataset}) => {
+    const haystack = dataset.text.toLowerCase();
+    return words.every((word) => haystack.includes(word))
+      && Number(dataset.level) >= Number(severity)
+      && (gpus === null || gpus.some((gpu) => dataset.lacks.split(" ").includes(gpu)));
+  }).map((row) => row.dataset.subject));
+  for (const element of document.querySelectorAll("[data-subject]")) {
+    element.hidden = !shown.has(element.dataset.subject);
   }
-  for (const row of document.querySelectorAll("[data-subject]")) {
-    row.hidden = document.getElementById(row.dataset.subject).hidden;
+  for (const section of document.querySelectorAll("[data-view]")) {
+    section.hidden = section.dataset.view !== view;
   }
-  const shown = subjects.filter((subject) => !subject.hidden).length;
-  document.getElementById("shown").textContent = `${shown} of ${subjects.length} shown`;
+  let status = `${shown.size} of ${rows.length} shown` + (gpus?.length ? `, that do not fully run on ${gpus.join(" ")}` : "");
+  if (gpus?.length === 0) {
+    status = `"${target}" is not the name of one GPU`;
+  } else if (shown.size === 0) {
+    status = `Nothing matches: ${status}`;
+  }
+  document.getElementById("shown").textContent = status;
 }
 
-function openTarget() {
-  const target = document.getElementById(location.hash.slice(1));
-  if (target) {
-    target.open = true;
-  }
+// The filters live in the address, as in report.html?text=rocblas&severity=3&target=gfx942
+function readAddress() {
+  const query = new URLSearchParams(location.search);
+  controls.forEach((control, i) => {
+    control.value = query.get(control.id) ?? defaults[i];
+    control.value ||= defaults[i];
+  });
+  typingIn = null;
+  applyFilters();
 }
 
-// A link can preset the filters: report.html?text=rocblas&severity=3&target=gfx942
-const preset = new URLSearchParams(location.search);
-for (const control of controls) {
-  control.value = preset.get(control.id) ?? control.value;
+// Typing one word is one step for the Back button.
+function writeAddress(event) {
+  const query = new URLSearchParams(controls.filter((control, i) => control.value !== defaults[i]).map((control) => [control.id, control.value]));
+  const address = new URL(location.href);
+  address.search = query.toString();
+  if (address.search === location.search) {
+    return;
+  }
+  address.hash = "";
+  history[typingIn === event.target ? "replaceState" : "pushState"](null, "", address);
+  typingIn = event.target.tagName === "INPUT" ? event.target : null;
+  applyFilters();
 }
-const form = document.getElementById("filters");
-form.addEventListener("input", applyFilters);
-form.addEventListener("submit", (event) => event.preventDefault());
-addEventListener("hashchange", openTarget);
-applyFilters();
-openTarget();
+
+// What a link points at is shown, even if it is folded away or filtered out.
+function revealTarget() {
+  const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  for (let element = target; element; element = element.parentElement) {
+    element.hidden = false;
+    element.open = true;
+  }
+  target?.scrollIntoView();
+}
+
+if (form) {
+  form.addEventListener("input", writeAddress);
+  form.addEventListener("change", writeAddress);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  addEventListener("popstate", readAddress);
+  // A browser restores the old values of a form after the script has run.
+  addEventListener("pageshow", () => setTimeout(() => { readAddress(); revealTarget(); }));
+  readAddress();
+}
+addEventListener("hashchange", revealTarget);
+revealTarget();

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.judge.Policy;
 import org.rocmaudit.internal.place.HostSystem;
+import org.rocmaudit.internal.place.assemble.Pretence;
 import org.rocmaudit.internal.read.apt.ArchiveRequest;
 import org.rocmaudit.internal.read.apt.Scope;
-import org.rocmaudit.internal.read.apt.Trust;
 import org.rocmaudit.internal.text.Glob;
 import org.rocmaudit.internal.text.UsageException;
 import picocli.CommandLine.Command;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 /** The audit of a whole suite. */
 @Command(
         name = "archive",
-        header = "The same for a whole suite, and what needs a rebuild?",
+        header = "Audit a whole suite, and say what needs a rebuild",
         description =
                 "Verifies the repository, chooses the ROCm packages from its index, and streams them with their dependencies.",
         footer = {
@@ -41,34 +41,14 @@ final class ArchiveCommand extends Subcommand {
     @Nullable
     String source;
 
-    @Option(names = "--suite", paramLabel = "NAME", description = "The suite, such as sid.")
-    @Nullable
-    String suite;
+    @Mixin
+    SuiteOptions suite = new SuiteOptions();
 
     @Option(
-            names = "--base-suite",
-            paramLabel = "NAME",
-            description = "A suite that only supplies dependencies, as sid does for experimental.")
-    List<String> baseSuites = new ArrayList<>();
-
-    @Option(names = "--component", paramLabel = "NAME", split = ",", description = "The components (default: main).")
-    List<String> components = new ArrayList<>();
-
-    @Option(
-            names = "--arch",
-            paramLabel = "NAME",
-            split = ",",
-            description = "The architectures (default for a suite: amd64).")
-    List<String> architectures = new ArrayList<>();
-
-    @Option(names = "--keyring", paramLabel = "FILE", description = "The keys to verify with (default: the system's).")
-    List<String> keyrings = new ArrayList<>();
-
-    @Option(names = "--allow-unsigned", description = "Do not verify the repository's signature.")
-    boolean allowUnsigned;
-
-    @Option(names = "--allow-expired", description = "Accept a repository that is past its Valid-Until.")
-    boolean allowExpired;
+            names = "--pretend",
+            paramLabel = "PACKAGE=-GPU,+GPU",
+            description = "Judge the suite as if this package had lost or gained targets.")
+    List<String> pretended = new ArrayList<>();
 
     @Option(names = "--all", description = "Read every package, not only the candidates.")
     boolean all;
@@ -102,10 +82,20 @@ final class ArchiveCommand extends Subcommand {
                 all, names.stream().map(Glob::new).toList(), shard == null ? null : parseShard(shard), judging.field);
         Policy policy = judging.policy(terminal, reading.targets.table(terminal), HostSystem.USUAL);
         Triage triage = judging.triage(terminal, List.of());
-        Trust trust = new Trust(keyrings.stream().map(terminal::resolve).toList(), allowUnsigned, allowExpired);
-        ArchiveRequest request = new ArchiveRequest(source, suite, baseSuites, components, architectures, trust);
+        ArchiveRequest request = suite.request(source, terminal);
+        List<Pretence> pretences = pretended.stream()
+                .map(text -> Pretence.parse(text, policy.table()))
+                .toList();
+        if (indexOnly && !pretences.isEmpty()) {
+            throw new UsageException("--pretend needs the packages, so not --index-only");
+        }
+        if (output.hasSite() && (indexOnly || shard != null || !pretences.isEmpty())) {
+            throw new UsageException(
+                    "a site keeps the history of whole, real runs, so not of --index-only, --shard or --pretend");
+        }
         return output.deliver(
-                reading.run(terminal, policy, pipeline -> pipeline.archive(request, scope, indexOnly, triage)),
+                reading.run(
+                        terminal, policy, pipeline -> pipeline.archive(request, scope, indexOnly, pretences, triage)),
                 terminal);
     }
 

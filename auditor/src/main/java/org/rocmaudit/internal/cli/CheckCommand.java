@@ -63,7 +63,7 @@ final class CheckCommand extends Subcommand {
                     .relativize(ChangesFile.ofLastBuild(top))
                     .toString());
         }
-        Inputs given = input.of(named, entries.paths);
+        Inputs given = input.of(named, entries.paths, terminal);
         return output.deliver(
                 input.reading.run(
                         terminal, policy, pipeline -> pipeline.check(given, triage, SubjectDescription.Detail.FILES)),

@@ -62,7 +62,7 @@ final class ClosureCommand extends Subcommand {
         Result<ClosureReport> result = input.reading.run(
                 terminal,
                 policy,
-                pipeline -> pipeline.closure(input.of(List.of(name), paths), target.gpus(policy.table())));
+                pipeline -> pipeline.closure(input.of(List.of(name), paths, terminal), target.gpus(policy.table())));
         boolean unread = reportUnread(result.unread(), terminal);
         ClosureReport report = result.report();
         if (report == null) {

@@ -102,7 +102,9 @@ final class DiffCommand extends Subcommand {
                 terminal,
                 input.policy(terminal),
                 pipeline -> pipeline.check(
-                        input.of(List.of(name), entries.paths), Triage.ofEveryRule(), SubjectDescription.Detail.FILES));
+                        input.of(List.of(name), entries.paths, terminal),
+                        Triage.ofEveryRule(),
+                        SubjectDescription.Detail.FILES));
     }
 
     private static boolean isJson(Path file) throws IOException {

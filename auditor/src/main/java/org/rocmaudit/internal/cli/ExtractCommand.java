@@ -86,7 +86,7 @@ final class ExtractCommand extends Subcommand {
                 kept.stream().map(Glob::new).toList(),
                 prefix == null ? null : PosixPath.clean(prefix));
         return input.reading.run(terminal, policy, pipeline -> {
-            Result<Extraction> planned = pipeline.extraction(input.of(List.of(name), entries.paths), choice);
+            Result<Extraction> planned = pipeline.extraction(input.of(List.of(name), entries.paths, terminal), choice);
             Extraction extraction = planned.report();
             return reportUnread(planned.unread(), terminal) || extraction == null
                     ? Exit.COULD_NOT_AUDIT

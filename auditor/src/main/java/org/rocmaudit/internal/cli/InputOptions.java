@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 /** The context of the inputs, and where they will live. */
 final class InputOptions {
     static final String INPUT_HELP =
-            "A package, .changes file, directory, tarball, zip, wheel, conda package, image, ELF file or code object; - for standard input. "
+            "A package, .changes file, directory, tarball, zip, wheel, conda package, image, ELF file or code object; - for standard input; apt:NAME[=VERSION] for a package of an archive. "
                     + "The prefixes oci:, oci-archive:, docker-archive:, docker://, rootfs:, tree: and layer: force a kind.";
 
     @Option(names = "--with", paramLabel = "INPUT", description = "Context that is consulted but not judged.")
@@ -56,6 +56,16 @@ final class InputOptions {
             description = "The image to take from an index, such as linux/amd64.")
     String platform = "";
 
+    @Option(
+            names = "--mirror",
+            paramLabel = "MIRROR",
+            description = "Where apt:NAME is looked up (default: apt's own sources).")
+    @Nullable
+    String mirror;
+
+    @Mixin
+    SuiteOptions suite = new SuiteOptions();
+
     @Mixin
     ReadOptions reading = new ReadOptions();
 
@@ -68,17 +78,14 @@ final class InputOptions {
                 without.stream().map(Glob::new).toList());
     }
 
-    Inputs of(List<String> names) {
-        return of(names, List.of());
-    }
-
-    Inputs of(List<String> names, List<String> entries) {
+    Inputs of(List<String> names, List<String> entries, Terminal terminal) {
         return new Inputs(
                 names,
                 context,
                 entries,
                 placement(),
-                new Wanted(platform, excluded.stream().map(Glob::new).toList(), oneFileSystem));
+                new Wanted(platform, excluded.stream().map(Glob::new).toList(), oneFileSystem),
+                suite.request(mirror, terminal));
     }
 
     HostSystem host() {

@@ -37,7 +37,9 @@ final class ListCommand extends Subcommand {
                 terminal,
                 input.policy(terminal),
                 pipeline -> pipeline.check(
-                        input.of(inputs), Triage.ofUnreadInputOnly(), SubjectDescription.Detail.BUNDLES));
+                        input.of(inputs, List.of(), terminal),
+                        Triage.ofUnreadInputOnly(),
+                        SubjectDescription.Detail.BUNDLES));
         boolean unread = reportUnread(report.unread(), terminal);
         format.print(terminal, report, () -> ListText.render(report, eachBundle));
         return Exit.of(unread, false);

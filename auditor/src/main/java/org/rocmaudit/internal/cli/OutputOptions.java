@@ -3,16 +3,20 @@ package org.rocmaudit.internal.cli;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.json.JsonWriter;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.render.ArchiveText;
+import org.rocmaudit.internal.report.render.BugDrafts;
 import org.rocmaudit.internal.report.render.CheckText;
 import org.rocmaudit.internal.report.render.Csv;
 import org.rocmaudit.internal.report.render.Html;
 import org.rocmaudit.internal.report.render.JunitXml;
 import org.rocmaudit.internal.report.render.Sarif;
+import org.rocmaudit.internal.report.render.Site;
 import org.rocmaudit.internal.report.render.View;
 import org.rocmaudit.internal.text.UsageException;
 import picocli.CommandLine.Option;
@@ -27,16 +31,22 @@ final class OutputOptions {
         HTML,
         CSV,
         NMU,
-        CI
+        CI,
+        BUGS,
+        SITE
     }
 
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "text (the default), json, junit, sarif, html or csv; for an archive also nmu and ci.")
+            description = "text (the default), json, junit, sarif, html or csv; for an archive also nmu, ci and bugs.")
     Format format = Format.TEXT;
 
-    @Option(names = "--output", paramLabel = "FORMAT=FILE", description = "Also write the report to this file.")
+    @Option(
+            names = "--output",
+            paramLabel = "FORMAT=FILE",
+            description =
+                    "Also write the report to this file. For an archive, site=DIR keeps a dashboard with history.")
     List<String> outputs = new ArrayList<>();
 
     @Option(
@@ -58,18 +68,43 @@ final class OutputOptions {
     /** Finds mistakes before the inputs are read, which can take hours. */
     void validate(Terminal terminal, boolean archive) {
         List<Format> formats = new ArrayList<>(List.of(format));
-        files = OutputFile.parse(outputs, Format.class, terminal, any -> false);
+        files = OutputFile.parse(outputs, Format.class, terminal, Format.SITE::equals);
         files.forEach(file -> formats.add(file.format()));
-        if (!archive && (formats.contains(Format.NMU) || formats.contains(Format.CI))) {
-            throw new UsageException("the formats nmu and ci are those of 'archive'");
+        if (!archive && formats.stream().anyMatch(each -> each.compareTo(Format.NMU) >= 0)) {
+            throw new UsageException("the formats nmu, ci, bugs and site are those of 'archive'");
         }
+        if (format == Format.SITE) {
+            throw new UsageException("a site is a directory; write it with --output site=DIR");
+        }
+        files.stream()
+                .filter(file -> file.format() == Format.SITE)
+                .forEach(file -> new SiteDirectory(terminal.resolve(file.name()), file.name()).history());
+    }
+
+    boolean hasSite() {
+        return files.stream().anyMatch(file -> file.format() == Format.SITE);
+    }
+
+    private static boolean publish(Report report, String name, Terminal terminal) {
+        try {
+            SiteDirectory directory = new SiteDirectory(terminal.resolve(name), name);
+            directory.replace(Site.render(report, directory.history().with(report, Instant.now())));
+            return true;
+        } catch (IOException e) {
+            terminal.say("cannot write " + Failures.describe(name, e));
+        } catch (UsageException e) {
+            terminal.say("cannot write " + name + ": " + e.getMessage());
+        }
+        return false;
     }
 
     /** Files come first, so that a closed pipe cannot cost them; one that fails does not cost the others. */
     int deliver(Report report, Terminal terminal) throws IOException {
         boolean lost = false;
         for (OutputFile<Format> file : files) {
-            lost |= !file.write(render(report, file.format(), view(false, false)), terminal);
+            lost |= !(file.format() == Format.SITE
+                    ? publish(report, file.name(), terminal)
+                    : file.write(render(report, file.format(), view(false, false)), terminal));
         }
         View view = view(quiet, terminal.wantsColour());
         if (format != Format.TEXT || !terminal.outIsTerminal() || !terminal.errIsTerminal()) {
@@ -93,6 +128,8 @@ final class OutputOptions {
             case HTML -> Html.render(report);
             case CSV -> Csv.matrix(report);
             case NMU -> ArchiveText.nmuLines(requireNonNull(report.archive()));
+            case BUGS -> BugDrafts.render(report, requireNonNull(report.archive()));
+            case SITE -> throw new IllegalArgumentException("a site is no single text");
             case CI -> Csv.ciPairs(requireNonNull(report.archive()));
         };
     }

@@ -60,7 +60,7 @@ final class SizeCommand extends Subcommand {
                 new Policy(input.reading.targets.table(terminal), List.of(), null, input.host(), budget.bytes());
         List<GpuTarget> gpus = target.gpus(policy.table());
         Result<SizeReport> result = input.reading.run(
-                terminal, policy, pipeline -> pipeline.size(input.of(List.of(name), entries.paths), gpus));
+                terminal, policy, pipeline -> pipeline.size(input.of(List.of(name), entries.paths, terminal), gpus));
         boolean failed = reportUnread(result.unread(), terminal);
         SizeReport report = result.report();
         if (report == null) {

@@ -5,11 +5,16 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.judge.Answer;
 import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.pipeline.Pipeline;
 import org.rocmaudit.internal.pipeline.Result;
 import org.rocmaudit.internal.place.Device;
 import org.rocmaudit.internal.place.Machine;
+import org.rocmaudit.internal.read.apt.AptName;
+import org.rocmaudit.internal.report.SavedAnswers;
 import org.rocmaudit.internal.report.json.SupportReport;
 import org.rocmaudit.internal.report.render.SupportText;
 import org.rocmaudit.internal.text.UsageException;
@@ -47,6 +52,13 @@ final class SupportsCommand extends Subcommand {
     @Option(names = "--strict", description = "Exit with 1 where a yes rests on something that was not supplied.")
     boolean strict;
 
+    @Option(
+            names = "--from",
+            paramLabel = "REPORT",
+            description = "Answer for apt:NAME from the JSON report of 'archive', in a file or at an address.")
+    @Nullable
+    String saved;
+
     @Mixin
     EntryOption entries = new EntryOption();
 
@@ -67,7 +79,11 @@ final class SupportsCommand extends Subcommand {
             throw new UsageException("'" + target + "' names no AMD GPU; see 'rocm-audit targets'");
         }
         Result<SupportReport> result = input.reading.run(
-                terminal, policy, pipeline -> pipeline.supports(input.of(inputs, entries.paths), machine));
+                terminal,
+                policy,
+                pipeline -> saved == null
+                        ? pipeline.supports(input.of(inputs, entries.paths, terminal), machine)
+                        : fromReport(saved, pipeline, machine, policy));
         boolean unread = reportUnread(result.unread(), terminal);
         SupportReport report = requireNonNull(result.report());
         format.print(terminal, report, () -> SupportText.render(report, terminal.wantsColour()));
@@ -76,5 +92,18 @@ final class SupportsCommand extends Subcommand {
         return Exit.of(
                 unread || unproven || report.answer() == Answer.UNKNOWN,
                 report.answer().fails());
+    }
+
+    private Result<SupportReport> fromReport(String place, Pipeline pipeline, Machine machine, Policy policy)
+            throws IOException {
+        if (!inputs.stream().allMatch(AptName::is)
+                || !entries.paths.isEmpty()
+                || !input.context.isEmpty()
+                || !input.without.isEmpty()) {
+            throw new UsageException(
+                    "--from answers for apt:NAME as it was audited, so it takes no other input, --entry, --with or --without");
+        }
+        SavedAnswers answers = SavedAnswers.parse(Http.withoutCredentials(place), pipeline.fetch(place));
+        return new Result<>(answers.about(AptName.among(inputs), machine, policy.table()), List.of());
     }
 }

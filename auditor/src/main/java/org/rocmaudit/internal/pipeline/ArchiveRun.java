@@ -10,9 +10,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
@@ -25,7 +27,7 @@ import org.rocmaudit.internal.place.Reading;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
-import org.rocmaudit.internal.place.assemble.Placement;
+import org.rocmaudit.internal.place.assemble.Pretence;
 import org.rocmaudit.internal.place.assemble.Supply;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.apt.Repository;
@@ -33,6 +35,7 @@ import org.rocmaudit.internal.read.deb.DebPackage;
 import org.rocmaudit.internal.read.deb.PackageSet;
 import org.rocmaudit.internal.read.deb.Relation;
 import org.rocmaudit.internal.read.run.ReadTools;
+import org.rocmaudit.internal.text.UsageException;
 
 /** Reads candidates and their dependencies, each once, and keeps a package's facts only while they are needed. */
 public final class ArchiveRun {
@@ -42,21 +45,30 @@ public final class ArchiveRun {
     private final ReadTools reader;
     private final Sink sink;
     private final PackageSet resolver;
-    private final Assembler assembler = new Assembler(List.of(), Placement.AS_IS);
+    private final Setting setting;
+    private final IdentityHashMap<DebPackage, DebPackage> pretended = new IdentityHashMap<>();
     private final IdentityHashMap<Stanza, Content> contents = new IdentityHashMap<>();
 
-    /** Receives each subject, with the source packages that it depends on. */
+    /**
+     * How the packages are put together.
+     *
+     * @param asked the packages that the user named, each of which is held to what is expected of a GPU package
+     */
+    public record Setting(Assembler assembler, List<Pretence> pretences, Predicate<Stanza> asked) {}
+
+    /** Receives each subject. */
     @FunctionalInterface
     public interface Sink {
-        void accept(Assembled subject, SortedSet<String> sourcesNeeded);
+        /** {@code real} is the same subject without the pretences, where any bears on it. */
+        void accept(Assembled subject, @Nullable Assembled real, SortedSet<String> sourcesNeeded);
     }
 
-    public ArchiveRun(Repository repository, ReadTools reader, Sink sink) {
+    public ArchiveRun(Repository repository, PackageSet resolver, ReadTools reader, Setting setting, Sink sink) {
         this.sink = sink;
         this.repository = repository;
         this.reader = reader;
-        this.resolver = new PackageSet(Stream.concat(repository.packages().stream(), repository.supporting().stream())
-                .toList());
+        this.resolver = resolver;
+        this.setting = setting;
     }
 
     /** Yields each candidate with its index entry and no files. */
@@ -64,13 +76,13 @@ public final class ArchiveRun {
         for (Stanza listed : candidates) {
             Subject unread =
                     Subject.withoutFiles(listed.packageName(), SubjectKind.PACKAGE, listed, Reading.INDEX_ONLY);
-            deliver(listed, () -> new Assembled(unread, null), resolver.resolve(listed));
+            deliver(listed, any -> new Assembled(unread, null), resolver.resolve(listed));
         }
     }
 
     /** Returns the number of packages read. */
     public int read(List<Stanza> candidates) throws IOException {
-        repository.failures().forEach(failure -> sink.accept(Assembler.ofFailure(failure), new TreeSet<>()));
+        repository.failures().forEach(failure -> sink.accept(Assembler.ofFailure(failure), null, new TreeSet<>()));
         List<PackageSet.Resolution> resolutions =
                 candidates.stream().map(resolver::resolve).toList();
         IdentityHashMap<Stanza, Integer> lastUse = new IdentityHashMap<>();
@@ -90,7 +102,7 @@ public final class ArchiveRun {
             for (int i = start; i < end; i++) {
                 Stanza listed = candidates.get(i);
                 PackageSet.Resolution resolution = resolutions.get(i);
-                deliver(listed, () -> assemble(listed, resolution), resolution);
+                deliver(listed, pretending -> assemble(listed, resolution, pretending), resolution);
                 contents.computeIfPresent(listed, (key, content) -> asContext(content));
             }
             contents.keySet().removeIf(listed -> lastUse.getOrDefault(listed, 0) < end);
@@ -112,18 +124,33 @@ public final class ArchiveRun {
         for (int i = 0; i < wanted.size(); i++) {
             contents.put(wanted.get(i), read.get(i));
             if (read.get(i) instanceof Content.Failed failed && !candidates.contains(wanted.get(i))) {
-                sink.accept(Assembler.ofFailure(failed), new TreeSet<>());
+                sink.accept(Assembler.ofFailure(failed), null, new TreeSet<>());
             }
         }
     }
 
     /** A fault of ours that one package brings out must not cost the hours spent on the others. */
-    private void deliver(Stanza listed, Supplier<Assembled> subject, PackageSet.Resolution resolution) {
+    private void deliver(Stanza listed, Function<Boolean, Assembled> subject, PackageSet.Resolution resolution) {
+        boolean affected = Stream.concat(Stream.of(listed), resolution.dependencies().stream())
+                .anyMatch(each -> setting.pretences().stream()
+                        .anyMatch(pretence -> pretence.packageName().equals(each.packageName())));
         try {
-            sink.accept(subject.get(), sources(resolution));
+            sink.accept(subject.apply(affected), affected ? subject.apply(false) : null, sources(resolution));
+        } catch (UsageException e) {
+            throw e;
         } catch (RuntimeException | StackOverflowError e) {
-            sink.accept(Assembler.ofFailure(crashed(listed, e)), sources(resolution));
+            sink.accept(Assembler.ofFailure(crashed(listed, e)), null, sources(resolution));
         }
+    }
+
+    private DebPackage seen(DebPackage deb, boolean pretending) {
+        DebPackage changed = deb;
+        for (Pretence pretence : pretending ? setting.pretences() : List.<Pretence>of()) {
+            if (pretence.packageName().equals(deb.control().packageName())) {
+                changed = pretended.computeIfAbsent(changed, pretence::apply);
+            }
+        }
+        return changed;
     }
 
     private Content readOrFail(Stanza listed) {
@@ -151,7 +178,8 @@ public final class ArchiveRun {
         }
         DebPackage deb = packaged.deb();
         List<Entry> kept = deb.entries().stream()
-                .filter(entry -> entry.facts() != null
+                .filter(entry -> (entry.facts() != null
+                                && entry.facts().interpreterLine().isEmpty())
                         || entry.type() == EntryType.SYMLINK
                         || entry.path().contains(".so")
                         || entry.path().contains(ElfFacts.TENSILE_INDEX)
@@ -161,7 +189,7 @@ public final class ArchiveRun {
         return new Content.Packaged(new DebPackage(deb.control(), deb.postinst(), kept));
     }
 
-    private Assembled assemble(Stanza listed, PackageSet.Resolution resolution) {
+    private Assembled assemble(Stanza listed, PackageSet.Resolution resolution, boolean pretending) {
         Content content = requireNonNull(contents.get(listed));
         if (!(content instanceof Content.Packaged subject)) {
             return Assembler.ofFailure((Content.Failed) content);
@@ -170,7 +198,7 @@ public final class ArchiveRun {
         List<PackageSet.Unsatisfied> absent = new ArrayList<>(resolution.unsatisfied());
         for (Stanza dependency : resolution.dependencies()) {
             if (contents.get(dependency) instanceof Content.Packaged packaged) {
-                packages.add(packaged.deb());
+                packages.add(seen(packaged.deb(), pretending));
             } else {
                 absent.add(new PackageSet.Unsatisfied(
                         listed, List.of(new Relation(dependency.packageName(), "", "", ""))));
@@ -180,7 +208,11 @@ public final class ArchiveRun {
                 .filter(this::shouldBeInArchive)
                 .map(each -> new Dependencies.Unsatisfiable(each.owner().packageName(), each.toString()))
                 .toList();
-        return assembler.ofPackage(subject.deb(), Supply.of(subject.deb(), packages, absent, uninstallable), true);
+        return setting.assembler()
+                .ofPackage(
+                        new Content.Packaged(seen(subject.deb(), pretending), subject.again()),
+                        Supply.of(subject.deb(), packages, absent, uninstallable),
+                        !setting.asked().test(listed));
     }
 
     /** A flat repository leans on a distribution, and so does a suite without a C library. */

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.pipeline;
 
 import java.util.List;
 import org.rocmaudit.internal.place.assemble.Placement;
+import org.rocmaudit.internal.read.apt.ArchiveRequest;
 import org.rocmaudit.internal.recognise.Wanted;
 
 /**
@@ -9,7 +10,13 @@ import org.rocmaudit.internal.recognise.Wanted;
  *
  * @param context what is consulted but not judged
  * @param entries the files to limit the audit to, or none for all
+ * @param archive where apt:NAME is looked up
  *
  */
 public record Inputs(
-        List<String> names, List<String> context, List<String> entries, Placement placement, Wanted wanted) {}
+        List<String> names,
+        List<String> context,
+        List<String> entries,
+        Placement placement,
+        Wanted wanted,
+        ArchiveRequest archive) {}

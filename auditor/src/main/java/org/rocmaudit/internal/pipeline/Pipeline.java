@@ -4,18 +4,22 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.extract.Choice;
 import org.rocmaudit.internal.extract.Extraction;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.io.Cursor;
+import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoints;
@@ -25,20 +29,20 @@ import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.place.assemble.Placement;
+import org.rocmaudit.internal.place.assemble.Pretence;
 import org.rocmaudit.internal.read.Content;
+import org.rocmaudit.internal.read.apt.AptName;
 import org.rocmaudit.internal.read.apt.ArchiveRequest;
-import org.rocmaudit.internal.read.apt.Candidates;
+import org.rocmaudit.internal.read.apt.GpuUsers;
 import org.rocmaudit.internal.read.apt.IndexLoader;
-import org.rocmaudit.internal.read.apt.Repository;
+import org.rocmaudit.internal.read.apt.Mirror;
 import org.rocmaudit.internal.read.apt.Scope;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.recognise.InputReader;
-import org.rocmaudit.internal.report.ArchiveDescription;
 import org.rocmaudit.internal.report.ClosureBuilder;
 import org.rocmaudit.internal.report.FindingGroups;
 import org.rocmaudit.internal.report.SizeBuilder;
 import org.rocmaudit.internal.report.SubjectDescription;
-import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.ClosureReport;
 import org.rocmaudit.internal.report.json.FieldReport;
 import org.rocmaudit.internal.report.json.Report;
@@ -58,9 +62,21 @@ public final class Pipeline {
     private record Judged(Audit audit, SubjectDescription.Setting setting) {}
 
     /** What was read, before each input is placed in a tree with its context. */
-    private record Contents(List<Content> judged, List<Content> context) {
+    private record Contents(
+            List<Content> judged,
+            List<Content> context,
+            List<AptName> names,
+            List<GpuUsers.Route> routes,
+            @Nullable NamedPackages archive) {
         Stream<Assembled> place(Placement placement) {
-            return new Assembler(context, placement).assemble(judged);
+            Assembler assembler = new Assembler(context, placement);
+            try {
+                List<Assembled> named =
+                        archive == null || names.isEmpty() ? List.of() : archive.assemble(names, routes, assembler);
+                return Stream.concat(named.stream(), assembler.assemble(judged));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
     }
 
@@ -78,67 +94,63 @@ public final class Pipeline {
     }
 
     public Report check(Inputs inputs, Triage triage, SubjectDescription.Detail detail) throws IOException {
-        List<SubjectReport> subjects = judge(inputs)
+        Contents contents = read(inputs, true);
+        contents.routes().forEach(route -> notices.accept(SupportReport.advice(route)));
+        List<SubjectReport> subjects = judge(contents.place(inputs.placement()), inputs)
                 .flatMap(input -> describe(input, triage, detail).stream())
                 .toList();
         return new Report(Report.SCHEMA, subjects, FindingGroups.of(triage.aboutOverrides()), null);
     }
 
-    public Report archive(ArchiveRequest request, Scope scope, boolean indexOnly, Triage triage) throws IOException {
-        Repository repository = new IndexLoader(request, tools, workingDirectory).load();
-        Candidates candidates = Candidates.of(repository, scope);
-        if (!scope.names().isEmpty() && candidates.chosen().isEmpty() && scope.shard() == null) {
-            throw new UsageException(
-                    "no candidate matches --package; add --all to read packages that show no sign of ROCm");
+    public Report archive(
+            ArchiveRequest request, Scope scope, boolean indexOnly, List<Pretence> pretences, Triage triage)
+            throws IOException {
+        return new ArchiveAudit(new IndexLoader(request, tools, workingDirectory).load(), scope, policy, triage)
+                .run(tools, indexOnly, pretences);
+    }
+
+    /** A saved report, from a file or from an address. */
+    public byte[] fetch(String place) throws IOException {
+        try {
+            return Mirror.at(place.contains("/") ? PosixPath.parent(place) : ".", workingDirectory, tools)
+                    .file(PosixPath.name(place))
+                    .read(Cursor::readAllBytes);
+        } catch (IOException e) {
+            throw Failures.within(Http.withoutCredentials(place), e);
         }
-        List<SubjectReport> subjects = new ArrayList<>();
-        ArchiveRun run = new ArchiveRun(
-                repository,
-                tools,
-                (input, sources) ->
-                        subjects.addAll(describe(judge(input, sources), triage, SubjectDescription.Detail.FILES)));
-        int read = 0;
-        if (indexOnly) {
-            run.listOnly(candidates.chosen());
-        } else {
-            read = run.read(candidates.chosen());
-        }
-        return ArchiveDescription.of(
-                new ArchiveReport.Run(
-                        repository.suite(),
-                        scope.shard() == null ? null : scope.shard().toString(),
-                        indexOnly,
-                        repository.packages().size(),
-                        candidates.passedOver(),
-                        read,
-                        policy.expected().stream().map(GpuTarget::toString).toList()),
-                subjects,
-                FindingGroups.of(triage.aboutOverrides()));
     }
 
     public Result<SupportReport> supports(Inputs inputs, Machine machine) throws IOException {
-        List<Audit> audits = judge(inputs).map(Judged::audit).toList();
-        return new Result<>(SupportReport.of(machine, audits), unread(audits));
+        Contents contents = read(inputs, true);
+        List<Audit> audits = judge(contents.place(inputs.placement()), inputs)
+                .map(Judged::audit)
+                .toList();
+        List<Audit> telling = audits.stream()
+                .filter(audit ->
+                        contents.routes().isEmpty() || !audit.workloads().isEmpty() || !audit.isComplete())
+                .toList();
+        return new Result<>(
+                SupportReport.of(machine, telling.isEmpty() ? audits : telling, contents.routes()), unread(audits));
     }
 
     public Result<ClosureReport> closure(Inputs inputs, List<GpuTarget> gpus) throws IOException {
         return aboutOne(
                 inputs,
-                read(inputs),
+                read(inputs, false),
                 (input, audit) -> new ClosureBuilder(audit, gpus).build(inputs.placement(), input.pruned()));
     }
 
     public Result<SizeReport> size(Inputs inputs, List<GpuTarget> gpus) throws IOException {
         return aboutOne(
                 inputs,
-                read(inputs),
+                read(inputs, false),
                 (input, audit) -> new SizeBuilder(input, audit)
                         .build(inputs.entries(), gpus, FindingGroups.of(Rules.of(Rules.SIZE_OVER_BUDGET, audit))));
     }
 
     /** Plans an extract, which reads the input again only when it is written. */
     public Result<Extraction> extraction(Inputs inputs, Choice choice) throws IOException {
-        Contents contents = read(inputs);
+        Contents contents = read(inputs, false);
         Result<Extraction> result = aboutOne(inputs, contents, (input, audit) -> {
             if (input.pruned() != null && !input.pruned().unmatched().isEmpty()) {
                 throw new UsageException(
@@ -176,30 +188,50 @@ public final class Pipeline {
     }
 
     public Result<FieldReport> field(Inputs inputs) throws IOException {
-        List<Audit> audits = judge(inputs).map(Judged::audit).toList();
+        List<Audit> audits = judge(read(inputs, false).place(inputs.placement()), inputs)
+                .map(Judged::audit)
+                .toList();
         List<String> unread = unread(audits);
         // Half a list would end up in somebody's control file.
         return new Result<>(unread.isEmpty() ? FieldReport.of(audits) : null, unread);
     }
 
-    private Contents read(Inputs inputs) throws IOException {
+    /** With {@code withRoutes}, a package that is named brings those through which it reaches a GPU. */
+    private Contents read(Inputs inputs, boolean withRoutes) throws IOException {
+        List<AptName> names = AptName.among(inputs.names());
+        List<AptName> namedContext = AptName.among(inputs.context());
+        NamedPackages archive = names.isEmpty() && namedContext.isEmpty()
+                ? null
+                : new NamedPackages(
+                        new IndexLoader(inputs.archive(), tools, workingDirectory).loadAsApt(notices), tools);
+        if (archive == null
+                && (inputs.archive().suite() != null || inputs.archive().source() != null)) {
+            notices.accept("--suite and --mirror are for apt:NAME, and are ignored");
+        }
         InputReader reader = new InputReader(tools, inputs.wanted(), workingDirectory, standardInput);
-        List<InputReader.Input> judged = reader.readAll(inputs.names());
-        List<InputReader.Input> context = reader.readAll(inputs.context());
+        List<InputReader.Input> judged = reader.readAll(
+                inputs.names().stream().filter(name -> !AptName.is(name)).toList());
+        List<InputReader.Input> context = reader.readAll(
+                inputs.context().stream().filter(name -> !AptName.is(name)).toList());
         IgnoredOptions.warnings(inputs, policy.host(), judged, context).forEach(notices);
         return new Contents(
                 judged.stream().flatMap(input -> input.accountedFor().stream()).toList(),
-                context.stream().flatMap(input -> input.contents().stream()).toList());
-    }
-
-    private Stream<Judged> judge(Inputs inputs) throws IOException {
-        return judge(read(inputs).place(inputs.placement()), inputs);
+                Stream.concat(
+                                context.stream().flatMap(input -> input.contents().stream()),
+                                (archive == null ? List.<Content>of() : archive.withDependencies(namedContext))
+                                        .stream())
+                        .toList(),
+                names,
+                archive == null || names.isEmpty() || !withRoutes ? List.of() : archive.routesOf(names),
+                archive);
     }
 
     /** A stream, so that only one subject's verdicts need be in memory at a time. */
     private Stream<Judged> judge(Stream<Assembled> subjects, Inputs inputs) {
         if (inputs.entries().isEmpty()) {
-            return subjects.map(input -> judge(input, List.of()));
+            return subjects.map(input -> new Judged(
+                    new Audit(input.subject(), policy),
+                    new SubjectDescription.Setting(input, List.of(), List.of(), null)));
         }
         List<Assembled> placed = subjects.toList();
         IdentityHashMap<Subject, Audit> limited = new EntryPoints(
@@ -207,13 +239,8 @@ public final class Pipeline {
                 .narrow(placed.stream().map(Assembled::subject).toList());
         return placed.stream()
                 .flatMap(input -> Stream.ofNullable(limited.get(input.subject()))
-                        .map(audit ->
-                                new Judged(audit, new SubjectDescription.Setting(input, inputs.entries(), List.of()))));
-    }
-
-    private Judged judge(Assembled input, Collection<String> sourcesNeeded) {
-        return new Judged(
-                new Audit(input.subject(), policy), new SubjectDescription.Setting(input, List.of(), sourcesNeeded));
+                        .map(audit -> new Judged(
+                                audit, new SubjectDescription.Setting(input, inputs.entries(), List.of(), null))));
     }
 
     /** Checks, triages and describes one subject and the packages installed in it. */

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.judge.KernelSource;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.Report;
@@ -16,14 +18,24 @@ import org.rocmaudit.internal.report.json.SubjectReport;
 public final class ArchiveDescription {
     private ArchiveDescription() {}
 
-    public static Report of(ArchiveReport.Run run, List<SubjectReport> subjects, List<FindingReport> findings) {
+    public static Report of(
+            ArchiveReport.Run run,
+            ArchiveReport.Index index,
+            @Nullable List<ArchiveReport.Change> pretended,
+            List<SubjectReport> subjects,
+            List<FindingReport> findings) {
         List<SubjectReport> sorted = subjects.stream()
                 .sorted(Comparator.comparing(SubjectReport::name)
                         .thenComparing(SubjectReport::architecture)
                         .thenComparing(SubjectReport::title))
                 .toList();
         ArchiveReport archive = new ArchiveReport(
-                run, RebuildPlan.of(sorted, requireNonNullElse(run.suite(), "unstable")), pairs(run, sorted));
+                run,
+                index,
+                RebuildPlan.of(
+                        sorted, requireNonNullElse(index.releaseSuite(), requireNonNullElse(run.suite(), "unstable"))),
+                pairs(run, sorted),
+                pretended);
         return new Report(Report.SCHEMA, sorted, findings, archive);
     }
 
@@ -34,11 +46,15 @@ public final class ArchiveDescription {
         for (SubjectReport subject : subjects) {
             for (String gpu : gpus) {
                 Coverage cell = subject.code().coverage().get(gpu);
-                if (cell != null
-                        && ((cell.isWhole() && !subject.failsOn(gpu)) || (run.indexOnly() && cell == Coverage.DECLARED))
-                        && gpu.startsWith("gfx")
-                        && !GpuTarget.of(gpu).isGeneric()) {
-                    pairs.add(new ArchiveReport.TestPair(subject.name(), subject.architecture(), gpu, cell));
+                // Without verdicts, as in an index-only run or a report of release 0.1.0, what was built has to do.
+                boolean runs = subject.verdicts().runsOn() != null
+                        ? subject.runsOn(gpu)
+                        : cell != null && (cell.isWhole() || cell == Coverage.DECLARED);
+                if (runs && gpu.startsWith("gfx") && !GpuTarget.of(gpu).isGeneric()) {
+                    Coverage borrowed =
+                            subject.code().kernels() == KernelSource.RUN_TIME ? Coverage.RUN_TIME : Coverage.INHERITED;
+                    pairs.add(new ArchiveReport.TestPair(
+                            subject.name(), subject.architecture(), gpu, requireNonNullElse(cell, borrowed)));
                 }
             }
         }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
@@ -30,6 +31,17 @@ public record Matrix(List<SubjectReport> rows, List<String> columns) {
                                         .flatMap(row -> row.code().lacking().stream())
                                         .toList()
                                 : report.archive().run().expected()));
+    }
+
+    /** The columns of the runs-on view: the same, with each generic target replaced by its processors. */
+    public List<String> gpus() {
+        TargetTable table = TargetTable.bundled();
+        return columns.stream()
+                .flatMap(name -> Stream.concat(Stream.of(name), table.members(name).stream()))
+                .filter(name -> name.startsWith("gfx") && !GpuTarget.of(name).isGeneric())
+                .distinct()
+                .sorted(GpuTarget.NAME_ORDER)
+                .toList();
     }
 
     /** The targets that some subject declares or was built for, and the expected ones. */
@@ -71,6 +83,22 @@ public record Matrix(List<SubjectReport> rows, List<String> columns) {
             case MISSING -> "X";
             case UNDECLARED -> "U";
             case DECLARED -> "D";
+        };
+    }
+
+    /** What a cell means to the owner of that GPU. */
+    public static String consequence(Coverage cell) {
+        return switch (cell) {
+            case NATIVE -> "runs, on code for this GPU";
+            case GENERIC -> "runs, on code for its family";
+            case SPIRV -> "runs where the runtime can compile SPIR-V";
+            case RUN_TIME -> "runs, after compiling its kernels on first use";
+            case INHERITED -> "runs, on the code of its libraries";
+            case EMBEDDED -> "has only a helper object for it, which says nothing of running";
+            case PARTIAL -> "some of it fails: kernels are missing or damaged";
+            case MISSING -> "does not run, although it says so";
+            case UNDECLARED -> "runs, although it does not say so";
+            case DECLARED -> "says that it runs; not checked";
         };
     }
 

@@ -1,7 +1,5 @@
 package org.rocmaudit.internal.report;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -9,37 +7,53 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.read.deb.DebianVersion;
 import org.rocmaudit.internal.report.json.ArchiveReport;
+import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Words;
 
-/** Orders the source packages that lack an expected target, dependencies first, as wanna-build lines. */
+/** Orders the source packages that lack an expected target, build dependencies first, as wanna-build lines. */
 final class RebuildPlan {
     /** A line goes into a command mail, so nothing from a package may add a word or a line to it. */
     private static final Pattern SAFE_WORD = Pattern.compile("[A-Za-z0-9][A-Za-z0-9.+:~/-]*");
 
-    private RebuildPlan() {}
+    private final List<SubjectReport> subjects;
+    private final String suite;
+    private final List<ArchiveReport.SourceRebuild> plan = new ArrayList<>();
+
+    private RebuildPlan(List<SubjectReport> subjects, String suite) {
+        this.subjects = subjects;
+        this.suite = suite;
+    }
 
     static List<ArchiveReport.SourceRebuild> of(List<SubjectReport> subjects, String suite) {
         SortedMap<String, List<SubjectReport>> bySource = new TreeMap<>();
         Map<String, Set<String>> needs = new HashMap<>();
         for (SubjectReport subject : subjects) {
             SubjectReport.Debian debian = subject.debian();
-            if (debian != null && !subject.code().lacking().isEmpty()) {
+            if (debian != null && !lacking(subject).isEmpty()) {
                 bySource.computeIfAbsent(debian.source(), source -> new ArrayList<>())
                         .add(subject);
                 needs.computeIfAbsent(debian.source(), source -> new HashSet<>())
-                        .addAll(debian.sourcesNeeded());
+                        .addAll(
+                                debian.build() == null
+                                        ? debian.sourcesNeeded()
+                                        : debian.build().dependencies().stream()
+                                                .map(SubjectReport.BuildDependency::source)
+                                                .toList());
             }
         }
-        List<ArchiveReport.SourceRebuild> plan = new ArrayList<>();
+        RebuildPlan rebuilds = new RebuildPlan(subjects, suite);
         while (!bySource.isEmpty()) {
             // In a cycle nothing is free of waiting, and the one that waits for the fewest goes first.
             String next = Collections.min(
@@ -47,15 +61,33 @@ final class RebuildPlan {
                     Comparator.comparingLong(source -> needs.getOrDefault(source, Set.of()).stream()
                             .filter(other -> !other.equals(source) && bySource.containsKey(other))
                             .count()));
-            plan.add(describe(next, requireNonNull(bySource.remove(next)), suite));
+            rebuilds.add(next, Objects.requireNonNull(bySource.remove(next)));
         }
-        return plan;
+        return rebuilds.plan;
     }
 
-    private static ArchiveReport.SourceRebuild describe(String source, List<SubjectReport> binaries, String suite) {
-        String version = binaries.stream()
-                .map(each -> requireNonNull(each.debian()).sourceVersion())
-                .max(DebianVersion::compare)
+    /** A target whose absence is overridden is left out on purpose. */
+    private static List<String> lacking(SubjectReport subject) {
+        return subject.code().lacking().stream()
+                .filter(target ->
+                        !names(subject.triaged().overridden(), target) || names(subject.findingsWithKnown(), target))
+                .toList();
+    }
+
+    private static boolean names(List<FindingReport> findings, String target) {
+        return findings.stream()
+                .anyMatch(finding -> finding.rule().equals("expected-target-missing")
+                        && Words.split(finding.message()).contains(target));
+    }
+
+    private static SubjectReport.Debian debian(SubjectReport subject) {
+        return Objects.requireNonNull(subject.debian());
+    }
+
+    private void add(String source, List<SubjectReport> binaries) {
+        SubjectReport.Debian newest = binaries.stream()
+                .map(RebuildPlan::debian)
+                .max(Comparator.comparing(SubjectReport.Debian::sourceVersion, DebianVersion::compare))
                 .orElseThrow();
         List<String> architectures = binaries.stream()
                 .map(SubjectReport::architecture)
@@ -63,25 +95,74 @@ final class RebuildPlan {
                 .sorted()
                 .toList();
         List<String> targets = binaries.stream()
-                .flatMap(each -> each.code().lacking().stream())
+                .flatMap(each -> lacking(each).stream())
                 .distinct()
                 .sorted(GpuTarget.NAME_ORDER)
                 .toList();
         List<String> buildable =
                 architectures.stream().filter(name -> !name.equals("all")).toList();
-        boolean safe = Stream.of(List.of(source, version, suite), buildable, targets)
+        String whyUpload = null;
+        if (buildable.isEmpty()) {
+            whyUpload = "a binNMU does not rebuild Architecture: all";
+        } else if (newest.build() != null && !newest.build().followsTargetList()) {
+            whyUpload = "it does not take its targets from pkg-rocm-tools";
+        } else if (!Stream.of(List.of(source, newest.sourceVersion(), suite), buildable, targets)
                 .flatMap(List::stream)
-                .allMatch(word -> SAFE_WORD.matcher(word).matches());
-        String nmu = buildable.isEmpty() || !safe
-                ? null
-                : "nmu " + source + "_" + version + " . " + Words.spaced(buildable) + " . " + suite
-                        + " . -m \"Rebuild for " + Words.spaced(targets) + "\"";
-        return new ArchiveReport.SourceRebuild(
+                .allMatch(RebuildPlan::isSafe)) {
+            whyUpload = "its name or version is not valid";
+        }
+        String versioned = source + "_" + newest.sourceVersion();
+        plan.add(new ArchiveReport.SourceRebuild(
                 source,
-                version,
+                newest.sourceVersion(),
                 architectures,
                 binaries.stream().map(SubjectReport::name).distinct().toList(),
                 targets,
-                nmu);
+                whyUpload != null
+                        ? null
+                        : line(
+                                "nmu",
+                                versioned,
+                                isMultiArchSame(source) ? "ANY" : Words.spaced(buildable),
+                                "Rebuild for " + Words.spaced(targets)),
+                whyUpload != null
+                        ? List.of()
+                        : buildable.stream()
+                                .flatMap(architecture -> depWait(versioned, architecture, binaries).stream())
+                                .toList(),
+                whyUpload,
+                newest.build() != null));
+    }
+
+    private static boolean isSafe(String word) {
+        return SAFE_WORD.matcher(word).matches();
+    }
+
+    /** Such packages can be installed together only while every architecture has the same version. */
+    private boolean isMultiArchSame(String source) {
+        return subjects.stream()
+                .flatMap(subject -> Stream.ofNullable(subject.debian()))
+                .anyMatch(debian ->
+                        debian.source().equals(source) && debian.multiArch().equals("same"));
+    }
+
+    /** wanna-build ignores the order of lines. Any later version will do, whether from a binNMU or an upload. */
+    private Optional<String> depWait(String versioned, String architecture, List<SubjectReport> binaries) {
+        String awaited = binaries.stream()
+                .filter(binary -> binary.architecture().equals(architecture))
+                .flatMap(binary -> Stream.ofNullable(debian(binary).build()))
+                .flatMap(build -> build.dependencies().stream())
+                .filter(needed -> isSafe(needed.name()) && isSafe(needed.version()))
+                .filter(needed -> plan.stream()
+                        .anyMatch(earlier -> earlier.source().equals(needed.source())
+                                && earlier.architectures().contains(architecture)))
+                .map(needed -> needed.name() + " (>> " + needed.version() + ")")
+                .distinct()
+                .collect(Collectors.joining(", "));
+        return awaited.isEmpty() ? Optional.empty() : Optional.of(line("dw", versioned, architecture, awaited));
+    }
+
+    private String line(String action, String versioned, String architectures, String message) {
+        return action + " " + versioned + " . " + architectures + " . " + suite + " . -m \"" + message + "\"";
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,6 +50,10 @@ public final class ShardMerge {
                 .flatMap(report -> report.subjects().stream())
                 .forEach(subject -> subjects.merge(
                         subject.title() + " " + subject.architecture(), subject, (a, b) -> a.complete() ? a : b));
+        List<List<ArchiveReport.Change>> pretended = reports.stream()
+                .flatMap(report -> Stream.ofNullable(
+                        Objects.requireNonNull(report.archive()).pretended()))
+                .toList();
         int read = parts.stream().mapToInt(ArchiveReport.Run::packagesRead).sum();
         return ArchiveDescription.of(
                 new ArchiveReport.Run(
@@ -59,6 +64,10 @@ public final class ShardMerge {
                         passedOver(first),
                         read,
                         first.expected()),
+                Objects.requireNonNull(reports.get(0).archive()).index(),
+                pretended.isEmpty()
+                        ? null
+                        : pretended.stream().flatMap(List::stream).toList(),
                 List.copyOf(subjects.values()),
                 reports.stream()
                         .flatMap(report -> report.findings().stream())

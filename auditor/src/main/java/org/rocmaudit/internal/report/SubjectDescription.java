@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Stanza;
@@ -21,6 +22,7 @@ import org.rocmaudit.internal.judge.loader.Need;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.report.json.FileReport;
+import org.rocmaudit.internal.report.json.GpuAnswer;
 import org.rocmaudit.internal.report.json.PrunedReport;
 import org.rocmaudit.internal.report.json.SubjectReport;
 
@@ -36,7 +38,11 @@ public final class SubjectDescription {
     }
 
     /** What the user has done to the input, and what the archive says of it. */
-    public record Setting(Assembled input, List<String> entries, Collection<String> sourcesNeeded) {}
+    public record Setting(
+            Assembled input,
+            List<String> entries,
+            Collection<String> sourcesNeeded,
+            SubjectReport.@Nullable Build build) {}
 
     public SubjectDescription(Audit audit) {
         this.audit = audit;
@@ -51,13 +57,13 @@ public final class SubjectDescription {
                 new SubjectReport.Heading(
                         subject.name(), control == null ? null : control.version(), subject.kind(), audit.isComplete()),
                 code(detail),
-                new SubjectReport.Verdicts(runs.ofSubject(), runs.binaries()),
+                new SubjectReport.Verdicts(runs.ofSubject(), runs.binaries(), GpuAnswer.of(audit)),
                 new SubjectReport.Triaged(
                         FindingGroups.of(findings.standing()),
                         FindingGroups.ofOverridden(findings.overridden()),
                         FindingGroups.of(findings.known())),
                 extent(installed ? new Assembled(subject, null) : setting.input(), setting.entries()),
-                control == null ? null : debian(control, setting.sourcesNeeded()),
+                control == null ? null : debian(control, setting),
                 installed || !subject.wasRead() ? null : libraries(audit.closures()),
                 installed
                         ? new SubjectReport.Release(null, Map.of())
@@ -99,13 +105,15 @@ public final class SubjectDescription {
                 input.manifestDigest());
     }
 
-    private static SubjectReport.Debian debian(Stanza control, Collection<String> sourcesNeeded) {
+    private static SubjectReport.Debian debian(Stanza control, Setting setting) {
         return new SubjectReport.Debian(
                 control.architecture(),
                 control.sourceName(),
                 control.sourceVersion(),
                 control.text("Maintainer"),
-                List.copyOf(sourcesNeeded));
+                List.copyOf(setting.sourcesNeeded()),
+                control.text("Multi-Arch"),
+                setting.build());
     }
 
     private static SubjectReport.Libraries libraries(ClosureReview review) {

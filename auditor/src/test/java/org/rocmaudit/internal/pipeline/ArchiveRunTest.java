@@ -11,11 +11,14 @@ import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.place.Reading;
 import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.place.assemble.Assembler;
+import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.read.apt.ArchiveRequest;
 import org.rocmaudit.internal.read.apt.IndexLoader;
 import org.rocmaudit.internal.read.apt.Mirror;
 import org.rocmaudit.internal.read.apt.Repository;
 import org.rocmaudit.internal.read.apt.Trust;
+import org.rocmaudit.internal.read.deb.PackageSet;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.FuzzTargets;
 
@@ -39,10 +42,10 @@ class ArchiveRunTest extends CliTest {
             if (name.equals("b.deb")) {
                 throw new IllegalStateException("while reading");
             }
-            return real.mirror().file(name);
+            return real.mirrors().apply(real.packages().get(0)).file(name);
         };
         List<String> seen = new ArrayList<>();
-        ArchiveRun.Sink breaksOnC = (input, sources) -> {
+        ArchiveRun.Sink breaksOnC = (input, unpretended, sources) -> {
             Subject subject = input.subject();
             if (subject.name().equals("c") && subject.wasRead()) {
                 throw new IllegalStateException("while judging");
@@ -53,8 +56,11 @@ class ArchiveRunTest extends CliTest {
                             : subject.name());
         };
         new ArchiveRun(
-                        new Repository(breaksOnB, null, real.packages(), List.of(), List.of()),
+                        new Repository(
+                                any -> breaksOnB, null, real.packages(), List.of(), List.of(), real.publication()),
+                        new PackageSet(real.packages()),
                         FuzzTargets.TOOLS,
+                        new ArchiveRun.Setting(new Assembler(List.of(), Placement.AS_IS), List.of(), any -> false),
                         breaksOnC)
                 .read(real.packages());
         String crash = ": internal error, not audited: java.lang.IllegalStateException: while ";

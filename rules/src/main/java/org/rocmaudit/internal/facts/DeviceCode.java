@@ -33,6 +33,10 @@ public record DeviceCode(
         this(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, size);
     }
 
+    public DeviceCode builtFor(GpuTarget other) {
+        return new DeviceCode(other, form, codeObjectVersion, kernels, size, wrongLabel, damage, stored);
+    }
+
     DeviceCode storedAs(long bytes) {
         return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, bytes);
     }

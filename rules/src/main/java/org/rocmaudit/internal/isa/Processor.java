@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.isa;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One row of the target table: a processor or a generic target. */
@@ -12,6 +13,13 @@ public record Processor(
         @Nullable String generic,
         String products) {
     static final int NO_MACH = -1;
+
+    public List<String> productNames() {
+        return Stream.of(products.split("[,()]", -1))
+                .map(String::strip)
+                .filter(product -> !product.isEmpty())
+                .toList();
+    }
 
     public boolean isGeneric() {
         return GpuTarget.of(name).isGeneric();

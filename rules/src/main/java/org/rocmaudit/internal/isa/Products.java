@@ -26,7 +26,7 @@ final class Products {
 
     Products(Collection<Processor> processors) {
         for (Processor processor : processors) {
-            for (String name : processor.products().split("[,()]", -1)) {
+            for (String name : processor.productNames()) {
                 if (!key(name).isEmpty()) {
                     products.add(new Product(name.strip(), key(name), processor.name()));
                 }

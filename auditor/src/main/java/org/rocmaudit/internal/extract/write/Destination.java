@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.io.FileTrees;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
 
@@ -78,7 +79,7 @@ public record Destination(Form form, String shown, Path path, String tag, Output
         if (exists
                 && !(mayBeEmptyDirectory
                         && Files.isDirectory(path)
-                        && Staging.children(path).isEmpty())) {
+                        && FileTrees.children(path).isEmpty())) {
             throw new UsageException(
                     "--to " + text + " exists; it must be new" + (mayBeEmptyDirectory ? " or empty" : ""));
         }

@@ -9,12 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.io.AtomicFile;
 import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.FileTrees;
 import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.io.Threads;
 import org.rocmaudit.internal.io.Workers;
@@ -63,7 +62,7 @@ final class Staging implements Closeable {
             if (!destination.equals(top.getParent())) {
                 return Files.move(top, destination);
             }
-            for (Path child : children(top)) {
+            for (Path child : FileTrees.children(top)) {
                 moveUp(child, destination);
             }
             return destination;
@@ -84,29 +83,13 @@ final class Staging implements Closeable {
         }
     }
 
-    static List<Path> children(Path directory) throws IOException {
-        try (Stream<Path> listing = Files.list(directory)) {
-            return listing.toList();
-        }
-    }
-
     private synchronized void discard() {
         discarded = true;
         try {
-            delete(directory);
+            FileTrees.delete(directory);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private static void delete(Path path) throws IOException {
-        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-            Files.setAttribute(path, "unix:mode", 0700);
-            for (Path child : children(path)) {
-                delete(child);
-            }
-        }
-        Files.deleteIfExists(path);
     }
 
     @Override

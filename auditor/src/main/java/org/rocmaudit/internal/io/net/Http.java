@@ -48,6 +48,10 @@ public final class Http {
             this.status = status;
         }
 
+        public boolean isForbidden() {
+            return status == 403;
+        }
+
         public boolean isAbsence() {
             return status == 404 || status == 410;
         }

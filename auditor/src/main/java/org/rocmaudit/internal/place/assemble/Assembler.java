@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.place.assemble;
 
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -56,9 +58,7 @@ public final class Assembler {
         Stream<Content> unreadContext = context.stream().filter(Content.Failed.class::isInstance);
         return Stream.concat(inputs.stream(), unreadContext).map(input -> {
             if (input instanceof Content.Packaged packaged) {
-                Assembled one = ofPackage(packaged.deb(), siblings.supplyFor(packaged.deb()), amongPackages);
-                return new Assembled(
-                        one.subject(), one.pruned(), packaged, List.of(new Image.Layer(null, packaged.entries())));
+                return ofPackage(packaged, siblings.supplyFor(packaged.deb()), amongPackages);
             }
             return input instanceof Content.Unpackaged files
                     ? ofFiles(files, siblings.wheelsBeside(files), amongOthers && files.isOneOfSeveral())
@@ -66,11 +66,21 @@ public final class Assembler {
         });
     }
 
-    public Assembled ofPackage(DebPackage deb, Supply supply, boolean accompanied) {
+    public Assembled ofPackage(Content.Packaged packaged, Supply supply, boolean accompanied) {
+        DebPackage deb = packaged.deb();
         String name = deb.control().packageName();
+        Set<DebPackage> identities = Collections.newSetFromMap(new IdentityHashMap<>());
         TreeBuilder builder = new TreeBuilder(true);
         mergeUsr(builder);
-        installContext(supply.packages(), builder);
+        installContext(
+                Stream.concat(
+                                Siblings.packagesOf(context).stream()
+                                        .filter(each ->
+                                                !each.control().packageName().equals(name)),
+                                supply.packages().stream())
+                        .filter(identities::add)
+                        .toList(),
+                builder);
         context.forEach(each -> addContext(each, builder, false));
         install(deb, builder, Origin.subject(name));
         Pruned pruned = prune(builder);
@@ -85,7 +95,11 @@ public final class Assembler {
                         builder.tree()),
                 Map.of(),
                 null);
-        return new Assembled(Subject.of(name, deb.control(), surroundings, accompanied), pruned);
+        return new Assembled(
+                Subject.of(name, deb.control(), surroundings, accompanied),
+                pruned,
+                packaged,
+                List.of(new Image.Layer(null, deb.entries())));
     }
 
     private static void mergeUsr(TreeBuilder builder) {

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,21 +14,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.io.BadInputException;
-import org.rocmaudit.internal.io.Cursor;
-import org.rocmaudit.internal.io.DigestingStream;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.deb.ChangesFile;
-import org.rocmaudit.internal.read.deb.ControlParser;
 import org.rocmaudit.internal.read.deb.DebReader;
-import org.rocmaudit.internal.read.deb.ListedFile;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.text.Words;
 
@@ -38,24 +32,6 @@ import org.rocmaudit.internal.text.Words;
 public final class IndexLoader {
     /** No index can have this field name, so it marks stanzas that came from the packages themselves. */
     static final String FROM_POOL = ":pool";
-
-    private static final List<String> SUFFIXES = List.of(".gz", ".xz", ".zst", ".bz2", "");
-    private static final Set<String> FIELDS = Set.of(
-            "package",
-            "version",
-            "architecture",
-            "source",
-            "maintainer",
-            "depends",
-            "pre-depends",
-            "provides",
-            "multi-arch",
-            "built-using",
-            "static-built-using",
-            "auto-built-package",
-            "filename",
-            "size",
-            "sha256");
 
     private final ArchiveRequest request;
     private final ReadTools reader;
@@ -70,69 +46,96 @@ public final class IndexLoader {
     public Repository load() throws IOException {
         AptDefaults defaults = request.source() == null
                 ? AptDefaults.ask(reader.http().environment())
-                : new AptDefaults(request.source(), null);
-        String source = defaults.mirror().replaceFirst("^file:(//)?", "");
+                : new AptDefaults(request.source(), null, List.of());
+        return load(
+                defaults.mirror(), request.suite() != null ? request.suite() : defaults.suite(), request.components());
+    }
+
+    /** Without a mirror or suite, all that apt is configured with. One that cannot be read is said, and left out. */
+    public Repository loadAsApt(Consumer<String> notices) throws IOException {
+        if (request.source() != null || request.suite() != null) {
+            return load();
+        }
+        List<Repository> parts = new ArrayList<>();
+        for (AptDefaults source : AptDefaults.all(reader.http().environment())) {
+            try {
+                parts.add(load(source.mirror(), source.suite(), source.components()));
+            } catch (IOException e) {
+                notices.accept("going on without " + Failures.describe(e));
+            }
+        }
+        if (parts.isEmpty()) {
+            throw new BadInputException("none of apt's sources could be read");
+        }
+        return Repository.joined(parts);
+    }
+
+    private Repository load(String source, @Nullable String suite, List<String> components) throws IOException {
         try {
-            Repository repository = load(source, request.suite() != null ? request.suite() : defaults.suite());
+            Mirror mirror = Mirror.at(source, workingDirectory, reader);
+            Repository repository = suite != null ? ofSuite(mirror, suite, components) : withoutSuite(mirror, source);
             if (repository.packages().isEmpty() && repository.failures().isEmpty()) {
                 throw new BadInputException("it lists no package");
             }
             return repository;
         } catch (IOException e) {
-            throw Failures.within(Http.withoutCredentials(source), e);
+            throw Failures.within(Http.withoutCredentials(Mirror.withoutFileScheme(source)), e);
         }
     }
 
-    private Repository load(String source, @Nullable String suite) throws IOException {
-        URI address = Http.parse(source).orElse(null);
-        if (address == null && source.contains("://")) {
-            throw new BadInputException("only http, https and file addresses are supported");
-        }
-        Path path = workingDirectory.resolve(source).normalize();
-        Mirror mirror = address != null ? Mirror.remote(address, reader) : Mirror.local(path, reader.progress());
-        if (suite != null) {
-            return ofSuite(mirror, suite);
-        }
-        if (address == null && !Files.isDirectory(path)) {
+    private Repository withoutSuite(Mirror mirror, String source) throws IOException {
+        Path path = workingDirectory.resolve(Mirror.withoutFileScheme(source)).normalize();
+        boolean local = Http.parse(source).isEmpty() && !source.startsWith("mirror+");
+        if (local && !Files.isDirectory(path)) {
             return ofPackagesFile(path);
         }
-        if (address == null && SUFFIXES.stream().noneMatch(suffix -> Files.exists(path.resolve("Packages" + suffix)))) {
+        if (local && !Indexes.liesIn(path)) {
             if (Files.isDirectory(path.resolve("dists"))) {
                 throw new BadInputException("this mirror has suites; name one with --suite");
             }
             return ofPool(path, mirror);
         }
-        Optional<Release> release = Release.load(mirror, "", request.trust(), reader);
+        Indexes indexes = Indexes.load(mirror, "", request.trust(), reader);
         return new Repository(
-                mirror, null, ofWantedArchitectures(index(mirror, "", "Packages", release)), List.of(), List.of());
+                any -> mirror,
+                null,
+                ofWantedArchitectures(indexes.packages("Packages")),
+                List.of(),
+                List.of(),
+                Publication.of(indexes, List.of("Sources")));
     }
 
-    private Repository ofSuite(Mirror mirror, String suite) throws IOException {
-        Optional<Release> release = Release.load(mirror, "dists/" + suite + "/", request.trust(), reader);
-        List<String> offered = release.map(each -> Words.split(each.fields().text("components")))
-                .orElse(List.of());
-        List<String> components = request.components();
+    private Repository ofSuite(Mirror mirror, String suite, List<String> asked) throws IOException {
+        Indexes indexes = Indexes.load(mirror, "dists/" + suite + "/", request.trust(), reader);
+        List<String> offered = indexes.release().map(Release::components).orElse(List.of());
+        List<String> components = asked;
         if (components.isEmpty()) {
             components = offered.isEmpty() || offered.contains("main") ? List.of("main") : offered;
         }
         List<Stanza> supporting = new ArrayList<>();
         if (offered.contains("main") && !components.contains("main")) {
-            supporting.addAll(indexes(mirror, suite, release, List.of("main")));
+            supporting.addAll(packages(indexes, List.of("main")));
         }
         for (String base : request.baseSuites()) {
-            supporting.addAll(indexes(
-                    mirror,
-                    base,
-                    Release.load(mirror, "dists/" + base + "/", request.trust(), reader),
-                    List.of("main")));
+            supporting.addAll(
+                    packages(Indexes.load(mirror, "dists/" + base + "/", request.trust(), reader), List.of("main")));
         }
-        return new Repository(mirror, suite, indexes(mirror, suite, release, components), supporting, List.of());
+        return new Repository(
+                any -> mirror,
+                suite,
+                packages(indexes, components),
+                supporting,
+                List.of(),
+                Publication.of(
+                        indexes,
+                        components.stream()
+                                .map(component -> component + "/source/Sources")
+                                .toList()));
     }
 
-    private List<Stanza> indexes(Mirror mirror, String suite, Optional<Release> release, List<String> components)
-            throws IOException {
-        List<String> architectures =
-                new ArrayList<>(request.architectures().isEmpty() ? List.of("amd64") : request.architectures());
+    private List<Stanza> packages(Indexes indexes, List<String> components) throws IOException {
+        Optional<Release> release = indexes.release();
+        List<String> architectures = request.architectures().isEmpty() ? List.of("amd64") : request.architectures();
         boolean allIsSeparate = release.filter(each ->
                         each.fields().get("No-Support-for-Architecture-all").isEmpty()
                                 && Words.split(each.fields().text("architectures"))
@@ -142,13 +145,12 @@ public final class IndexLoader {
         Map<String, Stanza> byFile = new LinkedHashMap<>();
         for (String component : components) {
             boolean hasAll = allIsSeparate
-                    && release.get().files().keySet().stream()
+                    && release.orElseThrow().files().keySet().stream()
                             .anyMatch(name -> name.startsWith(component + "/binary-all/"));
             for (String architecture : hasAll
                     ? Stream.concat(architectures.stream(), Stream.of("all")).toList()
                     : architectures) {
-                for (Stanza listed : index(
-                        mirror, "dists/" + suite + "/", component + "/binary-" + architecture + "/Packages", release)) {
+                for (Stanza listed : indexes.packages(component + "/binary-" + architecture + "/Packages")) {
                     byFile.putIfAbsent(listed.packageName() + " " + listed.text("filename"), listed);
                 }
             }
@@ -156,42 +158,10 @@ public final class IndexLoader {
         return List.copyOf(byFile.values());
     }
 
-    /** A Release file lists forms of an index that the mirror need not have, so try each. */
-    private List<Stanza> index(Mirror mirror, String directory, String name, Optional<Release> release)
-            throws IOException {
-        for (String suffix : SUFFIXES) {
-            ListedFile listed =
-                    release.map(each -> each.files().get(name + suffix)).orElse(null);
-            if (release.isPresent() && listed == null) {
-                continue;
-            }
-            try (InputStream in = mirror.file(directory + name + suffix).open()) {
-                return listed == null
-                        ? parse(Cursor.over(in))
-                        : DigestingStream.verified(in, listed.digest(), listed.size(), this::parse);
-            } catch (IOException e) {
-                if (!Mirror.isAbsence(e)) {
-                    throw Failures.within(directory + name + suffix, e);
-                }
-            }
-        }
-        throw new BadInputException(
-                "it has no " + directory + name + (release.isPresent() ? " with a SHA256 in Release" : ""));
-    }
-
-    private List<Stanza> parse(Cursor index) throws IOException {
-        return reader.files()
-                .context()
-                .decompressor()
-                .read(
-                        index,
-                        text -> ControlParser.parse(
-                                text, name -> FIELDS.contains(name) || name.startsWith("x-"), reader.limits()));
-    }
-
     /** File names count from the repository's top, which is the index's directory or one above it. */
     private Repository ofPackagesFile(Path file) throws IOException {
-        List<Stanza> packages = ofWantedArchitectures(reader.readFile(file, this::parse));
+        List<Stanza> packages =
+                ofWantedArchitectures(reader.readFile(file, index -> Indexes.parsePackages(index, reader)));
         Path directory = requireNonNull(file.getParent());
         Path top = Stream.iterate(directory, Objects::nonNull, Path::getParent)
                 .filter(candidate -> packages.stream()
@@ -199,7 +169,8 @@ public final class IndexLoader {
                         .anyMatch(each -> new File(candidate.toFile(), each.text("filename")).isFile()))
                 .findFirst()
                 .orElse(directory);
-        return new Repository(Mirror.local(top, reader.progress()), null, packages, List.of(), List.of());
+        Mirror mirror = Mirror.local(top, reader.progress());
+        return new Repository(any -> mirror, null, packages, List.of(), List.of(), Publication.NONE);
     }
 
     private Repository ofPool(Path top, Mirror mirror) throws IOException {
@@ -226,7 +197,8 @@ public final class IndexLoader {
                 failures.add(Content.Failed.of(name, SubjectKind.PACKAGE, e));
             }
         }
-        return new Repository(mirror, null, ofWantedArchitectures(packages), List.of(), failures);
+        return new Repository(
+                any -> mirror, null, ofWantedArchitectures(packages), List.of(), failures, Publication.NONE);
     }
 
     private List<Stanza> ofWantedArchitectures(List<Stanza> packages) {

@@ -9,17 +9,21 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Limits;
+import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.io.net.Download;
 import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.read.cache.Blob;
 import org.rocmaudit.internal.read.run.Progress;
 import org.rocmaudit.internal.read.run.ReadTools;
+import org.rocmaudit.internal.text.DataLine;
 
 /** Where a repository's files are, by their names relative to its top. */
 public interface Mirror {
@@ -37,8 +41,47 @@ public interface Mirror {
         }
     }
 
+    /** Object stores answer 403 for a file that they do not have. */
     static boolean isAbsence(IOException e) {
-        return e instanceof NoSuchFileException || (e instanceof Http.StatusException status && status.isAbsence());
+        return e instanceof NoSuchFileException
+                || (e instanceof Http.StatusException status && (status.isAbsence() || status.isForbidden()));
+    }
+
+    /** An address, a directory, or a list of mirrors as apt's mirror+file: names one, of which the first is taken. */
+    static Mirror at(String source, Path workingDirectory, ReadTools reader) throws IOException {
+        if (source.startsWith("mirror+")) {
+            String list = source.substring("mirror+".length()).replaceFirst("/+$", "");
+            byte[] text = at(PosixPath.parent(list), workingDirectory, reader)
+                    .read(PosixPath.name(list), reader.limits())
+                    .orElseThrow(() -> new BadInputException("there is no such list of mirrors"));
+            return at(
+                    DataLine.parse(Names.ofTextFile(text)).stream()
+                            .filter(line -> !line.first().startsWith("mirror+"))
+                            .min(Comparator.comparingLong(Mirror::priority))
+                            .orElseThrow(() -> new BadInputException("the list names no mirror"))
+                            .first(),
+                    workingDirectory,
+                    reader);
+        }
+        URI address = Http.parse(source).orElse(null);
+        if (address == null && withoutFileScheme(source).contains("://")) {
+            throw new BadInputException("only http, https and file addresses are supported");
+        }
+        return address != null
+                ? remote(address, reader)
+                : local(workingDirectory.resolve(withoutFileScheme(source)).normalize(), reader.progress());
+    }
+
+    private static long priority(DataLine line) {
+        return line.from(1).stream()
+                .filter(word -> word.matches("priority:[0-9]{1,9}"))
+                .mapToLong(word -> Long.parseLong(word.substring(word.indexOf(':') + 1)))
+                .findFirst()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    static String withoutFileScheme(String source) {
+        return source.replaceFirst("^file:(//)?", "");
     }
 
     static Mirror local(Path top, Progress progress) {

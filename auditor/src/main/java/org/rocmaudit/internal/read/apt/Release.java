@@ -8,8 +8,10 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
@@ -18,6 +20,7 @@ import org.rocmaudit.internal.read.deb.ClearSigned;
 import org.rocmaudit.internal.read.deb.ControlParser;
 import org.rocmaudit.internal.read.deb.ListedFile;
 import org.rocmaudit.internal.read.run.ReadTools;
+import org.rocmaudit.internal.text.Words;
 
 /** A repository's Release file, once its signature and date have been accepted. */
 record Release(Stanza fields, Map<String, ListedFile> files) {
@@ -29,7 +32,8 @@ record Release(Stanza fields, Map<String, ListedFile> files) {
                 ? inline.get()
                 : mirror.read(name, reader.limits()).orElse(null);
         if (data == null && !directory.isEmpty() && !trust.allowUnsigned()) {
-            throw new BadInputException("it has neither " + directory + "InRelease nor Release; check --suite");
+            throw new BadInputException(
+                    "it has neither " + directory + "InRelease nor Release, or denies access to them; check --suite");
         }
         try {
             Optional<byte[]> signature =
@@ -55,12 +59,27 @@ record Release(Stanza fields, Map<String, ListedFile> files) {
         }
     }
 
+    /** A security suite calls its components updates/main and so on, but keeps them where any suite does. */
+    List<String> components() {
+        return Words.split(fields.text("components")).stream()
+                .map(name -> name.replaceFirst("^updates/", ""))
+                .toList();
+    }
+
+    /** As ISO 8601, or null where it has none. */
+    @Nullable
+    String date() throws BadInputException {
+        return fields.text("Date").isEmpty()
+                ? null
+                : parseDate("Date", fields.text("Date")).toString();
+    }
+
     private static Release parse(String text, Trust trust) throws BadInputException {
         Stanza fields = ControlParser.first(text);
         String validUntil = fields.text("Valid-Until");
         if (!validUntil.isEmpty()
                 && !trust.allowExpired()
-                && parseDate(validUntil).isBefore(Instant.now())) {
+                && parseDate("Valid-Until", validUntil).isBefore(Instant.now())) {
             throw new BadInputException("expired on " + validUntil + "; pass --allow-expired to read it anyway");
         }
         Map<String, ListedFile> files = new HashMap<>();
@@ -68,13 +87,13 @@ record Release(Stanza fields, Map<String, ListedFile> files) {
         return new Release(fields, files);
     }
 
-    private static Instant parseDate(String text) throws BadInputException {
+    private static Instant parseDate(String field, String text) throws BadInputException {
         try {
             String date = text.substring(text.indexOf(',') + 1).strip().replace("UTC", "GMT");
             return ZonedDateTime.parse(date, DateTimeFormatter.RFC_1123_DATE_TIME)
                     .toInstant();
         } catch (DateTimeParseException e) {
-            throw new BadInputException("Valid-Until is '" + text + "', which is no date");
+            throw new BadInputException(field + " is '" + text + "', which is no date");
         }
     }
 }

@@ -2,7 +2,14 @@ package org.rocmaudit.internal.read.apt;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
@@ -16,6 +23,7 @@ import org.rocmaudit.internal.read.deb.DebPackage;
 import org.rocmaudit.internal.read.deb.DebReader;
 import org.rocmaudit.internal.read.deb.ListedFile;
 import org.rocmaudit.internal.read.run.ReadTools;
+import org.rocmaudit.internal.read.scan.Replay;
 
 /**
  * A repository's index.
@@ -25,20 +33,54 @@ import org.rocmaudit.internal.read.run.ReadTools;
  * @param failures the files of a pool that are not packages after all
  */
 public record Repository(
-        Mirror mirror,
+        Function<Stanza, Mirror> mirrors,
         @Nullable String suite,
         List<Stanza> packages,
         List<Stanza> supporting,
-        List<Content.Failed> failures) {
+        List<Content.Failed> failures,
+        Publication publication) {
+
+    /** Several as one. What has to be opted into stands behind the rest, as it does for apt. */
+    static Repository joined(List<Repository> parts) {
+        IdentityHashMap<Stanza, Mirror> mirrors = new IdentityHashMap<>();
+        Set<String> usual = new HashSet<>();
+        parts.stream()
+                .filter(part -> !part.publication.optIn())
+                .forEach(part -> part.packages.forEach(listed -> usual.add(listed.packageName())));
+        List<Stanza> packages = new ArrayList<>();
+        for (Repository part : parts) {
+            for (Stanza listed : part.packages) {
+                if (!part.publication.optIn() || !usual.contains(listed.packageName())) {
+                    packages.add(listed);
+                    mirrors.put(listed, part.mirrors.apply(listed));
+                }
+            }
+        }
+        return new Repository(
+                listed -> Objects.requireNonNull(mirrors.get(listed)),
+                parts.get(0).suite,
+                packages,
+                List.of(),
+                List.of(),
+                Publication.NONE);
+    }
+
+    public List<Stanza> withSupporting() {
+        return Stream.concat(packages.stream(), supporting.stream()).toList();
+    }
 
     /** A package of an index is verified as it streams, and its facts are kept by its checksum. */
     public Content read(Stanza listed, ReadTools reader) {
         String name = listed.text("Filename");
+        Mirror mirror = mirrors.apply(listed);
         try {
             if (listed.get("SHA256").isEmpty()
                     && listed.get(IndexLoader.FROM_POOL).isPresent()) {
                 try (InputStream in = mirror.file(name).open()) {
-                    return new Content.Packaged(DebReader.read(Cursor.over(in), reader.files()));
+                    Replay again = (wanted, visitor) -> mirror.file(name).read(deb -> visit(visitor, deb));
+                    return new Content.Packaged(
+                            DebReader.read(Cursor.over(in), reader.files()),
+                            again.asPackage(reader.files().context()));
                 }
             }
             ListedFile file = ListedFile.of(
@@ -47,14 +89,27 @@ public record Repository(
                     "sha256",
                     listed.get("SHA256").orElseThrow(() -> new BadInputException("the index gives no SHA256 for it")));
             Blob blob = mirror.file(name);
-            return new Content.Packaged(reader.cache().obtain(file.digest(), blob, DebPackage.class, () -> {
-                try (InputStream in = blob.open()) {
-                    return DigestingStream.verified(
-                            in, file.digest(), file.size(), deb -> DebReader.read(deb, reader.files()));
-                }
-            }));
+            DebPackage deb = reader.cache()
+                    .obtain(
+                            file.digest(),
+                            blob,
+                            DebPackage.class,
+                            () -> verified(blob, file, content -> DebReader.read(content, reader.files())));
+            Replay again = (wanted, visitor) -> verified(blob, file, content -> visit(visitor, content));
+            return new Content.Packaged(deb, again.asPackage(reader.files().context()));
         } catch (IOException e) {
             return new Content.Failed(listed.packageName(), SubjectKind.PACKAGE, listed, Failures.describe(name, e));
         }
+    }
+
+    private static <T> T verified(Blob blob, ListedFile file, DigestingStream.Reading<T> reading) throws IOException {
+        try (InputStream in = blob.open()) {
+            return DigestingStream.verified(in, file.digest(), file.size(), reading);
+        }
+    }
+
+    private static Cursor visit(Replay.Visitor visitor, Cursor deb) throws IOException {
+        visitor.file(Replay.Member.WHOLE, deb);
+        return deb;
     }
 }

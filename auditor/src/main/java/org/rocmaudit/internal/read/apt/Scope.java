@@ -2,6 +2,7 @@ package org.rocmaudit.internal.read.apt;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.RocmField;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.text.Glob;
 
@@ -11,6 +12,10 @@ public record Scope(
         List<Glob> names,
         @Nullable Shard shard,
         @Nullable String field) {
+    public boolean hasField(Stanza listed) {
+        return field != null ? listed.get(field).isPresent() : RocmField.isIn(listed);
+    }
+
     /** One part of a run, counting from 1. A source package's binaries stay together. */
     public record Shard(int number, int of) {
         boolean holds(Stanza listed) {

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.read.deb;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.text.Words;
 
@@ -52,6 +53,26 @@ public record Relation(String name, String qualifier, String operator, String ve
             at++;
         }
         return names;
+    }
+
+    /** What a source package needs to build for one architecture, with no build profile. */
+    public static String buildDependenciesOf(Stanza source, String architecture) {
+        return Words.fields(source.text("build-depends") + "," + source.text("build-depends-arch"), ',').stream()
+                .map(dependency -> Words.fields(dependency, '|').get(0))
+                .filter(first -> isFor(first, architecture))
+                .map(first -> first.replaceAll("\\[[^\\]]*\\]|<[!a-z][^>]*>", ""))
+                .collect(Collectors.joining(","));
+    }
+
+    private static boolean isFor(String relation, String architecture) {
+        int open = relation.indexOf('[');
+        List<String> named = open < 0
+                ? List.of()
+                : Words.split(relation.substring(open + 1, Math.max(open + 1, relation.indexOf(']'))));
+        boolean listed = named.stream()
+                .map(name -> name.replaceAll("!|linux-|any-", ""))
+                .anyMatch(name -> name.equals("any") || name.equals(architecture));
+        return listed != named.stream().allMatch(name -> name.startsWith("!"));
     }
 
     private static Relation parse(String text) {

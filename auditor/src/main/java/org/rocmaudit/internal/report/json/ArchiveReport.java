@@ -5,13 +5,33 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.json.Inlined;
 import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.read.apt.GpuUsers;
 
 /**
  * What an archive run adds to a report.
  *
  * @param rebuilds in dependency order
+ * @param pretended what --pretend changes; null without it
  */
-public record ArchiveReport(Run run, List<SourceRebuild> rebuilds, List<TestPair> ciPairs) {
+public record ArchiveReport(
+        Run run,
+        Index index,
+        List<SourceRebuild> rebuilds,
+        List<TestPair> ciPairs,
+        @Nullable List<Change> pretended) {
+    /**
+     * What the index says besides its packages.
+     *
+     * @param releaseSuite the suite's name in its Release file, and {@code date} that file's date
+     * @param routes for each package without GPU code of its own, those through which it reaches some
+     */
+    public record Index(
+            @Nullable String releaseSuite, @Nullable String date, Map<String, List<GpuUsers.Route>> routes)
+            implements Inlined {}
+
+    /** The GPUs on which a package would stop or start to run. */
+    public record Change(String name, String architecture, List<String> lost, List<String> gained) {}
+
     /** What was asked for, and how much of the index that meant. The shard is "I/N", or null for a whole run. */
     public record Run(
             @Nullable String suite,
@@ -23,15 +43,23 @@ public record ArchiveReport(Run run, List<SourceRebuild> rebuilds, List<TestPair
             List<String> expected)
             implements Inlined {}
 
-    /** One source package to rebuild. Its nmu line is null where a binNMU cannot do it. */
+    /**
+     * One source package to rebuild.
+     *
+     * @param nmu null where a binNMU cannot do it, and then {@code whyUpload} says why
+     * @param depWaits the wanna-build lines that hold the binNMU back until its build dependencies are rebuilt
+     */
     public record SourceRebuild(
             String source,
             String version,
             List<String> architectures,
             List<String> packages,
             List<String> targets,
-            @Nullable String nmu) {}
+            @Nullable String nmu,
+            List<String> depWaits,
+            @Nullable String whyUpload,
+            boolean sourceKnown) {}
 
-    /** A package and a GPU on which it claims to run. */
+    /** A package and a GPU on which it can be installed and run. */
     public record TestPair(String name, String architecture, String gpu, Coverage through) {}
 }

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.report.json;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Finding;
@@ -41,6 +42,18 @@ public record FindingReport(
     /** The same fault in just one place, without the evidence, which belongs to the first. */
     public FindingReport at(String place) {
         return new FindingReport(rule, severity, place, message, List.of(), fix, overrideReason, List.of(place), cause);
+    }
+
+    /** The Debian bugs that its override's comment names, as #1234567 or by their address. */
+    public List<String> bugAddresses() {
+        return overrideReason == null
+                ? List.of()
+                : Pattern.compile("(?i)(?:^|#|\\bbug |bugs\\.debian\\.org/)([0-9]{5,8})\\b")
+                        .matcher(overrideReason)
+                        .results()
+                        .map(number -> "https://bugs.debian.org/" + number.group(1))
+                        .distinct()
+                        .toList();
     }
 
     public List<String> namedPlaces() {

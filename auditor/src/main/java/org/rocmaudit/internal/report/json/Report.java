@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.BadInputException;
@@ -50,14 +52,35 @@ public record Report(
                 .map(finding -> finding.path() == null ? finding.message() : subject + " > " + finding.context());
     }
 
+    /** A subject's name, with its architecture where the report has several. */
+    public Function<SubjectReport, String> labels() {
+        boolean several = subjects.stream()
+                        .map(SubjectReport::architecture)
+                        .filter(name -> !name.isEmpty() && !name.equals("all"))
+                        .distinct()
+                        .count()
+                > 1;
+        return subject -> several && subject.isPackage() ? subject.identity() : subject.name();
+    }
+
     public static Report parse(String fileName, byte[] json) {
+        return parse(fileName, json, Report.class, Report::schema);
+    }
+
+    /** Reads as much of a report as a record has keys for. */
+    public static <T> T parse(String fileName, byte[] json, Class<T> type, ToIntFunction<T> schemaOf) {
         try {
-            Report report = JsonReader.read(Names.ofTextFile(json).getBytes(UTF_8), Report.class);
-            if (report.schema() != SCHEMA) {
+            T report = JsonReader.read(
+                    json.length > 1 && json[0] == '{' && json[1] != 0
+                            ? json
+                            : Names.ofTextFile(json).getBytes(UTF_8),
+                    type);
+            int schema = schemaOf.applyAsInt(report);
+            if (schema != SCHEMA) {
                 throw new BadInputException(
-                        report.schema() == 0
+                        schema == 0
                                 ? "not a rocm-audit report"
-                                : "report schema " + report.schema() + " needs a newer rocm-audit");
+                                : "report schema " + schema + " needs a newer rocm-audit");
             }
             return report;
         } catch (IOException e) {

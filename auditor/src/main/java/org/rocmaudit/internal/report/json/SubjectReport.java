@@ -50,9 +50,12 @@ public record SubjectReport(
      *
      * @param runsOn null where it has nothing to do with a GPU, and loads
      * @param binaries null in a report of release 0.1.0
+     * @param answers likewise
      */
     public record Verdicts(
-            @Nullable RunsOn runsOn, @Nullable List<BinaryReport> binaries) implements Inlined {}
+            @Nullable RunsOn runsOn,
+            @Nullable List<BinaryReport> binaries,
+            @Nullable List<GpuAnswer> answers) implements Inlined {}
 
     /** The findings that stand, those that an override covers, and those that the baseline already has. */
     public record Triaged(List<FindingReport> findings, List<FindingReport> overridden, List<FindingReport> known)
@@ -73,7 +76,24 @@ public record SubjectReport(
 
     /** Where a package stands in its archive. */
     public record Debian(
-            String architecture, String source, String sourceVersion, String maintainer, List<String> sourcesNeeded) {}
+            String architecture,
+            String source,
+            String sourceVersion,
+            String maintainer,
+            List<String> sourcesNeeded,
+            String multiArch,
+            @Nullable Build build) {}
+
+    /**
+     * What the Sources index says of a package's source.
+     *
+     * @param followsTargetList whether it build-depends on pkg-rocm-tools, so that a rebuild changes its targets
+     * @param dependencies for each GPU source package that it needs to build, one binary package of that
+     */
+    public record Build(List<String> uploaders, boolean followsTargetList, List<BuildDependency> dependencies) {}
+
+    /** A binary package that has to be installed for a build. */
+    public record BuildDependency(String source, String name, String version) {}
 
     /** The library names that its binaries ask for, by how they ended, and the newest versions that they need of the system. */
     public record Libraries(
@@ -125,6 +145,27 @@ public record SubjectReport(
         return GpuTarget.of(target).isGeneric()
                 ? runs.gpus().isEmpty() && runs.unknown().isEmpty()
                 : runs.failsOn(target);
+    }
+
+    public boolean runsOn(String gpu) {
+        return verdicts.runsOn() != null && verdicts.runsOn().gpus().contains(gpu);
+    }
+
+    /** Its maintainer and its uploaders. */
+    public List<String> people() {
+        return debian == null
+                ? List.of()
+                : Stream.concat(
+                                Stream.of(debian.maintainer()),
+                                debian.build() == null ? Stream.empty() : debian.build().uploaders().stream())
+                        .filter(name -> !name.isEmpty())
+                        .distinct()
+                        .toList();
+    }
+
+    /** Whether anybody would ask on which GPUs it runs. */
+    public boolean concernsGpus() {
+        return verdicts.runsOn() != null || !code.coverage().isEmpty();
     }
 
     public boolean wasRead() {

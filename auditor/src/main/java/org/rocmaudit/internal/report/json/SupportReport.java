@@ -14,15 +14,24 @@ import org.rocmaudit.internal.judge.Verdict;
 import org.rocmaudit.internal.judge.Workload;
 import org.rocmaudit.internal.place.GpuEnvironment;
 import org.rocmaudit.internal.place.Machine;
+import org.rocmaudit.internal.read.apt.GpuUsers;
 
 /**
  * The answer of {@code supports}, for each GPU asked about and each subject.
  *
  * @param unchecked what the answer rests on and did not have
+ * @param through the packages that were judged because one that was asked about leads to them
  */
-public record SupportReport(int schema, Answer answer, List<String> unchecked, List<Result> results) {
-    /**
-     * One subject on one GPU.
+public record SupportReport(
+        int schema, Answer answer, List<String> unchecked, List<Result> results, List<GpuUsers.Route> through) {
+    /** Says which package to install, for one that was reached through another. */
+    public static String advice(GpuUsers.Route route) {
+        return route.relation().equals("depends")
+                ? route.of() + " has its GPU code in " + route.name() + ", which it depends on"
+                : "for GPU code, install " + route.name() + ", which " + route.of() + " " + route.relation();
+    }
+
+    /** One subject on one GPU.
      *
      * @param setAside the files that are not meant for this GPU or this machine, and decide nothing
      */
@@ -94,7 +103,7 @@ public record SupportReport(int schema, Answer answer, List<String> unchecked, L
     public record Cause(Obstacle.Cause kind, String path, String detail) {}
 
     /** A subject with nothing to say, such as a -dev package among the inputs, does not spoil the others' answer. */
-    public static SupportReport of(Machine machine, List<Audit> audits) {
+    public static SupportReport of(Machine machine, List<Audit> audits, List<GpuUsers.Route> through) {
         List<Result> results = new ArrayList<>();
         List<Ruling> rulings = new ArrayList<>();
         for (Audit audit : audits) {
@@ -113,6 +122,6 @@ public record SupportReport(int schema, Answer answer, List<String> unchecked, L
             }
         }
         Ruling together = Ruling.together(rulings);
-        return new SupportReport(Report.SCHEMA, together.answer(), together.notSupplied(), results);
+        return new SupportReport(Report.SCHEMA, together.answer(), together.notSupplied(), results, through);
     }
 }

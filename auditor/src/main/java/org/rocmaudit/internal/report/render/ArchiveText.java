@@ -1,18 +1,12 @@
 package org.rocmaudit.internal.report.render;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.function.Function;
-import org.rocmaudit.internal.judge.Coverage;
-import org.rocmaudit.internal.report.Matrix;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.Report;
@@ -26,9 +20,10 @@ public final class ArchiveText {
     static String render(Report report, ArchiveReport archive, View view) {
         Lines out = new Lines(view.colour());
         if (!view.quiet()) {
-            matrix(Matrix.of(report), out);
+            MatrixText.builtFor(report, out);
+            MatrixText.runsOn(report, out);
         }
-        FindingText findings = new FindingText(view, out);
+        FindingText findings = new FindingText(view, out, report.labels());
         Set<FindingReport> grouped = findings.groupedIn(report.subjects());
         if (!grouped.isEmpty()) {
             out.add("").add("Shared causes");
@@ -59,6 +54,7 @@ public final class ArchiveText {
                                 + " to rebuild, dependencies first");
                 rebuilds(archive, out);
             }
+            pretended(archive, out);
             out.add("").add(summary(report, archive));
             archive.run().passedOver().forEach((reason, count) -> out.detail("passed over", count + ": " + reason));
             out.detail(
@@ -79,48 +75,24 @@ public final class ArchiveText {
                 + CheckText.counts(report.subjects());
     }
 
-    /** Target names stand on end, so that thirty columns fit a terminal. */
-    private static void matrix(Matrix matrix, Lines out) {
-        if (matrix.rows().isEmpty()) {
-            return;
+    private static void pretended(ArchiveReport archive, Lines out) {
+        if (archive.pretended() != null) {
+            out.add("")
+                    .add("What --pretend changes: "
+                            + Words.count(archive.pretended().size(), "package"));
+            out.table(
+                    "  ",
+                    archive.pretended().stream()
+                            .map(change -> List.of(
+                                    change.name() + ":" + change.architecture(),
+                                    (change.lost().isEmpty()
+                                                    ? ""
+                                                    : "would stop running on " + Words.spaced(change.lost()) + " ")
+                                            + (change.gained().isEmpty()
+                                                    ? ""
+                                                    : "would start running on " + Words.spaced(change.gained()))))
+                            .toList());
         }
-        boolean severalArchitectures = matrix.rows().stream()
-                        .map(SubjectReport::architecture)
-                        .filter(name -> !name.equals("all"))
-                        .distinct()
-                        .count()
-                > 1;
-        Function<SubjectReport, String> label = row -> Printable.of(severalArchitectures ? row.identity() : row.name());
-        int width =
-                matrix.rows().stream().map(label).mapToInt(String::length).max().orElse(0) + 1;
-        List<String> heads = matrix.columns().stream()
-                .map(name -> name.replace("gfx", "").replace("-generic", "g").replace("amdgcn", ""))
-                .toList();
-        int height = heads.stream().mapToInt(String::length).max().orElse(0);
-        for (int line = 0; line < height; line++) {
-            int fromBottom = height - line;
-            out.add(Lines.pad(fromBottom == 1 ? "gfx (g: generic)" : "", Math.max(width, 17))
-                    + heads.stream()
-                            .map(head ->
-                                    head.length() < fromBottom ? " " : "" + head.charAt(head.length() - fromBottom))
-                            .collect(joining(" ")));
-        }
-        Set<Coverage> used = new TreeSet<>();
-        boolean stopped = false;
-        for (SubjectReport row : matrix.rows()) {
-            matrix.columns()
-                    .forEach(name ->
-                            Optional.ofNullable(row.code().coverage().get(name)).ifPresent(used::add));
-            stopped |= matrix.columns().stream().anyMatch(name -> Matrix.isStopped(row, name));
-            out.add(Lines.pad(label.apply(row), Math.max(width, 17))
-                    + matrix.columns().stream()
-                            .map(name -> Matrix.sign(row, name))
-                            .collect(joining(" ")));
-        }
-        out.add(used.stream()
-                        .map(cell -> Matrix.sign(cell) + " " + Matrix.meaning(cell))
-                        .collect(joining(", "))
-                + (stopped ? "; " + Matrix.STOPPED : ""));
     }
 
     public static String nmuLines(ArchiveReport archive) {
@@ -128,12 +100,28 @@ public final class ArchiveText {
     }
 
     static Lines rebuilds(ArchiveReport archive, Lines out) {
+        if (archive.run().indexOnly()) {
+            out.add(
+                    "# From the index alone: it misses packages without the field, trusts the field of the rest, and applies no override.");
+        }
+        if (archive.rebuilds().stream().anyMatch(rebuild -> rebuild.sourceKnown() && rebuild.nmu() != null)) {
+            out.add("# The binNMUs help only once the suite's pkg-rocm-tools lists these targets.");
+        }
+        List<String> unknown = archive.rebuilds().stream()
+                .filter(rebuild -> !rebuild.sourceKnown())
+                .map(ArchiveReport.SourceRebuild::source)
+                .toList();
+        if (!unknown.isEmpty()) {
+            out.add("# No Sources index tells whether a binNMU changes their targets, or what it must wait for: "
+                    + Words.firstFew(unknown));
+        }
         for (ArchiveReport.SourceRebuild rebuild : archive.rebuilds()) {
             out.add(
                     rebuild.nmu() != null
                             ? rebuild.nmu()
-                            : "# needs a source upload for " + Words.spaced(rebuild.targets()) + ": "
-                                    + rebuild.source());
+                            : "# needs a source upload for " + Words.spaced(rebuild.targets()) + ": " + rebuild.source()
+                                    + " (" + rebuild.whyUpload() + ")");
+            rebuild.depWaits().forEach(out::add);
         }
         return out;
     }

@@ -21,7 +21,7 @@ public final class CheckText {
             return ArchiveText.render(report, report.archive(), view);
         }
         Lines out = new Lines(view.colour());
-        FindingText findings = new FindingText(view, out);
+        FindingText findings = new FindingText(view, out, report.labels());
         for (SubjectReport subject : report.subjects()) {
             boolean named = subject.isPackage() || report.subjects().size() > 1;
             List<SubjectReport> alone = List.of(subject);

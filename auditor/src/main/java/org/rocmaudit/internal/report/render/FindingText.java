@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.rocmaudit.internal.report.SharedCause;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.SubjectReport;
@@ -18,8 +19,10 @@ final class FindingText {
 
     private final View view;
     private final Lines out;
+    private final Function<SubjectReport, String> label;
 
-    FindingText(View view, Lines out) {
+    FindingText(View view, Lines out, Function<SubjectReport, String> label) {
+        this.label = label;
         this.view = view;
         this.out = out;
     }
@@ -42,7 +45,7 @@ final class FindingText {
                     first.rule() + " " + Words.count(shared.members().size(), "finding") + ": " + shared.cause());
             for (SharedCause.Member member : shared.members()) {
                 int more = member.finding().namedPlaces().size() - 1;
-                out.add("    " + located(named ? member.subject().name() : "", member.finding())
+                out.add("    " + located(named ? label.apply(member.subject()) : "", member.finding())
                         + (more > 0 ? " (and in " + more + " more)" : ""));
             }
             Optional.ofNullable(first.fix()).ifPresent(fix -> out.detail("fix", fix));
@@ -54,16 +57,17 @@ final class FindingText {
             // An unreadable input's message begins with its own name.
             boolean selfNamed = finding.message().startsWith(subject.name()) && finding.isUnreadInput();
             if (!shownAlready.contains(finding)) {
-                add(selfNamed || !(named || finding.path() == null) ? "" : subject.name(), finding);
+                add(selfNamed || !(named || finding.path() == null) ? "" : label.apply(subject), finding);
             }
         }
         for (FindingReport finding : view.showOverrides() ? subject.triaged().overridden() : List.<FindingReport>of()) {
             String reason = requireNonNullElse(finding.overrideReason(), "");
-            out.add("", Lines.Tone.NOTE, "overridden", " " + headline(subject.name(), finding));
+            out.add("", Lines.Tone.NOTE, "overridden", " " + headline(label.apply(subject), finding));
             if (finding.namedPlaces().size() > 1) {
                 out.detail(Words.count(finding.namedPlaces().size(), "file"), Words.firstFew(finding.namedPlaces()));
             }
             out.detail("reason", reason.isEmpty() ? "none given" : reason);
+            finding.bugAddresses().forEach(address -> out.detail("bug", address));
         }
     }
 

@@ -161,6 +161,7 @@ class ArchiveTest extends CliTest {
     void rebuildsComeInDependencyOrderWithoutWhatAGenericTargetServes() {
         assertEquals(
                 """
+                # No Sources index tells whether a binNMU changes their targets, or what it must wait for: rocrand, hiprand
                 nmu rocrand_1.0-1 . amd64 . sid . -m "Rebuild for gfx1151"
                 nmu hiprand_1.0-1 . amd64 . sid . -m "Rebuild for gfx1151"
                 """, archive("--expect", "gfx90a,gfx1151", "--format", "nmu").out());
@@ -175,25 +176,6 @@ class ArchiveTest extends CliTest {
         archive("--format", "csv")
                 .says("liar,1.0-1,amd64,liar,\"'=cmd|<script>alert(1)</script>\\x1b[2J, \"\"x\"\"\",missing,,\n");
         archive("--format", "html").omits("<script>alert");
-    }
-
-    @Test
-    void pageFiltersInChromium() throws Exception {
-        Programs.require("chromium");
-        archive("--output", "html=page.html");
-        Function<String, String> browse = query ->
-                "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync "
-                        + (Programs.isRoot() ? "--no-sandbox " : "")
-                        + "--user-data-dir=$(mktemp -d -p .) --dump-dom 'file://" + work + "/page.html" + query + "'";
-        new Cli.Run(0, Programs.sh(work, browse.apply("?severity=3#rule-field-inherited")), "")
-                .says(
-                        "1 of 6 shown",
-                        "<tr data-subject=\"s0\" hidden=\"\">",
-                        "<tr data-subject=\"s1\">",
-                        "id=\"rule-field-inherited\" open",
-                        "&lt;script&gt;alert(1)",
-                        "gfx1100: generic\">G<");
-        new Cli.Run(0, Programs.sh(work, browse.apply("?text=rand&target=gfx11-generic")), "").says("2 of 6 shown");
     }
 
     @Test

@@ -1,0 +1,91 @@
+package org.rocmaudit.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import org.rocmaudit.internal.io.AtomicFile;
+import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.FileTrees;
+import org.rocmaudit.internal.io.Names;
+import org.rocmaudit.internal.io.json.JsonReader;
+import org.rocmaudit.internal.report.History;
+import org.rocmaudit.internal.report.render.Site;
+import org.rocmaudit.internal.text.UsageException;
+
+/** Where a site lives. The new one is written beside it, and then takes its place by two renames. */
+final class SiteDirectory {
+    private final Path directory;
+    private final String shown;
+    private final Path previous;
+    private final Path next;
+
+    SiteDirectory(Path named, String shown) {
+        try {
+            this.directory = Files.exists(named) ? named.toRealPath() : named.normalize();
+        } catch (IOException e) {
+            throw new UsageException(Failures.describe(shown, e));
+        }
+        this.shown = shown;
+        previous = directory.resolveSibling("." + directory.getFileName() + ".previous");
+        next = directory.resolveSibling("." + directory.getFileName() + AtomicFile.PARTIAL_SUFFIX);
+    }
+
+    /** A history that cannot be read is an error, as writing the site would lose it. */
+    History history() {
+        Path file = directory.resolve(Site.HISTORY);
+        try {
+            finishEarlierRun();
+            if (!Files.exists(file)) {
+                if (Site.TOP_LEVEL.stream().anyMatch(name -> Files.exists(directory.resolve(name)))) {
+                    throw new UsageException(
+                            shown + " has files that a site would replace, but is no site of rocm-audit");
+                }
+                return History.EMPTY;
+            }
+            History history =
+                    JsonReader.read(Names.ofTextFile(Files.readAllBytes(file)).getBytes(UTF_8), History.class);
+            if (history.format() != History.FORMAT || !history.isConsistent()) {
+                throw new BadInputException(
+                        history.format() > History.FORMAT
+                                ? "format " + history.format() + " needs a newer rocm-audit"
+                                : "not a history of rocm-audit");
+            }
+            return history;
+        } catch (IOException e) {
+            throw new UsageException(Failures.describe(shown + "/" + Site.HISTORY, e));
+        }
+    }
+
+    void replace(Map<String, String> files) throws IOException {
+        FileTrees.delete(next);
+        for (Map.Entry<String, String> file : files.entrySet()) {
+            Path path = next.resolve(file.getKey());
+            Files.createDirectories(path.getParent());
+            Files.writeString(path, file.getValue());
+        }
+        if (Files.exists(directory)) {
+            Files.move(directory, previous, StandardCopyOption.ATOMIC_MOVE);
+        }
+        Files.move(next, directory, StandardCopyOption.ATOMIC_MOVE);
+        finishEarlierRun();
+    }
+
+    /** Puts the old site back if no new one came, and otherwise carries over what the user keeps in it. */
+    private void finishEarlierRun() throws IOException {
+        if (Files.exists(previous) && !Files.exists(directory)) {
+            Files.move(previous, directory, StandardCopyOption.ATOMIC_MOVE);
+        } else if (Files.exists(previous)) {
+            for (Path kept : FileTrees.children(previous)) {
+                if (!Site.TOP_LEVEL.contains(kept.getFileName().toString())) {
+                    Files.move(kept, directory.resolve(kept.getFileName()));
+                }
+            }
+            FileTrees.delete(previous);
+        }
+    }
+}

@@ -1,0 +1,186 @@
+package org.rocmaudit.internal.pipeline;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.check.triage.Triage;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Answer;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.place.assemble.Assembled;
+import org.rocmaudit.internal.place.assemble.Assembler;
+import org.rocmaudit.internal.place.assemble.Placement;
+import org.rocmaudit.internal.place.assemble.Pretence;
+import org.rocmaudit.internal.read.apt.Candidates;
+import org.rocmaudit.internal.read.apt.GpuUsers;
+import org.rocmaudit.internal.read.apt.Repository;
+import org.rocmaudit.internal.read.apt.Scope;
+import org.rocmaudit.internal.read.deb.PackageSet;
+import org.rocmaudit.internal.read.deb.Relation;
+import org.rocmaudit.internal.read.run.ReadTools;
+import org.rocmaudit.internal.report.ArchiveDescription;
+import org.rocmaudit.internal.report.FindingGroups;
+import org.rocmaudit.internal.report.SubjectDescription;
+import org.rocmaudit.internal.report.json.ArchiveReport;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
+import org.rocmaudit.internal.text.Spelling;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+
+/** The audit of a whole repository. */
+final class ArchiveAudit {
+    private static final String TARGET_SOURCE = "pkg-rocm-tools";
+
+    private final Repository repository;
+    private final PackageSet resolver;
+    private final Policy policy;
+    private final Triage triage;
+    private final List<SubjectReport> subjects = new ArrayList<>();
+    private final List<ArchiveReport.Change> changes = new ArrayList<>();
+    private final Map<String, Stanza> sources = new HashMap<>();
+    private final Map<String, SubjectReport.Build> builds = new HashMap<>();
+    private final Set<String> gpuSources;
+    private final GpuUsers users;
+    private final Scope scope;
+
+    ArchiveAudit(Repository repository, Scope scope, Policy policy, Triage triage) {
+        this.repository = repository;
+        this.resolver = new PackageSet(repository.withSupporting());
+        this.scope = scope;
+        this.policy = policy;
+        this.triage = triage;
+        users = new GpuUsers(repository, scope::hasField);
+        gpuSources = repository.packages().stream()
+                .filter(users::includes)
+                .map(Stanza::sourceName)
+                .collect(Collectors.toSet());
+    }
+
+    Report run(ReadTools tools, boolean indexOnly, List<Pretence> pretences) throws IOException {
+        Candidates candidates = Candidates.of(repository, users, scope);
+        if (!scope.names().isEmpty() && candidates.chosen().isEmpty() && scope.shard() == null) {
+            throw new UsageException(
+                    "no candidate matches --package; add --all to read packages that show no sign of ROCm");
+        }
+        for (Pretence pretence : pretences) {
+            if (repository.withSupporting().stream()
+                    .noneMatch(listed -> listed.packageName().equals(pretence.packageName()))) {
+                throw Spelling.unknown(
+                        "package",
+                        pretence.packageName(),
+                        candidates.chosen().stream().map(Stanza::packageName).toList());
+            }
+        }
+        repository
+                .publication()
+                .sources()
+                .named(candidates.chosen().stream()
+                        .map(Stanza::sourceName)
+                        .collect(Collectors.toCollection(TreeSet::new)))
+                .orElse(List.of())
+                .forEach(source -> sources.put(source.packageName() + " " + source.version(), source));
+        ArchiveRun run = new ArchiveRun(
+                repository,
+                resolver,
+                tools,
+                new ArchiveRun.Setting(new Assembler(List.of(), Placement.AS_IS), pretences, any -> false),
+                this::accept);
+        int read = 0;
+        if (indexOnly) {
+            run.listOnly(candidates.chosen());
+        } else {
+            read = run.read(candidates.chosen());
+        }
+        return ArchiveDescription.of(
+                new ArchiveReport.Run(
+                        repository.suite(),
+                        scope.shard() == null ? null : scope.shard().toString(),
+                        indexOnly,
+                        repository.packages().size(),
+                        candidates.passedOver(),
+                        read,
+                        policy.expected().stream().map(GpuTarget::toString).toList()),
+                new ArchiveReport.Index(
+                        repository.publication().suite(),
+                        repository.publication().date(),
+                        users.routes()),
+                pretences.isEmpty() ? null : changes,
+                subjects,
+                FindingGroups.of(triage.aboutOverrides()));
+    }
+
+    private void accept(Assembled input, @Nullable Assembled real, SortedSet<String> sourcesNeeded) {
+        Audit audit = new Audit(input.subject(), policy);
+        Stanza control = input.subject().control();
+        SubjectReport subject = new SubjectDescription(audit)
+                .with(
+                        triage.sort(audit, Rules.check(audit)),
+                        SubjectDescription.Detail.FILES,
+                        new SubjectDescription.Setting(
+                                input, List.of(), sourcesNeeded, control == null ? null : build(control)));
+        subjects.add(subject);
+        if (real != null) {
+            List<String> before = running(new Audit(real.subject(), policy));
+            List<String> after = running(audit);
+            if (!before.equals(after)) {
+                changes.add(new ArchiveReport.Change(
+                        subject.name(), subject.architecture(),
+                        before.stream().filter(gpu -> !after.contains(gpu)).toList(),
+                                after.stream()
+                                        .filter(gpu -> !before.contains(gpu))
+                                        .toList()));
+            }
+        }
+    }
+
+    private static List<String> running(Audit audit) {
+        return audit.gpus().stream()
+                .filter(gpu -> audit.on(gpu).answer() == Answer.YES)
+                .map(GpuTarget::processor)
+                .toList();
+    }
+
+    private SubjectReport.@Nullable Build build(Stanza control) {
+        String key = control.sourceName() + " " + control.sourceVersion();
+        Stanza source = sources.get(key);
+        return source == null
+                ? null
+                : builds.computeIfAbsent(
+                        key + " " + control.architecture(), any -> build(source, control.architecture()));
+    }
+
+    private SubjectReport.Build build(Stanza source, String architecture) {
+        String needed = Relation.buildDependenciesOf(source, architecture);
+        Map<String, SubjectReport.BuildDependency> bySource = new TreeMap<>();
+        // An Architecture: all package is not rebuilt by a binNMU, so it cannot show that one has happened.
+        resolver.resolve(new Stanza(Map.of("architecture", architecture, "depends", needed))).dependencies().stream()
+                .filter(listed -> gpuSources.contains(listed.sourceName())
+                        && !listed.architecture().equals("all"))
+                .forEach(listed -> bySource.putIfAbsent(
+                        listed.sourceName(),
+                        new SubjectReport.BuildDependency(
+                                listed.sourceName(), listed.packageName(), listed.version())));
+        return new SubjectReport.Build(
+                Pattern.compile("(\"[^\"]*\"|[^,])+")
+                        .matcher(source.text("uploaders"))
+                        .results()
+                        .map(match -> String.join(" ", Words.split(match.group())))
+                        .filter(name -> !name.isEmpty())
+                        .toList(),
+                Relation.names(needed).contains(TARGET_SOURCE),
+                List.copyOf(bySource.values()));
+    }
+}

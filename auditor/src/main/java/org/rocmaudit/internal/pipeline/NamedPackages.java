@@ -1,0 +1,94 @@
+package org.rocmaudit.internal.pipeline;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.RocmField;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.place.assemble.Assembled;
+import org.rocmaudit.internal.place.assemble.Assembler;
+import org.rocmaudit.internal.read.Content;
+import org.rocmaudit.internal.read.apt.AptName;
+import org.rocmaudit.internal.read.apt.GpuUsers;
+import org.rocmaudit.internal.read.apt.Repository;
+import org.rocmaudit.internal.read.deb.DebianVersion;
+import org.rocmaudit.internal.read.deb.PackageSet;
+import org.rocmaudit.internal.read.run.ReadTools;
+import org.rocmaudit.internal.text.Spelling;
+
+/** The inputs of the form apt:NAME, which are looked up in an index and come with their dependencies. */
+final class NamedPackages {
+    private final Repository repository;
+    private final PackageSet resolver;
+    private final ReadTools tools;
+
+    NamedPackages(Repository repository, ReadTools tools) {
+        this.repository = repository;
+        this.resolver = new PackageSet(repository.withSupporting());
+        this.tools = tools;
+    }
+
+    /** For each architecture, the newest version or the one that is named. */
+    List<Stanza> find(AptName wanted) {
+        List<Stanza> named = repository.withSupporting().stream()
+                .filter(listed -> listed.packageName().equals(wanted.name()))
+                .toList();
+        if (named.isEmpty()) {
+            throw Spelling.unknown(
+                    "package",
+                    wanted.name(),
+                    repository.packages().stream()
+                            .map(Stanza::packageName)
+                            .filter(name ->
+                                    Math.abs(name.length() - wanted.name().length()) < 4)
+                            .toList());
+        }
+        SortedMap<String, Stanza> byArchitecture = new TreeMap<>();
+        named.stream()
+                .filter(listed -> wanted.accepts(listed.version()))
+                .forEach(listed -> byArchitecture.merge(
+                        listed.architecture(),
+                        listed,
+                        (one, other) -> DebianVersion.compare(one.version(), other.version()) >= 0 ? one : other));
+        if (byArchitecture.isEmpty()) {
+            throw wanted.otherVersions(named.stream().map(Stanza::version).toList());
+        }
+        return List.copyOf(byArchitecture.values());
+    }
+
+    List<GpuUsers.Route> routesOf(List<AptName> names) {
+        SortedMap<String, List<GpuUsers.Route>> routes = new GpuUsers(repository, RocmField::isIn).routes();
+        return names.stream()
+                .flatMap(name -> routes.getOrDefault(name.name(), List.of()).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The packages and all that they depend on, as context. */
+    List<Content> withDependencies(List<AptName> names) throws IOException {
+        List<Stanza> listed = names.stream()
+                .flatMap(name -> find(name).stream())
+                .flatMap(each -> Stream.concat(Stream.of(each), resolver.resolve(each).dependencies().stream()))
+                .distinct()
+                .toList();
+        return tools.workers().map(listed, any -> 0, each -> repository.read(each, tools));
+    }
+
+    /** A package that only leads to GPU code need not have any itself. */
+    List<Assembled> assemble(List<AptName> names, List<GpuUsers.Route> routes, Assembler assembler) throws IOException {
+        List<Stanza> listed = Stream.concat(
+                        names.stream(), routes.stream().map(route -> new AptName(route.name(), null)))
+                .flatMap(name -> find(name).stream())
+                .distinct()
+                .toList();
+        List<Assembled> subjects = new ArrayList<>();
+        ArchiveRun.Setting setting =
+                new ArchiveRun.Setting(assembler, List.of(), any -> routes.isEmpty() && names.size() == 1);
+        new ArchiveRun(repository, resolver, tools, setting, (subject, real, sources) -> subjects.add(subject))
+                .read(listed);
+        return subjects;
+    }
+}

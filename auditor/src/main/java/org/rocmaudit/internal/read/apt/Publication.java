@@ -1,0 +1,46 @@
+package org.rocmaudit.internal.read.apt;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedSet;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.io.BadInputException;
+
+/**
+ * What a repository says of itself.
+ *
+ * @param suite the name in its Release file, which is the one that wanna-build knows
+ * @param optIn whether apt takes a package from it only when told to, as from backports
+ */
+public record Publication(@Nullable String suite, @Nullable String date, boolean optIn, Sources sources) {
+    static final Publication NONE = new Publication(null, null, false, names -> Optional.empty());
+
+    /** Reads the source packages with some names; empty where there is no index of them. */
+    @FunctionalInterface
+    public interface Sources {
+        Optional<List<Stanza>> named(SortedSet<String> names) throws IOException;
+    }
+
+    static Publication of(Indexes indexes, List<String> sourceIndexes) throws BadInputException {
+        Release release = indexes.release().orElse(null);
+        Sources sources = names -> {
+            List<List<Stanza>> found = new ArrayList<>();
+            for (String index : sourceIndexes) {
+                indexes.sources(index, names).ifPresent(found::add);
+            }
+            return found.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(found.stream().flatMap(List::stream).toList());
+        };
+        return release == null
+                ? new Publication(null, null, false, sources)
+                : new Publication(
+                        release.fields().get("Suite").orElse(null),
+                        release.date(),
+                        release.fields().text("NotAutomatic").equalsIgnoreCase("yes"),
+                        sources);
+    }
+}

@@ -1,0 +1,168 @@
+package org.rocmaudit.internal.report;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Severity;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.read.apt.Candidates;
+import org.rocmaudit.internal.report.json.ArchiveReport;
+import org.rocmaudit.internal.report.json.FindingReport;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+
+/**
+ * What a site remembers from run to run. It is stored data: a later release must read every earlier format.
+ *
+ * @param runs oldest first
+ */
+public record History(int format, @Nullable String suite, List<Run> runs, List<Seen> findings) {
+    public static final int FORMAT = 1;
+    public static final History EMPTY = new History(FORMAT, null, List.of(), List.of());
+
+    /** One run, dated by its Release file. */
+    public record Run(String date, int packages, int errors, int warnings) {}
+
+    /**
+     * An error or warning.
+     *
+     * @param firstSeen the run, counted from 0, since which it has been there
+     * @param fixed the run in which it was gone; null while it stands
+     */
+    public record Seen(
+            String name,
+            String architecture,
+            String rule,
+            Severity severity,
+            String message,
+            int firstSeen,
+            @Nullable Integer fixed) {
+        /** A new upload may rename a library, which is still the same finding. */
+        String key() {
+            return name + " " + architecture + " " + rule + " " + PosixPath.withoutMinorVersions(message);
+        }
+
+        static Seen of(SubjectReport subject, FindingReport finding, int run) {
+            return new Seen(
+                    subject.name(),
+                    subject.architecture(),
+                    finding.rule(),
+                    finding.severity(),
+                    finding.message(),
+                    run,
+                    null);
+        }
+    }
+
+    /** {@code now} dates a repository that has no Release file. A run that changes nothing, on the same date, adds nothing. */
+    public History with(Report report, Instant now) {
+        ArchiveReport archive = Objects.requireNonNull(report.archive());
+        String date = Objects.requireNonNullElse(
+                archive.index().date(), now.truncatedTo(ChronoUnit.SECONDS).toString());
+        requireSuccessor(archive, date);
+        int run = runs.size();
+        Map<String, Seen> present = new LinkedHashMap<>();
+        for (SubjectReport subject : report.subjects()) {
+            // An override hides a finding, but does not fix it.
+            Stream.concat(subject.findingsWithKnown().stream(), subject.triaged().overridden().stream())
+                    .filter(finding -> finding.severity() != Severity.INFO)
+                    .map(finding -> Seen.of(subject, finding, run))
+                    .forEach(seen -> present.putIfAbsent(seen.key(), seen));
+        }
+        List<Seen> updated = new ArrayList<>();
+        for (Seen old : findings) {
+            boolean gone =
+                    old.fixed() == null && present.remove(old.key()) == null && wasLookedFor(old, report, archive);
+            updated.add(
+                    gone
+                            ? new Seen(
+                                    old.name, old.architecture, old.rule, old.severity, old.message, old.firstSeen, run)
+                            : old);
+        }
+        updated.addAll(present.values());
+        if (updated.equals(findings) && run > 0 && runs.get(run - 1).date().equals(date)) {
+            return this;
+        }
+        Run latest = new Run(
+                date, report.subjects().size(), standing(updated, Severity.ERROR), standing(updated, Severity.WARNING));
+        return new History(
+                FORMAT,
+                archive.run().suite(),
+                Stream.concat(runs.stream(), Stream.of(latest)).toList(),
+                updated);
+    }
+
+    private void requireSuccessor(ArchiveReport archive, String date) {
+        if (archive.run().indexOnly() || archive.pretended() != null) {
+            throw new UsageException("a site keeps the history of real runs, so not of --index-only or --pretend");
+        }
+        if (!runs.isEmpty() && !Objects.equals(suite, archive.run().suite())) {
+            throw new UsageException(
+                    "it holds the history of " + Objects.requireNonNullElse(suite, "a repository without suites"));
+        }
+        if (!runs.isEmpty() && runs.get(runs.size() - 1).date().compareTo(date) > 0) {
+            throw new UsageException("its last run is of "
+                    + runs.get(runs.size() - 1).date() + ", and this one of " + date + " is older");
+        }
+    }
+
+    /** What was not read this time is not fixed. A package that has left the suite takes its findings along. */
+    private static boolean wasLookedFor(Seen old, Report report, ArchiveReport archive) {
+        return report.subjects().stream()
+                .filter(subject -> subject.name().equals(old.name())
+                        && subject.architecture().equals(old.architecture()))
+                .findFirst()
+                .map(subject -> subject.complete() && !report.hasUnreadInput())
+                .orElse(!archive.run().passedOver().containsKey(Candidates.OTHER_NAME));
+    }
+
+    private static int standing(List<Seen> findings, Severity severity) {
+        return (int) findings.stream()
+                .filter(seen -> seen.fixed() == null && seen.severity() == severity)
+                .count();
+    }
+
+    public List<Seen> newInLastRun() {
+        return findings.stream()
+                .filter(seen -> seen.firstSeen() == runs.size() - 1)
+                .toList();
+    }
+
+    public List<Seen> fixedInLastRun() {
+        return findings.stream()
+                .filter(seen -> seen.fixed() != null && seen.fixed() == runs.size() - 1)
+                .toList();
+    }
+
+    /** The day of a run. */
+    public String day(int run) {
+        return Words.fields(runs.get(run).date(), 'T').get(0);
+    }
+
+    public Optional<String> firstSeen(SubjectReport subject, FindingReport finding) {
+        String key = Seen.of(subject, finding, 0).key();
+        return findings.stream()
+                .filter(seen -> seen.fixed() == null
+                        && seen.name().equals(subject.name())
+                        && seen.key().equals(key))
+                .findFirst()
+                .map(seen -> day(seen.firstSeen()));
+    }
+
+    /** Whether each finding names runs that exist. */
+    public boolean isConsistent() {
+        return findings.stream()
+                .allMatch(seen -> seen.firstSeen() >= 0
+                        && seen.firstSeen() < runs.size()
+                        && (seen.fixed() == null || (seen.fixed() >= 0 && seen.fixed() < runs.size())));
+    }
+}

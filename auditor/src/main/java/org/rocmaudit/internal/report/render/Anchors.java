@@ -1,0 +1,58 @@
+package org.rocmaudit.internal.report.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.io.Digest;
+import org.rocmaudit.internal.report.json.FindingReport;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
+
+/** The names by which a report's subjects and findings are linked. They stay the same from run to run. */
+final class Anchors {
+    private final Function<SubjectReport, String> labels;
+    private final IdentityHashMap<SubjectReport, String> ids = new IdentityHashMap<>();
+
+    Anchors(Report report) {
+        labels = report.labels();
+        Map<String, Integer> uses = new HashMap<>();
+        for (SubjectReport subject : report.subjects()) {
+            String name = slug(labels.apply(subject));
+            int count = uses.merge(name, 1, Integer::sum);
+            ids.put(subject, count == 1 ? name : name + "_" + count);
+        }
+    }
+
+    /** Safe as a file name and in an address. Names that differ only in other characters still differ. */
+    static String slug(String text) {
+        String plain = text.replace(':', '_');
+        return plain.matches("[a-z0-9][a-z0-9.+_@-]{0,150}")
+                ? plain
+                : plain.substring(0, Math.min(60, plain.length()))
+                                .toLowerCase(Locale.ROOT)
+                                .replaceAll("[^a-z0-9]+", "-")
+                        + "-" + shortHash(text);
+    }
+
+    private static String shortHash(String text) {
+        return Digest.sha256(text.getBytes(UTF_8)).hex().substring(0, 8);
+    }
+
+    String label(SubjectReport subject) {
+        return labels.apply(subject);
+    }
+
+    String of(SubjectReport subject) {
+        return Objects.requireNonNull(ids.get(subject));
+    }
+
+    String of(SubjectReport subject, FindingReport finding) {
+        return of(subject) + "/" + finding.rule() + "-" + shortHash(PosixPath.withoutMinorVersions(finding.message()));
+    }
+}

@@ -1,0 +1,154 @@
+package org.rocmaudit.internal.report.render;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.check.Rule;
+import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.report.History;
+import org.rocmaudit.internal.report.json.FileReport;
+import org.rocmaudit.internal.report.json.FindingReport;
+import org.rocmaudit.internal.report.json.GpuAnswer;
+import org.rocmaudit.internal.report.json.SubjectReport;
+import org.rocmaudit.internal.report.json.TargetUsage;
+import org.rocmaudit.internal.text.Words;
+
+/** What a page says of one subject: its findings, where it runs, and its files. */
+record SubjectSection(Page page, Anchors anchors, History history) {
+    private static final int MOST_FILES = 12;
+
+    void write(SubjectReport subject) {
+        page.put("<p>{}</p>", !subject.wasRead() ? "Not read." : "Read " + CheckText.whatWasRead(subject) + ".");
+        RunsOnText.of(subject).ifPresent(text -> page.put("<p>Runs on {}.</p>", text));
+        Stream.of(subject.findings(), subject.triaged().overridden())
+                .flatMap(List::stream)
+                .forEach(finding -> {
+                    finding(page, finding, anchors.of(subject, finding));
+                    history.firstSeen(subject, finding)
+                            .ifPresent(day -> page.put("<dt>first seen</dt><dd>{}</dd>", day));
+                    page.put("</dl></div>");
+                });
+        limits(subject);
+        if (!subject.usage().isEmpty()) {
+            page.put("<details><summary>Code for each target</summary><table>");
+            subject.usage()
+                    .forEach(
+                            usage -> page.put("<tr><td>{}</td><td>{}</td></tr>", usage.target(), usage.describeSize()));
+            page.put("</table></details>");
+        }
+        files(subject);
+    }
+
+    /** Leaves its list of details open. */
+    static void finding(Page page, FindingReport finding, String id) {
+        String label = finding.overrideReason() == null ? Words.label(finding.severity()) : "overridden";
+        page.put(
+                "<div class=\"finding\" id=\"{}\"><b class=\"{}\">{}</b> <a href=\"#rule-{}\">{}</a> {} <a href=\"#{}\">link</a><dl>",
+                id,
+                label,
+                label,
+                finding.rule(),
+                finding.rule(),
+                finding.context(),
+                id);
+        FindingText.details(finding)
+                .forEach(detail -> page.put("<dt>{}</dt><dd>{}</dd>", detail.label(), detail.text()));
+        if (finding.overrideReason() != null) {
+            page.put("<dt>reason</dt><dd>{}</dd>", finding.overrideReason());
+        }
+        finding.bugAddresses()
+                .forEach(address -> page.put("<dt>bug</dt><dd><a href=\"{}\">{}</a></dd>", address, address));
+    }
+
+    private void limits(SubjectReport subject) {
+        List<GpuAnswer> failing =
+                Objects.requireNonNullElse(subject.verdicts().answers(), List.<GpuAnswer>of()).stream()
+                        .filter(answer -> answer.answer().fails())
+                        .toList();
+        if (!failing.isEmpty()) {
+            page.put("<details><summary>What stops it on other GPUs</summary><table>");
+            failing.forEach(answer -> page.put(
+                    "<tr><td>{}</td><td>{}: {}{}</td></tr>",
+                    Words.spaced(answer.gpus()),
+                    PosixPath.name(answer.path()),
+                    answer.reason(),
+                    answer.override() == null ? "" : "; unofficially, it runs with " + answer.override()));
+            page.put("</table></details>");
+        }
+    }
+
+    /** A Tensile directory has thousands of files, so those of one directory with the same targets are one row. */
+    private void files(SubjectReport subject) {
+        Map<List<String>, List<FileReport>> groups = subject.files().stream()
+                .collect(Collectors.groupingBy(
+                        file -> List.of(
+                                PosixPath.parent(file.path()),
+                                Words.spaced(file.targets().isEmpty() ? file.embedded() : file.targets())),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+        if (groups.isEmpty()) {
+            return;
+        }
+        page.put(
+                "<details><summary>{} with GPU code</summary><table><tr><th>Files</th><th>Targets</th><th>Code</th></tr>",
+                Words.count(subject.files().size(), "file"));
+        groups.forEach((key, files) -> {
+            if (files.size() == 1) {
+                page.put("<tr><td><code>{}</code> {}</td>", files.get(0).path(), ListText.holds(files.get(0)));
+            } else {
+                page.put(
+                        "<tr><td><details><summary>{} in <code>{}</code></summary>",
+                        Words.count(files.size(), "file"),
+                        key.get(0));
+                files.stream()
+                        .limit(MOST_FILES)
+                        .forEach(file -> page.put(
+                                "<div><code>{}</code> {}</div>", PosixPath.name(file.path()), size(List.of(file))));
+                page.put(
+                        "<div>{}</div></details></td>",
+                        files.size() > MOST_FILES
+                                ? "and " + (files.size() - MOST_FILES) + " more, which the JSON report lists"
+                                : "");
+            }
+            page.put("<td>{}</td><td>{}</td></tr>", key.get(1), size(files));
+        });
+        page.put("</table></details>");
+    }
+
+    private static String size(List<FileReport> files) {
+        return files.stream()
+                .flatMap(file -> file.code().stream())
+                .reduce(TargetUsage::plus)
+                .map(TargetUsage::describeSize)
+                .orElse("");
+    }
+
+    /** The pages of the rules that these findings name. */
+    static void rules(Page page, Stream<FindingReport> findings) {
+        Set<String> used = findings.map(FindingReport::rule).collect(Collectors.toSet());
+        page.put(used.isEmpty() ? "" : "<h2>Rules</h2>");
+        for (Rule rule : Rules.all()) {
+            if (used.contains(rule.id())) {
+                page.put("<details id=\"rule-{}\"><summary><b>{}</b></summary>", rule.id(), rule.id());
+                for (String paragraph :
+                        rule.page().substring(rule.page().indexOf('\n')).strip().split("\n\n", -1)) {
+                    String text = Printable.markup(paragraph.replace('\n', ' '));
+                    page.put("<p>"
+                            + text.replaceAll("`([^`]*)`", "<code>$1</code>")
+                                    .replaceAll("\\*\\*([^*]*)\\*\\*", "<b>$1</b>")
+                            + "</p>");
+                }
+                page.put("</details>");
+            }
+        }
+    }
+
+    static Stream<FindingReport> shownOf(SubjectReport subject) {
+        return Stream.concat(subject.findings().stream(), subject.triaged().overridden().stream());
+    }
+}

@@ -1,0 +1,152 @@
+package org.rocmaudit.internal.report;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.report.json.ArchiveReport;
+import org.rocmaudit.internal.testing.Cli;
+import org.rocmaudit.internal.testing.CliTest;
+import org.rocmaudit.internal.testing.Suite;
+import org.rocmaudit.internal.text.Words;
+
+/** What a team sends on: the transition plan, the CI list and bug drafts. */
+class ArchiveOutputsTest extends CliTest {
+    private final Suite suite = Suite.ofRocm();
+
+    @Test
+    void planWaitsForBuildDependenciesAndKnowsWhatABinNmuCannotDo() {
+        assertEquals(
+                """
+                # The binNMUs help only once the suite's pkg-rocm-tools lists these targets.
+                nmu rocblas_1.0-1 . amd64 . unstable . -m "Rebuild for gfx1200"
+                # needs a source upload for gfx1200: broken (it does not take its targets from pkg-rocm-tools)
+                nmu ml_1.0-1 . ANY . unstable . -m "Rebuild for gfx1200"
+                dw ml_1.0-1 . amd64 . unstable . -m "librocblas-dev (>> 1.0-1)"
+                """,
+                suite.archive(cli, "--expect", "gfx1200", "--format", "nmu").out());
+        suite.archive(
+                        cli,
+                        "--expect",
+                        "gfx1200",
+                        "--format",
+                        "nmu",
+                        "--overrides",
+                        cli.write("o", "librocblas4: expected-target-missing"))
+                .says("nmu ml_")
+                .omits("rocblas");
+        suite.archive(cli, "--expect", "gfx1200", "--format", "nmu", "--index-only")
+                .says("# From the index alone", "No Sources index tells");
+    }
+
+    @Test
+    void ciListHasWhatCanBeInstalledAndCanRun() {
+        suite.archive(cli, "--format", "ci")
+                .says("libhipblas2-tests,amd64,gfx1100,inherited\n")
+                .omits("broken-tests")
+                .omits("gfx1103");
+    }
+
+    @Test
+    void runsOnViewHasWrappersAndNamesWhatLimitsThem() {
+        suite.archive(cli)
+                .says(
+                        "Runs on",
+                        "libhipblas2       Y Y L",
+                        "broken-tests      ! ! !",
+                        "libml0-hip         L: librocblas.so.4",
+                        "dangling-symlink libsmi-dev");
+    }
+
+    @Test
+    void pretenceShowsWhatWouldStopAndStartRunning() {
+        List<ArchiveReport.Change> changes = suite.archive(
+                        cli, "--pretend", "librocblas4=-gfx1030,+gfx1103", "--format", "json")
+                .report()
+                .archive()
+                .pretended();
+        assertEquals(
+                Stream.of("libhipblas2", "libhipblas2-tests", "libml0-hip", "librocblas4")
+                        .map(name -> new ArchiveReport.Change(name, "amd64", List.of("gfx1030"), List.of("gfx1103")))
+                        .toList(),
+                changes);
+        suite.archive(cli, "--pretend", "librocblas4=-gfx803").exits(1).says("has no code for gfx803");
+        suite.archive(cli, "--pretend", "librocblas=-gfx803").exits(1).says("librocblas4");
+        suite.archive(cli, "--pretend", "librocblas4").exits(1).says("PACKAGE=-GPU,+GPU");
+    }
+
+    @Test
+    void eachDraftHasItsHeadersAndACommandThatReproducesIt() {
+        String drafts = suite.archive(cli, "--format", "bugs")
+                .says(
+                        "\n\nSource: broken\nVersion: 1.0-1\nSeverity: serious\nUser: debian-ai@lists.debian.org\nUsertags: rocm-audit dependency-uninstallable\n\n")
+                .out();
+        List<String> commands = drafts.lines()
+                .filter(line -> line.startsWith("  rocm-audit check"))
+                .toList();
+        assertEquals(4, commands.size(), drafts);
+        List<String> mirror = suite.asMirror(cli);
+        commands.forEach(command -> cli.run(
+                        Words.split(command.replace("rocm-audit ", "")), mirror.subList(0, 2), "--allow-unsigned")
+                .exits(2));
+        String overrides = cli.write("o", "# reported as #1123456\nliar: field-without-gpu-code");
+        suite.archive(cli, "--format", "bugs", "--overrides", overrides).omits("Source: liar");
+        suite.archive(cli, "--format", "html", "--overrides", overrides)
+                .says("href=\"https://bugs.debian.org/1123456\"");
+    }
+
+    @Test
+    void withSeveralArchitecturesFindingsNameTheirs() {
+        Deb liar = new Deb("liar").declares("gfx90a");
+        Tree pool = new Tree()
+                .file("a.deb", liar.bytes())
+                .file("b.deb", liar.field("Architecture", "arm64").bytes());
+        cli.run("archive", pool).says("field-without-gpu-code liar:amd64", "field-without-gpu-code liar:arm64");
+    }
+
+    private String page(String name) throws IOException {
+        return Files.readString(cli.path("site/" + name));
+    }
+
+    @Test
+    void siteShowsAFindingAsNewAndThenAsFixed() throws IOException {
+        suite.archive(cli, "--output", "site=site");
+        cli.write("site/CNAME", "kept");
+        suite.with(Deb.clean().declares("gfx90a gfx1100 gfx942"))
+                .dated("Sat, 31 Oct 2026 08:00:00 UTC")
+                .archive(cli, "--output", "site=site");
+        new Cli.Run(0, page("index.html"), "")
+                .says("New in the last run: 1", "Fixed in the last run: 0", "declared-target-missing");
+        assertTrue(page("package/liar.html").contains("<dt>first seen</dt><dd>2026-10-30</dd>"));
+        suite.with(Deb.clean()).dated("Sun, 01 Nov 2026 08:00:00 UTC").archive(cli, "--output", "site=site");
+        suite.archive(cli, "--output", "site=site", "--package", "libdemo1");
+        new Cli.Run(0, page("index.html"), "").says("New in the last run: 0", "Fixed in the last run: 1");
+        assertTrue(page("package/libdemo1.html").contains("first seen 2026-10-31, fixed 2026-11-01"));
+        assertEquals("kept", page("CNAME"));
+        suite.dated("Thu, 01 Oct 2026 08:00:00 UTC")
+                .archive(cli, "--output", "site=site")
+                .exits(1)
+                .says("is older");
+    }
+
+    @Test
+    void siteSurvivesAKilledRunAndIsNeverWrittenOverWhatItCannotRead() throws IOException {
+        suite.archive(cli, "--output", "site=site");
+        String history = page("history.json");
+        Files.move(cli.path("site"), cli.path(".site.previous"));
+        cli.write(".site.partial/index.html", "half");
+        suite.archive(cli, "--output", "site=site").exits(2);
+        assertEquals(history, page("history.json"));
+        assertTrue(page("index.html").contains("&quot;Doe, J&quot; &lt;j@example.org&gt;"));
+        cli.write("site/history.json", history.replace("\"format\": 1", "\"format\": 2"));
+        suite.archive(cli, "--output", "site=site").exits(1).says("needs a newer rocm-audit");
+        cli.write("mine/index.html", "mine");
+        suite.archive(cli, "--output", "site=mine").exits(1).says("is no site");
+    }
+}
