@@ -40,7 +40,7 @@ public final class Extraction {
 
     private final Assembled input;
     private final Placement placement;
-    private final Selection selection;
+    private final ChosenFiles selection;
     private final List<String> notes = new ArrayList<>();
     private final List<String> faults = new ArrayList<>();
 
@@ -53,7 +53,7 @@ public final class Extraction {
     public Extraction(Assembled input, Audit chosen, Audit whole, Choice choice, Placement placement) {
         this.input = input;
         this.placement = placement;
-        selection = new Selection(chosen, choice, placement);
+        selection = new ChosenFiles(chosen, choice, placement);
         notes.addAll(selection.notes());
         List<String> setId =
                 sorted(node -> node.entry().mode() != Entry.NO_MODE
@@ -236,7 +236,7 @@ public final class Extraction {
         for (Map.Entry<String, Integer> directory : directories.entrySet()) {
             sink.directory(directory.getKey(), directory.getValue());
         }
-        for (Map.Entry<String, Selection.Made> made : selection.made().entrySet()) {
+        for (Map.Entry<String, ChosenFiles.Made> made : selection.made().entrySet()) {
             byte[] content = made.getValue().content();
             sink.file(made.getKey(), 0644, content.length, new ByteArrayInputStream(content));
         }

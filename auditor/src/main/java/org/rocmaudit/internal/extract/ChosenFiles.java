@@ -34,7 +34,7 @@ import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
 
 /** The nodes of a subject's tree that an extract takes, and what it adds or rewrites. */
-final class Selection {
+final class ChosenFiles {
     private static final String CACHE = "/etc/ld.so.cache";
     private static final String STATUS = "/var/lib/dpkg/status";
 
@@ -51,7 +51,7 @@ final class Selection {
     @SuppressWarnings("ArrayRecordComponent")
     record Made(byte[] content, FileFacts facts) {}
 
-    Selection(Audit audit, Choice choice, Placement placement) {
+    ChosenFiles(Audit audit, Choice choice, Placement placement) {
         this.audit = audit;
         this.tree = audit.subject().tree();
         this.placement = placement;
