@@ -141,12 +141,32 @@ public final class Application {
             terminal.print(command.getUsageMessage(
                     terminal.wantsColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF));
         } else if (command.getCommand() instanceof Subcommand subcommand) {
-            return subcommand.run(terminal);
+            return run(subcommand, command.getCommandName(), List.of(args).subList(1, args.length), terminal);
         } else {
             terminal.status(command.getUsageMessage(CommandLine.Help.Ansi.OFF));
             return Exit.COULD_NOT_AUDIT;
         }
         return Exit.PASSED;
+    }
+
+    private static int run(Subcommand parsed, String name, List<String> typed, Terminal terminal) throws IOException {
+        String file = parsed.optionFile != null || parsed.noUsualFile
+                ? parsed.optionFile
+                : OptionFile.usual(terminal.workingDirectory()).orElse(null);
+        if (file == null) {
+            return parsed.run(terminal);
+        }
+        ConfiguredCommand command = new ConfiguredCommand(
+                name,
+                typed,
+                each -> requireNonNull(
+                        commandLine(List.of(each)).getSubcommands().get(each)));
+        // A file that nobody named can change what passes, so its use is never silent.
+        if (command.add(OptionFile.parse(file, terminal.readText(file), COMMANDS.keySet()), COMMANDS.keySet())
+                && parsed.optionFile == null) {
+            terminal.say("using the options in " + file);
+        }
+        return command.run(terminal);
     }
 
     private static String suggestion(CommandLine.ParameterException e) {

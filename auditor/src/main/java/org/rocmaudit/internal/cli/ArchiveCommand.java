@@ -7,6 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.triage.Triage;
+import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Policy;
 import org.rocmaudit.internal.place.HostSystem;
 import org.rocmaudit.internal.place.assemble.Pretence;
@@ -30,7 +31,7 @@ import picocli.CommandLine.Parameters;
             "  rocm-audit archive /srv/mirror --suite sid --dist experimental --format nmu",
             "  rocm-audit archive --suite sid --all --shard 1/8 --output json=1.json"
         })
-final class ArchiveCommand extends Subcommand {
+final class ArchiveCommand extends Subcommand implements Vetted {
     private static final Pattern SHARD = Pattern.compile("([1-9][0-9]{0,5})/([1-9][0-9]{0,5})");
 
     @Parameters(
@@ -74,6 +75,15 @@ final class ArchiveCommand extends Subcommand {
 
     @Mixin
     ReadOptions reading = new ReadOptions();
+
+    @Override
+    public void vet(Terminal terminal, TargetTable table) {
+        output.validate(terminal, true);
+        pretended.forEach(text -> Pretence.parse(text, table));
+        if (shard != null) {
+            parseShard(shard);
+        }
+    }
 
     @Override
     int run(Terminal terminal) throws IOException {

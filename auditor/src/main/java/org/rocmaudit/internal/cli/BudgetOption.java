@@ -4,17 +4,23 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.text.UsageException;
 import picocli.CommandLine.Option;
 
 /** The most that an input may ship. */
-final class BudgetOption {
+final class BudgetOption implements Vetted {
     @Option(
             names = "--max-size",
             paramLabel = "SIZE",
             description = "Fail if it ships more when unpacked, such as 1.5GB or 800MiB.")
     @Nullable
     String size;
+
+    @Override
+    public void vet(Terminal terminal, TargetTable table) {
+        bytes();
+    }
 
     /** Reports count in thousands, so a budget does too unless it says otherwise. */
     long bytes() {

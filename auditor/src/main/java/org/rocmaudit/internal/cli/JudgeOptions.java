@@ -26,7 +26,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What subjects are held against, and which findings count. */
-final class JudgeOptions {
+final class JudgeOptions implements Vetted {
     private static final String INSTALLED_LISTS = "/usr/share/pkg-rocm-tools/data/build-targets/";
 
     @Option(
@@ -74,6 +74,12 @@ final class JudgeOptions {
 
     @Mixin
     BudgetOption budget = new BudgetOption();
+
+    @Override
+    public void vet(Terminal terminal, TargetTable table) {
+        policy(terminal, table, HostSystem.USUAL);
+        triage(terminal, List.of());
+    }
 
     Policy policy(Terminal terminal, TargetTable table, HostSystem host) {
         if (maxGlibc != null && !maxGlibc.matches("2\\.[0-9]{1,3}(\\.[0-9]{1,3})?")) {

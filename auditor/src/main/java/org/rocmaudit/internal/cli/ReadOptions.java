@@ -19,6 +19,7 @@ import org.rocmaudit.internal.io.Limits;
 import org.rocmaudit.internal.io.Workers;
 import org.rocmaudit.internal.io.compress.Decompressor;
 import org.rocmaudit.internal.io.net.HttpSettings;
+import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Policy;
 import org.rocmaudit.internal.pipeline.Pipeline;
 import org.rocmaudit.internal.read.cache.FactsCache;
@@ -33,7 +34,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** How inputs are read. */
-final class ReadOptions {
+final class ReadOptions implements Vetted {
     private static final Pattern AMOUNT = Pattern.compile("([0-9]{1,15})([kmgt]?)(?:i?b)?");
 
     @Mixin
@@ -78,10 +79,16 @@ final class ReadOptions {
         T with(Pipeline pipeline) throws IOException;
     }
 
-    <T> T run(Terminal terminal, Policy policy, Work<T> work) throws IOException {
+    @Override
+    public void vet(Terminal terminal, TargetTable table) {
         if (jobs < 1 || timeout < 1 || retries < 0) {
             throw new UsageException("--jobs and --timeout must be at least 1, and --retries at least 0");
         }
+        parseLimits();
+    }
+
+    <T> T run(Terminal terminal, Policy policy, Work<T> work) throws IOException {
+        vet(terminal, policy.table());
         Limits bounds = parseLimits();
         ReadContext context =
                 new ReadContext(targets.table(terminal), bounds, new Decompressor(bounds, !pureJava, jobs));

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.cli;
 
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -19,6 +20,18 @@ abstract class Subcommand {
             order = 1000,
             description = "Show this help.")
     boolean help;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            order = 998,
+            description =
+                    "Take options from this file (default: rocm-audit.conf, here or in the source package's debian/).")
+    @Nullable
+    String optionFile;
+
+    @Option(names = "--no-config", order = 999, description = "Do not look for a rocm-audit.conf.")
+    boolean noUsualFile;
 
     abstract int run(Terminal terminal) throws IOException;
 

@@ -9,12 +9,17 @@ import org.rocmaudit.internal.text.Words;
 import picocli.CommandLine.Option;
 
 /** Limits the kernel files that count to those of some GPUs. */
-final class TargetOption {
+final class TargetOption implements Vetted {
     @Option(
             names = "--target",
             paramLabel = "GPUS",
             description = "Only these targets, families or products need their kernel files.")
     List<String> names = new ArrayList<>();
+
+    @Override
+    public void vet(Terminal terminal, TargetTable table) {
+        gpus(table);
+    }
 
     List<GpuTarget> gpus(TargetTable table) {
         if (names.stream().anyMatch(name -> Words.split(name, ",;").isEmpty())) {

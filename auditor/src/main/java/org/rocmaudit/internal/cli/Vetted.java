@@ -1,0 +1,8 @@
+package org.rocmaudit.internal.cli;
+
+import org.rocmaudit.internal.isa.TargetTable;
+
+/** A group of options that can find its own mistakes without reading any input. */
+interface Vetted {
+    void vet(Terminal terminal, TargetTable table);
+}
