@@ -1,5 +1,6 @@
 # Audits the packages that Salsa CI's build job made. Add this job to debian/salsa-ci.yml, and set the
-# variable ROCM_AUDIT_DEB to the address of a rocm-audit .deb.
+# variable ROCM_AUDIT_DEB to the address of a rocm-audit .deb. Salsa CI changes the package's version, so this job
+# cannot ask the source which targets it wanted: name them with --expect or --dist in debian/rocm-audit.conf.
 include:
   - https://salsa.debian.org/salsa-ci-team/pipeline/raw/master/recipes/debian.yml
 

@@ -124,7 +124,7 @@ final class OutputOptions {
             case TEXT -> CheckText.render(report, view);
             case JSON -> JsonWriter.pretty(report);
             case JUNIT -> JunitXml.render(report, view);
-            case SARIF -> Sarif.render(report, Application.version());
+            case SARIF -> Sarif.render(report, view, Application.version());
             case HTML -> Html.render(report);
             case CSV -> Csv.matrix(report);
             case NMU -> ArchiveText.nmuLines(requireNonNull(report.archive()));

@@ -124,6 +124,19 @@ class GateTest extends CliTest {
     }
 
     @Test
+    void anOverriddenFindingIsNoSarifResultUnlessAskedFor() {
+        List<Object> check = List.of(
+                "check",
+                Deb.clean().declares("gfx90a"),
+                "--format",
+                "sarif",
+                "--overrides",
+                cli.write("o", "# Known.\nbuilt-target-undeclared"));
+        cli.run(check).exits(0).says("\"results\": []");
+        cli.run(check, "--show-overrides").exits(0).says("\"justification\": \"Known.\"");
+    }
+
+    @Test
     void onePassWritesEveryFormatAndEachIsValid() throws Exception {
         String overrides = cli.write("o", "# fine\nfield-style\nrpath-unsafe");
         cli.run(

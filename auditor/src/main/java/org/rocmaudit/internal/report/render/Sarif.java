@@ -53,10 +53,13 @@ public final class Sarif {
 
     private record Run(Map<String, Driver> tool, List<Invocation> invocations, List<Result> results) {}
 
-    public static String render(Report report, String version) {
+    /** GitHub opens an alert for a suppressed result too, so overridden findings are left out unless they are asked for. */
+    public static String render(Report report, View view, String version) {
         List<Result> results = new ArrayList<>();
         for (SubjectReport subject : report.subjects()) {
-            Stream.concat(subject.findings().stream(), subject.triaged().overridden().stream())
+            Stream.concat(
+                            subject.findings().stream(),
+                            subject.triaged().overridden().stream().filter(any -> view.showOverrides()))
                     .forEach(finding -> addResults(subject.name(), finding, results));
         }
         report.findings().forEach(finding -> addResults("overrides", finding, results));
