@@ -9,9 +9,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.triage.OverrideLine;
 import org.rocmaudit.internal.check.triage.Triage;
+import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.pipeline.BuildRequest;
 import org.rocmaudit.internal.pipeline.Inputs;
-import org.rocmaudit.internal.read.deb.ChangesFile;
+import org.rocmaudit.internal.read.deb.SourcePackage;
 import org.rocmaudit.internal.report.SubjectDescription;
 import org.rocmaudit.internal.text.UsageException;
 import picocli.CommandLine.Command;
@@ -23,14 +25,14 @@ import picocli.CommandLine.Parameters;
         name = "check",
         header = "Is this package or image right?",
         description =
-                "Holds the GPU code against the declared field and proves the library closure. With no INPUT inside a source package, it audits the last build.",
+                "Holds the GPU code against the declared field and proves the library closure. With no INPUT inside a source package, it audits the last build. Packages that were built from that source are also held against the targets that it asked for.",
         footer = {
             "  rocm-audit check ../rocrand_6.4.3-1_amd64.changes",
             "  rocm-audit check --dist sid --output junit=report.xml *.deb",
             "  rocm-audit check --at /opt/rocm --without 'librocprof*' rocm.tar.gz",
             "  rocm-audit check --expect gfx110X-all --entry /opt/app/bin/app oci:image:latest"
         })
-final class CheckCommand extends Subcommand {
+final class CheckCommand extends Subcommand implements Vetted {
     private static final String OVERRIDES = "rocm-audit-overrides";
 
     @Parameters(paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
@@ -49,21 +51,33 @@ final class CheckCommand extends Subcommand {
     InputOptions input = new InputOptions();
 
     @Override
+    public void vet(Terminal terminal, TargetTable table) {
+        output.validate(terminal, false);
+    }
+
+    @Override
     int run(Terminal terminal) throws IOException {
         output.validate(terminal, false);
         Policy policy = judging.policy(terminal, input.reading.targets.table(terminal), input.host());
-        Optional<Path> source = ChangesFile.sourcePackage(terminal.workingDirectory());
-        Triage triage =
-                judging.triage(terminal, source.isPresent() ? packagingOverrides(source.get(), terminal) : List.of());
-        List<String> named = inputs;
-        if (named.isEmpty()) {
-            Path top = source.orElseThrow(() -> new UsageException(
-                    "name an INPUT, or run this inside a source package; see 'rocm-audit check --help'"));
-            named = List.of(terminal.workingDirectory()
-                    .relativize(ChangesFile.ofLastBuild(top))
-                    .toString());
+        Optional<Path> top = SourcePackage.around(terminal.workingDirectory());
+        Triage triage = judging.triage(terminal, top.isPresent() ? packagingOverrides(top.get(), terminal) : List.of());
+        Optional<SourcePackage> source = top.isPresent() ? SourcePackage.at(top.get()) : Optional.empty();
+        if (inputs.isEmpty() && source.isEmpty()) {
+            throw new UsageException(
+                    top.isPresent()
+                            ? "debian/changelog does not begin with 'NAME (VERSION)'"
+                            : "name an INPUT, or run this inside a source package; see 'rocm-audit check --help'");
         }
-        Inputs given = input.of(named, entries.paths, terminal);
+        Inputs named = input.of(
+                inputs.isEmpty()
+                        ? List.of(terminal.workingDirectory()
+                                .relativize(source.orElseThrow().lastBuild())
+                                .toString())
+                        : inputs,
+                entries.paths,
+                terminal);
+        Inputs given = source.map(each -> named.builtFor(new BuildRequest(each, terminal.environment(), terminal::say)))
+                .orElse(named);
         return output.deliver(
                 input.reading.run(
                         terminal, policy, pipeline -> pipeline.check(given, triage, SubjectDescription.Detail.FILES)),

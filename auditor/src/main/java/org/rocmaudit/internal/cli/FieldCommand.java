@@ -18,8 +18,11 @@ import picocli.CommandLine.Parameters;
         name = "field",
         header = "What should the field say?",
         description =
-                "Prints the built targets on one line. The line is empty for a wrapper, whose maintainer gives the value.",
-        footer = {"  rocm-audit field librocrand1_6.4.3-1_amd64.deb", "  rocm-audit field debian/librocrand1"})
+                "Prints the built targets on one line. A wrapper has the targets that all its libraries have; give those libraries with --with, or the line is empty.",
+        footer = {
+            "  rocm-audit field librocrand1_6.4.3-1_amd64.deb",
+            "  rocm-audit field debian/libhiprand1 --with installed:/"
+        })
 final class FieldCommand extends Subcommand {
     @Parameters(paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
     String name = "";

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Policy;
 import org.rocmaudit.internal.pipeline.Inputs;
 import org.rocmaudit.internal.place.HostSystem;
@@ -18,12 +19,16 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The context of the inputs, and where they will live. */
-final class InputOptions {
+final class InputOptions implements Vetted {
     static final String INPUT_HELP =
             "A package, .changes file, directory, tarball, zip, wheel, conda package, image, ELF file or code object; - for standard input; apt:NAME[=VERSION] for a package of an archive. "
                     + "The prefixes oci:, oci-archive:, docker-archive:, docker://, rootfs:, tree: and layer: force a kind.";
 
-    @Option(names = "--with", paramLabel = "INPUT", description = "Context that is consulted but not judged.")
+    @Option(
+            names = "--with",
+            paramLabel = "INPUT",
+            description =
+                    "Context that is consulted but not judged. installed:/ stands for the installed packages that the inputs need.")
     List<String> context = new ArrayList<>();
 
     @Option(names = "--at", paramLabel = "DIR", description = "Where a tree or file will live, such as /opt/rocm.")
@@ -69,6 +74,11 @@ final class InputOptions {
     @Mixin
     ReadOptions reading = new ReadOptions();
 
+    @Override
+    public void vet(Terminal terminal, TargetTable table) {
+        placement();
+    }
+
     private Placement placement() {
         if (at != null && !at.startsWith("/")) {
             throw new UsageException("--at needs an absolute path, found '" + at + "'");
@@ -85,7 +95,8 @@ final class InputOptions {
                 entries,
                 placement(),
                 new Wanted(platform, excluded.stream().map(Glob::new).toList(), oneFileSystem),
-                suite.request(mirror, terminal));
+                suite.request(mirror, terminal),
+                null);
     }
 
     HostSystem host() {

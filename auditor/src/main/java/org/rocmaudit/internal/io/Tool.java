@@ -32,9 +32,18 @@ public final class Tool {
     }
 
     public static Result run(List<String> command, byte[] input) throws IOException {
-        Process process = new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start();
+        return run(new ProcessBuilder(command), input);
+    }
+
+    public static Result run(List<String> command, Path directory, Map<String, String> environment) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        return run(builder, new byte[0]);
+    }
+
+    private static Result run(ProcessBuilder builder, byte[] input) throws IOException {
+        Process process = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
         FutureTask<byte[]> output = new FutureTask<>(process.getInputStream()::readAllBytes);
 
         // A program may exit without reading its input; its status then tells what happened.
@@ -49,7 +58,7 @@ public final class Tool {
             byte[] printed = output.get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
             return new Result(process.waitFor(), Names.decode(printed));
         } catch (ExecutionException | TimeoutException e) {
-            throw new IOException(command.get(0) + " did not finish", e);
+            throw new IOException(builder.command().get(0) + " did not finish", e);
         } catch (InterruptedException e) {
             throw Threads.interrupted();
         } finally {

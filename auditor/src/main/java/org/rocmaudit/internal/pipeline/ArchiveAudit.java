@@ -29,6 +29,7 @@ import org.rocmaudit.internal.read.apt.Repository;
 import org.rocmaudit.internal.read.apt.Scope;
 import org.rocmaudit.internal.read.deb.PackageSet;
 import org.rocmaudit.internal.read.deb.Relation;
+import org.rocmaudit.internal.read.deb.SourcePackage;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.report.ArchiveDescription;
 import org.rocmaudit.internal.report.FindingGroups;
@@ -42,7 +43,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** The audit of a whole repository. */
 final class ArchiveAudit {
-    private static final String TARGET_SOURCE = "pkg-rocm-tools";
 
     private final Repository repository;
     private final PackageSet resolver;
@@ -163,7 +163,7 @@ final class ArchiveAudit {
     }
 
     private SubjectReport.Build build(Stanza source, String architecture) {
-        String needed = Relation.buildDependenciesOf(source, architecture);
+        String needed = Relation.buildDependenciesOf(source, architecture, List.of());
         Map<String, SubjectReport.BuildDependency> bySource = new TreeMap<>();
         // An Architecture: all package is not rebuilt by a binNMU, so it cannot show that one has happened.
         resolver.resolve(new Stanza(Map.of("architecture", architecture, "depends", needed))).dependencies().stream()
@@ -180,7 +180,7 @@ final class ArchiveAudit {
                         .map(match -> String.join(" ", Words.split(match.group())))
                         .filter(name -> !name.isEmpty())
                         .toList(),
-                Relation.names(needed).contains(TARGET_SOURCE),
+                Relation.names(needed).contains(SourcePackage.TARGET_SOURCE),
                 List.copyOf(bySource.values()));
     }
 }

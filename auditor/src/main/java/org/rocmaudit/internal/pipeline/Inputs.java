@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.pipeline;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.read.apt.ArchiveRequest;
 import org.rocmaudit.internal.recognise.Wanted;
@@ -11,6 +12,7 @@ import org.rocmaudit.internal.recognise.Wanted;
  * @param context what is consulted but not judged
  * @param entries the files to limit the audit to, or none for all
  * @param archive where apt:NAME is looked up
+ * @param build the source package whose build is being judged
  *
  */
 public record Inputs(
@@ -19,4 +21,9 @@ public record Inputs(
         List<String> entries,
         Placement placement,
         Wanted wanted,
-        ArchiveRequest archive) {}
+        ArchiveRequest archive,
+        @Nullable BuildRequest build) {
+    public Inputs builtFor(BuildRequest request) {
+        return new Inputs(names, context, entries, placement, wanted, archive, request);
+    }
+}

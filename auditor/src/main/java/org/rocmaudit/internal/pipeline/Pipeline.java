@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -39,6 +40,7 @@ import org.rocmaudit.internal.read.apt.Mirror;
 import org.rocmaudit.internal.read.apt.Scope;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.recognise.InputReader;
+import org.rocmaudit.internal.recognise.InstalledContext;
 import org.rocmaudit.internal.report.ClosureBuilder;
 import org.rocmaudit.internal.report.FindingGroups;
 import org.rocmaudit.internal.report.SizeBuilder;
@@ -211,16 +213,24 @@ public final class Pipeline {
         InputReader reader = new InputReader(tools, inputs.wanted(), workingDirectory, standardInput);
         List<InputReader.Input> judged = reader.readAll(
                 inputs.names().stream().filter(name -> !AptName.is(name)).toList());
-        List<InputReader.Input> context = reader.readAll(
-                inputs.context().stream().filter(name -> !AptName.is(name)).toList());
+        List<InputReader.Input> context = reader.readAll(inputs.context().stream()
+                .filter(name -> !AptName.is(name) && !InstalledContext.isNamedBy(name))
+                .toList());
         IgnoredOptions.warnings(inputs, policy.host(), judged, context).forEach(notices);
+        List<Content> subjects =
+                judged.stream().flatMap(input -> input.accountedFor().stream()).toList();
+        List<Content> around = new ArrayList<>();
+        context.forEach(input -> around.addAll(input.contents()));
+        if (archive != null) {
+            around.addAll(archive.withDependencies(namedContext));
+        }
+        inputs.context().stream()
+                .filter(InstalledContext::isNamedBy)
+                .forEach(name ->
+                        around.addAll(new InstalledContext(tools, workingDirectory).read(name, subjects, around)));
         return new Contents(
-                judged.stream().flatMap(input -> input.accountedFor().stream()).toList(),
-                Stream.concat(
-                                context.stream().flatMap(input -> input.contents().stream()),
-                                (archive == null ? List.<Content>of() : archive.withDependencies(namedContext))
-                                        .stream())
-                        .toList(),
+                subjects,
+                around,
                 names,
                 archive == null || names.isEmpty() || !withRoutes ? List.of() : archive.routesOf(names),
                 archive);
@@ -229,8 +239,9 @@ public final class Pipeline {
     /** A stream, so that only one subject's verdicts need be in memory at a time. */
     private Stream<Judged> judge(Stream<Assembled> subjects, Inputs inputs) {
         if (inputs.entries().isEmpty()) {
+            BuildRequest build = inputs.build();
             return subjects.map(input -> new Judged(
-                    new Audit(input.subject(), policy),
+                    new Audit(input.subject(), build == null ? policy : build.applyTo(input.subject(), policy)),
                     new SubjectDescription.Setting(input, List.of(), List.of(), null)));
         }
         List<Assembled> placed = subjects.toList();

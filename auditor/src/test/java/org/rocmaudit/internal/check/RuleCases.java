@@ -30,6 +30,9 @@ final class RuleCases {
         }
     }
 
+    /** As the first argument: what lies in the directory where the command runs. */
+    record WorkingDirectory(Tree files) {}
+
     static Case of(String findings, Object hit, Object nearMiss) {
         return new Case(
                 findings.substring(0, findings.indexOf(' ')),
@@ -130,8 +133,17 @@ final class RuleCases {
 
     private static List<Case> fields() {
         String overrides = "usr/share/rocm-audit/overrides/libdemo1";
+        WorkingDirectory source = new WorkingDirectory(new Tree()
+                .file("debian/changelog", "libdemo1 (1.0-1) unstable; urgency=low\n")
+                .file(
+                        "debian/control",
+                        "Source: libdemo1\n\nPackage: libdemo1\nXB-" + Deb.FIELD + ": ${rocm:GPU-Architecture}\n"));
         Supplier<Deb> styled = () -> Deb.clean().declares("gfx90a,gfx1100");
         return List.of(
+                of(
+                        "field-unfilled debian/control asks for X-ROCm-GPU-Architecture, which got no value: the package holds no GPU code and links no library that has any",
+                        List.of(source, hostOnly(plain()).declares(null)),
+                        List.of(source, Deb.clean())),
                 of(
                         "field-missing ships GPU code but has no X-ROCm-GPU-Architecture field",
                         Deb.clean().declares(null),

@@ -26,6 +26,10 @@ class RulesTest extends CliTest {
     }
 
     private Cli.Run audit(List<?> arguments) {
+        if (arguments.get(0) instanceof RuleCases.WorkingDirectory around) {
+            around.files().writeTo(work);
+            return audit(arguments.subList(1, arguments.size()));
+        }
         return arguments.get(0).equals("archive") ? cli.run(arguments, "--format", "json") : cli.check(arguments);
     }
 

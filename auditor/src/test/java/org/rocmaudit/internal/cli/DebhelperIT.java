@@ -50,14 +50,13 @@ class DebhelperIT extends CliTest {
                         """.formatted(field))
                 .file("debian/rules", """
                         #!/usr/bin/make -f
+                        COMPILE ?= clang++-22 -x hip -nogpulib -nogpuinc --offload-arch=gfx1100 --offload-arch=gfx90a clear.hip
                         %:
                         \tdh $@
                         override_dh_auto_build:
-                        \tclang++-22 -x hip -nogpulib -nogpuinc --offload-arch=gfx1100 --offload-arch=gfx90a -fPIC -c clear.hip
+                        \t$(COMPILE) -fPIC -c -o clear.o
                         \tld.lld-22 --build-id -shared -soname libdemo.so.1 clear.o -o libdemo.so.1
                         \tld.lld-22 -shared -soname libwrap.so.1 libdemo.so.1 -o libwrap.so.1
-                        execute_after_dh_install:
-                        \techo rocm:Built-For=gfx90a > debian/libwrap1.substvars
                         """ + moreRules)
                 .writeTo(work.resolve("demo"));
         Programs.sh(work, "chmod +x demo/debian/rules; prefix/bin/rocm-audit --prepare-startup");
@@ -72,9 +71,24 @@ class DebhelperIT extends CliTest {
     }
 
     @Test
-    void fieldComesFromTheBinariesAndAWrapperKeepsItsOwn() throws Exception {
+    void buildFailsWhereItMadeLessThanWasAskedFor() throws Exception {
         prepare("${rocm:GPU-Architecture}", "");
-        build().exits(0).says("libdemo1 1.0: passed");
+        cli.write("demo/debian/rocm-audit.conf", "expect = gfx90a gfx942 gfx1100\n");
+        build().exits(2).says("libdemo.so.1: cannot serve the expected gfx942");
+        assertEquals(
+                "gfx90a gfx1100",
+                Programs.sh(work, "sed -n 's/^X-ROCm-Built-For: //ip' demo/debian/libwrap1/DEBIAN/control")
+                        .strip());
+        environment.put("COMPILE", "clang++-22 -x c++ /dev/null");
+        build().exits(2).says("field-unfilled libdemo1", "field-unfilled libwrap1", "holds no GPU code");
+    }
+
+    @Test
+    void fieldComesFromTheBinariesAndAWrapperKeepsItsOwn() throws Exception {
+        prepare(
+                "${rocm:GPU-Architecture}",
+                "execute_after_dh_install:\n\techo rocm:Built-For=gfx90a > debian/libwrap1.substvars\n");
+        build().exits(0).says("libdemo1 1.0: passed").omits("variable ${rocm:");
         assertEquals("gfx90a gfx1100", field("libdemo1", Deb.FIELD));
         assertEquals("gfx90a", field("libwrap1", "X-ROCm-Built-For"));
         new Cli(work.resolve("demo"))
@@ -100,7 +114,7 @@ class DebhelperIT extends CliTest {
                 .omits("libdemo1 1.0");
         Programs.run(work.resolve("demo"), environment, "env", "dh_rocm_audit", "-plibdemo1")
                 .says("declares gfx942")
-                .omits("libwrap1");
+                .omits("libwrap1 1.0");
         environment.put("DEB_BUILD_OPTIONS", "nocheck");
         Programs.run(work.resolve("demo"), environment, "env", "dh_rocm_audit")
                 .exits(0)

@@ -25,6 +25,16 @@ final class ExpectedTargetMissing extends AbsenceRule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
+        String command = audit.policy().packaging().targetCommand();
+        find(
+                audit,
+                command == null
+                        ? report
+                        : finding -> report.accept(finding.with(
+                                "asked by", command + "; a package with a list of its own names that with --expect")));
+    }
+
+    private void find(Audit audit, Consumer<Finding> report) {
         // A system answers for the packages installed in it.
         if (audit.subject().kind() == SubjectKind.INSTALLED_PACKAGE) {
             return;

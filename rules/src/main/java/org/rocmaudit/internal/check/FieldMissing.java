@@ -20,15 +20,14 @@ final class FieldMissing extends Rule {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         String name = requireNonNullElse(audit.policy().field(), RocmField.DEBIAN_NAME);
-        if (audit.subject().kind() == SubjectKind.PACKAGE && lacksField(audit)) {
+        if (audit.subject().kind() == SubjectKind.PACKAGE
+                && lacksField(audit)
+                && audit.policy().packaging().field() == null) {
             boolean wrapper = audit.kernelSource() == KernelSource.INHERITED;
             report.accept(finding((wrapper ? "uses the kernels of its libraries" : "ships GPU code") + " but has no "
                             + name + " field")
                     .in(audit.filesWith(audit.policy()::covers))
-                    .fix("add XB-" + name
-                            + (wrapper
-                                    ? " with the targets of those libraries"
-                                    : ": " + Words.spaced(audit.builtProcessors()))));
+                    .fix(remedy(name)));
         }
         List<String> installed = audit.installed().stream()
                 .filter(FieldMissing::lacksField)
@@ -40,6 +39,15 @@ final class FieldMissing extends Rule {
                     .with("packages", Words.firstFew(installed))
                     .fix("use --expect to hold them against the targets that you need"));
         }
+    }
+
+    /** A list that is written out goes stale with the next rebuild. */
+    private static String remedy(String name) {
+        return RocmField.isNamed(name)
+                ? "add 'XB-" + name + ": ${" + RocmField.substvarOf(name)
+                        + "}' to debian/control; dh-sequence-rocm-audit fills it"
+                : "add XB-" + name + " to debian/control, with a substvar that 'rocm-audit field --field " + name
+                        + "' fills";
     }
 
     private static boolean lacksField(Audit audit) {

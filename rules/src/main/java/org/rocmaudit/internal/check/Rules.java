@@ -22,6 +22,7 @@ public final class Rules {
             new TargetIncomplete(),
             new FileLacksTarget(),
             new FieldMissing(),
+            new FieldUnfilled(),
             new FieldWithoutGpuCode(),
             new FieldInherited(),
             new FieldRuntimeCompiled(),

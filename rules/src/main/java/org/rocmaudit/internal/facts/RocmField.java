@@ -13,6 +13,11 @@ public final class RocmField {
         return NAMES.stream().anyMatch(name -> control.get(name).isPresent());
     }
 
+    /** The substitution variable that the debhelper add-on sets for a field of either name. */
+    public static String substvarOf(String name) {
+        return "rocm:" + name.substring("X-ROCm-".length());
+    }
+
     public static boolean isNamed(String name) {
         return NAMES.stream().anyMatch(name::equalsIgnoreCase);
     }

@@ -8,6 +8,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.LibraryRole;
+import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.runtime.Selection;
 
@@ -44,6 +46,31 @@ public enum Coverage {
         List<DeviceCode> built = GpuFile.distinct(audit.builtCode());
         names.forEach(name -> cell(audit, built, GpuTarget.of(name)).ifPresent(cell -> row.put(name, cell)));
         return row;
+    }
+
+    /** The targets of a wrapper: those that its libraries were built for, and that none of them lacks. */
+    public static List<String> inherited(Audit audit) {
+        if (audit.kernelSource() != KernelSource.INHERITED
+                || audit.workloads().stream()
+                        .anyMatch(workload -> workload.source() instanceof Workload.Elsewhere
+                                || workload.notSupplied().stream().anyMatch(LibraryRole.COMPUTE::includes))) {
+            return List.of();
+        }
+        List<DeviceCode> code = audit.workloads().stream()
+                .flatMap(workload -> codeOfLibraries(workload, audit))
+                .toList();
+        return GpuFile.processors(code).stream()
+                .filter(name -> borrowed(audit, GpuTarget.of(name), true).equals(Optional.of(INHERITED)))
+                .toList();
+    }
+
+    private static Stream<DeviceCode> codeOfLibraries(Workload workload, Audit audit) {
+        Node compiler = workload.source() instanceof Workload.RunTime compiled ? compiled.library() : null;
+        return Stream.concat(
+                        workload.libraries().stream().flatMap(library -> library.code().stream()),
+                        Optional.ofNullable(compiler).flatMap(audit.system()::gpuFile).stream()
+                                .flatMap(file -> file.builtCode().stream()))
+                .filter(code -> audit.policy().covers(code.target()));
     }
 
     /** The row of a package of which only the control data is known. */

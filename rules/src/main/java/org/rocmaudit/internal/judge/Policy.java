@@ -17,9 +17,29 @@ public record Policy(
         List<GpuTarget> expected,
         @Nullable String field,
         HostSystem host,
-        long maxSize) {
+        long maxSize,
+        Packaging packaging) {
+    /**
+     * What a package's own source asked of it.
+     *
+     * @param field the field that its stanza in debian/control fills from a substvar
+     * @param targetCommand the command that gave the expected targets, where the user named none
+     */
+    public record Packaging(
+            @Nullable String field, @Nullable String targetCommand) {
+        static final Packaging UNKNOWN = new Packaging(null, null);
+    }
+
+    public Policy(TargetTable table, List<GpuTarget> expected, @Nullable String field, HostSystem host, long maxSize) {
+        this(table, expected, field, host, maxSize, Packaging.UNKNOWN);
+    }
+
     public Policy(TargetTable table, List<GpuTarget> expected, @Nullable String field, HostSystem host) {
         this(table, expected, field, host, Long.MAX_VALUE);
+    }
+
+    public Policy with(Packaging asked, List<GpuTarget> targets) {
+        return new Policy(table, targets, field, host, maxSize, asked);
     }
 
     /** Whether the user has said which GPUs matter, and this target is for none of them. */

@@ -1,28 +1,16 @@
 package org.rocmaudit.internal.read.deb;
 
-import java.io.File;
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.text.UsageException;
 
 /** An upload's .changes file. Its signature is not checked; its checksums are. */
 public final class ChangesFile {
-    private static final Pattern CHANGELOG_HEAD = Pattern.compile("(\\S+) \\((?:[0-9]+:)?([^)]+)\\)");
 
     private ChangesFile() {}
 
@@ -54,33 +42,5 @@ public final class ChangesFile {
             throw new BadInputException("it lists no binary package");
         }
         return List.copyOf(files.values());
-    }
-
-    /** The top of the source package that holds a directory. */
-    public static Optional<Path> sourcePackage(Path directory) {
-        return Stream.iterate(directory, Objects::nonNull, Path::getParent)
-                .filter(top -> Files.isRegularFile(top.resolve("debian/changelog")))
-                .findFirst();
-    }
-
-    /** The newest binary .changes for the version at the top of the changelog, in the places where lintian looks. */
-    public static Path ofLastBuild(Path source) throws IOException {
-        Matcher head = CHANGELOG_HEAD.matcher(Names.ofTextFile(Files.readAllBytes(source.resolve("debian/changelog")))
-                .stripLeading());
-        if (!head.lookingAt()) {
-            throw new UsageException("debian/changelog does not begin with 'NAME (VERSION)'");
-        }
-        String prefix = head.group(1) + "_" + head.group(2) + "_";
-        return Stream.of("..", "../build-area", "/var/cache/pbuilder/result")
-                .map(place -> source.resolve(place).normalize().toFile().listFiles())
-                .filter(Objects::nonNull)
-                .flatMap(Stream::of)
-                .filter(file -> file.getName().startsWith(prefix)
-                        && file.getName().endsWith(".changes")
-                        && !file.getName().endsWith("_source.changes"))
-                .max(Comparator.comparingLong(File::lastModified))
-                .orElseThrow(() -> new UsageException(
-                        "no " + prefix + "*.changes beside this source package; build it, or name an input"))
-                .toPath();
     }
 }

@@ -47,9 +47,13 @@ public final class DpkgDatabase {
                 throw e.within(file);
             }
         }
-        packages.removeIf(control -> control.text("Status").endsWith("not-installed")
-                || control.text("Status").endsWith("config-files"));
+        packages.removeIf(control -> !isUnpacked(control));
         return packages;
+    }
+
+    static boolean isUnpacked(Stanza control) {
+        return !control.text("Status").endsWith("not-installed")
+                && !control.text("Status").endsWith("config-files");
     }
 
     /** Empty where the database has no list for the package. Paths are resolved, so merged /usr is no obstacle. */

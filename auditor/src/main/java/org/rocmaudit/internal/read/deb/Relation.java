@@ -55,13 +55,23 @@ public record Relation(String name, String qualifier, String operator, String ve
         return names;
     }
 
-    /** What a source package needs to build for one architecture, with no build profile. */
-    public static String buildDependenciesOf(Stanza source, String architecture) {
+    /** What a source package needs to build for one architecture, under these build profiles. */
+    public static String buildDependenciesOf(Stanza source, String architecture, List<String> profiles) {
         return Words.fields(source.text("build-depends") + "," + source.text("build-depends-arch"), ',').stream()
                 .map(dependency -> Words.fields(dependency, '|').get(0))
-                .filter(first -> isFor(first, architecture))
+                .filter(first -> isFor(first, architecture) && isUnder(first, profiles))
                 .map(first -> first.replaceAll("\\[[^\\]]*\\]|<[!a-z][^>]*>", ""))
                 .collect(Collectors.joining(","));
+    }
+
+    /** Of several lists in angle brackets one must hold, and of the terms in it all. */
+    private static boolean isUnder(String relation, List<String> profiles) {
+        List<String> lists = Words.fields(relation.replaceAll("\\([^)]*\\)", ""), '<');
+        return lists.size() == 1
+                || lists.stream()
+                        .skip(1)
+                        .anyMatch(list -> Words.split(list, ">").stream()
+                                .allMatch(term -> term.startsWith("!") != profiles.contains(term.replace("!", ""))));
     }
 
     private static boolean isFor(String relation, String architecture) {

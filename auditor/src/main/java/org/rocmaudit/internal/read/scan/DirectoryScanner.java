@@ -191,7 +191,7 @@ public final class DirectoryScanner {
             // An empty file need not be opened, but under some names it is a fault.
             Entry entry = file.entry().size() == 0
                     ? files.scan(path, Cursor.over(Bytes.of(new byte[0])))
-                    : read(path, file.content(), progress);
+                    : read(path, file.content(), files, progress);
             if (entry.whyUnopened().isPresent()) {
                 places.put(path, file.content());
             }
@@ -201,7 +201,16 @@ public final class DirectoryScanner {
         }
     }
 
-    private Entry read(String path, Path file, LongConsumer progress) throws IOException {
+    /** One regular file. A failure to read it is among its facts. */
+    public static Entry scanFile(String path, Path file, FileScanner files, LongConsumer progress) {
+        try {
+            return read(path, file, files, progress);
+        } catch (IOException e) {
+            return unreadable(path, e);
+        }
+    }
+
+    private static Entry read(String path, Path file, FileScanner files, LongConsumer progress) throws IOException {
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
             return files.scan(path, Cursor.over(Bytes.of(channel, progress)));
         }

@@ -4,11 +4,16 @@ import java.util.Comparator;
 import java.util.List;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.judge.KernelSource;
 import org.rocmaudit.internal.text.Words;
 
-/** The answer of {@code field}. */
-public record FieldReport(int schema, String field, List<String> built, KernelSource kernels) {
+/**
+ * The answer of {@code field}.
+ *
+ * @param inherited for a wrapper whose libraries were given, the targets that they all have
+ */
+public record FieldReport(int schema, String field, List<String> built, KernelSource kernels, List<String> inherited) {
     public static FieldReport of(List<Audit> subjects) {
         List<Audit> audits = subjects.stream()
                 .flatMap(audit -> audit.withInstalled().stream())
@@ -22,6 +27,9 @@ public record FieldReport(int schema, String field, List<String> built, KernelSo
                 .map(Audit::kernelSource)
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
-        return new FieldReport(Report.SCHEMA, Words.spaced(built), built, source);
+        List<String> inherited =
+                source == KernelSource.INHERITED && audits.size() == 1 ? Coverage.inherited(audits.get(0)) : List.of();
+        return new FieldReport(
+                Report.SCHEMA, Words.spaced(inherited.isEmpty() ? built : inherited), built, source, inherited);
     }
 }

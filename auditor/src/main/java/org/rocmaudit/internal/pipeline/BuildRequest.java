@@ -1,0 +1,184 @@
+package org.rocmaudit.internal.pipeline;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.LibraryRole;
+import org.rocmaudit.internal.facts.RocmField;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.Tool;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetLists;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.read.deb.Relation;
+import org.rocmaudit.internal.read.deb.SourcePackage;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+
+/** What a source package asked of its build. Only the packages that were built from it are held against that. */
+public final class BuildRequest {
+    private static final String TOOL = "rocm-target-arch";
+    private static final Pattern CALL = Pattern.compile(TOOL + "([^)`|]*)");
+    private static final Pattern DISTRIBUTION = Pattern.compile("--dist[= ]+[\"']?([a-z][a-z0-9-]*)");
+
+    private final SourcePackage source;
+    private final Map<String, String> environment;
+    private final Consumer<String> notices;
+    private final Set<String> said = new HashSet<>();
+    private @Nullable List<GpuTarget> targets;
+
+    public BuildRequest(SourcePackage source, Map<String, String> environment, Consumer<String> notices) {
+        this.source = source;
+        this.environment = environment;
+        this.notices = notices;
+    }
+
+    /** The policy for one subject. Targets that the user named take the place of those that the source asked for. */
+    Policy applyTo(Subject subject, Policy policy) {
+        Stanza built = subject.control();
+        if (built == null || subject.kind() != SubjectKind.PACKAGE || built.isDebugSymbols() || !source.made(built)) {
+            return policy;
+        }
+        try {
+            return applyTo(subject, built, source.control(), policy);
+        } catch (IOException e) {
+            throw new UsageException(Failures.describe(e));
+        }
+    }
+
+    private Policy applyTo(Subject subject, Stanza built, List<Stanza> control, Policy policy) throws IOException {
+        Optional<Stanza> stanza = control.stream()
+                .filter(each -> each.packageName().equals(built.packageName()))
+                .findFirst();
+        Optional<Field> field = stanza.flatMap(Field::in);
+        boolean usesList = Relation.names(control.get(0).text("build-depends") + ","
+                        + control.get(0).text("build-depends-arch"))
+                .contains(SourcePackage.TARGET_SOURCE);
+        if (usesList && !needsListHere(control.get(0), built)) {
+            // The source leaves ROCm out on this architecture, or under this profile.
+            return policy;
+        }
+        String filled = field.filter(Field::isSubstituted).map(Field::name).orElse(null);
+        Policy asGiven = policy.with(new Policy.Packaging(filled, null), policy.expected());
+        boolean spelledOut = field.isPresent() && filled == null;
+        if (!policy.expected().isEmpty() || spelledOut) {
+            return asGiven;
+        }
+        if (!usesList) {
+            if (filled != null) {
+                say("nothing says which targets this build asked for, so a missing one may go unnoticed;"
+                        + " build-depend on " + SourcePackage.TARGET_SOURCE + ", or give --expect");
+            }
+            return asGiven;
+        }
+        boolean concerned = filled != null || usesGpu(subject) || isOneThatMay(built, control);
+        return concerned
+                ? policy.with(new Policy.Packaging(filled, Words.spaced(command())), targets(policy.table()))
+                : asGiven;
+    }
+
+    private boolean needsListHere(Stanza sourceStanza, Stanza built) {
+        List<String> profiles = Words.split(environment.getOrDefault("DEB_BUILD_PROFILES", ""));
+        return built.architecture().equals("all")
+                || Relation.names(Relation.buildDependenciesOf(sourceStanza, built.architecture(), profiles))
+                        .contains(SourcePackage.TARGET_SOURCE);
+    }
+
+    private static boolean usesGpu(Subject subject) {
+        return subject.files().stream()
+                .anyMatch(file -> !file.facts().code().isEmpty()
+                        || file.elf().stream()
+                                .flatMap(elf -> elf.linkage().needed().stream())
+                                .anyMatch(LibraryRole.COMPUTE::includes));
+    }
+
+    /** Where the build asks for targets and no stanza has the field, any compiled package may be the one to hold them. */
+    private boolean isOneThatMay(Stanza built, List<Stanza> control) throws IOException {
+        return !built.architecture().equals("all")
+                && control.stream().skip(1).allMatch(stanza -> Field.in(stanza).isEmpty())
+                && !calls().isEmpty();
+    }
+
+    /** The arguments of each call in debian/rules. */
+    private List<String> calls() throws IOException {
+        return source.rules().stream()
+                .flatMap(line -> CALL.matcher(line).results())
+                .map(call -> call.group(1))
+                .toList();
+    }
+
+    /** The tool with those options of debian/rules that change its answer. */
+    private List<String> command() throws IOException {
+        List<String> command = new ArrayList<>(List.of(TOOL));
+        String arguments = Words.spaced(calls());
+        Matcher distribution = DISTRIBUTION.matcher(arguments);
+        if (distribution.find()) {
+            command.addAll(List.of("--dist", distribution.group(1)));
+        }
+        if (arguments.contains("--reduce")) {
+            command.add("--reduce");
+        }
+        return command;
+    }
+
+    private List<GpuTarget> targets(TargetTable table) throws IOException {
+        if (targets == null) {
+            targets = ask(table);
+        }
+        return targets;
+    }
+
+    private List<GpuTarget> ask(TargetTable table) throws IOException {
+        List<String> command = command();
+        String shown = Words.spaced(command);
+        Optional<Path> tool = Tool.find(TOOL, environment);
+        if (tool.isEmpty()) {
+            say(TOOL + " is not installed, so the packages are not held against the targets that the build asked for;"
+                    + " install " + SourcePackage.TARGET_SOURCE + ", or give --dist or --expect");
+            return List.of();
+        }
+        command.set(0, tool.get().toString());
+        Tool.Result answer = Tool.run(command, source.top(), environment);
+        if (answer.status() != 0) {
+            throw new UsageException("'" + shown + "' failed with status " + answer.status()
+                    + "; install the build dependencies, or name the targets with --expect");
+        }
+        return TargetLists.parse(shown, answer.output(), table);
+    }
+
+    private void say(String notice) {
+        if (said.add(notice)) {
+            notices.accept(notice);
+        }
+    }
+
+    /** The target field in a stanza of debian/control, where its name has a prefix such as XB-. */
+    private record Field(String name, String value) {
+        static Optional<Field> in(Stanza stanza) {
+            return RocmField.NAMES.stream()
+                    .flatMap(name -> stanza.fields().entrySet().stream()
+                            .filter(field -> field.getKey()
+                                    .replaceFirst("^x[sc]*b[sc]*-", "")
+                                    .equalsIgnoreCase(name))
+                            .map(field -> new Field(name, field.getValue())))
+                    .findFirst();
+        }
+
+        boolean isSubstituted() {
+            return value.contains("${");
+        }
+    }
+}

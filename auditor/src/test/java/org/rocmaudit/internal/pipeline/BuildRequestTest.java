@@ -1,0 +1,139 @@
+package org.rocmaudit.internal.pipeline;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.internal.testing.Cli;
+import org.rocmaudit.internal.testing.CliTest;
+import org.rocmaudit.internal.testing.Programs;
+
+/** A check inside a source package. The autopkgtests do the same with the real pkg-rocm-tools. */
+class BuildRequestTest extends CliTest {
+    private static final String ASKS = "XB-" + Deb.FIELD + ": ${rocm:GPU-Architecture}\n";
+
+    @BeforeEach
+    void installStandIn() throws Exception {
+        cli.write("bin/rocm-target-arch", """
+                #!/bin/sh
+                test -f debian/changelog || exit 3
+                case "$*" in
+                    '') printf %s "${ROCM_TARGET_ARCH_FIXED:-gfx90a gfx942 gfx1100}" ;;
+                    --reduce) printf 'gfx90a gfx1100' ;;
+                    '--dist next') printf gfx1201 ;;
+                    *) exit 2 ;;
+                esac
+                """);
+        Programs.sh(work, "chmod +x bin/rocm-target-arch");
+        cli.env("PATH", work + "/bin");
+        source("pkg-rocm-tools", ASKS, "LIST = $(shell rocm-target-arch --sep ';')");
+    }
+
+    private void source(String buildDepends, String field, String rules) {
+        cli.write("debian/changelog", "demo (1:1.0-1) unstable; urgency=low\n");
+        cli.write(
+                "debian/control",
+                "Source: demo\nBuild-Depends: debhelper,\n# Targets.\n " + buildDepends + "\n\nPackage: libdemo1\n"
+                        + field + "\nPackage: demo-doc\n");
+        cli.write("debian/rules", rules + "\n");
+    }
+
+    private static Deb built(Deb deb) {
+        return deb.field("Source", "demo").field("Version", "1:1.0-1");
+    }
+
+    private static Deb withoutHip() {
+        return built(Deb.clean().library(Elf.library("libdemo.so.1")).declares(null));
+    }
+
+    @Test
+    void aTargetThatWasAskedForAndNotBuiltFails() {
+        cli.run("check", built(Deb.clean()))
+                .exits(2)
+                .says("cannot serve the expected gfx942", "asked by   rocm-target-arch;");
+        cli.env("ROCM_TARGET_ARCH_FIXED", "gfx1100")
+                .run("check", built(Deb.clean()))
+                .exits(0);
+    }
+
+    @Test
+    void aBinNmuIsStillThisSourcesBuild() {
+        cli.write("debian/changelog", "demo (1:1.0-1+b2) unstable; urgency=low, binary-only=yes\n");
+        cli.check(Deb.clean().field("Source", "demo (1:1.0-1)").field("Version", "1:1.0-1+b2"))
+                .exits(2);
+    }
+
+    @Test
+    void packagesOfAnotherSourceOrVersionAreLeftAlone() {
+        cli.write("debian/control", "not control data");
+        cli.check(Deb.clean()).exits(0);
+        cli.check(built(Deb.clean()).field("Version", "0.9-1")).exits(0);
+        cli.check(built(Deb.clean())).exits(1).says("debian/control", "line 1");
+    }
+
+    @Test
+    void theToolGetsTheOptionsOfTheRules() {
+        source("pkg-rocm-tools", ASKS, "LIST = $(shell rocm-target-arch \\\n --reduce --sep ';')");
+        cli.check(built(Deb.clean())).exits(0);
+        source("pkg-rocm-tools", ASKS, "# rocm-target-arch --reduce\nLIST = `rocm-target-arch --dist=next` --reduce");
+        cli.check(built(Deb.clean())).exits(2).says("expected gfx1201");
+        source("pkg-rocm-tools", ASKS, "LIST = $(shell rocm-target-arch --dist other)");
+        cli.check(built(Deb.clean())).exits(1).says("'rocm-target-arch --dist other' failed with status 2");
+    }
+
+    @Test
+    void aMaintainersOwnListTakesThePlaceOfTheDistributions() {
+        cli.check(built(Deb.clean()), "--expect", "gfx90a gfx1100").exits(0);
+        cli.check(built(Deb.clean()), "--expect", "gfx906").exits(2).omits("rocm-target-arch");
+        source("pkg-rocm-tools", "XB-" + Deb.FIELD + ": gfx90a gfx1100\n", "");
+        cli.check(built(Deb.clean())).exits(0);
+    }
+
+    @Test
+    void aBuildWithoutHipFailsWithOrWithoutTheField() {
+        assertEquals(
+                List.of("field-unfilled", "expected-target-missing"),
+                cli.check(withoutHip()).exits(2).rules());
+        source("pkg-rocm-tools", "", "LIST = $(shell rocm-target-arch)");
+        assertEquals(
+                List.of("expected-target-missing"),
+                cli.check(withoutHip()).exits(2).rules());
+        source("hipcc", ASKS, "");
+        assertEquals(List.of("field-unfilled"), cli.check(withoutHip()).exits(2).rules());
+    }
+
+    @Test
+    void whatWasNeverMeantForAGpuPasses() {
+        cli.check(built(new Deb("demo-doc").file("usr/share/x", new byte[1]).field("Architecture", "all")))
+                .exits(0);
+        source("pkg-rocm-tools", "", "test:\n\trocm-test-launcher ./test");
+        cli.check(withoutHip()).exits(0);
+    }
+
+    @Test
+    void anArchitectureOrProfileWithoutRocmPasses() {
+        source("pkg-rocm-tools (>= 0.8) [amd64 arm64] <!pkg.demo.norocm>", ASKS, "");
+        cli.check(withoutHip()).exits(2);
+        cli.check(withoutHip().field("Architecture", "s390x")).exits(0);
+        cli.env("DEB_BUILD_PROFILES", "nocheck pkg.demo.norocm")
+                .check(withoutHip())
+                .exits(0);
+    }
+
+    @Test
+    void itSaysWhenThereIsNoListToHoldTheBuildAgainst() {
+        cli.env("PATH", "").check(built(Deb.clean())).exits(0).says("rocm-target-arch is not installed");
+        source("hipcc", ASKS, "");
+        cli.check(built(Deb.clean())).exits(0).says("nothing says which targets this build asked for");
+    }
+
+    @Test
+    void aSubstvarThatNothingSetIsOneFinding() {
+        Cli.Run run = cli.check(built(Deb.clean().declares(null)), "--expect", "gfx90a")
+                .says("nothing set the substvar");
+        assertEquals(List.of("field-unfilled"), run.rules());
+    }
+}
