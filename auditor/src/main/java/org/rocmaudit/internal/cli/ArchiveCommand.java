@@ -99,9 +99,12 @@ final class ArchiveCommand extends Subcommand implements Vetted {
         if (indexOnly && !pretences.isEmpty()) {
             throw new UsageException("--pretend needs the packages, so not --index-only");
         }
-        if (output.hasSite() && (indexOnly || shard != null || !pretences.isEmpty())) {
+        if (output.hasSite() && (indexOnly || shard != null || !pretences.isEmpty() || !names.isEmpty())) {
             throw new UsageException(
-                    "a site keeps the history of whole, real runs, so not of --index-only, --shard or --pretend");
+                    "a site keeps the history of whole, real runs, so not of --index-only, --shard, --package or --pretend");
+        }
+        if (!pretences.isEmpty()) {
+            output.requireNothingToSend();
         }
         return output.deliver(
                 reading.run(

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.json.JsonWriter;
 import org.rocmaudit.internal.report.json.Report;
@@ -81,6 +82,15 @@ final class OutputOptions {
                 .forEach(file -> new SiteDirectory(terminal.resolve(file.name()), file.name()).history());
     }
 
+    /** What is made to be sent on must not rest on a pretence. */
+    void requireNothingToSend() {
+        if (Stream.concat(Stream.of(format), files.stream().map(OutputFile::format))
+                .anyMatch(each -> each.compareTo(Format.NMU) >= 0)) {
+            throw new UsageException(
+                    "the formats nmu, ci, bugs and site are about the real suite, so not for --pretend");
+        }
+    }
+
     boolean hasSite() {
         return files.stream().anyMatch(file -> file.format() == Format.SITE);
     }
@@ -100,6 +110,9 @@ final class OutputOptions {
 
     /** Files come first, so that a closed pipe cannot cost them; one that fails does not cost the others. */
     int deliver(Report report, Terminal terminal) throws IOException {
+        if (report.archive() != null && report.archive().pretended() != null) {
+            requireNothingToSend();
+        }
         boolean lost = false;
         for (OutputFile<Format> file : files) {
             lost |= !(file.format() == Format.SITE

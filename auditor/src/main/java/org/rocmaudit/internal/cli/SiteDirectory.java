@@ -3,9 +3,13 @@ package org.rocmaudit.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import org.rocmaudit.internal.io.AtomicFile;
 import org.rocmaudit.internal.io.BadInputException;
@@ -69,23 +73,40 @@ final class SiteDirectory {
             Files.writeString(path, file.getValue());
         }
         if (Files.exists(directory)) {
+            keepAccess();
             Files.move(directory, previous, StandardCopyOption.ATOMIC_MOVE);
         }
         Files.move(next, directory, StandardCopyOption.ATOMIC_MOVE);
         finishEarlierRun();
     }
 
-    /** Puts the old site back if no new one came, and otherwise carries over what the user keeps in it. */
-    private void finishEarlierRun() throws IOException {
-        if (Files.exists(previous) && !Files.exists(directory)) {
-            Files.move(previous, directory, StandardCopyOption.ATOMIC_MOVE);
-        } else if (Files.exists(previous)) {
-            for (Path kept : FileTrees.children(previous)) {
-                if (!Site.TOP_LEVEL.contains(kept.getFileName().toString())) {
-                    Files.move(kept, directory.resolve(kept.getFileName()));
-                }
+    /** A web server may read the site through its group. */
+    private void keepAccess() throws IOException {
+        for (String attribute : List.of("unix:gid", "unix:mode")) {
+            try {
+                Files.setAttribute(next, attribute, Files.getAttribute(directory, attribute));
+            } catch (FileSystemException notAMember) {
+                // Only a member of a group can give a directory to it, and that is no reason to lose the run.
             }
-            FileTrees.delete(previous);
         }
+    }
+
+    /** Puts the old site back if no new one came, and otherwise carries over only what the user keeps in it. */
+    private void finishEarlierRun() throws IOException {
+        if (!Files.exists(previous)) {
+            return;
+        }
+        // A job may have made the directory anew since, with no site in it.
+        boolean replaced = Files.exists(directory.resolve(Site.HISTORY));
+        Files.createDirectories(directory);
+        List<Path> kept = new ArrayList<>(FileTrees.children(previous));
+        kept.removeIf(
+                file -> replaced && Site.TOP_LEVEL.contains(file.getFileName().toString()));
+        // The history goes last, as it marks the site as whole.
+        kept.sort(Comparator.comparing(file -> file.endsWith(Site.HISTORY)));
+        for (Path file : kept) {
+            Files.move(file, directory.resolve(file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
+        }
+        FileTrees.delete(previous);
     }
 }

@@ -103,7 +103,8 @@ final class SupportsCommand extends Subcommand {
             throw new UsageException(
                     "--from answers for apt:NAME as it was audited, so it takes no other input, --entry, --with or --without");
         }
-        SavedAnswers answers = SavedAnswers.parse(Http.withoutCredentials(place), pipeline.fetch(place));
+        SavedAnswers answers = SavedAnswers.parse(Http.withoutCredentials(place), pipeline.fetch(place))
+                .within(input.suite.suite, input.suite.architectures);
         return new Result<>(answers.about(AptName.among(inputs), machine, policy.table()), List.of());
     }
 }

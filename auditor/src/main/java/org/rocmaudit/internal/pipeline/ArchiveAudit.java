@@ -2,15 +2,19 @@ package org.rocmaudit.internal.pipeline;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
@@ -23,8 +27,10 @@ import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.place.assemble.Pretence;
+import org.rocmaudit.internal.read.apt.ArchiveRequest;
 import org.rocmaudit.internal.read.apt.Candidates;
 import org.rocmaudit.internal.read.apt.GpuUsers;
+import org.rocmaudit.internal.read.apt.Lead;
 import org.rocmaudit.internal.read.apt.Repository;
 import org.rocmaudit.internal.read.apt.Scope;
 import org.rocmaudit.internal.read.deb.PackageSet;
@@ -69,7 +75,8 @@ final class ArchiveAudit {
                 .collect(Collectors.toSet());
     }
 
-    Report run(ReadTools tools, boolean indexOnly, List<Pretence> pretences) throws IOException {
+    Report run(ArchiveRequest request, ReadTools tools, boolean indexOnly, List<Pretence> pretences)
+            throws IOException {
         Candidates candidates = Candidates.of(repository, users, scope);
         if (!scope.names().isEmpty() && candidates.chosen().isEmpty() && scope.shard() == null) {
             throw new UsageException(
@@ -116,10 +123,48 @@ final class ArchiveAudit {
                 new ArchiveReport.Index(
                         repository.publication().suite(),
                         repository.publication().date(),
-                        users.routes()),
+                        leads(),
+                        location(request),
+                        scope(request)),
                 pretences.isEmpty() ? null : changes,
                 subjects,
                 FindingGroups.of(triage.aboutOverrides()));
+    }
+
+    private List<Lead> leads() {
+        SortedMap<String, List<GpuUsers.Route>> routes = users.routes();
+        return repository.packages().stream()
+                .filter(listed -> routes.containsKey(listed.packageName()))
+                .sorted(Comparator.comparing(Stanza::packageName))
+                .map(listed ->
+                        Lead.of(listed, routes.getOrDefault(listed.packageName(), List.of()), resolver, repository))
+                .toList();
+    }
+
+    /** A report may be published, so it does not give away the address of a mirror. */
+    private List<String> location(ArchiveRequest request) {
+        List<String> words =
+                new ArrayList<>(repository.publication().ofDebian() ? List.of() : List.of("--mirror", "MIRROR"));
+        Optional.ofNullable(repository.suite()).ifPresent(suite -> words.addAll(List.of("--suite", suite)));
+        request.baseSuites().forEach(base -> words.addAll(List.of("--base-suite", base)));
+        if (!request.components().isEmpty()) {
+            words.addAll(List.of("--component", String.join(",", request.components())));
+        }
+        return words;
+    }
+
+    private List<String> scope(ArchiveRequest request) {
+        return Stream.of(
+                        triage.narrowing().stream(),
+                        request.architectures().stream().map(name -> "--arch=" + name),
+                        scope.names().stream().map(name -> "--package=" + name.pattern()),
+                        Stream.ofNullable(scope.all() ? "--all" : null),
+                        Stream.ofNullable(scope.field()).map(name -> "--field=" + name),
+                        Stream.ofNullable(policy.host().glibc()).map(version -> "--max-glibc=" + version),
+                        Stream.ofNullable(policy.maxSize() == Long.MAX_VALUE ? null : "--max-size=" + policy.maxSize()))
+                .flatMap(words -> words)
+                .sorted()
+                .toList();
     }
 
     private void accept(Assembled input, @Nullable Assembled real, SortedSet<String> sourcesNeeded) {

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
-import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.io.Failures;
@@ -205,7 +204,7 @@ public final class ArchiveRun {
             }
         }
         List<Dependencies.Unsatisfiable> uninstallable = resolution.unsatisfied().stream()
-                .filter(this::shouldBeInArchive)
+                .filter(gap -> repository.shouldHold(gap, resolver))
                 .map(each -> new Dependencies.Unsatisfiable(each.owner().packageName(), each.toString()))
                 .toList();
         return setting.assembler()
@@ -213,14 +212,6 @@ public final class ArchiveRun {
                         new Content.Packaged(seen(subject.deb(), pretending), subject.again()),
                         Supply.of(subject.deb(), packages, absent, uninstallable),
                         !setting.asked().test(listed));
-    }
-
-    /** A flat repository leans on a distribution, and so does a suite without a C library. */
-    private boolean shouldBeInArchive(PackageSet.Unsatisfied dependency) {
-        String name = dependency.alternatives().get(0).name();
-        boolean fromDistribution =
-                !resolver.hasName("libc6") && LibraryRole.ofPackage(name).contains(LibraryRole.SYSTEM);
-        return resolver.hasName(name) || (repository.suite() != null && !fromDistribution);
     }
 
     private static SortedSet<String> sources(PackageSet.Resolution resolution) {

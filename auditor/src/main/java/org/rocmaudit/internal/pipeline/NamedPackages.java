@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.RocmField;
 import org.rocmaudit.internal.facts.Stanza;
@@ -13,8 +12,8 @@ import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.apt.AptName;
 import org.rocmaudit.internal.read.apt.GpuUsers;
+import org.rocmaudit.internal.read.apt.Lead;
 import org.rocmaudit.internal.read.apt.Repository;
-import org.rocmaudit.internal.read.deb.DebianVersion;
 import org.rocmaudit.internal.read.deb.PackageSet;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.text.Spelling;
@@ -31,7 +30,6 @@ final class NamedPackages {
         this.tools = tools;
     }
 
-    /** For each architecture, the newest version or the one that is named. */
     List<Stanza> find(AptName wanted) {
         List<Stanza> named = repository.withSupporting().stream()
                 .filter(listed -> listed.packageName().equals(wanted.name()))
@@ -46,25 +44,22 @@ final class NamedPackages {
                                     Math.abs(name.length() - wanted.name().length()) < 4)
                             .toList());
         }
-        SortedMap<String, Stanza> byArchitecture = new TreeMap<>();
-        named.stream()
-                .filter(listed -> wanted.accepts(listed.version()))
-                .forEach(listed -> byArchitecture.merge(
-                        listed.architecture(),
-                        listed,
-                        (one, other) -> DebianVersion.compare(one.version(), other.version()) >= 0 ? one : other));
-        if (byArchitecture.isEmpty()) {
-            throw wanted.otherVersions(named.stream().map(Stanza::version).toList());
-        }
-        return List.copyOf(byArchitecture.values());
+        return wanted.choose(named, Stanza::version, Stanza::architecture);
     }
 
-    List<GpuUsers.Route> routesOf(List<AptName> names) {
+    List<Lead> leadsAmong(List<AptName> names) {
         SortedMap<String, List<GpuUsers.Route>> routes = new GpuUsers(repository, RocmField::isIn).routes();
         return names.stream()
-                .flatMap(name -> routes.getOrDefault(name.name(), List.of()).stream())
+                .filter(name -> routes.containsKey(name.name()))
+                .flatMap(name -> find(name).stream())
                 .distinct()
+                .map(listed ->
+                        Lead.of(listed, routes.getOrDefault(listed.packageName(), List.of()), resolver, repository))
                 .toList();
+    }
+
+    List<Content.Failed> unreadSources() {
+        return repository.failures();
     }
 
     /** The packages and all that they depend on, as context. */
@@ -78,15 +73,14 @@ final class NamedPackages {
     }
 
     /** A package that only leads to GPU code need not have any itself. */
-    List<Assembled> assemble(List<AptName> names, List<GpuUsers.Route> routes, Assembler assembler) throws IOException {
-        List<Stanza> listed = Stream.concat(
-                        names.stream(), routes.stream().map(route -> new AptName(route.name(), null)))
+    List<Assembled> assemble(List<AptName> names, List<Lead> leads, Assembler assembler) throws IOException {
+        List<Stanza> listed = Stream.concat(names.stream(), Lead.backendsOf(leads).stream())
                 .flatMap(name -> find(name).stream())
                 .distinct()
                 .toList();
         List<Assembled> subjects = new ArrayList<>();
         ArchiveRun.Setting setting =
-                new ArchiveRun.Setting(assembler, List.of(), any -> routes.isEmpty() && names.size() == 1);
+                new ArchiveRun.Setting(assembler, List.of(), any -> leads.isEmpty() && names.size() == 1);
         new ArchiveRun(repository, resolver, tools, setting, (subject, real, sources) -> subjects.add(subject))
                 .read(listed);
         return subjects;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -34,8 +35,8 @@ import org.rocmaudit.internal.place.assemble.Pretence;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.apt.AptName;
 import org.rocmaudit.internal.read.apt.ArchiveRequest;
-import org.rocmaudit.internal.read.apt.GpuUsers;
 import org.rocmaudit.internal.read.apt.IndexLoader;
+import org.rocmaudit.internal.read.apt.Lead;
 import org.rocmaudit.internal.read.apt.Mirror;
 import org.rocmaudit.internal.read.apt.Scope;
 import org.rocmaudit.internal.read.run.ReadTools;
@@ -51,6 +52,7 @@ import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SizeReport;
 import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.report.json.SupportReport;
+import org.rocmaudit.internal.report.render.Site;
 import org.rocmaudit.internal.text.UsageException;
 
 /** The stages in their order: recognise, read, place, judge, check, report. Every command goes through here. */
@@ -68,13 +70,13 @@ public final class Pipeline {
             List<Content> judged,
             List<Content> context,
             List<AptName> names,
-            List<GpuUsers.Route> routes,
+            List<Lead> leads,
             @Nullable NamedPackages archive) {
         Stream<Assembled> place(Placement placement) {
             Assembler assembler = new Assembler(context, placement);
             try {
                 List<Assembled> named =
-                        archive == null || names.isEmpty() ? List.of() : archive.assemble(names, routes, assembler);
+                        archive == null || names.isEmpty() ? List.of() : archive.assemble(names, leads, assembler);
                 return Stream.concat(named.stream(), assembler.assemble(judged));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -97,7 +99,7 @@ public final class Pipeline {
 
     public Report check(Inputs inputs, Triage triage, SubjectDescription.Detail detail) throws IOException {
         Contents contents = read(inputs, true);
-        contents.routes().forEach(route -> notices.accept(SupportReport.advice(route)));
+        Lead.routesOf(contents.leads()).forEach(route -> notices.accept(SupportReport.advice(route)));
         List<SubjectReport> subjects = judge(contents.place(inputs.placement()), inputs)
                 .flatMap(input -> describe(input, triage, detail).stream())
                 .toList();
@@ -108,11 +110,14 @@ public final class Pipeline {
             ArchiveRequest request, Scope scope, boolean indexOnly, List<Pretence> pretences, Triage triage)
             throws IOException {
         return new ArchiveAudit(new IndexLoader(request, tools, workingDirectory).load(), scope, policy, triage)
-                .run(tools, indexOnly, pretences);
+                .run(request, tools, indexOnly, pretences);
     }
 
-    /** A saved report, from a file or from an address. */
-    public byte[] fetch(String place) throws IOException {
+    /** A saved report, from a file or an address, or from the site that lies there. */
+    public byte[] fetch(String named) throws IOException {
+        String place = named.endsWith("/") || Files.isDirectory(workingDirectory.resolve(named))
+                ? named.replaceFirst("/*$", "/") + Site.REPORT
+                : named;
         try {
             return Mirror.at(place.contains("/") ? PosixPath.parent(place) : ".", workingDirectory, tools)
                     .file(PosixPath.name(place))
@@ -127,12 +132,7 @@ public final class Pipeline {
         List<Audit> audits = judge(contents.place(inputs.placement()), inputs)
                 .map(Judged::audit)
                 .toList();
-        List<Audit> telling = audits.stream()
-                .filter(audit ->
-                        contents.routes().isEmpty() || !audit.workloads().isEmpty() || !audit.isComplete())
-                .toList();
-        return new Result<>(
-                SupportReport.of(machine, telling.isEmpty() ? audits : telling, contents.routes()), unread(audits));
+        return new Result<>(SupportReport.of(machine, audits, contents.leads()), unread(audits));
     }
 
     public Result<ClosureReport> closure(Inputs inputs, List<GpuTarget> gpus) throws IOException {
@@ -204,8 +204,7 @@ public final class Pipeline {
         List<AptName> namedContext = AptName.among(inputs.context());
         NamedPackages archive = names.isEmpty() && namedContext.isEmpty()
                 ? null
-                : new NamedPackages(
-                        new IndexLoader(inputs.archive(), tools, workingDirectory).loadAsApt(notices), tools);
+                : new NamedPackages(new IndexLoader(inputs.archive(), tools, workingDirectory).loadAsApt(), tools);
         if (archive == null
                 && (inputs.archive().suite() != null || inputs.archive().source() != null)) {
             notices.accept("--suite and --mirror are for apt:NAME, and are ignored");
@@ -223,17 +222,17 @@ public final class Pipeline {
         context.forEach(input -> around.addAll(input.contents()));
         if (archive != null) {
             around.addAll(archive.withDependencies(namedContext));
+            around.addAll(names.isEmpty() ? archive.unreadSources() : List.of());
         }
         inputs.context().stream()
                 .filter(InstalledContext::isNamedBy)
                 .forEach(name ->
                         around.addAll(new InstalledContext(tools, workingDirectory).read(name, subjects, around)));
-        return new Contents(
-                subjects,
-                around,
-                names,
-                archive == null || names.isEmpty() || !withRoutes ? List.of() : archive.routesOf(names),
-                archive);
+        List<Lead> leads = archive == null || names.isEmpty() ? List.of() : archive.leadsAmong(names);
+        if (!withRoutes) {
+            Lead.routesOf(leads).forEach(route -> notices.accept(SupportReport.advice(route)));
+        }
+        return new Contents(subjects, around, names, withRoutes ? leads : List.of(), archive);
     }
 
     /** A stream, so that only one subject's verdicts need be in memory at a time. */

@@ -33,7 +33,9 @@ public final class ArchiveDescription {
                 run,
                 index,
                 RebuildPlan.of(
-                        sorted, requireNonNullElse(index.releaseSuite(), requireNonNullElse(run.suite(), "unstable"))),
+                        sorted,
+                        requireNonNullElse(index.releaseSuite(), requireNonNullElse(run.suite(), "unstable")),
+                        run.expected()),
                 pairs(run, sorted),
                 pretended);
         return new Report(Report.SCHEMA, sorted, findings, archive);

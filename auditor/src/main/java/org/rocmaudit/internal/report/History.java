@@ -8,11 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.read.apt.Candidates;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.Report;
@@ -37,6 +39,7 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
      *
      * @param firstSeen the run, counted from 0, since which it has been there
      * @param fixed the run in which it was gone; null while it stands
+     * @param options those of the last run that had it; only a run with the same can show that it is gone
      */
     public record Seen(
             String name,
@@ -45,13 +48,19 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
             Severity severity,
             String message,
             int firstSeen,
-            @Nullable Integer fixed) {
-        /** A new upload may rename a library, which is still the same finding. */
+            @Nullable Integer fixed,
+            String options) {
+        private static final Pattern FROM_FIRST_TARGET_OR_COUNT = Pattern.compile("(?:^| )(?:gfx[0-9]|[0-9]+ ).*");
+
+        /** A new upload may rename a library, or lack other targets than before, and it is still the same finding. */
         String key() {
-            return name + " " + architecture + " " + rule + " " + PosixPath.withoutMinorVersions(message);
+            return name + " " + architecture + " " + rule + " "
+                    + FROM_FIRST_TARGET_OR_COUNT
+                            .matcher(PosixPath.withoutMinorVersions(message))
+                            .replaceFirst("");
         }
 
-        static Seen of(SubjectReport subject, FindingReport finding, int run) {
+        static Seen of(SubjectReport subject, FindingReport finding, int run, String options) {
             return new Seen(
                     subject.name(),
                     subject.architecture(),
@@ -59,7 +68,12 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
                     finding.severity(),
                     finding.message(),
                     run,
-                    null);
+                    null,
+                    options);
+        }
+
+        Seen during(int first, @Nullable Integer end) {
+            return new Seen(name, architecture, rule, severity, message, first, end, options);
         }
     }
 
@@ -70,30 +84,41 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
                 archive.index().date(), now.truncatedTo(ChronoUnit.SECONDS).toString());
         requireSuccessor(archive, date);
         int run = runs.size();
+        String options = Words.spaced(Stream.of(
+                        archive.index().location(),
+                        archive.index().scope(),
+                        archive.run().expected())
+                .flatMap(List::stream)
+                .toList());
         Map<String, Seen> present = new LinkedHashMap<>();
         for (SubjectReport subject : report.subjects()) {
             // An override hides a finding, but does not fix it.
             Stream.concat(subject.findingsWithKnown().stream(), subject.triaged().overridden().stream())
                     .filter(finding -> finding.severity() != Severity.INFO)
-                    .map(finding -> Seen.of(subject, finding, run))
+                    .map(finding -> Seen.of(subject, finding, run, options))
                     .forEach(seen -> present.putIfAbsent(seen.key(), seen));
         }
         List<Seen> updated = new ArrayList<>();
         for (Seen old : findings) {
-            boolean gone =
-                    old.fixed() == null && present.remove(old.key()) == null && wasLookedFor(old, report, archive);
-            updated.add(
-                    gone
-                            ? new Seen(
-                                    old.name, old.architecture, old.rule, old.severity, old.message, old.firstSeen, run)
-                            : old);
+            Seen again = old.fixed() == null ? present.remove(old.key()) : null;
+            if (again != null) {
+                updated.add(again.during(old.firstSeen(), null));
+            } else {
+                boolean gone = old.fixed() == null && old.options().equals(options) && wasRead(old, report);
+                updated.add(gone ? old.during(old.firstSeen(), run) : old);
+            }
         }
         updated.addAll(present.values());
+        List<Seen> lookedFor =
+                updated.stream().filter(seen -> seen.options().equals(options)).toList();
         if (updated.equals(findings) && run > 0 && runs.get(run - 1).date().equals(date)) {
             return this;
         }
         Run latest = new Run(
-                date, report.subjects().size(), standing(updated, Severity.ERROR), standing(updated, Severity.WARNING));
+                date,
+                report.subjects().size(),
+                standing(lookedFor, Severity.ERROR),
+                standing(lookedFor, Severity.WARNING));
         return new History(
                 FORMAT,
                 archive.run().suite(),
@@ -115,14 +140,20 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
         }
     }
 
-    /** What was not read this time is not fixed. A package that has left the suite takes its findings along. */
-    private static boolean wasLookedFor(Seen old, Report report, ArchiveReport archive) {
+    /** It is not fixed while the package or one of its dependencies is unread. One that left the suite takes its findings along. */
+    private static boolean wasRead(Seen old, Report report) {
+        Set<String> unreadSources = report.subjects().stream()
+                .filter(subject -> !subject.complete())
+                .flatMap(subject -> Stream.ofNullable(subject.debian()))
+                .map(SubjectReport.Debian::source)
+                .collect(Collectors.toSet());
         return report.subjects().stream()
                 .filter(subject -> subject.name().equals(old.name())
                         && subject.architecture().equals(old.architecture()))
-                .findFirst()
-                .map(subject -> subject.complete() && !report.hasUnreadInput())
-                .orElse(!archive.run().passedOver().containsKey(Candidates.OTHER_NAME));
+                .allMatch(subject -> subject.complete()
+                        && Stream.ofNullable(subject.debian())
+                                .flatMap(debian -> debian.sourcesNeeded().stream())
+                                .noneMatch(unreadSources::contains));
     }
 
     private static int standing(List<Seen> findings, Severity severity) {
@@ -149,7 +180,7 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
     }
 
     public Optional<String> firstSeen(SubjectReport subject, FindingReport finding) {
-        String key = Seen.of(subject, finding, 0).key();
+        String key = Seen.of(subject, finding, 0, "").key();
         return findings.stream()
                 .filter(seen -> seen.fixed() == null
                         && seen.name().equals(subject.name())

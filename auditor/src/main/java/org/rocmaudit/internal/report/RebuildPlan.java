@@ -15,7 +15,10 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetLists;
+import org.rocmaudit.internal.judge.KernelSource;
 import org.rocmaudit.internal.read.deb.DebianVersion;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.FindingReport;
@@ -29,14 +32,16 @@ final class RebuildPlan {
 
     private final List<SubjectReport> subjects;
     private final String suite;
+    private final List<String> expected;
     private final List<ArchiveReport.SourceRebuild> plan = new ArrayList<>();
 
-    private RebuildPlan(List<SubjectReport> subjects, String suite) {
+    private RebuildPlan(List<SubjectReport> subjects, String suite, List<String> expected) {
+        this.expected = expected;
         this.subjects = subjects;
         this.suite = suite;
     }
 
-    static List<ArchiveReport.SourceRebuild> of(List<SubjectReport> subjects, String suite) {
+    static List<ArchiveReport.SourceRebuild> of(List<SubjectReport> subjects, String suite, List<String> expected) {
         SortedMap<String, List<SubjectReport>> bySource = new TreeMap<>();
         Map<String, Set<String>> needs = new HashMap<>();
         for (SubjectReport subject : subjects) {
@@ -53,7 +58,7 @@ final class RebuildPlan {
                                                 .toList());
             }
         }
-        RebuildPlan rebuilds = new RebuildPlan(subjects, suite);
+        RebuildPlan rebuilds = new RebuildPlan(subjects, suite, expected);
         while (!bySource.isEmpty()) {
             // In a cycle nothing is free of waiting, and the one that waits for the fewest goes first.
             String next = Collections.min(
@@ -61,7 +66,14 @@ final class RebuildPlan {
                     Comparator.comparingLong(source -> needs.getOrDefault(source, Set.of()).stream()
                             .filter(other -> !other.equals(source) && bySource.containsKey(other))
                             .count()));
-            rebuilds.add(next, Objects.requireNonNull(bySource.remove(next)));
+            List<SubjectReport> binaries = Objects.requireNonNull(bySource.remove(next));
+            rebuilds.add(
+                    next,
+                    binaries,
+                    needs.getOrDefault(next, Set.of()).stream()
+                            .filter(bySource::containsKey)
+                            .sorted()
+                            .toList());
         }
         return rebuilds.plan;
     }
@@ -84,7 +96,8 @@ final class RebuildPlan {
         return Objects.requireNonNull(subject.debian());
     }
 
-    private void add(String source, List<SubjectReport> binaries) {
+    /** {@code rebuiltLater} is what it builds against and cannot wait for, as that waits for it in turn. */
+    private void add(String source, List<SubjectReport> binaries, List<String> rebuiltLater) {
         SubjectReport.Debian newest = binaries.stream()
                 .map(RebuildPlan::debian)
                 .max(Comparator.comparing(SubjectReport.Debian::sourceVersion, DebianVersion::compare))
@@ -102,10 +115,12 @@ final class RebuildPlan {
         List<String> buildable =
                 architectures.stream().filter(name -> !name.equals("all")).toList();
         String whyUpload = null;
-        if (buildable.isEmpty()) {
+        if (architectures.contains("all")) {
             whyUpload = "a binNMU does not rebuild Architecture: all";
         } else if (newest.build() != null && !newest.build().followsTargetList()) {
             whyUpload = "it does not take its targets from pkg-rocm-tools";
+        } else if (binaries.stream().anyMatch(this::hasListOfItsOwn)) {
+            whyUpload = "it lacks targets that the suite lists already, and has others, so it keeps a list of its own";
         } else if (!Stream.of(List.of(source, newest.sourceVersion(), suite), buildable, targets)
                 .flatMap(List::stream)
                 .allMatch(RebuildPlan::isSafe)) {
@@ -131,7 +146,27 @@ final class RebuildPlan {
                                 .flatMap(architecture -> depWait(versioned, architecture, binaries).stream())
                                 .toList(),
                 whyUpload,
-                newest.build() != null));
+                newest.build() != null,
+                whyUpload == null ? note(binaries, rebuiltLater) : null));
+    }
+
+    private static @Nullable String note(List<SubjectReport> binaries, List<String> rebuiltLater) {
+        if (!rebuiltLater.isEmpty()) {
+            return "it is in a cycle with " + Words.spaced(rebuiltLater) + ", and may need a second binNMU afterwards";
+        }
+        return binaries.stream()
+                        .allMatch(binary -> binary.wasRead() && binary.code().kernels() != KernelSource.OWN)
+                ? "it has no kernels of its own; the binNMU only renews its field"
+                : null;
+    }
+
+    /** "rocm-target-arch --reduce" may drop targets, but never adds one. */
+    private boolean hasListOfItsOwn(SubjectReport binary) {
+        List<String> listed = TargetLists.find(suite).orElse(List.of()).stream()
+                .map(GpuTarget::processor)
+                .toList();
+        return lacking(binary).stream().anyMatch(listed::contains)
+                && binary.built().stream().anyMatch(target -> !listed.contains(target) && !expected.contains(target));
     }
 
     private static boolean isSafe(String word) {

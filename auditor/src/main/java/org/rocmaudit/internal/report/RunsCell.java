@@ -15,7 +15,7 @@ public record RunsCell(Kind kind, String why) {
         OWN("-", "does not run: it has no code for this GPU"),
         LIBRARY("L", "does not run: a library or the runtime lacks this GPU"),
         BROKEN("!", "does not run: it cannot be installed or loaded, or has no GPU code at all"),
-        UNKNOWN("?", "not known: something was not read"),
+        UNKNOWN("?", "not known: something was not read, or the report is too old to say"),
         NONE("", "does not use a GPU");
 
         private final String sign;

@@ -1,18 +1,19 @@
 package org.rocmaudit.internal.report;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Answer;
 import org.rocmaudit.internal.place.Device;
 import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.read.apt.AptName;
-import org.rocmaudit.internal.read.apt.GpuUsers;
+import org.rocmaudit.internal.read.apt.Lead;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.GpuAnswer;
 import org.rocmaudit.internal.report.json.Report;
@@ -30,63 +31,86 @@ public record SavedAnswers(
             String name,
             @Nullable String version,
             boolean complete,
+            @Nullable List<String> declared,
             @Nullable RunsOn runsOn,
-            @Nullable List<GpuAnswer> answers) {}
+            @Nullable List<GpuAnswer> answers,
+            @Nullable Debian debian) {
+        String architecture() {
+            return debian == null ? "" : debian.architecture();
+        }
+    }
+
+    /** Where a package stands in its archive. */
+    public record Debian(String architecture) {}
 
     /** The run. */
     public record Archive(
+            @Nullable String suite,
+            @Nullable String releaseSuite,
             boolean indexOnly,
-            @Nullable Map<String, List<GpuUsers.Route>> routes,
+            @Nullable List<Lead> leads,
             @Nullable List<ArchiveReport.Change> pretended) {}
 
     public static SavedAnswers parse(String place, byte[] json) {
         SavedAnswers saved = Report.parse(place, json, SavedAnswers.class, SavedAnswers::schema);
         Archive archive = saved.archive();
-        if (archive == null || archive.routes() == null || archive.indexOnly() || archive.pretended() != null) {
+        if (archive == null || archive.leads() == null || archive.indexOnly() || archive.pretended() != null) {
             throw new UsageException(
                     place + " holds no verdicts of a suite; make it with 'archive', without --index-only or --pretend");
         }
         return saved;
     }
 
-    public SupportReport about(List<AptName> names, Machine machine, TargetTable table) {
-        Map<String, List<GpuUsers.Route>> known =
-                Objects.requireNonNull(Objects.requireNonNull(archive).routes());
-        List<GpuUsers.Route> routes = names.stream()
-                .flatMap(name -> known.getOrDefault(name.name(), List.of()).stream())
-                .distinct()
+    /** The report cut down to what was asked for, which it has to hold. No architecture means all. */
+    public SavedAnswers within(@Nullable String suite, List<String> architectures) {
+        Archive run = Objects.requireNonNull(archive);
+        if (suite != null && !suite.equals(run.suite()) && !suite.equals(run.releaseSuite())) {
+            throw new UsageException("the report is about "
+                    + Objects.requireNonNullElse(run.suite(), "a repository without suites") + ", not " + suite);
+        }
+        for (String architecture : architectures) {
+            if (subjects.stream().noneMatch(subject -> subject.architecture().equals(architecture))) {
+                throw new UsageException("the report has no package for " + architecture);
+            }
+        }
+        Predicate<String> wanted =
+                name -> architectures.isEmpty() || name.equals("all") || architectures.contains(name);
+        List<Lead> leads = Objects.requireNonNull(run.leads()).stream()
+                .filter(lead -> wanted.test(lead.architecture()))
                 .toList();
+        return new SavedAnswers(
+                schema,
+                subjects.stream()
+                        .filter(subject -> wanted.test(subject.architecture()))
+                        .toList(),
+                new Archive(run.suite(), run.releaseSuite(), run.indexOnly(), leads, null));
+    }
+
+    public SupportReport about(List<AptName> names, Machine machine, TargetTable table) {
+        List<Lead> leads = new ArrayList<>();
         List<Audited> asked = new ArrayList<>();
         for (AptName name : names) {
-            boolean leadsOn = known.containsKey(name.name());
-            (leadsOn && subjects.stream().noneMatch(subject -> subject.name().equals(name.name()))
-                            ? List.<Audited>of()
-                            : find(name))
-                    .stream()
-                            .filter(subject -> !leadsOn || subject.runsOn() != null || !subject.complete())
-                            .forEach(asked::add);
+            List<Lead> leading = choose(
+                    name,
+                    Objects.requireNonNull(Objects.requireNonNull(archive).leads()),
+                    Lead::name,
+                    Lead::version,
+                    Lead::architecture);
+            leads.addAll(leading);
+            if (leading.isEmpty()
+                    || subjects.stream().anyMatch(subject -> subject.name().equals(name.name()))) {
+                asked.addAll(find(name));
+            }
         }
-        routes.forEach(route -> asked.addAll(find(new AptName(route.name(), null))));
-        List<SupportReport.Result> results = asked.stream()
-                .distinct()
-                .flatMap(subject -> gpus(machine, table).stream().map(gpu -> result(subject, gpu)))
-                .toList();
-        // As when the packages are read, one that has nothing to say does not spoil the others' answer.
-        Answer answer = results.stream()
-                .filter(result -> !result.binaries().isEmpty() || !result.complete())
-                .map(SupportReport.Result::answer)
-                .max(Comparator.naturalOrder())
-                .orElse(Answer.UNKNOWN);
-        return new SupportReport(
-                Report.SCHEMA,
-                answer,
-                results.stream()
-                        .flatMap(result -> result.unchecked().stream())
+        Lead.backendsOf(leads).forEach(backend -> asked.addAll(find(backend)));
+        List<String> gpus = gpus(machine, table);
+        return SupportReport.of(
+                asked.stream()
                         .distinct()
-                        .sorted()
+                        .flatMap(subject -> gpus.stream().map(gpu -> result(subject, gpu)))
                         .toList(),
-                results,
-                routes);
+                leads,
+                gpus);
     }
 
     private static List<String> gpus(Machine machine, TargetTable table) {
@@ -109,24 +133,29 @@ public record SavedAnswers(
     }
 
     private List<Audited> find(AptName wanted) {
-        List<Audited> named = subjects.stream()
-                .filter(subject -> subject.name().equals(wanted.name()))
-                .toList();
+        List<Audited> named = choose(
+                wanted, subjects, Audited::name, subject -> String.valueOf(subject.version()), Audited::architecture);
         if (named.isEmpty()) {
             throw new UsageException("the report has no package " + wanted.name()
                     + "; it has only those that show a sign of ROCm, such as "
                     + Words.firstFew(Spelling.nearest(
                             wanted.name(), subjects.stream().map(Audited::name).toList())));
         }
-        List<Audited> matching = named.stream()
-                .filter(subject -> wanted.accepts(subject.version()))
-                .toList();
-        if (matching.isEmpty()) {
-            throw wanted.otherVersions(named.stream()
-                    .map(subject -> String.valueOf(subject.version()))
-                    .toList());
-        }
-        return matching;
+        return named;
+    }
+
+    private static <T> List<T> choose(
+            AptName wanted,
+            List<T> all,
+            Function<T, String> name,
+            Function<T, String> version,
+            Function<T, String> architecture) {
+        return wanted.choose(
+                all.stream()
+                        .filter(each -> name.apply(each).equals(wanted.name()))
+                        .toList(),
+                version,
+                architecture);
     }
 
     private static SupportReport.Result result(Audited subject, String gpu) {
@@ -159,6 +188,11 @@ public record SavedAnswers(
                                 found.limitedBy(),
                                 unchecked,
                                 List.of())),
-                List.of());
+                List.of(),
+                subject.architecture(),
+                found == null
+                        && subject.declared() != null
+                        && !subject.declared().isEmpty()
+                        && !Stanza.isDevelopment(subject.name()));
     }
 }

@@ -41,7 +41,13 @@ public final class ShardMerge {
             throw new UsageException(
                     "merge needs each shard of one run exactly once, but was given " + String.join(", ", shards));
         }
-        if (parts.stream().map(ShardMerge::run).distinct().count() != 1) {
+        if (parts.stream().map(ShardMerge::run).distinct().count() != 1
+                || reports.stream()
+                                .map(report ->
+                                        Objects.requireNonNull(report.archive()).index())
+                                .distinct()
+                                .count()
+                        != 1) {
             throw new UsageException("the shards differ in their suite, index or options");
         }
         // Several shards may report the same broken dependency.

@@ -11,6 +11,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.report.json.SupportReport;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
@@ -39,11 +40,83 @@ class NamedPackagesTest extends CliTest {
                 .says("chat");
     }
 
+    private void withOddLeads() {
+        suite.with(new Deb("bad-meta").field("Depends", "librocblas4, gone").field("Architecture", "all"))
+                .with(new Deb("liar-meta").field("Depends", "librocblas4, liar").field("Architecture", "all"))
+                .with(new Deb("old-chat").field("Suggests", "libml0-hip (<< 1)"))
+                .with(new Deb("monitor")
+                        .field("Depends", "libamdhip64-6")
+                        .field("Architecture", "all")
+                        .field("Suggests", "libml0-hip"));
+    }
+
+    @Test
+    void aPackageThatLeadsToGpuCodeAnswersForAllThatItBrings() {
+        withOddLeads();
+        List<String> mirror = suite.asMirror(cli);
+        cli.run("supports", "gfx1100", "apt:bad-meta", mirror)
+                .exits(2)
+                .says("cannot be installed: bad-meta needs gone");
+        cli.run("supports", "gfx1100", "apt:liar-meta", mirror)
+                .exits(1)
+                .says("liar on gfx1100: unknown; it declares targets");
+        cli.run("supports", "gfx1100", "apt:old-chat", mirror).exits(2).says("no version of libml0-hip goes with it");
+        cli.run("supports", "gfx1100", "apt:monitor", mirror).exits(0).says("install libml0-hip");
+        cli.run("size", "apt:chat", mirror).exits(0).says("install libml0-hip");
+    }
+
+    @Test
+    void aBackendIsJudgedInTheVersionThatIsRequired() {
+        Tree pool = new Tree()
+                .file(
+                        "meta.deb",
+                        new Deb("meta").field("Depends", "libdemo1 (= 1.0-1)").bytes())
+                .file("hip.deb", new Deb("libamdhip64-6").bytes())
+                .file("old.deb", Deb.clean().field("Depends", "libamdhip64-6").bytes())
+                .file(
+                        "new.deb",
+                        Deb.clean()
+                                .field("Depends", "libamdhip64-6")
+                                .field("Version", "2")
+                                .declares("gfx942")
+                                .library(Elf.hip("gfx942"))
+                                .bytes());
+        cli.run("archive", pool, "--output", "json=pool.json");
+        for (List<?> source : List.of(List.of("--mirror", pool), List.of("--from", "pool.json"))) {
+            cli.run("supports", "gfx942", "apt:meta", source).exits(2);
+            cli.run("supports", "gfx942", "apt:libdemo1", source).exits(0);
+            cli.run("supports", "gfx942", "apt:meta=9", source).exits(1).says("has no version 9");
+        }
+    }
+
+    @Test
+    void aReportAnswersOnlyForItsOwnSuiteAndArchitectures() {
+        suite.archive(cli, "--output", "site=site");
+        cli.run("supports", "gfx1100", "apt:chat", "--from", "site", "--suite", "unstable")
+                .exits(0);
+        cli.run("supports", "gfx1100", "apt:chat", "--from", "site", "--suite", "trixie")
+                .exits(1)
+                .says("about sid, not trixie");
+        cli.run("supports", "gfx1100", "apt:chat", "--from", "site", "--arch", "arm64")
+                .exits(1)
+                .says("no package for arm64");
+    }
+
     @Test
     void savedReportGivesTheSameAnswers() {
+        withOddLeads();
         suite.archive(cli, "--output", "json=sid.json");
         List<String> mirror = suite.asMirror(cli);
-        for (String name : List.of("chat", "libhipblas2", "librocblas-dev", "broken-tests", "liar")) {
+        for (String name : List.of(
+                "chat",
+                "libhipblas2",
+                "librocblas-dev",
+                "broken-tests",
+                "liar",
+                "bad-meta",
+                "liar-meta",
+                "old-chat",
+                "monitor")) {
             for (String gpu : List.of("gfx1100", "gfx1031", "gfx1103", "gfx110X-all")) {
                 Function<Object, List<Object>> ask = source -> {
                     Cli.Run run = cli.run("supports", gpu, "apt:" + name, "--format", "json", source);
@@ -107,10 +180,19 @@ class NamedPackagesTest extends CliTest {
             assertTrue(cli.path("bin/apt-get").toFile().setExecutable(true));
             cli.env("PATH", cli.path("bin").toString());
             cli.run("supports", "gfx1100", "apt:chat", "--allow-unsigned")
-                    .exits(0)
-                    .says("going on without /none");
+                    .exits(1)
+                    .says("libml0-hip on gfx1100: yes", "/none", "to do without this source");
             int requests = store.log().size();
-            cli.run("supports", "gfx1100", "apt:chat", "--allow-unsigned").exits(0);
+            cli.run(
+                            "supports",
+                            "gfx1100",
+                            "apt:chat",
+                            "--allow-unsigned",
+                            "--suite",
+                            "sid",
+                            "--mirror",
+                            "mirror+file:" + work + "/list")
+                    .exits(0);
             assertTrue(
                     store.log().stream().skip(requests).noneMatch(line -> line.startsWith("/pool")),
                     store.log()::toString);

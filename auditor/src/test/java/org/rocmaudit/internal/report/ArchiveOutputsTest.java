@@ -5,10 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.testing.Cli;
@@ -78,6 +81,11 @@ class ArchiveOutputsTest extends CliTest {
                 changes);
         suite.archive(cli, "--pretend", "librocblas4=-gfx803").exits(1).says("has no code for gfx803");
         suite.archive(cli, "--pretend", "librocblas=-gfx803").exits(1).says("librocblas4");
+        suite.archive(cli, "--pretend", "librocblas4=-gfx1030", "--format", "bugs")
+                .exits(1)
+                .says("not for --pretend");
+        suite.archive(cli, "--pretend", "librocblas4=-gfx1030", "--format", "html")
+                .says("under --pretend", "would stop running on gfx1030");
         suite.archive(cli, "--pretend", "librocblas4").exits(1).says("PACKAGE=-GPU,+GPU");
     }
 
@@ -93,7 +101,8 @@ class ArchiveOutputsTest extends CliTest {
         assertEquals(4, commands.size(), drafts);
         List<String> mirror = suite.asMirror(cli);
         commands.forEach(command -> cli.run(
-                        Words.split(command.replace("rocm-audit ", "")), mirror.subList(0, 2), "--allow-unsigned")
+                        Words.split(command.replace("rocm-audit ", "").replace("MIRROR", mirror.get(1))),
+                        "--allow-unsigned")
                 .exits(2));
         String overrides = cli.write("o", "# reported as #1123456\nliar: field-without-gpu-code");
         suite.archive(cli, "--format", "bugs", "--overrides", overrides).omits("Source: liar");
@@ -108,6 +117,8 @@ class ArchiveOutputsTest extends CliTest {
                 .file("a.deb", liar.bytes())
                 .file("b.deb", liar.field("Architecture", "arm64").bytes());
         cli.run("archive", pool).says("field-without-gpu-code liar:amd64", "field-without-gpu-code liar:arm64");
+        cli.run("supports", "gfx90a", "apt:liar", "--mirror", pool)
+                .says("liar:amd64 on gfx90a", "liar:arm64 on gfx90a");
     }
 
     private String page(String name) throws IOException {
@@ -125,7 +136,7 @@ class ArchiveOutputsTest extends CliTest {
                 .says("New in the last run: 1", "Fixed in the last run: 0", "declared-target-missing");
         assertTrue(page("package/liar.html").contains("<dt>first seen</dt><dd>2026-10-30</dd>"));
         suite.with(Deb.clean()).dated("Sun, 01 Nov 2026 08:00:00 UTC").archive(cli, "--output", "site=site");
-        suite.archive(cli, "--output", "site=site", "--package", "libdemo1");
+
         new Cli.Run(0, page("index.html"), "").says("New in the last run: 0", "Fixed in the last run: 1");
         assertTrue(page("package/libdemo1.html").contains("first seen 2026-10-31, fixed 2026-11-01"));
         assertEquals("kept", page("CNAME"));
@@ -136,13 +147,64 @@ class ArchiveOutputsTest extends CliTest {
     }
 
     @Test
+    void aFindingThatGotWorseOrWasNotLookedForIsNotFixed() throws IOException {
+        suite.with(Deb.clean().declares("gfx90a gfx942 gfx1100")).archive(cli, "--output", "site=site");
+        suite.with(Deb.clean().declares("gfx906 gfx90a gfx942 gfx1100"))
+                .with(new Deb("liar").declares("gfx90a gfx1100"))
+                .dated("Sat, 31 Oct 2026  8:00:00 UTC")
+                .archive(cli, "--output", "site=site");
+        new Cli.Run(0, page("index.html"), "")
+                .says("as of 2026-10-31", "New in the last run: 0", "Fixed in the last run: 0");
+        suite.dated("Sun, 01 Nov 2026 08:00:00 UTC")
+                .archive(cli, "--output", "site=site", "--suppress", "declared-target-missing");
+        new Cli.Run(0, page("index.html"), "").says("Fixed in the last run: 0");
+        suite.archive(cli, "--output", "site=site", "--package", "liar")
+                .exits(1)
+                .says("whole, real runs");
+        assertTrue(page("package/libml0-hip.html").contains("It holds the GPU code of chat, libml0."));
+    }
+
+    @Test
+    void aTransitionGetsBugsOnlyWhereASourceHasToChange() {
+        String drafts = suite.archive(
+                        cli, "--expect", "gfx1200", "--format", "bugs", "--only", "expected-target-missing")
+                .out();
+        assertEquals(
+                List.of("Source: broken"),
+                drafts.lines().filter(line -> line.startsWith("Source: ")).toList());
+    }
+
+    @Test
+    void planNamesCyclesAndSourcesWithAListOfTheirOwn() {
+        BiFunction<String, String, Deb> library =
+                (name, target) -> new Deb(name).declares(target).library(Elf.hip(target));
+        new Suite()
+                .with(library.apply("egg", "gfx90a"))
+                .source("egg", "Build-Depends: pkg-rocm-tools, hen")
+                .with(library.apply("hen", "gfx90a"))
+                .source("hen", "Build-Depends: pkg-rocm-tools, egg")
+                .with(library.apply("own", "gfx1103"))
+                .source("own", "Build-Depends: pkg-rocm-tools")
+                .with(library.apply("off", "gfx90a"))
+                .source("off", "Build-Depends: pkg-rocm-tools <pkg.off.rocm>")
+                .archive(cli, "--expect", "gfx90a,gfx942", "--format", "nmu")
+                .says(
+                        "# egg: it is in a cycle with hen",
+                        "own (it lacks targets that the suite lists already",
+                        "off (it does not take its targets");
+    }
+
+    @Test
     void siteSurvivesAKilledRunAndIsNeverWrittenOverWhatItCannotRead() throws IOException {
         suite.archive(cli, "--output", "site=site");
         String history = page("history.json");
         Files.move(cli.path("site"), cli.path(".site.previous"));
         cli.write(".site.partial/index.html", "half");
+        Files.createDirectory(cli.path("site"));
+        Files.setPosixFilePermissions(cli.path("site"), PosixFilePermissions.fromString("rwxr-x---"));
         suite.archive(cli, "--output", "site=site").exits(2);
         assertEquals(history, page("history.json"));
+        assertEquals("rwxr-x---", PosixFilePermissions.toString(Files.getPosixFilePermissions(cli.path("site"))));
         assertTrue(page("index.html").contains("&quot;Doe, J&quot; &lt;j@example.org&gt;"));
         cli.write("site/history.json", history.replace("\"format\": 1", "\"format\": 2"));
         suite.archive(cli, "--output", "site=site").exits(1).says("needs a newer rocm-audit");

@@ -45,6 +45,10 @@ public record Stanza(Map<String, String> fields) {
     }
 
     public boolean isDevelopment() {
-        return packageName().endsWith("-dev");
+        return isDevelopment(packageName());
+    }
+
+    public static boolean isDevelopment(String packageName) {
+        return packageName.endsWith("-dev");
     }
 }

@@ -2,6 +2,8 @@ package org.rocmaudit.internal.isa;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.text.DataLine;
 import org.rocmaudit.internal.text.Resources;
 import org.rocmaudit.internal.text.Spelling;
@@ -29,13 +31,23 @@ public final class TargetLists {
 
     /** The bundled copy of a distribution's list. */
     public static List<GpuTarget> ofDistribution(String name) {
-        List<String> known = new ArrayList<>();
-        for (DataLine line : DataLine.parse(Resources.text("distributions.txt"))) {
-            known.addAll(Words.split(line.first(), ","));
-            if (known.contains(name)) {
-                return line.from(1).stream().map(GpuTarget::of).toList();
-            }
-        }
-        throw Spelling.unknown("distribution", name, known);
+        return find(name)
+                .orElseThrow(() -> Spelling.unknown(
+                        "distribution",
+                        name,
+                        distributions()
+                                .flatMap(line -> Words.split(line.first(), ",").stream())
+                                .toList()));
+    }
+
+    public static Optional<List<GpuTarget>> find(String distribution) {
+        return distributions()
+                .filter(line -> Words.split(line.first(), ",").contains(distribution))
+                .findFirst()
+                .map(line -> line.from(1).stream().map(GpuTarget::of).toList());
+    }
+
+    private static Stream<DataLine> distributions() {
+        return DataLine.parse(Resources.text("distributions.txt")).stream();
     }
 }

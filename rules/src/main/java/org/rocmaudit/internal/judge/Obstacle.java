@@ -29,7 +29,7 @@ public record Obstacle(Node file, Cause cause, String detail) {
         DAMAGED,
         UNLINKED;
 
-        Outcome outcome() {
+        public Outcome outcome() {
             return switch (this) {
                 case SOME_BUNDLES_LACK, RUNTIME_REFUSES_SOME_BUNDLES -> Outcome.PARTIAL;
                 case UNLINKED -> Outcome.UNLINKED;

@@ -12,13 +12,6 @@ import java.util.stream.Stream;
  * @param emptyPromise whether it declares targets and has nothing to judge, so that no other subject may answer for it
  */
 public record Ruling(List<Verdict> verdicts, List<Verdict> setAside, boolean allWasRead, boolean emptyPromise) {
-    public static Ruling together(List<Ruling> parts) {
-        return new Ruling(
-                parts.stream().flatMap(part -> part.verdicts.stream()).toList(),
-                parts.stream().flatMap(part -> part.setAside.stream()).toList(),
-                parts.stream().allMatch(Ruling::allWasRead),
-                parts.stream().anyMatch(Ruling::emptyPromise));
-    }
 
     public Answer answer() {
         return Answer.of(verdicts, allWasRead && !emptyPromise);

@@ -1,9 +1,11 @@
 package org.rocmaudit.internal.read.apt;
 
-import java.util.Collection;
 import java.util.List;
-import java.util.TreeSet;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.read.deb.DebianVersion;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
 
@@ -27,12 +29,22 @@ public record AptName(String name, @Nullable String version) {
                 : new AptName(input.substring(PREFIX.length(), equals), input.substring(equals + 1));
     }
 
-    public boolean accepts(@Nullable String offered) {
-        return version == null || version.equals(offered);
-    }
-
-    public UsageException otherVersions(Collection<String> offered) {
-        return new UsageException(
-                name + " has no version " + version + ", only " + Words.firstFew(new TreeSet<>(offered)));
+    /** Of the packages with this name, for each architecture the newest or the version that is named. */
+    public <T> List<T> choose(List<T> named, Function<T, String> versionOf, Function<T, String> architectureOf) {
+        SortedMap<String, T> byArchitecture = new TreeMap<>();
+        named.stream()
+                .filter(each -> version == null || version.equals(versionOf.apply(each)))
+                .forEach(each -> byArchitecture.merge(
+                        architectureOf.apply(each),
+                        each,
+                        (one, other) -> DebianVersion.compare(versionOf.apply(one), versionOf.apply(other)) >= 0
+                                ? one
+                                : other));
+        if (byArchitecture.isEmpty() && !named.isEmpty()) {
+            throw new UsageException(name + " has no version " + version + ", only "
+                    + Words.firstFew(
+                            named.stream().map(versionOf).distinct().sorted().toList()));
+        }
+        return List.copyOf(byArchitecture.values());
     }
 }

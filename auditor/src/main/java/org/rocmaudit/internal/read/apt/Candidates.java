@@ -18,7 +18,7 @@ import org.rocmaudit.internal.text.Words;
  */
 public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedOver) {
     public static final String OTHER_SHARD = "in another shard";
-    public static final String OTHER_NAME = "not matched by --package";
+    private static final String OTHER_NAME = "not matched by --package";
 
     public static Candidates of(Repository repository, GpuUsers users, Scope scope) {
         Set<String> sources = repository.packages().stream()

@@ -93,13 +93,17 @@ public final class GpuUsers {
                 routes.put(name, direct);
             }
         });
+        Set<String> served = new HashSet<>(routes.keySet());
+        included.values().stream().filter(this::usesGpuItself).forEach(listed -> served.add(listed.packageName()));
         for (Stanza owner : packages) {
-            List<Route> optional = included.containsKey(owner.packageName()) ? List.of() : optional(owner, included);
+            List<Route> optional = served.contains(owner.packageName()) || isRocmLibrary(owner.packageName())
+                    ? List.of()
+                    : optional(owner, included);
             Set<String> leading = optional.isEmpty() || !hasFewUsers(owner.packageName())
                     ? Set.of(owner.packageName())
                     : reach(Set.of(owner.packageName()), Integer.MAX_VALUE, any -> true);
             for (String name : optional.isEmpty() ? Set.<String>of() : leading) {
-                if (!included.containsKey(name)) {
+                if (!served.contains(name)) {
                     routes.merge(
                             name,
                             optional,

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Stanza;
@@ -51,23 +50,29 @@ public final class IndexLoader {
                 defaults.mirror(), request.suite() != null ? request.suite() : defaults.suite(), request.components());
     }
 
-    /** Without a mirror or suite, all that apt is configured with. One that cannot be read is said, and left out. */
-    public Repository loadAsApt(Consumer<String> notices) throws IOException {
+    /** Without a mirror or suite, all that apt is configured with. One that cannot be read may hold a newer version, so it is unread input. */
+    public Repository loadAsApt() throws IOException {
         if (request.source() != null || request.suite() != null) {
             return load();
         }
         List<Repository> parts = new ArrayList<>();
+        List<Content.Failed> unread = new ArrayList<>();
         for (AptDefaults source : AptDefaults.all(reader.http().environment())) {
             try {
                 parts.add(load(source.mirror(), source.suite(), source.components()));
             } catch (IOException e) {
-                notices.accept("going on without " + Failures.describe(e));
+                unread.add(new Content.Failed(
+                        "apt's sources",
+                        SubjectKind.FILE,
+                        null,
+                        Failures.describe(e) + "; to do without this source, name one with --suite or --mirror"));
             }
         }
         if (parts.isEmpty()) {
-            throw new BadInputException("none of apt's sources could be read");
+            throw new BadInputException("none of apt's sources could be read"
+                    + (unread.isEmpty() ? "" : ": " + unread.get(0).failure()));
         }
-        return Repository.joined(parts);
+        return Repository.joined(parts, unread);
     }
 
     private Repository load(String source, @Nullable String suite, List<String> components) throws IOException {

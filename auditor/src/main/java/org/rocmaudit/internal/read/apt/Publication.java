@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Stanza;
-import org.rocmaudit.internal.io.BadInputException;
 
 /**
  * What a repository says of itself.
@@ -15,8 +14,9 @@ import org.rocmaudit.internal.io.BadInputException;
  * @param suite the name in its Release file, which is the one that wanna-build knows
  * @param optIn whether apt takes a package from it only when told to, as from backports
  */
-public record Publication(@Nullable String suite, @Nullable String date, boolean optIn, Sources sources) {
-    static final Publication NONE = new Publication(null, null, false, names -> Optional.empty());
+public record Publication(
+        @Nullable String suite, @Nullable String date, boolean optIn, boolean ofDebian, Sources sources) {
+    static final Publication NONE = new Publication(null, null, false, false, names -> Optional.empty());
 
     /** Reads the source packages with some names; empty where there is no index of them. */
     @FunctionalInterface
@@ -24,7 +24,7 @@ public record Publication(@Nullable String suite, @Nullable String date, boolean
         Optional<List<Stanza>> named(SortedSet<String> names) throws IOException;
     }
 
-    static Publication of(Indexes indexes, List<String> sourceIndexes) throws BadInputException {
+    static Publication of(Indexes indexes, List<String> sourceIndexes) {
         Release release = indexes.release().orElse(null);
         Sources sources = names -> {
             List<List<Stanza>> found = new ArrayList<>();
@@ -36,11 +36,12 @@ public record Publication(@Nullable String suite, @Nullable String date, boolean
                     : Optional.of(found.stream().flatMap(List::stream).toList());
         };
         return release == null
-                ? new Publication(null, null, false, sources)
+                ? new Publication(null, null, false, false, sources)
                 : new Publication(
                         release.fields().get("Suite").orElse(null),
                         release.date(),
                         release.fields().text("NotAutomatic").equalsIgnoreCase("yes"),
+                        release.fields().text("Label").equals("Debian"),
                         sources);
     }
 }

@@ -66,12 +66,14 @@ record Release(Stanza fields, Map<String, ListedFile> files) {
                 .toList();
     }
 
-    /** As ISO 8601, or null where it has none. */
+    /** As ISO 8601, or null where it has none that can be read. Nothing is trusted by it. */
     @Nullable
-    String date() throws BadInputException {
-        return fields.text("Date").isEmpty()
-                ? null
-                : parseDate("Date", fields.text("Date")).toString();
+    String date() {
+        try {
+            return parseDate("Date", fields.text("Date")).toString();
+        } catch (BadInputException unreadable) {
+            return null;
+        }
     }
 
     private static Release parse(String text, Trust trust) throws BadInputException {
@@ -89,7 +91,9 @@ record Release(Stanza fields, Map<String, ListedFile> files) {
 
     private static Instant parseDate(String field, String text) throws BadInputException {
         try {
-            String date = text.substring(text.indexOf(',') + 1).strip().replace("UTC", "GMT");
+            String date = Words.spaced(Words.split(text.substring(text.indexOf(',') + 1)))
+                    .replaceFirst(" ([0-9]:)", " 0$1")
+                    .replace("UTC", "GMT");
             return ZonedDateTime.parse(date, DateTimeFormatter.RFC_1123_DATE_TIME)
                     .toInstant();
         } catch (DateTimeParseException e) {

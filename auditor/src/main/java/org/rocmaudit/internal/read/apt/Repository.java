@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.io.BadInputException;
@@ -22,6 +23,7 @@ import org.rocmaudit.internal.read.cache.Blob;
 import org.rocmaudit.internal.read.deb.DebPackage;
 import org.rocmaudit.internal.read.deb.DebReader;
 import org.rocmaudit.internal.read.deb.ListedFile;
+import org.rocmaudit.internal.read.deb.PackageSet;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.read.scan.Replay;
 
@@ -30,7 +32,7 @@ import org.rocmaudit.internal.read.scan.Replay;
  *
  * @param supporting packages that only supply dependencies
  * @param suite null for a flat repository or a pool, which need not hold its packages' dependencies
- * @param failures the files of a pool that are not packages after all
+ * @param failures the files of a pool that are not packages after all, or those of apt's sources that could not be read
  */
 public record Repository(
         Function<Stanza, Mirror> mirrors,
@@ -41,7 +43,7 @@ public record Repository(
         Publication publication) {
 
     /** Several as one. What has to be opted into stands behind the rest, as it does for apt. */
-    static Repository joined(List<Repository> parts) {
+    static Repository joined(List<Repository> parts, List<Content.Failed> unread) {
         IdentityHashMap<Stanza, Mirror> mirrors = new IdentityHashMap<>();
         Set<String> usual = new HashSet<>();
         parts.stream()
@@ -61,8 +63,16 @@ public record Repository(
                 parts.get(0).suite,
                 packages,
                 List.of(),
-                List.of(),
+                unread,
                 Publication.NONE);
+    }
+
+    /** A flat repository leans on a distribution, and so does a suite without a C library. */
+    public boolean shouldHold(PackageSet.Unsatisfied dependency, PackageSet resolver) {
+        String name = dependency.alternatives().get(0).name();
+        boolean fromDistribution =
+                !resolver.hasName("libc6") && LibraryRole.ofPackage(name).contains(LibraryRole.SYSTEM);
+        return resolver.hasName(name) || (suite != null && !fromDistribution);
     }
 
     public List<Stanza> withSupporting() {

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.json.Inlined;
 import org.rocmaudit.internal.judge.Coverage;
-import org.rocmaudit.internal.read.apt.GpuUsers;
+import org.rocmaudit.internal.read.apt.Lead;
 
 /**
  * What an archive run adds to a report.
@@ -23,10 +23,16 @@ public record ArchiveReport(
      * What the index says besides its packages.
      *
      * @param releaseSuite the suite's name in its Release file, and {@code date} that file's date
-     * @param routes for each package without GPU code of its own, those through which it reaches some
+     * @param leads the packages without GPU code of their own that reach some
+     * @param location the options that lead another command to the same packages
+     * @param scope the options that decided which findings were looked for
      */
     public record Index(
-            @Nullable String releaseSuite, @Nullable String date, Map<String, List<GpuUsers.Route>> routes)
+            @Nullable String releaseSuite,
+            @Nullable String date,
+            List<Lead> leads,
+            List<String> location,
+            List<String> scope)
             implements Inlined {}
 
     /** The GPUs on which a package would stop or start to run. */
@@ -47,6 +53,7 @@ public record ArchiveReport(
      * One source package to rebuild.
      *
      * @param nmu null where a binNMU cannot do it, and then {@code whyUpload} says why
+     * @param note what the sender should know about the binNMU
      * @param depWaits the wanna-build lines that hold the binNMU back until its build dependencies are rebuilt
      */
     public record SourceRebuild(
@@ -58,7 +65,8 @@ public record ArchiveReport(
             @Nullable String nmu,
             List<String> depWaits,
             @Nullable String whyUpload,
-            boolean sourceKnown) {}
+            boolean sourceKnown,
+            @Nullable String note) {}
 
     /** A package and a GPU on which it can be installed and run. */
     public record TestPair(String name, String architecture, String gpu, Coverage through) {}

@@ -12,6 +12,7 @@ import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.io.json.JsonReader;
+import org.rocmaudit.internal.read.apt.Lead;
 import org.rocmaudit.internal.text.UsageException;
 
 /**
@@ -28,6 +29,18 @@ public record Report(
 
     public Stream<FindingReport> allFindings() {
         return Stream.concat(subjects.stream().flatMap(subject -> subject.findings().stream()), findings.stream());
+    }
+
+    /** The packages that reach a GPU through this one. */
+    public List<String> leadsTo(SubjectReport subject) {
+        return archive == null
+                ? List.of()
+                : archive.index().leads().stream()
+                        .filter(lead -> lead.backends().stream()
+                                .anyMatch(backend -> backend.route().name().equals(subject.name())))
+                        .map(Lead::name)
+                        .distinct()
+                        .toList();
     }
 
     public boolean isIndexOnly() {
@@ -54,13 +67,16 @@ public record Report(
 
     /** A subject's name, with its architecture where the report has several. */
     public Function<SubjectReport, String> labels() {
-        boolean several = subjects.stream()
-                        .map(SubjectReport::architecture)
+        boolean several = areSeveral(subjects.stream().map(SubjectReport::architecture));
+        return subject -> several && subject.isPackage() ? subject.identity() : subject.name();
+    }
+
+    public static boolean areSeveral(Stream<String> architectures) {
+        return architectures
                         .filter(name -> !name.isEmpty() && !name.equals("all"))
                         .distinct()
                         .count()
                 > 1;
-        return subject -> several && subject.isPackage() ? subject.identity() : subject.name();
     }
 
     public static Report parse(String fileName, byte[] json) {

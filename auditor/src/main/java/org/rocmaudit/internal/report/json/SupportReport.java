@@ -1,9 +1,12 @@
 package org.rocmaudit.internal.report.json;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.io.json.Inlined;
+import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Answer;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Obstacle;
@@ -15,6 +18,8 @@ import org.rocmaudit.internal.judge.Workload;
 import org.rocmaudit.internal.place.GpuEnvironment;
 import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.read.apt.GpuUsers;
+import org.rocmaudit.internal.read.apt.Lead;
+import org.rocmaudit.internal.text.Words;
 
 /**
  * The answer of {@code supports}, for each GPU asked about and each subject.
@@ -34,6 +39,7 @@ public record SupportReport(
     /** One subject on one GPU.
      *
      * @param setAside the files that are not meant for this GPU or this machine, and decide nothing
+     * @param promised whether it declares targets and has nothing to judge
      */
     public record Result(
             String target,
@@ -43,7 +49,14 @@ public record SupportReport(
             List<String> unchecked,
             Setting setting,
             List<Binary> binaries,
-            List<Binary> setAside) {}
+            List<Binary> setAside,
+            String architecture,
+            boolean promised) {
+        /** A subject with nothing to say, such as a -dev package among the inputs, does not spoil the others' answer. */
+        boolean decides() {
+            return !binaries.isEmpty() || !complete || promised;
+        }
+    }
 
     /**
      * What the answer was reached under.
@@ -102,14 +115,13 @@ public record SupportReport(
     /** One thing that stops a binary, and the file that has it. */
     public record Cause(Obstacle.Cause kind, String path, String detail) {}
 
-    /** A subject with nothing to say, such as a -dev package among the inputs, does not spoil the others' answer. */
-    public static SupportReport of(Machine machine, List<Audit> audits, List<GpuUsers.Route> through) {
+    public static SupportReport of(Machine machine, List<Audit> audits, List<Lead> leads) {
         List<Result> results = new ArrayList<>();
-        List<Ruling> rulings = new ArrayList<>();
         for (Audit audit : audits) {
+            Stanza control = audit.subject().control();
             for (Reply reply : Reply.to(machine, audit)) {
                 Ruling ruling = reply.ruling();
-                rulings.add(ruling);
+
                 results.add(new Result(
                         reply.gpu().id(),
                         audit.subject().name(),
@@ -118,10 +130,59 @@ public record SupportReport(
                         ruling.notSupplied(),
                         Setting.of(reply),
                         ruling.verdicts().stream().map(Binary::of).toList(),
-                        ruling.setAside().stream().map(Binary::of).toList()));
+                        ruling.setAside().stream().map(Binary::of).toList(),
+                        control == null ? "" : control.architecture(),
+                        ruling.emptyPromise()));
             }
         }
-        Ruling together = Ruling.together(rulings);
-        return new SupportReport(Report.SCHEMA, together.answer(), together.notSupplied(), results, through);
+        return of(
+                results,
+                leads,
+                machine.gpus().stream().map(gpu -> gpu.target().id()).toList());
+    }
+
+    /** The worst result decides. A lead speaks for itself only where it has GPU code after all, or cannot be installed. */
+    public static SupportReport of(List<Result> judged, List<Lead> leads, List<String> gpus) {
+        List<Result> results = new ArrayList<>();
+        leads.stream()
+                .filter(lead -> !lead.gaps().isEmpty())
+                .forEach(lead -> gpus.forEach(gpu -> results.add(uninstallable(lead, gpu))));
+        judged.stream()
+                .filter(result -> result.decides()
+                        || leads.stream().noneMatch(lead -> lead.name().equals(result.name())))
+                .forEach(results::add);
+        return new SupportReport(
+                Report.SCHEMA,
+                results.stream()
+                        .filter(Result::decides)
+                        .map(Result::answer)
+                        .max(Comparator.naturalOrder())
+                        .orElse(Answer.UNKNOWN),
+                results.stream()
+                        .flatMap(result -> result.unchecked().stream())
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                results,
+                Lead.routesOf(leads));
+    }
+
+    private static Result uninstallable(Lead lead, String gpu) {
+        Obstacle.Cause cause = Obstacle.Cause.UNINSTALLABLE;
+        Outcome outcome = cause.outcome();
+        String reason = "cannot be installed: " + Words.firstFew(lead.gaps());
+        Binary whole = new Binary(
+                lead.name(), outcome, reason, List.of(), List.of(), List.of(new Cause(cause, lead.name(), reason)));
+        return new Result(
+                gpu,
+                lead.name(),
+                outcome.answer(),
+                true,
+                List.of(),
+                new Setting(GpuTarget.processorOf(gpu), List.of(), List.of(), null),
+                List.of(whole),
+                List.of(),
+                lead.architecture(),
+                false);
     }
 }

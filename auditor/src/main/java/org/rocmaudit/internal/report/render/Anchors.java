@@ -2,6 +2,7 @@ package org.rocmaudit.internal.report.render;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Locale;
@@ -34,7 +35,8 @@ final class Anchors {
         String plain = text.replace(':', '_');
         return plain.matches("[a-z0-9][a-z0-9.+_@-]{0,150}")
                 ? plain
-                : plain.substring(0, Math.min(60, plain.length()))
+                : Normalizer.normalize(plain.substring(0, Math.min(60, plain.length())), Normalizer.Form.NFD)
+                                .replaceAll("\\p{M}", "")
                                 .toLowerCase(Locale.ROOT)
                                 .replaceAll("[^a-z0-9]+", "-")
                         + "-" + shortHash(text);

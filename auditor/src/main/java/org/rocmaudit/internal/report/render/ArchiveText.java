@@ -54,12 +54,12 @@ public final class ArchiveText {
                                 + " to rebuild, dependencies first");
                 rebuilds(archive, out);
             }
-            pretended(archive, out);
             out.add("").add(summary(report, archive));
             archive.run().passedOver().forEach((reason, count) -> out.detail("passed over", count + ": " + reason));
             out.detail(
                     "CI", Words.count(archive.ciPairs().size(), "pair") + " of package and GPU to test (--format ci)");
         }
+        pretended(archive, out);
         return out.toString();
     }
 
@@ -67,7 +67,8 @@ public final class ArchiveText {
         return requireNonNullElse(archive.run().suite(), "repository")
                 + (archive.run().shard() == null
                         ? ""
-                        : ", shard " + archive.run().shard()) + ": "
+                        : ", shard " + archive.run().shard())
+                + (archive.pretended() == null ? "" : ", not as it is but under --pretend") + ": "
                 + report.subjects().size() + " of " + Words.count(archive.run().packages(), "package")
                 + (archive.run().indexOnly()
                         ? " listed from the index, none read"
@@ -75,7 +76,7 @@ public final class ArchiveText {
                 + CheckText.counts(report.subjects());
     }
 
-    private static void pretended(ArchiveReport archive, Lines out) {
+    static void pretended(ArchiveReport archive, Lines out) {
         if (archive.pretended() != null) {
             out.add("")
                     .add("What --pretend changes: "
@@ -96,7 +97,9 @@ public final class ArchiveText {
     }
 
     public static String nmuLines(ArchiveReport archive) {
-        return rebuilds(archive, new Lines(false)).toString();
+        return archive.run().expected().isEmpty()
+                ? "# No target is expected, so there is nothing to plan; give --dist or --expect.\n"
+                : rebuilds(archive, new Lines(false)).toString();
     }
 
     static Lines rebuilds(ArchiveReport archive, Lines out) {
@@ -116,6 +119,9 @@ public final class ArchiveText {
                     + Words.firstFew(unknown));
         }
         for (ArchiveReport.SourceRebuild rebuild : archive.rebuilds()) {
+            if (rebuild.note() != null) {
+                out.add("# " + rebuild.source() + ": " + rebuild.note());
+            }
             out.add(
                     rebuild.nmu() != null
                             ? rebuild.nmu()

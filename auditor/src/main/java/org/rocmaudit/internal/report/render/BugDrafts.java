@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.Severity;
+import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.report.SharedCause;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.FindingReport;
@@ -21,6 +22,8 @@ import org.rocmaudit.internal.text.Words;
 /** One draft for each source package and cause, as a mailbox. Nothing is sent. */
 public final class BugDrafts {
     private static final int MOST_FINDINGS = 10;
+    private static final int LONGEST_SUBJECT = 100;
+    private static final String EXPECTED = "expected-target-missing";
 
     private BugDrafts() {}
 
@@ -30,7 +33,10 @@ public final class BugDrafts {
         for (SubjectReport subject : report.subjects()) {
             SubjectReport.Debian debian = subject.debian();
             for (FindingReport finding : subject.findings()) {
-                if (debian != null && finding.severity() != Severity.INFO && !finding.isUnreadInput()) {
+                if (debian != null
+                        && finding.severity() != Severity.INFO
+                        && !finding.isUnreadInput()
+                        && !isForOthersToMend(finding, debian.source(), archive)) {
                     drafts.computeIfAbsent(
                                     List.of(
                                             debian.source(),
@@ -47,6 +53,25 @@ public final class BugDrafts {
         return out.toString();
     }
 
+    /** A transition needs no bug where a binNMU does it, nor where only a library that the package loads is behind. */
+    private static boolean isForOthersToMend(FindingReport finding, String source, ArchiveReport archive) {
+        return finding.rule().equals(EXPECTED)
+                && (finding.message().startsWith("loads ")
+                        || archive.rebuilds().stream()
+                                .anyMatch(rebuild -> rebuild.source().equals(source)
+                                        && rebuild.sourceKnown()
+                                        && rebuild.nmu() != null));
+    }
+
+    private static String subjectLine(String source, SharedCause.Member member) {
+        String path = member.finding().path();
+        String line = source + ": " + (path == null ? member.subject().name() : PosixPath.name(path)) + ": "
+                + member.finding().message();
+        return line.length() <= LONGEST_SUBJECT
+                ? line
+                : line.substring(0, Math.max(1, line.lastIndexOf(' ', LONGEST_SUBJECT))) + " ...";
+    }
+
     private static void draft(
             String source,
             String version,
@@ -57,7 +82,7 @@ public final class BugDrafts {
         FindingReport first = members.get(0).finding();
         out.add("From rocm-audit Thu Jan  1 00:00:00 1970")
                 .add("To: submit@bugs.debian.org")
-                .add("Subject: " + source + ": " + members.get(0).subject().name() + ": " + first.message())
+                .add("Subject: " + subjectLine(source, members.get(0)))
                 .add("Content-Type: text/plain; charset=utf-8")
                 .add("")
                 .add("Source: " + source)
@@ -69,7 +94,11 @@ public final class BugDrafts {
                 .add("Dear maintainer,")
                 .add("")
                 .add("rocm-audit reports " + first.rule() + " for " + source + ".")
-                .add(Rules.find(first.rule()).map(Rule::summary).orElse(""));
+                .add(Rules.find(first.rule()).map(Rule::summary).orElse("").replace("`", ""));
+        if (first.rule().equals(EXPECTED)) {
+            out.add("The suite's packages are expected to run on "
+                    + Words.spaced(archive.run().expected()) + ".");
+        }
         Function<SubjectReport, String> label = report.labels();
         for (SharedCause.Member member : members.subList(0, Math.min(MOST_FINDINGS, members.size()))) {
             out.add("")
@@ -100,7 +129,10 @@ public final class BugDrafts {
     private static String command(List<SharedCause.Member> members, ArchiveReport archive) {
         List<String> words = new ArrayList<>(List.of("rocm-audit", "check"));
         ArchiveReport.Run run = archive.run();
-        words.addAll(run.suite() == null ? List.of("--mirror", "MIRROR") : List.of("--suite", run.suite()));
+        // A report of release 0.1.0 knows only its suite.
+        List<String> bySuite = run.suite() == null ? List.of("--mirror", "MIRROR") : List.of("--suite", run.suite());
+        words.addAll(
+                archive.index().location().isEmpty() ? bySuite : archive.index().location());
         List<String> architectures = members.stream()
                 .map(member -> member.subject().architecture())
                 .filter(name -> !name.equals("all"))

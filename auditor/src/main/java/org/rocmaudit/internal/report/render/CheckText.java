@@ -28,7 +28,7 @@ public final class CheckText {
             findings.ofSubject(subject, named, findings.groupedIn(alone));
             findings.sharedCauses(alone, named);
             if (!view.quiet()) {
-                summary(subject, view, out);
+                summary(subject, report.labels().apply(subject), view, out);
             }
         }
         report.findings().forEach(finding -> findings.add("", finding));
@@ -38,14 +38,14 @@ public final class CheckText {
         return out.toString();
     }
 
-    private static void summary(SubjectReport subject, View view, Lines out) {
+    private static void summary(SubjectReport subject, String label, View view, Lines out) {
         if (!subject.wasRead() && subject.extent().filesRead() == 0) {
             return;
         }
         boolean failed = subject.findings().stream().anyMatch(view::fails);
         String verdict = failed ? "failed" : "passed";
         out.add(
-                subject.title() + ": ",
+                label + (subject.version() == null ? "" : " " + subject.version()) + ": ",
                 failed ? Lines.Tone.BAD : Lines.Tone.GOOD,
                 subject.complete() ? verdict : "incomplete",
                 counts(List.of(subject)));

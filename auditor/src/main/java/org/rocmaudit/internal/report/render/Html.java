@@ -28,6 +28,13 @@ public final class Html {
         Anchors anchors = new Anchors(report);
         Function<SubjectReport, String> address = subject -> "#" + anchors.of(subject);
         page.put("<h1>rocm-audit</h1><p>{}</p>", summary);
+        if (archive != null && archive.pretended() != null) {
+            Lines changes = new Lines(false);
+            ArchiveText.pretended(archive, changes);
+            page.put("<pre>");
+            changes.toString().lines().forEach(line -> page.put("{}", line));
+            page.put("</pre>");
+        }
         new MatrixSection(page, report, anchors, address).write();
         acrossPackages(page, report, anchors, address);
         page.put("<h2>Files and findings</h2>");
@@ -50,7 +57,7 @@ public final class Html {
                     debian == null
                             ? Words.label(subject.kind())
                             : "source " + debian.source() + ", " + debian.maintainer());
-            new SubjectSection(page, anchors, History.EMPTY).write(subject);
+            new SubjectSection(page, report, anchors, History.EMPTY).write(subject);
             page.put("</details>");
         }
         SubjectSection.rules(

@@ -157,7 +157,7 @@ record MatrixSection(Page page, Report report, Anchors anchors, Function<Subject
                 .orElse(0);
     }
 
-    private static String searchText(SubjectReport row) {
+    private String searchText(SubjectReport row) {
         SubjectReport.Debian debian = row.debian();
         Stream<String> origin = debian == null
                 ? Stream.empty()
@@ -168,6 +168,7 @@ record MatrixSection(Page page, Report report, Anchors anchors, Function<Subject
         return Stream.of(
                         Stream.of(row.title()),
                         origin,
+                        report.leadsTo(row).stream(),
                         row.built().stream(),
                         Objects.requireNonNullElse(row.code().declared(), List.<String>of()).stream(),
                         row.files().stream().map(FileReport::path),

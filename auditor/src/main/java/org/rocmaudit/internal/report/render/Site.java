@@ -26,8 +26,8 @@ import org.rocmaudit.internal.text.Words;
 /** A static dashboard of an archive run, with its history. */
 public final class Site {
     public static final String HISTORY = "history.json";
-    public static final Set<String> TOP_LEVEL =
-            Set.of("index.html", "report.json", HISTORY, "package", "maintainer", "gpu");
+    public static final String REPORT = "report.json";
+    public static final Set<String> TOP_LEVEL = Set.of("index.html", REPORT, HISTORY, "package", "maintainer", "gpu");
 
     private static final int RUNS_SHOWN = 30;
 
@@ -59,7 +59,7 @@ public final class Site {
     /** Each file by its path in the site. */
     public static Map<String, String> render(Report report, History history) {
         Site site = new Site(report, history);
-        site.files.put("report.json", JsonWriter.pretty(report));
+        site.files.put(REPORT, JsonWriter.pretty(report));
         site.files.put(HISTORY, JsonWriter.pretty(history));
         site.overview();
         report.subjects().forEach(site::packagePage);
@@ -84,6 +84,7 @@ public final class Site {
                 "<h1>rocm-audit</h1><p>{}, as of {}. <a href=\"report.json\">The report as JSON</a></p>",
                 summary,
                 history.day(history.runs().size() - 1));
+        page.put(history.runs().size() == 1 ? "<p>This is the first run, so every finding counts as new.</p>" : "");
         changes(page, "New", history.newInLastRun(), "");
         changes(page, "Fixed", history.fixedInLastRun(), "");
         new MatrixSection(page, report, anchors, subject -> linkTo(subject, "")).write();
@@ -163,9 +164,9 @@ public final class Site {
                 "<p>{}",
                 subject.debian() == null ? "" : "Source " + subject.debian().source() + ".");
         subject.people()
-                .forEach(person -> page.put("<a href=\"../maintainer/{}.html\">{}</a>", address(person), person));
+                .forEach(person -> page.put("<br><a href=\"../maintainer/{}.html\">{}</a>", address(person), person));
         page.put("</p>");
-        new SubjectSection(page, anchors, history).write(subject);
+        new SubjectSection(page, report, anchors, history).write(subject);
         List<History.Seen> fixed = history.findings().stream()
                 .filter(seen -> seen.fixed() != null && isOf(seen, subject))
                 .toList();
@@ -219,7 +220,7 @@ public final class Site {
                     .toList();
             if (kind != RunsCell.Kind.NONE && !subjects.isEmpty()) {
                 page.put(
-                        "<h2>{} ({})</h2><table><tr><th>Package</th><th>Why</th><th>Code for it</th></tr>",
+                        "<h2>{} ({})</h2><table><tr><th>Package</th><th>Why</th><th class=\"size\">Its code</th></tr>",
                         kind.meaning(),
                         Words.count(subjects.size(), "package"));
                 subjects.forEach(subject -> page.put(

@@ -14,17 +14,22 @@ import org.rocmaudit.internal.report.History;
 import org.rocmaudit.internal.report.json.FileReport;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.GpuAnswer;
+import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.report.json.TargetUsage;
 import org.rocmaudit.internal.text.Words;
 
 /** What a page says of one subject: its findings, where it runs, and its files. */
-record SubjectSection(Page page, Anchors anchors, History history) {
+record SubjectSection(Page page, Report report, Anchors anchors, History history) {
     private static final int MOST_FILES = 12;
 
     void write(SubjectReport subject) {
         page.put("<p>{}</p>", !subject.wasRead() ? "Not read." : "Read " + CheckText.whatWasRead(subject) + ".");
         RunsOnText.of(subject).ifPresent(text -> page.put("<p>Runs on {}.</p>", text));
+        List<String> users = report.leadsTo(subject);
+        if (!users.isEmpty()) {
+            page.put("<p>It holds the GPU code of {}.</p>", String.join(", ", users));
+        }
         Stream.of(subject.findings(), subject.triaged().overridden())
                 .flatMap(List::stream)
                 .forEach(finding -> {

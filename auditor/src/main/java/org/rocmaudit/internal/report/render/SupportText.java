@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.judge.Answer;
+import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SupportReport;
 import org.rocmaudit.internal.text.Words;
 
@@ -26,12 +27,14 @@ public final class SupportText {
                     Words.label(report.answer()),
                     caveat(report.answer(), report.unchecked()));
         }
+        boolean several = Report.areSeveral(report.results().stream().map(SupportReport.Result::architecture));
         for (List<SupportReport.Result> results : bySubject(report.results())) {
+            SupportReport.Result first = results.get(0);
+            String name = first.name() + (several && !first.architecture().isEmpty() ? ":" + first.architecture() : "");
             if (results.size() == 1) {
-                inFull(results.get(0), out);
+                inFull(name, first, out);
             } else {
-                out.add(results.get(0).name())
-                        .table("  ", results.stream().map(SupportText::row).toList());
+                out.add(name).table("  ", results.stream().map(SupportText::row).toList());
             }
             settings(results, out);
         }
@@ -92,13 +95,16 @@ public final class SupportText {
     }
 
     private static String silence(SupportReport.Result result) {
-        return result.complete() ? "no GPU code, and no library that has any" : "it could not all be read";
+        return result.complete()
+                ? (result.promised() ? "it declares targets, but has " : "")
+                        + "no GPU code, and no library that has any"
+                : "it could not all be read";
     }
 
-    private static void inFull(SupportReport.Result result, Lines out) {
+    private static void inFull(String name, SupportReport.Result result, Lines out) {
         boolean silent = result.binaries().isEmpty() || (!result.complete() && result.answer() == Answer.UNKNOWN);
         out.add(
-                result.name() + " on " + result.target() + ": ",
+                name + " on " + result.target() + ": ",
                 tone(result.answer()),
                 Words.label(result.answer()),
                 silent ? "; " + silence(result) : caveat(result.answer(), result.unchecked()));

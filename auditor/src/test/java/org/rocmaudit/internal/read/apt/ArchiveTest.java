@@ -163,6 +163,7 @@ class ArchiveTest extends CliTest {
                 """
                 # No Sources index tells whether a binNMU changes their targets, or what it must wait for: rocrand, hiprand
                 nmu rocrand_1.0-1 . amd64 . sid . -m "Rebuild for gfx1151"
+                # hiprand: it has no kernels of its own; the binNMU only renews its field
                 nmu hiprand_1.0-1 . amd64 . sid . -m "Rebuild for gfx1151"
                 """, archive("--expect", "gfx90a,gfx1151", "--format", "nmu").out());
         archive("--expect", "gfx1151", "--format", "ci")

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.facts.SubjectKind;
@@ -30,6 +31,15 @@ public final class Triage {
         this.only = only;
         this.suppressed = suppressed;
         this.baseline = baseline;
+    }
+
+    /** The options that leave rules out. */
+    public List<String> narrowing() {
+        return Stream.concat(
+                        only.stream().map(rule -> "--only=" + rule),
+                        suppressed.stream().map(rule -> "--suppress=" + rule))
+                .sorted()
+                .toList();
     }
 
     public static Triage ofEveryRule() {
