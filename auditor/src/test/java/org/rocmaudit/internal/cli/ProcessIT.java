@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
@@ -60,6 +61,22 @@ class ProcessIT extends CliTest {
                 .exits(0)
                 .says("--suite");
         shell("ulimit -v 2000000; ROCM_AUDIT_JAVA_OPTS= rocm-audit check " + cli.word(Deb.clean()))
+                .exits(0)
+                .says("passed");
+    }
+
+    /** A stand-in that aborts as soon as it is called with a state that was laid out for another release. */
+    @ParameterizedTest
+    @CsvSource({"2.0.99, abort()", "2.0.31, state[50000] = 0"})
+    void anIsalThatMayDifferIsLeftUnused(String release, String initialisation) throws Exception {
+        Programs.require("gcc");
+        cli.write(
+                "isal.c",
+                "#include <stdlib.h>\nvoid isal_inflate_init(char *state) { " + initialisation
+                        + "; }\nint isal_inflate(char *state) { abort(); }\n");
+        shell("gcc -shared -fPIC isal.c -o libisal.so." + release + " && ln -s libisal.so." + release + " libisal.so.2")
+                .exits(0);
+        shell("LD_LIBRARY_PATH=$PWD rocm-audit check " + cli.word(Deb.clean().file("noise", Out.noise(1 << 20))))
                 .exits(0)
                 .says("passed");
     }

@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
 import org.rocmaudit.internal.io.Bytes;
 import org.rocmaudit.internal.io.Chunks;
@@ -15,7 +16,9 @@ import org.rocmaudit.internal.io.Cursor;
 
 /** The system's ISA-L, which inflates about twice as fast as zlib. */
 final class Isal {
-    // Offsets in struct inflate_state.
+    private static final String LIBRARY = "libisal.so.2";
+
+    // Offsets in struct inflate_state. ISA-L does not promise them, so any library that may differ is left unused.
     private static final int NEXT_OUT = 0;
     private static final int AVAIL_OUT = 8;
     private static final int NEXT_IN = 16;
@@ -23,11 +26,20 @@ final class Isal {
     private static final int BLOCK_STATE = 21160;
     private static final int CRC_FLAG = 21172;
 
+    /** The releases whose headers have these offsets, by the file name that their build gives the library. */
+    private static final Pattern KNOWN_RELEASE = Pattern.compile("libisal\\.so\\.2\\.0\\.3[012]");
+
+    /** What isal_inflate_init clears in those releases: the fields before and after the Huffman tables. */
+    private static final int LEADING_FIELDS_END = 40;
+
+    private static final int TRAILING_FIELDS_END = 21216;
+
     private static final int WRAPPER_GZIP = 1;
     private static final int STATE_FINISHED = 5;
     private static final int INPUT_BLOCK = 128 << 10;
 
-    private static final boolean AVAILABLE = NativeCode.bind(Bindings.class, "libisal.so.2") && passesSelfTest();
+    private static final boolean AVAILABLE =
+            NativeCode.bind(Bindings.class, LIBRARY) && isKnownRelease() && hasKnownLayout() && passesSelfTest();
 
     private Isal() {}
 
@@ -35,7 +47,26 @@ final class Isal {
         return AVAILABLE;
     }
 
-    /** The offsets above are no promise of the library's, so a build that differs is left unused. */
+    /** ISA-L before 2.32 has no function that tells its version, and nothing in an unknown one may be called. */
+    private static boolean isKnownRelease() {
+        return NativeCode.loadedFile(LIBRARY)
+                .filter(name -> KNOWN_RELEASE.matcher(name).matches())
+                .isPresent();
+    }
+
+    /** Build options move the fields too. Seeing which bytes the library clears shows that, before any is written. */
+    private static boolean hasKnownLayout() {
+        byte[] untouched = new byte[Chunks.SIZE];
+        Arrays.fill(untouched, (byte) -1);
+        ByteBuffer state = Chunks.take().put(untouched).clear();
+        Bindings.isal_inflate_init(NativeCode.address(state));
+        Arrays.fill(untouched, 0, LEADING_FIELDS_END, (byte) 0);
+        Arrays.fill(untouched, BLOCK_STATE, TRAILING_FIELDS_END, (byte) 0);
+        boolean same = state.equals(ByteBuffer.wrap(untouched));
+        Chunks.give(state);
+        return same;
+    }
+
     private static boolean passesSelfTest() {
         byte[] expected = "self-test".getBytes(US_ASCII);
         ByteArrayOutputStream packed = new ByteArrayOutputStream();

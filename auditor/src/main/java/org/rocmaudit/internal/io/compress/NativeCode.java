@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.io.compress;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import com.sun.jna.Native;
@@ -10,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.Mount;
 import org.rocmaudit.internal.io.Scratch;
@@ -38,6 +40,18 @@ final class NativeCode {
             return true;
         } catch (LinkageError absent) {
             return false;
+        }
+    }
+
+    /** The name of the file behind a loaded library's SONAME, which carries its release. */
+    static Optional<String> loadedFile(String soname) {
+        try {
+            return Files.readAllLines(Path.of("/proc/self/maps"), ISO_8859_1).stream()
+                    .map(line -> line.substring(line.lastIndexOf('/') + 1))
+                    .filter(name -> name.startsWith(soname))
+                    .findFirst();
+        } catch (IOException notLinux) {
+            return Optional.empty();
         }
     }
 
