@@ -28,6 +28,8 @@ final class SiteDirectory {
     private final Path previous;
     private final Path next;
 
+    private record Head(int format) {}
+
     SiteDirectory(Path named, String shown) {
         try {
             this.directory = Files.exists(named) ? named.toRealPath() : named.normalize();
@@ -51,12 +53,13 @@ final class SiteDirectory {
                 }
                 return History.EMPTY;
             }
-            History history =
-                    JsonReader.read(Names.ofTextFile(Files.readAllBytes(file)).getBytes(UTF_8), History.class);
-            if (history.format() != History.FORMAT || !history.isConsistent()) {
+            byte[] json = Names.ofTextFile(Files.readAllBytes(file)).getBytes(UTF_8);
+            int format = JsonReader.read(json, Head.class).format();
+            History history = format == History.FORMAT ? JsonReader.readStored(json, History.class) : null;
+            if (history == null || !history.isConsistent()) {
                 throw new BadInputException(
-                        history.format() > History.FORMAT
-                                ? "format " + history.format() + " needs a newer rocm-audit"
+                        format > History.FORMAT
+                                ? "format " + format + " needs a newer rocm-audit"
                                 : "not a history of rocm-audit");
             }
             return history;

@@ -7,6 +7,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.io.json.Added;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Answer;
@@ -32,8 +33,8 @@ public record SavedAnswers(
             @Nullable String version,
             boolean complete,
             @Nullable List<String> declared,
-            @Nullable RunsOn runsOn,
-            @Nullable List<GpuAnswer> answers,
+            @Added @Nullable RunsOn runsOn,
+            @Added @Nullable List<GpuAnswer> answers,
             @Nullable Debian debian) {
         String architecture() {
             return debian == null ? "" : debian.architecture();
@@ -46,10 +47,10 @@ public record SavedAnswers(
     /** The run. */
     public record Archive(
             @Nullable String suite,
-            @Nullable String releaseSuite,
+            @Added @Nullable String releaseSuite,
             boolean indexOnly,
-            @Nullable List<Lead> leads,
-            @Nullable List<ArchiveReport.Change> pretended) {}
+            @Added @Nullable List<Lead> leads,
+            @Added @Nullable List<ArchiveReport.Change> pretended) {}
 
     public static SavedAnswers parse(String place, byte[] json) {
         SavedAnswers saved = Report.parse(place, json, SavedAnswers.class, SavedAnswers::schema);

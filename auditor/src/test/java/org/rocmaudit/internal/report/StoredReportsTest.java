@@ -3,8 +3,12 @@ package org.rocmaudit.internal.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -31,6 +35,7 @@ import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.text.Resources;
+import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
 
 /** The files in resources/stored were written by release 0.1.0 (commit cfa4cb3), from the inputs below. */
@@ -123,6 +128,43 @@ public class StoredReportsTest extends CliTest {
                 .says("no longer runs on");
         cli.run("merge", stored("archive.json"), "--format", "html").exits(2).says("field-without-gpu-code");
         cli.run("merge", "archive.json", "--format", "nmu").says("nmu libdemo1_1.0-1");
+    }
+
+    @Test
+    void aReportThatLacksAnyKeyOfItsReleaseIsRefused() throws IOException {
+        ObjectMapper mapper = new ObjectMapper();
+        for (String name : List.of("tree.json", "archive.json")) {
+            JsonNode report = mapper.readTree(Resources.text("stored/" + name));
+            for (ObjectNode object : records(report, "").toList()) {
+                for (String key :
+                        object.properties().stream().map(Map.Entry::getKey).toList()) {
+                    JsonNode value = object.remove(key);
+                    byte[] damaged = mapper.writeValueAsBytes(report);
+                    String message = assertThrows(UsageException.class, () -> Report.parse(name, damaged), key)
+                            .getMessage();
+                    assertTrue(
+                            message.contains(key.equals("schema") ? "not a rocm-audit report" : "'" + key + "'"),
+                            message);
+                    object.set(key, value);
+                }
+            }
+        }
+        cli.write(
+                "null.json",
+                Resources.text("stored/tree.json").replaceFirst("\"built\": \\[[^]]*]", "\"built\": null"));
+        cli.run("diff", "null.json", tree()).exits(1).says("null.json", "'built'", "line");
+    }
+
+    /** The objects whose keys are fixed, as opposed to names of targets or reasons. */
+    private static Stream<ObjectNode> records(JsonNode node, String key) {
+        if (node instanceof ObjectNode object) {
+            return Set.of("coverage", "passedOver").contains(key)
+                    ? Stream.empty()
+                    : Stream.concat(
+                            Stream.of(object),
+                            object.properties().stream().flatMap(each -> records(each.getValue(), each.getKey())));
+        }
+        return node.valueStream().flatMap(item -> records(item, key));
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,25 +22,37 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.BadInputException;
 
 /**
- * Reads JSON into records. Unknown keys are passed over and absent ones are empty, so that a file from another release
- * opens. Messages never quote the content, which may hold credentials.
+ * Reads JSON into records. Unknown keys are passed over, so that a file from a later release opens. Messages never quote the content, which may hold credentials.
  */
 public final class JsonReader {
     private static final JsonFactory FACTORY = new JsonFactory();
 
     private final JsonParser in;
 
-    private JsonReader(JsonParser in) {
+    private final boolean requiresKeys;
+
+    private JsonReader(JsonParser in, boolean requiresKeys) {
         this.in = in;
+        this.requiresKeys = requiresKeys;
     }
 
+    /** For what rocm-audit wrote with every key: an absent one is damage, unless it is {@link Added}. */
+    public static <T> T readStored(byte[] json, Class<T> type) throws IOException {
+        return read(new ByteArrayInputStream(json), type, true);
+    }
+
+    /** An absent key is empty. */
     public static <T> T read(byte[] json, Class<T> type) throws IOException {
         return read(new ByteArrayInputStream(json), type);
     }
 
     public static <T> T read(InputStream json, Class<T> type) throws IOException {
+        return read(json, type, false);
+    }
+
+    private static <T> T read(InputStream json, Class<T> type, boolean requiresKeys) throws IOException {
         try (JsonParser in = FACTORY.createParser(json)) {
-            JsonReader reader = new JsonReader(in);
+            JsonReader reader = new JsonReader(in, requiresKeys);
             in.nextToken();
             T value = type.cast(reader.value(type));
             if (in.nextToken() != null) {
@@ -143,7 +156,8 @@ public final class JsonReader {
         require(JsonToken.START_OBJECT, "an object");
         Pending record = new Pending(shape);
         for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
-            if (in.nextToken() == JsonToken.VALUE_NULL || !record.take(key)) {
+            in.nextToken();
+            if (!record.take(key)) {
                 in.skipChildren();
             }
         }
@@ -154,6 +168,7 @@ public final class JsonReader {
     private final class Pending {
         private final RecordShape shape;
         private final @Nullable Object[] values;
+        private final BitSet nulls = new BitSet();
 
         Pending(RecordShape shape) {
             this.shape = shape;
@@ -166,6 +181,10 @@ public final class JsonReader {
 
         boolean take(String key) throws IOException {
             int index = shape.indexOf(key);
+            if (index >= 0 && in.currentToken() == JsonToken.VALUE_NULL) {
+                nulls.set(index);
+                return true;
+            }
             if (index >= 0) {
                 values[index] = value(shape.components().get(index).getGenericType());
                 return true;
@@ -182,6 +201,12 @@ public final class JsonReader {
             for (int i = 0; i < values.length; i++) {
                 if (values[i] instanceof Pending part) {
                     values[i] = part.finish();
+                } else if (values[i] == null
+                        && requiresKeys
+                        && !(nulls.get(i) && shape.isNullable(i))
+                        && !shape.isAdded(i)) {
+                    throw expected(
+                            "a value for the key '" + shape.components().get(i).getName() + "'");
                 } else if (values[i] == null && !shape.isNullable(i)) {
                     values[i] = empty(shape.components().get(i));
                 }

@@ -70,6 +70,10 @@ final class RecordShape {
         return reading().nullable().get(index);
     }
 
+    boolean isAdded(int index) {
+        return components.get(index).isAnnotationPresent(Added.class);
+    }
+
     Object construct(@Nullable Object[] values) {
         try {
             return reading().constructor().newInstance(values);

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.report.json;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.io.json.Added;
 import org.rocmaudit.internal.io.json.Inlined;
 import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.read.apt.Lead;
@@ -18,7 +19,7 @@ public record ArchiveReport(
         Index index,
         List<SourceRebuild> rebuilds,
         List<TestPair> ciPairs,
-        @Nullable List<Change> pretended) {
+        @Added @Nullable List<Change> pretended) {
     /**
      * What the index says besides its packages.
      *
@@ -28,11 +29,11 @@ public record ArchiveReport(
      * @param scope the options that decided which findings were looked for
      */
     public record Index(
-            @Nullable String releaseSuite,
-            @Nullable String date,
-            List<Lead> leads,
-            List<String> location,
-            List<String> scope)
+            @Added @Nullable String releaseSuite,
+            @Added @Nullable String date,
+            @Added List<Lead> leads,
+            @Added List<String> location,
+            @Added List<String> scope)
             implements Inlined {}
 
     /** The GPUs on which a package would stop or start to run. */
@@ -63,10 +64,10 @@ public record ArchiveReport(
             List<String> packages,
             List<String> targets,
             @Nullable String nmu,
-            List<String> depWaits,
-            @Nullable String whyUpload,
-            boolean sourceKnown,
-            @Nullable String note) {}
+            @Added List<String> depWaits,
+            @Added @Nullable String whyUpload,
+            @Added boolean sourceKnown,
+            @Added @Nullable String note) {}
 
     /** A package and a GPU on which it can be installed and run. */
     public record TestPair(String name, String architecture, String gpu, Coverage through) {}

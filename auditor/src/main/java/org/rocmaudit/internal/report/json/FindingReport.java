@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.Severity;
+import org.rocmaudit.internal.io.json.Added;
 
 /**
  * One fault, with every place that has it.
@@ -24,8 +25,8 @@ public record FindingReport(
         List<Line> evidence,
         @Nullable String fix,
         @Nullable String overrideReason,
-        @Nullable List<String> places,
-        @Nullable String cause) {
+        @Added @Nullable List<String> places,
+        @Added @Nullable String cause) {
 
     /** One labelled line of evidence. */
     public record Line(String label, String text) {}

@@ -85,22 +85,31 @@ public record Report(
 
     /** Reads as much of a report as a record has keys for. */
     public static <T> T parse(String fileName, byte[] json, Class<T> type, ToIntFunction<T> schemaOf) {
+        byte[] clean = json.length > 1 && json[0] == '{' && json[1] != 0
+                ? json
+                : Names.ofTextFile(json).getBytes(UTF_8);
         try {
-            T report = JsonReader.read(
-                    json.length > 1 && json[0] == '{' && json[1] != 0
-                            ? json
-                            : Names.ofTextFile(json).getBytes(UTF_8),
-                    type);
-            int schema = schemaOf.applyAsInt(report);
-            if (schema != SCHEMA) {
-                throw new BadInputException(
-                        schema == 0
-                                ? "not a rocm-audit report"
-                                : "report schema " + schema + " needs a newer rocm-audit");
+            T report;
+            try {
+                report = JsonReader.readStored(clean, type);
+            } catch (BadInputException misfit) {
+                // That it is something else altogether explains more than the first key that does not fit.
+                requireSchema(JsonReader.read(clean, Head.class).schema());
+                throw misfit;
             }
+            requireSchema(schemaOf.applyAsInt(report));
             return report;
         } catch (IOException e) {
             throw new UsageException(Failures.describe(fileName, e));
+        }
+    }
+
+    private record Head(int schema) {}
+
+    private static void requireSchema(int schema) throws BadInputException {
+        if (schema != SCHEMA) {
+            throw new BadInputException(
+                    schema == 0 ? "not a rocm-audit report" : "report schema " + schema + " needs a newer rocm-audit");
         }
     }
 }

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.io.json.Added;
 import org.rocmaudit.internal.io.json.Inlined;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Coverage;
@@ -24,7 +25,8 @@ public record SubjectReport(
         @Nullable Libraries closure,
         Release release) {
     /** The ROCm release of its own files, and that of each of HIP, ROCr and comgr among them. */
-    public record Release(@Nullable String rocmRelease, Map<String, List<String>> runtimes) implements Inlined {}
+    public record Release(
+            @Nullable String rocmRelease, @Added Map<String, List<String>> runtimes) implements Inlined {}
 
     /** What was judged, and whether all of it was read. */
     public record Heading(String name, @Nullable String version, SubjectKind kind, boolean complete)
@@ -53,9 +55,10 @@ public record SubjectReport(
      * @param answers likewise
      */
     public record Verdicts(
-            @Nullable RunsOn runsOn,
-            @Nullable List<BinaryReport> binaries,
-            @Nullable List<GpuAnswer> answers) implements Inlined {}
+            @Added @Nullable RunsOn runsOn,
+            @Added @Nullable List<BinaryReport> binaries,
+            @Added @Nullable List<GpuAnswer> answers)
+            implements Inlined {}
 
     /** The findings that stand, those that an override covers, and those that the baseline already has. */
     public record Triaged(List<FindingReport> findings, List<FindingReport> overridden, List<FindingReport> known)
@@ -66,9 +69,9 @@ public record SubjectReport(
             int filesRead,
             long bytesRead,
             @Nullable PrunedReport pruned,
-            List<String> entries,
-            List<NotOpened> notOpened,
-            @Nullable String manifestDigest)
+            @Added List<String> entries,
+            @Added List<NotOpened> notOpened,
+            @Added @Nullable String manifestDigest)
             implements Inlined {}
 
     /** A file or directory whose content was not read. */
@@ -81,8 +84,8 @@ public record SubjectReport(
             String sourceVersion,
             String maintainer,
             List<String> sourcesNeeded,
-            String multiArch,
-            @Nullable Build build) {}
+            @Added String multiArch,
+            @Added @Nullable Build build) {}
 
     /**
      * What the Sources index says of a package's source.
@@ -102,7 +105,7 @@ public record SubjectReport(
             List<String> external,
             List<String> notFound,
             List<String> notChecked,
-            Map<String, String> platform) {}
+            @Added Map<String, String> platform) {}
 
     public String name() {
         return heading.name();

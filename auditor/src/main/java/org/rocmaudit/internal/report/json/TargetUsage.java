@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.io.json.Added;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.text.Words;
 
@@ -25,7 +26,7 @@ public record TargetUsage(
         int objects,
         @Nullable Integer kernels,
         long bytes,
-        @Nullable Long storedBytes) {
+        @Added @Nullable Long storedBytes) {
 
     static TargetUsage of(DeviceCode code) {
         int generic = code.target().genericVersion();
