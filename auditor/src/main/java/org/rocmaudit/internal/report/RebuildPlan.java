@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -42,7 +41,7 @@ final class RebuildPlan {
     }
 
     static List<ArchiveReport.SourceRebuild> of(List<SubjectReport> subjects, String suite, List<String> expected) {
-        SortedMap<String, List<SubjectReport>> bySource = new TreeMap<>();
+        Map<String, List<SubjectReport>> bySource = new TreeMap<>();
         Map<String, Set<String>> needs = new HashMap<>();
         for (SubjectReport subject : subjects) {
             SubjectReport.Debian debian = subject.debian();
