@@ -122,6 +122,50 @@
         </configuration>
       </plugin>
       <plugin>
+        <!-- picocli's jar is built for Java 5. The JVM verifies such classes anew at every start, and leaves them
+             out of an ahead-of-time cache, so our jar has them compiled for Java 17. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
+        <executions>
+          <execution>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>info.picocli</groupId>
+                  <artifactId>picocli</artifactId>
+                  <version>${picocli.version}</version>
+                  <classifier>sources</classifier>
+                  <includes>picocli/*.java</includes>
+                  <outputDirectory>${project.build.directory}/picocli</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>picocli</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>
+                <compileSourceRoot>${project.build.directory}/picocli</compileSourceRoot>
+              </compileSourceRoots>
+              <showWarnings>false</showWarnings>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <!-- Otherwise a second build would shade the shaded jar. -->
@@ -139,6 +183,11 @@
             </goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <exclude>info.picocli:picocli</exclude>
+                </excludes>
+              </artifactSet>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
@@ -147,11 +196,9 @@
                     <exclude>META-INF/versions/*/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
-                    <exclude>win/**</exclude>
-                    <exclude>aix/**</exclude>
-                    <exclude>com/sun/jna/win32-*/**</exclude>
-                    <exclude>com/sun/jna/aix-*/**</exclude>
-                    <exclude>com/sun/jna/sunos-*/**</exclude>
+                    <!-- The native libraries of zstd-jni and JNA for every system but Linux. -->
+                    <exclude>%regex[(aix|darwin|freebsd|win)/.*]</exclude>
+                    <exclude>%regex[com/sun/jna/(?!linux-)[^/]*-[^/]*/.*]</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -166,7 +213,7 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                   <resource>META-INF/NOTICE.txt</resource>
                 </transformer>
-                </transformers>
+              </transformers>
             </configuration>
           </execution>
         </executions>

@@ -13,6 +13,7 @@ import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Threads;
 import org.rocmaudit.internal.io.compress.Decompressor;
+import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.read.deb.ChangesFile;
 import org.rocmaudit.internal.text.Resources;
 import org.rocmaudit.internal.text.Spelling;
@@ -82,13 +83,14 @@ public final class Application {
                 .setUsageHelpLongOptionsMaxWidth(26);
     }
 
-    /** While the arguments are parsed, the other core loads what reading a package will need. */
+    /** While the arguments are parsed, the other core loads what an audit will need. */
     public static int runAsProcess(String... args) {
         Thread preload = Threads.daemon(() -> {
+            TargetTable.bundled();
+            Rules.all();
             List<String> words = List.of(args);
             if (!words.contains("--pure-java") && words.stream().anyMatch(ChangesFile::isPackageName)) {
                 Decompressor.preload();
-                Rules.all();
             }
         });
         preload.start();

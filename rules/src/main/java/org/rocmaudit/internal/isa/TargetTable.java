@@ -31,11 +31,20 @@ public final class TargetTable {
     private TargetTable() {}
 
     public static TargetTable bundled() {
-        return withAdditions(Map.of());
+        return Bundled.TABLE;
+    }
+
+    /** Parsed once, on whichever thread asks first. */
+    private static final class Bundled {
+        static final TargetTable TABLE = parse(Map.of());
     }
 
     /** The bundled table, extended by the users' tables (file name to text) in their order. */
     public static TargetTable withAdditions(Map<String, String> additions) {
+        return additions.isEmpty() ? bundled() : parse(additions);
+    }
+
+    private static TargetTable parse(Map<String, String> additions) {
         TargetTable table = new TargetTable();
         TableParser.parse("targets.txt", Resources.text("targets.txt"), table);
         TableParser.parse("runtimes.txt", Resources.text("runtimes.txt"), table);
