@@ -28,6 +28,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <top>${maven.multiModuleProjectDirectory}</top>
     <picocli.version>4.7.7</picocli.version>
+    <jelf.version>0.12.0</jelf.version>
     <jdeb.version>1.15</jdeb.version>
   </properties>
 

@@ -35,7 +35,7 @@
     <dependency>
       <groupId>net.fornwall</groupId>
       <artifactId>jelf</artifactId>
-      <version>0.12.0</version>
+      <version>${jelf.version}</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -248,7 +248,7 @@
                 <configuration>
                   <mainClass>org.rocmaudit.internal.cli.manual.DistributionFiles</mainClass>
                   <arguments>
-                    <argument>${top}/src</argument>
+                    <argument>${top}</argument>
                     <argument>${generated}</argument>
                     <argument>${project.build.outputTimestamp}</argument>
                   </arguments>

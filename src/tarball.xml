@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Everything that is shipped. The .deb is this tarball below /usr. -->
+<!-- What DistributionFiles writes, with the jar that holds all libraries. The self-contained .deb is this below /usr. -->
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>tarball</id>
   <formats>
@@ -7,46 +7,19 @@
   </formats>
   <fileSets>
     <fileSet>
-      <directory>${generated}</directory>
+      <directory>${generated}/bin</directory>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>${generated}/share</directory>
       <outputDirectory>share</outputDirectory>
-      <fileMode>0644</fileMode>
-      <directoryMode>0755</directoryMode>
-    </fileSet>
-    <fileSet>
-      <directory>${top}/docs</directory>
-      <outputDirectory>share/doc/rocm-audit</outputDirectory>
-      <fileMode>0644</fileMode>
-      <directoryMode>0755</directoryMode>
-    </fileSet>
-    <fileSet>
-      <directory>${top}/src/ci</directory>
-      <outputDirectory>share/doc/rocm-audit/examples</outputDirectory>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
   </fileSets>
   <files>
-    <file>
-      <source>${top}/src/launcher/rocm-audit</source>
-      <outputDirectory>bin</outputDirectory>
-      <fileMode>0755</fileMode>
-    </file>
-    <file>
-      <source>${top}/src/debhelper/dh_rocm_audit</source>
-      <outputDirectory>bin</outputDirectory>
-      <fileMode>0755</fileMode>
-    </file>
-    <file>
-      <source>${top}/src/debhelper/dh_rocm_audit</source>
-      <outputDirectory>bin</outputDirectory>
-      <destName>dh_rocm_audit_check</destName>
-      <fileMode>0755</fileMode>
-    </file>
-    <file>
-      <source>${top}/src/debhelper/rocm_audit.pm</source>
-      <outputDirectory>share/perl5/Debian/Debhelper/Sequence</outputDirectory>
-      <fileMode>0644</fileMode>
-    </file>
     <file>
       <source>${project.build.directory}/rocm-audit.jar</source>
       <outputDirectory>share/rocm-audit</outputDirectory>

@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.check;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +15,7 @@ import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.cli.manual.RuleIndex;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.text.Words;
@@ -50,14 +50,18 @@ class RulesTest extends CliTest {
 
     @Test
     void everyRuleHasACaseAPageAndAnIndexRow() throws IOException {
-        String index = Files.readString(TOP.resolve("docs/rules.md"));
+        assertEquals(
+                RuleIndex.render(),
+                Files.readString(TOP.resolve("docs/rules.md")),
+                "make it anew; see docs/development.md");
         assertEquals(
                 Rules.all().stream().map(Rule::id).sorted().toList(),
                 cases().stream().map(RuleCases.Case::rule).sorted().toList());
         for (Rule rule : Rules.all()) {
             String severity = Words.label(rule.severity());
-            cli.run("explain", rule.id()).exits(0).says(rule.id(), "Severity: " + severity, "What breaks:", "Remedy:");
-            assertTrue(index.contains(rule.id() + ".md) | " + severity + " | " + rule.summary() + " |"), rule.id());
+            cli.run("explain", rule.id())
+                    .exits(0)
+                    .says(rule.id(), "Severity: " + severity, "What breaks:", "Remedy:", "Source:");
         }
     }
 

@@ -5,10 +5,19 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
@@ -27,6 +36,57 @@ class DistributionIT extends CliTest {
         Programs.run(work, Map.of(), "lintian", "--fail-on", "error", Installed.DEB)
                 .exits(0)
                 .omits("groff-message");
+    }
+
+    @Test
+    void installedManualHasEveryPageAndNoDeadLink() throws Exception {
+        Path manual = Installed.fromTarball(work).resolve("share/doc/rocm-audit");
+        try (Stream<Path> pages = Files.list(TOP.resolve("docs"))) {
+            pages.forEach(
+                    page -> assertTrue(Files.exists(manual.resolve(page.getFileName())), "nothing links to " + page));
+        }
+        assertTrue(Files.exists(manual.resolve("rules/field-missing.md")));
+        try (Stream<Path> files = Files.walk(manual)) {
+            for (Path page :
+                    files.filter(file -> file.toString().endsWith(".md")).toList()) {
+                for (MatchResult link : Pattern.compile("]\\((?!https:)([^)#]*)#?([^)]*)\\)")
+                        .matcher(Files.readString(page))
+                        .results()
+                        .toList()) {
+                    Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                    assertTrue(
+                            Files.exists(target)
+                                    && (link.group(2).isEmpty()
+                                            || anchors(target).contains(link.group(2))),
+                            page + ": " + link.group());
+                }
+            }
+        }
+        assertTrue(Files.readString(manual.resolve("README.md")).contains("](ci-gate.md)"));
+    }
+
+    private static List<String> anchors(Path page) throws IOException {
+        return Files.readAllLines(page).stream()
+                .filter(line -> line.startsWith("#"))
+                .map(line -> line.replaceAll("[^\\w -]", "")
+                        .strip()
+                        .toLowerCase(Locale.ROOT)
+                        .replace(' ', '-'))
+                .toList();
+    }
+
+    @Test
+    void jarCarriesNativeLibrariesForLinuxOnly() throws IOException {
+        try (JarFile jar =
+                new JarFile(Installed.TARGET.resolve("rocm-audit.jar").toFile())) {
+            assertEquals(
+                    Set.of(true),
+                    jar.stream()
+                            .map(JarEntry::getName)
+                            .filter(name -> name.matches(".*\\.(so|dylib|jnilib|dll|a)"))
+                            .map(name -> name.contains("linux"))
+                            .collect(Collectors.toSet()));
+        }
     }
 
     @Test
@@ -52,7 +112,7 @@ class DistributionIT extends CliTest {
     @Test
     void everyInstalledJvmRunsItWithoutAWarningForAnOrdinaryUser() throws Exception {
         Path prefix = Installed.fromTarball(work);
-        Programs.sh(work, "prefix/bin/rocm-audit --prepare-startup");
+
         Deb deb = Deb.clean()
                 .library(Elf.library("libdemo.so.1")
                         .bundles(Gpu.compressed(Gpu.bundle("gfx90a", "gfx1100"), 3, Packer.ZSTD)))
@@ -65,6 +125,14 @@ class DistributionIT extends CliTest {
                 .forEach(jvm -> jvms.add(jvm.toPath()));
         String asUser = Programs.isRoot() ? "setpriv --reuid=65534 --regid=65534 --clear-groups " : "";
         for (Path jvm : jvms) {
+            Programs.run(work, Map.of("JAVA_HOME", jvm.toString()), prefix + "/bin/rocm-audit", "--prepare-startup")
+                    .exits(0);
+            Programs.run(
+                            work,
+                            Map.of("JAVA_HOME", jvm.toString(), "ROCM_AUDIT_JAVA_OPTS", "-Xlog:class+load"),
+                            prefix + "/bin/rocm-audit",
+                            "--version")
+                    .says("picocli.CommandLine source: shared objects file");
             Map<String, String> environment = Map.of("JAVA_HOME", jvm.toString(), "HOME", work + "/home");
             assertEquals(
                     "",
