@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.report.json.ArchiveReport;
@@ -84,18 +85,13 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
                 archive.index().date(), now.truncatedTo(ChronoUnit.SECONDS).toString());
         requireSuccessor(archive, date);
         int run = runs.size();
-        String options = Words.spaced(Stream.of(
-                        archive.index().location(),
-                        archive.index().scope(),
-                        archive.run().expected())
-                .flatMap(List::stream)
-                .toList());
+
         Map<String, Seen> present = new LinkedHashMap<>();
         for (SubjectReport subject : report.subjects()) {
             // An override hides a finding, but does not fix it.
             Stream.concat(subject.findingsWithKnown().stream(), subject.triaged().overridden().stream())
                     .filter(finding -> finding.severity() != Severity.INFO)
-                    .map(finding -> Seen.of(subject, finding, run, options))
+                    .map(finding -> Seen.of(subject, finding, run, options(archive, finding.rule())))
                     .forEach(seen -> present.putIfAbsent(seen.key(), seen));
         }
         List<Seen> updated = new ArrayList<>();
@@ -104,13 +100,16 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
             if (again != null) {
                 updated.add(again.during(old.firstSeen(), null));
             } else {
-                boolean gone = old.fixed() == null && old.options().equals(options) && wasRead(old, report);
+                boolean gone = old.fixed() == null
+                        && old.options().equals(options(archive, old.rule()))
+                        && wasRead(old, report);
                 updated.add(gone ? old.during(old.firstSeen(), run) : old);
             }
         }
         updated.addAll(present.values());
-        List<Seen> lookedFor =
-                updated.stream().filter(seen -> seen.options().equals(options)).toList();
+        List<Seen> lookedFor = updated.stream()
+                .filter(seen -> seen.options().equals(options(archive, seen.rule())))
+                .toList();
         if (updated.equals(findings) && run > 0 && runs.get(run - 1).date().equals(date)) {
             return this;
         }
@@ -124,6 +123,16 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
                 archive.run().suite(),
                 Stream.concat(runs.stream(), Stream.of(latest)).toList(),
                 updated);
+    }
+
+    /** The options on which it depends whether a run looks for a rule's findings. */
+    private static String options(ArchiveReport archive, String rule) {
+        List<String> expected =
+                rule.equals(Rules.EXPECTED_TARGET_MISSING) ? archive.run().expected() : List.of();
+        return Words.spaced(
+                Stream.of(archive.index().location(), archive.index().scope(), expected)
+                        .flatMap(List::stream)
+                        .toList());
     }
 
     private void requireSuccessor(ArchiveReport archive, String date) {

@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetLists;
 import org.rocmaudit.internal.judge.KernelSource;
@@ -87,7 +88,7 @@ final class RebuildPlan {
 
     private static boolean names(List<FindingReport> findings, String target) {
         return findings.stream()
-                .anyMatch(finding -> finding.rule().equals("expected-target-missing")
+                .anyMatch(finding -> finding.rule().equals(Rules.EXPECTED_TARGET_MISSING)
                         && Words.split(finding.message()).contains(target));
     }
 

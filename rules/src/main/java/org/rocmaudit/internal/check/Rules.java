@@ -12,6 +12,8 @@ import org.rocmaudit.internal.text.Spelling;
 public final class Rules {
     public static final String UNREADABLE_FILE = "unreadable-file";
 
+    public static final String EXPECTED_TARGET_MISSING = "expected-target-missing";
+
     public static final String SIZE_OVER_BUDGET = "size-over-budget";
 
     private static final List<Rule> ALL = List.of(

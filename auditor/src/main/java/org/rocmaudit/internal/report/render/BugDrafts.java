@@ -23,7 +23,6 @@ import org.rocmaudit.internal.text.Words;
 public final class BugDrafts {
     private static final int MOST_FINDINGS = 10;
     private static final int LONGEST_SUBJECT = 100;
-    private static final String EXPECTED = "expected-target-missing";
 
     private BugDrafts() {}
 
@@ -55,7 +54,7 @@ public final class BugDrafts {
 
     /** A transition needs no bug where a binNMU does it, nor where only a library that the package loads is behind. */
     private static boolean isForOthersToMend(FindingReport finding, String source, ArchiveReport archive) {
-        return finding.rule().equals(EXPECTED)
+        return finding.rule().equals(Rules.EXPECTED_TARGET_MISSING)
                 && (finding.message().startsWith("loads ")
                         || archive.rebuilds().stream()
                                 .anyMatch(rebuild -> rebuild.source().equals(source)
@@ -95,7 +94,7 @@ public final class BugDrafts {
                 .add("")
                 .add("rocm-audit reports " + first.rule() + " for " + source + ".")
                 .add(Rules.find(first.rule()).map(Rule::summary).orElse("").replace("`", ""));
-        if (first.rule().equals(EXPECTED)) {
+        if (first.rule().equals(Rules.EXPECTED_TARGET_MISSING)) {
             out.add("The suite's packages are expected to run on "
                     + Words.spaced(archive.run().expected()) + ".");
         }
