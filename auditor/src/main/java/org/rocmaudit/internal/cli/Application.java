@@ -163,9 +163,10 @@ public final class Application {
                 typed,
                 each -> requireNonNull(
                         commandLine(List.of(each)).getSubcommands().get(each)));
+        OptionFile options = OptionFile.parse(file, terminal.readText(file), COMMANDS.keySet());
         // A file that nobody named can change what passes, so its use is never silent.
-        if (command.add(OptionFile.parse(file, terminal.readText(file), COMMANDS.keySet()), COMMANDS.keySet())
-                && parsed.optionFile == null) {
+        if (command.add(options, COMMANDS.keySet()) && parsed.optionFile == null) {
+            options.requireWritingWithin(terminal.workingDirectory());
             terminal.say("using the options in " + file);
         }
         return command.run(terminal);

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.cli;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -40,6 +41,7 @@ final class ConfiguredCommand {
      */
     boolean add(OptionFile file, Set<String> commandNames) {
         CommandLine.ParseResult given = parse(0).getParseResult();
+        Set<String> single = new HashSet<>();
         for (OptionFile.Setting setting : file.settings()) {
             OptionSpec option = given.commandSpec().optionsMap().get(setting.option());
             boolean forThisCommand =
@@ -47,6 +49,9 @@ final class ConfiguredCommand {
             if (option == null || !forThisCommand || NOT_IN_A_FILE.contains(setting.option())) {
                 requireKnown(setting, setting.command() == null ? commandNames : Set.of(setting.command()));
             } else if (option.isMultiValue() || !(given.hasMatchedOption(option) || isSetAgain(setting, file))) {
+                if (!option.isMultiValue() && !single.add(setting.option())) {
+                    throw setting.fault(setting.option() + " can be given only once");
+                }
                 argument(setting, option).ifPresent(text -> added.add(new Argument(setting, text)));
             }
         }

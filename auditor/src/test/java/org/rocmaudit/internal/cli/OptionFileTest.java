@@ -6,6 +6,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 
@@ -47,7 +48,20 @@ class OptionFileTest extends CliTest {
         cli.run("field", Deb.clean()).exits(0).omits("using the options");
         cli.run("check", Deb.clean(), "--no-config").exits(0);
         cli.write("rocm-audit.conf", "expect = gfx90a\n");
-        cli.run("check", Deb.clean()).exits(0).says("using the options in rocm-audit.conf");
+        cli.run("check", Deb.clean()).exits(2).says("using the options in debian/rocm-audit.conf");
+    }
+
+    @Test
+    void aFileThatNobodyNamedWritesOnlyBelowTheWorkingDirectory() {
+        Cli inside =
+                new Cli(new Tree().link("up", "..").link("dangling", "../new").writeTo(work.resolve("tree")));
+        for (String place : List.of("../victim", "up/victim", "dangling", work + "/victim")) {
+            inside.write("rocm-audit.conf", "output = json=" + place);
+            inside.run("check", Deb.clean()).exits(1).says("rocm-audit.conf:1: it writes outside");
+        }
+        inside.run("check", Deb.clean(), "--config", "rocm-audit.conf").exits(0);
+        inside.write("rocm-audit.conf", "output = json=report.json");
+        inside.run("check", Deb.clean()).exits(0).says("using the options in rocm-audit.conf");
     }
 
     @ParameterizedTest
@@ -70,10 +84,13 @@ class OptionFileTest extends CliTest {
                 "at = opt|absolute path",
                 "output = pdf=x|unknown format",
                 "retries = 2|only once",
+                "no-cache = no|only once",
                 "config = other|belongs on the command line"
             })
     void aWrongLineIsNamed(String line, String cause) {
-        checkWith("retries = 1\n" + line + "\nexpect = gfx90a\n").exits(1).says("options:2: ", cause);
+        checkWith("retries = 1\nno-cache\n" + line + "\nexpect = gfx90a\n")
+                .exits(1)
+                .says("options:3: ", cause);
     }
 
     @Test
