@@ -1,6 +1,6 @@
 # Audits the packages that Salsa CI's build job made. Add this job to debian/salsa-ci.yml, and set the
-# variable ROCM_AUDIT_DEB to the address of a rocm-audit .deb. Salsa CI changes the package's version, so this job
-# cannot ask the source which targets it wanted: name them with --expect or --dist in debian/rocm-audit.conf.
+# variable ROCM_AUDIT_DEB to the address of a rocm-audit .deb. If you set ROCM_TARGET_ARCH_FIXED for the build,
+# set it for the whole pipeline, so that this job expects the same targets.
 include:
   - https://salsa.debian.org/salsa-ci-team/pipeline/raw/master/recipes/debian.yml
 
@@ -15,7 +15,9 @@ rocm-audit:
     - apt-get install -y curl ca-certificates
     - curl -fsSL -o /tmp/rocm-audit.deb "$ROCM_AUDIT_DEB"
     - apt-get install -y /tmp/rocm-audit.deb
-    - rocm-audit check --output junit=rocm-audit.xml --output html=rocm-audit.html "$WORKING_DIR"/*.changes
+    # The build dependencies bring rocm-target-arch, and the libraries that the packages are held against.
+    - apt-get build-dep -y ./
+    - rocm-audit check --with installed:/ --output junit=rocm-audit.xml --output html=rocm-audit.html "$WORKING_DIR"/*.changes
   artifacts:
     when: always
     paths:

@@ -31,6 +31,7 @@ import org.rocmaudit.internal.text.Words;
 /** What a source package asked of its build. Only the packages that were built from it are held against that. */
 public final class BuildRequest {
     private static final String TOOL = "rocm-target-arch";
+    private static final String FIXED = "ROCM_TARGET_ARCH_FIXED";
     private static final Pattern CALL = Pattern.compile(TOOL + "([^)`|]*)");
     private static final Pattern DISTRIBUTION = Pattern.compile("--dist[= ]+[\"']?([a-z][a-z0-9-]*)");
 
@@ -49,7 +50,14 @@ public final class BuildRequest {
     /** The policy for one subject. Targets that the user named take the place of those that the source asked for. */
     Policy applyTo(Subject subject, Policy policy) {
         Stanza built = subject.control();
-        if (built == null || subject.kind() != SubjectKind.PACKAGE || built.isDebugSymbols() || !source.made(built)) {
+        if (built == null || subject.kind() != SubjectKind.PACKAGE || built.isDebugSymbols()) {
+            return policy;
+        }
+        if (!source.made(built)) {
+            if (built.sourceName().equals(source.name())) {
+                say("version " + built.sourceVersion()
+                        + " is not the one in debian/changelog, so it is not held against what this source asks for");
+            }
             return policy;
         }
         try {
@@ -63,13 +71,14 @@ public final class BuildRequest {
         Optional<Stanza> stanza = control.stream()
                 .filter(each -> each.packageName().equals(built.packageName()))
                 .findFirst();
-        Optional<Field> field = stanza.flatMap(Field::in);
+        Optional<Field> field = stanza.flatMap(Field::in)
+                .or(() -> Field.in(control.get(0)).filter(any -> usesGpu(subject) || mayBeTheOne(subject, built)));
         boolean usesList = Relation.names(control.get(0).text("build-depends") + ","
                         + control.get(0).text("build-depends-arch"))
                 .contains(SourcePackage.TARGET_SOURCE);
         if (usesList && !needsListHere(control.get(0), built)) {
             // The source leaves ROCm out on this architecture, or under this profile.
-            return policy;
+            return usesGpu(subject) ? policy : policy.with(policy.packaging(), List.of());
         }
         String filled = field.filter(Field::isSubstituted).map(Field::name).orElse(null);
         Policy asGiven = policy.with(new Policy.Packaging(filled, null), policy.expected());
@@ -78,13 +87,14 @@ public final class BuildRequest {
             return asGiven;
         }
         if (!usesList) {
-            if (filled != null) {
+            if (filled != null || usesGpu(subject)) {
                 say("nothing says which targets this build asked for, so a missing one may go unnoticed;"
                         + " build-depend on " + SourcePackage.TARGET_SOURCE + ", or give --expect");
             }
             return asGiven;
         }
-        boolean concerned = filled != null || usesGpu(subject) || isOneThatMay(built, control);
+        boolean concerned =
+                filled != null || usesGpu(subject) || (mayBeTheOne(subject, built) && asksWithoutAField(control));
         return concerned
                 ? policy.with(new Policy.Packaging(filled, Words.spaced(command())), targets(policy.table()))
                 : asGiven;
@@ -105,11 +115,13 @@ public final class BuildRequest {
                                 .anyMatch(LibraryRole.COMPUTE::includes));
     }
 
-    /** Where the build asks for targets and no stanza has the field, any compiled package may be the one to hold them. */
-    private boolean isOneThatMay(Stanza built, List<Stanza> control) throws IOException {
-        return !built.architecture().equals("all")
-                && control.stream().skip(1).allMatch(stanza -> Field.in(stanza).isEmpty())
-                && !calls().isEmpty();
+    /** Where no package of a build has GPU code, and nothing says which should, any compiled one may have lost it. */
+    private static boolean mayBeTheOne(Subject subject, Stanza built) {
+        return !subject.accompanied() && !built.architecture().equals("all") && !built.isDevelopment();
+    }
+
+    private boolean asksWithoutAField(List<Stanza> control) throws IOException {
+        return control.stream().allMatch(stanza -> Field.in(stanza).isEmpty()) && !calls().isEmpty();
     }
 
     /** The arguments of each call in debian/rules. */
@@ -146,17 +158,32 @@ public final class BuildRequest {
         String shown = Words.spaced(command);
         Optional<Path> tool = Tool.find(TOOL, environment);
         if (tool.isEmpty()) {
-            say(TOOL + " is not installed, so the packages are not held against the targets that the build asked for;"
-                    + " install " + SourcePackage.TARGET_SOURCE + ", or give --dist or --expect");
-            return List.of();
+            return withoutTool(command, table);
         }
         command.set(0, tool.get().toString());
         Tool.Result answer = Tool.run(command, source.top(), environment);
         if (answer.status() != 0) {
             throw new UsageException("'" + shown + "' failed with status " + answer.status()
-                    + "; install the build dependencies, or name the targets with --expect");
+                    + "; run it to see why, or name the targets with --expect");
         }
         return TargetLists.parse(shown, answer.output(), table);
+    }
+
+    /** A CI job that only audits may lack the tool. The bundled lists then stand in, as far as they can. */
+    private List<GpuTarget> withoutTool(List<String> command, TargetTable table) {
+        String fixed = environment.getOrDefault(FIXED, "");
+        if (!fixed.isBlank()) {
+            return TargetLists.parse(FIXED, fixed, table);
+        }
+        if (command.contains("--reduce")) {
+            say(TOOL + " is not installed, so the packages are not held against the targets that --reduce leaves;"
+                    + " install the build dependencies, or give --expect");
+            return List.of();
+        }
+        String suite = command.contains("--dist") ? command.get(command.indexOf("--dist") + 1) : source.suite();
+        String known = TargetLists.find(suite).isPresent() ? suite : "unstable";
+        say(TOOL + " is not installed, so rocm-audit's own copy of the list for " + known + " stands in for it");
+        return TargetLists.ofDistribution(known);
     }
 
     private void say(String notice) {

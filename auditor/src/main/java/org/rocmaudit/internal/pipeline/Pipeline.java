@@ -12,6 +12,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Rules;
@@ -237,15 +238,22 @@ public final class Pipeline {
 
     /** A stream, so that only one subject's verdicts need be in memory at a time. */
     private Stream<Judged> judge(Stream<Assembled> subjects, Inputs inputs) {
+        BuildRequest build = inputs.build();
+        Function<Assembled, Policy> policyOf = input -> build == null ? policy : build.applyTo(input.subject(), policy);
         if (inputs.entries().isEmpty()) {
-            BuildRequest build = inputs.build();
             return subjects.map(input -> new Judged(
-                    new Audit(input.subject(), build == null ? policy : build.applyTo(input.subject(), policy)),
+                    new Audit(input.subject(), policyOf.apply(input)),
                     new SubjectDescription.Setting(input, List.of(), List.of(), null)));
         }
         List<Assembled> placed = subjects.toList();
+        // An entry and what it loads may lie in several packages, which share the targets that their build asked for.
+        Policy shared = placed.stream()
+                .map(policyOf)
+                .filter(each -> !each.expected().isEmpty())
+                .findFirst()
+                .orElse(policy);
         IdentityHashMap<Subject, Audit> limited = new EntryPoints(
-                        inputs.entries(), requireNonNullElse(inputs.placement().at(), ""), policy)
+                        inputs.entries(), requireNonNullElse(inputs.placement().at(), ""), shared)
                 .narrow(placed.stream().map(Assembled::subject).toList());
         return placed.stream()
                 .flatMap(input -> Stream.ofNullable(limited.get(input.subject()))

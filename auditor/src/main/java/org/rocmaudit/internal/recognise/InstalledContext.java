@@ -31,7 +31,7 @@ public record InstalledContext(ReadTools tools, Path workingDirectory) {
         return input.startsWith(PREFIX);
     }
 
-    /** What the inputs depend on, where they are packages, or else link. A package that was given is not taken twice. */
+    /** What the inputs depend on or link. A package that was given is not taken twice. */
     public List<Content> read(String name, List<Content> inputs, List<Content> context) {
         String place = name.substring(PREFIX.length());
         try {
@@ -72,10 +72,9 @@ public record InstalledContext(ReadTools tools, Path workingDirectory) {
                 .toList();
     }
 
-    /** Files that are no package yet have no Depends, and say only which libraries they link. */
+    /** Files that are no package yet have no Depends, and a package's may be incomplete. */
     private static Set<String> linkedButAbsent(List<Content> given) {
         Set<String> names = given.stream()
-                .filter(Content.Unpackaged.class::isInstance)
                 .flatMap(content -> content.entries().stream())
                 .flatMap(entry -> Stream.ofNullable(entry.facts()))
                 .flatMap(facts -> Stream.ofNullable(facts.elf()))

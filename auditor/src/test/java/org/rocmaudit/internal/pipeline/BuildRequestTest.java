@@ -60,6 +60,13 @@ class BuildRequestTest extends CliTest {
     }
 
     @Test
+    void neitherAnEntryNorASuffixOfCiTurnsItOff() {
+        cli.check(built(Deb.clean()), "--entry", "libdemo.so.1").exits(2);
+        cli.check(built(Deb.clean()).field("Version", "1:1.0-1+salsaci+20261225+7"))
+                .exits(2);
+    }
+
+    @Test
     void aBinNmuIsStillThisSourcesBuild() {
         cli.write("debian/changelog", "demo (1:1.0-1+b2) unstable; urgency=low, binary-only=yes\n");
         cli.check(Deb.clean().field("Source", "demo (1:1.0-1)").field("Version", "1:1.0-1+b2"))
@@ -70,7 +77,7 @@ class BuildRequestTest extends CliTest {
     void packagesOfAnotherSourceOrVersionAreLeftAlone() {
         cli.write("debian/control", "not control data");
         cli.check(Deb.clean()).exits(0);
-        cli.check(built(Deb.clean()).field("Version", "0.9-1")).exits(0);
+        cli.check(built(Deb.clean()).field("Version", "1:1.0-10")).exits(0).says("is not the one in debian/changelog");
         cli.check(built(Deb.clean())).exits(1).says("debian/control", "line 1");
     }
 
@@ -101,7 +108,12 @@ class BuildRequestTest extends CliTest {
         assertEquals(
                 List.of("expected-target-missing"),
                 cli.check(withoutHip()).exits(2).rules());
+        source("pkg-rocm-tools", "", "include debian/rocm.mk");
+        cli.write("debian/rocm.mk", "LIST = $(shell rocm-target-arch)");
+        cli.check(withoutHip()).exits(2);
         source("hipcc", ASKS, "");
+        assertEquals(List.of("field-unfilled"), cli.check(withoutHip()).exits(2).rules());
+        source("hipcc\n" + ASKS, "", "");
         assertEquals(List.of("field-unfilled"), cli.check(withoutHip()).exits(2).rules());
     }
 
@@ -117,15 +129,26 @@ class BuildRequestTest extends CliTest {
     void anArchitectureOrProfileWithoutRocmPasses() {
         source("pkg-rocm-tools (>= 0.8) [amd64 arm64] <!pkg.demo.norocm>", ASKS, "");
         cli.check(withoutHip()).exits(2);
-        cli.check(withoutHip().field("Architecture", "s390x")).exits(0);
+        cli.check(withoutHip().field("Architecture", "s390x"), "--expect", "gfx90a")
+                .exits(0);
         cli.env("DEB_BUILD_PROFILES", "nocheck pkg.demo.norocm")
                 .check(withoutHip())
                 .exits(0);
     }
 
     @Test
+    void theBundledListsStandInForAnAbsentTool() {
+        cli.env("PATH", "").check(built(Deb.clean())).exits(2).says("own copy of the list for unstable", "gfx803");
+        source("pkg-rocm-tools", ASKS, "LIST = $(shell rocm-target-arch --reduce)");
+        cli.check(built(Deb.clean())).exits(0).says("not held against the targets that --reduce leaves");
+        cli.env("ROCM_TARGET_ARCH_FIXED", "gfx90a gfx942")
+                .check(built(Deb.clean()))
+                .exits(2)
+                .says("expected gfx942");
+    }
+
+    @Test
     void itSaysWhenThereIsNoListToHoldTheBuildAgainst() {
-        cli.env("PATH", "").check(built(Deb.clean())).exits(0).says("rocm-target-arch is not installed");
         source("hipcc", ASKS, "");
         cli.check(built(Deb.clean())).exits(0).says("nothing says which targets this build asked for");
     }

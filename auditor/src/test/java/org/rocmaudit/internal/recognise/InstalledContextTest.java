@@ -54,6 +54,8 @@ class InstalledContextTest extends CliTest {
         cli.check(deb, "--expect", "gfx942", "--with", context)
                 .exits(2)
                 .says("loads libdeep.so.1, which cannot serve the expected gfx942");
+        cli.check(deb.field("Depends", null), "--expect", "gfx942", "--with", context)
+                .exits(2);
     }
 
     @Test

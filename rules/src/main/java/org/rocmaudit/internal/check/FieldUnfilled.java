@@ -15,7 +15,10 @@ final class FieldUnfilled extends AbsenceRule {
     void check(Audit audit, Consumer<Finding> report) {
         String name = audit.policy().packaging().field();
         Stanza control = audit.subject().control();
-        if (name == null || control == null || control.get(name).isPresent()) {
+        if (name == null
+                || audit.isLimited()
+                || control == null
+                || control.get(name).isPresent()) {
             return;
         }
         String asked = "debian/control asks for " + name + ", which got no value: ";

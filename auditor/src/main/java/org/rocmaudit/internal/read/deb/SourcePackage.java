@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.FileTrees;
 import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.text.UsageException;
 
@@ -22,11 +23,11 @@ import org.rocmaudit.internal.text.UsageException;
  *
  * @param version with its epoch; that of a binNMU ends in +bN
  */
-public record SourcePackage(Path top, String name, String version) {
+public record SourcePackage(Path top, String name, String version, String suite) {
     /** The package that tells a Debian build which targets to compile for. */
     public static final String TARGET_SOURCE = "pkg-rocm-tools";
 
-    private static final Pattern CHANGELOG_HEAD = Pattern.compile("(\\S+) \\(([^)]+)\\)");
+    private static final Pattern CHANGELOG_HEAD = Pattern.compile("(\\S+) \\(([^)]+)\\)\\h*([^\\s;]*)");
 
     /** The top of the source package that holds a directory. */
     public static Optional<Path> around(Path directory) {
@@ -38,7 +39,9 @@ public record SourcePackage(Path top, String name, String version) {
     /** Empty where the changelog does not begin as one. */
     public static Optional<SourcePackage> at(Path top) throws IOException {
         Matcher head = CHANGELOG_HEAD.matcher(text(top, "debian/changelog").stripLeading());
-        return head.lookingAt() ? Optional.of(new SourcePackage(top, head.group(1), head.group(2))) : Optional.empty();
+        return head.lookingAt()
+                ? Optional.of(new SourcePackage(top, head.group(1), head.group(2), head.group(3)))
+                : Optional.empty();
     }
 
     private static String text(Path top, String file) throws IOException {
@@ -49,10 +52,10 @@ public record SourcePackage(Path top, String name, String version) {
         }
     }
 
-    /** Whether a binary package was built from this version of it. */
+    /** Whether a binary package was built from this version of it. CI systems add a suffix such as +salsaci. */
     public boolean made(Stanza binary) {
         return binary.sourceName().equals(name)
-                && binary.sourceVersion().equals(version.replaceFirst("\\+b[0-9]+$", ""));
+                && binary.sourceVersion().matches(Pattern.quote(version.replaceFirst("\\+b[0-9]+$", "")) + "([+~].*)?");
     }
 
     /** The stanzas of debian/control: the source's, and then one for each binary package. */
@@ -69,9 +72,15 @@ public record SourcePackage(Path top, String name, String version) {
         }
     }
 
-    /** The lines of debian/rules that are no comments, with continued ones joined. */
+    /** The lines of debian/rules and of the makefiles beside it, without comments and with continued ones joined. */
     public List<String> rules() throws IOException {
-        return text(top, "debian/rules")
+        StringBuilder rules = new StringBuilder(text(top, "debian/rules"));
+        for (Path file : FileTrees.children(top.resolve("debian"))) {
+            if (file.toString().endsWith(".mk") && Files.isRegularFile(file)) {
+                rules.append('\n').append(text(top, "debian/" + file.getFileName()));
+            }
+        }
+        return rules.toString()
                 .replaceAll("\\\\\\R", " ")
                 .lines()
                 .map(line -> line.replaceFirst("(^|\\s)#.*", ""))
