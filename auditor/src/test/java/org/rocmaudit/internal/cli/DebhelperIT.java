@@ -100,6 +100,9 @@ class DebhelperIT extends CliTest {
     @Test
     void falseFieldFailsTheBuildUnlessSkippedOrOverridden() throws Exception {
         prepare("gfx90a gfx942 gfx1100", "");
+        Programs.run(work.resolve("demo"), environment, "sh", "-c", "! dh_rocm_audit_check")
+                .exits(0)
+                .says("run dh_gencontrol first");
         build().exits(2).says("error declared-target-missing libdemo1: declares gfx942");
         Programs.run(
                         work.resolve("demo"),
