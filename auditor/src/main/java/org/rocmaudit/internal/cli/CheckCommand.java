@@ -69,11 +69,7 @@ final class CheckCommand extends Subcommand implements Vetted {
                             : "name an INPUT, or run this inside a source package; see 'rocm-audit check --help'");
         }
         Inputs named = input.of(
-                inputs.isEmpty()
-                        ? List.of(terminal.workingDirectory()
-                                .relativize(source.orElseThrow().lastBuild())
-                                .toString())
-                        : inputs,
+                inputs.isEmpty() ? List.of(lastBuild(source.orElseThrow(), terminal)) : inputs,
                 entries.paths,
                 terminal);
         Inputs given = source.map(each -> named.builtFor(new BuildRequest(each, terminal.environment(), terminal::say)))
@@ -82,6 +78,13 @@ final class CheckCommand extends Subcommand implements Vetted {
                 input.reading.run(
                         terminal, policy, pipeline -> pipeline.check(given, triage, SubjectDescription.Detail.FILES)),
                 terminal);
+    }
+
+    private static String lastBuild(SourcePackage source, Terminal terminal) {
+        String changes =
+                terminal.workingDirectory().relativize(source.lastBuild()).toString();
+        terminal.say("auditing the last build, " + changes);
+        return changes;
     }
 
     /** Each debian/PACKAGE.rocm-audit-overrides, which holds for that package only. */

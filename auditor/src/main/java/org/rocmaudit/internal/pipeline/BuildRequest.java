@@ -80,7 +80,12 @@ public final class BuildRequest {
             // The source leaves ROCm out on this architecture, or under this profile.
             return usesGpu(subject) ? policy : policy.with(policy.packaging(), List.of());
         }
-        String filled = field.filter(Field::isSubstituted).map(Field::name).orElse(null);
+        if (built.architecture().equals("all") && field.isEmpty() && !usesGpu(subject)) {
+            // Manuals and data are often built alone, with the same options as the code.
+            return policy.with(policy.packaging(), List.of());
+        }
+        Policy.AskedField filled =
+                field.filter(Field::isSubstituted).map(Field::asked).orElse(null);
         Policy asGiven = policy.with(new Policy.Packaging(filled, null), policy.expected());
         boolean spelledOut = field.isPresent() && filled == null;
         if (!policy.expected().isEmpty() || spelledOut) {
@@ -193,14 +198,15 @@ public final class BuildRequest {
     }
 
     /** The target field in a stanza of debian/control, where its name has a prefix such as XB-. */
-    private record Field(String name, String value) {
+    private record Field(Policy.AskedField asked, String value) {
         static Optional<Field> in(Stanza stanza) {
             return RocmField.NAMES.stream()
                     .flatMap(name -> stanza.fields().entrySet().stream()
-                            .filter(field -> field.getKey()
-                                    .replaceFirst("^x[sc]*b[sc]*-", "")
-                                    .equalsIgnoreCase(name))
-                            .map(field -> new Field(name, field.getValue())))
+                            .filter(field ->
+                                    field.getKey().replaceFirst("^x[sbc]+-", "").equalsIgnoreCase(name))
+                            .map(field -> new Field(
+                                    new Policy.AskedField(name, field.getKey().matches("x[sc]*b[sc]*-.*")),
+                                    field.getValue())))
                     .findFirst();
         }
 

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Programs;
@@ -123,6 +124,39 @@ class BuildRequestTest extends CliTest {
                 .exits(0);
         source("pkg-rocm-tools", "", "test:\n\trocm-test-launcher ./test");
         cli.check(withoutHip()).exits(0);
+    }
+
+    @Test
+    void anOwnListAsksNothingOfManualsThatAreBuiltAlone() {
+        Deb manual = built(new Deb("demo-doc").file("usr/share/x", new byte[1]).field("Architecture", "all"));
+        cli.check(manual, "--expect", "gfx90a").exits(0);
+        cli.check(withoutHip(), "--expect", "gfx90a").exits(2).says("nothing serves");
+    }
+
+    @Test
+    void aLibraryThatIsBehindGetsTheAdviceToReduce() {
+        Deb wrapper = built(Deb.clean()
+                .library(Elf.library("libdemo.so.1").needs("librocrand.so.1"))
+                .field("Depends", "librocrand1"));
+        Deb library = new Deb("librocrand1")
+                .file(
+                        Deb.LIB + "librocrand.so.1",
+                        Elf.library("librocrand.so.1")
+                                .bundles(Gpu.bundle("gfx90a", "gfx1100"))
+                                .bytes());
+        cli.check(wrapper, "--with", library).exits(2).says("cannot serve the expected gfx942", "--reduce' leaves");
+        cli.check(built(Deb.clean())).exits(2).omits("--reduce");
+    }
+
+    @Test
+    void aFieldWithoutItsPrefixIsNamedAsThat() {
+        for (String prefix : List.of("", "XS-")) {
+            source("pkg-rocm-tools", ASKS.replace("XB-", prefix), "");
+            cli.check(built(Deb.clean().declares(null)), "--expect", "gfx90a")
+                    .exits(2)
+                    .says("without the prefix XB-")
+                    .omits("nothing set");
+        }
     }
 
     @Test

@@ -30,8 +30,8 @@ final class ExpectedTargetMissing extends AbsenceRule {
                 audit,
                 command == null
                         ? report
-                        : finding -> report.accept(finding.with(
-                                "asked by", command + "; a package with a list of its own names that with --expect")));
+                        : finding -> report.accept(
+                                finding.with("asked by", command + "; to use another list, pass --expect")));
     }
 
     private void find(Audit audit, Consumer<Finding> report) {
@@ -59,7 +59,7 @@ final class ExpectedTargetMissing extends AbsenceRule {
             report.accept(finding("nothing serves the expected " + unserved.spelled())
                     .fix("check that the build enabled HIP, and that the libraries with the kernels are there"));
         }
-        byBinaryAndFile.forEach((files, gaps) -> report.accept(describe(files.get(0), files.get(1), gaps)));
+        byBinaryAndFile.forEach((files, gaps) -> report.accept(describe(files.get(0), files.get(1), gaps, audit)));
     }
 
     private static boolean servesNothing(Audit audit, GpuTarget gpu) {
@@ -99,7 +99,11 @@ final class ExpectedTargetMissing extends AbsenceRule {
         };
     }
 
-    private Finding describe(Node binary, Node file, Gaps gaps) {
+    private Finding describe(Node binary, Node file, Gaps gaps, Audit audit) {
+        String orReduce = audit.policy().packaging().targetCommand() == null
+                        || file.origin().judged()
+                ? ""
+                : "; if it is a build dependency, 'rocm-target-arch --reduce' leaves these targets out";
         String loads = binary.equals(file) ? "" : "loads " + file.name() + ", which ";
         Obstacle first = gaps.obstacles().iterator().next();
         String remedy =
@@ -116,6 +120,7 @@ final class ExpectedTargetMissing extends AbsenceRule {
                     default ->
                         file.facts().kpack() == null
                                 ? "rebuild " + (binary.equals(file) ? "it" : file.name()) + " with the full target list"
+                                        + orReduce
                                 : "ship the kpack archives for these targets";
                 };
         return gaps.explain(finding(binary, loads + "cannot serve the expected " + gaps.spelled()))

@@ -19,7 +19,7 @@ final class FieldOnDevPackage extends AbsenceRule {
     void check(Audit audit, Consumer<Finding> report) {
         if (applies(audit)) {
             report.accept(finding("a -dev package without GPU code declares targets")
-                    .fix("keep the field on the package that ships the code"));
+                    .fix("drop the field here, and keep it on the package that ships the code"));
         }
     }
 }

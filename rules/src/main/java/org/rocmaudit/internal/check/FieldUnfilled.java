@@ -4,6 +4,7 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.RocmField;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Policy;
 
 /** A package whose stanza in debian/control asks for the field, and which came out without one. */
 final class FieldUnfilled extends AbsenceRule {
@@ -13,12 +14,18 @@ final class FieldUnfilled extends AbsenceRule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        String name = audit.policy().packaging().field();
+        Policy.AskedField field = audit.policy().packaging().field();
         Stanza control = audit.subject().control();
-        if (name == null
+        if (field == null
                 || audit.isLimited()
                 || control == null
-                || control.get(name).isPresent()) {
+                || control.get(field.name()).isPresent()) {
+            return;
+        }
+        String name = field.name();
+        if (!field.hasPrefix()) {
+            report.accept(finding("debian/control asks for " + name + " without the prefix XB-, so dpkg left it out")
+                    .fix("name the field XB-" + name));
             return;
         }
         String asked = "debian/control asks for " + name + ", which got no value: ";

@@ -26,9 +26,12 @@ public record Policy(
      * @param targetCommand the command that gave the expected targets, where the user named none
      */
     public record Packaging(
-            @Nullable String field, @Nullable String targetCommand) {
+            @Nullable AskedField field, @Nullable String targetCommand) {
         static final Packaging UNKNOWN = new Packaging(null, null);
     }
+
+    /** A field of debian/control, which dpkg copies into the package only if its name has the prefix XB-. */
+    public record AskedField(String name, boolean hasPrefix) {}
 
     public Policy(TargetTable table, List<GpuTarget> expected, @Nullable String field, HostSystem host, long maxSize) {
         this(table, expected, field, host, maxSize, Packaging.UNKNOWN);
