@@ -70,11 +70,12 @@ public final class Pipeline {
     private record Contents(
             List<Content> judged,
             List<Content> context,
+            List<Content> installed,
             List<AptName> names,
             List<Lead> leads,
             @Nullable NamedPackages archive) {
         Stream<Assembled> place(Placement placement) {
-            Assembler assembler = new Assembler(context, placement);
+            Assembler assembler = new Assembler(context, installed, placement);
             try {
                 List<Assembled> named =
                         archive == null || names.isEmpty() ? List.of() : archive.assemble(names, leads, assembler);
@@ -225,15 +226,20 @@ public final class Pipeline {
             around.addAll(archive.withDependencies(namedContext));
             around.addAll(names.isEmpty() ? archive.unreadSources() : List.of());
         }
+        List<Content> installed = new ArrayList<>();
         inputs.context().stream()
                 .filter(InstalledContext::isNamedBy)
-                .forEach(name ->
-                        around.addAll(new InstalledContext(tools, workingDirectory).read(name, subjects, around)));
+                .forEach(name -> installed.addAll(new InstalledContext(tools, workingDirectory)
+                        .read(
+                                name,
+                                subjects,
+                                Stream.concat(around.stream(), installed.stream())
+                                        .toList())));
         List<Lead> leads = archive == null || names.isEmpty() ? List.of() : archive.leadsAmong(names);
         if (!withRoutes) {
             Lead.routesOf(leads).forEach(route -> notices.accept(SupportReport.advice(route)));
         }
-        return new Contents(subjects, around, names, withRoutes ? leads : List.of(), archive);
+        return new Contents(subjects, around, installed, names, withRoutes ? leads : List.of(), archive);
     }
 
     /** A stream, so that only one subject's verdicts need be in memory at a time. */

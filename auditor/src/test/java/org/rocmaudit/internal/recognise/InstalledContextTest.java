@@ -94,4 +94,28 @@ class InstalledContextTest extends CliTest {
                 .exits(1)
                 .says("installed:nowhere", "/var/lib/dpkg/status");
     }
+
+    @Test
+    void anInstalledLibraryDoesNotMakeUpForAMissingDependency() {
+        String context = installed();
+        Deb complete = new Deb("libother1")
+                .field("Depends", "librocrand1")
+                .file(
+                        Deb.LIB + "libother.so.1",
+                        Elf.library("libother.so.1").needs("librocrand.so.1").bytes());
+        Deb deb = new Deb("libwrap1")
+                .field("Depends", "libdeep1")
+                .file(Deb.LIB + "libwrap.so.1", wrapper("librocrand.so.1").bytes());
+        cli.check(complete, "--with", context).exits(0);
+        cli.check(deb, "--with", context).exits(2).says("librocrand.so.1 not found");
+        cli.check(deb, complete, "--with", context).exits(2).says("librocrand.so.1 not found");
+    }
+
+    @Test
+    void whileADependencyIsAbsentTheLinkedLibrariesStandInForIt() {
+        Deb deb = new Deb("libwrap1")
+                .field("Depends", "not-installed")
+                .file(Deb.LIB + "libwrap.so.1", wrapper("librocrand.so.1").bytes());
+        cli.check(deb, "--expect", "gfx942", "--with", installed()).exits(2).says("loads libdeep.so.1");
+    }
 }

@@ -35,10 +35,17 @@ public final class Assembler {
     private static final List<String> MERGED_DIRECTORIES = List.of("bin", "sbin", "lib", "lib32", "lib64", "libx32");
 
     private final List<Content> context;
+    private final List<Content> installed;
     private final Placement placement;
 
     public Assembler(List<Content> context, Placement placement) {
+        this(context, List.of(), placement);
+    }
+
+    /** Every input gets all of {@code context}. Of {@code installed}, a package gets only what it depends on. */
+    public Assembler(List<Content> context, List<Content> installed, Placement placement) {
         this.context = context;
+        this.installed = installed;
         this.placement = placement;
     }
 
@@ -50,12 +57,13 @@ public final class Assembler {
         Siblings siblings = new Siblings(
                 inputs,
                 context,
+                Siblings.packagesOf(installed),
                 content -> installedIn(treeOf(content, placement).tree()));
 
         boolean amongPackages = siblings.shareGpuCode(Content.Packaged.class::isInstance);
         boolean amongOthers =
                 siblings.shareGpuCode(input -> !(input instanceof Content.Unpackaged files) || files.isOneOfSeveral());
-        Stream<Content> unreadContext = context.stream().filter(Content.Failed.class::isInstance);
+        Stream<Content> unreadContext = allContext().stream().filter(Content.Failed.class::isInstance);
         return Stream.concat(inputs.stream(), unreadContext).map(input -> {
             if (input instanceof Content.Packaged packaged) {
                 return ofPackage(packaged, siblings.supplyFor(packaged.deb()), amongPackages);
@@ -64,6 +72,10 @@ public final class Assembler {
                     ? ofFiles(files, siblings.wheelsBeside(files), amongOthers && files.isOneOfSeveral())
                     : ofFailure((Content.Failed) input);
         });
+    }
+
+    private List<Content> allContext() {
+        return Stream.concat(context.stream(), installed.stream()).toList();
     }
 
     public Assembled ofPackage(Content.Packaged packaged, Supply supply, boolean accompanied) {
@@ -140,12 +152,11 @@ public final class Assembler {
     private Assembled ofFiles(Content.Unpackaged input, List<Content> beside, boolean accompanied) {
         List<Image.Layer> layers = placed(input, placement);
         TreeBuilder builder = treeOf(input, layers, placement);
-        if (!input.kind().isWholeSystem()
-                && !context.isEmpty()
-                && builder.tree().isAnchored()) {
+        List<Content> around = allContext();
+        if (!input.kind().isWholeSystem() && !around.isEmpty() && builder.tree().isAnchored()) {
             mergeUsr(builder);
         }
-        installContext(Siblings.packagesOf(context), builder);
+        installContext(Siblings.packagesOf(around), builder);
         boolean wheel = input.distribution().isPresent();
         Stream.concat(beside.stream(), context.stream()).forEach(each -> addContext(each, builder, wheel));
         Pruned pruned = prune(builder);
@@ -154,7 +165,7 @@ public final class Assembler {
                 input.kind(),
                 Dependencies.NONE,
                 HostArchitecture.named(input.architecture()),
-                runtimePackages(Siblings.packagesOf(context), builder.tree()),
+                runtimePackages(Siblings.packagesOf(around), builder.tree()),
                 input.environment(),
                 wheel ? new Surroundings.WheelTags(input.platformTags()) : null);
         Subject subject = Subject.of(input.name(), null, surroundings, accompanied);

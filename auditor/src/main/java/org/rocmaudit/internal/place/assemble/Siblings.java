@@ -10,24 +10,32 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.place.Dependencies;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.deb.DebPackage;
 import org.rocmaudit.internal.read.deb.PackageSet;
 
-/** Packages given together, which are context for one another along Depends. Those of --with always are. */
+/** Packages that were given together or are installed, which are context along Depends. Those of --with always are. */
 final class Siblings {
     private final List<Content> inputs;
     private final List<DebPackage> judged;
     private final List<DebPackage> always;
+    private final List<DebPackage> installed;
     private final IdentityHashMap<Stanza, DebPackage> byControl = new IdentityHashMap<>();
     private final PackageSet resolver;
 
-    Siblings(List<Content> inputs, List<Content> context, Function<Content.Unpackaged, List<Stanza>> installedIn) {
+    Siblings(
+            List<Content> inputs,
+            List<Content> context,
+            List<DebPackage> installed,
+            Function<Content.Unpackaged, List<Stanza>> installedIn) {
         this.inputs = inputs;
+        this.installed = installed;
         judged = packagesOf(inputs);
         always = packagesOf(context);
         List<Stanza> known = new ArrayList<>();
-        for (DebPackage deb : Stream.concat(judged.stream(), always.stream()).toList()) {
+        for (DebPackage deb :
+                Stream.of(judged, always, installed).flatMap(List::stream).toList()) {
             byControl.put(deb.control(), deb);
             known.add(deb.control());
         }
@@ -82,7 +90,15 @@ final class Siblings {
         }
         packages.removeIf(
                 each -> each.control().packageName().equals(deb.control().packageName()));
-        return Supply.of(deb, packages, resolution.unsatisfied(), List.of());
+        Supply supply = Supply.of(deb, packages, resolution.unsatisfied(), List.of());
+        if (supply.dependencies().supplied() == Dependencies.Supplied.ALL) {
+            // Whatever else is installed here would hide a library that Depends forgets.
+            return supply;
+        }
+        installed.stream()
+                .filter(each -> packages.stream().noneMatch(taken -> taken == each))
+                .forEach(packages::add);
+        return new Supply(packages, supply.dependencies());
     }
 
     private static boolean hasFile(DebPackage deb, Predicate<FileFacts> test) {
