@@ -3,12 +3,14 @@ package org.rocmaudit.internal.pipeline;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +74,8 @@ public final class BuildRequest {
                 .filter(each -> each.packageName().equals(built.packageName()))
                 .findFirst();
         Optional<Field> field = stanza.flatMap(Field::in)
-                .or(() -> Field.in(control.get(0)).filter(any -> usesGpu(subject) || mayBeTheOne(subject, built)));
+                .or(() ->
+                        Field.inSource(control.get(0)).filter(any -> usesGpu(subject) || mayBeTheOne(subject, built)));
         boolean usesList = Relation.names(control.get(0).text("build-depends") + ","
                         + control.get(0).text("build-depends-arch"))
                 .contains(SourcePackage.TARGET_SOURCE);
@@ -80,12 +83,14 @@ public final class BuildRequest {
             // The source leaves ROCm out on this architecture, or under this profile.
             return usesGpu(subject) ? policy : policy.with(policy.packaging(), List.of());
         }
-        if (built.architecture().equals("all") && field.isEmpty() && !usesGpu(subject)) {
-            // Manuals and data are often built alone, with the same options as the code.
+        if (field.isEmpty()
+                && !usesGpu(subject)
+                && (built.architecture().equals("all") || namesItsGpuPackages(control))) {
+            // Manuals, data and CPU tools may be audited alone, with the same options as the GPU code.
             return policy.with(policy.packaging(), List.of());
         }
         Policy.AskedField filled =
-                field.filter(Field::isSubstituted).map(Field::asked).orElse(null);
+                field.filter(Field::mayGetLost).map(Field::asked).orElse(null);
         Policy asGiven = policy.with(new Policy.Packaging(filled, null), policy.expected());
         boolean spelledOut = field.isPresent() && filled == null;
         if (!policy.expected().isEmpty() || spelledOut) {
@@ -126,7 +131,11 @@ public final class BuildRequest {
     }
 
     private boolean asksWithoutAField(List<Stanza> control) throws IOException {
-        return control.stream().allMatch(stanza -> Field.in(stanza).isEmpty()) && !calls().isEmpty();
+        return !namesItsGpuPackages(control) && !calls().isEmpty();
+    }
+
+    private static boolean namesItsGpuPackages(List<Stanza> control) {
+        return control.stream().skip(1).anyMatch(stanza -> Field.in(stanza).isPresent());
     }
 
     /** The arguments of each call in debian/rules. */
@@ -200,18 +209,29 @@ public final class BuildRequest {
     /** The target field in a stanza of debian/control, where its name has a prefix such as XB-. */
     private record Field(Policy.AskedField asked, String value) {
         static Optional<Field> in(Stanza stanza) {
+            return among(stanza, key -> true);
+        }
+
+        /** There, XS- and XC- send a field to the .dsc and the .changes on purpose. */
+        static Optional<Field> inSource(Stanza stanza) {
+            return among(stanza, key -> !key.matches("x[sc]+-.*"));
+        }
+
+        private static Optional<Field> among(Stanza stanza, Predicate<String> keys) {
             return RocmField.NAMES.stream()
                     .flatMap(name -> stanza.fields().entrySet().stream()
+                            .filter(field -> keys.test(field.getKey()))
                             .filter(field ->
                                     field.getKey().replaceFirst("^x[sbc]+-", "").equalsIgnoreCase(name))
                             .map(field -> new Field(
                                     new Policy.AskedField(name, field.getKey().matches("x[sc]*b[sc]*-.*")),
                                     field.getValue())))
-                    .findFirst();
+                    .max(Comparator.comparing(field -> field.asked().hasPrefix()));
         }
 
-        boolean isSubstituted() {
-            return value.contains("${");
+        /** dpkg drops a field whose substvar is empty, and one that lacks the prefix. */
+        boolean mayGetLost() {
+            return value.contains("${") || !asked.hasPrefix();
         }
     }
 }

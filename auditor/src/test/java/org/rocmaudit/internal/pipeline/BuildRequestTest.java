@@ -193,4 +193,35 @@ class BuildRequestTest extends CliTest {
                 .says("nothing set the substvar");
         assertEquals(List.of("field-unfilled"), run.rules());
     }
+
+    @Test
+    void aSpelledOutFieldThatDpkgDropsFailsToo() {
+        for (String prefix : List.of("", "XS-")) {
+            source("pkg-rocm-tools", prefix + Deb.FIELD + ": gfx90a gfx942 gfx1100\n", "");
+            cli.check(built(Deb.clean().declares(null))).exits(2).says("without the prefix XB-");
+            cli.check(withoutHip()).exits(2).says("without the prefix XB-");
+        }
+    }
+
+    @Test
+    void aFieldForTheSourcePackageSaysNothingOfTheBinaries() {
+        String forTheSource = "XS-" + Deb.FIELD + ": gfx90a gfx1100";
+        source("pkg-rocm-tools\n" + forTheSource, "", "");
+        cli.check(built(Deb.clean().declares(null)))
+                .exits(2)
+                .says("expected gfx942")
+                .omits("XB-,");
+        source("pkg-rocm-tools", forTheSource + "\nXB-" + Deb.FIELD + ": gfx90a gfx1100\n", "");
+        cli.check(built(Deb.clean())).exits(0);
+    }
+
+    @Test
+    void anOwnListAsksNothingOfACpuToolWhereAnotherPackageHasTheField() {
+        source("pkg-rocm-tools", ASKS + "\nPackage: demo-tools\n", "");
+        Deb tool = built(new Deb("demo-tools").library(Elf.library("libdemo.so.1")));
+        cli.check(tool, "--expect", "gfx90a").exits(0);
+        cli.check(withoutHip(), "--expect", "gfx90a").exits(2);
+        source("pkg-rocm-tools", "\nPackage: demo-tools\n", "");
+        cli.check(tool, "--expect", "gfx90a").exits(2).says("nothing serves");
+    }
 }

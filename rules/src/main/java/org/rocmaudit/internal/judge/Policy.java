@@ -22,7 +22,7 @@ public record Policy(
     /**
      * What a package's own source asked of it.
      *
-     * @param field the field that its stanza in debian/control fills from a substvar
+     * @param field a field that its stanza in debian/control asks for, and that dpkg may have dropped
      * @param targetCommand the command that gave the expected targets, where the user named none
      */
     public record Packaging(
