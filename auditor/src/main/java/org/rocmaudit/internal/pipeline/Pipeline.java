@@ -245,21 +245,15 @@ public final class Pipeline {
     /** A stream, so that only one subject's verdicts need be in memory at a time. */
     private Stream<Judged> judge(Stream<Assembled> subjects, Inputs inputs) {
         BuildRequest build = inputs.build();
-        Function<Assembled, Policy> policyOf = input -> build == null ? policy : build.applyTo(input.subject(), policy);
+        Function<Subject, Policy> policyOf = subject -> build == null ? policy : build.applyTo(subject, policy);
         if (inputs.entries().isEmpty()) {
             return subjects.map(input -> new Judged(
-                    new Audit(input.subject(), policyOf.apply(input)),
+                    new Audit(input.subject(), policyOf.apply(input.subject())),
                     new SubjectDescription.Setting(input, List.of(), List.of(), null)));
         }
         List<Assembled> placed = subjects.toList();
-        // An entry and what it loads may lie in several packages, which share the targets that their build asked for.
-        Policy shared = placed.stream()
-                .map(policyOf)
-                .filter(each -> !each.expected().isEmpty())
-                .findFirst()
-                .orElse(policy);
         IdentityHashMap<Subject, Audit> limited = new EntryPoints(
-                        inputs.entries(), requireNonNullElse(inputs.placement().at(), ""), shared)
+                        inputs.entries(), requireNonNullElse(inputs.placement().at(), ""), policyOf)
                 .narrow(placed.stream().map(Assembled::subject).toList());
         return placed.stream()
                 .flatMap(input -> Stream.ofNullable(limited.get(input.subject()))

@@ -224,4 +224,26 @@ class BuildRequestTest extends CliTest {
         source("pkg-rocm-tools", "\nPackage: demo-tools\n", "");
         cli.check(tool, "--expect", "gfx90a").exits(2).says("nothing serves");
     }
+
+    @Test
+    void withAnEntryEachPackageKeepsWhatWasAskedOfIt() {
+        source("pkg-rocm-tools", "XB-" + Deb.FIELD + ": gfx90a gfx1100\n\nPackage: libfull1\n" + ASKS, "");
+        Deb full = built(new Deb("libfull1")
+                .declares("gfx90a")
+                .file(
+                        Deb.LIB + "libfull.so.1",
+                        Elf.library("libfull.so.1")
+                                .bundles(Gpu.bundle("gfx90a"))
+                                .bytes()));
+        cli.check(built(Deb.clean()), full, "--entry", "libdemo.so.1").exits(0);
+        cli.check(built(Deb.clean()), full, "--entry", "libfull.so.1").exits(2).says("expected gfx942");
+        source("pkg-rocm-tools [arm64]", ASKS, "");
+        cli.check(withoutHip(), "--expect", "gfx90a", "--entry", "libdemo.so.1").exits(0);
+    }
+
+    @Test
+    void anEntryLeavesTheFieldAlone() {
+        cli.check(built(Deb.clean().declares(null)), "--expect", "gfx90a", "--entry", "libdemo.so.1")
+                .exits(0);
+    }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
@@ -29,13 +30,13 @@ import org.rocmaudit.internal.text.Words;
 public final class EntryPoints {
     private final List<String> typed;
     private final String base;
-    private final Policy policy;
+    private final Function<Subject, Policy> policyOf;
 
     /** A path counts from the input's top, or from {@code base}, where a tree will live. */
-    public EntryPoints(List<String> typed, String base, Policy policy) {
+    public EntryPoints(List<String> typed, String base, Function<Subject, Policy> policyOf) {
         this.typed = typed;
         this.base = base;
-        this.policy = policy;
+        this.policyOf = policyOf;
     }
 
     /** The audit of each subject that an entry point reaches, or that could not be read. */
@@ -54,7 +55,7 @@ public final class EntryPoints {
             }
             entries.put(i, own);
             if (subjects.size() > 1 && !own.isEmpty()) {
-                reached(new SystemView(subject.surroundings(), policy, own)).stream()
+                reached(new SystemView(subject.surroundings(), policyOf.apply(subject), own)).stream()
                         .filter(node -> !node.origin().judged())
                         .forEach(node -> borrowed.computeIfAbsent(node.origin().name(), name -> new TreeSet<>())
                                 .add(node.path()));
@@ -79,6 +80,7 @@ public final class EntryPoints {
                             .find(path)
                             .filter(EntryPoints::canBeJudged)
                             .ifPresent(file -> own.add(new EntryPoint(file, path, false))));
+            Policy policy = policyOf.apply(subject);
             if (!own.isEmpty()) {
                 SystemView system = new SystemView(subject.surroundings(), policy, own);
                 audits.put(subject, new Audit(subject.limitedTo(reached(system)), policy, system));
@@ -101,7 +103,10 @@ public final class EntryPoints {
                         && !subject.tree()
                                 .removals()
                                 .containsKey(subject.tree().resolve(path).absent())
-                        && new Assumptions(subject.surroundings(), policy.host()).mustHoldLibc()) {
+                        && new Assumptions(
+                                        subject.surroundings(),
+                                        policyOf.apply(subject).host())
+                                .mustHoldLibc()) {
                     throw new UsageException(
                             entry.path() + " is a script for " + path + ", which " + subject.name() + " lacks");
                 }

@@ -190,7 +190,7 @@ public final class Facts {
         Policy policy = new Policy(TABLE, expected, null, HostSystem.USUAL);
         return entries.length == 0
                 ? new Audit(subject, policy)
-                : new EntryPoints(List.of(entries), "", policy)
+                : new EntryPoints(List.of(entries), "", any -> policy)
                         .narrow(List.of(subject))
                         .get(subject);
     }
