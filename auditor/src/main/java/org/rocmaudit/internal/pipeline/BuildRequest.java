@@ -87,11 +87,11 @@ public final class BuildRequest {
                 && !usesGpu(subject)
                 && (built.architecture().equals("all") || namesItsGpuPackages(control))) {
             // Manuals, data and CPU tools may be audited alone, with the same options as the GPU code.
-            return policy.with(policy.packaging(), List.of());
+            return policy.with(Policy.Packaging.NOT_FOR_A_GPU, policy.expected());
         }
         Policy.AskedField filled =
                 field.filter(Field::mayGetLost).map(Field::asked).orElse(null);
-        Policy asGiven = policy.with(new Policy.Packaging(filled, null), policy.expected());
+        Policy asGiven = policy.with(new Policy.Packaging(filled, null, false), policy.expected());
         boolean spelledOut = field.isPresent() && filled == null;
         if (!policy.expected().isEmpty() || spelledOut) {
             return asGiven;
@@ -106,7 +106,7 @@ public final class BuildRequest {
         boolean concerned =
                 filled != null || usesGpu(subject) || (mayBeTheOne(subject, built) && asksWithoutAField(control));
         return concerned
-                ? policy.with(new Policy.Packaging(filled, Words.spaced(command())), targets(policy.table()))
+                ? policy.with(new Policy.Packaging(filled, Words.spaced(command()), false), targets(policy.table()))
                 : asGiven;
     }
 

@@ -246,4 +246,19 @@ class BuildRequestTest extends CliTest {
         cli.check(built(Deb.clean().declares(null)), "--expect", "gfx90a", "--entry", "libdemo.so.1")
                 .exits(0);
     }
+
+    @Test
+    void aToolThatNeedsNoGpuCodeStillAnswersForTheLibrariesThatItLoads() {
+        source("pkg-rocm-tools", ASKS + "\nPackage: demo-tools\n", "");
+        Deb tool =
+                built(new Deb("demo-tools").library(Elf.library("libdemo.so.1").needs("libother.so.1")));
+        Deb library = new Deb("libother1")
+                .file(
+                        Deb.LIB + "libother.so.1",
+                        Elf.library("libother.so.1")
+                                .bundles(Gpu.bundle("gfx90a"))
+                                .bytes());
+        cli.check(tool, "--expect", "gfx90a", "--with", library).exits(0);
+        cli.check(tool, "--expect", "gfx942", "--with", library).exits(2).says("loads libother.so.1");
+    }
 }

@@ -63,7 +63,8 @@ final class ExpectedTargetMissing extends AbsenceRule {
     }
 
     private static boolean servesNothing(Audit audit, GpuTarget gpu) {
-        boolean exempt = audit.assumptions().mayLackGpuCode(audit.subject());
+        boolean exempt = audit.assumptions().mayLackGpuCode(audit.subject())
+                || audit.policy().packaging().mayLackGpuCode();
         if (!gpu.isAmd()) {
             return !Selection.serves(audit.builtCode(), gpu, audit.table())
                     && !(exempt && audit.builtCode().isEmpty());

@@ -24,10 +24,12 @@ public record Policy(
      *
      * @param field a field that its stanza in debian/control asks for, and that dpkg may have dropped
      * @param targetCommand the command that gave the expected targets, where the user named none
+     * @param mayLackGpuCode whether the source means it for something else than a GPU
      */
     public record Packaging(
-            @Nullable AskedField field, @Nullable String targetCommand) {
-        static final Packaging UNKNOWN = new Packaging(null, null);
+            @Nullable AskedField field, @Nullable String targetCommand, boolean mayLackGpuCode) {
+        public static final Packaging NOT_FOR_A_GPU = new Packaging(null, null, true);
+        static final Packaging UNKNOWN = new Packaging(null, null, false);
     }
 
     /** A field of debian/control, which dpkg copies into the package only if its name has the prefix XB-. */
