@@ -166,7 +166,7 @@ public final class Application {
         OptionFile options = OptionFile.parse(file, terminal.readText(file), COMMANDS.keySet());
         // A file that nobody named can change what passes, so its use is never silent.
         if (command.add(options, COMMANDS.keySet()) && parsed.optionFile == null) {
-            options.requireWritingWithin(terminal.workingDirectory());
+            OptionFile.requireWritingWithin(terminal.workingDirectory(), command.applied());
             terminal.say("using the options in " + file);
         }
         return command.run(terminal);

@@ -58,6 +58,10 @@ final class ConfiguredCommand {
         return !added.isEmpty();
     }
 
+    List<OptionFile.Setting> applied() {
+        return added.stream().map(Argument::setting).toList();
+    }
+
     private boolean isSetAgain(OptionFile.Setting setting, OptionFile file) {
         return setting.command() == null
                 && file.settings().stream()

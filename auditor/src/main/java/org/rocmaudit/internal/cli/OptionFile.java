@@ -45,7 +45,7 @@ record OptionFile(String name, List<Setting> settings) {
     }
 
     /** A file that nobody named may have come with the thing being audited, so it must not write anywhere else. */
-    void requireWritingWithin(Path directory) throws IOException {
+    static void requireWritingWithin(Path directory, List<Setting> settings) throws IOException {
         for (Setting setting : settings) {
             if (WRITING.contains(setting.option())) {
                 Path target = directory.resolve(setting.value().replaceFirst("^(\\w+=|oci:)", ""));

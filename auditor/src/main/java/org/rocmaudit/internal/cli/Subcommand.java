@@ -26,7 +26,7 @@ abstract class Subcommand {
             paramLabel = "FILE",
             order = 998,
             description =
-                    "Take options from this file (default: rocm-audit.conf, here or in the source package's debian/).")
+                    "Take options from this file (default: rocm-audit.conf in the source package's debian/, or else here).")
     @Nullable
     String optionFile;
 

@@ -60,6 +60,8 @@ class OptionFileTest extends CliTest {
             inside.run("check", Deb.clean()).exits(1).says("rocm-audit.conf:1: it writes outside");
         }
         inside.run("check", Deb.clean(), "--config", "rocm-audit.conf").exits(0);
+        inside.write("rocm-audit.conf", "expect = gfx90a\n[archive]\noutput = site=../site");
+        inside.run("check", Deb.clean()).exits(0);
         inside.write("rocm-audit.conf", "output = json=report.json");
         inside.run("check", Deb.clean()).exits(0).says("using the options in rocm-audit.conf");
     }
