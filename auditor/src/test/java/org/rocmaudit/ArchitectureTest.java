@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
@@ -144,5 +145,15 @@ class ArchitectureTest {
                 .should()
                 .haveSimpleName("Main")
                 .check(MAIN);
+    }
+
+    @Test
+    void aRuleThatReadsTheExpectedTargetsSaysSo() {
+        for (Rule rule : Rules.all()) {
+            boolean reads = MAIN.get(rule.getClass()).getMethodCallsFromSelf().stream()
+                    .anyMatch(call -> call.getTargetOwner().isEquivalentTo(Policy.class)
+                            && Set.of("expected", "disregards").contains(call.getName()));
+            assertEquals(reads, rule.dependsOnExpectedTargets(), rule.id());
+        }
     }
 }

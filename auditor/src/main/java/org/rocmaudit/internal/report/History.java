@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.facts.PosixPath;
@@ -31,6 +32,8 @@ import org.rocmaudit.internal.text.Words;
 public record History(int format, @Nullable String suite, List<Run> runs, List<Seen> findings) {
     public static final int FORMAT = 1;
     public static final History EMPTY = new History(FORMAT, null, List.of(), List.of());
+
+    private static final Pattern TARGETS = Pattern.compile("( [^-\\s]\\S*)* ?");
 
     /** One run, dated by its Release file. */
     public record Run(String date, int packages, int errors, int warnings) {}
@@ -85,13 +88,13 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
                 archive.index().date(), now.truncatedTo(ChronoUnit.SECONDS).toString());
         requireSuccessor(archive, date);
         int run = runs.size();
-
+        String options = options(archive, archive.run().expected());
         Map<String, Seen> present = new LinkedHashMap<>();
         for (SubjectReport subject : report.subjects()) {
             // An override hides a finding, but does not fix it.
             Stream.concat(subject.findingsWithKnown().stream(), subject.triaged().overridden().stream())
                     .filter(finding -> finding.severity() != Severity.INFO)
-                    .map(finding -> Seen.of(subject, finding, run, options(archive, finding.rule())))
+                    .map(finding -> Seen.of(subject, finding, run, options))
                     .forEach(seen -> present.putIfAbsent(seen.key(), seen));
         }
         List<Seen> updated = new ArrayList<>();
@@ -100,16 +103,13 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
             if (again != null) {
                 updated.add(again.during(old.firstSeen(), null));
             } else {
-                boolean gone = old.fixed() == null
-                        && old.options().equals(options(archive, old.rule()))
-                        && wasRead(old, report);
+                boolean gone = old.fixed() == null && wasLookedFor(old, archive) && wasRead(old, report);
                 updated.add(gone ? old.during(old.firstSeen(), run) : old);
             }
         }
         updated.addAll(present.values());
-        List<Seen> lookedFor = updated.stream()
-                .filter(seen -> seen.options().equals(options(archive, seen.rule())))
-                .toList();
+        List<Seen> lookedFor =
+                updated.stream().filter(seen -> wasLookedFor(seen, archive)).toList();
         if (updated.equals(findings) && run > 0 && runs.get(run - 1).date().equals(date)) {
             return this;
         }
@@ -125,14 +125,24 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
                 updated);
     }
 
-    /** The options on which it depends whether a run looks for a rule's findings. */
-    private static String options(ArchiveReport archive, String rule) {
-        List<String> expected =
-                rule.equals(Rules.EXPECTED_TARGET_MISSING) ? archive.run().expected() : List.of();
+    /** A run's options, and then its expected targets. */
+    private static String options(ArchiveReport archive, List<String> expected) {
         return Words.spaced(
                 Stream.of(archive.index().location(), archive.index().scope(), expected)
                         .flatMap(List::stream)
                         .toList());
+    }
+
+    /** Whether this run would have had the finding, were it still there. Most rules look for it whatever is expected. */
+    private static boolean wasLookedFor(Seen seen, ArchiveReport archive) {
+        if (Rules.find(seen.rule()).map(Rule::dependsOnExpectedTargets).orElse(true)) {
+            return seen.options().equals(options(archive, archive.run().expected()));
+        }
+        String shared = options(archive, List.of());
+        return seen.options().startsWith(shared)
+                && TARGETS.matcher(
+                                (shared.isEmpty() ? " " : "") + seen.options().substring(shared.length()))
+                        .matches();
     }
 
     private void requireSuccessor(ArchiveReport archive, String date) {

@@ -165,6 +165,19 @@ class ArchiveOutputsTest extends CliTest {
     }
 
     @Test
+    void otherExpectedTargetsFixNothingAndHideNoFix() throws IOException {
+        suite.with(Deb.clean().declares("gfx90a gfx942 gfx1100"))
+                .archive(cli, "--output", "site=site", "--expect", "gfx90a")
+                .says("dependency-lacks-target");
+        suite.with(Deb.clean())
+                .dated("Sat, 31 Oct 2026 08:00:00 UTC")
+                .archive(cli, "--output", "site=site", "--expect", "gfx90a,gfx1030,gfx1100,gfx1103")
+                .omits("dependency-lacks-target");
+        new Cli.Run(0, page("index.html"), "").says("Fixed in the last run: 1");
+        assertTrue(page("package/libdemo1.html").contains("fixed 2026-10-31"));
+    }
+
+    @Test
     void aTransitionGetsBugsOnlyWhereASourceHasToChange() {
         String drafts = suite.archive(
                         cli, "--expect", "gfx1200", "--format", "bugs", "--only", "expected-target-missing")

@@ -26,6 +26,11 @@ final class DependencyLacksTarget extends Rule {
     }
 
     @Override
+    public boolean dependsOnExpectedTargets() {
+        return true;
+    }
+
+    @Override
     void check(Audit audit, Consumer<Finding> report) {
         Set<Node> own = new HashSet<>(audit.binaries());
         for (Workload workload : audit.workloads()) {

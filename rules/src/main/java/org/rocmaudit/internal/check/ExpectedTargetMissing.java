@@ -24,6 +24,11 @@ final class ExpectedTargetMissing extends AbsenceRule {
     }
 
     @Override
+    public boolean dependsOnExpectedTargets() {
+        return true;
+    }
+
+    @Override
     void check(Audit audit, Consumer<Finding> report) {
         String command = audit.policy().packaging().targetCommand();
         find(

@@ -22,6 +22,11 @@ final class KpackMissing extends AbsenceRule {
     }
 
     @Override
+    public boolean dependsOnExpectedTargets() {
+        return true;
+    }
+
+    @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (KpackLink link : audit.kpackLinks()) {
             if (!link.mayBeElsewhere(audit.assumptions())) {

@@ -37,6 +37,11 @@ public abstract class Rule {
         return page().lines().skip(2).takeWhile(line -> !line.isEmpty()).collect(joining(" "));
     }
 
+    /** True for a rule whose findings can come and go with --expect alone. */
+    public boolean dependsOnExpectedTargets() {
+        return false;
+    }
+
     abstract void check(Audit audit, Consumer<Finding> report);
 
     /** True for a rule that concludes from absence, which a partly read subject cannot show. */

@@ -29,6 +29,11 @@ final class TensileLibraryMissing extends AbsenceRule {
     }
 
     @Override
+    public boolean dependsOnExpectedTargets() {
+        return true;
+    }
+
+    @Override
     void check(Audit audit, Consumer<Finding> report) {
         Set<Kernels> ways = new LinkedHashSet<>();
         if (!audit.isLimited()) {
