@@ -96,7 +96,7 @@ final class Siblings {
             return supply;
         }
         installed.stream()
-                .filter(each -> packages.stream().noneMatch(taken -> taken == each))
+                .filter(each -> !resolution.dependencies().contains(each.control()))
                 .forEach(packages::add);
         return new Supply(packages, supply.dependencies());
     }
