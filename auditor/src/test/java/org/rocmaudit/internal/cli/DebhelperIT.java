@@ -94,7 +94,10 @@ class DebhelperIT extends CliTest {
         new Cli(work.resolve("demo"))
                 .run("check")
                 .exits(0)
-                .says("libdemo1-dbgsym 1.0: passed", "field-inherited libwrap1");
+                .says(
+                        "auditing the last build, ../demo_1.0_",
+                        "libdemo1-dbgsym 1.0: passed",
+                        "field-inherited libwrap1");
     }
 
     @Test
@@ -102,7 +105,11 @@ class DebhelperIT extends CliTest {
         prepare("gfx90a gfx942 gfx1100", "");
         Programs.run(work.resolve("demo"), environment, "sh", "-c", "! dh_rocm_audit_check")
                 .exits(0)
-                .says("run dh_gencontrol first");
+                .says("run dh_gencontrol first, or pass -Nlibdemo1");
+        Programs.run(work.resolve("demo"), environment, "env", "DEB_BUILD_OPTIONS=nocheck", "dh_rocm_audit_check")
+                .exits(0);
+        // Upstream's option file has no say in the gate.
+        cli.write("demo/rocm-audit.conf", "fail-on = none\n");
         build().exits(2).says("error declared-target-missing libdemo1: declares gfx942");
         Programs.run(
                         work.resolve("demo"),
