@@ -110,6 +110,18 @@ class DistributionIT extends CliTest {
     }
 
     @Test
+    void aStartUpCacheThatCannotBeMadeSaysWhy() throws Exception {
+        String launcher = Installed.fromTarball(work) + "/bin/rocm-audit";
+        cli.write("junk.deb", "!<arch>\ndebian-binary   cut off");
+        Programs.run(work, Map.of(), launcher, "--prepare-startup", "absent.deb")
+                .exits(1)
+                .says("cannot read the sample package absent.deb");
+        Programs.run(work, Map.of(), launcher, "--prepare-startup", "junk.deb")
+                .exits(1)
+                .says("cannot prepare the start-up cache", "junk.deb");
+    }
+
+    @Test
     void everyInstalledJvmRunsItWithoutAWarningForAnOrdinaryUser() throws Exception {
         Path prefix = Installed.fromTarball(work);
 
