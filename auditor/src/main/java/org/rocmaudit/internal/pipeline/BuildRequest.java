@@ -87,7 +87,12 @@ public final class BuildRequest {
                 && !usesGpu(subject)
                 && (built.architecture().equals("all") || namesItsGpuPackages(control))) {
             // Manuals, data and CPU tools may be audited alone, with the same options as the GPU code.
-            return policy.with(Policy.Packaging.NOT_FOR_A_GPU, policy.expected());
+            return usesList
+                            && policy.expected().isEmpty()
+                            && !built.architecture().equals("all")
+                            && !spellsOutAField(control)
+                    ? askingTheTool(policy, null, true)
+                    : policy.with(Policy.Packaging.NOT_FOR_A_GPU, policy.expected());
         }
         Policy.AskedField filled =
                 field.filter(Field::mayGetLost).map(Field::asked).orElse(null);
@@ -105,9 +110,21 @@ public final class BuildRequest {
         }
         boolean concerned =
                 filled != null || usesGpu(subject) || (mayBeTheOne(subject, built) && asksWithoutAField(control));
-        return concerned
-                ? policy.with(new Policy.Packaging(filled, Words.spaced(command()), false), targets(policy.table()))
-                : asGiven;
+        return concerned ? askingTheTool(policy, filled, false) : asGiven;
+    }
+
+    private Policy askingTheTool(Policy policy, Policy.@Nullable AskedField field, boolean mayLackGpuCode)
+            throws IOException {
+        return policy.with(
+                new Policy.Packaging(field, Words.spaced(command()), mayLackGpuCode), targets(policy.table()));
+    }
+
+    /** Such a package may have fewer targets than the list on purpose, and so may whatever loads it. */
+    private static boolean spellsOutAField(List<Stanza> control) {
+        return control.stream()
+                .skip(1)
+                .flatMap(stanza -> Field.in(stanza).stream())
+                .anyMatch(field -> !field.mayGetLost());
     }
 
     private boolean needsListHere(Stanza sourceStanza, Stanza built) {

@@ -260,5 +260,10 @@ class BuildRequestTest extends CliTest {
                                 .bytes());
         cli.check(tool, "--expect", "gfx90a", "--with", library).exits(0);
         cli.check(tool, "--expect", "gfx942", "--with", library).exits(2).says("loads libother.so.1");
+        cli.check(tool, "--with", library)
+                .exits(2)
+                .says("loads libother.so.1", "rocm-target-arch; to use another list");
+        source("pkg-rocm-tools", "XB-" + Deb.FIELD + ": gfx90a\n\nPackage: demo-tools\n", "");
+        cli.check(tool, "--with", library).exits(0);
     }
 }
