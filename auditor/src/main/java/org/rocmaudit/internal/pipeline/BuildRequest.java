@@ -23,6 +23,7 @@ import org.rocmaudit.internal.io.Tool;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetLists;
 import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.DeclaredField;
 import org.rocmaudit.internal.judge.Policy;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.read.deb.Relation;
@@ -50,7 +51,7 @@ public final class BuildRequest {
     }
 
     /** The policy for one subject. Targets that the user named take the place of those that the source asked for. */
-    Policy applyTo(Subject subject, Policy policy) {
+    Policy applyTo(Subject subject, Policy policy, boolean limitedToEntries) {
         Stanza built = subject.control();
         if (built == null || subject.kind() != SubjectKind.PACKAGE || built.isDebugSymbols()) {
             return policy;
@@ -63,13 +64,14 @@ public final class BuildRequest {
             return policy;
         }
         try {
-            return applyTo(subject, built, source.control(), policy);
+            return applyTo(subject, built, source.control(), policy, limitedToEntries);
         } catch (IOException e) {
             throw new UsageException(Failures.describe(e));
         }
     }
 
-    private Policy applyTo(Subject subject, Stanza built, List<Stanza> control, Policy policy) throws IOException {
+    private Policy applyTo(Subject subject, Stanza built, List<Stanza> control, Policy policy, boolean limitedToEntries)
+            throws IOException {
         Optional<Stanza> stanza = control.stream()
                 .filter(each -> each.packageName().equals(built.packageName()))
                 .findFirst();
@@ -98,8 +100,14 @@ public final class BuildRequest {
                 field.filter(Field::mayGetLost).map(Field::asked).orElse(null);
         Policy asGiven = policy.with(new Policy.Packaging(filled, null, false), policy.expected());
         boolean spelledOut = field.isPresent() && filled == null;
-        if (!policy.expected().isEmpty() || spelledOut) {
+        if (!policy.expected().isEmpty() || (spelledOut && !limitedToEntries)) {
             return asGiven;
+        }
+        if (spelledOut) {
+            // The rules about the field are off, and nothing else would ask for its targets.
+            return asGiven.with(
+                    asGiven.packaging(),
+                    DeclaredField.of(built, policy).map(DeclaredField::targets).orElse(List.of()));
         }
         if (!usesList) {
             if (filled != null || usesGpu(subject)) {

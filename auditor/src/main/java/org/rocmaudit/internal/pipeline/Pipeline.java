@@ -245,7 +245,9 @@ public final class Pipeline {
     /** A stream, so that only one subject's verdicts need be in memory at a time. */
     private Stream<Judged> judge(Stream<Assembled> subjects, Inputs inputs) {
         BuildRequest build = inputs.build();
-        Function<Subject, Policy> policyOf = subject -> build == null ? policy : build.applyTo(subject, policy);
+        Function<Subject, Policy> policyOf = subject -> build == null
+                ? policy
+                : build.applyTo(subject, policy, !inputs.entries().isEmpty());
         if (inputs.entries().isEmpty()) {
             return subjects.map(input -> new Judged(
                     new Audit(input.subject(), policyOf.apply(input.subject())),

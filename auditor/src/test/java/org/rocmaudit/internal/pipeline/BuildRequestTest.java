@@ -266,4 +266,16 @@ class BuildRequestTest extends CliTest {
         source("pkg-rocm-tools", "XB-" + Deb.FIELD + ": gfx90a\n\nPackage: demo-tools\n", "");
         cli.check(tool, "--with", library).exits(0);
     }
+
+    @Test
+    void withAnEntryASpelledOutFieldIsStillWhatWasAskedFor() {
+        String asked = "gfx90a gfx942 gfx1100";
+        source("pkg-rocm-tools", "XB-" + Deb.FIELD + ": " + asked + "\n", "");
+        cli.check(built(Deb.clean().declares(asked)), "--entry", "libdemo.so.1")
+                .exits(2)
+                .says("expected gfx942");
+        assertEquals(
+                List.of("declared-target-missing"),
+                cli.check(built(Deb.clean().declares(asked))).rules());
+    }
 }
