@@ -72,67 +72,58 @@ public final class BuildRequest {
 
     private Policy applyTo(Subject subject, Stanza built, List<Stanza> control, Policy policy, boolean limitedToEntries)
             throws IOException {
-        Optional<Stanza> stanza = control.stream()
-                .filter(each -> each.packageName().equals(built.packageName()))
-                .findFirst();
-        Optional<Field> field = stanza.flatMap(Field::in)
-                .or(() ->
-                        Field.inSource(control.get(0)).filter(any -> usesGpu(subject) || mayBeTheOne(subject, built)));
+        boolean usesGpu = usesGpu(subject);
         boolean usesList = Relation.names(control.get(0).text("build-depends") + ","
                         + control.get(0).text("build-depends-arch"))
                 .contains(SourcePackage.TARGET_SOURCE);
         if (usesList && !needsListHere(control.get(0), built)) {
             // The source leaves ROCm out on this architecture, or under this profile.
-            return usesGpu(subject) ? policy : policy.with(policy.packaging(), List.of());
+            return usesGpu ? policy : policy.with(policy.packaging(), List.of());
         }
-        if (field.isEmpty()
-                && !usesGpu(subject)
-                && (built.architecture().equals("all") || namesItsGpuPackages(control))) {
-            // Manuals, data and CPU tools may be audited alone, with the same options as the GPU code.
-            return usesList
-                            && policy.expected().isEmpty()
-                            && !built.architecture().equals("all")
-                            && !spellsOutAField(control)
-                    ? askingTheTool(policy, null, true)
-                    : policy.with(Policy.Packaging.NOT_FOR_A_GPU, policy.expected());
-        }
-        Policy.AskedField filled =
+        Optional<Field> field = control.stream()
+                .filter(each -> each.packageName().equals(built.packageName()))
+                .findFirst()
+                .flatMap(Field::in)
+                .or(() -> Field.inSource(control.get(0)).filter(any -> usesGpu || mayBeTheOne(subject, built)));
+        List<Field> fieldsOfPackages = control.stream()
+                .skip(1)
+                .flatMap(each -> Field.in(each).stream())
+                .toList();
+        boolean isCompiled = !built.architecture().equals("all");
+        boolean isForAGpu = field.isPresent() || usesGpu;
+        // Manuals, data and CPU tools may be audited alone, with the same options as the GPU code.
+        boolean mayLackGpuCode = !isForAGpu && (!isCompiled || !fieldsOfPackages.isEmpty());
+        Policy.AskedField asked =
                 field.filter(Field::mayGetLost).map(Field::asked).orElse(null);
-        Policy asGiven = policy.with(new Policy.Packaging(filled, null, false), policy.expected());
-        boolean spelledOut = field.isPresent() && filled == null;
-        if (!policy.expected().isEmpty() || (spelledOut && !limitedToEntries)) {
+        Policy asGiven = policy.with(new Policy.Packaging(asked, null, mayLackGpuCode), policy.expected());
+        if (!policy.expected().isEmpty()) {
             return asGiven;
         }
-        if (spelledOut) {
-            // The rules about the field are off, and nothing else would ask for its targets.
-            return asGiven.with(
-                    asGiven.packaging(),
-                    DeclaredField.of(built, policy).map(DeclaredField::targets).orElse(List.of()));
+        if (field.isPresent() && asked == null) {
+            // A spelled-out field has rules of its own, but those are off under --entry.
+            return limitedToEntries
+                    ? asGiven.with(
+                            asGiven.packaging(),
+                            DeclaredField.of(built, policy)
+                                    .map(DeclaredField::targets)
+                                    .orElse(List.of()))
+                    : asGiven;
         }
         if (!usesList) {
-            if (filled != null || usesGpu(subject)) {
+            if (isForAGpu) {
                 say("nothing says which targets this build asked for, so a missing one may go unnoticed;"
                         + " build-depend on " + SourcePackage.TARGET_SOURCE + ", or give --expect");
             }
             return asGiven;
         }
-        boolean concerned =
-                filled != null || usesGpu(subject) || (mayBeTheOne(subject, built) && asksWithoutAField(control));
-        return concerned ? askingTheTool(policy, filled, false) : asGiven;
-    }
-
-    private Policy askingTheTool(Policy policy, Policy.@Nullable AskedField field, boolean mayLackGpuCode)
-            throws IOException {
-        return policy.with(
-                new Policy.Packaging(field, Words.spaced(command()), mayLackGpuCode), targets(policy.table()));
-    }
-
-    /** Such a package may have fewer targets than the list on purpose, and so may whatever loads it. */
-    private static boolean spellsOutAField(List<Stanza> control) {
-        return control.stream()
-                .skip(1)
-                .flatMap(stanza -> Field.in(stanza).stream())
-                .anyMatch(field -> !field.mayGetLost());
+        // A CPU tool may load a sibling whose spelled-out field has fewer targets than the list, on purpose.
+        boolean concerned = mayLackGpuCode
+                ? isCompiled && fieldsOfPackages.stream().allMatch(Field::mayGetLost)
+                : isForAGpu || (mayBeTheOne(subject, built) && !calls().isEmpty());
+        return concerned
+                ? policy.with(
+                        new Policy.Packaging(asked, Words.spaced(command()), mayLackGpuCode), targets(policy.table()))
+                : asGiven;
     }
 
     private boolean needsListHere(Stanza sourceStanza, Stanza built) {
@@ -153,14 +144,6 @@ public final class BuildRequest {
     /** Where no package of a build has GPU code, and nothing says which should, any compiled one may have lost it. */
     private static boolean mayBeTheOne(Subject subject, Stanza built) {
         return !subject.accompanied() && !built.architecture().equals("all") && !built.isDevelopment();
-    }
-
-    private boolean asksWithoutAField(List<Stanza> control) throws IOException {
-        return !namesItsGpuPackages(control) && !calls().isEmpty();
-    }
-
-    private static boolean namesItsGpuPackages(List<Stanza> control) {
-        return control.stream().skip(1).anyMatch(stanza -> Field.in(stanza).isPresent());
     }
 
     /** The arguments of each call in debian/rules. */

@@ -210,7 +210,7 @@ class BuildRequestTest extends CliTest {
         cli.check(built(Deb.clean().declares(null)))
                 .exits(2)
                 .says("expected gfx942")
-                .omits("XB-,");
+                .omits("without the prefix");
         source("pkg-rocm-tools", forTheSource + "\nXB-" + Deb.FIELD + ": gfx90a gfx1100\n", "");
         cli.check(built(Deb.clean())).exits(0);
     }

@@ -28,7 +28,6 @@ public record Policy(
      */
     public record Packaging(
             @Nullable AskedField field, @Nullable String targetCommand, boolean mayLackGpuCode) {
-        public static final Packaging NOT_FOR_A_GPU = new Packaging(null, null, true);
         static final Packaging UNKNOWN = new Packaging(null, null, false);
     }
 
