@@ -45,17 +45,19 @@ public final class EntryPoints {
         Map<String, Set<String>> borrowed = new HashMap<>();
         Set<String> notFound = new LinkedHashSet<>(typed);
         Map<Integer, List<EntryPoint>> entries = new HashMap<>();
+        List<Policy> policies = subjects.stream().map(policyOf).toList();
         for (int i = 0; i < subjects.size(); i++) {
             Subject subject = subjects.get(i);
+            Policy policy = policies.get(i);
             List<EntryPoint> own = new ArrayList<>();
             for (String path : typed) {
-                if (own.addAll(withInterpreters(locate(path, subject), subject))) {
+                if (own.addAll(withInterpreters(locate(path, subject), subject, policy))) {
                     notFound.remove(path);
                 }
             }
             entries.put(i, own);
             if (subjects.size() > 1 && !own.isEmpty()) {
-                reached(new SystemView(subject.surroundings(), policyOf.apply(subject), own)).stream()
+                reached(new SystemView(subject.surroundings(), policy, own)).stream()
                         .filter(node -> !node.origin().judged())
                         .forEach(node -> borrowed.computeIfAbsent(node.origin().name(), name -> new TreeSet<>())
                                 .add(node.path()));
@@ -80,7 +82,7 @@ public final class EntryPoints {
                             .find(path)
                             .filter(EntryPoints::canBeJudged)
                             .ifPresent(file -> own.add(new EntryPoint(file, path, false))));
-            Policy policy = policyOf.apply(subject);
+            Policy policy = policies.get(i);
             if (!own.isEmpty()) {
                 SystemView system = new SystemView(subject.surroundings(), policy, own);
                 audits.put(subject, new Audit(subject.limitedTo(reached(system)), policy, system));
@@ -92,7 +94,7 @@ public final class EntryPoints {
     }
 
     /** A script stands for its interpreter too. Only a whole system has to have that. */
-    private List<EntryPoint> withInterpreters(List<EntryPoint> located, Subject subject) {
+    private static List<EntryPoint> withInterpreters(List<EntryPoint> located, Subject subject, Policy policy) {
         List<EntryPoint> all = new ArrayList<>(located);
         for (EntryPoint entry : located) {
             for (String path : Interpreters.of(entry.file(), subject.surroundings())) {
@@ -103,10 +105,7 @@ public final class EntryPoints {
                         && !subject.tree()
                                 .removals()
                                 .containsKey(subject.tree().resolve(path).absent())
-                        && new Assumptions(
-                                        subject.surroundings(),
-                                        policyOf.apply(subject).host())
-                                .mustHoldLibc()) {
+                        && new Assumptions(subject.surroundings(), policy.host()).mustHoldLibc()) {
                     throw new UsageException(
                             entry.path() + " is a script for " + path + ", which " + subject.name() + " lacks");
                 }
