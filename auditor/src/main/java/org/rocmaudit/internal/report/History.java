@@ -33,8 +33,6 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
     public static final int FORMAT = 1;
     public static final History EMPTY = new History(FORMAT, null, List.of(), List.of());
 
-    private static final Pattern TARGETS = Pattern.compile("( [^-\\s]\\S*)* ?");
-
     /** One run, dated by its Release file. */
     public record Run(String date, int packages, int errors, int warnings) {}
 
@@ -138,11 +136,10 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
         if (Rules.find(seen.rule()).map(Rule::dependsOnExpectedTargets).orElse(true)) {
             return seen.options().equals(options(archive, archive.run().expected()));
         }
-        String shared = options(archive, List.of());
-        return seen.options().startsWith(shared)
-                && TARGETS.matcher(
-                                (shared.isEmpty() ? " " : "") + seen.options().substring(shared.length()))
-                        .matches();
+        List<String> shared = Words.split(options(archive, List.of()));
+        List<String> stored = Words.split(seen.options());
+        return stored.stream().limit(shared.size()).toList().equals(shared)
+                && stored.stream().skip(shared.size()).noneMatch(word -> word.startsWith("-"));
     }
 
     private void requireSuccessor(ArchiveReport archive, String date) {
