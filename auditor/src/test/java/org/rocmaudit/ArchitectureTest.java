@@ -17,7 +17,7 @@ import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.place.Dependencies;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembler;
@@ -47,8 +47,9 @@ class ArchitectureTest {
             Map.entry("place", "text isa facts io read"),
             Map.entry("judge", "text isa facts place"),
             Map.entry("check", "text isa facts place judge"),
-            Map.entry("report", "text isa facts io read place judge check"),
-            Map.entry("extract", "text isa facts io read place judge"),
+            Map.entry("needs", "text isa facts place judge"),
+            Map.entry("report", "text isa facts io read place judge check needs"),
+            Map.entry("extract", "text isa facts io read place judge needs"),
             Map.entry("pipeline", "text isa facts io recognise read place judge check report extract"),
             Map.entry("cli", "text isa facts io recognise read place judge check report extract pipeline"));
 

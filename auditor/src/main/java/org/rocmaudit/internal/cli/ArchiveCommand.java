@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.place.HostSystem;
 import org.rocmaudit.internal.place.assemble.Pretence;
 import org.rocmaudit.internal.read.apt.ArchiveRequest;

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.check.triage.OverrideLine;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.pipeline.BuildRequest;
 import org.rocmaudit.internal.pipeline.Inputs;
 import org.rocmaudit.internal.read.deb.SourcePackage;

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.rocmaudit.internal.io.json.JsonWriter;
-import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.pipeline.Result;
 import org.rocmaudit.internal.report.json.ClosureReport;
 import org.rocmaudit.internal.report.render.ClosureText;

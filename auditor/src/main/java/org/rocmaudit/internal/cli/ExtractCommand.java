@@ -12,7 +12,7 @@ import org.rocmaudit.internal.extract.write.Destination;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.net.Http;
-import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.pipeline.Result;
 import org.rocmaudit.internal.text.Glob;
 import org.rocmaudit.internal.text.UsageException;

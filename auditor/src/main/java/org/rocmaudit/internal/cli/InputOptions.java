@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.pipeline.Inputs;
 import org.rocmaudit.internal.place.HostSystem;
 import org.rocmaudit.internal.place.assemble.Placement;

@@ -16,7 +16,7 @@ import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetLists;
 import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.place.HostSystem;
 import org.rocmaudit.internal.report.SavedFindings;
 import org.rocmaudit.internal.report.json.Report;

@@ -20,7 +20,7 @@ import org.rocmaudit.internal.io.Workers;
 import org.rocmaudit.internal.io.compress.Decompressor;
 import org.rocmaudit.internal.io.net.HttpSettings;
 import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.pipeline.Pipeline;
 import org.rocmaudit.internal.read.cache.FactsCache;
 import org.rocmaudit.internal.read.gpu.ReadContext;

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.rocmaudit.internal.io.json.JsonWriter;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.pipeline.Result;
 import org.rocmaudit.internal.report.json.SizeReport;
 import org.rocmaudit.internal.report.render.SizePage;

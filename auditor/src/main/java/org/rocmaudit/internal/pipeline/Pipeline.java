@@ -26,7 +26,7 @@ import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoints;
-import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;

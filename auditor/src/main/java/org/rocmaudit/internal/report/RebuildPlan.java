@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetLists;
-import org.rocmaudit.internal.judge.KernelSource;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.read.deb.DebianVersion;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.FindingReport;

@@ -1,8 +1,8 @@
 package org.rocmaudit.internal.report;
 
 import org.rocmaudit.internal.judge.Coverage;
-import org.rocmaudit.internal.judge.KernelSource;
-import org.rocmaudit.internal.judge.Obstacle;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.report.json.GpuAnswer;
 import org.rocmaudit.internal.report.json.SubjectReport;
 

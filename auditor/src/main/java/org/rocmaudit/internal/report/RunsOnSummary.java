@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.judge.Answer;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Obstacle;
-import org.rocmaudit.internal.judge.Ruling;
-import org.rocmaudit.internal.judge.Verdict;
-import org.rocmaudit.internal.judge.Workload;
+import org.rocmaudit.internal.judge.kernels.Answer;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.judge.verdict.Verdict;
+import org.rocmaudit.internal.judge.verdict.Workload;
 import org.rocmaudit.internal.report.json.BinaryReport;
 import org.rocmaudit.internal.report.json.RunsOn;
 

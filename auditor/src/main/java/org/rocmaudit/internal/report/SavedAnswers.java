@@ -10,7 +10,7 @@ import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.io.json.Added;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.judge.Answer;
+import org.rocmaudit.internal.judge.kernels.Answer;
 import org.rocmaudit.internal.place.Device;
 import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.read.apt.AptName;

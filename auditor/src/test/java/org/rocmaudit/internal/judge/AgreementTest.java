@@ -9,6 +9,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.internal.check.Severity;
+import org.rocmaudit.internal.judge.kernels.Answer;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.report.Matrix;
 import org.rocmaudit.internal.report.json.DiffReport;
 import org.rocmaudit.internal.report.json.RunsOn;

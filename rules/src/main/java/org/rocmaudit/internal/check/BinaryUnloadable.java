@@ -2,8 +2,8 @@ package org.rocmaudit.internal.check;
 
 import java.util.function.Consumer;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.ClosureReview;
-import org.rocmaudit.internal.judge.LoadFault;
+import org.rocmaudit.internal.judge.load.ClosureReview;
+import org.rocmaudit.internal.judge.load.LoadFault;
 
 /** A file whose headers make the kernel or ld.so refuse it, or crash. */
 final class BinaryUnloadable extends Rule {

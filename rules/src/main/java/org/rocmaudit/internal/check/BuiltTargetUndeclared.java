@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.GpuFile;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.text.Words;
 
 /** A target that was built and that the field omits. */

@@ -3,7 +3,7 @@ package org.rocmaudit.internal.check;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.GpuFile;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
 
 /** A loadable code object that ROCr cannot read. */
 final class CodeObjectDamaged extends Rule {

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.GpuFile;
-import org.rocmaudit.internal.judge.runtime.Selection;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.judge.kernels.runtime.Selection;
 import org.rocmaudit.internal.text.Words;
 
 /** A target that the field promises and no shipped code serves. */

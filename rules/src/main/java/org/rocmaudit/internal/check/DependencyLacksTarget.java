@@ -10,13 +10,13 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.GpuFile;
-import org.rocmaudit.internal.judge.KernelSource;
-import org.rocmaudit.internal.judge.Kernels;
-import org.rocmaudit.internal.judge.Obstacle;
-import org.rocmaudit.internal.judge.Policy;
-import org.rocmaudit.internal.judge.Workload;
-import org.rocmaudit.internal.judge.runtime.GpuRuntime;
+import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.judge.kernels.Kernels;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.judge.verdict.Workload;
 import org.rocmaudit.internal.text.Words;
 
 /** A precompiled library in the closure that cannot serve a GPU that the binary which loads it was built for. */

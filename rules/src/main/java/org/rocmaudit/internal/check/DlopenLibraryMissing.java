@@ -5,8 +5,8 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.loader.Loader;
-import org.rocmaudit.internal.judge.loader.Need;
+import org.rocmaudit.internal.judge.load.loader.Loader;
+import org.rocmaudit.internal.judge.load.loader.Need;
 
 /** A known run-time dependency that dlopen would not find. */
 final class DlopenLibraryMissing extends Rule {

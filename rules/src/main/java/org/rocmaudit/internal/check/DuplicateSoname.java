@@ -10,9 +10,9 @@ import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Loading;
-import org.rocmaudit.internal.judge.loader.Closure;
-import org.rocmaudit.internal.judge.loader.LoadedObject;
+import org.rocmaudit.internal.judge.load.Loading;
+import org.rocmaudit.internal.judge.load.loader.Closure;
+import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 
 /** Two distinct files with one SONAME that one program can reach. */
 final class DuplicateSoname extends Rule {

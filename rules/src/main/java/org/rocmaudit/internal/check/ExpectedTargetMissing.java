@@ -11,11 +11,11 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Obstacle;
-import org.rocmaudit.internal.judge.Ruling;
-import org.rocmaudit.internal.judge.Verdict;
-import org.rocmaudit.internal.judge.Workload;
-import org.rocmaudit.internal.judge.runtime.Selection;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.judge.kernels.runtime.Selection;
+import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.judge.verdict.Verdict;
+import org.rocmaudit.internal.judge.verdict.Workload;
 
 /** A GPU of --expect or --dist on which some binary does not run, or for which there is nothing to run. */
 final class ExpectedTargetMissing extends AbsenceRule {

@@ -6,9 +6,9 @@ import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.isa.Feature;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.GpuFile;
-import org.rocmaudit.internal.judge.Variants;
-import org.rocmaudit.internal.judge.runtime.Selection;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.judge.kernels.runtime.Selection;
+import org.rocmaudit.internal.judge.verdict.Variants;
 import org.rocmaudit.internal.text.Words;
 
 /** A processor with code only for the xnack mode that it is not in by default. */

@@ -2,7 +2,7 @@ package org.rocmaudit.internal.check;
 
 import java.util.function.Consumer;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.DeclaredField;
+import org.rocmaudit.internal.judge.demand.DeclaredField;
 import org.rocmaudit.internal.text.Words;
 
 /** Both names of the field, saying different things. */

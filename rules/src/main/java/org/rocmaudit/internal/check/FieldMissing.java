@@ -8,7 +8,7 @@ import org.rocmaudit.internal.facts.RocmField;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.KernelSource;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.text.Words;
 
 /** A Debian package with GPU code and no field. */

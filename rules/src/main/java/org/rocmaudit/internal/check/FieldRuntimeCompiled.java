@@ -2,7 +2,8 @@ package org.rocmaudit.internal.check;
 
 import java.util.function.Consumer;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.KernelSource;
+import org.rocmaudit.internal.judge.load.GpuLinks;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
 
 /** A field on a package that compiles its kernels on the user's machine. */
 final class FieldRuntimeCompiled extends AbsenceRule {
@@ -18,7 +19,7 @@ final class FieldRuntimeCompiled extends AbsenceRule {
             report.accept(finding("has no kernels of its own; it compiles them at run time through hipRTC or comgr")
                     .in(audit.binaries().stream()
                             .filter(file -> file.elf()
-                                    .filter(KernelSource::compilesAtRunTime)
+                                    .filter(GpuLinks::compilesAtRunTime)
                                     .isPresent())
                             .toList()));
         }

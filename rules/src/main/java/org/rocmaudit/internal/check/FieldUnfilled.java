@@ -4,7 +4,7 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.RocmField;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.judge.demand.Policy;
 
 /** A package whose stanza in debian/control asks for the field, and which came out without one. */
 final class FieldUnfilled extends AbsenceRule {

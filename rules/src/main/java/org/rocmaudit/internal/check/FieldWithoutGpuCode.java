@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.KernelSource;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.text.Words;
 
 /** A field on a package that neither holds nor reaches any GPU code. */

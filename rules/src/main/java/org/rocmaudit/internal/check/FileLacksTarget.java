@@ -4,10 +4,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Fit;
-import org.rocmaudit.internal.judge.GpuFile;
-import org.rocmaudit.internal.judge.Variants;
-import org.rocmaudit.internal.judge.runtime.Selection;
+import org.rocmaudit.internal.judge.kernels.Fit;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.judge.kernels.runtime.Selection;
+import org.rocmaudit.internal.judge.verdict.Variants;
 import org.rocmaudit.internal.text.Words;
 
 /** One host binary without a declared target that the package has elsewhere. */

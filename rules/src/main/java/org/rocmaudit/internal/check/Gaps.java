@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.judge.Obstacle;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.text.Words;
 
 /** The GPUs on which something fails, with the targets that brought each into question. */

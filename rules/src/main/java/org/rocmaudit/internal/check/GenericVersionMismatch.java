@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.GpuFile;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.text.Words;
 
 /** A declared generic version that is not the built one. */

@@ -5,8 +5,8 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Obstacle;
-import org.rocmaudit.internal.judge.Verdict;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.judge.verdict.Verdict;
 import org.rocmaudit.internal.place.GpuEnvironment;
 
 /** An image whose HSA_OVERRIDE_GFX_VERSION names a target that its binaries lack. */

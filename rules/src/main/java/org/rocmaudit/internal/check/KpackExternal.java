@@ -2,7 +2,7 @@ package org.rocmaudit.internal.check;
 
 import java.util.function.Consumer;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.KpackLink;
+import org.rocmaudit.internal.judge.kernels.KpackLink;
 import org.rocmaudit.internal.text.Words;
 
 /** A split library audited without the package that holds its archives. */

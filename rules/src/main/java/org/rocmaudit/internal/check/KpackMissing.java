@@ -8,9 +8,9 @@ import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.GpuFile;
-import org.rocmaudit.internal.judge.KpackLink;
-import org.rocmaudit.internal.judge.runtime.Selection;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.judge.kernels.KpackLink;
+import org.rocmaudit.internal.judge.kernels.runtime.Selection;
 import org.rocmaudit.internal.text.Words;
 
 /** A split library whose archive or entry is absent where the input should have it. */

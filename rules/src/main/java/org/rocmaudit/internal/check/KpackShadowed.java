@@ -10,8 +10,8 @@ import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.GpuFile;
-import org.rocmaudit.internal.judge.KpackLink;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.judge.kernels.KpackLink;
 import org.rocmaudit.internal.text.Words;
 
 /** An archive for a feature variant that has only some of a library's code, beside the one that has all. */

@@ -9,9 +9,9 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.OpenClDriver;
-import org.rocmaudit.internal.judge.loader.Loader;
-import org.rocmaudit.internal.judge.loader.Need;
+import org.rocmaudit.internal.judge.load.OpenClDriver;
+import org.rocmaudit.internal.judge.load.loader.Loader;
+import org.rocmaudit.internal.judge.load.loader.Need;
 
 /** A needed library on which ld.so would fail. */
 final class LibraryNotFound extends Rule {

@@ -9,10 +9,10 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.loader.Attempt;
-import org.rocmaudit.internal.judge.loader.LoadedObject;
-import org.rocmaudit.internal.judge.loader.Need;
-import org.rocmaudit.internal.judge.loader.Via;
+import org.rocmaudit.internal.judge.load.loader.Attempt;
+import org.rocmaudit.internal.judge.load.loader.LoadedObject;
+import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.judge.load.loader.Via;
 import org.rocmaudit.internal.text.Words;
 
 /** Explains a failed search: who asked, each place tried, where the library really is and what would reach it. */

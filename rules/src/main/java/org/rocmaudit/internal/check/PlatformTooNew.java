@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Platform;
+import org.rocmaudit.internal.judge.load.Platform;
 import org.rocmaudit.internal.place.Surroundings;
 import org.rocmaudit.internal.text.Words;
 

@@ -2,7 +2,7 @@ package org.rocmaudit.internal.check;
 
 import java.util.function.Consumer;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Loading;
+import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.text.Words;
 
 /** A library that loads only inside a program that has its dependencies loaded already. */

@@ -9,8 +9,8 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.RuntimePart;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.loader.Attempt;
-import org.rocmaudit.internal.judge.loader.Loader;
+import org.rocmaudit.internal.judge.load.loader.Attempt;
+import org.rocmaudit.internal.judge.load.loader.Loader;
 
 /** A ROCm prefix in a system whose loader knows nothing of it. */
 final class PrefixUnregistered extends AbsenceRule {

@@ -3,9 +3,9 @@ package org.rocmaudit.internal.check;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.ClosureReview;
-import org.rocmaudit.internal.judge.LoadFault;
-import org.rocmaudit.internal.judge.Loading;
+import org.rocmaudit.internal.judge.load.ClosureReview;
+import org.rocmaudit.internal.judge.load.LoadFault;
+import org.rocmaudit.internal.judge.load.Loading;
 
 /** A program that the kernel would not start, for want of its execute bit. */
 final class ProgramNotExecutable extends Rule {

@@ -10,7 +10,7 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.loader.Attempt;
+import org.rocmaudit.internal.judge.load.loader.Attempt;
 
 /** A tree that reaches its own library only by an absolute path. */
 final class RpathNotRelocatable extends Rule {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.ClosureReview;
+import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.text.Resources;
 
 /** Something that must hold. A rule reads facts only. */

@@ -10,11 +10,11 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Kernels;
-import org.rocmaudit.internal.judge.Obstacle;
-import org.rocmaudit.internal.judge.Workload;
-import org.rocmaudit.internal.judge.runtime.Component;
-import org.rocmaudit.internal.judge.runtime.GpuRuntime;
+import org.rocmaudit.internal.judge.kernels.Kernels;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.judge.kernels.runtime.Component;
+import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+import org.rocmaudit.internal.judge.verdict.Workload;
 
 /** Code that the runtime which would load it cannot read on any GPU. */
 final class RuntimeCannotLoad extends Rule {

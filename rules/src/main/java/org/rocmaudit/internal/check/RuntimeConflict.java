@@ -18,10 +18,10 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.isa.RuntimePart;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.GpuLinks;
-import org.rocmaudit.internal.judge.Loading;
-import org.rocmaudit.internal.judge.loader.Link;
-import org.rocmaudit.internal.judge.loader.Loader;
+import org.rocmaudit.internal.judge.load.GpuLinks;
+import org.rocmaudit.internal.judge.load.Loading;
+import org.rocmaudit.internal.judge.load.loader.Link;
+import org.rocmaudit.internal.judge.load.loader.Loader;
 
 /** Two releases or copies of HIP, ROCr, comgr or LLVM that can meet in one process. */
 final class RuntimeConflict extends Rule {

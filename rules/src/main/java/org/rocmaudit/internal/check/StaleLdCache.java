@@ -2,7 +2,7 @@ package org.rocmaudit.internal.check;
 
 import java.util.function.Consumer;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.loader.Via;
+import org.rocmaudit.internal.judge.load.loader.Via;
 
 /** A library that ld.so.conf reaches and the cache does not list. */
 final class StaleLdCache extends Rule {

@@ -11,8 +11,8 @@ import org.rocmaudit.internal.facts.Origin;
 import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.isa.RuntimePart;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.ClosureReview;
-import org.rocmaudit.internal.judge.LoadFault;
+import org.rocmaudit.internal.judge.load.ClosureReview;
+import org.rocmaudit.internal.judge.load.LoadFault;
 import org.rocmaudit.internal.text.Words;
 
 /** A symbol for which ld.so would find no definition. */

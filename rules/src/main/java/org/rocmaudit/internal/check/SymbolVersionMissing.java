@@ -2,8 +2,8 @@ package org.rocmaudit.internal.check;
 
 import java.util.function.Consumer;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.ClosureReview;
-import org.rocmaudit.internal.judge.LoadFault;
+import org.rocmaudit.internal.judge.load.ClosureReview;
+import org.rocmaudit.internal.judge.load.LoadFault;
 
 /** A library that is found but lacks a symbol version that its user needs. */
 final class SymbolVersionMissing extends Rule {

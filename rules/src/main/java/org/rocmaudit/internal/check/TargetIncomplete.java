@@ -11,8 +11,8 @@ import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Fit;
-import org.rocmaudit.internal.judge.GpuFile;
+import org.rocmaudit.internal.judge.kernels.Fit;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.text.Words;
 
 /** A host binary in which only some translation units were built for a target. */

@@ -12,14 +12,14 @@ import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.Feature;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.GpuFile;
-import org.rocmaudit.internal.judge.Kernels;
-import org.rocmaudit.internal.judge.Obstacle;
-import org.rocmaudit.internal.judge.Sidecars;
-import org.rocmaudit.internal.judge.TensileDirectory;
-import org.rocmaudit.internal.judge.Workload;
-import org.rocmaudit.internal.judge.runtime.GpuRuntime;
-import org.rocmaudit.internal.judge.runtime.Selection;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.judge.kernels.Kernels;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.judge.kernels.Sidecars;
+import org.rocmaudit.internal.judge.kernels.TensileDirectory;
+import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+import org.rocmaudit.internal.judge.kernels.runtime.Selection;
+import org.rocmaudit.internal.judge.verdict.Workload;
 import org.rocmaudit.internal.text.Words;
 
 /** A library with a target that its Tensile directory cannot serve. */

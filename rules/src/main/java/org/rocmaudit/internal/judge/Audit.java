@@ -16,7 +16,18 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.judge.loader.Closure;
+import org.rocmaudit.internal.judge.demand.DeclaredField;
+import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.judge.kernels.KpackLink;
+import org.rocmaudit.internal.judge.kernels.SystemView;
+import org.rocmaudit.internal.judge.load.ClosureReview;
+import org.rocmaudit.internal.judge.load.Loading;
+import org.rocmaudit.internal.judge.load.loader.Closure;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.judge.verdict.Workload;
+import org.rocmaudit.internal.judge.verdict.Workloads;
 import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.Device;
 import org.rocmaudit.internal.place.GpuEnvironment;
@@ -39,7 +50,7 @@ public final class Audit {
     private final Map<GpuTarget, Ruling> rulings = new HashMap<>();
 
     public Audit(Subject subject, Policy policy) {
-        this(subject, policy, new SystemView(subject.surroundings(), policy, List.of()));
+        this(subject, policy, new SystemView(subject.surroundings(), policy.table(), policy.host(), List.of()));
     }
 
     Audit(Subject subject, Policy policy, SystemView system) {
@@ -57,7 +68,7 @@ public final class Audit {
                         || !system.loading().entries().isEmpty()
                 ? null
                 : DeclaredField.of(control, policy).orElse(null);
-        closures = new ClosureReview(subject, system);
+        closures = new ClosureReview(subject, system.loader(), system.loading());
         workloads = new Workloads(subject, subject.filesWithInstalled(), system);
         kernelSource = KernelSource.of(subject.files(), gpuFiles, code, builtCode, workloads.all());
         unreadable = Stream.concat(

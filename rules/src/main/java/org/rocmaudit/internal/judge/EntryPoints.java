@@ -19,8 +19,12 @@ import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.judge.loader.Closure;
-import org.rocmaudit.internal.judge.loader.LoadedObject;
+import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.judge.kernels.SystemView;
+import org.rocmaudit.internal.judge.load.EntryPoint;
+import org.rocmaudit.internal.judge.load.Interpreters;
+import org.rocmaudit.internal.judge.load.loader.Closure;
+import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.text.UsageException;
@@ -57,7 +61,7 @@ public final class EntryPoints {
             }
             entries.put(i, own);
             if (subjects.size() > 1 && !own.isEmpty()) {
-                reached(new SystemView(subject.surroundings(), policy, own)).stream()
+                reached(new SystemView(subject.surroundings(), policy.table(), policy.host(), own)).stream()
                         .filter(node -> !node.origin().judged())
                         .forEach(node -> borrowed.computeIfAbsent(node.origin().name(), name -> new TreeSet<>())
                                 .add(node.path()));
@@ -84,7 +88,7 @@ public final class EntryPoints {
                             .ifPresent(file -> own.add(new EntryPoint(file, path, false))));
             Policy policy = policies.get(i);
             if (!own.isEmpty()) {
-                SystemView system = new SystemView(subject.surroundings(), policy, own);
+                SystemView system = new SystemView(subject.surroundings(), policy.table(), policy.host(), own);
                 audits.put(subject, new Audit(subject.limitedTo(reached(system)), policy, system));
             } else if (!subject.wasRead()) {
                 audits.put(subject, new Audit(subject, policy));

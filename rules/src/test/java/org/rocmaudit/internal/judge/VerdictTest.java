@@ -17,6 +17,8 @@ import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.TensileIndex;
+import org.rocmaudit.internal.judge.kernels.Answer;
+import org.rocmaudit.internal.judge.verdict.Ruling;
 import org.rocmaudit.internal.testing.Facts;
 import org.rocmaudit.internal.text.Words;
 

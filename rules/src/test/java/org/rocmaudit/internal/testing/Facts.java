@@ -29,7 +29,7 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoints;
-import org.rocmaudit.internal.judge.Policy;
+import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.place.Dependencies;
 import org.rocmaudit.internal.place.HostArchitecture;
 import org.rocmaudit.internal.place.HostSystem;

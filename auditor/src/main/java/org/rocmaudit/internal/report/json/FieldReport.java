@@ -5,7 +5,7 @@ import java.util.List;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Coverage;
-import org.rocmaudit.internal.judge.KernelSource;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.text.Words;
 
 /**

@@ -6,7 +6,7 @@ import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.judge.GpuFile;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
 
 /**
  * One regular file with GPU code.

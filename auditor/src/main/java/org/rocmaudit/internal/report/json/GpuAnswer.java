@@ -8,12 +8,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.judge.Answer;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Obstacle;
-import org.rocmaudit.internal.judge.Outcome;
 import org.rocmaudit.internal.judge.Reply;
-import org.rocmaudit.internal.judge.Verdict;
+import org.rocmaudit.internal.judge.kernels.Answer;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.judge.kernels.Outcome;
+import org.rocmaudit.internal.judge.verdict.Verdict;
 import org.rocmaudit.internal.place.Machine;
 
 /**

@@ -12,7 +12,7 @@ import org.rocmaudit.internal.io.json.Added;
 import org.rocmaudit.internal.io.json.Inlined;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Coverage;
-import org.rocmaudit.internal.judge.KernelSource;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
 
 /** One subject. Its parts are one object in JSON, whose keys report.schema.json describes. */
 public record SubjectReport(

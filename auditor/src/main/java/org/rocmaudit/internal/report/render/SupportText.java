@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.rocmaudit.internal.facts.LibraryRole;
-import org.rocmaudit.internal.judge.Answer;
+import org.rocmaudit.internal.judge.kernels.Answer;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SupportReport;
 import org.rocmaudit.internal.text.Words;

@@ -1,0 +1,83 @@
+package org.rocmaudit.internal.judge.kernels;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.CodeGroup;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+
+/**
+ * What a runtime makes of one file's own code, for one target. Under the ideal runtime this is "built for".
+ *
+ * @param chosen the least direct of the entries that are picked; null where no bundle gives one
+ * @param lacking the bundles that have nothing for the target
+ * @param refused the bundles that have, but that this runtime does not load, each with the reason
+ */
+public record Fit(
+        @Nullable DeviceCode chosen, List<String> lacking, Map<String, String> refused, int bundles, boolean damaged) {
+    public static Fit ofBundles(List<CodeGroup> groups, GpuTarget target, TargetTable table) {
+        return ofBundles(groups, target, GpuRuntime.ideal(table));
+    }
+
+    /** A host binary needs an entry from every bundle. */
+    static Fit ofBundles(List<CodeGroup> groups, GpuTarget target, GpuRuntime runtime) {
+        List<String> lacking = new ArrayList<>();
+        Map<String, String> refused = new LinkedHashMap<>();
+        DeviceCode worst = null;
+        boolean damaged = false;
+        for (int i = 0; i < groups.size(); i++) {
+            CodeGroup group = groups.get(i);
+            GpuRuntime.Pick pick = runtime.pick(group, target);
+            DeviceCode chosen = pick.code();
+            if (chosen != null) {
+                damaged |= isDamaged(chosen);
+                worst = worst == null || Outcome.of(chosen, target).isWorseThan(Outcome.of(worst, target))
+                        ? chosen
+                        : worst;
+                continue;
+            }
+            String name = group.member().isEmpty() ? "#" + (i + 1) : group.member();
+            if (pick.refusal() == null) {
+                lacking.add(name);
+            } else {
+                refused.put(name, pick.refusal());
+            }
+        }
+        return new Fit(worst, lacking, refused, groups.size(), damaged);
+    }
+
+    /** Of objects that are loaded on demand one must fit, and any that fits may be the one that is needed. */
+    static Fit ofAlternatives(List<CodeGroup> groups, GpuTarget target, GpuRuntime runtime) {
+        List<GpuRuntime.Pick> picks =
+                groups.stream().map(group -> runtime.pick(group, target)).toList();
+        List<DeviceCode> fitting =
+                picks.stream().flatMap(pick -> Stream.ofNullable(pick.code())).toList();
+        DeviceCode best = fitting.stream()
+                .min(Comparator.comparing(code -> Outcome.of(code, target)))
+                .orElse(null);
+        Map<String, String> refused = picks.stream()
+                .flatMap(pick -> Stream.ofNullable(pick.refusal()))
+                .filter(any -> best == null)
+                .limit(1)
+                .collect(Collectors.toMap(any -> "", Function.identity()));
+        return new Fit(best, List.of(), refused, 1, fitting.stream().anyMatch(Fit::isDamaged));
+    }
+
+    /** HIP goes by the label, so it never finds code under another one. */
+    static boolean isDamaged(DeviceCode code) {
+        return code.damage() != null || code.wrongLabel() != null;
+    }
+
+    public boolean isAbsent() {
+        return chosen == null && refused.isEmpty();
+    }
+}

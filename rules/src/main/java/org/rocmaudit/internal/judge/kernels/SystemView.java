@@ -1,0 +1,206 @@
+package org.rocmaudit.internal.judge.kernels;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.CodeGroup;
+import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.KpackReference;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Packing;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.kernels.runtime.Runtimes;
+import org.rocmaudit.internal.judge.load.Architectures;
+import org.rocmaudit.internal.judge.load.EntryPoint;
+import org.rocmaudit.internal.judge.load.KernelFiles;
+import org.rocmaudit.internal.judge.load.LoadJudge;
+import org.rocmaudit.internal.judge.load.loader.Attempt;
+import org.rocmaudit.internal.judge.load.loader.Loader;
+import org.rocmaudit.internal.judge.load.loader.Via;
+import org.rocmaudit.internal.place.Assumptions;
+import org.rocmaudit.internal.place.GpuEnvironment;
+import org.rocmaudit.internal.place.HostSystem;
+import org.rocmaudit.internal.place.Surroundings;
+
+/** One tree as ld.so and the GPU runtimes see it. The subjects in an image share it. */
+public final class SystemView {
+    private final Surroundings surroundings;
+    private final TargetTable table;
+    private final Assumptions assumptions;
+    private final Loader loader;
+    private final LoadJudge loading;
+    private final Set<GpuTarget> archivedTargets = new TreeSet<>();
+    private final List<Node> unreadable = new ArrayList<>();
+    private final Map<Node, Optional<KpackLink>> kpackLinks = new HashMap<>();
+    private final Map<List<Node>, Optional<Kernels>> kernels = new HashMap<>();
+    private final Map<String, Optional<TensileDirectory>> tensileDirectories = new HashMap<>();
+    private final Runtimes runtimes;
+    private final GpuEnvironment environment;
+
+    public SystemView(Surroundings surroundings, TargetTable table, HostSystem host, List<EntryPoint> entries) {
+        this.surroundings = surroundings;
+        this.table = table;
+        this.assumptions = new Assumptions(surroundings, host);
+        this.loader = new Loader(surroundings, assumptions, host.libraryPath());
+        for (Node node : surroundings.tree().root().descendants()) {
+            if (node.isUnreadable()) {
+                unreadable.add(node);
+            }
+            for (CodeGroup group : node.facts().code()) {
+                if (group.packing() == Packing.KPACK) {
+                    archivedTargets.addAll(GpuFile.targets(group.entries()));
+                }
+            }
+        }
+        this.loading = new LoadJudge(
+                surroundings, loader, assumptions, new Architectures(surroundings, assumptions, loader), entries);
+        this.runtimes = new Runtimes(surroundings, loader, table);
+        this.environment = new GpuEnvironment(surroundings.variables(), table);
+    }
+
+    public Surroundings surroundings() {
+        return surroundings;
+    }
+
+    public FileTree tree() {
+        return surroundings.tree();
+    }
+
+    public TargetTable table() {
+        return table;
+    }
+
+    public Assumptions assumptions() {
+        return assumptions;
+    }
+
+    public Loader loader() {
+        return loader;
+    }
+
+    public LoadJudge loading() {
+        return loading;
+    }
+
+    public Runtimes runtimes() {
+        return runtimes;
+    }
+
+    public GpuEnvironment environment() {
+        return environment;
+    }
+
+    /** Context included. */
+    public List<Node> unreadable() {
+        return unreadable;
+    }
+
+    public Optional<KpackLink> kpack(Node file) {
+        KpackReference reference = file.facts().kpack();
+        if (reference == null) {
+            return Optional.empty();
+        }
+        return kpackLinks.computeIfAbsent(
+                file, key -> Optional.of(KpackLink.resolve(file, reference, tree(), archivedTargets)));
+    }
+
+    public Optional<GpuFile> gpuFile(Node file) {
+        List<CodeGroup> groups = file.facts().code();
+        KpackLink link = kpack(file).orElse(null);
+        if (link != null && !link.code().isEmpty()) {
+            groups = Stream.concat(groups.stream(), link.groups().stream()).toList();
+        }
+        return groups.isEmpty() ? Optional.empty() : Optional.of(new GpuFile(file, groups));
+    }
+
+    String tensilePlace(Node library, Node loadedFrom) {
+        return KernelFiles.tensile(library, loadedFrom, tree(), surroundings.variables());
+    }
+
+    Optional<TensileDirectory> tensile(String path) {
+        return tensileDirectories.computeIfAbsent(path, key -> TensileDirectory.at(path, tree()));
+    }
+
+    /** Empty for a host binary that has no precompiled kernels and looks for none. */
+    public Optional<Kernels> kernels(Node binary) {
+        return kernels(binary, usualDirectory(binary));
+    }
+
+    /** A library looks for its kernels from the path by which it was loaded, with links unresolved. */
+    public Optional<Kernels> kernels(Attempt found) {
+        Node library = found.file();
+        boolean placeMatters =
+                KernelFiles.usesTensile(library) && (found.via() != Via.ROOT || loading.isNamed(library));
+        return placeMatters && found.via() != Via.SUPPLIED
+                ? kernels(library, tree().find(found.origin()).orElse(library.parent()))
+                : kernels(library);
+    }
+
+    /** With no program to tell, that is its own directory, or else that of a link to it which has the kernels. */
+    private Node usualDirectory(Node library) {
+        ElfFacts elf = library.facts().elf();
+        if (elf == null || !KernelFiles.usesTensile(library)) {
+            return library.parent();
+        }
+        Stream<Node> ofLinks =
+                loader.librariesNamed(requireNonNullElse(elf.linkage().soname(), library.name()), elf.abi()).stream()
+                        .filter(link ->
+                                tree().find(link.path()).filter(library::equals).isPresent())
+                        .map(Node::parent);
+        return Stream.concat(Stream.of(library.parent()), ofLinks)
+                .filter(directory -> tensile(tensilePlace(library, directory)).isPresent())
+                .findFirst()
+                .orElse(library.parent());
+    }
+
+    private Optional<Kernels> kernels(Node binary, Node loadedFrom) {
+        return kernels.computeIfAbsent(List.of(binary, loadedFrom), key -> {
+            List<CodeGroup> bundles = gpuFile(binary).map(GpuFile::kernelGroups).orElse(List.of());
+            Sidecars sidecars = Sidecars.of(binary, loadedFrom, this);
+            return bundles.isEmpty() && sidecars.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(Kernels.ofBinary(binary, bundles, sidecars));
+        });
+    }
+
+    public List<Node> sidecarFiles(Attempt found) {
+        return kernels(found).map(each -> each.sidecars().files()).orElse(List.of());
+    }
+
+    /** The paths of the files and directories that a library opens, as it spells them. */
+    public List<String> sidecarPaths(Attempt library) {
+        Node file = library.file();
+        List<String> paths = new ArrayList<>();
+        Sidecars sidecars = kernels(library).map(Kernels::sidecars).orElse(Sidecars.NONE);
+        if (sidecars.tensile() != null) {
+            // The directory is known by its real path, so the links that may lead there are looked for again.
+            for (Node from : List.of(tree().find(library.origin()).orElse(file.parent()), usualDirectory(file))) {
+                KernelFiles.tensileAsSpelled(file, from, tree(), surroundings.variables())
+                        .ifPresent(paths::add);
+            }
+        }
+        if (sidecars.kpack() != null) {
+            paths.addAll(sidecars.kpack().spelledPaths(archivedTargets));
+        }
+        KernelFiles.images(file, file.parent()).ifPresent(paths::add);
+        return paths;
+    }
+
+    /** Where a library such as aotriton looks in vain for its kernel images. */
+    public Optional<String> absentImages(Node library) {
+        return library.elf()
+                .filter(elf -> elf.mentions().contains(ElfFacts.KERNEL_IMAGES))
+                .flatMap(elf -> KernelFiles.images(library, library.parent()))
+                .filter(path -> tree().find(path).map(Node::descendants).orElse(List.of()).stream()
+                        .allMatch(Node::isDirectory));
+    }
+}

@@ -1,0 +1,182 @@
+package org.rocmaudit.internal.judge.kernels.runtime;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.BundleLayout;
+import org.rocmaudit.internal.facts.CodeGroup;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.Packing;
+import org.rocmaudit.internal.isa.Feature;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.RuntimePart;
+import org.rocmaudit.internal.isa.RuntimeRelease;
+import org.rocmaudit.internal.isa.TargetTable;
+
+/** The HIP, ROCr and comgr of one process: which GPUs they accept, and which entry of a bundle they load. */
+public final class GpuRuntime {
+    private final Component hip;
+    private final Component rocr;
+    private final boolean comgrLacksSpirv;
+    private final TargetTable table;
+
+    /**
+     * What becomes of one bundle. With neither, it has nothing for the GPU.
+     *
+     * @param refusal why code that a runtime could use is not loaded by this one
+     */
+    public record Pick(@Nullable DeviceCode code, @Nullable String refusal) {
+        private static final Pick NOTHING = new Pick(null, null);
+
+        private static Pick refused(Component part, String what) {
+            return new Pick(null, part.title() + " " + what);
+        }
+    }
+
+    GpuRuntime(Component hip, Component rocr, boolean comgrLacksSpirv, TargetTable table) {
+        this.hip = hip;
+        this.rocr = rocr;
+        this.comgrLacksSpirv = comgrLacksSpirv;
+        this.table = table;
+    }
+
+    /** Loads whatever fits, so that its choice shows what code was built for. */
+    public static GpuRuntime ideal(TargetTable table) {
+        Component any = new Component(
+                RuntimePart.HIP, null, null, RuntimeRelease.UNLIMITED, Component.Basis.NEWEST, "any runtime");
+        return new GpuRuntime(any, any, false, table);
+    }
+
+    public Component hip() {
+        return hip;
+    }
+
+    /** Whether its limits are more than a guess at the newest release. */
+    public boolean isKnown() {
+        return hip.basis() != Component.Basis.NEWEST || rocr.basis() != Component.Basis.NEWEST || comgrLacksSpirv;
+    }
+
+    public String describe() {
+        return hip.title() + (rocr.version() == null ? "" : ", " + rocr.title());
+    }
+
+    /** The part that will not have this GPU at all. */
+    public Optional<Component> refusing(GpuTarget gpu) {
+        if (gpu.isGeneric() || gpu.isAmdSpirv()) {
+            return Optional.empty();
+        }
+        if (!hip.release().accepts(gpu.processor())) {
+            return Optional.of(hip);
+        }
+        return rocr.release().accepts(gpu.processor()) ? Optional.empty() : Optional.of(rocr);
+    }
+
+    public boolean runsSibling(String code, String gpu) {
+        return hip.release().runsSibling(code, gpu)
+                && (rocr.file() == null || rocr.release().runsSibling(code, gpu));
+    }
+
+    public Pick pick(CodeGroup group, GpuTarget gpu) {
+        DeviceCode fitting = Selection.standIn(group.entries(), gpu, table).orElse(null);
+        DeviceCode sibling = hip.release().hasSiblings() ? sibling(group, gpu) : null;
+        if (fitting == null && sibling == null) {
+            return Pick.NOTHING;
+        }
+        BundleLayout layout = group.layout();
+        String format = layout != null ? layout.format() : group.packing() == Packing.KPACK ? "kpack" : null;
+        if (format != null && !hip.release().reads(format)) {
+            return Pick.refused(
+                    hip, "cannot read " + (layout == null ? "kpack archives" : "compressed bundles (" + format + ")"));
+        }
+        if (layout != null
+                && layout.isPlain()
+                && layout.tableEnd() > hip.release().tableLimit()
+                && !parsesItself(group)) {
+            return Pick.refused(
+                    hip,
+                    "cannot read a bundle whose entry table passes "
+                            + hip.release().tableLimit() + " bytes");
+        }
+        DeviceCode chosen = choose(group, gpu, fitting, sibling);
+        return chosen == null ? passedOver(requireNonNullElse(fitting, sibling), gpu) : loaded(chosen);
+    }
+
+    private boolean parsesItself(CodeGroup group) {
+        BundleLayout layout = group.layout();
+        return layout != null
+                && layout.isPlain()
+                && hip.release()
+                        .parsesItself(() -> group.entries().stream()
+                                .anyMatch(code -> code.target().isGeneric()));
+    }
+
+    /** Of several siblings, code for the GPU's very modes wins, and then the first. */
+    private @Nullable DeviceCode sibling(CodeGroup group, GpuTarget gpu) {
+        return group.entries().stream()
+                .filter(code -> runsSibling(code.target().processor(), gpu.processor())
+                        && code.target().featuresFit(gpu))
+                .min(Comparator.comparing((DeviceCode code) -> !isFound(code, group, gpu))
+                        .thenComparing(code -> code.target().xnack() == Feature.ANY))
+                .orElse(null);
+    }
+
+    private @Nullable DeviceCode choose(
+            CodeGroup group, GpuTarget gpu, @Nullable DeviceCode fitting, @Nullable DeviceCode sibling) {
+        boolean firstFit = parsesItself(group);
+        if (fitting != null && !firstFit && sibling == null && isFound(fitting, group, gpu)) {
+            return fitting;
+        }
+        List<DeviceCode> found = group.entries().stream()
+                .filter(code -> isFound(code, group, gpu))
+                .toList();
+        return found.stream()
+                .filter(code -> firstFit && !code.target().isAmdSpirv() && Selection.serves(List.of(code), gpu, table))
+                .findFirst()
+                .or(() -> Selection.standIn(found, gpu, table))
+                .orElse(sibling != null && found.contains(sibling) ? sibling : null);
+    }
+
+    /** A bare generic object is handed on to ROCr; only in a bundle must HIP pick it. */
+    private boolean isFound(DeviceCode code, CodeGroup group, GpuTarget gpu) {
+        GpuTarget target = code.target();
+        BundleLayout layout = group.layout();
+        if (target.isAmdSpirv()) {
+            return hip.release().compilesSpirv() && !comgrLacksSpirv;
+        }
+        if (layout == null) {
+            return true;
+        }
+        if (target.isGeneric()) {
+            return hip.release().picksGenericFor(gpu.processor());
+        }
+        return !(layout.oldLabels() && parsesItself(group) && hip.release().missesOldLabel(target.processor()));
+    }
+
+    private Pick passedOver(DeviceCode code, GpuTarget gpu) {
+        GpuTarget target = code.target();
+        if (target.isAmdSpirv()) {
+            return comgrLacksSpirv
+                    ? new Pick(null, "its comgr was built without SPIR-V")
+                    : Pick.refused(hip, "cannot compile SPIR-V");
+        }
+        if (code.codeObjectVersion() > hip.release().newestCodeObject()) {
+            return loaded(code);
+        }
+        return Pick.refused(
+                hip,
+                target.isGeneric()
+                        ? "does not pick " + target.processor() + " for " + gpu.processor()
+                        : "does not find " + target.processor() + " under the label of clang's new offload driver");
+    }
+
+    private Pick loaded(DeviceCode code) {
+        int version = code.codeObjectVersion();
+        Component limit = version > hip.release().newestCodeObject() ? hip : rocr;
+        return version > limit.release().newestCodeObject()
+                ? Pick.refused(limit, "cannot read code object v" + version)
+                : new Pick(code, null);
+    }
+}

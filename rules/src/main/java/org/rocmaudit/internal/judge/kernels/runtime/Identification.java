@@ -1,0 +1,166 @@
+package org.rocmaudit.internal.judge.kernels.runtime;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.isa.RuntimePart;
+import org.rocmaudit.internal.isa.RuntimeRelease;
+import org.rocmaudit.internal.isa.RuntimeReleases;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.place.HostArchitecture;
+import org.rocmaudit.internal.place.Surroundings;
+import org.rocmaudit.internal.text.Words;
+
+/** Tells the release of HIP, ROCr and comgr from their packages, their file names and their prefix. */
+public final class Identification {
+    private static final Pattern RELEASE =
+            Pattern.compile("(?:[0-9]+:)?([0-9]{1,4})\\.([0-9]{1,4})(\\.[0-9]{1,2}(?![0-9]))?");
+    private static final Pattern AMD_SUFFIX = Pattern.compile("\\.([5-9]|[1-9][0-9])([0-9]{2})([0-9]{2})$");
+    private static final Pattern FILE_VERSION = Pattern.compile("\\.so\\.([0-9]{1,4})(\\.[0-9]{1,4})?");
+    private static final int FIRST_KNOWN_MAJOR = 5;
+
+    private final Surroundings surroundings;
+    private final RuntimeReleases releases;
+
+    public Identification(Surroundings surroundings, TargetTable table) {
+        this.surroundings = surroundings;
+        this.releases = table.runtimes();
+    }
+
+    Component of(RuntimePart part, Node file) {
+        String version = version(part, file).orElse(null);
+        if (version == null) {
+            return assumed(part, file, null, part == RuntimePart.HIP ? major(soname(file)) : Optional.empty());
+        }
+        boolean debian = isDebians(part, file);
+        return releases.find(part, majorAndMinor(version), debian)
+                .map(release -> new Component(
+                        part,
+                        file,
+                        version,
+                        release,
+                        Component.Basis.IDENTIFIED,
+                        (debian && release.hasSiblings() ? "Debian's " : "") + part.title() + " " + version))
+                .orElseGet(() -> assumed(
+                        part,
+                        file,
+                        version,
+                        Optional.of(Integer.parseInt(Words.fields(version, '.').get(0)))));
+    }
+
+    /** A HIP that is not there, and is needed by this name or by none. */
+    Component ofAbsentHip(String name) {
+        return assumed(RuntimePart.HIP, null, null, major(name));
+    }
+
+    /** A ROCr that is not known is taken to be from the same release as its HIP. */
+    Component rocrBeside(Component hip) {
+        String version = hip.version();
+        RuntimeRelease release = version == null || hip.release().hasSiblings()
+                ? RuntimeRelease.UNLIMITED
+                : releases.find(RuntimePart.ROCR, majorAndMinor(version), false).orElse(RuntimeRelease.UNLIMITED);
+        return new Component(
+                RuntimePart.ROCR, null, null, release, Component.Basis.NEWEST, "the ROCr of " + hip.title());
+    }
+
+    private Component assumed(
+            RuntimePart part, @Nullable Node file, @Nullable String version, Optional<Integer> major) {
+        int newest = releases.newestMajor(part);
+        int bound = major.map(each -> Math.max(each, FIRST_KNOWN_MAJOR))
+                .filter(each -> each < newest)
+                .orElse(newest);
+        RuntimeRelease release = releases.anyOfMajor(part, bound).orElse(RuntimeRelease.UNLIMITED);
+        String known = version == null ? part.title() : part.title() + " " + version;
+        return bound == newest
+                ? new Component(
+                        part, file, version, release, Component.Basis.NEWEST, known + " (assumed to be the newest)")
+                : new Component(
+                        part,
+                        file,
+                        version,
+                        release,
+                        Component.Basis.MAJOR_VERSION,
+                        known + " (assumed to be any " + bound + ".x)");
+    }
+
+    /** HIP's version is the ROCm release's, and its SONAME must bear that out. The others' files have their own. */
+    public Optional<String> version(RuntimePart part, Node file) {
+        Matcher suffix = AMD_SUFFIX.matcher(file.name());
+        Matcher named = FILE_VERSION.matcher(file.name());
+        String fileVersion = named.find() && named.group(2) != null ? named.group(1) + named.group(2) : "";
+        String built = suffix.find()
+                ? suffix.group(1) + "." + Integer.parseInt(suffix.group(2)) + "." + Integer.parseInt(suffix.group(3))
+                : "";
+        boolean hip = part == RuntimePart.HIP;
+        String ofPrefix = surroundings
+                .tree()
+                .text(file.parent().parent() + "/.info/version")
+                .orElse("")
+                .strip();
+        // A build between releases, such as 7.2.53150-1a2b3c, can be of a much later ROCm than its number says.
+        String ofHipFile = file.name().matches(".*\\.so\\.([7-9]|[0-9]{2})\\..*-[0-9a-f]+") ? "" : fileVersion;
+        return Stream.of(
+                        owner(part, file).map(Stanza::version).orElse(""),
+                        !hip || built.startsWith(fileVersion + ".") ? built : "",
+                        hip
+                                ? ofHipFile
+                                : releases.withFileVersion(part, fileVersion).orElse(""),
+                        ofPrefix)
+                .map(RELEASE::matcher)
+                .filter(Matcher::lookingAt)
+                .filter(release -> hip
+                        ? major(soname(file))
+                                .map(major -> major == Integer.parseInt(release.group(1)))
+                                .orElse(true)
+                        : Integer.parseInt(release.group(1)) >= FIRST_KNOWN_MAJOR)
+                .map(release -> release.group(1) + "." + release.group(2) + requireNonNullElse(release.group(3), ""))
+                .findFirst();
+    }
+
+    /** Debian names the package after the SONAME, as in libamdhip64-6 and libamd-comgr3. */
+    private Optional<Stanza> owner(RuntimePart part, Node file) {
+        String stem = part.library().replace('_', '-');
+        String name = stem
+                + (Character.isDigit(stem.charAt(stem.length() - 1)) ? "-" : "")
+                + major(soname(file)).orElse(0);
+        return surroundings.runtimePackages().stream()
+                .filter(control -> control.packageName().equals(name) && isInMultiarchDirectory(file))
+                .findFirst();
+    }
+
+    private boolean isDebians(RuntimePart part, Node file) {
+        return isInMultiarchDirectory(file)
+                || (part == RuntimePart.HIP
+                        && file.elf().orElseThrow().mentions().contains(ElfFacts.DEBIAN_HIP));
+    }
+
+    private static boolean isInMultiarchDirectory(Node file) {
+        return HostArchitecture.of(file.elf().orElseThrow().abi())
+                .filter(architecture -> file.parent().path().equals("/usr/lib/" + architecture.triplet()))
+                .isPresent();
+    }
+
+    static int sonameMajor(Node file) {
+        return major(soname(file)).orElse(0);
+    }
+
+    private static String soname(Node file) {
+        return requireNonNullElse(file.elf().orElseThrow().linkage().soname(), file.name());
+    }
+
+    private static Optional<Integer> major(String name) {
+        Matcher version = FILE_VERSION.matcher(name);
+        return version.find() ? Optional.of(Integer.parseInt(version.group(1))) : Optional.empty();
+    }
+
+    public static String majorAndMinor(String version) {
+        return String.join(".", Words.fields(version, '.').subList(0, 2));
+    }
+}

@@ -1,0 +1,130 @@
+package org.rocmaudit.internal.judge.kernels.runtime;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.LibraryRole;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.isa.RuntimePart;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.load.loader.Attempt;
+import org.rocmaudit.internal.judge.load.loader.Link;
+import org.rocmaudit.internal.judge.load.loader.Loader;
+import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.place.Surroundings;
+
+/** Finds the runtime that each binary of a system would load. */
+public final class Runtimes {
+    private final Loader loader;
+    private final TargetTable table;
+    private final Identification identification;
+    private final Map<RuntimePart, List<Node>> files = new EnumMap<>(RuntimePart.class);
+    private final Map<List<Object>, GpuRuntime> known = new HashMap<>();
+    private final Map<Node, Optional<Node>> comgrByHip = new HashMap<>();
+    private @Nullable GpuRuntime ofSystem;
+
+    public Runtimes(Surroundings surroundings, Loader loader, TargetTable table) {
+        this.loader = loader;
+        this.table = table;
+        this.identification = new Identification(surroundings, table);
+        for (RuntimePart part : RuntimePart.values()) {
+            files.put(
+                    part,
+                    loader.binaries().stream()
+                            .filter(file -> LibraryRole.is(part, file.name()))
+                            .toList());
+        }
+    }
+
+    /** Every copy of a part, context included. */
+    public List<Node> files(RuntimePart part) {
+        return files.getOrDefault(part, List.of());
+    }
+
+    public Optional<String> version(RuntimePart part, Node file) {
+        return identification.version(part, file);
+    }
+
+    /** For code that names no runtime, such as a loose object: the newest HIP in the system. */
+    public GpuRuntime ofSystem() {
+        if (ofSystem == null) {
+            ofSystem = files(RuntimePart.HIP).stream()
+                    .max(Comparator.comparingInt(Identification::sonameMajor).thenComparing(Node::name))
+                    .map(hip -> ofClosure(hip, loader.closure(hip).links()))
+                    .orElseGet(() -> create(null, "", null));
+        }
+        return ofSystem;
+    }
+
+    /** A binary that uses only ROCr, as OpenMP's do, is not limited by any HIP. */
+    public GpuRuntime of(Node binary, List<Link> links) {
+        boolean namesOne = Stream.of(RuntimePart.HIP, RuntimePart.ROCR)
+                .anyMatch(part -> LibraryRole.is(part, binary.name())
+                        || request(part, links).isPresent());
+        return namesOne ? ofClosure(binary, links) : ofSystem();
+    }
+
+    private GpuRuntime ofClosure(Node binary, List<Link> links) {
+        Node hip = loaded(RuntimePart.HIP, binary, links);
+        Node rocr = loaded(RuntimePart.ROCR, binary, links);
+        String name = hip != null
+                ? ""
+                : request(RuntimePart.HIP, links).map(Link::name).orElse("");
+        return known.computeIfAbsent(Arrays.asList(hip, name, rocr), key -> create(hip, name, rocr));
+    }
+
+    private GpuRuntime create(@Nullable Node hipFile, String hipName, @Nullable Node rocrFile) {
+        Component hip =
+                hipFile == null ? identification.ofAbsentHip(hipName) : identification.of(RuntimePart.HIP, hipFile);
+        Component rocr = Optional.ofNullable(rocrFile)
+                .map(file -> identification.of(RuntimePart.ROCR, file))
+                .filter(found -> found.version() != null)
+                .orElseGet(() -> identification.rocrBeside(hip));
+        boolean lacksSpirv = Optional.ofNullable(hipFile)
+                .flatMap(this::comgrOf)
+                .or(() -> files(RuntimePart.COMGR).size() == 1
+                        ? files(RuntimePart.COMGR).stream().findFirst()
+                        : Optional.empty())
+                .filter(comgr -> comgr.elf().orElseThrow().mentions().contains(ElfFacts.NO_SPIRV))
+                .isPresent();
+        return new GpuRuntime(hip, rocr, lacksSpirv, table);
+    }
+
+    private Optional<Node> comgrOf(Node hip) {
+        return Optional.ofNullable(loaded(
+                RuntimePart.COMGR, hip, loader.closureAtRunTime(hip, hip.path()).links()));
+    }
+
+    /** The name under which HIP would look in vain for comgr, in this binary's process. */
+    public Optional<Need> comgrMiss(Attempt binary, Node hip) {
+        if (comgrByHip.computeIfAbsent(hip, this::comgrOf).isPresent()) {
+            return Optional.empty();
+        }
+        // A program's RPATH may reach it where HIP's own does not.
+        return loader.closureAtRunTime(binary.file(), binary.path()).misses().stream()
+                .filter(miss -> miss.requester().node().equals(hip) && LibraryRole.is(RuntimePart.COMGR, miss.name()))
+                .findFirst();
+    }
+
+    private static @Nullable Node loaded(RuntimePart part, Node binary, List<Link> links) {
+        return LibraryRole.is(part, binary.name())
+                ? binary
+                : request(part, links).map(Link::file).orElse(null);
+    }
+
+    private static Optional<Link> request(RuntimePart part, List<Link> links) {
+        for (Link link : links) {
+            if (LibraryRole.is(part, link.name())) {
+                return Optional.of(link);
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,59 @@
+package org.rocmaudit.internal.judge.load;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Symbols;
+import org.rocmaudit.internal.text.Words;
+
+/** One reason why a process does not start. Processes that share the cause share the instance. */
+public sealed interface LoadFault {
+    /** The file that has the fault, or that makes the request. */
+    Node file();
+
+    String describe();
+
+    /** ld.so finds no library of this name. */
+    record LibraryMissing(Node file, String name) implements LoadFault {
+        @Override
+        public String describe() {
+            return name + " not found";
+        }
+    }
+
+    /** No file in the process defines these symbols. The library is the one that should, where that is known. */
+    record SymbolsUndefined(
+            Node file,
+            List<Symbols.Reference> symbols,
+            @Nullable Node library) implements LoadFault {
+        @Override
+        public String describe() {
+            return "needs " + Words.firstFew(symbols) + ", which "
+                    + (library == null ? "no loaded library defines" : library + " lacks");
+        }
+    }
+
+    /** The kernel does not start the program, or its interpreter. */
+    record NotExecutable(Node file) implements LoadFault {
+        @Override
+        public String describe() {
+            return file.name() + " has no execute bit";
+        }
+    }
+
+    /** The kernel or ld.so refuses the file, or crashes on it. */
+    record Unloadable(Node file, String defect) implements LoadFault {
+        @Override
+        public String describe() {
+            return file.name() + " cannot be loaded: " + defect;
+        }
+    }
+
+    /** The library that it finds lacks symbol versions. */
+    record VersionsMissing(Node file, Node library, List<String> versions) implements LoadFault {
+        @Override
+        public String describe() {
+            return "needs " + Words.spaced(versions) + ", which " + library + " lacks";
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package org.rocmaudit.internal.judge.load;
+
+import java.util.List;
+import java.util.Optional;
+import org.rocmaudit.internal.text.DataLine;
+import org.rocmaudit.internal.text.Resources;
+
+/** Which ROCm library a symbol belongs to, going by the start of its name. The prefixes are data, in symbols.txt. */
+final class SymbolOwners {
+    private static final List<DataLine> ROWS = DataLine.parse(Resources.text("symbols.txt"));
+
+    private SymbolOwners() {}
+
+    /** The library's name before ".so". The longest prefix wins. */
+    static Optional<String> of(String symbol) {
+        String name = unmangled(symbol);
+        String owner = null;
+        int longest = 0;
+        for (DataLine row : ROWS) {
+            for (int i = 1; i < row.words().size(); i++) {
+                String prefix = row.words().get(i);
+                if (prefix.length() > longest && hasPrefix(name, prefix)) {
+                    owner = row.first();
+                    longest = prefix.length();
+                }
+            }
+        }
+        return Optional.ofNullable(owner);
+    }
+
+    /** "hip" is the prefix of hipMalloc, but not of hipblasCreate. */
+    private static boolean hasPrefix(String name, String prefix) {
+        return name.length() > prefix.length()
+                && name.startsWith(prefix)
+                && (prefix.endsWith("_") || Character.isUpperCase(name.charAt(prefix.length())));
+    }
+
+    /** A C++ function outside any namespace is _Z, the length of its name, and the name. */
+    private static String unmangled(String symbol) {
+        int start = symbol.startsWith("_Z") ? 2 : 0;
+        while (start > 0 && start < symbol.length() && Character.isDigit(symbol.charAt(start))) {
+            start++;
+        }
+        return symbol.substring(start);
+    }
+}

@@ -1,0 +1,164 @@
+package org.rocmaudit.internal.judge.load;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Linkage;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Symbols;
+import org.rocmaudit.internal.judge.load.loader.Closure;
+import org.rocmaudit.internal.judge.load.loader.Link;
+import org.rocmaudit.internal.judge.load.loader.LoadedObject;
+import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.place.Assumptions;
+import org.rocmaudit.internal.place.HostArchitecture;
+
+/** One file with the libraries that answer its requests, and all that follows from these alone. */
+final class Wiring {
+    private final Node file;
+
+    private final @Nullable Node[] answers;
+    private final List<LoadFault> faults = new ArrayList<>(0);
+    private final List<String> notSupplied = new ArrayList<>(0);
+    private final List<Node> unreadable = new ArrayList<>(0);
+    private final List<Link> runtimes = new ArrayList<>(0);
+    private final List<Symbols.Reference> unbound;
+    private final List<String> unlinkedVersionSources;
+    private final boolean concernsGpu;
+    private final boolean plain;
+    private boolean hasOptionalLibrary;
+    private boolean reviewed;
+
+    Wiring(Node file, List<Need> needs, Misses misses) {
+        this.file = file;
+
+        answers = new Node[needs.size()];
+        concernsGpu = GpuLinks.concernsGpu(file);
+        for (int i = 0; i < needs.size(); i++) {
+            Need need = needs.get(i);
+
+            answers[i] = need.answer();
+            judge(need, misses);
+            hasOptionalLibrary |= concernsGpu && KernelFiles.isOptional(need);
+            if (GpuLinks.isRuntime(need.name())) {
+                runtimes.add(need.link());
+            }
+        }
+        Linkage linkage = file.elf().orElseThrow().linkage();
+        String defect = HostArchitecture.isKnown(file.elf().orElseThrow())
+                ? linkage.mapping().defect()
+                : null;
+        if (defect != null) {
+            faults.add(new LoadFault.Unloadable(file, defect));
+        }
+        unbound = unbound(linkage.symbols(), needs);
+        unlinkedVersionSources = new ArrayList<>(linkage.versionsNeeded().keySet());
+        unlinkedVersionSources.removeAll(linkage.needed());
+        plain = !concernsGpu
+                && Stream.of(faults, notSupplied, runtimes, unbound, unlinkedVersionSources)
+                        .allMatch(List::isEmpty);
+    }
+
+    static Symbols symbolsOf(Node binary) {
+        return Objects.requireNonNull(binary.facts().elf()).linkage().symbols();
+    }
+
+    /** A symbol whose library or version is missing is left out: that is reported, or assumed, for all of them. */
+    private static List<Symbols.Reference> unbound(Symbols symbols, List<Need> needs) {
+        List<Symbols> libraries = new ArrayList<>();
+        Map<String, Need> byName = new HashMap<>();
+        for (Need need : needs) {
+            byName.put(need.name(), need);
+            if (need.provider() != null && need.provider() != need.requester()) {
+                libraries.add(need.provider().elf().linkage().symbols());
+            }
+        }
+        List<Symbols.Reference> undefined = symbols.undefinedAmong(libraries);
+        undefined.removeIf(symbol -> {
+            Symbols.Version version = symbol.version();
+            Need source = version == null ? null : byName.get(version.library());
+            return version != null
+                    && source != null
+                    && (source.isMissing() || source.missingVersions().contains(version.name()));
+        });
+        return List.copyOf(undefined);
+    }
+
+    private void judge(Need need, Misses misses) {
+        Node library = need.file();
+        if (library != null) {
+            List<String> versions = need.missingVersions();
+            if (!versions.isEmpty()) {
+                faults.add(new LoadFault.VersionsMissing(file, library, versions));
+            }
+            return;
+        }
+        Assumptions.Absence absence = misses.absence(need);
+        if (absence == Assumptions.Absence.FAULT) {
+            faults.add(new LoadFault.LibraryMissing(file, need.name()));
+        } else if (absence == Assumptions.Absence.NOT_SUPPLIED) {
+            notSupplied.add(need.name());
+            misses.unreadableFor(need).ifPresent(unreadable::add);
+        }
+    }
+
+    /** The object must be the same file in the same directory. */
+    boolean matches(Closure closure, LoadedObject object) {
+        return closure.gives(object, answers);
+    }
+
+    /** Whether it adds nothing to any process: no fault, no assumption, no symbol left over, nothing for a GPU. */
+    boolean isPlain() {
+        return plain;
+    }
+
+    /** True the first time only. */
+    boolean claimForReview() {
+        boolean first = !reviewed;
+        reviewed = true;
+        return first;
+    }
+
+    Node file() {
+        return file;
+    }
+
+    List<LoadFault> faults() {
+        return faults;
+    }
+
+    List<String> notSupplied() {
+        return notSupplied;
+    }
+
+    List<Node> unreadable() {
+        return unreadable;
+    }
+
+    /** The symbols that it needs and that its own libraries do not define. */
+    List<Symbols.Reference> unbound() {
+        return unbound;
+    }
+
+    /** The libraries from which it needs versions, though it does not ask for them. */
+    List<String> unlinkedVersionSources() {
+        return unlinkedVersionSources;
+    }
+
+    /** Its requests for HIP, ROCr and their like. */
+    List<Link> runtimes() {
+        return runtimes;
+    }
+
+    boolean concernsGpu() {
+        return concernsGpu;
+    }
+
+    boolean hasOptionalLibrary() {
+        return hasOptionalLibrary;
+    }
+}

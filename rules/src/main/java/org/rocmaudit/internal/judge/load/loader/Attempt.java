@@ -1,0 +1,68 @@
+package org.rocmaudit.internal.judge.load.loader;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Lookup;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
+
+/**
+ * One place that ld.so tries.
+ *
+ * @param element the search path entry before expansion
+ * @param owner the file whose tag holds that entry
+ */
+public record Attempt(Via via, String element, @Nullable Node owner, String path, Lookup lookup, Outcome outcome) {
+    /** What ld.so makes of a place. */
+    public enum Outcome {
+        FOUND("found"),
+        ABSENT("no such file"),
+        DANGLING("a broken link"),
+        LOOP("a loop of links, which ends this list"),
+        WRONG_ARCHITECTURE("built for another architecture"),
+        UNREADABLE("could not be read"),
+        NOT_ELF("not an ELF file, which stops the search"),
+        WRONG_ENCODING("wrong byte order or OS ABI, which stops the search"),
+        NOT_A_LIBRARY("not a shared library, which stops the search");
+
+        private final String text;
+
+        Outcome(String text) {
+            this.text = text;
+        }
+
+        public boolean isFatal() {
+            return this == NOT_ELF || this == WRONG_ENCODING || this == NOT_A_LIBRARY;
+        }
+
+        boolean endsSearch() {
+            return this == FOUND || this == UNREADABLE || isFatal();
+        }
+    }
+
+    static Optional<Attempt> endOf(List<Attempt> tried) {
+        Attempt last = tried.isEmpty() ? null : tried.get(tried.size() - 1);
+        return last != null && last.outcome.endsSearch() ? Optional.of(last) : Optional.empty();
+    }
+
+    public boolean isByAbsoluteTag() {
+        return (via == Via.RPATH || via == Via.RUNPATH || via == Via.PATH) && element.startsWith("/");
+    }
+
+    /** The file that was found. */
+    public Node file() {
+        return requireNonNull(lookup.node());
+    }
+
+    /** What $ORIGIN means to the file that was found. */
+    public String origin() {
+        return PosixPath.parent(path);
+    }
+
+    public String describe() {
+        return path + ": " + outcome.text + (lookup.brokenLink() == null ? "" : " (" + lookup.describeBreak() + ")");
+    }
+}

@@ -1,0 +1,42 @@
+package org.rocmaudit.internal.judge.load.loader;
+
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.text.DataLine;
+import org.rocmaudit.internal.text.Glob;
+
+/** The directories of ld.so.conf, which ldconfig reads and ld.so never does. */
+final class LoaderConfig {
+    private LoaderConfig() {}
+
+    static List<String> directories(FileTree tree, boolean hasOwnConfig) {
+        Set<String> directories = new LinkedHashSet<>();
+        Set<Node> seen = new HashSet<>();
+        include(hasOwnConfig ? "/etc/ld.so.conf" : "/etc/ld.so.conf.d/*.conf", tree, directories, seen);
+        return List.copyOf(directories);
+    }
+
+    private static void include(String pattern, FileTree tree, Set<String> directories, Set<Node> seen) {
+        String parent = PosixPath.parent(pattern);
+        Glob glob = new Glob(PosixPath.name(pattern));
+        for (Node file : tree.find(parent).map(Node::children).orElse(List.of())) {
+            if (!glob.matches(file.name()) || !seen.add(file)) {
+                continue;
+            }
+            for (DataLine line : DataLine.parse(tree.text(file.path()).orElse(""))) {
+                if (line.first().equals("include")) {
+                    for (String next : line.from(1)) {
+                        include(next.startsWith("/") ? next : PosixPath.join(parent, next), tree, directories, seen);
+                    }
+                } else if (line.first().startsWith("/")) {
+                    directories.add(PosixPath.clean(String.join(" ", line.words())));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package org.rocmaudit.internal.judge.load.loader;
+
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Node;
+
+/**
+ * One request for a library, and how it ended.
+ *
+ * @param end the place at which its search stopped; null if it tried all in vain, or if the name was loaded already
+ */
+public record Need(
+        LoadedObject requester,
+        String name,
+        @Nullable LoadedObject provider,
+        @Nullable Attempt end) {
+    public boolean isMissing() {
+        return provider == null;
+    }
+
+    public boolean endsIn(Predicate<Attempt.Outcome> outcome) {
+        return end != null && outcome.test(end.outcome());
+    }
+
+    public @Nullable Node file() {
+        return provider == null ? null : provider.node();
+    }
+
+    /** The library, or else the file that stopped the search. */
+    public @Nullable Node answer() {
+        if (provider != null) {
+            return provider.node();
+        }
+        return end == null ? null : end.file();
+    }
+
+    public Link link() {
+        return new Link(name, file());
+    }
+
+    /** The symbol versions that the provider lacks. ld.so only warns about one that has no versions at all. */
+    public List<String> missingVersions() {
+        List<String> defined =
+                provider == null ? List.of() : provider.elf().linkage().versionsDefined();
+        List<String> needed = requester.elf().linkage().versionsNeeded().getOrDefault(name, List.of());
+        return defined.isEmpty() || defined.containsAll(needed)
+                ? List.of()
+                : needed.stream().filter(version -> !defined.contains(version)).toList();
+    }
+
+    /** Whether this request is the one that brought its provider into the process. */
+    public boolean loadsProvider() {
+        return provider != null
+                && provider.loader() == requester
+                && provider.found().equals(end);
+    }
+}

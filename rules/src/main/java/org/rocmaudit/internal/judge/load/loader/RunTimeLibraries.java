@@ -1,0 +1,43 @@
+package org.rocmaudit.internal.judge.load.loader;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.LibraryRole;
+import org.rocmaudit.internal.text.Words;
+
+/** Libraries that are known to be opened with dlopen, which no dynamic tag shows. */
+final class RunTimeLibraries {
+    private static final Comparator<String> SONAME_FIRST = Comparator.comparingInt(
+                    (String name) -> Math.abs(Words.fields(name, '.').size() - 3))
+            .thenComparing(Comparator.reverseOrder());
+
+    private RunTimeLibraries() {}
+
+    /** HIP opens comgr under the name in its strings; where they hold no versioned name, any comgr will do. */
+    static List<String> openedBy(ElfFacts elf, Set<String> namesInSystem) {
+        String stem = LibraryRole.stem(requireNonNullElse(elf.linkage().soname(), ""));
+        boolean namesComgr = elf.mentions().stream().anyMatch(RunTimeLibraries::isComgr);
+        boolean opens = stem.equals("libamdhip64") || (stem.equals("libhiprtc") && namesComgr);
+        if (!opens || elf.linkage().needed().stream().anyMatch(RunTimeLibraries::isComgr)) {
+            return List.of();
+        }
+        return List.of(
+                versioned(elf.mentions()).or(() -> versioned(namesInSystem)).orElse(ElfFacts.COMGR_LIBRARY));
+    }
+
+    private static boolean isComgr(String name) {
+        return name.startsWith(ElfFacts.COMGR_LIBRARY);
+    }
+
+    private static Optional<String> versioned(Collection<String> names) {
+        return names.stream()
+                .filter(name -> isComgr(name) && Character.isDigit(name.charAt(name.length() - 1)))
+                .min(SONAME_FIRST);
+    }
+}

@@ -1,7 +1,0 @@
-package org.rocmaudit.internal.judge.loader;
-
-import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Node;
-
-/** A name that a process asks for, and the file that answers, if one does. */
-public record Link(String name, @Nullable Node file) {}

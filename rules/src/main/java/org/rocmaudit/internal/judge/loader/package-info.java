@@ -1,5 +1,0 @@
-/** A model of glibc's ld.so that works on facts. */
-@NullMarked
-package org.rocmaudit.internal.judge.loader;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,80 @@
+package org.rocmaudit.internal.judge.verdict;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.CodeGroup;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.LibraryRole;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Packing;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+
+/** Where a subject's kernels come from, which decides what its field can be held against. */
+public enum KernelSource {
+    /** Precompiled, in its own files. */
+    OWN,
+    /** In kpack archives that were not supplied. */
+    SPLIT_OFF,
+    RUN_TIME,
+    /** In a library that it links. A mere runtime has none to give. */
+    INHERITED,
+    /** It has GPU code, but without kernels or only embedded. */
+    INCIDENTAL,
+    NONE;
+
+    public static KernelSource of(
+            List<Node> files,
+            List<GpuFile> gpuFiles,
+            List<DeviceCode> code,
+            List<DeviceCode> builtCode,
+            List<Workload> workloads) {
+        if (builtCode.stream().anyMatch(each -> each.kernels() != 0) && !isOnlyACache(gpuFiles)) {
+            return OWN;
+        }
+        if (files.stream().anyMatch(file -> file.facts().kpack() != null)) {
+            return SPLIT_OFF;
+        }
+        Set<Node> own = new HashSet<>(files);
+        List<Workload.Source> sources = workloads.stream()
+                .filter(each -> own.contains(each.place()))
+                .map(Workload::source)
+                .toList();
+        if (sources.stream()
+                .anyMatch(source -> source instanceof Workload.RunTime compiled && compiled.library() == null)) {
+            return RUN_TIME;
+        }
+        if (linked(files, LibraryRole.COMPUTE).findAny().isPresent()
+                || sources.stream()
+                        .anyMatch(source -> source instanceof Workload.Inherited
+                                || source instanceof Workload.Elsewhere
+                                || source instanceof Workload.RunTime
+                                || source instanceof Workload.Own)) {
+            return INHERITED;
+        }
+        return code.isEmpty() ? NONE : INCIDENTAL;
+    }
+
+    /** What rocFFT's database lacks is compiled on demand. */
+    private static boolean isOnlyACache(List<GpuFile> files) {
+        return files.stream()
+                .flatMap(file -> file.kernelGroups().stream())
+                .map(CodeGroup::packing)
+                .collect(Collectors.toSet())
+                .equals(Set.of(Packing.KERNEL_DATABASE));
+    }
+
+    public static Stream<String> linked(List<Node> files, LibraryRole role) {
+        return files.stream()
+                .flatMap(file -> file.elf().stream())
+                .flatMap(elf -> elf.linkage().needed().stream())
+                .filter(role::includes);
+    }
+
+    /** Whether the field should name exactly what is in the subject's files. */
+    public boolean isComparable() {
+        return this == OWN || this == INCIDENTAL;
+    }
+}
