@@ -118,8 +118,8 @@ public final class Regressions {
                     || verdict.hasOwn(Obstacle.Cause::stopsLoading)) {
                 return;
             }
-            List<String> lost = new ArrayList<>(verdict.workload().notSupplied());
-            lost.removeAll(former.workload().notSupplied());
+            List<String> lost = new ArrayList<>(verdict.unit().notSupplied());
+            lost.removeAll(former.unit().notSupplied());
             if (verdict.answer().fails()) {
                 Obstacle first = verdict.obstacles().get(0);
                 add(

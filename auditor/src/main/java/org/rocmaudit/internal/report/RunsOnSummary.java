@@ -18,8 +18,8 @@ import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.Answer;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.judge.verdict.Verdict;
-import org.rocmaudit.internal.judge.verdict.Workload;
 import org.rocmaudit.internal.report.json.BinaryReport;
 import org.rocmaudit.internal.report.json.RunsOn;
 
@@ -64,11 +64,11 @@ final class RunsOnSummary {
 
     RunsOnSummary(Audit audit) {
         this.audit = audit;
-        for (Workload workload : audit.workloads()) {
-            byPlace.computeIfAbsent(workload.place(), place -> new Tally())
+        for (Unit unit : audit.units()) {
+            byPlace.computeIfAbsent(unit.place(), place -> new Tally())
                     .unchecked
-                    .addAll(workload.notSupplied());
-            whole.unchecked.addAll(workload.notSupplied());
+                    .addAll(unit.notSupplied());
+            whole.unchecked.addAll(unit.notSupplied());
         }
         for (GpuTarget gpu : byPlace.isEmpty() ? List.<GpuTarget>of() : audit.gpus()) {
             Ruling ruling = audit.on(gpu);

@@ -16,7 +16,7 @@ import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
-import org.rocmaudit.internal.judge.verdict.Workload;
+import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.text.Words;
 
 /** A precompiled library in the closure that cannot serve a GPU that the binary which loads it was built for. */
@@ -33,20 +33,20 @@ final class DependencyLacksTarget extends Rule {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         Set<Node> own = new HashSet<>(audit.binaries());
-        for (Workload workload : audit.workloads()) {
-            if (own.contains(workload.place()) && !workload.libraries().isEmpty()) {
-                List<GpuTarget> targets = targetsOf(workload, audit);
-                workload.libraries()
+        for (Unit unit : audit.units()) {
+            if (own.contains(unit.place()) && !unit.libraries().isEmpty()) {
+                List<GpuTarget> targets = targetsOf(unit, audit);
+                unit.libraries()
                         .forEach(library ->
-                                compare(workload, targets, library, audit).ifPresent(report));
+                                compare(unit, targets, library, audit).ifPresent(report));
             }
         }
     }
 
     /** A wrapper has no targets of its own, so it answers for the declared and expected ones. */
-    private static List<GpuTarget> targetsOf(Workload workload, Audit audit) {
+    private static List<GpuTarget> targetsOf(Unit unit, Audit audit) {
         SortedSet<GpuTarget> targets = new TreeSet<>();
-        if (workload.source() instanceof Workload.Own own) {
+        if (unit.source() instanceof Unit.Own own) {
             targets.addAll(GpuFile.targets(own.kernels().code()));
         } else if (audit.kernelSource() != KernelSource.OWN) {
             targets.addAll(audit.declared());
@@ -58,18 +58,18 @@ final class DependencyLacksTarget extends Rule {
                 .toList();
     }
 
-    private Optional<Finding> compare(Workload workload, List<GpuTarget> targets, Kernels library, Audit audit) {
+    private Optional<Finding> compare(Unit unit, List<GpuTarget> targets, Kernels library, Audit audit) {
         Gaps whole = new Gaps();
         Gaps inPart = new Gaps();
         Gaps all = new Gaps();
         for (GpuTarget target : targets) {
             List<GpuTarget> gpus = audit.table().gpusOf(target);
             List<GpuTarget> failing = gpus.stream()
-                    .filter(gpu -> !obstacles(library, audit.table().inDefaultMode(gpu), workload.runtime())
+                    .filter(gpu -> !obstacles(library, audit.table().inDefaultMode(gpu), unit.runtime())
                             .isEmpty())
                     .toList();
             for (GpuTarget gpu : failing) {
-                all.add(target, gpu, obstacles(library, audit.table().inDefaultMode(gpu), workload.runtime()));
+                all.add(target, gpu, obstacles(library, audit.table().inDefaultMode(gpu), unit.runtime()));
                 (failing.size() == gpus.size() ? whole : inPart).add(target, gpu, List.of());
             }
         }
@@ -83,8 +83,7 @@ final class DependencyLacksTarget extends Rule {
         }
         String lacking =
                 whole.spelled() + (whole.isEmpty() || inPart.isEmpty() ? "" : ", nor ") + Words.spaced(inPart.gpus());
-        Finding finding = finding(
-                        workload.place(), "loads " + library.file().name() + ", which cannot serve " + lacking)
+        Finding finding = finding(unit.place(), "loads " + library.file().name() + ", which cannot serve " + lacking)
                 .fix("build both for the same targets; on these GPUs, calls into the library fail");
         boolean prunedOnPurpose = !policy.expected().isEmpty()
                 && all.obstacles().stream().allMatch(obstacle -> obstacle.cause() == Obstacle.Cause.SIDECAR_LACKS);

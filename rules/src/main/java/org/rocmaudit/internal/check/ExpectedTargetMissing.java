@@ -14,8 +14,8 @@ import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.runtime.Selection;
 import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.judge.verdict.Verdict;
-import org.rocmaudit.internal.judge.verdict.Workload;
 
 /** A GPU of --expect or --dist on which some binary does not run, or for which there is nothing to run. */
 final class ExpectedTargetMissing extends AbsenceRule {
@@ -75,10 +75,10 @@ final class ExpectedTargetMissing extends AbsenceRule {
                     && !(exempt && audit.builtCode().isEmpty());
         }
         return !exempt
-                && audit.workloads().stream()
-                        .noneMatch(workload -> workload.source() instanceof Workload.Elsewhere
+                && audit.units().stream()
+                        .noneMatch(unit -> unit.source() instanceof Unit.Elsewhere
                                 ? !audit.assumptions().mustHoldKernels()
-                                : workload.usesGpu());
+                                : unit.usesGpu());
     }
 
     /** A library that falls short is named once, and not again for each binary that loads it. */

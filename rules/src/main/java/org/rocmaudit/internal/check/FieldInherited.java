@@ -21,8 +21,8 @@ final class FieldInherited extends AbsenceRule {
                 && !FieldOnDevPackage.applies(audit)) {
             Set<String> wrapped = new TreeSet<>(audit.linked(LibraryRole.COMPUTE));
             if (wrapped.isEmpty()) {
-                audit.workloads()
-                        .forEach(workload -> workload.libraries()
+                audit.units()
+                        .forEach(unit -> unit.libraries()
                                 .forEach(each -> wrapped.add(each.file().name())));
             }
             Finding finding = finding("has no kernels of its own; its targets are those of what it links");

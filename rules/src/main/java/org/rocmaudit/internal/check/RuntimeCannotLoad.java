@@ -14,7 +14,7 @@ import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.runtime.Component;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
-import org.rocmaudit.internal.judge.verdict.Workload;
+import org.rocmaudit.internal.judge.verdict.Unit;
 
 /** Code that the runtime which would load it cannot read on any GPU. */
 final class RuntimeCannotLoad extends Rule {
@@ -29,26 +29,24 @@ final class RuntimeCannotLoad extends Rule {
             return;
         }
         Map<List<Object>, Optional<String>> refusals = new HashMap<>();
-        for (Workload workload : audit.workloads()) {
-            workload.faults().stream()
+        for (Unit unit : audit.units()) {
+            unit.faults().stream()
                     .filter(fault -> fault.cause() == Obstacle.Cause.RUNTIME_INCOMPLETE)
-                    .forEach(fault -> report.accept(
-                            finding(workload.place(), fault.detail()).fix("ship comgr where HIP finds it")));
-            for (Kernels kernels : workload.runtime().isKnown() ? workload.kernels() : List.<Kernels>of()) {
+                    .forEach(fault ->
+                            report.accept(finding(unit.place(), fault.detail()).fix("ship comgr where HIP finds it")));
+            for (Kernels kernels : unit.runtime().isKnown() ? unit.kernels() : List.<Kernels>of()) {
                 boolean judged = kernels.file().origin().judged();
-                refusals.computeIfAbsent(List.of(kernels, workload.runtime()), key -> refusal(kernels, workload, audit))
+                refusals.computeIfAbsent(List.of(kernels, unit.runtime()), key -> refusal(kernels, unit, audit))
                         .ifPresent(
                                 reason -> report.accept(
                                         finding(
-                                                        judged ? kernels.file() : workload.place(),
+                                                        judged ? kernels.file() : unit.place(),
                                                         judged
                                                                 ? reason
                                                                 : "loads "
                                                                         + kernels.file()
                                                                                 .name() + ", and " + reason)
-                                                .with(
-                                                        "runtime",
-                                                        workload.runtime().describe())
+                                                .with("runtime", unit.runtime().describe())
                                                 .fix(
                                                         "use the runtime of the release that built it, or build code that this one reads")));
             }
@@ -56,12 +54,12 @@ final class RuntimeCannotLoad extends Rule {
     }
 
     /** Empty unless the runtime is what stops it on every GPU that it has code for. */
-    private static Optional<String> refusal(Kernels kernels, Workload workload, Audit audit) {
-        boolean own = workload.own().equals(Optional.of(kernels));
-        if (own && !workload.isMeantForAnyGpu()) {
+    private static Optional<String> refusal(Kernels kernels, Unit unit, Audit audit) {
+        boolean own = unit.own().equals(Optional.of(kernels));
+        if (own && !unit.isMeantForAnyGpu()) {
             return Optional.empty();
         }
-        GpuRuntime runtime = workload.runtime();
+        GpuRuntime runtime = unit.runtime();
         List<String> ofCode = new ArrayList<>();
         List<String> ofGpu = new ArrayList<>();
         for (GpuTarget gpu : audit.gpus()) {

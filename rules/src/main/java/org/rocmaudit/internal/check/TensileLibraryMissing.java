@@ -19,7 +19,7 @@ import org.rocmaudit.internal.judge.kernels.Sidecars;
 import org.rocmaudit.internal.judge.kernels.TensileDirectory;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
 import org.rocmaudit.internal.judge.kernels.runtime.Selection;
-import org.rocmaudit.internal.judge.verdict.Workload;
+import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.text.Words;
 
 /** A library with a target that its Tensile directory cannot serve. */
@@ -40,9 +40,8 @@ final class TensileLibraryMissing extends AbsenceRule {
             audit.binaries().forEach(library -> audit.system().kernels(library).ifPresent(ways::add));
         }
         // A program may load the library by another path, and it then looks for its kernels from there.
-        for (Workload workload :
-                audit.subject().kind() == SubjectKind.INSTALLED_PACKAGE ? List.<Workload>of() : audit.workloads()) {
-            workload.kernels().stream()
+        for (Unit unit : audit.subject().kind() == SubjectKind.INSTALLED_PACKAGE ? List.<Unit>of() : audit.units()) {
+            unit.kernels().stream()
                     .filter(kernels -> kernels.file().origin().judged())
                     .filter(kernels -> audit.isLimited()
                             || !audit.system().kernels(kernels.file()).equals(Optional.of(kernels)))

@@ -26,8 +26,8 @@ import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.judge.verdict.Ruling;
-import org.rocmaudit.internal.judge.verdict.Workload;
-import org.rocmaudit.internal.judge.verdict.Workloads;
+import org.rocmaudit.internal.judge.verdict.Unit;
+import org.rocmaudit.internal.judge.verdict.Units;
 import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.Device;
 import org.rocmaudit.internal.place.GpuEnvironment;
@@ -43,7 +43,7 @@ public final class Audit {
     private final List<DeviceCode> builtCode;
     private final @Nullable DeclaredField field;
     private final ClosureReview closures;
-    private final Workloads workloads;
+    private final Units units;
     private final KernelSource kernelSource;
     private final List<Node> unreadable;
     private final List<Audit> installed;
@@ -69,8 +69,8 @@ public final class Audit {
                 ? null
                 : DeclaredField.of(control, policy).orElse(null);
         closures = new ClosureReview(subject, system.loader(), system.loading());
-        workloads = new Workloads(subject, subject.filesWithInstalled(), system);
-        kernelSource = KernelSource.of(subject.files(), gpuFiles, code, builtCode, workloads.all());
+        units = new Units(subject, subject.filesWithInstalled(), system);
+        kernelSource = KernelSource.of(subject.files(), gpuFiles, code, builtCode, units.all());
         unreadable = Stream.concat(
                         subject.files().stream().filter(Node::isUnreadable), neededButUnreadable(closures, system))
                 .toList();
@@ -124,7 +124,7 @@ public final class Audit {
     }
 
     private Ruling rule(GpuTarget gpu, GpuEnvironment.@Nullable Fault fault) {
-        return workloads.on(gpu, fault, isCompleteWithInstalled(), !declared().isEmpty() && !isDevelopmentPackage());
+        return units.on(gpu, fault, isCompleteWithInstalled(), !declared().isEmpty() && !isDevelopmentPackage());
     }
 
     /** The GPUs of the table, and any other processor that the subject names. */
@@ -135,8 +135,8 @@ public final class Audit {
         return Stream.concat(table().gpus().stream(), named).distinct().sorted().toList();
     }
 
-    public List<Workload> workloads() {
-        return workloads.all();
+    public List<Unit> units() {
+        return units.all();
     }
 
     /** Its own files that could not be read, and those of its context that it needs. */

@@ -17,7 +17,7 @@ import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.runtime.Selection;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.judge.verdict.Ruling;
-import org.rocmaudit.internal.judge.verdict.Workload;
+import org.rocmaudit.internal.judge.verdict.Unit;
 
 /** One cell of the package-by-target matrix: what a subject was built for. Whether it runs is the {@link Ruling}. */
 public enum Coverage {
@@ -57,23 +57,23 @@ public enum Coverage {
     /** The targets of a wrapper: those that its libraries were built for, and that none of them lacks. */
     public static List<String> inherited(Audit audit) {
         if (audit.kernelSource() != KernelSource.INHERITED
-                || audit.workloads().stream()
-                        .anyMatch(workload -> workload.source() instanceof Workload.Elsewhere
-                                || workload.notSupplied().stream().anyMatch(LibraryRole.COMPUTE::includes))) {
+                || audit.units().stream()
+                        .anyMatch(unit -> unit.source() instanceof Unit.Elsewhere
+                                || unit.notSupplied().stream().anyMatch(LibraryRole.COMPUTE::includes))) {
             return List.of();
         }
-        List<DeviceCode> code = audit.workloads().stream()
-                .flatMap(workload -> codeOfLibraries(workload, audit))
+        List<DeviceCode> code = audit.units().stream()
+                .flatMap(unit -> codeOfLibraries(unit, audit))
                 .toList();
         return GpuFile.processors(code).stream()
                 .filter(name -> borrowed(audit, GpuTarget.of(name), true).equals(Optional.of(INHERITED)))
                 .toList();
     }
 
-    private static Stream<DeviceCode> codeOfLibraries(Workload workload, Audit audit) {
-        Node compiler = workload.source() instanceof Workload.RunTime compiled ? compiled.library() : null;
+    private static Stream<DeviceCode> codeOfLibraries(Unit unit, Audit audit) {
+        Node compiler = unit.source() instanceof Unit.RunTime compiled ? compiled.library() : null;
         return Stream.concat(
-                        workload.libraries().stream().flatMap(library -> library.code().stream()),
+                        unit.libraries().stream().flatMap(library -> library.code().stream()),
                         Optional.ofNullable(compiler).flatMap(audit.system()::gpuFile).stream()
                                 .flatMap(file -> file.builtCode().stream()))
                 .filter(code -> audit.policy().covers(code.target()));
@@ -127,13 +127,13 @@ public enum Coverage {
             return declared ? Optional.of(MISSING) : Optional.empty();
         }
         boolean compiled = audit.kernelSource() == KernelSource.RUN_TIME
-                || audit.workloads().stream().anyMatch(workload -> isCompiledBeyondItsLibrary(workload, target, audit));
+                || audit.units().stream().anyMatch(unit -> isCompiledBeyondItsLibrary(unit, target, audit));
         return Optional.of(compiled ? RUN_TIME : INHERITED);
     }
 
     /** rocFFT compiles for any GPU, but only the targets that it was built for can be inherited from it. */
-    private static boolean isCompiledBeyondItsLibrary(Workload workload, GpuTarget target, Audit audit) {
-        return workload.source() instanceof Workload.RunTime compiled
+    private static boolean isCompiledBeyondItsLibrary(Unit unit, GpuTarget target, Audit audit) {
+        return unit.source() instanceof Unit.RunTime compiled
                 && Optional.ofNullable(compiled.library())
                         .flatMap(audit.system()::gpuFile)
                         .filter(library -> !Selection.serves(library.builtCode(), target, audit.table()))

@@ -39,7 +39,7 @@ public record GpuAnswer(
     /** One for each way in which the subject fares. */
     public static List<GpuAnswer> of(Audit audit) {
         Map<List<Object>, GpuAnswer> answers = new LinkedHashMap<>();
-        for (GpuTarget gpu : audit.workloads().isEmpty() ? List.<GpuTarget>of() : audit.gpus()) {
+        for (GpuTarget gpu : audit.units().isEmpty() ? List.<GpuTarget>of() : audit.gpus()) {
             Reply reply = Reply.to(Machine.of(List.of(gpu)), audit).get(0);
             reply.ruling().verdicts().stream()
                     .max(Comparator.comparing(Verdict::answer).thenComparing(verdict -> verdict.hasOwn(any -> true)))
@@ -69,9 +69,7 @@ public record GpuAnswer(
                         .distinct()
                         .toList(),
                 worst.limitedBy(),
-                worst.workload().callsRuntime()
-                        ? List.of(worst.workload().runtime().describe())
-                        : List.of(),
+                worst.unit().callsRuntime() ? List.of(worst.unit().runtime().describe()) : List.of(),
                 reply.workingOverride() == null ? null : reply.workingOverride().toString());
     }
 

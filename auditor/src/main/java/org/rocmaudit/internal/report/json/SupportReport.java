@@ -13,8 +13,8 @@ import org.rocmaudit.internal.judge.kernels.Answer;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.Outcome;
 import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.judge.verdict.Verdict;
-import org.rocmaudit.internal.judge.verdict.Workload;
 import org.rocmaudit.internal.place.GpuEnvironment;
 import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.read.apt.GpuUsers;
@@ -77,9 +77,9 @@ public record SupportReport(
                     reply.sighting().seen().processor(),
                     reply.sighting().notes(),
                     reply.ruling().verdicts().stream()
-                            .map(Verdict::workload)
-                            .filter(Workload::callsRuntime)
-                            .map(workload -> workload.runtime().describe())
+                            .map(Verdict::unit)
+                            .filter(Unit::callsRuntime)
+                            .map(unit -> unit.runtime().describe())
                             .distinct()
                             .sorted()
                             .toList(),
@@ -105,7 +105,7 @@ public record SupportReport(
                     verdict.outcome(),
                     verdict.reason(),
                     verdict.limitedBy(),
-                    verdict.workload().notSupplied(),
+                    verdict.unit().notSupplied(),
                     verdict.obstacles().stream()
                             .map(each -> new Cause(each.cause(), each.file().shippedPath(), each.detail()))
                             .toList());

@@ -30,7 +30,7 @@ public enum KernelSource {
             List<GpuFile> gpuFiles,
             List<DeviceCode> code,
             List<DeviceCode> builtCode,
-            List<Workload> workloads) {
+            List<Unit> units) {
         if (builtCode.stream().anyMatch(each -> each.kernels() != 0) && !isOnlyACache(gpuFiles)) {
             return OWN;
         }
@@ -38,20 +38,20 @@ public enum KernelSource {
             return SPLIT_OFF;
         }
         Set<Node> own = new HashSet<>(files);
-        List<Workload.Source> sources = workloads.stream()
+        List<Unit.Source> sources = units.stream()
                 .filter(each -> own.contains(each.place()))
-                .map(Workload::source)
+                .map(Unit::source)
                 .toList();
         if (sources.stream()
-                .anyMatch(source -> source instanceof Workload.RunTime compiled && compiled.library() == null)) {
+                .anyMatch(source -> source instanceof Unit.RunTime compiled && compiled.library() == null)) {
             return RUN_TIME;
         }
         if (linked(files, LibraryRole.COMPUTE).findAny().isPresent()
                 || sources.stream()
-                        .anyMatch(source -> source instanceof Workload.Inherited
-                                || source instanceof Workload.Elsewhere
-                                || source instanceof Workload.RunTime
-                                || source instanceof Workload.Own)) {
+                        .anyMatch(source -> source instanceof Unit.Inherited
+                                || source instanceof Unit.Elsewhere
+                                || source instanceof Unit.RunTime
+                                || source instanceof Unit.Own)) {
             return INHERITED;
         }
         return code.isEmpty() ? NONE : INCIDENTAL;

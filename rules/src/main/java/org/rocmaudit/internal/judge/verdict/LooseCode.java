@@ -12,7 +12,7 @@ import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
 
-/** Sorts the code objects that no library claims into workloads. */
+/** Sorts the code objects that no library claims into units. */
 final class LooseCode {
     private LooseCode() {}
 
@@ -20,8 +20,8 @@ final class LooseCode {
      * Per-target objects in one directory, or in its per-target subdirectories, are alternatives. A file for several
      * processors is meant to serve them all, so it stands alone, as does one that the user named.
      */
-    static List<Workload> of(List<GpuFile> files, Predicate<Node> named, GpuRuntime runtime) {
-        List<Workload> workloads = new ArrayList<>();
+    static List<Unit> of(List<GpuFile> files, Predicate<Node> named, GpuRuntime runtime) {
+        List<Unit> units = new ArrayList<>();
         Map<Node, List<CodeGroup>> byDirectory = new LinkedHashMap<>();
         for (GpuFile file : files) {
             // rocFFT's database is only a cache: what it lacks is compiled on demand.
@@ -36,21 +36,21 @@ final class LooseCode {
                     || (GpuFile.processors(GpuFile.entries(code.stream())).size() > 1
                             && !isPerTarget(node)
                             && !isPerTarget(node.parent()))) {
-                workloads.add(workload(node, code, false, runtime));
+                units.add(unit(node, code, false, runtime));
             } else {
                 byDirectory
                         .computeIfAbsent(directoryOf(node), directory -> new ArrayList<>())
                         .addAll(code);
             }
         }
-        byDirectory.forEach((directory, code) -> workloads.add(workload(directory, code, true, runtime)));
-        return workloads;
+        byDirectory.forEach((directory, code) -> units.add(unit(directory, code, true, runtime)));
+        return units;
     }
 
-    static Workload workload(Node place, List<CodeGroup> code, boolean perTarget, GpuRuntime runtime) {
-        return new Workload(
+    static Unit unit(Node place, List<CodeGroup> code, boolean perTarget, GpuRuntime runtime) {
+        return new Unit(
                 place,
-                new Workload.Loose(Kernels.ofAlternatives(place, code), perTarget),
+                new Unit.Loose(Kernels.ofAlternatives(place, code), perTarget),
                 List.of(),
                 runtime,
                 List.of(),

@@ -27,7 +27,7 @@ public record Ruling(List<Verdict> verdicts, List<Verdict> setAside, boolean all
     /** What a yes rests on and did not have. */
     public List<String> notSupplied() {
         return verdicts.stream()
-                .flatMap(verdict -> verdict.workload().notSupplied().stream())
+                .flatMap(verdict -> verdict.unit().notSupplied().stream())
                 .distinct()
                 .sorted()
                 .toList();

@@ -17,14 +17,13 @@ import org.rocmaudit.internal.judge.kernels.Outcome;
 import org.rocmaudit.internal.text.Words;
 
 /**
- * Whether one workload runs on one GPU, and why not. Every rule, command and report derives from this.
+ * Whether one unit runs on one GPU, and why not. Every rule, command and report derives from this.
  *
  * @param chosen the entry of its own code that would be loaded
  */
-public record Verdict(
-        Workload workload, GpuTarget gpu, @Nullable DeviceCode chosen, List<Obstacle> obstacles) {
+public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, List<Obstacle> obstacles) {
     public Node place() {
-        return workload.place();
+        return unit.place();
     }
 
     public Outcome outcome() {
@@ -39,10 +38,10 @@ public record Verdict(
         if (chosen != null) {
             return Outcome.of(chosen, gpu);
         }
-        if (workload.source() instanceof Workload.RunTime) {
+        if (unit.source() instanceof Unit.RunTime) {
             return Outcome.RUN_TIME;
         }
-        return workload.source() instanceof Workload.Inherited ? Outcome.INHERITED : Outcome.UNKNOWN;
+        return unit.source() instanceof Unit.Inherited ? Outcome.INHERITED : Outcome.UNKNOWN;
     }
 
     public Answer answer() {
@@ -90,22 +89,22 @@ public record Verdict(
             GpuTarget target = chosen.target();
             return switch (Outcome.of(chosen, gpu)) {
                 case SIBLING ->
-                    "through " + target + ", which " + workload.runtime().hip().title() + " accepts in its place";
+                    "through " + target + ", which " + unit.runtime().hip().title() + " accepts in its place";
                 case SPIRV -> "through SPIR-V (amdgcnspirv)";
                 case GENERIC -> "through " + target.id() + ", version " + target.genericVersion();
                 default -> "native code for " + target;
             };
         }
-        if (workload.source() instanceof Workload.RunTime compiled) {
+        if (unit.source() instanceof Unit.RunTime compiled) {
             return "compiled at run time"
                     + (compiled.library() == null
                             ? ""
                             : " by " + compiled.library().name());
         }
-        if (workload.source() instanceof Workload.Inherited inherited) {
+        if (unit.source() instanceof Unit.Inherited inherited) {
             return "through " + Words.firstFew(inherited.libraries());
         }
-        return workload.source() instanceof Workload.Elsewhere elsewhere
+        return unit.source() instanceof Unit.Elsewhere elsewhere
                 ? "its kernels are in " + Words.firstFew(elsewhere.names())
                 : "its directory holds no code object";
     }

@@ -26,7 +26,7 @@ import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
  * @param faults what stops it on every GPU
  * @param notSupplied what an answer about it rests on and did not have
  */
-public record Workload(
+public record Unit(
         Node place,
         Source source,
         List<Kernels> libraries,
@@ -97,14 +97,14 @@ public record Workload(
         return !(source instanceof Loose) && LibraryRole.isRuntimeOrCompiler(place.name());
     }
 
-    Workload withoutKernels() {
+    Unit withoutKernels() {
         List<Obstacle> ofLoading =
                 faults.stream().filter(fault -> fault.cause().stopsLoading()).toList();
-        return new Workload(place, new None(), List.of(), runtime, ofLoading, notSupplied);
+        return new Unit(place, new None(), List.of(), runtime, ofLoading, notSupplied);
     }
 
-    Workload withFault(Obstacle fault) {
-        return new Workload(
+    Unit withFault(Obstacle fault) {
+        return new Unit(
                 place,
                 source,
                 libraries,

@@ -26,7 +26,7 @@ import org.rocmaudit.internal.place.HostArchitecture;
 import org.rocmaudit.internal.text.Words;
 
 /** Works out where one host binary's kernels come from, and what stops it on every GPU. */
-final class BinaryWorkload {
+final class BinaryUnit {
     private final Node binary;
     private final SystemView system;
     private final @Nullable Loading loading;
@@ -34,7 +34,7 @@ final class BinaryWorkload {
     private final List<Attempt> loaded;
     private final List<Kernels> libraries;
 
-    private BinaryWorkload(Node binary, SystemView system) {
+    private BinaryUnit(Node binary, SystemView system) {
         this.binary = binary;
         this.system = system;
         loading = binary.elf().filter(ElfFacts::isLoadable).isPresent()
@@ -47,14 +47,14 @@ final class BinaryWorkload {
                 .toList();
     }
 
-    static Workload of(Node binary, SystemView system) {
-        return new BinaryWorkload(binary, system).build();
+    static Unit of(Node binary, SystemView system) {
+        return new BinaryUnit(binary, system).build();
     }
 
-    private Workload build() {
-        Workload.Source source = source();
+    private Unit build() {
+        Unit.Source source = source();
         List<Obstacle> faults = new ArrayList<>();
-        if (!(source instanceof Workload.None)
+        if (!(source instanceof Unit.None)
                 && binary.elf().filter(system.loading()::isForeign).isPresent()) {
             String name = HostArchitecture.of(binary.elf().orElseThrow().abi())
                     .map(HostArchitecture::name)
@@ -79,10 +79,10 @@ final class BinaryWorkload {
         GpuRuntime runtime = loading == null
                 ? system.runtimes().ofSystem()
                 : system.runtimes().of(binary, loading.gpu().runtimes());
-        if (!(source instanceof Workload.None) && !LibraryRole.isRuntimeOrCompiler(binary.name())) {
+        if (!(source instanceof Unit.None) && !LibraryRole.isRuntimeOrCompiler(binary.name())) {
             lookForComgr(runtime, faults, notSupplied);
         }
-        return new Workload(binary, source, libraries, runtime, faults, List.copyOf(notSupplied));
+        return new Unit(binary, source, libraries, runtime, faults, List.copyOf(notSupplied));
     }
 
     /** A library may find it through the RPATH of a program, so only a program's miss is certain while there is one. */
@@ -113,14 +113,13 @@ final class BinaryWorkload {
         return Stream.concat(Stream.ofNullable(own), libraries.stream());
     }
 
-    private Workload.Source source() {
+    private Unit.Source source() {
         GpuFile file = system.gpuFile(binary).orElse(null);
         if (own != null && (own.hasCode() || own.notSupplied().isEmpty())) {
-            return new Workload.Own(
-                    own, file == null ? null : Variants.family(file).orElse(null));
+            return new Unit.Own(own, file == null ? null : Variants.family(file).orElse(null));
         }
         if (own == null && binary.elf().filter(GpuLinks::compilesAtRunTime).isPresent()) {
-            return new Workload.RunTime(null);
+            return new Unit.RunTime(null);
         }
         List<String> elsewhere = Stream.concat(
                         Stream.ofNullable(loading)
@@ -131,22 +130,22 @@ final class BinaryWorkload {
                                 .flatMap(kernels -> kernels.notSupplied().stream()))
                 .toList();
         if (!elsewhere.isEmpty()) {
-            return new Workload.Elsewhere(elsewhere);
+            return new Unit.Elsewhere(elsewhere);
         }
         List<String> wrapped = libraries.stream()
                 .map(kernels -> kernels.file().name())
                 .filter(name -> !LibraryRole.isRuntimeOrCompiler(name))
                 .toList();
         if (!wrapped.isEmpty()) {
-            return new Workload.Inherited(wrapped);
+            return new Unit.Inherited(wrapped);
         }
         for (Node library : loaded.stream().map(Attempt::file).toList()) {
             if (GpuLinks.compilesAtRunTime(library.elf().orElseThrow())
                     && !LibraryRole.isRuntimeOrCompiler(library.name())) {
-                return new Workload.RunTime(library);
+                return new Unit.RunTime(library);
             }
         }
         List<CodeGroup> code = file == null ? List.of() : file.amdGroups();
-        return code.isEmpty() ? new Workload.None() : new Workload.Incidental(Kernels.ofAlternatives(binary, code));
+        return code.isEmpty() ? new Unit.None() : new Unit.Incidental(Kernels.ofAlternatives(binary, code));
     }
 }

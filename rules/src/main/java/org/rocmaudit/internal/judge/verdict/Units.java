@@ -32,11 +32,11 @@ import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.text.Words;
 
 /** Everything in a subject that gets a verdict, and which of those verdicts decide its answer. */
-public final class Workloads {
+public final class Units {
     private final SystemView system;
-    private final List<Workload> all;
+    private final List<Unit> all;
     /** The binaries that call HIP and reach no kernels. They have lost them, or they load them from loose files. */
-    private final List<Workload> callersWithoutKernels;
+    private final List<Unit> callersWithoutKernels;
 
     private final Set<Node> kernelDirectories = new HashSet<>();
     private final Set<Node> optionalLibraries;
@@ -45,49 +45,48 @@ public final class Workloads {
     private final boolean hasBinaryForAnyTarget;
     private final boolean hasProgramForAnyTarget;
 
-    public Workloads(Subject subject, List<Node> files, SystemView system) {
+    public Units(Subject subject, List<Node> files, SystemView system) {
         this.system = system;
-        List<Workload> found =
+        List<Unit> found =
                 find(subject, files.stream().filter(system.loading()::isRoot).toList(), system);
         callersWithoutKernels = callersWithoutKernels(found, system);
         // A runtime that was merely shipped along must not answer for a caller that has nothing to run.
         boolean onlyRuntimes = !callersWithoutKernels.isEmpty()
-                && found.stream().filter(Workload::usesGpu).allMatch(Workload::isRuntime);
+                && found.stream().filter(Unit::usesGpu).allMatch(Unit::isRuntime);
         all = found.stream()
                 .map(each -> onlyRuntimes ? each.withoutKernels() : withInstallFault(withCallers(each), subject))
                 .filter(each -> each.usesGpu() || !each.faults().isEmpty())
                 .sorted(Comparator.comparing(each -> each.place().path()))
                 .toList();
-        List<Workload> natives = all.stream()
+        List<Unit> natives = all.stream()
                 .filter(each -> each.usesGpu()
                         && !each.isForeign()
                         && !each.isRuntime()
-                        && !(each.source() instanceof Workload.Loose))
+                        && !(each.source() instanceof Unit.Loose))
                 .toList();
         optionalLibraries = optionalLibraries(all, system);
         hasNativeBinary = !natives.isEmpty();
-        hasNativeProgram = natives.stream().anyMatch(Workload::isProgram);
-        List<Workload> general =
-                natives.stream().filter(Workloads::isBuiltForAnyTarget).toList();
+        hasNativeProgram = natives.stream().anyMatch(Unit::isProgram);
+        List<Unit> general = natives.stream().filter(Units::isBuiltForAnyTarget).toList();
         hasBinaryForAnyTarget = !general.isEmpty();
-        hasProgramForAnyTarget = general.stream().anyMatch(Workload::isProgram);
+        hasProgramForAnyTarget = general.stream().anyMatch(Unit::isProgram);
     }
 
-    private static boolean isBuiltForAnyTarget(Workload workload) {
-        return workload.source() instanceof Workload.Inherited
-                || (workload.source() instanceof Workload.Own && family(workload) == null && !isBitcode(workload));
+    private static boolean isBuiltForAnyTarget(Unit unit) {
+        return unit.source() instanceof Unit.Inherited
+                || (unit.source() instanceof Unit.Own && family(unit) == null && !isBitcode(unit));
     }
 
     /** A helper library of something that has kernels is not in want of any. */
-    private static List<Workload> callersWithoutKernels(List<Workload> found, SystemView system) {
-        List<Workload> callers =
-                found.stream().filter(Workloads::isCallerWithoutKernels).toList();
+    private static List<Unit> callersWithoutKernels(List<Unit> found, SystemView system) {
+        List<Unit> callers =
+                found.stream().filter(Units::isCallerWithoutKernels).toList();
         Set<Node> helpers = new HashSet<>();
-        for (Workload workload : callers.isEmpty() ? List.<Workload>of() : found) {
-            if (workload.usesGpu()
-                    && !workload.isRuntime()
-                    && workload.place().elf().filter(ElfFacts::isLoadable).isPresent()) {
-                system.loading().closure(workload.place()).objects().forEach(object -> helpers.add(object.node()));
+        for (Unit unit : callers.isEmpty() ? List.<Unit>of() : found) {
+            if (unit.usesGpu()
+                    && !unit.isRuntime()
+                    && unit.place().elf().filter(ElfFacts::isLoadable).isPresent()) {
+                system.loading().closure(unit.place()).objects().forEach(object -> helpers.add(object.node()));
             }
         }
         return callers.stream()
@@ -96,38 +95,36 @@ public final class Workloads {
     }
 
     /** Loose code is taken to be the kernels of such callers in the same prefix, and rests on what they need. */
-    private Workload withCallers(Workload workload) {
-        if (!(workload.source() instanceof Workload.Loose)) {
-            return workload;
+    private Unit withCallers(Unit unit) {
+        if (!(unit.source() instanceof Unit.Loose)) {
+            return unit;
         }
-        String place = PosixPath.join(workload.place().path(), "");
-        List<Workload> callers = callersWithoutKernels.stream()
+        String place = PosixPath.join(unit.place().path(), "");
+        List<Unit> callers = callersWithoutKernels.stream()
                 .filter(caller -> place.startsWith(
                         PosixPath.join(caller.place().parent().parent().path(), "")))
                 .toList();
         if (!callers.isEmpty()) {
-            kernelDirectories.add(workload.place());
+            kernelDirectories.add(unit.place());
         }
         List<String> notSupplied = callers.stream()
                 .flatMap(caller -> caller.notSupplied().stream())
                 .distinct()
                 .sorted()
                 .toList();
-        GpuRuntime runtime =
-                callers.isEmpty() ? workload.runtime() : callers.get(0).runtime();
-        return new Workload(
-                workload.place(), workload.source(), workload.libraries(), runtime, workload.faults(), notSupplied);
+        GpuRuntime runtime = callers.isEmpty() ? unit.runtime() : callers.get(0).runtime();
+        return new Unit(unit.place(), unit.source(), unit.libraries(), runtime, unit.faults(), notSupplied);
     }
 
-    private static List<Workload> find(Subject subject, List<Node> files, SystemView system) {
-        List<Workload> found = new ArrayList<>();
+    private static List<Unit> find(Subject subject, List<Node> files, SystemView system) {
+        List<Unit> found = new ArrayList<>();
         List<GpuFile> loose = new ArrayList<>();
         Set<Node> claimed = new HashSet<>();
         Set<Sidecars> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Node file : files) {
             GpuFile code = system.gpuFile(file).orElse(null);
             if (file.elf().isPresent() || (code != null && code.isHostBinary())) {
-                Workload binary = BinaryWorkload.of(file, system);
+                Unit binary = BinaryUnit.of(file, system);
                 found.add(binary);
                 binary.kernels().stream()
                         .map(Kernels::sidecars)
@@ -142,14 +139,14 @@ public final class Workloads {
                 loose,
                 file -> subject.kind() == SubjectKind.FILE || system.loading().isNamed(file),
                 system.runtimes().ofSystem()));
-        if (found.stream().noneMatch(Workload::usesGpu)) {
+        if (found.stream().noneMatch(Unit::usesGpu)) {
             // With nothing else to go by, a cache or an object without kernels is what the question is about.
             for (GpuFile file : loose) {
                 List<CodeGroup> code = file.amdGroups().stream()
                         .filter(group -> group.packing().countsAsBuilt())
                         .toList();
-                if (!code.isEmpty() && found.stream().noneMatch(Workloads::isCallerWithoutKernels)) {
-                    found.add(LooseCode.workload(
+                if (!code.isEmpty() && found.stream().noneMatch(Units::isCallerWithoutKernels)) {
+                    found.add(LooseCode.unit(
                             file.node(), code, false, system.runtimes().ofSystem()));
                 }
             }
@@ -157,45 +154,44 @@ public final class Workloads {
         return found;
     }
 
-    private static boolean isCallerWithoutKernels(Workload workload) {
-        return !workload.usesGpu()
-                && !workload.isRuntime()
-                && workload.place().elf().stream()
+    private static boolean isCallerWithoutKernels(Unit unit) {
+        return !unit.usesGpu()
+                && !unit.isRuntime()
+                && unit.place().elf().stream()
                         .flatMap(elf -> elf.linkage().needed().stream())
                         .anyMatch(name -> LibraryRole.is(RuntimePart.HIP, name));
     }
 
-    private static Workload withInstallFault(Workload workload, Subject subject) {
+    private static Unit withInstallFault(Unit unit, Subject subject) {
         List<Dependencies.Unsatisfiable> gaps =
                 subject.surroundings().dependencies().uninstallable();
-        if (gaps.isEmpty() || !workload.usesGpu()) {
-            return workload;
+        if (gaps.isEmpty() || !unit.usesGpu()) {
+            return unit;
         }
-        return workload.withFault(new Obstacle(
-                workload.place(), Obstacle.Cause.UNINSTALLABLE, "cannot be installed: " + Words.firstFew(gaps)));
+        return unit.withFault(new Obstacle(
+                unit.place(), Obstacle.Cause.UNINSTALLABLE, "cannot be installed: " + Words.firstFew(gaps)));
     }
 
-    private static @Nullable String family(Workload workload) {
-        return workload.source() instanceof Workload.Own own ? own.variantFamily() : null;
+    private static @Nullable String family(Unit unit) {
+        return unit.source() instanceof Unit.Own own ? own.variantFamily() : null;
     }
 
-    private static boolean isBitcode(Workload workload) {
-        return workload.own().stream()
+    private static boolean isBitcode(Unit unit) {
+        return unit.own().stream()
                 .flatMap(kernels -> kernels.code().stream())
                 .anyMatch(code -> code.form() == CodeForm.BITCODE);
     }
 
-    public List<Workload> all() {
+    public List<Unit> all() {
         return all;
     }
 
     public Ruling on(GpuTarget gpu, GpuEnvironment.@Nullable Fault fault, boolean allWasRead, boolean promised) {
         List<Verdict> verdicts =
-                all.stream().map(workload -> hampered(workload, fault).on(gpu)).toList();
+                all.stream().map(unit -> hampered(unit, fault).on(gpu)).toList();
         Set<String> servedFamilies = verdicts.stream()
-                .filter(verdict ->
-                        verdict.chosen() != null && !verdict.workload().isForeign())
-                .flatMap(verdict -> Stream.ofNullable(family(verdict.workload())))
+                .filter(verdict -> verdict.chosen() != null && !verdict.unit().isForeign())
+                .flatMap(verdict -> Stream.ofNullable(family(verdict.unit())))
                 .collect(Collectors.toSet());
         List<Verdict> counted = new ArrayList<>();
         List<Verdict> setAside = new ArrayList<>();
@@ -203,38 +199,38 @@ public final class Workloads {
         return new Ruling(counted, setAside, allWasRead, promised && counted.isEmpty());
     }
 
-    private static Workload hampered(Workload workload, GpuEnvironment.@Nullable Fault fault) {
-        if (fault == null || !workload.usesGpu()) {
-            return workload;
+    private static Unit hampered(Unit unit, GpuEnvironment.@Nullable Fault fault) {
+        if (fault == null || !unit.usesGpu()) {
+            return unit;
         }
         Obstacle.Cause cause =
                 fault.malformedOverride() ? Obstacle.Cause.OVERRIDE_MALFORMED : Obstacle.Cause.ENVIRONMENT;
-        return workload.withFault(new Obstacle(workload.place(), cause, fault.detail()));
+        return unit.withFault(new Obstacle(unit.place(), cause, fault.detail()));
     }
 
     /** The libraries that are only there for another, which does without them where it must. */
-    private static Set<Node> optionalLibraries(List<Workload> all, SystemView system) {
+    private static Set<Node> optionalLibraries(List<Unit> all, SystemView system) {
         Set<Node> optional = new HashSet<>();
-        for (Workload workload : all) {
-            if (KernelFiles.usesTensile(workload.place())
-                    && workload.place().elf().filter(ElfFacts::isLoadable).isPresent()) {
-                optional.addAll(system.loading().of(workload.place()).gpu().optional());
+        for (Unit unit : all) {
+            if (KernelFiles.usesTensile(unit.place())
+                    && unit.place().elf().filter(ElfFacts::isLoadable).isPresent()) {
+                optional.addAll(system.loading().of(unit.place()).gpu().optional());
             }
         }
-        all.forEach(workload -> workload.libraries().forEach(library -> optional.remove(library.file())));
+        all.forEach(unit -> unit.libraries().forEach(library -> optional.remove(library.file())));
         return optional;
     }
 
     /** Nothing is set aside unless something else remains to answer in its place. */
     private boolean isBesideThePoint(Verdict verdict, Set<String> servedFamilies) {
-        Workload workload = verdict.workload();
+        Unit unit = verdict.unit();
         if (verdict.obstacles().isEmpty()
                 || system.loading().isNamed(verdict.place())
                 || verdict.hasOwn(Obstacle.Cause::stopsLoading)) {
             return false;
         }
-        if (workload.isForeign()) {
-            return workload.isProgram() ? hasNativeProgram : hasNativeBinary;
+        if (unit.isForeign()) {
+            return unit.isProgram() ? hasNativeProgram : hasNativeBinary;
         }
         if (verdict.obstacles().stream().allMatch(obstacle -> obstacle.cause() == Obstacle.Cause.UNLINKED)) {
             return hasBinaryForAnyTarget;
@@ -242,23 +238,23 @@ public final class Workloads {
         if (optionalLibraries.contains(verdict.place())) {
             return verdict.hasOwn(Obstacle.Cause::isGap);
         }
-        if (workload.source() instanceof Workload.Loose loose) {
+        if (unit.source() instanceof Unit.Loose loose) {
             return verdict.hasOwn(cause -> cause == Obstacle.Cause.NO_CODE || cause.isRefusalOfCode())
                     && loose.perTarget()
                     && hasBinaryForAnyTarget
-                    && !kernelDirectories.contains(workload.place());
+                    && !kernelDirectories.contains(unit.place());
         }
         if (!verdict.hasOwn(Obstacle.Cause.NO_CODE::equals)) {
             return false;
         }
-        if (workload.source() instanceof Workload.Incidental incidental) {
+        if (unit.source() instanceof Unit.Incidental incidental) {
             boolean isAllThatAProgramHas =
-                    workload.isProgram() && incidental.kernels().code().stream().anyMatch(code -> code.kernels() != 0);
-            return hasBinaryForAnyTarget && !workload.isRuntime() && !isAllThatAProgramHas;
+                    unit.isProgram() && incidental.kernels().code().stream().anyMatch(code -> code.kernels() != 0);
+            return hasBinaryForAnyTarget && !unit.isRuntime() && !isAllThatAProgramHas;
         }
-        String family = family(workload);
+        String family = family(unit);
         return family != null
                 && (servedFamilies.contains(family)
-                        || (workload.isProgram() ? hasProgramForAnyTarget : hasBinaryForAnyTarget));
+                        || (unit.isProgram() ? hasProgramForAnyTarget : hasBinaryForAnyTarget));
     }
 }
