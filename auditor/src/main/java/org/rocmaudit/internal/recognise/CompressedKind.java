@@ -23,8 +23,8 @@ final class CompressedKind extends InputKind<Source.Data> {
 
     @Override
     List<Content> read(Source.Data source, Opening opening) throws IOException {
-        Opening inner = opening.with(opening.files().within(source.content()))
-                .replayedBy(opening.again().decompressed(opening.files().context()));
+        Opening inner =
+                opening.replayedBy(opening.again().decompressed(opening.files().context()));
         return opening.files().context().decompressor().read(source.content(), content -> {
             Source.Data data = new Source.Data(content, null);
             ByteBuffer head = data.head();

@@ -67,10 +67,6 @@ record Opening(
         return new Opening(name, depth, tools, wanted, workingDirectory, standardInput, replay);
     }
 
-    Opening with(FileScanner scanner) {
-        return new Opening(name, depth, tools.with(scanner), wanted, workingDirectory, standardInput, again);
-    }
-
     Opening asTree() {
         InputName tree = new InputName(InputName.Prefix.TREE, name.place(), "", name.shown());
         return new Opening(tree, depth, tools, wanted, workingDirectory, standardInput, again);

@@ -46,14 +46,7 @@ final class StreamedMembers implements Members {
         Opening inner = opening.member(path);
         // A damaged layer is no tar archive any more, and its digest should say so.
         if (format == Unopened.TAR || (part && format == null && !FileFormats.knows(path, content))) {
-            readTar(
-                    path,
-                    content,
-                    inner.with(
-                            part
-                                    ? opening.files().checksummed()
-                                    : opening.files().within(content)),
-                    part);
+            readTar(path, content, inner, part);
         } else if (format != null && format.isArchive()) {
             List<Content> contents = inner.orFailure(() -> inner.open(new Source.Data(content, null)));
             opened.put(path, () -> contents);

@@ -23,8 +23,7 @@ final class ZipKind extends InputKind<Source.Data> {
 
     @Override
     List<Content> read(Source.Data source, Opening outer) throws IOException {
-        Opening opening = outer.with(outer.files().checksummed())
-                .replayedBy(outer.again().asZip(outer.tools().limits()));
+        Opening opening = outer.replayedBy(outer.again().asZip(outer.tools().limits()));
         ReadTools tools = opening.tools();
         return Spool.withRandomAccess(source.content(), tools.limits(), bytes -> {
             try (ZipReader zip = new ZipReader(bytes)) {

@@ -35,16 +35,6 @@ public enum Compression {
         return Binary.has(head, 0, "]\0\0") && head.limit() > 12 && head.get(4) < 0x10 ? LZMA : NONE;
     }
 
-    /** Whether the stream that begins like this ends in a checksum of its content. */
-    public static boolean hasChecksum(ByteBuffer head) {
-        return switch (of(head)) {
-            case GZIP, BZIP2 -> true;
-            case XZ -> head.limit() > 7 && head.get(7) != 0;
-            case ZSTD -> head.limit() > 4 && head.getInt(0) == ZSTD_MAGIC && (head.get(4) & 4) != 0;
-            default -> false;
-        };
-    }
-
     /** One wording for every decoder, so that a report does not depend on which one ran. */
     BadInputException corrupt() {
         return new BadInputException("the " + Words.label(this) + " data is corrupt");

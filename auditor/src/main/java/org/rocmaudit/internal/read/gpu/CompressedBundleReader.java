@@ -18,7 +18,7 @@ import org.rocmaudit.internal.io.compress.Compression;
 import org.rocmaudit.internal.io.compress.Frames;
 import org.rocmaudit.internal.text.Words;
 
-/** Reads a compressed offload bundle (CCOB), inflating no more of it than the facts need. */
+/** Reads a compressed offload bundle (CCOB), and checks its hash. */
 final class CompressedBundleReader {
     static final String MAGIC = "CCOB";
 
@@ -64,13 +64,10 @@ final class CompressedBundleReader {
         context.limits().check(Limit.FILE_SIZE, header.inflatedSize(), "the size of the inflated bundle");
         long hash = at.take(header.size(), "the compressed bundle's header").getLong(header.size() - Long.BYTES);
         Cursor data = at.slice(header.total() - header.size(), "the compressed bundle");
-        long tail = context.limits().of(Limit.BUNDLE_TAIL);
+        // A writer that computes no hash leaves zero. Only then can the end of the last object stay packed.
+        long tail = hash == 0 ? context.limits().of(Limit.BUNDLE_TAIL) : header.inflatedSize();
         try (BulkStream decoder = context.decompressor().onDemand(header.compression(), data)) {
-            boolean askedFor = tail > Limit.BUNDLE_TAIL.standard() && header.inflatedSize() <= tail;
-            // A writer that computes no hash leaves zero.
-            DigestingStream hashed = hash != 0 && (askedFor || !context.checksummed())
-                    ? new DigestingStream(decoder, "md5", Long.MAX_VALUE)
-                    : null;
+            DigestingStream hashed = hash == 0 ? null : new DigestingStream(decoder, "md5", Long.MAX_VALUE);
             Cursor inflated = Cursor.over(hashed == null ? decoder : hashed);
             Cursor bundle =
                     inflated.slice(header.inflatedSize(), "the inflated bundle").withCostlySkipping(tail);
@@ -78,7 +75,7 @@ final class CompressedBundleReader {
                 throw new BadInputException("it does not hold a bundle");
             }
             CodeGroup plain = BundleReader.read(bundle, context);
-            if (hashed != null || bundle.remaining() <= tail) {
+            if (bundle.remaining() <= tail) {
                 bundle.finish();
                 if (!inflated.atEnd()) {
                     throw new BadInputException("it holds more than the stated " + header.inflatedSize() + " bytes");

@@ -19,8 +19,8 @@ record ScannedLayer(Digest digest, Digest diffId, long size, TarReader.Ending en
 
     /** A fault in the content is thrown only if the stored bytes have the expected digest; else that is the fault. */
     static ScannedLayer scan(InputStream stored, LayerClaim claim, FileScanner files) throws IOException {
-        FileScanner digested = files.checksummed();
-        return scan(stored, claim, files, (entry, content) -> ArchiveScanner.member(entry, content, digested));
+
+        return scan(stored, claim, files, (entry, content) -> ArchiveScanner.member(entry, content, files));
     }
 
     static ScannedLayer scan(

@@ -18,10 +18,6 @@ public record ReadTools(FileScanner files, FactsCache cache, HttpSettings http, 
         return files.context().limits();
     }
 
-    public ReadTools with(FileScanner scanner) {
-        return new ReadTools(scanner, cache, http, workers, progress);
-    }
-
     /** Reads a local file with random access. */
     public <T> T readFile(Path path, DigestingStream.Reading<T> reading) throws IOException {
         try (FileChannel channel = FileChannel.open(path)) {

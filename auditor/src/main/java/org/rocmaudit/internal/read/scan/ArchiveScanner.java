@@ -13,13 +13,11 @@ public final class ArchiveScanner {
 
     /** The tar archive may be compressed. */
     public static List<Entry> tar(Cursor source, FileScanner files) throws IOException {
-        FileScanner members = files.within(source);
+
         return files.context().decompressor().read(source, archive -> {
             List<Entry> entries = new ArrayList<>();
             TarReader.read(
-                    archive,
-                    files.context().limits(),
-                    (entry, content) -> entries.add(member(entry, content, members)));
+                    archive, files.context().limits(), (entry, content) -> entries.add(member(entry, content, files)));
             return entries;
         });
     }

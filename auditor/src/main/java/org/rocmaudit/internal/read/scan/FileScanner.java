@@ -8,20 +8,10 @@ import org.rocmaudit.internal.facts.Unopened;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.io.compress.Compression;
 import org.rocmaudit.internal.read.gpu.ReadContext;
 
 /** Turns the content of one file into facts. A file that holds other files is noted as such, and stays closed. */
 public record FileScanner(ReadContext context) {
-    /** The scanner for content that a checksum covers. */
-    public FileScanner checksummed() {
-        return new FileScanner(new ReadContext(context.table(), context.limits(), context.decompressor(), true));
-    }
-
-    /** The scanner for what this source decompresses to. */
-    public FileScanner within(Cursor source) throws IOException {
-        return Compression.hasChecksum(source.peek(16)) ? checksummed() : this;
-    }
 
     /** Reads all of the content. A fault in the file becomes a fact; a fault in its source is thrown. */
     public Entry scan(String path, Cursor content) throws IOException {

@@ -60,7 +60,7 @@ class LimitsTest extends CliTest {
     }
 
     @Test
-    void longTailOfACompressedBundleIsInflatedOnlyOnRequest() {
+    void longTailOfABundleWithoutAHashIsInflatedOnlyOnRequest() {
         byte[] object = Gpu.code("gfx90a");
         int headers = object.length - 256;
         byte[] padded = new Out()
@@ -70,8 +70,10 @@ class LimitsTest extends CliTest {
                 .done();
         byte[] withoutSymbols = Out.patched(Out.patched(padded, 40, 8, headers + (4 << 20)), padded.length - 124, 4, 1);
         byte[] bundle = Gpu.compressed(Gpu.bundle(Map.of(Gpu.ID + "gfx90a", withoutSymbols)), 3, Packer.ZSTD);
-        cli.check(bundle).exits(0);
-        cli.check(bundle, "--limit", "bundle-tail=1T").exits(2).says("code-object-damaged");
+        cli.check(bundle).exits(2).says("code-object-damaged");
+        byte[] withoutHash = Out.patched(bundle, 24, 8, 0);
+        cli.check(withoutHash).exits(0);
+        cli.check(withoutHash, "--limit", "bundle-tail=1T").exits(2).says("code-object-damaged");
     }
 
     @Test

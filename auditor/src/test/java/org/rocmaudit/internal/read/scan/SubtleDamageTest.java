@@ -76,14 +76,23 @@ class SubtleDamageTest extends CliTest {
     }
 
     @Test
-    void bundleHashIsCheckedWhereNothingElseCoversIt() {
-        byte[] wrong = Out.patched(Gpu.compressed(BUNDLE, 3, Packer.ZSTD), 24, 8, 1);
-        byte[] tar = new Tree().file("a.co", wrong).tar();
-        cli.check(wrong).exits(1).says("other bytes than its hash says");
-        cli.stdin(tar).check("-").exits(1);
-        byte[] deb = new Deb("a").withData("data.tar.xz", Packer.XZ.pack(tar));
-        cli.check(deb).omits("its hash says");
-        cli.check(deb, "--limit", "bundle-tail=1T").exits(1).says("its hash says");
+    void bundleHashIsCheckedInEveryWrapping() {
+        byte[] sound = Gpu.compressed(BUNDLE, 3, Packer.ZSTD);
+        for (Object input : wrappings("a.co", Out.patched(sound, 24, 8, 1))) {
+            cli.check(input).exits(1).says("other bytes than its hash says");
+        }
+        wrappings("a.co", sound).forEach(input -> cli.check(input).exits(0));
+    }
+
+    private static List<Object> wrappings(String name, byte[] content) {
+        Tree tree = new Tree().file("usr/lib/" + name, content).file("usr/bin/app", Elf.program());
+        return List.of(
+                tree,
+                tree.tar(),
+                tree.zip(),
+                Packer.GZIP.pack(tree.tar()),
+                new Oci().layer("COPY", tree),
+                new Deb("a").withData("data.tar.xz", Packer.XZ.pack(tree.tar())));
     }
 
     @Test
