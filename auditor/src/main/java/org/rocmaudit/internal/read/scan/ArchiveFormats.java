@@ -82,20 +82,29 @@ public final class ArchiveFormats {
     /** Most compressed files are manual pages and logs, which hold nothing to audit. */
     private static Optional<Unopened> inside(Compression compression, Cursor content, ReadContext context)
             throws IOException {
+        ByteBuffer head = decodedHead(content, context).orElse(null);
+        if (head == null) {
+            // LZMA has no magic, so other data can look like it.
+            return compression == Compression.LZMA ? Optional.empty() : Optional.of(Unopened.COMPRESSED);
+        }
+        Unopened inner = byMagic(head).orElse(null);
+        if (inner != null) {
+            return Optional.of(inner == Unopened.TAR || !inner.canBeOpened() ? inner : Unopened.COMPRESSED);
+        }
+        return FileFormats.standsAlone(head) || Compression.of(head) != Compression.NONE
+                ? Optional.of(Unopened.COMPRESSED)
+                : Optional.empty();
+    }
+
+    /** The first bytes that a compressed file holds; empty where it is damaged. The cursor does not move. */
+    static Optional<ByteBuffer> decodedHead(Cursor content, ReadContext context) throws IOException {
+        Compression compression = Compression.of(content.peek(HEAD));
         ByteBuffer start = content.peek(compression == Compression.BZIP2 ? FIRST_BZIP2_BLOCK : FIRST_BLOCK);
         Cursor copy = Cursor.over(new ByteArrayInputStream(start.array(), start.arrayOffset(), start.limit()));
         try (BulkStream decoded = context.decompressor().onDemand(compression, copy)) {
-            ByteBuffer head = ByteBuffer.wrap(decoded.readNBytes(HEAD)).order(ByteOrder.LITTLE_ENDIAN);
-            Unopened inner = byMagic(head).orElse(null);
-            if (inner != null) {
-                return Optional.of(inner == Unopened.TAR || !inner.canBeOpened() ? inner : Unopened.COMPRESSED);
-            }
-            return FileFormats.standsAlone(head) || Compression.of(head) != Compression.NONE
-                    ? Optional.of(Unopened.COMPRESSED)
-                    : Optional.empty();
+            return Optional.of(ByteBuffer.wrap(decoded.readNBytes(HEAD)).order(ByteOrder.LITTLE_ENDIAN));
         } catch (BadInputException damaged) {
-            // LZMA has no magic, so other data can look like it.
-            return compression == Compression.LZMA ? Optional.empty() : Optional.of(Unopened.COMPRESSED);
+            return Optional.empty();
         }
     }
 }

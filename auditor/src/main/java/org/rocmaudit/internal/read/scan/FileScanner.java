@@ -24,9 +24,10 @@ public record FileScanner(ReadContext context) {
                         .storedIn(content.length());
             } else {
                 FileFacts script = Scripts.firstLine(content);
-                facts = ArchiveFormats.of(path, content, context)
-                        .map(FileFacts::unopened)
-                        .orElse(script);
+                Optional<Unopened> archive = ArchiveFormats.of(path, content, context);
+                facts = isCompressedCode(archive, path, content)
+                        ? CompressedCode.read(content, context).storedIn(content.length())
+                        : archive.map(FileFacts::unopened).orElse(script);
             }
         } catch (BadInputException e) {
             facts = FileFacts.unreadable(Failures.describe(e));
@@ -37,6 +38,12 @@ public record FileScanner(ReadContext context) {
 
     /** The kind of archive that {@link #scan} would leave closed here. The cursor does not move. */
     public Optional<Unopened> archiveAt(String path, Cursor content) throws IOException {
-        return FileFormats.of(path, content).isPresent() ? Optional.empty() : ArchiveFormats.of(path, content, context);
+        Optional<Unopened> archive =
+                FileFormats.knows(path, content) ? Optional.empty() : ArchiveFormats.of(path, content, context);
+        return isCompressedCode(archive, path, content) ? Optional.empty() : archive;
+    }
+
+    private boolean isCompressedCode(Optional<Unopened> archive, String path, Cursor content) throws IOException {
+        return archive.orElse(null) == Unopened.COMPRESSED && CompressedCode.recognises(path, content, context);
     }
 }

@@ -28,6 +28,8 @@ import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.io.Bytes;
 import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.compress.Compression;
+import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.FuzzTargets;
 import org.rocmaudit.internal.testing.Programs;
@@ -82,6 +84,24 @@ class SubtleDamageTest extends CliTest {
             cli.check(input).exits(1).says("other bytes than its hash says");
         }
         wrappings("a.co", sound).forEach(input -> cli.check(input).exits(0));
+    }
+
+    @Test
+    void compressedKernelFileIsCodeInEveryWrapping() {
+        for (Packer packer : List.of(Packer.ZSTD, Packer.GZIP, Packer.XZ)) {
+            String name = "kernel_gfx1100.fatbin" + packer.suffix();
+            byte[] packed = packer.pack(Gpu.bundle("gfx1100"));
+            for (Object input : wrappings(name, packed)) {
+                Report report = cli.check(input, "--expect", "gfx1100").exits(0).report();
+                assertEquals(
+                        List.of(List.of("gfx1100")),
+                        report.subjects().stream().map(SubjectReport::built).toList());
+            }
+            for (int length : List.of(20, packed.length - 3)) {
+                wrappings(name, Arrays.copyOf(packed, length))
+                        .forEach(input -> cli.check(input).exits(1).says(name));
+            }
+        }
     }
 
     private static List<Object> wrappings(String name, byte[] content) {
