@@ -160,7 +160,7 @@ final class RuleCases {
                         hostOnly(Elf.hip("gfx90a", "gfx1100").needs("librocfft.so.0"))),
                 of(
                         "field-runtime-compiled has no kernels of its own; it compiles them at run time through hipRTC or comgr",
-                        hostOnly(plain().needs("libamdhip64.so.5").mentions("hiprtcCompileProgram")),
+                        hostOnly(plain().needs("libamdhip64.so.5").calls("hiprtcCompileProgram")),
                         hostOnly(Elf.hip("gfx90a", "gfx1100").needs("libhiprtc.so.6"))),
                 of(
                         "field-on-dev-package a -dev package without GPU code declares targets",

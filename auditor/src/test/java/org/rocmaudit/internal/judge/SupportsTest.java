@@ -1,6 +1,8 @@
 package org.rocmaudit.internal.judge;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
 import java.util.List;
@@ -14,6 +16,7 @@ import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.text.Words;
 
@@ -68,6 +71,20 @@ class SupportsTest extends CliTest {
         cli.run("supports", "gfx1201", Elf.library("librocfft.so.0").needs("libhiprtc.so.6"))
                 .exits(0)
                 .says("compiled at run time");
+    }
+
+    @Test
+    void compilingAtRunTimeTakesAnImportOrAnOpenedLibrary() {
+        Function<Elf, Boolean> compiles = elf -> cli.check(elf).subject().code().kernels() == KernelSource.RUN_TIME;
+        assertTrue(compiles.apply(Elf.program().needs("libhiprtc.so.7").calls("hiprtcCompileProgram")));
+        assertTrue(compiles.apply(Elf.program().mentions("libhiprtc.so.7").calls("dlopen")));
+        assertTrue(compiles.apply(
+                Elf.program().mentions("libamd_comgr.so.3 amd_comgr_do_action").calls("dlopen")));
+        assertFalse(
+                compiles.apply(Elf.program().mentions("hiprtcCompileProgram").calls("dlopen")));
+        assertFalse(compiles.apply(Elf.program().mentions("libhiprtc.so.7 hiprtcCompileProgram")));
+        assertFalse(
+                compiles.apply(Elf.program().needs("libamd_comgr.so.3").calls("amd_comgr_disassemble_instruction")));
     }
 
     @Test

@@ -15,7 +15,8 @@ public record ElfFacts(
         @Nullable String interpreter,
         @Nullable Linkage dynamic,
         List<String> mentions) {
-    public static final String HIPRTC_CALL = "hiprtcCompileProgram";
+
+    public static final String HIPRTC_LIBRARY = "libhiprtc.so";
     public static final String COMGR_CALL = "amd_comgr_do_action";
     public static final String COMGR_LIBRARY = "libamd_comgr.so";
     public static final String TENSILE_INDEX = "TensileLibrary";

@@ -1,10 +1,12 @@
 package org.rocmaudit.internal.facts;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,6 +98,13 @@ public record Symbols(List<Version> versions, long[] definitions, byte[] referen
             at = end + 1;
         }
         return undefined;
+    }
+
+    /** Whether it takes any of these symbols from another file. */
+    public boolean importsAny(Set<String> names) {
+        // Searching the packed names is much cheaper than unpacking them, and nearly always settles it.
+        return names.stream().anyMatch(new String(references, ISO_8859_1)::contains)
+                && allReferences().stream().anyMatch(symbol -> names.contains(symbol.name()));
     }
 
     public List<Reference> allReferences() {

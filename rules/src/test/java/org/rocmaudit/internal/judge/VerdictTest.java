@@ -40,7 +40,13 @@ class VerdictTest {
     }
 
     private static Facts withHip(Facts facts) {
-        return facts.with("/usr/lib/" + HIP, library().mentions(ElfFacts.COMGR_CALL))
+        return facts.with(
+                        "/usr/lib/" + HIP,
+                        library()
+                                .needs("libc.so.6")
+                                .calls("dlopen")
+                                .mentions(ElfFacts.COMGR_CALL)
+                                .mentions("libamd_comgr.so.3"))
                 .with("/usr/lib/libamd_comgr.so.3", library());
     }
 
@@ -127,7 +133,7 @@ class VerdictTest {
         Facts tree = Facts.tree()
                 .with(
                         "/bin/host",
-                        program().opensLibraries().needs("libk.so libc.so.6").runpath("/private"))
+                        program().calls("dlopen").needs("libk.so libc.so.6").runpath("/private"))
                 .with("/private/libk.so", library().bundle("gfx90a"))
                 .with("/plugins/p.so", library().bundle("gfx90a gfx1100").needs("libk.so"));
         assertEquals("yes", on("gfx90a", tree));
@@ -283,6 +289,9 @@ class VerdictTest {
                 over.apply(library().bundle("gfx90a")));
         assertEquals(
                 Map.of("gfx90a", Coverage.INHERITED, "gfx942", Coverage.RUN_TIME),
-                over.apply(library().bundle(noKernels.subList(0, 1)).mentions(ElfFacts.HIPRTC_CALL)));
+                over.apply(library()
+                        .bundle(noKernels.subList(0, 1))
+                        .needs("libhiprtc.so.7")
+                        .calls("hiprtcCompileProgram")));
     }
 }

@@ -82,8 +82,8 @@ public final class Facts {
             return this;
         }
 
-        public Binary opensLibraries() {
-            symbols = new Symbols(List.of(), new long[0], "\0\0dlopen\0".getBytes(UTF_8));
+        public Binary calls(String symbol) {
+            symbols = new Symbols(List.of(), new long[0], ("\0\0" + symbol + "\0").getBytes(UTF_8));
             return this;
         }
 

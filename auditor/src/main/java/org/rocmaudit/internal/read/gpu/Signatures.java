@@ -21,7 +21,7 @@ final class Signatures {
     static final int LONGEST = 32;
 
     private static final List<String> MENTIONS = List.of(
-            ElfFacts.HIPRTC_CALL,
+            ElfFacts.HIPRTC_LIBRARY,
             ElfFacts.COMGR_CALL,
             ElfFacts.COMGR_LIBRARY,
             ElfFacts.TENSILE_INDEX,

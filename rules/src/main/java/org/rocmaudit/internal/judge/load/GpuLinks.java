@@ -19,6 +19,7 @@ import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.Link;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.judge.load.loader.RunTimeLibraries;
 
 /**
  * What a process loads that bears on a GPU.
@@ -36,13 +37,7 @@ public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<Link> 
                 || file.facts().kpack() != null
                 || !elf.mentions().isEmpty()
                 || KernelFiles.usesTensile(file)
-                || compilesAtRunTime(elf);
-    }
-
-    public static boolean compilesAtRunTime(ElfFacts elf) {
-        return elf.mentions().contains(ElfFacts.HIPRTC_CALL)
-                || elf.mentions().contains(ElfFacts.COMGR_CALL)
-                || elf.linkage().needed().stream().anyMatch(LibraryRole.COMPILER::includes);
+                || RunTimeLibraries.compilesKernels(elf);
     }
 
     static boolean isRuntime(String name) {

@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,12 +18,10 @@ import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.judge.load.loader.RunTimeLibraries;
 
 /** Finds the program or library inside which a plug-in gets the libraries that it cannot find by itself. */
 final class Hosts {
-    /** Functions that open a library, of glibc and of the usual wrappers around it. */
-    private static final Set<String> OPENING = Set.of(
-            "dlopen", "dlmopen", "lt_dlopen", "lt_dlopenext", "lt_dlopenadvise", "g_module_open", "g_module_open_full");
 
     private final FileTree tree;
     private final Map<Node, Boolean> opens = new HashMap<>();
@@ -91,9 +88,7 @@ final class Hosts {
 
     private boolean opensLibraries(Node binary) {
         return opens.computeIfAbsent(
-                binary,
-                key -> Wiring.symbolsOf(binary).allReferences().stream()
-                        .anyMatch(symbol -> OPENING.contains(symbol.name())));
+                binary, key -> RunTimeLibraries.opensLibraries(binary.elf().orElseThrow()));
     }
 
     /** With another number of "..", an entry would reach a library that is missed. It was meant to, so no host was. */

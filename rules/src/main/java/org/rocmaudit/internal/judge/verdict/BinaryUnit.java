@@ -17,11 +17,11 @@ import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
-import org.rocmaudit.internal.judge.load.GpuLinks;
 import org.rocmaudit.internal.judge.load.LoadFault;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.judge.load.loader.RunTimeLibraries;
 import org.rocmaudit.internal.place.HostArchitecture;
 import org.rocmaudit.internal.text.Words;
 
@@ -118,7 +118,8 @@ final class BinaryUnit {
         if (own != null && (own.hasCode() || own.notSupplied().isEmpty())) {
             return new Unit.Own(own, file == null ? null : Variants.family(file).orElse(null));
         }
-        if (own == null && binary.elf().filter(GpuLinks::compilesAtRunTime).isPresent()) {
+        if (own == null
+                && binary.elf().filter(RunTimeLibraries::compilesKernels).isPresent()) {
             return new Unit.RunTime(null);
         }
         List<String> elsewhere = Stream.concat(
@@ -140,7 +141,7 @@ final class BinaryUnit {
             return new Unit.Inherited(wrapped);
         }
         for (Node library : loaded.stream().map(Attempt::file).toList()) {
-            if (GpuLinks.compilesAtRunTime(library.elf().orElseThrow())
+            if (RunTimeLibraries.compilesKernels(library.elf().orElseThrow())
                     && !LibraryRole.isRuntimeOrCompiler(library.name())) {
                 return new Unit.RunTime(library);
             }
