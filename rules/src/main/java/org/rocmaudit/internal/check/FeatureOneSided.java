@@ -8,7 +8,7 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.runtime.Selection;
-import org.rocmaudit.internal.judge.verdict.Variants;
+import org.rocmaudit.internal.judge.verdict.PerTargetNames;
 import org.rocmaudit.internal.text.Words;
 
 /** A processor with code only for the xnack mode that it is not in by default. */
@@ -25,7 +25,7 @@ final class FeatureOneSided extends AbsenceRule {
             List<DeviceCode> own = file.builtCode();
             // A loose object's other half is another file.
             List<DeviceCode> available =
-                    file.isHostBinary() && Variants.family(file).isEmpty() ? own : audit.builtCode();
+                    file.isHostBinary() && PerTargetNames.family(file).isEmpty() ? own : audit.builtCode();
             for (Feature side : List.of(Feature.ON, Feature.OFF)) {
                 List<String> oneSided = GpuFile.targets(own).stream()
                         .filter(target -> target.xnack() == side)

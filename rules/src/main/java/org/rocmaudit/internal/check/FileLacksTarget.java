@@ -7,7 +7,7 @@ import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.Fit;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.runtime.Selection;
-import org.rocmaudit.internal.judge.verdict.Variants;
+import org.rocmaudit.internal.judge.verdict.PerTargetNames;
 import org.rocmaudit.internal.text.Words;
 
 /** One host binary without a declared target that the package has elsewhere. */
@@ -26,7 +26,7 @@ final class FileLacksTarget extends Rule {
         for (GpuFile file : audit.gpuFiles()) {
             if (!file.isHostBinary()
                     || file.kernelGroups().isEmpty()
-                    || Variants.family(file).isPresent()) {
+                    || PerTargetNames.family(file).isPresent()) {
                 continue;
             }
 

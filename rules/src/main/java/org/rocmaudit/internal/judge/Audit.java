@@ -114,7 +114,7 @@ public final class Audit {
         return on(system.environment().see(Device.named(gpu)));
     }
 
-    Ruling on(GpuEnvironment.Sighting gpu) {
+    public Ruling on(GpuEnvironment.Sighting gpu) {
         return gpu.fault() == null ? asSeen(gpu.seen()) : rule(gpu.seen(), gpu.fault());
     }
 

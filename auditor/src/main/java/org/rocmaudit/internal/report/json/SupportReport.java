@@ -8,7 +8,6 @@ import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.io.json.Inlined;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Reply;
 import org.rocmaudit.internal.judge.kernels.Answer;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.Outcome;

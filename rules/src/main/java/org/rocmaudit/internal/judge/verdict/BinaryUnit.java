@@ -116,7 +116,8 @@ final class BinaryUnit {
     private Unit.Source source() {
         GpuFile file = system.gpuFile(binary).orElse(null);
         if (own != null && (own.hasCode() || own.notSupplied().isEmpty())) {
-            return new Unit.Own(own, file == null ? null : Variants.family(file).orElse(null));
+            return new Unit.Own(
+                    own, file == null ? null : PerTargetNames.family(file).orElse(null));
         }
         if (own == null
                 && binary.elf().filter(RunTimeLibraries::compilesKernels).isPresent()) {

@@ -36,7 +36,7 @@ public record Unit(
     /** Where its kernels come from. */
     public sealed interface Source {}
 
-    /** From the binary itself, or from the files beside it. Variants for other targets have the same family. */
+    /** From the binary itself, or from the files beside it. PerTargetNames for other targets have the same family. */
     public record Own(Kernels kernels, @Nullable String variantFamily) implements Source {}
 
     /** From objects that some program loads on demand. */

@@ -5,8 +5,8 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 
 /** Tells per-target variants: binaries that are named after their processor, of which only the fitting one is opened. */
-public final class Variants {
-    private Variants() {}
+public final class PerTargetNames {
+    private PerTargetNames() {}
 
     /** The path with the processor's name blanked, which the variants for other targets share. */
     public static Optional<String> family(GpuFile file) {

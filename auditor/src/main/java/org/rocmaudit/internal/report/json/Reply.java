@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.judge;
+package org.rocmaudit.internal.report.json;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.Answer;
 import org.rocmaudit.internal.judge.verdict.Ruling;
 import org.rocmaudit.internal.place.Device;
