@@ -5,6 +5,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -17,6 +18,7 @@ import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.place.Dependencies;
 import org.rocmaudit.internal.place.Subject;
@@ -97,8 +99,6 @@ class ArchitectureTest {
                 .callMethod(SubjectKind.class, "isWholeSystem")
                 .orShould()
                 .callMethod(Dependencies.class, "supplied")
-                .orShould()
-                .callMethod(Subject.class, "accompanied")
                 .check(MAIN);
     }
 
@@ -151,9 +151,11 @@ class ArchitectureTest {
     @Test
     void aRuleThatReadsTheExpectedTargetsSaysSo() {
         for (Rule rule : Rules.all()) {
-            boolean reads = MAIN.get(rule.getClass()).getMethodCallsFromSelf().stream()
-                    .anyMatch(call -> call.getTargetOwner().isEquivalentTo(Policy.class)
-                            && Set.of("expected", "disregards").contains(call.getName()));
+            JavaClass type = MAIN.get(rule.getClass());
+            boolean reads = type.getMethodCallsFromSelf().stream()
+                            .anyMatch(call -> call.getName().equals("duty"))
+                    || type.getFieldAccessesFromSelf().stream()
+                            .anyMatch(access -> access.getName().equals(Gap.Asker.RUN.name()));
             assertEquals(reads, rule.dependsOnExpectedTargets(), rule.id());
         }
     }

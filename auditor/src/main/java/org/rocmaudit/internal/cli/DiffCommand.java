@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.report.SubjectDescription;
@@ -61,7 +63,11 @@ final class DiffCommand extends Subcommand {
         Report old = load(before, terminal);
         Report current = load(after, terminal);
         boolean oldUnread = reportUnread(old.unread(), terminal);
-        if (reportUnread(current.unread(), terminal) || oldUnread) {
+        boolean unproved = reportUnread(current.unread(), terminal) || oldUnread;
+        if (Stream.of(old, current)
+                .flatMap(report -> report.subjects().stream())
+                .anyMatch(subject -> subject.findings().stream()
+                        .anyMatch(finding -> finding.rule().equals(Rules.UNREADABLE_FILE)))) {
             return Exit.COULD_NOT_AUDIT;
         }
         requireSameEntries(old, current);
@@ -69,7 +75,7 @@ final class DiffCommand extends Subcommand {
         format.print(terminal, diff, () -> DiffText.render(diff, terminal.wantsColour()));
         View view = new View(threshold.severity(), false, false, false);
         return Exit.of(
-                false,
+                unproved,
                 diff.subjects().stream()
                         .anyMatch(change -> change.loses()
                                 || change.findings().findingsAdded().stream().anyMatch(view::fails)));

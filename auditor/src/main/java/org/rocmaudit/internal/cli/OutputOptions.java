@@ -125,7 +125,7 @@ final class OutputOptions {
             Subcommand.reportUnread(report.unread(), terminal);
         }
         terminal.print(render(report, format, view));
-        return Exit.of(lost || report.hasUnreadInput(), report.allFindings().anyMatch(view::fails));
+        return Exit.of(lost || report.leavesUnproved(), report.allFindings().anyMatch(view::fails));
     }
 
     private View view(boolean brief, boolean colour) {

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.judge.demand.Policy;
-import org.rocmaudit.internal.judge.kernels.Answer;
+import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.pipeline.Pipeline;
 import org.rocmaudit.internal.pipeline.Result;
 import org.rocmaudit.internal.place.Device;

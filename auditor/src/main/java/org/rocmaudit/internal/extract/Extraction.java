@@ -80,7 +80,10 @@ public final class Extraction {
         SubjectKind kind = choice.prefix() != null && source.kind().isWholeSystem() ? SubjectKind.TREE : source.kind();
         Audit result = new Audit(
                 Subject.of(
-                        source.name(), source.control(), source.surroundings().with(selection.result(), kind), false),
+                        source.name(),
+                        source.control(),
+                        source.surroundings().with(selection.result(), kind),
+                        Set.of()),
                 whole.policy());
         Set<String> paths = selection.nodes().stream().map(Node::path).collect(Collectors.toSet());
         List<Regressions.Broken> regressions = Regressions.between(whole, result, paths::contains, choice.gpus());

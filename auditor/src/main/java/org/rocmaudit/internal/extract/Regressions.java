@@ -20,6 +20,8 @@ import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.load.LoadFault;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.judge.verdict.Role;
+import org.rocmaudit.internal.judge.verdict.Ruling;
 import org.rocmaudit.internal.judge.verdict.Verdict;
 import org.rocmaudit.internal.needs.NeededFiles;
 import org.rocmaudit.internal.text.Words;
@@ -110,30 +112,35 @@ public final class Regressions {
         before.on(gpu)
                 .all()
                 .filter(verdict -> !verdict.answer().fails())
-                .forEach(verdict -> ran.put(verdict.place().path(), verdict));
-        after.on(gpu).all().forEach(verdict -> {
-            Verdict former = ran.get(verdict.place().path());
-            if (former == null
-                    || !counts.test(verdict.place().path())
-                    || verdict.hasOwn(Obstacle.Cause::stopsLoading)) {
-                return;
-            }
-            List<String> lost = new ArrayList<>(verdict.unit().notSupplied());
-            lost.removeAll(former.unit().notSupplied());
-            if (verdict.answer().fails()) {
-                Obstacle first = verdict.obstacles().get(0);
-                add(
-                        former.place(),
-                        first.file().name() + " " + first.cause(),
-                        verdict.place().shippedPath(),
-                        "no longer runs on " + gpu.processor() + ": " + verdict.reason());
-            } else if (!lost.isEmpty()) {
-                add(
-                        former.place(),
-                        "no longer has " + Words.firstFew(lost),
-                        verdict.place().shippedPath());
-            }
-        });
+                .forEach(verdict -> ran.put(verdict.unit().label(), verdict));
+        Ruling now = after.on(gpu);
+        // An alternative that is set aside has another that answers for it.
+        Stream.concat(
+                        now.verdicts().stream(),
+                        now.setAside().stream().filter(verdict -> verdict.unit().role() == Role.Single.OPTIONAL))
+                .forEach(verdict -> {
+                    Verdict former = ran.get(verdict.unit().label());
+                    if (former == null
+                            || !counts.test(verdict.place().path())
+                            || verdict.hasOwn(Obstacle.Cause::stopsLoading)) {
+                        return;
+                    }
+                    List<String> lost = new ArrayList<>(verdict.unit().notSupplied());
+                    lost.removeAll(former.unit().notSupplied());
+                    if (verdict.answer().fails()) {
+                        Obstacle first = verdict.obstacles().get(0);
+                        add(
+                                former.place(),
+                                first.file().name() + " " + first.cause(),
+                                verdict.place().shippedPath(),
+                                "no longer runs on " + gpu.processor() + ": " + verdict.reason());
+                    } else if (!lost.isEmpty()) {
+                        add(
+                                former.place(),
+                                "no longer has " + Words.firstFew(lost),
+                                verdict.place().shippedPath());
+                    }
+                });
     }
 
     private void add(Node former, String problem, String path) {

@@ -21,8 +21,10 @@ import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Policy;
-import org.rocmaudit.internal.judge.kernels.Answer;
+import org.rocmaudit.internal.judge.verdict.Answer;
+import org.rocmaudit.internal.judge.verdict.GpuUse;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.place.assemble.Placement;
@@ -66,7 +68,8 @@ final class ArchiveAudit {
         this.repository = repository;
         this.resolver = new PackageSet(repository.withSupporting());
         this.scope = scope;
-        this.policy = policy;
+        // A suite is no one product, so none of its packages has to stand in for the others.
+        this.policy = policy.with(new Demand(policy.demand().gpus(), null, GpuUse.KERNELS));
         this.triage = triage;
         users = new GpuUsers(repository, scope::hasField);
         gpuSources = repository.packages().stream()
@@ -103,7 +106,7 @@ final class ArchiveAudit {
                 repository,
                 resolver,
                 tools,
-                new ArchiveRun.Setting(new Assembler(List.of(), Placement.AS_IS), pretences, any -> false),
+                new ArchiveRun.Setting(new Assembler(List.of(), Placement.AS_IS), pretences),
                 this::accept);
         int read = 0;
         if (indexOnly) {
@@ -119,7 +122,7 @@ final class ArchiveAudit {
                         repository.packages().size(),
                         candidates.passedOver(),
                         read,
-                        policy.expected().stream().map(GpuTarget::toString).toList()),
+                        policy.demand().gpus().stream().map(GpuTarget::toString).toList()),
                 new ArchiveReport.Index(
                         repository.publication().suite(),
                         repository.publication().date(),

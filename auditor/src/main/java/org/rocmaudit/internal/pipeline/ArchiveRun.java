@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,12 +47,8 @@ public final class ArchiveRun {
     private final IdentityHashMap<DebPackage, DebPackage> pretended = new IdentityHashMap<>();
     private final IdentityHashMap<Stanza, Content> contents = new IdentityHashMap<>();
 
-    /**
-     * How the packages are put together.
-     *
-     * @param asked the packages that the user named, each of which is held to what is expected of a GPU package
-     */
-    public record Setting(Assembler assembler, List<Pretence> pretences, Predicate<Stanza> asked) {}
+    /** How the packages are put together. */
+    public record Setting(Assembler assembler, List<Pretence> pretences) {}
 
     /** Receives each subject. */
     @FunctionalInterface
@@ -211,7 +206,7 @@ public final class ArchiveRun {
                 .ofPackage(
                         new Content.Packaged(seen(subject.deb(), pretending), subject.again()),
                         Supply.of(subject.deb(), packages, absent, uninstallable),
-                        !setting.asked().test(listed));
+                        Set.of(listed.packageName()));
     }
 
     private static SortedSet<String> sources(PackageSet.Resolution resolution) {

@@ -79,8 +79,7 @@ final class NamedPackages {
                 .distinct()
                 .toList();
         List<Assembled> subjects = new ArrayList<>();
-        ArchiveRun.Setting setting =
-                new ArchiveRun.Setting(assembler, List.of(), any -> leads.isEmpty() && names.size() == 1);
+        ArchiveRun.Setting setting = new ArchiveRun.Setting(assembler, List.of());
         new ArchiveRun(repository, resolver, tools, setting, (subject, real, sources) -> subjects.add(subject))
                 .read(listed);
         return subjects;

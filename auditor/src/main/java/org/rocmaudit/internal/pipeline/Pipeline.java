@@ -12,7 +12,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Rules;
@@ -26,7 +26,10 @@ import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoints;
+import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.judge.verdict.GpuUse;
+import org.rocmaudit.internal.place.Device;
 import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
@@ -74,12 +77,13 @@ public final class Pipeline {
             List<AptName> names,
             List<Lead> leads,
             @Nullable NamedPackages archive) {
-        Stream<Assembled> place(Placement placement) {
+        /** Packages that are named are fetched once, however often the subjects are gone through. */
+        Supplier<Stream<Assembled>> place(Placement placement) {
             Assembler assembler = new Assembler(context, installed, placement);
             try {
                 List<Assembled> named =
                         archive == null || names.isEmpty() ? List.of() : archive.assemble(names, leads, assembler);
-                return Stream.concat(named.stream(), assembler.assemble(judged));
+                return () -> Stream.concat(named.stream(), assembler.assemble(judged));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -102,7 +106,8 @@ public final class Pipeline {
     public Report check(Inputs inputs, Triage triage, SubjectDescription.Detail detail) throws IOException {
         Contents contents = read(inputs, true);
         Lead.routesOf(contents.leads()).forEach(route -> notices.accept(SupportReport.advice(route)));
-        List<SubjectReport> subjects = judge(contents.place(inputs.placement()), inputs)
+        List<SubjectReport> subjects = judgeTogether(
+                        contents, inputs, policy.demand().gpus())
                 .flatMap(input -> describe(input, triage, detail).stream())
                 .toList();
         return new Report(Report.SCHEMA, subjects, FindingGroups.of(triage.aboutOverrides()), null);
@@ -131,16 +136,20 @@ public final class Pipeline {
 
     public Result<SupportReport> supports(Inputs inputs, Machine machine) throws IOException {
         Contents contents = read(inputs, true);
-        List<Audit> audits = judge(contents.place(inputs.placement()), inputs)
+        List<Audit> audits = judgeTogether(
+                        contents,
+                        inputs,
+                        machine.gpus().stream().map(Device::target).toList())
                 .map(Judged::audit)
                 .toList();
-        return new Result<>(SupportReport.of(machine, audits, contents.leads()), unread(audits));
+        return new Result<>(SupportReport.of(machine, audits, contents.leads()), unread(audits, true));
     }
 
     public Result<ClosureReport> closure(Inputs inputs, List<GpuTarget> gpus) throws IOException {
         return aboutOne(
                 inputs,
                 read(inputs, false),
+                true,
                 (input, audit) -> new ClosureBuilder(audit, gpus).build(inputs.placement(), input.pruned()));
     }
 
@@ -148,6 +157,7 @@ public final class Pipeline {
         return aboutOne(
                 inputs,
                 read(inputs, false),
+                !inputs.entries().isEmpty(),
                 (input, audit) -> new SizeBuilder(input, audit)
                         .build(inputs.entries(), gpus, FindingGroups.of(Rules.of(Rules.SIZE_OVER_BUDGET, audit))));
     }
@@ -155,7 +165,7 @@ public final class Pipeline {
     /** Plans an extract, which reads the input again only when it is written. */
     public Result<Extraction> extraction(Inputs inputs, Choice choice) throws IOException {
         Contents contents = read(inputs, false);
-        Result<Extraction> result = aboutOne(inputs, contents, (input, audit) -> {
+        Result<Extraction> result = aboutOne(inputs, contents, !inputs.entries().isEmpty(), (input, audit) -> {
             if (input.pruned() != null && !input.pruned().unmatched().isEmpty()) {
                 throw new UsageException(
                         "--without " + input.pruned().unmatched().get(0) + " matches nothing");
@@ -163,6 +173,7 @@ public final class Pipeline {
             Subject unpruned = input.pruned() == null
                     ? input.subject()
                     : contents.place(inputs.placement().unpruned())
+                            .get()
                             .findFirst()
                             .orElseThrow()
                             .subject();
@@ -174,8 +185,9 @@ public final class Pipeline {
     }
 
     /** For the commands that are about the files of one subject. */
-    private <T> Result<T> aboutOne(Inputs inputs, Contents contents, BiFunction<Assembled, Audit, T> answer) {
-        List<Assembled> all = contents.place(inputs.placement()).toList();
+    private <T> Result<T> aboutOne(
+            Inputs inputs, Contents contents, boolean ofLoading, BiFunction<Assembled, Audit, T> answer) {
+        List<Assembled> all = contents.place(inputs.placement()).get().toList();
         boolean read = all.stream().allMatch(input -> input.subject().wasRead());
         // A tree does not reach into the archives that lie in it.
         boolean hasOwnTree = read
@@ -187,15 +199,16 @@ public final class Pipeline {
             throw new UsageException(
                     inputs.names().get(0) + " holds several packages; name one, and the rest with --with");
         }
-        List<Audit> audits = judge(placed.stream(), inputs).map(Judged::audit).toList();
-        return new Result<>(read ? answer.apply(placed.get(0), audits.get(0)) : null, unread(audits));
+        List<Audit> audits =
+                judge(placed.stream(), inputs, policy).map(Judged::audit).toList();
+        return new Result<>(read ? answer.apply(placed.get(0), audits.get(0)) : null, unread(audits, ofLoading));
     }
 
     public Result<FieldReport> field(Inputs inputs) throws IOException {
-        List<Audit> audits = judge(read(inputs, false).place(inputs.placement()), inputs)
+        List<Audit> audits = judge(read(inputs, false).place(inputs.placement()).get(), inputs, policy)
                 .map(Judged::audit)
                 .toList();
-        List<String> unread = unread(audits);
+        List<String> unread = unread(audits, false);
         // Half a list would end up in somebody's control file.
         return new Result<>(unread.isEmpty() ? FieldReport.of(audits) : null, unread);
     }
@@ -242,20 +255,31 @@ public final class Pipeline {
         return new Contents(subjects, around, installed, names, withRoutes ? leads : List.of(), archive);
     }
 
-    /** A stream, so that only one subject's verdicts need be in memory at a time. */
-    private Stream<Judged> judge(Stream<Assembled> subjects, Inputs inputs) {
+    /** Judges the inputs against one demand, which has to know first whether any of their parts uses a GPU. */
+    private Stream<Judged> judgeTogether(Contents contents, Inputs inputs, List<GpuTarget> gpus) {
         BuildRequest build = inputs.build();
-        Function<Subject, Policy> policyOf = subject -> build == null
-                ? policy
-                : build.applyTo(subject, policy, !inputs.entries().isEmpty());
+        Supplier<Stream<Assembled>> subjects = contents.place(inputs.placement());
+        boolean matters = (build != null || !gpus.isEmpty())
+                && (contents.judged().size() > 1 || !contents.names().isEmpty());
+        Stream<Audit> parts = matters ? judge(subjects.get(), inputs, policy).map(Judged::audit) : Stream.empty();
+        // What could not be read may be the part with the kernels.
+        GpuUse use = GpuUse.of(parts.filter(audit ->
+                        !audit.subject().fellows().isEmpty() || !audit.subject().wasRead())
+                .map(audit -> audit.isComplete() ? audit.use() : GpuUse.KERNELS));
+        Demand demand = new Demand(gpus, build == null ? null : built -> build.orderFor(built, policy.table()), use);
+        return judge(subjects.get(), inputs, policy.with(demand));
+    }
+
+    /** A stream, so that only one subject's verdicts need be in memory at a time. */
+    private static Stream<Judged> judge(Stream<Assembled> subjects, Inputs inputs, Policy policy) {
         if (inputs.entries().isEmpty()) {
             return subjects.map(input -> new Judged(
-                    new Audit(input.subject(), policyOf.apply(input.subject())),
+                    new Audit(input.subject(), policy),
                     new SubjectDescription.Setting(input, List.of(), List.of(), null)));
         }
         List<Assembled> placed = subjects.toList();
         IdentityHashMap<Subject, Audit> limited = new EntryPoints(
-                        inputs.entries(), requireNonNullElse(inputs.placement().at(), ""), policyOf)
+                        inputs.entries(), requireNonNullElse(inputs.placement().at(), ""), policy)
                 .narrow(placed.stream().map(Assembled::subject).toList());
         return placed.stream()
                 .flatMap(input -> Stream.ofNullable(limited.get(input.subject()))
@@ -267,14 +291,25 @@ public final class Pipeline {
     private static List<SubjectReport> describe(Judged input, Triage triage, SubjectDescription.Detail detail) {
         return input.audit().withInstalled().stream()
                 .map(audit -> new SubjectDescription(audit)
-                        .with(triage.sort(audit, Rules.check(audit)), detail, input.setting()))
+                        .with(
+                                triage.sort(
+                                        audit,
+                                        detail == SubjectDescription.Detail.BUNDLES
+                                                ? Rules.of(Rules.UNREADABLE_FILE, audit)
+                                                : Rules.check(audit)),
+                                detail,
+                                input.setting()))
                 .toList();
     }
 
-    private static List<String> unread(List<Audit> audits) {
+    /** {@code ofLoading} adds the binaries whose libraries are not known. */
+    private static List<String> unread(List<Audit> audits, boolean ofLoading) {
         return audits.stream()
                 .flatMap(audit -> audit.withInstalled().stream())
-                .flatMap(audit -> Report.unread(audit.subject().name(), FindingGroups.of(Rules.unread(audit))))
+                .flatMap(audit -> Stream.of(Rules.UNREADABLE_FILE, Rules.BINARY_NOT_CHECKED)
+                        .limit(ofLoading ? 2 : 1)
+                        .flatMap(
+                                rule -> Report.unread(audit.subject().name(), FindingGroups.of(Rules.of(rule, audit)))))
                 .toList();
     }
 }

@@ -15,8 +15,9 @@ import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.kernels.Answer;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.judge.kernels.Way;
+import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.judge.verdict.Ruling;
 import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.judge.verdict.Verdict;
@@ -64,7 +65,7 @@ final class RunsOnSummary {
 
     RunsOnSummary(Audit audit) {
         this.audit = audit;
-        for (Unit unit : audit.units()) {
+        for (Unit unit : audit.units().all()) {
             byPlace.computeIfAbsent(unit.place(), place -> new Tally())
                     .unchecked
                     .addAll(unit.notSupplied());
@@ -72,10 +73,14 @@ final class RunsOnSummary {
         }
         for (GpuTarget gpu : byPlace.isEmpty() ? List.<GpuTarget>of() : audit.gpus()) {
             Ruling ruling = audit.on(gpu);
-            whole.add(gpu, ruling.answer(), ruling.verdicts());
+            whole.add(gpu, ruling.ownAnswer(), ruling.verdicts());
+            // A wrapper has no code of its own to go by.
             ruling.all()
-                    .forEach(verdict ->
-                            requireNonNull(byPlace.get(verdict.place())).add(gpu, verdict.answer(), List.of(verdict)));
+                    .forEach(verdict -> requireNonNull(byPlace.get(verdict.place()))
+                            .add(
+                                    gpu,
+                                    verdict.via() == Way.INHERITED ? verdict.answer() : verdict.ownAnswer(),
+                                    List.of(verdict)));
         }
     }
 

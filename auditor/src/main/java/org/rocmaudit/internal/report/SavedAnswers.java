@@ -10,7 +10,7 @@ import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.io.json.Added;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.judge.kernels.Answer;
+import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.place.Device;
 import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.read.apt.AptName;
@@ -160,19 +160,25 @@ public record SavedAnswers(
     }
 
     private static SupportReport.Result result(Audited subject, String gpu) {
+        if (subject.answers() == null) {
+            throw new UsageException(
+                    "the report holds no verdicts, as release 0.1.0 wrote its data; run 'archive' again");
+        }
         GpuAnswer found = GpuAnswer.among(subject.answers(), gpu).orElse(null);
-        List<String> unchecked =
-                subject.runsOn() == null ? List.of() : subject.runsOn().unchecked();
-        if (found == null
-                && subject.runsOn() != null
-                && subject.answers() != null
-                && !subject.answers().isEmpty()) {
+        if (found == null && !subject.answers().isEmpty()) {
             throw new UsageException("the report does not know " + gpu + "; leave out --from");
         }
+        List<String> unchecked =
+                subject.runsOn() == null ? List.of() : subject.runsOn().unchecked();
+        boolean promised = found == null
+                && subject.declared() != null
+                && !subject.declared().isEmpty()
+                && !Stanza.isDevelopment(subject.name());
+        Answer ofSilence = subject.complete() ? Answer.NO : Answer.UNKNOWN;
         return new SupportReport.Result(
                 gpu,
                 subject.name(),
-                found == null ? Answer.UNKNOWN : found.answer(),
+                found == null ? ofSilence : found.answer(),
                 subject.complete(),
                 unchecked,
                 new SupportReport.Setting(
@@ -184,6 +190,8 @@ public record SavedAnswers(
                         ? List.of()
                         : List.of(new SupportReport.Binary(
                                 found.path(),
+                                found.answer(),
+                                null,
                                 found.verdict(),
                                 found.reasonOn(gpu),
                                 found.limitedBy(),
@@ -191,9 +199,7 @@ public record SavedAnswers(
                                 List.of())),
                 List.of(),
                 subject.architecture(),
-                found == null
-                        && subject.declared() != null
-                        && !subject.declared().isEmpty()
-                        && !Stanza.isDevelopment(subject.name()));
+                promised,
+                false);
     }
 }

@@ -39,7 +39,14 @@ public final class SavedFindings {
 
     public static List<Finding> byPlace(FindingReport saved) {
         Function<@Nullable String, Finding> at = path -> new Finding(
-                saved.rule(), saved.severity(), path, saved.message(), saved.cause(), List.of(), saved.fix());
+                saved.rule(),
+                saved.severity(),
+                path,
+                new Finding.Matter(List.of(), "", 0),
+                any -> saved.message(),
+                saved.cause(),
+                List.of(),
+                saved.fix());
         return saved.path() == null
                 ? List.of(at.apply(null))
                 : saved.namedPlaces().stream().map(at).toList();

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.triage.Triage;
@@ -123,7 +124,10 @@ public final class SubjectDescription {
                 List.copyOf(review.resolved()),
                 List.copyOf(review.external()),
                 review.notFound().map(Need::name).distinct().sorted().toList(),
-                review.notChecked(),
+                review.skipped().stream()
+                        .map(each -> each.binary() + " ("
+                                + Objects.requireNonNull(each.skip()).reason() + ")")
+                        .toList(),
                 platform);
     }
 

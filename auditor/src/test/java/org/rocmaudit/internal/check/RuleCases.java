@@ -90,7 +90,24 @@ final class RuleCases {
                         Deb.clean()
                                 .file(
                                         "usr/lib/libx_gfx90a.so",
-                                        Elf.hip("gfx90a").bytes())),
+                                        Elf.hip("gfx90a").bytes())
+                                .file(
+                                        "usr/lib/libx_gfx1100.so",
+                                        Elf.hip("gfx1100").bytes())),
+                of(
+                        "expected-target-unproved " + demo
+                                + "nothing shows that it runs on gfx90a; supply librocblas.so.4 with --with",
+                        List.of(hostOnly(plain().needs("librocblas.so.4")).declares(null), "--expect", "gfx90a"),
+                        List.of(
+                                hostOnly(plain().needs("librocblas.so.4")).declares(null),
+                                "--expect",
+                                "gfx90a",
+                                "--with",
+                                blas)),
+                of(
+                        "binary-not-checked /app: is for musl, so nothing shows that it loads",
+                        new Tree().file("app", Elf.program().needs("libc.musl-x86_64.so.1")),
+                        new Tree().file("app", Elf.program().needs("libc.so.6"))),
                 of(
                         "unknown-target the target table lacks gfx1399; compared by name only",
                         new Deb("new")
@@ -138,11 +155,20 @@ final class RuleCases {
                 .file(
                         "debian/control",
                         "Source: libdemo1\n\nPackage: libdemo1\nXB-" + Deb.FIELD + ": ${rocm:GPU-Architecture}\n"));
+        WorkingDirectory misplaced = new WorkingDirectory(new Tree()
+                .with("", source.files())
+                .file(
+                        "debian/control",
+                        "Source: libdemo1\nXB-" + Deb.FIELD + ": gfx90a gfx1100\n\nPackage: libdemo1\n"));
         Supplier<Deb> styled = () -> Deb.clean().declares("gfx90a,gfx1100");
         return List.of(
                 of(
                         "field-unfilled debian/control asks for X-ROCm-GPU-Architecture, which got no value: the package holds no GPU code and links no library that has any",
                         List.of(source, hostOnly(plain()).declares(null)),
+                        List.of(source, Deb.clean())),
+                of(
+                        "field-misplaced debian/control has X-ROCm-GPU-Architecture in the source stanza; it belongs in the stanza of each binary package with GPU code",
+                        List.of(misplaced, Deb.clean()),
                         List.of(source, Deb.clean())),
                 of(
                         "field-missing ships GPU code but has no X-ROCm-GPU-Architecture field",

@@ -63,7 +63,8 @@ class GateTest extends CliTest {
         assertEquals("", cli.run("check", "-q", warned).out());
         assertEquals(
                 "error declared-target-missing libdemo1: declares gfx942 but ships no code for it\n",
-                cli.run("check", "-q", faulty()).out());
+                cli.run("check", "-q", faulty(), "--suppress", "file-lacks-target")
+                        .out());
     }
 
     @Test
@@ -177,7 +178,7 @@ class GateTest extends CliTest {
                 .newDocumentBuilder()
                 .parse(work.resolve("r.xml").toFile());
         assertEquals(
-                List.of(6, 1, 1, 1),
+                List.of(6, 2, 1, 1),
                 Stream.of("testcase", "failure", "error", "skipped")
                         .map(tag -> junit.getElementsByTagName(tag).getLength())
                         .toList());

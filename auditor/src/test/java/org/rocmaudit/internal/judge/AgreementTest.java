@@ -9,8 +9,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.internal.check.Severity;
-import org.rocmaudit.internal.judge.kernels.Answer;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.report.Matrix;
 import org.rocmaudit.internal.report.json.DiffReport;
 import org.rocmaudit.internal.report.json.RunsOn;
@@ -52,7 +52,6 @@ class AgreementTest extends CliTest {
                         "yes",
                         "no",
                         "partly",
-                        "unknown",
                         "no-code",
                         "some-bundles-lack",
                         "damaged",
@@ -102,7 +101,7 @@ class AgreementTest extends CliTest {
         SubjectReport row = check.subject();
         RunsOn runs = row.verdicts().runsOn();
         assertEquals(answer == Answer.YES, runs != null && runs.gpus().contains(gpu));
-        assertEquals(answer.fails(), row.failsOn(gpu));
+        assertEquals(answer.fails(), runs == null || row.failsOn(gpu));
         String sign = Matrix.sign(row, gpu);
         assertFalse(answer == Answer.YES ? sign.matches("[PXa-z]") : answer.fails() && sign.matches("[NGSRIU]"), sign);
     }

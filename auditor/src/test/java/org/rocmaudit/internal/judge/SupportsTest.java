@@ -41,7 +41,7 @@ class SupportsTest extends CliTest {
             gfx1100 | uneven.so | 2 | 1 of 2 bundles with kernels fail: #2
             gfx90a | rdc.o | 2 | not yet linked
             gfx110X-all | features.so | 0 | overall: yes
-            gfx90a | plain.debug | 1 | unknown; no GPU code
+            gfx90a | plain.debug | 2 | no; no GPU code
             """)
     void followsHipsSelection(String gpu, String sample, int exit, String words) {
         cli.run("supports", gpu, Samples.of(sample)).exits(exit).says(words);
@@ -59,7 +59,7 @@ class SupportsTest extends CliTest {
         cli.run("supports", "gfx942", app, "--with", BLAS).exits(2).says("limited by librocblas.so.4");
         cli.run("supports", "gfx90a", app, "--with", BLAS).exits(0).omits("not available");
         cli.run("supports", "gfx942", app)
-                .exits(0)
+                .exits(1)
                 .says("not available to check (add them with --with): librocblas.so.4");
     }
 
@@ -100,19 +100,16 @@ class SupportsTest extends CliTest {
     }
 
     @Test
-    void yesThatRestsOnAnAbsentLibrarySaysSoAndFailsUnderStrict() {
-        Deb app = Deb.clean().library(Elf.hip("gfx90a").needs("librocblas.so.4", "libc.so.6"));
-        assertEquals(
-                "libdemo1 on gfx90a: yes for its own code; not supplied: librocblas.so.4",
-                cli.run("supports", "gfx90a", app)
-                        .exits(0)
-                        .out()
-                        .lines()
-                        .findFirst()
-                        .orElseThrow());
+    void anAbsentRuntimeIsACaveatAndAbsentKernelsAreUnknown() {
+        Deb app = Deb.clean().library(Elf.hip("gfx90a").needs("libamdhip64.so.7", "libc.so.6"));
+        cli.run("supports", "gfx90a", app)
+                .exits(0)
+                .says("libdemo1 on gfx90a: yes for its own code; not supplied: libamdhip64.so.7\n");
         cli.run("supports", "--strict", "gfx90a", app).exits(1);
-        cli.run("supports", "--strict", "gfx942", app).exits(2);
-        cli.run("supports", "--strict", "gfx90a", app, "--with", BLAS).exits(0).omits("own code");
+        Deb user = Deb.clean().library(Elf.hip("gfx90a").needs("librocblas.so.4", "libc.so.6"));
+        cli.run("supports", "gfx90a", user).exits(1).says("unknown", "librocblas.so.4");
+        cli.run("supports", "--strict", "gfx942", user).exits(2);
+        cli.run("supports", "--strict", "gfx90a", user, "--with", BLAS).exits(0).omits("own code");
     }
 
     @Test
@@ -154,8 +151,8 @@ class SupportsTest extends CliTest {
     @Test
     void packageThatLostItsKernelsSpoilsTheAnswerAndADevPackageDoesNot() {
         cli.run("supports", "gfx90a", Deb.clean(), new Deb("lost").declares("gfx90a"))
-                .exits(1)
-                .says("overall: unknown");
+                .exits(2)
+                .says("overall: no");
         cli.run("supports", "gfx90a", Deb.clean(), new Deb("libdemo-dev").declares("gfx90a"))
                 .exits(0);
     }

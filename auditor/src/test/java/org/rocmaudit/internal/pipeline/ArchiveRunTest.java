@@ -60,7 +60,7 @@ class ArchiveRunTest extends CliTest {
                                 any -> breaksOnB, null, real.packages(), List.of(), List.of(), real.publication()),
                         new PackageSet(real.packages()),
                         FuzzTargets.TOOLS,
-                        new ArchiveRun.Setting(new Assembler(List.of(), Placement.AS_IS), List.of(), any -> false),
+                        new ArchiveRun.Setting(new Assembler(List.of(), Placement.AS_IS), List.of()),
                         breaksOnC)
                 .read(real.packages());
         String crash = ": internal error, not audited: java.lang.IllegalStateException: while ";

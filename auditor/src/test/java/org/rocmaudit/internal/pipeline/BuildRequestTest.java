@@ -114,8 +114,16 @@ class BuildRequestTest extends CliTest {
         cli.check(withoutHip()).exits(2);
         source("hipcc", ASKS, "");
         assertEquals(List.of("field-unfilled"), cli.check(withoutHip()).exits(2).rules());
-        source("hipcc\n" + ASKS, "", "");
-        assertEquals(List.of("field-unfilled"), cli.check(withoutHip()).exits(2).rules());
+    }
+
+    @Test
+    void aFieldInTheSourceStanzaFails() {
+        for (String prefix : List.of("XB-", "XBS-", "XS-", "")) {
+            source("hipcc\n" + ASKS.replace("XB-", prefix), "", "");
+            assertEquals(
+                    List.of("field-misplaced"), cli.check(withoutHip()).exits(2).rules());
+            cli.check(built(Deb.clean())).exits(2).says("belongs in the stanza of each binary package");
+        }
     }
 
     @Test

@@ -58,8 +58,8 @@ class NamedPackagesTest extends CliTest {
                 .exits(2)
                 .says("cannot be installed: bad-meta needs gone");
         cli.run("supports", "gfx1100", "apt:liar-meta", mirror)
-                .exits(1)
-                .says("liar on gfx1100: unknown; it declares targets");
+                .exits(2)
+                .says("liar on gfx1100: no; it declares targets");
         cli.run("supports", "gfx1100", "apt:old-chat", mirror).exits(2).says("no version of libml0-hip goes with it");
         cli.run("supports", "gfx1100", "apt:monitor", mirror).exits(0).says("install libml0-hip");
         cli.run("size", "apt:chat", mirror).exits(0).says("install libml0-hip");

@@ -49,7 +49,7 @@ class InstalledContextTest extends CliTest {
                 .field("Depends", "librocrand1")
                 .file(Deb.LIB + "libwrap.so.1", wrapper("librocrand.so.1").bytes());
         String context = installed();
-        cli.check(deb, "--expect", "gfx942").exits(0);
+        cli.check(deb, "--expect", "gfx942").exits(1);
         cli.check(deb, "--expect", "gfx90a", "--with", context).exits(0);
         cli.check(deb, "--expect", "gfx942", "--with", context)
                 .exits(2)

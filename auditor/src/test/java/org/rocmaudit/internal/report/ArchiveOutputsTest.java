@@ -183,7 +183,7 @@ class ArchiveOutputsTest extends CliTest {
                         cli, "--expect", "gfx1200", "--format", "bugs", "--only", "expected-target-missing")
                 .out();
         assertEquals(
-                List.of("Source: broken"),
+                List.of("Source: broken", "Source: liar"),
                 drafts.lines().filter(line -> line.startsWith("Source: ")).toList());
     }
 

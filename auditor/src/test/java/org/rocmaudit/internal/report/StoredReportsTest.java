@@ -29,7 +29,7 @@ import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Coverage;
-import org.rocmaudit.internal.judge.kernels.Outcome;
+import org.rocmaudit.internal.judge.kernels.Way;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.testing.Cli;
@@ -199,7 +199,7 @@ public class StoredReportsTest extends CliTest {
                             assertTrue(schema.contains("\"" + Words.label(constant) + "\""), constant::name));
         }
         assertEquals(
-                "native generic sibling spirv run-time inherited unknown unlinked partial no",
-                Stream.of(Outcome.values()).map(Words::label).collect(joining(" ")));
+                "native generic sibling spirv run-time inherited",
+                Stream.of(Way.values()).map(Words::label).collect(joining(" ")));
     }
 }

@@ -272,6 +272,6 @@ public final class FuzzTargets {
         if (text.chars().anyMatch(c -> c != '\n' && Character.isISOControl(c))) {
             throw new IllegalStateException("a control character reached the report");
         }
-        return !report.hasUnreadInput();
+        return !report.leavesUnproved();
     }
 }

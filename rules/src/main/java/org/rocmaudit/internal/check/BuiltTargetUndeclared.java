@@ -25,8 +25,11 @@ final class BuiltTargetUndeclared extends Rule {
                 .filter(built -> declared.stream().noneMatch(built::matches) && !standIns.contains(built.processor()))
                 .toList();
         if (!undeclared.isEmpty()) {
-            List<String> ids = undeclared.stream().map(GpuTarget::id).distinct().toList();
-            report.accept(finding("ships code for " + Words.spaced(ids) + ", which the field omits")
+            List<GpuTarget> ids = undeclared.stream()
+                    .map(target -> target.withProcessor(target.processor()))
+                    .distinct()
+                    .toList();
+            report.accept(finding(ids, some -> "ships code for " + Words.spaced(some) + ", which the field omits")
                     .in(audit.filesWith(undeclared::contains))
                     .fix("set the field to: " + Words.spaced(audit.builtProcessors())));
         }

@@ -22,6 +22,7 @@ final class BundleLabelMismatch extends Rule {
                                     file.node(),
                                     "an entry labelled " + code.wrongLabel() + " holds code for "
                                             + code.target().id())
+                            .about(code.wrongLabel())
                             .fix(FIX));
                 }
             }

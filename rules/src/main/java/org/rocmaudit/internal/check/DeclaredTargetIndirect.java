@@ -32,8 +32,8 @@ final class DeclaredTargetIndirect extends AbsenceRule {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         standIns(audit)
-                .forEach((standIn, declared) ->
-                        report.accept(finding("declares " + Words.spaced(declared) + ", served only through " + standIn)
+                .forEach((standIn, declared) -> report.accept(
+                        finding(declared, some -> "declares " + Words.spaced(some) + ", served only through " + standIn)
                                 .fix("the field means \"built for\": declare " + standIn + " instead")));
     }
 }

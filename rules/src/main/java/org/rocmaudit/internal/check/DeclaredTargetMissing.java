@@ -1,27 +1,26 @@
 package org.rocmaudit.internal.check;
 
-import java.util.List;
 import java.util.function.Consumer;
-import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
-import org.rocmaudit.internal.judge.kernels.runtime.Selection;
 import org.rocmaudit.internal.text.Words;
 
 /** A target that the field promises and no shipped code serves. */
 final class DeclaredTargetMissing extends AbsenceRule {
+
     DeclaredTargetMissing() {
         super("declared-target-missing", Severity.ERROR);
     }
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        List<GpuTarget> missing = audit.comparableDeclared().stream()
-                .filter(target -> !Selection.serves(audit.code(), target, audit.table()))
-                .toList();
-        if (!missing.isEmpty()) {
-            report.accept(finding("declares " + Words.spaced(missing) + " but ships no code for "
-                            + (missing.size() == 1 ? "it" : "them"))
+        for (Shortfall gaps :
+                Shortfall.among(audit.gaps(Gap.Asker.FIELD).stream().filter(gap -> gap.file() == null))) {
+            report.accept(finding(
+                            gaps.targets(),
+                            missing -> "declares " + Words.spaced(missing) + " but ships no code for "
+                                    + (missing.size() == 1 ? "it" : "them"))
                     .with("built", Words.spaced(GpuFile.targets(audit.code())))
                     .fix("pass the whole target list to the compiler, or set the field from 'rocm-audit field'"));
         }

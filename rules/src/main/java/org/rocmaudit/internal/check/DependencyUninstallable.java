@@ -22,6 +22,7 @@ final class DependencyUninstallable extends Rule {
                             + Words.firstFew(gaps.stream()
                                     .map(gap -> gap.relation() + (gap.owner().equals(self) ? "" : " of " + gap.owner()))
                                     .toList()))
+                    .counting(gaps.size())
                     .causedBy(Words.firstFew(gaps) + ", which the archive lacks")
                     .fix("rebuild against what the suite has now; until then its closure is not fully checked"));
         }

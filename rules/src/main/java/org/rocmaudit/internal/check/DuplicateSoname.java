@@ -43,6 +43,7 @@ final class DuplicateSoname extends Rule {
                                         loading.binary(),
                                         "loads " + loaded.node() + " and can also reach " + rival
                                                 + ", which has the same SONAME")
+                                .about(rival.path())
                                 .fix(FIX));
                     }
                 }

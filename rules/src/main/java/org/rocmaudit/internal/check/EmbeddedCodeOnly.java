@@ -23,6 +23,7 @@ final class EmbeddedCodeOnly extends AbsenceRule {
         if (!embedded.isEmpty() && audit.builtCode().isEmpty()) {
             report.accept(finding("its only GPU code is " + Words.count(embedded.size(), "object")
                             + " embedded in plain data")
+                    .counting(embedded.size())
                     .in(audit.filesWith(GpuTarget::isAmd)));
         }
     }

@@ -1,26 +1,26 @@
 package org.rocmaudit.internal.check;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.kernels.Obstacle;
-import org.rocmaudit.internal.judge.kernels.runtime.Selection;
-import org.rocmaudit.internal.judge.verdict.Ruling;
-import org.rocmaudit.internal.judge.verdict.Unit;
-import org.rocmaudit.internal.judge.verdict.Verdict;
+import org.rocmaudit.internal.judge.demand.Gap;
+import org.rocmaudit.internal.text.Words;
 
-/** A GPU of --expect or --dist on which some binary does not run, or for which there is nothing to run. */
+/** An expected GPU on which something does not run, or for which there is nothing to run. */
 final class ExpectedTargetMissing extends AbsenceRule {
+    /** The rules for the faults that no GPU escapes. */
+    private static final List<String> STOP_EVERY_GPU = Words.split("""
+            library-not-found symbol-version-missing symbol-undefined binary-unloadable program-not-executable
+            dependency-uninstallable runtime-cannot-load gfx-override-malformed tensile-library-missing kpack-missing
+            field-without-gpu-code field-unfilled""");
+
     ExpectedTargetMissing() {
-        super("expected-target-missing", Severity.ERROR);
+        super(Rules.EXPECTED_TARGET_MISSING, Severity.ERROR);
     }
 
     @Override
@@ -30,88 +30,60 @@ final class ExpectedTargetMissing extends AbsenceRule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        String command = audit.policy().packaging().targetCommand();
-        find(
-                audit,
-                command == null
-                        ? report
-                        : finding -> report.accept(
-                                finding.with("asked by", command + "; to use another list, pass --expect")));
-    }
-
-    private void find(Audit audit, Consumer<Finding> report) {
-        // A system answers for the packages installed in it.
-        if (audit.subject().kind() == SubjectKind.INSTALLED_PACKAGE) {
-            return;
-        }
-        Map<List<Node>, Gaps> byBinaryAndFile = new LinkedHashMap<>();
-        Gaps unserved = new Gaps();
-        for (GpuTarget target : audit.policy().expected()) {
-            for (GpuTarget gpu : audit.table().gpusOf(target)) {
-                if (servesNothing(audit, gpu)) {
-                    unserved.add(target, gpu, List.of());
-                } else if (gpu.isAmd()) {
-                    shortfalls(
-                            audit,
-                            audit.on(gpu),
-                            (binary, obstacle) -> byBinaryAndFile
-                                    .computeIfAbsent(List.of(binary, obstacle.file()), key -> new Gaps())
-                                    .add(target, gpu, List.of(obstacle)));
-                }
-            }
-        }
-        if (!unserved.isEmpty()) {
-            report.accept(finding("nothing serves the expected " + unserved.spelled())
-                    .fix("check that the build enabled HIP, and that the libraries with the kernels are there"));
-        }
-        byBinaryAndFile.forEach((files, gaps) -> report.accept(describe(files.get(0), files.get(1), gaps, audit)));
-    }
-
-    private static boolean servesNothing(Audit audit, GpuTarget gpu) {
-        boolean exempt = audit.assumptions().mayLackGpuCode(audit.subject())
-                || audit.policy().packaging().mayLackGpuCode();
-        if (!gpu.isAmd()) {
-            return !Selection.serves(audit.builtCode(), gpu, audit.table())
-                    && !(exempt && audit.builtCode().isEmpty());
-        }
-        return !exempt
-                && audit.units().stream()
-                        .noneMatch(unit -> unit.source() instanceof Unit.Elsewhere
-                                ? !audit.assumptions().mustHoldKernels()
-                                : unit.usesGpu());
-    }
-
-    /** A library that falls short is named once, and not again for each binary that loads it. */
-    private static void shortfalls(Audit audit, Ruling ruling, BiConsumer<Node, Obstacle> found) {
-        Set<Obstacle> namedAtTheirFile = ruling.verdicts().stream()
-                .flatMap(verdict -> verdict.obstacles().stream().filter(verdict::isOwn))
+        List<Gap> gaps = audit.gaps(Gap.Asker.RUN);
+        // A library that falls short is named once, and not again for each binary that loads it.
+        Set<List<Object>> namedAtTheirFile = gaps.stream()
+                .filter(Gap::isOwn)
+                .map(gap -> List.<Object>of(gap.gpu(), gap.obstacle()))
                 .collect(Collectors.toSet());
-        for (Verdict verdict : ruling.verdicts()) {
-            for (Obstacle obstacle : verdict.obstacles()) {
-                if ((verdict.isOwn(obstacle) || !namedAtTheirFile.contains(obstacle)) && counts(obstacle, audit)) {
-                    found.accept(verdict.place(), obstacle);
-                }
-            }
+        for (Shortfall each : Shortfall.among(gaps.stream()
+                .filter(gap -> !hasARuleOfItsOwn(gap)
+                        && (gap.isOwn() || !namedAtTheirFile.contains(List.of(gap.gpu(), gap.obstacle())))))) {
+            String command = audit.duty().command();
+            Finding finding = describe(each, command != null);
+            report.accept(
+                    command == null
+                            ? finding
+                            : finding.with("asked by", command + "; to use another list, pass --expect"));
         }
     }
 
-    /** What fails on every GPU has a rule of its own, and a -dev package's bitcode is there to be linked. */
-    private static boolean counts(Obstacle obstacle, Audit audit) {
-        return switch (obstacle.cause()) {
-            case DOES_NOT_LOAD, UNINSTALLABLE, RUNTIME_INCOMPLETE, OVERRIDE_MALFORMED -> false;
-            case SIDECAR_ABSENT -> !obstacle.file().origin().judged();
-            case UNLINKED -> !audit.isDevelopmentPackage();
-            default -> true;
+    private static boolean hasARuleOfItsOwn(Gap gap) {
+        return switch (gap.cause()) {
+            case DOES_NOT_LOAD, UNINSTALLABLE, RUNTIME_INCOMPLETE, OVERRIDE_MALFORMED -> true;
+            case SIDECAR_ABSENT -> gap.obstacle().file().origin().judged();
+            default -> gap.cause().isDoubt();
         };
     }
 
-    private Finding describe(Node binary, Node file, Gaps gaps, Audit audit) {
-        String orReduce = audit.policy().packaging().targetCommand() == null
-                        || file.origin().judged()
-                ? ""
-                : "; if it is a build dependency, 'rocm-target-arch --reduce' leaves these targets out";
-        String loads = binary.equals(file) ? "" : "loads " + file.name() + ", which ";
-        Obstacle first = gaps.obstacles().iterator().next();
+    /** Leaving a rule out of the report does not make anything run, so its fault then shows under this one. */
+    Optional<Finding> inPlaceOf(Finding leftOut, Audit audit) {
+        if (!STOP_EVERY_GPU.contains(leftOut.rule())
+                || leftOut.severity() != Severity.ERROR
+                || !leftOut.targets().isEmpty()) {
+            return Optional.empty();
+        }
+        List<GpuTarget> gpus = audit.duty().gpus().stream()
+                .flatMap(target -> audit.table().gpusOf(target).stream())
+                .distinct()
+                .toList();
+        return Optional.of(findingAt(null, leftOut.path(), some -> "cannot serve the expected " + Words.spaced(some))
+                        .on(gpus)
+                        .with("why", leftOut.message() + " (" + leftOut.rule() + ")"))
+                .filter(any -> !gpus.isEmpty());
+    }
+
+    private Finding describe(Shortfall gaps, boolean fromList) {
+        Gap first = gaps.first();
+        Node file = first.obstacle().file();
+        if (first.file() == null) {
+            return finding(gaps.gpus(), gpus -> "nothing serves the expected " + Shortfall.spelled(gaps.byTarget(gpus)))
+                    .fix("check that the build enabled HIP, and that the libraries with the kernels are there");
+        }
+        String orReduce = fromList && !file.origin().judged()
+                ? "; if it is a build dependency, 'rocm-target-arch --reduce' leaves these targets out"
+                : "";
+        String loads = first.isOwn() ? "" : "loads " + file.name() + ", which ";
         String remedy =
                 switch (first.cause()) {
                     case FOREIGN_ARCHITECTURE -> "build it for the input's own architecture";
@@ -125,11 +97,21 @@ final class ExpectedTargetMissing extends AbsenceRule {
                         "ship the kernel files of " + file.name() + " for these targets";
                     default ->
                         file.facts().kpack() == null
-                                ? "rebuild " + (binary.equals(file) ? "it" : file.name()) + " with the full target list"
+                                ? "rebuild " + (first.isOwn() ? "it" : file.name()) + " with the full target list"
                                         + orReduce
                                 : "ship the kpack archives for these targets";
                 };
-        return gaps.explain(finding(binary, loads + "cannot serve the expected " + gaps.spelled()))
+        return finding(
+                        gaps,
+                        gaps.gpus(),
+                        gpus -> loads + "cannot serve the expected " + Shortfall.spelled(gaps.byTarget(gpus)))
+                .about(first.isOwn() ? "" : file.name())
+                .with(
+                        "why",
+                        Words.firstFew(gaps.gaps().stream()
+                                .map(gap -> gap.obstacle().detail())
+                                .distinct()
+                                .toList()))
                 .fix(remedy);
     }
 }

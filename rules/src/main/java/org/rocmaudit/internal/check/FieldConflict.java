@@ -15,8 +15,8 @@ final class FieldConflict extends Rule {
     void check(Audit audit, Consumer<Finding> report) {
         DeclaredField field = audit.field().orElse(null);
         if (field != null && field.conflict() != null) {
-            report.accept(finding(field.name() + " and " + field.conflict().name() + " disagree on "
-                            + Words.spaced(field.conflict().targets()))
+            String names = field.name() + " and " + field.conflict().name();
+            report.accept(finding(field.conflict().targets(), some -> names + " disagree on " + Words.spaced(some))
                     .fix("keep one of the two fields, or fill both from the same substvar"));
         }
     }

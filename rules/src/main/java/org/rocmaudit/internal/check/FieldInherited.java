@@ -22,6 +22,7 @@ final class FieldInherited extends AbsenceRule {
             Set<String> wrapped = new TreeSet<>(audit.linked(LibraryRole.COMPUTE));
             if (wrapped.isEmpty()) {
                 audit.units()
+                        .all()
                         .forEach(unit -> unit.libraries()
                                 .forEach(each -> wrapped.add(each.file().name())));
             }

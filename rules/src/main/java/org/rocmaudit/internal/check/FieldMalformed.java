@@ -15,6 +15,7 @@ final class FieldMalformed extends Rule {
         audit.field()
                 .filter(field -> !field.malformed().isEmpty())
                 .ifPresent(field -> report.accept(finding(field.name() + ": " + Words.firstFew(field.malformed()))
+                        .counting(field.malformed().size())
                         .fix("write target names such as gfx90a, separated by spaces")));
     }
 }

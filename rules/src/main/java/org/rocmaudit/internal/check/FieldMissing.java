@@ -8,6 +8,7 @@ import org.rocmaudit.internal.facts.RocmField;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.BuildOrder;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.text.Words;
 
@@ -22,7 +23,10 @@ final class FieldMissing extends Rule {
         String name = requireNonNullElse(audit.policy().field(), RocmField.DEBIAN_NAME);
         if (audit.subject().kind() == SubjectKind.PACKAGE
                 && lacksField(audit)
-                && audit.policy().packaging().field() == null) {
+                && audit.order()
+                        .flatMap(BuildOrder::field)
+                        .filter(BuildOrder.Field::mayGetLost)
+                        .isEmpty()) {
             boolean wrapper = audit.kernelSource() == KernelSource.INHERITED;
             report.accept(finding((wrapper ? "uses the kernels of its libraries" : "ships GPU code") + " but has no "
                             + name + " field")
@@ -36,6 +40,7 @@ final class FieldMissing extends Rule {
         if (!installed.isEmpty()) {
             report.accept(finding("GPU code and no " + name + " field in "
                             + Words.count(installed.size(), "installed package"))
+                    .counting(installed.size())
                     .with("packages", Words.firstFew(installed))
                     .fix("use --expect to hold them against the targets that you need"));
         }

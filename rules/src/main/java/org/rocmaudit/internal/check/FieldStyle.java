@@ -16,6 +16,7 @@ final class FieldStyle extends Rule {
                 .filter(field ->
                         !field.styleFaults().isEmpty() && !field.targets().isEmpty())
                 .ifPresent(field -> report.accept(finding(field.name() + " has " + Words.firstFew(field.styleFaults()))
+                        .counting(field.styleFaults().size())
                         .fix("write it as: " + Words.spaced(field.targets()))));
     }
 }

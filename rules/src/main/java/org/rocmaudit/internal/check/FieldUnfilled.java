@@ -4,7 +4,7 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.RocmField;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.judge.demand.BuildOrder;
 
 /** A package whose stanza in debian/control asks for the field, and which came out without one. */
 final class FieldUnfilled extends AbsenceRule {
@@ -14,16 +14,17 @@ final class FieldUnfilled extends AbsenceRule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        Policy.AskedField field = audit.policy().packaging().field();
+        BuildOrder.Field field = audit.order()
+                .flatMap(BuildOrder::field)
+                .filter(BuildOrder.Field::mayGetLost)
+                .orElse(null);
         Stanza control = audit.subject().control();
-        if (field == null
-                || audit.isLimited()
-                || control == null
-                || control.get(field.name()).isPresent()) {
+        if (field == null || control == null || control.get(field.name()).isPresent()) {
+
             return;
         }
         String name = field.name();
-        if (!field.hasPrefix()) {
+        if (!field.reachesPackage()) {
             report.accept(finding("debian/control asks for " + name + " without the prefix XB-, so dpkg left it out")
                     .fix("name the field XB-" + name));
             return;

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.text.Words;
 
 /** A field on a package that neither holds nor reaches any GPU code. */
@@ -15,11 +14,12 @@ final class FieldWithoutGpuCode extends AbsenceRule {
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        if (!audit.declared().isEmpty() && audit.kernelSource() == KernelSource.NONE && !audit.isDevelopmentPackage()) {
+        if (audit.isEmptyPromise()) {
             List<String> runtimes = audit.linked(LibraryRole.RUNTIME);
             Finding finding = finding("declares " + Words.count(audit.declared().size(), "target")
                             + " but holds no GPU code and links "
                             + (runtimes.isEmpty() ? "no ROCm library" : "only a runtime"))
+                    .counting(audit.declared().size())
                     .with("declared", Words.spaced(audit.declared()));
             report.accept(
                     runtimes.isEmpty()

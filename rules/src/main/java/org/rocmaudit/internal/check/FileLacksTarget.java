@@ -1,44 +1,33 @@
 package org.rocmaudit.internal.check;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.kernels.Fit;
-import org.rocmaudit.internal.judge.kernels.GpuFile;
-import org.rocmaudit.internal.judge.kernels.runtime.Selection;
-import org.rocmaudit.internal.judge.verdict.PerTargetNames;
+import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.text.Words;
 
-/** One host binary without a declared target that the package has elsewhere. */
-final class FileLacksTarget extends Rule {
-    private static final String FIX = "build this file for the same targets as the rest of the package";
+/** A required file, or a group of per-target files, without a declared target. */
+final class FileLacksTarget extends AbsenceRule {
 
     FileLacksTarget() {
-        super("file-lacks-target", Severity.WARNING);
+        super("file-lacks-target", Severity.ERROR);
     }
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        List<GpuTarget> shipped = audit.comparableDeclared().stream()
-                .filter(target -> target.isAmd() && Selection.serves(audit.builtCode(), target, audit.table()))
-                .toList();
-        for (GpuFile file : audit.gpuFiles()) {
-            if (!file.isHostBinary()
-                    || file.kernelGroups().isEmpty()
-                    || PerTargetNames.family(file).isPresent()) {
-                continue;
-            }
-
-            List<GpuTarget> lacking = shipped.stream()
-                    .filter(target -> Fit.ofBundles(file.kernelGroups(), target, audit.table())
-                            .isAbsent())
-                    .toList();
-            if (!lacking.isEmpty()) {
-                report.accept(
-                        finding(file.node(), "has no code for " + Words.spaced(lacking) + ", which other files have")
-                                .fix(FIX));
-            }
+        List<Gap> all = audit.gaps(Gap.Asker.FIELD);
+        Set<GpuTarget> nowhere =
+                all.stream().filter(gap -> gap.file() == null).map(Gap::target).collect(Collectors.toSet());
+        // Where no file has the target, declared-target-missing says so for all of them.
+        for (Shortfall gaps : Shortfall.among(all.stream().filter(gap -> !nowhere.contains(gap.target())))) {
+            report.accept(finding(
+                            gaps,
+                            gaps.targets(),
+                            lacking -> "has no code for " + Words.spaced(lacking) + ", which other files have")
+                    .fix("build it for the same targets as the rest of the package"));
         }
     }
 }

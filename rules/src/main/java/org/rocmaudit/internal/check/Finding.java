@@ -1,65 +1,100 @@
 package org.rocmaudit.internal.check;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.text.Words;
 
 /**
  * One fault in one place. Only reports group findings, after triage has seen each.
  *
- * @param path the file concerned; null for the subject as a whole
+ * @param path the file or group concerned; null for the subject as a whole
+ * @param wording renders the message for any of its targets
  * @param cause what it shares with findings that are worded otherwise, or that belong to other subjects
  */
 public record Finding(
         String rule,
         Severity severity,
         @Nullable String path,
-        String message,
+        Matter matter,
+        Function<List<GpuTarget>, String> wording,
         @Nullable String cause,
         List<Evidence> evidence,
         @Nullable String fix) {
+    /**
+     * What a finding is about.
+     *
+     * @param detail the library, entry or version concerned, or empty
+     * @param amount how large the fault is, where that can grow
+     */
+    public record Matter(List<GpuTarget> targets, String detail, long amount) {
+        static final Matter NONE = new Matter(List.of(), "", 0);
+    }
+
+    public List<GpuTarget> targets() {
+        return matter.targets();
+    }
+
+    public String message() {
+        return wording.apply(targets());
+    }
+
+    private Finding with(Matter other) {
+        return new Finding(rule, severity, path, other, wording, cause, evidence, fix);
+    }
+
+    /** The same fault for these targets. */
+    public Finding on(Collection<GpuTarget> targets) {
+        return with(new Matter(List.copyOf(targets), matter.detail(), matter.amount()));
+    }
+
+    Finding about(String detail) {
+        return with(new Matter(targets(), detail, matter.amount()));
+    }
+
+    Finding counting(long amount) {
+        return with(new Matter(targets(), matter.detail(), amount));
+    }
 
     Finding with(String label, String text) {
         return with(List.of(new Evidence(label, text)));
     }
 
     Finding with(List<Evidence> added) {
-        List<Evidence> more = new ArrayList<>(evidence);
-        more.addAll(added);
-        return new Finding(rule, severity, path, message, cause, List.copyOf(more), fix);
+        return new Finding(
+                rule,
+                severity,
+                path,
+                matter,
+                wording,
+                cause,
+                Stream.concat(evidence.stream(), added.stream()).toList(),
+                fix);
     }
 
-    /** For a finding about the whole subject: the number of files that show it, and the first few. */
+    /** The number of files that show a fault of a subject or a group, and the first few. */
     Finding in(Collection<?> files) {
         return files.isEmpty() ? this : with(Words.count(files.size(), "file"), Words.firstFew(files));
     }
 
     Finding fix(String remedy) {
-        return new Finding(rule, severity, path, message, cause, evidence, remedy);
+        return new Finding(rule, severity, path, matter, wording, cause, evidence, remedy);
     }
 
     Finding causedBy(String shared) {
-        return new Finding(rule, severity, path, message, shared, evidence, fix);
-    }
-
-    /** For a fault that does not touch what the user asked for. */
-    Finding asInfo() {
-        return as(Severity.INFO);
+        return new Finding(rule, severity, path, matter, wording, shared, evidence, fix);
     }
 
     Finding as(Severity lesser) {
-        return new Finding(rule, lesser, path, message, cause, evidence, fix);
-    }
-
-    public boolean isUnreadInput() {
-        return rule.equals(Rules.UNREADABLE_FILE);
+        return new Finding(rule, lesser, path, matter, wording, cause, evidence, fix);
     }
 
     /** What follows the rule id on the finding's first line; overrides match against it. */
     public String context() {
-        return context(path, message);
+        return context(path, message());
     }
 
     public static String context(@Nullable String path, String message) {

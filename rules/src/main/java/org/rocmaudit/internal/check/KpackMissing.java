@@ -1,16 +1,13 @@
 package org.rocmaudit.internal.check;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.facts.CodeGroup;
-import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.judge.kernels.KpackLink;
-import org.rocmaudit.internal.judge.kernels.runtime.Selection;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.text.Words;
 
 /** A split library whose archive or entry is absent where the input should have it. */
@@ -29,44 +26,51 @@ final class KpackMissing extends AbsenceRule {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (KpackLink link : audit.kpackLinks()) {
-            if (!link.mayBeElsewhere(audit.assumptions())) {
-                gaps(link, audit)
-                        .forEach(gap ->
-                                report.accept(finding(link.library(), gap).fix(FIX)));
+            if (!link.mayBeElsewhere(audit.assumptions()) && link.code().isEmpty()) {
+                report.accept(finding(
+                                link.library(),
+                                link.archives().isEmpty()
+                                        ? "no kpack archive at " + Words.firstFew(link.pathsFor("*"))
+                                        : "no entry for it in " + Words.firstFew(link.archives()))
+                        .fix(FIX));
             }
+        }
+        for (Shortfall gaps : Shortfall.among(
+                ofSplitLibraries(audit, Gap.Asker.ITSELF, Obstacle.Cause.SOME_BUNDLES_LACK), Gap::target)) {
+            List<String> keys = gaps.first().obstacle().parts();
+            report.accept(finding(
+                            gaps,
+                            gaps.ids(),
+                            target -> "the archive for " + Words.spaced(target) + " lacks " + Words.firstFew(keys))
+                    .counting(keys.size())
+                    .fix(FIX));
+        }
+        // An archive that is there without this library means that the library leaves the target out on purpose.
+        Stream<Gap> absent = Stream.of(Gap.Asker.FIELD, Gap.Asker.RUN)
+                .flatMap(asker -> ofSplitLibraries(audit, asker, Obstacle.Cause.NO_CODE))
+                .filter(gap -> paths(gap, List.of(gap.target()), audit).stream()
+                        .allMatch(path -> audit.subject().tree().find(path).isEmpty()));
+        for (Shortfall gaps : Shortfall.among(absent)) {
+            report.accept(finding(
+                            gaps,
+                            gaps.ids(),
+                            targets -> "no kpack archive at " + Words.firstFew(paths(gaps.first(), targets, audit)))
+                    .fix(FIX));
         }
     }
 
-    private static List<String> gaps(KpackLink link, Audit audit) {
-        if (link.archives().isEmpty()) {
-            return List.of("no kpack archive at " + Words.firstFew(link.pathsFor("*")));
-        }
-        List<DeviceCode> code = link.code();
-        if (code.isEmpty()) {
-            return List.of("no entry for it in " + Words.firstFew(link.archives()));
-        }
-        List<String> gaps = new ArrayList<>();
-        for (GpuTarget target : GpuFile.targets(code)) {
-            List<String> keys = link.groups().stream()
-                    .filter(group -> !Selection.serves(group.entries(), target, audit.table()))
-                    .map(CodeGroup::member)
-                    .toList();
-            if (!keys.isEmpty()) {
-                gaps.add("the archive for " + target.id() + " lacks " + Words.firstFew(keys));
-            }
-        }
-        // An archive that is there without this library means that the library leaves the target out on purpose.
-        List<String> absent = Stream.concat(audit.declared().stream(), audit.policy().expected().stream())
-                .filter(target -> !Selection.serves(code, target, audit.table()))
-                .map(target -> link.pathsFor(target.id()))
-                .filter(paths -> paths.stream()
-                        .allMatch(path -> audit.subject().tree().find(path).isEmpty()))
-                .flatMap(List::stream)
+    private static Stream<Gap> ofSplitLibraries(Audit audit, Gap.Asker asker, Obstacle.Cause cause) {
+        return audit.gaps(asker).stream()
+                .filter(gap -> gap.cause() == cause
+                        && gap.isOwn()
+                        && gap.obstacle().file().facts().kpack() != null);
+    }
+
+    private static List<String> paths(Gap gap, List<GpuTarget> targets, Audit audit) {
+        KpackLink link = audit.system().kpack(gap.obstacle().file()).orElseThrow();
+        return targets.stream()
+                .flatMap(target -> link.pathsFor(target.id()).stream())
                 .distinct()
                 .toList();
-        if (!absent.isEmpty()) {
-            gaps.add("no kpack archive at " + Words.firstFew(absent));
-        }
-        return gaps;
     }
 }

@@ -44,6 +44,8 @@ final class KpackShadowed extends Rule {
                                 link.library(),
                                 variant.name() + " is tried before " + plain.name() + ", and lacks "
                                         + Words.firstFew(hidden))
+                        .about(variant.name())
+                        .counting(hidden.size())
                         .fix("put all of the library's code into the variant's archive, or drop that archive"));
             }
         }

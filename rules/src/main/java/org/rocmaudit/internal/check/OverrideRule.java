@@ -17,7 +17,7 @@ public final class OverrideRule extends Rule {
     }
 
     public Finding about(String line, String fault) {
-        return finding(line + ": " + fault).fix(remedy);
+        return finding(line + ": " + fault).about(fault).fix(remedy);
     }
 
     @Override

@@ -45,7 +45,8 @@ final class PlatformTooNew extends Rule {
                         symbol.version() != null && symbol.version().name().equals(version))
                 .map(Symbols.Reference::name)
                 .toList();
-        Finding finding = finding(binary, "needs " + version + ", but " + allowed);
+        Finding finding =
+                finding(binary, "needs " + version + ", but " + allowed).about(version);
         if (version.equals("GLIBC_2.36") && symbols.isEmpty()) {
             symbols = List.of("packed relocations (GLIBC_ABI_DT_RELR)");
         }

@@ -43,6 +43,7 @@ final class RpathNotRelocatable extends Rule {
                                         + PosixPath.fromOrigin(
                                                 owner.parent().path(),
                                                 library.parent().path()) + " would move with the tree")
+                        .about(found.element())
                         .fix(FIX));
             }
         });

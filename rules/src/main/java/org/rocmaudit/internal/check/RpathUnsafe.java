@@ -42,6 +42,7 @@ final class RpathUnsafe extends Rule {
             for (String entry : linkage.searchPath()) {
                 fault(entry, audit.subject().tree())
                         .ifPresent(fault -> report.accept(finding(binary, linkage.searchTag() + " has " + fault)
+                                .about(entry)
                                 .fix(FIX)));
             }
         }

@@ -2,12 +2,17 @@ package org.rocmaudit.internal.check;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.text.Resources;
+import org.rocmaudit.internal.text.Words;
 
 /** Something that must hold. A rule reads facts only. */
 public abstract class Rule {
@@ -50,7 +55,19 @@ public abstract class Rule {
     }
 
     final Finding finding(String message) {
-        return new Finding(id, severity, null, message, null, List.of(), null);
+        return findingAt(null, null, any -> message);
+    }
+
+    /** A finding about the subject's targets, whose message can be given for any of them. */
+    final Finding finding(Collection<GpuTarget> targets, Function<List<GpuTarget>, String> wording) {
+        return findingAt(null, null, wording).on(targets);
+    }
+
+    /** A finding at the place of some gaps. */
+    final Finding finding(Shortfall gaps, Collection<GpuTarget> targets, Function<List<GpuTarget>, String> wording) {
+        Finding finding =
+                findingAt(gaps.first().file(), gaps.first().place(), wording).on(targets);
+        return gaps.members().isEmpty() ? finding : finding.with("has only", Words.firstFew(gaps.members()));
     }
 
     /** A finding about a fault of loading, which names the file of the context that has it. */
@@ -60,10 +77,14 @@ public abstract class Rule {
         return file.origin().judged() ? finding : finding.with("through", file.path());
     }
 
-    /** A finding about one file, which in an image names the layer that added it. */
     final Finding finding(Node file, String message) {
-        Finding finding = new Finding(id, severity, file.shippedPath(), message, null, List.of(), null);
-        String layer = file.origin().layer();
+        return findingAt(file, file.shippedPath(), any -> message);
+    }
+
+    /** In an image, it names the layer that added the file. */
+    final Finding findingAt(@Nullable Node file, @Nullable String place, Function<List<GpuTarget>, String> wording) {
+        Finding finding = new Finding(id, severity, place, Finding.Matter.NONE, wording, null, List.of(), null);
+        String layer = file == null ? null : file.origin().layer();
         return layer == null ? finding : finding.with("added by", layer);
     }
 }

@@ -14,10 +14,13 @@ public final class Rules {
 
     public static final String EXPECTED_TARGET_MISSING = "expected-target-missing";
 
+    static final String EXPECTED_TARGET_UNPROVED = "expected-target-unproved";
+    public static final String BINARY_NOT_CHECKED = "binary-not-checked";
     public static final String SIZE_OVER_BUDGET = "size-over-budget";
 
     private static final List<Rule> ALL = List.of(
             new UnreadableFile(),
+            new BinaryNotChecked(),
             new DeclaredTargetMissing(),
             new DeclaredTargetIndirect(),
             new BuiltTargetUndeclared(),
@@ -25,6 +28,7 @@ public final class Rules {
             new FileLacksTarget(),
             new FieldMissing(),
             new FieldUnfilled(),
+            new FieldMisplaced(),
             new FieldWithoutGpuCode(),
             new FieldInherited(),
             new FieldRuntimeCompiled(),
@@ -37,6 +41,7 @@ public final class Rules {
             new GenericVersionMismatch(),
             new FeatureOneSided(),
             new ExpectedTargetMissing(),
+            new ExpectedTargetUnproved(),
             new DependencyLacksTarget(),
             new RuntimeCannotLoad(),
             new GfxOverrideMalformed(),
@@ -86,6 +91,16 @@ public final class Rules {
                 Spelling.unknown("rule", id, ALL.stream().map(Rule::id).toList()));
     }
 
+    /** Such a finding says that something is not known. That is exit 1, and nothing overrides it. */
+    public static boolean leavesUnproved(String id) {
+        return id.equals(UNREADABLE_FILE) || id.equals(BINARY_NOT_CHECKED) || id.equals(EXPECTED_TARGET_UNPROVED);
+    }
+
+    /** What becomes of a finding whose rule is left out of the report. */
+    public static Optional<Finding> inPlaceOf(Finding leftOut, Audit audit) {
+        return new ExpectedTargetMissing().inPlaceOf(leftOut, audit);
+    }
+
     /** One finding for each fault and place, however many ways lead a rule to it. */
     public static List<Finding> check(Audit audit) {
         Map<String, Finding> findings = new LinkedHashMap<>();
@@ -96,11 +111,6 @@ public final class Rules {
             }
         }
         return List.copyOf(findings.values());
-    }
-
-    /** Only what could not be read, for the commands that show no findings. */
-    public static List<Finding> unread(Audit audit) {
-        return of(UNREADABLE_FILE, audit);
     }
 
     public static List<Finding> of(String rule, Audit audit) {

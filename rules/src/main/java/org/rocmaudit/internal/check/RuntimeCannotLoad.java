@@ -14,6 +14,8 @@ import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.runtime.Component;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.judge.verdict.Role;
 import org.rocmaudit.internal.judge.verdict.Unit;
 
 /** Code that the runtime which would load it cannot read on any GPU. */
@@ -29,34 +31,34 @@ final class RuntimeCannotLoad extends Rule {
             return;
         }
         Map<List<Object>, Optional<String>> refusals = new HashMap<>();
-        for (Unit unit : audit.units()) {
+        for (Unit unit : audit.units().all()) {
             unit.faults().stream()
                     .filter(fault -> fault.cause() == Obstacle.Cause.RUNTIME_INCOMPLETE)
                     .forEach(fault ->
                             report.accept(finding(unit.place(), fault.detail()).fix("ship comgr where HIP finds it")));
             for (Kernels kernels : unit.runtime().isKnown() ? unit.kernels() : List.<Kernels>of()) {
                 boolean judged = kernels.file().origin().judged();
-                refusals.computeIfAbsent(List.of(kernels, unit.runtime()), key -> refusal(kernels, unit, audit))
-                        .ifPresent(
-                                reason -> report.accept(
-                                        finding(
-                                                        judged ? kernels.file() : unit.place(),
-                                                        judged
-                                                                ? reason
-                                                                : "loads "
-                                                                        + kernels.file()
-                                                                                .name() + ", and " + reason)
-                                                .with("runtime", unit.runtime().describe())
-                                                .fix(
-                                                        "use the runtime of the release that built it, or build code that this one reads")));
+                String library = judged ? "" : kernels.file().name();
+                String reason = refusals.computeIfAbsent(
+                                List.of(kernels, unit.runtime()), key -> refusal(kernels, unit, audit))
+                        .orElse(null);
+                if (reason != null) {
+                    Finding finding = judged
+                            ? finding(kernels.file(), reason)
+                            : finding(unit.place(), "loads " + library + ", and " + reason);
+                    report.accept(finding.about(library)
+                            .with("runtime", unit.runtime().describe())
+                            .fix("use the runtime of the release that built it, or build code that this one reads"));
+                }
             }
         }
     }
 
     /** Empty unless the runtime is what stops it on every GPU that it has code for. */
     private static Optional<String> refusal(Kernels kernels, Unit unit, Audit audit) {
-        boolean own = unit.own().equals(Optional.of(kernels));
-        if (own && !unit.isMeantForAnyGpu()) {
+        // What is opened only on the GPU that it is for, if at all, may be for another runtime too.
+        if (kernels.equals(unit.own())
+                && (unit.role() instanceof Role.OneOf || unit.isForeign() || unit.source() != KernelSource.OWN)) {
             return Optional.empty();
         }
         GpuRuntime runtime = unit.runtime();

@@ -62,6 +62,7 @@ final class RuntimeConflict extends Rule {
                 .sorted()
                 .collect(Collectors.joining(" and "));
         return finding(binary, "loads " + title + " more than once: " + names)
+                .about(title)
                 .causedBy(title + " is loaded more than once: " + names)
                 .fix("build everything in the process against one " + title);
     }

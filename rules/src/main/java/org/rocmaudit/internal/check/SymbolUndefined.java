@@ -27,7 +27,12 @@ final class SymbolUndefined extends Rule {
     void check(Audit audit, Consumer<Finding> report) {
         for (ClosureReview.Failure failure : audit.closures().failures()) {
             if (failure.fault() instanceof LoadFault.SymbolsUndefined undefined) {
-                Finding finding = finding(failure);
+                Finding finding = finding(failure)
+                        .about(
+                                undefined.library() == null
+                                        ? ""
+                                        : undefined.library().name())
+                        .counting(undefined.symbols().size());
                 if (!failure.root().equals(failure.place())) {
                     finding = finding.with("loaded by", failure.root().path());
                 }

@@ -16,8 +16,11 @@ final class SymbolVersionMissing extends Rule {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (ClosureReview.Failure failure : audit.closures().failures()) {
-            if (failure.fault() instanceof LoadFault.VersionsMissing) {
-                report.accept(finding(failure).fix(FIX));
+            if (failure.fault() instanceof LoadFault.VersionsMissing missing) {
+                report.accept(finding(failure)
+                        .about(missing.library().name())
+                        .counting(missing.versions().size())
+                        .fix(FIX));
             }
         }
     }

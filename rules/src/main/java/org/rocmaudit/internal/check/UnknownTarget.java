@@ -23,7 +23,9 @@ final class UnknownTarget extends Rule {
                 .distinct()
                 .toList();
         if (!unknown.isEmpty()) {
-            report.accept(finding("the target table lacks " + Words.spaced(unknown) + "; compared by name only")
+            report.accept(finding(
+                            unknown.stream().map(GpuTarget::of).toList(),
+                            some -> "the target table lacks " + Words.spaced(some) + "; compared by name only")
                     .in(audit.filesWith(target -> unknown.contains(target.processor())))
                     .fix("correct the name, or describe the new GPU in a file for --target-table"));
         }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,19 +15,25 @@ import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.demand.BuildOrder;
 import org.rocmaudit.internal.judge.demand.DeclaredField;
+import org.rocmaudit.internal.judge.demand.Demand;
+import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.KpackLink;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.ClosureReview;
+import org.rocmaudit.internal.judge.load.KernelFiles;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Closure;
+import org.rocmaudit.internal.judge.verdict.GpuUse;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.judge.verdict.Ruling;
-import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.judge.verdict.Units;
 import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.Device;
@@ -48,6 +55,8 @@ public final class Audit {
     private final List<Node> unreadable;
     private final List<Audit> installed;
     private final Map<GpuTarget, Ruling> rulings = new HashMap<>();
+    private final Map<Gap.Asker, List<Gap>> gaps = new HashMap<>();
+    private Demand.@Nullable Duty duty;
 
     public Audit(Subject subject, Policy policy) {
         this(subject, policy, new SystemView(subject.surroundings(), policy.table(), policy.host(), List.of()));
@@ -69,7 +78,7 @@ public final class Audit {
                 ? null
                 : DeclaredField.of(control, policy).orElse(null);
         closures = new ClosureReview(subject, system.loader(), system.loading());
-        units = new Units(subject, subject.filesWithInstalled(), system);
+        units = new Units(subject, system);
         kernelSource = KernelSource.of(subject.files(), gpuFiles, code, builtCode, units.all());
         unreadable = Stream.concat(
                         subject.files().stream().filter(Node::isUnreadable), neededButUnreadable(closures, system))
@@ -124,7 +133,48 @@ public final class Audit {
     }
 
     private Ruling rule(GpuTarget gpu, GpuEnvironment.@Nullable Fault fault) {
-        return units.on(gpu, fault, isCompleteWithInstalled(), !declared().isEmpty() && !isDevelopmentPackage());
+        return units.on(gpu, fault, isCompleteWithInstalled());
+    }
+
+    public List<Gap> gaps(Gap.Asker asker) {
+        return gaps.computeIfAbsent(asker, key -> Gaps.of(this, asker));
+    }
+
+    /** Worked out only when needed, as that may run the tool that lists a build's targets. */
+    public Demand.Duty duty() {
+        if (duty == null) {
+            Optional<Stanza> unchecked = Optional.ofNullable(subject.control()).filter(any -> isLimited());
+            duty = policy.demand()
+                    .on(
+                            subject,
+                            units,
+                            unchecked
+                                    .flatMap(control -> DeclaredField.of(control, policy))
+                                    .map(DeclaredField::targets)
+                                    .orElse(List.of()));
+        }
+        return duty;
+    }
+
+    /** What its source package says of it. That speaks of a whole package, so not of entry points. */
+    public Optional<BuildOrder> order() {
+        return isLimited() || (subject.control() != null && subject.control().isDebugSymbols())
+                ? Optional.empty()
+                : policy.demand().orderFor(subject);
+    }
+
+    /** Code for another vendor counts only where the audited field speaks of it. */
+    public GpuUse use() {
+        return builtCode.stream().allMatch(each -> each.target().isAmd()) ? units.use() : GpuUse.KERNELS;
+    }
+
+    public boolean mustUseGpu() {
+        return duty().mustUseGpu() || use().answers();
+    }
+
+    /** Whether it declares targets and has nothing to show for them. */
+    public boolean isEmptyPromise() {
+        return !declared().isEmpty() && kernelSource == KernelSource.NONE && !isDevelopmentPackage();
     }
 
     /** The GPUs of the table, and any other processor that the subject names. */
@@ -135,8 +185,8 @@ public final class Audit {
         return Stream.concat(table().gpus().stream(), named).distinct().sorted().toList();
     }
 
-    public List<Unit> units() {
-        return units.all();
+    public Units units() {
+        return units;
     }
 
     /** Its own files that could not be read, and those of its context that it needs. */
@@ -204,6 +254,24 @@ public final class Audit {
     /** The libraries of this role that its binaries link. */
     public List<String> linked(LibraryRole role) {
         return KernelSource.linked(subject.files(), role).distinct().sorted().toList();
+    }
+
+    /** The kernels of its binaries. A program may load a library by another path, which then looks for them from there. */
+    public List<Kernels> ownKernels() {
+        Function<Node, Optional<Kernels>> usual =
+                file -> isLimited() && KernelFiles.usesTensile(file) ? Optional.empty() : system.kernels(file);
+        Stream<Kernels> byOtherPaths = units.all().stream()
+                .filter(any -> subject.kind() != SubjectKind.INSTALLED_PACKAGE)
+                .flatMap(unit -> unit.kernels().stream())
+                .filter(kernels -> kernels.file().origin().judged()
+                        && KernelFiles.usesTensile(kernels.file())
+                        && !usual.apply(kernels.file()).equals(Optional.of(kernels)));
+        Stream<Node> files = Stream.concat(
+                binaries().stream(),
+                gpuFiles.stream().filter(GpuFile::isHostBinary).map(GpuFile::node));
+        return Stream.concat(files.flatMap(file -> usual.apply(file).stream()), byOtherPaths)
+                .distinct()
+                .toList();
     }
 
     public List<KpackLink> kpackLinks() {

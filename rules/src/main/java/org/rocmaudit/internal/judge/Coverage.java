@@ -8,13 +8,11 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.DeviceCode;
-import org.rocmaudit.internal.facts.LibraryRole;
-import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.judge.kernels.Answer;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.runtime.Selection;
+import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.judge.verdict.Ruling;
 import org.rocmaudit.internal.judge.verdict.Unit;
@@ -57,12 +55,12 @@ public enum Coverage {
     /** The targets of a wrapper: those that its libraries were built for, and that none of them lacks. */
     public static List<String> inherited(Audit audit) {
         if (audit.kernelSource() != KernelSource.INHERITED
-                || audit.units().stream()
-                        .anyMatch(unit -> unit.source() instanceof Unit.Elsewhere
-                                || unit.notSupplied().stream().anyMatch(LibraryRole.COMPUTE::includes))) {
+                || audit.units().all().stream()
+                        .flatMap(unit -> unit.faults().stream())
+                        .anyMatch(fault -> fault.cause().isDoubt())) {
             return List.of();
         }
-        List<DeviceCode> code = audit.units().stream()
+        List<DeviceCode> code = audit.units().all().stream()
                 .flatMap(unit -> codeOfLibraries(unit, audit))
                 .toList();
         return GpuFile.processors(code).stream()
@@ -71,10 +69,10 @@ public enum Coverage {
     }
 
     private static Stream<DeviceCode> codeOfLibraries(Unit unit, Audit audit) {
-        Node compiler = unit.source() instanceof Unit.RunTime compiled ? compiled.library() : null;
+
         return Stream.concat(
                         unit.libraries().stream().flatMap(library -> library.code().stream()),
-                        Optional.ofNullable(compiler).flatMap(audit.system()::gpuFile).stream()
+                        Optional.ofNullable(unit.compiler()).flatMap(audit.system()::gpuFile).stream()
                                 .flatMap(file -> file.builtCode().stream()))
                 .filter(code -> audit.policy().covers(code.target()));
     }
@@ -127,17 +125,16 @@ public enum Coverage {
             return declared ? Optional.of(MISSING) : Optional.empty();
         }
         boolean compiled = audit.kernelSource() == KernelSource.RUN_TIME
-                || audit.units().stream().anyMatch(unit -> isCompiledBeyondItsLibrary(unit, target, audit));
+                || audit.units().all().stream().anyMatch(unit -> isCompiledBeyondItsLibrary(unit, target, audit));
         return Optional.of(compiled ? RUN_TIME : INHERITED);
     }
 
     /** rocFFT compiles for any GPU, but only the targets that it was built for can be inherited from it. */
     private static boolean isCompiledBeyondItsLibrary(Unit unit, GpuTarget target, Audit audit) {
-        return unit.source() instanceof Unit.RunTime compiled
-                && Optional.ofNullable(compiled.library())
-                        .flatMap(audit.system()::gpuFile)
-                        .filter(library -> !Selection.serves(library.builtCode(), target, audit.table()))
-                        .isPresent();
+        return Optional.ofNullable(unit.compiler())
+                .flatMap(audit.system()::gpuFile)
+                .filter(library -> !Selection.serves(library.builtCode(), target, audit.table()))
+                .isPresent();
     }
 
     private static Stream<Ruling> rulings(Audit audit, GpuTarget target) {

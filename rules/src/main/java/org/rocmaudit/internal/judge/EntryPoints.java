@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
@@ -34,13 +33,13 @@ import org.rocmaudit.internal.text.Words;
 public final class EntryPoints {
     private final List<String> typed;
     private final String base;
-    private final Function<Subject, Policy> policyOf;
+    private final Policy policy;
 
     /** A path counts from the input's top, or from {@code base}, where a tree will live. */
-    public EntryPoints(List<String> typed, String base, Function<Subject, Policy> policyOf) {
+    public EntryPoints(List<String> typed, String base, Policy policy) {
         this.typed = typed;
         this.base = base;
-        this.policyOf = policyOf;
+        this.policy = policy;
     }
 
     /** The audit of each subject that an entry point reaches, or that could not be read. */
@@ -49,13 +48,11 @@ public final class EntryPoints {
         Map<String, Set<String>> borrowed = new HashMap<>();
         Set<String> notFound = new LinkedHashSet<>(typed);
         Map<Integer, List<EntryPoint>> entries = new HashMap<>();
-        List<Policy> policies = subjects.stream().map(policyOf).toList();
         for (int i = 0; i < subjects.size(); i++) {
             Subject subject = subjects.get(i);
-            Policy policy = policies.get(i);
             List<EntryPoint> own = new ArrayList<>();
             for (String path : typed) {
-                if (own.addAll(withInterpreters(locate(path, subject), subject, policy))) {
+                if (own.addAll(withInterpreters(locate(path, subject), subject))) {
                     notFound.remove(path);
                 }
             }
@@ -86,7 +83,6 @@ public final class EntryPoints {
                             .find(path)
                             .filter(EntryPoints::canBeJudged)
                             .ifPresent(file -> own.add(new EntryPoint(file, path, false))));
-            Policy policy = policies.get(i);
             if (!own.isEmpty()) {
                 SystemView system = new SystemView(subject.surroundings(), policy.table(), policy.host(), own);
                 audits.put(subject, new Audit(subject.limitedTo(reached(system)), policy, system));
@@ -98,7 +94,7 @@ public final class EntryPoints {
     }
 
     /** A script stands for its interpreter too. Only a whole system has to have that. */
-    private static List<EntryPoint> withInterpreters(List<EntryPoint> located, Subject subject, Policy policy) {
+    private List<EntryPoint> withInterpreters(List<EntryPoint> located, Subject subject) {
         List<EntryPoint> all = new ArrayList<>(located);
         for (EntryPoint entry : located) {
             for (String path : Interpreters.of(entry.file(), subject.surroundings())) {

@@ -4,7 +4,6 @@ import java.util.function.Predicate;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Origin;
-import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.text.Glob;
 import org.rocmaudit.internal.text.Words;
@@ -96,17 +95,6 @@ public final class Assumptions {
     /** A host package, wheel or file need not hold its kpack archives, and does not depend on them. */
     public boolean mustHoldKpackArchives(Node library) {
         return wholeSystem || (tree && library.origin().judged() && !awaitsDeviceWheel);
-    }
-
-    /** A package may leave its kernels to a library in another; a tree or system is all there is. */
-    public boolean mustHoldKernels() {
-        return wholeSystem || tree;
-    }
-
-    /** Whether a subject that has nothing to do with a GPU may be expected to serve one. */
-    public boolean mayLackGpuCode(Subject subject) {
-        Stanza control = subject.control();
-        return subject.accompanied() || (control != null && (control.isDevelopment() || control.isDebugSymbols()));
     }
 
     /** Outside a whole system, a link to a usual system library points at the system on purpose. */

@@ -14,7 +14,7 @@ import org.rocmaudit.internal.facts.TreeBuilder;
  * One thing to judge.
  *
  * @param files its own regular files and links
- * @param accompanied whether it came with others, so that it need not be the one with the GPU code
+ * @param fellows the names of the parts of one product that it came as, itself included; empty for a whole, such as an image
  * @param installed for a whole system, the packages in it that have a field or GPU code
  */
 public record Subject(
@@ -24,21 +24,20 @@ public record Subject(
         List<Node> files,
         Surroundings surroundings,
         Reading reading,
-        boolean accompanied,
+        Set<String> fellows,
         List<Subject> installed) {
 
     public static Subject withoutFiles(String name, SubjectKind kind, @Nullable Stanza control, Reading reading) {
         Surroundings nothing = new Surroundings(new TreeBuilder(true).tree(), kind);
-        return new Subject(name, kind, control, List.of(), nothing, reading, false, List.of());
+        return new Subject(name, kind, control, List.of(), nothing, reading, Set.of(), List.of());
     }
 
     /** A subject with all the judged files of a tree. */
-    public static Subject of(String name, @Nullable Stanza control, Surroundings surroundings, boolean accompanied) {
+    public static Subject of(String name, @Nullable Stanza control, Surroundings surroundings, Set<String> fellows) {
         List<Node> files = surroundings.tree().root().descendants().stream()
                 .filter(node -> node.origin().judged() && (node.isFile() || node.isSymlink()))
                 .toList();
-        return new Subject(
-                name, surroundings.kind(), control, files, surroundings, Reading.FILES, accompanied, List.of());
+        return new Subject(name, surroundings.kind(), control, files, surroundings, Reading.FILES, fellows, List.of());
     }
 
     public String identity() {
@@ -71,7 +70,7 @@ public record Subject(
                 files.stream().filter(kept::contains).toList(),
                 surroundings,
                 reading,
-                accompanied,
+                fellows,
                 packages);
     }
 

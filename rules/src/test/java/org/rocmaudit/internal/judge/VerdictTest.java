@@ -17,7 +17,7 @@ import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.TensileIndex;
-import org.rocmaudit.internal.judge.kernels.Answer;
+import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.judge.verdict.Ruling;
 import org.rocmaudit.internal.testing.Facts;
 import org.rocmaudit.internal.text.Words;
@@ -66,7 +66,7 @@ class VerdictTest {
         Facts tree = Facts.tree()
                 .with("/bin/app", program().bundle("gfx1100"))
                 .with("/usr/lib/librocrand.so.1", library().bundle("gfx90a gfx1100"))
-                .object("/share/stray.hsaco", code("gfx90a"))
+                .object("/share/stray.hsaco", code("gfx90a gfx1100"))
                 .object("/share/more/stray.spv", code("amdgcnspirv"));
         assertEquals("no no-code:app", on("gfx90a", tree));
         assertEquals("yes", on("gfx1100", tree));
@@ -148,7 +148,7 @@ class VerdictTest {
     void runtimeGivesItsCallersNoTargets() {
         Facts lost = withHip(Facts.deb("libdemo1", "gfx90a")
                 .with("/usr/lib/libdemo.so", library().needs(HIP)));
-        assertEquals("unknown", on("gfx90a", lost));
+        assertEquals("no", on("gfx90a", lost));
         assertEquals(
                 List.of(
                         "error field-without-gpu-code declares 1 target but holds no GPU code and links only a runtime"),
@@ -159,24 +159,6 @@ class VerdictTest {
                         .expect("gfx90a")
                         .findings());
         assertEquals("yes", on("gfx90a", withHip(Facts.tree())));
-    }
-
-    @Test
-    void variantsAreExemptOnlyWhileSomethingElseAnswers() {
-        Facts variants = Facts.tree()
-                .with("/lib/libk_gfx90a.so", library().bundle("gfx90a"))
-                .with("/lib/libk_gfx942.so", library().bundle("gfx942"));
-        assertEquals("yes", on("gfx942", variants));
-        assertEquals(Answer.NO, variants.audit().on(Facts.gpu("gfx1100")).answer());
-        assertEquals("yes", on("gfx1100", variants.with("/app", program().bundle("gfx1100"))));
-        assertEquals("no no-code:libk_gfx90a.so", on("gfx1100", variants, "libk_gfx90a.so"));
-        assertEquals(
-                "no no-code:app_gfx90a",
-                on(
-                        "gfx1100",
-                        Facts.tree()
-                                .with("/app_gfx90a", program().bundle("gfx90a"))
-                                .with("/libx.so", library().bundle("gfx1100"))));
     }
 
     @Test
@@ -204,18 +186,6 @@ class VerdictTest {
                         "/usr/lib/rocblas/library/TensileLibrary_lazy_gfx90a.dat",
                         FileFacts.ofTensileIndex(new TensileIndex(List.of())));
         assertEquals("no sidecar-lacks:librocblas.so.5", on("gfx90a", tree));
-    }
-
-    @Test
-    void looseObjectsCountForACallerWithoutKernels() {
-        Facts tree = withHip(Facts.tree()
-                .with("/lib/libx.so", library().bundle("gfx90a gfx1100"))
-                .object("/kernels/a.hsaco", code("gfx90a")));
-        assertEquals("yes", on("gfx1100", tree));
-        assertEquals(
-                "yes", on("gfx1100", tree.with("/opt/other/bin/tool", program().needs(HIP))));
-        assertEquals(
-                "no no-code:kernels", on("gfx1100", tree.with("/app", program().needs(HIP))));
     }
 
     @Test

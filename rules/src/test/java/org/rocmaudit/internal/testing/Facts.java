@@ -1,12 +1,17 @@
 package org.rocmaudit.internal.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.CodeForm;
@@ -16,6 +21,7 @@ import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.FileFacts;
+import org.rocmaudit.internal.facts.KpackReference;
 import org.rocmaudit.internal.facts.Linkage;
 import org.rocmaudit.internal.facts.Mapping;
 import org.rocmaudit.internal.facts.Origin;
@@ -29,7 +35,10 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoints;
+import org.rocmaudit.internal.judge.demand.BuildOrder;
+import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.judge.verdict.GpuUse;
 import org.rocmaudit.internal.place.Dependencies;
 import org.rocmaudit.internal.place.HostArchitecture;
 import org.rocmaudit.internal.place.HostSystem;
@@ -48,6 +57,8 @@ public final class Facts {
     private Set<Abi> architecture = Set.of();
     private final Map<String, String> variables = new TreeMap<>();
     private List<GpuTarget> expected = List.of();
+    private GpuUse company;
+    private Function<Stanza, Optional<BuildOrder>> source;
 
     /** One host binary. */
     public static final class Binary {
@@ -57,6 +68,8 @@ public final class Facts {
         private final List<String> mentions = new ArrayList<>();
         private String architecture = "amd64";
         private String runpath;
+        private String soname;
+        private KpackReference kpack;
         private Symbols symbols = Symbols.NONE;
 
         private Binary(ElfKind kind) {
@@ -87,6 +100,17 @@ public final class Facts {
             return this;
         }
 
+        /** Its code is in kpack archives beside its directory. */
+        public Binary split() {
+            kpack = new KpackReference(List.of("k#0"), List.of("../.kpack/k_@GFXARCH@.kpack"));
+            return this;
+        }
+
+        public Binary soname(String name) {
+            soname = name;
+            return this;
+        }
+
         public Binary runpath(String path) {
             runpath = path;
             return this;
@@ -99,7 +123,7 @@ public final class Facts {
 
         private FileFacts facts(String name) {
             Linkage linkage = new Linkage(
-                    kind == ElfKind.LIBRARY ? name : null,
+                    kind == ElfKind.LIBRARY ? requireNonNullElse(soname, name) : null,
                     needed,
                     List.of(),
                     null,
@@ -110,7 +134,7 @@ public final class Facts {
                     symbols,
                     Mapping.SOUND);
             Abi abi = HostArchitecture.named(architecture).iterator().next();
-            return FileFacts.ofBinary(new ElfFacts(kind, abi, 0, null, linkage, mentions), code, null);
+            return FileFacts.ofBinary(new ElfFacts(kind, abi, 0, null, linkage, mentions), code, kpack);
         }
     }
 
@@ -130,7 +154,11 @@ public final class Facts {
 
     public static Facts deb(String name, String declared) {
         Facts facts = new Facts(SubjectKind.PACKAGE);
-        facts.control = new Stanza(Map.of("package", name, "architecture", "amd64", "x-rocm-built-for", declared));
+        Map<String, String> fields = new HashMap<>(Map.of("package", name, "architecture", "amd64"));
+        if (declared != null) {
+            fields.put("x-rocm-built-for", declared);
+        }
+        facts.control = new Stanza(fields);
         return facts;
     }
 
@@ -173,6 +201,12 @@ public final class Facts {
         return this;
     }
 
+    /** What is added from here on belongs to another input of the same run. */
+    public Facts sibling() {
+        origin = Origin.context("sibling");
+        return this;
+    }
+
     public Facts env(String name, String value) {
         variables.put(name, value);
         return this;
@@ -183,20 +217,44 @@ public final class Facts {
         return this;
     }
 
+    /** It is one part of a run whose parts have this much to do with a GPU. */
+    public Facts among(GpuUse parts) {
+        company = parts;
+        return this;
+    }
+
+    public Facts builtBy(Function<Stanza, BuildOrder> order) {
+        source = order.andThen(Optional::of);
+        return this;
+    }
+
+    public List<Finding> check(String... entries) {
+        return Rules.check(audit(entries));
+    }
+
     public Audit audit(String... entries) {
         Surroundings surroundings =
                 new Surroundings(tree.tree(), kind, Dependencies.NONE, architecture, List.of(), variables, null);
-        Subject subject = Subject.of(control == null ? "demo" : control.packageName(), control, surroundings, false);
-        Policy policy = new Policy(TABLE, expected, null, HostSystem.USUAL);
+        Subject subject = Subject.of(
+                control == null ? "demo" : control.packageName(),
+                control,
+                surroundings,
+                company == null ? Set.of() : Set.of("demo", "sibling"));
+        Policy policy = new Policy(
+                TABLE,
+                new Demand(expected, source, requireNonNullElse(company, GpuUse.NONE)),
+                null,
+                HostSystem.USUAL,
+                Long.MAX_VALUE);
         return entries.length == 0
                 ? new Audit(subject, policy)
-                : new EntryPoints(List.of(entries), "", any -> policy)
+                : new EntryPoints(List.of(entries), "", policy)
                         .narrow(List.of(subject))
                         .get(subject);
     }
 
     public List<String> findings(String... entries) {
-        return Rules.check(audit(entries)).stream()
+        return check(entries).stream()
                 .map(finding -> Words.label(finding.severity()) + " " + finding.rule() + " " + finding.context())
                 .toList();
     }

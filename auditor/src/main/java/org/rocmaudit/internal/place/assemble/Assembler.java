@@ -60,16 +60,21 @@ public final class Assembler {
                 Siblings.packagesOf(installed),
                 content -> installedIn(treeOf(content, placement).tree()));
 
-        boolean amongPackages = siblings.shareGpuCode(Content.Packaged.class::isInstance);
-        boolean amongOthers =
-                siblings.shareGpuCode(input -> !(input instanceof Content.Unpackaged files) || files.isOneOfSeveral());
+        Set<String> parts = inputs.stream()
+                .flatMap(input -> input instanceof Content.Packaged packaged
+                        ? Stream.of(packaged.deb().control().packageName())
+                        : Stream.ofNullable(
+                                input instanceof Content.Unpackaged files && files.isOneOfSeveral()
+                                        ? files.name()
+                                        : null))
+                .collect(Collectors.toSet());
         Stream<Content> unreadContext = allContext().stream().filter(Content.Failed.class::isInstance);
         return Stream.concat(inputs.stream(), unreadContext).map(input -> {
             if (input instanceof Content.Packaged packaged) {
-                return ofPackage(packaged, siblings.supplyFor(packaged.deb()), amongPackages);
+                return ofPackage(packaged, siblings.supplyFor(packaged.deb()), parts);
             }
             return input instanceof Content.Unpackaged files
-                    ? ofFiles(files, siblings.wheelsBeside(files), amongOthers && files.isOneOfSeveral())
+                    ? ofFiles(files, siblings.wheelsBeside(files), files.isOneOfSeveral() ? parts : Set.of())
                     : ofFailure((Content.Failed) input);
         });
     }
@@ -78,7 +83,7 @@ public final class Assembler {
         return Stream.concat(context.stream(), installed.stream()).toList();
     }
 
-    public Assembled ofPackage(Content.Packaged packaged, Supply supply, boolean accompanied) {
+    public Assembled ofPackage(Content.Packaged packaged, Supply supply, Set<String> fellows) {
         DebPackage deb = packaged.deb();
         String name = deb.control().packageName();
         Set<DebPackage> identities = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -108,7 +113,7 @@ public final class Assembler {
                 Map.of(),
                 null);
         return new Assembled(
-                Subject.of(name, deb.control(), surroundings, accompanied),
+                Subject.of(name, deb.control(), surroundings, fellows),
                 pruned,
                 packaged,
                 List.of(new Image.Layer(null, deb.entries())));
@@ -149,7 +154,7 @@ public final class Assembler {
                 null);
     }
 
-    private Assembled ofFiles(Content.Unpackaged input, List<Content> beside, boolean accompanied) {
+    private Assembled ofFiles(Content.Unpackaged input, List<Content> beside, Set<String> fellows) {
         List<Image.Layer> layers = placed(input, placement);
         TreeBuilder builder = treeOf(input, layers, placement);
         List<Content> around = allContext();
@@ -168,7 +173,7 @@ public final class Assembler {
                 runtimePackages(Siblings.packagesOf(around), builder.tree()),
                 input.environment(),
                 wheel ? new Surroundings.WheelTags(input.platformTags()) : null);
-        Subject subject = Subject.of(input.name(), null, surroundings, accompanied);
+        Subject subject = Subject.of(input.name(), null, surroundings, fellows);
         return new Assembled(
                 subject.kind().isWholeSystem() ? InstalledPackages.splitOff(subject) : subject, pruned, input, layers);
     }

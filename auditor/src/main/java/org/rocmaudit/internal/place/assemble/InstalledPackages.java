@@ -40,7 +40,7 @@ final class InstalledPackages {
                                     .toList(),
                             system.surroundings(),
                             Reading.FILES,
-                            true,
+                            Set.of(control.packageName()),
                             List.of()));
                 }
             }
@@ -50,7 +50,8 @@ final class InstalledPackages {
         installed.sort(Comparator.comparing(Subject::name));
         List<Node> rest =
                 system.files().stream().filter(file -> !owned.contains(file)).toList();
-        return new Subject(system.name(), system.kind(), null, rest, system.surroundings(), reading, false, installed);
+        return new Subject(
+                system.name(), system.kind(), null, rest, system.surroundings(), reading, system.fellows(), installed);
     }
 
     private static boolean hasGpuCode(Node file) {

@@ -54,16 +54,6 @@ final class Siblings {
                 .toList();
     }
 
-    /** Whether there are several such inputs and one has GPU code, so that the others need not. */
-    boolean shareGpuCode(Predicate<Content> counts) {
-        return inputs.stream().filter(counts).count() > 1
-                && inputs.stream()
-                        .filter(counts)
-                        .flatMap(input -> input.entries().stream())
-                        .anyMatch(entry ->
-                                entry.facts() != null && !entry.facts().code().isEmpty());
-    }
-
     /** The wheels that pip would install beside this one. Two builds of one project never are. */
     List<Content> wheelsBeside(Content.Unpackaged input) {
         return inputs.stream()

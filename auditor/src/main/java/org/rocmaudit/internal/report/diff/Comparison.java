@@ -85,8 +85,8 @@ public final class Comparison {
     private DiffReport.Targets targets(String key) {
         Optional<SubjectReport> old = before.subject(key);
         Optional<SubjectReport> current = after.subject(key);
-        Optional<RunsOn> ran = old.map(each -> each.verdicts().runsOn());
-        Optional<RunsOn> runs = current.map(each -> each.verdicts().runsOn());
+        Optional<RunsOn> ran = old.flatMap(Comparison::runsOn);
+        Optional<RunsOn> runs = current.flatMap(Comparison::runsOn);
         List<String> asAWhole =
                 old.filter(each -> each.verdicts().binaries() == null).isPresent()
                         ? stoppedLoading(key)
@@ -106,6 +106,14 @@ public final class Comparison {
                 lost.stream().filter(target -> isServedIndirectly(key, target)).toList();
         return new DiffReport.Targets(
                 gained, lost, served, stopped, runsOnlyIn(runs, ran), usage(old, current), binaries);
+    }
+
+    /** What uses no GPU runs on none. */
+    private static Optional<RunsOn> runsOn(SubjectReport subject) {
+        return subject.verdicts().binaries() == null
+                ? Optional.empty()
+                : Optional.of(requireNonNullElse(
+                        subject.verdicts().runsOn(), new RunsOn(List.of(), List.of(), List.of(), null)));
     }
 
     private boolean isServedIndirectly(String key, String target) {
@@ -194,7 +202,7 @@ public final class Comparison {
                 : Optional.of(new DiffReport.BinaryChange(old.path(), current.path(), gained, lost, stopped));
     }
 
-    /** A package that takes over another's binary takes over its limits too, and by that nothing is lost. */
+    /** Nothing is lost where a package hands its binaries on, or takes over another's with their limits. */
     private List<String> stoppedAsAWhole(String key, Optional<RunsOn> ran, Optional<RunsOn> runs) {
         List<RunsOn> takenOver = after.files(key).stream()
                 .filter(file -> file.owner().isPackage())
@@ -202,7 +210,13 @@ public final class Comparison {
                 .filter(file -> !before.keyOf(file.owner()).equals(key))
                 .flatMap(file -> file.runsOn().stream())
                 .toList();
-        return runsOnlyIn(ran, runs).stream()
+        boolean handedOn = after.subject(key)
+                        .filter(each -> each.verdicts().runsOn() == null)
+                        .isPresent()
+                && before.files(key).stream()
+                        .anyMatch(file ->
+                                pairs.successor(file).flatMap(Shipped::runsOn).isPresent());
+        return runsOnlyIn(ran, handedOn ? Optional.empty() : runs).stream()
                 .filter(gpu -> takenOver.stream().noneMatch(each -> each.failsOn(gpu)))
                 .toList();
     }

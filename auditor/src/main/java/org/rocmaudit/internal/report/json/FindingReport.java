@@ -31,8 +31,8 @@ public record FindingReport(
     /** One labelled line of evidence. */
     public record Line(String label, String text) {}
 
-    public boolean isUnreadInput() {
-        return rule.equals(Rules.UNREADABLE_FILE);
+    public boolean leavesUnproved() {
+        return Rules.leavesUnproved(rule);
     }
 
     /** What follows the rule id on its first line. */

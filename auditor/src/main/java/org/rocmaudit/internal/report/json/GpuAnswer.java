@@ -9,9 +9,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.kernels.Answer;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
-import org.rocmaudit.internal.judge.kernels.Outcome;
+import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.judge.verdict.Verdict;
 import org.rocmaudit.internal.place.Machine;
 
@@ -27,7 +26,7 @@ public record GpuAnswer(
         List<String> gpus,
         Answer answer,
         String path,
-        Outcome verdict,
+        String verdict,
         String reason,
         List<Obstacle.Cause> causes,
         List<String> limitedBy,
@@ -38,7 +37,7 @@ public record GpuAnswer(
     /** One for each way in which the subject fares. */
     public static List<GpuAnswer> of(Audit audit) {
         Map<List<Object>, GpuAnswer> answers = new LinkedHashMap<>();
-        for (GpuTarget gpu : audit.units().isEmpty() ? List.<GpuTarget>of() : audit.gpus()) {
+        for (GpuTarget gpu : audit.units().all().isEmpty() ? List.<GpuTarget>of() : audit.gpus()) {
             Reply reply = Reply.to(Machine.of(List.of(gpu)), audit).get(0);
             reply.ruling().verdicts().stream()
                     .max(Comparator.comparing(Verdict::answer).thenComparing(verdict -> verdict.hasOwn(any -> true)))
@@ -57,7 +56,7 @@ public record GpuAnswer(
                 new ArrayList<>(),
                 reply.ruling().answer(),
                 worst.place().shippedPath(),
-                worst.outcome(),
+                SupportReport.Binary.word(worst),
                 reason.endsWith(" " + gpu) && !reason.contains("built for")
                         ? reason.substring(0, reason.length() - gpu.length()) + ITSELF
                         : reason,

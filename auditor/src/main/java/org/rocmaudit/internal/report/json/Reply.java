@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.kernels.Answer;
+import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.judge.verdict.Ruling;
 import org.rocmaudit.internal.place.Device;
 import org.rocmaudit.internal.place.GpuEnvironment;
@@ -18,13 +18,13 @@ import org.rocmaudit.internal.place.Machine;
  *
  * @param workingOverride where it fails, a setting that the GPU is known to work with, and under which it would run
  */
-public record Reply(
+record Reply(
         GpuTarget gpu,
         GpuEnvironment.Sighting sighting,
         Ruling ruling,
         GpuEnvironment.@Nullable GfxOverride workingOverride) {
     /** GPUs that the environment hides get no reply, unless it hides them all. Equal ones get one between them. */
-    public static List<Reply> to(Machine machine, Audit audit) {
+    static List<Reply> to(Machine machine, Audit audit) {
         GpuEnvironment environment = audit.system().environment().within(machine.variables());
         List<Device> visible = environment.visibleAmong(machine.gpus());
         Map<String, Reply> replies = new LinkedHashMap<>();

@@ -47,11 +47,11 @@ public record Report(
         return archive != null && archive.run().indexOnly();
     }
 
-    public boolean hasUnreadInput() {
-        return allFindings().anyMatch(FindingReport::isUnreadInput);
+    public boolean leavesUnproved() {
+        return allFindings().anyMatch(FindingReport::leavesUnproved);
     }
 
-    /** One line for each thing that could not be read. */
+    /** One line for each thing that could not be read or proved. */
     public List<String> unread() {
         return subjects.stream()
                 .flatMap(subject -> unread(subject.name(), subject.findings()))
@@ -61,7 +61,7 @@ public record Report(
     /** The message about an input as a whole begins with its name already. */
     public static Stream<String> unread(String subject, List<FindingReport> findings) {
         return findings.stream()
-                .filter(FindingReport::isUnreadInput)
+                .filter(FindingReport::leavesUnproved)
                 .map(finding -> finding.path() == null ? finding.message() : subject + " > " + finding.context());
     }
 

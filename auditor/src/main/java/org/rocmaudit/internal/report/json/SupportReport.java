@@ -8,9 +8,9 @@ import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.io.json.Inlined;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.kernels.Answer;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
-import org.rocmaudit.internal.judge.kernels.Outcome;
+import org.rocmaudit.internal.judge.kernels.Way;
+import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.judge.verdict.Ruling;
 import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.judge.verdict.Verdict;
@@ -39,6 +39,7 @@ public record SupportReport(
      *
      * @param setAside the files that are not meant for this GPU or this machine, and decide nothing
      * @param promised whether it declares targets and has nothing to judge
+     * @param required whether it fails by having no GPU code, which a -dev package beside its library does not
      */
     public record Result(
             String target,
@@ -50,10 +51,14 @@ public record SupportReport(
             List<Binary> binaries,
             List<Binary> setAside,
             String architecture,
-            boolean promised) {
-        /** A subject with nothing to say, such as a -dev package among the inputs, does not spoil the others' answer. */
-        boolean decides() {
+            boolean promised,
+            boolean required) {
+        private boolean speaks() {
             return !binaries.isEmpty() || !complete || promised;
+        }
+
+        public boolean decides() {
+            return required || speaks();
         }
     }
 
@@ -89,19 +94,37 @@ public record SupportReport(
     /**
      * One binary, or one directory of loose code objects.
      *
+     * @param verdict the way where the answer is yes, and otherwise the kind of no
      * @param limitedBy the libraries that stop it
      */
     public record Binary(
             String path,
-            Outcome verdict,
+            Answer answer,
+            @Nullable Way via,
+            String verdict,
             String reason,
             List<String> limitedBy,
             List<String> unchecked,
             List<Cause> causes) {
+        static String word(Verdict verdict) {
+            Way via = verdict.via();
+            if (verdict.answer() == Answer.YES && via != null) {
+                return Words.label(via);
+            }
+            if (verdict.answer() == Answer.PARTLY) {
+                return "partial";
+            }
+            return verdict.obstacles().stream().allMatch(each -> each.cause() == Obstacle.Cause.UNLINKED)
+                    ? "unlinked"
+                    : Words.label(verdict.answer());
+        }
+
         static Binary of(Verdict verdict) {
             return new Binary(
                     verdict.place().shippedPath(),
-                    verdict.outcome(),
+                    verdict.answer(),
+                    verdict.via(),
+                    word(verdict),
                     verdict.reason(),
                     verdict.limitedBy(),
                     verdict.unit().notSupplied(),
@@ -131,7 +154,8 @@ public record SupportReport(
                         ruling.verdicts().stream().map(Binary::of).toList(),
                         ruling.setAside().stream().map(Binary::of).toList(),
                         control == null ? "" : control.architecture(),
-                        ruling.emptyPromise()));
+                        audit.isEmptyPromise(),
+                        audit.mustUseGpu()));
             }
         }
         return of(
@@ -147,7 +171,7 @@ public record SupportReport(
                 .filter(lead -> !lead.gaps().isEmpty())
                 .forEach(lead -> gpus.forEach(gpu -> results.add(uninstallable(lead, gpu))));
         judged.stream()
-                .filter(result -> result.decides()
+                .filter(result -> result.speaks()
                         || leads.stream().noneMatch(lead -> lead.name().equals(result.name())))
                 .forEach(results::add);
         return new SupportReport(
@@ -156,7 +180,7 @@ public record SupportReport(
                         .filter(Result::decides)
                         .map(Result::answer)
                         .max(Comparator.naturalOrder())
-                        .orElse(Answer.UNKNOWN),
+                        .orElse(Answer.NO),
                 results.stream()
                         .flatMap(result -> result.unchecked().stream())
                         .distinct()
@@ -168,20 +192,28 @@ public record SupportReport(
 
     private static Result uninstallable(Lead lead, String gpu) {
         Obstacle.Cause cause = Obstacle.Cause.UNINSTALLABLE;
-        Outcome outcome = cause.outcome();
+
         String reason = "cannot be installed: " + Words.firstFew(lead.gaps());
         Binary whole = new Binary(
-                lead.name(), outcome, reason, List.of(), List.of(), List.of(new Cause(cause, lead.name(), reason)));
+                lead.name(),
+                Answer.NO,
+                null,
+                Words.label(Answer.NO),
+                reason,
+                List.of(),
+                List.of(),
+                List.of(new Cause(cause, lead.name(), reason)));
         return new Result(
                 gpu,
                 lead.name(),
-                outcome.answer(),
+                Answer.NO,
                 true,
                 List.of(),
                 new Setting(GpuTarget.processorOf(gpu), List.of(), List.of(), null),
                 List.of(whole),
                 List.of(),
                 lead.architecture(),
-                false);
+                false,
+                true);
     }
 }

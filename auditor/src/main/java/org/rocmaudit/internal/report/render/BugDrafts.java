@@ -34,7 +34,7 @@ public final class BugDrafts {
             for (FindingReport finding : subject.findings()) {
                 if (debian != null
                         && finding.severity() != Severity.INFO
-                        && !finding.isUnreadInput()
+                        && !finding.leavesUnproved()
                         && !isForOthersToMend(finding, debian.source(), archive)) {
                     drafts.computeIfAbsent(
                                     List.of(

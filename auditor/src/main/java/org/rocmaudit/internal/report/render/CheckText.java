@@ -7,6 +7,7 @@ import java.util.stream.Collectors;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.report.json.FileReport;
+import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.PrunedReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
@@ -43,7 +44,9 @@ public final class CheckText {
             return;
         }
         boolean failed = subject.findings().stream().anyMatch(view::fails);
-        String verdict = failed ? "failed" : "passed";
+        String verdict = !failed
+                ? "passed"
+                : subject.findings().stream().anyMatch(FindingReport::leavesUnproved) ? "not proved" : "failed";
         out.add(
                 label + (subject.version() == null ? "" : " " + subject.version()) + ": ",
                 failed ? Lines.Tone.BAD : Lines.Tone.GOOD,

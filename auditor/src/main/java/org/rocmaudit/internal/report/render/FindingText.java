@@ -55,7 +55,7 @@ final class FindingText {
     void ofSubject(SubjectReport subject, boolean named, Set<FindingReport> shownAlready) {
         for (FindingReport finding : subject.findings()) {
             // An unreadable input's message begins with its own name.
-            boolean selfNamed = finding.message().startsWith(subject.name()) && finding.isUnreadInput();
+            boolean selfNamed = finding.message().startsWith(subject.name()) && finding.leavesUnproved();
             if (!shownAlready.contains(finding)) {
                 add(selfNamed || !(named || finding.path() == null) ? "" : label.apply(subject), finding);
             }

@@ -64,7 +64,7 @@ public final class JunitXml {
         if (finding.overrideReason() != null) {
             return "skipped";
         }
-        if (finding.isUnreadInput()) {
+        if (finding.leavesUnproved()) {
             return "error";
         }
         return view.fails(finding) ? "failure" : "system-out";

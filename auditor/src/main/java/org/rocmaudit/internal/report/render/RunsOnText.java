@@ -27,7 +27,7 @@ final class RunsOnText {
                 .filter(subject -> subject.kind() != SubjectKind.INSTALLED_PACKAGE)
                 .flatMap(subject -> Stream.ofNullable(subject.verdicts().runsOn()))
                 .toList();
-        if (parts.size() > 1 && !report.hasUnreadInput()) {
+        if (parts.size() > 1 && !report.leavesUnproved()) {
             List<String> open = parts.stream()
                     .flatMap(part -> Stream.concat(part.gpus().stream(), part.unknown().stream()))
                     .distinct()

@@ -72,7 +72,7 @@ public final class Sarif {
                 .toList();
         Run run = new Run(
                 Map.of("driver", new Driver("rocm-audit", version, rules)),
-                List.of(new Invocation(!report.hasUnreadInput())),
+                List.of(new Invocation(!report.leavesUnproved())),
                 results);
         return JsonWriter.pretty(new TreeMap<>(Map.of("$schema", SCHEMA, "version", "2.1.0", "runs", List.of(run))));
     }

@@ -9,7 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.rocmaudit.internal.facts.LibraryRole;
-import org.rocmaudit.internal.judge.kernels.Answer;
+import org.rocmaudit.internal.judge.kernels.Way;
+import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SupportReport;
 import org.rocmaudit.internal.text.Words;
@@ -31,7 +32,7 @@ public final class SupportText {
         for (List<SupportReport.Result> results : bySubject(report.results())) {
             SupportReport.Result first = results.get(0);
             String name = first.name() + (several && !first.architecture().isEmpty() ? ":" + first.architecture() : "");
-            if (results.size() == 1) {
+            if (results.size() == 1 || !first.decides()) {
                 inFull(name, first, out);
             } else {
                 out.add(name).table("  ", results.stream().map(SupportText::row).toList());
@@ -85,12 +86,9 @@ public final class SupportText {
     }
 
     private static String caveat(Answer answer, List<String> unchecked) {
-        // A library with kernels is likelier to change the answer than any other.
-        List<String> ordered = unchecked.stream()
-                .sorted(Comparator.comparing(name -> !LibraryRole.COMPUTE.includes(name)))
-                .toList();
+
         return answer == Answer.YES && !unchecked.isEmpty()
-                ? " for its own code; not supplied: " + Words.firstFew(ordered)
+                ? " for its own code; not supplied: " + Words.firstFew(unchecked)
                 : "";
     }
 
@@ -102,6 +100,10 @@ public final class SupportText {
     }
 
     private static void inFull(String name, SupportReport.Result result, Lines out) {
+        if (!result.decides()) {
+            out.add(name + " uses no GPU");
+            return;
+        }
         boolean silent = result.binaries().isEmpty() || (!result.complete() && result.answer() == Answer.UNKNOWN);
         out.add(
                 name + " on " + result.target() + ": ",
@@ -109,7 +111,7 @@ public final class SupportText {
                 Words.label(result.answer()),
                 silent ? "; " + silence(result) : caveat(result.answer(), result.unchecked()));
         for (List<SupportReport.Binary> group : groups(result)) {
-            Answer answer = group.get(0).verdict().answer();
+            Answer answer = group.get(0).answer();
             out.add("  ", tone(answer), Lines.pad(Words.label(answer), 7), " " + describe(group));
             if (group.size() > 1 && answer != Answer.YES) {
                 group.forEach(binary -> out.add("            " + binary.path()));
@@ -127,8 +129,7 @@ public final class SupportText {
     private static List<List<SupportReport.Binary>> groups(SupportReport.Result result) {
         Map<Object, List<SupportReport.Binary>> groups = new LinkedHashMap<>();
         result.binaries().stream()
-                .sorted(Comparator.comparing((SupportReport.Binary binary) ->
-                                binary.verdict().answer())
+                .sorted(Comparator.comparing((SupportReport.Binary binary) -> binary.answer())
                         .reversed()
                         .thenComparing(binary -> !hasOwnGap(binary)))
                 .forEach(binary -> groups.computeIfAbsent(key(binary), key -> new ArrayList<>())
@@ -143,7 +144,7 @@ public final class SupportText {
     }
 
     private static Object key(SupportReport.Binary binary) {
-        return binary.verdict().answer() == Answer.YES ? binary.verdict() : binary.reason();
+        return binary.answer() == Answer.YES ? binary.verdict() : binary.reason();
     }
 
     private static String describe(List<SupportReport.Binary> group) {
@@ -153,11 +154,11 @@ public final class SupportText {
     private static String way(List<SupportReport.Binary> group) {
         List<String> reasons =
                 group.stream().map(SupportReport.Binary::reason).distinct().toList();
-        return switch (group.get(0).verdict()) {
-            case INHERITED -> reasons.size() == 1 ? reasons.get(0) : "through the libraries that they load";
-            case RUN_TIME -> reasons.size() == 1 ? reasons.get(0) : "compiled at run time";
-            default -> Words.firstFew(reasons);
-        };
+        Way via = group.get(0).via();
+        if (reasons.size() > 1 && (via == Way.INHERITED || via == Way.RUN_TIME)) {
+            return via == Way.INHERITED ? "through the libraries that they load" : "compiled at run time";
+        }
+        return Words.firstFew(reasons);
     }
 
     private static List<String> row(SupportReport.Result result) {
@@ -170,7 +171,7 @@ public final class SupportText {
         } else {
             SupportReport.Binary first = groups.get(0).get(0);
             long more = result.binaries().stream()
-                            .filter(binary -> binary.verdict().answer() != Answer.YES)
+                            .filter(binary -> binary.answer() != Answer.YES)
                             .count()
                     - 1;
             why = first.path() + ": " + first.reason() + (more == 0 ? "" : " (and " + more + " more)");

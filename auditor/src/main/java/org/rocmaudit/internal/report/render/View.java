@@ -12,6 +12,6 @@ import org.rocmaudit.internal.report.json.FindingReport;
  */
 public record View(@Nullable Severity failOn, boolean quiet, boolean showOverrides, boolean colour) {
     public boolean fails(FindingReport finding) {
-        return finding.isUnreadInput() || (failOn != null && finding.severity().compareTo(failOn) >= 0);
+        return finding.leavesUnproved() || (failOn != null && finding.severity().compareTo(failOn) >= 0);
     }
 }

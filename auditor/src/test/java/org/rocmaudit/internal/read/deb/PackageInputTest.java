@@ -25,7 +25,9 @@ import org.rocmaudit.internal.text.Words;
 
 class PackageInputTest extends CliTest {
     private static Deb large() {
-        return Deb.clean().file("usr/share/noise", Out.noise(450_000)).file("usr/lib/last.co", Gpu.code("gfx90a"));
+        return Deb.clean()
+                .file("usr/share/noise", Out.noise(450_000))
+                .file("usr/lib/last.co", Gpu.bundle("gfx90a", "gfx1100"));
     }
 
     @Test

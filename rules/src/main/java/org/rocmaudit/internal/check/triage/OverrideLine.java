@@ -70,8 +70,8 @@ public record OverrideLine(
         int space = rest.indexOf(' ');
         String rule = space < 0 ? rest : rest.substring(0, space);
         String fault = null;
-        if (rule.equals(Rules.UNREADABLE_FILE)) {
-            fault = "unread input cannot be overridden";
+        if (Rules.leavesUnproved(rule)) {
+            fault = (rule.equals(Rules.UNREADABLE_FILE) ? "unread" : "unproved") + " input cannot be overridden";
         } else if (Rules.find(rule).isEmpty()) {
             fault = Spelling.unknown(
                             "rule", rule, Rules.all().stream().map(Rule::id).toList())

@@ -67,10 +67,16 @@ public final class Triage {
         if (subject.kind() == SubjectKind.PACKAGE && audit.isComplete() && !audit.isLimited()) {
             open.addAll(active.reviewShipped());
         }
+        open.stream()
+                .filter(finding -> !keeps(finding))
+                .flatMap(finding -> Rules.inPlaceOf(finding, audit).stream())
+                .toList()
+                .forEach(open::add);
         open.removeIf(finding -> !keeps(finding));
         Set<Finding> covered = baseline.covered(subject.identity(), open);
         Map<Boolean, List<Finding>> byKnown = open.stream()
-                .collect(Collectors.partitioningBy(finding -> covered.contains(finding) && !finding.isUnreadInput()));
+                .collect(Collectors.partitioningBy(
+                        finding -> covered.contains(finding) && !Rules.leavesUnproved(finding.rule())));
         return new Sorted(byKnown.getOrDefault(false, List.of()), overridden, byKnown.getOrDefault(true, List.of()));
     }
 
@@ -80,7 +86,7 @@ public final class Triage {
     }
 
     private boolean keeps(Finding finding) {
-        return finding.isUnreadInput()
+        return Rules.leavesUnproved(finding.rule())
                 || ((only.isEmpty() || only.contains(finding.rule())) && !suppressed.contains(finding.rule()));
     }
 }

@@ -9,24 +9,21 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
 
 /**
- * What a runtime makes of one file's own code, for one target. Under the ideal runtime this is "built for".
+ * What a runtime makes of one file's own code, for one target.
  *
  * @param chosen the least direct of the entries that are picked; null where no bundle gives one
  * @param lacking the bundles that have nothing for the target
  * @param refused the bundles that have, but that this runtime does not load, each with the reason
  */
-public record Fit(
+record Fit(
         @Nullable DeviceCode chosen, List<String> lacking, Map<String, String> refused, int bundles, boolean damaged) {
-    public static Fit ofBundles(List<CodeGroup> groups, GpuTarget target, TargetTable table) {
-        return ofBundles(groups, target, GpuRuntime.ideal(table));
-    }
 
     /** A host binary needs an entry from every bundle. */
     static Fit ofBundles(List<CodeGroup> groups, GpuTarget target, GpuRuntime runtime) {
@@ -40,9 +37,7 @@ public record Fit(
             DeviceCode chosen = pick.code();
             if (chosen != null) {
                 damaged |= isDamaged(chosen);
-                worst = worst == null || Outcome.of(chosen, target).isWorseThan(Outcome.of(worst, target))
-                        ? chosen
-                        : worst;
+                worst = worst == null || mostDirectFirst(target).compare(chosen, worst) > 0 ? chosen : worst;
                 continue;
             }
             String name = group.member().isEmpty() ? "#" + (i + 1) : group.member();
@@ -61,9 +56,7 @@ public record Fit(
                 groups.stream().map(group -> runtime.pick(group, target)).toList();
         List<DeviceCode> fitting =
                 picks.stream().flatMap(pick -> Stream.ofNullable(pick.code())).toList();
-        DeviceCode best = fitting.stream()
-                .min(Comparator.comparing(code -> Outcome.of(code, target)))
-                .orElse(null);
+        DeviceCode best = fitting.stream().min(mostDirectFirst(target)).orElse(null);
         Map<String, String> refused = picks.stream()
                 .flatMap(pick -> Stream.ofNullable(pick.refusal()))
                 .filter(any -> best == null)
@@ -72,12 +65,17 @@ public record Fit(
         return new Fit(best, List.of(), refused, 1, fitting.stream().anyMatch(Fit::isDamaged));
     }
 
+    private static Comparator<DeviceCode> mostDirectFirst(GpuTarget target) {
+        return Comparator.comparing((DeviceCode code) -> code.form() == CodeForm.BITCODE)
+                .thenComparing(code -> Way.of(code, target));
+    }
+
     /** HIP goes by the label, so it never finds code under another one. */
     static boolean isDamaged(DeviceCode code) {
         return code.damage() != null || code.wrongLabel() != null;
     }
 
-    public boolean isAbsent() {
+    boolean isAbsent() {
         return chosen == null && refused.isEmpty();
     }
 }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.CodeGroup;
@@ -66,6 +67,19 @@ public final class Kernels {
                 .toList();
     }
 
+    /** What it was built for. A library without bundles has the targets of its directory, indexes included. */
+    public SortedSet<GpuTarget> targets() {
+        SortedSet<GpuTarget> targets = GpuFile.targets(code());
+        if (bundles.isEmpty() && sidecars.tensile() != null) {
+            sidecars.tensile().indexed().stream()
+                    .map(GpuTarget::of)
+                    .filter(index -> targets.stream().noneMatch(index::matches))
+                    .forEach(targets::add);
+        }
+        targets.removeIf(target -> !target.isAmd() || target.isAmdSpirv());
+        return targets;
+    }
+
     public Offer offer(GpuTarget gpu, GpuRuntime runtime) {
         return offers.computeIfAbsent(runtime, key -> new HashMap<>()).computeIfAbsent(gpu, key -> judge(gpu, runtime));
     }
@@ -82,7 +96,7 @@ public final class Kernels {
             addOwn(fit, gpu, obstacles);
         }
         if (tensile != null && (bundles.isEmpty() || fit.chosen() != null)) {
-            tensile.fault(gpu, runtime).ifPresent(fault -> obstacles.add(obstacle(fault.cause(), fault.detail())));
+            tensile.obstacle(file, gpu, runtime).ifPresent(obstacles::add);
         }
         return new Offer(fit.chosen(), obstacles);
     }
@@ -95,8 +109,11 @@ public final class Kernels {
         }
         String of = " of " + fit.bundles() + " bundles with kernels fail: ";
         if (!fit.lacking().isEmpty()) {
-            obstacles.add(obstacle(
-                    Obstacle.Cause.SOME_BUNDLES_LACK, fit.lacking().size() + of + Words.firstFew(fit.lacking())));
+            obstacles.add(new Obstacle(
+                    file,
+                    Obstacle.Cause.SOME_BUNDLES_LACK,
+                    fit.lacking().size() + of + Words.firstFew(fit.lacking()),
+                    fit.lacking()));
         }
         String refusals = Words.firstFew(new LinkedHashSet<>(fit.refused().values()));
         if (chosen == null) {

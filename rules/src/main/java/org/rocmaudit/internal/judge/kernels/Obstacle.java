@@ -1,13 +1,19 @@
 package org.rocmaudit.internal.judge.kernels;
 
+import java.util.List;
 import org.rocmaudit.internal.facts.Node;
 
 /**
  * One thing that keeps a binary from running.
  *
  * @param file the binary itself, or the library that has the fault
+ * @param parts the bundles, kernel files or libraries that are lacking
  */
-public record Obstacle(Node file, Cause cause, String detail) {
+public record Obstacle(Node file, Cause cause, String detail, List<String> parts) {
+    public Obstacle(Node file, Cause cause, String detail) {
+        this(file, cause, detail, List.of());
+    }
+
     /** The kinds of obstacle. */
     public enum Cause {
         FOREIGN_ARCHITECTURE,
@@ -27,14 +33,17 @@ public record Obstacle(Node file, Cause cause, String detail) {
         SOME_BUNDLES_LACK,
         SIDECAR_LACKS,
         DAMAGED,
-        UNLINKED;
+        UNLINKED,
+        /** The kernels that it would run are in something that was not supplied. */
+        KERNELS_NOT_SUPPLIED,
+        /** The same, where the input has kernels of its own to be judged by. */
+        DEPENDENCY_NOT_SUPPLIED,
+        /** No model of its loader exists. */
+        NOT_CHECKED;
 
-        public Outcome outcome() {
-            return switch (this) {
-                case SOME_BUNDLES_LACK, RUNTIME_REFUSES_SOME_BUNDLES -> Outcome.PARTIAL;
-                case UNLINKED -> Outcome.UNLINKED;
-                default -> Outcome.NO;
-            };
+        /** Whether it only keeps a yes from being proved. */
+        public boolean isDoubt() {
+            return this == KERNELS_NOT_SUPPLIED || this == DEPENDENCY_NOT_SUPPLIED || this == NOT_CHECKED;
         }
 
         /** Whether it stops the binary before any GPU is looked at. */

@@ -126,7 +126,7 @@ public final class SystemView {
         return KernelFiles.tensile(library, loadedFrom, tree(), surroundings.variables());
     }
 
-    Optional<TensileDirectory> tensile(String path) {
+    public Optional<TensileDirectory> tensile(String path) {
         return tensileDirectories.computeIfAbsent(path, key -> TensileDirectory.at(path, tree()));
     }
 

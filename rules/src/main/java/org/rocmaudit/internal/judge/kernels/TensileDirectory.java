@@ -35,9 +35,6 @@ public final class TensileDirectory {
     private final List<Node> files;
     private final List<CodeGroup> code;
 
-    /** Why it cannot serve a GPU. */
-    public record Fault(Obstacle.Cause cause, String detail, List<String> missingFiles) {}
-
     /** The files of one directory, by the names under which the library opens them. */
     private static final class Shelf {
         private final Map<String, Node> byName = new HashMap<>();
@@ -129,20 +126,12 @@ public final class TensileDirectory {
         return Stream.concat(Stream.of(top), perProcessor.values().stream());
     }
 
-    public String path() {
-        return path;
-    }
-
     List<Node> files() {
         return files;
     }
 
     List<CodeGroup> code() {
         return code;
-    }
-
-    public boolean isMerged() {
-        return top.indexNames.containsKey(MERGED);
     }
 
     /** The targets that have an index of their own. */
@@ -156,7 +145,7 @@ public final class TensileDirectory {
     }
 
     /** The library opens the processor's own index or the merged one, and never a generic target's. */
-    public Optional<Fault> fault(GpuTarget gpu, GpuRuntime runtime) {
+    Optional<Obstacle> obstacle(Node library, GpuTarget gpu, GpuRuntime runtime) {
         GpuTarget opened = shelf(gpu.processor()).indexNames.containsKey(gpu.processor())
                 ? gpu
                 : indexed().stream()
@@ -170,12 +159,12 @@ public final class TensileDirectory {
         Fit fit = Fit.ofAlternatives(index == null ? List.of() : shelf.code, gpu, runtime);
         String lacks = "its Tensile directory " + path + " lacks ";
         if (index == null || (fit.isAbsent() && placeholders(index).isEmpty())) {
-            return Optional.of(new Fault(Obstacle.Cause.SIDECAR_LACKS, lacks + gpu.processor(), List.of()));
+            return Optional.of(new Obstacle(library, Obstacle.Cause.SIDECAR_LACKS, lacks + gpu.processor()));
         }
         if (indexName.contains(".dat") && index.facts().tensileIndex() == null && !index.isUnreadable()) {
             String detail =
                     indexName + " in " + path + " is a link to a file of another name, and was not read as an index";
-            return Optional.of(new Fault(Obstacle.Cause.SIDECAR_LACKS, detail, List.of()));
+            return Optional.of(new Obstacle(library, Obstacle.Cause.SIDECAR_LACKS, detail));
         }
         List<String> missing = placeholders(index).stream()
                 .flatMap(name -> missing(name, shelf, opened, runtime))
@@ -183,13 +172,13 @@ public final class TensileDirectory {
         if (!missing.isEmpty()) {
             String detail = lacks + Words.count(missing.size(), "file") + " that the index for " + opened.processor()
                     + " names, such as " + missing.get(0);
-            return Optional.of(new Fault(Obstacle.Cause.SIDECAR_LACKS, detail, missing));
+            return Optional.of(new Obstacle(library, Obstacle.Cause.SIDECAR_LACKS, detail, missing));
         }
         List<String> helpers = placeholders(index).isEmpty()
                 ? List.of()
                 : shelf.missingHelpers(opened.processor()).toList();
         if (!helpers.isEmpty()) {
-            return Optional.of(new Fault(Obstacle.Cause.SIDECAR_LACKS, lacks + helpers.get(0), helpers));
+            return Optional.of(new Obstacle(library, Obstacle.Cause.SIDECAR_LACKS, lacks + helpers.get(0), helpers));
         }
         Optional<String> refusal = shelf.code.stream()
                 .filter(group -> GpuFile.processors(group.entries()).contains(opened.processor()))
@@ -197,14 +186,12 @@ public final class TensileDirectory {
                 .findFirst()
                 .or(() -> fit.refused().values().stream().findFirst());
         if (refusal.isPresent()) {
-            return Optional.of(new Fault(
-                    Obstacle.Cause.RUNTIME_REFUSES_CODE, refusal.get() + ", which " + path + " holds", List.of()));
+            return Optional.of(new Obstacle(
+                    library, Obstacle.Cause.RUNTIME_REFUSES_CODE, refusal.get() + ", which " + path + " holds"));
         }
         return fit.damaged()
-                ? Optional.of(new Fault(
-                        Obstacle.Cause.DAMAGED,
-                        "code for " + gpu.processor() + " in " + path + " is damaged",
-                        List.of()))
+                ? Optional.of(new Obstacle(
+                        library, Obstacle.Cause.DAMAGED, "code for " + gpu.processor() + " in " + path + " is damaged"))
                 : Optional.empty();
     }
 

@@ -193,10 +193,7 @@ public final class ClosureReview {
         return Platform.needing(versionsFromOutside.getOrDefault(binary, Set.of()));
     }
 
-    public List<String> notChecked() {
-        return all.stream()
-                .flatMap(loading ->
-                        Stream.ofNullable(loading.skip()).map(skip -> loading.binary() + " (" + skip.reason() + ")"))
-                .toList();
+    public List<Loading> skipped() {
+        return all.stream().filter(loading -> loading.skip() != null).toList();
     }
 }

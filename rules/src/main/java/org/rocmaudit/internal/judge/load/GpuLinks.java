@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.TreeSet;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
@@ -26,10 +26,11 @@ import org.rocmaudit.internal.judge.load.loader.RunTimeLibraries;
  *
  * @param libraries those that it relies on and that have kernels, look for some, or compile them
  * @param optional those that another library uses only where it can, as rocBLAS does hipBLASLt
+ * @param absent the libraries with kernels that it relies on and does not get
  * @param runtimes its requests for HIP, ROCr, comgr and LLVM
  */
-public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<Link> runtimes) {
-    static final GpuLinks NONE = new GpuLinks(List.of(), List.of(), List.of());
+public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<String> absent, List<Link> runtimes) {
+    static final GpuLinks NONE = new GpuLinks(List.of(), List.of(), List.of(), List.of());
 
     public static boolean concernsGpu(Node file) {
         ElfFacts elf = file.elf().orElseThrow();
@@ -60,6 +61,7 @@ public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<Link> 
         List<LoadedObject> libraries = new ArrayList<>();
         Map<String, Link> runtimes = new LinkedHashMap<>();
         List<Node> optional = new ArrayList<>();
+        Set<String> absent = new TreeSet<>();
         for (int i = 0; i < wirings.size(); i++) {
             Wiring wiring = wirings.get(i);
             if (wiring.isPlain()) {
@@ -72,20 +74,19 @@ public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<Link> 
                 runtimes.putIfAbsent(
                         wiring.runtimes().get(j).name(), wiring.runtimes().get(j));
             }
-            if (wiring.hasOptionalLibrary()) {
-                closure.linkedBy(closure.objects().get(i)).stream()
-                        .filter(KernelFiles::isOptional)
-                        .flatMap(need -> Stream.ofNullable(need.file()))
-                        .forEach(optional::add);
-            }
+            optional.addAll(wiring.optional());
+            absent.addAll(wiring.absentKernels());
         }
         if (!optional.isEmpty()) {
             libraries.retainAll(reliedOn(closure));
         }
-        return libraries.isEmpty() && runtimes.isEmpty() && optional.isEmpty()
+        return libraries.isEmpty() && runtimes.isEmpty() && optional.isEmpty() && absent.isEmpty()
                 ? NONE
                 : new GpuLinks(
-                        libraries.stream().map(LoadedObject::found).toList(), optional, List.copyOf(runtimes.values()));
+                        libraries.stream().map(LoadedObject::found).toList(),
+                        optional,
+                        List.copyOf(absent),
+                        List.copyOf(runtimes.values()));
     }
 
     private static Set<LoadedObject> reliedOn(Closure closure) {

@@ -40,6 +40,13 @@ public final class KernelFiles {
                 .isPresent();
     }
 
+    /** Whether a file lies among the images of a library whose callers can do without them. */
+    public static boolean isImage(Node file) {
+        return ROWS.stream()
+                .anyMatch(row -> row.first().equals("images")
+                        && file.path().contains("/" + row.words().get(2) + "/"));
+    }
+
     public static Optional<String> images(Node library, Node loadedFrom) {
         return row("images", library.name()).map(places -> PosixPath.join(loadedFrom.path(), places.get(0)));
     }

@@ -144,11 +144,11 @@ public final class LoadJudge {
     private Start judge(Closure own) {
         LoadedObject root = own.root();
         if (root.elf().isMusl()) {
-            List<String> unchecked = List.of("the libraries of " + root.node().name() + " (musl)");
-            return new Start(Loading.skipped(root.found(), Loading.Skip.MUSL, unchecked), own, List.of());
+
+            return new Start(Loading.skipped(root.found(), Loading.Skip.MUSL), own, List.of());
         }
         if (architectures.isCargo(root.elf().abi())) {
-            return new Start(Loading.skipped(root.found(), Loading.Skip.OTHER_ARCHITECTURE, List.of()), own, List.of());
+            return new Start(Loading.skipped(root.found(), Loading.Skip.OTHER_ARCHITECTURE), own, List.of());
         }
         Start alone = judge(own, null);
         Set<String> names = new LinkedHashSet<>();

@@ -40,8 +40,8 @@ public record Loading(
         }
     }
 
-    static Loading skipped(Attempt root, Skip why, List<String> notSupplied) {
-        return new Loading(root, List.of(), GpuLinks.NONE, notSupplied, List.of(), null, why);
+    static Loading skipped(Attempt root, Skip why) {
+        return new Loading(root, List.of(), GpuLinks.NONE, List.of(), List.of(), null, why);
     }
 
     public Node binary() {

@@ -5,8 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Linkage;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Symbols;
@@ -30,7 +32,8 @@ final class Wiring {
     private final List<String> unlinkedVersionSources;
     private final boolean concernsGpu;
     private final boolean plain;
-    private boolean hasOptionalLibrary;
+    private final List<Node> optional = new ArrayList<>(0);
+    private final List<String> absentKernels = new ArrayList<>(0);
     private boolean reviewed;
 
     Wiring(Node file, List<Need> needs, Misses misses) {
@@ -43,7 +46,11 @@ final class Wiring {
 
             answers[i] = need.answer();
             judge(need, misses);
-            hasOptionalLibrary |= concernsGpu && KernelFiles.isOptional(need);
+            if (concernsGpu && KernelFiles.isOptional(need)) {
+                Optional.ofNullable(need.file()).ifPresent(optional::add);
+            } else if (need.isMissing() && LibraryRole.COMPUTE.includes(need.name())) {
+                absentKernels.add(need.name());
+            }
             if (GpuLinks.isRuntime(need.name())) {
                 runtimes.add(need.link());
             }
@@ -158,7 +165,11 @@ final class Wiring {
         return concernsGpu;
     }
 
-    boolean hasOptionalLibrary() {
-        return hasOptionalLibrary;
+    List<Node> optional() {
+        return optional;
+    }
+
+    List<String> absentKernels() {
+        return absentKernels;
     }
 }

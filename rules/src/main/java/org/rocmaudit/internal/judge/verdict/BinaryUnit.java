@@ -52,9 +52,90 @@ final class BinaryUnit {
     }
 
     private Unit build() {
-        Unit.Source source = source();
+        Set<String> absent =
+                new TreeSet<>(loading == null ? List.of() : loading.gpu().absent());
+        Stream.concat(Stream.ofNullable(own), libraries.stream())
+                .forEach(kernels -> absent.addAll(kernels.notSupplied()));
+        for (Attempt library : loaded) {
+            system.absentImages(library.file())
+                    .ifPresent(path -> absent.add(library.file().name() + " (its kernel images)"));
+        }
+        Node compiler = own == null && !compiles(binary) && wrapped(libraries).isEmpty()
+                ? loaded.stream()
+                        .map(Attempt::file)
+                        .filter(file -> compiles(file) && !LibraryRole.isRuntimeOrCompiler(file.name()))
+                        .findFirst()
+                        .orElse(null)
+                : null;
+        List<CodeGroup> code = system.gpuFile(binary).map(GpuFile::amdGroups).orElse(List.of());
+        KernelSource source = source(compiler != null || !absent.isEmpty(), code);
+        List<Obstacle> faults = faults(source);
+        Set<String> notSupplied = new TreeSet<>(loading == null ? List.of() : loading.notSupplied());
+        if (!absent.isEmpty() && (loading == null || loading.faults().isEmpty())) {
+            notSupplied.addAll(absent);
+            faults.add(new Obstacle(
+                    binary,
+                    Obstacle.Cause.KERNELS_NOT_SUPPLIED,
+                    "needs kernels that were not supplied: " + Words.firstFew(absent),
+                    List.copyOf(absent)));
+        }
+        GpuRuntime runtime = loading == null
+                ? system.runtimes().ofSystem()
+                : system.runtimes().of(binary, loading.gpu().runtimes());
+        if (source != KernelSource.NONE && !LibraryRole.isRuntimeOrCompiler(binary.name())) {
+            lookForComgr(runtime, faults, notSupplied);
+        }
+        Kernels kernels = source == KernelSource.INCIDENTAL ? Kernels.ofAlternatives(binary, code) : own;
+        return new Unit(
+                binary,
+                source,
+                kernels,
+                libraries,
+                compiler,
+                runtime,
+                faults,
+                List.copyOf(notSupplied),
+                Role.Single.REQUIRED);
+    }
+
+    private KernelSource source(boolean leansOnOthers, List<CodeGroup> code) {
+        if (own != null) {
+            return own.hasCode() || own.notSupplied().isEmpty() ? KernelSource.OWN : KernelSource.SPLIT_OFF;
+        }
+        if (compiles(binary)) {
+            return KernelSource.RUN_TIME;
+        }
+        if (leansOnOthers || !wrapped(libraries).isEmpty()) {
+            return KernelSource.INHERITED;
+        }
+        return code.isEmpty() ? KernelSource.NONE : KernelSource.INCIDENTAL;
+    }
+
+    private static boolean compiles(Node file) {
+        return file.elf().filter(RunTimeLibraries::compilesKernels).isPresent();
+    }
+
+    /** A runtime's own kernels are not its callers'. */
+    static List<String> wrapped(List<Kernels> libraries) {
+        return libraries.stream()
+                .map(kernels -> kernels.file().name())
+                .filter(name -> !LibraryRole.isRuntimeOrCompiler(name))
+                .toList();
+    }
+
+    static Stream<Obstacle> ofInstalling(Node place, SystemView system) {
+        return Stream.of(system.surroundings().dependencies().uninstallable())
+                .filter(gaps -> !gaps.isEmpty())
+                .map(gaps -> new Obstacle(
+                        place, Obstacle.Cause.UNINSTALLABLE, "cannot be installed: " + Words.firstFew(gaps)));
+    }
+
+    private List<Obstacle> faults(KernelSource source) {
         List<Obstacle> faults = new ArrayList<>();
-        if (!(source instanceof Unit.None)
+        if (source != KernelSource.NONE) {
+            ofInstalling(binary, system).forEach(faults::add);
+        }
+        if (source != KernelSource.NONE
                 && binary.elf().filter(system.loading()::isForeign).isPresent()) {
             String name = HostArchitecture.of(binary.elf().orElseThrow().abi())
                     .map(HostArchitecture::name)
@@ -70,19 +151,11 @@ final class BinaryUnit {
             faults.add(
                     new Obstacle(binary, Obstacle.Cause.DOES_NOT_LOAD, "does not load: " + Words.firstFew(failures)));
         }
-        Set<String> notSupplied = new TreeSet<>(loading == null ? List.of() : loading.notSupplied());
-        allKernels().forEach(kernels -> notSupplied.addAll(kernels.notSupplied()));
-        for (Attempt library : loaded) {
-            system.absentImages(library.file())
-                    .ifPresent(path -> notSupplied.add(library.file().name() + " (its kernel images)"));
+        if (loading != null && loading.skip() == Loading.Skip.MUSL) {
+            faults.add(
+                    new Obstacle(binary, Obstacle.Cause.NOT_CHECKED, "it is for musl, whose loader is not modelled"));
         }
-        GpuRuntime runtime = loading == null
-                ? system.runtimes().ofSystem()
-                : system.runtimes().of(binary, loading.gpu().runtimes());
-        if (!(source instanceof Unit.None) && !LibraryRole.isRuntimeOrCompiler(binary.name())) {
-            lookForComgr(runtime, faults, notSupplied);
-        }
-        return new Unit(binary, source, libraries, runtime, faults, List.copyOf(notSupplied));
+        return faults;
     }
 
     /** A library may find it through the RPATH of a program, so only a program's miss is certain while there is one. */
@@ -107,47 +180,5 @@ final class BinaryUnit {
         } else if (certain) {
             notSupplied.add(miss.name());
         }
-    }
-
-    private Stream<Kernels> allKernels() {
-        return Stream.concat(Stream.ofNullable(own), libraries.stream());
-    }
-
-    private Unit.Source source() {
-        GpuFile file = system.gpuFile(binary).orElse(null);
-        if (own != null && (own.hasCode() || own.notSupplied().isEmpty())) {
-            return new Unit.Own(
-                    own, file == null ? null : PerTargetNames.family(file).orElse(null));
-        }
-        if (own == null
-                && binary.elf().filter(RunTimeLibraries::compilesKernels).isPresent()) {
-            return new Unit.RunTime(null);
-        }
-        List<String> elsewhere = Stream.concat(
-                        Stream.ofNullable(loading)
-                                .flatMap(each -> each.notSupplied().stream())
-                                .filter(LibraryRole.COMPUTE::includes),
-                        allKernels()
-                                .filter(kernels -> !kernels.hasCode())
-                                .flatMap(kernels -> kernels.notSupplied().stream()))
-                .toList();
-        if (!elsewhere.isEmpty()) {
-            return new Unit.Elsewhere(elsewhere);
-        }
-        List<String> wrapped = libraries.stream()
-                .map(kernels -> kernels.file().name())
-                .filter(name -> !LibraryRole.isRuntimeOrCompiler(name))
-                .toList();
-        if (!wrapped.isEmpty()) {
-            return new Unit.Inherited(wrapped);
-        }
-        for (Node library : loaded.stream().map(Attempt::file).toList()) {
-            if (RunTimeLibraries.compilesKernels(library.elf().orElseThrow())
-                    && !LibraryRole.isRuntimeOrCompiler(library.name())) {
-                return new Unit.RunTime(library);
-            }
-        }
-        List<CodeGroup> code = file == null ? List.of() : file.amdGroups();
-        return code.isEmpty() ? new Unit.None() : new Unit.Incidental(Kernels.ofAlternatives(binary, code));
     }
 }

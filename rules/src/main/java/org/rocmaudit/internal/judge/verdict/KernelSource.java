@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.judge.verdict;
 
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,11 +13,11 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 
-/** Where a subject's kernels come from, which decides what its field can be held against. */
+/** Where the kernels of a unit or a subject come from. That decides what a field can be held against. */
 public enum KernelSource {
     /** Precompiled, in its own files. */
     OWN,
-    /** In kpack archives that were not supplied. */
+    /** In kpack archives or a directory that were not supplied. */
     SPLIT_OFF,
     RUN_TIME,
     /** In a library that it links. A mere runtime has none to give. */
@@ -38,20 +39,15 @@ public enum KernelSource {
             return SPLIT_OFF;
         }
         Set<Node> own = new HashSet<>(files);
-        List<Unit.Source> sources = units.stream()
+        KernelSource ofUnits = units.stream()
                 .filter(each -> own.contains(each.place()))
-                .map(Unit::source)
-                .toList();
-        if (sources.stream()
-                .anyMatch(source -> source instanceof Unit.RunTime compiled && compiled.library() == null)) {
+                .map(each -> each.source().compareTo(RUN_TIME) < 0 ? INHERITED : each.source())
+                .min(Comparator.naturalOrder())
+                .orElse(NONE);
+        if (ofUnits == RUN_TIME) {
             return RUN_TIME;
         }
-        if (linked(files, LibraryRole.COMPUTE).findAny().isPresent()
-                || sources.stream()
-                        .anyMatch(source -> source instanceof Unit.Inherited
-                                || source instanceof Unit.Elsewhere
-                                || source instanceof Unit.RunTime
-                                || source instanceof Unit.Own)) {
+        if (ofUnits == INHERITED || linked(files, LibraryRole.COMPUTE).findAny().isPresent()) {
             return INHERITED;
         }
         return code.isEmpty() ? NONE : INCIDENTAL;

@@ -1,72 +1,89 @@
 package org.rocmaudit.internal.judge.verdict;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Packing;
+import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.Kernels;
-import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+import org.rocmaudit.internal.judge.kernels.SystemView;
 
-/** Sorts the code objects that no library claims into units. */
+/** Makes units of the kernel files that no library claims. */
 final class LooseCode {
-    private LooseCode() {}
+    private final SystemView system;
+    private final List<Unit> callers;
+    private final Map<Node, Boolean> holdsOnlyKernels = new HashMap<>();
 
-    /**
-     * Per-target objects in one directory, or in its per-target subdirectories, are alternatives. A file for several
-     * processors is meant to serve them all, so it stands alone, as does one that the user named.
-     */
-    static List<Unit> of(List<GpuFile> files, Predicate<Node> named, GpuRuntime runtime) {
-        List<Unit> units = new ArrayList<>();
-        Map<Node, List<CodeGroup>> byDirectory = new LinkedHashMap<>();
+    /** The callers are the binaries that call HIP and reach no kernels, and so may be the ones that open these files. */
+    LooseCode(SystemView system, List<Unit> callers) {
+        this.system = system;
+        this.callers = callers;
+    }
+
+    List<Unit> units(List<GpuFile> files) {
+        Map<Node, List<CodeGroup>> byPlace = new LinkedHashMap<>();
         for (GpuFile file : files) {
             // rocFFT's database is only a cache: what it lacks is compiled on demand.
-            List<CodeGroup> code = file.kernelGroups().stream()
+            file.kernelGroups().stream()
                     .filter(group -> group.packing() != Packing.KERNEL_DATABASE)
-                    .toList();
-            Node node = file.node();
-            if (code.isEmpty()) {
-                continue;
-            }
-            if (named.test(node)
-                    || (GpuFile.processors(GpuFile.entries(code.stream())).size() > 1
-                            && !isPerTarget(node)
-                            && !isPerTarget(node.parent()))) {
-                units.add(unit(node, code, false, runtime));
-            } else {
-                byDirectory
-                        .computeIfAbsent(directoryOf(node), directory -> new ArrayList<>())
-                        .addAll(code);
-            }
+                    .forEach(group -> byPlace.computeIfAbsent(placeOf(file), place -> new ArrayList<>())
+                            .add(group));
         }
-        byDirectory.forEach((directory, code) -> units.add(unit(directory, code, true, runtime)));
-        return units;
+        return byPlace.entrySet().stream()
+                .map(each -> unit(each.getKey(), KernelSource.OWN, each.getValue()))
+                .toList();
     }
 
-    static Unit unit(Node place, List<CodeGroup> code, boolean perTarget, GpuRuntime runtime) {
+    /** Each GPU has its own choice of files in a Tensile directory, and in a directory for one target, so those count whole. */
+    private Node placeOf(GpuFile file) {
+        Node parent = file.node().parent();
+        if (system.loading().isNamed(file.node())) {
+            return file.node();
+        }
+        for (Node directory : parent.name().startsWith("gfx") ? List.of(parent.parent(), parent) : List.of(parent)) {
+            if (system.tensile(directory.path()).isPresent()) {
+                return directory;
+            }
+        }
+        for (Node above = parent; !above.isRoot(); above = above.parent()) {
+            if (PerTargetNames.isNamedFor(above, file.code(), system.table())
+                    && holdsOnlyKernels.computeIfAbsent(
+                            above,
+                            directory -> directory.descendants().stream()
+                                    .allMatch(below -> below.elf().isEmpty()))) {
+                return above;
+            }
+        }
+        return file.node();
+    }
+
+    /** It rests on what the callers in its prefix need. */
+    Unit unit(Node place, KernelSource source, List<CodeGroup> code) {
+        List<Unit> openers = callers.stream()
+                .filter(caller -> PosixPath.join(place.path(), "")
+                        .startsWith(
+                                PosixPath.join(caller.place().parent().parent().path(), "")))
+                .toList();
         return new Unit(
                 place,
-                new Unit.Loose(Kernels.ofAlternatives(place, code), perTarget),
+                source,
+                Kernels.ofAlternatives(place, code),
                 List.of(),
-                runtime,
-                List.of(),
-                List.of());
-    }
-
-    private static boolean isPerTarget(Node node) {
-        return node.name().contains("gfx");
-    }
-
-    private static Node directoryOf(Node file) {
-        for (Node above = file.parent(); !above.isRoot(); above = above.parent()) {
-            if (isPerTarget(above)) {
-                return above.parent();
-            }
-        }
-        return file.parent();
+                null,
+                openers.isEmpty()
+                        ? system.runtimes().ofSystem()
+                        : openers.get(0).runtime(),
+                BinaryUnit.ofInstalling(place, system).toList(),
+                openers.stream()
+                        .flatMap(caller -> caller.notSupplied().stream())
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                Role.Single.REQUIRED);
     }
 }

@@ -1,35 +1,54 @@
 package org.rocmaudit.internal.judge.verdict;
 
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 
-/** Tells per-target variants: binaries that are named after their processor, of which only the fitting one is opened. */
+/** Names such as libk_gfx90a.so and amd-gfx11xx, by which a program picks the file or directory for its GPU. */
 public final class PerTargetNames {
+    private static final Pattern TARGET =
+            Pattern.compile("(gfx[0-9]+(?:-[0-9]+)?-generic|gfx[0-9][0-9a-f]*)[xX]*(?:[-_:]?(?:xnack|sramecc)[-+]?)*");
+
     private PerTargetNames() {}
 
-    /** The path with the processor's name blanked, which the variants for other targets share. */
-    public static Optional<String> family(GpuFile file) {
-        String path = file.path();
-        return GpuFile.processors(file.code()).stream()
-                .filter(name -> path.contains(name) && isNamedAfter(name, file.node()))
-                .findFirst()
-                .map(name -> path.replace(name, "*").replace("-xnack+", "").replace("-xnack-", ""));
+    /** What it shares with the names of its alternatives. */
+    public static String blanked(String name) {
+        return name.contains("gfx") ? TARGET.matcher(name).replaceAll("*") : name;
     }
 
-    /** A directory such as app-gfx90a is per target only where it has a sibling for another one. */
-    private static boolean isNamedAfter(String processor, Node file) {
-        if (file.name().contains(processor)) {
-            return true;
+    /** A name counts only if the code bears it out. */
+    static boolean isNamedFor(Node node, List<DeviceCode> code, TargetTable table) {
+        return node.name().contains("gfx")
+                && TARGET.matcher(node.name())
+                        .results()
+                        .map(found -> found.group(1))
+                        .anyMatch(name -> GpuFile.processors(code).stream()
+                                .anyMatch(built -> built.startsWith(name) || table.isMember(name, built)));
+    }
+
+    /** The group of a file or directory. A directory above it, such as app-gfx90a, counts only beside one for another target. */
+    static Optional<Role> group(Node place, List<DeviceCode> code, TargetTable table) {
+        List<String> names = PosixPath.components(place.shippedPath());
+        Node at = place;
+        for (int i = names.size() - 1; i >= 0; i--, at = at.parent()) {
+            if (isNamedFor(at, code, table) && (at.equals(place) || hasAlternative(at))) {
+                names.set(i, blanked(at.name()));
+            }
         }
-        Node named = file.parent();
-        while (!named.name().contains(processor)) {
-            named = named.parent();
-        }
-        String prefix = named.name().substring(0, named.name().indexOf(processor)) + "gfx";
-        return named.parent().children().stream()
-                .anyMatch(sibling -> sibling.isDirectory()
-                        && sibling.name().startsWith(prefix)
-                        && !sibling.name().contains(processor));
+        String path = "/" + String.join("/", names);
+        String soname = place.elf().map(elf -> elf.linkage().soname()).orElse("");
+        return path.equals(place.shippedPath()) ? Optional.empty() : Optional.of(new Role.OneOf(path, blanked(soname)));
+    }
+
+    private static boolean hasAlternative(Node directory) {
+        return directory.parent().children().stream()
+                .anyMatch(other -> other.isDirectory()
+                        && !other.equals(directory)
+                        && blanked(other.name()).equals(blanked(directory.name())));
     }
 }

@@ -2,29 +2,36 @@ package org.rocmaudit.internal.judge.verdict;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.judge.kernels.Answer;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 
 /**
- * Whether a whole subject runs on one GPU.
+ * The verdicts of a whole subject for one GPU.
  *
  * @param verdicts those that decide the answer
- * @param setAside those that fail, of files that are not meant for this GPU or this machine
- * @param emptyPromise whether it declares targets and has nothing to judge, so that no other subject may answer for it
+ * @param setAside those of optional units and alternatives that have no code for this GPU
  */
-public record Ruling(List<Verdict> verdicts, List<Verdict> setAside, boolean allWasRead, boolean emptyPromise) {
-
+public record Ruling(List<Verdict> verdicts, List<Verdict> setAside, boolean allWasRead) {
+    /** Whether the whole will run. */
     public Answer answer() {
-        Answer worst = verdicts.stream()
-                .map(Verdict::answer)
-                .max(Comparator.naturalOrder())
-                .orElse(Answer.UNKNOWN);
-        return worst == Answer.YES && (!allWasRead || emptyPromise) ? Answer.UNKNOWN : worst;
+        return worst(Verdict::answer);
     }
 
-    /** What a yes rests on and did not have. */
+    /** Whether its own code will. It is no exactly where {@link #answer} is. */
+    public Answer ownAnswer() {
+        return worst(Verdict::ownAnswer);
+    }
+
+    /** What has nothing to run does not run. */
+    private Answer worst(Function<Verdict, Answer> view) {
+        Answer worst =
+                verdicts.stream().map(view).max(Comparator.naturalOrder()).orElse(Answer.NO);
+        return allWasRead || (worst.fails() && !verdicts.isEmpty()) ? worst : Answer.UNKNOWN;
+    }
+
+    /** What the answer rests on and did not have. */
     public List<String> notSupplied() {
         return verdicts.stream()
                 .flatMap(verdict -> verdict.unit().notSupplied().stream())

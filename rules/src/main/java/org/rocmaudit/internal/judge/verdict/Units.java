@@ -3,258 +3,155 @@ package org.rocmaudit.internal.judge.verdict;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.CodeGroup;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.RuntimePart;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
-import org.rocmaudit.internal.judge.kernels.Sidecars;
 import org.rocmaudit.internal.judge.kernels.SystemView;
-import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
-import org.rocmaudit.internal.judge.load.KernelFiles;
-import org.rocmaudit.internal.place.Dependencies;
 import org.rocmaudit.internal.place.GpuEnvironment;
 import org.rocmaudit.internal.place.Subject;
-import org.rocmaudit.internal.text.Words;
 
-/** Everything in a subject that gets a verdict, and which of those verdicts decide its answer. */
+/** Everything in a subject that gets a verdict, and the ruling that follows from their roles. */
 public final class Units {
     private final SystemView system;
     private final List<Unit> all;
-    /** The binaries that call HIP and reach no kernels. They have lost them, or they load them from loose files. */
-    private final List<Unit> callersWithoutKernels;
+    private final GpuUse use;
+    private final boolean hasKernels;
+    private final boolean isForLinking;
 
-    private final Set<Node> kernelDirectories = new HashSet<>();
-    private final Set<Node> optionalLibraries;
-    private final boolean hasNativeProgram;
-    private final boolean hasNativeBinary;
-    private final boolean hasBinaryForAnyTarget;
-    private final boolean hasProgramForAnyTarget;
-
-    public Units(Subject subject, List<Node> files, SystemView system) {
+    public Units(Subject subject, SystemView system) {
         this.system = system;
-        List<Unit> found =
-                find(subject, files.stream().filter(system.loading()::isRoot).toList(), system);
-        callersWithoutKernels = callersWithoutKernels(found, system);
-        // A runtime that was merely shipped along must not answer for a caller that has nothing to run.
-        boolean onlyRuntimes = !callersWithoutKernels.isEmpty()
-                && found.stream().filter(Unit::usesGpu).allMatch(Unit::isRuntime);
-        all = found.stream()
-                .map(each -> onlyRuntimes ? each.withoutKernels() : withInstallFault(withCallers(each), subject))
-                .filter(each -> each.usesGpu() || !each.faults().isEmpty())
-                .sorted(Comparator.comparing(each -> each.place().path()))
+        isForLinking = subject.control() != null && subject.control().isDevelopment();
+        List<Unit> found = find(subject.filesWithInstalled().stream()
+                .filter(system.loading()::isRoot)
+                .toList());
+        use = GpuUse.of(found.stream().map(Unit::use));
+        List<Unit> judged = found.stream()
+                // A runtime that was merely shipped along must not answer for a caller that has nothing to run.
+                .map(unit -> unit.use() == GpuUse.RUNTIME && !use.answers() ? unit.withoutKernels() : unit)
+                .filter(unit -> unit.use().answers() || !unit.faults().isEmpty())
+                .sorted(Comparator.comparing(unit -> unit.place().path()))
                 .toList();
-        List<Unit> natives = all.stream()
-                .filter(each -> each.usesGpu()
-                        && !each.isForeign()
-                        && !each.isRuntime()
-                        && !(each.source() instanceof Unit.Loose))
-                .toList();
-        optionalLibraries = optionalLibraries(all, system);
-        hasNativeBinary = !natives.isEmpty();
-        hasNativeProgram = natives.stream().anyMatch(Unit::isProgram);
-        List<Unit> general = natives.stream().filter(Units::isBuiltForAnyTarget).toList();
-        hasBinaryForAnyTarget = !general.isEmpty();
-        hasProgramForAnyTarget = general.stream().anyMatch(Unit::isProgram);
-    }
-
-    private static boolean isBuiltForAnyTarget(Unit unit) {
-        return unit.source() instanceof Unit.Inherited
-                || (unit.source() instanceof Unit.Own && family(unit) == null && !isBitcode(unit));
-    }
-
-    /** A helper library of something that has kernels is not in want of any. */
-    private static List<Unit> callersWithoutKernels(List<Unit> found, SystemView system) {
-        List<Unit> callers =
-                found.stream().filter(Units::isCallerWithoutKernels).toList();
-        Set<Node> helpers = new HashSet<>();
-        for (Unit unit : callers.isEmpty() ? List.<Unit>of() : found) {
-            if (unit.usesGpu()
-                    && !unit.isRuntime()
-                    && unit.place().elf().filter(ElfFacts::isLoadable).isPresent()) {
-                system.loading().closure(unit.place()).objects().forEach(object -> helpers.add(object.node()));
-            }
-        }
-        return callers.stream()
-                .filter(caller -> !helpers.contains(caller.place()))
+        Function<Unit, Role> roles = Roles.among(judged, system);
+        hasKernels = judged.stream()
+                .anyMatch(unit -> unit.use() == GpuUse.KERNELS
+                        && (unit.source() == KernelSource.OWN || unit.source() == KernelSource.RUN_TIME)
+                        && roles.apply(unit) != Role.Single.OPTIONAL);
+        all = judged.stream()
+                .map(unit -> unit.with(
+                        roles.apply(unit),
+                        unit.faults().stream()
+                                .map(fault -> weighed(fault, unit, subject))
+                                .toList()))
                 .toList();
     }
 
-    /** Loose code is taken to be the kernels of such callers in the same prefix, and rests on what they need. */
-    private Unit withCallers(Unit unit) {
-        if (!(unit.source() instanceof Unit.Loose)) {
-            return unit;
-        }
-        String place = PosixPath.join(unit.place().path(), "");
-        List<Unit> callers = callersWithoutKernels.stream()
-                .filter(caller -> place.startsWith(
-                        PosixPath.join(caller.place().parent().parent().path(), "")))
-                .toList();
-        if (!callers.isEmpty()) {
-            kernelDirectories.add(unit.place());
-        }
-        List<String> notSupplied = callers.stream()
-                .flatMap(caller -> caller.notSupplied().stream())
-                .distinct()
-                .sorted()
-                .toList();
-        GpuRuntime runtime = callers.isEmpty() ? unit.runtime() : callers.get(0).runtime();
-        return new Unit(unit.place(), unit.source(), unit.libraries(), runtime, unit.faults(), notSupplied);
-    }
-
-    private static List<Unit> find(Subject subject, List<Node> files, SystemView system) {
+    private List<Unit> find(List<Node> files) {
         List<Unit> found = new ArrayList<>();
         List<GpuFile> loose = new ArrayList<>();
-        Set<Node> claimed = new HashSet<>();
-        Set<Sidecars> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Node file : files) {
             GpuFile code = system.gpuFile(file).orElse(null);
             if (file.elf().isPresent() || (code != null && code.isHostBinary())) {
-                Unit binary = BinaryUnit.of(file, system);
-                found.add(binary);
-                binary.kernels().stream()
-                        .map(Kernels::sidecars)
-                        .filter(seen::add)
-                        .forEach(sidecars -> claimed.addAll(sidecars.files()));
+                found.add(BinaryUnit.of(file, system));
             } else if (code != null) {
                 loose.add(code);
             }
         }
+        Set<Node> claimed = found.stream()
+                .flatMap(unit -> unit.kernels().stream())
+                .distinct()
+                .flatMap(kernels -> kernels.sidecars().files().stream())
+                .collect(Collectors.toSet());
         loose.removeIf(file -> claimed.contains(file.node()));
-        found.addAll(LooseCode.of(
-                loose,
-                file -> subject.kind() == SubjectKind.FILE || system.loading().isNamed(file),
-                system.runtimes().ofSystem()));
-        if (found.stream().noneMatch(Unit::usesGpu)) {
-            // With nothing else to go by, a cache or an object without kernels is what the question is about.
-            for (GpuFile file : loose) {
-                List<CodeGroup> code = file.amdGroups().stream()
-                        .filter(group -> group.packing().countsAsBuilt())
-                        .toList();
-                if (!code.isEmpty() && found.stream().noneMatch(Units::isCallerWithoutKernels)) {
-                    found.add(LooseCode.unit(
-                            file.node(), code, false, system.runtimes().ofSystem()));
-                }
+        LooseCode looseCode = new LooseCode(
+                system,
+                found.stream().filter(unit -> unit.use() == GpuUse.CALLS_ONLY).toList());
+        found.addAll(looseCode.units(loose));
+        // With nothing else to go by, a cache or an object without kernels is what the question is about.
+        for (GpuFile file : GpuUse.of(found.stream().map(Unit::use)) == GpuUse.NONE ? loose : List.<GpuFile>of()) {
+            List<CodeGroup> code = file.amdGroups().stream()
+                    .filter(group -> group.packing().countsAsBuilt())
+                    .toList();
+            if (!code.isEmpty()) {
+                found.add(looseCode.unit(file.node(), KernelSource.INCIDENTAL, code));
             }
         }
         return found;
     }
 
-    private static boolean isCallerWithoutKernels(Unit unit) {
-        return !unit.usesGpu()
-                && !unit.isRuntime()
-                && unit.place().elf().stream()
-                        .flatMap(elf -> elf.linkage().needed().stream())
-                        .anyMatch(name -> LibraryRole.is(RuntimePart.HIP, name));
-    }
-
-    private static Unit withInstallFault(Unit unit, Subject subject) {
-        List<Dependencies.Unsatisfiable> gaps =
-                subject.surroundings().dependencies().uninstallable();
-        if (gaps.isEmpty() || !unit.usesGpu()) {
-            return unit;
+    /** What is absent is a mere dependency where the subject has kernels, or where it is an input's kernels that need it. */
+    private Obstacle weighed(Obstacle fault, Unit unit, Subject subject) {
+        if (fault.cause() != Obstacle.Cause.KERNELS_NOT_SUPPLIED || unit.source() == KernelSource.SPLIT_OFF) {
+            return fault;
         }
-        return unit.withFault(new Obstacle(
-                unit.place(), Obstacle.Cause.UNINSTALLABLE, "cannot be installed: " + Words.firstFew(gaps)));
-    }
-
-    private static @Nullable String family(Unit unit) {
-        return unit.source() instanceof Unit.Own own ? own.variantFamily() : null;
-    }
-
-    private static boolean isBitcode(Unit unit) {
-        return unit.own().stream()
-                .flatMap(kernels -> kernels.code().stream())
-                .anyMatch(code -> code.form() == CodeForm.BITCODE);
+        boolean wrapsAnInput = Collections.disjoint(fault.parts(), unit.needed())
+                && unit.libraries().stream()
+                        .filter(Kernels::hasCode)
+                        .map(library -> library.file().origin())
+                        .anyMatch(origin -> origin.judged() || subject.fellows().contains(origin.name()));
+        return hasKernels || wrapsAnInput
+                ? new Obstacle(fault.file(), Obstacle.Cause.DEPENDENCY_NOT_SUPPLIED, fault.detail(), fault.parts())
+                : fault;
     }
 
     public List<Unit> all() {
         return all;
     }
 
-    public Ruling on(GpuTarget gpu, GpuEnvironment.@Nullable Fault fault, boolean allWasRead, boolean promised) {
-        List<Verdict> verdicts =
-                all.stream().map(unit -> hampered(unit, fault).on(gpu)).toList();
-        Set<String> servedFamilies = verdicts.stream()
-                .filter(verdict -> verdict.chosen() != null && !verdict.unit().isForeign())
-                .flatMap(verdict -> Stream.ofNullable(family(verdict.unit())))
+    public GpuUse use() {
+        return use;
+    }
+
+    /** Whether it has or compiles kernels itself, as opposed to using those of others. */
+    public boolean hasKernels() {
+        return hasKernels;
+    }
+
+    public Ruling on(GpuTarget gpu, GpuEnvironment.@Nullable Fault fault, boolean allWasRead) {
+        return ruling(unit -> unit.on(gpu, unit.runtime(), fault), allWasRead);
+    }
+
+    /** What the code was built for, which no runtime limits. */
+    public Ruling builtFor(GpuTarget target) {
+        return ruling(unit -> unit.on(target, system.runtimes().ideal(), null), true);
+    }
+
+    private Ruling ruling(Function<Unit, Verdict> judge, boolean allWasRead) {
+        // The bitcode of a -dev package is there to be linked, as its static libraries are.
+        List<Verdict> verdicts = all.stream()
+                .map(judge)
+                .map(verdict -> isForLinking ? verdict.keeping(cause -> cause != Obstacle.Cause.UNLINKED) : verdict)
+                .toList();
+        Set<Role> served = verdicts.stream()
+                .filter(verdict -> verdict.chosen() != null)
+                .map(verdict -> verdict.unit().role())
                 .collect(Collectors.toSet());
         List<Verdict> counted = new ArrayList<>();
         List<Verdict> setAside = new ArrayList<>();
-        verdicts.forEach(verdict -> (isBesideThePoint(verdict, servedFamilies) ? setAside : counted).add(verdict));
-        return new Ruling(counted, setAside, allWasRead, promised && counted.isEmpty());
-    }
-
-    private static Unit hampered(Unit unit, GpuEnvironment.@Nullable Fault fault) {
-        if (fault == null || !unit.usesGpu()) {
-            return unit;
-        }
-        Obstacle.Cause cause =
-                fault.malformedOverride() ? Obstacle.Cause.OVERRIDE_MALFORMED : Obstacle.Cause.ENVIRONMENT;
-        return unit.withFault(new Obstacle(unit.place(), cause, fault.detail()));
-    }
-
-    /** The libraries that are only there for another, which does without them where it must. */
-    private static Set<Node> optionalLibraries(List<Unit> all, SystemView system) {
-        Set<Node> optional = new HashSet<>();
-        for (Unit unit : all) {
-            if (KernelFiles.usesTensile(unit.place())
-                    && unit.place().elf().filter(ElfFacts::isLoadable).isPresent()) {
-                optional.addAll(system.loading().of(unit.place()).gpu().optional());
+        for (Verdict verdict : verdicts) {
+            Role role = verdict.unit().role();
+            boolean notForThisGpu = role instanceof Role.OneOf
+                    ? verdict.chosen() == null && served.contains(role)
+                    : role == Role.Single.OPTIONAL
+                            && verdict.hasOwn(cause -> cause.isGap()
+                                    || cause == Obstacle.Cause.FOREIGN_ARCHITECTURE
+                                    || cause == Obstacle.Cause.UNLINKED);
+            if (!notForThisGpu) {
+                // A doubt adds nothing to what is known to fail.
+                counted.add(verdict.answer().fails() ? verdict.keeping(cause -> !cause.isDoubt()) : verdict);
+            } else if (verdict.hasOwn(Obstacle.Cause::stopsLoading)) {
+                counted.add(verdict.keeping(Obstacle.Cause::stopsLoading));
+            } else {
+                setAside.add(verdict);
             }
         }
-        all.forEach(unit -> unit.libraries().forEach(library -> optional.remove(library.file())));
-        return optional;
-    }
-
-    /** Nothing is set aside unless something else remains to answer in its place. */
-    private boolean isBesideThePoint(Verdict verdict, Set<String> servedFamilies) {
-        Unit unit = verdict.unit();
-        if (verdict.obstacles().isEmpty()
-                || system.loading().isNamed(verdict.place())
-                || verdict.hasOwn(Obstacle.Cause::stopsLoading)) {
-            return false;
-        }
-        if (unit.isForeign()) {
-            return unit.isProgram() ? hasNativeProgram : hasNativeBinary;
-        }
-        if (verdict.obstacles().stream().allMatch(obstacle -> obstacle.cause() == Obstacle.Cause.UNLINKED)) {
-            return hasBinaryForAnyTarget;
-        }
-        if (optionalLibraries.contains(verdict.place())) {
-            return verdict.hasOwn(Obstacle.Cause::isGap);
-        }
-        if (unit.source() instanceof Unit.Loose loose) {
-            return verdict.hasOwn(cause -> cause == Obstacle.Cause.NO_CODE || cause.isRefusalOfCode())
-                    && loose.perTarget()
-                    && hasBinaryForAnyTarget
-                    && !kernelDirectories.contains(unit.place());
-        }
-        if (!verdict.hasOwn(Obstacle.Cause.NO_CODE::equals)) {
-            return false;
-        }
-        if (unit.source() instanceof Unit.Incidental incidental) {
-            boolean isAllThatAProgramHas =
-                    unit.isProgram() && incidental.kernels().code().stream().anyMatch(code -> code.kernels() != 0);
-            return hasBinaryForAnyTarget && !unit.isRuntime() && !isAllThatAProgramHas;
-        }
-        String family = family(unit);
-        return family != null
-                && (servedFamilies.contains(family)
-                        || (unit.isProgram() ? hasProgramForAnyTarget : hasBinaryForAnyTarget));
+        return new Ruling(counted, setAside, allWasRead);
     }
 }

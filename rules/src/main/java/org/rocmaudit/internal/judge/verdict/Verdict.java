@@ -2,18 +2,17 @@ package org.rocmaudit.internal.judge.verdict;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.judge.kernels.Answer;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
-import org.rocmaudit.internal.judge.kernels.Outcome;
+import org.rocmaudit.internal.judge.kernels.Way;
 import org.rocmaudit.internal.text.Words;
 
 /**
@@ -26,26 +25,43 @@ public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, Lis
         return unit.place();
     }
 
-    public Outcome outcome() {
-        // An unknown is no excuse for what is known to fail.
-        return obstacles.stream()
-                .map(obstacle -> obstacle.cause().outcome())
-                .max(Comparator.naturalOrder())
-                .orElseGet(this::way);
-    }
-
-    private Outcome way() {
-        if (chosen != null) {
-            return Outcome.of(chosen, gpu);
-        }
-        if (unit.source() instanceof Unit.RunTime) {
-            return Outcome.RUN_TIME;
-        }
-        return unit.source() instanceof Unit.Inherited ? Outcome.INHERITED : Outcome.UNKNOWN;
-    }
-
     public Answer answer() {
-        return outcome().answer();
+        return worst(obstacles.stream());
+    }
+
+    /** The answer where dependencies that were not supplied are taken on trust. */
+    public Answer ownAnswer() {
+        return worst(obstacles.stream().filter(each -> each.cause() != Obstacle.Cause.DEPENDENCY_NOT_SUPPLIED));
+    }
+
+    private static Answer worst(Stream<Obstacle> obstacles) {
+        return obstacles
+                .map(each -> switch (each.cause()) {
+                    case SOME_BUNDLES_LACK, RUNTIME_REFUSES_SOME_BUNDLES -> Answer.PARTLY;
+                    default -> each.cause().isDoubt() ? Answer.UNKNOWN : Answer.NO;
+                })
+                .max(Comparator.naturalOrder())
+                .orElse(Answer.YES);
+    }
+
+    /** Null where it has no kernels for the GPU. */
+    public @Nullable Way via() {
+        if (chosen != null) {
+            return Way.of(chosen, gpu);
+        }
+        if (unit.source() == KernelSource.RUN_TIME || unit.compiler() != null) {
+            return Way.RUN_TIME;
+        }
+        return unit.source() == KernelSource.INHERITED ? Way.INHERITED : null;
+    }
+
+    /** The same verdict with only some of its obstacles. */
+    Verdict keeping(Predicate<Obstacle.Cause> cause) {
+        return new Verdict(
+                unit,
+                gpu,
+                chosen,
+                obstacles.stream().filter(each -> cause.test(each.cause())).toList());
     }
 
     public boolean isOwn(Obstacle obstacle) {
@@ -70,42 +86,31 @@ public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, Lis
         if (obstacles.isEmpty()) {
             return describeWay();
         }
-        List<String> parts = obstacles.stream()
-                .filter(this::isOwn)
-                .map(Obstacle::detail)
-                .collect(Collectors.toCollection(ArrayList::new));
-        if (!limitedBy().isEmpty()) {
-            parts.add("limited by "
-                    + obstacles.stream()
-                            .filter(obstacle -> !isOwn(obstacle))
-                            .map(obstacle -> obstacle.file().name() + " (" + obstacle.detail() + ")")
-                            .collect(joining(", ")));
-        }
-        return String.join("; ", parts);
+        Stream<String> own = obstacles.stream().filter(this::isOwn).map(Obstacle::detail);
+        String ofLibraries = obstacles.stream()
+                .filter(obstacle -> !isOwn(obstacle))
+                .map(obstacle -> obstacle.file().name() + " (" + obstacle.detail() + ")")
+                .collect(joining(", "));
+        return Stream.concat(own, Stream.ofNullable(ofLibraries.isEmpty() ? null : "limited by " + ofLibraries))
+                .collect(joining("; "));
     }
 
     private String describeWay() {
-        if (chosen != null) {
-            GpuTarget target = chosen.target();
-            return switch (Outcome.of(chosen, gpu)) {
-                case SIBLING ->
-                    "through " + target + ", which " + unit.runtime().hip().title() + " accepts in its place";
-                case SPIRV -> "through SPIR-V (amdgcnspirv)";
-                case GENERIC -> "through " + target.id() + ", version " + target.genericVersion();
-                default -> "native code for " + target;
-            };
+        if (chosen == null) {
+            return via() == Way.RUN_TIME
+                    ? "compiled at run time"
+                            + (unit.compiler() == null
+                                    ? ""
+                                    : " by " + unit.compiler().name())
+                    : "through " + Words.firstFew(BinaryUnit.wrapped(unit.libraries()));
         }
-        if (unit.source() instanceof Unit.RunTime compiled) {
-            return "compiled at run time"
-                    + (compiled.library() == null
-                            ? ""
-                            : " by " + compiled.library().name());
-        }
-        if (unit.source() instanceof Unit.Inherited inherited) {
-            return "through " + Words.firstFew(inherited.libraries());
-        }
-        return unit.source() instanceof Unit.Elsewhere elsewhere
-                ? "its kernels are in " + Words.firstFew(elsewhere.names())
-                : "its directory holds no code object";
+        GpuTarget target = chosen.target();
+        return switch (Way.of(chosen, gpu)) {
+            case SIBLING ->
+                "through " + target + ", which " + unit.runtime().hip().title() + " accepts in its place";
+            case SPIRV -> "through SPIR-V (amdgcnspirv)";
+            case GENERIC -> "through " + target.id() + ", version " + target.genericVersion();
+            default -> (chosen.form() == CodeForm.BITCODE ? "bitcode to be linked for " : "native code for ") + target;
+        };
     }
 }

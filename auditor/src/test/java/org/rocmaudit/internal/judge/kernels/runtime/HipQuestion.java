@@ -17,7 +17,7 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.Processor;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.isa.XnackMode;
-import org.rocmaudit.internal.judge.kernels.Answer;
+import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.report.json.SupportReport;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.text.Words;

@@ -197,7 +197,15 @@ class ClosureAssumptionsTest extends CliTest {
         Tree root = new Tree()
                 .file("etc/os-release", "x")
                 .file("bin/sh", Elf.program().needs("libx.so").interpreter("/lib/ld-musl-x86_64.so.1"));
-        cli.run("check", root).exits(0).says("not checked /bin/sh (musl)");
+        cli.run("check", root, "--fail-on", "none", "--suppress", "binary-not-checked")
+                .exits(1)
+                .says("not checked /bin/sh (musl)");
+        cli.run("supports", "gfx90a", root).exits(1).says("unknown");
+        cli.run("closure", root).exits(1);
+        cli.run("diff", root, root).exits(1).says("unchanged");
+        cli.run("extract", root, "--entry", "/bin/sh", "--to", "out").exits(1);
+        cli.run("list", root).exits(0);
+        cli.run("check", root, "--exclude", "sh").exits(0);
     }
 
     @Test

@@ -12,8 +12,6 @@ import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.isa.Feature;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.RuntimePart;
-import org.rocmaudit.internal.isa.RuntimeRelease;
 import org.rocmaudit.internal.isa.TargetTable;
 
 /** The HIP, ROCr and comgr of one process: which GPUs they accept, and which entry of a bundle they load. */
@@ -41,13 +39,6 @@ public final class GpuRuntime {
         this.rocr = rocr;
         this.comgrLacksSpirv = comgrLacksSpirv;
         this.table = table;
-    }
-
-    /** Loads whatever fits, so that its choice shows what code was built for. */
-    public static GpuRuntime ideal(TargetTable table) {
-        Component any = new Component(
-                RuntimePart.HIP, null, null, RuntimeRelease.UNLIMITED, Component.Basis.NEWEST, "any runtime");
-        return new GpuRuntime(any, any, false, table);
     }
 
     public Component hip() {

@@ -13,6 +13,7 @@ import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.RuntimePart;
+import org.rocmaudit.internal.isa.RuntimeRelease;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Link;
@@ -28,12 +29,16 @@ public final class Runtimes {
     private final Map<RuntimePart, List<Node>> files = new EnumMap<>(RuntimePart.class);
     private final Map<List<Object>, GpuRuntime> known = new HashMap<>();
     private final Map<Node, Optional<Node>> comgrByHip = new HashMap<>();
+    private final GpuRuntime ideal;
     private @Nullable GpuRuntime ofSystem;
 
     public Runtimes(Surroundings surroundings, Loader loader, TargetTable table) {
         this.loader = loader;
         this.table = table;
         this.identification = new Identification(surroundings, table);
+        Component any = new Component(
+                RuntimePart.HIP, null, null, RuntimeRelease.UNLIMITED, Component.Basis.NEWEST, "any runtime");
+        ideal = new GpuRuntime(any, any, false, table);
         for (RuntimePart part : RuntimePart.values()) {
             files.put(
                     part,
@@ -41,6 +46,11 @@ public final class Runtimes {
                             .filter(file -> LibraryRole.is(part, file.name()))
                             .toList());
         }
+    }
+
+    /** Loads whatever fits, so that its choice shows what code was built for. */
+    public GpuRuntime ideal() {
+        return ideal;
     }
 
     /** Every copy of a part, context included. */

@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.judge.kernels;
+package org.rocmaudit.internal.judge.verdict;
 
 /** The answer to "will it run?", from best to worst. */
 public enum Answer {

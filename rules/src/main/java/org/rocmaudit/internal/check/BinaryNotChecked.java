@@ -1,0 +1,22 @@
+package org.rocmaudit.internal.check;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.load.Loading;
+
+/** A binary for a loader of which there is no model. */
+final class BinaryNotChecked extends Rule {
+
+    BinaryNotChecked() {
+        super(Rules.BINARY_NOT_CHECKED, Severity.ERROR);
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        audit.closures().skipped().stream()
+                .filter(loading -> loading.skip() == Loading.Skip.MUSL)
+                .forEach(loading ->
+                        report.accept(finding(loading.binary(), "is for musl, so nothing shows that it loads")
+                                .fix("if it is not meant to run here, leave it out with --exclude")));
+    }
+}

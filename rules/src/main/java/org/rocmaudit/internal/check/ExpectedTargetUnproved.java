@@ -1,0 +1,34 @@
+package org.rocmaudit.internal.check;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.Gap;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.text.Words;
+
+/** An expected GPU for which the kernels are in something that was not supplied. */
+final class ExpectedTargetUnproved extends Rule {
+
+    ExpectedTargetUnproved() {
+        super(Rules.EXPECTED_TARGET_UNPROVED, Severity.ERROR);
+    }
+
+    @Override
+    public boolean dependsOnExpectedTargets() {
+        return true;
+    }
+
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        for (Shortfall gaps : Shortfall.among(
+                audit.gaps(Gap.Asker.RUN).stream().filter(gap -> gap.cause() == Obstacle.Cause.KERNELS_NOT_SUPPLIED))) {
+            String absent = Words.firstFew(gaps.first().obstacle().parts());
+            report.accept(finding(
+                            gaps,
+                            gaps.gpus(),
+                            gpus -> "nothing shows that it runs on " + Words.spaced(gpus) + "; supply " + absent
+                                    + " with --with")
+                    .fix("name the package or file that has the kernels, or installed:/ if it is installed here"));
+        }
+    }
+}

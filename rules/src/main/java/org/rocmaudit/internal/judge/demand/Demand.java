@@ -1,0 +1,64 @@
+package org.rocmaudit.internal.judge.demand;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.judge.verdict.GpuUse;
+import org.rocmaudit.internal.judge.verdict.Units;
+import org.rocmaudit.internal.place.Subject;
+
+/**
+ * What must run. There is one for each run, and it alone decides what each subject owes.
+ *
+ * @param gpus those that the user named
+ * @param source gives the order of each package that was built from the source package around the run
+ * @param ofParts what the run's packages, wheels and nested archives have to do with a GPU, taken together
+ */
+public record Demand(List<GpuTarget> gpus, @Nullable Function<Stanza, Optional<BuildOrder>> source, GpuUse ofParts) {
+    /**
+     * What one subject owes.
+     *
+     * @param gpus those on which all its GPU code must run
+     * @param command what listed them, where the user did not
+     * @param mustUseGpu whether it fails by having no GPU code
+     */
+    public record Duty(List<GpuTarget> gpus, @Nullable String command, boolean mustUseGpu) {
+        /** Whether it is said which GPUs matter, and this target is for none of them. */
+        public boolean disregards(GpuTarget target, TargetTable table) {
+            List<GpuTarget> members = table.gpusOf(target);
+            return !gpus.isEmpty()
+                    && gpus.stream()
+                            .flatMap(each -> table.gpusOf(each).stream())
+                            .noneMatch(wanted -> members.stream().anyMatch(wanted::matches));
+        }
+    }
+
+    public Optional<BuildOrder> orderFor(Subject subject) {
+        return source == null || subject.control() == null || subject.kind() != SubjectKind.PACKAGE
+                ? Optional.empty()
+                : source.apply(subject.control());
+    }
+
+    /** {@code unchecked} are the subject's declared targets, where no rule about the field will see to them. */
+    public Duty on(Subject subject, Units units, List<GpuTarget> unchecked) {
+        boolean alone = subject.fellows().isEmpty() || !ofParts.answers();
+        BuildOrder order = orderFor(subject).orElse(null);
+        if (order == null) {
+            return new Duty(gpus, null, alone);
+        }
+        boolean mustUseGpu = alone && order.isForAGpu(!gpus.isEmpty());
+        if (!gpus.isEmpty()
+                || order.listUse() == BuildOrder.ListUse.LEFT_OUT
+                || !(mustUseGpu || units.use().answers())) {
+            return new Duty(gpus, null, mustUseGpu);
+        }
+        return order.spellsOutTargets(units.hasKernels())
+                ? new Duty(unchecked, null, mustUseGpu)
+                : new Duty(order.listed().get(), order.command(), mustUseGpu);
+    }
+}

@@ -1,0 +1,129 @@
+package org.rocmaudit.internal.judge.demand;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.rocmaudit.internal.testing.Facts.code;
+import static org.rocmaudit.internal.testing.Facts.gpu;
+import static org.rocmaudit.internal.testing.Facts.library;
+import static org.rocmaudit.internal.testing.Facts.program;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.judge.verdict.GpuUse;
+import org.rocmaudit.internal.testing.Facts;
+
+class DemandTest {
+    private static final String FIELD = "xb-x-rocm-gpu-architecture";
+    private static final List<GpuTarget> LISTED = List.of(gpu("gfx90a"), gpu("gfx942"));
+
+    private static Facts cpu(String name) {
+        return Facts.deb(name, null).with("/usr/lib/libcpu.so", library());
+    }
+
+    private static Facts withKernels(String declared) {
+        return Facts.deb("libdemo1", declared)
+                .with("/usr/lib/liba.so", library().bundle("gfx90a gfx1100"));
+    }
+
+    /** Each gap as its place, its GPU and its cause. */
+    private static List<List<Object>> gaps(Facts facts, Gap.Asker asker) {
+        return facts.audit().gaps(asker).stream()
+                .map(gap -> gap(gap.place(), gap.gpu().toString(), gap.cause()))
+                .toList();
+    }
+
+    private static List<Object> gap(String place, String gpu, Obstacle.Cause cause) {
+        return Arrays.asList(place, gpu(gpu), cause);
+    }
+
+    /** A source in which only libdemo1 has the field, if it has a value. */
+    private static Demand.Duty duty(Facts facts, BuildOrder.ListUse use, String value) {
+        Stanza library =
+                new Stanza(value == null ? Map.of("package", "libdemo1") : Map.of("package", "libdemo1", FIELD, value));
+        return facts.builtBy(built -> new BuildOrder(
+                        built, List.of(new Stanza(Map.of("source", "demo")), library), use, "tool", () -> LISTED))
+                .audit()
+                .duty();
+    }
+
+    @Test
+    void aPartNeedsNoGpuCodeOnlyWhileAnotherHasSome() {
+        List<List<Object>> unserved = List.of(gap(null, "gfx90a", Obstacle.Cause.NO_CODE));
+        assertEquals(unserved, gaps(cpu("demo").expect("gfx90a"), Gap.Asker.RUN));
+        assertEquals(unserved, gaps(cpu("demo-dev").expect("gfx90a").among(GpuUse.NONE), Gap.Asker.RUN));
+        assertEquals(unserved, gaps(cpu("demo").expect("gfx90a").among(GpuUse.CALLS_ONLY), Gap.Asker.RUN));
+        assertEquals(List.of(), gaps(cpu("demo").expect("gfx90a").among(GpuUse.KERNELS), Gap.Asker.RUN));
+    }
+
+    @Test
+    void aRuntimeAnswersForItselfAndForNoCaller() {
+        assertEquals(GpuUse.RUNTIME, GpuUse.of(Stream.of(GpuUse.NONE, GpuUse.RUNTIME)));
+        assertFalse(GpuUse.of(Stream.of(GpuUse.CALLS_ONLY, GpuUse.RUNTIME)).answers());
+        assertTrue(GpuUse.of(Stream.of(GpuUse.CALLS_ONLY, GpuUse.KERNELS, GpuUse.RUNTIME))
+                .answers());
+    }
+
+    @Test
+    void aPartWithGpuCodeOwesEveryGpuOfAGenericTarget() {
+        Facts part = withKernels(null).among(GpuUse.KERNELS).expect("gfx90a gfx12-generic");
+        assertEquals(
+                List.of(
+                        gap("/usr/lib/liba.so", "gfx1200", Obstacle.Cause.NO_CODE),
+                        gap("/usr/lib/liba.so", "gfx1201", Obstacle.Cause.NO_CODE)),
+                gaps(part, Gap.Asker.RUN));
+    }
+
+    @Test
+    void theFieldAsksEachRequiredUnitAndEachGroup() {
+        Facts deb = withKernels("gfx90a gfx1100")
+                .with("/usr/lib/libb.so", library().bundle("gfx1100"))
+                .object("/usr/share/k_gfx90a.hsaco", code("gfx90a:xnack+"));
+        assertEquals(
+                List.of(
+                        gap("/usr/lib/libb.so", "gfx90a", Obstacle.Cause.NO_CODE),
+                        gap("/usr/share/k_*.hsaco", "gfx1100", Obstacle.Cause.NO_CODE)),
+                gaps(deb, Gap.Asker.FIELD));
+        assertEquals(
+                List.of(gap("/usr/share/k_*.hsaco", "gfx90a:xnack-", Obstacle.Cause.NO_CODE)),
+                gaps(deb, Gap.Asker.DEFAULT_MODE));
+    }
+
+    @Test
+    void aFileAsksItsTargetsOfItsBundlesAndItsLibraries() {
+        Facts tree = Facts.tree()
+                .with("/app", program().bundle("gfx90a gfx942").bundle("gfx90a").needs("libk.so"))
+                .with("/usr/lib/libk.so", library().bundle("gfx942"));
+        assertEquals(List.of(gap("/app", "gfx942", Obstacle.Cause.SOME_BUNDLES_LACK)), gaps(tree, Gap.Asker.ITSELF));
+        assertEquals(List.of(gap("/app", "gfx90a", Obstacle.Cause.NO_CODE)), gaps(tree, Gap.Asker.CALLER));
+    }
+
+    @Test
+    void theUsersTargetsWinOverTheStanzasAndThoseOverTheDistributions() {
+        BuildOrder.ListUse asked = BuildOrder.ListUse.ASKED;
+        assertEquals(new Demand.Duty(LISTED, "tool", true), duty(withKernels(null), asked, "${rocm:x}"));
+        assertEquals(new Demand.Duty(List.of(), null, true), duty(withKernels("gfx90a"), asked, "gfx90a"));
+        assertEquals(
+                new Demand.Duty(List.of(gpu("gfx906")), null, true),
+                duty(withKernels(null).expect("gfx906"), asked, "${rocm:x}"));
+    }
+
+    @Test
+    void theStanzasSayWhichPackagesAreForAGpu() {
+        BuildOrder.ListUse asked = BuildOrder.ListUse.ASKED;
+        assertTrue(duty(cpu("libdemo1"), asked, "${rocm:x}").mustUseGpu());
+        assertFalse(duty(cpu("demo-tools"), asked, "${rocm:x}").mustUseGpu());
+        assertTrue(duty(cpu("demo-tools"), asked, null).mustUseGpu());
+        assertFalse(duty(cpu("demo-tools"), BuildOrder.ListUse.NOT_ASKED, null).mustUseGpu());
+        for (String name : List.of("libdemo1", "libdemo1-dbgsym")) {
+            assertFalse(duty(cpu(name).expect("gfx90a"), BuildOrder.ListUse.LEFT_OUT, "${rocm:x}")
+                    .mustUseGpu());
+        }
+    }
+}
