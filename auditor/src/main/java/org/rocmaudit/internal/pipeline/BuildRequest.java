@@ -3,6 +3,7 @@ package org.rocmaudit.internal.pipeline;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -117,8 +118,31 @@ public final class BuildRequest {
     private List<GpuTarget> targets(List<String> command, TargetTable table) {
         if (targets == null) {
             targets = ask(command, environment, table);
+            if (isFixed()) {
+                sayDropped(targets, command, table);
+            }
         }
         return targets;
+    }
+
+    /** A variable that was left set would otherwise narrow an upload in silence. */
+    private void sayDropped(List<GpuTarget> kept, List<String> command, TargetTable table) {
+        Map<String, String> without = new HashMap<>(environment);
+        without.remove(FIXED);
+        List<GpuTarget> dropped = new ArrayList<>();
+        try {
+            dropped.addAll(ask(command, without, table));
+        } catch (UsageException noList) {
+            // A suite that the tool does not know is a reason to set the variable.
+            dropped.addAll(TargetLists.find(source.suite()).orElse(List.of()));
+        }
+        dropped.removeIf(target -> table.gpusOf(target).stream()
+                .allMatch(gpu -> kept.stream()
+                        .flatMap(each -> table.gpusOf(each).stream())
+                        .anyMatch(gpu::matches)));
+        if (!dropped.isEmpty()) {
+            say(FIXED + " drops " + Words.spaced(dropped) + " from the suite's list");
+        }
     }
 
     private List<GpuTarget> ask(List<String> command, Map<String, String> variables, TargetTable table) {
@@ -148,7 +172,8 @@ public final class BuildRequest {
 
     /** A CI job that only audits may lack the tool. The bundled lists then stand in, as far as they can. */
     private List<GpuTarget> withoutTool(List<String> command) {
-        if (command.contains("--reduce")) {
+
+        if (command.contains("--reduce") && !isFixed()) {
             say(TOOL + " is not installed, so the packages are not held against the targets that --reduce leaves;"
                     + " install the build dependencies, or give --expect");
             return List.of();
@@ -157,6 +182,10 @@ public final class BuildRequest {
         String known = TargetLists.find(suite).isPresent() ? suite : "unstable";
         say(TOOL + " is not installed, so rocm-audit's own copy of the list for " + known + " stands in for it");
         return TargetLists.ofDistribution(known);
+    }
+
+    private boolean isFixed() {
+        return !environment.getOrDefault(FIXED, "").isBlank();
     }
 
     private void say(String notice) {

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.pipeline;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
@@ -57,6 +58,41 @@ class BuildRequestTest extends CliTest {
                 .says("cannot serve the expected gfx942", "asked by   rocm-target-arch;");
         cli.env("ROCM_TARGET_ARCH_FIXED", "gfx1100")
                 .run("check", built(Deb.clean()))
+                .exits(0);
+    }
+
+    @Test
+    void theBuildSaysWhichTargetsTheVariableDropped() {
+        cli.env("ROCM_TARGET_ARCH_FIXED", "gfx1100")
+                .check(built(Deb.clean()))
+                .exits(0)
+                .says("ROCM_TARGET_ARCH_FIXED drops gfx90a gfx942 from");
+        cli.env("ROCM_TARGET_ARCH_FIXED", "gfx90a gfx9-4-generic gfx1100")
+                .check(built(Deb.clean()))
+                .omits("drops");
+        cli.env("PATH", "")
+                .env("ROCM_TARGET_ARCH_FIXED", "gfx1100")
+                .check(built(Deb.clean()))
+                .exits(0)
+                .says("drops gfx803 gfx900");
+    }
+
+    @Test
+    void aPackageThatLinksLibrariesNeedsDepends() {
+        Supplier<Deb> linking =
+                () -> built(Deb.clean().library(Elf.hip("gfx90a", "gfx1100").needs("libc.so.6")));
+        assertEquals(
+                List.of("depends-missing"),
+                cli.check(linking.get(), "--expect", "gfx90a").exits(2).rules());
+        cli.check(linking.get().field("Pre-Depends", "libc6"), "--expect", "gfx90a")
+                .exits(0);
+        cli.check(
+                        built(Deb.clean())
+                                .file(
+                                        "usr/bin/demo",
+                                        Elf.program().needs("libdemo.so.1").bytes()),
+                        "--expect",
+                        "gfx90a")
                 .exits(0);
     }
 
@@ -258,8 +294,9 @@ class BuildRequestTest extends CliTest {
     @Test
     void aToolThatNeedsNoGpuCodeStillAnswersForTheLibrariesThatItLoads() {
         source("pkg-rocm-tools", ASKS + "\nPackage: demo-tools\n", "");
-        Deb tool =
-                built(new Deb("demo-tools").library(Elf.library("libdemo.so.1").needs("libother.so.1")));
+        Deb tool = built(new Deb("demo-tools")
+                .library(Elf.library("libdemo.so.1").needs("libother.so.1"))
+                .field("Depends", "libother1"));
         Deb library = new Deb("libother1")
                 .file(
                         Deb.LIB + "libother.so.1",

@@ -54,6 +54,7 @@ public final class Rules {
             new KpackShadowed(),
             new KpackExternal(),
             new DependencyUninstallable(),
+            new DependsMissing(),
             new LibraryNotFound(),
             new SymbolVersionMissing(),
             new SymbolUndefined(),

@@ -25,14 +25,6 @@ public final class Assumptions {
         NOT_SUPPLIED
     }
 
-    /** What the input holds for the architecture of the binary that asks. */
-    public interface Libraries {
-        boolean hasLibc();
-
-        /** Whether the judged files have a library of this name, wherever it is. */
-        boolean ships(String name);
-    }
-
     public Assumptions(Surroundings surroundings, HostSystem host) {
         this.surroundings = surroundings;
         this.host = host;
@@ -43,13 +35,16 @@ public final class Assumptions {
                         .noneMatch(file -> file.name().endsWith(".kpack"));
     }
 
-    public Absence ofLibrary(String name, Node requester, Libraries present) {
+    /** The flags say whether the input has a C library for the requester's architecture, and this library anywhere. */
+    public Absence ofLibrary(String name, Node requester, boolean hasLibc, boolean isShipped) {
         if (isLeftToHost(name)) {
             // The user's word settles that it loads, but not which kernels it has.
             return LibraryRole.COMPUTE.includes(name) ? Absence.NOT_SUPPLIED : Absence.LEFT_TO_SYSTEM;
         }
         boolean usual = LibraryRole.SYSTEM.includes(name);
-        if (wholeSystem || !host.hasUsualLibraries() || (requester.origin().judged() && owes(name, usual, present))) {
+        if (wholeSystem
+                || !host.hasUsualLibraries()
+                || (requester.origin().judged() && owes(name, usual, hasLibc, isShipped))) {
             return Absence.FAULT;
         }
         return usual ? Absence.LEFT_TO_SYSTEM : Absence.NOT_SUPPLIED;
@@ -59,13 +54,11 @@ public final class Assumptions {
         return (host.hasUsualLibraries() && LibraryRole.HOST.includes(name)) || Glob.anyMatches(host.libraries(), name);
     }
 
-    private boolean owes(String name, boolean usual, Libraries present) {
+    private boolean owes(String name, boolean usual, boolean hasLibc, boolean isShipped) {
         if (tree) {
             return !usual;
         }
-        return (isSelfContained() && (present.hasLibc() || !usual))
-                || present.ships(name)
-                || wasRemoved(path -> path.endsWith("/" + name));
+        return (isSelfContained() && (hasLibc || !usual)) || isShipped || wasRemoved(path -> path.endsWith("/" + name));
     }
 
     /** Whether the image's environment, or its ld.so.preload, puts this library into every process. */

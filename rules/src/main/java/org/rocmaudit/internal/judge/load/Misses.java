@@ -23,18 +23,7 @@ record Misses(Loader loader, Assumptions assumptions, Architectures architecture
     }
 
     Assumptions.Absence absence(String name, Node requester, Abi abi) {
-        return assumptions.ofLibrary(name, requester, new Assumptions.Libraries() {
-            @Override
-            public boolean hasLibc() {
-                return architectures.hasLibc(abi);
-            }
-
-            @Override
-            public boolean ships(String name) {
-                return loader.librariesNamed(name, abi).stream()
-                        .anyMatch(node -> node.origin().judged());
-            }
-        });
+        return assumptions.ofLibrary(name, requester, architectures.hasLibc(abi), loader.ships(name, abi));
     }
 
     Optional<Node> unreadableFor(Need miss) {

@@ -97,6 +97,11 @@ public final class Loader {
                 .toList();
     }
 
+    /** Whether the judged files have a library of this name, wherever it is. */
+    public boolean ships(String name, Abi abi) {
+        return librariesNamed(name, abi).stream().anyMatch(node -> node.origin().judged());
+    }
+
     /** The file that might have answered a request, had it been readable. Without its facts, no cache lists it. */
     public Optional<Node> unreadableFor(Need miss) {
         Attempt end = miss.end();
