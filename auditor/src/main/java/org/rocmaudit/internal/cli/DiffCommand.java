@@ -71,6 +71,12 @@ final class DiffCommand extends Subcommand {
             return Exit.COULD_NOT_AUDIT;
         }
         requireSameEntries(old, current);
+        if (Stream.of(old, current)
+                .flatMap(report -> report.subjects().stream())
+                .anyMatch(subject -> subject.verdicts().binaries() == null)) {
+            terminal.say(
+                    "a report of release 0.1.0 holds no verdicts, so only targets, libraries and findings are compared");
+        }
         DiffReport diff = Comparison.between(old, current, input.reading.targets.table(terminal));
         format.print(terminal, diff, () -> DiffText.render(diff, terminal.wantsColour()));
         View view = new View(threshold.severity(), false, false, false);

@@ -18,7 +18,6 @@ import org.rocmaudit.internal.isa.TargetLists;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.place.HostSystem;
-import org.rocmaudit.internal.report.SavedFindings;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
@@ -119,8 +118,8 @@ final class JudgeOptions implements Vetted {
                 ids(only),
                 ids(suppressed),
                 baseline == null
-                        ? Baseline.EMPTY
-                        : SavedFindings.asBaseline(Report.parse(baseline, terminal.readFile(baseline))));
+                        ? new Baseline()
+                        : Report.parse(baseline, terminal.readFile(baseline)).asBaseline());
     }
 
     private static Set<String> ids(List<String> names) {

@@ -3,7 +3,6 @@ package org.rocmaudit.internal.cli;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -98,7 +97,7 @@ final class OutputOptions {
     private static boolean publish(Report report, String name, Terminal terminal) {
         try {
             SiteDirectory directory = new SiteDirectory(terminal.resolve(name), name);
-            directory.replace(Site.render(report, directory.history().with(report, Instant.now())));
+            directory.replace(Site.render(report, directory.historyWith(report)));
             return true;
         } catch (IOException e) {
             terminal.say("cannot write " + Failures.describe(name, e));

@@ -7,6 +7,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +18,9 @@ import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.FileTrees;
 import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.io.json.JsonReader;
+import org.rocmaudit.internal.report.EarlierHistory;
 import org.rocmaudit.internal.report.History;
+import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.render.Site;
 import org.rocmaudit.internal.text.UsageException;
 
@@ -66,6 +69,20 @@ final class SiteDirectory {
         } catch (IOException e) {
             throw new UsageException(Failures.describe(shown + "/" + Site.HISTORY, e));
         }
+    }
+
+    /** The history with one more run. */
+    History historyWith(Report report) throws IOException {
+        History history = history();
+        if (history.revision() == 0) {
+            Path last = directory.resolve(Site.REPORT);
+            history = EarlierHistory.convert(
+                    history,
+                    Files.exists(last)
+                            ? List.of(Report.parse(shown + "/" + Site.REPORT, Files.readAllBytes(last)), report)
+                            : List.of(report));
+        }
+        return history.with(report, Instant.now());
     }
 
     void replace(Map<String, String> files) throws IOException {

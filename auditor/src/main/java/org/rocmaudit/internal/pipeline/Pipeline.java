@@ -110,7 +110,7 @@ public final class Pipeline {
                         contents, inputs, policy.demand().gpus())
                 .flatMap(input -> describe(input, triage, detail).stream())
                 .toList();
-        return new Report(Report.SCHEMA, subjects, FindingGroups.of(triage.aboutOverrides()), null);
+        return new Report(subjects, FindingGroups.of(triage.aboutOverrides()), null);
     }
 
     public Report archive(

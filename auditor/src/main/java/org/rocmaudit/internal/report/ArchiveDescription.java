@@ -38,7 +38,7 @@ public final class ArchiveDescription {
                         run.expected()),
                 pairs(run, sorted),
                 pretended);
-        return new Report(Report.SCHEMA, sorted, findings, archive);
+        return new Report(sorted, findings, archive);
     }
 
     /** The expected GPUs, or else all those that some package names. */

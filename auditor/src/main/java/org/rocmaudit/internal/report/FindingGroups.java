@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Evidence;
 import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.check.triage.Triage;
+import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.text.Words;
 
@@ -39,6 +41,7 @@ public final class FindingGroups {
                     finding.rule(),
                     finding.severity(),
                     finding.message(),
+                    finding.matter(),
                     String.valueOf(finding.cause()),
                     finding.path() == null);
             groups.computeIfAbsent(key, each -> new ArrayList<>()).add(finding);
@@ -51,11 +54,11 @@ public final class FindingGroups {
         List<String> places = group.stream()
                 .flatMap(finding -> Stream.ofNullable(finding.path()))
                 .toList();
-        List<FindingReport.Line> evidence = new ArrayList<>();
+        List<Evidence> evidence = new ArrayList<>();
         if (places.size() > 1) {
-            evidence.add(new FindingReport.Line(Words.count(places.size(), "file"), Words.firstFew(places)));
+            evidence.add(new Evidence(Words.count(places.size(), "file"), Words.firstFew(places)));
         }
-        first.evidence().forEach(line -> evidence.add(new FindingReport.Line(line.label(), line.text())));
+        evidence.addAll(first.evidence());
         return new FindingReport(
                 first.rule(),
                 first.severity(),
@@ -65,6 +68,11 @@ public final class FindingGroups {
                 first.fix(),
                 overrideReason,
                 places,
-                first.cause());
+                first.cause(),
+                new FindingReport.Matter(
+                        first.targets().stream().map(GpuTarget::toString).toList(),
+                        first.matter().detail(),
+                        first.matter().amount(),
+                        0));
     }
 }

@@ -1,22 +1,30 @@
 package org.rocmaudit.internal.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Identity;
 import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.io.json.Added;
+import org.rocmaudit.internal.io.json.Inlined;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.Report;
@@ -27,20 +35,56 @@ import org.rocmaudit.internal.text.Words;
 /**
  * What a site remembers from run to run. It is stored data: a later release must read every earlier format.
  *
+ * @param revision 0 where it is from before findings had an identity
  * @param runs oldest first
  */
-public record History(int format, @Nullable String suite, List<Run> runs, List<Seen> findings) {
+public record History(
+        int format, @Added int revision, @Nullable String suite, List<Run> runs, List<Seen> findings) {
     public static final int FORMAT = 1;
-    public static final History EMPTY = new History(FORMAT, null, List.of(), List.of());
+    public static final History EMPTY = new History(FORMAT, 1, null, List.of(), List.of());
 
     /** One run, dated by its Release file. */
     public record Run(String date, int packages, int errors, int warnings) {}
 
+    /** What has become of a finding. Only a package that was read can show that it is fixed. */
+    public enum State {
+        STANDING,
+        FIXED,
+        UNREADABLE,
+        NO_LONGER_AUDITED
+    }
+
     /**
-     * An error or warning.
+     * The runs of a finding, counted from 0.
      *
-     * @param firstSeen the run, counted from 0, since which it has been there
-     * @param fixed the run in which it was gone; null while it stands
+     * @param fixed the run in which it was gone; null until then
+     * @param unseen the run since which its package is unreadable or has left the audit
+     */
+    public record Dates(
+            int firstSeen,
+            @Nullable Integer fixed,
+            @Added @Nullable Integer unseen,
+            @Added boolean unreadable) implements Inlined {
+        static Dates since(int run) {
+            return new Dates(run, null, null, false);
+        }
+
+        public State state() {
+            if (unseen != null) {
+                return unreadable ? State.UNREADABLE : State.NO_LONGER_AUDITED;
+            }
+            return fixed == null ? State.STANDING : State.FIXED;
+        }
+
+        /** The run that brought this state. */
+        public int changed() {
+            return requireNonNullElse(unseen, requireNonNullElse(fixed, firstSeen));
+        }
+    }
+
+    /**
+     * An error or warning, in one place and for one target.
+     *
      * @param options those of the last run that had it; only a run with the same can show that it is gone
      */
     public record Seen(
@@ -49,33 +93,44 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
             String rule,
             Severity severity,
             String message,
-            int firstSeen,
-            @Nullable Integer fixed,
+            @Added String place,
+            @Added String key,
+            Dates dates,
             String options) {
-        private static final Pattern FROM_FIRST_TARGET_OR_COUNT = Pattern.compile("(?:^| )(?:gfx[0-9]|[0-9]+ ).*");
-
-        /** A new upload may rename a library, or lack other targets than before, and it is still the same finding. */
-        String key() {
-            return name + " " + architecture + " " + rule + " "
-                    + FROM_FIRST_TARGET_OR_COUNT
-                            .matcher(PosixPath.withoutMinorVersions(message))
-                            .replaceFirst("");
+        Identity identity() {
+            return new Identity(rule, name + ":" + architecture, place, key);
         }
 
-        static Seen of(SubjectReport subject, FindingReport finding, int run, String options) {
-            return new Seen(
-                    subject.name(),
-                    subject.architecture(),
-                    finding.rule(),
-                    finding.severity(),
-                    finding.message(),
-                    run,
-                    null,
-                    options);
+        static Stream<Seen> of(SubjectReport subject, FindingReport finding, int run, String options) {
+            return finding.byPlace()
+                    .flatMap(each -> each.oneByOne().stream())
+                    .map(one -> new Seen(
+                            subject.name(),
+                            subject.architecture(),
+                            finding.rule(),
+                            finding.severity(),
+                            finding.message(),
+                            requireNonNullElse(one.path(), ""),
+                            one.identity("").key(),
+                            Dates.since(run),
+                            options));
         }
 
-        Seen during(int first, @Nullable Integer end) {
-            return new Seen(name, architecture, rule, severity, message, first, end, options);
+        /** An override hides a finding, but does not fix it. */
+        static Stream<Seen> in(Report report, int run, String options) {
+            return report.subjects().stream()
+                    .flatMap(subject -> Stream.concat(
+                                    subject.findingsWithKnown().stream(), subject.triaged().overridden().stream())
+                            .filter(finding -> finding.severity() != Severity.INFO)
+                            .flatMap(finding -> of(subject, finding, run, options)));
+        }
+
+        Seen with(Dates other) {
+            return new Seen(name, architecture, rule, severity, message, place, key, other, options);
+        }
+
+        public boolean isOf(SubjectReport subject) {
+            return name.equals(subject.name()) && architecture.equals(subject.architecture());
         }
     }
 
@@ -86,41 +141,48 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
                 archive.index().date(), now.truncatedTo(ChronoUnit.SECONDS).toString());
         requireSuccessor(archive, date);
         int run = runs.size();
-        String options = options(archive, archive.run().expected());
-        Map<String, Seen> present = new LinkedHashMap<>();
-        for (SubjectReport subject : report.subjects()) {
-            // An override hides a finding, but does not fix it.
-            Stream.concat(subject.findingsWithKnown().stream(), subject.triaged().overridden().stream())
-                    .filter(finding -> finding.severity() != Severity.INFO)
-                    .map(finding -> Seen.of(subject, finding, run, options))
-                    .forEach(seen -> present.putIfAbsent(seen.key(), seen));
-        }
+        Map<Identity, Dates> open = open();
+        Map<Identity, Seen> present = new LinkedHashMap<>();
+        Seen.in(report, run, options(archive, archive.run().expected()))
+                .forEach(seen -> present.putIfAbsent(
+                        seen.identity(),
+                        seen.with(Dates.since(seen.identity()
+                                .withWider()
+                                .flatMap(each -> Stream.ofNullable(open.get(each)))
+                                .mapToInt(Dates::firstSeen)
+                                .min()
+                                .orElse(run)))));
         List<Seen> updated = new ArrayList<>();
         for (Seen old : findings) {
-            Seen again = old.fixed() == null ? present.remove(old.key()) : null;
-            if (again != null) {
-                updated.add(again.during(old.firstSeen(), null));
-            } else {
-                boolean gone = old.fixed() == null && wasLookedFor(old, archive) && wasRead(old, report);
-                updated.add(gone ? old.during(old.firstSeen(), run) : old);
-            }
+            Seen again = old.dates().fixed() == null ? present.remove(old.identity()) : old;
+            updated.add(again != null ? again : wasLookedFor(old, archive) ? old.with(gone(old, report, run)) : old);
         }
         updated.addAll(present.values());
-        List<Seen> lookedFor =
-                updated.stream().filter(seen -> wasLookedFor(seen, archive)).toList();
         if (updated.equals(findings) && run > 0 && runs.get(run - 1).date().equals(date)) {
             return this;
         }
+        List<Seen> counted = updated.stream()
+                .filter(seen -> wasLookedFor(seen, archive)
+                        && Set.of(State.STANDING, State.UNREADABLE)
+                                .contains(seen.dates().state()))
+                .toList();
+        ToIntFunction<Severity> count =
+                severity -> grouped(counted.stream().filter(seen -> seen.severity() == severity))
+                        .size();
         Run latest = new Run(
-                date,
-                report.subjects().size(),
-                standing(lookedFor, Severity.ERROR),
-                standing(lookedFor, Severity.WARNING));
+                date, report.subjects().size(), count.applyAsInt(Severity.ERROR), count.applyAsInt(Severity.WARNING));
         return new History(
                 FORMAT,
+                1,
                 archive.run().suite(),
                 Stream.concat(runs.stream(), Stream.of(latest)).toList(),
                 updated);
+    }
+
+    private Map<Identity, Dates> open() {
+        return findings.stream()
+                .filter(seen -> seen.dates().fixed() == null)
+                .collect(Collectors.toMap(Seen::identity, Seen::dates, (first, same) -> first));
     }
 
     /** A run's options, and then its expected targets. */
@@ -156,38 +218,45 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
         }
     }
 
-    /** It is not fixed while the package or one of its dependencies is unread. One that left the suite takes its findings along. */
-    private static boolean wasRead(Seen old, Report report) {
-        Set<String> unreadSources = report.subjects().stream()
+    /** An upload that is too damaged to have control data is known only by its file name. */
+    private static Dates gone(Seen old, Report report, int run) {
+        List<SubjectReport> unread = report.subjects().stream()
                 .filter(subject -> !subject.complete())
-                .flatMap(subject -> Stream.ofNullable(subject.debian()))
-                .map(SubjectReport.Debian::source)
-                .collect(Collectors.toSet());
-        return report.subjects().stream()
-                .filter(subject -> subject.name().equals(old.name())
-                        && subject.architecture().equals(old.architecture()))
-                .allMatch(subject -> subject.complete()
-                        && Stream.ofNullable(subject.debian())
-                                .flatMap(debian -> debian.sourcesNeeded().stream())
-                                .noneMatch(unreadSources::contains));
-    }
-
-    private static int standing(List<Seen> findings, Severity severity) {
-        return (int) findings.stream()
-                .filter(seen -> seen.fixed() == null && seen.severity() == severity)
-                .count();
-    }
-
-    public List<Seen> newInLastRun() {
-        return findings.stream()
-                .filter(seen -> seen.firstSeen() == runs.size() - 1)
                 .toList();
+        SubjectReport own =
+                report.subjects().stream().filter(old::isOf).findFirst().orElse(null);
+        boolean unreadable = unread.stream()
+                .anyMatch(other -> old.isOf(other)
+                        || (other.debian() == null
+                                ? PosixPath.name(other.name()).matches(Pattern.quote(old.name()) + "_.*")
+                                        || (own == null && !other.name().contains("_"))
+                                : own != null
+                                        && own.debian() != null
+                                        && own.debian()
+                                                .sourcesNeeded()
+                                                .contains(other.debian().source())));
+        Dates dates = old.dates();
+        if (own != null && !unreadable) {
+            return new Dates(dates.firstSeen(), run, null, false);
+        }
+        return dates.unseen() != null && dates.unreadable() == unreadable
+                ? dates
+                : new Dates(dates.firstSeen(), null, run, unreadable);
     }
 
-    public List<Seen> fixedInLastRun() {
+    /** Those that differ only in place or target, together as a report shows them. */
+    public static Collection<List<Seen>> grouped(Stream<Seen> findings) {
+        return findings.collect(Collectors.groupingBy(
+                        seen -> List.of(seen.name(), seen.architecture(), seen.rule(), seen.message()),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values();
+    }
+
+    /** Those that came into this state with the last run; for a standing one, that means new. */
+    public Stream<Seen> inLastRun(State state) {
         return findings.stream()
-                .filter(seen -> seen.fixed() != null && seen.fixed() == runs.size() - 1)
-                .toList();
+                .filter(seen -> seen.dates().state() == state && seen.dates().changed() == runs.size() - 1);
     }
 
     /** The day of a run. */
@@ -195,21 +264,21 @@ public record History(int format, @Nullable String suite, List<Run> runs, List<S
         return Words.fields(runs.get(run).date(), 'T').get(0);
     }
 
-    public Optional<String> firstSeen(SubjectReport subject, FindingReport finding) {
-        String key = Seen.of(subject, finding, 0, "").key();
+    /** Each day on which a part of the finding was first seen, with those parts. */
+    public SortedMap<String, List<Seen>> firstSeen(SubjectReport subject, FindingReport finding) {
+        Set<Identity> parts =
+                Seen.of(subject, finding, 0, "").map(Seen::identity).collect(Collectors.toSet());
         return findings.stream()
-                .filter(seen -> seen.fixed() == null
-                        && seen.name().equals(subject.name())
-                        && seen.key().equals(key))
-                .findFirst()
-                .map(seen -> day(seen.firstSeen()));
+                .filter(seen -> seen.isOf(subject) && seen.dates().fixed() == null && parts.contains(seen.identity()))
+                .collect(Collectors.groupingBy(
+                        seen -> day(seen.dates().firstSeen()), TreeMap::new, Collectors.toList()));
     }
 
     /** Whether each finding names runs that exist. */
     public boolean isConsistent() {
         return findings.stream()
-                .allMatch(seen -> seen.firstSeen() >= 0
-                        && seen.firstSeen() < runs.size()
-                        && (seen.fixed() == null || (seen.fixed() >= 0 && seen.fixed() < runs.size())));
+                .map(Seen::dates)
+                .flatMap(dates -> Stream.of(dates.firstSeen(), dates.fixed(), dates.unseen()))
+                .allMatch(run -> run == null || (run >= 0 && run < runs.size()));
     }
 }

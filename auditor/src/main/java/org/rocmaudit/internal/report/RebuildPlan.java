@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetLists;
+import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.read.deb.DebianVersion;
 import org.rocmaudit.internal.report.json.ArchiveReport;
@@ -89,7 +90,9 @@ final class RebuildPlan {
     private static boolean names(List<FindingReport> findings, String target) {
         return findings.stream()
                 .anyMatch(finding -> finding.rule().equals(Rules.EXPECTED_TARGET_MISSING)
-                        && Words.split(finding.message()).contains(target));
+                        && GpuTarget.parse(target).stream()
+                                .flatMap(each -> TargetTable.bundled().gpusOf(each).stream())
+                                .anyMatch(gpu -> finding.matter().targets().contains(gpu.toString())));
     }
 
     private static SubjectReport.Debian debian(SubjectReport subject) {

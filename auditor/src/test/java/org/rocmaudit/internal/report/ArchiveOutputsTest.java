@@ -154,7 +154,7 @@ class ArchiveOutputsTest extends CliTest {
                 .dated("Sat, 31 Oct 2026  8:00:00 UTC")
                 .archive(cli, "--output", "site=site");
         new Cli.Run(0, page("index.html"), "")
-                .says("as of 2026-10-31", "New in the last run: 0", "Fixed in the last run: 0");
+                .says("as of 2026-10-31", "New in the last run: 1", "[gfx906]", "Fixed in the last run: 0");
         suite.dated("Sun, 01 Nov 2026 08:00:00 UTC")
                 .archive(cli, "--output", "site=site", "--suppress", "declared-target-missing");
         new Cli.Run(0, page("index.html"), "").says("Fixed in the last run: 0");

@@ -31,6 +31,7 @@ import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.judge.kernels.Way;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
@@ -96,18 +97,35 @@ public class StoredReportsTest extends CliTest {
     }
 
     @Test
-    void overridesInTheFormerWordingStillApply() {
+    void overridesInTheFormerWordingAcceptWhatTheyNamed() {
         String lines = Report.parse("stored", Resources.text("stored/tree.json").getBytes(UTF_8))
                 .allFindings()
                 .map(finding -> finding.rule() + " " + finding.message())
                 .collect(joining("\n"));
-        cli.check(tree(), EXPECT, "--overrides", cli.write("o", lines)).exits(0);
+        List<FindingReport> left = cli.check(
+                        tree(), "--expect", "gfx90a,gfx12-generic", "--overrides", cli.write("o", lines))
+                .exits(0)
+                .subject()
+                .findings();
+        // That release did not see that the library has only a part of gfx11-generic.
+        assertEquals(
+                List.of("gfx1101"),
+                left.stream().map(each -> each.matter().targets().get(0)).toList());
         String nothing = cli.write("o", "expected-target-missing nothing serves the expected gfx12-generic");
         cli.check(new Deb("doc").file("usr/share/x", new byte[1]), "--expect", "gfx12-generic", "--overrides", nothing)
                 .exits(0);
-        String wrapper = cli.write("o", "dependency-lacks-target loads libdemo.so.1, which cannot serve gfx942");
-        cli.run("archive", pool(), "--package", "libwrap1", "--expect", "gfx942", "--overrides", wrapper)
-                .exits(0);
+    }
+
+    @Test
+    void aReportWithoutVerdictsSaysSo() {
+        cli.run("merge", stored("archive.json"), "--output", "json=merged.json");
+        for (String report : List.of("archive.json", "merged.json")) {
+            cli.run("supports", "gfx90a", "apt:libdemo1", "--from", report)
+                    .exits(1)
+                    .says("holds no verdicts")
+                    .omits("no GPU code");
+        }
+        cli.run("diff", stored("tree.json"), tree()).says("holds no verdicts");
     }
 
     @Test

@@ -10,7 +10,7 @@ import org.rocmaudit.internal.text.Words;
 final class DeclaredTargetMissing extends AbsenceRule {
 
     DeclaredTargetMissing() {
-        super("declared-target-missing", Severity.ERROR);
+        super(Rules.DECLARED_TARGET_MISSING, Severity.ERROR);
     }
 
     @Override

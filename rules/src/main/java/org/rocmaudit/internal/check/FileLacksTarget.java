@@ -13,7 +13,7 @@ import org.rocmaudit.internal.text.Words;
 final class FileLacksTarget extends AbsenceRule {
 
     FileLacksTarget() {
-        super("file-lacks-target", Severity.ERROR);
+        super(Rules.FILE_LACKS_TARGET, Severity.ERROR);
     }
 
     @Override

@@ -1,8 +1,13 @@
 package org.rocmaudit.internal.check;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.isa.GpuTarget;
@@ -49,6 +54,33 @@ public record Finding(
     /** The same fault for these targets. */
     public Finding on(Collection<GpuTarget> targets) {
         return with(new Matter(List.copyOf(targets), matter.detail(), matter.amount()));
+    }
+
+    /** One finding for each of its targets. */
+    public List<Finding> oneByOne() {
+        return targets().size() < 2
+                ? List.of(this)
+                : targets().stream().map(target -> on(List.of(target))).toList();
+    }
+
+    /** For a finding with at most one target. */
+    public Identity identity(String subject) {
+        return new Identity(
+                rule,
+                subject,
+                requireNonNullElse(path, ""),
+                targets().isEmpty() ? matter.detail() : targets().get(0).toString());
+    }
+
+    /** Parts it, target by target, by what {@code kind} says of each. */
+    public <K> Map<K, Finding> partedBy(Function<Finding, K> kind) {
+        return oneByOne().stream()
+                .collect(Collectors.toMap(
+                        kind,
+                        one -> one,
+                        (some, one) -> on(Stream.concat(some.targets().stream(), one.targets().stream())
+                                .toList()),
+                        LinkedHashMap::new));
     }
 
     Finding about(String detail) {

@@ -6,7 +6,7 @@ import org.rocmaudit.internal.judge.Audit;
 /** A rule about the overrides themselves. Triage reports it, since only triage knows what they covered. */
 public final class OverrideRule extends Rule {
     public static final OverrideRule MALFORMED =
-            new OverrideRule("malformed-override", Severity.ERROR, "write it as [PACKAGE:] RULE [CONTEXT]");
+            new OverrideRule("malformed-override", Severity.ERROR, "write it as [PACKAGE:] RULE [CONTEXT] [TARGET...]");
     public static final OverrideRule UNUSED = new OverrideRule("unused-override", Severity.INFO, "remove the line");
 
     private final String remedy;

@@ -16,6 +16,8 @@ public final class Rules {
 
     static final String EXPECTED_TARGET_UNPROVED = "expected-target-unproved";
     public static final String BINARY_NOT_CHECKED = "binary-not-checked";
+    public static final String DECLARED_TARGET_MISSING = "declared-target-missing";
+    public static final String FILE_LACKS_TARGET = "file-lacks-target";
     public static final String SIZE_OVER_BUDGET = "size-over-budget";
 
     private static final List<Rule> ALL = List.of(

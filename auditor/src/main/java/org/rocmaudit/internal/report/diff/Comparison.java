@@ -32,12 +32,10 @@ public final class Comparison {
     private final Set<String> librariesAfter;
 
     private Comparison(Report old, Report current, TargetTable table) {
-        boolean lone = old.subjects().size() == 1 && current.subjects().size() == 1;
-        this.before = new Side(old, lone);
-        this.after = new Side(current, lone);
+        this.before = new Side(old, current);
+        this.after = new Side(current, old);
         this.table = table;
-        pairs = new FilePairs(
-                before.allFiles(), after.allFiles(), (a, b) -> before.keyOf(a).equals(after.keyOf(b)));
+        pairs = new FilePairs(before, after);
         librariesAfter = after.allFiles().stream()
                 .flatMap(file -> file.library().stream())
                 .collect(Collectors.toSet());
@@ -67,7 +65,8 @@ public final class Comparison {
                 declaredOnly ? declared(old, current) : targets(key),
                 declaredOnly ? new DiffReport.Libraries(List.of(), List.of(), List.of(), List.of()) : libraries(key),
                 sameRules
-                        ? new DiffReport.Findings(after.findingsNotIn(before, key), before.findingsNotIn(after, key))
+                        ? new DiffReport.Findings(
+                                after.findingsNotIn(before, key, false), before.findingsNotIn(after, key, true))
                         : new DiffReport.Findings(List.of(), List.of()));
     }
 

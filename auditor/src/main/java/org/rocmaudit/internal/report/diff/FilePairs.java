@@ -13,37 +13,39 @@ import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.report.json.SubjectReport;
 
-/** Finds each old file again by its path, whichever package has it now. */
+/** Finds each old file again, in its own subject or in the package that has taken it over. */
 final class FilePairs {
     private final Map<Shipped, Shipped> successors = new HashMap<>();
     private final Map<Shipped, Shipped> predecessors = new HashMap<>();
-    private final BiPredicate<SubjectReport, SubjectReport> sameSubject;
+    private final Side before;
+    private final Side after;
 
     /** A file may change its version suffix, and a tree its top directory, so looser keys pair what is left. */
-    FilePairs(List<Shipped> before, List<Shipped> after, BiPredicate<SubjectReport, SubjectReport> sameSubject) {
-        this.sameSubject = sameSubject;
-        List<UnaryOperator<String>> keys = List.of(
-                path -> path.replaceFirst("^/usr/", "/"),
-                PosixPath::withoutMinorVersions,
-                path -> PosixPath.parent(path) + "/" + LibraryRole.stem(path),
-                LibraryRole::stem);
-        for (UnaryOperator<String> key : keys) {
-            pair(before, after, key, true);
-            pair(before, after, key, false);
+    FilePairs(Side before, Side after) {
+        this.before = before;
+        this.after = after;
+        BiPredicate<SubjectReport, SubjectReport> same =
+                (old, current) -> before.keyOf(old).equals(after.keyOf(current));
+        for (UnaryOperator<String> key : List.<UnaryOperator<String>>of(
+                path -> path.replaceFirst("^/usr/", "/"), PosixPath::withoutMinorVersions)) {
+            pair(key, same);
+            pair(key, FilePairs::canTakeOver);
+        }
+        for (UnaryOperator<String> key : List.<UnaryOperator<String>>of(
+                path -> PosixPath.parent(path) + "/" + LibraryRole.stem(path), LibraryRole::stem)) {
+            pair(key, same);
+            pair(key, this::replaces);
         }
     }
 
-    private void pair(List<Shipped> before, List<Shipped> after, UnaryOperator<String> key, boolean withinSubject) {
-        Map<String, List<Shipped>> free = after.stream()
+    private void pair(UnaryOperator<String> key, BiPredicate<SubjectReport, SubjectReport> owners) {
+        Map<String, List<Shipped>> free = after.allFiles().stream()
                 .filter(file -> !predecessors.containsKey(file))
                 .collect(Collectors.groupingBy(file -> key.apply(file.path())));
-        for (Shipped old : before) {
+        for (Shipped old : before.allFiles()) {
             if (!successors.containsKey(old)) {
                 free.getOrDefault(key.apply(old.path()), List.of()).stream()
-                        .filter(file -> !predecessors.containsKey(file))
-                        .filter(file -> withinSubject
-                                ? sameSubject.test(old.owner(), file.owner())
-                                : canTakeOver(old.owner(), file.owner()))
+                        .filter(file -> !predecessors.containsKey(file) && owners.test(old.owner(), file.owner()))
                         .max(Comparator.comparingInt(file -> commonEnd(old.path(), file.path())))
                         .ifPresent(file -> {
                             successors.put(old, file);
@@ -51,6 +53,16 @@ final class FilePairs {
                         });
             }
         }
+    }
+
+    /** Unrelated packages have files of the same name, so a name alone pairs only a package that went with a new one of its source. */
+    private boolean replaces(SubjectReport old, SubjectReport current) {
+        return canTakeOver(old, current)
+                && (old.debian() == null
+                        || current.debian() == null
+                        || (old.debian().source().equals(current.debian().source())
+                                && after.subject(before.keyOf(old)).isEmpty()
+                                && before.subject(after.keyOf(current)).isEmpty()));
     }
 
     private static boolean canTakeOver(SubjectReport old, SubjectReport current) {

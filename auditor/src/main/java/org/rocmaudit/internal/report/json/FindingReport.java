@@ -1,20 +1,25 @@
 package org.rocmaudit.internal.report.json;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Evidence;
 import org.rocmaudit.internal.check.Finding;
+import org.rocmaudit.internal.check.Identity;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.io.json.Added;
+import org.rocmaudit.internal.io.json.Inlined;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.text.Words;
 
 /**
  * One fault, with every place that has it.
  *
  * @param path the first place, to which the evidence belongs
  * @param overrideReason the comment of the override that covers it; null for a finding that stands
- * @param places null in a report of release 0.1.0, which named only the first few, in the evidence
  * @param cause what it shares with other findings
  */
 public record FindingReport(
@@ -22,14 +27,22 @@ public record FindingReport(
         Severity severity,
         @Nullable String path,
         String message,
-        List<Line> evidence,
+        List<Evidence> evidence,
         @Nullable String fix,
         @Nullable String overrideReason,
-        @Added @Nullable List<String> places,
-        @Added @Nullable String cause) {
-
-    /** One labelled line of evidence. */
-    public record Line(String label, String text) {}
+        @Added List<String> places,
+        @Added @Nullable String cause,
+        Matter matter) {
+    /**
+     * The data of {@link Finding.Matter}.
+     *
+     * @param unnamedPlaces how many more places a report of release 0.1.0 counted
+     */
+    public record Matter(
+            @Added List<String> targets,
+            @Added String detail,
+            @Added long amount,
+            @Added int unnamedPlaces) implements Inlined {}
 
     public boolean leavesUnproved() {
         return Rules.leavesUnproved(rule);
@@ -40,9 +53,35 @@ public record FindingReport(
         return Finding.context(path, message);
     }
 
-    /** The same fault in just one place, without the evidence, which belongs to the first. */
-    public FindingReport at(String place) {
-        return new FindingReport(rule, severity, place, message, List.of(), fix, overrideReason, List.of(place), cause);
+    /** The finding in each of its places again. The evidence belongs to the first. */
+    public Stream<Finding> byPlace() {
+        return path == null
+                ? Stream.of(at(null, matter.amount()))
+                : places.stream().map(place -> at(place, matter.amount()));
+    }
+
+    /** The same with the places that were only counted, for a baseline. */
+    public Stream<Finding> withUnnamed() {
+        return Stream.concat(
+                byPlace(),
+                Stream.ofNullable(matter.unnamedPlaces() == 0 ? null : at(Identity.UNNAMED, matter.unnamedPlaces())));
+    }
+
+    private Finding at(@Nullable String place, long amount) {
+        List<GpuTarget> targets = matter.targets().stream()
+                .map(id -> GpuTarget.parse(id).orElse(GpuTarget.of(id)))
+                .toList();
+        return new Finding(
+                rule,
+                severity,
+                place,
+                new Finding.Matter(targets, matter.detail(), amount),
+                some -> some.equals(targets) ? message : message + " (of these: " + Words.spaced(some) + ")",
+                cause,
+                Objects.equals(place, path)
+                        ? evidence.subList(places.size() > 1 ? Math.min(1, evidence.size()) : 0, evidence.size())
+                        : List.of(),
+                fix);
     }
 
     /** The Debian bugs that its override's comment names, as #1234567 or by their address. */
@@ -55,9 +94,5 @@ public record FindingReport(
                         .map(number -> "https://bugs.debian.org/" + number.group(1))
                         .distinct()
                         .toList();
-    }
-
-    public List<String> namedPlaces() {
-        return places != null ? places : Stream.ofNullable(path).toList();
     }
 }

@@ -8,9 +8,11 @@ import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.triage.Baseline;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Names;
+import org.rocmaudit.internal.io.json.Added;
 import org.rocmaudit.internal.io.json.JsonReader;
 import org.rocmaudit.internal.read.apt.Lead;
 import org.rocmaudit.internal.text.UsageException;
@@ -18,14 +20,28 @@ import org.rocmaudit.internal.text.UsageException;
 /**
  * The result of a run.
  *
+ * @param revision 0 where it is from before findings carried their data
  * @param findings those about the run's own override files
  */
 public record Report(
         int schema,
+        @Added int revision,
         List<SubjectReport> subjects,
         List<FindingReport> findings,
         @Nullable ArchiveReport archive) {
     public static final int SCHEMA = 1;
+
+    public Report(List<SubjectReport> subjects, List<FindingReport> findings, @Nullable ArchiveReport archive) {
+        this(SCHEMA, 1, subjects, findings, archive);
+    }
+
+    /** What stood in it, or in its own baseline. */
+    public Baseline asBaseline() {
+        Baseline baseline = new Baseline();
+        subjects.forEach(subject -> baseline.add(
+                subject.identity(), subject.findingsWithKnown().stream().flatMap(FindingReport::withUnnamed)));
+        return baseline;
+    }
 
     public Stream<FindingReport> allFindings() {
         return Stream.concat(subjects.stream().flatMap(subject -> subject.findings().stream()), findings.stream());
@@ -80,7 +96,8 @@ public record Report(
     }
 
     public static Report parse(String fileName, byte[] json) {
-        return parse(fileName, json, Report.class, Report::schema);
+        Report report = parse(fileName, json, Report.class, Report::schema);
+        return report.revision() == 0 ? EarlierReport.convert(report) : report;
     }
 
     /** Reads as much of a report as a record has keys for. */

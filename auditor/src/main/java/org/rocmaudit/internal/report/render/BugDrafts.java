@@ -55,7 +55,7 @@ public final class BugDrafts {
     /** A transition needs no bug where a binNMU does it, nor where only a library that the package loads is behind. */
     private static boolean isForOthersToMend(FindingReport finding, String source, ArchiveReport archive) {
         return finding.rule().equals(Rules.EXPECTED_TARGET_MISSING)
-                && (finding.message().startsWith("loads ")
+                && (!finding.matter().detail().isEmpty()
                         || archive.rebuilds().stream()
                                 .anyMatch(rebuild -> rebuild.source().equals(source)
                                         && rebuild.sourceKnown()

@@ -150,7 +150,7 @@ public final class DiffText {
 
     private void findings(String label, List<FindingReport> findings) {
         for (FindingReport finding : findings) {
-            int more = finding.namedPlaces().size() - 1;
+            int more = finding.places().size() - 1;
             out.detail(
                     label,
                     Words.label(finding.severity()) + " " + FindingText.headline("", finding)

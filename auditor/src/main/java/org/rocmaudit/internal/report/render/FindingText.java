@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.rocmaudit.internal.check.Evidence;
 import org.rocmaudit.internal.report.SharedCause;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.SubjectReport;
@@ -44,7 +45,7 @@ final class FindingText {
                     first,
                     first.rule() + " " + Words.count(shared.members().size(), "finding") + ": " + shared.cause());
             for (SharedCause.Member member : shared.members()) {
-                int more = member.finding().namedPlaces().size() - 1;
+                int more = member.finding().places().size() - 1;
                 out.add("    " + located(named ? label.apply(member.subject()) : "", member.finding())
                         + (more > 0 ? " (and in " + more + " more)" : ""));
             }
@@ -63,8 +64,8 @@ final class FindingText {
         for (FindingReport finding : view.showOverrides() ? subject.triaged().overridden() : List.<FindingReport>of()) {
             String reason = requireNonNullElse(finding.overrideReason(), "");
             out.add("", Lines.Tone.NOTE, "overridden", " " + headline(label.apply(subject), finding));
-            if (finding.namedPlaces().size() > 1) {
-                out.detail(Words.count(finding.namedPlaces().size(), "file"), Words.firstFew(finding.namedPlaces()));
+            if (finding.places().size() > 1) {
+                out.detail(Words.count(finding.places().size(), "file"), Words.firstFew(finding.places()));
             }
             out.detail("reason", reason.isEmpty() ? "none given" : reason);
             finding.bugAddresses().forEach(address -> out.detail("bug", address));
@@ -95,20 +96,20 @@ final class FindingText {
     }
 
     /** The evidence, every place that it does not name, and the remedy. */
-    static List<FindingReport.Line> details(FindingReport finding) {
+    static List<Evidence> details(FindingReport finding) {
         return details(finding, Integer.MAX_VALUE);
     }
 
-    static List<FindingReport.Line> details(FindingReport finding, int morePlaces) {
-        List<FindingReport.Line> details = new ArrayList<>(finding.evidence());
-        List<FindingReport.Line> rest = finding.namedPlaces().stream()
+    static List<Evidence> details(FindingReport finding, int morePlaces) {
+        List<Evidence> details = new ArrayList<>(finding.evidence());
+        List<Evidence> rest = finding.places().stream()
                 .skip(Words.FIRST_FEW)
                 .limit(morePlaces)
-                .map(place -> new FindingReport.Line("also in", place))
+                .map(place -> new Evidence("also in", place))
                 .toList();
         details.addAll(Math.min(1, details.size()), rest);
         if (finding.fix() != null) {
-            details.add(new FindingReport.Line("fix", finding.fix()));
+            details.add(new Evidence("fix", finding.fix()));
         }
         return details;
     }

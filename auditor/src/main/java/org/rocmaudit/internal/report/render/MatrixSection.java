@@ -164,7 +164,7 @@ record MatrixSection(Page page, Report report, Anchors anchors, Function<Subject
                 : Stream.concat(Stream.of(debian.source(), debian.architecture()), row.people().stream());
         Stream<String> findings = Stream.concat(row.findings().stream(), row.triaged().overridden().stream())
                 .flatMap(finding ->
-                        Stream.concat(Stream.of(finding.rule(), finding.message()), finding.namedPlaces().stream()));
+                        Stream.concat(Stream.of(finding.rule(), finding.message()), finding.places().stream()));
         return Stream.of(
                         Stream.of(row.title()),
                         origin,

@@ -5,14 +5,19 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import java.net.URLEncoder;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Evidence;
+import org.rocmaudit.internal.check.Finding;
+import org.rocmaudit.internal.check.Identity;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.io.Digest;
 import org.rocmaudit.internal.io.json.JsonWriter;
 import org.rocmaudit.internal.report.json.FindingReport;
@@ -55,14 +60,14 @@ public final class Sarif {
 
     /** GitHub opens an alert for a suppressed result too, so overridden findings are left out unless they are asked for. */
     public static String render(Report report, View view, String version) {
-        List<Result> results = new ArrayList<>();
+        Map<String, Result> results = new LinkedHashMap<>();
         for (SubjectReport subject : report.subjects()) {
             Stream.concat(
                             subject.findings().stream(),
                             subject.triaged().overridden().stream().filter(any -> view.showOverrides()))
-                    .forEach(finding -> addResults(subject.name(), finding, results));
+                    .forEach(finding -> addResults(subject.name(), subject, finding, results));
         }
-        report.findings().forEach(finding -> addResults("overrides", finding, results));
+        report.findings().forEach(finding -> addResults("overrides", null, finding, results));
         List<Descriptor> rules = Rules.all().stream()
                 .map(rule -> new Descriptor(
                         rule.id(),
@@ -73,23 +78,35 @@ public final class Sarif {
         Run run = new Run(
                 Map.of("driver", new Driver("rocm-audit", version, rules)),
                 List.of(new Invocation(!report.leavesUnproved())),
-                results);
+                List.copyOf(results.values()));
         return JsonWriter.pretty(new TreeMap<>(Map.of("$schema", SCHEMA, "version", "2.1.0", "runs", List.of(run))));
     }
 
-    /** Each place is an alert of its own, so that one can be mended or dismissed without the others. */
-    private static void addResults(String subject, FindingReport finding, List<Result> results) {
-        results.add(result(subject, finding, FindingText.details(finding, 0)));
-        finding.namedPlaces().stream()
-                .skip(1)
-                .map(finding::at)
-                .forEach(other -> results.add(result(subject, other, FindingText.details(other))));
+    /** Each place and target is an alert of its own, so that one can be mended or dismissed without the others. */
+    private static void addResults(
+            String name, @Nullable SubjectReport subject, FindingReport finding, Map<String, Result> results) {
+        finding.byPlace().flatMap(each -> each.oneByOne().stream()).forEach(one -> {
+            Identity identity = one.identity(subject == null ? "" : subject.identity());
+            // A lone file's place is only the name that it was given by.
+            String place = subject != null && subject.kind() == SubjectKind.FILE ? "" : identity.place();
+            String hash = Digest.sha256(String.join("\n", identity.rule(), identity.subject(), place, identity.key())
+                            .getBytes(UTF_8))
+                    .hex();
+            String fingerprint = Stream.iterate(1, count -> count + 1)
+                    .map(count -> hash + ":" + count)
+                    .filter(each -> !results.containsKey(each))
+                    .findFirst()
+                    .orElseThrow();
+            results.put(fingerprint, result(name, one, fingerprint, finding.overrideReason()));
+        });
     }
 
-    private static Result result(String subject, FindingReport finding, List<FindingReport.Line> details) {
+    private static Result result(String subject, Finding finding, String fingerprint, @Nullable String reason) {
+        Stream<Evidence> details = Stream.concat(
+                finding.evidence().stream(), Stream.ofNullable(finding.fix()).map(fix -> new Evidence("fix", fix)));
         String text = Stream.concat(
                         Stream.of(subject + ": " + finding.context()),
-                        details.stream().map(each -> each.label() + ": " + each.text()))
+                        details.map(each -> each.label() + ": " + each.text()))
                 .map(line -> Printable.of(line).replace("[", "\\[").replace("]", "\\]"))
                 .collect(joining("\n"));
         String uri = PosixPath.components(requireNonNullElse(finding.path(), subject)).stream()
@@ -98,16 +115,13 @@ public final class Sarif {
         Location location = new Location(
                 Map.of("artifactLocation", Map.of("uri", uri.isEmpty() ? "." : uri)),
                 List.of(new TreeMap<>(Map.of("name", subject, "kind", "package"))));
-        String fingerprint = Digest.sha256(
-                        FindingText.headline(subject, finding).getBytes(UTF_8))
-                .hex();
-        String reason = finding.overrideReason();
+
         return new Result(
                 finding.rule(),
                 level(finding.severity()),
                 new Text(text),
                 List.of(location),
-                Map.of("finding/v1", fingerprint),
+                Map.of("finding/v2", fingerprint),
                 reason == null ? List.of() : List.of(new Suppression("external", reason)));
     }
 

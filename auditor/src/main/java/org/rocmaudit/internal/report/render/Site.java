@@ -1,8 +1,10 @@
 package org.rocmaudit.internal.report.render;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -10,6 +12,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.io.json.JsonWriter;
 import org.rocmaudit.internal.isa.GpuTarget;
@@ -85,8 +90,7 @@ public final class Site {
                 summary,
                 history.day(history.runs().size() - 1));
         page.put(history.runs().size() == 1 ? "<p>This is the first run, so every finding counts as new.</p>" : "");
-        changes(page, "New", history.newInLastRun(), "");
-        changes(page, "Fixed", history.fixedInLastRun(), "");
+        Stream.of(History.State.values()).forEach(state -> changes(page, state, any -> true, ""));
         new MatrixSection(page, report, anchors, subject -> linkTo(subject, "")).write();
         Html.acrossPackages(page, report, anchors, subject -> linkTo(subject, ""));
         trend(page);
@@ -103,28 +107,46 @@ public final class Site {
         files.put("index.html", page.finish());
     }
 
-    private void changes(Page page, String title, List<History.Seen> findings, String up) {
+    private void changes(Page page, History.State state, Predicate<History.Seen> shown, String up) {
+        String title = title(state);
+        Collection<List<History.Seen>> findings =
+                History.grouped(history.inLastRun(state).filter(shown));
         page.put(
                 "<details id=\"{}\"{}><summary><b>{} in the last run: {}</b></summary><ul>",
-                title.toLowerCase(Locale.ROOT),
+                title.toLowerCase(Locale.ROOT).replace(' ', '-'),
                 findings.isEmpty() || findings.size() > 10 ? "" : " open",
                 title,
                 findings.size());
-        for (History.Seen seen : findings) {
+        for (List<History.Seen> parts : findings) {
+            History.Seen seen = parts.get(0);
             page.put("<li><b class=\"{}\">{}</b>", Words.label(seen.severity()), Words.label(seen.severity()));
             report.subjects().stream()
-                    .filter(subject -> isOf(seen, subject))
+                    .filter(seen::isOf)
                     .findFirst()
                     .ifPresentOrElse(
                             subject -> page.put("<a href=\"{}\">{}</a>", linkTo(subject, up), anchors.label(subject)),
                             () -> page.put("{}", seen.name()));
-            page.put("{} {}</li>", seen.rule(), seen.message());
+            page.put("{} {}{}</li>", seen.rule(), seen.message(), parts(parts));
         }
         page.put("</ul></details>");
     }
 
-    private static boolean isOf(History.Seen seen, SubjectReport subject) {
-        return seen.name().equals(subject.name()) && seen.architecture().equals(subject.architecture());
+    private static String title(History.State state) {
+        return switch (state) {
+            case STANDING -> "New";
+            case FIXED -> "Fixed";
+            case UNREADABLE -> "Unreadable";
+            case NO_LONGER_AUDITED -> "No longer audited";
+        };
+    }
+
+    /** The places and targets that are meant, of all that a message may name. */
+    static String parts(List<History.Seen> parts) {
+        List<String> names = parts.stream()
+                .map(seen -> (seen.place() + " " + seen.key()).strip())
+                .filter(name -> !name.isEmpty())
+                .toList();
+        return names.isEmpty() ? "" : " [" + Words.firstFew(names) + "]";
     }
 
     private void trend(Page page) {
@@ -167,29 +189,28 @@ public final class Site {
                 .forEach(person -> page.put("<br><a href=\"../maintainer/{}.html\">{}</a>", address(person), person));
         page.put("</p>");
         new SubjectSection(page, report, anchors, history).write(subject);
-        List<History.Seen> fixed = history.findings().stream()
-                .filter(seen -> seen.fixed() != null && isOf(seen, subject))
-                .toList();
-        page.put(fixed.isEmpty() ? "" : "<h2>Fixed</h2>");
-        fixed.forEach(seen -> page.put(
-                "<p>{} {} (first seen {}, fixed {})</p>",
-                seen.rule(),
-                seen.message(),
-                history.day(seen.firstSeen()),
-                history.day(Objects.requireNonNull(seen.fixed()))));
+        for (History.State state : List.of(History.State.UNREADABLE, History.State.FIXED)) {
+            Collection<List<History.Seen>> gone = History.grouped(history.findings().stream()
+                    .filter(seen -> seen.isOf(subject) && seen.dates().state() == state));
+            page.put(gone.isEmpty() ? "" : "<h2>" + title(state) + "</h2>");
+            gone.forEach(parts -> parts.stream()
+                    .collect(Collectors.groupingBy(History.Seen::dates, LinkedHashMap::new, Collectors.toList()))
+                    .forEach((dates, some) -> page.put(
+                            "<p>{} {}{} (first seen {}, {} {})</p>",
+                            some.get(0).rule(),
+                            some.get(0).message(),
+                            parts(some),
+                            history.day(dates.firstSeen()),
+                            Words.label(state),
+                            history.day(dates.changed()))));
+        }
         SubjectSection.rules(page, SubjectSection.shownOf(subject));
         files.put(linkTo(subject, ""), page.finish());
     }
 
     private void maintainerPage(String address, List<SubjectReport> subjects) {
         Page page = subpage(nameByAddress.getOrDefault(address, ""));
-        changes(
-                page,
-                "New",
-                history.newInLastRun().stream()
-                        .filter(seen -> subjects.stream().anyMatch(subject -> isOf(seen, subject)))
-                        .toList(),
-                "../");
+        changes(page, History.State.STANDING, seen -> subjects.stream().anyMatch(seen::isOf), "../");
         page.put("<table><tr><th>Package</th><th>Findings</th></tr>");
         for (SubjectReport subject : subjects.stream()
                 .sorted(Comparator.comparing(

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Rule;
@@ -34,8 +35,9 @@ record SubjectSection(Page page, Report report, Anchors anchors, History history
                 .flatMap(List::stream)
                 .forEach(finding -> {
                     finding(page, finding, anchors.of(subject, finding));
-                    history.firstSeen(subject, finding)
-                            .ifPresent(day -> page.put("<dt>first seen</dt><dd>{}</dd>", day));
+                    SortedMap<String, List<History.Seen>> days = history.firstSeen(subject, finding);
+                    days.forEach((day, parts) -> page.put(
+                            "<dt>first seen</dt><dd>{}{}</dd>", day, days.size() == 1 ? "" : Site.parts(parts)));
                     page.put("</dl></div>");
                 });
         limits(subject);

@@ -6,17 +6,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.text.Glob;
 import org.rocmaudit.internal.text.Spelling;
 import org.rocmaudit.internal.text.Words;
 
 /**
- * One override in lintian's syntax: {@code [[PACKAGE] [[ARCHITECTURES]] [TYPE]:] RULE [CONTEXT]}.
+ * One override in lintian's syntax: {@code [[PACKAGE] [[ARCHITECTURES]] [TYPE]:] RULE [CONTEXT] [TARGET...]}.
  *
  * @param place its file and line number
  * @param fault why it cannot be used
@@ -77,8 +80,12 @@ public record OverrideLine(
                             "rule", rule, Rules.all().stream().map(Rule::id).toList())
                     .getMessage();
         }
-        return new OverrideLine(
-                place, packageName, architectures, rule, space < 0 ? "" : rest.substring(space + 1), reason, fault);
+        // Release 0.1.0 used these openings for findings that now have others too.
+        String context = space < 0
+                ? ""
+                : rest.substring(space + 1)
+                        .replaceFirst("^(?:nothing serves|ships GPU code)(?= the expected | but has no )", "*");
+        return new OverrideLine(place, packageName, architectures, rule, context, reason, fault);
     }
 
     /** The same override, limited to one package unless it names one itself. */
@@ -96,25 +103,52 @@ public record OverrideLine(
         return (packageName == null || packageName.equals(subject.name())) && listed != negated;
     }
 
-    /** The context may be the whole rest of the finding's line, its message, or just its path, bare or in brackets. */
-    boolean covers(Finding finding) {
-        boolean sameRule = rule.equals(finding.rule());
-        if (fault != null || (!sameRule && context.isEmpty())) {
+    /**
+     * Whether it accepts one target of a finding. The context is a pattern for the finding's path, message or whole line,
+     * and may end in targets. Unless it is about the path alone, it accepts only the targets that it names, if it names any.
+     */
+    boolean covers(Finding one, Finding whole, TargetTable table) {
+        if (fault != null || !rule.equals(one.rule())) {
             return false;
         }
-        return (sameRule && matches(finding.path(), finding.message()))
-                || FormerWording.of(finding).stream()
-                        .anyMatch(former -> former.rule().equals(rule) && matches(finding.path(), former.message()));
+        List<GpuTarget> named = Words.split(context, "*(),").stream()
+                .flatMap(word -> GpuTarget.parse(word).stream())
+                .filter(target -> table.knows(target) || whole.targets().contains(target))
+                .toList();
+        if (named.isEmpty() || one.targets().isEmpty() || matchesPath(context, one.path())) {
+            return matches(context, whole) || matches(context, one);
+        }
+        List<String> words = Words.split(context, ",");
+        while (!words.isEmpty() && GpuTarget.parse(words.get(words.size() - 1)).isPresent()) {
+            words.remove(words.size() - 1);
+        }
+        boolean isNamed = named.stream()
+                .filter(target -> !context.contains(target + " ("))
+                .flatMap(target -> Stream.concat(Stream.of(target), table.gpusOf(target).stream()))
+                .anyMatch(one.targets().get(0)::matches);
+        return isNamed
+                && (matches(Words.spaced(words), whole)
+                        || Stream.of(whole, one, whole.on(named)).anyMatch(each -> matches(context, each)));
     }
 
-    private boolean matches(@Nullable String path, String message) {
-        boolean pointer = context.startsWith("[") && context.endsWith("]");
-        Glob glob = new Glob(pointer ? context.substring(1, context.length() - 1) : context);
-        String line = Finding.context(path, message);
-        return context.isEmpty()
-                || context.equals(line)
-                || glob.matches(line)
-                || glob.matches(message)
-                || (path != null && (glob.matches(path) || glob.matches(path.substring(1))));
+    private static boolean matches(String pattern, Finding finding) {
+        Glob glob = glob(pattern);
+        return pattern.isEmpty()
+                || pattern.equals(finding.context())
+                || glob.matches(finding.context())
+                || glob.matches(finding.message())
+                || matchesPath(pattern, finding.path());
+    }
+
+    private static boolean matchesPath(String pattern, @Nullable String path) {
+        return path != null && (glob(pattern).matches(path) || glob(pattern).matches(path.substring(1)));
+    }
+
+    /** lintian puts a path in brackets. */
+    private static Glob glob(String pattern) {
+        return new Glob(
+                pattern.startsWith("[") && pattern.endsWith("]")
+                        ? pattern.substring(1, pattern.length() - 1)
+                        : pattern);
     }
 }

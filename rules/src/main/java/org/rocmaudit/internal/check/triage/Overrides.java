@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.check.OverrideRule;
 import org.rocmaudit.internal.facts.FileFacts;
+import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.place.Subject;
 
 /** The user's overrides and those that packages ship. It remembers which of them were of use. */
@@ -26,7 +27,10 @@ final class Overrides {
         private final List<OverrideLine> shipped;
         private final List<OverrideLine> active;
 
-        ForSubject(Subject subject) {
+        private final TargetTable table;
+
+        ForSubject(Subject subject, TargetTable table) {
+            this.table = table;
             String path = FileFacts.SHIPPED_OVERRIDES + subject.name();
             shipped = subject.control() == null
                     ? List.of()
@@ -37,9 +41,10 @@ final class Overrides {
             concerned.addAll(active);
         }
 
-        Optional<String> reasonFor(Finding finding) {
-            List<OverrideLine> covering =
-                    active.stream().filter(line -> line.covers(finding)).toList();
+        Optional<String> reasonFor(Finding one, Finding whole) {
+            List<OverrideLine> covering = active.stream()
+                    .filter(line -> line.covers(one, whole, table))
+                    .toList();
             used.addAll(covering);
             return covering.stream().map(OverrideLine::reason).findFirst();
         }

@@ -1,9 +1,10 @@
 package org.rocmaudit.internal.check.triage;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Finding;
@@ -12,7 +13,7 @@ import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.place.Subject;
 
-/** Decides which findings of one run count. Unread input always does. */
+/** Decides which findings of one run count. What was not read or proved always does. */
 public final class Triage {
     private final Overrides overrides;
     private final Set<String> only;
@@ -43,41 +44,51 @@ public final class Triage {
     }
 
     public static Triage ofEveryRule() {
-        return new Triage(List.of(), Set.of(), Set.of(), Baseline.EMPTY);
+        return new Triage(List.of(), Set.of(), Set.of(), new Baseline());
     }
 
     public static Triage ofUnreadInputOnly() {
-        return new Triage(List.of(), Set.of(Rules.UNREADABLE_FILE), Set.of(), Baseline.EMPTY);
+        return new Triage(List.of(), Set.of(Rules.UNREADABLE_FILE), Set.of(), new Baseline());
     }
 
     public Sorted sort(Audit audit, List<Finding> findings) {
         Subject subject = audit.subject();
-        Overrides.ForSubject active = overrides.new ForSubject(subject);
-        List<Finding> open = new ArrayList<>();
-        List<Overridden> overridden = new ArrayList<>();
-        for (Finding finding : findings) {
-            String reason = active.reasonFor(finding).orElse(null);
-            if (reason == null) {
-                open.add(finding);
-            } else if (keeps(finding)) {
-                overridden.add(new Overridden(finding, reason));
-            }
-        }
+        Overrides.ForSubject active = overrides.new ForSubject(subject, audit.table());
+        Sorted sorted = new Sorted(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        sortInto(sorted, findings, active, subject);
+        Set<String> shown = findings.stream()
+                .filter(this::keeps)
+                .map(Finding::context)
+                .collect(Collectors.toCollection(HashSet::new));
+        sortInto(
+                sorted,
+                sorted.standing().stream()
+                        .filter(finding -> !keeps(finding))
+                        .flatMap(finding -> Rules.inPlaceOf(finding, audit).stream())
+                        .filter(added -> shown.add(added.context()))
+                        .toList(),
+                active,
+                subject);
         // An installed package's closure findings go to its system, so its overrides may well be idle there.
         if (subject.kind() == SubjectKind.PACKAGE && audit.isComplete() && !audit.isLimited()) {
-            open.addAll(active.reviewShipped());
+            sortInto(sorted, active.reviewShipped(), active, subject);
         }
-        open.stream()
-                .filter(finding -> !keeps(finding))
-                .flatMap(finding -> Rules.inPlaceOf(finding, audit).stream())
-                .toList()
-                .forEach(open::add);
-        open.removeIf(finding -> !keeps(finding));
-        Set<Finding> covered = baseline.covered(subject.identity(), open);
-        Map<Boolean, List<Finding>> byKnown = open.stream()
-                .collect(Collectors.partitioningBy(
-                        finding -> covered.contains(finding) && !Rules.leavesUnproved(finding.rule())));
-        return new Sorted(byKnown.getOrDefault(false, List.of()), overridden, byKnown.getOrDefault(true, List.of()));
+        sorted.standing().removeIf(finding -> !keeps(finding));
+        sorted.overridden().removeIf(each -> !keeps(each.finding()));
+        sorted.known().removeIf(finding -> !keeps(finding));
+        return sorted;
+    }
+
+    private void sortInto(Sorted sorted, List<Finding> findings, Overrides.ForSubject active, Subject subject) {
+        List<Finding> open = new ArrayList<>();
+        for (Finding finding : findings) {
+            finding.partedBy(one -> active.reasonFor(one, finding))
+                    .forEach((reason, part) -> reason.ifPresentOrElse(
+                            text -> sorted.overridden().add(new Overridden(part, text)), () -> open.add(part)));
+        }
+        Predicate<Finding> accepted = baseline.accepts(subject.identity(), open, false);
+        open.forEach(finding -> finding.partedBy(one -> !Rules.leavesUnproved(one.rule()) && accepted.test(one))
+                .forEach((known, part) -> (known ? sorted.known() : sorted.standing()).add(part)));
     }
 
     /** Findings about the run's own override files, once every subject has been sorted. */

@@ -118,7 +118,7 @@ public final class TensileDirectory {
                         .anyMatch(shelf -> shelf.byName.keySet().stream().anyMatch(TensileDirectory::isTensiles)));
     }
 
-    private static boolean isTensiles(String name) {
+    public static boolean isTensiles(String name) {
         return name.startsWith(ElfFacts.TENSILE_INDEX) || name.startsWith(HELPERS);
     }
 

@@ -1,0 +1,33 @@
+package org.rocmaudit.internal.check;
+
+import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.PosixPath;
+
+/**
+ * What makes two findings the same one. Baselines, histories, {@code diff} and SARIF all go by this.
+ *
+ * @param place empty for the subject as a whole
+ * @param key one target, or else the finding's detail
+ */
+public record Identity(String rule, String subject, String place, String key) {
+    /** The place of the files that a report counted without naming them. */
+    public static final String UNNAMED = "?";
+
+    /** A file is the same with or without /usr, and under another minor version. */
+    public Identity {
+        place = PosixPath.withoutMinorVersions(
+                place.startsWith("/usr/") ? place.replaceFirst("^/usr(?=/(s?bin|lib[^/]*)/)", "") : place);
+        key = PosixPath.withoutMinorVersions(key);
+    }
+
+    public Identity at(String otherPlace) {
+        return new Identity(rule, subject, otherPlace, key);
+    }
+
+    /** Itself, and what it is a remnant of: once one file gets a target that none had, the others still lack it. */
+    public Stream<Identity> withWider() {
+        return rule.equals(Rules.FILE_LACKS_TARGET)
+                ? Stream.of(this, new Identity(Rules.DECLARED_TARGET_MISSING, subject, "", key))
+                : Stream.of(this);
+    }
+}
