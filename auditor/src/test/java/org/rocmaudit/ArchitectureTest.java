@@ -156,7 +156,7 @@ class ArchitectureTest {
                             .anyMatch(call -> call.getName().equals("duty"))
                     || type.getFieldAccessesFromSelf().stream()
                             .anyMatch(access -> access.getName().equals(Gap.Asker.RUN.name()));
-            assertEquals(reads, rule.dependsOnExpectedTargets(), rule.id());
+            assertEquals(reads, rule instanceof Rule.ReadsExpectedTargets, rule.id());
         }
     }
 }

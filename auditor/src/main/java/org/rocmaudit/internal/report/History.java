@@ -195,7 +195,9 @@ public record History(
 
     /** Whether this run would have had the finding, were it still there. Most rules look for it whatever is expected. */
     private static boolean wasLookedFor(Seen seen, ArchiveReport archive) {
-        if (Rules.find(seen.rule()).map(Rule::dependsOnExpectedTargets).orElse(true)) {
+        if (Rules.find(seen.rule())
+                .map(Rule.ReadsExpectedTargets.class::isInstance)
+                .orElse(true)) {
             return seen.options().equals(options(archive, archive.run().expected()));
         }
         List<String> shared = Words.split(options(archive, List.of()));

@@ -2,10 +2,6 @@ package org.rocmaudit.internal.check;
 
 /** A rule that concludes from what is not there, and so stays silent when some file could not be read. */
 abstract class AbsenceRule extends Rule {
-    AbsenceRule(String id, Severity severity) {
-        super(id, severity);
-    }
-
     @Override
     final boolean needsEveryFile() {
         return true;

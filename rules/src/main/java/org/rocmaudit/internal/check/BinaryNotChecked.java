@@ -6,11 +6,6 @@ import org.rocmaudit.internal.judge.load.Loading;
 
 /** A binary for a loader of which there is no model. */
 final class BinaryNotChecked extends Rule {
-
-    BinaryNotChecked() {
-        super(Rules.BINARY_NOT_CHECKED, Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         audit.closures().skipped().stream()

@@ -10,10 +10,6 @@ final class BinaryUnloadable extends Rule {
     private static final String FIX =
             "take the file from before patchelf or strip changed it, and use a current release of that tool";
 
-    BinaryUnloadable() {
-        super("binary-unloadable", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (ClosureReview.Failure failure : audit.closures().failures()) {

@@ -10,10 +10,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A target that was built and that the field omits. */
 final class BuiltTargetUndeclared extends Rule {
-    BuiltTargetUndeclared() {
-        super("built-target-undeclared", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         List<GpuTarget> declared = audit.comparableDeclared();

@@ -9,10 +9,6 @@ import org.rocmaudit.internal.judge.kernels.GpuFile;
 final class BundleLabelMismatch extends Rule {
     private static final String FIX = "give the bundler its inputs in the order of its --targets list";
 
-    BundleLabelMismatch() {
-        super("bundle-label-mismatch", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (GpuFile file : audit.gpuFiles()) {

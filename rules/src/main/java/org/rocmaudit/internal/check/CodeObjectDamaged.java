@@ -9,10 +9,6 @@ import org.rocmaudit.internal.judge.kernels.GpuFile;
 final class CodeObjectDamaged extends Rule {
     private static final String FIX = "keep strip and similar tools away from code objects (dh_strip -X.hsaco -X.co)";
 
-    CodeObjectDamaged() {
-        super("code-object-damaged", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (GpuFile file : audit.gpuFiles()) {

@@ -20,10 +20,6 @@ import org.rocmaudit.internal.place.Subject;
 final class DanglingSymlink extends Rule {
     private static final Pattern PREFIX_LINK = Pattern.compile("/opt/rocm[^/]*(/[^/]+)?");
 
-    DanglingSymlink() {
-        super("dangling-symlink", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         Subject subject = audit.subject();

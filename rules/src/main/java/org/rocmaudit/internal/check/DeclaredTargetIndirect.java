@@ -12,10 +12,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A declared processor that only a generic target or SPIR-V serves. */
 final class DeclaredTargetIndirect extends AbsenceRule {
-    DeclaredTargetIndirect() {
-        super("declared-target-indirect", Severity.WARNING);
-    }
-
     /** Each generic or SPIR-V target, with the declared targets that only it serves. */
     static SortedMap<String, List<GpuTarget>> standIns(Audit audit) {
         SortedMap<String, List<GpuTarget>> standIns = new TreeMap<>(GpuTarget.NAME_ORDER);

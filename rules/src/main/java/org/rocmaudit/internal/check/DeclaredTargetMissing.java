@@ -8,11 +8,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A target that the field promises and no shipped code serves. */
 final class DeclaredTargetMissing extends AbsenceRule {
-
-    DeclaredTargetMissing() {
-        super(Rules.DECLARED_TARGET_MISSING, Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (Shortfall gaps :

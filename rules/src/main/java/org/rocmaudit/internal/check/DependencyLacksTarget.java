@@ -14,17 +14,7 @@ import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.text.Words;
 
 /** A precompiled library in the closure that cannot serve a GPU that the binary which loads it was built for. */
-final class DependencyLacksTarget extends Rule {
-
-    DependencyLacksTarget() {
-        super("dependency-lacks-target", Severity.WARNING);
-    }
-
-    @Override
-    public boolean dependsOnExpectedTargets() {
-        return true;
-    }
-
+final class DependencyLacksTarget extends Rule implements Rule.ReadsExpectedTargets {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         Demand.Duty duty = audit.duty();

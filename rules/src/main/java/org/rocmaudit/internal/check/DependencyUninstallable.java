@@ -8,10 +8,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A dependency that the archive cannot satisfy. */
 final class DependencyUninstallable extends Rule {
-    DependencyUninstallable() {
-        super("dependency-uninstallable", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         List<Dependencies.Unsatisfiable> gaps =

@@ -12,11 +12,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A package of the build that links libraries which it does not ship, and depends on nothing. */
 final class DependsMissing extends AbsenceRule {
-
-    DependsMissing() {
-        super("depends-missing", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         if (audit.order()

@@ -10,10 +10,6 @@ import org.rocmaudit.internal.judge.load.loader.Need;
 
 /** A known run-time dependency that dlopen would not find. */
 final class DlopenLibraryMissing extends Rule {
-    DlopenLibraryMissing() {
-        super("dlopen-library-missing", Severity.WARNING);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         Loader loader = audit.system().loader();

@@ -18,10 +18,6 @@ import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 final class DuplicateSoname extends Rule {
     private static final String FIX = "keep one copy; which one is used depends on the order of loading";
 
-    DuplicateSoname() {
-        super("duplicate-soname", Severity.WARNING);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         Map<Node, List<Node>> namesakes = new HashMap<>();

@@ -10,10 +10,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A subject whose only GPU code is objects in plain data. */
 final class EmbeddedCodeOnly extends AbsenceRule {
-    EmbeddedCodeOnly() {
-        super("embedded-code-only", Severity.INFO);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         List<DeviceCode> embedded = audit.gpuFiles().stream()

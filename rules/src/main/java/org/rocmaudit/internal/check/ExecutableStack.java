@@ -14,10 +14,6 @@ final class ExecutableStack extends Rule {
     /** The architectures on which glibc takes silence for a wish. */
     private static final Set<String> EXECUTABLE_BY_DEFAULT = Set.of("amd64", "i386", "armel", "armhf", "s390x");
 
-    ExecutableStack() {
-        super("executable-stack", Severity.WARNING);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (Node binary : audit.closures().binaries()) {

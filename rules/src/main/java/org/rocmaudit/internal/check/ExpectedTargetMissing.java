@@ -12,21 +12,12 @@ import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.text.Words;
 
 /** An expected GPU on which something does not run, or for which there is nothing to run. */
-final class ExpectedTargetMissing extends AbsenceRule {
+final class ExpectedTargetMissing extends AbsenceRule implements Rule.ReadsExpectedTargets {
     /** The rules for the faults that no GPU escapes. */
     private static final List<String> STOP_EVERY_GPU = Words.split("""
             library-not-found symbol-version-missing symbol-undefined binary-unloadable program-not-executable
             dependency-uninstallable runtime-cannot-load gfx-override-malformed tensile-library-missing kpack-missing
             field-without-gpu-code field-unfilled""");
-
-    ExpectedTargetMissing() {
-        super(Rules.EXPECTED_TARGET_MISSING, Severity.ERROR);
-    }
-
-    @Override
-    public boolean dependsOnExpectedTargets() {
-        return true;
-    }
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {

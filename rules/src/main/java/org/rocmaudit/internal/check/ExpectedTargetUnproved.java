@@ -7,17 +7,7 @@ import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.text.Words;
 
 /** An expected GPU for which the kernels are in something that was not supplied. */
-final class ExpectedTargetUnproved extends Rule {
-
-    ExpectedTargetUnproved() {
-        super(Rules.EXPECTED_TARGET_UNPROVED, Severity.ERROR);
-    }
-
-    @Override
-    public boolean dependsOnExpectedTargets() {
-        return true;
-    }
-
+final class ExpectedTargetUnproved extends Rule implements Rule.ReadsExpectedTargets {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (Shortfall gaps : Shortfall.among(

@@ -8,11 +8,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A processor with code only for the xnack mode that it is not in by default. */
 final class FeatureOneSided extends AbsenceRule {
-
-    FeatureOneSided() {
-        super("feature-one-sided", Severity.WARNING);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (Shortfall gaps : Shortfall.among(

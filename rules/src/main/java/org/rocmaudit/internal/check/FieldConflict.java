@@ -7,10 +7,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** Both names of the field, saying different things. */
 final class FieldConflict extends Rule {
-    FieldConflict() {
-        super("field-conflict", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         DeclaredField field = audit.field().orElse(null);

@@ -10,10 +10,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A wrapper's field, which describes the library that it wraps. */
 final class FieldInherited extends AbsenceRule {
-    FieldInherited() {
-        super("field-inherited", Severity.INFO);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         if (!audit.declared().isEmpty()

@@ -6,10 +6,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A field, or a part of one, that means nothing. */
 final class FieldMalformed extends Rule {
-    FieldMalformed() {
-        super("field-malformed", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         audit.field()

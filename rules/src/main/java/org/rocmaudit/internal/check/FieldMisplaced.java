@@ -6,11 +6,6 @@ import org.rocmaudit.internal.judge.demand.BuildOrder;
 
 /** A field in the source stanza, where it does not say which packages must have GPU code. */
 final class FieldMisplaced extends Rule {
-
-    FieldMisplaced() {
-        super("field-misplaced", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         audit.order()

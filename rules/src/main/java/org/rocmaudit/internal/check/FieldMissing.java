@@ -14,10 +14,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A Debian package with GPU code and no field. */
 final class FieldMissing extends Rule {
-    FieldMissing() {
-        super("field-missing", Severity.WARNING);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         String name = requireNonNullElse(audit.policy().field(), RocmField.DEBIAN_NAME);

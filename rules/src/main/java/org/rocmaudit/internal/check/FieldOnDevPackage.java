@@ -5,10 +5,6 @@ import org.rocmaudit.internal.judge.Audit;
 
 /** A field on a development package that holds no GPU code. */
 final class FieldOnDevPackage extends AbsenceRule {
-    FieldOnDevPackage() {
-        super("field-on-dev-package", Severity.WARNING);
-    }
-
     static boolean applies(Audit audit) {
         return !audit.declared().isEmpty()
                 && audit.isDevelopmentPackage()

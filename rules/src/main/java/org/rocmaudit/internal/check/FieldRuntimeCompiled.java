@@ -7,10 +7,6 @@ import org.rocmaudit.internal.judge.verdict.KernelSource;
 
 /** A field on a package that compiles its kernels on the user's machine. */
 final class FieldRuntimeCompiled extends AbsenceRule {
-    FieldRuntimeCompiled() {
-        super("field-runtime-compiled", Severity.INFO);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         if (!audit.declared().isEmpty()

@@ -6,10 +6,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A field that is understood but not spelled canonically. */
 final class FieldStyle extends Rule {
-    FieldStyle() {
-        super("field-style", Severity.WARNING);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         audit.field()

@@ -8,10 +8,6 @@ import org.rocmaudit.internal.judge.demand.BuildOrder;
 
 /** A package whose stanza in debian/control asks for the field, and which came out without one. */
 final class FieldUnfilled extends AbsenceRule {
-    FieldUnfilled() {
-        super("field-unfilled", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         BuildOrder.Field field = audit.order()

@@ -8,10 +8,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A field on a package that neither holds nor reaches any GPU code. */
 final class FieldWithoutGpuCode extends AbsenceRule {
-    FieldWithoutGpuCode() {
-        super("field-without-gpu-code", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         if (audit.isEmptyPromise()) {

@@ -11,11 +11,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A required file, or a group of per-target files, without a declared target. */
 final class FileLacksTarget extends AbsenceRule {
-
-    FileLacksTarget() {
-        super(Rules.FILE_LACKS_TARGET, Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         List<Gap> all = audit.gaps(Gap.Asker.FIELD);

@@ -9,10 +9,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A declared generic version that is not the built one. */
 final class GenericVersionMismatch extends Rule {
-    GenericVersionMismatch() {
-        super("generic-version-mismatch", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (GpuTarget declared : audit.comparableDeclared()) {

@@ -9,10 +9,6 @@ import org.rocmaudit.internal.place.GpuEnvironment;
 
 /** An image whose HSA_OVERRIDE_GFX_VERSION does not parse. */
 final class GfxOverrideMalformed extends Rule {
-    GfxOverrideMalformed() {
-        super("gfx-override-malformed", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         if (audit.subject().kind() != SubjectKind.IMAGE) {

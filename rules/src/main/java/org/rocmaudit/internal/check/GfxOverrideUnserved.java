@@ -10,11 +10,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** An image whose HSA_OVERRIDE_GFX_VERSION names a target that its binaries lack. */
 final class GfxOverrideUnserved extends Rule {
-
-    GfxOverrideUnserved() {
-        super("gfx-override-unserved", Severity.WARNING);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (GpuEnvironment.GfxOverride override : audit.system().environment().overrides()) {

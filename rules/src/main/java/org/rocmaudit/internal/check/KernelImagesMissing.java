@@ -6,10 +6,6 @@ import org.rocmaudit.internal.judge.Audit;
 
 /** A library such as aotriton without the directory that holds its kernels. */
 final class KernelImagesMissing extends AbsenceRule {
-    KernelImagesMissing() {
-        super("kernel-images-missing", Severity.WARNING);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (Node library : audit.binaries()) {

@@ -9,10 +9,6 @@ import org.rocmaudit.internal.text.Words;
 final class KpackExternal extends AbsenceRule {
     private static final String FIX = "add the device packages with --with to audit its targets";
 
-    KpackExternal() {
-        super("kpack-external", Severity.INFO);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (KpackLink link : audit.kpackLinks()) {

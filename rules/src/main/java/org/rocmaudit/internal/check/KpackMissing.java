@@ -11,17 +11,8 @@ import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.text.Words;
 
 /** A split library whose archive or entry is absent where the input should have it. */
-final class KpackMissing extends AbsenceRule {
+final class KpackMissing extends AbsenceRule implements Rule.ReadsExpectedTargets {
     private static final String FIX = "ship the hidden .kpack directory from the same build, at its place beside lib";
-
-    KpackMissing() {
-        super("kpack-missing", Severity.ERROR);
-    }
-
-    @Override
-    public boolean dependsOnExpectedTargets() {
-        return true;
-    }
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {

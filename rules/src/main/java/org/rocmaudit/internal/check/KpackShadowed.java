@@ -16,10 +16,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** An archive for a feature variant that has only some of a library's code, beside the one that has all. */
 final class KpackShadowed extends Rule {
-    KpackShadowed() {
-        super("kpack-shadowed", Severity.WARNING);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (KpackLink link : audit.kpackLinks()) {

@@ -15,10 +15,6 @@ import org.rocmaudit.internal.judge.load.loader.Need;
 
 /** A needed library on which ld.so would fail. */
 final class LibraryNotFound extends Rule {
-    LibraryNotFound() {
-        super("library-not-found", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         record Miss(Node place, Need need) {}

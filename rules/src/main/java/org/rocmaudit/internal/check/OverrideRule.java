@@ -4,19 +4,15 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.judge.Audit;
 
 /** A rule about the overrides themselves. Triage reports it, since only triage knows what they covered. */
-public final class OverrideRule extends Rule {
-    public static final OverrideRule MALFORMED =
-            new OverrideRule("malformed-override", Severity.ERROR, "write it as [PACKAGE:] RULE [CONTEXT] [TARGET...]");
-    public static final OverrideRule UNUSED = new OverrideRule("unused-override", Severity.INFO, "remove the line");
+public abstract class OverrideRule extends Rule {
+    public static final OverrideRule MALFORMED = new MalformedOverride();
+    public static final OverrideRule UNUSED = new UnusedOverride();
 
-    private final String remedy;
+    private static final class MalformedOverride extends OverrideRule {}
 
-    private OverrideRule(String id, Severity severity, String remedy) {
-        super(id, severity);
-        this.remedy = remedy;
-    }
+    private static final class UnusedOverride extends OverrideRule {}
 
-    public Finding about(String line, String fault) {
+    public Finding about(String line, String fault, String remedy) {
         return finding(line + ": " + fault).about(fault).fix(remedy);
     }
 

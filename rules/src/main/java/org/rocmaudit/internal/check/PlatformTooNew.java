@@ -16,10 +16,6 @@ import org.rocmaudit.internal.text.Words;
 final class PlatformTooNew extends Rule {
     private record Bound(Platform platform, String source) {}
 
-    PlatformTooNew() {
-        super("platform-too-new", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         List<Bound> bounds = bounds(audit);

@@ -9,10 +9,6 @@ import org.rocmaudit.internal.text.Words;
 final class PluginNeedsHost extends Rule {
     private static final String FIX = "nothing, unless other programs should open it; then give it a RUNPATH";
 
-    PluginNeedsHost() {
-        super("plugin-needs-host", Severity.INFO);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (Loading loading : audit.closures().loadings()) {

@@ -14,10 +14,6 @@ import org.rocmaudit.internal.judge.load.loader.Loader;
 
 /** A ROCm prefix in a system whose loader knows nothing of it. */
 final class PrefixUnregistered extends AbsenceRule {
-    PrefixUnregistered() {
-        super("prefix-unregistered", Severity.WARNING);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         if (!audit.assumptions().mustHoldLoaderCache()

@@ -11,10 +11,6 @@ import org.rocmaudit.internal.judge.load.Loading;
 final class ProgramNotExecutable extends Rule {
     private static final String FIX = "chmod +x it, and pack it in a way that keeps modes";
 
-    ProgramNotExecutable() {
-        super("program-not-executable", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         String message = "is a program, but has no execute bit";

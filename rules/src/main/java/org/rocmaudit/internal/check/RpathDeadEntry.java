@@ -10,10 +10,6 @@ import org.rocmaudit.internal.place.Surroundings;
 final class RpathDeadEntry extends Rule {
     private static final String FIX = "remove the entry, or correct its depth";
 
-    RpathDeadEntry() {
-        super("rpath-dead-entry", Severity.INFO);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         Surroundings surroundings = audit.subject().surroundings();

@@ -16,10 +16,6 @@ import org.rocmaudit.internal.judge.load.loader.Attempt;
 final class RpathNotRelocatable extends Rule {
     private static final String FIX = "replace the absolute entry with the $ORIGIN one";
 
-    RpathNotRelocatable() {
-        super("rpath-not-relocatable", Severity.WARNING);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         if (audit.subject().kind() != SubjectKind.TREE) {

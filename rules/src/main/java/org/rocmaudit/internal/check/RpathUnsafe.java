@@ -15,10 +15,6 @@ final class RpathUnsafe extends Rule {
     private static final Pattern BUILD_DIRECTORY = Pattern.compile(
             "^/(tmp|var/tmp|dev/shm|home|root|builds|builddir|__w|workspace)(/|$)|/(_?build|debian/tmp|\\.libs|obj-[^/]+-linux-[^/]+)(/|$)");
 
-    RpathUnsafe() {
-        super("rpath-unsafe", Severity.ERROR);
-    }
-
     static Optional<String> fault(String entry, FileTree tree) {
         if (entry.isEmpty()) {
             return Optional.of("an empty entry, which means the working directory");

@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
@@ -14,21 +16,27 @@ import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.text.Resources;
 import org.rocmaudit.internal.text.Words;
 
-/** Something that must hold. A rule reads facts only. */
+/** Something that must hold. A rule reads facts only. Its id is its class's name, and its severity stands on its page. */
 public abstract class Rule {
-    private final String id;
-    private final Severity severity;
+    private static final Pattern WORD_START = Pattern.compile("(?<=.)(?=[A-Z])");
+    private static final String SEVERITY = "**Severity:** ";
 
-    Rule(String id, Severity severity) {
-        this.id = id;
-        this.severity = severity;
-    }
+    private final String id =
+            WORD_START.matcher(getClass().getSimpleName()).replaceAll("-").toLowerCase(Locale.ROOT);
+    private @Nullable Severity severity;
+
+    /** A rule whose findings can come and go with --expect alone. */
+    public interface ReadsExpectedTargets {}
 
     public final String id() {
         return id;
     }
 
     public final Severity severity() {
+        if (severity == null) {
+            String rest = page().substring(page().indexOf(SEVERITY) + SEVERITY.length());
+            severity = Severity.valueOf(rest.substring(0, rest.indexOf('\n')).toUpperCase(Locale.ROOT));
+        }
         return severity;
     }
 
@@ -40,11 +48,6 @@ public abstract class Rule {
     /** The first paragraph of the page. */
     public final String summary() {
         return page().lines().skip(2).takeWhile(line -> !line.isEmpty()).collect(joining(" "));
-    }
-
-    /** True for a rule whose findings can come and go with --expect alone. */
-    public boolean dependsOnExpectedTargets() {
-        return false;
     }
 
     abstract void check(Audit audit, Consumer<Finding> report);
@@ -83,7 +86,7 @@ public abstract class Rule {
 
     /** In an image, it names the layer that added the file. */
     final Finding findingAt(@Nullable Node file, @Nullable String place, Function<List<GpuTarget>, String> wording) {
-        Finding finding = new Finding(id, severity, place, Finding.Matter.NONE, wording, null, List.of(), null);
+        Finding finding = new Finding(id, severity(), place, Finding.Matter.NONE, wording, null, List.of(), null);
         String layer = file == null ? null : file.origin().layer();
         return layer == null ? finding : finding.with("added by", layer);
     }

@@ -20,10 +20,6 @@ import org.rocmaudit.internal.judge.verdict.Unit;
 
 /** Code that the runtime which would load it cannot read on any GPU. */
 final class RuntimeCannotLoad extends Rule {
-    RuntimeCannotLoad() {
-        super("runtime-cannot-load", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         // A system answers for the packages installed in it.

@@ -25,10 +25,6 @@ import org.rocmaudit.internal.judge.load.loader.Loader;
 
 /** Two releases or copies of HIP, ROCr, comgr or LLVM that can meet in one process. */
 final class RuntimeConflict extends Rule {
-    RuntimeConflict() {
-        super("runtime-conflict", Severity.WARNING);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         Map<Node, List<Link>> openedByHip = new HashMap<>();

@@ -7,10 +7,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** An input that is larger than the user allows. */
 final class SizeOverBudget extends Rule {
-    SizeOverBudget() {
-        super(Rules.SIZE_OVER_BUDGET, Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         long size = audit.subject().tree().shippedBytes();

@@ -6,10 +6,6 @@ import org.rocmaudit.internal.judge.load.loader.Via;
 
 /** A library that ld.so.conf reaches and the cache does not list. */
 final class StaleLdCache extends Rule {
-    StaleLdCache() {
-        super("stale-ld-cache", Severity.WARNING);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
 

@@ -19,10 +19,6 @@ import org.rocmaudit.internal.text.Words;
 final class SymbolUndefined extends Rule {
     private static final int MOST_LISTED = 40;
 
-    SymbolUndefined() {
-        super("symbol-undefined", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (ClosureReview.Failure failure : audit.closures().failures()) {

@@ -9,10 +9,6 @@ import org.rocmaudit.internal.judge.load.LoadFault;
 final class SymbolVersionMissing extends Rule {
     private static final String FIX = "ship a newer library, or build against the one that is there";
 
-    SymbolVersionMissing() {
-        super("symbol-version-missing", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (ClosureReview.Failure failure : audit.closures().failures()) {

@@ -9,11 +9,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A host binary in which only some translation units were built for a target. */
 final class TargetIncomplete extends Rule {
-
-    TargetIncomplete() {
-        super("target-incomplete", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         // A split library's gaps are kpack-missing.

@@ -13,17 +13,7 @@ import org.rocmaudit.internal.judge.kernels.Sidecars;
 import org.rocmaudit.internal.text.Words;
 
 /** A library with a target that its Tensile directory cannot serve. */
-final class TensileLibraryMissing extends AbsenceRule {
-
-    TensileLibraryMissing() {
-        super("tensile-library-missing", Severity.ERROR);
-    }
-
-    @Override
-    public boolean dependsOnExpectedTargets() {
-        return true;
-    }
-
+final class TensileLibraryMissing extends AbsenceRule implements Rule.ReadsExpectedTargets {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (Kernels kernels : audit.ownKernels()) {

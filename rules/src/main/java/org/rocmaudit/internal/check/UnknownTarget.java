@@ -10,10 +10,6 @@ import org.rocmaudit.internal.text.Words;
 
 /** A well-formed target that the table lacks. */
 final class UnknownTarget extends Rule {
-    UnknownTarget() {
-        super("unknown-target", Severity.WARNING);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         List<String> unknown = Stream.concat(audit.declared().stream(), GpuFile.targets(audit.code()).stream())

@@ -11,10 +11,6 @@ import org.rocmaudit.internal.place.Reading;
 final class UnreadableFile extends Rule {
     private static final String FIX = "replace the file with a whole copy; what it holds was not audited";
 
-    UnreadableFile() {
-        super(Rules.UNREADABLE_FILE, Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         if (audit.subject().reading() instanceof Reading.Failed failed) {

@@ -6,10 +6,6 @@ import org.rocmaudit.internal.judge.Audit;
 
 /** A link in a wheel. The reader has already made it the text file that pip would install. */
 final class WheelSymlink extends Rule {
-    WheelSymlink() {
-        super("wheel-symlink", Severity.ERROR);
-    }
-
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (Node file : audit.subject().files()) {

@@ -71,10 +71,13 @@ final class Overrides {
         for (OverrideLine line : lines) {
             String fault = line.fault();
             if (fault != null) {
-                findings.add(OverrideRule.MALFORMED.about(line.place(), fault));
+                findings.add(OverrideRule.MALFORMED.about(
+                        line.place(), fault, "write it as [PACKAGE:] RULE [CONTEXT] [TARGET...]"));
             } else if (concerned.contains(line) && !used.contains(line)) {
                 findings.add(OverrideRule.UNUSED.about(
-                        line.place(), (line.rule() + " " + line.context()).strip() + " matches no finding"));
+                        line.place(),
+                        (line.rule() + " " + line.context()).strip() + " matches no finding",
+                        "remove the line"));
             }
         }
         return findings;
