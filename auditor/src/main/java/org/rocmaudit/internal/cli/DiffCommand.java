@@ -64,18 +64,13 @@ final class DiffCommand extends Subcommand {
         Report current = load(after, terminal);
         boolean oldUnread = reportUnread(old.unread(), terminal);
         boolean unproved = reportUnread(current.unread(), terminal) || oldUnread;
-        if (Stream.of(old, current)
-                .flatMap(report -> report.subjects().stream())
-                .anyMatch(subject -> subject.findings().stream()
-                        .anyMatch(finding -> finding.rule().equals(Rules.UNREADABLE_FILE)))) {
+        if (Stream.concat(old.allFindings(), current.allFindings())
+                .anyMatch(each -> each.rule().equals(Rules.UNREADABLE_FILE))) {
             return Exit.COULD_NOT_AUDIT;
         }
         requireSameEntries(old, current);
-        if (Stream.of(old, current)
-                .flatMap(report -> report.subjects().stream())
-                .anyMatch(subject -> subject.verdicts().binaries() == null)) {
-            terminal.say(
-                    "a report of release 0.1.0 holds no verdicts, so only targets, libraries and findings are compared");
+        if (old.lacksVerdicts() || current.lacksVerdicts()) {
+            terminal.say("an early report holds no verdicts, so only targets, libraries and findings are compared");
         }
         DiffReport diff = Comparison.between(old, current, input.reading.targets.table(terminal));
         format.print(terminal, diff, () -> DiffText.render(diff, terminal.wantsColour()));

@@ -15,6 +15,7 @@ import org.rocmaudit.internal.place.Device;
 import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.read.apt.AptName;
 import org.rocmaudit.internal.report.SavedAnswers;
+import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SupportReport;
 import org.rocmaudit.internal.report.render.SupportText;
 import org.rocmaudit.internal.text.UsageException;
@@ -103,8 +104,9 @@ final class SupportsCommand extends Subcommand {
             throw new UsageException(
                     "--from answers for apt:NAME as it was audited, so it takes no other input, --entry, --with or --without");
         }
-        SavedAnswers answers = SavedAnswers.parse(Http.withoutCredentials(place), pipeline.fetch(place))
-                .within(input.suite.suite, input.suite.architectures);
+        String shown = Http.withoutCredentials(place);
+        SavedAnswers answers = SavedAnswers.in(
+                shown, Report.parse(shown, pipeline.fetch(place)), input.suite.suite, input.suite.architectures);
         return new Result<>(answers.about(AptName.among(inputs), machine, policy.table()), List.of());
     }
 }

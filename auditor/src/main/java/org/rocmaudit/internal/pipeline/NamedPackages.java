@@ -31,9 +31,8 @@ final class NamedPackages {
     }
 
     List<Stanza> find(AptName wanted) {
-        List<Stanza> named = repository.withSupporting().stream()
-                .filter(listed -> listed.packageName().equals(wanted.name()))
-                .toList();
+        List<Stanza> named =
+                wanted.choose(repository.withSupporting(), Stanza::packageName, Stanza::version, Stanza::architecture);
         if (named.isEmpty()) {
             throw Spelling.unknown(
                     "package",
@@ -44,7 +43,7 @@ final class NamedPackages {
                                     Math.abs(name.length() - wanted.name().length()) < 4)
                             .toList());
         }
-        return wanted.choose(named, Stanza::version, Stanza::architecture);
+        return named;
     }
 
     List<Lead> leadsAmong(List<AptName> names) {

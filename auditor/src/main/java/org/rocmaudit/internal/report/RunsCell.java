@@ -1,8 +1,6 @@
 package org.rocmaudit.internal.report;
 
-import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.report.json.GpuAnswer;
 import org.rocmaudit.internal.report.json.SubjectReport;
 
@@ -41,9 +39,7 @@ public record RunsCell(Kind kind, String why) {
             if (!subject.complete() || (subject.verdicts().answers() == null && subject.concernsGpus())) {
                 return new RunsCell(Kind.UNKNOWN, "");
             }
-            boolean promised = subject.code().kernels() == KernelSource.NONE
-                    && subject.code().coverage().containsValue(Coverage.MISSING);
-            return promised
+            return subject.isEmptyPromise()
                     ? new RunsCell(Kind.BROKEN, "it declares targets, but has no GPU code")
                     : new RunsCell(Kind.NONE, "");
         }

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.check;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.isa.GpuTarget;
@@ -48,6 +49,6 @@ final class DependencyLacksTarget extends Rule implements Rule.ReadsExpectedTarg
                         && inPart.addAll(each.getValue()));
         return Shortfall.spelled(byTarget)
                 + (byTarget.isEmpty() || inPart.isEmpty() ? "" : ", nor ")
-                + Words.spaced(inPart);
+                + Words.spaced(new TreeSet<>(inPart));
     }
 }

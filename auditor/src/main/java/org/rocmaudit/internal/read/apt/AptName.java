@@ -30,7 +30,13 @@ public record AptName(String name, @Nullable String version) {
     }
 
     /** Of the packages with this name, for each architecture the newest or the version that is named. */
-    public <T> List<T> choose(List<T> named, Function<T, String> versionOf, Function<T, String> architectureOf) {
+    public <T> List<T> choose(
+            List<T> all,
+            Function<T, String> nameOf,
+            Function<T, String> versionOf,
+            Function<T, String> architectureOf) {
+        List<T> named =
+                all.stream().filter(each -> nameOf.apply(each).equals(name)).toList();
         SortedMap<String, T> byArchitecture = new TreeMap<>();
         named.stream()
                 .filter(each -> version == null || version.equals(versionOf.apply(each)))

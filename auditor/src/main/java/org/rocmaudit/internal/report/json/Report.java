@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.triage.Baseline;
@@ -59,6 +58,11 @@ public record Report(
                         .toList();
     }
 
+    /** Release 0.1.0 wrote none at first, and merging its reports adds none. */
+    public boolean lacksVerdicts() {
+        return subjects.stream().anyMatch(subject -> subject.verdicts().binaries() == null);
+    }
+
     public boolean isIndexOnly() {
         return archive != null && archive.run().indexOnly();
     }
@@ -95,38 +99,26 @@ public record Report(
                 > 1;
     }
 
+    /** One of an earlier release is converted. */
     public static Report parse(String fileName, byte[] json) {
-        Report report = parse(fileName, json, Report.class, Report::schema);
-        return report.revision() == 0 ? EarlierReport.convert(report) : report;
-    }
-
-    /** Reads as much of a report as a record has keys for. */
-    public static <T> T parse(String fileName, byte[] json, Class<T> type, ToIntFunction<T> schemaOf) {
         byte[] clean = json.length > 1 && json[0] == '{' && json[1] != 0
                 ? json
                 : Names.ofTextFile(json).getBytes(UTF_8);
         try {
-            T report;
-            try {
-                report = JsonReader.readStored(clean, type);
-            } catch (BadInputException misfit) {
-                // That it is something else altogether explains more than the first key that does not fit.
-                requireSchema(JsonReader.read(clean, Head.class).schema());
-                throw misfit;
+            // That it is something else altogether explains more than the first key that does not fit.
+            int schema = JsonReader.read(clean, Head.class).schema();
+            if (schema != SCHEMA) {
+                throw new BadInputException(
+                        schema == 0
+                                ? "not a rocm-audit report"
+                                : "report schema " + schema + " needs a newer rocm-audit");
             }
-            requireSchema(schemaOf.applyAsInt(report));
-            return report;
+            Report report = JsonReader.readStored(clean, Report.class);
+            return report.revision() == 0 ? EarlierReport.convert(report) : report;
         } catch (IOException e) {
             throw new UsageException(Failures.describe(fileName, e));
         }
     }
 
     private record Head(int schema) {}
-
-    private static void requireSchema(int schema) throws BadInputException {
-        if (schema != SCHEMA) {
-            throw new BadInputException(
-                    schema == 0 ? "not a rocm-audit report" : "report schema " + schema + " needs a newer rocm-audit");
-        }
-    }
 }

@@ -171,6 +171,11 @@ public record SubjectReport(
         return verdicts.runsOn() != null || !code.coverage().isEmpty();
     }
 
+    /** Whether it declares targets and has nothing to show for them. */
+    public boolean isEmptyPromise() {
+        return code.kernels() == KernelSource.NONE && code.coverage().containsValue(Coverage.MISSING);
+    }
+
     public boolean wasRead() {
         return code.kernels() != null;
     }

@@ -40,7 +40,9 @@ public final class RunTimeLibraries {
         // Where its symbols were not read, the link is all that there is to go by.
         boolean linksUnread = symbols.equals(Symbols.NONE)
                 && elf.linkage().needed().stream().anyMatch(LibraryRole.COMPILER::includes);
-        return symbols.importsAny(COMPILING) || (namesCompiler && opensLibraries(elf)) || linksUnread;
+        boolean isComgr = isComgr(requireNonNullElse(elf.linkage().soname(), ""))
+                && elf.mentions().contains(ElfFacts.COMGR_CALL);
+        return isComgr || symbols.importsAny(COMPILING) || (namesCompiler && opensLibraries(elf)) || linksUnread;
     }
 
     /** HIP opens comgr under the name in its strings; where they hold no versioned name, any comgr will do. */
