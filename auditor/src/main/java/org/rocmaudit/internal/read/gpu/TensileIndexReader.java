@@ -47,36 +47,25 @@ public final class TensileIndexReader {
     }
 
     private static TensileIndex parse(InputStream in, boolean lazy, Limits limits) throws IOException {
-        if (lazy) {
-            return Msgpack.readLarge(in, "the Tensile index", data -> new TensileIndexReader(data, limits).index());
-        }
-        // A large index that is not lazy has no placeholders and can be over 100 MB, so it is only checked to be whole.
-        Cursor data = Cursor.over(in);
-        requireWhole(MsgpackSkimmer.mapHasKey(data, "library"), !data.atEnd());
-        return new TensileIndex(List.of());
+        return Msgpack.readLarge(in, "the Tensile index", data -> new TensileIndexReader(data, limits).index(lazy));
     }
 
-    private TensileIndex index() throws IOException {
+    /** A large index that is not lazy has no placeholders and can be over 100 MB, so it is only checked to be whole. */
+    private TensileIndex index(boolean lazy) throws IOException {
         Set<String> keys = new HashSet<>();
         Msgpack.readMap(data, key -> {
-            boolean wanted = key.equals("library") && keys.add(key);
+            boolean wanted = key.equals("library") && keys.add(key) && lazy;
             if (wanted) {
                 walk(0);
             }
             return wanted;
         });
-        requireWhole(!keys.isEmpty(), data.hasNext());
+        // Looking for more after the end is also what checks a compressed index's checksum.
+        if (keys.isEmpty() || data.hasNext()) {
+            throw new BadInputException(
+                    "the Tensile index " + (keys.isEmpty() ? "has no 'library'" : "goes on after its end"));
+        }
         return new TensileIndex(List.copyOf(placeholders));
-    }
-
-    /** Looking for more after the end is also what checks a compressed index's checksum. */
-    private static void requireWhole(boolean hasLibrary, boolean goesOn) throws BadInputException {
-        if (!hasLibrary) {
-            throw new BadInputException("the Tensile index has no 'library'");
-        }
-        if (goesOn) {
-            throw new BadInputException("the Tensile index goes on after its end");
-        }
     }
 
     /** Passes one value, and returns it if it is a string. */
