@@ -49,8 +49,8 @@
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>2.23.0</version>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.22.4</version>
     </dependency>
 
     <dependency>

@@ -3,7 +3,7 @@ package org.rocmaudit.internal.cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.rocmaudit.internal.io.json.JsonWriter;
+import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.pipeline.Result;
 import org.rocmaudit.internal.report.json.ClosureReport;
@@ -84,7 +84,7 @@ final class ClosureCommand extends Subcommand {
         terminal.print(
                 switch (format) {
                     case TEXT -> list ? ClosureText.fileList(report) : ClosureText.tree(report, terminal.wantsColour());
-                    case JSON -> JsonWriter.pretty(report);
+                    case JSON -> Json.pretty(report);
                     case DOT, GRAPHVIZ -> ClosureText.graphviz(report);
                 });
         return Exit.of(unread, report.fails());

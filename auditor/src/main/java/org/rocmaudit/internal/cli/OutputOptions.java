@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.io.json.JsonWriter;
+import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.render.ArchiveText;
 import org.rocmaudit.internal.report.render.BugDrafts;
@@ -134,7 +134,7 @@ final class OutputOptions {
     private static String render(Report report, Format format, View view) {
         return switch (format) {
             case TEXT -> CheckText.render(report, view);
-            case JSON -> JsonWriter.pretty(report);
+            case JSON -> Json.pretty(report);
             case JUNIT -> JunitXml.render(report, view);
             case SARIF -> Sarif.render(report, view, Application.version());
             case HTML -> Html.render(report);

@@ -2,7 +2,7 @@ package org.rocmaudit.internal.cli;
 
 import java.io.IOException;
 import java.util.function.Supplier;
-import org.rocmaudit.internal.io.json.JsonWriter;
+import org.rocmaudit.internal.io.Json;
 import picocli.CommandLine.Option;
 
 /** The formats of commands that give an answer rather than findings. */
@@ -16,6 +16,6 @@ final class PlainFormat {
     Choice choice = Choice.TEXT;
 
     void print(Terminal terminal, Object json, Supplier<String> text) throws IOException {
-        terminal.print(choice == Choice.JSON ? JsonWriter.pretty(json) : text.get());
+        terminal.print(choice == Choice.JSON ? Json.pretty(json) : text.get());
     }
 }

@@ -16,8 +16,8 @@ import org.rocmaudit.internal.io.AtomicFile;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.FileTrees;
+import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.io.json.JsonReader;
 import org.rocmaudit.internal.report.EarlierHistory;
 import org.rocmaudit.internal.report.History;
 import org.rocmaudit.internal.report.json.Report;
@@ -57,8 +57,8 @@ final class SiteDirectory {
                 return History.EMPTY;
             }
             byte[] json = Names.ofTextFile(Files.readAllBytes(file)).getBytes(UTF_8);
-            int format = JsonReader.read(json, Head.class).format();
-            History history = format == History.FORMAT ? JsonReader.readStored(json, History.class) : null;
+            int format = Json.read(json, Head.class).format();
+            History history = format == History.FORMAT ? Json.readStored(json, History.class) : null;
             if (history == null || !history.isConsistent()) {
                 throw new BadInputException(
                         format > History.FORMAT

@@ -3,7 +3,7 @@ package org.rocmaudit.internal.cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.rocmaudit.internal.io.json.JsonWriter;
+import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.pipeline.Result;
@@ -76,7 +76,7 @@ final class SizeCommand extends Subcommand {
     private static String render(SizeReport report, Format format) {
         return switch (format) {
             case TEXT -> SizeText.render(report);
-            case JSON -> JsonWriter.pretty(report);
+            case JSON -> Json.pretty(report);
             case HTML -> SizePage.render(report);
         };
     }

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -23,8 +24,7 @@ import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.io.json.Added;
-import org.rocmaudit.internal.io.json.Inlined;
+import org.rocmaudit.internal.io.Json.Added;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.Report;
@@ -64,7 +64,7 @@ public record History(
             int firstSeen,
             @Nullable Integer fixed,
             @Added @Nullable Integer unseen,
-            @Added boolean unreadable) implements Inlined {
+            @Added boolean unreadable) {
         static Dates since(int run) {
             return new Dates(run, null, null, false);
         }
@@ -95,7 +95,7 @@ public record History(
             String message,
             @Added String place,
             @Added String key,
-            Dates dates,
+            @JsonUnwrapped Dates dates,
             String options) {
         Identity identity() {
             return new Identity(rule, name + ":" + architecture, place, key);

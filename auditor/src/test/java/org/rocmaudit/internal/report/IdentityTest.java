@@ -22,7 +22,7 @@ import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.io.FileTrees;
-import org.rocmaudit.internal.io.json.JsonReader;
+import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.report.json.DiffReport;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.testing.CliTest;
@@ -51,9 +51,7 @@ class IdentityTest extends CliTest {
         FileTrees.delete(cli.path("pool"));
         pool.file("libamdhip64-6_1_amd64.deb", new Deb("libamdhip64-6").bytes()).writeTo(cli.path("pool"));
         cli.run("archive", "pool", "--all", "--output", "site=site");
-        return JsonReader.readStored(Files.readAllBytes(cli.path("site/history.json")), History.class)
-                .findings()
-                .stream()
+        return Json.readStored(Files.readAllBytes(cli.path("site/history.json")), History.class).findings().stream()
                 .filter(seen -> seen.name().equals("libdemo1") && seen.rule().equals("dangling-symlink"))
                 .map(seen -> PosixPath.name(seen.place()) + " " + seen.dates().state() + " "
                         + seen.dates().firstSeen())

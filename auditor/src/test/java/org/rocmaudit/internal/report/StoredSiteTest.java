@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
-import org.rocmaudit.internal.io.json.JsonReader;
+import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Suite;
@@ -45,7 +45,7 @@ public class StoredSiteTest extends CliTest {
     }
 
     private History history() throws IOException {
-        return JsonReader.readStored(Files.readAllBytes(cli.path("site/history.json")), History.class);
+        return Json.readStored(Files.readAllBytes(cli.path("site/history.json")), History.class);
     }
 
     @Test

@@ -13,9 +13,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.io.Tool;
-import org.rocmaudit.internal.io.json.JsonReader;
-import org.rocmaudit.internal.io.json.JsonWriter;
 import org.rocmaudit.internal.text.Words;
 
 /** Headless Chromium, driven through ChromeDriver's W3C protocol on loopback. */
@@ -54,7 +53,7 @@ public final class Browser implements AutoCloseable {
         String base = "http://127.0.0.1:" + port + "/session";
         try {
             session = base + "/"
-                    + JsonReader.read(
+                    + Json.read(
                                     send(
                                             "POST",
                                             base,
@@ -73,7 +72,7 @@ public final class Browser implements AutoCloseable {
     private byte[] send(String method, String address, Map<String, ?> body) throws IOException, InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(URI.create(address))
                 .timeout(Duration.ofMinutes(2))
-                .method(method, HttpRequest.BodyPublishers.ofString(JsonWriter.pretty(body)))
+                .method(method, HttpRequest.BodyPublishers.ofString(Json.pretty(body)))
                 .build();
         HttpResponse<byte[]> response = http.send(request, HttpResponse.BodyHandlers.ofByteArray());
         assertEquals(200, response.statusCode(), () -> new String(response.body(), UTF_8));
@@ -116,7 +115,7 @@ public final class Browser implements AutoCloseable {
 
     private String element(String selector) throws Exception {
         return "/element/"
-                + JsonReader.read(post("/element", Map.of("using", "css selector", "value", selector)), Element.class)
+                + Json.read(post("/element", Map.of("using", "css selector", "value", selector)), Element.class)
                         .value()
                         .values()
                         .iterator()
@@ -134,7 +133,7 @@ public final class Browser implements AutoCloseable {
     /** The value of a JavaScript expression, once the page's pending work is done. */
     public String value(String expression) throws Exception {
         String script = "const done = arguments[0]; setTimeout(() => done(String(" + expression + ")), 30)";
-        return JsonReader.read(post("/execute/async", Map.of("script", script, "args", List.of())), Text.class)
+        return Json.read(post("/execute/async", Map.of("script", script, "args", List.of())), Text.class)
                 .value();
     }
 

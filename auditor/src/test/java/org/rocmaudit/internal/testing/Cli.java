@@ -19,7 +19,7 @@ import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.cli.Application;
 import org.rocmaudit.internal.cli.Terminal;
-import org.rocmaudit.internal.io.json.JsonReader;
+import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
@@ -41,7 +41,7 @@ public final class Cli {
 
         public <T> T json(Class<T> type) {
             try {
-                return JsonReader.read(out.getBytes(UTF_8), type);
+                return Json.read(out.getBytes(UTF_8), type);
             } catch (IOException e) {
                 throw new AssertionError(out + err, e);
             }

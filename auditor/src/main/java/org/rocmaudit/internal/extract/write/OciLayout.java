@@ -1,9 +1,7 @@
 package org.rocmaudit.internal.extract.write;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import java.io.ByteArrayOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -11,16 +9,18 @@ import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.Digest;
-import org.rocmaudit.internal.io.json.JsonWriter;
+import org.rocmaudit.internal.io.Json;
 
 /** Writes an image of one layer, with the configuration of its source. */
 final class OciLayout {
-    private static final JsonFactory JSON = new JsonFactory();
+
     private static final String TYPE = "application/vnd.oci.image.";
     private static final String BLOBS = "/blobs/sha256/";
 
@@ -57,10 +57,10 @@ final class OciLayout {
                 null);
         Blob manifest = blob(
                 "manifest.v1+json",
-                json(new Manifest(2, TYPE + "manifest.v1+json", config, List.of(layer))),
+                Json.compact(new Manifest(2, TYPE + "manifest.v1+json", config, List.of(layer))),
                 Map.of("org.opencontainers.image.ref.name", tag));
-        file("/index.json", json(new Index(2, List.of(manifest))));
-        file("/oci-layout", json(Map.of("imageLayoutVersion", "1.0.0")));
+        file("/index.json", Json.compact(new Index(2, List.of(manifest))));
+        file("/oci-layout", Json.compact(Map.of("imageLayoutVersion", "1.0.0")));
     }
 
     private Blob blob(String type, byte[] content, @Nullable Map<String, String> annotations) throws IOException {
@@ -75,34 +75,12 @@ final class OciLayout {
         }
     }
 
-    private static byte[] json(Object value) throws IOException {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        JsonWriter.compact(value, out);
-        return out.toByteArray();
-    }
-
     /** Everything stays but the list of layers and their history. */
     private static byte[] configuration(String source, String diffId) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (JsonParser in = JSON.createParser(source);
-                JsonGenerator out = JSON.createGenerator(bytes)) {
-            in.nextToken();
-            out.writeStartObject();
-            for (String key = in.nextFieldName(); key != null; key = in.nextFieldName()) {
-                in.nextToken();
-                if (key.equalsIgnoreCase("rootfs") || key.equalsIgnoreCase("history")) {
-                    in.skipChildren();
-                } else {
-                    out.writeFieldName(key);
-                    out.copyCurrentStructure(in);
-                }
-            }
-            out.writeFieldName("rootfs");
-            out.writeRawValue("{\"type\":\"layers\",\"diff_ids\":[\"" + diffId + "\"]}");
-            out.writeFieldName("history");
-            out.writeRawValue("[{\"created_by\":\"rocm-audit extract\"}]");
-            out.writeEndObject();
-        }
-        return bytes.toByteArray();
+        Map<Object, Object> keys = new LinkedHashMap<>((Map<?, ?>) Json.read(source.getBytes(UTF_8), Map.class));
+        keys.keySet().removeIf(key -> key.toString().matches("(?i)rootfs|history"));
+        keys.put("rootfs", new TreeMap<>(Map.of("type", "layers", "diff_ids", List.of(diffId))));
+        keys.put("history", List.of(Map.of("created_by", "rocm-audit extract")));
+        return Json.compact(keys);
     }
 }

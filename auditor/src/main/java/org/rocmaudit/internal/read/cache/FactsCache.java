@@ -21,8 +21,7 @@ import org.rocmaudit.internal.io.AtomicFile;
 import org.rocmaudit.internal.io.Digest;
 import org.rocmaudit.internal.io.DigestingStream;
 import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.io.json.JsonReader;
-import org.rocmaudit.internal.io.json.JsonWriter;
+import org.rocmaudit.internal.io.Json;
 
 /** Facts by verified digest. An entry that is absent, damaged or from another reader is simply read afresh. */
 public final class FactsCache {
@@ -93,7 +92,7 @@ public final class FactsCache {
     private static <T> @Nullable T load(Path entry, Class<T> type) {
         try (InputStream file = Files.newInputStream(entry);
                 InputStream in = new GZIPInputStream(file, 1 << 16)) {
-            T facts = JsonReader.read(in, type);
+            T facts = Json.read(in, type);
             // Eviction goes by this time; a read-only cache still serves without it.
             entry.toFile().setLastModified(System.currentTimeMillis());
             return facts;
@@ -104,7 +103,9 @@ public final class FactsCache {
 
     private static byte[] encode(Object facts) throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        JsonWriter.compact(facts, new GZIPOutputStream(packed, 1 << 16));
+        try (GZIPOutputStream out = new GZIPOutputStream(packed, 1 << 16)) {
+            out.write(Json.compact(facts));
+        }
         return packed.toByteArray();
     }
 

@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.io.Tool;
-import org.rocmaudit.internal.io.json.JsonReader;
 import org.rocmaudit.internal.io.net.Http;
 
 /** A login from Podman's or Docker's auth files, or from their credential helpers. It never prints. */
@@ -44,7 +44,7 @@ record Credentials(String username, String secret) {
             if (Files.isReadable(file)) {
                 try {
                     Optional<Credentials> found =
-                            find(image, JsonReader.read(Files.readAllBytes(file), AuthFile.class), environment);
+                            find(image, Json.read(Files.readAllBytes(file), AuthFile.class), environment);
                     if (found.isPresent()) {
                         return found;
                     }
@@ -126,7 +126,7 @@ record Credentials(String username, String secret) {
         }
         Tool.Result result = Tool.run(List.of(program.toString(), "get"), server.getBytes(UTF_8));
         return result.status() == 0
-                ? Optional.of(JsonReader.read(result.output().getBytes(UTF_8), Credentials.class))
+                ? Optional.of(Json.read(result.output().getBytes(UTF_8), Credentials.class))
                 : Optional.empty();
     }
 }

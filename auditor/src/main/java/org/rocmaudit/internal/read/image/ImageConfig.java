@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.read.image;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,9 +17,11 @@ record ImageConfig(
         List<Step> history) {
     record Settings(List<String> env) {}
 
-    record Rootfs(List<String> diffIds) {}
+    record Rootfs(@JsonProperty("diff_ids") List<String> diffIds) {}
 
-    record Step(String createdBy, boolean emptyLayer) {}
+    record Step(
+            @JsonProperty("created_by") String createdBy,
+            @JsonProperty("empty_layer") boolean emptyLayer) {}
 
     Descriptor.Platform platform() {
         return new Descriptor.Platform(os, architecture, variant);

@@ -9,10 +9,10 @@ import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Digest;
 import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.io.Limit;
 import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.io.Workers;
-import org.rocmaudit.internal.io.json.JsonReader;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.read.scan.Replay;
 import org.rocmaudit.internal.text.Words;
@@ -64,7 +64,7 @@ public final class ImageReader {
 
     static <T> T parse(String name, byte[] json, Class<T> type) throws IOException {
         try {
-            return JsonReader.read(json, type);
+            return Json.read(json, type);
         } catch (BadInputException e) {
             throw e.within(PosixPath.name(name));
         }
@@ -75,7 +75,7 @@ public final class ImageReader {
             reader.limits().check(Limit.NESTING, depth, "the depth of indexes in indexes");
             Descriptor chosen = choice.among(manifest.manifests(), reference, store);
             return read(
-                    verified(chosen, true, json -> JsonReader.read(json, ImageManifest.class)),
+                    verified(chosen, true, json -> Json.read(json, ImageManifest.class)),
                     chosen.digest(),
                     "",
                     depth + 1);
@@ -87,8 +87,8 @@ public final class ImageReader {
             throw new BadInputException(
                     "the manifest has no " + (manifest.layers().isEmpty() ? "layers" : "configuration"));
         }
-        Configuration whole = verified(
-                manifest.config(), false, json -> new Configuration(JsonReader.read(json, ImageConfig.class), json));
+        Configuration whole =
+                verified(manifest.config(), false, json -> new Configuration(Json.read(json, ImageConfig.class), json));
         ImageConfig config = whole.parsed();
         List<LayerClaim> claims = new ArrayList<>();
         for (Descriptor layer : manifest.layers()) {

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.read.image;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -14,7 +15,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.io.json.JsonReader;
+import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.io.net.Download;
 import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.read.run.ReadTools;
@@ -28,7 +29,8 @@ final class RegistryAuth {
     private final ReadTools reader;
     private @Nullable String authorization;
 
-    private record Grant(String token, String accessToken) {}
+    private record Grant(
+            String token, @JsonProperty("access_token") String accessToken) {}
 
     RegistryAuth(Http http, ImageName image, ReadTools reader) {
         this.http = http;
@@ -109,7 +111,7 @@ final class RegistryAuth {
                         URI.create(realm + (realm.getRawQuery() == null ? "?" : "&") + query),
                         with(range, login == null ? null : login.basic()));
         try (InputStream body = new Download(http, request, count -> {})) {
-            Grant grant = JsonReader.read(reader.limits().readAll(body, "the token"), Grant.class);
+            Grant grant = Json.read(reader.limits().readAll(body, "the token"), Grant.class);
             String token = grant.token().isEmpty() ? grant.accessToken() : grant.token();
             if (token.isEmpty() || token.chars().anyMatch(c -> c <= ' ' || c > '~')) {
                 throw new IOException("it sent no usable token");

@@ -1,10 +1,10 @@
 package org.rocmaudit.internal.report.json;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.io.json.Added;
-import org.rocmaudit.internal.io.json.Inlined;
+import org.rocmaudit.internal.io.Json.Added;
 import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.read.apt.Lead;
 
@@ -15,8 +15,8 @@ import org.rocmaudit.internal.read.apt.Lead;
  * @param pretended what --pretend changes; null without it
  */
 public record ArchiveReport(
-        Run run,
-        Index index,
+        @JsonUnwrapped Run run,
+        @JsonUnwrapped Index index,
         List<SourceRebuild> rebuilds,
         List<TestPair> ciPairs,
         @Added @Nullable List<Change> pretended) {
@@ -33,8 +33,7 @@ public record ArchiveReport(
             @Added @Nullable String date,
             @Added List<Lead> leads,
             @Added List<String> location,
-            @Added List<String> scope)
-            implements Inlined {}
+            @Added List<String> scope) {}
 
     /** The GPUs on which a package would stop or start to run. */
     public record Change(String name, String architecture, List<String> lost, List<String> gained) {}
@@ -47,8 +46,7 @@ public record ArchiveReport(
             int packages,
             Map<String, Integer> passedOver,
             int packagesRead,
-            List<String> expected)
-            implements Inlined {}
+            List<String> expected) {}
 
     /**
      * One source package to rebuild.

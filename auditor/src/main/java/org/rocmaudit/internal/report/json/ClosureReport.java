@@ -1,8 +1,8 @@
 package org.rocmaudit.internal.report.json;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.io.json.Inlined;
 
 /**
  * The answer of {@code closure}.
@@ -19,14 +19,20 @@ public record ClosureReport(
 
     /** One binary and what it loads, in ld.so's order. */
     public record Root(
-            String path, long size, boolean checked, List<Library> libraries, int loaded, long bytes, Faults faults) {}
+            String path,
+            long size,
+            boolean checked,
+            List<Library> libraries,
+            int loaded,
+            long bytes,
+            @JsonUnwrapped Faults faults) {}
 
     /**
      * What stops a binary although its libraries are found.
      *
      * @param unloadable a sentence for each file that cannot be mapped or started
      */
-    public record Faults(List<UndefinedSymbol> undefinedSymbols, List<String> unloadable) implements Inlined {
+    public record Faults(List<UndefinedSymbol> undefinedSymbols, List<String> unloadable) {
         public static final Faults NONE = new Faults(List.of(), List.of());
 
         boolean isEmpty() {
@@ -51,14 +57,14 @@ public record ClosureReport(
             @Nullable String path,
             @Nullable String realPath,
             @Nullable String via,
-            long size) implements Inlined {}
+            long size) {}
 
     /** One request for a library. */
     public record Library(
             String name,
             String neededBy,
             Status status,
-            Place place,
+            @JsonUnwrapped Place place,
             boolean atRunTime,
             List<String> tried,
             List<String> missingVersions) {}

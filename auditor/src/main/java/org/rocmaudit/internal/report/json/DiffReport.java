@@ -1,10 +1,10 @@
 package org.rocmaudit.internal.report.json;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.io.json.Inlined;
 
 /**
  * What changed between two reports.
@@ -18,9 +18,9 @@ public record DiffReport(int schema, boolean declaredOnly, List<Change> subjects
             String name,
             @Nullable String oldVersion,
             @Nullable String newVersion,
-            Targets code,
-            Libraries libraries,
-            Findings findings) {
+            @JsonUnwrapped Targets code,
+            @JsonUnwrapped Libraries libraries,
+            @JsonUnwrapped Findings findings) {
 
         public boolean loses() {
             return !code.lost().isEmpty() || !code.noLongerRunsOn().isEmpty();
@@ -55,19 +55,17 @@ public record DiffReport(int schema, boolean declaredOnly, List<Change> subjects
             List<String> noLongerRunsOn,
             List<String> nowRunsOn,
             List<TargetChange> targets,
-            List<BinaryChange> binaries)
-            implements Inlined {}
+            List<BinaryChange> binaries) {}
 
     /** The names that it now needs, no longer needs, no longer finds and no longer ships. */
     public record Libraries(
             List<String> librariesAdded,
             List<String> librariesRemoved,
             List<String> librariesBroken,
-            List<String> librariesDropped)
-            implements Inlined {}
+            List<String> librariesDropped) {}
 
     /** Each with only the places in which it is new or gone. */
-    public record Findings(List<FindingReport> findingsAdded, List<FindingReport> findingsRemoved) implements Inlined {}
+    public record Findings(List<FindingReport> findingsAdded, List<FindingReport> findingsRemoved) {}
 
     /** One file that changed. A path is null on the side that lacks it. */
     public record BinaryChange(

@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.report.json;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -10,8 +11,7 @@ import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.check.Identity;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.Severity;
-import org.rocmaudit.internal.io.json.Added;
-import org.rocmaudit.internal.io.json.Inlined;
+import org.rocmaudit.internal.io.Json.Added;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.text.Words;
 
@@ -32,7 +32,7 @@ public record FindingReport(
         @Nullable String overrideReason,
         @Added List<String> places,
         @Added @Nullable String cause,
-        Matter matter) {
+        @JsonUnwrapped Matter matter) {
     /**
      * The data of {@link Finding.Matter}.
      *
@@ -42,7 +42,7 @@ public record FindingReport(
             @Added List<String> targets,
             @Added String detail,
             @Added long amount,
-            @Added int unnamedPlaces) implements Inlined {}
+            @Added int unnamedPlaces) {}
 
     public boolean leavesUnproved() {
         return Rules.leavesUnproved(rule);

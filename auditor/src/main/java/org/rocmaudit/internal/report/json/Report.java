@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.triage.Baseline;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.io.Json;
+import org.rocmaudit.internal.io.Json.Added;
 import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.io.json.Added;
-import org.rocmaudit.internal.io.json.JsonReader;
 import org.rocmaudit.internal.read.apt.Lead;
 import org.rocmaudit.internal.text.UsageException;
 
@@ -106,14 +106,14 @@ public record Report(
                 : Names.ofTextFile(json).getBytes(UTF_8);
         try {
             // That it is something else altogether explains more than the first key that does not fit.
-            int schema = JsonReader.read(clean, Head.class).schema();
+            int schema = Json.read(clean, Head.class).schema();
             if (schema != SCHEMA) {
                 throw new BadInputException(
                         schema == 0
                                 ? "not a rocm-audit report"
                                 : "report schema " + schema + " needs a newer rocm-audit");
             }
-            Report report = JsonReader.readStored(clean, Report.class);
+            Report report = Json.readStored(clean, Report.class);
             return report.revision() == 0 ? EarlierReport.convert(report) : report;
         } catch (IOException e) {
             throw new UsageException(Failures.describe(fileName, e));

@@ -1,8 +1,8 @@
 package org.rocmaudit.internal.report.json;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.io.json.Inlined;
 
 /**
  * The answer of {@code size}. All sizes are bytes as the files take them when unpacked, and hard links count once.
@@ -13,20 +13,23 @@ import org.rocmaudit.internal.io.json.Inlined;
 public record SizeReport(
         int schema,
         String name,
-        Totals totals,
+        @JsonUnwrapped Totals totals,
         List<TargetSize> targets,
-        Breakdown breakdown,
+        @JsonUnwrapped Breakdown breakdown,
         @Nullable Unreached unreached,
         @Nullable Pruning pruning,
         @Nullable PrunedReport pruned,
         List<FindingReport> findings) {
     /** The size of the whole; {@code shippedBytes} adds the files that a later layer has deleted or replaced. */
-    public record Totals(int files, long bytes, long shippedBytes) implements Inlined {}
+    public record Totals(int files, long bytes, long shippedBytes) {}
 
     /** Where the bytes are, largest first. Layers keep their order. */
     public record Breakdown(
-            List<Part> packages, List<Part> directories, List<LayerSize> layers, List<Part> largest, List<Part> deleted)
-            implements Inlined {}
+            List<Part> packages,
+            List<Part> directories,
+            List<LayerSize> layers,
+            List<Part> largest,
+            List<Part> deleted) {}
 
     /** A package, directory or file. */
     public record Part(String name, long bytes) {}

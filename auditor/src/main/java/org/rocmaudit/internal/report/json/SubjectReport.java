@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.report.json;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -8,29 +9,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.facts.SubjectKind;
-import org.rocmaudit.internal.io.json.Added;
-import org.rocmaudit.internal.io.json.Inlined;
+import org.rocmaudit.internal.io.Json.Added;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
 
 /** One subject. Its parts are one object in JSON, whose keys report.schema.json describes. */
 public record SubjectReport(
-        Heading heading,
-        Code code,
-        Verdicts verdicts,
-        Triaged triaged,
-        Extent extent,
+        @JsonUnwrapped Heading heading,
+        @JsonUnwrapped Code code,
+        @JsonUnwrapped Verdicts verdicts,
+        @JsonUnwrapped Triaged triaged,
+        @JsonUnwrapped Extent extent,
         @Nullable Debian debian,
         @Nullable Libraries closure,
-        Release release) {
+        @JsonUnwrapped Release release) {
     /** The ROCm release of its own files, and that of each of HIP, ROCr and comgr among them. */
     public record Release(
-            @Nullable String rocmRelease, @Added Map<String, List<String>> runtimes) implements Inlined {}
+            @Nullable String rocmRelease, @Added Map<String, List<String>> runtimes) {}
 
     /** What was judged, and whether all of it was read. */
-    public record Heading(String name, @Nullable String version, SubjectKind kind, boolean complete)
-            implements Inlined {}
+    public record Heading(String name, @Nullable String version, SubjectKind kind, boolean complete) {}
 
     /**
      * What it was built for.
@@ -44,8 +43,7 @@ public record SubjectReport(
             List<FileReport> files,
             @Nullable KernelSource kernels,
             Map<String, Coverage> coverage,
-            List<String> lacking)
-            implements Inlined {}
+            List<String> lacking) {}
 
     /**
      * Where it runs.
@@ -57,12 +55,10 @@ public record SubjectReport(
     public record Verdicts(
             @Added @Nullable RunsOn runsOn,
             @Added @Nullable List<BinaryReport> binaries,
-            @Added @Nullable List<GpuAnswer> answers)
-            implements Inlined {}
+            @Added @Nullable List<GpuAnswer> answers) {}
 
     /** The findings that stand, those that an override covers, and those that the baseline already has. */
-    public record Triaged(List<FindingReport> findings, List<FindingReport> overridden, List<FindingReport> known)
-            implements Inlined {}
+    public record Triaged(List<FindingReport> findings, List<FindingReport> overridden, List<FindingReport> known) {}
 
     /** How much of the input the report is about. */
     public record Extent(
@@ -71,8 +67,7 @@ public record SubjectReport(
             @Nullable PrunedReport pruned,
             @Added List<String> entries,
             @Added List<NotOpened> notOpened,
-            @Added @Nullable String manifestDigest)
-            implements Inlined {}
+            @Added @Nullable String manifestDigest) {}
 
     /** A file or directory whose content was not read. */
     public record NotOpened(String path, String why) {}

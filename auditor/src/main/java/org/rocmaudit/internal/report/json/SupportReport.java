@@ -1,11 +1,11 @@
 package org.rocmaudit.internal.report.json;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Stanza;
-import org.rocmaudit.internal.io.json.Inlined;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
@@ -47,7 +47,7 @@ public record SupportReport(
             Answer answer,
             boolean complete,
             List<String> unchecked,
-            Setting setting,
+            @JsonUnwrapped Setting setting,
             List<Binary> binaries,
             List<Binary> setAside,
             String architecture,
@@ -74,7 +74,7 @@ public record SupportReport(
             String seenAs,
             List<String> environment,
             List<String> runtimes,
-            @Nullable String override) implements Inlined {
+            @Nullable String override) {
         static Setting of(Reply reply) {
             GpuEnvironment.GfxOverride override = reply.workingOverride();
             return new Setting(

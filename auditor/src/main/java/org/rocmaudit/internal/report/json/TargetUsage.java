@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
-import org.rocmaudit.internal.io.json.Added;
+import org.rocmaudit.internal.io.Json.Added;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.text.Words;
 

@@ -19,7 +19,7 @@ import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.io.Digest;
-import org.rocmaudit.internal.io.json.JsonWriter;
+import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
@@ -79,7 +79,7 @@ public final class Sarif {
                 Map.of("driver", new Driver("rocm-audit", version, rules)),
                 List.of(new Invocation(!report.leavesUnproved())),
                 List.copyOf(results.values()));
-        return JsonWriter.pretty(new TreeMap<>(Map.of("$schema", SCHEMA, "version", "2.1.0", "runs", List.of(run))));
+        return Json.pretty(new TreeMap<>(Map.of("$schema", SCHEMA, "version", "2.1.0", "runs", List.of(run))));
     }
 
     /** Each place and target is an alert of its own, so that one can be mended or dismissed without the others. */

@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Severity;
-import org.rocmaudit.internal.io.json.JsonWriter;
+import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.Processor;
 import org.rocmaudit.internal.isa.TargetTable;
@@ -64,8 +64,8 @@ public final class Site {
     /** Each file by its path in the site. */
     public static Map<String, String> render(Report report, History history) {
         Site site = new Site(report, history);
-        site.files.put(REPORT, JsonWriter.pretty(report));
-        site.files.put(HISTORY, JsonWriter.pretty(history));
+        site.files.put(REPORT, Json.pretty(report));
+        site.files.put(HISTORY, Json.pretty(history));
         site.overview();
         report.subjects().forEach(site::packagePage);
         site.byAddress.forEach(site::maintainerPage);
