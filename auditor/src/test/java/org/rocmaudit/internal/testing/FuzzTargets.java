@@ -125,7 +125,7 @@ public final class FuzzTargets {
         seeds.put("kpack", List.of(Gpu.kpack("gfx90a", true, "a#0", "a#1"), Gpu.kpack("gfx90a", false, "a#0")));
         seeds.put("tensile-index", List.of(Gpu.tensileIndex("TensileLibrary_A_gfx90a", "TensileLibrary_A_fallback")));
         seeds.put("fatbin", List.of(Samples.of("nvidia.fatbin")));
-        seeds.put("kernel-packs", List.of(Gpu.aks2("gfx942"), Samples.of("rocfft_kernel_cache.db")));
+        seeds.put("kernel-packs", List.of(Gpu.aks2("gfx942")));
         return seeds;
     }
 

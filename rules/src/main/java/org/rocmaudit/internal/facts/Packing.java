@@ -10,7 +10,9 @@ public enum Packing {
     CODE_OBJECT,
     KPACK,
     AKS2,
+    /** Only in stored reports. */
     KERNEL_DATABASE,
+
     FATBIN,
     /** Found in a binary's plain data. */
     EMBEDDED,

@@ -79,7 +79,7 @@ public final class Audit {
                 : DeclaredField.of(control, policy).orElse(null);
         closures = new ClosureReview(subject, system.loader(), system.loading());
         units = new Units(subject, system);
-        kernelSource = KernelSource.of(subject.files(), gpuFiles, code, builtCode, units.all());
+        kernelSource = KernelSource.of(subject.files(), code, builtCode, units.all());
         unreadable = Stream.concat(
                         subject.files().stream().filter(Node::isUnreadable), neededButUnreadable(closures, system))
                 .toList();

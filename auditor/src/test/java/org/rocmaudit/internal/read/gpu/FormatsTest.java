@@ -96,7 +96,6 @@ class FormatsTest extends CliTest {
             openmp.o | offload-binary(gfx1100=bitcode gfx90a=bitcode)
             nvidia.fatbin | fatbin(compute_90=ptx sm_90=native)
             nvidia.cubin | code-object(sm_90=native)
-            rocfft_kernel_cache.db | kernel-database(gfx1030=3 gfx906=3)
             plain.debug | ''
             """)
     void readsWhatRealToolsMade(String sample, String expected) {

@@ -46,9 +46,7 @@ class DamagePropertiesTest {
         int length = 24 + new Random(seed).nextInt(sample.getValue().length - 26);
         boolean read = FuzzTargets.run(sample.getKey(), Arrays.copyOf(sample.getValue(), length));
 
-        boolean cutBeforeItsSchema = Out.indexOf(sample.getValue(), "SQLite") == 0 && length < 1024;
         // Cut text can be valid text.
-        assertTrue(
-                !read || cutBeforeItsSchema || TEXT.contains(sample.getKey()), sample.getKey() + " cut at " + length);
+        assertTrue(!read || TEXT.contains(sample.getKey()), sample.getKey() + " cut at " + length);
     }
 }

@@ -3,17 +3,14 @@ package org.rocmaudit.internal.read.scan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,7 +20,6 @@ import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Packer;
-import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.io.Bytes;
 import org.rocmaudit.internal.io.Cursor;
@@ -201,23 +197,6 @@ class SubtleDamageTest extends CliTest {
                     .exit();
             cli.check(name).exits(dpkg == 0 ? 0 : 1);
         }
-    }
-
-    @Test
-    void freedPagesAreFoundWhereTheFreeListLeadsBackwards() {
-        byte[] database = Samples.of("rocfft_kernel_cache.db");
-        int size = ByteBuffer.wrap(database).getShort(16) & 0xffff;
-        int pages = database.length / size;
-        List<Long> leaves = LongStream.rangeClosed(2, pages)
-                .filter(page -> database[(int) (page - 1) * size] == 0x0d)
-                .boxed()
-                .toList();
-        Out grown = new Out(true).raw(database).ints(4, 0, leaves.size());
-        leaves.forEach(page -> grown.ints(4, page));
-        byte[] freed = grown.align(size).ints(4, pages + 1, 0).align(size).done();
-        ByteBuffer.wrap(freed).putInt(32, pages + 2);
-        assertFalse(cli.check(database).subject().built().isEmpty());
-        assertEquals(List.of(), cli.check(freed).subject().built());
     }
 
     @Test

@@ -4,14 +4,10 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.Packing;
-import org.rocmaudit.internal.judge.kernels.GpuFile;
 
 /** Where the kernels of a unit or a subject come from. That decides what a field can be held against. */
 public enum KernelSource {
@@ -27,12 +23,9 @@ public enum KernelSource {
     NONE;
 
     public static KernelSource of(
-            List<Node> files,
-            List<GpuFile> gpuFiles,
-            List<DeviceCode> code,
-            List<DeviceCode> builtCode,
-            List<Unit> units) {
-        if (builtCode.stream().anyMatch(each -> each.kernels() != 0) && !isOnlyACache(gpuFiles)) {
+            List<Node> files, List<DeviceCode> code, List<DeviceCode> builtCode, List<Unit> units) {
+
+        if (builtCode.stream().anyMatch(each -> each.kernels() != 0)) {
             return OWN;
         }
         if (files.stream().anyMatch(file -> file.facts().kpack() != null)) {
@@ -51,15 +44,6 @@ public enum KernelSource {
             return INHERITED;
         }
         return code.isEmpty() ? NONE : INCIDENTAL;
-    }
-
-    /** What rocFFT's database lacks is compiled on demand. */
-    private static boolean isOnlyACache(List<GpuFile> files) {
-        return files.stream()
-                .flatMap(file -> file.kernelGroups().stream())
-                .map(CodeGroup::packing)
-                .collect(Collectors.toSet())
-                .equals(Set.of(Packing.KERNEL_DATABASE));
     }
 
     public static Stream<String> linked(List<Node> files, LibraryRole role) {

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.Kernels;
@@ -28,9 +27,7 @@ final class LooseCode {
     List<Unit> units(List<GpuFile> files) {
         Map<Node, List<CodeGroup>> byPlace = new LinkedHashMap<>();
         for (GpuFile file : files) {
-            // rocFFT's database is only a cache: what it lacks is compiled on demand.
-            file.kernelGroups().stream()
-                    .filter(group -> group.packing() != Packing.KERNEL_DATABASE)
+            file.kernelGroups()
                     .forEach(group -> byPlace.computeIfAbsent(placeOf(file), place -> new ArrayList<>())
                             .add(group));
         }

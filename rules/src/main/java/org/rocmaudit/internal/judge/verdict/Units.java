@@ -74,7 +74,7 @@ public final class Units {
                 system,
                 found.stream().filter(unit -> unit.use() == GpuUse.CALLS_ONLY).toList());
         found.addAll(looseCode.units(loose));
-        // With nothing else to go by, a cache or an object without kernels is what the question is about.
+        // With nothing else to go by, an object without kernels is what the question is about.
         for (GpuFile file : GpuUse.of(found.stream().map(Unit::use)) == GpuUse.NONE ? loose : List.<GpuFile>of()) {
             List<CodeGroup> code = file.amdGroups().stream()
                     .filter(group -> group.packing().countsAsBuilt())
