@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.report.json.Report;
@@ -124,7 +125,14 @@ final class OutputOptions {
             Subcommand.reportUnread(report.unread(), terminal);
         }
         terminal.print(render(report, format, view));
-        return Exit.of(lost || report.leavesUnproved(), report.allFindings().anyMatch(view::fails));
+        boolean fails = report.allFindings().anyMatch(finding -> !finding.leavesUnproved() && view.fails(finding));
+        // Kernels that were not supplied cannot undo a known failure.
+        return Exit.of(
+                lost
+                        || report.allFindings()
+                                .anyMatch(finding -> finding.leavesUnproved()
+                                        && !(fails && finding.rule().equals(Rules.EXPECTED_TARGET_UNPROVED))),
+                fails);
     }
 
     private View view(boolean brief, boolean colour) {

@@ -73,6 +73,7 @@ public final class FindingGroups {
                         first.targets().stream().map(GpuTarget::toString).toList(),
                         first.matter().detail(),
                         first.matter().amount(),
+                        first.matter().parts(),
                         0));
     }
 }

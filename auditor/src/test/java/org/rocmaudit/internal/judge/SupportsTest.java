@@ -41,7 +41,7 @@ class SupportsTest extends CliTest {
             gfx1100 | uneven.so | 2 | 1 of 2 bundles with kernels fail: #2
             gfx90a | rdc.o | 2 | not yet linked
             gfx110X-all | features.so | 0 | overall: yes
-            gfx90a | plain.debug | 2 | no; no GPU code
+            gfx90a | plain.debug | 2 | no; no AMD GPU code
             """)
     void followsHipsSelection(String gpu, String sample, int exit, String words) {
         cli.run("supports", gpu, Samples.of(sample)).exits(exit).says(words);

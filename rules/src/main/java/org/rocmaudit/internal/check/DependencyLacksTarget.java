@@ -6,6 +6,7 @@ import java.util.SortedMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Audit;
@@ -33,6 +34,7 @@ final class DependencyLacksTarget extends Rule implements Rule.ReadsExpectedTarg
                             gpus -> "loads " + library + ", which cannot serve "
                                     + spelled(gaps.byTarget(gpus), audit.table()))
                     .about(library)
+                    .consistingOf(List.of(LibraryRole.stem(library)))
                     .fix("build both for the same targets; on these GPUs, calls into the library fail");
             boolean prunedOnPurpose = !duty.gpus().isEmpty()
                     && gaps.gaps().stream().allMatch(gap -> gap.cause() == Obstacle.Cause.SIDECAR_LACKS);

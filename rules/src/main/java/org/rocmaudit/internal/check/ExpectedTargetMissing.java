@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
@@ -97,6 +98,7 @@ final class ExpectedTargetMissing extends AbsenceRule implements Rule.ReadsExpec
                         gaps.gpus(),
                         gpus -> loads + "cannot serve the expected " + Shortfall.spelled(gaps.byTarget(gpus)))
                 .about(first.isOwn() ? "" : file.name())
+                .consistingOf(List.of(first.isOwn() ? "itself" : LibraryRole.stem(file.name())))
                 .with(
                         "why",
                         Words.firstFew(gaps.gaps().stream()

@@ -18,11 +18,13 @@ final class FileLacksTarget extends AbsenceRule {
                 all.stream().filter(gap -> gap.file() == null).map(Gap::target).collect(Collectors.toSet());
         // Where no file has the target, declared-target-missing says so for all of them.
         for (Shortfall gaps : Shortfall.among(all.stream().filter(gap -> !nowhere.contains(gap.target())))) {
-            report.accept(finding(
-                            gaps,
-                            gaps.targets(),
-                            lacking -> "has no code for " + Words.spaced(lacking) + ", which other files have")
-                    .fix("build it for the same targets as the rest of the package"));
+            report.accept(
+                    finding(
+                                    gaps,
+                                    gaps.targets(),
+                                    lacking -> "has no code for " + Words.spaced(lacking) + ", which other files have")
+                            .fix(
+                                    "build it for the same targets as the rest of the package; if it is meant for one GPU, put that target in its name"));
         }
     }
 }

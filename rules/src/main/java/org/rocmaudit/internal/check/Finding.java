@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -34,9 +35,17 @@ public record Finding(
      *
      * @param detail the library, entry or version concerned, or empty
      * @param amount how large the fault is, where that can grow
+     * @param parts the symbols, versions or library that it consists of; a baseline accepts no new one
      */
-    public record Matter(List<GpuTarget> targets, String detail, long amount) {
-        static final Matter NONE = new Matter(List.of(), "", 0);
+    public record Matter(List<GpuTarget> targets, String detail, long amount, List<String> parts) {
+
+        static final Matter NONE = new Matter(List.of(), "", 0, List.of());
+
+        /** Earlier releases listed no parts. */
+        public boolean isWithin(Matter old) {
+            return amount <= old.amount
+                    && (old.parts.isEmpty() || Set.copyOf(old.parts).containsAll(parts));
+        }
     }
 
     public List<GpuTarget> targets() {
@@ -53,7 +62,7 @@ public record Finding(
 
     /** The same fault for these targets. */
     public Finding on(Collection<GpuTarget> targets) {
-        return with(new Matter(List.copyOf(targets), matter.detail(), matter.amount()));
+        return with(new Matter(List.copyOf(targets), matter.detail(), matter.amount(), matter.parts()));
     }
 
     /** One finding for each of its targets. */
@@ -84,11 +93,19 @@ public record Finding(
     }
 
     Finding about(String detail) {
-        return with(new Matter(targets(), detail, matter.amount()));
+        return with(new Matter(targets(), detail, matter.amount(), matter.parts()));
     }
 
     Finding counting(long amount) {
-        return with(new Matter(targets(), matter.detail(), amount));
+        return with(new Matter(targets(), matter.detail(), amount, matter.parts()));
+    }
+
+    Finding consistingOf(List<?> parts) {
+        return with(new Matter(
+                targets(),
+                matter.detail(),
+                matter.amount(),
+                parts.stream().map(String::valueOf).toList()));
     }
 
     Finding with(String label, String text) {

@@ -13,10 +13,12 @@ public record Identity(String rule, String subject, String place, String key) {
     /** The place of the files that a report counted without naming them. */
     public static final String UNNAMED = "?";
 
-    /** A file is the same with or without /usr, and under another minor version. */
+    /** A file is the same with or without /usr, under another minor version, and below a top directory such as app-1.1. */
     public Identity {
         place = PosixPath.withoutMinorVersions(
-                place.startsWith("/usr/") ? place.replaceFirst("^/usr(?=/(s?bin|lib[^/]*)/)", "") : place);
+                place.startsWith("/usr/")
+                        ? place.replaceFirst("^/usr(?=/(s?bin|lib[^/]*)/)", "")
+                        : place.replaceFirst("^(/[^/]*?)-v?[0-9]+\\.[0-9][^/]*(?=/)", "$1"));
         key = PosixPath.withoutMinorVersions(key);
     }
 

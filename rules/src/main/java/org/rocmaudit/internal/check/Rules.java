@@ -14,7 +14,7 @@ public final class Rules {
 
     public static final String EXPECTED_TARGET_MISSING = "expected-target-missing";
 
-    static final String EXPECTED_TARGET_UNPROVED = "expected-target-unproved";
+    public static final String EXPECTED_TARGET_UNPROVED = "expected-target-unproved";
     public static final String BINARY_NOT_CHECKED = "binary-not-checked";
     public static final String DECLARED_TARGET_MISSING = "declared-target-missing";
     public static final String FILE_LACKS_TARGET = "file-lacks-target";

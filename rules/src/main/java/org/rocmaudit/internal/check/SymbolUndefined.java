@@ -28,7 +28,8 @@ final class SymbolUndefined extends Rule {
                                 undefined.library() == null
                                         ? ""
                                         : undefined.library().name())
-                        .counting(undefined.symbols().size());
+                        .counting(undefined.symbols().size())
+                        .consistingOf(undefined.symbols());
                 if (!failure.root().equals(failure.place())) {
                     finding = finding.with("loaded by", failure.root().path());
                 }

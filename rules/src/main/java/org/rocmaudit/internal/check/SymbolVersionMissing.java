@@ -16,6 +16,7 @@ final class SymbolVersionMissing extends Rule {
                 report.accept(finding(failure)
                         .about(missing.library().name())
                         .counting(missing.versions().size())
+                        .consistingOf(missing.versions())
                         .fix(FIX));
             }
         }

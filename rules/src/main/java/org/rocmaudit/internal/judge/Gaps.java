@@ -96,10 +96,11 @@ final class Gaps {
         }
     }
 
-    /** The units that count, that have kernels, and that were built with none for this target. */
+    /** The units that count, that have kernels, and in which some file has none for this target. */
     private Stream<Verdict> withoutCode(GpuTarget target) {
         return audit.units().builtFor(target).verdicts().stream()
-                .filter(verdict -> verdict.chosen() == null && verdict.unit().source() == KernelSource.OWN);
+                .filter(verdict -> (verdict.chosen() == null || verdict.place().isDirectory())
+                        && verdict.unit().source() == KernelSource.OWN);
     }
 
     private void addOwn(Verdict verdict, GpuTarget target) {

@@ -28,15 +28,16 @@ final class Side {
     private final Map<String, List<Shipped>> files = new LinkedHashMap<>();
     private final Baseline findings = new Baseline();
 
-    /** A package pairs with itself, or else with its name under another SONAME. Two lone subjects always pair. */
+    /** A package pairs with itself, or else with its name under another SONAME. Two lone inputs always pair. */
     Side(Report report, Report other) {
-        boolean lone = report.subjects().size() == 1 && other.subjects().size() == 1;
+        boolean lone = Stream.of(report, other).allMatch(each -> each.subjects().size() == 1)
+                && (report.archive() == null || other.archive() == null);
         Set<String> inOther =
                 other.subjects().stream().map(SubjectReport::identity).collect(Collectors.toSet());
         for (SubjectReport subject : report.subjects()) {
             String key = lone ? "" : subject.identity();
             if (!inOther.contains(key)) {
-                key = key.replaceFirst("^(lib.*?[a-z])-?[0-9.]+(t64)?(?=:)", "$1");
+                key = key.replaceFirst("^(lib.*?[a-z])-?[0-9.]+(t64)?(?=(-[a-z]+)*:)", "$1");
             }
             while (subjects.containsKey(key)) {
                 key += " " + subject.name();

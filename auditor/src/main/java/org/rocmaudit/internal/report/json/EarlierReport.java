@@ -45,9 +45,11 @@ final class EarlierReport {
         List<SubjectReport> subjects = new ArrayList<>();
         for (SubjectReport subject : report.subjects()) {
             // A system answers for the packages installed in it.
-            List<FileReport> files = report.subjects().stream()
-                    .filter(each -> each.equals(subject)
-                            || (!subject.isPackage() && each.kind() == SubjectKind.INSTALLED_PACKAGE))
+            List<FileReport> files = Stream.concat(
+                            Stream.of(subject),
+                            report.subjects().stream()
+                                    .filter(each ->
+                                            !subject.isPackage() && each.kind() == SubjectKind.INSTALLED_PACKAGE))
                     .flatMap(each -> each.files().stream())
                     .toList();
             EarlierReport earlier = new EarlierReport(
@@ -91,8 +93,7 @@ final class EarlierReport {
         }
         Function<String, String> part = name -> part(old.rule(), name, text);
         List<String> targets = targets(old, part.apply("targets"), part.apply("detail"));
-        FindingReport.Matter matter =
-                new FindingReport.Matter(targets, part.apply("detail"), amount(part.apply("amount")), unnamed);
+        int unnamedPlaces = unnamed;
         List<String> today = placesToday(old.rule(), places);
         // Release 0.1.0 only warned of a library that lacked an expected target.
         Map<Boolean, List<String>> byExpected = targets.stream()
@@ -114,7 +115,11 @@ final class EarlierReport {
                                 today,
                                 old.cause(),
                                 new FindingReport.Matter(
-                                        each.getValue(), matter.detail(), matter.amount(), matter.unnamedPlaces())));
+                                        each.getValue(),
+                                        part.apply("detail"),
+                                        amount(part.apply("amount")),
+                                        List.of(),
+                                        unnamedPlaces)));
     }
 
     /** What the rule's first wording with such a part says, or nothing. */

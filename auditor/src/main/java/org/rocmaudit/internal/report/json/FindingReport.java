@@ -42,6 +42,7 @@ public record FindingReport(
             @Added List<String> targets,
             @Added String detail,
             @Added long amount,
+            @Added List<String> parts,
             @Added int unnamedPlaces) {}
 
     public boolean leavesUnproved() {
@@ -75,7 +76,7 @@ public record FindingReport(
                 rule,
                 severity,
                 place,
-                new Finding.Matter(targets, matter.detail(), amount),
+                new Finding.Matter(targets, matter.detail(), amount, matter.parts()),
                 some -> some.equals(targets) ? message : message + " (of these: " + Words.spaced(some) + ")",
                 cause,
                 Objects.equals(place, path)

@@ -69,7 +69,8 @@ public final class ArchiveText {
                         ? ""
                         : ", shard " + archive.run().shard())
                 + (archive.pretended() == null ? "" : ", not as it is but under --pretend") + ": "
-                + report.subjects().size() + " of " + Words.count(archive.run().packages(), "package")
+                + report.subjects().size() + " of "
+                + Words.count(Math.max(report.subjects().size(), archive.run().packages()), "package")
                 + (archive.run().indexOnly()
                         ? " listed from the index, none read"
                         : " audited, " + archive.run().packagesRead() + " read with their dependencies")

@@ -95,7 +95,7 @@ public final class SupportText {
     private static String silence(SupportReport.Result result) {
         return result.complete()
                 ? (result.promised() ? "it declares targets, but has " : "")
-                        + "no GPU code, and no library that has any"
+                        + "no AMD GPU code, and no supplied library that has any"
                 : "it could not all be read";
     }
 

@@ -38,8 +38,7 @@ public final class Baseline {
                             .flatMap(this::listed)
                             .anyMatch(old -> mayGrow
                                     || (old.severity().compareTo(one.severity()) >= 0
-                                            && old.matter().amount()
-                                                    >= one.matter().amount()))
+                                            && one.matter().isWithin(old.matter())))
                     || listed(unnamed)
                             .anyMatch(counted -> !known.containsKey(identity)
                                     && elsewhere.getOrDefault(unnamed, 0L)

@@ -116,14 +116,16 @@ public record OverrideLine(
                 .filter(target -> table.knows(target) || whole.targets().contains(target))
                 .toList();
         if (named.isEmpty() || one.targets().isEmpty() || matchesPath(context, one.path())) {
-            return matches(context, whole) || matches(context, one);
+            // A pattern such as *gfx94* tells the targets apart without naming one.
+            return matches(context, one)
+                    || (matches(context, whole) && whole.oneByOne().stream().noneMatch(each -> matches(context, each)));
         }
         List<String> words = Words.split(context, ",");
         while (!words.isEmpty() && GpuTarget.parse(words.get(words.size() - 1)).isPresent()) {
             words.remove(words.size() - 1);
         }
         boolean isNamed = named.stream()
-                .filter(target -> !context.contains(target + " ("))
+                .filter(target -> !(target.isGeneric() && context.contains(target + " (")))
                 .flatMap(target -> Stream.concat(Stream.of(target), table.gpusOf(target).stream()))
                 .anyMatch(one.targets().get(0)::matches);
         return isNamed

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.isa.GpuTarget;
@@ -46,7 +47,10 @@ public record Demand(List<GpuTarget> gpus, @Nullable Function<Stanza, Optional<B
 
     /** {@code unchecked} are the subject's declared targets, where no rule about the field will see to them. */
     public Duty on(Subject subject, Units units, List<GpuTarget> unchecked) {
-        boolean alone = subject.fellows().isEmpty() || !ofParts.answers();
+        boolean isRuntimes = ofParts == GpuUse.RUNTIME
+                && subject.files().stream()
+                        .allMatch(file -> file.elf().isEmpty() || LibraryRole.isRuntimeOrCompiler(file.name()));
+        boolean alone = subject.fellows().isEmpty() || !(ofParts == GpuUse.KERNELS || isRuntimes);
         BuildOrder order = orderFor(subject).orElse(null);
         if (order == null) {
             return new Duty(gpus, null, alone);

@@ -40,6 +40,11 @@ public final class Kernels {
         return new Kernels(file, bundles, tensile == null ? List.of() : tensile.code(), sidecars);
     }
 
+    /** Each group has to serve the GPU. */
+    public static Kernels ofAll(Node place, List<CodeGroup> groups) {
+        return new Kernels(place, groups, List.of(), Sidecars.NONE);
+    }
+
     public static Kernels ofAlternatives(Node place, List<CodeGroup> code) {
         return new Kernels(place, List.of(), GpuFile.distinctGroups(code), Sidecars.NONE);
     }

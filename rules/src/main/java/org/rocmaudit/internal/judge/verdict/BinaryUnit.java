@@ -71,8 +71,8 @@ final class BinaryUnit {
         KernelSource source = source(compiler != null || !absent.isEmpty(), code);
         List<Obstacle> faults = faults(source);
         Set<String> notSupplied = new TreeSet<>(loading == null ? List.of() : loading.notSupplied());
-        if (!absent.isEmpty() && (loading == null || loading.faults().isEmpty())) {
-            notSupplied.addAll(absent);
+        if (!absent.isEmpty()) {
+            notSupplied.addAll(faults.isEmpty() ? absent : Set.of());
             faults.add(new Obstacle(
                     binary,
                     Obstacle.Cause.KERNELS_NOT_SUPPLIED,

@@ -1,10 +1,11 @@
 package org.rocmaudit.internal.judge.verdict;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
@@ -25,15 +26,33 @@ final class LooseCode {
     }
 
     List<Unit> units(List<GpuFile> files) {
-        Map<Node, List<CodeGroup>> byPlace = new LinkedHashMap<>();
-        for (GpuFile file : files) {
-            file.kernelGroups()
-                    .forEach(group -> byPlace.computeIfAbsent(placeOf(file), place -> new ArrayList<>())
-                            .add(group));
-        }
-        return byPlace.entrySet().stream()
-                .map(each -> unit(each.getKey(), KernelSource.OWN, each.getValue()))
+        return files.stream()
+                .filter(file -> !file.kernelGroups().isEmpty())
+                .collect(Collectors.groupingBy(this::placeOf, LinkedHashMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .map(each -> unit(KernelSource.OWN, kernels(each.getKey(), each.getValue())))
                 .toList();
+    }
+
+    /** In a directory for one target, a file has only its per-target namesakes for alternatives. */
+    private Kernels kernels(Node place, List<GpuFile> files) {
+        if (!place.isDirectory() || system.tensile(place.path()).isPresent()) {
+            return Kernels.ofAlternatives(
+                    place,
+                    files.stream().flatMap(file -> file.kernelGroups().stream()).toList());
+        }
+        Map<String, CodeGroup> byName = new LinkedHashMap<>();
+        for (GpuFile file : files) {
+            String name = PerTargetNames.blanked(
+                    file.node().path().substring(place.path().length() + 1));
+            file.kernelGroups()
+                    .forEach(group -> byName.merge(
+                            name,
+                            new CodeGroup(group.packing(), name, group.entries(), group.layout()),
+                            (a, b) -> new CodeGroup(a.packing(), name, GpuFile.entries(Stream.of(a, b)), a.layout())));
+        }
+        return Kernels.ofAll(place, List.copyOf(byName.values()));
     }
 
     /** Each GPU has its own choice of files in a Tensile directory, and in a directory for one target, so those count whole. */
@@ -60,7 +79,8 @@ final class LooseCode {
     }
 
     /** It rests on what the callers in its prefix need. */
-    Unit unit(Node place, KernelSource source, List<CodeGroup> code) {
+    Unit unit(KernelSource source, Kernels kernels) {
+        Node place = kernels.file();
         List<Unit> openers = callers.stream()
                 .filter(caller -> PosixPath.join(place.path(), "")
                         .startsWith(
@@ -69,7 +89,7 @@ final class LooseCode {
         return new Unit(
                 place,
                 source,
-                Kernels.ofAlternatives(place, code),
+                kernels,
                 List.of(),
                 null,
                 openers.isEmpty()

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.judge.verdict;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.rocmaudit.internal.facts.DeviceCode;
@@ -11,24 +12,24 @@ import org.rocmaudit.internal.judge.kernels.GpuFile;
 
 /** Names such as libk_gfx90a.so and amd-gfx11xx, by which a program picks the file or directory for its GPU. */
 public final class PerTargetNames {
-    private static final Pattern TARGET =
-            Pattern.compile("(gfx[0-9]+(?:-[0-9]+)?-generic|gfx[0-9][0-9a-f]*)[xX]*(?:[-_:]?(?:xnack|sramecc)[-+]?)*");
+    private static final Pattern TARGET = Pattern.compile(
+            "(gfx[0-9]+(?:-[0-9]+)?-generic|gfx[0-9][0-9a-f]*)[xX]*(?:[-_:]?(?:xnack|sramecc)[-+]?)*",
+            Pattern.CASE_INSENSITIVE);
 
     private PerTargetNames() {}
 
     /** What it shares with the names of its alternatives. */
     public static String blanked(String name) {
-        return name.contains("gfx") ? TARGET.matcher(name).replaceAll("*") : name;
+        return TARGET.matcher(name).replaceAll("*");
     }
 
     /** A name counts only if the code bears it out. */
     static boolean isNamedFor(Node node, List<DeviceCode> code, TargetTable table) {
-        return node.name().contains("gfx")
-                && TARGET.matcher(node.name())
-                        .results()
-                        .map(found -> found.group(1))
-                        .anyMatch(name -> GpuFile.processors(code).stream()
-                                .anyMatch(built -> built.startsWith(name) || table.isMember(name, built)));
+        return TARGET.matcher(node.name())
+                .results()
+                .map(found -> found.group(1).toLowerCase(Locale.ROOT))
+                .anyMatch(name -> GpuFile.processors(code).stream()
+                        .anyMatch(built -> built.startsWith(name) || table.isMember(name, built)));
     }
 
     /** The group of a file or directory. A directory above it, such as app-gfx90a, counts only beside one for another target. */
@@ -46,9 +47,11 @@ public final class PerTargetNames {
     }
 
     private static boolean hasAlternative(Node directory) {
+        String name = blanked(directory.name());
         return directory.parent().children().stream()
                 .anyMatch(other -> other.isDirectory()
                         && !other.equals(directory)
-                        && blanked(other.name()).equals(blanked(directory.name())));
+                        && other.name().startsWith(name.substring(0, name.indexOf('*')))
+                        && blanked(other.name()).equals(name));
     }
 }

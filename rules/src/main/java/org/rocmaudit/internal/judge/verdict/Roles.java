@@ -14,12 +14,13 @@ import org.rocmaudit.internal.judge.load.KernelFiles;
 final class Roles {
     private final SystemView system;
     private final Set<Node> optionalLibraries = new HashSet<>();
-    private final boolean hasNativeProgram;
+    private final List<Unit> nativeBinaries;
 
     private Roles(List<Unit> units, SystemView system) {
         this.system = system;
-        hasNativeProgram =
-                units.stream().anyMatch(unit -> unit.isProgram() && unit.use() == GpuUse.KERNELS && !unit.isForeign());
+        nativeBinaries = units.stream()
+                .filter(unit -> unit.place().elf().isPresent() && unit.use() == GpuUse.KERNELS && !unit.isForeign())
+                .toList();
         for (Unit unit : units) {
             if (KernelFiles.usesTensile(unit.place())
                     && unit.place().elf().filter(ElfFacts::isLoadable).isPresent()) {
@@ -39,7 +40,14 @@ final class Roles {
             }
             return othersAnswer && roles.isOptional(unit)
                     ? Role.Single.OPTIONAL
-                    : PerTargetNames.group(unit.place(), unit.code(), system.table())
+                    : PerTargetNames.group(
+                                    unit.place(),
+                                    unit.own() != null
+                                            ? unit.code()
+                                            : unit.libraries().stream()
+                                                    .flatMap(library -> library.code().stream())
+                                                    .toList(),
+                                    system.table())
                             .orElse(Role.Single.REQUIRED);
         };
     }
@@ -49,7 +57,7 @@ final class Roles {
             return false;
         }
         if (unit.isForeign()) {
-            return hasNativeProgram || !unit.isProgram();
+            return nativeBinaries.stream().anyMatch(other -> other.isProgram() || !unit.isProgram());
         }
         if (unit.source() == KernelSource.INCIDENTAL) {
             // Kernels in its plain data are all that such a program has.

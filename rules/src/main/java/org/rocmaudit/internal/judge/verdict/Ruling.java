@@ -12,8 +12,9 @@ import org.rocmaudit.internal.judge.kernels.Obstacle;
  *
  * @param verdicts those that decide the answer
  * @param setAside those of optional units and alternatives that have no code for this GPU
+ * @param mayHaveKernels where it calls HIP and has no kernels, the unknown libraries that were not supplied
  */
-public record Ruling(List<Verdict> verdicts, List<Verdict> setAside, boolean allWasRead) {
+public record Ruling(List<Verdict> verdicts, List<Verdict> setAside, boolean allWasRead, List<String> mayHaveKernels) {
     /** Whether the whole will run. */
     public Answer answer() {
         return worst(Verdict::answer);
@@ -26,15 +27,18 @@ public record Ruling(List<Verdict> verdicts, List<Verdict> setAside, boolean all
 
     /** What has nothing to run does not run. */
     private Answer worst(Function<Verdict, Answer> view) {
-        Answer worst =
-                verdicts.stream().map(view).max(Comparator.naturalOrder()).orElse(Answer.NO);
+        Answer worst = verdicts.stream()
+                .map(view)
+                .max(Comparator.naturalOrder())
+                .orElse(mayHaveKernels.isEmpty() ? Answer.NO : Answer.UNKNOWN);
         return allWasRead || (worst.fails() && !verdicts.isEmpty()) ? worst : Answer.UNKNOWN;
     }
 
     /** What the answer rests on and did not have. */
     public List<String> notSupplied() {
-        return verdicts.stream()
-                .flatMap(verdict -> verdict.unit().notSupplied().stream())
+        return Stream.concat(
+                        mayHaveKernels.stream(),
+                        verdicts.stream().flatMap(verdict -> verdict.unit().notSupplied().stream()))
                 .distinct()
                 .sorted()
                 .toList();

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.CodeGroup;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
@@ -25,6 +26,7 @@ public final class Units {
     private final GpuUse use;
     private final boolean hasKernels;
     private final boolean isForLinking;
+    private final List<String> mayHaveKernels;
 
     public Units(Subject subject, SystemView system) {
         this.system = system;
@@ -33,6 +35,11 @@ public final class Units {
                 .filter(system.loading()::isRoot)
                 .toList());
         use = GpuUse.of(found.stream().map(Unit::use));
+        mayHaveKernels = found.stream()
+                .filter(any -> use == GpuUse.CALLS_ONLY)
+                .flatMap(unit -> unit.notSupplied().stream())
+                .filter(name -> !LibraryRole.isKnown(name))
+                .toList();
         List<Unit> judged = found.stream()
                 // A runtime that was merely shipped along must not answer for a caller that has nothing to run.
                 .map(unit -> unit.use() == GpuUse.RUNTIME && !use.answers() ? unit.withoutKernels() : unit)
@@ -80,7 +87,7 @@ public final class Units {
                     .filter(group -> group.packing().countsAsBuilt())
                     .toList();
             if (!code.isEmpty()) {
-                found.add(looseCode.unit(file.node(), KernelSource.INCIDENTAL, code));
+                found.add(looseCode.unit(KernelSource.INCIDENTAL, Kernels.ofAlternatives(file.node(), code)));
             }
         }
         return found;
@@ -130,7 +137,7 @@ public final class Units {
                 .map(verdict -> isForLinking ? verdict.keeping(cause -> cause != Obstacle.Cause.UNLINKED) : verdict)
                 .toList();
         Set<Role> served = verdicts.stream()
-                .filter(verdict -> verdict.chosen() != null)
+                .filter(Verdict::isForThisGpu)
                 .map(verdict -> verdict.unit().role())
                 .collect(Collectors.toSet());
         List<Verdict> counted = new ArrayList<>();
@@ -138,20 +145,19 @@ public final class Units {
         for (Verdict verdict : verdicts) {
             Role role = verdict.unit().role();
             boolean notForThisGpu = role instanceof Role.OneOf
-                    ? verdict.chosen() == null && served.contains(role)
+                    ? !verdict.isForThisGpu() && served.contains(role)
                     : role == Role.Single.OPTIONAL
                             && verdict.hasOwn(cause -> cause.isGap()
                                     || cause == Obstacle.Cause.FOREIGN_ARCHITECTURE
                                     || cause == Obstacle.Cause.UNLINKED);
             if (!notForThisGpu) {
-                // A doubt adds nothing to what is known to fail.
-                counted.add(verdict.answer().fails() ? verdict.keeping(cause -> !cause.isDoubt()) : verdict);
+                counted.add(verdict);
             } else if (verdict.hasOwn(Obstacle.Cause::stopsLoading)) {
                 counted.add(verdict.keeping(Obstacle.Cause::stopsLoading));
             } else {
                 setAside.add(verdict);
             }
         }
-        return new Ruling(counted, setAside, allWasRead);
+        return new Ruling(counted, setAside, allWasRead, mayHaveKernels);
     }
 }

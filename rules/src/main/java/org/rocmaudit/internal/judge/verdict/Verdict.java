@@ -55,6 +55,13 @@ public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, Lis
         return unit.source() == KernelSource.INHERITED ? Way.INHERITED : null;
     }
 
+    /** Whether it, or for a wrapper its libraries, were built for the GPU. */
+    boolean isForThisGpu() {
+        return chosen != null
+                || (unit.source() == KernelSource.INHERITED
+                        && obstacles.stream().noneMatch(each -> each.cause().isGap()));
+    }
+
     /** The same verdict with only some of its obstacles. */
     Verdict keeping(Predicate<Obstacle.Cause> cause) {
         return new Verdict(
@@ -86,7 +93,10 @@ public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, Lis
         if (obstacles.isEmpty()) {
             return describeWay();
         }
-        Stream<String> own = obstacles.stream().filter(this::isOwn).map(Obstacle::detail);
+        // A doubt adds nothing to what is known to fail.
+        Stream<String> own = obstacles.stream()
+                .filter(each -> isOwn(each) && !(each.cause().isDoubt() && answer().fails()))
+                .map(Obstacle::detail);
         String ofLibraries = obstacles.stream()
                 .filter(obstacle -> !isOwn(obstacle))
                 .map(obstacle -> obstacle.file().name() + " (" + obstacle.detail() + ")")

@@ -73,7 +73,13 @@ class TriageTest {
     void overrideAcceptsOnlyTheTargetsThatItNames() {
         Function<String, List<String>> with = context -> standing(built("gfx906"), overrides(EXPECTED + " " + context));
         for (String context : List.of(
-                "gfx942", "/liba.so gfx942", "[liba.*] gfx942", "*gfx942*", "cannot serve the expected gfx942")) {
+                "gfx942",
+                "/liba.so gfx942",
+                "[liba.*] gfx942",
+                "*gfx942*",
+                "*gfx94*",
+                "*gfx94?*",
+                "cannot serve the expected gfx942")) {
             assertEquals(lacking("gfx90a gfx1200 gfx1201"), with.apply(context), context);
         }
         assertEquals(lacking("gfx942"), with.apply("gfx90a, gfx12-generic"));
@@ -87,6 +93,44 @@ class TriageTest {
         Triage triage = overrides(EXPECTED + " cannot serve the expected gfx90a gfx942");
         assertEquals(List.of(), standing(built("gfx12-generic"), triage));
         assertEquals(List.of(), standing(built("gfx90a gfx12-generic"), triage));
+    }
+
+    @Test
+    void overrideMayQuoteAMessageWithBundleNumbers() {
+        Facts tree =
+                Facts.tree().with("/liba.so", library().bundle("gfx90a gfx942").bundle("gfx942"));
+        Finding finding = tree.check().get(0);
+        assertEquals(List.of(), standing(tree, overrides(finding.rule() + " " + finding.context())));
+    }
+
+    @Test
+    void acceptingALoadFaultProvesNoKernels() {
+        Facts wrapper = Facts.tree()
+                .with("/libw.so", library().needs("librocrand.so.1"))
+                .expect("gfx90a");
+        assertEquals(
+                List.of("expected-target-unproved /libw.so gfx90a"), standing(wrapper, overrides("library-not-found")));
+    }
+
+    @Test
+    void baselineAcceptsNoOtherCauseOfTheSameGap() {
+        BiFunction<String, String, Facts> built = (own, other) -> Facts.deb("demo", null)
+                .with("/usr/lib/liba.so", library().bundle(own).needs("libb.so"))
+                .expect("gfx942")
+                .context()
+                .with("/usr/lib/libb.so", library().bundle(other));
+        Triage triage = baseline(built.apply("gfx90a gfx942", "gfx90a"));
+        assertEquals(List.of(), standing(built.apply("gfx90a gfx942", "gfx90a"), triage));
+        assertEquals(
+                lacking("gfx942").size(),
+                standing(built.apply("gfx90a", "gfx90a gfx942"), triage).size());
+    }
+
+    @Test
+    void baselineHoldsBelowAnotherVersionOfTheTopDirectory() {
+        assertEquals(
+                List.of(RULE + " /other/a lib"),
+                standing(unsafe("app-1.1/a other-1.0/a"), baseline(unsafe("app-1.0/a"))));
     }
 
     @Test
@@ -139,7 +183,7 @@ class TriageTest {
                 RULE,
                 severity,
                 place,
-                new Finding.Matter(List.of(), "lib", amount),
+                new Finding.Matter(List.of(), "lib", amount, List.of()),
                 any -> "other words",
                 null,
                 List.of(),

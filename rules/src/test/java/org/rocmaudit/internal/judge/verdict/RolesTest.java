@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.ElfFacts;
@@ -91,6 +92,62 @@ class RolesTest {
         Role group = new Role.OneOf("/hsa/*", "");
         assertEquals(Map.of("/hsa/gfx942", group, "/hsa/gfx11xx", group), roles(tree));
         assertEquals(List.of(Answer.YES, Answer.NO), List.of(on("gfx1101", tree), on("gfx90a", tree)));
+    }
+
+    @Test
+    void theFilesOfADirectoryForOneTargetDoNotAnswerForOneAnother() {
+        Facts renamed = Facts.deb("demo", "gfx90a gfx1100")
+                .object("/k-gfx90a/a.co", code("gfx90a gfx1100"))
+                .object("/k-gfx90a/b.co", code("gfx90a"));
+        assertEquals(List.of(Answer.YES, Answer.PARTLY), List.of(on("gfx90a", renamed), on("gfx1100", renamed)));
+        assertEquals(
+                List.of("file-lacks-target"),
+                renamed.check().stream().map(Finding::rule).toList());
+        Facts family = Facts.tree()
+                .object("/gfx9/fft_gfx90a.co", code("gfx90a"))
+                .object("/gfx9/fft_GFX942.co", code("gfx942"));
+        assertEquals(Answer.YES, on("gfx942", family));
+        assertEquals(Answer.PARTLY, on("gfx942", family.object("/gfx9/sort.co", code("gfx90a"))));
+    }
+
+    @Test
+    void aWrapperInAPerTargetPrefixGoesWithItsLibrary() {
+        Facts tree = Facts.tree();
+        for (String gpu : List.of("gfx90a", "gfx1100")) {
+            tree.with("/" + gpu + "/libk.so", library().bundle(gpu))
+                    .with("/" + gpu + "/libw.so", library().needs("libk.so").runpath("$ORIGIN"));
+        }
+        assertEquals(List.of(Answer.YES, Answer.NO), List.of(on("gfx90a", tree), on("gfx942", tree)));
+    }
+
+    @Test
+    void aForeignLibraryIsOptionalOnlyBesideANativeOne() {
+        Facts deb = Facts.image("amd64")
+                .with("/liba.so", library().bundle("gfx90a").on("arm64"))
+                .object("/k.co", code("gfx90a"));
+        assertEquals(Answer.NO, on("gfx90a", deb));
+        assertEquals(Answer.YES, on("gfx90a", deb.with("/libb.so", library().bundle("gfx90a"))));
+    }
+
+    @Test
+    void aCallerOfHipMayHaveItsKernelsInAnUnknownLibrary() {
+        Function<String, Answer> needing = names ->
+                on("gfx90a", Facts.deb("w", null).with("/libw.so", library().needs(names)));
+        assertEquals(Answer.UNKNOWN, needing.apply("libamdhip64.so.6 libours.so.1"));
+        assertEquals(Answer.NO, needing.apply("libamdhip64.so.6 libm.so.6"));
+        assertEquals(Answer.NO, needing.apply("libours.so.1"));
+    }
+
+    @Test
+    void aRuntimeAnswersForNoOtherPackagesBinaries() {
+        Function<String, Boolean> owes = name -> Facts.deb("demo", null)
+                .with(name, library())
+                .expect("gfx90a")
+                .among(GpuUse.RUNTIME)
+                .audit()
+                .duty()
+                .mustUseGpu();
+        assertEquals(List.of(true, false), List.of(owes.apply("/libcpu.so.1"), owes.apply("/libhsakmt.so.1")));
     }
 
     @Test
