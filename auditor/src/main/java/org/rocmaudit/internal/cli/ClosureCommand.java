@@ -28,8 +28,7 @@ final class ClosureCommand extends Subcommand {
     enum Format {
         TEXT,
         JSON,
-        DOT,
-        GRAPHVIZ
+        DOT
     }
 
     @Parameters(index = "0", paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
@@ -85,7 +84,7 @@ final class ClosureCommand extends Subcommand {
                 switch (format) {
                     case TEXT -> list ? ClosureText.fileList(report) : ClosureText.tree(report, terminal.wantsColour());
                     case JSON -> Json.pretty(report);
-                    case DOT, GRAPHVIZ -> ClosureText.graphviz(report);
+                    case DOT -> ClosureText.graphviz(report);
                 });
         return Exit.of(unread, report.fails());
     }

@@ -39,7 +39,8 @@ final class FieldCommand extends Subcommand {
 
     @Override
     int run(Terminal terminal) throws IOException {
-        Policy policy = new Policy(input.reading.targets.table(terminal), List.of(), field, input.host());
+        Policy policy =
+                new Policy(input.reading.targets.table(terminal), List.of(), field, input.host(), Long.MAX_VALUE);
         Result<FieldReport> result = input.reading.run(
                 terminal, policy, pipeline -> pipeline.field(input.of(List.of(name), List.of(), terminal)));
         reportUnread(result.unread(), terminal);

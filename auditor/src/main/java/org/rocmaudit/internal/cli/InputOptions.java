@@ -111,6 +111,6 @@ final class InputOptions implements Vetted {
     }
 
     Policy policy(Terminal terminal) {
-        return new Policy(reading.targets.table(terminal), List.of(), null, host());
+        return new Policy(reading.targets.table(terminal), List.of(), null, host(), Long.MAX_VALUE);
     }
 }

@@ -20,18 +20,10 @@ import org.rocmaudit.internal.read.deb.ListedFile;
 import org.rocmaudit.internal.read.run.ReadTools;
 
 /** An upload's .changes file, which stands for the packages beside it. */
-final class ChangesKind extends InputKind<Source.Data> {
-    ChangesKind() {
-        super(Source.Data.class);
-    }
+final class ChangesKind {
+    private ChangesKind() {}
 
-    @Override
-    boolean recognises(Source.Data source, Opening opening) throws IOException {
-        return opening.isGuessing() && ChangesFile.recognises(source.head());
-    }
-
-    @Override
-    List<Content> read(Source.Data source, Opening opening) throws IOException {
+    static List<Content> read(Source.Data source, Opening opening) throws IOException {
         Path changes = source.file();
         if (changes == null) {
             throw new BadInputException("a .changes file cannot be read from a pipe, since its packages lie beside it");

@@ -10,16 +10,13 @@ import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.read.Content;
 
 /** A conda package, as a tree: a .conda zip with its files in one member, or the older tarball. */
-final class CondaKind extends InputKind<Source.Folder> {
+final class CondaKind {
     private static final Predicate<String> FILES =
             Pattern.compile("/pkg-[^/]+\\.tar\\.zst").asMatchPredicate();
 
-    CondaKind() {
-        super(Source.Folder.class);
-    }
+    private CondaKind() {}
 
-    @Override
-    boolean recognises(Source.Folder folder, Opening opening) {
+    static boolean recognises(Source.Folder folder, Opening opening) {
         return folder.form() == Source.Form.TAR
                 ? folder.has("/info/index.json"::equals)
                         && (opening.name().place().endsWith(".tar.bz2") || folder.has("/info/paths.json"::equals))
@@ -32,8 +29,7 @@ final class CondaKind extends InputKind<Source.Folder> {
         return !FILES.test(path) && !path.matches("/(metadata\\.json|info-[^/]+\\.tar\\.zst)");
     }
 
-    @Override
-    List<Content> read(Source.Folder folder, Opening opening) throws IOException {
+    static List<Content> read(Source.Folder folder, Opening opening) throws IOException {
         if (folder.form() == Source.Form.TAR) {
             return opening.loose(SubjectKind.TREE, folder.entries());
         }

@@ -18,18 +18,10 @@ import org.rocmaudit.internal.read.image.ImageChoice;
 import org.rocmaudit.internal.read.image.ImageFolder;
 
 /** Any other folder. Each image and archive in it becomes a subject, and so does the tree around them. */
-final class HolderKind extends InputKind<Source.Folder> {
-    HolderKind() {
-        super(Source.Folder.class);
-    }
+final class HolderKind {
+    private HolderKind() {}
 
-    @Override
-    boolean recognises(Source.Folder folder, Opening opening) {
-        return true;
-    }
-
-    @Override
-    List<Content> read(Source.Folder folder, Opening opening) throws IOException {
+    static List<Content> read(Source.Folder folder, Opening opening) throws IOException {
         if (folder.form() == Source.Form.TAR && folder.entries().isEmpty()) {
             // A file that was overwritten with zeros looks like this.
             throw new BadInputException("the input is empty: it holds no file");

@@ -77,7 +77,7 @@ public record InputReader(ReadTools tools, Wanted wanted, Path workingDirectory,
     }
 
     private Input read(Opening opening) {
-        List<Content> contents = opening.orFailure(() -> opening.open(new Source.Named(opening.name())));
+        List<Content> contents = opening.orFailure(() -> NamedKinds.read(opening.name(), opening));
         if (contents.isEmpty()) {
             contents = List.of(new Content.Loose(opening.name().shown(), SubjectKind.TREE, List.of()));
         }

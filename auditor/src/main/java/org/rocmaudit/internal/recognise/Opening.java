@@ -38,7 +38,9 @@ record Opening(
 
     List<Content> open(Source source) throws IOException {
         tools.limits().check(Limit.NESTING, depth, "the depth of archives in archives");
-        return InputKinds.read(source, this);
+        return source instanceof Source.Data data
+                ? DataKinds.read(data, this)
+                : FolderKinds.read((Source.Folder) source, this);
     }
 
     /** One thing that fails does not stop the others. */

@@ -13,8 +13,6 @@ import org.rocmaudit.internal.read.scan.ArchiveFormats;
 
 /** Something to recognise, in one of the shapes that it takes on the way from a name to its files. */
 sealed interface Source {
-    /** What the user typed. */
-    record Named(InputName name) implements Source {}
 
     /**
      * Bytes that are read once.

@@ -1,36 +1,21 @@
 package org.rocmaudit.internal.recognise;
 
-import java.io.IOException;
-import java.util.List;
 import java.util.Set;
 import org.rocmaudit.internal.facts.SubjectKind;
-import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.image.LayerStack;
 
-/** A root file system or a layer of one, or whatever else a prefix says. The archives in it stay closed. */
-final class SystemKind extends InputKind<Source.Folder> {
+/** Tells a root file system, or a layer of one, from a tree. */
+final class SystemKind {
     static final Set<String> SIGNS =
             Set.of("/var/lib/dpkg/status", "/var/lib/dpkg/status.d", "/etc/os-release", "/etc/ld.so.cache");
 
-    SystemKind() {
-        super(Source.Folder.class);
-    }
+    private SystemKind() {}
 
     static boolean isSign(String path) {
         return SIGNS.contains(path);
     }
 
-    @Override
-    boolean recognises(Source.Folder folder, Opening opening) {
-        return !opening.isGuessing() || guess(folder) != SubjectKind.TREE;
-    }
-
-    @Override
-    List<Content> read(Source.Folder folder, Opening opening) throws IOException {
-        return opening.loose(opening.name().kindOr(guess(folder)), folder.entries());
-    }
-
-    private static SubjectKind guess(Source.Folder folder) {
+    static SubjectKind guess(Source.Folder folder) {
         boolean tar = folder.form() == Source.Form.TAR;
         if (tar && folder.entries().stream().anyMatch(LayerStack::isWhiteout)) {
             return SubjectKind.LAYER;

@@ -9,7 +9,7 @@ import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.text.Words;
 
 /** A Python wheel. The archives in it stay closed. */
-final class WheelKind extends InputKind<Source.Folder> {
+final class WheelKind {
     private static final Pattern METADATA = Pattern.compile("/[^/]+\\.dist-info/WHEEL");
 
     /** Installing a wheel merges these directories into its top. */
@@ -18,20 +18,16 @@ final class WheelKind extends InputKind<Source.Folder> {
     /** pip makes these executable. */
     private static final Pattern SCRIPT = Pattern.compile("^/[^/]+\\.data/scripts/");
 
-    WheelKind() {
-        super(Source.Folder.class);
-    }
+    private WheelKind() {}
 
-    @Override
-    boolean recognises(Source.Folder folder, Opening opening) {
+    static boolean recognises(Source.Folder folder, Opening opening) {
         return folder.form() == Source.Form.ZIP
                 && !folder.entries().isEmpty()
                 && (opening.name().place().endsWith(".whl")
                         || folder.has(METADATA.asMatchPredicate().or(LIBRARY_DIRECTORY.asPredicate())));
     }
 
-    @Override
-    List<Content> read(Source.Folder folder, Opening opening) {
+    static List<Content> read(Source.Folder folder, Opening opening) {
         String name = opening.name().shown();
         // A file name that follows the convention says the project as surely as the metadata, and is what pip goes by.
         String file = PosixPath.name("/" + name);

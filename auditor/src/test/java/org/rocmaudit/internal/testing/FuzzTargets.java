@@ -69,8 +69,8 @@ public final class FuzzTargets {
     public static final FileScanner FILES = new FileScanner(
             new ReadContext(TargetTable.bundled(), Limits.STANDARD, new Decompressor(Limits.STANDARD, true, 2)));
 
-    private static final Policy POLICY =
-            new Policy(FILES.context().table(), List.of(GpuTarget.of("gfx90a")), null, HostSystem.USUAL);
+    private static final Policy POLICY = new Policy(
+            FILES.context().table(), List.of(GpuTarget.of("gfx90a")), null, HostSystem.USUAL, Long.MAX_VALUE);
     public static final ReadTools TOOLS = new ReadTools(
             FILES,
             new FactsCache(null, () -> "", warning -> {}),

@@ -19,10 +19,6 @@ public record Policy(
         this(table, new Demand(expected, null, GpuUse.NONE), field, host, maxSize);
     }
 
-    public Policy(TargetTable table, List<GpuTarget> expected, @Nullable String field, HostSystem host) {
-        this(table, expected, field, host, Long.MAX_VALUE);
-    }
-
     public Policy with(Demand other) {
         return new Policy(table, other, field, host, maxSize);
     }

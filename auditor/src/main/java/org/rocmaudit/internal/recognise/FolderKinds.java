@@ -9,19 +9,29 @@ import org.rocmaudit.internal.read.image.ImageChoice;
 import org.rocmaudit.internal.read.image.ImageFolder;
 import org.rocmaudit.internal.read.image.ImageStore;
 
-/** A folder that its prefix says is an image, at its top or below. */
-final class NamedImageKind extends InputKind<Source.Folder> {
-    NamedImageKind() {
-        super(Source.Folder.class);
+/** What the files of a directory or an archive can amount to. */
+final class FolderKinds {
+    private FolderKinds() {}
+
+    static List<Content> read(Source.Folder folder, Opening opening) throws IOException {
+        if (opening.name().prefix().isImage()) {
+            return namedImage(folder, opening);
+        }
+        SubjectKind guess = SystemKind.guess(folder);
+        // The archives in a system, or in whatever a prefix names, stay closed.
+        if (!opening.isGuessing() || guess != SubjectKind.TREE) {
+            return opening.loose(opening.name().kindOr(guess), folder.entries());
+        }
+        if (WheelKind.recognises(folder, opening)) {
+            return WheelKind.read(folder, opening);
+        }
+        return CondaKind.recognises(folder, opening)
+                ? CondaKind.read(folder, opening)
+                : HolderKind.read(folder, opening);
     }
 
-    @Override
-    boolean recognises(Source.Folder folder, Opening opening) {
-        return opening.name().prefix().isImage();
-    }
-
-    @Override
-    List<Content> read(Source.Folder folder, Opening opening) throws IOException {
+    /** Its prefix says that it is an image, at its top or below. */
+    private static List<Content> namedImage(Source.Folder folder, Opening opening) throws IOException {
         ImageStore store = folder.members().store();
         List<ImageFolder> found = ImageFolder.among(folder.entries(), store);
         ImageFolder image = found.size() == 1 ? found.get(0) : ImageFolder.atTop(store, folder.entries());
