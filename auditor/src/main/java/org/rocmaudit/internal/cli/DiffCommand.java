@@ -103,7 +103,7 @@ final class DiffCommand extends Subcommand {
 
     private Report load(String name, Terminal terminal) throws IOException {
         if (isJson(terminal.resolve(name))) {
-            return Report.parse(name, terminal.readFile(name));
+            return Report.parse(name, terminal.readText(name));
         }
         return input.reading.run(
                 terminal,

@@ -119,7 +119,7 @@ final class JudgeOptions implements Vetted {
                 ids(suppressed),
                 baseline == null
                         ? new Baseline()
-                        : Report.parse(baseline, terminal.readFile(baseline)).asBaseline());
+                        : Report.parse(baseline, terminal.readText(baseline)).asBaseline());
     }
 
     private static Set<String> ids(List<String> names) {

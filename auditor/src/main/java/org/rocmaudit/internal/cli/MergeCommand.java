@@ -27,7 +27,7 @@ final class MergeCommand extends Subcommand {
         output.validate(terminal, true);
         return output.deliver(
                 ShardMerge.of(files.stream()
-                        .map(file -> Report.parse(file, terminal.readFile(file)))
+                        .map(file -> Report.parse(file, terminal.readText(file)))
                         .toList()),
                 terminal);
     }

@@ -79,7 +79,9 @@ final class SiteDirectory {
             history = EarlierHistory.convert(
                     history,
                     Files.exists(last)
-                            ? List.of(Report.parse(shown + "/" + Site.REPORT, Files.readAllBytes(last)), report)
+                            ? List.of(
+                                    Report.parse(shown + "/" + Site.REPORT, Names.ofTextFile(Files.readAllBytes(last))),
+                                    report)
                             : List.of(report));
         }
         return history.with(report, Instant.now());

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.verdict.Answer;
@@ -106,7 +107,10 @@ final class SupportsCommand extends Subcommand {
         }
         String shown = Http.withoutCredentials(place);
         SavedAnswers answers = SavedAnswers.in(
-                shown, Report.parse(shown, pipeline.fetch(place)), input.suite.suite, input.suite.architectures);
+                shown,
+                Report.parse(shown, Names.ofTextFile(pipeline.fetch(place))),
+                input.suite.suite,
+                input.suite.architectures);
         return new Result<>(answers.about(AptName.among(inputs), machine, policy.table()), List.of());
     }
 }

@@ -87,15 +87,11 @@ public record Terminal(
     }
 
     /** A file that an option names. */
-    byte[] readFile(String path) {
+    String readText(String path) {
         try {
-            return Files.readAllBytes(resolve(path));
+            return Names.ofTextFile(Files.readAllBytes(resolve(path)));
         } catch (IOException e) {
             throw new UsageException(Failures.describe(path, e));
         }
-    }
-
-    String readText(String path) {
-        return Names.ofTextFile(readFile(path));
     }
 }

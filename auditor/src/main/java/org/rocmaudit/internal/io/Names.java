@@ -11,7 +11,6 @@ import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -19,6 +18,8 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.XmlStreamReader;
 import org.rocmaudit.internal.text.Words;
 
 /** Turns bytes into text. A byte that is not UTF-8 becomes {@code \xNN}, so that distinct names stay distinct. */
@@ -78,14 +79,10 @@ public final class Names {
         return top.resolve(path(entryPath.substring(1)));
     }
 
-    /** A text file as people save it: UTF-8 or UTF-16, with or without a byte order mark. */
-    public static String ofTextFile(byte[] bytes) {
-        ByteBuffer head = ByteBuffer.wrap(bytes);
-        if (Binary.has(head, 0, "\377\376") || Binary.has(head, 0, "\376\377")) {
-            return new String(bytes, StandardCharsets.UTF_16);
-        }
-        int skip = Binary.has(head, 0, "\357\273\277") ? 3 : 0;
-        return decode(bytes, skip, bytes.length - skip);
+    /** A text file as people save it: a byte order mark gives its encoding, and without one it is UTF-8. */
+    public static String ofTextFile(byte[] bytes) throws IOException {
+        return IOUtils.toString(
+                XmlStreamReader.builder().setByteArray(bytes).setLenient(true).get());
     }
 
     /** The JDK loses the bytes of an argument that are not UTF-8, so such a file is looked up by what is left of its name. */

@@ -2,22 +2,27 @@ package org.rocmaudit.internal.recognise;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.image.ImageChoice;
 import org.rocmaudit.internal.read.image.ImageFolder;
 import org.rocmaudit.internal.read.image.ImageStore;
+import org.rocmaudit.internal.read.image.LayerStack;
 
 /** What the files of a directory or an archive can amount to. */
 final class FolderKinds {
+    static final Set<String> SYSTEM_SIGNS =
+            Set.of("/var/lib/dpkg/status", "/var/lib/dpkg/status.d", "/etc/os-release", "/etc/ld.so.cache");
+
     private FolderKinds() {}
 
     static List<Content> read(Source.Folder folder, Opening opening) throws IOException {
         if (opening.name().prefix().isImage()) {
             return namedImage(folder, opening);
         }
-        SubjectKind guess = SystemKind.guess(folder);
+        SubjectKind guess = guess(folder);
         // The archives in a system, or in whatever a prefix names, stay closed.
         if (!opening.isGuessing() || guess != SubjectKind.TREE) {
             return opening.loose(opening.name().kindOr(guess), folder.entries());
@@ -28,6 +33,23 @@ final class FolderKinds {
         return CondaKind.recognises(folder, opening)
                 ? CondaKind.read(folder, opening)
                 : HolderKind.read(folder, opening);
+    }
+
+    /** Tells a root file system, or a layer of one, from a tree. */
+    private static SubjectKind guess(Source.Folder folder) {
+        boolean tar = folder.form() == Source.Form.TAR;
+        if (tar && folder.entries().stream().anyMatch(LayerStack::isWhiteout)) {
+            return SubjectKind.LAYER;
+        }
+        if (folder.form() == Source.Form.ZIP || !folder.has(SYSTEM_SIGNS::contains)) {
+            return SubjectKind.TREE;
+        }
+        // An upper layer may hold dpkg's status too, and an extract its status.d, but neither a C library.
+        boolean onlyStatusFiles = !folder.has(path -> SYSTEM_SIGNS.contains(path) && !path.endsWith("/status.d"));
+        return (!tar && !onlyStatusFiles)
+                        || folder.has(path -> path.endsWith("/libc.so.6") || path.endsWith("/os-release"))
+                ? SubjectKind.ROOTFS
+                : SubjectKind.LAYER;
     }
 
     /** Its prefix says that it is an image, at its top or below. */

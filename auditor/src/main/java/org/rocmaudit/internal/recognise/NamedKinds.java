@@ -51,7 +51,7 @@ final class NamedKinds {
 
     private static List<Content> directory(InputName name, Opening opening) throws IOException {
         Path top = opening.path();
-        boolean system = SystemKind.SIGNS.stream()
+        boolean system = FolderKinds.SYSTEM_SIGNS.stream()
                 .anyMatch(sign -> Files.exists(top.resolve(sign.substring(1)), LinkOption.NOFOLLOW_LINKS));
         boolean root = name.kindOr(system ? SubjectKind.ROOTFS : SubjectKind.TREE) == SubjectKind.ROOTFS;
         DirectoryScanner.Scan scan = scan(opening, path -> root && DirectoryScanner.isVirtual(path));

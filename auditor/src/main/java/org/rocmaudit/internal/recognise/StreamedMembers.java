@@ -34,7 +34,7 @@ final class StreamedMembers implements Members {
 
     Entry read(Entry entry, Cursor content) throws IOException {
         String path = entry.path();
-        mayHoldInputs &= !SystemKind.isSign(path);
+        mayHoldInputs &= !FolderKinds.SYSTEM_SIGNS.contains(path);
         if (entry.type() != EntryType.FILE || !mayHoldInputs || opening.wanted().excludes(path)) {
             return ArchiveScanner.member(entry, content, opening.files());
         }

@@ -16,35 +16,34 @@ import org.rocmaudit.fixtures.Tree;
 final class FieldCases {
     private static final String LIB = Deb.LIB;
 
+    private static final RuleCases.WorkingDirectory SOURCE = new RuleCases.WorkingDirectory(new Tree()
+            .file("debian/changelog", "libdemo1 (1.0-1) unstable; urgency=low\n")
+            .file(
+                    "debian/control",
+                    "Source: libdemo1\n\nPackage: libdemo1\nXB-" + Deb.FIELD + ": ${rocm:GPU-Architecture}\n"));
+    private static final RuleCases.WorkingDirectory MISPLACED = new RuleCases.WorkingDirectory(new Tree()
+            .with("", SOURCE.files())
+            .file("debian/control", "Source: libdemo1\nXB-" + Deb.FIELD + ": gfx90a gfx1100\n\nPackage: libdemo1\n"));
+
     private FieldCases() {}
 
     static List<RuleCases.Case> all() {
         String overrides = "usr/share/rocm-audit/overrides/libdemo1";
-        RuleCases.WorkingDirectory source = new RuleCases.WorkingDirectory(new Tree()
-                .file("debian/changelog", "libdemo1 (1.0-1) unstable; urgency=low\n")
-                .file(
-                        "debian/control",
-                        "Source: libdemo1\n\nPackage: libdemo1\nXB-" + Deb.FIELD + ": ${rocm:GPU-Architecture}\n"));
-        RuleCases.WorkingDirectory misplaced = new RuleCases.WorkingDirectory(new Tree()
-                .with("", source.files())
-                .file(
-                        "debian/control",
-                        "Source: libdemo1\nXB-" + Deb.FIELD + ": gfx90a gfx1100\n\nPackage: libdemo1\n"));
         Supplier<Deb> styled = () -> Deb.clean().declares("gfx90a,gfx1100");
         return List.of(
                 of(
                         "field-unfilled debian/control asks for X-ROCm-GPU-Architecture, which got no value: the package holds no GPU code and links no library that has any",
-                        List.of(source, hostOnly(plain()).declares(null)),
-                        List.of(source, Deb.clean())),
+                        List.of(SOURCE, hostOnly(plain()).declares(null)),
+                        List.of(SOURCE, Deb.clean())),
                 of(
                         "field-misplaced debian/control has X-ROCm-GPU-Architecture in the source stanza; it belongs in the stanza of each binary package with GPU code",
-                        List.of(misplaced, Deb.clean()),
-                        List.of(source, Deb.clean())),
+                        List.of(MISPLACED, Deb.clean()),
+                        List.of(SOURCE, Deb.clean())),
                 of(
                         "depends-missing links libc.so.6, but has no Depends",
-                        List.of(source, hostOnly(Elf.hip("gfx90a", "gfx1100").needs("libc.so.6"))),
+                        List.of(SOURCE, hostOnly(Elf.hip("gfx90a", "gfx1100").needs("libc.so.6"))),
                         List.of(
-                                source,
+                                SOURCE,
                                 hostOnly(Elf.hip("gfx90a", "gfx1100").needs("libc.so.6"))
                                         .field("Depends", "libc6"))),
                 of(

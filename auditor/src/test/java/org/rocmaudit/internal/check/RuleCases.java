@@ -59,13 +59,17 @@ final class RuleCases {
         return Deb.clean().library(Elf.library("libdemo.so.1").bundles(Gpu.bundle("gfx90a", "gfx1100"), second));
     }
 
-    private static List<Case> targets() {
-        Deb blas = new Deb("libblas")
+    private static Deb blas() {
+        return new Deb("libblas")
                 .file(
                         LIB + "librocblas.so.4",
                         Elf.library("librocblas.so.4")
                                 .bundles(Gpu.bundle("gfx90a", "gfx11-generic"))
                                 .bytes());
+    }
+
+    private static List<Case> targets() {
+        Deb blas = blas();
         String demo = "/" + LIB + "libdemo.so.1: ";
         return List.of(
                 of(
@@ -104,10 +108,6 @@ final class RuleCases {
                                 "gfx90a",
                                 "--with",
                                 blas)),
-                of(
-                        "binary-not-checked /app: is for musl, so nothing shows that it loads",
-                        new Tree().file("app", Elf.program().needs("libc.musl-x86_64.so.1")),
-                        new Tree().file("app", Elf.program().needs("libc.so.6"))),
                 of(
                         "unknown-target the target table lacks gfx1399; compared by name only",
                         new Deb("new")
@@ -290,6 +290,10 @@ final class RuleCases {
                 .done();
         Tree files = new Tree().file("opt/libdemo.so.1", Elf.hip("gfx90a"));
         return List.of(
+                of(
+                        "binary-not-checked /app: is for musl, so nothing shows that it loads",
+                        new Tree().file("app", Elf.program().needs("libc.musl-x86_64.so.1")),
+                        new Tree().file("app", Elf.program().needs("libc.so.6"))),
                 of(
                         "stale-ld-cache /opt/x/liba.so: is needed and reachable through ld.so.conf, but is not in ld.so.cache",
                         configured(),

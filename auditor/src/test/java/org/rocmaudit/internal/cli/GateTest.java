@@ -236,7 +236,10 @@ class GateTest extends CliTest {
         byte[] stored = Resources.text("report-schema-1.json").getBytes(UTF_8);
         assertEquals(
                 List.of("gfx90a", "gfx1100"),
-                Report.parse("stored", stored).subjects().get(0).built());
+                Report.parse("stored", new String(stored, UTF_8))
+                        .subjects()
+                        .get(0)
+                        .built());
         cli.run("diff", cli.write("old.json", stored), Samples.of("libdemo1_1.0-1_amd64.deb"))
                 .exits(0)
                 .says("no target is lost", "gone       error expected-target-missing");

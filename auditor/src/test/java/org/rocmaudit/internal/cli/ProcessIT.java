@@ -103,7 +103,7 @@ class ProcessIT extends CliTest {
                         .err());
         assertEquals(
                 1,
-                Report.parse("r.json", Files.readAllBytes(work.resolve("r.json")))
+                Report.parse("r.json", Files.readString(work.resolve("r.json")))
                         .subjects()
                         .size());
         String large = cli.word(Deb.clean()

@@ -98,7 +98,7 @@ public class StoredReportsTest extends CliTest {
 
     @Test
     void overridesInTheFormerWordingAcceptWhatTheyNamed() {
-        String lines = Report.parse("stored", Resources.text("stored/tree.json").getBytes(UTF_8))
+        String lines = Report.parse("stored", Resources.text("stored/tree.json"))
                 .allFindings()
                 .map(finding -> finding.rule() + " " + finding.message())
                 .collect(joining("\n"));
@@ -158,7 +158,8 @@ public class StoredReportsTest extends CliTest {
                         object.properties().stream().map(Map.Entry::getKey).toList()) {
                     JsonNode value = object.remove(key);
                     byte[] damaged = mapper.writeValueAsBytes(report);
-                    String message = assertThrows(UsageException.class, () -> Report.parse(name, damaged), key)
+                    String message = assertThrows(
+                                    UsageException.class, () -> Report.parse(name, new String(damaged, UTF_8)), key)
                             .getMessage();
                     assertTrue(
                             message.contains(key.equals("schema") ? "not a rocm-audit report" : "'" + key + "'"),

@@ -36,7 +36,7 @@ public final class Cli {
     public record Run(int exit, String out, String err) {
         public Report report() {
             assertTrue(out.startsWith("{"), () -> out + err);
-            return Report.parse("standard output", out.getBytes(UTF_8));
+            return Report.parse("standard output", out);
         }
 
         public <T> T json(Class<T> type) {

@@ -1,6 +1,6 @@
 package org.rocmaudit.internal.check;
 
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.ElfFacts;
@@ -20,7 +20,7 @@ final class DependsMissing extends AbsenceRule {
                 .isEmpty()) {
             return;
         }
-        SortedSet<String> linked = new TreeSet<>();
+        Set<String> linked = new TreeSet<>();
         for (Node binary : audit.binaries()) {
             ElfFacts elf = binary.elf().orElseThrow();
             elf.linkage().needed().stream()

@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.read.deb;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -14,7 +15,7 @@ public final class ChangesFile {
 
     private ChangesFile() {}
 
-    public static boolean recognises(ByteBuffer head) {
+    public static boolean recognises(ByteBuffer head) throws IOException {
         String text = Names.ofTextFile(
                 Arrays.copyOfRange(head.array(), head.arrayOffset(), head.arrayOffset() + head.limit()));
         return text.stripLeading().startsWith("-----BEGIN PGP SIGNED MESSAGE")

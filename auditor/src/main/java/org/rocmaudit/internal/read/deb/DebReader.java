@@ -42,7 +42,7 @@ public final class DebReader {
         return new DebReader(files).readMembers(deb, false);
     }
 
-    public static Stanza parseControl(byte[] content) throws BadInputException {
+    public static Stanza parseControl(byte[] content) throws IOException {
         try {
             List<Stanza> stanzas = ControlParser.parse(Names.ofTextFile(content));
             if (stanzas.size() != 1 || stanzas.get(0).packageName().isEmpty()) {

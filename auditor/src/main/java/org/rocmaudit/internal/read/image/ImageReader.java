@@ -25,7 +25,7 @@ public final class ImageReader {
     private final ImageChoice choice;
 
     private record Configuration(ImageConfig parsed, String text) {
-        Configuration(ImageConfig parsed, byte[] json) {
+        Configuration(ImageConfig parsed, byte[] json) throws IOException {
             this(parsed, Names.ofTextFile(json));
         }
     }

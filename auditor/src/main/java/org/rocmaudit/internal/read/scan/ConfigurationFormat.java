@@ -34,6 +34,8 @@ final class ConfigurationFormat {
     }
 
     static FileFacts read(FileFormat.Input file) throws IOException {
-        return FileFacts.ofText(Names.ofTextFile(file.whole("the file")));
+        // dpkg's files hold names, whose bytes must survive.
+        byte[] text = file.whole("the file");
+        return FileFacts.ofText(file.path().startsWith(DPKG) ? Names.decode(text) : Names.ofTextFile(text));
     }
 }

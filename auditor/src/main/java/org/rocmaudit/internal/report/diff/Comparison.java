@@ -17,6 +17,7 @@ import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.judge.verdict.PerTargetNames;
 import org.rocmaudit.internal.report.json.DiffReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.RunsOn;
@@ -156,16 +157,12 @@ public final class Comparison {
 
     /** A per-target file that goes while its fellows stay takes its target along. Tensile's own come and go with tuning. */
     private List<String> lostWith(Shipped gone) {
-        return gone.built().stream()
-                .filter(target -> gone.path().contains(target) && !gone.path().contains(ElfFacts.TENSILE_INDEX))
-                .filter(target -> after.files(before.keyOf(gone.owner())).stream()
-                        .anyMatch(fellow -> fellow.built().stream()
-                                .anyMatch(other -> !other.equals(target)
-                                        && fellow.path().equals(gone.path().replace(target, other)))))
-                .filter(target -> after.files(before.keyOf(gone.owner())).stream()
-                        .noneMatch(fellow -> fellow.path()
-                                .startsWith(gone.path().substring(0, gone.path().indexOf(target)) + target)))
+        List<Shipped> fellows = after.files(before.keyOf(gone.owner())).stream()
+                .filter(file -> PerTargetNames.blanked(file.path()).equals(PerTargetNames.blanked(gone.path())))
                 .toList();
+        return fellows.isEmpty() || gone.path().contains(ElfFacts.TENSILE_INDEX)
+                ? List.of()
+                : minus(gone.built(), union(List.of(), fellows.stream().flatMap(file -> file.built().stream())));
     }
 
     /** The targets of one side that neither the other has, nor the files that went to another package. */

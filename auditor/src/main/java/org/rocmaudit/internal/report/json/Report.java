@@ -12,7 +12,6 @@ import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.io.Json.Added;
-import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.read.apt.Lead;
 import org.rocmaudit.internal.text.UsageException;
 
@@ -100,10 +99,8 @@ public record Report(
     }
 
     /** One of an earlier release is converted. */
-    public static Report parse(String fileName, byte[] json) {
-        byte[] clean = json.length > 1 && json[0] == '{' && json[1] != 0
-                ? json
-                : Names.ofTextFile(json).getBytes(UTF_8);
+    public static Report parse(String fileName, String json) {
+        byte[] clean = json.getBytes(UTF_8);
         try {
             // That it is something else altogether explains more than the first key that does not fit.
             int schema = Json.read(clean, Head.class).schema();

@@ -76,10 +76,10 @@ public final class Kernels {
     public SortedSet<GpuTarget> targets() {
         SortedSet<GpuTarget> targets = GpuFile.targets(code());
         if (bundles.isEmpty() && sidecars.tensile() != null) {
-            sidecars.tensile().indexed().stream()
+            targets.addAll(sidecars.tensile().indexed().stream()
                     .map(GpuTarget::of)
                     .filter(index -> targets.stream().noneMatch(index::matches))
-                    .forEach(targets::add);
+                    .toList());
         }
         targets.removeIf(target -> !target.isAmd() || target.isAmdSpirv());
         return targets;
