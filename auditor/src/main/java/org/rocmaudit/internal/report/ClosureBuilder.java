@@ -31,7 +31,6 @@ import org.rocmaudit.internal.needs.NeededFiles;
 import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.place.assemble.Pruned;
 import org.rocmaudit.internal.report.json.ClosureReport;
-import org.rocmaudit.internal.report.json.PrunedReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.text.UsageException;
 
@@ -77,7 +76,7 @@ public final class ClosureBuilder {
                 .map(node -> placement.unplaced(node.shippedPath()).substring(1))
                 .sorted()
                 .toList();
-        return new ClosureReport(Report.SCHEMA, roots, files, NeededFiles.bytesOf(nodes), PrunedReport.of(pruned));
+        return new ClosureReport(Report.SCHEMA, roots, files, NeededFiles.bytesOf(nodes), pruned);
     }
 
     private List<String> topBinaries() {

@@ -27,7 +27,6 @@ import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Ownership;
 import org.rocmaudit.internal.read.image.Image;
 import org.rocmaudit.internal.report.json.FindingReport;
-import org.rocmaudit.internal.report.json.PrunedReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SizeReport;
 
@@ -83,7 +82,7 @@ public final class SizeBuilder {
                                 .map(entry -> new SizeReport.Part(entry.path(), entry.size())))),
                 needed == null ? null : unreached(entries, needed),
                 gpus.isEmpty() ? null : pruning(gpus, needed),
-                PrunedReport.of(input.pruned()),
+                input.pruned(),
                 findings);
     }
 

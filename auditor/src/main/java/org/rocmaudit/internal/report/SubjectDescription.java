@@ -23,7 +23,6 @@ import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.report.json.FileReport;
 import org.rocmaudit.internal.report.json.GpuAnswer;
-import org.rocmaudit.internal.report.json.PrunedReport;
 import org.rocmaudit.internal.report.json.SubjectReport;
 
 /** Describes one subject, given its verdicts and its triaged findings. */
@@ -99,7 +98,7 @@ public final class SubjectDescription {
         return new SubjectReport.Extent(
                 regular.size(),
                 regular.stream().mapToLong(file -> file.entry().size()).sum(),
-                PrunedReport.of(input.pruned()),
+                input.pruned(),
                 entries,
                 notOpened,
                 input.manifestDigest());

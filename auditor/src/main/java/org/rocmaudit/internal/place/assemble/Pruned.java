@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.place.assemble;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Set;
 import org.rocmaudit.internal.facts.Entry;
@@ -10,4 +11,8 @@ import org.rocmaudit.internal.facts.Entry;
  * @param unmatched the patterns that matched nothing
  * @param entries the files that are gone, by identity
  */
-public record Pruned(int files, long bytes, List<String> unmatched, Set<Entry> entries) {}
+public record Pruned(
+        int files,
+        long bytes,
+        List<String> unmatched,
+        @JsonIgnore Set<Entry> entries) {}

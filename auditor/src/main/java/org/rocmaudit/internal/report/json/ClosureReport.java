@@ -3,6 +3,7 @@ package org.rocmaudit.internal.report.json;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.place.assemble.Pruned;
 
 /**
  * The answer of {@code closure}.
@@ -15,7 +16,7 @@ public record ClosureReport(
         List<Root> roots,
         List<String> files,
         long bytes,
-        @Nullable PrunedReport pruned) {
+        @Nullable Pruned pruned) {
 
     /** One binary and what it loads, in ld.so's order. */
     public record Root(

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.report.json;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.place.assemble.Pruned;
 
 /**
  * The answer of {@code size}. All sizes are bytes as the files take them when unpacked, and hard links count once.
@@ -18,7 +19,7 @@ public record SizeReport(
         @JsonUnwrapped Breakdown breakdown,
         @Nullable Unreached unreached,
         @Nullable Pruning pruning,
-        @Nullable PrunedReport pruned,
+        @Nullable Pruned pruned,
         List<FindingReport> findings) {
     /** The size of the whole; {@code shippedBytes} adds the files that a later layer has deleted or replaced. */
     public record Totals(int files, long bytes, long shippedBytes) {}

@@ -13,6 +13,7 @@ import org.rocmaudit.internal.io.Json.Added;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.place.assemble.Pruned;
 
 /** One subject. Its parts are one object in JSON, whose keys report.schema.json describes. */
 public record SubjectReport(
@@ -64,7 +65,7 @@ public record SubjectReport(
     public record Extent(
             int filesRead,
             long bytesRead,
-            @Nullable PrunedReport pruned,
+            @Nullable Pruned pruned,
             @Added List<String> entries,
             @Added List<NotOpened> notOpened,
             @Added @Nullable String manifestDigest) {}

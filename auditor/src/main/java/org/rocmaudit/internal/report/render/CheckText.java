@@ -6,9 +6,9 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.place.assemble.Pruned;
 import org.rocmaudit.internal.report.json.FileReport;
 import org.rocmaudit.internal.report.json.FindingReport;
-import org.rocmaudit.internal.report.json.PrunedReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Words;
@@ -107,7 +107,7 @@ public final class CheckText {
         }
     }
 
-    static String describe(PrunedReport pruned) {
+    static String describe(Pruned pruned) {
         return Words.count(pruned.files(), "file") + ", saving " + Words.bytes(pruned.bytes())
                 + (pruned.unmatched().isEmpty() ? "" : "; nothing matches " + Words.firstFew(pruned.unmatched()));
     }

@@ -2,7 +2,6 @@ package org.rocmaudit.internal.judge.verdict;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -26,22 +25,25 @@ public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, Lis
     }
 
     public Answer answer() {
-        return worst(obstacles.stream());
+        return worst(null);
     }
 
     /** The answer where dependencies that were not supplied are taken on trust. */
     public Answer ownAnswer() {
-        return worst(obstacles.stream().filter(each -> each.cause() != Obstacle.Cause.DEPENDENCY_NOT_SUPPLIED));
+        return worst(Obstacle.Cause.DEPENDENCY_NOT_SUPPLIED);
     }
 
-    private static Answer worst(Stream<Obstacle> obstacles) {
-        return obstacles
-                .map(each -> switch (each.cause()) {
-                    case SOME_BUNDLES_LACK, RUNTIME_REFUSES_SOME_BUNDLES -> Answer.PARTLY;
-                    default -> each.cause().isDoubt() ? Answer.UNKNOWN : Answer.NO;
-                })
-                .max(Comparator.naturalOrder())
-                .orElse(Answer.YES);
+    private Answer worst(Obstacle.@Nullable Cause trusted) {
+        Answer worst = Answer.YES;
+        for (Obstacle each : obstacles) {
+            Answer answer =
+                    switch (each.cause()) {
+                        case SOME_BUNDLES_LACK, RUNTIME_REFUSES_SOME_BUNDLES -> Answer.PARTLY;
+                        default -> each.cause().isDoubt() ? Answer.UNKNOWN : Answer.NO;
+                    };
+            worst = each.cause() != trusted && answer.compareTo(worst) > 0 ? answer : worst;
+        }
+        return worst;
     }
 
     /** Null where it has no kernels for the GPU. */
