@@ -69,7 +69,6 @@ final class RuleCases {
     }
 
     private static List<Case> targets() {
-        Deb blas = blas();
         String demo = "/" + LIB + "libdemo.so.1: ";
         return List.of(
                 of(
@@ -107,7 +106,7 @@ final class RuleCases {
                                 "--expect",
                                 "gfx90a",
                                 "--with",
-                                blas)),
+                                blas())),
                 of(
                         "unknown-target the target table lacks gfx1399; compared by name only",
                         new Deb("new")
@@ -133,11 +132,11 @@ final class RuleCases {
                                         .declares("gfx942")
                                         .library(Elf.hip("gfx942").needs("librocblas.so.4")),
                                 "--with",
-                                blas),
+                                blas()),
                         List.of(
                                 Deb.clean().library(Elf.hip("gfx90a", "gfx1100").needs("librocblas.so.4")),
                                 "--with",
-                                blas)));
+                                blas())));
     }
 
     static Deb hostOnly(Elf library) {
