@@ -142,8 +142,8 @@ public final class Application {
         } else if (command.isUsageHelpRequested()) {
             terminal.print(command.getUsageMessage(
                     terminal.wantsColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF));
-        } else if (command.getCommand() instanceof Subcommand subcommand) {
-            return run(subcommand, command.getCommandName(), List.of(args).subList(1, args.length), terminal);
+        } else if (command.getCommand() instanceof Subcommand) {
+            return run(command, List.of(args).subList(1, args.length), terminal);
         } else {
             terminal.status(command.getUsageMessage(CommandLine.Help.Ansi.OFF));
             return Exit.COULD_NOT_AUDIT;
@@ -151,25 +151,33 @@ public final class Application {
         return Exit.PASSED;
     }
 
-    private static int run(Subcommand parsed, String name, List<String> typed, Terminal terminal) throws IOException {
+    private static int run(CommandLine given, List<String> typed, Terminal terminal) throws IOException {
+        Subcommand parsed = given.getCommand();
         String file = parsed.optionFile != null || parsed.noUsualFile
                 ? parsed.optionFile
                 : OptionFile.usual(terminal.workingDirectory()).orElse(null);
+        if (file != null
+                && parsed.optionFile == null
+                && OutputGuard.isAudited(terminal.resolve(file), given.getCommandSpec(), terminal)) {
+            terminal.say("not using " + file + ", which lies in an input; to use it, name it with --config");
+            file = null;
+        }
         if (file == null) {
+            OutputGuard.check(given.getCommandSpec(), List.of(), terminal);
             return parsed.run(terminal);
         }
         ConfiguredCommand command = new ConfiguredCommand(
-                name,
+                given.getCommandName(),
                 typed,
                 each -> requireNonNull(
                         commandLine(List.of(each)).getSubcommands().get(each)));
         OptionFile options = OptionFile.parse(file, terminal.readText(file), COMMANDS.keySet());
         // A file that nobody named can change what passes, so its use is never silent.
         if (command.add(options, COMMANDS.keySet()) && parsed.optionFile == null) {
-            OptionFile.requireWritingWithin(terminal.workingDirectory(), command.applied());
+
             terminal.say("using the options in " + file);
         }
-        return command.run(terminal);
+        return command.run(terminal, parsed.optionFile != null);
     }
 
     private static String suggestion(CommandLine.ParameterException e) {

@@ -109,6 +109,7 @@ final class ArchiveCommand extends Subcommand implements Vetted {
         return output.deliver(
                 reading.run(
                         terminal, policy, pipeline -> pipeline.archive(request, scope, indexOnly, pretences, triage)),
+                judging.baseline,
                 terminal);
     }
 

@@ -77,6 +77,7 @@ final class CheckCommand extends Subcommand implements Vetted {
         return output.deliver(
                 input.reading.run(
                         terminal, policy, pipeline -> pipeline.check(given, triage, SubjectDescription.Detail.FILES)),
+                judging.baseline,
                 terminal);
     }
 

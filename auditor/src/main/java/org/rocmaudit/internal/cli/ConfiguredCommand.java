@@ -58,10 +58,6 @@ final class ConfiguredCommand {
         return !added.isEmpty();
     }
 
-    List<OptionFile.Setting> applied() {
-        return added.stream().map(Argument::setting).toList();
-    }
-
     private boolean isSetAgain(OptionFile.Setting setting, OptionFile file) {
         return setting.command() == null
                 && file.settings().stream()
@@ -101,9 +97,16 @@ final class ConfiguredCommand {
                 + (option.splitRegex().isEmpty() ? value : String.join(",", Words.split(value, ","))));
     }
 
-    int run(Terminal terminal) throws IOException {
+    int run(Terminal terminal, boolean fileWasNamed) throws IOException {
         try {
-            return parse(added.size()).<Subcommand>getCommand().run(terminal);
+            CommandLine command = parse(added.size());
+            OutputGuard.check(
+                    command.getCommandSpec(),
+                    fileWasNamed
+                            ? List.of()
+                            : added.stream().map(Argument::setting).toList(),
+                    terminal);
+            return command.<Subcommand>getCommand().run(terminal);
         } catch (UsageException | CommandLine.ParameterException e) {
             // The line to blame is the first with which the same mistake appears.
             for (int count = 0; count <= added.size(); count++) {

@@ -29,6 +29,7 @@ final class MergeCommand extends Subcommand {
                 ShardMerge.of(files.stream()
                         .map(file -> Report.parse(file, terminal.readText(file)))
                         .toList()),
+                null,
                 terminal);
     }
 }

@@ -1,13 +1,11 @@
 package org.rocmaudit.internal.cli;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -22,7 +20,6 @@ import org.rocmaudit.internal.text.UsageException;
 record OptionFile(String name, List<Setting> settings) {
     static final String USUAL_NAME = "rocm-audit.conf";
 
-    private static final Set<String> WRITING = Set.of("--output", "--to");
     private static final Pattern HEADING = Pattern.compile("\\[\\h*(\\S+?)\\h*]");
     private static final Pattern SETTING = Pattern.compile("(?:--)?(\\w[\\w-]*)(?:\\h*[=:]\\h*|\\h+|$)(.*)");
 
@@ -42,25 +39,6 @@ record OptionFile(String name, List<Setting> settings) {
                 .filter(file -> Files.exists(file, LinkOption.NOFOLLOW_LINKS))
                 .map(file -> workingDirectory.relativize(file).toString())
                 .findFirst();
-    }
-
-    /** A file that nobody named may have come with the thing being audited, so it must not write anywhere else. */
-    static void requireWritingWithin(Path directory, List<Setting> settings) throws IOException {
-        for (Setting setting : settings) {
-            if (WRITING.contains(setting.option())) {
-                Path target = directory.resolve(setting.value().replaceFirst("^(\\w+=|oci:)", ""));
-                Path existing = Stream.iterate(target, Objects::nonNull, Path::getParent)
-                        .filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS))
-                        .findFirst()
-                        .orElseThrow();
-                if (!target.normalize().startsWith(directory)
-                        || !Files.exists(existing)
-                        || !existing.toRealPath().startsWith(directory.toRealPath())) {
-                    throw setting.fault(
-                            "it writes outside the working directory; to allow that, name this file with --config");
-                }
-            }
-        }
     }
 
     static OptionFile parse(String name, String text, Set<String> commands) {

@@ -3,16 +3,17 @@ package org.rocmaudit.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.rocmaudit.internal.io.AtomicFile;
 import org.rocmaudit.internal.io.Failures;
+import org.rocmaudit.internal.report.render.Site;
 import org.rocmaudit.internal.text.Spelling;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
@@ -26,20 +27,33 @@ record OutputFile<F extends Enum<F>>(F format, String name) {
         Set<Path> places = new HashSet<>();
         for (String output : outputs) {
             OutputFile<F> file = parse(output, List.of(formats.getEnumConstants()));
-            Path place = terminal.resolve(file.name());
-            if (!places.add(place.normalize())) {
-                throw new UsageException("--output names " + file.name() + " twice");
-            }
-            boolean directory = isDirectory.test(file.format());
-            boolean exists = Files.exists(place);
-            if ((exists && Files.isDirectory(place) != directory)
-                    || !Files.isWritable(exists ? place : Objects.requireNonNull(place.getParent()))) {
-                throw new UsageException("cannot write " + file.name() + ": it is a "
-                        + (directory ? "file" : "directory") + ", or its directory is absent or read-only");
+            try {
+                Path place = AtomicFile.target(terminal.resolve(file.name()));
+                if (!places.add(place) && !AtomicFile.isStream(place)) {
+                    throw new UsageException("--output names " + file.name() + " twice");
+                }
+                if (!terminal.isOwnStream(place) || isDirectory.test(file.format())) {
+                    requireWritable(place, isDirectory.test(file.format()));
+                }
+            } catch (IOException e) {
+                throw new UsageException("cannot write " + Failures.describe(file.name(), e));
             }
             files.add(file);
         }
         return files;
+    }
+
+    /** Permissions do not tell all, so a directory is tried. */
+    static void requireWritable(Path place, boolean directory) throws IOException {
+        boolean exists = Files.exists(place);
+        if (exists && Files.isDirectory(place) != directory) {
+            throw new IOException(directory ? "it is a file" : "it is a directory");
+        }
+        if (directory || !exists) {
+            Files.delete(Files.createFile(AtomicFile.partialIn(exists ? place : place.getParent())));
+        } else if (!Files.isWritable(place)) {
+            throw new AccessDeniedException(place.toString());
+        }
     }
 
     private static <F extends Enum<F>> OutputFile<F> parse(String output, List<F> formats) {
@@ -58,12 +72,27 @@ record OutputFile<F extends Enum<F>>(F format, String name) {
 
     /** Says whether it worked. One file that fails must not cost the others. */
     boolean write(String content, Terminal terminal) {
+        Path path = terminal.resolve(name);
         try {
-            AtomicFile.write(terminal.resolve(name), content.getBytes(UTF_8));
+            if (terminal.isOwnStream(path)) {
+                terminal.printTo(path, content.getBytes(UTF_8));
+            } else {
+                AtomicFile.write(path, content.getBytes(UTF_8));
+            }
             return true;
         } catch (IOException e) {
             terminal.say("cannot write " + Failures.describe(name, e));
             return false;
         }
+    }
+
+    /** Whether writing it would take the place of something. */
+    boolean replaces(Terminal terminal) throws IOException {
+        Path target = AtomicFile.target(terminal.resolve(name));
+        return Files.isDirectory(target)
+                ? Files.exists(target.resolve(Site.HISTORY))
+                : !AtomicFile.isStream(target)
+                        && !terminal.isOwnStream(target)
+                        && target.toFile().length() > 0;
     }
 }

@@ -3,13 +3,16 @@ package org.rocmaudit.internal.cli;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.report.render.ArchiveText;
 import org.rocmaudit.internal.report.render.BugDrafts;
 import org.rocmaudit.internal.report.render.CheckText;
@@ -17,7 +20,6 @@ import org.rocmaudit.internal.report.render.Csv;
 import org.rocmaudit.internal.report.render.Html;
 import org.rocmaudit.internal.report.render.JunitXml;
 import org.rocmaudit.internal.report.render.Sarif;
-import org.rocmaudit.internal.report.render.Site;
 import org.rocmaudit.internal.report.render.View;
 import org.rocmaudit.internal.text.UsageException;
 import picocli.CommandLine.Option;
@@ -79,7 +81,7 @@ final class OutputOptions {
         }
         files.stream()
                 .filter(file -> file.format() == Format.SITE)
-                .forEach(file -> new SiteDirectory(terminal.resolve(file.name()), file.name()).history());
+                .forEach(file -> new SiteDirectory(terminal.resolve(file.name()), file.name()).validate());
     }
 
     /** What is made to be sent on must not rest on a pretence. */
@@ -97,24 +99,34 @@ final class OutputOptions {
 
     private static boolean publish(Report report, String name, Terminal terminal) {
         try {
-            SiteDirectory directory = new SiteDirectory(terminal.resolve(name), name);
-            directory.replace(Site.render(report, directory.historyWith(report)));
+            new SiteDirectory(terminal.resolve(name), name).publish(report, terminal);
             return true;
         } catch (IOException e) {
             terminal.say("cannot write " + Failures.describe(name, e));
         } catch (UsageException e) {
-            terminal.say("cannot write " + name + ": " + e.getMessage());
+            terminal.say(String.valueOf(e.getMessage()));
         }
         return false;
     }
 
     /** Files come first, so that a closed pipe cannot cost them; one that fails does not cost the others. */
-    int deliver(Report report, Terminal terminal) throws IOException {
+    int deliver(Report report, @Nullable String baseline, Terminal terminal) throws IOException {
         if (report.archive() != null && report.archive().pretended() != null) {
             requireNothingToSend();
         }
         boolean lost = false;
         for (OutputFile<Format> file : files) {
+            // A baseline that is renewed from a part of the inputs would lose the findings of the rest.
+            boolean isBaseline = baseline != null
+                    && file.replaces(terminal)
+                    && Files.isSameFile(terminal.resolve(file.name()), terminal.resolve(baseline));
+            if (isBaseline
+                    ? !report.subjects().stream().allMatch(SubjectReport::complete)
+                    : report.auditedNothing() && file.replaces(terminal)) {
+                terminal.say(file.name() + " is left as it was, since " + (isBaseline ? "not all" : "nothing")
+                        + " could be audited");
+                continue;
+            }
             lost |= !(file.format() == Format.SITE
                     ? publish(report, file.name(), terminal)
                     : file.write(render(report, file.format(), view(false, false)), terminal));

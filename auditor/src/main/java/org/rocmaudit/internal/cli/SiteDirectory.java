@@ -3,57 +3,144 @@ package org.rocmaudit.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.nio.file.FileSystemException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import org.rocmaudit.internal.io.AtomicFile;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.io.FileTrees;
 import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.report.EarlierHistory;
 import org.rocmaudit.internal.report.History;
 import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.report.render.OwnOutput;
 import org.rocmaudit.internal.report.render.Site;
 import org.rocmaudit.internal.text.UsageException;
 
-/** Where a site lives. The new one is written beside it, and then takes its place by two renames. */
-final class SiteDirectory {
-    private final Path directory;
-    private final String shown;
-    private final Path previous;
-    private final Path next;
+/** Where a site lives. It is renewed in place, file by file, and only rocm-audit's own files are replaced or removed. */
+record SiteDirectory(Path directory, String shown) {
+    private static final String LOCK = ".rocm-audit.lock";
 
     private record Head(int format) {}
 
-    SiteDirectory(Path named, String shown) {
+    /** Finds what would stop {@link #publish}, before the audit. */
+    void validate() {
         try {
-            this.directory = Files.exists(named) ? named.toRealPath() : named.normalize();
+            history();
+            requireOurs(Site.REPORT);
+            requireOurs(Site.INDEX);
+            for (String name : Site.FOLDERS) {
+                Path folder = directory.resolve(name);
+                if (Files.isSymbolicLink(folder)) {
+                    throw notOurs(name);
+                }
+                if (Files.exists(folder)) {
+                    OutputFile.requireWritable(folder, true);
+                }
+            }
         } catch (IOException e) {
-            throw new UsageException(Failures.describe(shown, e));
+            throw new UsageException("cannot write " + Failures.describe(shown, e));
         }
-        this.shown = shown;
-        previous = directory.resolveSibling("." + directory.getFileName() + ".previous");
-        next = directory.resolveSibling("." + directory.getFileName() + AtomicFile.PARTIAL_SUFFIX);
+    }
+
+    /** A second run waits, and then adds to the history that the first one left. */
+    void publish(Report report, Terminal terminal) throws IOException {
+        Files.createDirectories(AtomicFile.target(directory));
+        // The system's lock does not keep out the threads of one process.
+        synchronized (SiteDirectory.class) {
+            try (FileChannel lock = FileChannel.open(
+                    directory.resolve(LOCK),
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.WRITE,
+                    LinkOption.NOFOLLOW_LINKS)) {
+                if (lock.tryLock() == null) {
+                    terminal.say("waiting for another run that writes " + shown);
+                    lock.lock();
+                }
+                renew(report);
+            }
+        }
+    }
+
+    private void renew(Report report) throws IOException {
+        validate();
+        Optional<Report> last = lastReport();
+        History history = history();
+        if (history.revision() == 0) {
+            history = EarlierHistory.convert(
+                    history, last.map(old -> List.of(old, report)).orElse(List.of(report)));
+        }
+        Map<String, String> files = Site.render(report, history.with(report, Instant.now()));
+        for (String name : files.keySet()) {
+            if (!name.equals(Site.HISTORY)) {
+                requireOurs(name);
+            }
+        }
+        // The history goes first, as it cannot be made anew. The report goes last, as it tells which pages were
+        // written.
+        write(Site.HISTORY, files);
+        for (String name : files.keySet()) {
+            if (!name.endsWith(".json")) {
+                write(name, files);
+            }
+        }
+        for (String name : last.map(Site::pagesOf).orElse(List.of())) {
+            if (!files.containsKey(name) && isOurs(name)) {
+                Files.delete(directory.resolve(name));
+            }
+        }
+        write(Site.REPORT, files);
+    }
+
+    private void write(String name, Map<String, String> files) throws IOException {
+        Path file = directory.resolve(name);
+        Files.createDirectories(AtomicFile.target(file.getParent()));
+        AtomicFile.write(file, Objects.requireNonNull(files.get(name)).getBytes(UTF_8));
+    }
+
+    private boolean isOurs(String name) throws IOException {
+        return Files.isRegularFile(directory.resolve(name), LinkOption.NOFOLLOW_LINKS)
+                && OwnOutput.isIn(directory.resolve(name));
+    }
+
+    private void requireOurs(String name) throws IOException {
+        if (Files.exists(directory.resolve(name), LinkOption.NOFOLLOW_LINKS) && !isOurs(name)) {
+            throw notOurs(name);
+        }
+    }
+
+    private static IOException notOurs(String name) {
+        return new IOException("a site would replace its " + name + ", which rocm-audit did not write");
+    }
+
+    /** One that is damaged is made anew, and only costs the removal of its pages. */
+    private Optional<Report> lastReport() throws IOException {
+        Path file = directory.resolve(Site.REPORT);
+        try {
+            return Files.exists(file)
+                    ? Optional.of(Report.parse(Site.REPORT, Names.ofTextFile(Files.readAllBytes(file))))
+                    : Optional.empty();
+        } catch (UsageException damaged) {
+            return Optional.empty();
+        }
     }
 
     /** A history that cannot be read is an error, as writing the site would lose it. */
-    History history() {
+    private History history() throws IOException {
         Path file = directory.resolve(Site.HISTORY);
+        if (Files.isSymbolicLink(file)) {
+            throw notOurs(Site.HISTORY);
+        }
         try {
-            finishEarlierRun();
             if (!Files.exists(file)) {
-                if (Site.TOP_LEVEL.stream().anyMatch(name -> Files.exists(directory.resolve(name)))) {
-                    throw new UsageException(
-                            shown + " has files that a site would replace, but is no site of rocm-audit");
-                }
                 return History.EMPTY;
             }
             byte[] json = Names.ofTextFile(Files.readAllBytes(file)).getBytes(UTF_8);
@@ -69,66 +156,5 @@ final class SiteDirectory {
         } catch (IOException e) {
             throw new UsageException(Failures.describe(shown + "/" + Site.HISTORY, e));
         }
-    }
-
-    /** The history with one more run. */
-    History historyWith(Report report) throws IOException {
-        History history = history();
-        if (history.revision() == 0) {
-            Path last = directory.resolve(Site.REPORT);
-            history = EarlierHistory.convert(
-                    history,
-                    Files.exists(last)
-                            ? List.of(
-                                    Report.parse(shown + "/" + Site.REPORT, Names.ofTextFile(Files.readAllBytes(last))),
-                                    report)
-                            : List.of(report));
-        }
-        return history.with(report, Instant.now());
-    }
-
-    void replace(Map<String, String> files) throws IOException {
-        FileTrees.delete(next);
-        for (Map.Entry<String, String> file : files.entrySet()) {
-            Path path = next.resolve(file.getKey());
-            Files.createDirectories(path.getParent());
-            Files.writeString(path, file.getValue());
-        }
-        if (Files.exists(directory)) {
-            keepAccess();
-            Files.move(directory, previous, StandardCopyOption.ATOMIC_MOVE);
-        }
-        Files.move(next, directory, StandardCopyOption.ATOMIC_MOVE);
-        finishEarlierRun();
-    }
-
-    /** A web server may read the site through its group. */
-    private void keepAccess() throws IOException {
-        for (String attribute : List.of("unix:gid", "unix:mode")) {
-            try {
-                Files.setAttribute(next, attribute, Files.getAttribute(directory, attribute));
-            } catch (FileSystemException notAMember) {
-                // Only a member of a group can give a directory to it, and that is no reason to lose the run.
-            }
-        }
-    }
-
-    /** Puts the old site back if no new one came, and otherwise carries over only what the user keeps in it. */
-    private void finishEarlierRun() throws IOException {
-        if (!Files.exists(previous)) {
-            return;
-        }
-        // A job may have made the directory anew since, with no site in it.
-        boolean replaced = Files.exists(directory.resolve(Site.HISTORY));
-        Files.createDirectories(directory);
-        List<Path> kept = new ArrayList<>(FileTrees.children(previous));
-        kept.removeIf(
-                file -> replaced && Site.TOP_LEVEL.contains(file.getFileName().toString()));
-        // The history goes last, as it marks the site as whole.
-        kept.sort(Comparator.comparing(file -> file.endsWith(Site.HISTORY)));
-        for (Path file : kept) {
-            Files.move(file, directory.resolve(file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
-        }
-        FileTrees.delete(previous);
     }
 }

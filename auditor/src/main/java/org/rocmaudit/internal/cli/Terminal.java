@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Names;
+import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.report.render.Printable;
 import org.rocmaudit.internal.text.UsageException;
 
@@ -71,9 +72,29 @@ public record Terminal(
         }
     }
 
+    /** Whether standard output or standard error goes to this file. */
+    boolean isOwnStream(Path file) {
+        return isOpenAs(1, file) || isOpenAs(2, file);
+    }
+
+    /** Adds to the one of them that does. */
+    void printTo(Path file, byte[] bytes) throws IOException {
+        OutputStream stream = isOpenAs(1, file) ? out : err;
+        stream.write(bytes);
+        stream.flush();
+    }
+
+    private static boolean isOpenAs(int descriptor, Path file) {
+        try {
+            return Files.isSameFile(file, Path.of("/proc/self/fd/" + descriptor));
+        } catch (IOException absent) {
+            return false;
+        }
+    }
+
     /** One line on standard error. */
     void say(String message) {
-        status("rocm-audit: " + Printable.of(message) + "\n");
+        status("rocm-audit: " + Printable.of(Http.withoutCredentials(message)) + "\n");
     }
 
     void status(String text) {

@@ -1,10 +1,15 @@
 package org.rocmaudit.internal.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -25,6 +30,7 @@ import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Installed;
 import org.rocmaudit.internal.testing.Programs;
+import org.rocmaudit.internal.testing.Suite;
 
 /** What only a real process shows: its environment, its signals and its memory. */
 class ProcessIT extends CliTest {
@@ -40,6 +46,35 @@ class ProcessIT extends CliTest {
 
     private Cli.Run shell(String script) throws Exception {
         return Programs.run(work, environment, "bash", "-c", script);
+    }
+
+    @Test
+    void aStreamIsAddedToAndNeverReplaced() throws Exception {
+        String check = "rocm-audit check -q " + cli.word(Deb.clean()) + " --output json=";
+        for (String rest : List.of("/dev/stdout >>log", "/dev/stderr 2>>log", "/dev/fd/7 7>>log", "log >>log")) {
+            String log = shell("echo earlier >log; exec 8>>log; " + check + rest + "; echo later >&8; cat log")
+                    .exits(0)
+                    .out();
+            assertTrue(log.startsWith("earlier\n{") && log.endsWith("}\nlater\n"), rest + ": " + log);
+        }
+    }
+
+    @Test
+    void aSecondRunWaitsForTheSiteAndTheShellKeepsItsDirectory() throws Exception {
+        Suite.ofRocm().archive(cli, "--output", "json=r.json");
+        Path lock = Files.createDirectory(work.resolve("site")).resolve(".rocm-audit.lock");
+        String merge = "cd site; rocm-audit merge ../r.json -q --output site=. >/dev/null";
+        try (FileChannel held = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            held.lock();
+            shell(
+                            "(" + merge
+                                    + " 2>../said; touch ../ended) >/dev/null 2>&1 & until grep -qs waiting said || [ -e ended ]; do sleep 0.1; done; test ! -e site/index.html")
+                    .exits(0);
+        }
+        shell("for run in 1 2 3; do (" + merge + ") & done; wait; until [ -e ended ]; do sleep 0.1; done; " + merge
+                        + "; ls . package gpu")
+                .exits(0)
+                .says("index.html", "history.json", "report.json", "librocblas4.html", "gfx90a.html");
     }
 
     @Test

@@ -208,12 +208,10 @@ class ArchiveOutputsTest extends CliTest {
     }
 
     @Test
-    void siteSurvivesAKilledRunAndIsNeverWrittenOverWhatItCannotRead() throws IOException {
+    void siteKeepsItsAccessAndIsNeverWrittenOverWhatItCannotRead() throws IOException {
         suite.archive(cli, "--output", "site=site");
         String history = page("history.json");
-        Files.move(cli.path("site"), cli.path(".site.previous"));
-        cli.write(".site.partial/index.html", "half");
-        Files.createDirectory(cli.path("site"));
+
         Files.setPosixFilePermissions(cli.path("site"), PosixFilePermissions.fromString("rwxr-x---"));
         suite.archive(cli, "--output", "site=site").exits(2);
         assertEquals(history, page("history.json"));
@@ -222,6 +220,6 @@ class ArchiveOutputsTest extends CliTest {
         cli.write("site/history.json", history.replace("\"format\": 1", "\"format\": 2"));
         suite.archive(cli, "--output", "site=site").exits(1).says("needs a newer rocm-audit");
         cli.write("mine/index.html", "mine");
-        suite.archive(cli, "--output", "site=mine").exits(1).says("is no site");
+        suite.archive(cli, "--output", "site=mine").exits(1).says("rocm-audit did not write");
     }
 }

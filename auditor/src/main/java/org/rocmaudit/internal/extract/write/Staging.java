@@ -10,7 +10,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
-import java.util.concurrent.ThreadLocalRandom;
 import org.rocmaudit.internal.io.AtomicFile;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.FileTrees;
@@ -27,8 +26,7 @@ final class Staging implements Closeable {
     /** It lies in the destination where that exists, as it may be a mount point, and otherwise beside it. */
     Staging(Path destination) throws IOException {
         Path parent = Files.isDirectory(destination) ? destination : Objects.requireNonNull(destination.getParent());
-        directory = parent.resolve(
-                ".rocm-audit-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + AtomicFile.PARTIAL_SUFFIX);
+        directory = AtomicFile.partialIn(parent);
         Runtime.getRuntime().addShutdownHook(onSignal);
         create("/", Files::createDirectory);
     }

@@ -88,8 +88,12 @@ public final class Http {
         return "Basic " + Base64.getEncoder().encodeToString(userAndPassword.getBytes(UTF_8));
     }
 
-    public static String withoutCredentials(String address) {
-        return address.replaceFirst("://[^/]*:[^/]*@(?!sha[0-9]+:)", "://");
+    /** For an address, or a message with some. A password may hold any character, and a path may have lost a slash. */
+    public static String withoutCredentials(String text) {
+        return !text.contains("@")
+                ? text
+                : text.replaceAll(
+                        "(://|https?:/)(?!/)[^/\\s:]*(?::(?:(?![0-9]+[/\\s:])[^>\\n]*|\\S*))?@(?!sha[0-9]+:)", "$1");
     }
 
     HttpSettings settings() {

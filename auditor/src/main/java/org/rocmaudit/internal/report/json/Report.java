@@ -66,6 +66,10 @@ public record Report(
         return archive != null && archive.run().indexOnly();
     }
 
+    public boolean auditedNothing() {
+        return !subjects.isEmpty() && !isIndexOnly() && subjects.stream().noneMatch(SubjectReport::wasRead);
+    }
+
     public boolean leavesUnproved() {
         return allFindings().anyMatch(FindingReport::leavesUnproved);
     }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -32,7 +31,8 @@ import org.rocmaudit.internal.text.Words;
 public final class Site {
     public static final String HISTORY = "history.json";
     public static final String REPORT = "report.json";
-    public static final Set<String> TOP_LEVEL = Set.of("index.html", REPORT, HISTORY, "package", "maintainer", "gpu");
+    public static final String INDEX = "index.html";
+    public static final List<String> FOLDERS = List.of("package", "maintainer", "gpu");
 
     private static final int RUNS_SHOWN = 30;
 
@@ -73,6 +73,15 @@ public final class Site {
         return site.files;
     }
 
+    /** The pages that come and go with a report's packages. */
+    public static List<String> pagesOf(Report report) {
+        Site site = new Site(report, History.EMPTY);
+        return Stream.concat(
+                        report.subjects().stream().map(subject -> site.linkTo(subject, "")),
+                        site.byAddress.keySet().stream().map(address -> "maintainer/" + address + ".html"))
+                .toList();
+    }
+
     /** Two teams can share a mailing list, so a person is a name and an address together. */
     private static String address(String person) {
         return Anchors.slug(person.toLowerCase(Locale.ROOT));
@@ -104,7 +113,7 @@ public final class Site {
                 nameByAddress.getOrDefault(address, ""),
                 CheckText.counts(subjects)));
         page.put("</ul>");
-        files.put("index.html", page.finish());
+        files.put(INDEX, page.finish());
     }
 
     private void changes(Page page, History.State state, Predicate<History.Seen> shown, String up) {
