@@ -1,7 +1,5 @@
 package org.rocmaudit.internal.extract;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,6 +21,7 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Origin;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.TreeBuilder;
+import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.Interpreters;
@@ -177,7 +176,7 @@ final class ChosenFiles {
                             made.containsKey(plain)
                                     ? plain + ":" + control.architecture().replace('/', '_')
                                     : plain,
-                            new Made(text.getBytes(UTF_8), FileFacts.ofText(text)));
+                            new Made(Names.encode(text), FileFacts.ofText(text)));
                 }
             });
         }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
@@ -14,13 +15,16 @@ import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.EnumNamingStrategies;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,6 +35,7 @@ import java.lang.reflect.RecordComponent;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.text.Words;
 
 /** Binds JSON to records. Unknown keys are passed over. Messages never quote the content, which may hold credentials. */
 public final class Json {
@@ -44,9 +49,12 @@ public final class Json {
     public @interface Added {}
 
     private static ObjectMapper mapper(boolean stored) {
-        return JsonMapper.builder(
-                        new JsonFactoryBuilder().highestNonEscapedChar('~').build())
-                .visibility(PropertyAccessor.ALL, JsonAutoDetect.Visibility.NONE)
+        JsonMapper.Builder builder = JsonMapper.builder(
+                new JsonFactoryBuilder().highestNonEscapedChar('~').build());
+        if (stored) {
+            builder.addModule(new SimpleModule().addSerializer(String.class, new Shown()));
+        }
+        return builder.visibility(PropertyAccessor.ALL, JsonAutoDetect.Visibility.NONE)
                 .visibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
                 .enumNamingStrategy(EnumNamingStrategies.KEBAB_CASE)
                 .annotationIntrospector(new Keys(stored))
@@ -56,6 +64,14 @@ public final class Json {
                 .defaultPropertyInclusion(JsonInclude.Value.construct(
                         stored ? JsonInclude.Include.ALWAYS : JsonInclude.Include.NON_NULL, null))
                 .build();
+    }
+
+    /** A name that is not UTF-8 is no valid JSON text as it is. */
+    private static final class Shown extends JsonSerializer<String> {
+        @Override
+        public void serialize(String text, JsonGenerator out, SerializerProvider unused) throws IOException {
+            out.writeString(Words.shown(text));
+        }
     }
 
     /** Takes from a record's own annotations which keys may be null or absent. */

@@ -15,14 +15,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.XmlStreamReader;
 import org.rocmaudit.internal.text.Words;
 
-/** Turns bytes into text. A byte that is not UTF-8 becomes {@code \xNN}, so that distinct names stay distinct. */
+/** Turns bytes into names and back. A byte that is not UTF-8 becomes a lone surrogate, which no valid text holds. */
 public final class Names {
     private Names() {}
 
@@ -37,30 +35,30 @@ public final class Names {
         }
         CharsetDecoder decoder = UTF_8.newDecoder();
         ByteBuffer in = ByteBuffer.wrap(bytes, offset, length);
-        CharBuffer out = CharBuffer.allocate(length * 4);
+        CharBuffer out = CharBuffer.allocate(length);
         while (decoder.decode(in, out, true).isError()) {
-            out.put("\\x" + HexFormat.of().toHexDigits(in.get()));
+            out.put((char) (Words.RAW_BYTE | Byte.toUnsignedInt(in.get())));
         }
         return out.flip().toString();
     }
 
     /** The reverse of {@link #decode}. */
     public static byte[] encode(String text) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        Matcher escape = Pattern.compile("\\\\x([89a-f][0-9a-f])").matcher(text);
-        int from = 0;
-        for (; text.indexOf('\\') >= 0 && escape.find(); from = escape.end()) {
-            bytes.writeBytes(text.substring(from, escape.start()).getBytes(UTF_8));
-            bytes.write(HexFormat.fromHexDigits(escape.group(1)));
+        if (text.codePoints().noneMatch(Words::isRawByte)) {
+            return text.getBytes(UTF_8);
         }
-        bytes.writeBytes(text.substring(from).getBytes(UTF_8));
-        // A name may also hold such an escape as its own text.
-        return decode(bytes.toByteArray()).equals(text) ? bytes.toByteArray() : text.getBytes(UTF_8);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        text.codePoints()
+                .forEach(c -> bytes.writeBytes(
+                        Words.isRawByte(c)
+                                ? new byte[] {(byte) c}
+                                : Character.toString(c).getBytes(UTF_8)));
+        return bytes.toByteArray();
     }
 
     /** The path with just the bytes that {@link #of} turned into this text. */
     public static Path path(String text) {
-        if (text.chars().allMatch(c -> c < 0x80 && c != '\\')) {
+        if (text.chars().allMatch(c -> c < 0x80)) {
             return Path.of(text);
         }
         Path path = Path.of(text.startsWith("/") ? "/" : "");

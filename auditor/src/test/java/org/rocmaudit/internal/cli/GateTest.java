@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
@@ -183,6 +184,26 @@ class GateTest extends CliTest {
                         .map(tag -> junit.getElementsByTagName(tag).getLength())
                         .toList());
         assertFalse(Files.readString(work.resolve("r.html")).contains("<a>&"));
+    }
+
+    @Test
+    void aNameThatSpellsOutAByteIsAnotherName() throws Exception {
+        byte[] whole = Elf.hip("gfx90a").bytes();
+        Function<byte[], String> archive = first ->
+                cli.word(new Tree().file("\u00e9", first).file("\\xe9", whole).tar(ISO_8859_1));
+        cli.check(archive.apply(Arrays.copyOf(whole, whole.length / 2)))
+                .exits(1)
+                .says("unreadable-file");
+        cli.run("extract", archive.apply(whole), "--to", "out").exits(0);
+        assertEquals("\\\\xe9\n\\351", Programs.sh(work, "LC_ALL=C ls -b out").strip());
+        String unsafe =
+                cli.word(new Tree().file("\u00e9", Elf.program().runpath("lib")).tar(ISO_8859_1));
+        cli.run("check", unsafe, "--system-lib", "*", "--output", "json=b.json")
+                .exits(2)
+                .says("/\\xe9: ");
+        cli.check(unsafe, "--system-lib", "*", "--baseline", "b.json").exits(0);
+        cli.check(unsafe, "--system-lib", "*", "--overrides", cli.write("o", "rpath-unsafe /\\xe9"))
+                .exits(0);
     }
 
     @Test

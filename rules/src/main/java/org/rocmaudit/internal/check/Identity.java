@@ -2,6 +2,7 @@ package org.rocmaudit.internal.check;
 
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.text.Words;
 
 /**
  * What makes two findings the same one. Baselines, histories, {@code diff} and SARIF all go by this.
@@ -15,11 +16,13 @@ public record Identity(String rule, String subject, String place, String key) {
 
     /** A file is the same with or without /usr, under another minor version, and below a top directory such as app-1.1. */
     public Identity {
+        // Stored reports have names as they are shown.
+        place = Words.shown(place);
         place = PosixPath.withoutMinorVersions(
                 place.startsWith("/usr/")
                         ? place.replaceFirst("^/usr(?=/(s?bin|lib[^/]*)/)", "")
                         : place.replaceFirst("^(/[^/]*?)-v?[0-9]+\\.[0-9][^/]*(?=/)", "$1"));
-        key = PosixPath.withoutMinorVersions(key);
+        key = PosixPath.withoutMinorVersions(Words.shown(key));
     }
 
     public Identity at(String otherPlace) {

@@ -4,7 +4,8 @@ import java.util.List;
 
 /** A shell pattern with {@code *}, {@code ?} and {@code [a-z]}. As in lintian, {@code *} also matches a slash. */
 public record Glob(String pattern) {
-    public boolean matches(String text) {
+    public boolean matches(String name) {
+        String text = pattern.contains("\\x") ? Words.shown(name) : name;
         int p = 0;
         int t = 0;
         int afterStar = -1;

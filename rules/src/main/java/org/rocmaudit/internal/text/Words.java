@@ -10,6 +10,9 @@ import java.util.Locale;
 /** Splitting and joining words for messages. */
 public final class Words {
     public static final int FIRST_FEW = 4;
+    /** A byte of a name that is not UTF-8 is kept as this plus its value. */
+    public static final int RAW_BYTE = 0xdc00;
+
     private static final String[] UNITS = {"kB", "MB", "GB", "TB"};
 
     private Words() {}
@@ -47,6 +50,19 @@ public final class Words {
 
     private static boolean isBlank(char c) {
         return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\ufeff';
+    }
+
+    public static boolean isRawByte(int codePoint) {
+        return codePoint >= RAW_BYTE + 0x80 && codePoint <= RAW_BYTE + 0xff;
+    }
+
+    /** A name as reports show it and users type it, with \xNN for a byte that is not UTF-8. */
+    public static String shown(String name) {
+        return name.codePoints().noneMatch(Words::isRawByte)
+                ? name
+                : name.codePoints()
+                        .mapToObj(c -> isRawByte(c) ? "\\x" + Integer.toHexString(c - RAW_BYTE) : Character.toString(c))
+                        .collect(joining());
     }
 
     public static String spaced(Collection<?> items) {

@@ -1,7 +1,5 @@
 package org.rocmaudit.internal.read.deb;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -57,7 +55,7 @@ public final class ControlParser {
     public static List<Stanza> parse(String text) throws BadInputException {
         ControlParser parser = new ControlParser(name -> true);
         for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
-            byte[] line = lines.next().getBytes(UTF_8);
+            byte[] line = Names.encode(lines.next());
             parser.accept(line, 0, line.length);
         }
         parser.endStanza();

@@ -14,6 +14,7 @@ import org.rocmaudit.internal.io.Digest;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
+import org.rocmaudit.internal.text.Words;
 
 /** The names by which a report's subjects and findings are linked. They stay the same from run to run. */
 final class Anchors {
@@ -43,7 +44,7 @@ final class Anchors {
     }
 
     private static String shortHash(String text) {
-        return Digest.sha256(text.getBytes(UTF_8)).hex().substring(0, 8);
+        return Digest.sha256(Words.shown(text).getBytes(UTF_8)).hex().substring(0, 8);
     }
 
     String label(SubjectReport subject) {

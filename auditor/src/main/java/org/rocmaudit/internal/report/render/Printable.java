@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.report.render;
 
 import java.util.HexFormat;
+import org.rocmaudit.internal.text.Words;
 
 /** Makes text from an input safe to show: nothing in it can start a line, move the cursor or reorder what follows. */
 public final class Printable {
@@ -8,7 +9,7 @@ public final class Printable {
 
     public static String of(String text) {
         StringBuilder safe = new StringBuilder(text.length());
-        text.codePoints().forEach(c -> {
+        Words.shown(text).codePoints().forEach(c -> {
             if (!isUnsafe(c)) {
                 safe.appendCodePoint(c);
             } else if (c == '\n') {

@@ -110,7 +110,7 @@ public final class Sarif {
                 .map(line -> Printable.of(line).replace("[", "\\[").replace("]", "\\]"))
                 .collect(joining("\n"));
         String uri = PosixPath.components(requireNonNullElse(finding.path(), subject)).stream()
-                .map(part -> URLEncoder.encode(part, UTF_8).replace("+", "%20"))
+                .map(part -> URLEncoder.encode(Words.shown(part), UTF_8).replace("+", "%20"))
                 .collect(joining("/"));
         Location location = new Location(
                 Map.of("artifactLocation", Map.of("uri", uri.isEmpty() ? "." : uri)),
