@@ -55,7 +55,7 @@ final class InstalledManual {
     private static Path place(Path file) {
         String name = file.getFileName().toString();
         String directory =
-                PLACES.get(file.toString().substring(0, file.toString().length() - name.length()));
+                PLACES.get(file.toString().replaceFirst("^auditor/", "rules/").replaceFirst("[^/]*$", ""));
         if (directory == null) {
             throw new IllegalArgumentException("the manual links to " + file + ", which is not installed with it");
         }
