@@ -66,7 +66,8 @@ final class ChangesKind {
     private static List<Content> read(ListedFile file, Path changes, Opening opening) {
         boolean isPackage = ChangesFile.isPackageName(file.name());
         try (InputStream in = Blob.of(
-                        changes.resolveSibling(file.name()), opening.tools().progress()::advance)
+                        changes.resolveSibling(Names.path(file.name())),
+                        opening.tools().progress()::advance)
                 .open()) {
             return DigestingStream.verified(
                     in,

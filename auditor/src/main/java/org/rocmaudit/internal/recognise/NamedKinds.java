@@ -56,7 +56,7 @@ final class NamedKinds {
         boolean root = name.kindOr(system ? SubjectKind.ROOTFS : SubjectKind.TREE) == SubjectKind.ROOTFS;
         DirectoryScanner.Scan scan = scan(opening, path -> root && DirectoryScanner.isVirtual(path));
         Members members = Members.of(
-                path -> Optional.of(scan.places().getOrDefault(path, top.resolve(path.substring(1))))
+                path -> Optional.of(scan.places().getOrDefault(path, Names.below(top, path)))
                         .filter(Files::exists)
                         .map(file -> Blob.of(file, opening.tools().progress()::advance)),
                 opening.tools());

@@ -84,7 +84,7 @@ record Opening(
     }
 
     Path path() {
-        return Names.find(workingDirectory.resolve(name.place()));
+        return Names.find(workingDirectory.resolve(Names.path(name.place())));
     }
 
     List<Content> loose(SubjectKind kind, List<Entry> entries) throws BadInputException {

@@ -8,6 +8,7 @@ import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.Unopened;
+import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.read.scan.ArchiveFormats;
 
 /** The links that lead out of a directory. Build tools collect their results that way. */
@@ -37,7 +38,7 @@ record OutsideLinks(Path top) {
 
     private Optional<Path> target(Entry link) {
         try {
-            return Optional.of(top.resolve(link.path().substring(1)).toRealPath());
+            return Optional.of(Names.below(top, link.path()).toRealPath());
         } catch (IOException dangling) {
             return Optional.empty();
         }

@@ -85,7 +85,7 @@ public interface Mirror {
     }
 
     static Mirror local(Path top, Progress progress) {
-        return name -> Blob.of(top.resolve(name), progress::advance);
+        return name -> Blob.of(top.resolve(Names.path(name)), progress::advance);
     }
 
     /** A user and password in the address become basic auth. */

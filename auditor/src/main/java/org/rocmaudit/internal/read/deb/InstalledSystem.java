@@ -50,7 +50,7 @@ public final class InstalledSystem {
         Set<String> parents = paths.stream().map(PosixPath::parent).collect(Collectors.toSet());
         List<Entry> entries = new ArrayList<>();
         for (String path : paths) {
-            Path file = Names.find(root.resolve(path.substring(1)));
+            Path file = Names.below(root, path);
             if (parents.contains(path)) {
                 entries.add(Entry.of(path, EntryType.DIRECTORY));
             } else if (Files.isSymbolicLink(file)) {
