@@ -140,6 +140,8 @@ public final class Application {
         if (command.isVersionHelpRequested()) {
             terminal.print("rocm-audit " + version() + "\n");
         } else if (command.isUsageHelpRequested()) {
+            command.getHelpSectionMap()
+                    .put(CommandLine.Model.UsageMessageSpec.SECTION_KEY_OPTION_LIST, OptionSections::render);
             terminal.print(command.getUsageMessage(
                     terminal.wantsColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF));
         } else if (command.getCommand() instanceof Subcommand) {

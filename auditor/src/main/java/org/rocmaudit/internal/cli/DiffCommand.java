@@ -74,7 +74,7 @@ final class DiffCommand extends Subcommand {
         }
         DiffReport diff = Comparison.between(old, current, input.reading.targets.table(terminal));
         format.print(terminal, diff, () -> DiffText.render(diff, terminal.wantsColour()));
-        View view = new View(threshold.severity(), false, false, false);
+        View view = new View(threshold.severity(), false, false, false, false);
         return Exit.of(
                 unproved,
                 diff.subjects().stream()

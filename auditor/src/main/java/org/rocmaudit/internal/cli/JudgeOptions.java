@@ -37,7 +37,8 @@ final class JudgeOptions implements Vetted {
     @Option(
             names = "--dist",
             paramLabel = "NAME",
-            description = "Expect what pkg-rocm-tools lists for this distribution.")
+            description =
+                    "Expect the targets that pkg-rocm-tools lists for this distribution. It is only that list, and brings in no packages.")
     @Nullable
     String distribution;
 

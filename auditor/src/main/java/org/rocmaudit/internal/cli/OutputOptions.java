@@ -66,6 +66,11 @@ final class OutputOptions {
     @Option(names = "--show-overrides", description = "Show overridden findings, with their reasons.")
     boolean showOverrides;
 
+    @Option(
+            names = {"-v", "--verbose"},
+            description = "Show the findings that a text report only counts.")
+    boolean verbose;
+
     private List<OutputFile<Format>> files = List.of();
 
     /** Finds mistakes before the inputs are read, which can take hours. */
@@ -148,7 +153,7 @@ final class OutputOptions {
     }
 
     private View view(boolean brief, boolean colour) {
-        return new View(threshold.severity(), brief, showOverrides, colour);
+        return new View(threshold.severity(), brief, showOverrides, verbose, colour);
     }
 
     private static String render(Report report, Format format, View view) {

@@ -108,7 +108,10 @@ final class ReadOptions implements Vetted {
                 bar.start();
             }
             ReadTools tools = new ReadTools(new FileScanner(context), cache, http, new Workers(jobs), progress);
-            return work.with(new Pipeline(tools, policy, terminal.workingDirectory(), terminal.in(), terminal::say));
+            Pipeline pipeline = new Pipeline(tools, policy, terminal.workingDirectory(), terminal.in(), terminal::say);
+            T result = work.with(pipeline);
+            pipeline.sayIdlePatterns();
+            return result;
         } finally {
             cache.trim(bounds.of(Limit.CACHE_SIZE));
         }

@@ -7,12 +7,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** What all commands have in common. */
-@Command(
-        sortOptions = false,
-        abbreviateSynopsis = true,
-        footerHeading = "%nExamples:%n",
-        parameterListHeading = "%n",
-        optionListHeading = "%nOptions:%n")
+@Command(sortOptions = false, abbreviateSynopsis = true, footerHeading = "%nExamples:%n", parameterListHeading = "%n")
 abstract class Subcommand {
     @Option(
             names = {"-h", "--help"},

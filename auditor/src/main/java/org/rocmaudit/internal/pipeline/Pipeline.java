@@ -36,6 +36,7 @@ import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.place.assemble.Pretence;
+import org.rocmaudit.internal.place.assemble.Pruned;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.apt.AptName;
 import org.rocmaudit.internal.read.apt.ArchiveRequest;
@@ -66,6 +67,7 @@ public final class Pipeline {
     private final Path workingDirectory;
     private final InputStream standardInput;
     private final Consumer<String> notices;
+    private @Nullable List<String> idlePatterns;
 
     private record Judged(Audit audit, SubjectDescription.Setting setting) {}
 
@@ -271,7 +273,8 @@ public final class Pipeline {
     }
 
     /** A stream, so that only one subject's verdicts need be in memory at a time. */
-    private static Stream<Judged> judge(Stream<Assembled> subjects, Inputs inputs, Policy policy) {
+    private Stream<Judged> judge(Stream<Assembled> given, Inputs inputs, Policy policy) {
+        Stream<Assembled> subjects = given.peek(this::notePruning);
         if (inputs.entries().isEmpty()) {
             return subjects.map(input -> new Judged(
                     new Audit(input.subject(), policy),
@@ -285,6 +288,21 @@ public final class Pipeline {
                 .flatMap(input -> Stream.ofNullable(limited.get(input.subject()))
                         .map(audit -> new Judged(
                                 audit, new SubjectDescription.Setting(input, inputs.entries(), List.of(), null))));
+    }
+
+    private void notePruning(Assembled input) {
+        Pruned pruned = input.pruned();
+        if (pruned != null) {
+            idlePatterns = requireNonNullElse(idlePatterns, pruned.unmatched()).stream()
+                    .filter(pruned.unmatched()::contains)
+                    .toList();
+        }
+    }
+
+    /** Names the patterns of --without that matched nothing in any subject so far. */
+    public void sayIdlePatterns() {
+        requireNonNullElse(idlePatterns, List.<String>of())
+                .forEach(pattern -> notices.accept("--without " + pattern + " matches nothing"));
     }
 
     /** Checks, triages and describes one subject and the packages installed in it. */

@@ -268,7 +268,7 @@ public final class FuzzTargets {
                         SubjectDescription.Detail.BUNDLES,
                         new SubjectDescription.Setting(input, List.of(), List.of(), null));
         Report report = new Report(List.of(subject), List.of(), null);
-        String text = CheckText.render(report, new View(null, false, true, false));
+        String text = CheckText.render(report, new View(null, false, true, true, false));
         if (text.chars().anyMatch(c -> c != '\n' && Character.isISOControl(c))) {
             throw new IllegalStateException("a control character reached the report");
         }

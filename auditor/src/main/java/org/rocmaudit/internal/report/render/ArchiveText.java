@@ -19,20 +19,39 @@ public final class ArchiveText {
 
     static String render(Report report, ArchiveReport archive, View view) {
         Lines out = new Lines(view.colour());
+        findings(report, view, new FindingText(view, out, report.labels(), true), out);
         if (!view.quiet()) {
             MatrixText.builtFor(report, out);
             MatrixText.runsOn(report, out);
         }
-        FindingText findings = new FindingText(view, out, report.labels());
+        FindingText rest = new FindingText(view, out, report.labels(), false);
+        findings(report, view, rest, out);
+        if (!view.quiet()) {
+            if (!archive.run().expected().isEmpty()) {
+                out.add("")
+                        .add(Words.count(archive.rebuilds().size(), "source package")
+                                + " to rebuild, dependencies first");
+                rebuilds(archive, out);
+            }
+            out.add("").add(summary(report, archive));
+            rest.counted(report.subjects());
+            archive.run().passedOver().forEach((reason, count) -> out.detail("passed over", count + ": " + reason));
+            out.detail(
+                    "CI", Words.count(archive.ciPairs().size(), "pair") + " of package and GPU to test (--format ci)");
+        }
+        pretended(archive, out);
+        return out.toString();
+    }
+
+    private static void findings(Report report, View view, FindingText findings, Lines out) {
         Set<FindingReport> grouped = findings.groupedIn(report.subjects());
         if (!grouped.isEmpty()) {
-            out.add("").add("Shared causes");
+            out.section("Shared causes");
             findings.sharedCauses(report.subjects(), true);
         }
         SortedMap<String, List<SubjectReport>> bySource = new TreeMap<>();
         for (SubjectReport subject : report.subjects()) {
-            if (!subject.findings().stream().allMatch(grouped::contains)
-                    || (view.showOverrides() && !subject.triaged().overridden().isEmpty())) {
+            if (findings.hasAny(subject, grouped)) {
                 SubjectReport.Debian debian = subject.debian();
                 String source = debian == null
                         ? subject.name()
@@ -42,25 +61,11 @@ public final class ArchiveText {
         }
         bySource.forEach((source, subjects) -> {
             if (!view.quiet()) {
-                out.add("").add("Source " + source);
+                out.section("Source " + source);
             }
             subjects.forEach(subject -> findings.ofSubject(subject, true, grouped));
         });
         report.findings().forEach(finding -> findings.add("", finding));
-        if (!view.quiet()) {
-            if (!archive.run().expected().isEmpty()) {
-                out.add("")
-                        .add(Words.count(archive.rebuilds().size(), "source package")
-                                + " to rebuild, dependencies first");
-                rebuilds(archive, out);
-            }
-            out.add("").add(summary(report, archive));
-            archive.run().passedOver().forEach((reason, count) -> out.detail("passed over", count + ": " + reason));
-            out.detail(
-                    "CI", Words.count(archive.ciPairs().size(), "pair") + " of package and GPU to test (--format ci)");
-        }
-        pretended(archive, out);
-        return out.toString();
     }
 
     static String summary(Report report, ArchiveReport archive) {

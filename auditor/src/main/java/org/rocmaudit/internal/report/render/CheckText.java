@@ -22,17 +22,20 @@ public final class CheckText {
             return ArchiveText.render(report, report.archive(), view);
         }
         Lines out = new Lines(view.colour());
-        FindingText findings = new FindingText(view, out, report.labels());
-        for (SubjectReport subject : report.subjects()) {
-            boolean named = subject.isPackage() || report.subjects().size() > 1;
-            List<SubjectReport> alone = List.of(subject);
-            findings.ofSubject(subject, named, findings.groupedIn(alone));
-            findings.sharedCauses(alone, named);
-            if (!view.quiet()) {
-                summary(subject, report.labels().apply(subject), view, out);
+        for (boolean errors : List.of(true, false)) {
+            FindingText findings = new FindingText(view, out, report.labels(), errors);
+            for (SubjectReport subject : report.subjects()) {
+                boolean named = subject.isPackage() || report.subjects().size() > 1;
+                List<SubjectReport> alone = List.of(subject);
+                findings.ofSubject(subject, named, findings.groupedIn(alone));
+                findings.sharedCauses(alone, named);
+                if (!errors && !view.quiet()) {
+                    summary(subject, report.labels().apply(subject), view, out);
+                    findings.counted(alone);
+                }
             }
+            report.findings().forEach(finding -> findings.add("", finding));
         }
-        report.findings().forEach(finding -> findings.add("", finding));
         if (!view.quiet()) {
             RunsOnText.together(report, out);
         }

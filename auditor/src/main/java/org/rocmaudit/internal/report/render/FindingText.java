@@ -8,6 +8,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.rocmaudit.internal.check.Evidence;
+import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.report.SharedCause;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.SubjectReport;
@@ -21,15 +23,53 @@ final class FindingText {
     private final View view;
     private final Lines out;
     private final Function<SubjectReport, String> label;
+    private final boolean errors;
 
-    FindingText(View view, Lines out, Function<SubjectReport, String> label) {
+    /** It shows either the errors or all the rest, so that a report can open with its errors. */
+    FindingText(View view, Lines out, Function<SubjectReport, String> label, boolean errors) {
+        this.errors = errors;
         this.label = label;
         this.view = view;
         this.out = out;
     }
 
     private List<SharedCause> causes(List<SubjectReport> subjects) {
-        return view.quiet() ? List.of() : SharedCause.among(subjects);
+        return view.quiet()
+                ? List.of()
+                : SharedCause.among(subjects).stream()
+                        .filter(shared ->
+                                shared.members().stream().anyMatch(member -> shows(member.subject(), member.finding())))
+                        .toList();
+    }
+
+    private boolean shows(SubjectReport subject, FindingReport finding) {
+        return isInThisPart(finding) && !view.onlyCounts(subject, finding);
+    }
+
+    private boolean isInThisPart(FindingReport finding) {
+        return errors == (finding.severity() == Severity.ERROR);
+    }
+
+    private List<FindingReport> overridden(SubjectReport subject) {
+        return view.showOverrides() && !errors ? subject.triaged().overridden() : List.of();
+    }
+
+    boolean hasAny(SubjectReport subject, Set<FindingReport> shownAlready) {
+        return !overridden(subject).isEmpty()
+                || subject.findings().stream()
+                        .anyMatch(finding -> shows(subject, finding) && !shownAlready.contains(finding));
+    }
+
+    /** The line for the findings that are only counted. */
+    void counted(List<SubjectReport> subjects) {
+        Set<FindingReport> shown = groupedIn(subjects);
+        long count = subjects.stream()
+                .flatMap(subject -> subject.findings().stream()
+                        .filter(finding -> view.onlyCounts(subject, finding) && !shown.contains(finding)))
+                .count();
+        if (count > 0) {
+            out.detail("not shown", count + " " + Rules.RPATH_DEAD_ENTRY + "; --verbose shows them");
+        }
     }
 
     /** The findings that {@link #sharedCauses} shows. */
@@ -57,11 +97,11 @@ final class FindingText {
         for (FindingReport finding : subject.findings()) {
             // An unreadable input's message begins with its own name.
             boolean selfNamed = finding.message().startsWith(subject.name()) && finding.leavesUnproved();
-            if (!shownAlready.contains(finding)) {
+            if (shows(subject, finding) && !shownAlready.contains(finding)) {
                 add(selfNamed || !(named || finding.path() == null) ? "" : label.apply(subject), finding);
             }
         }
-        for (FindingReport finding : view.showOverrides() ? subject.triaged().overridden() : List.<FindingReport>of()) {
+        for (FindingReport finding : overridden(subject)) {
             String reason = requireNonNullElse(finding.overrideReason(), "");
             out.add("", Lines.Tone.NOTE, "overridden", " " + headline(label.apply(subject), finding));
             if (finding.places().size() > 1) {
@@ -73,7 +113,7 @@ final class FindingText {
     }
 
     void add(String subject, FindingReport finding) {
-        if (view.quiet() && !view.fails(finding)) {
+        if (!isInThisPart(finding) || (view.quiet() && !view.fails(finding))) {
             return;
         }
         firstLine(finding, headline(subject, finding));

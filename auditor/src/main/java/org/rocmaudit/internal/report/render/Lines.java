@@ -47,6 +47,11 @@ public final class Lines {
         return add(after);
     }
 
+    /** A heading, set off from whatever stands before it. */
+    Lines section(String heading) {
+        return (text.isEmpty() ? this : add("")).add(heading);
+    }
+
     Lines detail(String label, String value) {
         return add("  " + pad(label, 10) + " " + value);
     }

@@ -23,7 +23,7 @@ final class MatrixText {
         if (matrix.rows().isEmpty()) {
             return;
         }
-        grid(report, matrix.rows(), matrix.columns(), Matrix::sign, out.add("Built for"));
+        grid(report, matrix.rows(), matrix.columns(), Matrix::sign, out.section("Built for"));
         String legend = matrix.rows().stream()
                 .flatMap(row -> matrix.columns().stream()
                         .flatMap(name -> Stream.ofNullable(row.code().coverage().get(name))))

@@ -22,7 +22,7 @@ public final class OwnOutput {
             "# (No target is expected|From the index alone|The binNMUs help|No Sources index|needs a source upload|\\S+: it is in a cycle)",
             "(error|warning|info|overridden) [a-z]+(-[a-z]+)+ ",
             ".*: (passed|failed|not proved|incomplete)( \\(.*\\))?\n  read ",
-            "\n?(Built for\n|Errors\n|Shared causes\n|Source .*\n(error|warning|info) |.*: [0-9]+ of [0-9]+ packages? )",
+            "\n?(Built for\n|Shared causes\n|Source .*\n(error|warning|info) |.*: [0-9]+ of [0-9]+ packages? )",
             ".*: [0-9.]+ [kMGT]?B in [0-9]+ files?\\b",
             "\\z"));
 

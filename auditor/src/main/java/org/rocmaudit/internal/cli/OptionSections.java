@@ -1,0 +1,44 @@
+package org.rocmaudit.internal.cli;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.rocmaudit.internal.text.DataLine;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** The options of --help under headings. Those that everyday jobs need come first, and are the ones that no heading lists. */
+final class OptionSections {
+    private static final String FIRST = "Options";
+    private static final List<DataLine> HEADINGS = DataLine.parse("""
+Policy --field --only --max-glibc --max-size --show-overrides --verbose --target-table --config --no-config
+Context --at --without --exclude --one-file-system --library-path --system-lib --no-system-libs
+Archive --mirror --suite --base-suite --component --arch --keyring --allow-unsigned --allow-expired
+Registry --platform --plain-http --ca-file --timeout --retries
+Tuning --jobs --no-cache --pure-java --limit --no-progress
+""");
+
+    private OptionSections() {}
+
+    static String render(CommandLine.Help help) {
+        Map<String, List<OptionSpec>> sections = new LinkedHashMap<>();
+        sections.put(FIRST, new ArrayList<>());
+        HEADINGS.forEach(row -> sections.put(row.first(), new ArrayList<>()));
+        for (OptionSpec option : help.commandSpec().options()) {
+            String heading = HEADINGS.stream()
+                    .filter(row -> row.from(1).contains(option.longestName()))
+                    .map(DataLine::first)
+                    .findFirst()
+                    .orElse(FIRST);
+            sections.computeIfAbsent(heading, any -> new ArrayList<>()).add(option);
+        }
+        StringBuilder text = new StringBuilder();
+        sections.forEach((heading, options) -> {
+            if (!options.isEmpty()) {
+                text.append("\n").append(heading).append(":\n").append(help.optionListExcludingGroups(options));
+            }
+        });
+        return text.toString();
+    }
+}
