@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -29,7 +30,8 @@ record OutputFile<F extends Enum<F>>(F format, String name) {
             OutputFile<F> file = parse(output, List.of(formats.getEnumConstants()));
             try {
                 Path place = AtomicFile.target(terminal.resolve(file.name()));
-                if (!places.add(place) && !AtomicFile.isStream(place)) {
+                if (!places.add(isDirectory.test(file.format()) ? place.resolve(Site.HISTORY) : place)
+                        && !AtomicFile.isStream(place)) {
                     throw new UsageException("--output names " + file.name() + " twice");
                 }
                 if (!terminal.isOwnStream(place) || isDirectory.test(file.format())) {
@@ -50,7 +52,7 @@ record OutputFile<F extends Enum<F>>(F format, String name) {
             throw new IOException(directory ? "it is a file" : "it is a directory");
         }
         if (directory || !exists) {
-            Files.delete(Files.createFile(AtomicFile.partialIn(exists ? place : place.getParent())));
+            Files.delete(Files.createFile(AtomicFile.partialIn(exists ? place : requireNonNull(place.getParent()))));
         } else if (!Files.isWritable(place)) {
             throw new AccessDeniedException(place.toString());
         }

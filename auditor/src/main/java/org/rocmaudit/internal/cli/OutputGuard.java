@@ -1,6 +1,9 @@
 package org.rocmaudit.internal.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -9,8 +12,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.read.deb.ChangesFile;
 import org.rocmaudit.internal.report.render.OwnOutput;
 import org.rocmaudit.internal.text.UsageException;
 import picocli.CommandLine.Model.ArgSpec;
@@ -20,14 +23,14 @@ import picocli.CommandLine.Model.OptionSpec;
 /** Decides, before anything is read, what the outputs of a command may replace. */
 final class OutputGuard {
     private static final Set<String> WRITING = Set.of("--output", "--to");
-    /** The labels of the options whose files are read. A baseline is not among them, as a run may renew its own. */
+    /** The labels of the options whose files are read.  */
     private static final Set<String> READ = Set.of("INPUT", "FILE", "TARGETS", "PEM", "MIRROR");
 
     private OutputGuard() {}
 
     /** Whether a file lies in what the command audits, and so may have come with that. */
     static boolean isAudited(Path file, CommandSpec command, Terminal terminal) throws IOException {
-        Path place = file.toAbsolutePath().getParent().toRealPath();
+        Path place = requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
         return paths(
                         command.positionalParameters().stream()
                                 .filter(arg -> !arg.paramLabel().matches("PATH|TARGET")),
@@ -47,25 +50,49 @@ final class OutputGuard {
         for (String output : outputs == null ? List.<String>of() : outputs.stringValues()) {
             String name = output.substring(output.indexOf('=') + 1);
             Path file = terminal.resolve(name);
-            if (Files.isRegularFile(file) && isInput(file.toRealPath(), command, terminal)) {
-                throw new UsageException("--output " + output + " would replace an input");
+            try {
+                if (Files.isRegularFile(file)
+                        && isInput(file, output.regionMatches(true, 0, "json=", 0, 5), command, terminal)) {
+                    throw new UsageException("--output " + output + " would replace an input");
+                }
+            } catch (IOException e) {
+                throw Failures.within("cannot write " + name, e);
             }
         }
     }
 
-    private static boolean isInput(Path file, CommandSpec command, Terminal terminal) throws IOException {
+    /** Only a JSON report may renew the run's own baseline. */
+    private static boolean isInput(Path file, boolean isJson, CommandSpec command, Terminal terminal)
+            throws IOException {
         List<Path> inputs = paths(
-                command.args().stream().filter(arg -> arg.isPositional() || READ.contains(arg.paramLabel())), terminal);
+                command.args().stream()
+                        .filter(arg -> arg.isPositional()
+                                || READ.contains(arg.paramLabel())
+                                || (!isJson && arg.paramLabel().equals("OLD.json"))),
+                terminal);
         for (Path input : inputs) {
             if (Files.isSameFile(file, input)) {
                 return true;
             }
         }
-        // A .changes file and the last build bring in packages that nobody typed.
-        boolean mayBeRead = inputs.stream().anyMatch(file::startsWith)
-                || ChangesFile.isPackageName(file.toString())
-                || file.toString().endsWith(".changes");
-        return mayBeRead && !terminal.isOwnStream(file) && !OwnOutput.isIn(file);
+        if (terminal.isOwnStream(file) || !Files.isReadable(file)) {
+            return false;
+        }
+        // Links, a .changes file and the last build bring in files that nobody typed.
+        boolean mayBeRead = isBinary(file)
+                || Stream.of(
+                                file.toRealPath(),
+                                requireNonNull(file.getParent()).toRealPath().resolve(file.getFileName()))
+                        .anyMatch(place -> inputs.stream().anyMatch(place::startsWith)
+                                || place.toString().endsWith(".changes")
+                                || place.endsWith(OptionFile.USUAL_NAME));
+        return mayBeRead && !OwnOutput.isIn(file);
+    }
+
+    private static boolean isBinary(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return Names.ofTextFile(in.readNBytes(4096)).indexOf(0) >= 0;
+        }
     }
 
     /** Every file or directory that an argument may stand for, with or without a prefix and a tag. */

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -11,7 +12,6 @@ import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.rocmaudit.internal.io.AtomicFile;
 import org.rocmaudit.internal.io.BadInputException;
@@ -102,8 +102,8 @@ record SiteDirectory(Path directory, String shown) {
 
     private void write(String name, Map<String, String> files) throws IOException {
         Path file = directory.resolve(name);
-        Files.createDirectories(AtomicFile.target(file.getParent()));
-        AtomicFile.write(file, Objects.requireNonNull(files.get(name)).getBytes(UTF_8));
+        Files.createDirectories(AtomicFile.target(requireNonNull(file.getParent())));
+        AtomicFile.write(file, requireNonNull(files.get(name)).getBytes(UTF_8));
     }
 
     private boolean isOurs(String name) throws IOException {

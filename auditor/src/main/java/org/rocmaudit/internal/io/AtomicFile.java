@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.io;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -22,7 +24,7 @@ public final class AtomicFile {
             if (Files.isDirectory(at)) {
                 return at.toRealPath();
             }
-            at = at.getParent().toRealPath().resolve(at.getFileName());
+            at = requireNonNull(at.getParent()).toRealPath().resolve(at.getFileName());
             if (!Files.isSymbolicLink(at) || at.startsWith("/proc")) {
                 return at;
             }
@@ -49,7 +51,7 @@ public final class AtomicFile {
             Files.write(target, content, StandardOpenOption.APPEND);
             return;
         }
-        Path partial = partialIn(target.getParent());
+        Path partial = partialIn(requireNonNull(target.getParent()));
         partial.toFile().deleteOnExit();
         try {
             if (!Files.exists(target)) {
@@ -67,7 +69,7 @@ public final class AtomicFile {
 
     /** False where only writing in place keeps the file what it is: another's, one with hard links, or a mount. */
     private static boolean replace(Path target, Path partial, byte[] content) throws IOException {
-        if (!Files.isWritable(target.getParent()) || !Files.isReadable(target)) {
+        if (!Files.isWritable(requireNonNull(target.getParent())) || !Files.isReadable(target)) {
             return false;
         }
         // The copy brings the extended attributes too, and with them any access control list.

@@ -37,6 +37,8 @@ class OutputSafetyTest extends CliTest {
         cli.write("tree/lib.so", Elf.hip("gfx90a").bytes());
         cli.write("list", "gfx90a");
         Files.createSymbolicLink(cli.path("link"), Path.of("in"));
+        cli.write("rocm-audit.conf", "# mine");
+        Files.createSymbolicLink(Files.createDirectory(cli.path("links")).resolve("a.deb"), Path.of("../beside.deb"));
         Files.createLink(cli.path("hard"), cli.path("in"));
         for (String line : List.of(
                 "check in --output json=in",
@@ -46,6 +48,10 @@ class OutputSafetyTest extends CliTest {
                 "check tree --with in --output json=in",
                 "check tree:tree --output json=tree/notes",
                 "check in --output json=beside.deb",
+                "check links --output json=links/a.deb",
+                "check links --output json=beside.deb",
+                "check in --baseline list --output text=list",
+                "check in --output text=rocm-audit.conf",
                 "check in --expect list --output text=list")) {
             cli.run(Words.split(line)).exits(1).says("would replace an input");
         }
@@ -122,6 +128,28 @@ class OutputSafetyTest extends CliTest {
     }
 
     @Test
+    void notesThatResembleAReportAreNotOurs() throws IOException {
+        for (String note : List.of(
+                "TODO: 3 of 5 packages still need my review",
+                "backup.tar: 12 GB in 300 files, checked Monday",
+                "warning do-not delete this file",
+                "Built for\nme")) {
+            assertFalse(OwnOutput.isIn(cli.path(cli.write("notes", note))), note);
+        }
+    }
+
+    @Test
+    void noOtherOutputTakesThePlaceOfASitesHistory() throws IOException {
+        Suite.ofRocm().archive(cli, "--output", "site=s").exits(2);
+        String history = text("s/history.json");
+        Suite.ofRocm()
+                .archive(cli, "--output", "site=s", "--output", "json=s/history.json")
+                .exits(1)
+                .says("twice");
+        assertEquals(history, text("s/history.json"));
+    }
+
+    @Test
     void anOptionFileInAnInputIsNotObeyed() {
         cli.write("rocm-audit.conf", "suppress = library-not-found");
         cli.write("app", Elf.program().needs("libgone.so").bytes());
@@ -176,6 +204,10 @@ class OutputSafetyTest extends CliTest {
                 "https://u:secret@127.0.0.1:x/r.json",
                 "http://u:a secret#@host",
                 "ftp://secret@host",
+                "http://u:12 secret@[x/a",
+                "http://us er:secret@[x/a",
+                "http://u:a b>secret@[x/a",
+                "http:///u:secret@[x/a",
                 "docker://u:secret/@host/a b"
             })
     void noMessageHoldsAPassword(String address) {

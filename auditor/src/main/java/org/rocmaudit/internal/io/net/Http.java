@@ -17,6 +17,8 @@ import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Threads;
@@ -88,12 +90,13 @@ public final class Http {
         return "Basic " + Base64.getEncoder().encodeToString(userAndPassword.getBytes(UTF_8));
     }
 
-    /** For an address, or a message with some. A password may hold any character, and a path may have lost a slash. */
+    /** For an address, or a message with some. A password may hold any character, so in doubt more is left out. */
     public static String withoutCredentials(String text) {
         return !text.contains("@")
                 ? text
-                : text.replaceAll(
-                        "(://|https?:/)(?!/)[^/\\s:]*(?::(?:(?![0-9]+[/\\s:])[^>\\n]*|\\S*))?@(?!sha[0-9]+:)", "$1");
+                : Stream.of(text.split(" > ", -1))
+                        .map(part -> part.replaceAll("(?s)(://+|https?:?/+)(?:[^/]*:.*|[^/\\s]*)@(?!sha[0-9]+:)", "$1"))
+                        .collect(Collectors.joining(" > "));
     }
 
     HttpSettings settings() {

@@ -7,9 +7,16 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.rocmaudit.internal.check.Rule;
+import org.rocmaudit.internal.check.Rules;
 
 /** Knows a report that rocm-audit wrote, in any format and release, by how it opens. */
 public final class OwnOutput {
+    private static final String FINDING = Rules.all().stream()
+            .map(Rule::id)
+            .collect(Collectors.joining("|", "(error|warning|info|overridden) (", ") "));
+
     private static final Pattern OPENING = Pattern.compile(String.join(
             "|",
             "\\{\n  \"schema\": [0-9]+,\n  \"(revision|subjects|name)\": ",
@@ -20,10 +27,12 @@ public final class OwnOutput {
             "From rocm-audit ",
             "nmu .* -m \"Rebuild for ",
             "# (No target is expected|From the index alone|The binNMUs help|No Sources index|needs a source upload|\\S+: it is in a cycle)",
-            "(error|warning|info|overridden) [a-z]+(-[a-z]+)+ ",
+            "\n?(Shared causes\n|Source .*\n)?" + FINDING,
             ".*: (passed|failed|not proved|incomplete)( \\(.*\\))?\n  read ",
-            "\n?(Built for\n|Shared causes\n|Source .*\n(error|warning|info) |.*: [0-9]+ of [0-9]+ packages? )",
-            ".*: [0-9.]+ [kMGT]?B in [0-9]+ files?\\b",
+            "Built for\n( +[0-9 ]+\n)*gfx",
+            "\n?.*: [0-9]+ of [0-9]+ packages? (audited, [0-9]+ read with|listed from the index)",
+            "\n[0-9]+ source packages? to rebuild, ",
+            ".*: [0-9.]+ [kMGT]?B in [0-9]+ files?\n(.*\\.\n)*\n",
             "\\z"));
 
     private OwnOutput() {}
