@@ -78,14 +78,15 @@ public final class Pipeline {
             List<Content> installed,
             List<AptName> names,
             List<Lead> leads,
-            @Nullable NamedPackages archive) {
+            @Nullable NamedPackages archive,
+            List<String> libraryPath) {
         /** Packages that are named are fetched once, however often the subjects are gone through. */
         Supplier<Stream<Assembled>> place(Placement placement) {
             Assembler assembler = new Assembler(context, installed, placement);
             try {
                 List<Assembled> named =
                         archive == null || names.isEmpty() ? List.of() : archive.assemble(names, leads, assembler);
-                return () -> Stream.concat(named.stream(), assembler.assemble(judged));
+                return () -> Stream.concat(named.stream(), assembler.assemble(judged, libraryPath));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -254,7 +255,14 @@ public final class Pipeline {
         if (!withRoutes) {
             Lead.routesOf(leads).forEach(route -> notices.accept(SupportReport.advice(route)));
         }
-        return new Contents(subjects, around, installed, names, withRoutes ? leads : List.of(), archive);
+        return new Contents(
+                subjects,
+                around,
+                installed,
+                names,
+                withRoutes ? leads : List.of(),
+                archive,
+                policy.host().libraryPath());
     }
 
     /** Judges the inputs against one demand, which has to know first whether any of their parts uses a GPU. */

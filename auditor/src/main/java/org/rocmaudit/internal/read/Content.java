@@ -78,11 +78,6 @@ public sealed interface Content {
         default List<String> platformTags() {
             return List.of();
         }
-
-        /** The name under which pip would install it; empty for all but a wheel. */
-        default Optional<String> distribution() {
-            return Optional.empty();
-        }
     }
 
     /** A tree, file, layer or root file system. */
@@ -131,11 +126,6 @@ public sealed interface Content {
                                     .filter(line -> line.regionMatches(true, 0, "Tag:", 0, "Tag:".length()));
             return tags.flatMap(tag -> Words.split(tag.substring(tag.lastIndexOf('-') + 1), ".").stream())
                     .toList();
-        }
-
-        @Override
-        public Optional<String> distribution() {
-            return Optional.of(project);
         }
 
         @Override

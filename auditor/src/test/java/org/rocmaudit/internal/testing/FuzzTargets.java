@@ -258,7 +258,7 @@ public final class FuzzTargets {
 
     private static boolean audit(Content content) {
         Assembled input = new Assembler(List.of(), Placement.AS_IS)
-                .assemble(List.of(content))
+                .assemble(List.of(content), List.of())
                 .findFirst()
                 .orElseThrow();
         Audit audit = new Audit(input.subject(), POLICY);

@@ -53,7 +53,8 @@ public final class Assembler {
      * Builds each tree only when the stream gets to it, as each holds a copy of its context. Context that could not be
      * read is a subject too: nothing may pass on a part of what was asked for.
      */
-    public Stream<Assembled> assemble(List<Content> inputs) {
+    public Stream<Assembled> assemble(List<Content> inputs, List<String> libraryPath) {
+        SitePackages site = new SitePackages(inputs, context, placement, libraryPath);
         Siblings siblings = new Siblings(
                 inputs,
                 context,
@@ -74,7 +75,7 @@ public final class Assembler {
                 return ofPackage(packaged, siblings.supplyFor(packaged.deb()), parts);
             }
             return input instanceof Content.Unpackaged files
-                    ? ofFiles(files, siblings.wheelsBeside(files), files.isOneOfSeveral() ? parts : Set.of())
+                    ? ofFiles(files, site.beside(files), files.isOneOfSeveral() ? parts : Set.of())
                     : ofFailure((Content.Failed) input);
         });
     }
@@ -162,7 +163,7 @@ public final class Assembler {
             mergeUsr(builder);
         }
         installContext(Siblings.packagesOf(around), builder);
-        boolean wheel = input.distribution().isPresent();
+        boolean wheel = input instanceof Content.Wheel;
         Stream.concat(beside.stream(), context.stream()).forEach(each -> addContext(each, builder, wheel));
         Pruned pruned = prune(builder);
         Surroundings surroundings = new Surroundings(
@@ -207,7 +208,7 @@ public final class Assembler {
     /** Adds context that is no package. A wheel's place is known only beside another wheel. */
     private void addContext(Content content, TreeBuilder builder, boolean besideWheel) {
         if (content instanceof Content.Unpackaged files) {
-            boolean installedBeside = besideWheel && files.distribution().isPresent();
+            boolean installedBeside = besideWheel && files instanceof Content.Wheel;
             boolean placeless = files.kind().isMovable() && !installedBeside;
             // A tree that is laid out like a system stays at the root; any other shares the subject's place.
             boolean systemLike = placeless

@@ -17,7 +17,6 @@ import org.rocmaudit.internal.read.deb.PackageSet;
 
 /** Packages that were given together or are installed, which are context along Depends. Those of --with always are. */
 final class Siblings {
-    private final List<Content> inputs;
     private final List<DebPackage> judged;
     private final List<DebPackage> always;
     private final List<DebPackage> installed;
@@ -29,7 +28,6 @@ final class Siblings {
             List<Content> context,
             List<DebPackage> installed,
             Function<Content.Unpackaged, List<Stanza>> installedIn) {
-        this.inputs = inputs;
         this.installed = installed;
         judged = packagesOf(inputs);
         always = packagesOf(context);
@@ -51,16 +49,6 @@ final class Siblings {
         return contents.stream()
                 .filter(Content.Packaged.class::isInstance)
                 .map(each -> ((Content.Packaged) each).deb())
-                .toList();
-    }
-
-    /** The wheels that pip would install beside this one. Two builds of one project never are. */
-    List<Content> wheelsBeside(Content.Unpackaged input) {
-        return inputs.stream()
-                .filter(other -> input.distribution().isPresent()
-                        && other instanceof Content.Unpackaged files
-                        && files.distribution().isPresent()
-                        && !files.distribution().equals(input.distribution()))
                 .toList();
     }
 
