@@ -74,7 +74,9 @@ public final class Application {
         // Each of these spares picocli some reflection or class loading at start-up.
         System.setProperty("picocli.disable.closures", "true");
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
-        CommandLine top = new CommandLine(new Application());
+        // Below one named command, the top is only a name, and reading its annotations would be wasted.
+        CommandLine top = new CommandLine(
+                names.size() == 1 ? CommandLine.Model.CommandSpec.create().name("rocm-audit") : new Application());
         names.forEach(name ->
                 top.addSubcommand(name, requireNonNull(COMMANDS.get(name)).get()));
         return top.setCaseInsensitiveEnumValuesAllowed(true)

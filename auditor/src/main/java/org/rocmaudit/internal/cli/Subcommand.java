@@ -7,7 +7,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** What all commands have in common. */
-@Command(sortOptions = false, abbreviateSynopsis = true, footerHeading = "%nExamples:%n", parameterListHeading = "%n")
+@Command(
+        addMethodSubcommands = false,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footerHeading = "%nExamples:%n",
+        parameterListHeading = "%n")
 abstract class Subcommand {
     @Option(
             names = {"-h", "--help"},
