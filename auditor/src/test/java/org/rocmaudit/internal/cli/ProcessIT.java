@@ -2,6 +2,7 @@ package org.rocmaudit.internal.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -71,10 +72,26 @@ class ProcessIT extends CliTest {
                                     + " 2>../said; touch ../ended) >/dev/null 2>&1 & until grep -qs waiting said || [ -e ended ]; do sleep 0.1; done; test ! -e site/index.html")
                     .exits(0);
         }
-        shell("for run in 1 2 3; do (" + merge + ") & done; wait; until [ -e ended ]; do sleep 0.1; done; " + merge
-                        + "; ls . package gpu")
-                .exits(0)
-                .says("index.html", "history.json", "report.json", "librocblas4.html", "gfx90a.html");
+        shell("until [ -e ended ]; do sleep 0.1; done").exits(0);
+        String alone = shell(merge + "; echo $?; ls -AR")
+                .says("index.html", "history.json", "librocblas4.html", "gfx90a.html")
+                .out();
+        String raced = shell("rm -r site; mkdir site; for run in 1 2 3; do (" + merge
+                        + "; echo $? >>../exits) & done; wait; sort -u exits; cd site; ls -AR")
+                .out();
+        assertEquals(alone, raced);
+    }
+
+    @Test
+    void siteIsWrittenToAMountPoint() throws Exception {
+        Programs.require("unshare");
+        Suite.ofRocm().archive(cli, "--output", "json=r.json");
+        String mounted = "unshare -rm sh -c 'mount -t tmpfs none site && ";
+        assumeTrue(
+                shell("mkdir site; " + mounted + "true'").exit() == 0,
+                "mounting needs a privilege that this user lacks");
+        String merge = "rocm-audit merge r.json -q --fail-on none --output site=site";
+        shell(mounted + merge + " && " + merge + " && ls site'").exits(0).says("index.html", "history.json");
     }
 
     @Test
