@@ -110,8 +110,8 @@ public final class Application {
         try {
             return dispatch(terminal, args);
         } catch (CommandLine.ParameterException e) {
-            terminal.say(e.getMessage() + suggestion(e) + "; see '"
-                    + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'");
+            terminal.say(e.getMessage() + "; see '"
+                    + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'" + suggestion(e));
         } catch (UsageException | InvalidPathException e) {
             terminal.say(String.valueOf(e.getMessage()));
         } catch (IOException e) {

@@ -103,6 +103,9 @@ final class DiffCommand extends Subcommand {
 
     private Report load(String name, Terminal terminal) throws IOException {
         if (isJson(terminal.resolve(name))) {
+            if (!input.without.isEmpty()) {
+                terminal.say("--without matches nothing in " + name + ", which is a saved report");
+            }
             return Report.parse(name, terminal.readText(name));
         }
         return input.reading.run(

@@ -9,6 +9,6 @@ final class EntryOption {
     @Option(
             names = "--entry",
             paramLabel = "PATH",
-            description = "Judge only this file or directory of the input, and what it loads.")
+            description = "Only this file or directory of the input, and what it loads.")
     List<String> paths = new ArrayList<>();
 }

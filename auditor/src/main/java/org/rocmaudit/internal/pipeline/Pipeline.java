@@ -59,6 +59,7 @@ import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.report.json.SupportReport;
 import org.rocmaudit.internal.report.render.Site;
 import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
 
 /** The stages in their order: recognise, read, place, judge, check, report. Every command goes through here. */
 public final class Pipeline {
@@ -68,6 +69,7 @@ public final class Pipeline {
     private final InputStream standardInput;
     private final Consumer<String> notices;
     private @Nullable List<String> idlePatterns;
+    private List<String> namesRead = List.of();
 
     private record Judged(Audit audit, SubjectDescription.Setting setting) {}
 
@@ -218,6 +220,7 @@ public final class Pipeline {
 
     /** With {@code withRoutes}, a package that is named brings those through which it reaches a GPU. */
     private Contents read(Inputs inputs, boolean withRoutes) throws IOException {
+        namesRead = inputs.names();
         List<AptName> names = AptName.among(inputs.names());
         List<AptName> namedContext = AptName.among(inputs.context());
         NamedPackages archive = names.isEmpty() && namedContext.isEmpty()
@@ -310,7 +313,8 @@ public final class Pipeline {
     /** Names the patterns of --without that matched nothing in any subject so far. */
     public void sayIdlePatterns() {
         requireNonNullElse(idlePatterns, List.<String>of())
-                .forEach(pattern -> notices.accept("--without " + pattern + " matches nothing"));
+                .forEach(pattern ->
+                        notices.accept("--without " + pattern + " matches nothing in " + Words.firstFew(namesRead)));
     }
 
     /** Checks, triages and describes one subject and the packages installed in it. */

@@ -82,5 +82,7 @@ class ReadingOrderTest extends CliTest {
         }
         cli.run("check", "-q", deb, new Deb("other").file("usr/share/y", new byte[1]), "--without", "y")
                 .omits("matches nothing");
+        String other = cli.word(new Deb("other").file("usr/share/y", new byte[1]));
+        cli.run("diff", deb, other, "--without", "x").says("--without x matches nothing in " + other);
     }
 }
