@@ -47,7 +47,7 @@ final class InputOptions implements Vetted {
     @Option(names = "--library-path", paramLabel = "DIRS", description = "LD_LIBRARY_PATH inside the input.")
     List<String> libraryPath = new ArrayList<>();
 
-    @Option(names = "--system-lib", paramLabel = "GLOB", description = "A library that the system provides.")
+    @Option(names = "--system-lib", paramLabel = "GLOB", description = "Libraries that the system provides.")
     List<String> systemLibraries = new ArrayList<>();
 
     @Option(
@@ -107,7 +107,14 @@ final class InputOptions implements Vetted {
                         ? entry
                         : requireNonNullElse(at, "") + "/" + entry)
                 .toList();
-        return new HostSystem(systemLibraries.stream().map(Glob::new).toList(), !noSystemLibraries, directories, null);
+        return new HostSystem(
+                systemLibraries.stream()
+                        .flatMap(each -> Words.split(each).stream())
+                        .map(Glob::new)
+                        .toList(),
+                !noSystemLibraries,
+                directories,
+                null);
     }
 
     Policy policy(Terminal terminal) {

@@ -164,7 +164,11 @@ public final class Assembler {
         }
         installContext(Siblings.packagesOf(around), builder);
         boolean wheel = input instanceof Content.Wheel;
-        Stream.concat(beside.stream(), context.stream()).forEach(each -> addContext(each, builder, wheel));
+        List<Content> others = Stream.concat(beside.stream(), context.stream()).toList();
+        if (wheel) {
+            Clashes.among(others, placement).forEach(clash -> builder.install(clash, Origin.context("site-packages")));
+        }
+        others.forEach(each -> addContext(each, builder, wheel));
         Pruned pruned = prune(builder);
         Surroundings surroundings = new Surroundings(
                 builder.tree(),

@@ -9,13 +9,18 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.place.assemble.Footprint.Clue;
+import org.rocmaudit.internal.place.assemble.Footprint.Kind;
 import org.rocmaudit.internal.read.Content;
 
 /**
@@ -25,12 +30,13 @@ import org.rocmaudit.internal.read.Content;
 final class SitePackages {
     private final List<Content> members;
     private final int wheels;
+    private final String top;
     private final List<Footprint> footprints;
     private final IdentityHashMap<Content, Integer> numbers = new IdentityHashMap<>();
-    private final Map<String, List<Integer>> holding = new HashMap<>();
-    private final Map<String, List<Integer>> linking = new HashMap<>();
-    private final Map<String, List<Integer>> hosting = new HashMap<>();
-    private final List<Integer> everywhere = new ArrayList<>();
+    private final Map<String, NavigableSet<Integer>> holders = new HashMap<>();
+    private final Map<Clue, Set<String>> paths = new HashMap<>();
+    private final Map<String, List<Integer>> linkers = new HashMap<>();
+    private final Map<String, List<Integer>> hosts = new HashMap<>();
 
     /** Context is in every tree, but what it loads has to be there too. */
     SitePackages(List<Content> inputs, List<Content> context, Placement placement, List<String> libraryPath) {
@@ -40,65 +46,117 @@ final class SitePackages {
         members = wheels < 2
                 ? List.of()
                 : Stream.concat(given.stream(), context.stream()).toList();
+        top = placement.at() == null ? "/" : PosixPath.clean(placement.at());
         footprints = members.stream()
-                .map(member -> Footprint.of(member.entries(), placement, libraryPath))
+                .map(member -> Footprint.of(placement.place(member.entries()), libraryPath))
                 .toList();
+        indexFiles();
         for (int member = 0; member < members.size(); member++) {
-            Footprint footprint = footprints.get(member);
+            int number = member;
             numbers.put(members.get(member), member);
-            index(holding, footprint.places(), member);
-            index(holding, footprint.names(), member);
-            index(linking, footprint.linked(), member);
-            if (member >= wheels || footprint.servesAll()) {
-                everywhere.add(member);
+            linked(member).forEach(name -> add(linkers, name, number));
+            if (footprints.get(member).hasProgram()) {
+                // A program may open a plug-in, which then has all that the program has loaded.
+                reach(List.of(member), each -> foundBy(each, number, any -> true), any -> true).stream()
+                        .flatMap(loaded -> footprints.get(loaded).needed().stream())
+                        .distinct()
+                        .forEach(name -> add(hosts, name, number));
             }
         }
-        // A program may open a plug-in, which then has all that the program has loaded.
-        IntStream.range(0, members.size())
-                .filter(member -> footprints.get(member).hasProgram())
-                .forEach(host -> reach(List.of(host), this::loadedBy, any -> true)
-                        .forEach(loaded -> index(hosting, footprints.get(loaded).linked(), host)));
     }
 
-    private static void index(Map<String, List<Integer>> index, Set<String> keys, int member) {
-        keys.forEach(key -> index.computeIfAbsent(key, any -> new ArrayList<>()).add(member));
+    private static void add(Map<String, List<Integer>> index, String name, int member) {
+        index.computeIfAbsent(name, any -> new ArrayList<>()).add(member);
+    }
+
+    private void indexFiles() {
+        Set<String> needed =
+                footprints.stream().flatMap(each -> each.needed().stream()).collect(Collectors.toSet());
+        for (int member = 0; member < members.size(); member++) {
+            for (Entry entry : footprints.get(member).entries()) {
+                String path = entry.path();
+                while (!path.equals(top)
+                        && holders.computeIfAbsent(path, any -> new TreeSet<>()).add(member)) {
+                    offer(new Clue(Kind.DIRECTORY, path), path);
+                    path = PosixPath.parent(path);
+                }
+                Stream.concat(
+                                Footprint.leadsTo(entry),
+                                Footprint.namesOf(entry)
+                                        .filter(needed::contains)
+                                        .map(name -> new Clue(Kind.NAME, name)))
+                        .forEach(clue -> offer(clue, entry.path()));
+                if (Footprint.isKernelFile(entry)) {
+                    offerInDirectories(entry.path());
+                }
+            }
+        }
+        // A library that has no namesake is found by its name alone.
+        needed.stream()
+                .map(name -> paths.getOrDefault(new Clue(Kind.NAME, name), Set.of()))
+                .filter(namesakes -> namesakes.size() > 1)
+                .forEach(namesakes -> namesakes.forEach(this::offerInDirectories));
+    }
+
+    private void offer(Clue clue, String path) {
+        paths.computeIfAbsent(clue, any -> new HashSet<>()).add(path);
+    }
+
+    /** Subdirectories are searched too, as glibc-hwcaps is; but not those of the top, which are all the packages. */
+    private void offerInDirectories(String file) {
+        String directory = PosixPath.parent(file);
+        do {
+            offer(new Clue(Kind.DIRECTORY, directory), file);
+            directory = PosixPath.parent(directory);
+        } while (directory.length() > top.length());
     }
 
     /** Two builds of one project are never installed together. */
     List<Content> beside(Content input) {
-        Integer number = numbers.get(input);
-        if (number == null || !(input instanceof Content.Wheel wheel)) {
+        Integer subject = numbers.get(input);
+        if (subject == null || !(input instanceof Content.Wheel wheel)) {
             return List.of();
         }
         IntPredicate installable = member -> member >= wheels
                 || !((Content.Wheel) members.get(member)).project().equals(wheel.project());
-        Set<Integer> starts = new HashSet<>(reach(
-                List.of(number),
-                member -> having(linking, footprints.get(member).names()),
-                installable));
-        Stream.concat(
-                        everywhere.stream(),
-                        having(hosting, footprints.get(number).linked()))
+        Set<Integer> starts =
+                reach(List.of(subject), member -> among(linkers, footprints.get(member).names().stream()), installable);
+        Stream.concat(IntStream.range(wheels, members.size()).boxed(), among(hosts, linked(subject)))
                 .filter(installable::test)
                 .forEach(starts::add);
-        return reach(starts, this::loadedBy, installable).headSet(wheels).stream()
+        return reach(starts, member -> foundBy(member, subject, installable), installable)
+                .headSet(wheels, false)
+                .stream()
                 .filter(installable::test)
                 .map(members::get)
                 .toList();
     }
 
-    private Stream<Integer> loadedBy(int member) {
-        Footprint footprint = footprints.get(member);
-        return Stream.concat(having(holding, footprint.searched()), having(holding, footprint.linked()));
+    /** The libraries that it needs and that only others hold. */
+    private Stream<String> linked(int member) {
+        return footprints.get(member).sought().stream()
+                .filter(clue -> clue.kind() == Kind.NAME && paths.containsKey(clue))
+                .map(Clue::text);
     }
 
-    private static Stream<Integer> having(Map<String, List<Integer>> index, Set<String> keys) {
-        return keys.stream().flatMap(key -> index.getOrDefault(key, List.of()).stream());
+    /** The subject's own file hides all others at its path. For a directory to exist, any one wheel will do. */
+    private Stream<Integer> foundBy(int member, int subject, IntPredicate installable) {
+        return footprints.get(member).sought().stream()
+                .flatMap(clue -> paths.getOrDefault(clue, Set.of()).stream()
+                        .flatMap(path -> Stream.ofNullable(holders.get(path))
+                                .filter(having -> !having.contains(subject))
+                                .flatMap(Set::stream)
+                                .filter(installable::test)
+                                .limit(path.equals(clue.text()) ? 1 : Long.MAX_VALUE)));
     }
 
-    private static SortedSet<Integer> reach(
+    private static Stream<Integer> among(Map<String, List<Integer>> index, Stream<String> names) {
+        return names.flatMap(name -> index.getOrDefault(name, List.of()).stream());
+    }
+
+    private static NavigableSet<Integer> reach(
             Collection<Integer> starts, IntFunction<Stream<Integer>> step, IntPredicate allowed) {
-        SortedSet<Integer> reached = new TreeSet<>(starts);
+        NavigableSet<Integer> reached = new TreeSet<>(starts);
         Deque<Integer> open = new ArrayDeque<>(starts);
         while (!open.isEmpty()) {
             step.apply(open.pop()).filter(allowed::test).filter(reached::add).forEach(open::add);
