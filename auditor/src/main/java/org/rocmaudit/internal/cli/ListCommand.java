@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,6 +9,7 @@ import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.report.SubjectDescription;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.render.ListText;
+import org.rocmaudit.internal.text.Glob;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,13 +20,26 @@ import picocli.CommandLine.Parameters;
         name = "list",
         header = "What GPU code is in it, file by file?",
         description = "Shows each file's targets, kernels, sizes and code object versions.",
-        footer = {"  rocm-audit list librocblas4_6.4.4-4_amd64.deb", "  rocm-audit list --bundles libdemo.so.1"})
+        footer = {
+            "  rocm-audit list librocblas4_6.4.4-4_amd64.deb",
+            "  rocm-audit list --bundles libdemo.so.1",
+            "  rocm-audit list --kernel '*gemm*' libdemo.so.1 | c++filt"
+        })
 final class ListCommand extends Subcommand {
     @Parameters(paramLabel = "INPUT", arity = "1..*", description = InputOptions.INPUT_HELP)
     List<String> inputs = new ArrayList<>();
 
     @Option(names = "--bundles", description = "Show each bundle on its own; JSON always does.")
     boolean eachBundle;
+
+    @Option(names = "--kernels", description = "Show each kernel, with its targets, size, registers and memory.")
+    boolean allKernels;
+
+    @Option(
+            names = "--kernel",
+            paramLabel = "GLOB",
+            description = "The same for the kernels whose mangled name matches.")
+    List<String> kernels = new ArrayList<>();
 
     @Mixin
     PlainFormat format = new PlainFormat();
@@ -33,14 +49,29 @@ final class ListCommand extends Subcommand {
 
     @Override
     int run(Terminal terminal) throws IOException {
+        List<Glob> wanted = (allKernels && kernels.isEmpty() ? List.of("*") : kernels)
+                .stream().map(Glob::new).toList();
         Report report = input.reading.run(
                 terminal,
                 input.policy(terminal),
+                wanted,
                 pipeline -> pipeline.check(
                         input.of(inputs, List.of(), terminal),
                         Triage.ofUnreadInputOnly(),
-                        SubjectDescription.Detail.BUNDLES));
+                        new SubjectDescription.Detail(true, wanted)));
         boolean unread = reportUnread(report.unread(), terminal);
+        for (Glob glob : wanted) {
+            if (report.subjects().stream()
+                    .flatMap(subject -> subject.files().stream())
+                    .flatMap(file -> requireNonNull(file.kernels()).stream())
+                    .noneMatch(kernel -> glob.matches(kernel.name()))) {
+                terminal.say(
+                        kernels.isEmpty()
+                                ? "no kernel can be listed"
+                                : "--kernel " + glob
+                                        + " matches nothing; names are mangled, so try a * on either side");
+            }
+        }
         format.print(terminal, report, () -> ListText.render(report, eachBundle));
         return Exit.of(unread, false);
     }

@@ -27,6 +27,7 @@ import org.rocmaudit.internal.read.gpu.ReadContext;
 import org.rocmaudit.internal.read.run.Progress;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.read.scan.FileScanner;
+import org.rocmaudit.internal.text.Glob;
 import org.rocmaudit.internal.text.Spelling;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
@@ -88,12 +89,17 @@ final class ReadOptions implements Vetted {
     }
 
     <T> T run(Terminal terminal, Policy policy, Work<T> work) throws IOException {
+        return run(terminal, policy, List.of(), work);
+    }
+
+    /** Kernels are listed from the input itself, as the cache has no names. */
+    <T> T run(Terminal terminal, Policy policy, List<Glob> listedKernels, Work<T> work) throws IOException {
         vet(terminal, policy.table());
         Limits bounds = parseLimits();
-        ReadContext context =
-                new ReadContext(targets.table(terminal), bounds, new Decompressor(bounds, !pureJava, jobs));
+        ReadContext context = new ReadContext(
+                targets.table(terminal), bounds, new Decompressor(bounds, !pureJava, jobs), listedKernels);
         FactsCache cache = new FactsCache(
-                noCache ? null : cacheDirectory(terminal),
+                noCache || !listedKernels.isEmpty() ? null : cacheDirectory(terminal),
                 () -> ReaderVersion.get() + targets.fingerprint() + bounds.changed(),
                 terminal::say);
         HttpSettings http = new HttpSettings(

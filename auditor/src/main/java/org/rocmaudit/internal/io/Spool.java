@@ -1,12 +1,14 @@
 package org.rocmaudit.internal.io;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -114,6 +116,26 @@ public final class Spool implements Bytes, Closeable {
         count = Math.min(count, Chunks.SIZE - inChunk);
         chunks.get((int) (at / Chunks.SIZE)).get(inChunk, into, start, count);
         return count;
+    }
+
+    /** The same file, with zeros in place of what was not kept. */
+    public Bytes zeroFilled() {
+        return new Bytes() {
+            @Override
+            public long size() {
+                return size;
+            }
+
+            @Override
+            public int readSome(long offset, byte[] into, int start, int length) throws IOException {
+                if (keptFrom(offset) > 0) {
+                    return Spool.this.readSome(offset, into, start, length);
+                }
+                int count = (int) Math.min(length, requireNonNullElse(runs.higherKey(offset), size) - offset);
+                Arrays.fill(into, start, start + count, (byte) 0);
+                return count;
+            }
+        };
     }
 
     /** How many bytes from this offset on were kept. */

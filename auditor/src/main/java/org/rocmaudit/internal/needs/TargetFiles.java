@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.TensileIndex;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.SystemView;
@@ -79,8 +80,9 @@ public final class TargetFiles {
             }
             system.tree()
                     .find(entry.path())
+                    .filter(any -> TensileIndex.processorOf(entry.name()).isPresent())
                     .map(file -> file.facts().tensileIndex())
-                    .ifPresent(index -> (keep ? wantedParts : otherParts).addAll(index.placeholders()));
+                    .ifPresent(index -> (keep ? wantedParts : otherParts).addAll(index.parts()));
         }
         otherParts.removeAll(wantedParts);
         entries.stream()

@@ -324,7 +324,7 @@ public final class Pipeline {
                         .with(
                                 triage.sort(
                                         audit,
-                                        detail == SubjectDescription.Detail.BUNDLES
+                                        detail.isInventory()
                                                 ? Rules.of(Rules.UNREADABLE_FILE, audit)
                                                 : Rules.check(audit)),
                                 detail,

@@ -112,11 +112,16 @@ public final class SizeBuilder {
         code(files.stream())
                 .forEach(code -> sums.merge(
                         code.target().processor(),
-                        new SizeReport.TargetSize(code.target().processor(), code.stored(), code.size()),
+                        new SizeReport.TargetSize(
+                                code.target().processor(),
+                                code.stored(),
+                                code.size(),
+                                code.interior().debugBytes()),
                         (one, other) -> new SizeReport.TargetSize(
                                 one.target(),
                                 one.storedBytes() + other.storedBytes(),
-                                one.inflatedBytes() + other.inflatedBytes())));
+                                one.inflatedBytes() + other.inflatedBytes(),
+                                one.debugBytes() + other.debugBytes())));
         return List.copyOf(sums.values());
     }
 

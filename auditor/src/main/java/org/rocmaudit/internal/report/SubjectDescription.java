@@ -24,16 +24,16 @@ import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.report.json.FileReport;
 import org.rocmaudit.internal.report.json.GpuAnswer;
 import org.rocmaudit.internal.report.json.SubjectReport;
+import org.rocmaudit.internal.text.Glob;
 
 /** Describes one subject, given its verdicts and its triaged findings. */
 public final class SubjectDescription {
     private final Audit audit;
     private final Subject subject;
 
-    /** How much a report says about each file. */
-    public enum Detail {
-        FILES,
-        BUNDLES
+    /** How much a report says about each file: for an inventory, its bundles and the kernels that were asked for. */
+    public record Detail(boolean isInventory, List<Glob> kernels) {
+        public static final Detail FILES = new Detail(false, List.of());
     }
 
     /** What the user has done to the input, and what the archive says of it. */
@@ -79,7 +79,7 @@ public final class SubjectDescription {
                         .filter(name -> GpuTarget.of(name).isAmd())
                         .toList(),
                 audit.gpuFiles().stream()
-                        .map(file -> FileReport.of(file, detail == Detail.BUNDLES))
+                        .map(file -> FileReport.of(file, detail.isInventory(), detail.kernels()))
                         .toList(),
                 subject.wasRead() ? audit.kernelSource() : null,
                 subject.wasRead() ? Coverage.of(audit) : Coverage.ofIndex(audit),

@@ -46,7 +46,15 @@ final class RuleCases {
     }
 
     static List<Case> all() {
-        return Stream.of(targets(), FieldCases.all(), code(), closures(), LoadingCases.all(), systems(), runtimes())
+        return Stream.of(
+                        targets(),
+                        FieldCases.all(),
+                        code(),
+                        closures(),
+                        LoadingCases.all(),
+                        systems(),
+                        runtimes(),
+                        KernelCases.all())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -183,7 +191,7 @@ final class RuleCases {
                 of(
                         "bundle-label-mismatch /x.co: an entry labelled gfx900 holds code for gfx90a",
                         new Tree().file("x.co", Gpu.bundle(Map.of(Gpu.ID + "gfx900", object))),
-                        new Tree().file("x.co", Gpu.bundle(Map.of("hip-amdgcn-amd-amdhsa-gfx90a", object)))),
+                        new Tree().file("x.co", Gpu.bundle(Map.of("hip-amdgcn-amd-amdhsa--gfx90a", object)))),
                 of(
                         "code-object-damaged /x.co: a code object has no .symtab",
                         new Tree().file("x.co", Out.patched(object, object.length - 124, 4, 11)),

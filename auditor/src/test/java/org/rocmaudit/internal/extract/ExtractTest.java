@@ -52,8 +52,8 @@ class ExtractTest extends CliTest {
                                 .mentions("TensileLibrary"))
                 .link("lib/librocblas.so.4", "librocblas.so.4.4")
                 .link("lib/librocblas.so", "librocblas.so.4.4")
-                .file(TENSILE + "HH_fallback.dat", "logic")
-                .file(TENSILE + "DD_fallback.dat", "logic")
+                .file(TENSILE + "HH_fallback.dat", Gpu.tensilePart())
+                .file(TENSILE + "DD_fallback.dat", Gpu.tensilePart())
                 .file(TENSILE + "DD_fallback_gfx90a.hsaco", Gpu.code("gfx90a"))
                 .file(
                         TENSILE + "lazy_gfx90a.dat",

@@ -36,7 +36,8 @@ class SupportsTest extends CliTest {
             gfx90a:xnack+ | features.so | 0 | native code for gfx90a:xnack+
             gfx906 | v6.hsaco | 2 | on gfx906: no
             gfx906:sramecc+:xnack+ | v6.hsaco | 2 | : no
-            gfx906:xnack+ | v6.hsaco | 0 | : yes
+            gfx906:xnack+ | v6.hsaco | 2 | : no
+            gfx906:sramecc-:xnack+ | v6.hsaco | 0 | : yes
             gfx1201 | spirv.so | 0 | through SPIR-V
             gfx1100 | uneven.so | 2 | 1 of 2 bundles with kernels fail: #2
             gfx90a | rdc.o | 2 | not yet linked

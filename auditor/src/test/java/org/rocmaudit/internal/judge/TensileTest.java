@@ -25,9 +25,9 @@ class TensileTest extends CliTest {
 
     private static Tree kernels(Tree tree, String directory) {
         return tree.file(directory + INDEX, Gpu.tensileIndex(TUNED, FALLBACK))
-                .file(directory + TUNED + ".dat", "logic")
+                .file(directory + TUNED + ".dat", Gpu.tensilePart())
                 .file(directory + TUNED + ".co", Gpu.code("gfx1100"))
-                .file(directory + FALLBACK + ".dat", "logic")
+                .file(directory + FALLBACK + ".dat", Gpu.tensilePart())
                 .file(directory + FALLBACK + "_gfx1100.hsaco", Gpu.code("gfx1100"));
     }
 
@@ -85,7 +85,7 @@ class TensileTest extends CliTest {
         Tree tree = new Tree()
                 .file("lib/librocblas.so.4", rocblas("gfx90a"))
                 .file(BESIDE + "TensileLibrary_lazy_gfx90a.dat.zlib", Packer.ZLIB.pack(Gpu.tensileIndex(FALLBACK)))
-                .file(BESIDE + FALLBACK + ".dat.zlib", "logic")
+                .file(BESIDE + FALLBACK + ".dat.zlib", Packer.ZLIB.pack(Gpu.tensilePart()))
                 .file(BESIDE + FALLBACK + "_gfx90a-xnack-.hsaco", Gpu.code("gfx90a:xnack-"));
         cli.check(tree, "--expect", "gfx90a").exits(0);
         cli.run("supports", "gfx90a:xnack+", tree).exits(2);

@@ -62,12 +62,16 @@ import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.report.render.CheckText;
 import org.rocmaudit.internal.report.render.View;
+import org.rocmaudit.internal.text.Glob;
 import org.rocmaudit.internal.text.UsageException;
 
 /** One entry point for each parser, shared by Jazzer and the property tests. Only a clean refusal may be thrown. */
 public final class FuzzTargets {
-    public static final FileScanner FILES = new FileScanner(
-            new ReadContext(TargetTable.bundled(), Limits.STANDARD, new Decompressor(Limits.STANDARD, true, 2)));
+    public static final FileScanner FILES = new FileScanner(new ReadContext(
+            TargetTable.bundled(),
+            Limits.STANDARD,
+            new Decompressor(Limits.STANDARD, true, 2),
+            List.of(new Glob("k*"))));
 
     private static final Policy POLICY = new Policy(
             FILES.context().table(), List.of(GpuTarget.of("gfx90a")), null, HostSystem.USUAL, Long.MAX_VALUE);
@@ -265,7 +269,7 @@ public final class FuzzTargets {
         SubjectReport subject = new SubjectDescription(audit)
                 .with(
                         Triage.ofEveryRule().sort(audit, Rules.check(audit)),
-                        SubjectDescription.Detail.BUNDLES,
+                        new SubjectDescription.Detail(true, List.of(new Glob("k*"))),
                         new SubjectDescription.Setting(input, List.of(), List.of(), null));
         Report report = new Report(List.of(subject), List.of(), null);
         String text = CheckText.render(report, new View(null, false, true, true, false));

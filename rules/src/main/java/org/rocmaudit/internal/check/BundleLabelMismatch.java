@@ -1,11 +1,16 @@
 package org.rocmaudit.internal.check;
 
 import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.BundleLayout;
+import org.rocmaudit.internal.facts.CodeForm;
+import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+import org.rocmaudit.internal.judge.verdict.Unit;
 
-/** An entry whose id names another target than its code object. */
+/** An entry whose id names another target than its code object, or is not one that HIP looks for. */
 final class BundleLabelMismatch extends Rule {
     private static final String FIX = "give the bundler its inputs in the order of its --targets list";
 
@@ -20,6 +25,33 @@ final class BundleLabelMismatch extends Rule {
                                             + code.target().id())
                             .about(code.wrongLabel())
                             .fix(FIX));
+                }
+            }
+            checkIds(file, audit, report);
+        }
+    }
+
+    private void checkIds(GpuFile file, Audit audit, Consumer<Finding> report) {
+        for (CodeGroup group : file.kernelGroups()) {
+            BundleLayout layout = group.layout();
+            if (layout == null || layout.unusualIds().isEmpty()) {
+                continue;
+            }
+            GpuRuntime runtime = audit.units().all().stream()
+                    .filter(unit -> unit.place().equals(file.node()))
+                    .map(Unit::runtime)
+                    .findFirst()
+                    .orElseGet(audit.system().runtimes()::ofSystem);
+            for (DeviceCode code : group.entries()) {
+                if (code.form() == CodeForm.NATIVE && !runtime.findsId(code, group)) {
+                    String id = layout.idBefore(code.target()) + code.target().id();
+                    // A HIP that is newer than the table may know a newer compiler's ids.
+                    report.accept(finding(file.node(), "HIP does not find the entry " + id)
+                            .as(runtime.isKnown() ? Severity.ERROR : Severity.WARNING)
+                            .about(id)
+                            .with("runtime", runtime.describe())
+                            .fix("bundle it as " + BundleLayout.USUAL_ID
+                                    + code.target().id() + ", or use the runtime of the compiler's release"));
                 }
             }
         }

@@ -7,7 +7,8 @@ import org.rocmaudit.internal.judge.kernels.GpuFile;
 
 /** A loadable code object that ROCr cannot read. */
 final class CodeObjectDamaged extends Rule {
-    private static final String FIX = "keep strip and similar tools away from code objects (dh_strip -X.hsaco -X.co)";
+    private static final String FIX =
+            "ship linked code objects, and keep strip and objcopy away from them (dh_strip -X.hsaco -X.co)";
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {

@@ -37,7 +37,7 @@ final class DependencyLacksTarget extends Rule implements Rule.ReadsExpectedTarg
                     .consistingOf(List.of(LibraryRole.stem(library)))
                     .fix("build both for the same targets; on these GPUs, calls into the library fail");
             boolean prunedOnPurpose = !duty.gpus().isEmpty()
-                    && gaps.gaps().stream().allMatch(gap -> gap.cause() == Obstacle.Cause.SIDECAR_LACKS);
+                    && gaps.gaps().stream().allMatch(gap -> gap.cause().isInTensileDirectory());
             report.accept(prunedOnPurpose ? finding.as(Severity.INFO) : finding);
         }
     }

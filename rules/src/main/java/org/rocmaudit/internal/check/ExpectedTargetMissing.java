@@ -85,7 +85,7 @@ final class ExpectedTargetMissing extends AbsenceRule implements Rule.ReadsExpec
                         "build native code that this runtime reads, or use a newer one";
                     case DAMAGED -> "ship the code objects as the compiler made them";
                     case UNLINKED -> "link it; bitcode cannot be loaded";
-                    case SIDECAR_ABSENT, SIDECAR_LACKS ->
+                    case SIDECAR_ABSENT, SIDECAR_LACKS, SHARED_FILE_LACKS ->
                         "ship the kernel files of " + file.name() + " for these targets";
                     default ->
                         file.facts().kpack() == null

@@ -1,23 +1,31 @@
 package org.rocmaudit.internal.check;
 
 import java.util.function.Consumer;
-import org.rocmaudit.internal.isa.Feature;
+import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.text.Words;
 
-/** A processor with code only for the xnack mode that it is not in by default. */
+/** A processor with code only for an xnack or sramecc mode that it is not in by default. */
 final class FeatureOneSided extends AbsenceRule {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
-        for (Shortfall gaps : Shortfall.among(
-                audit.gaps(Gap.Asker.DEFAULT_MODE).stream(), gap -> gap.target().xnack())) {
-            String mode = gaps.first().target().xnack() == Feature.ON ? "xnack+" : "xnack-";
+        for (Shortfall gaps :
+                Shortfall.among(audit.gaps(Gap.Asker.DEFAULT_MODE).stream(), FeatureOneSided::unusualMode)) {
+            String mode = unusualMode(gaps.first());
             report.accept(finding(
                             gaps,
                             gaps.processors(),
                             names -> Words.spaced(names) + " has only " + mode + " code, so the default mode has none")
                     .fix("build the other mode as well, or name the processor without a feature"));
         }
+    }
+
+    private static String unusualMode(Gap gap) {
+        GpuTarget built = gap.target();
+        return (built.xnack().fits(gap.gpu().xnack())
+                        ? built.sramecc().suffix("sramecc")
+                        : built.xnack().suffix("xnack"))
+                .substring(1);
     }
 }

@@ -1,19 +1,46 @@
 package org.rocmaudit.internal.check;
 
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.kernels.KernelImages;
+import org.rocmaudit.internal.text.Words;
 
-/** A library such as aotriton without the directory that holds its kernels. */
-final class KernelImagesMissing extends AbsenceRule {
+/** A library such as aotriton without its kernel images, or without those for a GPU that is expected or declared. */
+final class KernelImagesMissing extends AbsenceRule implements Rule.ReadsExpectedTargets {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         for (Node library : audit.binaries()) {
             audit.system()
-                    .absentImages(library)
-                    .filter(directory -> audit.assumptions().mustHoldKernelDirectory(library, directory))
-                    .ifPresent(directory -> report.accept(finding(library, "has no kernel images in " + directory)
-                            .fix("ship that directory with the library")));
+                    .images(library)
+                    .filter(images -> audit.assumptions().mustHoldKernelDirectory(library, images.path()))
+                    .flatMap(images -> check(library, images, audit))
+                    .ifPresent(report);
         }
+    }
+
+    private Optional<Finding> check(Node library, KernelImages images, Audit audit) {
+        if (images.areAbsent()) {
+            return Optional.of(finding(library, "has no kernel images in " + images.path())
+                    .fix("ship that directory with the library"));
+        }
+        List<GpuTarget> lacking = Stream.concat(audit.duty().gpus().stream(), audit.declared().stream())
+                .filter(target -> target.isAmd() && !target.isAmdSpirv())
+                .flatMap(target -> audit.table().gpusOf(target).stream())
+                .distinct()
+                .filter(gpu -> !images.serve(
+                        audit.table().inDefaultMode(gpu),
+                        audit.system().runtimes().ideal()))
+                .toList();
+        return Optional.of(finding(
+                                library,
+                                lacking,
+                                gpus -> "has no kernel images for " + Words.spaced(gpus) + " in " + images.path())
+                        .fix("build the images for these GPUs too; without them, callers fall back or fail"))
+                .filter(any -> !lacking.isEmpty());
     }
 }

@@ -73,6 +73,10 @@ public abstract class Rule {
         return gaps.members().isEmpty() ? finding : finding.with("has only", Words.firstFew(gaps.members()));
     }
 
+    final Finding finding(Node file, Collection<GpuTarget> targets, Function<List<GpuTarget>, String> wording) {
+        return findingAt(file, file.shippedPath(), wording).on(targets);
+    }
+
     /** A finding about a fault of loading, which names the file of the context that has it. */
     final Finding finding(ClosureReview.Failure failure) {
         Finding finding = finding(failure.place(), failure.fault().describe());

@@ -47,10 +47,7 @@ record Shortfall(List<Gap> gaps) {
 
     /** The same as compilers spell it, without a generic version. */
     List<GpuTarget> ids() {
-        return targets().stream()
-                .map(target -> target.withProcessor(target.processor()))
-                .distinct()
-                .toList();
+        return targets().stream().map(GpuTarget::asSpelled).distinct().toList();
     }
 
     List<GpuTarget> processors() {

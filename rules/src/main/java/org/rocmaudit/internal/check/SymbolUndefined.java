@@ -13,6 +13,7 @@ import org.rocmaudit.internal.isa.RuntimePart;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.judge.load.LoadFault;
+import org.rocmaudit.internal.judge.load.SymbolOwners;
 import org.rocmaudit.internal.text.Words;
 
 /** A symbol for which ld.so would find no definition. */
@@ -46,6 +47,9 @@ final class SymbolUndefined extends Rule {
                     Words.count(symbols.size(), "symbol"),
                     Words.spaced(symbols.subList(0, Math.min(MOST_LISTED, symbols.size())))
                             + (symbols.size() > MOST_LISTED ? " ..." : ""));
+        }
+        if (symbols.stream().anyMatch(symbol -> SymbolOwners.isOwnBundle(symbol.name()))) {
+            return finding.fix("its GPU code was never linked; link it with clang++ -fgpu-rdc --hip-link");
         }
         Node library = undefined.library();
         String release = library == null ? "" : release(library, audit);

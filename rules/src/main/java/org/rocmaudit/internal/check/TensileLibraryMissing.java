@@ -39,8 +39,30 @@ final class TensileLibraryMissing extends AbsenceRule implements Rule.ReadsExpec
                     .with("why", gaps.first().obstacle().detail())
                     .fix("ship each target's TensileLibrary index, and all that it names, the fallback files included");
             finding = files.isEmpty() ? finding : finding.with("absent", Words.firstFew(files));
-            report.accept(isPrunedOnPurpose(gaps.first().target(), audit) ? finding.as(Severity.INFO) : finding);
+            report.accept(weighed(finding, gaps, audit));
         }
+        checkSharedFiles(audit, report);
+    }
+
+    private void checkSharedFiles(Audit audit, Consumer<Finding> report) {
+        Stream<Gap> lacking =
+                audit.gaps(Gap.Asker.ITSELF).stream().filter(gap -> gap.cause() == Obstacle.Cause.SHARED_FILE_LACKS);
+        for (Shortfall gaps : Shortfall.among(
+                lacking, gap -> List.of(gap.obstacle().parts(), isPrunedOnPurpose(gap.target(), audit)))) {
+            Obstacle first = gaps.first().obstacle();
+            Finding finding = finding(
+                            gaps,
+                            gaps.processors(),
+                            missing -> first.parts().get(0) + " has nothing for " + Words.spaced(missing))
+                    .consistingOf(first.parts())
+                    .with("why", first.detail())
+                    .fix("build that file for the whole target list; on these GPUs, the functions that load it fail");
+            report.accept(weighed(finding, gaps, audit));
+        }
+    }
+
+    private static Finding weighed(Finding finding, Shortfall gaps, Audit audit) {
+        return isPrunedOnPurpose(gaps.first().target(), audit) ? finding.as(Severity.INFO) : finding;
     }
 
     /** A package is published for all that it declares, whatever this run expects of it. */

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.facts;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,17 +33,14 @@ public record CodeGroup(
 
     /** Entries that are compressed together each take the same share of their size. */
     public CodeGroup scaledTo(double share) {
-        return new CodeGroup(
-                packing,
-                member,
-                entries.stream()
-                        .map(code -> code.storedAs((long) (code.stored() * share)))
-                        .toList(),
-                layout);
+        return map(code -> code.storedAs((long) (code.stored() * share)));
     }
 
-    /** Code that cannot be counted is taken to have kernels. */
+    public CodeGroup map(UnaryOperator<DeviceCode> change) {
+        return new CodeGroup(packing, member, entries.stream().map(change).toList(), layout);
+    }
+
     public boolean hasAmdKernels() {
-        return entries.stream().anyMatch(code -> code.target().isAmd() && code.kernels() != 0);
+        return entries.stream().anyMatch(code -> code.target().isAmd() && code.isForKernels());
     }
 }

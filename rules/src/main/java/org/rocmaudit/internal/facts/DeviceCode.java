@@ -19,7 +19,8 @@ public record DeviceCode(
         long size,
         @Nullable String wrongLabel,
         @Nullable String damage,
-        long stored) {
+        long stored,
+        Interior interior) {
     public static final int UNKNOWN = -1;
 
     public DeviceCode(
@@ -30,15 +31,15 @@ public record DeviceCode(
             long size,
             @Nullable String wrongLabel,
             @Nullable String damage) {
-        this(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, size);
+        this(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, size, Interior.UNKNOWN);
     }
 
     public DeviceCode builtFor(GpuTarget other) {
-        return new DeviceCode(other, form, codeObjectVersion, kernels, size, wrongLabel, damage, stored);
+        return new DeviceCode(other, form, codeObjectVersion, kernels, size, wrongLabel, damage, stored, interior);
     }
 
     DeviceCode storedAs(long bytes) {
-        return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, bytes);
+        return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, bytes, interior);
     }
 
     /** Code whose content says nothing more than its container does. */
@@ -47,10 +48,23 @@ public record DeviceCode(
     }
 
     public DeviceCode mislabelled(String label) {
-        return new DeviceCode(target, form, codeObjectVersion, kernels, size, label, damage, stored);
+        return new DeviceCode(target, form, codeObjectVersion, kernels, size, label, damage, stored, interior);
     }
 
     public DeviceCode damaged(String cause) {
-        return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, cause, stored);
+        return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, cause, stored, interior);
+    }
+
+    public DeviceCode with(Interior other) {
+        return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, stored, other);
+    }
+
+    /** Whether it has kernels or should have. Code that cannot be counted is taken to. */
+    public boolean isForKernels() {
+        return kernels != 0 || interior.hollow();
+    }
+
+    public DeviceCode counted(int number) {
+        return new DeviceCode(target, form, codeObjectVersion, number, size, wrongLabel, damage, stored, interior);
     }
 }

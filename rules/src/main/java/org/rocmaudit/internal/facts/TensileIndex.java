@@ -8,11 +8,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The file that a Tensile library opens first for a GPU.
+ * What one of Tensile's MessagePack files refers to.
  *
- * @param placeholders the parts that it loads on demand, each of which needs files of that name
+ * @param parts the files that it names, most of them without their suffix
+ * @param kernels those that the solutions of a part launch
  */
-public record TensileIndex(List<String> placeholders) {
+public record TensileIndex(List<String> parts, NameHashes kernels) {
+    public static final String HELPERS = "Kernels.so-000-";
+    public static final String MAPPING = "TensileLiteLibrary_lazy_";
+    public static final String TRANSFORM = "hipblasltTransform.hsaco";
+    public static final String OPERATIONS = "hipblasltExtOpLibrary.dat";
+
     private static final Pattern NAME =
             Pattern.compile("TensileLibrary(?:_lazy)?(?:_(gfx[0-9a-z-]+?)(?:-xnack[+-])?)?\\.(?:dat|yaml)(?:\\.zlib)?");
 

@@ -6,11 +6,11 @@ public enum Feature {
     ON,
     OFF;
 
-    boolean fits(Feature other) {
+    public boolean fits(Feature other) {
         return this == ANY || other == ANY || this == other;
     }
 
-    String suffix(String name) {
+    public String suffix(String name) {
         return this == ANY ? "" : ":" + name + (this == ON ? "+" : "-");
     }
 }

@@ -96,6 +96,11 @@ public record GpuTarget(String processor, Feature sramecc, Feature xnack, int ge
         return new GpuTarget(name, sramecc, xnack, NO_VERSION);
     }
 
+    /** Without a generic version, as compilers spell it. */
+    public GpuTarget asSpelled() {
+        return withProcessor(processor);
+    }
+
     public GpuTarget withXnack(Feature mode) {
         return new GpuTarget(processor, sramecc, mode, genericVersion);
     }

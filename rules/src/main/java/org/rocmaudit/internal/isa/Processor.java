@@ -9,6 +9,7 @@ public record Processor(
         String name,
         int mach,
         List<String> features,
+        Feature sramecc,
         XnackMode xnack,
         @Nullable String generic,
         String products) {

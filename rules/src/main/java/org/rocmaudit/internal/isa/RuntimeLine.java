@@ -102,17 +102,17 @@ final class RuntimeLine {
             case FILE -> values.addAll(items);
             case CODE_OBJECTS, TABLE_LIMIT ->
                 values.add(single(setting, value, !changes && value.matches("[0-9]{1,9}"), "=NUMBER"));
-            case OWN_PARSER ->
-                values.add(single(
-                        setting,
-                        value,
-                        !changes && value.matches("always|with-generic|never"),
-                        "=always, =with-generic or =never"));
-            case GENERIC, SPIRV, NEEDS_COMGR ->
-                values.add(
-                        single(setting, value, !changes && (value.equals("yes") || value.equals("no")), "=yes or =no"));
+            case OWN_PARSER -> values.add(choice(setting, value, changes, "always", "with-generic", "never"));
+            case FORCE_SPIRV -> values.add(choice(setting, value, changes, "always", "plain", "never"));
+            case ENTRY_IDS -> values.add(choice(setting, value, changes, "any", "old", "exact"));
+            case GENERIC, SPIRV, NEEDS_COMGR -> values.add(choice(setting, value, changes, "yes", "no"));
         }
         return values;
+    }
+
+    private static String choice(RuntimeRelease.Setting setting, String value, boolean changes, String... allowed) {
+        String form = "=" + String.join(", =", allowed).replaceFirst(", (=[^,]*)$", " or $1");
+        return single(setting, value, !changes && List.of(allowed).contains(value), form);
     }
 
     private static String single(RuntimeRelease.Setting setting, String value, boolean valid, String form) {

@@ -26,6 +26,8 @@ public final class RuntimeRelease {
         TABLE_LIMIT,
         OWN_PARSER,
         OLD_LABELS_FAIL,
+        ENTRY_IDS,
+        FORCE_SPIRV,
         NEEDS_COMGR
     }
 
@@ -87,6 +89,18 @@ public final class RuntimeRelease {
     public boolean parsesItself(BooleanSupplier bundleHasGeneric) {
         return lists(Setting.OWN_PARSER, "always")
                 || (lists(Setting.OWN_PARSER, "with-generic") && bundleHasGeneric.getAsBoolean());
+    }
+
+    public boolean findsAnyId() {
+        return allows(Setting.ENTRY_IDS, "any");
+    }
+
+    public boolean findsOldKindsOfId() {
+        return lists(Setting.ENTRY_IDS, "old");
+    }
+
+    public boolean obeysForcedSpirv(boolean plainBundle) {
+        return lists(Setting.FORCE_SPIRV, "always") || (plainBundle && lists(Setting.FORCE_SPIRV, "plain"));
     }
 
     public boolean needsComgr() {

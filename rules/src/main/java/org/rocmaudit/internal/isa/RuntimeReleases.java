@@ -1,9 +1,11 @@
 package org.rocmaudit.internal.isa;
 
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 
 /** The runtime rows of the target table. */
 public final class RuntimeReleases {
@@ -27,6 +29,18 @@ public final class RuntimeReleases {
     /** The row of a release such as 6.4, or that of Debian's build of it. */
     public Optional<RuntimeRelease> find(RuntimePart part, String release, boolean debian) {
         return named(part, release + DEBIAN).filter(any -> debian).or(() -> named(part, release));
+    }
+
+    /** The name of the first row of the same major version from this release on, such as 6.4 for 6.3. */
+    public Optional<String> orNext(RuntimePart part, String release) {
+        String major = release.substring(0, release.indexOf('.') + 1);
+        ToIntFunction<String> minor = name -> Integer.parseInt(name.substring(major.length()));
+        return of(part).keySet().stream()
+                .map(name -> name.replace(DEBIAN, ""))
+                .filter(name -> name.startsWith(major)
+                        && !name.endsWith(ANY_MINOR)
+                        && minor.applyAsInt(name) >= minor.applyAsInt(release))
+                .min(Comparator.comparingInt(minor));
     }
 
     /** All that any release with this major version can do. */

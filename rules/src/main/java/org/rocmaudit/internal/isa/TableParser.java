@@ -58,6 +58,14 @@ final class TableParser {
                 .forEach(gpu -> targets.forEach(target -> table.addOverride(gpu, target)));
     }
 
+    private static Feature sramecc(String value) {
+        return switch (value) {
+            case "on" -> Feature.ON;
+            case "off" -> Feature.OFF;
+            default -> throw new UsageException("sramecc is on or off, found '" + value + "'");
+        };
+    }
+
     private static XnackMode xnack(String value) {
         return Stream.of(XnackMode.values())
                 .filter(mode -> Words.label(mode).equals(value))
@@ -72,8 +80,9 @@ final class TableParser {
         }
         int mach = Processor.NO_MACH;
         List<String> features = List.of();
-        // A table written for an earlier release replaces a row without knowing of this key.
+        // A table written for an earlier release replaces a row without knowing of these keys.
         XnackMode xnack = table.xnackOf(name);
+        Feature sramecc = table.srameccOf(name);
         String generic = null;
         for (int i = 0; i < settings.size(); i++) {
             String setting = settings.get(i).toLowerCase(Locale.ROOT);
@@ -82,6 +91,7 @@ final class TableParser {
             switch (key) {
                 case "mach=" -> mach = mach(value);
                 case "features=" -> features = features(value);
+                case "sramecc=" -> sramecc = sramecc(value);
                 case "xnack=" -> xnack = xnack(value);
                 case "generic=" ->
                     generic = table.named(value)
@@ -91,14 +101,16 @@ final class TableParser {
                             .name();
                 case "products=" -> {
                     String products = String.join(" ", settings.subList(i, settings.size()));
-                    return new Processor(name, mach, features, xnack, generic, products.substring(key.length()));
+                    return new Processor(
+                            name, mach, features, sramecc, xnack, generic, products.substring(key.length()));
                 }
                 default ->
-                    throw new UsageException("expected mach=, features=, xnack=, generic= or products=, found '"
-                            + settings.get(i) + "'");
+                    throw new UsageException(
+                            "expected mach=, features=, sramecc=, xnack=, generic= or products=, found '"
+                                    + settings.get(i) + "'");
             }
         }
-        return new Processor(name, mach, features, xnack, generic, "");
+        return new Processor(name, mach, features, sramecc, xnack, generic, "");
     }
 
     private static int mach(String value) {

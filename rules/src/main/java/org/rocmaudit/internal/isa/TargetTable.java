@@ -82,16 +82,23 @@ public final class TargetTable {
         return row == null ? XnackMode.OFF : row.xnack();
     }
 
-    /** The mode that a GPU is in unless the target names one. */
+    Feature srameccOf(String processor) {
+        Processor row = byName.get(processor);
+        return row == null ? Feature.ANY : row.sramecc();
+    }
+
+    /** The modes that a GPU is in unless the target names one. */
     public GpuTarget inDefaultMode(GpuTarget target) {
         return inMode(target, Feature.ANY);
     }
 
     /** The same where HSA_XNACK asks for a mode, which not every processor grants. */
     public GpuTarget inMode(GpuTarget target, Feature asked) {
-        return target.xnack() == Feature.ANY
-                ? target.withXnack(xnackOf(target.processor()).given(asked))
-                : target;
+        return new GpuTarget(
+                target.processor(),
+                target.sramecc() == Feature.ANY ? srameccOf(target.processor()) : target.sramecc(),
+                target.xnack() == Feature.ANY ? xnackOf(target.processor()).given(asked) : target.xnack(),
+                target.genericVersion());
     }
 
     public Collection<Processor> processors() {

@@ -69,8 +69,9 @@ public final class Audit {
         gpuFiles = subject.files().stream()
                 .flatMap(file -> system.gpuFile(file).stream())
                 .toList();
-        code = covered(gpuFiles.stream().map(GpuFile::code), policy);
-        builtCode = covered(gpuFiles.stream().map(GpuFile::builtCode), policy);
+        List<DeviceCode> labelled = covered(gpuFiles.stream().map(GpuFile::builtCode), policy);
+        code = GpuFile.withoutHollow(covered(gpuFiles.stream().map(GpuFile::code), policy));
+        builtCode = GpuFile.withoutHollow(labelled);
         Stanza control = subject.control();
         field = control == null
                         || control.isDebugSymbols()
@@ -79,7 +80,7 @@ public final class Audit {
                 : DeclaredField.of(control, policy).orElse(null);
         closures = new ClosureReview(subject, system.loader(), system.loading());
         units = new Units(subject, system);
-        kernelSource = KernelSource.of(subject.files(), code, builtCode, units.all());
+        kernelSource = KernelSource.of(subject.files(), code, labelled, units.all());
         unreadable = Stream.concat(
                         subject.files().stream().filter(Node::isUnreadable), neededButUnreadable(closures, system))
                 .toList();
@@ -124,16 +125,19 @@ public final class Audit {
     }
 
     public Ruling on(GpuEnvironment.Sighting gpu) {
-        return gpu.fault() == null ? asSeen(gpu.seen()) : rule(gpu.seen(), gpu.fault());
+        return gpu.fault() == null && gpu.forcesSpirv() == system.environment().forcesSpirv()
+                ? asSeen(gpu.seen())
+                : units.on(gpu, isCompleteWithInstalled());
     }
 
     /** Whether it runs where the runtime sees this target, whatever the environment says. */
     public Ruling asSeen(GpuTarget target) {
-        return rulings.computeIfAbsent(table().inDefaultMode(target), gpu -> rule(gpu, null));
-    }
-
-    private Ruling rule(GpuTarget gpu, GpuEnvironment.@Nullable Fault fault) {
-        return units.on(gpu, fault, isCompleteWithInstalled());
+        return rulings.computeIfAbsent(
+                table().inDefaultMode(target),
+                gpu -> units.on(
+                        new GpuEnvironment.Sighting(
+                                gpu, null, system.environment().forcesSpirv(), List.of()),
+                        isCompleteWithInstalled()));
     }
 
     public List<Gap> gaps(Gap.Asker asker) {

@@ -141,6 +141,9 @@ final class Gaps {
                         .filter(each ->
                                 lacks.size() == gpus.size() || !each.parts().isEmpty())
                         .forEach(each -> found.add(new Gap(file, file.shippedPath(), target, target, each)));
+                gpus.stream()
+                        .flatMap(gpu -> offered(kernels, gpu, Obstacle.Cause.SHARED_FILE_LACKS))
+                        .forEach(each -> found.add(new Gap(file, file.shippedPath(), target, target, each)));
             }
         }
     }
@@ -159,7 +162,7 @@ final class Gaps {
                         : audit.kernelSource() != KernelSource.OWN);
         Stream.concat(own ? GpuFile.targets(unit.code()).stream() : Stream.empty(), declared)
                 .filter(target -> target.isAmd() && !target.isAmdSpirv())
-                .map(target -> target.withProcessor(target.processor()))
+                .map(GpuTarget::asSpelled)
                 .forEach(target -> table.gpusOf(target)
                         .forEach(gpu -> unit.libraries()
                                 .forEach(library -> add(

@@ -21,6 +21,8 @@ import org.rocmaudit.internal.text.Words;
 public final class GpuEnvironment {
     public static final String OVERRIDE = "HSA_OVERRIDE_GFX_VERSION";
 
+    public static final String FORCE_SPIRV = "HIP_FORCE_SPIRV_CODEOBJECT";
+
     private final Map<String, String> variables;
     private final TargetTable table;
     private final VisibleDevices visible;
@@ -41,7 +43,7 @@ public final class GpuEnvironment {
      * @param fault why it is of no use to any binary
      * @param notes how the environment bore on that
      */
-    public record Sighting(GpuTarget seen, @Nullable Fault fault, List<String> notes) {}
+    public record Sighting(GpuTarget seen, @Nullable Fault fault, boolean forcesSpirv, List<String> notes) {}
 
     /** What keeps the runtime from using a GPU. */
     public record Fault(boolean malformedOverride, String detail) {}
@@ -94,6 +96,11 @@ public final class GpuEnvironment {
         return overrides;
     }
 
+    /** HIP takes "true" for true, and whatever begins with a number other than 0. */
+    public boolean forcesSpirv() {
+        return variables.containsKey(FORCE_SPIRV) && variable(FORCE_SPIRV).matches("(?s)true|\\s*[+-]?0*[1-9].*");
+    }
+
     private String variable(String name) {
         return variables.getOrDefault(name, "");
     }
@@ -118,7 +125,10 @@ public final class GpuEnvironment {
         for (GfxOverride override : overrides) {
             if (override.target() == null) {
                 return new Sighting(
-                        real, new Fault(true, override + " does not parse, so the runtime finds no GPU"), List.of());
+                        real,
+                        new Fault(true, override + " does not parse, so the runtime finds no GPU"),
+                        forcesSpirv(),
+                        List.of());
             }
         }
         if (visible.hideEveryGpu()) {
@@ -128,29 +138,33 @@ public final class GpuEnvironment {
         if (!real.equals(table.inDefaultMode(gpu.target()))) {
             notes.add("HSA_XNACK=" + variable("HSA_XNACK") + " sets the xnack mode");
         }
+        if (forcesSpirv()) {
+            notes.add(FORCE_SPIRV + "=" + variable(FORCE_SPIRV) + " asks for SPIR-V in place of native code");
+        }
         visible.settings().forEach(setting -> notes.add(setting + " hides any other GPU"));
         GfxOverride override = overrideFor(gpu).orElse(null);
         if (override == null) {
             overrides.stream()
                     .filter(any -> gpu.node() == null)
                     .forEach(each -> notes.add(each + " holds for that node only, and is not applied"));
-            return new Sighting(real, null, notes);
+            return new Sighting(real, null, forcesSpirv(), notes);
         }
         String seen = requireNonNull(override.target()).processor();
         if (!seen.equals(real.processor())
                 && !table.overridesFor(real.processor()).contains(seen)) {
             String detail = override + " has it taken for " + seen + ", whose code " + real.processor()
                     + " is not known to run";
-            return new Sighting(real, new Fault(false, detail), notes);
+            return new Sighting(real, new Fault(false, detail), forcesSpirv(), notes);
         }
         notes.add(0, override + (seen.equals(real.processor()) ? " names this very GPU" : " has it taken for " + seen));
-        return new Sighting(real.withProcessor(seen), null, notes);
+        return new Sighting(real.withProcessor(seen), null, forcesSpirv(), notes);
     }
 
     public Sighting hidden(Device gpu) {
         return new Sighting(
                 table.inDefaultMode(gpu.target()),
                 new Fault(false, Words.spaced(visible.settings()) + " hides every GPU"),
+                forcesSpirv(),
                 List.of());
     }
 

@@ -16,6 +16,7 @@ import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.FileFacts;
+import org.rocmaudit.internal.facts.NameHashes;
 import org.rocmaudit.internal.facts.TensileIndex;
 import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.judge.verdict.Ruling;
@@ -55,7 +56,7 @@ class VerdictTest {
         for (String name : Words.split(indexed)) {
             facts.with(
                             "/usr/lib/rocblas/library/TensileLibrary_lazy_" + name + ".dat",
-                            FileFacts.ofTensileIndex(new TensileIndex(List.of())))
+                            FileFacts.ofTensileIndex(new TensileIndex(List.of(), NameHashes.NONE)))
                     .object("/usr/lib/rocblas/library/Kernels.so-000-" + name + ".hsaco", code(name));
         }
         return facts;
@@ -184,7 +185,7 @@ class VerdictTest {
         Facts tree = blas(Facts.tree(), "")
                 .with(
                         "/usr/lib/rocblas/library/TensileLibrary_lazy_gfx90a.dat",
-                        FileFacts.ofTensileIndex(new TensileIndex(List.of())));
+                        FileFacts.ofTensileIndex(new TensileIndex(List.of(), NameHashes.NONE)));
         assertEquals("no sidecar-lacks:librocblas.so.5", on("gfx90a", tree));
     }
 

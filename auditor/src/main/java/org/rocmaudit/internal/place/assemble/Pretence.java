@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.CodeGroup;
@@ -76,7 +75,10 @@ public record Pretence(String packageName, List<String> lost, List<String> gaine
                 entries.add(withCode(
                         entry,
                         group -> changed(group.entries(), model, ofModel ? List.of() : added),
-                        UnaryOperator.identity()));
+                        part -> Stream.concat(
+                                        Stream.of(part),
+                                        added.stream().filter(any -> !ofModel).map(name -> part.replace(model, name)))
+                                .distinct()));
             }
         }
         return new DebPackage(withField(deb.control(), added), deb.postinst(), entries);
@@ -111,10 +113,11 @@ public record Pretence(String packageName, List<String> lost, List<String> gaine
                 group -> group.entries().stream()
                         .map(code -> code.builtFor(GpuTarget.of(name)))
                         .toList(),
-                part -> part.replace(model, name));
+                part -> Stream.of(part.replace(model, name)));
     }
 
-    private static Entry withCode(Entry entry, Function<CodeGroup, List<DeviceCode>> code, UnaryOperator<String> part) {
+    private static Entry withCode(
+            Entry entry, Function<CodeGroup, List<DeviceCode>> code, Function<String, Stream<String>> part) {
         FileFacts old = entry.facts();
         if (old == null) {
             return entry;
@@ -129,9 +132,11 @@ public record Pretence(String packageName, List<String> lost, List<String> gaine
                 old.loaderCache(),
                 old.tensileIndex() == null
                         ? null
-                        : new TensileIndex(old.tensileIndex().placeholders().stream()
-                                .map(part)
-                                .toList()),
+                        : new TensileIndex(
+                                old.tensileIndex().parts().stream()
+                                        .flatMap(part)
+                                        .toList(),
+                                old.tensileIndex().kernels()),
                 old.unopened(),
                 old.problem());
         return new Entry(entry.path(), entry.type(), entry.size(), entry.link(), facts, entry.mode());

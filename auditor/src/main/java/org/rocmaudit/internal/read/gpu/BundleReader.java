@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.rocmaudit.internal.facts.BundleLayout;
@@ -76,6 +77,7 @@ final class BundleReader {
         Contents contents = contents(at, context.limits());
         Cursor bundle = at.slice(contents.length(), "the bundle");
         SortedMap<Integer, DeviceCode> entries = new TreeMap<>();
+        KernelComparison comparison = new KernelComparison();
         Item previous = null;
         for (Item item : contents.items()) {
             try {
@@ -89,7 +91,10 @@ final class BundleReader {
                     Cursor payload = bundle.slice(item.size(), "its payload");
                     // All but the last entry are passed anyway.
                     boolean last = item.offset() + item.size() == contents.length();
-                    Payload.read(last ? payload : payload.withFreeSkipping(), label, context)
+                    ByteBuffer head = payload.peek(CodeObjectReader.HEADER);
+                    boolean unlinked = CodeObjectReader.isAmdgpu(head) && !CodeObjectReader.isLinked(head);
+                    Payload.read(last ? payload : payload.withFreeSkipping(), label, context, comparison::add)
+                            .map(code -> unlinked ? code.damaged("in a bundle is relocatable, not linked") : code)
                             .ifPresent(code -> entries.put(item.number(), code));
                     previous = item;
                 }
@@ -97,11 +102,27 @@ final class BundleReader {
                 throw e.within("bundle entry " + item.number() + " (" + item.id() + ")");
             }
         }
-        boolean oldLabels = contents.items().stream().anyMatch(item -> item.id().startsWith("hip-amdgcn"));
+
         return new CodeGroup(
                 Packing.BUNDLE,
                 "",
-                List.copyOf(entries.values()),
-                new BundleLayout(BundleLayout.PLAIN, contents.tableEnd(), oldLabels));
+                entries.values().stream().map(comparison::judge).toList(),
+                new BundleLayout(BundleLayout.PLAIN, contents.tableEnd(), unusualIds(contents, entries)));
+    }
+
+    private static Map<String, String> unusualIds(Contents contents, Map<Integer, DeviceCode> entries) {
+        Map<String, String> beginnings = new TreeMap<>();
+        for (Item item : contents.items()) {
+            DeviceCode code = entries.get(item.number());
+            int target = item.id().indexOf("gfx");
+            if (code != null && code.target().isAmd() && target > 0) {
+                beginnings.merge(
+                        code.target().id(),
+                        item.id().substring(0, target),
+                        (first, next) -> next.equals(BundleLayout.USUAL_ID) ? next : first);
+            }
+        }
+        beginnings.values().removeIf(BundleLayout.USUAL_ID::equals);
+        return Map.copyOf(beginnings);
     }
 }

@@ -2,26 +2,51 @@ package org.rocmaudit.internal.read.gpu;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.msgpack.core.MessageUnpacker;
 import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.Kernel;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.text.Glob;
 
-/** Collects the kernel count and the target name from a code object's notes. A linked object may have several. */
+/** Collects the kernels and the target name from a code object's notes. A linked object may have several. */
 final class CodeObjectNotes {
     private static final int NT_AMD_ISA_VERSION = 3;
     private static final int NT_AMD_METADATA = 10;
     private static final int NT_AMDGPU_METADATA = 32;
     private static final Pattern YAML_KERNEL = Pattern.compile("^ {2}- Name:", Pattern.MULTILINE);
 
+    private final List<Glob> wanted;
+    private final List<Kernel> listed = new ArrayList<>();
     private int kernels = DeviceCode.UNKNOWN;
+    private long bytes;
+    private boolean allLookUnoptimised = true;
+    private boolean scratchIsUsed;
     private @Nullable GpuTarget target;
+
+    CodeObjectNotes(List<Glob> wanted) {
+        this.wanted = wanted;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    List<Kernel> listed() {
+        return listed;
+    }
+
+    boolean lookUnoptimised() {
+        return allLookUnoptimised && scratchIsUsed;
+    }
 
     int kernels() {
         return kernels;
@@ -32,6 +57,7 @@ final class CodeObjectNotes {
     }
 
     void read(Cursor notes, boolean needsTarget) throws IOException {
+        bytes += notes.remaining();
         while (notes.remaining() >= 12) {
             ByteBuffer header = notes.take(12, "a note header");
             long nameSize = Binary.u32(header, 0);
@@ -71,10 +97,11 @@ final class CodeObjectNotes {
             String key = data.unpackString();
             if (key.equals("amdhsa.kernels")) {
                 count = data.unpackArrayHeader();
+                int unread = readKernels(data, count);
                 if (!needsTarget) {
                     break;
                 }
-                data.skipValue(count);
+                data.skipValue(unread);
             } else if (key.equals("amdhsa.target")) {
                 String id = data.unpackString();
                 target = GpuTarget.parse(id.substring(Math.max(0, id.indexOf("gfx"))))
@@ -85,6 +112,21 @@ final class CodeObjectNotes {
             }
         }
         return count;
+    }
+
+    /** Unless kernels are listed, the first one that is optimised ends the reading. Returns how many are left. */
+    private int readKernels(MessageUnpacker data, int count) throws IOException {
+        int left = count;
+        for (; left > 0 && (allLookUnoptimised || !wanted.isEmpty()); left--) {
+            KernelMetadata metadata = new KernelMetadata(data);
+            allLookUnoptimised &= metadata.looksUnoptimised();
+            scratchIsUsed |= metadata.usesScratch();
+            Kernel kernel = metadata.kernel();
+            if (Glob.anyMatches(wanted, kernel.name())) {
+                listed.add(kernel);
+            }
+        }
+        return left;
     }
 
     private static GpuTarget versionTwoTarget(ByteBuffer note) throws BadInputException {

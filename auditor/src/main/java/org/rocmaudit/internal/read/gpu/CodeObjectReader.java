@@ -7,9 +7,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.Interior;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Cursor;
@@ -18,7 +20,7 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.Processor;
 import org.rocmaudit.internal.read.elf.ElfLayout;
 
-/** Reads an AMDGPU ELF object in one forward pass: its header, its notes, then its section headers. */
+/** Reads an AMDGPU ELF object in one forward pass: its header, its notes, its symbols, then its section headers. */
 public final class CodeObjectReader {
     public static final int HEADER = 64;
     static final String UNNAMED_PREFIX = "amdgpu-0x";
@@ -28,24 +30,22 @@ public final class CodeObjectReader {
     private static final int NEWEST_VERSION = 6;
     private static final int ET_DYN = 3;
     private static final int PROGRAM_HEADER = 56;
-    private static final int SECTION_HEADER = 64;
+    private static final int PT_LOAD = 1;
     private static final int PT_NOTE = 4;
-    private static final int SHT_SYMTAB = 2;
-    private static final int SHT_STRTAB = 3;
-    private static final int SHT_NOTE = 7;
-    private static final int SHT_NOBITS = 8;
-    private static final int SHT_DYNSYM = 11;
+    private static final int PF_X = 1;
     /** Objects up to this size are read whole when only their sections tell where the notes are. */
     private static final int SMALL = 16 << 20;
 
     private final Cursor object;
     private final ReadContext context;
     private final ByteBuffer header;
-    private final CodeObjectNotes notes = new CodeObjectNotes();
+    private final CodeObjectNotes notes;
+    private final Consumer<KernelTable> tables;
+    private long notesEnd;
 
-    private record Range(long offset, long size) {}
-
-    private CodeObjectReader(Cursor object, ReadContext context) throws IOException {
+    private CodeObjectReader(Cursor object, ReadContext context, Consumer<KernelTable> tables) throws IOException {
+        this.notes = new CodeObjectNotes(context.listedKernels());
+        this.tables = tables;
         this.object = object;
         this.context = context;
         this.header = ByteBuffer.allocate(HEADER)
@@ -67,11 +67,20 @@ public final class CodeObjectReader {
         if (head.limit() < HEADER || !isHsa(head) || Binary.u16(head, 52) != HEADER || head.getLong(40) < HEADER) {
             return -1;
         }
-        return head.getLong(40) + (long) SECTION_HEADER * Binary.u16(head, 60);
+        return head.getLong(40) + (long) ObjectSections.HEADER * Binary.u16(head, 60);
     }
 
     public static DeviceCode read(Cursor object, ReadContext context) throws IOException {
-        return new CodeObjectReader(object, context).read();
+        return read(object, context, table -> {});
+    }
+
+    /** Also hands on the kernels' names, which the result does not keep. */
+    static DeviceCode read(Cursor object, ReadContext context, Consumer<KernelTable> tables) throws IOException {
+        return new CodeObjectReader(object, context, tables).read();
+    }
+
+    static boolean isLinked(ByteBuffer head) {
+        return Binary.u16(head, 16) == ET_DYN;
     }
 
     private DeviceCode read() throws IOException {
@@ -82,19 +91,21 @@ public final class CodeObjectReader {
         int mach = Binary.u8(header, 48);
         Processor processor =
                 version == 2 ? null : context.table().withMach(mach).orElse(null);
-        readNotes(processor == null);
+        List<ObjectPart> loaded = segments(PT_LOAD);
+        readNotes(segments(PT_NOTE), processor == null);
         GpuTarget target = processor == null
                 ? notes.target()
                         .orElse(GpuTarget.of(UNNAMED_PREFIX + HexFormat.of().toHexDigits((byte) mach)))
                 : GpuTarget.of(processor.name());
-        return new DeviceCode(
+        DeviceCode code = new DeviceCode(
                 version == 2 ? target : withFlags(target.processor(), version, processor),
                 CodeForm.NATIVE,
                 version,
                 notes.kernels(),
                 object.length(),
                 null,
-                damage());
+                null);
+        return inspected(code, loaded);
     }
 
     private GpuTarget withFlags(String name, int version, @Nullable Processor processor) {
@@ -122,35 +133,41 @@ public final class CodeObjectReader {
         return switched(bits & 1, bits >= 2);
     }
 
-    private void readNotes(boolean needsTarget) throws IOException {
-        List<Range> ranges = ranges(32, 56, PROGRAM_HEADER, 0, PT_NOTE, 8);
-        if (ranges.isEmpty() && object.length() <= SMALL && sectionTableFault() == null) {
-            ranges = ranges(40, 60, SECTION_HEADER, 4, SHT_NOTE, 24);
+    private void readNotes(List<ObjectPart> inSegments, boolean needsTarget) throws IOException {
+        List<ObjectPart> parts = inSegments;
+        if (parts.isEmpty() && object.length() <= SMALL && sectionTableFault() == null) {
+            parts = new ObjectSections(peekTable(40, 60, ObjectSections.HEADER))
+                    .ofType(ObjectSections.NOTE).stream()
+                            .map(ObjectSections.Header::part)
+                            .sorted(Comparator.comparingLong(ObjectPart::offset))
+                            .toList();
         }
-        for (Range range : ranges) {
-            object.moveTo(range.offset(), "a note");
-            notes.read(object.slice(range.size(), "a note segment"), needsTarget);
+        for (ObjectPart part : parts) {
+            object.moveTo(part.offset(), "a note");
+            notes.read(object.slice(part.size(), "a note segment"), needsTarget);
+            notesEnd = part.end();
         }
     }
 
-    /** The file ranges of one type in a header table. In both tables the size is at byte 32 of an entry. */
-    private List<Range> ranges(int tableAt, int countAt, int entrySize, int typeAt, int type, int offsetAt)
-            throws IOException {
-        long start = header.getLong(tableAt);
-        int count = Binary.u16(header, countAt);
-        List<Range> ranges = new ArrayList<>();
-        if (count > 0) {
-            context.limits().table(start, "what precedes a header table");
-            ByteBuffer front = object.peekExactly(
-                    context.limits().table(start + (long) count * entrySize, "a header table"), "a header table");
-            for (int at = (int) start; at < front.limit(); at += entrySize) {
-                if (front.getInt(at + typeAt) == type) {
-                    ranges.add(new Range(front.getLong(at + offsetAt), front.getLong(at + 32)));
-                }
+    private List<ObjectPart> segments(int type) throws IOException {
+        ByteBuffer table = peekTable(32, 56, PROGRAM_HEADER);
+        List<ObjectPart> parts = new ArrayList<>();
+        for (int at = 0; at < table.limit(); at += PROGRAM_HEADER) {
+            if (table.getInt(at) == type) {
+                parts.add(new ObjectPart(
+                        table.getLong(at + 8), table.getLong(at + 32), (table.getInt(at + 4) & PF_X) != 0));
             }
         }
-        ranges.sort(Comparator.comparingLong(Range::offset));
-        return ranges;
+        parts.sort(Comparator.comparingLong(ObjectPart::offset));
+        return parts;
+    }
+
+    private ByteBuffer peekTable(int tableAt, int countAt, int entrySize) throws IOException {
+        int size = Binary.u16(header, countAt) * entrySize;
+        int start = size == 0 ? 0 : context.limits().table(header.getLong(tableAt), "what precedes a header table");
+        return object.peekExactly(context.limits().table((long) start + size, "a header table"), "a header table")
+                .slice(start, size)
+                .order(ByteOrder.LITTLE_ENDIAN);
     }
 
     private @Nullable String sectionTableFault() throws BadInputException {
@@ -159,48 +176,43 @@ public final class CodeObjectReader {
         if (start == 0 || count == 0) {
             return "has no section headers";
         }
-        if (start < 0 || start > object.length() - (long) count * SECTION_HEADER) {
+        if (start < 0 || start > object.length() - (long) count * ObjectSections.HEADER) {
             throw new BadInputException("truncated: the code object ends before its section headers do");
         }
         int names = Binary.u16(header, 62);
         return names == 0 || names >= count ? "has no section name table" : null;
     }
 
-    /** ROCr finds kernels through the sections and their symbol table, which ld.so would never miss. */
-    private @Nullable String damage() throws IOException {
+    private DeviceCode inspected(DeviceCode code, List<ObjectPart> loaded) throws IOException {
         String fault = sectionTableFault();
-        if (Binary.u16(header, 16) != ET_DYN) {
-            return null;
-        }
         long start = header.getLong(40);
-        if (fault != null || start < object.position() || !object.isWorthReaching(start)) {
-            return fault;
+        DeviceCode listed =
+                code.with(new Interior(null, List.of(), false, Interior.Quality.ORDINARY, 0, notes.listed()));
+        if (!isLinked(header) || fault != null || start < notesEnd || !object.isWorthReaching(start)) {
+            return isLinked(header) && fault != null ? listed.damaged(fault) : listed;
         }
+        ObjectInterior interior = new ObjectInterior(notes);
+        object.moveTo(notesEnd, "the end of the notes");
+        interior.pass(object, loaded, start, context.limits());
         object.moveTo(start, "the section headers");
-        ByteBuffer table = object.peekExactly(Binary.u16(header, 60) * SECTION_HEADER, "the section headers");
-        boolean hasSymtab = false;
-        for (int at = 0; at < table.limit(); at += SECTION_HEADER) {
-            int type = table.getInt(at + 4);
-            long size = table.getLong(at + 32);
-            if (type != SHT_NOBITS
-                    && (size < 0 || Long.compareUnsigned(table.getLong(at + 24), object.length() - size) > 0)) {
-                return "has a section that lies outside it";
-            }
-            if (type == SHT_SYMTAB || type == SHT_DYNSYM) {
-                hasSymtab |= type == SHT_SYMTAB;
-                if (!isStringTable(table, Binary.u32(table, at + 40))) {
-                    return "has a symbol table without its string table";
-                }
-            }
+        ObjectSections sections = new ObjectSections(
+                object.peekExactly(Binary.u16(header, 60) * ObjectSections.HEADER, "the section headers"));
+        String damage = sections.damage(object.length(), Binary.u16(header, 62));
+        if (damage != null) {
+            return listed.damaged(damage);
         }
-        if (!isStringTable(table, Binary.u16(header, 62))) {
-            return "has no section name table";
+        KernelTable table = interior.table(sections);
+        DeviceCode described = code.with(interior.describe(sections, table));
+        if (table == null) {
+            return described;
         }
-        // ROCr reads .dynsym in its place only under LOADER_USE_DYNSYM.
-        return hasSymtab ? null : "has no .symtab";
-    }
-
-    private static boolean isStringTable(ByteBuffer table, long index) {
-        return index * SECTION_HEADER < table.limit() && table.getInt((int) index * SECTION_HEADER + 4) == SHT_STRTAB;
+        tables.accept(table);
+        int kernels = table.hashes().sorted().length;
+        if (notes.kernels() > 0) {
+            return described;
+        }
+        return kernels == 0
+                ? described.counted(0)
+                : described.counted(kernels).damaged("has kernels but no metadata note for them");
     }
 }

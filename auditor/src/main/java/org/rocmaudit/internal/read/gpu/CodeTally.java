@@ -3,8 +3,10 @@ package org.rocmaudit.internal.read.gpu;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.Interior;
 import org.rocmaudit.internal.facts.Packing;
 
 /** Sums many small objects into one entry for each target, where they are not alternatives of one another. */
@@ -16,15 +18,28 @@ final class CodeTally {
                 code.target() + " " + code.damage(),
                 code,
                 (a, b) -> new DeviceCode(
-                        a.target(),
-                        a.form(),
-                        a.codeObjectVersion(),
-                        a.kernels() < 0 || b.kernels() < 0
-                                ? DeviceCode.UNKNOWN
-                                : (int) Math.min(Integer.MAX_VALUE, (long) a.kernels() + b.kernels()),
-                        a.size() + b.size(),
-                        a.wrongLabel(),
-                        a.damage()));
+                                a.target(),
+                                a.form(),
+                                a.codeObjectVersion(),
+                                a.kernels() < 0 || b.kernels() < 0
+                                        ? DeviceCode.UNKNOWN
+                                        : (int) Math.min(Integer.MAX_VALUE, (long) a.kernels() + b.kernels()),
+                                a.size() + b.size(),
+                                a.wrongLabel(),
+                                a.damage())
+                        .with(sum(a.interior(), b.interior())));
+    }
+
+    private static Interior sum(Interior a, Interior b) {
+        return new Interior(
+                null,
+                List.of(),
+                false,
+                a.quality() == b.quality() ? a.quality() : Interior.Quality.ORDINARY,
+                a.debugBytes() + b.debugBytes(),
+                Stream.concat(a.listed().stream(), b.listed().stream())
+                        .distinct()
+                        .toList());
     }
 
     List<CodeGroup> as(Packing container) {

@@ -28,7 +28,9 @@ public final class KernelDatabaseReader {
 
     public static List<CodeGroup> read(Cursor database, String path, ReadContext context) throws IOException {
         ByteBuffer header = database.peek(FILE_HEADER).order(ByteOrder.BIG_ENDIAN);
+        boolean named = PosixPath.name(path).startsWith("gfx") && path.endsWith(".kdb");
         if (header.limit() < FILE_HEADER) {
+            database.require(named ? FILE_HEADER : 0, "the database's header");
             return List.of();
         }
         int pageSize = Binary.u16(header, 16) == 1 ? 1 << 16 : Binary.u16(header, 16);
@@ -36,11 +38,11 @@ public final class KernelDatabaseReader {
 
         ByteBuffer firstPage = database.peek(pageSize);
         String schema = new String(firstPage.array(), firstPage.arrayOffset(), firstPage.limit(), ISO_8859_1);
-        if (!schema.contains("tablekern_db")) {
-            return List.of();
+        boolean holdsKernels = schema.contains("tablekern_db");
+        if (holdsKernels || named) {
+            database.require(statedSize, "the database");
         }
-        database.require(statedSize, "the database");
-        return fromName(path, database.length(), context.table());
+        return holdsKernels ? fromName(path, database.length(), context.table()) : List.of();
     }
 
     /** MIOpen has no target column, and glues the number of compute units to the name: gfx90878 is gfx908. */

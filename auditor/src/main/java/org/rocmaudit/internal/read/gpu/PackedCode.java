@@ -16,6 +16,7 @@ import org.rocmaudit.internal.io.Limits;
 
 /** The containers that can stand in a section, in plain data or as a file of their own. */
 public final class PackedCode {
+    public static final List<String> MAGICS = List.of(BundleReader.MAGIC, CompressedBundleReader.MAGIC);
     private static final int LONGEST_MAGIC = 64;
 
     private PackedCode() {}

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.read.gpu;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.io.BadInputException;
@@ -20,11 +21,16 @@ final class Payload {
 
     /** Empty for an entry that holds nothing, and for a compiler's device library, which names no processor. */
     static Optional<DeviceCode> read(Cursor content, EntryLabel label, ReadContext context) throws IOException {
+        return read(content, label, context, table -> {});
+    }
+
+    static Optional<DeviceCode> read(
+            Cursor content, EntryLabel label, ReadContext context, Consumer<KernelTable> tables) throws IOException {
         GpuTarget claimed = label.target();
         long size = content.length();
         ByteBuffer head = content.peek(CodeObjectReader.HEADER);
         if (CodeObjectReader.isAmdgpu(head)) {
-            return Optional.of(heldAgainst(label, CodeObjectReader.read(content, context), context.table()));
+            return Optional.of(heldAgainst(label, CodeObjectReader.read(content, context, tables), context.table()));
         }
         if (size == 0 || claimed == null) {
             return Optional.empty();
@@ -61,6 +67,9 @@ final class Payload {
 
     /** Where xnack is always on, some compilers write that into e_flags and not into the label. */
     private static String asItRuns(GpuTarget target, TargetTable table) {
-        return (table.xnackOf(target.processor()) == XnackMode.ALWAYS ? table.inDefaultMode(target) : target).id();
+        return (table.xnackOf(target.processor()) == XnackMode.ALWAYS
+                        ? target.withXnack(table.inDefaultMode(target).xnack())
+                        : target)
+                .id();
     }
 }

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.TensileIndex;
 import org.rocmaudit.internal.read.elf.ElfLayout;
 
 /**
@@ -25,6 +26,10 @@ final class Signatures {
             ElfFacts.COMGR_CALL,
             ElfFacts.COMGR_LIBRARY,
             ElfFacts.TENSILE_INDEX,
+            TensileIndex.HELPERS,
+            TensileIndex.MAPPING,
+            TensileIndex.TRANSFORM,
+            TensileIndex.OPERATIONS,
             ElfFacts.KERNEL_IMAGES,
             ElfFacts.NO_SPIRV,
             ElfFacts.DEBIAN_HIP);

@@ -5,8 +5,12 @@ import java.io.InputStream;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.LongStream;
 import org.msgpack.core.MessageUnpacker;
+import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.NameHashes;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.TensileIndex;
 import org.rocmaudit.internal.io.BadInputException;
@@ -16,7 +20,7 @@ import org.rocmaudit.internal.io.Limit;
 import org.rocmaudit.internal.io.Limits;
 import org.rocmaudit.internal.io.compress.Compression;
 
-/** Reads the names that a Tensile index refers to. It is MessagePack with no magic, so its file name tells it. */
+/** Reads the names that Tensile's indexes, parts and tables refer to. They are MessagePack with no magic, so their file names tell them. */
 public final class TensileIndexReader {
     private static final int MAX_DEPTH = 200;
     private static final int LONGEST_NAME = 255;
@@ -24,7 +28,20 @@ public final class TensileIndexReader {
 
     private final MessageUnpacker data;
     private final Limits limits;
-    private final Set<String> placeholders = new LinkedHashSet<>();
+    private final Set<String> parts = new LinkedHashSet<>();
+    private final LongStream.Builder kernels = LongStream.builder();
+
+    private enum Kind {
+        /** Names the parts that are loaded on demand. */
+        LAZY_INDEX,
+        /** Has no parts and can be over 100 MB, so it is only checked to be whole. */
+        LARGE_INDEX,
+        PART,
+        /** From the numbers of solutions to their parts. */
+        MAPPING,
+        /** From GPUs to hipBLASLt's further kernels. */
+        OPERATIONS
+    }
 
     private TensileIndexReader(MessageUnpacker data, Limits limits) {
         this.data = data;
@@ -32,40 +49,89 @@ public final class TensileIndexReader {
     }
 
     public static boolean recognises(String path) {
-        String name = PosixPath.name(path);
-        return TensileIndex.processorOf(name).isPresent() && name.contains(".dat");
+        return (path.endsWith(".dat") || path.endsWith(".dat.zlib"))
+                && kindOf(PosixPath.name(path), 0).isPresent();
+    }
+
+    private static Optional<Kind> kindOf(String name, long size) {
+        if (TensileIndex.processorOf(name).isPresent()) {
+            return Optional.of(name.contains("_lazy") || size < SMALL_INDEX ? Kind.LAZY_INDEX : Kind.LARGE_INDEX);
+        }
+        if (name.startsWith(ElfFacts.TENSILE_INDEX + "_")) {
+            return Optional.of(Kind.PART);
+        }
+        if (name.startsWith(TensileIndex.MAPPING)) {
+            return Optional.of(Kind.MAPPING);
+        }
+        return Optional.of(Kind.OPERATIONS).filter(any -> name.startsWith(TensileIndex.OPERATIONS.replace(".dat", "")));
     }
 
     public static TensileIndex read(Cursor content, String path, ReadContext context) throws IOException {
-        boolean lazy = PosixPath.name(path).contains("_lazy") || content.length() < SMALL_INDEX;
+        Kind kind = kindOf(PosixPath.name(path), content.length()).orElseThrow();
         if (!path.endsWith(".zlib")) {
-            return parse(content, lazy, context.limits());
+            return parse(content, kind, context.limits());
         }
         try (BulkStream inflated = context.decompressor().onDemand(Compression.ZLIB, content)) {
-            return parse(inflated, lazy, context.limits());
+            return parse(inflated, kind, context.limits());
         }
     }
 
-    private static TensileIndex parse(InputStream in, boolean lazy, Limits limits) throws IOException {
-        return Msgpack.readLarge(in, "the Tensile index", data -> new TensileIndexReader(data, limits).index(lazy));
+    private static TensileIndex parse(InputStream in, Kind kind, Limits limits) throws IOException {
+        return Msgpack.readLarge(in, "the Tensile index", data -> new TensileIndexReader(data, limits).index(kind));
     }
 
-    /** A large index that is not lazy has no placeholders and can be over 100 MB, so it is only checked to be whole. */
-    private TensileIndex index(boolean lazy) throws IOException {
+    private TensileIndex index(Kind kind) throws IOException {
+        switch (kind) {
+            case MAPPING -> {
+                for (int left = data.unpackMapHeader(); left > 0; left--) {
+                    data.skipValue();
+                    addPart(data.unpackString());
+                }
+            }
+            case OPERATIONS -> walkMap(0);
+            default -> readLibrary(kind);
+        }
+        // Looking for more after the end is also what checks a compressed index's checksum.
+        if (data.hasNext()) {
+            throw new BadInputException("the Tensile index goes on after its end");
+        }
+        return new TensileIndex(List.copyOf(parts), NameHashes.of(kernels.build()));
+    }
+
+    private void readLibrary(Kind kind) throws IOException {
         Set<String> keys = new HashSet<>();
         Msgpack.readMap(data, key -> {
-            boolean wanted = key.equals("library") && keys.add(key) && lazy;
-            if (wanted) {
+            keys.add(key);
+            if (kind == Kind.LAZY_INDEX && key.equals("library")) {
                 walk(0);
+            } else if (kind == Kind.PART && key.equals("solutions")) {
+                for (int left = data.unpackArrayHeader(); left > 0; left--) {
+                    readSolution();
+                }
+            } else {
+                data.skipValue();
             }
-            return wanted;
+            return true;
         });
-        // Looking for more after the end is also what checks a compressed index's checksum.
-        if (keys.isEmpty() || data.hasNext()) {
-            throw new BadInputException(
-                    "the Tensile index " + (keys.isEmpty() ? "has no 'library'" : "goes on after its end"));
+        if (!keys.contains("library")) {
+            throw new BadInputException("the Tensile index has no 'library'");
         }
-        return new TensileIndex(List.copyOf(placeholders));
+    }
+
+    /** Tensile names a solution after its kernel. In TensileLite, several solutions may share one. */
+    private void readSolution() throws IOException {
+        String kernel = "";
+        for (int left = data.unpackMapHeader(); left > 0; left--) {
+            String key = data.unpackString();
+            if (key.equals("kernelName") || (key.equals("name") && kernel.isEmpty())) {
+                kernel = data.unpackString();
+            } else {
+                data.skipValue();
+            }
+        }
+        if (!kernel.isEmpty()) {
+            kernels.add(NameHashes.hash(kernel));
+        }
     }
 
     /** Passes one value, and returns it if it is a string. */
@@ -96,13 +162,20 @@ public final class TensileIndexReader {
             String value = walk(depth + 1);
             type = key.equals("type") ? value : type;
             name = key.equals("value") ? value : name;
+            if (key.equals("co_path")) {
+                addPart(PosixPath.name(value));
+            }
         }
         if (type.equals("Placeholder")) {
-            if (name.isEmpty() || name.length() > LONGEST_NAME) {
-                throw new BadInputException("a placeholder of the Tensile index has no usable name");
-            }
-            placeholders.add(name);
-            limits.check(Limit.CODE_OBJECTS, placeholders.size(), "the number of placeholders");
+            addPart(name);
         }
+    }
+
+    private void addPart(String name) throws BadInputException {
+        if (name.isEmpty() || name.length() > LONGEST_NAME) {
+            throw new BadInputException("a placeholder of the Tensile index has no usable name");
+        }
+        parts.add(name);
+        limits.check(Limit.CODE_OBJECTS, parts.size(), "the number of placeholders");
     }
 }

@@ -7,10 +7,7 @@ import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.Packing;
-import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Cursor;
-import org.rocmaudit.internal.read.elf.ElfLayout;
 import org.rocmaudit.internal.read.gpu.CodeObjectReader;
 import org.rocmaudit.internal.read.gpu.NvidiaReader;
 
@@ -32,16 +29,5 @@ final class ElfFormat {
 
     private static FileFacts loose(DeviceCode code) {
         return FileFacts.ofCode(List.of(new CodeGroup(Packing.CODE_OBJECT, List.of(code))));
-    }
-
-    /** Too little is left to tell it by content, but its name promises code. */
-    static boolean isRemnant(ByteBuffer head, String path) {
-        return head.limit() < ElfLayout.MAGIC.length()
-                && ElfLayout.MAGIC.startsWith(Binary.text(head, 0, head.limit()))
-                && PosixPath.name(path).matches("[^.].*\\.(so(\\.[0-9]+)*|hsaco|co|kpack|aks2)");
-    }
-
-    static FileFacts readRemnant(FileFormat.Input file) {
-        return FileFacts.unreadable(file.content().length() > 0 ? "truncated in the ELF header" : "the file is empty");
     }
 }

@@ -17,7 +17,7 @@ import org.rocmaudit.internal.read.gpu.TensileIndexReader;
 
 /** Every format of a single file. The first that recognises a file reads it. */
 public final class FileFormats {
-    private static final int HEAD = 512;
+    static final int HEAD = 512;
 
     /** Binaries and GPU code, which their content tells. */
     private static final List<FileFormat> CODE = List.of(
@@ -43,7 +43,7 @@ public final class FileFormats {
 
     /** Files that matter only under certain names. */
     private static final List<FileFormat> NAMED = List.of(
-            new FileFormat(ElfFormat::isRemnant, ElfFormat::readRemnant),
+            new FileFormat(Remnant::recognises, Remnant::read),
             new FileFormat(
                     (head, path) -> path.endsWith("/etc/ld.so.cache")
                             && (Binary.has(head, 0, LoaderCacheReader.MAGIC)

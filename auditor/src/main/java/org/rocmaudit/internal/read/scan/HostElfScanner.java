@@ -68,7 +68,9 @@ final class HostElfScanner {
             readSections(kpack != null);
         }
         ElfFacts facts = DynamicReader.read(elf, List.copyOf(mentions), context.limits());
-        return FileFacts.ofBinary(facts, PackedCode.joinOffloadBinaries(groups), kpack);
+        Bytes data = spool == null ? elf.bytes() : spool.zeroFilled();
+        return FileFacts.ofBinary(
+                facts, RegisteredKernels.compare(elf, data, facts, PackedCode.joinOffloadBinaries(groups)), kpack);
     }
 
     /** Without section headers nothing tells .hip_fatbin from other data, so a whole bundle counts wherever it is. */

@@ -79,7 +79,7 @@ public final class Comparison {
         List<String> was = processors.apply(old);
         List<String> is = processors.apply(current);
         return new DiffReport.Targets(
-                minus(is, was), minus(was, is), List.of(), List.of(), List.of(), List.of(), List.of());
+                minus(is, was), minus(was, is), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
     }
 
     private DiffReport.Targets targets(String key) {
@@ -104,8 +104,21 @@ public final class Comparison {
         List<String> stopped = union(asAWhole, binaries.stream().flatMap(each -> each.noLongerRunsOn().stream()));
         List<String> served =
                 lost.stream().filter(target -> isServedIndirectly(key, target)).toList();
+        List<DiffReport.TargetChange> usage = usage(old, current);
         return new DiffReport.Targets(
-                gained, lost, served, stopped, runsOnlyIn(runs, ran), usage(old, current), binaries);
+                gained, lost, served, stopped, runsOnlyIn(runs, ran), lostKernels(usage), usage, binaries);
+    }
+
+    /** Kernels that go from every target were dropped on purpose. */
+    private static List<String> lostKernels(List<DiffReport.TargetChange> usage) {
+        int best = usage.stream()
+                .flatMap(each -> each.kernelsGained().stream())
+                .max(Integer::compare)
+                .orElse(0);
+        return usage.stream()
+                .filter(each -> each.kernelsGained().orElse(0) < Math.min(0, best))
+                .map(DiffReport.TargetChange::target)
+                .toList();
     }
 
     /** What uses no GPU runs on none. */

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.report.json;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,13 +48,18 @@ public record DiffReport(int schema, boolean declaredOnly, List<Change> subjects
         }
     }
 
-    /** What it is built for and runs on. A loss of any one binary is a loss of the subject. */
+    /**
+     * What it is built for and runs on. A loss of any one binary is a loss of the subject.
+     *
+     * @param lostKernels the targets that have lost more kernels than another has
+     */
     public record Targets(
             List<String> gained,
             List<String> lost,
             List<String> lostButServed,
             List<String> noLongerRunsOn,
             List<String> nowRunsOn,
+            List<String> lostKernels,
             List<TargetChange> targets,
             List<BinaryChange> binaries) {}
 
@@ -80,6 +86,13 @@ public record DiffReport(int schema, boolean declaredOnly, List<Change> subjects
             String target,
             @Nullable TargetUsage before,
             @Nullable TargetUsage after) {
+        /** Empty where a side has no code, or none that can be counted. */
+        public Optional<Integer> kernelsGained() {
+            return before == null || after == null || before.kernels() == null || after.kernels() == null
+                    ? Optional.empty()
+                    : Optional.of(after.kernels() - before.kernels());
+        }
+
         public boolean isNotable() {
             return before == null
                     || after == null

@@ -5,14 +5,17 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.Packing;
+import org.rocmaudit.internal.io.Json.Added;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.text.Glob;
 
 /**
  * One regular file with GPU code.
  *
  * @param namedOnly targets that only the file's name tells
  * @param groups each bundle on its own; only {@code list} fills this
+ * @param kernels only {@code list --kernels} fills this
  */
 public record FileReport(
         String path,
@@ -23,12 +26,13 @@ public record FileReport(
         List<String> namedOnly,
         List<Packing> containers,
         List<TargetUsage> code,
-        @Nullable List<Group> groups) {
+        @Nullable List<Group> groups,
+        @Added @Nullable List<KernelReport> kernels) {
 
     /** The alternatives in one bundle. */
     public record Group(Packing container, @Nullable String member, List<TargetUsage> entries) {}
 
-    public static FileReport of(GpuFile file, boolean withGroups) {
+    public static FileReport of(GpuFile file, boolean withGroups, List<Glob> kernels) {
         boolean split = file.node().facts().kpack() != null;
         List<DeviceCode> embedded = file.codeIn(Packing.EMBEDDED);
         List<Group> groups = !withGroups
@@ -44,7 +48,7 @@ public record FileReport(
                 (int) file.groups().stream()
                         .filter(group -> group.packing().isBundle() || (split && group.packing() == Packing.KPACK))
                         .count(),
-                ids(file.builtCode()),
+                ids(GpuFile.withoutHollow(file.builtCode())),
                 ids(embedded),
                 embedded.size(),
                 ids(file.codeIn(Packing.NAMED_DATABASE)),
@@ -54,7 +58,8 @@ public record FileReport(
                         .sorted()
                         .toList(),
                 TargetUsage.sum(file.builtCode().stream().map(TargetUsage::of)),
-                groups);
+                groups,
+                kernels.isEmpty() ? null : KernelReport.of(file.code(), kernels));
     }
 
     private static List<String> ids(List<DeviceCode> code) {

@@ -35,8 +35,12 @@ public record SizeReport(
     /** A package, directory or file. */
     public record Part(String name, long bytes) {}
 
-    /** The code for one target. Targets that are compressed together share the stored size in proportion. */
-    public record TargetSize(String target, long storedBytes, long inflatedBytes) {}
+    /**
+     * The code for one target. Targets that are compressed together share the stored size in proportion.
+     *
+     * @param debugBytes the DWARF among the inflated bytes
+     */
+    public record TargetSize(String target, long storedBytes, long inflatedBytes, long debugBytes) {}
 
     /** One layer, and how much of it a later one has deleted or replaced. */
     public record LayerSize(String name, long bytes, long deletedBytes) {}

@@ -71,6 +71,7 @@ public final class DiffText {
             out.add("  ", Lines.Tone.BAD, "no longer runs on", " " + Words.spaced(code.noLongerRunsOn()));
             where(code.binaries(), DiffReport.BinaryChange::noLongerRunsOn);
         }
+        list("lost kernels on", code.lostKernels());
         list("gained", code.gained());
         list("now runs on", code.gained().containsAll(code.nowRunsOn()) ? List.of() : code.nowRunsOn());
         // All that a subject needs and holds comes and goes with it.

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.report.json.FileReport;
+import org.rocmaudit.internal.report.json.KernelReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.report.json.TargetUsage;
@@ -23,6 +25,9 @@ public final class ListText {
                 RunsOnText.of(subject).ifPresent(text -> out.detail("runs on", text));
             }
             for (FileReport file : subject.files()) {
+                if (file.kernels() != null && file.kernels().isEmpty()) {
+                    continue;
+                }
                 out.add(file.path() + ": " + holds(file));
                 List<FileReport.Group> groups = requireNonNullElse(file.groups(), List.of());
                 for (int i = 0; eachBundle && i < groups.size(); i++) {
@@ -35,6 +40,7 @@ public final class ListText {
                 if (!eachBundle) {
                     summary(file, out);
                 }
+                requireNonNullElse(file.kernels(), List.<KernelReport>of()).forEach(kernel -> kernel(kernel, out));
             }
         }
         RunsOnText.together(report, out);
@@ -48,6 +54,22 @@ public final class ListText {
         }
         if (!file.namedOnly().isEmpty()) {
             out.detail("by name only", Words.spaced(file.namedOnly()));
+        }
+    }
+
+    private static void kernel(KernelReport kernel, Lines out) {
+        Stream<List<String>> present = kernel.targets().stream()
+                .map(each -> List.of(
+                        each.target(),
+                        each.bytes() == 0 ? "size unknown" : Words.bytes(each.bytes()),
+                        each.vgprs() + " VGPRs",
+                        each.sgprs() + " SGPRs",
+                        "LDS " + Words.bytes(each.lds()),
+                        "scratch " + Words.bytes(each.scratch()),
+                        "spills " + each.vgprSpills() + " VGPR, " + each.sgprSpills() + " SGPR"));
+        out.add("  kernel " + kernel.name()).table("    ", present.toList());
+        if (!kernel.absentOn().isEmpty()) {
+            out.add("    absent on " + Words.spaced(kernel.absentOn()));
         }
     }
 

@@ -45,6 +45,19 @@ public final class SizeText {
             lines.add("It also ships " + Words.bytes(totals.shippedBytes() - totals.bytes())
                     + " that were later deleted or replaced.");
         }
+        long debug = report.targets().stream()
+                .mapToLong(SizeReport.TargetSize::debugBytes)
+                .sum();
+        if (debug > 0) {
+            long inflated = report.targets().stream()
+                    .mapToLong(SizeReport.TargetSize::inflatedBytes)
+                    .sum();
+            long stored = report.targets().stream()
+                    .mapToLong(SizeReport.TargetSize::storedBytes)
+                    .sum();
+            lines.add("DWARF is " + Words.bytes(debug) + " of the " + Words.bytes(inflated) + " of GPU code"
+                    + (stored == inflated ? "" : ", as inflated") + "; -Xarch_device -g0 leaves it out.");
+        }
         if (report.pruned() != null) {
             lines.add("Pruned " + CheckText.describe(report.pruned()) + ".");
         }

@@ -144,7 +144,12 @@ public final class SupportText {
     }
 
     private static Object key(SupportReport.Binary binary) {
-        return binary.answer() == Answer.YES ? binary.verdict() : binary.reason();
+        return binary.answer() == Answer.YES ? binary.verdict() + remarks(binary) : binary.reason();
+    }
+
+    private static String remarks(SupportReport.Binary binary) {
+        int start = binary.reason().indexOf("; ");
+        return start < 0 ? "" : binary.reason().substring(start);
     }
 
     private static String describe(List<SupportReport.Binary> group) {
@@ -156,7 +161,8 @@ public final class SupportText {
                 group.stream().map(SupportReport.Binary::reason).distinct().toList();
         Way via = group.get(0).via();
         if (reasons.size() > 1 && (via == Way.INHERITED || via == Way.RUN_TIME)) {
-            return via == Way.INHERITED ? "through the libraries that they load" : "compiled at run time";
+            return (via == Way.INHERITED ? "through the libraries that they load" : "compiled at run time")
+                    + remarks(group.get(0));
         }
         return Words.firstFew(reasons);
     }

@@ -19,11 +19,16 @@ import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
  * What a runtime makes of one file's own code, for one target.
  *
  * @param chosen the least direct of the entries that are picked; null where no bundle gives one
- * @param lacking the bundles that have nothing for the target
+ * @param lacking the bundles that have nothing for the target, or an entry without any of their kernels
  * @param refused the bundles that have, but that this runtime does not load, each with the reason
  */
 record Fit(
-        @Nullable DeviceCode chosen, List<String> lacking, Map<String, String> refused, int bundles, boolean damaged) {
+        @Nullable DeviceCode chosen,
+        List<String> lacking,
+        Map<String, String> refused,
+        int bundles,
+        boolean damaged,
+        int absentKernels) {
 
     /** A host binary needs an entry from every bundle. */
     static Fit ofBundles(List<CodeGroup> groups, GpuTarget target, GpuRuntime runtime) {
@@ -31,11 +36,13 @@ record Fit(
         Map<String, String> refused = new LinkedHashMap<>();
         DeviceCode worst = null;
         boolean damaged = false;
+        int absentKernels = 0;
         for (int i = 0; i < groups.size(); i++) {
             CodeGroup group = groups.get(i);
             GpuRuntime.Pick pick = runtime.pick(group, target);
             DeviceCode chosen = pick.code();
-            if (chosen != null) {
+            if (chosen != null && !chosen.interior().hollow()) {
+                absentKernels += chosen.interior().absent().size();
                 damaged |= isDamaged(chosen);
                 worst = worst == null || mostDirectFirst(target).compare(chosen, worst) > 0 ? chosen : worst;
                 continue;
@@ -47,22 +54,30 @@ record Fit(
                 refused.put(name, pick.refusal());
             }
         }
-        return new Fit(worst, lacking, refused, groups.size(), damaged);
+        return new Fit(worst, lacking, refused, groups.size(), damaged, absentKernels);
     }
 
     /** Of objects that are loaded on demand one must fit, and any that fits may be the one that is needed. */
     static Fit ofAlternatives(List<CodeGroup> groups, GpuTarget target, GpuRuntime runtime) {
         List<GpuRuntime.Pick> picks =
                 groups.stream().map(group -> runtime.pick(group, target)).toList();
-        List<DeviceCode> fitting =
-                picks.stream().flatMap(pick -> Stream.ofNullable(pick.code())).toList();
+        List<DeviceCode> fitting = picks.stream()
+                .flatMap(pick -> Stream.ofNullable(pick.code()))
+                .filter(code -> !code.interior().hollow())
+                .toList();
         DeviceCode best = fitting.stream().min(mostDirectFirst(target)).orElse(null);
         Map<String, String> refused = picks.stream()
                 .flatMap(pick -> Stream.ofNullable(pick.refusal()))
                 .filter(any -> best == null)
                 .limit(1)
                 .collect(Collectors.toMap(any -> "", Function.identity()));
-        return new Fit(best, List.of(), refused, 1, fitting.stream().anyMatch(Fit::isDamaged));
+        return new Fit(
+                best,
+                List.of(),
+                refused,
+                1,
+                fitting.stream().anyMatch(Fit::isDamaged),
+                best == null ? 0 : best.interior().absent().size());
     }
 
     private static Comparator<DeviceCode> mostDirectFirst(GpuTarget target) {

@@ -53,6 +53,11 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
                 .toList();
     }
 
+    /** An entry that has none of its bundle's kernels is no code for its target. */
+    public static List<DeviceCode> withoutHollow(List<DeviceCode> code) {
+        return code.stream().filter(each -> !each.interior().hollow()).toList();
+    }
+
     public static List<DeviceCode> entries(Stream<CodeGroup> groups) {
         return groups.flatMap(group -> group.entries().stream()).toList();
     }
@@ -76,7 +81,7 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
                     key.addAll(
                             layout == null
                                     ? List.of()
-                                    : List.of(layout.format(), layout.tableEnd(), layout.oldLabels()));
+                                    : List.of(layout.format(), layout.tableEnd(), layout.unusualIds()));
                     group.entries().forEach(code -> key.add(kind(code)));
                     return seen.add(key);
                 })
@@ -84,7 +89,13 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
     }
 
     private static List<Object> kind(DeviceCode code) {
-        return List.of(code.target(), code.form(), code.codeObjectVersion(), code.kernels() == 0, Fit.isDamaged(code));
+        return List.of(
+                code.target(),
+                code.form(),
+                code.codeObjectVersion(),
+                code.kernels() == 0,
+                code.interior().hollow(),
+                Fit.isDamaged(code));
     }
 
     /** Its groups that hold anything for an AMD GPU. */

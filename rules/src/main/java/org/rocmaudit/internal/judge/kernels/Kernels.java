@@ -24,8 +24,12 @@ public final class Kernels {
     private final Map<GpuRuntime, Map<GpuTarget, Offer>> offers = new HashMap<>();
     private @Nullable String builtFor;
 
-    /** The entry that a runtime would load for one GPU, and what is wrong. */
-    public record Offer(@Nullable DeviceCode chosen, List<Obstacle> obstacles) {}
+    /**
+     * The entry that a runtime would load for one GPU, and what is wrong.
+     *
+     * @param remarks what is worth knowing though it runs
+     */
+    public record Offer(@Nullable DeviceCode chosen, List<Obstacle> obstacles, List<String> remarks) {}
 
     private Kernels(Node file, List<CodeGroup> bundles, List<CodeGroup> alternatives, Sidecars sidecars) {
         this.file = file;
@@ -100,10 +104,18 @@ public final class Kernels {
         if (hasCode() && (tensile == null || !bundles.isEmpty())) {
             addOwn(fit, gpu, obstacles);
         }
-        if (tensile != null && (bundles.isEmpty() || fit.chosen() != null)) {
-            tensile.obstacle(file, gpu, runtime).ifPresent(obstacles::add);
+        List<String> remarks = new ArrayList<>(0);
+        if (fit.absentKernels() > 0) {
+            remarks.add("lacks " + Words.count(fit.absentKernels(), "kernel"));
         }
-        return new Offer(fit.chosen(), obstacles);
+        if (tensile != null && (bundles.isEmpty() || fit.chosen() != null)) {
+            TensileLookup lookup = new TensileLookup(file, tensile, gpu, runtime);
+            obstacles.addAll(lookup.obstacles());
+            if (lookup.findsOnlyFallbacks()) {
+                remarks.add("has only fallback kernels for this GPU, which are not tuned and may be slow");
+            }
+        }
+        return new Offer(fit.chosen(), obstacles, remarks);
     }
 
     private void addOwn(Fit fit, GpuTarget gpu, List<Obstacle> obstacles) {
@@ -141,7 +153,11 @@ public final class Kernels {
 
     private String builtFor() {
         if (builtFor == null) {
-            builtFor = "built for " + Words.spaced(GpuFile.targets(code()));
+            SortedSet<GpuTarget> real = GpuFile.targets(GpuFile.withoutHollow(code()));
+            SortedSet<GpuTarget> hollow = GpuFile.targets(code());
+            hollow.removeAll(real);
+            builtFor = "built for " + (real.isEmpty() ? "nothing" : Words.spaced(real))
+                    + (hollow.isEmpty() ? "" : "; its code for " + Words.spaced(hollow) + " has none of the kernels");
         }
         return builtFor;
     }

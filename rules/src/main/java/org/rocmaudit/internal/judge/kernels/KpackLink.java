@@ -15,6 +15,7 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.text.Glob;
 
@@ -26,27 +27,47 @@ import org.rocmaudit.internal.text.Glob;
 public record KpackLink(Node library, KpackReference reference, List<Node> archives, List<CodeGroup> groups) {
     private static final String TOKEN = "@GFXARCH@";
 
-    /** Tries each search path with every target that some archive of the tree holds. */
-    static KpackLink resolve(Node library, KpackReference reference, FileTree tree, Set<GpuTarget> archivedTargets) {
-        Set<Node> archives = new LinkedHashSet<>();
+    /** Tries each search path with every target under which some archive of the tree could be of use. */
+    static KpackLink resolve(
+            Node library, KpackReference reference, FileTree tree, Set<GpuTarget> archivedTargets, TargetTable table) {
+        Map<Node, Set<String>> openedAs = new LinkedHashMap<>();
         for (GpuTarget target : archivedTargets) {
             for (String name : List.of(target.id(), target.processor())) {
-                paths(library, reference, name).forEach(path -> tree.find(path).ifPresent(archives::add));
+                paths(library, reference, name)
+                        .forEach(path -> tree.find(path)
+                                .ifPresent(archive -> openedAs.computeIfAbsent(archive, key -> new LinkedHashSet<>())
+                                        .add(target.processor())));
             }
         }
         Map<String, List<DeviceCode>> byKey = new LinkedHashMap<>();
         reference.keys().forEach(key -> byKey.put(key, new ArrayList<>()));
-        for (Node archive : archives) {
+        openedAs.forEach((archive, names) -> {
             for (CodeGroup group : archive.facts().code()) {
                 List<DeviceCode> entries = byKey.get(group.member());
                 if (entries != null) {
-                    entries.addAll(group.entries());
+                    group.entries().forEach(code -> found(code, names, table).forEach(entries::add));
                 }
             }
-        }
+        });
         List<CodeGroup> groups = new ArrayList<>();
-        byKey.forEach((key, entries) -> groups.add(new CodeGroup(Packing.KPACK, key, entries)));
-        return new KpackLink(library, reference, List.copyOf(archives), groups);
+        byKey.forEach((key, entries) -> groups.add(withHollow(new CodeGroup(Packing.KPACK, key, entries))));
+        return new KpackLink(library, reference, List.copyOf(openedAs.keySet()), groups);
+    }
+
+    /** On a GPU, HIP asks only for that processor and its generic target: both as the archive's name and as the entry's. */
+    private static Stream<DeviceCode> found(DeviceCode code, Set<String> archiveNames, TargetTable table) {
+        String own = code.target().processor();
+        if (archiveNames.stream().anyMatch(name -> name.equals(own) || table.isMember(own, name))) {
+            return Stream.of(code).filter(any -> !code.target().isAmdSpirv());
+        }
+        return archiveNames.stream()
+                .filter(name -> table.isMember(name, own))
+                .map(name -> code.builtFor(code.target().withProcessor(name)));
+    }
+
+    private static CodeGroup withHollow(CodeGroup group) {
+        boolean hasKernels = group.hasAmdKernels();
+        return group.map(code -> code.with(code.interior().lacking(List.of(), hasKernels && code.kernels() == 0)));
     }
 
     private static List<String> paths(Node library, KpackReference reference, String target) {

@@ -32,6 +32,8 @@ public record Obstacle(Node file, Cause cause, String detail, List<String> parts
         NO_CODE,
         SOME_BUNDLES_LACK,
         SIDECAR_LACKS,
+        /** A file that the library opens for all GPUs has nothing for this one, so some of its functions fail. */
+        SHARED_FILE_LACKS,
         DAMAGED,
         UNLINKED,
         /** The kernels that it would run are in something that was not supplied. */
@@ -53,7 +55,11 @@ public record Obstacle(Node file, Cause cause, String detail, List<String> parts
 
         /** Whether building for the GPU would remove it. */
         public boolean isGap() {
-            return this == NO_CODE || this == SOME_BUNDLES_LACK || this == SIDECAR_LACKS;
+            return this == NO_CODE || this == SOME_BUNDLES_LACK || isInTensileDirectory();
+        }
+
+        public boolean isInTensileDirectory() {
+            return this == SIDECAR_LACKS || this == SHARED_FILE_LACKS;
         }
 
         public boolean isRefusalOfCode() {

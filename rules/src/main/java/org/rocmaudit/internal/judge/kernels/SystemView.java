@@ -17,6 +17,7 @@ import org.rocmaudit.internal.facts.KpackReference;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.isa.Processor;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.kernels.runtime.Runtimes;
 import org.rocmaudit.internal.judge.load.Architectures;
@@ -61,10 +62,17 @@ public final class SystemView {
                 }
             }
         }
+        for (GpuTarget target : List.copyOf(archivedTargets)) {
+            archivedTargets.addAll(table.gpusOf(target));
+            table.named(target.processor())
+                    .map(Processor::generic)
+                    .map(target::withProcessor)
+                    .ifPresent(archivedTargets::add);
+        }
         this.loading = new LoadJudge(
                 surroundings, loader, assumptions, new Architectures(surroundings, assumptions, loader), entries);
-        this.runtimes = new Runtimes(surroundings, loader, table);
         this.environment = new GpuEnvironment(surroundings.variables(), table);
+        this.runtimes = new Runtimes(surroundings, loader, environment.forcesSpirv(), table);
     }
 
     public Surroundings surroundings() {
@@ -110,7 +118,7 @@ public final class SystemView {
             return Optional.empty();
         }
         return kpackLinks.computeIfAbsent(
-                file, key -> Optional.of(KpackLink.resolve(file, reference, tree(), archivedTargets)));
+                file, key -> Optional.of(KpackLink.resolve(file, reference, tree(), archivedTargets, table)));
     }
 
     public Optional<GpuFile> gpuFile(Node file) {
@@ -195,12 +203,11 @@ public final class SystemView {
         return paths;
     }
 
-    /** Where a library such as aotriton looks in vain for its kernel images. */
-    public Optional<String> absentImages(Node library) {
+    /** Where a library such as aotriton looks for its kernel images. */
+    public Optional<KernelImages> images(Node library) {
         return library.elf()
                 .filter(elf -> elf.mentions().contains(ElfFacts.KERNEL_IMAGES))
                 .flatMap(elf -> KernelFiles.images(library, library.parent()))
-                .filter(path -> tree().find(path).map(Node::descendants).orElse(List.of()).stream()
-                        .allMatch(Node::isDirectory));
+                .map(path -> new KernelImages(path, tree()));
     }
 }

@@ -34,6 +34,12 @@ public final class KernelFiles {
         return row("tensile", library.name()).isPresent();
     }
 
+    public static boolean opensShared(Node library, String name) {
+        return row("shared", library.name())
+                .filter(names -> names.contains(name))
+                .isPresent();
+    }
+
     static boolean isOptional(Need need) {
         return row("optional", need.requester().node().name())
                 .filter(others -> others.contains(LibraryRole.stem(need.name())))

@@ -87,8 +87,10 @@ final class SymbolBinding {
         List<LoadFault> faults(Wiring wiring) {
             Map<Optional<Node>, List<Symbols.Reference>> byLibrary = new LinkedHashMap<>();
             for (Symbols.Reference symbol : wiring.unbound()) {
-                boolean allKnown = program
-                        && (missing.isEmpty() || (symbol.version() == null && onlyVersionedAreMissing(wiring.file())));
+                boolean allKnown = SymbolOwners.isOwnBundle(symbol.name())
+                        || (program
+                                && (missing.isEmpty()
+                                        || (symbol.version() == null && onlyVersionedAreMissing(wiring.file()))));
                 // For a library, few symbols can be certain, and for a program nearly all are defined.
                 if ((allKnown || owner(symbol).isPresent()) && !isDefined(symbol, wiring.file())) {
                     Optional<Node> library = owner(symbol);

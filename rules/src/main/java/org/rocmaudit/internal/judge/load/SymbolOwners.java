@@ -6,10 +6,15 @@ import org.rocmaudit.internal.text.DataLine;
 import org.rocmaudit.internal.text.Resources;
 
 /** Which ROCm library a symbol belongs to, going by the start of its name. The prefixes are data, in symbols.txt. */
-final class SymbolOwners {
+public final class SymbolOwners {
     private static final List<DataLine> ROWS = DataLine.parse(Resources.text("symbols.txt"));
 
     private SymbolOwners() {}
+
+    /** With -fgpu-rdc, the device link of the file itself defines these, and no other file does. */
+    public static boolean isOwnBundle(String symbol) {
+        return symbol.startsWith("__hip_fatbin") || symbol.startsWith("__hip_gpubin_handle");
+    }
 
     /** The library's name before ".so". The longest prefix wins. */
     static Optional<String> of(String symbol) {

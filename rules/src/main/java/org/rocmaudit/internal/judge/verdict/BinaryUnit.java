@@ -13,6 +13,7 @@ import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.RuntimePart;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.judge.kernels.KernelImages;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.SystemView;
@@ -57,8 +58,9 @@ final class BinaryUnit {
         Stream.concat(Stream.ofNullable(own), libraries.stream())
                 .forEach(kernels -> absent.addAll(kernels.notSupplied()));
         for (Attempt library : loaded) {
-            system.absentImages(library.file())
-                    .ifPresent(path -> absent.add(library.file().name() + " (its kernel images)"));
+            system.images(library.file())
+                    .filter(KernelImages::areAbsent)
+                    .ifPresent(images -> absent.add(library.file().name() + " (its kernel images)"));
         }
         Node compiler = own == null && !compiles(binary) && wrapped(libraries).isEmpty()
                 ? loaded.stream()

@@ -25,7 +25,7 @@ public enum KernelSource {
     public static KernelSource of(
             List<Node> files, List<DeviceCode> code, List<DeviceCode> builtCode, List<Unit> units) {
 
-        if (builtCode.stream().anyMatch(each -> each.kernels() != 0)) {
+        if (builtCode.stream().anyMatch(DeviceCode::isForKernels)) {
             return OWN;
         }
         if (files.stream().anyMatch(file -> file.facts().kpack() != null)) {

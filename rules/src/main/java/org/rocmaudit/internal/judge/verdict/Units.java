@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
@@ -121,8 +120,9 @@ public final class Units {
         return hasKernels;
     }
 
-    public Ruling on(GpuTarget gpu, GpuEnvironment.@Nullable Fault fault, boolean allWasRead) {
-        return ruling(unit -> unit.on(gpu, unit.runtime(), fault), allWasRead);
+    public Ruling on(GpuEnvironment.Sighting gpu, boolean allWasRead) {
+        return ruling(
+                unit -> unit.on(gpu.seen(), unit.runtime().forcingSpirv(gpu.forcesSpirv()), gpu.fault()), allWasRead);
     }
 
     /** What the code was built for, which no runtime limits. */

@@ -38,7 +38,7 @@ public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, Lis
         for (Obstacle each : obstacles) {
             Answer answer =
                     switch (each.cause()) {
-                        case SOME_BUNDLES_LACK, RUNTIME_REFUSES_SOME_BUNDLES -> Answer.PARTLY;
+                        case SOME_BUNDLES_LACK, SHARED_FILE_LACKS, RUNTIME_REFUSES_SOME_BUNDLES -> Answer.PARTLY;
                         default -> each.cause().isDoubt() ? Answer.UNKNOWN : Answer.NO;
                     };
             worst = each.cause() != trusted && answer.compareTo(worst) > 0 ? answer : worst;
@@ -93,7 +93,7 @@ public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, Lis
 
     public String reason() {
         if (obstacles.isEmpty()) {
-            return describeWay();
+            return Stream.concat(Stream.of(describeWay()), remarks()).collect(joining("; "));
         }
         // A doubt adds nothing to what is known to fail.
         Stream<String> own = obstacles.stream()
@@ -105,6 +105,17 @@ public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, Lis
                 .collect(joining(", "));
         return Stream.concat(own, Stream.ofNullable(ofLibraries.isEmpty() ? null : "limited by " + ofLibraries))
                 .collect(joining("; "));
+    }
+
+    private Stream<String> remarks() {
+        Stream<String> ofKernels = unit.kernels().stream()
+                .flatMap(kernels -> kernels.offer(gpu, unit.runtime()).remarks().stream()
+                        .map(remark -> (kernels.equals(unit.own())
+                                        ? "it"
+                                        : kernels.file().name()) + " " + remark));
+        return !unit.code().isEmpty() && unit.code().stream().noneMatch(DeviceCode::isForKernels)
+                ? Stream.concat(Stream.of("it has no kernels"), ofKernels)
+                : ofKernels;
     }
 
     private String describeWay() {

@@ -91,7 +91,7 @@ class DemandTest {
                         gap("/usr/share/k_*.hsaco", "gfx1100", Obstacle.Cause.NO_CODE)),
                 gaps(deb, Gap.Asker.FIELD));
         assertEquals(
-                List.of(gap("/usr/share/k_*.hsaco", "gfx90a:xnack-", Obstacle.Cause.NO_CODE)),
+                List.of(gap("/usr/share/k_*.hsaco", "gfx90a:sramecc+:xnack-", Obstacle.Cause.NO_CODE)),
                 gaps(deb, Gap.Asker.DEFAULT_MODE));
     }
 

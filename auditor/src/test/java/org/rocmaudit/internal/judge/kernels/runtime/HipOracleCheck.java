@@ -34,7 +34,7 @@ class HipOracleCheck extends CliTest {
         cli.write("k.hip", "extern \"C\" __attribute__((global)) void k(float *v) { *v = 0; }\n");
         Random random = new Random(Long.getLong("seed", 1));
         List<String> rows = new ArrayList<>(
-                List.of("# SUITE GPU FORMAT KIND VERSION ENTRIES LOADED, as HipOracleCheck recorded them."));
+                List.of("# SUITE GPU FORMAT KIND SPIR-V VERSION ENTRIES LOADED, as HipOracleCheck recorded them."));
         List<String> disagreements = new ArrayList<>();
         for (int left = Integer.getInteger("questions", 600); left > 0; left--) {
             HipQuestion question = HipQuestion.random(random);
@@ -53,8 +53,8 @@ class HipOracleCheck extends CliTest {
     }
 
     private String ask(HipQuestion question, byte[] file) {
-        String said = sh(ASK + " " + question.suite() + " " + question.gpu() + " " + cli.write("asked.co", file)
-                + " || [ $? = 2 ]");
+        String said = sh((question.forced() ? "HIP_FORCE_SPIRV_CODEOBJECT=1 " : "") + ASK + " " + question.suite() + " "
+                + question.gpu() + " " + cli.write("asked.co", file) + " || [ $? = 2 ]");
         String loaded = Words.split(said, ":").get(0);
         // The mock ROCr takes anything. The real one refuses a bare generic object outside its family.
         boolean stranger = loaded.contains("generic")

@@ -12,12 +12,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Packer;
+import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.Processor;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.isa.XnackMode;
 import org.rocmaudit.internal.judge.verdict.Answer;
+import org.rocmaudit.internal.place.GpuEnvironment;
 import org.rocmaudit.internal.report.json.SupportReport;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.text.Words;
@@ -26,15 +29,21 @@ import org.rocmaudit.internal.text.Words;
  * One question for a HIP runtime: which entry of this bundle, or this bare object, does it load on this GPU?
  *
  * @param format bare, plain, wide (plain, with an entry table beyond 4096 bytes), or compressed as in v3-zstd
- * @param kind how the entries' ids begin
+ * @param kind how the entries' ids begin: their kind, or all that precedes the target
+ * @param forced whether HIP_FORCE_SPIRV_CODEOBJECT is set
  */
-record HipQuestion(String suite, String gpu, String format, String kind, int version, List<String> entries) {
+record HipQuestion(
+        String suite, String gpu, String format, String kind, boolean forced, int version, List<String> entries) {
     static final String NONE = "none";
 
     private static final List<String> SUITES = List.of("trixie", "sid", "experimental");
     private static final List<String> FORMATS = List.of(
             "plain", "plain", "plain", "plain", "plain", "bare", "wide", "v1-zlib", "v1-zstd", "v2-zstd", "v2-zlib",
             "v3-zstd", "v3-zstd");
+    private static final List<String> ODD_IDS = Words.split("""
+            hip-amdgpu-amd-amdhsa-- hip-amdgpu9.0a-amd-amdhsa-- hip-amdgcn-amd-amdhsa-llvm- hip-amdgcn-amd-amdhsa-
+            hipv4-amdgpu-amd-amdhsa-- hipv4-amdgcn-amd-amdhsa-unknown- openmp-amdgcn-amd-amdhsa-- hcc-amdgcn-amd-amdhsa--""");
+
     /** The families that clang-22 can compile for. Most questions stay within one, where the choices are. */
     private static final List<List<String>> FAMILIES = Stream.of(
                     "gfx9-generic gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c",
@@ -64,7 +73,8 @@ record HipQuestion(String suite, String gpu, String format, String kind, int ver
                 pick(SUITES, random),
                 withFeatures(processor, 1, random),
                 format,
-                random.nextInt(4) == 0 ? "hip" : "hipv4",
+                pick(List.of(pick(ODD_IDS, random), "hip", "hipv4", "hipv4", "hipv4"), random),
+                random.nextInt(10) == 0,
                 pick(List.of(4, 5, 5, 5, 6), random),
                 names.stream().map(name -> withFeatures(name, 5, random)).toList());
     }
@@ -90,13 +100,15 @@ record HipQuestion(String suite, String gpu, String format, String kind, int ver
                 row.get(1),
                 row.get(2),
                 row.get(3),
-                Integer.parseInt(row.get(4)),
-                Words.split(row.get(5), ","));
+                row.get(4).equals("forced"),
+                Integer.parseInt(row.get(5)),
+                Words.split(row.get(6), ","));
     }
 
     @Override
     public String toString() {
-        return String.join(" ", suite, gpu, format, kind, "" + version, String.join(",", entries));
+        return String.join(
+                " ", suite, gpu, format, kind, forced ? "forced" : "-", "" + version, String.join(",", entries));
     }
 
     /** The file, around objects that the function gives for a target and a code object version. */
@@ -108,9 +120,10 @@ record HipQuestion(String suite, String gpu, String format, String kind, int ver
         Map<String, byte[]> payloads = new LinkedHashMap<>();
         payloads.put("host-x86_64-unknown-linux-gnu-" + (format.equals("wide") ? "x".repeat(4040) : ""), new byte[0]);
         for (String id : entries) {
+            String usual = kind.replaceFirst("-.*", "") + (id.equals(GpuTarget.AMD_SPIRV) ? "-spirv64" : "-amdgcn")
+                    + "-amd-amdhsa--";
             payloads.put(
-                    kind + (id.equals(GpuTarget.AMD_SPIRV) ? "-spirv64" : "-amdgcn") + "-amd-amdhsa--" + id,
-                    code.apply(id));
+                    (ODD_IDS.contains(kind) && !id.equals(GpuTarget.AMD_SPIRV) ? kind : usual) + id, code.apply(id));
         }
         byte[] bundle = Gpu.bundle(payloads, 4096);
         return format.startsWith("v")
@@ -120,7 +133,10 @@ record HipQuestion(String suite, String gpu, String format, String kind, int ver
 
     /** The processor or generic target that rocm-audit expects to be loaded, or "none". */
     String modelled(Cli cli, byte[] file, Object runtime) {
-        SupportReport report = cli.run("supports", "--format", "json", gpu, file, "--with", runtime)
+        Object input = forced
+                ? new Oci().layer("COPY", new Tree().file("k.co", file)).env(GpuEnvironment.FORCE_SPIRV + "=1")
+                : file;
+        SupportReport report = cli.run("supports", "--format", "json", gpu, input, "--with", runtime)
                 .json(SupportReport.class);
         Matcher chosen = Pattern.compile("gfx[0-9a-z-]+|amdgcnspirv")
                 .matcher(report.results().get(0).binaries().get(0).reason());

@@ -46,7 +46,7 @@ class RecordedAnswersTest extends CliTest {
             HipQuestion question = HipQuestion.parse(row.words());
             String runtime = runtimes.computeIfAbsent(question.suite(), suite -> cli.word(runtime(suite)));
             assertEquals(
-                    row.words().get(6),
+                    row.words().get(7),
                     question.modelled(cli, question.file((id, version) -> Gpu.code(id, 1, version)), runtime),
                     question::toString);
         }

@@ -219,4 +219,56 @@ class RuntimeTest extends CliTest {
                         .collect(joining(", ")));
         cli.run("supports", "gfx1100", library).exits(0);
     }
+
+    @Test
+    void srameccHasADefaultAsXnackHas() {
+        Elf off = Elf.hip("gfx90a:sramecc-");
+        cli.run("supports", "MI210", off).exits(2);
+        cli.run("supports", "gfx90a:sramecc-", off).exits(0);
+        cli.run("supports", "MI210", Elf.hip("gfx90a:sramecc+")).exits(0);
+        cli.check(off).says("gfx90a has only sramecc- code");
+        cli.run("supports", "gfx90a", off, "--target-table", cli.write("t", "processor gfx90a mach=0x3f sramecc=off"))
+                .exits(0);
+    }
+
+    @Test
+    void releaseThatTheTableLacksCanDoNoMoreThanTheNext() {
+        Function<String, Tree> hip = version -> new Tree()
+                .file("lib/libamdhip64.so." + version, Elf.library("libamdhip64.so." + version.charAt(0)))
+                .file("lib/libamd_comgr.so.3", Elf.library("libamd_comgr.so.3"))
+                .file("k.co", Gpu.bundle("gfx950", "gfx1250"));
+        for (String version : List.of("7.0.51831", "7.1.52802")) {
+            cli.run("supports", "gfx1250", hip.apply(version)).exits(2).says("does not support gfx1250");
+        }
+        cli.run("supports", "gfx950", hip.apply("6.3.42134")).exits(2).says("HIP 6.3 (assumed to be like 6.4)");
+        cli.run("supports", "gfx1250", hip.apply("7.9.1")).exits(0);
+    }
+
+    @Test
+    void newestHipPicksOnlyTheGenericTargetsThatItKnows() {
+        byte[] bundle = Gpu.bundle("gfx11-generic", "gfx11-7-generic");
+        cli.run("supports", "gfx1153", bundle).exits(0);
+        cli.run("supports", "gfx1154", bundle).exits(2);
+        cli.run("supports", "gfx1170", bundle).exits(2);
+    }
+
+    @Test
+    void variableOfThisMachineForcesSpirv() {
+        String topology = cli.word(new Tree().file("nodes/1/properties", "gfx_target_version 110000\n"));
+        cli.env("HIP_FORCE_SPIRV_CODEOBJECT", "true");
+        cli.run("supports", "local", Elf.hip("gfx1100"), "--topology", topology).exits(2);
+        cli.run("supports", "local", Elf.hip("gfx1100", "amdgcnspirv"), "--topology", topology)
+                .exits(0)
+                .says("through SPIR-V");
+        cli.env("HIP_FORCE_SPIRV_CODEOBJECT", "0");
+        cli.run("supports", "local", Elf.hip("gfx1100"), "--topology", topology).exits(0);
+    }
+
+    @Test
+    void entryThatItsRuntimeDoesNotFindIsAnError() {
+        byte[] old = Gpu.bundle(Map.of("hip-amdgcn-amd-amdhsa-gfx90a", Gpu.code("gfx90a", 1, 4)));
+        cli.check(system("trixie", user(5, old))).exits(0);
+        cli.check(system("sid", user(6, old))).exits(2).says("bundle-label-mismatch");
+        assertEquals(List.of("bundle-label-mismatch"), cli.check(old).exits(0).rules());
+    }
 }

@@ -21,7 +21,7 @@ public record Component(
     /** Why it is taken to be that release. */
     public enum Basis {
         IDENTIFIED,
-        /** The table lacks its release, so it is given all that any release of its major version can do. */
+        /** The table has no release from its own on, so it is given all that any release of its major version can do. */
         MAJOR_VERSION,
         NEWEST
     }

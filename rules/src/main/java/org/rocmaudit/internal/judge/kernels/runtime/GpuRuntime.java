@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.judge.kernels.runtime;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Comparator;
@@ -13,13 +14,16 @@ import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.isa.Feature;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.place.GpuEnvironment;
 
 /** The HIP, ROCr and comgr of one process: which GPUs they accept, and which entry of a bundle they load. */
 public final class GpuRuntime {
     private final Component hip;
     private final Component rocr;
     private final boolean comgrLacksSpirv;
+    private final boolean spirvIsForced;
     private final TargetTable table;
+    private @Nullable GpuRuntime otherwiseForced;
 
     /**
      * What becomes of one bundle. With neither, it has nothing for the GPU.
@@ -34,11 +38,23 @@ public final class GpuRuntime {
         }
     }
 
-    GpuRuntime(Component hip, Component rocr, boolean comgrLacksSpirv, TargetTable table) {
+    GpuRuntime(Component hip, Component rocr, boolean comgrLacksSpirv, boolean spirvIsForced, TargetTable table) {
+        this.spirvIsForced = spirvIsForced;
         this.hip = hip;
         this.rocr = rocr;
         this.comgrLacksSpirv = comgrLacksSpirv;
         this.table = table;
+    }
+
+    /** The same runtime in another environment. */
+    public GpuRuntime forcingSpirv(boolean forced) {
+        if (forced == spirvIsForced) {
+            return this;
+        }
+        if (otherwiseForced == null) {
+            otherwiseForced = new GpuRuntime(hip, rocr, comgrLacksSpirv, forced, table);
+        }
+        return otherwiseForced;
     }
 
     public Component hip() {
@@ -91,8 +107,31 @@ public final class GpuRuntime {
                     "cannot read a bundle whose entry table passes "
                             + hip.release().tableLimit() + " bytes");
         }
+        if (spirvIsForced
+                && layout != null
+                && !parsesItself(group)
+                && hip.release().obeysForcedSpirv(layout.isPlain())) {
+            return group.entries().stream()
+                    .filter(code -> code.target().isAmdSpirv())
+                    .findFirst()
+                    .map(code -> isFound(code, group, gpu) ? loaded(code) : passedOver(code, group, gpu))
+                    .orElse(Pick.refused(hip, "ignores all but SPIR-V under " + GpuEnvironment.FORCE_SPIRV));
+        }
         DeviceCode chosen = choose(group, gpu, fitting, sibling);
-        return chosen == null ? passedOver(requireNonNullElse(fitting, sibling), gpu) : loaded(chosen);
+        return chosen == null ? passedOver(requireNonNullElse(fitting, sibling), group, gpu) : loaded(chosen);
+    }
+
+    /** Whether HIP looks for an entry under the id that it has. */
+    public boolean findsId(DeviceCode code, CodeGroup group) {
+        BundleLayout layout = group.layout();
+        String id = layout == null ? BundleLayout.USUAL_ID : layout.idBefore(code.target());
+        if (layout == null || id.equals(BundleLayout.USUAL_ID) || hip.release().findsAnyId()) {
+            return true;
+        }
+        // Under the old kinds, its own parser reads the target from the code object.
+        boolean ownParser = parsesItself(group) || hip.release().findsOldKindsOfId();
+        String ofPlain = ownParser ? "(hip|hcc)-.*" : "(hip|hcc)-amdgcn-amd-amdhsa--";
+        return id.matches(layout.isPlain() ? ofPlain : "(hip|hipv4|openmp)-amdgcn-amd-amdhsa-(unknown)?-");
     }
 
     private boolean parsesItself(CodeGroup group) {
@@ -140,13 +179,18 @@ public final class GpuRuntime {
         if (layout == null) {
             return true;
         }
+        if (!findsId(code, group)) {
+            return false;
+        }
         if (target.isGeneric()) {
             return hip.release().picksGenericFor(gpu.processor());
         }
-        return !(layout.oldLabels() && parsesItself(group) && hip.release().missesOldLabel(target.processor()));
+        return layout.idBefore(target).equals(BundleLayout.USUAL_ID)
+                || !parsesItself(group)
+                || !hip.release().missesOldLabel(target.processor());
     }
 
-    private Pick passedOver(DeviceCode code, GpuTarget gpu) {
+    private Pick passedOver(DeviceCode code, CodeGroup group, GpuTarget gpu) {
         GpuTarget target = code.target();
         if (target.isAmdSpirv()) {
             return comgrLacksSpirv
@@ -155,6 +199,11 @@ public final class GpuRuntime {
         }
         if (code.codeObjectVersion() > hip.release().newestCodeObject()) {
             return loaded(code);
+        }
+        if (!findsId(code, group)) {
+            return Pick.refused(
+                    hip,
+                    "does not find the entry " + requireNonNull(group.layout()).idBefore(target) + target.id());
         }
         return Pick.refused(
                 hip,

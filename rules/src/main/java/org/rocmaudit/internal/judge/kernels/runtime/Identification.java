@@ -40,14 +40,17 @@ public final class Identification {
             return assumed(part, file, null, part == RuntimePart.HIP ? major(soname(file)) : Optional.empty());
         }
         boolean debian = isDebians(part, file);
-        return releases.find(part, majorAndMinor(version), debian)
+        String own = majorAndMinor(version);
+        String row = releases.orNext(part, own).orElse(own);
+        return releases.find(part, row, debian)
                 .map(release -> new Component(
                         part,
                         file,
                         version,
                         release,
                         Component.Basis.IDENTIFIED,
-                        (debian && release.hasSiblings() ? "Debian's " : "") + part.title() + " " + version))
+                        (debian && release.hasSiblings() ? "Debian's " : "") + part.title() + " " + version
+                                + (row.equals(own) ? "" : " (assumed to be like " + row + ")")))
                 .orElseGet(() -> assumed(
                         part,
                         file,
@@ -65,7 +68,9 @@ public final class Identification {
         String version = hip.version();
         RuntimeRelease release = version == null || hip.release().hasSiblings()
                 ? RuntimeRelease.UNLIMITED
-                : releases.find(RuntimePart.ROCR, majorAndMinor(version), false).orElse(RuntimeRelease.UNLIMITED);
+                : releases.orNext(RuntimePart.ROCR, majorAndMinor(version))
+                        .flatMap(row -> releases.find(RuntimePart.ROCR, row, false))
+                        .orElse(RuntimeRelease.UNLIMITED);
         return new Component(
                 RuntimePart.ROCR, null, null, release, Component.Basis.NEWEST, "the ROCr of " + hip.title());
     }

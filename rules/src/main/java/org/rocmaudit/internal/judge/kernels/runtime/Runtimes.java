@@ -25,6 +25,7 @@ import org.rocmaudit.internal.place.Surroundings;
 public final class Runtimes {
     private final Loader loader;
     private final TargetTable table;
+    private final boolean spirvIsForced;
     private final Identification identification;
     private final Map<RuntimePart, List<Node>> files = new EnumMap<>(RuntimePart.class);
     private final Map<List<Object>, GpuRuntime> known = new HashMap<>();
@@ -32,13 +33,14 @@ public final class Runtimes {
     private final GpuRuntime ideal;
     private @Nullable GpuRuntime ofSystem;
 
-    public Runtimes(Surroundings surroundings, Loader loader, TargetTable table) {
+    public Runtimes(Surroundings surroundings, Loader loader, boolean spirvIsForced, TargetTable table) {
+        this.spirvIsForced = spirvIsForced;
         this.loader = loader;
         this.table = table;
         this.identification = new Identification(surroundings, table);
         Component any = new Component(
                 RuntimePart.HIP, null, null, RuntimeRelease.UNLIMITED, Component.Basis.NEWEST, "any runtime");
-        ideal = new GpuRuntime(any, any, false, table);
+        ideal = new GpuRuntime(any, any, false, false, table);
         for (RuntimePart part : RuntimePart.values()) {
             files.put(
                     part,
@@ -104,7 +106,7 @@ public final class Runtimes {
                         : Optional.empty())
                 .filter(comgr -> comgr.elf().orElseThrow().mentions().contains(ElfFacts.NO_SPIRV))
                 .isPresent();
-        return new GpuRuntime(hip, rocr, lacksSpirv, table);
+        return new GpuRuntime(hip, rocr, lacksSpirv, spirvIsForced, table);
     }
 
     private Optional<Node> comgrOf(Node hip) {

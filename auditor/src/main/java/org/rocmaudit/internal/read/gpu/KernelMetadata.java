@@ -1,0 +1,74 @@
+package org.rocmaudit.internal.read.gpu;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.msgpack.core.MessageUnpacker;
+import org.msgpack.value.ValueType;
+import org.rocmaudit.internal.facts.Kernel;
+
+/** One kernel's entry in the metadata note. Its keys are those of "Code Object V3 Metadata" in LLVM's AMDGPUUsage. */
+final class KernelMetadata {
+    /** Only the optimiser can show that a kernel has no use for these. */
+    private static final Set<String> RARELY_USED =
+            Set.of("hidden_completion_action", "hidden_default_queue", "hidden_multigrid_sync_arg");
+
+    private final Set<String> argumentKinds = new HashSet<>();
+    private final Map<String, Long> numbers = new HashMap<>();
+    private String name = "";
+
+    KernelMetadata(MessageUnpacker data) throws IOException {
+        Msgpack.readMap(data, key -> {
+            if (key.equals(".name")) {
+                name = data.unpackString();
+            } else if (key.equals(".args")) {
+                readArguments(data);
+            } else if (data.getNextFormat().getValueType() == ValueType.INTEGER) {
+                numbers.put(key, data.unpackLong());
+            } else {
+                data.skipValue();
+            }
+            return true;
+        });
+    }
+
+    private void readArguments(MessageUnpacker data) throws IOException {
+        for (int left = data.unpackArrayHeader(); left > 0; left--) {
+            Msgpack.readMap(data, key -> {
+                boolean wanted = key.equals(".value_kind");
+                if (wanted) {
+                    argumentKinds.add(data.unpackString());
+                }
+                return wanted;
+            });
+        }
+    }
+
+    boolean usesScratch() {
+        return number(".private_segment_fixed_size") > 0;
+    }
+
+    /** At -O0, a kernel's own arguments are copied to the stack. */
+    boolean looksUnoptimised() {
+        return argumentKinds.containsAll(RARELY_USED)
+                && (usesScratch() || argumentKinds.stream().allMatch(kind -> kind.startsWith("hidden_")));
+    }
+
+    private long number(String key) {
+        return numbers.getOrDefault(key, 0L);
+    }
+
+    Kernel kernel() {
+        return new Kernel(
+                name,
+                0,
+                (int) number(".vgpr_count"),
+                (int) number(".sgpr_count"),
+                number(".group_segment_fixed_size"),
+                number(".private_segment_fixed_size"),
+                (int) number(".vgpr_spill_count"),
+                (int) number(".sgpr_spill_count"));
+    }
+}

@@ -1,0 +1,38 @@
+package org.rocmaudit.internal.check;
+
+import java.util.List;
+import org.rocmaudit.fixtures.CodeObject;
+import org.rocmaudit.fixtures.Tree;
+
+/** The cases of the rules about what is inside code objects. */
+final class KernelCases {
+    private KernelCases() {}
+
+    private static Tree beside(CodeObject other) {
+        return new Tree().file("k.co", CodeObject.bundle(CodeObject.of("gfx90a", "a", "b"), other));
+    }
+
+    private static CodeObject sound() {
+        return CodeObject.of("gfx1100", "a", "b");
+    }
+
+    static List<RuleCases.Case> all() {
+        return List.of(
+                RuleCases.of(
+                        "kernel-missing /k.co: lacks 1 kernel on gfx1100",
+                        beside(CodeObject.of("gfx1100", "a")),
+                        beside(sound())),
+                RuleCases.of(
+                        "kernels-are-stubs /k.co: every kernel is empty or only traps on gfx1100",
+                        beside(sound().empty("a").trapping("b")),
+                        beside(sound().empty("a"))),
+                RuleCases.of(
+                        "gpu-code-unoptimised /k.co: its GPU kernels were compiled without optimisation (-O0)",
+                        beside(sound().unoptimised()),
+                        beside(sound().unoptimised().withRelocations())),
+                RuleCases.of(
+                        "gpu-debug-info its GPU code carries debug information",
+                        beside(sound().withDwarf(1)),
+                        beside(sound())));
+    }
+}

@@ -1,0 +1,37 @@
+package org.rocmaudit.internal.check;
+
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.Interior;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.text.Words;
+
+/** A file whose kernels do nothing on one target, though they do something on another. */
+final class KernelsAreStubs extends Rule {
+    @Override
+    void check(Audit audit, Consumer<Finding> report) {
+        for (GpuFile file : audit.gpuFiles()) {
+            SortedSet<GpuTarget> stubs = new TreeSet<>();
+            SortedSet<GpuTarget> working = new TreeSet<>();
+            for (DeviceCode code : file.builtCode()) {
+                if (code.kernels() > 0) {
+                    (code.interior().quality() == Interior.Quality.STUBS ? stubs : working)
+                            .add(code.target().asSpelled());
+                }
+            }
+            stubs.removeAll(working);
+            if (!stubs.isEmpty() && !working.isEmpty()) {
+                report.accept(finding(
+                                file.node(),
+                                stubs,
+                                targets -> "every kernel is empty or only traps on " + Words.spaced(targets))
+                        .with("real code", Words.spaced(working))
+                        .fix("extend the source's #if to these targets, or stop building for them and declaring them"));
+            }
+        }
+    }
+}

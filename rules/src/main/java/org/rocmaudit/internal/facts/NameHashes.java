@@ -1,0 +1,53 @@
+package org.rocmaudit.internal.facts;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** A set of kernel names, kept as their hashes: a library has tens of thousands, and many are kilobytes long. */
+@SuppressWarnings("ArrayRecordComponent")
+public record NameHashes(long[] sorted) {
+    public static final NameHashes NONE = new NameHashes(new long[0]);
+
+    public static NameHashes of(LongStream hashes) {
+        long[] all = hashes.toArray();
+        Arrays.sort(all);
+        int distinct = 0;
+        for (long hash : all) {
+            if (distinct == 0 || all[distinct - 1] != hash) {
+                all[distinct++] = hash;
+            }
+        }
+        return new NameHashes(Arrays.copyOf(all, distinct));
+    }
+
+    public static long hash(String name) {
+        byte[] text = name.getBytes(UTF_8);
+        return Symbols.hash(text, 0, text.length);
+    }
+
+    public boolean contains(long hash) {
+        return Arrays.binarySearch(sorted, hash) >= 0;
+    }
+
+    public LongStream stream() {
+        return Arrays.stream(sorted);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof NameHashes that && Arrays.equals(sorted, that.sorted);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(sorted);
+    }
+
+    @Override
+    public String toString() {
+        return sorted.length + " names";
+    }
+}

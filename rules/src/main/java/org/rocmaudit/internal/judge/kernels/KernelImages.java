@@ -1,0 +1,37 @@
+package org.rocmaudit.internal.judge.kernels;
+
+import java.util.List;
+import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+import org.rocmaudit.internal.text.Glob;
+
+/** The directory of a library such as aotriton. It has one below it for each GPU or family: amd-gfx942, amd-gfx11xx. */
+public record KernelImages(String path, FileTree tree) {
+    private static final String PREFIX = "amd-gfx";
+
+    public boolean areAbsent() {
+        return below(path).stream().allMatch(Node::isDirectory);
+    }
+
+    private List<Node> below(String directory) {
+        return tree.find(directory).map(Node::descendants).orElse(List.of());
+    }
+
+    /** Whether a directory that is opened on this GPU holds code for it. */
+    public boolean serve(GpuTarget gpu, GpuRuntime runtime) {
+        return tree.find(path).map(Node::children).orElse(List.of()).stream()
+                .filter(directory -> isOpenedOn(directory.name(), gpu))
+                .flatMap(directory -> below(directory.path()).stream())
+                .map(entry -> tree.find(entry.path()).orElse(entry))
+                .anyMatch(file ->
+                        Fit.ofAlternatives(file.facts().code(), gpu, runtime).chosen() != null);
+    }
+
+    /** Early releases name it after a product, which is left to its code to show. */
+    private static boolean isOpenedOn(String name, GpuTarget gpu) {
+        return !name.startsWith(PREFIX)
+                || new Glob("gfx" + name.substring(PREFIX.length()).replace('x', '?')).matches(gpu.processor());
+    }
+}
