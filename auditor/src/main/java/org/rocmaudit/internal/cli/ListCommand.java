@@ -67,9 +67,9 @@ final class ListCommand extends Subcommand {
                     .noneMatch(kernel -> glob.matches(kernel.name()))) {
                 terminal.say(
                         kernels.isEmpty()
-                                ? "no kernel can be listed"
+                                ? "no linked code object has a kernel; bitcode and SPIR-V are not looked into"
                                 : "--kernel " + glob
-                                        + " matches nothing; names are mangled, so try a * on either side");
+                                        + " matches nothing; names are mangled, so scale<16> is matched by '*5scaleILi16E*'");
             }
         }
         format.print(terminal, report, () -> ListText.render(report, eachBundle));

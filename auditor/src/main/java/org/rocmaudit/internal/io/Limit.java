@@ -17,7 +17,7 @@ public enum Limit {
     DECODE_MEMORY(256L << 20),
     PARALLEL_FROM(64L << 10),
     SPOOL_MEMORY(32L << 20),
-    BUNDLE_TAIL(1L << 20),
+    BUNDLE_TAIL(64L << 30),
     CACHE_SIZE(512L << 20);
 
     private final long standard;

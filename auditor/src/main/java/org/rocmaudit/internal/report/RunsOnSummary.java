@@ -52,7 +52,9 @@ final class RunsOnSummary {
         }
 
         private static boolean isMereGap(Verdict verdict) {
-            return verdict.obstacles().stream().anyMatch(obstacle -> obstacle.cause() == Obstacle.Cause.NO_CODE);
+            return verdict.obstacles().stream()
+                    .anyMatch(obstacle -> obstacle.cause() == Obstacle.Cause.NO_CODE
+                            || (obstacle.cause() == Obstacle.Cause.SIDECAR_LACKS && verdict.chosen() == null));
         }
 
         RunsOn report() {

@@ -29,7 +29,7 @@ final class KernelCases {
                 RuleCases.of(
                         "gpu-code-unoptimised /k.co: its GPU kernels were compiled without optimisation (-O0)",
                         beside(sound().unoptimised()),
-                        beside(sound().unoptimised().withRelocations())),
+                        beside(sound().unoptimised().withCalls())),
                 RuleCases.of(
                         "gpu-debug-info its GPU code carries debug information",
                         beside(sound().withDwarf(1)),

@@ -76,6 +76,15 @@ class SidecarContentTest extends CliTest {
                 hipblaslt().file(LT + TRANSFORM, Gpu.bundle("gfx942")),
                 hipblaslt().file(LT + MAPPING, Gpu.msgpack(Map.of("0", tuned("gfx942")))),
                 hipblaslt().file(LT + OPERATIONS, operations("gfx942")),
+                hipblaslt()
+                        .file(
+                                LT + TRANSFORM,
+                                Gpu.bundle(Map.of(
+                                        Gpu.ID + "gfx942",
+                                        Gpu.code("gfx942"),
+                                        Gpu.ID + "gfx1100",
+                                        Gpu.code("gfx1100", 0)))),
+                hipblaslt().file(LT + "extop_gfx1100.co", Gpu.code("gfx1100", 0)),
                 hipblaslt().without(LT + "extop_gfx1100.co"))) {
             cli.check(tree).exits(2).says("tensile-library-missing", "has nothing for gfx1100");
             cli.run("supports", "gfx1100", tree).exits(2).says("partly");
@@ -101,6 +110,8 @@ class SidecarContentTest extends CliTest {
         Tree other = rocblas().without(helper + ".hsaco").file(helper + "-xnack+.hsaco", Gpu.code("gfx90a:xnack+"));
         cli.run("supports", "gfx90a", other).exits(2).says("Kernels.so-000-gfx90a");
         cli.run("supports", "gfx90a:xnack+", other).exits(0);
+        cli.run("supports", "gfx90a", rocblas().file(helper + ".hsaco", Gpu.code("gfx90a", 0)))
+                .exits(2);
         cli.run("supports", "gfx90a", rocblas().file(helper + ".hsaco", Gpu.code("gfx908")))
                 .exits(2);
     }
@@ -156,12 +167,16 @@ class SidecarContentTest extends CliTest {
     })
     void imagesMustServeTheExpectedGpu(String directory, String target, boolean lacking) {
         Tree tree = new Tree()
-                .file("lib/libk.so", Elf.hip("gfx1103"))
+                .file(
+                        "lib/libk.so",
+                        Elf.hip("gfx1103").needs("libaotriton_v2.so").runpath("$ORIGIN"))
                 .file("lib/libaotriton_v2.so", Elf.library("libaotriton_v2.so").mentions("aotriton.images"))
                 .file("lib/aotriton.images/" + directory + "/flash/a.aks2", Gpu.aks2(target));
         assertEquals(
                 lacking ? List.of("kernel-images-missing") : List.of(),
                 cli.check(tree, "--expect", "gfx1103").rules());
+        assertEquals(
+                lacking, cli.run("supports", "gfx1103", tree).exits(0).out().contains("no kernel images"));
     }
 
     @ParameterizedTest

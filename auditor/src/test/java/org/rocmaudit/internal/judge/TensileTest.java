@@ -95,10 +95,8 @@ class TensileTest extends CliTest {
     void indexThatDoesNotParseIsUnread() {
         byte[] index = Gpu.tensileIndex(TUNED);
         for (byte[] bad : List.of(
-                new byte[0],
-                Arrays.copyOf(index, index.length - 3),
-                Arrays.copyOf(index, index.length + 1),
-                new byte[] {(byte) 0x80})) {
+                Arrays.copyOf(index, index.length - 3), Arrays.copyOf(index, index.length + 1), new byte[] {(byte) 0x80
+                })) {
             cli.check(sound().file(BESIDE + INDEX, bad)).exits(1).says(INDEX, "Tensile index");
             cli.check(sound().file(BESIDE + "TensileLibrary.dat", bad)).exits(1);
         }

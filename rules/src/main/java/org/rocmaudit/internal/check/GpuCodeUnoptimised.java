@@ -21,8 +21,9 @@ final class GpuCodeUnoptimised extends Rule {
                 GpuTarget first = slow.get(0).target();
                 long kernels = kernels(slow, first);
                 long all = kernels(file.builtCode(), first);
-                // A baseline would otherwise call it new for each target that a rebuild adds.
+
                 report.accept(finding(file.node(), "its GPU kernels were compiled without optimisation (-O0)")
+                        .counting(kernels)
                         .with("kernels", kernels + " of " + all)
                         .with("targets", Words.spaced(GpuFile.targets(slow)))
                         .fix("pass -O2 to the HIP compiler: with CMake in CMAKE_HIP_FLAGS, or in debian/rules with"

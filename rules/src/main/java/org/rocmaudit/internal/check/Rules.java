@@ -18,6 +18,7 @@ public final class Rules {
     public static final String BINARY_NOT_CHECKED = "binary-not-checked";
     public static final String DECLARED_TARGET_MISSING = "declared-target-missing";
     public static final String FILE_LACKS_TARGET = "file-lacks-target";
+    public static final String KERNEL_MISSING = "kernel-missing";
     public static final String LIBRARY_NOT_FOUND = "library-not-found";
     public static final String RPATH_DEAD_ENTRY = "rpath-dead-entry";
     public static final String SIZE_OVER_BUDGET = "size-over-budget";

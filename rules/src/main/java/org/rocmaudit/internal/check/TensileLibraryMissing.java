@@ -38,7 +38,7 @@ final class TensileLibraryMissing extends AbsenceRule implements Rule.ReadsExpec
                             missing -> "its Tensile directory cannot serve " + Words.spaced(missing))
                     .with("why", gaps.first().obstacle().detail())
                     .fix("ship each target's TensileLibrary index, and all that it names, the fallback files included");
-            finding = files.isEmpty() ? finding : finding.with("absent", Words.firstFew(files));
+            finding = files.isEmpty() ? finding : finding.with("absent or wrong", Words.firstFew(files));
             report.accept(weighed(finding, gaps, audit));
         }
         checkSharedFiles(audit, report);

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A set of kernel names, kept as their hashes: a library has tens of thousands, and many are kilobytes long. */
 @SuppressWarnings("ArrayRecordComponent")
 public record NameHashes(long[] sorted) {
+    public static final long OF_EMPTY = 0xcbf29ce484222325L;
     public static final NameHashes NONE = new NameHashes(new long[0]);
 
     public static NameHashes of(LongStream hashes) {
@@ -25,7 +26,20 @@ public record NameHashes(long[] sorted) {
 
     public static long hash(String name) {
         byte[] text = name.getBytes(UTF_8);
-        return Symbols.hash(text, 0, text.length);
+        return hash(text, 0, text.length);
+    }
+
+    public static long hash(byte[] text, int from, int to) {
+        long hash = OF_EMPTY;
+        for (int at = to - 1; at >= from; at--) {
+            hash = prepend(text[at], hash);
+        }
+        return hash;
+    }
+
+    /** FNV-1a, taken from a name's end, so that one pass over a string gives the hash of each of its tails. */
+    public static long prepend(byte first, long hashOfRest) {
+        return (hashOfRest ^ (first & 0xff)) * 0x100000001b3L;
     }
 
     public boolean contains(long hash) {

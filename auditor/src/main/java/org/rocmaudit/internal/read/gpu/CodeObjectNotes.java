@@ -30,6 +30,7 @@ final class CodeObjectNotes {
     private long bytes;
     private boolean allLookUnoptimised = true;
     private boolean scratchIsUsed;
+    private boolean someMakeNoCalls;
     private @Nullable GpuTarget target;
 
     CodeObjectNotes(List<Glob> wanted) {
@@ -46,6 +47,10 @@ final class CodeObjectNotes {
 
     boolean lookUnoptimised() {
         return allLookUnoptimised && scratchIsUsed;
+    }
+
+    boolean haveKernelWithoutCalls() {
+        return someMakeNoCalls;
     }
 
     int kernels() {
@@ -121,6 +126,7 @@ final class CodeObjectNotes {
             KernelMetadata metadata = new KernelMetadata(data);
             allLookUnoptimised &= metadata.looksUnoptimised();
             scratchIsUsed |= metadata.usesScratch();
+            someMakeNoCalls |= !metadata.mayCall();
             Kernel kernel = metadata.kernel();
             if (Glob.anyMatches(wanted, kernel.name())) {
                 listed.add(kernel);

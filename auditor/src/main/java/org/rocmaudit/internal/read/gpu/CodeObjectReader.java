@@ -201,7 +201,8 @@ public final class CodeObjectReader {
         if (damage != null) {
             return listed.damaged(damage);
         }
-        KernelTable table = interior.table(sections);
+        // Version 2 has no descriptors.
+        KernelTable table = code.codeObjectVersion() == 2 ? null : interior.table(sections);
         DeviceCode described = code.with(interior.describe(sections, table));
         if (table == null) {
             return described;
@@ -209,7 +210,7 @@ public final class CodeObjectReader {
         tables.accept(table);
         int kernels = table.hashes().sorted().length;
         if (notes.kernels() > 0) {
-            return described;
+            return kernels == 0 ? described.damaged("has no symbols for the kernels in its metadata note") : described;
         }
         return kernels == 0
                 ? described.counted(0)

@@ -15,14 +15,20 @@ final class KernelMetadata {
     private static final Set<String> RARELY_USED =
             Set.of("hidden_completion_action", "hidden_default_queue", "hidden_multigrid_sync_arg");
 
+    /** What LLVM reserves for a call of unknown depth, before code object v5. */
+    private static final int ASSUMED_STACK = 16384;
+
     private final Set<String> argumentKinds = new HashSet<>();
     private final Map<String, Long> numbers = new HashMap<>();
     private String name = "";
+    private boolean dynamicStack;
 
     KernelMetadata(MessageUnpacker data) throws IOException {
         Msgpack.readMap(data, key -> {
             if (key.equals(".name")) {
                 name = data.unpackString();
+            } else if (key.equals(".uses_dynamic_stack") && data.getNextFormat().getValueType() == ValueType.BOOLEAN) {
+                dynamicStack = data.unpackBoolean();
             } else if (key.equals(".args")) {
                 readArguments(data);
             } else if (data.getNextFormat().getValueType() == ValueType.INTEGER) {
@@ -44,6 +50,10 @@ final class KernelMetadata {
                 return wanted;
             });
         }
+    }
+
+    boolean mayCall() {
+        return dynamicStack || number(".private_segment_fixed_size") >= ASSUMED_STACK;
     }
 
     boolean usesScratch() {

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 import org.rocmaudit.internal.facts.NameHashes;
-import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Binary;
 
@@ -19,10 +18,14 @@ final class KernelTable {
     private static final int STT_FUNC = 2;
     private static final String DESCRIPTOR = ".kd";
 
+    /** Names may share their tails, but all names in one long string would take the square of its length. */
+    private static final int MOST_SHARING = 16;
+
     private final ByteBuffer symbols;
     private final ByteBuffer strings;
     private final List<Name> kernels = new ArrayList<>();
     private final NameHashes hashes;
+    private long allowance;
 
     private record Name(int start, int end, long hash) {}
 
@@ -32,6 +35,7 @@ final class KernelTable {
     KernelTable(ByteBuffer symbols, ByteBuffer strings) throws BadInputException {
         this.symbols = symbols;
         this.strings = strings;
+        allowance = (long) MOST_SHARING * strings.limit();
         LongStream.Builder all = LongStream.builder();
         int base = strings.arrayOffset();
         for (int at = 0; at + SYMBOL <= symbols.limit(); at += SYMBOL) {
@@ -39,7 +43,7 @@ final class KernelTable {
                 int end = endOfName(at) - DESCRIPTOR.length();
                 int start = symbols.getInt(at);
                 if (end > start && Binary.has(strings, end, DESCRIPTOR)) {
-                    long hash = Symbols.hash(strings.array(), base + start, base + end);
+                    long hash = NameHashes.hash(strings.array(), base + start, base + end);
                     kernels.add(new Name(start, end, hash));
                     all.add(hash);
                 }
@@ -58,6 +62,10 @@ final class KernelTable {
         int limit = base + strings.limit();
         for (int at = (int) Math.min(limit, base + Binary.u32(symbols, symbol)); at < limit; at++) {
             if (array[at] == 0) {
+                allowance -= at - base - symbols.getInt(symbol);
+                if (allowance < 0) {
+                    throw new BadInputException("the names of the code object's symbols overlap");
+                }
                 return at - base;
             }
         }

@@ -59,7 +59,7 @@ final class ObjectInterior {
                 keep(object, segment.offset(), end, limits);
             }
         }
-        if (notes.lookUnoptimised()) {
+        if (notes.lookUnoptimised() && !notes.haveKernelWithoutCalls()) {
             keep(object, sectionsAt - LAST_NAMES, sectionsAt, limits);
         }
     }
@@ -83,7 +83,7 @@ final class ObjectInterior {
                         .order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    /** Null where the symbols lie elsewhere than linkers put them, or do not show the kernels that the notes count. */
+    /** Null where the symbols lie elsewhere than linkers put them. */
     @Nullable
     KernelTable table(ObjectSections sections) throws BadInputException {
         for (ObjectSections.Header section : sections.ofType(ObjectSections.DYNSYM)) {
@@ -91,8 +91,7 @@ final class ObjectInterior {
             ByteBuffer symbols = bytes(section.part().offset(), section.part().size());
             ByteBuffer strings = bytes(names.offset(), names.size());
             if (symbols != null && strings != null) {
-                KernelTable table = new KernelTable(symbols, strings);
-                return notes.kernels() > 0 && table.hashes().equals(NameHashes.NONE) ? null : table;
+                return new KernelTable(symbols, strings);
             }
         }
         return null;
@@ -118,12 +117,12 @@ final class ObjectInterior {
                 List.copyOf(listed));
     }
 
-    /** Optimised kernels look the same in the notes if they call through a table of pointers, which needs relocations. */
+    /** An optimised kernel looks the same in the notes if it calls through a pointer, so that has to be ruled out. */
     private boolean isUnoptimised(ObjectSections sections) {
         if (!notes.lookUnoptimised()) {
             return false;
         }
-        return sections.ofType(ObjectSections.RELA).isEmpty()
+        return notes.haveKernelWithoutCalls()
                 || sections.ofType(ObjectSections.SYMTAB).stream()
                         .map(sections::linkedFrom)
                         .anyMatch(this::namesUninlinedAccessor);
@@ -139,7 +138,7 @@ final class ObjectInterior {
         for (ObjectSections.Header section : sections.ofType(ObjectSections.PROGBITS)) {
             ObjectPart text = section.part();
             ByteBuffer code = text.isCode() ? bytes(text.offset(), text.size()) : null;
-            if (code != null && notes.kernels() > 0) {
+            if (code != null && !table.hashes().equals(NameHashes.NONE)) {
                 Map<String, KernelTable.Function> functions = table.functions();
                 return table.names(any -> true).stream()
                         .map(functions::get)

@@ -11,7 +11,7 @@ final class ObjectSections {
     static final int HEADER = 64;
     static final int PROGBITS = 1;
     static final int SYMTAB = 2;
-    static final int RELA = 4;
+
     static final int NOTE = 7;
     static final int DYNSYM = 11;
     private static final int STRTAB = 3;
@@ -58,7 +58,9 @@ final class ObjectSections {
         for (Header section : all) {
             long size = section.part.size();
             if (section.type != NOBITS
-                    && (size < 0 || Long.compareUnsigned(section.part.offset(), objectSize - size) > 0)) {
+                    && (size < 0
+                            || size > objectSize
+                            || Long.compareUnsigned(section.part.offset(), objectSize - size) > 0)) {
                 return "has a section that lies outside it";
             }
             hasSymtab |= section.type == SYMTAB;

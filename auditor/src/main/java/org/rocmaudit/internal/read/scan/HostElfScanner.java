@@ -70,7 +70,9 @@ final class HostElfScanner {
         ElfFacts facts = DynamicReader.read(elf, List.copyOf(mentions), context.limits());
         Bytes data = spool == null ? elf.bytes() : spool.zeroFilled();
         return FileFacts.ofBinary(
-                facts, RegisteredKernels.compare(elf, data, facts, PackedCode.joinOffloadBinaries(groups)), kpack);
+                facts,
+                RegisteredKernels.compare(elf, data, facts, PackedCode.joinOffloadBinaries(groups), context.limits()),
+                kpack);
     }
 
     /** Without section headers nothing tells .hip_fatbin from other data, so a whole bundle counts wherever it is. */

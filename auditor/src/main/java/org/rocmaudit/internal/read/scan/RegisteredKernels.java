@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -13,8 +14,8 @@ import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.NameHashes;
 import org.rocmaudit.internal.facts.Packing;
-import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.io.Bytes;
+import org.rocmaudit.internal.io.Limits;
 import org.rocmaudit.internal.read.elf.ElfLayout;
 import org.rocmaudit.internal.read.elf.KernelRegistrations;
 import org.rocmaudit.internal.read.elf.Section;
@@ -51,20 +52,20 @@ final class RegisteredKernels {
      *
      * @param data the file, in which GPU code may read as zeros
      */
-    static List<CodeGroup> compare(ElfLayout elf, Bytes data, ElfFacts facts, List<CodeGroup> groups)
+    static List<CodeGroup> compare(ElfLayout elf, Bytes data, ElfFacts facts, List<CodeGroup> groups, Limits limits)
             throws IOException {
         boolean comparable = groups.stream().anyMatch(group -> group.packing().isBundle())
                 && !elf.sections().isEmpty();
-        return (comparable ? new RegisteredKernels(elf, data, groups).compare(facts) : groups)
+        return (comparable ? new RegisteredKernels(elf, data, groups).compare(facts, limits) : groups)
                 .stream()
                         .map(group ->
                                 group.map(code -> code.with(code.interior().withoutNames())))
                         .toList();
     }
 
-    private List<CodeGroup> compare(ElfFacts facts) throws IOException {
+    private List<CodeGroup> compare(ElfFacts facts, Limits limits) throws IOException {
         List<String> calls = facts.linkage().symbols().importsAny(Set.of("__hipRegisterFunction"))
-                ? ofHip(KernelRegistrations.in(elf, data))
+                ? ofHip(KernelRegistrations.in(elf, data, limits))
                 : List.of();
         boolean allAreKnown = groups.stream()
                 .filter(group -> group.packing() != Packing.EMBEDDED && group.hasAmdKernels())
@@ -81,17 +82,14 @@ final class RegisteredKernels {
         }
         calls.forEach(name -> registered.add(NameHashes.hash(name)));
         for (Section section : elf.sections()) {
-            if (section.name().startsWith(".rodata") && section.hasContent()) {
+            if (calls.isEmpty() && section.name().startsWith(".rodata") && section.hasContent()) {
                 addStrings(section);
             }
         }
-        // Which bundle should have had them is not known, so they must not make a sound one look hollow.
-        List<CodeGroup> bundles =
-                groups.stream().filter(group -> group.packing().isBundle()).toList();
-        CodeGroup blamed = bundles.stream()
-                .filter(group -> names(group).anyMatch(this::hasRegistered))
-                .findFirst()
-                .orElse(bundles.get(0));
+        CodeGroup blamed = groups.stream()
+                .filter(group -> group.packing().isBundle())
+                .max(Comparator.comparingInt(this::suspicion))
+                .orElseThrow();
         List<CodeGroup> judged = new ArrayList<>(groups);
         int place = groups.indexOf(blamed);
         for (int i = 0; i < judged.size(); i++) {
@@ -99,6 +97,17 @@ final class RegisteredKernels {
             judged.set(i, judged.get(i).map(code -> judge(code, more)));
         }
         return judged;
+    }
+
+    /**
+     * How likely a bundle is the one that should have had the kernels which none has. One whose kernels are all
+     * unregistered was compiled differently for the host. One without kernels may be sound, and must not look hollow.
+     */
+    private int suspicion(CodeGroup bundle) {
+        if (names(bundle).allMatch(NameHashes.NONE::equals)) {
+            return 0;
+        }
+        return names(bundle).anyMatch(this::hasRegistered) ? 1 : 2;
     }
 
     /** CUDA's function takes the same arguments. HIP's is the one that is given the bundles' kernels, or the only one. */
@@ -110,22 +119,22 @@ final class RegisteredKernels {
                 .toList();
     }
 
-    /** On any processor, a kernel that is registered has its name among the constant strings. */
+    /** Where the calls cannot be read: a registered name is among the constant strings, if only as the tail of one. */
     private void addStrings(Section section) throws IOException {
         for (long from = 0; from < section.size(); from += WINDOW) {
             ByteBuffer text = data.read(
                     section.offset() + from,
                     (int) Math.min(section.size() - from, WINDOW + LONGEST_NAME),
                     section.name());
-            int start = 0;
-            for (int at = 0; at < text.limit(); at++) {
-                if (text.get(at) == 0 && at > start) {
-                    long hash = Symbols.hash(text.array(), start, at);
-                    if (compiled.contains(hash)) {
-                        registered.add(hash);
-                    }
+            long hash = NameHashes.OF_EMPTY;
+            boolean inString = false;
+            for (int at = text.limit() - 1; at >= 0; at--) {
+                byte each = text.get(at);
+                inString = each == 0 || (inString && each > ' ');
+                hash = each == 0 ? NameHashes.OF_EMPTY : NameHashes.prepend(each, hash);
+                if (inString && each != 0 && compiled.contains(hash)) {
+                    registered.add(hash);
                 }
-                start = text.get(at) <= ' ' ? at + 1 : start;
             }
         }
     }

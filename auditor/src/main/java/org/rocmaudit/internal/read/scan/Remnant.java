@@ -18,7 +18,8 @@ import org.rocmaudit.internal.read.gpu.PackedCode;
 /** A file whose name promises code, and that was not copied whole. Other content, such as a linker script, is ordinary. */
 final class Remnant {
     private static final Pattern NAME = Pattern.compile(
-            "[^.].*\\.(so(\\.[0-9]+)*|hsaco|co|kpack|aks2)|([^.].*\\.(hsaco|hipfb|fatbin)|gfx.*\\.kdb)(\\.(gz|xz|zst|bz2))?");
+            "[^.].*\\.(so(\\.[0-9]+)*|hsaco|co|kpack|aks2)|([^.].*\\.(hsaco|hipfb|fatbin)|gfx.*\\.kdb)(\\.(gz|xz|zst|bz2))?"
+                    + "|Tensile.*\\.dat(\\.zlib)?");
     private static final List<String> MAGICS = Stream.concat(
                     Stream.of(ElfLayout.MAGIC, KpackReader.MAGIC, AotritonReader.MAGIC, KernelDatabaseReader.MAGIC),
                     PackedCode.MAGICS.stream())

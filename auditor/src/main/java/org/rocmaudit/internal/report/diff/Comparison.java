@@ -13,6 +13,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
@@ -106,11 +107,18 @@ public final class Comparison {
                 lost.stream().filter(target -> isServedIndirectly(key, target)).toList();
         List<DiffReport.TargetChange> usage = usage(old, current);
         return new DiffReport.Targets(
-                gained, lost, served, stopped, runsOnlyIn(runs, ran), lostKernels(usage), usage, binaries);
+                gained,
+                lost,
+                served,
+                stopped,
+                runsOnlyIn(runs, ran),
+                union(withFewerKernels(usage), newlyLackingKernels(key)),
+                usage,
+                binaries);
     }
 
     /** Kernels that go from every target were dropped on purpose. */
-    private static List<String> lostKernels(List<DiffReport.TargetChange> usage) {
+    private static List<String> withFewerKernels(List<DiffReport.TargetChange> usage) {
         int best = usage.stream()
                 .flatMap(each -> each.kernelsGained().stream())
                 .max(Integer::compare)
@@ -119,6 +127,14 @@ public final class Comparison {
                 .filter(each -> each.kernelsGained().orElse(0) < Math.min(0, best))
                 .map(DiffReport.TargetChange::target)
                 .toList();
+    }
+
+    private Stream<String> newlyLackingKernels(String key) {
+        return after.findingsNotIn(before, key, false).stream()
+                .filter(finding -> finding.rule().equals(Rules.KERNEL_MISSING)
+                        && before.subject(key).isPresent())
+                .flatMap(finding -> finding.matter().targets().stream())
+                .map(Object::toString);
     }
 
     /** What uses no GPU runs on none. */

@@ -51,7 +51,7 @@ public record DiffReport(int schema, boolean declaredOnly, List<Change> subjects
     /**
      * What it is built for and runs on. A loss of any one binary is a loss of the subject.
      *
-     * @param lostKernels the targets that have lost more kernels than another has
+     * @param lostKernels the targets that newly lack a kernel, or have lost more kernels than another has
      */
     public record Targets(
             List<String> gained,

@@ -62,8 +62,8 @@ public final class ListText {
                 .map(each -> List.of(
                         each.target(),
                         each.bytes() == 0 ? "size unknown" : Words.bytes(each.bytes()),
-                        each.vgprs() + " VGPRs",
-                        each.sgprs() + " SGPRs",
+                        Words.count(each.vgprs(), "VGPR"),
+                        Words.count(each.sgprs(), "SGPR"),
                         "LDS " + Words.bytes(each.lds()),
                         "scratch " + Words.bytes(each.scratch()),
                         "spills " + each.vgprSpills() + " VGPR, " + each.sgprSpills() + " SGPR"));

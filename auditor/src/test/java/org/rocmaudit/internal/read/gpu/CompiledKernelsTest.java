@@ -11,7 +11,6 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -66,7 +65,7 @@ class CompiledKernelsTest extends CliTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"-O2", "-Os", "-O2 -fno-plt", "-O2 -Xarch_host -O0"})
+    @ValueSource(strings = {"-O2", "-Oz", "-O2 -fno-plt", "-O2 -Xarch_host -O0"})
     void kernelThatOnlyTheHostHasIsMissedOnEveryTarget(String flags) throws Exception {
         String source = """
                 #ifdef __HIP_DEVICE_COMPILE__
@@ -100,14 +99,33 @@ class CompiledKernelsTest extends CliTest {
                 cli.check(library(source, flags + BOTH)).rules());
     }
 
-    @Test
-    void optimisedIndirectCallWithScratchIsQuiet() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"-O2", "-O0"})
+    void programWithFixedAddressesAndSeveralUnitsIsReadToo(String level) throws Exception {
+        cli.write("sound.hip", PRELUDE + "G void other(float *v) { *v += 1; }");
+        cli.write("k.hip", PRELUDE + """
+                #ifdef __HIP_DEVICE_COMPILE__
+                template G void scale<64>(float *);
+                #else
+                template G void scale<16>(float *);
+                #endif
+                """);
+        cli.write("hip.c", "void __hipRegisterFunction() {} void __hipRegisterFatBinary() {}");
+        Programs.sh(
+                work,
+                HIP + "-fno-pic " + level + BOTH + "-c sound.hip k.hip\n"
+                        + "clang-22 -shared -nostdlib -fuse-ld=lld hip.c -o libamdhip64.so\n"
+                        + "clang-22 -no-pie -nostdlib -fuse-ld=lld -Wl,-e0,--unresolved-symbols=ignore-all sound.o k.o -L. -lamdhip64 -o app");
+        cli.run("supports", "gfx90a", "app").exits(2).says("partly", "1 of 2 bundles");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-O2", "-O3 -mcode-object-version=4"})
+    void optimisedIndirectCallWithScratchIsQuiet(String flags) throws Exception {
         String source = """
-                D void a(float *x) { x[0] *= 2; } D void b(float *x) { x[1] *= 3; }
-                D void (*table[])(float *) = {a, b};
-                G void k(float *v, int i) { float own[64] = {*v}; table[i](own); *v = own[i]; }
+                G void k(float *v, int i, void (*given)(float *)) { float own[64] = {*v}; given(own); *v = own[i]; }
                 """;
-        assertEquals(List.of(), cli.check(library(source, "-O2" + BOTH)).rules());
+        assertEquals(List.of(), cli.check(library(source, flags + BOTH)).rules());
     }
 
     @ParameterizedTest

@@ -80,8 +80,55 @@ class KernelsTest extends CliTest {
     }
 
     @Test
-    void objectWithoutKernelsSaysSo() {
-        cli.run("supports", "gfx1100", CodeObject.of("gfx1100").bytes()).says("it has no kernels");
+    void objectWithoutKernelsRunsNowhere() {
+        cli.run("supports", "gfx1100", CodeObject.of("gfx1100").bytes())
+                .exits(2)
+                .says("it has no kernels");
+    }
+
+    @Test
+    void supportsRemarksOnStubsAndSlowCode() {
+        cli.run(
+                        "supports",
+                        "gfx1100",
+                        beside(CodeObject.of("gfx1100").empty("a").trapping("b")))
+                .exits(0)
+                .says("empty or trap");
+        Deb slow = beside(CodeObject.of("gfx1100", "a", "b").unoptimised());
+        cli.run("supports", "gfx1100", slow).says("without optimisation");
+        cli.run("supports", "gfx90a", slow).omits("without optimisation");
+    }
+
+    @Test
+    void nameThatTheLinkerMergedIntoAnotherIsStillRegistered() {
+        byte[] bundle =
+                CodeObject.bundle(CodeObject.of("gfx90a", "add", "vector_add"), CodeObject.of("gfx1100", "add"));
+        assertEquals(
+                List.of("kernel-missing"),
+                cli.check(registering("?vector_add", bundle)).rules());
+    }
+
+    @Test
+    void symbolsThatContradictTheObjectAreDamage() {
+        byte[] object = CodeObject.of("gfx1100", "a").bytes();
+        cli.check(Out.patched(object, Out.indexOf(object, "a.kd"), 4, 0))
+                .exits(2)
+                .says("no symbols for the kernels");
+        cli.check(Out.patched(object, object.length - 32, 8, 1L << 40)).exits(2).says("lies outside it");
+    }
+
+    @Test
+    void baselineDoesNotAcceptMoreUnoptimisedKernels() {
+        Function<String[], Deb> slow = kernels -> registering(
+                "a b",
+                CodeObject.bundle(
+                        CodeObject.of("gfx90a", kernels).unoptimised(),
+                        CodeObject.of("gfx1100", kernels).unoptimised()));
+        cli.run("check", slow.apply(new String[] {"a"}), "--output", "json=old.json");
+        cli.check(slow.apply(new String[] {"b"}), "--baseline", "old.json", "--fail-on", "warning")
+                .exits(0);
+        cli.check(slow.apply(new String[] {"a", "b"}), "--baseline", "old.json", "--fail-on", "warning")
+                .exits(2);
     }
 
     @Test
@@ -99,8 +146,8 @@ class KernelsTest extends CliTest {
     }
 
     @Test
-    void callsThroughATableAreNoSignOfUnoptimisedCode() {
-        CodeObject object = CodeObject.of("gfx1100", "a", "b").unoptimised().withRelocations();
+    void callsThroughAPointerAreNoSignOfUnoptimisedCode() {
+        CodeObject object = CodeObject.of("gfx1100", "a", "b").unoptimised().withCalls();
         assertEquals(List.of(), cli.check(beside(object)).rules());
         assertEquals(
                 List.of("gpu-code-unoptimised"),
@@ -143,6 +190,14 @@ class KernelsTest extends CliTest {
                 .says("lost kernels on gfx1100", "kernel-missing");
         cli.run("diff", before, beside(CodeObject.of("gfx1100", "a", "b").unoptimised()))
                 .says("1 new finding", "gpu-code-unoptimised");
+        cli.run(
+                        "diff",
+                        before,
+                        registering(
+                                "a b c",
+                                CodeObject.bundle(
+                                        CodeObject.of("gfx90a", "a", "b", "c"), CodeObject.of("gfx1100", "a", "c"))))
+                .says("lost kernels on gfx1100");
         Deb smaller = registering("a", CodeObject.bundle(CodeObject.of("gfx90a", "a"), CodeObject.of("gfx1100", "a")));
         cli.run("diff", before, smaller).omits("lost kernels");
     }

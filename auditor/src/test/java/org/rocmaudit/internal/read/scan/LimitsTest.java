@@ -60,7 +60,7 @@ class LimitsTest extends CliTest {
     }
 
     @Test
-    void longTailOfABundleWithoutAHashIsInflatedOnlyOnRequest() {
+    void longTailOfABundleWithoutAHashIsLeftPackedOnlyOnRequest() {
         byte[] object = Gpu.code("gfx90a");
         int headers = object.length - 256;
         byte[] padded = new Out()
@@ -72,8 +72,8 @@ class LimitsTest extends CliTest {
         byte[] bundle = Gpu.compressed(Gpu.bundle(Map.of(Gpu.ID + "gfx90a", withoutSymbols)), 3, Packer.ZSTD);
         cli.check(bundle).exits(2).says("code-object-damaged");
         byte[] withoutHash = Out.patched(bundle, 24, 8, 0);
-        cli.check(withoutHash).exits(0);
-        cli.check(withoutHash, "--limit", "bundle-tail=1T").exits(2).says("code-object-damaged");
+        cli.check(withoutHash, "--limit", "bundle-tail=1M").exits(0);
+        cli.check(withoutHash).exits(2).says("code-object-damaged");
     }
 
     @Test

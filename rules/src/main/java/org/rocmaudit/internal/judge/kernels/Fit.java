@@ -5,6 +5,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -12,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
+import org.rocmaudit.internal.facts.Interior;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+import org.rocmaudit.internal.text.Words;
 
 /**
  * What a runtime makes of one file's own code, for one target.
@@ -28,7 +32,7 @@ record Fit(
         Map<String, String> refused,
         int bundles,
         boolean damaged,
-        int absentKernels) {
+        List<Interior> picked) {
 
     /** A host binary needs an entry from every bundle. */
     static Fit ofBundles(List<CodeGroup> groups, GpuTarget target, GpuRuntime runtime) {
@@ -36,13 +40,13 @@ record Fit(
         Map<String, String> refused = new LinkedHashMap<>();
         DeviceCode worst = null;
         boolean damaged = false;
-        int absentKernels = 0;
+        List<Interior> picked = new ArrayList<>();
         for (int i = 0; i < groups.size(); i++) {
             CodeGroup group = groups.get(i);
             GpuRuntime.Pick pick = runtime.pick(group, target);
             DeviceCode chosen = pick.code();
             if (chosen != null && !chosen.interior().hollow()) {
-                absentKernels += chosen.interior().absent().size();
+                picked.add(chosen.interior());
                 damaged |= isDamaged(chosen);
                 worst = worst == null || mostDirectFirst(target).compare(chosen, worst) > 0 ? chosen : worst;
                 continue;
@@ -54,7 +58,7 @@ record Fit(
                 refused.put(name, pick.refusal());
             }
         }
-        return new Fit(worst, lacking, refused, groups.size(), damaged, absentKernels);
+        return new Fit(worst, lacking, refused, groups.size(), damaged, picked);
     }
 
     /** Of objects that are loaded on demand one must fit, and any that fits may be the one that is needed. */
@@ -77,7 +81,7 @@ record Fit(
                 refused,
                 1,
                 fitting.stream().anyMatch(Fit::isDamaged),
-                best == null ? 0 : best.interior().absent().size());
+                fitting.stream().map(DeviceCode::interior).toList());
     }
 
     private static Comparator<DeviceCode> mostDirectFirst(GpuTarget target) {
@@ -88,6 +92,29 @@ record Fit(
     /** HIP goes by the label, so it never finds code under another one. */
     static boolean isDamaged(DeviceCode code) {
         return code.damage() != null || code.wrongLabel() != null;
+    }
+
+    /** What is amiss inside the entries, though they load. */
+    List<String> remarks() {
+        List<String> remarks = new ArrayList<>(0);
+        Set<String> absent = new TreeSet<>();
+        int stubs = 0;
+        boolean unoptimised = false;
+        for (Interior each : picked) {
+            absent.addAll(each.absent());
+            stubs += each.quality() == Interior.Quality.STUBS ? 1 : 0;
+            unoptimised |= each.quality() == Interior.Quality.UNOPTIMISED;
+        }
+        if (!absent.isEmpty()) {
+            remarks.add("lacks " + Words.count(absent.size(), "kernel") + ", which 'list --kernels' names");
+        }
+        if (stubs > 0 && stubs == picked.size()) {
+            remarks.add("has only kernels that are empty or trap");
+        }
+        if (unoptimised) {
+            remarks.add("has kernels that were compiled without optimisation, and are slow");
+        }
+        return remarks;
     }
 
     boolean isAbsent() {

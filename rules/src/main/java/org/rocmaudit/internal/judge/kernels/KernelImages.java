@@ -8,7 +8,7 @@ import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
 import org.rocmaudit.internal.text.Glob;
 
 /** The directory of a library such as aotriton. It has one below it for each GPU or family: amd-gfx942, amd-gfx11xx. */
-public record KernelImages(String path, FileTree tree) {
+public record KernelImages(Node library, String path, FileTree tree) {
     private static final String PREFIX = "amd-gfx";
 
     public boolean areAbsent() {

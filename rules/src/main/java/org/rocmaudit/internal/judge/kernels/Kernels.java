@@ -104,10 +104,7 @@ public final class Kernels {
         if (hasCode() && (tensile == null || !bundles.isEmpty())) {
             addOwn(fit, gpu, obstacles);
         }
-        List<String> remarks = new ArrayList<>(0);
-        if (fit.absentKernels() > 0) {
-            remarks.add("lacks " + Words.count(fit.absentKernels(), "kernel"));
-        }
+        List<String> remarks = new ArrayList<>(tensile == null || !bundles.isEmpty() ? fit.remarks() : List.of());
         if (tensile != null && (bundles.isEmpty() || fit.chosen() != null)) {
             TensileLookup lookup = new TensileLookup(file, tensile, gpu, runtime);
             obstacles.addAll(lookup.obstacles());
@@ -156,8 +153,10 @@ public final class Kernels {
             SortedSet<GpuTarget> real = GpuFile.targets(GpuFile.withoutHollow(code()));
             SortedSet<GpuTarget> hollow = GpuFile.targets(code());
             hollow.removeAll(real);
-            builtFor = "built for " + (real.isEmpty() ? "nothing" : Words.spaced(real))
-                    + (hollow.isEmpty() ? "" : "; its code for " + Words.spaced(hollow) + " has none of the kernels");
+            String inVain = "its code for " + Words.spaced(hollow) + " has none of the kernels that it should have";
+            builtFor = real.isEmpty() && !hollow.isEmpty()
+                    ? inVain
+                    : "built for " + Words.spaced(real) + (hollow.isEmpty() ? "" : "; " + inVain);
         }
         return builtFor;
     }

@@ -208,6 +208,6 @@ public final class SystemView {
         return library.elf()
                 .filter(elf -> elf.mentions().contains(ElfFacts.KERNEL_IMAGES))
                 .flatMap(elf -> KernelFiles.images(library, library.parent()))
-                .map(path -> new KernelImages(path, tree()));
+                .map(path -> new KernelImages(library, path, tree()));
     }
 }

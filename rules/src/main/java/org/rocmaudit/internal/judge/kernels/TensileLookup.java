@@ -63,7 +63,9 @@ final class TensileLookup {
     List<Obstacle> obstacles() {
         Fit fit = Fit.ofAlternatives(index == null ? List.of() : shelf.code(), gpu, runtime);
         if (index == null || (fit.isAbsent() && parts.isEmpty())) {
-            return List.of(lacks(gpu.processor(), List.of()));
+            return List.of(lacks(
+                    gpu.processor() + (shelf == directory.top() ? "" : ", and hides the directory above it"),
+                    List.of()));
         }
         if (indexName.contains(".dat") && index.facts().tensileIndex() == null && !index.isUnreadable()) {
             String detail = indexName + " in " + shelf.path()
@@ -130,7 +132,9 @@ final class TensileLookup {
 
     /** What could not be read has its own finding. */
     private boolean serves(Node file) {
-        return file.isUnreadable() || !fit(file).isAbsent();
+        Fit fit = fit(file);
+        return file.isUnreadable()
+                || (!fit.isAbsent() && (fit.chosen() == null || fit.chosen().kernels() != 0));
     }
 
     private Fit fit(Node file) {
@@ -147,10 +151,12 @@ final class TensileLookup {
     }
 
     private Optional<Obstacle> missingHelpers() {
-        String name = TensileIndex.HELPERS + opened.processor() + ".hsaco";
+        String stem = TensileIndex.HELPERS + opened.processor();
+        boolean byMode = shelf.names().stream().anyMatch(other -> other.startsWith(stem + "-xnack"));
+        String name = stem + (byMode ? TensileDirectory.xnackSuffix(opened) : "") + ".hsaco";
         boolean needed = !parts.isEmpty() && (directory.hasHelpers() || mentions(TensileIndex.HELPERS));
         return needed && helpers().isEmpty()
-                ? Optional.of(lacks(name + " with code for " + opened, List.of(name)))
+                ? Optional.of(lacks(name + " with kernels for " + opened.processor(), List.of(name)))
                 : Optional.empty();
     }
 
@@ -167,11 +173,14 @@ final class TensileLookup {
                         .filter(logic ->
                                 !holdAll(Stream.concat(codeOf(part).stream(), helpers.stream()), logic.kernels()))
                         .isPresent())
-                .map(part -> part + ".dat")
+                .toList();
+        List<String> files = foreign.stream()
+                .flatMap(part -> codeOf(part).stream())
+                .map(Node::name)
                 .toList();
         return foreign.stream()
                 .findFirst()
-                .map(first -> lacks("kernels for " + opened.processor() + " that " + first + " names", foreign));
+                .map(first -> lacks("kernels that " + first + ".dat names: they are not in " + files.get(0), files));
     }
 
     private boolean holdAll(Stream<Node> files, NameHashes wanted) {
@@ -241,13 +250,13 @@ final class TensileLookup {
             return absent(TensileIndex.TRANSFORM, TensileIndex.TRANSFORM);
         }
         Fit fit = fit(file);
-        if (file.isUnreadable() || (fit.chosen() != null && !fit.damaged())) {
+        if (file.isUnreadable() || (serves(file) && fit.chosen() != null && !fit.damaged())) {
             return Optional.empty();
         }
         String built =
                 Words.spaced(GpuFile.targets(GpuFile.withoutHollow(GpuFile.entries(file.facts().code().stream()))));
         String fault = !fit.isAbsent()
-                ? "does not load"
+                ? "has no kernels that load"
                 : built.isEmpty() ? "holds no GPU code" : "is built only for " + built;
         return Optional.of(sharedLacks(TensileIndex.TRANSFORM, fault));
     }
@@ -276,8 +285,11 @@ final class TensileLookup {
                 || partsOf(file).stream()
                         .flatMap(name -> shared(name, name).stream())
                         .anyMatch(this::serves);
-        return served
-                ? Optional.empty()
-                : Optional.of(sharedLacks(TensileIndex.OPERATIONS, "leads to no code object for this GPU"));
+        String fault = partsOf(file).stream()
+                .filter(name -> name.contains(opened.processor()))
+                .findFirst()
+                .map(name -> "names " + name + ", which is absent or has no kernels for " + opened.processor())
+                .orElse("names only other GPUs' kernels");
+        return served ? Optional.empty() : Optional.of(sharedLacks(TensileIndex.OPERATIONS, fault));
     }
 }

@@ -57,11 +57,13 @@ final class BinaryUnit {
                 new TreeSet<>(loading == null ? List.of() : loading.gpu().absent());
         Stream.concat(Stream.ofNullable(own), libraries.stream())
                 .forEach(kernels -> absent.addAll(kernels.notSupplied()));
-        for (Attempt library : loaded) {
-            system.images(library.file())
-                    .filter(KernelImages::areAbsent)
-                    .ifPresent(images -> absent.add(library.file().name() + " (its kernel images)"));
-        }
+        List<KernelImages> images = Stream.concat(
+                        Stream.of(binary), loaded.stream().map(Attempt::file))
+                .flatMap(library -> system.images(library).stream())
+                .toList();
+        images.stream()
+                .filter(each -> !each.library().equals(binary) && each.areAbsent())
+                .forEach(each -> absent.add(each.library().name() + " (its kernel images)"));
         Node compiler = own == null && !compiles(binary) && wrapped(libraries).isEmpty()
                 ? loaded.stream()
                         .map(Attempt::file)
@@ -93,6 +95,7 @@ final class BinaryUnit {
                 source,
                 kernels,
                 libraries,
+                images,
                 compiler,
                 runtime,
                 faults,

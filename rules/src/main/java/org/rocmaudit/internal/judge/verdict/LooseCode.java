@@ -11,6 +11,7 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.Kernels;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 
 /** Makes units of the kernel files that no library claims. */
@@ -91,11 +92,16 @@ final class LooseCode {
                 source,
                 kernels,
                 List.of(),
+                List.of(),
                 null,
                 openers.isEmpty()
                         ? system.runtimes().ofSystem()
                         : openers.get(0).runtime(),
-                BinaryUnit.ofInstalling(place, system).toList(),
+                Stream.concat(
+                                BinaryUnit.ofInstalling(place, system),
+                                Stream.of(new Obstacle(place, Obstacle.Cause.NO_CODE, "it has no kernels"))
+                                        .filter(any -> source == KernelSource.INCIDENTAL))
+                        .toList(),
                 openers.stream()
                         .flatMap(caller -> caller.notSupplied().stream())
                         .distinct()

@@ -12,6 +12,7 @@ import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.RuntimePart;
+import org.rocmaudit.internal.judge.kernels.KernelImages;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
@@ -22,6 +23,7 @@ import org.rocmaudit.internal.place.GpuEnvironment;
  * that does not depend on the GPU.
  *
  * @param libraries the precompiled kernels in the libraries that it loads
+ * @param images what it and those libraries can do without
  * @param compiler the library that compiles kernels for it, where it has no others
  * @param runtime the one that its process would load
  * @param faults what stands in its way on every GPU
@@ -32,6 +34,7 @@ public record Unit(
         KernelSource source,
         @Nullable Kernels own,
         List<Kernels> libraries,
+        List<KernelImages> images,
         @Nullable Node compiler,
         GpuRuntime runtime,
         List<Obstacle> faults,
@@ -83,13 +86,14 @@ public record Unit(
     }
 
     Unit with(Role newRole, List<Obstacle> newFaults) {
-        return new Unit(place, source, own, libraries, compiler, runtime, newFaults, notSupplied, newRole);
+        return new Unit(place, source, own, libraries, images, compiler, runtime, newFaults, notSupplied, newRole);
     }
 
     Unit withoutKernels() {
         List<Obstacle> ofLoading =
                 faults.stream().filter(fault -> fault.cause().stopsLoading()).toList();
-        return new Unit(place, KernelSource.NONE, null, List.of(), null, runtime, ofLoading, notSupplied, role);
+        return new Unit(
+                place, KernelSource.NONE, null, List.of(), List.of(), null, runtime, ofLoading, notSupplied, role);
     }
 
     Verdict on(GpuTarget gpu, GpuRuntime loading, GpuEnvironment.@Nullable Fault ofEnvironment) {

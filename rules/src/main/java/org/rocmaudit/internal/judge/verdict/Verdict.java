@@ -2,6 +2,7 @@ package org.rocmaudit.internal.judge.verdict;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -10,6 +11,8 @@ import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.judge.kernels.KernelImages;
+import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.Way;
 import org.rocmaudit.internal.text.Words;
@@ -93,7 +96,7 @@ public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, Lis
 
     public String reason() {
         if (obstacles.isEmpty()) {
-            return Stream.concat(Stream.of(describeWay()), remarks()).collect(joining("; "));
+            return Stream.concat(Stream.of(describeWay()), remarks().stream()).collect(joining("; "));
         }
         // A doubt adds nothing to what is known to fail.
         Stream<String> own = obstacles.stream()
@@ -107,15 +110,26 @@ public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, Lis
                 .collect(joining("; "));
     }
 
-    private Stream<String> remarks() {
-        Stream<String> ofKernels = unit.kernels().stream()
-                .flatMap(kernels -> kernels.offer(gpu, unit.runtime()).remarks().stream()
-                        .map(remark -> (kernels.equals(unit.own())
-                                        ? "it"
-                                        : kernels.file().name()) + " " + remark));
-        return !unit.code().isEmpty() && unit.code().stream().noneMatch(DeviceCode::isForKernels)
-                ? Stream.concat(Stream.of("it has no kernels"), ofKernels)
-                : ofKernels;
+    private List<String> remarks() {
+        List<String> remarks = new ArrayList<>(0);
+        if (unit.source() == KernelSource.INCIDENTAL && unit.code().stream().noneMatch(DeviceCode::isForKernels)) {
+            remarks.add("it has no kernels");
+        }
+        for (Kernels kernels : unit.kernels()) {
+            for (String remark : kernels.offer(gpu, unit.runtime()).remarks()) {
+                remarks.add(called(kernels.file()) + " " + remark);
+            }
+        }
+        for (KernelImages images : unit.images()) {
+            if (!images.serve(gpu, unit.runtime())) {
+                remarks.add(called(images.library()) + " has no kernel images for this GPU");
+            }
+        }
+        return remarks;
+    }
+
+    private String called(Node file) {
+        return file.equals(place()) ? "it" : file.name();
     }
 
     private String describeWay() {
