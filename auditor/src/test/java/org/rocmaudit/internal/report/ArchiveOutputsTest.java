@@ -90,6 +90,17 @@ class ArchiveOutputsTest extends CliTest {
     }
 
     @Test
+    void subjectCountsTheTargetsThatDoNotFitIntoIt() {
+        String many = "gfx900 gfx906 gfx908 gfx90a gfx942 gfx1010 gfx1030 gfx1101 gfx1102";
+        suite.with(new Deb("libshort")
+                        .field("Depends", "libamdhip64-6")
+                        .declares(many + " gfx1100")
+                        .file(Deb.LIB + "libshort.so.1", Elf.hip("gfx1100").bytes()))
+                .archive(cli, "--format", "bugs")
+                .says("Subject: libshort: libshort: declares 9 GPU targets but ships no code for them\n");
+    }
+
+    @Test
     void eachDraftHasItsHeadersAndACommandThatReproducesIt() {
         String drafts = suite.archive(cli, "--format", "bugs")
                 .says(

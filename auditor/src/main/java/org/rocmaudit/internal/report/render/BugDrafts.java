@@ -66,6 +66,10 @@ public final class BugDrafts {
         String path = member.finding().path();
         String line = source + ": " + (path == null ? member.subject().name() : PosixPath.name(path)) + ": "
                 + member.finding().message();
+        List<?> targets = member.finding().matter().targets();
+        if (line.length() > LONGEST_SUBJECT && targets.size() > 1) {
+            line = line.replace(Words.spaced(targets), targets.size() + " GPU targets");
+        }
         return line.length() <= LONGEST_SUBJECT
                 ? line
                 : line.substring(0, Math.max(1, line.lastIndexOf(' ', LONGEST_SUBJECT))) + " ...";
