@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.stream.LongStream;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** A set of kernel names, kept as their hashes: a library has tens of thousands, and many are kilobytes long. */
 @SuppressWarnings("ArrayRecordComponent")
 public record NameHashes(long[] sorted) {
-    public static final long OF_EMPTY = 0xcbf29ce484222325L;
+
     public static final NameHashes NONE = new NameHashes(new long[0]);
 
     public static NameHashes of(LongStream hashes) {
@@ -29,17 +31,13 @@ public record NameHashes(long[] sorted) {
         return hash(text, 0, text.length);
     }
 
+    /** Two checksums that the processor computes, which even a JVM that has just started does at full speed. */
     public static long hash(byte[] text, int from, int to) {
-        long hash = OF_EMPTY;
-        for (int at = to - 1; at >= from; at--) {
-            hash = prepend(text[at], hash);
-        }
-        return hash;
-    }
-
-    /** FNV-1a, taken from a name's end, so that one pass over a string gives the hash of each of its tails. */
-    public static long prepend(byte first, long hashOfRest) {
-        return (hashOfRest ^ (first & 0xff)) * 0x100000001b3L;
+        CRC32 high = new CRC32();
+        CRC32C low = new CRC32C();
+        high.update(text, from, to - from);
+        low.update(text, from, to - from);
+        return high.getValue() << Integer.SIZE | low.getValue();
     }
 
     public boolean contains(long hash) {

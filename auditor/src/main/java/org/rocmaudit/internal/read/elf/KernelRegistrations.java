@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Bytes;
 import org.rocmaudit.internal.io.Limits;
+import org.rocmaudit.internal.io.Names;
 
 /**
  * Finds the calls by which x86-64 code registers its kernels. They have the shape f(bundle, handle, name, name, -1, ...),
@@ -44,12 +45,14 @@ public final class KernelRegistrations {
 
     private final ElfLayout elf;
     private final Bytes data;
+    private final Section constants;
     private final Limits limits;
     private final Set<Long> seen = new HashSet<>();
     private long nameBytes;
     private final Map<Long, List<String>> namesByCallee = new TreeMap<>();
 
-    private KernelRegistrations(ElfLayout elf, Bytes data, Limits limits) {
+    private KernelRegistrations(ElfLayout elf, Bytes data, Section constants, Limits limits) {
+        this.constants = constants;
         this.limits = limits;
         this.data = data;
         this.elf = elf;
@@ -57,12 +60,14 @@ public final class KernelRegistrations {
 
     /** The names in such calls, in one list for each function that is called. None for any other processor. */
     public static Collection<List<String>> in(ElfLayout elf, Bytes data, Limits limits) throws IOException {
-        KernelRegistrations found = new KernelRegistrations(elf, data, limits);
         Section text = elf.section(".text").filter(Section::hasContent).orElse(null);
+        Section constants = elf.section(".rodata").filter(Section::hasContent).orElse(null);
+        if (text == null || constants == null || elf.abi().machine() != EM_X86_64) {
+            return List.of();
+        }
+        KernelRegistrations found = new KernelRegistrations(elf, data, constants, limits);
         for (Segment segment : elf.segments()) {
-            if (text != null
-                    && elf.abi().machine() == EM_X86_64
-                    && segment.type() == Segment.LOAD
+            if (segment.type() == Segment.LOAD
                     && Long.compareUnsigned(text.offset() - segment.offset(), segment.fileSize()) < 0) {
                 found.scan(text, segment.address() - segment.offset());
             }
@@ -75,13 +80,25 @@ public final class KernelRegistrations {
             long start = Math.max(0, from - BEFORE);
             ByteBuffer code = data.read(
                     text.offset() + start, (int) (Math.min(text.size(), from + WINDOW + AFTER) - start), ".text");
-            String bytes = new String(code.array(), ISO_8859_1);
-            for (int at = bytes.indexOf(MINUS_ONE, (int) (from - start));
-                    at >= 0 && start + at < from + WINDOW;
-                    at = bytes.indexOf(MINUS_ONE, at + 1)) {
+            int end = (int) Math.min(code.limit(), from + WINDOW - start);
+            for (int at = nextMinusOne(code.array(), (int) (from - start));
+                    at < end;
+                    at = nextMinusOne(code.array(), at + 1)) {
                 readCall(code, at, text.offset() + start + bias);
             }
         }
+    }
+
+    /** Its operand is four equal bytes, so only every fourth byte has to be looked at. */
+    private static int nextMinusOne(byte[] code, int from) {
+        for (int probe = from + 5; probe < code.length; probe += 4) {
+            for (int at = probe - 2; at >= probe - 5 && code[at + 2] == -1; at--) {
+                if (code[at] == 'A' && Binary.has(ByteBuffer.wrap(code), at, MINUS_ONE)) {
+                    return at;
+                }
+            }
+        }
+        return code.length;
     }
 
     private void readCall(ByteBuffer code, int at, long address) throws IOException {
@@ -109,9 +126,15 @@ public final class KernelRegistrations {
         }
     }
 
-    /** Where the operand of the nearest of these instructions is, searching in either direction; or -1. */
+    /** Where the operand of the nearest of these two instructions is, searching in either direction; or -1. */
     private static int operand(ByteBuffer code, List<String> opcodes, int from, int to) {
-        for (int at = from; at != to && at >= 0; at += Integer.signum(to - from)) {
+        byte[] bytes = code.array();
+        String one = opcodes.get(0);
+        String other = opcodes.get(1);
+        for (int at = from; at != to && at >= 0 && at < bytes.length; at += to > from ? 1 : -1) {
+            if (bytes[at] != (byte) one.charAt(0) && bytes[at] != (byte) other.charAt(0)) {
+                continue;
+            }
             for (String opcode : opcodes) {
                 if (Binary.has(code, at, opcode) && at + opcode.length() + Integer.BYTES <= code.limit()) {
                     return at + opcode.length();
@@ -123,21 +146,16 @@ public final class KernelRegistrations {
 
     private void add(long callee, long nameAddress) throws IOException {
         long offset = seen.add(nameAddress) ? elf.findOffset(nameAddress).orElse(-1L) : -1;
-        for (Section section : elf.sections()) {
-            long left = section.offset() + section.size() - offset;
-            if (section.isPlainData() && offset >= section.offset() && left > 0) {
-                for (int length = 256; length <= LONGEST_NAME; length *= 4) {
-                    ByteBuffer text = data.read(offset, (int) Math.min(left, length), "a kernel's name");
-                    int end = new String(text.array(), ISO_8859_1).indexOf(0);
-                    nameBytes += Math.max(0, end);
-                    limits.table(nameBytes, "the names of the registered kernels");
-                    if (end >= 0) {
-                        namesByCallee
-                                .computeIfAbsent(callee, key -> new ArrayList<>())
-                                .add(Binary.text(text, 0, end));
-                        return;
-                    }
-                }
+        long left = constants.offset() + constants.size() - offset;
+        for (int length = 256; offset >= constants.offset() && left > 0 && length <= LONGEST_NAME; length *= 4) {
+            byte[] text = data.read(offset, (int) Math.min(left, length), "a kernel's name")
+                    .array();
+            int end = new String(text, ISO_8859_1).indexOf(0);
+            if (end >= 0) {
+                nameBytes += end;
+                limits.table(nameBytes, "the names of the registered kernels");
+                namesByCallee.computeIfAbsent(callee, key -> new ArrayList<>()).add(Names.decode(text, 0, end));
+                return;
             }
         }
     }

@@ -93,7 +93,7 @@ final class BundleReader {
                     boolean last = item.offset() + item.size() == contents.length();
                     ByteBuffer head = payload.peek(CodeObjectReader.HEADER);
                     boolean unlinked = CodeObjectReader.isAmdgpu(head) && !CodeObjectReader.isLinked(head);
-                    Payload.read(last ? payload : payload.withFreeSkipping(), label, context, comparison::add)
+                    Payload.read(last ? payload : payload.withFreeSkipping(), label, context, comparison)
                             .map(code -> unlinked ? code.damaged("in a bundle is relocatable, not linked") : code)
                             .ifPresent(code -> entries.put(item.number(), code));
                     previous = item;

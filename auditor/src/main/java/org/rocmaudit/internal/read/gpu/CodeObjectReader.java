@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
@@ -40,12 +39,12 @@ public final class CodeObjectReader {
     private final ReadContext context;
     private final ByteBuffer header;
     private final CodeObjectNotes notes;
-    private final Consumer<KernelTable> tables;
+    private final KernelComparison bundle;
     private long notesEnd;
 
-    private CodeObjectReader(Cursor object, ReadContext context, Consumer<KernelTable> tables) throws IOException {
+    private CodeObjectReader(Cursor object, ReadContext context, KernelComparison bundle) throws IOException {
         this.notes = new CodeObjectNotes(context.listedKernels());
-        this.tables = tables;
+        this.bundle = bundle;
         this.object = object;
         this.context = context;
         this.header = ByteBuffer.allocate(HEADER)
@@ -71,12 +70,12 @@ public final class CodeObjectReader {
     }
 
     public static DeviceCode read(Cursor object, ReadContext context) throws IOException {
-        return read(object, context, table -> {});
+        return read(object, context, new KernelComparison());
     }
 
-    /** Also hands on the kernels' names, which the result does not keep. */
-    static DeviceCode read(Cursor object, ReadContext context, Consumer<KernelTable> tables) throws IOException {
-        return new CodeObjectReader(object, context, tables).read();
+    /** The result does not keep the kernels' names; the comparison does. */
+    static DeviceCode read(Cursor object, ReadContext context, KernelComparison bundle) throws IOException {
+        return new CodeObjectReader(object, context, bundle).read();
     }
 
     static boolean isLinked(ByteBuffer head) {
@@ -202,12 +201,11 @@ public final class CodeObjectReader {
             return listed.damaged(damage);
         }
         // Version 2 has no descriptors.
-        KernelTable table = code.codeObjectVersion() == 2 ? null : interior.table(sections);
+        KernelTable table = code.codeObjectVersion() == 2 ? null : interior.table(sections, bundle);
         DeviceCode described = code.with(interior.describe(sections, table));
         if (table == null) {
             return described;
         }
-        tables.accept(table);
         int kernels = table.hashes().sorted().length;
         if (notes.kernels() > 0) {
             return kernels == 0 ? described.damaged("has no symbols for the kernels in its metadata note") : described;

@@ -1,18 +1,26 @@
 package org.rocmaudit.internal.read.gpu;
 
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.Interior;
 import org.rocmaudit.internal.facts.NameHashes;
+import org.rocmaudit.internal.io.BadInputException;
 
 /** Holds the entries of one bundle against one another. Names outlive it only where an entry lacks them. */
 final class KernelComparison {
     private final Map<NameHashes, KernelTable> distinct = new LinkedHashMap<>();
 
-    void add(KernelTable table) {
-        distinct.putIfAbsent(table.hashes(), table);
+    private @Nullable KernelTable last;
+
+    /** Reads the table of one more entry. */
+    KernelTable add(ByteBuffer symbols, ByteBuffer strings) throws BadInputException {
+        last = new KernelTable(symbols, strings, last);
+        distinct.putIfAbsent(last.hashes(), last);
+        return last;
     }
 
     /** For an entry whose table was added, once all have been. */

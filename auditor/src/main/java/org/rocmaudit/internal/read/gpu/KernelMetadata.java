@@ -1,6 +1,9 @@
 package org.rocmaudit.internal.read.gpu;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -17,6 +20,8 @@ final class KernelMetadata {
 
     /** What LLVM reserves for a call of unknown depth, before code object v5. */
     private static final int ASSUMED_STACK = 16384;
+
+    private static final byte[] VALUE_KIND = ".value_kind".getBytes(ISO_8859_1);
 
     private final Set<String> argumentKinds = new HashSet<>();
     private final Map<String, Long> numbers = new HashMap<>();
@@ -41,14 +46,14 @@ final class KernelMetadata {
     }
 
     private void readArguments(MessageUnpacker data) throws IOException {
-        for (int left = data.unpackArrayHeader(); left > 0; left--) {
-            Msgpack.readMap(data, key -> {
-                boolean wanted = key.equals(".value_kind");
-                if (wanted) {
-                    argumentKinds.add(data.unpackString());
+        for (int arguments = data.unpackArrayHeader(); arguments > 0; arguments--) {
+            for (int keys = data.unpackMapHeader(); keys > 0; keys--) {
+                if (Arrays.equals(Msgpack.rawString(data), VALUE_KIND)) {
+                    argumentKinds.add(new String(Msgpack.rawString(data), ISO_8859_1));
+                } else {
+                    data.skipValue();
                 }
-                return wanted;
-            });
+            }
         }
     }
 

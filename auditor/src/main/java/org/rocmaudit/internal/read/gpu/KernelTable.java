@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.read.gpu;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -7,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.NameHashes;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Binary;
@@ -23,7 +26,8 @@ final class KernelTable {
 
     private final ByteBuffer symbols;
     private final ByteBuffer strings;
-    private final List<Name> kernels = new ArrayList<>();
+    private final String searchable;
+    private final List<Name> kernels;
     private final NameHashes hashes;
     private long allowance;
 
@@ -32,17 +36,25 @@ final class KernelTable {
     /** Where a function's code is. */
     record Function(long address, long size) {}
 
-    KernelTable(ByteBuffer symbols, ByteBuffer strings) throws BadInputException {
+    /** The targets of a bundle nearly always have the very same strings, which then need not be hashed again. */
+    KernelTable(ByteBuffer symbols, ByteBuffer strings, @Nullable KernelTable previous) throws BadInputException {
         this.symbols = symbols;
         this.strings = strings;
+        searchable = new String(strings.array(), strings.arrayOffset(), strings.limit(), ISO_8859_1);
         allowance = (long) MOST_SHARING * strings.limit();
+        if (previous != null && previous.searchable.equals(searchable) && previous.objects() == objects()) {
+            kernels = previous.kernels;
+            hashes = previous.hashes;
+            return;
+        }
+        kernels = new ArrayList<>();
         LongStream.Builder all = LongStream.builder();
         int base = strings.arrayOffset();
         for (int at = 0; at + SYMBOL <= symbols.limit(); at += SYMBOL) {
             if (defines(at, STT_OBJECT)) {
                 int end = endOfName(at) - DESCRIPTOR.length();
                 int start = symbols.getInt(at);
-                if (end > start && Binary.has(strings, end, DESCRIPTOR)) {
+                if (end > start && searchable.startsWith(DESCRIPTOR, end)) {
                     long hash = NameHashes.hash(strings.array(), base + start, base + end);
                     kernels.add(new Name(start, end, hash));
                     all.add(hash);
@@ -52,24 +64,29 @@ final class KernelTable {
         hashes = NameHashes.of(all.build());
     }
 
+    private int objects() {
+        int count = 0;
+        for (int at = 0; at + SYMBOL <= symbols.limit(); at += SYMBOL) {
+            count += defines(at, STT_OBJECT) ? 1 : 0;
+        }
+        return count;
+    }
+
     private boolean defines(int symbol, int type) {
         return (symbols.get(symbol + 4) & 0xf) == type && symbols.getShort(symbol + 6) != 0;
     }
 
     private int endOfName(int symbol) throws BadInputException {
-        byte[] array = strings.array();
-        int base = strings.arrayOffset();
-        int limit = base + strings.limit();
-        for (int at = (int) Math.min(limit, base + Binary.u32(symbols, symbol)); at < limit; at++) {
-            if (array[at] == 0) {
-                allowance -= at - base - symbols.getInt(symbol);
-                if (allowance < 0) {
-                    throw new BadInputException("the names of the code object's symbols overlap");
-                }
-                return at - base;
-            }
+        int start = symbols.getInt(symbol);
+        int end = start < 0 ? -1 : searchable.indexOf(0, start);
+        if (end < 0) {
+            throw new BadInputException("a symbol's name lies outside the code object's string table");
         }
-        throw new BadInputException("a symbol's name lies outside the code object's string table");
+        allowance -= end - start;
+        if (allowance < 0) {
+            throw new BadInputException("the names of the code object's symbols overlap");
+        }
+        return end;
     }
 
     NameHashes hashes() {

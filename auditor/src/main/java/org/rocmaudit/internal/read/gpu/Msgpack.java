@@ -9,14 +9,15 @@ import org.rocmaudit.internal.io.BadInputException;
 
 /** Opens MessagePack data, and turns the library's unchecked exceptions into bad input. */
 final class Msgpack {
+    private static final int LONGEST_STRING = 1 << 16;
     private static final MessagePack.UnpackerConfig CONFIG;
 
     static {
         // Without this the library uses sun.misc.Unsafe, about which newer JVMs print a warning.
         System.setProperty("msgpack.universal-buffer", "true");
         CONFIG = new MessagePack.UnpackerConfig()
-                .withBufferSize(512)
-                .withStringSizeLimit(1 << 16)
+                .withBufferSize(2048)
+                .withStringSizeLimit(LONGEST_STRING)
                 .withStringDecoderBufferSize(256);
     }
 
@@ -50,6 +51,15 @@ final class Msgpack {
         } catch (MessagePackException | IndexOutOfBoundsException | IllegalArgumentException e) {
             throw new BadInputException(what + " is not valid MessagePack of the expected shape");
         }
+    }
+
+    /** A string as it is stored. That is several times quicker than decoding it. */
+    static byte[] rawString(MessageUnpacker data) throws IOException {
+        int length = data.unpackRawStringHeader();
+        if (length > LONGEST_STRING) {
+            throw new BadInputException("a MessagePack string has " + length + " bytes");
+        }
+        return data.readPayload(length);
     }
 
     static void readMap(MessageUnpacker data, KeyReader reader) throws IOException {

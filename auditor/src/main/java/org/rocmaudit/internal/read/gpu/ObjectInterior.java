@@ -85,13 +85,13 @@ final class ObjectInterior {
 
     /** Null where the symbols lie elsewhere than linkers put them. */
     @Nullable
-    KernelTable table(ObjectSections sections) throws BadInputException {
+    KernelTable table(ObjectSections sections, KernelComparison bundle) throws BadInputException {
         for (ObjectSections.Header section : sections.ofType(ObjectSections.DYNSYM)) {
             ObjectPart names = sections.linkedFrom(section);
             ByteBuffer symbols = bytes(section.part().offset(), section.part().size());
             ByteBuffer strings = bytes(names.offset(), names.size());
             if (symbols != null && strings != null) {
-                return new KernelTable(symbols, strings);
+                return bundle.add(symbols, strings);
             }
         }
         return null;
@@ -131,7 +131,9 @@ final class ObjectInterior {
     private boolean namesUninlinedAccessor(ObjectPart strings) {
         long from = Math.max(strings.offset(), kept.isEmpty() ? 0 : kept.lastKey());
         ByteBuffer names = bytes(from, strings.end() - from);
-        return names != null && ISO_8859_1.decode(names).toString().contains(NEVER_LEFT_BY_OPTIMISER);
+        return names != null
+                && new String(names.array(), names.arrayOffset(), names.limit(), ISO_8859_1)
+                        .contains(NEVER_LEFT_BY_OPTIMISER);
     }
 
     private boolean hasOnlyStubs(ObjectSections sections, KernelTable table) throws BadInputException {
@@ -156,11 +158,14 @@ final class ObjectInterior {
 
     /** The sections' names have passed by the time that their place is known, so DWARF is told by not being loaded. */
     private static long debugBytes(ObjectSections sections) {
-        List<ObjectSections.Header> unloaded = sections.ofType(ObjectSections.PROGBITS).stream()
-                .filter(section -> !section.loaded())
-                .toList();
-        return unloaded.size() < LEAST_SECTIONS_WITH_DWARF
-                ? 0
-                : unloaded.stream().mapToLong(section -> section.part().size()).sum();
+        int count = 0;
+        long bytes = 0;
+        for (ObjectSections.Header section : sections.ofType(ObjectSections.PROGBITS)) {
+            if (!section.loaded()) {
+                count++;
+                bytes += section.part().size();
+            }
+        }
+        return count < LEAST_SECTIONS_WITH_DWARF ? 0 : bytes;
     }
 }

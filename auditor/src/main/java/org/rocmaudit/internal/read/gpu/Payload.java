@@ -3,7 +3,6 @@ package org.rocmaudit.internal.read.gpu;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.CodeForm;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.io.BadInputException;
@@ -21,16 +20,16 @@ final class Payload {
 
     /** Empty for an entry that holds nothing, and for a compiler's device library, which names no processor. */
     static Optional<DeviceCode> read(Cursor content, EntryLabel label, ReadContext context) throws IOException {
-        return read(content, label, context, table -> {});
+        return read(content, label, context, new KernelComparison());
     }
 
-    static Optional<DeviceCode> read(
-            Cursor content, EntryLabel label, ReadContext context, Consumer<KernelTable> tables) throws IOException {
+    static Optional<DeviceCode> read(Cursor content, EntryLabel label, ReadContext context, KernelComparison bundle)
+            throws IOException {
         GpuTarget claimed = label.target();
         long size = content.length();
         ByteBuffer head = content.peek(CodeObjectReader.HEADER);
         if (CodeObjectReader.isAmdgpu(head)) {
-            return Optional.of(heldAgainst(label, CodeObjectReader.read(content, context, tables), context.table()));
+            return Optional.of(heldAgainst(label, CodeObjectReader.read(content, context, bundle), context.table()));
         }
         if (size == 0 || claimed == null) {
             return Optional.empty();

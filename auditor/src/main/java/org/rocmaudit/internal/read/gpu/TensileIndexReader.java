@@ -1,7 +1,10 @@
 package org.rocmaudit.internal.read.gpu;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,6 +25,8 @@ import org.rocmaudit.internal.io.compress.Compression;
 
 /** Reads the names that Tensile's indexes, parts and tables refer to. They are MessagePack with no magic, so their file names tell them. */
 public final class TensileIndexReader {
+    private static final byte[] NAME = "name".getBytes(ISO_8859_1);
+    private static final byte[] KERNEL_NAME = "kernelName".getBytes(ISO_8859_1);
     private static final int MAX_DEPTH = 200;
     private static final int LONGEST_NAME = 255;
     private static final int SMALL_INDEX = 1 << 20;
@@ -120,17 +125,17 @@ public final class TensileIndexReader {
 
     /** Tensile names a solution after its kernel. In TensileLite, several solutions may share one. */
     private void readSolution() throws IOException {
-        String kernel = "";
+        byte[] kernel = {};
         for (int left = data.unpackMapHeader(); left > 0; left--) {
-            String key = data.unpackString();
-            if (key.equals("kernelName") || (key.equals("name") && kernel.isEmpty())) {
-                kernel = data.unpackString();
+            byte[] key = Msgpack.rawString(data);
+            if (Arrays.equals(key, KERNEL_NAME) || (Arrays.equals(key, NAME) && kernel.length == 0)) {
+                kernel = Msgpack.rawString(data);
             } else {
                 data.skipValue();
             }
         }
-        if (!kernel.isEmpty()) {
-            kernels.add(NameHashes.hash(kernel));
+        if (kernel.length > 0) {
+            kernels.add(NameHashes.hash(kernel, 0, kernel.length));
         }
     }
 

@@ -14,6 +14,7 @@ import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.NameHashes;
 import org.rocmaudit.internal.facts.Packing;
+import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Bytes;
 import org.rocmaudit.internal.io.Limits;
 import org.rocmaudit.internal.read.elf.ElfLayout;
@@ -24,6 +25,8 @@ import org.rocmaudit.internal.read.elf.Section;
 final class RegisteredKernels {
     private static final int WINDOW = 1 << 20;
     private static final int LONGEST_NAME = 1 << 16;
+
+    private static final int LONGEST_C_NAME = 1024;
 
     private final ElfLayout elf;
     private final Bytes data;
@@ -126,14 +129,15 @@ final class RegisteredKernels {
                     section.offset() + from,
                     (int) Math.min(section.size() - from, WINDOW + LONGEST_NAME),
                     section.name());
-            long hash = NameHashes.OF_EMPTY;
-            boolean inString = false;
+            int end = -1;
             for (int at = text.limit() - 1; at >= 0; at--) {
                 byte each = text.get(at);
-                inString = each == 0 || (inString && each > ' ');
-                hash = each == 0 ? NameHashes.OF_EMPTY : NameHashes.prepend(each, hash);
-                if (inString && each != 0 && compiled.contains(hash)) {
-                    registered.add(hash);
+                end = each == 0 ? at : each > ' ' && end - at <= LONGEST_NAME ? end : -1;
+                if (end > at && (end - at <= LONGEST_C_NAME || Binary.has(text, at, "_Z"))) {
+                    long hash = NameHashes.hash(text.array(), at, end);
+                    if (compiled.contains(hash)) {
+                        registered.add(hash);
+                    }
                 }
             }
         }
