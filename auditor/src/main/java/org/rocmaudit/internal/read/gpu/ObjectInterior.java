@@ -38,8 +38,8 @@ final class ObjectInterior {
     /** A compiler's .comment, and the least that DWARF takes: units, their abbreviations, and lines. */
     private static final int LEAST_SECTIONS_WITH_DWARF = 4;
 
-    /** The device library's accessors of the thread's position, which any optimisation inlines. */
-    private static final String NEVER_LEFT_BY_OPTIMISER = "__ockl_get_";
+    /** The accessors of a thread's position, which any optimisation inlines: the device library's, and those of HIP 5's headers. */
+    private static final List<String> NEVER_LEFT_BY_OPTIMISER = List.of("__ockl_get_", "__HIP_ThreadIdxcl");
 
     private final CodeObjectNotes notes;
     private final TreeMap<Long, ByteBuffer> kept = new TreeMap<>();
@@ -132,8 +132,8 @@ final class ObjectInterior {
         long from = Math.max(strings.offset(), kept.isEmpty() ? 0 : kept.lastKey());
         ByteBuffer names = bytes(from, strings.end() - from);
         return names != null
-                && new String(names.array(), names.arrayOffset(), names.limit(), ISO_8859_1)
-                        .contains(NEVER_LEFT_BY_OPTIMISER);
+                && NEVER_LEFT_BY_OPTIMISER.stream()
+                        .anyMatch(new String(names.array(), names.arrayOffset(), names.limit(), ISO_8859_1)::contains);
     }
 
     private boolean hasOnlyStubs(ObjectSections sections, KernelTable table) throws BadInputException {

@@ -149,9 +149,11 @@ class KernelsTest extends CliTest {
     void callsThroughAPointerAreNoSignOfUnoptimisedCode() {
         CodeObject object = CodeObject.of("gfx1100", "a", "b").unoptimised().withCalls();
         assertEquals(List.of(), cli.check(beside(object)).rules());
-        assertEquals(
-                List.of("gpu-code-unoptimised"),
-                cli.check(beside(object.withLocalSymbol("__ockl_get_local_id"))).rules());
+        for (String accessor : List.of("__ockl_get_local_id", "_ZNK15__HIP_ThreadIdxclEj")) {
+            assertEquals(
+                    List.of("gpu-code-unoptimised"),
+                    cli.check(beside(object.withLocalSymbol(accessor))).rules());
+        }
     }
 
     @Test
