@@ -20,6 +20,7 @@ import org.rocmaudit.internal.io.Names;
  * Finds the calls by which x86-64 code registers its kernels. They have the shape f(bundle, handle, name, name, -1, ...),
  * which clang writes in the same few instructions at every level of optimisation.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Bytes.read wraps a whole array of its own.
 public final class KernelRegistrations {
     private static final int EM_X86_64 = 62;
     private static final int ET_EXEC = 2;
