@@ -134,7 +134,7 @@ final class RegisteredKernels {
                 byte each = text.get(at);
                 end = each == 0 ? at : each > ' ' && end - at <= LONGEST_NAME ? end : -1;
                 if (end > at && (end - at <= LONGEST_C_NAME || Binary.has(text, at, "_Z"))) {
-                    long hash = NameHashes.hash(text.array(), at, end);
+                    long hash = NameHashes.hash(text.array(), text.arrayOffset() + at, text.arrayOffset() + end);
                     if (compiled.contains(hash)) {
                         registered.add(hash);
                     }
