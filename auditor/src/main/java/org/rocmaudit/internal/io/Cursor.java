@@ -14,23 +14,18 @@ public final class Cursor extends BulkStream {
     private final long start;
     private final long end;
 
-    private final long skipBudget;
-
-    private Cursor(Feed feed, long start, long end, long skipBudget) {
-        this.skipBudget = skipBudget;
+    private Cursor(Feed feed, long start, long end) {
         this.feed = feed;
         this.start = start;
         this.end = end;
     }
 
     public static Cursor over(InputStream in) {
-        return in instanceof Cursor cursor
-                ? cursor
-                : new Cursor(new Feed(BulkStream.of(in), null), 0, OPEN_END, OPEN_END);
+        return in instanceof Cursor cursor ? cursor : new Cursor(new Feed(BulkStream.of(in), null), 0, OPEN_END);
     }
 
     public static Cursor over(Bytes bytes) {
-        return new Cursor(new Feed(null, bytes), 0, bytes.size(), OPEN_END);
+        return new Cursor(new Feed(null, bytes), 0, bytes.size());
     }
 
     public long position() {
@@ -58,24 +53,11 @@ public final class Cursor extends BulkStream {
     /** The next bytes as a cursor of their own; reading it moves this one too. */
     public Cursor slice(long length, String what) throws BadInputException {
         require(length, what);
-        return new Cursor(feed, feed.position, feed.position + length, skipBudget);
+        return new Cursor(feed, feed.position, feed.position + length);
     }
 
     public Cursor rest() {
-        return new Cursor(feed, feed.position, end, skipBudget);
-    }
-
-    /** For content that is decoded only on demand: optional reads further ahead than the budget are left out. */
-    public Cursor withCostlySkipping(long budget) {
-        return new Cursor(feed, start, end, budget);
-    }
-
-    public Cursor withFreeSkipping() {
-        return withCostlySkipping(OPEN_END);
-    }
-
-    public boolean isWorthReaching(long offset) {
-        return offset - position() <= skipBudget;
+        return new Cursor(feed, feed.position, end);
     }
 
     public void require(long length, String what) throws BadInputException {

@@ -134,7 +134,11 @@ public class StoredReportsTest extends CliTest {
                 .exits(0)
                 .omits("  new ");
         cli.check(tree(), EXPECT, "--output", "json=now.json");
-        cli.run("diff", "tree.json", "now.json").exits(0).says("unchanged");
+        cli.run("diff", "tree.json", "now.json")
+                .exits(0)
+                .says("no target is lost")
+                .omits("  new ")
+                .omits("  gone ");
         cli.run("diff", "tree.json", tree().file("lib/libblas.so", Elf.library("libblas.so")))
                 .exits(2)
                 .says("/lib/libblas.so: gfx90a gfx1100");

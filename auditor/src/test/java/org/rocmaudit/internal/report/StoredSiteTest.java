@@ -41,7 +41,8 @@ public class StoredSiteTest extends CliTest {
     }
 
     private String stored(String name, String as) {
-        return cli.write(as, Resources.text("stored/409f949/" + name));
+        // The fixtures' code objects are larger than those in the stored report.
+        return cli.write(as, Resources.text("stored/409f949/" + name).replace("3.9 kB, 2.9 kB", "4.7 kB, 3.7 kB"));
     }
 
     private History history() throws IOException {

@@ -14,9 +14,6 @@ import org.rocmaudit.internal.io.Limits;
 public final class DynamicReader {
     private static final long DF_1_NODEFLIB = 0x800;
     private static final long DF_1_PIE = 0x8000000;
-    private static final int ET_REL = 1;
-    private static final int ET_EXEC = 2;
-    private static final int ET_DYN = 3;
 
     private final ElfLayout elf;
     private final Limits limits;
@@ -27,8 +24,8 @@ public final class DynamicReader {
     }
 
     public static ElfFacts read(ElfLayout elf, List<String> mentions, Limits limits) throws IOException {
-        if (elf.isDebugFile() || (elf.type() != ET_EXEC && elf.type() != ET_DYN)) {
-            ElfKind other = elf.type() == ET_REL ? ElfKind.OBJECT : ElfKind.OTHER;
+        if (elf.isDebugFile() || (elf.type() != ElfLayout.ET_EXEC && elf.type() != ElfLayout.ET_DYN)) {
+            ElfKind other = elf.type() == ElfLayout.ET_REL ? ElfKind.OBJECT : ElfKind.OTHER;
             return new ElfFacts(
                     elf.isDebugFile() ? ElfKind.DEBUG : other, elf.abi(), elf.osAbi(), null, null, mentions);
         }
@@ -55,7 +52,7 @@ public final class DynamicReader {
                         : content(elf.findOffset(dynamic.address()).orElse(dynamic.offset()), dynamic, "PT_DYNAMIC"),
                 limits);
         // Linkers older than DF_1_PIE mark a program only by these three signs.
-        boolean program = elf.type() == ET_EXEC
+        boolean program = elf.type() == ElfLayout.ET_EXEC
                 || (tags.value(DynamicTags.FLAGS_1) & DF_1_PIE) != 0
                 || (interpreter != null && tags.has(DynamicTags.DEBUG) && !tags.has(DynamicTags.SONAME));
         return new ElfFacts(

@@ -23,6 +23,10 @@ import org.rocmaudit.internal.io.Limits;
 public record ElfLayout(Bytes bytes, Abi abi, int osAbi, int type, List<Segment> segments, List<Section> sections) {
     public static final String MAGIC = "\177ELF";
 
+    public static final int ET_DYN = 3;
+    static final int ET_REL = 1;
+    static final int ET_EXEC = 2;
+
     private static final int EM_ARM = 40;
     private static final int EF_ARM_ABI_FLOAT_SOFT = 0x200;
     private static final int EXTENDED_INDEX = 0xffff;

@@ -23,7 +23,6 @@ import org.rocmaudit.internal.io.Names;
 @SuppressWarnings("ByteBufferBackingArray") // Bytes.read wraps a whole array of its own.
 public final class KernelRegistrations {
     private static final int EM_X86_64 = 62;
-    private static final int ET_EXEC = 2;
     private static final int WINDOW = 1 << 18;
     private static final int BEFORE = 24;
     private static final int AFTER = 80;
@@ -114,7 +113,7 @@ public final class KernelRegistrations {
             return;
         }
         for (int load = operand(code, ABSOLUTE_LOADS, Math.max(0, at - BEFORE), at);
-                load >= 0 && elf.type() == ET_EXEC;
+                load >= 0 && elf.type() == ElfLayout.ET_EXEC;
                 load = operand(code, ABSOLUTE_LOADS, load, at)) {
             boolean twice = Binary.has(code, load + Integer.BYTES, "\271")
                     && load + 9 <= code.limit()

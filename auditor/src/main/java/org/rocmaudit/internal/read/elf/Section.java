@@ -2,11 +2,15 @@ package org.rocmaudit.internal.read.elf;
 
 /** A section header. */
 public record Section(String name, int type, long flags, long offset, long size) {
-    private static final int PROGBITS = 1;
-    private static final int STRTAB = 3;
-    private static final int NOBITS = 8;
-    private static final int ALLOC = 2;
-    private static final int EXECUTABLE = 4;
+    public static final int PROGBITS = 1;
+    public static final int SYMTAB = 2;
+    public static final int STRTAB = 3;
+    public static final int NOTE = 7;
+    public static final int NOBITS = 8;
+    public static final int DYNSYM = 11;
+
+    public static final int ALLOC = 2;
+    public static final int EXECUTABLE = 4;
 
     public boolean hasContent() {
         return type != NOBITS && type != 0;

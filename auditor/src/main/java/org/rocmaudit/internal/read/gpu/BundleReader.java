@@ -89,11 +89,10 @@ final class BundleReader {
                 } else if (label != null) {
                     bundle.moveTo(item.offset(), "its payload");
                     Cursor payload = bundle.slice(item.size(), "its payload");
-                    // All but the last entry are passed anyway.
-                    boolean last = item.offset() + item.size() == contents.length();
+
                     ByteBuffer head = payload.peek(CodeObjectReader.HEADER);
                     boolean unlinked = CodeObjectReader.isAmdgpu(head) && !CodeObjectReader.isLinked(head);
-                    Payload.read(last ? payload : payload.withFreeSkipping(), label, context, comparison)
+                    Payload.read(payload, label, context, comparison)
                             .map(code -> unlinked ? code.damaged("in a bundle is relocatable, not linked") : code)
                             .ifPresent(code -> entries.put(item.number(), code));
                     previous = item;

@@ -127,9 +127,8 @@ final class CodeObjectNotes {
             allLookUnoptimised &= metadata.looksUnoptimised();
             scratchIsUsed |= metadata.usesScratch();
             someMakeNoCalls |= !metadata.mayCall();
-            Kernel kernel = metadata.kernel();
-            if (Glob.anyMatches(wanted, kernel.name())) {
-                listed.add(kernel);
+            if (Glob.anyMatches(wanted, metadata.name())) {
+                listed.add(metadata.kernel());
             }
         }
         return left;

@@ -18,6 +18,7 @@ import org.rocmaudit.internal.isa.Feature;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.Processor;
 import org.rocmaudit.internal.read.elf.ElfLayout;
+import org.rocmaudit.internal.read.elf.Section;
 
 /** Reads an AMDGPU ELF object in one forward pass: its header, its notes, its symbols, then its section headers. */
 public final class CodeObjectReader {
@@ -27,7 +28,6 @@ public final class CodeObjectReader {
     private static final int EM_AMDGPU = 224;
     private static final int OSABI_HSA = 64;
     private static final int NEWEST_VERSION = 6;
-    private static final int ET_DYN = 3;
     private static final int PROGRAM_HEADER = 56;
     private static final int PT_LOAD = 1;
     private static final int PT_NOTE = 4;
@@ -39,11 +39,13 @@ public final class CodeObjectReader {
     private final ReadContext context;
     private final ByteBuffer header;
     private final CodeObjectNotes notes;
+    private final ObjectInterior interior;
     private final KernelComparison bundle;
     private long notesEnd;
 
     private CodeObjectReader(Cursor object, ReadContext context, KernelComparison bundle) throws IOException {
         this.notes = new CodeObjectNotes(context.listedKernels());
+        this.interior = new ObjectInterior(notes);
         this.bundle = bundle;
         this.object = object;
         this.context = context;
@@ -79,7 +81,7 @@ public final class CodeObjectReader {
     }
 
     static boolean isLinked(ByteBuffer head) {
-        return Binary.u16(head, 16) == ET_DYN;
+        return Binary.u16(head, 16) == ElfLayout.ET_DYN;
     }
 
     private DeviceCode read() throws IOException {
@@ -136,12 +138,13 @@ public final class CodeObjectReader {
         List<ObjectPart> parts = inSegments;
         if (parts.isEmpty() && object.length() <= SMALL && sectionTableFault() == null) {
             parts = new ObjectSections(peekTable(40, 60, ObjectSections.HEADER))
-                    .ofType(ObjectSections.NOTE).stream()
+                    .ofType(Section.NOTE).stream()
                             .map(ObjectSections.Header::part)
                             .sorted(Comparator.comparingLong(ObjectPart::offset))
                             .toList();
         }
         for (ObjectPart part : parts) {
+            interior.keepTables(object, part.offset(), context.limits());
             object.moveTo(part.offset(), "a note");
             notes.read(object.slice(part.size(), "a note segment"), needsTarget);
             notesEnd = part.end();
@@ -187,10 +190,12 @@ public final class CodeObjectReader {
         long start = header.getLong(40);
         DeviceCode listed =
                 code.with(new Interior(null, List.of(), false, Interior.Quality.ORDINARY, 0, notes.listed()));
-        if (!isLinked(header) || fault != null || start < notesEnd || !object.isWorthReaching(start)) {
-            return isLinked(header) && fault != null ? listed.damaged(fault) : listed;
+        if (!isLinked(header)) {
+            return listed;
         }
-        ObjectInterior interior = new ObjectInterior(notes);
+        if (fault != null) {
+            return listed.damaged(fault);
+        }
         object.moveTo(notesEnd, "the end of the notes");
         interior.pass(object, loaded, start, context.limits());
         object.moveTo(start, "the section headers");
@@ -201,11 +206,11 @@ public final class CodeObjectReader {
             return listed.damaged(damage);
         }
         // Version 2 has no descriptors.
-        KernelTable table = code.codeObjectVersion() == 2 ? null : interior.table(sections, bundle);
-        DeviceCode described = code.with(interior.describe(sections, table));
-        if (table == null) {
-            return described;
+        if (code.codeObjectVersion() == 2) {
+            return listed;
         }
+        KernelTable table = interior.table(sections, bundle);
+        DeviceCode described = code.with(interior.describe(sections, table));
         int kernels = table.hashes().sorted().length;
         if (notes.kernels() > 0) {
             return kernels == 0 ? described.damaged("has no symbols for the kernels in its metadata note") : described;

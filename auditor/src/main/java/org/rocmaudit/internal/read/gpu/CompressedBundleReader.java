@@ -64,22 +64,21 @@ final class CompressedBundleReader {
         context.limits().check(Limit.FILE_SIZE, header.inflatedSize(), "the size of the inflated bundle");
         long hash = at.take(header.size(), "the compressed bundle's header").getLong(header.size() - Long.BYTES);
         Cursor data = at.slice(header.total() - header.size(), "the compressed bundle");
-        // A writer that computes no hash leaves zero. Only then can the end of the last object stay packed.
-        long tail = hash == 0 ? context.limits().of(Limit.BUNDLE_TAIL) : header.inflatedSize();
+        // A writer that computes no hash leaves zero.
+        if (hash == 0) {
+            context.limits().check(Limit.BUNDLE_TAIL, header.inflatedSize(), "the size of a bundle without a hash");
+        }
         try (BulkStream decoder = context.decompressor().onDemand(header.compression(), data)) {
             DigestingStream hashed = hash == 0 ? null : new DigestingStream(decoder, "md5", Long.MAX_VALUE);
             Cursor inflated = Cursor.over(hashed == null ? decoder : hashed);
-            Cursor bundle =
-                    inflated.slice(header.inflatedSize(), "the inflated bundle").withCostlySkipping(tail);
+            Cursor bundle = inflated.slice(header.inflatedSize(), "the inflated bundle");
             if (!Binary.has(bundle.peek(BundleReader.MAGIC.length()), 0, BundleReader.MAGIC)) {
                 throw new BadInputException("it does not hold a bundle");
             }
             CodeGroup plain = BundleReader.read(bundle, context);
-            if (bundle.remaining() <= tail) {
-                bundle.finish();
-                if (!inflated.atEnd()) {
-                    throw new BadInputException("it holds more than the stated " + header.inflatedSize() + " bytes");
-                }
+            bundle.finish();
+            if (!inflated.atEnd()) {
+                throw new BadInputException("it holds more than the stated " + header.inflatedSize() + " bytes");
             }
             // LLVM keeps the first eight bytes of the MD5 sum.
             if (hashed != null

@@ -57,6 +57,10 @@ final class KernelMetadata {
         }
     }
 
+    String name() {
+        return name;
+    }
+
     boolean mayCall() {
         return dynamicStack || number(".private_segment_fixed_size") >= ASSUMED_STACK;
     }

@@ -16,6 +16,7 @@ import org.rocmaudit.internal.facts.NameHashes;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.Limits;
+import org.rocmaudit.internal.read.elf.Section;
 
 /**
  * Looks inside a linked code object. Its section headers come last, so the few parts that they may point to are kept as
@@ -23,7 +24,7 @@ import org.rocmaudit.internal.io.Limits;
  */
 final class ObjectInterior {
     /** Beside the kernels' names, which the notes hold twice as well, the tables have the variables'. */
-    private static final int OTHER_SYMBOLS = 1 << 20;
+    private static final int OTHER_SYMBOLS = 16 << 20;
 
     private static final int KERNEL_ALIGNMENT = 256;
     private static final int CODE_PADDING = 4096;
@@ -48,16 +49,20 @@ final class ObjectInterior {
         this.notes = notes;
     }
 
+    /** Keeps what lies between here and the next note or the code. */
+    void keepTables(Cursor object, long upTo, Limits limits) throws IOException {
+        keep(object, 0, Math.min(upTo, 3 * notes.bytes() + OTHER_SYMBOLS), limits);
+    }
+
     /** Moves on from the notes, but not past the section headers. */
     void pass(Cursor object, List<ObjectPart> loaded, long sectionsAt, Limits limits) throws IOException {
-        long smallCode = (long) KERNEL_ALIGNMENT * notes.kernels() + CODE_PADDING;
+        ObjectPart code = new ObjectPart(sectionsAt, 0, true);
         for (ObjectPart segment : loaded) {
-            long end = Math.min(segment.end(), sectionsAt);
-            if (segment.offset() == 0) {
-                keep(object, 0, Math.min(end, 3 * notes.bytes() + OTHER_SYMBOLS), limits);
-            } else if (segment.isCode() && segment.size() <= smallCode) {
-                keep(object, segment.offset(), end, limits);
-            }
+            code = segment.isCode() && segment.offset() < code.offset() ? segment : code;
+        }
+        keepTables(object, code.offset(), limits);
+        if (code.size() <= (long) KERNEL_ALIGNMENT * notes.kernels() + CODE_PADDING) {
+            keep(object, code.offset(), Math.min(code.end(), sectionsAt), limits);
         }
         if (notes.lookUnoptimised() && !notes.haveKernelWithoutCalls()) {
             keep(object, sectionsAt - LAST_NAMES, sectionsAt, limits);
@@ -83,10 +88,8 @@ final class ObjectInterior {
                         .order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    /** Null where the symbols lie elsewhere than linkers put them. */
-    @Nullable
     KernelTable table(ObjectSections sections, KernelComparison bundle) throws BadInputException {
-        for (ObjectSections.Header section : sections.ofType(ObjectSections.DYNSYM)) {
+        for (ObjectSections.Header section : sections.ofType(Section.DYNSYM)) {
             ObjectPart names = sections.linkedFrom(section);
             ByteBuffer symbols = bytes(section.part().offset(), section.part().size());
             ByteBuffer strings = bytes(names.offset(), names.size());
@@ -94,27 +97,21 @@ final class ObjectInterior {
                 return bundle.add(symbols, strings);
             }
         }
-        return null;
+        throw new BadInputException("the code object has no .dynsym ahead of its code, so its kernels cannot be read");
     }
 
-    Interior describe(ObjectSections sections, @Nullable KernelTable table) throws BadInputException {
+    Interior describe(ObjectSections sections, KernelTable table) throws BadInputException {
         Interior.Quality quality = isUnoptimised(sections)
                 ? Interior.Quality.UNOPTIMISED
-                : table != null && hasOnlyStubs(sections, table) ? Interior.Quality.STUBS : Interior.Quality.ORDINARY;
+                : hasOnlyStubs(sections, table) ? Interior.Quality.STUBS : Interior.Quality.ORDINARY;
         List<Kernel> listed = new ArrayList<>(notes.listed());
-        if (table != null && !listed.isEmpty()) {
+        if (!listed.isEmpty()) {
             Map<String, KernelTable.Function> functions = table.functions();
             listed.replaceAll(kernel -> kernel.sized(functions
                     .getOrDefault(kernel.name(), new KernelTable.Function(0, 0))
                     .size()));
         }
-        return new Interior(
-                table == null ? null : table.hashes(),
-                List.of(),
-                false,
-                quality,
-                debugBytes(sections),
-                List.copyOf(listed));
+        return new Interior(table.hashes(), List.of(), false, quality, debugBytes(sections), List.copyOf(listed));
     }
 
     /** An optimised kernel looks the same in the notes if it calls through a pointer, so that has to be ruled out. */
@@ -123,7 +120,7 @@ final class ObjectInterior {
             return false;
         }
         return notes.haveKernelWithoutCalls()
-                || sections.ofType(ObjectSections.SYMTAB).stream()
+                || sections.ofType(Section.SYMTAB).stream()
                         .map(sections::linkedFrom)
                         .anyMatch(this::namesUninlinedAccessor);
     }
@@ -137,7 +134,7 @@ final class ObjectInterior {
     }
 
     private boolean hasOnlyStubs(ObjectSections sections, KernelTable table) throws BadInputException {
-        for (ObjectSections.Header section : sections.ofType(ObjectSections.PROGBITS)) {
+        for (ObjectSections.Header section : sections.ofType(Section.PROGBITS)) {
             ObjectPart text = section.part();
             ByteBuffer code = text.isCode() ? bytes(text.offset(), text.size()) : null;
             if (code != null && !table.hashes().equals(NameHashes.NONE)) {
@@ -160,7 +157,7 @@ final class ObjectInterior {
     private static long debugBytes(ObjectSections sections) {
         int count = 0;
         long bytes = 0;
-        for (ObjectSections.Header section : sections.ofType(ObjectSections.PROGBITS)) {
+        for (ObjectSections.Header section : sections.ofType(Section.PROGBITS)) {
             if (!section.loaded()) {
                 count++;
                 bytes += section.part().size();

@@ -5,19 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.Binary;
+import org.rocmaudit.internal.read.elf.Section;
 
 /** The section headers of a code object. */
 final class ObjectSections {
     static final int HEADER = 64;
-    static final int PROGBITS = 1;
-    static final int SYMTAB = 2;
-
-    static final int NOTE = 7;
-    static final int DYNSYM = 11;
-    private static final int STRTAB = 3;
-    private static final int NOBITS = 8;
-    private static final int ALLOC = 2;
-    private static final int EXECUTABLE = 4;
 
     private final List<Header> all = new ArrayList<>();
 
@@ -28,9 +20,9 @@ final class ObjectSections {
             long flags = table.getLong(at + 8);
             all.add(new Header(
                     table.getInt(at + 4),
-                    (flags & ALLOC) != 0,
+                    (flags & Section.ALLOC) != 0,
                     table.getLong(at + 16),
-                    new ObjectPart(table.getLong(at + 24), table.getLong(at + 32), (flags & EXECUTABLE) != 0),
+                    new ObjectPart(table.getLong(at + 24), table.getLong(at + 32), (flags & Section.EXECUTABLE) != 0),
                     Binary.u32(table, at + 40)));
         }
     }
@@ -57,14 +49,14 @@ final class ObjectSections {
         boolean hasSymtab = false;
         for (Header section : all) {
             long size = section.part.size();
-            if (section.type != NOBITS
+            if (section.type != Section.NOBITS
                     && (size < 0
                             || size > objectSize
                             || Long.compareUnsigned(section.part.offset(), objectSize - size) > 0)) {
                 return "has a section that lies outside it";
             }
-            hasSymtab |= section.type == SYMTAB;
-            if ((section.type == SYMTAB || section.type == DYNSYM) && !isStringTable(section.link)) {
+            hasSymtab |= section.type == Section.SYMTAB;
+            if ((section.type == Section.SYMTAB || section.type == Section.DYNSYM) && !isStringTable(section.link)) {
                 return "has a symbol table without its string table";
             }
         }
@@ -76,6 +68,6 @@ final class ObjectSections {
     }
 
     private boolean isStringTable(long index) {
-        return index < all.size() && all.get((int) index).type == STRTAB;
+        return index < all.size() && all.get((int) index).type == Section.STRTAB;
     }
 }

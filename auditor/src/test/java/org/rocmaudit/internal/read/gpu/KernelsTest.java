@@ -157,6 +157,19 @@ class KernelsTest extends CliTest {
     }
 
     @Test
+    void objectWhoseKernelsCannotBeReadNeverPasses() {
+        byte[] object = CodeObject.of("gfx1100", "a").bytes();
+        int symbols = object.length - 9 * 64;
+        byte[] withoutTable = Out.patched(object, symbols + 4, 4, 1);
+        byte[] tableAtTheEnd = Out.patched(object, symbols + 24, 8, object.length - 200);
+        for (byte[] each : List.of(withoutTable, tableAtTheEnd)) {
+            cli.check(each).exits(1).says("no .dynsym");
+            cli.run("supports", "gfx1100", each).exits(1);
+        }
+        cli.check(object).exits(0);
+    }
+
+    @Test
     void objectThatRocrCannotUseDoesNotRun() {
         CodeObject object = CodeObject.of("gfx1100", "a");
         byte[] relocatable = Gpu.bundle(Map.of(Gpu.ID + "gfx1100", Out.patched(object.bytes(), 16, 2, 1)));

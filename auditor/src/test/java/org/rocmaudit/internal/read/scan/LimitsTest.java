@@ -60,9 +60,9 @@ class LimitsTest extends CliTest {
     }
 
     @Test
-    void longTailOfABundleWithoutAHashIsLeftPackedOnlyOnRequest() {
+    void bundleWithoutAHashIsReadToItsEndOrRefused() {
         byte[] object = Gpu.code("gfx90a");
-        int headers = object.length - 256;
+        int headers = object.length - 384;
         byte[] padded = new Out()
                 .raw(Arrays.copyOf(object, headers))
                 .raw(new byte[4 << 20])
@@ -72,7 +72,7 @@ class LimitsTest extends CliTest {
         byte[] bundle = Gpu.compressed(Gpu.bundle(Map.of(Gpu.ID + "gfx90a", withoutSymbols)), 3, Packer.ZSTD);
         cli.check(bundle).exits(2).says("code-object-damaged");
         byte[] withoutHash = Out.patched(bundle, 24, 8, 0);
-        cli.check(withoutHash, "--limit", "bundle-tail=1M").exits(0);
+        cli.check(withoutHash, "--limit", "bundle-tail=1M").exits(1).says("bundle-tail");
         cli.check(withoutHash).exits(2).says("code-object-damaged");
     }
 

@@ -188,6 +188,7 @@ final class TensileLookup {
                         file -> Optional.ofNullable(fit(file).chosen())
                                 .map(code -> code.interior().names()))
                 .toList();
+        // What is unreadable, damaged or refused by the runtime already fails for that reason.
         if (held.contains(Optional.<NameHashes>empty())) {
             return true;
         }
