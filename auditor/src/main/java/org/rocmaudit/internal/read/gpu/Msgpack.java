@@ -13,8 +13,8 @@ final class Msgpack {
     private static final MessagePack.UnpackerConfig CONFIG;
 
     static {
-        // Without this the library uses sun.misc.Unsafe, about which newer JVMs print a warning.
-        System.setProperty("msgpack.universal-buffer", "true");
+        // The library is quicker with sun.misc.Unsafe, but from Java 24 on that prints a warning.
+System.setProperty("msgpack.universal-buffer", String.valueOf(Runtime.version().feature() >= 24));
         CONFIG = new MessagePack.UnpackerConfig()
                 .withBufferSize(2048)
                 .withStringSizeLimit(LONGEST_STRING)
