@@ -47,6 +47,12 @@ final class InputOptions implements Vetted {
     @Option(names = "--library-path", paramLabel = "DIRS", description = "LD_LIBRARY_PATH inside the input.")
     List<String> libraryPath = new ArrayList<>();
 
+    @Option(
+            names = "--opens",
+            paramLabel = "FILE=GLOB",
+            description = "This file opens those at run time, as with dlopen.")
+    List<String> opens = new ArrayList<>();
+
     @Option(names = "--system-lib", paramLabel = "GLOB", description = "Libraries that the system provides.")
     List<String> systemLibraries = new ArrayList<>();
 
@@ -77,6 +83,17 @@ final class InputOptions implements Vetted {
     @Override
     public void vet(Terminal terminal, TargetTable table) {
         placement();
+        opens.forEach(InputOptions::row);
+    }
+
+    private static HostSystem.Opens row(String text) {
+        int equals = text.indexOf('=');
+        if (equals < 1 || equals == text.length() - 1) {
+            throw new UsageException("--opens needs FILE=GLOB, found '" + text + "'");
+        }
+        return new HostSystem.Opens(
+                new Glob(text.substring(0, equals).strip()),
+                new Glob(text.substring(equals + 1).strip()));
     }
 
     private Placement placement() {
@@ -114,7 +131,8 @@ final class InputOptions implements Vetted {
                         .toList(),
                 !noSystemLibraries,
                 directories,
-                null);
+                null,
+                opens.stream().map(InputOptions::row).toList());
     }
 
     Policy policy(Terminal terminal) {

@@ -90,10 +90,7 @@ public final class Regressions {
             loading.faults().stream()
                     .filter(fault -> !known.contains(fault.describe()))
                     .forEach(fault -> add(former, fault.describe(), fault.file().shippedPath()));
-            if (!after.system()
-                    .loader()
-                    .opensAtRunTime(former.elf().orElseThrow())
-                    .isEmpty()) {
+            if (!after.system().loader().runTimeNeeds().of(loading.binary()).isEmpty()) {
                 Set<String> missed = missedAtRunTime(after, loading.binary());
                 missed.removeAll(missedAtRunTime(before, former));
                 missed.forEach(name -> add(former, name + " not found", former.shippedPath()));

@@ -25,6 +25,7 @@ import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.judge.load.loader.Opened;
 import org.rocmaudit.internal.judge.load.loader.Via;
 
 /** The one answer to "which files does this need?", for {@code closure --list}, {@code size} and {@code extract}. */
@@ -35,6 +36,7 @@ public final class NeededFiles {
     private final Set<Node> needed = new LinkedHashSet<>();
     private final Set<Node> forOtherTargets = new HashSet<>();
     private final Set<String> seenPaths = new HashSet<>();
+    private final Set<String> seenOpened = new HashSet<>();
     private final Set<Attempt> seenObjects = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Deque<String> open = new ArrayDeque<>();
     private boolean usesCache;
@@ -78,6 +80,7 @@ public final class NeededFiles {
             addProcess(system.loader().closureAtRunTime(node, path));
         } else {
             open.addAll(Interpreters.of(node, system.surroundings()));
+            system.loader().opened(node, path).forEach(this::addOpened);
             system.loading().drivers().stream()
                     .filter(driver -> driver.list().equals(node))
                     .forEach(driver -> driver.library().ifPresent(found -> open.add(found.path())));
@@ -105,7 +108,20 @@ public final class NeededFiles {
         for (LoadedObject object : closure.objects()) {
             if (seenObjects.add(object.found())) {
                 addSonameLink(object);
-                addSidecars(object.found());
+                system.sidecarPaths(object.found()).forEach(this::addSidecar);
+            }
+        }
+        closure.opened().forEach(this::addOpened);
+    }
+
+    private void addOpened(Opened opened) {
+        for (String path : opened.paths()) {
+            if (path.endsWith("/")) {
+                keep(tree.resolve(path));
+            } else if (opened.need().isPerGpu()) {
+                addSidecar(path, targets.hasWantedCode(tree.find(path).orElseThrow()));
+            } else if (seenOpened.add(path)) {
+                addSidecar(path);
             }
         }
     }
@@ -135,18 +151,14 @@ public final class NeededFiles {
         }
     }
 
-    private void addSidecars(Attempt library) {
-        List<String> paths = new ArrayList<>(Companions.of(library, tree));
-        paths.addAll(system.sidecarPaths(library));
-        for (String path : paths) {
-            Lookup lookup = tree.resolve(path);
-            Node place = lookup.node();
-            if (place != null && place.isDirectory()) {
-                keep(lookup);
-                addSidecarEntries(entriesBelow(place));
-            } else if (place != null) {
-                addSidecar(path, targets.unwantedIn(List.of(place)).isEmpty());
-            }
+    private void addSidecar(String path) {
+        Lookup lookup = tree.resolve(path);
+        Node place = lookup.node();
+        if (place != null && place.isDirectory()) {
+            keep(lookup);
+            addSidecarEntries(entriesBelow(place));
+        } else if (place != null) {
+            addSidecar(path, targets.unwantedIn(List.of(place)).isEmpty());
         }
     }
 
@@ -207,7 +219,8 @@ public final class NeededFiles {
     public static Set<Node> forOtherTargets(SystemView system, List<GpuTarget> gpus) {
         NeededFiles all = new NeededFiles(system, gpus);
         for (Node binary : gpus.isEmpty() ? List.<Node>of() : system.loader().binaries()) {
-            if (GpuLinks.concernsGpu(binary) || Companions.knows(binary)) {
+            if (GpuLinks.concernsGpu(binary)
+                    || !system.loader().runTimeNeeds().of(binary).isEmpty()) {
                 all.add(binary.path());
             }
         }

@@ -48,10 +48,8 @@ public final class TargetFiles {
     /** A file goes by its code. One without any goes by the targets in its name and in that of its directory. */
     boolean isWanted(Node entry) {
         Node file = system.tree().find(entry.path()).orElse(entry);
-        List<DeviceCode> code = GpuFile.entries(file.facts().code().stream());
-        if (!code.isEmpty()) {
-            return file.elf().isPresent()
-                    || code.stream().map(DeviceCode::target).anyMatch(this::serves);
+        if (!file.facts().code().isEmpty()) {
+            return file.elf().isPresent() || hasWantedCode(file);
         }
         List<String> named = TARGET_IN_NAME
                 .matcher(entry.parent().name() + "/" + entry.name())
@@ -63,6 +61,11 @@ public final class TargetFiles {
                 || named.stream()
                         .map(GpuTarget::of)
                         .anyMatch(target -> !system.table().knows(target) || serves(target));
+    }
+
+    boolean hasWantedCode(Node file) {
+        List<DeviceCode> code = GpuFile.entries(file.facts().code().stream());
+        return code.isEmpty() || code.stream().map(DeviceCode::target).anyMatch(this::serves);
     }
 
     /** Besides those of other targets, the shared parts that only their indexes name are not wanted. */

@@ -30,13 +30,13 @@ import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.verdict.GpuUse;
 import org.rocmaudit.internal.place.Device;
+import org.rocmaudit.internal.place.HostSystem;
 import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.place.assemble.Pretence;
-import org.rocmaudit.internal.place.assemble.Pruned;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.apt.AptName;
 import org.rocmaudit.internal.read.apt.ArchiveRequest;
@@ -285,7 +285,7 @@ public final class Pipeline {
 
     /** A stream, so that only one subject's verdicts need be in memory at a time. */
     private Stream<Judged> judge(Stream<Assembled> given, Inputs inputs, Policy policy) {
-        Stream<Assembled> subjects = given.peek(this::notePruning);
+        Stream<Assembled> subjects = given.peek(this::notePatterns);
         if (inputs.entries().isEmpty()) {
             return subjects.map(input -> new Judged(
                     new Audit(input.subject(), policy),
@@ -301,20 +301,27 @@ public final class Pipeline {
                                 audit, new SubjectDescription.Setting(input, inputs.entries(), List.of(), null))));
     }
 
-    private void notePruning(Assembled input) {
-        Pruned pruned = input.pruned();
-        if (pruned != null) {
-            idlePatterns = requireNonNullElse(idlePatterns, pruned.unmatched()).stream()
-                    .filter(pruned.unmatched()::contains)
+    private void notePatterns(Assembled input) {
+        Stream<String> ofWithout = Stream.ofNullable(input.pruned())
+                .flatMap(pruned -> pruned.unmatched().stream())
+                .map(pattern -> "--without " + pattern);
+        Stream<String> ofOpens = policy.host().opens().stream()
+                .map(HostSystem.Opens::opener)
+                .filter(opener ->
+                        HostSystem.Opens.matches(opener, input.subject().tree()).isEmpty())
+                .map(opener -> "--opens " + opener);
+        if (input.subject().wasRead()) {
+            List<String> idle = Stream.concat(ofWithout, ofOpens).toList();
+            idlePatterns = requireNonNullElse(idlePatterns, idle).stream()
+                    .filter(idle::contains)
                     .toList();
         }
     }
 
-    /** Names the patterns of --without that matched nothing in any subject so far. */
+    /** Names the patterns of --without and --opens that matched nothing in any subject so far. */
     public void sayIdlePatterns() {
         requireNonNullElse(idlePatterns, List.<String>of())
-                .forEach(pattern ->
-                        notices.accept("--without " + pattern + " matches nothing in " + Words.firstFew(namesRead)));
+                .forEach(pattern -> notices.accept(pattern + " matches nothing in " + Words.firstFew(namesRead)));
     }
 
     /** Checks, triages and describes one subject and the packages installed in it. */

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Symbols;
@@ -52,6 +53,7 @@ public final class ClosureBuilder {
     public ClosureReport build(Placement placement, @Nullable Pruned pruned) {
         List<String> paths = audit.isLimited()
                 ? audit.system().loading().entries().stream()
+                        .filter(this::isShownAsRoot)
                         .flatMap(ClosureBuilder::binaryAt)
                         .toList()
                 : topBinaries();
@@ -77,6 +79,13 @@ public final class ClosureBuilder {
                 .sorted()
                 .toList();
         return new ClosureReport(Report.SCHEMA, roots, files, NeededFiles.bytesOf(nodes), pruned);
+    }
+
+    /** A plug-in is in its opener's closure already. */
+    private boolean isShownAsRoot(EntryPoint entry) {
+        return entry.named()
+                || audit.system().loading().entryPaths().contains(entry.path())
+                || (entry.file().elf().filter(ElfFacts::isLoadable).isPresent() && failsByItself(entry.file()));
     }
 
     private List<String> topBinaries() {
@@ -136,7 +145,7 @@ public final class ClosureBuilder {
         List<ClosureReport.Library> libraries = new ArrayList<>();
         for (Need request : closure.needs()) {
             boolean opened = !linked.contains(request.requester().node())
-                    || loader.opensAtRunTime(request.requester().elf()).contains(request.name());
+                    || !closure.linkedBy(request.requester()).contains(request);
             libraries.add(describe(request, opened, loading.hosted()));
         }
         long bytes = NeededFiles.bytesOf(

@@ -47,7 +47,17 @@ final class LoadingCases {
         Tree modern = library(
                 Elf.library("libx.so").needsVersion("libc.so.6", "GLIBC_2.34").bytes());
         byte[] sound = Elf.library("libx.so").bytes();
+        Tree miopen = new Tree()
+                .file(
+                        "opt/rocm/lib/libMIOpen.so.1",
+                        Elf.library("libMIOpen.so.1").mentions("rocrand/rocrand_xorwow.h"));
         return List.of(
+                RuleCases.of(
+                        "opened-file-missing /opt/rocm/lib/libMIOpen.so.1: needs rocrand/rocrand_xorwow.h at run time, which is not there",
+                        new Oci().layer("COPY", miopen),
+                        new Oci()
+                                .layer("COPY", miopen)
+                                .layer("RUN", new Tree().file("opt/rocm/include/rocrand/rocrand_xorwow.h", ""))),
                 RuleCases.of(
                         "symbol-undefined /lib/libx.so: needs hsa_new@ROCR_1, which /lib/libhsa-runtime64.so.1 lacks",
                         besideRocr("hsa_old"),

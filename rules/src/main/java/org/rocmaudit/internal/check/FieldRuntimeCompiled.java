@@ -2,7 +2,7 @@ package org.rocmaudit.internal.check;
 
 import java.util.function.Consumer;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.load.loader.RunTimeLibraries;
+import org.rocmaudit.internal.judge.load.loader.OpensTable;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
 
 /** A field on a package that compiles its kernels on the user's machine. */
@@ -15,7 +15,7 @@ final class FieldRuntimeCompiled extends AbsenceRule {
             report.accept(finding("has no kernels of its own; it compiles them at run time through hipRTC or comgr")
                     .in(audit.binaries().stream()
                             .filter(file -> file.elf()
-                                    .filter(RunTimeLibraries::compilesKernels)
+                                    .filter(OpensTable::compilesKernels)
                                     .isPresent())
                             .toList()));
         }

@@ -78,6 +78,7 @@ public final class Rules {
             new RpathDeadEntry(),
             new PluginNeedsHost(),
             new DlopenLibraryMissing(),
+            new OpenedFileMissing(),
             new DuplicateSoname(),
             new RuntimeConflict(),
             new StaleLdCache(),

@@ -1,12 +1,16 @@
 package org.rocmaudit.internal.facts;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.text.Words;
 
 /**
  * A host ELF file.
  *
- * @param mentions names in its strings that show run-time compilation, dlopen, or how it was built
+ * @param mentions names in its strings that show run-time compilation, the files that it opens, or how it was built
+ * @param opens the libraries that its .note.dlopen declares, and the ROCm libraries that it names without linking them
  */
 public record ElfFacts(
         ElfKind kind,
@@ -14,11 +18,12 @@ public record ElfFacts(
         int osAbi,
         @Nullable String interpreter,
         @Nullable Linkage dynamic,
-        List<String> mentions) {
+        List<String> mentions,
+        List<RunTimeNeed> opens) {
 
-    public static final String HIPRTC_LIBRARY = "libhiprtc.so";
     public static final String COMGR_CALL = "amd_comgr_do_action";
-    public static final String COMGR_LIBRARY = "libamd_comgr.so";
+    public static final String ROCRAND_HEADER = "rocrand/rocrand_xorwow.h";
+    public static final String MIOPEN_PLUGIN = "MIOpenCKGroupedConv_";
     public static final String TENSILE_INDEX = "TensileLibrary";
 
     public static final String KERNEL_IMAGES = "aotriton.images";
@@ -43,5 +48,20 @@ public record ElfFacts(
         return (interpreter != null && interpreter.contains("ld-musl-"))
                 || linkage().needed().stream()
                         .anyMatch(name -> name.startsWith("libc.musl-") || name.equals("libc.so"));
+    }
+
+    /** The names under which it may open the library with this stem. */
+    public List<String> namesFor(String stem) {
+        return opens.stream()
+                .flatMap(need -> need.places().stream())
+                .filter(name -> LibraryRole.stem(name).equals(stem))
+                .toList();
+    }
+
+    /** Whether something outside the input starts it: a program, or an extension module that Python imports. */
+    public boolean mayHost(String fileName) {
+        byte[] start = ("PyInit_" + Words.fields(fileName, '.').get(0)).getBytes(UTF_8);
+        return kind == ElfKind.PROGRAM
+                || linkage().symbols().defines(new Symbols.Reference("", null, Symbols.hash(start, 0, start.length)));
     }
 }

@@ -1,7 +1,9 @@
 package org.rocmaudit.internal.facts;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -22,6 +24,7 @@ public enum LibraryRole {
     HOST;
 
     private static final int HASH_DIGITS = 8;
+    private static final List<DataLine> ROWS = DataLine.parse(Resources.text("libraries.txt"));
     private static final Map<String, Set<LibraryRole>> KNOWN = load();
 
     public boolean includes(String libraryName) {
@@ -36,6 +39,20 @@ public enum LibraryRole {
 
     public boolean isRocm() {
         return this == RUNTIME || this == COMPILER || this == COMPUTE;
+    }
+
+    public static boolean isRocm(String libraryName) {
+        return isRuntimeOrCompiler(libraryName) || COMPUTE.includes(libraryName);
+    }
+
+    public static List<String> rocmStems() {
+        List<String> stems = new ArrayList<>();
+        for (DataLine row : ROWS) {
+            if (of(row).isRocm()) {
+                stems.addAll(row.from(1));
+            }
+        }
+        return stems;
     }
 
     public static boolean isRuntimeOrCompiler(String libraryName) {
@@ -83,10 +100,14 @@ public enum LibraryRole {
         return stem.startsWith("ld-linux") || stem.equals("ld64") || stem.equals("ld");
     }
 
+    private static LibraryRole of(DataLine row) {
+        return valueOf(row.first().toUpperCase(Locale.ROOT));
+    }
+
     private static Map<String, Set<LibraryRole>> load() {
         Map<String, Set<LibraryRole>> known = new HashMap<>();
-        for (DataLine line : DataLine.parse(Resources.text("libraries.txt"))) {
-            LibraryRole role = valueOf(line.first().toUpperCase(Locale.ROOT));
+        for (DataLine line : ROWS) {
+            LibraryRole role = of(line);
             line.from(1)
                     .forEach(name -> known.computeIfAbsent(key(name), key -> new HashSet<>())
                             .add(role));

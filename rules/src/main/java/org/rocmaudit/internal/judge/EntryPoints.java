@@ -12,9 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.ElfKind;
-import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
@@ -22,8 +19,6 @@ import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.Interpreters;
-import org.rocmaudit.internal.judge.load.loader.Closure;
-import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.text.UsageException;
@@ -81,7 +76,7 @@ public final class EntryPoints {
             borrowed.getOrDefault(subject.name(), Set.of())
                     .forEach(path -> subject.tree()
                             .find(path)
-                            .filter(EntryPoints::canBeJudged)
+                            .filter(EntryPoint::canBe)
                             .ifPresent(file -> own.add(new EntryPoint(file, path, false))));
             if (!own.isEmpty()) {
                 SystemView system = new SystemView(subject.surroundings(), policy.table(), policy.host(), own);
@@ -99,7 +94,7 @@ public final class EntryPoints {
         for (EntryPoint entry : located) {
             for (String path : Interpreters.of(entry.file(), subject.surroundings())) {
                 Node interpreter = subject.tree().find(path).orElse(null);
-                if (interpreter != null && canBeJudged(interpreter)) {
+                if (interpreter != null && EntryPoint.canBe(interpreter)) {
                     all.add(new EntryPoint(interpreter, path, true));
                 } else if (interpreter == null
                         && !subject.tree()
@@ -115,7 +110,7 @@ public final class EntryPoints {
     }
 
     private static boolean canBeNamed(Node file) {
-        return canBeJudged(file)
+        return EntryPoint.canBe(file)
                 || (file.origin().judged() && !file.facts().interpreterLine().isEmpty());
     }
 
@@ -130,7 +125,7 @@ public final class EntryPoints {
             if (node != null && node.isDirectory()) {
                 List<EntryPoint> below = node.descendants().stream()
                         .flatMap(entry -> tree.find(entry.path()).stream())
-                        .filter(EntryPoints::canBeJudged)
+                        .filter(EntryPoint::canBe)
                         .map(file -> new EntryPoint(file, file.path(), false))
                         .toList();
                 // The directory itself has nothing to judge, but whoever copies the entry needs all of it.
@@ -156,16 +151,6 @@ public final class EntryPoints {
         return byName;
     }
 
-    private static boolean canBeJudged(Node file) {
-        return file.origin().judged()
-                && (file.elf()
-                                .filter(elf -> elf.isLoadable() || elf.kind() == ElfKind.PROGRAM)
-                                .isPresent()
-                        || !file.facts().code().isEmpty()
-                        || FileFacts.isOpenClDriverList(file.path())
-                        || file.isUnreadable());
-    }
-
     /** The files and links that starting the entry points would touch. */
     private static Set<Node> reached(SystemView system) {
         Set<Node> reached = new HashSet<>();
@@ -173,20 +158,7 @@ public final class EntryPoints {
         system.unreadable().stream()
                 .filter(file -> file.path().startsWith("/etc/ld") || file.path().startsWith("/var/lib/dpkg/"))
                 .forEach(reached::add);
-        for (EntryPoint entry : system.loading().entries()) {
-            reached.add(entry.file());
-            reached.addAll(system.tree().resolve(entry.path()).links());
-            if (entry.file().elf().filter(ElfFacts::isLoadable).isEmpty()) {
-                continue;
-            }
-            Closure closure = system.loader().closureAtRunTime(entry.file(), entry.path());
-            for (LoadedObject object : closure.objects()) {
-                reached.add(object.node());
-                reached.addAll(object.found().lookup().links());
-                reached.addAll(system.sidecarFiles(object.found()));
-            }
-            closure.misses().forEach(miss -> system.loader().unreadableFor(miss).ifPresent(reached::add));
-        }
+        reached.addAll(system.touchedBy(system.loading().entries()));
         return reached;
     }
 }

@@ -70,8 +70,15 @@ public final class Assumptions {
     }
 
     /** For a library that is opened at run time, and that the input may hold out of reach. */
-    public boolean mustHoldOpenedLibrary(boolean isElsewhere) {
-        return isSelfContained() || isElsewhere;
+    public boolean mustHoldOpenedLibrary(String name, boolean isElsewhere) {
+        boolean leftToSystem =
+                isLeftToHost(name) || (!wholeSystem && host.hasUsualLibraries() && LibraryRole.SYSTEM.includes(name));
+        return (isSelfContained() && !leftToSystem) || isElsewhere;
+    }
+
+    /** Headers and helpers may come from any package, so only a whole system shows that they are absent. */
+    public boolean mustHoldOpenedFiles() {
+        return wholeSystem;
     }
 
     /** HIP's own dependency, which a package that merely uses HIP leaves to HIP's package. */

@@ -27,6 +27,7 @@ import org.rocmaudit.internal.facts.Mapping;
 import org.rocmaudit.internal.facts.Origin;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.facts.RunTimeNeed;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.facts.Symbols;
@@ -134,7 +135,22 @@ public final class Facts {
                     symbols,
                     Mapping.SOUND);
             Abi abi = HostArchitecture.named(architecture).iterator().next();
-            return FileFacts.ofBinary(new ElfFacts(kind, abi, 0, null, linkage, mentions), code, kpack);
+            return FileFacts.ofBinary(
+                    new ElfFacts(
+                            kind,
+                            abi,
+                            0,
+                            null,
+                            linkage,
+                            mentions.stream()
+                                    .filter(each -> !each.contains(".so"))
+                                    .toList(),
+                            mentions.stream()
+                                    .filter(each -> each.contains(".so"))
+                                    .map(each -> new RunTimeNeed(each, RunTimeNeed.Strength.NAMED, List.of(each)))
+                                    .toList()),
+                    code,
+                    kpack);
         }
     }
 

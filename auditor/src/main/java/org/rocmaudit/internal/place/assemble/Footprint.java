@@ -8,7 +8,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.LibraryRole;
@@ -67,11 +66,12 @@ record Footprint(List<Entry> entries, Set<String> names, Set<String> needed, Set
             ElfFacts elf = facts.elf();
             if (elf != null) {
                 Linkage linkage = elf.linkage();
-                hasProgram |= elf.kind() == ElfKind.PROGRAM;
+                hasProgram |= elf.mayHost(name);
                 namesOf(entry).forEach(names::add);
                 List<String> needs = Stream.of(
                                 linkage.needed().stream(),
                                 linkage.optional().stream(),
+                                elf.opens().stream().flatMap(need -> need.places().stream()),
                                 Stream.ofNullable(elf.interpreter()))
                         .flatMap(each -> each)
                         .toList();

@@ -23,21 +23,24 @@ public final class DynamicReader {
         this.limits = limits;
     }
 
-    public static ElfFacts read(ElfLayout elf, List<String> mentions, Limits limits) throws IOException {
+    public static ElfFacts read(ElfLayout elf, List<String> names, Limits limits) throws IOException {
+        List<String> mentions = names.stream()
+                .filter(name -> !OpenedLibraries.isLibraryName(name))
+                .toList();
         if (elf.isDebugFile() || (elf.type() != ElfLayout.ET_EXEC && elf.type() != ElfLayout.ET_DYN)) {
             ElfKind other = elf.type() == ElfLayout.ET_REL ? ElfKind.OBJECT : ElfKind.OTHER;
             return new ElfFacts(
-                    elf.isDebugFile() ? ElfKind.DEBUG : other, elf.abi(), elf.osAbi(), null, null, mentions);
+                    elf.isDebugFile() ? ElfKind.DEBUG : other, elf.abi(), elf.osAbi(), null, null, mentions, List.of());
         }
         for (Segment segment : elf.segments()) {
             if (segment.type() == Segment.LOAD && segment.fileSize() != 0) {
                 elf.bytes().require(segment.offset(), segment.fileSize(), "a loadable segment");
             }
         }
-        return new DynamicReader(elf, limits).readLoadable(mentions);
+        return new DynamicReader(elf, limits).readLoadable(mentions, names);
     }
 
-    private ElfFacts readLoadable(List<String> mentions) throws IOException {
+    private ElfFacts readLoadable(List<String> mentions, List<String> names) throws IOException {
         Segment interpreterPath = elf.segment(Segment.INTERPRETER).orElse(null);
         String interpreter = interpreterPath == null
                 ? null
@@ -55,13 +58,15 @@ public final class DynamicReader {
         boolean program = elf.type() == ElfLayout.ET_EXEC
                 || (tags.value(DynamicTags.FLAGS_1) & DF_1_PIE) != 0
                 || (interpreter != null && tags.has(DynamicTags.DEBUG) && !tags.has(DynamicTags.SONAME));
+        Linkage linkage = dynamic == null ? Linkage.NONE : linkage(tags, program);
         return new ElfFacts(
                 program ? ElfKind.PROGRAM : ElfKind.LIBRARY,
                 elf.abi(),
                 elf.osAbi(),
                 interpreter,
-                dynamic == null ? null : linkage(tags, program),
-                mentions);
+                dynamic == null ? null : linkage,
+                mentions,
+                OpenedLibraries.of(elf, linkage, names, limits));
     }
 
     private ByteBuffer content(long offset, Segment segment, String what) throws IOException {

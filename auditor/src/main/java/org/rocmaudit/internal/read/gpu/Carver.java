@@ -8,9 +8,11 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.CodeGroup;
-import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Cursor;
@@ -25,11 +27,15 @@ public final class Carver {
     private static final int WINDOW = 64 << 10;
     private static final int MAX_MENTIONS = 4096;
 
+    private static final int LONGEST_LIBRARY_NAME = 64;
+    private static final Pattern LIBRARY_NAME = Pattern.compile("lib[\\w-]+\\.so[.0-9]*");
+
     private final ReadContext context;
     private final NavigableMap<Long, Carving> carvings = new TreeMap<>();
     private final NavigableMap<Long, String> mentions = new TreeMap<>();
     private final Map<String, Integer> mentionCounts = new HashMap<>();
     private long objects;
+    private boolean afterSlash;
 
     /** A container with its facts, or with why they could not be read. */
     public record Carving(
@@ -52,6 +58,7 @@ public final class Carver {
         return carvings;
     }
 
+    /** The telling names, and those of ROCm libraries. One of these has a slash before it if it is the end of a path. */
     public NavigableMap<Long, String> mentions() {
         return mentions;
     }
@@ -63,25 +70,34 @@ public final class Carver {
             int count = view.limit() == content.remaining() ? view.limit() : view.limit() - Signatures.LONGEST;
             Signatures.Hit hit = Signatures.find(view, count);
             pass(content, base, hit == null ? count : hit.offset(), rest);
-            if (hit != null && !take(content, base + content.position(), hit.mention())) {
+            if (hit != null && !take(content, base + content.position(), hit)) {
                 pass(content, base, 1, rest);
             }
         }
     }
 
-    private static void pass(Cursor content, long base, int count, @Nullable Spool rest) throws IOException {
+    private void pass(Cursor content, long base, int count, @Nullable Spool rest) throws IOException {
+        ByteBuffer passed = content.peek(count);
+        if (count > 0) {
+            afterSlash = passed.get(count - 1) == '/';
+        }
         if (rest != null) {
-            rest.keep(base + content.position(), content.peek(count));
+            rest.keep(base + content.position(), passed);
         }
         content.advance(count, "plain data");
     }
 
     /** Says whether the cursor moved. */
-    private boolean take(Cursor content, long offset, @Nullable String mention) throws IOException {
-        if (mention != null) {
-            // One name that is repeated thousands of times must not crowd out the others.
-            if (mentionCounts.merge(mention, 1, Integer::sum) <= MAX_MENTIONS) {
-                mentions.put(offset, mention.equals(ElfFacts.COMGR_LIBRARY) ? withVersion(mention, content) : mention);
+    private boolean take(Cursor content, long offset, Signatures.Hit hit) throws IOException {
+        if (hit.isMention()) {
+            note(offset, hit.signature());
+            return false;
+        }
+        if (hit.startsLibraryName()) {
+            ByteBuffer text = content.peek(LONGEST_LIBRARY_NAME);
+            Matcher name = LIBRARY_NAME.matcher(Binary.text(text, 0, text.limit()));
+            if (name.lookingAt() && LibraryRole.isRocm(name.group())) {
+                note(offset, (afterSlash ? "/" : "") + name.group());
             }
             return false;
         }
@@ -103,12 +119,10 @@ public final class Carver {
         return true;
     }
 
-    private static String withVersion(String library, Cursor content) throws IOException {
-        ByteBuffer text = content.peek(Signatures.LONGEST);
-        int end = library.length();
-        while (end < text.limit() && (text.get(end) == '.' || Character.isDigit(text.get(end)))) {
-            end++;
+    /** One name that is repeated thousands of times must not crowd out the others. */
+    private void note(long offset, String mention) {
+        if (mentionCounts.merge(mention, 1, Integer::sum) <= MAX_MENTIONS && mentionCounts.size() <= MAX_MENTIONS) {
+            mentions.put(offset, mention);
         }
-        return Binary.text(text, 0, end);
     }
 }

@@ -14,7 +14,8 @@ final class Msgpack {
 
     static {
         // The library is quicker with sun.misc.Unsafe, but from Java 24 on that prints a warning.
-System.setProperty("msgpack.universal-buffer", String.valueOf(Runtime.version().feature() >= 24));
+        System.setProperty(
+                "msgpack.universal-buffer", String.valueOf(Runtime.version().feature() >= 24));
         CONFIG = new MessagePack.UnpackerConfig()
                 .withBufferSize(2048)
                 .withStringSizeLimit(LONGEST_STRING)

@@ -6,11 +6,13 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.TensileIndex;
 import org.rocmaudit.internal.read.elf.ElfLayout;
 
@@ -22,9 +24,9 @@ final class Signatures {
     static final int LONGEST = 32;
 
     private static final List<String> MENTIONS = List.of(
-            ElfFacts.HIPRTC_LIBRARY,
             ElfFacts.COMGR_CALL,
-            ElfFacts.COMGR_LIBRARY,
+            ElfFacts.ROCRAND_HEADER,
+            ElfFacts.MIOPEN_PLUGIN,
             ElfFacts.TENSILE_INDEX,
             TensileIndex.HELPERS,
             TensileIndex.MAPPING,
@@ -33,6 +35,7 @@ final class Signatures {
             ElfFacts.KERNEL_IMAGES,
             ElfFacts.NO_SPIRV,
             ElfFacts.DEBIAN_HIP);
+    private static final int SHORTEST = 7;
     private static final List<String> ALL = all();
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final byte[][] PATTERNS =
@@ -45,11 +48,22 @@ final class Signatures {
 
     private Signatures() {}
 
-    /** A signature's place; {@code mention} is null for the magic of a container. */
-    record Hit(int offset, @Nullable String mention) {}
+    /** A signature's place. It is a telling name, how the name of a ROCm library starts, or else a container's magic. */
+    record Hit(int offset, String signature) {
+        boolean isMention() {
+            return MENTIONS.contains(signature);
+        }
+
+        boolean startsLibraryName() {
+            return signature.startsWith("lib");
+        }
+    }
 
     private static List<String> all() {
-        List<String> all = new ArrayList<>(MENTIONS);
+        Set<String> all = new LinkedHashSet<>(MENTIONS);
+        for (String stem : LibraryRole.rocmStems()) {
+            all.add((stem + ".so").substring(0, SHORTEST));
+        }
         all.addAll(List.of(BundleReader.MAGIC, ElfLayout.MAGIC + "\2\1\1@", NvidiaReader.MAGIC + "\1\0\020"));
         for (char version = 1; version <= 3; version++) {
             all.add(CompressedBundleReader.MAGIC + version + "\0\0");
@@ -57,7 +71,7 @@ final class Signatures {
         }
         all.add(OffloadBinaryReader.MAGIC + "\1\0\0");
         all.add(OffloadBinaryReader.MAGIC + "\2\0\0");
-        return all;
+        return List.copyOf(all);
     }
 
     /** Tries multipliers until no two words share a slot. */
@@ -96,7 +110,7 @@ final class Signatures {
                     if (array[start] == pattern[0]
                             && Arrays.equals(
                                     array, start, Math.min(end, start + pattern.length), pattern, 0, pattern.length)) {
-                        return new Hit(start - base, i < MENTIONS.size() ? MENTIONS.get(i) : null);
+                        return new Hit(start - base, ALL.get(i));
                     }
                 }
             }

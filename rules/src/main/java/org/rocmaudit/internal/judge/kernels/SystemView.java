@@ -3,7 +3,9 @@ package org.rocmaudit.internal.judge.kernels;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +27,8 @@ import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.KernelFiles;
 import org.rocmaudit.internal.judge.load.LoadJudge;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
+import org.rocmaudit.internal.judge.load.loader.Closure;
+import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Via;
 import org.rocmaudit.internal.place.Assumptions;
@@ -51,7 +55,7 @@ public final class SystemView {
         this.surroundings = surroundings;
         this.table = table;
         this.assumptions = new Assumptions(surroundings, host);
-        this.loader = new Loader(surroundings, assumptions, host.libraryPath());
+        this.loader = new Loader(surroundings, assumptions, host);
         for (Node node : surroundings.tree().root().descendants()) {
             if (node.isUnreadable()) {
                 unreadable.add(node);
@@ -182,6 +186,31 @@ public final class SystemView {
 
     public List<Node> sidecarFiles(Attempt found) {
         return kernels(found).map(each -> each.sidecars().files()).orElse(List.of());
+    }
+
+    /** The files and links that starting these entry points would touch. */
+    public Set<Node> touchedBy(Collection<EntryPoint> entries) {
+        Set<Node> touched = new LinkedHashSet<>();
+        Set<String> openedPaths = new LinkedHashSet<>();
+        for (EntryPoint entry : entries) {
+            touched.add(entry.file());
+            touched.addAll(tree().resolve(entry.path()).links());
+            if (entry.file().elf().filter(ElfFacts::isLoadable).isPresent()) {
+                Closure closure = loader.closureAtRunTime(entry.file(), entry.path());
+                for (LoadedObject object : closure.objects()) {
+                    touched.add(object.node());
+                    touched.addAll(object.found().lookup().links());
+                    touched.addAll(sidecarFiles(object.found()));
+                }
+                closure.misses().forEach(miss -> loader.unreadableFor(miss).ifPresent(touched::add));
+                closure.opened().forEach(opened -> openedPaths.addAll(opened.paths()));
+            }
+        }
+        openedPaths.stream()
+                .filter(path -> !path.endsWith("/"))
+                .flatMap(path -> tree().find(path).stream())
+                .forEach(place -> touched.addAll(place.isDirectory() ? place.descendants() : List.of(place)));
+        return touched;
     }
 
     /** The paths of the files and directories that a library opens, as it spells them. */

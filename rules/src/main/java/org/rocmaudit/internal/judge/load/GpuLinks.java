@@ -19,7 +19,7 @@ import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.Link;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Need;
-import org.rocmaudit.internal.judge.load.loader.RunTimeLibraries;
+import org.rocmaudit.internal.judge.load.loader.OpensTable;
 
 /**
  * What a process loads that bears on a GPU.
@@ -38,7 +38,7 @@ public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<String
                 || file.facts().kpack() != null
                 || !elf.mentions().isEmpty()
                 || KernelFiles.usesTensile(file)
-                || RunTimeLibraries.compilesKernels(elf);
+                || OpensTable.compilesKernels(elf);
     }
 
     static boolean isRuntime(String name) {

@@ -18,13 +18,15 @@ import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
-import org.rocmaudit.internal.judge.load.loader.RunTimeLibraries;
+import org.rocmaudit.internal.judge.load.loader.Opened;
+import org.rocmaudit.internal.judge.load.loader.OpensTable;
 
 /** Finds the program or library inside which a plug-in gets the libraries that it cannot find by itself. */
 final class Hosts {
 
     private final FileTree tree;
     private final Map<Node, Boolean> opens = new HashMap<>();
+    private final Map<Node, List<Node>> known = new HashMap<>();
     private final Loader loader;
     private final List<Node> candidates;
     private final Function<Node, Closure> closures;
@@ -63,16 +65,30 @@ final class Hosts {
                         .orElseThrow()
                         .abi()
                         .equals(plugin.elf().abi()))
-                .filter(host -> linking.get(host) || (mayBeOpened && canOpen(host, linked)))
+                .filter(host -> linking.get(host)
+                        || (mayBeOpened && canOpen(host, linked))
+                        || isKnownToOpen(candidates.get(host), plugin.node()))
                 .mapToObj(host -> closures.apply(candidates.get(host)))
                 .findFirst();
     }
 
-    /** The program opens libraries itself, or through one that it or the plug-in links, as Python does in libpython. */
+    private boolean isKnownToOpen(Node host, Node plugin) {
+        return !host.equals(plugin)
+                && known.computeIfAbsent(
+                                host,
+                                key -> loader.opened(host, host.path()).stream()
+                                        .filter(Opened::isCertain)
+                                        .flatMap(opened -> opened.paths().stream())
+                                        .flatMap(path -> tree.find(path).stream())
+                                        .toList())
+                        .contains(plugin);
+    }
+
+    /** The host opens libraries itself, or through one that it or the plug-in links, as Python does in libpython. */
     private boolean canOpen(int host, List<String> linkedByPlugin) {
         Node program = candidates.get(host);
         ElfFacts elf = program.elf().orElseThrow();
-        return elf.kind() == ElfKind.PROGRAM
+        return elf.mayHost(program.name())
                 && (opensLibraries(program)
                         || Stream.concat(
                                         linkedByPlugin.stream(),
@@ -88,7 +104,7 @@ final class Hosts {
 
     private boolean opensLibraries(Node binary) {
         return opens.computeIfAbsent(
-                binary, key -> RunTimeLibraries.opensLibraries(binary.elf().orElseThrow()));
+                binary, key -> OpensTable.opensLibraries(binary.elf().orElseThrow()));
     }
 
     /** With another number of "..", an entry would reach a library that is missed. It was meant to, so no host was. */

@@ -3,7 +3,6 @@ package org.rocmaudit.internal.judge.load;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +35,8 @@ public final class LoadJudge {
     private final SymbolBinding symbols;
     private final List<@Nullable Wiring> lastWirings = new ArrayList<>();
     private final Map<Integer, List<Wiring>> allWirings = new HashMap<>();
-    private final Map<Node, EntryPoint> entries = new LinkedHashMap<>();
+    private final Reach reach;
+    private final Map<Node, EntryPoint> entries;
     private final Map<Node, Loading> loadings = new HashMap<>();
 
     /** One start of a binary in full, with a wiring for each object. It is not kept. */
@@ -53,19 +53,11 @@ public final class LoadJudge {
         this.symbols = new SymbolBinding(loader, assumptions);
         this.architectures = architectures;
         this.entryPaths = entries.stream().map(EntryPoint::path).toList();
-        entries.forEach(
-                entry -> this.entries.merge(entry.file(), entry, (first, second) -> first.named() ? first : second));
-        drivers = OpenClDriver.in(surroundings, loader).stream()
-                .filter(driver -> isRoot(driver.list()))
-                .toList();
-        for (OpenClDriver driver : drivers) {
-            driver.library().ifPresent(found -> {
-                driverPaths.put(found.file(), found.path());
-                if (!entries.isEmpty()) {
-                    this.entries.putIfAbsent(found.file(), new EntryPoint(found.file(), found.path(), true));
-                }
-            });
-        }
+        List<OpenClDriver> all = OpenClDriver.in(surroundings, loader);
+        reach = new Reach(surroundings.tree(), loader, all);
+        this.entries = reach.from(entries);
+        drivers = all.stream().filter(driver -> isRoot(driver.list())).toList();
+        drivers.forEach(driver -> driver.library().ifPresent(found -> driverPaths.put(found.file(), found.path())));
         hosts = new Hosts(
                 surroundings.tree(),
                 loader,
@@ -78,6 +70,11 @@ public final class LoadJudge {
     /** Empty where the whole input is judged. */
     public Collection<EntryPoint> entries() {
         return entries.values();
+    }
+
+    /** These and all that they are known to open. */
+    public Collection<EntryPoint> reachOf(Collection<EntryPoint> starts) {
+        return reach.from(starts).values();
     }
 
     /** Every path by which an entry was named; several may lead to one file. */

@@ -22,7 +22,7 @@ import org.rocmaudit.internal.judge.load.LoadFault;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Need;
-import org.rocmaudit.internal.judge.load.loader.RunTimeLibraries;
+import org.rocmaudit.internal.judge.load.loader.OpensTable;
 import org.rocmaudit.internal.place.HostArchitecture;
 import org.rocmaudit.internal.text.Words;
 
@@ -117,7 +117,7 @@ final class BinaryUnit {
     }
 
     private static boolean compiles(Node file) {
-        return file.elf().filter(RunTimeLibraries::compilesKernels).isPresent();
+        return file.elf().filter(OpensTable::compilesKernels).isPresent();
     }
 
     /** A runtime's own kernels are not its callers'. */

@@ -9,6 +9,7 @@ import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.KernelFiles;
+import org.rocmaudit.internal.judge.load.loader.OpensTable;
 
 /** Gives each unit of a subject its role. No GPU has a part in that. */
 final class Roles {
@@ -65,6 +66,7 @@ final class Roles {
         }
         return optionalLibraries.contains(unit.place())
                 || KernelFiles.isImage(unit.place())
+                || OpensTable.isOptionalPerGpu(unit.place())
                 || unit.code().stream().anyMatch(code -> code.form() == CodeForm.BITCODE);
     }
 }

@@ -11,9 +11,11 @@ import org.rocmaudit.internal.facts.Node;
 public final class Closure {
     private final ArrayList<LoadedObject> objects;
     private final ArrayList<Need> needs;
+    private final List<Opened> opened;
 
     @SuppressWarnings("NonApiType")
-    Closure(ArrayList<LoadedObject> objects, ArrayList<Need> needs) {
+    Closure(ArrayList<LoadedObject> objects, ArrayList<Need> needs, List<Opened> opened) {
+        this.opened = opened;
         this.objects = objects;
         this.needs = needs;
     }
@@ -24,6 +26,11 @@ public final class Closure {
 
     public List<Need> needs() {
         return needs;
+    }
+
+    /** Empty unless it is the closure at run time. */
+    public List<Opened> opened() {
+        return opened;
     }
 
     /** Whether an object's own requests have just these answers. */

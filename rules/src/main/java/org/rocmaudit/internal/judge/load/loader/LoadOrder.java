@@ -1,8 +1,13 @@
 package org.rocmaudit.internal.judge.load.loader;
 
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.ElfKind;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.RunTimeNeed;
 
 /** One simulated start of a process: breadth first, reusing what is already loaded. */
 final class LoadOrder {
@@ -12,6 +17,7 @@ final class LoadOrder {
     private final ArrayList<LoadedObject> objects = new ArrayList<>();
     private final ArrayList<Need> needs = new ArrayList<>();
     private final ArrayList<Slot> taken = new ArrayList<>();
+    private final List<Opened> opened = new ArrayList<>(0);
     private final boolean hasHost;
 
     /** {@code inHost} is what the process that opens a plug-in has loaded before, by name. */
@@ -22,7 +28,7 @@ final class LoadOrder {
     }
 
     /** Loads a binary and, if asked, the libraries that are known to be opened at run time. */
-    Closure load(String path, boolean withOpened) {
+    Closure load(String path, @Nullable RunTimeNeeds atRunTime) {
         try {
             Candidate candidate = loadables.search().candidate();
             Attempt start = candidate.at(Via.ROOT, "", null, path);
@@ -44,16 +50,54 @@ final class LoadOrder {
                     request(object, object.loadable().linked());
                     object.linkedAt(first, needs.size());
                 }
-                if (withOpened) {
-                    request(objects.get(i), objects.get(i).loadable().opened());
+                if (atRunTime != null) {
+                    open(objects.get(i), atRunTime);
                 }
             }
-            return new Closure(objects, needs);
+            return new Closure(objects, needs, opened);
         } finally {
             for (int i = 0; i < taken.size(); i++) {
                 taken.get(i).occupant = null;
             }
         }
+    }
+
+    private void open(LoadedObject opener, RunTimeNeeds atRunTime) {
+        for (RunTimeNeed need : atRunTime.of(opener.node())) {
+            List<String> paths = new ArrayList<>();
+            for (String place : atRunTime.places(
+                    need, opener.node(), opener.origin(), objects.get(0).node())) {
+                boolean byName = RunTimeNeed.isName(place);
+                if (!byName && (need.isPerGpu() || !isLibrary(place))) {
+                    paths.add(place);
+                } else if (!byName || paths.isEmpty()) {
+                    dlopen(opener, place, false)
+                            .ifPresent(library ->
+                                    paths.add(byName ? library.found().path() : place));
+                }
+            }
+            if (paths.isEmpty() && need.strength() == RunTimeNeed.Strength.NEEDED && need.isSearchedFor()) {
+                dlopen(opener, need.what(), true);
+            }
+            opened.add(new Opened(opener.node(), need, paths));
+        }
+    }
+
+    private boolean isLibrary(String path) {
+        return loadables
+                .search()
+                .candidate()
+                .tree()
+                .find(path)
+                .flatMap(Node::elf)
+                .filter(elf -> elf.kind() == ElfKind.LIBRARY)
+                .isPresent();
+    }
+
+    private Optional<LoadedObject> dlopen(LoadedObject opener, String name, boolean required) {
+        Slot slot = loadables.slot(name);
+        request(opener, new Loadable.Request[] {new Loadable.Request(name, slot, required)});
+        return Optional.ofNullable(slot.occupant);
     }
 
     private void request(LoadedObject requester, Loadable.Request[] requests) {

@@ -9,7 +9,6 @@ import org.rocmaudit.internal.facts.Node;
  *
  * @param number small and unique in its system, so that others can keep what they know of it in a list
  * @param searchPath its RUNPATH, or else its RPATH
- * @param opened the libraries that it is known to open with dlopen
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Loadable(
@@ -20,8 +19,7 @@ record Loadable(
         @Nullable Slot soname,
         SearchStep searchPath,
         boolean lendsRpath,
-        Request[] linked,
-        Request[] opened) {
+        Request[] linked) {
     /** One name that it asks for, with tokens expanded. */
     static final class Request {
         final String name;

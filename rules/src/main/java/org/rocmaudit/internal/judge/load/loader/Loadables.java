@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,7 @@ import org.rocmaudit.internal.facts.PosixPath;
 /** Prepares each file for loading once, however many processes load it. */
 final class Loadables {
     private final LibrarySearch search;
-    private final Function<ElfFacts, List<String>> opensAtRunTime;
+
     private final IntSupplier numbers;
     private final boolean keepsSpelling;
     private final Map<String, Loadable> byPath = new HashMap<>();
@@ -30,13 +29,10 @@ final class Loadables {
      * ld.so spells $ORIGIN as the path by which it came, so one file has other paths in every process. Unless they are
      * to be shown, the real directory stands for all of them.
      */
-    Loadables(
-            LibrarySearch search,
-            Function<ElfFacts, List<String>> opensAtRunTime,
-            IntSupplier numbers,
-            boolean keepsSpelling) {
+    Loadables(LibrarySearch search, IntSupplier numbers, boolean keepsSpelling) {
+
         this.search = search;
-        this.opensAtRunTime = opensAtRunTime;
+
         this.numbers = numbers;
         this.keepsSpelling = keepsSpelling;
     }
@@ -94,8 +90,7 @@ final class Loadables {
                 linkage.soname() == null ? null : slot(linkage.soname()),
                 search.searchPathOf(file, origin),
                 linkage.rpath() != null && linkage.runpath() == null,
-                linked.toArray(Loadable.Request[]::new),
-                requests(opensAtRunTime.apply(elf), origin, true).toArray(Loadable.Request[]::new));
+                linked.toArray(Loadable.Request[]::new));
     }
 
     private List<Loadable.Request> requests(List<String> written, String origin, boolean required) {

@@ -20,6 +20,7 @@ import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.HostArchitecture;
+import org.rocmaudit.internal.place.HostSystem;
 import org.rocmaudit.internal.place.Surroundings;
 import org.rocmaudit.internal.text.Words;
 
@@ -28,6 +29,7 @@ public final class Loader {
     private final Surroundings surroundings;
     private final List<String> libraryPath;
     private final LibraryCache cache;
+    private final RunTimeNeeds needs;
     private final Map<Abi, Loadables> byArchitecture = new HashMap<>();
     private int loadablesMade;
     private final Set<String> libraryNames = new HashSet<>();
@@ -36,10 +38,10 @@ public final class Loader {
     private final Map<Abi, Set<Node>> searchedDirectories = new HashMap<>();
     private final List<Node> binaries = new ArrayList<>();
 
-    public Loader(Surroundings surroundings, Assumptions assumptions, List<String> extraLibraryPath) {
+    public Loader(Surroundings surroundings, Assumptions assumptions, HostSystem host) {
         this.surroundings = surroundings;
         this.cache = new LibraryCache(surroundings.tree(), assumptions.mustHoldLoaderCache());
-        List<String> path = new ArrayList<>(extraLibraryPath);
+        List<String> path = new ArrayList<>(host.libraryPath());
         path.addAll(Words.fields(
                 surroundings.variables().getOrDefault("LD_LIBRARY_PATH", "").replace(';', ':'), ':'));
         path.removeIf(String::isEmpty);
@@ -60,6 +62,7 @@ public final class Loader {
                 unreadableByName.putIfAbsent(PosixPath.withoutMinorVersions(node.name()), target);
             }
         }
+        needs = new RunTimeNeeds(surroundings, host.opens(), librariesByName.keySet());
     }
 
     private void index(Node node, ElfFacts elf) {
@@ -158,8 +161,7 @@ public final class Loader {
 
     /** The same with each path as ld.so would print it. Nothing of it is shared, so it is for one that is shown. */
     public Closure closureAsPrinted(Node binary, String path) {
-        Loadables unshared = new Loadables(
-                search(binary.elf().orElseThrow().abi()), this::opensAtRunTime, () -> loadablesMade++, true);
+        Loadables unshared = new Loadables(search(binary.elf().orElseThrow().abi()), () -> loadablesMade++, true);
         return load(unshared, binary, path, true, Map.of());
     }
 
@@ -167,14 +169,23 @@ public final class Loader {
         return load(loadables(binary.elf().orElseThrow().abi()), binary, path, false, Map.of());
     }
 
-    public List<String> opensAtRunTime(ElfFacts elf) {
-        return RunTimeLibraries.openedBy(elf, librariesByName.keySet());
+    public RunTimeNeeds runTimeNeeds() {
+        return needs;
     }
 
-    private static Closure load(
+    /** All that is opened in a file's process. Any other file than a binary opens only what the user says. */
+    public List<Opened> opened(Node file, String path) {
+        return file.elf().filter(ElfFacts::isLoadable).isPresent()
+                ? closureAtRunTime(file, path).opened()
+                : needs.of(file).stream()
+                        .map(need -> new Opened(file, need, needs.places(need, file, PosixPath.parent(path), file)))
+                        .toList();
+    }
+
+    private Closure load(
             Loadables loadables, Node binary, String path, boolean withOpened, Map<String, Attempt> inHost) {
         boolean program = binary.elf().orElseThrow().kind() == ElfKind.PROGRAM;
-        return new LoadOrder(loadables, inHost).load(program ? binary.path() : path, withOpened);
+        return new LoadOrder(loadables, inHost).load(program ? binary.path() : path, withOpened ? needs : null);
     }
 
     /** Where either side has no known place, context that has the name is taken to be reachable. */
@@ -228,7 +239,6 @@ public final class Loader {
                                 libraryPath,
                                 name -> supplied(name, abi),
                                 name -> libraryNames.contains(name) || !name.contains(".so")),
-                        this::opensAtRunTime,
                         () -> loadablesMade++,
                         false));
     }
