@@ -177,6 +177,7 @@ public sealed interface Content {
                             changed,
                             architecture(),
                             environment(),
+                            image.launch(),
                             image.manifestDigest(),
                             image.configuration(),
                             image.again()));

@@ -55,7 +55,7 @@ final class HolderKind {
                 .forEach(entry -> archives.put(entry.path(), entry));
         held.addAll(open(List.copyOf(archives.values()), folder.members(), opening));
         rest.replaceAll(entry -> archives.containsKey(entry.path())
-                ? Entry.file(entry.path(), entry.size(), FileFacts.NONE).withMode(entry.mode())
+                ? Entry.file(entry.path(), entry.size(), FileFacts.NONE).withAccessOf(entry)
                 : entry);
 
         boolean worthReporting = hasOwnCode

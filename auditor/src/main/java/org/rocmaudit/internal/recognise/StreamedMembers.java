@@ -55,7 +55,7 @@ final class StreamedMembers implements Members {
         }
         return format == null
                 ? entry
-                : Entry.unopened(path, entry.size(), format).withMode(entry.mode());
+                : Entry.unopened(path, entry.size(), format).withAccessOf(entry);
     }
 
     /** It is read once, both as a layer and as an archive of its own. What a layer holds stays closed. */

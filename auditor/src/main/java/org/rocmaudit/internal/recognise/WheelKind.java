@@ -48,11 +48,11 @@ final class WheelKind {
     /** pip writes a link as a file whose text is the target. */
     private static Entry installed(Entry entry) {
         return new Entry(
-                installedPath(entry.path()),
-                entry.type() == EntryType.SYMLINK ? EntryType.FILE : entry.type(),
-                entry.size(),
-                entry.link(),
-                entry.facts(),
-                SCRIPT.matcher(entry.path()).find() ? 0755 : entry.mode());
+                        installedPath(entry.path()),
+                        entry.type() == EntryType.SYMLINK ? EntryType.FILE : entry.type(),
+                        entry.size(),
+                        entry.link(),
+                        entry.facts())
+                .withMode(SCRIPT.matcher(entry.path()).find() ? 0755 : entry.mode());
     }
 }

@@ -53,6 +53,14 @@ final class LoadingCases {
                         Elf.library("libMIOpen.so.1").mentions("rocrand/rocrand_xorwow.h"));
         return List.of(
                 RuleCases.of(
+                        "cannot-start its command /app does not exist",
+                        new Oci()
+                                .layer("COPY", new Tree().file("other", Elf.program()))
+                                .setting("Cmd", "['/app']"),
+                        new Oci()
+                                .layer("COPY", new Tree().file("app", Elf.program()))
+                                .setting("Cmd", "['/app']")),
+                RuleCases.of(
                         "opened-file-missing /opt/rocm/lib/libMIOpen.so.1: needs rocrand/rocrand_xorwow.h at run time, which is not there",
                         new Oci().layer("COPY", miopen),
                         new Oci()

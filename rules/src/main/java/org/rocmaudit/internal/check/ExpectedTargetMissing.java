@@ -18,7 +18,7 @@ final class ExpectedTargetMissing extends AbsenceRule implements Rule.ReadsExpec
     private static final List<String> STOP_EVERY_GPU = Words.split("""
             library-not-found symbol-version-missing symbol-undefined binary-unloadable program-not-executable
             dependency-uninstallable runtime-cannot-load gfx-override-malformed tensile-library-missing kpack-missing
-            field-without-gpu-code field-unfilled""");
+            field-without-gpu-code field-unfilled cannot-start""");
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
@@ -42,7 +42,7 @@ final class ExpectedTargetMissing extends AbsenceRule implements Rule.ReadsExpec
 
     private static boolean hasARuleOfItsOwn(Gap gap) {
         return switch (gap.cause()) {
-            case DOES_NOT_LOAD, UNINSTALLABLE, RUNTIME_INCOMPLETE, OVERRIDE_MALFORMED -> true;
+            case DOES_NOT_LOAD, UNINSTALLABLE, CANNOT_START, RUNTIME_INCOMPLETE, OVERRIDE_MALFORMED -> true;
             case SIDECAR_ABSENT -> gap.obstacle().file().origin().judged();
             default -> gap.cause().isDoubt();
         };
@@ -79,6 +79,8 @@ final class ExpectedTargetMissing extends AbsenceRule implements Rule.ReadsExpec
         String remedy =
                 switch (first.cause()) {
                     case FOREIGN_ARCHITECTURE -> "build it for the input's own architecture";
+                    case GPU_CODE_NOT_REACHED ->
+                        "install its GPU backend; name a plug-in that it does open with --opens, or another program with --entry";
                     case ENVIRONMENT -> "drop or correct the variable in the image";
                     case RUNTIME_REFUSES_GPU -> "use a ROCm release that supports these GPUs";
                     case RUNTIME_REFUSES_CODE, RUNTIME_REFUSES_SOME_BUNDLES ->

@@ -64,6 +64,7 @@ public final class Rules {
             new KpackExternal(),
             new DependencyUninstallable(),
             new DependsMissing(),
+            new CannotStart(),
             new LibraryNotFound(),
             new SymbolVersionMissing(),
             new SymbolUndefined(),

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  * One member of a package, layer or directory.
  *
  * @param path absolute within that input
- * @param mode a regular file's permission bits, or {@link #NO_MODE} where the input has none
+ * @param mode the permission bits of a file or directory, or {@link #NO_MODE} where the input has none
+ * @param user the owner's number, which like the group's only a tar archive gives
  */
 public record Entry(
         String path,
@@ -15,11 +16,13 @@ public record Entry(
         long size,
         @Nullable String link,
         @Nullable FileFacts facts,
-        int mode) {
+        int mode,
+        int user,
+        int group) {
     public static final int NO_MODE = -1;
 
     public Entry(String path, EntryType type, long size, @Nullable String link, @Nullable FileFacts facts) {
-        this(path, type, size, link, facts, NO_MODE);
+        this(path, type, size, link, facts, NO_MODE, 0, 0);
     }
 
     public static Entry file(String path, long size, FileFacts facts) {
@@ -39,11 +42,19 @@ public record Entry(
     }
 
     public Entry withMode(int newMode) {
-        return new Entry(path, type, size, link, facts, newMode);
+        return new Entry(path, type, size, link, facts, newMode, user, group);
+    }
+
+    public Entry withAccessOf(Entry other) {
+        return new Entry(path, type, size, link, facts, other.mode, other.user, other.group);
+    }
+
+    public Entry withFacts(@Nullable FileFacts other) {
+        return new Entry(path, type, size, link, other, mode, user, group);
     }
 
     public Entry movedTo(String newPath) {
-        return new Entry(newPath, type, size, link, facts, mode);
+        return new Entry(newPath, type, size, link, facts, mode, user, group);
     }
 
     public boolean lacksExecuteBit() {
@@ -61,6 +72,6 @@ public record Entry(
     /** The same entry in a tree that is placed below a directory. */
     public Entry under(String directory) {
         String movedLink = type == EntryType.HARD_LINK ? PosixPath.clean(directory + "/" + link) : link;
-        return new Entry(PosixPath.clean(directory + "/" + path), type, size, movedLink, facts, mode);
+        return new Entry(PosixPath.clean(directory + "/" + path), type, size, movedLink, facts, mode, user, group);
     }
 }

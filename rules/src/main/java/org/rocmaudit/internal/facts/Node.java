@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Node {
     private final @Nullable Node parent;
     private final String name;
-    private final Entry entry;
+    private Entry entry;
     private final Origin origin;
     final Map<String, Node> children;
 
@@ -28,6 +28,11 @@ public final class Node {
         this.entry = entry;
         this.origin = origin;
         this.children = entry.type() == EntryType.DIRECTORY ? new TreeMap<>() : Map.of();
+    }
+
+    /** A directory that a later layer lists again keeps its children. */
+    void listAgain(Entry directory) {
+        entry = directory;
     }
 
     public String name() {

@@ -53,6 +53,7 @@ public final class TreeBuilder {
         String name = PosixPath.name(entry.path());
         Node old = parent.children.get(name);
         if (old != null && old.isDirectory() && entry.type() == EntryType.DIRECTORY) {
+            old.listAgain(entry);
             return old;
         }
         Entry content = entry.type() == EntryType.HARD_LINK ? linkedContent(entry) : entry;

@@ -6,6 +6,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.Launch;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
 
@@ -16,6 +17,7 @@ import org.rocmaudit.internal.facts.SubjectKind;
  * @param architecture what the package or image says that it is for; empty where it does not say
  * @param runtimePackages the Debian packages of HIP, ROCr and comgr that are in the tree
  * @param variables the environment of an image
+ * @param launch null unless the subject is an image
  * @param wheel null unless the subject is a wheel, and the tree a site-packages directory
  */
 public record Surroundings(
@@ -25,16 +27,25 @@ public record Surroundings(
         Set<Abi> architecture,
         List<Stanza> runtimePackages,
         Map<String, String> variables,
+        @Nullable Launch launch,
         @Nullable WheelTags wheel) {
 
     /** The platforms that a wheel says it is for, such as manylinux_2_28_x86_64. */
     public record WheelTags(List<String> platforms) {}
 
     public Surroundings with(FileTree otherTree, SubjectKind otherKind) {
-        return new Surroundings(otherTree, otherKind, dependencies, architecture, runtimePackages, variables, wheel);
+        return new Surroundings(
+                otherTree,
+                otherKind,
+                dependencies,
+                architecture,
+                runtimePackages,
+                variables,
+                otherKind == SubjectKind.IMAGE ? launch : null,
+                wheel);
     }
 
     public Surroundings(FileTree tree, SubjectKind kind) {
-        this(tree, kind, Dependencies.NONE, Set.of(), List.of(), Map.of(), null);
+        this(tree, kind, Dependencies.NONE, Set.of(), List.of(), Map.of(), null, null);
     }
 }

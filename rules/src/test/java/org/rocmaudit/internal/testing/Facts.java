@@ -250,7 +250,7 @@ public final class Facts {
 
     public Audit audit(String... entries) {
         Surroundings surroundings =
-                new Surroundings(tree.tree(), kind, Dependencies.NONE, architecture, List.of(), variables, null);
+                new Surroundings(tree.tree(), kind, Dependencies.NONE, architecture, List.of(), variables, null, null);
         Subject subject = Subject.of(
                 control == null ? "demo" : control.packageName(),
                 control,

@@ -112,6 +112,7 @@ public final class Assembler {
                                 .toList(),
                         builder.tree()),
                 Map.of(),
+                null,
                 null);
         return new Assembled(
                 Subject.of(name, deb.control(), surroundings, fellows),
@@ -177,6 +178,7 @@ public final class Assembler {
                 HostArchitecture.named(input.architecture()),
                 runtimePackages(Siblings.packagesOf(around), builder.tree()),
                 input.environment(),
+                input instanceof Content.Layered layered ? layered.image().launch() : null,
                 wheel ? new Surroundings.WheelTags(input.platformTags()) : null);
         Subject subject = Subject.of(input.name(), null, surroundings, fellows);
         return new Assembled(

@@ -139,7 +139,7 @@ public record Pretence(String packageName, List<String> lost, List<String> gaine
                                 old.tensileIndex().kernels()),
                 old.unopened(),
                 old.problem());
-        return new Entry(entry.path(), entry.type(), entry.size(), entry.link(), facts, entry.mode());
+        return entry.withFacts(facts);
     }
 
     private Stanza withField(Stanza control, List<String> added) {

@@ -4,10 +4,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.Launch;
 import org.rocmaudit.internal.read.scan.Replay;
 
 /**
- * An image as facts: its layers, base first, its architecture and its environment.
+ * An image as facts: its layers, base first, its architecture, its environment and its command.
  *
  * @param manifestDigest null for the old format of docker save, which keeps no registry manifest
  * @param configuration the whole JSON document
@@ -16,6 +17,7 @@ public record Image(
         List<Layer> layers,
         String architecture,
         Map<String, String> environment,
+        Launch launch,
         @Nullable String manifestDigest,
         String configuration,
         Replay again) {

@@ -4,7 +4,10 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Launch;
+import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.text.Words;
 
 /** The parts of an image's configuration that matter here. */
@@ -15,7 +18,13 @@ record ImageConfig(
         @Nullable Settings config,
         @Nullable Rootfs rootfs,
         List<Step> history) {
-    record Settings(List<String> env) {}
+    record Settings(
+            List<String> env,
+            List<String> entrypoint,
+            List<String> cmd,
+            String user,
+            String workingDir,
+            Map<String, Object> volumes) {}
 
     record Rootfs(@JsonProperty("diff_ids") List<String> diffIds) {}
 
@@ -25,6 +34,20 @@ record ImageConfig(
 
     Descriptor.Platform platform() {
         return new Descriptor.Platform(os, architecture, variant);
+    }
+
+    Launch launch() {
+        if (config == null) {
+            return new Launch(List.of(), "", "/", List.of());
+        }
+        // A lone empty word resets the Entrypoint of a base image.
+        Stream<String> entrypoint =
+                config.entrypoint().equals(List.of("")) ? Stream.empty() : config.entrypoint().stream();
+        return new Launch(
+                Stream.concat(entrypoint, config.cmd().stream()).toList(),
+                config.user(),
+                PosixPath.clean(config.workingDir()),
+                config.volumes().keySet().stream().map(PosixPath::clean).toList());
     }
 
     Map<String, String> environment() {

@@ -188,6 +188,7 @@ public final class ImageReader {
                 layers,
                 config.architecture(),
                 config.environment(),
+                config.launch(),
                 digest,
                 whole.text(),
                 new LayerReplay(claims, blobs, reader));

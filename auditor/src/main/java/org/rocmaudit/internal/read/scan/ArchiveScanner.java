@@ -24,7 +24,7 @@ public final class ArchiveScanner {
 
     public static Entry member(Entry entry, Cursor content, FileScanner files) throws IOException {
         return entry.type() == EntryType.FILE
-                ? files.scan(entry.path(), content).withMode(entry.mode())
+                ? files.scan(entry.path(), content).withAccessOf(entry)
                 : entry;
     }
 }

@@ -27,6 +27,8 @@ final class ConfigurationFormat {
         return (path.startsWith("/etc/")
                         && (path.contains("ld.so.conf") || (path.contains("/ld") && path.endsWith(".conf"))))
                 || path.equals("/etc/ld.so.preload")
+                || path.equals("/etc/passwd")
+                || path.equals("/etc/group")
                 || path.endsWith(".dist-info/WHEEL")
                 || FileFacts.isOpenClDriverList(path)
                 || path.endsWith("/.info/version")

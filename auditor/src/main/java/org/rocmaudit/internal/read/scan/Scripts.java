@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Cursor;
+import org.rocmaudit.internal.text.Words;
 
 /** A script, of which only the line that names its interpreter is kept. */
 final class Scripts {
@@ -18,7 +19,7 @@ final class Scripts {
         ByteBuffer head = content.peek(LONGEST_LINE);
         return Binary.has(head, 0, "#!")
                 ? FileFacts.ofText(
-                        Binary.text(head, 0, head.limit()).lines().findFirst().orElseThrow())
+                        Words.fields(Binary.text(head, 0, head.limit()), '\n').get(0))
                 : FileFacts.NONE;
     }
 }

@@ -122,12 +122,17 @@ public final class TarReader extends TarArchiveInputStream {
             return new Entry(path, EntryType.HARD_LINK, 0, PosixPath.clean(link), null);
         }
         if (member.isDirectory() || member.getLinkFlag() == DUMPED_DIRECTORY) {
-            return Entry.of(path, EntryType.DIRECTORY).withMode(member.getMode() & 07777);
+            return withAccess(member, path, EntryType.DIRECTORY, 0);
         }
         if (member.isCharacterDevice() || member.isBlockDevice() || member.isFIFO()) {
             return Entry.of(path, EntryType.SPECIAL);
         }
-        return new Entry(path, EntryType.FILE, member.getRealSize(), null, null, member.getMode() & 07777);
+        return withAccess(member, path, EntryType.FILE, member.getRealSize());
+    }
+
+    private static Entry withAccess(TarArchiveEntry member, String path, EntryType type, long size) {
+        return new Entry(path, type, size, null, null, member.getMode() & 07777, (int) member.getLongUserId(), (int)
+                member.getLongGroupId());
     }
 
     private String name(String paxKey, String latin1) {

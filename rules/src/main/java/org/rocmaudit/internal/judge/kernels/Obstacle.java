@@ -18,6 +18,9 @@ public record Obstacle(Node file, Cause cause, String detail, List<String> parts
     public enum Cause {
         FOREIGN_ARCHITECTURE,
         UNINSTALLABLE,
+        CANNOT_START,
+        /** An image's command loads none of its GPU code. */
+        GPU_CODE_NOT_REACHED,
         DOES_NOT_LOAD,
         /** HIP cannot open comgr, and so finds no GPU. */
         RUNTIME_INCOMPLETE,
@@ -50,7 +53,7 @@ public record Obstacle(Node file, Cause cause, String detail, List<String> parts
 
         /** Whether it stops the binary before any GPU is looked at. */
         public boolean stopsLoading() {
-            return this == UNINSTALLABLE || this == DOES_NOT_LOAD;
+            return this == UNINSTALLABLE || this == CANNOT_START || this == DOES_NOT_LOAD;
         }
 
         /** Whether building for the GPU would remove it. */

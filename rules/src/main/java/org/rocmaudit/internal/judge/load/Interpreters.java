@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.judge.load;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.place.Surroundings;
@@ -28,16 +29,24 @@ public final class Interpreters {
         if (command == null) {
             return List.of(line.get(0));
         }
-        List<String> places = command.contains("/")
-                ? List.of(command)
-                : Words.split(surroundings.variables().getOrDefault("PATH", USUAL_PATH), ":").stream()
-                        .map(directory -> PosixPath.join(directory, command))
-                        .toList();
+        List<String> places = placesOf(command, surroundings);
         return List.of(
                 line.get(0),
                 places.stream()
                         .filter(path -> surroundings.tree().find(path).isPresent())
                         .findFirst()
                         .orElse("/usr/bin/" + command));
+    }
+
+    /** Where execvp looks for a command, in order. */
+    public static List<String> placesOf(String command, Surroundings surroundings) {
+        String here =
+                surroundings.launch() == null ? "/" : surroundings.launch().workingDirectory();
+        Stream<String> places = command.contains("/")
+                ? Stream.of(command)
+                : Words.fields(surroundings.variables().getOrDefault("PATH", USUAL_PATH), ':').stream()
+                        .map(directory -> directory.isEmpty() ? command : PosixPath.join(directory, command));
+        return places.map(path -> path.startsWith("/") ? path : PosixPath.join(here, path))
+                .toList();
     }
 }

@@ -1,12 +1,16 @@
 package org.rocmaudit.internal.judge.verdict;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
@@ -15,12 +19,14 @@ import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.SystemView;
+import org.rocmaudit.internal.judge.start.Startup;
 import org.rocmaudit.internal.place.GpuEnvironment;
 import org.rocmaudit.internal.place.Subject;
 
 /** Everything in a subject that gets a verdict, and the ruling that follows from their roles. */
 public final class Units {
     private final SystemView system;
+    private final Startup startup;
     private final List<Unit> all;
     private final GpuUse use;
     private final boolean hasKernels;
@@ -50,13 +56,45 @@ public final class Units {
                 .anyMatch(unit -> unit.use() == GpuUse.KERNELS
                         && (unit.source() == KernelSource.OWN || unit.source() == KernelSource.RUN_TIME)
                         && roles.apply(unit) != Role.Single.OPTIONAL);
-        all = judged.stream()
-                .map(unit -> unit.with(
-                        roles.apply(unit),
-                        unit.faults().stream()
-                                .map(fault -> weighed(fault, unit, subject))
-                                .toList()))
+        startup = Startup.of(subject, system);
+        all = Stream.concat(
+                        ofStartup().stream(),
+                        judged.stream()
+                                .map(unit -> unit.with(
+                                        roles.apply(unit),
+                                        unit.faults().stream()
+                                                .map(fault -> weighed(fault, unit, subject))
+                                                .toList())))
                 .toList();
+    }
+
+    /** An image's command is a unit where it stands in the way. */
+    private Optional<Unit> ofStartup() {
+        Node place = requireNonNullElse(startup.command(), system.tree().root());
+        Optional<Obstacle> obstacle = Optional.ofNullable(startup.failure())
+                .map(failure -> new Obstacle(
+                        place, Obstacle.Cause.CANNOT_START, "the image cannot start: " + failure.getMessage()));
+        if (startup.reachesNoGpu() && use.answers()) {
+            obstacle = Optional.of(new Obstacle(
+                    place,
+                    Obstacle.Cause.GPU_CODE_NOT_REACHED,
+                    "it is the image's command, and reaches none of the GPU code in the image"));
+        }
+        return obstacle.map(fault -> new Unit(
+                place,
+                KernelSource.NONE,
+                null,
+                List.of(),
+                List.of(),
+                null,
+                system.runtimes().ofSystem(),
+                List.of(fault),
+                List.of(),
+                Role.Single.REQUIRED));
+    }
+
+    public Startup startup() {
+        return startup;
     }
 
     private List<Unit> find(List<Node> files) {

@@ -34,7 +34,8 @@ public final class RunTimeNeeds {
 
     RunTimeNeeds(Surroundings surroundings, List<HostSystem.Opens> rows, Set<String> libraryNames) {
         this.tree = surroundings.tree();
-        this.variables = surroundings.variables();
+        this.variables = new HashMap<>(surroundings.variables());
+        Optional.ofNullable(surroundings.launch()).ifPresent(launch -> variables.put("PWD", launch.workingDirectory()));
         this.libraryNames = libraryNames;
         for (HostSystem.Opens row : rows) {
             List<String> paths = HostSystem.Opens.matches(row.opened(), tree).stream()

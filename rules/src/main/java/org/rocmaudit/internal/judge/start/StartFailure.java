@@ -1,0 +1,16 @@
+package org.rocmaudit.internal.judge.start;
+
+/** The first thing that stops a container's command. Its message follows "the image cannot start:". */
+@SuppressWarnings("serial")
+public final class StartFailure extends Exception {
+    private final String remedy;
+
+    StartFailure(String cause, String remedy) {
+        super(cause, null, false, false);
+        this.remedy = remedy;
+    }
+
+    public String remedy() {
+        return remedy;
+    }
+}
