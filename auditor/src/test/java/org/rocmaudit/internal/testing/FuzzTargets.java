@@ -43,7 +43,6 @@ import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.cache.FactsCache;
-import org.rocmaudit.internal.read.deb.Alternatives;
 import org.rocmaudit.internal.read.deb.ClearSigned;
 import org.rocmaudit.internal.read.deb.ControlParser;
 import org.rocmaudit.internal.read.deb.DebPackage;
@@ -51,6 +50,7 @@ import org.rocmaudit.internal.read.deb.DebReader;
 import org.rocmaudit.internal.read.deb.DebianVersion;
 import org.rocmaudit.internal.read.deb.ListedFile;
 import org.rocmaudit.internal.read.deb.PackageSet;
+import org.rocmaudit.internal.read.deb.PostinstLinks;
 import org.rocmaudit.internal.read.gpu.ReadContext;
 import org.rocmaudit.internal.read.run.Progress;
 import org.rocmaudit.internal.read.run.ReadTools;
@@ -216,7 +216,7 @@ public final class FuzzTargets {
 
     private static boolean control(byte[] data) throws IOException {
         String text = Names.ofTextFile(data);
-        Alternatives.of(text);
+        PostinstLinks.of(text);
         ClearSigned.parse(text);
         List<Stanza> stanzas = ControlParser.parse(Cursor.over(Bytes.of(data)), name -> true, Limits.STANDARD);
         for (Stanza control : stanzas) {

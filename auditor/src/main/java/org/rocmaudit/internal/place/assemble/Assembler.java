@@ -23,9 +23,9 @@ import org.rocmaudit.internal.place.Reading;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.Surroundings;
 import org.rocmaudit.internal.read.Content;
-import org.rocmaudit.internal.read.deb.Alternatives;
 import org.rocmaudit.internal.read.deb.DebPackage;
 import org.rocmaudit.internal.read.deb.DpkgDatabase;
+import org.rocmaudit.internal.read.deb.PostinstLinks;
 import org.rocmaudit.internal.read.deb.Relation;
 import org.rocmaudit.internal.read.image.Image;
 import org.rocmaudit.internal.read.image.LayerStack;
@@ -146,7 +146,7 @@ public final class Assembler {
 
     private static void install(DebPackage deb, TreeBuilder builder, Origin origin) {
         deb.entries().forEach(entry -> builder.install(entry, origin));
-        Alternatives.of(deb.postinst()).links().forEach(link -> builder.install(link, Origin.context(origin.name())));
+        PostinstLinks.of(deb.postinst()).links().forEach(link -> builder.install(link, Origin.context(origin.name())));
     }
 
     public static Assembled ofFailure(Content.Failed failed) {

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.place.Dependencies;
-import org.rocmaudit.internal.read.deb.Alternatives;
 import org.rocmaudit.internal.read.deb.DebPackage;
 import org.rocmaudit.internal.read.deb.PackageSet;
+import org.rocmaudit.internal.read.deb.PostinstLinks;
 import org.rocmaudit.internal.read.deb.Relation;
 
 /** The packages around one package. */
@@ -29,7 +29,7 @@ public record Supply(List<DebPackage> packages, Dependencies dependencies) {
         if (!uninstallable.isEmpty()
                 || unsatisfied.stream()
                         .anyMatch(each -> owners.contains(each.owner().packageName()))
-                || !Alternatives.of(subject.postinst()).understood()) {
+                || !PostinstLinks.of(subject.postinst()).understood()) {
             supplied = Dependencies.Supplied.NOT_ALL;
         } else if (Relation.dependenciesOf(subject.control()).isEmpty()) {
             supplied = Dependencies.Supplied.NONE_DECLARED;

@@ -16,7 +16,7 @@ import org.rocmaudit.internal.text.Words;
  *
  * @param understood false where some link depends on more than that
  */
-public record Alternatives(List<Entry> links, boolean understood) {
+public record PostinstLinks(List<Entry> links, boolean understood) {
     static final String COMMAND = "update-alternatives";
 
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{?(\\w+)\\}?");
@@ -24,7 +24,7 @@ public record Alternatives(List<Entry> links, boolean understood) {
     private static final int MAX_EXPANSIONS = 256;
     private static final int MAX_COMMAND = 1 << 16;
 
-    public static Alternatives of(String postinst) {
+    public static PostinstLinks of(String postinst) {
         Map<String, List<String>> variables = new HashMap<>();
         List<Entry> links = new ArrayList<>();
         boolean understood = true;
@@ -48,7 +48,7 @@ public record Alternatives(List<Entry> links, boolean understood) {
                 variables.put(words.get(1), Words.split(String.join(" ", lists)));
             }
         }
-        return new Alternatives(links, understood);
+        return new PostinstLinks(links, understood);
     }
 
     /** One text for each combination of values. Unknown variables stay as they are. */
