@@ -205,7 +205,8 @@ public final class ArchiveRun {
         return setting.assembler()
                 .ofPackage(
                         new Content.Packaged(seen(subject.deb(), pretending), subject.again()),
-                        Supply.of(subject.deb(), packages, absent, uninstallable),
+                        Supply.of(subject.deb(), packages, absent, uninstallable)
+                                .inArchiveWith(repository.publication().shippers()),
                         Set.of(listed.packageName()));
     }
 

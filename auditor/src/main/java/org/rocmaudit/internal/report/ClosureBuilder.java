@@ -205,12 +205,14 @@ public final class ClosureBuilder {
         String neededBy = request.requester().found().path();
         LoadedObject provider = request.provider();
         if (provider == null) {
-            ClosureReport.Status status = audit.system().loading().isFault(request)
-                    ? ClosureReport.Status.MISSING
-                    : ClosureReport.Status.EXTERNAL;
-            String host = hosted != null && hosted.names().contains(request.name())
-                    ? hosted.host().path()
-                    : null;
+            ClosureReport.Status status =
+                    audit.system().loading().isFault(request) && (hosted == null || hosted.host() != null)
+                            ? ClosureReport.Status.MISSING
+                            : ClosureReport.Status.EXTERNAL;
+            String host =
+                    hosted != null && hosted.host() != null && hosted.names().contains(request.name())
+                            ? hosted.host().path()
+                            : null;
             List<String> tried = described(loader.explain(request));
             return new ClosureReport.Library(
                     request.name(),

@@ -84,7 +84,8 @@ class PlatformTest extends CliTest {
                     List.of("program-not-executable"), cli.check(input).exits(2).rules());
         }
         cli.check(cli.word(tree) + "/bin/app").exits(0);
-        Tree template = new Tree().file("share/stub", Elf.program()).mode("share/stub", 0644);
+        Tree template =
+                new Tree().file("share/stub", Elf.program().needs("libc.so.6")).mode("share/stub", 0644);
         assertEquals(
                 List.of("program-not-executable"), cli.check(template).exits(0).rules());
         cli.check(template, "--entry", "share/stub").exits(2);

@@ -82,8 +82,9 @@ class SymbolsTest extends CliTest {
         "librocrand.so.1, rocrand_get_direction_vectors32, 2",
         "librocblas-0a1b2c3d.so.4, _Z21rocblas_internal_gemmPv, 2",
         "libamdhip64.so.6, hipNew, 2",
-        "libamdhip64.so.6, hipblasCreate, 0",
-        "libhsa-runtime64.so.1, hsa_ven_amd_aqlprofile_start, 0",
+        "libamdhip64.so.6, hippo, 0",
+        "libamdhip64.so.6, hipblasCreate, 2",
+        "libother.so.1, hsa_init, 0",
         "libother.so.1, other_new, 0"
     })
     void symbolWithoutVersionIsDemandedOnlyOfItsRocmLibrary(String library, String symbol, int exit) {

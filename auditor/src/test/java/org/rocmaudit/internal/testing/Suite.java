@@ -102,7 +102,13 @@ public final class Suite {
         });
         StringBuilder release = new StringBuilder(
                 "Suite: unstable\nDate: " + date + "\nAcquire-By-Hash: yes\nComponents: updates/main\nSHA256:\n");
-        Map.of("main/binary-amd64/Packages", index, "main/source/Sources", sources)
+        Map.of(
+                        "main/binary-amd64/Packages",
+                        index,
+                        "main/source/Sources",
+                        sources,
+                        "main/Contents-amd64",
+                        "usr/lib/private/libgone.so.1   libs/libgone1,libs/other\nusr/share/a b.so  misc/x\n")
                 .forEach((name, text) -> {
                     byte[] bytes = text.toString().getBytes(UTF_8);
                     release.append(" " + Oci.sha256(bytes) + " " + bytes.length + " " + name + "\n");

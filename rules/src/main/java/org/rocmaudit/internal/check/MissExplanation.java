@@ -72,10 +72,13 @@ final class MissExplanation {
         List<Node> elsewhere =
                 audit.system().loader().librariesNamed(name, requester.elf().abi());
         if (elsewhere.isEmpty()) {
-            return finding.fix(
-                    audit.subject().kind() == SubjectKind.TREE
-                            ? "ship " + name + ", or name it with --system-lib if the system provides it"
-                            : "install or depend on the package that ships " + name);
+            List<String> shippers =
+                    audit.subject().surroundings().dependencies().shippers().apply(name);
+            return (shippers.isEmpty() ? finding : finding.with("shipped by", Words.firstFew(shippers)))
+                    .fix(
+                            audit.subject().kind() == SubjectKind.TREE
+                                    ? "ship " + name + ", or name it with --system-lib if the system provides it"
+                                    : "install or depend on the package that ships " + name);
         }
         Node library = elsewhere.stream()
                 .filter(node -> node.name().equals(name))

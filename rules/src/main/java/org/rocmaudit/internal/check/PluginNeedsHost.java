@@ -13,7 +13,12 @@ final class PluginNeedsHost extends Rule {
     void check(Audit audit, Consumer<Finding> report) {
         for (Loading loading : audit.closures().loadings()) {
             Loading.Hosted hosted = loading.hosted();
-            if (hosted != null) {
+            if (hosted != null && hosted.host() == null) {
+                report.accept(finding(
+                                loading.binary(),
+                                "loads only where something else brings " + Words.firstFew(hosted.names()))
+                        .fix("nothing, if Depends leaves that out on purpose"));
+            } else if (hosted != null) {
                 report.accept(finding(
                                 loading.binary(),
                                 "finds " + Words.firstFew(hosted.names()) + " only inside a host such as "

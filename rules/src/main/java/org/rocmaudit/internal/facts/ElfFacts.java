@@ -44,6 +44,16 @@ public record ElfFacts(
         return osAbi == 0 || osAbi == 3;
     }
 
+    /** Firmware and boot modules are ELF files too. They name no interpreter of Linux, and no library that is a .so. */
+    public boolean looksMadeForLdSo() {
+        List<String> needed = linkage().needed();
+        boolean linksShared = needed.stream().anyMatch(name -> name.contains(".so"));
+        return isForLinux()
+                && (kind == ElfKind.PROGRAM
+                        ? linksShared || String.valueOf(interpreter).contains(".so")
+                        : linksShared || needed.isEmpty());
+    }
+
     public boolean isMusl() {
         return (interpreter != null && interpreter.contains("ld-musl-"))
                 || linkage().needed().stream()

@@ -58,7 +58,21 @@ public final class Assumptions {
         if (tree) {
             return !usual;
         }
-        return (isSelfContained() && (hasLibc || !usual)) || isShipped || wasRemoved(path -> path.endsWith("/" + name));
+        return (isSelfContained() && (hasLibc || !usual)) || isShipped || wasRemoved(name);
+    }
+
+    public boolean wasRemoved(String libraryName) {
+        return anyRemoved(path -> path.endsWith("/" + libraryName));
+    }
+
+    /** Where a distribution's packages keep their private files. A vendor's prefix has to stand by itself. */
+    public boolean isInDistributionsDirectory(Node file) {
+        boolean packaged = surroundings.kind() == SubjectKind.PACKAGE
+                || (wholeSystem
+                        && surroundings.tree().find("/var/lib/dpkg/status").isPresent());
+        return packaged
+                && host.hasUsualLibraries()
+                && (file.path().startsWith("/usr/lib") || file.path().startsWith("/usr/share/"));
     }
 
     /** Whether the image's environment, or its ld.so.preload, puts this library into every process. */
@@ -89,7 +103,7 @@ public final class Assumptions {
     /** Whether the directory from which a library loads its kernels has to be there. */
     public boolean mustHoldKernelDirectory(Node library, String directory) {
         return (library.origin().judged() ? awaitsNothing() : isWhole(library.origin()))
-                || wasRemoved(path -> path.startsWith(directory + "/"));
+                || anyRemoved(path -> path.startsWith(directory + "/"));
     }
 
     /** A host package, wheel or file need not hold its kpack archives, and does not depend on them. */
@@ -138,7 +152,7 @@ public final class Assumptions {
                         && surroundings.dependencies().supplied() == Dependencies.Supplied.NONE_DECLARED);
     }
 
-    private boolean wasRemoved(Predicate<String> path) {
+    private boolean anyRemoved(Predicate<String> path) {
         return surroundings.tree().removals().keySet().stream().anyMatch(path);
     }
 }

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.place.assemble;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.place.Dependencies;
 import org.rocmaudit.internal.read.deb.DebPackage;
@@ -35,5 +36,9 @@ public record Supply(List<DebPackage> packages, Dependencies dependencies) {
             supplied = Dependencies.Supplied.NONE_DECLARED;
         }
         return new Supply(packages, new Dependencies(supplied, uninstallable));
+    }
+
+    public Supply inArchiveWith(Function<String, List<String>> shippers) {
+        return new Supply(packages, new Dependencies(dependencies.supplied(), dependencies.uninstallable(), shippers));
     }
 }

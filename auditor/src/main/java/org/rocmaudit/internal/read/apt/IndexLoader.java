@@ -107,7 +107,7 @@ public final class IndexLoader {
                 ofWantedArchitectures(indexes.packages("Packages")),
                 List.of(),
                 List.of(),
-                Publication.of(indexes, List.of("Sources")));
+                Publication.of(indexes, List.of("Sources"), List.of()));
     }
 
     private Repository ofSuite(Mirror mirror, String suite, List<String> asked) throws IOException {
@@ -135,12 +135,20 @@ public final class IndexLoader {
                         indexes,
                         components.stream()
                                 .map(component -> component + "/source/Sources")
+                                .toList(),
+                        components.stream()
+                                .flatMap(component -> architectures().stream()
+                                        .map(architecture -> component + "/Contents-" + architecture))
                                 .toList()));
+    }
+
+    private List<String> architectures() {
+        return request.architectures().isEmpty() ? List.of("amd64") : request.architectures();
     }
 
     private List<Stanza> packages(Indexes indexes, List<String> components) throws IOException {
         Optional<Release> release = indexes.release();
-        List<String> architectures = request.architectures().isEmpty() ? List.of("amd64") : request.architectures();
+        List<String> architectures = architectures();
         boolean allIsSeparate = release.filter(each ->
                         each.fields().get("No-Support-for-Architecture-all").isEmpty()
                                 && Words.split(each.fields().text("architectures"))

@@ -79,27 +79,34 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
 
     /** The source packages with these names; empty where the repository has no such index. */
     Optional<List<Stanza>> sources(String name, SortedSet<String> wanted) throws IOException {
-        FactsCache.Deferred<SourceList> reading = () -> read(
+        return cached(
                         name,
+                        wanted.toString(),
+                        SourceList.class,
                         index -> new SourceList(parse(index, OF_SOURCES::contains, reader).stream()
                                 .filter(source -> wanted.contains(source.packageName()))
                                 .toList()))
-                .orElseThrow(() -> new NoSuchFileException(name));
+                .map(SourceList::sources);
+    }
+
+    /** The signed digest and the question decide the result, so it is kept under both. */
+    <T> Optional<T> cached(String name, String question, Class<T> type, DigestingStream.Reading<T> parser)
+            throws IOException {
+        FactsCache.Deferred<T> reading = () -> read(name, parser).orElseThrow(() -> new NoSuchFileException(name));
         ListedFile listed = SUFFIXES.stream()
                 .flatMap(suffix -> Stream.ofNullable(listed(name + suffix)))
                 .findFirst()
                 .orElse(null);
         try {
-            // The signed digest and the names decide the result, so it is kept under both.
-            return Optional.of((listed == null
+            return Optional.of(
+                    listed == null
                             ? reading.read()
                             : reader.cache()
                                     .obtain(
-                                            Digest.sha256((listed.digest() + " " + wanted).getBytes(UTF_8)),
+                                            Digest.sha256((listed.digest() + " " + question).getBytes(UTF_8)),
                                             InputStream::nullInputStream,
-                                            SourceList.class,
-                                            reading))
-                    .sources());
+                                            type,
+                                            reading));
         } catch (NoSuchFileException absent) {
             return Optional.empty();
         }

@@ -64,7 +64,8 @@ public record Repository(
                 packages,
                 List.of(),
                 unread,
-                Publication.NONE);
+                Publication.ofSeveral(
+                        parts.stream().map(Repository::publication).toList()));
     }
 
     /** A flat repository leans on a distribution, and so does a suite without a C library. */

@@ -86,7 +86,7 @@ public final class DebReader {
                 control = parseControl(limits.readAll(content, "control"));
             } else if (entry.path().equals("/postinst")) {
                 String script = Names.decode(limits.readAll(content, "postinst"));
-                postinst = script.contains(PostinstLinks.COMMAND) ? script : "";
+                postinst = PostinstLinks.mayBeMadeBy(script) ? script : "";
             }
         });
         return tar;

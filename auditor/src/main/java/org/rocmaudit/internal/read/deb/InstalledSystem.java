@@ -62,7 +62,7 @@ public final class InstalledSystem {
             }
         }
         String postinst = info(control, "postinst");
-        return new DebPackage(control, postinst.contains(PostinstLinks.COMMAND) ? postinst : "", entries);
+        return new DebPackage(control, PostinstLinks.mayBeMadeBy(postinst) ? postinst : "", entries);
     }
 
     /** Empty where the package has no such file. */

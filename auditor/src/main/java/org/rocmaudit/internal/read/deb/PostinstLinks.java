@@ -11,21 +11,28 @@ import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.text.Words;
 
 /**
- * The links that a postinst makes with update-alternatives. The script is read, never run: plain assignments and
+ * The links that a postinst makes with update-alternatives and ln -s. The script is read, never run: plain assignments and
  * {@code for} lists are followed.
  *
- * @param understood false where some link depends on more than that
+ * @param understood false where some alternative depends on more than that
  */
 public record PostinstLinks(List<Entry> links, boolean understood) {
-    static final String COMMAND = "update-alternatives";
+    private static final String COMMAND = "update-alternatives";
+    private static final Pattern LN =
+            Pattern.compile("(?:^|\\s)ln((?: +-[a-zA-Z-]+)+) +([^\\s$`]+) +(/[^\\s$`]+)(?:$| +[|&2>])");
 
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{?(\\w+)\\}?");
     private static final Pattern ASSIGNMENT = Pattern.compile("(\\w+)=(.*)");
     private static final int MAX_EXPANSIONS = 256;
     private static final int MAX_COMMAND = 1 << 16;
 
+    /** Any other script need not be kept. */
+    static boolean mayBeMadeBy(String postinst) {
+        return postinst.contains(COMMAND) || postinst.contains("ln -");
+    }
+
     public static PostinstLinks of(String postinst) {
-        Map<String, List<String>> variables = new HashMap<>();
+        Map<String, List<String>> variables = new HashMap<>(Map.of("DPKG_ROOT", List.of("")));
         List<Entry> links = new ArrayList<>();
         boolean understood = true;
         for (String statement : postinst.replace("\r", "").replace("\\\n", " ").split("[\n;]", -1)) {
@@ -35,7 +42,9 @@ public record PostinstLinks(List<Entry> links, boolean understood) {
             if (command.startsWith("#")) {
                 continue;
             }
-            if (command.contains("--install")) {
+            if (command.contains("ln -")) {
+                expand(command, variables).forEach(expanded -> addLink(LN.matcher(expanded), links));
+            } else if (command.contains("--install") && postinst.contains(COMMAND)) {
                 for (String expanded : expand(command, variables)) {
                     understood &= addLinks(Words.split(expanded), links);
                 }
@@ -72,6 +81,14 @@ public record PostinstLinks(List<Entry> links, boolean understood) {
             results = next.isEmpty() ? results : next;
         }
         return results;
+    }
+
+    private static void addLink(Matcher ln, List<Entry> links) {
+        if (ln.find() && ln.group(1).matches(".*( -[a-zA-Z]*s|--symbolic).*")) {
+            String target = ln.group(2);
+            links.add(Entry.symlink(
+                    PosixPath.clean(ln.group(3) + (ln.group(3).endsWith("/") ? PosixPath.name(target) : "")), target));
+        }
     }
 
     private static boolean addLinks(List<String> words, List<Entry> links) {

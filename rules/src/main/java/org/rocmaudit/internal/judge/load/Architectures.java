@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.ElfFacts;
@@ -17,6 +18,8 @@ import org.rocmaudit.internal.place.Surroundings;
 /** Which host architectures an input is for. */
 public final class Architectures {
     private static final List<String> TELLING_PROGRAMS = List.of("/usr/bin/dpkg", "/bin/sh");
+
+    private static final Pattern SYSROOT = Pattern.compile("/usr/(lib/gcc-cross/)?[^/]+-linux-[^/]+/");
 
     private final Loader loader;
     private final boolean needsLibc;
@@ -51,8 +54,18 @@ public final class Architectures {
     }
 
     /** Such a binary is data to a system: a cross compiler's, or a guest's. Its own architecture never is. */
-    boolean isCargo(Abi abi) {
+    private boolean isCargo(Abi abi) {
         return needsLibc && !own.contains(abi) && !hasLibc(abi) && hasLibc.containsValue(true);
+    }
+
+    /** A cross compiler's libraries lie in /usr/TRIPLET, where no loader looks. */
+    boolean isCargo(Node binary) {
+        Abi abi = binary.elf().orElseThrow().abi();
+        return isCargo(abi)
+                || (!own.contains(abi)
+                        && SYSROOT.matcher(binary.path()).lookingAt()
+                        && binary.facts().code().isEmpty()
+                        && !loader.isOnSearchPath(binary));
     }
 
     /** An input that does not say what it is for is for the architectures of its programs. */

@@ -41,6 +41,17 @@ public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<String
                 || OpensTable.compilesKernels(elf);
     }
 
+    /** Whether it has GPU code, or is, links or calls a part of ROCm. */
+    public static boolean isForAGpu(Node file) {
+        return !file.facts().code().isEmpty()
+                || file.facts().kpack() != null
+                || file.elf()
+                        .filter(elf -> LibraryRole.isRocm(file.name())
+                                || elf.linkage().needed().stream().anyMatch(LibraryRole::isRocm)
+                                || OpensTable.compilesKernels(elf))
+                        .isPresent();
+    }
+
     static boolean isRuntime(String name) {
         return singleton(name).isPresent();
     }

@@ -108,7 +108,7 @@ final class Hosts {
     }
 
     /** With another number of "..", an entry would reach a library that is missed. It was meant to, so no host was. */
-    private boolean hasWrongDepth(Closure closure) {
+    boolean hasWrongDepth(Closure closure) {
         for (Need miss : closure.misses()) {
             LoadedObject requester = miss.requester();
             for (String entry : requester.elf().linkage().searchPath()) {

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
@@ -23,12 +22,12 @@ import org.rocmaudit.internal.place.Surroundings;
 
 /** Decides whether a binary loads: ld.so's search, and then what may be assumed of each miss. */
 public final class LoadJudge {
-    private static final Set<String> PROGRAM_DIRECTORIES = Set.of("bin", "sbin", "libexec");
 
     private final Loader loader;
     private final Architectures architectures;
     private final Misses misses;
     private final Hosts hosts;
+    private final Purposes purposes;
     private final List<String> entryPaths;
     private final List<OpenClDriver> drivers;
     private final Map<Node, String> driverPaths = new HashMap<>();
@@ -52,6 +51,7 @@ public final class LoadJudge {
         this.misses = new Misses(loader, assumptions, architectures);
         this.symbols = new SymbolBinding(loader, assumptions);
         this.architectures = architectures;
+        this.purposes = new Purposes(surroundings.tree(), loader, assumptions);
         this.entryPaths = entries.stream().map(EntryPoint::path).toList();
         List<OpenClDriver> all = OpenClDriver.in(surroundings, loader);
         reach = new Reach(surroundings.tree(), loader, all);
@@ -144,8 +144,11 @@ public final class LoadJudge {
 
             return new Start(Loading.skipped(root.found(), Loading.Skip.MUSL), own, List.of());
         }
-        if (architectures.isCargo(root.elf().abi())) {
+        if (architectures.isCargo(root.node())) {
             return new Start(Loading.skipped(root.found(), Loading.Skip.OTHER_ARCHITECTURE), own, List.of());
+        }
+        if (!isNamed(root.node()) && purposes.isFirmware(root.node())) {
+            return new Start(Loading.skipped(root.found(), Loading.Skip.NOT_FOR_LD_SO), own, List.of());
         }
         Start alone = judge(own, null);
         Set<String> names = new LinkedHashSet<>();
@@ -156,14 +159,18 @@ public final class LoadJudge {
         }
         List<String> lacking = List.copyOf(names);
         // A driver has to load in any program.
-        Closure host = lacking.isEmpty() || driverPaths.containsKey(root.node())
-                ? null
-                : hosts.of(own, lacking).orElse(null);
-        return host == null
-                ? alone
-                : judge(
-                        loader.closureInside(host, root.found()),
-                        new Loading.Hosted(host.root().node(), lacking));
+        if (lacking.isEmpty() || driverPaths.containsKey(root.node())) {
+            return alone;
+        }
+        Closure host = hosts.of(own, lacking).orElse(null);
+        if (host != null) {
+            return judge(
+                    loader.closureInside(host, root.found()),
+                    new Loading.Hosted(host.root().node(), lacking));
+        }
+        return entries.isEmpty() && purposes.isOptionalPart(own) && !hosts.hasWrongDepth(own)
+                ? new Start(alone.loading().awaiting(lacking), own, alone.wirings())
+                : alone;
     }
 
     private Start judge(Closure closure, Loading.@Nullable Hosted hosted) {
@@ -199,11 +206,7 @@ public final class LoadJudge {
         List<LoadFault> faults = new ArrayList<>(0);
         if (root.elf().kind() == ElfKind.PROGRAM) {
             Node program = root.node();
-            if (program.entry().lacksExecuteBit()
-                    && (isNamed(program)
-                            || program.parent().isRoot()
-                            || PosixPath.components(program.parent().path()).stream()
-                                    .anyMatch(PROGRAM_DIRECTORIES::contains))) {
+            if (program.entry().lacksExecuteBit() && (isNamed(program) || Purposes.liesAmongPrograms(program))) {
                 faults.add(new LoadFault.NotExecutable(program));
             }
             Node interpreter = root.elf().interpreter() == null

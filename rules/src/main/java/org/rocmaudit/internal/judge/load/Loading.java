@@ -21,13 +21,18 @@ public record Loading(
         @Nullable Hosted hosted,
         @Nullable Skip skip) {
 
-    /** A library that finds these names only because its host has loaded them. */
-    public record Hosted(Node host, List<String> names) {}
+    /**
+     * A binary that does not find these names by itself.
+     *
+     * @param host the one that has them loaded; null where it would have to be in another package
+     */
+    public record Hosted(@Nullable Node host, List<String> names) {}
 
     /** Why a binary's closure is not checked. */
     public enum Skip {
         MUSL("musl"),
-        OTHER_ARCHITECTURE("another architecture");
+        OTHER_ARCHITECTURE("another architecture"),
+        NOT_FOR_LD_SO("not for ld.so");
 
         private final String reason;
 
@@ -42,6 +47,14 @@ public record Loading(
 
     static Loading skipped(Attempt root, Skip why) {
         return new Loading(root, List.of(), GpuLinks.NONE, List.of(), List.of(), null, why);
+    }
+
+    /** The same where these libraries may come from another package. */
+    Loading awaiting(List<String> names) {
+        List<LoadFault> others = faults.stream()
+                .filter(fault -> !(fault instanceof LoadFault.LibraryMissing))
+                .toList();
+        return new Loading(root, others, gpu, notSupplied, unreadable, new Hosted(null, names), skip);
     }
 
     public Node binary() {

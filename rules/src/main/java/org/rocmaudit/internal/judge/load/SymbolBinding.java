@@ -30,10 +30,13 @@ import org.rocmaudit.internal.place.Assumptions;
  * is certain: a plug-in may take any other symbol from its host.
  */
 final class SymbolBinding {
+    private static final Set<String> IN_EVERY_HOST = Set.of("libamdhip64", "libhiprtc", "libhsa-runtime64");
+
     private final Loader loader;
     private final Assumptions assumptions;
     private final Map<String, List<Node>> definers = new HashMap<>();
     private final IdentityHashMap<Symbols.Reference, Node> lastDefiners = new IdentityHashMap<>();
+    private final Map<Node, Boolean> loadedByHosts = new HashMap<>();
     private final Map<LoadFault, LoadFault> shared = new HashMap<>();
 
     SymbolBinding(Loader loader, Assumptions assumptions) {
@@ -52,6 +55,15 @@ final class SymbolBinding {
             }
             return found;
         });
+    }
+
+    private boolean mayBeInAHost(Node definer) {
+        return loadedByHosts.computeIfAbsent(
+                definer,
+                key -> loader.binaries().stream()
+                        .filter(host -> host.elf().orElseThrow().mayHost(host.name()))
+                        .anyMatch(host -> loader.closure(host).objects().stream()
+                                .anyMatch(object -> object.node().equals(definer))));
     }
 
     /** There is one wiring for each object of the closure. */
@@ -90,7 +102,8 @@ final class SymbolBinding {
                 boolean allKnown = SymbolOwners.isOwnBundle(symbol.name())
                         || (program
                                 && (missing.isEmpty()
-                                        || (symbol.version() == null && onlyVersionedAreMissing(wiring.file()))));
+                                        || (symbol.version() == null && onlyVersionedAreMissing(wiring.file()))))
+                        || isRocmsAndNotLoaded(symbol);
                 // For a library, few symbols can be certain, and for a program nearly all are defined.
                 if ((allKnown || owner(symbol).isPresent()) && !isDefined(symbol, wiring.file())) {
                     Optional<Node> library = owner(symbol);
@@ -113,6 +126,19 @@ final class SymbolBinding {
                     .forEach(name -> faults.add(new LoadFault.Unloadable(
                             wiring.file(), "it needs symbol versions from " + name + ", which is not loaded")));
             return faults;
+        }
+
+        /** No system library defines a symbol of ROCm. A library may get one from its host, and every host has the runtime. */
+        private boolean isRocmsAndNotLoaded(Symbols.Reference symbol) {
+            if (symbol.version() != null || !missing.stream().allMatch(LibraryRole.SYSTEM::includes)) {
+                return false;
+            }
+            return SymbolOwners.of(symbol.name())
+                    .filter(stem -> owner(symbol).isEmpty())
+                    .filter(stem -> program
+                            || !(IN_EVERY_HOST.contains(stem)
+                                    || definers(symbol).stream().anyMatch(SymbolBinding.this::mayBeInAHost)))
+                    .isPresent();
         }
 
         /** The linker gave a version to whatever the program itself takes from glibc and from GCC's libraries. */

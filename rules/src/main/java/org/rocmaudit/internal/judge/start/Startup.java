@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.Launch;
-import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
+import org.rocmaudit.internal.judge.load.GpuLinks;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
 import org.rocmaudit.internal.place.Subject;
 
@@ -60,8 +60,8 @@ public record Startup(@Nullable Node command, @Nullable StartFailure failure, bo
                 && files.get(0).file().elf().isPresent()
                 && system.loading().of(files.get(0).file()).skip() == null
                 && system.loader().binaries().stream()
-                        .noneMatch(binary ->
-                                isForAGpu(binary) && system.assumptions().isPreloaded(binary));
+                        .noneMatch(binary -> GpuLinks.isForAGpu(binary)
+                                && system.assumptions().isPreloaded(binary));
         requireReadable(reach, account, system);
         if (!isKnown && account.user() != 0) {
             requireReadable(gpuSoftwareOpenTo(account, system), account, system);
@@ -71,23 +71,13 @@ public record Startup(@Nullable Node command, @Nullable StartFailure failure, bo
         return new Startup(
                 files.isEmpty() ? null : files.get(0).file(),
                 null,
-                loads && touched.stream().noneMatch(Startup::isForAGpu));
-    }
-
-    private static boolean isForAGpu(Node file) {
-        return !file.facts().code().isEmpty()
-                || file.facts().kpack() != null
-                || file.elf()
-                        .filter(elf -> LibraryRole.isRocm(file.name())
-                                || elf.linkage().needed().stream().anyMatch(LibraryRole::isRocm)
-                                || OpensTable.compilesKernels(elf))
-                        .isPresent();
+                loads && touched.stream().noneMatch(GpuLinks::isForAGpu));
     }
 
     /** A shell may start any of these. What is locked away outside the search path may be meant for another user. */
     private static List<EntryPoint> gpuSoftwareOpenTo(Account account, SystemView system) {
         return system.loader().binaries().stream()
-                .filter(binary -> binary.origin().judged() && isForAGpu(binary))
+                .filter(binary -> binary.origin().judged() && GpuLinks.isForAGpu(binary))
                 .filter(binary -> account.barrierTo(binary, Account.READ).isEmpty()
                         || system.loader().isOnSearchPath(binary))
                 .map(binary -> new EntryPoint(binary, binary.path(), false))

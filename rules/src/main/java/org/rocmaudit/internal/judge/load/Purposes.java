@@ -1,0 +1,98 @@
+package org.rocmaudit.internal.judge.load;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.ElfKind;
+import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.Lookup;
+import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.judge.load.loader.Attempt;
+import org.rocmaudit.internal.judge.load.loader.Closure;
+import org.rocmaudit.internal.judge.load.loader.Loader;
+import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.place.Assumptions;
+
+/** Whether it is certain that ld.so will be asked to load a binary as it stands. Only then is a miss an error. */
+final class Purposes {
+    private static final Set<String> PROGRAM_DIRECTORIES = Set.of("bin", "sbin", "libexec");
+    private static final List<String> COMMAND_DIRECTORIES =
+            List.of("/usr/bin", "/usr/sbin", "/usr/games", "/bin", "/sbin");
+
+    private final FileTree tree;
+    private final Loader loader;
+    private final Assumptions assumptions;
+    private @Nullable Set<Node> commands;
+
+    Purposes(FileTree tree, Loader loader, Assumptions assumptions) {
+        this.tree = tree;
+        this.loader = loader;
+        this.assumptions = assumptions;
+    }
+
+    static boolean liesAmongPrograms(Node file) {
+        return file.parent().isRoot()
+                || PosixPath.components(file.parent().path()).stream().anyMatch(PROGRAM_DIRECTORIES::contains);
+    }
+
+    /** It is not made for ld.so, and neither its place nor its mode says otherwise. */
+    boolean isFirmware(Node file) {
+        ElfFacts elf = file.elf().orElseThrow();
+        return !elf.looksMadeForLdSo()
+                && file.facts().code().isEmpty()
+                && (elf.kind() == ElfKind.PROGRAM
+                        ? file.entry().lacksExecuteBit() && !liesAmongPrograms(file)
+                        : !file.name().contains(".so"));
+    }
+
+    /**
+     * A package's private plug-in or helper that has nothing to do with a GPU. Its host may be in another package, and
+     * Depends often leaves its libraries out on purpose.
+     */
+    boolean isOptionalPart(Closure own) {
+        Node file = own.root().node();
+        boolean program = own.root().elf().kind() == ElfKind.PROGRAM;
+        return assumptions.isInDistributionsDirectory(file)
+                && !(program ? isCommand(file) : isPublic(file))
+                && own.objects().stream().noneMatch(object -> GpuLinks.isForAGpu(object.node()))
+                && own.misses().stream().allMatch(miss -> mayComeFromElsewhere(miss, program));
+    }
+
+    /** Nothing loads a library for a program, so one that is here and out of its reach stays a mistake. */
+    private boolean mayComeFromElsewhere(Need miss, boolean program) {
+        List<Node> shipped =
+                loader.librariesNamed(miss.name(), miss.requester().elf().abi());
+        return !miss.endsIn(Attempt.Outcome::isFatal)
+                && !assumptions.wasRemoved(miss.name())
+                && (program
+                        ? shipped.isEmpty()
+                        : shipped.stream()
+                                .flatMap(named -> tree.find(named.path()).stream())
+                                .noneMatch(GpuLinks::isForAGpu));
+    }
+
+    private boolean isPublic(Node library) {
+        ElfFacts elf = library.elf().orElseThrow();
+        return loader.isOnSearchPath(library)
+                || loader.inDefaultDirectories(requireNonNullElse(elf.linkage().soname(), library.name()), elf.abi())
+                        .map(Lookup::node)
+                        .filter(library::equals)
+                        .isPresent();
+    }
+
+    private boolean isCommand(Node program) {
+        if (commands == null) {
+            commands = COMMAND_DIRECTORIES.stream()
+                    .flatMap(directory -> tree.find(directory).stream())
+                    .flatMap(directory -> directory.children().stream())
+                    .flatMap(entry -> tree.find(entry.path()).stream())
+                    .collect(Collectors.toSet());
+        }
+        return commands.contains(program);
+    }
+}
