@@ -214,6 +214,7 @@ public final class Extraction {
     private String pathOf(Node node) {
         String shipped = node.shippedPath();
         boolean throughOwnLink = !shipped.equals(node.path())
+                && !(input.source() instanceof Content.Wheel)
                 && input.subject()
                         .tree()
                         .findEntry("/" + PosixPath.components(shipped).get(0))

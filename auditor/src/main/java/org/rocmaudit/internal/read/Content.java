@@ -134,6 +134,25 @@ public sealed interface Content {
         }
     }
 
+    /** A conda package's files as conda installs them. It depends on the packages with these names. */
+    record Conda(String name, String project, String version, List<String> depends, List<Entry> entries, Replay again)
+            implements Unpackaged {
+        @Override
+        public SubjectKind kind() {
+            return SubjectKind.TREE;
+        }
+
+        @Override
+        public boolean isOneOfSeveral() {
+            return true;
+        }
+
+        @Override
+        public Content map(UnaryOperator<List<Entry>> change) {
+            return new Conda(name, project, version, depends, change.apply(entries), again);
+        }
+    }
+
     /** A container image. */
     record Layered(String name, Image image) implements Unpackaged {
         @Override

@@ -51,13 +51,11 @@ final class DataKinds {
         if (source.is(Unopened.ZIP)) {
             return zip(source, opening);
         }
-        if (source.is(Unopened.RPM)) {
-            throw new BadInputException(
-                    "RPM packages are not read; audit its files with: rpm2archive - <FILE | rocm-audit check --at / -");
-        }
-        if (source.is(Unopened.OTHER_ARCHIVE)
-                || ArchiveFormats.byName(opening.name().place()).orElse(null) == Unopened.OTHER_ARCHIVE) {
-            throw new BadInputException(Unopened.OTHER_ARCHIVE.description() + "; unpack it, and audit the directory");
+        Optional<String> refusal = ArchiveFormats.byMagic(head)
+                .or(() -> ArchiveFormats.byName(opening.name().place()))
+                .flatMap(DataKinds::refusal);
+        if (refusal.isPresent()) {
+            throw new BadInputException(refusal.get());
         }
         if (opening.isGuessing() && ChangesFile.recognises(head)) {
             return ChangesKind.read(source, opening);
@@ -77,6 +75,20 @@ final class DataKinds {
                 opening.isGuessing()
                         ? "not a package, .changes file, archive, image, ELF file or GPU code"
                         : "expected a directory or a tar archive");
+    }
+
+    private static Optional<String> refusal(Unopened format) {
+        return Optional.ofNullable(
+                switch (format) {
+                    case RPM ->
+                        "RPM packages are not read; audit its files with: rpm2archive - <FILE | rocm-audit check --at / -";
+                    case SQUASHFS ->
+                        "SquashFS images are not read; unpack it with 'unsquashfs -d DIR FILE', and audit the directory";
+                    case APPTAINER ->
+                        "Apptainer images are not read; unpack it with 'apptainer build --sandbox DIR FILE', and audit rootfs:DIR";
+                    case OTHER_ARCHIVE -> format.description() + "; unpack it, and audit the directory";
+                    default -> null;
+                });
     }
 
     private static List<Content> compressed(Source.Data source, Opening opening) throws IOException {

@@ -33,7 +33,11 @@ public final class RocmRelease {
                     .map(part -> part.getKey() + " " + String.join(" and ", part.getValue()))
                     .collect(joining(", ")));
         }
-        return ofPrefixes(audit.subject().tree()).or(() -> versions.stream().findFirst());
+        // conda may install a rocm-core of another release than the runtime.
+        return ofPrefixes(audit.subject().tree())
+                .filter(release ->
+                        versions.isEmpty() || release.contains(Identification.majorAndMinor(versions.get(0))))
+                .or(() -> versions.stream().findFirst());
     }
 
     /** The releases of HIP, ROCr and comgr, as far as they can be told. */

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.check;
 
 import java.util.List;
+import java.util.function.Function;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Out;
@@ -51,7 +52,15 @@ final class LoadingCases {
                 .file(
                         "opt/rocm/lib/libMIOpen.so.1",
                         Elf.library("libMIOpen.so.1").mentions("rocrand/rocrand_xorwow.h"));
+        Function<String, byte[]> wheel = needed -> new Tree()
+                .file("p-1.dist-info/WHEEL", "Tag: py3-none-manylinux_2_28_x86_64\n")
+                .file("p/libx.so", Elf.library("libx.so").needs(needed, "ld-linux-x86-64.so.2"))
+                .zip();
         return List.of(
+                RuleCases.of(
+                        "wheel-library-outside-policy /p/libx.so: needs libnuma.so.1, which manylinux does not let it leave to the system",
+                        wheel.apply("libnuma.so.1"),
+                        wheel.apply("libz.so.1")),
                 RuleCases.of(
                         "cannot-start its command /app does not exist",
                         new Oci()

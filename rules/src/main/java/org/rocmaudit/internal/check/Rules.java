@@ -74,6 +74,7 @@ public final class Rules {
             new PlatformTooNew(),
             new DanglingSymlink(),
             new WheelSymlink(),
+            new WheelLibraryOutsidePolicy(),
             new RpathUnsafe(),
             new RpathNotRelocatable(),
             new RpathDeadEntry(),

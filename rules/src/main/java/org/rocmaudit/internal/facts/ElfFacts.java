@@ -3,6 +3,7 @@ package org.rocmaudit.internal.facts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.text.Words;
 
@@ -33,6 +34,12 @@ public record ElfFacts(
 
     public Linkage linkage() {
         return dynamic == null ? Linkage.NONE : dynamic;
+    }
+
+    /** The same file once an installer has rewritten the paths in its dynamic tags. */
+    public ElfFacts withPaths(UnaryOperator<String> rewrite) {
+        return new ElfFacts(
+                kind, abi, osAbi, interpreter, dynamic == null ? null : dynamic.withPaths(rewrite), mentions, opens);
     }
 
     public boolean isLoadable() {

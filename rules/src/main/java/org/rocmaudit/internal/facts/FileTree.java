@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The files of an input, resolved as the kernel would inside a chroot: no path ever leaves the tree. */
 public final class FileTree {
+    /** In a site-packages directory, this stands for the prefix that lies three levels above it. */
+    public static final String PIP_PREFIX = ".pip-prefix";
+
+    private static final List<String> ABOVE_SITE_PACKAGES = List.of(PIP_PREFIX, "lib", "python");
+
     /** The kernel's MAXSYMLINKS. */
     private static final int MAX_LINKS = 40;
 
@@ -94,7 +99,14 @@ public final class FileTree {
         if (!name.equals("..")) {
             return at.children.get(name);
         }
-        return at.isDirectory() && (anchored || !at.isRoot()) ? at.parent() : null;
+        Node above = at;
+        for (int i = 0; i < ABOVE_SITE_PACKAGES.size() && above != null; i++) {
+            above = above.children.get(ABOVE_SITE_PACKAGES.get(i));
+        }
+        if (above != null && above.isDirectory()) {
+            return above;
+        }
+        return at.isDirectory() && !at.name().equals(PIP_PREFIX) && (anchored || !at.isRoot()) ? at.parent() : null;
     }
 
     private static void push(Deque<Step> pending, String path, @Nullable Node link) {

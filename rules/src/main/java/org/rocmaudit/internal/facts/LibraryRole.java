@@ -30,7 +30,7 @@ public enum LibraryRole {
     public boolean includes(String libraryName) {
         String stem = stem(libraryName);
         return KNOWN.getOrDefault(key(stem), Set.of()).contains(this)
-                || ((this == SYSTEM || this == VERSIONED) && isInterpreter(stem));
+                || ((this == SYSTEM || this == VERSIONED) && isInterpreter(libraryName));
     }
 
     public static boolean isKnown(String libraryName) {
@@ -96,7 +96,8 @@ public enum LibraryRole {
         return stem.toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    private static boolean isInterpreter(String stem) {
+    public static boolean isInterpreter(String libraryName) {
+        String stem = stem(libraryName);
         return stem.startsWith("ld-linux") || stem.equals("ld64") || stem.equals("ld");
     }
 

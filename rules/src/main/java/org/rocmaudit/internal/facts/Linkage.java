@@ -2,6 +2,7 @@ package org.rocmaudit.internal.facts;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.text.Words;
 
@@ -34,5 +35,19 @@ public record Linkage(
 
     public String searchTag() {
         return runpath != null ? "RUNPATH" : "RPATH";
+    }
+
+    Linkage withPaths(UnaryOperator<String> rewrite) {
+        return new Linkage(
+                soname,
+                needed.stream().map(rewrite).toList(),
+                optional,
+                rpath == null ? null : rewrite.apply(rpath),
+                runpath == null ? null : rewrite.apply(runpath),
+                noDefaultLibraries,
+                versionsNeeded,
+                versionsDefined,
+                symbols,
+                mapping);
     }
 }

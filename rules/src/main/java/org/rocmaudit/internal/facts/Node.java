@@ -57,12 +57,15 @@ public final class Node {
         return "/" + String.join("/", names);
     }
 
-    /** The path as its package lists it, where only merged /usr has moved it. */
+    /** The path as its package lists it, where only merged /usr or pip has moved it. */
     public String shippedPath() {
         String real = path();
-        return origin.layer() == null && !entry.path().isEmpty() && real.equals("/usr" + entry.path()) && isMerged(real)
-                ? entry.path()
-                : real;
+        if (origin.layer() != null || entry.path().isEmpty()) {
+            return real;
+        }
+        boolean moved = (real.equals("/usr" + entry.path()) && isMerged(real))
+                || real.contains("/" + FileTree.PIP_PREFIX + "/");
+        return moved ? entry.path() : real;
     }
 
     private boolean isMerged(String real) {

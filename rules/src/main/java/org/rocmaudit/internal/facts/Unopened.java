@@ -7,6 +7,8 @@ public enum Unopened {
     TAR("a tar archive"),
     COMPRESSED("a compressed archive or binary"),
     RPM("an RPM package"),
+    SQUASHFS("a SquashFS image"),
+    APPTAINER("an Apptainer image"),
     OTHER_ARCHIVE("an installer, or an archive in a format that is not read"),
     LINKED_DIRECTORY("a link to a directory outside the input"),
     EXCLUDED("left out by --exclude"),

@@ -29,7 +29,9 @@ public final class Assumptions {
         this.surroundings = surroundings;
         this.host = host;
         this.wholeSystem = surroundings.kind().isWholeSystem();
-        this.tree = surroundings.kind() == SubjectKind.TREE;
+        // A conda package is a tree that may await its dependencies.
+        this.tree = surroundings.kind() == SubjectKind.TREE
+                && surroundings.dependencies().supplied() != Dependencies.Supplied.NOT_ALL;
         this.awaitsDeviceWheel = surroundings.wheel() != null
                 && surroundings.tree().root().descendants().stream()
                         .noneMatch(file -> file.name().endsWith(".kpack"));
@@ -50,7 +52,7 @@ public final class Assumptions {
         return usual ? Absence.LEFT_TO_SYSTEM : Absence.NOT_SUPPLIED;
     }
 
-    private boolean isLeftToHost(String name) {
+    public boolean isLeftToHost(String name) {
         return (host.hasUsualLibraries() && LibraryRole.HOST.includes(name)) || Glob.anyMatches(host.libraries(), name);
     }
 
@@ -73,6 +75,14 @@ public final class Assumptions {
         return packaged
                 && host.hasUsualLibraries()
                 && (file.path().startsWith("/usr/lib") || file.path().startsWith("/usr/share/"));
+    }
+
+    public boolean isInCondaEnvironment(Node file) {
+        Node above = file.parent();
+        while (!above.isRoot() && !above.hasChild("conda-meta")) {
+            above = above.parent();
+        }
+        return above.hasChild("conda-meta");
     }
 
     /** Whether the image's environment, or its ld.so.preload, puts this library into every process. */

@@ -15,7 +15,7 @@ import org.rocmaudit.internal.facts.SubjectKind;
  *
  * @param tree the subject's files together with all context
  * @param architecture what the package or image says that it is for; empty where it does not say
- * @param runtimePackages the Debian packages of HIP, ROCr and comgr that are in the tree
+ * @param runtimePackages the packages of HIP, ROCr and comgr that are in the tree
  * @param variables the environment of an image
  * @param launch null unless the subject is an image
  * @param wheel null unless the subject is a wheel, and the tree a site-packages directory

@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.place.assemble;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -55,6 +57,7 @@ public final class Assembler {
      */
     public Stream<Assembled> assemble(List<Content> inputs, List<String> libraryPath) {
         SitePackages site = new SitePackages(inputs, context, placement, libraryPath);
+        CondaPackages conda = new CondaPackages(inputs, context);
         Siblings siblings = new Siblings(
                 inputs,
                 context,
@@ -74,8 +77,12 @@ public final class Assembler {
             if (input instanceof Content.Packaged packaged) {
                 return ofPackage(packaged, siblings.supplyFor(packaged.deb()), parts);
             }
+            if (input instanceof Content.Conda files) {
+                CondaPackages.Beside beside = conda.beside(files);
+                return ofFiles(files, beside.contents(), beside.dependencies(), parts);
+            }
             return input instanceof Content.Unpackaged files
-                    ? ofFiles(files, site.beside(files), files.isOneOfSeveral() ? parts : Set.of())
+                    ? ofFiles(files, site.beside(files), Dependencies.NONE, files.isOneOfSeveral() ? parts : Set.of())
                     : ofFailure((Content.Failed) input);
         });
     }
@@ -99,7 +106,7 @@ public final class Assembler {
                         .filter(identities::add)
                         .toList(),
                 builder);
-        context.forEach(each -> addContext(each, builder, false));
+        context.forEach(each -> addContext(each, builder, packaged));
         install(deb, builder, Origin.subject(name));
         Pruned pruned = prune(builder);
         Surroundings surroundings = new Surroundings(
@@ -156,7 +163,8 @@ public final class Assembler {
                 null);
     }
 
-    private Assembled ofFiles(Content.Unpackaged input, List<Content> beside, Set<String> fellows) {
+    private Assembled ofFiles(
+            Content.Unpackaged input, List<Content> beside, Dependencies dependencies, Set<String> fellows) {
         List<Image.Layer> layers = placed(input, placement);
         TreeBuilder builder = treeOf(input, layers, placement);
         List<Content> around = allContext();
@@ -169,14 +177,17 @@ public final class Assembler {
         if (wheel) {
             Clashes.among(others, placement).forEach(clash -> builder.install(clash, Origin.context("site-packages")));
         }
-        others.forEach(each -> addContext(each, builder, wheel));
+        others.forEach(each -> addContext(each, builder, input));
         Pruned pruned = prune(builder);
         Surroundings surroundings = new Surroundings(
                 builder.tree(),
                 input.kind(),
-                Dependencies.NONE,
+                dependencies,
                 HostArchitecture.named(input.architecture()),
-                runtimePackages(Siblings.packagesOf(around), builder.tree()),
+                Stream.concat(
+                                runtimePackages(Siblings.packagesOf(around), builder.tree()).stream(),
+                                CondaPackages.records(Stream.concat(Stream.of(input), others.stream())))
+                        .toList(),
                 input.environment(),
                 input instanceof Content.Layered layered ? layered.image().launch() : null,
                 wheel ? new Surroundings.WheelTags(input.platformTags()) : null);
@@ -204,6 +215,8 @@ public final class Assembler {
             Origin origin = new Origin(input.name(), null, layer.description(), Origin.Standing.JUDGED, false);
             if (input.kind().hasWhiteouts()) {
                 LayerStack.apply(entries, origin, builder);
+            } else if (input instanceof Content.Wheel wheel) {
+                PipPrefix.install(wheel, entries, requireNonNullElse(placement.at(), "/"), origin, builder);
             } else {
                 entries.forEach(entry -> builder.replace(entry, origin));
             }
@@ -211,10 +224,11 @@ public final class Assembler {
         return builder;
     }
 
-    /** Adds context that is no package. A wheel's place is known only beside another wheel. */
-    private void addContext(Content content, TreeBuilder builder, boolean besideWheel) {
+    /** Adds context that is no package. The place of a wheel or a conda package is known only beside another of its kind. */
+    private void addContext(Content content, TreeBuilder builder, Content subject) {
         if (content instanceof Content.Unpackaged files) {
-            boolean installedBeside = besideWheel && files instanceof Content.Wheel;
+            boolean installedBeside = (files instanceof Content.Wheel || files instanceof Content.Conda)
+                    && files.getClass() == subject.getClass();
             boolean placeless = files.kind().isMovable() && !installedBeside;
             // A tree that is laid out like a system stays at the root; any other shares the subject's place.
             boolean systemLike = placeless

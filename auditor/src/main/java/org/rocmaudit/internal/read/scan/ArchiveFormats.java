@@ -23,7 +23,7 @@ public final class ArchiveFormats {
 
     private static final int FIRST_BZIP2_BLOCK = 1 << 20;
     private static final List<String> FOREIGN =
-            List.of("7z\274\257\047\034", "Rar!\032\007", "0707010", "0707020", "070707", "hsqs");
+            List.of("7z\274\257\047\034", "Rar!\032\007", "0707010", "0707020", "070707");
 
     private ArchiveFormats() {}
 
@@ -45,6 +45,13 @@ public final class ArchiveFormats {
         }
         if (Binary.has(head, 0, "\355\253\356\333")) {
             return Optional.of(Unopened.RPM);
+        }
+        if (Binary.has(head, 0, "hsqs")) {
+            return Optional.of(Unopened.SQUASHFS);
+        }
+        // It follows a #! line that is padded to 32 bytes.
+        if (Binary.has(head, 32, "SIF_MAGIC")) {
+            return Optional.of(Unopened.APPTAINER);
         }
         if (head.hasRemaining() && head.get(0) != 0 && TarReader.recognises(head)) {
             return Optional.of(Unopened.TAR);
@@ -73,7 +80,8 @@ public final class ArchiveFormats {
                 path.startsWith(".tar", path.lastIndexOf('.') - 4) ? Optional.of(Unopened.TAR) : Optional.empty();
             case "lz4", "lz", "lzo", "br", "Z" ->
                 byName(path.substring(0, Math.max(0, path.lastIndexOf('.')))).map(any -> Unopened.OTHER_ARCHIVE);
-            case "pyz", "7z", "rar", "iso", "sif" -> Optional.of(Unopened.OTHER_ARCHIVE);
+            case "pyz", "7z", "rar", "iso" -> Optional.of(Unopened.OTHER_ARCHIVE);
+            case "sif" -> Optional.of(Unopened.APPTAINER);
             case "rpm" -> Optional.of(Unopened.RPM);
             default -> Optional.empty();
         };

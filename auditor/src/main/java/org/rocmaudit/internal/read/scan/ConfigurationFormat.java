@@ -30,6 +30,8 @@ final class ConfigurationFormat {
                 || path.equals("/etc/passwd")
                 || path.equals("/etc/group")
                 || path.endsWith(".dist-info/WHEEL")
+                || path.equals("/info/index.json")
+                || path.equals("/info/paths.json")
                 || FileFacts.isOpenClDriverList(path)
                 || path.endsWith("/.info/version")
                 || path.startsWith(FileFacts.SHIPPED_OVERRIDES);

@@ -31,6 +31,8 @@ import org.rocmaudit.internal.io.Workers;
 public final class ZipReader implements Closeable {
     private static final int END_RECORD = 22;
     private static final int ZIP64_LOCATOR = 20;
+    private static final int LOCAL_HEADER = 30;
+    private static final int SUM_FOLLOWS_DATA = 8;
 
     private final ZipFile zip;
     private final List<ZipArchiveEntry> members;
@@ -51,6 +53,24 @@ public final class ZipReader implements Closeable {
         if (members.size() < counted) {
             throw new BadInputException(
                     "the zip file's directory is damaged: it lists " + members.size() + " of " + counted + " members");
+        }
+        for (ZipArchiveEntry member : members) {
+            requireSameHeaders(member, bytes);
+        }
+    }
+
+    /** The library goes by the directory alone. pip refuses such a file, and a tool that streams it would unpack something else. */
+    private static void requireSameHeaders(ZipArchiveEntry member, Bytes bytes) throws IOException {
+        byte[] name = member.getRawName();
+        ByteBuffer local = bytes.read(member.getLocalHeaderOffset(), LOCAL_HEADER + name.length, "a member's header");
+        boolean hasSum = (Binary.u16(local, 6) & SUM_FOLLOWS_DATA) == 0;
+        if (!Binary.has(local, 0, "PK\3\4")
+                || Binary.u16(local, 26) != name.length
+                || !local.slice(LOCAL_HEADER, name.length).equals(ByteBuffer.wrap(name))
+                || Binary.u16(local, 8) != member.getMethod()
+                || (hasSum && Binary.u32(local, 14) != member.getCrc())) {
+            throw new BadInputException("its own header disagrees with the zip file's directory")
+                    .within(member.getName());
         }
     }
 

@@ -69,6 +69,14 @@ public record Platform(Map<Family, String> versions) {
                 .orElse(ofGlibc(release)));
     }
 
+    /** The libraries that a manylinux wheel for this platform may leave to the system. */
+    public List<String> manylinuxLibraries() {
+        return DataLine.parse(Resources.text("manylinux-libraries.txt")).stream()
+                .filter(row -> compare(row.first(), versions.getOrDefault(Family.GLIBC, "0")) <= 0)
+                .flatMap(row -> row.from(1).stream())
+                .toList();
+    }
+
     /** The families in which this needs more than the other has. */
     public List<Family> beyond(Platform other) {
         return versions.entrySet().stream()

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.CodeGroup;
+import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.isa.GpuTarget;
@@ -19,6 +20,7 @@ import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.SystemView;
+import org.rocmaudit.internal.judge.load.GpuLinks;
 import org.rocmaudit.internal.judge.start.Startup;
 import org.rocmaudit.internal.place.GpuEnvironment;
 import org.rocmaudit.internal.place.Subject;
@@ -48,7 +50,7 @@ public final class Units {
         List<Unit> judged = found.stream()
                 // A runtime that was merely shipped along must not answer for a caller that has nothing to run.
                 .map(unit -> unit.use() == GpuUse.RUNTIME && !use.answers() ? unit.withoutKernels() : unit)
-                .filter(unit -> unit.use().answers() || !unit.faults().isEmpty())
+                .filter(unit -> unit.use().answers() || (!unit.faults().isEmpty() && !isUnrelated(unit)))
                 .sorted(Comparator.comparing(unit -> unit.place().path()))
                 .toList();
         Function<Unit, Role> roles = Roles.among(judged, system);
@@ -66,6 +68,16 @@ public final class Units {
                                                 .map(fault -> weighed(fault, unit, subject))
                                                 .toList())))
                 .toList();
+    }
+
+    /** A conda environment is a collection. A program in it that has nothing to do with a GPU keeps its fault to itself. */
+    private boolean isUnrelated(Unit unit) {
+        return unit.use() == GpuUse.NONE
+                && unit.place().elf().filter(ElfFacts::isLoadable).isPresent()
+                && system.loading().entries().isEmpty()
+                && system.assumptions().isInCondaEnvironment(unit.place())
+                && !GpuLinks.isForAGpu(unit.place())
+                && system.loading().of(unit.place()).gpu().libraries().isEmpty();
     }
 
     /** An image's command is a unit where it stands in the way. */

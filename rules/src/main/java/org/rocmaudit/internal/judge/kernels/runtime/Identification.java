@@ -113,6 +113,7 @@ public final class Identification {
         String ofHipFile = file.name().matches(".*\\.so\\.([7-9]|[0-9]{2})\\..*-[0-9a-f]+") ? "" : fileVersion;
         return Stream.of(
                         owner(part, file).map(Stanza::version).orElse(""),
+                        ofConda(part, file).orElse(""),
                         !hip || built.startsWith(fileVersion + ".") ? built : "",
                         hip
                                 ? ofHipFile
@@ -137,6 +138,27 @@ public final class Identification {
                 + major(soname(file)).orElse(0);
         return surroundings.runtimePackages().stream()
                 .filter(control -> control.packageName().equals(name) && isInMultiarchDirectory(file))
+                .findFirst();
+    }
+
+    /** An environment has a NAME-VERSION-BUILD.json for each of its packages. */
+    private Optional<String> ofConda(RuntimePart part, Node file) {
+        String name =
+                switch (part) {
+                    case HIP -> "hip-runtime-amd";
+                    case ROCR -> "rocr-runtime";
+                    case COMGR -> "rocm-comgr";
+                };
+        Stream<String> installed = surroundings.tree().find(file.parent().parent() + "/conda-meta").stream()
+                .flatMap(directory -> directory.children().stream())
+                .map(Node::name)
+                .filter(each -> each.startsWith(name + "-"))
+                .map(each -> each.substring(name.length() + 1));
+        Stream<String> given = surroundings.runtimePackages().stream()
+                .filter(each -> each.packageName().equals(name))
+                .map(Stanza::version);
+        return Stream.concat(installed, given)
+                .filter(version -> RELEASE.matcher(version).lookingAt())
                 .findFirst();
     }
 

@@ -30,12 +30,13 @@ final class LibrarySearch {
     /** {@code supplied} gives a library of the context that is taken to be reachable by its name. */
     LibrarySearch(
             Candidate candidate,
+            SystemPaths system,
             LibraryCache cache,
             List<String> libraryPath,
             Function<String, Optional<Node>> supplied,
             Predicate<String> mayExist) {
         this.candidate = candidate;
-        this.system = SystemPaths.of(candidate.abi(), candidate.tree());
+        this.system = system;
         this.libraryPath = libraryPath;
         this.mayExist = mayExist;
         libraryPathMoves = libraryPath.stream().anyMatch(entry -> entry.contains("ORIGIN"));

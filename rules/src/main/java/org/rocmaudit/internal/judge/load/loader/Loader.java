@@ -235,6 +235,7 @@ public final class Loader {
                 key -> new Loadables(
                         new LibrarySearch(
                                 new Candidate(surroundings.tree(), abi),
+                                SystemPaths.of(abi, surroundings.tree(), surroundings.kind()),
                                 cache,
                                 libraryPath,
                                 name -> supplied(name, abi),

@@ -7,16 +7,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.place.HostArchitecture;
 
 /** What one architecture's ld.so has built in: its default directories and the values of its tokens. */
 record SystemPaths(
         List<String> defaults, String lib, @Nullable String platform) {
-    static SystemPaths of(Abi abi, FileTree tree) {
+    /** A tree that is laid out as a system, and is no Debian package, may be for one that has its libraries in lib64. */
+    static SystemPaths of(Abi abi, FileTree tree, SubjectKind kind) {
         HostArchitecture architecture = HostArchitecture.of(abi).orElse(null);
         String platform = architecture == null ? null : architecture.platform();
         boolean usesLib64 = tree.find("/lib64/libc.so.6")
@@ -37,6 +40,17 @@ record SystemPaths(
             defaults.add("/lib");
         }
         defaults.add("/usr/lib");
+        boolean mayBeForLib64 = (kind == SubjectKind.TREE || kind == SubjectKind.LAYER)
+                && abi.bits() == 64
+                && tree.isAnchored()
+                && defaults.stream()
+                        .allMatch(
+                                directory -> tree.find(directory + "/libc.so.6").isEmpty());
+        if (mayBeForLib64) {
+            Stream.of("/lib64", "/usr/lib64")
+                    .filter(directory -> tree.find(directory).isPresent())
+                    .forEach(defaults::add);
+        }
         return new SystemPaths(defaults, lib, platform);
     }
 

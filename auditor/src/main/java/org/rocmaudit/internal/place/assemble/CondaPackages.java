@@ -1,0 +1,54 @@
+package org.rocmaudit.internal.place.assemble;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.place.Dependencies;
+import org.rocmaudit.internal.read.Content;
+
+/** The conda packages that were given together or as context. They supply one another by name, along their dependencies. */
+final class CondaPackages {
+    private final Map<String, Content.Conda> byName = new HashMap<>();
+
+    /** What one input gets from the others, and whether that is all that it asks for. */
+    record Beside(List<Content> contents, Dependencies dependencies) {}
+
+    CondaPackages(List<Content> inputs, List<Content> context) {
+        for (Content content : Stream.concat(inputs.stream(), context.stream()).toList()) {
+            if (content instanceof Content.Conda conda) {
+                byName.putIfAbsent(conda.project(), conda);
+            }
+        }
+    }
+
+    Beside beside(Content.Conda input) {
+        List<Content> found = new ArrayList<>();
+        Set<String> seen = new HashSet<>(Set.of(input.project()));
+        Deque<String> open = new ArrayDeque<>(input.depends());
+        Dependencies.Supplied supplied = Dependencies.Supplied.ALL;
+        while (!open.isEmpty()) {
+            String name = open.remove();
+            Content.Conda dependency = byName.get(name);
+            if (dependency == null) {
+                supplied = Dependencies.Supplied.NOT_ALL;
+            } else if (seen.add(name)) {
+                found.add(dependency);
+                open.addAll(dependency.depends());
+            }
+        }
+        return new Beside(found, new Dependencies(supplied, List.of()));
+    }
+
+    static Stream<Stanza> records(Stream<Content> contents) {
+        return contents.flatMap(content -> content instanceof Content.Conda conda
+                ? Stream.of(new Stanza(Map.of("package", conda.project(), "version", conda.version())))
+                : Stream.empty());
+    }
+}
