@@ -39,7 +39,7 @@ final class StreamedMembers implements Members {
             return ArchiveScanner.member(entry, content, opening.files());
         }
         if (store.keepDocument(path, content, opening.tools().limits())) {
-            return entry;
+            return ArchiveScanner.member(entry, content, opening.files());
         }
         Unopened format = opening.files().archiveAt(path, content).orElse(null);
         boolean part = ImageFolder.isNamedAsPart(path);

@@ -97,6 +97,9 @@ class InstallersTest extends CliTest {
                         "{'paths':[{'_path':'%s','prefix_placeholder':'%s'},{'_path':'x'}]}"
                                 .formatted(declared, PLACEHOLDER)
                                 .replace('\'', '"'));
+        cli.write(
+                name + ".tar.bz2",
+                Packer.BZIP2.pack(new Tree().with("", info).with("", files).tar()));
         return cli.write(
                 name + ".conda",
                 new Tree()
@@ -111,6 +114,7 @@ class InstallersTest extends CliTest {
         assertEquals(
                 List.of(),
                 cli.check(conda("a", "1", "", "bin/tool", files)).exits(0).rules());
+        cli.check("a.tar.bz2").exits(0);
         cli.run("extract", "a.conda", "--entry", "tool", "--to", "out").exits(0);
         cli.check(conda("a", "1", "", "other", files)).exits(2);
     }

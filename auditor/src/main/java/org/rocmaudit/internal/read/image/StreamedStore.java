@@ -35,7 +35,7 @@ public final class StreamedStore implements ImageStore {
         Entry read(Entry entry, Cursor content) throws IOException;
     }
 
-    /** Says whether the file could be a manifest or a configuration, and was therefore read. */
+    /** Says whether the file could be a manifest or a configuration, and was therefore kept. The cursor does not move. */
     public boolean keepDocument(String path, Cursor content, Limits limits) throws IOException {
         boolean named = ImageFolder.isNamedAsPart(path)
                 || (path.endsWith(".json") && PosixPath.components(path).size() <= MAX_DEPTH);
@@ -49,7 +49,9 @@ public final class StreamedStore implements ImageStore {
             return false;
         }
         documentBytes += content.length();
-        documents.put(path, content.readAllBytes());
+        byte[] document = new byte[(int) content.length()];
+        content.peekExactly(document.length, path).get(document);
+        documents.put(path, document);
         return true;
     }
 
