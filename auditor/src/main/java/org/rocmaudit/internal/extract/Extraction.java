@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.extract.write.Sink;
 import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
@@ -225,9 +226,10 @@ public final class Extraction {
 
     /** Directories come first and links last, so that nothing is ever written through a link. */
     public void writeTo(Sink sink) throws IOException {
-        List<Node> nodes =
-                sorted(node -> placement.at() == null || node.path().startsWith(PosixPath.join(placement.at(), "")));
+        List<Node> nodes = new ArrayList<>(sorted(
+                node -> placement.at() == null || node.path().startsWith(PosixPath.join(placement.at(), ""))));
         SortedMap<String, Integer> directories = new TreeMap<>();
+        nodes.removeIf(node -> node.isDirectory() && node.path().contains("/" + FileTree.PIP_PREFIX));
         nodes.stream().filter(Node::isDirectory).forEach(node -> directories.put(pathOf(node), mode(node, 0755)));
         Stream.concat(nodes.stream().map(this::pathOf), selection.made().keySet().stream())
                 .forEach(path -> {

@@ -5,6 +5,7 @@ import java.util.regex.Pattern;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.text.Words;
 
@@ -15,8 +16,8 @@ final class WheelKind {
     /** Installing a wheel merges these directories into its top. */
     private static final Pattern LIBRARY_DIRECTORY = Pattern.compile("^/[^/]+\\.data/(purelib|platlib)/");
 
-    /** pip makes these executable. */
-    private static final Pattern SCRIPT = Pattern.compile("^/[^/]+\\.data/scripts/");
+    private static final Pattern UNKNOWN_SCHEME =
+            Pattern.compile("/[^/]+\\.data/(?!(purelib|platlib|scripts|data|headers)/).*");
 
     private WheelKind() {}
 
@@ -27,7 +28,14 @@ final class WheelKind {
                         || folder.has(METADATA.asMatchPredicate().or(LIBRARY_DIRECTORY.asPredicate())));
     }
 
-    static List<Content> read(Source.Folder folder, Opening opening) {
+    static List<Content> read(Source.Folder folder, Opening opening) throws BadInputException {
+        for (Entry entry : folder.entries()) {
+            if (entry.type() != EntryType.DIRECTORY
+                    && UNKNOWN_SCHEME.matcher(entry.path()).matches()) {
+                throw new BadInputException(
+                        "pip knows no place for " + entry.path().substring(1));
+            }
+        }
         String name = opening.name().shown();
         // A file name that follows the convention says the project as surely as the metadata, and is what pip goes by.
         String file = PosixPath.name("/" + name);
@@ -53,6 +61,6 @@ final class WheelKind {
                         entry.size(),
                         entry.link(),
                         entry.facts())
-                .withMode(SCRIPT.matcher(entry.path()).find() ? 0755 : entry.mode());
+                .withMode(entry.mode());
     }
 }

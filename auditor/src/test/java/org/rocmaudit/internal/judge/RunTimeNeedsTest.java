@@ -46,6 +46,13 @@ class RunTimeNeedsTest extends CliTest {
     }
 
     @Test
+    void optionalBackendForSomethingElseMayFailToLoad() {
+        Tree tree = ggml().file("bin/libggml-hip.so", backend("gfx1100"))
+                .file("bin/libggml-cuda.so", Elf.library("libggml-cuda.so").needs("libcudart.so.12"));
+        cli.check(tree, SERVER).exits(0);
+    }
+
+    @Test
     void closureAndExtractHoldWhatIsOpened() {
         Tree tree = ggml().file("bin/libggml-hip.so", backend("gfx1100")).file("bin/other", Elf.program());
         assertEquals(

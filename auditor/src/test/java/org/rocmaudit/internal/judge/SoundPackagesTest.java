@@ -10,6 +10,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
@@ -49,6 +50,7 @@ class SoundPackagesTest extends CliTest {
                 with(Deb.LIB + "db.so", plugin()),
                 with("usr/lib/tool/db.so", plugin()).link(Deb.LIB + "db.so", "../tool/db.so"),
                 with("opt/tool/db.so", plugin()),
+                with("usr/lib/python3/db.so", plugin().defines("PyInit_db")),
                 with("usr/lib/tool/db.so", plugin().bundles(Gpu.bundle("gfx90a"))),
                 with("usr/lib/tool/db.so", Elf.library("db.so").needs("librocblas.so.4")),
                 with("usr/sbin/auth", program),
@@ -78,9 +80,15 @@ class SoundPackagesTest extends CliTest {
 
     @Test
     void installedSystemIsAsQuietAsItsPackages() {
-        Tree system = new Tree().file("var/lib/dpkg/status", "").file("usr/lib/tool/db.so", plugin());
+        Tree system = new Tree()
+                .file("var/lib/dpkg/status", "")
+                .file("usr/lib/tool/db.so", plugin())
+                .file("usr/lib/tool/auth", Elf.program().needs("libgone.so.1"))
+                .file("var/lib/dpkg/info/tool.list", "/usr/lib/tool/db.so\n/lib/tool/auth\n");
         cli.check(system).exits(0);
-        cli.check(system.file("usr/local/lib/tool/db.so", plugin())).exits(2);
+        cli.check(new Oci().layer("COPY", system).setting("Cmd", "['/usr/lib/tool/auth']"))
+                .exits(2);
+        cli.check(system.file("usr/lib/tool/unowned.so", plugin())).exits(2);
     }
 
     @Test
@@ -113,7 +121,10 @@ class SoundPackagesTest extends CliTest {
         "[ -h x ] || ln -sf /usr/lib32/ld.so.2 /usr/lib/ || true, 0",
         "# ln -s ../lib32/ld.so.2 /usr/lib/ld.so.2, 2",
         "ln -s ../lib32/ld.so.2 $UNKNOWN/ld.so.2, 2",
-        "ln -s ../lib32/other /usr/lib/ld.so.2, 2"
+        "ln -s ../lib32/other /usr/lib/ld.so.2, 2",
+        "echo run: ln -sf /usr/lib32/ld.so.2 /usr/lib/, 2",
+        "test x && ln -sf /usr/lib32/ld.so.2 /usr/lib, 0",
+        "abort-upgrade) true && ln -s ../lib32/ld.so.2 /usr/lib/ld.so.2 ;;, 2"
     })
     void postinstMayMakeALink(String line, int exit) {
         Deb deb = with("usr/bin/tool", Elf.program().interpreter("/lib/ld.so.2"))

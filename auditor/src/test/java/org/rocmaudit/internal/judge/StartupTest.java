@@ -55,11 +55,27 @@ class StartupTest extends CliTest {
         expecting(starting("", system()).setting("Cmd", "['server','--help']")).exits(0);
         expecting(starting("server", system().file("usr/local/bin/server", "not executable")))
                 .exits(0);
+        expecting(new Oci().layer("COPY", system()).setting("Cmd", "'server'").setting("Volumes", "{'/d':null}"))
+                .exits(0);
         expecting(starting("/data/run", system()).setting("Volumes", "{'/data':{}}"))
                 .exits(0);
         cannotStart(starting("server", system()).env("PATH=/bin"), "'server' is not in PATH");
         cannotStart(starting("server --help", system()), "is not in PATH");
         cannotStart(starting("./server", system()), "does not exist");
+        cannotStart(starting("sh','-c','/app/gone --port 80", system()), "has sh start /app/gone");
+        cannotStart(starting("sh','-c','exec gone", system()), "has sh start gone");
+        cannotStart(starting("sh','/gone.sh", system()), "/gone.sh");
+        cannotStart(starting("env','gone", system()), "has env start gone");
+        for (String sound : List.of(
+                "sh','-c','cd /usr/bin && ./server",
+                "sh','-c','exec server",
+                "sh','-c','$HOME/x",
+                "env','A=b','server")) {
+            expecting(starting(sound, system())).exits(0);
+        }
+        Tree beside = system().file("app/libdemo.so.1", Elf.hip("gfx1100")).without("usr/lib/libdemo.so.1");
+        expecting(starting("server", beside).env("LD_LIBRARY_PATH=.").setting("WorkingDir", "'/app'"))
+                .exits(0);
         cannotStart(starting("/usr/bin", system()), "is no regular file");
         cannotStart(starting("/usr/lib/libdemo.so.1", system()), "is no program");
         cannotStart(starting("server", system()).setting("WorkingDir", "'/bin/sh'"), "is no directory");
@@ -83,6 +99,10 @@ class StartupTest extends CliTest {
         expecting(script("#!/bin/sh\nexec server\n")).exits(0);
         expecting(script("#!/usr/bin/env sh\n")).exits(0);
         cannotStart(starting("/start", system().file("start", "#!/bin/sh\n")), "has no execute bit");
+        expecting(script("#!/usr/bin/env -S -u FOO A=b sh -e\n")).exits(0);
+        cannotStart(script("#!/usr/bin/env sh -e\n"), "sh -e does not exist");
+        cannotStart(script("#!sh\n"), "sh does not exist");
+        cannotStart(script("#!/usr/bin/env cpu\n").env("PATH=/bin"), "/bin/cpu does not exist");
         cannotStart(script("#!/bin/bash\n"), "/bin/bash does not exist");
         cannotStart(script("#!/usr/bin/env python3\n"), "python3 does not exist");
         cannotStart(script("#!/bin/sh\r\nexec server\r\n"), "DOS line ends");
@@ -119,6 +139,18 @@ class StartupTest extends CliTest {
     }
 
     @Test
+    void whatTheUserDoesNotNeedOrWasNotReadIsNoObjection() {
+        Tree files = system().file("opt/admin", program().bundles(Gpu.bundle("gfx1100")))
+                .mode("opt/admin", 0744);
+        expecting(starting("sh", files).setting("User", "'app'")).exits(0);
+        expecting(starting("sh", files).setting("User", "'app'"), "--exclude", "passwd")
+                .exits(0);
+        files.file("store/x/etc/passwd", "guest:x:5:5\n").link("etc/passwd", "/store/x/etc/passwd");
+        expecting(starting("sh", files).setting("User", "'guest'")).exits(0);
+        expecting(starting("sh", files).setting("User", "'app'")).exits(2);
+    }
+
+    @Test
     void laterLayerCanLockADirectory() {
         Tree files = system().file("opt/app/server", program().needs("libdemo.so.1"))
                 .file("root/libmine.so", Elf.hip("gfx1100"))
@@ -142,6 +174,9 @@ class StartupTest extends CliTest {
     @Test
     void whateverMayStartOrOpenAnythingLetsTheWholeImageAnswer() {
         expecting(starting("sh", system())).exits(0);
+        expecting(starting(LOADER, system())).exits(0);
+        expecting(starting("/go", system().file("go", program().mentions(" Go buildinf:"))))
+                .exits(0);
         expecting(starting("/static", system().file("static", Elf.program()))).exits(0);
         Tree embedding = system().file("usr/bin/cpu", program().needs("libpython.so"))
                 .file("usr/lib/libpython.so", Elf.library("libpython.so").calls("dlopen"));

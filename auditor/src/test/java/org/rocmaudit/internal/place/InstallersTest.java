@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.place;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.fixtures.Tree;
@@ -54,6 +56,27 @@ class InstallersTest extends CliTest {
     }
 
     @Test
+    void remedyCountsFromWherePipPutsTheProgram() {
+        Tree files = new Tree().file("p-1.data/scripts/tool", tool("")).file("p/libhelper.so.1", HELPER);
+        cli.check(wheel("p", files)).says("add $ORIGIN/../lib/python3.X/site-packages/p ");
+        cli.check(wheel("p", files.file("p-1.data/bogus/x", ""))).exits(1).says("pip knows no place");
+    }
+
+    @Test
+    void whatARuntimeDependsOnNeedsNoGpuCode() {
+        String drm = conda("drm", "1", "", "", new Tree().file("lib/libhelper.so.1", HELPER));
+        Tree rocr = new Tree()
+                .file(
+                        "lib/libhsa-runtime64.so.1",
+                        Elf.library("libhsa-runtime64.so.1").section(".rodata", Gpu.code("gfx1100")));
+        cli.check(conda("rocr", "1", "'drm'", "", rocr), drm, "--expect", "gfx1100")
+                .exits(0);
+        cli.check(conda("rocr", "1", "", "", rocr), drm, "--expect", "gfx1100").exits(2);
+        cli.check(conda("a", "1", "'drm','absent'", "", new Tree().file("bin/tool", tool(""))), drm)
+                .exits(2);
+    }
+
+    @Test
     void wheelsShareTheirPrefix() {
         String user = wheel("p", new Tree().file("p-1.data/scripts/tool", tool("$ORIGIN/../lib")));
         String library = wheel("q", new Tree().file("q-1.data/data/lib/libhelper.so.1", HELPER));
@@ -66,7 +89,9 @@ class InstallersTest extends CliTest {
         Tree files = new Tree()
                 .file("p-1.data/scripts/tool", tool("$ORIGIN/../lib"))
                 .file("p-1.data/data/lib/libhelper.so.1", HELPER);
-        cli.run("extract", wheel("p", files), "--entry", "tool", "--to", "out").exits(0);
+        cli.run("extract", wheel("p", files), "--entry", "p-1.data/scripts/tool", "--to", "out")
+                .exits(0);
+        assertFalse(Files.exists(cli.path("out/.pip-prefix")));
         try (Stream<Path> written = Files.walk(cli.path("out"))) {
             assertEquals(
                     List.of("p-1.data/data/lib/libhelper.so.1", "p-1.data/scripts/tool"),
@@ -159,6 +184,8 @@ class InstallersTest extends CliTest {
         cli.run("supports", "gfx1100", environment).exits(0);
         environment.file("bin/app", tool("$ORIGIN/../lib").needs("libdemo.so.1"));
         cli.run("supports", "gfx1100", environment).exits(2);
+        cli.run("supports", "gfx1100", environment.file("bin/app", Elf.program().needs("libdemo.so.1")))
+                .exits(2);
     }
 
     @Test

@@ -1,6 +1,10 @@
 package org.rocmaudit.internal.check;
 
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.LibraryRole;
@@ -17,17 +21,20 @@ final class DlopenLibraryMissing extends Rule {
     @Override
     void check(Audit audit, Consumer<Finding> report) {
         Loader loader = audit.system().loader();
+        Map<Opened, Closure> missed = new LinkedHashMap<>();
         for (Node binary : audit.closures().binaries()) {
-            if (loader.runTimeNeeds().of(binary).stream().noneMatch(DlopenLibraryMissing::matters)) {
-                continue;
-            }
-            Closure closure = loader.closureAtRunTime(binary, binary.path());
-            for (Opened opened : closure.opened()) {
-                if (opened.opener().equals(binary) && opened.paths().isEmpty() && matters(opened.need())) {
-                    ofMiss(opened, closure, audit).ifPresent(report);
-                }
+            if (loader.runTimeNeeds().of(binary).stream().anyMatch(DlopenLibraryMissing::matters)) {
+                Closure closure = loader.closureAtRunTime(binary, binary.path());
+                closure.opened().stream()
+                        .filter(opened ->
+                                opened.opener().equals(binary) && opened.paths().isEmpty() && matters(opened.need()))
+                        .forEach(opened -> missed.put(opened, closure));
             }
         }
+        if (!missed.keySet().stream().allMatch(Opened::isCertain)) {
+            dropWhatAHostFinds(missed.keySet(), loader);
+        }
+        missed.forEach((opened, closure) -> ofMiss(opened, closure, audit).ifPresent(report));
     }
 
     private static boolean matters(RunTimeNeed need) {
@@ -39,13 +46,11 @@ final class DlopenLibraryMissing extends Rule {
         String name = opened.need().what();
         ElfFacts elf = closure.root().elf();
         boolean isElsewhere = !loader.librariesNamed(name, elf.abi()).isEmpty();
-        Optional<Node> namesake = loader.binaries().stream()
-                .filter(other -> LibraryRole.stem(other.name()).equals(LibraryRole.stem(name))
-                        && other.elf().orElseThrow().abi().equals(elf.abi()))
+        Optional<Node> namesake = loader.librariesWithStem(LibraryRole.stem(name), elf.abi()).stream()
                 .findFirst();
         boolean due = opened.isCertain()
                 ? audit.assumptions().mustHoldOpenedLibrary(name, isElsewhere)
-                : namesake.isPresent() && !isFoundInAProgram(opened, loader);
+                : namesake.isPresent();
         if (!due) {
             return Optional.empty();
         }
@@ -62,12 +67,11 @@ final class DlopenLibraryMissing extends Rule {
     }
 
     /** A program's RPATH, or a library that it has loaded already, may answer for a library in it. */
-    private static boolean isFoundInAProgram(Opened missed, Loader loader) {
-        return loader.binaries().stream()
+    private static void dropWhatAHostFinds(Set<Opened> missed, Loader loader) {
+        loader.binaries().stream()
                 .filter(host -> host.elf().orElseThrow().mayHost(host.name()))
                 .flatMap(host -> loader.opened(host, host.path()).stream())
-                .anyMatch(opened -> opened.opener().equals(missed.opener())
-                        && opened.need().equals(missed.need())
-                        && !opened.paths().isEmpty());
+                .filter(opened -> !opened.isCertain() && !opened.paths().isEmpty())
+                .forEach(found -> missed.remove(new Opened(found.opener(), found.need(), List.of())));
     }
 }

@@ -32,7 +32,7 @@ final class ExpectedTargetMissing extends AbsenceRule implements Rule.ReadsExpec
                 .filter(gap -> !hasARuleOfItsOwn(gap)
                         && (gap.isOwn() || !namedAtTheirFile.contains(List.of(gap.gpu(), gap.obstacle())))))) {
             String command = audit.duty().command();
-            Finding finding = describe(each, command != null);
+            Finding finding = describe(each, command != null, audit.isLimited());
             report.accept(
                     command == null
                             ? finding
@@ -65,12 +65,13 @@ final class ExpectedTargetMissing extends AbsenceRule implements Rule.ReadsExpec
                 .filter(any -> !gpus.isEmpty());
     }
 
-    private Finding describe(Shortfall gaps, boolean fromList) {
+    private Finding describe(Shortfall gaps, boolean fromList, boolean limited) {
         Gap first = gaps.first();
         Node file = first.obstacle().file();
         if (first.file() == null) {
             return finding(gaps.gpus(), gpus -> "nothing serves the expected " + Shortfall.spelled(gaps.byTarget(gpus)))
-                    .fix("check that the build enabled HIP, and that the libraries with the kernels are there");
+                    .fix("check that the build enabled HIP, and that the libraries with the kernels are there"
+                            + (limited ? "; name a plug-in that an entry opens with --opens" : ""));
         }
         String orReduce = fromList && !file.origin().judged()
                 ? "; if it is a build dependency, 'rocm-target-arch --reduce' leaves these targets out"

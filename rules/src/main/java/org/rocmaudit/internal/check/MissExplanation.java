@@ -92,7 +92,10 @@ final class MissExplanation {
         boolean placeMatters =
                 !tree.isAnchored() && linkage.searchPath().stream().anyMatch(entry -> entry.startsWith("/"));
         return finding.with("found at", library.path())
-                .fix("add " + PosixPath.fromOrigin(origin, library.parent().path()) + " to the "
+                .fix("add "
+                        + PosixPath.fromOrigin(
+                                tree.asInstalled(origin),
+                                tree.asInstalled(library.parent().path())) + " to the "
                         + (linkage.searchPath().isEmpty() ? "RUNPATH" : linkage.searchTag()) + " of "
                         + requester.node().name()
                         + (placeMatters ? ", or say with --at where the tree will live" : ""));

@@ -25,6 +25,7 @@ public record ElfFacts(
     public static final String COMGR_CALL = "amd_comgr_do_action";
     public static final String ROCRAND_HEADER = "rocrand/rocrand_xorwow.h";
     public static final String MIOPEN_PLUGIN = "MIOpenCKGroupedConv_";
+    public static final String GO_BUILD = " Go buildinf:";
     public static final String TENSILE_INDEX = "TensileLibrary";
 
     public static final String KERNEL_IMAGES = "aotriton.images";

@@ -50,6 +50,14 @@ public final class FileTree {
         return shippedBytes;
     }
 
+    /** A path in a wheel's tree as it lies in pip's prefix; any other as it is. */
+    public String asInstalled(String path) {
+        int prefix = path.indexOf("/" + PIP_PREFIX);
+        return prefix >= 0
+                ? path.substring(prefix + PIP_PREFIX.length() + 1)
+                : root.hasChild(PIP_PREFIX) ? "/lib/python3.X/site-packages" + path : path;
+    }
+
     public Optional<Node> find(String path) {
         return Optional.ofNullable(resolve(path).node());
     }

@@ -129,15 +129,17 @@ public final class EntryPoints {
                         .map(file -> new EntryPoint(file, file.path(), false))
                         .toList();
                 // The directory itself has nothing to judge, but whoever copies the entry needs all of it.
-                return below.isEmpty()
-                        ? below
-                        : Stream.concat(below.stream(), Stream.of(new EntryPoint(node, candidate, false)))
-                                .toList();
+                if (!below.isEmpty()) {
+                    return Stream.concat(below.stream(), Stream.of(new EntryPoint(node, candidate, false)))
+                            .toList();
+                }
             }
         }
         List<EntryPoint> byName = new ArrayList<>();
         for (Node file : subject.filesWithInstalled()) {
-            if (file.name().equals(path)) {
+            if (file.name().equals(path)
+                    || (path.endsWith("/" + file.name())
+                            && file.shippedPath().equals(PosixPath.clean(base + "/" + path)))) {
                 tree.find(file.path())
                         .filter(EntryPoints::canBeNamed)
                         .ifPresent(real -> byName.add(new EntryPoint(real, file.path(), true)));

@@ -1,6 +1,10 @@
 package org.rocmaudit.internal.place;
 
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Origin;
@@ -15,6 +19,7 @@ public final class Assumptions {
     private final boolean wholeSystem;
     private final boolean tree;
     private final boolean awaitsDeviceWheel;
+    private @Nullable Set<String> installedPaths;
 
     /** What to make of a needed library that is not there. */
     public enum Absence {
@@ -67,14 +72,31 @@ public final class Assumptions {
         return anyRemoved(path -> path.endsWith("/" + libraryName));
     }
 
-    /** Where a distribution's packages keep their private files. A vendor's prefix has to stand by itself. */
-    public boolean isInDistributionsDirectory(Node file) {
-        boolean packaged = surroundings.kind() == SubjectKind.PACKAGE
-                || (wholeSystem
-                        && surroundings.tree().find("/var/lib/dpkg/status").isPresent());
-        return packaged
-                && host.hasUsualLibraries()
-                && (file.path().startsWith("/usr/lib") || file.path().startsWith("/usr/share/"));
+    /** Whether a Debian package has it among its private files. A vendor's prefix has to stand by itself. */
+    public boolean isPackagesOwn(Node file) {
+        String path = file.path();
+        return host.hasUsualLibraries()
+                && (path.startsWith("/usr/lib") || path.startsWith("/usr/share/"))
+                && (surroundings.kind() == SubjectKind.PACKAGE
+                        || (wholeSystem
+                                && (installedPaths().contains(path)
+                                        || installedPaths().contains(path.substring("/usr".length())))));
+    }
+
+    private Set<String> installedPaths() {
+        if (installedPaths == null) {
+            installedPaths = surroundings.tree().find("/var/lib/dpkg/info").stream()
+                    .flatMap(directory -> directory.children().stream())
+                    .flatMap(list -> Stream.ofNullable(list.facts().text()))
+                    .flatMap(String::lines)
+                    .collect(Collectors.toSet());
+        }
+        return installedPaths;
+    }
+
+    /** Then what its dependencies have is meant for it, wherever that lies. */
+    public boolean sharesPrefixWithContext() {
+        return surroundings.kind() == SubjectKind.TREE;
     }
 
     public boolean isInCondaEnvironment(Node file) {

@@ -7,14 +7,18 @@ import java.util.function.Function;
  * How a package's Depends stand to the packages that came with it.
  *
  * @param uninstallable the parts that the archive cannot satisfy
+ * @param servesAnother whether a package that came with it depends on it
  * @param shippers the archive's packages that have a library of some name, as far as its indexes tell
  */
 public record Dependencies(
-        Supplied supplied, List<Unsatisfiable> uninstallable, Function<String, List<String>> shippers) {
+        Supplied supplied,
+        List<Unsatisfiable> uninstallable,
+        boolean servesAnother,
+        Function<String, List<String>> shippers) {
     public static final Dependencies NONE = new Dependencies(Supplied.NONE_DECLARED, List.of());
 
     public Dependencies(Supplied supplied, List<Unsatisfiable> uninstallable) {
-        this(supplied, uninstallable, name -> List.of());
+        this(supplied, uninstallable, false, name -> List.of());
     }
 
     /** How much of Depends is there. */

@@ -16,6 +16,7 @@ import org.rocmaudit.internal.read.Content;
 /** The conda packages that were given together or as context. They supply one another by name, along their dependencies. */
 final class CondaPackages {
     private final Map<String, Content.Conda> byName = new HashMap<>();
+    private final Set<String> dependedOn = new HashSet<>();
 
     /** What one input gets from the others, and whether that is all that it asks for. */
     record Beside(List<Content> contents, Dependencies dependencies) {}
@@ -24,6 +25,7 @@ final class CondaPackages {
         for (Content content : Stream.concat(inputs.stream(), context.stream()).toList()) {
             if (content instanceof Content.Conda conda) {
                 byName.putIfAbsent(conda.project(), conda);
+                dependedOn.addAll(conda.depends());
             }
         }
     }
@@ -43,7 +45,8 @@ final class CondaPackages {
                 open.addAll(dependency.depends());
             }
         }
-        return new Beside(found, new Dependencies(supplied, List.of()));
+        return new Beside(
+                found, new Dependencies(supplied, List.of(), dependedOn.contains(input.project()), name -> List.of()));
     }
 
     static Stream<Stanza> records(Stream<Content> contents) {

@@ -58,13 +58,13 @@ final class PipPrefix {
                 .flatMap(elf -> elf.linkage().searchPath().stream());
     }
 
-    /** A wheel for any Python 3 is taken to be installed for one that its search paths name. */
+    /** A wheel for any Python 3 is taken to be installed for one that its paths name. */
     private static Stream<String> pythons(Content.Wheel wheel) {
         Matcher tag = TAG.matcher(PosixPath.name(wheel.name()));
         return tag.find()
                 ? Stream.of("python3." + tag.group(1) + tag.group(2))
                 : wheel.entries().stream()
-                        .flatMap(PipPrefix::searchPath)
+                        .flatMap(entry -> Stream.concat(Stream.of(entry.path()), searchPath(entry)))
                         .flatMap(element -> VERSIONED.matcher(element).results())
                         .map(MatchResult::group)
                         .distinct();

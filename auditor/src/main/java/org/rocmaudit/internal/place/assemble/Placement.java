@@ -49,7 +49,7 @@ public record Placement(@Nullable String at, List<Glob> without) {
                         .orElse(glob);
         boolean differs = !resolved.pattern().equals(glob.pattern());
         return node -> glob.matchesPath(node.path())
-                || glob.matchesPath(unplaced(node.path()))
+                || glob.matchesPath(unplaced(node.shippedPath()))
                 || (differs && resolved.matchesPath(node.path()));
     }
 

@@ -39,6 +39,7 @@ public record Supply(List<DebPackage> packages, Dependencies dependencies) {
     }
 
     public Supply inArchiveWith(Function<String, List<String>> shippers) {
-        return new Supply(packages, new Dependencies(dependencies.supplied(), dependencies.uninstallable(), shippers));
+        return new Supply(
+                packages, new Dependencies(dependencies.supplied(), dependencies.uninstallable(), false, shippers));
     }
 }

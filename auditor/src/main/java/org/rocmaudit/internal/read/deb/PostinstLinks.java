@@ -18,11 +18,12 @@ import org.rocmaudit.internal.text.Words;
  */
 public record PostinstLinks(List<Entry> links, boolean understood) {
     private static final String COMMAND = "update-alternatives";
-    private static final Pattern LN =
-            Pattern.compile("(?:^|\\s)ln((?: +-[a-zA-Z-]+)+) +([^\\s$`]+) +(/[^\\s$`]+)(?:$| +[|&2>])");
+    private static final Pattern LN = Pattern.compile(
+            "(?:^|(?:&&|\\|\\||then|else|do) +)ln((?: +-[a-zA-Z-]+)+) +([^\\s$`]+) +(/[^\\s$`]+)(?:$| +[|&2>])");
 
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{?(\\w+)\\}?");
     private static final Pattern ASSIGNMENT = Pattern.compile("(\\w+)=(.*)");
+    private static final Pattern UNDOING = Pattern.compile("(?ms)^[ \\t]*(?![^)\\n]*configure)abort-[\\w| -]*\\).*?;;");
     private static final int MAX_EXPANSIONS = 256;
     private static final int MAX_COMMAND = 1 << 16;
 
@@ -35,11 +36,15 @@ public record PostinstLinks(List<Entry> links, boolean understood) {
         Map<String, List<String>> variables = new HashMap<>(Map.of("DPKG_ROOT", List.of("")));
         List<Entry> links = new ArrayList<>();
         boolean understood = true;
-        for (String statement : postinst.replace("\r", "").replace("\\\n", " ").split("[\n;]", -1)) {
+        for (String statement : UNDOING.matcher(postinst)
+                .replaceAll("")
+                .replace("\r", "")
+                .replace("\\\n", " ")
+                .split("[\n;]", -1)) {
             String command = statement.replace("\"", "").replace("'", "").strip();
             List<String> words = Words.split(command);
             Matcher assignment = ASSIGNMENT.matcher(command);
-            if (command.startsWith("#")) {
+            if (command.startsWith("#") || command.startsWith("echo ")) {
                 continue;
             }
             if (command.contains("ln -")) {
@@ -86,8 +91,11 @@ public record PostinstLinks(List<Entry> links, boolean understood) {
     private static void addLink(Matcher ln, List<Entry> links) {
         if (ln.find() && ln.group(1).matches(".*( -[a-zA-Z]*s|--symbolic).*")) {
             String target = ln.group(2);
+            boolean toDirectory = ln.group(3).endsWith("/")
+                    || (target.contains(".so") && !ln.group(3).contains(".so"));
             links.add(Entry.symlink(
-                    PosixPath.clean(ln.group(3) + (ln.group(3).endsWith("/") ? PosixPath.name(target) : "")), target));
+                    PosixPath.clean(toDirectory ? PosixPath.join(ln.group(3), PosixPath.name(target)) : ln.group(3)),
+                    target));
         }
     }
 

@@ -27,6 +27,7 @@ final class Signatures {
             ElfFacts.COMGR_CALL,
             ElfFacts.ROCRAND_HEADER,
             ElfFacts.MIOPEN_PLUGIN,
+            ElfFacts.GO_BUILD,
             ElfFacts.TENSILE_INDEX,
             TensileIndex.HELPERS,
             TensileIndex.MAPPING,

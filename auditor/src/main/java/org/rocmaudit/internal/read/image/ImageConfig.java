@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.read.image;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.Map;
@@ -20,11 +21,16 @@ record ImageConfig(
         List<Step> history) {
     record Settings(
             List<String> env,
+
+            @JsonFormat(with = JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
             List<String> entrypoint,
+
+            @JsonFormat(with = JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
             List<String> cmd,
+
             String user,
             String workingDir,
-            Map<String, Object> volumes) {}
+            @Nullable Object volumes) {}
 
     record Rootfs(@JsonProperty("diff_ids") List<String> diffIds) {}
 
@@ -47,7 +53,11 @@ record ImageConfig(
                 Stream.concat(entrypoint, config.cmd().stream()).toList(),
                 config.user(),
                 PosixPath.clean(config.workingDir()),
-                config.volumes().keySet().stream().map(PosixPath::clean).toList());
+                config.volumes() instanceof Map<?, ?> volumes
+                        ? volumes.keySet().stream()
+                                .map(path -> PosixPath.clean(String.valueOf(path)))
+                                .toList()
+                        : List.of());
     }
 
     Map<String, String> environment() {

@@ -48,8 +48,10 @@ public record Demand(List<GpuTarget> gpus, @Nullable Function<Stanza, Optional<B
     /** {@code unchecked} are the subject's declared targets, where no rule about the field will see to them. */
     public Duty on(Subject subject, Units units, List<GpuTarget> unchecked) {
         boolean isRuntimes = ofParts == GpuUse.RUNTIME
-                && subject.files().stream()
-                        .allMatch(file -> file.elf().isEmpty() || LibraryRole.isRuntimeOrCompiler(file.name()));
+                && (subject.surroundings().dependencies().servesAnother()
+                        || subject.files().stream()
+                                .allMatch(
+                                        file -> file.elf().isEmpty() || LibraryRole.isRuntimeOrCompiler(file.name())));
         boolean alone = subject.fellows().isEmpty() || !(ofParts == GpuUse.KERNELS || isRuntimes);
         BuildOrder order = orderFor(subject).orElse(null);
         if (order == null) {

@@ -41,9 +41,11 @@ public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<String
                 || OpensTable.compilesKernels(elf);
     }
 
-    /** Whether it has GPU code, or is, links or calls a part of ROCm. */
+    /** Whether it has code for an AMD GPU, or is, links or calls a part of ROCm. */
     public static boolean isForAGpu(Node file) {
-        return !file.facts().code().isEmpty()
+        return file.facts().code().stream()
+                        .flatMap(group -> group.entries().stream())
+                        .anyMatch(code -> code.target().isAmd())
                 || file.facts().kpack() != null
                 || file.elf()
                         .filter(elf -> LibraryRole.isRocm(file.name())

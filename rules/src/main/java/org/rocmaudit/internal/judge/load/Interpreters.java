@@ -16,26 +16,37 @@ public final class Interpreters {
     /** Their paths, whether or not the tree has them; none for a file that is no script. */
     public static List<String> of(Node script, Surroundings surroundings) {
         List<String> line = script.facts().interpreterLine();
-        if (line.isEmpty() || !line.get(0).startsWith("/")) {
+        if (line.isEmpty() || (!line.get(0).startsWith("/") && surroundings.launch() == null)) {
             return List.of();
         }
-        String command = !PosixPath.name(line.get(0)).equals("env")
-                ? null
-                : line.stream()
-                        .skip(1)
-                        .filter(word -> !word.startsWith("-") && !word.contains("="))
-                        .findFirst()
-                        .orElse(null);
-        if (command == null) {
-            return List.of(line.get(0));
+        String interpreter = line.get(0).startsWith("/")
+                ? line.get(0)
+                : placesOf("./" + line.get(0), surroundings).get(0);
+        String command = PosixPath.name(interpreter).equals("env") ? commandOfEnv(line.subList(1, line.size())) : "";
+        if (command.isEmpty()) {
+            return List.of(interpreter);
         }
         List<String> places = placesOf(command, surroundings);
         return List.of(
-                line.get(0),
+                interpreter,
                 places.stream()
                         .filter(path -> surroundings.tree().find(path).isPresent())
                         .findFirst()
-                        .orElse("/usr/bin/" + command));
+                        .orElse(places.contains("/usr/bin/" + command) ? "/usr/bin/" + command : places.get(0)));
+    }
+
+    /** The kernel hands over the rest of the line as one argument, which only -S splits. */
+    private static String commandOfEnv(List<String> words) {
+        if (words.isEmpty() || !words.get(0).matches("-[iv]*S.*|--split-string.*")) {
+            return String.join(" ", words);
+        }
+        List<String> split = Words.split(String.join(" ", words)
+                .replaceFirst("^(-[iv]*S|--split-string=?)", "")
+                .replaceAll("(^| )(-[uC]|--unset|--chdir) \\S+", ""));
+        return split.stream()
+                .filter(word -> !word.startsWith("-") && !word.contains("="))
+                .findFirst()
+                .orElse("");
     }
 
     /** Where execvp looks for a command, in order. */

@@ -51,7 +51,7 @@ public final class LoadJudge {
         this.misses = new Misses(loader, assumptions, architectures);
         this.symbols = new SymbolBinding(loader, assumptions);
         this.architectures = architectures;
-        this.purposes = new Purposes(surroundings.tree(), loader, assumptions);
+        this.purposes = new Purposes(surroundings, loader, assumptions);
         this.entryPaths = entries.stream().map(EntryPoint::path).toList();
         List<OpenClDriver> all = OpenClDriver.in(surroundings, loader);
         reach = new Reach(surroundings.tree(), loader, all);

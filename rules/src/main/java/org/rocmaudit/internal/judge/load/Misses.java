@@ -23,7 +23,13 @@ record Misses(Loader loader, Assumptions assumptions, Architectures architecture
     }
 
     Assumptions.Absence absence(String name, Node requester, Abi abi) {
-        return assumptions.ofLibrary(name, requester, architectures.hasLibc(abi), loader.ships(name, abi));
+        return assumptions.ofLibrary(
+                name,
+                requester,
+                architectures.hasLibc(abi),
+                assumptions.sharesPrefixWithContext()
+                        ? !loader.librariesNamed(name, abi).isEmpty()
+                        : loader.ships(name, abi));
     }
 
     Optional<Node> unreadableFor(Need miss) {

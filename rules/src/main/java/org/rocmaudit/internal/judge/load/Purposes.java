@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
@@ -17,6 +18,8 @@ import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.place.Assumptions;
+import org.rocmaudit.internal.place.Surroundings;
+import org.rocmaudit.internal.text.Words;
 
 /** Whether it is certain that ld.so will be asked to load a binary as it stands. Only then is a miss an error. */
 final class Purposes {
@@ -24,13 +27,15 @@ final class Purposes {
     private static final List<String> COMMAND_DIRECTORIES =
             List.of("/usr/bin", "/usr/sbin", "/usr/games", "/bin", "/sbin");
 
+    private final Surroundings surroundings;
     private final FileTree tree;
     private final Loader loader;
     private final Assumptions assumptions;
     private @Nullable Set<Node> commands;
 
-    Purposes(FileTree tree, Loader loader, Assumptions assumptions) {
-        this.tree = tree;
+    Purposes(Surroundings surroundings, Loader loader, Assumptions assumptions) {
+        this.surroundings = surroundings;
+        this.tree = surroundings.tree();
         this.loader = loader;
         this.assumptions = assumptions;
     }
@@ -57,8 +62,8 @@ final class Purposes {
     boolean isOptionalPart(Closure own) {
         Node file = own.root().node();
         boolean program = own.root().elf().kind() == ElfKind.PROGRAM;
-        return assumptions.isInDistributionsDirectory(file)
-                && !(program ? isCommand(file) : isPublic(file))
+        return !(program ? isCommand(file) : isPublic(file))
+                && assumptions.isPackagesOwn(file)
                 && own.objects().stream().noneMatch(object -> GpuLinks.isForAGpu(object.node()))
                 && own.misses().stream().allMatch(miss -> mayComeFromElsewhere(miss, program));
     }
@@ -78,19 +83,32 @@ final class Purposes {
 
     private boolean isPublic(Node library) {
         ElfFacts elf = library.elf().orElseThrow();
-        return loader.isOnSearchPath(library)
+        return elf.mayHost(library.name())
+                || loader.isOnSearchPath(library)
                 || loader.inDefaultDirectories(requireNonNullElse(elf.linkage().soname(), library.name()), elf.abi())
                         .map(Lookup::node)
                         .filter(library::equals)
                         .isPresent();
     }
 
+    /** It is in PATH, or an image's command names it or has it for an interpreter. */
     private boolean isCommand(Node program) {
         if (commands == null) {
-            commands = COMMAND_DIRECTORIES.stream()
+            Stream<String> inPath = Stream.concat(
+                            COMMAND_DIRECTORIES.stream(),
+                            Words.split(surroundings.variables().getOrDefault("PATH", ""), ":").stream())
                     .flatMap(directory -> tree.find(directory).stream())
                     .flatMap(directory -> directory.children().stream())
-                    .flatMap(entry -> tree.find(entry.path()).stream())
+                    .map(Node::path);
+            Stream<String> launched = Stream.ofNullable(surroundings.launch())
+                    .flatMap(launch -> launch.command().stream())
+                    .flatMap(word -> Words.split(word).stream())
+                    .flatMap(word -> Interpreters.placesOf(word, surroundings).stream());
+            commands = Stream.concat(inPath, launched)
+                    .flatMap(path -> tree.find(path).stream())
+                    .flatMap(file -> Stream.concat(
+                            Stream.of(file),
+                            Interpreters.of(file, surroundings).stream().flatMap(path -> tree.find(path).stream())))
                     .collect(Collectors.toSet());
         }
         return commands.contains(program);

@@ -6,9 +6,12 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.RunTimeNeed;
+import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Opened;
 
@@ -35,13 +38,23 @@ record Reach(FileTree tree, Loader loader, List<OpenClDriver> drivers) {
                         .toList();
             }
         }
-        // A runtime's own parts answer for no caller.
         return loader.opened(entry.file(), entry.path()).stream()
                 .filter(Opened::isCertain)
-                .flatMap(opened -> opened.paths().stream())
-                .flatMap(path -> tree.find(path).map(file -> new EntryPoint(file, path, false)).stream())
-                .filter(next -> EntryPoint.canBe(next.file())
-                        && !LibraryRole.isRuntimeOrCompiler(next.file().name()))
+                .flatMap(opened -> opened.paths().stream()
+                        .flatMap(path -> tree.find(path).map(file -> new EntryPoint(file, path, false)).stream())
+                        .filter(next -> hasToRun(next, opened.need())))
                 .toList();
+    }
+
+    /** A runtime's own parts answer for no caller, and an optional binary matters only if it leads to a GPU. */
+    private boolean hasToRun(EntryPoint opened, RunTimeNeed need) {
+        Node file = opened.file();
+        return EntryPoint.canBe(file)
+                && !LibraryRole.isRuntimeOrCompiler(file.name())
+                && (need.strength() == RunTimeNeed.Strength.NEEDED
+                        || file.elf().filter(ElfFacts::isLoadable).isEmpty()
+                        || loader.closureAtRunTime(file, opened.path()).objects().stream()
+                                .map(LoadedObject::node)
+                                .anyMatch(GpuLinks::isForAGpu));
     }
 }

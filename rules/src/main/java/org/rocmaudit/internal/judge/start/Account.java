@@ -19,9 +19,12 @@ record Account(String name, int user, Set<Integer> groups) {
     private static final int NUMBER = 2;
     private static final int MEMBERS = 3;
 
-    /** A number needs no entry, and a name does. */
+    /** A number needs no entry, and a name does. Where the lists were left unread, nothing is held against the user. */
     static Account of(String written, FileTree tree) throws StartFailure {
-        if (written.isEmpty()) {
+        boolean unread = Stream.of("/etc", "/etc/passwd", "/etc/group")
+                .flatMap(path -> tree.find(path).stream())
+                .anyMatch(file -> file.isFile() && file.facts().text() == null);
+        if (written.isEmpty() || unread) {
             return ROOT;
         }
         List<String> parts = Words.fields(written, ':');

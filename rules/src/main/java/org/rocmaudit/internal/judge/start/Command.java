@@ -2,6 +2,8 @@ package org.rocmaudit.internal.judge.start;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
@@ -14,11 +16,15 @@ import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.Interpreters;
 import org.rocmaudit.internal.judge.load.Loading;
+import org.rocmaudit.internal.text.Words;
 
 /** Follows an image's command as the runtime and the kernel do: through PATH, and from a script to its interpreter. */
 record Command(Launch launch, Account account, SystemView system) {
     /** The kernel's BINPRM_MAX_RECURSION. */
     private static final int MOST_INTERPRETERS = 4;
+
+    private static final Set<String> SHELLS = Set.of("sh", "bash", "dash");
+    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w/.][\\w/.+-]*");
 
     /** The command's file, then its interpreters; none where it lies in a volume. */
     List<EntryPoint> files() throws StartFailure {
@@ -48,7 +54,31 @@ record Command(Launch launch, Account account, SystemView system) {
                 .orElse((present.isEmpty() ? places : present).get(0));
         List<EntryPoint> files = new ArrayList<>();
         execute(path, "its command ", files, 0);
+        requireWhatItIsGiven(
+                PosixPath.name(path),
+                launch.command().subList(1, launch.command().size()));
         return files;
+    }
+
+    /** The shell form of CMD puts a shell in front of the real command. Only a plain first word is followed. */
+    private void requireWhatItIsGiven(String program, List<String> arguments) throws StartFailure {
+        boolean shell = SHELLS.contains(program);
+        boolean inline = shell && arguments.size() > 1 && arguments.get(0).equals("-c");
+        List<String> words = inline ? Words.split(arguments.get(1)) : arguments;
+        boolean replaced = inline && words.size() > 1 && words.get(0).equals("exec");
+        String word = words.stream().skip(replaced ? 1 : 0).findFirst().orElse("");
+        // Any other bare word may be built into the shell, and what follows || may make up for a failure.
+        boolean isAFile = program.equals("env") || replaced || (shell && word.contains("/"));
+        if (isAFile
+                && PLAIN_WORD.matcher(word).matches()
+                && !words.contains("||")
+                && Interpreters.placesOf(word, system.surroundings()).stream()
+                        .noneMatch(path ->
+                                isInVolume(path) || system.tree().find(path).isPresent())) {
+            throw new StartFailure(
+                    "its command has " + program + " start " + word + ", which is not found",
+                    "install it, or correct its path");
+        }
     }
 
     private boolean isInVolume(String path) {

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.judge.start;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.GpuLinks;
+import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
 import org.rocmaudit.internal.place.Subject;
 
@@ -57,7 +59,11 @@ public record Startup(@Nullable Node command, @Nullable StartFailure failure, bo
         boolean isKnown = files.size() == 1
                 && touched.stream()
                         .allMatch(file -> file.elf().isPresent() ? OpensTable.isFullyKnown(file) : !file.isUnreadable())
-                && files.get(0).file().elf().isPresent()
+                && files.get(0)
+                        .file()
+                        .elf()
+                        .filter(elf -> elf.kind() == ElfKind.PROGRAM)
+                        .isPresent()
                 && system.loading().of(files.get(0).file()).skip() == null
                 && system.loader().binaries().stream()
                         .noneMatch(binary -> GpuLinks.isForAGpu(binary)
@@ -78,7 +84,7 @@ public record Startup(@Nullable Node command, @Nullable StartFailure failure, bo
     private static List<EntryPoint> gpuSoftwareOpenTo(Account account, SystemView system) {
         return system.loader().binaries().stream()
                 .filter(binary -> binary.origin().judged() && GpuLinks.isForAGpu(binary))
-                .filter(binary -> account.barrierTo(binary, Account.READ).isEmpty()
+                .filter(binary -> account.barrierTo(binary, accessTo(binary)).isEmpty()
                         || system.loader().isOnSearchPath(binary))
                 .map(binary -> new EntryPoint(binary, binary.path(), false))
                 .toList();
@@ -86,20 +92,43 @@ public record Startup(@Nullable Node command, @Nullable StartFailure failure, bo
 
     private static void requireReadable(Collection<EntryPoint> entries, Account account, SystemView system)
             throws StartFailure {
-        for (Node file : account.user() == 0 ? Set.<Node>of() : system.touchedBy(entries)) {
-            boolean program =
-                    file.elf().filter(elf -> elf.kind() == ElfKind.PROGRAM).isPresent();
-            Node barrier = account.barrierTo(file, program ? Account.EXECUTE : Account.READ)
-                    .orElse(null);
-            if (barrier != null
-                    && !(program && file.entry().lacksExecuteBit())
-                    && !hasReadableCopy(file, account, system)) {
+        for (Node file : account.user() == 0 ? Set.<Node>of() : neededBy(entries, system)) {
+            // A program without any execute bit has its own finding.
+            int access = accessTo(file);
+            Node barrier = access == Account.READ || !file.entry().lacksExecuteBit()
+                    ? account.barrierTo(file, access).orElse(null)
+                    : null;
+            if (barrier != null && !hasReadableCopy(file, account, system)) {
                 throw new StartFailure(
-                        "the user " + account.name() + " may not " + (program ? "execute " : "read ") + file + ": "
-                                + account.describeBarrier(barrier, file),
+                        "the user " + account.name() + " may not " + (access == Account.READ ? "read " : "execute ")
+                                + file + ": " + account.describeBarrier(barrier, file),
                         GRANT);
             }
         }
+    }
+
+    /** The entries, what they link, and whatever else they touch that is for a GPU. */
+    private static Set<Node> neededBy(Collection<EntryPoint> entries, SystemView system) {
+        Set<Node> needed = new LinkedHashSet<>();
+        for (EntryPoint entry : entries) {
+            needed.add(entry.file());
+            if (entry.file().elf().filter(ElfFacts::isLoadable).isPresent()) {
+                for (LoadedObject object : system.loader()
+                        .closureWithoutDlopen(entry.file(), entry.path())
+                        .objects()) {
+                    needed.add(object.node());
+                    needed.addAll(object.found().lookup().links());
+                }
+            }
+        }
+        system.touchedBy(entries).stream()
+                .filter(file -> GpuLinks.isForAGpu(file) || file.facts().tensileIndex() != null)
+                .forEach(needed::add);
+        return needed;
+    }
+
+    private static int accessTo(Node file) {
+        return file.elf().filter(elf -> elf.kind() == ElfKind.PROGRAM).isPresent() ? Account.EXECUTE : Account.READ;
     }
 
     /** ld.so passes over a file that it may not open, and ends in its own directories. */

@@ -21,6 +21,8 @@ import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.GpuLinks;
+import org.rocmaudit.internal.judge.load.loader.Closure;
+import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.start.Startup;
 import org.rocmaudit.internal.place.GpuEnvironment;
 import org.rocmaudit.internal.place.Subject;
@@ -72,12 +74,22 @@ public final class Units {
 
     /** A conda environment is a collection. A program in it that has nothing to do with a GPU keeps its fault to itself. */
     private boolean isUnrelated(Unit unit) {
-        return unit.use() == GpuUse.NONE
-                && unit.place().elf().filter(ElfFacts::isLoadable).isPresent()
-                && system.loading().entries().isEmpty()
-                && system.assumptions().isInCondaEnvironment(unit.place())
-                && !GpuLinks.isForAGpu(unit.place())
-                && system.loading().of(unit.place()).gpu().libraries().isEmpty();
+        Node file = unit.place();
+        if (unit.use() != GpuUse.NONE
+                || file.elf().filter(ElfFacts::isLoadable).isEmpty()
+                || !system.loading().entries().isEmpty()
+                || !system.assumptions().isInCondaEnvironment(file)) {
+            return false;
+        }
+        Closure closure = system.loading().closure(file);
+        Stream<Node> missed = closure.misses().stream()
+                .flatMap(miss -> system
+                        .loader()
+                        .librariesNamed(miss.name(), miss.requester().elf().abi())
+                        .stream())
+                .flatMap(named -> system.tree().find(named.path()).stream());
+        return Stream.concat(closure.objects().stream().map(LoadedObject::node), missed)
+                .noneMatch(GpuLinks::isForAGpu);
     }
 
     /** An image's command is a unit where it stands in the way. */

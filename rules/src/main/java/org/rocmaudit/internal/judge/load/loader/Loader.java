@@ -6,14 +6,17 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Abi;
 import org.rocmaudit.internal.facts.ElfFacts;
 import org.rocmaudit.internal.facts.ElfKind;
+import org.rocmaudit.internal.facts.Launch;
 import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
@@ -33,7 +36,7 @@ public final class Loader {
     private final Map<Abi, Loadables> byArchitecture = new HashMap<>();
     private int loadablesMade;
     private final Set<String> libraryNames = new HashSet<>();
-    private final Map<String, List<Node>> librariesByName = new HashMap<>();
+    private final NavigableMap<String, List<Node>> librariesByName = new TreeMap<>();
     private final Map<String, Node> unreadableByName = new HashMap<>();
     private final Map<Abi, Set<Node>> searchedDirectories = new HashMap<>();
     private final List<Node> binaries = new ArrayList<>();
@@ -42,8 +45,14 @@ public final class Loader {
         this.surroundings = surroundings;
         this.cache = new LibraryCache(surroundings.tree(), assumptions.mustHoldLoaderCache());
         List<String> path = new ArrayList<>(host.libraryPath());
-        path.addAll(Words.fields(
-                surroundings.variables().getOrDefault("LD_LIBRARY_PATH", "").replace(';', ':'), ':'));
+        String variable = surroundings.variables().getOrDefault("LD_LIBRARY_PATH", "");
+        Launch launch = surroundings.launch();
+        for (String entry : variable.isEmpty() ? List.<String>of() : Words.fields(variable.replace(';', ':'), ':')) {
+            path.add(
+                    launch == null || entry.startsWith("/") || entry.startsWith("$")
+                            ? entry
+                            : PosixPath.join(launch.workingDirectory(), entry));
+        }
         path.removeIf(String::isEmpty);
         this.libraryPath = List.copyOf(path);
         for (Node node : surroundings.tree().root().descendants()) {
@@ -97,6 +106,13 @@ public final class Loader {
                         .orElseThrow()
                         .abi()
                         .equals(abi))
+                .toList();
+    }
+
+    /** Those of any version. */
+    public List<Node> librariesWithStem(String stem, Abi abi) {
+        return librariesByName.subMap(stem + ".so", stem + ".sp").keySet().stream()
+                .flatMap(name -> librariesNamed(name, abi).stream())
                 .toList();
     }
 

@@ -82,11 +82,12 @@ public final class OpensTable {
         if (elf == null) {
             return false;
         }
-        if (LibraryRole.SYSTEM.includes(file.name()) || Glob.anyMatches(BUNDLED.closed, stemOf(file))) {
+        if (Glob.anyMatches(BUNDLED.closed, stemOf(file))) {
             return true;
         }
-        // A static program, or one that was stripped of its symbols, shows no imports.
-        boolean importsAreHidden = elf.kind() == ElfKind.PROGRAM && elf.interpreter() == null;
+        // A static program imports nothing, and Go makes its own system calls.
+        boolean importsAreHidden = (elf.kind() == ElfKind.PROGRAM && elf.interpreter() == null)
+                || elf.mentions().contains(ElfFacts.GO_BUILD);
         return !importsAreHidden
                 && !opensLibraries(elf)
                 && !elf.linkage().symbols().importsAny(BUNDLED.starting);
