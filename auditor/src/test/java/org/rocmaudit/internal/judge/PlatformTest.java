@@ -89,10 +89,12 @@ class PlatformTest extends CliTest {
         assertEquals(
                 List.of("program-not-executable"), cli.check(template).exits(0).rules());
         cli.check(template, "--entry", "share/stub").exits(2);
-        Tree script = new Tree().file("p-1.data/scripts/app", Elf.program()).mode("p-1.data/scripts/app", 0644);
+        Tree script = new Tree()
+                .file("p-1.data/scripts/app", Elf.program().needs("libc.so.6"))
+                .mode("p-1.data/scripts/app", 0644);
         assertEquals(
                 List.of("program-not-executable"),
-                cli.check(cli.write("p.whl", script.zip())).exits(2).rules());
+                cli.check(cli.write("p.whl", script.zip())).exits(0).rules());
         Tree system = new Tree()
                 .file("bin/app", Elf.program().interpreter("/ld.so"))
                 .file("ld.so", Elf.library("ld.so"))

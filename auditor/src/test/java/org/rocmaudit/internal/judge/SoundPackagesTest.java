@@ -142,6 +142,21 @@ class SoundPackagesTest extends CliTest {
     }
 
     @Test
+    void alternativeThatCannotBeInstalledIsPassedOver() {
+        Suite suite = new Suite()
+                .with(LIBC)
+                .with(new Deb("tool").field("Depends", "old-dev"))
+                .with(new Deb("old-dev").field("Depends", "libc6 (= 0.1)"));
+        cli.run("check", "apt:tool", suite.asMirror(cli)).exits(2).says("dependency-uninstallable");
+        cli.run(
+                        "check",
+                        "apt:tool",
+                        suite.with(new Deb("new-dev").field("Provides", "old-dev"))
+                                .asMirror(cli))
+                .exits(0);
+    }
+
+    @Test
     void underlinkedRocmSymbolIsUndefinedWithoutGlibcToo() {
         Supplier<Elf> caller = () ->
                 Elf.library("libcaller.so").needs("libc.so.6", "libdrm.so.2").calls("rsmi_init", "printf");

@@ -99,12 +99,13 @@ public final class Assumptions {
         return surroundings.kind() == SubjectKind.TREE;
     }
 
-    public boolean isInCondaEnvironment(Node file) {
+    /** A conda environment holds much that nobody asked for, and so does a package that is there as a dependency. */
+    public boolean isPartOfACollection(Node file) {
         Node above = file.parent();
         while (!above.isRoot() && !above.hasChild("conda-meta")) {
             above = above.parent();
         }
-        return above.hasChild("conda-meta");
+        return above.hasChild("conda-meta") || surroundings.dependencies().servesAnother();
     }
 
     /** Whether the image's environment, or its ld.so.preload, puts this library into every process. */

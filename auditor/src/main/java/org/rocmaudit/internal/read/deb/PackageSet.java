@@ -18,6 +18,8 @@ import org.rocmaudit.internal.facts.Stanza;
 public final class PackageSet {
     private final Map<String, List<Offer>> offers = new HashMap<>();
 
+    private final Map<String, Map<Stanza, Boolean>> installable = new HashMap<>();
+
     private record Offer(Stanza control, String version, boolean real) {}
 
     /** A dependency that nothing satisfies. */
@@ -63,12 +65,39 @@ public final class PackageSet {
                 if (candidates.isEmpty()) {
                     unsatisfied.add(new Unsatisfied(owner, alternatives));
                 } else if (candidates.stream().noneMatch(installed::contains)) {
-                    installed.add(candidates.get(0));
-                    chosen.add(candidates.get(0));
+                    Stanza best = candidates.size() == 1
+                            ? candidates.get(0)
+                            : candidates.stream()
+                                    .filter(each -> isInstallable(each, root.architecture()))
+                                    .findFirst()
+                                    .orElse(candidates.get(0));
+                    installed.add(best);
+                    chosen.add(best);
                 }
             }
         }
         return new Resolution(chosen.subList(1, chosen.size()), unsatisfied);
+    }
+
+    /** apt passes over an alternative whose own dependencies are gone. A cycle counts as satisfied. */
+    private synchronized boolean isInstallable(Stanza control, String ofRoot) {
+        String architecture = control.architecture().equals("all") ? ofRoot : control.architecture();
+        Map<Stanza, Boolean> known = installable.computeIfAbsent(architecture, any -> new IdentityHashMap<>());
+        Boolean answer = known.putIfAbsent(control, true);
+        if (answer == null) {
+            answer = true;
+            for (List<Relation> alternatives : Relation.dependenciesOf(control)) {
+                boolean met = false;
+                for (Stanza candidate : alternatives.stream()
+                        .flatMap(relation -> candidates(relation, architecture))
+                        .toList()) {
+                    met = met || isInstallable(candidate, ofRoot);
+                }
+                answer &= met;
+            }
+            known.put(control, answer);
+        }
+        return answer;
     }
 
     /** A real package before a provider, the same architecture before another, then the newest. */

@@ -42,7 +42,8 @@ final class Purposes {
 
     static boolean liesAmongPrograms(Node file) {
         return file.parent().isRoot()
-                || PosixPath.components(file.parent().path()).stream().anyMatch(PROGRAM_DIRECTORIES::contains);
+                || PosixPath.components(PosixPath.parent(file.shippedPath())).stream()
+                        .anyMatch(PROGRAM_DIRECTORIES::contains);
     }
 
     /** It is not made for ld.so, and neither its place nor its mode says otherwise. */

@@ -72,13 +72,13 @@ public final class Units {
                 .toList();
     }
 
-    /** A conda environment is a collection. A program in it that has nothing to do with a GPU keeps its fault to itself. */
+    /** In a collection, a program that has nothing to do with a GPU keeps its fault to itself. */
     private boolean isUnrelated(Unit unit) {
         Node file = unit.place();
         if (unit.use() != GpuUse.NONE
                 || file.elf().filter(ElfFacts::isLoadable).isEmpty()
                 || !system.loading().entries().isEmpty()
-                || !system.assumptions().isInCondaEnvironment(file)) {
+                || !system.assumptions().isPartOfACollection(file)) {
             return false;
         }
         Closure closure = system.loading().closure(file);
