@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.extract.Choice;
 import org.rocmaudit.internal.extract.Extraction;
@@ -29,7 +30,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Takes what the --entry files need, or else everything but --without and the kernel files of other GPUs than --target. It audits the result first; if that is broken, it writes nothing and exits with 2.",
         footer = {
-            "  rocm-audit extract oci:image --entry /usr/bin/rocminfo --to oci:slim:latest",
+            "  rocm-audit extract oci:image --entry llama-server --target gfx1100 --thin --to oci:slim:latest",
             "  rocm-audit extract oci:image --prefix /opt/rocm --target gfx1100 --to rocm.tar.zst"
         })
 final class ExtractCommand extends Subcommand {
@@ -43,7 +44,7 @@ final class ExtractCommand extends Subcommand {
             required = true,
             paramLabel = "DEST",
             description =
-                    "A new or empty directory; a .tar, .tar.gz or .tar.zst file; - for a tar on standard output; or oci:DIR:TAG.")
+                    "A new or empty directory; a .tar, .tar.gz, .tar.zst or .whl file; - for a tar on standard output; or oci:DIR:TAG.")
     String to = "";
 
     @Mixin
@@ -61,6 +62,12 @@ final class ExtractCommand extends Subcommand {
             description = "Take only this directory, and make its links relative.")
     @Nullable
     String prefix;
+
+    @Option(names = "--thin", description = "With --target, also remove other GPUs' code from inside binaries.")
+    boolean thin;
+
+    @Option(names = "--strip", description = "Remove debug information from GPU code.")
+    boolean strip;
 
     @Option(names = "--force", description = "Write the result even if the audit finds it broken.")
     boolean forced;
@@ -84,7 +91,13 @@ final class ExtractCommand extends Subcommand {
         Choice choice = new Choice(
                 target.gpus(policy.table()),
                 kept.stream().map(Glob::new).toList(),
-                prefix == null ? null : PosixPath.clean(prefix));
+                prefix == null ? null : PosixPath.clean(prefix),
+                thin,
+                strip,
+                destination.form());
+        if (thin && choice.gpus().isEmpty()) {
+            throw new UsageException("--thin needs --target, to know which code to keep");
+        }
         return input.reading.run(terminal, policy, pipeline -> {
             Result<Extraction> planned = pipeline.extraction(input.of(List.of(name), entries.paths, terminal), choice);
             Extraction extraction = planned.report();
@@ -100,12 +113,17 @@ final class ExtractCommand extends Subcommand {
             terminal.say("nothing was written; --keep adds files, and --force writes the result as it is");
             return Exit.of(false, true);
         }
+        Set<String> incomplete;
         try {
-            destination.write(extraction::writeTo, extraction.imageConfiguration());
+            incomplete = destination.write(extraction::writeTo, extraction.imageConfiguration());
         } catch (IOException e) {
             throw Failures.within("cannot extract " + Http.withoutCredentials(name) + " to " + to, e);
         }
         say("note: ", extraction.notes(), terminal);
+        if (!incomplete.isEmpty()) {
+            terminal.say("note: could not keep the owner or the extended attributes of " + Words.firstFew(incomplete)
+                    + "; a tarball or an image holds them");
+        }
         terminal.say("wrote " + Words.count(extraction.files(), "file") + " (" + Words.bytes(extraction.bytes())
                 + ") to " + to);
         return Exit.PASSED;

@@ -3,13 +3,18 @@ package org.rocmaudit.internal.cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.io.Json;
-import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.pipeline.Result;
+import org.rocmaudit.internal.report.SizeBuilder;
 import org.rocmaudit.internal.report.json.SizeReport;
 import org.rocmaudit.internal.report.render.SizePage;
 import org.rocmaudit.internal.report.render.SizeText;
+import org.rocmaudit.internal.text.Glob;
+import org.rocmaudit.internal.text.Words;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -41,6 +46,9 @@ final class SizeCommand extends Subcommand {
     @Mixin
     TargetOption target = new TargetOption();
 
+    @Option(names = "--keep", paramLabel = "GLOB", description = "Count these files as kept, as extract would.")
+    List<String> kept = new ArrayList<>();
+
     @Mixin
     BudgetOption budget = new BudgetOption();
 
@@ -58,9 +66,15 @@ final class SizeCommand extends Subcommand {
         List<OutputFile<Format>> files = OutputFile.parse(outputs, Format.class, terminal, any -> false);
         Policy policy =
                 new Policy(input.reading.targets.table(terminal), List.of(), null, input.host(), budget.bytes());
-        List<GpuTarget> gpus = target.gpus(policy.table());
+        SizeBuilder.Question question = new SizeBuilder.Question(
+                target.gpus(policy.table()),
+                kept.stream().map(Glob::new).toList(),
+                wordsForExtract(),
+                format == Format.HTML || files.stream().anyMatch(file -> file.format() == Format.HTML));
         Result<SizeReport> result = input.reading.run(
-                terminal, policy, pipeline -> pipeline.size(input.of(List.of(name), entries.paths, terminal), gpus));
+                terminal,
+                policy,
+                pipeline -> pipeline.size(input.of(List.of(name), entries.paths, terminal), question));
         boolean failed = reportUnread(result.unread(), terminal);
         SizeReport report = result.report();
         if (report == null) {
@@ -71,6 +85,24 @@ final class SizeCommand extends Subcommand {
         }
         terminal.print(render(report, format));
         return Exit.of(failed, !report.findings().isEmpty());
+    }
+
+    /** The input, and the options that decide what is taken of it. */
+    private List<String> wordsForExtract() {
+        List<String> words = new ArrayList<>(List.of(Http.withoutCredentials(name)));
+        BiConsumer<String, List<String>> add = (option, values) ->
+                values.forEach(value -> words.addAll(List.of(option, Http.withoutCredentials(value))));
+        add.accept("--entry", entries.paths);
+        add.accept("--keep", kept);
+        add.accept("--opens", input.opens);
+        add.accept("--without", input.without);
+        add.accept("--exclude", input.excluded);
+        add.accept("--with", input.context);
+        add.accept("--library-path", input.libraryPath);
+        add.accept("--system-lib", input.systemLibraries);
+        add.accept("--at", Stream.ofNullable(input.at).toList());
+        add.accept("--platform", Words.split(input.platform));
+        return words;
     }
 
     private static String render(SizeReport report, Format format) {

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.extract;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.extract.write.Destination;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.text.Glob;
 
@@ -10,7 +11,13 @@ import org.rocmaudit.internal.text.Glob;
  *
  * @param gpus those whose kernel files are wanted; none means all
  * @param prefix the one directory to take, or null
- *
+ * @param thin whether other GPUs' code goes from inside binaries too
+ * @param strip whether the DWARF goes from GPU code
  */
 public record Choice(
-        List<GpuTarget> gpus, List<Glob> kept, @Nullable String prefix) {}
+        List<GpuTarget> gpus,
+        List<Glob> kept,
+        @Nullable String prefix,
+        boolean thin,
+        boolean strip,
+        Destination.Form form) {}

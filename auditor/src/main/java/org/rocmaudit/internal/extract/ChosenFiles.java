@@ -9,13 +9,15 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.extract.write.Destination;
 import org.rocmaudit.internal.facts.CachedLibrary;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.FileTree;
+import org.rocmaudit.internal.facts.Launch;
 import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Origin;
@@ -26,6 +28,7 @@ import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.Interpreters;
 import org.rocmaudit.internal.needs.NeededFiles;
+import org.rocmaudit.internal.place.Surroundings;
 import org.rocmaudit.internal.place.assemble.Ownership;
 import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.text.Glob;
@@ -67,6 +70,9 @@ final class ChosenFiles {
                 throw new UsageException("the entry " + entry.path() + " is not in --prefix " + choice.prefix());
             }
         }
+        if (choice.form() == Destination.Form.IMAGE && prefix == null) {
+            addWhatStartsIt(needed);
+        }
         nodes.addAll(needed.nodes());
         nodes.removeIf(node -> prefix != null && !prefix.holds(node));
         choice.kept().forEach(glob -> keep(glob, needed));
@@ -92,6 +98,35 @@ final class ChosenFiles {
         rewriteCache();
     }
 
+    /** The new image has the configuration of its source, so it needs all that this names. */
+    private void addWhatStartsIt(NeededFiles needed) {
+        Surroundings surroundings = audit.subject().surroundings();
+        Launch launch = surroundings.launch();
+        if (launch == null) {
+            return;
+        }
+        Stream.concat(Stream.of(launch.workingDirectory()), launch.volumes().stream())
+                .forEach(needed::addDirectory);
+        if (!launch.user().isEmpty()) {
+            needed.add("/etc/passwd").add("/etc/group");
+        }
+        // An argument may be the program that a shell or an init starts, or a file that it reads.
+        List<String> words = launch.command().stream()
+                .flatMap(word -> Words.split(word).stream())
+                .toList();
+        for (int i = 0; i < words.size(); i++) {
+            if (i == 0
+                    || words.get(i).contains("/")
+                    || Set.of("exec", "--", "-c").contains(words.get(i - 1))
+                    || words.get(i - 1).endsWith("env")) {
+                Interpreters.placesOf(words.get(i), surroundings).stream()
+                        .filter(path -> tree.find(path).filter(Node::isFile).isPresent())
+                        .findFirst()
+                        .ifPresent(needed::add);
+            }
+        }
+    }
+
     private boolean isInterpreter(EntryPoint entry) {
         return audit.system().loading().entries().stream()
                 .anyMatch(
@@ -113,14 +148,7 @@ final class ChosenFiles {
 
     /** What matches is taken whatever its target, and brings what it needs. */
     private void keep(Glob glob, NeededFiles needed) {
-        Predicate<Node> test = placement.matcher(glob, tree);
-        List<Node> matching = tree.root().descendants().stream()
-                .filter(node -> node.origin().judged() && test.test(node))
-                .toList();
-        if (matching.isEmpty()) {
-            throw new UsageException("--keep " + glob + " matches nothing");
-        }
-        for (Node node : matching) {
+        for (Node node : placement.kept(glob, tree)) {
             needed.add(node.path());
             nodes.add(node);
             nodes.addAll(node.descendants());
@@ -229,10 +257,12 @@ final class ChosenFiles {
     }
 
     /** The result as a tree, within what it may count on: the context, and for a prefix the system around it. */
-    FileTree result() {
+    FileTree result(Map<Node, FileFacts> rewritten) {
         TreeBuilder builder = TreeBuilder.copyOf(
                 tree, node -> nodes.contains(node) || !node.origin().judged() || isAroundPrefix(node), "the extract");
         Origin origin = Origin.subject(audit.subject().name());
+        rewritten.forEach(
+                (file, facts) -> builder.replace(file.entry().withFacts(facts).movedTo(file.path()), file.origin()));
         relinked.forEach((link, target) -> builder.replace(Entry.symlink(link.path(), target), origin));
         made.forEach((path, file) -> builder.replace(Entry.file(path, file.content().length, file.facts()), origin));
         return builder.tree();

@@ -1,6 +1,5 @@
 package org.rocmaudit.internal.extract;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -8,39 +7,52 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.SortedSet;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.extract.thin.Thinning;
+import org.rocmaudit.internal.extract.write.Destination;
 import org.rocmaudit.internal.extract.write.Sink;
 import org.rocmaudit.internal.facts.Entry;
+import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.judge.load.EntryPoint;
+import org.rocmaudit.internal.judge.load.loader.OpensTable;
 import org.rocmaudit.internal.judge.load.loader.Via;
+import org.rocmaudit.internal.judge.start.StartFailure;
+import org.rocmaudit.internal.judge.verdict.Answer;
+import org.rocmaudit.internal.judge.verdict.GpuUse;
 import org.rocmaudit.internal.needs.NeededFiles;
+import org.rocmaudit.internal.needs.TargetFiles;
 import org.rocmaudit.internal.place.HostArchitecture;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.read.Content;
+import org.rocmaudit.internal.read.scan.FileScanner;
+import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
 
 /** A planned extract: what it holds, what the audit says of it, and the means to write it. */
 public final class Extraction {
-    private static final int SET_ID = 06000;
 
     private final Assembled input;
     private final Placement placement;
     private final ChosenFiles selection;
+    private final Choice choice;
+    private final Thinning thinning;
+    private final Audit result;
+    private long saved;
     private final List<String> notes = new ArrayList<>();
     private final List<String> faults = new ArrayList<>();
 
@@ -50,17 +62,23 @@ public final class Extraction {
      * @param chosen the audit of the input as pruned, and limited to the entry points
      * @param whole that of the input as it is
      */
-    public Extraction(Assembled input, Audit chosen, Audit whole, Choice choice, Placement placement) {
+    public Extraction(
+            Assembled input, Audit chosen, Audit whole, Choice choice, Placement placement, FileScanner scanner) {
+        if (choice.form() == Destination.Form.WHEEL && !(input.source() instanceof Content.Wheel)) {
+            throw new UsageException("only a wheel can be written as a wheel");
+        }
+        this.choice = choice;
+        this.thinning =
+                new Thinning(new TargetFiles(chosen.system(), choice.gpus()), choice.thin(), choice.strip(), scanner);
         this.input = input;
         this.placement = placement;
         selection = new ChosenFiles(chosen, choice, placement);
         notes.addAll(selection.notes());
-        List<String> setId =
-                sorted(node -> node.entry().mode() != Entry.NO_MODE
-                                && (node.entry().mode() & SET_ID) != 0)
-                        .stream()
-                        .map(Node::path)
-                        .toList();
+        List<String> setId = sorted(node ->
+                        node.entry().mode() != Entry.NO_MODE && (node.entry().mode() & ResultWriter.SET_ID) != 0)
+                .stream()
+                .map(Node::path)
+                .toList();
         if (!setId.isEmpty()) {
             notes.add("dropped the set-id bits of " + Words.firstFew(setId));
         }
@@ -73,19 +91,39 @@ public final class Extraction {
             notes.add("a script brings only its interpreter; give the modules and programs that it uses with --keep: "
                     + Words.firstFew(scripts));
         }
-        audit(chosen, whole, choice);
+        noteUnknownOpenings(chosen);
+        result = auditOf(selection.result(Map.of()), whole.policy());
+        audit(chosen, whole);
     }
 
-    private void audit(Audit chosen, Audit whole, Choice choice) {
+    private void noteUnknownOpenings(Audit chosen) {
+        List<String> openers = sorted(node -> chosen.isLimited()
+                        && OpensTable.opensUnknownLibraries(node)
+                        && !chosen.system()
+                                .loader()
+                                .runTimeNeeds()
+                                .namedByUser()
+                                .contains(node))
+                .stream()
+                .map(Node::name)
+                .toList();
+        if (!openers.isEmpty()) {
+            notes.add(Words.firstFew(openers) + " may open libraries that are not known here; name them with --opens "
+                    + openers.get(0) + "=GLOB, or with --keep");
+        }
+    }
+
+    private Audit auditOf(FileTree tree, Policy policy) {
         Subject source = input.subject();
         SubjectKind kind = choice.prefix() != null && source.kind().isWholeSystem() ? SubjectKind.TREE : source.kind();
-        Audit result = new Audit(
+        return new Audit(
                 Subject.of(
-                        source.name(),
-                        source.control(),
-                        source.surroundings().with(selection.result(), kind),
-                        Set.of()),
-                whole.policy());
+                        source.name(), source.control(), source.surroundings().with(tree, kind), Set.of()),
+                policy);
+    }
+
+    private void audit(Audit chosen, Audit whole) {
+        Subject source = input.subject();
         Set<String> paths = selection.nodes().stream().map(Node::path).collect(Collectors.toSet());
         List<Regressions.Broken> regressions = Regressions.between(whole, result, paths::contains, choice.gpus());
         if (regressions.isEmpty() && input.pruned() != null) {
@@ -116,6 +154,23 @@ public final class Extraction {
         if (regressions.isEmpty()) {
             (chosen.isLimited() ? faults : notes).addAll(faultsOfSource(chosen, choice.gpus(), paths));
         }
+        StartFailure failure = result.units().startup().failure();
+        if (failure != null && choice.form() == Destination.Form.IMAGE) {
+            (whole.units().startup().failure() == null ? faults : notes)
+                    .add("the image cannot start: " + failure.getMessage());
+        }
+        choice.gpus().stream()
+                .filter(gpu -> faults.isEmpty() && !isServed(gpu))
+                .forEach(gpu -> faults.add("nothing in the result serves " + gpu.processor()));
+    }
+
+    /** Kernels may also be in what was not supplied, and a runtime serves what it supports. */
+    private boolean isServed(GpuTarget gpu) {
+        return result.on(gpu).verdicts().stream()
+                        .anyMatch(verdict -> verdict.unit().use().answers()
+                                && !verdict.hasOwn(Obstacle.Cause::isGap)
+                                && (verdict.unit().use() == GpuUse.KERNELS || result.use() == GpuUse.RUNTIME))
+                || result.on(gpu).answer() == Answer.UNKNOWN;
     }
 
     private static boolean isStale(ClosureReview.Detour detour) {
@@ -186,6 +241,7 @@ public final class Extraction {
 
     public long bytes() {
         return NeededFiles.bytesOf(selection.nodes())
+                - saved
                 + selection.made().values().stream()
                         .mapToLong(file -> file.content().length)
                         .sum();
@@ -211,59 +267,19 @@ public final class Extraction {
                 .toList();
     }
 
-    /** Its path in the result, which passes through no link. */
-    private String pathOf(Node node) {
-        String shipped = node.shippedPath();
-        boolean throughOwnLink = !shipped.equals(node.path())
-                && !(input.source() instanceof Content.Wheel)
-                && input.subject()
-                        .tree()
-                        .findEntry("/" + PosixPath.components(shipped).get(0))
-                        .filter(top -> top.origin().judged())
-                        .isPresent();
-        return placement.unplaced(throughOwnLink ? node.path() : shipped);
-    }
-
-    /** Directories come first and links last, so that nothing is ever written through a link. */
+    /** Rewritten files are judged again before the result gets its name. */
     public void writeTo(Sink sink) throws IOException {
-        List<Node> nodes = new ArrayList<>(sorted(
-                node -> placement.at() == null || node.path().startsWith(PosixPath.join(placement.at(), ""))));
-        SortedMap<String, Integer> directories = new TreeMap<>();
-        nodes.removeIf(node -> node.isDirectory() && node.path().contains("/" + FileTree.PIP_PREFIX));
-        nodes.stream().filter(Node::isDirectory).forEach(node -> directories.put(pathOf(node), mode(node, 0755)));
-        Stream.concat(nodes.stream().map(this::pathOf), selection.made().keySet().stream())
-                .forEach(path -> {
-                    for (String above = PosixPath.parent(path);
-                            above.length() > 1 && directories.putIfAbsent(above, 0755) == null; ) {
-                        above = PosixPath.parent(above);
-                    }
-                });
-        for (Map.Entry<String, Integer> directory : directories.entrySet()) {
-            sink.directory(directory.getKey(), directory.getValue());
+        ResultWriter writer = new ResultWriter(input, placement, selection, thinning, sink);
+        Map<Node, FileFacts> rewritten = writer.write();
+        saved = writer.saved();
+        notes.addAll(writer.notes());
+        if (!rewritten.isEmpty()) {
+            List<Regressions.Broken> broken = Regressions.between(
+                    result, auditOf(selection.result(rewritten), result.policy()), any -> true, choice.gpus());
+            if (!broken.isEmpty()) {
+                throw new BadInputException("once rewritten, " + broken.get(0).path() + " "
+                        + broken.get(0).problem());
+            }
         }
-        for (Map.Entry<String, ChosenFiles.Made> made : selection.made().entrySet()) {
-            byte[] content = made.getValue().content();
-            sink.file(made.getKey(), 0644, content.length, new ByteArrayInputStream(content));
-        }
-        new SecondReading(input, placement)
-                .copy(nodes.stream().filter(Node::isFile).toList(), (names, content) -> {
-                    Node first = names.get(0);
-                    // Where the input has no modes, a binary must still start.
-                    sink.file(
-                            pathOf(first),
-                            mode(first, first.elf().isPresent() ? 0755 : 0644),
-                            first.entry().size(),
-                            content);
-                    for (Node other : names.subList(1, names.size())) {
-                        sink.hardLink(pathOf(other), pathOf(first));
-                    }
-                });
-        for (Node link : nodes.stream().filter(Node::isSymlink).toList()) {
-            sink.symlink(pathOf(link), selection.targetOf(link));
-        }
-    }
-
-    private static int mode(Node node, int usual) {
-        return node.entry().mode() == Entry.NO_MODE ? usual : node.entry().mode() & ~SET_ID;
     }
 }

@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.extract;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,6 +15,7 @@ import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.io.BadInputException;
+import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.read.Content;
@@ -26,7 +26,7 @@ record SecondReading(Assembled input, Placement placement) {
     /** Receives one file, with all its hard links. */
     @FunctionalInterface
     interface Receiver {
-        void file(List<Node> names, InputStream content) throws IOException;
+        void file(List<Node> names, Cursor content) throws IOException;
     }
 
     void copy(List<Node> files, Receiver receiver) throws IOException {

@@ -16,7 +16,7 @@ public final class Scratch {
     }
 
     /** The file is unlinked as it is opened, so not even kill -9 leaves it behind. */
-    static FileChannel unnamedFile() throws IOException {
+    public static FileChannel unnamedFile() throws IOException {
         return FileChannel.open(
                 Files.createTempFile(directory(), "rocm-audit", ".tmp"),
                 StandardOpenOption.READ,

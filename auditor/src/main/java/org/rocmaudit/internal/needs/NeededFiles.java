@@ -66,6 +66,11 @@ public final class NeededFiles {
         return this;
     }
 
+    /** Adds a directory without what is in it. */
+    public void addDirectory(String path) {
+        keep(tree.resolve(path));
+    }
+
     private void visit(String path) {
         Lookup lookup = tree.resolve(path);
         Node node = lookup.node();
@@ -117,7 +122,7 @@ public final class NeededFiles {
     private void addOpened(Opened opened) {
         for (String path : opened.paths()) {
             if (path.endsWith("/")) {
-                keep(tree.resolve(path));
+                addDirectory(path);
             } else if (opened.need().isPerGpu()) {
                 addSidecar(path, targets.hasWantedCode(tree.find(path).orElseThrow()));
             } else if (seenOpened.add(path)) {
@@ -219,8 +224,7 @@ public final class NeededFiles {
     public static Set<Node> forOtherTargets(SystemView system, List<GpuTarget> gpus) {
         NeededFiles all = new NeededFiles(system, gpus);
         for (Node binary : gpus.isEmpty() ? List.<Node>of() : system.loader().binaries()) {
-            if (GpuLinks.concernsGpu(binary)
-                    || !system.loader().runTimeNeeds().of(binary).isEmpty()) {
+            if (GpuLinks.concernsGpu(binary) || GpuLinks.isForAGpu(binary)) {
                 all.add(binary.path());
             }
         }

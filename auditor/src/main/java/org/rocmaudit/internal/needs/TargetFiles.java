@@ -6,8 +6,10 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.facts.TensileIndex;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
@@ -66,6 +68,38 @@ public final class TargetFiles {
     boolean hasWantedCode(Node file) {
         List<DeviceCode> code = GpuFile.entries(file.facts().code().stream());
         return code.isEmpty() || code.stream().map(DeviceCode::target).anyMatch(this::serves);
+    }
+
+    /** The stored bytes of other GPUs' entries in its bundles. A file that has none for a wanted GPU stays as it is. */
+    public long savedByThinning(Node file) {
+        List<DeviceCode> code = rewritable(file)
+                .filter(group -> group.packing().isBundle())
+                .flatMap(group -> group.entries().stream())
+                .filter(each -> each.target().isAmd())
+                .toList();
+        return code.stream().anyMatch(each -> serves(each.target()))
+                ? code.stream()
+                        .filter(each -> !serves(each.target()))
+                        .mapToLong(DeviceCode::stored)
+                        .sum()
+                : 0;
+    }
+
+    /** Of compressed code, the DWARF is taken to have its share of what is stored. */
+    public long savedByStripping(Node file, boolean afterThinning) {
+        boolean thinned = afterThinning && savedByThinning(file) > 0;
+        return rewritable(file)
+                .flatMap(group -> group.entries().stream())
+                .filter(code -> !thinned || serves(code.target()))
+                .mapToLong(code -> (long)
+                        Math.ceil((double) code.interior().debugBytes() * code.stored() / Math.max(1, code.size())))
+                .sum();
+    }
+
+    /** Code in plain data is never touched, as nothing tells what points into it. */
+    private static Stream<CodeGroup> rewritable(Node file) {
+        return file.facts().code().stream()
+                .filter(group -> group.packing().isBundle() || group.packing() == Packing.CODE_OBJECT);
     }
 
     /** Besides those of other targets, the shared parts that only their indexes name are not wanted. */

@@ -158,13 +158,18 @@ public final class Pipeline {
                 (input, audit) -> new ClosureBuilder(audit, gpus).build(inputs.placement(), input.pruned()));
     }
 
-    public Result<SizeReport> size(Inputs inputs, List<GpuTarget> gpus) throws IOException {
+    public Result<SizeReport> size(Inputs inputs, SizeBuilder.Question question) throws IOException {
         return aboutOne(
                 inputs,
                 read(inputs, false),
                 !inputs.entries().isEmpty(),
                 (input, audit) -> new SizeBuilder(input, audit)
-                        .build(inputs.entries(), gpus, FindingGroups.of(Rules.of(Rules.SIZE_OVER_BUDGET, audit))));
+                        .build(
+                                inputs.entries(),
+                                question,
+                                inputs.placement(),
+                                FindingGroups.of(Rules.of(Rules.SIZE_OVER_BUDGET, audit)),
+                                unread(List.of(audit), false)));
     }
 
     /** Plans an extract, which reads the input again only when it is written. */
@@ -183,7 +188,7 @@ public final class Pipeline {
                             .orElseThrow()
                             .subject();
             Audit whole = input.pruned() == null && !audit.isLimited() ? audit : new Audit(unpruned, policy);
-            return new Extraction(input, audit, whole, choice, inputs.placement());
+            return new Extraction(input, audit, whole, choice, inputs.placement(), tools.files());
         });
         Extraction planned = result.report();
         return planned == null || !result.unread().isEmpty() ? result : new Result<>(planned, planned.unreadable());

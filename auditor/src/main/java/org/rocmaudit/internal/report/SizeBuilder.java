@@ -1,6 +1,5 @@
 package org.rocmaudit.internal.report;
 
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,23 +11,23 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.DeviceCode;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.needs.NeededFiles;
-import org.rocmaudit.internal.needs.TargetFiles;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Ownership;
+import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.read.image.Image;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SizeReport;
+import org.rocmaudit.internal.text.Glob;
 
 /** Adds up where a subject's bytes are. */
 public final class SizeBuilder {
@@ -50,18 +49,45 @@ public final class SizeBuilder {
                 .toList();
     }
 
-    public SizeReport build(List<String> entries, List<GpuTarget> gpus, List<FindingReport> findings) {
+    /**
+     * What the user asks.
+     *
+     * @param command the words that an extract needs in order to take the same input
+     * @param eachGpu whether every GPU's savings are wanted
+     */
+    public record Question(List<GpuTarget> gpus, List<Glob> kept, List<String> command, boolean eachGpu) {}
+
+    public SizeReport build(
+            List<String> entries,
+            Question question,
+            Placement placement,
+            List<FindingReport> findings,
+            List<String> unread) {
+        List<GpuTarget> gpus = question.gpus();
+        List<String> kept = question.kept().stream()
+                .flatMap(glob -> placement.kept(glob, input.subject().tree()).stream())
+                .map(Node::path)
+                .toList();
+        Savings savings = new Savings(audit, files, kept, question.command());
+        List<SizeReport.TargetSize> targets = targets();
+        Stream<GpuTarget> choices = targets.stream()
+                .filter(target -> question.eachGpu() && !target.onlyEmbedded())
+                .map(target -> GpuTarget.of(target.target()))
+                .filter(target -> target.isAmd() && !target.isAmdSpirv())
+                .flatMap(target -> audit.table().gpusOf(target).stream())
+                .distinct()
+                .sorted();
         Ownership ownership = new Ownership(input.subject());
         List<SizeReport.Part> packages = sum(
                 file -> Stream.of(ownership.of(file).map(Stanza::packageName).orElse("")));
         long bytes = NeededFiles.bytesOf(files);
-        NeededFiles needed = audit.isLimited() ? new NeededFiles(audit.system(), gpus).addEntries() : null;
+        NeededFiles needed = audit.isLimited() ? savings.needed(gpus) : null;
         return new SizeReport(
                 Report.SCHEMA,
                 input.subject().name(),
                 new SizeReport.Totals(
                         files.size(), bytes, input.subject().tree().shippedBytes()),
-                targets(),
+                targets,
                 new SizeReport.Breakdown(
                         packages.stream().allMatch(part -> part.name().isEmpty())
                                 ? List.of()
@@ -81,7 +107,11 @@ public final class SizeBuilder {
                                 .flatMap(this::deletedOf)
                                 .map(entry -> new SizeReport.Part(entry.path(), entry.size())))),
                 needed == null ? null : unreached(entries, needed),
-                gpus.isEmpty() ? null : pruning(gpus, needed),
+                gpus.isEmpty() ? null : savings.of(gpus),
+                choices.map(gpu -> savings.of(List.of(gpu)))
+                        .filter(choice -> choice.unserved().isEmpty())
+                        .toList(),
+                unread,
                 input.pruned(),
                 findings);
     }
@@ -103,30 +133,30 @@ public final class SizeBuilder {
                 Comparator.comparingLong(SizeReport.Part::bytes).reversed().thenComparing(SizeReport.Part::name));
     }
 
-    private static List<SizeReport.Part> largest(Stream<SizeReport.Part> parts) {
+    static List<SizeReport.Part> largest(Stream<SizeReport.Part> parts) {
         return bySize(parts.filter(part -> part.bytes() > 0)).limit(MOST_FILES).toList();
     }
 
     private List<SizeReport.TargetSize> targets() {
         SortedMap<String, SizeReport.TargetSize> sums = new TreeMap<>(GpuTarget.NAME_ORDER);
-        code(files.stream())
-                .forEach(code -> sums.merge(
-                        code.target().processor(),
-                        new SizeReport.TargetSize(
+        files.stream()
+                .flatMap(file -> file.facts().code().stream())
+                .forEach(group -> group.entries()
+                        .forEach(code -> sums.merge(
                                 code.target().processor(),
-                                code.stored(),
-                                code.size(),
-                                code.interior().debugBytes()),
-                        (one, other) -> new SizeReport.TargetSize(
-                                one.target(),
-                                one.storedBytes() + other.storedBytes(),
-                                one.inflatedBytes() + other.inflatedBytes(),
-                                one.debugBytes() + other.debugBytes())));
+                                new SizeReport.TargetSize(
+                                        code.target().processor(),
+                                        code.stored(),
+                                        code.size(),
+                                        code.interior().debugBytes(),
+                                        group.packing() == Packing.EMBEDDED),
+                                (one, other) -> new SizeReport.TargetSize(
+                                        one.target(),
+                                        one.storedBytes() + other.storedBytes(),
+                                        one.inflatedBytes() + other.inflatedBytes(),
+                                        one.debugBytes() + other.debugBytes(),
+                                        one.onlyEmbedded() && other.onlyEmbedded()))));
         return List.copyOf(sums.values());
-    }
-
-    private static Stream<DeviceCode> code(Stream<Node> holders) {
-        return holders.flatMap(file -> file.facts().code().stream()).flatMap(group -> group.entries().stream());
     }
 
     private List<SizeReport.LayerSize> layers() {
@@ -147,7 +177,7 @@ public final class SizeBuilder {
     }
 
     private SizeReport.Unreached unreached(List<String> entries, NeededFiles needed) {
-        Set<Entry> reached = entriesOf(needed.nodes());
+        Set<Entry> reached = Savings.entriesOf(needed.nodes());
         List<Node> rest =
                 files.stream().filter(file -> !reached.contains(file.entry())).toList();
         return new SizeReport.Unreached(
@@ -157,30 +187,5 @@ public final class SizeBuilder {
                 largest(rest.stream()
                         .map(file -> new SizeReport.Part(
                                 file.shippedPath(), file.entry().size()))));
-    }
-
-    private SizeReport.Pruning pruning(List<GpuTarget> gpus, @Nullable NeededFiles needed) {
-        Set<Entry> others = entriesOf(
-                needed == null ? NeededFiles.forOtherTargets(audit.system(), gpus) : needed.forOtherTargets());
-        Set<Entry> reached = needed == null ? present : entriesOf(needed.nodes());
-        List<Node> whole =
-                files.stream().filter(file -> others.contains(file.entry())).toList();
-        TargetFiles wanted = new TargetFiles(audit.system(), gpus);
-        List<DeviceCode> inside = code(files.stream()
-                        .filter(file -> reached.contains(file.entry()) && !others.contains(file.entry())))
-                .filter(code -> !wanted.serves(code.target()))
-                .toList();
-        return new SizeReport.Pruning(
-                gpus.stream().map(GpuTarget::toString).toList(),
-                whole.size(),
-                NeededFiles.bytesOf(whole),
-                inside.stream().mapToLong(DeviceCode::stored).sum(),
-                inside.stream().mapToLong(DeviceCode::size).sum());
-    }
-
-    private static Set<Entry> entriesOf(Collection<Node> nodes) {
-        Set<Entry> entries = Collections.newSetFromMap(new IdentityHashMap<>());
-        nodes.forEach(node -> entries.add(node.entry()));
-        return entries;
     }
 }

@@ -173,6 +173,10 @@ class SoundPackagesTest extends CliTest {
                                 .needs("libcaller.so", "librocm_smi64.so.7", "libc.so.6")
                                 .runpath("$ORIGIN")))
                 .exits(0);
-        cli.check(caller.get().needs("libunknown.so.1")).exits(0);
+        cli.check(new Tree().file("libcaller.so", caller.get().needs("libunknown.so.1")), "--only", "symbol-undefined")
+                .exits(0);
+        cli.check(new Tree().file("gpu_rsmi.so", caller.get())).exits(0);
+        cli.check(with("usr/lib/tool/libcaller.so", caller.get())).exits(0);
+        cli.check(with(Deb.LIB + "libcaller.so", caller.get())).exits(2);
     }
 }

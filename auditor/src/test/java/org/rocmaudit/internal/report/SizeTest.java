@@ -74,9 +74,14 @@ class SizeTest extends CliTest {
                 .file(".kpack/demo_gfx942.kpack", archive)
                 .file(".kpack/demo_gfx1100.kpack", Gpu.kpack("gfx1100", false, "demo#0"));
         long object = Gpu.code("gfx90a").length;
+        SizeReport.Pruning pruning = size(tree, "--target", "gfx1100").pruning();
         assertEquals(
-                new SizeReport.Pruning(List.of("gfx1100"), 1, archive.length, object, object),
-                size(tree, "--target", "gfx1100").pruning());
+                List.of(1, (long) archive.length, object, object),
+                List.of(
+                        pruning.files(),
+                        pruning.fileBytes(),
+                        pruning.storedInBinaries(),
+                        pruning.inflatedInBinaries()));
         assertEquals(3, size(tree, "--entry", "libfat.so").unreached().files());
         assertEquals(
                 size(tree).totals().bytes(),

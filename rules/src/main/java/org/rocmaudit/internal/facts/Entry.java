@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path absolute within that input
  * @param mode the permission bits of a file or directory, or {@link #NO_MODE} where the input has none
- * @param user the owner's number, which like the group's only a tar archive gives
  */
 public record Entry(
         String path,
@@ -17,12 +16,11 @@ public record Entry(
         @Nullable String link,
         @Nullable FileFacts facts,
         int mode,
-        int user,
-        int group) {
+        Owner owner) {
     public static final int NO_MODE = -1;
 
     public Entry(String path, EntryType type, long size, @Nullable String link, @Nullable FileFacts facts) {
-        this(path, type, size, link, facts, NO_MODE, 0, 0);
+        this(path, type, size, link, facts, NO_MODE, Owner.ROOT);
     }
 
     public static Entry file(String path, long size, FileFacts facts) {
@@ -42,19 +40,23 @@ public record Entry(
     }
 
     public Entry withMode(int newMode) {
-        return new Entry(path, type, size, link, facts, newMode, user, group);
+        return new Entry(path, type, size, link, facts, newMode, owner);
+    }
+
+    public Entry ownedBy(Owner other) {
+        return new Entry(path, type, size, link, facts, mode, other);
     }
 
     public Entry withAccessOf(Entry other) {
-        return new Entry(path, type, size, link, facts, other.mode, other.user, other.group);
+        return new Entry(path, type, size, link, facts, other.mode, other.owner);
     }
 
     public Entry withFacts(@Nullable FileFacts other) {
-        return new Entry(path, type, size, link, other, mode, user, group);
+        return new Entry(path, type, size, link, other, mode, owner);
     }
 
     public Entry movedTo(String newPath) {
-        return new Entry(newPath, type, size, link, facts, mode, user, group);
+        return new Entry(newPath, type, size, link, facts, mode, owner);
     }
 
     public boolean lacksExecuteBit() {
@@ -72,6 +74,6 @@ public record Entry(
     /** The same entry in a tree that is placed below a directory. */
     public Entry under(String directory) {
         String movedLink = type == EntryType.HARD_LINK ? PosixPath.clean(directory + "/" + link) : link;
-        return new Entry(PosixPath.clean(directory + "/" + path), type, size, movedLink, facts, mode, user, group);
+        return new Entry(PosixPath.clean(directory + "/" + path), type, size, movedLink, facts, mode, owner);
     }
 }

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.FileTrees;
@@ -26,7 +27,8 @@ public record Destination(Form form, String shown, Path path, String tag, Output
         TAR_GZIP,
         TAR_ZSTD,
         STANDARD_OUTPUT,
-        IMAGE
+        IMAGE,
+        WHEEL
     }
 
     /** Finds mistakes before the input is read, which can take long. */
@@ -58,12 +60,15 @@ public record Destination(Form form, String shown, Path path, String tag, Output
             return Form.IMAGE;
         }
         if (text.matches(
-                "(?s)(docker://|docker-archive:|oci-archive:).*|.*\\.(zip|whl|deb|txz|tbz2?|tar\\.(xz|bz2|lz4|lzma))")) {
+                "(?s)(docker://|docker-archive:|oci-archive:).*|.*\\.(zip|deb|txz|tbz2?|tar\\.(xz|bz2|lz4|lzma))")) {
             throw new UsageException(
-                    "--to " + text + ": write a directory, a .tar, .tar.gz or .tar.zst file, - or oci:DIR:TAG");
+                    "--to " + text + ": write a directory, a .tar, .tar.gz, .tar.zst or .whl file, - or oci:DIR:TAG");
         }
         if (text.endsWith(".tar.gz") || text.endsWith(".tgz")) {
             return Form.TAR_GZIP;
+        }
+        if (text.endsWith(".whl")) {
+            return Form.WHEEL;
         }
         if (text.endsWith(".tar.zst")) {
             return Form.TAR_ZSTD;
@@ -89,14 +94,16 @@ public record Destination(Form form, String shown, Path path, String tag, Output
         }
     }
 
-    public void write(Sink.Filler filler, String imageConfiguration) throws IOException {
+    /** Returns the files whose owner or extended attributes the destination could not hold. */
+    public Set<String> write(Sink.Filler filler, String imageConfiguration) throws IOException {
         if (form == Form.STANDARD_OUTPUT) {
             TarSink.write(standardOutput, false, filler);
-            return;
+            return Set.of();
         }
+        Set<String> incomplete = Set.of();
         try (Staging staging = new Staging(path)) {
             if (form == Form.DIRECTORY) {
-                DirectorySink.write(staging, filler);
+                incomplete = DirectorySink.write(staging, filler);
                 staging.publishAll(path);
             } else if (form == Form.IMAGE) {
                 new OciLayout(staging).write(tag, imageConfiguration, filler);
@@ -104,11 +111,16 @@ public record Destination(Form form, String shown, Path path, String tag, Output
             } else {
                 try (OutputStream file = staging.newFile("/archive");
                         OutputStream out = compressing(file)) {
-                    TarSink.write(out, false, filler);
+                    if (form == Form.WHEEL) {
+                        WheelSink.write(out, filler);
+                    } else {
+                        TarSink.write(out, false, filler);
+                    }
                 }
                 staging.publishFile("/archive", path);
             }
         }
+        return incomplete;
     }
 
     private OutputStream compressing(OutputStream out) throws IOException {

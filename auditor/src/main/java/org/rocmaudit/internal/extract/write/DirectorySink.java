@@ -2,50 +2,93 @@ package org.rocmaudit.internal.extract.write;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.rocmaudit.internal.facts.Owner;
 import org.rocmaudit.internal.io.Names;
 
 /** Writes into a new directory. Nothing that exists is opened or replaced, so no link in it is ever followed. */
 final class DirectorySink implements Sink {
     private final Staging staging;
-    private final Deque<Map.Entry<Path, Integer>> modes = new ArrayDeque<>();
-    private final byte[] buffer = new byte[1 << 18];
+    private static final String USER_ATTRIBUTE = "user.";
+    private static final byte[] ZEROS = new byte[1 << 16];
+
+    private final Deque<Map.Entry<String, Access>> directories = new ArrayDeque<>();
+    private final byte[] buffer = new byte[ZEROS.length];
+    private final Set<String> incomplete = new TreeSet<>();
 
     private DirectorySink(Staging staging) {
         this.staging = staging;
     }
 
-    static void write(Staging staging, Filler filler) throws IOException {
+    /** Returns the files whose owner or extended attributes this user and file system could not give them. */
+    static Set<String> write(Staging staging, Filler filler) throws IOException {
         DirectorySink sink = new DirectorySink(staging);
         filler.fill(sink);
         // A directory may be read-only, so its mode comes when all is in it.
-        for (Map.Entry<Path, Integer> directory : sink.modes) {
-            setMode(directory.getKey(), directory.getValue());
+        for (Map.Entry<String, Access> directory : sink.directories) {
+            sink.grant(directory.getKey(), directory.getValue());
         }
+        return sink.incomplete;
     }
 
-    private static void setMode(Path path, int mode) throws IOException {
-        Files.setAttribute(path, "unix:mode", mode);
+    private void grant(String path, Access access) throws IOException {
+        Path place = staging.place(path);
+        Owner owner = access.owner();
+        try {
+            for (Map.Entry<String, String> attribute : owner.attributes().entrySet()) {
+                if (attribute.getKey().startsWith(USER_ATTRIBUTE)) {
+                    Files.setAttribute(
+                            place,
+                            "user:" + attribute.getKey().substring(USER_ATTRIBUTE.length()),
+                            Names.encode(attribute.getValue()));
+                } else {
+                    incomplete.add(path);
+                }
+            }
+            if (owner.user() != 0 || owner.group() != 0) {
+                Files.setAttribute(place, "unix:gid", owner.group());
+                Files.setAttribute(place, "unix:uid", owner.user());
+            }
+        } catch (FileSystemException notPermitted) {
+            incomplete.add(path);
+        }
+        Files.setAttribute(place, "unix:mode", access.mode());
     }
 
     @Override
-    public void directory(String path, int mode) throws IOException {
-        modes.push(Map.entry(staging.create(path, Files::createDirectory), mode));
+    public void directory(String path, Access access) throws IOException {
+        staging.create(path, Files::createDirectory);
+        directories.push(Map.entry(path, access));
     }
 
+    /** A block of zeros becomes a hole, but for the last, which gives the file its size. */
     @Override
-    public void file(String path, int mode, long size, InputStream content) throws IOException {
-        try (OutputStream out = staging.newFile(path)) {
-            for (int count = content.read(buffer); count >= 0; count = content.read(buffer)) {
-                out.write(buffer, 0, count);
+    public void file(String path, Access access, long size, InputStream content) throws IOException {
+        try (FileChannel out = staging.create(
+                path, place -> FileChannel.open(place, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE))) {
+            long at = 0;
+            for (int count = content.readNBytes(buffer, 0, buffer.length);
+                    count > 0;
+                    count = content.readNBytes(buffer, 0, buffer.length)) {
+                boolean hole = at + count < size && Arrays.equals(buffer, ZEROS);
+                for (ByteBuffer block = ByteBuffer.wrap(buffer, 0, hole ? 0 : count); block.hasRemaining(); ) {
+                    out.write(block, at + block.position());
+                }
+                at += count;
             }
         }
-        setMode(staging.place(path), mode);
+        grant(path, access);
     }
 
     @Override

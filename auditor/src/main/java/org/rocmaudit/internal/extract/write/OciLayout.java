@@ -80,7 +80,9 @@ final class OciLayout {
         Map<Object, Object> keys = new LinkedHashMap<>((Map<?, ?>) Json.read(source.getBytes(UTF_8), Map.class));
         keys.keySet().removeIf(key -> key.toString().matches("(?i)rootfs|history"));
         keys.put("rootfs", new TreeMap<>(Map.of("type", "layers", "diff_ids", List.of(diffId))));
-        keys.put("history", List.of(Map.of("created_by", "rocm-audit extract")));
+        keys.put(
+                "history",
+                List.of(new TreeMap<>(Map.of("created", "1970-01-01T00:00:00Z", "created_by", "rocm-audit extract"))));
         return Json.compact(keys);
     }
 }

@@ -2,12 +2,16 @@ package org.rocmaudit.internal.extract.write;
 
 import java.io.IOException;
 import java.io.InputStream;
+import org.rocmaudit.internal.facts.Owner;
 
 /** Takes the files of a result. Paths are absolute within it, and each one's directory has come before. */
 public interface Sink {
-    void directory(String path, int mode) throws IOException;
+    /** Who may do what with a file. */
+    record Access(int mode, Owner owner) {}
 
-    void file(String path, int mode, long size, InputStream content) throws IOException;
+    void directory(String path, Access access) throws IOException;
+
+    void file(String path, Access access, long size, InputStream content) throws IOException;
 
     void hardLink(String path, String existing) throws IOException;
 

@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.rocmaudit.internal.io.AtomicFile;
 import org.rocmaudit.internal.io.Failures;
@@ -60,8 +62,17 @@ final class Staging implements Closeable {
             if (!destination.equals(top.getParent())) {
                 return Files.move(top, destination);
             }
-            for (Path child : FileTrees.children(top)) {
-                moveUp(child, destination);
+            List<Path> moved = new ArrayList<>();
+            try {
+                for (Path child : FileTrees.children(top)) {
+                    moveUp(child, destination);
+                    moved.add(destination.resolve(child.getFileName()));
+                }
+            } catch (IOException e) {
+                for (Path part : moved) {
+                    FileTrees.delete(part);
+                }
+                throw e;
             }
             return destination;
         });

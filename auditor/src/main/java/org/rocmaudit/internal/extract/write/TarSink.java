@@ -6,17 +6,22 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Map;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
+import org.rocmaudit.internal.facts.Owner;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Names;
+import org.rocmaudit.internal.read.scan.TarReader;
 
-/** Writes a tar archive that depends on nothing but its files: no time, and no owner but root. */
+/** Writes a tar archive that depends on nothing but its files: no time, and owners by number alone. */
 final class TarSink implements Sink {
+    private static final Access LINK = new Access(0777, Owner.ROOT);
+
     private final TarArchiveOutputStream tar;
-    /** Some programs apply a hard link's mode to the file, which has come just before it. */
-    private int lastMode;
+    /** Some programs apply a hard link's mode and owner to the file, which has come just before it. */
+    private Access last = LINK;
 
     private final boolean isLayer;
 
@@ -40,41 +45,62 @@ final class TarSink implements Sink {
         return new String(Names.encode(text), ISO_8859_1);
     }
 
-    private void start(String path, byte type, int mode, long size, String link) throws IOException {
+    private void start(String path, byte type, Access access, long size, String link) throws IOException {
         if (isLayer && path.contains("/.wh.")) {
             throw new BadInputException(path + " cannot be in an image, where such a name deletes a file");
         }
+        if (!access.owner().attributes().isEmpty()) {
+            writeAttributes(access.owner().attributes());
+        }
         TarArchiveEntry entry = new TarArchiveEntry(raw(path.substring(1)), type, true);
-        entry.setMode(mode);
+        entry.setMode(access.mode());
+        entry.setUserId(Integer.toUnsignedLong(access.owner().user()));
+        entry.setGroupId(Integer.toUnsignedLong(access.owner().group()));
         entry.setModTime(0);
         entry.setSize(size);
         entry.setLinkName(raw(link));
         tar.putArchiveEntry(entry);
     }
 
-    @Override
-    public void directory(String path, int mode) throws IOException {
-        start(path + "/", TarConstants.LF_DIR, mode, 0, "");
+    /** The library would write the values as UTF-8, and a capability is binary. */
+    private void writeAttributes(Map<String, String> attributes) throws IOException {
+        StringBuilder records = new StringBuilder();
+        attributes.forEach((name, value) -> {
+            String rest = " " + TarReader.ATTRIBUTE + name + "=" + raw(value) + "\n";
+            // A record's length counts its own digits.
+            int digits = String.valueOf(
+                            rest.length() + String.valueOf(rest.length()).length())
+                    .length();
+            records.append(rest.length() + digits).append(rest);
+        });
+        start("/PaxHeader", TarConstants.LF_PAX_EXTENDED_HEADER_LC, LINK, records.length(), "");
+        tar.write(records.toString().getBytes(ISO_8859_1));
         tar.closeArchiveEntry();
     }
 
     @Override
-    public void file(String path, int mode, long size, InputStream content) throws IOException {
-        lastMode = mode;
-        start(path, TarConstants.LF_NORMAL, mode, size, "");
+    public void directory(String path, Access access) throws IOException {
+        start(path + "/", TarConstants.LF_DIR, access, 0, "");
+        tar.closeArchiveEntry();
+    }
+
+    @Override
+    public void file(String path, Access access, long size, InputStream content) throws IOException {
+        last = access;
+        start(path, TarConstants.LF_NORMAL, access, size, "");
         content.transferTo(tar);
         tar.closeArchiveEntry();
     }
 
     @Override
     public void hardLink(String path, String existing) throws IOException {
-        start(path, TarConstants.LF_LINK, lastMode, 0, existing.substring(1));
+        start(path, TarConstants.LF_LINK, last, 0, existing.substring(1));
         tar.closeArchiveEntry();
     }
 
     @Override
     public void symlink(String path, String target) throws IOException {
-        start(path, TarConstants.LF_SYMLINK, 0777, 0, target);
+        start(path, TarConstants.LF_SYMLINK, LINK, 0, target);
         tar.closeArchiveEntry();
     }
 }

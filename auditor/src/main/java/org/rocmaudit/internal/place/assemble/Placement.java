@@ -14,6 +14,7 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.facts.TreeBuilder;
 import org.rocmaudit.internal.text.Glob;
+import org.rocmaudit.internal.text.UsageException;
 
 /**
  * What the user says about where inputs will live.
@@ -38,7 +39,7 @@ public record Placement(@Nullable String at, List<Glob> without) {
     }
 
     /** A pattern matches a file where it will live, or where it lies now. Its first directories may be links, as /opt/rocm is. */
-    public Predicate<Node> matcher(Glob glob, FileTree tree) {
+    private Predicate<Node> matcher(Glob glob, FileTree tree) {
         String literal = glob.pattern().replaceFirst("(?s)[*?\\[].*|/+$", "");
         int slash = literal.lastIndexOf('/');
         Glob resolved = !literal.startsWith("/") || slash == 0
@@ -51,6 +52,18 @@ public record Placement(@Nullable String at, List<Glob> without) {
         return node -> glob.matchesPath(node.path())
                 || glob.matchesPath(unplaced(node.shippedPath()))
                 || (differs && resolved.matchesPath(node.path()));
+    }
+
+    /** The input's own files that a pattern of --keep matches. */
+    public List<Node> kept(Glob glob, FileTree tree) {
+        Predicate<Node> test = matcher(glob, tree);
+        List<Node> matching = tree.root().descendants().stream()
+                .filter(node -> node.origin().judged() && test.test(node))
+                .toList();
+        if (matching.isEmpty()) {
+            throw new UsageException("--keep " + glob + " matches nothing");
+        }
+        return matching;
     }
 
     /** The path within the input as it lies now. */

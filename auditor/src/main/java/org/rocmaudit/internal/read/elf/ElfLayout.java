@@ -156,7 +156,7 @@ public record ElfLayout(Bytes bytes, Abi abi, int osAbi, int type, List<Segment>
                         what + " is at address 0x" + Long.toHexString(address) + ", which no segment maps"));
     }
 
-    Optional<Long> findOffset(long address) {
+    public Optional<Long> findOffset(long address) {
         for (Segment segment : segments) {
             if (segment.type() == Segment.LOAD
                     && Long.compareUnsigned(address - segment.address(), segment.fileSize()) < 0) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.rocmaudit.internal.facts.BundleLayout;
@@ -17,31 +18,40 @@ import org.rocmaudit.internal.io.Binary;
 import org.rocmaudit.internal.io.Cursor;
 import org.rocmaudit.internal.io.Limit;
 import org.rocmaudit.internal.io.Limits;
+import org.rocmaudit.internal.isa.GpuTarget;
 
 /** Reads a clang offload bundle. It states no total size: it ends where its last payload does. */
-final class BundleReader {
-    static final String MAGIC = "__CLANG_OFFLOAD_BUNDLE__";
+public final class BundleReader {
+    public static final String MAGIC = "__CLANG_OFFLOAD_BUNDLE__";
 
     private static final int HEADER = 32;
     private static final int ENTRY_HEADER = 24;
 
     private BundleReader() {}
 
-    private record Item(int number, String id, long offset, long size) {}
+    /** One row of the entry table. */
+    public record Item(int number, String id, long offset, long size) {
+        /** Empty for the host, and for an entry that names no GPU. */
+        public Optional<GpuTarget> target() throws BadInputException {
+            return EntryLabel.ofBundleId(id).map(EntryLabel::target);
+        }
+    }
 
-    private record Contents(List<Item> items, int tableEnd, long length) {}
+    /** All rows in their order, and those that have content in the order of that. */
+    public record Contents(List<Item> rows, List<Item> items, int tableEnd, long length) {}
 
     /** Checks the entry table without moving the cursor. */
     static long length(Cursor at, Limits limits) throws IOException {
         return contents(at, limits).length();
     }
 
-    private static Contents contents(Cursor at, Limits limits) throws IOException {
+    public static Contents contents(Cursor at, Limits limits) throws IOException {
         long count = at.peekExactly(HEADER, "the bundle header").getLong(MAGIC.length());
         limits.check(Limit.BUNDLE_ENTRIES, count, "the number of bundle entries");
         if (count == 0) {
             throw new BadInputException("the bundle has no entries");
         }
+        List<Item> rows = new ArrayList<>();
         List<Item> items = new ArrayList<>();
         int tableEnd = HEADER;
         long length = 0;
@@ -66,10 +76,11 @@ final class BundleReader {
                 length = Math.max(length, item.offset() + item.size());
                 items.add(item);
             }
+            rows.add(item);
             tableEnd = next;
         }
         items.sort(Comparator.comparingLong(Item::offset));
-        return new Contents(items, tableEnd, Math.max(length, tableEnd));
+        return new Contents(rows, items, tableEnd, Math.max(length, tableEnd));
     }
 
     /** Leaves the cursor inside the bundle, after the last byte that the facts needed. */

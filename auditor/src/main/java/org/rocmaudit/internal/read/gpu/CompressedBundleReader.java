@@ -19,18 +19,19 @@ import org.rocmaudit.internal.io.compress.Frames;
 import org.rocmaudit.internal.text.Words;
 
 /** Reads a compressed offload bundle (CCOB), and checks its hash. */
-final class CompressedBundleReader {
-    static final String MAGIC = "CCOB";
+public final class CompressedBundleReader {
+    public static final String MAGIC = "CCOB";
 
     private CompressedBundleReader() {}
 
-    private record Header(int version, int size, Compression compression, long total, long inflatedSize) {}
+    /** {@code size} is its own, and {@code total} includes it. */
+    public record Header(int version, int size, Compression compression, long total, long inflatedSize) {}
 
     static long length(Cursor at, Limits limits) throws IOException {
         return header(at, limits).total();
     }
 
-    private static Header header(Cursor at, Limits limits) throws IOException {
+    public static Header header(Cursor at, Limits limits) throws IOException {
         ByteBuffer head = at.peekExactly(8, "the compressed bundle's header");
         int version = Binary.u16(head, 4);
         int method = Binary.u16(head, 6);

@@ -10,8 +10,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
 import org.rocmaudit.internal.facts.FileFacts;
+import org.rocmaudit.internal.facts.Owner;
 import org.rocmaudit.internal.facts.Unopened;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Bytes;
@@ -140,12 +140,12 @@ public final class DirectoryScanner {
     }
 
     private void visit(Path child, String path) throws IOException {
-        PosixFileAttributes attributes =
-                Files.readAttributes(child, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        BasicFileAttributes attributes =
+                Files.readAttributes(child, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
         if (attributes.isDirectory() && !deviceOf(child).equals(device)) {
             add(Entry.unopened(path, 0, Unopened.OTHER_FILE_SYSTEM), null);
         } else if (attributes.isDirectory()) {
-            add(Entry.of(path, EntryType.DIRECTORY).withMode(mode(child, attributes)), null);
+            add(withAccess(Entry.of(path, EntryType.DIRECTORY), child), null);
             if (!virtualMounts.contains(child.toString())) {
                 walk(child, path);
             }
@@ -160,21 +160,16 @@ public final class DirectoryScanner {
             if (first != null) {
                 add(new Entry(path, EntryType.HARD_LINK, 0, first, null), null);
             } else {
-                add(Entry.file(path, attributes.size(), FileFacts.NONE).withMode(mode(child, attributes)), child);
+                add(withAccess(Entry.file(path, attributes.size(), FileFacts.NONE), child), child);
             }
         }
     }
 
-    private static int mode(Path file, PosixFileAttributes attributes) throws IOException {
-        Set<PosixFilePermission> granted = attributes.permissions();
-        int mode = 0;
-        // They are declared from the owner's read bit down.
-        for (PosixFilePermission permission : PosixFilePermission.values()) {
-            mode = mode << 1 | (granted.contains(permission) ? 1 : 0);
-        }
-        // The set-id and sticky bits take another call, and matter only to these.
-        boolean mayHaveMore = (mode & (attributes.isDirectory() ? 0002 : 0111)) != 0;
-        return mayHaveMore ? (int) Files.getAttribute(file, "unix:mode", LinkOption.NOFOLLOW_LINKS) & 07777 : mode;
+    private static Entry withAccess(Entry entry, Path file) throws IOException {
+        Map<String, Object> unix = Files.readAttributes(file, "unix:mode,uid,gid", LinkOption.NOFOLLOW_LINKS);
+        return entry.withMode((int) requireNonNull(unix.get("mode")) & 07777)
+                .ownedBy(Owner.of(
+                        (int) requireNonNull(unix.get("uid")), (int) requireNonNull(unix.get("gid")), Map.of()));
     }
 
     private void add(Entry entry, @Nullable Path content) throws BadInputException {
@@ -195,7 +190,7 @@ public final class DirectoryScanner {
             if (entry.whyUnopened().isPresent()) {
                 places.put(path, file.content());
             }
-            return entry.withMode(file.entry().mode());
+            return entry.withAccessOf(file.entry());
         } catch (IOException e) {
             return unreadable(path, e);
         }

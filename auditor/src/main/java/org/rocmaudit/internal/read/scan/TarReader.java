@@ -7,12 +7,14 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarUtils;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Entry;
 import org.rocmaudit.internal.facts.EntryType;
+import org.rocmaudit.internal.facts.Owner;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.BulkStream;
@@ -26,6 +28,9 @@ import org.rocmaudit.internal.io.Names;
  * record. Content is read from the cursor directly, so that it can be skipped without a copy.
  */
 public final class TarReader extends TarArchiveInputStream {
+    /** How the PAX key of an extended attribute starts. */
+    public static final String ATTRIBUTE = "SCHILY.xattr.";
+
     private static final int RECORD = 512;
     private static final int TYPE_AT = 156;
     /** As tar -g writes it, with a listing for content. */
@@ -130,9 +135,21 @@ public final class TarReader extends TarArchiveInputStream {
         return withAccess(member, path, EntryType.FILE, member.getRealSize());
     }
 
-    private static Entry withAccess(TarArchiveEntry member, String path, EntryType type, long size) {
-        return new Entry(path, type, size, null, null, member.getMode() & 07777, (int) member.getLongUserId(), (int)
-                member.getLongGroupId());
+    private Entry withAccess(TarArchiveEntry member, String path, EntryType type, long size) {
+        Map<String, String> attributes = new TreeMap<>();
+        for (Map.Entry<String, String> pax : paxNames.entrySet()) {
+            if (pax.getKey().startsWith(ATTRIBUTE)) {
+                attributes.put(pax.getKey().substring(ATTRIBUTE.length()), pax.getValue());
+            }
+        }
+        return new Entry(
+                path,
+                type,
+                size,
+                null,
+                null,
+                member.getMode() & 07777,
+                Owner.of((int) member.getLongUserId(), (int) member.getLongGroupId(), attributes));
     }
 
     private String name(String paxKey, String latin1) {

@@ -9,6 +9,8 @@ import org.rocmaudit.internal.place.assemble.Pruned;
  * The answer of {@code size}. All sizes are bytes as the files take them when unpacked, and hard links count once.
  *
  * @param unreached what no entry point needs; null without any
+ * @param choices the same for each GPU that the input has code for; only the page asks for them
+ * @param unread what could not be read
  * @param pruning what only other GPUs need; null without {@code --target}
  */
 public record SizeReport(
@@ -19,6 +21,8 @@ public record SizeReport(
         @JsonUnwrapped Breakdown breakdown,
         @Nullable Unreached unreached,
         @Nullable Pruning pruning,
+        List<Pruning> choices,
+        List<String> unread,
         @Nullable Pruned pruned,
         List<FindingReport> findings) {
     /** The size of the whole; {@code shippedBytes} adds the files that a later layer has deleted or replaced. */
@@ -39,8 +43,10 @@ public record SizeReport(
      * The code for one target. Targets that are compressed together share the stored size in proportion.
      *
      * @param debugBytes the DWARF among the inflated bytes
+     * @param onlyEmbedded whether all of it is in the plain data of binaries
      */
-    public record TargetSize(String target, long storedBytes, long inflatedBytes, long debugBytes) {}
+    public record TargetSize(
+            String target, long storedBytes, long inflatedBytes, long debugBytes, boolean onlyEmbedded) {}
 
     /** One layer, and how much of it a later one has deleted or replaced. */
     public record LayerSize(String name, long bytes, long deletedBytes) {}
@@ -48,7 +54,23 @@ public record SizeReport(
     /** The files that no entry point needs. */
     public record Unreached(List<String> entries, int files, long bytes, List<Part> largest) {}
 
-    /** Whole files can be left out by {@code extract}. Code inside a binary goes only with a rebuild. */
+    /**
+     * What {@code extract} would save for some GPUs.
+     *
+     * @param unserved those of them for which nothing that is kept has code
+     * @param storedInBinaries all code for other GPUs in the kept files, of which --thin removes {@code thinBytes}
+     * @param stripBytes what --strip removes after that
+     * @param largest the files that give most, whole or from inside
+     */
     public record Pruning(
-            List<String> gpus, int files, long fileBytes, long storedInBinaries, long inflatedInBinaries) {}
+            List<String> gpus,
+            List<String> unserved,
+            int files,
+            long fileBytes,
+            long storedInBinaries,
+            long inflatedInBinaries,
+            long thinBytes,
+            long stripBytes,
+            List<Part> largest,
+            String command) {}
 }

@@ -38,7 +38,20 @@ public final class SizePage {
 
     private String of(SizeReport report) {
         page.put("<h1>Where the bytes are</h1>");
+        report.unread().forEach(line -> page.put("<p class=\"error\">Could not be read: {}</p>", line));
         SizeText.summary(report).forEach(line -> page.put("<p>{}</p>", line));
+        if (!report.choices().isEmpty()) {
+            page.put("<h2>Pick a GPU</h2>");
+        }
+        for (SizeReport.Pruning choice : report.choices()) {
+            page.put(
+                    "<details name=\"gpu\"><summary>{}: {} could go</summary>",
+                    Words.spaced(choice.gpus()),
+                    Words.bytes(choice.fileBytes() + choice.thinBytes() + choice.stripBytes()));
+            SizeText.savings(choice).forEach(line -> page.put("<p>{}</p>", line));
+            table(choice.largest(), report);
+            page.put("</details>");
+        }
         page.put(
                 "<div class=\"scroll\"><svg class=\"treemap\" viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"Directories and files, by size\">",
                 WIDTH,
@@ -46,17 +59,21 @@ public final class SizePage {
         draw(new SizeReport.Part("/", report.totals().bytes()), "", new Box(0, 0, WIDTH, HEIGHT), 0);
         page.put("</svg></div>");
         for (SizeText.Section section : SizeText.sections(report, MOST_ROWS)) {
-            page.put("<h2>{}</h2><table>", section.title());
-            section.rows()
-                    .forEach(row -> page.put(
-                            "<tr><td class=\"number\">{}</td><td><meter value=\"{}\" max=\"{}\"></meter></td><td>{}</td></tr>",
-                            Words.bytes(row.bytes()),
-                            row.bytes(),
-                            report.totals().shippedBytes(),
-                            row.name()));
-            page.put("</table>");
+            page.put("<h2>{}</h2>", section.title());
+            table(section.rows(), report);
         }
         return page.finish();
+    }
+
+    private void table(List<SizeReport.Part> rows, SizeReport report) {
+        page.put("<table>");
+        rows.forEach(row -> page.put(
+                "<tr><td class=\"number\">{}</td><td><meter value=\"{}\" max=\"{}\"></meter></td><td>{}</td></tr>",
+                Words.bytes(row.bytes()),
+                row.bytes(),
+                report.totals().shippedBytes(),
+                row.name()));
+        page.put("</table>");
     }
 
     private void draw(SizeReport.Part part, String above, Box box, int depth) {

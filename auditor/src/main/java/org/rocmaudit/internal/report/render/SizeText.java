@@ -3,6 +3,7 @@ package org.rocmaudit.internal.report.render;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.report.json.SizeReport;
 import org.rocmaudit.internal.text.Words;
@@ -67,23 +68,52 @@ public final class SizeText {
                     + "; nothing reaches the other " + Words.bytes(unreached.bytes()) + " in "
                     + Words.count(unreached.files(), "file") + ".");
         }
-        SizeReport.Pruning pruning = report.pruning();
-        if (pruning != null) {
-            lines.add("Keeping only " + Words.spaced(pruning.gpus()) + " would save " + Words.bytes(pruning.fileBytes())
-                    + " in " + Words.count(pruning.files(), "whole file") + ".");
-            lines.add("Inside binaries, code for other GPUs takes "
-                    + Words.storedAndInflated(pruning.storedInBinaries(), pruning.inflatedInBinaries())
-                    + "; only a rebuild removes that.");
+        if (report.pruning() != null) {
+            lines.addAll(savings(report.pruning()));
         }
         return lines;
+    }
+
+    static List<String> savings(SizeReport.Pruning pruning) {
+        if (!pruning.unserved().isEmpty()) {
+            return List.of("Warning: there is no code for " + Words.spaced(pruning.unserved()) + " here.");
+        }
+        return List.of(
+                "Keeping only " + Words.spaced(pruning.gpus()) + " would save " + Words.bytes(pruning.fileBytes())
+                        + " in " + Words.count(pruning.files(), "whole file") + ".",
+                "Inside binaries, --thin would save " + Words.bytes(pruning.thinBytes()) + ", and then --strip "
+                        + Words.bytes(pruning.stripBytes()) + ":",
+                "  " + pruning.command());
+    }
+
+    static Section largest(SizeReport.@Nullable Pruning pruning) {
+        return new Section(
+                "What would go", pruning == null || !pruning.unserved().isEmpty() ? List.of() : pruning.largest());
+    }
+
+    /** ROCr has a tiny object for every GPU that it knows. */
+    private static List<SizeReport.Part> byTarget(List<SizeReport.TargetSize> targets) {
+        List<SizeReport.TargetSize> embedded =
+                targets.stream().filter(SizeReport.TargetSize::onlyEmbedded).toList();
+        if (embedded.size() < 2) {
+            return targets.stream().map(SizeText::row).toList();
+        }
+        SizeReport.Part folded = new SizeReport.Part(
+                embedded.size() + " more targets, only embedded in plain data",
+                embedded.stream().mapToLong(SizeReport.TargetSize::storedBytes).sum());
+        return Stream.concat(
+                        targets.stream()
+                                .filter(target -> !target.onlyEmbedded())
+                                .map(SizeText::row),
+                        Stream.of(folded))
+                .toList();
     }
 
     static List<Section> sections(SizeReport report, int mostRows) {
         SizeReport.Breakdown parts = report.breakdown();
         return Stream.of(
-                        new Section(
-                                "GPU code by target, as stored",
-                                report.targets().stream().map(SizeText::row).toList()),
+                        largest(report.pruning()),
+                        new Section("GPU code by target, as stored", byTarget(report.targets())),
                         first("Packages", parts.packages().size() > 1 ? parts.packages() : List.of(), mostRows),
                         first("Directories", withoutMereParents(parts.directories()), mostRows),
                         new Section(

@@ -57,6 +57,12 @@ final class SymbolBinding {
         });
     }
 
+    /** Its host may be in another package, and may open the library for it. Others are meant to be linked. */
+    private boolean isPlugIn(Node library) {
+        return !library.name().startsWith("lib")
+                || (assumptions.isPackagesOwn(library) && !loader.isOnSearchPath(library));
+    }
+
     private boolean mayBeInAHost(Node definer) {
         return loadedByHosts.computeIfAbsent(
                 definer,
@@ -137,6 +143,7 @@ final class SymbolBinding {
                     .filter(stem -> owner(symbol).isEmpty())
                     .filter(stem -> program
                             || !(IN_EVERY_HOST.contains(stem)
+                                    || isPlugIn(closure.root().node())
                                     || definers(symbol).stream().anyMatch(SymbolBinding.this::mayBeInAHost)))
                     .isPresent();
         }

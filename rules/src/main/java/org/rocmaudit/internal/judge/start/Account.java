@@ -78,14 +78,15 @@ record Account(String name, int user, Set<Integer> groups) {
         if (entry.mode() == Entry.NO_MODE || user == 0) {
             return access == READ || node.isDirectory() || !entry.lacksExecuteBit();
         }
-        int shift = entry.user() == user ? 6 : groups.contains(entry.group()) ? 3 : 0;
+        int shift =
+                entry.owner().user() == user ? 6 : groups.contains(entry.owner().group()) ? 3 : 0;
         return (entry.mode() >> shift & access) != 0;
     }
 
     String describeBarrier(Node barrier, Node file) {
         Entry entry = barrier.entry();
         return (barrier.equals(file) ? "it" : barrier.path()) + " has mode 0" + Integer.toOctalString(entry.mode())
-                + " and belongs to " + Integer.toUnsignedString(entry.user()) + ":"
-                + Integer.toUnsignedString(entry.group());
+                + " and belongs to " + Integer.toUnsignedString(entry.owner().user()) + ":"
+                + Integer.toUnsignedString(entry.owner().group());
     }
 }

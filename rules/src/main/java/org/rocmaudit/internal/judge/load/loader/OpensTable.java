@@ -30,7 +30,7 @@ public final class OpensTable {
     private final Set<String> starting = new HashSet<>();
     private final List<Glob> closed = new ArrayList<>();
 
-    private record Row(Glob opener, List<String> mentions, RunTimeNeed need) {}
+    private record Row(Glob opener, Set<String> texts, RunTimeNeed need) {}
 
     private OpensTable() {
         for (DataLine line : DataLine.parse(Resources.text("opens.txt"))) {
@@ -48,14 +48,17 @@ public final class OpensTable {
         RunTimeNeed need = new RunTimeNeed(
                 line.words().get(2), RunTimeNeed.Strength.valueOf(line.first().toUpperCase(Locale.ROOT)), line.from(3));
         for (String opener : Words.fields(subject.get(0), ',')) {
-            rows.add(new Row(new Glob(opener), subject.subList(1, subject.size()), need));
+            rows.add(new Row(new Glob(opener), Set.copyOf(subject.subList(1, subject.size())), need));
         }
     }
 
     static List<RunTimeNeed> rowsFor(String stem, ElfFacts elf) {
         List<RunTimeNeed> needs = new ArrayList<>(0);
         for (Row row : BUNDLED.rows) {
-            if (row.opener.matches(stem) && elf.mentions().containsAll(row.mentions)) {
+            if (row.opener.matches(stem)
+                    && (row.texts.isEmpty()
+                            || elf.mentions().containsAll(row.texts)
+                            || elf.linkage().symbols().importsAny(row.texts))) {
                 needs.add(row.need);
             }
         }
@@ -74,6 +77,13 @@ public final class OpensTable {
 
     public static boolean opensLibraries(ElfFacts elf) {
         return elf.linkage().symbols().importsAny(BUNDLED.opening);
+    }
+
+    /** Whether it may open libraries beyond its rows. Those of ROCm open only what a user asks them for. */
+    public static boolean opensUnknownLibraries(Node file) {
+        return file.elf().filter(OpensTable::opensLibraries).isPresent()
+                && !isFullyKnown(file)
+                && !LibraryRole.isRocm(file.name());
     }
 
     /** Whether all that it opens or starts, and that could lead to GPU code, is known. */
