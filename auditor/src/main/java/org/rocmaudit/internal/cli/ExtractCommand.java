@@ -101,6 +101,10 @@ final class ExtractCommand extends Subcommand {
         return input.reading.run(terminal, policy, pipeline -> {
             Result<Extraction> planned = pipeline.extraction(input.of(List.of(name), entries.paths, terminal), choice);
             Extraction extraction = planned.report();
+            Path directory = terminal.resolve(name.replaceFirst("^rootfs:", ""));
+            if (extraction != null && Files.isDirectory(directory)) {
+                extraction.noteLimitsOfDirectory(Files.exists(directory.resolve("DEBIAN/control")));
+            }
             return reportUnread(planned.unread(), terminal) || extraction == null
                     ? Exit.COULD_NOT_AUDIT
                     : write(extraction, destination, terminal);

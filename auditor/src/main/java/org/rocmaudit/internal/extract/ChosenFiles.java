@@ -27,6 +27,7 @@ import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.Interpreters;
+import org.rocmaudit.internal.judge.start.Account;
 import org.rocmaudit.internal.needs.NeededFiles;
 import org.rocmaudit.internal.place.Surroundings;
 import org.rocmaudit.internal.place.assemble.Ownership;
@@ -109,6 +110,7 @@ final class ChosenFiles {
                 .forEach(needed::addDirectory);
         if (!launch.user().isEmpty()) {
             needed.add("/etc/passwd").add("/etc/group");
+            Account.homeOf(launch.user(), tree).ifPresent(needed::addDirectory);
         }
         // An argument may be the program that a shell or an init starts, or a file that it reads.
         List<String> words = launch.command().stream()

@@ -46,6 +46,9 @@ import org.rocmaudit.internal.text.Words;
 /** A planned extract: what it holds, what the audit says of it, and the means to write it. */
 public final class Extraction {
 
+    private static final Set<String> OF_ONE_MACHINE =
+            Set.of("/etc/hosts", "/etc/resolv.conf", "/etc/passwd", "/etc/group");
+
     private final Assembled input;
     private final Placement placement;
     private final ChosenFiles selection;
@@ -74,31 +77,35 @@ public final class Extraction {
         this.placement = placement;
         selection = new ChosenFiles(chosen, choice, placement);
         notes.addAll(selection.notes());
-        List<String> setId = sorted(node ->
-                        node.entry().mode() != Entry.NO_MODE && (node.entry().mode() & ResultWriter.SET_ID) != 0)
+        List<String> setId = sorted(node -> node.isFile()
+                        && node.entry().mode() != Entry.NO_MODE
+                        && (node.entry().mode() & ResultWriter.SET_ID) != 0)
                 .stream()
                 .map(Node::path)
                 .toList();
         if (!setId.isEmpty()) {
             notes.add("dropped the set-id bits of " + Words.firstFew(setId));
         }
-        List<String> scripts = chosen.system().loading().entries().stream()
-                .map(EntryPoint::file)
+        result = auditOf(selection.result(Map.of()), whole.policy());
+        if (chosen.isLimited()) {
+            noteWhatItMayLack(chosen);
+        }
+        audit(chosen, whole);
+    }
+
+    private void noteWhatItMayLack(Audit chosen) {
+        List<String> scripts = Stream.concat(
+                        chosen.system().loading().entries().stream().map(EntryPoint::file),
+                        Stream.ofNullable(result.units().startup().command()))
                 .filter(file -> !file.facts().interpreterLine().isEmpty())
                 .map(Node::path)
+                .distinct()
                 .toList();
         if (!scripts.isEmpty()) {
             notes.add("a script brings only its interpreter; give the modules and programs that it uses with --keep: "
                     + Words.firstFew(scripts));
         }
-        noteUnknownOpenings(chosen);
-        result = auditOf(selection.result(Map.of()), whole.policy());
-        audit(chosen, whole);
-    }
-
-    private void noteUnknownOpenings(Audit chosen) {
-        List<String> openers = sorted(node -> chosen.isLimited()
-                        && OpensTable.opensUnknownLibraries(node)
+        List<String> openers = sorted(node -> OpensTable.opensUnknownLibraries(node)
                         && !chosen.system()
                                 .loader()
                                 .runTimeNeeds()
@@ -110,6 +117,23 @@ public final class Extraction {
         if (!openers.isEmpty()) {
             notes.add(Words.firstFew(openers) + " may open libraries that are not known here; name them with --opens "
                     + openers.get(0) + "=GLOB, or with --keep");
+        }
+        List<Node> personal = sorted(node -> OF_ONE_MACHINE.contains(node.path()));
+        if (!personal.isEmpty() && input.subject().kind() == SubjectKind.ROOTFS) {
+            notes.add("took this system's " + Words.firstFew(personal));
+        }
+    }
+
+    /** For an input that is a directory, says what it holds and the result cannot. */
+    public void noteLimitsOfDirectory(boolean isStagedPackage) {
+        if (input.subject().kind() == SubjectKind.ROOTFS) {
+            notes.add(
+                    "file capabilities and other extended attributes are not read from a directory; to keep them, pack it with tar --xattrs");
+        } else if (input.source() instanceof Content.Unpackaged files
+                ? files.isOneOfSeveral() && !(files instanceof Content.Loose)
+                : !isStagedPackage) {
+            notes.add("took only what " + input.subject().name()
+                    + " holds, and no other file of the directory around it");
         }
     }
 

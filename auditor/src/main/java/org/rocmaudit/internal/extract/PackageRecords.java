@@ -32,13 +32,14 @@ import org.rocmaudit.internal.place.assemble.Ownership;
 import org.rocmaudit.internal.place.assemble.Placement;
 import org.rocmaudit.internal.text.Words;
 
-/** Keeps dpkg's and pip's records true in a result whose binaries change: its files, their sums, and the declared targets. */
+/** Keeps dpkg's and pip's records true in a result: its files, their sums, and the declared targets. */
 final class PackageRecords {
     private static final Pattern STATUS = Pattern.compile("/var/lib/dpkg/status(\\.d/[^/]+(?<!\\.md5sums))?");
     private static final Pattern FIELD =
             Pattern.compile("(?im)^(" + String.join("|", RocmField.NAMES) + "):(.*(?:\\n[ \\t].*)*)\\n?");
     private static final Pattern PACKAGE = Pattern.compile("(?im)^Package: *(\\S+)");
     private static final Pattern RECORD_LINE = Pattern.compile("(\"?)(.*)\\1(,[^,]*,[^,]*)");
+    private static final Pattern MERGED = Pattern.compile("^(\"?)[^/]+\\.data/(?:purelib|platlib)/");
     private static final String DPKG = "/var/lib/dpkg/";
     private static final int MD5_DIGITS = 32;
 
@@ -61,10 +62,9 @@ final class PackageRecords {
 
     boolean includes(Node file) {
         String path = file.path();
-        return (thinning.thin() || thinning.strip())
-                && (STATUS.matcher(path).matches()
-                        || path.endsWith(".dist-info/RECORD")
-                        || (path.startsWith(DPKG) && (path.endsWith(".list") || path.endsWith(".md5sums"))));
+        return STATUS.matcher(path).matches()
+                || path.endsWith(".dist-info/RECORD")
+                || (path.startsWith(DPKG) && (path.endsWith(".list") || path.endsWith(".md5sums")));
     }
 
     /** Takes the sums of a rewritten file, and opens it. */
@@ -85,10 +85,11 @@ final class PackageRecords {
         if (STATUS.matcher(record.path()).matches()) {
             return thinning.thin() ? withTrueFields(text, rewritten) : text;
         }
-        return text.lines()
-                .flatMap(line -> updated(record, line).stream())
-                .map(line -> line + "\n")
-                .collect(Collectors.joining());
+        List<String> lines =
+                text.lines().flatMap(line -> updated(record, line).stream()).toList();
+        return lines.equals(text.lines().toList())
+                ? text
+                : lines.stream().map(line -> line + "\n").collect(Collectors.joining());
     }
 
     /** Empty for a file that was left out. */
@@ -100,12 +101,13 @@ final class PackageRecords {
             String rest = line.substring(Math.min(MD5_DIGITS, line.length()));
             return about("/" + rest.strip(), line, taken -> taken.md5() + rest);
         }
-        Matcher row = RECORD_LINE.matcher(line);
+        String installed = MERGED.matcher(line).replaceFirst("$1");
+        Matcher row = RECORD_LINE.matcher(installed);
         return row.matches()
                 ? about(
                         record.parent().parent() + "/" + row.group(2),
-                        line,
-                        taken -> line.substring(0, row.start(3)) + taken.forRecord())
+                        installed,
+                        taken -> installed.substring(0, row.start(3)) + taken.forRecord())
                 : Optional.of(line);
     }
 

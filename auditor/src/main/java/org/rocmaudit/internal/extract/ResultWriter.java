@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -30,6 +31,8 @@ import org.rocmaudit.internal.read.Content;
 /** Hands the chosen files to a sink. Directories come first and links last, so that nothing is ever written through a link. */
 final class ResultWriter {
     static final int SET_ID = 06000;
+
+    private static final Set<String> SIGNATURES = Set.of("security.ima", "security.evm");
 
     private final Assembled input;
     private final Placement placement;
@@ -73,7 +76,11 @@ final class ResultWriter {
                 .copy(nodes.stream().filter(Node::isFile).toList(), (names, content) -> {
                     Node first = names.get(0);
                     if (records.includes(first)) {
-                        waiting.put(first.path(), Map.entry(names, content.readAllBytes()));
+                        waiting.put(
+                                first.path(),
+                                Map.entry(
+                                        names,
+                                        thinning.scanner().context().limits().readAll(content, first.path())));
                     } else if (thinning.appliesTo(first)) {
                         saved += thinning.rewrite(first, content, outcome -> writeRewritten(names, outcome));
                     } else {
@@ -133,10 +140,15 @@ final class ResultWriter {
     /** The owner of a plain tree is whoever made or unpacked it, which means nothing elsewhere. */
     private Sink.Access access(Node node, int usualMode) {
         Entry entry = node.entry();
+        Map<String, String> attributes = new TreeMap<>(entry.owner().attributes());
+        if (rewritten.containsKey(node)) {
+            attributes.keySet().removeAll(SIGNATURES);
+        }
         Owner owner = input.subject().kind().isMovable()
-                ? Owner.of(0, 0, entry.owner().attributes())
-                : entry.owner();
-        return new Sink.Access(entry.mode() == Entry.NO_MODE ? usualMode : entry.mode() & ~SET_ID, owner);
+                ? Owner.of(0, 0, attributes)
+                : Owner.of(entry.owner().user(), entry.owner().group(), attributes);
+        return new Sink.Access(
+                entry.mode() == Entry.NO_MODE ? usualMode : entry.mode() & ~(node.isDirectory() ? 0 : SET_ID), owner);
     }
 
     /** Its path in the result, which passes through no link. */

@@ -17,6 +17,7 @@ import org.rocmaudit.internal.facts.Lookup;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.facts.RunTimeNeed;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.GpuLinks;
@@ -30,6 +31,8 @@ import org.rocmaudit.internal.judge.load.loader.Via;
 
 /** The one answer to "which files does this need?", for {@code closure --list}, {@code size} and {@code extract}. */
 public final class NeededFiles {
+    private static final int WORLD_READABLE = 04;
+
     private final SystemView system;
     private final FileTree tree;
     private final TargetFiles targets;
@@ -125,7 +128,7 @@ public final class NeededFiles {
                 addDirectory(path);
             } else if (opened.need().isPerGpu()) {
                 addSidecar(path, targets.hasWantedCode(tree.find(path).orElseThrow()));
-            } else if (seenOpened.add(path)) {
+            } else if (seenOpened.add(path) && !isPrivateData(path, opened)) {
                 addSidecar(path);
             }
         }
@@ -154,6 +157,16 @@ public final class NeededFiles {
                 keep(link);
             }
         }
+    }
+
+    /** What only its owner may read can be a secret, so nothing takes it unasked. */
+    private boolean isPrivateData(String path, Opened opened) {
+        return opened.need().strength() != RunTimeNeed.Strength.NEEDED
+                && tree.find(path)
+                        .filter(file -> file.isFile()
+                                && !file.entry().isAuditable()
+                                && (file.entry().mode() & WORLD_READABLE) == 0)
+                        .isPresent();
     }
 
     private void addSidecar(String path) {

@@ -54,7 +54,7 @@ final class HolderKind {
                 .filter(entry -> isToBeOpened(entry, hasOwnCode) || linked.contains(entry))
                 .forEach(entry -> archives.put(entry.path(), entry));
         held.addAll(open(List.copyOf(archives.values()), folder.members(), opening));
-        rest.replaceAll(entry -> archives.containsKey(entry.path())
+        rest.replaceAll(entry -> archives.containsKey(entry.path()) && entry.type() == EntryType.FILE
                 ? Entry.file(entry.path(), entry.size(), FileFacts.NONE).withAccessOf(entry)
                 : entry);
 

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Programs;
 
@@ -135,6 +136,18 @@ class ThinTest extends CliTest {
         cli.run("extract", "in", "--target", "gfx906", "--thin", "--to", "out")
                 .exits(0)
                 .says("copied /k.so whole", "no program header to spare");
+        assertEquals(-1, Files.mismatch(cli.path("in/k.so"), cli.path("out/k.so")));
+    }
+
+    @Test
+    void bundleThatNoWrapperNamesKeepsTheFileWhole() throws Exception {
+        compile("a", 1, "-fPIC");
+        cli.write("own.co", Gpu.bundle("gfx906", "gfx1030"));
+        cli.write("own.s", ".section .hip_fatbin,\"a\"\n.balign 4096\n.incbin \"own.co\"\n");
+        Programs.sh(work, "mkdir in; clang-22 -shared -nostdlib -fuse-ld=lld -Wl,--build-id a.o own.s -o in/k.so");
+        cli.run("extract", "in", "--target", "gfx906", "--thin", "--to", "out")
+                .exits(0)
+                .says("no wrapper registers");
         assertEquals(-1, Files.mismatch(cli.path("in/k.so"), cli.path("out/k.so")));
     }
 

@@ -90,9 +90,10 @@ class WorkingResultTest extends CliTest {
     @Test
     void wheelGetsARecordOfWhatItHas() throws IOException {
         Tree files = new Tree()
-                .file("p/k.co", BUNDLE)
+                .file("p-1.data/platlib/p/k.co", BUNDLE)
+                .file("p-1.dist-info/METADATA", "")
                 .file("p-1.dist-info/WHEEL", "Wheel-Version: 1.0\n")
-                .file("p-1.dist-info/RECORD", "p/k.co,sha256=old,1\n");
+                .file("p-1.dist-info/RECORD", "p-1.data/platlib/p/k.co,sha256=old,1\n");
         String wheel = cli.write("p-1-py3-none-any.whl", files.zip());
         cli.run("extract", wheel, "--target", "gfx1100", "--thin", "--to", "site")
                 .exits(0);
@@ -113,20 +114,29 @@ class WorkingResultTest extends CliTest {
                     .toList();
             assertTrue(record.size() == zip.size() && record.contains(line), record::toString);
         }
-        cli.run("extract", new Tree().file("k.co", BUNDLE), "--to", "x.whl")
+        cli.run("extract", new Tree().file("k.co", BUNDLE), "--to", "x-1-a-b-c.whl")
                 .exits(1)
                 .says("only a wheel");
+        cli.run("extract", wheel, "--to", "x.whl").exits(1).says("pip takes only");
+        cli.run("extract", wheel, "--without", "METADATA", "--to", "x-1-a-b-c.whl")
+                .exits(1)
+                .says("METADATA");
     }
 
     @Test
     void imageKeepsWhatItsConfigurationNamesWithItsOwners() throws Exception {
         Programs.require("umoci", "tar");
         Tree files = new Tree()
-                .file("etc/passwd", "app:x:1000:1000::/:/bin/sh\n")
+                .file("etc/passwd", "app:x:1000:1000::/home/app:/bin/sh\n")
                 .file("etc/group", "app:x:1000:\n")
                 .file("etc/hosts", "")
                 .file("etc/ssl/certs/ca.pem", "")
+                .link("etc/ssl/certs/12ab.0", "ca.pem")
+                .file("etc/ssl/certs/key.pem", "")
                 .file("etc/ssl/private/key.pem", "")
+                .mode("etc/ssl/private/key.pem", 0600)
+                .link("etc/ssl/certs/34cd.0", "../private/key.pem")
+                .directory("home/app")
                 .file("usr/lib/libssl.so.3", Elf.library("libssl.so.3").defines("getaddrinfo"))
                 .file("usr/bin/init", Elf.program())
                 .file("usr/bin/app", Elf.program().needs("libssl.so.3").calls("getaddrinfo"))
@@ -148,12 +158,33 @@ class WorkingResultTest extends CliTest {
                 work,
                 "umoci stat --image out:v1; for blob in out/blobs/*/*; do tar --xattrs --numeric-owner -tvvf $blob || true; done 2>/dev/null >listing");
         String listing = Files.readString(cli.path("listing")).replaceAll(" +[0-9]+ 19\\S+ \\S+", "");
-        for (String line : List.of("1000/1000 work/", "1000/1000 usr/bin/app", "user.note", "etc/hosts", "ca.pem")) {
+        for (String line :
+                List.of("1000/1000 work/", "1000/1000 usr/bin/app", "user.note", "etc/hosts", "home/app/", "ca.pem")) {
             assertTrue(listing.contains(line), listing);
         }
         assertFalse(listing.contains("key.pem") || listing.contains("left-over"), listing);
         cli.run("extract", image, "--entry", "app", "--without", "passwd", "--to", "oci:broken:v1")
                 .exits(2);
+    }
+
+    @Test
+    void packageInOrBesideADirectoryIsNoSurprise() throws IOException {
+        String deb = cli.word(Deb.clean());
+        cli.run(
+                        "extract",
+                        new Tree()
+                                .file("lib.so", Elf.hip("gfx90a"))
+                                .link("a.deb", cli.path(deb).toString()),
+                        "--to",
+                        "out")
+                .exits(0);
+        assertTrue(Files.isSymbolicLink(cli.path("out/a.deb")));
+        cli.run(
+                        "extract",
+                        new Tree().file("run.py", "").file("a.deb", Deb.clean().bytes()),
+                        "--to",
+                        "inner")
+                .says("took only what libdemo1 holds");
     }
 
     @Test

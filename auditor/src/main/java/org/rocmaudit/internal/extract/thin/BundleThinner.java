@@ -63,7 +63,7 @@ record BundleThinner(Predicate<GpuTarget> wanted, boolean strip, ReadContext con
             Bytes thinned = compressed ? thinCompressed(all.part(offset, length)) : thinPlain(all.part(offset, length));
             packed.content.padTo(Pieces.aligned(packed.content.size(), alignmentOf(offset)));
             packed.places.put(offset, new Place(packed.content.size(), thinned.size()));
-            packed.content.add(thinned.size() < length ? thinned : all.part(offset, length));
+            packed.content.add(thinned);
             at.advance(length, "a bundle");
         }
         return packed;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,6 +45,8 @@ final class HostThinner {
     /** By their offsets in the original. */
     private final Map<Long, ByteBuffer> patches = new TreeMap<>();
 
+    private final Set<Long> namedBySymbols = new HashSet<>();
+
     private HostThinner(ElfLayout elf, BundleThinner bundles) throws IOException {
         this.elf = elf;
         limits = bundles.context().limits();
@@ -80,10 +83,11 @@ final class HostThinner {
         ProgramHeaders segments = new ProgramHeaders(elf, header);
         long cut = (oldEnd - newEnd) / segments.alignment() * segments.alignment();
         if (cut == 0) {
-            return elf.bytes();
+            throw new BadInputException("less would be freed than its alignment of " + segments.alignment() + " bytes");
         }
         redirectSymbols();
         redirectWrappers();
+        requireOnlyRegisteredBundles(start);
         long next = elf.sections().stream()
                 .filter(section -> (section.flags() & Section.ALLOC) != 0)
                 .mapToLong(Section::offset)
@@ -138,6 +142,7 @@ final class HostThinner {
                 long value = symbols.getLong(at + SectionTable.SYMBOL_VALUE);
                 if (Binary.u16(symbols, at + SectionTable.SYMBOL_SECTION) == fatbin && isInside(value)) {
                     BundleThinner.Place place = placeOf(value, "a symbol");
+                    namedBySymbols.add(value - address);
                     long symbol = sections.get(i, SectionTable.OFFSET) + at;
                     put(symbol + SectionTable.SYMBOL_VALUE, address + place.offset());
                     put(
@@ -176,6 +181,16 @@ final class HostThinner {
                             address + placeOf(addend, "a wrapper").offset());
                 }
             }
+        }
+    }
+
+    /** Code may reach a bundle that no wrapper names in ways that no table shows. */
+    private void requireOnlyRegisteredBundles(long start) throws IOException {
+        List<Long> targets = Pointers.follow(elf, pointers(elf), limits);
+        Set<Long> registered = new HashSet<>(targets.size() < pointers(elf).size() ? namedBySymbols : Set.of());
+        targets.forEach(target -> registered.add(target - start));
+        if (!registered.containsAll(packed.places().keySet())) {
+            throw new BadInputException("it has a bundle that no wrapper registers");
         }
     }
 

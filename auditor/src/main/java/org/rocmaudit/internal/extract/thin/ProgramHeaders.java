@@ -88,7 +88,7 @@ final class ProgramHeaders {
         return table;
     }
 
-    /** Nothing that loads a file reads its PT_NOTE, and the notes' sections stay. The build id's goes first. */
+    /** A file loads without a PT_NOTE, and the notes' sections stay. The build id's is missed least: by core dumps. */
     private ByteBuffer spare() throws BadInputException {
         return all.stream()
                 .filter(segment -> type(segment) == PT_NULL || type(segment) == PT_NOTE)

@@ -36,6 +36,9 @@ record SectionTable(ByteBuffer headers) {
 
     static SectionTable of(ElfLayout elf, ByteBuffer header) throws IOException {
         int count = Binary.u16(header, COUNT_AT);
+        if (elf.sections().isEmpty()) {
+            throw new BadInputException("it has no section headers");
+        }
         if (elf.abi().bits() != Long.SIZE
                 || elf.abi().bigEndian()
                 || count != elf.sections().size() + 1

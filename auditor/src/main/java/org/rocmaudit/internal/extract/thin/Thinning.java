@@ -60,7 +60,7 @@ public record Thinning(TargetFiles targets, boolean thin, boolean strip, FileSca
             Bytes result = rewritten(file, original, bundles);
             return result.size() < original.size()
                     ? new Outcome(result, reread(file, result), null)
-                    : new Outcome(original, null, null);
+                    : new Outcome(original, null, "it would be no smaller");
         } catch (BadInputException uncertain) {
             return new Outcome(original, null, Failures.describe(uncertain));
         }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.io.FileTrees;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
@@ -68,6 +69,10 @@ public record Destination(Form form, String shown, Path path, String tag, Output
             return Form.TAR_GZIP;
         }
         if (text.endsWith(".whl")) {
+            if (Words.fields(PosixPath.name(text), '-').size() < 5) {
+                throw new UsageException(
+                        "--to " + text + ": pip takes only a name like NAME-VERSION-PYTHON-ABI-PLATFORM.whl");
+            }
             return Form.WHEEL;
         }
         if (text.endsWith(".tar.zst")) {

@@ -45,25 +45,29 @@ final class DirectorySink implements Sink {
     private void grant(String path, Access access) throws IOException {
         Path place = staging.place(path);
         Owner owner = access.owner();
+        for (Map.Entry<String, String> attribute : owner.attributes().entrySet()) {
+            if (attribute.getKey().startsWith(USER_ATTRIBUTE)) {
+                tryToSet(
+                        path,
+                        "user:" + attribute.getKey().substring(USER_ATTRIBUTE.length()),
+                        Names.encode(attribute.getValue()));
+            } else {
+                incomplete.add(path);
+            }
+        }
+        if (owner.user() != 0 || owner.group() != 0) {
+            tryToSet(path, "unix:gid", owner.group());
+            tryToSet(path, "unix:uid", owner.user());
+        }
+        Files.setAttribute(place, "unix:mode", access.mode());
+    }
+
+    private void tryToSet(String path, String attribute, Object value) throws IOException {
         try {
-            for (Map.Entry<String, String> attribute : owner.attributes().entrySet()) {
-                if (attribute.getKey().startsWith(USER_ATTRIBUTE)) {
-                    Files.setAttribute(
-                            place,
-                            "user:" + attribute.getKey().substring(USER_ATTRIBUTE.length()),
-                            Names.encode(attribute.getValue()));
-                } else {
-                    incomplete.add(path);
-                }
-            }
-            if (owner.user() != 0 || owner.group() != 0) {
-                Files.setAttribute(place, "unix:gid", owner.group());
-                Files.setAttribute(place, "unix:uid", owner.user());
-            }
+            Files.setAttribute(staging.place(path), attribute, value);
         } catch (FileSystemException notPermitted) {
             incomplete.add(path);
         }
-        Files.setAttribute(place, "unix:mode", access.mode());
     }
 
     @Override

@@ -66,7 +66,7 @@ final class TarSink implements Sink {
     private void writeAttributes(Map<String, String> attributes) throws IOException {
         StringBuilder records = new StringBuilder();
         attributes.forEach((name, value) -> {
-            String rest = " " + TarReader.ATTRIBUTE + name + "=" + raw(value) + "\n";
+            String rest = " " + TarReader.ATTRIBUTE + raw(name) + "=" + raw(value) + "\n";
             // A record's length counts its own digits.
             int digits = String.valueOf(
                             rest.length() + String.valueOf(rest.length()).length())

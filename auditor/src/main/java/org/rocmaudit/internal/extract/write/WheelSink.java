@@ -38,8 +38,8 @@ public final class WheelSink implements Sink {
             WheelSink sink = new WheelSink(zip);
             filler.fill(sink);
             String path = sink.recordPath;
-            if (path == null) {
-                throw new BadInputException("the result has no .dist-info/WHEEL");
+            if (path == null || sink.record.indexOf(".dist-info/METADATA") < 0) {
+                throw new BadInputException("a wheel needs its .dist-info/WHEEL and METADATA");
             }
             byte[] text = Names.encode(sink.record + quoted(path) + ",,\n");
             sink.add(path, 0644, text.length, new ByteArrayInputStream(text));

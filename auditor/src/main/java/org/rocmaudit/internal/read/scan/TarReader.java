@@ -139,7 +139,8 @@ public final class TarReader extends TarArchiveInputStream {
         Map<String, String> attributes = new TreeMap<>();
         for (Map.Entry<String, String> pax : paxNames.entrySet()) {
             if (pax.getKey().startsWith(ATTRIBUTE)) {
-                attributes.put(pax.getKey().substring(ATTRIBUTE.length()), pax.getValue());
+                attributes.put(
+                        Names.decode(pax.getKey().substring(ATTRIBUTE.length()).getBytes(ISO_8859_1)), pax.getValue());
             }
         }
         return new Entry(

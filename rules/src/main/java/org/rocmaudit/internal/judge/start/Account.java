@@ -11,13 +11,14 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.text.Words;
 
 /** The user and groups under which a container's command runs, as runc looks them up. */
-record Account(String name, int user, Set<Integer> groups) {
+public record Account(String name, int user, Set<Integer> groups) {
     static final Account ROOT = new Account("root", 0, Set.of(0));
     static final int READ = 4;
     static final int EXECUTE = 1;
 
     private static final int NUMBER = 2;
     private static final int MEMBERS = 3;
+    private static final int HOME = 5;
 
     /** A number needs no entry, and a name does. Where the lists were left unread, nothing is held against the user. */
     static Account of(String written, FileTree tree) throws StartFailure {
@@ -40,6 +41,12 @@ record Account(String name, int user, Set<Integer> groups) {
                     .forEach(group -> parse(group.get(NUMBER)).ifPresent(groups::add)));
         }
         return new Account(user, number(user, entry, "its user ", "/etc/passwd"), groups);
+    }
+
+    public static Optional<String> homeOf(String written, FileTree tree) {
+        return find(Words.fields(written, ':').get(0), "/etc/passwd", tree)
+                .filter(fields -> fields.size() > HOME)
+                .map(fields -> fields.get(HOME));
     }
 
     private static int number(String name, Optional<List<String>> entry, String what, String file) throws StartFailure {
