@@ -51,7 +51,7 @@ final class LocalGpus {
             throw new UsageException(
                     "no AMD GPU in " + topology + "; is the amdgpu driver loaded? Or name a target such as gfx1100");
         }
-        return new Machine(List.copyOf(gpus.values()), environment);
+        return new Machine(List.copyOf(gpus.values()), environment, Map.of());
     }
 
     private static GpuTarget target(Map<String, Long> properties, Map<String, String> environment, TargetTable table) {

@@ -4,15 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.io.Names;
 import org.rocmaudit.internal.io.net.Http;
+import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.pipeline.Pipeline;
 import org.rocmaudit.internal.pipeline.Result;
 import org.rocmaudit.internal.place.Device;
+import org.rocmaudit.internal.place.GpuEnvironment;
 import org.rocmaudit.internal.place.Machine;
 import org.rocmaudit.internal.read.apt.AptName;
 import org.rocmaudit.internal.report.SavedAnswers;
@@ -42,7 +47,7 @@ final class SupportsCommand extends Subcommand {
             index = "0",
             paramLabel = "TARGET",
             description =
-                    "A processor, with features if they matter; a product such as 'RX 6700 XT'; a family; or 'local' for this machine's GPUs.")
+                    "A processor, with features if they matter; a product such as 'RX 6700 XT'; a line of lspci or rocminfo; a family; or 'local' for this machine's GPUs.")
     String target = "";
 
     @Parameters(index = "1..*", arity = "1..*", paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
@@ -50,6 +55,12 @@ final class SupportsCommand extends Subcommand {
 
     @Option(names = "--topology", paramLabel = "DIR", description = "A copy of the KFD topology, for 'local'.")
     String topology = "/sys/class/kfd/kfd/topology";
+
+    @Option(
+            names = "--env",
+            paramLabel = "NAME=VALUE",
+            description = "A variable of the machine in question, such as HSA_OVERRIDE_GFX_VERSION.")
+    Map<String, String> variables = new LinkedHashMap<>();
 
     @Option(names = "--strict", description = "Exit with 1 where a yes rests on something that was not supplied.")
     boolean strict;
@@ -73,9 +84,7 @@ final class SupportsCommand extends Subcommand {
     @Override
     int run(Terminal terminal) throws IOException {
         Policy policy = input.policy(terminal);
-        Machine machine = target.equals("local")
-                ? LocalGpus.of(terminal.resolve(topology), terminal.environment(), policy.table())
-                : Machine.of(policy.table().selectProcessors(target));
+        Machine machine = machine(policy.table(), terminal).with(variables);
         if (machine.gpus().isEmpty()
                 || machine.gpus().stream().map(Device::target).anyMatch(gpu -> !gpu.isAmd() || gpu.isAmdSpirv())) {
             throw new UsageException("'" + target + "' names no AMD GPU; see 'rocm-audit targets'");
@@ -96,14 +105,27 @@ final class SupportsCommand extends Subcommand {
                 report.answer().fails());
     }
 
+    private Machine machine(TargetTable table, Terminal terminal) {
+        variables.keySet().stream()
+                .filter(name -> !GpuEnvironment.knows(name))
+                .forEach(name -> terminal.say("--env " + name
+                        + " is ignored; only the variables that hide a GPU or change its kind or mode are known"));
+        Map<String, String> local = new HashMap<>(terminal.environment());
+        local.putAll(variables);
+        return target.equals("local")
+                ? LocalGpus.of(terminal.resolve(topology), local, table)
+                : Machine.of(table.selectProcessors(target));
+    }
+
     private Result<SupportReport> fromReport(String place, Pipeline pipeline, Machine machine, Policy policy)
             throws IOException {
         if (!inputs.stream().allMatch(AptName::is)
                 || !entries.paths.isEmpty()
+                || !variables.isEmpty()
                 || !input.context.isEmpty()
                 || !input.without.isEmpty()) {
             throw new UsageException(
-                    "--from answers for apt:NAME as it was audited, so it takes no other input, --entry, --with or --without");
+                    "--from answers for apt:NAME as it was audited, so it takes no other input, --entry, --env, --with or --without");
         }
         String shown = Http.withoutCredentials(place);
         SavedAnswers answers = SavedAnswers.in(

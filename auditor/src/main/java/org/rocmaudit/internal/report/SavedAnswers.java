@@ -77,7 +77,7 @@ public record SavedAnswers(List<SubjectReport> subjects, List<Lead> leads) {
     }
 
     private static List<String> gpus(Machine machine, TargetTable table) {
-        if (machine.variables().keySet().stream().anyMatch(name -> name.startsWith("HSA_OVERRIDE_GFX_VERSION"))) {
+        if (machine.inherited().keySet().stream().anyMatch(name -> name.startsWith("HSA_OVERRIDE_GFX_VERSION"))) {
             throw new UsageException(
                     "a report knows nothing of HSA_OVERRIDE_GFX_VERSION; name the GPU that it stands for");
         }

@@ -25,14 +25,17 @@ final class TableParser {
     private static void parseLine(DataLine line, TargetTable table) {
         String kind = line.first().toLowerCase(Locale.ROOT);
         if (line.words().size() < 2
-                || !List.of("processor", "generic", "family", "override", "runtime")
+                || !List.of("processor", "generic", "alias", "family", "override", "runtime")
                         .contains(kind)) {
             throw new UsageException(
-                    "expected 'processor', 'generic', 'family', 'override' or 'runtime', and then a name");
+                    "expected 'processor', 'generic', 'alias', 'family', 'override' or 'runtime', and then a name");
         }
         String name = line.words().get(1);
         if (kind.equals("runtime")) {
             RuntimeLine.parse(line.from(1), table);
+        } else if (kind.equals("alias")) {
+            Processor row = table.named(name).orElseThrow(() -> new UsageException("no earlier line defines " + name));
+            table.addAliases(row.name(), Words.spaced(line.from(2)));
         } else if (kind.equals("override")) {
             addOverrides(line, table);
         } else if (!kind.equals("family")) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,6 +27,7 @@ public final class TargetTable {
     private final SortedMap<String, List<String>> families = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     private final Map<String, List<String>> overrides = new HashMap<>();
+    private final Map<String, String> aliases = new LinkedHashMap<>();
     private final RuntimeReleases runtimes = new RuntimeReleases();
 
     private TargetTable() {}
@@ -56,6 +58,10 @@ public final class TargetTable {
         processors.put(processor.name(), processor);
         byName.put(processor.name(), processor);
         byMach.put(processor.mach(), processor);
+    }
+
+    void addAliases(String processor, String names) {
+        aliases.merge(processor, names, (some, more) -> some + "," + more);
     }
 
     void addFamily(String name, List<String> members) {
@@ -135,13 +141,20 @@ public final class TargetTable {
     /** The targets that a list of names, families and products stands for; a generic target stands for itself. */
     public List<GpuTarget> select(String list) {
         List<GpuTarget> targets = new ArrayList<>();
-        for (String item : Words.fields(list.replace(';', ','), ',')) {
-            List<String> words = Words.split(item);
-            for (int start = 0; start < words.size(); ) {
-                start = selectFrom(words, start, targets);
+        for (String line : list.lines().toList()) {
+            String names = PastedLine.names(line, name -> products().processorOf(name));
+            for (String item : Words.fields(names.replace(';', ','), ',')) {
+                List<String> words = Words.split(item);
+                for (int start = 0; start < words.size(); ) {
+                    start = selectFrom(words, start, targets);
+                }
             }
         }
         return targets;
+    }
+
+    private Products products() {
+        return new Products(processors.values(), aliases);
     }
 
     /** A product's name has spaces, so the longest run of words that is one counts. Returns where it ends. */
@@ -151,7 +164,7 @@ public final class TargetTable {
             targets.addAll(byName);
             return start + 1;
         }
-        Products products = new Products(processors.values());
+        Products products = products();
         int last = start + 1;
         while (last < words.size() && withName(words.get(last)).isEmpty()) {
             last++;

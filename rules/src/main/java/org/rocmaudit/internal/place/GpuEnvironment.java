@@ -72,11 +72,16 @@ public final class GpuEnvironment {
         return major > 63 || minor > 255 || step > 255 ? null : GpuTarget.ofVersion(major, minor, step);
     }
 
-    /** These variables win over the outer ones, as an image's do over those of whoever starts it. */
-    public GpuEnvironment within(Map<String, String> outer) {
-        Map<String, String> merged = new HashMap<>(outer);
+    /** An image's variables, once it is started on this machine. */
+    public GpuEnvironment on(Machine machine) {
+        Map<String, String> merged = new HashMap<>(machine.inherited());
         merged.putAll(variables);
+        merged.putAll(machine.given());
         return new GpuEnvironment(merged, table);
+    }
+
+    public static boolean knows(String variable) {
+        return variable.matches(OVERRIDE + "(_[0-9]+)?|HSA_XNACK|(ROCR|HIP|CUDA)_VISIBLE_DEVICES|" + FORCE_SPIRV);
     }
 
     /** The variable that would change this GPU, and no other kind among these. */

@@ -40,6 +40,20 @@ class TargetTableTest {
             strix halo                      | gfx1151
             Radeon VII                      | gfx906
             gfx90a RX 7900 XTX gfx803       | gfx90a gfx1100 gfx803
+            MI308X MI455X W6400             | gfx942 gfx1250 gfx1034
+            RX 7600M XT, RX 6750 GRE 12GB   | gfx1102 gfx1031
+            Ryzen AI Max+ 395               | gfx1151
+            Ryzen AI 9 HX PRO 370           | gfx1150
+            Ryzen 7 7840U, ryzen 5700g      | gfx1103 gfx90c
+            AMD Ryzen 9 7950X 16-Core Processor               | gfx1036
+            model name : AMD RYZEN AI MAX+ 395 w/ Radeon 8060S | gfx1151
+            Marketing Name:  AMD Instinct MI300X VF           | gfx942
+            Name: amdgcn-amd-amdhsa--gfx90a:sramecc+:xnack-   | gfx90a:sramecc+:xnack-
+            03:00.0 VGA compatible controller: Advanced Micro Devices, Inc. [AMD/ATI] Navi 22 [Radeon RX 6700/6700 XT/6750 XT / 6800M/6850M XT] (rev c1) | gfx1031
+            c1:00.0 Display controller [0380]: Advanced Micro Devices, Inc. [AMD/ATI] Device [1002:1586] (rev c1) | gfx1151
+            03:00.0 VGA compatible controller: Advanced Micro Devices, Inc. [AMD/ATI] Device 7550 (rev c0) | gfx1201
+            Advanced Micro Devices, Inc. [AMD/ATI] Aqua Vanjaram [Instinct MI350X] | gfx950
+            Advanced Micro Devices, Inc. [AMD/ATI] Vega 10 XL/XT [Radeon RX Vega 56/64] | gfx900
             MI210 MI300X; RX 7600, Vega 64  | gfx90a gfx942 gfx1102 gfx900
             """)
     void productNamesStandForTheirProcessors(String typed, String targets) {
@@ -50,6 +64,9 @@ class TargetTableTest {
     @CsvSource(delimiter = '|', textBlock = """
             RX 7700     | may be several GPUs; name one of: Radeon RX 7700 XT (gfx1101), RX 7700S (gfx1102)
             RX 6700 XTX | unknown GPU 'RX 6700 XTX'; nearest: RX 6700 XT (gfx1031)
+            Ryzen 5 7500F | unknown GPU
+            Ryzen 7 5800X | unknown GPU
+            00:01.0 Advanced Micro Devices, Inc. [AMD/ATI] Device 9999 | unknown GPU 'Device 9999'
             MI2         | unknown GPU
             Radeon      | unknown GPU
             """)

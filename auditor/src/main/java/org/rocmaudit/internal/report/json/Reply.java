@@ -25,7 +25,7 @@ record Reply(
         GpuEnvironment.@Nullable GfxOverride workingOverride) {
     /** GPUs that the environment hides get no reply, unless it hides them all. Equal ones get one between them. */
     static List<Reply> to(Machine machine, Audit audit) {
-        GpuEnvironment environment = audit.system().environment().within(machine.variables());
+        GpuEnvironment environment = audit.system().environment().on(machine);
         List<Device> visible = environment.visibleAmong(machine.gpus());
         Map<String, Reply> replies = new LinkedHashMap<>();
         for (Device gpu : visible.isEmpty() ? machine.gpus() : visible) {

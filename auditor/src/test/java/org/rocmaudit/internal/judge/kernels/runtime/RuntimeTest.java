@@ -94,6 +94,11 @@ class RuntimeTest extends CliTest {
         String sid = cli.word(system("sid", user(6, old("gfx1030"))));
         cli.run("supports", "gfx1031", sid).exits(2).says(OVERRIDE + "=10.3.0; that is unofficial");
         cli.run("supports", "gfx1100", sid).exits(2).omits(OVERRIDE);
+        cli.run("supports", "gfx1031", sid, "--env", OVERRIDE + "=10.3.0").exits(0);
+        cli.run("supports", "gfx1030", sid, "--env", OVERRIDE + "=11.0.0")
+                .exits(2)
+                .says("not known to run");
+        cli.run("supports", "gfx1030", sid, "--env", "HSA_OVERIDE=1").exits(0).says("--env HSA_OVERIDE is ignored");
     }
 
     @Test
@@ -165,6 +170,7 @@ class RuntimeTest extends CliTest {
         String mapped = cli.word(image(OVERRIDE + "=10.3.0"));
         cli.run("supports", "gfx1036", mapped).exits(0).says(OVERRIDE + "=10.3.0 has it taken for gfx1030");
         cli.check(mapped, "--expect", "gfx103X-all").exits(0);
+        cli.run("supports", "gfx1030", mapped, "--env", OVERRIDE + "=11.0.0").exits(2);
         cli.run("supports", "gfx1100", mapped).exits(2).says("not known to run", OVERRIDE + "=11.0.0");
         cli.check(mapped, "--expect", "gfx1100").exits(2);
         cli.run("supports", "gfx90a", image("HSA_XNACK=1")).exits(0).says("HSA_XNACK=1");

@@ -1,0 +1,55 @@
+package org.rocmaudit.internal.isa;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
+
+/** Takes the name of a GPU out of a line that lspci, rocminfo or /proc/cpuinfo printed. */
+final class PastedLine {
+    private PastedLine() {}
+
+    /** Any other line stays as it is. {@code processorOf} looks up one product, chip or device number. */
+    static String names(String line, Function<String, Optional<String>> processorOf) {
+        if (line.contains("[AMD/ATI]")) {
+            String device = line.substring(line.lastIndexOf("[AMD/ATI]") + "[AMD/ATI]".length());
+            return guesses(device)
+                    .flatMap(name -> processorOf.apply(name).stream())
+                    .findFirst()
+                    .orElseThrow(() -> new UsageException(
+                            "unknown GPU '" + device.strip() + "'; give the gfx name that rocminfo prints"));
+        }
+        if (!line.contains(" ") && !line.contains("amdhsa")) {
+            return line;
+        }
+        return line.replaceFirst("(?i)^\\s*((marketing|model) )?name\\s*:\\s", "")
+                .replaceAll("[a-z0-9-]*amdgcn-amd-amdhsa-[a-z]*-", "")
+                .replaceAll("(?i)[^,;]*ryzen[^,;]* (w/|with) (?=radeon [0-9])", "")
+                .replaceAll("(?i)(?<=ryzen)([^,;]*?) (w/|with|[0-9]+-core) [^,;]*", "$1");
+    }
+
+    /** The surest first. pci.ids gives two generations of Instinct one chip name, and one Radeon number to two chips. */
+    private static Stream<String> guesses(String device) {
+        Stream<String> numbers = Pattern.compile("(?:\\[1002:|Device )([0-9a-f]{4})\\b")
+                .matcher(device)
+                .results()
+                .map(number -> "Device " + number.group(1));
+
+        Stream<String> products = Pattern.compile("\\[(Instinct [^/\\]]*)")
+                .matcher(device)
+                .results()
+                .map(product -> product.group(1));
+        List<String> chip = Words.split(device.replaceFirst("[\\[(/].*", ""), "\"");
+        Stream<String> chips = IntStream.iterate(chip.size(), end -> end > 0, end -> end - 1)
+                .mapToObj(end -> Words.spaced(chip.subList(0, end)));
+        Stream<String> others = Pattern.compile("\\[(?:AMD )?(Radeon [^/\\]]*)")
+                .matcher(device)
+                .results()
+                .map(product -> product.group(1));
+        return Stream.of(numbers, products, chips, others).flatMap(names -> names);
+    }
+}
