@@ -12,7 +12,9 @@ public record RunsCell(Kind kind, String why) {
         PARTLY("P", "runs only in part: some kernels are missing"),
         OWN("-", "does not run: it has no code for this GPU"),
         LIBRARY("L", "does not run: a library or the runtime lacks this GPU"),
-        BROKEN("!", "does not run: it cannot be installed or loaded, or has no GPU code at all"),
+        BROKEN(
+                "!",
+                "does not run: it cannot be installed or loaded, mixes two releases of HIP, or has no GPU code at all"),
         UNKNOWN("?", "not known: something was not read, or the report is too old to say"),
         NONE("", "does not use a GPU");
 

@@ -29,12 +29,18 @@ final class LoadingCases {
         return new Tree().file("libx.so", content);
     }
 
-    private static Tree withLlvms(String second) {
-        return new Tree()
-                .file("app", Elf.program().needs("libLLVM.so.23.0", second).runpath("$ORIGIN"))
-                .file("libLLVM.so.23.0", Elf.library("libLLVM.so.23.0"))
-                .link("libLLVM-23.so", "libLLVM.so.23.0")
-                .file("libLLVM-20.so.1", Elf.library("libLLVM-20.so.1"));
+    private static Tree withHips(boolean oneIsALink) {
+        Tree tree = new Tree()
+                .file(
+                        "app",
+                        Elf.program()
+                                .needs("libamdhip64.so.6", "libamdhip64.so.7")
+                                .runpath("$ORIGIN"))
+                .file("libamd_comgr.so.3", Elf.library("libamd_comgr.so.3"))
+                .file("libamdhip64.so.7", Elf.library("libamdhip64.so.7").runpath("$ORIGIN"));
+        return oneIsALink
+                ? tree.link("libamdhip64.so.6", "libamdhip64.so.7")
+                : tree.file("libamdhip64.so.6", Elf.library("libamdhip64.so.6").runpath("$ORIGIN"));
     }
 
     private static Oci withPrefix() {
@@ -92,9 +98,9 @@ final class LoadingCases {
                         List.of(modern, "--max-glibc", "2.4"),
                         List.of(modern, "--max-glibc", "2.34")),
                 RuleCases.of(
-                        "runtime-conflict /app: loads LLVM more than once: /libLLVM-20.so.1 and /libLLVM.so.23.0",
-                        withLlvms("libLLVM-20.so.1"),
-                        withLlvms("libLLVM-23.so")),
+                        "runtime-conflict /app: loads HIP more than once: /libamdhip64.so.6 and /libamdhip64.so.7",
+                        withHips(false),
+                        withHips(true)),
                 RuleCases.of(
                         "prefix-unregistered /opt/rocm/lib: is on no search path, so only programs with a RUNPATH to it find ROCm",
                         withPrefix(),

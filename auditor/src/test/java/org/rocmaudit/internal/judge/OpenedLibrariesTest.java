@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.testing.CliTest;
@@ -111,7 +112,7 @@ class OpenedLibrariesTest extends CliTest {
                                 .runpath("$ORIGIN"))
                 .file("libLLVM.so.23.0", Elf.library("libLLVM.so.23.0"))
                 .file("libLLVM.so.20.1", Elf.library("libLLVM.so.20.1"));
-        assertEquals(List.of("runtime-conflict"), cli.check(tree).rules());
+        assertEquals(List.of("runtime-conflict"), cli.check(tree).exits(0).rules());
         assertEquals(
                 List.of("runtime-conflict"),
                 cli.check(Elf.program().needs("libamdhip64.so.5", "libamdhip64.so.6"))
@@ -120,6 +121,30 @@ class OpenedLibrariesTest extends CliTest {
                 List.of(),
                 cli.check(Elf.program().needs("libamdhip64.so", "libamdhip64.so.6"))
                         .rules());
+    }
+
+    @Test
+    void twoReleasesOfHipInOneProcessAreNeverAYes() {
+        Function<String, Tree> besideALibraryFor = hip -> new Tree()
+                .file(
+                        "app",
+                        Elf.program()
+                                .bundles(Gpu.bundle("gfx90a"))
+                                .needs("libamdhip64.so.6", "libfft.so")
+                                .runpath("$ORIGIN"))
+                .file("libfft.so", Elf.library("libfft.so").needs(hip));
+        List<String> system = List.of("--system-lib", "libamdhip64*");
+        cli.run("supports", "gfx90a", besideALibraryFor.apply("libamdhip64.so.6"), system)
+                .exits(0);
+        Tree mixed = besideALibraryFor.apply("libamdhip64.so.7");
+        cli.run("supports", "gfx90a", mixed, system)
+                .exits(2)
+                .says("two releases of HIP: libamdhip64.so.6 and libamdhip64.so.7");
+        assertEquals(
+                List.of("runtime-conflict"),
+                cli.check(mixed, system, "--expect", "gfx90a").exits(2).rules());
+        cli.check(mixed, system, "--expect", "gfx90a", "--suppress", "runtime-conflict")
+                .exits(2);
     }
 
     @Test

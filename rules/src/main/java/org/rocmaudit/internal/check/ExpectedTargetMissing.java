@@ -18,7 +18,7 @@ final class ExpectedTargetMissing extends AbsenceRule implements Rule.ReadsExpec
     private static final List<String> STOP_EVERY_GPU = Words.split("""
             library-not-found symbol-version-missing symbol-undefined binary-unloadable program-not-executable
             dependency-uninstallable runtime-cannot-load gfx-override-malformed tensile-library-missing kpack-missing
-            field-without-gpu-code field-unfilled cannot-start""");
+            field-without-gpu-code field-unfilled cannot-start runtime-conflict""");
 
     @Override
     void check(Audit audit, Consumer<Finding> report) {
@@ -42,7 +42,8 @@ final class ExpectedTargetMissing extends AbsenceRule implements Rule.ReadsExpec
 
     private static boolean hasARuleOfItsOwn(Gap gap) {
         return switch (gap.cause()) {
-            case DOES_NOT_LOAD, UNINSTALLABLE, CANNOT_START, RUNTIME_INCOMPLETE, OVERRIDE_MALFORMED -> true;
+            case DOES_NOT_LOAD, UNINSTALLABLE, CANNOT_START, RUNTIME_INCOMPLETE, RUNTIME_CONFLICT, OVERRIDE_MALFORMED ->
+                true;
             case SIDECAR_ABSENT -> gap.obstacle().file().origin().judged();
             default -> gap.cause().isDoubt();
         };

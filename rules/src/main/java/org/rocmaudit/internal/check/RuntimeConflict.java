@@ -18,6 +18,7 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.isa.RuntimePart;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.kernels.runtime.Runtimes;
 import org.rocmaudit.internal.judge.load.GpuLinks;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Link;
@@ -40,7 +41,12 @@ final class RuntimeConflict extends Rule {
             }
             byTitle.forEach((title, links) -> {
                 if (links.size() > 1) {
-                    report.accept(ofProcess(loading.binary(), title, links));
+                    Finding finding = ofProcess(loading.binary(), title, links);
+                    boolean certain = title.equals(RuntimePart.HIP.title())
+                            && !Runtimes.rivalHips(
+                                            loading.binary(), loading.gpu().runtimes())
+                                    .isEmpty();
+                    report.accept(certain ? finding : finding.as(Severity.WARNING));
                 }
             });
             // comgr on its own is not in a process with anything.
@@ -121,6 +127,7 @@ final class RuntimeConflict extends Rule {
                         .ifPresent(
                                 copy -> report.accept(
                                         finding(copy, "is a second comgr under ROCM_PATH, beside " + comgr)
+                                                .as(Severity.WARNING)
                                                 .fix(
                                                         "make it a link to the one that is loaded, or point ROCM_PATH at that one's prefix")));
             }

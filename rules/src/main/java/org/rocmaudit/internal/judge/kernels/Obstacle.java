@@ -24,6 +24,8 @@ public record Obstacle(Node file, Cause cause, String detail, List<String> parts
         DOES_NOT_LOAD,
         /** HIP cannot open comgr, and so finds no GPU. */
         RUNTIME_INCOMPLETE,
+        /** Its process would hold two major releases of HIP. */
+        RUNTIME_CONFLICT,
         OVERRIDE_MALFORMED,
         /** A variable hides the GPU, or has it taken for one whose code it cannot run. */
         ENVIRONMENT,
@@ -53,7 +55,7 @@ public record Obstacle(Node file, Cause cause, String detail, List<String> parts
 
         /** Whether it stops the binary before any GPU is looked at. */
         public boolean stopsLoading() {
-            return this == UNINSTALLABLE || this == CANNOT_START || this == DOES_NOT_LOAD;
+            return this == UNINSTALLABLE || this == CANNOT_START || this == DOES_NOT_LOAD || this == RUNTIME_CONFLICT;
         }
 
         /** Whether building for the GPU would remove it. */

@@ -18,6 +18,7 @@ import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+import org.rocmaudit.internal.judge.kernels.runtime.Runtimes;
 import org.rocmaudit.internal.judge.load.LoadFault;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
@@ -155,6 +156,15 @@ final class BinaryUnit {
                     .toList();
             faults.add(
                     new Obstacle(binary, Obstacle.Cause.DOES_NOT_LOAD, "does not load: " + Words.firstFew(failures)));
+        }
+        List<String> hips = loading == null
+                ? List.of()
+                : Runtimes.rivalHips(binary, loading.gpu().runtimes());
+        if (!hips.isEmpty()) {
+            faults.add(new Obstacle(
+                    binary,
+                    Obstacle.Cause.RUNTIME_CONFLICT,
+                    "loads two releases of HIP: " + String.join(" and ", hips)));
         }
         if (loading != null && loading.skip() == Loading.Skip.MUSL) {
             faults.add(

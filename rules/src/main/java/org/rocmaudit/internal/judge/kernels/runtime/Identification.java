@@ -178,11 +178,11 @@ public final class Identification {
         return major(soname(file)).orElse(0);
     }
 
-    private static String soname(Node file) {
+    static String soname(Node file) {
         return requireNonNullElse(file.elf().orElseThrow().linkage().soname(), file.name());
     }
 
-    private static Optional<Integer> major(String name) {
+    static Optional<Integer> major(String name) {
         Matcher version = FILE_VERSION.matcher(name);
         return version.find() ? Optional.of(Integer.parseInt(version.group(1))) : Optional.empty();
     }

@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfFacts;
@@ -81,6 +83,16 @@ public final class Runtimes {
                 .anyMatch(part -> LibraryRole.is(part, binary.name())
                         || request(part, links).isPresent());
         return namesOne ? ofClosure(binary, links) : ofSystem();
+    }
+
+    /** The SONAMEs of HIP that ld.so would bring into this binary's process, where they are of several major releases. */
+    public static List<String> rivalHips(Node binary, List<Link> links) {
+        SortedMap<Integer, String> byMajor = new TreeMap<>();
+        Stream.concat(Stream.of(new Link(binary.name(), binary)), links.stream())
+                .filter(link -> LibraryRole.is(RuntimePart.HIP, link.name()))
+                .map(link -> link.file() == null ? link.name() : Identification.soname(link.file()))
+                .forEach(soname -> Identification.major(soname).ifPresent(major -> byMajor.putIfAbsent(major, soname)));
+        return byMajor.size() < 2 ? List.of() : List.copyOf(byMajor.values());
     }
 
     private GpuRuntime ofClosure(Node binary, List<Link> links) {
