@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.pipeline.ArchiveQuestion;
 import org.rocmaudit.internal.place.HostSystem;
 import org.rocmaudit.internal.place.assemble.Pretence;
 import org.rocmaudit.internal.read.apt.ArchiveRequest;
@@ -28,7 +29,7 @@ import picocli.CommandLine.Parameters;
                 "Verifies the repository, chooses the ROCm packages from its index, and streams them with their dependencies.",
         footer = {
             "  rocm-audit archive --suite sid --index-only",
-            "  rocm-audit archive /srv/mirror --suite sid --dist experimental --format nmu",
+            "  rocm-audit archive /srv/mirror --suite sid --overlay experimental --format nmu",
             "  rocm-audit archive --suite sid --all --shard 1/8 --output json=1.json"
         })
 final class ArchiveCommand extends Subcommand implements Vetted {
@@ -51,10 +52,22 @@ final class ArchiveCommand extends Subcommand implements Vetted {
             description = "Judge the suite as if this package had lost or gained targets.")
     List<String> pretended = new ArrayList<>();
 
+    @Option(
+            names = "--overlay",
+            paramLabel = "SUITE",
+            description =
+                    "Judge the suite as if the newer ROCm sources of this one had been uploaded to it, and plan that transition.")
+    @Nullable
+    String overlay;
+
     @Option(names = "--all", description = "Read every package, not only the candidates.")
     boolean all;
 
-    @Option(names = "--package", paramLabel = "GLOB", description = "Audit only the candidates with such a name.")
+    @Option(
+            names = "--package",
+            paramLabel = "GLOB",
+            description =
+                    "Audit only the candidates with such a name. With --overlay, upload only the sources that have it, or build it.")
     List<String> names = new ArrayList<>();
 
     @Option(names = "--index-only", description = "Show what is declared, and download no package.")
@@ -103,12 +116,13 @@ final class ArchiveCommand extends Subcommand implements Vetted {
             throw new UsageException(
                     "a site keeps the history of whole, real runs, so not of --index-only, --shard, --package or --pretend");
         }
-        if (!pretences.isEmpty()) {
-            output.requireNothingToSend();
+        if (overlay != null && (suite.suite == null || shard != null || !pretences.isEmpty())) {
+            throw new UsageException("--overlay needs --suite, and takes neither --shard nor --pretend");
         }
+        output.requireFit(!pretences.isEmpty(), overlay != null);
+        ArchiveQuestion question = new ArchiveQuestion(request, scope, indexOnly, pretences, overlay);
         return output.deliver(
-                reading.run(
-                        terminal, policy, pipeline -> pipeline.archive(request, scope, indexOnly, pretences, triage)),
+                reading.run(terminal, policy, pipeline -> pipeline.archive(question, triage)),
                 judging.baseline,
                 terminal);
     }

@@ -13,15 +13,16 @@ import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.Json;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
-import org.rocmaudit.internal.report.render.ArchiveText;
 import org.rocmaudit.internal.report.render.BugDrafts;
 import org.rocmaudit.internal.report.render.CheckText;
 import org.rocmaudit.internal.report.render.Csv;
 import org.rocmaudit.internal.report.render.Html;
 import org.rocmaudit.internal.report.render.JunitXml;
+import org.rocmaudit.internal.report.render.PlanText;
 import org.rocmaudit.internal.report.render.Sarif;
 import org.rocmaudit.internal.report.render.View;
 import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.text.Words;
 import picocli.CommandLine.Option;
 
 /** Where a report of findings goes, and what fails the run. */
@@ -34,6 +35,7 @@ final class OutputOptions {
         HTML,
         CSV,
         NMU,
+        BEN,
         CI,
         BUGS,
         SITE
@@ -42,7 +44,8 @@ final class OutputOptions {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "text (the default), json, junit, sarif, html or csv; for an archive also nmu, ci and bugs.")
+            description =
+                    "text (the default), json, junit, sarif, html or csv; for an archive also nmu, ben, ci and bugs.")
     Format format = Format.TEXT;
 
     @Option(
@@ -79,7 +82,7 @@ final class OutputOptions {
         files = OutputFile.parse(outputs, Format.class, terminal, Format.SITE::equals);
         files.forEach(file -> formats.add(file.format()));
         if (!archive && formats.stream().anyMatch(each -> each.compareTo(Format.NMU) >= 0)) {
-            throw new UsageException("the formats nmu, ci, bugs and site are those of 'archive'");
+            throw new UsageException("the formats nmu, ben, ci, bugs and site are those of 'archive'");
         }
         if (format == Format.SITE) {
             throw new UsageException("a site is a directory; write it with --output site=DIR");
@@ -89,12 +92,18 @@ final class OutputOptions {
                 .forEach(file -> new SiteDirectory(terminal.resolve(file.name()), file.name()).validate());
     }
 
-    /** What is made to be sent on must not rest on a pretence. */
-    void requireNothingToSend() {
-        if (Stream.concat(Stream.of(format), files.stream().map(OutputFile::format))
-                .anyMatch(each -> each.compareTo(Format.NMU) >= 0)) {
-            throw new UsageException(
-                    "the formats nmu, ci, bugs and site are about the real suite, so not for --pretend");
+    /** What is made to be sent on must not rest on a pretence. Of an overlay only the plan can be sent. */
+    void requireFit(boolean pretended, boolean overlay) {
+        for (Format each : Stream.concat(Stream.of(format), files.stream().map(OutputFile::format))
+                .toList()) {
+            if ((pretended && each.compareTo(Format.NMU) >= 0)
+                    || (overlay && (each == Format.CI || each == Format.BUGS))) {
+                throw new UsageException("the format " + Words.label(each) + " is about the real suite, so not for "
+                        + (overlay ? "--overlay" : "--pretend"));
+            }
+            if (each == Format.BEN && !overlay) {
+                throw new UsageException("the format ben describes the libraries that change, so it needs --overlay");
+            }
         }
     }
 
@@ -116,8 +125,8 @@ final class OutputOptions {
 
     /** Files come first, so that a closed pipe cannot cost them; one that fails does not cost the others. */
     int deliver(Report report, @Nullable String baseline, Terminal terminal) throws IOException {
-        if (report.archive() != null && report.archive().pretended() != null) {
-            requireNothingToSend();
+        if (report.archive() != null) {
+            requireFit(report.archive().pretended() != null, report.archive().overlay() != null);
         }
         boolean lost = false;
         for (OutputFile<Format> file : files) {
@@ -164,7 +173,8 @@ final class OutputOptions {
             case SARIF -> Sarif.render(report, view, Application.version());
             case HTML -> Html.render(report);
             case CSV -> Csv.matrix(report);
-            case NMU -> ArchiveText.nmuLines(requireNonNull(report.archive()));
+            case NMU -> PlanText.nmu(requireNonNull(report.archive()));
+            case BEN -> PlanText.ben(requireNonNull(report.archive()));
             case BUGS -> BugDrafts.render(report, requireNonNull(report.archive()));
             case SITE -> throw new IllegalArgumentException("a site is no single text");
             case CI -> Csv.ciPairs(requireNonNull(report.archive()));

@@ -3,19 +3,18 @@ package org.rocmaudit.internal.pipeline;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
-import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.facts.Stanza;
@@ -23,8 +22,9 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Policy;
-import org.rocmaudit.internal.judge.verdict.Answer;
+import org.rocmaudit.internal.judge.kernels.runtime.Component;
 import org.rocmaudit.internal.judge.verdict.GpuUse;
+import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.place.assemble.Placement;
@@ -32,12 +32,14 @@ import org.rocmaudit.internal.place.assemble.Pretence;
 import org.rocmaudit.internal.read.apt.ArchiveRequest;
 import org.rocmaudit.internal.read.apt.Candidates;
 import org.rocmaudit.internal.read.apt.GpuUsers;
+import org.rocmaudit.internal.read.apt.IndexLoader;
 import org.rocmaudit.internal.read.apt.Lead;
+import org.rocmaudit.internal.read.apt.Overlay;
 import org.rocmaudit.internal.read.apt.Repository;
 import org.rocmaudit.internal.read.apt.Scope;
+import org.rocmaudit.internal.read.apt.SourceIndex;
+import org.rocmaudit.internal.read.apt.SuiteTargets;
 import org.rocmaudit.internal.read.deb.PackageSet;
-import org.rocmaudit.internal.read.deb.Relation;
-import org.rocmaudit.internal.read.deb.SourcePackage;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.report.ArchiveDescription;
 import org.rocmaudit.internal.report.FindingGroups;
@@ -47,45 +49,92 @@ import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Spelling;
 import org.rocmaudit.internal.text.UsageException;
-import org.rocmaudit.internal.text.Words;
 
 /** The audit of a whole repository. */
 final class ArchiveAudit {
 
-    private final Repository repository;
-    private final PackageSet resolver;
+    private final ArchiveQuestion question;
     private final Policy policy;
     private final Triage triage;
-    private final List<SubjectReport> subjects = new ArrayList<>();
+    private final ReadTools tools;
+    private final Map<String, SubjectReport> subjects = new LinkedHashMap<>();
     private final List<ArchiveReport.Change> changes = new ArrayList<>();
-    private final Map<String, Stanza> sources = new HashMap<>();
-    private final Map<String, SubjectReport.Build> builds = new HashMap<>();
-    private final Set<String> gpuSources;
-    private final GpuUsers users;
-    private final Scope scope;
+    private final Set<ArchiveReport.Refusal> refusals = new LinkedHashSet<>();
 
-    ArchiveAudit(Repository repository, Scope scope, Policy policy, Triage triage) {
-        this.repository = repository;
-        this.resolver = new PackageSet(repository.withSupporting());
-        this.scope = scope;
+    ArchiveAudit(ArchiveQuestion question, Policy policy, Triage triage, ReadTools tools) {
+        this.question = question;
         // A suite is no one product, so none of its packages has to stand in for the others.
         this.policy = policy.with(new Demand(policy.demand().gpus(), null, GpuUse.KERNELS));
         this.triage = triage;
-        users = new GpuUsers(repository, scope::hasField);
-        gpuSources = repository.packages().stream()
-                .filter(users::includes)
-                .map(Stanza::sourceName)
-                .collect(Collectors.toSet());
+        this.tools = tools;
     }
 
-    Report run(ArchiveRequest request, ReadTools tools, boolean indexOnly, List<Pretence> pretences)
-            throws IOException {
+    Report run(IndexLoader loader) throws IOException {
+        Repository real = loader.load();
+        Scope scope = question.audited();
+        Overlay overlay = question.overlay() == null
+                ? null
+                : Overlay.of(real, loader.loadSibling(question.overlay()), question.scope());
+        OverlayAudit comparison = overlay == null ? null : new OverlayAudit(overlay);
+        int read = comparison == null
+                ? 0
+                : comparison.readBefore(scope, policy, tools, question.indexOnly(), (input, none, dependencies) -> {
+                    Audit audit = new Audit(input.subject(), policy);
+                    describe(input, audit, Rules.of(Rules.UNREADABLE_FILE, audit), dependencies, null);
+                });
+        Repository repository = overlay == null ? real : overlay.after();
+        PackageSet resolver = repository.resolver();
+        GpuUsers users = new GpuUsers(repository.packages(), repository.supporting(), scope::hasField);
         Candidates candidates = Candidates.of(repository, users, scope);
+        requireNamedPackages(repository, candidates);
+        boolean forAPlan = overlay != null || !policy.demand().gpus().isEmpty();
+        Builds builds = new Builds(repository, resolver, users, overlay, forAPlan, scope);
+        ArchiveRun run = new ArchiveRun(
+                repository,
+                resolver,
+                tools,
+                new ArchiveRun.Setting(
+                        new Assembler(List.of(), Placement.AS_IS), question.pretences(), builds.sources()),
+                (input, unpretended, dependencies) -> accept(input, unpretended, dependencies, builds, comparison));
+        if (question.indexOnly()) {
+            run.listOnly(candidates.chosen());
+        } else {
+            read += run.read(candidates.chosen());
+        }
+        return ArchiveDescription.of(
+                new ArchiveReport.Run(
+                        repository.suite(),
+                        scope.shard() == null ? null : scope.shard().toString(),
+                        question.indexOnly(),
+                        repository.packages().size(),
+                        candidates.passedOver(),
+                        read,
+                        policy.demand().gpus().stream().map(GpuTarget::toString).toList()),
+                new ArchiveReport.Index(
+                        repository.publication().suite(),
+                        repository.publication().date(),
+                        leads(repository, resolver, users),
+                        location(repository, question.request()),
+                        scope(question.scope(), question.request()),
+                        forAPlan && !question.indexOnly()
+                                ? SuiteTargets.of(repository, tools).orElse(null)
+                                : null,
+                        builds.absent()),
+                new ArchiveReport.Outlook(
+                        question.pretences().isEmpty() ? null : changes,
+                        comparison == null ? null : comparison.report(repository, resolver, builds),
+                        List.copyOf(refusals)),
+                List.copyOf(subjects.values()),
+                FindingGroups.of(triage.aboutOverrides()));
+    }
+
+    private void requireNamedPackages(Repository repository, Candidates candidates) {
+        Scope scope = question.audited();
         if (!scope.names().isEmpty() && candidates.chosen().isEmpty() && scope.shard() == null) {
             throw new UsageException(
                     "no candidate matches --package; add --all to read packages that show no sign of ROCm");
         }
-        for (Pretence pretence : pretences) {
+        for (Pretence pretence : question.pretences()) {
             if (repository.withSupporting().stream()
                     .noneMatch(listed -> listed.packageName().equals(pretence.packageName()))) {
                 throw Spelling.unknown(
@@ -94,47 +143,9 @@ final class ArchiveAudit {
                         candidates.chosen().stream().map(Stanza::packageName).toList());
             }
         }
-        repository
-                .publication()
-                .sources()
-                .named(candidates.chosen().stream()
-                        .map(Stanza::sourceName)
-                        .collect(Collectors.toCollection(TreeSet::new)))
-                .orElse(List.of())
-                .forEach(source -> sources.put(source.packageName() + " " + source.version(), source));
-        ArchiveRun run = new ArchiveRun(
-                repository,
-                resolver,
-                tools,
-                new ArchiveRun.Setting(new Assembler(List.of(), Placement.AS_IS), pretences),
-                this::accept);
-        int read = 0;
-        if (indexOnly) {
-            run.listOnly(candidates.chosen());
-        } else {
-            read = run.read(candidates.chosen());
-        }
-        return ArchiveDescription.of(
-                new ArchiveReport.Run(
-                        repository.suite(),
-                        scope.shard() == null ? null : scope.shard().toString(),
-                        indexOnly,
-                        repository.packages().size(),
-                        candidates.passedOver(),
-                        read,
-                        policy.demand().gpus().stream().map(GpuTarget::toString).toList()),
-                new ArchiveReport.Index(
-                        repository.publication().suite(),
-                        repository.publication().date(),
-                        leads(),
-                        location(request),
-                        scope(request)),
-                pretences.isEmpty() ? null : changes,
-                subjects,
-                FindingGroups.of(triage.aboutOverrides()));
     }
 
-    private List<Lead> leads() {
+    private static List<Lead> leads(Repository repository, PackageSet resolver, GpuUsers users) {
         SortedMap<String, List<GpuUsers.Route>> routes = users.routes();
         return repository.packages().stream()
                 .filter(listed -> routes.containsKey(listed.packageName()))
@@ -145,7 +156,7 @@ final class ArchiveAudit {
     }
 
     /** A report may be published, so it does not give away the address of a mirror. */
-    private List<String> location(ArchiveRequest request) {
+    private static List<String> location(Repository repository, ArchiveRequest request) {
         List<String> words =
                 new ArrayList<>(repository.publication().ofDebian() ? List.of() : List.of("--mirror", "MIRROR"));
         Optional.ofNullable(repository.suite()).ifPresent(suite -> words.addAll(List.of("--suite", suite)));
@@ -156,7 +167,7 @@ final class ArchiveAudit {
         return words;
     }
 
-    private List<String> scope(ArchiveRequest request) {
+    private List<String> scope(Scope scope, ArchiveRequest request) {
         return Stream.of(
                         triage.narrowing().stream(),
                         request.architectures().stream().map(name -> "--arch=" + name),
@@ -170,65 +181,79 @@ final class ArchiveAudit {
                 .toList();
     }
 
-    private void accept(Assembled input, @Nullable Assembled real, SortedSet<String> sourcesNeeded) {
+    private void accept(
+            Assembled input,
+            @Nullable Assembled real,
+            List<Stanza> dependencies,
+            Builds builds,
+            @Nullable OverlayAudit comparison) {
         Audit audit = new Audit(input.subject(), policy);
         Stanza control = input.subject().control();
-        SubjectReport subject = new SubjectDescription(audit)
-                .with(
-                        triage.sort(audit, Rules.check(audit)),
-                        SubjectDescription.Detail.FILES,
-                        new SubjectDescription.Setting(
-                                input, List.of(), sourcesNeeded, control == null ? null : build(control)));
-        subjects.add(subject);
+        List<Finding> findings = Rules.check(audit);
+        SubjectReport subject =
+                describe(input, audit, findings, dependencies, control == null ? null : builds.of(control));
+        noteRefusals(
+                audit,
+                Stream.concat(Stream.ofNullable(control), dependencies.stream()).toList(),
+                builds.sources());
         if (real != null) {
-            List<String> before = running(new Audit(real.subject(), policy));
-            List<String> after = running(audit);
-            if (!before.equals(after)) {
-                changes.add(new ArchiveReport.Change(
-                        subject.name(), subject.architecture(),
-                        before.stream().filter(gpu -> !after.contains(gpu)).toList(),
-                                after.stream()
-                                        .filter(gpu -> !before.contains(gpu))
-                                        .toList()));
-            }
+            ArchiveReport.Change.between(
+                            subject.name(),
+                            subject.architecture(),
+                            new Audit(real.subject(), policy).running(),
+                            audit.running())
+                    .ifPresent(changes::add);
+        }
+        if (comparison != null) {
+            comparison.noteAfter(audit, findings, dependencies);
         }
     }
 
-    private static List<String> running(Audit audit) {
-        return audit.gpus().stream()
-                .filter(gpu -> audit.on(gpu).answer() == Answer.YES)
-                .map(GpuTarget::processor)
+    /** An overlay's run may come upon an unreadable package twice. */
+    private SubjectReport describe(
+            Assembled input,
+            Audit audit,
+            List<Finding> findings,
+            List<Stanza> dependencies,
+            SubjectReport.@Nullable Build build) {
+        SubjectReport subject = new SubjectDescription(audit)
+                .with(
+                        triage.sort(audit, findings),
+                        SubjectDescription.Detail.FILES,
+                        new SubjectDescription.Setting(
+                                input,
+                                List.of(),
+                                dependencies.stream()
+                                        .map(Stanza::sourceName)
+                                        .distinct()
+                                        .sorted()
+                                        .toList(),
+                                build));
+        subjects.put(
+                subject.title() + " " + subject.architecture() + " " + (subject.complete() ? subjects.size() : ""),
+                subject);
+        return subject;
+    }
+
+    /** A runtime that is no longer built does not count, as a rebuild gets its successor. */
+    private void noteRefusals(Audit audit, List<Stanza> installed, SourceIndex sources) {
+        List<GpuTarget> expected = policy.demand().gpus().stream()
+                .flatMap(target -> policy.table().gpusOf(target).stream())
+                .filter(GpuTarget::isAmd)
                 .toList();
-    }
-
-    private SubjectReport.@Nullable Build build(Stanza control) {
-        String key = control.sourceName() + " " + control.sourceVersion();
-        Stanza source = sources.get(key);
-        return source == null
-                ? null
-                : builds.computeIfAbsent(
-                        key + " " + control.architecture(), any -> build(source, control.architecture()));
-    }
-
-    private SubjectReport.Build build(Stanza source, String architecture) {
-        String needed = Relation.buildDependenciesOf(source, architecture, List.of());
-        Map<String, SubjectReport.BuildDependency> bySource = new TreeMap<>();
-        // An Architecture: all package is not rebuilt by a binNMU, so it cannot show that one has happened.
-        resolver.resolve(new Stanza(Map.of("architecture", architecture, "depends", needed))).dependencies().stream()
-                .filter(listed -> gpuSources.contains(listed.sourceName())
-                        && !listed.architecture().equals("all"))
-                .forEach(listed -> bySource.putIfAbsent(
-                        listed.sourceName(),
-                        new SubjectReport.BuildDependency(
-                                listed.sourceName(), listed.packageName(), listed.version())));
-        return new SubjectReport.Build(
-                Pattern.compile("(\"[^\"]*\"|[^,])+")
-                        .matcher(source.text("uploaders"))
-                        .results()
-                        .map(match -> String.join(" ", Words.split(match.group())))
-                        .filter(name -> !name.isEmpty())
-                        .toList(),
-                Relation.names(needed).contains(SourcePackage.TARGET_SOURCE),
-                List.copyOf(bySource.values()));
+        Map<Component, SortedSet<String>> refused = new LinkedHashMap<>();
+        audit.units().all().stream()
+                .filter(Unit::callsRuntime)
+                .map(Unit::runtime)
+                .distinct()
+                .forEach(runtime -> expected.forEach(gpu -> runtime.refusing(gpu)
+                        .forEach(part -> refused.computeIfAbsent(part, any -> new TreeSet<>(GpuTarget.NAME_ORDER))
+                                .add(gpu.processor()))));
+        refused.forEach((part, gpus) -> installed.stream()
+                .filter(owner -> part.file() != null
+                        && owner.packageName().equals(part.file().origin().name())
+                        && sources.droppedBy(owner).isEmpty())
+                .forEach(owner -> refusals.add(new ArchiveReport.Refusal(
+                        owner.sourceName(), owner.sourceVersion(), part.title(), List.copyOf(gpus)))));
     }
 }

@@ -8,10 +8,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.ElfFacts;
@@ -29,6 +26,7 @@ import org.rocmaudit.internal.place.assemble.Pretence;
 import org.rocmaudit.internal.place.assemble.Supply;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.apt.Repository;
+import org.rocmaudit.internal.read.apt.SourceIndex;
 import org.rocmaudit.internal.read.deb.DebPackage;
 import org.rocmaudit.internal.read.deb.PackageSet;
 import org.rocmaudit.internal.read.deb.Relation;
@@ -48,13 +46,13 @@ public final class ArchiveRun {
     private final IdentityHashMap<Stanza, Content> contents = new IdentityHashMap<>();
 
     /** How the packages are put together. */
-    public record Setting(Assembler assembler, List<Pretence> pretences) {}
+    public record Setting(Assembler assembler, List<Pretence> pretences, SourceIndex sources) {}
 
     /** Receives each subject. */
     @FunctionalInterface
     public interface Sink {
         /** {@code real} is the same subject without the pretences, where any bears on it. */
-        void accept(Assembled subject, @Nullable Assembled real, SortedSet<String> sourcesNeeded);
+        void accept(Assembled subject, @Nullable Assembled real, List<Stanza> dependencies);
     }
 
     public ArchiveRun(Repository repository, PackageSet resolver, ReadTools reader, Setting setting, Sink sink) {
@@ -76,7 +74,7 @@ public final class ArchiveRun {
 
     /** Returns the number of packages read. */
     public int read(List<Stanza> candidates) throws IOException {
-        repository.failures().forEach(failure -> sink.accept(Assembler.ofFailure(failure), null, new TreeSet<>()));
+        repository.failures().forEach(failure -> sink.accept(Assembler.ofFailure(failure), null, List.of()));
         List<PackageSet.Resolution> resolutions =
                 candidates.stream().map(resolver::resolve).toList();
         IdentityHashMap<Stanza, Integer> lastUse = new IdentityHashMap<>();
@@ -118,7 +116,7 @@ public final class ArchiveRun {
         for (int i = 0; i < wanted.size(); i++) {
             contents.put(wanted.get(i), read.get(i));
             if (read.get(i) instanceof Content.Failed failed && !candidates.contains(wanted.get(i))) {
-                sink.accept(Assembler.ofFailure(failed), null, new TreeSet<>());
+                sink.accept(Assembler.ofFailure(failed), null, List.of());
             }
         }
     }
@@ -129,11 +127,11 @@ public final class ArchiveRun {
                 .anyMatch(each -> setting.pretences().stream()
                         .anyMatch(pretence -> pretence.packageName().equals(each.packageName())));
         try {
-            sink.accept(subject.apply(affected), affected ? subject.apply(false) : null, sources(resolution));
+            sink.accept(subject.apply(affected), affected ? subject.apply(false) : null, resolution.dependencies());
         } catch (UsageException e) {
             throw e;
         } catch (RuntimeException | StackOverflowError e) {
-            sink.accept(Assembler.ofFailure(crashed(listed, e)), null, sources(resolution));
+            sink.accept(Assembler.ofFailure(crashed(listed, e)), null, resolution.dependencies());
         }
     }
 
@@ -200,19 +198,36 @@ public final class ArchiveRun {
         }
         List<Dependencies.Unsatisfiable> uninstallable = resolution.unsatisfied().stream()
                 .filter(gap -> repository.shouldHold(gap, resolver))
-                .map(each -> new Dependencies.Unsatisfiable(each.owner().packageName(), each.toString()))
+                .map(each -> new Dependencies.Unsatisfiable(
+                        each.owner().packageName(), each.toString(), cause(each, listed)))
                 .toList();
         return setting.assembler()
                 .ofPackage(
                         new Content.Packaged(seen(subject.deb(), pretending), subject.again()),
                         Supply.of(subject.deb(), packages, absent, uninstallable)
-                                .inArchiveWith(repository.publication().shippers()),
+                                .inArchiveWith(new Dependencies.Listing(
+                                        repository.publication().shippers(),
+                                        setting.sources().droppedBy(listed).orElse(null),
+                                        resolution.dependencies().stream()
+                                                .filter(each -> setting.sources()
+                                                        .droppedBy(each)
+                                                        .isPresent())
+                                                .map(Stanza::packageName)
+                                                .toList())),
                         Set.of(listed.packageName()));
     }
 
-    private static SortedSet<String> sources(PackageSet.Resolution resolution) {
-        return resolution.dependencies().stream()
-                .map(Stanza::sourceName)
-                .collect(Collectors.toCollection(TreeSet::new));
+    private Dependencies.Cause cause(PackageSet.Unsatisfied gap, Stanza subject) {
+        Stanza owner = gap.owner();
+        if (!owner.equals(subject) && setting.sources().droppedBy(owner).isPresent()) {
+            return Dependencies.Cause.THROUGH_CRUFT;
+        }
+        if (!owner.sourceName().equals(subject.sourceName())) {
+            return Dependencies.Cause.THROUGH_ANOTHER_SOURCE;
+        }
+        String name = gap.alternatives().get(0).name();
+        return !resolver.hasName(name) && setting.sources().buildsForAll(owner, name)
+                ? Dependencies.Cause.SIBLING_FOR_ALL_UNBUILT
+                : Dependencies.Cause.OWN_RELATION;
     }
 }

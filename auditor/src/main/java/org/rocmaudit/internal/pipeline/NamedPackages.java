@@ -14,6 +14,7 @@ import org.rocmaudit.internal.read.apt.AptName;
 import org.rocmaudit.internal.read.apt.GpuUsers;
 import org.rocmaudit.internal.read.apt.Lead;
 import org.rocmaudit.internal.read.apt.Repository;
+import org.rocmaudit.internal.read.apt.SourceIndex;
 import org.rocmaudit.internal.read.deb.PackageSet;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.text.Spelling;
@@ -26,7 +27,7 @@ final class NamedPackages {
 
     NamedPackages(Repository repository, ReadTools tools) {
         this.repository = repository;
-        this.resolver = new PackageSet(repository.withSupporting());
+        this.resolver = repository.resolver();
         this.tools = tools;
     }
 
@@ -47,7 +48,8 @@ final class NamedPackages {
     }
 
     List<Lead> leadsAmong(List<AptName> names) {
-        SortedMap<String, List<GpuUsers.Route>> routes = new GpuUsers(repository, RocmField::isIn).routes();
+        SortedMap<String, List<GpuUsers.Route>> routes =
+                new GpuUsers(repository.withSupporting(), List.of(), RocmField::isIn).routes();
         return names.stream()
                 .filter(name -> routes.containsKey(name.name()))
                 .flatMap(name -> find(name).stream())
@@ -78,7 +80,7 @@ final class NamedPackages {
                 .distinct()
                 .toList();
         List<Assembled> subjects = new ArrayList<>();
-        ArchiveRun.Setting setting = new ArchiveRun.Setting(assembler, List.of());
+        ArchiveRun.Setting setting = new ArchiveRun.Setting(assembler, List.of(), SourceIndex.NONE);
         new ArchiveRun(repository, resolver, tools, setting, (subject, real, sources) -> subjects.add(subject))
                 .read(listed);
         return subjects;

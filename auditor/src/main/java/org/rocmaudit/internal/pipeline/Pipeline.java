@@ -36,14 +36,11 @@ import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.place.assemble.Placement;
-import org.rocmaudit.internal.place.assemble.Pretence;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.apt.AptName;
-import org.rocmaudit.internal.read.apt.ArchiveRequest;
 import org.rocmaudit.internal.read.apt.IndexLoader;
 import org.rocmaudit.internal.read.apt.Lead;
 import org.rocmaudit.internal.read.apt.Mirror;
-import org.rocmaudit.internal.read.apt.Scope;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.recognise.InputReader;
 import org.rocmaudit.internal.recognise.InstalledContext;
@@ -118,11 +115,9 @@ public final class Pipeline {
         return new Report(subjects, FindingGroups.of(triage.aboutOverrides()), null);
     }
 
-    public Report archive(
-            ArchiveRequest request, Scope scope, boolean indexOnly, List<Pretence> pretences, Triage triage)
-            throws IOException {
-        return new ArchiveAudit(new IndexLoader(request, tools, workingDirectory).load(), scope, policy, triage)
-                .run(request, tools, indexOnly, pretences);
+    public Report archive(ArchiveQuestion question, Triage triage) throws IOException {
+        return new ArchiveAudit(question, policy, triage, tools)
+                .run(new IndexLoader(question.request(), tools, workingDirectory));
     }
 
     /** A saved report, from a file or an address, or from the site that lies there. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
@@ -21,7 +20,7 @@ public final class ArchiveDescription {
     public static Report of(
             ArchiveReport.Run run,
             ArchiveReport.Index index,
-            @Nullable List<ArchiveReport.Change> pretended,
+            ArchiveReport.Outlook outlook,
             List<SubjectReport> subjects,
             List<FindingReport> findings) {
         List<SubjectReport> sorted = subjects.stream()
@@ -29,30 +28,31 @@ public final class ArchiveDescription {
                         .thenComparing(SubjectReport::architecture)
                         .thenComparing(SubjectReport::title))
                 .toList();
+        ArchiveReport unplanned = new ArchiveReport(run, index, List.of(), List.of(), outlook);
         ArchiveReport archive = new ArchiveReport(
                 run,
                 index,
-                RebuildPlan.of(
-                        sorted,
-                        requireNonNullElse(index.releaseSuite(), requireNonNullElse(run.suite(), "unstable")),
-                        run.expected()),
-                pairs(run, sorted),
-                pretended);
+                RebuildPlan.of(sorted, unplanned),
+                pairs(new Report(sorted, findings, unplanned), run),
+                outlook);
         return new Report(sorted, findings, archive);
     }
 
-    /** The expected GPUs, or else all those that some package names. */
-    private static List<ArchiveReport.TestPair> pairs(ArchiveReport.Run run, List<SubjectReport> subjects) {
-        List<String> gpus = Matrix.columns(run.expected().isEmpty() ? subjects : List.of(), run.expected());
+    /** For the expected GPUs, or else for all those of the matrix. */
+    private static List<ArchiveReport.TestPair> pairs(Report report, ArchiveReport.Run run) {
+        List<String> gpus = run.expected().isEmpty()
+                ? Matrix.of(report).gpus()
+                : Matrix.processors(run.expected().stream().map(GpuTarget::processorOf))
+                        .toList();
         List<ArchiveReport.TestPair> pairs = new ArrayList<>();
-        for (SubjectReport subject : subjects) {
+        for (SubjectReport subject : report.subjects()) {
             for (String gpu : gpus) {
                 Coverage cell = subject.code().coverage().get(gpu);
                 // Without verdicts, as in an index-only run or a report of release 0.1.0, what was built has to do.
                 boolean runs = subject.verdicts().runsOn() != null
                         ? subject.runsOn(gpu)
                         : cell != null && (cell.isWhole() || cell == Coverage.DECLARED);
-                if (runs && gpu.startsWith("gfx") && !GpuTarget.of(gpu).isGeneric()) {
+                if (runs) {
                     Coverage borrowed =
                             subject.code().kernels() == KernelSource.RUN_TIME ? Coverage.RUN_TIME : Coverage.INHERITED;
                     pairs.add(new ArchiveReport.TestPair(

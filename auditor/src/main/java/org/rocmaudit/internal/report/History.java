@@ -174,7 +174,7 @@ public record History(
         return new History(
                 FORMAT,
                 1,
-                archive.run().suite(),
+                archive.title(),
                 Stream.concat(runs.stream(), Stream.of(latest)).toList(),
                 updated);
     }
@@ -210,7 +210,7 @@ public record History(
         if (archive.run().indexOnly() || archive.pretended() != null) {
             throw new UsageException("a site keeps the history of real runs, so not of --index-only or --pretend");
         }
-        if (!runs.isEmpty() && !Objects.equals(suite, archive.run().suite())) {
+        if (!runs.isEmpty() && !Objects.equals(suite, archive.title())) {
             throw new UsageException(
                     "it holds the history of " + Objects.requireNonNullElse(suite, "a repository without suites"));
         }

@@ -4,16 +4,26 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Words;
 
-/** The rows and columns of the package-by-target matrix. */
-public record Matrix(List<SubjectReport> rows, List<String> columns) {
+/**
+ * The rows and columns of the package-by-target matrix.
+ *
+ * @param columns the targets of the built-for view
+ * @param gpus the processors of the runs-on view
+ */
+public record Matrix(List<SubjectReport> rows, List<String> columns, List<String> gpus) {
     public static final String STOPPED = "lower case: built, but does not run there";
 
     public static Matrix of(Report report) {
@@ -22,30 +32,48 @@ public record Matrix(List<SubjectReport> rows, List<String> columns) {
                         || subject.code().declared() != null
                         || !subject.code().coverage().isEmpty())
                 .toList();
+        ArchiveReport archive = report.archive();
+        List<String> columns = columns(
+                rows,
+                archive == null
+                        ? rows.stream()
+                                .flatMap(row -> row.code().lacking().stream())
+                                .toList()
+                        : archive.run().expected());
+        Stream<String> running =
+                report.subjects().stream().filter(any -> archive != null).flatMap(Matrix::running);
         return new Matrix(
                 rows,
-                columns(
-                        rows,
-                        report.archive() == null
-                                ? rows.stream()
-                                        .flatMap(row -> row.code().lacking().stream())
-                                        .toList()
-                                : report.archive().run().expected()));
+                columns,
+                processors(Stream.concat(columns.stream(), running))
+                        .filter(supported(report).or(columns::contains))
+                        .toList());
     }
 
-    /** The columns of the runs-on view: the same, with each generic target replaced by its processors. */
-    public List<String> gpus() {
-        TargetTable table = TargetTable.bundled();
-        return columns.stream()
-                .flatMap(name -> Stream.concat(Stream.of(name), table.members(name).stream()))
+    /** Whether some runtime of the suite has the GPU. A report without one knows of no limit. */
+    public static Predicate<String> supported(Report report) {
+        Set<String> gpus = report.subjects().stream()
+                .filter(subject -> report.archive() != null
+                        && LibraryRole.ofPackage(subject.name()).contains(LibraryRole.RUNTIME))
+                .flatMap(Matrix::running)
+                .collect(Collectors.toSet());
+        return gpu -> gpus.isEmpty() || gpus.contains(gpu);
+    }
+
+    private static Stream<String> running(SubjectReport subject) {
+        return Stream.ofNullable(subject.verdicts().runsOn()).flatMap(runs -> runs.gpus().stream());
+    }
+
+    /** A generic target stands for its members. */
+    static Stream<String> processors(Stream<String> targets) {
+        return targets.flatMap(name -> Stream.concat(Stream.of(name), TargetTable.bundled().members(name).stream()))
                 .filter(name -> name.startsWith("gfx") && !GpuTarget.of(name).isGeneric())
                 .distinct()
-                .sorted(GpuTarget.NAME_ORDER)
-                .toList();
+                .sorted(GpuTarget.NAME_ORDER);
     }
 
     /** The targets that some subject declares or was built for, and the expected ones. */
-    static List<String> columns(List<SubjectReport> subjects, List<String> expected) {
+    private static List<String> columns(List<SubjectReport> subjects, List<String> expected) {
         Stream<String> named = subjects.stream()
                 .flatMap(subject -> Stream.concat(
                         subject.built().stream(),

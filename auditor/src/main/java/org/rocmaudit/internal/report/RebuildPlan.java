@@ -1,206 +1,198 @@
 package org.rocmaudit.internal.report;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
+import java.util.SortedMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.TargetLists;
-import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
-import org.rocmaudit.internal.read.deb.DebianVersion;
+import org.rocmaudit.internal.isa.RuntimePart;
+import org.rocmaudit.internal.read.apt.SuiteTargets;
+import org.rocmaudit.internal.read.deb.SourcePackage;
 import org.rocmaudit.internal.report.json.ArchiveReport;
-import org.rocmaudit.internal.report.json.FindingReport;
+import org.rocmaudit.internal.report.json.OverlayReport;
 import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Words;
 
-/** Orders the source packages that lack an expected target, build dependencies first, as wanna-build lines. */
+/** Orders the uploads and binNMUs that a transition needs, and words the binNMUs as wanna-build lines. */
 final class RebuildPlan {
     /** A line goes into a command mail, so nothing from a package may add a word or a line to it. */
     private static final Pattern SAFE_WORD = Pattern.compile("[A-Za-z0-9][A-Za-z0-9.+:~/-]*");
 
-    private final List<SubjectReport> subjects;
-    private final String suite;
-    private final List<String> expected;
-    private final List<ArchiveReport.SourceRebuild> plan = new ArrayList<>();
+    private final ArchiveReport archive;
+    private final SortedMap<String, StaleSource> stale;
+    private final Map<String, ArchiveReport.SourceRebuild> plan = new LinkedHashMap<>();
 
-    private RebuildPlan(List<SubjectReport> subjects, String suite, List<String> expected) {
-        this.expected = expected;
-        this.subjects = subjects;
-        this.suite = suite;
+    private RebuildPlan(ArchiveReport archive, SortedMap<String, StaleSource> stale) {
+        this.archive = archive;
+        this.stale = stale;
     }
 
-    static List<ArchiveReport.SourceRebuild> of(List<SubjectReport> subjects, String suite, List<String> expected) {
-        Map<String, List<SubjectReport>> bySource = new TreeMap<>();
-        Map<String, Set<String>> needs = new HashMap<>();
-        for (SubjectReport subject : subjects) {
-            SubjectReport.Debian debian = subject.debian();
-            if (debian != null && !lacking(subject).isEmpty()) {
-                bySource.computeIfAbsent(debian.source(), source -> new ArrayList<>())
-                        .add(subject);
-                needs.computeIfAbsent(debian.source(), source -> new HashSet<>())
-                        .addAll(
-                                debian.build() == null
-                                        ? debian.sourcesNeeded()
-                                        : debian.build().dependencies().stream()
-                                                .map(SubjectReport.BuildDependency::source)
-                                                .toList());
-            }
-        }
-        RebuildPlan rebuilds = new RebuildPlan(subjects, suite, expected);
-        while (!bySource.isEmpty()) {
-            // In a cycle nothing is free of waiting, and the one that waits for the fewest goes first.
-            String next = Collections.min(
-                    bySource.keySet(),
-                    Comparator.comparingLong(source -> needs.getOrDefault(source, Set.of()).stream()
-                            .filter(other -> !other.equals(source) && bySource.containsKey(other))
-                            .count()));
-            List<SubjectReport> binaries = Objects.requireNonNull(bySource.remove(next));
-            rebuilds.add(
-                    next,
-                    binaries,
-                    needs.getOrDefault(next, Set.of()).stream()
-                            .filter(bySource::containsKey)
-                            .sorted()
-                            .toList());
-        }
-        return rebuilds.plan;
+    static List<ArchiveReport.SourceRebuild> of(List<SubjectReport> subjects, ArchiveReport archive) {
+        RebuildPlan rebuilds = new RebuildPlan(archive, StaleSource.among(subjects, archive));
+        rebuilds.addRuntimes();
+        rebuilds.addTargetList();
+        rebuilds.stale.keySet().removeAll(rebuilds.plan.keySet());
+        DependencyOrder.of(
+                        rebuilds.stale.keySet(),
+                        name -> requireNonNull(rebuilds.stale.get(name)).needs())
+                .forEach(name -> rebuilds.add(requireNonNull(rebuilds.stale.get(name))));
+        return List.copyOf(rebuilds.plan.values());
     }
 
-    /** A target whose absence is overridden is left out on purpose. */
-    private static List<String> lacking(SubjectReport subject) {
-        return subject.code().lacking().stream()
-                .filter(target ->
-                        !names(subject.triaged().overridden(), target) || names(subject.findingsWithKnown(), target))
-                .toList();
+    /** Code for a GPU is of no use while the runtime refuses that GPU. HIP builds against ROCr, so that comes first. */
+    private void addRuntimes() {
+        archive.outlook().refusals().stream()
+                .sorted(Comparator.comparing((ArchiveReport.Refusal refusal) ->
+                                refusal.runtime().contains(RuntimePart.HIP.title()))
+                        .thenComparing(ArchiveReport.Refusal::source))
+                .forEach(refusal -> addUpload(
+                        refusal.source(),
+                        refusal.version(),
+                        refusal.gpus(),
+                        refusal.runtime() + " does not support " + Words.spaced(refusal.gpus())));
     }
 
-    private static boolean names(List<FindingReport> findings, String target) {
-        return findings.stream()
-                .anyMatch(finding -> finding.rule().equals(Rules.EXPECTED_TARGET_MISSING)
-                        && GpuTarget.parse(target).stream()
-                                .flatMap(each -> TargetTable.bundled().gpusOf(each).stream())
-                                .anyMatch(gpu -> finding.matter().targets().contains(gpu.toString())));
-    }
-
-    private static SubjectReport.Debian debian(SubjectReport subject) {
-        return Objects.requireNonNull(subject.debian());
-    }
-
-    /** {@code rebuiltLater} is what it builds against and cannot wait for, as that waits for it in turn. */
-    private void add(String source, List<SubjectReport> binaries, List<String> rebuiltLater) {
-        SubjectReport.Debian newest = binaries.stream()
-                .map(RebuildPlan::debian)
-                .max(Comparator.comparing(SubjectReport.Debian::sourceVersion, DebianVersion::compare))
-                .orElseThrow();
-        List<String> architectures = binaries.stream()
-                .map(SubjectReport::architecture)
-                .distinct()
-                .sorted()
-                .toList();
-        List<String> targets = binaries.stream()
-                .flatMap(each -> lacking(each).stream())
+    private void addTargetList() {
+        SuiteTargets list = archive.index().targetList();
+        List<String> wanted = stale.values().stream()
+                .filter(source -> source.whyUpload() == null)
+                .flatMap(this::unlisted)
                 .distinct()
                 .sorted(GpuTarget.NAME_ORDER)
                 .toList();
-        List<String> buildable =
-                architectures.stream().filter(name -> !name.equals("all")).toList();
-        String whyUpload = null;
-        if (architectures.contains("all")) {
-            whyUpload = "a binNMU does not rebuild Architecture: all";
-        } else if (newest.build() != null && !newest.build().followsTargetList()) {
-            whyUpload = "it does not take its targets from pkg-rocm-tools";
-        } else if (binaries.stream().anyMatch(this::hasListOfItsOwn)) {
-            whyUpload = "it lacks targets that the suite lists already, and has others, so it keeps a list of its own";
-        } else if (!Stream.of(List.of(source, newest.sourceVersion(), suite), buildable, targets)
-                .flatMap(List::stream)
-                .allMatch(RebuildPlan::isSafe)) {
-            whyUpload = "its name or version is not valid";
+        if (list != null && !wanted.isEmpty()) {
+            addUpload(
+                    SourcePackage.TARGET_SOURCE,
+                    list.version(),
+                    wanted,
+                    "its list for " + archive.suiteName() + " has to grow");
         }
-        String versioned = source + "_" + newest.sourceVersion();
-        plan.add(new ArchiveReport.SourceRebuild(
+    }
+
+    private Stream<String> unlisted(StaleSource source) {
+        SuiteTargets list = archive.index().targetList();
+        return source.targets().stream()
+                .filter(target -> list != null && !list.targets().contains(target));
+    }
+
+    private void addUpload(String source, String version, List<String> targets, String why) {
+        plan.putIfAbsent(
                 source,
-                newest.sourceVersion(),
-                architectures,
-                binaries.stream().map(SubjectReport::name).distinct().toList(),
-                targets,
-                whyUpload != null
-                        ? null
-                        : line(
-                                "nmu",
-                                versioned,
-                                isMultiArchSame(source) ? "ANY" : Words.spaced(buildable),
-                                "Rebuild for " + Words.spaced(targets)),
-                whyUpload != null
-                        ? List.of()
-                        : buildable.stream()
-                                .flatMap(architecture -> depWait(versioned, architecture, binaries).stream())
-                                .toList(),
-                whyUpload,
-                newest.build() != null,
-                whyUpload == null ? note(binaries, rebuiltLater) : null));
+                new ArchiveReport.SourceRebuild(
+                        source, version, List.of(), List.of(), targets, null, List.of(), why, true, null, List.of()));
     }
 
-    private static @Nullable String note(List<SubjectReport> binaries, List<String> rebuiltLater) {
-        if (!rebuiltLater.isEmpty()) {
-            return "it is in a cycle with " + Words.spaced(rebuiltLater) + ", and may need a second binNMU afterwards";
-        }
-        return binaries.stream()
-                        .allMatch(binary -> binary.wasRead() && binary.code().kernels() != KernelSource.OWN)
-                ? "it has no kernels of its own; the binNMU only renews its field"
-                : null;
+    private void add(StaleSource source) {
+        List<String> architectures = List.copyOf(source.architectures().keySet());
+        boolean safe = Stream.of(
+                        List.of(source.name(), source.version(), archive.suiteName()),
+                        architectures,
+                        source.targets(),
+                        source.replaced())
+                .flatMap(List::stream)
+                .allMatch(RebuildPlan::isSafe);
+        String whyUpload = source.whyUpload() != null || safe ? source.whyUpload() : "its name or version is not valid";
+        boolean binary = whyUpload == null;
+        plan.put(
+                source.name(),
+                new ArchiveReport.SourceRebuild(
+                        source.name(),
+                        source.version(),
+                        architectures,
+                        source.packages(),
+                        source.targets(),
+                        // Multi-Arch: same packages can be installed together only while every architecture has the
+                        // same version.
+                        binary
+                                ? line(
+                                        "nmu",
+                                        source,
+                                        source.multiArchSame() ? "ANY" : Words.spaced(architectures),
+                                        purpose(source))
+                                : null,
+                        binary ? depWaits(source) : List.of(),
+                        whyUpload,
+                        source.known(),
+                        binary ? note(source) : null,
+                        source.replaced()));
     }
 
-    /** "rocm-target-arch --reduce" may drop targets, but never adds one. */
-    private boolean hasListOfItsOwn(SubjectReport binary) {
-        List<String> listed = TargetLists.find(suite).orElse(List.of()).stream()
-                .map(GpuTarget::processor)
+    private String purpose(StaleSource source) {
+        List<String> successors = Stream.ofNullable(archive.overlay())
+                .flatMap(overlay -> overlay.removals().stream())
+                .filter(removal -> source.replaced().contains(removal.name()))
+                .flatMap(removal -> Stream.ofNullable(removal.successor()))
+                .filter(RebuildPlan::isSafe)
+                .distinct()
                 .toList();
-        return lacking(binary).stream().anyMatch(listed::contains)
-                && binary.built().stream().anyMatch(target -> !listed.contains(target) && !expected.contains(target));
+        String libraries = successors.isEmpty()
+                ? " to renew its dependency on " + Words.spaced(source.replaced())
+                : " against " + Words.spaced(successors);
+        return "Rebuild" + (source.replaced().isEmpty() ? "" : libraries)
+                + (source.targets().isEmpty() ? "" : " for " + Words.spaced(source.targets()));
+    }
+
+    private @Nullable String note(StaleSource source) {
+        List<String> later = source.needs().stream()
+                .filter(other -> !other.equals(source.name()) && stale.containsKey(other) && !plan.containsKey(other))
+                .sorted()
+                .toList();
+        if (!later.isEmpty()) {
+            return "it is in a cycle with " + Words.spaced(later) + ", and may need a second binNMU afterwards";
+        }
+        return source.onlyRenewsField() ? "it has no kernels of its own; the binNMU only renews its field" : null;
     }
 
     private static boolean isSafe(String word) {
         return SAFE_WORD.matcher(word).matches();
     }
 
-    /** Such packages can be installed together only while every architecture has the same version. */
-    private boolean isMultiArchSame(String source) {
-        return subjects.stream()
-                .flatMap(subject -> Stream.ofNullable(subject.debian()))
-                .anyMatch(debian ->
-                        debian.source().equals(source) && debian.multiArch().equals("same"));
+    /** wanna-build ignores the order of lines. Architectures that wait for the same share one. */
+    private List<String> depWaits(StaleSource source) {
+        Map<String, List<String>> byAwaited = new LinkedHashMap<>();
+        source.architectures().forEach((architecture, needed) -> {
+            Stream<String> ofList = Stream.ofNullable(archive.index().targetList())
+                    .filter(list ->
+                            isSafe(list.version()) && unlisted(source).findAny().isPresent())
+                    .map(list -> SourcePackage.TARGET_SOURCE + " (>> " + list.version() + ")");
+            String awaited = Stream.concat(
+                            needed.stream().flatMap(each -> awaited(each, architecture).stream()), ofList)
+                    .collect(Collectors.joining(", "));
+            if (!awaited.isEmpty()) {
+                byAwaited.computeIfAbsent(awaited, any -> new ArrayList<>()).add(architecture);
+            }
+        });
+        return byAwaited.entrySet().stream()
+                .map(each -> line("dw", source, Words.spaced(each.getValue()), each.getKey()))
+                .toList();
     }
 
-    /** wanna-build ignores the order of lines. Any later version will do, whether from a binNMU or an upload. */
-    private Optional<String> depWait(String versioned, String architecture, List<SubjectReport> binaries) {
-        String awaited = binaries.stream()
-                .filter(binary -> binary.architecture().equals(architecture))
-                .flatMap(binary -> Stream.ofNullable(debian(binary).build()))
-                .flatMap(build -> build.dependencies().stream())
-                .filter(needed -> isSafe(needed.name()) && isSafe(needed.version()))
-                .filter(needed -> plan.stream()
-                        .anyMatch(earlier -> earlier.source().equals(needed.source())
-                                && earlier.architectures().contains(architecture)))
-                .map(needed -> needed.name() + " (>> " + needed.version() + ")")
-                .distinct()
-                .collect(Collectors.joining(", "));
-        return awaited.isEmpty() ? Optional.empty() : Optional.of(line("dw", versioned, architecture, awaited));
+    /** For an earlier step any later version will do, whether from a binNMU or an upload. */
+    private Optional<String> awaited(SubjectReport.BuildDependency needed, String architecture) {
+        ArchiveReport.SourceRebuild earlier = plan.get(needed.source());
+        OverlayReport overlay = archive.overlay();
+        String relation = null;
+        if (earlier != null && (earlier.nmu() == null || earlier.architectures().contains(architecture))) {
+            relation = ">>";
+        } else if (overlay != null && overlay.isUploaded(needed.source())) {
+            relation = ">=";
+        }
+        return Optional.ofNullable(relation)
+                .filter(any -> isSafe(needed.name()) && isSafe(needed.version()))
+                .map(sign -> needed.name() + " (" + sign + " " + needed.version() + ")");
     }
 
-    private String line(String action, String versioned, String architectures, String message) {
-        return action + " " + versioned + " . " + architectures + " . " + suite + " . -m \"" + message + "\"";
+    private String line(String action, StaleSource source, String architectures, String message) {
+        return action + " " + source.name() + "_" + source.version() + " . " + architectures + " . "
+                + archive.suiteName() + " . -m \"" + message + "\"";
     }
 }

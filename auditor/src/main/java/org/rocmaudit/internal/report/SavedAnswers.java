@@ -28,10 +28,10 @@ public record SavedAnswers(List<SubjectReport> subjects, List<Lead> leads) {
     /** The report has to hold what was asked for. No architecture means all. */
     public static SavedAnswers in(String place, Report report, @Nullable String suite, List<String> architectures) {
         ArchiveReport archive = report.archive();
-        if (archive == null || archive.run().indexOnly() || archive.pretended() != null || report.lacksVerdicts()) {
+        if (archive == null || archive.run().indexOnly() || !archive.isReal() || report.lacksVerdicts()) {
             throw new UsageException(
                     place
-                            + " holds no verdicts of a suite; make it with 'archive' of this release, without --index-only or --pretend");
+                            + " holds no verdicts of a suite; make it with 'archive' of this release, without --index-only, --overlay or --pretend");
         }
         if (suite != null
                 && !suite.equals(archive.run().suite())

@@ -56,9 +56,11 @@ public final class ShardMerge {
                 .flatMap(report -> report.subjects().stream())
                 .forEach(subject -> subjects.merge(
                         subject.title() + " " + subject.architecture(), subject, (a, b) -> a.complete() ? a : b));
-        List<List<ArchiveReport.Change>> pretended = reports.stream()
-                .flatMap(report -> Stream.ofNullable(
-                        Objects.requireNonNull(report.archive()).pretended()))
+        List<ArchiveReport.Outlook> outlooks = reports.stream()
+                .map(report -> Objects.requireNonNull(report.archive()).outlook())
+                .toList();
+        List<List<ArchiveReport.Change>> pretended = outlooks.stream()
+                .flatMap(outlook -> Stream.ofNullable(outlook.pretended()))
                 .toList();
         int read = parts.stream().mapToInt(ArchiveReport.Run::packagesRead).sum();
         return ArchiveDescription.of(
@@ -71,9 +73,15 @@ public final class ShardMerge {
                         read,
                         first.expected()),
                 Objects.requireNonNull(reports.get(0).archive()).index(),
-                pretended.isEmpty()
-                        ? null
-                        : pretended.stream().flatMap(List::stream).toList(),
+                new ArchiveReport.Outlook(
+                        pretended.isEmpty()
+                                ? null
+                                : pretended.stream().flatMap(List::stream).toList(),
+                        outlooks.get(0).overlay(),
+                        outlooks.stream()
+                                .flatMap(outlook -> outlook.refusals().stream())
+                                .distinct()
+                                .toList()),
                 List.copyOf(subjects.values()),
                 reports.stream()
                         .flatMap(report -> report.findings().stream())

@@ -19,6 +19,7 @@ import org.rocmaudit.internal.judge.Rebuild;
 import org.rocmaudit.internal.judge.demand.DeclaredField;
 import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.place.Dependencies;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.report.json.FileReport;
@@ -104,7 +105,8 @@ public final class SubjectDescription {
                 input.manifestDigest());
     }
 
-    private static SubjectReport.Debian debian(Stanza control, Setting setting) {
+    private SubjectReport.Debian debian(Stanza control, Setting setting) {
+        Dependencies.Listing listing = subject.surroundings().dependencies().listing();
         return new SubjectReport.Debian(
                 control.architecture(),
                 control.sourceName(),
@@ -112,7 +114,9 @@ public final class SubjectDescription {
                 control.text("Maintainer"),
                 List.copyOf(setting.sourcesNeeded()),
                 control.text("Multi-Arch"),
-                setting.build());
+                setting.build(),
+                listing.droppedBy(),
+                listing.cruftNeeded());
     }
 
     private static SubjectReport.Libraries libraries(ClosureReview review) {

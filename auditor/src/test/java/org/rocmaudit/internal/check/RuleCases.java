@@ -15,6 +15,7 @@ import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.testing.Suite;
 
 /** For each rule, an input that it reports and one that differs from that as little as possible. */
 final class RuleCases {
@@ -309,7 +310,11 @@ final class RuleCases {
                         "gfx-override-unserved /opt/libdemo.so.1: HSA_OVERRIDE_GFX_VERSION=10.3.0 maps GPUs onto gfx1030, which this cannot serve",
                         new Oci().layer("COPY", files).env("HSA_OVERRIDE_GFX_VERSION=10.3.0"),
                         new Oci().layer("COPY", files).env("HSA_OVERRIDE_GFX_VERSION=9.0.10")),
-                of("dependency-uninstallable nothing in the archive satisfies liba (>= 2)", pool("1.9"), pool("2.0")));
+                of("dependency-uninstallable nothing in the archive satisfies liba (>= 2)", pool("1.9"), pool("2.0")),
+                of(
+                        "no-longer-built its source no longer builds it",
+                        suiteWhoseSourceBuilds("demo-doc"),
+                        suiteWhoseSourceBuilds("demo-doc, libdemo1")));
     }
 
     private static List<Case> runtimes() {
@@ -354,5 +359,16 @@ final class RuleCases {
                 .file(LIB + "liba.so.2", Elf.library("liba.so.2").bytes());
         return List.of(
                 "archive", new Tree().file("pool/user.deb", user.bytes()).file("pool/liba.deb", library.bytes()));
+    }
+
+    private static List<Object> suiteWhoseSourceBuilds(String binaries) {
+        Tree mirror = new Tree();
+        new Suite()
+                .with(Deb.clean().field("Source", "demo"))
+                .with(new Deb("demo-doc").field("Source", "demo").field("Version", "2"))
+                .source("demo", "2", "Binary: " + binaries)
+                .files()
+                .forEach(mirror::file);
+        return List.of("archive", mirror, "--suite", "sid", "--allow-unsigned");
     }
 }

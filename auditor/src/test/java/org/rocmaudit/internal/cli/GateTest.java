@@ -5,9 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
-import com.networknt.schema.InputFormat;
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.SpecificationVersion;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -28,6 +25,7 @@ import org.rocmaudit.internal.report.json.FileReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Programs;
+import org.rocmaudit.internal.testing.Schemas;
 import org.rocmaudit.internal.text.Resources;
 import org.w3c.dom.Document;
 
@@ -37,14 +35,6 @@ class GateTest extends CliTest {
         return Deb.clean()
                 .declares("gfx90a,gfx942,gfx1100")
                 .file("usr/lib/<a>&\"\n\033[31m.so", Elf.hip("gfx90a").bytes());
-    }
-
-    private static void assertValid(String schema, String json) {
-        assertEquals(
-                List.of(),
-                SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
-                        .getSchema(schema, InputFormat.JSON)
-                        .validate(json, InputFormat.JSON));
     }
 
     @Test
@@ -164,16 +154,16 @@ class GateTest extends CliTest {
         String schema = Files.readString(TOP.resolve("docs/report.schema.json"));
         // The published schema lets later releases add keys; ours must all be described.
         String strict = schema.replace("\"required\":", "\"additionalProperties\": false, \"required\":");
-        assertValid(strict, Files.readString(work.resolve("r.json")));
-        assertValid(
+        Schemas.assertValid(strict, Files.readString(work.resolve("r.json")));
+        Schemas.assertValid(
                 strict,
                 cli.run("list", "--format", "json", Samples.of("static.a")).out());
-        assertValid(
+        Schemas.assertValid(
                 strict,
                 cli.run("archive", new Tree().file("a.deb", faulty().bytes()), "--dist", "sid", "--format", "json")
                         .out());
         try (InputStream sarif = getClass().getResourceAsStream("/schema/sarif-schema-2.1.0.json")) {
-            assertValid(new String(sarif.readAllBytes(), UTF_8), Files.readString(work.resolve("r.sarif")));
+            Schemas.assertValid(new String(sarif.readAllBytes(), UTF_8), Files.readString(work.resolve("r.sarif")));
         }
         Document junit = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()

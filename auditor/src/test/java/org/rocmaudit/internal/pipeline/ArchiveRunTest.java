@@ -17,6 +17,7 @@ import org.rocmaudit.internal.read.apt.ArchiveRequest;
 import org.rocmaudit.internal.read.apt.IndexLoader;
 import org.rocmaudit.internal.read.apt.Mirror;
 import org.rocmaudit.internal.read.apt.Repository;
+import org.rocmaudit.internal.read.apt.SourceIndex;
 import org.rocmaudit.internal.read.apt.Trust;
 import org.rocmaudit.internal.read.deb.PackageSet;
 import org.rocmaudit.internal.testing.CliTest;
@@ -60,7 +61,7 @@ class ArchiveRunTest extends CliTest {
                                 any -> breaksOnB, null, real.packages(), List.of(), List.of(), real.publication()),
                         new PackageSet(real.packages()),
                         FuzzTargets.TOOLS,
-                        new ArchiveRun.Setting(new Assembler(List.of(), Placement.AS_IS), List.of()),
+                        new ArchiveRun.Setting(new Assembler(List.of(), Placement.AS_IS), List.of(), SourceIndex.NONE),
                         breaksOnC)
                 .read(real.packages());
         String crash = ": internal error, not audited: java.lang.IllegalStateException: while ";

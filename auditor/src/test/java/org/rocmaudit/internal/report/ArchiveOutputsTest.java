@@ -17,14 +17,22 @@ import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Suite;
-import org.rocmaudit.internal.text.Words;
 
-/** What a team sends on: the transition plan, the CI list and bug drafts. */
+/** What a team sends on: the plan for new targets, the CI list and the dashboard. */
 class ArchiveOutputsTest extends CliTest {
     private final Suite suite = Suite.ofRocm();
 
+    private void withABackendThatFollowsTheList() {
+        suite.with(new Deb("libml0-hip")
+                .field("Source", "ml")
+                .field("Depends", "libml0, librocblas4")
+                .declares("gfx1100")
+                .library(Elf.hip("gfx1100").needs("librocblas.so.4")));
+    }
+
     @Test
     void planWaitsForBuildDependenciesAndKnowsWhatABinNmuCannotDo() {
+        withABackendThatFollowsTheList();
         assertEquals(
                 """
                 # The binNMUs help only once the suite's pkg-rocm-tools lists these targets.
@@ -54,6 +62,31 @@ class ArchiveOutputsTest extends CliTest {
                 .says("libhipblas2-tests,amd64,gfx1100,inherited\n")
                 .omits("broken-tests")
                 .omits("gfx1103");
+    }
+
+    @Test
+    void matrixAndCiListHaveEveryGpuThatSomethingRunsOnAndTheRuntimeSupports() {
+
+        suite.with(new Deb("libamdhip64-6")
+                        .field("Version", "6.4.3-5")
+                        .field("Depends", "libamd-comgr3")
+                        .file(
+                                Deb.LIB + "libamdhip64.so.6",
+                                Elf.library("libamdhip64.so.6")
+                                        .needs("libamd_comgr.so.3")
+                                        .calls("amd_comgr_do_action")
+                                        .bytes()))
+                .with(new Deb("libamd-comgr3")
+                        .file(
+                                Deb.LIB + "libamd_comgr.so.3",
+                                Elf.library("libamd_comgr.so.3")
+                                        .defines("amd_comgr_do_action")
+                                        .bytes()));
+        suite.archive(cli, "--format", "ci")
+                .says("libamdhip64-6,amd64,gfx1031,run-time")
+                .omits("gfx600")
+                .omits("gfx950");
+        suite.archive(cli, "--format", "html").says("<span>gfx1031</span>").omits("<span>gfx600");
     }
 
     @Test
@@ -87,38 +120,6 @@ class ArchiveOutputsTest extends CliTest {
         suite.archive(cli, "--pretend", "librocblas4=-gfx1030", "--format", "html")
                 .says("under --pretend", "would stop running on gfx1030");
         suite.archive(cli, "--pretend", "librocblas4").exits(1).says("PACKAGE=-GPU,+GPU");
-    }
-
-    @Test
-    void subjectCountsTheTargetsThatDoNotFitIntoIt() {
-        String many = "gfx900 gfx906 gfx908 gfx90a gfx942 gfx1010 gfx1030 gfx1101 gfx1102";
-        suite.with(new Deb("libshort")
-                        .field("Depends", "libamdhip64-6")
-                        .declares(many + " gfx1100")
-                        .file(Deb.LIB + "libshort.so.1", Elf.hip("gfx1100").bytes()))
-                .archive(cli, "--format", "bugs")
-                .says("Subject: libshort: libshort: declares 9 GPU targets but ships no code for them\n");
-    }
-
-    @Test
-    void eachDraftHasItsHeadersAndACommandThatReproducesIt() {
-        String drafts = suite.archive(cli, "--format", "bugs")
-                .says(
-                        "\n\nSource: broken\nVersion: 1.0-1\nSeverity: serious\nUser: debian-ai@lists.debian.org\nUsertags: rocm-audit dependency-uninstallable\n\n")
-                .out();
-        List<String> commands = drafts.lines()
-                .filter(line -> line.startsWith("  rocm-audit check"))
-                .toList();
-        assertEquals(4, commands.size(), drafts);
-        List<String> mirror = suite.asMirror(cli);
-        commands.forEach(command -> cli.run(
-                        Words.split(command.replace("rocm-audit ", "").replace("MIRROR", mirror.get(1))),
-                        "--allow-unsigned")
-                .exits(2));
-        String overrides = cli.write("o", "# reported as #1123456\nliar: field-without-gpu-code");
-        suite.archive(cli, "--format", "bugs", "--overrides", overrides).omits("Source: liar");
-        suite.archive(cli, "--format", "html", "--overrides", overrides)
-                .says("href=\"https://bugs.debian.org/1123456\"");
     }
 
     @Test
@@ -190,6 +191,7 @@ class ArchiveOutputsTest extends CliTest {
 
     @Test
     void aTransitionGetsBugsOnlyWhereASourceHasToChange() {
+        withABackendThatFollowsTheList();
         String drafts = suite.archive(
                         cli, "--expect", "gfx1200", "--format", "bugs", "--only", "expected-target-missing")
                 .out();
@@ -214,7 +216,7 @@ class ArchiveOutputsTest extends CliTest {
                 .archive(cli, "--expect", "gfx90a,gfx942", "--format", "nmu")
                 .says(
                         "# egg: it is in a cycle with hen",
-                        "own (it lacks targets that the suite lists already",
+                        "own (it keeps a list of targets of its own",
                         "off (it does not take its targets");
     }
 

@@ -5,17 +5,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.text.Words;
 
 /** A small unsigned suite in a directory, laid out as Debian's is. */
 public final class Suite {
     private final Map<String, Deb> packages = new LinkedHashMap<>();
     private final StringBuilder sources = new StringBuilder();
+    private final Map<String, List<Deb>> ports = new LinkedHashMap<>();
+    private final Map<String, Suite> siblings = new LinkedHashMap<>();
+    private String name = "unstable";
     private String date = "Fri, 30 Oct 2026 08:00:00 UTC";
 
     /** A library with kernels, a wrapper, a test program, a backend that is only suggested, and a false promise. */
@@ -81,7 +87,32 @@ public final class Suite {
     }
 
     public Suite source(String name, String fields) {
-        sources.append("Package: " + name + "\nVersion: 1.0-1\n" + fields + "\n\n");
+        return source(name, "1.0-1", fields);
+    }
+
+    public Suite source(String source, String version, String fields) {
+        sources.append("Package: " + source + "\nVersion: " + version + "\n" + fields + "\n\n");
+        return this;
+    }
+
+    /** Only its index is there. An architecture without packages is named in Release, and not carried. */
+    public Suite on(String architecture, Deb... debs) {
+        ports.put(
+                architecture,
+                Stream.of(debs)
+                        .map(deb -> deb.field("Architecture", architecture))
+                        .toList());
+        return this;
+    }
+
+    /** Another suite of the same mirror. */
+    public Suite beside(String directory, Suite other) {
+        siblings.put(directory, other.named(directory));
+        return this;
+    }
+
+    public Suite named(String releaseName) {
+        name = releaseName;
         return this;
     }
 
@@ -93,32 +124,44 @@ public final class Suite {
     /** Its indexes are there only under their hashes, as on a mirror in the middle of an update. */
     public Map<String, byte[]> files() {
         Map<String, byte[]> files = new LinkedHashMap<>();
-        StringBuilder index = new StringBuilder();
-        packages.forEach((name, deb) -> {
-            byte[] bytes = deb.bytes();
-            files.put("pool/" + name + ".deb", bytes);
-            index.append(deb.control() + "Filename: pool/" + name + ".deb\nSize: " + bytes.length + "\nSHA256: "
-                    + Oci.sha256(bytes) + "\n\n");
-        });
-        StringBuilder release = new StringBuilder(
-                "Suite: unstable\nDate: " + date + "\nAcquire-By-Hash: yes\nComponents: updates/main\nSHA256:\n");
-        Map.of(
-                        "main/binary-amd64/Packages",
-                        index,
-                        "main/source/Sources",
-                        sources,
-                        "main/Contents-amd64",
-                        "usr/lib/private/libgone.so.1   libs/libgone1,libs/other\nusr/share/a b.so  misc/x\n")
-                .forEach((name, text) -> {
-                    byte[] bytes = text.toString().getBytes(UTF_8);
-                    release.append(" " + Oci.sha256(bytes) + " " + bytes.length + " " + name + "\n");
-                    files.put("dists/sid/" + PosixPath.parent(name) + "/by-hash/SHA256/" + Oci.sha256(bytes), bytes);
-                });
-        files.put("dists/sid/Release", release.toString().getBytes(UTF_8));
+        addTo(files, "sid", "pool/");
+        siblings.forEach((directory, other) -> other.addTo(files, directory, "pool/" + directory + "/"));
         return files;
     }
 
-    private String write(Cli cli) {
+    private void addTo(Map<String, byte[]> files, String directory, String pool) {
+        StringBuilder index = new StringBuilder();
+        for (Deb deb : packages.values()) {
+            byte[] bytes = deb.bytes();
+            files.put(pool + deb.name() + ".deb", bytes);
+            index.append(deb.control() + "Filename: " + pool + deb.name() + ".deb\nSize: " + bytes.length + "\nSHA256: "
+                    + Oci.sha256(bytes) + "\n\n");
+        }
+        Map<String, CharSequence> indexes = new TreeMap<>(Map.of(
+                "main/binary-amd64/Packages",
+                index,
+                "main/source/Sources",
+                sources,
+                "main/Contents-amd64",
+                "usr/lib/private/libgone.so.1   libs/libgone1,libs/other\nusr/share/a b.so  misc/x\n"));
+        ports.forEach((architecture, debs) -> debs.forEach(deb -> indexes.merge(
+                "main/binary-" + architecture + "/Packages",
+                deb.control() + "\n",
+                (some, more) -> some.toString() + more)));
+        StringBuilder release = new StringBuilder("Suite: " + name + "\nDate: " + date
+                + "\nAcquire-By-Hash: yes\nComponents: updates/main\nArchitectures: amd64 "
+                + Words.spaced(ports.keySet()) + "\nSHA256:\n");
+        indexes.forEach((path, text) -> {
+            byte[] bytes = text.toString().getBytes(UTF_8);
+            release.append(" " + Oci.sha256(bytes) + " " + bytes.length + " " + path + "\n");
+            files.put(
+                    "dists/" + directory + "/" + PosixPath.parent(path) + "/by-hash/SHA256/" + Oci.sha256(bytes),
+                    bytes);
+        });
+        files.put("dists/" + directory + "/Release", release.toString().getBytes(UTF_8));
+    }
+
+    public String write(Cli cli) {
         Tree tree = new Tree();
         files().forEach(tree::file);
         return cli.word(tree);

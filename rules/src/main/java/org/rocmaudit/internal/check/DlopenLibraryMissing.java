@@ -61,9 +61,9 @@ final class DlopenLibraryMissing extends Rule {
         return Optional.of(
                 isElsewhere || namesake.isEmpty() || opened.isCertain()
                         ? finding
-                        : finding.with("found as", namesake.get().path())
-                                .fix("add a link named " + name
-                                        + " if that release will do, or install the one that it names"));
+                        : finding.with(Evidence.FOUND_AS, namesake.get().path())
+                                .fix("open " + namesake.get().name() + " if that release will do, or supply one named "
+                                        + name));
     }
 
     /** A program's RPATH, or a library that it has loaded already, may answer for a library in it. */

@@ -72,8 +72,12 @@ final class MissExplanation {
         List<Node> elsewhere =
                 audit.system().loader().librariesNamed(name, requester.elf().abi());
         if (elsewhere.isEmpty()) {
-            List<String> shippers =
-                    audit.subject().surroundings().dependencies().shippers().apply(name);
+            List<String> shippers = audit.subject()
+                    .surroundings()
+                    .dependencies()
+                    .listing()
+                    .shippers()
+                    .apply(name);
             return (shippers.isEmpty() ? finding : finding.with("shipped by", Words.firstFew(shippers)))
                     .fix(
                             audit.subject().kind() == SubjectKind.TREE
@@ -85,13 +89,13 @@ final class MissExplanation {
                 .findFirst()
                 .orElse(elsewhere.get(0));
         if (!library.name().equals(name)) {
-            return finding.with("found at", library.path()).fix("add a link named " + name + " to " + library);
+            return finding.with(Evidence.FOUND_AT, library.path()).fix("add a link named " + name + " to " + library);
         }
         String origin = tree.find(requester.origin()).map(Node::path).orElse(requester.origin());
         Linkage linkage = requester.elf().linkage();
         boolean placeMatters =
                 !tree.isAnchored() && linkage.searchPath().stream().anyMatch(entry -> entry.startsWith("/"));
-        return finding.with("found at", library.path())
+        return finding.with(Evidence.FOUND_AT, library.path())
                 .fix("add "
                         + PosixPath.fromOrigin(
                                 tree.asInstalled(origin),

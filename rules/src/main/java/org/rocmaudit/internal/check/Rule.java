@@ -21,6 +21,8 @@ public abstract class Rule {
     private static final Pattern WORD_START = Pattern.compile("(?<=.)(?=[A-Z])");
     private static final String SEVERITY = "**Severity:** ";
 
+    private static final String BREAKS = "**What breaks:** ";
+
     private final String id =
             WORD_START.matcher(getClass().getSimpleName()).replaceAll("-").toLowerCase(Locale.ROOT);
     private @Nullable Severity severity;
@@ -48,6 +50,14 @@ public abstract class Rule {
     /** The first paragraph of the page. */
     public final String summary() {
         return page().lines().skip(2).takeWhile(line -> !line.isEmpty()).collect(joining(" "));
+    }
+
+    /** The page's paragraph on what breaks. */
+    public final String consequence() {
+        return page().substring(page().indexOf(BREAKS) + BREAKS.length())
+                .lines()
+                .takeWhile(line -> !line.isEmpty())
+                .collect(joining(" "));
     }
 
     abstract void check(Audit audit, Consumer<Finding> report);
@@ -81,7 +91,7 @@ public abstract class Rule {
     final Finding finding(ClosureReview.Failure failure) {
         Finding finding = finding(failure.place(), failure.fault().describe());
         Node file = failure.fault().file();
-        return file.origin().judged() ? finding : finding.with("through", file.path());
+        return file.origin().judged() ? finding : finding.with(Evidence.THROUGH, file.path());
     }
 
     final Finding finding(Node file, String message) {

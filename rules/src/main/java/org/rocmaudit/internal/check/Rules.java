@@ -18,6 +18,10 @@ public final class Rules {
     public static final String BINARY_NOT_CHECKED = "binary-not-checked";
     public static final String DECLARED_TARGET_MISSING = "declared-target-missing";
     public static final String FILE_LACKS_TARGET = "file-lacks-target";
+    public static final String FIELD_MISSING = "field-missing";
+    public static final String NO_LONGER_BUILT = "no-longer-built";
+    public static final String DANGLING_SYMLINK = "dangling-symlink";
+    public static final String DEPENDENCY_UNINSTALLABLE = "dependency-uninstallable";
     public static final String KERNEL_MISSING = "kernel-missing";
     public static final String LIBRARY_NOT_FOUND = "library-not-found";
     public static final String RPATH_DEAD_ENTRY = "rpath-dead-entry";
@@ -63,6 +67,7 @@ public final class Rules {
             new KpackShadowed(),
             new KpackExternal(),
             new DependencyUninstallable(),
+            new NoLongerBuilt(),
             new DependsMissing(),
             new CannotStart(),
             new LibraryNotFound(),

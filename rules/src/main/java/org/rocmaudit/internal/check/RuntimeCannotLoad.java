@@ -70,7 +70,7 @@ final class RuntimeCannotLoad extends Rule {
             Optional<Obstacle> refused = obstacles.stream()
                     .filter(obstacle -> obstacle.cause().isRefusalOfCode())
                     .findFirst();
-            Optional<Component> refusing = runtime.refusing(gpu);
+            Optional<Component> refusing = runtime.refusing(gpu).findFirst();
             if (refused.isEmpty() && refusing.isEmpty()) {
                 return Optional.empty();
             }

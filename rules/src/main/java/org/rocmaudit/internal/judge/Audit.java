@@ -31,6 +31,7 @@ import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.judge.load.KernelFiles;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Closure;
+import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.judge.verdict.GpuUse;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.judge.verdict.Ruling;
@@ -187,6 +188,14 @@ public final class Audit {
                 .filter(target -> target.isAmd() && !target.isAmdSpirv() && !target.isGeneric())
                 .map(target -> GpuTarget.of(target.processor()));
         return Stream.concat(table().gpus().stream(), named).distinct().sorted().toList();
+    }
+
+    /** The processors on which all of it is shown to run. */
+    public List<String> running() {
+        return gpus().stream()
+                .filter(gpu -> on(gpu).answer() == Answer.YES)
+                .map(GpuTarget::processor)
+                .toList();
     }
 
     public Units units() {

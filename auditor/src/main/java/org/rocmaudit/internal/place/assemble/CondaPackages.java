@@ -46,7 +46,8 @@ final class CondaPackages {
             }
         }
         return new Beside(
-                found, new Dependencies(supplied, List.of(), dependedOn.contains(input.project()), name -> List.of()));
+                found,
+                new Dependencies(supplied, List.of(), dependedOn.contains(input.project()), Dependencies.Listing.NONE));
     }
 
     static Stream<Stanza> records(Stream<Content> contents) {

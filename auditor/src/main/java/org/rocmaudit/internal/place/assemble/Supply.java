@@ -3,7 +3,6 @@ package org.rocmaudit.internal.place.assemble;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.place.Dependencies;
 import org.rocmaudit.internal.read.deb.DebPackage;
@@ -38,8 +37,8 @@ public record Supply(List<DebPackage> packages, Dependencies dependencies) {
         return new Supply(packages, new Dependencies(supplied, uninstallable));
     }
 
-    public Supply inArchiveWith(Function<String, List<String>> shippers) {
+    public Supply inArchiveWith(Dependencies.Listing listing) {
         return new Supply(
-                packages, new Dependencies(dependencies.supplied(), dependencies.uninstallable(), false, shippers));
+                packages, new Dependencies(dependencies.supplied(), dependencies.uninstallable(), false, listing));
     }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.text.Glob;
 import org.rocmaudit.internal.text.Words;
@@ -21,10 +20,7 @@ public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedO
     private static final String OTHER_NAME = "not matched by --package";
 
     public static Candidates of(Repository repository, GpuUsers users, Scope scope) {
-        Set<String> sources = repository.packages().stream()
-                .filter(users::includes)
-                .map(Stanza::sourceName)
-                .collect(Collectors.toSet());
+        Set<String> sources = users.sources();
         Set<String> far = users.far();
         String tooFar =
                 "reach ROCm only through a general-purpose library (" + Words.firstFew(users.generalPurpose()) + ")";
@@ -35,9 +31,7 @@ public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedO
             String reason = null;
             if (!scope.names().isEmpty() && !Glob.anyMatches(scope.names(), name)) {
                 reason = OTHER_NAME;
-            } else if (!scope.all()
-                    && !sources.contains(listed.sourceName())
-                    && !listed.text("maintainer").contains("ROCm")) {
+            } else if (!scope.all() && !sources.contains(listed.sourceName())) {
                 reason = far.contains(name)
                         ? tooFar
                         : "no field, no dependency on ROCm and no device library in Built-Using";

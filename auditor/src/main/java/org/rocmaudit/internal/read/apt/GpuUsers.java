@@ -2,6 +2,7 @@ package org.rocmaudit.internal.read.apt;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,11 +13,14 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.isa.RuntimePart;
+import org.rocmaudit.internal.read.deb.DebianVersion;
 import org.rocmaudit.internal.read.deb.Relation;
 
 /** Which packages of an index have to do with AMD GPUs, and how the others lead to them. */
@@ -42,10 +46,12 @@ public final class GpuUsers {
      */
     public record Route(String name, String relation, String of) {}
 
-    public GpuUsers(Repository repository, Predicate<Stanza> hasField) {
-        this.packages = repository.packages();
+    /** The supporting packages only carry paths from the others to ROCm. */
+    public GpuUsers(List<Stanza> packages, List<Stanza> supporting, Predicate<Stanza> hasField) {
+        this.packages = packages;
         this.hasField = hasField;
-        users = usersByName(repository.withSupporting());
+        users = usersByName(
+                Stream.concat(packages.stream(), supporting.stream()).toList());
         roots = new HashSet<>(users.keySet());
         packages.forEach(each -> roots.add(each.packageName()));
         roots.removeIf(name -> !isRocmLibrary(name));
@@ -68,6 +74,21 @@ public final class GpuUsers {
         return near.contains(listed.packageName()) || hasField.test(listed) || usesDeviceLibrary(listed);
     }
 
+    /** The source packages that are about ROCm, by one of their binaries or by their maintainer. */
+    public SortedSet<String> sources() {
+        return packages.stream()
+                .filter(listed -> includes(listed) || listed.text("maintainer").contains("ROCm"))
+                .map(Stanza::sourceName)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Whether its own entry shows that it was built with ROCm, on whichever architecture. */
+    public boolean isBuiltWithRocm(Stanza listed) {
+        return hasField.test(listed)
+                || usesDeviceLibrary(listed)
+                || dependencies(listed).stream().anyMatch(GpuUsers::isRocmLibrary);
+    }
+
     SortedSet<String> generalPurpose() {
         return generalPurpose;
     }
@@ -83,7 +104,10 @@ public final class GpuUsers {
         packages.stream()
                 .filter(this::includes)
                 .filter(listed -> !generalPurpose.contains(listed.packageName()))
-                .forEach(listed -> included.put(listed.packageName(), listed));
+                .forEach(listed -> included.merge(
+                        listed.packageName(),
+                        listed,
+                        BinaryOperator.maxBy(Comparator.comparing(Stanza::version, DebianVersion::compare))));
         SortedMap<String, List<Route>> routes = new TreeMap<>();
         included.forEach((name, listed) -> {
             List<Route> direct = usesGpuItself(listed)

@@ -50,6 +50,21 @@ public final class IndexLoader {
                 defaults.mirror(), request.suite() != null ? request.suite() : defaults.suite(), request.components());
     }
 
+    /** Another suite of the same mirror, by itself. */
+    public Repository loadSibling(String suite) throws IOException {
+        return new IndexLoader(
+                        new ArchiveRequest(
+                                request.source(),
+                                suite,
+                                List.of(),
+                                request.components(),
+                                request.architectures(),
+                                request.trust()),
+                        reader,
+                        workingDirectory)
+                .load();
+    }
+
     /** Without a mirror or suite, all that apt is configured with. One that cannot be read may hold a newer version, so it is unread input. */
     public Repository loadAsApt() throws IOException {
         if (request.source() != null || request.suite() != null) {
@@ -107,7 +122,7 @@ public final class IndexLoader {
                 ofWantedArchitectures(indexes.packages("Packages")),
                 List.of(),
                 List.of(),
-                Publication.of(indexes, List.of("Sources"), List.of()));
+                Publication.of(indexes, List.of(), List.of()));
     }
 
     private Repository ofSuite(Mirror mirror, String suite, List<String> asked) throws IOException {
@@ -133,9 +148,7 @@ public final class IndexLoader {
                 List.of(),
                 Publication.of(
                         indexes,
-                        components.stream()
-                                .map(component -> component + "/source/Sources")
-                                .toList(),
+                        components,
                         components.stream()
                                 .flatMap(component -> architectures().stream()
                                         .map(architecture -> component + "/Contents-" + architecture))

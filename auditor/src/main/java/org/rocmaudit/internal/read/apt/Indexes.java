@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,11 +45,19 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
             "filename",
             "size",
             "sha256");
-    private static final Set<String> OF_SOURCES =
-            Set.of("package", "version", "uploaders", "build-depends", "build-depends-arch");
+    private static final Set<String> OF_SOURCES = Set.of(
+            "package",
+            "version",
+            "binary",
+            "package-list",
+            "extra-source-only",
+            "uploaders",
+            "build-depends",
+            "build-depends-arch",
+            "build-depends-indep");
 
-    /** What is kept of a Sources index. */
-    record SourceList(List<Stanza> sources) {}
+    /** What is kept of an index. */
+    record Selected(List<Stanza> stanzas) {}
 
     static Indexes load(Mirror mirror, String directory, Trust trust, ReadTools reader) throws IOException {
         return new Indexes(mirror, directory, Release.load(mirror, directory, trust, reader), reader);
@@ -77,16 +84,17 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
                         "it has no " + directory + name + (release.isPresent() ? " with a SHA256 in Release" : "")));
     }
 
-    /** The source packages with these names; empty where the repository has no such index. */
-    Optional<List<Stanza>> sources(String name, SortedSet<String> wanted) throws IOException {
+    /** A part of a Packages or Sources index; empty where the repository has no such index. */
+    Optional<List<Stanza>> select(String name, IndexQuery query) throws IOException {
         return cached(
                         name,
-                        wanted.toString(),
-                        SourceList.class,
-                        index -> new SourceList(parse(index, OF_SOURCES::contains, reader).stream()
-                                .filter(source -> wanted.contains(source.packageName()))
-                                .toList()))
-                .map(SourceList::sources);
+                        query.toString(),
+                        Selected.class,
+                        index -> new Selected((name.endsWith("Sources")
+                                        ? parse(index, OF_SOURCES::contains, reader)
+                                        : parsePackages(index, reader))
+                                .stream().filter(query::matches).toList()))
+                .map(Selected::stanzas);
     }
 
     /** The signed digest and the question decide the result, so it is kept under both. */

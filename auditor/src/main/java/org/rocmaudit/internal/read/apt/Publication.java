@@ -1,13 +1,8 @@
 package org.rocmaudit.internal.read.apt;
 
-import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.SortedSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Stanza;
 
 /**
  * What a repository says of itself.
@@ -21,15 +16,9 @@ public record Publication(
         @Nullable String date,
         boolean optIn,
         boolean ofDebian,
-        Sources sources,
+        Catalogue catalogue,
         Function<String, List<String>> shippers) {
     static final Publication NONE = ofSeveral(List.of());
-
-    /** Reads the source packages with some names; empty where there is no index of them. */
-    @FunctionalInterface
-    public interface Sources {
-        Optional<List<Stanza>> named(SortedSet<String> names) throws IOException;
-    }
 
     static Publication ofSeveral(List<Publication> parts) {
         return new Publication(
@@ -37,33 +26,25 @@ public record Publication(
                 null,
                 false,
                 false,
-                names -> Optional.empty(),
+                Catalogue.NONE,
                 library -> parts.stream()
                         .flatMap(part -> part.shippers.apply(library).stream())
                         .distinct()
                         .toList());
     }
 
-    static Publication of(Indexes indexes, List<String> sourceIndexes, List<String> contentsIndexes) {
+    static Publication of(Indexes indexes, List<String> components, List<String> contentsIndexes) {
         Shippers shippers = new Shippers(indexes, contentsIndexes);
         Release release = indexes.release().orElse(null);
-        Sources sources = names -> {
-            List<List<Stanza>> found = new ArrayList<>();
-            for (String index : sourceIndexes) {
-                indexes.sources(index, names).ifPresent(found::add);
-            }
-            return found.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(found.stream().flatMap(List::stream).toList());
-        };
+        Catalogue catalogue = new Catalogue(indexes, components);
         return release == null
-                ? new Publication(null, null, false, false, sources, shippers)
+                ? new Publication(null, null, false, false, catalogue, shippers)
                 : new Publication(
                         release.fields().get("Suite").orElse(null),
                         release.date(),
                         release.fields().text("NotAutomatic").equalsIgnoreCase("yes"),
                         release.fields().text("Label").equals("Debian"),
-                        sources,
+                        catalogue,
                         shippers);
     }
 }

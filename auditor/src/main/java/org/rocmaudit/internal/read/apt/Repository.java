@@ -76,6 +76,10 @@ public record Repository(
         return resolver.hasName(name) || (suite != null && !fromDistribution);
     }
 
+    public PackageSet resolver() {
+        return new PackageSet(withSupporting());
+    }
+
     public List<Stanza> withSupporting() {
         return Stream.concat(packages.stream(), supporting.stream()).toList();
     }

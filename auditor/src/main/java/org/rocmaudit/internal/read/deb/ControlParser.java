@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Stanza;
@@ -23,6 +24,10 @@ import org.rocmaudit.internal.io.Names;
 public final class ControlParser {
     private static final int RECENT_NAMES = 1024;
 
+    /** The fields whose values many packages of an index share. */
+    private static final Set<String> REPEATED = Set.of("architecture", "maintainer", "multi-arch", "source", "version");
+
+    private final Map<String, String> repeated = new HashMap<>();
     private final Predicate<String> wanted;
     private final List<Stanza> stanzas = new ArrayList<>();
     private final Map<String, FieldName> names = new HashMap<>();
@@ -151,7 +156,8 @@ public final class ControlParser {
         inStanza = true;
         if (name.wanted) {
             current = name.lower;
-            fields.put(current, text(line, colon + 1, end));
+            String value = text(line, colon + 1, end);
+            fields.put(current, REPEATED.contains(current) ? repeated.computeIfAbsent(value, same -> same) : value);
         }
     }
 
@@ -179,7 +185,7 @@ public final class ControlParser {
     private void endStanza() {
         endField();
         if (inStanza) {
-            stanzas.add(new Stanza(fields));
+            stanzas.add(new Stanza(Map.copyOf(fields)));
             fields = new HashMap<>();
             inStanza = false;
         }

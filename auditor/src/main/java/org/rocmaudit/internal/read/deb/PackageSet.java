@@ -50,6 +50,13 @@ public final class PackageSet {
         return offers.containsKey(name);
     }
 
+    /** Whether some package meets the dependency, on any architecture. */
+    public boolean satisfies(List<Relation> alternatives) {
+        return alternatives.stream()
+                .anyMatch(relation -> offers.getOrDefault(relation.name(), List.of()).stream()
+                        .anyMatch(offer -> relation.accepts(offer.version())));
+    }
+
     public Resolution resolve(Stanza root) {
         List<Stanza> chosen = new ArrayList<>(List.of(root));
         Set<Stanza> installed = Collections.newSetFromMap(new IdentityHashMap<>());

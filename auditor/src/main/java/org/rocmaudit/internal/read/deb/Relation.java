@@ -60,8 +60,21 @@ public record Relation(String name, String qualifier, String operator, String ve
         return Words.fields(source.text("build-depends") + "," + source.text("build-depends-arch"), ',').stream()
                 .map(dependency -> Words.fields(dependency, '|').get(0))
                 .filter(first -> isFor(first, architecture) && isUnder(first, profiles))
-                .map(first -> first.replaceAll("\\[[^\\]]*\\]|<[!a-z][^>]*>", ""))
+                .map(Relation::withoutRestrictions)
                 .collect(Collectors.joining(","));
+    }
+
+    /** What a source package needs for any architecture or profile. */
+    public static List<List<Relation>> anyBuildDependenciesOf(Stanza source) {
+        return parseField(withoutRestrictions(String.join(
+                ",",
+                source.text("build-depends"),
+                source.text("build-depends-arch"),
+                source.text("build-depends-indep"))));
+    }
+
+    private static String withoutRestrictions(String relations) {
+        return relations.replaceAll("\\[[^\\]]*\\]|<[!a-z][^>]*>", "");
     }
 
     /** Of several lists in angle brackets one must hold, and of the terms in it all. */

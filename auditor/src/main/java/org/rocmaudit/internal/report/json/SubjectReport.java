@@ -73,7 +73,12 @@ public record SubjectReport(
     /** A file or directory whose content was not read. */
     public record NotOpened(String path, String why) {}
 
-    /** Where a package stands in its archive. */
+    /**
+     * Where a package stands in its archive.
+     *
+     * @param droppedBy the version of its source that no longer builds it
+     * @param cruftNeeded its dependencies of which that is so
+     */
     public record Debian(
             String architecture,
             String source,
@@ -81,15 +86,22 @@ public record SubjectReport(
             String maintainer,
             List<String> sourcesNeeded,
             @Added String multiArch,
-            @Added @Nullable Build build) {}
+            @Added @Nullable Build build,
+            @Added @Nullable String droppedBy,
+            @Added List<String> cruftNeeded) {}
 
     /**
      * What the Sources index says of a package's source.
      *
      * @param followsTargetList whether it build-depends on pkg-rocm-tools, so that a rebuild changes its targets
      * @param dependencies for each GPU source package that it needs to build, one binary package of that
+     * @param otherArchitectures the same for each architecture that was not audited and on which it is built with ROCm
      */
-    public record Build(List<String> uploaders, boolean followsTargetList, List<BuildDependency> dependencies) {}
+    public record Build(
+            List<String> uploaders,
+            boolean followsTargetList,
+            List<BuildDependency> dependencies,
+            @Added Map<String, List<BuildDependency>> otherArchitectures) {}
 
     /** A binary package that has to be installed for a build. */
     public record BuildDependency(String source, String name, String version) {}

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -13,8 +14,10 @@ import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Words;
 
-/** An archive run as text, and its rebuild list as wanna-build lines. */
+/** An archive run as text. */
 public final class ArchiveText {
+    private static final int WIDTH = 100;
+
     private ArchiveText() {}
 
     static String render(Report report, ArchiveReport archive, View view) {
@@ -27,20 +30,46 @@ public final class ArchiveText {
         FindingText rest = new FindingText(view, out, report.labels(), false);
         findings(report, view, rest, out);
         if (!view.quiet()) {
-            if (!archive.run().expected().isEmpty()) {
+            OverlayView.of(report).forEach(table -> write(table, out));
+            if (PlanText.isAskedFor(archive)) {
                 out.add("")
                         .add(Words.count(archive.rebuilds().size(), "source package")
                                 + " to rebuild, dependencies first");
-                rebuilds(archive, out);
+                PlanText.rebuilds(archive, out);
             }
             out.add("").add(summary(report, archive));
             rest.counted(report.subjects());
             archive.run().passedOver().forEach((reason, count) -> out.detail("passed over", count + ": " + reason));
-            out.detail(
-                    "CI", Words.count(archive.ciPairs().size(), "pair") + " of package and GPU to test (--format ci)");
+            if (archive.isReal()) {
+                out.detail(
+                        "CI",
+                        Words.count(archive.ciPairs().size(), "pair") + " of package and GPU to test (--format ci)");
+            }
         }
         pretended(archive, out);
         return out.toString();
+    }
+
+    /** Where the rows would not fit a terminal, each one's last cell stands below the others. */
+    private static void write(OverlayView.Table table, Lines out) {
+        out.section(table.title());
+        if (new Lines(false).table("  ", table.rows()).toString().lines().allMatch(line -> line.length() <= WIDTH)) {
+            out.table("  ", table.rows());
+        } else {
+            for (List<String> row : table.rows().subList(1, table.rows().size())) {
+                out.wrapped("  ", "  ", row.get(0) + table.joint() + row.get(1), WIDTH);
+                if (!row.get(2).isEmpty()) {
+                    out.wrapped(
+                            "      ",
+                            "      ",
+                            table.rows().get(0).get(2).toLowerCase(Locale.ROOT) + ": " + row.get(2),
+                            WIDTH);
+                }
+            }
+        }
+        if (!table.note().isEmpty()) {
+            out.wrapped("  ", "  ", table.note(), WIDTH);
+        }
     }
 
     private static void findings(Report report, View view, FindingText findings, Lines out) {
@@ -69,7 +98,10 @@ public final class ArchiveText {
     }
 
     static String summary(Report report, ArchiveReport archive) {
-        return requireNonNullElse(archive.run().suite(), "repository")
+        return requireNonNullElse(archive.title(), "repository")
+                + (archive.index().date() == null
+                        ? ""
+                        : ", as of " + Words.fields(archive.index().date(), 'T').get(0))
                 + (archive.run().shard() == null
                         ? ""
                         : ", shard " + archive.run().shard())
@@ -100,41 +132,5 @@ public final class ArchiveText {
                                                     : "would start running on " + Words.spaced(change.gained()))))
                             .toList());
         }
-    }
-
-    public static String nmuLines(ArchiveReport archive) {
-        return archive.run().expected().isEmpty()
-                ? "# No target is expected, so there is nothing to plan; give --dist or --expect.\n"
-                : rebuilds(archive, new Lines(false)).toString();
-    }
-
-    static Lines rebuilds(ArchiveReport archive, Lines out) {
-        if (archive.run().indexOnly()) {
-            out.add(
-                    "# From the index alone: it misses packages without the field, trusts the field of the rest, and applies no override.");
-        }
-        if (archive.rebuilds().stream().anyMatch(rebuild -> rebuild.sourceKnown() && rebuild.nmu() != null)) {
-            out.add("# The binNMUs help only once the suite's pkg-rocm-tools lists these targets.");
-        }
-        List<String> unknown = archive.rebuilds().stream()
-                .filter(rebuild -> !rebuild.sourceKnown())
-                .map(ArchiveReport.SourceRebuild::source)
-                .toList();
-        if (!unknown.isEmpty()) {
-            out.add("# No Sources index tells whether a binNMU changes their targets, or what it must wait for: "
-                    + Words.firstFew(unknown));
-        }
-        for (ArchiveReport.SourceRebuild rebuild : archive.rebuilds()) {
-            if (rebuild.note() != null) {
-                out.add("# " + rebuild.source() + ": " + rebuild.note());
-            }
-            out.add(
-                    rebuild.nmu() != null
-                            ? rebuild.nmu()
-                            : "# needs a source upload for " + Words.spaced(rebuild.targets()) + ": " + rebuild.source()
-                                    + " (" + rebuild.whyUpload() + ")");
-            rebuild.depWaits().forEach(out::add);
-        }
-        return out;
     }
 }

@@ -1,17 +1,19 @@
 package org.rocmaudit.internal.report.render;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
-import org.rocmaudit.internal.check.Severity;
-import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.facts.RocmField;
+import org.rocmaudit.internal.report.BugReport;
 import org.rocmaudit.internal.report.SharedCause;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.FindingReport;
@@ -19,114 +21,193 @@ import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.text.Words;
 
-/** One draft for each source package and cause, as a mailbox. Nothing is sent. */
+/** The mails that a run gives reason to send, as a mailbox. Nothing is sent. */
 public final class BugDrafts {
+    private static final String TRACKER = "submit@bugs.debian.org";
+    private static final String TEAM = "debian-ai@lists.debian.org";
     private static final int MOST_FINDINGS = 10;
-    private static final int LONGEST_SUBJECT = 100;
+    private static final int WIDTH = 72;
 
-    private BugDrafts() {}
+    private final Report report;
+    private final ArchiveReport archive;
+    private final Lines out = new Lines(false);
 
-    /** Errors and warnings only. What is overridden or in the baseline is known already. */
+    private BugDrafts(Report report, ArchiveReport archive) {
+        this.report = report;
+        this.archive = archive;
+    }
+
     public static String render(Report report, ArchiveReport archive) {
-        Map<List<String>, List<SharedCause.Member>> drafts = new TreeMap<>(Comparator.comparing(Words::spaced));
-        for (SubjectReport subject : report.subjects()) {
-            SubjectReport.Debian debian = subject.debian();
-            for (FindingReport finding : subject.findings()) {
-                if (debian != null
-                        && finding.severity() != Severity.INFO
-                        && !finding.leavesUnproved()
-                        && !isForOthersToMend(finding, debian.source(), archive)) {
-                    drafts.computeIfAbsent(
-                                    List.of(
-                                            debian.source(),
-                                            debian.sourceVersion(),
-                                            finding.rule(),
-                                            Objects.requireNonNullElse(finding.cause(), "")),
-                                    key -> new ArrayList<>())
-                            .add(new SharedCause.Member(subject, finding));
-                }
-            }
+        BugDrafts drafts = new BugDrafts(report, archive);
+        List<BugReport> bugs = BugReport.among(report, archive);
+        List<BugReport> fieldless = bugs.stream()
+                .filter(bug -> bug.first().rule().equals(Rules.FIELD_MISSING))
+                .toList();
+        boolean mass = fieldless.size() > 1;
+        bugs.stream().filter(bug -> !(mass && fieldless.contains(bug))).forEach(drafts::bug);
+        if (mass) {
+            drafts.massFiling(fieldless);
         }
-        Lines out = new Lines(false);
-        drafts.forEach((key, members) -> draft(key.get(0), key.get(1), members, report, archive, out));
-        return out.toString();
+        report.subjects().stream()
+                .filter(subject -> !archive.isStable()
+                        && subject.findings().stream()
+                                .anyMatch(finding -> finding.rule().equals(Rules.NO_LONGER_BUILT)))
+                .collect(Collectors.groupingBy(
+                        subject -> requireNonNull(subject.debian()).source(), TreeMap::new, Collectors.toList()))
+                .forEach(drafts::removal);
+        return drafts.out.toString();
     }
 
-    /** A transition needs no bug where a binNMU does it, nor where only a library that the package loads is behind. */
-    private static boolean isForOthersToMend(FindingReport finding, String source, ArchiveReport archive) {
-        return finding.rule().equals(Rules.EXPECTED_TARGET_MISSING)
-                && (!finding.matter().detail().isEmpty()
-                        || archive.rebuilds().stream()
-                                .anyMatch(rebuild -> rebuild.source().equals(source)
-                                        && rebuild.sourceKnown()
-                                        && rebuild.nmu() != null));
-    }
-
-    private static String subjectLine(String source, SharedCause.Member member) {
-        String path = member.finding().path();
-        String line = source + ": " + (path == null ? member.subject().name() : PosixPath.name(path)) + ": "
-                + member.finding().message();
-        List<?> targets = member.finding().matter().targets();
-        if (line.length() > LONGEST_SUBJECT && targets.size() > 1) {
-            line = line.replace(Words.spaced(targets), targets.size() + " GPU targets");
-        }
-        return line.length() <= LONGEST_SUBJECT
-                ? line
-                : line.substring(0, Math.max(1, line.lastIndexOf(' ', LONGEST_SUBJECT))) + " ...";
-    }
-
-    private static void draft(
-            String source,
-            String version,
-            List<SharedCause.Member> members,
-            Report report,
-            ArchiveReport archive,
-            Lines out) {
-        FindingReport first = members.get(0).finding();
+    private void head(String to, String subject) {
         out.add("From rocm-audit Thu Jan  1 00:00:00 1970")
-                .add("To: submit@bugs.debian.org")
-                .add("Subject: " + subjectLine(source, members.get(0)))
+                .add("To: " + to)
+                .add("Subject: " + subject)
                 .add("Content-Type: text/plain; charset=utf-8")
-                .add("")
-                .add("Source: " + source)
-                .add("Version: " + version)
-                .add("Severity: " + severity(first))
-                .add("User: debian-ai@lists.debian.org")
-                .add("Usertags: rocm-audit " + first.rule())
-                .add("")
-                .add("Dear maintainer,")
-                .add("")
-                .add("rocm-audit reports " + first.rule() + " for " + source + ".")
-                .add(Rules.find(first.rule()).map(Rule::summary).orElse("").replace("`", ""));
-        if (first.rule().equals(Rules.EXPECTED_TARGET_MISSING)) {
-            out.add("The suite's packages are expected to run on "
-                    + Words.spaced(archive.run().expected()) + ".");
-        }
-        Function<SubjectReport, String> label = report.labels();
-        for (SharedCause.Member member : members.subList(0, Math.min(MOST_FINDINGS, members.size()))) {
-            out.add("")
-                    .add("  " + label.apply(member.subject()) + " "
-                            + member.subject().version() + ": "
-                            + member.finding().context());
-            FindingText.details(member.finding(), 0)
-                    .forEach(line -> out.add("    " + line.label() + ": " + line.text()));
-        }
-        if (members.size() > MOST_FINDINGS) {
-            out.add("").add("  and " + (members.size() - MOST_FINDINGS) + " more");
-        }
-        out.add("")
-                .add("To reproduce:")
-                .add("")
-                .add("  " + command(members, archive))
                 .add("");
     }
 
-    /** A package that cannot be installed is unfit for release. The rest is for the sender to judge. */
-    private static String severity(FindingReport finding) {
-        if (finding.rule().equals("dependency-uninstallable")) {
-            return "serious";
+    private void paragraph(String text) {
+        out.wrapped("", "", text.replace("`", ""), WIDTH).add("");
+    }
+
+    private void pseudoHeaders(String source, String version, BugReport bug) {
+        out.add("Source: " + source).add("Version: " + version).add("Severity: " + bug.severity());
+        bug.justification().ifPresent(why -> out.add("Justification: " + why));
+        out.add("User: " + TEAM)
+                .add("Usertags: rocm-audit " + bug.first().rule())
+                .add("")
+                .add("Dear maintainer,")
+                .add("");
+    }
+
+    private void bug(BugReport bug) {
+        head(TRACKER, bug.source() + ": " + bug.sentence());
+        pseudoHeaders(bug.source(), bug.version(), bug);
+        paragraph("In " + archive.suiteName() + ", " + bug.sentence() + ":");
+        Function<SubjectReport, String> label = report.labels();
+        for (SharedCause.Member member :
+                bug.members().stream().limit(MOST_FINDINGS).toList()) {
+            out.wrapped(
+                    "  ",
+                    "      ",
+                    label.apply(member.subject()) + " " + member.subject().version() + ": "
+                            + member.finding().context(),
+                    WIDTH);
+            member.finding()
+                    .evidence()
+                    .forEach(line -> out.wrapped("    ", "      ", line.label() + ": " + line.text(), WIDTH));
+            out.add("");
         }
-        return finding.severity() == Severity.ERROR ? "important" : "normal";
+        if (bug.members().size() > MOST_FINDINGS) {
+            out.add("  and " + (bug.members().size() - MOST_FINDINGS) + " more").add("");
+        }
+        if (bug.first().rule().equals(Rules.EXPECTED_TARGET_MISSING)) {
+            paragraph("The suite's packages are expected to run on "
+                    + Words.spaced(archive.run().expected()) + ".");
+        }
+        advice(bug.first());
+        paragraph("This was found with rocm-audit, which reads packages and does not run them. To reproduce:");
+        out.add("  " + command(bug.members(), archive)).add("");
+    }
+
+    private void advice(FindingReport finding) {
+        Rules.find(finding.rule()).map(Rule::consequence).ifPresent(this::paragraph);
+        // A maintainer should not have to take up our debhelper add-on for this.
+        if (finding.rule().equals(Rules.FIELD_MISSING)
+                && archive.index().scope().stream().noneMatch(option -> option.startsWith("--field="))) {
+            String variable = RocmField.substvarOf(RocmField.DEBIAN_NAME);
+            paragraph(
+                    "Please add the field to each such stanza of debian/control, and set its value in debian/rules to the list that the build uses:");
+            out.add("  XB-" + RocmField.DEBIAN_NAME + ": ${" + variable + "}")
+                    .add("")
+                    .add("  dh_gencontrol -- -V" + variable + "=\"$(shell rocm-target-arch)\"")
+                    .add("");
+        } else if (finding.fix() != null) {
+            paragraph("Suggested fix: " + finding.fix() + ".");
+        }
+    }
+
+    /** The same bug in many packages is proposed on debian-devel first, with its text and the list of maintainers. */
+    private void massFiling(List<BugReport> bugs) {
+        head(
+                "debian-devel@lists.debian.org, " + TEAM,
+                "Mass bug filing: " + bugs.size() + " source packages do not declare their GPU targets");
+        paragraph(
+                "These packages in " + archive.suiteName()
+                        + " hold code for AMD GPUs, and have no field that says for which. I propose to file a wishlist bug against each source, with the text below.");
+        bugs.stream()
+                .collect(Collectors.groupingBy(
+                        bug -> requireNonNull(bug.members().get(0).subject().debian())
+                                .maintainer(),
+                        TreeMap::new,
+                        Collectors.toList()))
+                .forEach((maintainer, own) -> {
+                    out.add(" " + maintainer);
+                    own.forEach(bug -> out.wrapped(
+                            "   ",
+                            "      ",
+                            bug.source() + ": "
+                                    + Words.spaced(bug.members().stream()
+                                            .map(member -> member.subject().name())
+                                            .distinct()
+                                            .toList()),
+                            WIDTH));
+                    out.add("");
+                });
+        paragraph("They were found with rocm-audit. To reproduce:");
+        out.add("  "
+                        + command(
+                                bugs.stream()
+                                        .flatMap(bug -> bug.members().stream())
+                                        .toList(),
+                                archive))
+                .add("");
+        paragraph("The text, as a template for mass-bug(1):");
+        pseudoHeaders("#PACKAGE#", "#VERSION#", bugs.get(0));
+        paragraph("#PACKAGE# builds packages with code for AMD GPUs that do not declare their GPU targets.");
+        advice(bugs.get(0).first());
+    }
+
+    private void removal(String source, List<SubjectReport> cruft) {
+        List<String> names = cruft.stream().map(SubjectReport::name).distinct().toList();
+        String suffix = archive.suiteName().equals("unstable") ? "" : "/" + archive.suiteName();
+        head(
+                TRACKER,
+                "RM: " + names.stream().map(name -> name + suffix).collect(Collectors.joining(" ")) + " -- NBS; "
+                        + source + " no longer builds " + (names.size() == 1 ? "it" : "them"));
+        out.add("Package: ftp.debian.org")
+                .add("Severity: normal")
+                .add("User: ftp.debian.org@packages.debian.org")
+                .add("Usertags: remove")
+                .add("Control: affects -1 + src:" + source)
+                .add("X-Debbugs-Cc: " + source + "@packages.debian.org")
+                .add("");
+        paragraph("Please remove these binary packages from " + archive.suiteName() + ", and keep the source. " + source
+                + " " + requireNonNull(cruft.get(0).debian()).droppedBy() + " no longer builds them.");
+        cruft.stream()
+                .map(subject -> "  " + subject.title() + (isUninstallable(subject) ? " (cannot be installed)" : ""))
+                .distinct()
+                .forEach(out::add);
+        out.add("");
+        Map<Boolean, List<String>> users = report.subjects().stream()
+                .filter(subject -> subject.debian() != null
+                        && !subject.debian().source().equals(source)
+                        && !Collections.disjoint(subject.debian().cruftNeeded(), names))
+                .collect(Collectors.partitioningBy(
+                        BugDrafts::isUninstallable, Collectors.mapping(SubjectReport::name, Collectors.toList())));
+        users.forEach((broken, some) -> {
+            if (!some.isEmpty()) {
+                paragraph((broken
+                                ? "These depend on them, and cannot be installed already: "
+                                : "These still depend on them, and have to be rebuilt first: ")
+                        + Words.spaced(some.stream().distinct().toList()));
+            }
+        });
+    }
+
+    private static boolean isUninstallable(SubjectReport subject) {
+        return Stream.concat(subject.findingsWithKnown().stream(), subject.triaged().overridden().stream())
+                .anyMatch(finding -> finding.rule().equals(Rules.DEPENDENCY_UNINSTALLABLE));
     }
 
     private static String command(List<SharedCause.Member> members, ArchiveReport archive) {

@@ -21,8 +21,8 @@ public final class Csv {
         StringBuilder out = new StringBuilder(row(Stream.concat(
                 Stream.of("package", "version", "architecture", "source", "maintainer"), columns.stream())));
         for (SubjectReport subject : report.subjects()) {
-            SubjectReport.Debian debian =
-                    requireNonNullElse(subject.debian(), new SubjectReport.Debian("", "", "", "", List.of(), "", null));
+            SubjectReport.Debian debian = requireNonNullElse(
+                    subject.debian(), new SubjectReport.Debian("", "", "", "", List.of(), "", null, null, List.of()));
             out.append(row(Stream.concat(
                     Stream.of(
                             subject.name(),

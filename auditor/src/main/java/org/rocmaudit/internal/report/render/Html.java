@@ -77,7 +77,7 @@ public final class Html {
         }
         if (archive != null && !archive.rebuilds().isEmpty()) {
             page.put("<h2>Rebuilds, dependencies first</h2><pre>");
-            ArchiveText.nmuLines(archive).lines().forEach(line -> page.put("{}", line));
+            PlanText.rebuilds(archive, new Lines(false)).toString().lines().forEach(line -> page.put("{}", line));
             page.put("</pre>");
         }
         List<SharedCause> causes = SharedCause.among(report.subjects());

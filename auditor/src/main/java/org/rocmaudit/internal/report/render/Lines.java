@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.rocmaudit.internal.check.Severity;
+import org.rocmaudit.internal.text.Words;
 
 /** Text output. Everything passes through {@link Printable}; colour is added afterwards. */
 public final class Lines {
@@ -54,6 +55,21 @@ public final class Lines {
 
     Lines detail(String label, String value) {
         return add("  " + pad(label, 10) + " " + value);
+    }
+
+    /** Breaks the text between words. A word that is longer than a line, such as a path, stays whole. */
+    Lines wrapped(String first, String indent, String paragraph, int width) {
+        StringBuilder line = new StringBuilder(first);
+        int start = first.length();
+        for (String word : Words.split(paragraph)) {
+            if (line.length() > start && line.length() + word.length() > width) {
+                add(line.toString());
+                line = new StringBuilder(indent);
+                start = indent.length();
+            }
+            line.append(word).append(' ');
+        }
+        return add(line.toString());
     }
 
     /** Rows with their columns aligned. */

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.judge.demand;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.rocmaudit.internal.facts.RocmField;
@@ -34,6 +35,7 @@ public record BuildOrder(
         private static Optional<Field> in(Stanza stanza) {
             return RocmField.NAMES.stream()
                     .flatMap(name -> stanza.fields().entrySet().stream()
+                            .sorted(Map.Entry.comparingByKey())
                             .filter(field ->
                                     field.getKey().replaceFirst("^x[sbc]+-", "").equalsIgnoreCase(name))
                             .map(field -> new Field(

@@ -110,6 +110,7 @@ public record Unit(
                                 ofEnvironment.detail()));
             }
             loading.refusing(gpu)
+                    .findFirst()
                     .ifPresent(part -> obstacles.add(new Obstacle(
                             requireNonNullElse(part.file(), place),
                             Obstacle.Cause.RUNTIME_REFUSES_GPU,

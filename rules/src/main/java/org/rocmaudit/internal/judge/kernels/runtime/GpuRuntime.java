@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.BundleLayout;
 import org.rocmaudit.internal.facts.CodeGroup;
@@ -70,15 +70,11 @@ public final class GpuRuntime {
         return hip.title() + (rocr.version() == null ? "" : ", " + rocr.title());
     }
 
-    /** The part that will not have this GPU at all. */
-    public Optional<Component> refusing(GpuTarget gpu) {
-        if (gpu.isGeneric() || gpu.isAmdSpirv()) {
-            return Optional.empty();
-        }
-        if (!hip.release().accepts(gpu.processor())) {
-            return Optional.of(hip);
-        }
-        return rocr.release().accepts(gpu.processor()) ? Optional.empty() : Optional.of(rocr);
+    /** The parts that will not have this GPU at all, HIP first. */
+    public Stream<Component> refusing(GpuTarget gpu) {
+        return gpu.isGeneric() || gpu.isAmdSpirv()
+                ? Stream.empty()
+                : Stream.of(hip, rocr).filter(part -> !part.release().accepts(gpu.processor()));
     }
 
     public boolean runsSibling(String code, String gpu) {

@@ -1,0 +1,130 @@
+package org.rocmaudit.internal.pipeline;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.read.apt.IndexQuery;
+import org.rocmaudit.internal.read.apt.Overlay;
+import org.rocmaudit.internal.read.apt.Repository;
+import org.rocmaudit.internal.read.apt.SourceIndex;
+import org.rocmaudit.internal.read.deb.DebianVersion;
+import org.rocmaudit.internal.read.deb.PackageSet;
+import org.rocmaudit.internal.read.deb.Relation;
+import org.rocmaudit.internal.report.json.OverlayReport;
+import org.rocmaudit.internal.report.json.SubjectReport;
+import org.rocmaudit.internal.text.Words;
+
+/** Finds, from the indexes alone, the source packages that an overlay leaves with a dependency that nothing meets. */
+final class Dependents {
+    private final Overlay overlay;
+    private final Builds builds;
+    private final Set<String> superseded;
+    private final PackageSet remaining;
+    private final List<Stanza> staying;
+
+    Dependents(Overlay overlay, Repository after, Builds builds) {
+        this.overlay = overlay;
+        this.builds = builds;
+        superseded = overlay.supersededNames();
+        remaining = new PackageSet(after.withSupporting().stream()
+                .filter(listed ->
+                        !overlay.goes(listed) && Overlay.namesOf(listed).anyMatch(superseded::contains))
+                .toList());
+        staying = Stream.concat(after.packages().stream(), builds.elsewhere())
+                .filter(listed -> !overlay.isUploaded(listed))
+                .toList();
+    }
+
+    /** {@code broken} says why a package cannot be installed in the suite as it is. */
+    List<OverlayReport.Dependent> find(Function<Stanza, Optional<String>> broken) {
+        IndexQuery touched = new IndexQuery(new TreeSet<>(), new TreeSet<>(superseded));
+        Map<String, List<Stanza>> bySource = staying.stream()
+                .filter(listed -> touched.matches(listed)
+                        && !lost(Relation.dependenciesOf(listed)).isEmpty()
+                        && builds.sources().droppedBy(listed).isEmpty())
+                .collect(Collectors.groupingBy(Stanza::sourceName));
+        SortedMap<String, OverlayReport.Dependent> found = new TreeMap<>();
+        bySource.forEach((source, binaries) -> found.put(source, of(SourceIndex.ofNewestVersion(binaries), broken)));
+        builds.sources()
+                .allNewest()
+                .filter(source -> !overlay.uploads().containsKey(source.packageName())
+                        && !lostToBuild(source).isEmpty())
+                .forEach(source -> found.putIfAbsent(
+                        source.packageName(),
+                        new OverlayReport.Dependent(
+                                source.packageName(),
+                                source.version(),
+                                List.of(),
+                                lostToBuild(source),
+                                Map.of(),
+                                false,
+                                true,
+                                whyUpload(source, List.of()),
+                                null)));
+        return List.copyOf(found.values());
+    }
+
+    private OverlayReport.Dependent of(List<Stanza> binaries, Function<Stanza, Optional<String>> broken) {
+        Stanza first = binaries.get(0);
+        Stanza source = builds.sources().newest(first.sourceName()).orElse(null);
+        Map<String, List<SubjectReport.BuildDependency>> architectures = new TreeMap<>();
+        binaries.forEach(binary -> architectures.computeIfAbsent(
+                binary.architecture(), name -> source == null ? List.of() : builds.dependencies(source, name)));
+        return new OverlayReport.Dependent(
+                first.sourceName(),
+                first.sourceVersion(),
+                binaries.stream().map(Stanza::packageName).distinct().sorted().toList(),
+                binaries.stream()
+                        .flatMap(binary -> lost(Relation.dependenciesOf(binary)).stream())
+                        .distinct()
+                        .sorted()
+                        .toList(),
+                architectures,
+                staying.stream()
+                        .anyMatch(listed -> listed.text("multi-arch").equals("same")
+                                && listed.sourceName().equals(first.sourceName())),
+                source != null,
+                whyUpload(source, binaries),
+                binaries.stream()
+                        .flatMap(binary -> broken.apply(binary).stream())
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    private @Nullable String whyUpload(@Nullable Stanza source, List<Stanza> binaries) {
+        if (source != null && !lostToBuild(source).isEmpty()) {
+            return "it build-depends on " + Words.spaced(lostToBuild(source));
+        }
+        if (binaries.stream().anyMatch(binary -> binary.architecture().equals("all"))) {
+            return "a binNMU does not rebuild Architecture: all";
+        }
+        return source != null
+                        && DebianVersion.compare(
+                                        source.version(), binaries.get(0).sourceVersion())
+                                > 0
+                ? "its version " + source.version() + " has not been built"
+                : null;
+    }
+
+    private List<String> lostToBuild(Stanza source) {
+        return lost(Relation.anyBuildDependenciesOf(source));
+    }
+
+    private List<String> lost(List<List<Relation>> dependencies) {
+        return dependencies.stream()
+                .filter(alternatives -> alternatives.stream().allMatch(relation -> superseded.contains(relation.name()))
+                        && !remaining.satisfies(alternatives))
+                .map(alternatives -> alternatives.get(0).name())
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,25 @@
+package org.rocmaudit.internal.read.apt;
+
+import java.util.List;
+import java.util.SortedSet;
+import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.read.deb.Relation;
+
+/**
+ * The part of a large index that is worth keeping.
+ *
+ * @param sources all that belongs to these source packages
+ * @param needed and all that depends or build-depends on one of these names
+ */
+public record IndexQuery(SortedSet<String> sources, SortedSet<String> needed) {
+    private static final List<String> RELATIONS =
+            List.of("pre-depends", "depends", "build-depends", "build-depends-arch", "build-depends-indep");
+
+    public boolean matches(Stanza listed) {
+        return sources.contains(listed.sourceName())
+                || (!needed.isEmpty()
+                        && RELATIONS.stream()
+                                .flatMap(field -> Relation.names(listed.text(field)).stream())
+                                .anyMatch(needed::contains));
+    }
+}
