@@ -21,23 +21,53 @@ function gpusNamed(name) {
   return choices.size === 1 ? [...choices][0].split(" ") : [];
 }
 
+function withoutAccents(text) {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+}
+
+// The heading and the first column stay in view, so whatever is scrolled to has to keep clear of them.
+function showColumn(gpus) {
+  for (const matrix of document.querySelectorAll("section:not([hidden]) > .matrix")) {
+    const corner = matrix.querySelector("th");
+    matrix.style.scrollPaddingTop = `${corner.offsetHeight}px`;
+    const heads = [...matrix.querySelectorAll("[data-gpu]")];
+    heads.forEach((head) => head.classList.toggle("chosen", gpus.includes(head.dataset.gpu)));
+    const first = heads.find((head) => gpus.includes(head.dataset.gpu));
+    if (first) {
+      matrix.scrollLeft += first.getBoundingClientRect().left - corner.getBoundingClientRect().right;
+    }
+  }
+}
+
 function applyFilters() {
   const [text, severity, target, view] = controls.map((control) => control.value.trim());
-  const words = text.toLowerCase().split(/\s+/);
+  const words = withoutAccents(text).split(/\s+/);
   const gpus = target === "" ? null : gpusNamed(target);
   const rows = [...document.querySelectorAll("[data-text]")];
   const shown = new Set(rows.filter(({dataset}) => {
-    const haystack = dataset.text.toLowerCase();
+    const haystack = withoutAccents(dataset.text);
     return words.every((word) => haystack.includes(word))
       && Number(dataset.level) >= Number(severity)
       && (gpus === null || gpus.some((gpu) => dataset.lacks.split(" ").includes(gpu)));
   }).map((row) => row.dataset.subject));
+  const isMilder = ({dataset}) => Number(dataset.level ?? severity) < Number(severity);
+  // A finding whose package has left the run has no row to go by.
+  const isOrphanShown = (element) => gpus === null && words.every((word) => withoutAccents(element.textContent).includes(word));
   for (const element of document.querySelectorAll("[data-subject]")) {
-    element.hidden = !shown.has(element.dataset.subject);
+    element.hidden = isMilder(element) || !(element.dataset.subject ? shown.has(element.dataset.subject) : isOrphanShown(element));
+  }
+  for (const group of [...document.querySelectorAll("[data-group]")].reverse()) {
+    group.hidden = isMilder(group) || [...group.querySelectorAll(group.querySelector("[data-group]") ? "[data-group]" : "[data-subject]")].every((member) => member.hidden);
+  }
+  for (const count of document.querySelectorAll("summary output")) {
+    const items = [...count.closest("details").querySelectorAll("li")];
+    const left = items.filter((item) => !item.hidden).length;
+    count.textContent = left === items.length ? "" : `(${left} shown)`;
   }
   for (const section of document.querySelectorAll("[data-view]")) {
     section.hidden = section.dataset.view !== view;
   }
+  showColumn(gpus ?? []);
   let status = `${shown.size} of ${rows.length} shown` + (gpus?.length ? `, that do not fully run on ${gpus.join(" ")}` : "");
   if (gpus?.length === 0) {
     status = `"${target}" is not the name of one GPU`;

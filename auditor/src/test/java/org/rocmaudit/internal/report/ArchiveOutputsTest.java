@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.report;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -86,7 +87,10 @@ class ArchiveOutputsTest extends CliTest {
                 .says("libamdhip64-6,amd64,gfx1031,run-time")
                 .omits("gfx600")
                 .omits("gfx950");
-        suite.archive(cli, "--format", "html").says("<span>gfx1031</span>").omits("<span>gfx600");
+        suite.archive(cli, "--format", "html")
+                .says("<span>gfx1031</span>")
+                .omits(">gfx600")
+                .says("sid, as of 2026-10-30");
     }
 
     @Test
@@ -123,11 +127,17 @@ class ArchiveOutputsTest extends CliTest {
     }
 
     @Test
-    void withSeveralArchitecturesFindingsNameTheirs() {
+    void withSeveralArchitecturesOrVersionsFindingsNameTheirs() {
         Deb liar = new Deb("liar").declares("gfx90a");
         Tree pool = new Tree()
                 .file("a.deb", liar.bytes())
                 .file("b.deb", liar.field("Architecture", "arm64").bytes());
+        Tree versions = new Tree()
+                .file("a.deb", new Deb("liar").declares("gfx90a").bytes())
+                .file(
+                        "b.deb",
+                        new Deb("liar").declares("gfx90a").field("Version", "2").bytes());
+        cli.run("archive", versions, "--format", "html").says(">liar=1.0-1</a>", ">liar=2</a>");
         cli.run("archive", pool).says("field-without-gpu-code liar:amd64", "field-without-gpu-code liar:arm64");
         cli.run("supports", "gfx90a", "apt:liar", "--mirror", pool)
                 .says("liar:amd64 on gfx90a", "liar:arm64 on gfx90a");
@@ -173,6 +183,7 @@ class ArchiveOutputsTest extends CliTest {
         suite.archive(cli, "--output", "site=site", "--package", "liar")
                 .exits(1)
                 .says("whole, real runs");
+        assertFalse(page("package/libhipblas2.html").contains("It holds"));
         assertTrue(page("package/libml0-hip.html").contains("It holds the GPU code of chat, libml0."));
     }
 

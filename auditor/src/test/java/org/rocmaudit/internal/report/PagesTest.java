@@ -27,6 +27,15 @@ class PagesTest extends CliTest {
               return Math.max(ratio, 1 / ratio);
             }))""";
 
+    private static final String BROKEN_NUMBERS = """
+  [...document.querySelectorAll('td, th')].flatMap(e => [...e.childNodes]).filter(n => n.nodeType == 3).flatMap(n =>
+    [...n.data.matchAll(/(?<!\\S)(gfx\\w+|[\\d.-]+)(?!\\S)/g)].filter(m => {
+      const range = new Range();
+      range.setStart(n, m.index);
+      range.setEnd(n, m.index + m[0].length);
+      return range.getClientRects().length > 1;
+    }).map(m => m[0]))""";
+
     private Browser browser;
 
     @BeforeEach
@@ -77,6 +86,37 @@ class PagesTest extends CliTest {
     }
 
     @Test
+    void filtersReachTheNewListAndTheSharedCauses() throws Exception {
+        Deb other =
+                new Deb("other-tests").field("Depends", "broken-tests").field("Maintainer", "Zo\u00e9 <z@example.org>");
+        Suite.ofRocm().with(other).archive(cli, "--output", "site=shared");
+        String visible =
+                "[...document.querySelectorAll('#new li, [data-group] a')].filter(e => !e.closest('[hidden]')).map(e => e.dataset.subject)";
+        open("shared/index.html?text=ZOE");
+        assertEquals("other-tests,other-tests", browser.value(visible));
+        assertEquals("(1 shown)", browser.value("document.querySelector('#new output').textContent"));
+        open("shared/index.html?text=libml0-hip");
+        assertEquals("libml0-hip", browser.value(visible));
+        assertEquals("true", browser.value("document.querySelector('section[data-group]').hidden"));
+        browser.click("nav a[href='#_trend']");
+        assertEquals("Trend", browser.value("document.querySelector(':target').textContent"));
+    }
+
+    @Test
+    void onAPhoneTheChosenColumnAndTheFocusAreInView() throws Exception {
+        browser.emulate(390, "light");
+        open("page.html?target=gfx1201");
+        assertEquals(
+                "true",
+                browser.value(
+                        "(r => r.left >= document.querySelector('.matrix th').getBoundingClientRect().right - 1 && r.right <= innerWidth)(document.querySelector('.chosen').getBoundingClientRect())"));
+        open("page.html");
+        assertEquals("true", browser.value("""
+   (m => (m.scrollTo(0, 60), m.querySelector('tbody a').focus(),
+     document.activeElement.getBoundingClientRect().top >= m.querySelector('th').getBoundingClientRect().bottom - 1))(document.querySelector('.matrix'))"""));
+    }
+
+    @Test
     void linksGoByNameAndLeadBack() throws Exception {
         open("page.html?severity=3#libml0-hip");
         assertEquals(
@@ -89,7 +129,8 @@ class PagesTest extends CliTest {
         browser.click("a[href^='../maintainer/']");
         assertEquals("<script>alert(1)</script>", browser.value("document.querySelector('h1').textContent"));
         browser.click("a[href*='#liar/field-without-gpu-code']");
-        assertEquals("finding", browser.value("document.querySelector(':target').className"));
+        assertTrue(browser.value("document.querySelector('.finding:target').textContent")
+                .contains("liar: declares"));
         for (int step = 0; step < 3; step++) {
             browser.back();
         }
@@ -110,6 +151,7 @@ class PagesTest extends CliTest {
                                 "(document.querySelectorAll('details').forEach(e => e.open = true), document.documentElement.scrollWidth <= innerWidth)"),
                         page + width);
                 assertTrue(Double.parseDouble(browser.value(LOWEST_CONTRAST)) >= 4.5, page + width);
+                assertEquals("", browser.value(BROKEN_NUMBERS), page + width);
             }
         }
         browser.emulate(390, "light");

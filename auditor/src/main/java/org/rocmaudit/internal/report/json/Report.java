@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.triage.Baseline;
@@ -89,9 +92,24 @@ public record Report(
     }
 
     /** A subject's name, with its architecture where the report has several. */
-    public Function<SubjectReport, String> labels() {
+    public Function<SubjectReport, String> names() {
         boolean several = areSeveral(subjects.stream().map(SubjectReport::architecture));
         return subject -> several && subject.isPackage() ? subject.identity() : subject.name();
+    }
+
+    /** The same with its version, where the report has another one too. */
+    public Function<SubjectReport, String> labels() {
+        Function<SubjectReport, String> name = names();
+        Map<String, Set<String>> versions = subjects.stream()
+                .filter(subject -> subject.version() != null)
+                .collect(Collectors.groupingBy(name, Collectors.mapping(SubjectReport::title, Collectors.toSet())));
+        return subject -> name.apply(subject)
+                + (subject.version() != null
+                                && versions.getOrDefault(name.apply(subject), Set.of())
+                                                .size()
+                                        > 1
+                        ? "=" + subject.version()
+                        : "");
     }
 
     public static boolean areSeveral(Stream<String> architectures) {

@@ -19,13 +19,15 @@ import org.rocmaudit.internal.text.Words;
 /** The names by which a report's subjects and findings are linked. They stay the same from run to run. */
 final class Anchors {
     private final Function<SubjectReport, String> labels;
+    private final Function<SubjectReport, String> names;
     private final IdentityHashMap<SubjectReport, String> ids = new IdentityHashMap<>();
 
     Anchors(Report report) {
         labels = report.labels();
+        names = report.names();
         Map<String, Integer> uses = new HashMap<>();
         for (SubjectReport subject : report.subjects()) {
-            String name = slug(labels.apply(subject));
+            String name = slug(names.apply(subject));
             int count = uses.merge(name, 1, Integer::sum);
             ids.put(subject, count == 1 ? name : name + "_" + count);
         }
@@ -49,6 +51,10 @@ final class Anchors {
 
     String label(SubjectReport subject) {
         return labels.apply(subject);
+    }
+
+    String title(SubjectReport subject) {
+        return names.apply(subject) + (subject.version() == null ? "" : " " + subject.version());
     }
 
     String of(SubjectReport subject) {

@@ -84,7 +84,7 @@ public final class BugDrafts {
         head(TRACKER, bug.source() + ": " + bug.sentence());
         pseudoHeaders(bug.source(), bug.version(), bug);
         paragraph("In " + archive.suiteName() + ", " + bug.sentence() + ":");
-        Function<SubjectReport, String> label = report.labels();
+        Function<SubjectReport, String> label = report.names();
         for (SharedCause.Member member :
                 bug.members().stream().limit(MOST_FINDINGS).toList()) {
             out.wrapped(

@@ -30,7 +30,7 @@ public final class CheckText {
                 findings.ofSubject(subject, named, findings.groupedIn(alone));
                 findings.sharedCauses(alone, named);
                 if (!errors && !view.quiet()) {
-                    summary(subject, report.labels().apply(subject), view, out);
+                    summary(subject, report.names().apply(subject), view, out);
                     findings.counted(alone);
                 }
             }

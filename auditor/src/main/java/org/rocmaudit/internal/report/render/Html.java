@@ -1,13 +1,17 @@
 package org.rocmaudit.internal.report.render;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Severity;
 import org.rocmaudit.internal.report.History;
+import org.rocmaudit.internal.report.Matrix;
 import org.rocmaudit.internal.report.SharedCause;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.Report;
@@ -28,6 +32,9 @@ public final class Html {
         Anchors anchors = new Anchors(report);
         Function<SubjectReport, String> address = subject -> "#" + anchors.of(subject);
         page.put("<h1>rocm-audit</h1><p>{}</p>", summary);
+        if (archive != null) {
+            navigation(page, report, List.of(Map.entry("subjects", "Findings")));
+        }
         if (archive != null && archive.pretended() != null) {
             Lines changes = new Lines(false);
             ArchiveText.pretended(archive, changes);
@@ -35,13 +42,17 @@ public final class Html {
             changes.toString().lines().forEach(line -> page.put("{}", line));
             page.put("</pre>");
         }
-        new MatrixSection(page, report, anchors, address).write();
+        overlay(page, report);
+        MatrixSection matrix = new MatrixSection(page, report, anchors, address);
+        matrix.filters();
+        matrix.tables();
         acrossPackages(page, report, anchors, address);
-        page.put("<h2>Files and findings</h2>");
+        page.put("<h2 id=\"_subjects\">Files and findings</h2>");
         for (int i = 0; i < report.findings().size(); i++) {
-            SubjectSection.finding(page, report.findings().get(i), "overrides-" + i);
+            SubjectSection.finding(page, "", report.findings().get(i), "overrides-" + i);
             page.put("</dl></div>");
         }
+        Predicate<String> supported = Matrix.supported(report);
         for (SubjectReport subject : report.subjects()) {
             SubjectReport.Debian debian = subject.debian();
             page.put(
@@ -50,14 +61,13 @@ public final class Html {
                     anchors.of(subject),
                     subject.worst().filter(Severity.ERROR::equals).isPresent() ? " open" : "");
             page.put(
-                    "<summary><b>{} {}</b>{} <span class=\"aside\">{}</span></summary>",
-                    anchors.label(subject),
-                    Objects.requireNonNullElse(subject.version(), ""),
+                    "<summary><b>{}</b>{} <span class=\"aside\">{}</span></summary>",
+                    anchors.title(subject),
                     CheckText.counts(List.of(subject)),
                     debian == null
                             ? Words.label(subject.kind())
                             : "source " + debian.source() + ", " + debian.maintainer());
-            new SubjectSection(page, report, anchors, History.EMPTY).write(subject);
+            new SubjectSection(page, report, anchors, History.EMPTY, supported).write(subject);
             page.put("</details>");
         }
         SubjectSection.rules(
@@ -65,6 +75,38 @@ public final class Html {
                 Stream.concat(
                         report.findings().stream(), report.subjects().stream().flatMap(SubjectSection::shownOf)));
         return page.finish();
+    }
+
+    /** Links to the sections, by id and title. A section's id begins with an underscore, as no package's does. */
+    static void navigation(Page page, Report report, List<Map.Entry<String, String>> last) {
+        ArchiveReport archive = requireNonNull(report.archive());
+        page.put("<nav>");
+        Stream.of(
+                        OverlayView.of(report).stream().map(table -> Map.entry(table.id(), table.shortTitle())),
+                        Stream.of(Map.entry("matrix", "Packages")),
+                        Stream.of(Map.entry("plan", "Plan"))
+                                .filter(any -> !archive.rebuilds().isEmpty()),
+                        last.stream())
+                .flatMap(links -> links)
+                .forEach(link -> page.put("<a href=\"#_{}\">{}</a>", link.getKey(), link.getValue()));
+        page.put("</nav>");
+    }
+
+    static void overlay(Page page, Report report) {
+        for (OverlayView.Table table : OverlayView.of(report)) {
+            page.put(
+                    "<details id=\"_{}\" class=\"overlay\"{}><summary><b>{}</b></summary><div class=\"scroll\"><table>",
+                    table.id(),
+                    table.id().equals("uploads") ? "" : " open",
+                    table.title());
+            for (int row = 0; row < table.rows().size(); row++) {
+                String markup = row == 0 ? "<th>{}</th>" : "<td>{}</td>";
+                page.put(
+                        "<tr>" + markup.repeat(table.rows().get(row).size()) + "</tr>",
+                        table.rows().get(row).toArray());
+            }
+            page.put("</table></div><p>{}</p></details>", table.note());
+        }
     }
 
     /** The rebuild plan, the shared causes, and what was not audited. */
@@ -76,16 +118,17 @@ public final class Html {
                     .forEach((reason, count) -> page.put("<p class=\"aside\">Passed over {}: {}</p>", count, reason));
         }
         if (archive != null && !archive.rebuilds().isEmpty()) {
-            page.put("<h2>Rebuilds, dependencies first</h2><pre>");
+            page.put("<h2 id=\"_plan\">Rebuilds, dependencies first</h2><pre tabindex=\"0\">");
             PlanText.rebuilds(archive, new Lines(false)).toString().lines().forEach(line -> page.put("{}", line));
             page.put("</pre>");
         }
         List<SharedCause> causes = SharedCause.among(report.subjects());
-        page.put(causes.isEmpty() ? "" : "<h2>Shared causes</h2>");
+        page.put(causes.isEmpty() ? "" : "<section data-group><h2>Shared causes</h2>");
         for (SharedCause shared : causes) {
             String severity = Words.label(shared.first().severity());
             page.put(
-                    "<div class=\"finding\"><b class=\"{}\">{}</b> {} {}<dl><dt>{}</dt><dd>",
+                    "<div class=\"finding\" data-group data-level=\"{}\"><b class=\"{}\">{}</b> {} {}<dl><dt>{}</dt><dd>",
+                    MatrixSection.level(shared.first().severity()),
                     severity,
                     severity,
                     shared.first().rule(),
@@ -95,9 +138,13 @@ public final class Html {
             shared.members().stream()
                     .map(SharedCause.Member::subject)
                     .filter(subject -> named.add(anchors.of(subject)))
-                    .forEach(subject ->
-                            page.put("<a href=\"{}\">{}</a>", address.apply(subject), anchors.label(subject)));
+                    .forEach(subject -> page.put(
+                            "<a data-subject=\"{}\" href=\"{}\">{}</a>",
+                            anchors.of(subject),
+                            address.apply(subject),
+                            anchors.label(subject)));
             page.put("</dd></dl></div>");
         }
+        page.put(causes.isEmpty() ? "" : "</section>");
     }
 }

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Severity;
@@ -25,17 +26,17 @@ import org.rocmaudit.internal.text.Words;
 record MatrixSection(Page page, Report report, Anchors anchors, Function<SubjectReport, String> address) {
     private static final TargetTable TABLE = TargetTable.bundled();
 
-    void write() {
-        Matrix matrix = Matrix.of(report);
-        List<String> gpus = matrix.gpus();
-        List<String> everyGpu = Stream.concat(
-                        gpus.stream(), TABLE.gpus().stream().map(GpuTarget::processor))
+    private static List<String> everyGpu(Matrix matrix) {
+        return Stream.concat(matrix.gpus().stream(), TABLE.gpus().stream().map(GpuTarget::processor))
                 .distinct()
                 .sorted(GpuTarget.NAME_ORDER)
                 .toList();
-        boolean hasVerdicts = report.subjects().stream()
-                .anyMatch(subject -> subject.wasRead() && subject.verdicts().answers() != null);
-        filters(everyGpu, hasVerdicts);
+    }
+
+    void tables() {
+        Matrix matrix = Matrix.of(report);
+        List<String> gpus = matrix.gpus();
+        List<String> everyGpu = everyGpu(matrix);
         List<SubjectReport> rows = report.subjects().stream()
                 .sorted(Comparator.comparing(subject -> !subject.concernsGpus()))
                 .toList();
@@ -65,31 +66,38 @@ record MatrixSection(Page page, Report report, Anchors anchors, Function<Subject
         table(rows, matrix.columns(), this::builtCell, row -> page.put("<tr data-subject=\"{}\">", anchors.of(row)));
     }
 
-    private void filters(List<String> gpus, boolean hasVerdicts) {
+    void filters() {
+        Matrix matrix = Matrix.of(report);
+        Predicate<String> offered = Matrix.supported(report).or(matrix.gpus()::contains);
+        boolean hasVerdicts = report.subjects().stream()
+                .anyMatch(subject -> subject.wasRead() && subject.verdicts().answers() != null);
         page.put(
-                "<form id=\"filters\"><label>Find <input id=\"text\" type=\"search\" placeholder=\"package, target, file, message\"></label>");
+                "<div id=\"_matrix\"></div><form id=\"filters\"><label>Find <input id=\"text\" type=\"search\" aria-describedby=\"takes\"></label>");
         page.put(
                 "<label>Findings <select id=\"severity\"><option value=\"0\">any or none<option value=\"2\">warnings and errors<option value=\"3\">errors</select></label>");
         page.put(
                 "<label>Lacks <input id=\"target\" type=\"search\" list=\"gpus\" placeholder=\"gfx1100 or 780M\"></label><datalist id=\"gpus\">");
-        gpus.forEach(gpu -> page.put("<option value=\"{}\" data-gpus=\"{}\">", gpu, gpu));
+        // A disabled option is not offered, and is still understood when it is typed.
+        BiConsumer<String, List<String>> option = (name, gpus) -> page.put(
+                "<option value=\"{}\" data-gpus=\"{}\"{}>",
+                name,
+                Words.spaced(gpus),
+                gpus.stream().anyMatch(offered) ? "" : " disabled");
+        everyGpu(matrix).forEach(gpu -> option.accept(gpu, List.of(gpu)));
         for (Processor processor : TABLE.processors()) {
             if (processor.isGeneric()) {
-                page.put(
-                        "<option value=\"{}\" data-gpus=\"{}\">",
-                        processor.name(),
-                        Words.spaced(TABLE.members(processor.name())));
+                option.accept(processor.name(), TABLE.members(processor.name()));
             } else {
-                processor
-                        .productNames()
-                        .forEach(name -> page.put("<option value=\"{}\" data-gpus=\"{}\">", name, processor.name()));
+                processor.productNames().forEach(name -> option.accept(name, List.of(processor.name())));
             }
         }
         String runs = "<option value=\"runs\">runs on";
         String built = "<option value=\"built\">built for";
         page.put("</datalist><label>View <select id=\"view\">" + (hasVerdicts ? runs + built : built + runs)
                 + "</select></label>");
-        page.put("<output id=\"shown\" aria-live=\"polite\"></output></form>");
+        page.put("<output id=\"shown\" aria-live=\"polite\"></output>");
+        page.put(
+                "<small id=\"takes\" class=\"aside\">Find takes words from a package's name, source, maintainers, targets, files, rules or messages.</small></form>");
     }
 
     private void legend(String style, String sign, String meaning) {
@@ -102,7 +110,7 @@ record MatrixSection(Page page, Report report, Anchors anchors, Function<Subject
             BiConsumer<SubjectReport, String> cell,
             Consumer<SubjectReport> start) {
         page.put("</p><div class=\"scroll matrix\" tabindex=\"0\"><table><thead><tr><th>Package</th>");
-        columns.forEach(name -> page.put("<th class=\"target\"><span>{}</span></th>", name));
+        columns.forEach(name -> page.put("<th class=\"target\" data-gpu=\"{}\"><span>{}</span></th>", name, name));
         page.put("<th>Findings</th></tr></thead><tbody>");
         for (SubjectReport row : rows) {
             start.accept(row);
@@ -152,9 +160,11 @@ record MatrixSection(Page page, Report report, Anchors anchors, Function<Subject
     }
 
     private static int level(SubjectReport row) {
-        return row.worst()
-                .map(worst -> List.of(Severity.values()).indexOf(worst) + 1)
-                .orElse(0);
+        return row.worst().map(MatrixSection::level).orElse(0);
+    }
+
+    static int level(Severity severity) {
+        return List.of(Severity.values()).indexOf(severity) + 1;
     }
 
     private String searchText(SubjectReport row) {

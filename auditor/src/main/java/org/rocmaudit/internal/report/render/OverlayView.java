@@ -26,7 +26,7 @@ final class OverlayView {
     private OverlayView() {}
 
     /** The first of the rows is the heading. The note, which may be empty, stands below. */
-    record Table(String id, String title, List<List<String>> rows, String note) {
+    record Table(String id, String shortTitle, String title, List<List<String>> rows, String note) {
         /** What stands between the first two cells where they are written as a phrase. */
         String joint() {
             return id.equals("removals") ? " -> " : ": ";
@@ -45,6 +45,7 @@ final class OverlayView {
         return List.of(
                 table(
                         "uploads",
+                        "Uploads",
                         "What is uploaded from " + overlay.suite() + ", in build order",
                         "Source,Now,Then",
                         overlay.uploads().stream()
@@ -55,6 +56,7 @@ final class OverlayView {
                         ""),
                 table(
                         "removals",
+                        "What goes",
                         "What goes",
                         "Package,Replaced by,Used by",
                         overlay.removals().stream()
@@ -67,6 +69,7 @@ final class OverlayView {
                         ""),
                 table(
                         "dependents",
+                        "Rebuilds",
                         "What needs a rebuild",
                         "Source,Architectures,Needs",
                         overlay.dependents().stream()
@@ -81,6 +84,7 @@ final class OverlayView {
                         ""),
                 table(
                         "breakages",
+                        "What breaks",
                         "What breaks until it is rebuilt",
                         "Package,Rule,Why",
                         overlay.breakages().stream()
@@ -91,18 +95,20 @@ final class OverlayView {
                         unread),
                 table(
                         "changes",
+                        "Gains and losses",
                         "What each GPU gains or loses, before the rebuilds",
                         "GPU,Change,Packages",
                         changes(overlay, Matrix.supported(report), label),
                         unread + unlisted(report, archive, overlay)));
     }
 
-    private static Table table(String id, String title, String heading, Stream<List<String>> rows, String note) {
+    private static Table table(
+            String id, String shortTitle, String title, String heading, Stream<List<String>> rows, String note) {
         List<List<String>> all =
                 Stream.concat(Stream.of(Words.fields(heading, ',')), rows).toList();
         return all.size() > 1
-                ? new Table(id, title, all, note)
-                : new Table(id, title, List.of(), note.isEmpty() ? "Nothing." : note);
+                ? new Table(id, shortTitle, title, all, note)
+                : new Table(id, shortTitle, title, List.of(), note.isEmpty() ? "Nothing." : note);
     }
 
     static String alsoNeeds(OverlayReport.Upload upload) {

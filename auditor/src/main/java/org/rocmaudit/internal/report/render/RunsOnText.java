@@ -21,6 +21,19 @@ final class RunsOnText {
         return Optional.ofNullable(subject.verdicts().runsOn()).map(RunsOnText::describe);
     }
 
+    /** A GPU that the suite's runtimes lack is left out, unless nothing else would remain. */
+    static Optional<String> of(SubjectReport subject, Predicate<String> supported) {
+        return Optional.ofNullable(subject.verdicts().runsOn())
+                .map(runs -> runs.gpus().stream().noneMatch(supported)
+                        ? runs
+                        : new RunsOn(
+                                runs.gpus().stream().filter(supported).toList(),
+                                runs.unknown(),
+                                runs.unchecked(),
+                                runs.why()))
+                .map(RunsOnText::describe);
+    }
+
     /** Adds the line for several inputs taken together. An image's line covers its packages already. */
     static void together(Report report, Lines out) {
         List<RunsOn> parts = report.subjects().stream()

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -20,7 +21,9 @@ import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.Processor;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.report.History;
+import org.rocmaudit.internal.report.Matrix;
 import org.rocmaudit.internal.report.RunsCell;
+import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.report.json.TargetUsage;
@@ -39,6 +42,7 @@ public final class Site {
     private final Report report;
     private final History history;
     private final Anchors anchors;
+    private final Predicate<String> supported;
     private final Map<String, String> files = new TreeMap<>();
     private final SortedMap<String, List<SubjectReport>> byAddress = new TreeMap<>();
     private final Map<String, String> nameByAddress = new HashMap<>();
@@ -50,6 +54,7 @@ public final class Site {
         this.report = report;
         this.history = history;
         this.anchors = new Anchors(report);
+        this.supported = Matrix.supported(report);
         for (SubjectReport subject : report.subjects()) {
             subject.people().forEach(person -> nameByAddress.putIfAbsent(address(person), person));
             subject.people().stream()
@@ -92,21 +97,37 @@ public final class Site {
     }
 
     private void overview() {
-        String summary = ArchiveText.summary(report, Objects.requireNonNull(report.archive()));
+        ArchiveReport archive = Objects.requireNonNull(report.archive());
+        String summary = ArchiveText.summary(report, archive);
         Page page = new Page(summary, Resources.text("report.js"));
         page.put(
-                "<h1>rocm-audit</h1><p>{}, as of {}. <a href=\"report.json\">The report as JSON</a></p>",
+                "<h1>rocm-audit</h1><p>{}{}. <a href=\"report.json\">The report as JSON</a></p>",
                 summary,
-                history.day(history.runs().size() - 1));
+                archive.index().date() == null
+                        ? ", as of " + history.day(history.runs().size() - 1)
+                        : "");
+        Html.navigation(
+                page,
+                report,
+                List.of(
+                        Map.entry("gpus", "GPUs"),
+                        Map.entry("maintainers", "Maintainers"),
+                        Map.entry("trend", "Trend")));
+        Html.overlay(page, report);
+        MatrixSection matrix = new MatrixSection(page, report, anchors, subject -> linkTo(subject, ""));
+        matrix.filters();
         page.put(history.runs().size() == 1 ? "<p>This is the first run, so every finding counts as new.</p>" : "");
         Stream.of(History.State.values()).forEach(state -> changes(page, state, any -> true, ""));
-        new MatrixSection(page, report, anchors, subject -> linkTo(subject, "")).write();
+        matrix.tables();
         Html.acrossPackages(page, report, anchors, subject -> linkTo(subject, ""));
         trend(page);
-        page.put("<h2>GPUs</h2><p>");
-        gpus.forEach(
-                gpu -> page.put("<a href=\"gpu/{}.html\" title=\"{}\">{}</a>", gpu.name(), gpu.products(), gpu.name()));
-        page.put("</p><h2>Maintainers and uploaders</h2><ul>");
+        page.put("<h2 id=\"_gpus\">GPUs</h2><p>");
+        Predicate<String> listed = supported.or(Matrix.of(report).gpus()::contains);
+        gpus.stream()
+                .filter(gpu -> listed.test(gpu.name()))
+                .forEach(gpu -> page.put(
+                        "<a href=\"gpu/{}.html\" title=\"{}\">{}</a>", gpu.name(), gpu.products(), gpu.name()));
+        page.put("</p><h2 id=\"_maintainers\">Maintainers and uploaders</h2><ul>");
         byAddress.forEach((address, subjects) -> page.put(
                 "<li><a href=\"maintainer/{}.html\">{}</a>{}</li>",
                 address,
@@ -121,20 +142,24 @@ public final class Site {
         Collection<List<History.Seen>> findings =
                 History.grouped(history.inLastRun(state).filter(shown));
         page.put(
-                "<details id=\"{}\"{}><summary><b>{} in the last run: {}</b></summary><ul>",
+                "<details id=\"{}\"{}><summary><b>{} in the last run: {}</b> <output></output></summary><ul>",
                 title.toLowerCase(Locale.ROOT).replace(' ', '-'),
                 findings.isEmpty() || findings.size() > 10 ? "" : " open",
                 title,
                 findings.size());
         for (List<History.Seen> parts : findings) {
             History.Seen seen = parts.get(0);
-            page.put("<li><b class=\"{}\">{}</b>", Words.label(seen.severity()), Words.label(seen.severity()));
-            report.subjects().stream()
-                    .filter(seen::isOf)
-                    .findFirst()
-                    .ifPresentOrElse(
-                            subject -> page.put("<a href=\"{}\">{}</a>", linkTo(subject, up), anchors.label(subject)),
-                            () -> page.put("{}", seen.name()));
+            Optional<SubjectReport> owner =
+                    report.subjects().stream().filter(seen::isOf).findFirst();
+            page.put(
+                    "<li data-subject=\"{}\" data-level=\"{}\"><b class=\"{}\">{}</b>",
+                    owner.map(anchors::of).orElse(""),
+                    MatrixSection.level(seen.severity()),
+                    Words.label(seen.severity()),
+                    Words.label(seen.severity()));
+            owner.ifPresentOrElse(
+                    subject -> page.put("<a href=\"{}\">{}</a>", linkTo(subject, up), anchors.label(subject)),
+                    () -> page.put("{}", seen.name()));
             page.put("{} {}{}</li>", seen.rule(), seen.message(), parts(parts));
         }
         page.put("</ul></details>");
@@ -166,11 +191,12 @@ public final class Site {
                         .mapToInt(run -> Math.max(run.errors(), run.warnings()))
                         .max()
                         .orElse(1));
-        page.put("<h2>Trend</h2><table><tr><th>Date</th><th>Packages</th><th>Errors</th><th>Warnings</th></tr>");
+        page.put(
+                "<h2 id=\"_trend\">Trend</h2><table class=\"trend\"><tr><th>Date</th><th>Packages</th><th>Errors</th><th>Warnings</th></tr>");
         for (int i = runs.size() - 1; i >= Math.max(0, runs.size() - RUNS_SHOWN); i--) {
             History.Run run = runs.get(i);
             page.put(
-                    "<tr><td>{}</td><td>{}</td><td><meter value=\"{}\" max=\"{}\"></meter> {}</td><td><meter value=\"{}\" max=\"{}\"></meter> {}</td></tr>",
+                    "<tr><td>{}</td><td>{}</td><td><meter class=\"error\" value=\"{}\" max=\"{}\"></meter> {}</td><td><meter class=\"warning\" value=\"{}\" max=\"{}\"></meter> {}</td></tr>",
                     history.day(i),
                     run.packages(),
                     run.errors(),
@@ -190,14 +216,14 @@ public final class Site {
     }
 
     private void packagePage(SubjectReport subject) {
-        Page page = subpage(anchors.label(subject) + " " + Objects.requireNonNullElse(subject.version(), ""));
+        Page page = subpage(anchors.title(subject));
         page.put(
                 "<p>{}",
                 subject.debian() == null ? "" : "Source " + subject.debian().source() + ".");
         subject.people()
                 .forEach(person -> page.put("<br><a href=\"../maintainer/{}.html\">{}</a>", address(person), person));
         page.put("</p>");
-        new SubjectSection(page, report, anchors, history).write(subject);
+        new SubjectSection(page, report, anchors, history, supported).write(subject);
         for (History.State state : List.of(History.State.UNREADABLE, History.State.FIXED)) {
             Collection<List<History.Seen>> gone = History.grouped(history.findings().stream()
                     .filter(seen -> seen.isOf(subject) && seen.dates().state() == state));
@@ -250,7 +276,7 @@ public final class Site {
                     .toList();
             if (kind != RunsCell.Kind.NONE && !subjects.isEmpty()) {
                 page.put(
-                        "<h2>{} ({})</h2><table><tr><th>Package</th><th>Why</th><th class=\"size\">Its code</th></tr>",
+                        "<h2>{} ({})</h2><table><tr><th>Package</th><th>Why</th><th>Its code</th></tr>",
                         kind.meaning(),
                         Words.count(subjects.size(), "package"));
                 subjects.forEach(subject -> page.put(

@@ -6,11 +6,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.report.History;
 import org.rocmaudit.internal.report.json.FileReport;
 import org.rocmaudit.internal.report.json.FindingReport;
@@ -21,20 +23,25 @@ import org.rocmaudit.internal.report.json.TargetUsage;
 import org.rocmaudit.internal.text.Words;
 
 /** What a page says of one subject: its findings, where it runs, and its files. */
-record SubjectSection(Page page, Report report, Anchors anchors, History history) {
+record SubjectSection(Page page, Report report, Anchors anchors, History history, Predicate<String> supported) {
     private static final int MOST_FILES = 12;
 
     void write(SubjectReport subject) {
         page.put("<p>{}</p>", !subject.wasRead() ? "Not read." : "Read " + CheckText.whatWasRead(subject) + ".");
-        RunsOnText.of(subject).ifPresent(text -> page.put("<p>Runs on {}.</p>", text));
+
+        RunsOnText.of(subject, supported).ifPresent(text -> page.put("<p>Runs on {}.</p>", text));
         List<String> users = report.leadsTo(subject);
         if (!users.isEmpty()) {
-            page.put("<p>It holds the GPU code of {}.</p>", String.join(", ", users));
+            page.put("<p>{} {}.</p>", role(subject), String.join(", ", users));
         }
         Stream.of(subject.findings(), subject.triaged().overridden())
                 .flatMap(List::stream)
                 .forEach(finding -> {
-                    finding(page, finding, anchors.of(subject, finding));
+                    finding(
+                            page,
+                            anchors.label(subject) + (finding.path() == null ? ":" : ""),
+                            finding,
+                            anchors.of(subject, finding));
                     SortedMap<String, List<History.Seen>> days = history.firstSeen(subject, finding);
                     days.forEach((day, parts) -> page.put(
                             "<dt>first seen</dt><dd>{}{}</dd>", day, days.size() == 1 ? "" : Site.parts(parts)));
@@ -51,16 +58,28 @@ record SubjectSection(Page page, Report report, Anchors anchors, History history
         files(subject);
     }
 
-    /** Leaves its list of details open. */
-    static void finding(Page page, FindingReport finding, String id) {
+    /** What it is to the packages that lead to it. */
+    private static String role(SubjectReport subject) {
+        KernelSource kernels = subject.code().kernels();
+        if (kernels == KernelSource.OWN) {
+            return "It holds the GPU code of";
+        }
+        return kernels == KernelSource.INHERITED || kernels == KernelSource.RUN_TIME
+                ? "These reach the GPU through it:"
+                : "These would rely on it for a GPU:";
+    }
+
+    /** Leaves its list of details open. A link leads here, so it names its package. */
+    static void finding(Page page, String subject, FindingReport finding, String id) {
         String label = finding.overrideReason() == null ? Words.label(finding.severity()) : "overridden";
         page.put(
-                "<div class=\"finding\" id=\"{}\"><b class=\"{}\">{}</b> <a href=\"#rule-{}\">{}</a> {} <a href=\"#{}\">link</a><dl>",
+                "<div class=\"finding\" id=\"{}\"><b class=\"{}\">{}</b> <a href=\"#rule-{}\">{}</a> {} {} <a href=\"#{}\">link</a><dl>",
                 id,
                 label,
                 label,
                 finding.rule(),
                 finding.rule(),
+                subject,
                 finding.context(),
                 id);
         FindingText.details(finding)
@@ -75,13 +94,14 @@ record SubjectSection(Page page, Report report, Anchors anchors, History history
     private void limits(SubjectReport subject) {
         List<GpuAnswer> failing =
                 Objects.requireNonNullElse(subject.verdicts().answers(), List.<GpuAnswer>of()).stream()
-                        .filter(answer -> answer.answer().fails())
+                        .filter(answer -> answer.answer().fails()
+                                && answer.gpus().stream().anyMatch(supported))
                         .toList();
         if (!failing.isEmpty()) {
             page.put("<details><summary>What stops it on other GPUs</summary><table>");
             failing.forEach(answer -> page.put(
                     "<tr><td>{}</td><td>{}: {}{}</td></tr>",
-                    Words.spaced(answer.gpus()),
+                    Words.spaced(answer.gpus().stream().filter(supported).toList()),
                     PosixPath.name(answer.path()),
                     answer.reason(),
                     answer.override() == null ? "" : "; unofficially, it runs with " + answer.override()));
