@@ -9,7 +9,10 @@ import picocli.CommandLine.Option;
 
 /** Which part of a repository is read, and what it has to prove. */
 final class SuiteOptions {
-    @Option(names = "--suite", paramLabel = "NAME", description = "The suite, such as sid.")
+    @Option(
+            names = "--suite",
+            paramLabel = "NAME",
+            description = "The suite, such as sid; or the directory of a flat repository, ending in a slash.")
     @Nullable
     String suite;
 

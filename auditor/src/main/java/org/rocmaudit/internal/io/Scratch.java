@@ -1,6 +1,8 @@
 package org.rocmaudit.internal.io;
 
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +15,34 @@ public final class Scratch {
     public static Path directory() {
         String chosen = System.getenv("TMPDIR");
         return Path.of(chosen == null || chosen.isEmpty() ? System.getProperty("java.io.tmpdir") : chosen);
+    }
+
+    /** A directory that goes with all that is in it when it is closed, or when the run is interrupted. */
+    public static final class Folder implements Closeable {
+        private final Path path = Files.createTempDirectory(directory(), "rocm-audit");
+        private final Thread atExit = new Thread(this::discard);
+
+        public Folder() throws IOException {
+            Runtime.getRuntime().addShutdownHook(atExit);
+        }
+
+        public Path resolve(String name) {
+            return path.resolve(name);
+        }
+
+        private void discard() {
+            try {
+                FileTrees.delete(path);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            FileTrees.delete(path);
+            Runtime.getRuntime().removeShutdownHook(atExit);
+        }
     }
 
     /** The file is unlinked as it is opened, so not even kill -9 leaves it behind. */

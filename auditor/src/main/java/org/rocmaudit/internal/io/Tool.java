@@ -42,6 +42,24 @@ public final class Tool {
         return run(builder, new byte[0]);
     }
 
+    /** For a program that may take long or print much. Its output goes to the file, and the result has its complaints. */
+    public static Result runInto(Path output, List<String> command, Map<String, String> environment)
+            throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(output.toFile());
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        Process process = builder.start();
+        try {
+            process.getOutputStream().close();
+            String complaints = Names.decode(process.getErrorStream().readAllBytes());
+            return new Result(process.waitFor(), complaints);
+        } catch (InterruptedException e) {
+            throw Threads.interrupted();
+        } finally {
+            process.destroy();
+        }
+    }
+
     private static Result run(ProcessBuilder builder, byte[] input) throws IOException {
         Process process = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
         FutureTask<byte[]> output = new FutureTask<>(process.getInputStream()::readAllBytes);

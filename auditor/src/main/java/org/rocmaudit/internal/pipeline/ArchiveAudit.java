@@ -18,6 +18,7 @@ import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Demand;
@@ -71,6 +72,9 @@ final class ArchiveAudit {
 
     Report run(IndexLoader loader) throws IOException {
         Repository real = loader.load();
+        if (real.packages().isEmpty() && real.failures().isEmpty()) {
+            throw new BadInputException(real.suite() + ": it lists no package");
+        }
         Scope scope = question.audited();
         Overlay overlay = question.overlay() == null
                 ? null

@@ -18,6 +18,7 @@ import org.rocmaudit.internal.read.apt.SourceIndex;
 import org.rocmaudit.internal.read.deb.PackageSet;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.text.Spelling;
+import org.rocmaudit.internal.text.UsageException;
 
 /** The inputs of the form apt:NAME, which are looked up in an index and come with their dependencies. */
 final class NamedPackages {
@@ -25,20 +26,33 @@ final class NamedPackages {
     private final PackageSet resolver;
     private final ReadTools tools;
 
-    NamedPackages(Repository repository, ReadTools tools) {
+    /** Only a version that is named lets in those that apt would not choose. */
+    NamedPackages(Repository repository, boolean namesAVersion, ReadTools tools) {
         this.repository = repository;
-        this.resolver = repository.resolver();
+        this.resolver = new PackageSet(repository.withSupporting(), namesAVersion ? repository.onRequest() : List.of());
         this.tools = tools;
     }
 
     List<Stanza> find(AptName wanted) {
-        List<Stanza> named =
-                wanted.choose(repository.withSupporting(), Stanza::packageName, Stanza::version, Stanza::architecture);
+        List<Stanza> named = wanted.choose(
+                Stream.concat(
+                                repository.withSupporting().stream(),
+                                repository.onRequest().stream().filter(any -> wanted.version() != null))
+                        .toList(),
+                Stanza::packageName,
+                Stanza::version,
+                Stanza::architecture);
+        if (named.isEmpty()
+                && repository.onRequest().stream()
+                        .anyMatch(listed -> listed.packageName().equals(wanted.name()))) {
+            throw new UsageException("apt's pins leave " + wanted.name()
+                    + " without a candidate; name a version, as in apt:NAME=VERSION");
+        }
         if (named.isEmpty()) {
             throw Spelling.unknown(
                     "package",
                     wanted.name(),
-                    repository.packages().stream()
+                    repository.withSupporting().stream()
                             .map(Stanza::packageName)
                             .filter(name ->
                                     Math.abs(name.length() - wanted.name().length()) < 4)

@@ -225,7 +225,10 @@ public final class Pipeline {
         List<AptName> namedContext = AptName.among(inputs.context());
         NamedPackages archive = names.isEmpty() && namedContext.isEmpty()
                 ? null
-                : new NamedPackages(new IndexLoader(inputs.archive(), tools, workingDirectory).loadAsApt(), tools);
+                : new NamedPackages(
+                        new IndexLoader(inputs.archive(), tools, workingDirectory).loadAsApt(),
+                        Stream.concat(names.stream(), namedContext.stream()).anyMatch(name -> name.version() != null),
+                        tools);
         if (archive == null
                 && (inputs.archive().suite() != null || inputs.archive().source() != null)) {
             notices.accept("--suite and --mirror are for apt:NAME, and are ignored");

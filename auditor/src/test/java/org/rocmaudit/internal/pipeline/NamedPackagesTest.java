@@ -165,7 +165,7 @@ class NamedPackagesTest extends CliTest {
     }
 
     @Test
-    void systemsOwnSourcesMayBeAMirrorListOnAStoreThatSays403() throws Exception {
+    void aMirrorMayBeAListOnAStoreThatSays403() throws Exception {
         try (LoopbackServer store = new LoopbackServer()) {
             suite.files().forEach((path, content) -> store.files().put("/" + path, content));
             store.always(exchange -> (store.files()
@@ -174,25 +174,11 @@ class NamedPackagesTest extends CliTest {
                             : LoopbackServer.status(403, "X", "y"))
                     .handle(exchange));
             cli.write("list", "# mirrors\r\nfile:/none\tpriority:2\r\nhttp://" + store.host() + "/\tpriority:1\r\n");
-            cli.write(
-                    "bin/apt-get",
-                    "#!/bin/sh\necho 'file:/none/ gone main'; echo 'mirror+file:" + work + "/list/ sid main'\n");
-            assertTrue(cli.path("bin/apt-get").toFile().setExecutable(true));
-            cli.env("PATH", cli.path("bin").toString());
-            cli.run("supports", "gfx1100", "apt:chat", "--allow-unsigned")
-                    .exits(1)
-                    .says("libml0-hip on gfx1100: yes", "/none", "to do without this source");
+            List<String> mirror =
+                    List.of("--allow-unsigned", "--suite", "sid", "--mirror", "mirror+file:" + work + "/list");
+            cli.run("supports", "gfx1100", "apt:chat", mirror).exits(0);
             int requests = store.log().size();
-            cli.run(
-                            "supports",
-                            "gfx1100",
-                            "apt:chat",
-                            "--allow-unsigned",
-                            "--suite",
-                            "sid",
-                            "--mirror",
-                            "mirror+file:" + work + "/list")
-                    .exits(0);
+            cli.run("supports", "gfx1100", "apt:chat", mirror).exits(0);
             assertTrue(
                     store.log().stream().skip(requests).noneMatch(line -> line.startsWith("/pool")),
                     store.log()::toString);

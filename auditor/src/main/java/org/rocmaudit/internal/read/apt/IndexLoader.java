@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.read.apt;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
 import java.io.IOException;
@@ -8,6 +9,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +25,7 @@ import org.rocmaudit.internal.io.BadInputException;
 import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.read.Content;
+import org.rocmaudit.internal.read.cache.FactsCache;
 import org.rocmaudit.internal.read.deb.ChangesFile;
 import org.rocmaudit.internal.read.deb.DebReader;
 import org.rocmaudit.internal.read.run.ReadTools;
@@ -42,12 +46,26 @@ public final class IndexLoader {
         this.workingDirectory = workingDirectory;
     }
 
+    /** Without a mirror, it is that of apt's source for the suite, or else the distribution's own. */
     public Repository load() throws IOException {
-        AptDefaults defaults = request.source() == null
-                ? AptDefaults.ask(reader.http().environment())
-                : new AptDefaults(request.source(), null, List.of());
+        String source = request.source();
+        if (source != null) {
+            return load(source, () -> Mirror.at(source, workingDirectory, reader), request.suite());
+        }
+        Apt apt = Apt.of(reader.http().environment());
+        AptIndex index = Collections.min(
+                known(apt),
+                Comparator.comparing((AptIndex each) -> request.suite() == null || !each.isOf(request.suite()))
+                        .thenComparing(each -> !each.isOfADistribution()));
         return load(
-                defaults.mirror(), request.suite() != null ? request.suite() : defaults.suite(), request.components());
+                index.repository(),
+                () -> AptTransport.to(index.repository(), apt, workingDirectory, reader),
+                requireNonNullElse(request.suite(), index.suite().isEmpty() ? "./" : index.suite()));
+    }
+
+    private static List<AptIndex> known(Apt apt) throws IOException {
+        return Stream.concat(apt.downloaded().stream(), apt.configured().stream())
+                .toList();
     }
 
     /** Another suite of the same mirror, by itself. */
@@ -65,36 +83,29 @@ public final class IndexLoader {
                 .load();
     }
 
-    /** Without a mirror or suite, all that apt is configured with. One that cannot be read may hold a newer version, so it is unread input. */
+    /** For a package by name. apt answers, unless the options name something that is not among its sources. */
     public Repository loadAsApt() throws IOException {
-        if (request.source() != null || request.suite() != null) {
+        if (request.source() != null
+                || (request.suite() != null
+                        && !(request.baseSuites().isEmpty()
+                                && request.components().isEmpty()))) {
             return load();
         }
-        List<Repository> parts = new ArrayList<>();
-        List<Content.Failed> unread = new ArrayList<>();
-        for (AptDefaults source : AptDefaults.all(reader.http().environment())) {
-            try {
-                parts.add(load(source.mirror(), source.suite(), source.components()));
-            } catch (IOException e) {
-                unread.add(new Content.Failed(
-                        "apt's sources",
-                        SubjectKind.FILE,
-                        null,
-                        Failures.describe(e) + "; to do without this source, name one with --suite or --mirror"));
-            }
-        }
-        if (parts.isEmpty()) {
-            throw new BadInputException("none of apt's sources could be read"
-                    + (unread.isEmpty() ? "" : ": " + unread.get(0).failure()));
-        }
-        return Repository.joined(parts, unread);
+        Apt apt = Apt.of(reader.http().environment());
+        String suite = request.suite();
+        return suite == null || known(apt).stream().anyMatch(index -> index.isOf(suite))
+                ? new AptSources(apt, request, reader, workingDirectory).load()
+                : load();
     }
 
-    private Repository load(String source, @Nullable String suite, List<String> components) throws IOException {
+    private Repository load(String source, FactsCache.Deferred<Mirror> place, @Nullable String suite)
+            throws IOException {
         try {
-            Mirror mirror = Mirror.at(source, workingDirectory, reader);
-            Repository repository = suite != null ? ofSuite(mirror, suite, components) : withoutSuite(mirror, source);
-            if (repository.packages().isEmpty() && repository.failures().isEmpty()) {
+            Mirror mirror = place.read();
+            Repository repository = suite == null
+                    ? withoutSuite(mirror, source)
+                    : suite.endsWith("/") ? ofFlat(mirror, suite) : ofSuite(mirror, suite, request.components());
+            if (repository.withSupporting().isEmpty() && repository.failures().isEmpty()) {
                 throw new BadInputException("it lists no package");
             }
             return repository;
@@ -115,7 +126,12 @@ public final class IndexLoader {
             }
             return ofPool(path, mirror);
         }
-        Indexes indexes = Indexes.load(mirror, "", request.trust(), reader);
+        return ofFlat(mirror, "");
+    }
+
+    /** The indexes may lie in a subdirectory, and the packages' file names still count from the top. */
+    private Repository ofFlat(Mirror mirror, String directory) throws IOException {
+        Indexes indexes = Indexes.load(mirror, directory.replaceFirst("^\\.?/", ""), request.trust(), reader);
         return new Repository(
                 any -> mirror,
                 null,
@@ -216,7 +232,7 @@ public final class IndexLoader {
                 Map<String, String> fields =
                         new HashMap<>(reader.readFile(file, deb -> DebReader.readControl(deb, reader.files()))
                                 .fields());
-                fields.remove("sha256");
+
                 fields.putAll(Map.of("filename", name, "size", Long.toString(Files.size(file)), FROM_POOL, ""));
                 packages.add(new Stanza(fields));
             } catch (IOException e) {

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -44,7 +45,8 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
             "auto-built-package",
             "filename",
             "size",
-            "sha256");
+            "sha256",
+            "sha512");
     private static final Set<String> OF_SOURCES = Set.of(
             "package",
             "version",
@@ -80,8 +82,8 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
 
     List<Stanza> packages(String name) throws IOException {
         return read(name, index -> parsePackages(index, reader))
-                .orElseThrow(() -> new BadInputException(
-                        "it has no " + directory + name + (release.isPresent() ? " with a SHA256 in Release" : "")));
+                .orElseThrow(() -> new BadInputException("it has no " + directory + name
+                        + (release.isPresent() ? " with a SHA256 or SHA512 in Release" : "")));
     }
 
     /** A part of a Packages or Sources index; empty where the repository has no such index. */
@@ -153,7 +155,8 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
         return listed == null || !byHash
                 ? List.of(name)
                 : List.of(
-                        name.substring(0, name.lastIndexOf('/') + 1) + "by-hash/SHA256/"
+                        name.substring(0, name.lastIndexOf('/') + 1) + "by-hash/"
+                                + listed.digest().algorithm().toUpperCase(Locale.ROOT) + "/"
                                 + listed.digest().hex(),
                         name);
     }

@@ -88,15 +88,19 @@ public interface Mirror {
         return name -> Blob.of(top.resolve(Names.path(name)), progress::advance);
     }
 
+    static String encoded(String name) {
+        return PosixPath.components(name).stream()
+                .map(part -> URLEncoder.encode(part, UTF_8).replace("+", "%20"))
+                .collect(joining("/"));
+    }
+
     /** A user and password in the address become basic auth. */
     static Mirror remote(URI top, ReadTools reader) {
         Http http = new Http(reader.http());
         String base = top.getScheme() + "://" + top.getHost() + (top.getPort() < 0 ? "" : ":" + top.getPort())
                 + top.getRawPath();
         return name -> () -> {
-            String path = PosixPath.components(name).stream()
-                    .map(part -> URLEncoder.encode(part, UTF_8).replace("+", "%20"))
-                    .collect(joining("/"));
+            String path = encoded(name);
             return new Download(
                     http,
                     range -> {

@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param suite the name in its Release file, which is the one that wanna-build knows
  * @param shippers the packages that have a library of some name
- * @param optIn whether apt takes a package from it only when told to, as from backports
+ *
  */
 public record Publication(
         @Nullable String suite,
         @Nullable String date,
-        boolean optIn,
+
         boolean ofDebian,
         Catalogue catalogue,
         Function<String, List<String>> shippers) {
@@ -24,7 +24,6 @@ public record Publication(
         return new Publication(
                 null,
                 null,
-                false,
                 false,
                 Catalogue.NONE,
                 library -> parts.stream()
@@ -38,11 +37,10 @@ public record Publication(
         Release release = indexes.release().orElse(null);
         Catalogue catalogue = new Catalogue(indexes, components);
         return release == null
-                ? new Publication(null, null, false, false, catalogue, shippers)
+                ? new Publication(null, null, false, catalogue, shippers)
                 : new Publication(
                         release.fields().get("Suite").orElse(null),
                         release.date(),
-                        release.fields().text("NotAutomatic").equalsIgnoreCase("yes"),
                         release.fields().text("Label").equals("Debian"),
                         catalogue,
                         shippers);

@@ -3,6 +3,8 @@ package org.rocmaudit.internal.read.apt;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
@@ -24,6 +26,9 @@ import org.rocmaudit.internal.text.Words;
 
 /** A repository's Release file, once its signature and date have been accepted. */
 record Release(Stanza fields, Map<String, ListedFile> files) {
+    /** Those that are strong enough, the usual one first. */
+    static final List<String> DIGESTS = List.of("sha256", "sha512");
+
     /** Empty for an unsigned repository that has none, where that is allowed. */
     static Optional<Release> load(Mirror mirror, String directory, Trust trust, ReadTools reader) throws IOException {
         Optional<byte[]> inline = mirror.read(directory + "InRelease", reader.limits());
@@ -59,6 +64,17 @@ record Release(Stanza fields, Map<String, ListedFile> files) {
         }
     }
 
+    /** One that apt has accepted. Empty where it cannot be read after all. */
+    static Optional<Release> asAptKeepsIt(Path file) {
+        try {
+            String text = Names.decode(Files.readAllBytes(file));
+            return Optional.of(parse(
+                    ClearSigned.parse(text).map(ClearSigned::text).orElse(text), new Trust(List.of(), true, true)));
+        } catch (IOException unreadable) {
+            return Optional.empty();
+        }
+    }
+
     /** A security suite calls its components updates/main and so on, but keeps them where any suite does. */
     List<String> components() {
         return Words.split(fields.text("components")).stream()
@@ -85,7 +101,9 @@ record Release(Stanza fields, Map<String, ListedFile> files) {
             throw new BadInputException("expired on " + validUntil + "; pass --allow-expired to read it anyway");
         }
         Map<String, ListedFile> files = new HashMap<>();
-        ListedFile.parse(fields.text("SHA256"), "sha256").forEach(file -> files.put(file.name(), file));
+        for (String algorithm : DIGESTS) {
+            ListedFile.parse(fields.text(algorithm), algorithm).forEach(file -> files.putIfAbsent(file.name(), file));
+        }
         return new Release(fields, files);
     }
 

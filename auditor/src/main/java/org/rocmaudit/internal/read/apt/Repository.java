@@ -2,12 +2,7 @@ package org.rocmaudit.internal.read.apt;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +26,7 @@ import org.rocmaudit.internal.read.scan.Replay;
  * A repository's index.
  *
  * @param supporting packages that only supply dependencies
+ * @param onRequest the versions that apt installs only when it is told to
  * @param suite null for a flat repository or a pool, which need not hold its packages' dependencies
  * @param failures the files of a pool that are not packages after all, or those of apt's sources that could not be read
  */
@@ -39,33 +35,17 @@ public record Repository(
         @Nullable String suite,
         List<Stanza> packages,
         List<Stanza> supporting,
+        List<Stanza> onRequest,
         List<Content.Failed> failures,
         Publication publication) {
-
-    /** Several as one. What has to be opted into stands behind the rest, as it does for apt. */
-    static Repository joined(List<Repository> parts, List<Content.Failed> unread) {
-        IdentityHashMap<Stanza, Mirror> mirrors = new IdentityHashMap<>();
-        Set<String> usual = new HashSet<>();
-        parts.stream()
-                .filter(part -> !part.publication.optIn())
-                .forEach(part -> part.packages.forEach(listed -> usual.add(listed.packageName())));
-        List<Stanza> packages = new ArrayList<>();
-        for (Repository part : parts) {
-            for (Stanza listed : part.packages) {
-                if (!part.publication.optIn() || !usual.contains(listed.packageName())) {
-                    packages.add(listed);
-                    mirrors.put(listed, part.mirrors.apply(listed));
-                }
-            }
-        }
-        return new Repository(
-                listed -> Objects.requireNonNull(mirrors.get(listed)),
-                parts.get(0).suite,
-                packages,
-                List.of(),
-                unread,
-                Publication.ofSeveral(
-                        parts.stream().map(Repository::publication).toList()));
+    public Repository(
+            Function<Stanza, Mirror> mirrors,
+            @Nullable String suite,
+            List<Stanza> packages,
+            List<Stanza> supporting,
+            List<Content.Failed> failures,
+            Publication publication) {
+        this(mirrors, suite, packages, supporting, List.of(), failures, publication);
     }
 
     /** A flat repository leans on a distribution, and so does a suite without a C library. */
@@ -89,8 +69,7 @@ public record Repository(
         String name = listed.text("Filename");
         Mirror mirror = mirrors.apply(listed);
         try {
-            if (listed.get("SHA256").isEmpty()
-                    && listed.get(IndexLoader.FROM_POOL).isPresent()) {
+            if (listed.get(IndexLoader.FROM_POOL).isPresent()) {
                 try (InputStream in = mirror.file(name).open()) {
                     Replay again = (wanted, visitor) -> mirror.file(name).read(deb -> visit(visitor, deb));
                     return new Content.Packaged(
@@ -98,11 +77,11 @@ public record Repository(
                             again.asPackage(reader.files().context()));
                 }
             }
-            ListedFile file = ListedFile.of(
-                    name,
-                    listed.text("Size"),
-                    "sha256",
-                    listed.get("SHA256").orElseThrow(() -> new BadInputException("the index gives no SHA256 for it")));
+            String algorithm = Release.DIGESTS.stream()
+                    .filter(field -> listed.get(field).isPresent())
+                    .findFirst()
+                    .orElseThrow(() -> new BadInputException("the index gives no SHA256 or SHA512 for it"));
+            ListedFile file = ListedFile.of(name, listed.text("Size"), algorithm, listed.text(algorithm));
             Blob blob = mirror.file(name);
             DebPackage deb = reader.cache()
                     .obtain(

@@ -31,37 +31,35 @@ final class SignatureCheck {
         Path program = gpgv.or(() -> Tool.find("sqv", environment))
                 .orElseThrow(
                         () -> new IOException("verifying it needs gpgv or sqv; install one, or pass --allow-unsigned"));
+        byte[] keys = joined(trust.keyrings().isEmpty() ? systemKeyrings() : trust.keyrings());
+        try (Scratch.Folder directory = new Scratch.Folder()) {
+            List<Path> files = Stream.of("keyring.gpg", "Release.gpg", "Release")
+                    .map(directory::resolve)
+                    .toList();
+            List<byte[]> contents = List.of(keys, signature, data);
+            List<String> command = new ArrayList<>(List.of(program.toString()));
+            command.addAll(
+                    gpgv.isPresent()
+                            ? List.of("--homedir", directory.resolve("").toString(), "--status-fd", "1", "--keyring")
+                            : List.of("--keyring"));
+            for (int i = 0; i < files.size(); i++) {
+
+                command.add(Files.write(files.get(i), contents.get(i)).toString());
+            }
+            judge(Tool.run(command, new byte[0]), gpgv.isPresent());
+        }
+    }
+
+    static byte[] joined(List<Path> keyrings) throws IOException {
         ByteArrayOutputStream keys = new ByteArrayOutputStream();
-        for (Path keyring : trust.keyrings().isEmpty() ? systemKeyrings() : trust.keyrings()) {
+        for (Path keyring : keyrings) {
             try {
                 keys.write(binary(Files.readAllBytes(keyring)));
             } catch (IOException e) {
                 throw Failures.within(keyring.toString(), e);
             }
         }
-        Path directory = Files.createTempDirectory(Scratch.directory(), "rocm-audit");
-        directory.toFile().deleteOnExit();
-        List<Path> files = Stream.of("keyring.gpg", "Release.gpg", "Release")
-                .map(directory::resolve)
-                .toList();
-        try {
-            List<byte[]> contents = List.of(keys.toByteArray(), signature, data);
-            List<String> command = new ArrayList<>(List.of(program.toString()));
-            command.addAll(
-                    gpgv.isPresent()
-                            ? List.of("--homedir", directory.toString(), "--status-fd", "1", "--keyring")
-                            : List.of("--keyring"));
-            for (int i = 0; i < files.size(); i++) {
-                files.get(i).toFile().deleteOnExit();
-                command.add(Files.write(files.get(i), contents.get(i)).toString());
-            }
-            judge(Tool.run(command, new byte[0]), gpgv.isPresent());
-        } finally {
-            for (Path file : files) {
-                Files.deleteIfExists(file);
-            }
-            Files.delete(directory);
-        }
+        return keys.toByteArray();
     }
 
     private static void judge(Tool.Result result, boolean gpgv) throws BadInputException {

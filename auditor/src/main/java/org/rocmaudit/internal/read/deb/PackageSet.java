@@ -20,7 +20,7 @@ public final class PackageSet {
 
     private final Map<String, Map<Stanza, Boolean>> installable = new HashMap<>();
 
-    private record Offer(Stanza control, String version, boolean real) {}
+    private record Offer(Stanza control, String version, boolean real, boolean lastResort) {}
 
     /** A dependency that nothing satisfies. */
     public record Unsatisfied(Stanza owner, List<Relation> alternatives) {
@@ -34,11 +34,19 @@ public final class PackageSet {
     public record Resolution(List<Stanza> dependencies, List<Unsatisfied> unsatisfied) {}
 
     public PackageSet(Collection<Stanza> packages) {
-        for (Stanza control : packages) {
-            offer(control.packageName(), new Offer(control, control.version(), true));
-            for (List<Relation> provided : Relation.parseField(control.text("provides"))) {
-                offer(provided.get(0).name(), new Offer(control, provided.get(0).version(), false));
-            }
+        this(packages, List.of());
+    }
+
+    /** A last resort is taken only where none of the packages will do. */
+    public PackageSet(Collection<Stanza> packages, Collection<Stanza> lastResorts) {
+        packages.forEach(control -> add(control, false));
+        lastResorts.forEach(control -> add(control, true));
+    }
+
+    private void add(Stanza control, boolean lastResort) {
+        offer(control.packageName(), new Offer(control, control.version(), true, lastResort));
+        for (List<Relation> provided : Relation.parseField(control.text("provides"))) {
+            offer(provided.get(0).name(), new Offer(control, provided.get(0).version(), false, lastResort));
         }
     }
 
@@ -111,7 +119,8 @@ public final class PackageSet {
     private Stream<Stanza> candidates(Relation relation, String architecture) {
         return offers.getOrDefault(relation.name(), List.of()).stream()
                 .filter(offer -> relation.accepts(offer.version()) && fits(offer.control(), relation, architecture))
-                .sorted(Comparator.comparing((Offer offer) -> !offer.real())
+                .sorted(Comparator.comparing(Offer::lastResort)
+                        .thenComparing(offer -> !offer.real())
                         .thenComparing(offer -> !offer.control().architecture().equals(architecture))
                         .thenComparing(offer -> offer.control().packageName())
                         .thenComparing(offer -> offer.control().version(), (a, b) -> DebianVersion.compare(b, a)))
