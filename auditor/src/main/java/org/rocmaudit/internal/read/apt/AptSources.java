@@ -168,6 +168,7 @@ final class AptSources {
                 }
             }
             index.releaseFile()
+                    .filter(any -> architectures.contains(index.fields().text("architecture")))
                     .flatMap(Release::asAptKeepsIt)
                     .ifPresent(release -> publications.add(Publication.of(
                             new Indexes(mirror, "dists/" + index.suite() + "/", Optional.of(release), reader),

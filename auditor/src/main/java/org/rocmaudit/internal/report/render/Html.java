@@ -31,7 +31,8 @@ public final class Html {
         Page page = new Page(summary, Resources.text("report.js"));
         Anchors anchors = new Anchors(report);
         Function<SubjectReport, String> address = subject -> "#" + anchors.of(subject);
-        page.put("<h1>rocm-audit</h1><p>{}</p>", summary);
+        heading(page, summary);
+        page.put("</p>");
         if (archive != null) {
             navigation(page, report, List.of(Map.entry("subjects", "Findings")));
         }
@@ -75,6 +76,12 @@ public final class Html {
                 Stream.concat(
                         report.findings().stream(), report.subjects().stream().flatMap(SubjectSection::shownOf)));
         return page.finish();
+    }
+
+    /** Leaves its paragraph open. A date is kept on one line. */
+    static void heading(Page page, String summary) {
+        page.put("<h1>rocm-audit</h1><p>"
+                + Printable.markup(summary).replaceAll("[0-9]{4}-[0-9]{2}-[0-9]{2}", "<time>$0</time>"));
     }
 
     /** Links to the sections, by id and title. A section's id begins with an underscore, as no package's does. */

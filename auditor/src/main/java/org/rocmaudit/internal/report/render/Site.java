@@ -100,12 +100,13 @@ public final class Site {
         ArchiveReport archive = Objects.requireNonNull(report.archive());
         String summary = ArchiveText.summary(report, archive);
         Page page = new Page(summary, Resources.text("report.js"));
-        page.put(
-                "<h1>rocm-audit</h1><p>{}{}. <a href=\"report.json\">The report as JSON</a></p>",
-                summary,
-                archive.index().date() == null
-                        ? ", as of " + history.day(history.runs().size() - 1)
-                        : "");
+        Html.heading(
+                page,
+                summary
+                        + (archive.index().date() == null
+                                ? ", as of " + history.day(history.runs().size() - 1)
+                                : "") + ".");
+        page.put("<a href=\"report.json\">The report as JSON</a></p>");
         Html.navigation(
                 page,
                 report,
