@@ -6,7 +6,7 @@ let typingIn = null;
 
 // "AMD Radeon RX 6700 XT", "rx6700xt" and "6700 XT" are one name.
 function productKey(name) {
-  return name.toLowerCase().replace(/[^a-z0-9]/g, "").replace(/^(amd|radeon|instinct|rx|pro|ai)+(?=.)|graphics$/g, "");
+  return name.toLowerCase().replace(/[^a-z0-9]/g, "").replace(/^(amd|radeon|instinct|rx|pro|ai)+(?=.)|(graphics|1[026]gb)$/g, "");
 }
 
 // The processors that a name stands for. A name without its last letters will do, if that leaves one processor.

@@ -106,6 +106,11 @@ final class SupportsCommand extends Subcommand {
     }
 
     private Machine machine(TargetTable table, Terminal terminal) {
+        for (String name : variables.keySet()) {
+            if (!name.matches("\\w+")) {
+                throw new UsageException("--env needs NAME=VALUE, and '" + name + "' is no name");
+            }
+        }
         variables.keySet().stream()
                 .filter(name -> !GpuEnvironment.knows(name))
                 .forEach(name -> terminal.say("--env " + name

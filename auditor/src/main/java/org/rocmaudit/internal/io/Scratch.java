@@ -7,6 +7,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Temporary files, in TMPDIR, which the JDK itself ignores. */
 public final class Scratch {
@@ -19,18 +21,28 @@ public final class Scratch {
 
     /** A directory that goes with all that is in it when it is closed, or when the run is interrupted. */
     public static final class Folder implements Closeable {
-        private final Path path = Files.createTempDirectory(directory(), "rocm-audit");
-        private final Thread atExit = new Thread(this::discard);
+        private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
+
+        static {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> OPEN.forEach(Folder::discard)));
+        }
+
+        private final Path path;
 
         public Folder() throws IOException {
-            Runtime.getRuntime().addShutdownHook(atExit);
+            try {
+                path = Files.createTempDirectory(directory(), "rocm-audit");
+            } catch (IOException e) {
+                throw Failures.within("the temporary directory " + directory(), e);
+            }
+            OPEN.add(path);
         }
 
         public Path resolve(String name) {
             return path.resolve(name);
         }
 
-        private void discard() {
+        private static void discard(Path path) {
             try {
                 FileTrees.delete(path);
             } catch (IOException e) {
@@ -41,7 +53,7 @@ public final class Scratch {
         @Override
         public void close() throws IOException {
             FileTrees.delete(path);
-            Runtime.getRuntime().removeShutdownHook(atExit);
+            OPEN.remove(path);
         }
     }
 

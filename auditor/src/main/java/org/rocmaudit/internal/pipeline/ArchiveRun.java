@@ -25,6 +25,7 @@ import org.rocmaudit.internal.place.assemble.Assembler;
 import org.rocmaudit.internal.place.assemble.Pretence;
 import org.rocmaudit.internal.place.assemble.Supply;
 import org.rocmaudit.internal.read.Content;
+import org.rocmaudit.internal.read.apt.IndexQuery;
 import org.rocmaudit.internal.read.apt.Repository;
 import org.rocmaudit.internal.read.apt.SourceIndex;
 import org.rocmaudit.internal.read.deb.DebPackage;
@@ -205,15 +206,7 @@ public final class ArchiveRun {
                 .ofPackage(
                         new Content.Packaged(seen(subject.deb(), pretending), subject.again()),
                         Supply.of(subject.deb(), packages, absent, uninstallable)
-                                .inArchiveWith(new Dependencies.Listing(
-                                        repository.publication().shippers(),
-                                        setting.sources().droppedBy(listed).orElse(null),
-                                        resolution.dependencies().stream()
-                                                .filter(each -> setting.sources()
-                                                        .droppedBy(each)
-                                                        .isPresent())
-                                                .map(Stanza::packageName)
-                                                .toList())),
+                                .inArchiveWith(listing(listed)),
                         Set.of(listed.packageName()));
     }
 
@@ -229,5 +222,24 @@ public final class ArchiveRun {
         return !resolver.hasName(name) && setting.sources().buildsForAll(owner, name)
                 ? Dependencies.Cause.SIBLING_FOR_ALL_UNBUILT
                 : Dependencies.Cause.OWN_RELATION;
+    }
+
+    private Dependencies.Listing listing(Stanza listed) {
+        String droppedBy = setting.sources().droppedBy(listed).orElse(null);
+        IndexQuery users = IndexQuery.usersOf(Set.of(listed.packageName()));
+        return new Dependencies.Listing(
+                repository.publication().shippers(),
+                droppedBy,
+                droppedBy == null
+                        ? List.of()
+                        : repository.packages().stream()
+                                .filter(other -> users.matches(other)
+                                        && !other.sourceName().equals(listed.sourceName()))
+                                .map(other -> other.packageName()
+                                        + (resolver.resolve(other).unsatisfied().isEmpty()
+                                                ? ""
+                                                : " (uninstallable already)"))
+                                .distinct()
+                                .toList());
     }
 }

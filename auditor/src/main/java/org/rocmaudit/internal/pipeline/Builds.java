@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,9 +56,9 @@ final class Builds {
         this.users = users;
         uploaded = overlay == null ? Set.of() : overlay.uploads().keySet();
         gpuSources = users.sources();
-        SortedSet<String> wanted = new TreeSet<>(gpuSources);
+        Set<String> wanted = new HashSet<>(gpuSources);
         repository.packages().stream().filter(any -> scope.all()).forEach(listed -> wanted.add(listed.sourceName()));
-        SortedSet<String> superseded = overlay == null ? new TreeSet<>() : overlay.supersededNames();
+        Set<String> superseded = overlay == null ? Set.of() : overlay.supersededNames();
         Catalogue catalogue = repository.publication().catalogue();
         sources = new SourceIndex(
                 Stream.concat(
@@ -72,7 +73,7 @@ final class Builds {
         for (String architecture : forAPlan ? catalogue.architectures() : List.<String>of()) {
             if (!audited.contains(architecture)) {
                 catalogue
-                        .packages(architecture, new IndexQuery(new TreeSet<>(gpuSources), superseded))
+                        .packages(architecture, new IndexQuery(gpuSources, superseded))
                         .ifPresentOrElse(
                                 packages -> others.put(architecture, packages), () -> absent.add(architecture));
             }

@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,17 +27,15 @@ final class Dependents {
     private final Overlay overlay;
     private final Builds builds;
     private final Set<String> superseded;
-    private final PackageSet remaining;
+    private final PackageSet resolver;
+
     private final List<Stanza> staying;
 
-    Dependents(Overlay overlay, Repository after, Builds builds) {
+    Dependents(Overlay overlay, Repository after, PackageSet resolver, Builds builds) {
         this.overlay = overlay;
         this.builds = builds;
         superseded = overlay.supersededNames();
-        remaining = new PackageSet(after.withSupporting().stream()
-                .filter(listed ->
-                        !overlay.goes(listed) && Overlay.namesOf(listed).anyMatch(superseded::contains))
-                .toList());
+        this.resolver = resolver;
         staying = Stream.concat(after.packages().stream(), builds.elsewhere())
                 .filter(listed -> !overlay.isUploaded(listed))
                 .toList();
@@ -46,14 +43,14 @@ final class Dependents {
 
     /** {@code broken} says why a package cannot be installed in the suite as it is. */
     List<OverlayReport.Dependent> find(Function<Stanza, Optional<String>> broken) {
-        IndexQuery touched = new IndexQuery(new TreeSet<>(), new TreeSet<>(superseded));
+        IndexQuery touched = IndexQuery.usersOf(superseded);
         Map<String, List<Stanza>> bySource = staying.stream()
                 .filter(listed -> touched.matches(listed)
                         && !lost(Relation.dependenciesOf(listed)).isEmpty()
                         && builds.sources().droppedBy(listed).isEmpty())
                 .collect(Collectors.groupingBy(Stanza::sourceName));
         SortedMap<String, OverlayReport.Dependent> found = new TreeMap<>();
-        bySource.forEach((source, binaries) -> found.put(source, of(SourceIndex.ofNewestVersion(binaries), broken)));
+        bySource.forEach((source, binaries) -> found.put(source, of(binaries, broken)));
         builds.sources()
                 .allNewest()
                 .filter(source -> !overlay.uploads().containsKey(source.packageName())
@@ -69,11 +66,15 @@ final class Dependents {
                                 false,
                                 true,
                                 whyUpload(source, List.of()),
-                                null)));
+                                null,
+                                List.of())));
         return List.copyOf(found.values());
     }
 
-    private OverlayReport.Dependent of(List<Stanza> binaries, Function<Stanza, Optional<String>> broken) {
+    private OverlayReport.Dependent of(List<Stanza> ofAnyVersion, Function<Stanza, Optional<String>> broken) {
+        List<Stanza> binaries = SourceIndex.ofNewestVersion(ofAnyVersion);
+        Map<String, String> whyBroken = new TreeMap<>();
+        binaries.forEach(binary -> broken.apply(binary).ifPresent(why -> whyBroken.put(binary.packageName(), why)));
         Stanza first = binaries.get(0);
         Stanza source = builds.sources().newest(first.sourceName()).orElse(null);
         Map<String, List<SubjectReport.BuildDependency>> architectures = new TreeMap<>();
@@ -94,18 +95,20 @@ final class Dependents {
                                 && listed.sourceName().equals(first.sourceName())),
                 source != null,
                 whyUpload(source, binaries),
-                binaries.stream()
-                        .flatMap(binary -> broken.apply(binary).stream())
-                        .findFirst()
-                        .orElse(null));
+                binaries.stream().map(Stanza::packageName).allMatch(whyBroken::containsKey)
+                        ? whyBroken.values().iterator().next()
+                        : null,
+                ofAnyVersion.stream()
+                        .map(Stanza::architecture)
+                        .filter(name -> !architectures.containsKey(name))
+                        .distinct()
+                        .sorted()
+                        .toList());
     }
 
     private @Nullable String whyUpload(@Nullable Stanza source, List<Stanza> binaries) {
         if (source != null && !lostToBuild(source).isEmpty()) {
             return "it build-depends on " + Words.spaced(lostToBuild(source));
-        }
-        if (binaries.stream().anyMatch(binary -> binary.architecture().equals("all"))) {
-            return "a binNMU does not rebuild Architecture: all";
         }
         return source != null
                         && DebianVersion.compare(
@@ -119,11 +122,25 @@ final class Dependents {
         return lost(Relation.anyBuildDependenciesOf(source));
     }
 
+    /** What an upload needs, to be built or installed, of that which goes. */
+    List<String> lostTo(String upload) {
+        return Stream.concat(
+                        builds.sources().newest(upload).stream().map(this::lostToBuild),
+                        overlay.uploads().getOrDefault(upload, List.of()).stream()
+                                .map(binary -> lost(Relation.dependenciesOf(binary))))
+                .flatMap(List::stream)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
     private List<String> lost(List<List<Relation>> dependencies) {
         return dependencies.stream()
-                .filter(alternatives -> alternatives.stream().allMatch(relation -> superseded.contains(relation.name()))
-                        && !remaining.satisfies(alternatives))
-                .map(alternatives -> alternatives.get(0).name())
+                .flatMap(alternatives -> alternatives.stream()
+                        .map(Relation::name)
+                        .filter(superseded::contains)
+                        .limit(1)
+                        .filter(any -> resolver.meeting(alternatives).allMatch(overlay::goes)))
                 .distinct()
                 .toList();
     }

@@ -18,6 +18,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Finding;
@@ -35,11 +36,9 @@ import org.rocmaudit.internal.read.apt.Overlay;
 import org.rocmaudit.internal.read.apt.Repository;
 import org.rocmaudit.internal.read.apt.Scope;
 import org.rocmaudit.internal.read.apt.SourceIndex;
-import org.rocmaudit.internal.read.deb.DebianVersion;
 import org.rocmaudit.internal.read.deb.PackageSet;
 import org.rocmaudit.internal.read.deb.Relation;
 import org.rocmaudit.internal.read.run.ReadTools;
-import org.rocmaudit.internal.report.DependencyOrder;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.OverlayReport;
 
@@ -47,7 +46,7 @@ import org.rocmaudit.internal.report.json.OverlayReport;
 final class OverlayAudit {
     private final Overlay overlay;
     private final Set<Stanza> going = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final Map<Stanza, String> broken = new IdentityHashMap<>();
+    private final IdentityHashMap<Stanza, String> broken = new IdentityHashMap<>();
     private final Map<Key, State> before = new TreeMap<>();
     private final Map<Key, State> after = new TreeMap<>();
     private final Set<Key> unread = new HashSet<>();
@@ -77,7 +76,7 @@ final class OverlayAudit {
             throws IOException {
         Repository suite = overlay.before();
         PackageSet resolver = suite.resolver();
-        IndexQuery touched = new IndexQuery(new TreeSet<>(), overlay.supersededNames());
+        IndexQuery touched = IndexQuery.usersOf(overlay.supersededNames());
         suite.packages().stream()
                 .filter(touched::matches)
                 .forEach(listed -> resolver.resolve(listed).unsatisfied().stream()
@@ -121,7 +120,7 @@ final class OverlayAudit {
     }
 
     private boolean isAffected(Stanza listed, List<Stanza> dependencies) {
-        return Stream.concat(Stream.of(listed), dependencies.stream()).anyMatch(overlay::isUploaded);
+        return Stream.concat(Stream.of(listed), dependencies.stream()).anyMatch(overlay::concerns);
     }
 
     private State state(Key key, Audit audit, List<Finding> findings) {
@@ -146,11 +145,17 @@ final class OverlayAudit {
         if (audit.isComplete() && !before.containsKey(key) && !isAffected(control, dependencies)) {
             return;
         }
-        after.put(key, state(key, audit, findings));
+        Optional<String> clash =
+                clash(Stream.concat(Stream.of(control), dependencies.stream()).toList());
+        State state = state(key, audit, findings);
+        after.put(key, clash.isPresent() ? State.ABSENT : state);
         if (!unread.contains(key)
                 && (!overlay.isUploaded(control) || dependencies.stream().anyMatch(going::contains))) {
             Set<String> known =
                     new HashSet<>(before.getOrDefault(key, State.ABSENT).errors());
+            clash.filter(any -> known.add(Rules.DEPENDENCY_UNINSTALLABLE))
+                    .ifPresent(why -> breakages.add(new OverlayReport.Breakage(
+                            key.name(), key.architecture(), Rules.DEPENDENCY_UNINSTALLABLE, why)));
             errors(findings)
                     .filter(finding -> known.add(finding.rule()))
                     .forEach(finding -> breakages.add(new OverlayReport.Breakage(
@@ -158,19 +163,31 @@ final class OverlayAudit {
         }
     }
 
-    OverlayReport report(Repository repository, PackageSet resolver, Builds builds) {
+    /** An upload's Breaks or Conflicts against something of the suite that has to be installed with it. */
+    private Optional<String> clash(List<Stanza> installed) {
+        Predicate<Stanza> arrives = listed -> overlay.isUploaded(listed) && !going.contains(listed);
+        PackageSet ofSuite =
+                new PackageSet(installed.stream().filter(arrives.negate()).toList());
+        return installed.stream()
+                .filter(arrives)
+                .flatMap(upload -> Relation.parseField(upload.text("breaks") + "," + upload.text("conflicts")).stream()
+                        .flatMap(ofSuite::meeting)
+                        .map(other -> "it needs both " + upload.packageName() + " and " + other.packageName()
+                                + ", which cannot be installed together"))
+                .findFirst();
+    }
+
+    OverlayReport report(Repository repository, PackageSet resolver, Builds builds) throws IOException {
         SortedSet<Key> all = new TreeSet<>(before.keySet());
         all.addAll(after.keySet());
         all.removeAll(unread);
-        Map<String, Set<String>> needs = new HashMap<>();
+        Dependents dependents = new Dependents(overlay, repository, resolver, builds);
         return new OverlayReport(
                 requireNonNull(overlay.other().suite()),
-                DependencyOrder.of(overlay.uploads().keySet(), source -> needs.computeIfAbsent(source, builds::needs))
-                        .stream()
-                        .map(source -> upload(source, resolver))
-                        .toList(),
+                new Uploads(overlay, resolver, builds, dependents).inBuildOrder(),
+                overlay.unbuilt(),
                 removals(builds),
-                new Dependents(overlay, repository, builds).find(listed -> Optional.ofNullable(broken.get(listed))),
+                dependents.find(listed -> Optional.ofNullable(broken.get(listed))),
                 breakages,
                 all.stream()
                         .flatMap(key -> ArchiveReport.Change.between(
@@ -182,38 +199,16 @@ final class OverlayAudit {
                         .toList());
     }
 
-    private OverlayReport.Upload upload(String source, PackageSet resolver) {
-        Set<String> unmet = overlay.uploads().getOrDefault(source, List.of()).stream()
-                .flatMap(binary -> resolver.resolve(binary).unsatisfied().stream())
-                .flatMap(gap -> gap.alternatives().stream())
-                .map(Relation::name)
-                .collect(Collectors.toSet());
-        return new OverlayReport.Upload(
-                source,
-                overlay.superseded()
-                        .filter(old -> old.sourceName().equals(source))
-                        .map(Stanza::sourceVersion)
-                        .max(DebianVersion::compare)
-                        .orElse(null),
-                overlay.version(source),
-                overlay.other().packages().stream()
-                        .filter(listed -> unmet.contains(listed.packageName()) && !overlay.isUploaded(listed))
-                        .map(Stanza::sourceName)
-                        .distinct()
-                        .sorted()
-                        .toList());
-    }
-
     private List<OverlayReport.Removal> removals(Builds builds) {
         SortedMap<String, Stanza> byName = new TreeMap<>();
         going.forEach(listed -> byName.put(listed.packageName(), listed));
-        IndexQuery ofAny = new IndexQuery(new TreeSet<>(), new TreeSet<>(byName.keySet()));
+        IndexQuery ofAny = IndexQuery.usersOf(byName.keySet());
         List<Stanza> users = Stream.concat(overlay.before().packages().stream(), builds.elsewhere())
                 .filter(ofAny::matches)
                 .toList();
         return byName.values().stream()
                 .map(listed -> {
-                    IndexQuery ofIt = new IndexQuery(new TreeSet<>(), new TreeSet<>(Set.of(listed.packageName())));
+                    IndexQuery ofIt = IndexQuery.usersOf(Set.of(listed.packageName()));
                     return new OverlayReport.Removal(
                             listed.packageName(),
                             listed.sourceName(),

@@ -60,6 +60,11 @@ public record Matrix(List<SubjectReport> rows, List<String> columns, List<String
         return gpu -> gpus.isEmpty() || gpus.contains(gpu);
     }
 
+    /** The GPUs that a page lists: those, and the ones that the matrix has anyway. */
+    public static Predicate<String> listed(Report report) {
+        return supported(report).or(of(report).gpus()::contains);
+    }
+
     private static Stream<String> running(SubjectReport subject) {
         return Stream.ofNullable(subject.verdicts().runsOn()).flatMap(runs -> runs.gpus().stream());
     }

@@ -81,7 +81,11 @@ final class RebuildPlan {
     private Stream<String> unlisted(StaleSource source) {
         SuiteTargets list = archive.index().targetList();
         return source.targets().stream()
-                .filter(target -> list != null && !list.targets().contains(target));
+                .filter(target -> list != null
+                        && !Matrix.processors(list.targets().stream().map(GpuTarget::processorOf))
+                                .toList()
+                                .containsAll(Matrix.processors(Stream.of(GpuTarget.processorOf(target)))
+                                        .toList()));
     }
 
     private void addUpload(String source, String version, List<String> targets, String why) {
@@ -146,6 +150,13 @@ final class RebuildPlan {
                 .filter(other -> !other.equals(source.name()) && stale.containsKey(other) && !plan.containsKey(other))
                 .sorted()
                 .toList();
+        List<String> behind = Optional.ofNullable(archive.overlay())
+                .flatMap(overlay -> overlay.dependent(source.name()))
+                .map(OverlayReport.Dependent::outOfDateOn)
+                .orElse(List.of());
+        if (!behind.isEmpty()) {
+            return "on " + Words.spaced(behind) + " this version has yet to be built";
+        }
         if (!later.isEmpty()) {
             return "it is in a cycle with " + Words.spaced(later) + ", and may need a second binNMU afterwards";
         }

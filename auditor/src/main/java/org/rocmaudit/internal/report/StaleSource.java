@@ -47,13 +47,20 @@ record StaleSource(
         @Nullable String whyUpload,
         boolean onlyRenewsField) {
 
+    StaleSource {
+        whyUpload = whyUpload == null && architectures.containsKey("all")
+                ? "a binNMU does not rebuild Architecture: all"
+                : whyUpload;
+    }
+
     static SortedMap<String, StaleSource> among(List<SubjectReport> subjects, ArchiveReport archive) {
+        List<String> usual = usualTargets(subjects);
         SortedMap<String, StaleSource> stale = new TreeMap<>();
         subjects.stream()
                 .filter(subject -> subject.debian() != null && debian(subject).droppedBy() == null)
                 .collect(Collectors.groupingBy(subject -> debian(subject).source()))
                 .forEach((source, binaries) ->
-                        lackingTargets(binaries, archive).ifPresent(found -> stale.put(source, found)));
+                        lackingTargets(binaries, usual, archive).ifPresent(found -> stale.put(source, found)));
         Stream.ofNullable(archive.overlay())
                 .flatMap(overlay -> overlay.dependents().stream())
                 .forEach(dependent -> stale.merge(dependent.source(), of(dependent), StaleSource::and));
@@ -99,7 +106,8 @@ record StaleSource(
                 false);
     }
 
-    private static Optional<StaleSource> lackingTargets(List<SubjectReport> ofSource, ArchiveReport archive) {
+    private static Optional<StaleSource> lackingTargets(
+            List<SubjectReport> ofSource, List<String> usual, ArchiveReport archive) {
         List<SubjectReport> binaries =
                 ofSource.stream().filter(binary -> !lacking(binary).isEmpty()).toList();
         if (binaries.isEmpty()) {
@@ -135,30 +143,27 @@ record StaleSource(
                 List.of(),
                 ofSource.stream().anyMatch(binary -> debian(binary).multiArch().equals("same")),
                 newest.build() != null,
-                whyUpload(newest, binaries, archive),
+                whyUpload(newest, binaries, usual, archive),
                 binaries.stream()
                         .allMatch(binary -> binary.wasRead() && binary.code().kernels() != KernelSource.OWN)));
     }
 
     private static @Nullable String whyUpload(
-            SubjectReport.Debian source, List<SubjectReport> binaries, ArchiveReport archive) {
+            SubjectReport.Debian source, List<SubjectReport> binaries, List<String> usual, ArchiveReport archive) {
         OverlayReport overlay = archive.overlay();
         if (overlay != null && overlay.isUploaded(source.source())) {
             return "its build in " + overlay.suite() + " falls short too";
         }
-        if (binaries.stream().anyMatch(binary -> binary.architecture().equals("all"))) {
-            return "a binNMU does not rebuild Architecture: all";
-        }
         if (source.build() != null && !source.build().followsTargetList()) {
             return "it does not take its targets from pkg-rocm-tools";
         }
-        return binaries.stream().anyMatch(binary -> hasListOfItsOwn(binary, archive))
+        return binaries.stream().anyMatch(binary -> hasListOfItsOwn(binary, usual, archive))
                 ? "it keeps a list of targets of its own"
                 : null;
     }
 
     /** "rocm-target-arch --reduce" only drops targets, and a source that adds some to the list keeps the rest. */
-    private static boolean hasListOfItsOwn(SubjectReport binary, ArchiveReport archive) {
+    private static boolean hasListOfItsOwn(SubjectReport binary, List<String> usual, ArchiveReport archive) {
         SuiteTargets read = archive.index().targetList();
         List<String> listed = (read != null
                         ? read.targets().stream()
@@ -166,12 +171,37 @@ record StaleSource(
                                 .map(GpuTarget::toString))
                 .map(GpuTarget::processorOf)
                 .toList();
-        List<String> own = binary.wasRead()
+        List<String> own = targetsOf(binary);
+        return own.stream().anyMatch(target -> !listed.contains(target) && !usual.contains(target))
+                && !own.containsAll(listed);
+    }
+
+    /** The targets of most sources that follow the list, and of two at least. The list had those when they were built. */
+    private static List<String> usualTargets(List<SubjectReport> subjects) {
+        Map<String, Set<String>> bySource = subjects.stream()
+                .filter(subject -> subject.debian() != null
+                        && subject.debian().build() != null
+                        && subject.debian().build().followsTargetList()
+                        && !targetsOf(subject).isEmpty())
+                .collect(Collectors.groupingBy(
+                        subject -> debian(subject).source(),
+                        Collectors.flatMapping(subject -> targetsOf(subject).stream(), Collectors.toSet())));
+        return bySource.values().stream()
+                .flatMap(Set::stream)
+                .distinct()
+                .filter(target -> bySource.values().stream()
+                                .filter(targets -> targets.contains(target))
+                                .count()
+                        > Math.max(1, bySource.size() / 2))
+                .toList();
+    }
+
+    private static List<String> targetsOf(SubjectReport binary) {
+        return binary.wasRead()
                 ? binary.built()
                 : requireNonNullElse(binary.code().declared(), List.<String>of()).stream()
                         .map(GpuTarget::processorOf)
                         .toList();
-        return !listed.containsAll(own) && !own.containsAll(listed);
     }
 
     /** A target whose absence is overridden is left out on purpose. */

@@ -19,7 +19,6 @@ import org.rocmaudit.internal.judge.Rebuild;
 import org.rocmaudit.internal.judge.demand.DeclaredField;
 import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.judge.load.loader.Need;
-import org.rocmaudit.internal.place.Dependencies;
 import org.rocmaudit.internal.place.Subject;
 import org.rocmaudit.internal.place.assemble.Assembled;
 import org.rocmaudit.internal.report.json.FileReport;
@@ -106,7 +105,7 @@ public final class SubjectDescription {
     }
 
     private SubjectReport.Debian debian(Stanza control, Setting setting) {
-        Dependencies.Listing listing = subject.surroundings().dependencies().listing();
+
         return new SubjectReport.Debian(
                 control.architecture(),
                 control.sourceName(),
@@ -115,8 +114,7 @@ public final class SubjectDescription {
                 List.copyOf(setting.sourcesNeeded()),
                 control.text("Multi-Arch"),
                 setting.build(),
-                listing.droppedBy(),
-                listing.cruftNeeded());
+                subject.surroundings().dependencies().listing().droppedBy());
     }
 
     private static SubjectReport.Libraries libraries(ClosureReview review) {

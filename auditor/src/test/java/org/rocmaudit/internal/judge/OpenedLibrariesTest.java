@@ -145,6 +145,16 @@ class OpenedLibrariesTest extends CliTest {
                 cli.check(mixed, system, "--expect", "gfx90a").exits(2).rules());
         cli.check(mixed, system, "--expect", "gfx90a", "--suppress", "runtime-conflict")
                 .exits(2);
+        Tree opened = besideALibraryFor
+                .apply("libamdhip64.so.6")
+                .file("plug.so", Elf.hip("gfx90a").needs("libamdhip64.so.7"));
+        cli.run("supports", "gfx90a", opened, system, "--entry", "app").exits(0);
+        cli.run("supports", "gfx90a", opened, system, "--entry", "app", "--opens", "app=plug.so")
+                .exits(2)
+                .says("two releases of HIP");
+        assertEquals(
+                List.of("runtime-conflict"),
+                cli.check(opened, system, "--opens", "app=plug.so").exits(2).rules());
     }
 
     @Test

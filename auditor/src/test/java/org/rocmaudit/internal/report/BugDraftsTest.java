@@ -49,6 +49,15 @@ class BugDraftsTest extends CliTest {
     }
 
     @Test
+    void textFromAPackageStartsNoMail() {
+        suite.with(Deb.clean()
+                .field("Depends", "libamdhip64-6")
+                .library(Elf.hip("gfx90a", "gfx1100").needs("x".repeat(70) + " From me")));
+        assertEquals(lines("To: ").size(), lines("From ").size());
+        drafts().says("\n>From me");
+    }
+
+    @Test
     void everyRowOfTheTableIsARule() {
         for (DataLine row : DataLine.parse(Resources.text("drafts.txt"))) {
             assertTrue(Rules.find(row.first()).isPresent(), row.first());

@@ -27,6 +27,7 @@ class TransitionTest extends CliTest {
     private static final String NEW = "7.2.4-1~exp1";
     private static final String TOOLS = "Build-Depends: pkg-rocm-tools, libamdhip64-dev";
 
+    private final Suite experimental = rocm(7, NEW, "gfx1100", "gfx1201").with(new Deb("vim").field("Version", "2"));
     private final Suite sid = rocm(6, "6.4.3-5", "gfx900", "gfx1100")
             .with(new Deb("libamd-comgr3")
                     .file(
@@ -50,7 +51,7 @@ class TransitionTest extends CliTest {
                     new Deb("libnet0").field("Source", "net"),
                     new Deb("armonly").field("Depends", "libamdhip64-6"))
             .on("s390x")
-            .beside("experimental", rocm(7, NEW, "gfx1100", "gfx1201").with(new Deb("vim").field("Version", "2")));
+            .beside("experimental", experimental);
 
     private static Suite rocm(int major, String version, String... targets) {
         String hip = "libamdhip64.so." + major;
@@ -110,14 +111,14 @@ class TransitionTest extends CliTest {
     void planUploadsFirstAndThenRebuildsOnEveryArchitecture() {
         assertEquals("""
     # First upload these from experimental, in this order:
-    #   hipamd 7.2.4-1~exp1
+    #   hipamd 7.2.4-1~exp1 (not built on arm64)
     #   fft 7.2.4-1~exp1
     # No Sources index tells whether a binNMU changes their targets, or what it must wait for: armonly
     # The plan leaves out the architectures that this mirror does not carry: s390x
     nmu armonly_1.0-1 . arm64 . unstable . -m "Rebuild against libamdhip64-7"
     nmu net_1.0-1 . ANY . unstable . -m "Rebuild against libamdhip64-7"
     dw net_1.0-1 . amd64 . unstable . -m "libamdhip64-dev (>= 7.2.4-1~exp1)"
-    # needs a source upload to leave libamdhip64-5: old (it is broken already: libamdhip64-5 needs comgr2)
+    # broken already, so find out first whether it still builds: old (libamdhip64-5 needs comgr2)
     nmu spfft_1.0-1 . amd64 arm64 . unstable . -m "Rebuild against libamdhip64-7"
     dw spfft_1.0-1 . amd64 arm64 . unstable . -m "libfft-dev (>= 7.2.4-1~exp1), libamdhip64-dev (>= 7.2.4-1~exp1)"
     """, overlay("nmu").out());
@@ -145,7 +146,8 @@ class TransitionTest extends CliTest {
                 overlay.changes().stream()
                         .filter(change -> !change.name().startsWith("libamdhip"))
                         .toList());
-        overlay("text").says("sid with ROCm from experimental", "libfft0 libspfft1", "it keeps gfx1201 only once");
+        overlay("text")
+                .says("sid with ROCm from experimental", "libfft0 libspfft1", "gfx1201 only once pkg-rocm-tools lists");
     }
 
     @Test
@@ -172,7 +174,7 @@ class TransitionTest extends CliTest {
                 .says("nmu fft_6.4.3-5 ", "libfft-dev (>> 6.4.3-5)")
                 .omits("#   fft");
         overlay("text", "--package", "fft")
-                .says("(also needs hipamd)", "libspfft1: dependency-uninstallable")
+                .says("(also needs hipamd)", "libspfft1  dependency-uninstallable")
                 .omits("nmu ");
         overlay("text", "--package", "vim")
                 .exits(1)
@@ -183,12 +185,68 @@ class TransitionTest extends CliTest {
     void whatNoBinNmuCanMendNeedsAnUpload() {
         sid.with(new Deb("meta").field("Architecture", "all").field("Depends", "libfft0 (<< 7)"))
                 .with(new Deb("either").field("Depends", "libamdhip64-6 | libamdhip64-7"))
+                .with(new Deb("stale").field("Depends", "libamdhip64-4 | libamdhip64-6"))
                 .source("pinned", "Build-Depends: libamdhip64-6 [amd64]");
         overlay("nmu")
                 .says(
                         "to leave libfft0: meta (a binNMU does not rebuild Architecture: all)",
-                        "pinned (it build-depends on libamdhip64-6)")
+                        "pinned (it build-depends on libamdhip64-6)",
+                        "nmu stale_")
                 .omits("either");
+    }
+
+    @Test
+    void aCycleOfUploadsIsEnteredWhereTheSuiteCanBuildIt() {
+        for (String name : List.of("aaa", "llvm", "rocr")) {
+            sid.with(new Deb(name + "-dev").field("Source", name).field("Maintainer", "ROCm"));
+            experimental.with(new Deb(name + "-dev")
+                    .field("Source", name)
+                    .field("Maintainer", "ROCm")
+                    .field("Version", "7"));
+        }
+        experimental
+                .source("aaa", "7", "Build-Depends: rocr-dev")
+                .source("llvm", "7", "Build-Depends: rocr-dev (>= 7)")
+                .source("rocr", "7", "Build-Depends: llvm-dev, libamdhip64-6");
+        overlay("nmu").says("#   rocr 7 (still needs  libamdhip64-6)\n#   aaa 7\n#   llvm 7\n");
+    }
+
+    @Test
+    void whatIsBuiltOnlyInPartIsNamed() {
+        experimental
+                .with(new Deb("net-doc")
+                        .field("Source", "net")
+                        .field("Version", "2")
+                        .field("Architecture", "all")
+                        .field("Maintainer", "ROCm"))
+                .source("net", "2", "Binary: net-doc, libnet1");
+        sid.on("ppc64el", spfft().field("Version", "0.9-1"))
+                .with(new Deb("spfft-tests").field("Source", "spfft").field("Depends", "libamdhip64-6, gone"));
+        overlay("nmu")
+                .says(
+                        "has not built them for this architecture: net",
+                        "nmu net_1.0-1",
+                        "# spfft: on ppc64el this version has yet to be built",
+                        "nmu spfft_1.0-1 . amd64 arm64 .");
+    }
+
+    @Test
+    void anUploadThatBreaksTheOldLibraryBreaksWhatNeedsBoth() {
+        experimental.with(new Deb("libamdhip64-7")
+                .field("Source", "hipamd")
+                .field("Version", NEW)
+                .field("Breaks", "libamdhip64-6 (<< 7)"));
+        overlay("json").says("it needs both libamdhip64-7 and libamdhip64-6");
+    }
+
+    @Test
+    void aListThatHasChangedIsStillFollowed() {
+        sid.with(new Deb("pkg-rocm-tools")
+                .file("usr/share/pkg-rocm-tools/data/build-targets/unstable", "gfx1100 gfx12-generic".getBytes(UTF_8)));
+        sid.archive(cli, "--expect", "gfx1201", "--format", "nmu")
+                .says("nmu fft_")
+                .omits("pkg-rocm-tools (")
+                .omits("list of targets");
     }
 
     @Test
@@ -270,13 +328,13 @@ class TransitionTest extends CliTest {
                 .says(
                         "Subject: RM: libamdhip64-5 -- NBS; hipamd no longer builds it\n",
                         "\n\nPackage: ftp.debian.org\n",
-                        "cannot be installed already: libold0",
+                        "needed by: libold0 (uninstallable already)",
                         "Subject: old: libold0 cannot be installed\n",
                         "libamdhip64-5 is no longer built")
                 .omits("Source: hipamd");
         sid.archive(cli, "--format", "bugs", "--overrides", cli.write("o", "libamdhip64-5: no-longer-built"))
                 .omits("RM: ");
-        sid.named("stable").archive(cli, "--format", "bugs").omits("RM: ");
+        sid.named("testing").archive(cli, "--format", "bugs").omits("RM: ");
     }
 
     @Test

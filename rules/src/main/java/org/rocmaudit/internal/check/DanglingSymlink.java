@@ -64,7 +64,15 @@ final class DanglingSymlink extends Rule {
         return Optional.of((removedBy == null ? finding : finding.with("removed by", removedBy))
                 .fix(
                         absent != null && audit.isDevelopmentPackage()
-                                ? "add a Depends on the package that ships " + PosixPath.name(absent)
+                                ? "add a Depends on "
+                                        + MissExplanation.shipper(
+                                                audit.subject()
+                                                        .surroundings()
+                                                        .dependencies()
+                                                        .listing()
+                                                        .shippers()
+                                                        .apply(PosixPath.name(absent)),
+                                                PosixPath.name(absent))
                                         + ", with (= ${binary:Version})"
                                 : "ship what the link points to, or make it relative and keep it inside the prefix"));
     }

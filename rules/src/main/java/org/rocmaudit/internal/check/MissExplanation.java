@@ -82,7 +82,7 @@ final class MissExplanation {
                     .fix(
                             audit.subject().kind() == SubjectKind.TREE
                                     ? "ship " + name + ", or name it with --system-lib if the system provides it"
-                                    : "install or depend on the package that ships " + name);
+                                    : "install or depend on " + shipper(shippers, name));
         }
         Node library = elsewhere.stream()
                 .filter(node -> node.name().equals(name))
@@ -103,5 +103,12 @@ final class MissExplanation {
                         + (linkage.searchPath().isEmpty() ? "RUNPATH" : linkage.searchTag()) + " of "
                         + requester.node().name()
                         + (placeMatters ? ", or say with --at where the tree will live" : ""));
+    }
+
+    /** Each of the shippers is a package, and then its directory. */
+    static String shipper(List<String> shippers, String name) {
+        return shippers.size() == 1
+                ? Words.split(shippers.get(0)).get(0) + ", which ships " + name
+                : "the package that ships " + name;
     }
 }

@@ -18,7 +18,6 @@ import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.isa.RuntimePart;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.kernels.runtime.Runtimes;
 import org.rocmaudit.internal.judge.load.GpuLinks;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Link;
@@ -39,16 +38,24 @@ final class RuntimeConflict extends Rule {
                     same.add(link);
                 }
             }
+            String hip = RuntimePart.HIP.title();
+            List<String> rivals = audit.system().rivalHips(loading);
             byTitle.forEach((title, links) -> {
                 if (links.size() > 1) {
-                    Finding finding = ofProcess(loading.binary(), title, links);
-                    boolean certain = title.equals(RuntimePart.HIP.title())
-                            && !Runtimes.rivalHips(
-                                            loading.binary(), loading.gpu().runtimes())
-                                    .isEmpty();
-                    report.accept(certain ? finding : finding.as(Severity.WARNING));
+                    Finding finding = ofProcess(
+                            loading.binary(),
+                            title,
+                            links.stream()
+                                    .map(link -> link.file() == null
+                                            ? link.name()
+                                            : link.file().path())
+                                    .toList());
+                    report.accept(title.equals(hip) && !rivals.isEmpty() ? finding : finding.as(Severity.WARNING));
                 }
             });
+            if (!rivals.isEmpty() && byTitle.getOrDefault(hip, List.of()).size() < 2) {
+                report.accept(ofProcess(loading.binary(), hip, rivals));
+            }
             // comgr on its own is not in a process with anything.
             byTitle.getOrDefault(RuntimePart.COMGR.title(), List.of()).stream()
                     .flatMap(link -> Stream.ofNullable(link.file()))
@@ -58,11 +65,8 @@ final class RuntimeConflict extends Rule {
         belowRocmPath(comgrs, audit, report);
     }
 
-    private Finding ofProcess(Node binary, String title, List<Link> links) {
-        String names = links.stream()
-                .map(link -> link.file() == null ? link.name() : link.file().path())
-                .sorted()
-                .collect(Collectors.joining(" and "));
+    private Finding ofProcess(Node binary, String title, List<String> copies) {
+        String names = copies.stream().sorted().collect(Collectors.joining(" and "));
         return finding(binary, "loads " + title + " more than once: " + names)
                 .about(title)
                 .causedBy(title + " is loaded more than once: " + names)

@@ -9,27 +9,39 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.text.UsageException;
 import org.rocmaudit.internal.text.Words;
 
-/** Takes the name of a GPU out of a line that lspci, rocminfo or /proc/cpuinfo printed. */
+/** Takes the name of a GPU out of a line that lspci, rocminfo, glxinfo or /proc/cpuinfo printed. */
 final class PastedLine {
+    private static final String VENDOR = "[AMD/ATI]";
+
     private PastedLine() {}
 
-    /** Any other line stays as it is. {@code processorOf} looks up one product, chip or device number. */
+    /**
+     * Any other line stays as it is, and that of a card's bridge or sound device names nothing.
+     *
+     * @param processorOf looks up one product, chip or device number
+     */
     static String names(String line, Function<String, Optional<String>> processorOf) {
-        if (line.contains("[AMD/ATI]")) {
-            String device = line.substring(line.lastIndexOf("[AMD/ATI]") + "[AMD/ATI]".length());
-            return guesses(device)
-                    .flatMap(name -> processorOf.apply(name).stream())
-                    .findFirst()
-                    .orElseThrow(() -> new UsageException(
-                            "unknown GPU '" + device.strip() + "'; give the gfx name that rocminfo prints"));
-        }
         if (!line.contains(" ") && !line.contains("amdhsa")) {
             return line;
         }
+        if (line.contains(VENDOR) || line.matches("[^,]*\\[(AMD )?(Radeon|Instinct) .*")) {
+            String device = line.contains(VENDOR) ? line.substring(line.lastIndexOf(VENDOR) + VENDOR.length()) : line;
+            return line.matches("(?i).*\\b(bridge|port|audio|usb|serial bus)\\b.*")
+                    ? ""
+                    : guesses(device)
+                            .flatMap(name -> processorOf.apply(name).stream())
+                            .findFirst()
+                            .orElseThrow(() -> new UsageException(
+                                    "unknown GPU '" + device.strip() + "'; give the gfx name that rocminfo prints"));
+        }
         return line.replaceFirst("(?i)^\\s*((marketing|model) )?name\\s*:\\s", "")
                 .replaceAll("[a-z0-9-]*amdgcn-amd-amdhsa-[a-z]*-", "")
-                .replaceAll("(?i)[^,;]*ryzen[^,;]* (w/|with) (?=radeon [0-9])", "")
-                .replaceAll("(?i)(?<=ryzen)([^,;]*?) (w/|with|[0-9]+-core) [^,;]*", "$1");
+                .replaceAll("(?i) \\(radeonsi,.*\\)| [0-9]+-core processor", "")
+                // A processor's own graphics say more than its name where they have a number. Any other GPU is a second
+                // one.
+                .replaceAll("(?i)[^,;]*ryzen[^,;]* (w/|with) (?=radeon ([0-9]{3}M|80[0-9]0S))", "")
+                .replaceAll("(?i) (w/|with) radeon (vega )?(mobile )?(graphics|gfx)", "")
+                .replaceAll("(?i) (w/|with) ", ",");
     }
 
     /** The surest first. pci.ids gives two generations of Instinct one chip name, and one Radeon number to two chips. */
@@ -45,7 +57,8 @@ final class PastedLine {
                 .map(product -> product.group(1));
         List<String> chip = Words.split(device.replaceFirst("[\\[(/].*", ""), "\"");
         Stream<String> chips = IntStream.iterate(chip.size(), end -> end > 0, end -> end - 1)
-                .mapToObj(end -> Words.spaced(chip.subList(0, end)));
+                .mapToObj(end -> Words.spaced(chip.subList(0, end)))
+                .flatMap(name -> Stream.of("Chip " + name, name));
         Stream<String> others = Pattern.compile("\\[(?:AMD )?(Radeon [^/\\]]*)")
                 .matcher(device)
                 .results()

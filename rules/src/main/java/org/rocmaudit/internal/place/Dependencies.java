@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param uninstallable the parts that the archive cannot satisfy
  * @param servesAnother whether a package that came with it depends on it
- *
  */
 public record Dependencies(
         Supplied supplied, List<Unsatisfiable> uninstallable, boolean servesAnother, Listing listing) {
@@ -31,12 +30,12 @@ public record Dependencies(
      *
      * @param shippers the packages that have a library of some name
      * @param droppedBy the version of the package's source that no longer builds it
-     * @param cruftNeeded its dependencies of which that is so
+     * @param users if it is so dropped, the packages of other sources that depend on it
      */
     public record Listing(
             Function<String, List<String>> shippers,
             @Nullable String droppedBy,
-            List<String> cruftNeeded) {
+            List<String> users) {
         public static final Listing NONE = new Listing(name -> List.of(), null, List.of());
     }
 

@@ -11,8 +11,8 @@ public final class Spelling {
     private Spelling() {}
 
     public static UsageException unknown(String what, String typed, Collection<String> known) {
-        return new UsageException(
-                "unknown " + what + " '" + typed + "'; nearest: " + String.join(", ", nearest(typed, known)));
+        return new UsageException("unknown " + what + " '" + typed + "'"
+                + (known.isEmpty() ? "" : "; nearest: " + String.join(", ", nearest(typed, known))));
     }
 
     public static List<String> nearest(String typed, Collection<String> known) {

@@ -54,6 +54,12 @@ class TargetTableTest {
             03:00.0 VGA compatible controller: Advanced Micro Devices, Inc. [AMD/ATI] Device 7550 (rev c0) | gfx1201
             Advanced Micro Devices, Inc. [AMD/ATI] Aqua Vanjaram [Instinct MI350X] | gfx950
             Advanced Micro Devices, Inc. [AMD/ATI] Vega 10 XL/XT [Radeon RX Vega 56/64] | gfx900
+            Ryzen 9 7950X with RX 7900 XTX         | gfx1036 gfx1100
+            AMD Ryzen 9 6900HX + Radeon RX 6850M XT | gfx1035 gfx1031
+            AMD Ryzen 7 5700G with Radeon Graphics | gfx90c
+            Vega 12 [Radeon Pro Vega 20]           | gfx904
+            AMD Instinct MI250X/MI250              | gfx90a
+            AMD Radeon RX 6700 XT (radeonsi, navi22, LLVM 19.1.7) | gfx1031
             MI210 MI300X; RX 7600, Vega 64  | gfx90a gfx942 gfx1102 gfx900
             """)
     void productNamesStandForTheirProcessors(String typed, String targets) {
@@ -64,6 +70,9 @@ class TargetTableTest {
     @CsvSource(delimiter = '|', textBlock = """
             RX 7700     | may be several GPUs; name one of: Radeon RX 7700 XT (gfx1101), RX 7700S (gfx1102)
             RX 6700 XTX | unknown GPU 'RX 6700 XTX'; nearest: RX 6700 XT (gfx1031)
+            Radeon RX Vega 10 | unknown GPU
+            Radeon Pro 5600M | may be several GPUs
+            01:00.0 PCI bridge: Advanced Micro Devices, Inc. [AMD/ATI] Navi 10 XL Upstream Port of PCI Express Switch | is no GPU
             Ryzen 5 7500F | unknown GPU
             Ryzen 7 5800X | unknown GPU
             00:01.0 Advanced Micro Devices, Inc. [AMD/ATI] Device 9999 | unknown GPU 'Device 9999'
@@ -74,6 +83,15 @@ class TargetTableTest {
         String said = assertThrows(UsageException.class, () -> Facts.TABLE.select(typed))
                 .getMessage();
         assertTrue(said.contains(message), said);
+    }
+
+    @Test
+    void ofACardsLinesOnlyThatOfItsGpuCounts() {
+        assertEquals("gfx1102", Words.spaced(Facts.TABLE.select("""
+  02:00.0 PCI bridge: Advanced Micro Devices, Inc. [AMD/ATI] Navi 10 XL Downstream Port of PCI Express Switch
+  03:00.0 VGA compatible controller: Advanced Micro Devices, Inc. [AMD/ATI] Navi 33 [Radeon RX 7700S/7600S]
+  03:00.1 Audio device: Advanced Micro Devices, Inc. [AMD/ATI] Navi 31 HDMI/DP Audio
+  """)));
     }
 
     @Test

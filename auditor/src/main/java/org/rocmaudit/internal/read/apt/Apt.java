@@ -61,6 +61,7 @@ record Apt(Map<String, String> environment, List<String> options) {
                         .lines()
                         .filter(line -> line.matches("[EW]: .*") && !line.contains("unsandboxed"))
                         .map(line -> Http.withoutCredentials(Words.spaced(Words.split(line.substring(3)))))
+                        .distinct()
                         .collect(joining("; ")));
     }
 

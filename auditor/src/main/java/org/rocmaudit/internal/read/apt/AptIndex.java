@@ -1,12 +1,16 @@
 package org.rocmaudit.internal.read.apt;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Stanza;
+import org.rocmaudit.internal.io.Failures;
 import org.rocmaudit.internal.io.net.Http;
+import org.rocmaudit.internal.read.cache.Blob;
+import org.rocmaudit.internal.read.run.ReadTools;
 
 /** One Packages index, as "apt-get indextargets" describes it. */
 record AptIndex(Stanza fields) {
@@ -38,13 +42,41 @@ record AptIndex(Stanza fields) {
         return fields.text("filename");
     }
 
-    /** apt keeps the Release file beside the index, under a name that begins alike. It keeps no index that is empty. */
-    Optional<Path> releaseFile() {
-        String start = file().substring(
-                        0, Math.max(0, file().lastIndexOf(fields.text("metakey").replace('/', '_'))));
-        return Stream.of("InRelease", "Release")
-                .map(name -> Path.of(start + name))
-                .filter(Files::exists)
-                .findFirst();
+    String name() {
+        return fields.text("metakey");
+    }
+
+    boolean isTrusted() {
+        return fields.text("trusted").equals("yes");
+    }
+
+    /** Where its Release file is, below the top of its repository. */
+    String directory() {
+        return suite().isEmpty() || suite().endsWith("/")
+                ? suite().replaceFirst("^\\.?/", "")
+                : "dists/" + suite() + "/";
+    }
+
+    /** apt keeps the Release file beside the index, under a name that begins alike. */
+    private Path kept(String releaseFile) {
+        return Path.of(file().substring(0, Math.max(0, file().lastIndexOf(name().replace('/', '_')))) + releaseFile);
+    }
+
+    /** apt keeps no signature that it could not verify. */
+    boolean isSigned() {
+        return Files.exists(kept("InRelease")) || Files.exists(kept("Release.gpg"));
+    }
+
+    /** The Release file that apt has accepted. It is verified again only against keys that the user named. */
+    Optional<Release> release(Trust trust, ReadTools reader) throws IOException {
+        try {
+            return Release.load(
+                    name -> Blob.of(kept(name), any -> {}),
+                    "",
+                    new Trust(trust.keyrings(), trust.keyrings().isEmpty() || trust.allowUnsigned(), true),
+                    reader);
+        } catch (IOException e) {
+            throw Failures.within(source(), e);
+        }
     }
 }

@@ -3,28 +3,21 @@ package org.rocmaudit.internal.read.apt;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.io.BadInputException;
-import org.rocmaudit.internal.io.Scratch;
-import org.rocmaudit.internal.io.net.Http;
 import org.rocmaudit.internal.read.Content;
 import org.rocmaudit.internal.read.deb.ControlParser;
+import org.rocmaudit.internal.read.deb.ListedFile;
 import org.rocmaudit.internal.read.run.ReadTools;
 import org.rocmaudit.internal.text.Words;
 
@@ -44,102 +37,68 @@ final class AptSources {
                 : system.with("APT::Architectures=" + String.join(",", request.architectures()));
     }
 
-    private boolean isAskedFor(AptIndex index) {
-        return request.suite() == null || index.isOf(request.suite());
-    }
-
-    /** apt's own lists will do if they are all there, and no option asks for others. */
+    /** apt's own lists will do if they are all there and still valid, and no option asks for others. */
     Repository load() throws IOException {
         List<AptIndex> downloaded = system.downloaded();
-        if (request.suite() == null
-                && request.architectures().isEmpty()
+        if (request.architectures().isEmpty()
                 && request.trust().keyrings().isEmpty()
-                && unread(system, downloaded).isEmpty()) {
+                && unread(system, downloaded).isEmpty()
+                && !anyExpired(downloaded)) {
             return read(system, downloaded, List.of());
         }
-        try (Scratch.Folder folder = new Scratch.Folder()) {
-            Apt apt = withListsIn(folder, downloaded);
-            // The hooks are for the system's lists, which stay as they are.
-            Path noHooks = Files.writeString(folder.resolve("apt.conf"), "#clear APT::Update;\n");
-            String complaints = apt.attempt(folder.resolve("log"), "apt-get", "-c", noHooks.toString(), "update")
-                    .output();
-            List<AptIndex> updated = apt.downloaded();
-            List<Content.Failed> failures = unread(apt, updated).stream()
-                    .map(source -> new Content.Failed(
-                            "apt's sources",
-                            SubjectKind.FILE,
-                            null,
-                            source.source() + ": apt cannot read it (" + about(source, complaints)
-                                    + "); to do without this source, name one with --suite or --mirror"))
+        try (FreshLists fresh = new FreshLists(system, request.trust(), true, reader.http())) {
+            List<AptIndex> updated = fresh.apt().downloaded();
+            List<Content.Failed> failures = unread(fresh.apt(), updated).stream()
+                    .map(index -> index.source() + ": apt cannot read it (" + fresh.complaintAbout(index)
+                            + "); to do without this source, name one with --suite or --mirror")
+                    .distinct()
+                    .map(failure -> new Content.Failed("apt's sources", SubjectKind.FILE, null, failure))
                     .toList();
             if (updated.isEmpty() && !failures.isEmpty()) {
                 throw new BadInputException("none of apt's sources could be read: "
                         + failures.get(0).failure());
             }
-            return read(apt, updated.stream().filter(this::isAskedFor).toList(), failures);
+            return read(fresh.apt(), updated, failures);
         }
     }
 
-    private static String about(AptIndex source, String complaints) {
-        String place = Http.withoutCredentials(source.repository()).replaceFirst("/+$", "");
-        return Stream.of(complaints.split("; ", -1))
-                .filter(complaint -> complaint.contains(place))
-                .findFirst()
-                .orElse(complaints);
-    }
-
-    /** It starts from copies of the system's, so that apt fetches only what has changed. Those do not prove other keys. */
-    private Apt withListsIn(Scratch.Folder folder, List<AptIndex> downloaded) throws IOException {
-        // As root, apt downloads under a user of its own.
-        Files.setAttribute(folder.resolve(""), "unix:mode", 0755);
-        Path lists = Files.createDirectory(folder.resolve("lists"));
-        Trust trust = request.trust();
-        Apt apt = system.with(
-                "Dir::State::Lists=" + lists,
-                "Dir::Cache=" + folder.resolve(""),
-                "Dir::Cache::pkgcache=pkgcache.bin",
-                "Dir::Cache::srcpkgcache=",
-                "Acquire::Languages=none",
-                "Acquire::Retries=" + Math.min(1, reader.http().retries()),
-                "Acquire::http::Timeout=" + reader.http().timeout().toSeconds());
-        apt = trust.allowExpired() ? apt.with("Acquire::Check-Valid-Until=false") : apt;
-        apt = trust.allowUnsigned() ? apt.with("Acquire::AllowInsecureRepositories=true") : apt;
-        if (!trust.keyrings().isEmpty()) {
-            Path keys = Files.createDirectory(folder.resolve("keys"));
-            Files.write(keys.resolve("given.gpg"), SignatureCheck.joined(trust.keyrings()));
-            return apt.with("Dir::Etc::Trusted=/dev/null", "Dir::Etc::TrustedParts=" + keys);
-        }
-        for (AptIndex index : downloaded) {
-            Optional<Path> release = index.releaseFile();
-            for (Path file : Stream.of(
-                            Stream.of(Path.of(index.file())),
-                            release.stream(),
-                            release.map(each -> Path.of(each + ".gpg")).stream())
-                    .flatMap(each -> each)
-                    .filter(Files::exists)
-                    .toList()) {
-                Files.copy(file, lists.resolve(file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
-                Files.setLastModifiedTime(lists.resolve(file.getFileName()), Files.getLastModifiedTime(file));
+    private boolean anyExpired(List<AptIndex> indexes) throws IOException {
+        for (AptIndex index : request.trust().allowExpired() ? List.<AptIndex>of() : indexes) {
+            Release release = index.release(request.trust(), reader).orElse(null);
+            if (release != null && Release.isExpired(release.fields())) {
+                return true;
             }
         }
-        return apt;
+        return false;
     }
 
-    /** One index of each source that apt has nothing of. Such a source may hold a newer version. */
+    /** The indexes that apt lacks, and that may hold a newer version. Packages for all architectures stand in the others too. */
     private List<AptIndex> unread(Apt apt, List<AptIndex> downloaded) throws IOException {
-        Set<String> seen = downloaded.stream().map(AptIndex::source).collect(Collectors.toCollection(HashSet::new));
-        return apt.configured().stream()
-                .filter(index -> isAskedFor(index) && !isEmpty(index) && seen.add(index.source()))
-                .toList();
+        Set<String> present =
+                downloaded.stream().map(index -> index.source() + index.name()).collect(Collectors.toSet());
+        List<AptIndex> unread = new ArrayList<>();
+        for (AptIndex index : apt.configured()) {
+            if (!present.contains(index.source() + index.name())
+                    && !index.fields().architecture().equals("all")
+                    && !isEmpty(index)) {
+                unread.add(index);
+            }
+        }
+        return unread;
     }
 
-    /** Whether its Release file shows that there is nothing to download. */
-    private static boolean isEmpty(AptIndex index) {
-        return index.releaseFile()
-                .flatMap(Release::asAptKeepsIt)
-                .filter(release -> release.files().values().stream()
-                        .noneMatch(file -> file.name().equals(index.fields().text("metakey")) && file.size() > 0))
-                .isPresent();
+    /** apt keeps no index that its Release file shows to be empty. A component that is not there is a mistake instead. */
+    private boolean isEmpty(AptIndex index) throws IOException {
+        Release release =
+                index.release(new Trust(List.of(), true, true), reader).orElse(null);
+        if (release == null) {
+            return false;
+        }
+        ListedFile plain = release.files().get(index.name());
+        return plain != null
+                ? plain.size() == 0
+                : release.components().contains(index.fields().text("component"))
+                        && release.files().keySet().stream().noneMatch(name -> name.startsWith(index.name()));
     }
 
     private Repository read(Apt apt, List<AptIndex> indexes, List<Content.Failed> failures) throws IOException {
@@ -151,8 +110,7 @@ final class AptSources {
         Map<String, Stanza> versions = new LinkedHashMap<>();
         List<Publication> publications = new ArrayList<>();
         for (AptIndex index : indexes) {
-            if (!index.fields().text("trusted").equals("yes")
-                    && !request.trust().allowUnsigned()) {
+            if (!index.isTrusted() && !request.trust().allowUnsigned()) {
                 throw new BadInputException(
                         index.source() + ": apt does not trust it; pass --allow-unsigned to read it anyway");
             }
@@ -167,17 +125,16 @@ final class AptSources {
                     mirrors.put(listed, mirror);
                 }
             }
-            index.releaseFile()
-                    .filter(any -> architectures.contains(index.fields().text("architecture")))
-                    .flatMap(Release::asAptKeepsIt)
-                    .ifPresent(release -> publications.add(Publication.of(
-                            new Indexes(mirror, "dists/" + index.suite() + "/", Optional.of(release), reader),
-                            List.of(),
-                            List.of(index.fields().text("component") + "/Contents-"
-                                    + index.fields().text("architecture")))));
+            Indexes others = new Indexes(mirror, index.directory(), index.release(request.trust(), reader), reader);
+            if (architectures.contains(index.fields().architecture())) {
+                publications.add(Publication.of(
+                        others,
+                        List.of(),
+                        List.of(index.fields().text("component") + "/Contents-"
+                                + index.fields().architecture())));
+            }
         }
-        // Naming a suite sets the pins aside, as it does for apt.
-        Set<String> candidates = request.suite() != null ? versions.keySet() : candidates(apt, versions.values());
+        Set<String> candidates = candidates(apt);
         Map<Boolean, List<Stanza>> byCandidacy = versions.values().stream()
                 .collect(Collectors.partitioningBy(listed -> candidates.contains(versionOf(listed))));
         return new Repository(
@@ -194,18 +151,13 @@ final class AptSources {
                 Publication.ofSeveral(publications));
     }
 
-    /** Where apt would keep an installed version that no source has, the sources' own versions stand in. */
-    private Set<String> candidates(Apt apt, Collection<Stanza> available) throws IOException {
-        Set<String> fields = Set.of("package", "architecture", "version", "filename");
-        List<Stanza> chosen = apt.read(
-                text -> ControlParser.parse(text, fields::contains, reader.limits()), "apt-cache", "dumpavail");
-        Set<String> onlyInstalled = chosen.stream()
-                .filter(listed -> listed.get("filename").isEmpty())
-                .map(Stanza::packageName)
-                .collect(Collectors.toSet());
-        return Stream.concat(
-                        chosen.stream(),
-                        available.stream().filter(listed -> onlyInstalled.contains(listed.packageName())))
+    /** As if nothing were installed, since an installed version need not be one that a source has. */
+    private Set<String> candidates(Apt apt) throws IOException {
+        Set<String> fields = Set.of("package", "architecture", "version");
+        return apt
+                .with("Dir::State::status=/dev/null", "Dir::Cache::pkgcache=", "Dir::Cache::srcpkgcache=")
+                .read(text -> ControlParser.parse(text, fields::contains, reader.limits()), "apt-cache", "dumpavail")
+                .stream()
                 .map(AptSources::versionOf)
                 .collect(Collectors.toSet());
     }

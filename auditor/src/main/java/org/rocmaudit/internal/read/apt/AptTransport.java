@@ -20,14 +20,7 @@ record AptTransport(Apt apt, String repository, ReadTools reader) implements Mir
     static Mirror to(String repository, Apt apt, Path workingDirectory, ReadTools reader) throws IOException {
         boolean streams =
                 repository.startsWith("file:") || (Http.parse(repository).isPresent() && !hasSettings(apt));
-        return streams
-                ? Mirror.at(
-                        repository.startsWith("file:")
-                                ? "file:" + URI.create(repository).getPath()
-                                : repository,
-                        workingDirectory,
-                        reader)
-                : new AptTransport(apt, repository, reader);
+        return streams ? Mirror.at(repository, workingDirectory, reader) : new AptTransport(apt, repository, reader);
     }
 
     private static boolean hasSettings(Apt apt) throws IOException {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.facts.Stanza;
@@ -53,19 +54,19 @@ public final class IndexLoader {
             return load(source, () -> Mirror.at(source, workingDirectory, reader), request.suite());
         }
         Apt apt = Apt.of(reader.http().environment());
-        AptIndex index = Collections.min(
-                known(apt),
-                Comparator.comparing((AptIndex each) -> request.suite() == null || !each.isOf(request.suite()))
-                        .thenComparing(each -> !each.isOfADistribution()));
+        AptIndex index = chosen(apt);
         return load(
                 index.repository(),
                 () -> AptTransport.to(index.repository(), apt, workingDirectory, reader),
                 requireNonNullElse(request.suite(), index.suite().isEmpty() ? "./" : index.suite()));
     }
 
-    private static List<AptIndex> known(Apt apt) throws IOException {
-        return Stream.concat(apt.downloaded().stream(), apt.configured().stream())
-                .toList();
+    private AptIndex chosen(Apt apt) throws IOException {
+        return Collections.min(
+                Stream.concat(apt.downloaded().stream(), apt.configured().stream())
+                        .toList(),
+                Comparator.comparing((AptIndex each) -> request.suite() == null || !each.isOf(request.suite()))
+                        .thenComparing(each -> !each.isOfADistribution()));
     }
 
     /** Another suite of the same mirror, by itself. */
@@ -83,19 +84,36 @@ public final class IndexLoader {
                 .load();
     }
 
-    /** For a package by name. apt answers, unless the options name something that is not among its sources. */
+    /** For a package by name, which apt chooses unless a mirror or suite is named. */
     public Repository loadAsApt() throws IOException {
-        if (request.source() != null
-                || (request.suite() != null
-                        && !(request.baseSuites().isEmpty()
-                                && request.components().isEmpty()))) {
-            return load();
+        return request.source() != null || request.suite() != null
+                ? load()
+                : new AptSources(Apt.of(reader.http().environment()), request, reader, workingDirectory).load();
+    }
+
+    /** A source of apt's may have a key or an expiry of its own, so apt is asked before its Release file is refused. */
+    private Indexes indexes(Mirror mirror, String directory) throws IOException {
+        try {
+            return Indexes.load(mirror, directory, request.trust(), reader);
+        } catch (BadInputException refused) {
+            if (request.source() != null || !request.trust().keyrings().isEmpty()) {
+                throw refused;
+            }
+            Apt apt = Apt.of(reader.http().environment());
+            String repository = chosen(apt).repository();
+            Predicate<AptIndex> isIt = index ->
+                    index.repository().equals(repository) && index.directory().equals(directory);
+            if (apt.configured().stream().noneMatch(isIt)) {
+                throw refused;
+            }
+            try (FreshLists fresh = new FreshLists(apt, request.trust(), false, reader.http())) {
+                AptIndex accepted = fresh.apt().configured().stream()
+                        .filter(isIt.and(AptIndex::isSigned))
+                        .findFirst()
+                        .orElseThrow(() -> refused);
+                return new Indexes(mirror, directory, accepted.release(request.trust(), reader), reader);
+            }
         }
-        Apt apt = Apt.of(reader.http().environment());
-        String suite = request.suite();
-        return suite == null || known(apt).stream().anyMatch(index -> index.isOf(suite))
-                ? new AptSources(apt, request, reader, workingDirectory).load()
-                : load();
     }
 
     private Repository load(String source, FactsCache.Deferred<Mirror> place, @Nullable String suite)
@@ -131,7 +149,7 @@ public final class IndexLoader {
 
     /** The indexes may lie in a subdirectory, and the packages' file names still count from the top. */
     private Repository ofFlat(Mirror mirror, String directory) throws IOException {
-        Indexes indexes = Indexes.load(mirror, directory.replaceFirst("^\\.?/", ""), request.trust(), reader);
+        Indexes indexes = indexes(mirror, directory.replaceFirst("^\\.?/", ""));
         return new Repository(
                 any -> mirror,
                 null,
@@ -142,7 +160,7 @@ public final class IndexLoader {
     }
 
     private Repository ofSuite(Mirror mirror, String suite, List<String> asked) throws IOException {
-        Indexes indexes = Indexes.load(mirror, "dists/" + suite + "/", request.trust(), reader);
+        Indexes indexes = indexes(mirror, "dists/" + suite + "/");
         List<String> offered = indexes.release().map(Release::components).orElse(List.of());
         List<String> components = asked;
         if (components.isEmpty()) {
@@ -153,8 +171,7 @@ public final class IndexLoader {
             supporting.addAll(packages(indexes, List.of("main")));
         }
         for (String base : request.baseSuites()) {
-            supporting.addAll(
-                    packages(Indexes.load(mirror, "dists/" + base + "/", request.trust(), reader), List.of("main")));
+            supporting.addAll(packages(indexes(mirror, "dists/" + base + "/"), List.of("main")));
         }
         return new Repository(
                 any -> mirror,

@@ -1,7 +1,8 @@
 package org.rocmaudit.internal.read.apt;
 
 import java.util.List;
-import java.util.SortedSet;
+import java.util.Set;
+import java.util.TreeSet;
 import org.rocmaudit.internal.facts.Stanza;
 import org.rocmaudit.internal.read.deb.Relation;
 
@@ -11,9 +12,18 @@ import org.rocmaudit.internal.read.deb.Relation;
  * @param sources all that belongs to these source packages
  * @param needed and all that depends or build-depends on one of these names
  */
-public record IndexQuery(SortedSet<String> sources, SortedSet<String> needed) {
+public record IndexQuery(Set<String> sources, Set<String> needed) {
     private static final List<String> RELATIONS =
             List.of("pre-depends", "depends", "build-depends", "build-depends-arch", "build-depends-indep");
+
+    public static IndexQuery usersOf(Set<String> names) {
+        return new IndexQuery(Set.of(), names);
+    }
+
+    /** The same for equal queries. */
+    String key() {
+        return new TreeSet<>(sources) + " " + new TreeSet<>(needed);
+    }
 
     public boolean matches(Stanza listed) {
         return sources.contains(listed.sourceName())

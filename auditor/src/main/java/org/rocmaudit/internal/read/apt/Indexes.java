@@ -39,6 +39,8 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
             "recommends",
             "suggests",
             "provides",
+            "breaks",
+            "conflicts",
             "multi-arch",
             "built-using",
             "static-built-using",
@@ -90,7 +92,7 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
     Optional<List<Stanza>> select(String name, IndexQuery query) throws IOException {
         return cached(
                         name,
-                        query.toString(),
+                        query.key(),
                         Selected.class,
                         index -> new Selected((name.endsWith("Sources")
                                         ? parse(index, OF_SOURCES::contains, reader)

@@ -7,12 +7,10 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,33 +24,53 @@ import org.rocmaudit.internal.text.UsageException;
 public final class Overlay {
     private final Repository suite;
     private final Repository other;
-    private final SortedMap<String, List<Stanza>> uploads;
+    private final NavigableMap<String, List<Stanza>> uploads;
     private final List<Stanza> sources;
+    private final List<String> unbuilt;
     private final Set<String> arriving = new HashSet<>();
     private final Set<String> stillBuilt = new HashSet<>();
 
-    private Overlay(Repository suite, Repository other, SortedMap<String, List<Stanza>> uploads) throws IOException {
+    private Overlay(Repository suite, Repository other, NavigableMap<String, List<Stanza>> uploads) throws IOException {
         this.suite = suite;
         this.other = other;
         this.uploads = uploads;
-        sources =
-                other
-                        .publication()
-                        .catalogue()
-                        .sources(new IndexQuery(new TreeSet<>(uploads.keySet()), new TreeSet<>()))
-                        .stream()
+        List<Stanza> entries =
+                other.publication().catalogue().sources(new IndexQuery(uploads.keySet(), Set.of())).stream()
                         .filter(source -> source.version().equals(version(source.packageName())))
                         .toList();
+        unbuilt = entries.stream()
+                .filter(this::isUnbuilt)
+                .map(Stanza::packageName)
+                .toList();
+        unbuilt.forEach(uploads::remove);
+        sources = entries.stream()
+                .filter(source -> uploads.containsKey(source.packageName()))
+                .toList();
         arrivals().forEach(binary -> arriving.add(binary.packageName()));
         stillBuilt.addAll(arriving);
         sources.forEach(source -> stillBuilt.addAll(Relation.names(source.text("binary"))));
     }
 
+    /** Its packages for all architectures are there, and its compiled ones are not. */
+    private boolean isUnbuilt(Stanza source) {
+        List<Stanza> binaries = uploads.getOrDefault(source.packageName(), List.of());
+        return binaries.stream().allMatch(binary -> binary.architecture().equals("all"))
+                && !binaries.stream()
+                        .map(Stanza::packageName)
+                        .toList()
+                        .containsAll(Relation.names(source.text("binary")));
+    }
+
+    /** The sources that are left out, as there is nothing to judge them by. */
+    public List<String> unbuilt() {
+        return unbuilt;
+    }
+
     /** Takes the ROCm sources that are newer than the suite's. The scope's names match a source or one of its binaries. */
     public static Overlay of(Repository suite, Repository other, Scope scope) throws IOException {
         Set<String> ofRocm = new GpuUsers(other.packages(), suite.withSupporting(), scope::hasField).sources();
-        SortedMap<String, List<Stanza>> uploads = newest(other.packages(), ofRocm);
-        SortedMap<String, List<Stanza>> present = newest(suite.packages(), ofRocm);
+        NavigableMap<String, List<Stanza>> uploads = newest(other.packages(), ofRocm);
+        NavigableMap<String, List<Stanza>> present = newest(suite.packages(), ofRocm);
         present.forEach((source, old) -> uploads.computeIfPresent(
                 source,
                 (same, binaries) -> DebianVersion.compare(
@@ -81,8 +99,8 @@ public final class Overlay {
     }
 
     /** The binaries of the newest version of each of these sources. */
-    private static SortedMap<String, List<Stanza>> newest(List<Stanza> packages, Set<String> sources) {
-        SortedMap<String, List<Stanza>> bySource = packages.stream()
+    private static NavigableMap<String, List<Stanza>> newest(List<Stanza> packages, Set<String> sources) {
+        NavigableMap<String, List<Stanza>> bySource = packages.stream()
                 .filter(binary -> sources.contains(binary.sourceName()))
                 .collect(Collectors.groupingBy(Stanza::sourceName, TreeMap::new, Collectors.toList()));
         bySource.replaceAll((source, binaries) -> SourceIndex.ofNewestVersion(binaries));
@@ -119,7 +137,7 @@ public final class Overlay {
     }
 
     /** The new binaries of each source. */
-    public SortedMap<String, List<Stanza>> uploads() {
+    public NavigableMap<String, List<Stanza>> uploads() {
         return uploads;
     }
 
@@ -136,17 +154,22 @@ public final class Overlay {
         return uploads.containsKey(binary.sourceName());
     }
 
-    /** What the suite has now of the uploaded sources. */
+    /** Whether it is of an uploaded source, or one of those takes its name over. */
+    public boolean concerns(Stanza binary) {
+        return isUploaded(binary) || arriving.contains(binary.packageName());
+    }
+
+    /** What the suite has now of that. */
     public Stream<Stanza> superseded() {
-        return suite.packages().stream().filter(this::isUploaded);
+        return suite.packages().stream().filter(this::concerns);
     }
 
     /** The names by which a dependency can ask for one of those. */
-    public SortedSet<String> supersededNames() {
-        return superseded().flatMap(Overlay::namesOf).collect(Collectors.toCollection(TreeSet::new));
+    public Set<String> supersededNames() {
+        return superseded().flatMap(Overlay::namesOf).collect(Collectors.toSet());
     }
 
-    public static Stream<String> namesOf(Stanza binary) {
+    private static Stream<String> namesOf(Stanza binary) {
         return Stream.concat(Stream.of(binary.packageName()), Relation.names(binary.text("provides")).stream());
     }
 

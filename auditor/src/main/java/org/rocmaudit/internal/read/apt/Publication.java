@@ -9,12 +9,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param suite the name in its Release file, which is the one that wanna-build knows
  * @param shippers the packages that have a library of some name
- *
  */
 public record Publication(
         @Nullable String suite,
         @Nullable String date,
-
         boolean ofDebian,
         Catalogue catalogue,
         Function<String, List<String>> shippers) {

@@ -3,8 +3,6 @@ package org.rocmaudit.internal.read.apt;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
@@ -43,9 +41,10 @@ record Release(Stanza fields, Map<String, ListedFile> files) {
         try {
             Optional<byte[]> signature =
                     inline.isPresent() || data == null ? Optional.empty() : mirror.read(name + ".gpg", reader.limits());
-            ClearSigned signed = inline.isEmpty()
+            // apt keeps an InRelease that it could not verify under the name Release.
+            ClearSigned signed = data == null || signature.isPresent()
                     ? null
-                    : ClearSigned.parse(new String(inline.get(), ISO_8859_1)).orElse(null);
+                    : ClearSigned.parse(new String(data, ISO_8859_1)).orElse(null);
             if (signed != null) {
                 data = signed.text().getBytes(ISO_8859_1);
                 signature = Optional.of(signed.signature().getBytes(ISO_8859_1));
@@ -61,17 +60,6 @@ record Release(Stanza fields, Map<String, ListedFile> files) {
             return data == null ? Optional.empty() : Optional.of(parse(Names.decode(data), trust));
         } catch (IOException e) {
             throw Failures.within(name, e);
-        }
-    }
-
-    /** One that apt has accepted. Empty where it cannot be read after all. */
-    static Optional<Release> asAptKeepsIt(Path file) {
-        try {
-            String text = Names.decode(Files.readAllBytes(file));
-            return Optional.of(parse(
-                    ClearSigned.parse(text).map(ClearSigned::text).orElse(text), new Trust(List.of(), true, true)));
-        } catch (IOException unreadable) {
-            return Optional.empty();
         }
     }
 
@@ -92,13 +80,16 @@ record Release(Stanza fields, Map<String, ListedFile> files) {
         }
     }
 
+    static boolean isExpired(Stanza fields) throws BadInputException {
+        String validUntil = fields.text("Valid-Until");
+        return !validUntil.isEmpty() && parseDate("Valid-Until", validUntil).isBefore(Instant.now());
+    }
+
     private static Release parse(String text, Trust trust) throws BadInputException {
         Stanza fields = ControlParser.first(text);
-        String validUntil = fields.text("Valid-Until");
-        if (!validUntil.isEmpty()
-                && !trust.allowExpired()
-                && parseDate("Valid-Until", validUntil).isBefore(Instant.now())) {
-            throw new BadInputException("expired on " + validUntil + "; pass --allow-expired to read it anyway");
+        if (!trust.allowExpired() && isExpired(fields)) {
+            throw new BadInputException(
+                    "expired on " + fields.text("Valid-Until") + "; pass --allow-expired to read it anyway");
         }
         Map<String, ListedFile> files = new HashMap<>();
         for (String algorithm : DIGESTS) {

@@ -53,7 +53,9 @@ public record Repository(
         String name = dependency.alternatives().get(0).name();
         boolean fromDistribution =
                 !resolver.hasName("libc6") && LibraryRole.ofPackage(name).contains(LibraryRole.SYSTEM);
-        return resolver.hasName(name) || (suite != null && !fromDistribution);
+        return resolver.hasName(name)
+                || onRequest.stream().anyMatch(listed -> listed.packageName().equals(name))
+                || (suite != null && !fromDistribution);
     }
 
     public PackageSet resolver() {

@@ -58,11 +58,12 @@ public final class PackageSet {
         return offers.containsKey(name);
     }
 
-    /** Whether some package meets the dependency, on any architecture. */
-    public boolean satisfies(List<Relation> alternatives) {
+    /** The packages that meet a dependency, on any architecture. */
+    public Stream<Stanza> meeting(List<Relation> alternatives) {
         return alternatives.stream()
-                .anyMatch(relation -> offers.getOrDefault(relation.name(), List.of()).stream()
-                        .anyMatch(offer -> relation.accepts(offer.version())));
+                .flatMap(relation -> offers.getOrDefault(relation.name(), List.of()).stream()
+                        .filter(offer -> relation.accepts(offer.version()))
+                        .map(Offer::control));
     }
 
     public Resolution resolve(Stanza root) {

@@ -16,7 +16,6 @@ import org.rocmaudit.internal.read.apt.SuiteTargets;
  * What an archive run adds to a report.
  *
  * @param rebuilds in dependency order
- *
  */
 public record ArchiveReport(
         @JsonUnwrapped Run run,

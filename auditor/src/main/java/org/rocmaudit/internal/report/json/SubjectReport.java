@@ -77,7 +77,6 @@ public record SubjectReport(
      * Where a package stands in its archive.
      *
      * @param droppedBy the version of its source that no longer builds it
-     * @param cruftNeeded its dependencies of which that is so
      */
     public record Debian(
             String architecture,
@@ -87,8 +86,7 @@ public record SubjectReport(
             List<String> sourcesNeeded,
             @Added String multiArch,
             @Added @Nullable Build build,
-            @Added @Nullable String droppedBy,
-            @Added List<String> cruftNeeded) {}
+            @Added @Nullable String droppedBy) {}
 
     /**
      * What the Sources index says of a package's source.

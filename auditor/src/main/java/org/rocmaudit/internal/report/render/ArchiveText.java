@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.FindingReport;
 import org.rocmaudit.internal.report.json.Report;
@@ -24,19 +24,19 @@ public final class ArchiveText {
         Lines out = new Lines(view.colour());
         findings(report, view, new FindingText(view, out, report.labels(), true), out);
         if (!view.quiet()) {
+            OverlayView.of(report).forEach(table -> write(table, out));
+            if (PlanText.isAskedFor(archive)) {
+                PlanText.rebuilds(
+                        archive,
+                        out.section(Words.count(archive.rebuilds().size(), "source package")
+                                + " to rebuild, dependencies first"));
+            }
             MatrixText.builtFor(report, out);
             MatrixText.runsOn(report, out);
         }
         FindingText rest = new FindingText(view, out, report.labels(), false);
         findings(report, view, rest, out);
         if (!view.quiet()) {
-            OverlayView.of(report).forEach(table -> write(table, out));
-            if (PlanText.isAskedFor(archive)) {
-                out.add("")
-                        .add(Words.count(archive.rebuilds().size(), "source package")
-                                + " to rebuild, dependencies first");
-                PlanText.rebuilds(archive, out);
-            }
             out.add("").add(summary(report, archive));
             rest.counted(report.subjects());
             archive.run().passedOver().forEach((reason, count) -> out.detail("passed over", count + ": " + reason));
@@ -50,22 +50,24 @@ public final class ArchiveText {
         return out.toString();
     }
 
-    /** Where the rows would not fit a terminal, each one's last cell stands below the others. */
+    /** The last column is broken between words. Long first cells stand above their row. */
     private static void write(OverlayView.Table table, Lines out) {
         out.section(table.title());
-        if (new Lines(false).table("  ", table.rows()).toString().lines().allMatch(line -> line.length() <= WIDTH)) {
-            out.table("  ", table.rows());
-        } else {
-            for (List<String> row : table.rows().subList(1, table.rows().size())) {
-                out.wrapped("  ", "  ", row.get(0) + table.joint() + row.get(1), WIDTH);
-                if (!row.get(2).isEmpty()) {
-                    out.wrapped(
-                            "      ",
-                            "      ",
-                            table.rows().get(0).get(2).toLowerCase(Locale.ROOT) + ": " + row.get(2),
-                            WIDTH);
-                }
+        int[] widths = IntStream.range(0, 2)
+                .map(i -> table.rows().stream()
+                        .mapToInt(row -> row.get(i).length())
+                        .filter(width -> width <= WIDTH / 3)
+                        .max()
+                        .orElse(0))
+                .toArray();
+        for (List<String> row : table.rows()) {
+            boolean fits = row.get(0).length() <= widths[0];
+            if (!fits) {
+                out.wrapped("  ", "  ", row.get(0), WIDTH);
             }
+            String start = "  " + Lines.pad(fits ? row.get(0) : "", widths[0]) + "  " + Lines.pad(row.get(1), widths[1])
+                    + "  ";
+            out.wrapped(start, " ".repeat(widths[0] + widths[1] + 6), row.get(2), WIDTH);
         }
         if (!table.note().isEmpty()) {
             out.wrapped("  ", "  ", table.note(), WIDTH);

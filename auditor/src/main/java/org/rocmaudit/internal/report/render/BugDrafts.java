@@ -3,13 +3,11 @@ package org.rocmaudit.internal.report.render;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.facts.RocmField;
@@ -25,6 +23,12 @@ import org.rocmaudit.internal.text.Words;
 public final class BugDrafts {
     private static final String TRACKER = "submit@bugs.debian.org";
     private static final String TEAM = "debian-ai@lists.debian.org";
+    private static final String SEPARATOR = "From rocm-audit Thu Jan  1 00:00:00 1970";
+    private static final Set<String> REMOVED_BY_FTP_TEAM = Set.of("unstable", "experimental");
+
+    /** Where ld.so always looks is no news to a maintainer. */
+    private static final Set<String> USUAL_PLACES = Set.of("cache", "defaults");
+
     private static final int MOST_FINDINGS = 10;
     private static final int WIDTH = 72;
 
@@ -49,17 +53,18 @@ public final class BugDrafts {
             drafts.massFiling(fieldless);
         }
         report.subjects().stream()
-                .filter(subject -> !archive.isStable()
+                .filter(subject -> REMOVED_BY_FTP_TEAM.contains(archive.suiteName())
                         && subject.findings().stream()
                                 .anyMatch(finding -> finding.rule().equals(Rules.NO_LONGER_BUILT)))
                 .collect(Collectors.groupingBy(
                         subject -> requireNonNull(subject.debian()).source(), TreeMap::new, Collectors.toList()))
                 .forEach(drafts::removal);
-        return drafts.out.toString();
+        // A line that begins so would start another mail.
+        return drafts.out.toString().replaceAll("(?m)^(?!" + SEPARATOR + "$)From ", ">From ");
     }
 
     private void head(String to, String subject) {
-        out.add("From rocm-audit Thu Jan  1 00:00:00 1970")
+        out.add(SEPARATOR)
                 .add("To: " + to)
                 .add("Subject: " + subject)
                 .add("Content-Type: text/plain; charset=utf-8")
@@ -93,8 +98,8 @@ public final class BugDrafts {
                     label.apply(member.subject()) + " " + member.subject().version() + ": "
                             + member.finding().context(),
                     WIDTH);
-            member.finding()
-                    .evidence()
+            member.finding().evidence().stream()
+                    .filter(line -> !USUAL_PLACES.contains(line.label()))
                     .forEach(line -> out.wrapped("    ", "      ", line.label() + ": " + line.text(), WIDTH));
             out.add("");
         }
@@ -184,30 +189,14 @@ public final class BugDrafts {
                 .add("");
         paragraph("Please remove these binary packages from " + archive.suiteName() + ", and keep the source. " + source
                 + " " + requireNonNull(cruft.get(0).debian()).droppedBy() + " no longer builds them.");
-        cruft.stream()
-                .map(subject -> "  " + subject.title() + (isUninstallable(subject) ? " (cannot be installed)" : ""))
-                .distinct()
-                .forEach(out::add);
+        for (SubjectReport subject : cruft) {
+            out.add("  " + subject.title() + " on " + subject.architecture());
+            subject.findings().stream()
+                    .filter(finding -> finding.rule().equals(Rules.NO_LONGER_BUILT))
+                    .flatMap(finding -> finding.evidence().stream().skip(1))
+                    .forEach(line -> out.wrapped("    ", "      ", line.label() + ": " + line.text(), WIDTH));
+        }
         out.add("");
-        Map<Boolean, List<String>> users = report.subjects().stream()
-                .filter(subject -> subject.debian() != null
-                        && !subject.debian().source().equals(source)
-                        && !Collections.disjoint(subject.debian().cruftNeeded(), names))
-                .collect(Collectors.partitioningBy(
-                        BugDrafts::isUninstallable, Collectors.mapping(SubjectReport::name, Collectors.toList())));
-        users.forEach((broken, some) -> {
-            if (!some.isEmpty()) {
-                paragraph((broken
-                                ? "These depend on them, and cannot be installed already: "
-                                : "These still depend on them, and have to be rebuilt first: ")
-                        + Words.spaced(some.stream().distinct().toList()));
-            }
-        });
-    }
-
-    private static boolean isUninstallable(SubjectReport subject) {
-        return Stream.concat(subject.findingsWithKnown().stream(), subject.triaged().overridden().stream())
-                .anyMatch(finding -> finding.rule().equals(Rules.DEPENDENCY_UNINSTALLABLE));
     }
 
     private static String command(List<SharedCause.Member> members, ArchiveReport archive) {

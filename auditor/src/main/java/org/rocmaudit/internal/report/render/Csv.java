@@ -22,7 +22,7 @@ public final class Csv {
                 Stream.of("package", "version", "architecture", "source", "maintainer"), columns.stream())));
         for (SubjectReport subject : report.subjects()) {
             SubjectReport.Debian debian = requireNonNullElse(
-                    subject.debian(), new SubjectReport.Debian("", "", "", "", List.of(), "", null, null, List.of()));
+                    subject.debian(), new SubjectReport.Debian("", "", "", "", List.of(), "", null, null));
             out.append(row(Stream.concat(
                     Stream.of(
                             subject.name(),

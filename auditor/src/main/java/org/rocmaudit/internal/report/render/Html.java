@@ -102,15 +102,24 @@ public final class Html {
     static void overlay(Page page, Report report) {
         for (OverlayView.Table table : OverlayView.of(report)) {
             page.put(
-                    "<details id=\"_{}\" class=\"overlay\"{}><summary><b>{}</b></summary><div class=\"scroll\"><table>",
+                    "<details id=\"_{}\" {}><summary><b>{}</b></summary><div class=\"scroll\"><table class=\"stacks\">",
                     table.id(),
                     table.id().equals("uploads") ? "" : " open",
                     table.title());
-            for (int row = 0; row < table.rows().size(); row++) {
-                String markup = row == 0 ? "<th>{}</th>" : "<td>{}</td>";
-                page.put(
-                        "<tr>" + markup.repeat(table.rows().get(row).size()) + "</tr>",
-                        table.rows().get(row).toArray());
+            for (int i = 0; i < table.rows().size(); i++) {
+                List<String> head = table.rows().get(0);
+                List<String> row = table.rows().get(i);
+                if (i == 0) {
+                    page.put("<tr><th>{}</th><th>{}</th><th>{}</th></tr>", row.toArray());
+                } else {
+                    page.put(
+                            "<tr><td>{}</td><td data-label=\"{}\">{}</td><td data-label=\"{}\">{}</td></tr>",
+                            row.get(0),
+                            head.get(1),
+                            row.get(1),
+                            head.get(2),
+                            row.get(2));
+                }
             }
             page.put("</table></div><p>{}</p></details>", table.note());
         }

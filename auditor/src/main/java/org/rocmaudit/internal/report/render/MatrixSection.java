@@ -68,7 +68,7 @@ record MatrixSection(Page page, Report report, Anchors anchors, Function<Subject
 
     void filters() {
         Matrix matrix = Matrix.of(report);
-        Predicate<String> offered = Matrix.supported(report).or(matrix.gpus()::contains);
+        Predicate<String> offered = Matrix.listed(report);
         boolean hasVerdicts = report.subjects().stream()
                 .anyMatch(subject -> subject.wasRead() && subject.verdicts().answers() != null);
         page.put(

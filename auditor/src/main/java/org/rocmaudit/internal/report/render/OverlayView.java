@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.report.render;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,12 +27,7 @@ final class OverlayView {
     private OverlayView() {}
 
     /** The first of the rows is the heading. The note, which may be empty, stands below. */
-    record Table(String id, String shortTitle, String title, List<List<String>> rows, String note) {
-        /** What stands between the first two cells where they are written as a phrase. */
-        String joint() {
-            return id.equals("removals") ? " -> " : ": ";
-        }
-    }
+    record Table(String id, String shortTitle, String title, List<List<String>> rows, String note) {}
 
     static List<Table> of(Report report) {
         ArchiveReport archive = report.archive();
@@ -52,8 +48,8 @@ final class OverlayView {
                                 .map(upload -> List.of(
                                         upload.source(),
                                         requireNonNullElse(upload.from(), "(new)"),
-                                        upload.to() + alsoNeeds(upload))),
-                        ""),
+                                        upload.to() + remarks(upload))),
+                        leftOut(overlay)),
                 table(
                         "removals",
                         "What goes",
@@ -72,15 +68,7 @@ final class OverlayView {
                         "Rebuilds",
                         "What needs a rebuild",
                         "Source,Architectures,Needs",
-                        overlay.dependents().stream()
-                                .sorted(Comparator.comparing(dependent -> dependent.brokenAlready() != null))
-                                .map(dependent -> List.of(
-                                        dependent.source(),
-                                        Words.spaced(dependent.architectures().keySet()),
-                                        Words.spaced(dependent.needs())
-                                                + (dependent.brokenAlready() == null
-                                                        ? ""
-                                                        : "; broken already: " + dependent.brokenAlready()))),
+                        dependents(overlay),
                         ""),
                 table(
                         "breakages",
@@ -99,7 +87,10 @@ final class OverlayView {
                         "What each GPU gains or loses, before the rebuilds",
                         "GPU,Change,Packages",
                         changes(overlay, Matrix.supported(report), label),
-                        unread + unlisted(report, archive, overlay)));
+                        archive.run().indexOnly()
+                                ? unread
+                                : "A package that replaces another is compared with that one."
+                                        + unlisted(report, archive, overlay)));
     }
 
     private static Table table(
@@ -111,8 +102,34 @@ final class OverlayView {
                 : new Table(id, shortTitle, title, List.of(), note.isEmpty() ? "Nothing." : note);
     }
 
-    static String alsoNeeds(OverlayReport.Upload upload) {
-        return upload.alsoNeeds().isEmpty() ? "" : " (also needs " + Words.spaced(upload.alsoNeeds()) + ")";
+    private static Stream<List<String>> dependents(OverlayReport overlay) {
+        return overlay.dependents().stream()
+                .sorted(Comparator.comparing(dependent -> dependent.brokenAlready() != null))
+                .map(dependent -> List.of(
+                        dependent.source(),
+                        Words.spaced(dependent.architectures().keySet()),
+                        Words.spaced(dependent.needs())
+                                + (dependent.brokenAlready() == null
+                                        ? ""
+                                        : "; broken already: " + dependent.brokenAlready())));
+    }
+
+    static String remarks(OverlayReport.Upload upload) {
+        String remarks = Stream.of(
+                        Map.entry("also needs ", upload.alsoNeeds()),
+                        Map.entry("still needs  ", upload.needsWhatGoes()),
+                        Map.entry("not built on ", upload.notBuiltOn()))
+                .filter(each -> !each.getValue().isEmpty())
+                .map(each -> each.getKey() + Words.spaced(each.getValue()))
+                .collect(joining("; "));
+        return remarks.isEmpty() ? "" : " (" + remarks + ")";
+    }
+
+    static String leftOut(OverlayReport overlay) {
+        return overlay.unbuilt().isEmpty()
+                ? ""
+                : "Left out, as " + overlay.suite() + " has not built them for this architecture: "
+                        + Words.spaced(overlay.unbuilt());
     }
 
     /** GPUs that gain or lose the same packages share a row. */
@@ -164,7 +181,7 @@ final class OverlayView {
                 .toList();
         return targets.isEmpty()
                 ? ""
-                : "An upload is built anew, so it keeps " + Words.spaced(targets)
+                : " An upload is built anew, so it keeps " + Words.spaced(targets)
                         + " only once pkg-rocm-tools lists these for " + archive.suiteName() + ".";
     }
 }

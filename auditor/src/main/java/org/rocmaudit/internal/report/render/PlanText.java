@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.report.json.ArchiveReport;
 import org.rocmaudit.internal.report.json.OverlayReport;
@@ -28,7 +29,10 @@ public final class PlanText {
             out.add("# First upload these from " + overlay.suite() + ", in this order:");
             overlay.uploads()
                     .forEach(upload ->
-                            out.add("#   " + upload.source() + " " + upload.to() + OverlayView.alsoNeeds(upload)));
+                            out.add("#   " + upload.source() + " " + upload.to() + OverlayView.remarks(upload)));
+            if (!overlay.unbuilt().isEmpty()) {
+                out.add("# " + OverlayView.leftOut(overlay));
+            }
         }
         return rebuilds(archive, out).toString();
     }
@@ -41,11 +45,20 @@ public final class PlanText {
             }
             String purpose = (rebuild.replaced().isEmpty() ? "" : " to leave " + Words.spaced(rebuild.replaced()))
                     + (rebuild.targets().isEmpty() ? "" : " for " + Words.spaced(rebuild.targets()));
-            out.add(
-                    rebuild.nmu() != null
-                            ? rebuild.nmu()
-                            : "# needs a source upload" + purpose + ": " + rebuild.source() + " (" + rebuild.whyUpload()
-                                    + ")");
+            String broken = Optional.ofNullable(archive.overlay())
+                    .flatMap(overlay -> overlay.dependent(rebuild.source()))
+                    .map(OverlayReport.Dependent::brokenAlready)
+                    .orElse(null);
+            if (broken != null) {
+                out.add("# broken already, so find out first whether it still builds: " + rebuild.source() + " ("
+                        + broken + ")");
+            } else {
+                out.add(
+                        rebuild.nmu() != null
+                                ? rebuild.nmu()
+                                : "# needs a source upload" + purpose + ": " + rebuild.source() + " ("
+                                        + rebuild.whyUpload() + ")");
+            }
             rebuild.depWaits().forEach(out::add);
         }
         return out;

@@ -24,6 +24,7 @@ import org.rocmaudit.internal.report.History;
 import org.rocmaudit.internal.report.Matrix;
 import org.rocmaudit.internal.report.RunsCell;
 import org.rocmaudit.internal.report.json.ArchiveReport;
+import org.rocmaudit.internal.report.json.OverlayReport;
 import org.rocmaudit.internal.report.json.Report;
 import org.rocmaudit.internal.report.json.SubjectReport;
 import org.rocmaudit.internal.report.json.TargetUsage;
@@ -123,7 +124,7 @@ public final class Site {
         Html.acrossPackages(page, report, anchors, subject -> linkTo(subject, ""));
         trend(page);
         page.put("<h2 id=\"_gpus\">GPUs</h2><p>");
-        Predicate<String> listed = supported.or(Matrix.of(report).gpus()::contains);
+        Predicate<String> listed = Matrix.listed(report);
         gpus.stream()
                 .filter(gpu -> listed.test(gpu.name()))
                 .forEach(gpu -> page.put(
@@ -210,9 +211,13 @@ public final class Site {
         page.put("</table>");
     }
 
-    private static Page subpage(String title) {
+    private Page subpage(String title) {
         Page page = new Page(title, Resources.text("report.js"));
-        page.put("<p><a href=\"../index.html\">Overview</a></p><h1>{}</h1>", title);
+        page.put(
+                "<p><a href=\"../index.html\">Overview</a> of {}</p><h1>{}</h1>",
+                Objects.requireNonNullElse(
+                        Objects.requireNonNull(report.archive()).title(), "the repository"),
+                title);
         return page;
     }
 
@@ -271,13 +276,27 @@ public final class Site {
     private void gpuPage(Processor gpu) {
         Page page = subpage(gpu.name());
         page.put("<p>{}</p>", gpu.products());
+        List<ArchiveReport.Change> changes = Optional.ofNullable(report.archive())
+                .map(ArchiveReport::overlay)
+                .map(OverlayReport::changes)
+                .orElse(List.of());
+        for (boolean lost : List.of(true, false)) {
+            List<String> names = changes.stream()
+                    .filter(change -> (lost ? change.lost() : change.gained()).contains(gpu.name()))
+                    .map(ArchiveReport.Change::name)
+                    .distinct()
+                    .toList();
+            if (!names.isEmpty()) {
+                page.put("<p><b>It {}:</b> {}</p>", lost ? "loses" : "gains", Words.spaced(names));
+            }
+        }
         for (RunsCell.Kind kind : RunsCell.Kind.values()) {
             List<SubjectReport> subjects = report.subjects().stream()
                     .filter(subject -> RunsCell.of(subject, gpu.name()).kind() == kind)
                     .toList();
             if (kind != RunsCell.Kind.NONE && !subjects.isEmpty()) {
                 page.put(
-                        "<h2>{} ({})</h2><table><tr><th>Package</th><th>Why</th><th>Its code</th></tr>",
+                        "<h2>{} ({})</h2><table class=\"stacks\"><tr><th>Package</th><th>Why</th><th>Its code</th></tr>",
                         kind.meaning(),
                         Words.count(subjects.size(), "package"));
                 subjects.forEach(subject -> page.put(

@@ -137,7 +137,9 @@ class RealAptTest extends CliTest {
         assertTrue(
                 server.log().stream().skip(requests).allMatch(line -> line.startsWith("/repo/pool/")),
                 server.log()::toString);
-        ask("--suite", "main").exits(0);
+        ask("--suite", "main-updates", "--base-suite", "main").exits(0);
+        cli.run("archive", "--suite", "main").exits(0);
+        ask("--keyring", cli.write("other.gpg", "")).exits(1).says("no good signature");
         ask(
                         "--mirror",
                         address,
@@ -156,7 +158,7 @@ class RealAptTest extends CliTest {
         sources(address + " sub/");
         apt("apt-get update");
         ask().exits(0);
-        cli.run("archive", "--keyring", keys.resolve("key.gpg")).exits(0).says("1 of 1 package audited");
+        cli.run("archive").exits(0).says("1 of 1 package audited");
     }
 
     @Test
@@ -172,6 +174,40 @@ class RealAptTest extends CliTest {
         cli.run("supports", "gfx1100", "apt:libdemo1=2").exits(0);
         cli.write("apt/etc/apt/preferences", "Package: libdemo1\nPin: version *\nPin-Priority: -1\n");
         ask().exits(1).says("without a candidate");
+    }
+
+    @Test
+    void oldListsDoNotStandInForWhatCannotBeVerifiedNow() throws Exception {
+        sources(address + " main main");
+        apt("apt-get update");
+        server.files()
+                .compute(
+                        "/repo/dists/main/InRelease",
+                        (name, signed) -> new String(signed, UTF_8)
+                                .replace("2015", "2016")
+                                .getBytes(UTF_8));
+        ask("--suite", "main").exits(1).says("signature");
+        ask("--arch", "amd64").exits(1).says("apt cannot read it");
+    }
+
+    @Test
+    void aComponentThatAptHasNotReadIsNoPass() throws Exception {
+        sources(address + " main main");
+        apt("apt-get update");
+        sources(address + " main main mian");
+        ask().exits(1).says("libdemo1 on gfx90a: yes", "mian");
+    }
+
+    @Test
+    void aDependencyThatIsPinnedOutCannotBeInstalled() throws Exception {
+        publish("a b/", "SHA256", version("1", "gfx90a").field("Depends", "helper"), new Deb("helper"));
+        server.files()
+                .forEach((path, content) ->
+                        cli.write("my" + path.replace("/repo/a b", "/repo").replace("/repo", " repo"), content));
+        sources("file:" + work + "/my%20repo ./");
+        ask().exits(0);
+        cli.write("apt/etc/apt/preferences", "Package: helper\nPin: version *\nPin-Priority: -1\n");
+        ask().exits(2).says("needs helper");
     }
 
     private void requireLogin() {
@@ -190,7 +226,7 @@ class RealAptTest extends CliTest {
         cli.write("apt/etc/apt/auth.conf", "machine http://" + server.host() + " login me password secret\n");
         apt("apt-get update");
         ask().exits(0);
-        cli.run("archive", "--keyring", keys.resolve("key.gpg")).exits(0);
+        cli.run("archive").exits(0);
     }
 
     @Test

@@ -14,22 +14,28 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.facts.CodeGroup;
 import org.rocmaudit.internal.facts.ElfFacts;
+import org.rocmaudit.internal.facts.ElfKind;
 import org.rocmaudit.internal.facts.FileTree;
 import org.rocmaudit.internal.facts.KpackReference;
+import org.rocmaudit.internal.facts.LibraryRole;
 import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.facts.Packing;
 import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.isa.Processor;
+import org.rocmaudit.internal.isa.RuntimePart;
 import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.kernels.runtime.Runtimes;
 import org.rocmaudit.internal.judge.load.Architectures;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.KernelFiles;
 import org.rocmaudit.internal.judge.load.LoadJudge;
+import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Closure;
+import org.rocmaudit.internal.judge.load.loader.Link;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
+import org.rocmaudit.internal.judge.load.loader.Opened;
 import org.rocmaudit.internal.judge.load.loader.Via;
 import org.rocmaudit.internal.place.Assumptions;
 import org.rocmaudit.internal.place.GpuEnvironment;
@@ -101,6 +107,28 @@ public final class SystemView {
 
     public LoadJudge loading() {
         return loading;
+    }
+
+    /** The major releases of HIP in a binary's process, if there are several. What a program is known to open counts too. */
+    public List<String> rivalHips(Loading start) {
+        Node binary = start.binary();
+        List<Link> links = new ArrayList<>(start.gpu().runtimes());
+        if (loading().isNamed(binary)
+                || (binary.elf().orElseThrow().kind() == ElfKind.PROGRAM
+                        && links.stream().anyMatch(link -> LibraryRole.is(RuntimePart.HIP, link.name())))) {
+            loader().opened(binary, start.root().path()).stream()
+                    .filter(Opened::isCertain)
+                    .flatMap(opened -> opened.paths().stream())
+                    .flatMap(path -> tree().find(path).stream())
+                    .filter(file -> file.elf()
+                            .filter(elf -> elf.kind() == ElfKind.LIBRARY && elf.isLoadable())
+                            .isPresent())
+                    .forEach(library -> {
+                        links.add(new Link(library.name(), library));
+                        links.addAll(loading().of(library).gpu().runtimes());
+                    });
+        }
+        return Runtimes.rivalHips(binary, links);
     }
 
     public Runtimes runtimes() {

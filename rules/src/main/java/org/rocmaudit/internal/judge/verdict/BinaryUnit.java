@@ -18,7 +18,6 @@ import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
-import org.rocmaudit.internal.judge.kernels.runtime.Runtimes;
 import org.rocmaudit.internal.judge.load.LoadFault;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
@@ -157,9 +156,7 @@ final class BinaryUnit {
             faults.add(
                     new Obstacle(binary, Obstacle.Cause.DOES_NOT_LOAD, "does not load: " + Words.firstFew(failures)));
         }
-        List<String> hips = loading == null
-                ? List.of()
-                : Runtimes.rivalHips(binary, loading.gpu().runtimes());
+        List<String> hips = loading == null ? List.of() : system.rivalHips(loading);
         if (!hips.isEmpty()) {
             faults.add(new Obstacle(
                     binary,
