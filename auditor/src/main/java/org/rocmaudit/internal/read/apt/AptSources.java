@@ -105,7 +105,7 @@ final class AptSources {
         List<String> architectures = request.architectures().isEmpty()
                 ? Words.split(apt.text("apt-config", "dump", "--format", "%v%n", "APT::Architecture"))
                 : request.architectures();
-        Map<Stanza, Mirror> mirrors = new IdentityHashMap<>();
+        IdentityHashMap<Stanza, Mirror> mirrors = new IdentityHashMap<>();
         Map<String, Mirror> byRepository = new HashMap<>();
         Map<String, Stanza> versions = new LinkedHashMap<>();
         List<Publication> publications = new ArrayList<>();

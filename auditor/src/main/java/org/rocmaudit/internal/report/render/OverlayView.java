@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
@@ -135,7 +135,7 @@ final class OverlayView {
     /** GPUs that gain or lose the same packages share a row. */
     private static Stream<List<String>> changes(
             OverlayReport overlay, Predicate<String> supported, BinaryOperator<String> label) {
-        SortedSet<String> gpus = new TreeSet<>(GpuTarget.NAME_ORDER);
+        Set<String> gpus = new TreeSet<>(GpuTarget.NAME_ORDER);
         overlay.changes()
                 .forEach(change -> Stream.concat(
                                 change.lost().stream(), change.gained().stream().filter(supported))
