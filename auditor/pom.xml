@@ -118,6 +118,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- On two cores, the optimising compiler costs these short tests more than it gives. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <top>${top}</top>
           </systemPropertyVariables>
@@ -318,6 +321,7 @@
             <version>3.6.1</version>
             <configuration>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+              <forkCount>2</forkCount>
               <systemPropertyVariables>
                 <top>${top}</top>
               </systemPropertyVariables>
