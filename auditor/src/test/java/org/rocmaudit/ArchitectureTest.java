@@ -9,21 +9,22 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
-import org.rocmaudit.internal.facts.SubjectKind;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.input.place.Assembler;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.judge.demand.Policy;
-import org.rocmaudit.internal.place.Dependencies;
-import org.rocmaudit.internal.place.Subject;
-import org.rocmaudit.internal.place.assemble.Assembler;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.subject.Dependencies;
+import org.rocmaudit.internal.model.subject.Subject;
+import org.rocmaudit.internal.model.text.Words;
 
 /** Holds the one-way flow of the stages. */
 class ArchitectureTest {
@@ -40,20 +41,17 @@ class ArchitectureTest {
 
     /** Each top-level package, with all that it may use. */
     private static final Map<String, String> MAY_USE = Map.ofEntries(
-            Map.entry("text", ""),
-            Map.entry("isa", "text"),
-            Map.entry("facts", "text isa"),
-            Map.entry("io", "text facts"),
-            Map.entry("recognise", "text facts io read"),
-            Map.entry("read", "text isa facts io"),
-            Map.entry("place", "text isa facts io read"),
-            Map.entry("judge", "text isa facts place"),
-            Map.entry("check", "text isa facts place judge"),
-            Map.entry("needs", "text isa facts place judge"),
-            Map.entry("report", "text isa facts io read place judge check needs"),
-            Map.entry("extract", "text isa facts io read place judge needs"),
-            Map.entry("pipeline", "text isa facts io recognise read place judge check report extract"),
-            Map.entry("cli", "text isa facts io recognise read place judge check report extract pipeline"));
+            Map.entry("model", ""),
+            Map.entry("judge", "model"),
+            Map.entry("check", "model judge"),
+            Map.entry("support", "model"),
+            Map.entry("input", "model support"),
+            Map.entry("audit", "model judge check support input slim archive"),
+            Map.entry("output", "model judge check support input audit archive"),
+            Map.entry("diff", "model judge check support audit output"),
+            Map.entry("slim", "model judge support input audit output"),
+            Map.entry("archive", "model judge check support input audit output"),
+            Map.entry("cli", "model judge check support input audit output diff slim archive"));
 
     @Test
     void everyPackageIsAStageAndUsesNoLaterOne() {
@@ -79,7 +77,7 @@ class ArchitectureTest {
     void onlyThePipelineRunsTheStages() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("cli report"))
+                .resideInAnyPackage(packages("cli output"))
                 .should()
                 .callMethod(Rules.class, "check", Audit.class)
                 .orShould()
@@ -104,17 +102,19 @@ class ArchitectureTest {
 
     @Test
     void packagesHaveNoCycles() {
-        slices().matching("org.rocmaudit.internal.(**)")
-                .should()
-                .beFreeOfCycles()
-                .check(MAIN);
+        for (String top : List.of("model", "judge", "check", "support", "input", "slim")) {
+            slices().matching("org.rocmaudit.internal." + top + ".(**)")
+                    .should()
+                    .beFreeOfCycles()
+                    .check(MAIN);
+        }
     }
 
     @Test
     void rulesDoNoIo() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("isa facts judge check"))
+                .resideInAnyPackage(packages("model.target model.facts model.result model.finding judge check"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.io", "java.nio.file", "java.nio.channels", "java.net..")

@@ -4,8 +4,8 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.UsageException;
 import picocli.CommandLine.Option;
 
 /** The most that an input may ship. */

@@ -9,17 +9,17 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.audit.describe.SubjectDescription;
+import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.check.triage.Triage;
-import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.report.SubjectDescription;
-import org.rocmaudit.internal.report.diff.Comparison;
-import org.rocmaudit.internal.report.json.DiffReport;
-import org.rocmaudit.internal.report.json.Report;
-import org.rocmaudit.internal.report.render.DiffText;
-import org.rocmaudit.internal.report.render.View;
-import org.rocmaudit.internal.text.UsageException;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.diff.Comparison;
+import org.rocmaudit.internal.diff.DiffReport;
+import org.rocmaudit.internal.diff.DiffText;
+import org.rocmaudit.internal.model.finding.RuleIds;
+import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.View;
+import org.rocmaudit.internal.support.Names;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -65,7 +65,7 @@ final class DiffCommand extends Subcommand {
         boolean oldUnread = reportUnread(old.unread(), terminal);
         boolean unproved = reportUnread(current.unread(), terminal) || oldUnread;
         if (Stream.concat(old.allFindings(), current.allFindings())
-                .anyMatch(each -> each.rule().equals(Rules.UNREADABLE_FILE))) {
+                .anyMatch(each -> each.rule().equals(RuleIds.UNREADABLE_FILE))) {
             return Exit.COULD_NOT_AUDIT;
         }
         requireSameEntries(old, current);

@@ -13,15 +13,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.rocmaudit.internal.isa.Feature;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.Processor;
-import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.place.Device;
-import org.rocmaudit.internal.place.GpuEnvironment;
-import org.rocmaudit.internal.place.Machine;
-import org.rocmaudit.internal.text.DataLine;
-import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.model.subject.Device;
+import org.rocmaudit.internal.model.subject.GpuEnvironment;
+import org.rocmaudit.internal.model.subject.Machine;
+import org.rocmaudit.internal.model.target.Feature;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.Processor;
+import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.DataLine;
+import org.rocmaudit.internal.model.text.UsageException;
 
 /** This machine's GPUs, from the topology that the kernel's KFD driver publishes. */
 final class LocalGpus {

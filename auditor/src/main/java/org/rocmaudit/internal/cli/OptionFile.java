@@ -12,9 +12,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.read.deb.SourcePackage;
-import org.rocmaudit.internal.text.Spelling;
-import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.input.deb.SourcePackage;
+import org.rocmaudit.internal.model.text.Spelling;
+import org.rocmaudit.internal.model.text.UsageException;
 
 /** A file of options, one on each line. The lines below a heading such as [check] are for that command alone. */
 record OptionFile(String name, List<Setting> settings) {

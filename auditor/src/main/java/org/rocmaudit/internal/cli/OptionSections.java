@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.rocmaudit.internal.text.DataLine;
+import org.rocmaudit.internal.model.text.DataLine;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 

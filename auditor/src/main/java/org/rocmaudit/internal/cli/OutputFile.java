@@ -12,12 +12,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.rocmaudit.internal.io.AtomicFile;
-import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.report.render.Site;
-import org.rocmaudit.internal.text.Spelling;
-import org.rocmaudit.internal.text.UsageException;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.archive.site.Site;
+import org.rocmaudit.internal.model.text.Spelling;
+import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.files.AtomicFile;
 
 /** One --output FORMAT=FILE. */
 record OutputFile<F extends Enum<F>>(F format, String name) {

@@ -8,21 +8,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.check.Rules;
-import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.io.Json;
-import org.rocmaudit.internal.report.json.Report;
-import org.rocmaudit.internal.report.json.SubjectReport;
-import org.rocmaudit.internal.report.render.BugDrafts;
-import org.rocmaudit.internal.report.render.CheckText;
-import org.rocmaudit.internal.report.render.Csv;
-import org.rocmaudit.internal.report.render.Html;
-import org.rocmaudit.internal.report.render.JunitXml;
-import org.rocmaudit.internal.report.render.PlanText;
-import org.rocmaudit.internal.report.render.Sarif;
-import org.rocmaudit.internal.report.render.View;
-import org.rocmaudit.internal.text.UsageException;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.archive.bugs.BugDrafts;
+import org.rocmaudit.internal.archive.transition.PlanText;
+import org.rocmaudit.internal.audit.report.Report;
+import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.model.finding.RuleIds;
+import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.Csv;
+import org.rocmaudit.internal.output.JunitXml;
+import org.rocmaudit.internal.output.Sarif;
+import org.rocmaudit.internal.output.View;
+import org.rocmaudit.internal.output.html.Html;
+import org.rocmaudit.internal.output.text.CheckText;
+import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.Json;
 import picocli.CommandLine.Option;
 
 /** Where a report of findings goes, and what fails the run. */
@@ -157,7 +157,7 @@ final class OutputOptions {
                 lost
                         || report.allFindings()
                                 .anyMatch(finding -> finding.leavesUnproved()
-                                        && !(fails && finding.rule().equals(Rules.EXPECTED_TARGET_UNPROVED))),
+                                        && !(fails && finding.rule().equals(RuleIds.EXPECTED_TARGET_UNPROVED))),
                 fails);
     }
 

@@ -2,7 +2,7 @@ package org.rocmaudit.internal.cli;
 
 import java.io.IOException;
 import java.util.function.Supplier;
-import org.rocmaudit.internal.io.Json;
+import org.rocmaudit.internal.support.Json;
 import picocli.CommandLine.Option;
 
 /** The formats of commands that give an answer rather than findings. */

@@ -3,8 +3,8 @@ package org.rocmaudit.internal.cli;
 import java.util.Timer;
 import java.util.TimerTask;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.read.run.Progress;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.input.run.Progress;
+import org.rocmaudit.internal.model.text.Words;
 
 /** One line on standard error, on a terminal only, once the work has taken a second. */
 final class ProgressBar implements AutoCloseable {

@@ -13,7 +13,7 @@ import java.util.zip.ZipFile;
 import net.fornwall.jelf.ElfSegment;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.msgpack.core.MessageFormat;
-import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.model.target.TargetTable;
 
 /** Identifies the code that made cached facts. It comes from the code itself, so nobody has to remember to raise it. */
 final class ReaderVersion {

@@ -13,17 +13,17 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.rocmaudit.internal.io.AtomicFile;
-import org.rocmaudit.internal.io.BadInputException;
-import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.io.Json;
-import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.report.EarlierHistory;
-import org.rocmaudit.internal.report.History;
-import org.rocmaudit.internal.report.json.Report;
-import org.rocmaudit.internal.report.render.OwnOutput;
-import org.rocmaudit.internal.report.render.Site;
-import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.archive.site.EarlierHistory;
+import org.rocmaudit.internal.archive.site.History;
+import org.rocmaudit.internal.archive.site.Site;
+import org.rocmaudit.internal.audit.report.Report;
+import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.output.OwnOutput;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.Json;
+import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.files.AtomicFile;
 
 /** Where a site lives. It is renewed in place, file by file, and only rocm-audit's own files are replaced or removed. */
 record SiteDirectory(Path directory, String shown) {

@@ -3,8 +3,8 @@ package org.rocmaudit.internal.cli;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.read.apt.ArchiveRequest;
-import org.rocmaudit.internal.read.apt.Trust;
+import org.rocmaudit.internal.archive.repository.ArchiveRequest;
+import org.rocmaudit.internal.archive.repository.Trust;
 import picocli.CommandLine.Option;
 
 /** Which part of a repository is read, and what it has to prove. */

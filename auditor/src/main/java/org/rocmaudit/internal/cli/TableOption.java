@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.model.target.TargetTable;
 import picocli.CommandLine.Option;
 
 /** The user's additions to the target table. */

@@ -2,10 +2,10 @@ package org.rocmaudit.internal.cli;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.text.UsageException;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.model.text.Words;
 import picocli.CommandLine.Option;
 
 /** Limits the kernel files that count to those of some GPUs. */

@@ -11,11 +11,11 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.rocmaudit.internal.io.Failures;
-import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.io.net.Http;
-import org.rocmaudit.internal.report.render.Printable;
-import org.rocmaudit.internal.text.UsageException;
+import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.output.Printable;
+import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.http.Http;
 
 /** What a run is connected to. */
 public record Terminal(

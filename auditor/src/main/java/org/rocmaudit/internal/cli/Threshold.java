@@ -1,7 +1,7 @@
 package org.rocmaudit.internal.cli;
 
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.check.Severity;
+import org.rocmaudit.internal.model.finding.Severity;
 
 /** The values of --fail-on. */
 enum Threshold {

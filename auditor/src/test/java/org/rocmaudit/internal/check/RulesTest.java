@@ -15,10 +15,12 @@ import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.cli.manual.RuleIndex;
+import org.rocmaudit.internal.model.finding.Severity;
+import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
-import org.rocmaudit.internal.text.Words;
 
 class RulesTest extends CliTest {
     static List<RuleCases.Case> cases() {

@@ -21,12 +21,12 @@ import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
-import org.rocmaudit.internal.report.json.FileReport;
-import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.audit.report.FileReport;
+import org.rocmaudit.internal.audit.report.Report;
+import org.rocmaudit.internal.model.text.Resources;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Programs;
 import org.rocmaudit.internal.testing.Schemas;
-import org.rocmaudit.internal.text.Resources;
 import org.w3c.dom.Document;
 
 /** What a CI job relies on: overrides, thresholds, report formats and help. */

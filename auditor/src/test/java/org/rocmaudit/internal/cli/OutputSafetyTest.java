@@ -18,10 +18,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
-import org.rocmaudit.internal.report.render.OwnOutput;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.OwnOutput;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Suite;
-import org.rocmaudit.internal.text.Words;
 
 class OutputSafetyTest extends CliTest {
     private String text(String name) throws IOException {

@@ -26,7 +26,7 @@ import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
-import org.rocmaudit.internal.report.json.Report;
+import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Installed;

@@ -11,9 +11,9 @@ import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Suite;
-import org.rocmaudit.internal.text.Words;
 
 /** What matters most comes first, and nothing that the user asked for is dropped in silence. */
 class ReadingOrderTest extends CliTest {

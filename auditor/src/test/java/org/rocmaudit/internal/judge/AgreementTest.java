@@ -8,17 +8,17 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
-import org.rocmaudit.internal.check.Severity;
-import org.rocmaudit.internal.judge.kernels.Obstacle;
-import org.rocmaudit.internal.judge.verdict.Answer;
-import org.rocmaudit.internal.report.Matrix;
-import org.rocmaudit.internal.report.json.DiffReport;
-import org.rocmaudit.internal.report.json.RunsOn;
-import org.rocmaudit.internal.report.json.SubjectReport;
-import org.rocmaudit.internal.report.json.SupportReport;
+import org.rocmaudit.internal.audit.report.RunsOn;
+import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.audit.report.SupportReport;
+import org.rocmaudit.internal.audit.view.Matrix;
+import org.rocmaudit.internal.diff.DiffReport;
+import org.rocmaudit.internal.model.finding.Severity;
+import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
-import org.rocmaudit.internal.text.Words;
 
 /** check --expect, supports, closure, diff and the matrix read one verdict, so they never contradict one another. */
 class AgreementTest extends CliTest {

@@ -16,12 +16,12 @@ import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
-import org.rocmaudit.internal.check.Identity;
-import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.report.json.FindingReport;
+import org.rocmaudit.internal.audit.report.FindingReport;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.finding.Identity;
+import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
-import org.rocmaudit.internal.text.Words;
 
 /** What must hold of any pass, on random products in every wrapping. */
 class ProofPropertiesTest extends CliTest {

@@ -14,7 +14,7 @@ import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.fixtures.Tree;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.text.Words;
 
 /**
  * A small random product, whose files can be mended, renamed and wrapped. The same seed gives the same one. It holds

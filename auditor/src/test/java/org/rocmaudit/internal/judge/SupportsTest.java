@@ -17,8 +17,8 @@ import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.CliTest;
-import org.rocmaudit.internal.text.Words;
 
 class SupportsTest extends CliTest {
     private static final Deb BLAS = new Deb("librocblas4")

@@ -13,9 +13,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.rocmaudit.internal.io.Json;
-import org.rocmaudit.internal.io.Tool;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.support.Json;
+import org.rocmaudit.internal.support.process.Tool;
 
 /** Headless Chromium, driven through ChromeDriver's W3C protocol on loopback. */
 public final class Browser implements AutoCloseable {

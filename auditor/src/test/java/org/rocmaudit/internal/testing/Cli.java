@@ -17,12 +17,12 @@ import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.audit.report.FindingReport;
+import org.rocmaudit.internal.audit.report.Report;
+import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.cli.Application;
 import org.rocmaudit.internal.cli.Terminal;
-import org.rocmaudit.internal.io.Json;
-import org.rocmaudit.internal.report.json.FindingReport;
-import org.rocmaudit.internal.report.json.Report;
-import org.rocmaudit.internal.report.json.SubjectReport;
+import org.rocmaudit.internal.support.Json;
 
 /** Runs the command line in this process, in a directory of its own. */
 public final class Cli {

@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.io.Names;
-import org.rocmaudit.internal.io.Tool;
+import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.process.Tool;
 
 /** Outside tools. A test that lacks one is skipped, but fails under CI. */
 public final class Programs {

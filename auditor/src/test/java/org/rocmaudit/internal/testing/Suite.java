@@ -12,8 +12,8 @@ import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
-import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.text.Words;
 
 /** A small unsigned suite in a directory, laid out as Debian's is. */
 public final class Suite {

@@ -5,8 +5,75 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.rocmaudit.internal.check.field.BuiltTargetUndeclared;
+import org.rocmaudit.internal.check.field.DeclaredTargetIndirect;
+import org.rocmaudit.internal.check.field.DeclaredTargetMissing;
+import org.rocmaudit.internal.check.field.EmbeddedCodeOnly;
+import org.rocmaudit.internal.check.field.FieldConflict;
+import org.rocmaudit.internal.check.field.FieldInherited;
+import org.rocmaudit.internal.check.field.FieldMalformed;
+import org.rocmaudit.internal.check.field.FieldMisplaced;
+import org.rocmaudit.internal.check.field.FieldMissing;
+import org.rocmaudit.internal.check.field.FieldOnDevPackage;
+import org.rocmaudit.internal.check.field.FieldRuntimeCompiled;
+import org.rocmaudit.internal.check.field.FieldStyle;
+import org.rocmaudit.internal.check.field.FieldUnfilled;
+import org.rocmaudit.internal.check.field.FieldWithoutGpuCode;
+import org.rocmaudit.internal.check.field.FileLacksTarget;
+import org.rocmaudit.internal.check.field.GenericVersionMismatch;
+import org.rocmaudit.internal.check.kernels.BundleLabelMismatch;
+import org.rocmaudit.internal.check.kernels.CodeObjectDamaged;
+import org.rocmaudit.internal.check.kernels.GpuCodeUnoptimised;
+import org.rocmaudit.internal.check.kernels.GpuDebugInfo;
+import org.rocmaudit.internal.check.kernels.KernelImagesMissing;
+import org.rocmaudit.internal.check.kernels.KernelMissing;
+import org.rocmaudit.internal.check.kernels.KernelsAreStubs;
+import org.rocmaudit.internal.check.kernels.KpackExternal;
+import org.rocmaudit.internal.check.kernels.KpackMissing;
+import org.rocmaudit.internal.check.kernels.KpackShadowed;
+import org.rocmaudit.internal.check.kernels.TensileLibraryMissing;
+import org.rocmaudit.internal.check.loading.BinaryNotChecked;
+import org.rocmaudit.internal.check.loading.BinaryUnloadable;
+import org.rocmaudit.internal.check.loading.CannotStart;
+import org.rocmaudit.internal.check.loading.DanglingSymlink;
+import org.rocmaudit.internal.check.loading.DlopenLibraryMissing;
+import org.rocmaudit.internal.check.loading.DuplicateSoname;
+import org.rocmaudit.internal.check.loading.ExecutableStack;
+import org.rocmaudit.internal.check.loading.LibraryNotFound;
+import org.rocmaudit.internal.check.loading.OpenedFileMissing;
+import org.rocmaudit.internal.check.loading.PlatformTooNew;
+import org.rocmaudit.internal.check.loading.PluginNeedsHost;
+import org.rocmaudit.internal.check.loading.PrefixUnregistered;
+import org.rocmaudit.internal.check.loading.ProgramNotExecutable;
+import org.rocmaudit.internal.check.loading.RpathDeadEntry;
+import org.rocmaudit.internal.check.loading.RpathNotRelocatable;
+import org.rocmaudit.internal.check.loading.RpathUnsafe;
+import org.rocmaudit.internal.check.loading.RuntimeConflict;
+import org.rocmaudit.internal.check.loading.StaleLdCache;
+import org.rocmaudit.internal.check.loading.SymbolUndefined;
+import org.rocmaudit.internal.check.loading.SymbolVersionMissing;
+import org.rocmaudit.internal.check.packaging.DependencyUninstallable;
+import org.rocmaudit.internal.check.packaging.DependsMissing;
+import org.rocmaudit.internal.check.packaging.NoLongerBuilt;
+import org.rocmaudit.internal.check.packaging.OverrideRule;
+import org.rocmaudit.internal.check.packaging.SizeOverBudget;
+import org.rocmaudit.internal.check.packaging.UnreadableFile;
+import org.rocmaudit.internal.check.packaging.WheelLibraryOutsidePolicy;
+import org.rocmaudit.internal.check.packaging.WheelSymlink;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.check.targets.DependencyLacksTarget;
+import org.rocmaudit.internal.check.targets.ExpectedTargetMissing;
+import org.rocmaudit.internal.check.targets.ExpectedTargetUnproved;
+import org.rocmaudit.internal.check.targets.FeatureOneSided;
+import org.rocmaudit.internal.check.targets.GfxOverrideMalformed;
+import org.rocmaudit.internal.check.targets.GfxOverrideUnserved;
+import org.rocmaudit.internal.check.targets.RuntimeCannotLoad;
+import org.rocmaudit.internal.check.targets.TargetIncomplete;
+import org.rocmaudit.internal.check.targets.UnknownTarget;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.text.Spelling;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.finding.RuleIds;
+import org.rocmaudit.internal.model.text.Spelling;
 
 /** Every rule, in the order of the report. */
 public final class Rules {
@@ -111,7 +178,9 @@ public final class Rules {
 
     /** Such a finding says that something is not known. That is exit 1, and nothing overrides it. */
     public static boolean leavesUnproved(String id) {
-        return id.equals(UNREADABLE_FILE) || id.equals(BINARY_NOT_CHECKED) || id.equals(EXPECTED_TARGET_UNPROVED);
+        return id.equals(RuleIds.UNREADABLE_FILE)
+                || id.equals(RuleIds.BINARY_NOT_CHECKED)
+                || id.equals(RuleIds.EXPECTED_TARGET_UNPROVED);
     }
 
     /** What becomes of a finding whose rule is left out of the report. */

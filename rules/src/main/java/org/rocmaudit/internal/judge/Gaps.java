@@ -5,21 +5,21 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.SubjectKind;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.Kernels;
-import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.kernels.runtime.Selection;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
-import org.rocmaudit.internal.judge.verdict.Role;
 import org.rocmaudit.internal.judge.verdict.Ruling;
 import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.judge.verdict.Verdict;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.result.Role;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetTable;
 
 /** What is asked of a subject, less what its verdicts show. Every finding about a missing target is a view of these. */
 final class Gaps {

@@ -1,12 +1,12 @@
 package org.rocmaudit.internal.judge;
 
 import java.util.List;
-import org.rocmaudit.internal.facts.CodeForm;
-import org.rocmaudit.internal.facts.DeviceCode;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.runtime.Selection;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.model.facts.CodeForm;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** What rebuilding a package with the expected targets would add. */
 public final class Rebuild {

@@ -12,16 +12,16 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.rocmaudit.internal.facts.CodeForm;
-import org.rocmaudit.internal.facts.DeviceCode;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.FileFacts;
-import org.rocmaudit.internal.facts.NameHashes;
-import org.rocmaudit.internal.facts.TensileIndex;
-import org.rocmaudit.internal.judge.verdict.Answer;
 import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.model.facts.CodeForm;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.NameHashes;
+import org.rocmaudit.internal.model.facts.TensileIndex;
+import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Facts;
-import org.rocmaudit.internal.text.Words;
 
 class VerdictTest {
     private static final String HIP = "libamdhip64.so.7";

@@ -14,7 +14,7 @@ import java.util.zip.Deflater;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipParameters;
 import org.rocmaudit.internal.cli.Application;
-import org.rocmaudit.internal.io.FileTrees;
+import org.rocmaudit.internal.support.files.FileTrees;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 

@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.check.Rules;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.text.Words;
 
 /** Makes docs/rules.md from the rules and their pages. */
 public final class RuleIndex {

@@ -8,9 +8,9 @@ import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
-import org.rocmaudit.internal.text.Words;
 
 /** Triage sees each place on its own; only what is shown is grouped. */
 class PlacesTest extends CliTest {

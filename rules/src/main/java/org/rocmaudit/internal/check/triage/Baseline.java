@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.check.Finding;
-import org.rocmaudit.internal.check.Identity;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.finding.Identity;
 
 /** The findings of an earlier report. It accepts each of them, as long as that has not become worse or larger. */
 public final class Baseline {

@@ -8,15 +8,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.check.Finding;
-import org.rocmaudit.internal.check.Rule;
 import org.rocmaudit.internal.check.Rules;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.place.Subject;
-import org.rocmaudit.internal.text.Glob;
-import org.rocmaudit.internal.text.Spelling;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.finding.RuleIds;
+import org.rocmaudit.internal.model.subject.Subject;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.Glob;
+import org.rocmaudit.internal.model.text.Spelling;
+import org.rocmaudit.internal.model.text.Words;
 
 /**
  * One override in lintian's syntax: {@code [[PACKAGE] [[ARCHITECTURES]] [TYPE]:] RULE [CONTEXT] [TARGET...]}.
@@ -74,7 +75,7 @@ public record OverrideLine(
         String rule = space < 0 ? rest : rest.substring(0, space);
         String fault = null;
         if (Rules.leavesUnproved(rule)) {
-            fault = (rule.equals(Rules.UNREADABLE_FILE) ? "unread" : "unproved") + " input cannot be overridden";
+            fault = (rule.equals(RuleIds.UNREADABLE_FILE) ? "unread" : "unproved") + " input cannot be overridden";
         } else if (Rules.find(rule).isEmpty()) {
             fault = Spelling.unknown(
                             "rule", rule, Rules.all().stream().map(Rule::id).toList())

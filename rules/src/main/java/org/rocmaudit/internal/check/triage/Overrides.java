@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.check.Finding;
-import org.rocmaudit.internal.check.OverrideRule;
-import org.rocmaudit.internal.facts.FileFacts;
-import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.check.packaging.OverrideRule;
+import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.subject.Subject;
+import org.rocmaudit.internal.model.target.TargetTable;
 
 /** The user's overrides and those that packages ship. It remembers which of them were of use. */
 final class Overrides {

@@ -7,11 +7,12 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.check.Finding;
 import org.rocmaudit.internal.check.Rules;
-import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.finding.RuleIds;
+import org.rocmaudit.internal.model.subject.Subject;
 
 /** Decides which findings of one run count. What was not read or proved always does. */
 public final class Triage {
@@ -48,7 +49,7 @@ public final class Triage {
     }
 
     public static Triage ofUnreadInputOnly() {
-        return new Triage(List.of(), Set.of(Rules.UNREADABLE_FILE), Set.of(), new Baseline());
+        return new Triage(List.of(), Set.of(RuleIds.UNREADABLE_FILE), Set.of(), new Baseline());
     }
 
     public Sorted sort(Audit audit, List<Finding> findings) {

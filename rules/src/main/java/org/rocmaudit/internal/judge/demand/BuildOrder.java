@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.rocmaudit.internal.facts.RocmField;
-import org.rocmaudit.internal.facts.Stanza;
-import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.model.facts.RocmField;
+import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.target.GpuTarget;
 
 /**
  * What a source package says about the build of one of its binary packages.

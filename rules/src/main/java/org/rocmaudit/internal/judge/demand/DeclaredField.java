@@ -10,10 +10,10 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.RocmField;
-import org.rocmaudit.internal.facts.Stanza;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.RocmField;
+import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Words;
 
 /**
  * The control field that declares targets, as understood.

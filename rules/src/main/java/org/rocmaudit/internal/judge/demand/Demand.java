@@ -4,14 +4,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.LibraryRole;
-import org.rocmaudit.internal.facts.Stanza;
-import org.rocmaudit.internal.facts.SubjectKind;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.judge.verdict.GpuUse;
 import org.rocmaudit.internal.judge.verdict.Units;
-import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.result.GpuUse;
+import org.rocmaudit.internal.model.subject.Subject;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetTable;
 
 /**
  * What must run. There is one for each run, and it alone decides what each subject owes.

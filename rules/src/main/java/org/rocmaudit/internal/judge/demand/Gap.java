@@ -1,9 +1,9 @@
 package org.rocmaudit.internal.judge.demand;
 
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.target.GpuTarget;
 
 /**
  * A GPU that something is asked to serve, and is not shown to.

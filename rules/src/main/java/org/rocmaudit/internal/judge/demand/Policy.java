@@ -2,11 +2,11 @@ package org.rocmaudit.internal.judge.demand;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.RocmField;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.judge.verdict.GpuUse;
-import org.rocmaudit.internal.place.HostSystem;
+import org.rocmaudit.internal.model.facts.RocmField;
+import org.rocmaudit.internal.model.result.GpuUse;
+import org.rocmaudit.internal.model.subject.HostSystem;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetTable;
 
 /**
  * What the user holds subjects against.

@@ -9,12 +9,12 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.facts.BundleLayout;
-import org.rocmaudit.internal.facts.CodeGroup;
-import org.rocmaudit.internal.facts.DeviceCode;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.Packing;
-import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.model.facts.BundleLayout;
+import org.rocmaudit.internal.model.facts.CodeGroup;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Packing;
+import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** A file with GPU code. A split library has the code of its kpack archives. */
 public record GpuFile(Node node, List<CodeGroup> groups) {

@@ -1,11 +1,11 @@
 package org.rocmaudit.internal.judge.kernels;
 
 import java.util.List;
-import org.rocmaudit.internal.facts.FileTree;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
-import org.rocmaudit.internal.text.Glob;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Glob;
 
 /** The directory of a library such as aotriton. It has one below it for each GPU or family: amd-gfx942, amd-gfx11xx. */
 public record KernelImages(Node library, String path, FileTree tree) {

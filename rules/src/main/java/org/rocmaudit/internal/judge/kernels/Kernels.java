@@ -7,13 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.CodeForm;
-import org.rocmaudit.internal.facts.CodeGroup;
-import org.rocmaudit.internal.facts.DeviceCode;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.CodeForm;
+import org.rocmaudit.internal.model.facts.CodeGroup;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Words;
 
 /** The kernels that one file answers for: in its bundles, its kpack archives and its Tensile directory. */
 public final class Kernels {

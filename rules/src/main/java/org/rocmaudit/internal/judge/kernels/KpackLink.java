@@ -7,17 +7,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.facts.CodeGroup;
-import org.rocmaudit.internal.facts.DeviceCode;
-import org.rocmaudit.internal.facts.FileTree;
-import org.rocmaudit.internal.facts.KpackReference;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.Packing;
-import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.place.Assumptions;
-import org.rocmaudit.internal.text.Glob;
+import org.rocmaudit.internal.model.facts.CodeGroup;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.KpackReference;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Packing;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.subject.Assumptions;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.Glob;
 
 /**
  * A split library joined with the archives that its search paths reach.

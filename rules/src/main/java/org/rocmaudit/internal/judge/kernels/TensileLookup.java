@@ -5,13 +5,14 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.NameHashes;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.TensileIndex;
-import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
 import org.rocmaudit.internal.judge.load.KernelFiles;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.NameHashes;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.TensileIndex;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Words;
 
 /** Opens in a Tensile directory what a library would open on one GPU. */
 final class TensileLookup {

@@ -11,11 +11,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.facts.CodeGroup;
-import org.rocmaudit.internal.facts.FileTree;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.TensileIndex;
-import org.rocmaudit.internal.isa.GpuTarget;
+import org.rocmaudit.internal.model.facts.CodeGroup;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.TensileIndex;
+import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** The files of a Tensile directory or of one of its subdirectories, by the names under which the library opens them. */
 final class TensileShelf {

@@ -7,13 +7,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.rocmaudit.internal.facts.Abi;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.ElfKind;
-import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.load.loader.Loader;
-import org.rocmaudit.internal.place.Assumptions;
-import org.rocmaudit.internal.place.Surroundings;
+import org.rocmaudit.internal.model.facts.Abi;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.subject.Assumptions;
+import org.rocmaudit.internal.model.subject.Surroundings;
 
 /** Which host architectures an input is for. */
 public final class Architectures {

@@ -1,8 +1,8 @@
 package org.rocmaudit.internal.judge.load;
 
-import org.rocmaudit.internal.facts.ElfKind;
-import org.rocmaudit.internal.facts.FileFacts;
-import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.Node;
 
 /**
  * A file to which the user has limited the audit.

@@ -10,16 +10,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.LibraryRole;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.isa.RuntimePart;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.Link;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.target.RuntimePart;
 
 /**
  * What a process loads that bears on a GPU.

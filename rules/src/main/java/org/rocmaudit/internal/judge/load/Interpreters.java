@@ -2,10 +2,10 @@ package org.rocmaudit.internal.judge.load;
 
 import java.util.List;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.place.Surroundings;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.subject.Surroundings;
+import org.rocmaudit.internal.model.text.Words;
 
 /** What the kernel, and env after it, would start for a script. */
 public final class Interpreters {

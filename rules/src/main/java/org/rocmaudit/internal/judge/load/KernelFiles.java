@@ -3,14 +3,14 @@ package org.rocmaudit.internal.judge.load;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.rocmaudit.internal.facts.FileTree;
-import org.rocmaudit.internal.facts.LibraryRole;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.judge.load.loader.Need;
-import org.rocmaudit.internal.text.DataLine;
-import org.rocmaudit.internal.text.Resources;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.text.DataLine;
+import org.rocmaudit.internal.model.text.Resources;
+import org.rocmaudit.internal.model.text.Words;
 
 /** Where a library looks for kernels beside itself. The places are data, in kernel-files.txt. */
 public final class KernelFiles {

@@ -2,9 +2,9 @@ package org.rocmaudit.internal.judge.load;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.Symbols;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Symbols;
+import org.rocmaudit.internal.model.text.Words;
 
 /** One reason why a process does not start. Processes that share the cause share the instance. */
 public sealed interface LoadFault {

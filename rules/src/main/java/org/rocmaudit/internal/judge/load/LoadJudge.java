@@ -9,16 +9,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.ElfKind;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
-import org.rocmaudit.internal.place.Assumptions;
-import org.rocmaudit.internal.place.Surroundings;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Symbols;
+import org.rocmaudit.internal.model.subject.Assumptions;
+import org.rocmaudit.internal.model.subject.Surroundings;
 
 /** Decides whether a binary loads: ld.so's search, and then what may be assumed of each miss. */
 public final class LoadJudge {

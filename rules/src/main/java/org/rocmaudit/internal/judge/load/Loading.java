@@ -2,8 +2,8 @@ package org.rocmaudit.internal.judge.load;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
+import org.rocmaudit.internal.model.facts.Node;
 
 /**
  * Whether one binary loads. It is kept for every binary, so it holds no more of the closure than answers need.

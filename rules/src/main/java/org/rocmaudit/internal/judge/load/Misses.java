@@ -1,12 +1,12 @@
 package org.rocmaudit.internal.judge.load;
 
 import java.util.Optional;
-import org.rocmaudit.internal.facts.Abi;
-import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
-import org.rocmaudit.internal.place.Assumptions;
+import org.rocmaudit.internal.model.facts.Abi;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.subject.Assumptions;
 
 /** What to make of a library that ld.so does not find. */
 record Misses(Loader loader, Assumptions assumptions, Architectures architectures) {

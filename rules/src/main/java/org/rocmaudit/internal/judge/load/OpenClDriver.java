@@ -5,15 +5,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Abi;
-import org.rocmaudit.internal.facts.FileFacts;
-import org.rocmaudit.internal.facts.FileTree;
-import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Loader;
-import org.rocmaudit.internal.place.HostArchitecture;
-import org.rocmaudit.internal.place.Surroundings;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.Abi;
+import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.subject.HostArchitecture;
+import org.rocmaudit.internal.model.subject.Surroundings;
+import org.rocmaudit.internal.model.text.Words;
 
 /**
  * An .icd file, and the library that OpenCL's loader opens for it in every program.

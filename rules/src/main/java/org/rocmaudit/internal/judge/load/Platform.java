@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.rocmaudit.internal.text.DataLine;
-import org.rocmaudit.internal.text.Resources;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.text.DataLine;
+import org.rocmaudit.internal.model.text.Resources;
+import org.rocmaudit.internal.model.text.Words;
 
 /**
  * The releases of the C and C++ libraries that something needs, or that a system has.

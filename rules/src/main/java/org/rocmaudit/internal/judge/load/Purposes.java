@@ -7,19 +7,19 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.ElfKind;
-import org.rocmaudit.internal.facts.FileTree;
-import org.rocmaudit.internal.facts.Lookup;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
-import org.rocmaudit.internal.place.Assumptions;
-import org.rocmaudit.internal.place.Surroundings;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.Lookup;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.subject.Assumptions;
+import org.rocmaudit.internal.model.subject.Surroundings;
+import org.rocmaudit.internal.model.text.Words;
 
 /** Whether it is certain that ld.so will be asked to load a binary as it stands. Only then is a miss an error. */
 final class Purposes {

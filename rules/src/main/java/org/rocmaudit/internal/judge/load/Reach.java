@@ -6,14 +6,14 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.FileTree;
-import org.rocmaudit.internal.facts.LibraryRole;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.RunTimeNeed;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Opened;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.RunTimeNeed;
 
 /** Widens entry points by the plug-ins, drivers and helpers that they are known to open. Those have to run too. */
 record Reach(FileTree tree, Loader loader, List<OpenClDriver> drivers) {

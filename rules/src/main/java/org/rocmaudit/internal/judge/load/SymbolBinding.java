@@ -12,18 +12,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.ElfKind;
-import org.rocmaudit.internal.facts.Entry;
-import org.rocmaudit.internal.facts.LibraryRole;
-import org.rocmaudit.internal.facts.Linkage;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Via;
-import org.rocmaudit.internal.place.Assumptions;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Linkage;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Symbols;
+import org.rocmaudit.internal.model.subject.Assumptions;
 
 /**
  * Binds the symbols that a file's own libraries do not define, in the scope of one whole process. It reports only what

@@ -2,8 +2,8 @@ package org.rocmaudit.internal.judge.load;
 
 import java.util.List;
 import java.util.Optional;
-import org.rocmaudit.internal.text.DataLine;
-import org.rocmaudit.internal.text.Resources;
+import org.rocmaudit.internal.model.text.DataLine;
+import org.rocmaudit.internal.model.text.Resources;
 
 /** Which ROCm library a symbol belongs to, going by the start of its name. The prefixes are data, in symbols.txt. */
 public final class SymbolOwners {

@@ -8,16 +8,16 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.LibraryRole;
-import org.rocmaudit.internal.facts.Linkage;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.Symbols;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.Link;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Need;
-import org.rocmaudit.internal.place.Assumptions;
-import org.rocmaudit.internal.place.HostArchitecture;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Linkage;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Symbols;
+import org.rocmaudit.internal.model.subject.Assumptions;
+import org.rocmaudit.internal.model.subject.HostArchitecture;
 
 /** One file with the libraries that answer its requests, and all that follows from these alone. */
 final class Wiring {

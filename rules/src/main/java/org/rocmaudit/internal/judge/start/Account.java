@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.facts.Entry;
-import org.rocmaudit.internal.facts.FileTree;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.text.Words;
 
 /** The user and groups under which a container's command runs, as runc looks them up. */
 public record Account(String name, int user, Set<Integer> groups) {

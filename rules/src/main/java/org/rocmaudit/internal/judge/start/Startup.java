@@ -7,18 +7,18 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.ElfKind;
-import org.rocmaudit.internal.facts.Launch;
-import org.rocmaudit.internal.facts.Lookup;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.SubjectKind;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.GpuLinks;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
-import org.rocmaudit.internal.place.Subject;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.Launch;
+import org.rocmaudit.internal.model.facts.Lookup;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.subject.Subject;
 
 /**
  * How an image fares when it is started.

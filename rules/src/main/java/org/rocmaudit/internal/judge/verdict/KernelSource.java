@@ -5,9 +5,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.facts.DeviceCode;
-import org.rocmaudit.internal.facts.LibraryRole;
-import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
 
 /** Where the kernels of a unit or a subject come from. That decides what a field can be held against. */
 public enum KernelSource {

@@ -4,11 +4,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.rocmaudit.internal.facts.DeviceCode;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.result.Role;
+import org.rocmaudit.internal.model.target.TargetTable;
 
 /** Names such as libk_gfx90a.so and amd-gfx11xx, by which a program picks the file or directory for its GPU. */
 public final class PerTargetNames {

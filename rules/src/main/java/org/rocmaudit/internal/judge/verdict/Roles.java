@@ -4,12 +4,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import org.rocmaudit.internal.facts.CodeForm;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.Node;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.KernelFiles;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
+import org.rocmaudit.internal.model.facts.CodeForm;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.result.GpuUse;
+import org.rocmaudit.internal.model.result.Role;
 
 /** Gives each unit of a subject its role. No GPU has a part in that. */
 final class Roles {

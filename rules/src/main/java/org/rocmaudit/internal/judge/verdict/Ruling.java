@@ -5,7 +5,8 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.result.Obstacle;
 
 /**
  * The verdicts of a whole subject for one GPU.

@@ -6,17 +6,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.DeviceCode;
-import org.rocmaudit.internal.facts.ElfKind;
-import org.rocmaudit.internal.facts.LibraryRole;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.RuntimePart;
 import org.rocmaudit.internal.judge.kernels.KernelImages;
 import org.rocmaudit.internal.judge.kernels.Kernels;
-import org.rocmaudit.internal.judge.kernels.Obstacle;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
-import org.rocmaudit.internal.place.GpuEnvironment;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.result.GpuUse;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.result.Role;
+import org.rocmaudit.internal.model.subject.GpuEnvironment;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.RuntimePart;
 
 /**
  * Something that gets a verdict: a host binary with what it loads, a kernel file, or a directory of them. It holds all

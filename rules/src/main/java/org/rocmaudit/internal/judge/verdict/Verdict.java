@@ -7,15 +7,16 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.CodeForm;
-import org.rocmaudit.internal.facts.DeviceCode;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.isa.GpuTarget;
 import org.rocmaudit.internal.judge.kernels.KernelImages;
 import org.rocmaudit.internal.judge.kernels.Kernels;
-import org.rocmaudit.internal.judge.kernels.Obstacle;
-import org.rocmaudit.internal.judge.kernels.Way;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.CodeForm;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.result.Way;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Words;
 
 /**
  * Whether one unit runs on one GPU, and why not. Every rule, command and report derives from this.

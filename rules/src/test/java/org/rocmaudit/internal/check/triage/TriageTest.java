@@ -11,18 +11,19 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.rocmaudit.internal.check.Finding;
-import org.rocmaudit.internal.check.Identity;
 import org.rocmaudit.internal.check.Rules;
-import org.rocmaudit.internal.check.Severity;
-import org.rocmaudit.internal.facts.FileFacts;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.finding.Identity;
+import org.rocmaudit.internal.model.finding.RuleIds;
+import org.rocmaudit.internal.model.finding.Severity;
+import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Facts;
-import org.rocmaudit.internal.text.Words;
 
 class TriageTest {
     private static final String RULE = "rpath-unsafe";
-    private static final String EXPECTED = Rules.EXPECTED_TARGET_MISSING;
+    private static final String EXPECTED = RuleIds.EXPECTED_TARGET_MISSING;
 
     private static Facts unsafe(String names) {
         Facts tree = Facts.tree();

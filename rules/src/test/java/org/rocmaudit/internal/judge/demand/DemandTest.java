@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.rocmaudit.internal.facts.Stanza;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.judge.kernels.Obstacle;
-import org.rocmaudit.internal.judge.verdict.GpuUse;
+import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.result.GpuUse;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.testing.Facts;
 
 class DemandTest {

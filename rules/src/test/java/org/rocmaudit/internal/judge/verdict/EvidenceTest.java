@@ -9,8 +9,10 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
-import org.rocmaudit.internal.facts.FileFacts;
-import org.rocmaudit.internal.judge.kernels.Way;
+import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.result.GpuUse;
+import org.rocmaudit.internal.model.result.Way;
 import org.rocmaudit.internal.testing.Facts;
 
 /** What is not shown to run is unknown. Each case gives the answer for the whole, and then that for its own code. */

@@ -12,11 +12,14 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import org.rocmaudit.internal.check.Finding;
-import org.rocmaudit.internal.facts.CodeForm;
-import org.rocmaudit.internal.facts.DeviceCode;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.judge.kernels.Obstacle;
+import org.rocmaudit.internal.model.facts.CodeForm;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.result.GpuUse;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.result.Role;
 import org.rocmaudit.internal.testing.Facts;
 
 class RolesTest {

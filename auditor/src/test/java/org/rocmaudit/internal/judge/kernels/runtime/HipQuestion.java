@@ -15,15 +15,15 @@ import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.fixtures.Tree;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.Processor;
-import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.isa.XnackMode;
-import org.rocmaudit.internal.judge.verdict.Answer;
-import org.rocmaudit.internal.place.GpuEnvironment;
-import org.rocmaudit.internal.report.json.SupportReport;
+import org.rocmaudit.internal.audit.report.SupportReport;
+import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.subject.GpuEnvironment;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.Processor;
+import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.target.XnackMode;
+import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Cli;
-import org.rocmaudit.internal.text.Words;
 
 /**
  * One question for a HIP runtime: which entry of this bundle, or this bare object, does it load on this GPU?

@@ -10,9 +10,9 @@ import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.model.text.DataLine;
+import org.rocmaudit.internal.model.text.Resources;
 import org.rocmaudit.internal.testing.CliTest;
-import org.rocmaudit.internal.text.DataLine;
-import org.rocmaudit.internal.text.Resources;
 
 /** Replays what Debian's real runtimes answered, with stand-ins that have only their names and marks. */
 class RecordedAnswersTest extends CliTest {

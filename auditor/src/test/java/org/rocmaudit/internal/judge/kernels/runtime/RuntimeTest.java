@@ -18,9 +18,9 @@ import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.fixtures.Tree;
-import org.rocmaudit.internal.report.json.SupportReport;
+import org.rocmaudit.internal.audit.report.SupportReport;
+import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.CliTest;
-import org.rocmaudit.internal.text.Words;
 
 /** Which runtime a binary gets, what is assumed without one, and what the environment makes of the GPU. */
 class RuntimeTest extends CliTest {

@@ -1,9 +1,9 @@
 package org.rocmaudit.internal.judge.kernels.runtime;
 
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.isa.RuntimePart;
-import org.rocmaudit.internal.isa.RuntimeRelease;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.target.RuntimePart;
+import org.rocmaudit.internal.model.target.RuntimeRelease;
 
 /**
  * One part of a runtime, and how sure its release is.

@@ -7,14 +7,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.BundleLayout;
-import org.rocmaudit.internal.facts.CodeGroup;
-import org.rocmaudit.internal.facts.DeviceCode;
-import org.rocmaudit.internal.facts.Packing;
-import org.rocmaudit.internal.isa.Feature;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.place.GpuEnvironment;
+import org.rocmaudit.internal.model.facts.BundleLayout;
+import org.rocmaudit.internal.model.facts.CodeGroup;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.Packing;
+import org.rocmaudit.internal.model.subject.GpuEnvironment;
+import org.rocmaudit.internal.model.target.Feature;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetTable;
 
 /** The HIP, ROCr and comgr of one process: which GPUs they accept, and which entry of a bundle they load. */
 public final class GpuRuntime {

@@ -7,16 +7,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.Stanza;
-import org.rocmaudit.internal.isa.RuntimePart;
-import org.rocmaudit.internal.isa.RuntimeRelease;
-import org.rocmaudit.internal.isa.RuntimeReleases;
-import org.rocmaudit.internal.isa.TargetTable;
-import org.rocmaudit.internal.place.HostArchitecture;
-import org.rocmaudit.internal.place.Surroundings;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.subject.HostArchitecture;
+import org.rocmaudit.internal.model.subject.Surroundings;
+import org.rocmaudit.internal.model.target.RuntimePart;
+import org.rocmaudit.internal.model.target.RuntimeRelease;
+import org.rocmaudit.internal.model.target.RuntimeReleases;
+import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.Words;
 
 /** Tells the release of HIP, ROCr and comgr from their packages, their file names and their prefix. */
 public final class Identification {

@@ -11,17 +11,17 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.LibraryRole;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.isa.RuntimePart;
-import org.rocmaudit.internal.isa.RuntimeRelease;
-import org.rocmaudit.internal.isa.TargetTable;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Link;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
-import org.rocmaudit.internal.place.Surroundings;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.subject.Surroundings;
+import org.rocmaudit.internal.model.target.RuntimePart;
+import org.rocmaudit.internal.model.target.RuntimeRelease;
+import org.rocmaudit.internal.model.target.TargetTable;
 
 /** Finds the runtime that each binary of a system would load. */
 public final class Runtimes {

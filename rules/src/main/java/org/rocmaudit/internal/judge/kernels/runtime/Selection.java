@@ -2,9 +2,9 @@ package org.rocmaudit.internal.judge.kernels.runtime;
 
 import java.util.List;
 import java.util.Optional;
-import org.rocmaudit.internal.facts.DeviceCode;
-import org.rocmaudit.internal.isa.GpuTarget;
-import org.rocmaudit.internal.isa.TargetTable;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetTable;
 
 /** HIP's choice among the entries of one bundle: the exact processor, then its generic target, then SPIR-V. */
 public final class Selection {

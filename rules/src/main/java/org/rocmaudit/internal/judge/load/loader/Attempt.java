@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Lookup;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.model.facts.Lookup;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
 
 /**
  * One place that ld.so tries.

@@ -4,12 +4,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Abi;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.ElfKind;
-import org.rocmaudit.internal.facts.FileTree;
-import org.rocmaudit.internal.facts.Lookup;
-import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.model.facts.Abi;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.Lookup;
+import org.rocmaudit.internal.model.facts.Node;
 
 /** What one architecture's ld.so makes of the file at a path. */
 final class Candidate {

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.model.facts.Node;
 
 /** What starting one binary loads, in ld.so's order. It is cheap to work out and large, so nothing keeps one. */
 public final class Closure {

@@ -7,15 +7,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.rocmaudit.internal.facts.Abi;
-import org.rocmaudit.internal.facts.CachedLibrary;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.ElfKind;
-import org.rocmaudit.internal.facts.FileFacts;
-import org.rocmaudit.internal.facts.FileTree;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.place.HostArchitecture;
+import org.rocmaudit.internal.model.facts.Abi;
+import org.rocmaudit.internal.model.facts.CachedLibrary;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.subject.HostArchitecture;
 
 /** ld.so.cache as it is in a whole system, and as ldconfig would write it. */
 final class LibraryCache {

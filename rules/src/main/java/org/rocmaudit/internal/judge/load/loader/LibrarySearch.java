@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Linkage;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
+import org.rocmaudit.internal.model.facts.Linkage;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
 
 /** ld.so's search for one name that is not loaded yet. */
 final class LibrarySearch {

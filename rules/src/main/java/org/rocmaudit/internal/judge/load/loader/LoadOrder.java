@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.ElfKind;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.RunTimeNeed;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.RunTimeNeed;
 
 /** One simulated start of a process: breadth first, reusing what is already loaded. */
 final class LoadOrder {

@@ -1,8 +1,8 @@
 package org.rocmaudit.internal.judge.load.loader;
 
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.Node;
 
 /**
  * A file in one directory, with all that is the same in every process that loads it from there.

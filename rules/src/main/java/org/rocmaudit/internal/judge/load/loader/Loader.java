@@ -13,19 +13,19 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Abi;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.ElfKind;
-import org.rocmaudit.internal.facts.Launch;
-import org.rocmaudit.internal.facts.Lookup;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.facts.SubjectKind;
-import org.rocmaudit.internal.place.Assumptions;
-import org.rocmaudit.internal.place.HostArchitecture;
-import org.rocmaudit.internal.place.HostSystem;
-import org.rocmaudit.internal.place.Surroundings;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.Abi;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.Launch;
+import org.rocmaudit.internal.model.facts.Lookup;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.subject.Assumptions;
+import org.rocmaudit.internal.model.subject.HostArchitecture;
+import org.rocmaudit.internal.model.subject.HostSystem;
+import org.rocmaudit.internal.model.subject.Surroundings;
+import org.rocmaudit.internal.model.text.Words;
 
 /** Answers what ld.so would load in one system. */
 public final class Loader {

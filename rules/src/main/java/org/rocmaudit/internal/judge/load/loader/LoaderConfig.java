@@ -4,11 +4,11 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.rocmaudit.internal.facts.FileTree;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.text.DataLine;
-import org.rocmaudit.internal.text.Glob;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.text.DataLine;
+import org.rocmaudit.internal.model.text.Glob;
 
 /** The directories of ld.so.conf, which ldconfig reads and ld.so never does. */
 final class LoaderConfig {

@@ -3,7 +3,7 @@ package org.rocmaudit.internal.judge.load.loader;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Node;
+import org.rocmaudit.internal.model.facts.Node;
 
 /**
  * One request for a library, and how it ended.

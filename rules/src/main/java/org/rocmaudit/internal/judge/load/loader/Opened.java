@@ -1,8 +1,8 @@
 package org.rocmaudit.internal.judge.load.loader;
 
 import java.util.List;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.RunTimeNeed;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.RunTimeNeed;
 
 /**
  * What one file gets for one of its run-time needs, in one process.

@@ -5,18 +5,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.ElfKind;
-import org.rocmaudit.internal.facts.LibraryRole;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.facts.RunTimeNeed;
-import org.rocmaudit.internal.facts.Symbols;
-import org.rocmaudit.internal.isa.RuntimePart;
-import org.rocmaudit.internal.text.DataLine;
-import org.rocmaudit.internal.text.Glob;
-import org.rocmaudit.internal.text.Resources;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.facts.RunTimeNeed;
+import org.rocmaudit.internal.model.facts.Symbols;
+import org.rocmaudit.internal.model.target.RuntimePart;
+import org.rocmaudit.internal.model.text.DataLine;
+import org.rocmaudit.internal.model.text.Glob;
+import org.rocmaudit.internal.model.text.Resources;
+import org.rocmaudit.internal.model.text.Words;
 
 /** What a binary does at run time that no dynamic tag shows. The knowledge is data, in opens.txt. */
 public final class OpensTable {

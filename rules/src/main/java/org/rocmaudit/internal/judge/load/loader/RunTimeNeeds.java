@@ -10,17 +10,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.facts.ElfFacts;
-import org.rocmaudit.internal.facts.FileTree;
-import org.rocmaudit.internal.facts.LibraryRole;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.PosixPath;
-import org.rocmaudit.internal.facts.RunTimeNeed;
-import org.rocmaudit.internal.isa.RuntimePart;
-import org.rocmaudit.internal.place.HostSystem;
-import org.rocmaudit.internal.place.Surroundings;
-import org.rocmaudit.internal.text.Glob;
-import org.rocmaudit.internal.text.Words;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.facts.RunTimeNeed;
+import org.rocmaudit.internal.model.subject.HostSystem;
+import org.rocmaudit.internal.model.subject.Surroundings;
+import org.rocmaudit.internal.model.target.RuntimePart;
+import org.rocmaudit.internal.model.text.Glob;
+import org.rocmaudit.internal.model.text.Words;
 
 /** What each file of one system opens, by the table, by its own word and by the user's, and where that is. */
 public final class RunTimeNeeds {

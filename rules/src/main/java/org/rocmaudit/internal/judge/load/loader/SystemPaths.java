@@ -9,11 +9,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.facts.Abi;
-import org.rocmaudit.internal.facts.FileTree;
-import org.rocmaudit.internal.facts.Node;
-import org.rocmaudit.internal.facts.SubjectKind;
-import org.rocmaudit.internal.place.HostArchitecture;
+import org.rocmaudit.internal.model.facts.Abi;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.subject.HostArchitecture;
 
 /** What one architecture's ld.so has built in: its default directories and the values of its tokens. */
 record SystemPaths(

@@ -1,0 +1,67 @@
+package org.rocmaudit.internal.archive;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.rocmaudit.internal.archive.transition.RebuildPlan;
+import org.rocmaudit.internal.audit.report.ArchiveReport;
+import org.rocmaudit.internal.audit.report.FindingReport;
+import org.rocmaudit.internal.audit.report.Report;
+import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.audit.view.Matrix;
+import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.model.target.GpuTarget;
+
+/** Works out what follows from all the subjects of an archive run. */
+public final class ArchiveDescription {
+    private ArchiveDescription() {}
+
+    public static Report of(
+            ArchiveReport.Run run,
+            ArchiveReport.Index index,
+            ArchiveReport.Outlook outlook,
+            List<SubjectReport> subjects,
+            List<FindingReport> findings) {
+        List<SubjectReport> sorted = subjects.stream()
+                .sorted(Comparator.comparing(SubjectReport::name)
+                        .thenComparing(SubjectReport::architecture)
+                        .thenComparing(SubjectReport::title))
+                .toList();
+        ArchiveReport unplanned = new ArchiveReport(run, index, List.of(), List.of(), outlook);
+        ArchiveReport archive = new ArchiveReport(
+                run,
+                index,
+                RebuildPlan.of(sorted, unplanned),
+                pairs(new Report(sorted, findings, unplanned), run),
+                outlook);
+        return new Report(sorted, findings, archive);
+    }
+
+    /** For the expected GPUs, or else for all those of the matrix. */
+    private static List<ArchiveReport.TestPair> pairs(Report report, ArchiveReport.Run run) {
+        List<String> gpus = run.expected().isEmpty()
+                ? Matrix.of(report).gpus()
+                : Matrix.processors(run.expected().stream().map(GpuTarget::processorOf))
+                        .toList();
+        List<ArchiveReport.TestPair> pairs = new ArrayList<>();
+        for (SubjectReport subject : report.subjects()) {
+            for (String gpu : gpus) {
+                Coverage cell = subject.code().coverage().get(gpu);
+                // Without verdicts, as in an index-only run or a report of release 0.1.0, what was built has to do.
+                boolean runs = subject.verdicts().runsOn() != null
+                        ? subject.runsOn(gpu)
+                        : cell != null && (cell.isWhole() || cell == Coverage.DECLARED);
+                if (runs) {
+                    Coverage borrowed =
+                            subject.code().kernels() == KernelSource.RUN_TIME ? Coverage.RUN_TIME : Coverage.INHERITED;
+                    pairs.add(new ArchiveReport.TestPair(
+                            subject.name(), subject.architecture(), gpu, requireNonNullElse(cell, borrowed)));
+                }
+            }
+        }
+        return pairs;
+    }
+}

@@ -1,0 +1,101 @@
+package org.rocmaudit.internal.archive.repository;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.input.cache.Blob;
+import org.rocmaudit.internal.input.deb.ControlParser;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.bytes.DigestingStream;
+import org.rocmaudit.internal.support.files.Scratch;
+import org.rocmaudit.internal.support.http.Http;
+import org.rocmaudit.internal.support.process.Tool;
+
+/**
+ * This system's apt, which knows its own sources, keys, pins, proxies and logins.
+ *
+ * @param options given to each of its programs
+ */
+record Apt(Map<String, String> environment, List<String> options) {
+    static final String HELPER = "/usr/lib/apt/apt-helper";
+
+    static Apt of(Map<String, String> environment) {
+        if (Tool.find("apt-get", environment).isEmpty()) {
+            throw new UsageException("this system has no apt; name a mirror");
+        }
+        Map<String, String> inEnglish = new HashMap<>(environment);
+        inEnglish.put("LC_ALL", "C.UTF-8");
+        inEnglish.remove("LANGUAGE");
+        return new Apt(inEnglish, List.of());
+    }
+
+    /** Each setting is NAME=VALUE. */
+    Apt with(String... settings) {
+        return new Apt(
+                environment,
+                Stream.concat(options.stream(), Stream.of(settings).flatMap(setting -> Stream.of("-o", setting)))
+                        .toList());
+    }
+
+    /** The result has its errors and warnings on one line. */
+    Tool.Result attempt(Path output, String program, String... arguments) throws IOException {
+        String path = Tool.find(program, environment).map(Path::toString).orElse(program);
+        Tool.Result result = Tool.runInto(
+                output,
+                Stream.of(List.of(path), options, List.of(arguments))
+                        .flatMap(List::stream)
+                        .toList(),
+                environment);
+        return new Tool.Result(
+                result.status(),
+                result.output()
+                        .lines()
+                        .filter(line -> line.matches("[EW]: .*") && !line.contains("unsandboxed"))
+                        .map(line -> Http.withoutCredentials(Words.spaced(Words.split(line.substring(3)))))
+                        .distinct()
+                        .collect(joining("; ")));
+    }
+
+    <T> T read(DigestingStream.Reading<T> reading, String program, String... arguments) throws IOException {
+        try (Scratch.Folder folder = new Scratch.Folder()) {
+            Tool.Result result = attempt(folder.resolve("output"), program, arguments);
+            if (result.status() != 0) {
+                throw new BadInputException(PosixPath.name(program) + " says: " + result.output());
+            }
+            return Blob.of(folder.resolve("output"), any -> {}).read(reading);
+        }
+    }
+
+    String text(String program, String... arguments) throws IOException {
+        return read(output -> Names.decode(output.readAllBytes()), program, arguments);
+    }
+
+    /** Every Packages index of its sources, downloaded or not. */
+    List<AptIndex> configured() throws IOException {
+        List<AptIndex> all = indexes("--no-release-info");
+        if (all.isEmpty()) {
+            throw new UsageException("apt is configured with no mirror; name one");
+        }
+        return all;
+    }
+
+    /** Those that it has downloaded, with what their Release files say. */
+    List<AptIndex> downloaded() throws IOException {
+        return indexes("--release-info");
+    }
+
+    private List<AptIndex> indexes(String which) throws IOException {
+        return ControlParser.parse(text("apt-get", "indextargets", which, "Identifier: Packages")).stream()
+                .map(AptIndex::new)
+                .toList();
+    }
+}

@@ -1,0 +1,81 @@
+package org.rocmaudit.internal.archive.repository;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.rocmaudit.internal.input.cache.Blob;
+import org.rocmaudit.internal.input.run.ReadTools;
+import org.rocmaudit.internal.support.files.Scratch;
+import org.rocmaudit.internal.support.http.Http;
+import org.rocmaudit.internal.support.process.Tool;
+
+/** Fetches the files of one of apt's repositories through apt, into TMPDIR. */
+record AptTransport(Apt apt, String repository, ReadTools reader) implements Mirror {
+    /** Only where apt has a login, a proxy, certificates or a method of its own, as the files are streamed otherwise. */
+    static Mirror to(String repository, Apt apt, Path workingDirectory, ReadTools reader) throws IOException {
+        boolean streams =
+                repository.startsWith("file:") || (Http.parse(repository).isPresent() && !hasSettings(apt));
+        return streams ? Mirror.at(repository, workingDirectory, reader) : new AptTransport(apt, repository, reader);
+    }
+
+    private static boolean hasSettings(Apt apt) throws IOException {
+        for (String line : apt.text(
+                        "apt-config", "shell", "FILE", "Dir::Etc::netrc/f", "PARTS", "Dir::Etc::netrcparts/d")
+                .lines()
+                .toList()) {
+            File logins = new File(line.replaceAll("^[A-Z]*='|'$", ""));
+            if (logins.isFile() || requireNonNullElse(logins.list(), new String[0]).length > 0) {
+                return true;
+            }
+        }
+        return apt.text("apt-config", "dump")
+                .lines()
+                .anyMatch(
+                        line -> line.matches("(?i)Acquire::https?::\\S*(proxy|ssl|cainfo|verify|crlfile)\\S* \".+\";"));
+    }
+
+    @Override
+    public Blob file(String name) {
+        return () -> {
+            try (Scratch.Folder folder = new Scratch.Folder()) {
+                String address = Http.withoutCredentials(repository).replaceFirst("/*$", "/") + Mirror.encoded(name);
+                Tool.Result result = withLogin(folder)
+                        .attempt(
+                                folder.resolve("log"),
+                                Apt.HELPER,
+                                "download-file",
+                                address,
+                                folder.resolve("file").toString());
+                if (result.status() != 0) {
+                    throw result.output().matches("(?is).*(\\b40[34] |not found).*")
+                            ? new NoSuchFileException(name)
+                            : new IOException("apt says: " + result.output());
+                }
+                // An open file outlives its directory.
+                return Blob.of(folder.resolve("file"), reader.progress()::advance)
+                        .open();
+            }
+        };
+    }
+
+    /** Every user can read a command line, so a login in the address goes into a file. */
+    private Apt withLogin(Scratch.Folder folder) throws IOException {
+        Apt patient = apt.with(
+                "Acquire::Retries=" + reader.http().retries(),
+                "Acquire::http::Timeout=" + reader.http().timeout().toSeconds());
+        String login = Http.parse(repository).map(URI::getUserInfo).orElse(null);
+        if (login == null) {
+            return patient;
+        }
+        return patient.with("Dir::Etc::netrc="
+                + Files.writeString(
+                        folder.resolve("login"),
+                        "machine " + Http.withoutCredentials(repository) + " login "
+                                + login.replaceFirst(":", " password ") + "\n"));
+    }
+}

@@ -1,0 +1,59 @@
+package org.rocmaudit.internal.archive.repository;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.text.Words;
+
+/** The indexes of a suite that are read only in part, and only when asked for: its sources and its other architectures. */
+public final class Catalogue {
+    static final Catalogue NONE = new Catalogue(null, List.of());
+
+    private final @Nullable Indexes indexes;
+    private final List<String> components;
+
+    /** A flat repository has no components. */
+    Catalogue(@Nullable Indexes indexes, List<String> components) {
+        this.indexes = indexes;
+        this.components = components;
+    }
+
+    public List<Stanza> sources(IndexQuery query) throws IOException {
+        return select(components.isEmpty() ? List.of("Sources") : inComponents("source/Sources"), query)
+                .orElse(List.of());
+    }
+
+    /** All those that the Release file names. */
+    public List<String> architectures() {
+        return Stream.ofNullable(components.isEmpty() ? null : indexes)
+                .flatMap(each -> each.release().stream())
+                .flatMap(release -> Words.split(release.fields().text("architectures")).stream())
+                .filter(name -> !name.equals("all") && !name.equals("source"))
+                .toList();
+    }
+
+    /** Empty where the mirror does not carry the architecture. */
+    public Optional<List<Stanza>> packages(String architecture, IndexQuery query) throws IOException {
+        return select(inComponents("binary-" + architecture + "/Packages"), query);
+    }
+
+    private List<String> inComponents(String name) {
+        return components.stream().map(component -> component + "/" + name).toList();
+    }
+
+    private Optional<List<Stanza>> select(List<String> names, IndexQuery query) throws IOException {
+        List<List<Stanza>> found = new ArrayList<>();
+        if (indexes != null) {
+            for (String name : names) {
+                indexes.select(name, query).ifPresent(found::add);
+            }
+        }
+        return found.isEmpty()
+                ? Optional.empty()
+                : Optional.of(found.stream().flatMap(List::stream).toList());
+    }
+}

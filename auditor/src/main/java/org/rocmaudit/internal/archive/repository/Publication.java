@@ -1,0 +1,46 @@
+package org.rocmaudit.internal.archive.repository;
+
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a repository says of itself.
+ *
+ * @param suite the name in its Release file, which is the one that wanna-build knows
+ * @param shippers the packages that have a library of some name
+ */
+public record Publication(
+        @Nullable String suite,
+        @Nullable String date,
+        boolean ofDebian,
+        Catalogue catalogue,
+        Function<String, List<String>> shippers) {
+    static final Publication NONE = ofSeveral(List.of());
+
+    static Publication ofSeveral(List<Publication> parts) {
+        return new Publication(
+                null,
+                null,
+                false,
+                Catalogue.NONE,
+                library -> parts.stream()
+                        .flatMap(part -> part.shippers.apply(library).stream())
+                        .distinct()
+                        .toList());
+    }
+
+    static Publication of(Indexes indexes, List<String> components, List<String> contentsIndexes) {
+        Shippers shippers = new Shippers(indexes, contentsIndexes);
+        Release release = indexes.release().orElse(null);
+        Catalogue catalogue = new Catalogue(indexes, components);
+        return release == null
+                ? new Publication(null, null, false, catalogue, shippers)
+                : new Publication(
+                        release.fields().get("Suite").orElse(null),
+                        release.date(),
+                        release.fields().text("Label").equals("Debian"),
+                        catalogue,
+                        shippers);
+    }
+}

@@ -1,0 +1,111 @@
+package org.rocmaudit.internal.archive.repository;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.input.Content;
+import org.rocmaudit.internal.input.cache.Blob;
+import org.rocmaudit.internal.input.deb.DebPackage;
+import org.rocmaudit.internal.input.deb.DebReader;
+import org.rocmaudit.internal.input.deb.ListedFile;
+import org.rocmaudit.internal.input.deb.PackageSet;
+import org.rocmaudit.internal.input.run.ReadTools;
+import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.bytes.Cursor;
+import org.rocmaudit.internal.support.bytes.DigestingStream;
+
+/**
+ * A repository's index.
+ *
+ * @param supporting packages that only supply dependencies
+ * @param onRequest the versions that apt installs only when it is told to
+ * @param suite null for a flat repository or a pool, which need not hold its packages' dependencies
+ * @param failures the files of a pool that are not packages after all, or those of apt's sources that could not be read
+ */
+public record Repository(
+        Function<Stanza, Mirror> mirrors,
+        @Nullable String suite,
+        List<Stanza> packages,
+        List<Stanza> supporting,
+        List<Stanza> onRequest,
+        List<Content.Failed> failures,
+        Publication publication) {
+    public Repository(
+            Function<Stanza, Mirror> mirrors,
+            @Nullable String suite,
+            List<Stanza> packages,
+            List<Stanza> supporting,
+            List<Content.Failed> failures,
+            Publication publication) {
+        this(mirrors, suite, packages, supporting, List.of(), failures, publication);
+    }
+
+    /** A flat repository leans on a distribution, and so does a suite without a C library. */
+    public boolean shouldHold(PackageSet.Unsatisfied dependency, PackageSet resolver) {
+        String name = dependency.alternatives().get(0).name();
+        boolean fromDistribution =
+                !resolver.hasName("libc6") && LibraryRole.ofPackage(name).contains(LibraryRole.SYSTEM);
+        return resolver.hasName(name)
+                || onRequest.stream().anyMatch(listed -> listed.packageName().equals(name))
+                || (suite != null && !fromDistribution);
+    }
+
+    public PackageSet resolver() {
+        return new PackageSet(withSupporting());
+    }
+
+    public List<Stanza> withSupporting() {
+        return Stream.concat(packages.stream(), supporting.stream()).toList();
+    }
+
+    /** A package of an index is verified as it streams, and its facts are kept by its checksum. */
+    public Content read(Stanza listed, ReadTools reader) {
+        String name = listed.text("Filename");
+        Mirror mirror = mirrors.apply(listed);
+        try {
+            if (listed.get(IndexLoader.FROM_POOL).isPresent()) {
+                try (InputStream in = mirror.file(name).open()) {
+                    Replay again = (wanted, visitor) -> mirror.file(name).read(deb -> visit(visitor, deb));
+                    return new Content.Packaged(
+                            DebReader.read(Cursor.over(in), reader.files()),
+                            again.asPackage(reader.files().context()));
+                }
+            }
+            String algorithm = Release.DIGESTS.stream()
+                    .filter(field -> listed.get(field).isPresent())
+                    .findFirst()
+                    .orElseThrow(() -> new BadInputException("the index gives no SHA256 or SHA512 for it"));
+            ListedFile file = ListedFile.of(name, listed.text("Size"), algorithm, listed.text(algorithm));
+            Blob blob = mirror.file(name);
+            DebPackage deb = reader.cache()
+                    .obtain(
+                            file.digest(),
+                            blob,
+                            DebPackage.class,
+                            () -> verified(blob, file, content -> DebReader.read(content, reader.files())));
+            Replay again = (wanted, visitor) -> verified(blob, file, content -> visit(visitor, content));
+            return new Content.Packaged(deb, again.asPackage(reader.files().context()));
+        } catch (IOException e) {
+            return new Content.Failed(listed.packageName(), SubjectKind.PACKAGE, listed, Failures.describe(name, e));
+        }
+    }
+
+    private static <T> T verified(Blob blob, ListedFile file, DigestingStream.Reading<T> reading) throws IOException {
+        try (InputStream in = blob.open()) {
+            return DigestingStream.verified(in, file.digest(), file.size(), reading);
+        }
+    }
+
+    private static Cursor visit(Replay.Visitor visitor, Cursor deb) throws IOException {
+        visitor.file(Replay.Member.WHOLE, deb);
+        return deb;
+    }
+}

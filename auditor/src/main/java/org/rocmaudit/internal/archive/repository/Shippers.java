@@ -1,0 +1,71 @@
+package org.rocmaudit.internal.archive.repository;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.text.Words;
+
+/** Which packages ship a library, by the Contents indexes. They are large, so they are read only once one is missed. */
+final class Shippers implements Function<String, List<String>> {
+    private final Indexes indexes;
+    private final List<String> names;
+    private @Nullable List<Libraries> read;
+
+    /** From a library's file name to each package that has it, with the directory. */
+    record Libraries(Map<String, List<String>> byName) {}
+
+    Shippers(Indexes indexes, List<String> names) {
+        this.indexes = indexes;
+        this.names = names;
+    }
+
+    @Override
+    public synchronized List<String> apply(String library) {
+        if (read == null) {
+            read = names.stream().flatMap(name -> read(name).stream()).toList();
+        }
+        return read.stream()
+                .flatMap(each -> each.byName.getOrDefault(library, List.of()).stream())
+                .toList();
+    }
+
+    private Optional<Libraries> read(String name) {
+        try {
+            return indexes.cached(
+                    name,
+                    "",
+                    Libraries.class,
+                    index -> indexes.reader().files().context().decompressor().read(index, Shippers::parse));
+        } catch (IOException onlyAHint) {
+            return Optional.empty();
+        }
+    }
+
+    /** Each line is a path, white space, and SECTION/PACKAGE once or more with commas. */
+    private static Libraries parse(InputStream text) throws IOException {
+        Map<String, List<String>> byName = new HashMap<>();
+        BufferedReader lines = new BufferedReader(new InputStreamReader(text, UTF_8));
+        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+            List<String> words = line.contains(".so") ? Words.split(line) : List.of();
+            if (words.size() == 2 && PosixPath.name(words.get(0)).contains(".so")) {
+                String path = "/" + words.get(0);
+                for (String owner : Words.fields(words.get(1), ',')) {
+                    byName.computeIfAbsent(PosixPath.name(path), any -> new ArrayList<>(1))
+                            .add(PosixPath.name(owner) + " (in " + PosixPath.parent(path) + ")");
+                }
+            }
+        }
+        return new Libraries(byName);
+    }
+}

@@ -1,0 +1,30 @@
+package org.rocmaudit.internal.archive.select;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.facts.RocmField;
+import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.text.Glob;
+
+/** Which of a repository's packages to audit. */
+public record Scope(
+        boolean all,
+        List<Glob> names,
+        @Nullable Shard shard,
+        @Nullable String field) {
+    public boolean hasField(Stanza listed) {
+        return field != null ? listed.get(field).isPresent() : RocmField.isIn(listed);
+    }
+
+    /** One part of a run, counting from 1. A source package's binaries stay together. */
+    public record Shard(int number, int of) {
+        boolean holds(Stanza listed) {
+            return Math.floorMod(listed.sourceName().hashCode(), of) == number - 1;
+        }
+
+        @Override
+        public String toString() {
+            return number + "/" + of;
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package org.rocmaudit.internal.archive.transition;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.archive.view.OverlayView;
+import org.rocmaudit.internal.audit.report.ArchiveReport;
+import org.rocmaudit.internal.audit.report.OverlayReport;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.text.Lines;
+
+/** A transition in the forms that Debian's release team takes: wanna-build lines, and a file for its tracker. */
+public final class PlanText {
+    private PlanText() {}
+
+    public static boolean isAskedFor(ArchiveReport archive) {
+        return !archive.run().expected().isEmpty() || archive.overlay() != null;
+    }
+
+    public static String nmu(ArchiveReport archive) {
+        if (!isAskedFor(archive)) {
+            return "# No target is expected, so there is nothing to plan; give --overlay, --dist or --expect.\n";
+        }
+        Lines out = new Lines(false);
+        OverlayReport overlay = archive.overlay();
+        if (overlay != null) {
+            out.add("# First upload these from " + overlay.suite() + ", in this order:");
+            overlay.uploads()
+                    .forEach(upload ->
+                            out.add("#   " + upload.source() + " " + upload.to() + OverlayView.remarks(upload)));
+            if (!overlay.unbuilt().isEmpty()) {
+                out.add("# " + OverlayView.leftOut(overlay));
+            }
+        }
+        return rebuilds(archive, out).toString();
+    }
+
+    public static Lines rebuilds(ArchiveReport archive, Lines out) {
+        caveats(archive).forEach(caveat -> out.add("# " + caveat));
+        for (ArchiveReport.SourceRebuild rebuild : archive.rebuilds()) {
+            if (rebuild.note() != null) {
+                out.add("# " + rebuild.source() + ": " + rebuild.note());
+            }
+            String purpose = (rebuild.replaced().isEmpty() ? "" : " to leave " + Words.spaced(rebuild.replaced()))
+                    + (rebuild.targets().isEmpty() ? "" : " for " + Words.spaced(rebuild.targets()));
+            String broken = Optional.ofNullable(archive.overlay())
+                    .flatMap(overlay -> overlay.dependent(rebuild.source()))
+                    .map(OverlayReport.Dependent::brokenAlready)
+                    .orElse(null);
+            if (broken != null) {
+                out.add("# broken already, so find out first whether it still builds: " + rebuild.source() + " ("
+                        + broken + ")");
+            } else {
+                out.add(
+                        rebuild.nmu() != null
+                                ? rebuild.nmu()
+                                : "# needs a source upload" + purpose + ": " + rebuild.source() + " ("
+                                        + rebuild.whyUpload() + ")");
+            }
+            rebuild.depWaits().forEach(out::add);
+        }
+        return out;
+    }
+
+    private static List<String> caveats(ArchiveReport archive) {
+        List<String> caveats = new ArrayList<>();
+        if (archive.run().indexOnly() && !archive.run().expected().isEmpty()) {
+            caveats.add(
+                    "From the index alone: it misses packages without the field, trusts the field of the rest, does not ask the runtime, and applies no override.");
+        }
+        if (archive.index().targetList() == null
+                && archive.rebuilds().stream()
+                        .anyMatch(rebuild -> rebuild.sourceKnown()
+                                && rebuild.nmu() != null
+                                && !rebuild.targets().isEmpty())) {
+            caveats.add("The binNMUs help only once the suite's pkg-rocm-tools lists these targets.");
+        }
+        List<String> unknown = archive.rebuilds().stream()
+                .filter(rebuild -> !rebuild.sourceKnown())
+                .map(ArchiveReport.SourceRebuild::source)
+                .toList();
+        if (!unknown.isEmpty()) {
+            caveats.add("No Sources index tells whether a binNMU changes their targets, or what it must wait for: "
+                    + Words.firstFew(unknown));
+        }
+        if (!archive.index().absentArchitectures().isEmpty()) {
+            caveats.add("The plan leaves out the architectures that this mirror does not carry: "
+                    + Words.spaced(archive.index().absentArchitectures()));
+        }
+        return caveats;
+    }
+
+    /** The tracker follows the packages that go and that another source depends on. */
+    public static String ben(ArchiveReport archive) {
+        OverlayReport overlay = requireNonNull(archive.overlay());
+        List<OverlayReport.Removal> used = overlay.removals().stream()
+                .filter(removal -> !removal.users().isEmpty())
+                .toList();
+        List<String> bad = used.stream().map(OverlayReport.Removal::name).toList();
+        List<String> good = used.stream()
+                .flatMap(removal -> Stream.ofNullable(removal.successor()))
+                .toList();
+        return new Lines(false)
+                .add("title = \"ROCm from " + overlay.suite().replaceAll("[^A-Za-z0-9.-]", "-") + "\";")
+                .add("is_affected = " + dependsOn(Stream.concat(good.stream(), bad.stream())) + ";")
+                .add("is_good = " + dependsOn(good.stream()) + ";")
+                .add("is_bad = " + dependsOn(bad.stream()) + ";")
+                .toString();
+    }
+
+    private static String dependsOn(Stream<String> names) {
+        String query = names.distinct()
+                .filter(name -> name.matches("[a-z0-9][a-z0-9.+-]*"))
+                .map(name -> ".depends ~ \"" + name + "\"")
+                .collect(joining(" | "));
+        return query.isEmpty() ? "false" : query;
+    }
+}

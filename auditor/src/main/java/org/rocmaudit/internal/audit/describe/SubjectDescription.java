@@ -1,0 +1,138 @@
+package org.rocmaudit.internal.audit.describe;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.audit.report.FileReport;
+import org.rocmaudit.internal.audit.report.GpuAnswer;
+import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.check.triage.Triage;
+import org.rocmaudit.internal.input.place.Assembled;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.judge.Rebuild;
+import org.rocmaudit.internal.judge.demand.DeclaredField;
+import org.rocmaudit.internal.judge.load.ClosureReview;
+import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.facts.Unopened;
+import org.rocmaudit.internal.model.subject.Subject;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Glob;
+
+/** Describes one subject, given its verdicts and its triaged findings. */
+public final class SubjectDescription {
+    private final Audit audit;
+    private final Subject subject;
+
+    /** How much a report says about each file: for an inventory, its bundles and the kernels that were asked for. */
+    public record Detail(boolean isInventory, List<Glob> kernels) {
+        public static final Detail FILES = new Detail(false, List.of());
+    }
+
+    /** What the user has done to the input, and what the archive says of it. */
+    public record Setting(
+            Assembled input,
+            List<String> entries,
+            Collection<String> sourcesNeeded,
+            SubjectReport.@Nullable Build build) {}
+
+    public SubjectDescription(Audit audit) {
+        this.audit = audit;
+        this.subject = audit.subject();
+    }
+
+    public SubjectReport with(Triage.Sorted findings, Detail detail, Setting setting) {
+        RunsOnSummary runs = new RunsOnSummary(audit);
+        Stanza control = subject.control();
+        boolean installed = subject.kind() == SubjectKind.INSTALLED_PACKAGE;
+        return new SubjectReport(
+                new SubjectReport.Heading(
+                        subject.name(), control == null ? null : control.version(), subject.kind(), audit.isComplete()),
+                code(detail),
+                new SubjectReport.Verdicts(runs.ofSubject(), runs.binaries(), GpuAnswer.of(audit)),
+                new SubjectReport.Triaged(
+                        FindingGroups.of(findings.standing()),
+                        FindingGroups.ofOverridden(findings.overridden()),
+                        FindingGroups.of(findings.known())),
+                extent(installed ? new Assembled(subject, null) : setting.input(), setting.entries()),
+                control == null ? null : debian(control, setting),
+                installed || !subject.wasRead() ? null : libraries(audit.closures()),
+                installed
+                        ? new SubjectReport.Release(null, Map.of())
+                        : new SubjectReport.Release(RocmRelease.of(audit).orElse(null), RocmRelease.ofParts(audit)));
+    }
+
+    private SubjectReport.Code code(Detail detail) {
+        return new SubjectReport.Code(
+                Optional.ofNullable(subject.control())
+                        .flatMap(control -> DeclaredField.of(control, audit.policy()))
+                        .map(field -> strings(field.targets()))
+                        .orElse(null),
+                audit.builtProcessors().stream()
+                        .filter(name -> GpuTarget.of(name).isAmd())
+                        .toList(),
+                audit.gpuFiles().stream()
+                        .map(file -> FileReport.of(file, detail.isInventory(), detail.kernels()))
+                        .toList(),
+                subject.wasRead() ? audit.kernelSource() : null,
+                subject.wasRead() ? Coverage.of(audit) : Coverage.ofIndex(audit),
+                strings(Rebuild.lacking(audit)));
+    }
+
+    private SubjectReport.Extent extent(Assembled input, List<String> entries) {
+        List<Node> regular = subject.filesWithInstalled().stream()
+                .filter(file -> file.isFile()
+                        && file.entry().whyUnopened().map(Unopened::isArchive).orElse(true))
+                .toList();
+        List<SubjectReport.NotOpened> notOpened = subject.files().stream()
+                .flatMap(file -> file.entry().whyUnopened().stream()
+                        .map(why -> new SubjectReport.NotOpened(file.path(), why.description())))
+                .toList();
+        return new SubjectReport.Extent(
+                regular.size(),
+                regular.stream().mapToLong(file -> file.entry().size()).sum(),
+                input.pruned(),
+                entries,
+                notOpened,
+                input.manifestDigest());
+    }
+
+    private SubjectReport.Debian debian(Stanza control, Setting setting) {
+
+        return new SubjectReport.Debian(
+                control.architecture(),
+                control.sourceName(),
+                control.sourceVersion(),
+                control.text("Maintainer"),
+                List.copyOf(setting.sourcesNeeded()),
+                control.text("Multi-Arch"),
+                setting.build(),
+                subject.surroundings().dependencies().listing().droppedBy());
+    }
+
+    private static SubjectReport.Libraries libraries(ClosureReview review) {
+        Map<String, String> platform = new LinkedHashMap<>();
+        review.floor().versions().forEach((family, version) -> platform.put(family.name(), version));
+        return new SubjectReport.Libraries(
+                review.binaries().size(),
+                List.copyOf(review.resolved()),
+                List.copyOf(review.external()),
+                review.notFound().map(Need::name).distinct().sorted().toList(),
+                review.skipped().stream()
+                        .map(each -> each.binary() + " ("
+                                + Objects.requireNonNull(each.skip()).reason() + ")")
+                        .toList(),
+                platform);
+    }
+
+    private static List<String> strings(List<GpuTarget> targets) {
+        return targets.stream().map(GpuTarget::toString).toList();
+    }
+}

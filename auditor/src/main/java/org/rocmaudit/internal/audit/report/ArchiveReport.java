@@ -1,0 +1,134 @@
+package org.rocmaudit.internal.audit.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.archive.repository.SuiteTargets;
+import org.rocmaudit.internal.archive.select.Lead;
+import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.support.Json.Added;
+
+/**
+ * What an archive run adds to a report.
+ *
+ * @param rebuilds in dependency order
+ */
+public record ArchiveReport(
+        @JsonUnwrapped Run run,
+        @JsonUnwrapped Index index,
+        List<SourceRebuild> rebuilds,
+        List<TestPair> ciPairs,
+        @JsonUnwrapped Outlook outlook) {
+    /**
+     * What the run found out about the suite's future.
+     *
+     * @param pretended what --pretend changes; null without it
+     * @param overlay likewise for --overlay
+     */
+    public record Outlook(
+            @Added @Nullable List<Change> pretended,
+            @Added @Nullable OverlayReport overlay,
+            @Added List<Refusal> refusals) {}
+
+    /** A source package whose HIP or ROCr does not support some of the expected GPUs. */
+    public record Refusal(String source, String version, String runtime, List<String> gpus) {}
+
+    public @Nullable List<Change> pretended() {
+        return outlook.pretended();
+    }
+
+    public @Nullable OverlayReport overlay() {
+        return outlook.overlay();
+    }
+
+    /** Whether it is about the suite as it is. */
+    public boolean isReal() {
+        return outlook.pretended() == null && outlook.overlay() == null;
+    }
+
+    public boolean isStable() {
+        return suiteName().matches("(old)*stable(-.*)?");
+    }
+
+    /** The suite's name for wanna-build. */
+    public String suiteName() {
+        return requireNonNullElse(index.releaseSuite(), requireNonNullElse(run.suite(), "unstable"));
+    }
+
+    /** The suite and its overlay; null for a repository without suites. */
+    public @Nullable String title() {
+        OverlayReport overlay = overlay();
+        return overlay == null ? run.suite() : run.suite() + " with ROCm from " + overlay.suite();
+    }
+
+    /**
+     * What the index says besides its packages.
+     *
+     * @param releaseSuite the suite's name in its Release file, and {@code date} that file's date
+     * @param leads the packages without GPU code of their own that reach some
+     * @param location the options that lead another command to the same packages
+     * @param scope the options that decided which findings were looked for
+     * @param targetList what the suite's pkg-rocm-tools lists; it is read only for a plan
+     * @param absentArchitectures those that the suite has and the mirror does not carry, so that a plan leaves them out
+     */
+    public record Index(
+            @Added @Nullable String releaseSuite,
+            @Added @Nullable String date,
+            @Added List<Lead> leads,
+            @Added List<String> location,
+            @Added List<String> scope,
+            @Added @Nullable SuiteTargets targetList,
+            @Added List<String> absentArchitectures) {}
+
+    /** The GPUs on which a package would stop or start to run. */
+    public record Change(String name, String architecture, List<String> lost, List<String> gained) {
+        /** Empty where it runs on the same GPUs. */
+        public static Optional<Change> between(
+                String name, String architecture, List<String> before, List<String> after) {
+            return Optional.of(new Change(
+                            name,
+                            architecture,
+                            before.stream().filter(gpu -> !after.contains(gpu)).toList(),
+                            after.stream().filter(gpu -> !before.contains(gpu)).toList()))
+                    .filter(any -> !before.equals(after));
+        }
+    }
+
+    /** What was asked for, and how much of the index that meant. The shard is "I/N", or null for a whole run. */
+    public record Run(
+            @Nullable String suite,
+            @Nullable String shard,
+            boolean indexOnly,
+            int packages,
+            Map<String, Integer> passedOver,
+            int packagesRead,
+            List<String> expected) {}
+
+    /**
+     * One source package to rebuild.
+     *
+     * @param nmu null where a binNMU cannot do it, and then {@code whyUpload} says why
+     * @param note what the sender should know about the binNMU
+     * @param depWaits the wanna-build lines that hold the binNMU back until its build dependencies are rebuilt
+     * @param replaced the packages of an overlay's suite that it has to stop depending on
+     */
+    public record SourceRebuild(
+            String source,
+            String version,
+            List<String> architectures,
+            List<String> packages,
+            List<String> targets,
+            @Nullable String nmu,
+            @Added List<String> depWaits,
+            @Added @Nullable String whyUpload,
+            @Added boolean sourceKnown,
+            @Added @Nullable String note,
+            @Added List<String> replaced) {}
+
+    /** A package and a GPU on which it can be installed and run. */
+    public record TestPair(String name, String architecture, String gpu, Coverage through) {}
+}

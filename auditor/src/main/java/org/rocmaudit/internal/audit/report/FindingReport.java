@@ -1,0 +1,99 @@
+package org.rocmaudit.internal.audit.report;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.model.finding.Evidence;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.finding.Identity;
+import org.rocmaudit.internal.model.finding.Severity;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.support.Json.Added;
+
+/**
+ * One fault, with every place that has it.
+ *
+ * @param path the first place, to which the evidence belongs
+ * @param overrideReason the comment of the override that covers it; null for a finding that stands
+ * @param cause what it shares with other findings
+ */
+public record FindingReport(
+        String rule,
+        Severity severity,
+        @Nullable String path,
+        String message,
+        List<Evidence> evidence,
+        @Nullable String fix,
+        @Nullable String overrideReason,
+        @Added List<String> places,
+        @Added @Nullable String cause,
+        @JsonUnwrapped Matter matter) {
+    /**
+     * The data of {@link Finding.Matter}.
+     *
+     * @param unnamedPlaces how many more places a report of release 0.1.0 counted
+     */
+    public record Matter(
+            @Added List<String> targets,
+            @Added String detail,
+            @Added long amount,
+            @Added List<String> parts,
+            @Added int unnamedPlaces) {}
+
+    public boolean leavesUnproved() {
+        return Rules.leavesUnproved(rule);
+    }
+
+    /** What follows the rule id on its first line. */
+    public String context() {
+        return Finding.context(path, message);
+    }
+
+    /** The finding in each of its places again. The evidence belongs to the first. */
+    public Stream<Finding> byPlace() {
+        return path == null
+                ? Stream.of(at(null, matter.amount()))
+                : places.stream().map(place -> at(place, matter.amount()));
+    }
+
+    /** The same with the places that were only counted, for a baseline. */
+    public Stream<Finding> withUnnamed() {
+        return Stream.concat(
+                byPlace(),
+                Stream.ofNullable(matter.unnamedPlaces() == 0 ? null : at(Identity.UNNAMED, matter.unnamedPlaces())));
+    }
+
+    private Finding at(@Nullable String place, long amount) {
+        List<GpuTarget> targets = matter.targets().stream()
+                .map(id -> GpuTarget.parse(id).orElse(GpuTarget.of(id)))
+                .toList();
+        return new Finding(
+                rule,
+                severity,
+                place,
+                new Finding.Matter(targets, matter.detail(), amount, matter.parts()),
+                some -> some.equals(targets) ? message : message + " (of these: " + Words.spaced(some) + ")",
+                cause,
+                Objects.equals(place, path)
+                        ? evidence.subList(places.size() > 1 ? Math.min(1, evidence.size()) : 0, evidence.size())
+                        : List.of(),
+                fix);
+    }
+
+    /** The Debian bugs that its override's comment names, as #1234567 or by their address. */
+    public List<String> bugAddresses() {
+        return overrideReason == null
+                ? List.of()
+                : Pattern.compile("(?i)(?:^|#|\\bbug |bugs\\.debian\\.org/)([0-9]{5,8})\\b")
+                        .matcher(overrideReason)
+                        .results()
+                        .map(number -> "https://bugs.debian.org/" + number.group(1))
+                        .distinct()
+                        .toList();
+    }
+}

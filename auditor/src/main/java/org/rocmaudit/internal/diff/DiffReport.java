@@ -1,0 +1,105 @@
+package org.rocmaudit.internal.diff;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.audit.report.FindingReport;
+import org.rocmaudit.internal.audit.report.TargetUsage;
+
+/**
+ * What changed between two reports.
+ *
+ * @param declaredOnly whether a side is from an index alone, so that declared targets stand in for built ones
+ * @param subjects all of them, changed or not
+ */
+public record DiffReport(int schema, boolean declaredOnly, List<Change> subjects) {
+    /** One subject. A version is null on the side that lacks the subject. */
+    public record Change(
+            String name,
+            @Nullable String oldVersion,
+            @Nullable String newVersion,
+            @JsonUnwrapped Targets code,
+            @JsonUnwrapped Libraries libraries,
+            @JsonUnwrapped Findings findings) {
+
+        public boolean loses() {
+            return !code.lost().isEmpty() || !code.noLongerRunsOn().isEmpty();
+        }
+
+        /** A new version alone, and the drift in size that any rebuild brings, are no change. */
+        public boolean isChanged() {
+            return oldVersion == null
+                    || newVersion == null
+                    || code.targets().stream().anyMatch(TargetChange::isNotable)
+                    || !Stream.of(
+                                    code.gained(),
+                                    code.lost(),
+                                    code.noLongerRunsOn(),
+                                    code.nowRunsOn(),
+                                    code.binaries(),
+                                    libraries.librariesAdded(),
+                                    libraries.librariesRemoved(),
+                                    libraries.librariesBroken(),
+                                    libraries.librariesDropped(),
+                                    findings.findingsAdded(),
+                                    findings.findingsRemoved())
+                            .allMatch(List::isEmpty);
+        }
+    }
+
+    /**
+     * What it is built for and runs on. A loss of any one binary is a loss of the subject.
+     *
+     * @param lostKernels the targets that newly lack a kernel, or have lost more kernels than another has
+     */
+    public record Targets(
+            List<String> gained,
+            List<String> lost,
+            List<String> lostButServed,
+            List<String> noLongerRunsOn,
+            List<String> nowRunsOn,
+            List<String> lostKernels,
+            List<TargetChange> targets,
+            List<BinaryChange> binaries) {}
+
+    /** The names that it now needs, no longer needs, no longer finds and no longer ships. */
+    public record Libraries(
+            List<String> librariesAdded,
+            List<String> librariesRemoved,
+            List<String> librariesBroken,
+            List<String> librariesDropped) {}
+
+    /** Each with only the places in which it is new or gone. */
+    public record Findings(List<FindingReport> findingsAdded, List<FindingReport> findingsRemoved) {}
+
+    /** One file that changed. A path is null on the side that lacks it. */
+    public record BinaryChange(
+            @Nullable String oldPath,
+            @Nullable String path,
+            List<String> gained,
+            List<String> lost,
+            List<String> noLongerRunsOn) {}
+
+    /** The code for one target on either side; null where a side has none. */
+    public record TargetChange(
+            String target,
+            @Nullable TargetUsage before,
+            @Nullable TargetUsage after) {
+        /** Empty where a side has no code, or none that can be counted. */
+        public Optional<Integer> kernelsGained() {
+            return before == null || after == null || before.kernels() == null || after.kernels() == null
+                    ? Optional.empty()
+                    : Optional.of(after.kernels() - before.kernels());
+        }
+
+        public boolean isNotable() {
+            return before == null
+                    || after == null
+                    || !Objects.equals(before.kernels(), after.kernels())
+                    || Math.abs(after.bytes() - before.bytes()) * 10 > before.bytes();
+        }
+    }
+}

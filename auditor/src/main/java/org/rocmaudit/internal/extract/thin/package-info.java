@@ -1,5 +1,0 @@
-/** Rewrites a file without other GPUs' code, or without the DWARF in its GPU code. */
-@NullMarked
-package org.rocmaudit.internal.extract.thin;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,146 @@
+package org.rocmaudit.internal.input.cache;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.Json;
+import org.rocmaudit.internal.support.bytes.Digest;
+import org.rocmaudit.internal.support.bytes.DigestingStream;
+import org.rocmaudit.internal.support.files.AtomicFile;
+
+/** Facts by verified digest. An entry that is absent, damaged or from another reader is simply read afresh. */
+public final class FactsCache {
+    private static final Duration ABANDONED = Duration.ofHours(1);
+    private static final int BLOCK = 4096;
+
+    private final @Nullable Path directory;
+    private final Deferred<String> versionSource;
+    private @Nullable String readerVersion;
+    private final Consumer<String> warnings;
+    private final AtomicBoolean warned = new AtomicBoolean();
+    private final AtomicBoolean grew = new AtomicBoolean();
+
+    /** Work that is done only when its result is needed. */
+    @FunctionalInterface
+    public interface Deferred<T> {
+        T read() throws IOException;
+    }
+
+    /** Without a directory, nothing is kept. */
+    public FactsCache(@Nullable Path directory, Deferred<String> versionSource, Consumer<String> warnings) {
+        this.directory = directory;
+        this.versionSource = versionSource;
+        this.warnings = warnings;
+    }
+
+    /** A local blob that was not verified in its present state is hashed again before cached facts stand for it. */
+    public <T> T obtain(Digest digest, Blob blob, Class<T> type, Deferred<T> read) throws IOException {
+        if (directory == null || !blob.isCacheable()) {
+            return read.read();
+        }
+        Path entry = directory.resolve(name(readerVersion() + type.getName() + digest) + ".json.gz");
+        Path mark = blob.stamp()
+                .map(stamp -> directory.resolve(name(digest + stamp) + ".verified"))
+                .orElse(null);
+        T facts = load(entry, type);
+        boolean verified = mark == null || Files.exists(mark);
+        if (facts == null || !(verified || hasDigest(blob, digest))) {
+            facts = read.read();
+            store(entry, encode(facts));
+        }
+        if (mark != null && !verified) {
+            store(mark, new byte[0]);
+        }
+        return facts;
+    }
+
+    private synchronized String readerVersion() throws IOException {
+        if (readerVersion == null) {
+            readerVersion = versionSource.read();
+        }
+        return readerVersion;
+    }
+
+    private static String name(String key) {
+        return Digest.sha256(key.getBytes(UTF_8)).hex();
+    }
+
+    private static boolean hasDigest(Blob blob, Digest digest) throws IOException {
+        try (InputStream in = blob.open()) {
+            return new DigestingStream(in, digest.algorithm(), Long.MAX_VALUE)
+                    .finish()
+                    .equals(digest);
+        }
+    }
+
+    /** The gzip checksum is what detects damage. */
+    private static <T> @Nullable T load(Path entry, Class<T> type) {
+        try (InputStream file = Files.newInputStream(entry);
+                InputStream in = new GZIPInputStream(file, 1 << 16)) {
+            T facts = Json.read(in, type);
+            // Eviction goes by this time; a read-only cache still serves without it.
+            entry.toFile().setLastModified(System.currentTimeMillis());
+            return facts;
+        } catch (IOException absentOrDamaged) {
+            return null;
+        }
+    }
+
+    private static byte[] encode(Object facts) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (GZIPOutputStream out = new GZIPOutputStream(packed, 1 << 16)) {
+            out.write(Json.compact(facts));
+        }
+        return packed.toByteArray();
+    }
+
+    private void store(Path file, byte[] content) {
+        try {
+            Files.createDirectories(file.getParent());
+            AtomicFile.write(file, content);
+            grew.set(true);
+        } catch (IOException e) {
+            if (!warned.getAndSet(true)) {
+                warnings.accept("cannot write the cache in " + directory + ": " + Failures.describe(e)
+                        + "; going on without it");
+            }
+        }
+    }
+
+    /** Drops the least recently used entries beyond the size, and what a killed run left half written. */
+    public void trim(long maxSize) {
+        File[] files =
+                directory == null || !grew.get() ? null : directory.toFile().listFiles();
+        if (files == null) {
+            return;
+        }
+        record Aged(File file, long time) {}
+        List<Aged> newestFirst = Stream.of(files)
+                .map(file -> new Aged(file, file.lastModified()))
+                .sorted(Comparator.comparingLong(Aged::time).reversed())
+                .toList();
+        long size = 0;
+        for (Aged each : newestFirst) {
+            size += Math.max(BLOCK, each.file().length());
+            boolean partial = each.file().getName().endsWith(AtomicFile.PARTIAL_SUFFIX);
+            if (partial ? System.currentTimeMillis() - each.time() > ABANDONED.toMillis() : size > maxSize) {
+                each.file().delete();
+            }
+        }
+    }
+}

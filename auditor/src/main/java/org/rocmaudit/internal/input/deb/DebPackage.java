@@ -1,0 +1,12 @@
+package org.rocmaudit.internal.input.deb;
+
+import java.util.List;
+import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.Stanza;
+
+/**
+ * The facts of one binary package.
+ *
+ * @param postinst the maintainer script, where it calls update-alternatives
+ */
+public record DebPackage(Stanza control, String postinst, List<Entry> entries) {}

@@ -1,0 +1,82 @@
+package org.rocmaudit.internal.input.deb;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import org.rocmaudit.internal.input.scan.DirectoryScanner;
+import org.rocmaudit.internal.input.scan.FileScanner;
+import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.EntryType;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.Names;
+
+/** A system on disk, whose packages are read one at a time by dpkg's lists. */
+public final class InstalledSystem {
+    private static final String DATABASE = "var/lib/dpkg/";
+
+    private final Path root;
+
+    public InstalledSystem(Path root) {
+        this.root = root;
+    }
+
+    public List<Stanza> packages() throws IOException {
+        try {
+            return ControlParser.parse(text(DATABASE + "status")).stream()
+                    .filter(DpkgDatabase::isUnpacked)
+                    .toList();
+        } catch (IOException e) {
+            throw Failures.within("/" + DATABASE + "status", e);
+        }
+    }
+
+    public List<String> pathsOf(Stanza control) throws IOException {
+        return info(control, "list")
+                .lines()
+                .filter(path -> path.startsWith("/") && !path.equals("/."))
+                .toList();
+    }
+
+    public DebPackage read(Stanza control, FileScanner files, LongConsumer progress) throws IOException {
+        List<String> paths = pathsOf(control);
+        // Where /usr is merged, /lib is a link on disk but a directory of the package.
+        Set<String> parents = paths.stream().map(PosixPath::parent).collect(Collectors.toSet());
+        List<Entry> entries = new ArrayList<>();
+        for (String path : paths) {
+            Path file = Names.below(root, path);
+            if (parents.contains(path)) {
+                entries.add(Entry.of(path, EntryType.DIRECTORY));
+            } else if (Files.isSymbolicLink(file)) {
+                entries.add(Entry.symlink(path, Names.of(Files.readSymbolicLink(file))));
+            } else if (Files.isDirectory(file)) {
+                entries.add(Entry.of(path, EntryType.DIRECTORY));
+            } else if (Files.isRegularFile(file)) {
+                entries.add(DirectoryScanner.scanFile(path, file, files, progress));
+            }
+        }
+        String postinst = info(control, "postinst");
+        return new DebPackage(control, PostinstLinks.mayBeMadeBy(postinst) ? postinst : "", entries);
+    }
+
+    /** Empty where the package has no such file. */
+    private String info(Stanza control, String extension) throws IOException {
+        for (String name : List.of(control.packageName() + ":" + control.architecture(), control.packageName())) {
+            String file = DATABASE + "info/" + name + "." + extension;
+            if (Files.exists(root.resolve(file))) {
+                return text(file);
+            }
+        }
+        return "";
+    }
+
+    private String text(String file) throws IOException {
+        return Names.decode(Files.readAllBytes(root.resolve(file)));
+    }
+}

@@ -1,0 +1,139 @@
+package org.rocmaudit.internal.input.deb;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.text.Words;
+
+/** One alternative of a dependency, such as {@code libc6:any (>= 2.38)}. Absent parts are empty. */
+public record Relation(String name, String qualifier, String operator, String version) {
+    /** Each inner list holds the alternatives of one dependency. */
+    public static List<List<Relation>> parseField(String field) {
+        if (field.isEmpty()) {
+            return List.of();
+        }
+        List<List<Relation>> dependencies = new ArrayList<>();
+        for (String dependency : Words.fields(field, ',')) {
+            List<Relation> alternatives = new ArrayList<>(1);
+            for (String text : Words.fields(dependency, '|')) {
+                if (!text.isBlank()) {
+                    alternatives.add(parse(text));
+                }
+            }
+            if (!alternatives.isEmpty()) {
+                dependencies.add(alternatives);
+            }
+        }
+        return dependencies;
+    }
+
+    public static List<List<Relation>> dependenciesOf(Stanza control) {
+        return parseField(control.text("pre-depends") + "," + control.text("depends"));
+    }
+
+    /** Only the package names in a field, which is much quicker over a whole index. */
+    public static List<String> names(String field) {
+        List<String> names = new ArrayList<>();
+        int at = 0;
+        while (at < field.length()) {
+            while (at < field.length() && field.charAt(at) <= ' ') {
+                at++;
+            }
+            int start = at;
+            while (at < field.length() && field.charAt(at) > ' ' && ",|(:".indexOf(field.charAt(at)) < 0) {
+                at++;
+            }
+            if (at > start) {
+                names.add(field.substring(start, at));
+            }
+            while (at < field.length() && field.charAt(at) != ',' && field.charAt(at) != '|') {
+                at++;
+            }
+            at++;
+        }
+        return names;
+    }
+
+    /** What a source package needs to build for one architecture, under these build profiles. */
+    public static String buildDependenciesOf(Stanza source, String architecture, List<String> profiles) {
+        return Words.fields(source.text("build-depends") + "," + source.text("build-depends-arch"), ',').stream()
+                .map(dependency -> Words.fields(dependency, '|').get(0))
+                .filter(first -> isFor(first, architecture) && isUnder(first, profiles))
+                .map(Relation::withoutRestrictions)
+                .collect(Collectors.joining(","));
+    }
+
+    /** What a source package needs for any architecture or profile. */
+    public static List<List<Relation>> anyBuildDependenciesOf(Stanza source) {
+        return parseField(withoutRestrictions(String.join(
+                ",",
+                source.text("build-depends"),
+                source.text("build-depends-arch"),
+                source.text("build-depends-indep"))));
+    }
+
+    private static String withoutRestrictions(String relations) {
+        return relations.replaceAll("\\[[^\\]]*\\]|<[!a-z][^>]*>", "");
+    }
+
+    /** Of several lists in angle brackets one must hold, and of the terms in it all. */
+    private static boolean isUnder(String relation, List<String> profiles) {
+        List<String> lists = Words.fields(relation.replaceAll("\\([^)]*\\)", ""), '<');
+        return lists.size() == 1
+                || lists.stream()
+                        .skip(1)
+                        .anyMatch(list -> Words.split(list, ">").stream()
+                                .allMatch(term -> term.startsWith("!") != profiles.contains(term.replace("!", ""))));
+    }
+
+    private static boolean isFor(String relation, String architecture) {
+        int open = relation.indexOf('[');
+        List<String> named = open < 0
+                ? List.of()
+                : Words.split(relation.substring(open + 1, Math.max(open + 1, relation.indexOf(']'))));
+        boolean listed = named.stream()
+                .map(name -> name.replaceAll("!|linux-|any-", ""))
+                .anyMatch(name -> name.equals("any") || name.equals(architecture));
+        return listed != named.stream().allMatch(name -> name.startsWith("!"));
+    }
+
+    private static Relation parse(String text) {
+        int open = text.indexOf('(');
+        String name = (open < 0 ? text : text.substring(0, open)).strip();
+        String constraint =
+                open < 0 ? "" : text.substring(open + 1).replace(")", "").strip();
+        int end = 0;
+        while (end < constraint.length() && "<=>".indexOf(constraint.charAt(end)) >= 0) {
+            end++;
+        }
+        int colon = name.indexOf(':');
+        return new Relation(
+                colon < 0 ? name : name.substring(0, colon),
+                colon < 0 ? "" : name.substring(colon + 1),
+                constraint.substring(0, end),
+                constraint.substring(end).strip());
+    }
+
+    /** An unversioned Provides, given as an empty version, satisfies only an unversioned relation. */
+    boolean accepts(String offered) {
+        if (operator.isEmpty() || offered.isEmpty()) {
+            return operator.isEmpty();
+        }
+        int order = DebianVersion.compare(offered, version);
+        return switch (operator) {
+            case "<<" -> order < 0;
+            case "<=", "<" -> order <= 0;
+            case ">=", ">" -> order >= 0;
+            case ">>" -> order > 0;
+            default -> order == 0;
+        };
+    }
+
+    @Override
+    public String toString() {
+        return name
+                + (qualifier.isEmpty() ? "" : ":" + qualifier)
+                + (operator.isEmpty() ? "" : " (" + operator + " " + version + ")");
+    }
+}

@@ -1,0 +1,105 @@
+package org.rocmaudit.internal.input.deb;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.files.FileTrees;
+
+/**
+ * An unpacked source package, by the top entry of its changelog.
+ *
+ * @param version with its epoch; that of a binNMU ends in +bN
+ */
+public record SourcePackage(Path top, String name, String version, String suite) {
+    /** The package that tells a Debian build which targets to compile for. */
+    public static final String TARGET_SOURCE = "pkg-rocm-tools";
+
+    private static final Pattern CHANGELOG_HEAD = Pattern.compile("(\\S+) \\(([^)]+)\\)\\h*([^\\s;]*)");
+
+    /** The top of the source package that holds a directory. */
+    public static Optional<Path> around(Path directory) {
+        return Stream.iterate(directory, Objects::nonNull, Path::getParent)
+                .filter(top -> Files.isRegularFile(top.resolve("debian/changelog")))
+                .findFirst();
+    }
+
+    /** Empty where the changelog does not begin as one. */
+    public static Optional<SourcePackage> at(Path top) throws IOException {
+        Matcher head = CHANGELOG_HEAD.matcher(text(top, "debian/changelog").stripLeading());
+        return head.lookingAt()
+                ? Optional.of(new SourcePackage(top, head.group(1), head.group(2), head.group(3)))
+                : Optional.empty();
+    }
+
+    private static String text(Path top, String file) throws IOException {
+        try {
+            return Names.ofTextFile(Files.readAllBytes(top.resolve(file)));
+        } catch (IOException e) {
+            throw Failures.within(file, e);
+        }
+    }
+
+    /** Whether a binary package was built from this version of it. CI systems add a suffix such as +salsaci. */
+    public boolean made(Stanza binary) {
+        return binary.sourceName().equals(name)
+                && binary.sourceVersion().matches(Pattern.quote(version.replaceFirst("\\+b[0-9]+$", "")) + "([+~].*)?");
+    }
+
+    /** The stanzas of debian/control: the source's, and then one for each binary package. */
+    public List<Stanza> control() throws IOException {
+        String text = text(top, "debian/control");
+        try {
+            List<Stanza> stanzas = ControlParser.parse(text);
+            if (stanzas.isEmpty()) {
+                throw new BadInputException("it holds no control data");
+            }
+            return stanzas;
+        } catch (BadInputException e) {
+            throw e.within("debian/control");
+        }
+    }
+
+    /** The lines of debian/rules and of the makefiles beside it, without comments and with continued ones joined. */
+    public List<String> rules() throws IOException {
+        StringBuilder rules = new StringBuilder(text(top, "debian/rules"));
+        for (Path file : FileTrees.children(top.resolve("debian"))) {
+            if (file.toString().endsWith(".mk") && Files.isRegularFile(file)) {
+                rules.append('\n').append(text(top, "debian/" + file.getFileName()));
+            }
+        }
+        return rules.toString()
+                .replaceAll("\\\\\\R", " ")
+                .lines()
+                .map(line -> line.replaceFirst("(^|\\s)#.*", ""))
+                .toList();
+    }
+
+    /** The newest binary .changes of this version, in the places where lintian looks. */
+    public Path lastBuild() {
+        String prefix = name + "_" + version.replaceFirst("^[0-9]+:", "") + "_";
+        return Stream.of("..", "../build-area", "/var/cache/pbuilder/result")
+                .map(place -> top.resolve(place).normalize().toFile().listFiles())
+                .filter(Objects::nonNull)
+                .flatMap(Stream::of)
+                .filter(file -> file.getName().startsWith(prefix)
+                        && file.getName().endsWith(".changes")
+                        && !file.getName().endsWith("_source.changes"))
+                .max(Comparator.comparingLong(File::lastModified))
+                .orElseThrow(() -> new UsageException(
+                        "no " + prefix + "*.changes beside this source package; build it, or name an input"))
+                .toPath();
+    }
+}

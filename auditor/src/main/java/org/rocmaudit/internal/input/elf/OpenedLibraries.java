@@ -1,0 +1,91 @@
+package org.rocmaudit.internal.input.elf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Linkage;
+import org.rocmaudit.internal.model.facts.RunTimeNeed;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Json;
+import org.rocmaudit.internal.support.Limits;
+import org.rocmaudit.internal.support.bytes.Binary;
+
+/** What a binary itself shows of the libraries that it opens: its dlopen notes, and the names among its strings. */
+final class OpenedLibraries {
+    private static final String SECTION = ".note.dlopen";
+    private static final int NOTE_HEADER = 12;
+    private static final int NT_FDO_DLOPEN_METADATA = 0x407c0c0a;
+
+    private OpenedLibraries() {}
+
+    /** As the UAPI group's "dlopen() Metadata for ELF Files" has it. */
+    private record Feature(List<String> soname, String priority) {}
+
+    static boolean isLibraryName(String mention) {
+        return mention.contains(".so");
+    }
+
+    static List<RunTimeNeed> of(ElfLayout elf, Linkage linkage, Collection<String> mentions, Limits limits)
+            throws IOException {
+        List<RunTimeNeed> needs = new ArrayList<>(0);
+        Section notes = elf.section(SECTION).orElse(null);
+        if (notes != null && notes.hasContent()) {
+            try {
+                addNotes(elf.read(notes.offset(), limits.table(notes.size(), SECTION), SECTION), needs);
+            } catch (BadInputException e) {
+                throw e.within(SECTION);
+            }
+        }
+        Map<String, List<String>> byStem = new TreeMap<>();
+        for (String name : mentions) {
+            if (isLibraryName(name)) {
+                byStem.computeIfAbsent(LibraryRole.stem(name), stem -> new ArrayList<>())
+                        .add(name);
+            }
+        }
+        // These are among its strings for another reason.
+        List<String> known = new ArrayList<>(linkage.needed());
+        known.add(String.valueOf(linkage.soname()));
+        needs.forEach(need -> known.addAll(need.places()));
+        for (String name : byStem.isEmpty() ? List.<String>of() : known) {
+            byStem.remove(LibraryRole.stem(name));
+        }
+        byStem.values().forEach(names -> needs.add(new RunTimeNeed(names.get(0), RunTimeNeed.Strength.NAMED, names)));
+        return List.copyOf(needs);
+    }
+
+    private static void addNotes(ByteBuffer notes, List<RunTimeNeed> needs) throws IOException {
+        for (int at = 0; at + NOTE_HEADER <= notes.limit(); ) {
+            long content = at + NOTE_HEADER + aligned(Binary.u32(notes, at));
+            long size = Binary.u32(notes, at + 4);
+            if (content + size > notes.limit()) {
+                throw new BadInputException("a note ends past its section");
+            }
+            if (notes.getInt(at + 8) == NT_FDO_DLOPEN_METADATA && Binary.has(notes, at + NOTE_HEADER, "FDO\0")) {
+                String json = Binary.text(notes, (int) content, (int) size).replace("\0", "");
+                for (Feature feature : Json.read(json.getBytes(UTF_8), Feature[].class)) {
+                    if (feature == null || feature.soname().isEmpty()) {
+                        throw new BadInputException("an entry has no soname");
+                    }
+                    boolean required = feature.priority().equals("required");
+                    needs.add(new RunTimeNeed(
+                            feature.soname().get(0),
+                            required ? RunTimeNeed.Strength.NEEDED : RunTimeNeed.Strength.OPTIONAL,
+                            feature.soname()));
+                }
+            }
+            at = (int) (content + aligned(size));
+        }
+    }
+
+    private static long aligned(long size) {
+        return (size + 3) & ~3L;
+    }
+}

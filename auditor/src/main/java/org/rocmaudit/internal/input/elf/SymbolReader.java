@@ -1,0 +1,167 @@
+package org.rocmaudit.internal.input.elf;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.rocmaudit.internal.model.facts.Symbols;
+import org.rocmaudit.internal.support.Limit;
+import org.rocmaudit.internal.support.Limits;
+import org.rocmaudit.internal.support.bytes.Binary;
+
+/** Reads the dynamic symbols as ld.so finds them: through the hash table, with no section headers. */
+final class SymbolReader {
+    private static final String TABLE = "the dynamic symbol table";
+    private static final String HASH_TABLE = "the symbol hash table";
+    private static final int BATCH = 4096;
+    private static final int EM_MIPS = 8;
+    private static final int EM_S390 = 22;
+    private static final int EM_ALPHA = 0x9026;
+    private static final int STB_GLOBAL = 1;
+    private static final int STB_WEAK = 2;
+    private static final int STB_GNU_UNIQUE = 10;
+    private static final int STT_TLS = 6;
+    /** Neither sections nor files: no type, object, function, common, thread-local and indirect function. */
+    private static final int DEFINING_TYPES = 1 | 1 << 1 | 1 << 2 | 1 << 5 | 1 << STT_TLS | 1 << 10;
+
+    private static final int SHN_ABS = 0xfff1;
+    private static final int HIDDEN_VERSION = 0x8000;
+    private static final int FIRST_VERSION = 2;
+    /** Names may share their ends, so together they can be longer than their table. */
+    private static final int SHARING = 4;
+
+    private final ElfLayout elf;
+    private final DynamicTags tags;
+    private final VersionTables versions;
+    private final Limits limits;
+    private final int entrySize;
+    private final ByteArrayOutputStream references = new ByteArrayOutputStream();
+    private long[] definitions = new long[0];
+    private int defined;
+    private long nameBytes;
+
+    /** The symbols that a lookup can reach. */
+    private record Hashed(long first, long end) {}
+
+    private SymbolReader(ElfLayout elf, DynamicTags tags, VersionTables versions, Limits limits) {
+        this.elf = elf;
+        this.tags = tags;
+        this.versions = versions;
+        this.limits = limits;
+        this.entrySize = elf.wordSize() == Long.BYTES ? 24 : 16;
+    }
+
+    /** MIPS binds through its GOT and has relocations of its own layout, so its symbols are left unread. */
+    static Symbols read(ElfLayout elf, DynamicTags tags, VersionTables versions, Limits limits) throws IOException {
+        return !tags.has(DynamicTags.SYMTAB) || elf.abi().machine() == EM_MIPS
+                ? Symbols.NONE
+                : new SymbolReader(elf, tags, versions, limits).read();
+    }
+
+    private Symbols read() throws IOException {
+        long start = tags.offset(DynamicTags.SYMTAB, TABLE);
+        long room = Math.min(elf.bytes().size() - start, limits.of(Limit.TABLE_SIZE)) / entrySize;
+        Relocations relocations = new Relocations(elf, tags, Math.min(room, Integer.MAX_VALUE));
+        Hashed hashed = hashed();
+        long count = Math.max(hashed.end(), relocations.symbolsNamed());
+        limits.table(count, TABLE);
+        elf.bytes().require(start, limits.table(count * entrySize, TABLE), TABLE);
+        definitions = new long[(int) Math.max(0, hashed.end() - hashed.first())];
+        boolean versioned = tags.has(DynamicTags.VERSYM) && !versions.all().isEmpty();
+        long versionsAt = versioned ? tags.offset(DynamicTags.VERSYM, "the symbol versions") : 0;
+        for (int first = 1; first < count; first += BATCH) {
+            int size = (int) Math.min(BATCH, count - first);
+            ByteBuffer symbols = elf.read(start + (long) first * entrySize, size * entrySize, TABLE);
+            ByteBuffer ofVersions =
+                    versioned ? elf.read(versionsAt + 2L * first, 2 * size, "the symbol versions") : null;
+            for (int i = 0; i < size; i++) {
+                int index = first + i;
+                int version = ofVersions == null ? 0 : Binary.u16(ofVersions, 2 * i);
+                take(
+                        symbols,
+                        i * entrySize,
+                        index,
+                        version,
+                        relocations,
+                        index >= hashed.first() && index < hashed.end());
+            }
+        }
+        limits.table(references.size(), "the names of the undefined symbols");
+        long[] sorted = Arrays.copyOf(definitions, defined);
+        Arrays.sort(sorted);
+        return new Symbols(versions.all(), sorted, references.toByteArray());
+    }
+
+    private void take(ByteBuffer table, int at, int index, int version, Relocations relocations, boolean isHashed)
+            throws IOException {
+        boolean wide = entrySize == 24;
+        int infoAt = at + (wide ? 4 : 12);
+        int binding = Binary.u8(table, infoAt) >> 4;
+        int type = table.get(infoAt) & 0xf;
+        int visibility = table.get(infoAt + 1) & 3;
+        int section = Binary.u16(table, infoAt + 2);
+        boolean internalOrHidden = visibility == 1 || visibility == 2;
+        if (internalOrHidden || (binding != STB_GLOBAL && binding != STB_WEAK && binding != STB_GNU_UNIQUE)) {
+            return;
+        }
+        boolean needed = binding != STB_WEAK && relocations.needs(index, section == 0);
+        boolean hasValue = elf.word(table, at + (wide ? 8 : 4)) != 0 || section == SHN_ABS || type == STT_TLS;
+        boolean defines = isHashed && section != 0 && hasValue && (DEFINING_TYPES >> type & 1) != 0;
+        if (!needed && !defines) {
+            return;
+        }
+        long name = Binary.u32(table, at);
+        int end = tags.endOfString(name);
+        nameBytes += end - name;
+        if (nameBytes / SHARING > limits.of(Limit.TABLE_SIZE)) {
+            throw limits.exceeded(Limit.TABLE_SIZE, "the symbol names have " + nameBytes + " bytes");
+        }
+        int position = versions.position(version);
+        if (defines) {
+            definitions[defined++] = Symbols.definition(
+                    Symbols.hash(tags.strings(), (int) name, end),
+                    position,
+                    (version & HIDDEN_VERSION) != 0,
+                    (version & ~HIDDEN_VERSION) <= FIRST_VERSION);
+        }
+        if (needed) {
+            references.write(position >> 8);
+            references.write(position);
+            references.write(tags.strings(), (int) name, end + 1 - (int) name);
+        }
+    }
+
+    private Hashed hashed() throws IOException {
+        if (tags.has(DynamicTags.GNU_HASH)) {
+            return gnuHashed(tags.offset(DynamicTags.GNU_HASH, HASH_TABLE));
+        }
+        if (!tags.has(DynamicTags.HASH)) {
+            return new Hashed(0, 0);
+        }
+        int machine = elf.abi().machine();
+        boolean wide = elf.wordSize() == Long.BYTES && (machine == EM_S390 || machine == EM_ALPHA);
+        ByteBuffer header = elf.read(tags.offset(DynamicTags.HASH, HASH_TABLE), wide ? 16 : 8, HASH_TABLE);
+        return new Hashed(0, wide ? limits.table(header.getLong(8), TABLE) : Binary.u32(header, 4));
+    }
+
+    /** The table does not say where it ends: that is the end of the chain that starts last. */
+    private Hashed gnuHashed(long start) throws IOException {
+        ByteBuffer header = elf.read(start, 12, HASH_TABLE);
+        long first = Binary.u32(header, 4);
+        long bucketsAt = start + 16 + Binary.u32(header, 8) * elf.wordSize();
+        ByteBuffer buckets = elf.read(bucketsAt, limits.table(4 * Binary.u32(header, 0), HASH_TABLE), HASH_TABLE);
+        long last = 0;
+        for (int at = 0; at < buckets.limit(); at += 4) {
+            last = Math.max(last, Binary.u32(buckets, at));
+        }
+        if (last == 0 || last < first) {
+            return new Hashed(0, 0);
+        }
+        long chainsAt = bucketsAt + buckets.limit();
+        while ((elf.read(chainsAt + 4 * (last - first), 4, HASH_TABLE).getInt() & 1) == 0) {
+            tags.spend(0);
+            last++;
+        }
+        return new Hashed(first, last + 1);
+    }
+}

@@ -1,0 +1,48 @@
+package org.rocmaudit.internal.input.gpu;
+
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.model.facts.CodeGroup;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.Interior;
+import org.rocmaudit.internal.model.facts.Packing;
+
+/** Sums many small objects into one entry for each target, where they are not alternatives of one another. */
+final class CodeTally {
+    private final SortedMap<String, DeviceCode> sums = new TreeMap<>();
+
+    void add(DeviceCode code) {
+        sums.merge(
+                code.target() + " " + code.damage(),
+                code,
+                (a, b) -> new DeviceCode(
+                                a.target(),
+                                a.form(),
+                                a.codeObjectVersion(),
+                                a.kernels() < 0 || b.kernels() < 0
+                                        ? DeviceCode.UNKNOWN
+                                        : (int) Math.min(Integer.MAX_VALUE, (long) a.kernels() + b.kernels()),
+                                a.size() + b.size(),
+                                a.wrongLabel(),
+                                a.damage())
+                        .with(sum(a.interior(), b.interior())));
+    }
+
+    private static Interior sum(Interior a, Interior b) {
+        return new Interior(
+                null,
+                List.of(),
+                false,
+                a.quality() == b.quality() ? a.quality() : Interior.Quality.ORDINARY,
+                a.debugBytes() + b.debugBytes(),
+                Stream.concat(a.listed().stream(), b.listed().stream())
+                        .distinct()
+                        .toList());
+    }
+
+    List<CodeGroup> as(Packing container) {
+        return sums.isEmpty() ? List.of() : List.of(new CodeGroup(container, List.copyOf(sums.values())));
+    }
+}

@@ -1,0 +1,59 @@
+package org.rocmaudit.internal.input.gpu;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Comparator;
+import java.util.List;
+import org.rocmaudit.internal.model.facts.CodeForm;
+import org.rocmaudit.internal.model.facts.CodeGroup;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.Packing;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.Processor;
+import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.support.bytes.Binary;
+import org.rocmaudit.internal.support.bytes.Cursor;
+
+/** Finds MIOpen's kernel databases. rocFFT's is a mere cache. Layout: sqlite.org, "Database File Format". */
+public final class KernelDatabaseReader {
+    public static final String MAGIC = "SQLite format 3\0";
+
+    private static final int FILE_HEADER = 100;
+
+    private KernelDatabaseReader() {}
+
+    public static List<CodeGroup> read(Cursor database, String path, ReadContext context) throws IOException {
+        ByteBuffer header = database.peek(FILE_HEADER).order(ByteOrder.BIG_ENDIAN);
+        boolean named = PosixPath.name(path).startsWith("gfx") && path.endsWith(".kdb");
+        if (header.limit() < FILE_HEADER) {
+            database.require(named ? FILE_HEADER : 0, "the database's header");
+            return List.of();
+        }
+        int pageSize = Binary.u16(header, 16) == 1 ? 1 << 16 : Binary.u16(header, 16);
+        long statedSize = header.getInt(24) == header.getInt(92) ? Binary.u32(header, 28) * pageSize : pageSize;
+
+        ByteBuffer firstPage = database.peek(pageSize);
+        String schema = new String(firstPage.array(), firstPage.arrayOffset(), firstPage.limit(), ISO_8859_1);
+        boolean holdsKernels = schema.contains("tablekern_db");
+        if (holdsKernels || named) {
+            database.require(statedSize, "the database");
+        }
+        return holdsKernels ? fromName(path, database.length(), context.table()) : List.of();
+    }
+
+    /** MIOpen has no target column, and glues the number of compute units to the name: gfx90878 is gfx908. */
+    private static List<CodeGroup> fromName(String path, long size, TargetTable table) {
+        return table.processors().stream()
+                .map(Processor::name)
+                .filter(PosixPath.name(path)::startsWith)
+                .max(Comparator.comparingInt(String::length))
+                .map(name -> new CodeGroup(
+                        Packing.NAMED_DATABASE, List.of(DeviceCode.opaque(GpuTarget.of(name), CodeForm.NATIVE, size))))
+                .stream()
+                .toList();
+    }
+}

@@ -1,0 +1,123 @@
+package org.rocmaudit.internal.input.gpu;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.rocmaudit.internal.model.facts.CodeGroup;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.Packing;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Limit;
+import org.rocmaudit.internal.support.Limits;
+import org.rocmaudit.internal.support.bytes.Binary;
+import org.rocmaudit.internal.support.bytes.Cursor;
+
+/** The containers that can stand in a section, in plain data or as a file of their own. */
+public final class PackedCode {
+    public static final List<String> MAGICS = List.of(BundleReader.MAGIC, CompressedBundleReader.MAGIC);
+    private static final int LONGEST_MAGIC = 64;
+
+    private PackedCode() {}
+
+    /** A container whose header holds together, before its content is read. */
+    public record Sighting(Packing kind, long length) {}
+
+    public static Optional<Packing> kindOf(ByteBuffer head) {
+        if (Binary.has(head, 0, BundleReader.MAGIC)) {
+            return Optional.of(Packing.BUNDLE);
+        }
+        // Text that happens to begin with these letters has no zero in the high byte of the version.
+        if (Binary.has(head, 0, CompressedBundleReader.MAGIC) && (head.limit() < 6 || head.get(5) == 0)) {
+            return Optional.of(Packing.COMPRESSED_BUNDLE);
+        }
+        if (Binary.has(head, 0, OffloadBinaryReader.MAGIC)) {
+            return Optional.of(Packing.OFFLOAD_BINARY);
+        }
+        if (Binary.has(head, 0, NvidiaReader.MAGIC)) {
+            return Optional.of(Packing.FATBIN);
+        }
+        return CodeObjectReader.isHsa(head) ? Optional.of(Packing.CODE_OBJECT) : Optional.empty();
+    }
+
+    /** Checks the header at the cursor, which does not move. */
+    public static Sighting sight(Cursor at, Limits limits) throws IOException {
+        ByteBuffer head = at.peek(LONGEST_MAGIC);
+        Packing kind =
+                kindOf(head).orElseThrow(() -> new BadInputException("the bytes here are no known kind of GPU code"));
+        long length =
+                switch (kind) {
+                    case BUNDLE -> BundleReader.length(at, limits);
+                    case COMPRESSED_BUNDLE -> CompressedBundleReader.length(at, limits);
+                    case OFFLOAD_BINARY -> OffloadBinaryReader.length(at);
+                    case FATBIN -> NvidiaReader.length(at);
+                    default -> CodeObjectReader.impliedLength(head);
+                };
+        at.require(length, "the code object");
+        return new Sighting(kind, length);
+    }
+
+    /** Reads the container and moves past it, even when its content is bad. */
+    public static CodeGroup read(Cursor at, Sighting sighting, ReadContext context) throws IOException {
+        Cursor content = at.slice(sighting.length(), "the container");
+        try {
+            Packing kind = sighting.kind();
+            return switch (kind) {
+                case BUNDLE -> BundleReader.read(content, context);
+                case COMPRESSED_BUNDLE -> CompressedBundleReader.read(content, context);
+                case OFFLOAD_BINARY -> new CodeGroup(kind, OffloadBinaryReader.read(content, context));
+                case FATBIN -> new CodeGroup(kind, NvidiaReader.read(content, context.limits()));
+                default -> new CodeGroup(kind, List.of(CodeObjectReader.read(content, context)));
+            };
+        } finally {
+            content.finish();
+        }
+    }
+
+    /** Reads containers that follow one another with only zeros between them. */
+    public static List<CodeGroup> readAll(Cursor content, ReadContext context) throws IOException {
+        List<CodeGroup> groups = new ArrayList<>();
+        long objects = 0;
+        while (content.skipZeros()) {
+            long offset = content.position();
+            try {
+                CodeGroup group = read(content, sight(content, context.limits()), context);
+                objects += group.entries().size() + 1;
+                context.limits().check(Limit.CODE_OBJECTS, objects, "the number of code objects");
+                groups.add(group);
+            } catch (BadInputException e) {
+                throw offset == 0 ? e : e.within("byte " + offset);
+            }
+        }
+        return groups;
+    }
+
+    /** One OffloadBinary holds one target, so those that stand together are the alternatives of one group. */
+    public static List<CodeGroup> joinOffloadBinaries(List<CodeGroup> groups) {
+        List<CodeGroup> result = new ArrayList<>();
+        List<DeviceCode> joined = new ArrayList<>();
+        for (CodeGroup group : groups) {
+            if (group.packing() == Packing.OFFLOAD_BINARY) {
+                joined.addAll(group.entries());
+            } else {
+                result.add(group);
+            }
+        }
+        result.add(new CodeGroup(Packing.OFFLOAD_BINARY, joined));
+        result.removeIf(group -> group.entries().isEmpty());
+        return result;
+    }
+
+    /** The content of a section named after a bundle entry, as -fgpu-rdc objects have them. */
+    public static Optional<DeviceCode> readNamedSection(String name, Cursor content, ReadContext context)
+            throws IOException {
+        EntryLabel label = EntryLabel.ofBundleId(name.substring(BundleReader.MAGIC.length()))
+                .orElse(null);
+        return label == null ? Optional.empty() : Payload.read(content, label, context);
+    }
+
+    public static boolean isNamedSection(String name) {
+        return name.startsWith(BundleReader.MAGIC);
+    }
+}

@@ -1,0 +1,53 @@
+package org.rocmaudit.internal.input.image;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.bytes.Digest;
+
+/** A reference to content, in the shape of the OCI image specification. */
+record Descriptor(
+        String mediaType,
+        String digest,
+        long size,
+        @Nullable Platform platform,
+        Map<String, String> annotations) {
+    record Platform(String os, String architecture, String variant) {
+        /** The wish may leave out the variant, or all but the architecture. */
+        boolean satisfies(String wish) {
+            return wish.equals(toString()) || wish.equals(os + "/" + architecture) || wish.equals(architecture);
+        }
+
+        @Override
+        public String toString() {
+            return os + "/" + architecture + (variant.isEmpty() ? "" : "/" + variant);
+        }
+    }
+
+    Digest parsedDigest() throws BadInputException {
+        Digest parsed = Digest.parse(digest);
+        if (!parsed.algorithm().equals("sha256") && !parsed.algorithm().equals("sha512")) {
+            throw new BadInputException("the digest algorithm " + parsed.algorithm() + " is too weak");
+        }
+        return parsed;
+    }
+
+    String blobName() throws BadInputException {
+        return "/blobs/" + parsedDigest().algorithm() + "/" + parsedDigest().hex();
+    }
+
+    String tag() {
+        return annotations.getOrDefault("org.opencontainers.image.ref.name", "");
+    }
+
+    boolean isNamed(String reference) {
+        return reference.equals(tag())
+                || reference.equals(digest)
+                || ImageName.areSame(reference, annotations.getOrDefault("io.containerd.image.name", ""));
+    }
+
+    boolean isAttestation() {
+        return "attestation-manifest".equals(annotations.get("vnd.docker.reference.type"))
+                || (platform != null && platform.architecture().equals("unknown"));
+    }
+}

@@ -1,0 +1,150 @@
+package org.rocmaudit.internal.input.image;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.input.run.ReadTools;
+import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.EntryType;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.facts.Unopened;
+import org.rocmaudit.internal.support.Names;
+
+/** One directory of a store that holds an image: an OCI layout, what docker save writes, or skopeo's dir: layout. */
+public final class ImageFolder implements ImageStore {
+    private static final Pattern PART = Pattern.compile(
+            "/(oci-layout|index\\.json|manifest\\.json|blobs/sha[0-9]+/[^/]+|(sha256:)?[0-9a-f]{64}(/layer\\.tar|\\.[a-z.]+)?)$");
+    private static final Pattern SURE_SIGN =
+            Pattern.compile("/(oci-layout|blobs/sha256/[0-9a-f]{64}|[0-9a-f]{64}(/layer)?\\.tar)$");
+    private static final String MANIFEST = "/manifest.json";
+
+    private final ImageStore store;
+    private final String directory;
+    private final Map<String, String> links = new HashMap<>();
+    private final Set<String> used = ConcurrentHashMap.newKeySet();
+
+    private ImageFolder(ImageStore store, String directory, List<Entry> entries) {
+        this.store = store;
+        this.directory = directory;
+        for (Entry entry : entries) {
+            if (entry.link() != null) {
+                String from = entry.type() == EntryType.SYMLINK ? PosixPath.parent(entry.path()) + "/" : "";
+                links.put(entry.path(), PosixPath.clean(from + entry.link()));
+            }
+        }
+    }
+
+    public static ImageFolder atTop(ImageStore store, List<Entry> entries) {
+        return new ImageFolder(store, "", entries);
+    }
+
+    /** Every image among these entries, whole or damaged. */
+    public static List<ImageFolder> among(List<Entry> entries, ImageStore store) {
+        SortedSet<String> directories = new TreeSet<>();
+        Set<String> versioned = entries.stream()
+                .map(Entry::path)
+                .filter(path -> path.endsWith("/version"))
+                .collect(Collectors.toSet());
+        for (Entry entry : entries) {
+            String path = entry.path();
+            String parent = path.substring(0, path.lastIndexOf('/'));
+            Matcher sign = SURE_SIGN.matcher(path);
+            if (sign.find()) {
+                directories.add(path.substring(0, sign.start()));
+            } else if (path.endsWith(MANIFEST) && isImageManifest(path, store)) {
+                directories.add(parent);
+            } else if (versioned.contains(parent + "/version")
+                    && PosixPath.name(path).matches("[0-9a-f]{64}")) {
+                // skopeo's layout, even without its manifest.
+                directories.add(parent);
+            }
+        }
+        return directories.stream()
+                .map(directory -> new ImageFolder(store, directory, entries))
+                .toList();
+    }
+
+    private static boolean isImageManifest(String path, ImageStore store) {
+        try {
+            String json = Names.decode(store.document(path));
+            return json.contains("\"Layers\"") || (json.contains("\"schemaVersion\"") && json.contains("\"sha256:"));
+        } catch (IOException somebodyElses) {
+            return false;
+        }
+    }
+
+    public static boolean isNamedAsPart(String path) {
+        return PART.matcher(path).find();
+    }
+
+    /** Empty for the top. */
+    public String directory() {
+        return directory;
+    }
+
+    /** Without one, it is known only by the names of its layers. */
+    public boolean hasDocuments() {
+        return has("/index.json") || has(MANIFEST);
+    }
+
+    public Image read(ReadTools tools, ImageChoice choice, Replay folder) throws IOException {
+        Replay blobs = (wanted, visitor) -> {
+            Map<Replay.Member, Replay.Member> byPlace = new HashMap<>();
+            wanted.forEach(blob -> byPlace.put(new Replay.Member(0, locate(blob.path())), blob));
+            folder.read(
+                    byPlace.keySet(),
+                    (place, content) -> visitor.file(Objects.requireNonNull(byPlace.get(place)), content));
+        };
+        return new ImageReader(this, blobs, tools, choice).readLayout();
+    }
+
+    /** Once it is read: whether a file is part of the layout, as opposed to lying beside it. */
+    public boolean owns(Entry entry) {
+        String path = entry.path();
+        boolean couldBePart = !entry.isAuditable() && entry.whyUnopened().orElse(Unopened.TAR) == Unopened.TAR;
+        return used.contains(path)
+                || (couldBePart
+                        && path.startsWith(directory + "/")
+                        && PART.matcher(path.substring(directory.length())).matches());
+    }
+
+    /** skopeo names a blob by its digest alone. */
+    private String locate(String name) {
+        String bare = "/" + PosixPath.name(name);
+        String path = (name.startsWith("/blobs/") ? Stream.of(name, bare + ".manifest.json", bare) : Stream.of(name))
+                .map(each -> directory + each)
+                .map(each -> store.has(each) ? each : links.getOrDefault(each, each))
+                .filter(store::has)
+                .findFirst()
+                .orElse(directory + name);
+        used.add(path);
+        return path;
+    }
+
+    @Override
+    public byte[] document(String name) throws IOException {
+        return store.document(locate(name));
+    }
+
+    @Override
+    public ScannedLayer layer(LayerClaim claim) throws IOException {
+        return store.layer(new LayerClaim(
+                locate(claim.name()), claim.digest(), claim.size(), claim.diffId(), claim.mayStopAtHeader()));
+    }
+
+    @Override
+    public boolean has(String name) {
+        return store.has(locate(name));
+    }
+}

@@ -1,0 +1,68 @@
+package org.rocmaudit.internal.input.image;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.input.cache.Blob;
+import org.rocmaudit.internal.input.run.ReadTools;
+import org.rocmaudit.internal.input.scan.TarReader;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.bytes.Digest;
+
+/**
+ * What an image says about one of its layers. The old format of docker save states only the uncompressed digest.
+ *
+ * @param size negative where it is not stated
+ * @param mayStopAtHeader true for a layer of umoci insert, which writes neither the last padding nor an end record
+ */
+record LayerClaim(
+        String name,
+        @Nullable Digest digest,
+        long size,
+        @Nullable Digest diffId,
+        boolean mayStopAtHeader) {
+    String algorithm() {
+        return digest == null ? "sha256" : digest.algorithm();
+    }
+
+    Digest key() {
+        return digest != null ? digest : requireNonNull(diffId);
+    }
+
+    /** A diff ID is also the digest of the uncompressed layer, whose size and stored digest differ. */
+    private Digest cacheKey() {
+        return digest != null ? digest : Digest.sha256(("diff ID " + diffId).getBytes(StandardCharsets.UTF_8));
+    }
+
+    void verifyStored(Digest actual, long actualSize) throws BadInputException {
+        if (size >= 0 && actualSize != size) {
+            throw new BadInputException((actualSize < size ? "truncated" : "wrong size") + ": expected " + size
+                    + " bytes, found " + actualSize);
+        }
+        if (digest != null) {
+            digest.verify(actual);
+        }
+    }
+
+    ScannedLayer verify(ScannedLayer layer) throws BadInputException {
+        verifyStored(layer.digest(), layer.size());
+        if (diffId != null && diffId.algorithm().equals(layer.diffId().algorithm())) {
+            diffId.verify(layer.diffId());
+        }
+        if (layer.ending() == TarReader.Ending.AT_HEADER && !mayStopAtHeader) {
+            throw TarReader.noEndRecord();
+        }
+        return layer;
+    }
+
+    ScannedLayer read(Blob blob, ReadTools reader) throws IOException {
+        return verify(reader.cache().obtain(cacheKey(), blob, ScannedLayer.class, () -> {
+            try (InputStream stored = blob.open()) {
+                return ScannedLayer.scan(stored, this, reader.files());
+            }
+        }));
+    }
+}

@@ -1,0 +1,71 @@
+package org.rocmaudit.internal.input.image;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Origin;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.facts.TreeBuilder;
+
+/** Applies layers as the OCI image specification says. */
+public final class LayerStack {
+    private static final String WHITEOUT = ".wh.";
+    private static final String OPAQUE = ".wh..wh..opq";
+
+    private final TreeBuilder builder;
+    private final Origin origin;
+    /** What this layer has written so far, with the directories above it. */
+    private final Set<Node> written = new HashSet<>();
+
+    private LayerStack(TreeBuilder builder, Origin origin) {
+        this.builder = builder;
+        this.origin = origin;
+    }
+
+    public static boolean isWhiteout(Entry entry) {
+        return entry.path().contains("/" + WHITEOUT);
+    }
+
+    /** Entries apply in order, as one may replace a link that the next one's path would have passed through. */
+    public static void apply(List<Entry> entries, Origin origin, TreeBuilder builder) {
+        LayerStack stack = new LayerStack(builder, origin);
+        boolean hasWhiteouts = entries.stream().anyMatch(LayerStack::isWhiteout);
+        for (Entry entry : entries) {
+            if (isWhiteout(entry)) {
+                stack.hidden(entry.path()).forEach(stack::removeLower);
+            } else {
+                Node node = builder.replace(entry, origin);
+                while (hasWhiteouts && stack.written.add(node)) {
+                    node = node.parent();
+                }
+            }
+        }
+    }
+
+    private List<Node> hidden(String marker) {
+        String name = PosixPath.name(marker);
+        String directory = PosixPath.parent(marker);
+        if (name.equals(OPAQUE)) {
+            return List.copyOf(
+                    builder.tree().find(directory).map(Node::children).orElse(List.of()));
+        }
+        if (!name.startsWith(WHITEOUT)) {
+            return List.of();
+        }
+        return builder.tree().findEntry(PosixPath.join(directory, name.substring(WHITEOUT.length()))).stream()
+                .toList();
+    }
+
+    /** A whiteout acts on lower layers only, wherever it stands in the tar. */
+    private void removeLower(Node node) {
+        if (written.contains(node)) {
+            List.copyOf(node.children()).forEach(this::removeLower);
+        } else {
+            builder.remove(node, requireNonNullElse(origin.layer(), origin.name()));
+        }
+    }
+}

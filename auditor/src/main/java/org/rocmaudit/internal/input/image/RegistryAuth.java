@@ -1,0 +1,124 @@
+package org.rocmaudit.internal.input.image;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpResponse;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.input.run.ReadTools;
+import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.Json;
+import org.rocmaudit.internal.support.http.Download;
+import org.rocmaudit.internal.support.http.Http;
+
+/** Answers a registry's challenges: basic auth, or a bearer token that is renewed whenever it is refused. */
+final class RegistryAuth {
+    private static final Pattern PARAMETER = Pattern.compile("(\\w+)=(?:\"([^\"]*)\"|([^,\\s]*))");
+
+    private final Http http;
+    private final ImageName image;
+    private final ReadTools reader;
+    private @Nullable String authorization;
+
+    private record Grant(
+            String token, @JsonProperty("access_token") String accessToken) {}
+
+    RegistryAuth(Http http, ImageName image, ReadTools reader) {
+        this.http = http;
+        this.image = image;
+        this.reader = reader;
+    }
+
+    HttpResponse<InputStream> get(URI address, Map<String, String> headers) throws IOException {
+        String used = current();
+        HttpResponse<InputStream> response = http.get(address, with(headers, used));
+        String challenge = response.headers().firstValue("WWW-Authenticate").orElse("");
+        boolean own = Http.sameOrigin(response.uri(), address);
+        if (response.statusCode() != 401 || !(own || isBearer(challenge))) {
+            return response;
+        }
+        response.body().close();
+        // A challenge from where a redirect led is not the registry's, and must not draw its credentials.
+        return own
+                ? http.get(address, with(headers, renew(used, challenge)))
+                : http.get(response.uri(), with(headers, "Bearer " + token(challenge, null, true)));
+    }
+
+    private static boolean isBearer(String challenge) {
+        return challenge.regionMatches(true, 0, "Bearer", 0, 6);
+    }
+
+    private static Map<String, String> with(Map<String, String> headers, @Nullable String authorization) {
+        Map<String, String> all = new HashMap<>(headers);
+        if (authorization != null) {
+            all.put("Authorization", authorization);
+        }
+        return all;
+    }
+
+    private synchronized @Nullable String current() {
+        return authorization;
+    }
+
+    private synchronized String renew(@Nullable String refused, String challenge) throws IOException {
+        if (authorization == null || authorization.equals(refused)) {
+            Credentials login =
+                    Credentials.find(image, reader.http().environment()).orElse(null);
+            if (isBearer(challenge)) {
+                authorization = "Bearer " + token(challenge, login, false);
+            } else if (login != null) {
+                authorization = login.basic();
+            } else {
+                throw new IOException("HTTP 401: " + image.host()
+                        + " needs a login, and no auth file has one (docker login or podman login)");
+            }
+        }
+        return authorization;
+    }
+
+    private String token(String challenge, @Nullable Credentials login, boolean redirected) throws IOException {
+        Map<String, String> parameters = new HashMap<>();
+        PARAMETER
+                .matcher(challenge)
+                .results()
+                .forEach(match -> parameters.put(
+                        match.group(1).toLowerCase(Locale.ROOT), requireNonNullElse(match.group(2), match.group(3))));
+        URI realm = Http.parse(parameters.getOrDefault("realm", ""))
+                .orElseThrow(() -> new IOException("the registry names no token service"));
+        if (realm.getScheme().equals("http") && !reader.http().allowDowngrade()) {
+            throw new IOException("the registry's token service uses plain HTTP (see --plain-http)");
+        }
+        String pull = "repository:" + image.repository() + ":pull";
+        // The registry behind a redirect may know the repository by another name.
+        String scope = redirected ? parameters.getOrDefault("scope", pull) : pull;
+        String query = "service=" + URLEncoder.encode(parameters.getOrDefault("service", ""), UTF_8) + "&scope="
+                + URLEncoder.encode(scope, UTF_8);
+        Download.Opener request = range -> login != null && login.isRefreshToken()
+                ? http.postForm(
+                        realm,
+                        query + "&grant_type=refresh_token&client_id=rocm-audit&refresh_token="
+                                + URLEncoder.encode(login.secret(), UTF_8))
+                : http.get(
+                        URI.create(realm + (realm.getRawQuery() == null ? "?" : "&") + query),
+                        with(range, login == null ? null : login.basic()));
+        try (InputStream body = new Download(http, request, count -> {})) {
+            Grant grant = Json.read(reader.limits().readAll(body, "the token"), Grant.class);
+            String token = grant.token().isEmpty() ? grant.accessToken() : grant.token();
+            if (token.isEmpty() || token.chars().anyMatch(c -> c <= ' ' || c > '~')) {
+                throw new IOException("it sent no usable token");
+            }
+            return token;
+        } catch (IOException e) {
+            throw Failures.within("token service", e);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package org.rocmaudit.internal.input.recognise;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.rocmaudit.internal.input.Content;
+import org.rocmaudit.internal.input.cache.Blob;
+import org.rocmaudit.internal.input.deb.ChangesFile;
+import org.rocmaudit.internal.input.deb.DebReader;
+import org.rocmaudit.internal.input.deb.ListedFile;
+import org.rocmaudit.internal.input.run.ReadTools;
+import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.bytes.DigestingStream;
+
+/** An upload's .changes file, which stands for the packages beside it. */
+final class ChangesKind {
+    private ChangesKind() {}
+
+    static List<Content> read(Source.Data source, Opening opening) throws IOException {
+        Path changes = source.file();
+        if (changes == null) {
+            throw new BadInputException("a .changes file cannot be read from a pipe, since its packages lie beside it");
+        }
+        ReadTools tools = opening.tools();
+        List<ListedFile> files =
+                ChangesFile.files(Names.ofTextFile(tools.limits().readAll(source.content(), "the file")));
+        tools.progress().expect(files.stream().mapToLong(ListedFile::size).sum());
+        return tools.workers().map(files, ListedFile::size, file -> read(file, changes, opening)).stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** In a folder the packages are read anyway, so a .changes file there only has to find each of its own. */
+    static List<Content> incompleteUploads(List<Entry> folder, Opening opening) {
+        List<Content> failures = new ArrayList<>();
+        for (Entry entry : folder) {
+            String text = entry.facts() == null ? null : entry.facts().text();
+            if (text != null
+                    && entry.path().endsWith(".changes")
+                    && !entry.path().endsWith("_source.changes")) {
+                failures.addAll(opening.member(entry.path()).orFailure(() -> requirePackages(text, entry, folder)));
+            }
+        }
+        return failures;
+    }
+
+    private static List<Content> requirePackages(String text, Entry changes, List<Entry> folder)
+            throws BadInputException {
+        for (ListedFile file : ChangesFile.files(text)) {
+            String path = PosixPath.join(PosixPath.parent(changes.path()), file.name());
+            if (ChangesFile.isPackageName(path)
+                    && folder.stream().noneMatch(entry -> entry.path().equals(path))) {
+                throw new BadInputException("it lists " + file.name() + ", which is not there");
+            }
+        }
+        return List.of();
+    }
+
+    private static List<Content> read(ListedFile file, Path changes, Opening opening) {
+        boolean isPackage = ChangesFile.isPackageName(file.name());
+        try (InputStream in = Blob.of(
+                        changes.resolveSibling(Names.path(file.name())),
+                        opening.tools().progress()::advance)
+                .open()) {
+            return DigestingStream.verified(
+                    in,
+                    file.digest(),
+                    file.size(),
+                    content -> isPackage
+                            ? List.<Content>of(new Content.Packaged(DebReader.read(content, opening.files())))
+                            : List.<Content>of());
+        } catch (IOException e) {
+            String failure = Failures.describe(opening.name().shown(), Failures.within(file.name(), e));
+            return List.of(
+                    new Content.Failed(file.name(), isPackage ? SubjectKind.PACKAGE : SubjectKind.FILE, null, failure));
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package org.rocmaudit.internal.input.recognise;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.rocmaudit.internal.input.Content;
+import org.rocmaudit.internal.input.cache.Blob;
+import org.rocmaudit.internal.input.image.ImageStore;
+import org.rocmaudit.internal.input.image.LocalStore;
+import org.rocmaudit.internal.input.run.ReadTools;
+
+/** A way back into the files of a folder. */
+interface Members {
+    ImageStore store();
+
+    /** Reads the archive at this path as an input of its own. */
+    List<Content> open(String path, Opening opening) throws IOException;
+
+    /** For a folder whose files can be opened again. */
+    static Members of(Function<String, Optional<Blob>> files, ReadTools tools) {
+        LocalStore store = new LocalStore(files, tools);
+        return new Members() {
+            @Override
+            public ImageStore store() {
+                return store;
+            }
+
+            @Override
+            public List<Content> open(String path, Opening opening) throws IOException {
+                return store.part(path).read(content -> opening.open(new Source.Data(content, null)));
+            }
+        };
+    }
+}

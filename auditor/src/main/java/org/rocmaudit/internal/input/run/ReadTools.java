@@ -1,0 +1,27 @@
+package org.rocmaudit.internal.input.run;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import org.rocmaudit.internal.input.cache.FactsCache;
+import org.rocmaudit.internal.input.scan.FileScanner;
+import org.rocmaudit.internal.support.Limits;
+import org.rocmaudit.internal.support.bytes.Bytes;
+import org.rocmaudit.internal.support.bytes.Cursor;
+import org.rocmaudit.internal.support.bytes.DigestingStream;
+import org.rocmaudit.internal.support.http.HttpSettings;
+import org.rocmaudit.internal.support.process.Workers;
+
+/** The means of reading that all inputs of one run share. */
+public record ReadTools(FileScanner files, FactsCache cache, HttpSettings http, Workers workers, Progress progress) {
+    public Limits limits() {
+        return files.context().limits();
+    }
+
+    /** Reads a local file with random access. */
+    public <T> T readFile(Path path, DigestingStream.Reading<T> reading) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            return reading.from(Cursor.over(Bytes.of(channel, progress::advance)));
+        }
+    }
+}

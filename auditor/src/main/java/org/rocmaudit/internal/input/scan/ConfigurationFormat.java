@@ -1,0 +1,45 @@
+package org.rocmaudit.internal.input.scan;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.bytes.Binary;
+
+/** The few text files whose content is kept. */
+final class ConfigurationFormat {
+    private static final String DPKG = "/var/lib/dpkg/";
+
+    private ConfigurationFormat() {}
+
+    static boolean recognises(ByteBuffer head, String path) {
+        if (path.endsWith(".changes")) {
+            return !head.hasRemaining()
+                    || Binary.text(head, 0, head.limit()).lines().anyMatch(line -> line.startsWith("Format:"));
+        }
+        if (path.startsWith(DPKG)) {
+            String rest = path.substring(DPKG.length());
+            return rest.equals("status")
+                    || rest.equals("diversions")
+                    || rest.startsWith("status.d/")
+                    || (rest.startsWith("info/") && rest.endsWith(".list"));
+        }
+        return (path.startsWith("/etc/")
+                        && (path.contains("ld.so.conf") || (path.contains("/ld") && path.endsWith(".conf"))))
+                || path.equals("/etc/ld.so.preload")
+                || path.endsWith("/etc/passwd")
+                || path.endsWith("/etc/group")
+                || path.endsWith(".dist-info/WHEEL")
+                || path.equals("/info/index.json")
+                || path.equals("/info/paths.json")
+                || FileFacts.isOpenClDriverList(path)
+                || path.endsWith("/.info/version")
+                || path.startsWith(FileFacts.SHIPPED_OVERRIDES);
+    }
+
+    static FileFacts read(FileFormat.Input file) throws IOException {
+        // dpkg's files hold names, whose bytes must survive.
+        byte[] text = file.whole("the file");
+        return FileFacts.ofText(file.path().startsWith(DPKG) ? Names.decode(text) : Names.ofTextFile(text));
+    }
+}

@@ -1,0 +1,206 @@
+package org.rocmaudit.internal.input.scan;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.input.elf.DynamicReader;
+import org.rocmaudit.internal.input.elf.ElfLayout;
+import org.rocmaudit.internal.input.elf.Section;
+import org.rocmaudit.internal.input.elf.Segment;
+import org.rocmaudit.internal.input.gpu.Carver;
+import org.rocmaudit.internal.input.gpu.KpackContents;
+import org.rocmaudit.internal.input.gpu.PackedCode;
+import org.rocmaudit.internal.input.gpu.ReadContext;
+import org.rocmaudit.internal.model.facts.CodeGroup;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.KpackReference;
+import org.rocmaudit.internal.model.facts.Packing;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.bytes.Bytes;
+import org.rocmaudit.internal.support.bytes.Cursor;
+import org.rocmaudit.internal.support.bytes.Spool;
+
+/** Reads a host ELF file: by seeking where it lies in a file, and otherwise through a sparse spool. */
+final class HostElfScanner {
+    private static final Set<String> CODE_SECTIONS =
+            Set.of(".hip_fatbin", ".llvm.offloading", ".nv_fatbin", "__nv_relfatbin");
+
+    private final ElfLayout elf;
+    private final ReadContext context;
+    private final Carver carver;
+    private final @Nullable Spool spool;
+    private final List<CodeGroup> groups = new ArrayList<>();
+    private final SortedSet<String> mentions = new TreeSet<>();
+
+    private HostElfScanner(Bytes bytes, Carver carver, @Nullable Spool spool, ReadContext context) throws IOException {
+        this.elf = ElfLayout.read(bytes, context.limits());
+        this.context = context;
+        this.carver = carver;
+        this.spool = spool;
+    }
+
+    static FileFacts scan(Cursor file, ReadContext context) throws IOException {
+        Carver carver = new Carver(context);
+        Bytes seekable = file.randomAccess().orElse(null);
+        if (seekable != null) {
+            return new HostElfScanner(seekable, carver, null, context).facts();
+        }
+        try (Spool spool = new Spool(file.length(), context.limits())) {
+            carver.scan(file, 0, spool);
+            return new HostElfScanner(spool, carver, spool, context).facts();
+        }
+    }
+
+    private FileFacts facts() throws IOException {
+        KpackReference kpack = null;
+        if (elf.sections().isEmpty()) {
+            readSegments();
+        } else if (!elf.isDebugFile()) {
+            kpack = kpackReference();
+            readSections(kpack != null);
+        }
+        ElfFacts facts = DynamicReader.read(elf, List.copyOf(mentions), context.limits());
+        Bytes data = spool == null ? elf.bytes() : spool.zeroFilled();
+        return FileFacts.ofBinary(
+                facts,
+                RegisteredKernels.compare(elf, data, facts, PackedCode.joinOffloadBinaries(groups), context.limits()),
+                kpack);
+    }
+
+    /** Without section headers nothing tells .hip_fatbin from other data, so a whole bundle counts wherever it is. */
+    private void readSegments() throws IOException {
+        long covered = 0;
+        for (Segment segment : elf.segments()) {
+            if (segment.type() == Segment.LOAD && segment.fileSize() != 0) {
+                elf.bytes().require(segment.offset(), segment.fileSize(), "a loadable segment");
+                covered = Math.max(covered, segment.offset() + segment.fileSize());
+            }
+        }
+        readData(0, covered, false);
+    }
+
+    private void readSections(boolean split) throws IOException {
+        List<DeviceCode> unlinked = new ArrayList<>();
+        long total = 0;
+        for (Section section : elf.sections()) {
+            String name = section.name();
+            // A small section keeps its stale bundle when kpack splits the library.
+            if (!section.hasContent() || section.size() == 0 || (split && name.equals(".hip_fatbin"))) {
+                continue;
+            }
+            try {
+                if (CODE_SECTIONS.contains(name)) {
+                    int before = groups.size();
+                    readCode(section);
+                    if (name.equals(".hip_fatbin")) {
+                        BundleWrappers.requireBundles(
+                                elf,
+                                groups.size() - before,
+                                offset -> spool != null && spool.keptFrom(offset) == 0,
+                                context.limits());
+                    }
+                } else if (PackedCode.isNamedSection(name)) {
+                    unlinked.addAll(readUnlinked(section));
+                } else if (section.isPlainData()) {
+                    readData(section.offset(), section.size(), true);
+                } else {
+                    continue;
+                }
+            } catch (BadInputException e) {
+                throw e.within(name);
+            }
+            total += section.size();
+            if (total > 2 * elf.bytes().size()) {
+                throw new BadInputException("its sections overlap");
+            }
+        }
+        groups.add(new CodeGroup(Packing.RDC_SECTIONS, unlinked));
+    }
+
+    /** Every byte of a code section must be padding or part of a container. */
+    private void readCode(Section section) throws IOException {
+        long end = section.offset() + section.size();
+        long at = section.offset();
+        if (spool == null) {
+            groups.addAll(PackedCode.readAll(cursor(at, section.size()), context));
+            return;
+        }
+        while (at < end) {
+            long inSection = at - section.offset();
+            Carver.Carving carving = carver.carvings().get(at);
+            long kept = Math.min(spool.keptFrom(at), end - at);
+            try {
+                if (carving != null && carving.length() <= end - at) {
+                    groups.add(carving.confirmed());
+                    at += carving.length();
+                } else if (kept == 0) {
+                    throw new BadInputException(
+                            "a container here ends past the " + section.size() + " bytes of its section");
+                } else {
+                    Cursor gap = cursor(at, kept);
+                    if (gap.skipZeros()) {
+                        inSection += gap.position();
+                        groups.addAll(PackedCode.readAll(gap.rest(), context));
+                    }
+                    at += kept;
+                }
+            } catch (BadInputException e) {
+                throw inSection == 0 ? e : e.within("byte " + inSection);
+            }
+        }
+    }
+
+    private List<DeviceCode> readUnlinked(Section section) throws IOException {
+        Carver.Carving carving = carver.carvings().get(section.offset());
+        if (carving != null) {
+            return carving.confirmed().entries();
+        }
+        return PackedCode.readNamedSection(section.name(), cursor(section.offset(), section.size()), context).stream()
+                .toList();
+    }
+
+    private void readData(long offset, long size, boolean allEmbedded) throws IOException {
+        if (spool == null) {
+            carver.scan(cursor(offset, size), offset, null);
+        }
+        mentions.addAll(carver.mentions().subMap(offset, offset + size).values());
+        for (Map.Entry<Long, Carver.Carving> found :
+                carver.carvings().subMap(offset, offset + size).entrySet()) {
+            if (found.getKey() + found.getValue().length() <= offset + size) {
+                CodeGroup group = found.getValue().confirmed();
+                boolean embedded = allEmbedded || group.packing() == Packing.CODE_OBJECT;
+                groups.add(embedded ? new CodeGroup(Packing.EMBEDDED, group.entries()) : group);
+            }
+        }
+    }
+
+    private @Nullable KpackReference kpackReference() throws IOException {
+        Section reference =
+                elf.section(".rocm_kpack_ref").filter(Section::hasContent).orElse(null);
+        if (reference == null) {
+            return null;
+        }
+        Section wrappers =
+                elf.section(".hipFatBinSegment").filter(Section::hasContent).orElse(null);
+        return KpackContents.reference(
+                cursor(reference.offset(), context.limits().table(reference.size(), reference.name())),
+                wrappers == null
+                        ? ByteBuffer.allocate(0)
+                        : elf.read(
+                                wrappers.offset(),
+                                context.limits().table(wrappers.size(), wrappers.name()),
+                                wrappers.name()));
+    }
+
+    private Cursor cursor(long offset, long size) {
+        return Cursor.over(elf.bytes().part(offset, size));
+    }
+}

@@ -1,0 +1,142 @@
+package org.rocmaudit.internal.input.scan;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.rocmaudit.internal.input.gpu.ReadContext;
+import org.rocmaudit.internal.model.facts.EntryType;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.Limits;
+import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.bytes.Bytes;
+import org.rocmaudit.internal.support.bytes.Cursor;
+import org.rocmaudit.internal.support.bytes.Spool;
+
+/** Reads some files of an input a second time. Each unwrapping of the first reading adds its step. */
+@FunctionalInterface
+public interface Replay {
+    Replay IMPOSSIBLE = (wanted, visitor) -> {
+        throw new BadInputException("it can be read only once; save it to a file, and name that");
+    };
+
+    /** A regular file, by the path that its entry has. Anything but an image has one layer. */
+    record Member(int layer, String path) {
+        /** For bytes that are not yet known as a folder. */
+        public static final Member WHOLE = new Member(0, "");
+    }
+
+    /** Receives the content of one file. */
+    @FunctionalInterface
+    interface Visitor {
+        void file(Member member, Cursor content) throws IOException;
+    }
+
+    /** Passes the files in the input's own order, and one that an archive holds twice both times. */
+    void read(Set<Member> wanted, Visitor visitor) throws IOException;
+
+    /** The bytes of a local file, which must not have changed since now. */
+    static Replay ofFile(Path file, LongConsumer progress) throws IOException {
+        Object before = stamp(file);
+        return (wanted, visitor) -> {
+            try (FileChannel channel = FileChannel.open(file)) {
+                visitor.file(Member.WHOLE, Cursor.over(Bytes.of(channel, progress)));
+            }
+            if (!stamp(file).equals(before)) {
+                throw new BadInputException("it changed while it was read");
+            }
+        };
+    }
+
+    private static Object stamp(Path file) throws IOException {
+        return List.of(Files.size(file), Files.getLastModifiedTime(file));
+    }
+
+    static Replay ofDirectory(Path top, LongConsumer progress) {
+        return (wanted, visitor) -> {
+            for (Member member :
+                    wanted.stream().sorted(Comparator.comparing(Member::path)).toList()) {
+                try (FileChannel channel = FileChannel.open(Names.below(top, member.path()))) {
+                    visitor.file(member, Cursor.over(Bytes.of(channel, progress)));
+                } catch (FileSystemException e) {
+                    throw Failures.within(member.path(), e);
+                }
+            }
+        };
+    }
+
+    /** The bytes of one file of this folder. */
+    default Replay member(String path) {
+        return (wanted, visitor) ->
+                read(Set.of(new Member(0, path)), (member, content) -> visitor.file(Member.WHOLE, content));
+    }
+
+    /** These bytes as a folder with one file. */
+    default Replay named(String path) {
+        return (wanted, visitor) -> read(
+                Set.of(Member.WHOLE),
+                (whole, content) -> Spool.withRandomAccess(content, Limits.STANDARD, bytes -> {
+                    visitor.file(new Member(0, path), Cursor.over(bytes));
+                    return bytes;
+                }));
+    }
+
+    default Replay decompressed(ReadContext context) {
+        return (wanted, visitor) -> read(
+                Set.of(Member.WHOLE),
+                (whole, packed) -> context.decompressor().read(packed, content -> {
+                    visitor.file(whole, content);
+                    return content;
+                }));
+    }
+
+    default Replay asTar(Limits limits) {
+        return (wanted, visitor) -> read(
+                Set.of(Member.WHOLE),
+                (whole, tar) -> TarReader.read(tar, limits, (entry, content) -> {
+                    if (entry.type() == EntryType.FILE && wanted.contains(new Member(0, entry.path()))) {
+                        visitor.file(new Member(0, entry.path()), content);
+                    }
+                }));
+    }
+
+    default Replay asZip(Limits limits) {
+        return (wanted, visitor) -> read(
+                Set.of(Member.WHOLE),
+                (whole, content) -> Spool.withRandomAccess(content, limits, bytes -> {
+                    try (ZipReader zip = new ZipReader(bytes)) {
+                        zip.replay(wanted, visitor);
+                    }
+                    return bytes;
+                }));
+    }
+
+    default Replay asPackage(ReadContext context) {
+        Replay data = (wanted, visitor) -> read(
+                Set.of(Member.WHOLE),
+                (whole, deb) -> ArReader.read(deb, context.limits(), (name, content) -> {
+                    if (name.startsWith("data.tar")) {
+                        visitor.file(whole, content);
+                    }
+                }));
+        return data.decompressed(context).asTar(context.limits());
+    }
+
+    /** For a folder whose entries were given other paths than these. */
+    default Replay renaming(List<String> paths, UnaryOperator<String> rename) {
+        return (wanted, visitor) -> read(
+                paths.stream()
+                        .filter(path -> wanted.contains(new Member(0, rename.apply(path))))
+                        .map(path -> new Member(0, path))
+                        .collect(Collectors.toSet()),
+                (member, content) -> visitor.file(new Member(0, rename.apply(member.path())), content));
+    }
+}

@@ -1,5 +1,0 @@
-/** Decompression, in parallel where the format allows, through the system's libraries where present. */
-@NullMarked
-package org.rocmaudit.internal.io.compress;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Which files does a program or a GPU need? For {@code closure}, {@code size} and {@code extract}. */
-@NullMarked
-package org.rocmaudit.internal.needs;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,148 @@
+package org.rocmaudit.internal.output.text;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.rocmaudit.internal.archive.view.ArchiveText;
+import org.rocmaudit.internal.audit.report.FileReport;
+import org.rocmaudit.internal.audit.report.FindingReport;
+import org.rocmaudit.internal.audit.report.Report;
+import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.input.Pruned;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.finding.Severity;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.View;
+
+/** The text report: each subject's findings, then what was read. */
+public final class CheckText {
+    private CheckText() {}
+
+    public static String render(Report report, View view) {
+        if (report.archive() != null) {
+            return ArchiveText.render(report, report.archive(), view);
+        }
+        Lines out = new Lines(view.colour());
+        for (boolean errors : List.of(true, false)) {
+            FindingText findings = new FindingText(view, out, report.labels(), errors);
+            for (SubjectReport subject : report.subjects()) {
+                boolean named = subject.isPackage() || report.subjects().size() > 1;
+                List<SubjectReport> alone = List.of(subject);
+                findings.ofSubject(subject, named, findings.groupedIn(alone));
+                findings.sharedCauses(alone, named);
+                if (!errors && !view.quiet()) {
+                    summary(subject, report.names().apply(subject), view, out);
+                    findings.counted(alone);
+                }
+            }
+            report.findings().forEach(finding -> findings.add("", finding));
+        }
+        if (!view.quiet()) {
+            RunsOnText.together(report, out);
+        }
+        return out.toString();
+    }
+
+    private static void summary(SubjectReport subject, String label, View view, Lines out) {
+        if (!subject.wasRead() && subject.extent().filesRead() == 0) {
+            return;
+        }
+        boolean failed = subject.findings().stream().anyMatch(view::fails);
+        String verdict = !failed
+                ? "passed"
+                : subject.findings().stream().anyMatch(FindingReport::leavesUnproved) ? "not proved" : "failed";
+        out.add(
+                label + (subject.version() == null ? "" : " " + subject.version()) + ": ",
+                failed ? Lines.Tone.BAD : Lines.Tone.GOOD,
+                subject.complete() ? verdict : "incomplete",
+                counts(List.of(subject)));
+        out.detail("read", whatWasRead(subject));
+        if (subject.extent().manifestDigest() != null) {
+            out.detail("manifest", subject.extent().manifestDigest());
+        }
+        subject.extent().notOpened().stream()
+                .collect(Collectors.groupingBy(
+                        SubjectReport.NotOpened::why,
+                        TreeMap::new,
+                        Collectors.mapping(SubjectReport.NotOpened::path, Collectors.toList())))
+                .forEach((why, paths) -> out.detail("not opened", Words.firstFew(paths) + " (" + why + ")"));
+        if (!subject.built().isEmpty()) {
+            out.detail(
+                    "built",
+                    Words.spaced(subject.built())
+                            + (subject.built().equals(subject.code().declared()) ? " (as declared)" : ""));
+        }
+        RunsOnText.of(subject).ifPresent(text -> out.detail("runs on", text));
+        if (!subject.extent().entries().isEmpty() && subject.kind() != SubjectKind.INSTALLED_PACKAGE) {
+            out.detail("limited to", Words.firstFew(subject.extent().entries()) + " and what that loads");
+        }
+        if (subject.release().rocmRelease() != null) {
+            out.detail("ROCm", subject.release().rocmRelease());
+        }
+        if (subject.closure() != null) {
+            closure(subject.closure(), out);
+        }
+        if (subject.extent().pruned() != null) {
+            out.detail("pruned", describe(subject.extent().pruned()));
+        }
+    }
+
+    private static void closure(SubjectReport.Libraries closure, Lines out) {
+        if (closure.binaries() > 0) {
+            out.detail(
+                    "closure",
+                    Words.count(closure.binaries(), "binary") + ", "
+                            + Words.count(closure.resolved().size(), "library") + " resolved"
+                            + (closure.external().isEmpty()
+                                    ? ""
+                                    : ", " + closure.external().size() + " external ("
+                                            + Words.firstFew(closure.external()) + ")"));
+        }
+        if (!closure.platform().isEmpty()) {
+            out.detail(
+                    "platform",
+                    closure.platform().entrySet().stream()
+                                    .map(floor -> floor.getKey() + " " + floor.getValue())
+                                    .collect(Collectors.joining(", "))
+                            + " or newer");
+        }
+        if (!closure.notChecked().isEmpty()) {
+            out.detail("not checked", Words.firstFew(closure.notChecked()));
+        }
+    }
+
+    public static String describe(Pruned pruned) {
+        return Words.count(pruned.files(), "file") + ", saving " + Words.bytes(pruned.bytes())
+                + (pruned.unmatched().isEmpty() ? "" : "; nothing matches " + Words.firstFew(pruned.unmatched()));
+    }
+
+    public static String whatWasRead(SubjectReport subject) {
+        int bundles = subject.files().stream().mapToInt(FileReport::bundles).sum();
+        String where = subject.kind().isWholeSystem() ? " outside packages" : "";
+        return Words.count(subject.extent().filesRead(), "file") + " ("
+                + Words.bytes(subject.extent().bytesRead()) + "), "
+                + (subject.files().isEmpty() ? "no GPU code" : subject.files().size() + " with GPU code") + where
+                + (bundles == 0 ? "" : " in " + Words.count(bundles, "bundle"));
+    }
+
+    /** Empty, or the numbers of findings in brackets. */
+    public static String counts(List<SubjectReport> subjects) {
+        List<String> parts = new ArrayList<>();
+        for (Severity severity : List.of(Severity.ERROR, Severity.WARNING, Severity.INFO)) {
+            long count = subjects.stream()
+                    .flatMap(subject -> subject.findings().stream())
+                    .filter(finding -> finding.severity() == severity)
+                    .count();
+            parts.add(severity == Severity.INFO ? count + " info" : Words.count(count, Words.label(severity)));
+        }
+        parts.add(subjects.stream()
+                        .mapToInt(subject -> subject.triaged().overridden().size())
+                        .sum() + " overridden");
+        parts.add(subjects.stream()
+                        .mapToInt(subject -> subject.triaged().known().size())
+                        .sum() + " in the baseline");
+        parts.removeIf(part -> part.startsWith("0 "));
+        return parts.isEmpty() ? "" : " (" + String.join(", ", parts) + ")";
+    }
+}

@@ -1,0 +1,105 @@
+package org.rocmaudit.internal.output.text;
+
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.audit.report.GpuAnswer;
+import org.rocmaudit.internal.audit.report.Report;
+import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.audit.view.Matrix;
+import org.rocmaudit.internal.audit.view.RunsCell;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.Printable;
+
+/** The two views of the matrix as text. */
+public final class MatrixText {
+    private static final int LEAST_WIDTH = 17;
+
+    private MatrixText() {}
+
+    public static void builtFor(Report report, Lines out) {
+        Matrix matrix = Matrix.of(report);
+        if (matrix.rows().isEmpty()) {
+            return;
+        }
+        grid(report, matrix.rows(), matrix.columns(), Matrix::sign, out.section("Built for"));
+        String legend = matrix.rows().stream()
+                .flatMap(row -> matrix.columns().stream()
+                        .flatMap(name -> Stream.ofNullable(row.code().coverage().get(name))))
+                .distinct()
+                .sorted()
+                .map(cell -> Matrix.sign(cell) + " " + Matrix.meaning(cell))
+                .collect(Collectors.joining(", "));
+        boolean stopped = matrix.rows().stream()
+                .anyMatch(row -> matrix.columns().stream().anyMatch(name -> Matrix.isStopped(row, name)));
+        out.add(legend + (stopped ? "; " + Matrix.STOPPED : ""));
+    }
+
+    public static void runsOn(Report report, Lines out) {
+        List<String> gpus = Matrix.of(report).gpus();
+        List<SubjectReport> rows = report.subjects().stream()
+                .filter(row -> row.wasRead()
+                        && row.verdicts().answers() != null
+                        && gpus.stream().anyMatch(gpu -> RunsCell.of(row, gpu).kind() != RunsCell.Kind.NONE))
+                .toList();
+        if (rows.isEmpty()) {
+            return;
+        }
+        grid(
+                report,
+                rows,
+                gpus,
+                (row, gpu) -> Lines.pad(RunsCell.of(row, gpu).kind().sign(), 1),
+                out.add("").add("Runs on"));
+        rows.stream()
+                .flatMap(row -> gpus.stream().map(gpu -> RunsCell.of(row, gpu).kind()))
+                .filter(kind -> kind != RunsCell.Kind.NONE)
+                .distinct()
+                .sorted()
+                .forEach(kind -> out.add(kind.sign() + " " + kind.meaning()));
+        Function<SubjectReport, String> label = report.labels();
+        out.table(
+                "  ",
+                rows.stream()
+                        .map(row -> List.of(label.apply(row), limiters(row, gpus)))
+                        .filter(cells -> !cells.get(1).isEmpty())
+                        .toList());
+    }
+
+    private static String limiters(SubjectReport row, List<String> gpus) {
+        List<String> libraries = gpus.stream()
+                .filter(gpu -> RunsCell.of(row, gpu).kind() == RunsCell.Kind.LIBRARY)
+                .flatMap(gpu -> GpuAnswer.among(row.verdicts().answers(), gpu).orElseThrow().limitedBy().stream())
+                .distinct()
+                .toList();
+        return libraries.isEmpty() ? "" : "L: " + Words.firstFew(libraries);
+    }
+
+    /** Target names stand on end, so that thirty columns fit a terminal. */
+    private static void grid(
+            Report report,
+            List<SubjectReport> rows,
+            List<String> columns,
+            BiFunction<SubjectReport, String, String> sign,
+            Lines out) {
+        Function<SubjectReport, String> label = report.labels().andThen(Printable::of);
+        int width = Math.max(
+                LEAST_WIDTH,
+                rows.stream().map(label).mapToInt(String::length).max().orElse(0) + 1);
+        List<String> heads = columns.stream()
+                .map(name -> name.replace("gfx", "").replace("-generic", "g").replace("amdgcn", ""))
+                .toList();
+        for (int line = heads.stream().mapToInt(String::length).max().orElse(0); line > 0; line--) {
+            int fromBottom = line;
+            out.add(Lines.pad(fromBottom == 1 ? "gfx (g: generic)" : "", width)
+                    + Words.spaced(heads.stream()
+                            .map(head -> head.length() < fromBottom ? ' ' : head.charAt(head.length() - fromBottom))
+                            .toList()));
+        }
+        rows.forEach(row -> out.add(Lines.pad(label.apply(row), width)
+                + Words.spaced(
+                        columns.stream().map(name -> sign.apply(row, name)).toList())));
+    }
+}

@@ -1,5 +1,0 @@
-/** Host ELF files: headers, sections and the dynamic segment, in either class and byte order. */
-@NullMarked
-package org.rocmaudit.internal.read.elf;
-
-import org.jspecify.annotations.NullMarked;

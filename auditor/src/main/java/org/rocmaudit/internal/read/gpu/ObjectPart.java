@@ -1,8 +1,0 @@
-package org.rocmaudit.internal.read.gpu;
-
-/** The bytes of one segment or section of a code object. */
-record ObjectPart(long offset, long size, boolean isCode) {
-    long end() {
-        return offset + size;
-    }
-}

@@ -1,5 +1,0 @@
-/** Packing images: manifests, their transports, and layer semantics. */
-@NullMarked
-package org.rocmaudit.internal.read.image;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Stage 2, Read: the packages below turn bytes into facts in one streaming pass, and decide nothing. */
-@NullMarked
-package org.rocmaudit.internal.read;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The one streaming pass: archives and directories in, entries with facts out. */
-@NullMarked
-package org.rocmaudit.internal.read.scan;
-
-import org.jspecify.annotations.NullMarked;

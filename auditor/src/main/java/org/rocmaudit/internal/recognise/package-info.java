@@ -1,5 +1,0 @@
-/** Stage 1, Recognise: what each input is, and which reader gets it. */
-@NullMarked
-package org.rocmaudit.internal.recognise;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The JSON formats, as records of their own. Add components, and never rename one. */
-@NullMarked
-package org.rocmaudit.internal.report.json;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,23 @@
+package org.rocmaudit.internal.slim.extract;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Glob;
+import org.rocmaudit.internal.slim.write.Destination;
+
+/**
+ * What the user wants of an input, besides its entry points and prune list.
+ *
+ * @param gpus those whose kernel files are wanted; none means all
+ * @param prefix the one directory to take, or null
+ * @param thin whether other GPUs' code goes from inside binaries too
+ * @param strip whether the DWARF goes from GPU code
+ */
+public record Choice(
+        List<GpuTarget> gpus,
+        List<Glob> kept,
+        @Nullable String prefix,
+        boolean thin,
+        boolean strip,
+        Destination.Form form) {}

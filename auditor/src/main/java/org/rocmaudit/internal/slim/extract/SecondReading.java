@@ -1,0 +1,81 @@
+package org.rocmaudit.internal.slim.extract;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.rocmaudit.internal.input.Content;
+import org.rocmaudit.internal.input.Placement;
+import org.rocmaudit.internal.input.place.Assembled;
+import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.EntryType;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.bytes.Cursor;
+
+/** Fetches the content of a subject's files from its input. */
+record SecondReading(Assembled input, Placement placement) {
+    /** Receives one file, with all its hard links. */
+    @FunctionalInterface
+    interface Receiver {
+        void file(List<Node> names, Cursor content) throws IOException;
+    }
+
+    void copy(List<Node> files, Receiver receiver) throws IOException {
+        IdentityHashMap<Entry, List<Node>> pending = new IdentityHashMap<>();
+        files.forEach(file -> pending.computeIfAbsent(file.entry(), entry -> new ArrayList<>())
+                .add(file));
+        Map<Replay.Member, Deque<Entry>> expected = expected(pending.keySet());
+        Content source = Objects.requireNonNull(input.source());
+        if (!expected.isEmpty()) {
+            source.again().read(expected.keySet(), (member, content) -> {
+                Entry entry = Objects.requireNonNull(expected.get(member)).poll();
+                List<Node> names = entry == null ? null : pending.remove(entry);
+                if (entry != null && names != null) {
+                    if (content.length() != entry.size()) {
+                        throw new BadInputException(member.path() + " changed while it was read");
+                    }
+                    receiver.file(names, content);
+                }
+            });
+        }
+        if (!pending.isEmpty()) {
+            throw new BadInputException(pending.values().iterator().next().get(0) + " was gone at the second reading");
+        }
+    }
+
+    /** An archive may hold one path several times, so each wanted path has all its entries, in their order. */
+    private Map<Replay.Member, Deque<Entry>> expected(Set<Entry> wanted) {
+        Map<Replay.Member, Deque<Entry>> expected = new HashMap<>();
+        Set<Entry> unplaced = Collections.newSetFromMap(new IdentityHashMap<>());
+        unplaced.addAll(wanted);
+        for (int layer = 0; layer < input.layers().size(); layer++) {
+            List<Entry> entries = input.layers().get(layer).entries();
+            for (Entry entry : entries) {
+                if (unplaced.remove(entry)) {
+                    expected.put(member(layer, entry), new ArrayDeque<>());
+                }
+            }
+            for (Entry entry : entries) {
+                Deque<Entry> samePath = entry.type() == EntryType.FILE ? expected.get(member(layer, entry)) : null;
+                if (samePath != null) {
+                    samePath.add(entry);
+                }
+            }
+        }
+        return expected;
+    }
+
+    private Replay.Member member(int layer, Entry entry) {
+        return new Replay.Member(
+                layer, input.subject().kind().isMovable() ? placement.unplaced(entry.path()) : entry.path());
+    }
+}

@@ -1,0 +1,130 @@
+package org.rocmaudit.internal.slim.needs;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.judge.kernels.SystemView;
+import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+import org.rocmaudit.internal.model.facts.CodeGroup;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Packing;
+import org.rocmaudit.internal.model.facts.TensileIndex;
+import org.rocmaudit.internal.model.subject.Device;
+import org.rocmaudit.internal.model.target.GpuTarget;
+
+/** Tells the kernel files beside libraries that only other GPUs than the wanted ones would open. */
+public final class TargetFiles {
+    private static final Pattern TARGET_IN_NAME =
+            Pattern.compile("gfx(?:[0-9]+(?:-[0-9]+)?-generic|[0-9]{2,3}[0-9a-fxX]|[0-9]{1,2}xx)");
+
+    private final SystemView system;
+    private final List<GpuTarget> wanted;
+
+    /** With no target, every file is wanted. */
+    public TargetFiles(SystemView system, List<GpuTarget> gpus) {
+        this.system = system;
+        this.wanted = gpus.stream()
+                .flatMap(gpu -> Stream.of(
+                        gpu, system.environment().see(Device.named(gpu)).seen()))
+                .distinct()
+                .toList();
+    }
+
+    /** Whether a runtime might pick this code for a wanted GPU. */
+    public boolean serves(GpuTarget code) {
+        GpuRuntime runtime = system.runtimes().ofSystem();
+        return wanted.isEmpty()
+                || code.isAmdSpirv()
+                || wanted.stream()
+                        .map(GpuTarget::processor)
+                        .anyMatch(gpu -> code.processor().equals(gpu)
+                                || system.table().isMember(gpu, code.processor())
+                                || runtime.runsSibling(code.processor(), gpu));
+    }
+
+    /** A file goes by its code. One without any goes by the targets in its name and in that of its directory. */
+    boolean isWanted(Node entry) {
+        Node file = system.tree().find(entry.path()).orElse(entry);
+        if (!file.facts().code().isEmpty()) {
+            return file.elf().isPresent() || hasWantedCode(file);
+        }
+        List<String> named = TARGET_IN_NAME
+                .matcher(entry.parent().name() + "/" + entry.name())
+                .results()
+                .map(MatchResult::group)
+                .toList();
+        // Any name that the table does not know, such as a family's, may be for a wanted GPU.
+        return named.isEmpty()
+                || named.stream()
+                        .map(GpuTarget::of)
+                        .anyMatch(target -> !system.table().knows(target) || serves(target));
+    }
+
+    boolean hasWantedCode(Node file) {
+        List<DeviceCode> code = GpuFile.entries(file.facts().code().stream());
+        return code.isEmpty() || code.stream().map(DeviceCode::target).anyMatch(this::serves);
+    }
+
+    /** The stored bytes of other GPUs' entries in its bundles. A file that has none for a wanted GPU stays as it is. */
+    public long savedByThinning(Node file) {
+        List<DeviceCode> code = rewritable(file)
+                .filter(group -> group.packing().isBundle())
+                .flatMap(group -> group.entries().stream())
+                .filter(each -> each.target().isAmd())
+                .toList();
+        return code.stream().anyMatch(each -> serves(each.target()))
+                ? code.stream()
+                        .filter(each -> !serves(each.target()))
+                        .mapToLong(DeviceCode::stored)
+                        .sum()
+                : 0;
+    }
+
+    /** Of compressed code, the DWARF is taken to have its share of what is stored. */
+    public long savedByStripping(Node file, boolean afterThinning) {
+        boolean thinned = afterThinning && savedByThinning(file) > 0;
+        return rewritable(file)
+                .flatMap(group -> group.entries().stream())
+                .filter(code -> !thinned || serves(code.target()))
+                .mapToLong(code -> (long)
+                        Math.ceil((double) code.interior().debugBytes() * code.stored() / Math.max(1, code.size())))
+                .sum();
+    }
+
+    /** Code in plain data is never touched, as nothing tells what points into it. */
+    private static Stream<CodeGroup> rewritable(Node file) {
+        return file.facts().code().stream()
+                .filter(group -> group.packing().isBundle() || group.packing() == Packing.CODE_OBJECT);
+    }
+
+    /** Besides those of other targets, the shared parts that only their indexes name are not wanted. */
+    Set<Node> unwantedIn(List<Node> entries) {
+        Set<Node> unwanted = new HashSet<>();
+        if (wanted.isEmpty()) {
+            return unwanted;
+        }
+        Set<String> wantedParts = new HashSet<>();
+        Set<String> otherParts = new HashSet<>();
+        for (Node entry : entries) {
+            boolean keep = isWanted(entry);
+            if (!keep) {
+                unwanted.add(entry);
+            }
+            system.tree()
+                    .find(entry.path())
+                    .filter(any -> TensileIndex.processorOf(entry.name()).isPresent())
+                    .map(file -> file.facts().tensileIndex())
+                    .ifPresent(index -> (keep ? wantedParts : otherParts).addAll(index.parts()));
+        }
+        otherParts.removeAll(wantedParts);
+        entries.stream()
+                .filter(entry -> otherParts.contains(entry.name().replaceFirst("\\.dat(\\.zlib)?$", "")))
+                .forEach(unwanted::add);
+        return unwanted;
+    }
+}

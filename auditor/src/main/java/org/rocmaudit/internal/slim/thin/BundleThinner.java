@@ -1,0 +1,169 @@
+package org.rocmaudit.internal.slim.thin;
+
+import com.github.luben.zstd.ZstdOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.zip.DeflaterOutputStream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.rocmaudit.internal.input.gpu.BundleReader;
+import org.rocmaudit.internal.input.gpu.CompressedBundleReader;
+import org.rocmaudit.internal.input.gpu.ReadContext;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.bytes.Binary;
+import org.rocmaudit.internal.support.bytes.BulkStream;
+import org.rocmaudit.internal.support.bytes.Bytes;
+import org.rocmaudit.internal.support.bytes.Cursor;
+import org.rocmaudit.internal.support.bytes.Digest;
+import org.rocmaudit.internal.support.bytes.Spool;
+import org.rocmaudit.internal.support.compress.Compression;
+
+/**
+ * Writes offload bundles again with fewer or smaller entries.
+ *
+ * @param scratch where compressed bundles stay until the file is written
+ */
+record BundleThinner(Predicate<GpuTarget> wanted, boolean strip, ReadContext context, FileChannel scratch) {
+    private static final long PAGE = 4096;
+    private static final int ROW = 24;
+    private static final int HASH = 8;
+    private static final int ZSTD_LEVEL = 6;
+    private static final int BLOCK = 1 << 18;
+
+    /** The new content, and for the old offset of each bundle its new place. */
+    record Packed(Pieces content, NavigableMap<Long, Place> places) {}
+
+    record Place(long offset, long size) {}
+
+    /** For a section or file that holds nothing but bundles and the zeros between them. */
+    Packed thinAll(Bytes all) throws IOException {
+        Packed packed = new Packed(new Pieces(), new TreeMap<>());
+        for (Cursor at = Cursor.over(all); at.skipZeros(); ) {
+            long offset = at.position();
+            boolean compressed = Binary.has(at.peek(BundleReader.MAGIC.length()), 0, CompressedBundleReader.MAGIC);
+            if (!compressed && !Binary.has(at.peek(BundleReader.MAGIC.length()), 0, BundleReader.MAGIC)) {
+                throw new BadInputException("something else than a bundle lies among its bundles");
+            }
+            long length = compressed
+                    ? CompressedBundleReader.header(at, context.limits()).total()
+                    : BundleReader.contents(at, context.limits()).length();
+            Bytes thinned = compressed ? thinCompressed(all.part(offset, length)) : thinPlain(all.part(offset, length));
+            packed.content.padTo(Pieces.aligned(packed.content.size(), alignmentOf(offset)));
+            packed.places.put(offset, new Place(packed.content.size(), thinned.size()));
+            packed.content.add(thinned);
+            at.advance(length, "a bundle");
+        }
+        return packed;
+    }
+
+    /** No more than it had, so that nothing ever moves to a later place. */
+    private static long alignmentOf(long offset) {
+        return Long.lowestOneBit(offset | PAGE);
+    }
+
+    private Bytes thinPlain(Bytes bundle) throws IOException {
+        BundleReader.Contents contents = BundleReader.contents(Cursor.over(bundle), context.limits());
+        List<BundleReader.Item> kept = kept(contents);
+        ByteBuffer table = Pieces.buffer(BundleReader.MAGIC.length()
+                + Long.BYTES
+                + kept.stream()
+                        .mapToInt(row -> ROW + Names.encode(row.id()).length)
+                        .sum());
+        table.put(Names.encode(BundleReader.MAGIC)).putLong(kept.size());
+        Pieces out = new Pieces().add(table);
+        List<Bytes> payloads = new ArrayList<>();
+        for (BundleReader.Item row : kept) {
+            Bytes payload = bundle.part(row.offset(), row.size());
+            payloads.add(strip ? DwarfStripper.strip(payload, context.limits()) : payload);
+            out.padTo(Pieces.aligned(out.size(), alignmentOf(row.offset())));
+            byte[] id = Names.encode(row.id());
+            table.putLong(out.size())
+                    .putLong(payloads.get(payloads.size() - 1).size())
+                    .putLong(id.length)
+                    .put(id);
+            out.add(payloads.get(payloads.size() - 1));
+        }
+        requireSame(out, payloads);
+        return out.size() < bundle.size() ? out : bundle;
+    }
+
+    /** A bundle that has nothing for the wanted GPUs keeps its smallest entry, or it would no longer be seen to lack them. */
+    private List<BundleReader.Item> kept(BundleReader.Contents contents) throws BadInputException {
+        List<BundleReader.Item> dropped = new ArrayList<>();
+        boolean serves = false;
+        for (BundleReader.Item item : contents.items()) {
+            GpuTarget target = item.target().filter(GpuTarget::isAmd).orElse(null);
+            if (target != null && !wanted.test(target)) {
+                dropped.add(item);
+            } else {
+                serves |= target != null;
+            }
+        }
+        if (!serves) {
+            dropped.stream()
+                    .min(Comparator.comparingLong(BundleReader.Item::size))
+                    .ifPresent(dropped::remove);
+        }
+        return contents.rows().stream().filter(row -> !dropped.contains(row)).toList();
+    }
+
+    /** Reads the new bundle through its own table. */
+    private void requireSame(Bytes bundle, List<Bytes> payloads) throws IOException {
+        List<BundleReader.Item> rows =
+                BundleReader.contents(Cursor.over(bundle), context.limits()).rows();
+        for (int i = 0; i < payloads.size(); i++) {
+            if (!IOUtils.contentEquals(
+                    Cursor.over(bundle.part(rows.get(i).offset(), rows.get(i).size())), Cursor.over(payloads.get(i)))) {
+                throw new IllegalStateException("the entry " + rows.get(i).id() + " changed");
+            }
+        }
+    }
+
+    private Bytes thinCompressed(Bytes bundle) throws IOException {
+        CompressedBundleReader.Header header = CompressedBundleReader.header(Cursor.over(bundle), context.limits());
+        Cursor data = Cursor.over(bundle.part(header.size(), bundle.size() - header.size()));
+        try (BulkStream inflated = context.decompressor().onDemand(header.compression(), data)) {
+            return Spool.withRandomAccess(Cursor.over(inflated), context.limits(), plain -> {
+                Bytes thinned = thinPlain(plain);
+                Bytes packed = thinned.size() < plain.size() ? compress(thinned, header) : bundle;
+                return packed.size() < bundle.size() ? packed : bundle;
+            });
+        }
+    }
+
+    private Bytes compress(Bytes plain, CompressedBundleReader.Header like) throws IOException {
+        long start = scratch.position();
+        MessageDigest md5 = Digest.engine("md5");
+        OutputStream file = CloseShieldOutputStream.wrap(Channels.newOutputStream(scratch));
+        boolean zstd = like.compression() == Compression.ZSTD;
+        try (OutputStream packer = zstd ? new ZstdOutputStream(file, ZSTD_LEVEL) : new DeflaterOutputStream(file)) {
+            IOUtils.copy(Cursor.over(plain), new DigestOutputStream(packer, md5), BLOCK);
+        }
+        long length = scratch.position() - start;
+        ByteBuffer header = Pieces.buffer(like.size())
+                .put(Names.encode(CompressedBundleReader.MAGIC))
+                .putShort((short) like.version())
+                .putShort((short) (zstd ? 1 : 0));
+        switch (like.version()) {
+            case 1 -> header.putInt((int) plain.size());
+            case 2 -> header.putInt((int) (like.size() + length)).putInt((int) plain.size());
+            default -> header.putLong(like.size() + length).putLong(plain.size());
+        }
+        return new Pieces()
+                .add(header.put(md5.digest(), 0, HASH))
+                .add(Bytes.of(scratch, any -> {}).part(start, length));
+    }
+}

@@ -1,0 +1,112 @@
+package org.rocmaudit.internal.slim.thin;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.input.elf.ElfLayout;
+import org.rocmaudit.internal.input.gpu.BundleReader;
+import org.rocmaudit.internal.input.gpu.CompressedBundleReader;
+import org.rocmaudit.internal.input.scan.FileScanner;
+import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.Linkage;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.slim.needs.TargetFiles;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.bytes.Binary;
+import org.rocmaudit.internal.support.bytes.Bytes;
+import org.rocmaudit.internal.support.bytes.Cursor;
+import org.rocmaudit.internal.support.bytes.Spool;
+import org.rocmaudit.internal.support.files.Scratch;
+import org.rocmaudit.internal.support.process.Workers;
+
+/** Rewrites the files of one extract, and reads each again before it is handed on. */
+public record Thinning(TargetFiles targets, boolean thin, boolean strip, FileScanner scanner) {
+    /**
+     * What is to be written in a file's place.
+     *
+     * @param facts those of the new content; null where it is the original
+     * @param obstacle why it had to stay as it is
+     */
+    public record Outcome(
+            Bytes content,
+            @Nullable FileFacts facts,
+            @Nullable String obstacle) {}
+
+    public boolean appliesTo(Node file) {
+        return thins(file) || (strip && targets.savedByStripping(file, thin) > 0);
+    }
+
+    private boolean thins(Node file) {
+        return thin && targets.savedByThinning(file) > 0;
+    }
+
+    /** The outcome's content can be read only for as long as the receiver runs. */
+    public <T> T rewrite(Node file, Cursor content, Workers.Task<Outcome, T> receiver) throws IOException {
+        try (FileChannel scratch = Scratch.unnamedFile()) {
+            BundleThinner bundles =
+                    new BundleThinner(thins(file) ? targets::serves : any -> true, strip, scanner.context(), scratch);
+            return Spool.withRandomAccess(
+                    content, scanner.context().limits(), original -> receiver.apply(outcome(file, original, bundles)));
+        }
+    }
+
+    private Outcome outcome(Node file, Bytes original, BundleThinner bundles) throws IOException {
+        try {
+            Bytes result = rewritten(file, original, bundles);
+            return result.size() < original.size()
+                    ? new Outcome(result, reread(file, result), null)
+                    : new Outcome(original, null, "it would be no smaller");
+        } catch (BadInputException uncertain) {
+            return new Outcome(original, null, Failures.describe(uncertain));
+        }
+    }
+
+    private static Bytes rewritten(Node file, Bytes original, BundleThinner bundles) throws IOException {
+        if (file.elf().isPresent()) {
+            return HostThinner.thin(original, bundles);
+        }
+        ByteBuffer head = original.read(0, (int) Math.min(original.size(), BundleReader.MAGIC.length()), "its start");
+        if (Binary.has(head, 0, ElfLayout.MAGIC)) {
+            return DwarfStripper.strip(original, bundles.context().limits());
+        }
+        if (!Binary.has(head, 0, BundleReader.MAGIC) && !Binary.has(head, 0, CompressedBundleReader.MAGIC)) {
+            throw new BadInputException("its code is inside an archive or a compressed file");
+        }
+        return bundles.thinAll(original).content();
+    }
+
+    private FileFacts reread(Node file, Bytes result) throws IOException {
+        FileFacts facts = requireNonNullElse(
+                scanner.scan(file.path(), Cursor.over(result)).facts(), FileFacts.NONE);
+        if (facts.problem() != null) {
+            throw new BadInputException("the result could not be read: " + facts.problem());
+        }
+        if (!wantedCode(facts).equals(wantedCode(file.facts()))
+                || !linking(facts).equals(linking(file.facts()))) {
+            throw new BadInputException("the result would not hold the same code, or not load in the same way");
+        }
+        return facts;
+    }
+
+    private List<String> wantedCode(FileFacts facts) {
+        return facts.code().stream()
+                .flatMap(group -> group.entries().stream())
+                .filter(code -> targets.serves(code.target()))
+                .map(code ->
+                        code.target() + " " + code.kernels() + " " + code.damage() + " " + (strip ? 0 : code.size()))
+                .toList();
+    }
+
+    private static List<Object> linking(FileFacts facts) {
+        Linkage linkage = facts.elf() == null ? Linkage.NONE : facts.elf().linkage();
+        return List.of(
+                linkage.symbols(),
+                linkage.needed().size(),
+                String.valueOf(linkage.mapping().defect()));
+    }
+}

@@ -1,0 +1,106 @@
+package org.rocmaudit.internal.slim.write;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Map;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.archivers.tar.TarConstants;
+import org.rocmaudit.internal.input.scan.TarReader;
+import org.rocmaudit.internal.model.facts.Owner;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Names;
+
+/** Writes a tar archive that depends on nothing but its files: no time, and owners by number alone. */
+final class TarSink implements Sink {
+    private static final Access LINK = new Access(0777, Owner.ROOT);
+
+    private final TarArchiveOutputStream tar;
+    /** Some programs apply a hard link's mode and owner to the file, which has come just before it. */
+    private Access last = LINK;
+
+    private final boolean isLayer;
+
+    private TarSink(OutputStream out, boolean isLayer) {
+        this.isLayer = isLayer;
+        // With this encoding and GNU's long names, a name keeps its bytes whatever they are.
+        tar = new TarArchiveOutputStream(out, ISO_8859_1.name());
+        tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
+        tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_STAR);
+    }
+
+    static void write(OutputStream out, boolean isLayer, Filler filler) throws IOException {
+        BufferedOutputStream buffered = new BufferedOutputStream(out, 1 << 16);
+        TarSink sink = new TarSink(buffered, isLayer);
+        filler.fill(sink);
+        sink.tar.finish();
+        buffered.flush();
+    }
+
+    private static String raw(String text) {
+        return new String(Names.encode(text), ISO_8859_1);
+    }
+
+    private void start(String path, byte type, Access access, long size, String link) throws IOException {
+        if (isLayer && path.contains("/.wh.")) {
+            throw new BadInputException(path + " cannot be in an image, where such a name deletes a file");
+        }
+        if (!access.owner().attributes().isEmpty()) {
+            writeAttributes(access.owner().attributes());
+        }
+        TarArchiveEntry entry = new TarArchiveEntry(raw(path.substring(1)), type, true);
+        entry.setMode(access.mode());
+        entry.setUserId(Integer.toUnsignedLong(access.owner().user()));
+        entry.setGroupId(Integer.toUnsignedLong(access.owner().group()));
+        entry.setModTime(0);
+        entry.setSize(size);
+        entry.setLinkName(raw(link));
+        tar.putArchiveEntry(entry);
+    }
+
+    /** The library would write the values as UTF-8, and a capability is binary. */
+    private void writeAttributes(Map<String, String> attributes) throws IOException {
+        StringBuilder records = new StringBuilder();
+        attributes.forEach((name, value) -> {
+            String rest = " " + TarReader.ATTRIBUTE + raw(name) + "=" + raw(value) + "\n";
+            // A record's length counts its own digits.
+            int digits = String.valueOf(
+                            rest.length() + String.valueOf(rest.length()).length())
+                    .length();
+            records.append(rest.length() + digits).append(rest);
+        });
+        start("/PaxHeader", TarConstants.LF_PAX_EXTENDED_HEADER_LC, LINK, records.length(), "");
+        tar.write(records.toString().getBytes(ISO_8859_1));
+        tar.closeArchiveEntry();
+    }
+
+    @Override
+    public void directory(String path, Access access) throws IOException {
+        start(path + "/", TarConstants.LF_DIR, access, 0, "");
+        tar.closeArchiveEntry();
+    }
+
+    @Override
+    public void file(String path, Access access, long size, InputStream content) throws IOException {
+        last = access;
+        start(path, TarConstants.LF_NORMAL, access, size, "");
+        content.transferTo(tar);
+        tar.closeArchiveEntry();
+    }
+
+    @Override
+    public void hardLink(String path, String existing) throws IOException {
+        start(path, TarConstants.LF_LINK, last, 0, existing.substring(1));
+        tar.closeArchiveEntry();
+    }
+
+    @Override
+    public void symlink(String path, String target) throws IOException {
+        start(path, TarConstants.LF_SYMLINK, LINK, 0, target);
+        tar.closeArchiveEntry();
+    }
+}

@@ -1,0 +1,26 @@
+package org.rocmaudit.internal.support;
+
+import java.io.IOException;
+
+/** The input is truncated, corrupt or past a limit. Any other IOException is the machine's fault, not the input's. */
+public class BadInputException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    private final String place;
+    private final String reason;
+
+    public BadInputException(String reason) {
+        this("", reason);
+    }
+
+    private BadInputException(String place, String reason) {
+        super(place.isEmpty() ? reason : place + ": " + reason);
+        this.place = place;
+        this.reason = reason;
+    }
+
+    /** The same fault, seen from one level further out. */
+    public BadInputException within(String container) {
+        return new BadInputException(place.isEmpty() ? container : container + " > " + place, reason);
+    }
+}

@@ -1,0 +1,45 @@
+package org.rocmaudit.internal.support;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.util.stream.Stream;
+
+/** Words for an IOException, whose own message is often just a path. */
+public final class Failures {
+    private Failures() {}
+
+    public static String describe(IOException e) {
+        if (e instanceof NoSuchFileException) {
+            return "no such file or directory";
+        }
+        if (e instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        if (e instanceof FileSystemException failure && failure.getReason() != null) {
+            return failure.getReason();
+        }
+        if (e instanceof ConnectException) {
+            return "cannot connect";
+        }
+        return requireNonNullElse(e.getMessage(), e.getClass().getSimpleName());
+    }
+
+    public static String describe(String input, IOException e) {
+        return e instanceof BadInputException bad ? describe(bad.within(input)) : input + ": " + describe(e);
+    }
+
+    /** Enough of an unexpected exception for a bug report, on one line. */
+    public static String describeBug(Throwable bug) {
+        return bug + " at " + Stream.of(bug.getStackTrace()).limit(3).toList();
+    }
+
+    /** Keeps the difference between bad input and a failing machine. */
+    public static IOException within(String container, IOException e) {
+        return e instanceof BadInputException bad ? bad.within(container) : new IOException(describe(container, e), e);
+    }
+}

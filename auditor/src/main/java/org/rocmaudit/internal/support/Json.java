@@ -1,0 +1,158 @@
+package org.rocmaudit.internal.support;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.EnumNamingStrategies;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import java.io.CharConversionException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.reflect.RecordComponent;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.text.Words;
+
+/** Binds JSON to records. Unknown keys are passed over. Messages never quote the content, which may hold credentials. */
+public final class Json {
+    private static final ObjectMapper LENIENT = mapper(false);
+    private static final ObjectMapper STORED = mapper(true);
+
+    private Json() {}
+
+    /** Marks a key that files of an earlier release lack. Every other key of a stored file has to be there. */
+    @Retention(RetentionPolicy.RUNTIME)
+    public @interface Added {}
+
+    private static ObjectMapper mapper(boolean stored) {
+        JsonMapper.Builder builder = JsonMapper.builder(
+                new JsonFactoryBuilder().highestNonEscapedChar('~').build());
+        if (stored) {
+            builder.addModule(new SimpleModule().addSerializer(String.class, new Shown()));
+        }
+        return builder.visibility(PropertyAccessor.ALL, JsonAutoDetect.Visibility.NONE)
+                .visibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
+                .enumNamingStrategy(EnumNamingStrategies.KEBAB_CASE)
+                .annotationIntrospector(new Keys(stored))
+                .configure(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES, !stored)
+                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .defaultPropertyInclusion(JsonInclude.Value.construct(
+                        stored ? JsonInclude.Include.ALWAYS : JsonInclude.Include.NON_NULL, null))
+                .build();
+    }
+
+    /** A name that is not UTF-8 is no valid JSON text as it is. */
+    private static final class Shown extends JsonSerializer<String> {
+        @Override
+        public void serialize(String text, JsonGenerator out, SerializerProvider unused) throws IOException {
+            out.writeString(Words.shown(text));
+        }
+    }
+
+    /** Takes from a record's own annotations which keys may be null or absent. */
+    @SuppressWarnings("serial")
+    private static final class Keys extends JacksonAnnotationIntrospector {
+        private final boolean stored;
+
+        Keys(boolean stored) {
+            this.stored = stored;
+        }
+
+        @Override
+        public Boolean hasRequiredMarker(AnnotatedMember key) {
+            return stored && !key.hasAnnotation(Added.class) && findUnwrappingNameTransformer(key) == null;
+        }
+
+        @Override
+        public JsonSetter.Value findSetterInfo(Annotated member) {
+            if (!(member instanceof AnnotatedParameter key)
+                    || !key.getDeclaringClass().isRecord()) {
+                return super.findSetterInfo(member);
+            }
+            RecordComponent component = key.getDeclaringClass().getRecordComponents()[key.getIndex()];
+            boolean mayBeEmpty = !hasRequiredMarker(key)
+                    && !component.getType().isRecord()
+                    && !component.getType().isEnum();
+            Nulls ofNull = mayBeEmpty ? Nulls.AS_EMPTY : Nulls.FAIL;
+            return JsonSetter.Value.forValueNulls(
+                    component.getAnnotatedType().isAnnotationPresent(Nullable.class) ? Nulls.SET : ofNull, Nulls.FAIL);
+        }
+    }
+
+    /** For what rocm-audit wrote with every key: an absent one is damage, unless it is {@link Added}. */
+    public static <T> T readStored(byte[] json, Class<T> type) throws IOException {
+        return read(STORED, STORED.createParser(json), type);
+    }
+
+    /** An absent key is empty. */
+    public static <T> T read(byte[] json, Class<T> type) throws IOException {
+        return read(LENIENT, LENIENT.createParser(json), type);
+    }
+
+    public static <T> T read(InputStream json, Class<T> type) throws IOException {
+        return read(LENIENT, LENIENT.createParser(json), type);
+    }
+
+    private static <T> T read(ObjectMapper mapper, JsonParser in, Class<T> type) throws IOException {
+        try (in) {
+            return Optional.ofNullable(mapper.readValue(in, type))
+                    .orElseThrow(() -> new BadInputException("not a JSON object"));
+        } catch (JsonProcessingException | CharConversionException e) {
+            String key = e instanceof JsonMappingException misfit && misfit.getCause() == null
+                    ? misfit.getPath().stream()
+                            .flatMap(step -> Stream.ofNullable(step.getFieldName()))
+                            .reduce((outer, inner) -> inner)
+                            .orElse("")
+                    : "";
+            throw new BadInputException((key.isEmpty()
+                            ? "not valid JSON of the expected shape"
+                            : "the key '" + key + "' is absent or wrong in the JSON")
+                    + " at line " + in.currentLocation().getLineNr());
+        }
+    }
+
+    /** For people and their scripts: indented, ASCII only, and with every key present. */
+    public static String pretty(Object value) {
+        Separators separators = Separators.createDefaultInstance()
+                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                .withArrayEmptySeparator("")
+                .withObjectEmptySeparator("");
+        try {
+            return STORED.writer(new DefaultPrettyPrinter(separators)
+                                    .withObjectIndenter(new DefaultIndenter("  ", "\n")))
+                            .writeValueAsString(value)
+                    + "\n";
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static byte[] compact(Object value) throws IOException {
+        return LENIENT.writeValueAsBytes(value);
+    }
+}

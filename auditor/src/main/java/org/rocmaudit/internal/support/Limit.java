@@ -1,0 +1,32 @@
+package org.rocmaudit.internal.support;
+
+/** A bound on what an input may ask for. Each is well above anything that ROCm ships. */
+public enum Limit {
+    NESTING(4),
+    ENTRIES(2_000_000),
+    NAME_LENGTH(4096),
+    NAMES_SIZE(200L << 20),
+    FILE_SIZE(64L << 30),
+    STREAM_SIZE(256L << 30),
+    EXPANSION(2000),
+    EXPANSION_ALLOWANCE(8L << 30),
+    TABLE_SIZE(64L << 20),
+    BUNDLE_ENTRIES(4096),
+    CODE_OBJECTS(500_000),
+    DECODER_WINDOW(256L << 20),
+    DECODE_MEMORY(256L << 20),
+    PARALLEL_FROM(64L << 10),
+    SPOOL_MEMORY(32L << 20),
+    BUNDLE_TAIL(64L << 30),
+    CACHE_SIZE(512L << 20);
+
+    private final long standard;
+
+    Limit(long standard) {
+        this.standard = standard;
+    }
+
+    public long standard() {
+        return standard;
+    }
+}

@@ -1,0 +1,54 @@
+package org.rocmaudit.internal.support.bytes;
+
+import java.nio.ByteBuffer;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Limit;
+import org.rocmaudit.internal.support.Limits;
+import org.rocmaudit.internal.support.Names;
+
+/** Reading fields and magic numbers from a buffer. */
+public final class Binary {
+    private Binary() {}
+
+    public static int u8(ByteBuffer buffer, int at) {
+        return Byte.toUnsignedInt(buffer.get(at));
+    }
+
+    public static int u16(ByteBuffer buffer, int at) {
+        return Short.toUnsignedInt(buffer.getShort(at));
+    }
+
+    public static long u32(ByteBuffer buffer, int at) {
+        return Integer.toUnsignedLong(buffer.getInt(at));
+    }
+
+    /** The magic has one char for each byte. */
+    public static boolean has(ByteBuffer buffer, int at, String magic) {
+        if (at + magic.length() > buffer.limit()) {
+            return false;
+        }
+        for (int i = 0; i < magic.length(); i++) {
+            if (u8(buffer, at + i) != magic.charAt(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public static String text(ByteBuffer buffer, int at, int length) {
+        return Names.decode(buffer.array(), buffer.arrayOffset() + at, length);
+    }
+
+    public static String cString(ByteBuffer table, long offset, Limits limits, String what) throws BadInputException {
+        if (offset >= 0 && offset < table.limit()) {
+            for (int end = (int) offset; end < table.limit(); end++) {
+                if (table.get(end) == 0) {
+                    limits.check(Limit.NAME_LENGTH, (end - offset) / 16, "a sixteenth of the length of " + what);
+                    return text(table, (int) offset, end - (int) offset);
+                }
+            }
+        }
+        throw new BadInputException(
+                what + " at byte " + Long.toUnsignedString(offset) + " lies outside its string table");
+    }
+}

@@ -1,0 +1,59 @@
+package org.rocmaudit.internal.support.bytes;
+
+import java.io.IOException;
+import java.io.InputStream;
+
+/** A stream that is read in blocks. */
+public abstract class BulkStream extends InputStream {
+    private static final int SCRATCH = 64 << 10;
+
+    /** Reads at least one byte, or returns -1 at the end. */
+    protected abstract int readSome(byte[] into, int offset, int length) throws IOException;
+
+    /** Passes over at most {@code count} bytes, reading into the scratch array only if it must; -1 at the end. */
+    public long skipSome(long count, byte[] scratch) throws IOException {
+        return readSome(scratch, 0, (int) Math.min(count, scratch.length));
+    }
+
+    @Override
+    public final int read() throws IOException {
+        byte[] one = new byte[1];
+        return readSome(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+    }
+
+    @Override
+    public final int read(byte[] into, int offset, int length) throws IOException {
+        return length == 0 ? 0 : readSome(into, offset, length);
+    }
+
+    /** Reads to the end, so that trailing checksums are seen. */
+    public final void drain() throws IOException {
+        skipUpTo(Long.MAX_VALUE);
+    }
+
+    public final void skipUpTo(long count) throws IOException {
+        byte[] scratch = new byte[SCRATCH];
+        long left = count;
+        while (left > 0) {
+            long passed = skipSome(left, scratch);
+            left = passed < 0 ? 0 : left - passed;
+        }
+    }
+
+    public static BulkStream of(InputStream in) {
+        if (in instanceof BulkStream bulk) {
+            return bulk;
+        }
+        return new BulkStream() {
+            @Override
+            protected int readSome(byte[] into, int offset, int length) throws IOException {
+                return in.read(into, offset, length);
+            }
+
+            @Override
+            public void close() throws IOException {
+                in.close();
+            }
+        };
+    }
+}

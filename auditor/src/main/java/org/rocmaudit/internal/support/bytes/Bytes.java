@@ -1,0 +1,83 @@
+package org.rocmaudit.internal.support.bytes;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.util.function.LongConsumer;
+import org.rocmaudit.internal.support.BadInputException;
+
+/** Content that can be read at any offset. */
+public interface Bytes {
+    long size();
+
+    /** Reads at least one byte at an offset below {@link #size}. */
+    int readSome(long offset, byte[] into, int start, int length) throws IOException;
+
+    default void require(long offset, long length, String what) throws BadInputException {
+        if (offset < 0 || length < 0 || offset > size() - length) {
+            throw new BadInputException(what + " takes " + Long.toUnsignedString(length) + " bytes from byte "
+                    + Long.toUnsignedString(offset) + ", but there are only " + size());
+        }
+    }
+
+    default ByteBuffer read(long offset, int length, String what) throws IOException {
+        require(offset, length, what);
+        byte[] bytes = new byte[length];
+        int done = 0;
+        while (done < length) {
+            done += readSome(offset + done, bytes, done, length - done);
+        }
+        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    default Bytes part(long from, long length) {
+        Bytes whole = this;
+        return new Bytes() {
+            @Override
+            public long size() {
+                return length;
+            }
+
+            @Override
+            public int readSome(long offset, byte[] into, int start, int count) throws IOException {
+                return whole.readSome(from + offset, into, start, count);
+            }
+        };
+    }
+
+    static Bytes of(byte[] array) {
+        return new Bytes() {
+            @Override
+            public long size() {
+                return array.length;
+            }
+
+            @Override
+            public int readSome(long offset, byte[] into, int start, int length) {
+                System.arraycopy(array, (int) offset, into, start, length);
+                return length;
+            }
+        };
+    }
+
+    static Bytes of(FileChannel file, LongConsumer progress) throws IOException {
+        long size = file.size();
+        return new Bytes() {
+            @Override
+            public long size() {
+                return size;
+            }
+
+            @Override
+            public int readSome(long offset, byte[] into, int start, int length) throws IOException {
+                int count = file.read(ByteBuffer.wrap(into, start, Math.min(length, 1 << 20)), offset);
+                if (count < 0) {
+                    throw new BadInputException("the file shrank while it was read");
+                }
+                progress.accept(count);
+                return count;
+            }
+        };
+    }
+}

@@ -1,0 +1,169 @@
+package org.rocmaudit.internal.support.bytes;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Optional;
+import org.rocmaudit.internal.support.BadInputException;
+
+/** A forward-only view of part of a source. It seeks where the source can, and never reads past its own end. */
+public final class Cursor extends BulkStream {
+    private static final long OPEN_END = Long.MAX_VALUE;
+
+    private final Feed feed;
+    private final long start;
+    private final long end;
+
+    private Cursor(Feed feed, long start, long end) {
+        this.feed = feed;
+        this.start = start;
+        this.end = end;
+    }
+
+    public static Cursor over(InputStream in) {
+        return in instanceof Cursor cursor ? cursor : new Cursor(new Feed(BulkStream.of(in), null), 0, OPEN_END);
+    }
+
+    public static Cursor over(Bytes bytes) {
+        return new Cursor(new Feed(null, bytes), 0, bytes.size());
+    }
+
+    public long position() {
+        return feed.position - start;
+    }
+
+    public boolean hasKnownLength() {
+        return end != OPEN_END;
+    }
+
+    /** Very large where the length is not known. */
+    public long length() {
+        return end - start;
+    }
+
+    public long remaining() {
+        return end - feed.position;
+    }
+
+    /** The same content with random access, if it lies in a file. */
+    public Optional<Bytes> randomAccess() {
+        return Optional.ofNullable(feed.bytes).map(bytes -> bytes.part(start, length()));
+    }
+
+    /** The next bytes as a cursor of their own; reading it moves this one too. */
+    public Cursor slice(long length, String what) throws BadInputException {
+        require(length, what);
+        return new Cursor(feed, feed.position, feed.position + length);
+    }
+
+    public Cursor rest() {
+        return new Cursor(feed, feed.position, end);
+    }
+
+    public void require(long length, String what) throws BadInputException {
+        if (length < 0 || length > remaining()) {
+            throw new BadInputException(what + " takes " + Long.toUnsignedString(length) + " bytes, but "
+                    + (hasKnownLength() ? "only " + remaining() + " are left" : "no input is that large"));
+        }
+    }
+
+    /** Up to {@code count} bytes, little-endian, without moving. The view is valid until the cursor is next used. */
+    public ByteBuffer peek(int count) throws IOException {
+        int wanted = (int) Math.min(count, remaining());
+        int got = feed.fill(wanted);
+        if (got < wanted && hasKnownLength()) {
+            throw truncated(got);
+        }
+        return ByteBuffer.wrap(feed.buffer, feed.next, got).slice().order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** Like {@link #peek}, but content with what is buffered if that is at least {@code least}. */
+    public ByteBuffer peekSome(int least, int most) throws IOException {
+        return peek(feed.buffered() >= least ? Math.min(most, feed.buffered()) : most);
+    }
+
+    public ByteBuffer peekExactly(int count, String what) throws IOException {
+        require(count, what);
+        ByteBuffer view = peek(count);
+        if (view.limit() < count) {
+            throw new BadInputException("truncated in " + what);
+        }
+        return view;
+    }
+
+    /** A copy of the next bytes, little-endian. */
+    public ByteBuffer take(int count, String what) throws IOException {
+        byte[] copy = new byte[peekExactly(count, what).limit()];
+        readNBytes(copy, 0, count);
+        return ByteBuffer.wrap(copy).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    public boolean atEnd() throws IOException {
+        return peek(1).limit() == 0;
+    }
+
+    public void advance(long count, String what) throws IOException {
+        require(count, what);
+        long left = count;
+        while (left > 0) {
+            long skipped = feed.skip(left);
+            if (skipped < 0) {
+                throw hasKnownLength() ? truncated(0) : new BadInputException("truncated in " + what);
+            }
+            left -= skipped;
+        }
+    }
+
+    public void moveTo(long offset, String what) throws IOException {
+        if (offset < position()) {
+            throw new BadInputException(
+                    what + " at byte " + Long.toUnsignedString(offset) + " overlaps what comes before it");
+        }
+        advance(offset - position(), what);
+    }
+
+    /** Moves past this cursor's content, and reports a failure of the source that a reader has swallowed. */
+    public void finish() throws IOException {
+        feed.rethrow();
+        advance(remaining(), "the content");
+    }
+
+    /** Moves to the next byte that is not zero, and says whether there is one. */
+    public boolean skipZeros() throws IOException {
+        for (ByteBuffer view = peekSome(1, 4096); view.hasRemaining(); view = peekSome(1, 4096)) {
+            byte[] array = view.array();
+            int zeros = 0;
+            while (zeros < view.limit() && array[view.arrayOffset() + zeros] == 0) {
+                zeros++;
+            }
+            advance(zeros, "padding");
+            if (zeros < view.limit()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    protected int readSome(byte[] into, int offset, int length) throws IOException {
+        return remaining() == 0 ? -1 : (int) checked(feed.read(into, offset, (int) Math.min(length, remaining())));
+    }
+
+    @Override
+    public long skipSome(long count, byte[] scratch) throws IOException {
+        return remaining() == 0 ? -1 : checked(feed.skip(Math.min(count, remaining())));
+    }
+
+    private long checked(long count) throws IOException {
+        if (count < 0 && hasKnownLength()) {
+            throw truncated(0);
+        }
+        return count;
+    }
+
+    private IOException truncated(int buffered) {
+        return feed.fail(
+                new BadInputException("truncated: the data ends early, at byte " + (feed.position + buffered)));
+    }
+}

@@ -1,0 +1,74 @@
+package org.rocmaudit.internal.support.bytes;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import org.rocmaudit.internal.support.BadInputException;
+
+/** Hashes all that passes through it. */
+public final class DigestingStream extends BulkStream {
+    private final InputStream source;
+    private final String algorithm;
+    private final MessageDigest engine;
+    private final long maxSize;
+    private long size;
+
+    /** Reads something from a stream. */
+    @FunctionalInterface
+    public interface Reading<T> {
+        T from(Cursor content) throws IOException;
+    }
+
+    public DigestingStream(InputStream source, String algorithm, long maxSize) {
+        this.source = source;
+        this.algorithm = algorithm;
+        this.engine = Digest.engine(algorithm);
+        this.maxSize = maxSize;
+    }
+
+    /** Yields a result only if the whole stream has the digest. A wrong digest explains any fault in the content. */
+    public static <T> T verified(InputStream source, Digest expected, long size, Reading<T> reading)
+            throws IOException {
+        DigestingStream hashed = new DigestingStream(source, expected.algorithm(), size);
+        T result;
+        try {
+            result = reading.from(Cursor.over(hashed));
+        } catch (BadInputException e) {
+            hashed.verify(expected);
+            throw e;
+        }
+        hashed.verify(expected);
+        return result;
+    }
+
+    private void verify(Digest expected) throws IOException {
+        Digest actual = finish();
+        if (size != maxSize) {
+            throw new BadInputException("truncated: expected " + maxSize + " bytes, found " + size);
+        }
+        expected.verify(actual);
+    }
+
+    public long size() {
+        return size;
+    }
+
+    public Digest finish() throws IOException {
+        drain();
+        return new Digest(algorithm, HexFormat.of().formatHex(engine.digest()));
+    }
+
+    @Override
+    protected int readSome(byte[] into, int offset, int length) throws IOException {
+        int count = size > maxSize ? 0 : source.read(into, offset, length);
+        if (count > 0) {
+            engine.update(into, offset, count);
+            size += count;
+        }
+        if (size > maxSize) {
+            throw new BadInputException("wrong size: longer than the expected " + maxSize + " bytes");
+        }
+        return count;
+    }
+}

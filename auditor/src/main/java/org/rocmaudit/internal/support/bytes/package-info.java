@@ -1,0 +1,5 @@
+/** Reads binary content, in order or at any offset. */
+@NullMarked
+package org.rocmaudit.internal.support.bytes;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,65 @@
+package org.rocmaudit.internal.support.compress;
+
+import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
+import org.rocmaudit.internal.support.Limit;
+import org.rocmaudit.internal.support.Limits;
+import org.rocmaudit.internal.support.bytes.Chunks;
+import org.rocmaudit.internal.support.process.Threads;
+
+/** The memory budget of all xz streams together. Each stream may always have one block under way, so none starves. */
+final class BlockSlots {
+    /** Each pipe of a block holds a whole one as dpkg writes them: 24 MiB. */
+    static final int PIPE_CHUNKS = (25 << 20) / Chunks.SIZE;
+
+    static final long BLOCK_MEMORY = 48L << 20;
+
+    private final long capacity;
+    private int taken;
+
+    BlockSlots(Limits limits, int jobs) {
+        // Two spare blocks keep the decoders busy while the reader takes one and the splitter fills another.
+        int blocks = jobs == 1 ? 1 : Math.min(jobs, Runtime.getRuntime().availableProcessors()) + 2;
+        capacity = Math.min(blocks, limits.of(Limit.DECODE_MEMORY) / BLOCK_MEMORY);
+    }
+
+    /** One stream's share. */
+    final class Share {
+        private int held;
+        private boolean closed;
+
+        void acquire() throws IOException {
+            synchronized (BlockSlots.this) {
+                try {
+                    while (held > 0 && taken >= capacity && !closed) {
+                        BlockSlots.this.wait();
+                    }
+                } catch (InterruptedException e) {
+                    throw Threads.interrupted();
+                }
+                if (closed) {
+                    throw new ClosedChannelException();
+                }
+                held++;
+                taken++;
+            }
+        }
+
+        void release() {
+            synchronized (BlockSlots.this) {
+                held--;
+                taken--;
+                BlockSlots.this.notifyAll();
+            }
+        }
+
+        void close() {
+            synchronized (BlockSlots.this) {
+                closed = true;
+                taken -= held;
+                held = 0;
+                BlockSlots.this.notifyAll();
+            }
+        }
+    }
+}

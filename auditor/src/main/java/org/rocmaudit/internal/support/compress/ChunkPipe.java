@@ -1,0 +1,183 @@
+package org.rocmaudit.internal.support.compress;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.support.bytes.BulkStream;
+import org.rocmaudit.internal.support.bytes.Chunks;
+import org.rocmaudit.internal.support.process.Threads;
+
+/** A bounded pipe of pooled chunks between two threads. The writer's failure reaches the reader after its data. */
+final class ChunkPipe extends BulkStream {
+    private static final ExecutorService WORKERS = Executors.newCachedThreadPool(Threads::daemon);
+
+    private final int capacity;
+    private final Deque<ByteBuffer> queue = new ArrayDeque<>();
+    private @Nullable ByteBuffer writing;
+    private @Nullable ByteBuffer reading;
+    private @Nullable Throwable failure;
+    private boolean finished;
+    private boolean abandoned;
+    private boolean producing;
+
+    /** Fills a pipe. */
+    @FunctionalInterface
+    interface Producer {
+        void run() throws IOException;
+    }
+
+    ChunkPipe(int capacity) {
+        this.capacity = capacity;
+    }
+
+    /** Runs the writer on a thread of its own. */
+    synchronized void produce(Producer producer) {
+        producing = true;
+        WORKERS.execute(() -> {
+            try {
+                producer.run();
+                finish(null);
+            } catch (Throwable e) {
+                finish(e);
+            }
+        });
+    }
+
+    /** A chunk with room in it, for the writer to fill from its position on. */
+    ByteBuffer space() throws IOException {
+        if (writing != null && !writing.hasRemaining()) {
+            send(writing);
+            writing = null;
+        }
+        if (writing == null) {
+            writing = Chunks.take();
+        }
+        return writing;
+    }
+
+    void write(ByteBuffer content) throws IOException {
+        int done = 0;
+        while (done < content.limit()) {
+            ByteBuffer chunk = space();
+            int count = Math.min(chunk.remaining(), content.limit() - done);
+            chunk.put(content.slice(done, count));
+            done += count;
+        }
+    }
+
+    void copyFrom(InputStream in) throws IOException {
+        byte[] block = new byte[64 << 10];
+        for (int count = in.read(block); count >= 0; count = in.read(block)) {
+            write(ByteBuffer.wrap(block, 0, count));
+        }
+    }
+
+    private synchronized void send(ByteBuffer chunk) throws IOException {
+        while (queue.size() >= capacity && !abandoned) {
+            await();
+        }
+        if (abandoned) {
+            throw new ClosedChannelException();
+        }
+        queue.add(chunk.flip());
+        notifyAll();
+    }
+
+    synchronized void finish(@Nullable Throwable cause) {
+        if (writing != null && abandoned) {
+            Chunks.give(writing);
+        } else if (writing != null) {
+            queue.add(writing.flip());
+        }
+        writing = null;
+        failure = cause;
+        finished = true;
+        notifyAll();
+    }
+
+    /** A chunk with unread bytes, for the reader to consume from its position on; null at the end. */
+    @Nullable
+    ByteBuffer data() throws IOException {
+        while (reading == null || !reading.hasRemaining()) {
+            if (reading != null) {
+                Chunks.give(reading);
+                reading = null;
+            }
+            reading = receive();
+            if (reading == null) {
+                return null;
+            }
+        }
+        return reading;
+    }
+
+    private synchronized @Nullable ByteBuffer receive() throws IOException {
+        while (queue.isEmpty() && !finished) {
+            await();
+        }
+        if (queue.isEmpty() && failure != null) {
+            throw Threads.rethrow(failure);
+        }
+        notifyAll();
+        return queue.poll();
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // Each caller loops.
+    private synchronized void await() throws InterruptedIOException {
+        try {
+            wait();
+        } catch (InterruptedException e) {
+            throw Threads.interrupted();
+        }
+    }
+
+    @Override
+    protected int readSome(byte[] into, int offset, int length) throws IOException {
+        ByteBuffer chunk = data();
+        if (chunk == null) {
+            return -1;
+        }
+        int count = Math.min(length, chunk.remaining());
+        chunk.get(into, offset, count);
+        return count;
+    }
+
+    @Override
+    public long skipSome(long count, byte[] scratch) throws IOException {
+        ByteBuffer chunk = data();
+        if (chunk == null) {
+            return -1;
+        }
+        int skipped = (int) Math.min(count, chunk.remaining());
+        chunk.position(chunk.position() + skipped);
+        return skipped;
+    }
+
+    /** Makes the writer fail at its next chunk. */
+    synchronized void abandon() {
+        abandoned = true;
+        queue.forEach(Chunks::give);
+        queue.clear();
+        notifyAll();
+    }
+
+    /** For the reader: abandons the pipe and waits until its own producer has stopped. */
+    @Override
+    public synchronized void close() throws IOException {
+        abandon();
+        if (reading != null) {
+            Chunks.give(reading);
+            reading = null;
+        }
+        while (producing && !finished) {
+            await();
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package org.rocmaudit.internal.support.compress;
+
+import java.nio.ByteBuffer;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.bytes.Binary;
+
+/** A compression format, told by content. */
+public enum Compression {
+    NONE,
+    GZIP,
+    XZ,
+    ZSTD,
+    BZIP2,
+    LZMA,
+    ZLIB;
+
+    static final String XZ_MAGIC = "\3757zXZ\0";
+    private static final int ZSTD_MAGIC = 0xFD2FB528;
+    private static final int ZSTD_SKIPPABLE = 0x184D2A50;
+
+    public static Compression of(ByteBuffer head) {
+        if (Binary.has(head, 0, "\037\213\010")) {
+            return GZIP;
+        }
+        if (Binary.has(head, 0, XZ_MAGIC)) {
+            return XZ;
+        }
+        if (head.limit() >= 4 && (head.getInt(0) == ZSTD_MAGIC || (head.getInt(0) & ~0xf) == ZSTD_SKIPPABLE)) {
+            return ZSTD;
+        }
+        if (Binary.has(head, 0, "BZh") && (Binary.has(head, 4, "1AY&SY") || Binary.has(head, 4, "\027rE8P"))) {
+            return BZIP2;
+        }
+        return Binary.has(head, 0, "]\0\0") && head.limit() > 12 && head.get(4) < 0x10 ? LZMA : NONE;
+    }
+
+    /** One wording for every decoder, so that a report does not depend on which one ran. */
+    BadInputException corrupt() {
+        return new BadInputException("the " + Words.label(this) + " data is corrupt");
+    }
+
+    BadInputException truncated() {
+        return new BadInputException("truncated: the " + Words.label(this) + " data ends early");
+    }
+}

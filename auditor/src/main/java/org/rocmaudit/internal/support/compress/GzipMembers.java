@@ -1,0 +1,53 @@
+package org.rocmaudit.internal.support.compress;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.support.bytes.BulkStream;
+import org.rocmaudit.internal.support.bytes.Cursor;
+
+/** Concatenated gzip members. As for gzip itself, zeros may follow the last: tape blocking and some writers add them. */
+final class GzipMembers extends BulkStream {
+    private final BufferedInputStream source;
+    private @Nullable InputStream member;
+
+    GzipMembers(InputStream compressed) throws IOException {
+        // With a stream that it can rewind, the library stops right after a member.
+        source = new BufferedInputStream(compressed, 1 << 16);
+        member = new GzipCompressorInputStream(source);
+    }
+
+    @Override
+    protected int readSome(byte[] into, int offset, int length) throws IOException {
+        while (member != null) {
+            int count = member.read(into, offset, length);
+            if (count >= 0) {
+                return count;
+            }
+            source.mark(1);
+            if (source.read() > 0) {
+                source.reset();
+                member = new GzipCompressorInputStream(source);
+            } else {
+                member = null;
+                requireOnlyZeros(Cursor.over(source));
+            }
+        }
+        return -1;
+    }
+
+    static void requireOnlyZeros(Cursor rest) throws IOException {
+        if (rest.skipZeros()) {
+            throw Compression.GZIP.corrupt();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (member != null) {
+            member.close();
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package org.rocmaudit.internal.support.compress;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Pointer;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.support.files.Mount;
+import org.rocmaudit.internal.support.files.Scratch;
+
+/** Loads native code. JNA and zstd-jni unpack theirs to a directory, which must allow execution. */
+final class NativeCode {
+    private static final @Nullable Path DIRECTORY = chooseDirectory();
+
+    private NativeCode() {}
+
+    /** Binds a class's native methods to a system library, and says whether that worked. */
+    static synchronized boolean bind(Class<?> bindings, String library) {
+        if (DIRECTORY == null) {
+            return false;
+        }
+        System.setProperty("jna.tmpdir", DIRECTORY.toString());
+        // Left unset, JNA runs ldconfig to guess at paths that dlopen knows anyway.
+        System.setProperty("jna.platform.library.path", "");
+        System.setProperty("jna.nosys", "true");
+        try {
+            // The structure offsets used here are those of 64-bit systems.
+            if (Native.POINTER_SIZE != Long.BYTES) {
+                return false;
+            }
+            Native.register(bindings, NativeLibrary.getInstance(library));
+            return true;
+        } catch (LinkageError absent) {
+            return false;
+        }
+    }
+
+    /** The name of the file behind a loaded library's SONAME, which carries its release. */
+    static Optional<String> loadedFile(String soname) {
+        try {
+            return Files.readAllLines(Path.of("/proc/self/maps"), ISO_8859_1).stream()
+                    .map(line -> line.substring(line.lastIndexOf('/') + 1))
+                    .filter(name -> name.startsWith(soname))
+                    .findFirst();
+        } catch (IOException notLinux) {
+            return Optional.empty();
+        }
+    }
+
+    static long address(ByteBuffer direct) {
+        return Pointer.nativeValue(Native.getDirectBufferPointer(direct)) + direct.position();
+    }
+
+    static synchronized void loadZstd() throws IOException {
+        try {
+            com.github.luben.zstd.util.Native.load(DIRECTORY == null ? null : DIRECTORY.toFile());
+        } catch (LinkageError e) {
+            throw new IOException(
+                    "cannot load the zstd decoder; set TMPDIR to a directory that is writable and not noexec", e);
+        }
+    }
+
+    private static @Nullable Path chooseDirectory() {
+
+        String runtime = requireNonNullElse(System.getenv("XDG_RUNTIME_DIR"), "/tmp");
+        for (String name : List.of(
+                Scratch.directory().toString(), runtime, "/var/tmp", "/dev/shm", System.getProperty("user.home"))) {
+            Path directory = Path.of(name).toAbsolutePath();
+            if (Files.isDirectory(directory) && Files.isWritable(directory) && !Mount.forbidsExecution(directory)) {
+                return directory;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,101 @@
+package org.rocmaudit.internal.support.compress;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.ClosedChannelException;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.support.Limits;
+import org.rocmaudit.internal.support.bytes.BulkStream;
+import org.rocmaudit.internal.support.bytes.Cursor;
+import org.rocmaudit.internal.support.process.Threads;
+
+/** Decodes the blocks of an xz file at once and hands them out in order. */
+final class ParallelXz extends BulkStream {
+    private final Limits limits;
+    private final boolean useLiblzma;
+    private final BlockSlots.Share share;
+    private final BlockingQueue<ChunkPipe> blocks = new LinkedBlockingQueue<>();
+    /** Carries no data: it follows the last block, with the splitter's verdict on the container. */
+    private final ChunkPipe end = new ChunkPipe(1);
+
+    private @Nullable ChunkPipe current;
+    private boolean closed;
+
+    ParallelXz(Cursor source, Limits limits, BlockSlots slots, boolean useLiblzma) {
+        this.limits = limits;
+        this.useLiblzma = useLiblzma;
+        this.share = slots.new Share();
+        end.produce(() -> {
+            try {
+                new XzSplitter(source, limits).split(this::startBlock);
+            } finally {
+                blocks.add(end);
+            }
+        });
+    }
+
+    private ChunkPipe startBlock() throws IOException {
+        share.acquire();
+        ChunkPipe input = new ChunkPipe(BlockSlots.PIPE_CHUNKS);
+        ChunkPipe output = new ChunkPipe(BlockSlots.PIPE_CHUNKS);
+        synchronized (this) {
+            if (closed) {
+                throw new ClosedChannelException();
+            }
+            output.produce(() -> decode(input, output));
+            blocks.add(output);
+        }
+        return input;
+    }
+
+    private void decode(ChunkPipe input, ChunkPipe output) throws IOException {
+        try (input) {
+            if (useLiblzma) {
+                Liblzma.decode(input, output, limits);
+                return;
+            }
+            try (InputStream decoder = JavaDecoder.open(Compression.XZ, input, limits)) {
+                output.copyFrom(decoder);
+            }
+        }
+    }
+
+    private ChunkPipe block() throws IOException {
+        try {
+            while (current == null || (!current.equals(end) && current.data() == null)) {
+                if (current != null) {
+                    share.release();
+                }
+                current = blocks.take();
+            }
+            return current;
+        } catch (InterruptedException e) {
+            throw Threads.interrupted();
+        }
+    }
+
+    @Override
+    protected int readSome(byte[] into, int offset, int length) throws IOException {
+        return block().readSome(into, offset, length);
+    }
+
+    @Override
+    public long skipSome(long count, byte[] scratch) throws IOException {
+        return block().skipSome(count, scratch);
+    }
+
+    @Override
+    public void close() throws IOException {
+        synchronized (this) {
+            closed = true;
+        }
+        share.close();
+        if (current != null) {
+            current.abandon();
+        }
+        blocks.forEach(ChunkPipe::abandon);
+        end.close();
+    }
+}

@@ -1,0 +1,42 @@
+package org.rocmaudit.internal.support.files;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.text.Words;
+
+/** A mounted file system of this machine. */
+public record Mount(String point, String type, boolean noexec) {
+    /** Empty where the system has no /proc. */
+    public static List<Mount> all() {
+        List<Mount> mounts = new ArrayList<>();
+        try {
+            for (String line : Files.readAllLines(Path.of("/proc/self/mounts"), ISO_8859_1)) {
+                List<String> fields = Words.fields(line, ' ');
+                mounts.add(new Mount(
+                        fields.get(1).replace("\\040", " "),
+                        fields.get(2),
+                        fields.get(3).contains("noexec")));
+            }
+            return mounts;
+        } catch (IOException notLinux) {
+            return List.of();
+        }
+    }
+
+    public static boolean forbidsExecution(Path directory) {
+        Mount innermost = null;
+        for (Mount mount : all()) {
+            if ((directory + "/").startsWith(PosixPath.join(mount.point, ""))
+                    && (innermost == null || mount.point.length() >= innermost.point.length())) {
+                innermost = mount;
+            }
+        }
+        return innermost != null && innermost.noexec;
+    }
+}

@@ -1,0 +1,217 @@
+package org.rocmaudit.internal.support.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.process.Threads;
+
+/** GET with redirects, backoff and timeouts. Its messages never hold a query string or a header, which may be secret. */
+public final class Http {
+    private static final int MAX_REDIRECTS = 10;
+    private static final long MAX_WAIT_MILLIS = 120_000;
+    private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+
+    private final HttpSettings settings;
+    private final Proxies proxies;
+    private final HttpClient client;
+
+    /** A final answer that is not the content. */
+    public static final class StatusException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        private final int status;
+
+        public StatusException(int status) {
+            super("HTTP " + status
+                    + switch (status) {
+                        case 401, 403 -> " (access denied)";
+                        case 404 -> " (not found)";
+                        case 429 -> " (too many requests)";
+                        default -> "";
+                    });
+            this.status = status;
+        }
+
+        public boolean isForbidden() {
+            return status == 403;
+        }
+
+        public boolean isAbsence() {
+            return status == 404 || status == 410;
+        }
+    }
+
+    public Http(HttpSettings settings) {
+        this.settings = settings;
+        this.proxies = new Proxies(settings.environment());
+        // By default the JDK refuses to send a proxy's password for a tunnel.
+        System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
+        HttpClient.Builder builder = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .proxy(proxies)
+                .connectTimeout(settings.timeout());
+        if (!settings.authorities().isEmpty()) {
+            builder.sslContext(TrustStore.with(settings.authorities()));
+        }
+        client = builder.build();
+    }
+
+    public static Optional<URI> parse(String address) {
+        try {
+            return Optional.of(new URI(address)).filter(Http::isHttp);
+        } catch (URISyntaxException invalid) {
+            return Optional.empty();
+        }
+    }
+
+    private static boolean isHttp(URI uri) {
+        return uri.getHost() != null && ("http".equals(uri.getScheme()) || "https".equals(uri.getScheme()));
+    }
+
+    public static String basic(String userAndPassword) {
+        return "Basic " + Base64.getEncoder().encodeToString(userAndPassword.getBytes(UTF_8));
+    }
+
+    /** For an address, or a message with some. A password may hold any character, so in doubt more is left out. */
+    public static String withoutCredentials(String text) {
+        return !text.contains("@")
+                ? text
+                : Stream.of(text.split(" > ", -1))
+                        .map(part -> part.replaceAll("(?s)(://+|https?:?/+)(?:[^/]*:.*|[^/\\s]*)@(?!sha[0-9]+:)", "$1"))
+                        .collect(Collectors.joining(" > "));
+    }
+
+    HttpSettings settings() {
+        return settings;
+    }
+
+    /** The final response, whatever its status. Authorization goes only to the origin that was asked. */
+    public HttpResponse<InputStream> get(URI address, Map<String, String> headers) throws IOException {
+        URI at = address;
+        for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
+            HttpRequest.Builder request = request(at);
+            boolean trusted = sameOrigin(at, address);
+            headers.forEach((name, value) -> {
+                if (trusted || !name.equals("Authorization")) {
+                    request.header(name, value);
+                }
+            });
+            HttpResponse<InputStream> response = send(request.build());
+            if (!REDIRECTS.contains(response.statusCode())) {
+                return response;
+            }
+            response.body().close();
+            at = redirect(at, response.headers().firstValue("Location").orElse(""));
+        }
+        throw new IOException("more than " + MAX_REDIRECTS + " redirects");
+    }
+
+    public HttpResponse<InputStream> postForm(URI address, String form) throws IOException {
+        return send(request(address)
+                .header("Content-Type", "application/x-www-form-urlencoded")
+                .POST(HttpRequest.BodyPublishers.ofString(form))
+                .build());
+    }
+
+    public static boolean sameOrigin(URI a, URI b) {
+        return a.getScheme().equals(b.getScheme())
+                && a.getHost().equalsIgnoreCase(b.getHost())
+                && a.getPort() == b.getPort();
+    }
+
+    private HttpRequest.Builder request(URI address) {
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(address).timeout(settings.timeout()).header("User-Agent", "rocm-audit");
+        proxies.proxyFor(address)
+                .map(URI::getUserInfo)
+                .ifPresent(user -> request.header("Proxy-Authorization", basic(user)));
+        return request;
+    }
+
+    private URI redirect(URI from, String location) throws IOException {
+        URI next;
+        try {
+            next = from.resolve(new URI(location));
+        } catch (URISyntaxException e) {
+            throw new IOException("a redirect names no valid address");
+        }
+        if (!isHttp(next)
+                || (from.getScheme().equals("https")
+                        && next.getScheme().equals("http")
+                        && !settings.allowDowngrade())) {
+            throw new IOException("refusing a redirect from " + from.getScheme() + " to " + next.getScheme());
+        }
+        return next;
+    }
+
+    private HttpResponse<InputStream> send(HttpRequest request) throws IOException {
+        for (int attempt = 0; ; attempt++) {
+            boolean last = attempt >= settings.retries();
+            Optional<String> retryAfter = Optional.empty();
+            try {
+                HttpResponse<InputStream> response = client.send(request, HttpResponse.BodyHandlers.ofInputStream());
+                if (last || (response.statusCode() != 429 && response.statusCode() < 500)) {
+                    return response;
+                }
+                response.body().close();
+                retryAfter = response.headers().firstValue("Retry-After");
+            } catch (SSLException e) {
+                throw new IOException(
+                        "TLS with " + request.uri().getHost() + " failed: " + e.getMessage()
+                                + " (see --ca-file and --plain-http)",
+                        e);
+            } catch (IOException e) {
+                if (last) {
+                    throw new IOException(request.uri().getHost() + ": " + Failures.describe(e), e);
+                }
+            } catch (InterruptedException e) {
+                throw Threads.interrupted();
+            }
+            pause(retryAfter.flatMap(Http::requestedWait).orElse(backoff(attempt)));
+        }
+    }
+
+    static long backoff(int attempt) {
+        return 200L << Math.min(attempt, 8);
+    }
+
+    private static Optional<Long> requestedWait(String header) {
+        if (header.matches("[0-9]{1,9}")) {
+            return Optional.of(Long.parseLong(header) * 1000);
+        }
+        try {
+            return Optional.of(ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME)
+                            .toInstant()
+                            .toEpochMilli()
+                    - System.currentTimeMillis());
+        } catch (DateTimeParseException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    static void pause(long millis) throws InterruptedIOException {
+        try {
+            Thread.sleep(Math.max(0, Math.min(millis, MAX_WAIT_MILLIS)));
+        } catch (InterruptedException e) {
+            throw Threads.interrupted();
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package org.rocmaudit.internal.archive;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.model.text.DataLine;
+import org.rocmaudit.internal.model.text.Resources;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.testing.Cli;
+import org.rocmaudit.internal.testing.CliTest;
+import org.rocmaudit.internal.testing.Suite;
+
+class BugDraftsTest extends CliTest {
+    private final Suite suite = Suite.ofRocm();
+
+    private Cli.Run drafts() {
+        return suite.archive(cli, "--format", "bugs");
+    }
+
+    private List<String> lines(String... starts) {
+        return drafts().out()
+                .lines()
+                .filter(line -> Stream.of(starts).anyMatch(line::startsWith))
+                .toList();
+    }
+
+    private static Deb withoutField(String name) {
+        return new Deb(name).field("Depends", "libamdhip64-6").library(Elf.hip("gfx1100"));
+    }
+
+    @Test
+    void subjectsAreWholeSentencesAndAMissingDependencyIsSerious() {
+        suite.with(Deb.clean()
+                .field("Depends", "libamdhip64-6")
+                .library(Elf.hip("gfx90a", "gfx1100").needs("libgone.so.1")));
+        assertEquals(
+                List.of(
+                        "Subject: broken: broken-tests cannot be installed", "Severity: serious",
+                        "Subject: liar: liar declares GPU targets but has no GPU code", "Severity: important",
+                        "Subject: libdemo1: libdemo1 cannot load libgone.so.1", "Severity: serious",
+                        "Subject: libsmi-dev: libsmi-dev has a library link that leads nowhere", "Severity: serious"),
+                lines("Subject: ", "Severity: "));
+    }
+
+    @Test
+    void textFromAPackageStartsNoMail() {
+        suite.with(Deb.clean()
+                .field("Depends", "libamdhip64-6")
+                .library(Elf.hip("gfx90a", "gfx1100").needs("x".repeat(70) + " From me")));
+        assertEquals(lines("To: ").size(), lines("From ").size());
+        drafts().says("\n>From me");
+    }
+
+    @Test
+    void everyRowOfTheTableIsARule() {
+        for (DataLine row : DataLine.parse(Resources.text("drafts.txt"))) {
+            assertTrue(Rules.find(row.first()).isPresent(), row.first());
+            assertTrue(row.words().get(1).matches("serious|important|normal|minor|wishlist|none"), row.first());
+        }
+    }
+
+    @Test
+    void eachDraftHasItsHeadersAndACommandThatReproducesIt() {
+        drafts().says(
+                        "\n\nSource: broken\nVersion: 1.0-1\nSeverity: serious\nJustification: the package is uninstallable\nUser: debian-ai@lists.debian.org\nUsertags: rocm-audit dependency-uninstallable\n\n");
+        List<String> commands = lines("  rocm-audit check");
+        assertEquals(3, commands.size());
+        String mirror = suite.write(cli);
+        commands.forEach(command -> cli.run(
+                        Words.split(command.replace("rocm-audit ", "").replace("MIRROR", mirror)), "--allow-unsigned")
+                .exits(2));
+        String overrides = cli.write("o", "# reported as #1123456\nliar: field-without-gpu-code");
+        suite.archive(cli, "--format", "bugs", "--overrides", overrides).omits("Source: liar");
+        suite.archive(cli, "--format", "html", "--overrides", overrides)
+                .says("href=\"https://bugs.debian.org/1123456\"");
+    }
+
+    @Test
+    void missingFieldsAreOneWishThatSparesTestsAndStable() {
+        suite.with(withoutField("liba")).with(withoutField("liba-tests"));
+        drafts().says("Subject: liba: liba does not declare its GPU targets", "Severity: wishlist")
+                .omits("liba-tests");
+        suite.with(withoutField("libb"));
+        drafts().says("2 source packages do not declare", "   liba: liba\n   libb: libb\n");
+        assertEquals(List.of("Severity: wishlist"), lines("Severity: wishlist"));
+        suite.named("stable");
+        drafts().omits("wishlist").says("Source: broken");
+    }
+
+    @Test
+    void aMissingPackageOfItsOwnSourceIsNotLeftToABinNmu() {
+        suite.with(new Deb("libx-tests").field("Source", "x").field("Depends", "libamdhip64-6, libx-data"))
+                .source("x", "Binary: libx-tests, libx-data\nPackage-List:\n libx-data deb libs optional arch=all")
+                .with(new Deb("bystander").field("Depends", "libx-tests"));
+        drafts().says("libx-data is an Architecture: all package").omits("bystander");
+    }
+}

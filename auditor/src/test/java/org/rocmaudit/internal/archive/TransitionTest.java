@@ -1,0 +1,357 @@
+package org.rocmaudit.internal.archive;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.internal.audit.report.ArchiveReport;
+import org.rocmaudit.internal.audit.report.OverlayReport;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.testing.Cli;
+import org.rocmaudit.internal.testing.CliTest;
+import org.rocmaudit.internal.testing.Programs;
+import org.rocmaudit.internal.testing.Schemas;
+import org.rocmaudit.internal.testing.Suite;
+
+/** Moving a suite to the ROCm of another one, and plans that hold only steps that can help. */
+class TransitionTest extends CliTest {
+    private static final String NEW = "7.2.4-1~exp1";
+    private static final String TOOLS = "Build-Depends: pkg-rocm-tools, libamdhip64-dev";
+
+    private final Suite experimental = rocm(7, NEW, "gfx1100", "gfx1201").with(new Deb("vim").field("Version", "2"));
+    private final Suite sid = rocm(6, "6.4.3-5", "gfx900", "gfx1100")
+            .with(new Deb("libamd-comgr3")
+                    .file(
+                            Deb.LIB + "libamd_comgr.so.3",
+                            Elf.library("libamd_comgr.so.3").bytes()))
+            .with(new Deb("pkg-rocm-tools")
+                    .field("Architecture", "all")
+                    .file("usr/share/pkg-rocm-tools/data/build-targets/sid", "gfx900\ngfx1100\n".getBytes(UTF_8))
+                    .link("usr/share/pkg-rocm-tools/data/build-targets/unstable", "sid"))
+            .with(spfft())
+            .source("spfft", TOOLS + ", libfft-dev")
+            .with(user("libnet0", "net", "libamdhip64-6", "gfx900", "gfx1100").field("Multi-Arch", "same"))
+            .source("net", TOOLS)
+            .with(user("libamdhip64-5", "hipamd (5.7-1)", "comgr2", "gfx900").field("Version", "5.7-1"))
+            .with(user("libold0", "old", "libamdhip64-5", "gfx900"))
+            .source("old", "Build-Depends: libamdhip64-dev")
+            .on(
+                    "arm64",
+                    spfft(),
+                    dev("libamdhip64-dev", "hipamd (6.4.3-5)", "6.4.3-5+b1", "libamdhip64-6"),
+                    new Deb("libnet0").field("Source", "net"),
+                    new Deb("armonly").field("Depends", "libamdhip64-6"))
+            .on("s390x")
+            .beside("experimental", experimental);
+
+    private static Suite rocm(int major, String version, String... targets) {
+        String hip = "libamdhip64.so." + major;
+        return new Suite()
+                .with(new Deb("libamdhip64-" + major)
+                        .field("Source", "hipamd")
+                        .field("Version", version)
+                        .field("Depends", "libamd-comgr3")
+                        .file(Deb.LIB + hip, Elf.library(hip).bytes()))
+                .with(dev("libamdhip64-dev", "hipamd", version, "libamdhip64-" + major))
+                .source("hipamd", version, "Binary: libamdhip64-" + major + ", libamdhip64-dev")
+                .with(new Deb("libfft0")
+                        .field("Source", "fft")
+                        .field("Version", version)
+                        .field("Depends", "libamdhip64-" + major)
+                        .declares(String.join(" ", targets))
+                        .file(
+                                Deb.LIB + "libfft.so.0",
+                                Elf.library("libfft.so.0")
+                                        .bundles(Gpu.bundle(targets))
+                                        .needs(hip)
+                                        .bytes()))
+                .with(dev("libfft-dev", "fft", version, "libfft0"))
+                .source("fft", version, TOOLS);
+    }
+
+    private static Deb dev(String name, String source, String version, String library) {
+        return new Deb(name).field("Source", source).field("Version", version).field("Depends", library);
+    }
+
+    private static Deb user(String name, String source, String depends, String... targets) {
+        return new Deb(name)
+                .field("Source", source)
+                .field("Depends", depends)
+                .declares(String.join(" ", targets))
+                .file(
+                        Deb.LIB + name + ".so",
+                        Elf.library(name + ".so").bundles(Gpu.bundle(targets)).bytes());
+    }
+
+    private static Deb spfft() {
+        return new Deb("libspfft1")
+                .field("Source", "spfft")
+                .field("Depends", "libamdhip64-6, libfft0")
+                .declares("gfx900 gfx1100")
+                .library(Elf.hip("gfx900", "gfx1100").needs("libamdhip64.so.6", "libfft.so.0"));
+    }
+
+    private Cli.Run overlay(String format, String... options) {
+        return sid.archive(
+                cli,
+                Stream.concat(Stream.of("--overlay", "experimental", "--format", format), Stream.of(options))
+                        .toArray());
+    }
+
+    @Test
+    void planUploadsFirstAndThenRebuildsOnEveryArchitecture() {
+        assertEquals("""
+    # First upload these from experimental, in this order:
+    #   hipamd 7.2.4-1~exp1 (not built on arm64)
+    #   fft 7.2.4-1~exp1
+    # No Sources index tells whether a binNMU changes their targets, or what it must wait for: armonly
+    # The plan leaves out the architectures that this mirror does not carry: s390x
+    nmu armonly_1.0-1 . arm64 . unstable . -m "Rebuild against libamdhip64-7"
+    nmu net_1.0-1 . ANY . unstable . -m "Rebuild against libamdhip64-7"
+    dw net_1.0-1 . amd64 . unstable . -m "libamdhip64-dev (>= 7.2.4-1~exp1)"
+    # broken already, so find out first whether it still builds: old (libamdhip64-5 needs comgr2)
+    nmu spfft_1.0-1 . amd64 arm64 . unstable . -m "Rebuild against libamdhip64-7"
+    dw spfft_1.0-1 . amd64 arm64 . unstable . -m "libfft-dev (>= 7.2.4-1~exp1), libamdhip64-dev (>= 7.2.4-1~exp1)"
+    """, overlay("nmu").out());
+        assertEquals(overlay("nmu").out(), overlay("nmu", "--index-only").out());
+    }
+
+    @Test
+    void reportSaysWhatGoesWhatBreaksAndWhatEachGpuGets() {
+        OverlayReport overlay = overlay("json").exits(2).report().archive().overlay();
+        assertEquals(
+                List.of(
+                        new OverlayReport.Removal("libamdhip64-5", "hipamd", "libamdhip64-7", List.of("old")),
+                        new OverlayReport.Removal(
+                                "libamdhip64-6", "hipamd", "libamdhip64-7", List.of("armonly", "fft", "net", "spfft"))),
+                overlay.removals());
+        assertEquals(
+                List.of("libspfft1 runtime-conflict"),
+                overlay.breakages().stream()
+                        .map(each -> each.name() + " " + each.rule())
+                        .toList());
+        assertEquals(
+                List.of(
+                        new ArchiveReport.Change("libfft0", "amd64", List.of("gfx900"), List.of("gfx1201")),
+                        new ArchiveReport.Change("libspfft1", "amd64", List.of("gfx900", "gfx1100"), List.of())),
+                overlay.changes().stream()
+                        .filter(change -> !change.name().startsWith("libamdhip"))
+                        .toList());
+        overlay("text")
+                .says("sid with ROCm from experimental", "libfft0 libspfft1", "gfx1201 only once pkg-rocm-tools lists");
+    }
+
+    @Test
+    void savedOverlayGivesTheSameFormatsAndIsNeverTakenForTheSuite() throws IOException {
+        overlay("text", "--output", "json=o.json", "--output", "site=site");
+        Schemas.assertValid(
+                Files.readString(TOP.resolve("docs/report.schema.json")), Files.readString(cli.path("o.json")));
+        for (String format : List.of("nmu", "ben", "text", "html")) {
+            assertEquals(
+                    overlay(format).out(),
+                    cli.run("merge", "o.json", "--format", format).out());
+        }
+        cli.run("merge", "o.json", "--format", "bugs").exits(1).says("not for --overlay");
+        cli.run("supports", "gfx1201", "apt:libfft0", "--from", "o.json")
+                .exits(1)
+                .says("--overlay");
+        sid.archive(cli, "--output", "site=site").exits(1).says("history of sid with ROCm from experimental");
+        sid.archive(cli, "--format", "ben").exits(1).says("needs --overlay");
+    }
+
+    @Test
+    void packageNarrowsTheUploads() {
+        overlay("nmu", "--package", "libamdhip64-7")
+                .says("nmu fft_6.4.3-5 ", "libfft-dev (>> 6.4.3-5)")
+                .omits("#   fft");
+        overlay("text", "--package", "fft")
+                .says("(also needs hipamd)", "libspfft1  dependency-uninstallable")
+                .omits("nmu ");
+        overlay("text", "--package", "vim")
+                .exits(1)
+                .says("matches none of the newer ROCm sources in experimental: fft, hipamd");
+    }
+
+    @Test
+    void whatNoBinNmuCanMendNeedsAnUpload() {
+        sid.with(new Deb("meta").field("Architecture", "all").field("Depends", "libfft0 (<< 7)"))
+                .with(new Deb("either").field("Depends", "libamdhip64-6 | libamdhip64-7"))
+                .with(new Deb("stale").field("Depends", "libamdhip64-4 | libamdhip64-6"))
+                .source("pinned", "Build-Depends: libamdhip64-6 [amd64]");
+        overlay("nmu")
+                .says(
+                        "to leave libfft0: meta (a binNMU does not rebuild Architecture: all)",
+                        "pinned (it build-depends on libamdhip64-6)",
+                        "nmu stale_")
+                .omits("either");
+    }
+
+    @Test
+    void aCycleOfUploadsIsEnteredWhereTheSuiteCanBuildIt() {
+        for (String name : List.of("aaa", "llvm", "rocr")) {
+            sid.with(new Deb(name + "-dev").field("Source", name).field("Maintainer", "ROCm"));
+            experimental.with(new Deb(name + "-dev")
+                    .field("Source", name)
+                    .field("Maintainer", "ROCm")
+                    .field("Version", "7"));
+        }
+        experimental
+                .source("aaa", "7", "Build-Depends: rocr-dev")
+                .source("llvm", "7", "Build-Depends: rocr-dev (>= 7)")
+                .source("rocr", "7", "Build-Depends: llvm-dev, libamdhip64-6");
+        overlay("nmu").says("#   rocr 7 (still needs  libamdhip64-6)\n#   aaa 7\n#   llvm 7\n");
+    }
+
+    @Test
+    void whatIsBuiltOnlyInPartIsNamed() {
+        experimental
+                .with(new Deb("net-doc")
+                        .field("Source", "net")
+                        .field("Version", "2")
+                        .field("Architecture", "all")
+                        .field("Maintainer", "ROCm"))
+                .source("net", "2", "Binary: net-doc, libnet1");
+        sid.on("ppc64el", spfft().field("Version", "0.9-1"))
+                .with(new Deb("spfft-tests").field("Source", "spfft").field("Depends", "libamdhip64-6, gone"));
+        overlay("nmu")
+                .says(
+                        "has not built them for this architecture: net",
+                        "nmu net_1.0-1",
+                        "# spfft: on ppc64el this version has yet to be built",
+                        "nmu spfft_1.0-1 . amd64 arm64 .");
+    }
+
+    @Test
+    void anUploadThatBreaksTheOldLibraryBreaksWhatNeedsBoth() {
+        experimental.with(new Deb("libamdhip64-7")
+                .field("Source", "hipamd")
+                .field("Version", NEW)
+                .field("Breaks", "libamdhip64-6 (<< 7)"));
+        overlay("json").says("it needs both libamdhip64-7 and libamdhip64-6");
+    }
+
+    @Test
+    void aListThatHasChangedIsStillFollowed() {
+        sid.with(new Deb("pkg-rocm-tools")
+                .file("usr/share/pkg-rocm-tools/data/build-targets/unstable", "gfx1100 gfx12-generic".getBytes(UTF_8)));
+        sid.archive(cli, "--expect", "gfx1201", "--format", "nmu")
+                .says("nmu fft_")
+                .omits("pkg-rocm-tools (")
+                .omits("list of targets");
+    }
+
+    @Test
+    void anUnreadablePackageOfTheSuiteAsItIsFailsTheRun() {
+        String mirror = sid.write(cli);
+        cli.write(mirror + "/pool/libfft0.deb", "cut");
+        Cli.Run run = cli.run(
+                        "archive",
+                        mirror,
+                        "--suite",
+                        "sid",
+                        "--allow-unsigned",
+                        "--overlay",
+                        "experimental",
+                        "--format",
+                        "json")
+                .exits(1)
+                .says("pool/libfft0.deb");
+        assertEquals(
+                List.of(),
+                run.report().archive().overlay().changes().stream()
+                        .filter(change -> change.name().equals("libfft0"))
+                        .toList());
+    }
+
+    @Test
+    void debiansBenSortsThePackagesByTheTrackersFile() throws Exception {
+        Programs.require("ben");
+        cli.write(
+                "Packages",
+                spfft().control() + "\n"
+                        + user("libnew0", "new", "libamdhip64-7 (>= 7)", "gfx900")
+                                .control() + "\n"
+                        + new Deb("vim").field("Depends", "libamdhip64-60").control());
+        Map<String, String> found = new TreeMap<>();
+        for (String line : overlay("ben").out().lines().skip(1).toList()) {
+            String query = line.substring(line.indexOf('=') + 1, line.length() - 1);
+            found.put(
+                    Words.split(line).get(0),
+                    Words.spaced(Words.split(Programs.sh(work, "ben query -s package '" + query + "' Packages")
+                            .replace("Package:", ""))));
+        }
+        assertEquals(Map.of("is_affected", "libspfft1 libnew0", "is_bad", "libspfft1", "is_good", "libnew0"), found);
+    }
+
+    @Test
+    void planBeginsWithTheRuntimeThatRefusesTheGpuAndLeavesCruftOut() {
+        String plan = sid.archive(cli, "--expect", "gfx950", "--format", "nmu")
+                .says(
+                        "# needs a source upload for gfx950: pkg-rocm-tools",
+                        "nmu spfft_1.0-1 . amd64 arm64 .",
+                        "dw spfft_1.0-1 . arm64 . unstable . -m \"libamdhip64-dev (>> 6.4.3-5+b1), pkg-rocm-tools (>> 1.0-1)\"",
+                        "dw net_1.0-1 . amd64 . unstable . -m \"libamdhip64-dev (>> 6.4.3-5), pkg-rocm-tools (>> 1.0-1)\"")
+                .omits("5.7-1")
+                .out();
+        assertEquals(
+                "# needs a source upload for gfx950: hipamd (HIP 6.4.3 does not support gfx950)",
+                plan.lines().skip(1).findFirst().orElseThrow());
+        sid.archive(cli, "--expect", "gfx942", "--format", "nmu")
+                .omits("hipamd")
+                .omits("libamdhip64-dev");
+    }
+
+    @Test
+    void aListOfItsOwnIsSeenWhateverIsExpected() {
+        sid.with(user("libown0", "own", "libamdhip64-6", "gfx9-generic", "gfx1201"))
+                .source("own", TOOLS)
+                .with(user("libmore0", "more", "libamdhip64-6", "gfx900", "gfx1100", "gfx1201"))
+                .source("more", TOOLS);
+        for (String expected : List.of("gfx942", "gfx942,gfx1201", "gfx900,gfx1100,gfx942")) {
+            sid.archive(cli, "--expect", expected, "--format", "nmu")
+                    .says("own (it keeps a list of targets of its own)", "nmu more_");
+        }
+    }
+
+    @Test
+    void cruftGetsARemovalRequestAndItsUsersABug() {
+        sid.archive(cli, "--format", "bugs")
+                .says(
+                        "Subject: RM: libamdhip64-5 -- NBS; hipamd no longer builds it\n",
+                        "\n\nPackage: ftp.debian.org\n",
+                        "needed by: libold0 (uninstallable already)",
+                        "Subject: old: libold0 cannot be installed\n",
+                        "libamdhip64-5 is no longer built")
+                .omits("Source: hipamd");
+        sid.archive(cli, "--format", "bugs", "--overrides", cli.write("o", "libamdhip64-5: no-longer-built"))
+                .omits("RM: ");
+        sid.named("testing").archive(cli, "--format", "bugs").omits("RM: ");
+    }
+
+    @Test
+    void aPackageOfTheBaseSuiteKeepsItsBackend() {
+        sid.with(new Deb("chat").field("Suggests", "libnet0"));
+        cli.run(
+                        "supports",
+                        "gfx900",
+                        "apt:chat",
+                        "--mirror",
+                        sid.write(cli),
+                        "--allow-unsigned",
+                        "--suite",
+                        "experimental",
+                        "--base-suite",
+                        "sid")
+                .exits(0)
+                .says("install libnet0");
+    }
+}

@@ -1,0 +1,121 @@
+package org.rocmaudit.internal.diff;
+
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.testing.CliTest;
+
+class DiffTest extends CliTest {
+    private static final byte[] BOTH = Elf.hip("gfx90a", "gfx1100").bytes();
+
+    private static Tree tree(String top, Elf app) {
+        return new Tree().file(top + "bin/app", app).file(top + "lib/libk.so.1", BOTH);
+    }
+
+    private static Elf app(String... targets) {
+        return Elf.program().bundles(Gpu.bundle(targets));
+    }
+
+    @Test
+    void oneBinaryLosesWhatAnotherKeeps() {
+        Tree before = tree("", app("gfx90a", "gfx1100"));
+        String old = cli.word(before);
+        cli.run("diff", old, tree("", app("gfx1100"))).exits(2).says("lost       gfx90a\n    /bin/app: gfx90a");
+        cli.run("diff", old, tree("v2/", app("gfx1100"))).exits(2).says("/v2/bin/app: gfx90a");
+        cli.run("diff", old, tree("", Elf.program())).exits(2).says("/bin/app: gfx90a gfx1100");
+        cli.run("diff", old, tree("", app("gfx1100")), "--entry", "libk.so.1").exits(0);
+        cli.run("diff", old, tree("", app("gfx90a", "gfx1100").needs("libgone.so")))
+                .exits(2)
+                .says("no longer runs on gfx90a gfx1100");
+    }
+
+    @Test
+    void namesANewBinaryThatStopsItAndAVariantThatWent() {
+        Supplier<Tree> whole = () -> tree("", app("gfx90a", "gfx1100"))
+                .file("lib/libv_gfx90a.so", Elf.hip("gfx90a"))
+                .file("lib/libv_gfx1100.so", Elf.hip("gfx1100"));
+        cli.run("diff", whole.get(), whole.get().file("bin/new", app("gfx1100")))
+                .exits(2)
+                .says("    /bin/new: gfx90a");
+        cli.run("diff", whole.get(), whole.get().without("lib/libv_gfx90a.so"))
+                .exits(2)
+                .says("    /lib/libv_gfx90a.so: gfx90a")
+                .omits("indirectly");
+        cli.run("diff", Deb.clean(), Deb.clean().library(Elf.hip("gfx90a", "gfx11-generic")))
+                .exits(2)
+                .says("still served indirectly: gfx1100");
+    }
+
+    @Test
+    void fileThatMovesToAnotherPackageLosesNothing() {
+        Function<String, Tree> ownedBy = owner -> {
+            Tree upload = new Tree();
+            for (String name : List.of("one", "two")) {
+                Deb deb = new Deb(name);
+                upload.file(name + ".deb", (name.equals(owner) ? deb.file("usr/lib/libk.so.1", BOTH) : deb).bytes());
+            }
+            return upload;
+        };
+        cli.run("diff", ownedBy.apply("one"), ownedBy.apply("two"))
+                .exits(0)
+                .says("no target is lost")
+                .omits("no longer ships");
+        cli.run("diff", ownedBy.apply("one"), ownedBy.apply("none"))
+                .exits(2)
+                .says("1 changed, 1 unchanged")
+                .omits("two");
+    }
+
+    @Test
+    void namesTheLibrariesThatAreNoLongerShipped() {
+        Tree before = tree("", app("gfx90a")).file("lib/libdrm.so.2.4", Elf.library("libdrm.so.2"));
+        cli.run("diff", before, tree("", app("gfx90a"))).exits(0).says("no longer ships libdrm.so.2\n");
+    }
+
+    @Test
+    void failOnCountsOnlyNewPlaces() {
+        Elf unsafe = Elf.program().runpath("lib");
+        String one = cli.word(new Tree().file("a", unsafe));
+        String two = cli.word(new Tree().file("a", unsafe).file("b", unsafe));
+        cli.run("diff", one, two).exits(0);
+        cli.run("diff", one, two, "--fail-on", "error").exits(2).says("new        error rpath-unsafe /b");
+        cli.run("diff", two, one, "--fail-on", "info").exits(0).says("gone       error rpath-unsafe /b");
+    }
+
+    @Test
+    void indexOnlyReportsCompareWhatIsDeclared() {
+        BiFunction<String, String, String> index = (name, declared) -> {
+            cli.run(
+                            "archive",
+                            new Tree()
+                                    .file(
+                                            "a.deb",
+                                            Deb.clean().declares(declared).bytes()),
+                            "--index-only",
+                            "--output",
+                            "json=" + name)
+                    .exits(0);
+            return name;
+        };
+        cli.run("diff", index.apply("old", "gfx90a gfx1100"), index.apply("new", "gfx1100"))
+                .exits(2)
+                .says("declared targets only", "lost       gfx90a");
+        cli.run("diff", "new", "old").exits(0).says("gained     gfx90a");
+        cli.run("diff", "old", Deb.clean()).exits(0).says("unchanged");
+    }
+
+    @Test
+    void savedReportMustHaveTheSameEntries() {
+        String input = cli.word(tree("", app("gfx90a")));
+        cli.check(input, "--output", "json=whole.json");
+        cli.check(input, "--entry", "app", "--output", "json=part.json");
+        cli.run("diff", "part.json", input, "--entry", "app").exits(0);
+        cli.run("diff", "whole.json", input, "--entry", "app").exits(1).says("whole.json was audited with no --entry");
+    }
+}

@@ -1,0 +1,166 @@
+package org.rocmaudit.internal.slim.extract;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.internal.testing.CliTest;
+import org.rocmaudit.internal.testing.Programs;
+
+/** Thins what clang and both linkers make, and holds the results against ld.so and the binary tools. */
+class ThinTest extends CliTest {
+    private static final List<String> TARGETS =
+            List.of("gfx906", "gfx90a:xnack+", "gfx90a:xnack-", "gfx1030", "gfx11-generic");
+    private static final String HIP = "clang++-22 -x hip -nogpulib -nogpuinc -O2 ";
+    private static final String PRELUDE = """
+            struct dim3 { unsigned x, y, z; };
+            extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, unsigned long, void *);
+            """;
+
+    /** It stands in for HIP, and prints the start of each bundle that a wrapper hands it. */
+    private static final String RUNTIME = """
+            #include <stdio.h>
+            void *__hipRegisterFatBinary(char **wrapper) { printf("%.4s\\n", wrapper[1]); return wrapper; }
+            void __hipRegisterFunction() {} void __hipRegisterVar() {} void __hipUnregisterFatBinary() {}
+            void __hipPopCallConfiguration() {} void hipLaunchKernel() {}
+            """;
+
+    @BeforeEach
+    void requireTools() {
+        Programs.require("clang++-22", "ld.lld-22", "llvm-objcopy-22", "gcc", "patchelf", "strip");
+    }
+
+    private void compile(String unit, int seed, String flags) throws Exception {
+        String table = new Random(seed)
+                .ints(12_000)
+                .mapToObj(number -> "int(" + number + "*X)")
+                .collect(Collectors.joining(","));
+        cli.write(
+                unit + ".hip",
+                PRELUDE
+                        + "#ifdef __HIP_DEVICE_COMPILE__\nconstexpr unsigned X = __amdgcn_processor__[4] * 512 + __amdgcn_processor__[5] * 2 + 1;\n"
+                        + "__attribute__((device)) const int t[] = {" + table
+                        + "};\n#define T(i) t[i]\n#else\n#define T(i) 0\n#endif\n" + "__attribute__((global)) void "
+                        + unit + "(int *v) { *v = T(*v); }");
+        String targets =
+                TARGETS.stream().map(target -> " --offload-arch=" + target).collect(Collectors.joining());
+        Programs.sh(
+                work,
+                flags.replaceAll("(\\w+=\\w+ |).*", "$1") + HIP + flags.replaceFirst("^\\w+=\\w+ ", "") + targets
+                        + " -c " + unit + ".hip");
+    }
+
+    private String output(String script) throws Exception {
+        Programs.sh(work, "(" + script + ") > output 2>&1");
+        return Files.readString(cli.path("output"));
+    }
+
+    private List<String> targetsOf(String file) {
+        return cli.check(file, "--system-lib", "*").exits(0).subject().built();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "1 | -fPIC | -shared -fuse-ld=bfd",
+                "2 | -fPIC | -shared -fuse-ld=lld -Wl,--build-id",
+                "3 | -fPIC | -shared -fuse-ld=bfd -Wl,-z,pack-relative-relocs",
+                "4 | -fPIC | -pie -fuse-ld=lld -Wl,-z,pack-relative-relocs",
+                "5 | -fno-pic | -no-pie -fuse-ld=bfd",
+                "6 | -fPIC -g --offload-compress | -shared -fuse-ld=bfd",
+                "7 | COMPRESSED_BUNDLE_FORMAT_VERSION=2 -fPIC -g --offload-compress | -pie -fuse-ld=lld"
+            })
+    void thinnedBinaryStillHandsItsBundlesToTheRuntime(int seed, String flags, String linking) throws Exception {
+        boolean library = linking.contains("-shared");
+        compile("a", seed, flags);
+        compile("b", seed + 100, flags);
+        cli.write("hip.c", RUNTIME);
+        cli.write("main.c", "int main() {}");
+        Programs.sh(
+                work,
+                "mkdir in; gcc -shared -fPIC hip.c -o libamdhip64.so\nclang-22 " + linking + " a.o b.o "
+                        + (library ? "" : "main.c") + " -L. -lamdhip64 -o in/k.so");
+        String run = "LD_LIBRARY_PATH=. " + (library ? "LD_PRELOAD=./%s /bin/true" : "./%s");
+        String handed = output(run.formatted("in/k.so"));
+        assertEquals(2, handed.lines().count(), handed);
+        String gpu = List.of("gfx90a", "gfx1101", "gfx1030").get(seed % 3);
+        for (String to : List.of("out", "again")) {
+            cli.run("extract", "in", "--system-lib", "*", "--target", gpu, "--thin", "--strip", "--to", to)
+                    .exits(0)
+                    .omits("whole");
+        }
+        assertEquals(-1, Files.mismatch(cli.path("out/k.so"), cli.path("again/k.so")));
+        assertTrue(Files.size(cli.path("out/k.so")) < Files.size(cli.path("in/k.so")));
+        assertEquals(List.of(gpu.replace("gfx1101", "gfx11-generic")), targetsOf("out"));
+        assertEquals("", output("readelf -a out/k.so >/dev/null"));
+        Programs.sh(
+                work,
+                "strip out/k.so -o stripped; cp out/k.so patched; patchelf --set-rpath /a/long/enough/path patched");
+        for (String file : List.of("out/k.so", "stripped", "patched")) {
+            assertEquals(handed, output(run.formatted(file)), file);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"aarch64-linux-gnu", "powerpc64le-linux-gnu"})
+    void otherHostsAreThinnedToo(String host) throws Exception {
+        compile("a", 1, "-fPIC --target=" + host);
+        compile("b", 2, "-fPIC --target=" + host);
+        Programs.sh(
+                work,
+                "mkdir in; clang-22 --target=" + host
+                        + " -shared -nostdlib -fuse-ld=lld -Wl,--build-id a.o b.o -o in/k.so");
+        cli.run("extract", "in", "--target", "gfx906", "--thin", "--to", "out")
+                .exits(0)
+                .omits("whole");
+        assertEquals(List.of("gfx906"), targetsOf("out"));
+        assertEquals("", output("readelf -a out/k.so >/dev/null"));
+    }
+
+    @Test
+    void fileWithoutAHeaderToSpareIsCopiedWholeAndNamed() throws Exception {
+        compile("a", 1, "-fPIC");
+        Programs.sh(
+                work,
+                "mkdir in; clang-22 -shared -nostdlib -fuse-ld=lld -Wl,--build-id=none,--no-rosegment a.o -o in/k.so");
+        cli.run("extract", "in", "--target", "gfx906", "--thin", "--to", "out")
+                .exits(0)
+                .says("copied /k.so whole", "no program header to spare");
+        assertEquals(-1, Files.mismatch(cli.path("in/k.so"), cli.path("out/k.so")));
+    }
+
+    @Test
+    void bundleThatNoWrapperNamesKeepsTheFileWhole() throws Exception {
+        compile("a", 1, "-fPIC");
+        cli.write("own.co", Gpu.bundle("gfx906", "gfx1030"));
+        cli.write("own.s", ".section .hip_fatbin,\"a\"\n.balign 4096\n.incbin \"own.co\"\n");
+        Programs.sh(work, "mkdir in; clang-22 -shared -nostdlib -fuse-ld=lld -Wl,--build-id a.o own.s -o in/k.so");
+        cli.run("extract", "in", "--target", "gfx906", "--thin", "--to", "out")
+                .exits(0)
+                .says("no wrapper registers");
+        assertEquals(-1, Files.mismatch(cli.path("in/k.so"), cli.path("out/k.so")));
+    }
+
+    @Test
+    void strippingAgreesWithLlvmObjcopy() throws Exception {
+        cli.write("a.hip", PRELUDE + "__attribute__((global)) void k(int *v) { *v += 1; }");
+        Programs.sh(
+                work,
+                "mkdir in\n" + HIP
+                        + "-g --offload-arch=gfx906 --cuda-device-only --no-gpu-bundle-output -c a.hip -o in/k.co\nllvm-objcopy-22 --strip-debug in/k.co theirs");
+        cli.run("extract", "in", "--strip", "--to", "out").exits(0);
+        String describe = "llvm-objdump-22 -h -t -d %s | tail -n +3 | grep -v 'strtab'; llvm-readelf-22 -n -l %<s";
+        assertTrue(output(describe.formatted("in/k.co")).contains(".debug_info"));
+        assertEquals(output(describe.formatted("theirs")), output(describe.formatted("out/k.co")));
+    }
+}

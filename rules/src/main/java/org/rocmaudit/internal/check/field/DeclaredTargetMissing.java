@@ -1,0 +1,26 @@
+package org.rocmaudit.internal.check.field;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.check.rule.Shortfall;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.Gap;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.text.Words;
+
+/** A target that the field promises and no shipped code serves. */
+public final class DeclaredTargetMissing extends AbsenceRule {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        for (Shortfall gaps :
+                Shortfall.among(audit.gaps(Gap.Asker.FIELD).stream().filter(gap -> gap.file() == null))) {
+            report.accept(finding(
+                            gaps.targets(),
+                            missing -> "declares " + Words.spaced(missing) + " but ships no code for "
+                                    + (missing.size() == 1 ? "it" : "them"))
+                    .with("built", Words.spaced(GpuFile.targets(audit.code())))
+                    .fix("pass the whole target list to the compiler, or set the field from 'rocm-audit field'"));
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package org.rocmaudit.internal.check.field;
+
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.text.Words;
+
+/** A wrapper's field, which describes the library that it wraps. */
+public final class FieldInherited extends AbsenceRule {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        if (!audit.declared().isEmpty()
+                && audit.kernelSource() == KernelSource.INHERITED
+                && !FieldOnDevPackage.applies(audit)) {
+            Set<String> wrapped = new TreeSet<>(audit.linked(LibraryRole.COMPUTE));
+            if (wrapped.isEmpty()) {
+                audit.units()
+                        .all()
+                        .forEach(unit -> unit.libraries()
+                                .forEach(each -> wrapped.add(each.file().name())));
+            }
+            Finding finding = finding("has no kernels of its own; its targets are those of what it links");
+            report.accept(wrapped.isEmpty() ? finding : finding.with("links", Words.spaced(wrapped)));
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package org.rocmaudit.internal.check.field;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.text.Words;
+
+/** A field, or a part of one, that means nothing. */
+public final class FieldMalformed extends Rule {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        audit.field()
+                .filter(field -> !field.malformed().isEmpty())
+                .ifPresent(field -> report.accept(finding(field.name() + ": " + Words.firstFew(field.malformed()))
+                        .counting(field.malformed().size())
+                        .fix("write target names such as gfx90a, separated by spaces")));
+    }
+}

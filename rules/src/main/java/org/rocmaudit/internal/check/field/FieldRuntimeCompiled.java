@@ -1,0 +1,25 @@
+package org.rocmaudit.internal.check.field;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.load.loader.OpensTable;
+import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.model.finding.Finding;
+
+/** A field on a package that compiles its kernels on the user's machine. */
+public final class FieldRuntimeCompiled extends AbsenceRule {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        if (!audit.declared().isEmpty()
+                && audit.kernelSource() == KernelSource.RUN_TIME
+                && !FieldOnDevPackage.applies(audit)) {
+            report.accept(finding("has no kernels of its own; it compiles them at run time through hipRTC or comgr")
+                    .in(audit.binaries().stream()
+                            .filter(file -> file.elf()
+                                    .filter(OpensTable::compilesKernels)
+                                    .isPresent())
+                            .toList()));
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package org.rocmaudit.internal.check.field;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.text.Words;
+
+/** A field that is understood but not spelled canonically. */
+public final class FieldStyle extends Rule {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        audit.field()
+                .filter(field ->
+                        !field.styleFaults().isEmpty() && !field.targets().isEmpty())
+                .ifPresent(field -> report.accept(finding(field.name() + " has " + Words.firstFew(field.styleFaults()))
+                        .counting(field.styleFaults().size())
+                        .fix("write it as: " + Words.spaced(field.targets()))));
+    }
+}

@@ -1,0 +1,62 @@
+package org.rocmaudit.internal.check.kernels;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+import org.rocmaudit.internal.judge.verdict.Unit;
+import org.rocmaudit.internal.model.facts.BundleLayout;
+import org.rocmaudit.internal.model.facts.CodeForm;
+import org.rocmaudit.internal.model.facts.CodeGroup;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.finding.Severity;
+
+/** An entry whose id names another target than its code object, or is not one that HIP looks for. */
+public final class BundleLabelMismatch extends Rule {
+    private static final String FIX = "give the bundler its inputs in the order of its --targets list";
+
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        for (GpuFile file : audit.gpuFiles()) {
+            for (DeviceCode code : GpuFile.entries(file.node().facts().code().stream())) {
+                if (code.wrongLabel() != null) {
+                    report.accept(finding(
+                                    file.node(),
+                                    "an entry labelled " + code.wrongLabel() + " holds code for "
+                                            + code.target().id())
+                            .about(code.wrongLabel())
+                            .fix(FIX));
+                }
+            }
+            checkIds(file, audit, report);
+        }
+    }
+
+    private void checkIds(GpuFile file, Audit audit, Consumer<Finding> report) {
+        for (CodeGroup group : file.kernelGroups()) {
+            BundleLayout layout = group.layout();
+            if (layout == null || layout.unusualIds().isEmpty()) {
+                continue;
+            }
+            GpuRuntime runtime = audit.units().all().stream()
+                    .filter(unit -> unit.place().equals(file.node()))
+                    .map(Unit::runtime)
+                    .findFirst()
+                    .orElseGet(audit.system().runtimes()::ofSystem);
+            for (DeviceCode code : group.entries()) {
+                if (code.form() == CodeForm.NATIVE && !runtime.findsId(code, group)) {
+                    String id = layout.idBefore(code.target()) + code.target().id();
+                    // A HIP that is newer than the table may know a newer compiler's ids.
+                    report.accept(finding(file.node(), "HIP does not find the entry " + id)
+                            .as(runtime.isKnown() ? Severity.ERROR : Severity.WARNING)
+                            .about(id)
+                            .with("runtime", runtime.describe())
+                            .fix("bundle it as " + BundleLayout.USUAL_ID
+                                    + code.target().id() + ", or use the runtime of the compiler's release"));
+                }
+            }
+        }
+    }
+}

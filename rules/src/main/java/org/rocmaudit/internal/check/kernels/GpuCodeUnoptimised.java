@@ -1,0 +1,43 @@
+package org.rocmaudit.internal.check.kernels;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.Interior;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Words;
+
+/** Kernels that were compiled at -O0. */
+public final class GpuCodeUnoptimised extends Rule {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        for (GpuFile file : audit.gpuFiles()) {
+            List<DeviceCode> slow = file.builtCode().stream()
+                    .filter(code -> code.interior().quality() == Interior.Quality.UNOPTIMISED)
+                    .toList();
+            if (!slow.isEmpty()) {
+                GpuTarget first = slow.get(0).target();
+                long kernels = kernels(slow, first);
+                long all = kernels(file.builtCode(), first);
+
+                report.accept(finding(file.node(), "its GPU kernels were compiled without optimisation (-O0)")
+                        .counting(kernels)
+                        .with("kernels", kernels + " of " + all)
+                        .with("targets", Words.spaced(GpuFile.targets(slow)))
+                        .fix("pass -O2 to the HIP compiler: with CMake in CMAKE_HIP_FLAGS, or in debian/rules with"
+                                + " 'export HIPFLAGS += -O2'"));
+            }
+        }
+    }
+
+    private static long kernels(List<DeviceCode> code, GpuTarget target) {
+        return code.stream()
+                .filter(each -> each.target().equals(target))
+                .mapToLong(each -> Math.max(0, each.kernels()))
+                .sum();
+    }
+}

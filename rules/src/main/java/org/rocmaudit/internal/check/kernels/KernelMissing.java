@@ -1,0 +1,55 @@
+package org.rocmaudit.internal.check.kernels;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
+import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.finding.Evidence;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Words;
+
+/** A target without some of the kernels that the host registers, or that the bundle's other targets have. */
+public final class KernelMissing extends Rule {
+    private static final int MOST_LISTED = 10;
+
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        for (GpuFile file : audit.gpuFiles()) {
+            Map<GpuTarget, SortedSet<String>> absent = new TreeMap<>();
+            for (DeviceCode code : file.builtCode()) {
+                if (!code.interior().absent().isEmpty()) {
+                    absent.computeIfAbsent(code.target().asSpelled(), key -> new TreeSet<>())
+                            .addAll(code.interior().absent());
+                }
+            }
+            Map<List<String>, List<GpuTarget>> alike = new LinkedHashMap<>();
+            absent.forEach((target, names) -> alike.computeIfAbsent(List.copyOf(names), key -> new ArrayList<>())
+                    .add(target));
+            alike.forEach((names, targets) -> report.accept(describe(file, names, targets)));
+        }
+    }
+
+    private Finding describe(GpuFile file, List<String> names, List<GpuTarget> targets) {
+        return finding(
+                        file.node(),
+                        targets,
+                        lacking -> "lacks " + Words.count(names.size(), "kernel") + " on " + Words.spaced(lacking))
+                .counting(names.size())
+                .consistingOf(names)
+                .with(names.stream()
+                        .limit(MOST_LISTED)
+                        .map(name -> new Evidence("kernel", name))
+                        .toList())
+                .fix("define and instantiate each kernel alike for the host and all GPUs, and put #if inside its body;"
+                        + " 'rocm-audit list --kernels' shows them all");
+    }
+}

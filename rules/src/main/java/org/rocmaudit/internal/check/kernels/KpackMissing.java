@@ -1,0 +1,71 @@
+package org.rocmaudit.internal.check.kernels;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.check.rule.Shortfall;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.Gap;
+import org.rocmaudit.internal.judge.kernels.KpackLink;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Words;
+
+/** A split library whose archive or entry is absent where the input should have it. */
+public final class KpackMissing extends AbsenceRule implements Rule.ReadsExpectedTargets {
+    private static final String FIX = "ship the hidden .kpack directory from the same build, at its place beside lib";
+
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        for (KpackLink link : audit.kpackLinks()) {
+            if (!link.mayBeElsewhere(audit.assumptions()) && link.code().isEmpty()) {
+                report.accept(finding(
+                                link.library(),
+                                link.archives().isEmpty()
+                                        ? "no kpack archive at " + Words.firstFew(link.pathsFor("*"))
+                                        : "no entry for it in " + Words.firstFew(link.archives()))
+                        .fix(FIX));
+            }
+        }
+        for (Shortfall gaps : Shortfall.among(
+                ofSplitLibraries(audit, Gap.Asker.ITSELF, Obstacle.Cause.SOME_BUNDLES_LACK), Gap::target)) {
+            List<String> keys = gaps.first().obstacle().parts();
+            report.accept(finding(
+                            gaps,
+                            gaps.ids(),
+                            target -> "the archive for " + Words.spaced(target) + " lacks " + Words.firstFew(keys))
+                    .counting(keys.size())
+                    .fix(FIX));
+        }
+        // An archive that is there without this library means that the library leaves the target out on purpose.
+        Stream<Gap> absent = Stream.of(Gap.Asker.FIELD, Gap.Asker.RUN)
+                .flatMap(asker -> ofSplitLibraries(audit, asker, Obstacle.Cause.NO_CODE))
+                .filter(gap -> paths(gap, List.of(gap.target()), audit).stream()
+                        .allMatch(path -> audit.subject().tree().find(path).isEmpty()));
+        for (Shortfall gaps : Shortfall.among(absent)) {
+            report.accept(finding(
+                            gaps,
+                            gaps.ids(),
+                            targets -> "no kpack archive at " + Words.firstFew(paths(gaps.first(), targets, audit)))
+                    .fix(FIX));
+        }
+    }
+
+    private static Stream<Gap> ofSplitLibraries(Audit audit, Gap.Asker asker, Obstacle.Cause cause) {
+        return audit.gaps(asker).stream()
+                .filter(gap -> gap.cause() == cause
+                        && gap.isOwn()
+                        && gap.obstacle().file().facts().kpack() != null);
+    }
+
+    private static List<String> paths(Gap gap, List<GpuTarget> targets, Audit audit) {
+        KpackLink link = audit.system().kpack(gap.obstacle().file()).orElseThrow();
+        return targets.stream()
+                .flatMap(target -> link.pathsFor(target.id()).stream())
+                .distinct()
+                .toList();
+    }
+}

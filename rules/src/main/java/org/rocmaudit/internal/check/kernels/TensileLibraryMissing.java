@@ -1,0 +1,80 @@
+package org.rocmaudit.internal.check.kernels;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.check.rule.Shortfall;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.Gap;
+import org.rocmaudit.internal.judge.kernels.Kernels;
+import org.rocmaudit.internal.judge.kernels.Sidecars;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.finding.Severity;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Words;
+
+/** A library with a target that its Tensile directory cannot serve. */
+public final class TensileLibraryMissing extends AbsenceRule implements Rule.ReadsExpectedTargets {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        for (Kernels kernels : audit.ownKernels()) {
+            if (kernels.sidecars().absent().contains(Sidecars.Kind.TENSILE)) {
+                report.accept(
+                        finding(kernels.file(), "has no Tensile directory beside it")
+                                .with("looks in", kernels.sidecars().lookedIn())
+                                .fix(
+                                        "ship its kernels there; it looks from the path by which it is loaded, unless a variable names a directory"));
+            }
+        }
+        Stream<Gap> lacking =
+                audit.gaps(Gap.Asker.ITSELF).stream().filter(gap -> gap.cause() == Obstacle.Cause.SIDECAR_LACKS);
+        for (Shortfall gaps : Shortfall.among(lacking, gap -> isPrunedOnPurpose(gap.target(), audit))) {
+            List<String> files = gaps.gaps().stream()
+                    .flatMap(gap -> gap.obstacle().parts().stream())
+                    .distinct()
+                    .toList();
+            Finding finding = finding(
+                            gaps,
+                            gaps.processors(),
+                            missing -> "its Tensile directory cannot serve " + Words.spaced(missing))
+                    .with("why", gaps.first().obstacle().detail())
+                    .fix("ship each target's TensileLibrary index, and all that it names, the fallback files included");
+            finding = files.isEmpty() ? finding : finding.with("absent or wrong", Words.firstFew(files));
+            report.accept(weighed(finding, gaps, audit));
+        }
+        checkSharedFiles(audit, report);
+    }
+
+    private void checkSharedFiles(Audit audit, Consumer<Finding> report) {
+        Stream<Gap> lacking =
+                audit.gaps(Gap.Asker.ITSELF).stream().filter(gap -> gap.cause() == Obstacle.Cause.SHARED_FILE_LACKS);
+        for (Shortfall gaps : Shortfall.among(
+                lacking, gap -> List.of(gap.obstacle().parts(), isPrunedOnPurpose(gap.target(), audit)))) {
+            Obstacle first = gaps.first().obstacle();
+            Finding finding = finding(
+                            gaps,
+                            gaps.processors(),
+                            missing -> first.parts().get(0) + " has nothing for " + Words.spaced(missing))
+                    .consistingOf(first.parts())
+                    .with("why", first.detail())
+                    .fix("build that file for the whole target list; on these GPUs, the functions that load it fail");
+            report.accept(weighed(finding, gaps, audit));
+        }
+    }
+
+    private static Finding weighed(Finding finding, Shortfall gaps, Audit audit) {
+        return isPrunedOnPurpose(gaps.first().target(), audit) ? finding.as(Severity.INFO) : finding;
+    }
+
+    /** A package is published for all that it declares, whatever this run expects of it. */
+    private static boolean isPrunedOnPurpose(GpuTarget target, Audit audit) {
+        boolean promised = audit.subject().kind() == SubjectKind.PACKAGE
+                && audit.subject().tree().removals().isEmpty()
+                && audit.declared().stream().anyMatch(target::matches);
+        return audit.duty().disregards(GpuTarget.of(target.processor()), audit.table()) && !promised;
+    }
+}

@@ -1,0 +1,26 @@
+package org.rocmaudit.internal.check.loading;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.load.ClosureReview;
+import org.rocmaudit.internal.judge.load.LoadFault;
+import org.rocmaudit.internal.model.finding.Finding;
+
+/** A file whose headers make the kernel or ld.so refuse it, or crash. */
+public final class BinaryUnloadable extends Rule {
+    private static final String FIX =
+            "take the file from before patchelf or strip changed it, and use a current release of that tool";
+
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        for (ClosureReview.Failure failure : audit.closures().failures()) {
+            if (failure.fault() instanceof LoadFault.Unloadable unloadable) {
+                Finding finding = unloadable.file().equals(failure.place())
+                        ? finding(failure.place(), unloadable.defect())
+                        : finding(failure);
+                report.accept(finding.fix(FIX));
+            }
+        }
+    }
+}

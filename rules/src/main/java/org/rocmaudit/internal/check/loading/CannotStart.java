@@ -1,0 +1,19 @@
+package org.rocmaudit.internal.check.loading;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.start.StartFailure;
+import org.rocmaudit.internal.model.finding.Finding;
+
+/** An image whose command a container runtime could not start, or whose user may not read what that needs. */
+public final class CannotStart extends AbsenceRule {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        StartFailure failure = audit.units().startup().failure();
+        if (failure != null) {
+            String cause = String.valueOf(failure.getMessage());
+            report.accept(finding(cause).about(cause).fix(failure.remedy()));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package org.rocmaudit.internal.check.loading;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.load.loader.Attempt;
+import org.rocmaudit.internal.judge.load.loader.LoadedObject;
+import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.judge.load.loader.Via;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.Linkage;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.finding.Evidence;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.text.Words;
+
+/** Explains a failed search: who asked, each place tried, where the library really is and what would reach it. */
+final class MissExplanation {
+    private MissExplanation() {}
+
+    static Finding addTo(Finding bare, Need need, Audit audit) {
+        LoadedObject requester = need.requester();
+        Finding finding =
+                (requester.loader() == null ? bare : bare.with("loaded by", requester.chain())).about(need.name());
+        if (requester.elf().linkage().runpath() == null) {
+            int shown = 0;
+            for (LoadedObject at = requester.loader(); at != null && shown < Words.FIRST_FEW; at = at.loader()) {
+                if (at.elf().linkage().runpath() != null) {
+                    shown++;
+                    finding = finding.with("RUNPATH", "that of " + at.node() + " covers only its direct needs");
+                }
+            }
+        }
+        return remedy(withPlaces(finding, audit.system().loader().explain(need)), need, audit);
+    }
+
+    static Finding withPlaces(Finding bare, List<Attempt> tried) {
+        List<Evidence> places = new ArrayList<>();
+        boolean cacheHadEntry = tried.stream().anyMatch(attempt -> attempt.via() == Via.CACHE);
+        List<String> defaults = new ArrayList<>();
+        for (Attempt attempt : tried) {
+            if (attempt.via() == Via.DEFAULTS && attempt.outcome() == Attempt.Outcome.ABSENT) {
+                defaults.add(PosixPath.parent(attempt.path()));
+            } else {
+                places.add(new Evidence(attempt.via().label(), attempt.describe()));
+            }
+        }
+        Finding finding = bare.with(places);
+        if (!defaults.isEmpty()) {
+            finding = (cacheHadEntry ? finding : finding.with("cache", "no entry"))
+                    .with("defaults", "not in " + String.join(", ", defaults));
+        }
+        return finding;
+    }
+
+    private static Finding remedy(Finding finding, Need need, Audit audit) {
+        Attempt end = need.end();
+        if (end != null && end.outcome().isFatal()) {
+            return finding.fix("replace " + end.path() + " with the real library");
+        }
+        FileTree tree = audit.subject().tree();
+        String name = PosixPath.name(need.name());
+        Map.Entry<String, String> removal = tree.removals().entrySet().stream()
+                .filter(each -> PosixPath.name(each.getKey()).startsWith(name))
+                .min(Map.Entry.comparingByKey())
+                .orElse(null);
+        if (removal != null) {
+            return finding.with("removed by", removal.getValue()).fix("keep " + removal.getKey());
+        }
+        LoadedObject requester = need.requester();
+        List<Node> elsewhere =
+                audit.system().loader().librariesNamed(name, requester.elf().abi());
+        if (elsewhere.isEmpty()) {
+            List<String> shippers = audit.subject()
+                    .surroundings()
+                    .dependencies()
+                    .listing()
+                    .shippers()
+                    .apply(name);
+            return (shippers.isEmpty() ? finding : finding.with("shipped by", Words.firstFew(shippers)))
+                    .fix(
+                            audit.subject().kind() == SubjectKind.TREE
+                                    ? "ship " + name + ", or name it with --system-lib if the system provides it"
+                                    : "install or depend on " + shipper(shippers, name));
+        }
+        Node library = elsewhere.stream()
+                .filter(node -> node.name().equals(name))
+                .findFirst()
+                .orElse(elsewhere.get(0));
+        if (!library.name().equals(name)) {
+            return finding.with(Evidence.FOUND_AT, library.path()).fix("add a link named " + name + " to " + library);
+        }
+        String origin = tree.find(requester.origin()).map(Node::path).orElse(requester.origin());
+        Linkage linkage = requester.elf().linkage();
+        boolean placeMatters =
+                !tree.isAnchored() && linkage.searchPath().stream().anyMatch(entry -> entry.startsWith("/"));
+        return finding.with(Evidence.FOUND_AT, library.path())
+                .fix("add "
+                        + PosixPath.fromOrigin(
+                                tree.asInstalled(origin),
+                                tree.asInstalled(library.parent().path())) + " to the "
+                        + (linkage.searchPath().isEmpty() ? "RUNPATH" : linkage.searchTag()) + " of "
+                        + requester.node().name()
+                        + (placeMatters ? ", or say with --at where the tree will live" : ""));
+    }
+
+    /** Each of the shippers is a package, and then its directory. */
+    static String shipper(List<String> shippers, String name) {
+        return shippers.size() == 1
+                ? Words.split(shippers.get(0)).get(0) + ", which ships " + name
+                : "the package that ships " + name;
+    }
+}

@@ -1,0 +1,52 @@
+package org.rocmaudit.internal.check.loading;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.load.loader.Loader;
+import org.rocmaudit.internal.judge.load.loader.Opened;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.RunTimeNeed;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.finding.Finding;
+
+/** A header, helper or plug-in that a file needs at run time, and that is in none of its places. */
+public final class OpenedFileMissing extends AbsenceRule {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        // A system answers for the packages installed in it.
+        if (audit.subject().kind() == SubjectKind.INSTALLED_PACKAGE) {
+            return;
+        }
+        Loader loader = audit.system().loader();
+        Set<Node> openers = new LinkedHashSet<>(loader.runTimeNeeds().namedByUser());
+        openers.removeIf(file -> !audit.subject().filesWithInstalled().contains(file));
+        if (audit.assumptions().mustHoldOpenedFiles()) {
+            openers.addAll(audit.closures().binaries());
+        }
+        for (Node file : openers) {
+            if (loader.runTimeNeeds().of(file).stream().anyMatch(OpenedFileMissing::matters)) {
+                loader.opened(file, file.path()).stream()
+                        .filter(opened ->
+                                opened.opener().equals(file) && opened.paths().isEmpty() && matters(opened.need()))
+                        .forEach(opened -> report.accept(of(opened)));
+            }
+        }
+    }
+
+    private static boolean matters(RunTimeNeed need) {
+        return !need.isSearchedFor() && need.strength() == RunTimeNeed.Strength.NEEDED;
+    }
+
+    private Finding of(Opened opened) {
+        RunTimeNeed need = opened.need();
+        Finding finding = finding(opened.opener(), "needs " + need.what() + " at run time, which is not there")
+                .about(need.what());
+        return need.places().isEmpty()
+                ? finding.fix("ship it, or correct --opens")
+                : finding.with("not in", String.join(", ", need.places()))
+                        .fix("install it, even if it comes in a development package");
+    }
+}

@@ -1,0 +1,38 @@
+package org.rocmaudit.internal.check.packaging;
+
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.BuildOrder;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.text.Words;
+
+/** A package of the build that links libraries which it does not ship, and depends on nothing. */
+public final class DependsMissing extends AbsenceRule {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        if (audit.order()
+                .map(BuildOrder::built)
+                .filter(built -> (built.text("depends") + built.text("pre-depends")).isBlank())
+                .isEmpty()) {
+            return;
+        }
+        Set<String> linked = new TreeSet<>();
+        for (Node binary : audit.binaries()) {
+            ElfFacts elf = binary.elf().orElseThrow();
+            elf.linkage().needed().stream()
+                    .filter(name -> !LibraryRole.HOST.includes(name)
+                            && !audit.system().loader().ships(name, elf.abi()))
+                    .forEach(linked::add);
+        }
+        if (!linked.isEmpty()) {
+            report.accept(finding("links " + Words.firstFew(linked) + ", but has no Depends")
+                    .fix("add 'Depends: ${shlibs:Depends}' to its stanza in debian/control"));
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package org.rocmaudit.internal.check.packaging;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.subject.Dependencies;
+
+/** Cruft: a binary package that stays in its suite after its source stopped building it. */
+public final class NoLongerBuilt extends Rule {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        Dependencies.Listing listing =
+                audit.subject().surroundings().dependencies().listing();
+        String version = listing.droppedBy();
+        if (version != null) {
+            report.accept(finding("its source no longer builds it")
+                    .with("as of", version)
+                    .with(
+                            "needed by",
+                            listing.users().isEmpty()
+                                    ? "no package of another source"
+                                    : String.join(", ", listing.users()))
+                    .fix("ask for its removal, once nothing depends on it"));
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package org.rocmaudit.internal.check.packaging;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.load.Platform;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.subject.Surroundings;
+
+/** A manylinux wheel that leaves a library to the system, though its tag promises to need no such thing. */
+public final class WheelLibraryOutsidePolicy extends AbsenceRule {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        Surroundings.WheelTags wheel = audit.subject().surroundings().wheel();
+        for (String tag : wheel == null ? List.<String>of() : wheel.platforms()) {
+            Platform.ofWheelTag(tag).ifPresent(platform -> check(platform.manylinuxLibraries(), audit, report));
+        }
+    }
+
+    private void check(List<String> allowed, Audit audit, Consumer<Finding> report) {
+        for (Node binary : audit.closures().binaries()) {
+            for (String name : binary.elf().orElseThrow().linkage().needed()) {
+                if (audit.closures().external().contains(name)
+                        && !allowed.contains(name)
+                        && !LibraryRole.isInterpreter(name)
+                        && !audit.assumptions().isLeftToHost(name)) {
+                    report.accept(
+                            finding(binary, "needs " + name + ", which manylinux does not let it leave to the system")
+                                    .about(name)
+                                    .fix(
+                                            "bundle it, as 'auditwheel repair' does, or name it with --system-lib if users are told to install it"));
+                }
+            }
+        }
+    }
+}

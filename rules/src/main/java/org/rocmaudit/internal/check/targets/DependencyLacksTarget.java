@@ -1,0 +1,60 @@
+package org.rocmaudit.internal.check.targets;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.check.rule.Shortfall;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.Demand;
+import org.rocmaudit.internal.judge.demand.Gap;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.finding.Severity;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.Words;
+
+/** A precompiled library in the closure that cannot serve a GPU that the binary which loads it was built for. */
+public final class DependencyLacksTarget extends Rule implements Rule.ReadsExpectedTargets {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        Demand.Duty duty = audit.duty();
+        // Other rules have the expected GPUs, a runtime that is too old, and a judged library without its kernel files.
+        Stream<Gap> lacking = audit.gaps(Gap.Asker.CALLER).stream()
+                .filter(gap -> duty.gpus().isEmpty() || duty.disregards(gap.gpu(), audit.table()))
+                .filter(gap -> !gap.cause().isRefusalOfCode()
+                        && !(gap.cause() == Obstacle.Cause.SIDECAR_ABSENT
+                                && gap.obstacle().file().origin().judged()));
+        for (Shortfall gaps : Shortfall.among(lacking)) {
+            String library = gaps.first().obstacle().file().name();
+            Finding finding = finding(
+                            gaps,
+                            gaps.gpus(),
+                            gpus -> "loads " + library + ", which cannot serve "
+                                    + spelled(gaps.byTarget(gpus), audit.table()))
+                    .about(library)
+                    .consistingOf(List.of(LibraryRole.stem(library)))
+                    .fix("build both for the same targets; on these GPUs, calls into the library fail");
+            boolean prunedOnPurpose = !duty.gpus().isEmpty()
+                    && gaps.gaps().stream().allMatch(gap -> gap.cause().isInTensileDirectory());
+            report.accept(prunedOnPurpose ? finding.as(Severity.INFO) : finding);
+        }
+    }
+
+    /** A generic target is named only where it fails on all its GPUs. */
+    private static String spelled(SortedMap<GpuTarget, List<GpuTarget>> byTarget, TargetTable table) {
+        List<GpuTarget> inPart = new ArrayList<>();
+        byTarget.entrySet()
+                .removeIf(each -> !each.getValue().contains(each.getKey())
+                        && each.getValue().size() < table.gpusOf(each.getKey()).size()
+                        && inPart.addAll(each.getValue()));
+        return Shortfall.spelled(byTarget)
+                + (byTarget.isEmpty() || inPart.isEmpty() ? "" : ", nor ")
+                + Words.spaced(new TreeSet<>(inPart));
+    }
+}

@@ -1,0 +1,27 @@
+package org.rocmaudit.internal.check.targets;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.check.rule.Shortfall;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.Gap;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.text.Words;
+
+/** An expected GPU for which the kernels are in something that was not supplied. */
+public final class ExpectedTargetUnproved extends Rule implements Rule.ReadsExpectedTargets {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        for (Shortfall gaps : Shortfall.among(
+                audit.gaps(Gap.Asker.RUN).stream().filter(gap -> gap.cause() == Obstacle.Cause.KERNELS_NOT_SUPPLIED))) {
+            String absent = Words.firstFew(gaps.first().obstacle().parts());
+            report.accept(finding(
+                            gaps,
+                            gaps.gpus(),
+                            gpus -> "nothing shows that it runs on " + Words.spaced(gpus) + "; supply " + absent
+                                    + " with --with")
+                    .fix("name the package or file that has the kernels, or installed:/ if it is installed here"));
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package org.rocmaudit.internal.check.targets;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.check.rule.Shortfall;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.Gap;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Words;
+
+/** A processor with code only for an xnack or sramecc mode that it is not in by default. */
+public final class FeatureOneSided extends AbsenceRule {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        for (Shortfall gaps :
+                Shortfall.among(audit.gaps(Gap.Asker.DEFAULT_MODE).stream(), FeatureOneSided::unusualMode)) {
+            String mode = unusualMode(gaps.first());
+            report.accept(finding(
+                            gaps,
+                            gaps.processors(),
+                            names -> Words.spaced(names) + " has only " + mode + " code, so the default mode has none")
+                    .fix("build the other mode as well, or name the processor without a feature"));
+        }
+    }
+
+    private static String unusualMode(Gap gap) {
+        GpuTarget built = gap.target();
+        return (built.xnack().fits(gap.gpu().xnack())
+                        ? built.sramecc().suffix("sramecc")
+                        : built.xnack().suffix("xnack"))
+                .substring(1);
+    }
+}

@@ -1,0 +1,32 @@
+package org.rocmaudit.internal.check.targets;
+
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.check.rule.Shortfall;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.Gap;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.subject.GpuEnvironment;
+import org.rocmaudit.internal.model.text.Words;
+
+/** An image whose HSA_OVERRIDE_GFX_VERSION names a target that its binaries lack. */
+public final class GfxOverrideUnserved extends Rule {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        for (GpuEnvironment.GfxOverride override : audit.system().environment().overrides()) {
+            Stream<Gap> unserved = audit.gaps(Gap.Asker.OVERRIDE).stream()
+                    .filter(gap -> gap.target().equals(override.target())
+                            && (gap.cause().isGap() || gap.cause() == Obstacle.Cause.RUNTIME_REFUSES_GPU));
+            for (Shortfall gaps : Shortfall.among(unserved)) {
+                report.accept(finding(
+                                gaps,
+                                gaps.targets(),
+                                target -> override + " maps GPUs onto " + Words.spaced(target)
+                                        + ", which this cannot serve")
+                        .fix("drop the variable, or set it to a target that the image was built for"));
+            }
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package org.rocmaudit.internal.check.targets;
+
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.check.rule.Shortfall;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.Gap;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.text.Words;
+
+/** A host binary in which only some translation units were built for a target. */
+public final class TargetIncomplete extends Rule {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        // A split library's gaps are kpack-missing.
+        Stream<Gap> uneven = audit.gaps(Gap.Asker.ITSELF).stream()
+                .filter(gap -> gap.cause() == Obstacle.Cause.SOME_BUNDLES_LACK
+                        && gap.obstacle().file().facts().kpack() == null);
+        for (Shortfall gaps : Shortfall.among(uneven, gap -> gap.obstacle().parts())) {
+            Obstacle first = gaps.first().obstacle();
+            int bundles = audit.system()
+                    .gpuFile(first.file())
+                    .orElseThrow()
+                    .kernelGroups()
+                    .size();
+            report.accept(finding(
+                            gaps,
+                            gaps.ids(),
+                            targets -> first.parts().size() + " of " + bundles + " bundles with kernels cannot serve "
+                                    + Words.spaced(targets) + " (" + Words.firstFew(first.parts()) + ")")
+                    .counting(first.parts().size())
+                    .fix("compile every translation unit with the same --offload-arch list"));
+        }
+    }
+}

@@ -1,4 +1,0 @@
-package org.rocmaudit.internal.facts;
-
-/** One entry of ld.so.cache. The flags tell the architecture. */
-public record CachedLibrary(String name, String path, int flags) {}

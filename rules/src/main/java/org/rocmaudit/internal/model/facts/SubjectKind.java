@@ -1,0 +1,35 @@
+package org.rocmaudit.internal.model.facts;
+
+/** What is being judged. */
+public enum SubjectKind {
+    PACKAGE,
+    /** A package that dpkg's database lists in an image or root file system. */
+    INSTALLED_PACKAGE,
+    FILE,
+    TREE,
+    LAYER,
+    ROOTFS,
+    IMAGE;
+
+    public boolean isPackage() {
+        return this == PACKAGE || this == INSTALLED_PACKAGE;
+    }
+
+    /** What stays the same from one upload of such a subject to the next. */
+    public String identity(String name, String architecture) {
+        return isPackage() ? name + ":" + architecture : "";
+    }
+
+    /** Whether its place in a system is for the user to say. */
+    public boolean isMovable() {
+        return this == TREE || this == FILE;
+    }
+
+    public boolean hasWhiteouts() {
+        return this == LAYER || this == IMAGE;
+    }
+
+    public boolean isWholeSystem() {
+        return this == ROOTFS || this == IMAGE;
+    }
+}

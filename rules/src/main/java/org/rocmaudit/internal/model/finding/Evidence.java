@@ -1,0 +1,13 @@
+package org.rocmaudit.internal.model.finding;
+
+/** One labelled line below a finding. */
+public record Evidence(String label, String text) {
+    /** Marks a fault that lies in something which the subject depends on. */
+    public static final String THROUGH = "through";
+
+    /** Marks a library that is there, out of reach. */
+    public static final String FOUND_AT = "found at";
+
+    /** Marks a library that is there under another name. */
+    public static final String FOUND_AS = "found as";
+}

@@ -1,0 +1,38 @@
+package org.rocmaudit.internal.model.finding;
+
+import java.util.stream.Stream;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.text.Words;
+
+/**
+ * What makes two findings the same one. Baselines, histories, {@code diff} and SARIF all go by this.
+ *
+ * @param place empty for the subject as a whole
+ * @param key one target, or else the finding's detail
+ */
+public record Identity(String rule, String subject, String place, String key) {
+    /** The place of the files that a report counted without naming them. */
+    public static final String UNNAMED = "?";
+
+    /** A file is the same with or without /usr, under another minor version, and below a top directory such as app-1.1. */
+    public Identity {
+        // Stored reports have names as they are shown.
+        place = Words.shown(place);
+        place = PosixPath.withoutMinorVersions(
+                place.startsWith("/usr/")
+                        ? place.replaceFirst("^/usr(?=/(s?bin|lib[^/]*)/)", "")
+                        : place.replaceFirst("^(/[^/]*?)-v?[0-9]+\\.[0-9][^/]*(?=/)", "$1"));
+        key = PosixPath.withoutMinorVersions(Words.shown(key));
+    }
+
+    public Identity at(String otherPlace) {
+        return new Identity(rule, subject, otherPlace, key);
+    }
+
+    /** Itself, and what it is a remnant of: once one file gets a target that none had, the others still lack it. */
+    public Stream<Identity> withWider() {
+        return rule.equals(RuleIds.FILE_LACKS_TARGET)
+                ? Stream.of(this, new Identity(RuleIds.DECLARED_TARGET_MISSING, subject, "", key))
+                : Stream.of(this);
+    }
+}

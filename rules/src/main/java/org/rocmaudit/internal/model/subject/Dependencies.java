@@ -1,0 +1,59 @@
+package org.rocmaudit.internal.model.subject;
+
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a package's Depends stand to the packages that came with it.
+ *
+ * @param uninstallable the parts that the archive cannot satisfy
+ * @param servesAnother whether a package that came with it depends on it
+ */
+public record Dependencies(
+        Supplied supplied, List<Unsatisfiable> uninstallable, boolean servesAnother, Listing listing) {
+    public static final Dependencies NONE = new Dependencies(Supplied.NONE_DECLARED, List.of());
+
+    public Dependencies(Supplied supplied, List<Unsatisfiable> uninstallable) {
+        this(supplied, uninstallable, false, Listing.NONE);
+    }
+
+    /** How much of Depends is there. */
+    public enum Supplied {
+        NONE_DECLARED,
+        ALL,
+        NOT_ALL
+    }
+
+    /**
+     * What an archive's indexes add.
+     *
+     * @param shippers the packages that have a library of some name
+     * @param droppedBy the version of the package's source that no longer builds it
+     * @param users if it is so dropped, the packages of other sources that depend on it
+     */
+    public record Listing(
+            Function<String, List<String>> shippers,
+            @Nullable String droppedBy,
+            List<String> users) {
+        public static final Listing NONE = new Listing(name -> List.of(), null, List.of());
+    }
+
+    /** Where the fault lies when a relation is not satisfied. */
+    public enum Cause {
+        OWN_RELATION,
+        /** It needs an Architecture: all package of its own source, which has not reached the archive. */
+        SIBLING_FOR_ALL_UNBUILT,
+        /** The relation is that of a package which is no longer built. */
+        THROUGH_CRUFT,
+        THROUGH_ANOTHER_SOURCE
+    }
+
+    /** A relation that no package satisfies, and the package that has it. */
+    public record Unsatisfiable(String owner, String relation, Cause cause) {
+        @Override
+        public String toString() {
+            return owner + " needs " + relation;
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package org.rocmaudit.internal.model.subject;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.target.Feature;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.Words;
+
+/** What the environment makes of a GPU before HIP sees it. */
+public final class GpuEnvironment {
+    public static final String OVERRIDE = "HSA_OVERRIDE_GFX_VERSION";
+
+    public static final String FORCE_SPIRV = "HIP_FORCE_SPIRV_CODEOBJECT";
+
+    private final Map<String, String> variables;
+    private final TargetTable table;
+    private final VisibleDevices visible;
+    private final List<GfxOverride> overrides = new ArrayList<>();
+
+    /** One HSA_OVERRIDE_GFX_VERSION, for all nodes or one. The target is null where the value does not parse. */
+    public record GfxOverride(
+            String name, String value, @Nullable GpuTarget target) {
+        @Override
+        public String toString() {
+            return name + "=" + value;
+        }
+    }
+
+    /**
+     * A GPU as the runtime sees it.
+     *
+     * @param fault why it is of no use to any binary
+     * @param notes how the environment bore on that
+     */
+    public record Sighting(GpuTarget seen, @Nullable Fault fault, boolean forcesSpirv, List<String> notes) {}
+
+    /** What keeps the runtime from using a GPU. */
+    public record Fault(boolean malformedOverride, String detail) {}
+
+    public GpuEnvironment(Map<String, String> variables, TargetTable table) {
+        this.variables = variables;
+        this.table = table;
+        this.visible = new VisibleDevices(variables);
+        new TreeMap<>(variables).forEach((name, value) -> {
+            if (name.startsWith(OVERRIDE) && name.substring(OVERRIDE.length()).matches("(_[0-9]+)?")) {
+                overrides.add(new GfxOverride(name, value, parse(value)));
+            }
+        });
+    }
+
+    /** libhsakmt reads it with sscanf, which skips white space before a number and allows nothing after the last. */
+    private static @Nullable GpuTarget parse(String value) {
+        Matcher version = Pattern.compile("\\s*\\+?([0-9]{1,9})\\.\\s*\\+?([0-9]{1,9})\\.\\s*\\+?([0-9]{1,9})")
+                .matcher(value);
+        if (!version.matches()) {
+            return null;
+        }
+        int major = Integer.parseInt(version.group(1));
+        int minor = Integer.parseInt(version.group(2));
+        int step = Integer.parseInt(version.group(3));
+        return major > 63 || minor > 255 || step > 255 ? null : GpuTarget.ofVersion(major, minor, step);
+    }
+
+    /** An image's variables, once it is started on this machine. */
+    public GpuEnvironment on(Machine machine) {
+        Map<String, String> merged = new HashMap<>(machine.inherited());
+        merged.putAll(variables);
+        merged.putAll(machine.given());
+        return new GpuEnvironment(merged, table);
+    }
+
+    public static boolean knows(String variable) {
+        return variable.matches(OVERRIDE + "(_[0-9]+)?|HSA_XNACK|(ROCR|HIP|CUDA)_VISIBLE_DEVICES|" + FORCE_SPIRV);
+    }
+
+    /** The variable that would change this GPU, and no other kind among these. */
+    public String overrideVariable(Device gpu, List<Device> gpus) {
+        String own = OVERRIDE + "_" + gpu.node();
+        boolean mixed = gpus.stream().anyMatch(other -> !other.target().equals(gpu.target()));
+        return gpu.node() != null && (mixed || variables.containsKey(own)) ? own : OVERRIDE;
+    }
+
+    public GpuEnvironment with(GfxOverride override) {
+        Map<String, String> changed = new HashMap<>(variables);
+        changed.put(override.name(), override.value());
+        return new GpuEnvironment(changed, table);
+    }
+
+    public List<GfxOverride> overrides() {
+        return overrides;
+    }
+
+    /** HIP takes "true" for true, and whatever begins with a number other than 0. */
+    public boolean forcesSpirv() {
+        return variables.containsKey(FORCE_SPIRV) && variable(FORCE_SPIRV).matches("(?s)true|\\s*[+-]?0*[1-9].*");
+    }
+
+    private String variable(String name) {
+        return variables.getOrDefault(name, "");
+    }
+
+    /** Of a real machine's GPUs, those that are not hidden. */
+    public List<Device> visibleAmong(List<Device> gpus) {
+        return gpus.stream().anyMatch(gpu -> gpu.node() == null) ? gpus : visible.among(gpus);
+    }
+
+    public GpuTarget inItsMode(GpuTarget target) {
+        return table.inMode(
+                target,
+                switch (variable("HSA_XNACK")) {
+                    case "1" -> Feature.ON;
+                    case "0" -> Feature.OFF;
+                    default -> Feature.ANY;
+                });
+    }
+
+    public Sighting see(Device gpu) {
+        GpuTarget real = inItsMode(gpu.target());
+        for (GfxOverride override : overrides) {
+            if (override.target() == null) {
+                return new Sighting(
+                        real,
+                        new Fault(true, override + " does not parse, so the runtime finds no GPU"),
+                        forcesSpirv(),
+                        List.of());
+            }
+        }
+        if (visible.hideEveryGpu()) {
+            return hidden(gpu);
+        }
+        List<String> notes = new ArrayList<>();
+        if (!real.equals(table.inDefaultMode(gpu.target()))) {
+            notes.add("HSA_XNACK=" + variable("HSA_XNACK") + " sets the xnack mode");
+        }
+        if (forcesSpirv()) {
+            notes.add(FORCE_SPIRV + "=" + variable(FORCE_SPIRV) + " asks for SPIR-V in place of native code");
+        }
+        visible.settings().forEach(setting -> notes.add(setting + " hides any other GPU"));
+        GfxOverride override = overrideFor(gpu).orElse(null);
+        if (override == null) {
+            overrides.stream()
+                    .filter(any -> gpu.node() == null)
+                    .forEach(each -> notes.add(each + " holds for that node only, and is not applied"));
+            return new Sighting(real, null, forcesSpirv(), notes);
+        }
+        String seen = requireNonNull(override.target()).processor();
+        if (!seen.equals(real.processor())
+                && !table.overridesFor(real.processor()).contains(seen)) {
+            String detail = override + " has it taken for " + seen + ", whose code " + real.processor()
+                    + " is not known to run";
+            return new Sighting(real, new Fault(false, detail), forcesSpirv(), notes);
+        }
+        notes.add(0, override + (seen.equals(real.processor()) ? " names this very GPU" : " has it taken for " + seen));
+        return new Sighting(real.withProcessor(seen), null, forcesSpirv(), notes);
+    }
+
+    public Sighting hidden(Device gpu) {
+        return new Sighting(
+                table.inDefaultMode(gpu.target()),
+                new Fault(false, Words.spaced(visible.settings()) + " hides every GPU"),
+                forcesSpirv(),
+                List.of());
+    }
+
+    private Optional<GfxOverride> overrideFor(Device gpu) {
+        return Stream.of(OVERRIDE + "_" + gpu.node(), OVERRIDE)
+                .flatMap(name ->
+                        overrides.stream().filter(override -> override.name().equals(name)))
+                .findFirst();
+    }
+}

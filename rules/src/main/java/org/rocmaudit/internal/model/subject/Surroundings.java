@@ -1,0 +1,51 @@
+package org.rocmaudit.internal.model.subject;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.facts.Abi;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.Launch;
+import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+
+/**
+ * The system that a subject's binaries would load in.
+ *
+ * @param tree the subject's files together with all context
+ * @param architecture what the package or image says that it is for; empty where it does not say
+ * @param runtimePackages the packages of HIP, ROCr and comgr that are in the tree
+ * @param variables the environment of an image
+ * @param launch null unless the subject is an image
+ * @param wheel null unless the subject is a wheel, and the tree a site-packages directory
+ */
+public record Surroundings(
+        FileTree tree,
+        SubjectKind kind,
+        Dependencies dependencies,
+        Set<Abi> architecture,
+        List<Stanza> runtimePackages,
+        Map<String, String> variables,
+        @Nullable Launch launch,
+        @Nullable WheelTags wheel) {
+
+    /** The platforms that a wheel says it is for, such as manylinux_2_28_x86_64. */
+    public record WheelTags(List<String> platforms) {}
+
+    public Surroundings with(FileTree otherTree, SubjectKind otherKind) {
+        return new Surroundings(
+                otherTree,
+                otherKind,
+                dependencies,
+                architecture,
+                runtimePackages,
+                variables,
+                otherKind == SubjectKind.IMAGE ? launch : null,
+                wheel);
+    }
+
+    public Surroundings(FileTree tree, SubjectKind kind) {
+        this(tree, kind, Dependencies.NONE, Set.of(), List.of(), Map.of(), null, null);
+    }
+}

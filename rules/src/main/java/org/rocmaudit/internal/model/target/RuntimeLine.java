@@ -1,0 +1,141 @@
+package org.rocmaudit.internal.model.target;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.model.text.Spelling;
+import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.model.text.Words;
+
+/** Reads one runtime line of the target table. */
+final class RuntimeLine {
+    private static final Pattern RELEASE = Pattern.compile("[0-9]{1,4}\\.([0-9]{1,4}(-debian)?|x)");
+    private static final Pattern FORMAT = Pattern.compile("plain|kpack|v[0-9](-zlib|-zstd)?");
+
+    private RuntimeLine() {}
+
+    static void parse(List<String> words, TargetTable table) {
+        RuntimePart part = Stream.of(RuntimePart.HIP, RuntimePart.ROCR)
+                .filter(each -> each.name().equalsIgnoreCase(words.get(0)))
+                .findFirst()
+                .orElse(null);
+        if (part == null
+                || words.size() < 2
+                || !RELEASE.matcher(words.get(1).toLowerCase(Locale.ROOT)).matches()) {
+            throw new UsageException(
+                    "expected 'runtime hip' or 'runtime rocr', then a release such as 7.2, 7.x or 5.7-debian");
+        }
+        String name = words.get(1).toLowerCase(Locale.ROOT);
+        RuntimeRelease release = table.runtimes()
+                .find(part, name.replace("-debian", ""), name.endsWith("-debian"))
+                .orElse(RuntimeRelease.UNLIMITED);
+        for (String word : settings(words.subList(2, words.size()))) {
+            release = apply(word.toLowerCase(Locale.ROOT), release, part, table);
+        }
+        table.runtimes().put(part, name, release);
+    }
+
+    /** A list may have spaces after its commas. */
+    private static List<String> settings(List<String> words) {
+        return Words.split(String.join(" ", words).replace(", ", ","));
+    }
+
+    private static RuntimeRelease apply(String word, RuntimeRelease release, RuntimePart part, TargetTable table) {
+        int equals = word.indexOf('=');
+        if (equals < 1) {
+            throw new UsageException("expected a setting such as gpus+=gfx1100, found '" + word + "'");
+        }
+        char change = word.charAt(equals - 1);
+        boolean changes = change == '+' || change == '-';
+        String key = word.substring(0, changes ? equals - 1 : equals);
+        String value = word.substring(equals + 1);
+        if (key.equals("like")) {
+            return table.runtimes()
+                    .named(part, value)
+                    .orElseThrow(() -> new UsageException("no earlier line defines " + part.title() + " " + value));
+        }
+        RuntimeRelease.Setting setting = setting(key);
+        Set<String> given = values(setting, value, changes, table);
+        Set<String> values = new HashSet<>(changes ? current(release, setting, table) : given);
+        if (change == '-') {
+            values.removeAll(given);
+        } else {
+            values.addAll(given);
+        }
+        return release.with(setting, values);
+    }
+
+    /** A list that is not set allows everything, and that is what a change starts from. */
+    private static Set<String> current(RuntimeRelease release, RuntimeRelease.Setting setting, TargetTable table) {
+        return release.get(setting).orElseGet(() -> switch (setting) {
+            case GPUS -> table.gpus().stream().map(GpuTarget::processor).collect(Collectors.toSet());
+            case BUNDLES -> values(setting, "plain,kpack,v1,v2,v3", false, table);
+            default -> Set.of();
+        });
+    }
+
+    private static RuntimeRelease.Setting setting(String key) {
+        for (RuntimeRelease.Setting setting : RuntimeRelease.Setting.values()) {
+            if (Words.label(setting).equals(key)) {
+                return setting;
+            }
+        }
+        throw Spelling.unknown(
+                "setting",
+                key,
+                Stream.of(RuntimeRelease.Setting.values()).map(Words::label).toList());
+    }
+
+    private static Set<String> values(
+            RuntimeRelease.Setting setting, String value, boolean changes, TargetTable table) {
+        Set<String> values = new HashSet<>();
+        List<String> items = Words.split(value, ",");
+        switch (setting) {
+            case GPUS, GENERIC_SKIPS, OLD_LABELS_FAIL ->
+                items.forEach(item -> values.addAll(table.processorNames(item)));
+            case SIBLINGS -> items.forEach(item -> addSiblings(item, values, table));
+            case BUNDLES -> items.forEach(item -> addFormat(item, values));
+            case FILE -> values.addAll(items);
+            case CODE_OBJECTS, TABLE_LIMIT ->
+                values.add(single(setting, value, !changes && value.matches("[0-9]{1,9}"), "=NUMBER"));
+            case OWN_PARSER -> values.add(choice(setting, value, changes, "always", "with-generic", "never"));
+            case FORCE_SPIRV -> values.add(choice(setting, value, changes, "always", "plain", "never"));
+            case ENTRY_IDS -> values.add(choice(setting, value, changes, "any", "old", "exact"));
+            case GENERIC, SPIRV, NEEDS_COMGR -> values.add(choice(setting, value, changes, "yes", "no"));
+        }
+        return values;
+    }
+
+    private static String choice(RuntimeRelease.Setting setting, String value, boolean changes, String... allowed) {
+        String form = "=" + String.join(", =", allowed).replaceFirst(", (=[^,]*)$", " or $1");
+        return single(setting, value, !changes && List.of(allowed).contains(value), form);
+    }
+
+    private static String single(RuntimeRelease.Setting setting, String value, boolean valid, String form) {
+        if (!valid) {
+            throw new UsageException(Words.label(setting) + " takes " + form + ", found '" + value + "'");
+        }
+        return value;
+    }
+
+    private static void addFormat(String item, Set<String> formats) {
+        if (!FORMAT.matcher(item).matches()) {
+            throw new UsageException("bundles are plain, kpack, or like v3 or v1-zlib, found '" + item + "'");
+        }
+        formats.addAll(item.length() == 2 ? List.of(item + "-zlib", item + "-zstd") : List.of(item));
+    }
+
+    private static void addSiblings(String item, Set<String> pairs, TargetTable table) {
+        List<String> sides = Words.fields(item, '>');
+        if (sides.size() != 2) {
+            throw new UsageException("siblings are written CODE>GPU, found '" + item + "'");
+        }
+        List<String> gpus = table.processorNames(sides.get(1).replace('/', ','));
+        table.processorNames(sides.get(0).replace('/', ','))
+                .forEach(code -> gpus.forEach(gpu -> pairs.add(RuntimeRelease.sibling(code, gpu))));
+    }
+}

@@ -1,0 +1,69 @@
+package org.rocmaudit.internal.model.target;
+
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+
+/** The runtime rows of the target table. */
+public final class RuntimeReleases {
+    private static final String DEBIAN = "-debian";
+    private static final String ANY_MINOR = ".x";
+
+    private final Map<RuntimePart, Map<String, RuntimeRelease>> rows = new EnumMap<>(RuntimePart.class);
+
+    private Map<String, RuntimeRelease> of(RuntimePart part) {
+        return rows.computeIfAbsent(part, key -> new LinkedHashMap<>());
+    }
+
+    void put(RuntimePart part, String name, RuntimeRelease release) {
+        of(part).put(name, release);
+    }
+
+    Optional<RuntimeRelease> named(RuntimePart part, String name) {
+        return Optional.ofNullable(of(part).get(name));
+    }
+
+    /** The row of a release such as 6.4, or that of Debian's build of it. */
+    public Optional<RuntimeRelease> find(RuntimePart part, String release, boolean debian) {
+        return named(part, release + DEBIAN).filter(any -> debian).or(() -> named(part, release));
+    }
+
+    /** The name of the first row of the same major version from this release on, such as 6.4 for 6.3. */
+    public Optional<String> orNext(RuntimePart part, String release) {
+        String major = release.substring(0, release.indexOf('.') + 1);
+        ToIntFunction<String> minor = name -> Integer.parseInt(name.substring(major.length()));
+        return of(part).keySet().stream()
+                .map(name -> name.replace(DEBIAN, ""))
+                .filter(name -> name.startsWith(major)
+                        && !name.endsWith(ANY_MINOR)
+                        && minor.applyAsInt(name) >= minor.applyAsInt(release))
+                .min(Comparator.comparingInt(minor));
+    }
+
+    /** All that any release with this major version can do. */
+    public Optional<RuntimeRelease> anyOfMajor(RuntimePart part, int major) {
+        return named(part, major + ANY_MINOR);
+    }
+
+    public int newestMajor(RuntimePart part) {
+        return of(part).keySet().stream()
+                .filter(name -> name.endsWith(ANY_MINOR))
+                .mapToInt(name -> Integer.parseInt(name, 0, name.indexOf('.'), 10))
+                .max()
+                .orElseThrow();
+    }
+
+    /** The release whose library has this version in its file name. */
+    public Optional<String> withFileVersion(RuntimePart part, String version) {
+        return of(part).entrySet().stream()
+                .filter(row -> row.getValue()
+                        .get(RuntimeRelease.Setting.FILE)
+                        .filter(files -> files.contains(version))
+                        .isPresent())
+                .map(row -> row.getKey().replace(DEBIAN, ""))
+                .findFirst();
+    }
+}
