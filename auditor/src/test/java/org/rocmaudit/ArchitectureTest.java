@@ -155,7 +155,7 @@ class ArchitectureTest {
             boolean reads = type.getMethodCallsFromSelf().stream()
                             .anyMatch(call -> call.getName().equals("duty"))
                     || type.getFieldAccessesFromSelf().stream()
-                            .anyMatch(access -> access.getName().equals(Gap.Asker.RUN.name()));
+                            .anyMatch(access -> access.getName().equals(Gap.RequirementSource.RUN.name()));
             assertEquals(reads, rule instanceof Rule.ReadsExpectedTargets, rule.id());
         }
     }

@@ -20,10 +20,10 @@ import org.rocmaudit.internal.archive.repository.Repository;
 import org.rocmaudit.internal.archive.repository.SourceIndex;
 import org.rocmaudit.internal.archive.repository.SuiteTargets;
 import org.rocmaudit.internal.archive.run.ArchiveRun;
-import org.rocmaudit.internal.archive.run.Pretence;
+import org.rocmaudit.internal.archive.run.SimulatedTargets;
 import org.rocmaudit.internal.archive.select.Candidates;
+import org.rocmaudit.internal.archive.select.FrontendPackage;
 import org.rocmaudit.internal.archive.select.GpuUsers;
-import org.rocmaudit.internal.archive.select.Lead;
 import org.rocmaudit.internal.archive.select.Scope;
 import org.rocmaudit.internal.archive.transition.Builds;
 import org.rocmaudit.internal.archive.transition.Overlay;
@@ -37,13 +37,13 @@ import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.deb.PackageSet;
-import org.rocmaudit.internal.input.place.Assembled;
 import org.rocmaudit.internal.input.place.Assembler;
+import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Policy;
-import org.rocmaudit.internal.judge.kernels.runtime.Component;
+import org.rocmaudit.internal.judge.kernels.runtime.RuntimeComponent;
 import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -57,7 +57,7 @@ import org.rocmaudit.internal.support.BadInputException;
 /** The audit of a whole repository. */
 public final class ArchiveAudit {
 
-    private final ArchiveQuestion question;
+    private final ArchiveOptions question;
     private final Policy policy;
     private final Triage triage;
     private final ReadTools tools;
@@ -65,7 +65,7 @@ public final class ArchiveAudit {
     private final List<ArchiveReport.Change> changes = new ArrayList<>();
     private final Set<ArchiveReport.Refusal> refusals = new LinkedHashSet<>();
 
-    public ArchiveAudit(ArchiveQuestion question, Policy policy, Triage triage, ReadTools tools) {
+    public ArchiveAudit(ArchiveOptions question, Policy policy, Triage triage, ReadTools tools) {
         this.question = question;
         // A suite is no one product, so none of its packages has to stand in for the others.
         this.policy = policy.with(new Demand(policy.demand().gpus(), null, GpuUse.KERNELS));
@@ -141,7 +141,7 @@ public final class ArchiveAudit {
             throw new UsageException(
                     "no candidate matches --package; add --all to read packages that show no sign of ROCm");
         }
-        for (Pretence pretence : question.pretences()) {
+        for (SimulatedTargets pretence : question.pretences()) {
             if (repository.withSupporting().stream()
                     .noneMatch(listed -> listed.packageName().equals(pretence.packageName()))) {
                 throw Spelling.unknown(
@@ -152,13 +152,13 @@ public final class ArchiveAudit {
         }
     }
 
-    private static List<Lead> leads(Repository repository, PackageSet resolver, GpuUsers users) {
+    private static List<FrontendPackage> leads(Repository repository, PackageSet resolver, GpuUsers users) {
         SortedMap<String, List<GpuUsers.Route>> routes = users.routes();
         return repository.packages().stream()
                 .filter(listed -> routes.containsKey(listed.packageName()))
                 .sorted(Comparator.comparing(Stanza::packageName))
-                .map(listed ->
-                        Lead.of(listed, routes.getOrDefault(listed.packageName(), List.of()), resolver, repository))
+                .map(listed -> FrontendPackage.of(
+                        listed, routes.getOrDefault(listed.packageName(), List.of()), resolver, repository))
                 .toList();
     }
 
@@ -189,8 +189,8 @@ public final class ArchiveAudit {
     }
 
     private void accept(
-            Assembled input,
-            @Nullable Assembled real,
+            PlacedInput input,
+            @Nullable PlacedInput real,
             List<Stanza> dependencies,
             Builds builds,
             @Nullable OverlayAudit comparison) {
@@ -218,7 +218,7 @@ public final class ArchiveAudit {
 
     /** An overlay's run may come upon an unreadable package twice. */
     private SubjectReport describe(
-            Assembled input,
+            PlacedInput input,
             Audit audit,
             List<Finding> findings,
             List<Stanza> dependencies,
@@ -248,7 +248,7 @@ public final class ArchiveAudit {
                 .flatMap(target -> policy.table().gpusOf(target).stream())
                 .filter(GpuTarget::isAmd)
                 .toList();
-        Map<Component, SortedSet<String>> refused = new LinkedHashMap<>();
+        Map<RuntimeComponent, SortedSet<String>> refused = new LinkedHashMap<>();
         audit.units().all().stream()
                 .filter(Unit::callsRuntime)
                 .map(Unit::runtime)

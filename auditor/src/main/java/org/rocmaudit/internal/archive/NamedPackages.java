@@ -9,12 +9,12 @@ import org.rocmaudit.internal.archive.repository.AptName;
 import org.rocmaudit.internal.archive.repository.Repository;
 import org.rocmaudit.internal.archive.repository.SourceIndex;
 import org.rocmaudit.internal.archive.run.ArchiveRun;
+import org.rocmaudit.internal.archive.select.FrontendPackage;
 import org.rocmaudit.internal.archive.select.GpuUsers;
-import org.rocmaudit.internal.archive.select.Lead;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.deb.PackageSet;
-import org.rocmaudit.internal.input.place.Assembled;
 import org.rocmaudit.internal.input.place.Assembler;
+import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.model.facts.RocmField;
 import org.rocmaudit.internal.model.facts.Stanza;
@@ -62,15 +62,15 @@ public final class NamedPackages {
         return named;
     }
 
-    public List<Lead> leadsAmong(List<AptName> names) {
+    public List<FrontendPackage> leadsAmong(List<AptName> names) {
         SortedMap<String, List<GpuUsers.Route>> routes =
                 new GpuUsers(repository.withSupporting(), List.of(), RocmField::isIn).routes();
         return names.stream()
                 .filter(name -> routes.containsKey(name.name()))
                 .flatMap(name -> find(name).stream())
                 .distinct()
-                .map(listed ->
-                        Lead.of(listed, routes.getOrDefault(listed.packageName(), List.of()), resolver, repository))
+                .map(listed -> FrontendPackage.of(
+                        listed, routes.getOrDefault(listed.packageName(), List.of()), resolver, repository))
                 .toList();
     }
 
@@ -89,12 +89,13 @@ public final class NamedPackages {
     }
 
     /** A package that only leads to GPU code need not have any itself. */
-    public List<Assembled> assemble(List<AptName> names, List<Lead> leads, Assembler assembler) throws IOException {
-        List<Stanza> listed = Stream.concat(names.stream(), Lead.backendsOf(leads).stream())
+    public List<PlacedInput> assemble(List<AptName> names, List<FrontendPackage> leads, Assembler assembler)
+            throws IOException {
+        List<Stanza> listed = Stream.concat(names.stream(), FrontendPackage.backendsOf(leads).stream())
                 .flatMap(name -> find(name).stream())
                 .distinct()
                 .toList();
-        List<Assembled> subjects = new ArrayList<>();
+        List<PlacedInput> subjects = new ArrayList<>();
         ArchiveRun.Setting setting = new ArchiveRun.Setting(assembler, List.of(), SourceIndex.NONE);
         new ArchiveRun(repository, resolver, tools, setting, (subject, real, sources) -> subjects.add(subject))
                 .read(listed);

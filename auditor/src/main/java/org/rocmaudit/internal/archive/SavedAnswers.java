@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.repository.AptName;
-import org.rocmaudit.internal.archive.select.Lead;
+import org.rocmaudit.internal.archive.select.FrontendPackage;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.GpuAnswer;
 import org.rocmaudit.internal.audit.report.Report;
@@ -24,7 +24,7 @@ import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Answers {@code supports} from an archive's report, for the packages of some architectures. */
-public record SavedAnswers(List<SubjectReport> subjects, List<Lead> leads) {
+public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> leads) {
     /** The report has to hold what was asked for. No architecture means all. */
     public static SavedAnswers in(String place, Report report, @Nullable String suite, List<String> architectures) {
         ArchiveReport archive = report.archive();
@@ -57,15 +57,16 @@ public record SavedAnswers(List<SubjectReport> subjects, List<Lead> leads) {
     }
 
     public SupportReport about(List<AptName> names, Machine machine, TargetTable table) {
-        List<Lead> leading = new ArrayList<>();
+        List<FrontendPackage> leading = new ArrayList<>();
         List<SubjectReport> asked = new ArrayList<>();
         for (AptName name : names) {
-            boolean isLead = leading.addAll(name.choose(leads, Lead::name, Lead::version, Lead::architecture));
+            boolean isLead = leading.addAll(
+                    name.choose(leads, FrontendPackage::name, FrontendPackage::version, FrontendPackage::architecture));
             if (!isLead || subjects.stream().anyMatch(subject -> subject.name().equals(name.name()))) {
                 asked.addAll(find(name));
             }
         }
-        Lead.backendsOf(leading).forEach(backend -> asked.addAll(find(backend)));
+        FrontendPackage.backendsOf(leading).forEach(backend -> asked.addAll(find(backend)));
         List<String> gpus = gpus(machine, table);
         return SupportReport.of(
                 asked.stream()

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.SourcePackage;
-import org.rocmaudit.internal.judge.demand.BuildOrder;
+import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
 import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetLists;
@@ -46,7 +46,7 @@ public final class BuildRequest {
     }
 
     /** Empty for a package that was not built from this source. */
-    Optional<BuildOrder> orderFor(Stanza built, TargetTable table) {
+    Optional<SourceBuildSpec> buildSpecFor(Stanza built, TargetTable table) {
         if (!source.made(built)) {
             if (built.sourceName().equals(source.name())) {
                 say("version " + built.sourceVersion()
@@ -60,19 +60,19 @@ public final class BuildRequest {
                             + control.get(0).text("build-depends-arch"))
                     .contains(SourcePackage.TARGET_SOURCE);
             if (!usesList || !needsListHere(control.get(0), built)) {
-                return Optional.of(new BuildOrder(
+                return Optional.of(new SourceBuildSpec(
                         built,
                         control,
-                        usesList ? BuildOrder.ListUse.LEFT_OUT : BuildOrder.ListUse.NOT_ASKED,
+                        usesList ? SourceBuildSpec.ListUse.LEFT_OUT : SourceBuildSpec.ListUse.NOT_ASKED,
                         TOOL,
                         this::noList));
             }
             List<String> calls = calls();
             List<String> command = command(calls);
-            return Optional.of(new BuildOrder(
+            return Optional.of(new SourceBuildSpec(
                     built,
                     control,
-                    calls.isEmpty() ? BuildOrder.ListUse.NOT_ASKED : BuildOrder.ListUse.ASKED,
+                    calls.isEmpty() ? SourceBuildSpec.ListUse.NOT_ASKED : SourceBuildSpec.ListUse.ASKED,
                     Words.spaced(command),
                     () -> targets(command, table)));
         } catch (IOException e) {

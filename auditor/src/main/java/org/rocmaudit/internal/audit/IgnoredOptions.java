@@ -7,7 +7,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.recognise.InputReader;
-import org.rocmaudit.internal.input.recognise.Wanted;
+import org.rocmaudit.internal.input.recognise.ReadScope;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.facts.Unopened;
@@ -62,7 +62,7 @@ final class IgnoredOptions {
                 .map(Entry::path)
                 .toList();
         for (Glob glob : given.wanted().excluded()) {
-            if (!read.isEmpty() && excluded.stream().noneMatch(new Wanted("", List.of(glob), false)::excludes)) {
+            if (!read.isEmpty() && excluded.stream().noneMatch(new ReadScope("", List.of(glob), false)::excludes)) {
                 warnings.add("--exclude " + glob + " matches nothing");
             }
         }

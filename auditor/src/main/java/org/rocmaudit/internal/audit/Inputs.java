@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.repository.ArchiveRequest;
 import org.rocmaudit.internal.input.Placement;
-import org.rocmaudit.internal.input.recognise.Wanted;
+import org.rocmaudit.internal.input.recognise.ReadScope;
 
 /**
  * What a command is given to read.
@@ -20,7 +20,7 @@ public record Inputs(
         List<String> context,
         List<String> entries,
         Placement placement,
-        Wanted wanted,
+        ReadScope wanted,
         ArchiveRequest archive,
         @Nullable BuildRequest build) {
     public Inputs builtFor(BuildRequest request) {

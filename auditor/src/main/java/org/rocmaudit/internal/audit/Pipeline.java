@@ -16,12 +16,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.ArchiveAudit;
-import org.rocmaudit.internal.archive.ArchiveQuestion;
+import org.rocmaudit.internal.archive.ArchiveOptions;
 import org.rocmaudit.internal.archive.NamedPackages;
 import org.rocmaudit.internal.archive.repository.AptName;
 import org.rocmaudit.internal.archive.repository.IndexLoader;
 import org.rocmaudit.internal.archive.repository.Mirror;
-import org.rocmaudit.internal.archive.select.Lead;
+import org.rocmaudit.internal.archive.select.FrontendPackage;
 import org.rocmaudit.internal.archive.site.Site;
 import org.rocmaudit.internal.audit.describe.FindingGroups;
 import org.rocmaudit.internal.audit.describe.SubjectDescription;
@@ -33,8 +33,8 @@ import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.Placement;
-import org.rocmaudit.internal.input.place.Assembled;
 import org.rocmaudit.internal.input.place.Assembler;
+import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.recognise.InputReader;
 import org.rocmaudit.internal.input.recognise.InstalledContext;
 import org.rocmaudit.internal.input.run.ReadTools;
@@ -54,7 +54,7 @@ import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.slim.closure.ClosureBuilder;
 import org.rocmaudit.internal.slim.closure.ClosureReport;
-import org.rocmaudit.internal.slim.extract.Choice;
+import org.rocmaudit.internal.slim.extract.ExtractOptions;
 import org.rocmaudit.internal.slim.extract.Extraction;
 import org.rocmaudit.internal.slim.size.SizeBuilder;
 import org.rocmaudit.internal.slim.size.SizeReport;
@@ -80,14 +80,14 @@ public final class Pipeline {
             List<Content> context,
             List<Content> installed,
             List<AptName> names,
-            List<Lead> leads,
+            List<FrontendPackage> leads,
             @Nullable NamedPackages archive,
             List<String> libraryPath) {
         /** Packages that are named are fetched once, however often the subjects are gone through. */
-        Supplier<Stream<Assembled>> place(Placement placement) {
+        Supplier<Stream<PlacedInput>> place(Placement placement) {
             Assembler assembler = new Assembler(context, installed, placement);
             try {
-                List<Assembled> named =
+                List<PlacedInput> named =
                         archive == null || names.isEmpty() ? List.of() : archive.assemble(names, leads, assembler);
                 return () -> Stream.concat(named.stream(), assembler.assemble(judged, libraryPath));
             } catch (IOException e) {
@@ -111,7 +111,7 @@ public final class Pipeline {
 
     public Report check(Inputs inputs, Triage triage, SubjectDescription.Detail detail) throws IOException {
         Contents contents = read(inputs, true);
-        Lead.routesOf(contents.leads()).forEach(route -> notices.accept(SupportReport.advice(route)));
+        FrontendPackage.routesOf(contents.leads()).forEach(route -> notices.accept(SupportReport.advice(route)));
         List<SubjectReport> subjects = judgeTogether(
                         contents, inputs, policy.demand().gpus())
                 .flatMap(input -> describe(input, triage, detail).stream())
@@ -119,7 +119,7 @@ public final class Pipeline {
         return new Report(subjects, FindingGroups.of(triage.aboutOverrides()), null);
     }
 
-    public Report archive(ArchiveQuestion question, Triage triage) throws IOException {
+    public Report archive(ArchiveOptions question, Triage triage) throws IOException {
         return new ArchiveAudit(question, policy, triage, tools)
                 .run(new IndexLoader(question.request(), tools, workingDirectory));
     }
@@ -138,7 +138,7 @@ public final class Pipeline {
         }
     }
 
-    public Result<SupportReport> supports(Inputs inputs, Machine machine) throws IOException {
+    public Outcome<SupportReport> supports(Inputs inputs, Machine machine) throws IOException {
         Contents contents = read(inputs, true);
         List<Audit> audits = judgeTogether(
                         contents,
@@ -146,10 +146,10 @@ public final class Pipeline {
                         machine.gpus().stream().map(Device::target).toList())
                 .map(Judged::audit)
                 .toList();
-        return new Result<>(SupportReport.of(machine, audits, contents.leads()), unread(audits, true));
+        return new Outcome<>(SupportReport.of(machine, audits, contents.leads()), unread(audits, true));
     }
 
-    public Result<ClosureReport> closure(Inputs inputs, List<GpuTarget> gpus) throws IOException {
+    public Outcome<ClosureReport> closure(Inputs inputs, List<GpuTarget> gpus) throws IOException {
         return aboutOne(
                 inputs,
                 read(inputs, false),
@@ -157,7 +157,7 @@ public final class Pipeline {
                 (input, audit) -> new ClosureBuilder(audit, gpus).build(inputs.placement(), input.pruned()));
     }
 
-    public Result<SizeReport> size(Inputs inputs, SizeBuilder.Question question) throws IOException {
+    public Outcome<SizeReport> size(Inputs inputs, SizeBuilder.Question question) throws IOException {
         return aboutOne(
                 inputs,
                 read(inputs, false),
@@ -172,54 +172,55 @@ public final class Pipeline {
     }
 
     /** Plans an extract, which reads the input again only when it is written. */
-    public Result<Extraction> extraction(Inputs inputs, Choice choice) throws IOException {
+    public Outcome<Extraction> extraction(Inputs inputs, ExtractOptions choice) throws IOException {
         Contents contents = read(inputs, false);
-        Result<Extraction> result = aboutOne(inputs, contents, !inputs.entries().isEmpty(), (input, audit) -> {
-            if (input.pruned() != null && !input.pruned().unmatched().isEmpty()) {
-                throw new UsageException(
-                        "--without " + input.pruned().unmatched().get(0) + " matches nothing");
-            }
-            Subject unpruned = input.pruned() == null
-                    ? input.subject()
-                    : contents.place(inputs.placement().unpruned())
-                            .get()
-                            .findFirst()
-                            .orElseThrow()
-                            .subject();
-            Audit whole = input.pruned() == null && !audit.isLimited() ? audit : new Audit(unpruned, policy);
-            return new Extraction(input, audit, whole, choice, inputs.placement(), tools.files());
-        });
+        Outcome<Extraction> result =
+                aboutOne(inputs, contents, !inputs.entries().isEmpty(), (input, audit) -> {
+                    if (input.pruned() != null && !input.pruned().unmatched().isEmpty()) {
+                        throw new UsageException(
+                                "--without " + input.pruned().unmatched().get(0) + " matches nothing");
+                    }
+                    Subject unpruned = input.pruned() == null
+                            ? input.subject()
+                            : contents.place(inputs.placement().unpruned())
+                                    .get()
+                                    .findFirst()
+                                    .orElseThrow()
+                                    .subject();
+                    Audit whole = input.pruned() == null && !audit.isLimited() ? audit : new Audit(unpruned, policy);
+                    return new Extraction(input, audit, whole, choice, inputs.placement(), tools.files());
+                });
         Extraction planned = result.report();
-        return planned == null || !result.unread().isEmpty() ? result : new Result<>(planned, planned.unreadable());
+        return planned == null || !result.unread().isEmpty() ? result : new Outcome<>(planned, planned.unreadable());
     }
 
     /** For the commands that are about the files of one subject. */
-    private <T> Result<T> aboutOne(
-            Inputs inputs, Contents contents, boolean ofLoading, BiFunction<Assembled, Audit, T> answer) {
-        List<Assembled> all = contents.place(inputs.placement()).get().toList();
+    private <T> Outcome<T> aboutOne(
+            Inputs inputs, Contents contents, boolean ofLoading, BiFunction<PlacedInput, Audit, T> answer) {
+        List<PlacedInput> all = contents.place(inputs.placement()).get().toList();
         boolean read = all.stream().allMatch(input -> input.subject().wasRead());
         // A tree does not reach into the archives that lie in it.
         boolean hasOwnTree = read
                 && all.get(0).subject().name().equals(inputs.names().get(0))
                 && all.get(0).subject().files().stream()
                         .anyMatch(file -> file.entry().isAuditable());
-        List<Assembled> placed = hasOwnTree ? all.subList(0, 1) : all;
+        List<PlacedInput> placed = hasOwnTree ? all.subList(0, 1) : all;
         if (placed.size() > 1 && read) {
             throw new UsageException(
                     inputs.names().get(0) + " holds several packages; name one, and the rest with --with");
         }
         List<Audit> audits =
                 judge(placed.stream(), inputs, policy).map(Judged::audit).toList();
-        return new Result<>(read ? answer.apply(placed.get(0), audits.get(0)) : null, unread(audits, ofLoading));
+        return new Outcome<>(read ? answer.apply(placed.get(0), audits.get(0)) : null, unread(audits, ofLoading));
     }
 
-    public Result<FieldReport> field(Inputs inputs) throws IOException {
+    public Outcome<FieldReport> field(Inputs inputs) throws IOException {
         List<Audit> audits = judge(read(inputs, false).place(inputs.placement()).get(), inputs, policy)
                 .map(Judged::audit)
                 .toList();
         List<String> unread = unread(audits, false);
         // Half a list would end up in somebody's control file.
-        return new Result<>(unread.isEmpty() ? FieldReport.of(audits) : null, unread);
+        return new Outcome<>(unread.isEmpty() ? FieldReport.of(audits) : null, unread);
     }
 
     /** With {@code withRoutes}, a package that is named brings those through which it reaches a GPU. */
@@ -261,9 +262,9 @@ public final class Pipeline {
                                 subjects,
                                 Stream.concat(around.stream(), installed.stream())
                                         .toList())));
-        List<Lead> leads = archive == null || names.isEmpty() ? List.of() : archive.leadsAmong(names);
+        List<FrontendPackage> leads = archive == null || names.isEmpty() ? List.of() : archive.leadsAmong(names);
         if (!withRoutes) {
-            Lead.routesOf(leads).forEach(route -> notices.accept(SupportReport.advice(route)));
+            FrontendPackage.routesOf(leads).forEach(route -> notices.accept(SupportReport.advice(route)));
         }
         return new Contents(
                 subjects,
@@ -278,37 +279,39 @@ public final class Pipeline {
     /** Judges the inputs against one demand, which has to know first whether any of their parts uses a GPU. */
     private Stream<Judged> judgeTogether(Contents contents, Inputs inputs, List<GpuTarget> gpus) {
         BuildRequest build = inputs.build();
-        Supplier<Stream<Assembled>> subjects = contents.place(inputs.placement());
+        Supplier<Stream<PlacedInput>> subjects = contents.place(inputs.placement());
         boolean matters = (build != null || !gpus.isEmpty())
                 && (contents.judged().size() > 1 || !contents.names().isEmpty());
         Stream<Audit> parts = matters ? judge(subjects.get(), inputs, policy).map(Judged::audit) : Stream.empty();
         // What could not be read may be the part with the kernels.
-        GpuUse use = GpuUse.of(parts.filter(audit ->
-                        !audit.subject().fellows().isEmpty() || !audit.subject().wasRead())
-                .map(audit -> audit.isComplete() ? audit.use() : GpuUse.KERNELS));
-        Demand demand = new Demand(gpus, build == null ? null : built -> build.orderFor(built, policy.table()), use);
+        GpuUse use =
+                GpuUse.of(parts.filter(audit -> !audit.subject().givenWith().isEmpty()
+                                || !audit.subject().wasRead())
+                        .map(audit -> audit.isComplete() ? audit.use() : GpuUse.KERNELS));
+        Demand demand =
+                new Demand(gpus, build == null ? null : built -> build.buildSpecFor(built, policy.table()), use);
         return judge(subjects.get(), inputs, policy.with(demand));
     }
 
     /** A stream, so that only one subject's verdicts need be in memory at a time. */
-    private Stream<Judged> judge(Stream<Assembled> given, Inputs inputs, Policy policy) {
-        Stream<Assembled> subjects = given.peek(this::notePatterns);
+    private Stream<Judged> judge(Stream<PlacedInput> given, Inputs inputs, Policy policy) {
+        Stream<PlacedInput> subjects = given.peek(this::notePatterns);
         if (inputs.entries().isEmpty()) {
             return subjects.map(input -> new Judged(
                     new Audit(input.subject(), policy),
                     new SubjectDescription.Setting(input, List.of(), List.of(), null)));
         }
-        List<Assembled> placed = subjects.toList();
+        List<PlacedInput> placed = subjects.toList();
         IdentityHashMap<Subject, Audit> limited = new EntryPoints(
                         inputs.entries(), requireNonNullElse(inputs.placement().at(), ""), policy)
-                .narrow(placed.stream().map(Assembled::subject).toList());
+                .narrow(placed.stream().map(PlacedInput::subject).toList());
         return placed.stream()
                 .flatMap(input -> Stream.ofNullable(limited.get(input.subject()))
                         .map(audit -> new Judged(
                                 audit, new SubjectDescription.Setting(input, inputs.entries(), List.of(), null))));
     }
 
-    private void notePatterns(Assembled input) {
+    private void notePatterns(PlacedInput input) {
         Stream<String> ofWithout = Stream.ofNullable(input.pruned())
                 .flatMap(pruned -> pruned.unmatched().stream())
                 .map(pattern -> "--without " + pattern);

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.archive.ArchiveQuestion;
+import org.rocmaudit.internal.archive.ArchiveOptions;
 import org.rocmaudit.internal.archive.repository.ArchiveRequest;
-import org.rocmaudit.internal.archive.run.Pretence;
+import org.rocmaudit.internal.archive.run.SimulatedTargets;
 import org.rocmaudit.internal.archive.select.Scope;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.judge.demand.Policy;
@@ -32,7 +32,7 @@ import picocli.CommandLine.Parameters;
             "  rocm-audit archive /srv/mirror --suite sid --overlay experimental --format nmu",
             "  rocm-audit archive --suite sid --all --shard 1/8 --output json=1.json"
         })
-final class ArchiveCommand extends Subcommand implements Vetted {
+final class ArchiveCommand extends Subcommand implements SelfValidating {
     private static final Pattern SHARD = Pattern.compile("([1-9][0-9]{0,5})/([1-9][0-9]{0,5})");
 
     @Parameters(
@@ -90,9 +90,9 @@ final class ArchiveCommand extends Subcommand implements Vetted {
     ReadOptions reading = new ReadOptions();
 
     @Override
-    public void vet(Terminal terminal, TargetTable table) {
+    public void validate(Terminal terminal, TargetTable table) {
         output.validate(terminal, true);
-        pretended.forEach(text -> Pretence.parse(text, table));
+        pretended.forEach(text -> SimulatedTargets.parse(text, table));
         if (shard != null) {
             parseShard(shard);
         }
@@ -106,8 +106,8 @@ final class ArchiveCommand extends Subcommand implements Vetted {
         Policy policy = judging.policy(terminal, reading.targets.table(terminal), HostSystem.USUAL);
         Triage triage = judging.triage(terminal, List.of());
         ArchiveRequest request = suite.request(source, terminal);
-        List<Pretence> pretences = pretended.stream()
-                .map(text -> Pretence.parse(text, policy.table()))
+        List<SimulatedTargets> pretences = pretended.stream()
+                .map(text -> SimulatedTargets.parse(text, policy.table()))
                 .toList();
         if (indexOnly && !pretences.isEmpty()) {
             throw new UsageException("--pretend needs the packages, so not --index-only");
@@ -120,7 +120,7 @@ final class ArchiveCommand extends Subcommand implements Vetted {
             throw new UsageException("--overlay needs --suite, and takes neither --shard nor --pretend");
         }
         output.requireFit(!pretences.isEmpty(), overlay != null);
-        ArchiveQuestion question = new ArchiveQuestion(request, scope, indexOnly, pretences, overlay);
+        ArchiveOptions question = new ArchiveOptions(request, scope, indexOnly, pretences, overlay);
         return output.deliver(
                 reading.run(terminal, policy, pipeline -> pipeline.archive(question, triage)),
                 judging.baseline,

@@ -9,7 +9,7 @@ import org.rocmaudit.internal.model.text.UsageException;
 import picocli.CommandLine.Option;
 
 /** The most that an input may ship. */
-final class BudgetOption implements Vetted {
+final class BudgetOption implements SelfValidating {
     @Option(
             names = "--max-size",
             paramLabel = "SIZE",
@@ -18,7 +18,7 @@ final class BudgetOption implements Vetted {
     String size;
 
     @Override
-    public void vet(Terminal terminal, TargetTable table) {
+    public void validate(Terminal terminal, TargetTable table) {
         bytes();
     }
 

@@ -32,7 +32,7 @@ import picocli.CommandLine.Parameters;
             "  rocm-audit check --at /opt/rocm --without 'librocprof*' rocm.tar.gz",
             "  rocm-audit check --expect gfx110X-all --entry /opt/app/bin/app oci:image:latest"
         })
-final class CheckCommand extends Subcommand implements Vetted {
+final class CheckCommand extends Subcommand implements SelfValidating {
     private static final String OVERRIDES = "rocm-audit-overrides";
 
     @Parameters(paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
@@ -51,7 +51,7 @@ final class CheckCommand extends Subcommand implements Vetted {
     InputOptions input = new InputOptions();
 
     @Override
-    public void vet(Terminal terminal, TargetTable table) {
+    public void validate(Terminal terminal, TargetTable table) {
         output.validate(terminal, false);
     }
 

@@ -3,7 +3,7 @@ package org.rocmaudit.internal.cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.rocmaudit.internal.audit.Result;
+import org.rocmaudit.internal.audit.Outcome;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.output.Printable;
 import org.rocmaudit.internal.slim.closure.ClosureReport;
@@ -58,7 +58,7 @@ final class ClosureCommand extends Subcommand {
     @Override
     int run(Terminal terminal) throws IOException {
         Policy policy = input.policy(terminal);
-        Result<ClosureReport> result = input.reading.run(
+        Outcome<ClosureReport> result = input.reading.run(
                 terminal,
                 policy,
                 pipeline -> pipeline.closure(input.of(List.of(name), paths, terminal), target.gpus(policy.table())));

@@ -138,7 +138,9 @@ final class ConfiguredCommand {
                     .findFirst()
                     .orElseGet(TableOption::new);
             TargetTable table = tables.table(terminal);
-            groups.stream().filter(Vetted.class::isInstance).forEach(group -> ((Vetted) group).vet(terminal, table));
+            groups.stream()
+                    .filter(SelfValidating.class::isInstance)
+                    .forEach(group -> ((SelfValidating) group).validate(terminal, table));
             return Optional.empty();
         } catch (UsageException | CommandLine.ParameterException e) {
             return Optional.ofNullable(e.getMessage());

@@ -7,13 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.audit.Result;
+import org.rocmaudit.internal.audit.Outcome;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
-import org.rocmaudit.internal.slim.extract.Choice;
+import org.rocmaudit.internal.slim.extract.ExtractOptions;
 import org.rocmaudit.internal.slim.extract.Extraction;
 import org.rocmaudit.internal.slim.write.Destination;
 import org.rocmaudit.internal.support.Failures;
@@ -88,7 +88,7 @@ final class ExtractCommand extends Subcommand {
             throw new UsageException("extract reads its input twice, which a pipe does not allow; save it to a file");
         }
         Policy policy = input.policy(terminal);
-        Choice choice = new Choice(
+        ExtractOptions choice = new ExtractOptions(
                 target.gpus(policy.table()),
                 kept.stream().map(Glob::new).toList(),
                 prefix == null ? null : PosixPath.clean(prefix),
@@ -99,7 +99,7 @@ final class ExtractCommand extends Subcommand {
             throw new UsageException("--thin needs --target, to know which code to keep");
         }
         return input.reading.run(terminal, policy, pipeline -> {
-            Result<Extraction> planned = pipeline.extraction(input.of(List.of(name), entries.paths, terminal), choice);
+            Outcome<Extraction> planned = pipeline.extraction(input.of(List.of(name), entries.paths, terminal), choice);
             Extraction extraction = planned.report();
             Path directory = terminal.resolve(name.replaceFirst("^rootfs:", ""));
             if (extraction != null && Files.isDirectory(directory)) {

@@ -3,7 +3,7 @@ package org.rocmaudit.internal.cli;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.audit.Result;
+import org.rocmaudit.internal.audit.Outcome;
 import org.rocmaudit.internal.audit.report.FieldReport;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
@@ -41,7 +41,7 @@ final class FieldCommand extends Subcommand {
     int run(Terminal terminal) throws IOException {
         Policy policy =
                 new Policy(input.reading.targets.table(terminal), List.of(), field, input.host(), Long.MAX_VALUE);
-        Result<FieldReport> result = input.reading.run(
+        Outcome<FieldReport> result = input.reading.run(
                 terminal, policy, pipeline -> pipeline.field(input.of(List.of(name), List.of(), terminal)));
         reportUnread(result.unread(), terminal);
         FieldReport value = result.report();

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.Inputs;
 import org.rocmaudit.internal.input.Placement;
-import org.rocmaudit.internal.input.recognise.Wanted;
+import org.rocmaudit.internal.input.recognise.ReadScope;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.subject.HostSystem;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The context of the inputs, and where they will live. */
-final class InputOptions implements Vetted {
+final class InputOptions implements SelfValidating {
     static final String INPUT_HELP =
             "A package, .changes file, directory, tarball, zip, wheel, conda package, image, ELF file or code object; - for standard input; apt:NAME[=VERSION] for a package of an archive. "
                     + "The prefixes oci:, oci-archive:, docker-archive:, docker://, rootfs:, tree: and layer: force a kind.";
@@ -81,7 +81,7 @@ final class InputOptions implements Vetted {
     ReadOptions reading = new ReadOptions();
 
     @Override
-    public void vet(Terminal terminal, TargetTable table) {
+    public void validate(Terminal terminal, TargetTable table) {
         placement();
         opens.forEach(InputOptions::row);
     }
@@ -111,7 +111,7 @@ final class InputOptions implements Vetted {
                 context,
                 entries,
                 placement(),
-                new Wanted(platform, excluded.stream().map(Glob::new).toList(), oneFileSystem),
+                new ReadScope(platform, excluded.stream().map(Glob::new).toList(), oneFileSystem),
                 suite.request(mirror, terminal),
                 null);
     }

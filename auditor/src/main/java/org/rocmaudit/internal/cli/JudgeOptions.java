@@ -25,7 +25,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What subjects are held against, and which findings count. */
-final class JudgeOptions implements Vetted {
+final class JudgeOptions implements SelfValidating {
     private static final String INSTALLED_LISTS = "/usr/share/pkg-rocm-tools/data/build-targets/";
 
     @Option(
@@ -76,7 +76,7 @@ final class JudgeOptions implements Vetted {
     BudgetOption budget = new BudgetOption();
 
     @Override
-    public void vet(Terminal terminal, TargetTable table) {
+    public void validate(Terminal terminal, TargetTable table) {
         policy(terminal, table, HostSystem.USUAL);
         triage(terminal, List.of());
     }

@@ -151,12 +151,12 @@ final class OutputOptions {
             Subcommand.reportUnread(report.unread(), terminal);
         }
         terminal.print(render(report, format, view));
-        boolean fails = report.allFindings().anyMatch(finding -> !finding.leavesUnproved() && view.fails(finding));
+        boolean fails = report.allFindings().anyMatch(finding -> !finding.meansUnproved() && view.fails(finding));
         // Kernels that were not supplied cannot undo a known failure.
         return Exit.of(
                 lost
                         || report.allFindings()
-                                .anyMatch(finding -> finding.leavesUnproved()
+                                .anyMatch(finding -> finding.meansUnproved()
                                         && !(fails && finding.rule().equals(RuleIds.EXPECTED_TARGET_UNPROVED))),
                 fails);
     }

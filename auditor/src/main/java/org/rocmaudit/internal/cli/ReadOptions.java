@@ -35,7 +35,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** How inputs are read. */
-final class ReadOptions implements Vetted {
+final class ReadOptions implements SelfValidating {
     private static final Pattern AMOUNT = Pattern.compile("([0-9]{1,15})([kmgt]?)(?:i?b)?");
 
     @Mixin
@@ -81,7 +81,7 @@ final class ReadOptions implements Vetted {
     }
 
     @Override
-    public void vet(Terminal terminal, TargetTable table) {
+    public void validate(Terminal terminal, TargetTable table) {
         if (jobs < 1 || timeout < 1 || retries < 0) {
             throw new UsageException("--jobs and --timeout must be at least 1, and --retries at least 0");
         }
@@ -94,7 +94,7 @@ final class ReadOptions implements Vetted {
 
     /** Kernels are listed from the input itself, as the cache has no names. */
     <T> T run(Terminal terminal, Policy policy, List<Glob> listedKernels, Work<T> work) throws IOException {
-        vet(terminal, policy.table());
+        validate(terminal, policy.table());
         Limits bounds = parseLimits();
         ReadContext context = new ReadContext(
                 targets.table(terminal), bounds, new Decompressor(bounds, !pureJava, jobs), listedKernels);

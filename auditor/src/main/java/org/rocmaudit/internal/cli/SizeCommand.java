@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.audit.Result;
+import org.rocmaudit.internal.audit.Outcome;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.Words;
@@ -71,7 +71,7 @@ final class SizeCommand extends Subcommand {
                 kept.stream().map(Glob::new).toList(),
                 wordsForExtract(),
                 format == Format.HTML || files.stream().anyMatch(file -> file.format() == Format.HTML));
-        Result<SizeReport> result = input.reading.run(
+        Outcome<SizeReport> result = input.reading.run(
                 terminal,
                 policy,
                 pipeline -> pipeline.size(input.of(List.of(name), entries.paths, terminal), question));

@@ -11,8 +11,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.SavedAnswers;
 import org.rocmaudit.internal.archive.repository.AptName;
+import org.rocmaudit.internal.audit.Outcome;
 import org.rocmaudit.internal.audit.Pipeline;
-import org.rocmaudit.internal.audit.Result;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SupportReport;
 import org.rocmaudit.internal.judge.demand.Policy;
@@ -89,7 +89,7 @@ final class SupportsCommand extends Subcommand {
                 || machine.gpus().stream().map(Device::target).anyMatch(gpu -> !gpu.isAmd() || gpu.isAmdSpirv())) {
             throw new UsageException("'" + target + "' names no AMD GPU; see 'rocm-audit targets'");
         }
-        Result<SupportReport> result = input.reading.run(
+        Outcome<SupportReport> result = input.reading.run(
                 terminal,
                 policy,
                 pipeline -> saved == null
@@ -122,7 +122,7 @@ final class SupportsCommand extends Subcommand {
                 : Machine.of(table.selectProcessors(target));
     }
 
-    private Result<SupportReport> fromReport(String place, Pipeline pipeline, Machine machine, Policy policy)
+    private Outcome<SupportReport> fromReport(String place, Pipeline pipeline, Machine machine, Policy policy)
             throws IOException {
         if (!inputs.stream().allMatch(AptName::is)
                 || !entries.paths.isEmpty()
@@ -138,6 +138,6 @@ final class SupportsCommand extends Subcommand {
                 Report.parse(shown, Names.ofTextFile(pipeline.fetch(place))),
                 input.suite.suite,
                 input.suite.architectures);
-        return new Result<>(answers.about(AptName.among(inputs), machine, policy.table()), List.of());
+        return new Outcome<>(answers.about(AptName.among(inputs), machine, policy.table()), List.of());
     }
 }

@@ -9,7 +9,7 @@ import org.rocmaudit.internal.model.text.Words;
 import picocli.CommandLine.Option;
 
 /** Limits the kernel files that count to those of some GPUs. */
-final class TargetOption implements Vetted {
+final class TargetOption implements SelfValidating {
     @Option(
             names = "--target",
             paramLabel = "GPUS",
@@ -17,7 +17,7 @@ final class TargetOption implements Vetted {
     List<String> names = new ArrayList<>();
 
     @Override
-    public void vet(Terminal terminal, TargetTable table) {
+    public void validate(Terminal terminal, TargetTable table) {
         gpus(table);
     }
 

@@ -26,15 +26,15 @@ import org.rocmaudit.internal.model.target.TargetTable;
 
 /** Works out what changed from one report to another. */
 public final class Comparison {
-    private final Side before;
-    private final Side after;
+    private final ComparedReport before;
+    private final ComparedReport after;
     private final TargetTable table;
     private final FilePairs pairs;
     private final Set<String> librariesAfter;
 
     private Comparison(Report old, Report current, TargetTable table) {
-        this.before = new Side(old, current);
-        this.after = new Side(current, old);
+        this.before = new ComparedReport(old, current);
+        this.after = new ComparedReport(current, old);
         this.table = table;
         pairs = new FilePairs(before, after);
         librariesAfter = after.allFiles().stream()
@@ -132,7 +132,7 @@ public final class Comparison {
         return after.findingsNotIn(before, key, false).stream()
                 .filter(finding -> finding.rule().equals(RuleIds.KERNEL_MISSING)
                         && before.subject(key).isPresent())
-                .flatMap(finding -> finding.matter().targets().stream())
+                .flatMap(finding -> finding.data().targets().stream())
                 .map(Object::toString);
     }
 
@@ -145,7 +145,7 @@ public final class Comparison {
     }
 
     private boolean isServedIndirectly(String key, String target) {
-        List<Shipped> losers = before.files(key).stream()
+        List<ShippedFile> losers = before.files(key).stream()
                 .filter(file -> file.built().contains(target))
                 .toList();
         return after.subject(key)
@@ -173,19 +173,19 @@ public final class Comparison {
                         .toList();
     }
 
-    private Optional<DiffReport.BinaryChange> newcomer(Shipped file, List<String> stopped) {
+    private Optional<DiffReport.BinaryChange> newcomer(ShippedFile file, List<String> stopped) {
         List<String> failing = stopped.stream()
                 .filter(gpu -> file.runsOn().filter(runs -> runs.failsOn(gpu)).isPresent())
                 .toList();
         return failing.isEmpty()
-                        || pairs.predecessor(file).flatMap(Shipped::runsOn).isPresent()
+                        || pairs.predecessor(file).flatMap(ShippedFile::runsOn).isPresent()
                 ? Optional.empty()
                 : Optional.of(new DiffReport.BinaryChange(null, file.path(), List.of(), List.of(), failing));
     }
 
     /** A per-target file that goes while its fellows stay takes its target along. Tensile's own come and go with tuning. */
-    private List<String> lostWith(Shipped gone) {
-        List<Shipped> fellows = after.files(before.keyOf(gone.owner())).stream()
+    private List<String> lostWith(ShippedFile gone) {
+        List<ShippedFile> fellows = after.files(before.keyOf(gone.owner())).stream()
                 .filter(file -> PerTargetNames.blanked(file.path()).equals(PerTargetNames.blanked(gone.path())))
                 .toList();
         return fellows.isEmpty() || gone.path().contains(ElfFacts.TENSILE_INDEX)
@@ -197,8 +197,8 @@ public final class Comparison {
     private static List<String> onlyIn(
             Optional<SubjectReport> side,
             Optional<SubjectReport> other,
-            List<Shipped> files,
-            Function<Shipped, Optional<Shipped>> counterpart) {
+            List<ShippedFile> files,
+            Function<ShippedFile, Optional<ShippedFile>> counterpart) {
         List<String> kept = union(
                 other.map(SubjectReport::built).orElse(List.of()),
                 files.stream()
@@ -207,8 +207,8 @@ public final class Comparison {
         return minus(side.map(SubjectReport::built).orElse(List.of()), kept);
     }
 
-    private Optional<DiffReport.BinaryChange> binary(Shipped old) {
-        Shipped current = pairs.successor(old).orElse(null);
+    private Optional<DiffReport.BinaryChange> binary(ShippedFile old) {
+        ShippedFile current = pairs.successor(old).orElse(null);
         if (current == null) {
             boolean listsBinaries = after.subject(before.keyOf(old.owner()))
                     .filter(each -> each.verdicts().binaries() != null)
@@ -238,8 +238,9 @@ public final class Comparison {
                         .filter(each -> each.verdicts().runsOn() == null)
                         .isPresent()
                 && before.files(key).stream()
-                        .anyMatch(file ->
-                                pairs.successor(file).flatMap(Shipped::runsOn).isPresent());
+                        .anyMatch(file -> pairs.successor(file)
+                                .flatMap(ShippedFile::runsOn)
+                                .isPresent());
         return runsOnlyIn(ran, handedOn ? Optional.empty() : runs).stream()
                 .filter(gpu -> takenOver.stream().noneMatch(each -> each.failsOn(gpu)))
                 .toList();

@@ -15,13 +15,13 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 
 /** Finds each old file again, in its own subject or in the package that has taken it over. */
 final class FilePairs {
-    private final Map<Shipped, Shipped> successors = new HashMap<>();
-    private final Map<Shipped, Shipped> predecessors = new HashMap<>();
-    private final Side before;
-    private final Side after;
+    private final Map<ShippedFile, ShippedFile> successors = new HashMap<>();
+    private final Map<ShippedFile, ShippedFile> predecessors = new HashMap<>();
+    private final ComparedReport before;
+    private final ComparedReport after;
 
     /** A file may change its version suffix, and a tree its top directory, so looser keys pair what is left. */
-    FilePairs(Side before, Side after) {
+    FilePairs(ComparedReport before, ComparedReport after) {
         this.before = before;
         this.after = after;
         BiPredicate<SubjectReport, SubjectReport> same =
@@ -39,10 +39,10 @@ final class FilePairs {
     }
 
     private void pair(UnaryOperator<String> key, BiPredicate<SubjectReport, SubjectReport> owners) {
-        Map<String, List<Shipped>> free = after.allFiles().stream()
+        Map<String, List<ShippedFile>> free = after.allFiles().stream()
                 .filter(file -> !predecessors.containsKey(file))
                 .collect(Collectors.groupingBy(file -> key.apply(file.path())));
-        for (Shipped old : before.allFiles()) {
+        for (ShippedFile old : before.allFiles()) {
             if (!successors.containsKey(old)) {
                 free.getOrDefault(key.apply(old.path()), List.of()).stream()
                         .filter(file -> !predecessors.containsKey(file) && owners.test(old.owner(), file.owner()))
@@ -83,11 +83,11 @@ final class FilePairs {
         return common;
     }
 
-    Optional<Shipped> successor(Shipped old) {
+    Optional<ShippedFile> successor(ShippedFile old) {
         return Optional.ofNullable(successors.get(old));
     }
 
-    Optional<Shipped> predecessor(Shipped current) {
+    Optional<ShippedFile> predecessor(ShippedFile current) {
         return Optional.ofNullable(predecessors.get(current));
     }
 }

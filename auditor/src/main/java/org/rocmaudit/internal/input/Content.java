@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.image.Image;
-import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.Stanza;
@@ -26,14 +26,14 @@ public sealed interface Content {
     Content map(UnaryOperator<List<Entry>> change);
 
     /** A way to read its files again. */
-    default Replay again() {
-        return Replay.IMPOSSIBLE;
+    default Rereader again() {
+        return Rereader.IMPOSSIBLE;
     }
 
     /** A binary package. */
-    record Packaged(DebPackage deb, Replay again) implements Content {
+    record Packaged(DebPackage deb, Rereader again) implements Content {
         public Packaged(DebPackage deb) {
-            this(deb, Replay.IMPOSSIBLE);
+            this(deb, Rereader.IMPOSSIBLE);
         }
 
         @Override
@@ -81,10 +81,10 @@ public sealed interface Content {
     }
 
     /** A tree, file, layer or root file system. */
-    record Loose(String name, SubjectKind kind, List<Entry> entries, boolean isOneOfSeveral, Replay again)
+    record Loose(String name, SubjectKind kind, List<Entry> entries, boolean isOneOfSeveral, Rereader again)
             implements Unpackaged {
         public Loose(String name, SubjectKind kind, List<Entry> entries) {
-            this(name, kind, entries, false, Replay.IMPOSSIBLE);
+            this(name, kind, entries, false, Rereader.IMPOSSIBLE);
         }
 
         @Override
@@ -94,7 +94,7 @@ public sealed interface Content {
     }
 
     /** A wheel's files as pip installs them. */
-    record Wheel(String name, String project, List<Entry> entries, Replay again) implements Unpackaged {
+    record Wheel(String name, String project, List<Entry> entries, Rereader again) implements Unpackaged {
         @Override
         public SubjectKind kind() {
             return SubjectKind.TREE;
@@ -135,7 +135,7 @@ public sealed interface Content {
     }
 
     /** A conda package's files as conda installs them. It depends on the packages with these names. */
-    record Conda(String name, String project, String version, List<String> depends, List<Entry> entries, Replay again)
+    record Conda(String name, String project, String version, List<String> depends, List<Entry> entries, Rereader again)
             implements Unpackaged {
         @Override
         public SubjectKind kind() {
@@ -203,7 +203,7 @@ public sealed interface Content {
         }
 
         @Override
-        public Replay again() {
+        public Rereader again() {
             return image.again();
         }
     }

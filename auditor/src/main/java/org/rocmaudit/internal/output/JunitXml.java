@@ -66,7 +66,7 @@ public final class JunitXml {
         if (finding.overrideReason() != null) {
             return "skipped";
         }
-        if (finding.leavesUnproved()) {
+        if (finding.meansUnproved()) {
             return "error";
         }
         return view.fails(finding) ? "failure" : "system-out";

@@ -77,7 +77,7 @@ public final class Sarif {
                 .toList();
         Run run = new Run(
                 Map.of("driver", new Driver("rocm-audit", version, rules)),
-                List.of(new Invocation(!report.leavesUnproved())),
+                List.of(new Invocation(!report.hasUnproved())),
                 List.copyOf(results.values()));
         return Json.pretty(new TreeMap<>(Map.of("$schema", SCHEMA, "version", "2.1.0", "runs", List.of(run))));
     }
@@ -85,7 +85,7 @@ public final class Sarif {
     /** Each place and target is an alert of its own, so that one can be mended or dismissed without the others. */
     private static void addResults(
             String name, @Nullable SubjectReport subject, FindingReport finding, Map<String, Result> results) {
-        finding.byPlace().flatMap(each -> each.oneByOne().stream()).forEach(one -> {
+        finding.byPlace().flatMap(each -> each.splitByTarget().stream()).forEach(one -> {
             Identity identity = one.identity(subject == null ? "" : subject.identity());
             // A lone file's place is only the name that it was given by.
             String place = subject != null && subject.kind() == SubjectKind.FILE ? "" : identity.place();

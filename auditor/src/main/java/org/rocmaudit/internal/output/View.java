@@ -23,6 +23,6 @@ public record View(@Nullable Severity failOn, boolean quiet, boolean showOverrid
     }
 
     public boolean fails(FindingReport finding) {
-        return finding.leavesUnproved() || (failOn != null && finding.severity().compareTo(failOn) >= 0);
+        return finding.meansUnproved() || (failOn != null && finding.severity().compareTo(failOn) >= 0);
     }
 }

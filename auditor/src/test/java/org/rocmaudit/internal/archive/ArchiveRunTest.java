@@ -19,7 +19,7 @@ import org.rocmaudit.internal.archive.run.ArchiveRun;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.place.Assembler;
-import org.rocmaudit.internal.model.subject.Reading;
+import org.rocmaudit.internal.model.subject.ReadState;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.FuzzTargets;
@@ -53,7 +53,7 @@ class ArchiveRunTest extends CliTest {
                 throw new IllegalStateException("while judging");
             }
             seen.add(
-                    subject.reading() instanceof Reading.Failed failed
+                    subject.readState() instanceof ReadState.Failed failed
                             ? failed.cause().replaceFirst(" at \\[.*", "")
                             : subject.name());
         };

@@ -68,7 +68,7 @@ public class StoredSiteTest extends CliTest {
         assertEquals(
                 List.of("declared-target-missing [gfx906]", "size-over-budget []"),
                 worse.allFindings()
-                        .map(each -> each.rule() + " " + each.matter().targets())
+                        .map(each -> each.rule() + " " + each.data().targets())
                         .toList());
     }
 

@@ -41,7 +41,7 @@ class RulesTest extends CliTest {
         Cli.Run run = audit(example.hit());
         assertEquals(example.findings(), run.findings());
         boolean error = Rules.named(example.rule()).severity() == Severity.ERROR;
-        run.exits(Rules.leavesUnproved(example.rule()) ? 1 : error ? 2 : 0);
+        run.exits(Rules.meansUnproved(example.rule()) ? 1 : error ? 2 : 0);
     }
 
     @ParameterizedTest

@@ -54,7 +54,7 @@ class ProofPropertiesTest extends CliTest {
         return run.report().subjects().stream()
                 .flatMap(subject -> subject.findings().stream()
                         .flatMap(FindingReport::byPlace)
-                        .flatMap(each -> each.oneByOne().stream())
+                        .flatMap(each -> each.splitByTarget().stream())
                         .map(one -> one.identity(subject.identity())))
                 .collect(Collectors.toSet());
     }

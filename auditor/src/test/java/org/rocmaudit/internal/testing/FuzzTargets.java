@@ -36,10 +36,10 @@ import org.rocmaudit.internal.input.deb.ListedFile;
 import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.PostinstLinks;
 import org.rocmaudit.internal.input.gpu.ReadContext;
-import org.rocmaudit.internal.input.place.Assembled;
 import org.rocmaudit.internal.input.place.Assembler;
+import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.recognise.InputReader;
-import org.rocmaudit.internal.input.recognise.Wanted;
+import org.rocmaudit.internal.input.recognise.ReadScope;
 import org.rocmaudit.internal.input.run.Progress;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.input.scan.FileScanner;
@@ -243,7 +243,7 @@ public final class FuzzTargets {
                 pointingAt.apply(data),
                 pointingAt.apply(around),
                 IMAGE.dockerSave().file("manifest.json", data))) {
-            read |= new InputReader(TOOLS, Wanted.ALL, Path.of("/"), new ByteArrayInputStream(archive.tar()))
+            read |= new InputReader(TOOLS, ReadScope.ALL, Path.of("/"), new ByteArrayInputStream(archive.tar()))
                     .readAll(List.of("oci-archive:-")).get(0).contents().stream()
                             .allMatch(FuzzTargets::audit);
         }
@@ -261,7 +261,7 @@ public final class FuzzTargets {
     }
 
     private static boolean audit(Content content) {
-        Assembled input = new Assembler(List.of(), Placement.AS_IS)
+        PlacedInput input = new Assembler(List.of(), Placement.AS_IS)
                 .assemble(List.of(content), List.of())
                 .findFirst()
                 .orElseThrow();
@@ -276,6 +276,6 @@ public final class FuzzTargets {
         if (text.chars().anyMatch(c -> c != '\n' && Character.isISOControl(c))) {
             throw new IllegalStateException("a control character reached the report");
         }
-        return !report.leavesUnproved();
+        return !report.hasUnproved();
     }
 }

@@ -177,7 +177,7 @@ public final class Rules {
     }
 
     /** Such a finding says that something is not known. That is exit 1, and nothing overrides it. */
-    public static boolean leavesUnproved(String id) {
+    public static boolean meansUnproved(String id) {
         return id.equals(RuleIds.UNREADABLE_FILE)
                 || id.equals(RuleIds.BINARY_NOT_CHECKED)
                 || id.equals(RuleIds.EXPECTED_TARGET_UNPROVED);

@@ -10,11 +10,11 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.judge.demand.BuildOrder;
 import org.rocmaudit.internal.judge.demand.DeclaredField;
 import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.KpackLink;
@@ -24,7 +24,7 @@ import org.rocmaudit.internal.judge.load.KernelFiles;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
-import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.judge.verdict.SubjectVerdict;
 import org.rocmaudit.internal.judge.verdict.Units;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.ElfFacts;
@@ -55,9 +55,9 @@ public final class Audit {
     private final KernelSource kernelSource;
     private final List<Node> unreadable;
     private final List<Audit> installed;
-    private final Map<GpuTarget, Ruling> rulings = new HashMap<>();
-    private final Map<Gap.Asker, List<Gap>> gaps = new HashMap<>();
-    private Demand.@Nullable Duty duty;
+    private final Map<GpuTarget, SubjectVerdict> rulings = new HashMap<>();
+    private final Map<Gap.RequirementSource, List<Gap>> gaps = new HashMap<>();
+    private Demand.@Nullable RequiredGpus requiredGpus;
 
     public Audit(Subject subject, Policy policy) {
         this(subject, policy, new SystemView(subject.surroundings(), policy.table(), policy.host(), List.of()));
@@ -121,35 +121,35 @@ public final class Audit {
     }
 
     /** Whether it runs on this GPU, as its own environment has the runtime see that. */
-    public Ruling on(GpuTarget gpu) {
+    public SubjectVerdict on(GpuTarget gpu) {
         return on(system.environment().see(Device.named(gpu)));
     }
 
-    public Ruling on(GpuEnvironment.Sighting gpu) {
+    public SubjectVerdict on(GpuEnvironment.EffectiveGpu gpu) {
         return gpu.fault() == null && gpu.forcesSpirv() == system.environment().forcesSpirv()
                 ? asSeen(gpu.seen())
                 : units.on(gpu, isCompleteWithInstalled());
     }
 
     /** Whether it runs where the runtime sees this target, whatever the environment says. */
-    public Ruling asSeen(GpuTarget target) {
+    public SubjectVerdict asSeen(GpuTarget target) {
         return rulings.computeIfAbsent(
                 table().inDefaultMode(target),
                 gpu -> units.on(
-                        new GpuEnvironment.Sighting(
+                        new GpuEnvironment.EffectiveGpu(
                                 gpu, null, system.environment().forcesSpirv(), List.of()),
                         isCompleteWithInstalled()));
     }
 
-    public List<Gap> gaps(Gap.Asker asker) {
+    public List<Gap> gaps(Gap.RequirementSource asker) {
         return gaps.computeIfAbsent(asker, key -> Gaps.of(this, asker));
     }
 
     /** Worked out only when needed, as that may run the tool that lists a build's targets. */
-    public Demand.Duty duty() {
-        if (duty == null) {
+    public Demand.RequiredGpus requiredGpus() {
+        if (requiredGpus == null) {
             Optional<Stanza> unchecked = Optional.ofNullable(subject.control()).filter(any -> isLimited());
-            duty = policy.demand()
+            requiredGpus = policy.demand()
                     .on(
                             subject,
                             units,
@@ -158,14 +158,14 @@ public final class Audit {
                                     .map(DeclaredField::targets)
                                     .orElse(List.of()));
         }
-        return duty;
+        return requiredGpus;
     }
 
     /** What its source package says of it. That speaks of a whole package, so not of entry points. */
-    public Optional<BuildOrder> order() {
+    public Optional<SourceBuildSpec> buildSpec() {
         return isLimited() || (subject.control() != null && subject.control().isDebugSymbols())
                 ? Optional.empty()
-                : policy.demand().orderFor(subject);
+                : policy.demand().buildSpecFor(subject);
     }
 
     /** Code for another vendor counts only where the audited field speaks of it. */
@@ -174,7 +174,7 @@ public final class Audit {
     }
 
     public boolean mustUseGpu() {
-        return duty().mustUseGpu() || use().answers();
+        return requiredGpus().mustUseGpu() || use().hasCodeToRun();
     }
 
     /** Whether it declares targets and has nothing to show for them. */

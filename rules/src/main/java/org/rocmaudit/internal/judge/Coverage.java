@@ -10,14 +10,14 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.runtime.Selection;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
-import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.judge.verdict.SubjectVerdict;
 import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
-/** One cell of the package-by-target matrix: what a subject was built for. Whether it runs is the {@link Ruling}. */
+/** One cell of the package-by-target matrix: what a subject was built for. Whether it runs is the {@link SubjectVerdict}. */
 public enum Coverage {
     NATIVE,
     GENERIC,
@@ -137,7 +137,7 @@ public enum Coverage {
                 .isPresent();
     }
 
-    private static Stream<Ruling> rulings(Audit audit, GpuTarget target) {
+    private static Stream<SubjectVerdict> rulings(Audit audit, GpuTarget target) {
         return audit.table().gpusOf(target).stream().map(audit::asSeen);
     }
 }

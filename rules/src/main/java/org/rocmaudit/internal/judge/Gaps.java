@@ -11,7 +11,7 @@ import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.kernels.runtime.Selection;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
-import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.judge.verdict.SubjectVerdict;
 import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.judge.verdict.Verdict;
 import org.rocmaudit.internal.model.facts.Node;
@@ -36,12 +36,13 @@ final class Gaps {
         this.ownFiles = new HashSet<>(audit.subject().files());
     }
 
-    static List<Gap> of(Audit audit, Gap.Asker asker) {
+    static List<Gap> of(Audit audit, Gap.RequirementSource asker) {
         Gaps gaps = new Gaps(audit);
         // A system answers for the packages installed in it.
         boolean answers = audit.subject().kind() != SubjectKind.INSTALLED_PACKAGE;
         switch (asker) {
-            case RUN -> audit.duty().gpus().stream().filter(any -> answers).forEach(gaps::ofRun);
+            case RUN ->
+                audit.requiredGpus().gpus().stream().filter(any -> answers).forEach(gaps::ofRun);
             case FIELD -> audit.comparableDeclared().forEach(gaps::ofField);
             case ITSELF -> audit.ownKernels().forEach(gaps::ofItself);
             case DEFAULT_MODE -> gaps.ofDefaultModes();
@@ -64,7 +65,7 @@ final class Gaps {
         obstacles.forEach(obstacle -> found.add(new Gap(unit.place(), unit.label(), target, gpu, obstacle)));
     }
 
-    private void add(GpuTarget target, GpuTarget gpu, Ruling ruling) {
+    private void add(GpuTarget target, GpuTarget gpu, SubjectVerdict ruling) {
         ruling.verdicts().forEach(verdict -> add(verdict.unit(), target, gpu, verdict.obstacles()));
     }
 
@@ -78,7 +79,7 @@ final class Gaps {
         for (GpuTarget gpu : table.gpusOf(target)) {
             if (audit.mustUseGpu()
                     && !(gpu.isAmd()
-                            ? audit.units().use().answers()
+                            ? audit.units().use().hasCodeToRun()
                             : Selection.serves(audit.builtCode(), gpu, table))) {
                 addOfSubject(target, gpu);
             } else if (gpu.isAmd()) {

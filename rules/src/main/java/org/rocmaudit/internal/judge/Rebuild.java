@@ -13,7 +13,7 @@ public final class Rebuild {
     private Rebuild() {}
 
     public static List<GpuTarget> lacking(Audit audit) {
-        return audit.duty().gpus().stream()
+        return audit.requiredGpus().gpus().stream()
                 .filter(target ->
                         audit.kernelSource() == KernelSource.OWN ? hasGap(audit, target) : isUndeclared(audit, target))
                 .toList();

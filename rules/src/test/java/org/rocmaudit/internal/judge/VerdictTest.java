@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.judge.verdict.SubjectVerdict;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.ElfFacts;
@@ -29,7 +29,7 @@ class VerdictTest {
 
     /** The answer, then each cause with the name of its file. */
     private static String on(String gpu, Facts facts, String... entries) {
-        Ruling ruling = facts.audit(entries).on(Facts.gpu(gpu));
+        SubjectVerdict ruling = facts.audit(entries).on(Facts.gpu(gpu));
         return Stream.concat(
                         Stream.of(Words.label(ruling.answer())),
                         ruling.verdicts().stream()
@@ -125,7 +125,8 @@ class VerdictTest {
     void missingLibraryIsANoInATreeAndACaveatForAPackage() {
         Facts.Binary app = program().bundle("gfx90a").needs("libhsa-runtime64.so.1 libc.so.6");
         assertEquals("no does-not-load:app", on("gfx90a", Facts.tree().with("/app", app)));
-        Ruling lone = Facts.deb("app", "gfx90a").with("/app", app).audit().on(Facts.gpu("gfx90a"));
+        SubjectVerdict lone =
+                Facts.deb("app", "gfx90a").with("/app", app).audit().on(Facts.gpu("gfx90a"));
         assertEquals(List.of(Answer.YES, List.of("libhsa-runtime64.so.1")), List.of(lone.answer(), lone.notSupplied()));
     }
 

@@ -14,9 +14,9 @@ import java.util.function.Function;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoints;
-import org.rocmaudit.internal.judge.demand.BuildOrder;
 import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.CodeGroup;
@@ -59,7 +59,7 @@ public final class Facts {
     private final Map<String, String> variables = new TreeMap<>();
     private List<GpuTarget> expected = List.of();
     private GpuUse company;
-    private Function<Stanza, Optional<BuildOrder>> source;
+    private Function<Stanza, Optional<SourceBuildSpec>> source;
 
     /** One host binary. */
     public static final class Binary {
@@ -239,7 +239,7 @@ public final class Facts {
         return this;
     }
 
-    public Facts builtBy(Function<Stanza, BuildOrder> order) {
+    public Facts builtBy(Function<Stanza, SourceBuildSpec> order) {
         source = order.andThen(Optional::of);
         return this;
     }

@@ -68,7 +68,7 @@ public record BugReport(
                 .toList();
         SharedCause.Member first = members.get(0);
         DataLine row = FILING.get(first.finding().rule());
-        String detail = PosixPath.name(first.finding().matter().detail());
+        String detail = PosixPath.name(first.finding().data().detail());
         String predicate = row == null
                 ? "fails the check " + first.finding().rule()
                 : Words.spaced(row.from(2)).replace("{}", detail.isEmpty() ? "a library" : detail);
@@ -93,7 +93,7 @@ public record BugReport(
     private static boolean isWorthABug(SubjectReport subject, FindingReport finding, ArchiveReport archive) {
         String severity = severity(new SharedCause.Member(subject, finding), FILING.get(finding.rule()));
         return finding.severity() != Severity.INFO
-                && !finding.leavesUnproved()
+                && !finding.meansUnproved()
                 && !severity.equals("none")
                 && !(finding.severity() == Severity.WARNING && !severity.equals(SERIOUS) && isForTests(subject))
                 && !(archive.isStable() && finding.rule().equals(RuleIds.FIELD_MISSING));
@@ -109,7 +109,7 @@ public record BugReport(
         return debian.droppedBy() != null
                 || has(finding, Evidence.THROUGH)
                 || (finding.rule().equals(RuleIds.EXPECTED_TARGET_MISSING)
-                        && (!finding.matter().detail().isEmpty()
+                        && (!finding.data().detail().isEmpty()
                                 || archive.rebuilds().stream()
                                         .anyMatch(rebuild -> rebuild.source().equals(debian.source())
                                                 && rebuild.sourceKnown()

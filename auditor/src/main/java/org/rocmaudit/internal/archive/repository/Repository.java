@@ -13,7 +13,7 @@ import org.rocmaudit.internal.input.deb.DebReader;
 import org.rocmaudit.internal.input.deb.ListedFile;
 import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.run.ReadTools;
-import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.facts.SubjectKind;
@@ -73,7 +73,7 @@ public record Repository(
         try {
             if (listed.get(IndexLoader.FROM_POOL).isPresent()) {
                 try (InputStream in = mirror.file(name).open()) {
-                    Replay again = (wanted, visitor) -> mirror.file(name).read(deb -> visit(visitor, deb));
+                    Rereader again = (wanted, visitor) -> mirror.file(name).read(deb -> visit(visitor, deb));
                     return new Content.Packaged(
                             DebReader.read(Cursor.over(in), reader.files()),
                             again.asPackage(reader.files().context()));
@@ -91,7 +91,7 @@ public record Repository(
                             blob,
                             DebPackage.class,
                             () -> verified(blob, file, content -> DebReader.read(content, reader.files())));
-            Replay again = (wanted, visitor) -> verified(blob, file, content -> visit(visitor, content));
+            Rereader again = (wanted, visitor) -> verified(blob, file, content -> visit(visitor, content));
             return new Content.Packaged(deb, again.asPackage(reader.files().context()));
         } catch (IOException e) {
             return new Content.Failed(listed.packageName(), SubjectKind.PACKAGE, listed, Failures.describe(name, e));
@@ -104,8 +104,8 @@ public record Repository(
         }
     }
 
-    private static Cursor visit(Replay.Visitor visitor, Cursor deb) throws IOException {
-        visitor.file(Replay.Member.WHOLE, deb);
+    private static Cursor visit(Rereader.Visitor visitor, Cursor deb) throws IOException {
+        visitor.file(Rereader.Member.WHOLE, deb);
         return deb;
     }
 }

@@ -14,7 +14,7 @@ import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.deb.DebianVersion;
 import org.rocmaudit.internal.input.deb.SourcePackage;
 import org.rocmaudit.internal.input.run.ReadTools;
-import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.Stanza;
@@ -47,10 +47,10 @@ public record SuiteTargets(String version, List<String> targets) {
         TreeBuilder files = new TreeBuilder(true);
         content.entries().forEach(entry -> files.install(entry, Origin.context(SourcePackage.TARGET_SOURCE)));
         FileTree tree = files.tree();
-        Set<Replay.Member> list = Stream.of(suite, "unstable")
+        Set<Rereader.Member> list = Stream.of(suite, "unstable")
                 .flatMap(name -> tree.find(LISTS + name).stream())
                 .limit(1)
-                .map(file -> new Replay.Member(0, file.shippedPath()))
+                .map(file -> new Rereader.Member(0, file.shippedPath()))
                 .collect(Collectors.toSet());
         List<String> targets = new ArrayList<>();
         try {

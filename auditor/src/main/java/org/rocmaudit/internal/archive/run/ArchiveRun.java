@@ -18,9 +18,9 @@ import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.Relation;
-import org.rocmaudit.internal.input.place.Assembled;
 import org.rocmaudit.internal.input.place.Assembler;
-import org.rocmaudit.internal.input.place.Supply;
+import org.rocmaudit.internal.input.place.PlacedInput;
+import org.rocmaudit.internal.input.place.SuppliedPackages;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Entry;
@@ -28,7 +28,7 @@ import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.subject.Dependencies;
-import org.rocmaudit.internal.model.subject.Reading;
+import org.rocmaudit.internal.model.subject.ReadState;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.support.Failures;
@@ -46,13 +46,13 @@ public final class ArchiveRun {
     private final IdentityHashMap<Stanza, Content> contents = new IdentityHashMap<>();
 
     /** How the packages are put together. */
-    public record Setting(Assembler assembler, List<Pretence> pretences, SourceIndex sources) {}
+    public record Setting(Assembler assembler, List<SimulatedTargets> pretences, SourceIndex sources) {}
 
     /** Receives each subject. */
     @FunctionalInterface
     public interface Sink {
         /** {@code real} is the same subject without the pretences, where any bears on it. */
-        void accept(Assembled subject, @Nullable Assembled real, List<Stanza> dependencies);
+        void accept(PlacedInput subject, @Nullable PlacedInput real, List<Stanza> dependencies);
     }
 
     public ArchiveRun(Repository repository, PackageSet resolver, ReadTools reader, Setting setting, Sink sink) {
@@ -67,8 +67,8 @@ public final class ArchiveRun {
     public void listOnly(List<Stanza> candidates) {
         for (Stanza listed : candidates) {
             Subject unread =
-                    Subject.withoutFiles(listed.packageName(), SubjectKind.PACKAGE, listed, Reading.INDEX_ONLY);
-            deliver(listed, any -> new Assembled(unread, null), resolver.resolve(listed));
+                    Subject.withoutFiles(listed.packageName(), SubjectKind.PACKAGE, listed, ReadState.INDEX_ONLY);
+            deliver(listed, any -> new PlacedInput(unread, null), resolver.resolve(listed));
         }
     }
 
@@ -122,7 +122,7 @@ public final class ArchiveRun {
     }
 
     /** A fault of ours that one package brings out must not cost the hours spent on the others. */
-    private void deliver(Stanza listed, Function<Boolean, Assembled> subject, PackageSet.Resolution resolution) {
+    private void deliver(Stanza listed, Function<Boolean, PlacedInput> subject, PackageSet.Resolution resolution) {
         boolean affected = Stream.concat(Stream.of(listed), resolution.dependencies().stream())
                 .anyMatch(each -> setting.pretences().stream()
                         .anyMatch(pretence -> pretence.packageName().equals(each.packageName())));
@@ -137,7 +137,7 @@ public final class ArchiveRun {
 
     private DebPackage seen(DebPackage deb, boolean pretending) {
         DebPackage changed = deb;
-        for (Pretence pretence : pretending ? setting.pretences() : List.<Pretence>of()) {
+        for (SimulatedTargets pretence : pretending ? setting.pretences() : List.<SimulatedTargets>of()) {
             if (pretence.packageName().equals(deb.control().packageName())) {
                 changed = pretended.computeIfAbsent(changed, pretence::apply);
             }
@@ -181,7 +181,7 @@ public final class ArchiveRun {
         return new Content.Packaged(new DebPackage(deb.control(), deb.postinst(), kept));
     }
 
-    private Assembled assemble(Stanza listed, PackageSet.Resolution resolution, boolean pretending) {
+    private PlacedInput assemble(Stanza listed, PackageSet.Resolution resolution, boolean pretending) {
         Content content = requireNonNull(contents.get(listed));
         if (!(content instanceof Content.Packaged subject)) {
             return Assembler.ofFailure((Content.Failed) content);
@@ -204,7 +204,7 @@ public final class ArchiveRun {
         return setting.assembler()
                 .ofPackage(
                         new Content.Packaged(seen(subject.deb(), pretending), subject.again()),
-                        Supply.of(subject.deb(), packages, absent, uninstallable)
+                        SuppliedPackages.of(subject.deb(), packages, absent, uninstallable)
                                 .inArchiveWith(listing(listed)),
                         Set.of(listed.packageName()));
     }

@@ -103,7 +103,7 @@ public record History(
 
         static Stream<Seen> of(SubjectReport subject, FindingReport finding, int run, String options) {
             return finding.byPlace()
-                    .flatMap(each -> each.oneByOne().stream())
+                    .flatMap(each -> each.splitByTarget().stream())
                     .map(one -> new Seen(
                             subject.name(),
                             subject.architecture(),
@@ -147,7 +147,7 @@ public record History(
                 .forEach(seen -> present.putIfAbsent(
                         seen.identity(),
                         seen.with(Dates.since(seen.identity()
-                                .withWider()
+                                .withPredecessors()
                                 .flatMap(each -> Stream.ofNullable(open.get(each)))
                                 .mapToInt(Dates::firstSeen)
                                 .min()

@@ -133,7 +133,7 @@ public final class OverlayAudit {
 
     private static Stream<Finding> errors(List<Finding> findings) {
         return findings.stream()
-                .filter(finding -> finding.severity() == Severity.ERROR && !Rules.leavesUnproved(finding.rule()));
+                .filter(finding -> finding.severity() == Severity.ERROR && !Rules.meansUnproved(finding.rule()));
     }
 
     /** An upload's own faults are findings like any other; they count here only while it leans on something that goes. */

@@ -217,7 +217,7 @@ record StaleSource(
                 .anyMatch(finding -> finding.rule().equals(RuleIds.EXPECTED_TARGET_MISSING)
                         && GpuTarget.parse(target).stream()
                                 .flatMap(each -> TargetTable.bundled().gpusOf(each).stream())
-                                .anyMatch(gpu -> finding.matter().targets().contains(gpu.toString())));
+                                .anyMatch(gpu -> finding.data().targets().contains(gpu.toString())));
     }
 
     private static SubjectReport.Debian debian(SubjectReport subject) {

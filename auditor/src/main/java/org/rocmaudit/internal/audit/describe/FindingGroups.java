@@ -41,7 +41,7 @@ public final class FindingGroups {
                     finding.rule(),
                     finding.severity(),
                     finding.message(),
-                    finding.matter(),
+                    finding.data(),
                     String.valueOf(finding.cause()),
                     finding.path() == null);
             groups.computeIfAbsent(key, each -> new ArrayList<>()).add(finding);
@@ -69,11 +69,11 @@ public final class FindingGroups {
                 overrideReason,
                 places,
                 first.cause(),
-                new FindingReport.Matter(
+                new FindingReport.FindingData(
                         first.targets().stream().map(GpuTarget::toString).toList(),
-                        first.matter().detail(),
-                        first.matter().amount(),
-                        first.matter().parts(),
+                        first.data().detail(),
+                        first.data().amount(),
+                        first.data().parts(),
                         0));
     }
 }

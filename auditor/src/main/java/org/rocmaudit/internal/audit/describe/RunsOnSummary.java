@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.BinaryReport;
 import org.rocmaudit.internal.audit.report.RunsOn;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.judge.verdict.SubjectVerdict;
 import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.judge.verdict.Verdict;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.result.KernelRoute;
 import org.rocmaudit.internal.model.result.Obstacle;
-import org.rocmaudit.internal.model.result.Way;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** Sums up a subject's verdicts over all GPUs, for the whole and for each binary. */
@@ -74,14 +74,14 @@ final class RunsOnSummary {
             whole.unchecked.addAll(unit.notSupplied());
         }
         for (GpuTarget gpu : byPlace.isEmpty() ? List.<GpuTarget>of() : audit.gpus()) {
-            Ruling ruling = audit.on(gpu);
+            SubjectVerdict ruling = audit.on(gpu);
             whole.add(gpu, ruling.ownAnswer(), ruling.verdicts());
             // A wrapper has no code of its own to go by.
             ruling.all()
                     .forEach(verdict -> requireNonNull(byPlace.get(verdict.place()))
                             .add(
                                     gpu,
-                                    verdict.via() == Way.INHERITED ? verdict.answer() : verdict.ownAnswer(),
+                                    verdict.via() == KernelRoute.INHERITED ? verdict.answer() : verdict.ownAnswer(),
                                     List.of(verdict)));
         }
     }

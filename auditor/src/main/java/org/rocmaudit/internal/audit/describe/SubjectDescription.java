@@ -11,7 +11,7 @@ import org.rocmaudit.internal.audit.report.FileReport;
 import org.rocmaudit.internal.audit.report.GpuAnswer;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.check.triage.Triage;
-import org.rocmaudit.internal.input.place.Assembled;
+import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.judge.Rebuild;
@@ -38,7 +38,7 @@ public final class SubjectDescription {
 
     /** What the user has done to the input, and what the archive says of it. */
     public record Setting(
-            Assembled input,
+            PlacedInput input,
             List<String> entries,
             Collection<String> sourcesNeeded,
             SubjectReport.@Nullable Build build) {}
@@ -61,7 +61,7 @@ public final class SubjectDescription {
                         FindingGroups.of(findings.standing()),
                         FindingGroups.ofOverridden(findings.overridden()),
                         FindingGroups.of(findings.known())),
-                extent(installed ? new Assembled(subject, null) : setting.input(), setting.entries()),
+                extent(installed ? new PlacedInput(subject, null) : setting.input(), setting.entries()),
                 control == null ? null : debian(control, setting),
                 installed || !subject.wasRead() ? null : libraries(audit.closures()),
                 installed
@@ -86,7 +86,7 @@ public final class SubjectDescription {
                 strings(Rebuild.lacking(audit)));
     }
 
-    private SubjectReport.Extent extent(Assembled input, List<String> entries) {
+    private SubjectReport.Extent extent(PlacedInput input, List<String> entries) {
         List<Node> regular = subject.filesWithInstalled().stream()
                 .filter(file -> file.isFile()
                         && file.entry().whyUnopened().map(Unopened::isArchive).orElse(true))
@@ -119,7 +119,7 @@ public final class SubjectDescription {
 
     private static SubjectReport.Libraries libraries(ClosureReview review) {
         Map<String, String> platform = new LinkedHashMap<>();
-        review.floor().versions().forEach((family, version) -> platform.put(family.name(), version));
+        review.oldestPlatform().versions().forEach((family, version) -> platform.put(family.name(), version));
         return new SubjectReport.Libraries(
                 review.binaries().size(),
                 List.copyOf(review.resolved()),

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.repository.SuiteTargets;
-import org.rocmaudit.internal.archive.select.Lead;
+import org.rocmaudit.internal.archive.select.FrontendPackage;
 import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.support.Json.Added;
 
@@ -78,7 +78,7 @@ public record ArchiveReport(
     public record Index(
             @Added @Nullable String releaseSuite,
             @Added @Nullable String date,
-            @Added List<Lead> leads,
+            @Added List<FrontendPackage> leads,
             @Added List<String> location,
             @Added List<String> scope,
             @Added @Nullable SuiteTargets targetList,

@@ -114,7 +114,7 @@ final class EarlierReport {
                                 old.overrideReason(),
                                 today,
                                 old.cause(),
-                                new FindingReport.Matter(
+                                new FindingReport.FindingData(
                                         each.getValue(),
                                         part.apply("detail"),
                                         amount(part.apply("amount")),

@@ -32,21 +32,21 @@ public record FindingReport(
         @Nullable String overrideReason,
         @Added List<String> places,
         @Added @Nullable String cause,
-        @JsonUnwrapped Matter matter) {
+        @JsonUnwrapped FindingData data) {
     /**
-     * The data of {@link Finding.Matter}.
+     * The data of {@link Finding.FindingData}.
      *
      * @param unnamedPlaces how many more places a report of release 0.1.0 counted
      */
-    public record Matter(
+    public record FindingData(
             @Added List<String> targets,
             @Added String detail,
             @Added long amount,
             @Added List<String> parts,
             @Added int unnamedPlaces) {}
 
-    public boolean leavesUnproved() {
-        return Rules.leavesUnproved(rule);
+    public boolean meansUnproved() {
+        return Rules.meansUnproved(rule);
     }
 
     /** What follows the rule id on its first line. */
@@ -57,26 +57,26 @@ public record FindingReport(
     /** The finding in each of its places again. The evidence belongs to the first. */
     public Stream<Finding> byPlace() {
         return path == null
-                ? Stream.of(at(null, matter.amount()))
-                : places.stream().map(place -> at(place, matter.amount()));
+                ? Stream.of(at(null, data.amount()))
+                : places.stream().map(place -> at(place, data.amount()));
     }
 
     /** The same with the places that were only counted, for a baseline. */
     public Stream<Finding> withUnnamed() {
         return Stream.concat(
                 byPlace(),
-                Stream.ofNullable(matter.unnamedPlaces() == 0 ? null : at(Identity.UNNAMED, matter.unnamedPlaces())));
+                Stream.ofNullable(data.unnamedPlaces() == 0 ? null : at(Identity.UNNAMED, data.unnamedPlaces())));
     }
 
     private Finding at(@Nullable String place, long amount) {
-        List<GpuTarget> targets = matter.targets().stream()
+        List<GpuTarget> targets = data.targets().stream()
                 .map(id -> GpuTarget.parse(id).orElse(GpuTarget.of(id)))
                 .toList();
         return new Finding(
                 rule,
                 severity,
                 place,
-                new Finding.Matter(targets, matter.detail(), amount, matter.parts()),
+                new Finding.FindingData(targets, data.detail(), amount, data.parts()),
                 some -> some.equals(targets) ? message : message + " (of these: " + Words.spaced(some) + ")",
                 cause,
                 Objects.equals(place, path)

@@ -24,7 +24,7 @@ public record KernelReport(String name, List<OnTarget> targets, List<String> abs
         for (DeviceCode each :
                 code.stream().sorted(Comparator.comparing(DeviceCode::target)).toList()) {
             String target = each.target().id();
-            for (Kernel kernel : each.interior().listed()) {
+            for (Kernel kernel : each.summary().listed()) {
                 addOnce(
                         named(kernel.name(), byName).targets,
                         new OnTarget(
@@ -37,7 +37,7 @@ public record KernelReport(String name, List<OnTarget> targets, List<String> abs
                                 kernel.vgprSpills(),
                                 kernel.sgprSpills()));
             }
-            each.interior().absent().stream()
+            each.summary().absent().stream()
                     .filter(name -> Glob.anyMatches(wanted, name))
                     .forEach(name -> addOnce(named(name, byName).absentOn, target));
         }

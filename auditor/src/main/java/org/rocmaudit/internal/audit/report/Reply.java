@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.judge.verdict.SubjectVerdict;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.subject.Device;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
@@ -20,8 +20,8 @@ import org.rocmaudit.internal.model.target.GpuTarget;
  */
 record Reply(
         GpuTarget gpu,
-        GpuEnvironment.Sighting sighting,
-        Ruling ruling,
+        GpuEnvironment.EffectiveGpu sighting,
+        SubjectVerdict ruling,
         GpuEnvironment.@Nullable GfxOverride workingOverride) {
     /** GPUs that the environment hides get no reply, unless it hides them all. Equal ones get one between them. */
     static List<Reply> to(Machine machine, Audit audit) {
@@ -29,8 +29,8 @@ record Reply(
         List<Device> visible = environment.visibleAmong(machine.gpus());
         Map<String, Reply> replies = new LinkedHashMap<>();
         for (Device gpu : visible.isEmpty() ? machine.gpus() : visible) {
-            GpuEnvironment.Sighting sighting = visible.isEmpty() ? environment.hidden(gpu) : environment.see(gpu);
-            Ruling ruling = audit.on(sighting);
+            GpuEnvironment.EffectiveGpu sighting = visible.isEmpty() ? environment.hidden(gpu) : environment.see(gpu);
+            SubjectVerdict ruling = audit.on(sighting);
             GpuEnvironment.GfxOverride override = ruling.answer().fails() && !visible.isEmpty()
                     ? workingOverride(gpu, visible, environment, audit)
                     : null;

@@ -10,7 +10,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.archive.select.Lead;
+import org.rocmaudit.internal.archive.select.FrontendPackage;
 import org.rocmaudit.internal.check.triage.Baseline;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.support.BadInputException;
@@ -55,7 +55,7 @@ public record Report(
                 : archive.index().leads().stream()
                         .filter(lead -> lead.backends().stream()
                                 .anyMatch(backend -> backend.route().name().equals(subject.name())))
-                        .map(Lead::name)
+                        .map(FrontendPackage::name)
                         .distinct()
                         .toList();
     }
@@ -73,8 +73,8 @@ public record Report(
         return !subjects.isEmpty() && !isIndexOnly() && subjects.stream().noneMatch(SubjectReport::wasRead);
     }
 
-    public boolean leavesUnproved() {
-        return allFindings().anyMatch(FindingReport::leavesUnproved);
+    public boolean hasUnproved() {
+        return allFindings().anyMatch(FindingReport::meansUnproved);
     }
 
     /** One line for each thing that could not be read or proved. */
@@ -87,7 +87,7 @@ public record Report(
     /** The message about an input as a whole begins with its name already. */
     public static Stream<String> unread(String subject, List<FindingReport> findings) {
         return findings.stream()
-                .filter(FindingReport::leavesUnproved)
+                .filter(FindingReport::meansUnproved)
                 .map(finding -> finding.path() == null ? finding.message() : subject + " > " + finding.context());
     }
 

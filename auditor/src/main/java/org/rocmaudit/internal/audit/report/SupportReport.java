@@ -5,16 +5,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.archive.select.FrontendPackage;
 import org.rocmaudit.internal.archive.select.GpuUsers;
-import org.rocmaudit.internal.archive.select.Lead;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.judge.verdict.SubjectVerdict;
 import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.judge.verdict.Verdict;
 import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.result.KernelRoute;
 import org.rocmaudit.internal.model.result.Obstacle;
-import org.rocmaudit.internal.model.result.Way;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.subject.Machine;
 import org.rocmaudit.internal.model.target.GpuTarget;
@@ -100,14 +100,14 @@ public record SupportReport(
     public record Binary(
             String path,
             Answer answer,
-            @Nullable Way via,
+            @Nullable KernelRoute via,
             String verdict,
             String reason,
             List<String> limitedBy,
             List<String> unchecked,
             List<Cause> causes) {
         static String word(Verdict verdict) {
-            Way via = verdict.via();
+            KernelRoute via = verdict.via();
             if (verdict.answer() == Answer.YES && via != null) {
                 return Words.label(via);
             }
@@ -137,12 +137,12 @@ public record SupportReport(
     /** One thing that stops a binary, and the file that has it. */
     public record Cause(Obstacle.Cause kind, String path, String detail) {}
 
-    public static SupportReport of(Machine machine, List<Audit> audits, List<Lead> leads) {
+    public static SupportReport of(Machine machine, List<Audit> audits, List<FrontendPackage> leads) {
         List<Result> results = new ArrayList<>();
         for (Audit audit : audits) {
             Stanza control = audit.subject().control();
             for (Reply reply : Reply.to(machine, audit)) {
-                Ruling ruling = reply.ruling();
+                SubjectVerdict ruling = reply.ruling();
 
                 results.add(new Result(
                         reply.gpu().id(),
@@ -165,7 +165,7 @@ public record SupportReport(
     }
 
     /** The worst result decides. A lead speaks for itself only where it has GPU code after all, or cannot be installed. */
-    public static SupportReport of(List<Result> judged, List<Lead> leads, List<String> gpus) {
+    public static SupportReport of(List<Result> judged, List<FrontendPackage> leads, List<String> gpus) {
         List<Result> results = new ArrayList<>();
         leads.stream()
                 .filter(lead -> !lead.gaps().isEmpty())
@@ -187,10 +187,10 @@ public record SupportReport(
                         .sorted()
                         .toList(),
                 results,
-                Lead.routesOf(leads));
+                FrontendPackage.routesOf(leads));
     }
 
-    private static Result uninstallable(Lead lead, String gpu) {
+    private static Result uninstallable(FrontendPackage lead, String gpu) {
         Obstacle.Cause cause = Obstacle.Cause.UNINSTALLABLE;
 
         String reason = "cannot be installed: " + Words.firstFew(lead.gaps());

@@ -12,7 +12,7 @@ import org.rocmaudit.internal.input.elf.ElfLayout;
 import org.rocmaudit.internal.input.elf.Section;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.DeviceCode;
-import org.rocmaudit.internal.model.facts.Interior;
+import org.rocmaudit.internal.model.facts.KernelSummary;
 import org.rocmaudit.internal.model.target.Feature;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.Processor;
@@ -189,7 +189,7 @@ public final class CodeObjectReader {
         String fault = sectionTableFault();
         long start = header.getLong(40);
         DeviceCode listed =
-                code.with(new Interior(null, List.of(), false, Interior.Quality.ORDINARY, 0, notes.listed()));
+                code.with(new KernelSummary(null, List.of(), false, KernelSummary.Quality.ORDINARY, 0, notes.listed()));
         if (!isLinked(header)) {
             return listed;
         }

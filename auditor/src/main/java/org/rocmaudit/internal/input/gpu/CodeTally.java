@@ -6,7 +6,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.DeviceCode;
-import org.rocmaudit.internal.model.facts.Interior;
+import org.rocmaudit.internal.model.facts.KernelSummary;
 import org.rocmaudit.internal.model.facts.Packing;
 
 /** Sums many small objects into one entry for each target, where they are not alternatives of one another. */
@@ -27,15 +27,15 @@ final class CodeTally {
                                 a.size() + b.size(),
                                 a.wrongLabel(),
                                 a.damage())
-                        .with(sum(a.interior(), b.interior())));
+                        .with(sum(a.summary(), b.summary())));
     }
 
-    private static Interior sum(Interior a, Interior b) {
-        return new Interior(
+    private static KernelSummary sum(KernelSummary a, KernelSummary b) {
+        return new KernelSummary(
                 null,
                 List.of(),
                 false,
-                a.quality() == b.quality() ? a.quality() : Interior.Quality.ORDINARY,
+                a.quality() == b.quality() ? a.quality() : KernelSummary.Quality.ORDINARY,
                 a.debugBytes() + b.debugBytes(),
                 Stream.concat(a.listed().stream(), b.listed().stream())
                         .distinct()

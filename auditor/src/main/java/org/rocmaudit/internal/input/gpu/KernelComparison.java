@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.DeviceCode;
-import org.rocmaudit.internal.model.facts.Interior;
+import org.rocmaudit.internal.model.facts.KernelSummary;
 import org.rocmaudit.internal.model.facts.NameHashes;
 import org.rocmaudit.internal.support.BadInputException;
 
@@ -25,7 +25,7 @@ final class KernelComparison {
 
     /** For an entry whose table was added, once all have been. */
     DeviceCode judge(DeviceCode code) {
-        Interior interior = code.interior();
+        KernelSummary interior = code.summary();
         NameHashes own = interior.names();
         if (own == null || distinct.size() < 2) {
             return code;

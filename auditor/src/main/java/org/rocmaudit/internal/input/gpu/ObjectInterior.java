@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.elf.Section;
-import org.rocmaudit.internal.model.facts.Interior;
 import org.rocmaudit.internal.model.facts.Kernel;
+import org.rocmaudit.internal.model.facts.KernelSummary;
 import org.rocmaudit.internal.model.facts.NameHashes;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Limits;
@@ -100,10 +100,10 @@ final class ObjectInterior {
         throw new BadInputException("the code object has no .dynsym ahead of its code, so its kernels cannot be read");
     }
 
-    Interior describe(ObjectSections sections, KernelTable table) throws BadInputException {
-        Interior.Quality quality = isUnoptimised(sections)
-                ? Interior.Quality.UNOPTIMISED
-                : hasOnlyStubs(sections, table) ? Interior.Quality.STUBS : Interior.Quality.ORDINARY;
+    KernelSummary describe(ObjectSections sections, KernelTable table) throws BadInputException {
+        KernelSummary.Quality quality = isUnoptimised(sections)
+                ? KernelSummary.Quality.UNOPTIMISED
+                : hasOnlyStubs(sections, table) ? KernelSummary.Quality.STUBS : KernelSummary.Quality.ORDINARY;
         List<Kernel> listed = new ArrayList<>(notes.listed());
         if (!listed.isEmpty()) {
             Map<String, KernelTable.Function> functions = table.functions();
@@ -111,7 +111,7 @@ final class ObjectInterior {
                     .getOrDefault(kernel.name(), new KernelTable.Function(0, 0))
                     .size()));
         }
-        return new Interior(table.hashes(), List.of(), false, quality, debugBytes(sections), List.copyOf(listed));
+        return new KernelSummary(table.hashes(), List.of(), false, quality, debugBytes(sections), List.copyOf(listed));
     }
 
     /** An optimised kernel looks the same in the notes if it calls through a pointer, so that has to be ruled out. */

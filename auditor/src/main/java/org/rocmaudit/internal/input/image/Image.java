@@ -3,7 +3,7 @@ package org.rocmaudit.internal.input.image;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.Launch;
 
@@ -20,7 +20,7 @@ public record Image(
         Launch launch,
         @Nullable String manifestDigest,
         String configuration,
-        Replay again) {
+        Rereader again) {
     /** One layer's entries, whiteouts included, and how to name it in a finding. */
     public record Layer(@Nullable String description, List<Entry> entries) {}
 }

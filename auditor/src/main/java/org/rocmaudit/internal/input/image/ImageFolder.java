@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.input.run.ReadTools;
-import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -98,10 +98,10 @@ public final class ImageFolder implements ImageStore {
         return has("/index.json") || has(MANIFEST);
     }
 
-    public Image read(ReadTools tools, ImageChoice choice, Replay folder) throws IOException {
-        Replay blobs = (wanted, visitor) -> {
-            Map<Replay.Member, Replay.Member> byPlace = new HashMap<>();
-            wanted.forEach(blob -> byPlace.put(new Replay.Member(0, locate(blob.path())), blob));
+    public Image read(ReadTools tools, ImageChoice choice, Rereader folder) throws IOException {
+        Rereader blobs = (wanted, visitor) -> {
+            Map<Rereader.Member, Rereader.Member> byPlace = new HashMap<>();
+            wanted.forEach(blob -> byPlace.put(new Rereader.Member(0, locate(blob.path())), blob));
             folder.read(
                     byPlace.keySet(),
                     (place, content) -> visitor.file(Objects.requireNonNull(byPlace.get(place)), content));

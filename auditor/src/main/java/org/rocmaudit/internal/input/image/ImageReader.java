@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.run.ReadTools;
-import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
@@ -20,7 +20,7 @@ import org.rocmaudit.internal.support.process.Workers;
 /** Chooses one image from a store, verifies its documents and reads its layers. */
 public final class ImageReader {
     private final ImageStore store;
-    private final Replay blobs;
+    private final Rereader blobs;
     private final ReadTools reader;
     private final ImageChoice choice;
 
@@ -34,7 +34,7 @@ public final class ImageReader {
     private record Saved(String config, List<String> repoTags, List<String> layers) {}
 
     /** {@code blobs} reads the store's layers again, by their names. */
-    ImageReader(ImageStore store, Replay blobs, ReadTools reader, ImageChoice choice) {
+    ImageReader(ImageStore store, Rereader blobs, ReadTools reader, ImageChoice choice) {
         this.blobs = blobs;
         this.store = store;
         this.reader = reader;
@@ -191,6 +191,6 @@ public final class ImageReader {
                 config.launch(),
                 digest,
                 whole.text(),
-                new LayerReplay(claims, blobs, reader));
+                new LayerRereader(claims, blobs, reader));
     }
 }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.rocmaudit.internal.input.run.ReadTools;
-import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.bytes.Cursor;
@@ -83,9 +83,10 @@ public final class Registry implements ImageStore {
         return new Download(http, range -> auth.get(address, range), reader.progress()::advance);
     }
 
-    private void downloadAgain(Set<Replay.Member> blobs, Replay.Visitor visitor) throws IOException {
-        for (Replay.Member blob :
-                blobs.stream().sorted(Comparator.comparing(Replay.Member::path)).toList()) {
+    private void downloadAgain(Set<Rereader.Member> blobs, Rereader.Visitor visitor) throws IOException {
+        for (Rereader.Member blob : blobs.stream()
+                .sorted(Comparator.comparing(Rereader.Member::path))
+                .toList()) {
             try (InputStream in = open(blob.path())) {
                 visitor.file(blob, Cursor.over(in));
             }

@@ -33,7 +33,7 @@ import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.facts.TreeBuilder;
 import org.rocmaudit.internal.model.subject.Dependencies;
 import org.rocmaudit.internal.model.subject.HostArchitecture;
-import org.rocmaudit.internal.model.subject.Reading;
+import org.rocmaudit.internal.model.subject.ReadState;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.support.BadInputException;
@@ -61,7 +61,7 @@ public final class Assembler {
      * Builds each tree only when the stream gets to it, as each holds a copy of its context. Context that could not be
      * read is a subject too: nothing may pass on a part of what was asked for.
      */
-    public Stream<Assembled> assemble(List<Content> inputs, List<String> libraryPath) {
+    public Stream<PlacedInput> assemble(List<Content> inputs, List<String> libraryPath) {
         SitePackages site = new SitePackages(inputs, context, placement, libraryPath);
         CondaPackages conda = new CondaPackages(inputs, context);
         Siblings siblings = new Siblings(
@@ -97,7 +97,7 @@ public final class Assembler {
         return Stream.concat(context.stream(), installed.stream()).toList();
     }
 
-    public Assembled ofPackage(Content.Packaged packaged, Supply supply, Set<String> fellows) {
+    public PlacedInput ofPackage(Content.Packaged packaged, SuppliedPackages supply, Set<String> fellows) {
         DebPackage deb = packaged.deb();
         String name = deb.control().packageName();
         Set<DebPackage> identities = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -127,7 +127,7 @@ public final class Assembler {
                 Map.of(),
                 null,
                 null);
-        return new Assembled(
+        return new PlacedInput(
                 Subject.of(name, deb.control(), surroundings, fellows),
                 pruned,
                 packaged,
@@ -162,14 +162,14 @@ public final class Assembler {
         PostinstLinks.of(deb.postinst()).links().forEach(link -> builder.install(link, Origin.context(origin.name())));
     }
 
-    public static Assembled ofFailure(Content.Failed failed) {
-        return new Assembled(
+    public static PlacedInput ofFailure(Content.Failed failed) {
+        return new PlacedInput(
                 Subject.withoutFiles(
-                        failed.name(), failed.kind(), failed.control(), new Reading.Failed(failed.failure())),
+                        failed.name(), failed.kind(), failed.control(), new ReadState.Failed(failed.failure())),
                 null);
     }
 
-    private Assembled ofFiles(
+    private PlacedInput ofFiles(
             Content.Unpackaged input, List<Content> beside, Dependencies dependencies, Set<String> fellows) {
         List<Image.Layer> layers = placed(input, placement);
         TreeBuilder builder = treeOf(input, layers, placement);
@@ -198,7 +198,7 @@ public final class Assembler {
                 input instanceof Content.Layered layered ? layered.image().launch() : null,
                 wheel ? new Surroundings.WheelTags(input.platformTags()) : null);
         Subject subject = Subject.of(input.name(), null, surroundings, fellows);
-        return new Assembled(
+        return new PlacedInput(
                 subject.kind().isWholeSystem() ? InstalledPackages.splitOff(subject) : subject, pruned, input, layers);
     }
 

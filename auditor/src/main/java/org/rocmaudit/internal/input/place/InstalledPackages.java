@@ -10,7 +10,7 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.RocmField;
 import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.facts.SubjectKind;
-import org.rocmaudit.internal.model.subject.Reading;
+import org.rocmaudit.internal.model.subject.ReadState;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
@@ -24,7 +24,7 @@ final class InstalledPackages {
         DpkgDatabase database = new DpkgDatabase(system.tree());
         List<Subject> installed = new ArrayList<>();
         Set<Node> owned = new HashSet<>();
-        Reading reading = Reading.FILES;
+        ReadState reading = ReadState.FILES;
         try {
             for (Stanza control : database.installed()) {
                 List<Node> files = database.filesOf(control).orElse(null);
@@ -39,19 +39,26 @@ final class InstalledPackages {
                                     .sorted(Comparator.comparing(Node::path))
                                     .toList(),
                             system.surroundings(),
-                            Reading.FILES,
+                            ReadState.FILES,
                             Set.of(control.packageName()),
                             List.of()));
                 }
             }
         } catch (BadInputException e) {
-            reading = new Reading.Failed(Failures.describe(system.name(), e));
+            reading = new ReadState.Failed(Failures.describe(system.name(), e));
         }
         installed.sort(Comparator.comparing(Subject::name));
         List<Node> rest =
                 system.files().stream().filter(file -> !owned.contains(file)).toList();
         return new Subject(
-                system.name(), system.kind(), null, rest, system.surroundings(), reading, system.fellows(), installed);
+                system.name(),
+                system.kind(),
+                null,
+                rest,
+                system.surroundings(),
+                reading,
+                system.givenWith(),
+                installed);
     }
 
     private static boolean hasGpuCode(Node file) {

@@ -52,7 +52,7 @@ final class Siblings {
                 .toList();
     }
 
-    Supply supplyFor(DebPackage deb) {
+    SuppliedPackages supplyFor(DebPackage deb) {
         PackageSet.Resolution resolution = resolver.resolve(deb.control());
         List<DebPackage> packages = new ArrayList<>(always);
         resolution.dependencies().stream()
@@ -68,7 +68,7 @@ final class Siblings {
         }
         packages.removeIf(
                 each -> each.control().packageName().equals(deb.control().packageName()));
-        Supply supply = Supply.of(deb, packages, resolution.unsatisfied(), List.of());
+        SuppliedPackages supply = SuppliedPackages.of(deb, packages, resolution.unsatisfied(), List.of());
         if (supply.dependencies().supplied() == Dependencies.Supplied.ALL) {
             // Whatever else is installed here would hide a library that Depends forgets.
             return supply;
@@ -76,7 +76,7 @@ final class Siblings {
         installed.stream()
                 .filter(each -> !resolution.dependencies().contains(each.control()))
                 .forEach(packages::add);
-        return new Supply(packages, supply.dependencies());
+        return new SuppliedPackages(packages, supply.dependencies());
     }
 
     private static boolean hasFile(DebPackage deb, Predicate<FileFacts> test) {

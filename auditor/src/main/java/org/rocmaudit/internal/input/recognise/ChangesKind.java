@@ -23,7 +23,7 @@ import org.rocmaudit.internal.support.bytes.DigestingStream;
 final class ChangesKind {
     private ChangesKind() {}
 
-    static List<Content> read(Source.Data source, Opening opening) throws IOException {
+    static List<Content> read(Source.Data source, ReadRequest opening) throws IOException {
         Path changes = source.file();
         if (changes == null) {
             throw new BadInputException("a .changes file cannot be read from a pipe, since its packages lie beside it");
@@ -38,7 +38,7 @@ final class ChangesKind {
     }
 
     /** In a folder the packages are read anyway, so a .changes file there only has to find each of its own. */
-    static List<Content> incompleteUploads(List<Entry> folder, Opening opening) {
+    static List<Content> incompleteUploads(List<Entry> folder, ReadRequest opening) {
         List<Content> failures = new ArrayList<>();
         for (Entry entry : folder) {
             String text = entry.facts() == null ? null : entry.facts().text();
@@ -63,7 +63,7 @@ final class ChangesKind {
         return List.of();
     }
 
-    private static List<Content> read(ListedFile file, Path changes, Opening opening) {
+    private static List<Content> read(ListedFile file, Path changes, ReadRequest opening) {
         boolean isPackage = ChangesFile.isPackageName(file.name());
         try (InputStream in = Blob.of(
                         changes.resolveSibling(Names.path(file.name())),

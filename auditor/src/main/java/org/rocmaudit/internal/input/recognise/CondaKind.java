@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.Content;
-import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.FileFacts;
@@ -40,7 +40,7 @@ final class CondaKind {
             @JsonProperty("_path") String path,
             @JsonProperty("prefix_placeholder") String placeholder) {}
 
-    static boolean recognises(Source.Folder folder, Opening opening) {
+    static boolean recognises(Source.Folder folder, ReadRequest opening) {
         return folder.form() == Source.Form.TAR
                 ? folder.has("/info/index.json"::equals)
                         && (opening.name().place().endsWith(".tar.bz2") || folder.has("/info/paths.json"::equals))
@@ -53,7 +53,7 @@ final class CondaKind {
         return !FILES.test(path) && !INFO.test(path) && !path.equals("/metadata.json");
     }
 
-    static List<Content> read(Source.Folder folder, Opening opening) throws IOException {
+    static List<Content> read(Source.Folder folder, ReadRequest opening) throws IOException {
         if (folder.form() == Source.Form.TAR) {
             return installed(opening.name().shown(), folder.entries(), folder.entries(), opening.again());
         }
@@ -72,7 +72,7 @@ final class CondaKind {
         return installed(opening.name().shown(), files.entries(), info, files.again());
     }
 
-    private static Content open(String member, Source.Folder folder, Opening opening) throws IOException {
+    private static Content open(String member, Source.Folder folder, ReadRequest opening) throws IOException {
         return folder.members()
                 .open(
                         member,
@@ -80,7 +80,7 @@ final class CondaKind {
                 .get(0);
     }
 
-    private static List<Content> installed(String name, List<Entry> files, List<Entry> info, Replay again)
+    private static List<Content> installed(String name, List<Entry> files, List<Entry> info, Rereader again)
             throws IOException {
         Index index = parse("/info/index.json", info, Index.class);
         Map<String, String> placeholders = new HashMap<>();

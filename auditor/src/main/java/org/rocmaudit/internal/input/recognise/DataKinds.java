@@ -35,7 +35,7 @@ import org.rocmaudit.internal.support.compress.Compression;
 final class DataKinds {
     private DataKinds() {}
 
-    static List<Content> read(Source.Data source, Opening opening) throws IOException {
+    static List<Content> read(Source.Data source, ReadRequest opening) throws IOException {
         ByteBuffer head = source.head();
         if (source.is(Unopened.PACKAGE)) {
             return List.of(new Content.Packaged(
@@ -91,8 +91,8 @@ final class DataKinds {
                 });
     }
 
-    private static List<Content> compressed(Source.Data source, Opening opening) throws IOException {
-        Opening inner =
+    private static List<Content> compressed(Source.Data source, ReadRequest opening) throws IOException {
+        ReadRequest inner =
                 opening.replayedBy(opening.again().decompressed(opening.files().context()));
         return opening.files().context().decompressor().read(source.content(), content -> {
             Source.Data data = new Source.Data(content, null);
@@ -111,8 +111,8 @@ final class DataKinds {
     }
 
     /** Where it lies in a file, the archives in it are only located, to be read later in parallel. */
-    private static List<Content> tar(Source.Data source, Opening outer) throws IOException {
-        Opening opening = outer.replayedBy(outer.again().asTar(outer.tools().limits()));
+    private static List<Content> tar(Source.Data source, ReadRequest outer) throws IOException {
+        ReadRequest opening = outer.replayedBy(outer.again().asTar(outer.tools().limits()));
         Cursor tar = source.content();
         ReadTools tools = opening.tools();
         List<Entry> entries = new ArrayList<>();
@@ -140,8 +140,8 @@ final class DataKinds {
     }
 
     /** Its directory comes last, so one that streams past is spooled. */
-    private static List<Content> zip(Source.Data source, Opening outer) throws IOException {
-        Opening opening = outer.replayedBy(outer.again().asZip(outer.tools().limits()));
+    private static List<Content> zip(Source.Data source, ReadRequest outer) throws IOException {
+        ReadRequest opening = outer.replayedBy(outer.again().asZip(outer.tools().limits()));
         ReadTools tools = opening.tools();
         return Spool.withRandomAccess(source.content(), tools.limits(), bytes -> {
             try (ZipReader zip = new ZipReader(bytes)) {
@@ -154,7 +154,7 @@ final class DataKinds {
     }
 
     /** One binary, or one file of GPU code. */
-    private static List<Content> loneFile(Source.Data source, Opening opening) throws IOException {
+    private static List<Content> loneFile(Source.Data source, ReadRequest opening) throws IOException {
         Path file = source.file();
         String name = file != null
                 ? Names.of(file.getFileName())

@@ -18,7 +18,7 @@ final class FolderKinds {
 
     private FolderKinds() {}
 
-    static List<Content> read(Source.Folder folder, Opening opening) throws IOException {
+    static List<Content> read(Source.Folder folder, ReadRequest opening) throws IOException {
         if (opening.name().prefix().isImage()) {
             return namedImage(folder, opening);
         }
@@ -53,7 +53,7 @@ final class FolderKinds {
     }
 
     /** Its prefix says that it is an image, at its top or below. */
-    private static List<Content> namedImage(Source.Folder folder, Opening opening) throws IOException {
+    private static List<Content> namedImage(Source.Folder folder, ReadRequest opening) throws IOException {
         ImageStore store = folder.members().store();
         List<ImageFolder> found = ImageFolder.among(folder.entries(), store);
         ImageFolder image = found.size() == 1 ? found.get(0) : ImageFolder.atTop(store, folder.entries());

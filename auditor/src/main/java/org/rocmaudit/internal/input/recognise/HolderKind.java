@@ -21,7 +21,7 @@ import org.rocmaudit.internal.support.BadInputException;
 final class HolderKind {
     private HolderKind() {}
 
-    static List<Content> read(Source.Folder folder, Opening opening) throws IOException {
+    static List<Content> read(Source.Folder folder, ReadRequest opening) throws IOException {
         if (folder.form() == Source.Form.TAR && folder.entries().isEmpty()) {
             // A file that was overwritten with zeros looks like this.
             throw new BadInputException("the input is empty: it holds no file");
@@ -70,7 +70,7 @@ final class HolderKind {
         return held;
     }
 
-    private static Content read(ImageFolder image, Opening opening) {
+    private static Content read(ImageFolder image, ReadRequest opening) {
         String name = opening.member(image.directory()).name().shown();
         try {
             return new Content.Layered(
@@ -92,14 +92,14 @@ final class HolderKind {
                         .isPresent();
     }
 
-    private static List<Content> open(List<Entry> archives, Members members, Opening opening) throws IOException {
+    private static List<Content> open(List<Entry> archives, Members members, ReadRequest opening) throws IOException {
         if (opening.depth() == 0) {
             opening.tools()
                     .progress()
                     .expect(archives.stream().mapToLong(Entry::size).sum());
         }
         List<List<Content>> contents = opening.tools().workers().map(archives, Entry::size, archive -> {
-            Opening inner = opening.member(archive.path());
+            ReadRequest inner = opening.member(archive.path());
             return inner.orFailure(() -> members.open(archive.path(), inner));
         });
         return contents.stream().flatMap(List::stream).toList();

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.run.ReadTools;
-import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.SubjectKind;
@@ -17,7 +17,7 @@ import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Recognises each input by its content and reads it. One that fails does not stop the others. */
-public record InputReader(ReadTools tools, Wanted wanted, Path workingDirectory, InputStream standardInput) {
+public record InputReader(ReadTools tools, ReadScope wanted, Path workingDirectory, InputStream standardInput) {
     /** What one name on the command line stands for. */
     public record Input(String name, boolean isDirectory, List<Content> contents) {
         /**
@@ -58,25 +58,25 @@ public record InputReader(ReadTools tools, Wanted wanted, Path workingDirectory,
     }
 
     public List<Input> readAll(List<String> inputs) throws IOException {
-        List<Opening> openings = inputs.stream()
-                .map(text -> new Opening(
+        List<ReadRequest> openings = inputs.stream()
+                .map(text -> new ReadRequest(
                         InputName.parse(text, workingDirectory),
                         0,
                         tools,
                         wanted,
                         workingDirectory,
                         standardInput,
-                        Replay.IMPOSSIBLE))
+                        Rereader.IMPOSSIBLE))
                 .toList();
         openings.forEach(opening -> tools.progress().expect(size(opening)));
         return tools.workers().map(openings, InputReader::size, this::read);
     }
 
-    private static long size(Opening opening) {
+    private static long size(ReadRequest opening) {
         return Files.isRegularFile(opening.path()) ? opening.path().toFile().length() : 0;
     }
 
-    private Input read(Opening opening) {
+    private Input read(ReadRequest opening) {
         List<Content> contents = opening.orFailure(() -> NamedKinds.read(opening.name(), opening));
         if (contents.isEmpty()) {
             contents = List.of(new Content.Loose(opening.name().shown(), SubjectKind.TREE, List.of()));

@@ -15,7 +15,7 @@ interface Members {
     ImageStore store();
 
     /** Reads the archive at this path as an input of its own. */
-    List<Content> open(String path, Opening opening) throws IOException;
+    List<Content> open(String path, ReadRequest opening) throws IOException;
 
     /** For a folder whose files can be opened again. */
     static Members of(Function<String, Optional<Blob>> files, ReadTools tools) {
@@ -27,7 +27,7 @@ interface Members {
             }
 
             @Override
-            public List<Content> open(String path, Opening opening) throws IOException {
+            public List<Content> open(String path, ReadRequest opening) throws IOException {
                 return store.part(path).read(content -> opening.open(new Source.Data(content, null)));
             }
         };

@@ -15,7 +15,7 @@ import org.rocmaudit.internal.input.deb.DebReader;
 import org.rocmaudit.internal.input.image.Registry;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.input.scan.DirectoryScanner;
-import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Names;
@@ -25,7 +25,7 @@ import org.rocmaudit.internal.support.bytes.Cursor;
 final class NamedKinds {
     private NamedKinds() {}
 
-    static List<Content> read(InputName name, Opening opening) throws IOException {
+    static List<Content> read(InputName name, ReadRequest opening) throws IOException {
         if (name.prefix() == InputName.Prefix.REGISTRY) {
             return List.of(new Content.Layered(
                     name.shown(), Registry.pull(name.place(), opening.wanted().platform(), opening.tools())));
@@ -39,17 +39,17 @@ final class NamedKinds {
     }
 
     /** A directory such as debian/libfoo1, once dh_gencontrol has run. */
-    private static List<Content> stagedPackage(Opening opening) throws IOException {
+    private static List<Content> stagedPackage(ReadRequest opening) throws IOException {
         Path postinst = opening.path().resolve("DEBIAN/postinst");
         return List.of(new Content.Packaged(
                 new DebPackage(
                         DebReader.parseControl(Files.readAllBytes(opening.path().resolve("DEBIAN/control"))),
                         Files.isRegularFile(postinst) ? Names.decode(Files.readAllBytes(postinst)) : "",
                         scan(opening, "/DEBIAN"::equals).entries()),
-                Replay.ofDirectory(opening.path(), opening.tools().progress()::advance)));
+                Rereader.ofDirectory(opening.path(), opening.tools().progress()::advance)));
     }
 
-    private static List<Content> directory(InputName name, Opening opening) throws IOException {
+    private static List<Content> directory(InputName name, ReadRequest opening) throws IOException {
         Path top = opening.path();
         boolean system = FolderKinds.SYSTEM_SIGNS.stream()
                 .anyMatch(sign -> Files.exists(top.resolve(sign.substring(1)), LinkOption.NOFOLLOW_LINKS));
@@ -60,12 +60,12 @@ final class NamedKinds {
                         .filter(Files::exists)
                         .map(file -> Blob.of(file, opening.tools().progress()::advance)),
                 opening.tools());
-        return opening.replayedBy(Replay.ofDirectory(top, opening.tools().progress()::advance))
+        return opening.replayedBy(Rereader.ofDirectory(top, opening.tools().progress()::advance))
                 .open(new Source.Folder(Source.Form.DIRECTORY, scan.entries(), members));
     }
 
-    private static DirectoryScanner.Scan scan(Opening opening, Predicate<String> foreign) throws IOException {
-        Wanted wanted = opening.wanted();
+    private static DirectoryScanner.Scan scan(ReadRequest opening, Predicate<String> foreign) throws IOException {
+        ReadScope wanted = opening.wanted();
         ReadTools tools = opening.tools();
         return DirectoryScanner.scan(
                 opening.path(),
@@ -75,7 +75,7 @@ final class NamedKinds {
                 tools.progress()::advance);
     }
 
-    private static List<Content> fileOrPipe(InputName name, Opening opening) throws IOException {
+    private static List<Content> fileOrPipe(InputName name, ReadRequest opening) throws IOException {
         if (name.place().isEmpty()) {
             throw new BadInputException("it names no path");
         }
@@ -84,8 +84,8 @@ final class NamedKinds {
         }
         Path path = opening.path();
         if (Files.isRegularFile(path)) {
-            Opening ofFile =
-                    opening.replayedBy(Replay.ofFile(path, opening.tools().progress()::advance));
+            ReadRequest ofFile =
+                    opening.replayedBy(Rereader.ofFile(path, opening.tools().progress()::advance));
             return opening.tools().readFile(path, content -> ofFile.open(new Source.Data(content, path)));
         }
         try (InputStream pipe = Files.newInputStream(path)) {

@@ -22,12 +22,12 @@ import org.rocmaudit.internal.support.bytes.Cursor;
  * is opened as it passes, in case that is wanted.
  */
 final class StreamedMembers implements Members {
-    private final Opening opening;
+    private final ReadRequest opening;
     private final StreamedStore store = new StreamedStore();
-    private final Map<String, Opening.Attempt> opened = new HashMap<>();
+    private final Map<String, ReadRequest.Attempt> opened = new HashMap<>();
     private boolean mayHoldInputs;
 
-    StreamedMembers(Opening opening, boolean mayHoldInputs) {
+    StreamedMembers(ReadRequest opening, boolean mayHoldInputs) {
         this.opening = opening;
         this.mayHoldInputs = mayHoldInputs;
     }
@@ -43,7 +43,7 @@ final class StreamedMembers implements Members {
         }
         Unopened format = opening.files().archiveAt(path, content).orElse(null);
         boolean part = ImageFolder.isNamedAsPart(path);
-        Opening inner = opening.member(path);
+        ReadRequest inner = opening.member(path);
         // A damaged layer is no tar archive any more, and its digest should say so.
         if (format == Unopened.TAR || (part && format == null && !FileFormats.knows(path, content))) {
             readTar(path, content, inner, part);
@@ -59,8 +59,8 @@ final class StreamedMembers implements Members {
     }
 
     /** It is read once, both as a layer and as an archive of its own. What a layer holds stays closed. */
-    private void readTar(String path, Cursor content, Opening member, boolean namedAsLayer) throws IOException {
-        Opening inner = member.replayedBy(member.again()
+    private void readTar(String path, Cursor content, ReadRequest member, boolean namedAsLayer) throws IOException {
+        ReadRequest inner = member.replayedBy(member.again()
                 .decompressed(member.files().context())
                 .asTar(member.tools().limits()));
         boolean withinLimit = inner.depth() < inner.tools().limits().of(Limit.NESTING);
@@ -76,9 +76,9 @@ final class StreamedMembers implements Members {
     }
 
     @Override
-    public List<Content> open(String path, Opening inner) throws IOException {
+    public List<Content> open(String path, ReadRequest inner) throws IOException {
         inner.tools().limits().check(Limit.NESTING, inner.depth(), "the depth of archives in archives");
-        Opening.Attempt attempt = opened.get(path);
+        ReadRequest.Attempt attempt = opened.get(path);
         if (attempt == null) {
             throw new BadInputException(
                     "it streamed past as part of what looked like a layer; unpack the archive around it");

@@ -21,14 +21,14 @@ final class WheelKind {
 
     private WheelKind() {}
 
-    static boolean recognises(Source.Folder folder, Opening opening) {
+    static boolean recognises(Source.Folder folder, ReadRequest opening) {
         return folder.form() == Source.Form.ZIP
                 && !folder.entries().isEmpty()
                 && (opening.name().place().endsWith(".whl")
                         || folder.has(METADATA.asMatchPredicate().or(LIBRARY_DIRECTORY.asPredicate())));
     }
 
-    static List<Content> read(Source.Folder folder, Opening opening) throws BadInputException {
+    static List<Content> read(Source.Folder folder, ReadRequest opening) throws BadInputException {
         for (Entry entry : folder.entries()) {
             if (entry.type() != EntryType.DIRECTORY
                     && UNKNOWN_SCHEME.matcher(entry.path()).matches()) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.FileFacts;
-import org.rocmaudit.internal.model.facts.Owner;
+import org.rocmaudit.internal.model.facts.UnixOwner;
 import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
@@ -168,7 +168,7 @@ public final class DirectoryScanner {
     private static Entry withAccess(Entry entry, Path file) throws IOException {
         Map<String, Object> unix = Files.readAttributes(file, "unix:mode,uid,gid", LinkOption.NOFOLLOW_LINKS);
         return entry.withMode((int) requireNonNull(unix.get("mode")) & 07777)
-                .ownedBy(Owner.of(
+                .ownedBy(UnixOwner.of(
                         (int) requireNonNull(unix.get("uid")), (int) requireNonNull(unix.get("gid")), Map.of()));
     }
 

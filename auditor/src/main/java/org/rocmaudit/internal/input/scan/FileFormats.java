@@ -43,7 +43,7 @@ public final class FileFormats {
 
     /** Files that matter only under certain names. */
     private static final List<FileFormat> NAMED = List.of(
-            new FileFormat(Remnant::recognises, Remnant::read),
+            new FileFormat(IncompleteCopy::recognises, IncompleteCopy::read),
             new FileFormat(
                     (head, path) -> path.endsWith("/etc/ld.so.cache")
                             && (Binary.has(head, 0, LoaderCacheReader.MAGIC)

@@ -47,7 +47,7 @@ final class RegisteredKernels {
 
     private static Stream<NameHashes> names(CodeGroup group) {
         return group.entries().stream()
-                .flatMap(code -> Stream.ofNullable(code.interior().names()));
+                .flatMap(code -> Stream.ofNullable(code.summary().names()));
     }
 
     /**
@@ -61,8 +61,7 @@ final class RegisteredKernels {
                 && !elf.sections().isEmpty();
         return (comparable ? new RegisteredKernels(elf, data, groups).compare(facts, limits) : groups)
                 .stream()
-                        .map(group ->
-                                group.map(code -> code.with(code.interior().withoutNames())))
+                        .map(group -> group.map(code -> code.with(code.summary().withoutNames())))
                         .toList();
     }
 
@@ -80,7 +79,7 @@ final class RegisteredKernels {
         if (nowhere.isEmpty()
                 && groups.stream()
                         .flatMap(group -> group.entries().stream())
-                        .allMatch(code -> code.interior().absent().isEmpty())) {
+                        .allMatch(code -> code.summary().absent().isEmpty())) {
             return groups;
         }
         calls.forEach(name -> registered.add(NameHashes.hash(name)));
@@ -148,15 +147,15 @@ final class RegisteredKernels {
     }
 
     private DeviceCode judge(DeviceCode code, List<String> nowhere) {
-        NameHashes own = code.interior().names();
+        NameHashes own = code.summary().names();
         if (own == null) {
             return code;
         }
-        List<String> absent = Stream.concat(code.interior().absent().stream(), nowhere.stream())
+        List<String> absent = Stream.concat(code.summary().absent().stream(), nowhere.stream())
                 .filter(name -> registered.contains(NameHashes.hash(name)))
                 .distinct()
                 .sorted()
                 .toList();
-        return code.with(code.interior().lacking(absent, !absent.isEmpty() && !hasRegistered(own)));
+        return code.with(code.summary().lacking(absent, !absent.isEmpty() && !hasRegistered(own)));
     }
 }

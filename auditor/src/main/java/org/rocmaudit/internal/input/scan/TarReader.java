@@ -14,8 +14,8 @@ import org.apache.commons.compress.archivers.tar.TarUtils;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
-import org.rocmaudit.internal.model.facts.Owner;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.facts.UnixOwner;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
@@ -150,7 +150,7 @@ public final class TarReader extends TarArchiveInputStream {
                 null,
                 null,
                 member.getMode() & 07777,
-                Owner.of((int) member.getLongUserId(), (int) member.getLongGroupId(), attributes));
+                UnixOwner.of((int) member.getLongUserId(), (int) member.getLongGroupId(), attributes));
     }
 
     private String name(String paxKey, String latin1) {

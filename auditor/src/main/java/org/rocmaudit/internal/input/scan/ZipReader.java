@@ -115,9 +115,9 @@ public final class ZipReader implements Closeable {
                         : files.scan(path, content).withMode(mode(member)));
     }
 
-    void replay(Set<Replay.Member> wanted, Replay.Visitor visitor) throws IOException {
+    void replay(Set<Rereader.Member> wanted, Rereader.Visitor visitor) throws IOException {
         for (ZipArchiveEntry member : members) {
-            Replay.Member named = new Replay.Member(0, path(member));
+            Rereader.Member named = new Rereader.Member(0, path(member));
             if (!member.isDirectory() && wanted.contains(named)) {
                 checked(member, content -> {
                     visitor.file(named, content);

@@ -51,7 +51,7 @@ public final class CheckText {
         boolean failed = subject.findings().stream().anyMatch(view::fails);
         String verdict = !failed
                 ? "passed"
-                : subject.findings().stream().anyMatch(FindingReport::leavesUnproved) ? "not proved" : "failed";
+                : subject.findings().stream().anyMatch(FindingReport::meansUnproved) ? "not proved" : "failed";
         out.add(
                 label + (subject.version() == null ? "" : " " + subject.version()) + ": ",
                 failed ? Lines.Tone.BAD : Lines.Tone.GOOD,

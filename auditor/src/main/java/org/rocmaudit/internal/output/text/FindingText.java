@@ -97,7 +97,7 @@ public final class FindingText {
     public void ofSubject(SubjectReport subject, boolean named, Set<FindingReport> shownAlready) {
         for (FindingReport finding : subject.findings()) {
             // An unreadable input's message begins with its own name.
-            boolean selfNamed = finding.message().startsWith(subject.name()) && finding.leavesUnproved();
+            boolean selfNamed = finding.message().startsWith(subject.name()) && finding.meansUnproved();
             if (shows(subject, finding) && !shownAlready.contains(finding)) {
                 add(selfNamed || !(named || finding.path() == null) ? "" : label.apply(subject), finding);
             }

@@ -40,7 +40,7 @@ public final class RunsOnText {
                 .filter(subject -> subject.kind() != SubjectKind.INSTALLED_PACKAGE)
                 .flatMap(subject -> Stream.ofNullable(subject.verdicts().runsOn()))
                 .toList();
-        if (parts.size() > 1 && !report.leavesUnproved()) {
+        if (parts.size() > 1 && !report.hasUnproved()) {
             List<String> open = parts.stream()
                     .flatMap(part -> Stream.concat(part.gpus().stream(), part.unknown().stream()))
                     .distinct()

@@ -12,7 +12,7 @@ import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SupportReport;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.result.Answer;
-import org.rocmaudit.internal.model.result.Way;
+import org.rocmaudit.internal.model.result.KernelRoute;
 import org.rocmaudit.internal.model.text.Words;
 
 /** The text of {@code supports}: the answer, then what fails, then a count of the rest. Several GPUs give a table. */
@@ -159,9 +159,9 @@ public final class SupportText {
     private static String way(List<SupportReport.Binary> group) {
         List<String> reasons =
                 group.stream().map(SupportReport.Binary::reason).distinct().toList();
-        Way via = group.get(0).via();
-        if (reasons.size() > 1 && (via == Way.INHERITED || via == Way.RUN_TIME)) {
-            return (via == Way.INHERITED ? "through the libraries that they load" : "compiled at run time")
+        KernelRoute via = group.get(0).via();
+        if (reasons.size() > 1 && (via == KernelRoute.INHERITED || via == KernelRoute.RUN_TIME)) {
+            return (via == KernelRoute.INHERITED ? "through the libraries that they load" : "compiled at run time")
                     + remarks(group.get(0));
         }
         return Words.firstFew(reasons);

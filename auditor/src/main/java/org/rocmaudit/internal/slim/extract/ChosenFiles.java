@@ -54,7 +54,7 @@ final class ChosenFiles {
     @SuppressWarnings("ArrayRecordComponent")
     record Made(byte[] content, FileFacts facts) {}
 
-    ChosenFiles(Audit audit, Choice choice, Placement placement) {
+    ChosenFiles(Audit audit, ExtractOptions choice, Placement placement) {
         this.audit = audit;
         this.tree = audit.subject().tree();
         this.placement = placement;

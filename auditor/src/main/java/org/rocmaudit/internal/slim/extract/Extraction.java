@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.Placement;
-import org.rocmaudit.internal.input.place.Assembled;
+import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.scan.FileScanner;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Policy;
@@ -49,10 +49,10 @@ public final class Extraction {
     private static final Set<String> OF_ONE_MACHINE =
             Set.of("/etc/hosts", "/etc/resolv.conf", "/etc/passwd", "/etc/group");
 
-    private final Assembled input;
+    private final PlacedInput input;
     private final Placement placement;
     private final ChosenFiles selection;
-    private final Choice choice;
+    private final ExtractOptions choice;
     private final Thinning thinning;
     private final Audit result;
     private long saved;
@@ -66,7 +66,12 @@ public final class Extraction {
      * @param whole that of the input as it is
      */
     public Extraction(
-            Assembled input, Audit chosen, Audit whole, Choice choice, Placement placement, FileScanner scanner) {
+            PlacedInput input,
+            Audit chosen,
+            Audit whole,
+            ExtractOptions choice,
+            Placement placement,
+            FileScanner scanner) {
         if (choice.form() == Destination.Form.WHEEL && !(input.source() instanceof Content.Wheel)) {
             throw new UsageException("only a wheel can be written as a wheel");
         }
@@ -191,7 +196,7 @@ public final class Extraction {
     /** Kernels may also be in what was not supplied, and a runtime serves what it supports. */
     private boolean isServed(GpuTarget gpu) {
         return result.on(gpu).verdicts().stream()
-                        .anyMatch(verdict -> verdict.unit().use().answers()
+                        .anyMatch(verdict -> verdict.unit().use().hasCodeToRun()
                                 && !verdict.hasOwn(Obstacle.Cause::isGap)
                                 && (verdict.unit().use() == GpuUse.KERNELS || result.use() == GpuUse.RUNTIME))
                 || result.on(gpu).answer() == Answer.UNKNOWN;
@@ -202,7 +207,7 @@ public final class Extraction {
     }
 
     /** Nobody runs ldconfig in the result, and a prefix is often moved. */
-    private void reviewDetours(Audit result, Set<String> paths, boolean staleIsFault, Choice choice) {
+    private void reviewDetours(Audit result, Set<String> paths, boolean staleIsFault, ExtractOptions choice) {
         SortedSet<String> fixedInPlace = new TreeSet<>();
         for (ClosureReview.Detour detour : result.closures().detours()) {
             Node owner = detour.found().owner();

@@ -15,7 +15,7 @@ import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.load.LoadFault;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Need;
-import org.rocmaudit.internal.judge.verdict.Ruling;
+import org.rocmaudit.internal.judge.verdict.SubjectVerdict;
 import org.rocmaudit.internal.judge.verdict.Verdict;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.FileTree;
@@ -110,7 +110,7 @@ public final class Regressions {
                 .all()
                 .filter(verdict -> !verdict.answer().fails())
                 .forEach(verdict -> ran.put(verdict.unit().label(), verdict));
-        Ruling now = after.on(gpu);
+        SubjectVerdict now = after.on(gpu);
         // An alternative that is set aside has another that answers for it.
         Stream.concat(
                         now.verdicts().stream(),

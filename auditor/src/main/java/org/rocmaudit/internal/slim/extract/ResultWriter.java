@@ -15,13 +15,13 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.Placement;
-import org.rocmaudit.internal.input.place.Assembled;
+import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.facts.Owner;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.facts.UnixOwner;
 import org.rocmaudit.internal.slim.thin.Thinning;
 import org.rocmaudit.internal.slim.write.Sink;
 import org.rocmaudit.internal.support.Names;
@@ -34,7 +34,7 @@ final class ResultWriter {
 
     private static final Set<String> SIGNATURES = Set.of("security.ima", "security.evm");
 
-    private final Assembled input;
+    private final PlacedInput input;
     private final Placement placement;
     private final ChosenFiles selection;
     private final Thinning thinning;
@@ -45,7 +45,7 @@ final class ResultWriter {
     private final PackageRecords records;
     private long saved;
 
-    ResultWriter(Assembled input, Placement placement, ChosenFiles selection, Thinning thinning, Sink sink) {
+    ResultWriter(PlacedInput input, Placement placement, ChosenFiles selection, Thinning thinning, Sink sink) {
         this.input = input;
         this.placement = placement;
         this.selection = selection;
@@ -66,7 +66,7 @@ final class ResultWriter {
             byte[] content = made.getValue().content();
             sink.file(
                     made.getKey(),
-                    new Sink.Access(0644, Owner.ROOT),
+                    new Sink.Access(0644, UnixOwner.ROOT),
                     content.length,
                     new ByteArrayInputStream(content));
         }
@@ -102,7 +102,7 @@ final class ResultWriter {
     private void writeDirectories() throws IOException {
         SortedMap<String, Sink.Access> directories = new TreeMap<>();
         nodes.stream().filter(Node::isDirectory).forEach(node -> directories.put(pathOf(node), access(node, 0755)));
-        Sink.Access usual = new Sink.Access(0755, Owner.ROOT);
+        Sink.Access usual = new Sink.Access(0755, UnixOwner.ROOT);
         Stream.concat(nodes.stream().map(this::pathOf), selection.made().keySet().stream())
                 .forEach(path -> {
                     for (String above = PosixPath.parent(path);
@@ -144,9 +144,9 @@ final class ResultWriter {
         if (rewritten.containsKey(node)) {
             attributes.keySet().removeAll(SIGNATURES);
         }
-        Owner owner = input.subject().kind().isMovable()
-                ? Owner.of(0, 0, attributes)
-                : Owner.of(entry.owner().user(), entry.owner().group(), attributes);
+        UnixOwner owner = input.subject().kind().isMovable()
+                ? UnixOwner.of(0, 0, attributes)
+                : UnixOwner.of(entry.owner().user(), entry.owner().group(), attributes);
         return new Sink.Access(
                 entry.mode() == Entry.NO_MODE ? usualMode : entry.mode() & ~(node.isDirectory() ? 0 : SET_ID), owner);
     }

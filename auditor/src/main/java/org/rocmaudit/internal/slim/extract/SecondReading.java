@@ -13,8 +13,8 @@ import java.util.Objects;
 import java.util.Set;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.Placement;
-import org.rocmaudit.internal.input.place.Assembled;
-import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.input.place.PlacedInput;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.Node;
@@ -22,7 +22,7 @@ import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
 /** Fetches the content of a subject's files from its input. */
-record SecondReading(Assembled input, Placement placement) {
+record SecondReading(PlacedInput input, Placement placement) {
     /** Receives one file, with all its hard links. */
     @FunctionalInterface
     interface Receiver {
@@ -33,7 +33,7 @@ record SecondReading(Assembled input, Placement placement) {
         IdentityHashMap<Entry, List<Node>> pending = new IdentityHashMap<>();
         files.forEach(file -> pending.computeIfAbsent(file.entry(), entry -> new ArrayList<>())
                 .add(file));
-        Map<Replay.Member, Deque<Entry>> expected = expected(pending.keySet());
+        Map<Rereader.Member, Deque<Entry>> expected = expected(pending.keySet());
         Content source = Objects.requireNonNull(input.source());
         if (!expected.isEmpty()) {
             source.again().read(expected.keySet(), (member, content) -> {
@@ -53,8 +53,8 @@ record SecondReading(Assembled input, Placement placement) {
     }
 
     /** An archive may hold one path several times, so each wanted path has all its entries, in their order. */
-    private Map<Replay.Member, Deque<Entry>> expected(Set<Entry> wanted) {
-        Map<Replay.Member, Deque<Entry>> expected = new HashMap<>();
+    private Map<Rereader.Member, Deque<Entry>> expected(Set<Entry> wanted) {
+        Map<Rereader.Member, Deque<Entry>> expected = new HashMap<>();
         Set<Entry> unplaced = Collections.newSetFromMap(new IdentityHashMap<>());
         unplaced.addAll(wanted);
         for (int layer = 0; layer < input.layers().size(); layer++) {
@@ -74,8 +74,8 @@ record SecondReading(Assembled input, Placement placement) {
         return expected;
     }
 
-    private Replay.Member member(int layer, Entry entry) {
-        return new Replay.Member(
+    private Rereader.Member member(int layer, Entry entry) {
+        return new Rereader.Member(
                 layer, input.subject().kind().isMovable() ? placement.unplaced(entry.path()) : entry.path());
     }
 }

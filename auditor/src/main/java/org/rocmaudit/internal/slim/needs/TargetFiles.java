@@ -92,7 +92,7 @@ public final class TargetFiles {
                 .flatMap(group -> group.entries().stream())
                 .filter(code -> !thinned || serves(code.target()))
                 .mapToLong(code -> (long)
-                        Math.ceil((double) code.interior().debugBytes() * code.stored() / Math.max(1, code.size())))
+                        Math.ceil((double) code.summary().debugBytes() * code.stored() / Math.max(1, code.size())))
                 .sum();
     }
 

@@ -15,8 +15,8 @@ import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.image.Image;
-import org.rocmaudit.internal.input.place.Assembled;
 import org.rocmaudit.internal.input.place.Ownership;
+import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
@@ -34,13 +34,13 @@ public final class SizeBuilder {
     /** A directory is listed if it has at least this part of the whole. */
     private static final int SMALLEST_SHARE = 500;
 
-    private final Assembled input;
+    private final PlacedInput input;
     private final Audit audit;
     private final Set<Entry> present = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<Node> files;
 
     /** The audit may be limited to entry points; the sizes are those of the whole input all the same. */
-    public SizeBuilder(Assembled input, Audit audit) {
+    public SizeBuilder(PlacedInput input, Audit audit) {
         this.input = input;
         this.audit = audit;
         files = input.subject().tree().root().descendants().stream()
@@ -147,7 +147,7 @@ public final class SizeBuilder {
                                         code.target().processor(),
                                         code.stored(),
                                         code.size(),
-                                        code.interior().debugBytes(),
+                                        code.summary().debugBytes(),
                                         group.packing() == Packing.EMBEDDED),
                                 (one, other) -> new SizeReport.TargetSize(
                                         one.target(),

@@ -14,7 +14,7 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.rocmaudit.internal.model.facts.Owner;
+import org.rocmaudit.internal.model.facts.UnixOwner;
 import org.rocmaudit.internal.support.Names;
 
 /** Writes into a new directory. Nothing that exists is opened or replaced, so no link in it is ever followed. */
@@ -44,7 +44,7 @@ final class DirectorySink implements Sink {
 
     private void grant(String path, Access access) throws IOException {
         Path place = staging.place(path);
-        Owner owner = access.owner();
+        UnixOwner owner = access.owner();
         for (Map.Entry<String, String> attribute : owner.attributes().entrySet()) {
             if (attribute.getKey().startsWith(USER_ATTRIBUTE)) {
                 tryToSet(

@@ -2,12 +2,12 @@ package org.rocmaudit.internal.slim.write;
 
 import java.io.IOException;
 import java.io.InputStream;
-import org.rocmaudit.internal.model.facts.Owner;
+import org.rocmaudit.internal.model.facts.UnixOwner;
 
 /** Takes the files of a result. Paths are absolute within it, and each one's directory has come before. */
 public interface Sink {
     /** Who may do what with a file. */
-    record Access(int mode, Owner owner) {}
+    record Access(int mode, UnixOwner owner) {}
 
     void directory(String path, Access access) throws IOException;
 

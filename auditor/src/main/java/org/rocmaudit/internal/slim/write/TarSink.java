@@ -11,13 +11,13 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.rocmaudit.internal.input.scan.TarReader;
-import org.rocmaudit.internal.model.facts.Owner;
+import org.rocmaudit.internal.model.facts.UnixOwner;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Names;
 
 /** Writes a tar archive that depends on nothing but its files: no time, and owners by number alone. */
 final class TarSink implements Sink {
-    private static final Access LINK = new Access(0777, Owner.ROOT);
+    private static final Access LINK = new Access(0777, UnixOwner.ROOT);
 
     private final TarArchiveOutputStream tar;
     /** Some programs apply a hard link's mode and owner to the file, which has come just before it. */

@@ -69,7 +69,7 @@ class IdentityTest extends CliTest {
                 .findings()
                 .get(0);
         assertEquals(List.of("/" + Deb.LIB + "libdemo.so.1"), finding.places());
-        assertEquals(List.of("gfx942", "gfx1200", "gfx1201"), finding.matter().targets());
+        assertEquals(List.of("gfx942", "gfx1200", "gfx1201"), finding.data().targets());
     }
 
     @Test
@@ -136,7 +136,7 @@ class IdentityTest extends CliTest {
         assertEquals(
                 List.of(List.of("gfx942")),
                 change.findingsRemoved().stream()
-                        .map(each -> each.matter().targets())
+                        .map(each -> each.data().targets())
                         .toList());
     }
 

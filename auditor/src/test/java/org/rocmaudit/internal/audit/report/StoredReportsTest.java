@@ -30,7 +30,7 @@ import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Severity;
-import org.rocmaudit.internal.model.result.Way;
+import org.rocmaudit.internal.model.result.KernelRoute;
 import org.rocmaudit.internal.model.text.Resources;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
@@ -108,7 +108,7 @@ public class StoredReportsTest extends CliTest {
         // That release did not see that the library has only a part of gfx11-generic.
         assertEquals(
                 List.of("gfx1101"),
-                left.stream().map(each -> each.matter().targets().get(0)).toList());
+                left.stream().map(each -> each.data().targets().get(0)).toList());
         String nothing = cli.write("o", "expected-target-missing nothing serves the expected gfx12-generic");
         cli.check(new Deb("doc").file("usr/share/x", new byte[1]), "--expect", "gfx12-generic", "--overrides", nothing)
                 .exits(0);
@@ -221,6 +221,6 @@ public class StoredReportsTest extends CliTest {
         }
         assertEquals(
                 "native generic sibling spirv run-time inherited",
-                Stream.of(Way.values()).map(Words::label).collect(joining(" ")));
+                Stream.of(KernelRoute.values()).map(Words::label).collect(joining(" ")));
     }
 }

@@ -21,7 +21,7 @@ import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.Placement;
-import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -56,7 +56,7 @@ class WheelsTogetherTest extends CliTest {
                                     Elf.program().needs(name, "libc.so.6").runpath("$ORIGIN")),
                             scanned(place + name, Elf.library(name).needs("libc.so.6")),
                             scanned(place + "libroctx64-0123abcd.so", Elf.library("libroctx64-0123abcd.so")));
-                    return new Content.Wheel("p" + number, "p" + number, entries, Replay.IMPOSSIBLE);
+                    return new Content.Wheel("p" + number, "p" + number, entries, Rereader.IMPOSSIBLE);
                 })
                 .toList();
         List<Long> sizes = new Assembler(List.of(), Placement.AS_IS)

@@ -28,7 +28,7 @@ public final class BuiltTargetUndeclared extends Rule {
                     .distinct()
                     .toList();
             report.accept(finding(ids, some -> "ships code for " + Words.spaced(some) + ", which the field omits")
-                    .in(audit.filesWith(undeclared::contains))
+                    .listingFiles(audit.filesWith(undeclared::contains))
                     .fix("set the field to: " + Words.spaced(audit.builtProcessors())));
         }
     }

@@ -2,7 +2,7 @@ package org.rocmaudit.internal.check.field;
 
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
-import org.rocmaudit.internal.check.rule.Shortfall;
+import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
@@ -13,8 +13,8 @@ import org.rocmaudit.internal.model.text.Words;
 public final class DeclaredTargetMissing extends AbsenceRule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (Shortfall gaps :
-                Shortfall.among(audit.gaps(Gap.Asker.FIELD).stream().filter(gap -> gap.file() == null))) {
+        for (GapGroup gaps :
+                GapGroup.among(audit.gaps(Gap.RequirementSource.FIELD).stream().filter(gap -> gap.file() == null))) {
             report.accept(finding(
                             gaps.targets(),
                             missing -> "declares " + Words.spaced(missing) + " but ships no code for "

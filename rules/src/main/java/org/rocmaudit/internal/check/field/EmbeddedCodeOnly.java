@@ -21,8 +21,8 @@ public final class EmbeddedCodeOnly extends AbsenceRule {
         if (!embedded.isEmpty() && audit.builtCode().isEmpty()) {
             report.accept(finding("its only GPU code is " + Words.count(embedded.size(), "object")
                             + " embedded in plain data")
-                    .counting(embedded.size())
-                    .in(audit.filesWith(GpuTarget::isAmd)));
+                    .withAmount(embedded.size())
+                    .listingFiles(audit.filesWith(GpuTarget::isAmd)));
         }
     }
 }

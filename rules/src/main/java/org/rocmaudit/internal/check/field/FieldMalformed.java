@@ -13,7 +13,7 @@ public final class FieldMalformed extends Rule {
         audit.field()
                 .filter(field -> !field.malformed().isEmpty())
                 .ifPresent(field -> report.accept(finding(field.name() + ": " + Words.firstFew(field.malformed()))
-                        .counting(field.malformed().size())
+                        .withAmount(field.malformed().size())
                         .fix("write target names such as gfx90a, separated by spaces")));
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.demand.BuildOrder;
+import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.model.facts.RocmField;
 import org.rocmaudit.internal.model.facts.Stanza;
@@ -21,14 +21,14 @@ public final class FieldMissing extends Rule {
         String name = requireNonNullElse(audit.policy().field(), RocmField.DEBIAN_NAME);
         if (audit.subject().kind() == SubjectKind.PACKAGE
                 && lacksField(audit)
-                && audit.order()
-                        .flatMap(BuildOrder::field)
-                        .filter(BuildOrder.Field::mayGetLost)
+                && audit.buildSpec()
+                        .flatMap(SourceBuildSpec::field)
+                        .filter(SourceBuildSpec.Field::mayGetLost)
                         .isEmpty()) {
             boolean wrapper = audit.kernelSource() == KernelSource.INHERITED;
             report.accept(finding((wrapper ? "uses the kernels of its libraries" : "ships GPU code") + " but has no "
                             + name + " field")
-                    .in(audit.filesWith(audit.policy()::covers))
+                    .listingFiles(audit.filesWith(audit.policy()::covers))
                     .fix(remedy(name)));
         }
         List<String> installed = audit.installed().stream()
@@ -38,7 +38,7 @@ public final class FieldMissing extends Rule {
         if (!installed.isEmpty()) {
             report.accept(finding("GPU code and no " + name + " field in "
                             + Words.count(installed.size(), "installed package"))
-                    .counting(installed.size())
+                    .withAmount(installed.size())
                     .with("packages", Words.firstFew(installed))
                     .fix("use --expect to hold them against the targets that you need"));
         }

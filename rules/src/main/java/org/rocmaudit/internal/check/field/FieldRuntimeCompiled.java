@@ -15,7 +15,7 @@ public final class FieldRuntimeCompiled extends AbsenceRule {
                 && audit.kernelSource() == KernelSource.RUN_TIME
                 && !FieldOnDevPackage.applies(audit)) {
             report.accept(finding("has no kernels of its own; it compiles them at run time through hipRTC or comgr")
-                    .in(audit.binaries().stream()
+                    .listingFiles(audit.binaries().stream()
                             .filter(file -> file.elf()
                                     .filter(OpensTable::compilesKernels)
                                     .isPresent())

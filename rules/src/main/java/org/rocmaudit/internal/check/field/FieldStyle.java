@@ -14,7 +14,7 @@ public final class FieldStyle extends Rule {
                 .filter(field ->
                         !field.styleFaults().isEmpty() && !field.targets().isEmpty())
                 .ifPresent(field -> report.accept(finding(field.name() + " has " + Words.firstFew(field.styleFaults()))
-                        .counting(field.styleFaults().size())
+                        .withAmount(field.styleFaults().size())
                         .fix("write it as: " + Words.spaced(field.targets()))));
     }
 }

@@ -3,7 +3,7 @@ package org.rocmaudit.internal.check.field;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.demand.BuildOrder;
+import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
 import org.rocmaudit.internal.model.facts.RocmField;
 import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -12,9 +12,9 @@ import org.rocmaudit.internal.model.finding.Finding;
 public final class FieldUnfilled extends AbsenceRule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        BuildOrder.Field field = audit.order()
-                .flatMap(BuildOrder::field)
-                .filter(BuildOrder.Field::mayGetLost)
+        SourceBuildSpec.Field field = audit.buildSpec()
+                .flatMap(SourceBuildSpec::field)
+                .filter(SourceBuildSpec.Field::mayGetLost)
                 .orElse(null);
         Stanza control = audit.subject().control();
         if (field == null || control == null || control.get(field.name()).isPresent()) {

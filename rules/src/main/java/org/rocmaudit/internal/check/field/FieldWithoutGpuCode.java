@@ -17,7 +17,7 @@ public final class FieldWithoutGpuCode extends AbsenceRule {
             Finding finding = finding("declares " + Words.count(audit.declared().size(), "target")
                             + " but holds no GPU code and links "
                             + (runtimes.isEmpty() ? "no ROCm library" : "only a runtime"))
-                    .counting(audit.declared().size())
+                    .withAmount(audit.declared().size())
                     .with("declared", Words.spaced(audit.declared()));
             report.accept(
                     runtimes.isEmpty()

@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
-import org.rocmaudit.internal.check.rule.Shortfall;
+import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -16,11 +16,11 @@ import org.rocmaudit.internal.model.text.Words;
 public final class FileLacksTarget extends AbsenceRule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        List<Gap> all = audit.gaps(Gap.Asker.FIELD);
+        List<Gap> all = audit.gaps(Gap.RequirementSource.FIELD);
         Set<GpuTarget> nowhere =
                 all.stream().filter(gap -> gap.file() == null).map(Gap::target).collect(Collectors.toSet());
         // Where no file has the target, declared-target-missing says so for all of them.
-        for (Shortfall gaps : Shortfall.among(all.stream().filter(gap -> !nowhere.contains(gap.target())))) {
+        for (GapGroup gaps : GapGroup.among(all.stream().filter(gap -> !nowhere.contains(gap.target())))) {
             report.accept(
                     finding(
                                     gaps,

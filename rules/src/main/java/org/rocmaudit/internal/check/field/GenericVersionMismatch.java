@@ -23,8 +23,8 @@ public final class GenericVersionMismatch extends Rule {
             if (!built.isEmpty()
                     && built.stream().noneMatch(target -> target.genericVersion() == declared.genericVersion())) {
                 report.accept(finding("declares " + declared + " but ships " + Words.spaced(built))
-                        .on(List.of(declared))
-                        .in(audit.filesWith(built::contains))
+                        .forTargets(List.of(declared))
+                        .listingFiles(audit.filesWith(built::contains))
                         .fix("declare " + built.get(0) + ", or leave the version out"));
             }
         }

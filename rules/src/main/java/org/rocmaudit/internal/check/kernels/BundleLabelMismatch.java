@@ -26,7 +26,7 @@ public final class BundleLabelMismatch extends Rule {
                                     file.node(),
                                     "an entry labelled " + code.wrongLabel() + " holds code for "
                                             + code.target().id())
-                            .about(code.wrongLabel())
+                            .withDetail(code.wrongLabel())
                             .fix(FIX));
                 }
             }
@@ -50,8 +50,8 @@ public final class BundleLabelMismatch extends Rule {
                     String id = layout.idBefore(code.target()) + code.target().id();
                     // A HIP that is newer than the table may know a newer compiler's ids.
                     report.accept(finding(file.node(), "HIP does not find the entry " + id)
-                            .as(runtime.isKnown() ? Severity.ERROR : Severity.WARNING)
-                            .about(id)
+                            .withSeverity(runtime.isKnown() ? Severity.ERROR : Severity.WARNING)
+                            .withDetail(id)
                             .with("runtime", runtime.describe())
                             .fix("bundle it as " + BundleLayout.USUAL_ID
                                     + code.target().id() + ", or use the runtime of the compiler's release"));

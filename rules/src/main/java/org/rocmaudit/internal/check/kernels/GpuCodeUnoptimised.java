@@ -6,7 +6,7 @@ import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.model.facts.DeviceCode;
-import org.rocmaudit.internal.model.facts.Interior;
+import org.rocmaudit.internal.model.facts.KernelSummary;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
@@ -17,7 +17,7 @@ public final class GpuCodeUnoptimised extends Rule {
     public void check(Audit audit, Consumer<Finding> report) {
         for (GpuFile file : audit.gpuFiles()) {
             List<DeviceCode> slow = file.builtCode().stream()
-                    .filter(code -> code.interior().quality() == Interior.Quality.UNOPTIMISED)
+                    .filter(code -> code.summary().quality() == KernelSummary.Quality.UNOPTIMISED)
                     .toList();
             if (!slow.isEmpty()) {
                 GpuTarget first = slow.get(0).target();
@@ -25,7 +25,7 @@ public final class GpuCodeUnoptimised extends Rule {
                 long all = kernels(file.builtCode(), first);
 
                 report.accept(finding(file.node(), "its GPU kernels were compiled without optimisation (-O0)")
-                        .counting(kernels)
+                        .withAmount(kernels)
                         .with("kernels", kernels + " of " + all)
                         .with("targets", Words.spaced(GpuFile.targets(slow)))
                         .fix("pass -O2 to the HIP compiler: with CMake in CMAKE_HIP_FLAGS, or in debian/rules with"

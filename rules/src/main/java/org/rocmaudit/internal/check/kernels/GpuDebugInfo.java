@@ -22,7 +22,7 @@ public final class GpuDebugInfo extends Rule {
             // A split library's code is counted in its archives.
             for (DeviceCode code : GpuFile.entries(file.node().facts().code().stream()
                     .filter(group -> group.packing().countsAsBuilt()))) {
-                debug += code.interior().debugBytes();
+                debug += code.summary().debugBytes();
                 all += code.size();
             }
             if (debug > before) {
@@ -32,7 +32,7 @@ public final class GpuDebugInfo extends Rule {
         if (debug > 0) {
             report.accept(finding("its GPU code carries debug information")
                     .with("DWARF", Words.bytes(debug) + " of " + Words.bytes(all))
-                    .in(files)
+                    .listingFiles(files)
                     .fix("add '-Xarch_device -g0' after -g in the HIP compiler's flags"));
         }
     }

@@ -70,7 +70,7 @@ public final class KernelImagesMissing extends AbsenceRule implements Rule.Reads
     }
 
     private static Stream<GpuTarget> wanted(Audit audit) {
-        return Stream.concat(audit.duty().gpus().stream(), audit.declared().stream())
+        return Stream.concat(audit.requiredGpus().gpus().stream(), audit.declared().stream())
                 .filter(target -> target.isAmd() && !target.isAmdSpirv())
                 .flatMap(target -> audit.table().gpusOf(target).stream())
                 .distinct();

@@ -26,9 +26,9 @@ public final class KernelMissing extends Rule {
         for (GpuFile file : audit.gpuFiles()) {
             Map<GpuTarget, SortedSet<String>> absent = new TreeMap<>();
             for (DeviceCode code : file.builtCode()) {
-                if (!code.interior().absent().isEmpty()) {
+                if (!code.summary().absent().isEmpty()) {
                     absent.computeIfAbsent(code.target().asSpelled(), key -> new TreeSet<>())
-                            .addAll(code.interior().absent());
+                            .addAll(code.summary().absent());
                 }
             }
             Map<List<String>, List<GpuTarget>> alike = new LinkedHashMap<>();
@@ -43,8 +43,8 @@ public final class KernelMissing extends Rule {
                         file.node(),
                         targets,
                         lacking -> "lacks " + Words.count(names.size(), "kernel") + " on " + Words.spaced(lacking))
-                .counting(names.size())
-                .consistingOf(names)
+                .withAmount(names.size())
+                .withParts(names)
                 .with(names.stream()
                         .limit(MOST_LISTED)
                         .map(name -> new Evidence("kernel", name))

@@ -7,7 +7,7 @@ import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.model.facts.DeviceCode;
-import org.rocmaudit.internal.model.facts.Interior;
+import org.rocmaudit.internal.model.facts.KernelSummary;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
@@ -21,7 +21,7 @@ public final class KernelsAreStubs extends Rule {
             SortedSet<GpuTarget> working = new TreeSet<>();
             for (DeviceCode code : file.builtCode()) {
                 if (code.kernels() > 0) {
-                    (code.interior().quality() == Interior.Quality.STUBS ? stubs : working)
+                    (code.summary().quality() == KernelSummary.Quality.STUBS ? stubs : working)
                             .add(code.target().asSpelled());
                 }
             }

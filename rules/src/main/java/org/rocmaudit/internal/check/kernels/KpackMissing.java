@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
-import org.rocmaudit.internal.check.rule.Shortfall;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.judge.kernels.KpackLink;
@@ -30,22 +30,22 @@ public final class KpackMissing extends AbsenceRule implements Rule.ReadsExpecte
                         .fix(FIX));
             }
         }
-        for (Shortfall gaps : Shortfall.among(
-                ofSplitLibraries(audit, Gap.Asker.ITSELF, Obstacle.Cause.SOME_BUNDLES_LACK), Gap::target)) {
+        for (GapGroup gaps : GapGroup.among(
+                ofSplitLibraries(audit, Gap.RequirementSource.ITSELF, Obstacle.Cause.SOME_BUNDLES_LACK), Gap::target)) {
             List<String> keys = gaps.first().obstacle().parts();
             report.accept(finding(
                             gaps,
                             gaps.ids(),
                             target -> "the archive for " + Words.spaced(target) + " lacks " + Words.firstFew(keys))
-                    .counting(keys.size())
+                    .withAmount(keys.size())
                     .fix(FIX));
         }
         // An archive that is there without this library means that the library leaves the target out on purpose.
-        Stream<Gap> absent = Stream.of(Gap.Asker.FIELD, Gap.Asker.RUN)
+        Stream<Gap> absent = Stream.of(Gap.RequirementSource.FIELD, Gap.RequirementSource.RUN)
                 .flatMap(asker -> ofSplitLibraries(audit, asker, Obstacle.Cause.NO_CODE))
                 .filter(gap -> paths(gap, List.of(gap.target()), audit).stream()
                         .allMatch(path -> audit.subject().tree().find(path).isEmpty()));
-        for (Shortfall gaps : Shortfall.among(absent)) {
+        for (GapGroup gaps : GapGroup.among(absent)) {
             report.accept(finding(
                             gaps,
                             gaps.ids(),
@@ -54,7 +54,7 @@ public final class KpackMissing extends AbsenceRule implements Rule.ReadsExpecte
         }
     }
 
-    private static Stream<Gap> ofSplitLibraries(Audit audit, Gap.Asker asker, Obstacle.Cause cause) {
+    private static Stream<Gap> ofSplitLibraries(Audit audit, Gap.RequirementSource asker, Obstacle.Cause cause) {
         return audit.gaps(asker).stream()
                 .filter(gap -> gap.cause() == cause
                         && gap.isOwn()

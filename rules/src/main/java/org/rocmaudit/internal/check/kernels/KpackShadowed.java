@@ -42,8 +42,8 @@ public final class KpackShadowed extends Rule {
                                 link.library(),
                                 variant.name() + " is tried before " + plain.name() + ", and lacks "
                                         + Words.firstFew(hidden))
-                        .about(variant.name())
-                        .counting(hidden.size())
+                        .withDetail(variant.name())
+                        .withAmount(hidden.size())
                         .fix("put all of the library's code into the variant's archive, or drop that archive"));
             }
         }

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
-import org.rocmaudit.internal.check.rule.Shortfall;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.judge.kernels.Kernels;
@@ -30,9 +30,9 @@ public final class TensileLibraryMissing extends AbsenceRule implements Rule.Rea
                                         "ship its kernels there; it looks from the path by which it is loaded, unless a variable names a directory"));
             }
         }
-        Stream<Gap> lacking =
-                audit.gaps(Gap.Asker.ITSELF).stream().filter(gap -> gap.cause() == Obstacle.Cause.SIDECAR_LACKS);
-        for (Shortfall gaps : Shortfall.among(lacking, gap -> isPrunedOnPurpose(gap.target(), audit))) {
+        Stream<Gap> lacking = audit.gaps(Gap.RequirementSource.ITSELF).stream()
+                .filter(gap -> gap.cause() == Obstacle.Cause.SIDECAR_LACKS);
+        for (GapGroup gaps : GapGroup.among(lacking, gap -> isPrunedOnPurpose(gap.target(), audit))) {
             List<String> files = gaps.gaps().stream()
                     .flatMap(gap -> gap.obstacle().parts().stream())
                     .distinct()
@@ -50,24 +50,24 @@ public final class TensileLibraryMissing extends AbsenceRule implements Rule.Rea
     }
 
     private void checkSharedFiles(Audit audit, Consumer<Finding> report) {
-        Stream<Gap> lacking =
-                audit.gaps(Gap.Asker.ITSELF).stream().filter(gap -> gap.cause() == Obstacle.Cause.SHARED_FILE_LACKS);
-        for (Shortfall gaps : Shortfall.among(
+        Stream<Gap> lacking = audit.gaps(Gap.RequirementSource.ITSELF).stream()
+                .filter(gap -> gap.cause() == Obstacle.Cause.SHARED_FILE_LACKS);
+        for (GapGroup gaps : GapGroup.among(
                 lacking, gap -> List.of(gap.obstacle().parts(), isPrunedOnPurpose(gap.target(), audit)))) {
             Obstacle first = gaps.first().obstacle();
             Finding finding = finding(
                             gaps,
                             gaps.processors(),
                             missing -> first.parts().get(0) + " has nothing for " + Words.spaced(missing))
-                    .consistingOf(first.parts())
+                    .withParts(first.parts())
                     .with("why", first.detail())
                     .fix("build that file for the whole target list; on these GPUs, the functions that load it fail");
             report.accept(weighed(finding, gaps, audit));
         }
     }
 
-    private static Finding weighed(Finding finding, Shortfall gaps, Audit audit) {
-        return isPrunedOnPurpose(gaps.first().target(), audit) ? finding.as(Severity.INFO) : finding;
+    private static Finding weighed(Finding finding, GapGroup gaps, Audit audit) {
+        return isPrunedOnPurpose(gaps.first().target(), audit) ? finding.withSeverity(Severity.INFO) : finding;
     }
 
     /** A package is published for all that it declares, whatever this run expects of it. */
@@ -75,6 +75,6 @@ public final class TensileLibraryMissing extends AbsenceRule implements Rule.Rea
         boolean promised = audit.subject().kind() == SubjectKind.PACKAGE
                 && audit.subject().tree().removals().isEmpty()
                 && audit.declared().stream().anyMatch(target::matches);
-        return audit.duty().disregards(GpuTarget.of(target.processor()), audit.table()) && !promised;
+        return audit.requiredGpus().disregards(GpuTarget.of(target.processor()), audit.table()) && !promised;
     }
 }

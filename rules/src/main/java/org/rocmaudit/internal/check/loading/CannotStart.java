@@ -13,7 +13,7 @@ public final class CannotStart extends AbsenceRule {
         StartFailure failure = audit.units().startup().failure();
         if (failure != null) {
             String cause = String.valueOf(failure.getMessage());
-            report.accept(finding(cause).about(cause).fix(failure.remedy()));
+            report.accept(finding(cause).withDetail(cause).fix(failure.remedy()));
         }
     }
 }

@@ -46,7 +46,7 @@ public final class DanglingSymlink extends Rule {
         // No loader looks there unasked, but whatever opens the library by its path fails.
         for (Node file : subject.kind() == SubjectKind.TREE ? subject.files() : List.<Node>of()) {
             if (file.isSymlink() && isNamedAsLibrary(file) && !links.contains(file)) {
-                dangling(file, audit).ifPresent(finding -> report.accept(finding.as(Severity.WARNING)));
+                dangling(file, audit).ifPresent(finding -> report.accept(finding.withSeverity(Severity.WARNING)));
             }
         }
     }

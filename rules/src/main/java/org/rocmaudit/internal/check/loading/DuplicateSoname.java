@@ -41,7 +41,7 @@ public final class DuplicateSoname extends Rule {
                                         loading.binary(),
                                         "loads " + loaded.node() + " and can also reach " + rival
                                                 + ", which has the same SONAME")
-                                .about(rival.path())
+                                .withDetail(rival.path())
                                 .fix(FIX));
                     }
                 }

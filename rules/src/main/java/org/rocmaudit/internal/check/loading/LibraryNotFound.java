@@ -38,7 +38,7 @@ public final class LibraryNotFound extends Rule {
 
     private Finding ofDriver(OpenClDriver driver, Loader loader) {
         Finding finding = MissExplanation.withPlaces(
-                finding(driver.list(), driver.name() + " not found").about(driver.name()),
+                finding(driver.list(), driver.name() + " not found").withDetail(driver.name()),
                 loader.explainOpening(driver.name(), driver.abi()));
         return loader.librariesNamed(driver.name(), driver.abi()).stream()
                 .findFirst()

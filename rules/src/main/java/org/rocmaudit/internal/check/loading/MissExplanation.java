@@ -24,7 +24,7 @@ final class MissExplanation {
     static Finding addTo(Finding bare, Need need, Audit audit) {
         LoadedObject requester = need.requester();
         Finding finding =
-                (requester.loader() == null ? bare : bare.with("loaded by", requester.chain())).about(need.name());
+                (requester.loader() == null ? bare : bare.with("loaded by", requester.chain())).withDetail(need.name());
         if (requester.elf().linkage().runpath() == null) {
             int shown = 0;
             for (LoadedObject at = requester.loader(); at != null && shown < Words.FIRST_FEW; at = at.loader()) {

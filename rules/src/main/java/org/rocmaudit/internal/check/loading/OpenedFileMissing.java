@@ -43,7 +43,7 @@ public final class OpenedFileMissing extends AbsenceRule {
     private Finding of(Opened opened) {
         RunTimeNeed need = opened.need();
         Finding finding = finding(opened.opener(), "needs " + need.what() + " at run time, which is not there")
-                .about(need.what());
+                .withDetail(need.what());
         return need.places().isEmpty()
                 ? finding.fix("ship it, or correct --opens")
                 : finding.with("not in", String.join(", ", need.places()))

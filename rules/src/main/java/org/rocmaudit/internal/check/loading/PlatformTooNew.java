@@ -22,7 +22,7 @@ public final class PlatformTooNew extends Rule {
     public void check(Audit audit, Consumer<Finding> report) {
         List<Bound> bounds = bounds(audit);
         for (Node binary : bounds.isEmpty() ? List.<Node>of() : audit.closures().binaries()) {
-            Platform needed = audit.closures().floorOf(binary);
+            Platform needed = audit.closures().oldestPlatformFor(binary);
             Set<Platform.Family> reported = EnumSet.noneOf(Platform.Family.class);
             for (Bound bound : bounds) {
                 for (Platform.Family family : needed.beyond(bound.platform())) {
@@ -44,7 +44,7 @@ public final class PlatformTooNew extends Rule {
                 .map(Symbols.Reference::name)
                 .toList();
         Finding finding =
-                finding(binary, "needs " + version + ", but " + allowed).about(version);
+                finding(binary, "needs " + version + ", but " + allowed).withDetail(version);
         if (version.equals("GLIBC_2.36") && symbols.isEmpty()) {
             symbols = List.of("packed relocations (GLIBC_ABI_DT_RELR)");
         }

@@ -28,7 +28,7 @@ public final class ProgramNotExecutable extends Rule {
         for (Loading loading : audit.closures().loadings()) {
             if (loading.binary().elf().orElseThrow().kind() == ElfKind.PROGRAM
                     && loading.binary().entry().lacksExecuteBit()) {
-                report.accept(finding(loading.binary(), message).fix(FIX).as(Severity.WARNING));
+                report.accept(finding(loading.binary(), message).fix(FIX).withSeverity(Severity.WARNING));
             }
         }
     }

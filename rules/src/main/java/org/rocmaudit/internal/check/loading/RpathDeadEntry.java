@@ -29,7 +29,7 @@ public final class RpathDeadEntry extends Rule {
                         && dead
                         && RpathUnsafe.fault(entry, surroundings.tree()).isEmpty()) {
                     report.accept(finding(binary, linkage.searchTag() + " entry " + entry + " names no directory")
-                            .about(entry)
+                            .withDetail(entry)
                             .causedBy("search path entries that name no directory")
                             .fix(FIX));
                 }

@@ -41,7 +41,7 @@ public final class RpathNotRelocatable extends Rule {
                                         + PosixPath.fromOrigin(
                                                 owner.parent().path(),
                                                 library.parent().path()) + " would move with the tree")
-                        .about(found.element())
+                        .withDetail(found.element())
                         .fix(FIX));
             }
         });

@@ -40,7 +40,7 @@ public final class RpathUnsafe extends Rule {
             for (String entry : linkage.searchPath()) {
                 fault(entry, audit.subject().tree())
                         .ifPresent(fault -> report.accept(finding(binary, linkage.searchTag() + " has " + fault)
-                                .about(entry)
+                                .withDetail(entry)
                                 .fix(FIX)));
             }
         }

@@ -53,7 +53,8 @@ public final class RuntimeConflict extends Rule {
                                             ? link.name()
                                             : link.file().path())
                                     .toList());
-                    report.accept(title.equals(hip) && !rivals.isEmpty() ? finding : finding.as(Severity.WARNING));
+                    report.accept(
+                            title.equals(hip) && !rivals.isEmpty() ? finding : finding.withSeverity(Severity.WARNING));
                 }
             });
             if (!rivals.isEmpty() && byTitle.getOrDefault(hip, List.of()).size() < 2) {
@@ -71,7 +72,7 @@ public final class RuntimeConflict extends Rule {
     private Finding ofProcess(Node binary, String title, List<String> copies) {
         String names = copies.stream().sorted().collect(Collectors.joining(" and "));
         return finding(binary, "loads " + title + " more than once: " + names)
-                .about(title)
+                .withDetail(title)
                 .causedBy(title + " is loaded more than once: " + names)
                 .fix("build everything in the process against one " + title);
     }
@@ -134,7 +135,7 @@ public final class RuntimeConflict extends Rule {
                         .ifPresent(
                                 copy -> report.accept(
                                         finding(copy, "is a second comgr under ROCM_PATH, beside " + comgr)
-                                                .as(Severity.WARNING)
+                                                .withSeverity(Severity.WARNING)
                                                 .fix(
                                                         "make it a link to the one that is loaded, or point ROCM_PATH at that one's prefix")));
             }

@@ -27,12 +27,12 @@ public final class SymbolUndefined extends Rule {
         for (ClosureReview.Failure failure : audit.closures().failures()) {
             if (failure.fault() instanceof LoadFault.SymbolsUndefined undefined) {
                 Finding finding = finding(failure)
-                        .about(
+                        .withDetail(
                                 undefined.library() == null
                                         ? ""
                                         : undefined.library().name())
-                        .counting(undefined.symbols().size())
-                        .consistingOf(undefined.symbols());
+                        .withAmount(undefined.symbols().size())
+                        .withParts(undefined.symbols());
                 if (!failure.root().equals(failure.place())) {
                     finding = finding.with("loaded by", failure.root().path());
                 }

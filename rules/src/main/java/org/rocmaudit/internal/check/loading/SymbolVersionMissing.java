@@ -16,9 +16,9 @@ public final class SymbolVersionMissing extends Rule {
         for (ClosureReview.Failure failure : audit.closures().failures()) {
             if (failure.fault() instanceof LoadFault.VersionsMissing missing) {
                 report.accept(finding(failure)
-                        .about(missing.library().name())
-                        .counting(missing.versions().size())
-                        .consistingOf(missing.versions())
+                        .withDetail(missing.library().name())
+                        .withAmount(missing.versions().size())
+                        .withParts(missing.versions())
                         .fix(FIX));
             }
         }

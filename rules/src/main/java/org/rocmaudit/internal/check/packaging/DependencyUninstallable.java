@@ -25,7 +25,7 @@ public final class DependencyUninstallable extends Rule {
                             + Words.firstFew(gaps.stream()
                                     .map(gap -> gap.relation() + (gap.owner().equals(self) ? "" : " of " + gap.owner()))
                                     .toList()))
-                    .counting(gaps.size())
+                    .withAmount(gaps.size())
                     .causedBy(Words.firstFew(gaps) + ", which the archive lacks")
                     .fix(remedy(nearest));
             report.accept(

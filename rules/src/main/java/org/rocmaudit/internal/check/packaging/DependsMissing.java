@@ -5,7 +5,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.demand.BuildOrder;
+import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
@@ -16,8 +16,8 @@ import org.rocmaudit.internal.model.text.Words;
 public final class DependsMissing extends AbsenceRule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        if (audit.order()
-                .map(BuildOrder::built)
+        if (audit.buildSpec()
+                .map(SourceBuildSpec::built)
                 .filter(built -> (built.text("depends") + built.text("pre-depends")).isBlank())
                 .isEmpty()) {
             return;

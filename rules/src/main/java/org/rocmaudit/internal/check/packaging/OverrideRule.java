@@ -15,7 +15,7 @@ public abstract class OverrideRule extends Rule {
     private static final class UnusedOverride extends OverrideRule {}
 
     public Finding about(String line, String fault, String remedy) {
-        return finding(line + ": " + fault).about(fault).fix(remedy);
+        return finding(line + ": " + fault).withDetail(fault).fix(remedy);
     }
 
     @Override

@@ -15,7 +15,7 @@ public final class SizeOverBudget extends Rule {
         long budget = audit.policy().maxSize();
         if (size > budget && audit.subject().kind() != SubjectKind.INSTALLED_PACKAGE) {
             report.accept(finding("ships more than " + Words.bytes(budget))
-                    .counting(size)
+                    .withAmount(size)
                     .with("ships", Words.bytes(size) + ", " + Words.bytes(size - budget) + " too much")
                     .fix("see with 'rocm-audit size' where the bytes are"));
         }

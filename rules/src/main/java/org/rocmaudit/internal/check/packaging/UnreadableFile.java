@@ -7,7 +7,7 @@ import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.finding.Finding;
-import org.rocmaudit.internal.model.subject.Reading;
+import org.rocmaudit.internal.model.subject.ReadState;
 
 /** Something that looks like a known format and does not parse. */
 public final class UnreadableFile extends Rule {
@@ -15,7 +15,7 @@ public final class UnreadableFile extends Rule {
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        if (audit.subject().reading() instanceof Reading.Failed failed) {
+        if (audit.subject().readState() instanceof ReadState.Failed failed) {
             report.accept(finding(failed.cause()));
         }
         for (Node file : audit.unreadable()) {

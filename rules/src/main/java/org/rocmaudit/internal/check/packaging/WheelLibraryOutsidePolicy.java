@@ -29,7 +29,7 @@ public final class WheelLibraryOutsidePolicy extends AbsenceRule {
                         && !audit.assumptions().isLeftToHost(name)) {
                     report.accept(
                             finding(binary, "needs " + name + ", which manylinux does not let it leave to the system")
-                                    .about(name)
+                                    .withDetail(name)
                                     .fix(
                                             "bundle it, as 'auditwheel repair' does, or name it with --system-lib if users are told to install it"));
                 }

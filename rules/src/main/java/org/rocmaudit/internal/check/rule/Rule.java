@@ -76,20 +76,20 @@ public abstract class Rule {
 
     /** A finding about the subject's targets, whose message can be given for any of them. */
     protected final Finding finding(Collection<GpuTarget> targets, Function<List<GpuTarget>, String> wording) {
-        return findingAt(null, null, wording).on(targets);
+        return findingAt(null, null, wording).forTargets(targets);
     }
 
     /** A finding at the place of some gaps. */
     protected final Finding finding(
-            Shortfall gaps, Collection<GpuTarget> targets, Function<List<GpuTarget>, String> wording) {
+            GapGroup gaps, Collection<GpuTarget> targets, Function<List<GpuTarget>, String> wording) {
         Finding finding =
-                findingAt(gaps.first().file(), gaps.first().place(), wording).on(targets);
+                findingAt(gaps.first().file(), gaps.first().place(), wording).forTargets(targets);
         return gaps.members().isEmpty() ? finding : finding.with("has only", Words.firstFew(gaps.members()));
     }
 
     protected final Finding finding(
             Node file, Collection<GpuTarget> targets, Function<List<GpuTarget>, String> wording) {
-        return findingAt(file, file.shippedPath(), wording).on(targets);
+        return findingAt(file, file.shippedPath(), wording).forTargets(targets);
     }
 
     /** A finding about a fault of loading, which names the file of the context that has it. */
@@ -106,7 +106,7 @@ public abstract class Rule {
     /** In an image, it names the layer that added the file. */
     protected final Finding findingAt(
             @Nullable Node file, @Nullable String place, Function<List<GpuTarget>, String> wording) {
-        Finding finding = new Finding(id, severity(), place, Finding.Matter.NONE, wording, null, List.of(), null);
+        Finding finding = new Finding(id, severity(), place, Finding.FindingData.NONE, wording, null, List.of(), null);
         String layer = file == null ? null : file.origin().layer();
         return layer == null ? finding : finding.with("added by", layer);
     }

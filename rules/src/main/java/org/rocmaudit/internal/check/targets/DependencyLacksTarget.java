@@ -6,8 +6,8 @@ import java.util.SortedMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
-import org.rocmaudit.internal.check.rule.Shortfall;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Gap;
@@ -23,26 +23,26 @@ import org.rocmaudit.internal.model.text.Words;
 public final class DependencyLacksTarget extends Rule implements Rule.ReadsExpectedTargets {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        Demand.Duty duty = audit.duty();
+        Demand.RequiredGpus duty = audit.requiredGpus();
         // Other rules have the expected GPUs, a runtime that is too old, and a judged library without its kernel files.
-        Stream<Gap> lacking = audit.gaps(Gap.Asker.CALLER).stream()
+        Stream<Gap> lacking = audit.gaps(Gap.RequirementSource.CALLER).stream()
                 .filter(gap -> duty.gpus().isEmpty() || duty.disregards(gap.gpu(), audit.table()))
                 .filter(gap -> !gap.cause().isRefusalOfCode()
                         && !(gap.cause() == Obstacle.Cause.SIDECAR_ABSENT
                                 && gap.obstacle().file().origin().judged()));
-        for (Shortfall gaps : Shortfall.among(lacking)) {
+        for (GapGroup gaps : GapGroup.among(lacking)) {
             String library = gaps.first().obstacle().file().name();
             Finding finding = finding(
                             gaps,
                             gaps.gpus(),
                             gpus -> "loads " + library + ", which cannot serve "
                                     + spelled(gaps.byTarget(gpus), audit.table()))
-                    .about(library)
-                    .consistingOf(List.of(LibraryRole.stem(library)))
+                    .withDetail(library)
+                    .withParts(List.of(LibraryRole.stem(library)))
                     .fix("build both for the same targets; on these GPUs, calls into the library fail");
             boolean prunedOnPurpose = !duty.gpus().isEmpty()
                     && gaps.gaps().stream().allMatch(gap -> gap.cause().isInTensileDirectory());
-            report.accept(prunedOnPurpose ? finding.as(Severity.INFO) : finding);
+            report.accept(prunedOnPurpose ? finding.withSeverity(Severity.INFO) : finding);
         }
     }
 
@@ -53,7 +53,7 @@ public final class DependencyLacksTarget extends Rule implements Rule.ReadsExpec
                 .removeIf(each -> !each.getValue().contains(each.getKey())
                         && each.getValue().size() < table.gpusOf(each.getKey()).size()
                         && inPart.addAll(each.getValue()));
-        return Shortfall.spelled(byTarget)
+        return GapGroup.spelled(byTarget)
                 + (byTarget.isEmpty() || inPart.isEmpty() ? "" : ", nor ")
                 + Words.spaced(new TreeSet<>(inPart));
     }

@@ -6,8 +6,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
-import org.rocmaudit.internal.check.rule.Shortfall;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.model.facts.LibraryRole;
@@ -27,16 +27,16 @@ public final class ExpectedTargetMissing extends AbsenceRule implements Rule.Rea
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        List<Gap> gaps = audit.gaps(Gap.Asker.RUN);
+        List<Gap> gaps = audit.gaps(Gap.RequirementSource.RUN);
         // A library that falls short is named once, and not again for each binary that loads it.
         Set<List<Object>> namedAtTheirFile = gaps.stream()
                 .filter(Gap::isOwn)
                 .map(gap -> List.<Object>of(gap.gpu(), gap.obstacle()))
                 .collect(Collectors.toSet());
-        for (Shortfall each : Shortfall.among(gaps.stream()
+        for (GapGroup each : GapGroup.among(gaps.stream()
                 .filter(gap -> !hasARuleOfItsOwn(gap)
                         && (gap.isOwn() || !namedAtTheirFile.contains(List.of(gap.gpu(), gap.obstacle())))))) {
-            String command = audit.duty().command();
+            String command = audit.requiredGpus().command();
             Finding finding = describe(each, command != null, audit.isLimited());
             report.accept(
                     command == null
@@ -61,21 +61,21 @@ public final class ExpectedTargetMissing extends AbsenceRule implements Rule.Rea
                 || !leftOut.targets().isEmpty()) {
             return Optional.empty();
         }
-        List<GpuTarget> gpus = audit.duty().gpus().stream()
+        List<GpuTarget> gpus = audit.requiredGpus().gpus().stream()
                 .flatMap(target -> audit.table().gpusOf(target).stream())
                 .distinct()
                 .toList();
         return Optional.of(findingAt(null, leftOut.path(), some -> "cannot serve the expected " + Words.spaced(some))
-                        .on(gpus)
+                        .forTargets(gpus)
                         .with("why", leftOut.message() + " (" + leftOut.rule() + ")"))
                 .filter(any -> !gpus.isEmpty());
     }
 
-    private Finding describe(Shortfall gaps, boolean fromList, boolean limited) {
+    private Finding describe(GapGroup gaps, boolean fromList, boolean limited) {
         Gap first = gaps.first();
         Node file = first.obstacle().file();
         if (first.file() == null) {
-            return finding(gaps.gpus(), gpus -> "nothing serves the expected " + Shortfall.spelled(gaps.byTarget(gpus)))
+            return finding(gaps.gpus(), gpus -> "nothing serves the expected " + GapGroup.spelled(gaps.byTarget(gpus)))
                     .fix("check that the build enabled HIP, and that the libraries with the kernels are there"
                             + (limited ? "; name a plug-in that an entry opens with --opens" : ""));
         }
@@ -105,9 +105,9 @@ public final class ExpectedTargetMissing extends AbsenceRule implements Rule.Rea
         return finding(
                         gaps,
                         gaps.gpus(),
-                        gpus -> loads + "cannot serve the expected " + Shortfall.spelled(gaps.byTarget(gpus)))
-                .about(first.isOwn() ? "" : file.name())
-                .consistingOf(List.of(first.isOwn() ? "itself" : LibraryRole.stem(file.name())))
+                        gpus -> loads + "cannot serve the expected " + GapGroup.spelled(gaps.byTarget(gpus)))
+                .withDetail(first.isOwn() ? "" : file.name())
+                .withParts(List.of(first.isOwn() ? "itself" : LibraryRole.stem(file.name())))
                 .with(
                         "why",
                         Words.firstFew(gaps.gaps().stream()

@@ -1,8 +1,8 @@
 package org.rocmaudit.internal.check.targets;
 
 import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
-import org.rocmaudit.internal.check.rule.Shortfall;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -13,8 +13,8 @@ import org.rocmaudit.internal.model.text.Words;
 public final class ExpectedTargetUnproved extends Rule implements Rule.ReadsExpectedTargets {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (Shortfall gaps : Shortfall.among(
-                audit.gaps(Gap.Asker.RUN).stream().filter(gap -> gap.cause() == Obstacle.Cause.KERNELS_NOT_SUPPLIED))) {
+        for (GapGroup gaps : GapGroup.among(audit.gaps(Gap.RequirementSource.RUN).stream()
+                .filter(gap -> gap.cause() == Obstacle.Cause.KERNELS_NOT_SUPPLIED))) {
             String absent = Words.firstFew(gaps.first().obstacle().parts());
             report.accept(finding(
                             gaps,

@@ -2,7 +2,7 @@ package org.rocmaudit.internal.check.targets;
 
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
-import org.rocmaudit.internal.check.rule.Shortfall;
+import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -13,8 +13,8 @@ import org.rocmaudit.internal.model.text.Words;
 public final class FeatureOneSided extends AbsenceRule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (Shortfall gaps :
-                Shortfall.among(audit.gaps(Gap.Asker.DEFAULT_MODE).stream(), FeatureOneSided::unusualMode)) {
+        for (GapGroup gaps :
+                GapGroup.among(audit.gaps(Gap.RequirementSource.DEFAULT_MODE).stream(), FeatureOneSided::unusualMode)) {
             String mode = unusualMode(gaps.first());
             report.accept(finding(
                             gaps,

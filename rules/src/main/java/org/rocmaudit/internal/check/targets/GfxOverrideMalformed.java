@@ -24,7 +24,7 @@ public final class GfxOverrideMalformed extends Rule {
                         .orElse(
                                 "write it as MAJOR.MINOR.STEP, such as 10.3.0, or unset it; an empty value is not unset");
                 report.accept(finding(override.name() + " is '" + override.value() + "', so the runtime finds no GPU")
-                        .about(override.name())
+                        .withDetail(override.name())
                         .fix(meant));
             }
         }

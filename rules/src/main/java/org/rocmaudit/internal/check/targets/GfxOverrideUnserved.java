@@ -2,8 +2,8 @@ package org.rocmaudit.internal.check.targets;
 
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
-import org.rocmaudit.internal.check.rule.Shortfall;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -16,10 +16,10 @@ public final class GfxOverrideUnserved extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (GpuEnvironment.GfxOverride override : audit.system().environment().overrides()) {
-            Stream<Gap> unserved = audit.gaps(Gap.Asker.OVERRIDE).stream()
+            Stream<Gap> unserved = audit.gaps(Gap.RequirementSource.OVERRIDE).stream()
                     .filter(gap -> gap.target().equals(override.target())
                             && (gap.cause().isGap() || gap.cause() == Obstacle.Cause.RUNTIME_REFUSES_GPU));
-            for (Shortfall gaps : Shortfall.among(unserved)) {
+            for (GapGroup gaps : GapGroup.among(unserved)) {
                 report.accept(finding(
                                 gaps,
                                 gaps.targets(),

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.Kernels;
-import org.rocmaudit.internal.judge.kernels.runtime.Component;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+import org.rocmaudit.internal.judge.kernels.runtime.RuntimeComponent;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.model.facts.SubjectKind;
@@ -44,7 +44,7 @@ public final class RuntimeCannotLoad extends Rule {
                     Finding finding = judged
                             ? finding(kernels.file(), reason)
                             : finding(unit.place(), "loads " + library + ", and " + reason);
-                    report.accept(finding.about(library)
+                    report.accept(finding.withDetail(library)
                             .with("runtime", unit.runtime().describe())
                             .fix("use the runtime of the release that built it, or build code that this one reads"));
                 }
@@ -72,7 +72,7 @@ public final class RuntimeCannotLoad extends Rule {
             Optional<Obstacle> refused = obstacles.stream()
                     .filter(obstacle -> obstacle.cause().isRefusalOfCode())
                     .findFirst();
-            Optional<Component> refusing = runtime.refusing(gpu).findFirst();
+            Optional<RuntimeComponent> refusing = runtime.refusing(gpu).findFirst();
             if (refused.isEmpty() && refusing.isEmpty()) {
                 return Optional.empty();
             }

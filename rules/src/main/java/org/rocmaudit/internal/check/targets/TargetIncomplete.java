@@ -2,8 +2,8 @@ package org.rocmaudit.internal.check.targets;
 
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
-import org.rocmaudit.internal.check.rule.Shortfall;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Gap;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -15,10 +15,10 @@ public final class TargetIncomplete extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         // A split library's gaps are kpack-missing.
-        Stream<Gap> uneven = audit.gaps(Gap.Asker.ITSELF).stream()
+        Stream<Gap> uneven = audit.gaps(Gap.RequirementSource.ITSELF).stream()
                 .filter(gap -> gap.cause() == Obstacle.Cause.SOME_BUNDLES_LACK
                         && gap.obstacle().file().facts().kpack() == null);
-        for (Shortfall gaps : Shortfall.among(uneven, gap -> gap.obstacle().parts())) {
+        for (GapGroup gaps : GapGroup.among(uneven, gap -> gap.obstacle().parts())) {
             Obstacle first = gaps.first().obstacle();
             int bundles = audit.system()
                     .gpuFile(first.file())
@@ -30,7 +30,7 @@ public final class TargetIncomplete extends Rule {
                             gaps.ids(),
                             targets -> first.parts().size() + " of " + bundles + " bundles with kernels cannot serve "
                                     + Words.spaced(targets) + " (" + Words.firstFew(first.parts()) + ")")
-                    .counting(first.parts().size())
+                    .withAmount(first.parts().size())
                     .fix("compile every translation unit with the same --offload-arch list"));
         }
     }

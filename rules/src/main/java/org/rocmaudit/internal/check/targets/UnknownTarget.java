@@ -24,7 +24,7 @@ public final class UnknownTarget extends Rule {
             report.accept(finding(
                             unknown.stream().map(GpuTarget::of).toList(),
                             some -> "the target table lacks " + Words.spaced(some) + "; compared by name only")
-                    .in(audit.filesWith(target -> unknown.contains(target.processor())))
+                    .listingFiles(audit.filesWith(target -> unknown.contains(target.processor())))
                     .fix("correct the name, or describe the new GPU in a file for --target-table"));
         }
     }

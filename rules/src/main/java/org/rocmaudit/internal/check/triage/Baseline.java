@@ -16,7 +16,7 @@ public final class Baseline {
 
     /** The subject is given by its identity. */
     public Baseline add(String subject, Stream<Finding> findings) {
-        findings.flatMap(finding -> finding.oneByOne().stream())
+        findings.flatMap(finding -> finding.splitByTarget().stream())
                 .forEach(one -> known.computeIfAbsent(one.identity(subject), key -> new ArrayList<>())
                         .add(one));
         return this;
@@ -27,22 +27,22 @@ public final class Baseline {
         // Places that were only counted cannot be told apart, so they are accepted while there are no more of them.
         Map<Identity, Long> elsewhere = findings.stream()
                 .filter(any -> !known.isEmpty())
-                .flatMap(finding -> finding.oneByOne().stream())
+                .flatMap(finding -> finding.splitByTarget().stream())
                 .map(one -> one.identity(subject))
                 .filter(identity -> !known.containsKey(identity))
                 .collect(Collectors.groupingBy(identity -> identity.at(Identity.UNNAMED), Collectors.counting()));
         return one -> {
             Identity identity = one.identity(subject);
             Identity unnamed = identity.at(Identity.UNNAMED);
-            return identity.withWider()
+            return identity.withPredecessors()
                             .flatMap(this::listed)
                             .anyMatch(old -> mayGrow
                                     || (old.severity().compareTo(one.severity()) >= 0
-                                            && one.matter().isWithin(old.matter())))
+                                            && one.data().isWithin(old.data())))
                     || listed(unnamed)
                             .anyMatch(counted -> !known.containsKey(identity)
                                     && elsewhere.getOrDefault(unnamed, 0L)
-                                            <= counted.matter().amount());
+                                            <= counted.data().amount());
         };
     }
 

@@ -74,7 +74,7 @@ public record OverrideLine(
         int space = rest.indexOf(' ');
         String rule = space < 0 ? rest : rest.substring(0, space);
         String fault = null;
-        if (Rules.leavesUnproved(rule)) {
+        if (Rules.meansUnproved(rule)) {
             fault = (rule.equals(RuleIds.UNREADABLE_FILE) ? "unread" : "unproved") + " input cannot be overridden";
         } else if (Rules.find(rule).isEmpty()) {
             fault = Spelling.unknown(
@@ -119,7 +119,8 @@ public record OverrideLine(
         if (named.isEmpty() || one.targets().isEmpty() || matchesPath(context, one.path())) {
             // A pattern such as *gfx94* tells the targets apart without naming one.
             return matches(context, one)
-                    || (matches(context, whole) && whole.oneByOne().stream().noneMatch(each -> matches(context, each)));
+                    || (matches(context, whole)
+                            && whole.splitByTarget().stream().noneMatch(each -> matches(context, each)));
         }
         List<String> words = Words.split(context, ",");
         while (!words.isEmpty() && GpuTarget.parse(words.get(words.size() - 1)).isPresent()) {
@@ -131,7 +132,7 @@ public record OverrideLine(
                 .anyMatch(one.targets().get(0)::matches);
         return isNamed
                 && (matches(Words.spaced(words), whole)
-                        || Stream.of(whole, one, whole.on(named)).anyMatch(each -> matches(context, each)));
+                        || Stream.of(whole, one, whole.forTargets(named)).anyMatch(each -> matches(context, each)));
     }
 
     private static boolean matches(String pattern, Finding finding) {

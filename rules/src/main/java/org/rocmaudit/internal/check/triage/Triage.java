@@ -83,12 +83,12 @@ public final class Triage {
     private void sortInto(Sorted sorted, List<Finding> findings, Overrides.ForSubject active, Subject subject) {
         List<Finding> open = new ArrayList<>();
         for (Finding finding : findings) {
-            finding.partedBy(one -> active.reasonFor(one, finding))
+            finding.splitBy(one -> active.reasonFor(one, finding))
                     .forEach((reason, part) -> reason.ifPresentOrElse(
                             text -> sorted.overridden().add(new Overridden(part, text)), () -> open.add(part)));
         }
         Predicate<Finding> accepted = baseline.accepts(subject.identity(), open, false);
-        open.forEach(finding -> finding.partedBy(one -> !Rules.leavesUnproved(one.rule()) && accepted.test(one))
+        open.forEach(finding -> finding.splitBy(one -> !Rules.meansUnproved(one.rule()) && accepted.test(one))
                 .forEach((known, part) -> (known ? sorted.known() : sorted.standing()).add(part)));
     }
 
@@ -98,7 +98,7 @@ public final class Triage {
     }
 
     private boolean keeps(Finding finding) {
-        return Rules.leavesUnproved(finding.rule())
+        return Rules.meansUnproved(finding.rule())
                 || ((only.isEmpty() || only.contains(finding.rule())) && !suppressed.contains(finding.rule()));
     }
 }

@@ -20,7 +20,8 @@ import org.rocmaudit.internal.model.target.TargetTable;
  * @param source gives the order of each package that was built from the source package around the run
  * @param ofParts what the run's packages, wheels and nested archives have to do with a GPU, taken together
  */
-public record Demand(List<GpuTarget> gpus, @Nullable Function<Stanza, Optional<BuildOrder>> source, GpuUse ofParts) {
+public record Demand(
+        List<GpuTarget> gpus, @Nullable Function<Stanza, Optional<SourceBuildSpec>> source, GpuUse ofParts) {
     /**
      * What one subject owes.
      *
@@ -28,7 +29,8 @@ public record Demand(List<GpuTarget> gpus, @Nullable Function<Stanza, Optional<B
      * @param command what listed them, where the user did not
      * @param mustUseGpu whether it fails by having no GPU code
      */
-    public record Duty(List<GpuTarget> gpus, @Nullable String command, boolean mustUseGpu) {
+    public record RequiredGpus(
+            List<GpuTarget> gpus, @Nullable String command, boolean mustUseGpu) {
         /** Whether it is said which GPUs matter, and this target is for none of them. */
         public boolean disregards(GpuTarget target, TargetTable table) {
             List<GpuTarget> members = table.gpusOf(target);
@@ -39,32 +41,32 @@ public record Demand(List<GpuTarget> gpus, @Nullable Function<Stanza, Optional<B
         }
     }
 
-    public Optional<BuildOrder> orderFor(Subject subject) {
+    public Optional<SourceBuildSpec> buildSpecFor(Subject subject) {
         return source == null || subject.control() == null || subject.kind() != SubjectKind.PACKAGE
                 ? Optional.empty()
                 : source.apply(subject.control());
     }
 
     /** {@code unchecked} are the subject's declared targets, where no rule about the field will see to them. */
-    public Duty on(Subject subject, Units units, List<GpuTarget> unchecked) {
+    public RequiredGpus on(Subject subject, Units units, List<GpuTarget> unchecked) {
         boolean isRuntimes = ofParts == GpuUse.RUNTIME
                 && (subject.surroundings().dependencies().servesAnother()
                         || subject.files().stream()
                                 .allMatch(
                                         file -> file.elf().isEmpty() || LibraryRole.isRuntimeOrCompiler(file.name())));
-        boolean alone = subject.fellows().isEmpty() || !(ofParts == GpuUse.KERNELS || isRuntimes);
-        BuildOrder order = orderFor(subject).orElse(null);
+        boolean alone = subject.givenWith().isEmpty() || !(ofParts == GpuUse.KERNELS || isRuntimes);
+        SourceBuildSpec order = buildSpecFor(subject).orElse(null);
         if (order == null) {
-            return new Duty(gpus, null, alone);
+            return new RequiredGpus(gpus, null, alone);
         }
         boolean mustUseGpu = alone && order.isForAGpu(!gpus.isEmpty());
         if (!gpus.isEmpty()
-                || order.listUse() == BuildOrder.ListUse.LEFT_OUT
-                || !(mustUseGpu || units.use().answers())) {
-            return new Duty(gpus, null, mustUseGpu);
+                || order.listUse() == SourceBuildSpec.ListUse.LEFT_OUT
+                || !(mustUseGpu || units.use().hasCodeToRun())) {
+            return new RequiredGpus(gpus, null, mustUseGpu);
         }
         return order.spellsOutTargets(units.hasKernels())
-                ? new Duty(unchecked, null, mustUseGpu)
-                : new Duty(order.listed().get(), order.command(), mustUseGpu);
+                ? new RequiredGpus(unchecked, null, mustUseGpu)
+                : new RequiredGpus(order.listed().get(), order.command(), mustUseGpu);
     }
 }

@@ -14,7 +14,7 @@ import org.rocmaudit.internal.model.target.GpuTarget;
  */
 public record Gap(@Nullable Node file, @Nullable String place, GpuTarget target, GpuTarget gpu, Obstacle obstacle) {
     /** Who asks. */
-    public enum Asker {
+    public enum RequirementSource {
         /** The user, or the source package. */
         RUN,
         FIELD,

@@ -55,7 +55,7 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
 
     /** An entry that has none of its bundle's kernels is no code for its target. */
     public static List<DeviceCode> withoutHollow(List<DeviceCode> code) {
-        return code.stream().filter(each -> !each.interior().hollow()).toList();
+        return code.stream().filter(each -> !each.summary().hollow()).toList();
     }
 
     public static List<DeviceCode> entries(Stream<CodeGroup> groups) {
@@ -94,8 +94,8 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
                 code.form(),
                 code.codeObjectVersion(),
                 code.kernels() == 0,
-                code.interior().hollow(),
-                Fit.isDamaged(code));
+                code.summary().hollow(),
+                SelectedCode.isDamaged(code));
     }
 
     /** Its groups that hold anything for an AMD GPU. */

@@ -25,8 +25,9 @@ public record KernelImages(Node library, String path, FileTree tree) {
                 .filter(directory -> isOpenedOn(directory.name(), gpu))
                 .flatMap(directory -> below(directory.path()).stream())
                 .map(entry -> tree.find(entry.path()).orElse(entry))
-                .anyMatch(file ->
-                        Fit.ofAlternatives(file.facts().code(), gpu, runtime).chosen() != null);
+                .anyMatch(file -> SelectedCode.ofAlternatives(file.facts().code(), gpu, runtime)
+                                .chosen()
+                        != null);
     }
 
     /** Early releases name it after a product, which is left to its code to show. */

@@ -95,9 +95,9 @@ public final class Kernels {
     }
 
     private Offer judge(GpuTarget gpu, GpuRuntime runtime) {
-        Fit fit = bundles.isEmpty()
-                ? Fit.ofAlternatives(alternatives, gpu, runtime)
-                : Fit.ofBundles(bundles, gpu, runtime);
+        SelectedCode fit = bundles.isEmpty()
+                ? SelectedCode.ofAlternatives(alternatives, gpu, runtime)
+                : SelectedCode.ofBundles(bundles, gpu, runtime);
         List<Obstacle> obstacles = new ArrayList<>();
         sidecars.absent()
                 .forEach(kind -> obstacles.add(obstacle(Obstacle.Cause.SIDECAR_ABSENT, "lacks its " + kind.noun())));
@@ -116,7 +116,7 @@ public final class Kernels {
         return new Offer(fit.chosen(), obstacles, remarks);
     }
 
-    private void addOwn(Fit fit, GpuTarget gpu, List<Obstacle> obstacles) {
+    private void addOwn(SelectedCode fit, GpuTarget gpu, List<Obstacle> obstacles) {
         DeviceCode chosen = fit.chosen();
         if (fit.isAbsent()) {
             obstacles.add(obstacle(Obstacle.Cause.NO_CODE, builtFor()));

@@ -67,7 +67,7 @@ public record KpackLink(Node library, KpackReference reference, List<Node> archi
 
     private static CodeGroup withHollow(CodeGroup group) {
         boolean hasKernels = group.hasAmdKernels();
-        return group.map(code -> code.with(code.interior().lacking(List.of(), hasKernels && code.kernels() == 0)));
+        return group.map(code -> code.with(code.summary().lacking(List.of(), hasKernels && code.kernels() == 0)));
     }
 
     private static List<String> paths(Node library, KpackReference reference, String target) {

@@ -17,20 +17,20 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** The kernels that rocBLAS, hipBLASLt or hipSPARSELt load from a directory: for each GPU an index, and what that names. */
 public final class TensileDirectory {
-    private final TensileShelf top;
-    private final Map<String, TensileShelf> perProcessor = new TreeMap<>();
+    private final TensileFolder top;
+    private final Map<String, TensileFolder> perProcessor = new TreeMap<>();
     private final List<Node> files;
     private final List<CodeGroup> code;
     private final boolean hasHelpers;
 
     private TensileDirectory(String path, Node directory, FileTree tree) {
-        top = new TensileShelf(path, directory, tree);
+        top = new TensileFolder(path, directory, tree);
         for (Node entry : directory.children()) {
             if (entry.name().startsWith("gfx")) {
                 tree.find(entry.path())
                         .filter(Node::isDirectory)
                         .ifPresent(below -> perProcessor.put(
-                                entry.name(), new TensileShelf(PosixPath.join(path, entry.name()), below, tree)));
+                                entry.name(), new TensileFolder(PosixPath.join(path, entry.name()), below, tree)));
             }
         }
         files = shelves()
@@ -55,7 +55,7 @@ public final class TensileDirectory {
         return name.startsWith(ElfFacts.TENSILE_INDEX) || name.startsWith("Kernels.so-");
     }
 
-    private Stream<TensileShelf> shelves() {
+    private Stream<TensileFolder> shelves() {
         return Stream.concat(Stream.of(top), perProcessor.values().stream());
     }
 
@@ -79,18 +79,18 @@ public final class TensileDirectory {
     /** The targets that have an index of their own. */
     public List<String> indexed() {
         return shelves()
-                .flatMap(TensileShelf::indexed)
+                .flatMap(TensileFolder::indexed)
                 .distinct()
                 .sorted(GpuTarget.NAME_ORDER)
                 .toList();
     }
 
-    TensileShelf top() {
+    TensileFolder top() {
         return top;
     }
 
     /** The first of GPU-xnack±, GPU and a revision such as gfx1250v0 that exists takes the directory's place. */
-    TensileShelf shelfFor(GpuTarget gpu) {
+    TensileFolder shelfFor(GpuTarget gpu) {
         return Stream.concat(
                         Stream.of(gpu.processor() + xnackSuffix(gpu), gpu.processor()),
                         perProcessor.keySet().stream().filter(name -> name.startsWith(gpu.processor() + "v")))

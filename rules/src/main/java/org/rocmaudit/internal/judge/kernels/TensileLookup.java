@@ -24,7 +24,7 @@ final class TensileLookup {
     /** The GPU whose files it opens, which under a patched runtime may be a sibling. */
     private final GpuTarget opened;
 
-    private final TensileShelf shelf;
+    private final TensileFolder shelf;
     private final String indexName;
     private final @Nullable Node index;
     private final List<String> parts;
@@ -62,7 +62,7 @@ final class TensileLookup {
 
     /** The first thing that stops every matrix product, or else the shared files that fall short. */
     List<Obstacle> obstacles() {
-        Fit fit = Fit.ofAlternatives(index == null ? List.of() : shelf.code(), gpu, runtime);
+        SelectedCode fit = SelectedCode.ofAlternatives(index == null ? List.of() : shelf.code(), gpu, runtime);
         if (index == null || (fit.isAbsent() && parts.isEmpty())) {
             return List.of(lacks(
                     gpu.processor() + (shelf == directory.top() ? "" : ", and hides the directory above it"),
@@ -133,13 +133,13 @@ final class TensileLookup {
 
     /** What could not be read has its own finding. */
     private boolean serves(Node file) {
-        Fit fit = fit(file);
+        SelectedCode fit = fit(file);
         return file.isUnreadable()
                 || (!fit.isAbsent() && (fit.chosen() == null || fit.chosen().kernels() != 0));
     }
 
-    private Fit fit(Node file) {
-        return Fit.ofAlternatives(file.facts().code(), opened, runtime);
+    private SelectedCode fit(Node file) {
+        return SelectedCode.ofAlternatives(file.facts().code(), opened, runtime);
     }
 
     private List<Node> helpers() {
@@ -187,7 +187,7 @@ final class TensileLookup {
     private boolean holdAll(Stream<Node> files, NameHashes wanted) {
         List<Optional<NameHashes>> held = files.map(
                         file -> Optional.ofNullable(fit(file).chosen())
-                                .map(code -> code.interior().names()))
+                                .map(code -> code.summary().names()))
                 .toList();
         // What is unreadable, damaged or refused by the runtime already fails for that reason.
         if (held.contains(Optional.<NameHashes>empty())) {
@@ -205,7 +205,7 @@ final class TensileLookup {
         return true;
     }
 
-    private Optional<Obstacle> unloadable(Fit fit) {
+    private Optional<Obstacle> unloadable(SelectedCode fit) {
         Optional<String> refusal = shelf.code().stream()
                 .filter(group -> GpuFile.processors(group.entries()).contains(opened.processor()))
                 .flatMap(group -> Stream.ofNullable(runtime.pick(group, gpu).refusal()))
@@ -251,7 +251,7 @@ final class TensileLookup {
         if (file == null) {
             return absent(TensileIndex.TRANSFORM, TensileIndex.TRANSFORM);
         }
-        Fit fit = fit(file);
+        SelectedCode fit = fit(file);
         if (file.isUnreadable() || (serves(file) && fit.chosen() != null && !fit.damaged())) {
             return Optional.empty();
         }

@@ -81,8 +81,8 @@ public final class ClosureReview {
     }
 
     private void noteRequests(LoadJudge.Start start, Seen seen) {
-        for (int i = 0; i < start.wirings().size(); i++) {
-            Wiring wiring = start.wirings().get(i);
+        for (int i = 0; i < start.dependencies().size(); i++) {
+            ResolvedDependencies wiring = start.dependencies().get(i);
             LoadedObject object = start.closure().objects().get(i);
             if (wiring.claimForReview() && wiring.file().origin().judged()) {
                 start.closure().linkedBy(object).forEach(need -> note(need, wiring));
@@ -98,7 +98,7 @@ public final class ClosureReview {
         }
     }
 
-    private void note(Need need, Wiring wiring) {
+    private void note(Need need, ResolvedDependencies wiring) {
         Node library = need.file();
         List<String> versions =
                 need.requester().elf().linkage().versionsNeeded().get(need.name());
@@ -184,12 +184,12 @@ public final class ClosureReview {
     }
 
     /** The oldest system on which all its binaries load. What it ships itself asks nothing of the system. */
-    public Platform floor() {
+    public Platform oldestPlatform() {
         return Platform.needing(
                 versionsFromOutside.values().stream().flatMap(Set::stream).collect(Collectors.toSet()));
     }
 
-    public Platform floorOf(Node binary) {
+    public Platform oldestPlatformFor(Node binary) {
         return Platform.needing(versionsFromOutside.getOrDefault(binary, Set.of()));
     }
 

@@ -70,13 +70,13 @@ public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<String
     }
 
     /** There is one wiring for each object of the closure. */
-    static GpuLinks of(Closure closure, List<Wiring> wirings) {
+    static GpuLinks of(Closure closure, List<ResolvedDependencies> wirings) {
         List<LoadedObject> libraries = new ArrayList<>();
         Map<String, Link> runtimes = new LinkedHashMap<>();
         List<Node> optional = new ArrayList<>();
         Set<String> absent = new TreeSet<>();
         for (int i = 0; i < wirings.size(); i++) {
-            Wiring wiring = wirings.get(i);
+            ResolvedDependencies wiring = wirings.get(i);
             if (wiring.isPlain()) {
                 continue;
             }

@@ -27,19 +27,19 @@ public final class LoadJudge {
     private final Architectures architectures;
     private final Misses misses;
     private final Hosts hosts;
-    private final Purposes purposes;
+    private final BinaryClassifier purposes;
     private final List<String> entryPaths;
     private final List<OpenClDriver> drivers;
     private final Map<Node, String> driverPaths = new HashMap<>();
     private final SymbolBinding symbols;
-    private final List<@Nullable Wiring> lastWirings = new ArrayList<>();
-    private final Map<Integer, List<Wiring>> allWirings = new HashMap<>();
+    private final List<@Nullable ResolvedDependencies> lastWirings = new ArrayList<>();
+    private final Map<Integer, List<ResolvedDependencies>> allWirings = new HashMap<>();
     private final Reach reach;
     private final Map<Node, EntryPoint> entries;
     private final Map<Node, Loading> loadings = new HashMap<>();
 
     /** One start of a binary in full, with a wiring for each object. It is not kept. */
-    record Start(Loading loading, Closure closure, List<Wiring> wirings) {}
+    record Start(Loading loading, Closure closure, List<ResolvedDependencies> dependencies) {}
 
     public LoadJudge(
             Surroundings surroundings,
@@ -51,7 +51,7 @@ public final class LoadJudge {
         this.misses = new Misses(loader, assumptions, architectures);
         this.symbols = new SymbolBinding(loader, assumptions);
         this.architectures = architectures;
-        this.purposes = new Purposes(surroundings, loader, assumptions);
+        this.purposes = new BinaryClassifier(surroundings, loader, assumptions);
         this.entryPaths = entries.stream().map(EntryPoint::path).toList();
         List<OpenClDriver> all = OpenClDriver.in(surroundings, loader);
         reach = new Reach(surroundings.tree(), loader, all);
@@ -169,17 +169,17 @@ public final class LoadJudge {
                     new Loading.Hosted(host.root().node(), lacking));
         }
         return entries.isEmpty() && purposes.isOptionalPart(own) && !hosts.hasWrongDepth(own)
-                ? new Start(alone.loading().awaiting(lacking), own, alone.wirings())
+                ? new Start(alone.loading().awaiting(lacking), own, alone.dependencies())
                 : alone;
     }
 
     private Start judge(Closure closure, Loading.@Nullable Hosted hosted) {
-        List<Wiring> wired = new ArrayList<>(closure.objects().size());
+        List<ResolvedDependencies> wired = new ArrayList<>(closure.objects().size());
         List<LoadFault> faults = new ArrayList<>(0);
         Set<String> notSupplied = new TreeSet<>();
         List<Node> unreadable = new ArrayList<>(0);
         for (LoadedObject object : closure.objects()) {
-            Wiring wiring = wiring(closure, object);
+            ResolvedDependencies wiring = wiring(closure, object);
             wired.add(wiring);
             if (!wiring.isPlain()) {
                 faults.addAll(wiring.faults());
@@ -206,7 +206,8 @@ public final class LoadJudge {
         List<LoadFault> faults = new ArrayList<>(0);
         if (root.elf().kind() == ElfKind.PROGRAM) {
             Node program = root.node();
-            if (program.entry().lacksExecuteBit() && (isNamed(program) || Purposes.liesAmongPrograms(program))) {
+            if (program.entry().lacksExecuteBit()
+                    && (isNamed(program) || BinaryClassifier.liesAmongPrograms(program))) {
                 faults.add(new LoadFault.NotExecutable(program));
             }
             Node interpreter = root.elf().interpreter() == null
@@ -220,19 +221,19 @@ public final class LoadJudge {
     }
 
     /** Nearly always, a file gets the same libraries in every process. */
-    private Wiring wiring(Closure closure, LoadedObject object) {
+    private ResolvedDependencies wiring(Closure closure, LoadedObject object) {
         while (lastWirings.size() <= object.number()) {
             lastWirings.add(null);
         }
-        Wiring wiring = lastWirings.get(object.number());
+        ResolvedDependencies wiring = lastWirings.get(object.number());
         if (wiring == null || !wiring.matches(closure, object)) {
-            List<Wiring> known = allWirings.computeIfAbsent(object.number(), key -> new ArrayList<>(1));
+            List<ResolvedDependencies> known = allWirings.computeIfAbsent(object.number(), key -> new ArrayList<>(1));
             wiring = known.stream()
                     .filter(each -> each.matches(closure, object))
                     .findFirst()
                     .orElse(null);
             if (wiring == null) {
-                wiring = new Wiring(object.node(), closure.linkedBy(object), misses);
+                wiring = new ResolvedDependencies(object.node(), closure.linkedBy(object), misses);
                 known.add(wiring);
             }
             lastWirings.set(object.number(), wiring);

@@ -49,7 +49,7 @@ final class SymbolBinding {
         return definers.computeIfAbsent(symbol.toString(), key -> {
             List<Node> found = new ArrayList<>(1);
             for (Node binary : loader.binaries()) {
-                if (Wiring.symbolsOf(binary).defines(symbol)) {
+                if (ResolvedDependencies.symbolsOf(binary).defines(symbol)) {
                     found.add(binary);
                 }
             }
@@ -73,10 +73,10 @@ final class SymbolBinding {
     }
 
     /** There is one wiring for each object of the closure. */
-    List<LoadFault> faults(Closure closure, List<Wiring> wirings) {
+    List<LoadFault> faults(Closure closure, List<ResolvedDependencies> wirings) {
         List<LoadFault> faults = new ArrayList<>(0);
         Scope scope = null;
-        for (Wiring wiring : wirings) {
+        for (ResolvedDependencies wiring : wirings) {
             if (!wiring.isPlain()
                     && !(wiring.unbound().isEmpty()
                             && wiring.unlinkedVersionSources().isEmpty())) {
@@ -102,7 +102,7 @@ final class SymbolBinding {
             closure.misses().forEach(miss -> missing.add(miss.name()));
         }
 
-        List<LoadFault> faults(Wiring wiring) {
+        List<LoadFault> faults(ResolvedDependencies wiring) {
             Map<Optional<Node>, List<Symbols.Reference>> byLibrary = new LinkedHashMap<>();
             for (Symbols.Reference symbol : wiring.unbound()) {
                 boolean allKnown = SymbolOwners.isOwnBundle(symbol.name())

@@ -53,8 +53,8 @@ public final class Units {
                 .toList();
         List<Unit> judged = found.stream()
                 // A runtime that was merely shipped along must not answer for a caller that has nothing to run.
-                .map(unit -> unit.use() == GpuUse.RUNTIME && !use.answers() ? unit.withoutKernels() : unit)
-                .filter(unit -> unit.use().answers() || (!unit.faults().isEmpty() && !isUnrelated(unit)))
+                .map(unit -> unit.use() == GpuUse.RUNTIME && !use.hasCodeToRun() ? unit.withoutKernels() : unit)
+                .filter(unit -> unit.use().hasCodeToRun() || (!unit.faults().isEmpty() && !isUnrelated(unit)))
                 .sorted(Comparator.comparing(unit -> unit.place().path()))
                 .toList();
         Function<Unit, Role> roles = Roles.among(judged, system);
@@ -100,7 +100,7 @@ public final class Units {
         Optional<Obstacle> obstacle = Optional.ofNullable(startup.failure())
                 .map(failure -> new Obstacle(
                         place, Obstacle.Cause.CANNOT_START, "the image cannot start: " + failure.getMessage()));
-        if (startup.reachesNoGpu() && use.answers()) {
+        if (startup.reachesNoGpu() && use.hasCodeToRun()) {
             obstacle = Optional.of(new Obstacle(
                     place,
                     Obstacle.Cause.GPU_CODE_NOT_REACHED,
@@ -165,7 +165,8 @@ public final class Units {
                 && unit.libraries().stream()
                         .filter(Kernels::hasCode)
                         .map(library -> library.file().origin())
-                        .anyMatch(origin -> origin.judged() || subject.fellows().contains(origin.name()));
+                        .anyMatch(
+                                origin -> origin.judged() || subject.givenWith().contains(origin.name()));
         return hasKernels || wrapsAnInput
                 ? new Obstacle(fault.file(), Obstacle.Cause.DEPENDENCY_NOT_SUPPLIED, fault.detail(), fault.parts())
                 : fault;
@@ -184,17 +185,17 @@ public final class Units {
         return hasKernels;
     }
 
-    public Ruling on(GpuEnvironment.Sighting gpu, boolean allWasRead) {
+    public SubjectVerdict on(GpuEnvironment.EffectiveGpu gpu, boolean allWasRead) {
         return ruling(
                 unit -> unit.on(gpu.seen(), unit.runtime().forcingSpirv(gpu.forcesSpirv()), gpu.fault()), allWasRead);
     }
 
     /** What the code was built for, which no runtime limits. */
-    public Ruling builtFor(GpuTarget target) {
+    public SubjectVerdict builtFor(GpuTarget target) {
         return ruling(unit -> unit.on(target, system.runtimes().ideal(), null), true);
     }
 
-    private Ruling ruling(Function<Unit, Verdict> judge, boolean allWasRead) {
+    private SubjectVerdict ruling(Function<Unit, Verdict> judge, boolean allWasRead) {
         // The bitcode of a -dev package is there to be linked, as its static libraries are.
         List<Verdict> verdicts = all.stream()
                 .map(judge)
@@ -222,6 +223,6 @@ public final class Units {
                 setAside.add(verdict);
             }
         }
-        return new Ruling(counted, setAside, allWasRead, mayHaveKernels);
+        return new SubjectVerdict(counted, setAside, allWasRead, mayHaveKernels);
     }
 }

@@ -13,8 +13,8 @@ import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.result.KernelRoute;
 import org.rocmaudit.internal.model.result.Obstacle;
-import org.rocmaudit.internal.model.result.Way;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -51,14 +51,14 @@ public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, Lis
     }
 
     /** Null where it has no kernels for the GPU. */
-    public @Nullable Way via() {
+    public @Nullable KernelRoute via() {
         if (chosen != null) {
-            return Way.of(chosen, gpu);
+            return KernelRoute.of(chosen, gpu);
         }
         if (unit.source() == KernelSource.RUN_TIME || unit.compiler() != null) {
-            return Way.RUN_TIME;
+            return KernelRoute.RUN_TIME;
         }
-        return unit.source() == KernelSource.INHERITED ? Way.INHERITED : null;
+        return unit.source() == KernelSource.INHERITED ? KernelRoute.INHERITED : null;
     }
 
     /** Whether it, or for a wrapper its libraries, were built for the GPU. */
@@ -135,7 +135,7 @@ public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, Lis
 
     private String describeWay() {
         if (chosen == null) {
-            return via() == Way.RUN_TIME
+            return via() == KernelRoute.RUN_TIME
                     ? "compiled at run time"
                             + (unit.compiler() == null
                                     ? ""
@@ -143,7 +143,7 @@ public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, Lis
                     : "through " + Words.firstFew(BinaryUnit.wrapped(unit.libraries()));
         }
         GpuTarget target = chosen.target();
-        return switch (Way.of(chosen, gpu)) {
+        return switch (KernelRoute.of(chosen, gpu)) {
             case SIBLING ->
                 "through " + target + ", which " + unit.runtime().hip().title() + " accepts in its place";
             case SPIRV -> "through SPIR-V (amdgcnspirv)";

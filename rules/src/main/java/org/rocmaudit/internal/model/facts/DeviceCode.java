@@ -20,7 +20,7 @@ public record DeviceCode(
         @Nullable String wrongLabel,
         @Nullable String damage,
         long stored,
-        Interior interior) {
+        KernelSummary summary) {
     public static final int UNKNOWN = -1;
 
     public DeviceCode(
@@ -31,15 +31,15 @@ public record DeviceCode(
             long size,
             @Nullable String wrongLabel,
             @Nullable String damage) {
-        this(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, size, Interior.UNKNOWN);
+        this(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, size, KernelSummary.UNKNOWN);
     }
 
     public DeviceCode builtFor(GpuTarget other) {
-        return new DeviceCode(other, form, codeObjectVersion, kernels, size, wrongLabel, damage, stored, interior);
+        return new DeviceCode(other, form, codeObjectVersion, kernels, size, wrongLabel, damage, stored, summary);
     }
 
     DeviceCode storedAs(long bytes) {
-        return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, bytes, interior);
+        return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, bytes, summary);
     }
 
     /** Code whose content says nothing more than its container does. */
@@ -48,23 +48,23 @@ public record DeviceCode(
     }
 
     public DeviceCode mislabelled(String label) {
-        return new DeviceCode(target, form, codeObjectVersion, kernels, size, label, damage, stored, interior);
+        return new DeviceCode(target, form, codeObjectVersion, kernels, size, label, damage, stored, summary);
     }
 
     public DeviceCode damaged(String cause) {
-        return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, cause, stored, interior);
+        return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, cause, stored, summary);
     }
 
-    public DeviceCode with(Interior other) {
+    public DeviceCode with(KernelSummary other) {
         return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, stored, other);
     }
 
     /** Whether it has kernels or should have. Code that cannot be counted is taken to. */
     public boolean isForKernels() {
-        return kernels != 0 || interior.hollow();
+        return kernels != 0 || summary.hollow();
     }
 
     public DeviceCode counted(int number) {
-        return new DeviceCode(target, form, codeObjectVersion, number, size, wrongLabel, damage, stored, interior);
+        return new DeviceCode(target, form, codeObjectVersion, number, size, wrongLabel, damage, stored, summary);
     }
 }

@@ -16,11 +16,11 @@ public record Entry(
         @Nullable String link,
         @Nullable FileFacts facts,
         int mode,
-        Owner owner) {
+        UnixOwner owner) {
     public static final int NO_MODE = -1;
 
     public Entry(String path, EntryType type, long size, @Nullable String link, @Nullable FileFacts facts) {
-        this(path, type, size, link, facts, NO_MODE, Owner.ROOT);
+        this(path, type, size, link, facts, NO_MODE, UnixOwner.ROOT);
     }
 
     public static Entry file(String path, long size, FileFacts facts) {
@@ -43,7 +43,7 @@ public record Entry(
         return new Entry(path, type, size, link, facts, newMode, owner);
     }
 
-    public Entry ownedBy(Owner other) {
+    public Entry ownedBy(UnixOwner other) {
         return new Entry(path, type, size, link, facts, mode, other);
     }
 

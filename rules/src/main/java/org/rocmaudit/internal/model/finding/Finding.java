@@ -25,7 +25,7 @@ public record Finding(
         String rule,
         Severity severity,
         @Nullable String path,
-        Matter matter,
+        FindingData data,
         Function<List<GpuTarget>, String> wording,
         @Nullable String cause,
         List<Evidence> evidence,
@@ -37,39 +37,39 @@ public record Finding(
      * @param amount how large the fault is, where that can grow
      * @param parts the symbols, versions or library that it consists of; a baseline accepts no new one
      */
-    public record Matter(List<GpuTarget> targets, String detail, long amount, List<String> parts) {
+    public record FindingData(List<GpuTarget> targets, String detail, long amount, List<String> parts) {
 
-        public static final Matter NONE = new Matter(List.of(), "", 0, List.of());
+        public static final FindingData NONE = new FindingData(List.of(), "", 0, List.of());
 
         /** Earlier releases listed no parts. */
-        public boolean isWithin(Matter old) {
+        public boolean isWithin(FindingData old) {
             return amount <= old.amount
                     && (old.parts.isEmpty() || Set.copyOf(old.parts).containsAll(parts));
         }
     }
 
     public List<GpuTarget> targets() {
-        return matter.targets();
+        return data.targets();
     }
 
     public String message() {
         return wording.apply(targets());
     }
 
-    private Finding with(Matter other) {
+    private Finding with(FindingData other) {
         return new Finding(rule, severity, path, other, wording, cause, evidence, fix);
     }
 
     /** The same fault for these targets. */
-    public Finding on(Collection<GpuTarget> targets) {
-        return with(new Matter(List.copyOf(targets), matter.detail(), matter.amount(), matter.parts()));
+    public Finding forTargets(Collection<GpuTarget> targets) {
+        return with(new FindingData(List.copyOf(targets), data.detail(), data.amount(), data.parts()));
     }
 
     /** One finding for each of its targets. */
-    public List<Finding> oneByOne() {
+    public List<Finding> splitByTarget() {
         return targets().size() < 2
                 ? List.of(this)
-                : targets().stream().map(target -> on(List.of(target))).toList();
+                : targets().stream().map(target -> forTargets(List.of(target))).toList();
     }
 
     /** For a finding with at most one target. */
@@ -78,33 +78,33 @@ public record Finding(
                 rule,
                 subject,
                 requireNonNullElse(path, ""),
-                targets().isEmpty() ? matter.detail() : targets().get(0).toString());
+                targets().isEmpty() ? data.detail() : targets().get(0).toString());
     }
 
     /** Parts it, target by target, by what {@code kind} says of each. */
-    public <K> Map<K, Finding> partedBy(Function<Finding, K> kind) {
-        return oneByOne().stream()
+    public <K> Map<K, Finding> splitBy(Function<Finding, K> kind) {
+        return splitByTarget().stream()
                 .collect(Collectors.toMap(
                         kind,
                         one -> one,
-                        (some, one) -> on(Stream.concat(some.targets().stream(), one.targets().stream())
+                        (some, one) -> forTargets(Stream.concat(some.targets().stream(), one.targets().stream())
                                 .toList()),
                         LinkedHashMap::new));
     }
 
-    public Finding about(String detail) {
-        return with(new Matter(targets(), detail, matter.amount(), matter.parts()));
+    public Finding withDetail(String detail) {
+        return with(new FindingData(targets(), detail, data.amount(), data.parts()));
     }
 
-    public Finding counting(long amount) {
-        return with(new Matter(targets(), matter.detail(), amount, matter.parts()));
+    public Finding withAmount(long amount) {
+        return with(new FindingData(targets(), data.detail(), amount, data.parts()));
     }
 
-    public Finding consistingOf(List<?> parts) {
-        return with(new Matter(
+    public Finding withParts(List<?> parts) {
+        return with(new FindingData(
                 targets(),
-                matter.detail(),
-                matter.amount(),
+                data.detail(),
+                data.amount(),
                 parts.stream().map(String::valueOf).toList()));
     }
 
@@ -117,7 +117,7 @@ public record Finding(
                 rule,
                 severity,
                 path,
-                matter,
+                data,
                 wording,
                 cause,
                 Stream.concat(evidence.stream(), added.stream()).toList(),
@@ -125,20 +125,20 @@ public record Finding(
     }
 
     /** The number of files that show a fault of a subject or a group, and the first few. */
-    public Finding in(Collection<?> files) {
+    public Finding listingFiles(Collection<?> files) {
         return files.isEmpty() ? this : with(Words.count(files.size(), "file"), Words.firstFew(files));
     }
 
     public Finding fix(String remedy) {
-        return new Finding(rule, severity, path, matter, wording, cause, evidence, remedy);
+        return new Finding(rule, severity, path, data, wording, cause, evidence, remedy);
     }
 
     public Finding causedBy(String shared) {
-        return new Finding(rule, severity, path, matter, wording, shared, evidence, fix);
+        return new Finding(rule, severity, path, data, wording, shared, evidence, fix);
     }
 
-    public Finding as(Severity lesser) {
-        return new Finding(rule, lesser, path, matter, wording, cause, evidence, fix);
+    public Finding withSeverity(Severity lesser) {
+        return new Finding(rule, lesser, path, data, wording, cause, evidence, fix);
     }
 
     /** What follows the rule id on the finding's first line; overrides match against it. */

@@ -30,7 +30,7 @@ public record Identity(String rule, String subject, String place, String key) {
     }
 
     /** Itself, and what it is a remnant of: once one file gets a target that none had, the others still lack it. */
-    public Stream<Identity> withWider() {
+    public Stream<Identity> withPredecessors() {
         return rule.equals(RuleIds.FILE_LACKS_TARGET)
                 ? Stream.of(this, new Identity(RuleIds.DECLARED_TARGET_MISSING, subject, "", key))
                 : Stream.of(this);

@@ -24,7 +24,7 @@ public enum GpuUse {
     }
 
     /** Whether there is anything to run. */
-    public boolean answers() {
+    public boolean hasCodeToRun() {
         return this == RUNTIME || this == KERNELS;
     }
 }

@@ -43,7 +43,7 @@ public final class GpuEnvironment {
      * @param fault why it is of no use to any binary
      * @param notes how the environment bore on that
      */
-    public record Sighting(GpuTarget seen, @Nullable Fault fault, boolean forcesSpirv, List<String> notes) {}
+    public record EffectiveGpu(GpuTarget seen, @Nullable Fault fault, boolean forcesSpirv, List<String> notes) {}
 
     /** What keeps the runtime from using a GPU. */
     public record Fault(boolean malformedOverride, String detail) {}
@@ -125,11 +125,11 @@ public final class GpuEnvironment {
                 });
     }
 
-    public Sighting see(Device gpu) {
+    public EffectiveGpu see(Device gpu) {
         GpuTarget real = inItsMode(gpu.target());
         for (GfxOverride override : overrides) {
             if (override.target() == null) {
-                return new Sighting(
+                return new EffectiveGpu(
                         real,
                         new Fault(true, override + " does not parse, so the runtime finds no GPU"),
                         forcesSpirv(),
@@ -152,21 +152,21 @@ public final class GpuEnvironment {
             overrides.stream()
                     .filter(any -> gpu.node() == null)
                     .forEach(each -> notes.add(each + " holds for that node only, and is not applied"));
-            return new Sighting(real, null, forcesSpirv(), notes);
+            return new EffectiveGpu(real, null, forcesSpirv(), notes);
         }
         String seen = requireNonNull(override.target()).processor();
         if (!seen.equals(real.processor())
                 && !table.overridesFor(real.processor()).contains(seen)) {
             String detail = override + " has it taken for " + seen + ", whose code " + real.processor()
                     + " is not known to run";
-            return new Sighting(real, new Fault(false, detail), forcesSpirv(), notes);
+            return new EffectiveGpu(real, new Fault(false, detail), forcesSpirv(), notes);
         }
         notes.add(0, override + (seen.equals(real.processor()) ? " names this very GPU" : " has it taken for " + seen));
-        return new Sighting(real.withProcessor(seen), null, forcesSpirv(), notes);
+        return new EffectiveGpu(real.withProcessor(seen), null, forcesSpirv(), notes);
     }
 
-    public Sighting hidden(Device gpu) {
-        return new Sighting(
+    public EffectiveGpu hidden(Device gpu) {
+        return new EffectiveGpu(
                 table.inDefaultMode(gpu.target()),
                 new Fault(false, Words.spaced(visible.settings()) + " hides every GPU"),
                 forcesSpirv(),

@@ -14,7 +14,7 @@ import org.rocmaudit.internal.model.facts.TreeBuilder;
  * One thing to judge.
  *
  * @param files its own regular files and links
- * @param fellows the names of the parts of one product that it came as, itself included; empty for a whole, such as an image
+ * @param givenWith the names of the parts of one product that it came as, itself included; empty for a whole, such as an image
  * @param installed for a whole system, the packages in it that have a field or GPU code
  */
 public record Subject(
@@ -23,11 +23,11 @@ public record Subject(
         @Nullable Stanza control,
         List<Node> files,
         Surroundings surroundings,
-        Reading reading,
-        Set<String> fellows,
+        ReadState readState,
+        Set<String> givenWith,
         List<Subject> installed) {
 
-    public static Subject withoutFiles(String name, SubjectKind kind, @Nullable Stanza control, Reading reading) {
+    public static Subject withoutFiles(String name, SubjectKind kind, @Nullable Stanza control, ReadState reading) {
         Surroundings nothing = new Surroundings(new TreeBuilder(true).tree(), kind);
         return new Subject(name, kind, control, List.of(), nothing, reading, Set.of(), List.of());
     }
@@ -37,7 +37,8 @@ public record Subject(
         List<Node> files = surroundings.tree().root().descendants().stream()
                 .filter(node -> node.origin().judged() && (node.isFile() || node.isSymlink()))
                 .toList();
-        return new Subject(name, surroundings.kind(), control, files, surroundings, Reading.FILES, fellows, List.of());
+        return new Subject(
+                name, surroundings.kind(), control, files, surroundings, ReadState.FILES, fellows, List.of());
     }
 
     public String identity() {
@@ -45,7 +46,7 @@ public record Subject(
     }
 
     public boolean wasRead() {
-        return reading instanceof Reading.Files;
+        return readState instanceof ReadState.Files;
     }
 
     public List<Node> filesWithInstalled() {
@@ -69,8 +70,8 @@ public record Subject(
                 control,
                 files.stream().filter(kept::contains).toList(),
                 surroundings,
-                reading,
-                fellows,
+                readState,
+                givenWith,
                 packages);
     }
 

@@ -39,7 +39,7 @@ class TriageTest {
     private static List<String> standing(Facts facts, Triage triage) {
         Audit audit = facts.audit();
         return triage.sort(audit, Rules.check(audit)).standing().stream()
-                .flatMap(finding -> finding.oneByOne().stream())
+                .flatMap(finding -> finding.splitByTarget().stream())
                 .map(one -> one.identity(""))
                 .map(each -> (each.rule() + " " + each.place() + " " + each.key()).strip())
                 .toList();
@@ -184,7 +184,7 @@ class TriageTest {
                 RULE,
                 severity,
                 place,
-                new Finding.Matter(List.of(), "lib", amount, List.of()),
+                new Finding.FindingData(List.of(), "lib", amount, List.of()),
                 any -> "other words",
                 null,
                 List.of(),

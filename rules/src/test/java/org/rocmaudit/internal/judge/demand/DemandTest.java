@@ -33,7 +33,7 @@ class DemandTest {
     }
 
     /** Each gap as its place, its GPU and its cause. */
-    private static List<List<Object>> gaps(Facts facts, Gap.Asker asker) {
+    private static List<List<Object>> gaps(Facts facts, Gap.RequirementSource asker) {
         return facts.audit().gaps(asker).stream()
                 .map(gap -> gap(gap.place(), gap.gpu().toString(), gap.cause()))
                 .toList();
@@ -44,30 +44,30 @@ class DemandTest {
     }
 
     /** A source in which only libdemo1 has the field, if it has a value. */
-    private static Demand.Duty duty(Facts facts, BuildOrder.ListUse use, String value) {
+    private static Demand.RequiredGpus duty(Facts facts, SourceBuildSpec.ListUse use, String value) {
         Stanza library =
                 new Stanza(value == null ? Map.of("package", "libdemo1") : Map.of("package", "libdemo1", FIELD, value));
-        return facts.builtBy(built -> new BuildOrder(
+        return facts.builtBy(built -> new SourceBuildSpec(
                         built, List.of(new Stanza(Map.of("source", "demo")), library), use, "tool", () -> LISTED))
                 .audit()
-                .duty();
+                .requiredGpus();
     }
 
     @Test
     void aPartNeedsNoGpuCodeOnlyWhileAnotherHasSome() {
         List<List<Object>> unserved = List.of(gap(null, "gfx90a", Obstacle.Cause.NO_CODE));
-        assertEquals(unserved, gaps(cpu("demo").expect("gfx90a"), Gap.Asker.RUN));
-        assertEquals(unserved, gaps(cpu("demo-dev").expect("gfx90a").among(GpuUse.NONE), Gap.Asker.RUN));
-        assertEquals(unserved, gaps(cpu("demo").expect("gfx90a").among(GpuUse.CALLS_ONLY), Gap.Asker.RUN));
-        assertEquals(List.of(), gaps(cpu("demo").expect("gfx90a").among(GpuUse.KERNELS), Gap.Asker.RUN));
+        assertEquals(unserved, gaps(cpu("demo").expect("gfx90a"), Gap.RequirementSource.RUN));
+        assertEquals(unserved, gaps(cpu("demo-dev").expect("gfx90a").among(GpuUse.NONE), Gap.RequirementSource.RUN));
+        assertEquals(unserved, gaps(cpu("demo").expect("gfx90a").among(GpuUse.CALLS_ONLY), Gap.RequirementSource.RUN));
+        assertEquals(List.of(), gaps(cpu("demo").expect("gfx90a").among(GpuUse.KERNELS), Gap.RequirementSource.RUN));
     }
 
     @Test
     void aRuntimeAnswersForItselfAndForNoCaller() {
         assertEquals(GpuUse.RUNTIME, GpuUse.of(Stream.of(GpuUse.NONE, GpuUse.RUNTIME)));
-        assertFalse(GpuUse.of(Stream.of(GpuUse.CALLS_ONLY, GpuUse.RUNTIME)).answers());
+        assertFalse(GpuUse.of(Stream.of(GpuUse.CALLS_ONLY, GpuUse.RUNTIME)).hasCodeToRun());
         assertTrue(GpuUse.of(Stream.of(GpuUse.CALLS_ONLY, GpuUse.KERNELS, GpuUse.RUNTIME))
-                .answers());
+                .hasCodeToRun());
     }
 
     @Test
@@ -77,7 +77,7 @@ class DemandTest {
                 List.of(
                         gap("/usr/lib/liba.so", "gfx1200", Obstacle.Cause.NO_CODE),
                         gap("/usr/lib/liba.so", "gfx1201", Obstacle.Cause.NO_CODE)),
-                gaps(part, Gap.Asker.RUN));
+                gaps(part, Gap.RequirementSource.RUN));
     }
 
     @Test
@@ -89,10 +89,10 @@ class DemandTest {
                 List.of(
                         gap("/usr/lib/libb.so", "gfx90a", Obstacle.Cause.NO_CODE),
                         gap("/usr/share/k_*.hsaco", "gfx1100", Obstacle.Cause.NO_CODE)),
-                gaps(deb, Gap.Asker.FIELD));
+                gaps(deb, Gap.RequirementSource.FIELD));
         assertEquals(
                 List.of(gap("/usr/share/k_*.hsaco", "gfx90a:sramecc+:xnack-", Obstacle.Cause.NO_CODE)),
-                gaps(deb, Gap.Asker.DEFAULT_MODE));
+                gaps(deb, Gap.RequirementSource.DEFAULT_MODE));
     }
 
     @Test
@@ -100,29 +100,32 @@ class DemandTest {
         Facts tree = Facts.tree()
                 .with("/app", program().bundle("gfx90a gfx942").bundle("gfx90a").needs("libk.so"))
                 .with("/usr/lib/libk.so", library().bundle("gfx942"));
-        assertEquals(List.of(gap("/app", "gfx942", Obstacle.Cause.SOME_BUNDLES_LACK)), gaps(tree, Gap.Asker.ITSELF));
-        assertEquals(List.of(gap("/app", "gfx90a", Obstacle.Cause.NO_CODE)), gaps(tree, Gap.Asker.CALLER));
+        assertEquals(
+                List.of(gap("/app", "gfx942", Obstacle.Cause.SOME_BUNDLES_LACK)),
+                gaps(tree, Gap.RequirementSource.ITSELF));
+        assertEquals(List.of(gap("/app", "gfx90a", Obstacle.Cause.NO_CODE)), gaps(tree, Gap.RequirementSource.CALLER));
     }
 
     @Test
     void theUsersTargetsWinOverTheStanzasAndThoseOverTheDistributions() {
-        BuildOrder.ListUse asked = BuildOrder.ListUse.ASKED;
-        assertEquals(new Demand.Duty(LISTED, "tool", true), duty(withKernels(null), asked, "${rocm:x}"));
-        assertEquals(new Demand.Duty(List.of(), null, true), duty(withKernels("gfx90a"), asked, "gfx90a"));
+        SourceBuildSpec.ListUse asked = SourceBuildSpec.ListUse.ASKED;
+        assertEquals(new Demand.RequiredGpus(LISTED, "tool", true), duty(withKernels(null), asked, "${rocm:x}"));
+        assertEquals(new Demand.RequiredGpus(List.of(), null, true), duty(withKernels("gfx90a"), asked, "gfx90a"));
         assertEquals(
-                new Demand.Duty(List.of(gpu("gfx906")), null, true),
+                new Demand.RequiredGpus(List.of(gpu("gfx906")), null, true),
                 duty(withKernels(null).expect("gfx906"), asked, "${rocm:x}"));
     }
 
     @Test
     void theStanzasSayWhichPackagesAreForAGpu() {
-        BuildOrder.ListUse asked = BuildOrder.ListUse.ASKED;
+        SourceBuildSpec.ListUse asked = SourceBuildSpec.ListUse.ASKED;
         assertTrue(duty(cpu("libdemo1"), asked, "${rocm:x}").mustUseGpu());
         assertFalse(duty(cpu("demo-tools"), asked, "${rocm:x}").mustUseGpu());
         assertTrue(duty(cpu("demo-tools"), asked, null).mustUseGpu());
-        assertFalse(duty(cpu("demo-tools"), BuildOrder.ListUse.NOT_ASKED, null).mustUseGpu());
+        assertFalse(
+                duty(cpu("demo-tools"), SourceBuildSpec.ListUse.NOT_ASKED, null).mustUseGpu());
         for (String name : List.of("libdemo1", "libdemo1-dbgsym")) {
-            assertFalse(duty(cpu(name).expect("gfx90a"), BuildOrder.ListUse.LEFT_OUT, "${rocm:x}")
+            assertFalse(duty(cpu(name).expect("gfx90a"), SourceBuildSpec.ListUse.LEFT_OUT, "${rocm:x}")
                     .mustUseGpu());
         }
     }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.GpuUse;
-import org.rocmaudit.internal.model.result.Way;
+import org.rocmaudit.internal.model.result.KernelRoute;
 import org.rocmaudit.internal.testing.Facts;
 
 /** What is not shown to run is unknown. Each case gives the answer for the whole, and then that for its own code. */
@@ -20,7 +20,7 @@ class EvidenceTest {
     private static final String RAND = "librocrand.so.1";
 
     private static List<Answer> on(String gpu, Facts facts) {
-        Ruling ruling = facts.audit().on(gpu(gpu));
+        SubjectVerdict ruling = facts.audit().on(gpu(gpu));
         return List.of(ruling.answer(), ruling.ownAnswer());
     }
 
@@ -39,7 +39,7 @@ class EvidenceTest {
         assertEquals(List.of(Answer.YES, Answer.YES), on("gfx90a", supplied));
         assertEquals(List.of(Answer.NO, Answer.NO), on("gfx942", supplied));
         assertEquals(
-                Way.INHERITED,
+                KernelRoute.INHERITED,
                 supplied.audit().on(gpu("gfx90a")).verdicts().get(0).via());
     }
 

@@ -148,7 +148,7 @@ class RolesTest {
                 .expect("gfx90a")
                 .among(GpuUse.RUNTIME)
                 .audit()
-                .duty()
+                .requiredGpus()
                 .mustUseGpu();
         assertEquals(List.of(true, false), List.of(owes.apply("/libcpu.so.1"), owes.apply("/libhsakmt.so.1")));
     }

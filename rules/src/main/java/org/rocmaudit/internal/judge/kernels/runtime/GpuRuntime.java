@@ -18,8 +18,8 @@ import org.rocmaudit.internal.model.target.TargetTable;
 
 /** The HIP, ROCr and comgr of one process: which GPUs they accept, and which entry of a bundle they load. */
 public final class GpuRuntime {
-    private final Component hip;
-    private final Component rocr;
+    private final RuntimeComponent hip;
+    private final RuntimeComponent rocr;
     private final boolean comgrLacksSpirv;
     private final boolean spirvIsForced;
     private final TargetTable table;
@@ -33,12 +33,17 @@ public final class GpuRuntime {
     public record Pick(@Nullable DeviceCode code, @Nullable String refusal) {
         private static final Pick NOTHING = new Pick(null, null);
 
-        private static Pick refused(Component part, String what) {
+        private static Pick refused(RuntimeComponent part, String what) {
             return new Pick(null, part.title() + " " + what);
         }
     }
 
-    GpuRuntime(Component hip, Component rocr, boolean comgrLacksSpirv, boolean spirvIsForced, TargetTable table) {
+    GpuRuntime(
+            RuntimeComponent hip,
+            RuntimeComponent rocr,
+            boolean comgrLacksSpirv,
+            boolean spirvIsForced,
+            TargetTable table) {
         this.spirvIsForced = spirvIsForced;
         this.hip = hip;
         this.rocr = rocr;
@@ -57,13 +62,15 @@ public final class GpuRuntime {
         return otherwiseForced;
     }
 
-    public Component hip() {
+    public RuntimeComponent hip() {
         return hip;
     }
 
     /** Whether its limits are more than a guess at the newest release. */
     public boolean isKnown() {
-        return hip.basis() != Component.Basis.NEWEST || rocr.basis() != Component.Basis.NEWEST || comgrLacksSpirv;
+        return hip.basis() != RuntimeComponent.Basis.NEWEST
+                || rocr.basis() != RuntimeComponent.Basis.NEWEST
+                || comgrLacksSpirv;
     }
 
     public String describe() {
@@ -71,7 +78,7 @@ public final class GpuRuntime {
     }
 
     /** The parts that will not have this GPU at all, HIP first. */
-    public Stream<Component> refusing(GpuTarget gpu) {
+    public Stream<RuntimeComponent> refusing(GpuTarget gpu) {
         return gpu.isGeneric() || gpu.isAmdSpirv()
                 ? Stream.empty()
                 : Stream.of(hip, rocr).filter(part -> !part.release().accepts(gpu.processor()));
@@ -210,7 +217,7 @@ public final class GpuRuntime {
 
     private Pick loaded(DeviceCode code) {
         int version = code.codeObjectVersion();
-        Component limit = version > hip.release().newestCodeObject() ? hip : rocr;
+        RuntimeComponent limit = version > hip.release().newestCodeObject() ? hip : rocr;
         return version > limit.release().newestCodeObject()
                 ? Pick.refused(limit, "cannot read code object v" + version)
                 : new Pick(code, null);

@@ -34,7 +34,7 @@ public final class Identification {
         this.releases = table.runtimes();
     }
 
-    Component of(RuntimePart part, Node file) {
+    RuntimeComponent of(RuntimePart part, Node file) {
         String version = version(part, file).orElse(null);
         if (version == null) {
             return assumed(part, file, null, part == RuntimePart.HIP ? major(soname(file)) : Optional.empty());
@@ -43,12 +43,12 @@ public final class Identification {
         String own = majorAndMinor(version);
         String row = releases.orNext(part, own).orElse(own);
         return releases.find(part, row, debian)
-                .map(release -> new Component(
+                .map(release -> new RuntimeComponent(
                         part,
                         file,
                         version,
                         release,
-                        Component.Basis.IDENTIFIED,
+                        RuntimeComponent.Basis.IDENTIFIED,
                         (debian && release.hasSiblings() ? "Debian's " : "") + part.title() + " " + version
                                 + (row.equals(own) ? "" : " (assumed to be like " + row + ")")))
                 .orElseGet(() -> assumed(
@@ -59,23 +59,23 @@ public final class Identification {
     }
 
     /** A HIP that is not there, and is needed by this name or by none. */
-    Component ofAbsentHip(String name) {
+    RuntimeComponent ofAbsentHip(String name) {
         return assumed(RuntimePart.HIP, null, null, major(name));
     }
 
     /** A ROCr that is not known is taken to be from the same release as its HIP. */
-    Component rocrBeside(Component hip) {
+    RuntimeComponent rocrBeside(RuntimeComponent hip) {
         String version = hip.version();
         RuntimeRelease release = version == null || hip.release().hasSiblings()
                 ? RuntimeRelease.UNLIMITED
                 : releases.orNext(RuntimePart.ROCR, majorAndMinor(version))
                         .flatMap(row -> releases.find(RuntimePart.ROCR, row, false))
                         .orElse(RuntimeRelease.UNLIMITED);
-        return new Component(
-                RuntimePart.ROCR, null, null, release, Component.Basis.NEWEST, "the ROCr of " + hip.title());
+        return new RuntimeComponent(
+                RuntimePart.ROCR, null, null, release, RuntimeComponent.Basis.NEWEST, "the ROCr of " + hip.title());
     }
 
-    private Component assumed(
+    private RuntimeComponent assumed(
             RuntimePart part, @Nullable Node file, @Nullable String version, Optional<Integer> major) {
         int newest = releases.newestMajor(part);
         int bound = major.map(each -> Math.max(each, FIRST_KNOWN_MAJOR))
@@ -84,14 +84,19 @@ public final class Identification {
         RuntimeRelease release = releases.anyOfMajor(part, bound).orElse(RuntimeRelease.UNLIMITED);
         String known = version == null ? part.title() : part.title() + " " + version;
         return bound == newest
-                ? new Component(
-                        part, file, version, release, Component.Basis.NEWEST, known + " (assumed to be the newest)")
-                : new Component(
+                ? new RuntimeComponent(
                         part,
                         file,
                         version,
                         release,
-                        Component.Basis.MAJOR_VERSION,
+                        RuntimeComponent.Basis.NEWEST,
+                        known + " (assumed to be the newest)")
+                : new RuntimeComponent(
+                        part,
+                        file,
+                        version,
+                        release,
+                        RuntimeComponent.Basis.MAJOR_VERSION,
                         known + " (assumed to be any " + bound + ".x)");
     }
 

@@ -40,8 +40,8 @@ public final class Runtimes {
         this.loader = loader;
         this.table = table;
         this.identification = new Identification(surroundings, table);
-        Component any = new Component(
-                RuntimePart.HIP, null, null, RuntimeRelease.UNLIMITED, Component.Basis.NEWEST, "any runtime");
+        RuntimeComponent any = new RuntimeComponent(
+                RuntimePart.HIP, null, null, RuntimeRelease.UNLIMITED, RuntimeComponent.Basis.NEWEST, "any runtime");
         ideal = new GpuRuntime(any, any, false, false, table);
         for (RuntimePart part : RuntimePart.values()) {
             files.put(
@@ -105,9 +105,9 @@ public final class Runtimes {
     }
 
     private GpuRuntime create(@Nullable Node hipFile, String hipName, @Nullable Node rocrFile) {
-        Component hip =
+        RuntimeComponent hip =
                 hipFile == null ? identification.ofAbsentHip(hipName) : identification.of(RuntimePart.HIP, hipFile);
-        Component rocr = Optional.ofNullable(rocrFile)
+        RuntimeComponent rocr = Optional.ofNullable(rocrFile)
                 .map(file -> identification.of(RuntimePart.ROCR, file))
                 .filter(found -> found.version() != null)
                 .orElseGet(() -> identification.rocrBeside(hip));

@@ -13,8 +13,8 @@ import org.rocmaudit.internal.model.text.Glob;
  *
  * @param platform the image to take from an index, or empty
  */
-public record Wanted(String platform, List<Glob> excluded, boolean oneFileSystem) {
-    public static final Wanted ALL = new Wanted("", List.of(), false);
+public record ReadScope(String platform, List<Glob> excluded, boolean oneFileSystem) {
+    public static final ReadScope ALL = new ReadScope("", List.of(), false);
 
     /** What lies in an excluded directory is excluded too. */
     public boolean excludes(String path) {

@@ -11,14 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param hollow whether it has none of those that it should have, and so is no code for its target
  * @param listed the kernels that the user asked to see
  */
-public record Interior(
+public record KernelSummary(
         @Nullable NameHashes names,
         List<String> absent,
         boolean hollow,
         Quality quality,
         long debugBytes,
         List<Kernel> listed) {
-    public static final Interior UNKNOWN = new Interior(null, List.of(), false, Quality.ORDINARY, 0, List.of());
+    public static final KernelSummary UNKNOWN =
+            new KernelSummary(null, List.of(), false, Quality.ORDINARY, 0, List.of());
 
     /** What holds for every one of its kernels. */
     public enum Quality {
@@ -28,11 +29,11 @@ public record Interior(
         UNOPTIMISED
     }
 
-    public Interior lacking(List<String> kernels, boolean all) {
-        return new Interior(names, kernels, all, quality, debugBytes, listed);
+    public KernelSummary lacking(List<String> kernels, boolean all) {
+        return new KernelSummary(names, kernels, all, quality, debugBytes, listed);
     }
 
-    public Interior withoutNames() {
-        return new Interior(null, absent, hollow, quality, debugBytes, listed);
+    public KernelSummary withoutNames() {
+        return new KernelSummary(null, absent, hollow, quality, debugBytes, listed);
     }
 }

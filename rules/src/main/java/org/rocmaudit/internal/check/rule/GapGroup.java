@@ -17,13 +17,13 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
 /** The gaps of one place that have their cause in one file. They make one finding. */
-public record Shortfall(List<Gap> gaps) {
-    public static List<Shortfall> among(Stream<Gap> gaps) {
+public record GapGroup(List<Gap> gaps) {
+    public static List<GapGroup> among(Stream<Gap> gaps) {
         return among(gaps, gap -> "");
     }
 
     /** Gaps stay apart where {@code kind} differs. */
-    public static List<Shortfall> among(Stream<Gap> gaps, Function<Gap, Object> kind) {
+    public static List<GapGroup> among(Stream<Gap> gaps, Function<Gap, Object> kind) {
         return gaps
                 .collect(Collectors.groupingBy(
                         gap -> Arrays.asList(
@@ -32,7 +32,7 @@ public record Shortfall(List<Gap> gaps) {
                         Collectors.toList()))
                 .values()
                 .stream()
-                .map(Shortfall::new)
+                .map(GapGroup::new)
                 .toList();
     }
 

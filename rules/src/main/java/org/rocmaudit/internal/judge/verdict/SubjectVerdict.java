@@ -15,7 +15,8 @@ import org.rocmaudit.internal.model.result.Obstacle;
  * @param setAside those of optional units and alternatives that have no code for this GPU
  * @param mayHaveKernels where it calls HIP and has no kernels, the unknown libraries that were not supplied
  */
-public record Ruling(List<Verdict> verdicts, List<Verdict> setAside, boolean allWasRead, List<String> mayHaveKernels) {
+public record SubjectVerdict(
+        List<Verdict> verdicts, List<Verdict> setAside, boolean allWasRead, List<String> mayHaveKernels) {
     /** Whether the whole will run. */
     public Answer answer() {
         return worst(Verdict::answer);

@@ -8,12 +8,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.rocmaudit.internal.input.run.ReadTools;
-import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.support.BadInputException;
 
 /** Reads again only the layers that hold a wanted file, and verifies their digests again. */
-record LayerReplay(List<LayerClaim> claims, Replay blobs, ReadTools tools) implements Replay {
+record LayerRereader(List<LayerClaim> claims, Rereader blobs, ReadTools tools) implements Rereader {
     @Override
     public void read(Set<Member> wanted, Visitor visitor) throws IOException {
         Map<Member, Set<Integer>> layersByBlob = new HashMap<>();

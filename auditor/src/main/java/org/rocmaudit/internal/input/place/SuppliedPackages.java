@@ -11,9 +11,9 @@ import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.model.subject.Dependencies;
 
 /** The packages around one package. */
-public record Supply(List<DebPackage> packages, Dependencies dependencies) {
+public record SuppliedPackages(List<DebPackage> packages, Dependencies dependencies) {
     /** A dependency without libraries may only forward to others, so its own dependencies count as the package's. */
-    public static Supply of(
+    public static SuppliedPackages of(
             DebPackage subject,
             List<DebPackage> packages,
             List<PackageSet.Unsatisfied> unsatisfied,
@@ -34,11 +34,11 @@ public record Supply(List<DebPackage> packages, Dependencies dependencies) {
         } else if (Relation.dependenciesOf(subject.control()).isEmpty()) {
             supplied = Dependencies.Supplied.NONE_DECLARED;
         }
-        return new Supply(packages, new Dependencies(supplied, uninstallable));
+        return new SuppliedPackages(packages, new Dependencies(supplied, uninstallable));
     }
 
-    public Supply inArchiveWith(Dependencies.Listing listing) {
-        return new Supply(
+    public SuppliedPackages inArchiveWith(Dependencies.Listing listing) {
+        return new SuppliedPackages(
                 packages, new Dependencies(dependencies.supplied(), dependencies.uninstallable(), false, listing));
     }
 }

@@ -22,7 +22,7 @@ import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Whether it is certain that ld.so will be asked to load a binary as it stands. Only then is a miss an error. */
-final class Purposes {
+final class BinaryClassifier {
     private static final Set<String> PROGRAM_DIRECTORIES = Set.of("bin", "sbin", "libexec");
     private static final List<String> COMMAND_DIRECTORIES =
             List.of("/usr/bin", "/usr/sbin", "/usr/games", "/bin", "/sbin");
@@ -33,7 +33,7 @@ final class Purposes {
     private final Assumptions assumptions;
     private @Nullable Set<Node> commands;
 
-    Purposes(Surroundings surroundings, Loader loader, Assumptions assumptions) {
+    BinaryClassifier(Surroundings surroundings, Loader loader, Assumptions assumptions) {
         this.surroundings = surroundings;
         this.tree = surroundings.tree();
         this.loader = loader;

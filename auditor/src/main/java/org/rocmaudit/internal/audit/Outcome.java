@@ -9,4 +9,4 @@ import org.jspecify.annotations.Nullable;
  * @param report null where a part of the answer would mislead
  * @param unread one line for each thing that could not be read
  */
-public record Result<T>(@Nullable T report, List<String> unread) {}
+public record Outcome<T>(@Nullable T report, List<String> unread) {}

@@ -16,7 +16,7 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.support.bytes.Binary;
 
 /** A file whose name promises code, and that was not copied whole. Other content, such as a linker script, is ordinary. */
-final class Remnant {
+final class IncompleteCopy {
     private static final Pattern NAME = Pattern.compile(
             "[^.].*\\.(so(\\.[0-9]+)*|hsaco|co|kpack|aks2)|([^.].*\\.(hsaco|hipfb|fatbin)|gfx.*\\.kdb)(\\.(gz|xz|zst|bz2))?"
                     + "|Tensile.*\\.dat(\\.zlib)?");
@@ -25,7 +25,7 @@ final class Remnant {
                     PackedCode.MAGICS.stream())
             .toList();
 
-    private Remnant() {}
+    private IncompleteCopy() {}
 
     static boolean recognises(ByteBuffer head, String path) {
         return cause(head).isPresent() && NAME.matcher(PosixPath.name(path)).matches();

@@ -21,9 +21,9 @@ import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 
 /** A package as if it had been built for fewer or more targets. */
-public record Pretence(String packageName, List<String> lost, List<String> gained) {
+public record SimulatedTargets(String packageName, List<String> lost, List<String> gained) {
     /** Reads PACKAGE=-GPU,+GPU. */
-    public static Pretence parse(String text, TargetTable table) {
+    public static SimulatedTargets parse(String text, TargetTable table) {
         int equals = text.indexOf('=');
         List<String> changes = equals < 1
                 ? List.of()
@@ -39,13 +39,13 @@ public record Pretence(String packageName, List<String> lost, List<String> gaine
                 .map(GpuTarget::processor)
                 .distinct()
                 .toList();
-        return new Pretence(text.substring(0, equals), signed.apply("-"), signed.apply("+"));
+        return new SimulatedTargets(text.substring(0, equals), signed.apply("-"), signed.apply("+"));
     }
 
     /** What is gained is modelled on the files and code of a target that the package has. */
     public DebPackage apply(DebPackage deb) {
         List<String> built = deb.entries().stream()
-                .flatMap(Pretence::code)
+                .flatMap(SimulatedTargets::code)
                 .map(DeviceCode::target)
                 .filter(GpuTarget::isAmd)
                 .map(GpuTarget::processor)

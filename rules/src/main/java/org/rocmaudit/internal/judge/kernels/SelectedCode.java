@@ -15,8 +15,8 @@ import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.DeviceCode;
-import org.rocmaudit.internal.model.facts.Interior;
-import org.rocmaudit.internal.model.result.Way;
+import org.rocmaudit.internal.model.facts.KernelSummary;
+import org.rocmaudit.internal.model.result.KernelRoute;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -27,27 +27,27 @@ import org.rocmaudit.internal.model.text.Words;
  * @param lacking the bundles that have nothing for the target, or an entry without any of their kernels
  * @param refused the bundles that have, but that this runtime does not load, each with the reason
  */
-record Fit(
+record SelectedCode(
         @Nullable DeviceCode chosen,
         List<String> lacking,
         Map<String, String> refused,
         int bundles,
         boolean damaged,
-        List<Interior> picked) {
+        List<KernelSummary> picked) {
 
     /** A host binary needs an entry from every bundle. */
-    static Fit ofBundles(List<CodeGroup> groups, GpuTarget target, GpuRuntime runtime) {
+    static SelectedCode ofBundles(List<CodeGroup> groups, GpuTarget target, GpuRuntime runtime) {
         List<String> lacking = new ArrayList<>();
         Map<String, String> refused = new LinkedHashMap<>();
         DeviceCode worst = null;
         boolean damaged = false;
-        List<Interior> picked = new ArrayList<>();
+        List<KernelSummary> picked = new ArrayList<>();
         for (int i = 0; i < groups.size(); i++) {
             CodeGroup group = groups.get(i);
             GpuRuntime.Pick pick = runtime.pick(group, target);
             DeviceCode chosen = pick.code();
-            if (chosen != null && !chosen.interior().hollow()) {
-                picked.add(chosen.interior());
+            if (chosen != null && !chosen.summary().hollow()) {
+                picked.add(chosen.summary());
                 damaged |= isDamaged(chosen);
                 worst = worst == null || mostDirectFirst(target).compare(chosen, worst) > 0 ? chosen : worst;
                 continue;
@@ -59,16 +59,16 @@ record Fit(
                 refused.put(name, pick.refusal());
             }
         }
-        return new Fit(worst, lacking, refused, groups.size(), damaged, picked);
+        return new SelectedCode(worst, lacking, refused, groups.size(), damaged, picked);
     }
 
     /** Of objects that are loaded on demand one must fit, and any that fits may be the one that is needed. */
-    static Fit ofAlternatives(List<CodeGroup> groups, GpuTarget target, GpuRuntime runtime) {
+    static SelectedCode ofAlternatives(List<CodeGroup> groups, GpuTarget target, GpuRuntime runtime) {
         List<GpuRuntime.Pick> picks =
                 groups.stream().map(group -> runtime.pick(group, target)).toList();
         List<DeviceCode> fitting = picks.stream()
                 .flatMap(pick -> Stream.ofNullable(pick.code()))
-                .filter(code -> !code.interior().hollow())
+                .filter(code -> !code.summary().hollow())
                 .toList();
         DeviceCode best = fitting.stream().min(mostDirectFirst(target)).orElse(null);
         Map<String, String> refused = picks.stream()
@@ -76,18 +76,18 @@ record Fit(
                 .filter(any -> best == null)
                 .limit(1)
                 .collect(Collectors.toMap(any -> "", Function.identity()));
-        return new Fit(
+        return new SelectedCode(
                 best,
                 List.of(),
                 refused,
                 1,
-                fitting.stream().anyMatch(Fit::isDamaged),
-                fitting.stream().map(DeviceCode::interior).toList());
+                fitting.stream().anyMatch(SelectedCode::isDamaged),
+                fitting.stream().map(DeviceCode::summary).toList());
     }
 
     private static Comparator<DeviceCode> mostDirectFirst(GpuTarget target) {
         return Comparator.comparing((DeviceCode code) -> code.form() == CodeForm.BITCODE)
-                .thenComparing(code -> Way.of(code, target));
+                .thenComparing(code -> KernelRoute.of(code, target));
     }
 
     /** HIP goes by the label, so it never finds code under another one. */
@@ -101,10 +101,10 @@ record Fit(
         Set<String> absent = new TreeSet<>();
         int stubs = 0;
         boolean unoptimised = false;
-        for (Interior each : picked) {
+        for (KernelSummary each : picked) {
             absent.addAll(each.absent());
-            stubs += each.quality() == Interior.Quality.STUBS ? 1 : 0;
-            unoptimised |= each.quality() == Interior.Quality.UNOPTIMISED;
+            stubs += each.quality() == KernelSummary.Quality.STUBS ? 1 : 0;
+            unoptimised |= each.quality() == KernelSummary.Quality.UNOPTIMISED;
         }
         if (!absent.isEmpty()) {
             remarks.add("lacks " + Words.count(absent.size(), "kernel") + ", which 'list --kernels' names");

@@ -1,16 +1,16 @@
 package org.rocmaudit.internal.model.subject;
 
 /** How far a subject as a whole was read. A single file that does not parse is a fact of that file. */
-public sealed interface Reading {
-    Reading FILES = new Files();
-    Reading INDEX_ONLY = new IndexOnly();
+public sealed interface ReadState {
+    ReadState FILES = new Files();
+    ReadState INDEX_ONLY = new IndexOnly();
 
     /** Its files were read. */
-    record Files() implements Reading {}
+    record Files() implements ReadState {}
 
     /** Only its entry in an archive's index was read, on purpose. */
-    record IndexOnly() implements Reading {}
+    record IndexOnly() implements ReadState {}
 
     /** The cause names the nesting and what went wrong. */
-    record Failed(String cause) implements Reading {}
+    record Failed(String cause) implements ReadState {}
 }

@@ -14,9 +14,9 @@ import org.rocmaudit.internal.model.subject.Subject;
  * @param source null for one that was not read
  * @param layers the very entries from which its tree was built, one list for each of the source's layers
  */
-public record Assembled(
+public record PlacedInput(
         Subject subject, @Nullable Pruned pruned, @Nullable Content source, List<Image.Layer> layers) {
-    public Assembled(Subject subject, @Nullable Pruned pruned) {
+    public PlacedInput(Subject subject, @Nullable Pruned pruned) {
         this(subject, pruned, null, List.of());
     }
 

@@ -3,7 +3,7 @@ package org.rocmaudit.internal.archive;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.repository.ArchiveRequest;
-import org.rocmaudit.internal.archive.run.Pretence;
+import org.rocmaudit.internal.archive.run.SimulatedTargets;
 import org.rocmaudit.internal.archive.select.Scope;
 
 /**
@@ -11,11 +11,11 @@ import org.rocmaudit.internal.archive.select.Scope;
  *
  * @param overlay the suite whose ROCm sources are taken as uploaded; the scope's names then choose among those
  */
-public record ArchiveQuestion(
+public record ArchiveOptions(
         ArchiveRequest request,
         Scope scope,
         boolean indexOnly,
-        List<Pretence> pretences,
+        List<SimulatedTargets> pretences,
         @Nullable String overlay) {
     /** Which packages are audited. */
     Scope audited() {

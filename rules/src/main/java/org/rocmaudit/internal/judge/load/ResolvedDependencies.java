@@ -20,7 +20,7 @@ import org.rocmaudit.internal.model.subject.Assumptions;
 import org.rocmaudit.internal.model.subject.HostArchitecture;
 
 /** One file with the libraries that answer its requests, and all that follows from these alone. */
-final class Wiring {
+final class ResolvedDependencies {
     private final Node file;
 
     private final @Nullable Node[] answers;
@@ -36,7 +36,7 @@ final class Wiring {
     private final List<String> absentKernels = new ArrayList<>(0);
     private boolean reviewed;
 
-    Wiring(Node file, List<Need> needs, Misses misses) {
+    ResolvedDependencies(Node file, List<Need> needs, Misses misses) {
         this.file = file;
 
         answers = new Node[needs.size()];

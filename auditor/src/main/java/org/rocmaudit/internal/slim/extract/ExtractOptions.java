@@ -14,7 +14,7 @@ import org.rocmaudit.internal.slim.write.Destination;
  * @param thin whether other GPUs' code goes from inside binaries too
  * @param strip whether the DWARF goes from GPU code
  */
-public record Choice(
+public record ExtractOptions(
         List<GpuTarget> gpus,
         List<Glob> kept,
         @Nullable String prefix,

@@ -20,16 +20,16 @@ import org.rocmaudit.internal.check.triage.Baseline;
 import org.rocmaudit.internal.model.finding.Finding;
 
 /** One of the two reports, with its subjects by the keys that pair them. */
-final class Side {
+final class ComparedReport {
     private static final String ANY_OWNER = "*";
 
     private final Map<String, SubjectReport> subjects = new HashMap<>();
     private final IdentityHashMap<SubjectReport, String> keys = new IdentityHashMap<>();
-    private final Map<String, List<Shipped>> files = new LinkedHashMap<>();
+    private final Map<String, List<ShippedFile>> files = new LinkedHashMap<>();
     private final Baseline findings = new Baseline();
 
     /** A package pairs with itself, or else with its name under another SONAME. Two lone inputs always pair. */
-    Side(Report report, Report other) {
+    ComparedReport(Report report, Report other) {
         boolean lone = Stream.of(report, other).allMatch(each -> each.subjects().size() == 1)
                 && (report.archive() == null || other.archive() == null);
         Set<String> inOther =
@@ -44,7 +44,7 @@ final class Side {
             }
             subjects.put(key, subject);
             keys.put(subject, key);
-            files.put(key, Shipped.in(subject));
+            files.put(key, ShippedFile.in(subject));
             for (FindingReport finding : subject.findingsWithKnown()) {
                 findings.add(key, finding.withUnnamed())
                         .add(ANY_OWNER, finding.withUnnamed().filter(each -> each.path() != null));
@@ -64,16 +64,16 @@ final class Side {
         return Optional.ofNullable(subjects.get(key));
     }
 
-    List<Shipped> files(String key) {
+    List<ShippedFile> files(String key) {
         return files.getOrDefault(key, List.of());
     }
 
-    List<Shipped> allFiles() {
+    List<ShippedFile> allFiles() {
         return files.values().stream().flatMap(List::stream).toList();
     }
 
     /** What the other side lacks of one subject's findings. A file takes its findings along to a new owner. */
-    List<FindingReport> findingsNotIn(Side other, String key, boolean mayGrow) {
+    List<FindingReport> findingsNotIn(ComparedReport other, String key, boolean mayGrow) {
         List<Finding> own = subject(key).stream()
                 .flatMap(subject -> subject.findingsWithKnown().stream())
                 .flatMap(FindingReport::byPlace)
@@ -82,7 +82,7 @@ final class Side {
                 other.findings.accepts(key, own, mayGrow).or(other.findings.accepts(ANY_OWNER, own, mayGrow));
         return FindingGroups.of(own.stream()
                 .flatMap(finding ->
-                        Stream.ofNullable(finding.partedBy(there::test).get(false)))
+                        Stream.ofNullable(finding.splitBy(there::test).get(false)))
                 .toList());
     }
 }

@@ -18,7 +18,7 @@ import org.rocmaudit.internal.model.facts.TensileIndex;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** The files of a Tensile directory or of one of its subdirectories, by the names under which the library opens them. */
-final class TensileShelf {
+final class TensileFolder {
     private static final String MERGED = "";
 
     private final String path;
@@ -26,7 +26,7 @@ final class TensileShelf {
     private final Map<String, String> indexNames = new TreeMap<>(GpuTarget.NAME_ORDER);
     private final List<CodeGroup> code;
 
-    TensileShelf(String path, Node directory, FileTree tree) {
+    TensileFolder(String path, Node directory, FileTree tree) {
         this.path = path;
         List<CodeGroup> groups = new ArrayList<>();
         for (Node entry : directory.children()) {
@@ -34,7 +34,7 @@ final class TensileShelf {
             if (file.isFile()) {
                 byName.put(entry.name(), file);
                 TensileIndex.processorOf(entry.name())
-                        .ifPresent(processor -> indexNames.merge(processor, entry.name(), TensileShelf::triedFirst));
+                        .ifPresent(processor -> indexNames.merge(processor, entry.name(), TensileFolder::triedFirst));
                 groups.addAll(tellsTargets(entry.name(), file) ? file.facts().code() : List.of());
             }
         }

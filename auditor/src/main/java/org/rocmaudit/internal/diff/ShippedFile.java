@@ -16,20 +16,20 @@ import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** One binary or file with GPU code, in one subject of a report. Compared by identity. */
-final class Shipped {
+final class ShippedFile {
     private final SubjectReport owner;
     private final String path;
     private @Nullable FileReport code;
     private @Nullable BinaryReport binary;
 
-    private Shipped(SubjectReport owner, String path) {
+    private ShippedFile(SubjectReport owner, String path) {
         this.owner = owner;
         this.path = path;
     }
 
-    static List<Shipped> in(SubjectReport subject) {
-        Map<String, Shipped> byPath = new TreeMap<>();
-        Function<String, Shipped> at = path -> byPath.computeIfAbsent(path, key -> new Shipped(subject, path));
+    static List<ShippedFile> in(SubjectReport subject) {
+        Map<String, ShippedFile> byPath = new TreeMap<>();
+        Function<String, ShippedFile> at = path -> byPath.computeIfAbsent(path, key -> new ShippedFile(subject, path));
         subject.files().forEach(file -> at.apply(file.path()).code = file);
         requireNonNullElse(subject.verdicts().binaries(), List.<BinaryReport>of())
                 .forEach(binary -> at.apply(binary.path()).binary = binary);

@@ -11,7 +11,7 @@ import org.rocmaudit.internal.model.target.RuntimeRelease;
  * @param file null where it was not supplied
  * @param version the ROCm release that it is from, where that is known
  */
-public record Component(
+public record RuntimeComponent(
         RuntimePart part,
         @Nullable Node file,
         @Nullable String version,

@@ -15,7 +15,7 @@ import org.rocmaudit.internal.model.target.GpuTarget;
  * @param control the stanzas of debian/control, the source's first
  * @param command the call that lists the distribution's targets, and {@code listed} its answer; that is empty without a list
  */
-public record BuildOrder(
+public record SourceBuildSpec(
         Stanza built, List<Stanza> control, ListUse listUse, String command, Supplier<List<GpuTarget>> listed) {
     /** How the source stands to the distribution's list of targets. */
     public enum ListUse {

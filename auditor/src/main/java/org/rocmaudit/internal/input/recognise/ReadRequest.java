@@ -8,7 +8,7 @@ import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.deb.ChangesFile;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.input.scan.FileScanner;
-import org.rocmaudit.internal.input.scan.Replay;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.SubjectKind;
@@ -22,14 +22,14 @@ import org.rocmaudit.internal.support.Names;
  * @param depth how many directories and archives were opened to get here
  * @param again how to get at the same bytes or files a second time
  */
-record Opening(
+record ReadRequest(
         InputName name,
         int depth,
         ReadTools tools,
-        Wanted wanted,
+        ReadScope wanted,
         Path workingDirectory,
         InputStream standardInput,
-        Replay again) {
+        Rereader again) {
     /** A step that may find that it cannot be read. */
     @FunctionalInterface
     interface Attempt {
@@ -54,8 +54,8 @@ record Opening(
     }
 
     /** For the file or directory at this path within; the empty path is one more wrapping of the same thing. */
-    Opening member(String path) {
-        return new Opening(
+    ReadRequest member(String path) {
+        return new ReadRequest(
                 path.isEmpty() ? name : name.member(path),
                 depth + 1,
                 tools,
@@ -65,13 +65,13 @@ record Opening(
                 path.isEmpty() ? again : again.member(path));
     }
 
-    Opening replayedBy(Replay replay) {
-        return new Opening(name, depth, tools, wanted, workingDirectory, standardInput, replay);
+    ReadRequest replayedBy(Rereader replay) {
+        return new ReadRequest(name, depth, tools, wanted, workingDirectory, standardInput, replay);
     }
 
-    Opening asTree() {
+    ReadRequest asTree() {
         InputName tree = new InputName(InputName.Prefix.TREE, name.place(), "", name.shown());
-        return new Opening(tree, depth, tools, wanted, workingDirectory, standardInput, again);
+        return new ReadRequest(tree, depth, tools, wanted, workingDirectory, standardInput, again);
     }
 
     FileScanner files() {

@@ -4,7 +4,7 @@ import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** How something gets its kernels for a GPU, from most to least direct. Whether it runs is another matter. */
-public enum Way {
+public enum KernelRoute {
     NATIVE,
     GENERIC,
     /** Through code for another processor of the same family, which a patched runtime accepts. */
@@ -13,7 +13,7 @@ public enum Way {
     RUN_TIME,
     INHERITED;
 
-    public static Way of(DeviceCode code, GpuTarget gpu) {
+    public static KernelRoute of(DeviceCode code, GpuTarget gpu) {
         if (code.target().isAmdSpirv()) {
             return SPIRV;
         }

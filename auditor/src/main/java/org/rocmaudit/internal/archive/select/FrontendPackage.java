@@ -17,11 +17,13 @@ import org.rocmaudit.internal.model.text.Words;
  *
  * @param gaps why it cannot be installed together with them; empty if it can
  */
-public record Lead(String name, String version, String architecture, List<String> gaps, List<Backend> backends) {
+public record FrontendPackage(
+        String name, String version, String architecture, List<String> gaps, List<Backend> backends) {
     /** A package with GPU code, in the version that apt would install beside the lead. */
     public record Backend(GpuUsers.Route route, String version) {}
 
-    public static Lead of(Stanza listed, List<GpuUsers.Route> routes, PackageSet resolver, Repository repository) {
+    public static FrontendPackage of(
+            Stanza listed, List<GpuUsers.Route> routes, PackageSet resolver, Repository repository) {
         PackageSet.Resolution required = resolver.resolve(listed);
         List<Stanza> installed = Stream.concat(Stream.of(listed), required.dependencies().stream())
                 .toList();
@@ -42,7 +44,7 @@ public record Lead(String name, String version, String architecture, List<String
                     + Words.firstFew(
                             routes.stream().map(GpuUsers.Route::name).distinct().toList()) + " goes with it");
         }
-        return new Lead(listed.packageName(), listed.version(), listed.architecture(), gaps, backends);
+        return new FrontendPackage(listed.packageName(), listed.version(), listed.architecture(), gaps, backends);
     }
 
     /** What the relation of a route would add. Each of its alternatives counts, as the user may pick any. */
@@ -58,7 +60,7 @@ public record Lead(String name, String version, String architecture, List<String
                 .flatMap(wish -> resolver.resolve(wish).dependencies().stream());
     }
 
-    public static List<GpuUsers.Route> routesOf(List<Lead> leads) {
+    public static List<GpuUsers.Route> routesOf(List<FrontendPackage> leads) {
         return leads.stream()
                 .flatMap(lead -> lead.backends().stream())
                 .map(Backend::route)
@@ -66,7 +68,7 @@ public record Lead(String name, String version, String architecture, List<String
                 .toList();
     }
 
-    public static List<AptName> backendsOf(List<Lead> leads) {
+    public static List<AptName> backendsOf(List<FrontendPackage> leads) {
         return leads.stream()
                 .flatMap(lead -> lead.backends().stream())
                 .map(backend -> new AptName(backend.route().name(), backend.version()))

@@ -23,8 +23,8 @@ import org.rocmaudit.internal.support.bytes.Spool;
 
 /** Reads some files of an input a second time. Each unwrapping of the first reading adds its step. */
 @FunctionalInterface
-public interface Replay {
-    Replay IMPOSSIBLE = (wanted, visitor) -> {
+public interface Rereader {
+    Rereader IMPOSSIBLE = (wanted, visitor) -> {
         throw new BadInputException("it can be read only once; save it to a file, and name that");
     };
 
@@ -44,7 +44,7 @@ public interface Replay {
     void read(Set<Member> wanted, Visitor visitor) throws IOException;
 
     /** The bytes of a local file, which must not have changed since now. */
-    static Replay ofFile(Path file, LongConsumer progress) throws IOException {
+    static Rereader ofFile(Path file, LongConsumer progress) throws IOException {
         Object before = stamp(file);
         return (wanted, visitor) -> {
             try (FileChannel channel = FileChannel.open(file)) {
@@ -60,7 +60,7 @@ public interface Replay {
         return List.of(Files.size(file), Files.getLastModifiedTime(file));
     }
 
-    static Replay ofDirectory(Path top, LongConsumer progress) {
+    static Rereader ofDirectory(Path top, LongConsumer progress) {
         return (wanted, visitor) -> {
             for (Member member :
                     wanted.stream().sorted(Comparator.comparing(Member::path)).toList()) {
@@ -74,13 +74,13 @@ public interface Replay {
     }
 
     /** The bytes of one file of this folder. */
-    default Replay member(String path) {
+    default Rereader member(String path) {
         return (wanted, visitor) ->
                 read(Set.of(new Member(0, path)), (member, content) -> visitor.file(Member.WHOLE, content));
     }
 
     /** These bytes as a folder with one file. */
-    default Replay named(String path) {
+    default Rereader named(String path) {
         return (wanted, visitor) -> read(
                 Set.of(Member.WHOLE),
                 (whole, content) -> Spool.withRandomAccess(content, Limits.STANDARD, bytes -> {
@@ -89,7 +89,7 @@ public interface Replay {
                 }));
     }
 
-    default Replay decompressed(ReadContext context) {
+    default Rereader decompressed(ReadContext context) {
         return (wanted, visitor) -> read(
                 Set.of(Member.WHOLE),
                 (whole, packed) -> context.decompressor().read(packed, content -> {
@@ -98,7 +98,7 @@ public interface Replay {
                 }));
     }
 
-    default Replay asTar(Limits limits) {
+    default Rereader asTar(Limits limits) {
         return (wanted, visitor) -> read(
                 Set.of(Member.WHOLE),
                 (whole, tar) -> TarReader.read(tar, limits, (entry, content) -> {
@@ -108,7 +108,7 @@ public interface Replay {
                 }));
     }
 
-    default Replay asZip(Limits limits) {
+    default Rereader asZip(Limits limits) {
         return (wanted, visitor) -> read(
                 Set.of(Member.WHOLE),
                 (whole, content) -> Spool.withRandomAccess(content, limits, bytes -> {
@@ -119,8 +119,8 @@ public interface Replay {
                 }));
     }
 
-    default Replay asPackage(ReadContext context) {
-        Replay data = (wanted, visitor) -> read(
+    default Rereader asPackage(ReadContext context) {
+        Rereader data = (wanted, visitor) -> read(
                 Set.of(Member.WHOLE),
                 (whole, deb) -> ArReader.read(deb, context.limits(), (name, content) -> {
                     if (name.startsWith("data.tar")) {
@@ -131,7 +131,7 @@ public interface Replay {
     }
 
     /** For a folder whose entries were given other paths than these. */
-    default Replay renaming(List<String> paths, UnaryOperator<String> rename) {
+    default Rereader renaming(List<String> paths, UnaryOperator<String> rename) {
         return (wanted, visitor) -> read(
                 paths.stream()
                         .filter(path -> wanted.contains(new Member(0, rename.apply(path))))
