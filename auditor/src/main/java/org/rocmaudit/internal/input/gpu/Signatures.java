@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,42 +15,33 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.elf.ElfLayout;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.OpensFile;
 import org.rocmaudit.internal.model.facts.TensileIndex;
 
 /**
- * Finds container magic and a few telling names at any alignment, at several gigabytes a second. Every signature is
- * at least seven bytes long, so wherever it starts, it covers one whole word of a scan that steps by four bytes.
+ * Searches bytes for container magic, the starts of ROCm library names, and the strings that become a binary's
+ * mentions. It runs at several gigabytes a second because it looks up only every fourth position, as a 32-bit word in a
+ * hash table. Every signature has at least seven bytes, so it covers one such word wherever it starts.
  */
 final class Signatures {
     static final int LONGEST = 32;
 
-    private static final List<String> MENTIONS = List.of(
-            ElfFacts.COMGR_CALL,
-            ElfFacts.ROCRAND_HEADER,
-            ElfFacts.MIOPEN_PLUGIN,
-            ElfFacts.GO_BUILD,
-            ElfFacts.TENSILE_INDEX,
-            TensileIndex.HELPERS,
-            TensileIndex.MAPPING,
-            TensileIndex.TRANSFORM,
-            TensileIndex.OPERATIONS,
-            ElfFacts.KERNEL_IMAGES,
-            ElfFacts.NO_SPIRV,
-            ElfFacts.DEBIAN_HIP);
     private static final int SHORTEST = 7;
+
+    private static final List<String> MENTIONS = mentions();
     private static final List<String> ALL = all();
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle WORD_AT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final byte[][] PATTERNS =
             ALL.stream().map(text -> text.getBytes(ISO_8859_1)).toArray(byte[][]::new);
     private static final int HASH_BITS = 14;
-    /** For each hash, the one signature word that has it; words that are no signature's never equal it. */
+    /** A perfect hash table of the words at the first four positions of each signature. */
     private static final int[] KNOWN_WORDS = new int[1 << HASH_BITS];
 
     private static final int MULTIPLIER = fillTable();
 
     private Signatures() {}
 
-    /** A signature's place. It is a telling name, how the name of a ROCm library starts, or else a container's magic. */
+    /** A signature that was found. One that is neither a mention nor a library name is a container's magic. */
     record Hit(int offset, String signature) {
         boolean isMention() {
             return MENTIONS.contains(signature);
@@ -58,6 +50,27 @@ final class Signatures {
         boolean startsLibraryName() {
             return signature.startsWith("lib");
         }
+    }
+
+    private static List<String> mentions() {
+        List<String> mentions = new ArrayList<>(OpensFile.strings());
+        for (String text : mentions) {
+            if (text.length() < SHORTEST || text.length() > LONGEST) {
+                throw new IllegalStateException("opens.txt: " + text + " is too short or too long to search for");
+            }
+        }
+        mentions.addAll(List.of(
+                ElfFacts.COMGR_CALL,
+                ElfFacts.GO_BUILD,
+                ElfFacts.TENSILE_INDEX,
+                TensileIndex.HELPERS,
+                TensileIndex.MAPPING,
+                TensileIndex.TRANSFORM,
+                TensileIndex.OPERATIONS,
+                ElfFacts.KERNEL_IMAGES,
+                ElfFacts.NO_SPIRV,
+                ElfFacts.DEBIAN_HIP));
+        return mentions;
     }
 
     private static List<String> all() {
@@ -79,12 +92,12 @@ final class Signatures {
     private static int fillTable() {
         for (int multiplier = 0x9E3779B1; ; multiplier += 0x3C6EF372) {
             Arrays.fill(KNOWN_WORDS, 0);
-            // Zero hashes to slot zero, which therefore must not hold zero.
+            // The word 0 hashes to slot 0, and must not look known there.
             KNOWN_WORDS[0] = 1;
             boolean clash = false;
             for (byte[] pattern : PATTERNS) {
                 for (int shift = 0; shift < 4; shift++) {
-                    int word = (int) WORDS.get(pattern, shift);
+                    int word = (int) WORD_AT.get(pattern, shift);
                     int slot = (word * multiplier) >>> (32 - HASH_BITS);
                     clash |= KNOWN_WORDS[slot] != 0 && KNOWN_WORDS[slot] != word;
                     KNOWN_WORDS[slot] = word;
@@ -121,7 +134,7 @@ final class Signatures {
 
     private static int nextCandidate(byte[] array, int from, int end) {
         for (int at = from; at < end; at += 4) {
-            int word = (int) WORDS.get(array, at);
+            int word = (int) WORD_AT.get(array, at);
             if (KNOWN_WORDS[(word * MULTIPLIER) >>> (32 - HASH_BITS)] == word) {
                 return at;
             }

@@ -8,9 +8,11 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.text.Words;
 
 /**
- * A host ELF file.
+ * What was read from a host (CPU) ELF file.
  *
- * @param mentions names in its strings that show run-time compilation, the files that it opens, or how it was built
+ * @param dynamic the content of its dynamic segment; null if it has none
+ * @param mentions which of the searched-for strings it contains: the constants below, Tensile's file names, and the
+ *     strings of opens.txt
  * @param opens the libraries that its .note.dlopen declares, and the ROCm libraries that it names without linking them
  */
 public record ElfFacts(
@@ -23,21 +25,20 @@ public record ElfFacts(
         List<RunTimeNeed> opens) {
 
     public static final String COMGR_CALL = "amd_comgr_do_action";
-    public static final String ROCRAND_HEADER = "rocrand/rocrand_xorwow.h";
-    public static final String MIOPEN_PLUGIN = "MIOpenCKGroupedConv_";
+
     public static final String GO_BUILD = " Go buildinf:";
     public static final String TENSILE_INDEX = "TensileLibrary";
-
     public static final String KERNEL_IMAGES = "aotriton.images";
+    /** The compiler option that a comgr contains if it was built without SPIR-V support. */
     public static final String NO_SPIRV = "DCOMGR_DISABLE_SPIRV";
-    /** The name of Debian's source package, in the paths of its build. */
+    /** The name of Debian's HIP source package, which its build paths leave in the library. */
     public static final String DEBIAN_HIP = "/rocm-hipamd-";
 
     public Linkage linkage() {
         return dynamic == null ? Linkage.NONE : dynamic;
     }
 
-    /** The same file once an installer has rewritten the paths in its dynamic tags. */
+    /** A copy with its library paths rewritten, as an installer such as conda does. */
     public ElfFacts withPaths(UnaryOperator<String> rewrite) {
         return new ElfFacts(
                 kind, abi, osAbi, interpreter, dynamic == null ? null : dynamic.withPaths(rewrite), mentions, opens);
@@ -52,14 +53,14 @@ public record ElfFacts(
         return osAbi == 0 || osAbi == 3;
     }
 
-    /** Firmware and boot modules are ELF files too. They name no interpreter of Linux, and no library that is a .so. */
+    /** False for firmware and boot modules, which are ELF files too but name no .so as library or interpreter. */
     public boolean looksMadeForLdSo() {
         List<String> needed = linkage().needed();
         boolean linksShared = needed.stream().anyMatch(name -> name.contains(".so"));
-        return isForLinux()
-                && (kind == ElfKind.PROGRAM
-                        ? linksShared || String.valueOf(interpreter).contains(".so")
-                        : linksShared || needed.isEmpty());
+        if (kind == ElfKind.PROGRAM) {
+            return isForLinux() && (linksShared || String.valueOf(interpreter).contains(".so"));
+        }
+        return isForLinux() && (linksShared || needed.isEmpty());
     }
 
     public boolean isMusl() {
@@ -68,7 +69,7 @@ public record ElfFacts(
                         .anyMatch(name -> name.startsWith("libc.musl-") || name.equals("libc.so"));
     }
 
-    /** The names under which it may open the library with this stem. */
+    /** The names under which this file may dlopen a library: libhiprtc.so.7 for the stem libhiprtc, for example. */
     public List<String> namesFor(String stem) {
         return opens.stream()
                 .flatMap(need -> need.places().stream())
@@ -76,10 +77,12 @@ public record ElfFacts(
                 .toList();
     }
 
-    /** Whether something outside the input starts it: a program, or an extension module that Python imports. */
+    /** Whether other libraries can be loaded on its behalf: it is a program, or an extension module for Python. */
     public boolean mayHost(String fileName) {
-        byte[] start = ("PyInit_" + Words.fields(fileName, '.').get(0)).getBytes(UTF_8);
+        byte[] initFunction = ("PyInit_" + Words.fields(fileName, '.').get(0)).getBytes(UTF_8);
         return kind == ElfKind.PROGRAM
-                || linkage().symbols().defines(new Symbols.Reference("", null, Symbols.hash(start, 0, start.length)));
+                || linkage()
+                        .symbols()
+                        .defines(new Symbols.Reference("", null, Symbols.hash(initFunction, 0, initFunction.length)));
     }
 }

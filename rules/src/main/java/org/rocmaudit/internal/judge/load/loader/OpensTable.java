@@ -9,63 +9,59 @@ import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.OpensFile;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.RunTimeNeed;
 import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.model.text.DataLine;
 import org.rocmaudit.internal.model.text.Glob;
-import org.rocmaudit.internal.model.text.Resources;
-import org.rocmaudit.internal.model.text.Words;
 
-/** What a binary does at run time that no dynamic tag shows. The knowledge is data, in opens.txt. */
+/** Answers from opens.txt what a binary opens or starts at run time, which no dynamic tag shows. */
 public final class OpensTable {
     private static final String HIPRTC = "libhiprtc";
-    private static final Set<String> COMPILING =
+    private static final Set<String> COMPILING_FUNCTIONS =
             Set.of("hiprtcCreateProgram", "hiprtcCompileProgram", ElfFacts.COMGR_CALL);
     private static final OpensTable BUNDLED = new OpensTable();
 
     private final List<Row> rows = new ArrayList<>();
-    private final Set<String> opening = new HashSet<>();
-    private final Set<String> starting = new HashSet<>();
-    private final List<Glob> closed = new ArrayList<>();
+    private final Set<String> openingFunctions = new HashSet<>();
+    private final Set<String> startingFunctions = new HashSet<>();
+    private final List<Glob> fullyKnownFiles = new ArrayList<>();
 
-    private record Row(Glob opener, Set<String> texts, RunTimeNeed need) {}
+    private record Row(Glob name, OpensFile.Opener opener, RunTimeNeed need) {}
 
     private OpensTable() {
-        for (DataLine line : DataLine.parse(Resources.text("opens.txt"))) {
+        for (DataLine line : OpensFile.LINES) {
             switch (line.first()) {
-                case "opening" -> opening.addAll(line.from(1));
-                case "starting" -> starting.addAll(line.from(1));
-                case "closed" -> line.from(1).forEach(name -> closed.add(new Glob(name)));
+                case "opening" -> openingFunctions.addAll(line.from(1));
+                case "starting" -> startingFunctions.addAll(line.from(1));
+                case "closed" -> line.from(1).forEach(name -> fullyKnownFiles.add(new Glob(name)));
                 default -> add(line);
             }
         }
     }
 
     private void add(DataLine line) {
-        List<String> subject = Words.fields(line.words().get(1), '?');
+        OpensFile.Opener opener = OpensFile.Opener.parse(line.words().get(1));
         RunTimeNeed need = new RunTimeNeed(
                 line.words().get(2), RunTimeNeed.Strength.valueOf(line.first().toUpperCase(Locale.ROOT)), line.from(3));
-        for (String opener : Words.fields(subject.get(0), ',')) {
-            rows.add(new Row(new Glob(opener), Set.copyOf(subject.subList(1, subject.size())), need));
+        for (String pattern : opener.namePatterns()) {
+            rows.add(new Row(new Glob(pattern), opener, need));
         }
     }
 
     static List<RunTimeNeed> rowsFor(String stem, ElfFacts elf) {
         List<RunTimeNeed> needs = new ArrayList<>(0);
         for (Row row : BUNDLED.rows) {
-            if (row.opener.matches(stem)
-                    && (row.texts.isEmpty()
-                            || elf.mentions().containsAll(row.texts)
-                            || elf.linkage().symbols().importsAny(row.texts))) {
+            if (row.name.matches(stem) && row.opener.admits(elf)) {
                 needs.add(row.need);
             }
         }
         return needs;
     }
 
-    /** Whether it is a plug-in for one GPU, which its opener can do without. */
+    /** Whether the file is an optional plug-in for one GPU, such as libMIOpenCKGroupedConv_gfx942.so. */
     public static boolean isOptionalPerGpu(Node file) {
         return BUNDLED.rows.stream()
                 .map(Row::need)
@@ -76,23 +72,23 @@ public final class OpensTable {
     }
 
     public static boolean opensLibraries(ElfFacts elf) {
-        return elf.linkage().symbols().importsAny(BUNDLED.opening);
+        return elf.linkage().symbols().importsAny(BUNDLED.openingFunctions);
     }
 
-    /** Whether it may open libraries beyond its rows. Those of ROCm open only what a user asks them for. */
+    /** Whether the file may open libraries that no row names. ROCm's own open only what a user asks them to. */
     public static boolean opensUnknownLibraries(Node file) {
         return file.elf().filter(OpensTable::opensLibraries).isPresent()
                 && !isFullyKnown(file)
                 && !LibraryRole.isRocm(file.name());
     }
 
-    /** Whether all that it opens or starts, and that could lead to GPU code, is known. */
+    /** Whether everything that the file opens or starts, and that could lead to GPU code, is known. */
     public static boolean isFullyKnown(Node file) {
         ElfFacts elf = file.elf().filter(ElfFacts::isLoadable).orElse(null);
         if (elf == null) {
             return false;
         }
-        if (Glob.anyMatches(BUNDLED.closed, stemOf(file))) {
+        if (Glob.anyMatches(BUNDLED.fullyKnownFiles, stemOf(file))) {
             return true;
         }
         // A static program imports nothing, and Go makes its own system calls.
@@ -100,30 +96,36 @@ public final class OpensTable {
                 || elf.mentions().contains(ElfFacts.GO_BUILD);
         return !importsAreHidden
                 && !opensLibraries(elf)
-                && !elf.linkage().symbols().importsAny(BUNDLED.starting);
+                && !elf.linkage().symbols().importsAny(BUNDLED.startingFunctions);
     }
 
-    /** A library goes by its SONAME, as its file may have any name. */
+    /** The name that rows match. A library's is taken from its SONAME, as its file may have any name. */
     static String stemOf(Node file) {
         ElfFacts elf = file.facts().elf();
         String soname = elf == null ? null : elf.linkage().soname();
         return LibraryRole.stem(soname == null ? file.name() : soname);
     }
 
-    /** It imports the compiler's functions, or opens its library. comgr also disassembles, so there the call must be named too. */
+    /**
+     * Whether the binary compiles kernels at run time: it imports hipRTC's or comgr's functions, or opens one of those
+     * libraries. comgr also disassembles, so a binary that opens comgr must name the compiling call too.
+     */
     public static boolean compilesKernels(ElfFacts elf) {
         Symbols symbols = elf.linkage().symbols();
-        boolean namesCall = elf.mentions().contains(ElfFacts.COMGR_CALL);
+        boolean namesComgrCall = elf.mentions().contains(ElfFacts.COMGR_CALL);
         boolean namesCompiler = !elf.opens().isEmpty()
                 && (!elf.namesFor(HIPRTC).isEmpty()
-                        || (namesCall
+                        || (namesComgrCall
                                 && !elf.namesFor(RuntimePart.COMGR.library()).isEmpty()));
-        // Where its symbols were not read, the link is all that there is to go by.
-        boolean linksUnread = symbols.equals(Symbols.NONE)
+        // If the symbols were not read, as on MIPS, linking the compiler is the only sign.
+        boolean linksCompiler = symbols.equals(Symbols.NONE)
                 && elf.linkage().needed().stream().anyMatch(LibraryRole.COMPILER::includes);
-        boolean isComgr = namesCall
+        boolean isComgr = namesComgrCall
                 && LibraryRole.is(
                         RuntimePart.COMGR, String.valueOf(elf.linkage().soname()));
-        return isComgr || symbols.importsAny(COMPILING) || (namesCompiler && opensLibraries(elf)) || linksUnread;
+        return isComgr
+                || symbols.importsAny(COMPILING_FUNCTIONS)
+                || (namesCompiler && opensLibraries(elf))
+                || linksCompiler;
     }
 }

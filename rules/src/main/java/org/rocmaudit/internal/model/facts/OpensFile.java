@@ -1,0 +1,59 @@
+package org.rocmaudit.internal.model.facts;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.rocmaudit.internal.model.text.DataLine;
+import org.rocmaudit.internal.model.text.Resources;
+import org.rocmaudit.internal.model.text.Words;
+
+/** The lines of opens.txt. The scan takes from them the strings to search binaries for, and the judge the rest. */
+public final class OpensFile {
+    public static final List<DataLine> LINES = DataLine.parse(Resources.text("opens.txt"));
+
+    private OpensFile() {}
+
+    /**
+     * A row's OPENER column, such as {@code libfoo,libbar?dlopen?"plugin_"}.
+     *
+     * @param imports the functions of its conditions: dlopen
+     * @param strings the quoted texts of its conditions: plugin_
+     */
+    public record Opener(List<String> namePatterns, Set<String> imports, Set<String> strings) {
+        public static Opener parse(String column) {
+            List<String> fields = Words.fields(column, '?');
+            Set<String> imports = new TreeSet<>();
+            Set<String> strings = new TreeSet<>();
+            for (String condition : fields.subList(1, fields.size())) {
+                if (condition.startsWith("\"") && condition.endsWith("\"")) {
+                    strings.add(condition.substring(1, condition.length() - 1));
+                } else {
+                    imports.add(condition);
+                }
+            }
+            return new Opener(Words.fields(fields.get(0), ','), imports, strings);
+        }
+
+        /** Whether the binary meets one of the conditions, or there are none. */
+        public boolean admits(ElfFacts elf) {
+            for (String string : strings) {
+                if (elf.mentions().contains(string)) {
+                    return true;
+                }
+            }
+            return imports.isEmpty()
+                    ? strings.isEmpty()
+                    : elf.linkage().symbols().importsAny(imports);
+        }
+    }
+
+    /** Every string that some row asks to find in a binary. */
+    public static List<String> strings() {
+        List<String> strings = new ArrayList<>();
+        for (DataLine line : LINES) {
+            strings.addAll(Opener.parse(line.words().get(1)).strings());
+        }
+        return strings;
+    }
+}
