@@ -46,7 +46,7 @@ class ArchitectureTest {
             Map.entry("check", "model judge"),
             Map.entry("support", "model"),
             Map.entry("input", "model support"),
-            Map.entry("audit", "model judge check support input slim archive"),
+            Map.entry("audit", "model judge check support input"),
             Map.entry("output", "model judge check support input audit archive"),
             Map.entry("diff", "model judge check support audit output"),
             Map.entry("slim", "model judge support input audit output"),

@@ -18,25 +18,29 @@ import org.rocmaudit.internal.archive.repository.ArchiveRequest;
 import org.rocmaudit.internal.archive.repository.IndexLoader;
 import org.rocmaudit.internal.archive.repository.Repository;
 import org.rocmaudit.internal.archive.repository.SourceIndex;
-import org.rocmaudit.internal.archive.repository.SuiteTargets;
+import org.rocmaudit.internal.archive.repository.SuiteTargetList;
 import org.rocmaudit.internal.archive.run.ArchiveRun;
 import org.rocmaudit.internal.archive.run.SimulatedTargets;
 import org.rocmaudit.internal.archive.select.Candidates;
-import org.rocmaudit.internal.archive.select.FrontendPackage;
+import org.rocmaudit.internal.archive.select.Frontends;
 import org.rocmaudit.internal.archive.select.GpuUsers;
 import org.rocmaudit.internal.archive.select.Scope;
 import org.rocmaudit.internal.archive.transition.Builds;
 import org.rocmaudit.internal.archive.transition.Overlay;
 import org.rocmaudit.internal.archive.transition.OverlayAudit;
+import org.rocmaudit.internal.audit.Pipeline;
+import org.rocmaudit.internal.audit.RunEnvironment;
 import org.rocmaudit.internal.audit.describe.FindingGroups;
 import org.rocmaudit.internal.audit.describe.SubjectDescription;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
+import org.rocmaudit.internal.audit.report.FrontendPackage;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.deb.PackageSet;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.place.Assembler;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.run.ReadTools;
@@ -45,7 +49,6 @@ import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.kernels.runtime.RuntimeComponent;
 import org.rocmaudit.internal.judge.verdict.Unit;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.result.GpuUse;
@@ -65,7 +68,13 @@ public final class ArchiveAudit {
     private final List<ArchiveReport.Change> changes = new ArrayList<>();
     private final Set<ArchiveReport.Refusal> refusals = new LinkedHashSet<>();
 
-    public ArchiveAudit(ArchiveOptions question, Policy policy, Triage triage, ReadTools tools) {
+    public static Report run(ArchiveOptions options, Triage triage, Pipeline pipeline) throws IOException {
+        RunEnvironment environment = pipeline.environment();
+        return new ArchiveAudit(options, pipeline.policy(), triage, environment.tools())
+                .run(new IndexLoader(options.request(), environment.tools(), environment.workingDirectory()));
+    }
+
+    private ArchiveAudit(ArchiveOptions question, Policy policy, Triage triage, ReadTools tools) {
         this.question = question;
         // A suite is no one product, so none of its packages has to stand in for the others.
         this.policy = policy.with(new Demand(policy.demand().gpus(), null, GpuUse.KERNELS));
@@ -73,7 +82,7 @@ public final class ArchiveAudit {
         this.tools = tools;
     }
 
-    public Report run(IndexLoader loader) throws IOException {
+    private Report run(IndexLoader loader) throws IOException {
         Repository real = loader.load();
         if (real.packages().isEmpty() && real.failures().isEmpty()) {
             throw new BadInputException(real.suite() + ": it lists no package");
@@ -124,7 +133,7 @@ public final class ArchiveAudit {
                         location(repository, question.request()),
                         scope(question.scope(), question.request()),
                         forAPlan && !question.indexOnly()
-                                ? SuiteTargets.of(repository, tools).orElse(null)
+                                ? SuiteTargetList.of(repository, tools).orElse(null)
                                 : null,
                         builds.absent()),
                 new ArchiveReport.Outlook(
@@ -153,11 +162,11 @@ public final class ArchiveAudit {
     }
 
     private static List<FrontendPackage> leads(Repository repository, PackageSet resolver, GpuUsers users) {
-        SortedMap<String, List<GpuUsers.Route>> routes = users.routes();
+        SortedMap<String, List<FrontendPackage.Route>> routes = users.routes();
         return repository.packages().stream()
                 .filter(listed -> routes.containsKey(listed.packageName()))
                 .sorted(Comparator.comparing(Stanza::packageName))
-                .map(listed -> FrontendPackage.of(
+                .map(listed -> Frontends.of(
                         listed, routes.getOrDefault(listed.packageName(), List.of()), resolver, repository))
                 .toList();
     }
@@ -195,7 +204,7 @@ public final class ArchiveAudit {
             Builds builds,
             @Nullable OverlayAudit comparison) {
         Audit audit = new Audit(input.subject(), policy);
-        Stanza control = input.subject().control();
+        Stanza control = Stanza.ofSubject(input.subject());
         List<Finding> findings = Rules.check(audit);
         SubjectReport subject =
                 describe(input, audit, findings, dependencies, control == null ? null : builds.of(control));

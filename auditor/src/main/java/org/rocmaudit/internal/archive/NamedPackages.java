@@ -9,26 +9,33 @@ import org.rocmaudit.internal.archive.repository.AptName;
 import org.rocmaudit.internal.archive.repository.Repository;
 import org.rocmaudit.internal.archive.repository.SourceIndex;
 import org.rocmaudit.internal.archive.run.ArchiveRun;
-import org.rocmaudit.internal.archive.select.FrontendPackage;
+import org.rocmaudit.internal.archive.select.Frontends;
 import org.rocmaudit.internal.archive.select.GpuUsers;
+import org.rocmaudit.internal.audit.PackageLookup;
+import org.rocmaudit.internal.audit.report.FrontendPackage;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.deb.PackageSet;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.place.Assembler;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.run.ReadTools;
-import org.rocmaudit.internal.model.facts.RocmField;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.UsageException;
 
 /** The inputs of the form apt:NAME, which are looked up in an index and come with their dependencies. */
-public final class NamedPackages {
+final class NamedPackages implements PackageLookup.Found {
+    private final List<AptName> inputNames;
+    private final List<AptName> contextNames;
     private final Repository repository;
     private final PackageSet resolver;
     private final ReadTools tools;
 
-    /** Only a version that is named lets in those that apt would not choose. */
-    public NamedPackages(Repository repository, boolean namesAVersion, ReadTools tools) {
+    NamedPackages(Repository repository, List<AptName> inputNames, List<AptName> contextNames, ReadTools tools) {
+        this.inputNames = inputNames;
+        this.contextNames = contextNames;
+        // The versions that apt would not choose are candidates only if the user names a version.
+        boolean namesAVersion =
+                Stream.concat(inputNames.stream(), contextNames.stream()).anyMatch(name -> name.version() != null);
         this.repository = repository;
         this.resolver = new PackageSet(repository.withSupporting(), namesAVersion ? repository.onRequest() : List.of());
         this.tools = tools;
@@ -62,36 +69,44 @@ public final class NamedPackages {
         return named;
     }
 
-    public List<FrontendPackage> leadsAmong(List<AptName> names) {
-        SortedMap<String, List<GpuUsers.Route>> routes =
-                new GpuUsers(repository.withSupporting(), List.of(), RocmField::isIn).routes();
-        return names.stream()
+    @Override
+    public List<FrontendPackage> frontends() {
+        if (inputNames.isEmpty()) {
+            return List.of();
+        }
+        SortedMap<String, List<FrontendPackage.Route>> routes =
+                new GpuUsers(repository.withSupporting(), List.of(), Stanza::declaresTargets).routes();
+        return inputNames.stream()
                 .filter(name -> routes.containsKey(name.name()))
                 .flatMap(name -> find(name).stream())
                 .distinct()
-                .map(listed -> FrontendPackage.of(
+                .map(listed -> Frontends.of(
                         listed, routes.getOrDefault(listed.packageName(), List.of()), resolver, repository))
                 .toList();
     }
 
-    public List<Content.Failed> unreadSources() {
-        return repository.failures();
-    }
-
-    /** The packages and all that they depend on, as context. */
-    public List<Content> withDependencies(List<AptName> names) throws IOException {
-        List<Stanza> listed = names.stream()
+    @Override
+    public List<Content> context() throws IOException {
+        List<Stanza> listed = contextNames.stream()
                 .flatMap(name -> find(name).stream())
                 .flatMap(each -> Stream.concat(Stream.of(each), resolver.resolve(each).dependencies().stream()))
                 .distinct()
                 .toList();
-        return tools.workers().map(listed, any -> 0, each -> repository.read(each, tools));
+        List<Content> context =
+                new ArrayList<>(tools.workers().map(listed, any -> 0, each -> repository.read(each, tools)));
+        if (inputNames.isEmpty()) {
+            // With a named input, place() reports the sources that apt could not read.
+            context.addAll(repository.failures());
+        }
+        return context;
     }
 
-    /** A package that only leads to GPU code need not have any itself. */
-    public List<PlacedInput> assemble(List<AptName> names, List<FrontendPackage> leads, Assembler assembler)
-            throws IOException {
-        List<Stanza> listed = Stream.concat(names.stream(), FrontendPackage.backendsOf(leads).stream())
+    @Override
+    public List<PlacedInput> place(Assembler assembler, List<FrontendPackage> frontends) throws IOException {
+        if (inputNames.isEmpty()) {
+            return List.of();
+        }
+        List<Stanza> listed = Stream.concat(inputNames.stream(), Frontends.backendsOf(frontends).stream())
                 .flatMap(name -> find(name).stream())
                 .distinct()
                 .toList();

@@ -2,18 +2,26 @@ package org.rocmaudit.internal.archive;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.repository.AptName;
-import org.rocmaudit.internal.archive.select.FrontendPackage;
+import org.rocmaudit.internal.archive.repository.Mirror;
+import org.rocmaudit.internal.archive.select.Frontends;
+import org.rocmaudit.internal.archive.site.Site;
+import org.rocmaudit.internal.audit.RunEnvironment;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
+import org.rocmaudit.internal.audit.report.FrontendPackage;
 import org.rocmaudit.internal.audit.report.GpuAnswer;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.RunsOn;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.report.SupportReport;
+import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.subject.Device;
 import org.rocmaudit.internal.model.subject.Machine;
@@ -22,9 +30,27 @@ import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.bytes.Cursor;
+import org.rocmaudit.internal.support.http.Http;
 
 /** Answers {@code supports} from an archive's report, for the packages of some architectures. */
 public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> leads) {
+    /** Reads a saved report from a file or an address, or from the site that lies there. */
+    public static byte[] fetch(String named, RunEnvironment environment) throws IOException {
+        Path directory = environment.workingDirectory();
+        String place = named.endsWith("/") || Files.isDirectory(directory.resolve(named))
+                ? named.replaceFirst("/*$", "/") + Site.REPORT
+                : named;
+        try {
+            return Mirror.at(place.contains("/") ? PosixPath.parent(place) : ".", directory, environment.tools())
+                    .file(PosixPath.name(place))
+                    .read(Cursor::readAllBytes);
+        } catch (IOException e) {
+            throw Failures.within(Http.withoutCredentials(place), e);
+        }
+    }
+
     /** The report has to hold what was asked for. No architecture means all. */
     public static SavedAnswers in(String place, Report report, @Nullable String suite, List<String> architectures) {
         ArchiveReport archive = report.archive();
@@ -66,7 +92,7 @@ public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> l
                 asked.addAll(find(name));
             }
         }
-        FrontendPackage.backendsOf(leading).forEach(backend -> asked.addAll(find(backend)));
+        Frontends.backendsOf(leading).forEach(backend -> asked.addAll(find(backend)));
         List<String> gpus = gpus(machine, table);
         return SupportReport.of(
                 asked.stream()

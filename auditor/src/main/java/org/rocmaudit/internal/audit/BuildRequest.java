@@ -3,12 +3,14 @@ package org.rocmaudit.internal.audit;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,8 +18,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.SourcePackage;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.facts.PackageInfo;
+import org.rocmaudit.internal.model.facts.RocmField;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetLists;
 import org.rocmaudit.internal.model.target.TargetTable;
@@ -46,7 +50,8 @@ public final class BuildRequest {
     }
 
     /** Empty for a package that was not built from this source. */
-    Optional<SourceBuildSpec> buildSpecFor(Stanza built, TargetTable table) {
+    Optional<SourceBuildSpec> buildSpecFor(PackageInfo info, TargetTable table) {
+        Stanza built = Stanza.of(info);
         if (!source.made(built)) {
             if (built.sourceName().equals(source.name())) {
                 say("version " + built.sourceVersion()
@@ -59,10 +64,16 @@ public final class BuildRequest {
             boolean usesList = Relation.names(control.get(0).text("build-depends") + ","
                             + control.get(0).text("build-depends-arch"))
                     .contains(SourcePackage.TARGET_SOURCE);
+            SourceBuildSpec.Field ofSource = targetField(control.get(0)).orElse(null);
+            Map<String, SourceBuildSpec.Field> ofPackages = new HashMap<>();
+            for (Stanza binary : control.subList(1, control.size())) {
+                targetField(binary).ifPresent(field -> ofPackages.putIfAbsent(binary.packageName(), field));
+            }
             if (!usesList || !needsListHere(control.get(0), built)) {
                 return Optional.of(new SourceBuildSpec(
-                        built,
-                        control,
+                        info,
+                        ofSource,
+                        ofPackages,
                         usesList ? SourceBuildSpec.ListUse.LEFT_OUT : SourceBuildSpec.ListUse.NOT_ASKED,
                         TOOL,
                         this::noList));
@@ -70,14 +81,29 @@ public final class BuildRequest {
             List<String> calls = calls();
             List<String> command = command(calls);
             return Optional.of(new SourceBuildSpec(
-                    built,
-                    control,
+                    info,
+                    ofSource,
+                    ofPackages,
                     calls.isEmpty() ? SourceBuildSpec.ListUse.NOT_ASKED : SourceBuildSpec.ListUse.ASKED,
                     Words.spaced(command),
                     () -> targets(command, table)));
         } catch (IOException e) {
             throw new UsageException(Failures.describe(e));
         }
+    }
+
+    /** Of several spellings in one stanza, the first that reaches the package counts. */
+    private static Optional<SourceBuildSpec.Field> targetField(Stanza stanza) {
+        List<SourceBuildSpec.Field> found = new ArrayList<>();
+        for (String name : RocmField.NAMES) {
+            for (String key : new TreeSet<>(stanza.fields().keySet())) {
+                if (key.replaceFirst("^x[sbc]+-", "").equalsIgnoreCase(name)) {
+                    String prefix = key.substring(0, key.length() - name.length());
+                    found.add(new SourceBuildSpec.Field(name, prefix, stanza.text(key)));
+                }
+            }
+        }
+        return found.stream().max(Comparator.comparing(SourceBuildSpec.Field::reachesPackage));
     }
 
     private boolean needsListHere(Stanza sourceStanza, Stanza built) {

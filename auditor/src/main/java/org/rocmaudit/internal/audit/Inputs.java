@@ -2,7 +2,6 @@ package org.rocmaudit.internal.audit;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.archive.repository.ArchiveRequest;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.recognise.ReadScope;
 
@@ -11,9 +10,7 @@ import org.rocmaudit.internal.input.recognise.ReadScope;
  *
  * @param context what is consulted but not judged
  * @param entries the files to limit the audit to, or none for all
- * @param archive where apt:NAME is looked up
  * @param build the source package whose build is being judged
- *
  */
 public record Inputs(
         List<String> names,
@@ -21,9 +18,10 @@ public record Inputs(
         List<String> entries,
         Placement placement,
         ReadScope wanted,
-        ArchiveRequest archive,
+        PackageLookup lookup,
         @Nullable BuildRequest build) {
+
     public Inputs builtFor(BuildRequest request) {
-        return new Inputs(names, context, entries, placement, wanted, archive, request);
+        return new Inputs(names, context, entries, placement, wanted, lookup, request);
     }
 }

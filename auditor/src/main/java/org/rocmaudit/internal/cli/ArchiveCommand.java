@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.archive.ArchiveAudit;
 import org.rocmaudit.internal.archive.ArchiveOptions;
 import org.rocmaudit.internal.archive.repository.ArchiveRequest;
 import org.rocmaudit.internal.archive.run.SimulatedTargets;
@@ -122,7 +123,7 @@ final class ArchiveCommand extends Subcommand implements SelfValidating {
         output.requireFit(!pretences.isEmpty(), overlay != null);
         ArchiveOptions question = new ArchiveOptions(request, scope, indexOnly, pretences, overlay);
         return output.deliver(
-                reading.run(terminal, policy, pipeline -> pipeline.archive(question, triage)),
+                reading.run(terminal, policy, pipeline -> ArchiveAudit.run(question, triage, pipeline)),
                 judging.baseline,
                 terminal);
     }

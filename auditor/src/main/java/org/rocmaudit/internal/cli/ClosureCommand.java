@@ -6,6 +6,7 @@ import java.util.List;
 import org.rocmaudit.internal.audit.Outcome;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.output.Printable;
+import org.rocmaudit.internal.slim.Slimming;
 import org.rocmaudit.internal.slim.closure.ClosureReport;
 import org.rocmaudit.internal.slim.closure.ClosureText;
 import org.rocmaudit.internal.support.Json;
@@ -61,7 +62,8 @@ final class ClosureCommand extends Subcommand {
         Outcome<ClosureReport> result = input.reading.run(
                 terminal,
                 policy,
-                pipeline -> pipeline.closure(input.of(List.of(name), paths, terminal), target.gpus(policy.table())));
+                pipeline -> new Slimming(pipeline)
+                        .closure(input.of(List.of(name), paths, terminal), target.gpus(policy.table())));
         boolean unread = reportUnread(result.unread(), terminal);
         ClosureReport report = result.report();
         if (report == null) {

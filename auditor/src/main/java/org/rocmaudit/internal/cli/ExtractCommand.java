@@ -13,6 +13,7 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.slim.Slimming;
 import org.rocmaudit.internal.slim.extract.ExtractOptions;
 import org.rocmaudit.internal.slim.extract.Extraction;
 import org.rocmaudit.internal.slim.write.Destination;
@@ -99,7 +100,8 @@ final class ExtractCommand extends Subcommand {
             throw new UsageException("--thin needs --target, to know which code to keep");
         }
         return input.reading.run(terminal, policy, pipeline -> {
-            Outcome<Extraction> planned = pipeline.extraction(input.of(List.of(name), entries.paths, terminal), choice);
+            Outcome<Extraction> planned =
+                    new Slimming(pipeline).extraction(input.of(List.of(name), entries.paths, terminal), choice);
             Extraction extraction = planned.report();
             Path directory = terminal.resolve(name.replaceFirst("^rootfs:", ""));
             if (extraction != null && Files.isDirectory(directory)) {

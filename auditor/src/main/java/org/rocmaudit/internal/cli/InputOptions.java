@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.archive.AptLookup;
 import org.rocmaudit.internal.audit.Inputs;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.recognise.ReadScope;
@@ -112,7 +113,7 @@ final class InputOptions implements SelfValidating {
                 entries,
                 placement(),
                 new ReadScope(platform, excluded.stream().map(Glob::new).toList(), oneFileSystem),
-                suite.request(mirror, terminal),
+                new AptLookup(suite.request(mirror, terminal)),
                 null);
     }
 

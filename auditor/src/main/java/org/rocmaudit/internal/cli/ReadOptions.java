@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.Pipeline;
+import org.rocmaudit.internal.audit.RunEnvironment;
 import org.rocmaudit.internal.input.cache.FactsCache;
 import org.rocmaudit.internal.input.gpu.ReadContext;
 import org.rocmaudit.internal.input.run.Progress;
@@ -114,9 +115,10 @@ final class ReadOptions implements SelfValidating {
                 bar.start();
             }
             ReadTools tools = new ReadTools(new FileScanner(context), cache, http, new Workers(jobs), progress);
-            Pipeline pipeline = new Pipeline(tools, policy, terminal.workingDirectory(), terminal.in(), terminal::say);
+            Pipeline pipeline = new Pipeline(
+                    new RunEnvironment(tools, terminal.workingDirectory(), terminal.in(), terminal::say), policy);
             T result = work.with(pipeline);
-            pipeline.sayIdlePatterns();
+            pipeline.warnOfUnusedPatterns();
             return result;
         } finally {
             cache.trim(bounds.of(Limit.CACHE_SIZE));

@@ -9,6 +9,7 @@ import org.rocmaudit.internal.audit.Outcome;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.slim.Slimming;
 import org.rocmaudit.internal.slim.size.SizeBuilder;
 import org.rocmaudit.internal.slim.size.SizePage;
 import org.rocmaudit.internal.slim.size.SizeReport;
@@ -74,7 +75,7 @@ final class SizeCommand extends Subcommand {
         Outcome<SizeReport> result = input.reading.run(
                 terminal,
                 policy,
-                pipeline -> pipeline.size(input.of(List.of(name), entries.paths, terminal), question));
+                pipeline -> new Slimming(pipeline).size(input.of(List.of(name), entries.paths, terminal), question));
         boolean failed = reportUnread(result.unread(), terminal);
         SizeReport report = result.report();
         if (report == null) {

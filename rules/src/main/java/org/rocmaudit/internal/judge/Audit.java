@@ -30,7 +30,7 @@ import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.GpuUse;
@@ -73,9 +73,9 @@ public final class Audit {
         List<DeviceCode> labelled = covered(gpuFiles.stream().map(GpuFile::builtCode), policy);
         code = GpuFile.withoutHollow(covered(gpuFiles.stream().map(GpuFile::code), policy));
         builtCode = GpuFile.withoutHollow(labelled);
-        Stanza control = subject.control();
+        PackageInfo control = subject.packageInfo();
         field = control == null
-                        || control.isDebugSymbols()
+                        || control.purpose() == PackageInfo.Purpose.DEBUG_SYMBOLS
                         || !system.loading().entries().isEmpty()
                 ? null
                 : DeclaredField.of(control, policy).orElse(null);
@@ -148,7 +148,8 @@ public final class Audit {
     /** Worked out only when needed, as that may run the tool that lists a build's targets. */
     public Demand.RequiredGpus requiredGpus() {
         if (requiredGpus == null) {
-            Optional<Stanza> unchecked = Optional.ofNullable(subject.control()).filter(any -> isLimited());
+            Optional<PackageInfo> unchecked =
+                    Optional.ofNullable(subject.packageInfo()).filter(any -> isLimited());
             requiredGpus = policy.demand()
                     .on(
                             subject,
@@ -163,7 +164,9 @@ public final class Audit {
 
     /** What its source package says of it. That speaks of a whole package, so not of entry points. */
     public Optional<SourceBuildSpec> buildSpec() {
-        return isLimited() || (subject.control() != null && subject.control().isDebugSymbols())
+        return isLimited()
+                        || (subject.packageInfo() != null
+                                && subject.packageInfo().purpose() == PackageInfo.Purpose.DEBUG_SYMBOLS)
                 ? Optional.empty()
                 : policy.demand().buildSpecFor(subject);
     }
@@ -325,7 +328,7 @@ public final class Audit {
     }
 
     public boolean isDevelopmentPackage() {
-        return subject.control() != null && subject.control().isDevelopment();
+        return subject.isDevelopmentPackage();
     }
 
     /** The files that hold code for a target that the test accepts. */

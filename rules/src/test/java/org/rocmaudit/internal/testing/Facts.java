@@ -29,10 +29,10 @@ import org.rocmaudit.internal.model.facts.KpackReference;
 import org.rocmaudit.internal.model.facts.Linkage;
 import org.rocmaudit.internal.model.facts.Mapping;
 import org.rocmaudit.internal.model.facts.Origin;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.RunTimeNeed;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.model.facts.TreeBuilder;
@@ -54,12 +54,12 @@ public final class Facts {
     private final TreeBuilder tree = new TreeBuilder(true);
     private final SubjectKind kind;
     private Origin origin = Origin.subject("demo");
-    private Stanza control;
+    private PackageInfo control;
     private Set<Abi> architecture = Set.of();
     private final Map<String, String> variables = new TreeMap<>();
     private List<GpuTarget> expected = List.of();
     private GpuUse company;
-    private Function<Stanza, Optional<SourceBuildSpec>> source;
+    private Function<PackageInfo, Optional<SourceBuildSpec>> source;
 
     /** One host binary. */
     public static final class Binary {
@@ -170,12 +170,19 @@ public final class Facts {
 
     public static Facts deb(String name, String declared) {
         Facts facts = new Facts(SubjectKind.PACKAGE);
-        Map<String, String> fields = new HashMap<>(Map.of("package", name, "architecture", "amd64"));
+        Map<String, String> fields = new HashMap<>();
         if (declared != null) {
             fields.put("x-rocm-built-for", declared);
         }
-        facts.control = new Stanza(fields);
+        facts.control = new PackageInfo(name, "", "amd64", purposeOf(name), fields);
         return facts;
+    }
+
+    private static PackageInfo.Purpose purposeOf(String name) {
+        if (name.endsWith("-dbgsym")) {
+            return PackageInfo.Purpose.DEBUG_SYMBOLS;
+        }
+        return name.endsWith("-dev") ? PackageInfo.Purpose.DEVELOPMENT : PackageInfo.Purpose.ORDINARY;
     }
 
     public static Binary program() {
@@ -239,7 +246,7 @@ public final class Facts {
         return this;
     }
 
-    public Facts builtBy(Function<Stanza, SourceBuildSpec> order) {
+    public Facts builtBy(Function<PackageInfo, SourceBuildSpec> order) {
         source = order.andThen(Optional::of);
         return this;
     }
@@ -252,7 +259,7 @@ public final class Facts {
         Surroundings surroundings =
                 new Surroundings(tree.tree(), kind, Dependencies.NONE, architecture, List.of(), variables, null, null);
         Subject subject = Subject.of(
-                control == null ? "demo" : control.packageName(),
+                control == null ? "demo" : control.name(),
                 control,
                 surroundings,
                 company == null ? Set.of() : Set.of("demo", "sibling"));

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.input.cache.Blob;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.run.ReadTools;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.http.Http;
 

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.text.Words;
 
 /** The indexes of a suite that are read only in part, and only when asked for: its sources and its other architectures. */

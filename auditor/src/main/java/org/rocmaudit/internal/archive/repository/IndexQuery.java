@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.rocmaudit.internal.input.deb.Relation;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.input.deb.Stanza;
 
 /**
  * The part of a large index that is worth keeping.

@@ -18,6 +18,7 @@ import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.Relation;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.place.Assembler;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.place.SuppliedPackages;
@@ -25,7 +26,6 @@ import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.subject.Dependencies;
 import org.rocmaudit.internal.model.subject.ReadState;
@@ -66,8 +66,8 @@ public final class ArchiveRun {
     /** Yields each candidate with its index entry and no files. */
     public void listOnly(List<Stanza> candidates) {
         for (Stanza listed : candidates) {
-            Subject unread =
-                    Subject.withoutFiles(listed.packageName(), SubjectKind.PACKAGE, listed, ReadState.INDEX_ONLY);
+            Subject unread = Subject.withoutFiles(
+                    listed.packageName(), SubjectKind.PACKAGE, listed.info(), ReadState.INDEX_ONLY);
             deliver(listed, any -> new PlacedInput(unread, null), resolver.resolve(listed));
         }
     }

@@ -17,10 +17,11 @@ import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.audit.report.FrontendPackage;
 import org.rocmaudit.internal.input.deb.DebianVersion;
 import org.rocmaudit.internal.input.deb.Relation;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.facts.LibraryRole;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.target.RuntimePart;
 
 /** Which packages of an index have to do with AMD GPUs, and how the others lead to them. */
@@ -37,14 +38,6 @@ public final class GpuUsers {
     private final Set<String> roots;
     private final SortedSet<String> generalPurpose = new TreeSet<>();
     private final Set<String> near;
-
-    /**
-     * A package with GPU code that another one leads to.
-     *
-     * @param relation depends, recommends or suggests
-     * @param of the package that has that relation
-     */
-    public record Route(String name, String relation, String of) {}
 
     /** The supporting packages only carry paths from the others to ROCm. */
     public GpuUsers(List<Stanza> packages, List<Stanza> supporting, Predicate<Stanza> hasField) {
@@ -99,7 +92,7 @@ public final class GpuUsers {
     }
 
     /** For each package that does not use a GPU itself, those that do it for it. */
-    public SortedMap<String, List<Route>> routes() {
+    public SortedMap<String, List<FrontendPackage.Route>> routes() {
         Map<String, Stanza> included = new HashMap<>();
         packages.stream()
                 .filter(this::includes)
@@ -108,11 +101,11 @@ public final class GpuUsers {
                         listed.packageName(),
                         listed,
                         BinaryOperator.maxBy(Comparator.comparing(Stanza::version, DebianVersion::compare))));
-        SortedMap<String, List<Route>> routes = new TreeMap<>();
+        SortedMap<String, List<FrontendPackage.Route>> routes = new TreeMap<>();
         included.forEach((name, listed) -> {
-            List<Route> direct = usesGpuItself(listed)
+            List<FrontendPackage.Route> direct = usesGpuItself(listed)
                     ? List.of()
-                    : nearest(new Route(name, "depends", name), included, new HashSet<>());
+                    : nearest(new FrontendPackage.Route(name, "depends", name), included, new HashSet<>());
             if (!direct.isEmpty()) {
                 routes.put(name, direct);
             }
@@ -120,9 +113,10 @@ public final class GpuUsers {
         Set<String> served = new HashSet<>(routes.keySet());
         included.values().stream().filter(this::usesGpuItself).forEach(listed -> served.add(listed.packageName()));
         for (Stanza owner : packages) {
-            List<Route> optional = served.contains(owner.packageName()) || isRocmLibrary(owner.packageName())
-                    ? List.of()
-                    : optional(owner, included);
+            List<FrontendPackage.Route> optional =
+                    served.contains(owner.packageName()) || isRocmLibrary(owner.packageName())
+                            ? List.of()
+                            : optional(owner, included);
             Set<String> leading = optional.isEmpty() || !hasFewUsers(owner.packageName())
                     ? Set.of(owner.packageName())
                     : reach(Set.of(owner.packageName()), Integer.MAX_VALUE, any -> true);
@@ -140,12 +134,13 @@ public final class GpuUsers {
         return routes;
     }
 
-    private List<Route> optional(Stanza owner, Map<String, Stanza> included) {
-        List<Route> routes = new ArrayList<>(0);
+    private List<FrontendPackage.Route> optional(Stanza owner, Map<String, Stanza> included) {
+        List<FrontendPackage.Route> routes = new ArrayList<>(0);
         for (String relation : List.of("recommends", "suggests")) {
             for (String name : Relation.names(owner.text(relation))) {
                 if (included.containsKey(name)) {
-                    routes.addAll(nearest(new Route(name, relation, owner.packageName()), included, new HashSet<>()));
+                    routes.addAll(nearest(
+                            new FrontendPackage.Route(name, relation, owner.packageName()), included, new HashSet<>()));
                 }
             }
         }
@@ -153,7 +148,8 @@ public final class GpuUsers {
     }
 
     /** The package itself if it uses a GPU, or else those of its dependencies that do. */
-    private List<Route> nearest(Route start, Map<String, Stanza> included, Set<String> seen) {
+    private List<FrontendPackage.Route> nearest(
+            FrontendPackage.Route start, Map<String, Stanza> included, Set<String> seen) {
         Stanza listed = included.get(start.name());
         if (listed == null || !seen.add(start.name())) {
             return List.of();
@@ -162,7 +158,8 @@ public final class GpuUsers {
             return List.of(start);
         }
         return dependencies(listed).stream()
-                .flatMap(name -> nearest(new Route(name, start.relation(), start.of()), included, seen).stream())
+                .flatMap(name ->
+                        nearest(new FrontendPackage.Route(name, start.relation(), start.of()), included, seen).stream())
                 .toList();
     }
 

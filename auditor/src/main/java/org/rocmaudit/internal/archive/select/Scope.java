@@ -2,8 +2,7 @@ package org.rocmaudit.internal.archive.select;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.model.facts.RocmField;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.text.Glob;
 
 /** Which of a repository's packages to audit. */
@@ -13,7 +12,7 @@ public record Scope(
         @Nullable Shard shard,
         @Nullable String field) {
     public boolean hasField(Stanza listed) {
-        return field != null ? listed.get(field).isPresent() : RocmField.isIn(listed);
+        return field != null ? listed.get(field).isPresent() : listed.declaresTargets();
     }
 
     /** One part of a run, counting from 1. A source package's binaries stay together. */

@@ -28,7 +28,7 @@ import org.rocmaudit.internal.input.deb.DebianVersion;
 import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.SourcePackage;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.text.Words;
 
 /** What the indexes say about building the GPU sources of a suite, on every architecture. */

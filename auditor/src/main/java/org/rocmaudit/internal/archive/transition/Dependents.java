@@ -18,7 +18,7 @@ import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.input.deb.DebianVersion;
 import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.Relation;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Finds, from the indexes alone, the source packages that an overlay leaves with a dependency that nothing meets. */

@@ -21,7 +21,7 @@ import org.rocmaudit.internal.archive.select.GpuUsers;
 import org.rocmaudit.internal.archive.select.Scope;
 import org.rocmaudit.internal.input.deb.DebianVersion;
 import org.rocmaudit.internal.input.deb.Relation;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.UsageException;
 

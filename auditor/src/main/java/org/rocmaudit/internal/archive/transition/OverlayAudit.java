@@ -34,11 +34,11 @@ import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.Relation;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.place.Assembler;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Policy;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.finding.Severity;
@@ -101,7 +101,7 @@ public final class OverlayAudit {
                 listed -> overlay.successorOf(listed).ifPresent(name -> successors.put(listed.packageName(), name)));
         return new ArchiveRun(suite, resolver, tools, setting, (input, real, dependencies) -> {
                     Audit audit = new Audit(input.subject(), policy);
-                    Stanza control = input.subject().control();
+                    Stanza control = Stanza.ofSubject(input.subject());
                     if (!audit.isComplete()) {
                         failures.accept(input, null, dependencies);
                     }
@@ -138,7 +138,7 @@ public final class OverlayAudit {
 
     /** An upload's own faults are findings like any other; they count here only while it leans on something that goes. */
     public void noteAfter(Audit audit, List<Finding> findings, List<Stanza> dependencies) {
-        Stanza control = audit.subject().control();
+        Stanza control = Stanza.ofSubject(audit.subject());
         if (control == null) {
             return;
         }

@@ -13,7 +13,7 @@ import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.input.deb.DebianVersion;
 import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.Relation;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.input.deb.Stanza;
 
 /** Orders an overlay's sources, and finds what stands in the way of each. */
 record Uploads(Overlay overlay, PackageSet resolver, Builds builds, Dependents dependents) {

@@ -11,6 +11,7 @@ import org.rocmaudit.internal.audit.report.FileReport;
 import org.rocmaudit.internal.audit.report.GpuAnswer;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.check.triage.Triage;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Coverage;
@@ -19,7 +20,6 @@ import org.rocmaudit.internal.judge.demand.DeclaredField;
 import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.model.subject.Subject;
@@ -50,7 +50,7 @@ public final class SubjectDescription {
 
     public SubjectReport with(Triage.Sorted findings, Detail detail, Setting setting) {
         RunsOnSummary runs = new RunsOnSummary(audit);
-        Stanza control = subject.control();
+        Stanza control = Stanza.ofSubject(subject);
         boolean installed = subject.kind() == SubjectKind.INSTALLED_PACKAGE;
         return new SubjectReport(
                 new SubjectReport.Heading(
@@ -71,7 +71,7 @@ public final class SubjectDescription {
 
     private SubjectReport.Code code(Detail detail) {
         return new SubjectReport.Code(
-                Optional.ofNullable(subject.control())
+                Optional.ofNullable(subject.packageInfo())
                         .flatMap(control -> DeclaredField.of(control, audit.policy()))
                         .map(field -> strings(field.targets()))
                         .orElse(null),

@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.archive.repository.SuiteTargets;
-import org.rocmaudit.internal.archive.select.FrontendPackage;
 import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.support.Json.Added;
 

@@ -10,7 +10,6 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.archive.select.FrontendPackage;
 import org.rocmaudit.internal.check.triage.Baseline;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.support.BadInputException;

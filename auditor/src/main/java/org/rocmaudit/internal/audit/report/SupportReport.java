@@ -5,13 +5,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.archive.select.FrontendPackage;
-import org.rocmaudit.internal.archive.select.GpuUsers;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.verdict.SubjectVerdict;
 import org.rocmaudit.internal.judge.verdict.Unit;
 import org.rocmaudit.internal.judge.verdict.Verdict;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.KernelRoute;
 import org.rocmaudit.internal.model.result.Obstacle;
@@ -27,13 +24,7 @@ import org.rocmaudit.internal.model.text.Words;
  * @param through the packages that were judged because one that was asked about leads to them
  */
 public record SupportReport(
-        int schema, Answer answer, List<String> unchecked, List<Result> results, List<GpuUsers.Route> through) {
-    /** Says which package to install, for one that was reached through another. */
-    public static String advice(GpuUsers.Route route) {
-        return route.relation().equals("depends")
-                ? route.of() + " has its GPU code in " + route.name() + ", which it depends on"
-                : "for GPU code, install " + route.name() + ", which " + route.of() + " " + route.relation();
-    }
+        int schema, Answer answer, List<String> unchecked, List<Result> results, List<FrontendPackage.Route> through) {
 
     /** One subject on one GPU.
      *
@@ -140,7 +131,7 @@ public record SupportReport(
     public static SupportReport of(Machine machine, List<Audit> audits, List<FrontendPackage> leads) {
         List<Result> results = new ArrayList<>();
         for (Audit audit : audits) {
-            Stanza control = audit.subject().control();
+
             for (Reply reply : Reply.to(machine, audit)) {
                 SubjectVerdict ruling = reply.ruling();
 
@@ -153,7 +144,7 @@ public record SupportReport(
                         Setting.of(reply),
                         ruling.verdicts().stream().map(Binary::of).toList(),
                         ruling.setAside().stream().map(Binary::of).toList(),
-                        control == null ? "" : control.architecture(),
+                        audit.subject().architecture(),
                         audit.isEmptyPromise(),
                         audit.mustUseGpu()));
             }

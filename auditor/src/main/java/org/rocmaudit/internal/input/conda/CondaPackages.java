@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.input.Content;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.subject.Dependencies;
 
 /** The conda packages that were given together or as context. They supply one another by name, along their dependencies. */
@@ -50,9 +50,9 @@ public final class CondaPackages {
                 new Dependencies(supplied, List.of(), dependedOn.contains(input.project()), Dependencies.Listing.NONE));
     }
 
-    public static Stream<Stanza> records(Stream<Content> contents) {
+    public static Stream<PackageInfo> records(Stream<Content> contents) {
         return contents.flatMap(content -> content instanceof Content.Conda conda
-                ? Stream.of(new Stanza(Map.of("package", conda.project(), "version", conda.version())))
+                ? Stream.of(new PackageInfo(conda.project(), conda.version()))
                 : Stream.empty());
     }
 }

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;

@@ -2,7 +2,6 @@ package org.rocmaudit.internal.input.deb;
 
 import java.util.List;
 import org.rocmaudit.internal.model.facts.Entry;
-import org.rocmaudit.internal.model.facts.Stanza;
 
 /**
  * The facts of one binary package.

@@ -8,7 +8,6 @@ import org.rocmaudit.internal.input.scan.ArchiveScanner;
 import org.rocmaudit.internal.input.scan.FileScanner;
 import org.rocmaudit.internal.input.scan.TarReader;
 import org.rocmaudit.internal.model.facts.Entry;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.Names;

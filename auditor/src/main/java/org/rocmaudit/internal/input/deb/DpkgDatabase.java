@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.support.BadInputException;
 
 /** The packages that dpkg has installed in a tree, and the files that each owns. */

@@ -13,7 +13,6 @@ import org.rocmaudit.internal.input.scan.FileScanner;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.PosixPath;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
 

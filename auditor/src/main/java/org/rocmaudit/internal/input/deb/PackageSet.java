@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.model.facts.Stanza;
 
 /** Packages among which Depends is resolved: versions, alternatives, Provides and Multi-Arch. Conflicts are ignored. */
 public final class PackageSet {

@@ -3,7 +3,6 @@ package org.rocmaudit.internal.input.deb;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.text.Words;
 
 /** One alternative of a dependency, such as {@code libc6:any (>= 2.38)}. Absent parts are empty. */

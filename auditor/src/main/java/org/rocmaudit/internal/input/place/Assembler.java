@@ -18,6 +18,7 @@ import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.deb.DpkgDatabase;
 import org.rocmaudit.internal.input.deb.PostinstLinks;
 import org.rocmaudit.internal.input.deb.Relation;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.image.Image;
 import org.rocmaudit.internal.input.image.LayerStack;
 import org.rocmaudit.internal.input.python.Clashes;
@@ -28,7 +29,7 @@ import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Origin;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.facts.TreeBuilder;
 import org.rocmaudit.internal.model.subject.Dependencies;
@@ -128,7 +129,7 @@ public final class Assembler {
                 null,
                 null);
         return new PlacedInput(
-                Subject.of(name, deb.control(), surroundings, fellows),
+                Subject.of(name, deb.control().info(), surroundings, fellows),
                 pruned,
                 packaged,
                 List.of(new Image.Layer(null, deb.entries())));
@@ -165,7 +166,10 @@ public final class Assembler {
     public static PlacedInput ofFailure(Content.Failed failed) {
         return new PlacedInput(
                 Subject.withoutFiles(
-                        failed.name(), failed.kind(), failed.control(), new ReadState.Failed(failed.failure())),
+                        failed.name(),
+                        failed.kind(),
+                        failed.control() == null ? null : failed.control().info(),
+                        new ReadState.Failed(failed.failure())),
                 null);
     }
 
@@ -250,10 +254,11 @@ public final class Assembler {
         }
     }
 
-    private static List<Stanza> runtimePackages(List<DebPackage> given, FileTree tree) {
+    private static List<PackageInfo> runtimePackages(List<DebPackage> given, FileTree tree) {
         return Stream.concat(given.stream().map(DebPackage::control), installedIn(tree).stream())
                 .filter(control -> LibraryRole.ofPackage(control.packageName()).stream()
                         .anyMatch(role -> role == LibraryRole.RUNTIME || role == LibraryRole.COMPILER))
+                .map(Stanza::info)
                 .toList();
     }
 

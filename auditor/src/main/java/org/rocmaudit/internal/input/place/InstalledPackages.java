@@ -6,9 +6,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.rocmaudit.internal.input.deb.DpkgDatabase;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.facts.RocmField;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.subject.ReadState;
 import org.rocmaudit.internal.model.subject.Subject;
@@ -29,12 +28,12 @@ final class InstalledPackages {
             for (Stanza control : database.installed()) {
                 List<Node> files = database.filesOf(control).orElse(null);
                 if (files != null
-                        && (RocmField.isIn(control) || files.stream().anyMatch(InstalledPackages::hasGpuCode))) {
+                        && (control.declaresTargets() || files.stream().anyMatch(InstalledPackages::hasGpuCode))) {
                     owned.addAll(files);
                     installed.add(new Subject(
                             control.packageName(),
                             SubjectKind.INSTALLED_PACKAGE,
-                            control,
+                            control.info(),
                             files.stream()
                                     .sorted(Comparator.comparing(Node::path))
                                     .toList(),

@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.deb.PackageSet;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.FileFacts;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.subject.Dependencies;
 
 /** Packages that were given together or are installed, which are context along Depends. Those of --with always are. */

@@ -14,9 +14,9 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.deb.InstalledSystem;
 import org.rocmaudit.internal.input.deb.PackageSet;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.model.facts.PosixPath;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 
 /**

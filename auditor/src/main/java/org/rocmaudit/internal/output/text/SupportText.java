@@ -39,7 +39,7 @@ public final class SupportText {
             }
             settings(results, out);
         }
-        report.through().forEach(route -> out.add(SupportReport.advice(route)));
+        report.through().forEach(route -> out.add(route.advice()));
         // Only another runtime can turn a no into a yes.
         boolean mayChange =
                 !report.answer().fails() || report.unchecked().stream().anyMatch(LibraryRole.RUNTIME::includes);

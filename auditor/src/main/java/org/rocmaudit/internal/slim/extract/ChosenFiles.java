@@ -26,7 +26,7 @@ import org.rocmaudit.internal.model.facts.Launch;
 import org.rocmaudit.internal.model.facts.Lookup;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Origin;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.TreeBuilder;
 import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.text.Glob;
@@ -191,15 +191,14 @@ final class ChosenFiles {
                     .filter(node -> node.name().endsWith(".dist-info"))
                     .forEach(node -> addWhole(node.path()));
         }
-        SortedMap<String, Stanza> packages = new TreeMap<>();
+        SortedMap<String, PackageInfo> packages = new TreeMap<>();
         nodes.forEach(node -> ownership
                 .of(node)
-                .ifPresent(control -> packages.put(control.packageName() + ":" + control.architecture(), control)));
-        packages.values().forEach(control -> addWhole("/usr/share/doc/" + control.packageName() + "/copyright"));
+                .ifPresent(control -> packages.put(control.name() + ":" + control.architecture(), control)));
+        packages.values().forEach(control -> addWhole("/usr/share/doc/" + control.name() + "/copyright"));
         if (tree.find(STATUS).filter(nodes::contains).isEmpty()) {
             packages.forEach((nameAndArchitecture, control) -> {
-                String plain =
-                        STATUS + ".d/" + control.packageName().replace('/', '_').replaceFirst("^\\.", "_");
+                String plain = STATUS + ".d/" + control.name().replace('/', '_').replaceFirst("^\\.", "_");
                 String text = StatusFile.of(control);
                 if (tree.find(plain).filter(nodes::contains).isEmpty()) {
                     made.put(

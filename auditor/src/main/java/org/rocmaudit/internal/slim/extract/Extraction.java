@@ -147,7 +147,10 @@ public final class Extraction {
         SubjectKind kind = choice.prefix() != null && source.kind().isWholeSystem() ? SubjectKind.TREE : source.kind();
         return new Audit(
                 Subject.of(
-                        source.name(), source.control(), source.surroundings().with(tree, kind), Set.of()),
+                        source.name(),
+                        source.packageInfo(),
+                        source.surroundings().with(tree, kind),
+                        Set.of()),
                 policy);
     }
 

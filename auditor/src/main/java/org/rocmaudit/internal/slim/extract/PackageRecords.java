@@ -143,7 +143,7 @@ final class PackageRecords {
                             .filter(group -> group.packing().countsAsBuilt())
                             .flatMap(group -> group.entries().stream())
                             .forEach(code -> stillBuilt.add(
-                                    owner.packageName() + " " + code.target().processor())));
+                                    owner.name() + " " + code.target().processor())));
         }
         return Stream.of(status.split("(?<=\n\n)", -1))
                 .map(stanza -> withTrueField(stanza, stillBuilt))

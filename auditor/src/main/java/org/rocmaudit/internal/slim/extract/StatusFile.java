@@ -1,7 +1,7 @@
 package org.rocmaudit.internal.slim.extract;
 
 import java.util.List;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.text.Words;
 
 /** A package's file in /var/lib/dpkg/status.d, from which scanners learn what an image without dpkg holds. */
@@ -12,10 +12,11 @@ final class StatusFile {
     private StatusFile() {}
 
     /** Only what identifies the package. Its relations and GPU targets are those of the whole, which is not there. */
-    static String of(Stanza control) {
+    static String of(PackageInfo control) {
         StringBuilder text =
-                new StringBuilder("Package: " + oneLine(control.packageName()) + "\nStatus: install ok installed\n");
-        FIELDS.forEach(name -> control.get(name).ifPresent(value -> text.append(name + ": " + oneLine(value) + "\n")));
+                new StringBuilder("Package: " + oneLine(control.name()) + "\nStatus: install ok installed\n");
+        FIELDS.forEach(
+                name -> control.field(name).ifPresent(value -> text.append(name + ": " + oneLine(value) + "\n")));
         return text.toString();
     }
 

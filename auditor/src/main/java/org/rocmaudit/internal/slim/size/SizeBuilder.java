@@ -21,9 +21,9 @@ import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.facts.PosixPath;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.slim.needs.NeededFiles;
@@ -77,8 +77,8 @@ public final class SizeBuilder {
                 .distinct()
                 .sorted();
         Ownership ownership = new Ownership(input.subject());
-        List<SizeReport.Part> packages = sum(
-                file -> Stream.of(ownership.of(file).map(Stanza::packageName).orElse("")));
+        List<SizeReport.Part> packages =
+                sum(file -> Stream.of(ownership.of(file).map(PackageInfo::name).orElse("")));
         long bytes = NeededFiles.bytesOf(files);
         NeededFiles needed = audit.isLimited() ? savings.needed(gpus) : null;
         return new SizeReport(

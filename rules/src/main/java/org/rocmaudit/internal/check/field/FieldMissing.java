@@ -8,8 +8,8 @@ import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
 import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.RocmField;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.text.Words;
@@ -54,10 +54,10 @@ public final class FieldMissing extends Rule {
     }
 
     private static boolean lacksField(Audit audit) {
-        Stanza control = audit.subject().control();
+        PackageInfo control = audit.subject().packageInfo();
         return control != null
                 && !audit.isLimited()
-                && !control.isDebugSymbols()
+                && control.purpose() != PackageInfo.Purpose.DEBUG_SYMBOLS
                 && audit.field().isEmpty()
                 && !audit.builtCode().isEmpty();
     }

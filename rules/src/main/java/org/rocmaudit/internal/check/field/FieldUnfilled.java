@@ -4,8 +4,8 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.RocmField;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.finding.Finding;
 
 /** A package whose stanza in debian/control asks for the field, and which came out without one. */
@@ -16,8 +16,8 @@ public final class FieldUnfilled extends AbsenceRule {
                 .flatMap(SourceBuildSpec::field)
                 .filter(SourceBuildSpec.Field::mayGetLost)
                 .orElse(null);
-        Stanza control = audit.subject().control();
-        if (field == null || control == null || control.get(field.name()).isPresent()) {
+        PackageInfo control = audit.subject().packageInfo();
+        if (field == null || control == null || control.field(field.name()).isPresent()) {
 
             return;
         }

@@ -97,8 +97,8 @@ public final class SymbolUndefined extends Rule {
                 : audit.withInstalled().stream()
                         .map(Audit::subject)
                         .filter(subject -> subject.files().contains(library))
-                        .flatMap(subject -> Stream.ofNullable(subject.control()))
-                        .map(control -> control.packageName() + " " + control.version());
+                        .flatMap(subject -> Stream.ofNullable(subject.packageInfo()))
+                        .map(info -> info.name() + " " + info.version());
         return Stream.concat(ofRuntime, ofPackage).collect(Collectors.joining(", from "));
     }
 }

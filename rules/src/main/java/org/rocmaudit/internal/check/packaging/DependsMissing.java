@@ -18,7 +18,9 @@ public final class DependsMissing extends AbsenceRule {
     public void check(Audit audit, Consumer<Finding> report) {
         if (audit.buildSpec()
                 .map(SourceBuildSpec::built)
-                .filter(built -> (built.text("depends") + built.text("pre-depends")).isBlank())
+                .filter(built -> (built.field("depends").orElse("")
+                                + built.field("pre-depends").orElse(""))
+                        .isBlank())
                 .isEmpty()) {
             return;
         }

@@ -96,7 +96,7 @@ public record OverrideLine(
     }
 
     boolean concerns(Subject subject) {
-        String architecture = subject.control() == null ? "" : subject.control().architecture();
+        String architecture = subject.architecture();
         boolean negated = architectures.stream().allMatch(each -> each.startsWith("!"));
         boolean listed = architectures.stream()
                 .map(each -> each.replace("!", "").replace("linux-", "").replace("any-", ""))

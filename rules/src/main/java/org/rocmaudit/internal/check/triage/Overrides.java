@@ -32,7 +32,7 @@ final class Overrides {
         ForSubject(Subject subject, TargetTable table) {
             this.table = table;
             String path = FileFacts.SHIPPED_OVERRIDES + subject.name();
-            shipped = subject.control() == null
+            shipped = subject.packageInfo() == null
                     ? List.of()
                     : OverrideLine.parse(path, subject.tree().text(path).orElse(""));
             active = Stream.concat(given.stream(), shipped.stream())

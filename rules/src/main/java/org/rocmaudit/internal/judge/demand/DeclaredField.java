@@ -10,8 +10,8 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.RocmField;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -29,11 +29,11 @@ public record DeclaredField(
         List<String> styleFaults,
         @Nullable DeclaredField conflict) {
 
-    public static Optional<DeclaredField> of(Stanza control, Policy policy) {
+    public static Optional<DeclaredField> of(PackageInfo info, Policy policy) {
         String chosen = policy.field();
         List<DeclaredField> present = new ArrayList<>();
         for (String name : chosen == null ? RocmField.NAMES : List.of(chosen)) {
-            control.get(name).ifPresent(value -> present.add(parse(name, value, policy)));
+            info.field(name).ifPresent(value -> present.add(parse(name, value, policy)));
         }
         return present.stream().reduce(DeclaredField::merge);
     }

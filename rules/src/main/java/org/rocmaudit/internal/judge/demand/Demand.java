@@ -6,7 +6,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.verdict.Units;
 import org.rocmaudit.internal.model.facts.LibraryRole;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.result.GpuUse;
 import org.rocmaudit.internal.model.subject.Subject;
@@ -21,7 +21,7 @@ import org.rocmaudit.internal.model.target.TargetTable;
  * @param ofParts what the run's packages, wheels and nested archives have to do with a GPU, taken together
  */
 public record Demand(
-        List<GpuTarget> gpus, @Nullable Function<Stanza, Optional<SourceBuildSpec>> source, GpuUse ofParts) {
+        List<GpuTarget> gpus, @Nullable Function<PackageInfo, Optional<SourceBuildSpec>> source, GpuUse ofParts) {
     /**
      * What one subject owes.
      *
@@ -42,9 +42,9 @@ public record Demand(
     }
 
     public Optional<SourceBuildSpec> buildSpecFor(Subject subject) {
-        return source == null || subject.control() == null || subject.kind() != SubjectKind.PACKAGE
+        return source == null || subject.packageInfo() == null || subject.kind() != SubjectKind.PACKAGE
                 ? Optional.empty()
-                : source.apply(subject.control());
+                : source.apply(subject.packageInfo());
     }
 
     /** {@code unchecked} are the subject's declared targets, where no rule about the field will see to them. */
@@ -67,6 +67,6 @@ public record Demand(
         }
         return order.spellsOutTargets(units.hasKernels())
                 ? new RequiredGpus(unchecked, null, mustUseGpu)
-                : new RequiredGpus(order.listed().get(), order.command(), mustUseGpu);
+                : new RequiredGpus(order.listedTargets().get(), order.command(), mustUseGpu);
     }
 }

@@ -41,7 +41,7 @@ public final class Units {
 
     public Units(Subject subject, SystemView system) {
         this.system = system;
-        isForLinking = subject.control() != null && subject.control().isDevelopment();
+        isForLinking = subject.isDevelopmentPackage();
         List<Unit> found = find(subject.filesWithInstalled().stream()
                 .filter(system.loading()::isRoot)
                 .toList());

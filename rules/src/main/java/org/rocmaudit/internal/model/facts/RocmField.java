@@ -9,10 +9,6 @@ public final class RocmField {
 
     private RocmField() {}
 
-    public static boolean isIn(Stanza control) {
-        return NAMES.stream().anyMatch(name -> control.get(name).isPresent());
-    }
-
     /** The substitution variable that the debhelper add-on sets for a field of either name. */
     public static String substvarOf(String name) {
         return "rocm:" + name.substring("X-ROCm-".length());

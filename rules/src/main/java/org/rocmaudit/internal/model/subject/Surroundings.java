@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Launch;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 
 /**
@@ -25,7 +25,7 @@ public record Surroundings(
         SubjectKind kind,
         Dependencies dependencies,
         Set<Abi> architecture,
-        List<Stanza> runtimePackages,
+        List<PackageInfo> runtimePackages,
         Map<String, String> variables,
         @Nullable Launch launch,
         @Nullable WheelTags wheel) {

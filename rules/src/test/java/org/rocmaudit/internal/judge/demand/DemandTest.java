@@ -13,14 +13,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.result.GpuUse;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.testing.Facts;
 
 class DemandTest {
-    private static final String FIELD = "xb-x-rocm-gpu-architecture";
+
     private static final List<GpuTarget> LISTED = List.of(gpu("gfx90a"), gpu("gfx942"));
 
     private static Facts cpu(String name) {
@@ -45,10 +44,10 @@ class DemandTest {
 
     /** A source in which only libdemo1 has the field, if it has a value. */
     private static Demand.RequiredGpus duty(Facts facts, SourceBuildSpec.ListUse use, String value) {
-        Stanza library =
-                new Stanza(value == null ? Map.of("package", "libdemo1") : Map.of("package", "libdemo1", FIELD, value));
-        return facts.builtBy(built -> new SourceBuildSpec(
-                        built, List.of(new Stanza(Map.of("source", "demo")), library), use, "tool", () -> LISTED))
+        Map<String, SourceBuildSpec.Field> fields = value == null
+                ? Map.of()
+                : Map.of("libdemo1", new SourceBuildSpec.Field("X-ROCm-Built-For", "xb-", value));
+        return facts.builtBy(built -> new SourceBuildSpec(built, null, fields, use, "tool", () -> LISTED))
                 .audit()
                 .requiredGpus();
     }

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.facts.Stanza;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.subject.HostArchitecture;
 import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.target.RuntimePart;
@@ -117,7 +117,7 @@ public final class Identification {
         // A build between releases, such as 7.2.53150-1a2b3c, can be of a much later ROCm than its number says.
         String ofHipFile = file.name().matches(".*\\.so\\.([7-9]|[0-9]{2})\\..*-[0-9a-f]+") ? "" : fileVersion;
         return Stream.of(
-                        owner(part, file).map(Stanza::version).orElse(""),
+                        owner(part, file).map(PackageInfo::version).orElse(""),
                         ofConda(part, file).orElse(""),
                         !hip || built.startsWith(fileVersion + ".") ? built : "",
                         hip
@@ -136,13 +136,13 @@ public final class Identification {
     }
 
     /** Debian names the package after the SONAME, as in libamdhip64-6 and libamd-comgr3. */
-    private Optional<Stanza> owner(RuntimePart part, Node file) {
+    private Optional<PackageInfo> owner(RuntimePart part, Node file) {
         String stem = part.library().replace('_', '-');
         String name = stem
                 + (Character.isDigit(stem.charAt(stem.length() - 1)) ? "-" : "")
                 + major(soname(file)).orElse(0);
         return surroundings.runtimePackages().stream()
-                .filter(control -> control.packageName().equals(name) && isInMultiarchDirectory(file))
+                .filter(info -> info.name().equals(name) && isInMultiarchDirectory(file))
                 .findFirst();
     }
 
@@ -160,8 +160,8 @@ public final class Identification {
                 .filter(each -> each.startsWith(name + "-"))
                 .map(each -> each.substring(name.length() + 1));
         Stream<String> given = surroundings.runtimePackages().stream()
-                .filter(each -> each.packageName().equals(name))
-                .map(Stanza::version);
+                .filter(each -> each.name().equals(name))
+                .map(PackageInfo::version);
         return Stream.concat(installed, given)
                 .filter(version -> RELEASE.matcher(version).lookingAt())
                 .findFirst();

@@ -10,25 +10,24 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.audit.report.SuiteTargets;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.deb.DebianVersion;
 import org.rocmaudit.internal.input.deb.SourcePackage;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Origin;
-import org.rocmaudit.internal.model.facts.Stanza;
 import org.rocmaudit.internal.model.facts.TreeBuilder;
 import org.rocmaudit.internal.model.text.DataLine;
 import org.rocmaudit.internal.support.Names;
 
-/**
- * The targets that a build in this suite is told to compile for.
- *
- * @param version that of the suite's pkg-rocm-tools, which holds the list
- */
-public record SuiteTargets(String version, List<String> targets) {
+/** Reads the list of targets from a suite's pkg-rocm-tools. */
+public final class SuiteTargetList {
     private static final String LISTS = "/usr/share/pkg-rocm-tools/data/build-targets/";
+
+    private SuiteTargetList() {}
 
     /** Empty where the suite has no such package, or it cannot be read. */
     public static Optional<SuiteTargets> of(Repository repository, ReadTools tools) {

@@ -1,0 +1,39 @@
+package org.rocmaudit.internal.audit.report;
+
+import java.util.List;
+
+/**
+ * A package that has its GPU code in other packages, as llama.cpp has in libggml0-backend-hip.
+ *
+ * @param gaps why it cannot be installed together with them; empty if it can
+ */
+public record FrontendPackage(
+        String name, String version, String architecture, List<String> gaps, List<Backend> backends) {
+
+    /** A package with GPU code, in the version that apt would install beside the frontend. */
+    public record Backend(Route route, String version) {}
+
+    /**
+     * The relation that leads to a backend.
+     *
+     * @param name the backend
+     * @param relation depends, recommends or suggests
+     * @param of the package that has that relation
+     */
+    public record Route(String name, String relation, String of) {
+        /** Says which package to install. */
+        public String advice() {
+            return relation.equals("depends")
+                    ? of + " has its GPU code in " + name + ", which it depends on"
+                    : "for GPU code, install " + name + ", which " + of + " " + relation;
+        }
+    }
+
+    public static List<Route> routesOf(List<FrontendPackage> frontends) {
+        return frontends.stream()
+                .flatMap(frontend -> frontend.backends().stream())
+                .map(Backend::route)
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,70 @@
+package org.rocmaudit.internal.slim;
+
+import java.io.IOException;
+import java.util.List;
+import org.rocmaudit.internal.audit.Inputs;
+import org.rocmaudit.internal.audit.Outcome;
+import org.rocmaudit.internal.audit.Pipeline;
+import org.rocmaudit.internal.audit.describe.FindingGroups;
+import org.rocmaudit.internal.audit.report.FindingReport;
+import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.input.Pruned;
+import org.rocmaudit.internal.input.scan.FileScanner;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.model.finding.RuleIds;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.slim.closure.ClosureBuilder;
+import org.rocmaudit.internal.slim.closure.ClosureReport;
+import org.rocmaudit.internal.slim.extract.ExtractOptions;
+import org.rocmaudit.internal.slim.extract.Extraction;
+import org.rocmaudit.internal.slim.size.SizeBuilder;
+import org.rocmaudit.internal.slim.size.SizeReport;
+
+/** What the commands {@code closure}, {@code size} and {@code extract} ask of the audit. */
+public record Slimming(Pipeline pipeline) {
+    public Outcome<ClosureReport> closure(Inputs inputs, List<GpuTarget> gpus) throws IOException {
+        return pipeline.aboutOneSubject(
+                inputs,
+                Pipeline.Proof.ALL_BINARIES_CHECKED,
+                subject -> new ClosureBuilder(subject.audit(), gpus)
+                        .build(inputs.placement(), subject.input().pruned()));
+    }
+
+    public Outcome<SizeReport> size(Inputs inputs, SizeBuilder.Question question) throws IOException {
+        return pipeline.aboutOneSubject(inputs, proofFor(inputs), subject -> {
+            List<FindingReport> overBudget = FindingGroups.of(Rules.of(RuleIds.SIZE_OVER_BUDGET, subject.audit()));
+            List<String> unread = Pipeline.unproved(List.of(subject.audit()), Pipeline.Proof.ALL_FILES_READ);
+            return new SizeBuilder(subject.input(), subject.audit())
+                    .build(inputs.entries(), question, inputs.placement(), overBudget, unread);
+        });
+    }
+
+    /** Plans an extract. The input is read a second time only when that is written. */
+    public Outcome<Extraction> extraction(Inputs inputs, ExtractOptions options) throws IOException {
+        Outcome<Extraction> outcome =
+                pipeline.aboutOneSubject(inputs, proofFor(inputs), subject -> plan(subject, inputs, options));
+        Extraction planned = outcome.report();
+        return planned == null || !outcome.unread().isEmpty() ? outcome : new Outcome<>(planned, planned.unreadable());
+    }
+
+    private Extraction plan(Pipeline.OneSubject subject, Inputs inputs, ExtractOptions options) throws IOException {
+        Pruned pruned = subject.input().pruned();
+        if (pruned != null && !pruned.unmatched().isEmpty()) {
+            throw new UsageException("--without " + pruned.unmatched().get(0) + " matches nothing");
+        }
+        Audit whole = subject.audit();
+        if (pruned != null) {
+            whole = new Audit(subject.unpruned().read(), pipeline.policy());
+        } else if (!inputs.entries().isEmpty()) {
+            whole = new Audit(subject.input().subject(), pipeline.policy());
+        }
+        FileScanner scanner = pipeline.environment().tools().files();
+        return new Extraction(subject.input(), subject.audit(), whole, options, inputs.placement(), scanner);
+    }
+
+    /** To take only what the entry points need, one has to know what each binary loads. */
+    private static Pipeline.Proof proofFor(Inputs inputs) {
+        return inputs.entries().isEmpty() ? Pipeline.Proof.ALL_FILES_READ : Pipeline.Proof.ALL_BINARIES_CHECKED;
+    }
+}
