@@ -18,10 +18,10 @@ import org.rocmaudit.internal.audit.report.RunsOn;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.report.TargetUsage;
 import org.rocmaudit.internal.judge.Coverage;
-import org.rocmaudit.internal.judge.verdict.PerTargetNames;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetNames;
 import org.rocmaudit.internal.model.target.TargetTable;
 
 /** Works out what changed from one report to another. */
@@ -186,7 +186,7 @@ public final class Comparison {
     /** A per-target file that goes while its fellows stay takes its target along. Tensile's own come and go with tuning. */
     private List<String> lostWith(ShippedFile gone) {
         List<ShippedFile> fellows = after.files(before.keyOf(gone.owner())).stream()
-                .filter(file -> PerTargetNames.blanked(file.path()).equals(PerTargetNames.blanked(gone.path())))
+                .filter(file -> TargetNames.withStars(file.path()).equals(TargetNames.withStars(gone.path())))
                 .toList();
         return fellows.isEmpty() || gone.path().contains(ElfFacts.TENSILE_INDEX)
                 ? List.of()

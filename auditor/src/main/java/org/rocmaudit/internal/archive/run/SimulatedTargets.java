@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.deb.Stanza;
@@ -16,6 +15,7 @@ import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.RocmField;
 import org.rocmaudit.internal.model.facts.TensileIndex;
 import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetNames;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
@@ -91,8 +91,7 @@ public record SimulatedTargets(String packageName, List<String> lost, List<Strin
     }
 
     private static boolean isNamedFor(Entry entry, String processor) {
-        return entry.path().contains(processor)
-                && entry.path().matches("(?s).*" + Pattern.quote(processor) + "([^0-9a-z].*)?");
+        return TargetNames.in(entry.path()).stream().anyMatch(mention -> mention.is(processor));
     }
 
     private List<DeviceCode> changed(List<DeviceCode> entries, String model, List<String> added) {

@@ -13,12 +13,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.judge.kernels.TensileDirectory;
-import org.rocmaudit.internal.judge.verdict.PerTargetNames;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetNames;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.DataLine;
 import org.rocmaudit.internal.model.text.Resources;
@@ -205,7 +205,7 @@ final class EarlierReport {
             return PosixPath.parent(path).replaceFirst("/gfx[^/]*$", "");
         }
         return name.matches(".*\\.(hsaco|co|aks2)") && PosixPath.parent(path).contains("gfx")
-                ? PerTargetNames.blanked(path.replaceFirst("(.*gfx[^/]*)/.*", "$1"))
-                : PosixPath.join(PosixPath.parent(path), PerTargetNames.blanked(name));
+                ? TargetNames.withStars(path.replaceFirst("(.*gfx[^/]*)/.*", "$1"))
+                : PosixPath.join(PosixPath.parent(path), TargetNames.withStars(name));
     }
 }

@@ -2,7 +2,6 @@ package org.rocmaudit.internal.input.python;
 
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,6 +13,7 @@ import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Linkage;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.target.RuntimePart;
+import org.rocmaudit.internal.model.target.TargetNames;
 
 /**
  * What a wheel looks for in others, and the clues by which its own files are found. A wheel has no links, so its paths
@@ -115,10 +115,7 @@ record Footprint(List<Entry> entries, Set<String> names, Set<String> needed, Set
     }
 
     private static Stream<Clue> perTarget(Entry entry) {
-        int target = entry.path().toLowerCase(Locale.ROOT).indexOf("gfx");
-        return target < 0
-                ? Stream.empty()
-                : Stream.of(new Clue(Kind.PER_TARGET, entry.path().substring(0, target)));
+        return TargetNames.beforeTarget(entry.path()).map(start -> new Clue(Kind.PER_TARGET, start)).stream();
     }
 
     /**

@@ -3,8 +3,6 @@ package org.rocmaudit.internal.slim.needs;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.SystemView;
@@ -16,11 +14,10 @@ import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.facts.TensileIndex;
 import org.rocmaudit.internal.model.subject.Device;
 import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetNames;
 
 /** Tells the kernel files beside libraries that only other GPUs than the wanted ones would open. */
 public final class TargetFiles {
-    private static final Pattern TARGET_IN_NAME =
-            Pattern.compile("gfx(?:[0-9]+(?:-[0-9]+)?-generic|[0-9]{2,3}[0-9a-fxX]|[0-9]{1,2}xx)");
 
     private final SystemView system;
     private final List<GpuTarget> wanted;
@@ -53,16 +50,14 @@ public final class TargetFiles {
         if (!file.facts().code().isEmpty()) {
             return file.elf().isPresent() || hasWantedCode(file);
         }
-        List<String> named = TARGET_IN_NAME
-                .matcher(entry.parent().name() + "/" + entry.name())
-                .results()
-                .map(MatchResult::group)
-                .toList();
-        // Any name that the table does not know, such as a family's, may be for a wanted GPU.
-        return named.isEmpty()
-                || named.stream()
-                        .map(GpuTarget::of)
-                        .anyMatch(target -> !system.table().knows(target) || serves(target));
+        List<TargetNames.Mention> named = TargetNames.in(entry.parent().name() + "/" + entry.name());
+        return named.isEmpty() || named.stream().anyMatch(this::mayBeWanted);
+    }
+
+    /** A family, or a target that the table does not know, may stand for a wanted GPU. */
+    private boolean mayBeWanted(TargetNames.Mention mention) {
+        GpuTarget target = GpuTarget.of(mention.stem());
+        return mention.hasWildcard() || !system.table().knows(target) || serves(target);
     }
 
     boolean hasWantedCode(Node file) {

@@ -5,11 +5,10 @@ import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.target.GpuTarget;
-import org.rocmaudit.internal.model.text.Glob;
+import org.rocmaudit.internal.model.target.TargetNames;
 
 /** The directory of a library such as aotriton. It has one below it for each GPU or family: amd-gfx942, amd-gfx11xx. */
 public record KernelImages(Node library, String path, FileTree tree) {
-    private static final String PREFIX = "amd-gfx";
 
     public boolean areAbsent() {
         return below(path).stream().allMatch(Node::isDirectory);
@@ -30,9 +29,9 @@ public record KernelImages(Node library, String path, FileTree tree) {
                         != null);
     }
 
-    /** Early releases name it after a product, which is left to its code to show. */
+    /** Early releases name the directory after a product, such as amd-MI300X. Only its code tells which GPU that is. */
     private static boolean isOpenedOn(String name, GpuTarget gpu) {
-        return !name.startsWith(PREFIX)
-                || new Glob("gfx" + name.substring(PREFIX.length()).replace('x', '?')).matches(gpu.processor());
+        return !name.startsWith("amd-gfx")
+                || TargetNames.in(name).stream().anyMatch(mention -> mention.covers(gpu.processor()));
     }
 }

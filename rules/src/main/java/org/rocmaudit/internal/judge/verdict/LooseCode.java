@@ -14,6 +14,7 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.result.Role;
+import org.rocmaudit.internal.model.target.TargetNames;
 
 /** Makes units of the kernel files that no library claims. */
 final class LooseCode {
@@ -46,7 +47,7 @@ final class LooseCode {
         }
         Map<String, CodeGroup> byName = new LinkedHashMap<>();
         for (GpuFile file : files) {
-            String name = PerTargetNames.blanked(
+            String name = TargetNames.withStars(
                     file.node().path().substring(place.path().length() + 1));
             file.kernelGroups()
                     .forEach(group -> byName.merge(
@@ -69,7 +70,7 @@ final class LooseCode {
             }
         }
         for (Node above = parent; !above.isRoot(); above = above.parent()) {
-            if (PerTargetNames.isNamedFor(above, file.code(), system.table())
+            if (Alternatives.isNamedFor(above, file.code(), system.table())
                     && holdsOnlyKernels.computeIfAbsent(
                             above,
                             directory -> directory.descendants().stream()

@@ -43,7 +43,7 @@ final class Roles {
             }
             return othersAnswer && roles.isOptional(unit)
                     ? Role.Single.OPTIONAL
-                    : PerTargetNames.group(
+                    : Alternatives.groupOf(
                                     unit.place(),
                                     unit.own() != null
                                             ? unit.code()
