@@ -49,7 +49,7 @@ class ArchitectureTest {
             Map.entry("audit", "model judge check support input"),
             Map.entry("output", "model judge check support input audit archive"),
             Map.entry("diff", "model judge check support audit output"),
-            Map.entry("slim", "model judge support input audit output"),
+            Map.entry("slim", "model judge check support input audit output"),
             Map.entry("archive", "model judge check support input audit output"),
             Map.entry("cli", "model judge check support input audit output diff slim archive"));
 
@@ -153,7 +153,7 @@ class ArchitectureTest {
         for (Rule rule : Rules.all()) {
             JavaClass type = MAIN.get(rule.getClass());
             boolean reads = type.getMethodCallsFromSelf().stream()
-                            .anyMatch(call -> call.getName().equals("duty"))
+                            .anyMatch(call -> call.getName().equals("requiredGpus"))
                     || type.getFieldAccessesFromSelf().stream()
                             .anyMatch(access -> access.getName().equals(Gap.RequirementSource.RUN.name()));
             assertEquals(reads, rule instanceof Rule.ReadsExpectedTargets, rule.id());
