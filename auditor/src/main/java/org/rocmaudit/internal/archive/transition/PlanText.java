@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.archive.view.OverlayView;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.model.text.Words;
@@ -30,13 +29,35 @@ public final class PlanText {
         if (overlay != null) {
             out.add("# First upload these from " + overlay.suite() + ", in this order:");
             overlay.uploads()
-                    .forEach(upload ->
-                            out.add("#   " + upload.source() + " " + upload.to() + OverlayView.remarks(upload)));
+                    .forEach(upload -> out.add("#   " + upload.source() + " " + upload.to() + remarks(upload)));
             if (!overlay.unbuilt().isEmpty()) {
-                out.add("# " + OverlayView.leftOut(overlay));
+                out.add("# " + leftOut(overlay));
             }
         }
         return rebuilds(archive, out).toString();
+    }
+
+    /** What stands in the way of an upload, as in " (also needs llvm; not built on arm64)", or else nothing. */
+    public static String remarks(OverlayReport.Upload upload) {
+        List<String> remarks = new ArrayList<>();
+        if (!upload.alsoNeeds().isEmpty()) {
+            remarks.add("also needs " + Words.spaced(upload.alsoNeeds()));
+        }
+        if (!upload.needsWhatGoes().isEmpty()) {
+            remarks.add("still needs  " + Words.spaced(upload.needsWhatGoes()));
+        }
+        if (!upload.notBuiltOn().isEmpty()) {
+            remarks.add("not built on " + Words.spaced(upload.notBuiltOn()));
+        }
+        return remarks.isEmpty() ? "" : " (" + String.join("; ", remarks) + ")";
+    }
+
+    /** The sentence that names the overlay's unbuilt sources; empty if there are none. */
+    public static String leftOut(OverlayReport overlay) {
+        return overlay.unbuilt().isEmpty()
+                ? ""
+                : "Left out, as " + overlay.suite() + " has not built them for this architecture: "
+                        + Words.spaced(overlay.unbuilt());
     }
 
     public static Lines rebuilds(ArchiveReport archive, Lines out) {

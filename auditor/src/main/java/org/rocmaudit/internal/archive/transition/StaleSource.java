@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.archive.transition;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.Collections;
 import java.util.Comparator;
@@ -171,37 +170,21 @@ record StaleSource(
                                 .map(GpuTarget::toString))
                 .map(GpuTarget::processorOf)
                 .toList();
-        List<String> own = targetsOf(binary);
+        List<String> own = UsualTargets.targetsOf(binary);
         return own.stream().anyMatch(target -> !listed.contains(target) && !usual.contains(target))
                 && !own.containsAll(listed);
     }
 
-    /** The targets of most sources that follow the list, and of two at least. The list had those when they were built. */
+    /** What the list of pkg-rocm-tools held when the suite was built. One source alone may just have a list of its own. */
     private static List<String> usualTargets(List<SubjectReport> subjects) {
-        Map<String, Set<String>> bySource = subjects.stream()
-                .filter(subject -> subject.debian() != null
-                        && subject.debian().build() != null
-                        && subject.debian().build().followsTargetList()
-                        && !targetsOf(subject).isEmpty())
-                .collect(Collectors.groupingBy(
-                        subject -> debian(subject).source(),
-                        Collectors.flatMapping(subject -> targetsOf(subject).stream(), Collectors.toSet())));
-        return bySource.values().stream()
-                .flatMap(Set::stream)
-                .distinct()
-                .filter(target -> bySource.values().stream()
-                                .filter(targets -> targets.contains(target))
-                                .count()
-                        > Math.max(1, bySource.size() / 2))
-                .toList();
+        UsualTargets usual = UsualTargets.among(
+                subjects.stream().filter(StaleSource::followsTargetList).toList());
+        return usual.sourceCount() > 1 ? usual.targets() : List.of();
     }
 
-    private static List<String> targetsOf(SubjectReport binary) {
-        return binary.wasRead()
-                ? binary.built()
-                : requireNonNullElse(binary.code().declared(), List.<String>of()).stream()
-                        .map(GpuTarget::processorOf)
-                        .toList();
+    private static boolean followsTargetList(SubjectReport subject) {
+        SubjectReport.Debian debian = subject.debian();
+        return debian != null && debian.build() != null && debian.build().followsTargetList();
     }
 
     /** A target whose absence is overridden is left out on purpose. */

@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.archive.view;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -13,6 +12,7 @@ import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.archive.transition.PlanText;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.audit.report.Report;
@@ -48,8 +48,8 @@ public final class OverlayView {
                                 .map(upload -> List.of(
                                         upload.source(),
                                         requireNonNullElse(upload.from(), "(new)"),
-                                        upload.to() + remarks(upload))),
-                        leftOut(overlay)),
+                                        upload.to() + PlanText.remarks(upload))),
+                        PlanText.leftOut(overlay)),
                 table(
                         "removals",
                         "What goes",
@@ -112,24 +112,6 @@ public final class OverlayView {
                                 + (dependent.brokenAlready() == null
                                         ? ""
                                         : "; broken already: " + dependent.brokenAlready())));
-    }
-
-    public static String remarks(OverlayReport.Upload upload) {
-        String remarks = Stream.of(
-                        Map.entry("also needs ", upload.alsoNeeds()),
-                        Map.entry("still needs  ", upload.needsWhatGoes()),
-                        Map.entry("not built on ", upload.notBuiltOn()))
-                .filter(each -> !each.getValue().isEmpty())
-                .map(each -> each.getKey() + Words.spaced(each.getValue()))
-                .collect(joining("; "));
-        return remarks.isEmpty() ? "" : " (" + remarks + ")";
-    }
-
-    public static String leftOut(OverlayReport overlay) {
-        return overlay.unbuilt().isEmpty()
-                ? ""
-                : "Left out, as " + overlay.suite() + " has not built them for this architecture: "
-                        + Words.spaced(overlay.unbuilt());
     }
 
     /** GPUs that gain or lose the same packages share a row. */
