@@ -17,6 +17,7 @@ import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.model.facts.RocmField;
 import org.rocmaudit.internal.model.finding.RuleIds;
+import org.rocmaudit.internal.model.text.ShellWords;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.text.Lines;
 
@@ -224,8 +225,6 @@ public final class BugDrafts {
                         + member.subject().version())
                 .distinct()
                 .forEach(words::add);
-        return words.stream()
-                .map(word -> word.matches("[A-Za-z0-9.,:=+~/_-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
-                .collect(Collectors.joining(" "));
+        return ShellWords.join(words);
     }
 }

@@ -7,7 +7,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.judge.Audit;
@@ -16,7 +15,7 @@ import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.target.GpuTarget;
-import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.model.text.ShellWords;
 import org.rocmaudit.internal.slim.needs.NeededFiles;
 import org.rocmaudit.internal.slim.needs.TargetFiles;
 
@@ -29,7 +28,6 @@ import org.rocmaudit.internal.slim.needs.TargetFiles;
  */
 record Savings(Audit audit, List<Node> files, List<String> kept, List<String> command) {
     private static final int MOST_FILES = 10;
-    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+");
 
     NeededFiles needed(List<GpuTarget> gpus) {
         NeededFiles needed = new NeededFiles(audit.system(), gpus).addEntries();
@@ -99,12 +97,7 @@ record Savings(Audit audit, List<Node> files, List<String> kept, List<String> co
         words.addAll(List.of("--target", gpus.stream().map(GpuTarget::toString).collect(Collectors.joining(","))));
         words.addAll(thin ? List.of("--thin") : List.of());
         words.addAll(strip ? List.of("--strip") : List.of());
-        return "rocm-audit extract "
-                + Words.spaced(words.stream().map(Savings::quoted).toList()) + " --to DEST";
-    }
-
-    private static String quoted(String word) {
-        return PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+        return "rocm-audit extract " + ShellWords.join(words) + " --to DEST";
     }
 
     static Set<Entry> entriesOf(Collection<Node> nodes) {
