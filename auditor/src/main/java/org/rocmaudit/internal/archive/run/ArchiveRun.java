@@ -196,8 +196,7 @@ public final class ArchiveRun {
                         listed, List.of(new Relation(dependency.packageName(), "", "", ""))));
             }
         }
-        List<Dependencies.Unsatisfiable> uninstallable = resolution.unsatisfied().stream()
-                .filter(gap -> repository.shouldHold(gap, resolver))
+        List<Dependencies.Unsatisfiable> uninstallable = repository.brokenDependencies(resolution, resolver).stream()
                 .map(each -> new Dependencies.Unsatisfiable(
                         each.owner().packageName(), each.toString(), cause(each, listed)))
                 .toList();

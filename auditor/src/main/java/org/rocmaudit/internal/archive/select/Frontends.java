@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.archive.repository.AptName;
 import org.rocmaudit.internal.archive.repository.Repository;
@@ -22,10 +21,8 @@ public final class Frontends {
         PackageSet.Resolution required = resolver.resolve(listed);
         List<Stanza> installed = Stream.concat(Stream.of(listed), required.dependencies().stream())
                 .toList();
-        List<String> gaps = required.unsatisfied().stream()
-                .filter(gap -> repository.shouldHold(gap, resolver))
-                .map(gap -> gap.owner().packageName() + " needs " + gap)
-                .collect(Collectors.toCollection(ArrayList::new));
+        List<String> gaps = new ArrayList<>(repository.whyUninstallable(required, resolver));
+
         List<FrontendPackage.Backend> backends = new ArrayList<>();
         for (FrontendPackage.Route route : routes) {
             Optional<Stanza> backend = Stream.concat(installed.stream(), optional(route, installed, resolver))

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -46,7 +45,6 @@ import org.rocmaudit.internal.model.finding.Severity;
 /** Holds a suite with an overlay against the suite as it is. */
 public final class OverlayAudit {
     private final Overlay overlay;
-    private final Set<Stanza> going = Collections.newSetFromMap(new IdentityHashMap<>());
     private final IdentityHashMap<Stanza, String> broken = new IdentityHashMap<>();
     private final Map<Key, State> before = new TreeMap<>();
     private final Map<Key, State> after = new TreeMap<>();
@@ -69,7 +67,6 @@ public final class OverlayAudit {
 
     public OverlayAudit(Overlay overlay) {
         this.overlay = overlay;
-        overlay.going().forEach(going::add);
     }
 
     /** Judges what the overlay bears on, as it is now. Only what could not be read is passed on. */
@@ -80,10 +77,9 @@ public final class OverlayAudit {
         IndexQuery touched = IndexQuery.usersOf(overlay.supersededNames());
         suite.packages().stream()
                 .filter(touched::matches)
-                .forEach(listed -> resolver.resolve(listed).unsatisfied().stream()
-                        .filter(gap -> suite.shouldHold(gap, resolver))
+                .forEach(listed -> suite.whyUninstallable(resolver.resolve(listed), resolver).stream()
                         .findFirst()
-                        .ifPresent(gap -> broken.put(listed, gap.owner().packageName() + " needs " + gap)));
+                        .ifPresent(why -> broken.put(listed, why)));
         if (indexOnly) {
             return 0;
         }
@@ -97,8 +93,9 @@ public final class OverlayAudit {
         ArchiveRun.Setting setting =
                 new ArchiveRun.Setting(new Assembler(List.of(), Placement.AS_IS), List.of(), SourceIndex.NONE);
         Map<String, String> successors = new HashMap<>();
-        going.forEach(
-                listed -> overlay.successorOf(listed).ifPresent(name -> successors.put(listed.packageName(), name)));
+        overlay.going()
+                .forEach(listed ->
+                        overlay.successorOf(listed).ifPresent(name -> successors.put(listed.packageName(), name)));
         return new ArchiveRun(suite, resolver, tools, setting, (input, real, dependencies) -> {
                     Audit audit = new Audit(input.subject(), policy);
                     Stanza control = Stanza.ofSubject(input.subject());
@@ -151,7 +148,7 @@ public final class OverlayAudit {
         State state = state(key, audit, findings);
         after.put(key, clash.isPresent() ? State.ABSENT : state);
         if (!unread.contains(key)
-                && (!overlay.isUploaded(control) || dependencies.stream().anyMatch(going::contains))) {
+                && (!overlay.isUploaded(control) || dependencies.stream().anyMatch(overlay::goes))) {
             Set<String> known =
                     new HashSet<>(before.getOrDefault(key, State.ABSENT).errors());
             clash.filter(any -> known.add(RuleIds.DEPENDENCY_UNINSTALLABLE))
@@ -166,7 +163,7 @@ public final class OverlayAudit {
 
     /** An upload's Breaks or Conflicts against something of the suite that has to be installed with it. */
     private Optional<String> clash(List<Stanza> installed) {
-        Predicate<Stanza> arrives = listed -> overlay.isUploaded(listed) && !going.contains(listed);
+        Predicate<Stanza> arrives = listed -> overlay.isUploaded(listed) && !overlay.goes(listed);
         PackageSet ofSuite =
                 new PackageSet(installed.stream().filter(arrives.negate()).toList());
         return installed.stream()
@@ -202,7 +199,7 @@ public final class OverlayAudit {
 
     private List<OverlayReport.Removal> removals(Builds builds) {
         SortedMap<String, Stanza> byName = new TreeMap<>();
-        going.forEach(listed -> byName.put(listed.packageName(), listed));
+        overlay.going().forEach(listed -> byName.put(listed.packageName(), listed));
         IndexQuery ofAny = IndexQuery.usersOf(byName.keySet());
         List<Stanza> users = Stream.concat(overlay.before().packages().stream(), builds.elsewhere())
                 .filter(ofAny::matches)
