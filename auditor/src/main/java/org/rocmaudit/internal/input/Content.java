@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.input;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,17 @@ public sealed interface Content {
     /** A way to read its files again. */
     default Rereader again() {
         return Rereader.IMPOSSIBLE;
+    }
+
+    /** Returns a new list, which the caller may change. */
+    static List<DebPackage> debsAmong(List<Content> contents) {
+        List<DebPackage> debs = new ArrayList<>();
+        for (Content content : contents) {
+            if (content instanceof Packaged packaged) {
+                debs.add(packaged.deb());
+            }
+        }
+        return debs;
     }
 
     /** A binary package. */

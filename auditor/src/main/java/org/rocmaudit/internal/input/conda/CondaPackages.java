@@ -13,13 +13,13 @@ import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.subject.Dependencies;
 
-/** The conda packages that were given together or as context. They supply one another by name, along their dependencies. */
+/** Chooses the packages that go into the tree of a conda package, by following the names of its dependencies. */
 public final class CondaPackages {
     private final Map<String, Content.Conda> byName = new HashMap<>();
     private final Set<String> dependedOn = new HashSet<>();
 
-    /** What one input gets from the others, and whether that is all that it asks for. */
-    public record Beside(List<Content> contents, Dependencies dependencies) {}
+    /** The direct and indirect dependencies that were given, as inputs or as context, and whether any is missing. */
+    public record Supply(List<Content> packages, Dependencies dependencies) {}
 
     public CondaPackages(List<Content> inputs, List<Content> context) {
         for (Content content : Stream.concat(inputs.stream(), context.stream()).toList()) {
@@ -30,29 +30,33 @@ public final class CondaPackages {
         }
     }
 
-    public Beside beside(Content.Conda input) {
+    public Supply supplyFor(Content.Conda input) {
         List<Content> found = new ArrayList<>();
         Set<String> seen = new HashSet<>(Set.of(input.project()));
-        Deque<String> open = new ArrayDeque<>(input.depends());
+        Deque<String> pending = new ArrayDeque<>(input.depends());
         Dependencies.Supplied supplied = Dependencies.Supplied.ALL;
-        while (!open.isEmpty()) {
-            String name = open.remove();
+        while (!pending.isEmpty()) {
+            String name = pending.remove();
             Content.Conda dependency = byName.get(name);
             if (dependency == null) {
                 supplied = Dependencies.Supplied.NOT_ALL;
             } else if (seen.add(name)) {
                 found.add(dependency);
-                open.addAll(dependency.depends());
+                pending.addAll(dependency.depends());
             }
         }
-        return new Beside(
-                found,
-                new Dependencies(supplied, List.of(), dependedOn.contains(input.project()), Dependencies.Listing.NONE));
+        boolean servesAnother = dependedOn.contains(input.project());
+        return new Supply(found, new Dependencies(supplied, List.of(), servesAnother, Dependencies.Listing.NONE));
     }
 
-    public static Stream<PackageInfo> records(Stream<Content> contents) {
-        return contents.flatMap(content -> content instanceof Content.Conda conda
-                ? Stream.of(new PackageInfo(conda.project(), conda.version()))
-                : Stream.empty());
+    /** The name and version of each conda package among the contents. */
+    public static List<PackageInfo> infoOf(List<Content> contents) {
+        List<PackageInfo> packages = new ArrayList<>();
+        for (Content content : contents) {
+            if (content instanceof Content.Conda conda) {
+                packages.add(new PackageInfo(conda.project(), conda.version()));
+            }
+        }
+        return packages;
     }
 }

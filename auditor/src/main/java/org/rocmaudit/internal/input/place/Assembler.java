@@ -2,7 +2,9 @@ package org.rocmaudit.internal.input.place;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +17,6 @@ import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.Pruned;
 import org.rocmaudit.internal.input.conda.CondaPackages;
 import org.rocmaudit.internal.input.deb.DebPackage;
-import org.rocmaudit.internal.input.deb.DpkgDatabase;
 import org.rocmaudit.internal.input.deb.PostinstLinks;
 import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.Stanza;
@@ -29,6 +30,7 @@ import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Origin;
+import org.rocmaudit.internal.model.facts.Origin.Standing;
 import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.facts.TreeBuilder;
@@ -37,192 +39,198 @@ import org.rocmaudit.internal.model.subject.HostArchitecture;
 import org.rocmaudit.internal.model.subject.ReadState;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.subject.Surroundings;
-import org.rocmaudit.internal.support.BadInputException;
 
-/** Builds each input's tree of facts, together with its context. */
+/**
+ * Turns what was read into subjects. For each input it builds the file tree that installing the input would give, and
+ * adds the context to that tree.
+ */
 public final class Assembler {
     private static final List<String> MERGED_DIRECTORIES = List.of("bin", "sbin", "lib", "lib32", "lib64", "libx32");
 
     private final List<Content> context;
     private final List<Content> installed;
+    private final List<Content> allContext;
     private final Placement placement;
 
     public Assembler(List<Content> context, Placement placement) {
         this(context, List.of(), placement);
     }
 
-    /** Every input gets all of {@code context}. Of {@code installed}, a package gets only what it depends on. */
+    /**
+     * Every input gets all of {@code context}. {@code installed} holds the packages of {@code --with installed:ROOT},
+     * among which {@link Siblings} chooses for each Debian package.
+     */
     public Assembler(List<Content> context, List<Content> installed, Placement placement) {
         this.context = context;
         this.installed = installed;
+        this.allContext = Stream.concat(context.stream(), installed.stream()).toList();
         this.placement = placement;
     }
 
     /**
-     * Builds each tree only when the stream gets to it, as each holds a copy of its context. Context that could not be
-     * read is a subject too: nothing may pass on a part of what was asked for.
+     * The stream is lazy, because each tree holds a copy of its context. Context that could not be read becomes a
+     * failed subject, so that a run cannot pass without it.
      */
     public Stream<PlacedInput> assemble(List<Content> inputs, List<String> libraryPath) {
-        SitePackages site = new SitePackages(inputs, context, placement, libraryPath);
-        CondaPackages conda = new CondaPackages(inputs, context);
-        Siblings siblings = new Siblings(
-                inputs,
-                context,
-                Siblings.packagesOf(installed),
-                content -> installedIn(treeOf(content, placement).tree()));
-
-        Set<String> parts = inputs.stream()
-                .flatMap(input -> input instanceof Content.Packaged packaged
-                        ? Stream.of(packaged.deb().control().packageName())
-                        : Stream.ofNullable(
-                                input instanceof Content.Unpackaged files && files.isOneOfSeveral()
-                                        ? files.name()
-                                        : null))
-                .collect(Collectors.toSet());
-        Stream<Content> unreadContext = allContext().stream().filter(Content.Failed.class::isInstance);
+        SitePackages wheels = new SitePackages(inputs, context, placement, libraryPath);
+        CondaPackages condaPackages = new CondaPackages(inputs, context);
+        Siblings debs = new Siblings(inputs, context, installed, files -> treeOf(files, placement));
+        Set<String> parts = namesOfParts(inputs);
+        Stream<Content> unreadContext = allContext.stream().filter(Content.Failed.class::isInstance);
         return Stream.concat(inputs.stream(), unreadContext).map(input -> {
             if (input instanceof Content.Packaged packaged) {
-                return ofPackage(packaged, siblings.supplyFor(packaged.deb()), parts);
+                return ofPackage(packaged, debs.supplyFor(packaged.deb()), parts);
             }
-            if (input instanceof Content.Conda files) {
-                CondaPackages.Beside beside = conda.beside(files);
-                return ofFiles(files, beside.contents(), beside.dependencies(), parts);
+            if (input instanceof Content.Conda conda) {
+                CondaPackages.Supply supply = condaPackages.supplyFor(conda);
+                return ofFiles(conda, supply.packages(), supply.dependencies(), parts);
             }
-            return input instanceof Content.Unpackaged files
-                    ? ofFiles(files, site.beside(files), Dependencies.NONE, files.isOneOfSeveral() ? parts : Set.of())
-                    : ofFailure((Content.Failed) input);
+            if (input instanceof Content.Unpackaged files) {
+                Set<String> givenWith = files.isOneOfSeveral() ? parts : Set.of();
+                return ofFiles(files, wheels.neighboursOf(files), Dependencies.NONE, givenWith);
+            }
+            return ofFailure((Content.Failed) input);
         });
     }
 
-    private List<Content> allContext() {
-        return Stream.concat(context.stream(), installed.stream()).toList();
+    /** The inputs that make one product together, such as the packages of an upload. See {@link Subject#givenWith}. */
+    private static Set<String> namesOfParts(List<Content> inputs) {
+        Set<String> names = new HashSet<>();
+        for (Content input : inputs) {
+            if (input instanceof Content.Packaged packaged) {
+                names.add(packaged.deb().name());
+            } else if (input instanceof Content.Unpackaged files && files.isOneOfSeveral()) {
+                names.add(files.name());
+            }
+        }
+        return names;
     }
 
-    public PlacedInput ofPackage(Content.Packaged packaged, SuppliedPackages supply, Set<String> fellows) {
+    public PlacedInput ofPackage(Content.Packaged packaged, SuppliedPackages supply, Set<String> givenWith) {
         DebPackage deb = packaged.deb();
-        String name = deb.control().packageName();
-        Set<DebPackage> identities = Collections.newSetFromMap(new IdentityHashMap<>());
-        TreeBuilder builder = new TreeBuilder(true);
+        TreeBuilder builder = new TreeBuilder(/* anchored= */ true);
         mergeUsr(builder);
-        installContext(
-                Stream.concat(
-                                Siblings.packagesOf(context).stream()
-                                        .filter(each ->
-                                                !each.control().packageName().equals(name)),
-                                supply.packages().stream())
-                        .filter(identities::add)
-                        .toList(),
-                builder);
-        context.forEach(each -> addContext(each, builder, packaged));
-        install(deb, builder, Origin.subject(name));
+        installAsContext(packagesAround(deb, supply), builder);
+        context.forEach(each -> addUnpackagedContext(each, packaged, builder));
+        install(deb, Origin.subject(deb.name()), builder);
         Pruned pruned = prune(builder);
+        List<DebPackage> packages = new ArrayList<>(supply.packages());
+        packages.add(0, deb);
         Surroundings surroundings = new Surroundings(
                 builder.tree(),
                 SubjectKind.PACKAGE,
                 supply.dependencies(),
                 HostArchitecture.named(deb.control().architecture()),
-                runtimePackages(
-                        Stream.concat(Stream.of(deb), supply.packages().stream())
-                                .toList(),
-                        builder.tree()),
+                runtimePackages(packages, builder.tree()),
                 Map.of(),
                 null,
                 null);
-        return new PlacedInput(
-                Subject.of(name, deb.control().info(), surroundings, fellows),
-                pruned,
-                packaged,
-                List.of(new Image.Layer(null, deb.entries())));
+        Subject subject = Subject.of(deb.name(), deb.control().info(), surroundings, givenWith);
+        return new PlacedInput(subject, pruned, packaged, List.of(new Image.Layer(null, deb.entries())));
+    }
+
+    /** The packages of the context, less any other build of {@code deb}, and then those of the supply, each once. */
+    private List<DebPackage> packagesAround(DebPackage deb, SuppliedPackages supply) {
+        List<DebPackage> candidates = Content.debsAmong(context);
+        candidates.removeIf(each -> each.name().equals(deb.name()));
+        candidates.addAll(supply.packages());
+        // By identity, as equals() would compare every file.
+        Set<DebPackage> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        List<DebPackage> packages = new ArrayList<>();
+        for (DebPackage candidate : candidates) {
+            if (seen.add(candidate)) {
+                packages.add(candidate);
+            }
+        }
+        return packages;
     }
 
     private static void mergeUsr(TreeBuilder builder) {
-        MERGED_DIRECTORIES.forEach(
-                name -> builder.install(Entry.symlink("/" + name, "usr/" + name), Origin.context("merged /usr")));
-    }
-
-    private static void installContext(List<DebPackage> packages, TreeBuilder builder) {
-        Set<String> names =
-                packages.stream().map(deb -> deb.control().packageName()).collect(Collectors.toSet());
-        for (DebPackage deb : packages) {
-            boolean whole = Relation.dependenciesOf(deb.control()).stream()
-                    .allMatch(alternatives ->
-                            alternatives.stream().map(Relation::name).anyMatch(names::contains));
-            install(
-                    deb,
-                    builder,
-                    new Origin(deb.control().packageName(), deb.control().version(), null, standing(whole), false));
+        for (String name : MERGED_DIRECTORIES) {
+            builder.install(Entry.symlink("/" + name, "usr/" + name), Origin.context("merged /usr"));
         }
     }
 
-    private static Origin.Standing standing(boolean whole) {
-        return whole ? Origin.Standing.WHOLE_CONTEXT : Origin.Standing.PARTIAL_CONTEXT;
+    private static void installAsContext(List<DebPackage> packages, TreeBuilder builder) {
+        Set<String> names = packages.stream().map(DebPackage::name).collect(Collectors.toSet());
+        for (DebPackage deb : packages) {
+            boolean hasAllDependencies = Relation.dependenciesOf(deb.control()).stream()
+                    .allMatch(alternatives -> alternatives.stream().anyMatch(each -> names.contains(each.name())));
+            Standing standing = hasAllDependencies ? Standing.WHOLE_CONTEXT : Standing.PARTIAL_CONTEXT;
+            install(deb, new Origin(deb.name(), deb.control().version(), null, standing, false), builder);
+        }
     }
 
-    private static void install(DebPackage deb, TreeBuilder builder, Origin origin) {
+    private static void install(DebPackage deb, Origin origin, TreeBuilder builder) {
         deb.entries().forEach(entry -> builder.install(entry, origin));
         PostinstLinks.of(deb.postinst()).links().forEach(link -> builder.install(link, Origin.context(origin.name())));
     }
 
     public static PlacedInput ofFailure(Content.Failed failed) {
-        return new PlacedInput(
-                Subject.withoutFiles(
-                        failed.name(),
-                        failed.kind(),
-                        failed.control() == null ? null : failed.control().info(),
-                        new ReadState.Failed(failed.failure())),
-                null);
+        PackageInfo info = failed.control() == null ? null : failed.control().info();
+        ReadState state = new ReadState.Failed(failed.failure());
+        return new PlacedInput(Subject.withoutFiles(failed.name(), failed.kind(), info, state), null);
     }
 
+    /** {@code neighbours} are the wheels or conda packages that would be installed in the same place as the input. */
     private PlacedInput ofFiles(
-            Content.Unpackaged input, List<Content> beside, Dependencies dependencies, Set<String> fellows) {
-        List<Image.Layer> layers = placed(input, placement);
-        TreeBuilder builder = treeOf(input, layers, placement);
-        List<Content> around = allContext();
-        if (!input.kind().isWholeSystem() && !around.isEmpty() && builder.tree().isAnchored()) {
+            Content.Unpackaged input, List<Content> neighbours, Dependencies dependencies, Set<String> givenWith) {
+        List<Image.Layer> layers = placedLayers(input, placement);
+        TreeBuilder builder = unpack(input, layers, placement);
+        if (!input.kind().isWholeSystem()
+                && !allContext.isEmpty()
+                && builder.tree().isAnchored()) {
             mergeUsr(builder);
         }
-        installContext(Siblings.packagesOf(around), builder);
-        boolean wheel = input instanceof Content.Wheel;
-        List<Content> others = Stream.concat(beside.stream(), context.stream()).toList();
-        if (wheel) {
+        List<DebPackage> debs = Content.debsAmong(allContext);
+        installAsContext(debs, builder);
+        List<Content> others = new ArrayList<>(neighbours);
+        others.addAll(context);
+        Surroundings.WheelTags wheelTags = null;
+        if (input instanceof Content.Wheel wheel) {
+            wheelTags = new Surroundings.WheelTags(wheel.platformTags());
+            // Context never replaces a file, so the clashes go in before the files that they stand for.
             Clashes.among(others, placement).forEach(clash -> builder.install(clash, Origin.context("site-packages")));
         }
-        others.forEach(each -> addContext(each, builder, input));
+        others.forEach(each -> addUnpackagedContext(each, input, builder));
         Pruned pruned = prune(builder);
+        List<PackageInfo> runtimePackages = runtimePackages(debs, builder.tree());
+        runtimePackages.addAll(CondaPackages.infoOf(List.of(input)));
+        runtimePackages.addAll(CondaPackages.infoOf(others));
         Surroundings surroundings = new Surroundings(
                 builder.tree(),
                 input.kind(),
                 dependencies,
                 HostArchitecture.named(input.architecture()),
-                Stream.concat(
-                                runtimePackages(Siblings.packagesOf(around), builder.tree()).stream(),
-                                CondaPackages.records(Stream.concat(Stream.of(input), others.stream())))
-                        .toList(),
+                runtimePackages,
                 input.environment(),
                 input instanceof Content.Layered layered ? layered.image().launch() : null,
-                wheel ? new Surroundings.WheelTags(input.platformTags()) : null);
-        Subject subject = Subject.of(input.name(), null, surroundings, fellows);
+                wheelTags);
+        Subject subject = Subject.of(input.name(), null, surroundings, givenWith);
         return new PlacedInput(
                 subject.kind().isWholeSystem() ? InstalledPackages.splitOff(subject) : subject, pruned, input, layers);
     }
 
-    private static List<Image.Layer> placed(Content.Unpackaged input, Placement placement) {
+    /** Moves a tree or a file below the directory of {@code --at}. Systems and their layers stay at the root. */
+    private static List<Image.Layer> placedLayers(Content.Unpackaged input, Placement placement) {
+        if (!input.kind().isMovable()) {
+            return input.layers();
+        }
         return input.layers().stream()
-                .map(layer -> input.kind().isMovable()
-                        ? new Image.Layer(layer.description(), placement.place(layer.entries()))
-                        : layer)
+                .map(layer -> new Image.Layer(layer.description(), placement.place(layer.entries())))
                 .toList();
     }
 
-    private static TreeBuilder treeOf(Content.Unpackaged input, Placement placement) {
-        return treeOf(input, placed(input, placement), placement);
+    private static FileTree treeOf(Content.Unpackaged input, Placement placement) {
+        return unpack(input, placedLayers(input, placement), placement).tree();
     }
 
-    private static TreeBuilder treeOf(Content.Unpackaged input, List<Image.Layer> layers, Placement placement) {
-        TreeBuilder builder = new TreeBuilder(!input.kind().isMovable() || placement.at() != null);
+    private static TreeBuilder unpack(Content.Unpackaged input, List<Image.Layer> layers, Placement placement) {
+        boolean placeIsKnown = !input.kind().isMovable() || placement.at() != null;
+        TreeBuilder builder = new TreeBuilder(placeIsKnown);
         for (Image.Layer layer : layers) {
             List<Entry> entries = layer.entries();
-            Origin origin = new Origin(input.name(), null, layer.description(), Origin.Standing.JUDGED, false);
+            Origin origin = new Origin(input.name(), null, layer.description(), Standing.JUDGED, false);
             if (input.kind().hasWhiteouts()) {
                 LayerStack.apply(entries, origin, builder);
             } else if (input instanceof Content.Wheel wheel) {
@@ -234,41 +242,38 @@ public final class Assembler {
         return builder;
     }
 
-    /** Adds context that is no package. The place of a wheel or a conda package is known only beside another of its kind. */
-    private void addContext(Content content, TreeBuilder builder, Content subject) {
-        if (content instanceof Content.Unpackaged files) {
-            boolean installedBeside = (files instanceof Content.Wheel || files instanceof Content.Conda)
-                    && files.getClass() == subject.getClass();
-            boolean placeless = files.kind().isMovable() && !installedBeside;
-            // A tree that is laid out like a system stays at the root; any other shares the subject's place.
-            boolean systemLike = placeless
-                    && files.entries().stream().anyMatch(entry -> entry.path().matches("/(usr|opt|etc)/.*"));
-            FileTree tree =
-                    treeOf(files, systemLike ? Placement.AS_IS : placement).tree();
-            boolean whole = files.kind().isWholeSystem() || files.kind() == SubjectKind.TREE;
-            Origin origin =
-                    new Origin(installedBeside ? files.name() : "--with", null, null, standing(whole), placeless);
-            for (Node node : tree.root().descendants()) {
-                builder.install(node.entry().movedTo(node.path()), origin);
-            }
+    /** Adds {@code content} to the tree of {@code subject}, unless it is a Debian package or could not be read. */
+    private void addUnpackagedContext(Content content, Content subject, TreeBuilder builder) {
+        if (!(content instanceof Content.Unpackaged files)) {
+            return;
+        }
+        // The place of a wheel is known only beside another wheel, and likewise for conda.
+        boolean sameInstaller = (files instanceof Content.Wheel && subject instanceof Content.Wheel)
+                || (files instanceof Content.Conda && subject instanceof Content.Conda);
+        boolean placeless = files.kind().isMovable() && !sameInstaller;
+        // A tree that is laid out like a system stays at the root; any other shares the subject's place.
+        boolean staysAtRoot = placeless
+                && files.entries().stream().anyMatch(entry -> entry.path().matches("/(usr|opt|etc)/.*"));
+        FileTree tree = treeOf(files, staysAtRoot ? Placement.AS_IS : placement);
+        boolean whole = files.kind().isWholeSystem() || files.kind() == SubjectKind.TREE;
+        Standing standing = whole ? Standing.WHOLE_CONTEXT : Standing.PARTIAL_CONTEXT;
+        Origin origin = new Origin(sameInstaller ? files.name() : "--with", null, null, standing, placeless);
+        for (Node node : tree.root().descendants()) {
+            builder.install(node.entry().movedTo(node.path()), origin);
         }
     }
 
+    /** The packages of HIP, ROCr and comgr, among those given and those that dpkg's database in the tree lists. */
     private static List<PackageInfo> runtimePackages(List<DebPackage> given, FileTree tree) {
-        return Stream.concat(given.stream().map(DebPackage::control), installedIn(tree).stream())
-                .filter(control -> LibraryRole.ofPackage(control.packageName()).stream()
-                        .anyMatch(role -> role == LibraryRole.RUNTIME || role == LibraryRole.COMPILER))
+        return Stream.concat(given.stream().map(DebPackage::control), InstalledPackages.listedIn(tree).stream())
+                .filter(Assembler::isRuntimePackage)
                 .map(Stanza::info)
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
-    static List<Stanza> installedIn(FileTree tree) {
-        try {
-            return new DpkgDatabase(tree).installed();
-        } catch (BadInputException damaged) {
-            // Then its packages count as not supplied, which only makes the closure assume less.
-            return List.of();
-        }
+    private static boolean isRuntimePackage(Stanza control) {
+        Set<LibraryRole> roles = LibraryRole.ofPackage(control.packageName());
+        return roles.contains(LibraryRole.RUNTIME) || roles.contains(LibraryRole.COMPILER);
     }
 
     private @Nullable Pruned prune(TreeBuilder builder) {

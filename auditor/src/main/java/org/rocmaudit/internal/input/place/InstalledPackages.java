@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import org.rocmaudit.internal.input.deb.DpkgDatabase;
 import org.rocmaudit.internal.input.deb.Stanza;
+import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.subject.ReadState;
@@ -14,53 +15,56 @@ import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
 
-/** Makes subjects of the packages in a system that have a field or GPU code. */
+/** Finds the Debian packages that are installed in an image or a root file system. */
 final class InstalledPackages {
     private InstalledPackages() {}
 
-    /** The system keeps every file that none of those packages owns. */
+    /** Empty if dpkg's database is damaged. Its packages then count as not supplied, so less is assumed. */
+    static List<Stanza> listedIn(FileTree tree) {
+        try {
+            return new DpkgDatabase(tree).installed();
+        } catch (BadInputException damaged) {
+            return List.of();
+        }
+    }
+
+    /** Makes a subject of each package that declares targets or has GPU code. The system keeps all other files. */
     static Subject splitOff(Subject system) {
         DpkgDatabase database = new DpkgDatabase(system.tree());
-        List<Subject> installed = new ArrayList<>();
+        List<Subject> packages = new ArrayList<>();
         Set<Node> owned = new HashSet<>();
-        ReadState reading = ReadState.FILES;
+        ReadState state = ReadState.FILES;
         try {
             for (Stanza control : database.installed()) {
                 List<Node> files = database.filesOf(control).orElse(null);
-                if (files != null
-                        && (control.declaresTargets() || files.stream().anyMatch(InstalledPackages::hasGpuCode))) {
+                if (files != null && (control.declaresTargets() || hasGpuCode(files))) {
                     owned.addAll(files);
-                    installed.add(new Subject(
-                            control.packageName(),
-                            SubjectKind.INSTALLED_PACKAGE,
-                            control.info(),
-                            files.stream()
-                                    .sorted(Comparator.comparing(Node::path))
-                                    .toList(),
-                            system.surroundings(),
-                            ReadState.FILES,
-                            Set.of(control.packageName()),
-                            List.of()));
+                    packages.add(subjectOf(control, files, system));
                 }
             }
         } catch (BadInputException e) {
-            reading = new ReadState.Failed(Failures.describe(system.name(), e));
+            state = new ReadState.Failed(Failures.describe(system.name(), e));
         }
-        installed.sort(Comparator.comparing(Subject::name));
+        packages.sort(Comparator.comparing(Subject::name));
         List<Node> rest =
                 system.files().stream().filter(file -> !owned.contains(file)).toList();
         return new Subject(
-                system.name(),
-                system.kind(),
-                null,
-                rest,
-                system.surroundings(),
-                reading,
-                system.givenWith(),
-                installed);
+                system.name(), system.kind(), null, rest, system.surroundings(), state, system.givenWith(), packages);
     }
 
-    private static boolean hasGpuCode(Node file) {
-        return !file.facts().code().isEmpty() || file.facts().kpack() != null;
+    private static Subject subjectOf(Stanza control, List<Node> files, Subject system) {
+        return new Subject(
+                control.packageName(),
+                SubjectKind.INSTALLED_PACKAGE,
+                control.info(),
+                files.stream().sorted(Comparator.comparing(Node::path)).toList(),
+                system.surroundings(),
+                ReadState.FILES,
+                Set.of(control.packageName()),
+                List.of());
+    }
+
+    private static boolean hasGpuCode(List<Node> files) {
+        return files.stream().map(Node::facts).anyMatch(facts -> !facts.code().isEmpty() || facts.kpack() != null);
     }
 }

@@ -10,11 +10,10 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.subject.Subject;
 
-/** Which package each file of a subject belongs to. */
+/** Tells which Debian package owns a file: the subject itself if it is one, or else the one that dpkg lists. */
 public final class Ownership {
     private final Map<Node, PackageInfo> owners = new HashMap<>();
 
-    /** A database that does not parse has been reported as unread input, and tells nothing here. */
     public Ownership(Subject subject) {
         PackageInfo own = subject.packageInfo();
         if (own != null) {
@@ -22,7 +21,7 @@ public final class Ownership {
             return;
         }
         DpkgDatabase database = new DpkgDatabase(subject.tree());
-        for (Stanza installed : Assembler.installedIn(subject.tree())) {
+        for (Stanza installed : InstalledPackages.listedIn(subject.tree())) {
             PackageInfo owner = installed.info();
             database.filesOf(installed).orElse(List.of()).forEach(file -> owners.putIfAbsent(file, owner));
         }

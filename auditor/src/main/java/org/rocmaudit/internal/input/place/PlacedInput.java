@@ -8,11 +8,11 @@ import org.rocmaudit.internal.input.image.Image;
 import org.rocmaudit.internal.model.subject.Subject;
 
 /**
- * A subject, and where it came from.
+ * A subject that is ready to be judged, with the input that it was built from.
  *
- * @param pruned what a prune list took from it
- * @param source null for one that was not read
- * @param layers the very entries from which its tree was built, one list for each of the source's layers
+ * @param pruned what {@code --without} took from its tree; null without that option
+ * @param source null if the input could not be read
+ * @param layers the entries that went into its tree, as the same objects, in one list for each layer of the source
  */
 public record PlacedInput(
         Subject subject, @Nullable Pruned pruned, @Nullable Content source, List<Image.Layer> layers) {

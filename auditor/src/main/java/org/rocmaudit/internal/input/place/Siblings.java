@@ -5,20 +5,20 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.Stanza;
-import org.rocmaudit.internal.model.facts.Entry;
-import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.subject.Dependencies;
 
-/** Packages that were given together or are installed, which are context along Depends. Those of --with always are. */
+/**
+ * Chooses the Debian packages that go into the tree of an audited package. Those of {@code --with} always do. Other
+ * inputs, and the packages of {@code installed:ROOT}, are chosen by following Depends.
+ */
 final class Siblings {
-    private final List<DebPackage> judged;
-    private final List<DebPackage> always;
+    private final List<DebPackage> inputs;
+    private final List<DebPackage> context;
     private final List<DebPackage> installed;
     private final IdentityHashMap<Stanza, DebPackage> byControl = new IdentityHashMap<>();
     private final PackageSet resolver;
@@ -26,60 +26,53 @@ final class Siblings {
     Siblings(
             List<Content> inputs,
             List<Content> context,
-            List<DebPackage> installed,
-            Function<Content.Unpackaged, List<Stanza>> installedIn) {
-        this.installed = installed;
-        judged = packagesOf(inputs);
-        always = packagesOf(context);
-        List<Stanza> known = new ArrayList<>();
-        for (DebPackage deb :
-                Stream.of(judged, always, installed).flatMap(List::stream).toList()) {
-            byControl.put(deb.control(), deb);
-            known.add(deb.control());
-        }
-        for (Content content : judged.isEmpty() ? List.<Content>of() : context) {
-            if (content instanceof Content.Unpackaged files) {
-                known.addAll(installedIn.apply(files));
+            List<Content> installed,
+            Function<Content.Unpackaged, FileTree> treeOf) {
+        this.inputs = Content.debsAmong(inputs);
+        this.context = Content.debsAmong(context);
+        this.installed = Content.debsAmong(installed);
+        List<Stanza> available = new ArrayList<>();
+        for (List<DebPackage> group : List.of(this.inputs, this.context, this.installed)) {
+            for (DebPackage deb : group) {
+                byControl.put(deb.control(), deb);
+                available.add(deb.control());
             }
         }
-        resolver = new PackageSet(known);
-    }
-
-    static List<DebPackage> packagesOf(List<Content> contents) {
-        return contents.stream()
-                .filter(Content.Packaged.class::isInstance)
-                .map(each -> ((Content.Packaged) each).deb())
-                .toList();
+        // The packages in an image of --with satisfy Depends too. Its tree is built only if a package will ask.
+        for (Content content : context) {
+            if (!this.inputs.isEmpty() && content instanceof Content.Unpackaged files) {
+                available.addAll(InstalledPackages.listedIn(treeOf.apply(files)));
+            }
+        }
+        resolver = new PackageSet(available);
     }
 
     SuppliedPackages supplyFor(DebPackage deb) {
         PackageSet.Resolution resolution = resolver.resolve(deb.control());
-        List<DebPackage> packages = new ArrayList<>(always);
-        resolution.dependencies().stream()
+        List<DebPackage> packages = new ArrayList<>(context);
+        packages.addAll(resolution.dependencies().stream()
                 .map(byControl::get)
                 .filter(Objects::nonNull)
-                .forEach(packages::add);
+                .toList());
         // A split library does not depend on its device packages; a metapackage brings both.
-        if (hasFile(deb, facts -> facts.kpack() != null)) {
-            judged.stream()
-                    .filter(each -> hasFile(
-                            each, facts -> facts.elf() == null && !facts.code().isEmpty()))
-                    .forEach(packages::add);
+        if (deb.hasFile(facts -> facts.kpack() != null)) {
+            packages.addAll(inputs.stream().filter(Siblings::hasKernelFile).toList());
         }
-        packages.removeIf(
-                each -> each.control().packageName().equals(deb.control().packageName()));
-        SuppliedPackages supply = SuppliedPackages.of(deb, packages, resolution.unsatisfied(), List.of());
-        if (supply.dependencies().supplied() == Dependencies.Supplied.ALL) {
-            // Whatever else is installed here would hide a library that Depends forgets.
-            return supply;
+        packages.removeIf(each -> each.name().equals(deb.name()));
+        Dependencies dependencies = SuppliedPackages.of(deb, packages, resolution.unsatisfied(), List.of())
+                .dependencies();
+        // Where all of Depends is there, further installed packages would hide a library that Depends forgets.
+        if (dependencies.supplied() != Dependencies.Supplied.ALL) {
+            for (DebPackage other : installed) {
+                if (!resolution.dependencies().contains(other.control())) {
+                    packages.add(other);
+                }
+            }
         }
-        installed.stream()
-                .filter(each -> !resolution.dependencies().contains(each.control()))
-                .forEach(packages::add);
-        return new SuppliedPackages(packages, supply.dependencies());
+        return new SuppliedPackages(packages, dependencies);
     }
 
-    private static boolean hasFile(DebPackage deb, Predicate<FileFacts> test) {
-        return deb.entries().stream().map(Entry::facts).filter(Objects::nonNull).anyMatch(test);
+    private static boolean hasKernelFile(DebPackage deb) {
+        return deb.hasFile(facts -> facts.elf() == null && !facts.code().isEmpty());
     }
 }

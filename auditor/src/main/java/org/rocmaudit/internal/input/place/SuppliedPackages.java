@@ -3,33 +3,31 @@ package org.rocmaudit.internal.input.place;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.PostinstLinks;
 import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.model.subject.Dependencies;
 
-/** The packages around one package. */
+/** The Debian packages that go into the tree of an audited package, and how far they satisfy its Depends. */
 public record SuppliedPackages(List<DebPackage> packages, Dependencies dependencies) {
-    /** A dependency without libraries may only forward to others, so its own dependencies count as the package's. */
     public static SuppliedPackages of(
             DebPackage subject,
             List<DebPackage> packages,
             List<PackageSet.Unsatisfied> unsatisfied,
             List<Dependencies.Unsatisfiable> uninstallable) {
-        Set<String> owners = packages.stream()
-                .filter(each -> each.entries().stream()
-                        .noneMatch(
-                                entry -> entry.facts() != null && entry.facts().elf() != null))
-                .map(each -> each.control().packageName())
-                .collect(Collectors.toCollection(HashSet::new));
-        owners.add(subject.control().packageName());
-        Dependencies.Supplied supplied = Dependencies.Supplied.ALL;
-        if (!uninstallable.isEmpty()
+        // A package without binaries may only forward to others, so its dependencies count as the subject's.
+        Set<String> direct = new HashSet<>(Set.of(subject.name()));
+        for (DebPackage deb : packages) {
+            if (!deb.hasFile(facts -> facts.elf() != null)) {
+                direct.add(deb.name());
+            }
+        }
+        boolean lacksDependency = !uninstallable.isEmpty()
                 || unsatisfied.stream()
-                        .anyMatch(each -> owners.contains(each.owner().packageName()))
-                || !PostinstLinks.of(subject.postinst()).understood()) {
+                        .anyMatch(each -> direct.contains(each.owner().packageName()));
+        Dependencies.Supplied supplied = Dependencies.Supplied.ALL;
+        if (lacksDependency || !PostinstLinks.of(subject.postinst()).understood()) {
             supplied = Dependencies.Supplied.NOT_ALL;
         } else if (Relation.dependenciesOf(subject.control()).isEmpty()) {
             supplied = Dependencies.Supplied.NONE_DECLARED;
@@ -37,6 +35,7 @@ public record SuppliedPackages(List<DebPackage> packages, Dependencies dependenc
         return new SuppliedPackages(packages, new Dependencies(supplied, uninstallable));
     }
 
+    /** Adds what the indexes of an archive say about the package. */
     public SuppliedPackages inArchiveWith(Dependencies.Listing listing) {
         return new SuppliedPackages(
                 packages, new Dependencies(dependencies.supplied(), dependencies.uninstallable(), false, listing));

@@ -1,7 +1,9 @@
 package org.rocmaudit.internal.input.python;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,47 +12,51 @@ import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.LibraryRole;
-import org.rocmaudit.internal.model.facts.Linkage;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.model.target.TargetNames;
 
 /**
- * What a wheel looks for in others, and the clues by which its own files are found. A wheel has no links, so its paths
- * need no tree to be followed.
+ * What the binaries of one wheel provide, and what they may look for in other wheels. A wheel has no links, so this is
+ * worked out from its paths alone, without a tree.
  *
- * @param names the file names and SONAMEs of its binaries
- * @param needed the names of all libraries that they need
+ * @param provided the file names and SONAMEs of its binaries
+ * @param needed the file names of all libraries that its binaries link or open
+ * @param mayHost whether it has a program or an extension module, into whose process plug-ins can be loaded
  */
-record Footprint(List<Entry> entries, Set<String> names, Set<String> needed, Set<Clue> sought, boolean hasProgram) {
+record Footprint(List<Entry> entries, Set<String> provided, Set<String> needed, Set<Lookup> lookups, boolean mayHost) {
     private static final Pattern ORIGIN = Pattern.compile("\\$(ORIGIN|\\{ORIGIN\\})");
-    private static final Pattern FROM_OTHER_TOKEN = Pattern.compile("(?s)[^/]*\\$.*");
-    private static final Pattern STEP_BACK = Pattern.compile("/(?!\\.\\./)[^/$]+(?=/+\\.\\.)");
 
-    /** A way in which one wheel comes upon files of another. */
-    record Clue(Kind kind, String text) {
-        static final Clue KERNEL_FILES = new Clue(Kind.KERNEL_FILES, "");
-        static final Clue ALWAYS = new Clue(Kind.ALWAYS, "");
+    /** A path from the first component that has a token such as $LIB, to its end. */
+    private static final Pattern FROM_TOKEN_ON = Pattern.compile("(?s)[^/]*\\$.*");
+
+    /** A directory that a path enters and leaves at once, as "/b" in "a/b/../c". */
+    private static final Pattern DETOUR = Pattern.compile("/(?!\\.\\./)[^/$]+(?=/+\\.\\.)");
+
+    /** A search by which one wheel may come upon files of another. */
+    record Lookup(Kind kind, String key) {
+        static final Lookup KERNEL_FILES = new Lookup(Kind.KERNEL_FILES, "");
+        static final Lookup ALWAYS = new Lookup(Kind.ALWAYS, "");
     }
 
     enum Kind {
-        /** A library by its name, wherever it is. */
+        /** Finds the libraries whose file name or SONAME is the key, wherever they lie. */
         NAME,
-        /** A directory, and what ld.so or a library could pick up in it. */
+        /** Finds the directory that is the key, and the files that ld.so or a library could pick up in it. */
         DIRECTORY,
-        /** The files for other targets, by the part of their path before the target. */
+        /** Finds the variants of a file for other targets. The key of "/p/gfx90a/libk.so" is "/p/". */
         PER_TARGET,
-        /** All that a compute library or a split library may load. */
+        /** Finds every kernel file, since a compute library or a split library may load any. */
         KERNEL_FILES,
-        /** What says which runtime the system has, and what could not be read. */
+        /** Made by every wheel. Finds the GPU runtime, ROCm's version file, and files that could not be read. */
         ALWAYS
     }
 
     static Footprint of(List<Entry> entries, List<String> libraryPath) {
-        Set<String> names = new HashSet<>();
+        Set<String> provided = new HashSet<>();
         Set<String> needed = new HashSet<>();
-        Set<Clue> sought = new HashSet<>(Set.of(Clue.ALWAYS));
-        boolean hasProgram = false;
+        Set<Lookup> lookups = new HashSet<>(Set.of(Lookup.ALWAYS));
+        boolean mayHost = false;
         for (Entry entry : entries) {
             FileFacts facts = entry.facts();
             if (facts == null || !facts.isAuditable()) {
@@ -58,75 +64,82 @@ record Footprint(List<Entry> entries, Set<String> names, Set<String> needed, Set
             }
             String name = PosixPath.name(entry.path());
             String directory = PosixPath.parent(entry.path());
-            sought.add(new Clue(Kind.DIRECTORY, directory));
-            perTarget(entry).forEach(sought::add);
+            lookups.add(new Lookup(Kind.DIRECTORY, directory));
+            perTarget(entry).ifPresent(lookups::add);
             if (facts.kpack() != null || LibraryRole.COMPUTE.includes(name)) {
-                sought.add(Clue.KERNEL_FILES);
+                lookups.add(Lookup.KERNEL_FILES);
             }
             ElfFacts elf = facts.elf();
             if (elf != null) {
-                Linkage linkage = elf.linkage();
-                hasProgram |= elf.mayHost(name);
-                namesOf(entry).forEach(names::add);
-                List<String> needs = Stream.of(
-                                linkage.needed().stream(),
-                                linkage.optional().stream(),
-                                elf.opens().stream().flatMap(need -> need.places().stream()),
-                                Stream.ofNullable(elf.interpreter()))
-                        .flatMap(each -> each)
-                        .toList();
-                needs.forEach(need -> needed.add(PosixPath.name(need)));
-                Stream.of(
-                                linkage.searchPath().stream(),
-                                libraryPath.stream(),
-                                needs.stream()
-                                        .filter(need -> need.contains("/"))
-                                        .map(PosixPath::parent))
-                        .flatMap(each -> each)
-                        .flatMap(element -> directories(element, directory))
-                        .forEach(path -> sought.add(new Clue(Kind.DIRECTORY, path)));
+                mayHost |= elf.mayHost(name);
+                provided.addAll(namesOf(entry));
+                List<String> searchPath = new ArrayList<>(elf.linkage().searchPath());
+                searchPath.addAll(libraryPath);
+                for (String library : librariesLoadedBy(elf)) {
+                    needed.add(PosixPath.name(library));
+                    if (library.contains("/")) {
+                        searchPath.add(PosixPath.parent(library));
+                    }
+                }
+                searchPath.forEach(element -> addDirectories(element, directory, lookups));
             }
         }
-        needed.stream().filter(name -> !names.contains(name)).forEach(name -> sought.add(new Clue(Kind.NAME, name)));
-        return new Footprint(entries, names, needed, sought, hasProgram);
+        for (String library : needed) {
+            if (!provided.contains(library)) {
+                lookups.add(new Lookup(Kind.NAME, library));
+            }
+        }
+        return new Footprint(entries, provided, needed, lookups, mayHost);
     }
 
-    static Stream<String> namesOf(Entry entry) {
-        Stream<String> soname = Stream.ofNullable(entry.facts())
-                .flatMap(facts -> Stream.ofNullable(facts.elf()))
-                .flatMap(elf -> Stream.ofNullable(elf.linkage().soname()));
-        return Stream.concat(Stream.of(PosixPath.name(entry.path())), soname).distinct();
+    private static List<String> librariesLoadedBy(ElfFacts elf) {
+        List<String> libraries = new ArrayList<>(elf.linkage().needed());
+        libraries.addAll(elf.linkage().optional());
+        elf.opens().forEach(opened -> libraries.addAll(opened.places()));
+        if (elf.interpreter() != null) {
+            libraries.add(elf.interpreter());
+        }
+        return libraries;
     }
 
-    /** Those that a file has by what it is. One that is found by its name or its directory depends on the other wheels. */
-    static Stream<Clue> leadsTo(Entry entry) {
+    /** Adds the directory that a search path element names, and those of its detours, which have to exist too. */
+    private static void addDirectories(String element, String origin, Set<Lookup> lookups) {
+        Matcher detour = DETOUR.matcher(element);
+        while (detour.find()) {
+            lookups.add(directoryOf(element.substring(0, detour.end()), origin));
+        }
+        lookups.add(directoryOf(element, origin));
+    }
+
+    /** Expands $ORIGIN. Any other token may stand for anything, so "/a/$LIB/b" counts as all of "/a". */
+    private static Lookup directoryOf(String path, String origin) {
+        String expanded = ORIGIN.matcher(path).replaceAll(Matcher.quoteReplacement(origin));
+        return new Lookup(
+                Kind.DIRECTORY, PosixPath.clean(FROM_TOKEN_ON.matcher(expanded).replaceFirst("")));
+    }
+
+    /** The name of a file, and its SONAME if it has one. */
+    static List<String> namesOf(Entry entry) {
+        ElfFacts elf = entry.facts() == null ? null : entry.facts().elf();
+        String soname = elf == null ? null : elf.linkage().soname();
         String name = PosixPath.name(entry.path());
-        boolean always = entry.path().endsWith("/.info/version")
+        return soname == null ? List.of(name) : List.of(name, soname);
+    }
+
+    static Optional<Lookup> perTarget(Entry entry) {
+        return TargetNames.beforeTarget(entry.path()).map(start -> new Lookup(Kind.PER_TARGET, start));
+    }
+
+    /** Whether {@link Lookup#ALWAYS} finds this file. */
+    static boolean concernsEveryWheel(Entry entry) {
+        String name = PosixPath.name(entry.path());
+        return entry.path().endsWith("/.info/version")
                 || (entry.facts() != null && entry.facts().problem() != null)
                 || Stream.of(RuntimePart.values()).anyMatch(part -> LibraryRole.is(part, name));
-        return Stream.concat(
-                perTarget(entry),
-                always ? Stream.of(Clue.ALWAYS) : isKernelFile(entry) ? Stream.of(Clue.KERNEL_FILES) : Stream.empty());
     }
 
     static boolean isKernelFile(Entry entry) {
         FileFacts facts = entry.facts();
         return entry.path().endsWith(".kpack") || (facts != null && facts.elf() == null && facts.isAuditable());
-    }
-
-    private static Stream<Clue> perTarget(Entry entry) {
-        return TargetNames.beforeTarget(entry.path()).map(start -> new Clue(Kind.PER_TARGET, start)).stream();
-    }
-
-    /**
-     * Where a search path entry leads, and the directories that it enters and leaves again, which have to exist too. A token
-     * such as $LIB may stand for anything in the directory before it.
-     */
-    private static Stream<String> directories(String element, String origin) {
-        return Stream.concat(
-                        STEP_BACK.matcher(element).results().map(step -> element.substring(0, step.end())),
-                        Stream.of(element))
-                .map(path -> ORIGIN.matcher(path).replaceAll(Matcher.quoteReplacement(origin)))
-                .map(path -> PosixPath.clean(FROM_OTHER_TOKEN.matcher(path).replaceFirst("")));
     }
 }

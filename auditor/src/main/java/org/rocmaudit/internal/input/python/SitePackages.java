@@ -9,158 +9,203 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.Placement;
-import org.rocmaudit.internal.input.python.Footprint.Clue;
 import org.rocmaudit.internal.input.python.Footprint.Kind;
+import org.rocmaudit.internal.input.python.Footprint.Lookup;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.PosixPath;
 
 /**
- * The wheels that were given together, which pip would install into one directory. Each is judged beside those that
- * bear on it: what it can load, and what can load it. A tree of all of them for each would cost the square of their number.
+ * Chooses the wheels that go into the tree of an audited wheel. pip would install all wheels of a run into one
+ * directory, but a tree of all for each would cost the square of their number. So a wheel gets only its neighbours: the
+ * wheels that can load it, and those whose files it or they can find.
  */
 public final class SitePackages {
-    private final List<Content> members;
-    private final int wheels;
+    /**
+     * The audited wheels, and then the context. The context is in every tree anyway, but the wheels that it loads have
+     * to be there too. Each integer in this class is an index into this list.
+     */
+    private final List<Content> members = new ArrayList<>();
+
+    private final int wheelCount;
     private final String top;
-    private final List<Footprint> footprints;
-    private final IdentityHashMap<Content, Integer> numbers = new IdentityHashMap<>();
-    private final Map<String, NavigableSet<Integer>> holders = new HashMap<>();
-    private final Map<Clue, Set<String>> paths = new HashMap<>();
-    private final Map<String, List<Integer>> linkers = new HashMap<>();
+    private final List<Footprint> footprints = new ArrayList<>();
+    private final IdentityHashMap<Content, Integer> indexes = new IdentityHashMap<>();
+    private final Map<String, SortedSet<Integer>> ownersByPath = new HashMap<>();
+    private final Map<Lookup, Set<String>> pathsByLookup = new HashMap<>();
+
+    /** For the name of a library, the members that need it from another member. */
+    private final Map<String, List<Integer>> importers = new HashMap<>();
+
+    /** For the name of a library, the members whose process may have loaded it by the time that it opens a plug-in. */
     private final Map<String, List<Integer>> hosts = new HashMap<>();
 
-    /** Context is in every tree, but what it loads has to be there too. */
     public SitePackages(List<Content> inputs, List<Content> context, Placement placement, List<String> libraryPath) {
-        List<Content> given =
+        List<Content> wheels =
                 inputs.stream().filter(Content.Wheel.class::isInstance).toList();
-        wheels = given.size();
-        members = wheels < 2
-                ? List.of()
-                : Stream.concat(given.stream(), context.stream()).toList();
+        wheelCount = wheels.size();
         top = placement.at() == null ? "/" : PosixPath.clean(placement.at());
-        footprints = members.stream()
-                .map(member -> Footprint.of(placement.place(member.entries()), libraryPath))
-                .toList();
-        indexFiles();
+        if (wheelCount < 2) {
+            return;
+        }
+        members.addAll(wheels);
+        members.addAll(context);
+        Set<String> needed = new HashSet<>();
+        for (Content member : members) {
+            Footprint footprint = Footprint.of(placement.place(member.entries()), libraryPath);
+            indexes.put(member, footprints.size());
+            footprints.add(footprint);
+            needed.addAll(footprint.needed());
+        }
+        indexFiles(needed);
         for (int member = 0; member < members.size(); member++) {
-            int number = member;
-            numbers.put(members.get(member), member);
-            linked(member).forEach(name -> add(linkers, name, number));
-            if (footprints.get(member).hasProgram()) {
-                // A program may open a plug-in, which then has all that the program has loaded.
-                reach(List.of(member), each -> foundBy(each, number, any -> true), any -> true).stream()
-                        .flatMap(loaded -> footprints.get(loaded).needed().stream())
-                        .distinct()
-                        .forEach(name -> add(hosts, name, number));
-            }
+            indexLibraryUse(member);
         }
     }
 
-    private static void add(Map<String, List<Integer>> index, String name, int member) {
-        index.computeIfAbsent(name, any -> new ArrayList<>()).add(member);
-    }
-
-    private void indexFiles() {
-        Set<String> needed =
-                footprints.stream().flatMap(each -> each.needed().stream()).collect(Collectors.toSet());
+    private void indexFiles(Set<String> neededLibraries) {
         for (int member = 0; member < members.size(); member++) {
             for (Entry entry : footprints.get(member).entries()) {
-                String path = entry.path();
-                while (!path.equals(top)
-                        && holders.computeIfAbsent(path, any -> new TreeSet<>()).add(member)) {
-                    offer(new Clue(Kind.DIRECTORY, path), path);
-                    path = PosixPath.parent(path);
-                }
-                Stream.concat(
-                                Footprint.leadsTo(entry),
-                                Footprint.namesOf(entry)
-                                        .filter(needed::contains)
-                                        .map(name -> new Clue(Kind.NAME, name)))
-                        .forEach(clue -> offer(clue, entry.path()));
-                if (Footprint.isKernelFile(entry)) {
-                    offerInDirectories(entry.path());
-                }
+                indexOwner(entry.path(), member);
+                indexFile(entry, neededLibraries);
             }
         }
-        // A library that has no namesake is found by its name alone.
-        needed.stream()
-                .map(name -> paths.getOrDefault(new Clue(Kind.NAME, name), Set.of()))
-                .filter(namesakes -> namesakes.size() > 1)
-                .forEach(namesakes -> namesakes.forEach(this::offerInDirectories));
+        // A library whose name is unique is found by that name. Where several share one, the directory matters too.
+        for (String name : neededLibraries) {
+            Set<String> namesakes = pathsByLookup.getOrDefault(new Lookup(Kind.NAME, name), Set.of());
+            if (namesakes.size() > 1) {
+                namesakes.forEach(this::indexByDirectories);
+            }
+        }
     }
 
-    private void offer(Clue clue, String path) {
-        paths.computeIfAbsent(clue, any -> new HashSet<>()).add(path);
+    /** Notes that the member has this file, and each directory above it. */
+    private void indexOwner(String file, int member) {
+        String path = file;
+        while (!path.equals(top)
+                && ownersByPath.computeIfAbsent(path, key -> new TreeSet<>()).add(member)) {
+            index(new Lookup(Kind.DIRECTORY, path), path);
+            path = PosixPath.parent(path);
+        }
     }
 
-    /** Subdirectories are searched too, as glibc-hwcaps is; but not those of the top, which are all the packages. */
-    private void offerInDirectories(String file) {
+    private void indexFile(Entry entry, Set<String> neededLibraries) {
+        String path = entry.path();
+        Footprint.perTarget(entry).ifPresent(lookup -> index(lookup, path));
+        if (Footprint.concernsEveryWheel(entry)) {
+            index(Lookup.ALWAYS, path);
+        }
+        if (Footprint.isKernelFile(entry)) {
+            index(Lookup.KERNEL_FILES, path);
+            indexByDirectories(path);
+        }
+        for (String name : Footprint.namesOf(entry)) {
+            if (neededLibraries.contains(name)) {
+                index(new Lookup(Kind.NAME, name), path);
+            }
+        }
+    }
+
+    /**
+     * A search of a directory also finds files below it, as ld.so does in glibc-hwcaps. A search of the top does not,
+     * or it would find every wheel.
+     */
+    private void indexByDirectories(String file) {
         String directory = PosixPath.parent(file);
         do {
-            offer(new Clue(Kind.DIRECTORY, directory), file);
+            index(new Lookup(Kind.DIRECTORY, directory), file);
             directory = PosixPath.parent(directory);
         } while (directory.length() > top.length());
     }
 
-    /** Two builds of one project are never installed together. */
-    public List<Content> beside(Content input) {
-        Integer subject = numbers.get(input);
+    private void index(Lookup lookup, String path) {
+        pathsByLookup.computeIfAbsent(lookup, key -> new HashSet<>()).add(path);
+    }
+
+    private void indexLibraryUse(int member) {
+        for (String library : importsOf(member)) {
+            importers.computeIfAbsent(library, key -> new ArrayList<>()).add(member);
+        }
+        if (footprints.get(member).mayHost()) {
+            Set<String> loaded = new HashSet<>();
+            for (int reached : reachable(List.of(member), each -> foundBy(each, member, any -> true))) {
+                loaded.addAll(footprints.get(reached).needed());
+            }
+            loaded.forEach(library ->
+                    hosts.computeIfAbsent(library, key -> new ArrayList<>()).add(member));
+        }
+    }
+
+    /** Empty for an input that is no wheel, or the only one. */
+    public List<Content> neighboursOf(Content input) {
+        Integer subject = indexes.get(input);
         if (subject == null || !(input instanceof Content.Wheel wheel)) {
             return List.of();
         }
-        IntPredicate installable = member -> member >= wheels
+        // Two builds of one project are never installed together.
+        IntPredicate installable = member -> member >= wheelCount
                 || !((Content.Wheel) members.get(member)).project().equals(wheel.project());
-        Set<Integer> starts =
-                reach(List.of(subject), member -> among(linkers, footprints.get(member).names().stream()), installable);
-        Stream.concat(IntStream.range(wheels, members.size()).boxed(), among(hosts, linked(subject)))
-                .filter(installable::test)
-                .forEach(starts::add);
-        return reach(starts, member -> foundBy(member, subject, installable), installable)
-                .headSet(wheels, false)
-                .stream()
-                .filter(installable::test)
+        // Loading may start in the subject, in a member that imports from it, in a host of it or in the context.
+        Set<Integer> starts = reachable(
+                List.of(subject), member -> membersFor(footprints.get(member).provided(), importers, installable));
+        starts.addAll(membersFor(importsOf(subject), hosts, installable));
+        IntStream.range(wheelCount, members.size()).forEach(starts::add);
+        return reachable(starts, member -> foundBy(member, subject, installable)).stream()
+                .filter(member -> member < wheelCount && installable.test(member))
                 .map(members::get)
                 .toList();
     }
 
-    /** The libraries that it needs and that only others hold. */
-    private Stream<String> linked(int member) {
-        return footprints.get(member).sought().stream()
-                .filter(clue -> clue.kind() == Kind.NAME && paths.containsKey(clue))
-                .map(Clue::text);
+    /** The names of the libraries that a member needs, and that only other members have. */
+    private List<String> importsOf(int member) {
+        return footprints.get(member).lookups().stream()
+                .filter(lookup -> lookup.kind() == Kind.NAME && pathsByLookup.containsKey(lookup))
+                .map(Lookup::key)
+                .toList();
     }
 
-    /** The subject's own file hides all others at its path. For a directory to exist, any one wheel will do. */
-    private Stream<Integer> foundBy(int member, int subject, IntPredicate installable) {
-        return footprints.get(member).sought().stream()
-                .flatMap(clue -> paths.getOrDefault(clue, Set.of()).stream()
-                        .flatMap(path -> Stream.ofNullable(holders.get(path))
-                                .filter(having -> !having.contains(subject))
-                                .flatMap(Set::stream)
-                                .filter(installable::test)
-                                .limit(path.equals(clue.text()) ? 1 : Long.MAX_VALUE)));
+    /** The members whose files the lookups of {@code member} find, in the tree of {@code subject}. */
+    private List<Integer> foundBy(int member, int subject, IntPredicate installable) {
+        List<Integer> found = new ArrayList<>();
+        for (Lookup lookup : footprints.get(member).lookups()) {
+            for (String path : pathsByLookup.getOrDefault(lookup, Set.of())) {
+                Set<Integer> owners = ownersByPath.get(path);
+                // The subject's own file hides all others at its path.
+                if (owners != null && !owners.contains(subject)) {
+                    // The searched directory itself only has to exist, and any one wheel will do for that.
+                    int wanted = path.equals(lookup.key()) ? 1 : owners.size();
+                    owners.stream().filter(installable::test).limit(wanted).forEach(found::add);
+                }
+            }
+        }
+        return found;
     }
 
-    private static Stream<Integer> among(Map<String, List<Integer>> index, Stream<String> names) {
-        return names.flatMap(name -> index.getOrDefault(name, List.of()).stream());
+    private static List<Integer> membersFor(
+            Collection<String> libraries, Map<String, List<Integer>> byLibrary, IntPredicate installable) {
+        return libraries.stream()
+                .flatMap(library -> byLibrary.getOrDefault(library, List.of()).stream())
+                .filter(installable::test)
+                .toList();
     }
 
-    private static NavigableSet<Integer> reach(
-            Collection<Integer> starts, IntFunction<Stream<Integer>> step, IntPredicate allowed) {
-        NavigableSet<Integer> reached = new TreeSet<>(starts);
-        Deque<Integer> open = new ArrayDeque<>(starts);
-        while (!open.isEmpty()) {
-            step.apply(open.pop()).filter(allowed::test).filter(reached::add).forEach(open::add);
+    /** The starts and every member that repeated steps lead to, in ascending order. */
+    private static Set<Integer> reachable(Collection<Integer> starts, IntFunction<List<Integer>> step) {
+        Set<Integer> reached = new TreeSet<>(starts);
+        Deque<Integer> pending = new ArrayDeque<>(starts);
+        while (!pending.isEmpty()) {
+            for (Integer next : step.apply(pending.remove())) {
+                if (reached.add(next)) {
+                    pending.add(next);
+                }
+            }
         }
         return reached;
     }
