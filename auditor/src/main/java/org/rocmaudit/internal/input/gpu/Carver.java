@@ -101,9 +101,9 @@ public final class Carver {
             }
             return false;
         }
-        PackedCode.Sighting sighting;
+        PackedCode.Container sighting;
         try {
-            sighting = PackedCode.sight(content, context.limits());
+            sighting = PackedCode.peekContainer(content, context.limits());
         } catch (BadInputException onlyMagic) {
             // LLVM, comgr and the HIP runtime all contain these strings.
             return false;

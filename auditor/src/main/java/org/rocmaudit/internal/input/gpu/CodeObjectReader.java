@@ -39,13 +39,13 @@ public final class CodeObjectReader {
     private final ReadContext context;
     private final ByteBuffer header;
     private final CodeObjectNotes notes;
-    private final ObjectInterior interior;
+    private final CodeObjectInspector interior;
     private final KernelComparison bundle;
     private long notesEnd;
 
     private CodeObjectReader(Cursor object, ReadContext context, KernelComparison bundle) throws IOException {
         this.notes = new CodeObjectNotes(context.listedKernels());
-        this.interior = new ObjectInterior(notes);
+        this.interior = new CodeObjectInspector(notes);
         this.bundle = bundle;
         this.object = object;
         this.context = context;

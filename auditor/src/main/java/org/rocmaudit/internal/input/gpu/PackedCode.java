@@ -22,7 +22,7 @@ public final class PackedCode {
     private PackedCode() {}
 
     /** A container whose header holds together, before its content is read. */
-    public record Sighting(Packing kind, long length) {}
+    public record Container(Packing kind, long length) {}
 
     public static Optional<Packing> kindOf(ByteBuffer head) {
         if (Binary.has(head, 0, BundleReader.MAGIC)) {
@@ -42,7 +42,7 @@ public final class PackedCode {
     }
 
     /** Checks the header at the cursor, which does not move. */
-    public static Sighting sight(Cursor at, Limits limits) throws IOException {
+    public static Container peekContainer(Cursor at, Limits limits) throws IOException {
         ByteBuffer head = at.peek(LONGEST_MAGIC);
         Packing kind =
                 kindOf(head).orElseThrow(() -> new BadInputException("the bytes here are no known kind of GPU code"));
@@ -55,11 +55,11 @@ public final class PackedCode {
                     default -> CodeObjectReader.impliedLength(head);
                 };
         at.require(length, "the code object");
-        return new Sighting(kind, length);
+        return new Container(kind, length);
     }
 
     /** Reads the container and moves past it, even when its content is bad. */
-    public static CodeGroup read(Cursor at, Sighting sighting, ReadContext context) throws IOException {
+    public static CodeGroup read(Cursor at, Container sighting, ReadContext context) throws IOException {
         Cursor content = at.slice(sighting.length(), "the container");
         try {
             Packing kind = sighting.kind();
@@ -82,7 +82,7 @@ public final class PackedCode {
         while (content.skipZeros()) {
             long offset = content.position();
             try {
-                CodeGroup group = read(content, sight(content, context.limits()), context);
+                CodeGroup group = read(content, peekContainer(content, context.limits()), context);
                 objects += group.entries().size() + 1;
                 context.limits().check(Limit.CODE_OBJECTS, objects, "the number of code objects");
                 groups.add(group);

@@ -13,6 +13,7 @@ import org.rocmaudit.internal.input.elf.DynamicReader;
 import org.rocmaudit.internal.input.elf.ElfLayout;
 import org.rocmaudit.internal.input.elf.Section;
 import org.rocmaudit.internal.input.elf.Segment;
+import org.rocmaudit.internal.input.gpu.BundleWrappers;
 import org.rocmaudit.internal.input.gpu.Carver;
 import org.rocmaudit.internal.input.gpu.KpackContents;
 import org.rocmaudit.internal.input.gpu.PackedCode;

@@ -113,7 +113,7 @@ public interface Rereader {
                 Set.of(Member.WHOLE),
                 (whole, content) -> Spool.withRandomAccess(content, limits, bytes -> {
                     try (ZipReader zip = new ZipReader(bytes)) {
-                        zip.replay(wanted, visitor);
+                        zip.reread(wanted, visitor);
                     }
                     return bytes;
                 }));

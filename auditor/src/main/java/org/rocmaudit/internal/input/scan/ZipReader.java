@@ -115,7 +115,7 @@ public final class ZipReader implements Closeable {
                         : files.scan(path, content).withMode(mode(member)));
     }
 
-    void replay(Set<Rereader.Member> wanted, Rereader.Visitor visitor) throws IOException {
+    void reread(Set<Rereader.Member> wanted, Rereader.Visitor visitor) throws IOException {
         for (ZipArchiveEntry member : members) {
             Rereader.Member named = new Rereader.Member(0, path(member));
             if (!member.isDirectory() && wanted.contains(named)) {

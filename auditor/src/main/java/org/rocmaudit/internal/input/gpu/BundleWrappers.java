@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.input.scan;
+package org.rocmaudit.internal.input.gpu;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -13,7 +13,7 @@ import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Binary;
 
 /** The records of {@code .hipFatBinSegment}, each of which hands one bundle to the HIP runtime. */
-final class BundleWrappers {
+public final class BundleWrappers {
     private static final String MAGIC = "FPIH";
     private static final int SIZE = 24;
     private static final int POINTER_AT = 8;
@@ -21,7 +21,8 @@ final class BundleWrappers {
     private BundleWrappers() {}
 
     /** Zeros in a code section are padding, unless a wrapper points at them. */
-    static void requireBundles(ElfLayout elf, int bundles, LongPredicate isInBundle, Limits limits) throws IOException {
+    public static void requireBundles(ElfLayout elf, int bundles, LongPredicate isInBundle, Limits limits)
+            throws IOException {
         Section section =
                 elf.section(".hipFatBinSegment").filter(Section::hasContent).orElse(null);
         if (section == null) {

@@ -22,7 +22,7 @@ import org.rocmaudit.internal.support.bytes.Cursor;
  * Looks inside a linked code object. Its section headers come last, so the few parts that they may point to are kept as
  * they pass: the tables that follow the notes, and code or names only where the notes give cause.
  */
-final class ObjectInterior {
+final class CodeObjectInspector {
     /** Beside the kernels' names, which the notes hold twice as well, the tables have the variables'. */
     private static final int OTHER_SYMBOLS = 16 << 20;
 
@@ -45,7 +45,7 @@ final class ObjectInterior {
     private final CodeObjectNotes notes;
     private final TreeMap<Long, ByteBuffer> kept = new TreeMap<>();
 
-    ObjectInterior(CodeObjectNotes notes) {
+    CodeObjectInspector(CodeObjectNotes notes) {
         this.notes = notes;
     }
 
