@@ -4,13 +4,14 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.Linkage;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Binary;
 
-/** Reads what ld.so reads: the program headers and the dynamic segment, never the sections. */
+/** Makes the {@link ElfFacts} of a host binary. Like ld.so, it goes by the program headers and the dynamic segment. */
 public final class DynamicReader {
     private static final long DF_1_NODEFLIB = 0x800;
     private static final long DF_1_PIE = 0x8000000;
@@ -23,57 +24,57 @@ public final class DynamicReader {
         this.limits = limits;
     }
 
-    public static ElfFacts read(ElfLayout elf, List<String> names, Limits limits) throws IOException {
-        List<String> mentions = names.stream()
+    /** {@code foundStrings} are the mentions and ROCm library names that the scan found in the file's data. */
+    public static ElfFacts read(ElfLayout elf, List<String> foundStrings, Limits limits) throws IOException {
+        List<String> mentions = foundStrings.stream()
                 .filter(name -> !OpenedLibraries.isLibraryName(name))
                 .toList();
-        if (elf.isDebugFile() || (elf.type() != ElfLayout.ET_EXEC && elf.type() != ElfLayout.ET_DYN)) {
-            ElfKind other = elf.type() == ElfLayout.ET_REL ? ElfKind.OBJECT : ElfKind.OTHER;
-            return new ElfFacts(
-                    elf.isDebugFile() ? ElfKind.DEBUG : other, elf.abi(), elf.osAbi(), null, null, mentions, List.of());
+        ElfKind kind = elf.type() == ElfLayout.ET_REL ? ElfKind.OBJECT : ElfKind.OTHER;
+        if (elf.isDebugFile()) {
+            kind = ElfKind.DEBUG;
+        } else if (elf.type() == ElfLayout.ET_EXEC || elf.type() == ElfLayout.ET_DYN) {
+            elf.requireLoadedContent();
+            return new DynamicReader(elf, limits).readLoadable(mentions, foundStrings);
         }
-        for (Segment segment : elf.segments()) {
-            if (segment.type() == Segment.LOAD && segment.fileSize() != 0) {
-                elf.bytes().require(segment.offset(), segment.fileSize(), "a loadable segment");
-            }
-        }
-        return new DynamicReader(elf, limits).readLoadable(mentions, names);
+        return new ElfFacts(kind, elf.abi(), elf.osAbi(), null, null, mentions, List.of());
     }
 
-    private ElfFacts readLoadable(List<String> mentions, List<String> names) throws IOException {
-        Segment interpreterPath = elf.segment(Segment.INTERPRETER).orElse(null);
-        String interpreter = interpreterPath == null
-                ? null
-                : Binary.cString(
-                        content(interpreterPath.offset(), interpreterPath, "PT_INTERP"), 0, limits, "the interpreter");
+    private ElfFacts readLoadable(List<String> mentions, List<String> foundStrings) throws IOException {
+        String interpreter = interpreter();
         Segment dynamic = elf.segment(Segment.DYNAMIC).orElse(null);
-        // ld.so goes by the address. Where that leads nowhere, the offset still tells what the file was meant to be.
-        DynamicTags tags = new DynamicTags(
-                elf,
-                dynamic == null
-                        ? ByteBuffer.allocate(0)
-                        : content(elf.findOffset(dynamic.address()).orElse(dynamic.offset()), dynamic, "PT_DYNAMIC"),
-                limits);
-        // Linkers older than DF_1_PIE mark a program only by these three signs.
-        boolean program = elf.type() == ElfLayout.ET_EXEC
-                || (tags.value(DynamicTags.FLAGS_1) & DF_1_PIE) != 0
-                || (interpreter != null && tags.has(DynamicTags.DEBUG) && !tags.has(DynamicTags.SONAME));
-        Linkage linkage = dynamic == null ? Linkage.NONE : linkage(tags, program);
+        ByteBuffer table = ByteBuffer.allocate(0);
+        if (dynamic != null) {
+            // ld.so goes by the address. If no segment maps it, the offset still shows what the file was meant to be.
+            table = content(elf.findOffset(dynamic.address()).orElse(dynamic.offset()), dynamic, "PT_DYNAMIC");
+        }
+        DynamicTags tags = new DynamicTags(elf, table, limits);
+        // Linkers older than DF_1_PIE mark a position-independent program only by these three signs.
+        boolean isOldPie = interpreter != null && tags.has(DynamicTags.DEBUG) && !tags.has(DynamicTags.SONAME);
+        boolean isProgram =
+                elf.type() == ElfLayout.ET_EXEC || (tags.value(DynamicTags.FLAGS_1) & DF_1_PIE) != 0 || isOldPie;
+        Linkage linkage = dynamic == null ? Linkage.NONE : linkage(tags, isProgram);
         return new ElfFacts(
-                program ? ElfKind.PROGRAM : ElfKind.LIBRARY,
+                isProgram ? ElfKind.PROGRAM : ElfKind.LIBRARY,
                 elf.abi(),
                 elf.osAbi(),
                 interpreter,
                 dynamic == null ? null : linkage,
                 mentions,
-                OpenedLibraries.of(elf, linkage, names, limits));
+                OpenedLibraries.of(elf, linkage, foundStrings, limits));
+    }
+
+    private @Nullable String interpreter() throws IOException {
+        Segment path = elf.segment(Segment.INTERPRETER).orElse(null);
+        return path == null
+                ? null
+                : Binary.cString(content(path.offset(), path, "PT_INTERP"), 0, limits, "the interpreter");
     }
 
     private ByteBuffer content(long offset, Segment segment, String what) throws IOException {
         return elf.read(offset, limits.table(segment.fileSize(), what), what);
     }
 
-    private Linkage linkage(DynamicTags tags, boolean program) throws IOException {
+    private Linkage linkage(DynamicTags tags, boolean isProgram) throws IOException {
         List<String> needed = new ArrayList<>();
         List<String> optional = new ArrayList<>();
         for (DynamicTags.Tag tag : tags.all()) {
@@ -85,15 +86,15 @@ public final class DynamicReader {
         }
         VersionTables versions = new VersionTables(elf, tags);
         return new Linkage(
-                tags.text(DynamicTags.SONAME),
+                tags.stringOf(DynamicTags.SONAME),
                 needed,
                 optional,
-                tags.text(DynamicTags.RPATH),
-                tags.text(DynamicTags.RUNPATH),
+                tags.stringOf(DynamicTags.RPATH),
+                tags.stringOf(DynamicTags.RUNPATH),
                 (tags.value(DynamicTags.FLAGS_1) & DF_1_NODEFLIB) != 0,
                 versions.needed(),
                 versions.defined(),
                 SymbolReader.read(elf, tags, versions, limits),
-                new HeaderDefects(elf, program).mapping(tags, versions));
+                new HeaderDefects(elf, isProgram).mapping(tags, versions));
     }
 }

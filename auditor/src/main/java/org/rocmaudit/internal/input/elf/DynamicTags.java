@@ -12,7 +12,7 @@ import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Binary;
 
-/** The entries of a dynamic segment, and the strings that they name. */
+/** The entries of a dynamic segment, and the strings that they name. The constants are ELF's DT_ values. */
 final class DynamicTags {
     static final long NEEDED = 1;
     static final long PLTRELSZ = 2;
@@ -48,15 +48,15 @@ final class DynamicTags {
     static final long AUXILIARY = 0x7ffffffd;
     static final long FILTER = 0x7fffffff;
 
-    /** What reading one name or record counts against the table size, besides its length. */
+    /** A name or record counts this many bytes, plus its length, against the limit on a table's size. */
     private static final int RECORD_COST = 256;
 
     private final ElfLayout elf;
     private final Limits limits;
     private final List<Tag> tags = new ArrayList<>();
-    private final Map<Long, Long> last = new HashMap<>();
+    private final Map<Long, Long> lastValues = new HashMap<>();
     private byte @Nullable [] strings;
-    private long spent;
+    private long countedBytes;
 
     record Tag(long kind, long value) {}
 
@@ -65,10 +65,10 @@ final class DynamicTags {
         this.limits = limits;
         int word = elf.wordSize();
         for (int at = 0; at + 2 * word <= table.limit() && elf.word(table, at) != 0; at += 2 * word) {
-            spend(0);
+            countRecord(0);
             Tag tag = new Tag(elf.word(table, at), elf.word(table, at + word));
             tags.add(tag);
-            last.put(tag.kind(), tag.value());
+            lastValues.put(tag.kind(), tag.value());
         }
     }
 
@@ -77,27 +77,27 @@ final class DynamicTags {
     }
 
     boolean has(long kind) {
-        return last.containsKey(kind);
+        return lastValues.containsKey(kind);
     }
 
-    /** Zero for an absent tag. Of a repeated one, ld.so keeps the last. */
+    /** The tag's value, or zero if it is absent. If a tag is repeated, ld.so keeps the last. */
     long value(long kind) {
-        return last.getOrDefault(kind, 0L);
+        return lastValues.getOrDefault(kind, 0L);
     }
 
-    /** Where in the file the table lies that a tag points at. */
+    /** The file offset of the table that a tag points at. */
     long offset(long kind, String what) throws BadInputException {
         return elf.offsetOf(value(kind), what);
     }
 
     @Nullable
-    String text(long kind) throws IOException {
+    String stringOf(long kind) throws IOException {
         return has(kind) ? string(value(kind)) : null;
     }
 
     String string(long index) throws IOException {
         int length = endOfString(index) - (int) index;
-        spend(length);
+        countRecord(length);
         return Binary.cString(
                 ByteBuffer.wrap(strings(), (int) index, length + 1).slice(), 0, limits, "a dynamic string");
     }
@@ -108,12 +108,11 @@ final class DynamicTags {
         if (index < 0 || index >= table.length) {
             throw new BadInputException("a dynamic table names a string outside the string table");
         }
-        for (int at = (int) index; at < table.length; at++) {
-            if (table[at] == 0) {
-                return at;
-            }
+        int end = Binary.indexOfZero(table, (int) index, table.length);
+        if (end < 0) {
+            throw new BadInputException("a dynamic string has no end");
         }
-        throw new BadInputException("a dynamic string has no end");
+        return end;
     }
 
     byte[] strings() throws IOException {
@@ -130,8 +129,9 @@ final class DynamicTags {
         return strings;
     }
 
-    void spend(int length) throws BadInputException {
-        spent += RECORD_COST + length;
-        limits.table(spent, "the dynamic tables");
+    /** Bounds the work on a damaged file, whose chains of records could otherwise run on and on. */
+    void countRecord(int length) throws BadInputException {
+        countedBytes += RECORD_COST + length;
+        limits.table(countedBytes, "the dynamic tables");
     }
 }

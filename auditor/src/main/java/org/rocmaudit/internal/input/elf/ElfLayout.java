@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import net.fornwall.jelf.ElfException;
 import net.fornwall.jelf.ElfFile;
 import net.fornwall.jelf.ElfSegment;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Limits;
@@ -27,24 +28,23 @@ public record ElfLayout(Bytes bytes, Abi abi, int osAbi, int type, List<Segment>
     static final int ET_REL = 1;
     static final int ET_EXEC = 2;
 
-    private static final int EM_ARM = 40;
     private static final int EF_ARM_ABI_FLOAT_SOFT = 0x200;
-    private static final int EXTENDED_INDEX = 0xffff;
+    private static final int SHN_XINDEX = 0xffff;
 
     public static ElfLayout read(Bytes bytes, Limits limits) throws IOException {
-        boolean wide = bytes.read(0, 16, "the ELF header").get(4) == 2;
-        int sectionCountAt = wide ? 60 : 48;
+        boolean is64Bit = bytes.read(0, 16, "the ELF header").get(Elf64.EI_CLASS) == Elf64.CLASS;
+        int sectionCountAt = is64Bit ? Elf64.E_SHNUM : 48;
         ByteBuffer header = bytes.read(0, sectionCountAt + 4, "the ELF header");
         try {
             ElfFile elf = ElfFile.from(new HeaderBacking(bytes, sectionCountAt));
             int machine = Short.toUnsignedInt(elf.e_machine);
-            boolean softFloat = machine == EM_ARM && (elf.e_flags & EF_ARM_ABI_FLOAT_SOFT) != 0;
-            Abi abi = new Abi(machine, wide ? 64 : 32, elf.ei_data == 2, softFloat);
+            boolean softFloat = machine == ElfMachine.ARM && (elf.e_flags & EF_ARM_ABI_FLOAT_SOFT) != 0;
+            Abi abi = new Abi(machine, is64Bit ? 64 : 32, elf.ei_data == 2, softFloat);
             ElfLayout layout = new ElfLayout(
-                    bytes, abi, elf.ei_osabi & 0xff, elf.e_type, segments(elf, wide, bytes), new ArrayList<>());
+                    bytes, abi, elf.ei_osabi & 0xff, elf.e_type, segments(elf, is64Bit, bytes), new ArrayList<>());
             header.order(layout.order());
             layout.readSections(
-                    unsigned(elf.e_shoff, wide),
+                    unsigned(elf.e_shoff, is64Bit),
                     elf.e_shentsize,
                     Binary.u16(header, sectionCountAt),
                     Binary.u16(header, sectionCountAt + 2),
@@ -57,21 +57,21 @@ public record ElfLayout(Bytes bytes, Abi abi, int osAbi, int type, List<Segment>
         }
     }
 
-    private static List<Segment> segments(ElfFile elf, boolean wide, Bytes bytes) throws BadInputException {
+    private static List<Segment> segments(ElfFile elf, boolean is64Bit, Bytes bytes) throws BadInputException {
         List<Segment> segments = new ArrayList<>();
         if (elf.e_phnum > 0) {
-            requireEntrySize(elf.e_phentsize, wide ? 56 : 32, "program");
+            requireEntrySize(elf.e_phentsize, is64Bit ? Elf64.PROGRAM_HEADER : 32, "program");
             bytes.require(
-                    unsigned(elf.e_phoff, wide), (long) elf.e_phnum * elf.e_phentsize, "the program header table");
+                    unsigned(elf.e_phoff, is64Bit), (long) elf.e_phnum * elf.e_phentsize, "the program header table");
         }
         for (int i = 0; i < elf.e_phnum; i++) {
             ElfSegment segment = elf.getProgramHeader(i);
             segments.add(new Segment(
                     segment.p_type,
-                    unsigned(segment.p_offset, wide),
-                    unsigned(segment.p_vaddr, wide),
-                    unsigned(segment.p_filesz, wide),
-                    unsigned(segment.p_memsz, wide),
+                    unsigned(segment.p_offset, is64Bit),
+                    unsigned(segment.p_vaddr, is64Bit),
+                    unsigned(segment.p_filesz, is64Bit),
+                    unsigned(segment.p_memsz, is64Bit),
                     segment.isExecutable()));
         }
         return segments;
@@ -83,20 +83,21 @@ public record ElfLayout(Bytes bytes, Abi abi, int osAbi, int type, List<Segment>
         }
     }
 
-    private static long unsigned(long value, boolean wide) {
-        return wide ? value : value & 0xffffffffL;
+    private static long unsigned(long value, boolean is64Bit) {
+        return is64Bit ? value : value & 0xffffffffL;
     }
 
-    private void readSections(long offset, int entrySize, int shortCount, int shortNames, Limits limits)
+    private void readSections(long offset, int entrySize, int headerCount, int headerNamesIndex, Limits limits)
             throws IOException {
-        if (offset == 0 || (shortCount == 0 && (entrySize == 0 || offset >= bytes.size()))) {
+        if (offset == 0 || (headerCount == 0 && (entrySize == 0 || offset >= bytes.size()))) {
             return;
         }
         int word = wordSize();
         requireEntrySize(entrySize, 16 + 6 * word, "section");
+        // A count or an index too large for the ELF header is in sh_size or sh_link of section 0.
         ByteBuffer first = read(offset, entrySize, "the section header table");
-        long count = shortCount != 0 ? shortCount : word(first, 8 + 3 * word);
-        long namesIndex = shortNames != EXTENDED_INDEX ? shortNames : Binary.u32(first, 8 + 4 * word);
+        long count = headerCount != 0 ? headerCount : word(first, 8 + 3 * word);
+        long namesIndex = headerNamesIndex != SHN_XINDEX ? headerNamesIndex : Binary.u32(first, 8 + 4 * word);
         limits.table(count, "the section header table");
         ByteBuffer table =
                 read(offset, limits.table(count * entrySize, "the section header table"), "the section header table");
@@ -137,6 +138,27 @@ public record ElfLayout(Bytes bytes, Abi abi, int osAbi, int type, List<Segment>
         return sections.stream().filter(section -> section.name().equals(name)).findFirst();
     }
 
+    /** The first section of this name, unless it takes no room in the file. */
+    public @Nullable Section sectionWithContent(String name) {
+        return section(name).filter(Section::hasContent).orElse(null);
+    }
+
+    public ByteBuffer read(Section section, Limits limits) throws IOException {
+        return read(section.offset(), limits.table(section.size(), section.name()), section.name());
+    }
+
+    /** Checks that the file holds all of its loadable segments, and returns the offset at which they end. */
+    public long requireLoadedContent() throws BadInputException {
+        long end = 0;
+        for (Segment segment : segments) {
+            if (segment.type() == Segment.LOAD && segment.fileSize() != 0) {
+                bytes.require(segment.offset(), segment.fileSize(), "a loadable segment");
+                end = Math.max(end, segment.offset() + segment.fileSize());
+            }
+        }
+        return end;
+    }
+
     Optional<Segment> segment(int wantedType) {
         return segments.stream()
                 .filter(segment -> segment.type() == wantedType && segment.fileSize() != 0)
@@ -156,6 +178,7 @@ public record ElfLayout(Bytes bytes, Abi abi, int osAbi, int type, List<Segment>
                         what + " is at address 0x" + Long.toHexString(address) + ", which no segment maps"));
     }
 
+    /** The file offset from which an address is loaded. */
     public Optional<Long> findOffset(long address) {
         for (Segment segment : segments) {
             if (segment.type() == Segment.LOAD

@@ -7,7 +7,7 @@ import net.fornwall.jelf.BackingFile;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Bytes;
 
-/** Feeds jelf from our own storage, which has no 2 GiB limit, and hides the section table from it. */
+/** Lets the jelf library parse headers from {@link Bytes}, which has no 2 GiB limit. ElfLayout reads the sections. */
 final class HeaderBacking implements BackingFile {
     private static final int PAGE = 1024;
 
@@ -35,7 +35,7 @@ final class HeaderBacking implements BackingFile {
     @Override
     public short readUnsignedByte() {
         long at = position++;
-        // jelf mishandles large and extended section counts, so it is shown a small one and no name table.
+        // jelf mishandles large and extended section counts, so it gets a small e_shnum and an e_shstrndx of 0.
         if (at >= sectionCountAt && at < sectionCountAt + 4) {
             return (short) (at < sectionCountAt + 2 ? 1 : 0);
         }

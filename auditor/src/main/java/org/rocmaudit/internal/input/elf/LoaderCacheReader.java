@@ -21,8 +21,9 @@ public final class LoaderCacheReader {
 
     public static List<CachedLibrary> read(byte[] content, Limits limits) throws BadInputException {
         ByteBuffer cache = ByteBuffer.wrap(content).order(ByteOrder.LITTLE_ENDIAN);
+        // In the compatible format, a table of the old layout comes first: a 16-byte header and 12-byte entries.
         if (Binary.has(cache, 0, OLD_MAGIC) && content.length >= 16) {
-            long oldEnd = 16 + 12 * count(cache, 12);
+            long oldEnd = 16 + 12 * countAndSetOrder(cache, 12);
             long start = Binary.has(cache, (int) Math.min(oldEnd, content.length), MAGIC) ? oldEnd : (oldEnd + 7) & ~7L;
             cache = cache.position((int) Math.min(start, content.length))
                     .slice()
@@ -31,7 +32,7 @@ public final class LoaderCacheReader {
         if (cache.limit() < HEADER || !Binary.has(cache, 0, MAGIC + "1.1")) {
             throw new BadInputException("ld.so.cache has no whole header of version 1.1");
         }
-        long count = count(cache, 20);
+        long count = countAndSetOrder(cache, 20);
         if (HEADER + count * ENTRY > cache.limit()) {
             throw new BadInputException("ld.so.cache lists " + count + " libraries in " + cache.limit() + " bytes");
         }
@@ -52,8 +53,8 @@ public final class LoaderCacheReader {
         return libraries;
     }
 
-    /** The cache is in its own system's byte order, which is the one that makes the count the smaller number. */
-    private static long count(ByteBuffer cache, int at) {
+    /** Reads a count, and sets the buffer to the cache's byte order: the one in which the count is the smaller. */
+    private static long countAndSetOrder(ByteBuffer cache, int at) {
         if (Binary.u32(cache.order(ByteOrder.BIG_ENDIAN), at) >= Binary.u32(cache.order(ByteOrder.LITTLE_ENDIAN), at)) {
             return Binary.u32(cache, at);
         }

@@ -17,7 +17,7 @@ import org.rocmaudit.internal.support.Json;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Binary;
 
-/** What a binary itself shows of the libraries that it opens: its dlopen notes, and the names among its strings. */
+/** Finds the libraries that a binary may dlopen, from its .note.dlopen and from the ROCm names among its strings. */
 final class OpenedLibraries {
     private static final String SECTION = ".note.dlopen";
     private static final int NOTE_HEADER = 12;
@@ -25,7 +25,7 @@ final class OpenedLibraries {
 
     private OpenedLibraries() {}
 
-    /** As the UAPI group's "dlopen() Metadata for ELF Files" has it. */
+    /** One entry of a note, as the UAPI group's "dlopen() Metadata for ELF Files" defines it. */
     private record Feature(List<String> soname, String priority) {}
 
     static boolean isLibraryName(String mention) {
@@ -35,10 +35,10 @@ final class OpenedLibraries {
     static List<RunTimeNeed> of(ElfLayout elf, Linkage linkage, Collection<String> mentions, Limits limits)
             throws IOException {
         List<RunTimeNeed> needs = new ArrayList<>(0);
-        Section notes = elf.section(SECTION).orElse(null);
-        if (notes != null && notes.hasContent()) {
+        Section notes = elf.sectionWithContent(SECTION);
+        if (notes != null) {
             try {
-                addNotes(elf.read(notes.offset(), limits.table(notes.size(), SECTION), SECTION), needs);
+                addNotes(elf.read(notes, limits), needs);
             } catch (BadInputException e) {
                 throw e.within(SECTION);
             }
@@ -50,13 +50,14 @@ final class OpenedLibraries {
                         .add(name);
             }
         }
-        // These are among its strings for another reason.
+        if (byStem.isEmpty()) {
+            return List.copyOf(needs);
+        }
+        // The names of its linked libraries, its own name and those of its notes are among its strings anyway.
         List<String> known = new ArrayList<>(linkage.needed());
         known.add(String.valueOf(linkage.soname()));
         needs.forEach(need -> known.addAll(need.places()));
-        for (String name : byStem.isEmpty() ? List.<String>of() : known) {
-            byStem.remove(LibraryRole.stem(name));
-        }
+        known.forEach(name -> byStem.remove(LibraryRole.stem(name)));
         byStem.values().forEach(names -> needs.add(new RunTimeNeed(names.get(0), RunTimeNeed.Strength.NAMED, names)));
         return List.copyOf(needs);
     }

@@ -10,26 +10,27 @@ import org.rocmaudit.internal.support.Limits;
 
 /** Reads the pointers in the data of a linked 64-bit file. */
 public final class Pointers {
-    private static final int RELOCATION = 24;
-
     private Pointers() {}
 
-    /** The file offsets that the pointers at these file offsets lead to. One that names a symbol is left out. */
-    public static List<Long> follow(ElfLayout elf, Set<Long> places, Limits limits) throws IOException {
+    /**
+     * Takes the file offsets of pointers, and returns the file offsets of what they point at, once relocated. A pointer
+     * that is null, or that ld.so fills in from a symbol, is left out.
+     */
+    public static List<Long> follow(ElfLayout elf, Set<Long> pointerOffsets, Limits limits) throws IOException {
         if (elf.wordSize() != Long.BYTES || elf.segments().isEmpty()) {
             return List.of();
         }
         Map<Long, Long> addresses = new TreeMap<>();
-        for (long place : places) {
-            addresses.put(place, elf.read(place, Long.BYTES, "a pointer").getLong());
+        for (long offset : pointerOffsets) {
+            addresses.put(offset, elf.read(offset, Long.BYTES, "a pointer").getLong());
         }
-        Section table = elf.section(".rela.dyn").filter(Section::hasContent).orElse(null);
+        Section table = elf.sectionWithContent(".rela.dyn");
         if (table != null) {
-            ByteBuffer relocations = elf.read(table.offset(), limits.table(table.size(), table.name()), table.name());
-            for (int at = 0; at + RELOCATION <= relocations.limit(); at += RELOCATION) {
-                boolean relative = relocations.getLong(at + 8) >>> 32 == 0;
-                long address = relative ? relocations.getLong(at + 16) : 0;
-                elf.findOffset(relocations.getLong(at)).ifPresent(place -> addresses.replace(place, address));
+            ByteBuffer relocations = elf.read(table, limits);
+            for (int at = 0; at + Elf64.RELA <= relocations.limit(); at += Elf64.RELA) {
+                boolean namesSymbol = relocations.getLong(at + Elf64.R_INFO) >>> 32 != 0;
+                long address = namesSymbol ? 0 : relocations.getLong(at + Elf64.R_ADDEND);
+                elf.findOffset(relocations.getLong(at)).ifPresent(offset -> addresses.replace(offset, address));
             }
         }
         return addresses.values().stream()

@@ -14,21 +14,19 @@ final class SymbolReader {
     private static final String TABLE = "the dynamic symbol table";
     private static final String HASH_TABLE = "the symbol hash table";
     private static final int BATCH = 4096;
-    private static final int EM_MIPS = 8;
-    private static final int EM_S390 = 22;
-    private static final int EM_ALPHA = 0x9026;
+
     private static final int STB_GLOBAL = 1;
     private static final int STB_WEAK = 2;
     private static final int STB_GNU_UNIQUE = 10;
     private static final int STT_TLS = 6;
-    /** Neither sections nor files: no type, object, function, common, thread-local and indirect function. */
+    /** A bit for each type that defines a symbol: STT_NOTYPE, OBJECT, FUNC, COMMON, TLS and GNU_IFUNC. */
     private static final int DEFINING_TYPES = 1 | 1 << 1 | 1 << 2 | 1 << 5 | 1 << STT_TLS | 1 << 10;
 
     private static final int SHN_ABS = 0xfff1;
     private static final int HIDDEN_VERSION = 0x8000;
     private static final int FIRST_VERSION = 2;
-    /** Names may share their ends, so together they can be longer than their table. */
-    private static final int SHARING = 4;
+    /** Names may share their ends, so together they may be this many times as long as the limit on a table. */
+    private static final int MAX_NAME_SHARING = 4;
 
     private final ElfLayout elf;
     private final DynamicTags tags;
@@ -37,23 +35,23 @@ final class SymbolReader {
     private final int entrySize;
     private final ByteArrayOutputStream references = new ByteArrayOutputStream();
     private long[] definitions = new long[0];
-    private int defined;
+    private int definitionCount;
     private long nameBytes;
 
-    /** The symbols that a lookup can reach. */
-    private record Hashed(long first, long end) {}
+    /** The indexes of the symbols that are in the hash table. ld.so can find no other definitions. */
+    private record HashedRange(long first, long end) {}
 
     private SymbolReader(ElfLayout elf, DynamicTags tags, VersionTables versions, Limits limits) {
         this.elf = elf;
         this.tags = tags;
         this.versions = versions;
         this.limits = limits;
-        this.entrySize = elf.wordSize() == Long.BYTES ? 24 : 16;
+        this.entrySize = elf.wordSize() == Long.BYTES ? Elf64.SYMBOL : 16;
     }
 
     /** MIPS binds through its GOT and has relocations of its own layout, so its symbols are left unread. */
     static Symbols read(ElfLayout elf, DynamicTags tags, VersionTables versions, Limits limits) throws IOException {
-        return !tags.has(DynamicTags.SYMTAB) || elf.abi().machine() == EM_MIPS
+        return !tags.has(DynamicTags.SYMTAB) || elf.abi().machine() == ElfMachine.MIPS
                 ? Symbols.NONE
                 : new SymbolReader(elf, tags, versions, limits).read();
     }
@@ -62,8 +60,8 @@ final class SymbolReader {
         long start = tags.offset(DynamicTags.SYMTAB, TABLE);
         long room = Math.min(elf.bytes().size() - start, limits.of(Limit.TABLE_SIZE)) / entrySize;
         Relocations relocations = new Relocations(elf, tags, Math.min(room, Integer.MAX_VALUE));
-        Hashed hashed = hashed();
-        long count = Math.max(hashed.end(), relocations.symbolsNamed());
+        HashedRange hashed = hashedRange();
+        long count = Math.max(hashed.end(), relocations.symbolCount());
         limits.table(count, TABLE);
         elf.bytes().require(start, limits.table(count * entrySize, TABLE), TABLE);
         definitions = new long[(int) Math.max(0, hashed.end() - hashed.first())];
@@ -72,29 +70,25 @@ final class SymbolReader {
         for (int first = 1; first < count; first += BATCH) {
             int size = (int) Math.min(BATCH, count - first);
             ByteBuffer symbols = elf.read(start + (long) first * entrySize, size * entrySize, TABLE);
-            ByteBuffer ofVersions =
+            ByteBuffer versionEntries =
                     versioned ? elf.read(versionsAt + 2L * first, 2 * size, "the symbol versions") : null;
             for (int i = 0; i < size; i++) {
                 int index = first + i;
-                int version = ofVersions == null ? 0 : Binary.u16(ofVersions, 2 * i);
-                take(
-                        symbols,
-                        i * entrySize,
-                        index,
-                        version,
-                        relocations,
-                        index >= hashed.first() && index < hashed.end());
+                int version = versionEntries == null ? 0 : Binary.u16(versionEntries, 2 * i);
+                boolean isHashed = index >= hashed.first() && index < hashed.end();
+                addSymbol(symbols, i * entrySize, index, version, relocations, isHashed);
             }
         }
         limits.table(references.size(), "the names of the undefined symbols");
-        long[] sorted = Arrays.copyOf(definitions, defined);
+        long[] sorted = Arrays.copyOf(definitions, definitionCount);
         Arrays.sort(sorted);
         return new Symbols(versions.all(), sorted, references.toByteArray());
     }
 
-    private void take(ByteBuffer table, int at, int index, int version, Relocations relocations, boolean isHashed)
+    /** Adds the symbol to the definitions, the references, both or neither, packed as {@link Symbols} describes. */
+    private void addSymbol(ByteBuffer table, int at, int index, int version, Relocations relocations, boolean isHashed)
             throws IOException {
-        boolean wide = entrySize == 24;
+        boolean wide = entrySize == Elf64.SYMBOL;
         int infoAt = at + (wide ? 4 : 12);
         int binding = Binary.u8(table, infoAt) >> 4;
         int type = table.get(infoAt) & 0xf;
@@ -113,12 +107,12 @@ final class SymbolReader {
         long name = Binary.u32(table, at);
         int end = tags.endOfString(name);
         nameBytes += end - name;
-        if (nameBytes / SHARING > limits.of(Limit.TABLE_SIZE)) {
+        if (nameBytes / MAX_NAME_SHARING > limits.of(Limit.TABLE_SIZE)) {
             throw limits.exceeded(Limit.TABLE_SIZE, "the symbol names have " + nameBytes + " bytes");
         }
         int position = versions.position(version);
         if (defines) {
-            definitions[defined++] = Symbols.definition(
+            definitions[definitionCount++] = Symbols.definition(
                     Symbols.hash(tags.strings(), (int) name, end),
                     position,
                     (version & HIDDEN_VERSION) != 0,
@@ -131,21 +125,22 @@ final class SymbolReader {
         }
     }
 
-    private Hashed hashed() throws IOException {
+    private HashedRange hashedRange() throws IOException {
         if (tags.has(DynamicTags.GNU_HASH)) {
-            return gnuHashed(tags.offset(DynamicTags.GNU_HASH, HASH_TABLE));
+            return gnuHashedRange(tags.offset(DynamicTags.GNU_HASH, HASH_TABLE));
         }
         if (!tags.has(DynamicTags.HASH)) {
-            return new Hashed(0, 0);
+            return new HashedRange(0, 0);
         }
         int machine = elf.abi().machine();
-        boolean wide = elf.wordSize() == Long.BYTES && (machine == EM_S390 || machine == EM_ALPHA);
+        // The second word of DT_HASH is the number of symbols. Only s390x and Alpha have 64-bit words there.
+        boolean wide = elf.wordSize() == Long.BYTES && (machine == ElfMachine.S390 || machine == ElfMachine.ALPHA);
         ByteBuffer header = elf.read(tags.offset(DynamicTags.HASH, HASH_TABLE), wide ? 16 : 8, HASH_TABLE);
-        return new Hashed(0, wide ? limits.table(header.getLong(8), TABLE) : Binary.u32(header, 4));
+        return new HashedRange(0, wide ? limits.table(header.getLong(8), TABLE) : Binary.u32(header, 4));
     }
 
-    /** The table does not say where it ends: that is the end of the chain that starts last. */
-    private Hashed gnuHashed(long start) throws IOException {
+    /** DT_GNU_HASH states no number of symbols. They end with the last chain, whose final entry has its low bit set. */
+    private HashedRange gnuHashedRange(long start) throws IOException {
         ByteBuffer header = elf.read(start, 12, HASH_TABLE);
         long first = Binary.u32(header, 4);
         long bucketsAt = start + 16 + Binary.u32(header, 8) * elf.wordSize();
@@ -155,13 +150,13 @@ final class SymbolReader {
             last = Math.max(last, Binary.u32(buckets, at));
         }
         if (last == 0 || last < first) {
-            return new Hashed(0, 0);
+            return new HashedRange(0, 0);
         }
         long chainsAt = bucketsAt + buckets.limit();
         while ((elf.read(chainsAt + 4 * (last - first), 4, HASH_TABLE).getInt() & 1) == 0) {
-            tags.spend(0);
+            tags.countRecord(0);
             last++;
         }
-        return new Hashed(first, last + 1);
+        return new HashedRange(first, last + 1);
     }
 }

@@ -11,11 +11,11 @@ import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.bytes.Binary;
 
-/** The symbol versions that a file needs and defines. */
+/** Reads the symbol versions that a file needs (DT_VERNEED) and defines (DT_VERDEF), such as GLIBC_2.34. */
 final class VersionTables {
     private static final int VER_FLG_BASE = 1;
     private static final int VER_FLG_WEAK = 2;
-    private static final int INDEX = 0x7fff;
+    private static final int INDEX_MASK = 0x7fff;
 
     private final ElfLayout elf;
     private final DynamicTags tags;
@@ -25,16 +25,18 @@ final class VersionTables {
     private int[] positionByIndex = new int[0];
     private boolean hasKnownFormat = true;
 
-    private record Piece(long offset, ByteBuffer fields) {}
+    private record ChainRecord(long offset, ByteBuffer fields) {}
 
     VersionTables(ElfLayout elf, DynamicTags tags) throws IOException {
         this.elf = elf;
         this.tags = tags;
-        for (Piece library : chain(start(DynamicTags.VERNEED), 16)) {
+        // Verneed has vn_version at 0, vn_file at 4 and vn_aux at 8. Vernaux has vna_flags at 4, its index at 6 and
+        // vna_name at 8.
+        for (ChainRecord library : chain(start(DynamicTags.VERNEED), 16)) {
             hasKnownFormat &= Binary.u16(library.fields(), 0) == 1;
             String file = tags.string(Binary.u32(library.fields(), 4));
             List<String> required = needed.computeIfAbsent(file, name -> new ArrayList<>());
-            for (Piece version : chain(library.offset() + Binary.u32(library.fields(), 8), 16)) {
+            for (ChainRecord version : chain(library.offset() + Binary.u32(library.fields(), 8), 16)) {
                 String name = tags.string(Binary.u32(version.fields(), 8));
                 add(Binary.u16(version.fields(), 6), new Symbols.Version(name, file));
                 if ((Binary.u16(version.fields(), 4) & VER_FLG_WEAK) == 0) {
@@ -42,7 +44,8 @@ final class VersionTables {
                 }
             }
         }
-        for (Piece definition : chain(start(DynamicTags.VERDEF), 20)) {
+        // Verdef has vd_flags at 2, vd_ndx at 4 and vd_aux at 12, which leads to the name.
+        for (ChainRecord definition : chain(start(DynamicTags.VERDEF), 20)) {
             ByteBuffer first = elf.read(definition.offset() + Binary.u32(definition.fields(), 12), 4, "a version name");
             String name = tags.string(Binary.u32(first, 0));
             defined.add(name);
@@ -57,10 +60,10 @@ final class VersionTables {
             throw new BadInputException("it has more than " + Symbols.MAX_VERSIONS + " symbol versions");
         }
         all.add(version);
-        if ((index & INDEX) >= positionByIndex.length) {
-            positionByIndex = Arrays.copyOf(positionByIndex, 2 * (index & INDEX) + 2);
+        if ((index & INDEX_MASK) >= positionByIndex.length) {
+            positionByIndex = Arrays.copyOf(positionByIndex, 2 * (index & INDEX_MASK) + 2);
         }
-        positionByIndex[index & INDEX] = all.size();
+        positionByIndex[index & INDEX_MASK] = all.size();
     }
 
     private long start(long kind) throws BadInputException {
@@ -68,13 +71,13 @@ final class VersionTables {
     }
 
     /** Version records end with the distance to the next one, or zero. */
-    private List<Piece> chain(long first, int recordSize) throws IOException {
-        List<Piece> records = new ArrayList<>();
+    private List<ChainRecord> chain(long first, int recordSize) throws IOException {
+        List<ChainRecord> records = new ArrayList<>();
         long offset = first;
         while (offset >= 0) {
-            tags.spend(0);
+            tags.countRecord(0);
             ByteBuffer fields = elf.read(offset, recordSize, "a version record");
-            records.add(new Piece(offset, fields));
+            records.add(new ChainRecord(offset, fields));
             long next = Binary.u32(fields, recordSize - 4);
             offset = next == 0 ? -1 : offset + next;
         }
@@ -96,7 +99,7 @@ final class VersionTables {
 
     /** The position in {@link #all}, counted from 1, of the version that an entry of DT_VERSYM names; 0 for none. */
     int position(int entry) {
-        return (entry & INDEX) < positionByIndex.length ? positionByIndex[entry & INDEX] : 0;
+        return (entry & INDEX_MASK) < positionByIndex.length ? positionByIndex[entry & INDEX_MASK] : 0;
     }
 
     boolean hasKnownFormat() {

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipInputStream;
+import org.rocmaudit.internal.input.elf.Elf64;
 import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.support.BadInputException;
@@ -20,7 +21,7 @@ import org.rocmaudit.internal.support.bytes.BulkStream;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.compress.Compression;
 
-/** Reads aotriton's kernel packs: one xz stream that holds a directory and then the code objects. */
+/** Reads aotriton's AKS2 kernel packs: a header, then one xz stream that holds a directory and the code objects. */
 public final class AotritonReader {
     public static final String MAGIC = "AKS2";
 
@@ -31,16 +32,17 @@ public final class AotritonReader {
     public static List<CodeGroup> read(Cursor pack, ReadContext context) throws IOException {
         CodeTally tally = new CodeTally();
         readPack(pack, tally, context);
-        return tally.as(Packing.AKS2);
+        return tally.asGroups(Packing.AKS2);
     }
 
-    /** Newer releases gather their packs in uncompressed zip files. */
+    /** Newer releases of aotriton gather their packs in uncompressed zip files. */
     public static boolean isZipOfPacks(ByteBuffer head, String path) {
         if (!Binary.has(head, 0, "PK\3\4") || head.limit() < 30) {
             return false;
         }
-        int data = 30 + Binary.u16(head, 26) + Binary.u16(head, 28);
-        return Binary.has(head, data, MAGIC) || path.contains("/aotriton.images/");
+        // The first member follows a 30-byte header, its name and its extra field.
+        int firstMember = 30 + Binary.u16(head, 26) + Binary.u16(head, 28);
+        return Binary.has(head, firstMember, MAGIC) || path.contains("/aotriton.images/");
     }
 
     public static List<CodeGroup> readZip(Cursor zip, ReadContext context) throws IOException {
@@ -59,7 +61,7 @@ public final class AotritonReader {
         } catch (ZipException | EOFException | IllegalArgumentException e) {
             throw new BadInputException("the zip file is damaged: " + e.getMessage());
         }
-        return tally.as(Packing.AKS2);
+        return tally.asGroups(Packing.AKS2);
     }
 
     private static void readPack(Cursor pack, CodeTally tally, ReadContext context) throws IOException {
@@ -73,8 +75,9 @@ public final class AotritonReader {
                 ByteBuffer image = directory.take(RECORD, "an AKS2 record");
                 directory.advance(Binary.u32(image, 16), "an image name");
                 // A size of zero marks a failed compile.
-                if (image.getInt(12) != 0) {
-                    sizeByOffset.put(Binary.u32(image, 8), Binary.u32(image, 12));
+                long size = Binary.u32(image, 12);
+                if (size != 0) {
+                    sizeByOffset.put(Binary.u32(image, 8), size);
                 }
             }
             directory.finish();
@@ -82,7 +85,7 @@ public final class AotritonReader {
             for (Map.Entry<Long, Long> image : sizeByOffset.entrySet()) {
                 images.moveTo(image.getKey(), "an AKS2 image");
                 Cursor object = images.slice(image.getValue(), "an AKS2 image");
-                if (!CodeObjectReader.isAmdgpu(object.peek(CodeObjectReader.HEADER))) {
+                if (!CodeObjectReader.isAmdgpu(object.peek(Elf64.HEADER))) {
                     throw new BadInputException("the AKS2 image at byte " + image.getKey() + " is not a code object");
                 }
                 tally.add(CodeObjectReader.read(object, context));

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.rocmaudit.internal.input.elf.Elf64;
 import org.rocmaudit.internal.model.facts.BundleLayout;
 import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.DeviceCode;
@@ -20,16 +21,19 @@ import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** Reads a clang offload bundle. It states no total size: it ends where its last payload does. */
+/**
+ * Reads an uncompressed clang offload bundle: a table with an id, an offset and a size for each entry, and then the
+ * entries' payloads. A bundle states no total size, and ends where its last payload does.
+ */
 public final class BundleReader {
     public static final String MAGIC = "__CLANG_OFFLOAD_BUNDLE__";
 
-    private static final int HEADER = 32;
-    private static final int ENTRY_HEADER = 24;
+    public static final int HEADER = 32;
+    public static final int ENTRY_HEADER = 24;
 
     private BundleReader() {}
 
-    /** One row of the entry table. */
+    /** One row of the entry table, with an id such as hipv4-amdgcn-amd-amdhsa--gfx90a. */
     public record Item(int number, String id, long offset, long size) {
         /** Empty for the host, and for an entry that names no GPU. */
         public Optional<GpuTarget> target() throws BadInputException {
@@ -37,14 +41,15 @@ public final class BundleReader {
         }
     }
 
-    /** All rows in their order, and those that have content in the order of that. */
+    /**
+     * The entry table.
+     *
+     * @param rows all rows, in the table's order
+     * @param items the rows that have a payload, in the order of their offsets
+     */
     public record Contents(List<Item> rows, List<Item> items, int tableEnd, long length) {}
 
-    /** Checks the entry table without moving the cursor. */
-    static long length(Cursor at, Limits limits) throws IOException {
-        return contents(at, limits).length();
-    }
-
+    /** Reads and checks the entry table, without moving the cursor. */
     public static Contents contents(Cursor at, Limits limits) throws IOException {
         long count = at.peekExactly(HEADER, "the bundle header").getLong(MAGIC.length());
         limits.check(Limit.BUNDLE_ENTRIES, count, "the number of bundle entries");
@@ -93,21 +98,24 @@ public final class BundleReader {
         for (Item item : contents.items()) {
             try {
                 EntryLabel label = EntryLabel.ofBundleId(item.id()).orElse(null);
+                if (label == null) {
+                    continue;
+                }
+                // Two entries may share one payload, which the cursor can pass only once.
                 DeviceCode shared =
                         previous != null && previous.offset() == item.offset() ? entries.get(previous.number()) : null;
-                if (label != null && shared != null) {
-                    entries.put(item.number(), Payload.heldAgainst(label, shared, context.table()));
-                } else if (label != null) {
-                    bundle.moveTo(item.offset(), "its payload");
-                    Cursor payload = bundle.slice(item.size(), "its payload");
-
-                    ByteBuffer head = payload.peek(CodeObjectReader.HEADER);
-                    boolean unlinked = CodeObjectReader.isAmdgpu(head) && !CodeObjectReader.isLinked(head);
-                    Payload.read(payload, label, context, comparison)
-                            .map(code -> unlinked ? code.damaged("in a bundle is relocatable, not linked") : code)
-                            .ifPresent(code -> entries.put(item.number(), code));
-                    previous = item;
+                if (shared != null) {
+                    entries.put(item.number(), Payload.checkedAgainst(label, shared, context.table()));
+                    continue;
                 }
+                bundle.moveTo(item.offset(), "its payload");
+                Cursor payload = bundle.slice(item.size(), "its payload");
+                ByteBuffer head = payload.peek(Elf64.HEADER);
+                boolean unlinked = CodeObjectReader.isAmdgpu(head) && !CodeObjectReader.isLinked(head);
+                Payload.read(payload, label, context, comparison)
+                        .map(code -> unlinked ? code.damaged("in a bundle is relocatable, not linked") : code)
+                        .ifPresent(code -> entries.put(item.number(), code));
+                previous = item;
             } catch (BadInputException e) {
                 throw e.within("bundle entry " + item.number() + " (" + item.id() + ")");
             }
@@ -116,23 +124,24 @@ public final class BundleReader {
         return new CodeGroup(
                 Packing.BUNDLE,
                 "",
-                entries.values().stream().map(comparison::judge).toList(),
-                new BundleLayout(BundleLayout.PLAIN, contents.tableEnd(), unusualIds(contents, entries)));
+                entries.values().stream().map(comparison::withAbsentKernels).toList(),
+                new BundleLayout(BundleLayout.PLAIN, contents.tableEnd(), unusualIdPrefixes(contents, entries)));
     }
 
-    private static Map<String, String> unusualIds(Contents contents, Map<Integer, DeviceCode> entries) {
-        Map<String, String> beginnings = new TreeMap<>();
+    /** For each AMD target that has no entry with the usual id, the part of its id before the processor. */
+    private static Map<String, String> unusualIdPrefixes(Contents contents, Map<Integer, DeviceCode> entries) {
+        Map<String, String> prefixes = new TreeMap<>();
         for (Item item : contents.items()) {
             DeviceCode code = entries.get(item.number());
             int target = item.id().indexOf("gfx");
             if (code != null && code.target().isAmd() && target > 0) {
-                beginnings.merge(
+                prefixes.merge(
                         code.target().id(),
                         item.id().substring(0, target),
                         (first, next) -> next.equals(BundleLayout.USUAL_ID) ? next : first);
             }
         }
-        beginnings.values().removeIf(BundleLayout.USUAL_ID::equals);
-        return Map.copyOf(beginnings);
+        prefixes.values().removeIf(BundleLayout.USUAL_ID::equals);
+        return Map.copyOf(prefixes);
     }
 }

@@ -12,37 +12,37 @@ import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Binary;
 
-/** The records of {@code .hipFatBinSegment}, each of which hands one bundle to the HIP runtime. */
+/** The records of {@code .hipFatBinSegment}, called wrappers. Each points the HIP runtime at one bundle. */
 public final class BundleWrappers {
+    public static final String SECTION = ".hipFatBinSegment";
+    public static final int SIZE = 24;
+    public static final int POINTER_AT = 8;
     private static final String MAGIC = "FPIH";
-    private static final int SIZE = 24;
-    private static final int POINTER_AT = 8;
 
     private BundleWrappers() {}
 
-    /** Zeros in a code section are padding, unless a wrapper points at them. */
-    public static void requireBundles(ElfLayout elf, int bundles, LongPredicate isInBundle, Limits limits)
+    /** Fails if a bundle was zeroed. The zeros would pass as padding, but its wrapper still points at them. */
+    public static void requireBundles(ElfLayout elf, int bundleCount, LongPredicate isInBundle, Limits limits)
             throws IOException {
-        Section section =
-                elf.section(".hipFatBinSegment").filter(Section::hasContent).orElse(null);
+        Section section = elf.sectionWithContent(SECTION);
         if (section == null) {
             return;
         }
-        ByteBuffer wrappers = elf.read(section.offset(), limits.table(section.size(), section.name()), section.name());
-        Set<Long> places = new HashSet<>();
+        ByteBuffer wrappers = elf.read(section, limits);
+        Set<Long> pointers = new HashSet<>();
         for (int at = 0; at + SIZE <= wrappers.limit(); at += SIZE) {
             if (Binary.has(wrappers, at, MAGIC)) {
-                places.add(section.offset() + at + POINTER_AT);
+                pointers.add(section.offset() + at + POINTER_AT);
             }
         }
-        if (places.size() <= bundles) {
+        if (pointers.size() <= bundleCount) {
             return;
         }
-        if (bundles == 0) {
+        if (bundleCount == 0) {
             throw new BadInputException("a wrapper points into it, but it holds only zeros");
         }
         // With -fgpu-rdc, several wrappers share one bundle.
-        for (long target : Pointers.follow(elf, places, limits)) {
+        for (long target : Pointers.follow(elf, pointers, limits)) {
             if (!isInBundle.test(target)
                     && elf.read(target, Integer.BYTES, "a bundle").getInt() == 0) {
                 throw new BadInputException(

@@ -20,8 +20,9 @@ import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.Spool;
 
 /**
- * Walks each container by its own header as it streams past, and hands on all other bytes. What it finds is only a
- * claim until the section or segment around it confirms it.
+ * Finds GPU code containers, and the strings of {@link Signatures}, anywhere in a stream of bytes. A streamed ELF file
+ * has its section table last, so a container is read before it is known where it lies. The caller decides afterwards
+ * whether it counts, and only then is a fault in it reported.
  */
 public final class Carver {
     private static final int WINDOW = 64 << 10;
@@ -37,12 +38,12 @@ public final class Carver {
     private long objects;
     private boolean afterSlash;
 
-    /** A container with its facts, or with why they could not be read. */
+    /** A container that was found: its code, or else the fault that reading it met. */
     public record Carving(
             long length,
             @Nullable CodeGroup group,
             @Nullable BadInputException fault) {
-        public CodeGroup confirmed() throws BadInputException {
+        public CodeGroup groupOrThrow() throws BadInputException {
             if (group == null) {
                 throw requireNonNull(fault);
             }
@@ -58,69 +59,69 @@ public final class Carver {
         return carvings;
     }
 
-    /** The telling names, and those of ROCm libraries. One of these has a slash before it if it is the end of a path. */
+    /** The strings found, by file offset. A ROCm library's name keeps its leading slash if it is the end of a path. */
     public NavigableMap<Long, String> mentions() {
         return mentions;
     }
 
-    /** Scans all of the content, which starts at {@code base} in its file. */
-    public void scan(Cursor content, long base, @Nullable Spool rest) throws IOException {
+    /** Scans content that starts at {@code base} in its file. Bytes outside containers go to {@code plainData}. */
+    public void scan(Cursor content, long base, @Nullable Spool plainData) throws IOException {
         while (content.remaining() > 0) {
             ByteBuffer view = content.peekSome(8 * Signatures.LONGEST, WINDOW);
             int count = view.limit() == content.remaining() ? view.limit() : view.limit() - Signatures.LONGEST;
             Signatures.Hit hit = Signatures.find(view, count);
-            pass(content, base, hit == null ? count : hit.offset(), rest);
-            if (hit != null && !take(content, base + content.position(), hit)) {
-                pass(content, base, 1, rest);
+            skipPlainData(content, base, hit == null ? count : hit.offset(), plainData);
+            if (hit != null && !readHit(content, base + content.position(), hit)) {
+                skipPlainData(content, base, 1, plainData);
             }
         }
     }
 
-    private void pass(Cursor content, long base, int count, @Nullable Spool rest) throws IOException {
+    private void skipPlainData(Cursor content, long base, int count, @Nullable Spool plainData) throws IOException {
         ByteBuffer passed = content.peek(count);
         if (count > 0) {
             afterSlash = passed.get(count - 1) == '/';
         }
-        if (rest != null) {
-            rest.keep(base + content.position(), passed);
+        if (plainData != null) {
+            plainData.keep(base + content.position(), passed);
         }
         content.advance(count, "plain data");
     }
 
-    /** Says whether the cursor moved. */
-    private boolean take(Cursor content, long offset, Signatures.Hit hit) throws IOException {
+    /** Records what starts at the cursor. Returns true for a container, which the cursor has then passed. */
+    private boolean readHit(Cursor content, long offset, Signatures.Hit hit) throws IOException {
         if (hit.isMention()) {
-            note(offset, hit.signature());
+            addMention(offset, hit.signature());
             return false;
         }
         if (hit.startsLibraryName()) {
             ByteBuffer text = content.peek(LONGEST_LIBRARY_NAME);
             Matcher name = LIBRARY_NAME.matcher(Binary.text(text, 0, text.limit()));
             if (name.lookingAt() && LibraryRole.isRocm(name.group())) {
-                note(offset, (afterSlash ? "/" : "") + name.group());
+                addMention(offset, (afterSlash ? "/" : "") + name.group());
             }
             return false;
         }
-        PackedCode.Container sighting;
+        PackedCode.Container container;
         try {
-            sighting = PackedCode.peekContainer(content, context.limits());
+            container = PackedCode.peekContainer(content, context.limits());
         } catch (BadInputException onlyMagic) {
-            // LLVM, comgr and the HIP runtime all contain these strings.
+            // Magic without a valid header is no fault: LLVM, comgr and the HIP runtime all contain these strings.
             return false;
         }
         try {
-            CodeGroup group = PackedCode.read(content, sighting, context);
+            CodeGroup group = PackedCode.read(content, container, context);
             objects += group.entries().size();
-            carvings.put(offset, new Carving(sighting.length(), group, null));
+            carvings.put(offset, new Carving(container.length(), group, null));
         } catch (BadInputException e) {
-            carvings.put(offset, new Carving(sighting.length(), null, e));
+            carvings.put(offset, new Carving(container.length(), null, e));
         }
         context.limits().check(Limit.CODE_OBJECTS, ++objects, "the number of code objects");
         return true;
     }
 
     /** One name that is repeated thousands of times must not crowd out the others. */
-    private void note(long offset, String mention) {
+    private void addMention(long offset, String mention) {
         if (mentionCounts.merge(mention, 1, Integer::sum) <= MAX_MENTIONS && mentionCounts.size() <= MAX_MENTIONS) {
             mentions.put(offset, mention);
         }

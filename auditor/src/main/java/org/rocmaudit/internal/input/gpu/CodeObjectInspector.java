@@ -19,27 +19,28 @@ import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
 /**
- * Looks inside a linked code object. Its section headers come last, so the few parts that they may point to are kept as
- * they pass: the tables that follow the notes, and code or names only where the notes give cause.
+ * Finds a linked code object's kernels, and whether they are stubs, unoptimised or carry DWARF. The object is read
+ * forward only and its section headers come last, so the few parts that will be needed are kept as they pass: always
+ * the symbol tables after the notes, and the code or .strtab only if the notes raise a suspicion.
  */
 final class CodeObjectInspector {
-    /** Beside the kernels' names, which the notes hold twice as well, the tables have the variables'. */
-    private static final int OTHER_SYMBOLS = 16 << 20;
+    /** Three times the notes' size is kept for the kernels' symbols, and this much more for those of variables. */
+    private static final int ROOM_FOR_OTHER_SYMBOLS = 16 << 20;
 
     private static final int KERNEL_ALIGNMENT = 256;
     private static final int CODE_PADDING = 4096;
-    private static final int LAST_NAMES = 8 << 20;
+    private static final int MAX_STRTAB_TAIL = 8 << 20;
 
-    /** Loading an argument and storing one value takes more. */
+    /** In bytes. A kernel that loads one argument and stores one value is already longer. */
     private static final int LONGEST_EMPTY_KERNEL = 16;
 
     /** s_trap 2, before gfx11 and since. */
     private static final List<Integer> TRAPS = List.of(0xbf920002, 0xbf900002);
 
-    /** A compiler's .comment, and the least that DWARF takes: units, their abbreviations, and lines. */
+    /** .comment, and the least that DWARF takes: .debug_info, .debug_abbrev and .debug_line. */
     private static final int LEAST_SECTIONS_WITH_DWARF = 4;
 
-    /** The accessors of a thread's position, which any optimisation inlines: the device library's, and those of HIP 5's headers. */
+    /** The functions behind threadIdx, in the device library and in HIP 5's headers. Any optimisation inlines them. */
     private static final List<String> NEVER_LEFT_BY_OPTIMISER = List.of("__ockl_get_", "__HIP_ThreadIdxcl");
 
     private final CodeObjectNotes notes;
@@ -49,23 +50,27 @@ final class CodeObjectInspector {
         this.notes = notes;
     }
 
-    /** Keeps what lies between here and the next note or the code. */
+    /** Keeps the bytes from the cursor up to the next note or the code, where linkers put .dynsym and .dynstr. */
     void keepTables(Cursor object, long upTo, Limits limits) throws IOException {
-        keep(object, 0, Math.min(upTo, 3 * notes.bytes() + OTHER_SYMBOLS), limits);
+        keep(object, 0, Math.min(upTo, 3 * notes.bytes() + ROOM_FOR_OTHER_SYMBOLS), limits);
     }
 
-    /** Moves on from the notes, but not past the section headers. */
-    void pass(Cursor object, List<ObjectPart> loaded, long sectionsAt, Limits limits) throws IOException {
+    /** Keeps what is needed from between the notes and the section headers. */
+    void keepUpToSections(Cursor object, List<ObjectPart> loaded, long sectionsAt, Limits limits) throws IOException {
         ObjectPart code = new ObjectPart(sectionsAt, 0, true);
         for (ObjectPart segment : loaded) {
-            code = segment.isCode() && segment.offset() < code.offset() ? segment : code;
+            if (segment.isCode() && segment.offset() < code.offset()) {
+                code = segment;
+            }
         }
         keepTables(object, code.offset(), limits);
+        // Only code this small can consist of stubs alone.
         if (code.size() <= (long) KERNEL_ALIGNMENT * notes.kernels() + CODE_PADDING) {
             keep(object, code.offset(), Math.min(code.end(), sectionsAt), limits);
         }
-        if (notes.lookUnoptimised() && !notes.haveKernelWithoutCalls()) {
-            keep(object, sectionsAt - LAST_NAMES, sectionsAt, limits);
+        if (notes.lookUnoptimised() && !notes.hasKernelWithoutCalls()) {
+            // isUnoptimised will need .strtab, which lies just before the section headers.
+            keep(object, sectionsAt - MAX_STRTAB_TAIL, sectionsAt, limits);
         }
     }
 
@@ -79,31 +84,34 @@ final class CodeObjectInspector {
         }
     }
 
-    private @Nullable ByteBuffer bytes(long offset, long size) {
+    private @Nullable ByteBuffer keptBytes(long offset, long size) {
         Map.Entry<Long, ByteBuffer> run = kept.floorEntry(offset);
-        return run == null || size < 0 || offset - run.getKey() > run.getValue().limit() - size
-                ? null
-                : run.getValue()
-                        .slice((int) (offset - run.getKey()), (int) size)
-                        .order(ByteOrder.LITTLE_ENDIAN);
+        if (run == null || size < 0 || offset - run.getKey() > run.getValue().limit() - size) {
+            return null;
+        }
+        return run.getValue().slice((int) (offset - run.getKey()), (int) size).order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    KernelTable table(ObjectSections sections, KernelComparison bundle) throws BadInputException {
+    KernelTable kernelTable(ObjectSections sections, KernelComparison comparison) throws BadInputException {
         for (ObjectSections.Header section : sections.ofType(Section.DYNSYM)) {
             ObjectPart names = sections.linkedFrom(section);
-            ByteBuffer symbols = bytes(section.part().offset(), section.part().size());
-            ByteBuffer strings = bytes(names.offset(), names.size());
+            ByteBuffer symbols =
+                    keptBytes(section.part().offset(), section.part().size());
+            ByteBuffer strings = keptBytes(names.offset(), names.size());
             if (symbols != null && strings != null) {
-                return bundle.add(symbols, strings);
+                return comparison.add(symbols, strings);
             }
         }
         throw new BadInputException("the code object has no .dynsym ahead of its code, so its kernels cannot be read");
     }
 
-    KernelSummary describe(ObjectSections sections, KernelTable table) throws BadInputException {
-        KernelSummary.Quality quality = isUnoptimised(sections)
-                ? KernelSummary.Quality.UNOPTIMISED
-                : hasOnlyStubs(sections, table) ? KernelSummary.Quality.STUBS : KernelSummary.Quality.ORDINARY;
+    KernelSummary summarise(ObjectSections sections, KernelTable table) throws BadInputException {
+        KernelSummary.Quality quality = KernelSummary.Quality.ORDINARY;
+        if (isUnoptimised(sections)) {
+            quality = KernelSummary.Quality.UNOPTIMISED;
+        } else if (hasOnlyStubs(sections, table)) {
+            quality = KernelSummary.Quality.STUBS;
+        }
         List<Kernel> listed = new ArrayList<>(notes.listed());
         if (!listed.isEmpty()) {
             Map<String, KernelTable.Function> functions = table.functions();
@@ -114,12 +122,12 @@ final class CodeObjectInspector {
         return new KernelSummary(table.hashes(), List.of(), false, quality, debugBytes(sections), List.copyOf(listed));
     }
 
-    /** An optimised kernel looks the same in the notes if it calls through a pointer, so that has to be ruled out. */
+    /** An optimised kernel that calls through a pointer has the metadata of -O0, so such calls must be ruled out. */
     private boolean isUnoptimised(ObjectSections sections) {
         if (!notes.lookUnoptimised()) {
             return false;
         }
-        return notes.haveKernelWithoutCalls()
+        return notes.hasKernelWithoutCalls()
                 || sections.ofType(Section.SYMTAB).stream()
                         .map(sections::linkedFrom)
                         .anyMatch(this::namesUninlinedAccessor);
@@ -127,7 +135,7 @@ final class CodeObjectInspector {
 
     private boolean namesUninlinedAccessor(ObjectPart strings) {
         long from = Math.max(strings.offset(), kept.isEmpty() ? 0 : kept.lastKey());
-        ByteBuffer names = bytes(from, strings.end() - from);
+        ByteBuffer names = keptBytes(from, strings.end() - from);
         return names != null
                 && NEVER_LEFT_BY_OPTIMISER.stream()
                         .anyMatch(new String(names.array(), names.arrayOffset(), names.limit(), ISO_8859_1)::contains);
@@ -136,7 +144,7 @@ final class CodeObjectInspector {
     private boolean hasOnlyStubs(ObjectSections sections, KernelTable table) throws BadInputException {
         for (ObjectSections.Header section : sections.ofType(Section.PROGBITS)) {
             ObjectPart text = section.part();
-            ByteBuffer code = text.isCode() ? bytes(text.offset(), text.size()) : null;
+            ByteBuffer code = text.isCode() ? keptBytes(text.offset(), text.size()) : null;
             if (code != null && !table.hashes().equals(NameHashes.NONE)) {
                 Map<String, KernelTable.Function> functions = table.functions();
                 return table.names(any -> true).stream()
@@ -153,7 +161,7 @@ final class CodeObjectInspector {
                 || (at >= 0 && at <= code.limit() - Integer.BYTES && TRAPS.contains(code.getInt((int) at)));
     }
 
-    /** The sections' names have passed by the time that their place is known, so DWARF is told by not being loaded. */
+    /** Section names were not kept, so DWARF is recognised as several data sections that are not loaded. */
     private static long debugBytes(ObjectSections sections) {
         int count = 0;
         long bytes = 0;

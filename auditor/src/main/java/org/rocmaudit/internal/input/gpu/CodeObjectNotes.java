@@ -17,14 +17,17 @@ import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** Collects the kernels and the target name from a code object's notes. A linked object may have several. */
+/**
+ * Collects the kernels' metadata and the target from a code object's ELF notes, of which there may be several. Code
+ * object version 2 has YAML in notes owned by "AMD"; later versions have MessagePack in notes owned by "AMDGPU".
+ */
 final class CodeObjectNotes {
     private static final int NT_AMD_ISA_VERSION = 3;
     private static final int NT_AMD_METADATA = 10;
     private static final int NT_AMDGPU_METADATA = 32;
     private static final Pattern YAML_KERNEL = Pattern.compile("^ {2}- Name:", Pattern.MULTILINE);
 
-    private final List<Glob> wanted;
+    private final List<Glob> listedKernels;
     private final List<Kernel> listed = new ArrayList<>();
     private int kernels = DeviceCode.UNKNOWN;
     private long bytes;
@@ -33,8 +36,8 @@ final class CodeObjectNotes {
     private boolean someMakeNoCalls;
     private @Nullable GpuTarget target;
 
-    CodeObjectNotes(List<Glob> wanted) {
-        this.wanted = wanted;
+    CodeObjectNotes(List<Glob> listedKernels) {
+        this.listedKernels = listedKernels;
     }
 
     long bytes() {
@@ -45,11 +48,12 @@ final class CodeObjectNotes {
         return listed;
     }
 
+    /** Whether the metadata is that of -O0. Calls through pointers give the same picture; see CodeObjectInspector. */
     boolean lookUnoptimised() {
         return allLookUnoptimised && scratchIsUsed;
     }
 
-    boolean haveKernelWithoutCalls() {
+    boolean hasKernelWithoutCalls() {
         return someMakeNoCalls;
     }
 
@@ -67,22 +71,22 @@ final class CodeObjectNotes {
             ByteBuffer header = notes.take(12, "a note header");
             long nameSize = Binary.u32(header, 0);
             long size = Binary.u32(header, 4);
-            boolean current = nameSize == 7 && Binary.has(notes.peek(7), 0, "AMDGPU");
-            boolean old = nameSize == 4 && Binary.has(notes.peek(4), 0, "AMD");
+            boolean ownerIsAmdgpu = nameSize == 7 && Binary.has(notes.peek(7), 0, "AMDGPU");
+            boolean ownerIsAmd = nameSize == 4 && Binary.has(notes.peek(4), 0, "AMD");
             notes.advance((nameSize + 3) & ~3L, "a note's owner");
             Cursor content = notes.slice(size, "a note");
             int type = header.getInt(8);
-            if (current && type == NT_AMDGPU_METADATA) {
-                add(Msgpack.read(content, "the kernel metadata", data -> readMetadata(data, needsTarget)));
-            } else if (old && type == NT_AMD_ISA_VERSION) {
+            if (ownerIsAmdgpu && type == NT_AMDGPU_METADATA) {
+                addKernels(Msgpack.read(content, "the kernel metadata", data -> readMetadata(data, needsTarget)));
+            } else if (ownerIsAmd && type == NT_AMD_ISA_VERSION) {
                 target = versionTwoTarget(content.take(16, "the ISA note"));
-            } else if (old && type == NT_AMD_METADATA) {
-                add((int) YAML_KERNEL
+            } else if (ownerIsAmd && type == NT_AMD_METADATA) {
+                addKernels((int) YAML_KERNEL
                         .matcher(Names.decode(content.readNBytes(1 << 24)))
                         .results()
                         .count());
             }
-            // The last note is left unread, as reaching its end may mean inflating it.
+            // Do not skip to the end of the last note, as that may mean inflating it.
             long toNext = content.remaining() + (-size & 3);
             if (notes.remaining() - toNext < 12) {
                 return;
@@ -91,11 +95,11 @@ final class CodeObjectNotes {
         }
     }
 
-    private void add(int count) {
+    private void addKernels(int count) {
         kernels = (int) Math.min(Integer.MAX_VALUE, (long) Math.max(kernels, 0) + count);
     }
 
-    /** The target comes after the long list of kernels, so it is read only where e_flags does not tell. */
+    /** Returns the number of kernels. The target follows their long list, so it is read only if e_flags gave none. */
     private int readMetadata(MessageUnpacker data, boolean needsTarget) throws IOException {
         int count = 0;
         for (int left = data.unpackMapHeader(); left > 0; left--) {
@@ -119,15 +123,15 @@ final class CodeObjectNotes {
         return count;
     }
 
-    /** Unless kernels are listed, the first one that is optimised ends the reading. Returns how many are left. */
+    /** Returns how many kernels are left unread. Unless the user lists kernels, the first optimised one is enough. */
     private int readKernels(MessageUnpacker data, int count) throws IOException {
         int left = count;
-        for (; left > 0 && (allLookUnoptimised || !wanted.isEmpty()); left--) {
+        for (; left > 0 && (allLookUnoptimised || !listedKernels.isEmpty()); left--) {
             KernelMetadata metadata = new KernelMetadata(data);
             allLookUnoptimised &= metadata.looksUnoptimised();
             scratchIsUsed |= metadata.usesScratch();
             someMakeNoCalls |= !metadata.mayCall();
-            if (Glob.anyMatches(wanted, metadata.name())) {
+            if (Glob.anyMatches(listedKernels, metadata.name())) {
                 listed.add(metadata.kernel());
             }
         }

@@ -9,25 +9,21 @@ import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.KernelSummary;
 import org.rocmaudit.internal.model.facts.Packing;
 
-/** Sums many small objects into one entry for each target, where they are not alternatives of one another. */
+/** Sums the thousands of code objects of an aotriton pack into one entry for each target and kind of damage. */
 final class CodeTally {
     private final SortedMap<String, DeviceCode> sums = new TreeMap<>();
 
     void add(DeviceCode code) {
-        sums.merge(
-                code.target() + " " + code.damage(),
-                code,
-                (a, b) -> new DeviceCode(
-                                a.target(),
-                                a.form(),
-                                a.codeObjectVersion(),
-                                a.kernels() < 0 || b.kernels() < 0
-                                        ? DeviceCode.UNKNOWN
-                                        : (int) Math.min(Integer.MAX_VALUE, (long) a.kernels() + b.kernels()),
-                                a.size() + b.size(),
-                                a.wrongLabel(),
-                                a.damage())
-                        .with(sum(a.summary(), b.summary())));
+        sums.merge(code.target() + " " + code.damage(), code, CodeTally::sum);
+    }
+
+    private static DeviceCode sum(DeviceCode a, DeviceCode b) {
+        int kernels = a.kernels() < 0 || b.kernels() < 0
+                ? DeviceCode.UNKNOWN
+                : (int) Math.min(Integer.MAX_VALUE, (long) a.kernels() + b.kernels());
+        long size = a.size() + b.size();
+        return new DeviceCode(a.target(), a.form(), a.codeObjectVersion(), kernels, size, a.wrongLabel(), a.damage())
+                .with(sum(a.summary(), b.summary()));
     }
 
     private static KernelSummary sum(KernelSummary a, KernelSummary b) {
@@ -42,7 +38,7 @@ final class CodeTally {
                         .toList());
     }
 
-    List<CodeGroup> as(Packing container) {
+    List<CodeGroup> asGroups(Packing container) {
         return sums.isEmpty() ? List.of() : List.of(new CodeGroup(container, List.copyOf(sums.values())));
     }
 }

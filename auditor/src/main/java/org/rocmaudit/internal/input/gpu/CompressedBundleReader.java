@@ -21,16 +21,19 @@ import org.rocmaudit.internal.support.compress.Frames;
 /** Reads a compressed offload bundle (CCOB), and checks its hash. */
 public final class CompressedBundleReader {
     public static final String MAGIC = "CCOB";
+    static final String ZSTD_MAGIC = "(\265/\375";
 
     private CompressedBundleReader() {}
 
-    /** {@code size} is its own, and {@code total} includes it. */
+    /**
+     * The header of a compressed bundle.
+     *
+     * @param size the bytes of the header alone
+     * @param total the bytes of the header and the compressed data
+     */
     public record Header(int version, int size, Compression compression, long total, long inflatedSize) {}
 
-    static long length(Cursor at, Limits limits) throws IOException {
-        return header(at, limits).total();
-    }
-
+    /** Reads and checks the header, without moving the cursor. Version 1 states no total, so its data is measured. */
     public static Header header(Cursor at, Limits limits) throws IOException {
         ByteBuffer head = at.peekExactly(8, "the compressed bundle's header");
         int version = Binary.u16(head, 4);
@@ -42,8 +45,8 @@ public final class CompressedBundleReader {
         Compression compression = method == 0 ? Compression.ZLIB : Compression.ZSTD;
         int size = version == 3 ? 32 : 16 + 4 * version;
         head = at.peekExactly(size + 4, "the compressed bundle's header");
-        boolean dataFits = method == 0 ? (head.get(size) & 0xf) == 8 : Binary.has(head, size, "(\265/\375");
-        if (!dataFits) {
+        boolean dataMatchesMethod = method == 0 ? (head.get(size) & 0xf) == 8 : Binary.has(head, size, ZSTD_MAGIC);
+        if (!dataMatchesMethod) {
             throw new BadInputException("the compressed bundle does not hold " + Words.label(compression) + " data");
         }
         long inflatedSize = version == 3 ? head.getLong(16) : Binary.u32(head, 4 + 4 * version);

@@ -7,20 +7,20 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
 
-/** The target that a container claims for one entry; null where it names an AMD GPU but no processor. */
+/** The target that a container claims for one entry. It is null if the label says AMD but names no processor. */
 record EntryLabel(@Nullable GpuTarget target) {
-    /** Reads {@code kind-arch-vendor-os[-env]-target}. Empty for the host and for other CPUs. */
+    /** Parses an id such as hipv4-amdgcn-amd-amdhsa--gfx90a:xnack+. Empty for the host and for other CPUs. */
     static Optional<EntryLabel> ofBundleId(String id) throws BadInputException {
         List<String> fields = Words.fields(id, '-');
         if (fields.size() < 2 || fields.get(0).equals("host")) {
             return Optional.empty();
         }
         // A triple may have three parts or four; the target is what remains.
-        int first = fields.size() > 4
+        int targetStart = fields.size() > 4
                         && (fields.get(4).startsWith("gfx") || fields.get(4).startsWith("sm_"))
                 ? 4
                 : 5;
-        String target = String.join("-", fields.subList(Math.min(first, fields.size()), fields.size()));
+        String target = String.join("-", fields.subList(Math.min(targetStart, fields.size()), fields.size()));
         return of(String.join("-", fields.subList(1, Math.min(4, fields.size()))), target);
     }
 
@@ -41,7 +41,7 @@ record EntryLabel(@Nullable GpuTarget target) {
     }
 
     static GpuTarget amdTarget(String id) throws BadInputException {
-        // Code object versions 2 and 3 write "gfx906+xnack" for what is now "gfx906:xnack+".
+        // Code object versions 2 and 3 write "gfx906+xnack" where later ones write "gfx906:xnack+".
         String modern = id.indexOf(':') >= 0
                 ? id
                 : id.replace("+xnack", ":xnack+")

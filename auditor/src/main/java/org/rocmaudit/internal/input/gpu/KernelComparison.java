@@ -10,23 +10,23 @@ import org.rocmaudit.internal.model.facts.KernelSummary;
 import org.rocmaudit.internal.model.facts.NameHashes;
 import org.rocmaudit.internal.support.BadInputException;
 
-/** Holds the entries of one bundle against one another. Names outlive it only where an entry lacks them. */
+/** Compares the kernels of one bundle's entries, to find those that one target has and another lacks. */
 final class KernelComparison {
     private final Map<NameHashes, KernelTable> distinct = new LinkedHashMap<>();
 
     private @Nullable KernelTable last;
 
-    /** Reads the table of one more entry. */
+    /** Reads the .dynsym and .dynstr of one more entry. */
     KernelTable add(ByteBuffer symbols, ByteBuffer strings) throws BadInputException {
         last = new KernelTable(symbols, strings, last);
         distinct.putIfAbsent(last.hashes(), last);
         return last;
     }
 
-    /** For an entry whose table was added, once all have been. */
-    DeviceCode judge(DeviceCode code) {
-        KernelSummary interior = code.summary();
-        NameHashes own = interior.names();
+    /** Adds to an entry the kernels that only others have. Call it after all tables have been added. */
+    DeviceCode withAbsentKernels(DeviceCode code) {
+        KernelSummary summary = code.summary();
+        NameHashes own = summary.names();
         if (own == null || distinct.size() < 2) {
             return code;
         }
@@ -35,7 +35,7 @@ final class KernelComparison {
                 .distinct()
                 .sorted()
                 .toList();
-        // Only a host can tell that the kernels which an entry does have are of no use.
-        return code.with(interior.lacking(absent, code.kernels() == 0));
+        // The entry is hollow if it has no kernels at all. RegisteredKernels refines that from the host's code.
+        return code.with(summary.lacking(absent, code.kernels() == 0));
     }
 }

@@ -18,7 +18,10 @@ import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** Finds MIOpen's kernel databases. rocFFT's is a mere cache. Layout: sqlite.org, "Database File Format". */
+/**
+ * Recognises MIOpen's SQLite kernel databases, such as gfx90878.kdb. rocFFT's database is only a cache, and does not
+ * count. The header's layout is in "Database File Format" at sqlite.org.
+ */
 public final class KernelDatabaseReader {
     public static final String MAGIC = "SQLite format 3\0";
 
@@ -28,18 +31,20 @@ public final class KernelDatabaseReader {
 
     public static List<CodeGroup> read(Cursor database, String path, ReadContext context) throws IOException {
         ByteBuffer header = database.peek(FILE_HEADER).order(ByteOrder.BIG_ENDIAN);
-        boolean named = PosixPath.name(path).startsWith("gfx") && path.endsWith(".kdb");
+        boolean hasDatabaseName = PosixPath.name(path).startsWith("gfx") && path.endsWith(".kdb");
         if (header.limit() < FILE_HEADER) {
-            database.require(named ? FILE_HEADER : 0, "the database's header");
+            database.require(hasDatabaseName ? FILE_HEADER : 0, "the database's header");
             return List.of();
         }
         int pageSize = Binary.u16(header, 16) == 1 ? 1 << 16 : Binary.u16(header, 16);
+        // The page count at 28 is valid only if the change counter at 24 equals the number at 92.
         long statedSize = header.getInt(24) == header.getInt(92) ? Binary.u32(header, 28) * pageSize : pageSize;
 
         ByteBuffer firstPage = database.peek(pageSize);
         String schema = new String(firstPage.array(), firstPage.arrayOffset(), firstPage.limit(), ISO_8859_1);
+        // A row of the schema has the type "table" directly before the table's name.
         boolean holdsKernels = schema.contains("tablekern_db");
-        if (holdsKernels || named) {
+        if (holdsKernels || hasDatabaseName) {
             database.require(statedSize, "the database");
         }
         return holdsKernels ? fromName(path, database.length(), context.table()) : List.of();

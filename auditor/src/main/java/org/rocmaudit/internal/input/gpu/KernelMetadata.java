@@ -14,11 +14,11 @@ import org.rocmaudit.internal.model.facts.Kernel;
 
 /** One kernel's entry in the metadata note. Its keys are those of "Code Object V3 Metadata" in LLVM's AMDGPUUsage. */
 final class KernelMetadata {
-    /** Only the optimiser can show that a kernel has no use for these. */
-    private static final Set<String> RARELY_USED =
+    /** Hidden arguments that a kernel asks for unless the optimiser has shown that it does not use them. */
+    private static final Set<String> REMOVED_BY_OPTIMISER =
             Set.of("hidden_completion_action", "hidden_default_queue", "hidden_multigrid_sync_arg");
 
-    /** What LLVM reserves for a call of unknown depth, before code object v5. */
+    /** The bytes of stack that LLVM reserves for a call of unknown depth, before code object v5. */
     private static final int ASSUMED_STACK = 16384;
 
     private static final byte[] VALUE_KIND = ".value_kind".getBytes(ISO_8859_1);
@@ -41,7 +41,6 @@ final class KernelMetadata {
             } else {
                 data.skipValue();
             }
-            return true;
         });
     }
 
@@ -69,9 +68,9 @@ final class KernelMetadata {
         return number(".private_segment_fixed_size") > 0;
     }
 
-    /** At -O0, a kernel's own arguments are copied to the stack. */
+    /** At -O0 a kernel has all those hidden arguments, and copies its own arguments, if any, to scratch memory. */
     boolean looksUnoptimised() {
-        return argumentKinds.containsAll(RARELY_USED)
+        return argumentKinds.containsAll(REMOVED_BY_OPTIMISER)
                 && (usesScratch() || argumentKinds.stream().allMatch(kind -> kind.startsWith("hidden_")));
     }
 

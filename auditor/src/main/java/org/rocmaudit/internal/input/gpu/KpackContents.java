@@ -16,9 +16,7 @@ import org.rocmaudit.internal.support.bytes.Cursor;
 
 /** The table of contents of a kpack archive, and the reference to it that a split library holds. */
 public record KpackContents(List<Item> items, boolean compressed, List<Long> blobOffsets) {
-    private static final int WRAPPER = 24;
-
-    /** One code object: the bundle of one binary, for one target. */
+    /** One code object. The key names a bundle of a split library, and the ordinal is its blob in the archive. */
     public record Item(String key, String target, int ordinal, long size) {}
 
     static KpackContents read(MessageUnpacker data) throws IOException {
@@ -40,7 +38,6 @@ public record KpackContents(List<Item> items, boolean compressed, List<Long> blo
                 }
                 default -> data.skipValue();
             }
-            return true;
         });
         String scheme = settings.getOrDefault("compression_scheme", "none");
         String version = settings.getOrDefault("format_version", "1");
@@ -57,29 +54,28 @@ public record KpackContents(List<Item> items, boolean compressed, List<Long> blo
         Msgpack.readMap(data, key -> {
             Msgpack.readMap(data, target -> {
                 Map<String, Long> fields = numbers(data, "ordinal", "original_size");
-                return items.add(new Item(
-                        key,
-                        target,
-                        fields.getOrDefault("ordinal", -1L).intValue(),
-                        fields.getOrDefault("original_size", 0L)));
+                int ordinal = fields.getOrDefault("ordinal", -1L).intValue();
+                items.add(new Item(key, target, ordinal, fields.getOrDefault("original_size", 0L)));
             });
-            return true;
         });
     }
 
     private static Map<String, Long> numbers(MessageUnpacker data, String... wanted) throws IOException {
         Map<String, Long> numbers = new HashMap<>();
         Msgpack.readMap(data, key -> {
-            boolean isWanted = List.of(wanted).contains(key);
-            if (isWanted) {
+            if (List.of(wanted).contains(key)) {
                 numbers.put(key, data.unpackLong());
+            } else {
+                data.skipValue();
             }
-            return isWanted;
         });
         return numbers;
     }
 
-    /** Joins {@code .rocm_kpack_ref} with the wrappers of {@code .hipFatBinSegment}, each of which holds its index. */
+    /**
+     * Reads where a split library looks for its code. {@code .rocm_kpack_ref} has a name and the search paths. Each
+     * wrapper in {@code .hipFatBinSegment} has an index, and asks the archive for the key NAME#INDEX.
+     */
     public static KpackReference reference(Cursor section, ByteBuffer wrappers) throws IOException {
         List<String> names = new ArrayList<>();
         List<String> paths = new ArrayList<>();
@@ -89,9 +85,11 @@ public record KpackContents(List<Item> items, boolean compressed, List<Long> blo
                     for (int left = data.unpackArrayHeader(); left > 0; left--) {
                         paths.add(data.unpackString());
                     }
-                    return true;
+                } else if (key.equals("kernel_name")) {
+                    names.add(data.unpackString());
+                } else {
+                    data.skipValue();
                 }
-                return key.equals("kernel_name") && names.add(data.unpackString());
             });
             return names;
         });
@@ -99,7 +97,7 @@ public record KpackContents(List<Item> items, boolean compressed, List<Long> blo
             throw new BadInputException(".rocm_kpack_ref lacks its kernel_name or its search paths");
         }
         SortedSet<Long> indexes = new TreeSet<>();
-        for (int at = 0; at + WRAPPER <= wrappers.limit(); at += WRAPPER) {
+        for (int at = 0; at + BundleWrappers.SIZE <= wrappers.limit(); at += BundleWrappers.SIZE) {
             if (Binary.has(wrappers, at, "HIPK")) {
                 indexes.add(Binary.u32(wrappers, at + 16));
             }

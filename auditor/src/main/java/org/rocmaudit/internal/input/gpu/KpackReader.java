@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.rocmaudit.internal.input.elf.Elf64;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.DeviceCode;
@@ -28,7 +29,7 @@ public final class KpackReader {
     private static final int HEADER = 64;
 
     private final ReadContext context;
-    /** What each zstd frame holds, by ordinal; empty where that is no code object. */
+    /** The code object in each zstd frame, by ordinal; empty for a frame that holds something else. */
     private final List<Optional<DeviceCode>> frames = new ArrayList<>();
 
     private final Map<Long, DeviceCode> byOffset = new HashMap<>();
@@ -47,8 +48,9 @@ public final class KpackReader {
             throw new BadInputException("kpack version " + Binary.u32(header, 4) + " is not known");
         }
         Cursor blobs = archive.slice(header.getLong(8) - HEADER, "the data before the table of contents");
-        boolean framed = Binary.has(blobs.peek(12), 8, "(\265/\375");
-        if (framed) {
+        // Compressed blobs start with a count and the first frame's length, four bytes each.
+        boolean compressed = Binary.has(blobs.peek(12), 8, CompressedBundleReader.ZSTD_MAGIC);
+        if (compressed) {
             readFrames(blobs);
         } else {
             readPlain(blobs);
@@ -73,7 +75,7 @@ public final class KpackReader {
             long size = Frames.zstdContentSize(frame.peek(32));
             try (BulkStream decoder = context.decompressor().onDemand(Compression.ZSTD, frame)) {
                 Cursor content = Cursor.over(decoder);
-                ByteBuffer head = content.peek(CodeObjectReader.HEADER);
+                ByteBuffer head = content.peek(Elf64.HEADER);
                 long length = size >= 0 ? size : Math.max(CodeObjectReader.impliedLength(head), head.limit());
                 frames.add(
                         CodeObjectReader.isAmdgpu(head)
@@ -91,7 +93,7 @@ public final class KpackReader {
         Carver carver = new Carver(context);
         carver.scan(blobs, HEADER, null);
         for (Map.Entry<Long, Carver.Carving> carving : carver.carvings().entrySet()) {
-            carving.getValue().confirmed().entries().forEach(code -> byOffset.put(carving.getKey(), code));
+            carving.getValue().groupOrThrow().entries().forEach(code -> byOffset.put(carving.getKey(), code));
         }
     }
 
@@ -108,10 +110,11 @@ public final class KpackReader {
         Optional<DeviceCode> code = contents.compressed()
                 ? frames.get(item.ordinal())
                 : Optional.ofNullable(byOffset.get(contents.blobOffsets().get(item.ordinal())));
-        return code.map(found -> Payload.heldAgainst(new EntryLabel(label), found, context.table()))
-                .orElseGet(() -> label.isAmdSpirv()
-                        ? DeviceCode.opaque(label, CodeForm.SPIRV, item.size())
-                        : DeviceCode.opaque(label, CodeForm.NATIVE, item.size())
-                                .damaged("is not a whole AMDGPU ELF file"));
+        if (code.isPresent()) {
+            return Payload.checkedAgainst(new EntryLabel(label), code.get(), context.table());
+        }
+        return label.isAmdSpirv()
+                ? DeviceCode.opaque(label, CodeForm.SPIRV, item.size())
+                : DeviceCode.opaque(label, CodeForm.NATIVE, item.size()).damaged("is not a whole AMDGPU ELF file");
     }
 }

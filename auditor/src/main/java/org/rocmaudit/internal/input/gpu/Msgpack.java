@@ -30,13 +30,13 @@ final class Msgpack {
         T from(MessageUnpacker data) throws IOException;
     }
 
-    /** Handles the value of one key, and says whether it consumed that value. */
+    /** Reads or skips the value that follows one key of a map. */
     @FunctionalInterface
     interface KeyReader {
-        boolean read(String key) throws IOException;
+        void read(String key) throws IOException;
     }
 
-    /** Reads little ahead, since what follows a note is often not wanted. */
+    /** Uses a small buffer, since the bytes after a note are often not needed. */
     static <T> T read(InputStream in, String what, Unpacking<T> unpacking) throws IOException {
         return read(CONFIG, in, what, unpacking);
     }
@@ -54,7 +54,7 @@ final class Msgpack {
         }
     }
 
-    /** A string as it is stored. That is several times quicker than decoding it. */
+    /** The bytes of a string, which are several times quicker to get than the decoded text. */
     static byte[] rawString(MessageUnpacker data) throws IOException {
         int length = data.unpackRawStringHeader();
         if (length > LONGEST_STRING) {
@@ -65,9 +65,7 @@ final class Msgpack {
 
     static void readMap(MessageUnpacker data, KeyReader reader) throws IOException {
         for (int left = data.unpackMapHeader(); left > 0; left--) {
-            if (!reader.read(data.unpackString())) {
-                data.skipValue();
-            }
+            reader.read(data.unpackString());
         }
     }
 }

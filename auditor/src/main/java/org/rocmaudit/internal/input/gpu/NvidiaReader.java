@@ -5,6 +5,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.rocmaudit.internal.input.elf.Elf64;
+import org.rocmaudit.internal.input.elf.ElfMachine;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.target.GpuTarget;
@@ -20,7 +22,7 @@ public final class NvidiaReader {
 
     private static final int HEADER = 16;
     private static final int ENTRY_HEADER = 48;
-    private static final int EM_CUDA = 190;
+
     private static final int ARCHITECTURE_SPECIFIC = 0x100000;
     private static final int FAMILY_SPECIFIC = 0x200000;
 
@@ -32,6 +34,7 @@ public final class NvidiaReader {
             throw new BadInputException("fatbin version " + Binary.u16(header, 4) + " is not known");
         }
         long size = header.getLong(8);
+        // The size is checked alone first, since the sum could overflow.
         at.require(size, "the fatbin");
         at.require(HEADER + size, "the fatbin");
         return HEADER + size;
@@ -63,12 +66,14 @@ public final class NvidiaReader {
         return code;
     }
 
-    /** The number moved up one byte with ABI version 8, which CUDA 13 writes for every architecture. */
+    /** Empty if the ELF file is no cubin. ABI version 8, which CUDA 13 writes, moved the SM number up one byte. */
     public static Optional<DeviceCode> cubin(ByteBuffer head, long size) {
-        if (head.limit() < 52 || head.get(4) != 2 || Binary.u16(head, 18) != EM_CUDA) {
+        if (head.limit() < 52
+                || head.get(Elf64.EI_CLASS) != Elf64.CLASS
+                || Binary.u16(head, Elf64.E_MACHINE) != ElfMachine.CUDA) {
             return Optional.empty();
         }
-        int number = Binary.u8(head, head.get(8) >= 8 ? 49 : 48);
+        int number = Binary.u8(head, head.get(Elf64.EI_ABIVERSION) >= 8 ? Elf64.E_FLAGS + 1 : Elf64.E_FLAGS);
         return Optional.of(DeviceCode.opaque(GpuTarget.of("sm_" + number), CodeForm.NATIVE, size));
     }
 }

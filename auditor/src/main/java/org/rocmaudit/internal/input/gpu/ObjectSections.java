@@ -4,30 +4,33 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.input.elf.Elf64;
 import org.rocmaudit.internal.input.elf.Section;
 import org.rocmaudit.internal.support.bytes.Binary;
 
 /** The section headers of a code object. */
 final class ObjectSections {
-    static final int HEADER = 64;
-
     private final List<Header> all = new ArrayList<>();
 
     record Header(int type, boolean loaded, long address, ObjectPart part, long link) {}
 
     ObjectSections(ByteBuffer table) {
-        for (int at = 0; at < table.limit(); at += HEADER) {
-            long flags = table.getLong(at + 8);
+        for (int at = 0; at < table.limit(); at += Elf64.SECTION_HEADER) {
+            long flags = table.getLong(at + Elf64.SH_FLAGS);
+            ObjectPart part = new ObjectPart(
+                    table.getLong(at + Elf64.SH_OFFSET),
+                    table.getLong(at + Elf64.SH_SIZE),
+                    (flags & Section.EXECUTABLE) != 0);
             all.add(new Header(
-                    table.getInt(at + 4),
+                    table.getInt(at + Elf64.SH_TYPE),
                     (flags & Section.ALLOC) != 0,
-                    table.getLong(at + 16),
-                    new ObjectPart(table.getLong(at + 24), table.getLong(at + 32), (flags & Section.EXECUTABLE) != 0),
-                    Binary.u32(table, at + 40)));
+                    table.getLong(at + Elf64.SH_ADDR),
+                    part,
+                    Binary.u32(table, at + Elf64.SH_LINK)));
         }
     }
 
-    /** Those that are not empty. */
+    /** The sections of this type that are not empty. */
     List<Header> ofType(int type) {
         List<Header> found = new ArrayList<>();
         for (Header section : all) {
@@ -38,21 +41,20 @@ final class ObjectSections {
         return found;
     }
 
-    /** The strings of a symbol table, in an object without damage. */
+    /** The string table of a symbol table. Call it only after {@link #damage} has found nothing. */
     ObjectPart linkedFrom(Header symbols) {
         return all.get((int) symbols.link).part;
     }
 
-    /** ROCr finds kernels through the sections and their symbol table, which ld.so would never miss. */
+    /** Why ROCr could not load the object, or null. Unlike ld.so, ROCr needs the section headers and .symtab. */
     @Nullable
-    String damage(long objectSize, int sectionNames) {
+    String damage(long objectSize, int namesIndex) {
         boolean hasSymtab = false;
         for (Header section : all) {
             long size = section.part.size();
-            if (section.type != Section.NOBITS
-                    && (size < 0
-                            || size > objectSize
-                            || Long.compareUnsigned(section.part.offset(), objectSize - size) > 0)) {
+            boolean liesOutside =
+                    size < 0 || size > objectSize || Long.compareUnsigned(section.part.offset(), objectSize - size) > 0;
+            if (section.type != Section.NOBITS && liesOutside) {
                 return "has a section that lies outside it";
             }
             hasSymtab |= section.type == Section.SYMTAB;
@@ -60,7 +62,7 @@ final class ObjectSections {
                 return "has a symbol table without its string table";
             }
         }
-        if (!isStringTable(sectionNames)) {
+        if (!isStringTable(namesIndex)) {
             return "has no section name table";
         }
         // ROCr reads .dynsym in its place only under LOADER_USE_DYNSYM.

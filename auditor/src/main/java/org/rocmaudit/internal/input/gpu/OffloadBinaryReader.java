@@ -35,9 +35,9 @@ final class OffloadBinaryReader {
                     "offload binary version " + Integer.toUnsignedString(version) + " is not known");
         }
         long size = header.getLong(8);
-        long entries = header.getLong(16);
+        long entriesAt = header.getLong(16);
         at.require(size, "the offload binary");
-        if (entries < HEADER || entries > size - ENTRY || (version == 1 && header.getLong(24) != ENTRY)) {
+        if (entriesAt < HEADER || entriesAt > size - ENTRY || (version == 1 && header.getLong(24) != ENTRY)) {
             throw new BadInputException("the offload binary's entry lies outside it");
         }
         return size;
@@ -52,7 +52,7 @@ final class OffloadBinaryReader {
         limits.check(Limit.BUNDLE_ENTRIES, count, "the number of offload entries");
         List<Image> images = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            ByteBuffer entry = fields(binary, first + (long) i * ENTRY, ENTRY, limits);
+            ByteBuffer entry = peekFields(binary, first + (long) i * ENTRY, ENTRY, limits);
             long offset = entry.getLong(24);
             long size = entry.getLong(32);
             Map<String, String> strings =
@@ -70,12 +70,13 @@ final class OffloadBinaryReader {
         return code;
     }
 
+    /** The "triple" and "arch" of an entry's table of key and value strings. */
     private static Map<String, String> strings(Cursor binary, long table, long count, int recordSize, Limits limits)
             throws IOException {
         limits.check(Limit.BUNDLE_ENTRIES, count, "the number of offload strings");
         Map<String, String> strings = new HashMap<>();
         for (int i = 0; i < count; i++) {
-            ByteBuffer pair = fields(binary, table + (long) i * recordSize, recordSize, limits);
+            ByteBuffer pair = peekFields(binary, table + (long) i * recordSize, recordSize, limits);
             long value = pair.getLong(8);
             String key = string(binary, pair.getLong(0), limits);
             if (key.equals("triple") || key.equals("arch")) {
@@ -85,8 +86,8 @@ final class OffloadBinaryReader {
         return strings;
     }
 
-    /** The tables come before the images, so they can be looked at without moving. */
-    private static ByteBuffer fields(Cursor binary, long offset, int size, Limits limits) throws IOException {
+    /** The tables precede the images, so they are read without moving the cursor. */
+    private static ByteBuffer peekFields(Cursor binary, long offset, int size, Limits limits) throws IOException {
         int start = limits.table(offset, "the offload binary's tables");
         return binary.peekExactly(start + size, "an offload table")
                 .slice(start, size)

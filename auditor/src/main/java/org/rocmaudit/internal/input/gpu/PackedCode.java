@@ -14,14 +14,14 @@ import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** The containers that can stand in a section, in plain data or as a file of their own. */
+/** Recognises and reads the containers of GPU code that may lie in a section, in plain data or in a file. */
 public final class PackedCode {
     public static final List<String> MAGICS = List.of(BundleReader.MAGIC, CompressedBundleReader.MAGIC);
     private static final int LONGEST_MAGIC = 64;
 
     private PackedCode() {}
 
-    /** A container whose header holds together, before its content is read. */
+    /** A container whose header is valid, and whose content has not been read yet. */
     public record Container(Packing kind, long length) {}
 
     public static Optional<Packing> kindOf(ByteBuffer head) {
@@ -48,8 +48,9 @@ public final class PackedCode {
                 kindOf(head).orElseThrow(() -> new BadInputException("the bytes here are no known kind of GPU code"));
         long length =
                 switch (kind) {
-                    case BUNDLE -> BundleReader.length(at, limits);
-                    case COMPRESSED_BUNDLE -> CompressedBundleReader.length(at, limits);
+                    case BUNDLE -> BundleReader.contents(at, limits).length();
+                    case COMPRESSED_BUNDLE ->
+                        CompressedBundleReader.header(at, limits).total();
                     case OFFLOAD_BINARY -> OffloadBinaryReader.length(at);
                     case FATBIN -> NvidiaReader.length(at);
                     default -> CodeObjectReader.impliedLength(head);
@@ -59,10 +60,10 @@ public final class PackedCode {
     }
 
     /** Reads the container and moves past it, even when its content is bad. */
-    public static CodeGroup read(Cursor at, Container sighting, ReadContext context) throws IOException {
-        Cursor content = at.slice(sighting.length(), "the container");
+    public static CodeGroup read(Cursor at, Container container, ReadContext context) throws IOException {
+        Cursor content = at.slice(container.length(), "the container");
         try {
-            Packing kind = sighting.kind();
+            Packing kind = container.kind();
             return switch (kind) {
                 case BUNDLE -> BundleReader.read(content, context);
                 case COMPRESSED_BUNDLE -> CompressedBundleReader.read(content, context);
@@ -93,7 +94,7 @@ public final class PackedCode {
         return groups;
     }
 
-    /** One OffloadBinary holds one target, so those that stand together are the alternatives of one group. */
+    /** Merges the OffloadBinaries, which hold one target each, into one group like a bundle. Drops empty groups. */
     public static List<CodeGroup> joinOffloadBinaries(List<CodeGroup> groups) {
         List<CodeGroup> result = new ArrayList<>();
         List<DeviceCode> joined = new ArrayList<>();
@@ -109,7 +110,7 @@ public final class PackedCode {
         return result;
     }
 
-    /** The content of a section named after a bundle entry, as -fgpu-rdc objects have them. */
+    /** Reads a section that is named after a bundle entry, as in objects compiled with -fgpu-rdc. */
     public static Optional<DeviceCode> readNamedSection(String name, Cursor content, ReadContext context)
             throws IOException {
         EntryLabel label = EntryLabel.ofBundleId(name.substring(BundleReader.MAGIC.length()))

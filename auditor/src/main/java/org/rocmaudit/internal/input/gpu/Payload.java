@@ -3,6 +3,7 @@ package org.rocmaudit.internal.input.gpu;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Optional;
+import org.rocmaudit.internal.input.elf.Elf64;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.target.GpuTarget;
@@ -12,7 +13,7 @@ import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** What one entry of a container holds, told by its magic and held against its label. */
+/** Reads the content of one container entry, and checks it against the target that the entry's label claims. */
 final class Payload {
     private static final int FIRST_VERSION_WITH_TARGET_IDS = 4;
 
@@ -23,20 +24,23 @@ final class Payload {
         return read(content, label, context, new KernelComparison());
     }
 
-    static Optional<DeviceCode> read(Cursor content, EntryLabel label, ReadContext context, KernelComparison bundle)
+    static Optional<DeviceCode> read(Cursor content, EntryLabel label, ReadContext context, KernelComparison comparison)
             throws IOException {
         GpuTarget claimed = label.target();
         long size = content.length();
-        ByteBuffer head = content.peek(CodeObjectReader.HEADER);
+        ByteBuffer head = content.peek(Elf64.HEADER);
         if (CodeObjectReader.isAmdgpu(head)) {
-            return Optional.of(heldAgainst(label, CodeObjectReader.read(content, context, bundle), context.table()));
+            return Optional.of(
+                    checkedAgainst(label, CodeObjectReader.read(content, context, comparison), context.table()));
         }
         if (size == 0 || claimed == null) {
             return Optional.empty();
         }
+        // LLVM bitcode, bare or in its wrapper.
         if (Binary.has(head, 0, "BC\300\336") || Binary.has(head, 0, "\336\300\027\013")) {
             return Optional.of(DeviceCode.opaque(claimed, CodeForm.BITCODE, size));
         }
+        // SPIR-V, in either byte order.
         if (Binary.has(head, 0, "\003\002\043\007") || Binary.has(head, 0, "\007\043\002\003")) {
             boolean wronglyLabelled = claimed.isAmd() && !claimed.isAmdSpirv();
             DeviceCode code = DeviceCode.opaque(
@@ -49,7 +53,8 @@ final class Payload {
         throw new BadInputException("holds neither a code object, SPIR-V nor bitcode");
     }
 
-    static DeviceCode heldAgainst(EntryLabel label, DeviceCode code, TargetTable table) {
+    /** Marks the code as mislabelled if it was compiled for another target than the label says. */
+    static DeviceCode checkedAgainst(EntryLabel label, DeviceCode code, TargetTable table) {
         GpuTarget claimed = label.target();
         if (claimed == null) {
             return code;
@@ -60,15 +65,13 @@ final class Payload {
         }
         boolean agrees = code.codeObjectVersion() < FIRST_VERSION_WITH_TARGET_IDS
                 ? claimed.processor().equals(actual.processor())
-                : asItRuns(claimed, table).equals(asItRuns(actual, table));
+                : effectiveId(claimed, table).equals(effectiveId(actual, table));
         return agrees ? code : code.mislabelled(claimed.id());
     }
 
     /** Where xnack is always on, some compilers write that into e_flags and not into the label. */
-    private static String asItRuns(GpuTarget target, TargetTable table) {
-        return (table.xnackOf(target.processor()) == XnackMode.ALWAYS
-                        ? target.withXnack(table.inDefaultMode(target).xnack())
-                        : target)
-                .id();
+    private static String effectiveId(GpuTarget target, TargetTable table) {
+        boolean alwaysOn = table.xnackOf(target.processor()) == XnackMode.ALWAYS;
+        return alwaysOn ? target.withXnack(table.inDefaultMode(target).xnack()).id() : target.id();
     }
 }

@@ -7,8 +7,8 @@ import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.compress.Decompressor;
 
 /**
- * What every reader needs.
+ * The settings and tools that every reader is given.
  *
- * @param listedKernels the kernels whose names and figures are to be kept
+ * @param listedKernels the kernels whose names and register and memory use the user asked to see
  */
 public record ReadContext(TargetTable table, Limits limits, Decompressor decompressor, List<Glob> listedKernels) {}

@@ -23,7 +23,11 @@ import org.rocmaudit.internal.support.bytes.BulkStream;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.compress.Compression;
 
-/** Reads the names that Tensile's indexes, parts and tables refer to. They are MessagePack with no magic, so their file names tell them. */
+/**
+ * Reads which files and kernels Tensile's .dat files refer to. They are MessagePack, which has no magic, so they are
+ * recognised by name. An index, such as TensileLibrary_lazy_gfx90a.dat, names parts that are loaded on demand; a part
+ * lists solutions, each of which launches a kernel.
+ */
 public final class TensileIndexReader {
     private static final byte[] NAME = "name".getBytes(ISO_8859_1);
     private static final byte[] KERNEL_NAME = "kernelName".getBytes(ISO_8859_1);
@@ -42,9 +46,9 @@ public final class TensileIndexReader {
         /** Has no parts and can be over 100 MB, so it is only checked to be whole. */
         LARGE_INDEX,
         PART,
-        /** From the numbers of solutions to their parts. */
+        /** Maps the numbers of solutions to their parts. */
         MAPPING,
-        /** From GPUs to hipBLASLt's further kernels. */
+        /** Maps GPUs to the code objects of hipBLASLt's extra operations. */
         OPERATIONS
     }
 
@@ -68,7 +72,8 @@ public final class TensileIndexReader {
         if (name.startsWith(TensileIndex.MAPPING)) {
             return Optional.of(Kind.MAPPING);
         }
-        return Optional.of(Kind.OPERATIONS).filter(any -> name.startsWith(TensileIndex.OPERATIONS.replace(".dat", "")));
+        boolean isOperations = name.startsWith(TensileIndex.OPERATIONS.replace(".dat", ""));
+        return isOperations ? Optional.of(Kind.OPERATIONS) : Optional.empty();
     }
 
     public static TensileIndex read(Cursor content, String path, ReadContext context) throws IOException {
@@ -116,7 +121,6 @@ public final class TensileIndexReader {
             } else {
                 data.skipValue();
             }
-            return true;
         });
         if (!keys.contains("library")) {
             throw new BadInputException("the Tensile index has no 'library'");
@@ -139,7 +143,7 @@ public final class TensileIndexReader {
         }
     }
 
-    /** Passes one value, and returns it if it is a string. */
+    /** Reads one value, and collects the parts that it names at any depth. Returns it if it is a string, or else "". */
     private String walk(int depth) throws IOException {
         if (depth > MAX_DEPTH) {
             throw new BadInputException("the Tensile index is nested more than " + MAX_DEPTH + " deep");
@@ -159,16 +163,18 @@ public final class TensileIndexReader {
         return "";
     }
 
+    /** A part is named by the "value" of a map whose "type" is "Placeholder", or by a "co_path". */
     private void walkMap(int depth) throws IOException {
         String type = "";
         String name = "";
         for (int left = data.unpackMapHeader(); left > 0; left--) {
             String key = walk(depth + 1);
             String value = walk(depth + 1);
-            type = key.equals("type") ? value : type;
-            name = key.equals("value") ? value : name;
-            if (key.equals("co_path")) {
-                addPart(PosixPath.name(value));
+            switch (key) {
+                case "type" -> type = value;
+                case "value" -> name = value;
+                case "co_path" -> addPart(PosixPath.name(value));
+                default -> {}
             }
         }
         if (type.equals("Placeholder")) {

@@ -10,7 +10,7 @@ import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** Reads ar archives, with GNU and BSD long names. It seeks where it can, which Commons Compress's reader does not. */
+/** Reads ar archives, with GNU and BSD long names. Unlike Commons Compress's reader, it seeks past unread content. */
 public final class ArReader {
     public static final String MAGIC = "!<arch>\n";
 
@@ -49,14 +49,17 @@ public final class ArReader {
                 if (name.equals("//")) {
                     longNames = Names.decode(limits.readAll(content, "the name table"));
                 } else if (name.equals("/") || name.equals("/SYM64/")) {
-                    // Windows libraries have a second index of another layout.
-                    lastIndexed = lastIndexed != 0 ? lastIndexed : lastIndexedMember(content, name.equals("/") ? 4 : 8);
+                    // Only the first symbol index is read: Windows libraries have a second one of another layout.
+                    if (lastIndexed == 0) {
+                        lastIndexed = lastIndexedMember(content, name.equals("/") ? 4 : 8);
+                    }
                 } else {
                     name = fullName(name, longNames, content, limits);
                     visitor.member(name, content.rest());
                 }
                 content.finish();
             } catch (BadInputException e) {
+                // GNU ar ends a name with a slash.
                 throw e.within(name.replaceFirst("(?<=[^/])/$", ""));
             }
             if (size % 2 != 0 && !archive.atEnd()) {
@@ -69,6 +72,7 @@ public final class ArReader {
         }
     }
 
+    /** The highest offset in the symbol index. ar has no end marker, so only this shows a cut between members. */
     private static long lastIndexedMember(Cursor index, int width) throws IOException {
         long last = 0;
         for (long left = index.remaining() < width ? 0 : bigEndian(index, width); left > 0; left--) {

@@ -14,26 +14,27 @@ import org.rocmaudit.internal.support.bytes.BulkStream;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.compress.Compression;
 
-/** Tells files that hold other files, without opening them. */
+/** Recognises archives and compressed files, without unpacking them. */
 public final class ArchiveFormats {
-    private static final int HEAD = 512;
-
     /** Enough compressed data for a first block, which zstd and bzip2 decode only as a whole. */
     private static final int FIRST_BLOCK = 160 << 10;
 
     private static final int FIRST_BZIP2_BLOCK = 1 << 20;
-    private static final List<String> FOREIGN =
+    /** 7-Zip, RAR and three kinds of cpio. */
+    private static final List<String> UNSUPPORTED_MAGICS =
             List.of("7z\274\257\047\034", "Rar!\032\007", "0707010", "0707020", "070707");
 
     private ArchiveFormats() {}
 
     /** A name that promises an archive counts too, so that a damaged one does not pass as plain data. */
     static Optional<Unopened> of(String path, Cursor content, ReadContext context) throws IOException {
-        ByteBuffer head = content.peek(HEAD);
+        ByteBuffer head = content.peek(FileFormats.HEAD);
         Compression compression = Compression.of(head);
-        return byMagic(head).isPresent() || compression == Compression.NONE
-                ? byMagic(head).or(() -> byName(path))
-                : inside(compression, content, context).or(() -> byName(path));
+        Optional<Unopened> kind = byMagic(head);
+        if (kind.isEmpty() && compression != Compression.NONE) {
+            kind = byDecodedContent(compression, content, context);
+        }
+        return kind.isPresent() ? kind : byName(path);
     }
 
     public static Optional<Unopened> byMagic(ByteBuffer head) {
@@ -49,7 +50,7 @@ public final class ArchiveFormats {
         if (Binary.has(head, 0, "hsqs")) {
             return Optional.of(Unopened.SQUASHFS);
         }
-        // It follows a #! line that is padded to 32 bytes.
+        // Apptainer's magic follows a #! line that is padded to 32 bytes.
         if (Binary.has(head, 32, "SIF_MAGIC")) {
             return Optional.of(Unopened.APPTAINER);
         }
@@ -59,7 +60,7 @@ public final class ArchiveFormats {
         if (Binary.has(head, 0, "#!") && Binary.text(head, 0, head.limit()).contains("generated using Makeself")) {
             return Optional.of(Unopened.OTHER_ARCHIVE);
         }
-        for (String magic : FOREIGN) {
+        for (String magic : UNSUPPORTED_MAGICS) {
             if (Binary.has(head, 0, magic)) {
                 return Optional.of(Unopened.OTHER_ARCHIVE);
             }
@@ -87,8 +88,8 @@ public final class ArchiveFormats {
         };
     }
 
-    /** Most compressed files are manual pages and logs, which hold nothing to audit. */
-    private static Optional<Unopened> inside(Compression compression, Cursor content, ReadContext context)
+    /** Empty if the compressed data is neither an archive nor code, as with manual pages and logs. */
+    private static Optional<Unopened> byDecodedContent(Compression compression, Cursor content, ReadContext context)
             throws IOException {
         ByteBuffer head = decodedHead(content, context).orElse(null);
         if (head == null) {
@@ -106,11 +107,12 @@ public final class ArchiveFormats {
 
     /** The first bytes that a compressed file holds; empty where it is damaged. The cursor does not move. */
     static Optional<ByteBuffer> decodedHead(Cursor content, ReadContext context) throws IOException {
-        Compression compression = Compression.of(content.peek(HEAD));
+        Compression compression = Compression.of(content.peek(FileFormats.HEAD));
         ByteBuffer start = content.peek(compression == Compression.BZIP2 ? FIRST_BZIP2_BLOCK : FIRST_BLOCK);
         Cursor copy = Cursor.over(new ByteArrayInputStream(start.array(), start.arrayOffset(), start.limit()));
         try (BulkStream decoded = context.decompressor().onDemand(compression, copy)) {
-            return Optional.of(ByteBuffer.wrap(decoded.readNBytes(HEAD)).order(ByteOrder.LITTLE_ENDIAN));
+            return Optional.of(
+                    ByteBuffer.wrap(decoded.readNBytes(FileFormats.HEAD)).order(ByteOrder.LITTLE_ENDIAN));
         } catch (BadInputException damaged) {
             return Optional.empty();
         }

@@ -7,13 +7,11 @@ import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** Scans every member of a tar archive. */
+/** Scans every member of a tar archive, which may be compressed. */
 public final class ArchiveScanner {
     private ArchiveScanner() {}
 
-    /** The tar archive may be compressed. */
     public static List<Entry> tar(Cursor source, FileScanner files) throws IOException {
-
         return files.context().decompressor().read(source, archive -> {
             List<Entry> entries = new ArrayList<>();
             TarReader.read(

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.input.scan;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.rocmaudit.internal.input.elf.ElfLayout;
 import org.rocmaudit.internal.input.gpu.NvidiaReader;
 import org.rocmaudit.internal.input.gpu.PackedCode;
@@ -13,18 +14,19 @@ import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.Spool;
 import org.rocmaudit.internal.support.compress.Compression;
 
-/** GPU code in a compressed file of its own, as Blender's kernel_gfx1100.fatbin.zst. It counts as the code that it holds. */
+/** Reads a compressed file of GPU code, such as Blender's kernel_gfx1100.fatbin.zst, as the code that it holds. */
 final class CompressedCode {
     private CompressedCode() {}
 
-    /** Where the data is too damaged to tell, its name does. */
+    /** Goes by the file's name if the data is too damaged to decode. */
     static boolean recognises(String path, Cursor content, ReadContext context) throws IOException {
-
-        return ArchiveFormats.decodedHead(content, context)
-                .map(head -> PackedCode.kindOf(head).isPresent()
-                        || (Binary.has(head, 0, ElfLayout.MAGIC)
-                                && NvidiaReader.cubin(head, 0).isPresent()))
-                .orElseGet(() -> path.matches(".*\\.(fatbin|hipfb|hsaco|co)\\.[a-z0-9]+"));
+        ByteBuffer head = ArchiveFormats.decodedHead(content, context).orElse(null);
+        if (head == null) {
+            return path.matches(".*\\.(fatbin|hipfb|hsaco|co)\\.[a-z0-9]+");
+        }
+        return PackedCode.kindOf(head).isPresent()
+                || (Binary.has(head, 0, ElfLayout.MAGIC)
+                        && NvidiaReader.cubin(head, 0).isPresent());
     }
 
     static FileFacts read(Cursor content, ReadContext context) throws IOException {

@@ -6,7 +6,7 @@ import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Binary;
 
-/** The few text files whose content is kept. */
+/** The few text files whose content later stages need, such as ld.so.conf and dpkg's database. */
 final class ConfigurationFormat {
     private static final String DPKG = "/var/lib/dpkg/";
 
@@ -38,8 +38,8 @@ final class ConfigurationFormat {
     }
 
     static FileFacts read(FileFormat.Input file) throws IOException {
-        // dpkg's files hold names, whose bytes must survive.
-        byte[] text = file.whole("the file");
+        // dpkg's files hold file names, whose bytes must be kept even if they are not UTF-8.
+        byte[] text = file.readAll("the file");
         return FileFacts.ofText(file.path().startsWith(DPKG) ? Names.decode(text) : Names.ofTextFile(text));
     }
 }

@@ -60,37 +60,43 @@ public final class DirectoryScanner {
     private final FileScanner files;
     private final EntryBudget budget;
     private final Bounds bounds;
-    private final Object device;
+    private final Object topDevice;
     private final Set<String> virtualMounts = virtualMounts();
     private final Map<String, Path> places = new ConcurrentHashMap<>();
     private final List<Found> found = new ArrayList<>();
     private final Map<Object, String> firstPathOfInode = new HashMap<>();
 
+    /** An entry that the walk found, with the file that is still to be read for it, if any. */
     private record Found(Entry entry, @Nullable Path content) {}
 
     /**
      * Where a scan stops.
      *
-     * @param foreign what is no part of the input
-     * @param excluded what the user left out, which is noted
+     * @param foreign the paths that are no part of the input, such as /proc; they get no entry
+     * @param excluded the paths that the user left out; each gets an entry that says so
      */
     public record Bounds(Predicate<String> foreign, Predicate<String> excluded, boolean oneFileSystem) {}
 
-    /** The entries, and where the archives and links among them are. A path's text need not lead back to its file. */
+    /**
+     * The result of a scan.
+     *
+     * @param places the file behind each archive and symlink. A name that is not valid text cannot be looked up again
+     *     from its entry's path
+     */
     public record Scan(List<Entry> entries, Map<String, Path> places) {}
 
     private DirectoryScanner(FileScanner files, Bounds bounds, Path top) throws IOException {
         this.files = files;
         this.budget = new EntryBudget(files.context().limits());
         this.bounds = bounds;
-        this.device = deviceOf(top);
+        this.topDevice = deviceOf(top);
     }
 
     private Object deviceOf(Path directory) throws IOException {
         return bounds.oneFileSystem() ? Files.getAttribute(directory, "unix:dev") : "any";
     }
 
-    /** The directories of a root file system that the kernel fills. */
+    /** Whether this is a directory of a root file system that Linux fills at run time. */
     public static boolean isVirtual(String path) {
         return VIRTUAL_DIRECTORIES.contains(path);
     }
@@ -130,11 +136,10 @@ public final class DirectoryScanner {
                 }
             } catch (BadInputException overBudget) {
                 throw overBudget;
+            } catch (NoSuchFileException gone) {
+                // A live system changes while it is read. A file that has gone is not part of it.
             } catch (IOException e) {
-                // A live system changes while it is read; what has gone is no longer part of it.
-                if (!(e instanceof NoSuchFileException)) {
-                    found.add(new Found(unreadable(path, e), null));
-                }
+                found.add(new Found(unreadable(path, e), null));
             }
         }
     }
@@ -142,7 +147,7 @@ public final class DirectoryScanner {
     private void visit(Path child, String path) throws IOException {
         BasicFileAttributes attributes =
                 Files.readAttributes(child, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-        if (attributes.isDirectory() && !deviceOf(child).equals(device)) {
+        if (attributes.isDirectory() && !deviceOf(child).equals(topDevice)) {
             add(Entry.unopened(path, 0, Unopened.OTHER_FILE_SYSTEM), null);
         } else if (attributes.isDirectory()) {
             add(withAccess(Entry.of(path, EntryType.DIRECTORY), child), null);
@@ -155,10 +160,10 @@ public final class DirectoryScanner {
         } else if (!attributes.isRegularFile()) {
             add(Entry.of(path, EntryType.SPECIAL), null);
         } else {
-            String first =
+            String firstName =
                     attributes.fileKey() == null ? null : firstPathOfInode.putIfAbsent(attributes.fileKey(), path);
-            if (first != null) {
-                add(new Entry(path, EntryType.HARD_LINK, 0, first, null), null);
+            if (firstName != null) {
+                add(new Entry(path, EntryType.HARD_LINK, 0, firstName, null), null);
             } else {
                 add(withAccess(Entry.file(path, attributes.size(), FileFacts.NONE), child), child);
             }
@@ -183,7 +188,7 @@ public final class DirectoryScanner {
         }
         String path = file.entry().path();
         try {
-            // An empty file need not be opened, but under some names it is a fault.
+            // An empty file need not be opened, but it is scanned: an empty libfoo.so is a fault.
             Entry entry = file.entry().size() == 0
                     ? files.scan(path, Cursor.over(Bytes.of(new byte[0])))
                     : read(path, file.content(), files, progress);
@@ -196,7 +201,7 @@ public final class DirectoryScanner {
         }
     }
 
-    /** One regular file. A failure to read it is among its facts. */
+    /** Scans one regular file. A failure to read it is recorded in its facts, not thrown. */
     public static Entry scanFile(String path, Path file, FileScanner files, LongConsumer progress) {
         try {
             return read(path, file, files, progress);

@@ -11,13 +11,13 @@ import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** An ELF file: a host binary, or one GPU's code. */
+/** Reads an ELF file as an AMD code object, an NVIDIA cubin or a host binary. */
 final class ElfFormat {
     private ElfFormat() {}
 
     static FileFacts read(FileFormat.Input file) throws IOException {
         Cursor content = file.content();
-        ByteBuffer head = content.peek(512);
+        ByteBuffer head = content.peek(FileFormats.HEAD);
         if (CodeObjectReader.isAmdgpu(head)) {
             return CodeObjectReader.isHsa(head)
                     ? loose(CodeObjectReader.read(content, file.context()))

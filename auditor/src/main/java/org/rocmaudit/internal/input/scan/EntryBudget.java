@@ -5,7 +5,7 @@ import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
 
-/** Holds the entries of one archive or directory against the limits. */
+/** Checks the number, names and sizes of the entries of one archive or directory against the limits. */
 final class EntryBudget {
     private final Limits limits;
     private long entries;

@@ -6,7 +6,7 @@ import org.rocmaudit.internal.input.gpu.ReadContext;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** One format of a single file. */
+/** How one format of file is recognised and read. {@link FileFormats} lists them all. */
 record FileFormat(Recogniser recogniser, Reader reader) {
     /** Looks at a file's first bytes, and at its path. */
     @FunctionalInterface
@@ -20,9 +20,9 @@ record FileFormat(Recogniser recogniser, Reader reader) {
         FileFacts read(Input file) throws IOException;
     }
 
-    /** The depth counts static archives within one another. */
+    /** A file to read. {@code depth} is the number of static libraries that it lies within. */
     record Input(String path, Cursor content, ReadContext context, int depth) {
-        byte[] whole(String what) throws IOException {
+        byte[] readAll(String what) throws IOException {
             return context.limits().readAll(content, what);
         }
     }

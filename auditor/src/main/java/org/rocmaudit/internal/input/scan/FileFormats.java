@@ -15,11 +15,12 @@ import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** Every format of a single file. The first that recognises a file reads it. */
+/** The formats of files that are not archives. The first format that recognises a file reads it. */
 public final class FileFormats {
+    /** How many of a file's first bytes are looked at to recognise it. */
     static final int HEAD = 512;
 
-    /** Binaries and GPU code, which their content tells. */
+    /** Binaries and GPU code, which are recognised by their content. */
     private static final List<FileFormat> CODE = List.of(
             new FileFormat((head, path) -> Binary.has(head, 0, ElfLayout.MAGIC), ElfFormat::read),
             new FileFormat(
@@ -49,7 +50,7 @@ public final class FileFormats {
                             && (Binary.has(head, 0, LoaderCacheReader.MAGIC)
                                     || Binary.has(head, 0, LoaderCacheReader.OLD_MAGIC)),
                     file -> FileFacts.ofLoaderCache(LoaderCacheReader.read(
-                            file.whole("ld.so.cache"), file.context().limits()))),
+                            file.readAll("ld.so.cache"), file.context().limits()))),
             new FileFormat(
                     (head, path) -> TensileIndexReader.recognises(path),
                     file -> FileFacts.ofTensileIndex(
@@ -60,7 +61,7 @@ public final class FileFormats {
 
     /** Whether this is a file that can be audited on its own. */
     public static boolean standsAlone(ByteBuffer head) {
-        return first(CODE, head, "").isPresent();
+        return firstMatching(CODE, head, "").isPresent();
     }
 
     public static boolean knows(String path, Cursor content) throws IOException {
@@ -69,10 +70,10 @@ public final class FileFormats {
 
     static Optional<FileFormat> of(String path, Cursor content) throws IOException {
         ByteBuffer head = content.peek(HEAD);
-        return first(CODE, head, path).or(() -> first(NAMED, head, path));
+        return firstMatching(CODE, head, path).or(() -> firstMatching(NAMED, head, path));
     }
 
-    private static Optional<FileFormat> first(List<FileFormat> formats, ByteBuffer head, String path) {
+    private static Optional<FileFormat> firstMatching(List<FileFormat> formats, ByteBuffer head, String path) {
         for (FileFormat format : formats) {
             if (format.recogniser().recognises(head, path)) {
                 return Optional.of(format);

@@ -1,39 +1,57 @@
 package org.rocmaudit.internal.input.scan;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Optional;
 import org.rocmaudit.internal.input.gpu.ReadContext;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Unopened;
+import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** Turns the content of one file into facts. A file that holds other files is noted as such, and stays closed. */
+/** Turns the content of one file into facts. An archive is only noted as such, and is not opened. */
 public record FileScanner(ReadContext context) {
+    /** Linux reads no more of a #! line. */
+    private static final int LONGEST_SCRIPT_LINE = 256;
 
-    /** Reads all of the content. A fault in the file becomes a fact; a fault in its source is thrown. */
+    /** Reads all of the content. A damaged file gets facts that say so; a failure of the enclosing stream is thrown. */
     public Entry scan(String path, Cursor content) throws IOException {
         FileFacts facts;
         try {
-            FileFormat format = FileFormats.of(path, content).orElse(null);
-            if (format != null) {
-                facts = format.reader()
-                        .read(new FileFormat.Input(path, content, context, 0))
-                        .storedIn(content.length());
-            } else {
-                FileFacts script = Scripts.firstLine(content);
-                Optional<Unopened> archive = ArchiveFormats.of(path, content, context);
-                facts = isCompressedCode(archive, path, content)
-                        ? CompressedCode.read(content, context).storedIn(content.length())
-                        : archive.map(FileFacts::unopened).orElse(script);
-            }
+            facts = factsOf(path, content);
         } catch (BadInputException e) {
             facts = FileFacts.unreadable(Failures.describe(e));
         }
         content.finish();
         return Entry.file(path, content.length(), facts);
+    }
+
+    private FileFacts factsOf(String path, Cursor content) throws IOException {
+        FileFormat format = FileFormats.of(path, content).orElse(null);
+        if (format != null) {
+            return format.reader()
+                    .read(new FileFormat.Input(path, content, context, 0))
+                    .storedIn(content.length());
+        }
+        FileFacts script = scriptLine(content);
+        Optional<Unopened> archive = ArchiveFormats.of(path, content, context);
+        if (isCompressedCode(archive, path, content)) {
+            return CompressedCode.read(content, context).storedIn(content.length());
+        }
+        return archive.map(FileFacts::unopened).orElse(script);
+    }
+
+    /** The #! line of a script, and no facts for any other file. */
+    private static FileFacts scriptLine(Cursor content) throws IOException {
+        ByteBuffer head = content.peek(LONGEST_SCRIPT_LINE);
+        return Binary.has(head, 0, "#!")
+                ? FileFacts.ofText(
+                        Words.fields(Binary.text(head, 0, head.limit()), '\n').get(0))
+                : FileFacts.NONE;
     }
 
     /** The kind of archive that {@link #scan} would leave closed here. The cursor does not move. */

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.elf.DynamicReader;
 import org.rocmaudit.internal.input.elf.ElfLayout;
 import org.rocmaudit.internal.input.elf.Section;
-import org.rocmaudit.internal.input.elf.Segment;
 import org.rocmaudit.internal.input.gpu.BundleWrappers;
 import org.rocmaudit.internal.input.gpu.Carver;
 import org.rocmaudit.internal.input.gpu.KpackContents;
@@ -29,7 +28,11 @@ import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.Spool;
 
-/** Reads a host ELF file: by seeking where it lies in a file, and otherwise through a sparse spool. */
+/**
+ * Reads a host ELF file and the GPU code in it. A file on disk is read by seeking to its sections. A streamed file has
+ * its section table last, so the {@link Carver} first reads all GPU code as it passes and copies the other bytes to a
+ * {@link Spool}. The sections then decide what each container counts as.
+ */
 final class HostElfScanner {
     private static final Set<String> CODE_SECTIONS =
             Set.of(".hip_fatbin", ".llvm.offloading", ".nv_fatbin", "__nv_relfatbin");
@@ -78,29 +81,24 @@ final class HostElfScanner {
 
     /** Without section headers nothing tells .hip_fatbin from other data, so a whole bundle counts wherever it is. */
     private void readSegments() throws IOException {
-        long covered = 0;
-        for (Segment segment : elf.segments()) {
-            if (segment.type() == Segment.LOAD && segment.fileSize() != 0) {
-                elf.bytes().require(segment.offset(), segment.fileSize(), "a loadable segment");
-                covered = Math.max(covered, segment.offset() + segment.fileSize());
-            }
+        for (CodeGroup group : scanData(0, elf.requireLoadedContent())) {
+            groups.add(group.packing() == Packing.CODE_OBJECT ? embedded(group) : group);
         }
-        readData(0, covered, false);
     }
 
-    private void readSections(boolean split) throws IOException {
-        List<DeviceCode> unlinked = new ArrayList<>();
-        long total = 0;
+    private void readSections(boolean isSplitByKpack) throws IOException {
+        List<DeviceCode> rdcCode = new ArrayList<>();
+        long bytesRead = 0;
         for (Section section : elf.sections()) {
             String name = section.name();
             // A small section keeps its stale bundle when kpack splits the library.
-            if (!section.hasContent() || section.size() == 0 || (split && name.equals(".hip_fatbin"))) {
+            if (!section.hasContent() || section.size() == 0 || (isSplitByKpack && name.equals(".hip_fatbin"))) {
                 continue;
             }
             try {
                 if (CODE_SECTIONS.contains(name)) {
                     int before = groups.size();
-                    readCode(section);
+                    readCodeSection(section);
                     if (name.equals(".hip_fatbin")) {
                         BundleWrappers.requireBundles(
                                 elf,
@@ -109,25 +107,27 @@ final class HostElfScanner {
                                 context.limits());
                     }
                 } else if (PackedCode.isNamedSection(name)) {
-                    unlinked.addAll(readUnlinked(section));
+                    rdcCode.addAll(readRdcSection(section));
                 } else if (section.isPlainData()) {
-                    readData(section.offset(), section.size(), true);
+                    for (CodeGroup group : scanData(section.offset(), section.size())) {
+                        groups.add(embedded(group));
+                    }
                 } else {
                     continue;
                 }
             } catch (BadInputException e) {
                 throw e.within(name);
             }
-            total += section.size();
-            if (total > 2 * elf.bytes().size()) {
+            bytesRead += section.size();
+            if (bytesRead > 2 * elf.bytes().size()) {
                 throw new BadInputException("its sections overlap");
             }
         }
-        groups.add(new CodeGroup(Packing.RDC_SECTIONS, unlinked));
+        groups.add(new CodeGroup(Packing.RDC_SECTIONS, rdcCode));
     }
 
     /** Every byte of a code section must be padding or part of a container. */
-    private void readCode(Section section) throws IOException {
+    private void readCodeSection(Section section) throws IOException {
         long end = section.offset() + section.size();
         long at = section.offset();
         if (spool == null) {
@@ -137,21 +137,21 @@ final class HostElfScanner {
         while (at < end) {
             long inSection = at - section.offset();
             Carver.Carving carving = carver.carvings().get(at);
-            long kept = Math.min(spool.keptFrom(at), end - at);
+            long spooled = Math.min(spool.keptFrom(at), end - at);
             try {
                 if (carving != null && carving.length() <= end - at) {
-                    groups.add(carving.confirmed());
+                    groups.add(carving.groupOrThrow());
                     at += carving.length();
-                } else if (kept == 0) {
+                } else if (spooled == 0) {
                     throw new BadInputException(
                             "a container here ends past the " + section.size() + " bytes of its section");
                 } else {
-                    Cursor gap = cursor(at, kept);
+                    Cursor gap = cursor(at, spooled);
                     if (gap.skipZeros()) {
                         inSection += gap.position();
                         groups.addAll(PackedCode.readAll(gap.rest(), context));
                     }
-                    at += kept;
+                    at += spooled;
                 }
             } catch (BadInputException e) {
                 throw inSection == 0 ? e : e.within("byte " + inSection);
@@ -159,46 +159,44 @@ final class HostElfScanner {
         }
     }
 
-    private List<DeviceCode> readUnlinked(Section section) throws IOException {
+    private List<DeviceCode> readRdcSection(Section section) throws IOException {
         Carver.Carving carving = carver.carvings().get(section.offset());
         if (carving != null) {
-            return carving.confirmed().entries();
+            return carving.groupOrThrow().entries();
         }
         return PackedCode.readNamedSection(section.name(), cursor(section.offset(), section.size()), context).stream()
                 .toList();
     }
 
-    private void readData(long offset, long size, boolean allEmbedded) throws IOException {
+    /** Notes the mentions in a range of plain data, and returns the containers that lie wholly within it. */
+    private List<CodeGroup> scanData(long offset, long size) throws IOException {
         if (spool == null) {
             carver.scan(cursor(offset, size), offset, null);
         }
         mentions.addAll(carver.mentions().subMap(offset, offset + size).values());
+        List<CodeGroup> containers = new ArrayList<>(0);
         for (Map.Entry<Long, Carver.Carving> found :
                 carver.carvings().subMap(offset, offset + size).entrySet()) {
             if (found.getKey() + found.getValue().length() <= offset + size) {
-                CodeGroup group = found.getValue().confirmed();
-                boolean embedded = allEmbedded || group.packing() == Packing.CODE_OBJECT;
-                groups.add(embedded ? new CodeGroup(Packing.EMBEDDED, group.entries()) : group);
+                containers.add(found.getValue().groupOrThrow());
             }
         }
+        return containers;
+    }
+
+    private static CodeGroup embedded(CodeGroup group) {
+        return new CodeGroup(Packing.EMBEDDED, group.entries());
     }
 
     private @Nullable KpackReference kpackReference() throws IOException {
-        Section reference =
-                elf.section(".rocm_kpack_ref").filter(Section::hasContent).orElse(null);
+        Section reference = elf.sectionWithContent(".rocm_kpack_ref");
         if (reference == null) {
             return null;
         }
-        Section wrappers =
-                elf.section(".hipFatBinSegment").filter(Section::hasContent).orElse(null);
+        Section wrappers = elf.sectionWithContent(BundleWrappers.SECTION);
         return KpackContents.reference(
                 cursor(reference.offset(), context.limits().table(reference.size(), reference.name())),
-                wrappers == null
-                        ? ByteBuffer.allocate(0)
-                        : elf.read(
-                                wrappers.offset(),
-                                context.limits().table(wrappers.size(), wrappers.name()),
-                                wrappers.name()));
+                wrappers == null ? ByteBuffer.allocate(0) : elf.read(wrappers, context.limits()));
     }
 
     private Cursor cursor(long offset, long size) {

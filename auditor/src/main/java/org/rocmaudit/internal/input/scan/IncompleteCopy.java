@@ -15,7 +15,10 @@ import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.support.bytes.Binary;
 
-/** A file whose name promises code, and that was not copied whole. Other content, such as a linker script, is ordinary. */
+/**
+ * Recognises a file that is named like a library or GPU code but was not copied whole: it is empty, zeroed, cut within
+ * its magic, or a Git LFS pointer. Other content under such a name, such as a linker script, is no fault.
+ */
 final class IncompleteCopy {
     private static final Pattern NAME = Pattern.compile(
             "[^.].*\\.(so(\\.[0-9]+)*|hsaco|co|kpack|aks2)|([^.].*\\.(hsaco|hipfb|fatbin)|gfx.*\\.kdb)(\\.(gz|xz|zst|bz2))?"

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.input.elf.ElfLayout;
@@ -21,7 +22,10 @@ import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Bytes;
 
-/** Holds a host binary's bundles against the kernels that it registers. Any other kernel is never launched. */
+/**
+ * Compares the kernels in a host binary's bundles with those that its code registers with HIP. A target that lacks a
+ * kernel matters only if the kernel is registered, since no other can be launched.
+ */
 final class RegisteredKernels {
     private static final int WINDOW = 1 << 20;
     private static final int LONGEST_NAME = 1 << 16;
@@ -46,12 +50,11 @@ final class RegisteredKernels {
     }
 
     private static Stream<NameHashes> names(CodeGroup group) {
-        return group.entries().stream()
-                .flatMap(code -> Stream.ofNullable(code.summary().names()));
+        return group.entries().stream().map(code -> code.summary().names()).filter(Objects::nonNull);
     }
 
     /**
-     * The same groups, each entry with the registered kernels that it lacks, and without the names of its own.
+     * Returns the groups with each entry's absent kernels set, and without the hashes of its own, to save memory.
      *
      * @param data the file, in which GPU code may read as zeros
      */
@@ -59,33 +62,34 @@ final class RegisteredKernels {
             throws IOException {
         boolean comparable = groups.stream().anyMatch(group -> group.packing().isBundle())
                 && !elf.sections().isEmpty();
-        return (comparable ? new RegisteredKernels(elf, data, groups).compare(facts, limits) : groups)
-                .stream()
-                        .map(group -> group.map(code -> code.with(code.summary().withoutNames())))
-                        .toList();
+        List<CodeGroup> compared =
+                comparable ? new RegisteredKernels(elf, data, groups).compare(facts, limits) : groups;
+        return compared.stream()
+                .map(group -> group.map(code -> code.with(code.summary().withoutNames())))
+                .toList();
     }
 
     private List<CodeGroup> compare(ElfFacts facts, Limits limits) throws IOException {
-        List<String> calls = facts.linkage().symbols().importsAny(Set.of("__hipRegisterFunction"))
-                ? ofHip(KernelRegistrations.in(elf, data, limits))
+        List<String> namesInCalls = facts.linkage().symbols().importsAny(Set.of("__hipRegisterFunction"))
+                ? namesPassedToHip(KernelRegistrations.in(elf, data, limits))
                 : List.of();
-        boolean allAreKnown = groups.stream()
+        boolean allKernelsAreKnown = groups.stream()
                 .filter(group -> group.packing() != Packing.EMBEDDED && group.hasAmdKernels())
                 .allMatch(group ->
                         group.packing().isBundle() && names(group).findAny().isPresent());
-        List<String> nowhere = calls.stream()
-                .filter(name -> allAreKnown && !compiled.contains(NameHashes.hash(name)))
-                .toList();
-        if (nowhere.isEmpty()
-                && groups.stream()
-                        .flatMap(group -> group.entries().stream())
-                        .allMatch(code -> code.summary().absent().isEmpty())) {
+        List<String> compiledNowhere = allKernelsAreKnown ? withoutCompiled(namesInCalls) : List.of();
+        boolean entriesAgree = groups.stream()
+                .flatMap(group -> group.entries().stream())
+                .allMatch(code -> code.summary().absent().isEmpty());
+        if (compiledNowhere.isEmpty() && entriesAgree) {
             return groups;
         }
-        calls.forEach(name -> registered.add(NameHashes.hash(name)));
-        for (Section section : elf.sections()) {
-            if (calls.isEmpty() && section.name().startsWith(".rodata") && section.hasContent()) {
-                addStrings(section);
+        namesInCalls.forEach(name -> registered.add(NameHashes.hash(name)));
+        if (namesInCalls.isEmpty()) {
+            for (Section section : elf.sections()) {
+                if (section.name().startsWith(".rodata") && section.hasContent()) {
+                    registerNamesIn(section);
+                }
             }
         }
         CodeGroup blamed = groups.stream()
@@ -93,17 +97,24 @@ final class RegisteredKernels {
                 .max(Comparator.comparingInt(this::suspicion))
                 .orElseThrow();
         List<CodeGroup> judged = new ArrayList<>(groups);
-        int place = groups.indexOf(blamed);
+        int blamedIndex = groups.indexOf(blamed);
         for (int i = 0; i < judged.size(); i++) {
-            List<String> more = i == place ? nowhere : List.of();
-            judged.set(i, judged.get(i).map(code -> judge(code, more)));
+            List<String> alsoAbsent = i == blamedIndex ? compiledNowhere : List.of();
+            judged.set(i, judged.get(i).map(code -> withAbsentKernels(code, alsoAbsent)));
         }
         return judged;
     }
 
+    private List<String> withoutCompiled(List<String> names) {
+        return names.stream()
+                .filter(name -> !compiled.contains(NameHashes.hash(name)))
+                .toList();
+    }
+
     /**
-     * How likely a bundle is the one that should have had the kernels which none has. One whose kernels are all
-     * unregistered was compiled differently for the host. One without kernels may be sound, and must not look hollow.
+     * Ranks the bundles, to choose the one that is blamed for registered kernels which no bundle has. Most suspect is a
+     * bundle none of whose kernels is registered, since its source compiled differently for the host. Least suspect is
+     * one without kernels: it may be sound, and blame would make it count as having no code.
      */
     private int suspicion(CodeGroup bundle) {
         if (names(bundle).allMatch(NameHashes.NONE::equals)) {
@@ -112,8 +123,8 @@ final class RegisteredKernels {
         return names(bundle).anyMatch(this::hasRegistered) ? 1 : 2;
     }
 
-    /** CUDA's function takes the same arguments. HIP's is the one that is given the bundles' kernels, or the only one. */
-    private List<String> ofHip(Collection<List<String>> byCallee) {
+    /** CUDA's call looks the same. A callee is HIP's if it is passed a bundle's kernel, or is the only one. */
+    private List<String> namesPassedToHip(Collection<List<String>> byCallee) {
         return byCallee.stream()
                 .filter(names -> byCallee.size() == 1
                         || names.stream().anyMatch(name -> compiled.contains(NameHashes.hash(name))))
@@ -121,8 +132,11 @@ final class RegisteredKernels {
                 .toList();
     }
 
-    /** Where the calls cannot be read: a registered name is among the constant strings, if only as the tail of one. */
-    private void addStrings(Section section) throws IOException {
+    /**
+     * The fallback if the calls cannot be read: a kernel counts as registered if its name is among the constant
+     * strings. The linker merges strings that end alike, so every tail of a string is tried.
+     */
+    private void registerNamesIn(Section section) throws IOException {
         for (long from = 0; from < section.size(); from += WINDOW) {
             ByteBuffer text = data.read(
                     section.offset() + from,
@@ -130,8 +144,12 @@ final class RegisteredKernels {
                     section.name());
             int end = -1;
             for (int at = text.limit() - 1; at >= 0; at--) {
-                byte each = text.get(at);
-                end = each == 0 ? at : each > ' ' && end - at <= LONGEST_NAME ? end : -1;
+                byte character = text.get(at);
+                if (character == 0) {
+                    end = at;
+                } else if (character <= ' ' || end - at > LONGEST_NAME) {
+                    end = -1;
+                }
                 if (end > at && (end - at <= LONGEST_C_NAME || Binary.has(text, at, "_Z"))) {
                     long hash = NameHashes.hash(text.array(), text.arrayOffset() + at, text.arrayOffset() + end);
                     if (compiled.contains(hash)) {
@@ -146,12 +164,12 @@ final class RegisteredKernels {
         return names.stream().anyMatch(registered::contains);
     }
 
-    private DeviceCode judge(DeviceCode code, List<String> nowhere) {
+    private DeviceCode withAbsentKernels(DeviceCode code, List<String> compiledNowhere) {
         NameHashes own = code.summary().names();
         if (own == null) {
             return code;
         }
-        List<String> absent = Stream.concat(code.summary().absent().stream(), nowhere.stream())
+        List<String> absent = Stream.concat(code.summary().absent().stream(), compiledNowhere.stream())
                 .filter(name -> registered.contains(NameHashes.hash(name)))
                 .distinct()
                 .sorted()

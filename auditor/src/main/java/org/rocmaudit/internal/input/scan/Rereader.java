@@ -21,16 +21,20 @@ import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.Spool;
 
-/** Reads some files of an input a second time. Each unwrapping of the first reading adds its step. */
+/**
+ * Reads chosen files of an input a second time, as extract must after the audit. The first reading builds one, with a
+ * step for each wrapping that it takes off: {@code ofFile(path).decompressed(context).asTar(limits)} for a .tar.gz. A
+ * rereader yields either one stream of bytes, {@link Member#WHOLE}, or the files of a folder.
+ */
 @FunctionalInterface
 public interface Rereader {
     Rereader IMPOSSIBLE = (wanted, visitor) -> {
         throw new BadInputException("it can be read only once; save it to a file, and name that");
     };
 
-    /** A regular file, by the path that its entry has. Anything but an image has one layer. */
+    /** A regular file, by the path of its entry. The layer is 0 for anything but an image. */
     record Member(int layer, String path) {
-        /** For bytes that are not yet known as a folder. */
+        /** The one member of a rereader that yields a stream of bytes. */
         public static final Member WHOLE = new Member(0, "");
     }
 
@@ -40,23 +44,23 @@ public interface Rereader {
         void file(Member member, Cursor content) throws IOException;
     }
 
-    /** Passes the files in the input's own order, and one that an archive holds twice both times. */
+    /** Visits the wanted files in the input's own order. A path that an archive holds twice is visited twice. */
     void read(Set<Member> wanted, Visitor visitor) throws IOException;
 
-    /** The bytes of a local file, which must not have changed since now. */
+    /** The bytes of a local file. Reading fails if its size or time has changed since this call. */
     static Rereader ofFile(Path file, LongConsumer progress) throws IOException {
-        Object before = stamp(file);
+        Object before = sizeAndTime(file);
         return (wanted, visitor) -> {
             try (FileChannel channel = FileChannel.open(file)) {
                 visitor.file(Member.WHOLE, Cursor.over(Bytes.of(channel, progress)));
             }
-            if (!stamp(file).equals(before)) {
+            if (!sizeAndTime(file).equals(before)) {
                 throw new BadInputException("it changed while it was read");
             }
         };
     }
 
-    private static Object stamp(Path file) throws IOException {
+    private static Object sizeAndTime(Path file) throws IOException {
         return List.of(Files.size(file), Files.getLastModifiedTime(file));
     }
 
@@ -130,7 +134,7 @@ public interface Rereader {
         return data.decompressed(context).asTar(context.limits());
     }
 
-    /** For a folder whose entries were given other paths than these. */
+    /** This folder with its {@code paths} renamed, to match entries that were renamed after the first reading. */
     default Rereader renaming(List<String> paths, UnaryOperator<String> rename) {
         return (wanted, visitor) -> read(
                 paths.stream()

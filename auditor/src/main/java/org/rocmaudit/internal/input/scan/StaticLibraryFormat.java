@@ -11,11 +11,11 @@ import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Binary;
 
-/** An ar archive of objects. */
+/** Reads the GPU code of a static library: an ar archive of object files. */
 final class StaticLibraryFormat {
     private StaticLibraryFormat() {}
 
-    /** What is left of a cut package must not pass as a small static library. */
+    /** The name counts too, so that a truncated .deb does not pass as a small static library. */
     static boolean recognises(ByteBuffer head, String path) {
         return Binary.has(head, 0, ArReader.MAGIC)
                 && !ArReader.isPackage(head)
@@ -26,9 +26,9 @@ final class StaticLibraryFormat {
         Limits limits = file.context().limits();
         limits.check(Limit.NESTING, file.depth() + 1L, "the depth of archives in archives");
         List<CodeGroup> groups = new ArrayList<>();
-        List<Unopened> carried = new ArrayList<>();
+        List<Unopened> innerArchives = new ArrayList<>();
         ArReader.read(file.content(), limits, (name, member) -> {
-            ArchiveFormats.byMagic(member.peek(512)).ifPresent(carried::add);
+            ArchiveFormats.byMagic(member.peek(FileFormats.HEAD)).ifPresent(innerArchives::add);
             FileFormat format = FileFormats.of("", member).orElse(null);
             FileFacts facts = format == null
                     ? FileFacts.NONE
@@ -38,7 +38,7 @@ final class StaticLibraryFormat {
             }
             limits.check(Limit.CODE_OBJECTS, groups.size(), "the number of bundles");
         });
-        return groups.isEmpty() && !carried.isEmpty()
+        return groups.isEmpty() && !innerArchives.isEmpty()
                 ? FileFacts.unopened(Unopened.OTHER_ARCHIVE)
                 : FileFacts.ofCode(groups);
     }

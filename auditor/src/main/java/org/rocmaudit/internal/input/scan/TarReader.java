@@ -32,8 +32,12 @@ public final class TarReader extends TarArchiveInputStream {
     public static final String ATTRIBUTE = "SCHILY.xattr.";
 
     private static final int RECORD = 512;
+    private static final int SIZE_AT = 124;
     private static final int TYPE_AT = 156;
-    /** As tar -g writes it, with a listing for content. */
+    // In GNU's old sparse format, the flags which say that another record of the sparse map follows.
+    private static final int HEADER_IS_EXTENDED_AT = 482;
+    private static final int MAP_IS_EXTENDED_AT = 504;
+    /** The type that tar -g gives a directory. Its content is a listing. */
     private static final byte DUMPED_DIRECTORY = 'D';
 
     private static final int MAX_EXTENDED_HEADERS = 16;
@@ -41,14 +45,14 @@ public final class TarReader extends TarArchiveInputStream {
 
     private final Cursor archive;
     private final Limits limits;
-    /** The library decodes these lossily, so their bytes are kept here. */
-    private final Map<String, String> paxNames = new HashMap<>();
+    /** The current member's PAX records. Commons Compress decodes them lossily, so they are parsed here as well. */
+    private final Map<String, String> paxRecords = new HashMap<>();
 
     private int extendedHeaders;
     private boolean sawEnd;
     private boolean inSparseMap;
 
-    /** How an archive stopped. */
+    /** How an archive ended: with its end record, right after a member's last byte, or where a header would start. */
     public enum Ending {
         END_RECORD,
         UNPADDED,
@@ -62,7 +66,7 @@ public final class TarReader extends TarArchiveInputStream {
     }
 
     private TarReader(Cursor archive, Limits limits) {
-        super(new Filling(archive), RECORD, ISO_8859_1.name());
+        super(new FullReads(archive), RECORD, ISO_8859_1.name());
         this.archive = archive;
         this.limits = limits;
     }
@@ -104,7 +108,7 @@ public final class TarReader extends TarArchiveInputStream {
 
     private @Nullable TarArchiveEntry next() throws IOException {
         extendedHeaders = 0;
-        paxNames.clear();
+        paxRecords.clear();
         try {
             return getNextEntry();
         } catch (BadInputException e) {
@@ -137,7 +141,7 @@ public final class TarReader extends TarArchiveInputStream {
 
     private Entry withAccess(TarArchiveEntry member, String path, EntryType type, long size) {
         Map<String, String> attributes = new TreeMap<>();
-        for (Map.Entry<String, String> pax : paxNames.entrySet()) {
+        for (Map.Entry<String, String> pax : paxRecords.entrySet()) {
             if (pax.getKey().startsWith(ATTRIBUTE)) {
                 attributes.put(
                         Names.decode(pax.getKey().substring(ATTRIBUTE.length()).getBytes(ISO_8859_1)), pax.getValue());
@@ -155,8 +159,8 @@ public final class TarReader extends TarArchiveInputStream {
 
     private String name(String paxKey, String latin1) {
         String pax = paxKey.equals("path")
-                ? paxNames.getOrDefault("GNU.sparse.name", paxNames.get(paxKey))
-                : paxNames.get(paxKey);
+                ? paxRecords.getOrDefault("GNU.sparse.name", paxRecords.get(paxKey))
+                : paxRecords.get(paxKey);
         return pax != null ? pax : Names.decode(latin1.getBytes(ISO_8859_1));
     }
 
@@ -201,16 +205,16 @@ public final class TarReader extends TarArchiveInputStream {
             throw noEndRecord();
         }
         if (inSparseMap) {
-            inSparseMap = header[504] != 0;
+            inSparseMap = header[MAP_IS_EXTENDED_AT] != 0;
         } else if (isEOFRecord(header)) {
             sawEnd = true;
         } else if (!hasValidChecksum(header)) {
             throw new BadInputException(
                     "the tar header at byte " + (archive.position() - RECORD) + " has a wrong checksum");
         } else if ("xXgLK".indexOf(header[TYPE_AT]) >= 0) {
-            admitExtended(header);
+            readExtendedHeader(header);
         } else {
-            inSparseMap = header[TYPE_AT] == 'S' && header[482] != 0;
+            inSparseMap = header[TYPE_AT] == 'S' && header[HEADER_IS_EXTENDED_AT] != 0;
         }
         return header;
     }
@@ -223,9 +227,9 @@ public final class TarReader extends TarArchiveInputStream {
         }
     }
 
-    /** The library holds these in memory with no cap, and recurses for each. */
-    private void admitExtended(byte[] header) throws IOException {
-        long size = TarUtils.parseOctalOrBinary(header, 124, 12);
+    /** Bounds PAX and GNU long-name headers, which Commons Compress holds in memory without a cap and recurses for. */
+    private void readExtendedHeader(byte[] header) throws IOException {
+        long size = TarUtils.parseOctalOrBinary(header, SIZE_AT, 12);
         if (size < 0 || size / EXTENDED_HEADER_FACTOR > limits.of(Limit.NAME_LENGTH)) {
             throw limits.exceeded(Limit.NAME_LENGTH, "an extended tar header has " + size + " bytes");
         }
@@ -236,12 +240,13 @@ public final class TarReader extends TarArchiveInputStream {
         if (header[TYPE_AT] == 'x') {
             ByteBuffer records =
                     archive.peekExactly(limits.table(size, "an extended tar header"), "an extended tar header");
+            // Each record is "LENGTH KEY=VALUE" and a newline.
             String text = new String(records.array(), records.arrayOffset(), records.limit(), ISO_8859_1);
             int at = 0;
             for (int space = text.indexOf(' '); space > at; space = text.indexOf(' ', at)) {
                 int end = at + Integer.parseInt(text, at, space, 10);
                 int equals = text.indexOf('=', space);
-                paxNames.put(
+                paxRecords.put(
                         text.substring(space + 1, equals),
                         Names.decode(text.substring(equals + 1, end - 1).getBytes(ISO_8859_1)));
                 at = end;
@@ -249,11 +254,11 @@ public final class TarReader extends TarArchiveInputStream {
         }
     }
 
-    /** The library takes a short read for the end of a sparse chunk. */
-    private static final class Filling extends BulkStream {
+    /** Fills every read, because Commons Compress takes a short one for the end of a sparse chunk. */
+    private static final class FullReads extends BulkStream {
         private final Cursor source;
 
-        Filling(Cursor source) {
+        FullReads(Cursor source) {
             this.source = source;
         }
 

@@ -32,7 +32,7 @@ public final class ZipReader implements Closeable {
     private static final int END_RECORD = 22;
     private static final int ZIP64_LOCATOR = 20;
     private static final int LOCAL_HEADER = 30;
-    private static final int SUM_FOLLOWS_DATA = 8;
+    private static final int CRC_FOLLOWS_DATA = 8;
 
     private final ZipFile zip;
     private final List<ZipArchiveEntry> members;
@@ -48,33 +48,36 @@ public final class ZipReader implements Closeable {
         }
         members = Collections.list(zip.getEntriesInPhysicalOrder());
         members.forEach(member -> byPath.put(path(member), member));
-        // The library stops at the first damaged header, and says nothing.
-        long counted = countedMembers(bytes);
-        if (members.size() < counted) {
+        // Commons Compress silently stops at the first damaged header.
+        long stated = statedMemberCount(bytes);
+        if (members.size() < stated) {
             throw new BadInputException(
-                    "the zip file's directory is damaged: it lists " + members.size() + " of " + counted + " members");
+                    "the zip file's directory is damaged: it lists " + members.size() + " of " + stated + " members");
         }
         for (ZipArchiveEntry member : members) {
             requireSameHeaders(member, bytes);
         }
     }
 
-    /** The library goes by the directory alone. pip refuses such a file, and a tool that streams it would unpack something else. */
+    /**
+     * Checks a member's local header against the central directory, which is all that Commons Compress goes by. If they
+     * differ, pip refuses the file, and a tool that streams it would unpack something else.
+     */
     private static void requireSameHeaders(ZipArchiveEntry member, Bytes bytes) throws IOException {
         byte[] name = member.getRawName();
         ByteBuffer local = bytes.read(member.getLocalHeaderOffset(), LOCAL_HEADER + name.length, "a member's header");
-        boolean hasSum = (Binary.u16(local, 6) & SUM_FOLLOWS_DATA) == 0;
+        boolean hasCrc = (Binary.u16(local, 6) & CRC_FOLLOWS_DATA) == 0;
         if (!Binary.has(local, 0, "PK\3\4")
                 || Binary.u16(local, 26) != name.length
                 || !local.slice(LOCAL_HEADER, name.length).equals(ByteBuffer.wrap(name))
                 || Binary.u16(local, 8) != member.getMethod()
-                || (hasSum && Binary.u32(local, 14) != member.getCrc())) {
+                || (hasCrc && Binary.u32(local, 14) != member.getCrc())) {
             throw new BadInputException("its own header disagrees with the zip file's directory")
                     .within(member.getName());
         }
     }
 
-    private static long countedMembers(Bytes bytes) throws IOException {
+    private static long statedMemberCount(Bytes bytes) throws IOException {
         int length = (int) Math.min(bytes.size(), ZIP64_LOCATOR + END_RECORD + 0xffff);
         ByteBuffer tail = bytes.read(bytes.size() - length, length, "the end record");
         int end = length - END_RECORD;
@@ -87,7 +90,7 @@ public final class ZipReader implements Closeable {
                 : Binary.u16(tail, end + 10);
     }
 
-    /** The library turns bytes that are not UTF-8 into question marks, which can make two names one. */
+    /** Commons Compress turns bytes that are not UTF-8 into question marks, which can make two names equal. */
     private static String path(ZipArchiveEntry member) {
         String name = member.getName();
         return PosixPath.clean(
@@ -107,7 +110,7 @@ public final class ZipReader implements Closeable {
         if (member.isDirectory()) {
             return Entry.of(path, EntryType.DIRECTORY);
         }
-        return checked(
+        return readChecked(
                 member,
                 content -> member.isUnixSymlink()
                         ? Entry.symlink(
@@ -119,7 +122,7 @@ public final class ZipReader implements Closeable {
         for (ZipArchiveEntry member : members) {
             Rereader.Member named = new Rereader.Member(0, path(member));
             if (!member.isDirectory() && wanted.contains(named)) {
-                checked(member, content -> {
+                readChecked(member, content -> {
                     visitor.file(named, content);
                     content.finish();
                     return named;
@@ -128,7 +131,7 @@ public final class ZipReader implements Closeable {
         }
     }
 
-    private <T> T checked(ZipArchiveEntry member, DigestingStream.Reading<T> reading) throws IOException {
+    private <T> T readChecked(ZipArchiveEntry member, DigestingStream.Reading<T> reading) throws IOException {
         try (CheckedInputStream checked = new CheckedInputStream(zip.getInputStream(member), new CRC32())) {
             Cursor whole = Cursor.over(checked);
             T result = reading.from(whole.slice(member.getSize(), "the member"));

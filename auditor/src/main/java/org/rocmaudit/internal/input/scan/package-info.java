@@ -1,4 +1,4 @@
-/** The one streaming pass: archives and directories in, entries with facts out. */
+/** Scans directories and archives in one pass, and gives each file an entry with its facts. */
 @NullMarked
 package org.rocmaudit.internal.input.scan;
 

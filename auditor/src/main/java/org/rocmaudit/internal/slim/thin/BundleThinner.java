@@ -32,23 +32,23 @@ import org.rocmaudit.internal.support.bytes.Spool;
 import org.rocmaudit.internal.support.compress.Compression;
 
 /**
- * Writes offload bundles again with fewer or smaller entries.
+ * Rewrites offload bundles without the entries of unwanted targets, or without the DWARF in their code objects.
  *
- * @param scratch where compressed bundles stay until the file is written
+ * @param scratch holds the recompressed bundles until the output file is written
  */
 record BundleThinner(Predicate<GpuTarget> wanted, boolean strip, ReadContext context, FileChannel scratch) {
     private static final long PAGE = 4096;
-    private static final int ROW = 24;
-    private static final int HASH = 8;
+
+    private static final int HASH_BYTES = 8;
     private static final int ZSTD_LEVEL = 6;
     private static final int BLOCK = 1 << 18;
 
-    /** The new content, and for the old offset of each bundle its new place. */
+    /** The rewritten bundles, and the new place of each by its old offset. */
     record Packed(Pieces content, NavigableMap<Long, Place> places) {}
 
     record Place(long offset, long size) {}
 
-    /** For a section or file that holds nothing but bundles and the zeros between them. */
+    /** Rewrites a section or file that holds nothing but bundles and the zeros between them. */
     Packed thinAll(Bytes all) throws IOException {
         Packed packed = new Packed(new Pieces(), new TreeMap<>());
         for (Cursor at = Cursor.over(all); at.skipZeros(); ) {
@@ -69,7 +69,7 @@ record BundleThinner(Predicate<GpuTarget> wanted, boolean strip, ReadContext con
         return packed;
     }
 
-    /** No more than it had, so that nothing ever moves to a later place. */
+    /** The alignment that an offset has, up to a page. With a larger one, content could move to a later offset. */
     private static long alignmentOf(long offset) {
         return Long.lowestOneBit(offset | PAGE);
     }
@@ -77,42 +77,44 @@ record BundleThinner(Predicate<GpuTarget> wanted, boolean strip, ReadContext con
     private Bytes thinPlain(Bytes bundle) throws IOException {
         BundleReader.Contents contents = BundleReader.contents(Cursor.over(bundle), context.limits());
         List<BundleReader.Item> kept = kept(contents);
-        ByteBuffer table = Pieces.buffer(BundleReader.MAGIC.length()
-                + Long.BYTES
+        ByteBuffer table = Pieces.buffer(BundleReader.HEADER
                 + kept.stream()
-                        .mapToInt(row -> ROW + Names.encode(row.id()).length)
+                        .mapToInt(row -> BundleReader.ENTRY_HEADER + Names.encode(row.id()).length)
                         .sum());
         table.put(Names.encode(BundleReader.MAGIC)).putLong(kept.size());
         Pieces out = new Pieces().add(table);
         List<Bytes> payloads = new ArrayList<>();
         for (BundleReader.Item row : kept) {
             Bytes payload = bundle.part(row.offset(), row.size());
-            payloads.add(strip ? DwarfStripper.strip(payload, context.limits()) : payload);
+            if (strip) {
+                payload = DwarfStripper.strip(payload, context.limits());
+            }
+            payloads.add(payload);
             out.padTo(Pieces.aligned(out.size(), alignmentOf(row.offset())));
             byte[] id = Names.encode(row.id());
-            table.putLong(out.size())
-                    .putLong(payloads.get(payloads.size() - 1).size())
-                    .putLong(id.length)
-                    .put(id);
-            out.add(payloads.get(payloads.size() - 1));
+            table.putLong(out.size()).putLong(payload.size()).putLong(id.length).put(id);
+            out.add(payload);
         }
-        requireSame(out, payloads);
+        requirePayloads(out, payloads);
         return out.size() < bundle.size() ? out : bundle;
     }
 
-    /** A bundle that has nothing for the wanted GPUs keeps its smallest entry, or it would no longer be seen to lack them. */
+    /**
+     * The rows to keep. A bundle with no wanted target keeps its smallest AMD entry, so that an audit of the result
+     * still sees that it lacks the wanted ones.
+     */
     private List<BundleReader.Item> kept(BundleReader.Contents contents) throws BadInputException {
         List<BundleReader.Item> dropped = new ArrayList<>();
-        boolean serves = false;
+        boolean keepsAmdCode = false;
         for (BundleReader.Item item : contents.items()) {
             GpuTarget target = item.target().filter(GpuTarget::isAmd).orElse(null);
             if (target != null && !wanted.test(target)) {
                 dropped.add(item);
-            } else {
-                serves |= target != null;
+            } else if (target != null) {
+                keepsAmdCode = true;
             }
         }
-        if (!serves) {
+        if (!keepsAmdCode) {
             dropped.stream()
                     .min(Comparator.comparingLong(BundleReader.Item::size))
                     .ifPresent(dropped::remove);
@@ -120,8 +122,8 @@ record BundleThinner(Predicate<GpuTarget> wanted, boolean strip, ReadContext con
         return contents.rows().stream().filter(row -> !dropped.contains(row)).toList();
     }
 
-    /** Reads the new bundle through its own table. */
-    private void requireSame(Bytes bundle, List<Bytes> payloads) throws IOException {
+    /** Checks that the new bundle's table leads to exactly these payloads. */
+    private void requirePayloads(Bytes bundle, List<Bytes> payloads) throws IOException {
         List<BundleReader.Item> rows =
                 BundleReader.contents(Cursor.over(bundle), context.limits()).rows();
         for (int i = 0; i < payloads.size(); i++) {
@@ -144,26 +146,26 @@ record BundleThinner(Predicate<GpuTarget> wanted, boolean strip, ReadContext con
         }
     }
 
-    private Bytes compress(Bytes plain, CompressedBundleReader.Header like) throws IOException {
+    private Bytes compress(Bytes plain, CompressedBundleReader.Header original) throws IOException {
         long start = scratch.position();
         MessageDigest md5 = Digest.engine("md5");
         OutputStream file = CloseShieldOutputStream.wrap(Channels.newOutputStream(scratch));
-        boolean zstd = like.compression() == Compression.ZSTD;
+        boolean zstd = original.compression() == Compression.ZSTD;
         try (OutputStream packer = zstd ? new ZstdOutputStream(file, ZSTD_LEVEL) : new DeflaterOutputStream(file)) {
             IOUtils.copy(Cursor.over(plain), new DigestOutputStream(packer, md5), BLOCK);
         }
         long length = scratch.position() - start;
-        ByteBuffer header = Pieces.buffer(like.size())
+        ByteBuffer header = Pieces.buffer(original.size())
                 .put(Names.encode(CompressedBundleReader.MAGIC))
-                .putShort((short) like.version())
+                .putShort((short) original.version())
                 .putShort((short) (zstd ? 1 : 0));
-        switch (like.version()) {
+        switch (original.version()) {
             case 1 -> header.putInt((int) plain.size());
-            case 2 -> header.putInt((int) (like.size() + length)).putInt((int) plain.size());
-            default -> header.putLong(like.size() + length).putLong(plain.size());
+            case 2 -> header.putInt((int) (original.size() + length)).putInt((int) plain.size());
+            default -> header.putLong(original.size() + length).putLong(plain.size());
         }
         return new Pieces()
-                .add(header.put(md5.digest(), 0, HASH))
+                .add(header.put(md5.digest(), 0, HASH_BYTES))
                 .add(Bytes.of(scratch, any -> {}).part(start, length));
     }
 }

@@ -12,37 +12,38 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.LongUnaryOperator;
+import org.rocmaudit.internal.input.elf.Elf64;
 import org.rocmaudit.internal.input.elf.ElfLayout;
+import org.rocmaudit.internal.input.elf.ElfMachine;
 import org.rocmaudit.internal.input.elf.Pointers;
 import org.rocmaudit.internal.input.elf.Section;
+import org.rocmaudit.internal.input.gpu.BundleWrappers;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Bytes;
 
 /**
- * Packs the bundles of a program or library at the start of .hip_fatbin, and cuts the freed pages out of the file. No
- * address changes but the bundles' own.
+ * Thins a program or library: packs its rewritten bundles at the start of .hip_fatbin, and cuts the freed pages out of
+ * the file. Only the bundles get new addresses, so only the symbols, wrappers and relocations that point at them are
+ * patched. If anything else might point at them, the file is refused.
  */
 final class HostThinner {
-    private static final int ELF_HEADER = 64;
-    private static final int WRAPPER = 24;
-    private static final int POINTER_AT = 8;
-    private static final int RELOCATION = 24;
-
     /** The type of a relative relocation on amd64, arm64 and ppc64el. */
-    private static final Map<Integer, Long> RELATIVE = Map.of(62, 8L, 183, 1027L, 21, 22L);
+    private static final Map<Integer, Long> RELATIVE =
+            Map.of(ElfMachine.X86_64, 8L, ElfMachine.AARCH64, 1027L, ElfMachine.PPC64, 22L);
 
     private final ElfLayout elf;
     private final Limits limits;
     private final ByteBuffer header;
     private final SectionTable sections;
-    private final int fatbin;
-    private final long address;
-    private final long size;
+    private final int fatbinSection;
+    private final long fatbinOffset;
+    private final long fatbinAddress;
+    private final long fatbinSize;
     private final BundleThinner.Packed packed;
 
-    /** By their offsets in the original. */
+    /** The bytes to overwrite, by their offsets in the original file. */
     private final Map<Long, ByteBuffer> patches = new TreeMap<>();
 
     private final Set<Long> namedBySymbols = new HashSet<>();
@@ -50,12 +51,13 @@ final class HostThinner {
     private HostThinner(ElfLayout elf, BundleThinner bundles) throws IOException {
         this.elf = elf;
         limits = bundles.context().limits();
-        header = elf.read(0, ELF_HEADER, "the ELF header");
+        header = elf.read(0, Elf64.HEADER, "the ELF header");
         sections = SectionTable.of(elf, header);
-        fatbin = numberOf(".hip_fatbin");
-        address = sections.get(fatbin, SectionTable.ADDRESS);
-        size = sections.get(fatbin, SectionTable.SIZE);
-        packed = bundles.thinAll(elf.bytes().part(sections.get(fatbin, SectionTable.OFFSET), size));
+        fatbinSection = numberOf(".hip_fatbin");
+        fatbinOffset = sections.get(fatbinSection, Elf64.SH_OFFSET);
+        fatbinAddress = sections.get(fatbinSection, Elf64.SH_ADDR);
+        fatbinSize = sections.get(fatbinSection, Elf64.SH_SIZE);
+        packed = bundles.thinAll(elf.bytes().part(fatbinOffset, fatbinSize));
     }
 
     static Bytes thin(Bytes file, BundleThinner bundles) throws IOException {
@@ -77,140 +79,145 @@ final class HostThinner {
     }
 
     private Bytes rewrite() throws IOException {
-        long start = sections.get(fatbin, SectionTable.OFFSET);
-        long newEnd = start + packed.content().size();
-        long oldEnd = start + size;
+        long newEnd = fatbinOffset + packed.content().size();
+        long oldEnd = fatbinOffset + fatbinSize;
         ProgramHeaders segments = new ProgramHeaders(elf, header);
-        long cut = (oldEnd - newEnd) / segments.alignment() * segments.alignment();
-        if (cut == 0) {
+        long bytesCut = (oldEnd - newEnd) / segments.alignment() * segments.alignment();
+        if (bytesCut == 0) {
             throw new BadInputException("less would be freed than its alignment of " + segments.alignment() + " bytes");
         }
         redirectSymbols();
-        redirectWrappers();
-        requireOnlyRegisteredBundles(start);
-        long next = elf.sections().stream()
+        Set<Long> pointers = wrapperPointers(elf);
+        redirectWrappers(pointers);
+        redirectRelocations(pointers);
+        List<Long> targets = Pointers.follow(elf, pointers, limits);
+        requireAllBundlesRegistered(targets, pointers.size());
+        long nextSection = elf.sections().stream()
                 .filter(section -> (section.flags() & Section.ALLOC) != 0)
                 .mapToLong(Section::offset)
                 .filter(offset -> offset >= oldEnd)
                 .min()
                 .orElse(oldEnd);
-        patches.put(segments.offset(), segments.cut(newEnd, oldEnd, next, cut));
-        LongUnaryOperator moved = offset -> offset >= oldEnd ? offset - cut : offset;
+        patches.put(segments.offset(), segments.cut(newEnd, oldEnd, nextSection, bytesCut));
+        LongUnaryOperator moved = offset -> offset >= oldEnd ? offset - bytesCut : offset;
         for (int i = 1; i < sections.count(); i++) {
-            sections.set(i, SectionTable.OFFSET, moved.applyAsLong(sections.get(i, SectionTable.OFFSET)));
+            sections.set(i, Elf64.SH_OFFSET, moved.applyAsLong(sections.get(i, Elf64.SH_OFFSET)));
         }
-        sections.set(fatbin, SectionTable.SIZE, packed.content().size());
-        patches.put(header.getLong(SectionTable.TABLE_AT), sections.headers());
-        for (int field : List.of(ProgramHeaders.TABLE_AT, SectionTable.TABLE_AT)) {
+        sections.set(fatbinSection, Elf64.SH_SIZE, packed.content().size());
+        patches.put(header.getLong(Elf64.E_SHOFF), sections.headers());
+        for (int field : List.of(Elf64.E_PHOFF, Elf64.E_SHOFF)) {
             header.putLong(field, moved.applyAsLong(header.getLong(field)));
         }
         patches.put(0L, header);
         Pieces out = new Pieces()
-                .add(elf.bytes().part(0, start))
+                .add(elf.bytes().part(0, fatbinOffset))
                 .add(packed.content())
-                .padTo(oldEnd - cut)
+                .padTo(oldEnd - bytesCut)
                 .add(elf.bytes().part(oldEnd, elf.bytes().size() - oldEnd));
         patches.forEach((offset, content) -> out.overwrite(moved.applyAsLong(offset), content));
-        requireWrappersAtBundles(ElfLayout.read(out, limits), start);
+        requireWrappersAtBundles(ElfLayout.read(out, limits), targets);
         return out;
     }
 
-    private boolean isInside(long pointer) {
-        return Long.compareUnsigned(pointer - address, size) < 0;
+    private boolean isInFatbin(long pointer) {
+        return Long.compareUnsigned(pointer - fatbinAddress, fatbinSize) < 0;
     }
 
     private BundleThinner.Place placeOf(long pointer, String what) throws BadInputException {
-        BundleThinner.Place place = packed.places().get(pointer - address);
+        BundleThinner.Place place = packed.places().get(pointer - fatbinAddress);
         if (place == null) {
             throw new BadInputException(what + " points at something else than the start of a bundle");
         }
         return place;
     }
 
-    private void put(long offset, long value) {
+    private void patch(long offset, long value) {
         patches.put(offset, Pieces.buffer(Long.BYTES).putLong(value));
     }
 
-    /** A wrapper may name its bundle by a symbol, and then follows that. */
+    /** Moves the symbols that name bundles. A wrapper that is relocated by such a symbol then follows it. */
     private void redirectSymbols() throws IOException {
         for (int i = 1; i < sections.count(); i++) {
             if (sections.type(i) != Section.SYMTAB && sections.type(i) != Section.DYNSYM) {
                 continue;
             }
             ByteBuffer symbols = sections.content(i, elf, limits);
-            for (int at = 0; at + SectionTable.SYMBOL <= symbols.limit(); at += SectionTable.SYMBOL) {
-                long value = symbols.getLong(at + SectionTable.SYMBOL_VALUE);
-                if (Binary.u16(symbols, at + SectionTable.SYMBOL_SECTION) == fatbin && isInside(value)) {
+            for (int at = 0; at + Elf64.SYMBOL <= symbols.limit(); at += Elf64.SYMBOL) {
+                long value = symbols.getLong(at + Elf64.ST_VALUE);
+                if (Binary.u16(symbols, at + Elf64.ST_SHNDX) == fatbinSection && isInFatbin(value)) {
                     BundleThinner.Place place = placeOf(value, "a symbol");
-                    namedBySymbols.add(value - address);
-                    long symbol = sections.get(i, SectionTable.OFFSET) + at;
-                    put(symbol + SectionTable.SYMBOL_VALUE, address + place.offset());
-                    put(
-                            symbol + SectionTable.SYMBOL_SIZE,
-                            Math.min(place.size(), symbols.getLong(at + SectionTable.SYMBOL_SIZE)));
+                    namedBySymbols.add(value - fatbinAddress);
+                    long symbol = sections.get(i, Elf64.SH_OFFSET) + at;
+                    patch(symbol + Elf64.ST_VALUE, fatbinAddress + place.offset());
+                    patch(symbol + Elf64.ST_SIZE, Math.min(place.size(), symbols.getLong(at + Elf64.ST_SIZE)));
                 }
             }
         }
     }
 
-    /** The address is in a relocation's addend, or with RELR and at a fixed address in the wrapper itself, or in both. */
-    private void redirectWrappers() throws IOException {
-        Set<Long> pointers = pointers(elf);
+    /** With RELR, and in a program at a fixed address, the wrapper itself holds its bundle's address. */
+    private void redirectWrappers(Set<Long> pointers) throws IOException {
         for (long pointer : pointers) {
             long value = elf.read(pointer, Long.BYTES, "a wrapper").getLong();
             if (value != 0) {
-                put(pointer, address + placeOf(value, "a wrapper").offset());
+                patch(pointer, fatbinAddress + placeOf(value, "a wrapper").offset());
             }
         }
+    }
+
+    /** A relative relocation of a wrapper has the bundle's address as its addend. */
+    private void redirectRelocations(Set<Long> pointers) throws IOException {
+        long relative = requireNonNull(RELATIVE.get(elf.abi().machine()));
         for (int i = 1; i < sections.count(); i++) {
-            ByteBuffer table = sections.type(i) == SectionTable.RELA && sections.isLoaded(i)
-                    ? sections.content(i, elf, limits)
-                    : Pieces.buffer(0);
-            for (int at = 0; at + RELOCATION <= table.limit(); at += RELOCATION) {
-                long addend = table.getLong(at + 2 * Long.BYTES);
-                if (isInside(addend)
-                        && table.getLong(at + Long.BYTES)
-                                == requireNonNull(RELATIVE.get(elf.abi().machine()))) {
-                    if (elf.findOffset(table.getLong(at))
-                            .filter(pointers::contains)
-                            .isEmpty()) {
+            if (sections.type(i) != Section.RELA || !sections.isLoaded(i)) {
+                continue;
+            }
+            ByteBuffer table = sections.content(i, elf, limits);
+            for (int at = 0; at + Elf64.RELA <= table.limit(); at += Elf64.RELA) {
+                long addend = table.getLong(at + Elf64.R_ADDEND);
+                if (isInFatbin(addend) && table.getLong(at + Elf64.R_INFO) == relative) {
+                    if (!pointers.contains(elf.findOffset(table.getLong(at)).orElse(-1L))) {
                         throw new BadInputException("something else than a wrapper points into its bundles");
                     }
-                    put(
-                            sections.get(i, SectionTable.OFFSET) + at + 2 * Long.BYTES,
-                            address + placeOf(addend, "a wrapper").offset());
+                    long relocation = sections.get(i, Elf64.SH_OFFSET) + at;
+                    patch(
+                            relocation + Elf64.R_ADDEND,
+                            fatbinAddress + placeOf(addend, "a wrapper").offset());
                 }
             }
         }
     }
 
-    /** Code may reach a bundle that no wrapper names in ways that no table shows. */
-    private void requireOnlyRegisteredBundles(long start) throws IOException {
-        List<Long> targets = Pointers.follow(elf, pointers(elf), limits);
-        Set<Long> registered = new HashSet<>(targets.size() < pointers(elf).size() ? namedBySymbols : Set.of());
-        targets.forEach(target -> registered.add(target - start));
+    /** Code may reach a bundle that has no wrapper in ways that no table shows. */
+    private void requireAllBundlesRegistered(List<Long> targets, int wrappers) throws BadInputException {
+        // A wrapper without a target names its bundle by a symbol.
+        Set<Long> registered = new HashSet<>(targets.size() < wrappers ? namedBySymbols : Set.of());
+        targets.forEach(target -> registered.add(target - fatbinOffset));
         if (!registered.containsAll(packed.places().keySet())) {
             throw new BadInputException("it has a bundle that no wrapper registers");
         }
     }
 
-    private static Set<Long> pointers(ElfLayout file) throws BadInputException {
-        Section wrappers = file.section(".hipFatBinSegment")
+    /** The file offset of each wrapper's pointer to its bundle. */
+    private static Set<Long> wrapperPointers(ElfLayout file) throws BadInputException {
+        Section wrappers = file.section(BundleWrappers.SECTION)
                 .orElseThrow(() -> new BadInputException("nothing registers its bundles"));
         Set<Long> pointers = new TreeSet<>();
-        for (long at = 0; at + WRAPPER <= wrappers.size(); at += WRAPPER) {
-            pointers.add(wrappers.offset() + at + POINTER_AT);
+        for (long at = 0; at + BundleWrappers.SIZE <= wrappers.size(); at += BundleWrappers.SIZE) {
+            pointers.add(wrappers.offset() + at + BundleWrappers.POINTER_AT);
         }
         return pointers;
     }
 
-    /** Reads the result as the audit does, through its own segments and relocations. */
-    private void requireWrappersAtBundles(ElfLayout result, long start) throws IOException {
+    /** Checks, through the result's own segments and relocations, that each wrapper leads to its bundle's new place. */
+    private void requireWrappersAtBundles(ElfLayout result, List<Long> oldTargets) throws IOException {
         List<Long> expected = new ArrayList<>();
-        for (long target : Pointers.follow(elf, pointers(elf), limits)) {
-            expected.add(start + placeOf(target - start + address, "a wrapper").offset());
+        for (long target : oldTargets) {
+            expected.add(fatbinOffset
+                    + placeOf(target - fatbinOffset + fatbinAddress, "a wrapper")
+                            .offset());
         }
-        if (!expected.equals(Pointers.follow(result, pointers(result), limits))) {
+        if (!expected.equals(Pointers.follow(result, wrapperPointers(result), limits))) {
             throw new BadInputException("its wrappers would no longer lead to their bundles");
         }
     }

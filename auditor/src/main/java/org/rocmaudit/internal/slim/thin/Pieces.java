@@ -10,7 +10,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.rocmaudit.internal.support.bytes.Bytes;
 
-/** Content that is put together from parts of others. Nothing is copied until it is read. */
+/** Bytes that are put together from parts of other {@link Bytes}. Nothing is copied until it is read. */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer here wraps a whole array.
 final class Pieces implements Bytes {
     private final NavigableMap<Long, Bytes> parts = new TreeMap<>();
@@ -32,7 +32,7 @@ final class Pieces implements Bytes {
         return this;
     }
 
-    /** Later changes to the buffer show. */
+    /** Adds the whole buffer without copying it, so it may still be filled in afterwards. */
     Pieces add(ByteBuffer part) {
         return add(Bytes.of(part.array()));
     }
@@ -44,7 +44,7 @@ final class Pieces implements Bytes {
         return this;
     }
 
-    /** Puts other bytes in the place of as many. */
+    /** Replaces the bytes at an offset; the size stays. */
     void overwrite(long offset, ByteBuffer content) {
         long end = offset + content.capacity();
         splitAt(offset);

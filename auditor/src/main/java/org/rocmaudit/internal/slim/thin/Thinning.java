@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.elf.ElfLayout;
 import org.rocmaudit.internal.input.gpu.BundleReader;
@@ -24,13 +25,16 @@ import org.rocmaudit.internal.support.bytes.Spool;
 import org.rocmaudit.internal.support.files.Scratch;
 import org.rocmaudit.internal.support.process.Workers;
 
-/** Rewrites the files of one extract, and reads each again before it is handed on. */
+/**
+ * Rewrites files for extract's --thin and --strip options. Each result is scanned again, and the original is kept
+ * unless the result has the same code for the wanted GPUs and links in the same way.
+ */
 public record Thinning(TargetFiles targets, boolean thin, boolean strip, FileScanner scanner) {
     /**
-     * What is to be written in a file's place.
+     * What to write for a file.
      *
-     * @param facts those of the new content; null where it is the original
-     * @param obstacle why it had to stay as it is
+     * @param facts the facts of the new content; null if the content is the original
+     * @param obstacle why the file could not be rewritten, or null
      */
     public record Outcome(
             Bytes content,
@@ -38,18 +42,18 @@ public record Thinning(TargetFiles targets, boolean thin, boolean strip, FileSca
             @Nullable String obstacle) {}
 
     public boolean appliesTo(Node file) {
-        return thins(file) || (strip && targets.savedByStripping(file, thin) > 0);
+        return shouldThin(file) || (strip && targets.savedByStripping(file, thin) > 0);
     }
 
-    private boolean thins(Node file) {
+    private boolean shouldThin(Node file) {
         return thin && targets.savedByThinning(file) > 0;
     }
 
     /** The outcome's content can be read only for as long as the receiver runs. */
     public <T> T rewrite(Node file, Cursor content, Workers.Task<Outcome, T> receiver) throws IOException {
         try (FileChannel scratch = Scratch.unnamedFile()) {
-            BundleThinner bundles =
-                    new BundleThinner(thins(file) ? targets::serves : any -> true, strip, scanner.context(), scratch);
+            BundleThinner bundles = new BundleThinner(
+                    shouldThin(file) ? targets::serves : any -> true, strip, scanner.context(), scratch);
             return Spool.withRandomAccess(
                     content, scanner.context().limits(), original -> receiver.apply(outcome(file, original, bundles)));
         }
@@ -59,10 +63,10 @@ public record Thinning(TargetFiles targets, boolean thin, boolean strip, FileSca
         try {
             Bytes result = rewritten(file, original, bundles);
             return result.size() < original.size()
-                    ? new Outcome(result, reread(file, result), null)
+                    ? new Outcome(result, rescan(file, result), null)
                     : new Outcome(original, null, "it would be no smaller");
-        } catch (BadInputException uncertain) {
-            return new Outcome(original, null, Failures.describe(uncertain));
+        } catch (BadInputException refusal) {
+            return new Outcome(original, null, Failures.describe(refusal));
         }
     }
 
@@ -80,14 +84,13 @@ public record Thinning(TargetFiles targets, boolean thin, boolean strip, FileSca
         return bundles.thinAll(original).content();
     }
 
-    private FileFacts reread(Node file, Bytes result) throws IOException {
+    private FileFacts rescan(Node file, Bytes result) throws IOException {
         FileFacts facts = requireNonNullElse(
                 scanner.scan(file.path(), Cursor.over(result)).facts(), FileFacts.NONE);
         if (facts.problem() != null) {
             throw new BadInputException("the result could not be read: " + facts.problem());
         }
-        if (!wantedCode(facts).equals(wantedCode(file.facts()))
-                || !linking(facts).equals(linking(file.facts()))) {
+        if (!wantedCode(facts).equals(wantedCode(file.facts())) || !linksAlike(linkage(facts), linkage(file.facts()))) {
             throw new BadInputException("the result would not hold the same code, or not load in the same way");
         }
         return facts;
@@ -102,11 +105,13 @@ public record Thinning(TargetFiles targets, boolean thin, boolean strip, FileSca
                 .toList();
     }
 
-    private static List<Object> linking(FileFacts facts) {
-        Linkage linkage = facts.elf() == null ? Linkage.NONE : facts.elf().linkage();
-        return List.of(
-                linkage.symbols(),
-                linkage.needed().size(),
-                String.valueOf(linkage.mapping().defect()));
+    private static Linkage linkage(FileFacts facts) {
+        return facts.elf() == null ? Linkage.NONE : facts.elf().linkage();
+    }
+
+    private static boolean linksAlike(Linkage a, Linkage b) {
+        return a.symbols().equals(b.symbols())
+                && a.needed().size() == b.needed().size()
+                && Objects.equals(a.mapping().defect(), b.mapping().defect());
     }
 }

@@ -39,13 +39,23 @@ public final class Binary {
         return Names.decode(buffer.array(), buffer.arrayOffset() + at, length);
     }
 
+    /** The position of the first zero byte from {@code from} up to {@code to}, or -1. */
+    public static int indexOfZero(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (bytes[at] == 0) {
+                return at;
+            }
+        }
+        return -1;
+    }
+
     public static String cString(ByteBuffer table, long offset, Limits limits, String what) throws BadInputException {
         if (offset >= 0 && offset < table.limit()) {
-            for (int end = (int) offset; end < table.limit(); end++) {
-                if (table.get(end) == 0) {
-                    limits.check(Limit.NAME_LENGTH, (end - offset) / 16, "a sixteenth of the length of " + what);
-                    return text(table, (int) offset, end - (int) offset);
-                }
+            int start = table.arrayOffset() + (int) offset;
+            int end = indexOfZero(table.array(), start, table.arrayOffset() + table.limit());
+            if (end >= 0) {
+                limits.check(Limit.NAME_LENGTH, (end - start) / 16, "a sixteenth of the length of " + what);
+                return text(table, (int) offset, end - start);
             }
         }
         throw new BadInputException(

@@ -10,7 +10,7 @@ import org.rocmaudit.internal.model.text.Words;
 
 /** The lines of opens.txt. The scan takes from them the strings to search binaries for, and the judge the rest. */
 public final class OpensFile {
-    public static final List<DataLine> LINES = DataLine.parse(Resources.text("opens.txt"));
+    public static final List<DataLine> LINES = List.copyOf(DataLine.parse(Resources.text("opens.txt")));
 
     private OpensFile() {}
 
