@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
@@ -65,6 +66,12 @@ public final class FileTree {
     /** The node at a path, without following a link in its last component. */
     public Optional<Node> findEntry(String path) {
         return find(PosixPath.parent(path)).map(directory -> directory.children.get(PosixPath.name(path)));
+    }
+
+    /** The entries of the directory at a path; none if there is no directory. */
+    public Collection<Node> childrenOf(String path) {
+        Node directory = resolve(path).node();
+        return directory == null ? List.of() : directory.children();
     }
 
     public Optional<String> text(String path) {

@@ -10,13 +10,14 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 
 /**
- * One place that ld.so tries.
+ * One path that ld.so tries in its search for a library, and the outcome.
  *
- * @param element the search path entry before expansion
- * @param owner the file whose tag holds that entry
+ * @param element the search path entry as written, such as {@code $ORIGIN/../lib}
+ * @param owner the file whose RPATH, RUNPATH or DT_NEEDED holds that entry
+ * @param path the path that was tried, with its links unresolved
  */
 public record Attempt(Via via, String element, @Nullable Node owner, String path, Lookup lookup, Outcome outcome) {
-    /** What ld.so makes of a place. */
+    /** What ld.so finds at a path. */
     public enum Outcome {
         FOUND("found"),
         ABSENT("no such file"),
@@ -34,6 +35,7 @@ public record Attempt(Via via, String element, @Nullable Node owner, String path
             this.text = text;
         }
 
+        /** Whether ld.so gives up with an error here, instead of trying the next path. */
         public boolean isFatal() {
             return this == NOT_ELF || this == WRONG_ENCODING || this == NOT_A_LIBRARY;
         }
@@ -43,11 +45,13 @@ public record Attempt(Via via, String element, @Nullable Node owner, String path
         }
     }
 
+    /** The last of the attempts, if it ends the search. */
     static Optional<Attempt> endOf(List<Attempt> tried) {
         Attempt last = tried.isEmpty() ? null : tried.get(tried.size() - 1);
         return last != null && last.outcome.endsSearch() ? Optional.of(last) : Optional.empty();
     }
 
+    /** Whether the path comes from an absolute RPATH, RUNPATH or DT_NEEDED, which does not move with its tree. */
     public boolean isByAbsoluteTag() {
         return (via == Via.RPATH || via == Via.RUNPATH || via == Via.PATH) && element.startsWith("/");
     }

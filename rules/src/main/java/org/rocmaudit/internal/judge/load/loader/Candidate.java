@@ -11,7 +11,7 @@ import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Lookup;
 import org.rocmaudit.internal.model.facts.Node;
 
-/** What one architecture's ld.so makes of the file at a path. */
+/** Tries single paths as the ld.so of one architecture would: is the file there, and is it a library that fits? */
 final class Candidate {
 
     private final FileTree tree;
@@ -32,19 +32,27 @@ final class Candidate {
     }
 
     Attempt at(Via via, String element, @Nullable Node owner, String path) {
-        Lookup lookup =
-                path.startsWith("/") ? lookups.get(path) : new Lookup(null, List.of(), List.of(), null, path, false);
+        Lookup lookup = lookUp(path);
+        return new Attempt(via, element, owner, path, lookup, outcomeOf(lookup, via));
+    }
+
+    private Lookup lookUp(String path) {
+        if (!path.startsWith("/")) {
+            // A relative path depends on the working directory, so it counts as absent.
+            return new Lookup(null, List.of(), List.of(), null, path, false);
+        }
+        Lookup lookup = lookups.get(path);
         if (lookup == null) {
             lookup = tree.resolve(path);
-            // Only explanations ask for paths that lead nowhere, and there are many of those.
+            // Absent paths are not cached: there are many, and only the explanation of a miss asks for them.
             if (lookup.node() != null) {
                 lookups.put(path, lookup);
             }
         }
-        return new Attempt(via, element, owner, path, lookup, judge(lookup, via));
+        return lookup;
     }
 
-    private Attempt.Outcome judge(Lookup lookup, Via via) {
+    private Attempt.Outcome outcomeOf(Lookup lookup, Via via) {
         Node node = lookup.node();
         if (node == null) {
             if (lookup.loops()) {
@@ -57,6 +65,7 @@ final class Candidate {
             if (node.facts().problem() != null) {
                 return Attempt.Outcome.UNREADABLE;
             }
+            // A GPU code object is an ELF file too, though it has no facts of a host binary.
             return node.facts().code().isEmpty() ? Attempt.Outcome.NOT_ELF : Attempt.Outcome.WRONG_ARCHITECTURE;
         }
         if (elf.abi().bits() != abi.bits()

@@ -7,7 +7,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Node;
 
-/** What starting one binary loads, in ld.so's order. It is cheap to work out and large, so nothing keeps one. */
+/**
+ * A binary and all the libraries that ld.so loads for it, in load order. A closure is large and cheap to work out, so
+ * callers do not cache it.
+ */
 public final class Closure {
     private final ArrayList<LoadedObject> objects;
     private final ArrayList<Need> needs;
@@ -28,12 +31,12 @@ public final class Closure {
         return needs;
     }
 
-    /** Empty unless it is the closure at run time. */
+    /** What the process opens at run time. Empty for a closure that was worked out without dlopen. */
     public List<Opened> opened() {
         return opened;
     }
 
-    /** Whether an object's own requests have just these answers. */
+    /** Whether the object's requests end at exactly these files, each as given by {@link Need#answer}. */
     public boolean gives(LoadedObject object, @Nullable Node[] answers) {
         if (object.endOfNeeds() - object.firstNeed() != answers.length) {
             return false;
@@ -58,12 +61,12 @@ public final class Closure {
         return needs.stream().filter(Need::isMissing).toList();
     }
 
-    /** The requests that an object's own tags make. */
+    /** The requests for the libraries that the object links, and for the root's interpreter. Excludes dlopen. */
     public List<Need> linkedBy(LoadedObject object) {
         return needs.subList(object.firstNeed(), object.endOfNeeds());
     }
 
-    /** Each name that a later request would find loaded. */
+    /** The loaded objects by each name that ld.so would reuse them for: SONAMEs, and the names that were requested. */
     public Map<String, Attempt> byName() {
         Map<String, Attempt> names = new HashMap<>();
         for (LoadedObject object : objects) {

@@ -17,9 +17,9 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.subject.HostArchitecture;
 
-/** ld.so.cache as it is in a whole system, and as ldconfig would write it. */
+/** Looks libraries up in ld.so.cache: either the file in the input, or the one that ldconfig would write. */
 final class LibraryCache {
-    private static final String LOCAL = "/usr/local/lib";
+    private static final String USR_LOCAL_LIB = "/usr/local/lib";
 
     private final FileTree tree;
     private final boolean isStored;
@@ -44,17 +44,20 @@ final class LibraryCache {
         return isStored;
     }
 
-    /** Without a configuration of its own, the input gets what libc-bin and libc6 configure on every Debian system. */
+    /**
+     * The directories of ld.so.conf. An input that is no whole system also gets those that Debian's libc configures.
+     */
     List<String> configuredDirectories(Abi abi) {
         List<String> directories = new ArrayList<>(configured);
         if (!isStored) {
-            directories.add(LOCAL);
-            HostArchitecture.of(abi).ifPresent(architecture -> directories.add(LOCAL + "/" + architecture.triplet()));
+            directories.add(USR_LOCAL_LIB);
+            HostArchitecture.of(abi)
+                    .ifPresent(architecture -> directories.add(USR_LOCAL_LIB + "/" + architecture.triplet()));
         }
         return directories;
     }
 
-    /** The one candidate that the stored cache has for this architecture. */
+    /** The first path in /etc/ld.so.cache for this name, leaving out ELF files of other architectures. */
     Optional<String> stored(String name, Abi abi) {
         return stored.getOrDefault(name, List.of()).stream()
                 .filter(path -> tree.find(path)
@@ -64,35 +67,42 @@ final class LibraryCache {
                 .findFirst();
     }
 
+    /** The path that the cache would have for this name if ldconfig ran on the input. */
     Optional<String> afterLdconfig(String name, Abi abi, SystemPaths system) {
         return Optional.ofNullable(
-                rebuilt.computeIfAbsent(abi, key -> index(abi, system)).get(name));
+                rebuilt.computeIfAbsent(abi, key -> runLdconfig(abi, system)).get(name));
     }
 
-    private Map<String, String> index(Abi abi, SystemPaths system) {
-        Map<String, String> index = new HashMap<>();
+    private Map<String, String> runLdconfig(Abi abi, SystemPaths system) {
+        Map<String, String> pathsByName = new HashMap<>();
         List<String> directories = configuredDirectories(abi);
         directories.addAll(system.defaults());
         for (String directory : directories) {
-            Map<String, String> here = new HashMap<>();
-            for (Node file : tree.find(directory).map(Node::children).orElse(List.of())) {
-                String name = file.name();
-                if (!name.contains(".so") || !(name.startsWith("lib") || name.startsWith("ld"))) {
-                    continue;
-                }
-                String path = PosixPath.join(directory, name);
-                ElfFacts elf = tree.find(path).flatMap(Node::elf).orElse(null);
-                if (elf != null && elf.kind() == ElfKind.LIBRARY && elf.abi().equals(abi)) {
-                    String soname = requireNonNullElse(elf.linkage().soname(), name);
-                    // ldconfig makes the SONAME link itself, and keeps development links under their own name.
-                    here.putIfAbsent(soname, path);
-                    if (name.equals(soname) || (file.isSymlink() && name.endsWith(".so") && soname.startsWith(name))) {
-                        here.put(name, path);
-                    }
+            librariesIn(directory, abi).forEach(pathsByName::putIfAbsent);
+        }
+        return pathsByName;
+    }
+
+    private Map<String, String> librariesIn(String directory, Abi abi) {
+        Map<String, String> pathsByName = new HashMap<>();
+        for (Node file : tree.childrenOf(directory)) {
+            String name = file.name();
+            boolean namedAsLibrary = name.contains(".so") && (name.startsWith("lib") || name.startsWith("ld"));
+            if (!namedAsLibrary) {
+                continue;
+            }
+            String path = PosixPath.join(directory, name);
+            ElfFacts elf = tree.find(path).flatMap(Node::elf).orElse(null);
+            if (elf != null && elf.kind() == ElfKind.LIBRARY && elf.abi().equals(abi)) {
+                String soname = requireNonNullElse(elf.linkage().soname(), name);
+                // ldconfig makes the SONAME link itself, and keeps development links under their own name.
+                pathsByName.putIfAbsent(soname, path);
+                boolean isDevelopmentLink = file.isSymlink() && name.endsWith(".so") && soname.startsWith(name);
+                if (name.equals(soname) || isDevelopmentLink) {
+                    pathsByName.put(name, path);
                 }
             }
-            here.forEach(index::putIfAbsent);
         }
-        return index;
+        return pathsByName;
     }
 }

@@ -12,22 +12,31 @@ import org.rocmaudit.internal.model.facts.Linkage;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 
-/** ld.so's search for one name that is not loaded yet. */
+/**
+ * ld.so's search for a library that is not loaded yet: RPATH, LD_LIBRARY_PATH, RUNPATH, ld.so.cache and the default
+ * directories, in that order.
+ */
 final class LibrarySearch {
-    /** An explanation goes on to later search paths, but stops listing the directories there that have nothing. */
+    /** Once an explanation lists this many paths, its later steps list only the paths at which something exists. */
     private static final int MOST_ABSENT_PLACES = 200;
 
     private final Candidate candidate;
     private final SystemPaths system;
     private final List<String> libraryPath;
     private final Predicate<String> mayExist;
-    private final Map<String, String> sharedElements = new HashMap<>();
+    private final Map<String, String> internedElements = new HashMap<>();
     private final Map<String, SearchStep> libraryPathByOrigin = new HashMap<>();
-    private final boolean libraryPathMoves;
+    private final boolean libraryPathUsesOrigin;
+    private final SearchStep suppliedStep;
     private final List<SearchStep> lastSteps;
     private final List<SearchStep> lastStepsWithoutDefaults;
 
-    /** {@code supplied} gives a library of the context that is taken to be reachable by its name. */
+    /**
+     * The search of one architecture.
+     *
+     * @param supplied finds a library in context that has no place in the tree, and so counts as found by its name
+     * @param mayExist false for a name that no file in the tree has; the search then skips the RPATHs
+     */
     LibrarySearch(
             Candidate candidate,
             SystemPaths system,
@@ -39,21 +48,21 @@ final class LibrarySearch {
         this.system = system;
         this.libraryPath = libraryPath;
         this.mayExist = mayExist;
-        libraryPathMoves = libraryPath.stream().anyMatch(entry -> entry.contains("ORIGIN"));
+        libraryPathUsesOrigin = libraryPath.stream().anyMatch(entry -> entry.contains("ORIGIN"));
         Function<String, Optional<String>> rebuilt = name -> cache.afterLdconfig(name, candidate.abi(), system);
         Function<String, Optional<String>> cached =
                 cache.isStored() ? name -> cache.stored(name, candidate.abi()) : rebuilt;
         Function<String, Optional<String>> stale = cache.isStored() ? rebuilt : name -> Optional.empty();
-        SearchStep byName = onePlace(Via.SUPPLIED, name -> supplied.apply(name).map(Node::path));
+        suppliedStep = singlePath(Via.SUPPLIED, name -> supplied.apply(name).map(Node::path));
         lastSteps = List.of(
-                onePlace(Via.CACHE, cached),
-                list(Via.DEFAULTS, system.defaults(), "/", null),
-                onePlace(Via.STALE_CACHE, stale),
-                byName);
+                singlePath(Via.CACHE, cached),
+                directoryList(Via.DEFAULTS, system.defaults(), "/", null),
+                singlePath(Via.STALE_CACHE, stale),
+                suppliedStep);
         lastStepsWithoutDefaults = List.of(
-                onePlace(Via.CACHE, outsideDefaults(cached)),
-                onePlace(Via.STALE_CACHE, outsideDefaults(stale)),
-                byName);
+                singlePath(Via.CACHE, outsideDefaults(cached)),
+                singlePath(Via.STALE_CACHE, outsideDefaults(stale)),
+                suppliedStep);
     }
 
     private Function<String, Optional<String>> outsideDefaults(Function<String, Optional<String>> cache) {
@@ -68,24 +77,31 @@ final class LibrarySearch {
         return candidate;
     }
 
-    /** The place at which the search ends, with a library or with an error. No requester means one without tags. */
+    /**
+     * The attempt that ends the search, with a library or an error; null if no step has the name.
+     *
+     * @param requester null for a caller without RPATH or RUNPATH
+     */
     @Nullable
     Attempt find(String name, @Nullable LoadedObject requester) {
-        return inOrder(name, requester, mayExist.test(name), step -> step.end(name));
+        return search(name, requester, mayExist.test(name), step -> step.end(name));
     }
 
-    /** Whether the search never gets to the RPATH of a loader, or to a path that depends on the program. */
+    /** Whether the result may be cached: it depends neither on an inherited RPATH nor on the program's directory. */
     boolean isSameInEveryProcess(String name, LoadedObject requester) {
         Loadable own = requester.loadable();
-        return name.indexOf('/') >= 0
-                || (own.lendsRpath() && own.searchPath().end(name) != null)
-                || (!libraryPathMoves && (own.elf().linkage().runpath() != null || !mayExist.test(name)));
+        boolean isPath = name.indexOf('/') >= 0;
+        if (isPath || (own.lendsRpath() && own.searchPath().end(name) != null)) {
+            return true;
+        }
+        boolean skipsRpaths = own.elf().linkage().runpath() != null || !mayExist.test(name);
+        return skipsRpaths && !libraryPathUsesOrigin;
     }
 
     /** The places tried, in order. Only the last can be a success. */
     List<Attempt> explain(String name, @Nullable LoadedObject requester) {
         List<Attempt> tried = new ArrayList<>();
-        inOrder(name, requester, true, step -> {
+        search(name, requester, true, step -> {
             List<Attempt> here = step.attempts(name, tried.size() < MOST_ABSENT_PLACES);
             tried.addAll(here);
             return Attempt.endOf(here).orElse(null);
@@ -93,41 +109,46 @@ final class LibrarySearch {
         return tried;
     }
 
-    private @Nullable Attempt inOrder(
+    /** Calls {@code tryStep} on each step in ld.so's order, until one gives an attempt that ends the search. */
+    private @Nullable Attempt search(
             String name,
             @Nullable LoadedObject requester,
             boolean withRpaths,
-            Function<SearchStep, @Nullable Attempt> ask) {
+            Function<SearchStep, @Nullable Attempt> tryStep) {
         Attempt end = null;
         if (name.indexOf('/') >= 0) {
             Attempt direct = candidate.at(Via.PATH, name, requester == null ? null : requester.node(), name);
-            end = ask.apply(new SearchStep((any, withAbsent) -> List.of(direct)));
-            return end != null ? end : ask.apply(lastSteps.get(lastSteps.size() - 1));
+            end = tryStep.apply(new SearchStep((any, withAbsent) -> List.of(direct)));
+            return end != null ? end : tryStep.apply(suppliedStep);
         }
         Linkage linkage = requester == null ? Linkage.NONE : requester.elf().linkage();
         if (withRpaths && requester != null && linkage.runpath() == null) {
-            for (LoadedObject at = requester.nearestRpath(); at != null && end == null; at = at.nextRpath()) {
-                end = ask.apply(at.loadable().searchPath());
+            for (LoadedObject owner = requester.nearestRpath();
+                    owner != null && end == null;
+                    owner = owner.nextRpath()) {
+                end = tryStep.apply(owner.loadable().searchPath());
             }
         }
         if (end == null && !libraryPath.isEmpty()) {
-            end = ask.apply(libraryPath(
-                    requester == null || !libraryPathMoves
-                            ? "/"
-                            : requester.root().origin()));
+            // In LD_LIBRARY_PATH, $ORIGIN is the program's directory.
+            String origin = requester != null && libraryPathUsesOrigin
+                    ? requester.root().origin()
+                    : "/";
+            end = tryStep.apply(libraryPathStep(origin));
         }
         if (end == null && requester != null && linkage.runpath() != null) {
-            end = ask.apply(requester.loadable().searchPath());
+            end = tryStep.apply(requester.loadable().searchPath());
         }
         List<SearchStep> last = linkage.noDefaultLibraries() ? lastStepsWithoutDefaults : lastSteps;
         for (int i = 0; i < last.size() && end == null; i++) {
-            end = ask.apply(last.get(i));
+            end = tryStep.apply(last.get(i));
         }
         return end;
     }
 
-    private SearchStep libraryPath(String origin) {
-        return libraryPathByOrigin.computeIfAbsent(origin, key -> list(Via.LIBRARY_PATH, libraryPath, origin, null));
+    private SearchStep libraryPathStep(String origin) {
+        return libraryPathByOrigin.computeIfAbsent(
+                origin, key -> directoryList(Via.LIBRARY_PATH, libraryPath, origin, null));
     }
 
     /** The step for a file's RUNPATH or RPATH. */
@@ -136,38 +157,40 @@ final class LibrarySearch {
         if (linkage.runpath() == null && linkage.rpath() == null) {
             return SearchStep.NONE;
         }
-        return list(linkage.runpath() != null ? Via.RUNPATH : Via.RPATH, linkage.searchPath(), origin, file);
+        return directoryList(linkage.runpath() != null ? Via.RUNPATH : Via.RPATH, linkage.searchPath(), origin, file);
     }
 
-    private SearchStep onePlace(Via via, Function<String, Optional<String>> place) {
-        return new SearchStep((name, withAbsent) -> place.apply(name)
+    private SearchStep singlePath(Via via, Function<String, Optional<String>> pathOfName) {
+        return new SearchStep((name, withAbsent) -> pathOfName
+                .apply(name)
                 .map(path -> List.of(candidate.at(via, "", null, path)))
                 .orElse(List.of()));
     }
 
-    private SearchStep list(Via via, List<String> written, String origin, @Nullable Node owner) {
+    private SearchStep directoryList(Via via, List<String> written, String origin, @Nullable Node owner) {
         List<String> elements = new ArrayList<>();
-        List<@Nullable Node> places = new ArrayList<>();
+        List<@Nullable Node> directories = new ArrayList<>();
         for (String element : written) {
             // A relative entry depends on the working directory, so it proves nothing.
             String path = system.expand(element, origin).orElse("");
             if (path.startsWith("/")) {
-                // Thousands of files may repeat the same long list.
-                elements.add(sharedElements.computeIfAbsent(element, same -> same));
-                places.add(candidate.tree().find(path).filter(Node::isDirectory).orElse(null));
+                // Thousands of files may repeat the same long list, so they share its strings.
+                elements.add(internedElements.computeIfAbsent(element, same -> same));
+                directories.add(
+                        candidate.tree().find(path).filter(Node::isDirectory).orElse(null));
             }
         }
         return new SearchStep((name, withAbsent) -> {
             List<Attempt> tried = new ArrayList<>(1);
-            for (int i = 0; i < places.size(); i++) {
-                Node directory = places.get(i);
+            for (int i = 0; i < directories.size(); i++) {
+                Node directory = directories.get(i);
                 if (withAbsent || (directory != null && directory.hasChild(name))) {
                     String path = PosixPath.join(
                             system.expand(elements.get(i), origin).orElseThrow(), name);
                     Attempt attempt = candidate.at(via, elements.get(i), owner, path);
                     tried.add(attempt);
-                    if (attempt.outcome().endsSearch()
-                            || (attempt.outcome() == Attempt.Outcome.LOOP && directory != null)) {
+                    boolean loopEndsList = attempt.outcome() == Attempt.Outcome.LOOP && directory != null;
+                    if (attempt.outcome().endsSearch() || loopEndsList) {
                         break;
                     }
                 }

@@ -3,5 +3,5 @@ package org.rocmaudit.internal.judge.load.loader;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Node;
 
-/** A name that a process asks for, and the file that answers, if one does. */
+/** A library name that a process requests, and the file that it resolves to; null if it is not found. */
 public record Link(String name, @Nullable Node file) {}

@@ -14,25 +14,24 @@ import org.rocmaudit.internal.model.facts.Linkage;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 
-/** Prepares each file for loading once, however many processes load it. */
+/** The cache of {@link Loadable}s for one architecture. Each file is prepared once, however many processes load it. */
 final class Loadables {
     private final LibrarySearch search;
-
     private final IntSupplier numbers;
     private final boolean keepsSpelling;
     private final Map<String, Loadable> byPath = new HashMap<>();
     private final Map<Node, Boolean> extendsOrigin = new HashMap<>();
-    private final Map<String, Slot> names = new HashMap<>();
-    private final IdentityHashMap<Entry, Slot> files = new IdentityHashMap<>();
+    private final Map<String, Slot> nameSlots = new HashMap<>();
+    private final IdentityHashMap<Entry, Slot> fileSlots = new IdentityHashMap<>();
 
     /**
-     * ld.so spells $ORIGIN as the path by which it came, so one file has other paths in every process. Unless they are
-     * to be shown, the real directory stands for all of them.
+     * ld.so expands $ORIGIN to the path by which it reached a file, such as /opt/bin/../lib, so one file can have a
+     * different $ORIGIN in every process. To share the work, the real directory stands for all of them.
+     *
+     * @param keepsSpelling true to keep ld.so's spelling instead, for paths that are shown to the user
      */
     Loadables(LibrarySearch search, IntSupplier numbers, boolean keepsSpelling) {
-
         this.search = search;
-
         this.numbers = numbers;
         this.keepsSpelling = keepsSpelling;
     }
@@ -48,16 +47,7 @@ final class Loadables {
     Loadable at(Attempt found) {
         Loadable known = byPath.get(found.path());
         if (known == null) {
-            String real = search.candidate()
-                    .tree()
-                    .find(found.origin())
-                    .map(Node::path)
-                    .orElse(found.origin());
-            String origin = keepsSpelling
-                            || (!real.equals(found.origin())
-                                    && extendsOrigin.computeIfAbsent(found.file(), Loadables::extendsOriginAsText))
-                    ? found.origin()
-                    : real;
+            String origin = originOf(found);
             known = byPath.computeIfAbsent(
                     PosixPath.join(origin, PosixPath.name(found.path())), path -> prepare(found.file(), origin));
             byPath.put(found.path(), known);
@@ -65,7 +55,16 @@ final class Loadables {
         return known;
     }
 
-    /** As in $ORIGIN.libs, where the directory's name matters and not only the place. */
+    private String originOf(Attempt found) {
+        String spelled = found.origin();
+        String real = search.candidate().tree().find(spelled).map(Node::path).orElse(spelled);
+        if (keepsSpelling || real.equals(spelled)) {
+            return spelled;
+        }
+        return extendsOrigin.computeIfAbsent(found.file(), Loadables::extendsOriginAsText) ? spelled : real;
+    }
+
+    /** Whether a tag has an entry like $ORIGIN.libs, whose meaning depends on how the directory is spelled. */
     private static boolean extendsOriginAsText(Node file) {
         Linkage linkage = file.elf().orElseThrow().linkage();
         return Stream.concat(linkage.searchPath().stream(), linkage.needed().stream())
@@ -74,7 +73,7 @@ final class Loadables {
     }
 
     Slot slot(String name) {
-        return names.computeIfAbsent(name, key -> new Slot());
+        return nameSlots.computeIfAbsent(name, key -> new Slot());
     }
 
     private Loadable prepare(Node file, String origin) {
@@ -86,7 +85,7 @@ final class Loadables {
                 numbers.getAsInt(),
                 file,
                 elf,
-                files.computeIfAbsent(file.entry(), entry -> new Slot()),
+                fileSlots.computeIfAbsent(file.entry(), entry -> new Slot()),
                 linkage.soname() == null ? null : slot(linkage.soname()),
                 search.searchPathOf(file, origin),
                 linkage.rpath() != null && linkage.runpath() == null,
@@ -95,8 +94,8 @@ final class Loadables {
 
     private List<Loadable.Request> requests(List<String> written, String origin, boolean required) {
         List<Loadable.Request> expanded = new ArrayList<>(written.size());
-        for (String each : written) {
-            String name = search.system().expand(each, origin).orElse(each);
+        for (String entry : written) {
+            String name = search.system().expand(entry, origin).orElse(entry);
             expanded.add(new Loadable.Request(name, slot(name), required));
         }
         return expanded;

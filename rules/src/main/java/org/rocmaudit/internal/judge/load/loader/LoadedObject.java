@@ -8,16 +8,16 @@ import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 
-/** One object in a process. Compared by identity, as its loader chain can be long. */
+/** The program or one library in a simulated process. Compared by identity, as its chain of loaders can be long. */
 public final class LoadedObject {
     private static final int STEPS_SHOWN = 12;
 
     private final Node node;
-
     private final Attempt found;
     private final Loadable loadable;
     private final @Nullable LoadedObject loader;
     private final @Nullable LoadedObject nextRpath;
+    // The range of its own requests in the closure's list of needs.
     private int firstNeed;
     private int endOfNeeds;
 
@@ -37,17 +37,17 @@ public final class LoadedObject {
         return loadable.elf();
     }
 
-    /** The same for this file in every process that loads it from the same directory. */
+    /** A small index, which is the same in every process that loads this file from the same directory. */
     public int number() {
         return loadable.number();
     }
 
-    /** The place where it was found; the path there is as ld.so spells it, links unresolved. */
+    /** The attempt that found this object. Its path is as ld.so spells it, with links unresolved. */
     public Attempt found() {
         return found;
     }
 
-    /** The object that first asked for it. */
+    /** The object that first asked for this one; null for the root. */
     public @Nullable LoadedObject loader() {
         return loader;
     }
@@ -68,18 +68,19 @@ public final class LoadedObject {
         return loadable;
     }
 
-    /** Itself or the closest of its loaders whose RPATH counts. */
+    /** The first object whose RPATH is searched for this one's requests: itself, or the closest loader that has one. */
     @Nullable
     LoadedObject nearestRpath() {
         return loadable.lendsRpath() ? this : nextRpath;
     }
 
+    /** The closest of its loaders that has an RPATH. */
     @Nullable
     LoadedObject nextRpath() {
         return nextRpath;
     }
 
-    void linkedAt(int first, int end) {
+    void setNeedsRange(int first, int end) {
         firstNeed = first;
         endOfNeeds = end;
     }
@@ -92,15 +93,15 @@ public final class LoadedObject {
         return endOfNeeds;
     }
 
-    /** Who loaded whom, from the root down to this object. */
+    /** Who loaded whom, as in {@code /usr/bin/app -> libfoo.so.1 (via RUNPATH) -> libbar.so.2 (via cache)}. */
     public String chain() {
         List<String> steps = new ArrayList<>();
         int skipped = 0;
-        LoadedObject at = this;
-        for (; at.loader != null; at = at.loader) {
+        LoadedObject object = this;
+        for (; object.loader != null; object = object.loader) {
             if (steps.size() < STEPS_SHOWN) {
-                steps.add(PosixPath.name(at.found.path()) + " (via "
-                        + at.found.via().label() + ")");
+                steps.add(PosixPath.name(object.found.path()) + " (via "
+                        + object.found.via().label() + ")");
             } else {
                 skipped++;
             }
@@ -108,7 +109,7 @@ public final class LoadedObject {
         if (skipped > 0) {
             steps.add(skipped + " more");
         }
-        steps.add(at.found.path());
+        steps.add(object.found.path());
         Collections.reverse(steps);
         return String.join(" -> ", steps);
     }

@@ -27,15 +27,18 @@ import org.rocmaudit.internal.model.subject.HostSystem;
 import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Answers what ld.so would load in one system. */
+/**
+ * Works out what ld.so would load for the binaries of one file tree. Searches are cached and shared between binaries,
+ * so it is not thread-safe.
+ */
 public final class Loader {
     private final Surroundings surroundings;
     private final List<String> libraryPath;
     private final LibraryCache cache;
-    private final RunTimeNeeds needs;
+    private final RunTimeNeeds runTimeNeeds;
     private final Map<Abi, Loadables> byArchitecture = new HashMap<>();
     private int loadablesMade;
-    private final Set<String> libraryNames = new HashSet<>();
+    private final Set<String> namesWithSo = new HashSet<>();
     private final NavigableMap<String, List<Node>> librariesByName = new TreeMap<>();
     private final Map<String, Node> unreadableByName = new HashMap<>();
     private final Map<Abi, Set<Node>> searchedDirectories = new HashMap<>();
@@ -44,21 +47,11 @@ public final class Loader {
     public Loader(Surroundings surroundings, Assumptions assumptions, HostSystem host) {
         this.surroundings = surroundings;
         this.cache = new LibraryCache(surroundings.tree(), assumptions.mustHoldLoaderCache());
-        List<String> path = new ArrayList<>(host.libraryPath());
-        String variable = surroundings.variables().getOrDefault("LD_LIBRARY_PATH", "");
-        Launch launch = surroundings.launch();
-        for (String entry : variable.isEmpty() ? List.<String>of() : Words.fields(variable.replace(';', ':'), ':')) {
-            path.add(
-                    launch == null || entry.startsWith("/") || entry.startsWith("$")
-                            ? entry
-                            : PosixPath.join(launch.workingDirectory(), entry));
-        }
-        path.removeIf(String::isEmpty);
-        this.libraryPath = List.copyOf(path);
+        this.libraryPath = libraryPath(surroundings, host);
         for (Node node : surroundings.tree().root().descendants()) {
             boolean namedAsLibrary = node.name().contains(".so");
             if (namedAsLibrary) {
-                libraryNames.add(node.name());
+                namesWithSo.add(node.name());
             }
             Node target = node.isSymlink() && namedAsLibrary
                     ? surroundings.tree().find(node.path()).orElse(node)
@@ -71,7 +64,22 @@ public final class Loader {
                 unreadableByName.putIfAbsent(PosixPath.withoutMinorVersions(node.name()), target);
             }
         }
-        needs = new RunTimeNeeds(surroundings, host.opens(), librariesByName.keySet());
+        runTimeNeeds = new RunTimeNeeds(surroundings, host.opens(), librariesByName.keySet());
+    }
+
+    /** The directories of --library-path, then those of the image's LD_LIBRARY_PATH. */
+    private static List<String> libraryPath(Surroundings surroundings, HostSystem host) {
+        List<String> path = new ArrayList<>(host.libraryPath());
+        String variable = surroundings.variables().getOrDefault("LD_LIBRARY_PATH", "");
+        Launch launch = surroundings.launch();
+        if (!variable.isEmpty()) {
+            for (String entry : Words.fields(variable.replace(';', ':'), ':')) {
+                boolean isRelative = !entry.startsWith("/") && !entry.startsWith("$");
+                path.add(launch != null && isRelative ? PosixPath.join(launch.workingDirectory(), entry) : entry);
+            }
+        }
+        path.removeIf(String::isEmpty);
+        return List.copyOf(path);
     }
 
     private void index(Node node, ElfFacts elf) {
@@ -99,29 +107,28 @@ public final class Loader {
     /** The libraries and links that have this file name or SONAME, wherever they are. */
     public List<Node> librariesNamed(String name, Abi abi) {
         return librariesByName.getOrDefault(PosixPath.name(name), List.of()).stream()
-                .filter(node -> surroundings
-                        .tree()
-                        .find(node.path())
-                        .flatMap(Node::elf)
-                        .orElseThrow()
-                        .abi()
+                .filter(node -> abiOf(surroundings.tree().find(node.path()).orElseThrow())
                         .equals(abi))
                 .toList();
     }
 
-    /** Those of any version. */
+    /** The libraries of any version with this name before ".so", such as libfoo.so and libfoo.so.1 for "libfoo". */
     public List<Node> librariesWithStem(String stem, Abi abi) {
+        // ".sp" is the first string that sorts after all that begin with ".so".
         return librariesByName.subMap(stem + ".so", stem + ".sp").keySet().stream()
                 .flatMap(name -> librariesNamed(name, abi).stream())
                 .toList();
     }
 
-    /** Whether the judged files have a library of this name, wherever it is. */
+    /** Whether the audited files, as opposed to context, have a library of this name anywhere. */
     public boolean ships(String name, Abi abi) {
         return librariesNamed(name, abi).stream().anyMatch(node -> node.origin().judged());
     }
 
-    /** The file that might have answered a request, had it been readable. Without its facts, no cache lists it. */
+    /**
+     * An unreadable file that might be the missing library. It is also sought by name, because the simulated ldconfig
+     * cannot list a file that it cannot read.
+     */
     public Optional<Node> unreadableFor(Need miss) {
         Attempt end = miss.end();
         if (end != null && end.outcome() == Attempt.Outcome.UNREADABLE) {
@@ -134,11 +141,13 @@ public final class Loader {
         return Optional.ofNullable(unreadableByName.get(PosixPath.name(name)));
     }
 
-    /** Searches again, and lists the places tried. Only a miss that is shown is worth that. */
+    /** Repeats a failed search and lists the paths tried. This is slow, so it is only for misses that are reported. */
     public List<Attempt> explain(Need miss) {
         LoadedObject requester = miss.requester();
         LibrarySearch search = search(requester.elf().abi());
-        return requester.loader() == null && miss.name().equals(requester.elf().interpreter())
+        boolean isInterpreter =
+                requester.loader() == null && miss.name().equals(requester.elf().interpreter());
+        return isInterpreter
                 ? List.of(search.candidate().at(Via.INTERPRETER, miss.name(), null, miss.name()))
                 : search.explain(miss.name(), requester);
     }
@@ -156,55 +165,61 @@ public final class Loader {
         return search(abi).find(name, null);
     }
 
+    /** The paths that {@link #open} tries. */
     public List<Attempt> explainOpening(String name, Abi abi) {
         return search(abi).explain(name, null);
     }
 
+    /** The libraries that ld.so loads when the binary starts. */
     public Closure closure(Node binary) {
         return closureWithoutDlopen(binary, binary.path());
     }
 
-    /** What a plug-in gets when it is opened in a process that has loaded its own libraries before. */
-    public Closure closureInside(Closure host, Attempt plugin) {
-        return load(
-                loadables(plugin.file().elf().orElseThrow().abi()), plugin.file(), plugin.path(), false, host.byName());
-    }
-
-    /** The closure with the known run-time libraries too. A library keeps the $ORIGIN of the path given. */
-    public Closure closureAtRunTime(Node binary, String path) {
-        return load(loadables(binary.elf().orElseThrow().abi()), binary, path, true, Map.of());
-    }
-
-    /** The same with each path as ld.so would print it. Nothing of it is shared, so it is for one that is shown. */
-    public Closure closureAsPrinted(Node binary, String path) {
-        Loadables unshared = new Loadables(search(binary.elf().orElseThrow().abi()), () -> loadablesMade++, true);
-        return load(unshared, binary, path, true, Map.of());
-    }
-
+    /** Like {@link #closure}, for a binary that is reached by this path. A library takes its $ORIGIN from the path. */
     public Closure closureWithoutDlopen(Node binary, String path) {
-        return load(loadables(binary.elf().orElseThrow().abi()), binary, path, false, Map.of());
+        return new LoadOrder(loadables(abiOf(binary)), Map.of()).load(startPath(binary, path), null);
+    }
+
+    /** The closure of a plug-in that is opened in a host process, and so reuses the host's libraries. */
+    public Closure closureInside(Closure host, Attempt plugin) {
+        Node file = plugin.file();
+        return new LoadOrder(loadables(abiOf(file)), host.byName()).load(startPath(file, plugin.path()), null);
+    }
+
+    /** Like {@link #closureWithoutDlopen}, plus all that is known to be opened at run time. */
+    public Closure closureAtRunTime(Node binary, String path) {
+        return new LoadOrder(loadables(abiOf(binary)), Map.of()).load(startPath(binary, path), runTimeNeeds);
+    }
+
+    /** Like {@link #closureAtRunTime}, with each path spelled as ld.so prints it. Slower, so only for display. */
+    public Closure closureAsPrinted(Node binary, String path) {
+        Loadables unshared = new Loadables(search(abiOf(binary)), () -> loadablesMade++, /* keepsSpelling= */ true);
+        return new LoadOrder(unshared, Map.of()).load(startPath(binary, path), runTimeNeeds);
+    }
+
+    /** A program's $ORIGIN is its real directory, while a library's is the directory by which it was reached. */
+    private static String startPath(Node binary, String path) {
+        return binary.elf().orElseThrow().kind() == ElfKind.PROGRAM ? binary.path() : path;
     }
 
     public RunTimeNeeds runTimeNeeds() {
-        return needs;
+        return runTimeNeeds;
     }
 
-    /** All that is opened in a file's process. Any other file than a binary opens only what the user says. */
+    /** All that a binary and its libraries open at run time. For any other file, only what --opens says of it. */
     public List<Opened> opened(Node file, String path) {
         return file.elf().filter(ElfFacts::isLoadable).isPresent()
                 ? closureAtRunTime(file, path).opened()
-                : needs.of(file).stream()
-                        .map(need -> new Opened(file, need, needs.places(need, file, PosixPath.parent(path), file)))
+                : runTimeNeeds.of(file).stream()
+                        .map(need ->
+                                new Opened(file, need, runTimeNeeds.places(need, file, PosixPath.parent(path), file)))
                         .toList();
     }
 
-    private Closure load(
-            Loadables loadables, Node binary, String path, boolean withOpened, Map<String, Attempt> inHost) {
-        boolean program = binary.elf().orElseThrow().kind() == ElfKind.PROGRAM;
-        return new LoadOrder(loadables, inHost).load(program ? binary.path() : path, withOpened ? needs : null);
-    }
-
-    /** Where either side has no known place, context that has the name is taken to be reachable. */
+    /**
+     * Finds a library of the context by name alone. That is allowed where no search path could lead to it: the context
+     * has no known place in the tree, or the input is a single file.
+     */
     private Optional<Node> supplied(String name, Abi abi) {
         boolean loneFile = surroundings.kind() == SubjectKind.FILE;
         return librariesNamed(name, abi).stream()
@@ -215,25 +230,26 @@ public final class Loader {
 
     /** The directory that a search path entry of this binary names. */
     public Optional<String> expand(String element, Node binary) {
-        return search(binary.elf().orElseThrow().abi())
-                .system()
-                .expand(element, binary.parent().path());
+        return search(abiOf(binary)).system().expand(element, binary.parent().path());
     }
 
     /** Whether any program could link this library without a search path of its own. */
     public boolean isOnSearchPath(Node library) {
-        return isSearched(library.parent(), library.elf().orElseThrow().abi());
+        return isSearched(library.parent(), abiOf(library));
     }
 
+    /** Whether the directory is a default one, or is in ld.so.conf or the library path. */
     public boolean isSearched(Node directory, Abi abi) {
         return searchedDirectories
-                .computeIfAbsent(
-                        abi,
-                        key -> Stream.of(search(abi).system().defaults(), cache.configuredDirectories(abi), libraryPath)
-                                .flatMap(List::stream)
-                                .flatMap(path -> surroundings.tree().find(path).stream())
-                                .collect(Collectors.toSet()))
+                .computeIfAbsent(abi, this::findSearchedDirectories)
                 .contains(directory);
+    }
+
+    private Set<Node> findSearchedDirectories(Abi abi) {
+        return Stream.of(search(abi).system().defaults(), cache.configuredDirectories(abi), libraryPath)
+                .flatMap(List::stream)
+                .flatMap(path -> surroundings.tree().find(path).stream())
+                .collect(Collectors.toSet());
     }
 
     /** Whether the loader of any architecture searches this directory. */
@@ -246,17 +262,21 @@ public final class Loader {
     }
 
     private Loadables loadables(Abi abi) {
-        return byArchitecture.computeIfAbsent(
-                abi,
-                key -> new Loadables(
-                        new LibrarySearch(
-                                new Candidate(surroundings.tree(), abi),
-                                SystemPaths.of(abi, surroundings.tree(), surroundings.kind()),
-                                cache,
-                                libraryPath,
-                                name -> supplied(name, abi),
-                                name -> libraryNames.contains(name) || !name.contains(".so")),
-                        () -> loadablesMade++,
-                        false));
+        return byArchitecture.computeIfAbsent(abi, this::newLoadables);
+    }
+
+    private Loadables newLoadables(Abi abi) {
+        LibrarySearch search = new LibrarySearch(
+                new Candidate(surroundings.tree(), abi),
+                SystemPaths.of(abi, surroundings.tree(), surroundings.kind()),
+                cache,
+                libraryPath,
+                name -> supplied(name, abi),
+                name -> namesWithSo.contains(name) || !name.contains(".so"));
+        return new Loadables(search, () -> loadablesMade++, /* keepsSpelling= */ false);
+    }
+
+    private static Abi abiOf(Node binary) {
+        return binary.elf().orElseThrow().abi();
     }
 }

@@ -10,10 +10,11 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.DataLine;
 import org.rocmaudit.internal.model.text.Glob;
 
-/** The directories of ld.so.conf, which ldconfig reads and ld.so never does. */
+/** Reads the directories that ld.so.conf lists. ldconfig indexes them; ld.so itself never reads that file. */
 final class LoaderConfig {
     private LoaderConfig() {}
 
+    /** An input that is no whole system has no ld.so.conf, but Debian's includes all of ld.so.conf.d. */
     static List<String> directories(FileTree tree, boolean hasOwnConfig) {
         Set<String> directories = new LinkedHashSet<>();
         Set<Node> seen = new HashSet<>();
@@ -24,7 +25,7 @@ final class LoaderConfig {
     private static void include(String pattern, FileTree tree, Set<String> directories, Set<Node> seen) {
         String parent = PosixPath.parent(pattern);
         Glob glob = new Glob(PosixPath.name(pattern));
-        for (Node file : tree.find(parent).map(Node::children).orElse(List.of())) {
+        for (Node file : tree.childrenOf(parent)) {
             if (!glob.matches(file.name()) || !seen.add(file)) {
                 continue;
             }

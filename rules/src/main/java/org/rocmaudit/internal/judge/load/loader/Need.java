@@ -6,9 +6,10 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Node;
 
 /**
- * One request for a library, and how it ended.
+ * One request for a library, such as a DT_NEEDED entry, and its result in one process.
  *
- * @param end the place at which its search stopped; null if it tried all in vain, or if the name was loaded already
+ * @param provider the library that satisfies the request; null if it is missing
+ * @param end the attempt that ended the search; null if no path had the library, or if it was loaded already
  */
 public record Need(
         LoadedObject requester,
@@ -39,7 +40,7 @@ public record Need(
         return new Link(name, file());
     }
 
-    /** The symbol versions that the provider lacks. ld.so only warns about one that has no versions at all. */
+    /** The symbol versions that the provider lacks. If it defines no versions at all, ld.so only warns. */
     public List<String> missingVersions() {
         List<String> defined =
                 provider == null ? List.of() : provider.elf().linkage().versionsDefined();

@@ -5,12 +5,12 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.RunTimeNeed;
 
 /**
- * What one file gets for one of its run-time needs, in one process.
+ * The result of one run-time need of one file, in one process.
  *
- * @param paths with links unresolved; none where nothing is found
+ * @param paths what was found, with links unresolved; empty if nothing was
  */
 public record Opened(Node opener, RunTimeNeed need, List<String> paths) {
-    /** Whether more than a name among the opener's strings speaks for it. */
+    /** False if the only evidence is that the library's name occurs among the opener's strings. */
     public boolean isCertain() {
         return need.strength() != RunTimeNeed.Strength.NAMED;
     }

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.Launch;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -22,45 +22,53 @@ import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.Words;
 
-/** What each file of one system opens, by the table, by its own word and by the user's, and where that is. */
+/**
+ * Lists what each file opens at run time, and finds those things in the tree. The sources are --opens, opens.txt, and
+ * the binary's own .note.dlopen and strings.
+ */
 public final class RunTimeNeeds {
     private static final String ANY_VERSION = ".so.*";
 
     private final FileTree tree;
     private final Map<String, String> variables;
     private final Set<String> libraryNames;
-    private final Map<Node, List<RunTimeNeed>> ofUser = new LinkedHashMap<>();
-    private final Map<Node, List<RunTimeNeed>> known = new HashMap<>();
+    private final Map<Node, List<RunTimeNeed>> userNeeds = new LinkedHashMap<>();
+    private final Map<Node, List<RunTimeNeed>> needsByFile = new HashMap<>();
 
     RunTimeNeeds(Surroundings surroundings, List<HostSystem.Opens> rows, Set<String> libraryNames) {
         this.tree = surroundings.tree();
         this.variables = new HashMap<>(surroundings.variables());
-        Optional.ofNullable(surroundings.launch()).ifPresent(launch -> variables.put("PWD", launch.workingDirectory()));
+        Launch launch = surroundings.launch();
+        if (launch != null) {
+            variables.put("PWD", launch.workingDirectory());
+        }
         this.libraryNames = libraryNames;
         for (HostSystem.Opens row : rows) {
             List<String> paths = HostSystem.Opens.matches(row.opened(), tree).stream()
                     .map(Node::path)
                     .toList();
             RunTimeNeed need = new RunTimeNeed(row.opened().pattern(), RunTimeNeed.Strength.NEEDED, paths);
-            HostSystem.Opens.matches(row.opener(), tree).stream()
+            List<Node> openers = HostSystem.Opens.matches(row.opener(), tree).stream()
                     .flatMap(entry -> tree.find(entry.path()).stream())
                     .distinct()
-                    .forEach(file -> ofUser.computeIfAbsent(file, any -> new ArrayList<>())
-                            .add(need));
+                    .toList();
+            for (Node opener : openers) {
+                userNeeds.computeIfAbsent(opener, key -> new ArrayList<>()).add(need);
+            }
         }
     }
 
-    /** The files of which --opens speaks. */
+    /** The files that --opens names as openers. */
     public Set<Node> namedByUser() {
-        return ofUser.keySet();
+        return userNeeds.keySet();
     }
 
     public List<RunTimeNeed> of(Node file) {
-        return known.computeIfAbsent(file, this::gather);
+        return needsByFile.computeIfAbsent(file, this::gather);
     }
 
     private List<RunTimeNeed> gather(Node file) {
-        List<RunTimeNeed> needs = new ArrayList<>(ofUser.getOrDefault(file, List.of()));
+        List<RunTimeNeed> needs = new ArrayList<>(userNeeds.getOrDefault(file, List.of()));
         ElfFacts elf = file.facts().elf();
         if (elf == null) {
             return needs;
@@ -74,7 +82,8 @@ public final class RunTimeNeeds {
             }
         }
         for (RunTimeNeed own : elf.opens()) {
-            // The runtimes name one another for other reasons, and the table speaks for them.
+            // A name among the strings counts only in a file that calls dlopen. ROCm's runtimes mention one another
+            // for other reasons, so opens.txt decides for them.
             if (own.strength() != RunTimeNeed.Strength.NAMED
                     || (!LibraryRole.isRuntimeOrCompiler(stem) && OpensTable.opensLibraries(elf))) {
                 needs.add(own);
@@ -83,23 +92,29 @@ public final class RunTimeNeeds {
         return needs;
     }
 
-    /** Empty where the library is linked instead, or where the opener does not name it. HIP always opens it. */
+    /**
+     * Turns a row for NAME.so.* into one for a definite name, such as libamd_comgr.so.3. Empty if the opener links the
+     * library, or does not mention it. HIP opens the library even if it does not mention it.
+     */
     private Optional<RunTimeNeed> withVersion(RunTimeNeed row, ElfFacts opener) {
         String stem = LibraryRole.stem(row.places().get(0));
-        List<String> named = opener.namesFor(stem).stream().map(PosixPath::name).toList();
+        List<String> mentioned =
+                opener.namesFor(stem).stream().map(PosixPath::name).toList();
         boolean isHip =
                 LibraryRole.is(RuntimePart.HIP, String.valueOf(opener.linkage().soname()));
-        if ((named.isEmpty() && !isHip)
-                || opener.linkage().needed().stream().map(LibraryRole::stem).anyMatch(stem::equals)) {
+        boolean isLinked =
+                opener.linkage().needed().stream().map(LibraryRole::stem).anyMatch(stem::equals);
+        if (isLinked || (mentioned.isEmpty() && !isHip)) {
             return Optional.empty();
         }
-        String name =
-                versioned(stem, named).or(() -> versioned(stem, libraryNames)).orElse(stem + ".so");
+        String name = bestVersionedName(stem, mentioned)
+                .or(() -> bestVersionedName(stem, libraryNames))
+                .orElse(stem + ".so");
         return Optional.of(new RunTimeNeed(name, row.strength(), List.of(name)));
     }
 
-    /** A name with the form of a SONAME comes first. */
-    private static Optional<String> versioned(String stem, Collection<String> names) {
+    /** The name that looks most like a SONAME: libfoo.so.3 rather than libfoo.so.3.0, or than libfoo.so.2. */
+    private static Optional<String> bestVersionedName(String stem, Collection<String> names) {
         return names.stream()
                 .filter(name -> name.startsWith(stem + ".so.") && Character.isDigit(name.charAt(name.length() - 1)))
                 .min(Comparator.comparingInt(
@@ -107,9 +122,12 @@ public final class RunTimeNeeds {
                         .thenComparing(Comparator.reverseOrder()));
     }
 
-    /** The names to give to dlopen, and the paths at which the tree has something, with links unresolved. */
+    /**
+     * Expands a need's places. A name for dlopen stays as it is, and a path pattern becomes the paths that exist in the
+     * tree, with links unresolved.
+     */
     List<String> places(RunTimeNeed need, Node opener, String origin, Node program) {
-        if (ofUser.getOrDefault(opener, List.of()).contains(need)) {
+        if (userNeeds.getOrDefault(opener, List.of()).contains(need)) {
             return need.places();
         }
         List<String> found = new ArrayList<>();
@@ -120,45 +138,52 @@ public final class RunTimeNeeds {
                 int slash = place.contains("/") ? place.indexOf('/') : place.length();
                 List<String> patterns =
                         PosixPath.components(place.substring(slash).replace(RunTimeNeed.GPU, "gfx*"));
-                for (String start : starts(place.substring(0, slash), opener, origin, program)) {
-                    matching(start, patterns).forEach(path -> found.add(place.endsWith("/") ? path + "/" : path));
+                for (String start : startDirectories(place.substring(0, slash), opener, origin, program)) {
+                    pathsMatching(start, patterns).forEach(path -> found.add(place.endsWith("/") ? path + "/" : path));
                 }
             }
         }
         return found.stream().distinct().toList();
     }
 
-    private List<String> starts(String token, Node opener, String origin, Node program) {
+    /** The directories that the first component of a path pattern stands for, such as $ORIGIN or $ROCM_PATH. */
+    private List<String> startDirectories(String token, Node opener, String origin, Node program) {
         return switch (token) {
             case "" -> List.of("/");
             // Some libraries go by the path that they were loaded by, and some by their real one.
             case "$ORIGIN" -> List.of(origin, opener.parent().path());
             case "$PROGRAM" -> List.of(program.parent().path());
-            default ->
-                Stream.ofNullable(variables.get(token.substring(1)))
-                        .filter(value -> value.startsWith("/"))
-                        .toList();
+            default -> {
+                String value = variables.getOrDefault(token.substring(1), "");
+                yield value.startsWith("/") ? List.of(value) : List.of();
+            }
         };
     }
 
-    private List<String> matching(String start, List<String> patterns) {
+    /** The existing paths below a directory that match the patterns, of which there is one for each component. */
+    private List<String> pathsMatching(String start, List<String> patterns) {
         List<String> paths = tree.find(start).isPresent() ? List.of(start) : List.of();
         for (String pattern : patterns) {
             List<String> below = new ArrayList<>();
-            for (String path : paths) {
-                List<String> names = pattern.contains("*")
-                        ? tree.find(path).map(Node::children).orElse(List.of()).stream()
-                                .map(Node::name)
-                                .filter(new Glob(pattern)::matches)
-                                .toList()
-                        : List.of(pattern);
-                names.stream()
-                        .map(name -> PosixPath.join(path, name))
-                        .filter(each -> tree.find(each).isPresent())
-                        .forEach(below::add);
+            for (String directory : paths) {
+                for (String name : namesMatching(pattern, directory)) {
+                    String path = PosixPath.join(directory, name);
+                    if (tree.find(path).isPresent()) {
+                        below.add(path);
+                    }
+                }
             }
             paths = below;
         }
         return paths;
+    }
+
+    private List<String> namesMatching(String pattern, String directory) {
+        return pattern.contains("*")
+                ? tree.childrenOf(directory).stream()
+                        .map(Node::name)
+                        .filter(new Glob(pattern)::matches)
+                        .toList()
+                : List.of(pattern);
     }
 }

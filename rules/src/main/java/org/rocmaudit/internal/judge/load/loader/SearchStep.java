@@ -6,17 +6,17 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One step of ld.so's search. All processes share what it has found. */
+/** One step of ld.so's search, such as one file's RUNPATH or the cache. Its results are cached for all processes. */
 final class SearchStep {
     static final SearchStep NONE = new SearchStep((name, withAbsent) -> List.of());
 
     private final Places places;
-    private final Map<String, Optional<Attempt>> ends = new HashMap<>(0);
+    private final Map<String, Optional<Attempt>> endsByName = new HashMap<>(0);
 
-    /** The places that a step tries for a name, up to the one that ends it. */
+    /** Tries the paths of a step for one name, up to the first that ends the step. */
     @FunctionalInterface
     interface Places {
-        /** Places where there is nothing at all matter only to an explanation, and may be left out. */
+        /** With {@code withAbsent}, also lists the paths at which nothing exists, which only an explanation needs. */
         List<Attempt> tryAll(String name, boolean withAbsent);
     }
 
@@ -24,16 +24,16 @@ final class SearchStep {
         this.places = places;
     }
 
-    /** The place that ends the whole search, if this step has one. */
+    /** The attempt that ends the whole search; null if the search goes on to the next step. */
     @Nullable
     Attempt end(String name) {
         if (this == NONE) {
             return null;
         }
-        Optional<Attempt> end = ends.get(name);
+        Optional<Attempt> end = endsByName.get(name);
         if (end == null) {
             end = Attempt.endOf(places.tryAll(name, false));
-            ends.put(name, end);
+            endsByName.put(name, end);
         }
         return end.orElse(null);
     }

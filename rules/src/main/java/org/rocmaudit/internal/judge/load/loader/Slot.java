@@ -2,7 +2,11 @@ package org.rocmaudit.internal.judge.load.loader;
 
 import org.jspecify.annotations.Nullable;
 
-/** A name or file that a process loads at most once. It is shared, and belongs to one process at a time. */
+/**
+ * Says which object the current process has loaded for one library name or one file. Each request points at its slot,
+ * so asking "is it loaded already?" costs no hash lookup. All processes share the slots, and {@link LoadOrder} empties
+ * them after each.
+ */
 final class Slot {
     @Nullable
     LoadedObject occupant;

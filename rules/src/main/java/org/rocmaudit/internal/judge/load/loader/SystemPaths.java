@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.FileTree;
@@ -15,10 +14,10 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.subject.HostArchitecture;
 
-/** What one architecture's ld.so has built in: its default directories and the values of its tokens. */
+/** What one architecture's ld.so has built in: its default directories, and the values of $LIB and $PLATFORM. */
 record SystemPaths(
         List<String> defaults, String lib, @Nullable String platform) {
-    /** A tree that is laid out as a system, and is no Debian package, may be for one that has its libraries in lib64. */
+    /** Debian's multiarch layout, unless the tree has its C library in lib64, as Fedora does. */
     static SystemPaths of(Abi abi, FileTree tree, SubjectKind kind) {
         HostArchitecture architecture = HostArchitecture.of(abi).orElse(null);
         String platform = architecture == null ? null : architecture.platform();
@@ -40,6 +39,7 @@ record SystemPaths(
             defaults.add("/lib");
         }
         defaults.add("/usr/lib");
+        // A tree or layer without a C library may be meant for either layout.
         boolean mayBeForLib64 = (kind == SubjectKind.TREE || kind == SubjectKind.LAYER)
                 && abi.bits() == 64
                 && tree.isAnchored()
@@ -47,9 +47,11 @@ record SystemPaths(
                         .allMatch(
                                 directory -> tree.find(directory + "/libc.so.6").isEmpty());
         if (mayBeForLib64) {
-            Stream.of("/lib64", "/usr/lib64")
-                    .filter(directory -> tree.find(directory).isPresent())
-                    .forEach(defaults::add);
+            for (String directory : List.of("/lib64", "/usr/lib64")) {
+                if (tree.find(directory).isPresent()) {
+                    defaults.add(directory);
+                }
+            }
         }
         return new SystemPaths(defaults, lib, platform);
     }
@@ -59,6 +61,7 @@ record SystemPaths(
         if (element.indexOf('$') < 0) {
             return Optional.of(element);
         }
+        // The usual case needs no regular expression.
         if (element.startsWith("$ORIGIN/") && element.lastIndexOf('$') == 0) {
             return Optional.of(origin + element.substring("$ORIGIN".length()));
         }
@@ -83,6 +86,7 @@ record SystemPaths(
         return defaults.stream().anyMatch(directory -> path.startsWith(directory + "/"));
     }
 
+    /** A holder class, so that the pattern is compiled only if it is needed. */
     private static final class Tokens {
         static final Pattern PATTERN =
                 Pattern.compile("\\$(?:\\{(ORIGIN|LIB|PLATFORM)\\}|(ORIGIN|LIB|PLATFORM)(?!\\w))");

@@ -1,9 +1,11 @@
 package org.rocmaudit.internal.judge.load.loader;
 
-/** The step of ld.so's search that a place belongs to. */
+/** The step of ld.so's search in which a path is tried. */
 public enum Via {
+    /** The binary that is started. */
     ROOT("root"),
     INTERPRETER("interpreter"),
+    /** A requested name with a slash, which is opened without a search. */
     PATH("path"),
     RPATH("RPATH"),
     LIBRARY_PATH("LD_LIBRARY_PATH"),
@@ -12,7 +14,7 @@ public enum Via {
     DEFAULTS("defaults"),
     /** Not a step of ld.so: found only once ldconfig has run again. */
     STALE_CACHE("ld.so.conf"),
-    /** Not a step of ld.so: a lone file's dependency, supplied by name with no place in a tree. */
+    /** Not a step of ld.so: a library of the context that has no place in the tree, and is found by its name. */
     SUPPLIED("supplied");
 
     private final String label;
