@@ -6,44 +6,52 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.subject.Assumptions;
 import org.rocmaudit.internal.model.subject.Surroundings;
 
-/** Which host architectures an input is for. */
+/** Decides which CPU architectures an input is for, and which of its binaries are for another machine. */
 public final class Architectures {
-    private static final List<String> TELLING_PROGRAMS = List.of("/usr/bin/dpkg", "/bin/sh");
+    /** A root file system has the architecture of the first of these programs that it holds. */
+    private static final List<String> REFERENCE_PROGRAMS = List.of("/usr/bin/dpkg", "/bin/sh");
 
     private static final Pattern SYSROOT = Pattern.compile("/usr/(lib/gcc-cross/)?[^/]+-linux-[^/]+/");
 
     private final Loader loader;
-    private final boolean needsLibc;
-    private final Set<Abi> own;
+    private final boolean isWholeSystem;
+    private final Set<Abi> declared;
     private final Set<Abi> ofPrograms = new HashSet<>();
     private final Map<Abi, Boolean> hasLibc = new HashMap<>();
 
     public Architectures(Surroundings surroundings, Assumptions assumptions, Loader loader) {
         this.loader = loader;
-        this.needsLibc = assumptions.mustHoldLibc();
-        this.own = !surroundings.architecture().isEmpty() || !needsLibc
-                ? surroundings.architecture()
-                : TELLING_PROGRAMS.stream()
-                        .flatMap(path -> surroundings.tree().find(path).flatMap(Node::elf).stream())
-                        .limit(1)
-                        .map(ElfFacts::abi)
-                        .collect(Collectors.toSet());
+        this.isWholeSystem = assumptions.mustHoldLibc();
+        this.declared = isWholeSystem && surroundings.architecture().isEmpty()
+                ? architectureOfSystem(surroundings.tree())
+                : surroundings.architecture();
         for (Node binary : loader.binaries()) {
             ElfFacts elf = binary.elf().orElseThrow();
+            // Fills the map for every architecture, as isDataOnly looks at all its values.
             hasLibc(elf.abi());
             if (binary.origin().judged() && elf.kind() == ElfKind.PROGRAM) {
                 ofPrograms.add(elf.abi());
             }
         }
+    }
+
+    private static Set<Abi> architectureOfSystem(FileTree tree) {
+        for (String path : REFERENCE_PROGRAMS) {
+            ElfFacts elf = tree.find(path).flatMap(Node::elf).orElse(null);
+            if (elf != null) {
+                return Set.of(elf.abi());
+            }
+        }
+        return Set.of();
     }
 
     boolean hasLibc(Abi abi) {
@@ -53,24 +61,29 @@ public final class Architectures {
                         .anyMatch(libc -> libc.isFile() && loader.isOnSearchPath(libc)));
     }
 
-    /** Such a binary is data to a system: a cross compiler's, or a guest's. Its own architecture never is. */
-    private boolean isCargo(Abi abi) {
-        return needsLibc && !own.contains(abi) && !hasLibc(abi) && hasLibc.containsValue(true);
+    /**
+     * Whether the system only stores binaries of this architecture, as for a cross compiler or a guest: it has a C
+     * library for some other architecture, and none for this one.
+     */
+    private boolean isDataOnly(Abi abi) {
+        return isWholeSystem && !declared.contains(abi) && !hasLibc(abi) && hasLibc.containsValue(true);
     }
 
-    /** A cross compiler's libraries lie in /usr/TRIPLET, where no loader looks. */
-    boolean isCargo(Node binary) {
+    /** Whether the system only stores this binary. That includes a cross compiler's libraries in /usr/TRIPLET. */
+    boolean isDataOnly(Node binary) {
         Abi abi = binary.elf().orElseThrow().abi();
-        return isCargo(abi)
-                || (!own.contains(abi)
-                        && SYSROOT.matcher(binary.path()).lookingAt()
-                        && binary.facts().code().isEmpty()
-                        && !loader.isOnSearchPath(binary));
+        return isDataOnly(abi) || (!declared.contains(abi) && isInCrossSysroot(binary));
     }
 
-    /** An input that does not say what it is for is for the architectures of its programs. */
+    private boolean isInCrossSysroot(Node binary) {
+        return SYSROOT.matcher(binary.path()).lookingAt()
+                && binary.facts().code().isEmpty()
+                && !loader.isOnSearchPath(binary);
+    }
+
+    /** Whether the input is not for this architecture. An input that declares none is for those of its programs. */
     boolean isForeign(Abi abi) {
-        Set<Abi> natives = own.isEmpty() ? ofPrograms : own;
-        return isCargo(abi) || (!natives.isEmpty() && !natives.contains(abi));
+        Set<Abi> natives = declared.isEmpty() ? ofPrograms : declared;
+        return isDataOnly(abi) || (!natives.isEmpty() && !natives.contains(abi));
     }
 }

@@ -1,22 +1,23 @@
 package org.rocmaudit.internal.judge.load;
 
+import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Node;
 
 /**
- * A file to which the user has limited the audit.
+ * A file that has to load and run: one that --entry or an image's command names, or that such a file opens.
  *
- * @param path as given, since a library keeps the $ORIGIN of the path by which it is opened
+ * @param path as given, since a library takes its $ORIGIN from the path by which it is opened
  * @param named false where only its directory, or a program that loads or opens it, was named
  */
 public record EntryPoint(Node file, String path, boolean named) {
-    /** Whether the file is one that an audit has something to say about. */
+    /** Whether the file can be an entry point: an audited binary, GPU code, .icd file or unreadable file. */
     public static boolean canBe(Node file) {
+        ElfFacts elf = file.facts().elf();
+        boolean isBinary = elf != null && (elf.isLoadable() || elf.kind() == ElfKind.PROGRAM);
         return file.origin().judged()
-                && (file.elf()
-                                .filter(elf -> elf.isLoadable() || elf.kind() == ElfKind.PROGRAM)
-                                .isPresent()
+                && (isBinary
                         || !file.facts().code().isEmpty()
                         || FileFacts.isOpenClDriverList(file.path())
                         || file.isUnreadable());

@@ -22,16 +22,17 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.target.RuntimePart;
 
 /**
- * What a process loads that bears on a GPU.
+ * The libraries in a binary's closure that matter for running on a GPU.
  *
- * @param libraries those that it relies on and that have kernels, look for some, or compile them
- * @param optional those that another library uses only where it can, as rocBLAS does hipBLASLt
- * @param absent the libraries with kernels that it relies on and does not get
- * @param runtimes its requests for HIP, ROCr, comgr and LLVM
+ * @param libraries the libraries that the binary relies on and that hold, open or compile kernels
+ * @param optional the libraries that another one uses only on the GPUs that they support, as rocBLAS uses hipBLASLt
+ * @param absent the names of the required libraries with kernels that are not found
+ * @param runtimes the closure's requests for HIP, ROCr, comgr and LLVM
  */
 public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<String> absent, List<Link> runtimes) {
     static final GpuLinks NONE = new GpuLinks(List.of(), List.of(), List.of(), List.of());
 
+    /** Whether the binary may hold, open or compile kernels, for any vendor's GPU. */
     public static boolean concernsGpu(Node file) {
         ElfFacts elf = file.elf().orElseThrow();
         return !file.facts().code().isEmpty()
@@ -41,24 +42,26 @@ public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<String
                 || OpensTable.compilesKernels(elf);
     }
 
-    /** Whether it has code for an AMD GPU, or is, links or calls a part of ROCm. */
+    /** Whether the file has code for an AMD GPU, or is, links or calls a part of ROCm. */
     public static boolean isForAGpu(Node file) {
-        return file.facts().code().stream()
-                        .flatMap(group -> group.entries().stream())
-                        .anyMatch(code -> code.target().isAmd())
-                || file.facts().kpack() != null
-                || file.elf()
-                        .filter(elf -> LibraryRole.isRocm(file.name())
-                                || elf.linkage().needed().stream().anyMatch(LibraryRole::isRocm)
-                                || OpensTable.compilesKernels(elf))
-                        .isPresent();
+        boolean hasAmdCode = file.facts().code().stream()
+                .flatMap(group -> group.entries().stream())
+                .anyMatch(code -> code.target().isAmd());
+        if (hasAmdCode || file.facts().kpack() != null) {
+            return true;
+        }
+        ElfFacts elf = file.facts().elf();
+        return elf != null
+                && (LibraryRole.isRocm(file.name())
+                        || elf.linkage().needed().stream().anyMatch(LibraryRole::isRocm)
+                        || OpensTable.compilesKernels(elf));
     }
 
     static boolean isRuntime(String name) {
         return singleton(name).isPresent();
     }
 
-    /** What to call a library of which a process must have only one. */
+    /** The title, such as "HIP" or "LLVM", of a library that a process must load only once. Empty for any other. */
     public static Optional<String> singleton(String name) {
         for (RuntimePart part : RuntimePart.values()) {
             if (LibraryRole.is(part, name)) {
@@ -69,47 +72,47 @@ public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<String
         return llvm ? Optional.of("LLVM") : Optional.empty();
     }
 
-    /** There is one wiring for each object of the closure. */
-    static GpuLinks of(Closure closure, List<ResolvedDependencies> wirings) {
+    /** {@code dependencies} has one element for each object of the closure, in the same order. */
+    static GpuLinks of(Closure closure, List<ResolvedDependencies> dependencies) {
         List<LoadedObject> libraries = new ArrayList<>();
         Map<String, Link> runtimes = new LinkedHashMap<>();
         List<Node> optional = new ArrayList<>();
         Set<String> absent = new TreeSet<>();
-        for (int i = 0; i < wirings.size(); i++) {
-            ResolvedDependencies wiring = wirings.get(i);
-            if (wiring.isPlain()) {
+        for (int i = 0; i < dependencies.size(); i++) {
+            ResolvedDependencies resolved = dependencies.get(i);
+            if (resolved.isUnremarkable()) {
                 continue;
             }
-            if (i > 0 && wiring.concernsGpu()) {
+            boolean isRoot = i == 0;
+            if (!isRoot && resolved.concernsGpu()) {
                 libraries.add(closure.objects().get(i));
             }
-            for (int j = 0; j < wiring.runtimes().size(); j++) {
-                runtimes.putIfAbsent(
-                        wiring.runtimes().get(j).name(), wiring.runtimes().get(j));
+            for (int j = 0; j < resolved.runtimes().size(); j++) {
+                Link runtime = resolved.runtimes().get(j);
+                runtimes.putIfAbsent(runtime.name(), runtime);
             }
-            optional.addAll(wiring.optional());
-            absent.addAll(wiring.absentKernels());
+            optional.addAll(resolved.optional());
+            absent.addAll(resolved.absentKernels());
         }
         if (!optional.isEmpty()) {
             libraries.retainAll(reliedOn(closure));
         }
-        return libraries.isEmpty() && runtimes.isEmpty() && optional.isEmpty() && absent.isEmpty()
-                ? NONE
-                : new GpuLinks(
-                        libraries.stream().map(LoadedObject::found).toList(),
-                        optional,
-                        List.copyOf(absent),
-                        List.copyOf(runtimes.values()));
+        if (libraries.isEmpty() && runtimes.isEmpty() && optional.isEmpty() && absent.isEmpty()) {
+            return NONE;
+        }
+        List<Attempt> found = libraries.stream().map(LoadedObject::found).toList();
+        return new GpuLinks(found, optional, List.copyOf(absent), List.copyOf(runtimes.values()));
     }
 
+    /** The objects that the root reaches without passing through an optional library. */
     private static Set<LoadedObject> reliedOn(Closure closure) {
         Set<LoadedObject> reached = new HashSet<>(List.of(closure.root()));
-        Deque<LoadedObject> open = new ArrayDeque<>(reached);
-        while (!open.isEmpty()) {
-            for (Need need : closure.linkedBy(open.remove())) {
+        Deque<LoadedObject> pending = new ArrayDeque<>(reached);
+        while (!pending.isEmpty()) {
+            for (Need need : closure.linkedBy(pending.remove())) {
                 LoadedObject provider = need.provider();
                 if (provider != null && !KernelFiles.isOptional(need) && reached.add(provider)) {
-                    open.add(provider);
+                    pending.add(provider);
                 }
             }
         }

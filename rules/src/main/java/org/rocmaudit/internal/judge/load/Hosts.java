@@ -15,23 +15,28 @@ import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.load.loader.Opened;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
+import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 
-/** Finds the program or library inside which a plug-in gets the libraries that it cannot find by itself. */
+/**
+ * Finds a host for a plug-in that cannot find all its libraries by itself. A host is a binary that could load the
+ * plug-in and has loaded those libraries already, so that ld.so reuses them.
+ */
 final class Hosts {
 
     private final FileTree tree;
-    private final Map<Node, Boolean> opens = new HashMap<>();
-    private final Map<Node, List<Node>> known = new HashMap<>();
+    private final Map<Node, Boolean> callsDlopen = new HashMap<>();
+    private final Map<Node, List<Node>> openedFiles = new HashMap<>();
     private final Loader loader;
     private final List<Node> candidates;
     private final Function<Node, Closure> closures;
-    private final Map<String, BitSet> withName = new HashMap<>();
-    private final Map<Node, BitSet> withFile = new HashMap<>();
+    // For each library name and file, the indices of the candidates whose closure has it.
+    private final Map<String, BitSet> hostsByName = new HashMap<>();
+    private final Map<Node, BitSet> hostsByFile = new HashMap<>();
     private boolean indexed;
 
     Hosts(FileTree tree, Loader loader, List<Node> candidates, Function<Node, Closure> closures) {
@@ -41,81 +46,91 @@ final class Hosts {
         this.closures = closures;
     }
 
-    /** A process that has all the names loaded, and that could really load the plug-in. */
-    Optional<Closure> of(Closure own, List<String> lacking) {
-        LoadedObject plugin = own.root();
+    /** The closure of the first binary that has loaded all the missing libraries, and could load the plug-in. */
+    Optional<Closure> of(Closure pluginClosure, List<String> missing) {
+        LoadedObject plugin = pluginClosure.root();
+        Abi abi = plugin.elf().abi();
         if (plugin.elf().kind() != ElfKind.LIBRARY
                 || loader.isOnSearchPath(plugin.node())
-                || lacking.stream()
-                        .anyMatch(name ->
-                                loader.librariesNamed(name, plugin.elf().abi()).isEmpty())) {
+                || missing.stream()
+                        .anyMatch(name -> loader.librariesNamed(name, abi).isEmpty())) {
             return Optional.empty();
         }
         index();
-        BitSet having = new BitSet();
-        having.set(0, candidates.size());
-        lacking.forEach(name -> having.and(withName.getOrDefault(name, new BitSet())));
-        BitSet linking = withFile.getOrDefault(plugin.node(), new BitSet());
-        boolean mayBeOpened = !hasWrongDepth(own);
-        List<String> linked = plugin.elf().linkage().needed();
-        return having.stream()
-                .filter(host -> candidates
-                        .get(host)
-                        .elf()
-                        .orElseThrow()
-                        .abi()
-                        .equals(plugin.elf().abi()))
-                .filter(host -> linking.get(host)
-                        || (mayBeOpened && canOpen(host, linked))
-                        || isKnownToOpen(candidates.get(host), plugin.node()))
-                .mapToObj(host -> closures.apply(candidates.get(host)))
-                .findFirst();
+        BitSet haveAllMissing = new BitSet();
+        haveAllMissing.set(0, candidates.size());
+        missing.forEach(name -> haveAllMissing.and(hostsByName.getOrDefault(name, new BitSet())));
+        boolean mayBeOpened = !hasWrongDepth(pluginClosure);
+        for (int i = haveAllMissing.nextSetBit(0); i >= 0; i = haveAllMissing.nextSetBit(i + 1)) {
+            Node host = candidates.get(i);
+            if (!host.elf().orElseThrow().abi().equals(abi)) {
+                continue;
+            }
+            if (links(i, plugin.node()) || (mayBeOpened && canOpen(i, plugin)) || isKnownToOpen(host, plugin.node())) {
+                return Optional.of(closures.apply(host));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean links(int hostIndex, Node library) {
+        BitSet hosts = hostsByFile.get(library);
+        return hosts != null && hosts.get(hostIndex);
     }
 
     private boolean isKnownToOpen(Node host, Node plugin) {
         return !host.equals(plugin)
-                && known.computeIfAbsent(
-                                host,
-                                key -> loader.opened(host, host.path()).stream()
-                                        .filter(Opened::isCertain)
-                                        .flatMap(opened -> opened.paths().stream())
-                                        .flatMap(path -> tree.find(path).stream())
-                                        .toList())
-                        .contains(plugin);
+                && openedFiles.computeIfAbsent(host, this::filesOpenedBy).contains(plugin);
     }
 
-    /** The host opens libraries itself, or through one that it or the plug-in links, as Python does in libpython. */
-    private boolean canOpen(int host, List<String> linkedByPlugin) {
-        Node program = candidates.get(host);
-        ElfFacts elf = program.elf().orElseThrow();
-        return elf.mayHost(program.name())
-                && (opensLibraries(program)
-                        || Stream.concat(
-                                        linkedByPlugin.stream(),
-                                        elf.linkage().needed().stream().filter(name -> !LibraryRole.isKnown(name)))
-                                .filter(name ->
-                                        !LibraryRole.SYSTEM.includes(name) && !LibraryRole.COMPUTE.includes(name))
-                                .flatMap(name -> loader.librariesNamed(name, elf.abi()).stream())
-                                .flatMap(named -> tree.find(named.path()).stream())
-                                .anyMatch(library -> withFile.getOrDefault(library, new BitSet())
-                                                .get(host)
-                                        && opensLibraries(library)));
+    private List<Node> filesOpenedBy(Node host) {
+        return loader.opened(host, host.path()).stream()
+                .filter(Opened::isCertain)
+                .flatMap(opened -> opened.paths().stream())
+                .flatMap(path -> tree.find(path).stream())
+                .toList();
+    }
+
+    /** Whether the host calls dlopen, itself or in a library that it or the plug-in links, such as libpython. */
+    private boolean canOpen(int hostIndex, LoadedObject plugin) {
+        Node host = candidates.get(hostIndex);
+        ElfFacts elf = host.elf().orElseThrow();
+        if (!elf.mayHost(host.name())) {
+            return false;
+        }
+        if (opensLibraries(host)) {
+            return true;
+        }
+        Stream<String> linkedByPlugin = plugin.elf().linkage().needed().stream()
+                .filter(name -> !LibraryRole.SYSTEM.includes(name) && !LibraryRole.COMPUTE.includes(name));
+        Stream<String> linkedByHost = elf.linkage().needed().stream().filter(name -> !LibraryRole.isKnown(name));
+        return Stream.concat(linkedByPlugin, linkedByHost)
+                .flatMap(name -> loader.librariesNamed(name, elf.abi()).stream())
+                .flatMap(named -> tree.find(named.path()).stream())
+                .anyMatch(library -> links(hostIndex, library) && opensLibraries(library));
     }
 
     private boolean opensLibraries(Node binary) {
-        return opens.computeIfAbsent(
+        return callsDlopen.computeIfAbsent(
                 binary, key -> OpensTable.opensLibraries(binary.elf().orElseThrow()));
     }
 
-    /** With another number of "..", an entry would reach a library that is missed. It was meant to, so no host was. */
+    /**
+     * Whether an RPATH or RUNPATH entry would reach a missing library if it had another number of "..", as when
+     * $ORIGIN/../lib should be $ORIGIN/../../lib. The file was then meant to find the library without a host.
+     */
     boolean hasWrongDepth(Closure closure) {
         for (Need miss : closure.misses()) {
             LoadedObject requester = miss.requester();
             for (String entry : requester.elf().linkage().searchPath()) {
                 Matcher parts = FromOrigin.PATTERN.matcher(entry);
-                if (parts.matches()
-                        && !((parts.group(1) + parts.group(2)).isEmpty() && needsASibling(requester))
-                        && liesBelowAnAncestor(parts.group(2) + "/" + miss.name(), requester.node())) {
+                if (!parts.matches()) {
+                    continue;
+                }
+                String rest = parts.group("rest");
+                // A bare $ORIGIN is no mistake if the file needs a library from its own directory.
+                boolean isForSibling = parts.group("up").isEmpty() && rest.isEmpty() && needsASibling(requester);
+                if (!isForSibling && liesBelowAnAncestor(rest + "/" + miss.name(), requester.node())) {
                     return true;
                 }
             }
@@ -123,7 +138,6 @@ final class Hosts {
         return false;
     }
 
-    /** Then a bare $ORIGIN is there for that one. */
     private static boolean needsASibling(LoadedObject library) {
         return library.elf().linkage().needed().stream().anyMatch(library.node().parent()::hasChild);
     }
@@ -137,18 +151,23 @@ final class Hosts {
         return false;
     }
 
+    /** Splits $ORIGIN/../../lib into "/../.." and "/lib". A holder class, so that it is compiled only if needed. */
     private static final class FromOrigin {
-        static final Pattern PATTERN = Pattern.compile("\\$(?:ORIGIN|\\{ORIGIN\\})((?:/+\\.\\.(?=/|$))*+)(.*?)/*");
+        static final Pattern PATTERN =
+                Pattern.compile("\\$(?:ORIGIN|\\{ORIGIN\\})(?<up>(?:/+\\.\\.(?=/|$))*+)(?<rest>.*?)/*");
     }
 
     private void index() {
-        for (int i = 0; !indexed && i < candidates.size(); i++) {
+        if (indexed) {
+            return;
+        }
+        for (int i = 0; i < candidates.size(); i++) {
             Closure closure = closures.apply(candidates.get(i));
             for (String name : closure.byName().keySet()) {
-                withName.computeIfAbsent(name, key -> new BitSet()).set(i);
+                hostsByName.computeIfAbsent(name, key -> new BitSet()).set(i);
             }
             for (LoadedObject library : closure.dependencies()) {
-                withFile.computeIfAbsent(library.node(), key -> new BitSet()).set(i);
+                hostsByFile.computeIfAbsent(library.node(), key -> new BitSet()).set(i);
             }
         }
         indexed = true;

@@ -7,13 +7,13 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.text.Words;
 
-/** What the kernel, and env after it, would start for a script. */
+/** Finds the programs that run a script: the one in its #! line and, if that is env, the one that env starts. */
 public final class Interpreters {
     private static final String USUAL_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
     private Interpreters() {}
 
-    /** Their paths, whether or not the tree has them; none for a file that is no script. */
+    /** The paths of a script's interpreters, whether or not they exist. Empty for a file that is no script. */
     public static List<String> of(Node script, Surroundings surroundings) {
         List<String> line = script.facts().interpreterLine();
         if (line.isEmpty() || (!line.get(0).startsWith("/") && surroundings.launch() == null)) {
@@ -26,16 +26,21 @@ public final class Interpreters {
         if (command.isEmpty()) {
             return List.of(interpreter);
         }
-        List<String> places = placesOf(command, surroundings);
-        return List.of(
-                interpreter,
-                places.stream()
-                        .filter(path -> surroundings.tree().find(path).isPresent())
-                        .findFirst()
-                        .orElse(places.contains("/usr/bin/" + command) ? "/usr/bin/" + command : places.get(0)));
+        return List.of(interpreter, findCommand(command, surroundings));
     }
 
-    /** The kernel hands over the rest of the line as one argument, which only -S splits. */
+    /** The first path at which the command exists. If there is none, the path at which one would expect it. */
+    private static String findCommand(String command, Surroundings surroundings) {
+        List<String> places = placesOf(command, surroundings);
+        for (String path : places) {
+            if (surroundings.tree().find(path).isPresent()) {
+                return path;
+            }
+        }
+        return places.contains("/usr/bin/" + command) ? "/usr/bin/" + command : places.get(0);
+    }
+
+    /** The command that env starts. Linux passes the rest of the #! line as one argument, which only env -S splits. */
     private static String commandOfEnv(List<String> words) {
         if (words.isEmpty() || !words.get(0).matches("-[iv]*S.*|--split-string.*")) {
             return String.join(" ", words);
@@ -51,13 +56,13 @@ public final class Interpreters {
 
     /** Where execvp looks for a command, in order. */
     public static List<String> placesOf(String command, Surroundings surroundings) {
-        String here =
+        String workingDirectory =
                 surroundings.launch() == null ? "/" : surroundings.launch().workingDirectory();
         Stream<String> places = command.contains("/")
                 ? Stream.of(command)
                 : Words.fields(surroundings.variables().getOrDefault("PATH", USUAL_PATH), ':').stream()
                         .map(directory -> directory.isEmpty() ? command : PosixPath.join(directory, command));
-        return places.map(path -> path.startsWith("/") ? path : PosixPath.join(here, path))
+        return places.map(path -> path.startsWith("/") ? path : PosixPath.join(workingDirectory, path))
                 .toList();
     }
 }

@@ -12,68 +12,77 @@ import org.rocmaudit.internal.model.text.DataLine;
 import org.rocmaudit.internal.model.text.Resources;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Where a library looks for kernels beside itself. The places are data, in kernel-files.txt. */
+/** Says where libraries such as rocBLAS look for their kernel files. The paths are listed in kernel-files.txt. */
 public final class KernelFiles {
     private static final List<DataLine> ROWS = DataLine.parse(Resources.text("kernel-files.txt"));
 
     private KernelFiles() {}
 
-    private static Optional<List<String>> row(String kind, String libraryName) {
+    /** The words after the library's name in its row of this kind; none if it has no such row. */
+    private static List<String> row(String kind, String libraryName) {
         for (DataLine row : ROWS) {
             String library = row.words().get(1);
             if (row.first().equals(kind)
                     && libraryName.startsWith(library)
                     && LibraryRole.stem(libraryName).equals(library)) {
-                return Optional.of(row.from(2));
+                return row.from(2);
             }
         }
-        return Optional.empty();
+        return List.of();
     }
 
     public static boolean usesTensile(Node library) {
-        return row("tensile", library.name()).isPresent();
+        return !row("tensile", library.name()).isEmpty();
     }
 
+    /** Whether the library opens this file of its Tensile directory on every GPU. */
     public static boolean opensShared(Node library, String name) {
-        return row("shared", library.name())
-                .filter(names -> names.contains(name))
-                .isPresent();
+        return row("shared", library.name()).contains(name);
     }
 
+    /** Whether the requester uses this library only on the GPUs that it supports, as rocBLAS uses hipBLASLt. */
     static boolean isOptional(Need need) {
-        return row("optional", need.requester().node().name())
-                .filter(others -> others.contains(LibraryRole.stem(need.name())))
-                .isPresent();
+        return row("optional", need.requester().node().name()).contains(LibraryRole.stem(need.name()));
     }
 
-    /** Whether a file lies among the images of a library whose callers can do without them. */
+    /** Whether the file lies in a directory of kernel images, such as aotriton.images. */
     public static boolean isImage(Node file) {
         return ROWS.stream()
                 .anyMatch(row -> row.first().equals("images")
                         && file.path().contains("/" + row.words().get(2) + "/"));
     }
 
+    /** The path of the library's directory of kernel images, if it is a library that has one. */
     public static Optional<String> images(Node library, Node loadedFrom) {
-        return row("images", library.name()).map(places -> PosixPath.join(loadedFrom.path(), places.get(0)));
+        List<String> places = row("images", library.name());
+        return places.isEmpty() ? Optional.empty() : Optional.of(PosixPath.join(loadedFrom.path(), places.get(0)));
     }
 
-    /** The directory that it would settle on. Where none exists, the one that it would complain of. */
+    /** The Tensile directory that the library uses. If none exists, the one that it would report as missing. */
     public static String tensile(Node library, Node loadedFrom, FileTree tree, Map<String, String> variables) {
-        return tensileAsSpelled(library, loadedFrom, tree, variables)
-                .map(path -> variables.containsValue(path)
-                        ? path
-                        : tree.find(path).orElseThrow().path())
-                .orElse(PosixPath.join(loadedFrom.path(), shortName(library) + "/library"));
+        String path = tensileAsSpelled(library, loadedFrom, tree, variables).orElse(null);
+        if (path == null) {
+            return PosixPath.join(loadedFrom.path(), shortName(library) + "/library");
+        }
+        // A path from an environment variable need not exist.
+        return variables.containsValue(path)
+                ? path
+                : tree.find(path).orElseThrow().path();
     }
 
     private static String shortName(Node library) {
         return LibraryRole.stem(library.name()).replaceFirst("^lib", "");
     }
 
+    /** The Tensile directory with links unresolved: the value of the library's variable, or the first that exists. */
     public static Optional<String> tensileAsSpelled(
             Node library, Node loadedFrom, FileTree tree, Map<String, String> variables) {
         String name = shortName(library);
-        List<String> row = row("tensile", library.name()).orElse(List.of("", name + "/*/library", name + "/library"));
+        List<String> row = row("tensile", library.name());
+        if (row.isEmpty()) {
+            // A library that is not listed has no variable, and the usual layout.
+            row = List.of("", name + "/*/library", name + "/library");
+        }
         for (String variable : Words.split(row.get(0), ",")) {
             String value = variables.get(variable);
             if (value != null) {
@@ -82,19 +91,22 @@ public final class KernelFiles {
         }
         return row.stream()
                 .skip(1)
-                .flatMap(place -> expand(PosixPath.join(loadedFrom.path(), place), library, tree).stream())
+                .flatMap(place -> expandVersion(PosixPath.join(loadedFrom.path(), place), library, tree).stream())
                 .filter(path -> tree.find(path).isPresent())
                 .findFirst();
     }
 
-    /** Two releases can be installed side by side, so a version that another one's file has is not this one's. */
-    private static Optional<String> expand(String place, Node library, FileTree tree) {
+    /**
+     * Replaces the * in a path by the directory of the library's version. Failing that, any version will do that does
+     * not belong to another release of the library, as two can be installed side by side.
+     */
+    private static Optional<String> expandVersion(String place, Node library, FileTree tree) {
         int star = place.lastIndexOf("/*/");
         if (star < 0) {
             return Optional.of(place);
         }
         String rest = place.substring(star + 2);
-        List<Node> versions = tree.find(place.substring(0, star)).map(Node::children).orElse(List.of()).stream()
+        List<Node> versions = tree.childrenOf(place.substring(0, star)).stream()
                 .filter(directory -> Character.isDigit(directory.name().charAt(0))
                         && tree.find(directory.path() + rest).isPresent())
                 .toList();
@@ -110,6 +122,7 @@ public final class KernelFiles {
                 .map(directory -> place.substring(0, star + 1) + directory.name() + rest);
     }
 
+    /** For example, the directory 4.4.0 belongs to librocblas.so.4.4. */
     private static boolean isVersionOf(Node directory, Node library) {
         int version = library.name().indexOf(".so.");
         return version >= 0

@@ -6,7 +6,7 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.model.text.Words;
 
-/** One reason why a process does not start. Processes that share the cause share the instance. */
+/** One reason why a binary does not load. Binaries that fail for the same reason share one instance. */
 public sealed interface LoadFault {
     /** The file that has the fault, or that makes the request. */
     Node file();
@@ -21,7 +21,7 @@ public sealed interface LoadFault {
         }
     }
 
-    /** No file in the process defines these symbols. The library is the one that should, where that is known. */
+    /** No file in the process defines these symbols. {@code library} is the one that should, if that is known. */
     record SymbolsUndefined(
             Node file,
             List<Symbols.Reference> symbols,
@@ -33,7 +33,7 @@ public sealed interface LoadFault {
         }
     }
 
-    /** The kernel does not start the program, or its interpreter. */
+    /** The program, or its interpreter, has no execute bit. */
     record NotExecutable(Node file) implements LoadFault {
         @Override
         public String describe() {
@@ -41,7 +41,7 @@ public sealed interface LoadFault {
         }
     }
 
-    /** The kernel or ld.so refuses the file, or crashes on it. */
+    /** Linux or ld.so refuses the file, or crashes on it. */
     record Unloadable(Node file, String defect) implements LoadFault {
         @Override
         public String describe() {
@@ -49,7 +49,7 @@ public sealed interface LoadFault {
         }
     }
 
-    /** The library that it finds lacks symbol versions. */
+    /** The library that ld.so finds lacks symbol versions that the file needs. */
     record VersionsMissing(Node file, Node library, List<String> versions) implements LoadFault {
         @Override
         public String describe() {

@@ -20,25 +20,33 @@ import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.model.subject.Assumptions;
 import org.rocmaudit.internal.model.subject.Surroundings;
 
-/** Decides whether a binary loads: ld.so's search, and then what may be assumed of each miss. */
+/**
+ * Decides whether each binary loads. It takes the closure from the {@link Loader}, checks the libraries, versions and
+ * symbols in it, and excuses the missing libraries that a host process or another package may supply.
+ */
 public final class LoadJudge {
 
     private final Loader loader;
     private final Architectures architectures;
     private final Misses misses;
     private final Hosts hosts;
-    private final BinaryClassifier purposes;
+    private final BinaryClassifier classifier;
     private final List<String> entryPaths;
     private final List<OpenClDriver> drivers;
     private final Map<Node, String> driverPaths = new HashMap<>();
     private final SymbolBinding symbols;
-    private final List<@Nullable ResolvedDependencies> lastWirings = new ArrayList<>();
-    private final Map<Integer, List<ResolvedDependencies>> allWirings = new HashMap<>();
-    private final Reach reach;
+    // Caches by LoadedObject.number(): how the file's dependencies resolved last time, and in every way so far.
+    private final List<@Nullable ResolvedDependencies> lastResolved = new ArrayList<>();
+    private final Map<Integer, List<ResolvedDependencies>> allResolved = new HashMap<>();
+    private final Reach expander;
     private final Map<Node, EntryPoint> entries;
     private final Map<Node, Loading> loadings = new HashMap<>();
 
-    /** One start of a binary in full, with a wiring for each object. It is not kept. */
+    /**
+     * A verdict with the detail behind it, which is too large to cache.
+     *
+     * @param dependencies one for each object of the closure, in the same order; none if the binary is skipped
+     */
     record Start(Loading loading, Closure closure, List<ResolvedDependencies> dependencies) {}
 
     public LoadJudge(
@@ -51,30 +59,29 @@ public final class LoadJudge {
         this.misses = new Misses(loader, assumptions, architectures);
         this.symbols = new SymbolBinding(loader, assumptions);
         this.architectures = architectures;
-        this.purposes = new BinaryClassifier(surroundings, loader, assumptions);
+        this.classifier = new BinaryClassifier(surroundings, loader, assumptions);
         this.entryPaths = entries.stream().map(EntryPoint::path).toList();
-        List<OpenClDriver> all = OpenClDriver.in(surroundings, loader);
-        reach = new Reach(surroundings.tree(), loader, all);
-        this.entries = reach.from(entries);
-        drivers = all.stream().filter(driver -> isRoot(driver.list())).toList();
-        drivers.forEach(driver -> driver.library().ifPresent(found -> driverPaths.put(found.file(), found.path())));
-        hosts = new Hosts(
-                surroundings.tree(),
-                loader,
-                loader.binaries().stream()
-                        .filter(binary -> entries.isEmpty() || this.entries.containsKey(binary))
-                        .toList(),
-                this::closure);
+        List<OpenClDriver> allDrivers = OpenClDriver.in(surroundings, loader);
+        expander = new Reach(surroundings.tree(), loader, allDrivers);
+        this.entries = expander.from(entries);
+        drivers = allDrivers.stream().filter(driver -> isRoot(driver.list())).toList();
+        for (OpenClDriver driver : drivers) {
+            driver.library().ifPresent(found -> driverPaths.put(found.file(), found.path()));
+        }
+        List<Node> possibleHosts = loader.binaries().stream()
+                .filter(binary -> entries.isEmpty() || this.entries.containsKey(binary))
+                .toList();
+        hosts = new Hosts(surroundings.tree(), loader, possibleHosts, this::closure);
     }
 
-    /** Empty where the whole input is judged. */
+    /** The user's entry points and all that they are known to open. Empty if the whole input is judged. */
     public Collection<EntryPoint> entries() {
         return entries.values();
     }
 
-    /** These and all that they are known to open. */
+    /** The given entry points and all that they are known to open. */
     public Collection<EntryPoint> reachOf(Collection<EntryPoint> starts) {
-        return reach.from(starts).values();
+        return expander.from(starts).values();
     }
 
     /** Every path by which an entry was named; several may lead to one file. */
@@ -101,7 +108,7 @@ public final class LoadJudge {
         return known != null ? known : start(binary).loading();
     }
 
-    /** What it loads by itself, without a host. */
+    /** The libraries that the binary finds by itself, outside any host process. */
     public Closure closure(Node binary) {
         EntryPoint entry = entries.get(binary);
         return loader.closureWithoutDlopen(
@@ -133,75 +140,88 @@ public final class LoadJudge {
     }
 
     Start start(Node binary) {
-        Start start = judge(closure(binary));
+        Start start = judgeBinary(closure(binary));
         loadings.putIfAbsent(binary, start.loading());
         return start;
     }
 
-    private Start judge(Closure own) {
-        LoadedObject root = own.root();
-        if (root.elf().isMusl()) {
+    private Start judgeBinary(Closure closure) {
+        LoadedObject root = closure.root();
+        Loading.Skip skip = reasonToSkip(root);
+        if (skip != null) {
+            return new Start(Loading.skipped(root.found(), skip), closure, List.of());
+        }
+        Start alone = judgeClosure(closure, null);
+        List<String> missing = missingLibraries(alone.loading());
+        // An OpenCL driver has to load in any program, so it cannot rely on a host.
+        if (missing.isEmpty() || driverPaths.containsKey(root.node())) {
+            return alone;
+        }
+        Closure host = hosts.of(closure, missing).orElse(null);
+        if (host != null) {
+            return judgeClosure(
+                    loader.closureInside(host, root.found()),
+                    new Loading.Hosted(host.root().node(), missing));
+        }
+        if (entries.isEmpty() && classifier.isOptionalPart(closure) && !hosts.hasWrongDepth(closure)) {
+            return new Start(alone.loading().withHostElsewhere(missing), closure, alone.dependencies());
+        }
+        return alone;
+    }
 
-            return new Start(Loading.skipped(root.found(), Loading.Skip.MUSL), own, List.of());
+    private Loading.@Nullable Skip reasonToSkip(LoadedObject root) {
+        if (root.elf().isMusl()) {
+            return Loading.Skip.MUSL;
         }
-        if (architectures.isCargo(root.node())) {
-            return new Start(Loading.skipped(root.found(), Loading.Skip.OTHER_ARCHITECTURE), own, List.of());
+        if (architectures.isDataOnly(root.node())) {
+            return Loading.Skip.OTHER_ARCHITECTURE;
         }
-        if (!isNamed(root.node()) && purposes.isFirmware(root.node())) {
-            return new Start(Loading.skipped(root.found(), Loading.Skip.NOT_FOR_LD_SO), own, List.of());
-        }
-        Start alone = judge(own, null);
+        return !isNamed(root.node()) && classifier.isFirmware(root.node()) ? Loading.Skip.NOT_FOR_LD_SO : null;
+    }
+
+    private static List<String> missingLibraries(Loading loading) {
         Set<String> names = new LinkedHashSet<>();
-        for (LoadFault fault : alone.loading().faults()) {
+        for (LoadFault fault : loading.faults()) {
             if (fault instanceof LoadFault.LibraryMissing missing) {
                 names.add(missing.name());
             }
         }
-        List<String> lacking = List.copyOf(names);
-        // A driver has to load in any program.
-        if (lacking.isEmpty() || driverPaths.containsKey(root.node())) {
-            return alone;
-        }
-        Closure host = hosts.of(own, lacking).orElse(null);
-        if (host != null) {
-            return judge(
-                    loader.closureInside(host, root.found()),
-                    new Loading.Hosted(host.root().node(), lacking));
-        }
-        return entries.isEmpty() && purposes.isOptionalPart(own) && !hosts.hasWrongDepth(own)
-                ? new Start(alone.loading().awaiting(lacking), own, alone.dependencies())
-                : alone;
+        return List.copyOf(names);
     }
 
-    private Start judge(Closure closure, Loading.@Nullable Hosted hosted) {
-        List<ResolvedDependencies> wired = new ArrayList<>(closure.objects().size());
+    private Start judgeClosure(Closure closure, Loading.@Nullable Hosted hosted) {
+        List<ResolvedDependencies> dependencies =
+                new ArrayList<>(closure.objects().size());
         List<LoadFault> faults = new ArrayList<>(0);
         Set<String> notSupplied = new TreeSet<>();
         List<Node> unreadable = new ArrayList<>(0);
         for (LoadedObject object : closure.objects()) {
-            ResolvedDependencies wiring = wiring(closure, object);
-            wired.add(wiring);
-            if (!wiring.isPlain()) {
-                faults.addAll(wiring.faults());
-                notSupplied.addAll(wiring.notSupplied());
-                unreadable.addAll(wiring.unreadable());
+            ResolvedDependencies resolved = resolve(closure, object);
+            dependencies.add(resolved);
+            if (!resolved.isUnremarkable()) {
+                faults.addAll(resolved.faults());
+                notSupplied.addAll(resolved.notSupplied());
+                unreadable.addAll(resolved.unreadable());
             }
         }
-        faults.addAll(symbols.faults(closure, wired));
-        faults.addAll(withoutExecuteBit(closure));
+        faults.addAll(symbols.faults(closure, dependencies));
+        faults.addAll(executeBitFaults(closure));
         Loading loading = new Loading(
                 closure.root().found(),
                 faults,
-                GpuLinks.of(closure, wired),
+                GpuLinks.of(closure, dependencies),
                 List.copyOf(notSupplied),
                 unreadable,
                 hosted,
                 null);
-        return new Start(loading, closure, wired);
+        return new Start(loading, closure, dependencies);
     }
 
-    /** A program that lies where programs do, or that the user has named, is meant to be started. */
-    private List<LoadFault> withoutExecuteBit(Closure closure) {
+    /**
+     * A program needs its execute bit only if it is meant to be started: it is an entry point, or lies in a directory
+     * such as bin. Its interpreter always needs one.
+     */
+    private List<LoadFault> executeBitFaults(Closure closure) {
         LoadedObject root = closure.root();
         List<LoadFault> faults = new ArrayList<>(0);
         if (root.elf().kind() == ElfKind.PROGRAM) {
@@ -210,6 +230,7 @@ public final class LoadJudge {
                     && (isNamed(program) || BinaryClassifier.liesAmongPrograms(program))) {
                 faults.add(new LoadFault.NotExecutable(program));
             }
+            // The first request of a closure is that for the interpreter.
             Node interpreter = root.elf().interpreter() == null
                     ? null
                     : closure.needs().get(0).file();
@@ -220,24 +241,24 @@ public final class LoadJudge {
         return faults;
     }
 
-    /** Nearly always, a file gets the same libraries in every process. */
-    private ResolvedDependencies wiring(Closure closure, LoadedObject object) {
-        while (lastWirings.size() <= object.number()) {
-            lastWirings.add(null);
+    /** A file nearly always gets the same libraries in every process, so the last result is tried first. */
+    private ResolvedDependencies resolve(Closure closure, LoadedObject object) {
+        while (lastResolved.size() <= object.number()) {
+            lastResolved.add(null);
         }
-        ResolvedDependencies wiring = lastWirings.get(object.number());
-        if (wiring == null || !wiring.matches(closure, object)) {
-            List<ResolvedDependencies> known = allWirings.computeIfAbsent(object.number(), key -> new ArrayList<>(1));
-            wiring = known.stream()
+        ResolvedDependencies resolved = lastResolved.get(object.number());
+        if (resolved == null || !resolved.matches(closure, object)) {
+            List<ResolvedDependencies> known = allResolved.computeIfAbsent(object.number(), key -> new ArrayList<>(1));
+            resolved = known.stream()
                     .filter(each -> each.matches(closure, object))
                     .findFirst()
                     .orElse(null);
-            if (wiring == null) {
-                wiring = new ResolvedDependencies(object.node(), closure.linkedBy(object), misses);
-                known.add(wiring);
+            if (resolved == null) {
+                resolved = new ResolvedDependencies(object.node(), closure.linkedBy(object), misses);
+                known.add(resolved);
             }
-            lastWirings.set(object.number(), wiring);
+            lastResolved.set(object.number(), resolved);
         }
-        return wiring;
+        return resolved;
     }
 }

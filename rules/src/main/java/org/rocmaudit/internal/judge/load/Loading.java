@@ -6,11 +6,13 @@ import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.model.facts.Node;
 
 /**
- * Whether one binary loads. It is kept for every binary, so it holds no more of the closure than answers need.
+ * The verdict on whether one binary loads. One is kept for every binary, so it holds only a summary of the closure.
  *
- * @param root the path by which it is loaded
- * @param notSupplied the libraries that may exist elsewhere, and that an answer about this binary rests on
- * @param unreadable the files that it would load and that could not be read
+ * @param root the binary, with the path by which it is loaded
+ * @param notSupplied the needed libraries that are not in the input, but may exist where it is installed
+ * @param unreadable the files that the binary would load and that could not be read
+ * @param hosted set if the binary relies on a host process for some of its libraries
+ * @param skip set if the binary was not checked
  */
 public record Loading(
         Attempt root,
@@ -22,9 +24,9 @@ public record Loading(
         @Nullable Skip skip) {
 
     /**
-     * A binary that does not find these names by itself.
+     * The libraries that a plug-in does not find by itself, and takes from the process that opens it.
      *
-     * @param host the one that has them loaded; null where it would have to be in another package
+     * @param host the binary that has loaded them; null if it would have to be in another package
      */
     public record Hosted(@Nullable Node host, List<String> names) {}
 
@@ -49,8 +51,8 @@ public record Loading(
         return new Loading(root, List.of(), GpuLinks.NONE, List.of(), List.of(), null, why);
     }
 
-    /** The same where these libraries may come from another package. */
-    Loading awaiting(List<String> names) {
+    /** A copy in which the missing libraries are no faults, because a host in another package may supply them. */
+    Loading withHostElsewhere(List<String> names) {
         List<LoadFault> others = faults.stream()
                 .filter(fault -> !(fault instanceof LoadFault.LibraryMissing))
                 .toList();

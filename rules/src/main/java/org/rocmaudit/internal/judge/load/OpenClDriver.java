@@ -1,9 +1,10 @@
 package org.rocmaudit.internal.judge.load;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Loader;
@@ -18,18 +19,23 @@ import org.rocmaudit.internal.model.text.Words;
 /**
  * An .icd file, and the library that OpenCL's loader opens for it in every program.
  *
- * @param end where the search for that library stops; null where it tries every place in vain
+ * @param list the .icd file
+ * @param name the library's name or path, as that file gives it
+ * @param end the attempt that ended the search for the library; null if no path had it
  */
 public record OpenClDriver(
         Node list, String name, Abi abi, @Nullable Attempt end) {
     static final String VENDORS = "/etc/OpenCL/vendors";
 
-    /** A tree whose place is unknown has no /etc, and its lists name paths that only installing makes true. */
+    /** The drivers that the input's own .icd files name. */
     static List<OpenClDriver> in(Surroundings surroundings, Loader loader) {
         FileTree tree = surroundings.tree();
+        if (!tree.isAnchored()) {
+            // The tree's etc is not the system's /etc, and its .icd files name paths that exist only once installed.
+            return List.of();
+        }
         List<OpenClDriver> drivers = new ArrayList<>();
-        for (Node file :
-                tree.isAnchored() ? tree.find(VENDORS).map(Node::children).orElse(List.of()) : List.<Node>of()) {
+        for (Node file : tree.childrenOf(VENDORS)) {
             // The loaders drop the newline and nothing else, so a carriage return is part of the name.
             String name = Words.fields(tree.text(file.path()).orElse(""), '\n').get(0);
             if (file.origin().judged() && FileFacts.isOpenClDriverList(file.path()) && !name.isEmpty()) {
@@ -39,15 +45,12 @@ public record OpenClDriver(
         return drivers;
     }
 
-    /** One list serves every architecture, so it is enough that one of them finds the library. */
+    /** One .icd file serves every architecture, so it is enough that one of them finds the library. */
     private static OpenClDriver search(Node list, String name, Surroundings surroundings, Loader loader) {
-        List<OpenClDriver> tried = Stream.of(
-                        surroundings.architecture().stream(),
-                        loader.binaries().stream()
-                                .map(binary -> binary.elf().orElseThrow().abi()),
-                        HostArchitecture.named("amd64").stream())
-                .flatMap(abis -> abis)
-                .distinct()
+        Set<Abi> abis = new LinkedHashSet<>(surroundings.architecture());
+        loader.binaries().forEach(binary -> abis.add(binary.elf().orElseThrow().abi()));
+        abis.addAll(HostArchitecture.named("amd64"));
+        List<OpenClDriver> tried = abis.stream()
                 .map(abi -> new OpenClDriver(list, name, abi, loader.open(name, abi)))
                 .toList();
         return tried.stream()
@@ -57,6 +60,6 @@ public record OpenClDriver(
     }
 
     public Optional<Attempt> library() {
-        return Optional.ofNullable(end).filter(attempt -> attempt.outcome() == Attempt.Outcome.FOUND);
+        return end != null && end.outcome() == Attempt.Outcome.FOUND ? Optional.of(end) : Optional.empty();
     }
 }

@@ -13,13 +13,13 @@ import org.rocmaudit.internal.model.text.Resources;
 import org.rocmaudit.internal.model.text.Words;
 
 /**
- * The releases of the C and C++ libraries that something needs, or that a system has.
+ * The versions of glibc and libstdc++ that binaries need, or that a system has.
  *
- * @param versions the newest symbol version for each of GLIBC, GLIBCXX and CXXABI that counts
+ * @param versions the newest symbol version in each family, such as "2.34" for GLIBC
  */
 public record Platform(Map<Family, String> versions) {
-    /** It stands for a feature, and has no number of its own. */
-    private static final Map<String, String> NAMED = Map.of("GLIBC_ABI_DT_RELR", "GLIBC_2.36");
+    /** Symbol versions that are named after a feature, with the release that brought the feature. */
+    private static final Map<String, String> FEATURE_VERSIONS = Map.of("GLIBC_ABI_DT_RELR", "GLIBC_2.36");
 
     /** The families of symbol versions that decide where a binary runs. */
     public enum Family {
@@ -28,13 +28,14 @@ public record Platform(Map<Family, String> versions) {
         CXXABI
     }
 
+    /** The oldest platform that has all these symbol versions, such as GLIBC_2.34 and GLIBCXX_3.4.29. */
     static Platform needing(Collection<String> symbolVersions) {
         Map<Family, String> newest = new EnumMap<>(Family.class);
         for (String written : symbolVersions) {
-            String version = NAMED.getOrDefault(written, written);
+            String version = FEATURE_VERSIONS.getOrDefault(written, written);
             String number = version.substring(version.indexOf('_') + 1);
             for (Family family : Family.values()) {
-                if (version.equals(family + "_" + number) && isNumber(number)) {
+                if (version.equals(family + "_" + number) && isVersionNumber(number)) {
                     newest.merge(family, number, (one, other) -> compare(one, other) >= 0 ? one : other);
                 }
             }
@@ -46,27 +47,33 @@ public record Platform(Map<Family, String> versions) {
         return new Platform(Map.of(Family.GLIBC, release));
     }
 
-    /** What a wheel with this platform tag may need. Only manylinux tags promise anything. */
+    /** The newest versions that a wheel with this platform tag may need. Empty unless it is a manylinux tag. */
     public static Optional<Platform> ofWheelTag(String tag) {
         List<DataLine> rows = DataLine.parse(Resources.text("manylinux.txt"));
-        Matcher numbered = Pattern.compile("manylinux_(2)_([0-9]{1,3})_.*").matcher(tag);
-        Optional<String> glibc = numbered.matches()
-                ? Optional.of(numbered.group(1) + "." + numbered.group(2))
-                : rows.stream()
-                        .filter(row -> row.from(3).stream().anyMatch(alias -> tag.startsWith(alias + "_")))
-                        .map(DataLine::first)
-                        .findFirst();
-        return glibc.map(release -> rows.stream()
-                .filter(row -> compare(row.first(), release) >= 0)
-                .findFirst()
-                .map(row -> new Platform(Map.of(
-                        Family.GLIBC,
-                        release,
-                        Family.GLIBCXX,
-                        row.words().get(1),
-                        Family.CXXABI,
-                        row.words().get(2))))
-                .orElse(ofGlibc(release)));
+        return glibcOfTag(tag, rows).map(glibc -> ofManylinux(glibc, rows));
+    }
+
+    /** A tag gives the release of glibc, as manylinux_2_28_x86_64 does, or has an older name such as manylinux2014. */
+    private static Optional<String> glibcOfTag(String tag, List<DataLine> rows) {
+        Matcher numbered = Pattern.compile("manylinux_2_([0-9]{1,3})_.*").matcher(tag);
+        if (numbered.matches()) {
+            return Optional.of("2." + numbered.group(1));
+        }
+        return rows.stream()
+                .filter(row -> row.from(3).stream().anyMatch(olderName -> tag.startsWith(olderName + "_")))
+                .map(DataLine::first)
+                .findFirst();
+    }
+
+    private static Platform ofManylinux(String glibc, List<DataLine> rows) {
+        for (DataLine row : rows) {
+            if (compare(row.first(), glibc) >= 0) {
+                List<String> words = row.words();
+                return new Platform(
+                        Map.of(Family.GLIBC, glibc, Family.GLIBCXX, words.get(1), Family.CXXABI, words.get(2)));
+            }
+        }
+        return ofGlibc(glibc);
     }
 
     /** The libraries that a manylinux wheel for this platform may leave to the system. */
@@ -77,7 +84,7 @@ public record Platform(Map<Family, String> versions) {
                 .toList();
     }
 
-    /** The families in which this needs more than the other has. */
+    /** The families in which this platform is newer than the other. A family that the other lacks is not compared. */
     public List<Family> beyond(Platform other) {
         return versions.entrySet().stream()
                 .filter(own -> compare(own.getValue(), other.versions.getOrDefault(own.getKey(), own.getValue())) > 0)
@@ -89,7 +96,7 @@ public record Platform(Map<Family, String> versions) {
         return family + "_" + versions.get(family);
     }
 
-    private static boolean isNumber(String text) {
+    private static boolean isVersionNumber(String text) {
         for (String part : Words.fields(text, '.')) {
             if (part.isEmpty() || part.length() > 6 || !part.chars().allMatch(c -> c >= '0' && c <= '9')) {
                 return false;

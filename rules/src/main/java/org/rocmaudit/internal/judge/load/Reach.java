@@ -1,12 +1,12 @@
 package org.rocmaudit.internal.judge.load;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Opened;
 import org.rocmaudit.internal.model.facts.ElfFacts;
@@ -15,16 +15,18 @@ import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.RunTimeNeed;
 
-/** Widens entry points by the plug-ins, drivers and helpers that they are known to open. Those have to run too. */
+/** Adds to a set of entry points the plug-ins, drivers and helpers that they are known to open, which must run too. */
 record Reach(FileTree tree, Loader loader, List<OpenClDriver> drivers) {
     Map<Node, EntryPoint> from(Collection<EntryPoint> starts) {
         Map<Node, EntryPoint> reached = new LinkedHashMap<>();
-        starts.forEach(entry -> reached.merge(entry.file(), entry, (first, second) -> first.named() ? first : second));
-        Deque<EntryPoint> open = new ArrayDeque<>(reached.values());
-        while (!open.isEmpty()) {
-            for (EntryPoint next : openedBy(open.remove())) {
+        for (EntryPoint entry : starts) {
+            reached.merge(entry.file(), entry, (first, second) -> first.named() ? first : second);
+        }
+        Deque<EntryPoint> pending = new ArrayDeque<>(reached.values());
+        while (!pending.isEmpty()) {
+            for (EntryPoint next : openedBy(pending.remove())) {
                 if (reached.putIfAbsent(next.file(), next) == null) {
-                    open.add(next);
+                    pending.add(next);
                 }
             }
         }
@@ -38,23 +40,31 @@ record Reach(FileTree tree, Loader loader, List<OpenClDriver> drivers) {
                         .toList();
             }
         }
-        return loader.opened(entry.file(), entry.path()).stream()
-                .filter(Opened::isCertain)
-                .flatMap(opened -> opened.paths().stream()
-                        .flatMap(path -> tree.find(path).map(file -> new EntryPoint(file, path, false)).stream())
-                        .filter(next -> hasToRun(next, opened.need())))
-                .toList();
+        List<EntryPoint> found = new ArrayList<>();
+        for (Opened opened : loader.opened(entry.file(), entry.path())) {
+            if (!opened.isCertain()) {
+                continue;
+            }
+            for (String path : opened.paths()) {
+                Node file = tree.find(path).orElse(null);
+                if (file != null && hasToRun(file, path, opened.need())) {
+                    found.add(new EntryPoint(file, path, /* named= */ false));
+                }
+            }
+        }
+        return found;
     }
 
-    /** A runtime's own parts answer for no caller, and an optional binary matters only if it leads to a GPU. */
-    private boolean hasToRun(EntryPoint opened, RunTimeNeed need) {
-        Node file = opened.file();
-        return EntryPoint.canBe(file)
-                && !LibraryRole.isRuntimeOrCompiler(file.name())
-                && (need.strength() == RunTimeNeed.Strength.NEEDED
-                        || file.elf().filter(ElfFacts::isLoadable).isEmpty()
-                        || loader.closureAtRunTime(file, opened.path()).objects().stream()
-                                .map(LoadedObject::node)
-                                .anyMatch(GpuLinks::isForAGpu));
+    private boolean hasToRun(Node file, String path, RunTimeNeed need) {
+        // A runtime or compiler, such as comgr, holds no kernels for its caller.
+        if (!EntryPoint.canBe(file) || LibraryRole.isRuntimeOrCompiler(file.name())) {
+            return false;
+        }
+        ElfFacts elf = file.facts().elf();
+        boolean isOptionalBinary = need.strength() != RunTimeNeed.Strength.NEEDED && elf != null && elf.isLoadable();
+        // An optional binary matters only if it leads to GPU code.
+        return !isOptionalBinary
+                || loader.closureAtRunTime(file, path).objects().stream()
+                        .anyMatch(object -> GpuLinks.isForAGpu(object.node()));
     }
 }

@@ -4,14 +4,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.Link;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Linkage;
 import org.rocmaudit.internal.model.facts.Node;
@@ -19,7 +18,11 @@ import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.model.subject.Assumptions;
 import org.rocmaudit.internal.model.subject.HostArchitecture;
 
-/** One file with the libraries that answer its requests, and all that follows from these alone. */
+/**
+ * One file with the libraries that its direct dependencies resolve to, and all that follows from them alone: missing
+ * libraries and versions, unbound symbols, and links to ROCm. Every process in which the file gets the same libraries
+ * shares one instance, so this work is done once.
+ */
 final class ResolvedDependencies {
     private final Node file;
 
@@ -31,7 +34,7 @@ final class ResolvedDependencies {
     private final List<Symbols.Reference> unbound;
     private final List<String> unlinkedVersionSources;
     private final boolean concernsGpu;
-    private final boolean plain;
+    private final boolean unremarkable;
     private final List<Node> optional = new ArrayList<>(0);
     private final List<String> absentKernels = new ArrayList<>(0);
     private boolean reviewed;
@@ -45,9 +48,12 @@ final class ResolvedDependencies {
             Need need = needs.get(i);
 
             answers[i] = need.answer();
-            judge(need, misses);
+            checkLibrary(need, misses);
             if (concernsGpu && KernelFiles.isOptional(need)) {
-                Optional.ofNullable(need.file()).ifPresent(optional::add);
+                Node library = need.file();
+                if (library != null) {
+                    optional.add(library);
+                }
             } else if (need.isMissing() && LibraryRole.COMPUTE.includes(need.name())) {
                 absentKernels.add(need.name());
             }
@@ -55,26 +61,21 @@ final class ResolvedDependencies {
                 runtimes.add(need.link());
             }
         }
-        Linkage linkage = file.elf().orElseThrow().linkage();
-        String defect = HostArchitecture.isKnown(file.elf().orElseThrow())
-                ? linkage.mapping().defect()
-                : null;
+        ElfFacts elf = file.elf().orElseThrow();
+        Linkage linkage = elf.linkage();
+        String defect = HostArchitecture.isKnown(elf) ? linkage.mapping().defect() : null;
         if (defect != null) {
             faults.add(new LoadFault.Unloadable(file, defect));
         }
         unbound = unbound(linkage.symbols(), needs);
         unlinkedVersionSources = new ArrayList<>(linkage.versionsNeeded().keySet());
         unlinkedVersionSources.removeAll(linkage.needed());
-        plain = !concernsGpu
+        unremarkable = !concernsGpu
                 && Stream.of(faults, notSupplied, runtimes, unbound, unlinkedVersionSources)
                         .allMatch(List::isEmpty);
     }
 
-    static Symbols symbolsOf(Node binary) {
-        return Objects.requireNonNull(binary.facts().elf()).linkage().symbols();
-    }
-
-    /** A symbol whose library or version is missing is left out: that is reported, or assumed, for all of them. */
+    /** Leaves out the symbols of a missing library or version, since that miss is judged once for all of them. */
     private static List<Symbols.Reference> unbound(Symbols symbols, List<Need> needs) {
         List<Symbols> libraries = new ArrayList<>();
         Map<String, Need> byName = new HashMap<>();
@@ -95,7 +96,7 @@ final class ResolvedDependencies {
         return List.copyOf(undefined);
     }
 
-    private void judge(Need need, Misses misses) {
+    private void checkLibrary(Need need, Misses misses) {
         Node library = need.file();
         if (library != null) {
             List<String> versions = need.missingVersions();
@@ -113,17 +114,17 @@ final class ResolvedDependencies {
         }
     }
 
-    /** The object must be the same file in the same directory. */
+    /** Whether the object, which must be this file in the same directory, gets the same libraries in this closure. */
     boolean matches(Closure closure, LoadedObject object) {
         return closure.gives(object, answers);
     }
 
-    /** Whether it adds nothing to any process: no fault, no assumption, no symbol left over, nothing for a GPU. */
-    boolean isPlain() {
-        return plain;
+    /** Whether callers can skip this file: it has no fault, assumption or unbound symbol, and no link to a GPU. */
+    boolean isUnremarkable() {
+        return unremarkable;
     }
 
-    /** True the first time only. */
+    /** True on the first call only, so that a shared instance is reviewed once. */
     boolean claimForReview() {
         boolean first = !reviewed;
         reviewed = true;
@@ -146,17 +147,17 @@ final class ResolvedDependencies {
         return unreadable;
     }
 
-    /** The symbols that it needs and that its own libraries do not define. */
+    /** The symbols that the file needs and that its direct dependencies do not define. */
     List<Symbols.Reference> unbound() {
         return unbound;
     }
 
-    /** The libraries from which it needs versions, though it does not ask for them. */
+    /** The libraries from which the file needs symbol versions, but which are not in its DT_NEEDED. */
     List<String> unlinkedVersionSources() {
         return unlinkedVersionSources;
     }
 
-    /** Its requests for HIP, ROCr and their like. */
+    /** The file's requests for HIP, ROCr, comgr and LLVM. */
     List<Link> runtimes() {
         return runtimes;
     }
@@ -165,10 +166,12 @@ final class ResolvedDependencies {
         return concernsGpu;
     }
 
+    /** See {@link GpuLinks#optional}. */
     List<Node> optional() {
         return optional;
     }
 
+    /** See {@link GpuLinks#absent}. */
     List<String> absentKernels() {
         return absentKernels;
     }

@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.judge.load;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -26,10 +28,12 @@ import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.model.subject.Assumptions;
 
 /**
- * Binds the symbols that a file's own libraries do not define, in the scope of one whole process. It reports only what
- * is certain: a plug-in may take any other symbol from its host.
+ * Finds undefined symbols. A symbol that a file's direct dependencies do not define is looked up in the whole process.
+ * It is reported only if it is certain to stay undefined, since a library that was not supplied, or the host of a
+ * plug-in, may define it.
  */
 final class SymbolBinding {
+    /** The runtimes that any host of a ROCm plug-in is taken to have loaded. */
     private static final Set<String> IN_EVERY_HOST = Set.of("libamdhip64", "libhiprtc", "libhsa-runtime64");
 
     private final Loader loader;
@@ -37,7 +41,7 @@ final class SymbolBinding {
     private final Map<String, List<Node>> definers = new HashMap<>();
     private final IdentityHashMap<Symbols.Reference, Node> lastDefiners = new IdentityHashMap<>();
     private final Map<Node, Boolean> loadedByHosts = new HashMap<>();
-    private final Map<LoadFault, LoadFault> shared = new HashMap<>();
+    private final Map<LoadFault, LoadFault> internedFaults = new HashMap<>();
 
     SymbolBinding(Loader loader, Assumptions assumptions) {
         this.loader = loader;
@@ -49,7 +53,7 @@ final class SymbolBinding {
         return definers.computeIfAbsent(symbol.toString(), key -> {
             List<Node> found = new ArrayList<>(1);
             for (Node binary : loader.binaries()) {
-                if (ResolvedDependencies.symbolsOf(binary).defines(symbol)) {
+                if (requireNonNull(binary.facts().elf()).linkage().symbols().defines(symbol)) {
                     found.add(binary);
                 }
             }
@@ -57,98 +61,120 @@ final class SymbolBinding {
         });
     }
 
-    /** Its host may be in another package, and may open the library for it. Others are meant to be linked. */
+    /** Whether the library is meant for dlopen, not for linking. Its host may then be in another package. */
     private boolean isPlugIn(Node library) {
         return !library.name().startsWith("lib")
                 || (assumptions.isPackagesOwn(library) && !loader.isOnSearchPath(library));
     }
 
-    private boolean mayBeInAHost(Node definer) {
+    /** Whether some program or Python module in the input loads this library. */
+    private boolean isLoadedByAHost(Node library) {
         return loadedByHosts.computeIfAbsent(
-                definer,
+                library,
                 key -> loader.binaries().stream()
                         .filter(host -> host.elf().orElseThrow().mayHost(host.name()))
                         .anyMatch(host -> loader.closure(host).objects().stream()
-                                .anyMatch(object -> object.node().equals(definer))));
+                                .anyMatch(object -> object.node().equals(library))));
     }
 
-    /** There is one wiring for each object of the closure. */
-    List<LoadFault> faults(Closure closure, List<ResolvedDependencies> wirings) {
+    /** {@code dependencies} has one element for each object of the closure. */
+    List<LoadFault> faults(Closure closure, List<ResolvedDependencies> dependencies) {
         List<LoadFault> faults = new ArrayList<>(0);
         Scope scope = null;
-        for (ResolvedDependencies wiring : wirings) {
-            if (!wiring.isPlain()
-                    && !(wiring.unbound().isEmpty()
-                            && wiring.unlinkedVersionSources().isEmpty())) {
-                scope = scope == null ? new Scope(closure) : scope;
-                scope.faults(wiring).forEach(fault -> faults.add(shared.computeIfAbsent(fault, same -> same)));
+        for (ResolvedDependencies resolved : dependencies) {
+            if (resolved.isUnremarkable()
+                    || (resolved.unbound().isEmpty()
+                            && resolved.unlinkedVersionSources().isEmpty())) {
+                continue;
+            }
+            if (scope == null) {
+                scope = new Scope(closure);
+            }
+            for (LoadFault fault : scope.faults(resolved)) {
+                faults.add(internedFaults.computeIfAbsent(fault, same -> same));
             }
         }
         return faults;
     }
 
-    /** One process. */
+    /** The lookup scope of one process: the files that it has loaded, and the names of the libraries that it misses. */
     private final class Scope {
         private final Closure closure;
-        private final boolean program;
+        private final boolean isProgram;
         private final Set<Entry> files = Collections.newSetFromMap(new IdentityHashMap<>());
         private final Set<String> missing = new HashSet<>();
         private @Nullable Map<String, Attempt> byName;
 
         Scope(Closure closure) {
             this.closure = closure;
-            program = closure.root().elf().kind() == ElfKind.PROGRAM;
+            isProgram = closure.root().elf().kind() == ElfKind.PROGRAM;
             closure.objects().forEach(object -> files.add(object.node().entry()));
             closure.misses().forEach(miss -> missing.add(miss.name()));
         }
 
-        List<LoadFault> faults(ResolvedDependencies wiring) {
+        List<LoadFault> faults(ResolvedDependencies resolved) {
+            Node file = resolved.file();
             Map<Optional<Node>, List<Symbols.Reference>> byLibrary = new LinkedHashMap<>();
-            for (Symbols.Reference symbol : wiring.unbound()) {
-                boolean allKnown = SymbolOwners.isOwnBundle(symbol.name())
-                        || (program
-                                && (missing.isEmpty()
-                                        || (symbol.version() == null && onlyVersionedAreMissing(wiring.file()))))
-                        || isRocmsAndNotLoaded(symbol);
-                // For a library, few symbols can be certain, and for a program nearly all are defined.
-                if ((allKnown || owner(symbol).isPresent()) && !isDefined(symbol, wiring.file())) {
-                    Optional<Node> library = owner(symbol);
-                    if (allKnown || cannotBeElsewhere(symbol, library.orElseThrow())) {
-                        byLibrary
-                                .computeIfAbsent(library, key -> new ArrayList<>())
-                                .add(symbol);
-                    }
+            for (Symbols.Reference symbol : resolved.unbound()) {
+                if (isCertainlyUndefined(symbol, file)) {
+                    byLibrary
+                            .computeIfAbsent(owner(symbol), key -> new ArrayList<>())
+                            .add(symbol);
                 }
             }
             List<LoadFault> faults = new ArrayList<>();
-            byLibrary.forEach((library, symbols) -> faults.add(new LoadFault.SymbolsUndefined(
-                    wiring.file(),
-                    symbols.stream()
-                            .sorted(Comparator.comparing(Symbols.Reference::toString))
-                            .toList(),
-                    library.orElse(null))));
-            wiring.unlinkedVersionSources().stream()
-                    .filter(this::isNeverLoaded)
-                    .forEach(name -> faults.add(new LoadFault.Unloadable(
-                            wiring.file(), "it needs symbol versions from " + name + ", which is not loaded")));
+            byLibrary.forEach((library, symbols) -> {
+                symbols.sort(Comparator.comparing(Symbols.Reference::toString));
+                faults.add(new LoadFault.SymbolsUndefined(file, List.copyOf(symbols), library.orElse(null)));
+            });
+            for (String name : resolved.unlinkedVersionSources()) {
+                if (isNeverLoaded(name)) {
+                    faults.add(new LoadFault.Unloadable(
+                            file, "it needs symbol versions from " + name + ", which is not loaded"));
+                }
+            }
             return faults;
         }
 
-        /** No system library defines a symbol of ROCm. A library may get one from its host, and every host has the runtime. */
-        private boolean isRocmsAndNotLoaded(Symbols.Reference symbol) {
+        private boolean isCertainlyUndefined(Symbols.Reference symbol, Node user) {
+            if (SymbolOwners.isOwnBundle(symbol.name())
+                    || isScopeComplete(symbol, user)
+                    || belongsToUnloadedRocmLibrary(symbol)) {
+                return !isDefined(symbol, user);
+            }
+            // Otherwise only a symbol that belongs to a loaded library can be certain. Few do, so that is tested first.
+            Node library = owner(symbol).orElse(null);
+            return library != null && !isDefined(symbol, user) && cannotBeElsewhere(symbol, library);
+        }
+
+        /** Whether the process is a program, which has no host, and no library that it misses could define the symbol. */
+        private boolean isScopeComplete(Symbols.Reference symbol, Node user) {
+            return isProgram && (missing.isEmpty() || (symbol.version() == null && onlyVersionedAreMissing(user)));
+        }
+
+        /** Whether the symbol belongs to a ROCm library that neither this process nor a host of it loads. */
+        private boolean belongsToUnloadedRocmLibrary(Symbols.Reference symbol) {
+            // No system library defines a symbol of ROCm, so those may be missing.
             if (symbol.version() != null || !missing.stream().allMatch(LibraryRole.SYSTEM::includes)) {
                 return false;
             }
-            return SymbolOwners.of(symbol.name())
-                    .filter(stem -> owner(symbol).isEmpty())
-                    .filter(stem -> program
-                            || !(IN_EVERY_HOST.contains(stem)
-                                    || isPlugIn(closure.root().node())
-                                    || definers(symbol).stream().anyMatch(SymbolBinding.this::mayBeInAHost)))
-                    .isPresent();
+            String stem = SymbolOwners.of(symbol.name()).orElse(null);
+            if (stem == null || owner(symbol).isPresent()) {
+                return false;
+            }
+            return isProgram || !hostMayLoad(stem, symbol);
         }
 
-        /** The linker gave a version to whatever the program itself takes from glibc and from GCC's libraries. */
+        private boolean hostMayLoad(String stem, Symbols.Reference symbol) {
+            return IN_EVERY_HOST.contains(stem)
+                    || isPlugIn(closure.root().node())
+                    || definers(symbol).stream().anyMatch(SymbolBinding.this::isLoadedByAHost);
+        }
+
+        /**
+         * Whether the user is the program itself, and only glibc's and GCC's libraries are missing. The linker gave a
+         * version to every symbol that the program takes from those, so they cannot supply one without a version.
+         */
         private boolean onlyVersionedAreMissing(Node user) {
             Linkage linkage = closure.root().elf().linkage();
             return user.equals(closure.root().node())
@@ -157,8 +183,9 @@ final class SymbolBinding {
         }
 
         private boolean isDefined(Symbols.Reference symbol, Node user) {
-            Node usual = lastDefiners.get(symbol);
-            if (usual != null && files.contains(usual.entry())) {
+            // The file that defined the symbol in the previous process is usually in this one too.
+            Node lastDefiner = lastDefiners.get(symbol);
+            if (lastDefiner != null && files.contains(lastDefiner.entry())) {
                 return true;
             }
             for (LoadedObject object : closure.objects()) {
@@ -171,7 +198,7 @@ final class SymbolBinding {
             return definers(symbol).stream().anyMatch(assumptions::isPreloaded);
         }
 
-        /** The loaded library that its version names, or the ROCm library that its name belongs to. */
+        /** The loaded library that should define the symbol, going by the symbol's version or else by its name. */
         private Optional<Node> owner(Symbols.Reference symbol) {
             Symbols.Version version = symbol.version();
             if (version != null && version.library() != null) {
@@ -193,29 +220,33 @@ final class SymbolBinding {
             return byName;
         }
 
+        /** Whether no missing library and no host could define a symbol that its own library lacks. */
         private boolean cannotBeElsewhere(Symbols.Reference symbol, Node library) {
             if (symbol.version() != null) {
                 // glibc moves symbols between its libraries and keeps their versions.
                 return missing.isEmpty() || !LibraryRole.SYSTEM.includes(library.name());
             }
             boolean hostMayDefine =
-                    !program && definers(symbol).stream().anyMatch(definer -> !LibraryRole.isKnown(definer.name()));
+                    !isProgram && definers(symbol).stream().anyMatch(definer -> !LibraryRole.isKnown(definer.name()));
             return !hostMayDefine && missing.stream().allMatch(LibraryRole::isKnown);
         }
 
-        /** An assertion in ld.so then fails. Tools that rename or drop a DT_NEEDED entry leave this behind. */
+        /**
+         * Whether nothing loads a library from which a file needs symbol versions. An assertion in ld.so then fails. Tools that
+         * rename or drop a DT_NEEDED entry leave such files behind.
+         */
         private boolean isNeverLoaded(String name) {
-            return !byName().containsKey(name)
-                    && !missing.contains(name)
-                    && missing.stream().allMatch(LibraryRole.SYSTEM::includes)
-                    && !LibraryRole.SYSTEM.includes(name)
-                    && (program
-                            || loader.binaries().stream()
-                                    .noneMatch(host -> host.elf()
-                                            .orElseThrow()
-                                            .linkage()
-                                            .needed()
-                                            .contains(name)));
+            boolean mayBeLoaded = byName().containsKey(name)
+                    || missing.contains(name)
+                    || LibraryRole.SYSTEM.includes(name)
+                    || !missing.stream().allMatch(LibraryRole.SYSTEM::includes);
+            if (mayBeLoaded) {
+                return false;
+            }
+            return isProgram
+                    || loader.binaries().stream()
+                            .noneMatch(host ->
+                                    host.elf().orElseThrow().linkage().needed().contains(name));
         }
     }
 }

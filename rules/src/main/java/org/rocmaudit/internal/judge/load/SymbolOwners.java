@@ -5,18 +5,18 @@ import java.util.Optional;
 import org.rocmaudit.internal.model.text.DataLine;
 import org.rocmaudit.internal.model.text.Resources;
 
-/** Which ROCm library a symbol belongs to, going by the start of its name. The prefixes are data, in symbols.txt. */
+/** Tells from a symbol's prefix which ROCm library it belongs to. The prefixes are listed in symbols.txt. */
 public final class SymbolOwners {
     private static final List<DataLine> ROWS = DataLine.parse(Resources.text("symbols.txt"));
 
     private SymbolOwners() {}
 
-    /** With -fgpu-rdc, the device link of the file itself defines these, and no other file does. */
+    /** Whether the symbol names a file's own GPU code. With -fgpu-rdc, only that file's device link defines it. */
     public static boolean isOwnBundle(String symbol) {
         return symbol.startsWith("__hip_fatbin") || symbol.startsWith("__hip_gpubin_handle");
     }
 
-    /** The library's name before ".so". The longest prefix wins. */
+    /** The library's name before ".so", such as libamdhip64 for hipMalloc. The longest prefix wins. */
     static Optional<String> of(String symbol) {
         String name = unmangled(symbol);
         String owner = null;
