@@ -16,11 +16,17 @@ public record Account(String name, int user, Set<Integer> groups) {
     static final int READ = 4;
     static final int EXECUTE = 1;
 
+    // The columns of /etc/passwd and /etc/group. Both begin with the name and have the number third.
+    private static final int NAME = 0;
     private static final int NUMBER = 2;
-    private static final int MEMBERS = 3;
-    private static final int HOME = 5;
+    private static final int PASSWD_GROUP = 3;
+    private static final int PASSWD_HOME = 5;
+    private static final int GROUP_MEMBERS = 3;
 
-    /** A number needs no entry, and a name does. Where the lists were left unread, nothing is held against the user. */
+    /**
+     * Looks up an image's USER, which is USER or USER:GROUP. A name must be in /etc/passwd or /etc/group, and a number
+     * need not be. If those files were not read, root is assumed, so that no access is wrongly denied.
+     */
     static Account of(String written, FileTree tree) throws StartFailure {
         boolean unread = Stream.of("/etc", "/etc/passwd", "/etc/group")
                 .flatMap(path -> tree.find(path).stream())
@@ -30,52 +36,68 @@ public record Account(String name, int user, Set<Integer> groups) {
         }
         List<String> parts = Words.fields(written, ':');
         String user = parts.get(0).isEmpty() ? "0" : parts.get(0);
-        Optional<List<String>> entry = find(user, "/etc/passwd", tree);
-        Set<Integer> groups = new HashSet<>();
-        if (parts.size() > 1 && !parts.get(1).isEmpty()) {
-            groups.add(number(parts.get(1), find(parts.get(1), "/etc/group", tree), "its group ", "/etc/group"));
-        } else {
-            groups.add(entry.flatMap(fields -> parse(fields.get(MEMBERS))).orElse(0));
-            entry.ifPresent(own -> rows("/etc/group", tree)
-                    .filter(group -> Words.split(group.get(MEMBERS), ",").contains(own.get(0)))
-                    .forEach(group -> parse(group.get(NUMBER)).ifPresent(groups::add)));
+        String group = parts.size() > 1 ? parts.get(1) : "";
+        Set<Integer> groups = group.isEmpty() ? groupsOf(user, tree) : Set.of(idOf("group", group, "/etc/group", tree));
+        return new Account(user, idOf("user", user, "/etc/passwd", tree), groups);
+    }
+
+    /** The user's primary group, and those that list the user as a member. A user without an entry is in group 0. */
+    private static Set<Integer> groupsOf(String user, FileTree tree) {
+        List<String> entry = find(user, "/etc/passwd", tree).orElse(null);
+        if (entry == null) {
+            return Set.of(0);
         }
-        return new Account(user, number(user, entry, "its user ", "/etc/passwd"), groups);
+        Set<Integer> groups = new HashSet<>();
+        groups.add(parseId(entry.get(PASSWD_GROUP)).orElse(0));
+        for (List<String> group : rows("/etc/group", tree).toList()) {
+            if (Words.split(group.get(GROUP_MEMBERS), ",").contains(entry.get(NAME))) {
+                parseId(group.get(NUMBER)).ifPresent(groups::add);
+            }
+        }
+        return groups;
     }
 
     public static Optional<String> homeOf(String written, FileTree tree) {
         return find(Words.fields(written, ':').get(0), "/etc/passwd", tree)
-                .filter(fields -> fields.size() > HOME)
-                .map(fields -> fields.get(HOME));
+                .filter(fields -> fields.size() > PASSWD_HOME)
+                .map(fields -> fields.get(PASSWD_HOME));
     }
 
-    private static int number(String name, Optional<List<String>> entry, String what, String file) throws StartFailure {
-        return entry.flatMap(fields -> parse(fields.get(NUMBER)))
-                .or(() -> parse(name))
+    private static int idOf(String kind, String name, String file, FileTree tree) throws StartFailure {
+        return find(name, file, tree)
+                .flatMap(fields -> parseId(fields.get(NUMBER)))
+                .or(() -> parseId(name))
                 .orElseThrow(() -> new StartFailure(
-                        what + name + " is not in " + file, "add it with useradd or groupadd, or give USER a number"));
+                        "its " + kind + " " + name + " is not in " + file,
+                        "add it with useradd or groupadd, or give USER a number"));
     }
 
     private static Optional<List<String>> find(String name, String file, FileTree tree) {
         return rows(file, tree)
                 .filter(fields ->
-                        fields.get(0).equals(name) || fields.get(NUMBER).equals(name))
+                        fields.get(NAME).equals(name) || fields.get(NUMBER).equals(name))
                 .findFirst();
     }
 
     private static Stream<List<String>> rows(String file, FileTree tree) {
+        // The added colons give even a short line four columns.
         return tree.text(file).orElse("").lines().map(line -> Words.fields(line.strip() + ":::", ':'));
     }
 
-    private static Optional<Integer> parse(String text) {
+    private static Optional<Integer> parseId(String text) {
         return text.matches("[0-9]{1,10}") ? Optional.of((int) Long.parseLong(text)) : Optional.empty();
     }
 
-    /** The file, or the topmost directory above it, that denies this access. Of a link, only the way to it counts. */
+    /**
+     * What denies this account access to a file: the topmost directory that it may not enter, or else the file itself.
+     * The mode of a symbolic link does not count.
+     */
     Optional<Node> barrierTo(Node file, int access) {
         Node barrier = file.isSymlink() || may(file, file.isDirectory() ? EXECUTE : access) ? null : file;
         for (Node above = file.parent(); !above.isRoot(); above = above.parent()) {
-            barrier = may(above, EXECUTE) ? barrier : above;
+            if (!may(above, EXECUTE)) {
+                barrier = above;
+            }
         }
         return Optional.ofNullable(barrier);
     }
@@ -85,8 +107,10 @@ public record Account(String name, int user, Set<Integer> groups) {
         if (entry.mode() == Entry.NO_MODE || user == 0) {
             return access == READ || node.isDirectory() || !entry.lacksExecuteBit();
         }
-        int shift =
-                entry.owner().user() == user ? 6 : groups.contains(entry.owner().group()) ? 3 : 0;
+        if (entry.owner().user() == user) {
+            return (entry.mode() >> 6 & access) != 0;
+        }
+        int shift = groups.contains(entry.owner().group()) ? 3 : 0;
         return (entry.mode() >> shift & access) != 0;
     }
 

@@ -18,20 +18,23 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Follows an image's command as the runtime and the kernel do: through PATH, and from a script to its interpreter. */
+/**
+ * Follows an image's command as the container runtime and Linux do: through PATH, and from a script to its interpreter.
+ * Throws a {@link StartFailure} at the first step that would fail.
+ */
 record Command(Launch launch, Account account, SystemView system) {
-    /** The kernel's BINPRM_MAX_RECURSION. */
+    /** Linux's BINPRM_MAX_RECURSION. */
     private static final int MOST_INTERPRETERS = 4;
 
     private static final Set<String> SHELLS = Set.of("sh", "bash", "dash");
     private static final Pattern PLAIN_WORD = Pattern.compile("[\\w/.][\\w/.+-]*");
 
-    /** The command's file, then its interpreters; none where it lies in a volume. */
+    /**
+     * The command's file, then its interpreters. Empty if the command may lie in a volume, whose content is unknown.
+     */
     List<EntryPoint> files() throws StartFailure {
-        if (system.tree()
-                .find(launch.workingDirectory())
-                .filter(node -> !node.isDirectory())
-                .isPresent()) {
+        Node workingDirectory = system.tree().find(launch.workingDirectory()).orElse(null);
+        if (workingDirectory != null && !workingDirectory.isDirectory()) {
             throw new StartFailure(
                     "its WorkingDir " + launch.workingDirectory() + " is no directory", "correct WORKDIR");
         }
@@ -54,29 +57,33 @@ record Command(Launch launch, Account account, SystemView system) {
                 .orElse((present.isEmpty() ? places : present).get(0));
         List<EntryPoint> files = new ArrayList<>();
         execute(path, "its command ", files, 0);
-        requireWhatItIsGiven(
+        requireInnerCommand(
                 PosixPath.name(path),
                 launch.command().subList(1, launch.command().size()));
         return files;
     }
 
-    /** The shell form of CMD puts a shell in front of the real command. Only a plain first word is followed. */
-    private void requireWhatItIsGiven(String program, List<String> arguments) throws StartFailure {
-        boolean shell = SHELLS.contains(program);
-        boolean inline = shell && arguments.size() > 1 && arguments.get(0).equals("-c");
-        List<String> words = inline ? Words.split(arguments.get(1)) : arguments;
-        boolean replaced = inline && words.size() > 1 && words.get(0).equals("exec");
-        String word = words.stream().skip(replaced ? 1 : 0).findFirst().orElse("");
+    /**
+     * If the command is a shell or env, checks that the program that it starts exists. The shell form of CMD is such a
+     * command: {@code /bin/sh -c "exec app"}. Only a first word without any shell syntax is checked.
+     */
+    private void requireInnerCommand(String program, List<String> arguments) throws StartFailure {
+        boolean isShell = SHELLS.contains(program);
+        boolean isInlineScript =
+                isShell && arguments.size() > 1 && arguments.get(0).equals("-c");
+        List<String> words = isInlineScript ? Words.split(arguments.get(1)) : arguments;
+        boolean usesExec = isInlineScript && words.size() > 1 && words.get(0).equals("exec");
+        String inner = words.stream().skip(usesExec ? 1 : 0).findFirst().orElse("");
         // Any other bare word may be built into the shell, and what follows || may make up for a failure.
-        boolean isAFile = program.equals("env") || replaced || (shell && word.contains("/"));
-        if (isAFile
-                && PLAIN_WORD.matcher(word).matches()
-                && !words.contains("||")
-                && Interpreters.placesOf(word, system.surroundings()).stream()
-                        .noneMatch(path ->
-                                isInVolume(path) || system.tree().find(path).isPresent())) {
+        boolean namesAFile = program.equals("env") || usesExec || (isShell && inner.contains("/"));
+        if (!namesAFile || !PLAIN_WORD.matcher(inner).matches() || words.contains("||")) {
+            return;
+        }
+        boolean mayExist = Interpreters.placesOf(inner, system.surroundings()).stream()
+                .anyMatch(path -> isInVolume(path) || system.tree().find(path).isPresent());
+        if (!mayExist) {
             throw new StartFailure(
-                    "its command has " + program + " start " + word + ", which is not found",
+                    "its command has " + program + " start " + inner + ", which is not found",
                     "install it, or correct its path");
         }
     }
@@ -87,19 +94,23 @@ record Command(Launch launch, Account account, SystemView system) {
     }
 
     private boolean isExecutable(String path) {
-        return system.tree()
-                .find(path)
-                .filter(file -> file.isFile()
-                        && account.barrierTo(file, Account.EXECUTE).isEmpty())
-                .isPresent();
+        Node file = system.tree().find(path).orElse(null);
+        return file != null
+                && file.isFile()
+                && account.barrierTo(file, Account.EXECUTE).isEmpty();
     }
 
+    /**
+     * Simulates execve, and adds each file that it runs to {@code files}.
+     *
+     * @param role what a message puts before the path, such as "its command "
+     */
     private void execute(String path, String role, List<EntryPoint> files, int depth) throws StartFailure {
-        Node file = executable(path, role);
+        Node file = requireExecutable(path, role);
         files.add(new EntryPoint(file, path, true));
         ElfFacts elf = file.facts().elf();
         if (elf != null) {
-            startBinary(file, elf, role + path);
+            requireStartable(file, elf, role + path);
         } else if (!file.isUnreadable() && file.entry().whyUnopened().isEmpty()) {
             List<String> interpreters = interpretersOf(file, role + path);
             if (depth == MOST_INTERPRETERS) {
@@ -112,20 +123,17 @@ record Command(Launch launch, Account account, SystemView system) {
         }
     }
 
-    private Node executable(String path, String role) throws StartFailure {
+    private Node requireExecutable(String path, String role) throws StartFailure {
         Lookup lookup = system.tree().resolve(path);
         Node file = lookup.node();
         if (file == null) {
+            String problem =
+                    lookup.brokenLink() == null ? " does not exist" : " leads nowhere (" + lookup.describeBreak() + ")";
             String removedBy = system.tree().removals().get(lookup.absent());
-            throw new StartFailure(
-                    role
-                            + path
-                            + (lookup.brokenLink() == null
-                                    ? " does not exist"
-                                    : " leads nowhere (" + lookup.describeBreak() + ")"),
-                    removedBy == null
-                            ? "install it, or correct its path"
-                            : "keep " + lookup.absent() + ", which was removed by " + removedBy);
+            String remedy = removedBy == null
+                    ? "install it, or correct its path"
+                    : "keep " + lookup.absent() + ", which was removed by " + removedBy;
+            throw new StartFailure(role + path + problem, remedy);
         }
         if (!file.isFile()) {
             throw new StartFailure(role + path + " is no regular file", "correct its path");
@@ -139,38 +147,39 @@ record Command(Launch launch, Account account, SystemView system) {
                 throw new StartFailure(
                         "the user " + account.name() + " may not execute " + path + ": "
                                 + account.describeBarrier(barrier, file),
-                        Startup.GRANT);
+                        Startup.GRANT_ACCESS_REMEDY);
             }
         }
         return file;
     }
 
-    private void startBinary(Node file, ElfFacts elf, String called) throws StartFailure {
+    private void requireStartable(Node file, ElfFacts elf, String description) throws StartFailure {
+        // ld.so itself is a library without an interpreter, and can be run.
         if (elf.kind() != ElfKind.PROGRAM && elf.interpreter() == null && !LibraryRole.SYSTEM.includes(file.name())) {
-            throw new StartFailure(called + " is no program", "correct ENTRYPOINT or CMD");
+            throw new StartFailure(description + " is no program", "correct ENTRYPOINT or CMD");
         }
         if (elf.isLoadable() && system.loading().of(file).skip() == Loading.Skip.OTHER_ARCHITECTURE) {
-            throw new StartFailure(called + " is for another architecture", "build it for the image's own");
+            throw new StartFailure(description + " is for another architecture", "build it for the image's own");
         }
         String interpreter = elf.interpreter();
         if (interpreter != null) {
-            executable(interpreter, file.name() + "'s interpreter ");
+            requireExecutable(interpreter, file.name() + "'s interpreter ");
         }
     }
 
-    /** No shell stands behind a runtime's execve, so a file without a #! line does not run. */
-    private List<String> interpretersOf(Node script, String called) throws StartFailure {
+    /** The runtime calls execve without a shell, so a script without a #! line does not run. */
+    private List<String> interpretersOf(Node script, String description) throws StartFailure {
         List<String> line = script.facts().interpreterLine();
         if (line.isEmpty()) {
             throw new StartFailure(
-                    called + " is neither a program nor a script with a #! line",
+                    description + " is neither a program nor a script with a #! line",
                     "begin it with a line such as #!/bin/sh");
         }
         boolean endsInAName = line.size() == 1
                 || (line.size() == 2 && PosixPath.name(line.get(0)).equals("env"));
         if (endsInAName && String.valueOf(script.facts().text()).endsWith("\r")) {
             throw new StartFailure(
-                    called + " has DOS line ends, so its interpreter is not found", "convert it with dos2unix");
+                    description + " has DOS line ends, so its interpreter is not found", "convert it with dos2unix");
         }
         return Interpreters.of(script, system.surroundings());
     }

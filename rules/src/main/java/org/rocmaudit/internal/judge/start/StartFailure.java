@@ -1,6 +1,6 @@
 package org.rocmaudit.internal.judge.start;
 
-/** The first thing that stops a container's command. Its message follows "the image cannot start:". */
+/** The first problem that stops a container's command. Reports print its message after "the image cannot start:". */
 @SuppressWarnings("serial")
 public final class StartFailure extends Exception {
     private final String remedy;

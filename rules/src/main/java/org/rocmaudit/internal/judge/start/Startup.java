@@ -21,66 +21,68 @@ import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.subject.Subject;
 
 /**
- * How an image fares when it is started.
+ * The result of simulating the start of an image: whether its command runs, and can read the files that it needs.
  *
  * @param command the file that is started, where that is known
- * @param reachesNoGpu whether all that the command can reach is known, and none of it is for a GPU
+ * @param reachesNoGpu whether all the files that the command can load or open are known, and none is for a GPU
  */
 public record Startup(@Nullable Node command, @Nullable StartFailure failure, boolean reachesNoGpu) {
-    static final String GRANT = "let that user in with chmod a+rX, or use COPY --chown";
+    static final String GRANT_ACCESS_REMEDY = "let that user in with chmod a+rX, or use COPY --chown";
 
-    private static final Startup NO_OBJECTION = new Startup(null, null, false);
+    private static final Startup NO_FAILURE = new Startup(null, null, false);
 
-    /** Entry points take the place of the command, and run as the same user. */
+    /** The entry points of --entry, if there are any, replace the command and run as the same user. */
     public static Startup of(Subject subject, SystemView system) {
         Launch launch =
                 subject.kind() == SubjectKind.IMAGE ? subject.surroundings().launch() : null;
         if (launch == null) {
-            return NO_OBJECTION;
+            return NO_FAILURE;
         }
         try {
             Account account = Account.of(launch.user(), system.tree());
             if (!system.loading().entries().isEmpty()) {
                 requireReadable(system.loading().entries(), account, system);
-                return NO_OBJECTION;
+                return NO_FAILURE;
             }
-            return start(
-                    launch.command().isEmpty() ? List.of() : new Command(launch, account, system).files(),
-                    account,
-                    system);
+            List<EntryPoint> files =
+                    launch.command().isEmpty() ? List.of() : new Command(launch, account, system).files();
+            return start(files, account, system);
         } catch (StartFailure failure) {
             return new Startup(null, failure, false);
         }
     }
 
     private static Startup start(List<EntryPoint> files, Account account, SystemView system) throws StartFailure {
+        Node command = files.isEmpty() ? null : files.get(0).file();
         Collection<EntryPoint> reach = system.loading().reachOf(files);
         Set<Node> touched = system.touchedBy(reach);
-        boolean isKnown = files.size() == 1
-                && touched.stream()
+        requireReadable(reach, account, system);
+        if (command != null && files.size() == 1 && isFullyKnown(command, touched, system)) {
+            boolean loads = system.loading().of(command).faults().isEmpty();
+            return new Startup(command, null, loads && touched.stream().noneMatch(GpuLinks::isForAGpu));
+        }
+        // A shell or script may start any GPU software in the image.
+        if (account.user() != 0) {
+            requireReadable(gpuSoftwareOpenTo(account, system), account, system);
+        }
+        return new Startup(command, null, /* reachesNoGpu= */ false);
+    }
+
+    /** Whether the command is a program that can reach no GPU software other than the files in {@code touched}. */
+    private static boolean isFullyKnown(Node command, Set<Node> touched, SystemView system) {
+        return touched.stream()
                         .allMatch(file -> file.elf().isPresent() ? OpensTable.isFullyKnown(file) : !file.isUnreadable())
-                && files.get(0)
-                        .file()
-                        .elf()
-                        .filter(elf -> elf.kind() == ElfKind.PROGRAM)
-                        .isPresent()
-                && system.loading().of(files.get(0).file()).skip() == null
+                && isProgram(command)
+                && system.loading().of(command).skip() == null
                 && system.loader().binaries().stream()
                         .noneMatch(binary -> GpuLinks.isForAGpu(binary)
                                 && system.assumptions().isPreloaded(binary));
-        requireReadable(reach, account, system);
-        if (!isKnown && account.user() != 0) {
-            requireReadable(gpuSoftwareOpenTo(account, system), account, system);
-        }
-        boolean loads =
-                isKnown && system.loading().of(files.get(0).file()).faults().isEmpty();
-        return new Startup(
-                files.isEmpty() ? null : files.get(0).file(),
-                null,
-                loads && touched.stream().noneMatch(GpuLinks::isForAGpu));
     }
 
-    /** A shell may start any of these. What is locked away outside the search path may be meant for another user. */
+    /**
+     * The GPU binaries that the account may use, and those on ld.so's search path. One that is locked away elsewhere
+     * may be meant for another user.
+     */
     private static List<EntryPoint> gpuSoftwareOpenTo(Account account, SystemView system) {
         return system.loader().binaries().stream()
                 .filter(binary -> binary.origin().judged() && GpuLinks.isForAGpu(binary))
@@ -92,17 +94,21 @@ public record Startup(@Nullable Node command, @Nullable StartFailure failure, bo
 
     private static void requireReadable(Collection<EntryPoint> entries, Account account, SystemView system)
             throws StartFailure {
-        for (Node file : account.user() == 0 ? Set.<Node>of() : neededBy(entries, system)) {
+        if (account.user() == 0) {
+            return;
+        }
+        for (Node file : neededBy(entries, system)) {
             // A program without any execute bit has its own finding.
+            if (isProgram(file) && file.entry().lacksExecuteBit()) {
+                continue;
+            }
             int access = accessTo(file);
-            Node barrier = access == Account.READ || !file.entry().lacksExecuteBit()
-                    ? account.barrierTo(file, access).orElse(null)
-                    : null;
+            Node barrier = account.barrierTo(file, access).orElse(null);
             if (barrier != null && !hasReadableCopy(file, account, system)) {
                 throw new StartFailure(
                         "the user " + account.name() + " may not " + (access == Account.READ ? "read " : "execute ")
                                 + file + ": " + account.describeBarrier(barrier, file),
-                        GRANT);
+                        GRANT_ACCESS_REMEDY);
             }
         }
     }
@@ -128,10 +134,15 @@ public record Startup(@Nullable Node command, @Nullable StartFailure failure, bo
     }
 
     private static int accessTo(Node file) {
-        return file.elf().filter(elf -> elf.kind() == ElfKind.PROGRAM).isPresent() ? Account.EXECUTE : Account.READ;
+        return isProgram(file) ? Account.EXECUTE : Account.READ;
     }
 
-    /** ld.so passes over a file that it may not open, and ends in its own directories. */
+    private static boolean isProgram(Node file) {
+        ElfFacts elf = file.facts().elf();
+        return elf != null && elf.kind() == ElfKind.PROGRAM;
+    }
+
+    /** ld.so skips a library that it may not open, so a readable copy in a default directory will do. */
     private static boolean hasReadableCopy(Node file, Account account, SystemView system) {
         ElfFacts elf = system.tree().find(file.path()).flatMap(Node::elf).orElse(null);
         return elf != null
