@@ -1,6 +1,6 @@
 package org.rocmaudit.internal.model.target;
 
-/** What a target says about xnack or sramecc. */
+/** The setting of xnack or sramecc in a target: on, off, or unspecified, which fits both. */
 public enum Feature {
     ANY,
     ON,
@@ -10,6 +10,7 @@ public enum Feature {
         return this == ANY || other == ANY || this == other;
     }
 
+    /** The setting as a target id spells it, such as ":xnack+"; empty for {@link #ANY}. */
     public String suffix(String name) {
         return this == ANY ? "" : ":" + name + (this == ON ? "+" : "-");
     }

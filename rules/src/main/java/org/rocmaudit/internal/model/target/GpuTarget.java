@@ -8,7 +8,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.text.Words;
 
-/** A processor, generic target or portable class, with its features. Other vendors' targets have a name only. */
+/**
+ * What GPU code is compiled for: a processor such as gfx90a, a generic target such as gfx11-generic, or SPIR-V, with
+ * its features. Other vendors' targets, such as sm_80, have only a name.
+ *
+ * @param genericVersion the 1 in gfx11-generic-v1, or {@link #NO_VERSION}
+ */
 public record GpuTarget(String processor, Feature sramecc, Feature xnack, int genericVersion)
         implements Comparable<GpuTarget> {
     public static final int NO_VERSION = -1;
@@ -53,12 +58,12 @@ public record GpuTarget(String processor, Feature sramecc, Feature xnack, int ge
         return Optional.of(new GpuTarget(name, sramecc, xnack, version));
     }
 
-    /** The kernel and the override variable count in decimal, where a name has one hex digit. */
+    /** The processor of a version as Linux and HSA_OVERRIDE_GFX_VERSION give it. For example, 9.0.10 is gfx90a. */
     public static GpuTarget ofVersion(long major, long minor, long step) {
         return of("gfx" + major + Long.toHexString(minor) + Long.toHexString(step));
     }
 
-    /** A processor as HSA_OVERRIDE_GFX_VERSION spells it. */
+    /** The processor as HSA_OVERRIDE_GFX_VERSION spells it, such as 9.0.10 for gfx90a. */
     public String version() {
         String digits = processor.substring("gfx".length()).replace("-strict", "");
         int minor = digits.length() - 2;
@@ -87,7 +92,7 @@ public record GpuTarget(String processor, Feature sramecc, Feature xnack, int ge
         return sramecc.fits(other.sramecc) && xnack.fits(other.xnack);
     }
 
-    /** The same processor, with no feature set against the other's. */
+    /** Whether both are the same processor, and no feature is on in one and off in the other. */
     public boolean matches(GpuTarget other) {
         return processor.equals(other.processor) && featuresFit(other);
     }
@@ -96,7 +101,7 @@ public record GpuTarget(String processor, Feature sramecc, Feature xnack, int ge
         return new GpuTarget(name, sramecc, xnack, NO_VERSION);
     }
 
-    /** Without a generic version, as compilers spell it. */
+    /** This target without its generic version, which compilers do not spell. */
     public GpuTarget asSpelled() {
         return withProcessor(processor);
     }
@@ -140,6 +145,7 @@ public record GpuTarget(String processor, Feature sramecc, Feature xnack, int ge
         return byName != 0 ? byName : toString().compareTo(other.toString());
     }
 
+    /** A sort key from the major version in a name, such as the 10 of gfx1030. Any other name sorts last. */
     private static int generation(String name) {
         int end = 3;
         while (end < name.length() && Character.digit(name.charAt(end), 16) >= 0) {

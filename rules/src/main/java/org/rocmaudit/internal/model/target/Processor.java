@@ -4,7 +4,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One row of the target table: a processor or a generic target. */
+/**
+ * One row of the target table: a processor or a generic target.
+ *
+ * @param mach the low byte of e_flags in its code objects
+ * @param features which of sramecc and xnack it supports
+ * @param generic the generic target that it belongs to
+ */
 public record Processor(
         String name,
         int mach,

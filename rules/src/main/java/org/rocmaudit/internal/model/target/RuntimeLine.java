@@ -11,7 +11,7 @@ import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Reads one runtime line of the target table. */
+/** Parses a line of the target table such as {@code runtime hip 6.4 like=6.2 gpus+=gfx1201}; see runtimes.txt. */
 final class RuntimeLine {
     private static final Pattern RELEASE = Pattern.compile("[0-9]{1,4}\\.([0-9]{1,4}(-debian)?|x)");
     private static final Pattern FORMAT = Pattern.compile("plain|kpack|v[0-9](-zlib|-zstd)?");
@@ -33,15 +33,12 @@ final class RuntimeLine {
         RuntimeRelease release = table.runtimes()
                 .find(part, name.replace("-debian", ""), name.endsWith("-debian"))
                 .orElse(RuntimeRelease.UNLIMITED);
-        for (String word : settings(words.subList(2, words.size()))) {
+        // A list may have spaces after its commas.
+        String settings = Words.spaced(words.subList(2, words.size())).replace(", ", ",");
+        for (String word : Words.split(settings)) {
             release = apply(word.toLowerCase(Locale.ROOT), release, part, table);
         }
         table.runtimes().put(part, name, release);
-    }
-
-    /** A list may have spaces after its commas. */
-    private static List<String> settings(List<String> words) {
-        return Words.split(String.join(" ", words).replace(", ", ","));
     }
 
     private static RuntimeRelease apply(String word, RuntimeRelease release, RuntimePart part, TargetTable table) {
@@ -49,19 +46,19 @@ final class RuntimeLine {
         if (equals < 1) {
             throw new UsageException("expected a setting such as gpus+=gfx1100, found '" + word + "'");
         }
-        char change = word.charAt(equals - 1);
-        boolean changes = change == '+' || change == '-';
-        String key = word.substring(0, changes ? equals - 1 : equals);
+        char operator = word.charAt(equals - 1);
+        boolean isIncremental = operator == '+' || operator == '-';
+        String key = word.substring(0, isIncremental ? equals - 1 : equals);
         String value = word.substring(equals + 1);
         if (key.equals("like")) {
             return table.runtimes()
                     .named(part, value)
                     .orElseThrow(() -> new UsageException("no earlier line defines " + part.title() + " " + value));
         }
-        RuntimeRelease.Setting setting = setting(key);
-        Set<String> given = values(setting, value, changes, table);
-        Set<String> values = new HashSet<>(changes ? current(release, setting, table) : given);
-        if (change == '-') {
+        RuntimeRelease.Setting setting = settingNamed(key);
+        Set<String> given = parseValues(setting, value, isIncremental, table);
+        Set<String> values = new HashSet<>(isIncremental ? currentValues(release, setting, table) : given);
+        if (operator == '-') {
             values.removeAll(given);
         } else {
             values.addAll(given);
@@ -69,16 +66,17 @@ final class RuntimeLine {
         return release.with(setting, values);
     }
 
-    /** A list that is not set allows everything, and that is what a change starts from. */
-    private static Set<String> current(RuntimeRelease release, RuntimeRelease.Setting setting, TargetTable table) {
+    /** The values that += and -= start from. If gpus or bundles is not set, it allows everything. */
+    private static Set<String> currentValues(
+            RuntimeRelease release, RuntimeRelease.Setting setting, TargetTable table) {
         return release.get(setting).orElseGet(() -> switch (setting) {
             case GPUS -> table.gpus().stream().map(GpuTarget::processor).collect(Collectors.toSet());
-            case BUNDLES -> values(setting, "plain,kpack,v1,v2,v3", false, table);
+            case BUNDLES -> parseValues(setting, "plain,kpack,v1,v2,v3", false, table);
             default -> Set.of();
         });
     }
 
-    private static RuntimeRelease.Setting setting(String key) {
+    private static RuntimeRelease.Setting settingNamed(String key) {
         for (RuntimeRelease.Setting setting : RuntimeRelease.Setting.values()) {
             if (Words.label(setting).equals(key)) {
                 return setting;
@@ -90,8 +88,8 @@ final class RuntimeLine {
                 Stream.of(RuntimeRelease.Setting.values()).map(Words::label).toList());
     }
 
-    private static Set<String> values(
-            RuntimeRelease.Setting setting, String value, boolean changes, TargetTable table) {
+    private static Set<String> parseValues(
+            RuntimeRelease.Setting setting, String value, boolean isIncremental, TargetTable table) {
         Set<String> values = new HashSet<>();
         List<String> items = Words.split(value, ",");
         switch (setting) {
@@ -101,27 +99,29 @@ final class RuntimeLine {
             case BUNDLES -> items.forEach(item -> addFormat(item, values));
             case FILE -> values.addAll(items);
             case CODE_OBJECTS, TABLE_LIMIT ->
-                values.add(single(setting, value, !changes && value.matches("[0-9]{1,9}"), "=NUMBER"));
-            case OWN_PARSER -> values.add(choice(setting, value, changes, "always", "with-generic", "never"));
-            case FORCE_SPIRV -> values.add(choice(setting, value, changes, "always", "plain", "never"));
-            case ENTRY_IDS -> values.add(choice(setting, value, changes, "any", "old", "exact"));
-            case GENERIC, SPIRV, NEEDS_COMGR -> values.add(choice(setting, value, changes, "yes", "no"));
+                values.add(requireValid(setting, value, !isIncremental && value.matches("[0-9]{1,9}"), "=NUMBER"));
+            case OWN_PARSER -> values.add(choice(setting, value, isIncremental, "always", "with-generic", "never"));
+            case FORCE_SPIRV -> values.add(choice(setting, value, isIncremental, "always", "plain", "never"));
+            case ENTRY_IDS -> values.add(choice(setting, value, isIncremental, "any", "old", "exact"));
+            case GENERIC, SPIRV, NEEDS_COMGR -> values.add(choice(setting, value, isIncremental, "yes", "no"));
         }
         return values;
     }
 
-    private static String choice(RuntimeRelease.Setting setting, String value, boolean changes, String... allowed) {
+    private static String choice(
+            RuntimeRelease.Setting setting, String value, boolean isIncremental, String... allowed) {
         String form = "=" + String.join(", =", allowed).replaceFirst(", (=[^,]*)$", " or $1");
-        return single(setting, value, !changes && List.of(allowed).contains(value), form);
+        return requireValid(setting, value, !isIncremental && List.of(allowed).contains(value), form);
     }
 
-    private static String single(RuntimeRelease.Setting setting, String value, boolean valid, String form) {
+    private static String requireValid(RuntimeRelease.Setting setting, String value, boolean valid, String form) {
         if (!valid) {
             throw new UsageException(Words.label(setting) + " takes " + form + ", found '" + value + "'");
         }
         return value;
     }
 
+    /** A bare version such as v3 stands for both methods of compression. */
     private static void addFormat(String item, Set<String> formats) {
         if (!FORMAT.matcher(item).matches()) {
             throw new UsageException("bundles are plain, kpack, or like v3 or v1-zlib, found '" + item + "'");

@@ -1,6 +1,6 @@
 package org.rocmaudit.internal.model.target;
 
-/** The libraries that load a program's kernels. */
+/** The three ROCm libraries that load a program's kernels onto the GPU. */
 public enum RuntimePart {
     HIP("HIP", "libamdhip64"),
     ROCR("ROCr", "libhsa-runtime64"),
@@ -18,7 +18,7 @@ public enum RuntimePart {
         return title;
     }
 
-    /** Its file's name before ".so". */
+    /** The library's file name before ".so". */
     public String library() {
         return library;
     }

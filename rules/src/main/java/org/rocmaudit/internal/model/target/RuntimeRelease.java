@@ -8,7 +8,7 @@ import java.util.function.BooleanSupplier;
 
 /** What one release of HIP or ROCr can load. The settings are described in runtimes.txt. */
 public final class RuntimeRelease {
-    /** Loads whatever fits. */
+    /** A release without any setting, and so without any limit. */
     public static final RuntimeRelease UNLIMITED = new RuntimeRelease(new EnumMap<>(Setting.class));
 
     private final Map<Setting, Set<String>> settings;
@@ -51,6 +51,7 @@ public final class RuntimeRelease {
         return values != null && values.contains(value);
     }
 
+    /** A setting that is left out allows everything. */
     private boolean allows(Setting setting, String value) {
         return !settings.containsKey(setting) || lists(setting, value);
     }
@@ -60,6 +61,10 @@ public final class RuntimeRelease {
         return values == null
                 ? Integer.MAX_VALUE
                 : Integer.parseInt(values.iterator().next());
+    }
+
+    boolean hasFileVersion(String version) {
+        return lists(Setting.FILE, version);
     }
 
     public boolean accepts(String gpu) {
@@ -74,6 +79,7 @@ public final class RuntimeRelease {
         return number(Setting.CODE_OBJECTS);
     }
 
+    /** The offset in a plain bundle by which its entry table must end. */
     public int tableLimit() {
         return number(Setting.TABLE_LIMIT);
     }
@@ -86,19 +92,23 @@ public final class RuntimeRelease {
         return allows(Setting.SPIRV, "yes");
     }
 
+    /** Whether HIP reads a plain bundle with its own parser, and not through comgr. */
     public boolean parsesItself(BooleanSupplier bundleHasGeneric) {
         return lists(Setting.OWN_PARSER, "always")
                 || (lists(Setting.OWN_PARSER, "with-generic") && bundleHasGeneric.getAsBoolean());
     }
 
+    /** Whether HIP finds a bundle entry whatever comes before the target in its id. */
     public boolean findsAnyId() {
         return allows(Setting.ENTRY_IDS, "any");
     }
 
+    /** Whether HIP also finds the entries of a plain bundle whose id begins with "hip-". */
     public boolean findsOldKindsOfId() {
         return lists(Setting.ENTRY_IDS, "old");
     }
 
+    /** Whether HIP_FORCE_SPIRV_CODEOBJECT hides the native code of such a bundle. */
     public boolean obeysForcedSpirv(boolean plainBundle) {
         return lists(Setting.FORCE_SPIRV, "always") || (plainBundle && lists(Setting.FORCE_SPIRV, "plain"));
     }
@@ -107,6 +117,7 @@ public final class RuntimeRelease {
         return lists(Setting.NEEDS_COMGR, "yes");
     }
 
+    /** Whether HIP's own parser overlooks this processor's entry if its id begins with "hip-" and not "hipv4-". */
     public boolean missesOldLabel(String processor) {
         return lists(Setting.OLD_LABELS_FAIL, processor);
     }
@@ -115,6 +126,7 @@ public final class RuntimeRelease {
         return settings.containsKey(Setting.SIBLINGS);
     }
 
+    /** Whether this release runs code for one processor on a related GPU, as Debian's patched builds do. */
     public boolean runsSibling(String code, String gpu) {
         return hasSiblings() && lists(Setting.SIBLINGS, sibling(code, gpu));
     }

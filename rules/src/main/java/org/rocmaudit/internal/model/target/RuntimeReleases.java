@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
 
-/** The runtime rows of the target table. */
+/** The known releases of HIP and ROCr, by names such as "6.4", "5.7-debian" and "6.x". */
 public final class RuntimeReleases {
     private static final String DEBIAN = "-debian";
     private static final String ANY_MINOR = ".x";
@@ -28,10 +28,11 @@ public final class RuntimeReleases {
 
     /** The row of a release such as 6.4, or that of Debian's build of it. */
     public Optional<RuntimeRelease> find(RuntimePart part, String release, boolean debian) {
-        return named(part, release + DEBIAN).filter(any -> debian).or(() -> named(part, release));
+        Optional<RuntimeRelease> patched = debian ? named(part, release + DEBIAN) : Optional.empty();
+        return patched.or(() -> named(part, release));
     }
 
-    /** The name of the first row of the same major version from this release on, such as 6.4 for 6.3. */
+    /** This release if it has a row, or else the next of the same major version that has one, such as 6.4 for 6.3. */
     public Optional<String> orNext(RuntimePart part, String release) {
         String major = release.substring(0, release.indexOf('.') + 1);
         ToIntFunction<String> minor = name -> Integer.parseInt(name.substring(major.length()));
@@ -43,7 +44,7 @@ public final class RuntimeReleases {
                 .min(Comparator.comparingInt(minor));
     }
 
-    /** All that any release with this major version can do. */
+    /** The row such as "6.x", which allows all that any release of that major version can do. */
     public Optional<RuntimeRelease> anyOfMajor(RuntimePart part, int major) {
         return named(part, major + ANY_MINOR);
     }
@@ -59,10 +60,7 @@ public final class RuntimeReleases {
     /** The release whose library has this version in its file name. */
     public Optional<String> withFileVersion(RuntimePart part, String version) {
         return of(part).entrySet().stream()
-                .filter(row -> row.getValue()
-                        .get(RuntimeRelease.Setting.FILE)
-                        .filter(files -> files.contains(version))
-                        .isPresent())
+                .filter(row -> row.getValue().hasFileVersion(version))
                 .map(row -> row.getKey().replace(DEBIAN, ""))
                 .findFirst();
     }

@@ -8,8 +8,11 @@ import org.rocmaudit.internal.model.text.DataLine;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Reads the text form of the target table. */
+/** Parses the target table. The format is described at the top of targets.txt. */
 final class TableParser {
+    private static final List<String> LINE_KINDS =
+            List.of("processor", "generic", "alias", "family", "override", "runtime");
+
     private TableParser() {}
 
     static void parse(String fileName, String text, TargetTable table) {
@@ -24,31 +27,35 @@ final class TableParser {
 
     private static void parseLine(DataLine line, TargetTable table) {
         String kind = line.first().toLowerCase(Locale.ROOT);
-        if (line.words().size() < 2
-                || !List.of("processor", "generic", "alias", "family", "override", "runtime")
-                        .contains(kind)) {
+        if (line.words().size() < 2 || !LINE_KINDS.contains(kind)) {
             throw new UsageException(
                     "expected 'processor', 'generic', 'alias', 'family', 'override' or 'runtime', and then a name");
         }
         String name = line.words().get(1);
-        if (kind.equals("runtime")) {
-            RuntimeLine.parse(line.from(1), table);
-        } else if (kind.equals("alias")) {
-            Processor row = table.named(name).orElseThrow(() -> new UsageException("no earlier line defines " + name));
-            table.addAliases(row.name(), Words.spaced(line.from(2)));
-        } else if (kind.equals("override")) {
-            addOverrides(line, table);
-        } else if (!kind.equals("family")) {
-            table.add(processor(name.toLowerCase(Locale.ROOT), kind.equals("generic"), line.from(2), table));
-        } else if (line.from(2).isEmpty()) {
-            throw new UsageException("family " + name + " has no members");
-        } else {
-            table.addFamily(
-                    name,
-                    table.select(Words.spaced(line.from(2))).stream()
-                            .map(GpuTarget::processor)
-                            .toList());
+        switch (kind) {
+            case "runtime" -> RuntimeLine.parse(line.from(1), table);
+            case "alias" -> addAliases(name, line.from(2), table);
+            case "override" -> addOverrides(line, table);
+            case "family" -> addFamily(name, line.from(2), table);
+            default -> table.add(processor(name.toLowerCase(Locale.ROOT), kind.equals("generic"), line.from(2), table));
         }
+    }
+
+    private static void addAliases(String processor, List<String> aliases, TargetTable table) {
+        Processor row =
+                table.named(processor).orElseThrow(() -> new UsageException("no earlier line defines " + processor));
+        table.addAliases(row.name(), Words.spaced(aliases));
+    }
+
+    private static void addFamily(String name, List<String> members, TargetTable table) {
+        if (members.isEmpty()) {
+            throw new UsageException("family " + name + " has no members");
+        }
+        table.addFamily(
+                name,
+                table.select(Words.spaced(members)).stream()
+                        .map(GpuTarget::processor)
+                        .toList());
     }
 
     private static void addOverrides(DataLine line, TargetTable table) {
@@ -57,8 +64,9 @@ final class TableParser {
             throw new UsageException("override " + rest + " names no GPU that works as it");
         }
         List<String> targets = table.processorNames(rest.substring(0, rest.indexOf(' ')));
-        table.processorNames(rest.substring(rest.indexOf(' ')))
-                .forEach(gpu -> targets.forEach(target -> table.addOverride(gpu, target)));
+        for (String gpu : table.processorNames(rest.substring(rest.indexOf(' ')))) {
+            targets.forEach(target -> table.addOverride(gpu, target));
+        }
     }
 
     private static Feature sramecc(String value) {
@@ -83,7 +91,7 @@ final class TableParser {
         }
         int mach = Processor.NO_MACH;
         List<String> features = List.of();
-        // A table written for an earlier release replaces a row without knowing of these keys.
+        // A user's table may be older than the xnack= and sramecc= keys, so a row that it replaces keeps those values.
         XnackMode xnack = table.xnackOf(name);
         Feature sramecc = table.srameccOf(name);
         String generic = null;
@@ -103,6 +111,7 @@ final class TableParser {
                                     () -> new UsageException("no earlier line defines the generic target " + value))
                             .name();
                 case "products=" -> {
+                    // Product names have spaces, so they take the rest of the line.
                     String products = String.join(" ", settings.subList(i, settings.size()));
                     return new Processor(
                             name, mach, features, sramecc, xnack, generic, products.substring(key.length()));

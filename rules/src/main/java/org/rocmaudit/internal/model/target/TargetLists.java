@@ -10,7 +10,7 @@ import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Lists of expected targets, in the format of pkg-rocm-tools' build-targets files. */
+/** Reads lists of expected targets: the bundled ones, and files in the format of pkg-rocm-tools' build-targets. */
 public final class TargetLists {
     private TargetLists() {}
 

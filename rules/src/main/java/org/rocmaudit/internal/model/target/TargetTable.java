@@ -19,7 +19,10 @@ import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Processors, their e_flags values, generic membership, TheRock's families, and what each runtime release can load. */
+/**
+ * All that is known about GPU targets: the processors, generic targets, product names and TheRock's families, and what
+ * each runtime release can load. It is read from targets.txt, runtimes.txt and the files of --target-table.
+ */
 public final class TargetTable {
     private final SortedMap<String, Processor> processors = new TreeMap<>(GpuTarget.NAME_ORDER);
     private final Map<String, Processor> byName = new HashMap<>();
@@ -93,12 +96,12 @@ public final class TargetTable {
         return row == null ? Feature.ANY : row.sramecc();
     }
 
-    /** The modes that a GPU is in unless the target names one. */
+    /** The target with each unspecified feature set as the GPU has it by default. */
     public GpuTarget inDefaultMode(GpuTarget target) {
         return inMode(target, Feature.ANY);
     }
 
-    /** The same where HSA_XNACK asks for a mode, which not every processor grants. */
+    /** Like {@link #inDefaultMode}, where HSA_XNACK asks for an xnack mode. Not every processor grants it. */
     public GpuTarget inMode(GpuTarget target, Feature asked) {
         return new GpuTarget(
                 target.processor(),
@@ -138,7 +141,7 @@ public final class TargetTable {
                 .toList();
     }
 
-    /** The targets that a list of names, families and products stands for; a generic target stands for itself. */
+    /** Parses a user's list of targets, families and product names. A generic target is not expanded. */
     public List<GpuTarget> select(String list) {
         List<GpuTarget> targets = new ArrayList<>();
         for (String line : list.lines().toList()) {
@@ -146,7 +149,7 @@ public final class TargetTable {
             for (String item : Words.fields(names.replace(';', ','), ',')) {
                 List<String> words = Words.split(item);
                 for (int start = 0; start < words.size(); ) {
-                    start = selectFrom(words, start, targets);
+                    start = selectOneName(words, start, targets);
                 }
             }
         }
@@ -161,16 +164,19 @@ public final class TargetTable {
         return new Products(processors.values(), aliases);
     }
 
-    /** A product's name has spaces, so the longest run of words that is one counts. Returns where it ends. */
-    private int selectFrom(List<String> words, int start, List<GpuTarget> targets) {
-        List<GpuTarget> byName = withName(words.get(start));
+    /**
+     * Adds the targets of the one name that begins at {@code start}, and returns the index of the word after it. A
+     * product's name has spaces, so the longest run of words that names a product counts.
+     */
+    private int selectOneName(List<String> words, int start, List<GpuTarget> targets) {
+        List<GpuTarget> byName = targetsNamed(words.get(start));
         if (!byName.isEmpty()) {
             targets.addAll(byName);
             return start + 1;
         }
         Products products = products();
         int last = start + 1;
-        while (last < words.size() && withName(words.get(last)).isEmpty()) {
+        while (last < words.size() && targetsNamed(words.get(last)).isEmpty()) {
             last++;
         }
         for (int end = last; end > start; end--) {
@@ -178,26 +184,33 @@ public final class TargetTable {
             String features =
                     parts.stream().skip(1).map(feature -> ":" + feature).collect(joining());
             List<GpuTarget> product = products.processorOf(parts.get(0))
-                    .map(name -> withName(name + features))
+                    .map(name -> targetsNamed(name + features))
                     .orElse(List.of());
             if (!product.isEmpty()) {
                 targets.addAll(product);
                 return end;
             }
         }
-        String typed = String.join(" ", words);
-        if (!words.get(start).toLowerCase(Locale.ROOT).matches(".*(gfx|gpu-).*")) {
-            throw new UsageException(
-                    "unknown GPU '" + typed + "'; nearest: " + String.join(", ", products.nearest(typed)));
-        }
-        throw Spelling.unknown(
-                "target",
-                words.get(start),
-                Stream.concat(processors.keySet().stream(), families.keySet().stream())
-                        .toList());
+        throw unknownName(words, start, products);
     }
 
-    private List<GpuTarget> withName(String name) {
+    private UsageException unknownName(List<String> words, int start, Products products) {
+        String word = words.get(start);
+        boolean looksLikeTarget = word.toLowerCase(Locale.ROOT).matches(".*(gfx|gpu-).*");
+        if (looksLikeTarget) {
+            return Spelling.unknown(
+                    "target",
+                    word,
+                    Stream.concat(processors.keySet().stream(), families.keySet().stream())
+                            .toList());
+        }
+        String typed = String.join(" ", words);
+        return new UsageException(
+                "unknown GPU '" + typed + "'; nearest: " + String.join(", ", products.nearest(typed)));
+    }
+
+    /** The members of a family, or the one target with this id; none for any other word. */
+    private List<GpuTarget> targetsNamed(String name) {
         List<String> family = families.get(name);
         if (family != null) {
             return family.stream().map(GpuTarget::of).toList();

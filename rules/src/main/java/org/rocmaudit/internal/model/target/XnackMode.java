@@ -1,6 +1,6 @@
 package org.rocmaudit.internal.model.target;
 
-/** How the kernel sets a processor's xnack. HSA_XNACK changes the first two. */
+/** How Linux sets xnack on a processor. OFF and ON are defaults that HSA_XNACK can change; the others are fixed. */
 public enum XnackMode {
     OFF,
     ON,
@@ -8,9 +8,11 @@ public enum XnackMode {
     ALWAYS;
 
     Feature given(Feature asked) {
-        if (this == NEVER || this == ALWAYS || asked == Feature.ANY) {
-            return this == ON || this == ALWAYS ? Feature.ON : Feature.OFF;
-        }
-        return asked;
+        return switch (this) {
+            case OFF -> asked == Feature.ANY ? Feature.OFF : asked;
+            case ON -> asked == Feature.ANY ? Feature.ON : asked;
+            case NEVER -> Feature.OFF;
+            case ALWAYS -> Feature.ON;
+        };
     }
 }

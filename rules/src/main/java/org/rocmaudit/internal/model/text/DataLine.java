@@ -3,9 +3,9 @@ package org.rocmaudit.internal.model.text;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One line of a list file, without its comment. */
+/** One line of a data file such as targets.txt: its line number, and its words without any # comment. */
 public record DataLine(int number, List<String> words) {
-    /** The lines that say something, whatever the line ends and white space. */
+    /** Leaves out the lines that are blank or only a comment. */
     public static List<DataLine> parse(String text) {
         List<DataLine> result = new ArrayList<>();
         int number = 0;
@@ -24,6 +24,7 @@ public record DataLine(int number, List<String> words) {
         return words.get(0);
     }
 
+    /** The words from this index on; none if the line is shorter. */
     public List<String> from(int index) {
         return words.subList(Math.min(index, words.size()), words.size());
     }

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 
-/** The data files that ship inside the jar. */
+/** Reads the data files that ship inside the jar. */
 public final class Resources {
     private Resources() {}
 

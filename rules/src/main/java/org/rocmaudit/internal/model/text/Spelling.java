@@ -15,6 +15,7 @@ public final class Spelling {
                 + (known.isEmpty() ? "" : "; nearest: " + String.join(", ", nearest(typed, known))));
     }
 
+    /** The three closest names, ignoring case. Those that begin with the typed text come first. */
     public static List<String> nearest(String typed, Collection<String> known) {
         String lower = typed.toLowerCase(Locale.ROOT);
         return known.stream()
@@ -25,6 +26,7 @@ public final class Spelling {
                 .toList();
     }
 
+    /** The Levenshtein distance. */
     private static int distance(String a, String b) {
         int[] row = IntStream.rangeClosed(0, b.length()).toArray();
         for (int i = 1; i <= a.length(); i++) {

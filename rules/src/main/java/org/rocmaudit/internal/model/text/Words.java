@@ -7,10 +7,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 
-/** Splitting and joining words for messages. */
+/** Splits text into words, and formats lists, counts and sizes for messages. */
 public final class Words {
     public static final int FIRST_FEW = 4;
-    /** A byte of a name that is not UTF-8 is kept as this plus its value. */
+    /** In a file name, a byte that is not valid UTF-8 is stored as this lone surrogate plus the byte's value. */
     public static final int RAW_BYTE = 0xdc00;
 
     private static final String[] UNITS = {"kB", "MB", "GB", "TB"};
@@ -58,22 +58,25 @@ public final class Words {
 
     /** A name as reports show it and users type it, with \xNN for a byte that is not UTF-8. */
     public static String shown(String name) {
-        return name.codePoints().noneMatch(Words::isRawByte)
-                ? name
-                : name.codePoints()
-                        .mapToObj(c -> isRawByte(c) ? "\\x" + Integer.toHexString(c - RAW_BYTE) : Character.toString(c))
-                        .collect(joining());
+        if (name.codePoints().noneMatch(Words::isRawByte)) {
+            return name;
+        }
+        return name.codePoints()
+                .mapToObj(c -> isRawByte(c) ? "\\x" + Integer.toHexString(c - RAW_BYTE) : Character.toString(c))
+                .collect(joining());
     }
 
     public static String spaced(Collection<?> items) {
         return items.stream().map(Object::toString).collect(joining(" "));
     }
 
+    /** For example, "a, b, c, d and 3 more". */
     public static String firstFew(Collection<?> items) {
         String shown = items.stream().limit(FIRST_FEW).map(Object::toString).collect(joining(", "));
         return items.size() <= FIRST_FEW ? shown : shown + " and " + (items.size() - FIRST_FEW) + " more";
     }
 
+    /** For example, "1 library" or "2 libraries". */
     public static String count(long number, String noun) {
         if (number == 1) {
             return "1 " + noun;
@@ -81,6 +84,7 @@ public final class Words {
         return number + " " + (noun.endsWith("ry") ? noun.substring(0, noun.length() - 1) + "ies" : noun + "s");
     }
 
+    /** A size in decimal units, such as "1.5 MB". */
     public static String bytes(long size) {
         if (size < 1000) {
             return size + " B";
