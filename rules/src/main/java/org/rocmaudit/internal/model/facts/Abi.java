@@ -2,7 +2,7 @@ package org.rocmaudit.internal.model.facts;
 
 import org.jspecify.annotations.Nullable;
 
-/** What must agree between a program and the libraries that it loads. */
+/** The CPU architecture of an ELF file, which must agree between a program and the libraries that it loads. */
 public record Abi(int machine, int bits, boolean bigEndian, boolean softFloatArm) {
     // Written out because the generated methods take tens of milliseconds to link on every start.
     @Override

@@ -4,11 +4,11 @@ import java.util.Map;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
 /**
- * What decides whether a runtime can read a bundle at all.
+ * The properties of an offload bundle that decide whether a given runtime can read it at all.
  *
- * @param format "plain", or the header version and method of a compressed one, as in "v3-zstd"
+ * @param format "plain", or the header version and method of a compressed bundle, as in "v3-zstd"
  * @param tableEnd the offset at which its entry table ends
- * @param unusualIds by target, how an entry's id begins, where that is not as usual
+ * @param unusualIds by target id, the start of the entry's id where that is not {@link #USUAL_ID}
  */
 public record BundleLayout(String format, int tableEnd, Map<String, String> unusualIds) {
     public static final String USUAL_ID = "hipv4-amdgcn-amd-amdhsa--";

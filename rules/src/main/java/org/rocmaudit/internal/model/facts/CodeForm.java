@@ -1,6 +1,6 @@
 package org.rocmaudit.internal.model.facts;
 
-/** What a piece of device code is made of. */
+/** The form of a piece of GPU code: machine code, or one of the intermediate languages. */
 public enum CodeForm {
     NATIVE,
     SPIRV,

@@ -5,7 +5,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Alternatives of which a runtime picks one, such as the entries of one bundle.
+ * The same GPU code compiled for several targets, of which a runtime picks one. A bundle is one such group.
  *
  * @param member the archive member or kpack key that holds the group, or empty
  * @param layout null for anything but a bundle
@@ -31,9 +31,9 @@ public record CodeGroup(
         return sum;
     }
 
-    /** Entries that are compressed together each take the same share of their size. */
-    public CodeGroup scaledTo(double share) {
-        return map(code -> code.storedAs((long) (code.stored() * share)));
+    /** Multiplies each entry's stored size by a ratio, for entries that are compressed together. */
+    public CodeGroup scaledTo(double ratio) {
+        return map(code -> code.storedAs((long) (code.stored() * ratio)));
     }
 
     public CodeGroup map(UnaryOperator<DeviceCode> change) {

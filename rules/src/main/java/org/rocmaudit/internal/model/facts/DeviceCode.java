@@ -4,12 +4,12 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
 /**
- * Code for one target.
+ * GPU code for one target, such as one entry of a bundle.
  *
  * @param kernels the number of kernels, or {@link #UNKNOWN}
  * @param wrongLabel the target that its container claims, where the code itself is for another
  * @param damage why ROCr could not load it
- * @param stored what it takes in its file, which is less than its size where it is compressed
+ * @param stored the bytes that it takes in its file, which are fewer than {@code size} if it is compressed
  */
 public record DeviceCode(
         GpuTarget target,
@@ -42,7 +42,7 @@ public record DeviceCode(
         return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, bytes, summary);
     }
 
-    /** Code whose content says nothing more than its container does. */
+    /** Code of which only the target, form and size are known. */
     public static DeviceCode opaque(GpuTarget target, CodeForm form, long size) {
         return new DeviceCode(target, form, 0, UNKNOWN, size, null, null);
     }
@@ -59,7 +59,7 @@ public record DeviceCode(
         return new DeviceCode(target, form, codeObjectVersion, kernels, size, wrongLabel, damage, stored, other);
     }
 
-    /** Whether it has kernels or should have. Code that cannot be counted is taken to. */
+    /** Whether the code has kernels, or should have. Code whose kernels cannot be counted is taken to have some. */
     public boolean isForKernels() {
         return kernels != 0 || summary.hollow();
     }

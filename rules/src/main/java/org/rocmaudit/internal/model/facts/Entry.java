@@ -4,9 +4,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One member of a package, layer or directory.
+ * One member of a package, layer or directory, as it was read. {@link TreeBuilder} makes a {@link Node} of it.
  *
  * @param path absolute within that input
+ * @param link the target of a symbolic or hard link
  * @param mode the permission bits of a file or directory, or {@link #NO_MODE} where the input has none
  */
 public record Entry(
@@ -71,7 +72,7 @@ public record Entry(
         return facts != null && facts.isAuditable();
     }
 
-    /** The same entry in a tree that is placed below a directory. */
+    /** This entry as it is when its whole input is placed below a directory. */
     public Entry under(String directory) {
         String movedLink = type == EntryType.HARD_LINK ? PosixPath.clean(directory + "/" + link) : link;
         return new Entry(PosixPath.clean(directory + "/" + path), type, size, movedLink, facts, mode, owner);

@@ -5,9 +5,12 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.text.Words;
 
 /**
- * All that is kept of one regular file.
+ * What the readers found in one regular file. Apart from this, the file's content is not kept.
  *
- * @param text the content of the few configuration files that matter, such as dpkg's status
+ * @param elf set for an ELF file for the CPU
+ * @param code the GPU code in the file
+ * @param text the content of the few configuration files that matter, such as dpkg's status, or a script's #! line
+ * @param loaderCache the entries of an ld.so.cache
  * @param problem why the file could not be read
  */
 public record FileFacts(
@@ -19,12 +22,12 @@ public record FileFacts(
         @Nullable TensileIndex tensileIndex,
         @Nullable Unopened unopened,
         @Nullable String problem) {
-    /** Where a package ships its overrides, under its own name. */
+    /** The directory in which a package ships its overrides, in a file named after the package. */
     public static final String SHIPPED_OVERRIDES = "/usr/share/rocm-audit/overrides/";
 
     public static final FileFacts NONE = ofCode(List.of());
 
-    /** Whether OpenCL's loader would open the library that this file names. */
+    /** Whether this is the path of an .icd file, which names a driver for OpenCL's loader to open. */
     public static boolean isOpenClDriverList(String path) {
         return path.endsWith(".icd") && PosixPath.parent(path).endsWith("/etc/OpenCL/vendors");
     }
@@ -40,7 +43,7 @@ public record FileFacts(
                 && problem == null;
     }
 
-    /** Where a whole file is compressed, as a kpack archive is, its code shares the file's size. */
+    /** Scales the stored sizes of the code down to fit the file, for a file that is compressed as a whole. */
     public FileFacts storedIn(long fileSize) {
         long stored = 0;
         for (CodeGroup group : code) {
@@ -49,10 +52,10 @@ public record FileFacts(
         if (stored <= fileSize) {
             return this;
         }
-        double share = (double) fileSize / stored;
+        double ratio = (double) fileSize / stored;
         return new FileFacts(
                 elf,
-                code.stream().map(group -> group.scaledTo(share)).toList(),
+                code.stream().map(group -> group.scaledTo(ratio)).toList(),
                 kpack,
                 text,
                 loaderCache,

@@ -13,14 +13,18 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The files of an input, resolved as the kernel would inside a chroot: no path ever leaves the tree. */
+/** The files of an input. Paths resolve as Linux would resolve them inside a chroot, so none leaves the tree. */
 public final class FileTree {
-    /** In a site-packages directory, this stands for the prefix that lies three levels above it. */
+    /**
+     * A wheel's tree is a site-packages directory, but a wheel can also install files into the prefix three levels
+     * above it, such as bin/tool. This made-up directory in site-packages stands for that prefix.
+     */
     public static final String PIP_PREFIX = ".pip-prefix";
 
+    /** Where {@code ..} leads from a site-packages directory that has a {@link #PIP_PREFIX}. */
     private static final List<String> ABOVE_SITE_PACKAGES = List.of(PIP_PREFIX, "lib", "python");
 
-    /** The kernel's MAXSYMLINKS. */
+    /** Linux's MAXSYMLINKS. */
     private static final int MAX_LINKS = 40;
 
     private final Node root = new Node(null, "", Entry.of("/", EntryType.DIRECTORY), Origin.context(""));
@@ -28,7 +32,6 @@ public final class FileTree {
     long shippedBytes;
     final Map<String, String> removals = new HashMap<>();
 
-    /** In a tree that is not anchored, the real place of the top is unknown, so {@code ..} from it leads nowhere. */
     FileTree(boolean anchored) {
         this.anchored = anchored;
     }
@@ -37,28 +40,34 @@ public final class FileTree {
         return root;
     }
 
+    /** Whether the root stands for a system's /. If not, its place is unknown, and {@code ..} from it leads nowhere. */
     public boolean isAnchored() {
         return anchored;
     }
 
-    /** Real path to what removed it: a layer or a prune pattern. Of a layer's, only links and files with facts are noted. */
+    /**
+     * Maps the real path of each removed file to the layer or --without pattern that removed it. For a layer, only
+     * links and files with facts are recorded.
+     */
     public Map<String, String> removals() {
         return Collections.unmodifiableMap(removals);
     }
 
-    /** The size of all judged files, those that a later layer has deleted or replaced included. */
+    /** The size of all audited files, including those that a later layer has deleted or replaced. */
     public long shippedBytes() {
         return shippedBytes;
     }
 
-    /** A path in a wheel's tree as it lies in pip's prefix; any other as it is. */
+    /** For a wheel's tree, the path below pip's prefix, such as /bin/tool. Any other tree's path is unchanged. */
     public String asInstalled(String path) {
         int prefix = path.indexOf("/" + PIP_PREFIX);
-        return prefix >= 0
-                ? path.substring(prefix + PIP_PREFIX.length() + 1)
-                : root.hasChild(PIP_PREFIX) ? "/lib/python3.X/site-packages" + path : path;
+        if (prefix >= 0) {
+            return path.substring(prefix + PIP_PREFIX.length() + 1);
+        }
+        return root.hasChild(PIP_PREFIX) ? "/lib/python3.X/site-packages" + path : path;
     }
 
+    /** The node that a path leads to, with all links followed. */
     public Optional<Node> find(String path) {
         return Optional.ofNullable(resolve(path).node());
     }
@@ -82,46 +91,48 @@ public final class FileTree {
         Deque<Step> pending = new ArrayDeque<>();
         push(pending, path, null);
         List<Node> links = new ArrayList<>(0);
-        List<Node> left = new ArrayList<>(0);
-        Node at = root;
+        List<Node> leftDirectories = new ArrayList<>(0);
+        Node current = root;
         while (!pending.isEmpty()) {
             Step step = pending.pop();
-            Node next = step(at, step.name());
+            Node next = follow(current, step.name());
             if (next == null) {
-                return new Lookup(null, links, left, step.link(), PosixPath.join(at.path(), step.name()), false);
+                return new Lookup(
+                        null, links, leftDirectories, step.link(), PosixPath.join(current.path(), step.name()), false);
             }
             if (step.name().equals("..")) {
-                left.add(at);
+                leftDirectories.add(current);
             }
             if (!next.isSymlink()) {
-                at = next;
+                current = next;
                 continue;
             }
             if (links.size() == MAX_LINKS) {
-                return new Lookup(null, links, left, next, null, true);
+                return new Lookup(null, links, leftDirectories, next, null, true);
             }
             links.add(next);
             String target = requireNonNull(next.entry().link());
             push(pending, target, next);
             if (target.startsWith("/")) {
-                at = root;
+                current = root;
             }
         }
-        return new Lookup(at, links, left, null, null, false);
+        return new Lookup(current, links, leftDirectories, null, null, false);
     }
 
-    private @Nullable Node step(Node at, String name) {
+    private @Nullable Node follow(Node current, String name) {
         if (!name.equals("..")) {
-            return at.children.get(name);
+            return current.children.get(name);
         }
-        Node above = at;
+        Node above = current;
         for (int i = 0; i < ABOVE_SITE_PACKAGES.size() && above != null; i++) {
             above = above.children.get(ABOVE_SITE_PACKAGES.get(i));
         }
         if (above != null && above.isDirectory()) {
             return above;
         }
-        return at.isDirectory() && !at.name().equals(PIP_PREFIX) && (anchored || !at.isRoot()) ? at.parent() : null;
+        boolean parentIsUnknown = current.name().equals(PIP_PREFIX) || (current.isRoot() && !anchored);
+        return current.isDirectory() && !parentIsUnknown ? current.parent() : null;
     }
 
     private static void push(Deque<Step> pending, String path, @Nullable Node link) {
@@ -131,5 +142,6 @@ public final class FileTree {
         }
     }
 
+    /** A path component that is still to be resolved, and the link whose target it comes from, if any. */
     private record Step(String name, @Nullable Node link) {}
 }

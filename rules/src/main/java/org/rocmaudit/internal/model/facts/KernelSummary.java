@@ -4,11 +4,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What was found inside one code object.
+ * The kernels of one code object.
  *
- * @param names its kernels; null where they are not known, and in a host binary once they have been compared
- * @param absent the kernels that it should have and lacks
- * @param hollow whether it has none of those that it should have, and so is no code for its target
+ * @param names the kernels' names; null if unknown, and dropped from a host binary once its targets have been compared
+ * @param absent the kernels that the code object should have and lacks
+ * @param hollow whether it lacks all that it should have, and so does not count as code for its target
  * @param listed the kernels that the user asked to see
  */
 public record KernelSummary(
@@ -21,10 +21,10 @@ public record KernelSummary(
     public static final KernelSummary UNKNOWN =
             new KernelSummary(null, List.of(), false, Quality.ORDINARY, 0, List.of());
 
-    /** What holds for every one of its kernels. */
+    /** A defect that all the kernels of the code object share, if any. */
     public enum Quality {
         ORDINARY,
-        /** Empty, or only a trap. */
+        /** Each kernel is empty, or only a trap. */
         STUBS,
         UNOPTIMISED
     }

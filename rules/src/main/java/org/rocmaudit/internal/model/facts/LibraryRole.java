@@ -11,16 +11,23 @@ import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.model.text.DataLine;
 import org.rocmaudit.internal.model.text.Resources;
 
-/** What is known about a shared library from its name; the names are data, in libraries.txt. */
+/** The kinds of shared library that are known by name. libraries.txt lists the names; one can have several roles. */
 public enum LibraryRole {
+    /** A ROCm runtime, such as HIP. It holds no kernels for its callers. */
     RUNTIME,
 
+    /** Compiles kernels at run time, as hipRTC does. */
     COMPILER,
+    /** A ROCm library that holds or reaches kernels, such as rocBLAS. */
     COMPUTE,
 
+    /** Not a library, but a source package of GPU code that is compiled into its users. */
     DEVICE,
+    /** A usual system library, which a tree or wheel may leave to the system. */
     SYSTEM,
+    /** A system library all of whose symbols have a version. */
     VERSIONED,
+    /** Brought by a driver or by the embedding process, so no package or image has to ship it. */
     HOST;
 
     private static final int HASH_DIGITS = 8;
@@ -91,11 +98,12 @@ public enum LibraryRole {
         return libraryName.contains(part.library()) && stem(libraryName).equals(part.library());
     }
 
-    /** Package names have no upper case and no underscore. */
+    /** Spells a name as a Debian package would, without upper case or underscores, so that one map serves both. */
     private static String key(String stem) {
         return stem.toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
+    /** Whether the library is ld.so itself. */
     public static boolean isInterpreter(String libraryName) {
         String stem = stem(libraryName);
         return stem.startsWith("ld-linux") || stem.equals("ld64") || stem.equals("ld");
@@ -109,9 +117,9 @@ public enum LibraryRole {
         Map<String, Set<LibraryRole>> known = new HashMap<>();
         for (DataLine line : ROWS) {
             LibraryRole role = of(line);
-            line.from(1)
-                    .forEach(name -> known.computeIfAbsent(key(name), key -> new HashSet<>())
-                            .add(role));
+            for (String name : line.from(1)) {
+                known.computeIfAbsent(key(name), key -> new HashSet<>()).add(role);
+            }
         }
         return known;
     }

@@ -7,11 +7,12 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.text.Words;
 
 /**
- * What the program headers and the dynamic segment tell ld.so.
+ * What the program headers and the dynamic segment of a binary tell ld.so.
  *
  * @param needed DT_NEEDED and DT_FILTER names, in file order
  * @param optional DT_AUXILIARY names
- * @param versionsNeeded library name to the symbol versions that must be there
+ * @param noDefaultLibraries whether DF_1_NODEFLIB is set
+ * @param versionsNeeded by library name, the symbol versions that the library must define
  */
 public record Linkage(
         @Nullable String soname,

@@ -6,8 +6,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a path leads.
+ * The result of resolving a path in a {@link FileTree}.
  *
+ * @param node what the path leads to; null if it leads nowhere
  * @param links the symbolic links followed, in order
  * @param directories the directories that were left again by {@code ..}, which must exist too
  * @param brokenLink the link whose target is absent, if that is why the lookup failed

@@ -3,9 +3,9 @@ package org.rocmaudit.internal.model.facts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a file's headers mean to the kernel and to ld.so.
+ * What a binary's program headers say about mapping it into memory.
  *
- * @param defect why it cannot be mapped, if it cannot
+ * @param defect why Linux or ld.so cannot map it; null if they can
  */
 public record Mapping(@Nullable String defect, Stack stack) {
     public static final Mapping SOUND = new Mapping(null, Stack.PLAIN);
@@ -14,6 +14,7 @@ public record Mapping(@Nullable String defect, Stack stack) {
     public enum Stack {
         PLAIN,
         EXECUTABLE,
+        /** The file has no PT_GNU_STACK. */
         UNSAID
     }
 }

@@ -31,7 +31,7 @@ public record NameHashes(long[] sorted) {
         return hash(text, 0, text.length);
     }
 
-    /** Two checksums that the processor computes, which even a JVM that has just started does at full speed. */
+    /** Joins two CRCs. The CPU has instructions for them, so they are fast even in a JVM that has just started. */
     public static long hash(byte[] text, int from, int to) {
         CRC32 high = new CRC32();
         CRC32C low = new CRC32C();

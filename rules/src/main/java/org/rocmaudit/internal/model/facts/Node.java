@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A place in a {@link FileTree}. Hard links are separate nodes that share one entry. */
+/** A file, directory or link in a {@link FileTree}. Hard links are separate nodes that share one {@link Entry}. */
 public final class Node {
     private final @Nullable Node parent;
     private final String name;
@@ -30,7 +30,7 @@ public final class Node {
         this.children = entry.type() == EntryType.DIRECTORY ? new TreeMap<>() : Map.of();
     }
 
-    /** A directory that a later layer lists again keeps its children. */
+    /** Takes the mode and owner from a later layer that lists this directory again. The children stay. */
     void listAgain(Entry directory) {
         entry = directory;
     }
@@ -57,7 +57,10 @@ public final class Node {
         return "/" + String.join("/", names);
     }
 
-    /** The path as its package lists it, where only merged /usr or pip has moved it. */
+    /**
+     * The path as the package lists it: /bin/ls, where merged /usr makes the real path /usr/bin/ls. The same goes for a
+     * wheel's file in pip's prefix. Any other file has its real path.
+     */
     public String shippedPath() {
         String real = path();
         if (origin.layer() != null || entry.path().isEmpty()) {
@@ -68,16 +71,17 @@ public final class Node {
         return moved ? entry.path() : real;
     }
 
+    /** For a real path such as /usr/bin/ls, whether /bin is a link. */
     private boolean isMerged(String real) {
-        Node top = this;
-        while (!top.isRoot()) {
-            top = top.parent();
+        Node root = this;
+        while (!root.isRoot()) {
+            root = root.parent();
         }
-        Node first = top.children.get(PosixPath.components(real).get(1));
-        return first != null && first.isSymlink();
+        Node belowRoot = root.children.get(PosixPath.components(real).get(1));
+        return belowRoot != null && belowRoot.isSymlink();
     }
 
-    /** Identical for hard links to one file, as an inode is. */
+    /** Hard links to one file return the same instance, so its identity serves as an inode number. */
     public Entry entry() {
         return entry;
     }
@@ -126,17 +130,17 @@ public final class Node {
     /** Everything below this node, in path order. */
     public List<Node> descendants() {
         List<Node> found = new ArrayList<>();
-        Deque<Iterator<Node>> open = new ArrayDeque<>();
-        open.push(children.values().iterator());
-        while (!open.isEmpty()) {
-            if (open.element().hasNext()) {
-                Node node = open.element().next();
+        Deque<Iterator<Node>> pending = new ArrayDeque<>();
+        pending.push(children.values().iterator());
+        while (!pending.isEmpty()) {
+            if (pending.element().hasNext()) {
+                Node node = pending.element().next();
                 found.add(node);
                 if (node.isDirectory()) {
-                    open.push(node.children.values().iterator());
+                    pending.push(node.children.values().iterator());
                 }
             } else {
-                open.pop();
+                pending.pop();
             }
         }
         return found;

@@ -3,19 +3,20 @@ package org.rocmaudit.internal.model.facts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What put an entry into a tree.
+ * Where a file in a tree came from, such as a package, an image's layer, or context.
  *
- * @param version that of a package
+ * @param version the version, for a package
  * @param layer the layer and its build command, for an image
  * @param placeless true for a file or tree given as context, whose place in the system is not known
  */
 public record Origin(
         String name, @Nullable String version, @Nullable String layer, Standing standing, boolean placeless) {
-    /** What the entries are there for. Context is only consulted. */
+    /** Whether the files are audited, or are context, which is only consulted. */
     public enum Standing {
         JUDGED,
         /** Context that came with all that it depends on. */
         WHOLE_CONTEXT,
+        /** Context whose own dependencies may be absent. */
         PARTIAL_CONTEXT
     }
 

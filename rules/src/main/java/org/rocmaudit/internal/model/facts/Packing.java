@@ -1,6 +1,6 @@
 package org.rocmaudit.internal.model.facts;
 
-/** How device code is packed. */
+/** The container formats in which GPU code is found. */
 public enum Packing {
     BUNDLE,
     COMPRESSED_BUNDLE,
@@ -9,8 +9,9 @@ public enum Packing {
     RDC_SECTIONS,
     CODE_OBJECT,
     KPACK,
+    /** AOTriton's pack of kernel images. */
     AKS2,
-    /** Only in stored reports. */
+    /** No reader produces this, but stored reports may hold it. */
     KERNEL_DATABASE,
 
     FATBIN,
@@ -19,6 +20,7 @@ public enum Packing {
     /** A kernel database whose target only its file name tells. */
     NAMED_DATABASE;
 
+    /** Whether code in this form counts toward the targets that a package was built for. */
     public boolean countsAsBuilt() {
         return this != EMBEDDED && this != NAMED_DATABASE;
     }

@@ -41,12 +41,12 @@ public final class PosixPath {
         return directory.endsWith("/") ? directory + name : directory + "/" + name;
     }
 
-    /** A new upload may rename libfoo.so.1.2 to libfoo.so.1.3, which is still the same place. */
+    /** Shortens each libfoo.so.1.2 in the text to libfoo.so.1, which stays the same from one upload to the next. */
     public static String withoutMinorVersions(String text) {
         return text.contains(".so.") ? text.replaceAll("(\\.so\\.[0-9]+)[.0-9]*", "$1") : text;
     }
 
-    /** The search path entry that leads from one directory to another. */
+    /** The RUNPATH entry that leads from one directory to another, such as $ORIGIN/../lib from /opt/bin to /opt/lib. */
     public static String fromOrigin(String from, String to) {
         List<String> source = components(from);
         List<String> target = components(to);

@@ -9,11 +9,12 @@ import java.util.List;
  * @param places where it may be: names for dlopen, of which the first that is found counts, or paths as in opens.txt
  */
 public record RunTimeNeed(String what, Strength strength, List<String> places) {
-    /** In a place, the processor of the GPU in use. */
+    /** The placeholder, in a path, for the processor of the GPU in use. */
     public static final String GPU = "@GPU@";
 
     /** How sure it is that the thing is opened. */
     public enum Strength {
+        /** The opener does not work without it. */
         NEEDED,
         /** It is used where it exists. */
         OPTIONAL,
@@ -30,7 +31,10 @@ public record RunTimeNeed(String what, Strength strength, List<String> places) {
         return !places.isEmpty() && places.stream().allMatch(RunTimeNeed::isName);
     }
 
-    /** A name that ends in a dot gets its version while the program runs. */
+    /**
+     * Whether a place is a complete name for dlopen to search for. A name that ends in a dot is not, as its version is
+     * added at run time.
+     */
     public static boolean isName(String place) {
         return !place.contains("/") && !place.startsWith("$") && !place.endsWith(".");
     }

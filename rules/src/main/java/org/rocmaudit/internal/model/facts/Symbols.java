@@ -10,10 +10,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The dynamic symbols of a file, packed: a system has millions.
+ * The dynamic symbols of a file, packed into arrays because a system has millions of them.
  *
- * @param versions the versions that it defines or needs. A symbol names one by its position, counted from 1
- * @param definitions sorted; each has 48 bits of its name's hash, two flags and its version
+ * @param versions the versions that the file defines or needs. A symbol names one by its position, counted from 1
+ * @param definitions sorted; each is 48 bits of the name's hash, the flags HIDDEN and OLDEST, and 14 bits of version
  * @param references for each symbol that ld.so must find elsewhere: its version in two bytes, its name and a zero
  */
 @SuppressWarnings("ArrayRecordComponent")
@@ -21,7 +21,7 @@ public record Symbols(List<Version> versions, long[] definitions, byte[] referen
     public static final Symbols NONE = new Symbols(List.of(), new long[0], new byte[0]);
     public static final int MAX_VERSIONS = 0x3fff;
 
-    private static final long HASH = ~0xffffL;
+    private static final long HASH_MASK = ~0xffffL;
     private static final int HIDDEN = 0x8000;
     private static final int OLDEST = 0x4000;
 
@@ -36,16 +36,21 @@ public record Symbols(List<Version> versions, long[] definitions, byte[] referen
         }
     }
 
-    /** FNV-1a, whose upper bits are the well-mixed ones once the last byte has been spread. */
+    /** FNV-1a, mixed once more so that the last byte reaches the upper 48 bits, which are the ones kept. */
     public static long hash(byte[] text, int from, int to) {
         long hash = 0xcbf29ce484222325L;
         for (int i = from; i < to; i++) {
             hash = (hash ^ (text[i] & 0xff)) * 0x100000001b3L;
         }
-        return (hash ^ hash >>> 32) * 0x9e3779b97f4a7c15L & HASH;
+        return (hash ^ hash >>> 32) * 0x9e3779b97f4a7c15L & HASH_MASK;
     }
 
-    /** A hidden definition is not the default one. The oldest is one without a version, or with the file's first. */
+    /**
+     * Packs one element of {@link #definitions}.
+     *
+     * @param hidden whether it is not the symbol's default version: name@VERSION as opposed to name@@VERSION
+     * @param oldest whether it has no version, or the file's first
+     */
     public static long definition(long hash, int version, boolean hidden, boolean oldest) {
         return hash | (hidden ? HIDDEN : 0) | (oldest ? OLDEST : 0) | version;
     }
@@ -56,15 +61,17 @@ public record Symbols(List<Version> versions, long[] definitions, byte[] referen
 
     /** As glibc's check_match decides it. */
     private boolean defines(long hash, @Nullable Version wanted) {
-        int first = Arrays.binarySearch(definitions, hash - 1);
-        for (int i = first < 0 ? -first - 1 : first + 1;
-                i < definitions.length && (definitions[i] & HASH) == hash;
-                i++) {
+        int below = Arrays.binarySearch(definitions, hash - 1);
+        int first = below < 0 ? -below - 1 : below + 1;
+        for (int i = first; i < definitions.length && (definitions[i] & HASH_MASK) == hash; i++) {
             boolean hidden = (definitions[i] & HIDDEN) != 0;
             Version own = version((int) definitions[i] & MAX_VERSIONS);
-            boolean matches = wanted == null
-                    ? !hidden || (definitions[i] & OLDEST) != 0
-                    : own == null ? !hidden : own.name().equals(wanted.name());
+            boolean matches;
+            if (wanted == null) {
+                matches = !hidden || (definitions[i] & OLDEST) != 0;
+            } else {
+                matches = own == null ? !hidden : own.name().equals(wanted.name());
+            }
             if (matches) {
                 return true;
             }
@@ -76,7 +83,7 @@ public record Symbols(List<Version> versions, long[] definitions, byte[] referen
         return position == 0 ? null : versions.get(position - 1);
     }
 
-    /** Its references that none of these files defines. */
+    /** The references of this file that none of the others defines. */
     public List<Reference> undefinedAmong(List<Symbols> others) {
         List<Reference> undefined = new ArrayList<>(0);
         int at = 0;

@@ -12,6 +12,7 @@ public final class TreeBuilder {
     private static final int MAX_CREATION_HOPS = 40;
 
     private final FileTree tree;
+    // The directory of the previous entry, which the next one usually shares.
     private String lastParentPath = "/";
     private Node lastParent;
 
@@ -20,7 +21,9 @@ public final class TreeBuilder {
         lastParent = tree.root();
     }
 
-    /** Starts from some nodes of another tree. Whatever is left out counts as removed, for this cause. */
+    /**
+     * Starts with the nodes of another tree that {@code kept} accepts. The others count as removed by {@code cause}.
+     */
     public static TreeBuilder copyOf(FileTree source, Predicate<Node> kept, String cause) {
         TreeBuilder builder = new TreeBuilder(source.isAnchored());
         builder.tree.removals.putAll(source.removals);
@@ -35,7 +38,7 @@ public final class TreeBuilder {
         return builder;
     }
 
-    /** For files that are taken not to be in the input at all. */
+    /** Takes the size of files that do not count as part of the input off {@link FileTree#shippedBytes}. */
     public void discount(long bytes) {
         tree.shippedBytes -= bytes;
     }
@@ -60,7 +63,9 @@ public final class TreeBuilder {
         if (old != null) {
             remove(old, requireNonNullElse(origin.layer(), origin.name()));
         }
-        tree.shippedBytes += origin.judged() && entry.type() == EntryType.FILE ? entry.size() : 0;
+        if (origin.judged() && entry.type() == EntryType.FILE) {
+            tree.shippedBytes += entry.size();
+        }
         Node node = new Node(parent, name, content, origin);
         parent.children.put(name, node);
         return node;
@@ -68,13 +73,13 @@ public final class TreeBuilder {
 
     /** Adds as dpkg does: a directory never replaces a link. Context never replaces anything. */
     public void install(Entry entry, Origin origin) {
-        boolean yields = entry.type() == EntryType.DIRECTORY || !origin.judged();
-        if (!yields || tree.findEntry(entry.path()).isEmpty()) {
+        boolean keepsExisting = entry.type() == EntryType.DIRECTORY || !origin.judged();
+        if (!keepsExisting || tree.findEntry(entry.path()).isEmpty()) {
             replace(entry, origin);
         }
     }
 
-    /** Unlike a layer's removal, this notes every file, so that the pattern can be blamed for any of them. */
+    /** Like {@link #remove}, but records every file, so that a --without pattern can be blamed for any of them. */
     public void prune(Node node, String cause) {
         tree.removals.put(node.path(), cause);
         node.descendants().forEach(below -> tree.removals.put(below.path(), cause));
@@ -97,7 +102,7 @@ public final class TreeBuilder {
         lastParent = tree.root();
     }
 
-    /** A hard link is bound to its content now, so that removing the target later leaves it whole. */
+    /** A hard link takes its target's entry at once, so that it survives a later removal of the target. */
     private Entry linkedContent(Entry link) {
         return tree.findEntry(requireNonNull(link.link()))
                 .filter(target -> !target.isDirectory())
@@ -109,25 +114,25 @@ public final class TreeBuilder {
     /** Finds a directory through links, creating what is absent. */
     private Node directory(String path, Origin origin) {
         if (!path.equals(lastParentPath)) {
-            Node found = create(tree.root(), path, origin, new int[] {MAX_CREATION_HOPS});
-            lastParent = found;
+            lastParent = createDirectories(tree.root(), path, origin, new int[] {MAX_CREATION_HOPS});
             lastParentPath = path;
         }
         return lastParent;
     }
 
-    private Node create(Node start, String path, Origin origin, int[] hopsLeft) {
-        Node at = path.startsWith("/") ? tree.root() : start;
+    /** {@code hopsLeft} is one counter for all levels of the recursion, which ends a loop of links. */
+    private Node createDirectories(Node start, String path, Origin origin, int[] hopsLeft) {
+        Node current = path.startsWith("/") ? tree.root() : start;
         for (String name : PosixPath.components(path)) {
-            Node next = name.equals("..") ? at.parent() : at.children.get(name);
+            Node next = name.equals("..") ? current.parent() : current.children.get(name);
             if (next != null && next.isSymlink() && hopsLeft[0]-- > 0) {
-                next = create(at, requireNonNull(next.entry().link()), origin, hopsLeft);
+                next = createDirectories(current, requireNonNull(next.entry().link()), origin, hopsLeft);
             } else if (next == null || !next.isDirectory()) {
-                next = new Node(at, name, IMPLIED_DIRECTORY, origin);
-                at.children.put(name, next);
+                next = new Node(current, name, IMPLIED_DIRECTORY, origin);
+                current.children.put(name, next);
             }
-            at = next;
+            current = next;
         }
-        return at;
+        return current;
     }
 }

@@ -3,7 +3,7 @@ package org.rocmaudit.internal.model.facts;
 import java.util.Map;
 
 /**
- * Whose a file is, by number.
+ * The numeric user and group of a file.
  *
  * @param attributes its extended attributes, capabilities among them, which only a tar archive gives
  */

@@ -1,6 +1,6 @@
 package org.rocmaudit.internal.model.facts;
 
-/** Why what a file holds was not read. */
+/** Why the content of a file or directory was not audited. */
 public enum Unopened {
     PACKAGE("a Debian package"),
     ZIP("a zip archive"),
@@ -24,7 +24,7 @@ public enum Unopened {
         return description;
     }
 
-    /** The other causes are the user's own choice. */
+    /** Whether content is hidden by the input's own form, and was not left out by the user's choice. */
     public boolean isArchive() {
         return this != EXCLUDED && this != OTHER_FILE_SYSTEM;
     }
