@@ -28,8 +28,8 @@ public final class LoadJudge {
 
     private final Loader loader;
     private final Architectures architectures;
-    private final Misses misses;
-    private final Hosts hosts;
+    private final MissingLibraries missingLibraries;
+    private final PluginHosts hosts;
     private final BinaryClassifier classifier;
     private final List<String> entryPaths;
     private final List<OpenClDriver> drivers;
@@ -38,7 +38,7 @@ public final class LoadJudge {
     // Caches by LoadedObject.number(): how the file's dependencies resolved last time, and in every way so far.
     private final List<@Nullable ResolvedDependencies> lastResolved = new ArrayList<>();
     private final Map<Integer, List<ResolvedDependencies>> allResolved = new HashMap<>();
-    private final Reach expander;
+    private final EntryPointExpander expander;
     private final Map<Node, EntryPoint> entries;
     private final Map<Node, Loading> loadings = new HashMap<>();
 
@@ -56,13 +56,13 @@ public final class LoadJudge {
             Architectures architectures,
             List<EntryPoint> entries) {
         this.loader = loader;
-        this.misses = new Misses(loader, assumptions, architectures);
+        this.missingLibraries = new MissingLibraries(loader, assumptions, architectures);
         this.symbols = new SymbolBinding(loader, assumptions);
         this.architectures = architectures;
         this.classifier = new BinaryClassifier(surroundings, loader, assumptions);
         this.entryPaths = entries.stream().map(EntryPoint::path).toList();
         List<OpenClDriver> allDrivers = OpenClDriver.in(surroundings, loader);
-        expander = new Reach(surroundings.tree(), loader, allDrivers);
+        expander = new EntryPointExpander(surroundings.tree(), loader, allDrivers);
         this.entries = expander.from(entries);
         drivers = allDrivers.stream().filter(driver -> isRoot(driver.list())).toList();
         for (OpenClDriver driver : drivers) {
@@ -71,7 +71,7 @@ public final class LoadJudge {
         List<Node> possibleHosts = loader.binaries().stream()
                 .filter(binary -> entries.isEmpty() || this.entries.containsKey(binary))
                 .toList();
-        hosts = new Hosts(surroundings.tree(), loader, possibleHosts, this::closure);
+        hosts = new PluginHosts(surroundings.tree(), loader, possibleHosts, this::closure);
     }
 
     /** The user's entry points and all that they are known to open. Empty if the whole input is judged. */
@@ -117,7 +117,7 @@ public final class LoadJudge {
 
     /** Whether a miss is an error, as opposed to a library that may come from outside the input. */
     public boolean isFault(Need miss) {
-        return misses.absence(miss) == Assumptions.Absence.FAULT;
+        return missingLibraries.absence(miss) == Assumptions.Absence.FAULT;
     }
 
     public List<OpenClDriver> drivers() {
@@ -130,7 +130,8 @@ public final class LoadJudge {
                 .filter(driver -> driver.library().isEmpty()
                         && loader.unreadableNamed(driver.name()).isEmpty())
                 .filter(driver -> driver.end() != null
-                        || misses.absence(driver.name(), driver.list(), driver.abi()) == Assumptions.Absence.FAULT)
+                        || missingLibraries.absence(driver.name(), driver.list(), driver.abi())
+                                == Assumptions.Absence.FAULT)
                 .toList();
     }
 
@@ -254,7 +255,7 @@ public final class LoadJudge {
                     .findFirst()
                     .orElse(null);
             if (resolved == null) {
-                resolved = new ResolvedDependencies(object.node(), closure.linkedBy(object), misses);
+                resolved = new ResolvedDependencies(object.node(), closure.linkedBy(object), missingLibraries);
                 known.add(resolved);
             }
             lastResolved.set(object.number(), resolved);

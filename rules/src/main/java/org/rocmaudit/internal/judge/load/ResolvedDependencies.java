@@ -39,7 +39,7 @@ final class ResolvedDependencies {
     private final List<String> absentKernels = new ArrayList<>(0);
     private boolean reviewed;
 
-    ResolvedDependencies(Node file, List<Need> needs, Misses misses) {
+    ResolvedDependencies(Node file, List<Need> needs, MissingLibraries missingLibraries) {
         this.file = file;
 
         answers = new Node[needs.size()];
@@ -48,7 +48,7 @@ final class ResolvedDependencies {
             Need need = needs.get(i);
 
             answers[i] = need.answer();
-            checkLibrary(need, misses);
+            checkLibrary(need, missingLibraries);
             if (concernsGpu && KernelFiles.isOptional(need)) {
                 Node library = need.file();
                 if (library != null) {
@@ -96,7 +96,7 @@ final class ResolvedDependencies {
         return List.copyOf(undefined);
     }
 
-    private void checkLibrary(Need need, Misses misses) {
+    private void checkLibrary(Need need, MissingLibraries missingLibraries) {
         Node library = need.file();
         if (library != null) {
             List<String> versions = need.missingVersions();
@@ -105,12 +105,12 @@ final class ResolvedDependencies {
             }
             return;
         }
-        Assumptions.Absence absence = misses.absence(need);
+        Assumptions.Absence absence = missingLibraries.absence(need);
         if (absence == Assumptions.Absence.FAULT) {
             faults.add(new LoadFault.LibraryMissing(file, need.name()));
         } else if (absence == Assumptions.Absence.NOT_SUPPLIED) {
             notSupplied.add(need.name());
-            misses.unreadableFor(need).ifPresent(unreadable::add);
+            missingLibraries.unreadableFor(need).ifPresent(unreadable::add);
         }
     }
 

@@ -33,7 +33,7 @@ final class TableParser {
         }
         String name = line.words().get(1);
         switch (kind) {
-            case "runtime" -> RuntimeLine.parse(line.from(1), table);
+            case "runtime" -> RuntimeLineParser.parse(line.from(1), table);
             case "alias" -> addAliases(name, line.from(2), table);
             case "override" -> addOverrides(line, table);
             case "family" -> addFamily(name, line.from(2), table);

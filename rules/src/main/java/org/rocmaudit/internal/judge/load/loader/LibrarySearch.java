@@ -20,7 +20,7 @@ final class LibrarySearch {
     /** Once an explanation lists this many paths, its later steps list only the paths at which something exists. */
     private static final int MOST_ABSENT_PLACES = 200;
 
-    private final Candidate candidate;
+    private final PathProbe probe;
     private final SystemPaths system;
     private final List<String> libraryPath;
     private final Predicate<String> mayExist;
@@ -38,20 +38,20 @@ final class LibrarySearch {
      * @param mayExist false for a name that no file in the tree has; the search then skips the RPATHs
      */
     LibrarySearch(
-            Candidate candidate,
+            PathProbe probe,
             SystemPaths system,
             LibraryCache cache,
             List<String> libraryPath,
             Function<String, Optional<Node>> supplied,
             Predicate<String> mayExist) {
-        this.candidate = candidate;
+        this.probe = probe;
         this.system = system;
         this.libraryPath = libraryPath;
         this.mayExist = mayExist;
         libraryPathUsesOrigin = libraryPath.stream().anyMatch(entry -> entry.contains("ORIGIN"));
-        Function<String, Optional<String>> rebuilt = name -> cache.afterLdconfig(name, candidate.abi(), system);
+        Function<String, Optional<String>> rebuilt = name -> cache.afterLdconfig(name, probe.abi(), system);
         Function<String, Optional<String>> cached =
-                cache.isStored() ? name -> cache.stored(name, candidate.abi()) : rebuilt;
+                cache.isStored() ? name -> cache.stored(name, probe.abi()) : rebuilt;
         Function<String, Optional<String>> stale = cache.isStored() ? rebuilt : name -> Optional.empty();
         suppliedStep = singlePath(Via.SUPPLIED, name -> supplied.apply(name).map(Node::path));
         lastSteps = List.of(
@@ -73,8 +73,8 @@ final class LibrarySearch {
         return system;
     }
 
-    Candidate candidate() {
-        return candidate;
+    PathProbe probe() {
+        return probe;
     }
 
     /**
@@ -117,7 +117,7 @@ final class LibrarySearch {
             Function<SearchStep, @Nullable Attempt> tryStep) {
         Attempt end = null;
         if (name.indexOf('/') >= 0) {
-            Attempt direct = candidate.at(Via.PATH, name, requester == null ? null : requester.node(), name);
+            Attempt direct = probe.at(Via.PATH, name, requester == null ? null : requester.node(), name);
             end = tryStep.apply(new SearchStep((any, withAbsent) -> List.of(direct)));
             return end != null ? end : tryStep.apply(suppliedStep);
         }
@@ -163,7 +163,7 @@ final class LibrarySearch {
     private SearchStep singlePath(Via via, Function<String, Optional<String>> pathOfName) {
         return new SearchStep((name, withAbsent) -> pathOfName
                 .apply(name)
-                .map(path -> List.of(candidate.at(via, "", null, path)))
+                .map(path -> List.of(probe.at(via, "", null, path)))
                 .orElse(List.of()));
     }
 
@@ -177,7 +177,7 @@ final class LibrarySearch {
                 // Thousands of files may repeat the same long list, so they share its strings.
                 elements.add(internedElements.computeIfAbsent(element, same -> same));
                 directories.add(
-                        candidate.tree().find(path).filter(Node::isDirectory).orElse(null));
+                        probe.tree().find(path).filter(Node::isDirectory).orElse(null));
             }
         }
         return new SearchStep((name, withAbsent) -> {
@@ -187,7 +187,7 @@ final class LibrarySearch {
                 if (withAbsent || (directory != null && directory.hasChild(name))) {
                     String path = PosixPath.join(
                             system.expand(elements.get(i), origin).orElseThrow(), name);
-                    Attempt attempt = candidate.at(via, elements.get(i), owner, path);
+                    Attempt attempt = probe.at(via, elements.get(i), owner, path);
                     tried.add(attempt);
                     boolean loopEndsList = attempt.outcome() == Attempt.Outcome.LOOP && directory != null;
                     if (attempt.outcome().endsSearch() || loopEndsList) {

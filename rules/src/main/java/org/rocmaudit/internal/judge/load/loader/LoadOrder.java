@@ -56,12 +56,12 @@ final class LoadOrder {
     }
 
     private void loadRoot(String path) {
-        Candidate candidate = loadables.search().candidate();
-        Attempt start = candidate.at(Via.ROOT, "", null, path);
+        PathProbe probe = loadables.search().probe();
+        Attempt start = probe.at(Via.ROOT, "", null, path);
         LoadedObject root = mapOnce(start, loadables.at(start), null);
         String interpreter = root.elf().interpreter();
         if (interpreter != null) {
-            Attempt attempt = candidate.at(Via.INTERPRETER, interpreter, null, interpreter);
+            Attempt attempt = probe.at(Via.INTERPRETER, interpreter, null, interpreter);
             Loadable.Request request = new Loadable.Request(interpreter, loadables.slot(interpreter), true);
             applyResult(root, request, loadables.resultOf(attempt.outcome().endsSearch() ? attempt : null));
         }
@@ -94,7 +94,7 @@ final class LoadOrder {
     }
 
     private boolean isLibrary(String path) {
-        FileTree tree = loadables.search().candidate().tree();
+        FileTree tree = loadables.search().probe().tree();
         ElfFacts elf = tree.find(path).flatMap(Node::elf).orElse(null);
         return elf != null && elf.kind() == ElfKind.LIBRARY;
     }

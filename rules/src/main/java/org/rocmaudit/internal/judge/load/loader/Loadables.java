@@ -57,7 +57,7 @@ final class Loadables {
 
     private String originOf(Attempt found) {
         String spelled = found.origin();
-        String real = search.candidate().tree().find(spelled).map(Node::path).orElse(spelled);
+        String real = search.probe().tree().find(spelled).map(Node::path).orElse(spelled);
         if (keepsSpelling || real.equals(spelled)) {
             return spelled;
         }

@@ -148,7 +148,7 @@ public final class Loader {
         boolean isInterpreter =
                 requester.loader() == null && miss.name().equals(requester.elf().interpreter());
         return isInterpreter
-                ? List.of(search.candidate().at(Via.INTERPRETER, miss.name(), null, miss.name()))
+                ? List.of(search.probe().at(Via.INTERPRETER, miss.name(), null, miss.name()))
                 : search.explain(miss.name(), requester);
     }
 
@@ -267,7 +267,7 @@ public final class Loader {
 
     private Loadables newLoadables(Abi abi) {
         LibrarySearch search = new LibrarySearch(
-                new Candidate(surroundings.tree(), abi),
+                new PathProbe(surroundings.tree(), abi),
                 SystemPaths.of(abi, surroundings.tree(), surroundings.kind()),
                 cache,
                 libraryPath,

@@ -26,7 +26,7 @@ import org.rocmaudit.internal.model.facts.Node;
  * Finds a host for a plug-in that cannot find all its libraries by itself. A host is a binary that could load the
  * plug-in and has loaded those libraries already, so that ld.so reuses them.
  */
-final class Hosts {
+final class PluginHosts {
 
     private final FileTree tree;
     private final Map<Node, Boolean> callsDlopen = new HashMap<>();
@@ -39,7 +39,7 @@ final class Hosts {
     private final Map<Node, BitSet> hostsByFile = new HashMap<>();
     private boolean indexed;
 
-    Hosts(FileTree tree, Loader loader, List<Node> candidates, Function<Node, Closure> closures) {
+    PluginHosts(FileTree tree, Loader loader, List<Node> candidates, Function<Node, Closure> closures) {
         this.tree = tree;
         this.loader = loader;
         this.candidates = candidates;

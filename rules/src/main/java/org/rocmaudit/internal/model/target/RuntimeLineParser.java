@@ -12,11 +12,11 @@ import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Parses a line of the target table such as {@code runtime hip 6.4 like=6.2 gpus+=gfx1201}; see runtimes.txt. */
-final class RuntimeLine {
+final class RuntimeLineParser {
     private static final Pattern RELEASE = Pattern.compile("[0-9]{1,4}\\.([0-9]{1,4}(-debian)?|x)");
     private static final Pattern FORMAT = Pattern.compile("plain|kpack|v[0-9](-zlib|-zstd)?");
 
-    private RuntimeLine() {}
+    private RuntimeLineParser() {}
 
     static void parse(List<String> words, TargetTable table) {
         RuntimePart part = Stream.of(RuntimePart.HIP, RuntimePart.ROCR)

@@ -12,13 +12,13 @@ import org.rocmaudit.internal.model.facts.Lookup;
 import org.rocmaudit.internal.model.facts.Node;
 
 /** Tries single paths as the ld.so of one architecture would: is the file there, and is it a library that fits? */
-final class Candidate {
+final class PathProbe {
 
     private final FileTree tree;
     private final Abi abi;
     private final Map<String, Lookup> lookups = new HashMap<>();
 
-    Candidate(FileTree tree, Abi abi) {
+    PathProbe(FileTree tree, Abi abi) {
         this.tree = tree;
         this.abi = abi;
     }

@@ -16,7 +16,7 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.RunTimeNeed;
 
 /** Adds to a set of entry points the plug-ins, drivers and helpers that they are known to open, which must run too. */
-record Reach(FileTree tree, Loader loader, List<OpenClDriver> drivers) {
+record EntryPointExpander(FileTree tree, Loader loader, List<OpenClDriver> drivers) {
     Map<Node, EntryPoint> from(Collection<EntryPoint> starts) {
         Map<Node, EntryPoint> reached = new LinkedHashMap<>();
         for (EntryPoint entry : starts) {

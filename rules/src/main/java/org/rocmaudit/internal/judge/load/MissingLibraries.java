@@ -10,7 +10,7 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.subject.Assumptions;
 
 /** Decides whether a library that ld.so does not find is an error, is left to the system, or was not supplied. */
-record Misses(Loader loader, Assumptions assumptions, Architectures architectures) {
+record MissingLibraries(Loader loader, Assumptions assumptions, Architectures architectures) {
     Assumptions.Absence absence(Need miss) {
         if (miss.endsIn(Attempt.Outcome::isFatal)) {
             return Assumptions.Absence.FAULT;
