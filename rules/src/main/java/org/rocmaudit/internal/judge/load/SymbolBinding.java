@@ -147,7 +147,7 @@ final class SymbolBinding {
             return library != null && !isDefined(symbol, user) && cannotBeElsewhere(symbol, library);
         }
 
-        /** Whether the process is a program, which has no host, and no library that it misses could define the symbol. */
+        /** Whether the root is a program, which has no host, and no missing library could define the symbol. */
         private boolean isScopeComplete(Symbols.Reference symbol, Node user) {
             return isProgram && (missing.isEmpty() || (symbol.version() == null && onlyVersionedAreMissing(user)));
         }
@@ -232,8 +232,8 @@ final class SymbolBinding {
         }
 
         /**
-         * Whether nothing loads a library from which a file needs symbol versions. An assertion in ld.so then fails. Tools that
-         * rename or drop a DT_NEEDED entry leave such files behind.
+         * Whether nothing loads a library from which a file needs symbol versions. An assertion in ld.so then fails.
+         * Tools that rename or drop a DT_NEEDED entry leave such files behind.
          */
         private boolean isNeverLoaded(String name) {
             boolean mayBeLoaded = byName().containsKey(name)

@@ -11,7 +11,7 @@ import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Parses a line of the target table such as {@code runtime hip 6.4 like=6.2 gpus+=gfx1201}; see runtimes.txt. */
+/** Parses a line of the target table such as {@code runtime hip 5.7 like=5.x own-parser=always}; see runtimes.txt. */
 final class RuntimeLineParser {
     private static final Pattern RELEASE = Pattern.compile("[0-9]{1,4}\\.([0-9]{1,4}(-debian)?|x)");
     private static final Pattern FORMAT = Pattern.compile("plain|kpack|v[0-9](-zlib|-zstd)?");

@@ -49,6 +49,7 @@ final class LibrarySearch {
         this.libraryPath = libraryPath;
         this.mayExist = mayExist;
         libraryPathUsesOrigin = libraryPath.stream().anyMatch(entry -> entry.contains("ORIGIN"));
+        // A stored cache may be stale. What only a rebuilt one has is found late, so that it can be reported.
         Function<String, Optional<String>> rebuilt = name -> cache.afterLdconfig(name, probe.abi(), system);
         Function<String, Optional<String>> cached =
                 cache.isStored() ? name -> cache.stored(name, probe.abi()) : rebuilt;
@@ -98,14 +99,18 @@ final class LibrarySearch {
         return skipsRpaths && !libraryPathUsesOrigin;
     }
 
-    /** The places tried, in order. Only the last can be a success. */
+    /** The paths tried, in order. Only the last can be a success. */
     List<Attempt> explain(String name, @Nullable LoadedObject requester) {
         List<Attempt> tried = new ArrayList<>();
-        search(name, requester, true, step -> {
-            List<Attempt> here = step.attempts(name, tried.size() < MOST_ABSENT_PLACES);
-            tried.addAll(here);
-            return Attempt.endOf(here).orElse(null);
-        });
+        search(
+                name,
+                requester,
+                /* withRpaths= */ true,
+                step -> {
+                    List<Attempt> here = step.attempts(name, tried.size() < MOST_ABSENT_PLACES);
+                    tried.addAll(here);
+                    return Attempt.endOf(here).orElse(null);
+                });
         return tried;
     }
 

@@ -62,7 +62,8 @@ final class LoadOrder {
         String interpreter = root.elf().interpreter();
         if (interpreter != null) {
             Attempt attempt = probe.at(Via.INTERPRETER, interpreter, null, interpreter);
-            Loadable.Request request = new Loadable.Request(interpreter, loadables.slot(interpreter), true);
+            Loadable.Request request =
+                    new Loadable.Request(interpreter, loadables.slot(interpreter), /* required= */ true);
             applyResult(root, request, loadables.resultOf(attempt.outcome().endsSearch() ? attempt : null));
         }
     }
@@ -87,7 +88,7 @@ final class LoadOrder {
             }
             if (paths.isEmpty() && need.strength() == RunTimeNeed.Strength.NEEDED && need.isSearchedFor()) {
                 // A required request records the miss in the closure.
-                request(opener, new Loadable.Request(need.what(), loadables.slot(need.what()), true));
+                request(opener, new Loadable.Request(need.what(), loadables.slot(need.what()), /* required= */ true));
             }
             opened.add(new Opened(opener.node(), need, paths));
         }
@@ -102,7 +103,7 @@ final class LoadOrder {
     /** Null if the library is not found, which is not recorded as a miss. */
     private @Nullable LoadedObject dlopen(LoadedObject opener, String name) {
         Slot slot = loadables.slot(name);
-        request(opener, new Loadable.Request(name, slot, false));
+        request(opener, new Loadable.Request(name, slot, /* required= */ false));
         return slot.occupant;
     }
 

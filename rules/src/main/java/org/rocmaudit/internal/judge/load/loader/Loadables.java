@@ -79,8 +79,8 @@ final class Loadables {
     private Loadable prepare(Node file, String origin) {
         ElfFacts elf = file.elf().orElseThrow();
         Linkage linkage = elf.linkage();
-        List<Loadable.Request> linked = requests(linkage.needed(), origin, true);
-        linked.addAll(requests(linkage.optional(), origin, false));
+        List<Loadable.Request> linked = requests(linkage.needed(), origin, /* required= */ true);
+        linked.addAll(requests(linkage.optional(), origin, /* required= */ false));
         return new Loadable(
                 numbers.getAsInt(),
                 file,
