@@ -40,7 +40,7 @@ import org.rocmaudit.internal.model.text.Words;
 /** Binds JSON to records. Unknown keys are passed over. Messages never quote the content, which may hold credentials. */
 public final class Json {
     private static final ObjectMapper LENIENT = mapper(false);
-    private static final ObjectMapper STORED = mapper(true);
+    private static final ObjectMapper STRICT = mapper(true);
 
     private Json() {}
 
@@ -48,26 +48,26 @@ public final class Json {
     @Retention(RetentionPolicy.RUNTIME)
     public @interface Added {}
 
-    private static ObjectMapper mapper(boolean stored) {
+    private static ObjectMapper mapper(boolean strict) {
         JsonMapper.Builder builder = JsonMapper.builder(
                 new JsonFactoryBuilder().highestNonEscapedChar('~').build());
-        if (stored) {
-            builder.addModule(new SimpleModule().addSerializer(String.class, new Shown()));
+        if (strict) {
+            builder.addModule(new SimpleModule().addSerializer(String.class, new RawByteEscaper()));
         }
         return builder.visibility(PropertyAccessor.ALL, JsonAutoDetect.Visibility.NONE)
                 .visibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
                 .enumNamingStrategy(EnumNamingStrategies.KEBAB_CASE)
-                .annotationIntrospector(new Keys(stored))
-                .configure(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES, !stored)
+                .annotationIntrospector(new RequiredKeys(strict))
+                .configure(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES, !strict)
                 .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
                 .defaultPropertyInclusion(JsonInclude.Value.construct(
-                        stored ? JsonInclude.Include.ALWAYS : JsonInclude.Include.NON_NULL, null))
+                        strict ? JsonInclude.Include.ALWAYS : JsonInclude.Include.NON_NULL, null))
                 .build();
     }
 
     /** A name that is not UTF-8 is no valid JSON text as it is. */
-    private static final class Shown extends JsonSerializer<String> {
+    private static final class RawByteEscaper extends JsonSerializer<String> {
         @Override
         public void serialize(String text, JsonGenerator out, SerializerProvider unused) throws IOException {
             out.writeString(Words.shown(text));
@@ -76,16 +76,16 @@ public final class Json {
 
     /** Takes from a record's own annotations which keys may be null or absent. */
     @SuppressWarnings("serial")
-    private static final class Keys extends JacksonAnnotationIntrospector {
-        private final boolean stored;
+    private static final class RequiredKeys extends JacksonAnnotationIntrospector {
+        private final boolean strict;
 
-        Keys(boolean stored) {
-            this.stored = stored;
+        RequiredKeys(boolean strict) {
+            this.strict = strict;
         }
 
         @Override
         public Boolean hasRequiredMarker(AnnotatedMember key) {
-            return stored && !key.hasAnnotation(Added.class) && findUnwrappingNameTransformer(key) == null;
+            return strict && !key.hasAnnotation(Added.class) && findUnwrappingNameTransformer(key) == null;
         }
 
         @Override
@@ -98,15 +98,15 @@ public final class Json {
             boolean mayBeEmpty = !hasRequiredMarker(key)
                     && !component.getType().isRecord()
                     && !component.getType().isEnum();
-            Nulls ofNull = mayBeEmpty ? Nulls.AS_EMPTY : Nulls.FAIL;
+            Nulls onNull = mayBeEmpty ? Nulls.AS_EMPTY : Nulls.FAIL;
             return JsonSetter.Value.forValueNulls(
-                    component.getAnnotatedType().isAnnotationPresent(Nullable.class) ? Nulls.SET : ofNull, Nulls.FAIL);
+                    component.getAnnotatedType().isAnnotationPresent(Nullable.class) ? Nulls.SET : onNull, Nulls.FAIL);
         }
     }
 
     /** For what rocm-audit wrote with every key: an absent one is damage, unless it is {@link Added}. */
     public static <T> T readStored(byte[] json, Class<T> type) throws IOException {
-        return read(STORED, STORED.createParser(json), type);
+        return read(STRICT, STRICT.createParser(json), type);
     }
 
     /** An absent key is empty. */
@@ -143,7 +143,7 @@ public final class Json {
                 .withArrayEmptySeparator("")
                 .withObjectEmptySeparator("");
         try {
-            return STORED.writer(new DefaultPrettyPrinter(separators)
+            return STRICT.writer(new DefaultPrettyPrinter(separators)
                                     .withObjectIndenter(new DefaultIndenter("  ", "\n")))
                             .writeValueAsString(value)
                     + "\n";

@@ -90,12 +90,12 @@ public final class Names {
             return typed;
         }
         try (Stream<Path> files = Files.list(find(parent))) {
-            List<Path> fitting = files.filter(file -> file.getFileName()
+            List<Path> matches = files.filter(file -> file.getFileName()
                             .toString()
                             .equals(typed.getFileName().toString()))
                     .toList();
-            return fitting.size() == 1 ? fitting.get(0) : typed;
-        } catch (IOException | UncheckedIOException reportedOnOpening) {
+            return matches.size() == 1 ? matches.get(0) : typed;
+        } catch (IOException | UncheckedIOException reportedWhenTheFileIsOpened) {
             return typed;
         }
     }

@@ -25,8 +25,8 @@ import org.rocmaudit.internal.support.files.AtomicFile;
 
 /** Facts by verified digest. An entry that is absent, damaged or from another reader is simply read afresh. */
 public final class FactsCache {
-    private static final Duration ABANDONED = Duration.ofHours(1);
-    private static final int BLOCK = 4096;
+    private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
+    private static final int DISK_BLOCK_SIZE = 4096;
 
     private final @Nullable Path directory;
     private final Deferred<String> versionSource;
@@ -53,18 +53,18 @@ public final class FactsCache {
         if (directory == null || !blob.isCacheable()) {
             return read.read();
         }
-        Path entry = directory.resolve(name(readerVersion() + type.getName() + digest) + ".json.gz");
-        Path mark = blob.stamp()
-                .map(stamp -> directory.resolve(name(digest + stamp) + ".verified"))
+        Path entry = directory.resolve(fileName(readerVersion() + type.getName() + digest) + ".json.gz");
+        Path verifiedMarker = blob.stamp()
+                .map(stamp -> directory.resolve(fileName(digest + stamp) + ".verified"))
                 .orElse(null);
         T facts = load(entry, type);
-        boolean verified = mark == null || Files.exists(mark);
+        boolean verified = verifiedMarker == null || Files.exists(verifiedMarker);
         if (facts == null || !(verified || hasDigest(blob, digest))) {
             facts = read.read();
             store(entry, encode(facts));
         }
-        if (mark != null && !verified) {
-            store(mark, new byte[0]);
+        if (verifiedMarker != null && !verified) {
+            store(verifiedMarker, new byte[0]);
         }
         return facts;
     }
@@ -76,7 +76,7 @@ public final class FactsCache {
         return readerVersion;
     }
 
-    private static String name(String key) {
+    private static String fileName(String key) {
         return Digest.sha256(key.getBytes(UTF_8)).hex();
     }
 
@@ -129,17 +129,17 @@ public final class FactsCache {
         if (files == null) {
             return;
         }
-        record Aged(File file, long time) {}
-        List<Aged> newestFirst = Stream.of(files)
-                .map(file -> new Aged(file, file.lastModified()))
-                .sorted(Comparator.comparingLong(Aged::time).reversed())
+        record CacheFile(File file, long time) {}
+        List<CacheFile> newestFirst = Stream.of(files)
+                .map(file -> new CacheFile(file, file.lastModified()))
+                .sorted(Comparator.comparingLong(CacheFile::time).reversed())
                 .toList();
         long size = 0;
-        for (Aged each : newestFirst) {
-            size += Math.max(BLOCK, each.file().length());
-            boolean partial = each.file().getName().endsWith(AtomicFile.PARTIAL_SUFFIX);
-            if (partial ? System.currentTimeMillis() - each.time() > ABANDONED.toMillis() : size > maxSize) {
-                each.file().delete();
+        for (CacheFile cached : newestFirst) {
+            size += Math.max(DISK_BLOCK_SIZE, cached.file().length());
+            boolean partial = cached.file().getName().endsWith(AtomicFile.PARTIAL_SUFFIX);
+            if (partial ? System.currentTimeMillis() - cached.time() > ABANDONED_AFTER.toMillis() : size > maxSize) {
+                cached.file().delete();
             }
         }
     }

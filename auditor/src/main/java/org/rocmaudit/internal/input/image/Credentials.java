@@ -87,10 +87,10 @@ record Credentials(String username, String secret) {
                 .getOrDefault(image.host(), file.credHelpers().getOrDefault(server, file.credsStore()));
         Optional<Credentials> helped = helper.isEmpty() ? Optional.empty() : fromHelper(helper, server, environment);
         // The most specific of HOST, HOST/NAMESPACE and so on wins.
-        String full = image.host() + "/" + image.repository() + "/";
+        String repositoryPath = image.host() + "/" + image.repository() + "/";
         Login login = file.auths().entrySet().stream()
                 .filter(entry -> entry.getKey().equals(server)
-                        || full.startsWith(entry.getKey().replaceFirst("^https?://([^/]*).*", "$1") + "/"))
+                        || repositoryPath.startsWith(entry.getKey().replaceFirst("^https?://([^/]*).*", "$1") + "/"))
                 .max(Comparator.comparingInt(entry -> entry.getKey().length()))
                 .map(Map.Entry::getValue)
                 .orElse(null);

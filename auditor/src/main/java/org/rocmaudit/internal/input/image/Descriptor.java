@@ -14,8 +14,8 @@ record Descriptor(
         Map<String, String> annotations) {
     record Platform(String os, String architecture, String variant) {
         /** The wish may leave out the variant, or all but the architecture. */
-        boolean satisfies(String wish) {
-            return wish.equals(toString()) || wish.equals(os + "/" + architecture) || wish.equals(architecture);
+        boolean satisfies(String wanted) {
+            return wanted.equals(toString()) || wanted.equals(os + "/" + architecture) || wanted.equals(architecture);
         }
 
         @Override

@@ -9,7 +9,7 @@ import org.rocmaudit.internal.support.BadInputException;
 /** Which image the user means, where a store has several. Either part may be empty. */
 public record ImageChoice(String reference, String platform) {
 
-    Descriptor among(List<Descriptor> all, String wanted, ImageStore store) throws BadInputException {
+    Descriptor choose(List<Descriptor> all, String name, ImageStore store) throws BadInputException {
         List<Descriptor> images =
                 all.stream().filter(each -> !each.isAttestation()).toList();
         Map<String, Descriptor> matching = new LinkedHashMap<>();
@@ -18,7 +18,7 @@ public record ImageChoice(String reference, String platform) {
             boolean fits = platform.isEmpty()
                     || image.platform() == null
                     || image.platform().satisfies(platform);
-            if (fits && (wanted.isEmpty() || image.isNamed(wanted))) {
+            if (fits && (name.isEmpty() || image.isNamed(name))) {
                 matching.put(image.digest(), image);
                 if (store.has(image.blobName())) {
                     present.put(image.digest(), image);
@@ -28,20 +28,20 @@ public record ImageChoice(String reference, String platform) {
         // docker save keeps the whole index but only the platform that was pulled.
         Collection<Descriptor> choices = (present.isEmpty() ? matching : present).values();
         if (choices.size() != 1) {
-            throw ambiguous(
+            throw noSingleMatch(
                     choices.size(), images.stream().map(ImageChoice::describe).toList());
         }
         return choices.iterator().next();
     }
 
-    void require(Descriptor.Platform actual) throws BadInputException {
+    void requirePlatform(Descriptor.Platform actual) throws BadInputException {
         // A configuration often leaves out the variant that its index states.
         boolean fits = platform.isEmpty()
                 || actual.architecture().isEmpty()
                 || actual.satisfies(platform)
                 || platform.startsWith(actual + "/");
         if (!fits) {
-            throw ambiguous(0, List.of(actual.toString()));
+            throw noSingleMatch(0, List.of(actual.toString()));
         }
     }
 
@@ -50,7 +50,7 @@ public record ImageChoice(String reference, String platform) {
         return text.isEmpty() ? image.digest() : text;
     }
 
-    static BadInputException ambiguous(int matches, List<String> choices) {
+    static BadInputException noSingleMatch(int matches, List<String> choices) {
         return new BadInputException((matches == 0 ? "no image matches" : matches + " images match")
                 + (choices.isEmpty() ? "" : "; choose with :TAG or --platform from: " + String.join(", ", choices)));
     }

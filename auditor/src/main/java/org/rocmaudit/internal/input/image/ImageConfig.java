@@ -18,7 +18,7 @@ record ImageConfig(
         String variant,
         @Nullable Settings config,
         @Nullable Rootfs rootfs,
-        List<Step> history) {
+        List<HistoryStep> history) {
     record Settings(
             List<String> env,
 
@@ -34,7 +34,7 @@ record ImageConfig(
 
     record Rootfs(@JsonProperty("diff_ids") List<String> diffIds) {}
 
-    record Step(
+    record HistoryStep(
             @JsonProperty("created_by") String createdBy,
             @JsonProperty("empty_layer") boolean emptyLayer) {}
 
@@ -76,21 +76,22 @@ record ImageConfig(
     }
 
     boolean isFromUmoci(int layer) {
-        return command(layer).startsWith("umoci ");
+        return buildCommand(layer).startsWith("umoci ");
     }
 
-    private String command(int layer) {
+    private String buildCommand(int layer) {
         return history.stream()
                 .filter(step -> !step.emptyLayer())
                 .skip(layer)
-                .map(Step::createdBy)
+                .map(HistoryStep::createdBy)
                 .findFirst()
                 .orElse("");
     }
 
     /** The layer's number and the build command that made it. */
     String describeLayer(int index) {
-        String command = command(index);
-        return "layer " + (index + 1) + (command.isBlank() ? "" : ": " + String.join(" ", Words.split(command)));
+        String buildCommand = buildCommand(index);
+        return "layer " + (index + 1)
+                + (buildCommand.isBlank() ? "" : ": " + String.join(" ", Words.split(buildCommand)));
     }
 }

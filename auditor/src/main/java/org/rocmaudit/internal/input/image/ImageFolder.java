@@ -23,16 +23,16 @@ import org.rocmaudit.internal.support.Names;
 
 /** One directory of a store that holds an image: an OCI layout, what docker save writes, or skopeo's dir: layout. */
 public final class ImageFolder implements ImageStore {
-    private static final Pattern PART = Pattern.compile(
+    private static final Pattern LAYOUT_FILE = Pattern.compile(
             "/(oci-layout|index\\.json|manifest\\.json|blobs/sha[0-9]+/[^/]+|(sha256:)?[0-9a-f]{64}(/layer\\.tar|\\.[a-z.]+)?)$");
-    private static final Pattern SURE_SIGN =
+    private static final Pattern ONLY_IN_IMAGES =
             Pattern.compile("/(oci-layout|blobs/sha256/[0-9a-f]{64}|[0-9a-f]{64}(/layer)?\\.tar)$");
     private static final String MANIFEST = "/manifest.json";
 
     private final ImageStore store;
     private final String directory;
-    private final Map<String, String> links = new HashMap<>();
-    private final Set<String> used = ConcurrentHashMap.newKeySet();
+    private final Map<String, String> linkTargets = new HashMap<>();
+    private final Set<String> locatedPaths = ConcurrentHashMap.newKeySet();
 
     private ImageFolder(ImageStore store, String directory, List<Entry> entries) {
         this.store = store;
@@ -40,7 +40,7 @@ public final class ImageFolder implements ImageStore {
         for (Entry entry : entries) {
             if (entry.link() != null) {
                 String from = entry.type() == EntryType.SYMLINK ? PosixPath.parent(entry.path()) + "/" : "";
-                links.put(entry.path(), PosixPath.clean(from + entry.link()));
+                linkTargets.put(entry.path(), PosixPath.clean(from + entry.link()));
             }
         }
     }
@@ -52,19 +52,19 @@ public final class ImageFolder implements ImageStore {
     /** Every image among these entries, whole or damaged. */
     public static List<ImageFolder> among(List<Entry> entries, ImageStore store) {
         SortedSet<String> directories = new TreeSet<>();
-        Set<String> versioned = entries.stream()
+        Set<String> versionFiles = entries.stream()
                 .map(Entry::path)
                 .filter(path -> path.endsWith("/version"))
                 .collect(Collectors.toSet());
         for (Entry entry : entries) {
             String path = entry.path();
             String parent = path.substring(0, path.lastIndexOf('/'));
-            Matcher sign = SURE_SIGN.matcher(path);
-            if (sign.find()) {
-                directories.add(path.substring(0, sign.start()));
+            Matcher imageFile = ONLY_IN_IMAGES.matcher(path);
+            if (imageFile.find()) {
+                directories.add(path.substring(0, imageFile.start()));
             } else if (path.endsWith(MANIFEST) && isImageManifest(path, store)) {
                 directories.add(parent);
-            } else if (versioned.contains(parent + "/version")
+            } else if (versionFiles.contains(parent + "/version")
                     && PosixPath.name(path).matches("[0-9a-f]{64}")) {
                 // skopeo's layout, even without its manifest.
                 directories.add(parent);
@@ -79,13 +79,13 @@ public final class ImageFolder implements ImageStore {
         try {
             String json = Names.decode(store.document(path));
             return json.contains("\"Layers\"") || (json.contains("\"schemaVersion\"") && json.contains("\"sha256:"));
-        } catch (IOException somebodyElses) {
+        } catch (IOException unreadable) {
             return false;
         }
     }
 
     public static boolean isNamedAsPart(String path) {
-        return PART.matcher(path).find();
+        return LAYOUT_FILE.matcher(path).find();
     }
 
     /** Empty for the top. */
@@ -100,11 +100,11 @@ public final class ImageFolder implements ImageStore {
 
     public Image read(ReadTools tools, ImageChoice choice, Rereader folder) throws IOException {
         Rereader blobs = (wanted, visitor) -> {
-            Map<Rereader.Member, Rereader.Member> byPlace = new HashMap<>();
-            wanted.forEach(blob -> byPlace.put(new Rereader.Member(0, locate(blob.path())), blob));
+            Map<Rereader.Member, Rereader.Member> blobsByPath = new HashMap<>();
+            wanted.forEach(blob -> blobsByPath.put(new Rereader.Member(0, locate(blob.path())), blob));
             folder.read(
-                    byPlace.keySet(),
-                    (place, content) -> visitor.file(Objects.requireNonNull(byPlace.get(place)), content));
+                    blobsByPath.keySet(),
+                    (place, content) -> visitor.file(Objects.requireNonNull(blobsByPath.get(place)), content));
         };
         return new ImageReader(this, blobs, tools, choice).readLayout();
     }
@@ -113,10 +113,12 @@ public final class ImageFolder implements ImageStore {
     public boolean owns(Entry entry) {
         String path = entry.path();
         boolean couldBePart = !entry.isAuditable() && entry.whyUnopened().orElse(Unopened.TAR) == Unopened.TAR;
-        return used.contains(path)
+        return locatedPaths.contains(path)
                 || (couldBePart
                         && path.startsWith(directory + "/")
-                        && PART.matcher(path.substring(directory.length())).matches());
+                        && LAYOUT_FILE
+                                .matcher(path.substring(directory.length()))
+                                .matches());
     }
 
     /** skopeo names a blob by its digest alone. */
@@ -124,11 +126,11 @@ public final class ImageFolder implements ImageStore {
         String bare = "/" + PosixPath.name(name);
         String path = (name.startsWith("/blobs/") ? Stream.of(name, bare + ".manifest.json", bare) : Stream.of(name))
                 .map(each -> directory + each)
-                .map(each -> store.has(each) ? each : links.getOrDefault(each, each))
+                .map(each -> store.has(each) ? each : linkTargets.getOrDefault(each, each))
                 .filter(store::has)
                 .findFirst()
                 .orElse(directory + name);
-        used.add(path);
+        locatedPaths.add(path);
         return path;
     }
 

@@ -10,11 +10,11 @@ import org.rocmaudit.internal.support.BadInputException;
 record ImageName(String host, String repository, String reference) {
     static final String DOCKER_HUB = "docker.io";
 
-    private static final Pattern FORM = Pattern.compile(
+    private static final Pattern SYNTAX = Pattern.compile(
             "(?:(localhost|[\\w-]+[.:][\\w.:-]+|\\[[0-9a-f:]+\\](?::[0-9]+)?)/)?([a-z0-9][a-z0-9._/-]*)(?::(\\w[\\w.-]*))?(?:@(sha[0-9]+:[0-9a-f]+))?");
 
     static ImageName parse(String text) throws BadInputException {
-        Matcher parts = FORM.matcher(text);
+        Matcher parts = SYNTAX.matcher(text);
         if (!parts.matches() || parts.group(2).contains("..")) {
             throw new BadInputException(
                     "expected docker://HOST/NAME[:TAG|@DIGEST]; credentials belong in an auth file");

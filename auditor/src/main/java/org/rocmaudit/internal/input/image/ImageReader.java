@@ -21,7 +21,7 @@ import org.rocmaudit.internal.support.process.Workers;
 public final class ImageReader {
     private final ImageStore store;
     private final Rereader blobs;
-    private final ReadTools reader;
+    private final ReadTools tools;
     private final ImageChoice choice;
 
     private record Configuration(ImageConfig parsed, String text) {
@@ -31,13 +31,13 @@ public final class ImageReader {
     }
 
     /** An entry of the manifest.json that docker save writes. */
-    private record Saved(String config, List<String> repoTags, List<String> layers) {}
+    private record SavedImage(String config, List<String> repoTags, List<String> layers) {}
 
     /** {@code blobs} reads the store's layers again, by their names. */
-    ImageReader(ImageStore store, Rereader blobs, ReadTools reader, ImageChoice choice) {
+    ImageReader(ImageStore store, Rereader blobs, ReadTools tools, ImageChoice choice) {
         this.blobs = blobs;
         this.store = store;
-        this.reader = reader;
+        this.tools = tools;
         this.choice = choice;
     }
 
@@ -51,7 +51,7 @@ public final class ImageReader {
         byte[] json = store.document("/manifest.json");
         return Names.decode(json).stripLeading().startsWith("{")
                 ? read("/manifest.json", json)
-                : readSaved(List.of(parse("/manifest.json", json, Saved[].class)));
+                : readDockerSave(List.of(parse("/manifest.json", json, SavedImage[].class)));
     }
 
     Image read(String name, byte[] manifest) throws IOException {
@@ -72,8 +72,8 @@ public final class ImageReader {
 
     private Image read(ImageManifest manifest, String digest, String reference, int depth) throws IOException {
         if (manifest.manifests() != null) {
-            reader.limits().check(Limit.NESTING, depth, "the depth of indexes in indexes");
-            Descriptor chosen = choice.among(manifest.manifests(), reference, store);
+            tools.limits().check(Limit.NESTING, depth, "the depth of indexes in indexes");
+            Descriptor chosen = choice.choose(manifest.manifests(), reference, store);
             return read(
                     verified(chosen, true, json -> Json.read(json, ImageManifest.class)),
                     chosen.digest(),
@@ -87,9 +87,9 @@ public final class ImageReader {
             throw new BadInputException(
                     "the manifest has no " + (manifest.layers().isEmpty() ? "layers" : "configuration"));
         }
-        Configuration whole =
+        Configuration configuration =
                 verified(manifest.config(), false, json -> new Configuration(Json.read(json, ImageConfig.class), json));
-        ImageConfig config = whole.parsed();
+        ImageConfig config = configuration.parsed();
         List<LayerClaim> claims = new ArrayList<>();
         for (Descriptor layer : manifest.layers()) {
             claims.add(new LayerClaim(
@@ -99,7 +99,7 @@ public final class ImageReader {
                     diffId(config, claims.size(), manifest.layers().size()),
                     config.isFromUmoci(claims.size())));
         }
-        return readLayers(claims, whole, digest);
+        return readLayers(claims, configuration, digest);
     }
 
     private <T> T verified(Descriptor descriptor, boolean isManifest, Workers.Task<byte[], T> parser)
@@ -124,22 +124,22 @@ public final class ImageReader {
         return Digest.parse(config.diffIds().get(index));
     }
 
-    private Image readSaved(List<Saved> images) throws IOException {
+    private Image readDockerSave(List<SavedImage> images) throws IOException {
         String reference = choice.reference();
-        List<Saved> matching = images.stream()
+        List<SavedImage> matching = images.stream()
                 .filter(image -> reference.isEmpty()
                         || image.repoTags().stream()
                                 .anyMatch(tag ->
                                         ("/" + tag).endsWith("/" + reference) || ImageName.areSame(tag, reference)))
                 .toList();
         if (matching.size() != 1) {
-            throw ImageChoice.ambiguous(
+            throw ImageChoice.noSingleMatch(
                     matching.size(),
                     images.stream()
                             .map(image -> String.join(" ", image.repoTags()))
                             .toList());
         }
-        Saved saved = matching.get(0);
+        SavedImage saved = matching.get(0);
         String configName = PosixPath.clean(saved.config());
         byte[] json = store.document(configName);
         Optional<Digest> named = digestInName(configName);
@@ -167,11 +167,12 @@ public final class ImageReader {
         return hex.matches("[0-9a-f]{64}") ? Optional.of(new Digest("sha256", hex)) : Optional.empty();
     }
 
-    private Image readLayers(List<LayerClaim> claims, Configuration whole, @Nullable String digest) throws IOException {
-        ImageConfig config = whole.parsed();
-        choice.require(config.platform());
+    private Image readLayers(List<LayerClaim> claims, Configuration configuration, @Nullable String digest)
+            throws IOException {
+        ImageConfig config = configuration.parsed();
+        choice.requirePlatform(config.platform());
         List<LayerClaim> distinct = claims.stream().distinct().toList();
-        List<ScannedLayer> scanned = reader.workers().map(distinct, LayerClaim::size, claim -> {
+        List<ScannedLayer> scanned = tools.workers().map(distinct, LayerClaim::size, claim -> {
             try {
                 return store.layer(claim);
             } catch (IOException e) {
@@ -190,7 +191,7 @@ public final class ImageReader {
                 config.environment(),
                 config.launch(),
                 digest,
-                whole.text(),
-                new LayerRereader(claims, blobs, reader));
+                configuration.text(),
+                new LayerRereader(claims, blobs, tools));
     }
 }

@@ -58,10 +58,10 @@ record LayerClaim(
         return layer;
     }
 
-    ScannedLayer read(Blob blob, ReadTools reader) throws IOException {
-        return verify(reader.cache().obtain(cacheKey(), blob, ScannedLayer.class, () -> {
+    ScannedLayer read(Blob blob, ReadTools tools) throws IOException {
+        return verify(tools.cache().obtain(cacheKey(), blob, ScannedLayer.class, () -> {
             try (InputStream stored = blob.open()) {
-                return ScannedLayer.scan(stored, this, reader.files());
+                return ScannedLayer.scan(stored, this, tools.files());
             }
         }));
     }

@@ -36,7 +36,7 @@ public final class LayerStack {
         boolean hasWhiteouts = entries.stream().anyMatch(LayerStack::isWhiteout);
         for (Entry entry : entries) {
             if (isWhiteout(entry)) {
-                stack.hidden(entry.path()).forEach(stack::removeLower);
+                stack.hiddenBy(entry.path()).forEach(stack::removeLower);
             } else {
                 Node node = builder.replace(entry, origin);
                 while (hasWhiteouts && stack.written.add(node)) {
@@ -46,9 +46,9 @@ public final class LayerStack {
         }
     }
 
-    private List<Node> hidden(String marker) {
-        String name = PosixPath.name(marker);
-        String directory = PosixPath.parent(marker);
+    private List<Node> hiddenBy(String whiteout) {
+        String name = PosixPath.name(whiteout);
+        String directory = PosixPath.parent(whiteout);
         if (name.equals(OPAQUE)) {
             return List.copyOf(
                     builder.tree().find(directory).map(Node::children).orElse(List.of()));

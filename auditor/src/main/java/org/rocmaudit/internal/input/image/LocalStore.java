@@ -9,7 +9,7 @@ import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.support.BadInputException;
 
 /** The files of a directory, a zip or an uncompressed tar archive, which can be opened in any order. */
-public record LocalStore(Function<String, Optional<Blob>> parts, ReadTools reader) implements ImageStore {
+public record LocalStore(Function<String, Optional<Blob>> parts, ReadTools tools) implements ImageStore {
     public Blob part(String name) throws BadInputException {
         return parts.apply(name).orElseThrow(() -> absent(name));
     }
@@ -21,13 +21,13 @@ public record LocalStore(Function<String, Optional<Blob>> parts, ReadTools reade
     @Override
     public byte[] document(String name) throws IOException {
         try (InputStream in = part(name).open()) {
-            return reader.limits().readAll(in, name);
+            return tools.limits().readAll(in, name);
         }
     }
 
     @Override
     public ScannedLayer layer(LayerClaim claim) throws IOException {
-        return claim.read(part(claim.name()), reader);
+        return claim.read(part(claim.name()), tools);
     }
 
     @Override

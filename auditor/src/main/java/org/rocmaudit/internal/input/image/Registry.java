@@ -28,45 +28,45 @@ public final class Registry implements ImageStore {
             "application/vnd.docker.distribution.manifest.list.v2+json",
             "application/vnd.docker.distribution.manifest.v2+json");
 
-    private final ReadTools reader;
+    private final ReadTools tools;
     private final Http http;
     private final RegistryAuth auth;
     private final URI base;
 
-    private Registry(ImageName image, ReadTools reader) throws BadInputException {
-        this.reader = reader;
-        this.http = new Http(reader.http());
-        this.auth = new RegistryAuth(http, image, reader);
-        String scheme = reader.http().allowDowngrade() ? "http" : "https";
+    private Registry(ImageName image, ReadTools tools) throws BadInputException {
+        this.tools = tools;
+        this.http = new Http(tools.http());
+        this.auth = new RegistryAuth(http, image, tools);
+        String scheme = tools.http().allowDowngrade() ? "http" : "https";
         this.base = Http.parse(scheme + "://" + image.apiHost() + "/v2/" + image.repository() + "/")
                 .orElseThrow(() -> new BadInputException("'" + image.host() + "' is not a host name"));
     }
 
-    public static Image pull(String name, String platform, ReadTools reader) throws IOException {
+    public static Image pull(String name, String platform, ReadTools tools) throws IOException {
         ImageName image = ImageName.parse(name);
-        Registry registry = new Registry(image, reader);
-        byte[] top;
+        Registry registry = new Registry(image, tools);
+        byte[] topManifest;
         try {
-            top = registry.manifest(image.reference());
+            topManifest = registry.manifest(image.reference());
         } catch (IOException e) {
             throw Failures.within("manifest", e);
         }
-        return new ImageReader(registry, registry::downloadAgain, reader, new ImageChoice("", platform))
-                .read("/manifest", top);
+        return new ImageReader(registry, registry::downloadAgain, tools, new ImageChoice("", platform))
+                .read("/manifest", topManifest);
     }
 
     private byte[] manifest(String reference) throws IOException {
-        List<String> digests = new ArrayList<>(reference.contains(":") ? List.of(reference) : List.of());
+        List<String> expectedDigests = new ArrayList<>(reference.contains(":") ? List.of(reference) : List.of());
         Download.Opener request = range -> {
             Map<String, String> headers = new HashMap<>(range);
             headers.put("Accept", MANIFEST_TYPES);
             HttpResponse<InputStream> response = auth.get(base.resolve("manifests/" + reference), headers);
-            digests.addAll(response.headers().allValues("Docker-Content-Digest"));
+            expectedDigests.addAll(response.headers().allValues("Docker-Content-Digest"));
             return response;
         };
         try (InputStream body = new Download(http, request, count -> {})) {
-            byte[] json = reader.limits().readAll(body, "the manifest");
-            for (String digest : digests) {
+            byte[] json = tools.limits().readAll(body, "the manifest");
+            for (String digest : expectedDigests) {
                 Digest.parse(digest).verify(json);
             }
             return json;
@@ -80,7 +80,7 @@ public final class Registry implements ImageStore {
 
     private InputStream open(String name) throws IOException {
         URI address = base.resolve("blobs/" + name.substring("/blobs/".length()).replace('/', ':'));
-        return new Download(http, range -> auth.get(address, range), reader.progress()::advance);
+        return new Download(http, range -> auth.get(address, range), tools.progress()::advance);
     }
 
     private void downloadAgain(Set<Rereader.Member> blobs, Rereader.Visitor visitor) throws IOException {
@@ -96,14 +96,14 @@ public final class Registry implements ImageStore {
     @Override
     public byte[] document(String name) throws IOException {
         try (InputStream in = open(name)) {
-            return reader.limits().readAll(in, "the configuration");
+            return tools.limits().readAll(in, "the configuration");
         }
     }
 
     @Override
     public ScannedLayer layer(LayerClaim claim) throws IOException {
-        reader.progress().expect(claim.size());
-        return claim.read(() -> open(claim.name()), reader);
+        tools.progress().expect(claim.size());
+        return claim.read(() -> open(claim.name()), tools);
     }
 
     @Override

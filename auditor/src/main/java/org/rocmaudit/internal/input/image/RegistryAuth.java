@@ -26,38 +26,38 @@ final class RegistryAuth {
 
     private final Http http;
     private final ImageName image;
-    private final ReadTools reader;
+    private final ReadTools tools;
     private @Nullable String authorization;
 
-    private record Grant(
+    private record TokenResponse(
             String token, @JsonProperty("access_token") String accessToken) {}
 
-    RegistryAuth(Http http, ImageName image, ReadTools reader) {
+    RegistryAuth(Http http, ImageName image, ReadTools tools) {
         this.http = http;
         this.image = image;
-        this.reader = reader;
+        this.tools = tools;
     }
 
     HttpResponse<InputStream> get(URI address, Map<String, String> headers) throws IOException {
-        String used = current();
-        HttpResponse<InputStream> response = http.get(address, with(headers, used));
+        String sent = currentAuthorization();
+        HttpResponse<InputStream> response = http.get(address, withAuthorization(headers, sent));
         String challenge = response.headers().firstValue("WWW-Authenticate").orElse("");
-        boolean own = Http.sameOrigin(response.uri(), address);
-        if (response.statusCode() != 401 || !(own || isBearer(challenge))) {
+        boolean fromRegistry = Http.sameOrigin(response.uri(), address);
+        if (response.statusCode() != 401 || !(fromRegistry || isBearer(challenge))) {
             return response;
         }
         response.body().close();
         // A challenge from where a redirect led is not the registry's, and must not draw its credentials.
-        return own
-                ? http.get(address, with(headers, renew(used, challenge)))
-                : http.get(response.uri(), with(headers, "Bearer " + token(challenge, null, true)));
+        return fromRegistry
+                ? http.get(address, withAuthorization(headers, renew(sent, challenge)))
+                : http.get(response.uri(), withAuthorization(headers, "Bearer " + token(challenge, null, true)));
     }
 
     private static boolean isBearer(String challenge) {
         return challenge.regionMatches(true, 0, "Bearer", 0, 6);
     }
 
-    private static Map<String, String> with(Map<String, String> headers, @Nullable String authorization) {
+    private static Map<String, String> withAuthorization(Map<String, String> headers, @Nullable String authorization) {
         Map<String, String> all = new HashMap<>(headers);
         if (authorization != null) {
             all.put("Authorization", authorization);
@@ -65,14 +65,14 @@ final class RegistryAuth {
         return all;
     }
 
-    private synchronized @Nullable String current() {
+    private synchronized @Nullable String currentAuthorization() {
         return authorization;
     }
 
     private synchronized String renew(@Nullable String refused, String challenge) throws IOException {
         if (authorization == null || authorization.equals(refused)) {
             Credentials login =
-                    Credentials.find(image, reader.http().environment()).orElse(null);
+                    Credentials.find(image, tools.http().environment()).orElse(null);
             if (isBearer(challenge)) {
                 authorization = "Bearer " + token(challenge, login, false);
             } else if (login != null) {
@@ -94,7 +94,7 @@ final class RegistryAuth {
                         match.group(1).toLowerCase(Locale.ROOT), requireNonNullElse(match.group(2), match.group(3))));
         URI realm = Http.parse(parameters.getOrDefault("realm", ""))
                 .orElseThrow(() -> new IOException("the registry names no token service"));
-        if (realm.getScheme().equals("http") && !reader.http().allowDowngrade()) {
+        if (realm.getScheme().equals("http") && !tools.http().allowDowngrade()) {
             throw new IOException("the registry's token service uses plain HTTP (see --plain-http)");
         }
         String pull = "repository:" + image.repository() + ":pull";
@@ -109,10 +109,10 @@ final class RegistryAuth {
                                 + URLEncoder.encode(login.secret(), UTF_8))
                 : http.get(
                         URI.create(realm + (realm.getRawQuery() == null ? "?" : "&") + query),
-                        with(range, login == null ? null : login.basic()));
+                        withAuthorization(range, login == null ? null : login.basic()));
         try (InputStream body = new Download(http, request, count -> {})) {
-            Grant grant = Json.read(reader.limits().readAll(body, "the token"), Grant.class);
-            String token = grant.token().isEmpty() ? grant.accessToken() : grant.token();
+            TokenResponse response = Json.read(tools.limits().readAll(body, "the token"), TokenResponse.class);
+            String token = response.token().isEmpty() ? response.accessToken() : response.token();
             if (token.isEmpty() || token.chars().anyMatch(c -> c <= ' ' || c > '~')) {
                 throw new IOException("it sent no usable token");
             }

@@ -26,9 +26,9 @@ record ScannedLayer(Digest digest, Digest diffId, long size, TarReader.Ending en
     static ScannedLayer scan(
             InputStream stored, LayerClaim claim, FileScanner files, StreamedStore.MemberReader members)
             throws IOException {
-        DigestingStream outer =
+        DigestingStream storedHash =
                 new DigestingStream(stored, claim.algorithm(), claim.size() < 0 ? Long.MAX_VALUE : claim.size());
-        Cursor source = Cursor.over(outer);
+        Cursor source = Cursor.over(storedHash);
         List<Digest> uncompressed = new ArrayList<>();
         List<Entry> entries = new ArrayList<>();
         TarReader.Visitor collect = (entry, content) -> entries.add(members.read(entry, content));
@@ -39,18 +39,18 @@ record ScannedLayer(Digest digest, Digest diffId, long size, TarReader.Ending en
                 if (plain) {
                     return TarReader.readOpenEnded(tar, files.context().limits(), collect);
                 }
-                DigestingStream inner = new DigestingStream(tar, "sha256", Long.MAX_VALUE);
+                DigestingStream tarHash = new DigestingStream(tar, "sha256", Long.MAX_VALUE);
                 TarReader.Ending end = TarReader.readOpenEnded(
-                        Cursor.over(inner), files.context().limits(), collect);
-                uncompressed.add(inner.finish());
+                        Cursor.over(tarHash), files.context().limits(), collect);
+                uncompressed.add(tarHash.finish());
                 return end;
             });
         } catch (BadInputException e) {
-            claim.verifyStored(outer.finish(), outer.size());
+            claim.verifyStored(storedHash.finish(), storedHash.size());
             throw e;
         }
-        Digest digest = outer.finish();
+        Digest digest = storedHash.finish();
         return claim.verify(new ScannedLayer(
-                digest, uncompressed.isEmpty() ? digest : uncompressed.get(0), outer.size(), ending, entries));
+                digest, uncompressed.isEmpty() ? digest : uncompressed.get(0), storedHash.size(), ending, entries));
     }
 }

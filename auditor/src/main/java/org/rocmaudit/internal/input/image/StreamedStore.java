@@ -21,8 +21,8 @@ import org.rocmaudit.internal.support.bytes.Digest;
  * document or a layer is kept as it passes.
  */
 public final class StreamedStore implements ImageStore {
-    private static final int MAX_DOCUMENT = 4 << 20;
-    private static final int MAX_DEPTH = 4;
+    private static final int MAX_DOCUMENT_SIZE = 4 << 20;
+    private static final int MAX_DOCUMENT_DEPTH = 4;
 
     private final Map<String, byte[]> documents = new HashMap<>();
     private final Map<String, ScannedLayer> layers = new HashMap<>();
@@ -38,9 +38,9 @@ public final class StreamedStore implements ImageStore {
     /** Says whether the file could be a manifest or a configuration, and was therefore kept. The cursor does not move. */
     public boolean keepDocument(String path, Cursor content, Limits limits) throws IOException {
         boolean named = ImageFolder.isNamedAsPart(path)
-                || (path.endsWith(".json") && PosixPath.components(path).size() <= MAX_DEPTH);
+                || (path.endsWith(".json") && PosixPath.components(path).size() <= MAX_DOCUMENT_DEPTH);
         if (!named
-                || content.length() > MAX_DOCUMENT
+                || content.length() > MAX_DOCUMENT_SIZE
                 || documentBytes + content.length() > limits.of(Limit.TABLE_SIZE)) {
             return false;
         }
@@ -71,14 +71,14 @@ public final class StreamedStore implements ImageStore {
 
     /** The entries of what was kept as a layer, and turned out to be a tar archive of its own. */
     public List<Entry> tarball(String path) throws BadInputException {
-        ScannedLayer tar = kept(path);
+        ScannedLayer tar = keptLayer(path);
         if (tar.ending() != TarReader.Ending.END_RECORD) {
             throw TarReader.noEndRecord();
         }
         return tar.entries();
     }
 
-    private ScannedLayer kept(String name) throws BadInputException {
+    private ScannedLayer keptLayer(String name) throws BadInputException {
         ScannedLayer layer = layers.get(name);
         if (layer == null) {
             throw faults.getOrDefault(name, LocalStore.absent(name));
@@ -97,7 +97,7 @@ public final class StreamedStore implements ImageStore {
 
     @Override
     public ScannedLayer layer(LayerClaim claim) throws IOException {
-        return claim.verify(kept(claim.name()));
+        return claim.verify(keptLayer(claim.name()));
     }
 
     @Override

@@ -36,19 +36,19 @@ public record Destination(Form form, String shown, Path path, String tag, Output
     public static Destination parse(String text, Path workingDirectory, OutputStream standardOutput)
             throws IOException {
         Form form = formOf(text);
-        String place = text;
+        String fileName = text;
         String tag = "latest";
         if (form == Form.IMAGE) {
             List<String> parts = Words.fields(text, ':');
-            place = parts.get(1);
+            fileName = parts.get(1);
             tag = parts.size() > 2 ? String.join(":", parts.subList(2, parts.size())) : tag;
             if (!tag.matches("[A-Za-z0-9]+(([-._:@+/]|--)[A-Za-z0-9]+)*")) {
                 throw new UsageException("--to " + text + ": '" + tag + "' cannot be the tag of an image");
             }
         }
-        Path path = workingDirectory.resolve(place).toAbsolutePath();
+        Path path = workingDirectory.resolve(fileName).toAbsolutePath();
         if (form != Form.STANDARD_OUTPUT) {
-            requireFree(text, place.isEmpty() ? null : path, form == Form.DIRECTORY || form == Form.IMAGE);
+            requireFree(text, fileName.isEmpty() ? null : path, form == Form.DIRECTORY || form == Form.IMAGE);
         }
         return new Destination(form, text, path, tag, standardOutput);
     }

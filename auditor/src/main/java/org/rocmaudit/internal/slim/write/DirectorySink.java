@@ -37,12 +37,12 @@ final class DirectorySink implements Sink {
         filler.fill(sink);
         // A directory may be read-only, so its mode comes when all is in it.
         for (Map.Entry<String, Access> directory : sink.directories) {
-            sink.grant(directory.getKey(), directory.getValue());
+            sink.applyAccess(directory.getKey(), directory.getValue());
         }
         return sink.incomplete;
     }
 
-    private void grant(String path, Access access) throws IOException {
+    private void applyAccess(String path, Access access) throws IOException {
         Path place = staging.place(path);
         UnixOwner owner = access.owner();
         for (Map.Entry<String, String> attribute : owner.attributes().entrySet()) {
@@ -92,7 +92,7 @@ final class DirectorySink implements Sink {
                 at += count;
             }
         }
-        grant(path, access);
+        applyAccess(path, access);
     }
 
     @Override

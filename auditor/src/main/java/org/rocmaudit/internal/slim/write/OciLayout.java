@@ -21,20 +21,20 @@ import org.rocmaudit.internal.support.bytes.Digest;
 /** Writes an image of one layer, with the configuration of its source. */
 final class OciLayout {
 
-    private static final String TYPE = "application/vnd.oci.image.";
+    private static final String MEDIA_TYPE_PREFIX = "application/vnd.oci.image.";
     private static final String BLOBS = "/blobs/sha256/";
 
     private final Staging staging;
 
-    private record Blob(
+    private record Descriptor(
             String mediaType,
             String digest,
             long size,
             @Nullable Map<String, String> annotations) {}
 
-    private record Manifest(int schemaVersion, String mediaType, Blob config, List<Blob> layers) {}
+    private record Manifest(int schemaVersion, String mediaType, Descriptor config, List<Descriptor> layers) {}
 
-    private record Index(int schemaVersion, List<Blob> manifests) {}
+    private record Index(int schemaVersion, List<Descriptor> manifests) {}
 
     OciLayout(Staging staging) {
         this.staging = staging;
@@ -42,34 +42,36 @@ final class OciLayout {
 
     void write(String tag, String sourceConfiguration, Sink.Filler filler) throws IOException {
         staging.create(BLOBS, Files::createDirectories);
-        MessageDigest plain = Digest.engine("sha256");
-        MessageDigest packed = Digest.engine("sha256");
+        MessageDigest tarHash = Digest.engine("sha256");
+        MessageDigest gzipHash = Digest.engine("sha256");
         try (OutputStream gzip =
-                new GZIPOutputStream(new DigestOutputStream(staging.newFile("/layer"), packed), 1 << 16)) {
-            TarSink.write(new DigestOutputStream(gzip, plain), true, filler);
+                new GZIPOutputStream(new DigestOutputStream(staging.newFile("/layer"), gzipHash), 1 << 16)) {
+            TarSink.write(new DigestOutputStream(gzip, tarHash), true, filler);
         }
-        String hex = HexFormat.of().formatHex(packed.digest());
+        String hex = HexFormat.of().formatHex(gzipHash.digest());
         Path stored = staging.create(BLOBS + hex, place -> Files.move(staging.place("/layer"), place));
-        Blob layer = new Blob(TYPE + "layer.v1.tar+gzip", "sha256:" + hex, Files.size(stored), null);
-        Blob config = blob(
+        Descriptor layer =
+                new Descriptor(MEDIA_TYPE_PREFIX + "layer.v1.tar+gzip", "sha256:" + hex, Files.size(stored), null);
+        Descriptor config = writeBlob(
                 "config.v1+json",
-                configuration(sourceConfiguration, "sha256:" + HexFormat.of().formatHex(plain.digest())),
+                configuration(sourceConfiguration, "sha256:" + HexFormat.of().formatHex(tarHash.digest())),
                 null);
-        Blob manifest = blob(
+        Descriptor manifest = writeBlob(
                 "manifest.v1+json",
-                Json.compact(new Manifest(2, TYPE + "manifest.v1+json", config, List.of(layer))),
+                Json.compact(new Manifest(2, MEDIA_TYPE_PREFIX + "manifest.v1+json", config, List.of(layer))),
                 Map.of("org.opencontainers.image.ref.name", tag));
-        file("/index.json", Json.compact(new Index(2, List.of(manifest))));
-        file("/oci-layout", Json.compact(Map.of("imageLayoutVersion", "1.0.0")));
+        writeFile("/index.json", Json.compact(new Index(2, List.of(manifest))));
+        writeFile("/oci-layout", Json.compact(Map.of("imageLayoutVersion", "1.0.0")));
     }
 
-    private Blob blob(String type, byte[] content, @Nullable Map<String, String> annotations) throws IOException {
+    private Descriptor writeBlob(String type, byte[] content, @Nullable Map<String, String> annotations)
+            throws IOException {
         Digest digest = Digest.sha256(content);
-        file(BLOBS + digest.hex(), content);
-        return new Blob(TYPE + type, digest.toString(), content.length, annotations);
+        writeFile(BLOBS + digest.hex(), content);
+        return new Descriptor(MEDIA_TYPE_PREFIX + type, digest.toString(), content.length, annotations);
     }
 
-    private void file(String path, byte[] content) throws IOException {
+    private void writeFile(String path, byte[] content) throws IOException {
         try (OutputStream out = staging.newFile(path)) {
             out.write(content);
         }

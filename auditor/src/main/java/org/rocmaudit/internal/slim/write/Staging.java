@@ -22,14 +22,14 @@ import org.rocmaudit.internal.support.process.Workers;
 /** A hidden directory in which a result grows. It is gone after any failure, and after Ctrl-C. */
 final class Staging implements Closeable {
     private final Path directory;
-    private final Thread onSignal = new Thread(this::discard);
+    private final Thread shutdownHook = new Thread(this::discard);
     private boolean discarded;
 
     /** It lies in the destination where that exists, as it may be a mount point, and otherwise beside it. */
     Staging(Path destination) throws IOException {
         Path parent = Files.isDirectory(destination) ? destination : Objects.requireNonNull(destination.getParent());
         directory = AtomicFile.partialIn(parent);
-        Runtime.getRuntime().addShutdownHook(onSignal);
+        Runtime.getRuntime().addShutdownHook(shutdownHook);
         create("/", Files::createDirectory);
     }
 
@@ -105,7 +105,7 @@ final class Staging implements Closeable {
     public void close() {
         discard();
         try {
-            Runtime.getRuntime().removeShutdownHook(onSignal);
+            Runtime.getRuntime().removeShutdownHook(shutdownHook);
         } catch (IllegalStateException alreadyShuttingDown) {
             // The hook finds nothing left to do.
         }

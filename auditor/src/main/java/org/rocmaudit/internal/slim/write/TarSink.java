@@ -17,11 +17,11 @@ import org.rocmaudit.internal.support.Names;
 
 /** Writes a tar archive that depends on nothing but its files: no time, and owners by number alone. */
 final class TarSink implements Sink {
-    private static final Access LINK = new Access(0777, UnixOwner.ROOT);
+    private static final Access DEFAULT_ACCESS = new Access(0777, UnixOwner.ROOT);
 
     private final TarArchiveOutputStream tar;
     /** Some programs apply a hard link's mode and owner to the file, which has come just before it. */
-    private Access last = LINK;
+    private Access lastFileAccess = DEFAULT_ACCESS;
 
     private final boolean isLayer;
 
@@ -41,24 +41,24 @@ final class TarSink implements Sink {
         buffered.flush();
     }
 
-    private static String raw(String text) {
+    private static String asLatin1(String text) {
         return new String(Names.encode(text), ISO_8859_1);
     }
 
-    private void start(String path, byte type, Access access, long size, String link) throws IOException {
+    private void startEntry(String path, byte type, Access access, long size, String link) throws IOException {
         if (isLayer && path.contains("/.wh.")) {
             throw new BadInputException(path + " cannot be in an image, where such a name deletes a file");
         }
         if (!access.owner().attributes().isEmpty()) {
             writeAttributes(access.owner().attributes());
         }
-        TarArchiveEntry entry = new TarArchiveEntry(raw(path.substring(1)), type, true);
+        TarArchiveEntry entry = new TarArchiveEntry(asLatin1(path.substring(1)), type, true);
         entry.setMode(access.mode());
         entry.setUserId(Integer.toUnsignedLong(access.owner().user()));
         entry.setGroupId(Integer.toUnsignedLong(access.owner().group()));
         entry.setModTime(0);
         entry.setSize(size);
-        entry.setLinkName(raw(link));
+        entry.setLinkName(asLatin1(link));
         tar.putArchiveEntry(entry);
     }
 
@@ -66,41 +66,41 @@ final class TarSink implements Sink {
     private void writeAttributes(Map<String, String> attributes) throws IOException {
         StringBuilder records = new StringBuilder();
         attributes.forEach((name, value) -> {
-            String rest = " " + TarReader.ATTRIBUTE + raw(name) + "=" + raw(value) + "\n";
+            String rest = " " + TarReader.ATTRIBUTE + asLatin1(name) + "=" + asLatin1(value) + "\n";
             // A record's length counts its own digits.
             int digits = String.valueOf(
                             rest.length() + String.valueOf(rest.length()).length())
                     .length();
             records.append(rest.length() + digits).append(rest);
         });
-        start("/PaxHeader", TarConstants.LF_PAX_EXTENDED_HEADER_LC, LINK, records.length(), "");
+        startEntry("/PaxHeader", TarConstants.LF_PAX_EXTENDED_HEADER_LC, DEFAULT_ACCESS, records.length(), "");
         tar.write(records.toString().getBytes(ISO_8859_1));
         tar.closeArchiveEntry();
     }
 
     @Override
     public void directory(String path, Access access) throws IOException {
-        start(path + "/", TarConstants.LF_DIR, access, 0, "");
+        startEntry(path + "/", TarConstants.LF_DIR, access, 0, "");
         tar.closeArchiveEntry();
     }
 
     @Override
     public void file(String path, Access access, long size, InputStream content) throws IOException {
-        last = access;
-        start(path, TarConstants.LF_NORMAL, access, size, "");
+        lastFileAccess = access;
+        startEntry(path, TarConstants.LF_NORMAL, access, size, "");
         content.transferTo(tar);
         tar.closeArchiveEntry();
     }
 
     @Override
     public void hardLink(String path, String existing) throws IOException {
-        start(path, TarConstants.LF_LINK, last, 0, existing.substring(1));
+        startEntry(path, TarConstants.LF_LINK, lastFileAccess, 0, existing.substring(1));
         tar.closeArchiveEntry();
     }
 
     @Override
     public void symlink(String path, String target) throws IOException {
-        start(path, TarConstants.LF_SYMLINK, LINK, 0, target);
+        startEntry(path, TarConstants.LF_SYMLINK, DEFAULT_ACCESS, 0, target);
         tar.closeArchiveEntry();
     }
 }

@@ -21,8 +21,8 @@ import org.rocmaudit.internal.support.bytes.Digest;
 
 /** Writes a wheel, with a RECORD of the files that it really has. It is the same byte for byte each time. */
 public final class WheelSink implements Sink {
-    private static final Pattern RECORD = Pattern.compile("/[^/]+\\.dist-info/RECORD(\\.jws|\\.p7s)?");
-    private static final Pattern METADATA = Pattern.compile("/[^/]+\\.dist-info/WHEEL");
+    private static final Pattern RECORD_OR_SIGNATURE = Pattern.compile("/[^/]+\\.dist-info/RECORD(\\.jws|\\.p7s)?");
+    private static final Pattern WHEEL_FILE = Pattern.compile("/[^/]+\\.dist-info/WHEEL");
     private static final int REGULAR_FILE = 0100000;
 
     private final ZipArchiveOutputStream zip;
@@ -41,7 +41,7 @@ public final class WheelSink implements Sink {
             if (path == null || sink.record.indexOf(".dist-info/METADATA") < 0) {
                 throw new BadInputException("a wheel needs its .dist-info/WHEEL and METADATA");
             }
-            byte[] text = Names.encode(sink.record + quoted(path) + ",,\n");
+            byte[] text = Names.encode(sink.record + csvField(path) + ",,\n");
             sink.add(path, 0644, text.length, new ByteArrayInputStream(text));
         }
     }
@@ -51,7 +51,7 @@ public final class WheelSink implements Sink {
         return ",sha256=" + Base64.getUrlEncoder().withoutPadding().encodeToString(sha256) + "," + size;
     }
 
-    private static String quoted(String path) {
+    private static String csvField(String path) {
         return path.matches("(?s).*[\",\r\n].*")
                 ? "\"" + path.substring(1).replace("\"", "\"\"") + "\""
                 : path.substring(1);
@@ -78,13 +78,15 @@ public final class WheelSink implements Sink {
 
     @Override
     public void file(String path, Access access, long size, InputStream content) throws IOException {
-        if (METADATA.matcher(path).matches()) {
+        if (WHEEL_FILE.matcher(path).matches()) {
             recordPath = PosixPath.parent(path) + "/RECORD";
         }
-        if (!RECORD.matcher(path).matches()) {
+        if (!RECORD_OR_SIGNATURE.matcher(path).matches()) {
             MessageDigest sha256 = Digest.engine("sha256");
             add(path, access.mode(), size, new DigestInputStream(content, sha256));
-            record.append(quoted(path)).append(describe(sha256.digest(), size)).append('\n');
+            record.append(csvField(path))
+                    .append(describe(sha256.digest(), size))
+                    .append('\n');
         }
     }
 

@@ -5,7 +5,7 @@ import java.io.InputStream;
 
 /** A stream that is read in blocks. */
 public abstract class BulkStream extends InputStream {
-    private static final int SCRATCH = 64 << 10;
+    private static final int SKIP_BUFFER_SIZE = 64 << 10;
 
     /** Reads at least one byte, or returns -1 at the end. */
     protected abstract int readSome(byte[] into, int offset, int length) throws IOException;
@@ -32,11 +32,11 @@ public abstract class BulkStream extends InputStream {
     }
 
     public final void skipUpTo(long count) throws IOException {
-        byte[] scratch = new byte[SCRATCH];
+        byte[] scratch = new byte[SKIP_BUFFER_SIZE];
         long left = count;
         while (left > 0) {
-            long passed = skipSome(left, scratch);
-            left = passed < 0 ? 0 : left - passed;
+            long skipped = skipSome(left, scratch);
+            left = skipped < 0 ? 0 : left - skipped;
         }
     }
 

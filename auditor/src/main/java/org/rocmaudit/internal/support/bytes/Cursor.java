@@ -9,20 +9,20 @@ import org.rocmaudit.internal.support.BadInputException;
 
 /** A forward-only view of part of a source. It seeks where the source can, and never reads past its own end. */
 public final class Cursor extends BulkStream {
-    private static final long OPEN_END = Long.MAX_VALUE;
+    private static final long UNKNOWN_END = Long.MAX_VALUE;
 
-    private final Feed feed;
+    private final Feed source;
     private final long start;
     private final long end;
 
-    private Cursor(Feed feed, long start, long end) {
-        this.feed = feed;
+    private Cursor(Feed source, long start, long end) {
+        this.source = source;
         this.start = start;
         this.end = end;
     }
 
     public static Cursor over(InputStream in) {
-        return in instanceof Cursor cursor ? cursor : new Cursor(new Feed(BulkStream.of(in), null), 0, OPEN_END);
+        return in instanceof Cursor cursor ? cursor : new Cursor(new Feed(BulkStream.of(in), null), 0, UNKNOWN_END);
     }
 
     public static Cursor over(Bytes bytes) {
@@ -30,11 +30,11 @@ public final class Cursor extends BulkStream {
     }
 
     public long position() {
-        return feed.position - start;
+        return source.position - start;
     }
 
     public boolean hasKnownLength() {
-        return end != OPEN_END;
+        return end != UNKNOWN_END;
     }
 
     /** Very large where the length is not known. */
@@ -43,22 +43,22 @@ public final class Cursor extends BulkStream {
     }
 
     public long remaining() {
-        return end - feed.position;
+        return end - source.position;
     }
 
     /** The same content with random access, if it lies in a file. */
     public Optional<Bytes> randomAccess() {
-        return Optional.ofNullable(feed.bytes).map(bytes -> bytes.part(start, length()));
+        return Optional.ofNullable(source.bytes).map(bytes -> bytes.part(start, length()));
     }
 
     /** The next bytes as a cursor of their own; reading it moves this one too. */
     public Cursor slice(long length, String what) throws BadInputException {
         require(length, what);
-        return new Cursor(feed, feed.position, feed.position + length);
+        return new Cursor(source, source.position, source.position + length);
     }
 
     public Cursor rest() {
-        return new Cursor(feed, feed.position, end);
+        return new Cursor(source, source.position, end);
     }
 
     public void require(long length, String what) throws BadInputException {
@@ -71,16 +71,16 @@ public final class Cursor extends BulkStream {
     /** Up to {@code count} bytes, little-endian, without moving. The view is valid until the cursor is next used. */
     public ByteBuffer peek(int count) throws IOException {
         int wanted = (int) Math.min(count, remaining());
-        int got = feed.fill(wanted);
-        if (got < wanted && hasKnownLength()) {
-            throw truncated(got);
+        int available = source.fill(wanted);
+        if (available < wanted && hasKnownLength()) {
+            throw truncated(available);
         }
-        return ByteBuffer.wrap(feed.buffer, feed.next, got).slice().order(ByteOrder.LITTLE_ENDIAN);
+        return ByteBuffer.wrap(source.buffer, source.next, available).slice().order(ByteOrder.LITTLE_ENDIAN);
     }
 
     /** Like {@link #peek}, but content with what is buffered if that is at least {@code least}. */
     public ByteBuffer peekSome(int least, int most) throws IOException {
-        return peek(feed.buffered() >= least ? Math.min(most, feed.buffered()) : most);
+        return peek(source.buffered() >= least ? Math.min(most, source.buffered()) : most);
     }
 
     public ByteBuffer peekExactly(int count, String what) throws IOException {
@@ -107,7 +107,7 @@ public final class Cursor extends BulkStream {
         require(count, what);
         long left = count;
         while (left > 0) {
-            long skipped = feed.skip(left);
+            long skipped = source.skip(left);
             if (skipped < 0) {
                 throw hasKnownLength() ? truncated(0) : new BadInputException("truncated in " + what);
             }
@@ -125,7 +125,7 @@ public final class Cursor extends BulkStream {
 
     /** Moves past this cursor's content, and reports a failure of the source that a reader has swallowed. */
     public void finish() throws IOException {
-        feed.rethrow();
+        source.throwIfFailed();
         advance(remaining(), "the content");
     }
 
@@ -147,15 +147,17 @@ public final class Cursor extends BulkStream {
 
     @Override
     protected int readSome(byte[] into, int offset, int length) throws IOException {
-        return remaining() == 0 ? -1 : (int) checked(feed.read(into, offset, (int) Math.min(length, remaining())));
+        return remaining() == 0
+                ? -1
+                : (int) failIfCutShort(source.read(into, offset, (int) Math.min(length, remaining())));
     }
 
     @Override
     public long skipSome(long count, byte[] scratch) throws IOException {
-        return remaining() == 0 ? -1 : checked(feed.skip(Math.min(count, remaining())));
+        return remaining() == 0 ? -1 : failIfCutShort(source.skip(Math.min(count, remaining())));
     }
 
-    private long checked(long count) throws IOException {
+    private long failIfCutShort(long count) throws IOException {
         if (count < 0 && hasKnownLength()) {
             throw truncated(0);
         }
@@ -163,7 +165,7 @@ public final class Cursor extends BulkStream {
     }
 
     private IOException truncated(int buffered) {
-        return feed.fail(
-                new BadInputException("truncated: the data ends early, at byte " + (feed.position + buffered)));
+        return source.recordFailure(
+                new BadInputException("truncated: the data ends early, at byte " + (source.position + buffered)));
     }
 }

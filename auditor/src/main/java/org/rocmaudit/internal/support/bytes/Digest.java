@@ -8,11 +8,11 @@ import org.rocmaudit.internal.support.BadInputException;
 
 /** A content digest as OCI writes it: {@code sha256:HEX}. */
 public record Digest(String algorithm, String hex) {
-    private static final Pattern FORM =
+    private static final Pattern SYNTAX =
             Pattern.compile("sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128}|sha1:[0-9a-f]{40}|md5:[0-9a-f]{32}");
 
     public static Digest parse(String text) throws BadInputException {
-        if (!FORM.matcher(text).matches()) {
+        if (!SYNTAX.matcher(text).matches()) {
             throw new BadInputException("'" + text + "' is not a digest");
         }
         return new Digest(text.substring(0, text.indexOf(':')), text.substring(text.indexOf(':') + 1));

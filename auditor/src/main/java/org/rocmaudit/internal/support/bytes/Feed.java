@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Feed {
     private static final int READ_AHEAD = 4 << 10;
-    private static final int SCRATCH = 64 << 10;
+    private static final int SKIP_BUFFER_SIZE = 64 << 10;
 
     private final @Nullable BulkStream stream;
     final @Nullable Bytes bytes;
@@ -71,7 +71,7 @@ final class Feed {
 
     /** Passes over at least one byte, or returns -1 at the end. */
     long skip(long count) throws IOException {
-        rethrow();
+        throwIfFailed();
         long skipped;
         if (buffered() > 0) {
             skipped = Math.min(count, buffered());
@@ -79,15 +79,15 @@ final class Feed {
         } else if (bytes != null) {
             skipped = position < bytes.size() ? Math.min(count, bytes.size() - position) : -1;
         } else {
-            if (count > buffer.length && buffer.length < SCRATCH) {
-                buffer = new byte[SCRATCH];
+            if (count > buffer.length && buffer.length < SKIP_BUFFER_SIZE) {
+                buffer = new byte[SKIP_BUFFER_SIZE];
                 next = 0;
                 filled = 0;
             }
             try {
                 skipped = requireNonNull(stream).skipSome(count, buffer);
             } catch (IOException e) {
-                throw fail(e);
+                throw recordFailure(e);
             }
         }
         position += Math.max(skipped, 0);
@@ -95,7 +95,7 @@ final class Feed {
     }
 
     private int readSource(long at, byte[] into, int offset, int length) throws IOException {
-        rethrow();
+        throwIfFailed();
         try {
             if (bytes != null) {
                 return at >= bytes.size()
@@ -104,16 +104,16 @@ final class Feed {
             }
             return requireNonNull(stream).readSome(into, offset, length);
         } catch (IOException e) {
-            throw fail(e);
+            throw recordFailure(e);
         }
     }
 
-    IOException fail(IOException cause) {
+    IOException recordFailure(IOException cause) {
         failure = cause;
         return cause;
     }
 
-    void rethrow() throws IOException {
+    void throwIfFailed() throws IOException {
         if (failure != null) {
             throw failure;
         }

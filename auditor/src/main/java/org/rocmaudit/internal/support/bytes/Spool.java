@@ -29,11 +29,11 @@ public final class Spool implements Bytes, Closeable {
     private final long size;
     private final long memoryLimit;
     private final List<ByteBuffer> chunks = new ArrayList<>();
-    private final NavigableMap<Long, Run> runs = new TreeMap<>();
+    private final NavigableMap<Long, Extent> extents = new TreeMap<>();
     private @Nullable FileChannel overflow;
     private long stored;
 
-    private record Run(long storedAt, long length) {}
+    private record Extent(long storedAt, long length) {}
 
     public Spool(long size, Limits limits) {
         this.size = size;
@@ -43,9 +43,9 @@ public final class Spool implements Bytes, Closeable {
     /** Gives random access to content that may be a stream, for as long as the reading takes. */
     public static <T> T withRandomAccess(Cursor content, Limits limits, Workers.Task<Bytes, T> reading)
             throws IOException {
-        Bytes inFile = content.randomAccess().orElse(null);
-        if (inFile != null) {
-            return reading.apply(inFile);
+        Bytes seekable = content.randomAccess().orElse(null);
+        if (seekable != null) {
+            return reading.apply(seekable);
         }
         try (Spool spool = new Spool(Long.MAX_VALUE, limits)) {
             while (!content.atEnd()) {
@@ -63,13 +63,13 @@ public final class Spool implements Bytes, Closeable {
         if (!content.hasRemaining()) {
             return;
         }
-        Map.Entry<Long, Run> last = runs.lastEntry();
+        Map.Entry<Long, Extent> last = extents.lastEntry();
         if (last != null && last.getKey() + last.getValue().length() == offset) {
-            runs.put(
+            extents.put(
                     last.getKey(),
-                    new Run(last.getValue().storedAt(), last.getValue().length() + content.remaining()));
+                    new Extent(last.getValue().storedAt(), last.getValue().length() + content.remaining()));
         } else {
-            runs.put(offset, new Run(stored, content.remaining()));
+            extents.put(offset, new Extent(stored, content.remaining()));
         }
         while (content.hasRemaining()) {
             stored += stored < memoryLimit ? keepInMemory(content) : keepOnDisk(content);
@@ -108,12 +108,12 @@ public final class Spool implements Bytes, Closeable {
 
     @Override
     public int readSome(long offset, byte[] into, int start, int length) throws IOException {
-        Map.Entry<Long, Run> run = runs.floorEntry(offset);
-        long left = run == null ? 0 : run.getKey() + run.getValue().length() - offset;
-        if (run == null || left <= 0) {
+        Map.Entry<Long, Extent> extent = extents.floorEntry(offset);
+        long left = extent == null ? 0 : extent.getKey() + extent.getValue().length() - offset;
+        if (extent == null || left <= 0) {
             throw new BadInputException("an ELF table at byte " + offset + " lies inside what a GPU container claims");
         }
-        long at = run.getValue().storedAt() + offset - run.getKey();
+        long at = extent.getValue().storedAt() + offset - extent.getKey();
         int count = (int) Math.min(length, left);
         if (at >= memoryLimit) {
             return requireNonNull(overflow).read(ByteBuffer.wrap(into, start, count), at - memoryLimit);
@@ -137,7 +137,7 @@ public final class Spool implements Bytes, Closeable {
                 if (keptFrom(offset) > 0) {
                     return Spool.this.readSome(offset, into, start, length);
                 }
-                int count = (int) Math.min(length, requireNonNullElse(runs.higherKey(offset), size) - offset);
+                int count = (int) Math.min(length, requireNonNullElse(extents.higherKey(offset), size) - offset);
                 Arrays.fill(into, start, start + count, (byte) 0);
                 return count;
             }
@@ -146,8 +146,10 @@ public final class Spool implements Bytes, Closeable {
 
     /** How many bytes from this offset on were kept. */
     public long keptFrom(long offset) {
-        Map.Entry<Long, Run> run = runs.floorEntry(offset);
-        return run == null ? 0 : Math.max(0, run.getKey() + run.getValue().length() - offset);
+        Map.Entry<Long, Extent> extent = extents.floorEntry(offset);
+        return extent == null
+                ? 0
+                : Math.max(0, extent.getKey() + extent.getValue().length() - offset);
     }
 
     @Override

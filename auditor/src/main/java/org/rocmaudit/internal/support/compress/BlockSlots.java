@@ -15,7 +15,7 @@ final class BlockSlots {
     static final long BLOCK_MEMORY = 48L << 20;
 
     private final long capacity;
-    private int taken;
+    private int heldByAll;
 
     BlockSlots(Limits limits, int jobs) {
         // Two spare blocks keep the decoders busy while the reader takes one and the splitter fills another.
@@ -31,7 +31,7 @@ final class BlockSlots {
         void acquire() throws IOException {
             synchronized (BlockSlots.this) {
                 try {
-                    while (held > 0 && taken >= capacity && !closed) {
+                    while (held > 0 && heldByAll >= capacity && !closed) {
                         BlockSlots.this.wait();
                     }
                 } catch (InterruptedException e) {
@@ -41,14 +41,14 @@ final class BlockSlots {
                     throw new ClosedChannelException();
                 }
                 held++;
-                taken++;
+                heldByAll++;
             }
         }
 
         void release() {
             synchronized (BlockSlots.this) {
                 held--;
-                taken--;
+                heldByAll--;
                 BlockSlots.this.notifyAll();
             }
         }
@@ -56,7 +56,7 @@ final class BlockSlots {
         void close() {
             synchronized (BlockSlots.this) {
                 closed = true;
-                taken -= held;
+                heldByAll -= held;
                 held = 0;
                 BlockSlots.this.notifyAll();
             }

@@ -16,7 +16,7 @@ import org.rocmaudit.internal.support.process.Threads;
 
 /** A bounded pipe of pooled chunks between two threads. The writer's failure reaches the reader after its data. */
 final class ChunkPipe extends BulkStream {
-    private static final ExecutorService WORKERS = Executors.newCachedThreadPool(Threads::daemon);
+    private static final ExecutorService WRITER_THREADS = Executors.newCachedThreadPool(Threads::daemon);
 
     private final int capacity;
     private final Deque<ByteBuffer> queue = new ArrayDeque<>();
@@ -25,11 +25,11 @@ final class ChunkPipe extends BulkStream {
     private @Nullable Throwable failure;
     private boolean finished;
     private boolean abandoned;
-    private boolean producing;
+    private boolean hasWriterThread;
 
     /** Fills a pipe. */
     @FunctionalInterface
-    interface Producer {
+    interface Writer {
         void run() throws IOException;
     }
 
@@ -38,11 +38,11 @@ final class ChunkPipe extends BulkStream {
     }
 
     /** Runs the writer on a thread of its own. */
-    synchronized void produce(Producer producer) {
-        producing = true;
-        WORKERS.execute(() -> {
+    synchronized void startWriter(Writer writer) {
+        hasWriterThread = true;
+        WRITER_THREADS.execute(() -> {
             try {
-                producer.run();
+                writer.run();
                 finish(null);
             } catch (Throwable e) {
                 finish(e);
@@ -51,7 +51,7 @@ final class ChunkPipe extends BulkStream {
     }
 
     /** A chunk with room in it, for the writer to fill from its position on. */
-    ByteBuffer space() throws IOException {
+    ByteBuffer chunkToWrite() throws IOException {
         if (writing != null && !writing.hasRemaining()) {
             send(writing);
             writing = null;
@@ -65,7 +65,7 @@ final class ChunkPipe extends BulkStream {
     void write(ByteBuffer content) throws IOException {
         int done = 0;
         while (done < content.limit()) {
-            ByteBuffer chunk = space();
+            ByteBuffer chunk = chunkToWrite();
             int count = Math.min(chunk.remaining(), content.limit() - done);
             chunk.put(content.slice(done, count));
             done += count;
@@ -104,7 +104,7 @@ final class ChunkPipe extends BulkStream {
 
     /** A chunk with unread bytes, for the reader to consume from its position on; null at the end. */
     @Nullable
-    ByteBuffer data() throws IOException {
+    ByteBuffer chunkToRead() throws IOException {
         while (reading == null || !reading.hasRemaining()) {
             if (reading != null) {
                 Chunks.give(reading);
@@ -140,7 +140,7 @@ final class ChunkPipe extends BulkStream {
 
     @Override
     protected int readSome(byte[] into, int offset, int length) throws IOException {
-        ByteBuffer chunk = data();
+        ByteBuffer chunk = chunkToRead();
         if (chunk == null) {
             return -1;
         }
@@ -151,7 +151,7 @@ final class ChunkPipe extends BulkStream {
 
     @Override
     public long skipSome(long count, byte[] scratch) throws IOException {
-        ByteBuffer chunk = data();
+        ByteBuffer chunk = chunkToRead();
         if (chunk == null) {
             return -1;
         }
@@ -176,7 +176,7 @@ final class ChunkPipe extends BulkStream {
             Chunks.give(reading);
             reading = null;
         }
-        while (producing && !finished) {
+        while (hasWriterThread && !finished) {
             await();
         }
     }

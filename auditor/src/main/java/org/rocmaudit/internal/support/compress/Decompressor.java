@@ -63,9 +63,9 @@ public final class Decompressor {
         }
         ChunkPipe pipe = new ChunkPipe(READ_AHEAD_CHUNKS);
         if (compression == Compression.GZIP && useSystemLibraries && Isal.isAvailable()) {
-            pipe.produce(() -> Isal.gunzip(source, pipe));
+            pipe.startWriter(() -> Isal.gunzip(source, pipe));
         } else {
-            pipe.produce(() -> {
+            pipe.startWriter(() -> {
                 try (InputStream decoder = JavaDecoder.open(compression, source, limits)) {
                     pipe.copyFrom(decoder);
                 }

@@ -19,8 +19,8 @@ public final class Frames {
         if (head.limit() < 6 || zstdHeaderSize(head) > head.limit()) {
             return -1;
         }
-        int at = zstdHeaderSize(head) - zstdSizeField(head);
-        return switch (zstdSizeField(head)) {
+        int at = zstdHeaderSize(head) - zstdSizeFieldLength(head);
+        return switch (zstdSizeFieldLength(head)) {
             case 0 -> -1;
             case 1 -> Binary.u8(head, at);
             case 2 -> Binary.u16(head, at) + 256;
@@ -29,26 +29,26 @@ public final class Frames {
         };
     }
 
-    private static int zstdSizeField(ByteBuffer frame) {
+    private static int zstdSizeFieldLength(ByteBuffer frame) {
         int descriptor = Binary.u8(frame, 4);
         return (descriptor >> 6) == 0 ? (descriptor >> 5) & 1 : 1 << (descriptor >> 6);
     }
 
     private static int zstdHeaderSize(ByteBuffer frame) {
         int descriptor = Binary.u8(frame, 4);
-        return 6 - ((descriptor >> 5) & 1) + ((1 << (descriptor & 3)) >> 1) + zstdSizeField(frame);
+        return 6 - ((descriptor >> 5) & 1) + ((1 << (descriptor & 3)) >> 1) + zstdSizeFieldLength(frame);
     }
 
     /** The length of the zstd frame or zlib stream that starts {@code ahead} of the cursor, which does not move. */
-    public static int length(Compression compression, Cursor source, int ahead, Limits limits) throws IOException {
+    public static int length(Compression compression, Cursor source, int skip, Limits limits) throws IOException {
         for (long window = 64 << 10; ; window *= 4) {
             int size = limits.table(Math.min(window, source.remaining()), "a compressed bundle of version 1");
-            ByteBuffer data = source.peek(size).position(ahead).slice().order(ByteOrder.LITTLE_ENDIAN);
+            ByteBuffer data = source.peek(size).position(skip).slice().order(ByteOrder.LITTLE_ENDIAN);
             long length = compression == Compression.ZSTD ? zstdLength(data) : zlibLength(data);
             if (length <= data.limit()) {
                 return (int) length;
             }
-            if (ahead + data.limit() < window) {
+            if (skip + data.limit() < window) {
                 throw compression.truncated();
             }
         }

@@ -56,13 +56,13 @@ final class Isal {
 
     /** Build options move the fields too. Seeing which bytes the library clears shows that, before any is written. */
     private static boolean hasKnownLayout() {
-        byte[] untouched = new byte[Chunks.SIZE];
-        Arrays.fill(untouched, (byte) -1);
-        ByteBuffer state = Chunks.take().put(untouched).clear();
+        byte[] expected = new byte[Chunks.SIZE];
+        Arrays.fill(expected, (byte) -1);
+        ByteBuffer state = Chunks.take().put(expected).clear();
         Bindings.isal_inflate_init(NativeCode.address(state));
-        Arrays.fill(untouched, 0, LEADING_FIELDS_END, (byte) 0);
-        Arrays.fill(untouched, BLOCK_STATE, TRAILING_FIELDS_END, (byte) 0);
-        boolean same = state.equals(ByteBuffer.wrap(untouched));
+        Arrays.fill(expected, 0, LEADING_FIELDS_END, (byte) 0);
+        Arrays.fill(expected, BLOCK_STATE, TRAILING_FIELDS_END, (byte) 0);
+        boolean same = state.equals(ByteBuffer.wrap(expected));
         Chunks.give(state);
         return same;
     }
@@ -77,7 +77,7 @@ final class Isal {
             gunzip(Cursor.over(Bytes.of(packed.toByteArray())), pipe);
             pipe.finish(null);
             return Arrays.equals(expected, pipe.readAllBytes());
-        } catch (IOException differs) {
+        } catch (IOException failed) {
             return false;
         }
     }
@@ -115,8 +115,8 @@ final class Isal {
             if (!in.hasRemaining()) {
                 refill(source, in);
             }
-            boolean starved = !in.hasRemaining();
-            ByteBuffer out = output.space();
+            boolean inputEnded = !in.hasRemaining();
+            ByteBuffer out = output.chunkToWrite();
             int room = out.remaining();
             state.putLong(NEXT_IN, NativeCode.address(in)).putInt(AVAIL_IN, in.remaining());
             state.putLong(NEXT_OUT, NativeCode.address(out)).putInt(AVAIL_OUT, room);
@@ -125,7 +125,7 @@ final class Isal {
             }
             in.position(in.limit() - state.getInt(AVAIL_IN));
             out.position(out.limit() - state.getInt(AVAIL_OUT));
-            if (starved && out.remaining() == room && state.getInt(BLOCK_STATE) != STATE_FINISHED) {
+            if (inputEnded && out.remaining() == room && state.getInt(BLOCK_STATE) != STATE_FINISHED) {
                 throw Compression.GZIP.truncated();
             }
         }

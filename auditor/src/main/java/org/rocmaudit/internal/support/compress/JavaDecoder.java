@@ -21,13 +21,13 @@ import org.tukaani.xz.XZInputStream;
 final class JavaDecoder extends BulkStream {
     private final Compression compression;
     private final Limits limits;
-    private final Watched source;
+    private final WatchedSource source;
     private @Nullable InputStream decoder;
 
     private JavaDecoder(Compression compression, InputStream source, Limits limits) {
         this.compression = compression;
         this.limits = limits;
-        this.source = new Watched(source);
+        this.source = new WatchedSource(source);
     }
 
     static BulkStream open(Compression compression, InputStream source, Limits limits) throws IOException {
@@ -37,7 +37,7 @@ final class JavaDecoder extends BulkStream {
         return new JavaDecoder(compression, source, limits);
     }
 
-    private InputStream start() throws IOException {
+    private InputStream newDecoder() throws IOException {
         long window = limits.of(Limit.DECODER_WINDOW);
         int windowKib = (int) Math.min(Integer.MAX_VALUE, (window >> 10) + 1024);
         return switch (compression) {
@@ -57,7 +57,7 @@ final class JavaDecoder extends BulkStream {
     protected int readSome(byte[] into, int offset, int length) throws IOException {
         try {
             if (decoder == null) {
-                decoder = start();
+                decoder = newDecoder();
             }
             return decoder.read(into, offset, length);
         } catch (IOException | RuntimeException e) {
@@ -68,8 +68,8 @@ final class JavaDecoder extends BulkStream {
                     || String.valueOf(e.getMessage()).contains("too much memory")) {
                 throw windowTooLarge(limits);
             }
-            if (e instanceof BadInputException worded) {
-                throw worded;
+            if (e instanceof BadInputException described) {
+                throw described;
             }
             throw source.ended ? compression.truncated() : compression.corrupt();
         }
@@ -87,12 +87,12 @@ final class JavaDecoder extends BulkStream {
     }
 
     /** Notes how the source ended, which tells a cut stream from a corrupt one. It never closes the source. */
-    private static final class Watched extends BulkStream {
+    private static final class WatchedSource extends BulkStream {
         private final InputStream in;
         private boolean ended;
         private @Nullable IOException failure;
 
-        Watched(InputStream in) {
+        WatchedSource(InputStream in) {
             this.in = in;
         }
 

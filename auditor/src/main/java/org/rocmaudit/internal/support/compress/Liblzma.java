@@ -47,11 +47,11 @@ final class Liblzma {
                     handle, limits.of(Limit.DECODER_WINDOW) + (1 << 20), TELL_UNSUPPORTED_CHECK);
             while (status == OK) {
                 // The index follows all data, so input is left for as long as output is due.
-                ByteBuffer in = input.data();
+                ByteBuffer in = input.chunkToRead();
                 if (in == null) {
                     throw Compression.XZ.truncated();
                 }
-                ByteBuffer out = output.space();
+                ByteBuffer out = output.chunkToWrite();
                 stream.putLong(NEXT_IN, NativeCode.address(in)).putLong(AVAIL_IN, in.remaining());
                 stream.putLong(NEXT_OUT, NativeCode.address(out)).putLong(AVAIL_OUT, out.remaining());
                 status = Bindings.lzma_code(handle, 0);

@@ -18,16 +18,16 @@ import org.rocmaudit.internal.support.files.Scratch;
 
 /** Loads native code. JNA and zstd-jni unpack theirs to a directory, which must allow execution. */
 final class NativeCode {
-    private static final @Nullable Path DIRECTORY = chooseDirectory();
+    private static final @Nullable Path UNPACK_DIRECTORY = chooseDirectory();
 
     private NativeCode() {}
 
     /** Binds a class's native methods to a system library, and says whether that worked. */
     static synchronized boolean bind(Class<?> bindings, String library) {
-        if (DIRECTORY == null) {
+        if (UNPACK_DIRECTORY == null) {
             return false;
         }
-        System.setProperty("jna.tmpdir", DIRECTORY.toString());
+        System.setProperty("jna.tmpdir", UNPACK_DIRECTORY.toString());
         // Left unset, JNA runs ldconfig to guess at paths that dlopen knows anyway.
         System.setProperty("jna.platform.library.path", "");
         System.setProperty("jna.nosys", "true");
@@ -61,7 +61,7 @@ final class NativeCode {
 
     static synchronized void loadZstd() throws IOException {
         try {
-            com.github.luben.zstd.util.Native.load(DIRECTORY == null ? null : DIRECTORY.toFile());
+            com.github.luben.zstd.util.Native.load(UNPACK_DIRECTORY == null ? null : UNPACK_DIRECTORY.toFile());
         } catch (LinkageError e) {
             throw new IOException(
                     "cannot load the zstd decoder; set TMPDIR to a directory that is writable and not noexec", e);

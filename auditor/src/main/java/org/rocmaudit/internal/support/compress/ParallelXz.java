@@ -18,7 +18,7 @@ final class ParallelXz extends BulkStream {
     private final BlockSlots.Share share;
     private final BlockingQueue<ChunkPipe> blocks = new LinkedBlockingQueue<>();
     /** Carries no data: it follows the last block, with the splitter's verdict on the container. */
-    private final ChunkPipe end = new ChunkPipe(1);
+    private final ChunkPipe endMarker = new ChunkPipe(1);
 
     private @Nullable ChunkPipe current;
     private boolean closed;
@@ -27,11 +27,11 @@ final class ParallelXz extends BulkStream {
         this.limits = limits;
         this.useLiblzma = useLiblzma;
         this.share = slots.new Share();
-        end.produce(() -> {
+        endMarker.startWriter(() -> {
             try {
                 new XzSplitter(source, limits).split(this::startBlock);
             } finally {
-                blocks.add(end);
+                blocks.add(endMarker);
             }
         });
     }
@@ -44,7 +44,7 @@ final class ParallelXz extends BulkStream {
             if (closed) {
                 throw new ClosedChannelException();
             }
-            output.produce(() -> decode(input, output));
+            output.startWriter(() -> decode(input, output));
             blocks.add(output);
         }
         return input;
@@ -62,9 +62,9 @@ final class ParallelXz extends BulkStream {
         }
     }
 
-    private ChunkPipe block() throws IOException {
+    private ChunkPipe currentBlock() throws IOException {
         try {
-            while (current == null || (!current.equals(end) && current.data() == null)) {
+            while (current == null || (!current.equals(endMarker) && current.chunkToRead() == null)) {
                 if (current != null) {
                     share.release();
                 }
@@ -78,12 +78,12 @@ final class ParallelXz extends BulkStream {
 
     @Override
     protected int readSome(byte[] into, int offset, int length) throws IOException {
-        return block().readSome(into, offset, length);
+        return currentBlock().readSome(into, offset, length);
     }
 
     @Override
     public long skipSome(long count, byte[] scratch) throws IOException {
-        return block().skipSome(count, scratch);
+        return currentBlock().skipSome(count, scratch);
     }
 
     @Override
@@ -96,6 +96,6 @@ final class ParallelXz extends BulkStream {
             current.abandon();
         }
         blocks.forEach(ChunkPipe::abandon);
-        end.close();
+        endMarker.close();
     }
 }

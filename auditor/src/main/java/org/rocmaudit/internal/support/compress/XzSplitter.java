@@ -17,7 +17,7 @@ import org.rocmaudit.internal.support.bytes.Cursor;
  * checksum. The real index and footer are checked here. Field layouts: the .xz file format, version 1.2.
  */
 final class XzSplitter {
-    private static final int STREAM_HEADER = 12;
+    private static final int STREAM_HEADER_SIZE = 12;
 
     private final Cursor source;
     private final Limits limits;
@@ -48,9 +48,9 @@ final class XzSplitter {
     }
 
     private void splitStream(BlockSink sink) throws IOException {
-        byte[] header = new byte[STREAM_HEADER];
-        peek(STREAM_HEADER).get(header);
-        source.advance(STREAM_HEADER, "the xz header");
+        byte[] header = new byte[STREAM_HEADER_SIZE];
+        peek(STREAM_HEADER_SIZE).get(header);
+        source.advance(STREAM_HEADER_SIZE, "the xz header");
         ByteBuffer fields = ByteBuffer.wrap(header).order(ByteOrder.LITTLE_ENDIAN);
         if (!Binary.has(fields, 0, Compression.XZ_MAGIC) || fields.getInt(8) != crc(header, 6, 2)) {
             throw Compression.XZ.corrupt();
@@ -62,7 +62,7 @@ final class XzSplitter {
             try {
                 pipe.write(ByteBuffer.wrap(header));
                 Sizes sizes = copyBlock(pipe, header[7] & 0xf);
-                pipe.write(ByteBuffer.wrap(trailer(List.of(sizes), header)));
+                pipe.write(ByteBuffer.wrap(indexAndFooter(List.of(sizes), header)));
                 blocks.add(sizes);
                 pipe.finish(null);
             } catch (IOException | RuntimeException | Error e) {
@@ -71,11 +71,11 @@ final class XzSplitter {
             }
         }
         // The index has only one valid encoding, so it must equal the one made from what was seen.
-        byte[] trailer = trailer(blocks, header);
-        if (!peek(trailer.length).equals(ByteBuffer.wrap(trailer))) {
+        byte[] indexAndFooter = indexAndFooter(blocks, header);
+        if (!peek(indexAndFooter.length).equals(ByteBuffer.wrap(indexAndFooter))) {
             throw Compression.XZ.corrupt();
         }
-        source.advance(trailer.length, "the xz index");
+        source.advance(indexAndFooter.length, "the xz index");
     }
 
     /** A block need not state its size, so walk its LZMA2 chunks, whose headers do. */
@@ -114,13 +114,13 @@ final class XzSplitter {
     }
 
     /** The index and the footer of a stream with these blocks. */
-    private static byte[] trailer(List<Sizes> blocks, byte[] header) {
+    private static byte[] indexAndFooter(List<Sizes> blocks, byte[] header) {
         ByteBuffer out = ByteBuffer.allocate(40 + 18 * blocks.size()).order(ByteOrder.LITTLE_ENDIAN);
         out.put((byte) 0);
-        putNumber(out, blocks.size());
+        putVarint(out, blocks.size());
         for (Sizes block : blocks) {
-            putNumber(out, block.unpadded());
-            putNumber(out, block.uncompressed());
+            putVarint(out, block.unpadded());
+            putVarint(out, block.uncompressed());
         }
         out.position((out.position() + 3) & ~3);
         out.putInt(crc(out.array(), 0, out.position()));
@@ -130,7 +130,7 @@ final class XzSplitter {
         return Arrays.copyOf(out.array(), out.position());
     }
 
-    private static void putNumber(ByteBuffer out, long number) {
+    private static void putVarint(ByteBuffer out, long number) {
         long rest = number;
         while (rest >= 0x80) {
             out.put((byte) (rest | 0x80));

@@ -18,14 +18,14 @@ import org.rocmaudit.internal.support.process.Threads;
 public final class Download extends BulkStream {
     private static final ScheduledExecutorService WATCHDOG =
             Executors.newSingleThreadScheduledExecutor(Threads::daemon);
-    private static final long IDLE = Long.MIN_VALUE;
+    private static final long NOT_READING = Long.MIN_VALUE;
 
     private final HttpSettings settings;
     private final Opener opener;
     private final LongConsumer progress;
-    private final ScheduledFuture<?> watch;
+    private final ScheduledFuture<?> stallCheck;
     private volatile InputStream body = InputStream.nullInputStream();
-    private volatile long waitingSince = IDLE;
+    private volatile long readingSince = NOT_READING;
     private volatile boolean stalled;
     private long position;
     private int failures;
@@ -41,7 +41,7 @@ public final class Download extends BulkStream {
         this.opener = opener;
         this.progress = progress;
         connect();
-        watch = WATCHDOG.scheduleWithFixedDelay(this::breakStall, 250, 250, TimeUnit.MILLISECONDS);
+        stallCheck = WATCHDOG.scheduleWithFixedDelay(this::closeIfStalled, 250, 250, TimeUnit.MILLISECONDS);
     }
 
     private void connect() throws IOException {
@@ -57,18 +57,18 @@ public final class Download extends BulkStream {
         }
         if (!resumed) {
             // The server ignores Range, so pass over what was already delivered.
-            waitingSince = System.nanoTime();
+            readingSince = System.nanoTime();
             byte[] scratch = new byte[64 << 10];
             long left = position;
             while (left > 0) {
                 left -= Math.max(0, timedRead(scratch, 0, (int) Math.min(left, scratch.length), true));
             }
-            waitingSince = IDLE;
+            readingSince = NOT_READING;
         }
     }
 
     private int timedRead(byte[] into, int offset, int length, boolean mustHaveData) throws IOException {
-        waitingSince = System.nanoTime();
+        readingSince = System.nanoTime();
         try {
             int count = body.read(into, offset, length);
             if (count < 0 && (stalled || mustHaveData)) {
@@ -76,13 +76,14 @@ public final class Download extends BulkStream {
             }
             return count;
         } finally {
-            waitingSince = IDLE;
+            readingSince = NOT_READING;
         }
     }
 
-    private void breakStall() {
-        long since = waitingSince;
-        if (since != IDLE && System.nanoTime() - since > settings.timeout().toNanos()) {
+    private void closeIfStalled() {
+        long since = readingSince;
+        if (since != NOT_READING
+                && System.nanoTime() - since > settings.timeout().toNanos()) {
             stalled = true;
             try {
                 body.close();
@@ -121,7 +122,7 @@ public final class Download extends BulkStream {
 
     @Override
     public void close() throws IOException {
-        watch.cancel(false);
+        stallCheck.cancel(false);
         body.close();
     }
 }

@@ -105,27 +105,28 @@ public final class Http {
 
     /** The final response, whatever its status. Authorization goes only to the origin that was asked. */
     public HttpResponse<InputStream> get(URI address, Map<String, String> headers) throws IOException {
-        URI at = address;
+        URI current = address;
         for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
-            HttpRequest.Builder request = request(at);
-            boolean trusted = sameOrigin(at, address);
+            HttpRequest.Builder request = request(current);
+            boolean trusted = sameOrigin(current, address);
             headers.forEach((name, value) -> {
                 if (trusted || !name.equals("Authorization")) {
                     request.header(name, value);
                 }
             });
-            HttpResponse<InputStream> response = send(request.build());
+            HttpResponse<InputStream> response = sendWithRetries(request.build());
             if (!REDIRECTS.contains(response.statusCode())) {
                 return response;
             }
             response.body().close();
-            at = redirect(at, response.headers().firstValue("Location").orElse(""));
+            current =
+                    redirect(current, response.headers().firstValue("Location").orElse(""));
         }
         throw new IOException("more than " + MAX_REDIRECTS + " redirects");
     }
 
     public HttpResponse<InputStream> postForm(URI address, String form) throws IOException {
-        return send(request(address)
+        return sendWithRetries(request(address)
                 .header("Content-Type", "application/x-www-form-urlencoded")
                 .POST(HttpRequest.BodyPublishers.ofString(form))
                 .build());
@@ -162,13 +163,13 @@ public final class Http {
         return next;
     }
 
-    private HttpResponse<InputStream> send(HttpRequest request) throws IOException {
+    private HttpResponse<InputStream> sendWithRetries(HttpRequest request) throws IOException {
         for (int attempt = 0; ; attempt++) {
-            boolean last = attempt >= settings.retries();
+            boolean isLastAttempt = attempt >= settings.retries();
             Optional<String> retryAfter = Optional.empty();
             try {
                 HttpResponse<InputStream> response = client.send(request, HttpResponse.BodyHandlers.ofInputStream());
-                if (last || (response.statusCode() != 429 && response.statusCode() < 500)) {
+                if (isLastAttempt || (response.statusCode() != 429 && response.statusCode() < 500)) {
                     return response;
                 }
                 response.body().close();
@@ -179,13 +180,13 @@ public final class Http {
                                 + " (see --ca-file and --plain-http)",
                         e);
             } catch (IOException e) {
-                if (last) {
+                if (isLastAttempt) {
                     throw new IOException(request.uri().getHost() + ": " + Failures.describe(e), e);
                 }
             } catch (InterruptedException e) {
                 throw Threads.interrupted();
             }
-            pause(retryAfter.flatMap(Http::requestedWait).orElse(backoff(attempt)));
+            pause(retryAfter.flatMap(Http::retryAfterMillis).orElse(backoff(attempt)));
         }
     }
 
@@ -193,7 +194,7 @@ public final class Http {
         return 200L << Math.min(attempt, 8);
     }
 
-    private static Optional<Long> requestedWait(String header) {
+    private static Optional<Long> retryAfterMillis(String header) {
         if (header.matches("[0-9]{1,9}")) {
             return Optional.of(Long.parseLong(header) * 1000);
         }

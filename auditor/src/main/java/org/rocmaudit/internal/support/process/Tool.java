@@ -52,8 +52,8 @@ public final class Tool {
         Process process = builder.start();
         try {
             process.getOutputStream().close();
-            String complaints = Names.decode(process.getErrorStream().readAllBytes());
-            return new Result(process.waitFor(), complaints);
+            String errors = Names.decode(process.getErrorStream().readAllBytes());
+            return new Result(process.waitFor(), errors);
         } catch (InterruptedException e) {
             throw Threads.interrupted();
         } finally {
@@ -66,13 +66,13 @@ public final class Tool {
         FutureTask<byte[]> output = new FutureTask<>(process.getInputStream()::readAllBytes);
 
         // A program may exit without reading its input; its status then tells what happened.
-        FutureTask<Boolean> feeding = new FutureTask<>(() -> {
+        FutureTask<Boolean> writeInput = new FutureTask<>(() -> {
             try (OutputStream stdin = process.getOutputStream()) {
                 stdin.write(input);
                 return true;
             }
         });
-        Stream.of(output, feeding).forEach(task -> Threads.daemon(task).start());
+        Stream.of(output, writeInput).forEach(task -> Threads.daemon(task).start());
         try {
             byte[] printed = output.get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
             return new Result(process.waitFor(), Names.decode(printed));

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Workers {
     private final int jobs;
-    private final Deque<FutureTask<?>> waiting = new ArrayDeque<>();
+    private final Deque<FutureTask<?>> queue = new ArrayDeque<>();
     private int helpers;
 
     /** One piece of work. */
@@ -46,7 +46,7 @@ public final class Workers {
                 .map(item -> new FutureTask<>(() -> task.apply(item)))
                 .toList();
         long[] weights = items.stream().mapToLong(weight).toArray();
-        offer(IntStream.range(0, items.size())
+        enqueue(IntStream.range(0, items.size())
                 .boxed()
                 .sorted(Comparator.comparingLong(index -> -weights[index]))
                 .map(futures::get)
@@ -55,7 +55,7 @@ public final class Workers {
             for (FutureTask<B> future : futures) {
                 // A thread that only waited would hold one of the jobs idle.
                 for (Runnable other = nextUntilDone(future); other != null; other = nextUntilDone(future)) {
-                    run(other);
+                    runAndNotify(other);
                 }
                 results.add(future.get());
             }
@@ -70,38 +70,38 @@ public final class Workers {
     }
 
     /** Inner work goes first, so that what is open gets finished before more is opened. */
-    private synchronized void offer(List<? extends FutureTask<?>> tasks) {
+    private synchronized void enqueue(List<? extends FutureTask<?>> tasks) {
         for (int i = tasks.size() - 1; i >= 0; i--) {
-            waiting.push(tasks.get(i));
+            queue.push(tasks.get(i));
         }
         for (int i = 1; i < tasks.size() && helpers < jobs - 1; i++) {
             helpers++;
-            Threads.daemon(this::help).start();
+            Threads.daemon(this::runUntilQueueIsEmpty).start();
         }
         notifyAll();
     }
 
-    private void help() {
+    private void runUntilQueueIsEmpty() {
         for (Runnable task = nextOrRetire(); task != null; task = nextOrRetire()) {
-            run(task);
+            runAndNotify(task);
         }
     }
 
     private synchronized @Nullable Runnable nextOrRetire() {
-        if (waiting.isEmpty()) {
+        if (queue.isEmpty()) {
             helpers--;
         }
-        return waiting.poll();
+        return queue.poll();
     }
 
     private synchronized @Nullable Runnable nextUntilDone(FutureTask<?> awaited) throws InterruptedException {
-        while (!awaited.isDone() && waiting.isEmpty()) {
+        while (!awaited.isDone() && queue.isEmpty()) {
             wait();
         }
-        return awaited.isDone() ? null : waiting.poll();
+        return awaited.isDone() ? null : queue.poll();
     }
 
-    private void run(Runnable task) {
+    private void runAndNotify(Runnable task) {
         task.run();
         synchronized (this) {
             notifyAll();
