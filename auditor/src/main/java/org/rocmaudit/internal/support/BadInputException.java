@@ -19,7 +19,7 @@ public class BadInputException extends IOException {
         this.reason = reason;
     }
 
-    /** The same fault, seen from one level further out. */
+    /** Prefixes the place with the archive or file around it, as in {@code app.deb > data.tar.xz: truncated}. */
     public BadInputException within(String container) {
         return new BadInputException(place.isEmpty() ? container : container + " > " + place, reason);
     }

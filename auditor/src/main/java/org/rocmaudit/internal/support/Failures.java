@@ -9,7 +9,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.stream.Stream;
 
-/** Words for an IOException, whose own message is often just a path. */
+/** Turns exceptions into messages for users. The JDK's own message is often just a path. */
 public final class Failures {
     private Failures() {}
 
@@ -38,7 +38,7 @@ public final class Failures {
         return bug + " at " + Stream.of(bug.getStackTrace()).limit(3).toList();
     }
 
-    /** Keeps the difference between bad input and a failing machine. */
+    /** Prefixes the message with the container's name. A {@link BadInputException} stays one. */
     public static IOException within(String container, IOException e) {
         return e instanceof BadInputException bad ? bad.within(container) : new IOException(describe(container, e), e);
     }

@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.support;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
@@ -32,15 +34,13 @@ import java.io.UncheckedIOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.reflect.RecordComponent;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Binds JSON to records. Unknown keys are passed over. Messages never quote the content, which may hold credentials. */
+/** Binds JSON to records, and ignores unknown keys. Errors never quote the content, which may hold credentials. */
 public final class Json {
-    private static final ObjectMapper LENIENT = mapper(false);
-    private static final ObjectMapper STRICT = mapper(true);
+    private static final ObjectMapper LENIENT = mapper(/* strict= */ false);
+    private static final ObjectMapper STRICT = mapper(/* strict= */ true);
 
     private Json() {}
 
@@ -48,6 +48,7 @@ public final class Json {
     @Retention(RetentionPolicy.RUNTIME)
     public @interface Added {}
 
+    /** The strict mapper is for reports and histories: it writes every key, and requires every key when reading. */
     private static ObjectMapper mapper(boolean strict) {
         JsonMapper.Builder builder = JsonMapper.builder(
                 new JsonFactoryBuilder().highestNonEscapedChar('~').build());
@@ -66,7 +67,7 @@ public final class Json {
                 .build();
     }
 
-    /** A name that is not UTF-8 is no valid JSON text as it is. */
+    /** Writes a file name's non-UTF-8 bytes as {@code \xNN}, since JSON text must be valid Unicode. */
     private static final class RawByteEscaper extends JsonSerializer<String> {
         @Override
         public void serialize(String text, JsonGenerator out, SerializerProvider unused) throws IOException {
@@ -74,7 +75,7 @@ public final class Json {
         }
     }
 
-    /** Takes from a record's own annotations which keys may be null or absent. */
+    /** Tells jackson which keys may be null or absent, from a record's {@code @Nullable} and {@link Added}. */
     @SuppressWarnings("serial")
     private static final class RequiredKeys extends JacksonAnnotationIntrospector {
         private final boolean strict;
@@ -104,12 +105,12 @@ public final class Json {
         }
     }
 
-    /** For what rocm-audit wrote with every key: an absent one is damage, unless it is {@link Added}. */
+    /** Reads a report or history that rocm-audit wrote. An absent key is an error, unless it is {@link Added}. */
     public static <T> T readStored(byte[] json, Class<T> type) throws IOException {
         return read(STRICT, STRICT.createParser(json), type);
     }
 
-    /** An absent key is empty. */
+    /** Reads leniently: an absent key becomes an empty string or list, or null where that is allowed. */
     public static <T> T read(byte[] json, Class<T> type) throws IOException {
         return read(LENIENT, LENIENT.createParser(json), type);
     }
@@ -120,38 +121,48 @@ public final class Json {
 
     private static <T> T read(ObjectMapper mapper, JsonParser in, Class<T> type) throws IOException {
         try (in) {
-            return Optional.ofNullable(mapper.readValue(in, type))
-                    .orElseThrow(() -> new BadInputException("not a JSON object"));
+            T value = mapper.readValue(in, type);
+            if (value == null) {
+                throw new BadInputException("not a JSON object");
+            }
+            return value;
         } catch (JsonProcessingException | CharConversionException e) {
-            String key = e instanceof JsonMappingException misfit && misfit.getCause() == null
-                    ? misfit.getPath().stream()
-                            .flatMap(step -> Stream.ofNullable(step.getFieldName()))
-                            .reduce((outer, inner) -> inner)
-                            .orElse("")
-                    : "";
-            throw new BadInputException((key.isEmpty()
-                            ? "not valid JSON of the expected shape"
-                            : "the key '" + key + "' is absent or wrong in the JSON")
-                    + " at line " + in.currentLocation().getLineNr());
+            String key = offendingKey(e);
+            String problem = key.isEmpty()
+                    ? "not valid JSON of the expected shape"
+                    : "the key '" + key + "' is absent or wrong in the JSON";
+            throw new BadInputException(
+                    problem + " at line " + in.currentLocation().getLineNr());
         }
     }
 
-    /** For people and their scripts: indented, ASCII only, and with every key present. */
+    /** The innermost key whose value does not fit its record, or empty if the failure is of another kind. */
+    private static String offendingKey(IOException failure) {
+        String key = "";
+        if (failure instanceof JsonMappingException mismatch && mismatch.getCause() == null) {
+            for (JsonMappingException.Reference step : mismatch.getPath()) {
+                key = requireNonNullElse(step.getFieldName(), key);
+            }
+        }
+        return key;
+    }
+
+    /** Writes a report: indented, ASCII only, and with every key present. */
     public static String pretty(Object value) {
         Separators separators = Separators.createDefaultInstance()
                 .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
                 .withArrayEmptySeparator("")
                 .withObjectEmptySeparator("");
+        DefaultPrettyPrinter printer =
+                new DefaultPrettyPrinter(separators).withObjectIndenter(new DefaultIndenter("  ", "\n"));
         try {
-            return STRICT.writer(new DefaultPrettyPrinter(separators)
-                                    .withObjectIndenter(new DefaultIndenter("  ", "\n")))
-                            .writeValueAsString(value)
-                    + "\n";
+            return STRICT.writer(printer).writeValueAsString(value) + "\n";
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
     }
 
+    /** Writes one line, and leaves out the keys whose value is null. */
     public static byte[] compact(Object value) throws IOException {
         return LENIENT.writeValueAsBytes(value);
     }

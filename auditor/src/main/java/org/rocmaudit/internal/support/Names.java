@@ -20,7 +20,10 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.XmlStreamReader;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Turns bytes into names and back. A byte that is not UTF-8 becomes a lone surrogate, which no valid text holds. */
+/**
+ * Converts file names between bytes, strings and paths without loss. A Linux file name need not be UTF-8, so each
+ * invalid byte is kept as a lone surrogate (0xff becomes U+DCFF), which no valid text holds.
+ */
 public final class Names {
     private Names() {}
 
@@ -48,15 +51,17 @@ public final class Names {
             return text.getBytes(UTF_8);
         }
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        text.codePoints()
-                .forEach(c -> bytes.writeBytes(
-                        Words.isRawByte(c)
-                                ? new byte[] {(byte) c}
-                                : Character.toString(c).getBytes(UTF_8)));
+        for (int c : text.codePoints().toArray()) {
+            if (Words.isRawByte(c)) {
+                bytes.write(c - Words.RAW_BYTE);
+            } else {
+                bytes.writeBytes(Character.toString(c).getBytes(UTF_8));
+            }
+        }
         return bytes.toByteArray();
     }
 
-    /** The path with just the bytes that {@link #of} turned into this text. */
+    /** The reverse of {@link #of}. A URI is the only way to give the JDK the exact bytes of a name. */
     public static Path path(String text) {
         if (text.chars().allMatch(c -> c < 0x80)) {
             return Path.of(text);
@@ -64,35 +69,40 @@ public final class Names {
         Path path = Path.of(text.startsWith("/") ? "/" : "");
         for (String name : Words.fields(text, '/')) {
             if (!name.isEmpty()) {
-                path = path.resolve(Path.of(URI.create(
-                                "file:///" + HexFormat.of().withPrefix("%").formatHex(encode(name))))
-                        .getFileName());
+                URI escaped =
+                        URI.create("file:///" + HexFormat.of().withPrefix("%").formatHex(encode(name)));
+                path = path.resolve(Path.of(escaped).getFileName());
             }
         }
         return path;
     }
 
-    /** The place of an entry's path in a directory. */
+    /**
+     * Resolves an entry's absolute path under a directory: {@code /usr/lib} below {@code out} is {@code out/usr/lib}.
+     */
     public static Path below(Path top, String entryPath) {
         return top.resolve(path(entryPath.substring(1)));
     }
 
-    /** A text file as people save it: a byte order mark gives its encoding, and without one it is UTF-8. */
+    /** Decodes the content of a text file: by its byte order mark if it has one, and otherwise as UTF-8. */
     public static String ofTextFile(byte[] bytes) throws IOException {
         return IOUtils.toString(
                 XmlStreamReader.builder().setByteArray(bytes).setLenient(true).get());
     }
 
-    /** The JDK loses the bytes of an argument that are not UTF-8, so such a file is looked up by what is left of its name. */
+    /**
+     * Finds the file that a command-line argument means. The JDK replaces an argument's non-UTF-8 bytes with U+FFFD, so
+     * this looks for the one file whose name reads the same after that replacement.
+     */
     public static Path find(Path typed) {
         Path parent = typed.getParent();
         if (parent == null || !typed.toString().contains("\ufffd") || Files.exists(typed)) {
             return typed;
         }
+        String name = typed.getFileName().toString();
         try (Stream<Path> files = Files.list(find(parent))) {
-            List<Path> matches = files.filter(file -> file.getFileName()
-                            .toString()
-                            .equals(typed.getFileName().toString()))
+            List<Path> matches = files.filter(
+                            file -> file.getFileName().toString().equals(name))
                     .toList();
             return matches.size() == 1 ? matches.get(0) : typed;
         } catch (IOException | UncheckedIOException reportedWhenTheFileIsOpened) {
@@ -100,7 +110,7 @@ public final class Names {
         }
     }
 
-    /** The JDK decodes file names by the locale and loses bytes on the way; only a URI keeps them. */
+    /** A path as text, without loss. {@code Path.toString} decodes by the locale, but a URI keeps every byte. */
     public static String of(Path path) {
         String text = path.toString();
         if (text.chars().allMatch(c -> c < 0x80 && c != '?')) {

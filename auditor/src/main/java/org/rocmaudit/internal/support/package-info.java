@@ -1,4 +1,4 @@
-/** Bounded reading of streams and files. */
+/** Helpers that know nothing of GPUs: limits on input, error messages, file names and JSON. */
 @NullMarked
 package org.rocmaudit.internal.support;
 

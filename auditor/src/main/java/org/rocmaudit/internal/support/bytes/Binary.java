@@ -6,7 +6,7 @@ import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.Names;
 
-/** Reading fields and magic numbers from a buffer. */
+/** Reads unsigned fields, magic numbers and strings from a buffer, without moving its position. */
 public final class Binary {
     private Binary() {}
 
@@ -22,7 +22,7 @@ public final class Binary {
         return Integer.toUnsignedLong(buffer.getInt(at));
     }
 
-    /** The magic has one char for each byte. */
+    /** Whether the magic number stands at this offset. Each char of it is one byte, as in {@code "\177ELF"}. */
     public static boolean has(ByteBuffer buffer, int at, String magic) {
         if (at + magic.length() > buffer.limit()) {
             return false;
@@ -49,6 +49,7 @@ public final class Binary {
         return -1;
     }
 
+    /** The NUL-terminated string at an offset of a string table. It may be 16 times as long as a path. */
     public static String cString(ByteBuffer table, long offset, Limits limits, String what) throws BadInputException {
         if (offset >= 0 && offset < table.limit()) {
             int start = table.arrayOffset() + (int) offset;

@@ -3,14 +3,14 @@ package org.rocmaudit.internal.support.bytes;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** A stream that is read in blocks. */
+/** An InputStream whose subclasses implement only a block read, and may add a way to skip without copying. */
 public abstract class BulkStream extends InputStream {
     private static final int SKIP_BUFFER_SIZE = 64 << 10;
 
     /** Reads at least one byte, or returns -1 at the end. */
     protected abstract int readSome(byte[] into, int offset, int length) throws IOException;
 
-    /** Passes over at most {@code count} bytes, reading into the scratch array only if it must; -1 at the end. */
+    /** Skips at most {@code count} bytes and returns how many, or -1 at the end. May overwrite {@code scratch}. */
     public long skipSome(long count, byte[] scratch) throws IOException {
         return readSome(scratch, 0, (int) Math.min(count, scratch.length));
     }
@@ -26,7 +26,7 @@ public abstract class BulkStream extends InputStream {
         return length == 0 ? 0 : readSome(into, offset, length);
     }
 
-    /** Reads to the end, so that trailing checksums are seen. */
+    /** Reads to the end, so that a decoder verifies the checksum that follows its data. */
     public final void drain() throws IOException {
         skipUpTo(Long.MAX_VALUE);
     }

@@ -14,6 +14,7 @@ public interface Bytes {
     /** Reads at least one byte at an offset below {@link #size}. */
     int readSome(long offset, byte[] into, int start, int length) throws IOException;
 
+    /** Throws if the range lies outside the content. {@code what} names the range in the message. */
     default void require(long offset, long length, String what) throws BadInputException {
         if (offset < 0 || length < 0 || offset > size() - length) {
             throw new BadInputException(what + " takes " + Long.toUnsignedString(length) + " bytes from byte "
@@ -31,6 +32,7 @@ public interface Bytes {
         return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 
+    /** A view of a range. The caller must have checked that the range exists. */
     default Bytes part(long from, long length) {
         Bytes whole = this;
         return new Bytes() {

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.SeekableByteChannel;
 
-/** Lets a library that wants a channel read any {@link Bytes}. */
+/** A read-only channel over {@link Bytes}, for libraries that take only a channel. */
 public final class BytesChannel implements SeekableByteChannel {
     private final Bytes bytes;
     private long position;

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 
-/** A pool of native buffers, which decoders fill and readers skip without a copy. */
+/** A pool of direct buffers of one size. Native decoders write into them, and readers skip them without a copy. */
 public final class Chunks {
     public static final int SIZE = 256 << 10;
 

@@ -7,7 +7,11 @@ import java.nio.ByteOrder;
 import java.util.Optional;
 import org.rocmaudit.internal.support.BadInputException;
 
-/** A forward-only view of part of a source. It seeks where the source can, and never reads past its own end. */
+/**
+ * Reads a range of a stream or file, forwards only. Skipping seeks where the source allows that. All cursors over one
+ * source share one position, so reading a {@link #slice} moves its parent too. A parameter {@code what} names the data
+ * for error messages, as in "truncated in the xz header".
+ */
 public final class Cursor extends BulkStream {
     private static final long UNKNOWN_END = Long.MAX_VALUE;
 
@@ -33,11 +37,11 @@ public final class Cursor extends BulkStream {
         return source.position - start;
     }
 
-    public boolean hasKnownLength() {
+    private boolean hasKnownLength() {
         return end != UNKNOWN_END;
     }
 
-    /** Very large where the length is not known. */
+    /** Close to {@code Long.MAX_VALUE} for a stream of unknown length. */
     public long length() {
         return end - start;
     }
@@ -46,12 +50,12 @@ public final class Cursor extends BulkStream {
         return end - source.position;
     }
 
-    /** The same content with random access, if it lies in a file. */
+    /** This cursor's whole range with random access, or empty if the source is a stream. */
     public Optional<Bytes> randomAccess() {
         return Optional.ofNullable(source.bytes).map(bytes -> bytes.part(start, length()));
     }
 
-    /** The next bytes as a cursor of their own; reading it moves this one too. */
+    /** A cursor over the next {@code length} bytes. */
     public Cursor slice(long length, String what) throws BadInputException {
         require(length, what);
         return new Cursor(source, source.position, source.position + length);
@@ -78,7 +82,7 @@ public final class Cursor extends BulkStream {
         return ByteBuffer.wrap(source.buffer, source.next, available).slice().order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    /** Like {@link #peek}, but content with what is buffered if that is at least {@code least}. */
+    /** Peeks at up to {@code most} bytes, but reads no more from the source if {@code least} are already buffered. */
     public ByteBuffer peekSome(int least, int most) throws IOException {
         return peek(source.buffered() >= least ? Math.min(most, source.buffered()) : most);
     }
@@ -92,7 +96,7 @@ public final class Cursor extends BulkStream {
         return view;
     }
 
-    /** A copy of the next bytes, little-endian. */
+    /** Moves past the next bytes, and returns a little-endian copy of them. */
     public ByteBuffer take(int count, String what) throws IOException {
         byte[] copy = new byte[peekExactly(count, what).limit()];
         readNBytes(copy, 0, count);
@@ -123,7 +127,7 @@ public final class Cursor extends BulkStream {
         advance(offset - position(), what);
     }
 
-    /** Moves past this cursor's content, and reports a failure of the source that a reader has swallowed. */
+    /** Moves to the end of the range. If the source failed earlier and a parser caught that, it is thrown again. */
     public void finish() throws IOException {
         source.throwIfFailed();
         advance(remaining(), "the content");

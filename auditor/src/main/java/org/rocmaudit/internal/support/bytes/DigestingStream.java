@@ -6,7 +6,7 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import org.rocmaudit.internal.support.BadInputException;
 
-/** Hashes all that passes through it. */
+/** Hashes and counts the bytes that are read through it, and fails once there are more than a maximum. */
 public final class DigestingStream extends BulkStream {
     private final InputStream source;
     private final String algorithm;
@@ -14,7 +14,7 @@ public final class DigestingStream extends BulkStream {
     private final long maxSize;
     private long size;
 
-    /** Reads something from a stream. */
+    /** Parses content into a result. */
     @FunctionalInterface
     public interface Reading<T> {
         T from(Cursor content) throws IOException;
@@ -27,7 +27,10 @@ public final class DigestingStream extends BulkStream {
         this.maxSize = maxSize;
     }
 
-    /** Yields a result only if the whole stream has the digest. A wrong digest explains any fault in the content. */
+    /**
+     * Reads a stream, and returns the result only if the whole stream has the expected size and digest. If parsing
+     * fails and the digest is wrong too, the digest is reported, since a damaged download is the real cause.
+     */
     public static <T> T verified(InputStream source, Digest expected, long size, Reading<T> reading)
             throws IOException {
         DigestingStream hashed = new DigestingStream(source, expected.algorithm(), size);
@@ -54,6 +57,7 @@ public final class DigestingStream extends BulkStream {
         return size;
     }
 
+    /** Reads the rest of the stream, and returns the digest of all of it. */
     public Digest finish() throws IOException {
         drain();
         return new Digest(algorithm, HexFormat.of().formatHex(engine.digest()));

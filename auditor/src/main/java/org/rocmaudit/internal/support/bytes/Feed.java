@@ -7,8 +7,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The buffer and position that the cursors over one source share. A failure of the source is sticky, so that a reader
- * who takes it for a fault in one file cannot hide it from the archive around that file.
+ * The read-ahead buffer and position that all cursors over one stream or file share. Once the source has failed, every
+ * later read fails in the same way. Otherwise a parser could take a broken archive for one bad member, and the archive
+ * would pass as whole.
  */
 final class Feed {
     private static final int READ_AHEAD = 4 << 10;
@@ -16,7 +17,10 @@ final class Feed {
 
     private final @Nullable BulkStream stream;
     final @Nullable Bytes bytes;
+
+    /** The unread bytes lie from {@code next} up to {@code filled}. The first has {@code position} in the source. */
     byte[] buffer = new byte[READ_AHEAD];
+
     int next;
     private int filled;
     long position;
@@ -34,12 +38,12 @@ final class Feed {
     /** Buffers {@code wanted} bytes unless the source ends first, and returns how many of them there are. */
     int fill(int wanted) throws IOException {
         if (buffered() < wanted) {
-            // Growing step by step keeps a lying size field from costing memory that no data backs.
             System.arraycopy(buffer, next, buffer, 0, buffered());
             filled = buffered();
             next = 0;
             while (filled < wanted) {
                 if (filled == buffer.length) {
+                    // Grow only as data arrives, so that a false size field cannot claim much memory.
                     buffer = Arrays.copyOf(buffer, (int) Math.min(wanted, buffer.length * 16L));
                 }
                 int room = Math.min(buffer.length - filled, Math.max(wanted - filled, READ_AHEAD));
@@ -69,7 +73,7 @@ final class Feed {
         return count;
     }
 
-    /** Passes over at least one byte, or returns -1 at the end. */
+    /** Skips at most {@code count} bytes and returns how many, or -1 at the end. */
     long skip(long count) throws IOException {
         throwIfFailed();
         long skipped;

@@ -22,8 +22,9 @@ import org.rocmaudit.internal.support.files.Scratch;
 import org.rocmaudit.internal.support.process.Workers;
 
 /**
- * The parts of a streamed file that are not GPU code, kept for random access once its tables have arrived. They stay in
- * memory up to a limit; the rest goes to a temporary file that has no name, so nothing is left behind.
+ * A sparse copy of a streamed file, for random access. An ELF file's section headers come last, so everything but its
+ * GPU code is kept here until they arrive. The copy stays in memory up to a limit, and the rest goes to an unnamed
+ * temporary file.
  */
 public final class Spool implements Bytes, Closeable {
     private final long size;
@@ -33,6 +34,7 @@ public final class Spool implements Bytes, Closeable {
     private @Nullable FileChannel overflow;
     private long stored;
 
+    /** A kept range, keyed by its offset in the file. {@code storedAt} is its offset in the chunks and overflow. */
     private record Extent(long storedAt, long length) {}
 
     public Spool(long size, Limits limits) {
@@ -40,7 +42,7 @@ public final class Spool implements Bytes, Closeable {
         this.memoryLimit = limits.of(Limit.SPOOL_MEMORY) / Chunks.SIZE * Chunks.SIZE;
     }
 
-    /** Gives random access to content that may be a stream, for as long as the reading takes. */
+    /** Calls {@code reading} with random access to the content. A stream is spooled first, until the call returns. */
     public static <T> T withRandomAccess(Cursor content, Limits limits, Workers.Task<Bytes, T> reading)
             throws IOException {
         Bytes seekable = content.randomAccess().orElse(null);
@@ -58,16 +60,15 @@ public final class Spool implements Bytes, Closeable {
         }
     }
 
-    /** Offsets must ascend. */
+    /** Keeps the content that the file has at this offset. Offsets must ascend from call to call. */
     public void keep(long offset, ByteBuffer content) throws IOException {
         if (!content.hasRemaining()) {
             return;
         }
         Map.Entry<Long, Extent> last = extents.lastEntry();
         if (last != null && last.getKey() + last.getValue().length() == offset) {
-            extents.put(
-                    last.getKey(),
-                    new Extent(last.getValue().storedAt(), last.getValue().length() + content.remaining()));
+            Extent previous = last.getValue();
+            extents.put(last.getKey(), new Extent(previous.storedAt(), previous.length() + content.remaining()));
         } else {
             extents.put(offset, new Extent(stored, content.remaining()));
         }
@@ -124,7 +125,7 @@ public final class Spool implements Bytes, Closeable {
         return count;
     }
 
-    /** The same file, with zeros in place of what was not kept. */
+    /** A view of the file in which the ranges that were not kept read as zeros, instead of failing. */
     public Bytes zeroFilled() {
         return new Bytes() {
             @Override
@@ -144,7 +145,7 @@ public final class Spool implements Bytes, Closeable {
         };
     }
 
-    /** How many bytes from this offset on were kept. */
+    /** How many consecutive bytes were kept from this offset on. */
     public long keptFrom(long offset) {
         Map.Entry<Long, Extent> extent = extents.floorEntry(offset);
         return extent == null

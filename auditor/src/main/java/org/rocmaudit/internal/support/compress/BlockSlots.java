@@ -7,11 +7,12 @@ import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Chunks;
 import org.rocmaudit.internal.support.process.Threads;
 
-/** The memory budget of all xz streams together. Each stream may always have one block under way, so none starves. */
+/** Limits how many xz blocks all streams together hold in memory. Each may always hold one, so that none starves. */
 final class BlockSlots {
-    /** Each pipe of a block holds a whole one as dpkg writes them: 24 MiB. */
+    /** The capacity of a block's input pipe and of its output pipe: enough for the 24 MiB blocks that dpkg writes. */
     static final int PIPE_CHUNKS = (25 << 20) / Chunks.SIZE;
 
+    /** What one block counts against the decode-memory limit. */
     static final long BLOCK_MEMORY = 48L << 20;
 
     private final long capacity;
@@ -23,7 +24,7 @@ final class BlockSlots {
         capacity = Math.min(blocks, limits.of(Limit.DECODE_MEMORY) / BLOCK_MEMORY);
     }
 
-    /** One stream's share. */
+    /** The slots that one stream holds. */
     final class Share {
         private int held;
         private boolean closed;

@@ -14,7 +14,10 @@ import org.rocmaudit.internal.support.bytes.BulkStream;
 import org.rocmaudit.internal.support.bytes.Chunks;
 import org.rocmaudit.internal.support.process.Threads;
 
-/** A bounded pipe of pooled chunks between two threads. The writer's failure reaches the reader after its data. */
+/**
+ * A bounded pipe of pooled buffers from a writer thread to a reader thread. If the writer fails, the reader first gets
+ * all the data that was written, and then the failure.
+ */
 final class ChunkPipe extends BulkStream {
     private static final ExecutorService WRITER_THREADS = Executors.newCachedThreadPool(Threads::daemon);
 
@@ -37,7 +40,7 @@ final class ChunkPipe extends BulkStream {
         this.capacity = capacity;
     }
 
-    /** Runs the writer on a thread of its own. */
+    /** Runs the writer on a thread of its own, and finishes the pipe when the writer returns or throws. */
     synchronized void startWriter(Writer writer) {
         hasWriterThread = true;
         WRITER_THREADS.execute(() -> {
@@ -90,6 +93,7 @@ final class ChunkPipe extends BulkStream {
         notifyAll();
     }
 
+    /** Called by the writer at the end of its data, with its failure if it had one. */
     synchronized void finish(@Nullable Throwable cause) {
         if (writing != null && abandoned) {
             Chunks.give(writing);
@@ -160,7 +164,7 @@ final class ChunkPipe extends BulkStream {
         return skipped;
     }
 
-    /** Makes the writer fail at its next chunk. */
+    /** Drops the queued data, and makes the writer fail when it sends its next chunk. */
     synchronized void abandon() {
         abandoned = true;
         queue.forEach(Chunks::give);
@@ -168,7 +172,7 @@ final class ChunkPipe extends BulkStream {
         notifyAll();
     }
 
-    /** For the reader: abandons the pipe and waits until its own producer has stopped. */
+    /** Called by the reader. Abandons the pipe, and waits until the thread of {@link #startWriter} has stopped. */
     @Override
     public synchronized void close() throws IOException {
         abandon();

@@ -5,7 +5,7 @@ import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.bytes.Binary;
 
-/** A compression format, told by content. */
+/** The compression formats that can be read. A file's format is recognised by its content, never by its name. */
 public enum Compression {
     NONE,
     GZIP,
@@ -19,6 +19,7 @@ public enum Compression {
     private static final int ZSTD_MAGIC = 0xFD2FB528;
     private static final int ZSTD_SKIPPABLE = 0x184D2A50;
 
+    /** Recognises a format by the first 16 bytes, in a little-endian buffer. Never ZLIB, which has no magic number. */
     public static Compression of(ByteBuffer head) {
         if (Binary.has(head, 0, "\037\213\010")) {
             return GZIP;
@@ -29,9 +30,11 @@ public enum Compression {
         if (head.limit() >= 4 && (head.getInt(0) == ZSTD_MAGIC || (head.getInt(0) & ~0xf) == ZSTD_SKIPPABLE)) {
             return ZSTD;
         }
+        // After BZh and the block size comes the magic of the first block, or that of the end of an empty stream.
         if (Binary.has(head, 0, "BZh") && (Binary.has(head, 4, "1AY&SY") || Binary.has(head, 4, "\027rE8P"))) {
             return BZIP2;
         }
+        // A .lzma file has no magic number, so look for the usual properties byte and a plausible dictionary size.
         return Binary.has(head, 0, "]\0\0") && head.limit() > 12 && head.get(4) < 0x10 ? LZMA : NONE;
     }
 

@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.support.compress;
 
 import java.io.IOException;
-import java.io.InputStream;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
@@ -10,9 +9,8 @@ import org.rocmaudit.internal.support.bytes.Chunks;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
 
-/** Opens compressed streams for one run, under its limits and its one memory budget. */
+/** Picks the fastest decoder for each compressed stream, and applies the run's limits and memory budget. */
 public final class Decompressor {
-
     private static final int READ_AHEAD_CHUNKS = 16;
 
     private final Limits limits;
@@ -26,15 +24,16 @@ public final class Decompressor {
     }
 
     /**
-     * Decodes all of the source ahead of the reading, on other threads, and checks its trailer. When this returns, no
-     * thread touches the source any more.
+     * Passes the decompressed content to {@code reading} while other threads decode ahead, and then verifies the
+     * stream's checksum. Content that is not compressed passes unchanged. No thread uses the source after the return.
      */
     public <T> T read(Cursor source, DigestingStream.Reading<T> reading) throws IOException {
         Compression compression = Compression.of(source.peek(16));
         if (compression == Compression.NONE) {
             return reading.from(source);
         }
-        try (BulkStream decoded = open(compression, source)) {
+        long start = source.position();
+        try (BulkStream decoded = new ExpansionGuard(startDecoder(compression, source), source, start, limits)) {
             Cursor content = Cursor.over(decoded);
             T result;
             try {
@@ -42,7 +41,8 @@ public final class Decompressor {
             } catch (Limits.Exceeded e) {
                 throw e;
             } catch (BadInputException e) {
-                // Corrupt data can decode to rubbish well before its checksum fails; name the real cause.
+                // Corrupt data can decode to rubbish long before its checksum fails. Read on, so that the decoder
+                // throws and the message names the real cause.
                 content.skipUpTo(BlockSlots.BLOCK_MEMORY);
                 throw e;
             }
@@ -51,36 +51,31 @@ public final class Decompressor {
         }
     }
 
-    private BulkStream open(Compression compression, Cursor source) throws IOException {
-        ExpansionGuard guard = new ExpansionGuard(source, limits);
+    private BulkStream startDecoder(Compression compression, Cursor source) throws IOException {
         // For a small stream, loading a native library and starting threads costs more than it saves.
         int small = (int) Math.min(limits.of(Limit.PARALLEL_FROM), Chunks.SIZE);
         if (source.peek(small).limit() < small) {
-            return guard.watch(JavaDecoder.open(compression, source, limits));
+            return new JavaDecoder(compression, source, limits);
         }
         if (compression == Compression.XZ) {
-            return guard.watch(new ParallelXz(source, limits, slots, useSystemLibraries && Liblzma.isAvailable()));
+            return new ParallelXz(source, limits, slots, useSystemLibraries && Liblzma.isAvailable());
         }
         ChunkPipe pipe = new ChunkPipe(READ_AHEAD_CHUNKS);
         if (compression == Compression.GZIP && useSystemLibraries && Isal.isAvailable()) {
             pipe.startWriter(() -> Isal.gunzip(source, pipe));
         } else {
-            pipe.startWriter(() -> {
-                try (InputStream decoder = JavaDecoder.open(compression, source, limits)) {
-                    pipe.copyFrom(decoder);
-                }
-            });
+            pipe.startWriter(() -> JavaDecoder.decode(compression, source, pipe, limits));
         }
-        return guard.watch(pipe);
+        return pipe;
     }
 
-    /** Loads liblzma now, for a caller that has a core to spare. */
+    /** Loads liblzma ahead of its first use, for a caller that has a core to spare. */
     public static void preload() {
         Liblzma.isAvailable();
     }
 
     /** Decodes on the calling thread, and only as far as it is read. */
     public BulkStream onDemand(Compression compression, Cursor source) throws IOException {
-        return new ExpansionGuard(source, limits).watch(JavaDecoder.open(compression, source, limits));
+        return new ExpansionGuard(new JavaDecoder(compression, source, limits), source, source.position(), limits);
     }
 }

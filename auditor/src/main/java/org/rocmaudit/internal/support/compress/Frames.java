@@ -10,8 +10,15 @@ import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** Finds where compressed data ends when nothing states its length. */
+/** Measures zstd frames (RFC 8878) and zlib streams, for containers that do not state the length of their data. */
 public final class Frames {
+    private static final long INCOMPLETE = Long.MAX_VALUE;
+
+    private static final int ZSTD_DESCRIPTOR_OFFSET = 4;
+    private static final int ZSTD_SINGLE_SEGMENT_FLAG = 0x20;
+    private static final int ZSTD_CHECKSUM_FLAG = 0x04;
+    private static final int ZSTD_RLE_BLOCK = 1;
+
     private Frames() {}
 
     /** The size that a zstd frame's header states for its content, or -1. */
@@ -30,16 +37,19 @@ public final class Frames {
     }
 
     private static int zstdSizeFieldLength(ByteBuffer frame) {
-        int descriptor = Binary.u8(frame, 4);
-        return (descriptor >> 6) == 0 ? (descriptor >> 5) & 1 : 1 << (descriptor >> 6);
+        int descriptor = Binary.u8(frame, ZSTD_DESCRIPTOR_OFFSET);
+        int sizeFlag = descriptor >> 6;
+        return sizeFlag == 0 && (descriptor & ZSTD_SINGLE_SEGMENT_FLAG) == 0 ? 0 : 1 << sizeFlag;
     }
 
     private static int zstdHeaderSize(ByteBuffer frame) {
-        int descriptor = Binary.u8(frame, 4);
-        return 6 - ((descriptor >> 5) & 1) + ((1 << (descriptor & 3)) >> 1) + zstdSizeFieldLength(frame);
+        int descriptor = Binary.u8(frame, ZSTD_DESCRIPTOR_OFFSET);
+        int windowLength = (descriptor & ZSTD_SINGLE_SEGMENT_FLAG) == 0 ? 1 : 0;
+        int dictionaryIdLength = (1 << (descriptor & 3)) >> 1; // 0, 1, 2 or 4
+        return ZSTD_DESCRIPTOR_OFFSET + 1 + windowLength + dictionaryIdLength + zstdSizeFieldLength(frame);
     }
 
-    /** The length of the zstd frame or zlib stream that starts {@code ahead} of the cursor, which does not move. */
+    /** The length of the zstd frame or zlib stream that starts {@code skip} bytes after the cursor, which stays put. */
     public static int length(Compression compression, Cursor source, int skip, Limits limits) throws IOException {
         for (long window = 64 << 10; ; window *= 4) {
             int size = limits.table(Math.min(window, source.remaining()), "a compressed bundle of version 1");
@@ -54,21 +64,22 @@ public final class Frames {
         }
     }
 
-    /** Walks the block headers of RFC 8878. */
+    /** Walks the 3-byte block headers: a last-block bit, two bits of type, and the size. */
     private static long zstdLength(ByteBuffer data) {
         if (data.limit() < 6) {
-            return Long.MAX_VALUE;
+            return INCOMPLETE;
         }
         long at = zstdHeaderSize(data);
         while (at + 3 <= data.limit()) {
             int header = Binary.u16(data, (int) at) | Binary.u8(data, (int) at + 2) << 16;
-            boolean runLength = (header >> 1 & 3) == 1;
-            at += 3 + (runLength ? 1 : header >> 3);
+            boolean isOneRepeatedByte = (header >> 1 & 3) == ZSTD_RLE_BLOCK;
+            at += 3 + (isOneRepeatedByte ? 1 : header >> 3);
             if ((header & 1) != 0) {
-                return at + (data.get(4) & 4);
+                boolean hasChecksum = (data.get(ZSTD_DESCRIPTOR_OFFSET) & ZSTD_CHECKSUM_FLAG) != 0;
+                return at + (hasChecksum ? 4 : 0);
             }
         }
-        return Long.MAX_VALUE;
+        return INCOMPLETE;
     }
 
     private static long zlibLength(ByteBuffer data) throws BadInputException {
@@ -78,7 +89,7 @@ public final class Frames {
             byte[] scratch = new byte[64 << 10];
             while (!inflater.finished()) {
                 if (inflater.inflate(scratch) == 0 && !inflater.finished()) {
-                    return Long.MAX_VALUE;
+                    return INCOMPLETE;
                 }
             }
             return inflater.getBytesRead();

@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.support.bytes.BulkStream;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** Concatenated gzip members. As for gzip itself, zeros may follow the last: tape blocking and some writers add them. */
+/** Decodes concatenated gzip members. Like gzip itself, it accepts zeros after the last, which tape blocking adds. */
 final class GzipMembers extends BulkStream {
     private final BufferedInputStream source;
     private @Nullable InputStream member;
 
     GzipMembers(InputStream compressed) throws IOException {
-        // With a stream that it can rewind, the library stops right after a member.
+        // Given a stream with mark and reset, commons-compress leaves it right after the end of a member.
         source = new BufferedInputStream(compressed, 1 << 16);
         member = new GzipCompressorInputStream(source);
     }

@@ -14,11 +14,11 @@ import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Chunks;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** The system's ISA-L, which inflates about twice as fast as zlib. */
+/** Decodes gzip with the system's ISA-L, which is about twice as fast as zlib. */
 final class Isal {
     private static final String LIBRARY = "libisal.so.2";
 
-    // Offsets in struct inflate_state. ISA-L does not promise them, so any library that may differ is left unused.
+    // Offsets in struct inflate_state. ISA-L does not promise them, so a library is tested before it is used.
     private static final int NEXT_OUT = 0;
     private static final int AVAIL_OUT = 8;
     private static final int NEXT_IN = 16;
@@ -47,14 +47,14 @@ final class Isal {
         return AVAILABLE;
     }
 
-    /** ISA-L before 2.32 has no function that tells its version, and nothing in an unknown one may be called. */
+    /** Goes by the file name: ISA-L before 2.32 has no version function, and an unknown release is unsafe to call. */
     private static boolean isKnownRelease() {
         return NativeCode.loadedFile(LIBRARY)
                 .filter(name -> KNOWN_RELEASE.matcher(name).matches())
                 .isPresent();
     }
 
-    /** Build options move the fields too. Seeing which bytes the library clears shows that, before any is written. */
+    /** Build options move the fields too, so check that isal_inflate_init clears exactly the expected bytes. */
     private static boolean hasKnownLayout() {
         byte[] expected = new byte[Chunks.SIZE];
         Arrays.fill(expected, (byte) -1);
@@ -92,6 +92,7 @@ final class Isal {
                     refill(source, in);
                 }
             } while (in.hasRemaining() && in.get(in.position()) != 0);
+            // A zero byte cannot start another member, so all the rest must be padding.
             byte[] buffered = new byte[in.remaining()];
             in.get(buffered);
             GzipMembers.requireOnlyZeros(Cursor.over(Bytes.of(buffered)));

@@ -17,36 +17,38 @@ import org.tukaani.xz.LZMAInputStream;
 import org.tukaani.xz.MemoryLimitException;
 import org.tukaani.xz.XZInputStream;
 
-/** The decoders that come with the jar. Their many exceptions become one for truncation and one for corruption. */
+/** Decodes with the libraries in the jar, and reduces their many exceptions to "truncated" or "corrupt". */
 final class JavaDecoder extends BulkStream {
     private final Compression compression;
     private final Limits limits;
     private final WatchedSource source;
     private @Nullable InputStream decoder;
 
-    private JavaDecoder(Compression compression, InputStream source, Limits limits) {
+    JavaDecoder(Compression compression, InputStream source, Limits limits) throws IOException {
+        if (compression == Compression.ZSTD) {
+            NativeCode.loadZstd();
+        }
         this.compression = compression;
         this.limits = limits;
         this.source = new WatchedSource(source);
     }
 
-    static BulkStream open(Compression compression, InputStream source, Limits limits) throws IOException {
-        if (compression == Compression.ZSTD) {
-            NativeCode.loadZstd();
+    static void decode(Compression compression, InputStream source, ChunkPipe output, Limits limits)
+            throws IOException {
+        try (InputStream decoder = new JavaDecoder(compression, source, limits)) {
+            output.copyFrom(decoder);
         }
-        return new JavaDecoder(compression, source, limits);
     }
 
     private InputStream newDecoder() throws IOException {
         long window = limits.of(Limit.DECODER_WINDOW);
         int windowKib = (int) Math.min(Integer.MAX_VALUE, (window >> 10) + 1024);
+        int windowLog = Math.max(10, Math.min(31, 63 - Long.numberOfLeadingZeros(window)));
         return switch (compression) {
             case NONE -> source;
             case GZIP -> new GzipMembers(source);
             case XZ -> new XZInputStream(source, windowKib, BasicArrayCache.getInstance());
-            case ZSTD ->
-                new ZstdInputStreamNoFinalizer(source, RecyclingBufferPool.INSTANCE)
-                        .setLongMax(Math.max(10, Math.min(31, 63 - Long.numberOfLeadingZeros(window))));
+            case ZSTD -> new ZstdInputStreamNoFinalizer(source, RecyclingBufferPool.INSTANCE).setLongMax(windowLog);
             case BZIP2 -> new BZip2CompressorInputStream(new BufferedInputStream(source), true);
             case LZMA -> new LZMAInputStream(new BufferedInputStream(source), windowKib);
             case ZLIB -> new InflaterInputStream(source);
@@ -64,6 +66,7 @@ final class JavaDecoder extends BulkStream {
             if (source.failure != null) {
                 throw source.failure;
             }
+            // XZ for Java has an exception for too large a window; zstd-jni has only a message.
             if (e instanceof MemoryLimitException
                     || String.valueOf(e.getMessage()).contains("too much memory")) {
                 throw windowTooLarge(limits);
@@ -86,7 +89,7 @@ final class JavaDecoder extends BulkStream {
         }
     }
 
-    /** Notes how the source ended, which tells a cut stream from a corrupt one. It never closes the source. */
+    /** Records whether the source ended or failed, to tell truncation from corruption. Never closes the source. */
     private static final class WatchedSource extends BulkStream {
         private final InputStream in;
         private boolean ended;

@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
 
-/** The system's liblzma, which decodes about twice as fast as XZ for Java. */
+/** Decodes xz with the system's liblzma, which is about twice as fast as XZ for Java. */
 final class Liblzma {
     // Offsets in lzma_stream.
     private static final int NEXT_IN = 0;
@@ -17,13 +17,15 @@ final class Liblzma {
     private static final int AVAIL_OUT = 32;
     private static final int STRUCT_SIZE = 256;
 
+    // The LZMA_ constants of lzma.h.
+    private static final int RUN = 0;
     private static final int OK = 0;
     private static final int STREAM_END = 1;
     private static final int MEM_ERROR = 5;
     private static final int MEMLIMIT_ERROR = 6;
     private static final int TELL_UNSUPPORTED_CHECK = 2;
 
-    /** A decoder that is set up again keeps its dictionary, which spares the kernel mapping one for each block. */
+    /** A reused lzma_stream keeps its dictionary, which spares Linux mapping fresh memory for each block. */
     private static final Deque<ByteBuffer> IDLE_STREAMS = new ConcurrentLinkedDeque<>();
 
     private static final long MAX_IDLE_MEMORY = 16 << 20;
@@ -46,7 +48,7 @@ final class Liblzma {
             int status = Bindings.lzma_stream_decoder(
                     handle, limits.of(Limit.DECODER_WINDOW) + (1 << 20), TELL_UNSUPPORTED_CHECK);
             while (status == OK) {
-                // The index follows all data, so input is left for as long as output is due.
+                // The xz index follows all data, so a whole stream never runs out of input while output is pending.
                 ByteBuffer in = input.chunkToRead();
                 if (in == null) {
                     throw Compression.XZ.truncated();
@@ -54,7 +56,7 @@ final class Liblzma {
                 ByteBuffer out = output.chunkToWrite();
                 stream.putLong(NEXT_IN, NativeCode.address(in)).putLong(AVAIL_IN, in.remaining());
                 stream.putLong(NEXT_OUT, NativeCode.address(out)).putLong(AVAIL_OUT, out.remaining());
-                status = Bindings.lzma_code(handle, 0);
+                status = Bindings.lzma_code(handle, RUN);
                 in.position(in.limit() - (int) stream.getLong(AVAIL_IN));
                 out.position(out.limit() - (int) stream.getLong(AVAIL_OUT));
             }

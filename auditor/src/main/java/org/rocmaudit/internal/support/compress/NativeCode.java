@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.support.files.Mount;
 import org.rocmaudit.internal.support.files.Scratch;
 
-/** Loads native code. JNA and zstd-jni unpack theirs to a directory, which must allow execution. */
+/** Loads native libraries. JNA and zstd-jni first unpack theirs to a directory, which must not be noexec. */
 final class NativeCode {
     private static final @Nullable Path UNPACK_DIRECTORY = chooseDirectory();
 
@@ -43,7 +43,7 @@ final class NativeCode {
         }
     }
 
-    /** The name of the file behind a loaded library's SONAME, which carries its release. */
+    /** The file name of a loaded library, which shows its release: libisal.so.2.0.31 for the SONAME libisal.so.2. */
     static Optional<String> loadedFile(String soname) {
         try {
             return Files.readAllLines(Path.of("/proc/self/maps"), ISO_8859_1).stream()
@@ -55,6 +55,7 @@ final class NativeCode {
         }
     }
 
+    /** The native address of a direct buffer's current position. */
     static long address(ByteBuffer direct) {
         return Pointer.nativeValue(Native.getDirectBufferPointer(direct)) + direct.position();
     }
@@ -69,7 +70,6 @@ final class NativeCode {
     }
 
     private static @Nullable Path chooseDirectory() {
-
         String runtime = requireNonNullElse(System.getenv("XDG_RUNTIME_DIR"), "/tmp");
         for (String name : List.of(
                 Scratch.directory().toString(), runtime, "/var/tmp", "/dev/shm", System.getProperty("user.home"))) {

@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.support.compress;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.channels.ClosedChannelException;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -11,13 +10,16 @@ import org.rocmaudit.internal.support.bytes.BulkStream;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.process.Threads;
 
-/** Decodes the blocks of an xz file at once and hands them out in order. */
+/**
+ * Decodes the blocks of an xz file in parallel. One thread runs {@link XzSplitter}, each block gets a decoder thread
+ * with an input and an output pipe, and the reader takes the output pipes in order.
+ */
 final class ParallelXz extends BulkStream {
     private final Limits limits;
     private final boolean useLiblzma;
     private final BlockSlots.Share share;
     private final BlockingQueue<ChunkPipe> blocks = new LinkedBlockingQueue<>();
-    /** Carries no data: it follows the last block, with the splitter's verdict on the container. */
+    /** An empty pipe that follows the last block. Reading it throws the splitter's failure, if there was one. */
     private final ChunkPipe endMarker = new ChunkPipe(1);
 
     private @Nullable ChunkPipe current;
@@ -36,6 +38,7 @@ final class ParallelXz extends BulkStream {
         });
     }
 
+    /** Waits for memory, starts a decoder, and returns the pipe into which the splitter writes the block. */
     private ChunkPipe startBlock() throws IOException {
         share.acquire();
         ChunkPipe input = new ChunkPipe(BlockSlots.PIPE_CHUNKS);
@@ -54,14 +57,13 @@ final class ParallelXz extends BulkStream {
         try (input) {
             if (useLiblzma) {
                 Liblzma.decode(input, output, limits);
-                return;
-            }
-            try (InputStream decoder = JavaDecoder.open(Compression.XZ, input, limits)) {
-                output.copyFrom(decoder);
+            } else {
+                JavaDecoder.decode(Compression.XZ, input, output, limits);
             }
         }
     }
 
+    /** Moves past the blocks that are fully read, and releases their memory. */
     private ChunkPipe currentBlock() throws IOException {
         try {
             while (current == null || (!current.equals(endMarker) && current.chunkToRead() == null)) {

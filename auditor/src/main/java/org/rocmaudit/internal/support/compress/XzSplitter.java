@@ -13,11 +13,23 @@ import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
 /**
- * Cuts an xz file into one complete single-block stream for each block, so that stock decoders check each block's own
- * checksum. The real index and footer are checked here. Field layouts: the .xz file format, version 1.2.
+ * Cuts an xz file into its blocks, and wraps each as a complete xz stream. An ordinary decoder can then decode one
+ * block and verify its checksum. The file's own index and footer are verified here. The field layouts are those of "The
+ * .xz File Format", version 1.2.
  */
 final class XzSplitter {
     private static final int STREAM_HEADER_SIZE = 12;
+
+    /** The offset of the two flag bytes in the stream header. The second gives the type of the blocks' checksums. */
+    private static final int STREAM_FLAGS = 6;
+
+    private static final int INDEX_INDICATOR = 0;
+
+    // The control byte that starts an LZMA2 chunk.
+    private static final int END_OF_CHUNKS = 0;
+    private static final int LAST_UNCOMPRESSED = 2;
+    private static final int FIRST_LZMA = 0x80;
+    private static final int FIRST_LZMA_WITH_PROPERTIES = 0xc0;
 
     private final Cursor source;
     private final Limits limits;
@@ -35,6 +47,7 @@ final class XzSplitter {
         this.limits = limits;
     }
 
+    /** A file may hold several streams, each followed by zeros in multiples of four bytes. */
     void split(BlockSink sink) throws IOException {
         boolean more = true;
         while (more) {
@@ -52,16 +65,16 @@ final class XzSplitter {
         peek(STREAM_HEADER_SIZE).get(header);
         source.advance(STREAM_HEADER_SIZE, "the xz header");
         ByteBuffer fields = ByteBuffer.wrap(header).order(ByteOrder.LITTLE_ENDIAN);
-        if (!Binary.has(fields, 0, Compression.XZ_MAGIC) || fields.getInt(8) != crc(header, 6, 2)) {
+        if (!Binary.has(fields, 0, Compression.XZ_MAGIC) || fields.getInt(8) != crc(header, STREAM_FLAGS, 2)) {
             throw Compression.XZ.corrupt();
         }
         List<Sizes> blocks = new ArrayList<>();
-        while (peek(1).get(0) != 0) {
+        while (peekByte() != INDEX_INDICATOR) {
             limits.check(Limit.ENTRIES, blocks.size(), "the number of xz blocks");
             ChunkPipe pipe = sink.next();
             try {
                 pipe.write(ByteBuffer.wrap(header));
-                Sizes sizes = copyBlock(pipe, header[7] & 0xf);
+                Sizes sizes = copyBlock(pipe, header[STREAM_FLAGS + 1] & 0xf);
                 pipe.write(ByteBuffer.wrap(indexAndFooter(List.of(sizes), header)));
                 blocks.add(sizes);
                 pipe.finish(null);
@@ -70,34 +83,51 @@ final class XzSplitter {
                 throw e;
             }
         }
-        // The index has only one valid encoding, so it must equal the one made from what was seen.
-        byte[] indexAndFooter = indexAndFooter(blocks, header);
-        if (!peek(indexAndFooter.length).equals(ByteBuffer.wrap(indexAndFooter))) {
+        // An index has only one valid encoding, so the file's must equal the one built from the blocks that were seen.
+        byte[] expected = indexAndFooter(blocks, header);
+        if (!peek(expected.length).equals(ByteBuffer.wrap(expected))) {
             throw Compression.XZ.corrupt();
         }
-        source.advance(indexAndFooter.length, "the xz index");
+        source.advance(expected.length, "the xz index");
     }
 
     /** A block need not state its size, so walk its LZMA2 chunks, whose headers do. */
     private Sizes copyBlock(ChunkPipe pipe, int checkType) throws IOException {
         long start = source.position();
         long uncompressed = 0;
-        copy((Binary.u8(peek(1), 0) + 1) * 4, pipe);
-        for (int control = Binary.u8(peek(1), 0); control != 0; control = Binary.u8(peek(1), 0)) {
-            if (control > 2 && control < 0x80) {
-                throw Compression.XZ.corrupt();
-            }
-            boolean stored = control <= 2;
-            ByteBuffer chunk = peek(stored ? 3 : 5).order(ByteOrder.BIG_ENDIAN);
-            int size = Binary.u16(chunk, 1) + 1 + (stored ? 0 : (control & 0x1f) << 16);
-            uncompressed += size;
-            copy(stored ? 3 + size : (control >= 0xc0 ? 6 : 5) + Binary.u16(chunk, 3) + 1, pipe);
+        int blockHeaderSize = (peekByte() + 1) * 4;
+        copy(blockHeaderSize, pipe);
+        for (int control = peekByte(); control != END_OF_CHUNKS; control = peekByte()) {
+            uncompressed += copyChunk(control, pipe);
         }
         copy(1, pipe);
         long length = source.position() - start;
+        int padding = (int) (-length & 3);
         int checkSize = checkType == 0 ? 0 : 4 << ((checkType - 1) / 3);
-        copy((int) (-length & 3) + checkSize, pipe);
+        copy(padding + checkSize, pipe);
         return new Sizes(length + checkSize, uncompressed);
+    }
+
+    /** Copies one LZMA2 chunk and returns its uncompressed size. A chunk's header states each size less one. */
+    private int copyChunk(int control, ChunkPipe pipe) throws IOException {
+        if (control <= LAST_UNCOMPRESSED) {
+            int size = Binary.u16(peek(3).order(ByteOrder.BIG_ENDIAN), 1) + 1;
+            copy(3 + size, pipe);
+            return size;
+        }
+        if (control < FIRST_LZMA) {
+            throw Compression.XZ.corrupt();
+        }
+        ByteBuffer header = peek(5).order(ByteOrder.BIG_ENDIAN);
+        int uncompressedSize = ((control & 0x1f) << 16) + Binary.u16(header, 1) + 1;
+        int compressedSize = Binary.u16(header, 3) + 1;
+        int headerSize = control >= FIRST_LZMA_WITH_PROPERTIES ? 6 : 5;
+        copy(headerSize + compressedSize, pipe);
+        return uncompressedSize;
+    }
+
+    private int peekByte() throws IOException {
+        return Binary.u8(peek(1), 0);
     }
 
     private void copy(int count, ChunkPipe pipe) throws IOException {
@@ -113,10 +143,9 @@ final class XzSplitter {
         return view;
     }
 
-    /** The index and the footer of a stream with these blocks. */
     private static byte[] indexAndFooter(List<Sizes> blocks, byte[] header) {
         ByteBuffer out = ByteBuffer.allocate(40 + 18 * blocks.size()).order(ByteOrder.LITTLE_ENDIAN);
-        out.put((byte) 0);
+        out.put((byte) INDEX_INDICATOR);
         putVarint(out, blocks.size());
         for (Sizes block : blocks) {
             putVarint(out, block.unpadded());
@@ -124,8 +153,13 @@ final class XzSplitter {
         }
         out.position((out.position() + 3) & ~3);
         out.putInt(crc(out.array(), 0, out.position()));
+        // The footer: a CRC32 that is filled in last, the size of the index, the stream flags and a magic number.
         int footer = out.position();
-        out.putInt(0).putInt(footer / 4 - 1).put(header, 6, 2).put((byte) 'Y').put((byte) 'Z');
+        out.putInt(0)
+                .putInt(footer / 4 - 1)
+                .put(header, STREAM_FLAGS, 2)
+                .put((byte) 'Y')
+                .put((byte) 'Z');
         out.putInt(footer, crc(out.array(), footer + 4, 6));
         return Arrays.copyOf(out.array(), out.position());
     }

@@ -1,13 +1,14 @@
 package org.rocmaudit.internal.support.files;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Directories that rocm-audit has made itself. */
+/** Lists and deletes directories, such as those that rocm-audit creates for its temporary files. */
 public final class FileTrees {
     private FileTrees() {}
 
@@ -17,7 +18,7 @@ public final class FileTrees {
         }
     }
 
-    /** Follows no link, and is not stopped by a read-only directory. */
+    /** Deletes recursively, read-only directories too. A symbolic link is deleted, never followed. */
     public static void delete(Path path) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
             Files.setAttribute(path, "unix:mode", 0700);
@@ -26,5 +27,13 @@ public final class FileTrees {
             }
         }
         Files.deleteIfExists(path);
+    }
+
+    public static void deleteUnchecked(Path path) {
+        try {
+            delete(path);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

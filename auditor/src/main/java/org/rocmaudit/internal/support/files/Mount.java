@@ -12,16 +12,15 @@ import org.rocmaudit.internal.model.text.Words;
 
 /** A mounted file system of this machine. */
 public record Mount(String point, String type, boolean noexec) {
-    /** Empty where the system has no /proc. */
+    /** The mounts in /proc/self/mounts, or none where the system has no /proc. */
     public static List<Mount> all() {
         List<Mount> mounts = new ArrayList<>();
         try {
             for (String line : Files.readAllLines(Path.of("/proc/self/mounts"), ISO_8859_1)) {
                 List<String> fields = Words.fields(line, ' ');
-                mounts.add(new Mount(
-                        fields.get(1).replace("\\040", " "),
-                        fields.get(2),
-                        fields.get(3).contains("noexec")));
+                // The fields are those of fstab(5), where \040 stands for a space.
+                String point = fields.get(1).replace("\\040", " ");
+                mounts.add(new Mount(point, fields.get(2), fields.get(3).contains("noexec")));
             }
             return mounts;
         } catch (IOException notLinux) {
@@ -32,8 +31,8 @@ public record Mount(String point, String type, boolean noexec) {
     public static boolean forbidsExecution(Path directory) {
         Mount innermost = null;
         for (Mount mount : all()) {
-            if ((directory + "/").startsWith(PosixPath.join(mount.point, ""))
-                    && (innermost == null || mount.point.length() >= innermost.point.length())) {
+            boolean holdsDirectory = (directory + "/").startsWith(PosixPath.join(mount.point, ""));
+            if (holdsDirectory && (innermost == null || mount.point.length() >= innermost.point.length())) {
                 innermost = mount;
             }
         }

@@ -2,7 +2,6 @@ package org.rocmaudit.internal.support.files;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.rocmaudit.internal.support.Failures;
 
-/** Temporary files, in TMPDIR, which the JDK itself ignores. */
+/** Creates temporary files and directories. Unlike the JDK, it honours TMPDIR. */
 public final class Scratch {
     private Scratch() {}
 
@@ -20,12 +19,12 @@ public final class Scratch {
         return Path.of(chosen == null || chosen.isEmpty() ? System.getProperty("java.io.tmpdir") : chosen);
     }
 
-    /** A directory that goes with all that is in it when it is closed, or when the run is interrupted. */
+    /** A temporary directory that is deleted with its content when it is closed, or when the run is interrupted. */
     public static final class Folder implements Closeable {
         private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
 
         static {
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> OPEN.forEach(Folder::discard)));
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> OPEN.forEach(FileTrees::deleteUnchecked)));
         }
 
         private final Path path;
@@ -41,14 +40,6 @@ public final class Scratch {
 
         public Path resolve(String name) {
             return path.resolve(name);
-        }
-
-        private static void discard(Path path) {
-            try {
-                FileTrees.delete(path);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
         }
 
         @Override

@@ -30,7 +30,7 @@ public final class Download extends BulkStream {
     private long position;
     private int failures;
 
-    /** Sends the request with these extra headers. */
+    /** Sends the request, with extra headers such as Range. */
     @FunctionalInterface
     public interface Opener {
         HttpResponse<InputStream> open(Map<String, String> headers) throws IOException;
@@ -51,27 +51,30 @@ public final class Download extends BulkStream {
         stalled = false;
         boolean resumed = response.statusCode() == 206
                 && response.headers().firstValue("Content-Range").orElse("").startsWith("bytes " + position + "-");
-        if (!resumed && response.statusCode() != 200) {
+        if (resumed) {
+            return;
+        }
+        if (response.statusCode() != 200) {
             body.close();
             throw new Http.StatusException(response.statusCode());
         }
-        if (!resumed) {
-            // The server ignores Range, so pass over what was already delivered.
-            readingSince = System.nanoTime();
-            byte[] scratch = new byte[64 << 10];
-            long left = position;
-            while (left > 0) {
-                left -= Math.max(0, timedRead(scratch, 0, (int) Math.min(left, scratch.length), true));
+        // The body starts at byte 0, even if a Range was asked for, so skip what was already delivered.
+        byte[] scratch = new byte[64 << 10];
+        long left = position;
+        while (left > 0) {
+            int count = timedRead(scratch, 0, (int) Math.min(left, scratch.length));
+            if (count < 0) {
+                throw new EOFException();
             }
-            readingSince = NOT_READING;
+            left -= count;
         }
     }
 
-    private int timedRead(byte[] into, int offset, int length, boolean mustHaveData) throws IOException {
+    private int timedRead(byte[] into, int offset, int length) throws IOException {
         readingSince = System.nanoTime();
         try {
             int count = body.read(into, offset, length);
-            if (count < 0 && (stalled || mustHaveData)) {
+            if (count < 0 && stalled) {
                 throw new EOFException();
             }
             return count;
@@ -80,6 +83,7 @@ public final class Download extends BulkStream {
         }
     }
 
+    /** HttpClient has no timeout for reading a body, so the watchdog ends a blocked read by closing the body. */
     private void closeIfStalled() {
         long since = readingSince;
         if (since != NOT_READING
@@ -95,12 +99,13 @@ public final class Download extends BulkStream {
 
     @Override
     protected int readSome(byte[] into, int offset, int length) throws IOException {
-        for (boolean broken = false; ; broken = true) {
+        boolean mustReconnect = false;
+        while (true) {
             try {
-                if (broken) {
+                if (mustReconnect) {
                     connect();
                 }
-                int count = timedRead(into, offset, length, false);
+                int count = timedRead(into, offset, length);
                 if (count > 0) {
                     position += count;
                     failures = 0;
@@ -116,6 +121,7 @@ public final class Download extends BulkStream {
                             "the connection " + (stalled ? "stalled" : "broke") + " after " + position + " bytes", e);
                 }
                 Http.pause(Http.backoff(failures++));
+                mustReconnect = true;
             }
         }
     }

@@ -23,17 +23,20 @@ import javax.net.ssl.SSLException;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.process.Threads;
 
-/** GET with redirects, backoff and timeouts. Its messages never hold a query string or a header, which may be secret. */
+/** An HTTP client with redirects, retries and timeouts. Errors omit query strings and headers: they may be secret. */
 public final class Http {
     private static final int MAX_REDIRECTS = 10;
     private static final long MAX_WAIT_MILLIS = 120_000;
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
 
+    /** Matches {@code ://user:password@}, also after a mistyped scheme, but not the @ of {@code image@sha256:HEX}. */
+    private static final String CREDENTIALS = "(?s)(://+|https?:?/+)(?:[^/]*:.*|[^/\\s]*)@(?!sha[0-9]+:)";
+
     private final HttpSettings settings;
     private final Proxies proxies;
     private final HttpClient client;
 
-    /** A final answer that is not the content. */
+    /** The server's final response has a status that brings no content, such as 404. */
     public static final class StatusException extends IOException {
         private static final long serialVersionUID = 1;
 
@@ -76,7 +79,8 @@ public final class Http {
 
     public static Optional<URI> parse(String address) {
         try {
-            return Optional.of(new URI(address)).filter(Http::isHttp);
+            URI uri = new URI(address);
+            return isHttp(uri) ? Optional.of(uri) : Optional.empty();
         } catch (URISyntaxException invalid) {
             return Optional.empty();
         }
@@ -90,30 +94,35 @@ public final class Http {
         return "Basic " + Base64.getEncoder().encodeToString(userAndPassword.getBytes(UTF_8));
     }
 
-    /** For an address, or a message with some. A password may hold any character, so in doubt more is left out. */
+    /**
+     * Removes {@code user:password@} from an address, or from each address in a message. A password may hold any
+     * character, so in doubt this removes too much, but never reaches across the " > " between nested places.
+     */
     public static String withoutCredentials(String text) {
-        return !text.contains("@")
-                ? text
-                : Stream.of(text.split(" > ", -1))
-                        .map(part -> part.replaceAll("(?s)(://+|https?:?/+)(?:[^/]*:.*|[^/\\s]*)@(?!sha[0-9]+:)", "$1"))
-                        .collect(Collectors.joining(" > "));
+        if (!text.contains("@")) {
+            return text;
+        }
+        return Stream.of(text.split(" > ", -1))
+                .map(part -> part.replaceAll(CREDENTIALS, "$1"))
+                .collect(Collectors.joining(" > "));
     }
 
     HttpSettings settings() {
         return settings;
     }
 
-    /** The final response, whatever its status. Authorization goes only to the origin that was asked. */
+    /**
+     * Follows redirects, and returns the last response whatever its status. Only the first origin gets Authorization.
+     */
     public HttpResponse<InputStream> get(URI address, Map<String, String> headers) throws IOException {
         URI current = address;
         for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
             HttpRequest.Builder request = request(current);
-            boolean trusted = sameOrigin(current, address);
-            headers.forEach((name, value) -> {
-                if (trusted || !name.equals("Authorization")) {
-                    request.header(name, value);
+            for (Map.Entry<String, String> header : headers.entrySet()) {
+                if (!header.getKey().equals("Authorization") || sameOrigin(current, address)) {
+                    request.header(header.getKey(), header.getValue());
                 }
-            });
+            }
             HttpResponse<InputStream> response = sendWithRetries(request.build());
             if (!REDIRECTS.contains(response.statusCode())) {
                 return response;
@@ -154,10 +163,8 @@ public final class Http {
         } catch (URISyntaxException e) {
             throw new IOException("a redirect names no valid address");
         }
-        if (!isHttp(next)
-                || (from.getScheme().equals("https")
-                        && next.getScheme().equals("http")
-                        && !settings.allowDowngrade())) {
+        boolean isDowngrade = from.getScheme().equals("https") && "http".equals(next.getScheme());
+        if (!isHttp(next) || (isDowngrade && !settings.allowDowngrade())) {
             throw new IOException("refusing a redirect from " + from.getScheme() + " to " + next.getScheme());
         }
         return next;
@@ -169,7 +176,8 @@ public final class Http {
             Optional<String> retryAfter = Optional.empty();
             try {
                 HttpResponse<InputStream> response = client.send(request, HttpResponse.BodyHandlers.ofInputStream());
-                if (isLastAttempt || (response.statusCode() != 429 && response.statusCode() < 500)) {
+                boolean isTransient = response.statusCode() == 429 || response.statusCode() >= 500;
+                if (isLastAttempt || !isTransient) {
                     return response;
                 }
                 response.body().close();
@@ -194,15 +202,14 @@ public final class Http {
         return 200L << Math.min(attempt, 8);
     }
 
+    /** Retry-After is either a number of seconds or a date. */
     private static Optional<Long> retryAfterMillis(String header) {
         if (header.matches("[0-9]{1,9}")) {
             return Optional.of(Long.parseLong(header) * 1000);
         }
         try {
-            return Optional.of(ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME)
-                            .toInstant()
-                            .toEpochMilli()
-                    - System.currentTimeMillis());
+            ZonedDateTime date = ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME);
+            return Optional.of(date.toInstant().toEpochMilli() - System.currentTimeMillis());
         } catch (DateTimeParseException unreadable) {
             return Optional.empty();
         }

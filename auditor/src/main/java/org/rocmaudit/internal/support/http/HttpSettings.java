@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * How to reach servers.
+ * The network options of a run.
  *
  * @param authorities PEM files with certificates to trust besides the system's
  * @param allowDowngrade whether an HTTPS address may redirect to plain HTTP

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.support.http;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.net.ProxySelector;
 import java.net.SocketAddress;
 import java.net.URI;
@@ -12,7 +13,7 @@ import java.util.Optional;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 
-/** The proxy variables, as curl reads them. */
+/** Chooses a proxy from http_proxy, https_proxy and no_proxy. The lower-case variables win over upper-case ones. */
 final class Proxies extends ProxySelector {
     private final Map<String, String> environment;
 
@@ -26,27 +27,31 @@ final class Proxies extends ProxySelector {
 
     Optional<URI> proxyFor(URI target) {
         String proxy = variable(target.getScheme() + "_proxy");
-        String host = target.getHost().toLowerCase(Locale.ROOT);
-        boolean exempt = Words.split(variable("no_proxy").toLowerCase(Locale.ROOT), ",").stream()
-                .map(entry -> entry.replaceFirst("^\\*?\\.", ""))
-                .anyMatch(entry -> entry.equals("*")
-                        || ("." + host).endsWith("." + entry)
-                        || entry.equals(host + ":" + target.getPort()));
-        if (proxy.isEmpty() || exempt) {
+        if (proxy.isEmpty() || isExempt(target)) {
             return Optional.empty();
         }
         return Optional.of(Http.parse(proxy.contains("://") ? proxy : "http://" + proxy)
                 .orElseThrow(() -> new UsageException(target.getScheme() + "_proxy is not an HTTP address")));
     }
 
+    /** In no_proxy, example.org, .example.org and *.example.org all cover that host and its subdomains. */
+    private boolean isExempt(URI target) {
+        String host = target.getHost().toLowerCase(Locale.ROOT);
+        return Words.split(variable("no_proxy").toLowerCase(Locale.ROOT), ",").stream()
+                .map(entry -> entry.replaceFirst("^\\*?\\.", ""))
+                .anyMatch(entry -> entry.equals("*")
+                        || ("." + host).endsWith("." + entry)
+                        || entry.equals(host + ":" + target.getPort()));
+    }
+
     @Override
-    public List<java.net.Proxy> select(URI target) {
-        return List.of(proxyFor(target)
-                .map(proxy -> new java.net.Proxy(
-                        java.net.Proxy.Type.HTTP,
-                        InetSocketAddress.createUnresolved(
-                                proxy.getHost(), proxy.getPort() < 0 ? 80 : proxy.getPort())))
-                .orElse(java.net.Proxy.NO_PROXY));
+    public List<Proxy> select(URI target) {
+        URI proxy = proxyFor(target).orElse(null);
+        if (proxy == null) {
+            return List.of(Proxy.NO_PROXY);
+        }
+        int port = proxy.getPort() < 0 ? 80 : proxy.getPort();
+        return List.of(new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(proxy.getHost(), port)));
     }
 
     @Override

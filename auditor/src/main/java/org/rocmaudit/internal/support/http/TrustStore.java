@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import javax.net.ssl.X509TrustManager;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.support.Failures;
 
-/** The system's certificate authorities together with the user's. */
+/** Builds a TLS context that trusts the system's certificate authorities and those given with --ca-file. */
 final class TrustStore {
     private TrustStore() {}
 
@@ -25,8 +26,8 @@ final class TrustStore {
         try {
             TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             factory.init((KeyStore) null);
-            List<java.security.cert.Certificate> trusted =
-                    new ArrayList<>(List.of(((X509TrustManager) factory.getTrustManagers()[0]).getAcceptedIssuers()));
+            X509TrustManager system = (X509TrustManager) factory.getTrustManagers()[0];
+            List<Certificate> trusted = new ArrayList<>(List.of(system.getAcceptedIssuers()));
             authorities.forEach(file -> trusted.addAll(read(file)));
             KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
             store.load(null, null);
@@ -42,7 +43,7 @@ final class TrustStore {
         }
     }
 
-    private static Collection<? extends java.security.cert.Certificate> read(Path file) {
+    private static Collection<? extends Certificate> read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             return CertificateFactory.getInstance("X.509").generateCertificates(in);
         } catch (IOException e) {

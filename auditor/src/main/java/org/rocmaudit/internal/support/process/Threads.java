@@ -3,7 +3,7 @@ package org.rocmaudit.internal.support.process;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 
-/** What all code that uses other threads needs. */
+/** Creates daemon threads, and turns their failures and interruptions into IOExceptions. */
 public final class Threads {
     private Threads() {}
 
@@ -13,7 +13,7 @@ public final class Threads {
         return thread;
     }
 
-    /** Another thread's failure, to be thrown on this one. */
+    /** Throws another thread's failure if it is unchecked, and otherwise returns it for the caller to throw. */
     public static IOException rethrow(Throwable failure) {
         if (failure instanceof RuntimeException unchecked) {
             throw unchecked;
@@ -24,6 +24,7 @@ public final class Threads {
         return failure instanceof IOException io ? io : new IOException(failure);
     }
 
+    /** Restores the thread's interrupt flag, and returns the exception for the caller to throw. */
     public static InterruptedIOException interrupted() {
         Thread.currentThread().interrupt();
         return new InterruptedIOException("interrupted");

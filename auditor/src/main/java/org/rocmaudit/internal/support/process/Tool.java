@@ -11,7 +11,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.Names;
 
@@ -21,7 +20,7 @@ public final class Tool {
 
     private Tool() {}
 
-    /** How a program ended. */
+    /** A program's exit status, and what it printed. */
     public record Result(int status, String output) {}
 
     public static Optional<Path> find(String name, Map<String, String> environment) {
@@ -37,19 +36,15 @@ public final class Tool {
     }
 
     public static Result run(List<String> command, Path directory, Map<String, String> environment) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
-        builder.environment().clear();
-        builder.environment().putAll(environment);
-        return run(builder, new byte[0]);
+        return run(withEnvironment(command, environment).directory(directory.toFile()), new byte[0]);
     }
 
-    /** For a program that may take long or print much. Its output goes to the file, and the result has its complaints. */
+    /** Runs without a timeout. Standard output goes to the file, and the result holds standard error. */
     public static Result runInto(Path output, List<String> command, Map<String, String> environment)
             throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(output.toFile());
-        builder.environment().clear();
-        builder.environment().putAll(environment);
-        Process process = builder.start();
+        Process process = withEnvironment(command, environment)
+                .redirectOutput(output.toFile())
+                .start();
         try {
             process.getOutputStream().close();
             String errors = Names.decode(process.getErrorStream().readAllBytes());
@@ -61,18 +56,26 @@ public final class Tool {
         }
     }
 
+    private static ProcessBuilder withEnvironment(List<String> command, Map<String, String> environment) {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        return builder;
+    }
+
     private static Result run(ProcessBuilder builder, byte[] input) throws IOException {
         Process process = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
         FutureTask<byte[]> output = new FutureTask<>(process.getInputStream()::readAllBytes);
 
-        // A program may exit without reading its input; its status then tells what happened.
+        // A failed write is ignored: a program may exit without reading its input, and its status says why.
         FutureTask<Boolean> writeInput = new FutureTask<>(() -> {
             try (OutputStream stdin = process.getOutputStream()) {
                 stdin.write(input);
                 return true;
             }
         });
-        Stream.of(output, writeInput).forEach(task -> Threads.daemon(task).start());
+        Threads.daemon(output).start();
+        Threads.daemon(writeInput).start();
         try {
             byte[] printed = output.get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
             return new Result(process.waitFor(), Names.decode(printed));

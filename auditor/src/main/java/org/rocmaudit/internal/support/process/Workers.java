@@ -15,15 +15,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads that read for one run. Work that is started from within other work shares them, so no more than
- * {@code jobs} tasks ever run at once: the caller's thread and {@code jobs - 1} helpers.
+ * The thread pool that reads the inputs of one run. A task may call {@link #map} itself, and still at most {@code jobs}
+ * tasks run at once: one on the caller's thread, and {@code jobs - 1} on helper threads.
  */
 public final class Workers {
     private final int jobs;
     private final Deque<FutureTask<?>> queue = new ArrayDeque<>();
     private int helpers;
 
-    /** One piece of work. */
+    /** A function that may throw an IOException. */
     @FunctionalInterface
     public interface Task<A, B> {
         B apply(A item) throws IOException;
@@ -33,7 +33,10 @@ public final class Workers {
         this.jobs = jobs;
     }
 
-    /** The heaviest items start first. Of several failures the first in list order is thrown, whatever the timing. */
+    /**
+     * Applies the task to all items in parallel, heaviest first, and returns the results in list order. If several
+     * items fail, the failure of the first in the list is thrown, whatever the timing.
+     */
     public <A, B> List<B> map(List<A> items, ToLongFunction<A> weight, Task<A, B> task) throws IOException {
         List<B> results = new ArrayList<>();
         if (jobs == 1 || items.size() < 2) {
@@ -53,7 +56,7 @@ public final class Workers {
                 .toList());
         try {
             for (FutureTask<B> future : futures) {
-                // A thread that only waited would hold one of the jobs idle.
+                // This thread counts as one of the jobs, so it runs queued tasks while it waits.
                 for (Runnable other = nextUntilDone(future); other != null; other = nextUntilDone(future)) {
                     runAndNotify(other);
                 }
@@ -69,7 +72,7 @@ public final class Workers {
         }
     }
 
-    /** Inner work goes first, so that what is open gets finished before more is opened. */
+    /** Adds at the front, so that the members of an open archive are finished before another archive is opened. */
     private synchronized void enqueue(List<? extends FutureTask<?>> tasks) {
         for (int i = tasks.size() - 1; i >= 0; i--) {
             queue.push(tasks.get(i));
@@ -87,6 +90,7 @@ public final class Workers {
         }
     }
 
+    /** The next task for a helper thread. Null means that the helper must end, and is already counted as gone. */
     private synchronized @Nullable Runnable nextOrRetire() {
         if (queue.isEmpty()) {
             helpers--;
@@ -94,6 +98,7 @@ public final class Workers {
         return queue.poll();
     }
 
+    /** Waits for a queued task, or returns null as soon as the awaited task is done. */
     private synchronized @Nullable Runnable nextUntilDone(FutureTask<?> awaited) throws InterruptedException {
         while (!awaited.isDone() && queue.isEmpty()) {
             wait();
