@@ -14,21 +14,21 @@ import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
 
-/** Content that is known by its digest. */
+/** Local or remote content, such as a package or a layer, that is opened only if the cache lacks its facts. */
 public interface Blob {
     InputStream open() throws IOException;
 
-    /** Changes whenever a local file may have changed; empty for remote content, where the digest is all there is. */
+    /** A local file's inode, size and times, which change whenever the file may have. Empty for remote content. */
     default Optional<String> stamp() throws IOException {
         return Optional.empty();
     }
 
-    /** False for a member of an archive: nothing shows that it is still the one whose digest was checked. */
+    /** False for a member of an archive that has no stamp to show that it is unchanged since it was verified. */
     default boolean isCacheable() {
         return true;
     }
 
-    /** The content has random access where that is possible. */
+    /** Opens and reads the content. For a local file the cursor has random access. */
     default <T> T read(DigestingStream.Reading<T> reading) throws IOException {
         try (InputStream in = open()) {
             return reading.from(Cursor.over(in));
@@ -53,17 +53,13 @@ public interface Blob {
         return of(file, 0, -1, progress);
     }
 
-    /** A part of a local file; a negative length means all the rest. */
+    /** A range of a local file, or the whole file if the length is negative. */
     static Blob of(Path file, long offset, long length, LongConsumer progress) {
         return new Blob() {
             @Override
             public InputStream open() throws IOException {
-                if (Files.exists(file) && !Files.isRegularFile(file)) {
-                    throw new BadInputException("not a regular file");
-                }
-                FileChannel channel = FileChannel.open(file);
-                Bytes whole = Bytes.of(channel, progress);
-                return new FilterInputStream(Cursor.over(length < 0 ? whole : whole.part(offset, length))) {
+                FileChannel channel = openChannel();
+                return new FilterInputStream(cursor(channel)) {
                     @Override
                     public void close() throws IOException {
                         channel.close();
@@ -73,13 +69,21 @@ public interface Blob {
 
             @Override
             public <T> T read(DigestingStream.Reading<T> reading) throws IOException {
+                try (FileChannel channel = openChannel()) {
+                    return reading.from(cursor(channel));
+                }
+            }
+
+            private FileChannel openChannel() throws IOException {
                 if (Files.exists(file) && !Files.isRegularFile(file)) {
                     throw new BadInputException("not a regular file");
                 }
-                try (FileChannel channel = FileChannel.open(file)) {
-                    Bytes whole = Bytes.of(channel, progress);
-                    return reading.from(Cursor.over(length < 0 ? whole : whole.part(offset, length)));
-                }
+                return FileChannel.open(file);
+            }
+
+            private Cursor cursor(FileChannel channel) throws IOException {
+                Bytes whole = Bytes.of(channel, progress);
+                return Cursor.over(length < 0 ? whole : whole.part(offset, length));
             }
 
             @Override

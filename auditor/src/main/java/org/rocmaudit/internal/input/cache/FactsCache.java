@@ -23,7 +23,10 @@ import org.rocmaudit.internal.support.bytes.Digest;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
 import org.rocmaudit.internal.support.files.AtomicFile;
 
-/** Facts by verified digest. An entry that is absent, damaged or from another reader is simply read afresh. */
+/**
+ * Keeps the facts read from a package or layer as gzipped JSON, keyed by its digest and the reader's version. If an
+ * entry is absent or damaged, the content is simply read again.
+ */
 public final class FactsCache {
     private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
     private static final int DISK_BLOCK_SIZE = 4096;
@@ -41,14 +44,18 @@ public final class FactsCache {
         T read() throws IOException;
     }
 
-    /** Without a directory, nothing is kept. */
+    /** A null directory turns the cache off. */
     public FactsCache(@Nullable Path directory, Deferred<String> versionSource, Consumer<String> warnings) {
         this.directory = directory;
         this.versionSource = versionSource;
         this.warnings = warnings;
     }
 
-    /** A local blob that was not verified in its present state is hashed again before cached facts stand for it. */
+    /**
+     * Returns the cached facts, or calls {@code read}, which must verify the digest, and caches its result. A local
+     * file could differ from its stated digest, so a marker file records the {@link Blob#stamp} with which it was last
+     * verified. Without that marker, the file is hashed before cached facts are trusted.
+     */
     public <T> T obtain(Digest digest, Blob blob, Class<T> type, Deferred<T> read) throws IOException {
         if (directory == null || !blob.isCacheable()) {
             return read.read();
@@ -88,12 +95,12 @@ public final class FactsCache {
         }
     }
 
-    /** The gzip checksum is what detects damage. */
+    /** Null if the entry is absent or damaged. The gzip checksum detects damage. */
     private static <T> @Nullable T load(Path entry, Class<T> type) {
         try (InputStream file = Files.newInputStream(entry);
                 InputStream in = new GZIPInputStream(file, 1 << 16)) {
             T facts = Json.read(in, type);
-            // Eviction goes by this time; a read-only cache still serves without it.
+            // trim evicts by this time. A failure to set it is ignored, so that a read-only cache works.
             entry.toFile().setLastModified(System.currentTimeMillis());
             return facts;
         } catch (IOException absentOrDamaged) {
@@ -122,7 +129,7 @@ public final class FactsCache {
         }
     }
 
-    /** Drops the least recently used entries beyond the size, and what a killed run left half written. */
+    /** Evicts the least recently used entries beyond the size, and deletes the partial files of killed runs. */
     public void trim(long maxSize) {
         File[] files =
                 directory == null || !grew.get() ? null : directory.toFile().listFiles();
@@ -138,7 +145,9 @@ public final class FactsCache {
         for (CacheFile cached : newestFirst) {
             size += Math.max(DISK_BLOCK_SIZE, cached.file().length());
             boolean partial = cached.file().getName().endsWith(AtomicFile.PARTIAL_SUFFIX);
-            if (partial ? System.currentTimeMillis() - cached.time() > ABANDONED_AFTER.toMillis() : size > maxSize) {
+            // A recent partial file may belong to another run that is still writing it.
+            boolean abandoned = System.currentTimeMillis() - cached.time() > ABANDONED_AFTER.toMillis();
+            if (partial ? abandoned : size > maxSize) {
                 cached.file().delete();
             }
         }

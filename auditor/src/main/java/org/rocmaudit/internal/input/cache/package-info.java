@@ -1,4 +1,4 @@
-/** The disposable cache of facts. */
+/** Caches the facts read from packages and layers, on disk. The cache may be deleted at any time. */
 @NullMarked
 package org.rocmaudit.internal.input.cache;
 

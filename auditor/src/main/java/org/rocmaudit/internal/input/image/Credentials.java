@@ -17,9 +17,11 @@ import org.rocmaudit.internal.support.Json;
 import org.rocmaudit.internal.support.http.Http;
 import org.rocmaudit.internal.support.process.Tool;
 
-/** A login from Podman's or Docker's auth files, or from their credential helpers. It never prints. */
+/** A registry login from Podman's or Docker's auth files or credential helpers. Its toString hides the secret. */
 record Credentials(String username, String secret) {
+    /** The user name by which Docker's credential helpers mark the secret as an OAuth refresh token. */
     private static final String TOKEN_USER = "<token>";
+
     private static final String DOCKER_HUB_KEY = "https://index.docker.io/v1/";
 
     private record AuthFile(Map<String, Login> auths, Map<String, String> credHelpers, String credsStore) {}
@@ -43,8 +45,8 @@ record Credentials(String username, String secret) {
         for (Path file : authFiles(environment)) {
             if (Files.isReadable(file)) {
                 try {
-                    Optional<Credentials> found =
-                            find(image, Json.read(Files.readAllBytes(file), AuthFile.class), environment);
+                    AuthFile parsed = Json.read(Files.readAllBytes(file), AuthFile.class);
+                    Optional<Credentials> found = fromAuthFile(parsed, image, environment);
                     if (found.isPresent()) {
                         return found;
                     }
@@ -56,15 +58,14 @@ record Credentials(String username, String secret) {
         return Optional.empty();
     }
 
-    /** The order of containers-auth.json(5). */
+    /** The files to search, in the order of containers-auth.json(5). */
     static List<Path> authFiles(Map<String, String> environment) {
         String runtime = environment.getOrDefault("XDG_RUNTIME_DIR", "");
         String home = environment.getOrDefault("HOME", "/nonexistent");
+        String runtimeDirectory = runtime.isEmpty() ? "/run/containers/" + userId() : runtime + "/containers";
         return Stream.of(
                         environment.getOrDefault("REGISTRY_AUTH_FILE", ""),
-                        runtime.isEmpty()
-                                ? "/run/containers/" + userId() + "/auth.json"
-                                : runtime + "/containers/auth.json",
+                        runtimeDirectory + "/auth.json",
                         environment.getOrDefault("XDG_CONFIG_HOME", home + "/.config") + "/containers/auth.json",
                         environment.getOrDefault("DOCKER_CONFIG", home + "/.docker") + "/config.json")
                 .filter(name -> !name.isEmpty())
@@ -80,13 +81,16 @@ record Credentials(String username, String secret) {
         }
     }
 
-    private static Optional<Credentials> find(ImageName image, AuthFile file, Map<String, String> environment)
+    private static Optional<Credentials> fromAuthFile(AuthFile file, ImageName image, Map<String, String> environment)
             throws IOException {
         String server = image.host().equals(ImageName.DOCKER_HUB) ? DOCKER_HUB_KEY : image.host();
         String helper = file.credHelpers()
                 .getOrDefault(image.host(), file.credHelpers().getOrDefault(server, file.credsStore()));
-        Optional<Credentials> helped = helper.isEmpty() ? Optional.empty() : fromHelper(helper, server, environment);
-        // The most specific of HOST, HOST/NAMESPACE and so on wins.
+        Optional<Credentials> fromHelper = fromHelper(helper, server, environment);
+        if (fromHelper.isPresent()) {
+            return fromHelper;
+        }
+        // A key is HOST, HOST/NAMESPACE and so on, or a URL of which only the host counts. The longest key wins.
         String repositoryPath = image.host() + "/" + image.repository() + "/";
         Login login = file.auths().entrySet().stream()
                 .filter(entry -> entry.getKey().equals(server)
@@ -94,7 +98,7 @@ record Credentials(String username, String secret) {
                 .max(Comparator.comparingInt(entry -> entry.getKey().length()))
                 .map(Map.Entry::getValue)
                 .orElse(null);
-        return helped.isPresent() || login == null ? helped : fromLogin(login);
+        return login == null ? Optional.empty() : fromLogin(login);
     }
 
     private static Optional<Credentials> fromLogin(Login login) throws BadInputException {
@@ -108,17 +112,17 @@ record Credentials(String username, String secret) {
         }
         try {
             String pair = new String(Base64.getMimeDecoder().decode(login.auth()), UTF_8);
-            return Optional.of(
-                    new Credentials(pair.substring(0, pair.indexOf(':')), pair.substring(pair.indexOf(':') + 1)));
+            int colon = pair.indexOf(':');
+            return Optional.of(new Credentials(pair.substring(0, colon), pair.substring(colon + 1)));
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new BadInputException("an auth value is not USER:PASSWORD in base64");
         }
     }
 
-    /** A helper that is absent or knows no login leaves the pull anonymous. */
+    /** Asks the program docker-credential-HELPER. Empty if that is not installed or knows no login for the server. */
     private static Optional<Credentials> fromHelper(String helper, String server, Map<String, String> environment)
             throws IOException {
-        Path program = helper.contains("/")
+        Path program = helper.isEmpty() || helper.contains("/")
                 ? null
                 : Tool.find("docker-credential-" + helper, environment).orElse(null);
         if (program == null) {

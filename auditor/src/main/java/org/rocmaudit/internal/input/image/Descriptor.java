@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.bytes.Digest;
 
-/** A reference to content, in the shape of the OCI image specification. */
+/** An OCI descriptor: the digest and size by which one document refers to a manifest, configuration or layer. */
 record Descriptor(
         String mediaType,
         String digest,
@@ -13,7 +13,7 @@ record Descriptor(
         @Nullable Platform platform,
         Map<String, String> annotations) {
     record Platform(String os, String architecture, String variant) {
-        /** The wish may leave out the variant, or all but the architecture. */
+        /** For example, linux/arm64/v8 satisfies "linux/arm64/v8", "linux/arm64" and "arm64". */
         boolean satisfies(String wanted) {
             return wanted.equals(toString()) || wanted.equals(os + "/" + architecture) || wanted.equals(architecture);
         }
@@ -46,6 +46,7 @@ record Descriptor(
                 || ImageName.areSame(reference, annotations.getOrDefault("io.containerd.image.name", ""));
     }
 
+    /** BuildKit lists provenance and SBOM manifests in an index as if they were images, for unknown/unknown. */
     boolean isAttestation() {
         return "attestation-manifest".equals(annotations.get("vnd.docker.reference.type"))
                 || (platform != null && platform.architecture().equals("unknown"));

@@ -8,10 +8,11 @@ import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.Launch;
 
 /**
- * An image as facts: its layers, base first, its architecture, its environment and its command.
+ * A container image that has been read: its layers, base first, and its configuration.
  *
  * @param manifestDigest null for the old format of docker save, which keeps no registry manifest
  * @param configuration the whole JSON document
+ * @param again reads the content of chosen files a second time
  */
 public record Image(
         List<Layer> layers,
@@ -21,6 +22,6 @@ public record Image(
         @Nullable String manifestDigest,
         String configuration,
         Rereader again) {
-    /** One layer's entries, whiteouts included, and how to name it in a finding. */
+    /** One layer's entries, whiteouts included. Findings name the layer by its description. */
     public record Layer(@Nullable String description, List<Entry> entries) {}
 }

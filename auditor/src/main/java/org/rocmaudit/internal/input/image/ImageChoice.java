@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 import org.rocmaudit.internal.support.BadInputException;
 
-/** Which image the user means, where a store has several. Either part may be empty. */
+/** The tag or digest and the platform by which the user picks one of several images. Empty matches any. */
 public record ImageChoice(String reference, String platform) {
-
+    /** Picks the one entry of an index that has the platform and, unless {@code name} is empty, that name. */
     Descriptor choose(List<Descriptor> all, String name, ImageStore store) throws BadInputException {
         List<Descriptor> images =
                 all.stream().filter(each -> !each.isAttestation()).toList();

@@ -11,7 +11,7 @@ import org.rocmaudit.internal.model.facts.Launch;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
 
-/** The parts of an image's configuration that matter here. */
+/** The keys of an image's configuration JSON that the audit uses. */
 record ImageConfig(
         String os,
         String architecture,
@@ -46,23 +46,23 @@ record ImageConfig(
         if (config == null) {
             return new Launch(List.of(), "", "/", List.of());
         }
-        // A lone empty word resets the Entrypoint of a base image.
-        Stream<String> entrypoint =
-                config.entrypoint().equals(List.of("")) ? Stream.empty() : config.entrypoint().stream();
-        return new Launch(
-                Stream.concat(entrypoint, config.cmd().stream()).toList(),
-                config.user(),
-                PosixPath.clean(config.workingDir()),
-                config.volumes() instanceof Map<?, ?> volumes
-                        ? volumes.keySet().stream()
-                                .map(path -> PosixPath.clean(String.valueOf(path)))
-                                .toList()
-                        : List.of());
+        // ENTRYPOINT [""] clears the entrypoint of a base image.
+        List<String> entrypoint = config.entrypoint().equals(List.of("")) ? List.of() : config.entrypoint();
+        List<String> command =
+                Stream.concat(entrypoint.stream(), config.cmd().stream()).toList();
+        Map<?, ?> volumes = config.volumes() instanceof Map<?, ?> byPath ? byPath : Map.of();
+        List<String> volumePaths = volumes.keySet().stream()
+                .map(path -> PosixPath.clean(String.valueOf(path)))
+                .toList();
+        return new Launch(command, config.user(), PosixPath.clean(config.workingDir()), volumePaths);
     }
 
     Map<String, String> environment() {
         Map<String, String> variables = new TreeMap<>();
-        for (String setting : config == null ? List.<String>of() : config.env()) {
+        if (config == null) {
+            return variables;
+        }
+        for (String setting : config.env()) {
             int equals = setting.indexOf('=');
             if (equals > 0) {
                 variables.put(setting.substring(0, equals), setting.substring(equals + 1));
@@ -71,6 +71,7 @@ record ImageConfig(
         return variables;
     }
 
+    /** The digests of the uncompressed layers, base first. */
     List<String> diffIds() {
         return rootfs == null ? List.of() : rootfs.diffIds();
     }
@@ -90,8 +91,7 @@ record ImageConfig(
 
     /** The layer's number and the build command that made it. */
     String describeLayer(int index) {
-        String buildCommand = buildCommand(index);
-        return "layer " + (index + 1)
-                + (buildCommand.isBlank() ? "" : ": " + String.join(" ", Words.split(buildCommand)));
+        String command = buildCommand(index);
+        return "layer " + (index + 1) + (command.isBlank() ? "" : ": " + Words.spaced(Words.split(command)));
     }
 }

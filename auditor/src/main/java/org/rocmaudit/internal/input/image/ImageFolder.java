@@ -12,7 +12,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.Entry;
@@ -21,12 +20,15 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.support.Names;
 
-/** One directory of a store that holds an image: an OCI layout, what docker save writes, or skopeo's dir: layout. */
+/** An image in one directory of a store: an OCI layout, the output of docker save, or skopeo's dir: layout. */
 public final class ImageFolder implements ImageStore {
+    /** The names that the files of these layouts have. */
     private static final Pattern LAYOUT_FILE = Pattern.compile(
             "/(oci-layout|index\\.json|manifest\\.json|blobs/sha[0-9]+/[^/]+|(sha256:)?[0-9a-f]{64}(/layer\\.tar|\\.[a-z.]+)?)$");
+    /** The names that prove an image. A file called index.json or manifest.json could be anything. */
     private static final Pattern ONLY_IN_IMAGES =
             Pattern.compile("/(oci-layout|blobs/sha256/[0-9a-f]{64}|[0-9a-f]{64}(/layer)?\\.tar)$");
+
     private static final String MANIFEST = "/manifest.json";
 
     private final ImageStore store;
@@ -49,7 +51,7 @@ public final class ImageFolder implements ImageStore {
         return new ImageFolder(store, "", entries);
     }
 
-    /** Every image among these entries, whole or damaged. */
+    /** Finds every directory that holds an image, whole or damaged. */
     public static List<ImageFolder> among(List<Entry> entries, ImageStore store) {
         SortedSet<String> directories = new TreeSet<>();
         Set<String> versionFiles = entries.stream()
@@ -66,7 +68,7 @@ public final class ImageFolder implements ImageStore {
                 directories.add(parent);
             } else if (versionFiles.contains(parent + "/version")
                     && PosixPath.name(path).matches("[0-9a-f]{64}")) {
-                // skopeo's layout, even without its manifest.
+                // A blob beside a file called "version" shows skopeo's layout, even if the manifest is missing.
                 directories.add(parent);
             }
         }
@@ -84,16 +86,17 @@ public final class ImageFolder implements ImageStore {
         }
     }
 
+    /** Whether the path looks like that of an image's index, manifest, configuration or layer. */
     public static boolean isNamedAsPart(String path) {
         return LAYOUT_FILE.matcher(path).find();
     }
 
-    /** Empty for the top. */
+    /** The image's directory within the store, or "" for the store's root. */
     public String directory() {
         return directory;
     }
 
-    /** Without one, it is known only by the names of its layers. */
+    /** False if the image has no index or manifest, and was recognised only by the names of its layers. */
     public boolean hasDocuments() {
         return has("/index.json") || has(MANIFEST);
     }
@@ -109,24 +112,23 @@ public final class ImageFolder implements ImageStore {
         return new ImageReader(this, blobs, tools, choice).readLayout();
     }
 
-    /** Once it is read: whether a file is part of the layout, as opposed to lying beside it. */
+    /** Whether a file belongs to the image, or only lies beside it. Call this after {@link #read}. */
     public boolean owns(Entry entry) {
         String path = entry.path();
         boolean couldBePart = !entry.isAuditable() && entry.whyUnopened().orElse(Unopened.TAR) == Unopened.TAR;
-        return locatedPaths.contains(path)
-                || (couldBePart
-                        && path.startsWith(directory + "/")
-                        && LAYOUT_FILE
-                                .matcher(path.substring(directory.length()))
-                                .matches());
+        boolean hasLayoutName = path.startsWith(directory + "/")
+                && LAYOUT_FILE.matcher(path.substring(directory.length())).matches();
+        return locatedPaths.contains(path) || (couldBePart && hasLayoutName);
     }
 
-    /** skopeo names a blob by its digest alone. */
+    /** Maps a name in an OCI layout to a path in the store. skopeo keeps /blobs/sha256/HEX as /HEX. */
     private String locate(String name) {
         String bare = "/" + PosixPath.name(name);
-        String path = (name.startsWith("/blobs/") ? Stream.of(name, bare + ".manifest.json", bare) : Stream.of(name))
-                .map(each -> directory + each)
-                .map(each -> store.has(each) ? each : linkTargets.getOrDefault(each, each))
+        List<String> candidates =
+                name.startsWith("/blobs/") ? List.of(name, bare + ".manifest.json", bare) : List.of(name);
+        String path = candidates.stream()
+                .map(candidate -> directory + candidate)
+                .map(candidate -> store.has(candidate) ? candidate : linkTargets.getOrDefault(candidate, candidate))
                 .filter(store::has)
                 .findFirst()
                 .orElse(directory + name);

@@ -3,7 +3,7 @@ package org.rocmaudit.internal.input.image;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An image manifest or an index; which one shows in the keys that it has. */
+/** Either an image manifest, which has {@code config} and {@code layers}, or an index, which has {@code manifests}. */
 record ImageManifest(
         int schemaVersion,
         @Nullable List<Descriptor> manifests,

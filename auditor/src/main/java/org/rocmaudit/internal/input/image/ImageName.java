@@ -10,24 +10,24 @@ import org.rocmaudit.internal.support.BadInputException;
 record ImageName(String host, String repository, String reference) {
     static final String DOCKER_HUB = "docker.io";
 
-    private static final Pattern SYNTAX = Pattern.compile(
-            "(?:(localhost|[\\w-]+[.:][\\w.:-]+|\\[[0-9a-f:]+\\](?::[0-9]+)?)/)?([a-z0-9][a-z0-9._/-]*)(?::(\\w[\\w.-]*))?(?:@(sha[0-9]+:[0-9a-f]+))?");
+    private static final Pattern SYNTAX =
+            Pattern.compile("(?:(?<host>localhost|[\\w-]+[.:][\\w.:-]+|\\[[0-9a-f:]+\\](?::[0-9]+)?)/)?"
+                    + "(?<name>[a-z0-9][a-z0-9._/-]*)(?::(?<tag>\\w[\\w.-]*))?(?:@(?<digest>sha[0-9]+:[0-9a-f]+))?");
 
     static ImageName parse(String text) throws BadInputException {
         Matcher parts = SYNTAX.matcher(text);
-        if (!parts.matches() || parts.group(2).contains("..")) {
+        if (!parts.matches() || parts.group("name").contains("..")) {
             throw new BadInputException(
                     "expected docker://HOST/NAME[:TAG|@DIGEST]; credentials belong in an auth file");
         }
-        String host = requireNonNullElse(parts.group(1), DOCKER_HUB);
-        boolean official = host.equals(DOCKER_HUB) && !parts.group(2).contains("/");
-        return new ImageName(
-                host,
-                (official ? "library/" : "") + parts.group(2),
-                requireNonNullElse(parts.group(4), requireNonNullElse(parts.group(3), "latest")));
+        String host = requireNonNullElse(parts.group("host"), DOCKER_HUB);
+        String name = parts.group("name");
+        String repository = host.equals(DOCKER_HUB) && !name.contains("/") ? "library/" + name : name;
+        String tag = requireNonNullElse(parts.group("tag"), "latest");
+        return new ImageName(host, repository, requireNonNullElse(parts.group("digest"), tag));
     }
 
-    /** Docker stores docker.io/library/debian:latest for what the user calls debian. */
+    /** Compares with the defaults filled in: {@code debian} is {@code docker.io/library/debian:latest}. */
     static boolean areSame(String one, String other) {
         try {
             return one.equals(other) || parse(one).equals(parse(other));

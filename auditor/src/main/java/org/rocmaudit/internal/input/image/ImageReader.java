@@ -3,7 +3,6 @@ package org.rocmaudit.internal.input.image;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.input.scan.Rereader;
@@ -15,7 +14,6 @@ import org.rocmaudit.internal.support.Json;
 import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Digest;
-import org.rocmaudit.internal.support.process.Workers;
 
 /** Chooses one image from a store, verifies its documents and reads its layers. */
 public final class ImageReader {
@@ -31,9 +29,14 @@ public final class ImageReader {
     }
 
     /** An entry of the manifest.json that docker save writes. */
-    private record SavedImage(String config, List<String> repoTags, List<String> layers) {}
+    private record SavedImage(String config, List<String> repoTags, List<String> layers) {
+        boolean isNamed(String reference) {
+            return repoTags.stream()
+                    .anyMatch(tag -> ("/" + tag).endsWith("/" + reference) || ImageName.areSame(tag, reference));
+        }
+    }
 
-    /** {@code blobs} reads the store's layers again, by their names. */
+    /** {@code blobs} reads a stored layer a second time, by its name in the store. */
     ImageReader(ImageStore store, Rereader blobs, ReadTools tools, ImageChoice choice) {
         this.blobs = blobs;
         this.store = store;
@@ -49,20 +52,18 @@ public final class ImageReader {
             throw new BadInputException("not an image: it has neither index.json nor manifest.json");
         }
         byte[] json = store.document("/manifest.json");
+        // skopeo's manifest.json is an object, and that of docker save is an array.
         return Names.decode(json).stripLeading().startsWith("{")
                 ? read("/manifest.json", json)
                 : readDockerSave(List.of(parse("/manifest.json", json, SavedImage[].class)));
     }
 
     Image read(String name, byte[] manifest) throws IOException {
-        return read(
-                parse(name, manifest, ImageManifest.class),
-                Digest.sha256(manifest).toString(),
-                choice.reference(),
-                0);
+        String digest = Digest.sha256(manifest).toString();
+        return readManifest(parse(name, manifest, ImageManifest.class), digest, choice.reference(), 0);
     }
 
-    static <T> T parse(String name, byte[] json, Class<T> type) throws IOException {
+    private static <T> T parse(String name, byte[] json, Class<T> type) throws IOException {
         try {
             return Json.read(json, type);
         } catch (BadInputException e) {
@@ -70,15 +71,12 @@ public final class ImageReader {
         }
     }
 
-    private Image read(ImageManifest manifest, String digest, String reference, int depth) throws IOException {
+    /** Follows indexes down to one image. The reference chooses only in the outermost index. */
+    private Image readManifest(ImageManifest manifest, String digest, String reference, int depth) throws IOException {
         if (manifest.manifests() != null) {
             tools.limits().check(Limit.NESTING, depth, "the depth of indexes in indexes");
             Descriptor chosen = choice.choose(manifest.manifests(), reference, store);
-            return read(
-                    verified(chosen, true, json -> Json.read(json, ImageManifest.class)),
-                    chosen.digest(),
-                    "",
-                    depth + 1);
+            return readManifest(fetchManifest(chosen), chosen.digest(), "", depth + 1);
         }
         if (manifest.schemaVersion() == 1) {
             throw new BadInputException("manifests of schema 1 are not supported");
@@ -87,29 +85,38 @@ public final class ImageReader {
             throw new BadInputException(
                     "the manifest has no " + (manifest.layers().isEmpty() ? "layers" : "configuration"));
         }
-        Configuration configuration =
-                verified(manifest.config(), false, json -> new Configuration(Json.read(json, ImageConfig.class), json));
+        Configuration configuration = fetchConfiguration(manifest.config());
         ImageConfig config = configuration.parsed();
         List<LayerClaim> claims = new ArrayList<>();
         for (Descriptor layer : manifest.layers()) {
+            int index = claims.size();
             claims.add(new LayerClaim(
                     layer.blobName(),
                     layer.parsedDigest(),
                     layer.size(),
-                    diffId(config, claims.size(), manifest.layers().size()),
-                    config.isFromUmoci(claims.size())));
+                    diffId(config, index, manifest.layers().size()),
+                    config.isFromUmoci(index)));
         }
         return readLayers(claims, configuration, digest);
     }
 
-    private <T> T verified(Descriptor descriptor, boolean isManifest, Workers.Task<byte[], T> parser)
-            throws IOException {
+    private ImageManifest fetchManifest(Descriptor descriptor) throws IOException {
         try {
-            byte[] json = isManifest ? store.manifest(descriptor) : store.document(descriptor.blobName());
+            byte[] json = store.manifest(descriptor);
             descriptor.parsedDigest().verify(json);
-            return parser.apply(json);
+            return Json.read(json, ImageManifest.class);
         } catch (IOException e) {
-            throw Failures.within((isManifest ? "manifest " : "configuration ") + descriptor.digest(), e);
+            throw Failures.within("manifest " + descriptor.digest(), e);
+        }
+    }
+
+    private Configuration fetchConfiguration(Descriptor descriptor) throws IOException {
+        try {
+            byte[] json = store.document(descriptor.blobName());
+            descriptor.parsedDigest().verify(json);
+            return new Configuration(Json.read(json, ImageConfig.class), json);
+        } catch (IOException e) {
+            throw Failures.within("configuration " + descriptor.digest(), e);
         }
     }
 
@@ -127,10 +134,7 @@ public final class ImageReader {
     private Image readDockerSave(List<SavedImage> images) throws IOException {
         String reference = choice.reference();
         List<SavedImage> matching = images.stream()
-                .filter(image -> reference.isEmpty()
-                        || image.repoTags().stream()
-                                .anyMatch(tag ->
-                                        ("/" + tag).endsWith("/" + reference) || ImageName.areSame(tag, reference)))
+                .filter(image -> reference.isEmpty() || image.isNamed(reference))
                 .toList();
         if (matching.size() != 1) {
             throw ImageChoice.noSingleMatch(
@@ -142,41 +146,40 @@ public final class ImageReader {
         SavedImage saved = matching.get(0);
         String configName = PosixPath.clean(saved.config());
         byte[] json = store.document(configName);
-        Optional<Digest> named = digestInName(configName);
-        if (named.isPresent()) {
-            named.get().verify(json);
-        }
+        verifyDigestInName(configName, json);
         ImageConfig config = parse(configName, json, ImageConfig.class);
         if (saved.layers().isEmpty() || config.diffIds().isEmpty()) {
             throw new BadInputException("the manifest has no layers, or its configuration no digests for them");
         }
         List<LayerClaim> claims = new ArrayList<>();
         for (String layer : saved.layers()) {
+            int index = claims.size();
+            Digest diffId = diffId(config, index, saved.layers().size());
             claims.add(new LayerClaim(
-                    PosixPath.clean(layer),
-                    null,
-                    -1,
-                    diffId(config, claims.size(), saved.layers().size()),
-                    config.isFromUmoci(claims.size())));
+                    PosixPath.clean(layer), null, LayerClaim.UNKNOWN_SIZE, diffId, config.isFromUmoci(index)));
         }
         return readLayers(claims, new Configuration(config, json), null);
     }
 
-    private static Optional<Digest> digestInName(String path) {
+    /** docker save names a configuration by its digest, as in HEX.json. */
+    private static void verifyDigestInName(String path, byte[] json) throws BadInputException {
         String hex = PosixPath.name(path).replace(".json", "").replace("sha256:", "");
-        return hex.matches("[0-9a-f]{64}") ? Optional.of(new Digest("sha256", hex)) : Optional.empty();
+        if (hex.matches("[0-9a-f]{64}")) {
+            new Digest("sha256", hex).verify(json);
+        }
     }
 
     private Image readLayers(List<LayerClaim> claims, Configuration configuration, @Nullable String digest)
             throws IOException {
         ImageConfig config = configuration.parsed();
         choice.requirePlatform(config.platform());
+        // An image may list one layer several times, and that layer is read only once.
         List<LayerClaim> distinct = claims.stream().distinct().toList();
         List<ScannedLayer> scanned = tools.workers().map(distinct, LayerClaim::size, claim -> {
             try {
                 return store.layer(claim);
             } catch (IOException e) {
-                throw Failures.within("layer " + (claims.indexOf(claim) + 1) + " (" + claim.key() + ")", e);
+                throw Failures.within("layer " + (claims.indexOf(claim) + 1) + " (" + claim.shownDigest() + ")", e);
             }
         });
         List<Image.Layer> layers = new ArrayList<>();

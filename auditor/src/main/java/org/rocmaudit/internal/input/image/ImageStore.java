@@ -2,7 +2,7 @@ package org.rocmaudit.internal.input.image;
 
 import java.io.IOException;
 
-/** Where an image's documents and layers are, by their names in an OCI layout. */
+/** Supplies an image's JSON documents and layers by their names in an OCI layout, such as /blobs/sha256/HEX. */
 public interface ImageStore {
     byte[] document(String name) throws IOException;
 

@@ -13,10 +13,12 @@ import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.bytes.Digest;
 
 /**
- * What an image says about one of its layers. The old format of docker save states only the uncompressed digest.
+ * What an image's documents state about one layer, to be verified against the layer's bytes.
  *
- * @param size negative where it is not stated
- * @param mayStopAtHeader true for a layer of umoci insert, which writes neither the last padding nor an end record
+ * @param digest of the stored, usually compressed bytes; null in the old format of docker save
+ * @param size of the stored bytes; negative where it is not stated
+ * @param diffId the digest of the uncompressed tar archive
+ * @param mayStopAtHeader whether the tar archive may lack its end record: umoci insert writes none
  */
 record LayerClaim(
         String name,
@@ -24,15 +26,17 @@ record LayerClaim(
         long size,
         @Nullable Digest diffId,
         boolean mayStopAtHeader) {
+    static final long UNKNOWN_SIZE = -1;
+
     String algorithm() {
         return digest == null ? "sha256" : digest.algorithm();
     }
 
-    Digest key() {
+    Digest shownDigest() {
         return digest != null ? digest : requireNonNull(diffId);
     }
 
-    /** A diff ID is also the digest of the uncompressed layer, whose size and stored digest differ. */
+    /** A diff ID is hashed again, so that a compressed layer never shares an entry with its uncompressed twin. */
     private Digest cacheKey() {
         return digest != null ? digest : Digest.sha256(("diff ID " + diffId).getBytes(StandardCharsets.UTF_8));
     }

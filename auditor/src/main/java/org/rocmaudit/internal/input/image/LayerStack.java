@@ -11,14 +11,17 @@ import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.TreeBuilder;
 
-/** Applies layers as the OCI image specification says. */
+/**
+ * Applies one layer to a file tree, as the OCI image specification says. The whiteout {@code .wh.NAME} deletes NAME
+ * from the lower layers, and {@code .wh..wh..opq} deletes all that they have in its directory.
+ */
 public final class LayerStack {
     private static final String WHITEOUT = ".wh.";
     private static final String OPAQUE = ".wh..wh..opq";
 
     private final TreeBuilder builder;
     private final Origin origin;
-    /** What this layer has written so far, with the directories above it. */
+    /** The nodes that this layer has written so far, and their parent directories. Whiteouts spare them. */
     private final Set<Node> written = new HashSet<>();
 
     private LayerStack(TreeBuilder builder, Origin origin) {
@@ -30,7 +33,7 @@ public final class LayerStack {
         return entry.path().contains("/" + WHITEOUT);
     }
 
-    /** Entries apply in order, as one may replace a link that the next one's path would have passed through. */
+    /** Order matters: an entry may replace a symbolic link that lies on the path of a later entry. */
     public static void apply(List<Entry> entries, Origin origin, TreeBuilder builder) {
         LayerStack stack = new LayerStack(builder, origin);
         boolean hasWhiteouts = entries.stream().anyMatch(LayerStack::isWhiteout);
@@ -60,7 +63,7 @@ public final class LayerStack {
                 .toList();
     }
 
-    /** A whiteout acts on lower layers only, wherever it stands in the tar. */
+    /** Removes only what lower layers wrote, even if the whiteout comes after this layer's own files in the tar. */
     private void removeLower(Node node) {
         if (written.contains(node)) {
             List.copyOf(node.children()).forEach(this::removeLower);

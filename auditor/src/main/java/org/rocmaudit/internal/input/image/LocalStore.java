@@ -8,7 +8,7 @@ import org.rocmaudit.internal.input.cache.Blob;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.support.BadInputException;
 
-/** The files of a directory, a zip or an uncompressed tar archive, which can be opened in any order. */
+/** An image store whose files can be opened in any order: a directory, a zip or an uncompressed tar archive. */
 public record LocalStore(Function<String, Optional<Blob>> parts, ReadTools tools) implements ImageStore {
     public Blob part(String name) throws BadInputException {
         return parts.apply(name).orElseThrow(() -> absent(name));

@@ -56,7 +56,11 @@ public final class Registry implements ImageStore {
     }
 
     private byte[] manifest(String reference) throws IOException {
-        List<String> expectedDigests = new ArrayList<>(reference.contains(":") ? List.of(reference) : List.of());
+        List<String> expectedDigests = new ArrayList<>();
+        boolean isDigest = reference.contains(":");
+        if (isDigest) {
+            expectedDigests.add(reference);
+        }
         Download.Opener request = range -> {
             Map<String, String> headers = new HashMap<>(range);
             headers.put("Accept", MANIFEST_TYPES);
@@ -78,15 +82,16 @@ public final class Registry implements ImageStore {
         return manifest(descriptor.parsedDigest().toString());
     }
 
+    /** The layout's name /blobs/sha256/HEX is blobs/sha256:HEX in the registry's API. */
     private InputStream open(String name) throws IOException {
         URI address = base.resolve("blobs/" + name.substring("/blobs/".length()).replace('/', ':'));
         return new Download(http, range -> auth.get(address, range), tools.progress()::advance);
     }
 
     private void downloadAgain(Set<Rereader.Member> blobs, Rereader.Visitor visitor) throws IOException {
-        for (Rereader.Member blob : blobs.stream()
-                .sorted(Comparator.comparing(Rereader.Member::path))
-                .toList()) {
+        List<Rereader.Member> sorted = new ArrayList<>(blobs);
+        sorted.sort(Comparator.comparing(Rereader.Member::path));
+        for (Rereader.Member blob : sorted) {
             try (InputStream in = open(blob.path())) {
                 visitor.file(blob, Cursor.over(in));
             }

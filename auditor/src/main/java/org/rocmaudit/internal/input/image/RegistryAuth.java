@@ -12,6 +12,7 @@ import java.net.http.HttpResponse;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.run.ReadTools;
@@ -20,7 +21,7 @@ import org.rocmaudit.internal.support.Json;
 import org.rocmaudit.internal.support.http.Download;
 import org.rocmaudit.internal.support.http.Http;
 
-/** Answers a registry's challenges: basic auth, or a bearer token that is renewed whenever it is refused. */
+/** Answers a registry's HTTP 401 with basic auth, or with a bearer token that is renewed whenever it is refused. */
 final class RegistryAuth {
     private static final Pattern PARAMETER = Pattern.compile("(\\w+)=(?:\"([^\"]*)\"|([^,\\s]*))");
 
@@ -47,10 +48,14 @@ final class RegistryAuth {
             return response;
         }
         response.body().close();
-        // A challenge from where a redirect led is not the registry's, and must not draw its credentials.
-        return fromRegistry
-                ? http.get(address, withAuthorization(headers, renew(sent, challenge)))
-                : http.get(response.uri(), withAuthorization(headers, "Bearer " + token(challenge, null, true)));
+        if (fromRegistry) {
+            return http.get(address, withAuthorization(headers, renew(sent, challenge)));
+        }
+        // A redirect led to another server. That server must not get the registry's login, and it may know the
+        // repository by another name, so its own scope counts.
+        Map<String, String> parameters = parameters(challenge);
+        String token = fetchToken(parameters, parameters.getOrDefault("scope", pullScope()), null);
+        return http.get(response.uri(), withAuthorization(headers, "Bearer " + token));
     }
 
     private static boolean isBearer(String challenge) {
@@ -69,12 +74,13 @@ final class RegistryAuth {
         return authorization;
     }
 
+    /** Replaces the refused Authorization header, unless another thread has already done so. */
     private synchronized String renew(@Nullable String refused, String challenge) throws IOException {
         if (authorization == null || authorization.equals(refused)) {
             Credentials login =
                     Credentials.find(image, tools.http().environment()).orElse(null);
             if (isBearer(challenge)) {
-                authorization = "Bearer " + token(challenge, login, false);
+                authorization = "Bearer " + fetchToken(parameters(challenge), pullScope(), login);
             } else if (login != null) {
                 authorization = login.basic();
             } else {
@@ -85,31 +91,38 @@ final class RegistryAuth {
         return authorization;
     }
 
-    private String token(String challenge, @Nullable Credentials login, boolean redirected) throws IOException {
+    private String pullScope() {
+        return "repository:" + image.repository() + ":pull";
+    }
+
+    /** Parses a challenge such as {@code Bearer realm="https://auth.example/token",service="registry"}. */
+    private static Map<String, String> parameters(String challenge) {
         Map<String, String> parameters = new HashMap<>();
-        PARAMETER
-                .matcher(challenge)
-                .results()
-                .forEach(match -> parameters.put(
-                        match.group(1).toLowerCase(Locale.ROOT), requireNonNullElse(match.group(2), match.group(3))));
+        Matcher match = PARAMETER.matcher(challenge);
+        while (match.find()) {
+            parameters.put(match.group(1).toLowerCase(Locale.ROOT), requireNonNullElse(match.group(2), match.group(3)));
+        }
+        return parameters;
+    }
+
+    private String fetchToken(Map<String, String> parameters, String scope, @Nullable Credentials login)
+            throws IOException {
         URI realm = Http.parse(parameters.getOrDefault("realm", ""))
                 .orElseThrow(() -> new IOException("the registry names no token service"));
         if (realm.getScheme().equals("http") && !tools.http().allowDowngrade()) {
             throw new IOException("the registry's token service uses plain HTTP (see --plain-http)");
         }
-        String pull = "repository:" + image.repository() + ":pull";
-        // The registry behind a redirect may know the repository by another name.
-        String scope = redirected ? parameters.getOrDefault("scope", pull) : pull;
         String query = "service=" + URLEncoder.encode(parameters.getOrDefault("service", ""), UTF_8) + "&scope="
                 + URLEncoder.encode(scope, UTF_8);
-        Download.Opener request = range -> login != null && login.isRefreshToken()
-                ? http.postForm(
-                        realm,
-                        query + "&grant_type=refresh_token&client_id=rocm-audit&refresh_token="
-                                + URLEncoder.encode(login.secret(), UTF_8))
-                : http.get(
-                        URI.create(realm + (realm.getRawQuery() == null ? "?" : "&") + query),
-                        withAuthorization(range, login == null ? null : login.basic()));
+        Download.Opener request = range -> {
+            if (login != null && login.isRefreshToken()) {
+                String secret = URLEncoder.encode(login.secret(), UTF_8);
+                return http.postForm(
+                        realm, query + "&grant_type=refresh_token&client_id=rocm-audit&refresh_token=" + secret);
+            }
+            URI address = URI.create(realm + (realm.getRawQuery() == null ? "?" : "&") + query);
+            return http.get(address, withAuthorization(range, login == null ? null : login.basic()));
+        };
         try (InputStream body = new Download(http, request, count -> {})) {
             TokenResponse response = Json.read(tools.limits().readAll(body, "the token"), TokenResponse.class);
             String token = response.token().isEmpty() ? response.accessToken() : response.token();

@@ -1,14 +1,18 @@
 package org.rocmaudit.internal.input.image;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.scan.ArchiveScanner;
 import org.rocmaudit.internal.input.scan.FileScanner;
 import org.rocmaudit.internal.input.scan.TarReader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.Digest;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
@@ -16,10 +20,12 @@ import org.rocmaudit.internal.support.compress.Compression;
 
 /** A layer's entries, with the digests of its stored and of its uncompressed bytes. */
 record ScannedLayer(Digest digest, Digest diffId, long size, TarReader.Ending ending, List<Entry> entries) {
+    /** {@code diffId} is null for an uncompressed layer, whose stored digest serves as both. */
+    private record ScannedTar(
+            TarReader.Ending ending, @Nullable Digest diffId) {}
 
-    /** A fault in the content is thrown only if the stored bytes have the expected digest; else that is the fault. */
+    /** Reads and verifies a layer. If it is both unreadable and of the wrong digest, the digest is reported. */
     static ScannedLayer scan(InputStream stored, LayerClaim claim, FileScanner files) throws IOException {
-
         return scan(stored, claim, files, (entry, content) -> ArchiveScanner.member(entry, content, files));
     }
 
@@ -29,28 +35,26 @@ record ScannedLayer(Digest digest, Digest diffId, long size, TarReader.Ending en
         DigestingStream storedHash =
                 new DigestingStream(stored, claim.algorithm(), claim.size() < 0 ? Long.MAX_VALUE : claim.size());
         Cursor source = Cursor.over(storedHash);
-        List<Digest> uncompressed = new ArrayList<>();
+        Limits limits = files.context().limits();
         List<Entry> entries = new ArrayList<>();
         TarReader.Visitor collect = (entry, content) -> entries.add(members.read(entry, content));
-        TarReader.Ending ending;
+        ScannedTar tar;
         try {
-            boolean plain = Compression.of(source.peek(16)) == Compression.NONE;
-            ending = files.context().decompressor().read(source, tar -> {
-                if (plain) {
-                    return TarReader.readOpenEnded(tar, files.context().limits(), collect);
-                }
-                DigestingStream tarHash = new DigestingStream(tar, "sha256", Long.MAX_VALUE);
-                TarReader.Ending end = TarReader.readOpenEnded(
-                        Cursor.over(tarHash), files.context().limits(), collect);
-                uncompressed.add(tarHash.finish());
-                return end;
-            });
+            if (Compression.of(source.peek(16)) == Compression.NONE) {
+                tar = new ScannedTar(TarReader.readOpenEnded(source, limits, collect), null);
+            } else {
+                tar = files.context().decompressor().read(source, decoded -> {
+                    DigestingStream tarHash = new DigestingStream(decoded, "sha256", Long.MAX_VALUE);
+                    TarReader.Ending ending = TarReader.readOpenEnded(Cursor.over(tarHash), limits, collect);
+                    return new ScannedTar(ending, tarHash.finish());
+                });
+            }
         } catch (BadInputException e) {
             claim.verifyStored(storedHash.finish(), storedHash.size());
             throw e;
         }
         Digest digest = storedHash.finish();
-        return claim.verify(new ScannedLayer(
-                digest, uncompressed.isEmpty() ? digest : uncompressed.get(0), storedHash.size(), ending, entries));
+        Digest diffId = requireNonNullElse(tar.diffId(), digest);
+        return claim.verify(new ScannedLayer(digest, diffId, storedHash.size(), tar.ending(), entries));
     }
 }

@@ -17,8 +17,8 @@ import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.Digest;
 
 /**
- * The parts of any images in an archive that streams past. A manifest can come last, so everything that could be a
- * document or a layer is kept as it passes.
+ * An image store over an archive that can be read only once, such as a pipe. The manifest may come last, so every
+ * member that could be a document is kept, and every one that could be a layer is scanned, as it passes.
  */
 public final class StreamedStore implements ImageStore {
     private static final int MAX_DOCUMENT_SIZE = 4 << 20;
@@ -35,17 +35,19 @@ public final class StreamedStore implements ImageStore {
         Entry read(Entry entry, Cursor content) throws IOException;
     }
 
-    /** Says whether the file could be a manifest or a configuration, and was therefore kept. The cursor does not move. */
+    /** Keeps the file if it could be a manifest or configuration, and says whether it did. The cursor does not move. */
     public boolean keepDocument(String path, Cursor content, Limits limits) throws IOException {
-        boolean named = ImageFolder.isNamedAsPart(path)
+        boolean hasDocumentName = ImageFolder.isNamedAsPart(path)
                 || (path.endsWith(".json") && PosixPath.components(path).size() <= MAX_DOCUMENT_DEPTH);
-        if (!named
-                || content.length() > MAX_DOCUMENT_SIZE
-                || documentBytes + content.length() > limits.of(Limit.TABLE_SIZE)) {
+        boolean fitsInMemory = content.length() <= MAX_DOCUMENT_SIZE
+                && documentBytes + content.length() <= limits.of(Limit.TABLE_SIZE);
+        if (!hasDocumentName || !fitsInMemory) {
             return false;
         }
         ByteBuffer head = content.peek(512);
-        if (!Binary.text(head, 0, head.limit()).stripLeading().matches("(?s)[\\[{].*") || TarReader.recognises(head)) {
+        boolean startsLikeJson =
+                Binary.text(head, 0, head.limit()).stripLeading().matches("(?s)[\\[{].*");
+        if (!startsLikeJson || TarReader.recognises(head)) {
             return false;
         }
         documentBytes += content.length();
@@ -55,21 +57,23 @@ public final class StreamedStore implements ImageStore {
         return true;
     }
 
-    /** A fault in it is thrown only when it is asked for. */
+    /** Scans a possible layer. If it is damaged, that is thrown only later, when a manifest turns out to need it. */
     public void keepLayer(String path, Cursor content, FileScanner files, MemberReader members) throws IOException {
         try {
             String algorithm = PosixPath.name(PosixPath.parent(path));
-            Digest named = algorithm.matches("sha256|sha512") && path.contains("/blobs/")
+            Digest digestInName = algorithm.matches("sha256|sha512") && path.contains("/blobs/")
                     ? Digest.parse(algorithm + ":" + PosixPath.name(path))
                     : null;
-            layers.put(path, ScannedLayer.scan(content, new LayerClaim(path, named, -1, null, true), files, members));
+            LayerClaim claim =
+                    new LayerClaim(path, digestInName, LayerClaim.UNKNOWN_SIZE, null, /* mayStopAtHeader= */ true);
+            layers.put(path, ScannedLayer.scan(content, claim, files, members));
         } catch (BadInputException e) {
             layers.remove(path);
             faults.put(path, e);
         }
     }
 
-    /** The entries of what was kept as a layer, and turned out to be a tar archive of its own. */
+    /** The entries of a file that {@link #keepLayer} scanned, but that turned out to be an ordinary tar archive. */
     public List<Entry> tarball(String path) throws BadInputException {
         ScannedLayer tar = keptLayer(path);
         if (tar.ending() != TarReader.Ending.END_RECORD) {

@@ -1,4 +1,4 @@
-/** Packing images: manifests, their transports, and layer semantics. */
+/** Reads container images from registries, directories and archives, and applies their layers. */
 @NullMarked
 package org.rocmaudit.internal.input.image;
 
