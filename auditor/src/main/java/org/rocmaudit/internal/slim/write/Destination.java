@@ -9,19 +9,19 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.zip.GZIPOutputStream;
-import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.files.FileTrees;
 
 /**
- * Where an extract goes.
+ * The parsed {@code --to} option: where {@code extract} writes, and in which form.
  *
- * @param tag that of an image
+ * @param shown the option as the user typed it
+ * @param tag used only for an image
  */
 public record Destination(Form form, String shown, Path path, String tag, OutputStream standardOutput) {
-    /** What is written. */
+    /** The kind of output, which follows from the destination's name. */
     public enum Form {
         DIRECTORY,
         TAR,
@@ -32,7 +32,7 @@ public record Destination(Form form, String shown, Path path, String tag, Output
         WHEEL
     }
 
-    /** Finds mistakes before the input is read, which can take long. */
+    /** Also checks that the destination is free and writable, so that a mistake shows before the input is read. */
     public static Destination parse(String text, Path workingDirectory, OutputStream standardOutput)
             throws IOException {
         Form form = formOf(text);
@@ -46,9 +46,12 @@ public record Destination(Form form, String shown, Path path, String tag, Output
                 throw new UsageException("--to " + text + ": '" + tag + "' cannot be the tag of an image");
             }
         }
+        if (fileName.isEmpty()) {
+            throw new UsageException("--to names no place");
+        }
         Path path = workingDirectory.resolve(fileName).toAbsolutePath();
         if (form != Form.STANDARD_OUTPUT) {
-            requireFree(text, fileName.isEmpty() ? null : path, form == Form.DIRECTORY || form == Form.IMAGE);
+            requireFree(text, path, form);
         }
         return new Destination(form, text, path, tag, standardOutput);
     }
@@ -81,15 +84,13 @@ public record Destination(Form form, String shown, Path path, String tag, Output
         return text.endsWith(".tar") ? Form.TAR : Form.DIRECTORY;
     }
 
-    private static void requireFree(String text, @Nullable Path path, boolean mayBeEmptyDirectory) throws IOException {
-        if (path == null) {
-            throw new UsageException("--to names no place");
-        }
+    private static void requireFree(String text, Path path, Form form) throws IOException {
+        boolean mayBeEmptyDirectory = form == Form.DIRECTORY || form == Form.IMAGE;
         boolean exists = Files.exists(path, LinkOption.NOFOLLOW_LINKS);
-        if (exists
-                && !(mayBeEmptyDirectory
-                        && Files.isDirectory(path)
-                        && FileTrees.children(path).isEmpty())) {
+        boolean isUsableDirectory = mayBeEmptyDirectory
+                && Files.isDirectory(path)
+                && FileTrees.children(path).isEmpty();
+        if (exists && !isUsableDirectory) {
             throw new UsageException(
                     "--to " + text + " exists; it must be new" + (mayBeEmptyDirectory ? " or empty" : ""));
         }
@@ -99,10 +100,10 @@ public record Destination(Form form, String shown, Path path, String tag, Output
         }
     }
 
-    /** Returns the files whose owner or extended attributes the destination could not hold. */
+    /** Writes the result, and returns the files whose owner or extended attributes could not be set. */
     public Set<String> write(Sink.Filler filler, String imageConfiguration) throws IOException {
         if (form == Form.STANDARD_OUTPUT) {
-            TarSink.write(standardOutput, false, filler);
+            TarSink.writeArchive(standardOutput, filler);
             return Set.of();
         }
         Set<String> incomplete = Set.of();
@@ -114,18 +115,22 @@ public record Destination(Form form, String shown, Path path, String tag, Output
                 new OciLayout(staging).write(tag, imageConfiguration, filler);
                 staging.publishAll(path);
             } else {
-                try (OutputStream file = staging.newFile("/archive");
-                        OutputStream out = compressing(file)) {
-                    if (form == Form.WHEEL) {
-                        WheelSink.write(out, filler);
-                    } else {
-                        TarSink.write(out, false, filler);
-                    }
-                }
-                staging.publishFile("/archive", path);
+                writeArchive(staging, filler);
             }
         }
         return incomplete;
+    }
+
+    private void writeArchive(Staging staging, Sink.Filler filler) throws IOException {
+        try (OutputStream file = staging.newFile("/archive");
+                OutputStream out = compressing(file)) {
+            if (form == Form.WHEEL) {
+                WheelSink.write(out, filler);
+            } else {
+                TarSink.writeArchive(out, filler);
+            }
+        }
+        staging.publishFile("/archive", path);
     }
 
     private OutputStream compressing(OutputStream out) throws IOException {

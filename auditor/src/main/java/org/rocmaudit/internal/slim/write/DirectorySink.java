@@ -6,7 +6,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -19,9 +18,10 @@ import org.rocmaudit.internal.support.Names;
 
 /** Writes into a new directory. Nothing that exists is opened or replaced, so no link in it is ever followed. */
 final class DirectorySink implements Sink {
-    private final Staging staging;
     private static final String USER_ATTRIBUTE = "user.";
     private static final byte[] ZEROS = new byte[1 << 16];
+
+    private final Staging staging;
 
     private final Deque<Map.Entry<String, Access>> directories = new ArrayDeque<>();
     private final byte[] buffer = new byte[ZEROS.length];
@@ -31,11 +31,11 @@ final class DirectorySink implements Sink {
         this.staging = staging;
     }
 
-    /** Returns the files whose owner or extended attributes this user and file system could not give them. */
+    /** Returns the files whose owner or extended attributes could not be set, as when the user is not root. */
     static Set<String> write(Staging staging, Filler filler) throws IOException {
         DirectorySink sink = new DirectorySink(staging);
         filler.fill(sink);
-        // A directory may be read-only, so its mode comes when all is in it.
+        // A directory may be read-only, so the modes are set last, children before their parents.
         for (Map.Entry<String, Access> directory : sink.directories) {
             sink.applyAccess(directory.getKey(), directory.getValue());
         }
@@ -43,14 +43,11 @@ final class DirectorySink implements Sink {
     }
 
     private void applyAccess(String path, Access access) throws IOException {
-        Path place = staging.place(path);
         UnixOwner owner = access.owner();
         for (Map.Entry<String, String> attribute : owner.attributes().entrySet()) {
             if (attribute.getKey().startsWith(USER_ATTRIBUTE)) {
-                tryToSet(
-                        path,
-                        "user:" + attribute.getKey().substring(USER_ATTRIBUTE.length()),
-                        Names.encode(attribute.getValue()));
+                String name = attribute.getKey().substring(USER_ATTRIBUTE.length());
+                tryToSet(path, "user:" + name, Names.encode(attribute.getValue()));
             } else {
                 incomplete.add(path);
             }
@@ -59,7 +56,7 @@ final class DirectorySink implements Sink {
             tryToSet(path, "unix:gid", owner.group());
             tryToSet(path, "unix:uid", owner.user());
         }
-        Files.setAttribute(place, "unix:mode", access.mode());
+        Files.setAttribute(staging.place(path), "unix:mode", access.mode());
     }
 
     private void tryToSet(String path, String attribute, Object value) throws IOException {
@@ -76,17 +73,17 @@ final class DirectorySink implements Sink {
         directories.push(Map.entry(path, access));
     }
 
-    /** A block of zeros becomes a hole, but for the last, which gives the file its size. */
+    /** Leaves a hole for each block of zeros. The last block is always written, since it gives the file its size. */
     @Override
     public void file(String path, Access access, long size, InputStream content) throws IOException {
         try (FileChannel out = staging.create(
                 path, place -> FileChannel.open(place, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE))) {
             long at = 0;
-            for (int count = content.readNBytes(buffer, 0, buffer.length);
-                    count > 0;
-                    count = content.readNBytes(buffer, 0, buffer.length)) {
-                boolean hole = at + count < size && Arrays.equals(buffer, ZEROS);
-                for (ByteBuffer block = ByteBuffer.wrap(buffer, 0, hole ? 0 : count); block.hasRemaining(); ) {
+            int count;
+            while ((count = content.readNBytes(buffer, 0, buffer.length)) > 0) {
+                boolean isHole = at + count < size && Arrays.equals(buffer, ZEROS);
+                ByteBuffer block = ByteBuffer.wrap(buffer, 0, count);
+                while (!isHole && block.hasRemaining()) {
                     out.write(block, at + block.position());
                 }
                 at += count;

@@ -18,9 +18,8 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.support.Json;
 import org.rocmaudit.internal.support.bytes.Digest;
 
-/** Writes an image of one layer, with the configuration of its source. */
+/** Writes the result as an OCI image layout with one layer, and with the configuration of the source image. */
 final class OciLayout {
-
     private static final String MEDIA_TYPE_PREFIX = "application/vnd.oci.image.";
     private static final String BLOBS = "/blobs/sha256/";
 
@@ -46,16 +45,14 @@ final class OciLayout {
         MessageDigest gzipHash = Digest.engine("sha256");
         try (OutputStream gzip =
                 new GZIPOutputStream(new DigestOutputStream(staging.newFile("/layer"), gzipHash), 1 << 16)) {
-            TarSink.write(new DigestOutputStream(gzip, tarHash), true, filler);
+            TarSink.writeLayer(new DigestOutputStream(gzip, tarHash), filler);
         }
         String hex = HexFormat.of().formatHex(gzipHash.digest());
         Path stored = staging.create(BLOBS + hex, place -> Files.move(staging.place("/layer"), place));
         Descriptor layer =
                 new Descriptor(MEDIA_TYPE_PREFIX + "layer.v1.tar+gzip", "sha256:" + hex, Files.size(stored), null);
-        Descriptor config = writeBlob(
-                "config.v1+json",
-                configuration(sourceConfiguration, "sha256:" + HexFormat.of().formatHex(tarHash.digest())),
-                null);
+        String diffId = "sha256:" + HexFormat.of().formatHex(tarHash.digest());
+        Descriptor config = writeBlob("config.v1+json", configuration(sourceConfiguration, diffId), null);
         Descriptor manifest = writeBlob(
                 "manifest.v1+json",
                 Json.compact(new Manifest(2, MEDIA_TYPE_PREFIX + "manifest.v1+json", config, List.of(layer))),
@@ -77,7 +74,7 @@ final class OciLayout {
         }
     }
 
-    /** Everything stays but the list of layers and their history. */
+    /** Copies the source's configuration, and replaces only its list of layers and their history. */
     private static byte[] configuration(String source, String diffId) throws IOException {
         Map<Object, Object> keys = new LinkedHashMap<>((Map<?, ?>) Json.read(source.getBytes(UTF_8), Map.class));
         keys.keySet().removeIf(key -> key.toString().matches("(?i)rootfs|history"));

@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.rocmaudit.internal.model.facts.UnixOwner;
 
-/** Takes the files of a result. Paths are absolute within it, and each one's directory has come before. */
+/** Receives the files that {@code extract} writes. Paths start with "/", and a directory comes before its content. */
 public interface Sink {
-    /** Who may do what with a file. */
+    /** A file's permission bits, with its owner and extended attributes. */
     record Access(int mode, UnixOwner owner) {}
 
     void directory(String path, Access access) throws IOException;
@@ -17,7 +17,7 @@ public interface Sink {
 
     void symlink(String path, String target) throws IOException;
 
-    /** Writes a whole result. */
+    /** Passes all the files of a result to a sink. */
     @FunctionalInterface
     interface Filler {
         void fill(Sink sink) throws IOException;

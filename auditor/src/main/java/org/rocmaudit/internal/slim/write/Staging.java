@@ -3,7 +3,6 @@ package org.rocmaudit.internal.slim.write;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -19,13 +18,13 @@ import org.rocmaudit.internal.support.files.FileTrees;
 import org.rocmaudit.internal.support.process.Threads;
 import org.rocmaudit.internal.support.process.Workers;
 
-/** A hidden directory in which a result grows. It is gone after any failure, and after Ctrl-C. */
+/** A hidden directory in which a result is built, and then moved into place. A failure or Ctrl-C deletes it. */
 final class Staging implements Closeable {
     private final Path directory;
     private final Thread shutdownHook = new Thread(this::discard);
     private boolean discarded;
 
-    /** It lies in the destination where that exists, as it may be a mount point, and otherwise beside it. */
+    /** Stages inside the destination if that exists, since it may be a mount point, and otherwise beside it. */
     Staging(Path destination) throws IOException {
         Path parent = Files.isDirectory(destination) ? destination : Objects.requireNonNull(destination.getParent());
         directory = AtomicFile.partialIn(parent);
@@ -37,7 +36,7 @@ final class Staging implements Closeable {
         return Names.below(directory, path);
     }
 
-    /** Nothing new may appear once the clean-up has begun. */
+    /** Runs a file operation under the lock, so that no file appears after the shutdown hook has begun to delete. */
     synchronized <T> T create(String path, Workers.Task<Path, T> creation) throws IOException {
         if (discarded) {
             throw Threads.interrupted();
@@ -57,48 +56,48 @@ final class Staging implements Closeable {
         create(path, place -> Files.move(place, destination));
     }
 
+    /** Renames the staging directory to the destination or, if it lies inside the destination, moves its content up. */
     synchronized void publishAll(Path destination) throws IOException {
-        create("/", top -> {
-            if (!destination.equals(top.getParent())) {
-                return Files.move(top, destination);
-            }
-            List<Path> moved = new ArrayList<>();
-            try {
-                for (Path child : FileTrees.children(top)) {
-                    moveUp(child, destination);
-                    moved.add(destination.resolve(child.getFileName()));
-                }
-            } catch (IOException e) {
-                for (Path part : moved) {
-                    FileTrees.delete(part);
-                }
-                throw e;
-            }
-            return destination;
-        });
+        create(
+                "/",
+                top -> destination.equals(top.getParent())
+                        ? moveChildrenUp(top, destination)
+                        : Files.move(top, destination));
     }
 
-    /** Moving a directory takes the right to write it. */
-    private static void moveUp(Path child, Path destination) throws IOException {
-        Path target = destination.resolve(child.getFileName());
-        Object mode =
-                Files.isDirectory(child, LinkOption.NOFOLLOW_LINKS) ? Files.getAttribute(child, "unix:mode") : null;
-        if (mode != null) {
-            child.toFile().setWritable(true);
+    /** Moves all of the children or, after a failure, leaves none in the destination. */
+    private static Path moveChildrenUp(Path top, Path destination) throws IOException {
+        List<Path> moved = new ArrayList<>();
+        try {
+            for (Path child : FileTrees.children(top)) {
+                Path target = destination.resolve(child.getFileName());
+                move(child, target);
+                moved.add(target);
+            }
+        } catch (IOException e) {
+            for (Path part : moved) {
+                FileTrees.delete(part);
+            }
+            throw e;
         }
-        Files.move(child, target);
-        if (mode != null) {
-            Files.setAttribute(target, "unix:mode", mode);
+        return destination;
+    }
+
+    /** Linux moves a directory to another parent only if it is writable, so a read-only mode is lifted meanwhile. */
+    private static void move(Path source, Path target) throws IOException {
+        if (!Files.isDirectory(source, LinkOption.NOFOLLOW_LINKS)) {
+            Files.move(source, target);
+            return;
         }
+        Object mode = Files.getAttribute(source, "unix:mode");
+        source.toFile().setWritable(true);
+        Files.move(source, target);
+        Files.setAttribute(target, "unix:mode", mode);
     }
 
     private synchronized void discard() {
         discarded = true;
-        try {
-            FileTrees.delete(directory);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        FileTrees.deleteUnchecked(directory);
     }
 
     @Override

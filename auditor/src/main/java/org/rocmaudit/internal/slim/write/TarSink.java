@@ -15,12 +15,12 @@ import org.rocmaudit.internal.model.facts.UnixOwner;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Names;
 
-/** Writes a tar archive that depends on nothing but its files: no time, and owners by number alone. */
+/** Writes a reproducible tar archive: all times are zero, and owners are given only by number. */
 final class TarSink implements Sink {
     private static final Access DEFAULT_ACCESS = new Access(0777, UnixOwner.ROOT);
 
     private final TarArchiveOutputStream tar;
-    /** Some programs apply a hard link's mode and owner to the file, which has come just before it. */
+    /** A hard link follows its file and repeats its access, since some programs apply the link's to the file. */
     private Access lastFileAccess = DEFAULT_ACCESS;
 
     private final boolean isLayer;
@@ -33,7 +33,16 @@ final class TarSink implements Sink {
         tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_STAR);
     }
 
-    static void write(OutputStream out, boolean isLayer, Filler filler) throws IOException {
+    static void writeArchive(OutputStream out, Filler filler) throws IOException {
+        write(out, /* isLayer= */ false, filler);
+    }
+
+    /** Refuses the names that an image would take for whiteouts. */
+    static void writeLayer(OutputStream out, Filler filler) throws IOException {
+        write(out, /* isLayer= */ true, filler);
+    }
+
+    private static void write(OutputStream out, boolean isLayer, Filler filler) throws IOException {
         BufferedOutputStream buffered = new BufferedOutputStream(out, 1 << 16);
         TarSink sink = new TarSink(buffered, isLayer);
         filler.fill(sink);
@@ -62,17 +71,18 @@ final class TarSink implements Sink {
         tar.putArchiveEntry(entry);
     }
 
-    /** The library would write the values as UTF-8, and a capability is binary. */
+    /**
+     * Writes the PAX header by hand: commons-compress would encode values as UTF-8, but a file capability is binary.
+     */
     private void writeAttributes(Map<String, String> attributes) throws IOException {
         StringBuilder records = new StringBuilder();
-        attributes.forEach((name, value) -> {
-            String rest = " " + TarReader.ATTRIBUTE + asLatin1(name) + "=" + asLatin1(value) + "\n";
-            // A record's length counts its own digits.
-            int digits = String.valueOf(
-                            rest.length() + String.valueOf(rest.length()).length())
-                    .length();
-            records.append(rest.length() + digits).append(rest);
-        });
+        for (Map.Entry<String, String> attribute : attributes.entrySet()) {
+            String rest = " " + TarReader.ATTRIBUTE + asLatin1(attribute.getKey()) + "="
+                    + asLatin1(attribute.getValue()) + "\n";
+            // A record is "LENGTH key=value\n". LENGTH counts its own digits, which can add a digit: 98 becomes 101.
+            int estimate = rest.length() + String.valueOf(rest.length()).length();
+            records.append(rest.length() + String.valueOf(estimate).length()).append(rest);
+        }
         startEntry("/PaxHeader", TarConstants.LF_PAX_EXTENDED_HEADER_LC, DEFAULT_ACCESS, records.length(), "");
         tar.write(records.toString().getBytes(ISO_8859_1));
         tar.closeArchiveEntry();

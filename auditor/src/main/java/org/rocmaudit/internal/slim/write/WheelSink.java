@@ -19,7 +19,7 @@ import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Digest;
 
-/** Writes a wheel, with a RECORD of the files that it really has. It is the same byte for byte each time. */
+/** Writes a reproducible wheel. A new RECORD lists the files written; the old one and its signatures are dropped. */
 public final class WheelSink implements Sink {
     private static final Pattern RECORD_OR_SIGNATURE = Pattern.compile("/[^/]+\\.dist-info/RECORD(\\.jws|\\.p7s)?");
     private static final Pattern WHEEL_FILE = Pattern.compile("/[^/]+\\.dist-info/WHEEL");
@@ -46,7 +46,7 @@ public final class WheelSink implements Sink {
         }
     }
 
-    /** What follows a file's path in its line of RECORD. */
+    /** The fields that follow a file's path in its line of RECORD: {@code ,sha256=BASE64,SIZE}. */
     public static String describe(byte[] sha256, long size) {
         return ",sha256=" + Base64.getUrlEncoder().withoutPadding().encodeToString(sha256) + "," + size;
     }
@@ -59,7 +59,7 @@ public final class WheelSink implements Sink {
 
     private void add(String path, int mode, long size, InputStream content) throws IOException {
         ZipArchiveEntry entry = new ZipArchiveEntry(path.substring(1));
-        // A zip file's times are local ones.
+        // Zip stores local time, so local midnight gives the same bytes in every time zone.
         entry.setTime(LocalDate.of(2000, 1, 1)
                 .atStartOfDay(ZoneId.systemDefault())
                 .toInstant()

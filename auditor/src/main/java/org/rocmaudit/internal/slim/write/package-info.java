@@ -1,4 +1,4 @@
-/** The places that an extract can be written to. */
+/** Writes the result of {@code extract} as a directory, a tar archive, an OCI image or a wheel. */
 @NullMarked
 package org.rocmaudit.internal.slim.write;
 
