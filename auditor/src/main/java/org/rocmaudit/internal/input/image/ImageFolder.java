@@ -116,9 +116,12 @@ public final class ImageFolder implements ImageStore {
     public boolean owns(Entry entry) {
         String path = entry.path();
         boolean couldBePart = !entry.isAuditable() && entry.whyUnopened().orElse(Unopened.TAR) == Unopened.TAR;
-        boolean hasLayoutName = path.startsWith(directory + "/")
+        return locatedPaths.contains(path) || (couldBePart && hasLayoutName(path));
+    }
+
+    private boolean hasLayoutName(String path) {
+        return path.startsWith(directory + "/")
                 && LAYOUT_FILE.matcher(path.substring(directory.length())).matches();
-        return locatedPaths.contains(path) || (couldBePart && hasLayoutName);
     }
 
     /** Maps a name in an OCI layout to a path in the store. skopeo keeps /blobs/sha256/HEX as /HEX. */

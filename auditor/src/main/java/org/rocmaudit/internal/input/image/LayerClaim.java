@@ -18,7 +18,8 @@ import org.rocmaudit.internal.support.bytes.Digest;
  * @param digest of the stored, usually compressed bytes; null in the old format of docker save
  * @param size of the stored bytes; negative where it is not stated
  * @param diffId the digest of the uncompressed tar archive
- * @param mayStopAtHeader whether the tar archive may lack its end record: umoci insert writes none
+ * @param mayStopAtHeader whether the tar may end where the next header would start. umoci insert writes neither the
+ *     last padding nor an end record
  */
 record LayerClaim(
         String name,
@@ -36,7 +37,7 @@ record LayerClaim(
         return digest != null ? digest : requireNonNull(diffId);
     }
 
-    /** A diff ID is hashed again, so that a compressed layer never shares an entry with its uncompressed twin. */
+    /** A diff ID is also the stored digest of the uncompressed layer, so it is hashed again to keep the two apart. */
     private Digest cacheKey() {
         return digest != null ? digest : Digest.sha256(("diff ID " + diffId).getBytes(StandardCharsets.UTF_8));
     }
