@@ -12,6 +12,7 @@ import java.util.zip.GZIPOutputStream;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.support.compress.NativeCode;
 import org.rocmaudit.internal.support.files.FileTrees;
 
 /**
@@ -135,6 +136,7 @@ public record Destination(Form form, String shown, Path path, String tag, Output
 
     private OutputStream compressing(OutputStream out) throws IOException {
         if (form == Form.TAR_ZSTD) {
+            NativeCode.loadZstd();
             return new ZstdOutputStream(out).setChecksum(true);
         }
         return form == Form.TAR_GZIP ? new GZIPOutputStream(out, 1 << 16) : out;

@@ -17,7 +17,7 @@ import org.rocmaudit.internal.support.files.Mount;
 import org.rocmaudit.internal.support.files.Scratch;
 
 /** Loads native libraries. JNA and zstd-jni first unpack theirs to a directory, which must not be noexec. */
-final class NativeCode {
+public final class NativeCode {
     private static final @Nullable Path UNPACK_DIRECTORY = chooseDirectory();
 
     private NativeCode() {}
@@ -60,7 +60,8 @@ final class NativeCode {
         return Pointer.nativeValue(Native.getDirectBufferPointer(direct)) + direct.position();
     }
 
-    static synchronized void loadZstd() throws IOException {
+    /** Call this before any use of zstd-jni, which on its own would unpack to java.io.tmpdir and ignore TMPDIR. */
+    public static synchronized void loadZstd() throws IOException {
         try {
             com.github.luben.zstd.util.Native.load(UNPACK_DIRECTORY == null ? null : UNPACK_DIRECTORY.toFile());
         } catch (LinkageError e) {

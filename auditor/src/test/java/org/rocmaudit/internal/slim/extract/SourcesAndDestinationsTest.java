@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Elf;
@@ -161,6 +162,24 @@ class SourcesAndDestinationsTest extends CliTest {
                         "for d in out again; do stat -c %a $d/su $d/private; cat $d/private/link; done; chmod -R u+w ."));
         cli.run("extract", "in", "--to", "out").exits(1).says("must be new or empty");
         cli.stdin(files().tar()).run("extract", "-", "--to", "third").exits(1).says("twice");
+    }
+
+    @Test
+    void zstdIsWrittenWhereOnlyTmpdirIsUsable() throws Exception {
+        Programs.run(
+                        work,
+                        Map.of("TMPDIR", work.toString()),
+                        System.getProperty("java.home") + "/bin/java",
+                        "-Djava.io.tmpdir=" + work.resolve("absent"),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        "org.rocmaudit.Main",
+                        "extract",
+                        "--no-cache",
+                        cli.word(files().tar()),
+                        "--to",
+                        "out.tar.zst")
+                .exits(0);
     }
 
     @Test
