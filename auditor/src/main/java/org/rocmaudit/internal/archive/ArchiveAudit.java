@@ -270,6 +270,6 @@ public final class ArchiveAudit {
                         && owner.packageName().equals(part.file().origin().name())
                         && sources.droppedBy(owner).isEmpty())
                 .forEach(owner -> refusals.add(new ArchiveReport.Refusal(
-                        owner.sourceName(), owner.sourceVersion(), part.title(), List.copyOf(gpus)))));
+                        owner.sourceName(), owner.sourceVersion(), part.title(), List.copyOf(gpus), part.part()))));
     }
 }

@@ -311,6 +311,16 @@ class TransitionTest extends CliTest {
     }
 
     @Test
+    void savedPlanUploadsRocrBeforeHip() {
+        String json = sid.archive(cli, "--expect", "gfx950", "--format", "json").out();
+        String rocr =
+                "{\"source\": \"rocr\", \"version\": \"1\", \"runtime\": \"ROCr 6.4.3\", \"gpus\": [\"gfx950\"]},";
+        String saved = cli.write("saved.json", json.replace("\"refusals\": [", "\"refusals\": [" + rocr));
+        cli.run("merge", saved, "--format", "nmu")
+                .says("rocr (ROCr 6.4.3 does not support gfx950)\n# needs a source upload for gfx950: hipamd");
+    }
+
+    @Test
     void aListOfItsOwnIsSeenWhateverIsExpected() {
         sid.with(user("libown0", "own", "libamdhip64-6", "gfx9-generic", "gfx1201"))
                 .source("own", TOOLS)

@@ -52,8 +52,7 @@ public final class RebuildPlan {
     /** Code for a GPU is of no use while the runtime refuses that GPU. HIP builds against ROCr, so that comes first. */
     private void addRuntimes() {
         archive.outlook().refusals().stream()
-                .sorted(Comparator.comparing((ArchiveReport.Refusal refusal) ->
-                                refusal.runtime().contains(RuntimePart.HIP.title()))
+                .sorted(Comparator.comparing((ArchiveReport.Refusal refusal) -> refusal.part() == RuntimePart.HIP)
                         .thenComparing(ArchiveReport.Refusal::source))
                 .forEach(refusal -> addUpload(
                         refusal.source(),

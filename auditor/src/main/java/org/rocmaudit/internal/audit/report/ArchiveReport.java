@@ -2,12 +2,16 @@ package org.rocmaudit.internal.audit.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.Coverage;
+import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.support.Json.Added;
 
 /**
@@ -32,8 +36,28 @@ public record ArchiveReport(
             @Added @Nullable OverlayReport overlay,
             @Added List<Refusal> refusals) {}
 
-    /** A source package whose HIP or ROCr does not support some of the expected GPUs. */
-    public record Refusal(String source, String version, String runtime, List<String> gpus) {}
+    /**
+     * A source package whose HIP or ROCr does not support some of the expected GPUs.
+     *
+     * @param runtime the title of {@code part}, such as "Debian's HIP 6.4.3"
+     */
+    public record Refusal(
+            String source,
+            String version,
+            String runtime,
+            List<String> gpus,
+            @JsonIgnore RuntimePart part) {
+        /** The JSON has no key for the part, so a saved report tells it only by its title. */
+        @JsonCreator
+        public static Refusal ofSavedReport(
+                @JsonProperty("source") String source,
+                @JsonProperty("version") String version,
+                @JsonProperty("runtime") String runtime,
+                @JsonProperty("gpus") List<String> gpus) {
+            RuntimePart part = runtime.contains(RuntimePart.HIP.title()) ? RuntimePart.HIP : RuntimePart.ROCR;
+            return new Refusal(source, version, runtime, gpus, part);
+        }
+    }
 
     public @Nullable List<Change> pretended() {
         return outlook.pretended();
