@@ -1,16 +1,12 @@
 package org.rocmaudit.internal.archive;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
-import org.rocmaudit.internal.check.Rules;
-import org.rocmaudit.internal.model.text.DataLine;
-import org.rocmaudit.internal.model.text.Resources;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
@@ -55,14 +51,6 @@ class BugDraftsTest extends CliTest {
                 .library(Elf.hip("gfx90a", "gfx1100").needs("x".repeat(70) + " From me")));
         assertEquals(lines("To: ").size(), lines("From ").size());
         drafts().says("\n>From me");
-    }
-
-    @Test
-    void everyRowOfTheTableIsARule() {
-        for (DataLine row : DataLine.parse(Resources.text("drafts.txt"))) {
-            assertTrue(Rules.find(row.first()).isPresent(), row.first());
-            assertTrue(row.words().get(1).matches("serious|important|normal|minor|wishlist|none"), row.first());
-        }
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -15,21 +16,23 @@ import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.view.SharedCause;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.judge.load.loader.Via;
 import org.rocmaudit.internal.model.facts.RocmField;
+import org.rocmaudit.internal.model.finding.Evidence;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.text.ShellWords;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.text.Lines;
 
-/** The mails that a run gives reason to send, as a mailbox. Nothing is sent. */
+/** Writes the bug reports and removal requests of an archive run as an mbox file. Nothing is sent. */
 public final class BugDrafts {
     private static final String TRACKER = "submit@bugs.debian.org";
     private static final String TEAM = "debian-ai@lists.debian.org";
     private static final String SEPARATOR = "From rocm-audit Thu Jan  1 00:00:00 1970";
     private static final Set<String> REMOVED_BY_FTP_TEAM = Set.of("unstable", "experimental");
 
-    /** Where ld.so always looks is no news to a maintainer. */
-    private static final Set<String> USUAL_PLACES = Set.of("cache", "defaults");
+    /** The evidence that ld.so tried its cache and its default directories, which tells a maintainer nothing. */
+    private static final Set<String> ROUTINE_EVIDENCE = Set.of(Via.CACHE.label(), Via.DEFAULTS.label());
 
     private static final int MOST_FINDINGS = 10;
     private static final int WIDTH = 72;
@@ -46,26 +49,34 @@ public final class BugDrafts {
     public static String render(Report report, ArchiveReport archive) {
         BugDrafts drafts = new BugDrafts(report, archive);
         List<BugReport> bugs = BugReport.among(report, archive);
-        List<BugReport> fieldless = bugs.stream()
-                .filter(bug -> bug.first().rule().equals(RuleIds.FIELD_MISSING))
+        List<BugReport> missingFields = bugs.stream()
+                .filter(bug -> bug.rule().equals(RuleIds.FIELD_MISSING))
                 .toList();
-        boolean mass = fieldless.size() > 1;
-        bugs.stream().filter(bug -> !(mass && fieldless.contains(bug))).forEach(drafts::bug);
-        if (mass) {
-            drafts.massFiling(fieldless);
+        if (missingFields.size() > 1) {
+            bugs.stream().filter(bug -> !missingFields.contains(bug)).forEach(drafts::bug);
+            drafts.massFiling(missingFields);
+        } else {
+            bugs.forEach(drafts::bug);
         }
-        report.subjects().stream()
-                .filter(subject -> REMOVED_BY_FTP_TEAM.contains(archive.suiteName())
-                        && subject.findings().stream()
-                                .anyMatch(finding -> finding.rule().equals(RuleIds.NO_LONGER_BUILT)))
-                .collect(Collectors.groupingBy(
-                        subject -> requireNonNull(subject.debian()).source(), TreeMap::new, Collectors.toList()))
-                .forEach(drafts::removal);
-        // A line that begins so would start another mail.
+        if (REMOVED_BY_FTP_TEAM.contains(archive.suiteName())) {
+            cruftBySource(report).forEach(drafts::removalRequest);
+        }
+        // In an mbox file, a line that begins with "From " would start another mail.
         return drafts.out.toString().replaceAll("(?m)^(?!" + SEPARATOR + "$)From ", ">From ");
     }
 
-    private void head(String to, String subject) {
+    private static Map<String, List<SubjectReport>> cruftBySource(Report report) {
+        return report.subjects().stream()
+                .filter(subject -> subject.findings().stream().anyMatch(BugDrafts::isCruft))
+                .collect(Collectors.groupingBy(
+                        subject -> requireNonNull(subject.debian()).source(), TreeMap::new, Collectors.toList()));
+    }
+
+    private static boolean isCruft(FindingReport finding) {
+        return finding.rule().equals(RuleIds.NO_LONGER_BUILT);
+    }
+
+    private void mailHeaders(String to, String subject) {
         out.add(SEPARATOR)
                 .add("To: " + to)
                 .add("Subject: " + subject)
@@ -77,18 +88,22 @@ public final class BugDrafts {
         out.wrapped("", "", text.replace("`", ""), WIDTH).add("");
     }
 
+    private void evidence(Evidence line) {
+        out.wrapped("    ", "      ", line.label() + ": " + line.text(), WIDTH);
+    }
+
     private void pseudoHeaders(String source, String version, BugReport bug) {
         out.add("Source: " + source).add("Version: " + version).add("Severity: " + bug.severity());
         bug.justification().ifPresent(why -> out.add("Justification: " + why));
         out.add("User: " + TEAM)
-                .add("Usertags: rocm-audit " + bug.first().rule())
+                .add("Usertags: rocm-audit " + bug.rule())
                 .add("")
                 .add("Dear maintainer,")
                 .add("");
     }
 
     private void bug(BugReport bug) {
-        head(TRACKER, bug.source() + ": " + bug.sentence());
+        mailHeaders(TRACKER, bug.source() + ": " + bug.sentence());
         pseudoHeaders(bug.source(), bug.version(), bug);
         paragraph("In " + archive.suiteName() + ", " + bug.sentence() + ":");
         Function<SubjectReport, String> label = report.names();
@@ -101,27 +116,27 @@ public final class BugDrafts {
                             + member.finding().context(),
                     WIDTH);
             member.finding().evidence().stream()
-                    .filter(line -> !USUAL_PLACES.contains(line.label()))
-                    .forEach(line -> out.wrapped("    ", "      ", line.label() + ": " + line.text(), WIDTH));
+                    .filter(line -> !ROUTINE_EVIDENCE.contains(line.label()))
+                    .forEach(this::evidence);
             out.add("");
         }
         if (bug.members().size() > MOST_FINDINGS) {
             out.add("  and " + (bug.members().size() - MOST_FINDINGS) + " more").add("");
         }
-        if (bug.first().rule().equals(RuleIds.EXPECTED_TARGET_MISSING)) {
+        if (bug.rule().equals(RuleIds.EXPECTED_TARGET_MISSING)) {
             paragraph("The suite's packages are expected to run on "
                     + Words.spaced(archive.run().expected()) + ".");
         }
-        advice(bug.first());
+        advice(bug.firstFinding());
         paragraph("This was found with rocm-audit, which reads packages and does not run them. To reproduce:");
-        out.add("  " + command(bug.members(), archive)).add("");
+        commandToReproduce(bug.members());
     }
 
     private void advice(FindingReport finding) {
         Rules.find(finding.rule()).map(Rule::consequence).ifPresent(this::paragraph);
-        // A maintainer should not have to take up our debhelper add-on for this.
-        if (finding.rule().equals(RuleIds.FIELD_MISSING)
-                && archive.index().scope().stream().noneMatch(option -> option.startsWith("--field="))) {
+        boolean usesDebiansField = archive.index().scope().stream().noneMatch(option -> option.startsWith("--field="));
+        if (finding.rule().equals(RuleIds.FIELD_MISSING) && usesDebiansField) {
+            // The finding's own fix names our debhelper add-on, which a maintainer should not have to take up for this.
             String variable = RocmField.substvarOf(RocmField.DEBIAN_NAME);
             paragraph(
                     "Please add the field to each such stanza of debian/control, and set its value in debian/rules to the list that the build uses:");
@@ -136,49 +151,47 @@ public final class BugDrafts {
 
     /** The same bug in many packages is proposed on debian-devel first, with its text and the list of maintainers. */
     private void massFiling(List<BugReport> bugs) {
-        head(
+        mailHeaders(
                 "debian-devel@lists.debian.org, " + TEAM,
                 "Mass bug filing: " + bugs.size() + " source packages do not declare their GPU targets");
         paragraph(
                 "These packages in " + archive.suiteName()
                         + " hold code for AMD GPUs, and have no field that says for which. I propose to file a wishlist bug against each source, with the text below.");
-        bugs.stream()
-                .collect(Collectors.groupingBy(
-                        bug -> requireNonNull(bug.members().get(0).subject().debian())
-                                .maintainer(),
-                        TreeMap::new,
-                        Collectors.toList()))
-                .forEach((maintainer, own) -> {
-                    out.add(" " + maintainer);
-                    own.forEach(bug -> out.wrapped(
-                            "   ",
-                            "      ",
-                            bug.source() + ": "
-                                    + Words.spaced(bug.members().stream()
-                                            .map(member -> member.subject().name())
-                                            .distinct()
-                                            .toList()),
-                            WIDTH));
-                    out.add("");
-                });
+        listByMaintainer(bugs);
         paragraph("They were found with rocm-audit. To reproduce:");
-        out.add("  "
-                        + command(
-                                bugs.stream()
-                                        .flatMap(bug -> bug.members().stream())
-                                        .toList(),
-                                archive))
-                .add("");
+        commandToReproduce(bugs.stream().flatMap(bug -> bug.members().stream()).toList());
+
         paragraph("The text, as a template for mass-bug(1):");
         pseudoHeaders("#PACKAGE#", "#VERSION#", bugs.get(0));
         paragraph("#PACKAGE# builds packages with code for AMD GPUs that do not declare their GPU targets.");
-        advice(bugs.get(0).first());
+        advice(bugs.get(0).firstFinding());
     }
 
-    private void removal(String source, List<SubjectReport> cruft) {
+    private void listByMaintainer(List<BugReport> bugs) {
+        Map<String, List<BugReport>> byMaintainer = new TreeMap<>();
+        for (BugReport bug : bugs) {
+            String maintainer =
+                    requireNonNull(bug.members().get(0).subject().debian()).maintainer();
+            byMaintainer.computeIfAbsent(maintainer, any -> new ArrayList<>()).add(bug);
+        }
+        for (Map.Entry<String, List<BugReport>> maintainer : byMaintainer.entrySet()) {
+            out.add(" " + maintainer.getKey());
+            for (BugReport bug : maintainer.getValue()) {
+                List<String> packages = bug.members().stream()
+                        .map(member -> member.subject().name())
+                        .distinct()
+                        .toList();
+                out.wrapped("   ", "      ", bug.source() + ": " + Words.spaced(packages), WIDTH);
+            }
+            out.add("");
+        }
+    }
+
+    /** Asks the ftp team to remove packages that are NBS, "not built from source". */
+    private void removalRequest(String source, List<SubjectReport> cruft) {
         List<String> names = cruft.stream().map(SubjectReport::name).distinct().toList();
         String suffix = archive.suiteName().equals("unstable") ? "" : "/" + archive.suiteName();
-        head(
+        mailHeaders(
                 TRACKER,
                 "RM: " + names.stream().map(name -> name + suffix).collect(Collectors.joining(" ")) + " -- NBS; "
                         + source + " no longer builds " + (names.size() == 1 ? "it" : "them"));
@@ -194,17 +207,18 @@ public final class BugDrafts {
         for (SubjectReport subject : cruft) {
             out.add("  " + subject.title() + " on " + subject.architecture());
             subject.findings().stream()
-                    .filter(finding -> finding.rule().equals(RuleIds.NO_LONGER_BUILT))
-                    .flatMap(finding -> finding.evidence().stream().skip(1))
-                    .forEach(line -> out.wrapped("    ", "      ", line.label() + ": " + line.text(), WIDTH));
+                    .filter(BugDrafts::isCruft)
+                    .flatMap(finding -> finding.evidence().stream())
+                    .filter(line -> line.label().equals(Evidence.NEEDED_BY))
+                    .forEach(this::evidence);
         }
         out.add("");
     }
 
-    private static String command(List<SharedCause.Member> members, ArchiveReport archive) {
+    private void commandToReproduce(List<SharedCause.Member> members) {
         List<String> words = new ArrayList<>(List.of("rocm-audit", "check"));
         ArchiveReport.Run run = archive.run();
-        // A report of release 0.1.0 knows only its suite.
+        // A report of release 0.1.0 has no location, only its suite.
         List<String> bySuite = run.suite() == null ? List.of("--mirror", "MIRROR") : List.of("--suite", run.suite());
         words.addAll(
                 archive.index().location().isEmpty() ? bySuite : archive.index().location());
@@ -213,11 +227,13 @@ public final class BugDrafts {
                 .filter(name -> !name.equals("all"))
                 .distinct()
                 .toList();
-        words.addAll(
-                architectures.isEmpty() || architectures.equals(List.of("amd64"))
-                        ? List.of()
-                        : List.of("--arch", String.join(",", architectures)));
-        words.addAll(run.expected().isEmpty() ? List.of() : List.of("--expect", String.join(",", run.expected())));
+        if (!architectures.isEmpty() && !architectures.equals(List.of("amd64"))) {
+            words.addAll(List.of("--arch", String.join(",", architectures)));
+        }
+        if (!run.expected().isEmpty()) {
+            words.addAll(List.of("--expect", String.join(",", run.expected())));
+        }
+
         words.addAll(List.of(
                 "--fail-on", "warning", "--only", members.get(0).finding().rule()));
         members.stream()
@@ -225,6 +241,6 @@ public final class BugDrafts {
                         + member.subject().version())
                 .distinct()
                 .forEach(words::add);
-        return ShellWords.join(words);
+        out.add("  " + ShellWords.join(words)).add("");
     }
 }

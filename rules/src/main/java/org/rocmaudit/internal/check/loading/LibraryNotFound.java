@@ -13,6 +13,7 @@ import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.finding.Evidence;
 import org.rocmaudit.internal.model.finding.Finding;
 
 /** A needed library on which ld.so would fail. */
@@ -42,7 +43,7 @@ public final class LibraryNotFound extends Rule {
                 loader.explainOpening(driver.name(), driver.abi()));
         return loader.librariesNamed(driver.name(), driver.abi()).stream()
                 .findFirst()
-                .map(library -> finding.with("found at", library.path())
+                .map(library -> finding.with(Evidence.FOUND_AT, library.path())
                         .fix("write that path into " + driver.list().name() + ", or add " + library.parent()
                                 + " to ld.so.conf"))
                 .orElse(finding.fix(

@@ -50,8 +50,8 @@ final class MissExplanation {
         }
         Finding finding = bare.with(places);
         if (!defaults.isEmpty()) {
-            finding = (cacheHadEntry ? finding : finding.with("cache", "no entry"))
-                    .with("defaults", "not in " + String.join(", ", defaults));
+            finding = (cacheHadEntry ? finding : finding.with(Via.CACHE.label(), "no entry"))
+                    .with(Via.DEFAULTS.label(), "not in " + String.join(", ", defaults));
         }
         return finding;
     }

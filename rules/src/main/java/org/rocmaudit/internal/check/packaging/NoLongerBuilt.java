@@ -3,6 +3,7 @@ package org.rocmaudit.internal.check.packaging;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.model.finding.Evidence;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.subject.Dependencies;
 
@@ -17,7 +18,7 @@ public final class NoLongerBuilt extends Rule {
             report.accept(finding("its source no longer builds it")
                     .with("as of", version)
                     .with(
-                            "needed by",
+                            Evidence.NEEDED_BY,
                             listing.users().isEmpty()
                                     ? "no package of another source"
                                     : String.join(", ", listing.users()))

@@ -10,4 +10,7 @@ public record Evidence(String label, String text) {
 
     /** Marks a library that is there under another name. */
     public static final String FOUND_AS = "found as";
+
+    /** Lists the packages that still depend on one that is no longer built. */
+    public static final String NEEDED_BY = "needed by";
 }
