@@ -12,11 +12,11 @@ import java.util.function.Supplier;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.input.deb.ChangesFile;
 import org.rocmaudit.internal.model.target.TargetTable;
-import org.rocmaudit.internal.model.text.Resources;
 import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.Version;
 import org.rocmaudit.internal.support.compress.Decompressor;
 import org.rocmaudit.internal.support.process.Threads;
 import picocli.CommandLine;
@@ -26,7 +26,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "rocm-audit",
         mixinStandardHelpOptions = true,
-        versionProvider = Application.Version.class,
+        versionProvider = Application.VersionProvider.class,
         synopsisSubcommandLabel = "COMMAND",
         header = "Audit the GPU targets and library closure of ROCm packages and images.",
         description =
@@ -135,12 +135,11 @@ public final class Application {
         if (args.length > 0 && !named && !args[0].startsWith("-")) {
             throw Spelling.unknown("command", args[0], COMMANDS.keySet());
         }
-        List<CommandLine> parsed = commandLine(named ? List.of(args[0]) : COMMANDS.keySet())
-                .parseArgs(args)
+        List<CommandLine> parsed = parse(commandLine(named ? List.of(args[0]) : COMMANDS.keySet()), args)
                 .asCommandLineList();
         CommandLine command = parsed.get(parsed.size() - 1);
         if (command.isVersionHelpRequested()) {
-            terminal.print("rocm-audit " + version() + "\n");
+            terminal.print("rocm-audit " + Version.get() + "\n");
         } else if (command.isUsageHelpRequested()) {
             command.getHelpSectionMap()
                     .put(CommandLine.Model.UsageMessageSpec.SECTION_KEY_OPTION_LIST, OptionSections::render);
@@ -184,6 +183,18 @@ public final class Application {
         return command.run(terminal, parsed.optionFile != null);
     }
 
+    /** A converter's own message reaches the user as it is, without picocli's wrapping. */
+    static CommandLine.ParseResult parse(CommandLine top, String... args) {
+        try {
+            return top.parseArgs(args);
+        } catch (CommandLine.ParameterException e) {
+            if (e.getCause() instanceof UsageException mistake) {
+                throw mistake;
+            }
+            throw e;
+        }
+    }
+
     private static String suggestion(CommandLine.ParameterException e) {
         if (e instanceof CommandLine.UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
             String typed = Words.fields(unmatched.getUnmatched().get(0), '=').get(0);
@@ -199,15 +210,11 @@ public final class Application {
         return "";
     }
 
-    public static String version() {
-        return Resources.text("version.txt").strip();
-    }
-
     /** Tells picocli the version, for the man pages. */
-    static final class Version implements CommandLine.IVersionProvider {
+    static final class VersionProvider implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"rocm-audit " + version()};
+            return new String[] {"rocm-audit " + Version.get()};
         }
     }
 }

@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.ArchiveAudit;
 import org.rocmaudit.internal.archive.ArchiveOptions;
+import org.rocmaudit.internal.archive.format.ArchiveFormat;
 import org.rocmaudit.internal.archive.repository.ArchiveRequest;
 import org.rocmaudit.internal.archive.run.SimulatedTargets;
 import org.rocmaudit.internal.archive.select.Scope;
@@ -85,14 +86,14 @@ final class ArchiveCommand extends Subcommand implements SelfValidating {
     JudgeOptions judging = new JudgeOptions();
 
     @Mixin
-    OutputOptions output = new OutputOptions();
+    OutputOptions output = new OutputOptions(ArchiveFormat.all());
 
     @Mixin
     ReadOptions reading = new ReadOptions();
 
     @Override
     public void validate(Terminal terminal, TargetTable table) {
-        output.validate(terminal, true);
+        output.destinations.validate(terminal);
         pretended.forEach(text -> SimulatedTargets.parse(text, table));
         if (shard != null) {
             parseShard(shard);
@@ -101,7 +102,7 @@ final class ArchiveCommand extends Subcommand implements SelfValidating {
 
     @Override
     int run(Terminal terminal) throws IOException {
-        output.validate(terminal, true);
+        output.destinations.validate(terminal);
         Scope scope = new Scope(
                 all, names.stream().map(Glob::new).toList(), shard == null ? null : parseShard(shard), judging.field);
         Policy policy = judging.policy(terminal, reading.targets.table(terminal), HostSystem.USUAL);
@@ -113,14 +114,14 @@ final class ArchiveCommand extends Subcommand implements SelfValidating {
         if (indexOnly && !pretences.isEmpty()) {
             throw new UsageException("--pretend needs the packages, so not --index-only");
         }
-        if (output.hasSite() && (indexOnly || shard != null || !pretences.isEmpty() || !names.isEmpty())) {
-            throw new UsageException(
-                    "a site keeps the history of whole, real runs, so not of --index-only, --shard, --package or --pretend");
-        }
+
         if (overlay != null && (suite.suite == null || shard != null || !pretences.isEmpty())) {
             throw new UsageException("--overlay needs --suite, and takes neither --shard nor --pretend");
         }
-        output.requireFit(!pretences.isEmpty(), overlay != null);
+        boolean pretend = !pretences.isEmpty();
+        boolean partial = indexOnly || shard != null || !names.isEmpty() || pretend;
+        ArchiveFormat.requireFit(
+                output.destinations.chosenFormats(), new ArchiveFormat.RunKind(pretend, overlay != null, partial));
         ArchiveOptions question = new ArchiveOptions(request, scope, indexOnly, pretences, overlay);
         return output.deliver(
                 reading.run(terminal, policy, pipeline -> ArchiveAudit.run(question, triage, pipeline)),

@@ -16,6 +16,7 @@ import org.rocmaudit.internal.input.deb.SourcePackage;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.output.format.ReportFormats;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -45,19 +46,19 @@ final class CheckCommand extends Subcommand implements SelfValidating {
     JudgeOptions judging = new JudgeOptions();
 
     @Mixin
-    OutputOptions output = new OutputOptions();
+    OutputOptions output = new OutputOptions(ReportFormats.ALL);
 
     @Mixin
     InputOptions input = new InputOptions();
 
     @Override
     public void validate(Terminal terminal, TargetTable table) {
-        output.validate(terminal, false);
+        output.destinations.validate(terminal);
     }
 
     @Override
     int run(Terminal terminal) throws IOException {
-        output.validate(terminal, false);
+        output.destinations.validate(terminal);
         Policy policy = judging.policy(terminal, input.reading.targets.table(terminal), input.host());
         Optional<Path> top = SourcePackage.around(terminal.workingDirectory());
         Triage triage = judging.triage(terminal, top.isPresent() ? packagingOverrides(top.get(), terminal) : List.of());

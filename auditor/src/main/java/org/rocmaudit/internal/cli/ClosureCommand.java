@@ -7,9 +7,9 @@ import org.rocmaudit.internal.audit.Outcome;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.output.Printable;
 import org.rocmaudit.internal.slim.Slimming;
+import org.rocmaudit.internal.slim.closure.ClosureFormats;
 import org.rocmaudit.internal.slim.closure.ClosureReport;
 import org.rocmaudit.internal.slim.closure.ClosureText;
-import org.rocmaudit.internal.support.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,11 +26,6 @@ import picocli.CommandLine.Parameters;
             "  rocm-audit closure --format dot app.deb | dot -Tsvg > closure.svg"
         })
 final class ClosureCommand extends Subcommand {
-    enum Format {
-        TEXT,
-        JSON,
-        DOT
-    }
 
     @Parameters(index = "0", paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
     String name = "";
@@ -41,8 +36,8 @@ final class ClosureCommand extends Subcommand {
             description = "Binaries inside the input (default: those that nothing else in it loads).")
     List<String> paths = new ArrayList<>();
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default), json or dot.")
-    Format format = Format.TEXT;
+    @Mixin
+    FormatOption<ClosureReport> format = new FormatOption<>(ClosureFormats.ALL);
 
     @Option(names = "--list", description = "Print only the files and links to copy, for tar -T or rsync --files-from.")
     boolean list;
@@ -82,12 +77,11 @@ final class ClosureCommand extends Subcommand {
                                 file.contains("\\") || !Printable.of(file).equals(file))) {
             terminal.say("tar would misread some of these names; use --null");
         }
-        terminal.print(
-                switch (format) {
-                    case TEXT -> list ? ClosureText.fileList(report) : ClosureText.tree(report, terminal.wantsColour());
-                    case JSON -> Json.pretty(report);
-                    case DOT -> ClosureText.graphviz(report);
-                });
+        if (list && format.isDefault()) {
+            terminal.print(ClosureText.fileList(report));
+        } else {
+            format.print(report, terminal);
+        }
         return Exit.of(unread, report.fails());
     }
 }

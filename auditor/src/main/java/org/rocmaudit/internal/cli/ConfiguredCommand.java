@@ -125,7 +125,7 @@ final class ConfiguredCommand {
         List<String> words = new ArrayList<>(List.of(name));
         added.stream().limit(settings).forEach(argument -> words.add(argument.text()));
         words.addAll(typed);
-        command.getParent().parseArgs(words.toArray(String[]::new));
+        Application.parse(command.getParent(), words.toArray(String[]::new));
         return command;
     }
 

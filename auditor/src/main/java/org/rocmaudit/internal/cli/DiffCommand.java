@@ -53,7 +53,7 @@ final class DiffCommand extends Subcommand {
     EntryOption entries = new EntryOption();
 
     @Mixin
-    PlainFormat format = new PlainFormat();
+    FormatOption<DiffReport> format = FormatOption.textOrJson((diff, view) -> DiffText.render(diff, view.colour()));
 
     @Mixin
     InputOptions input = new InputOptions();
@@ -73,7 +73,7 @@ final class DiffCommand extends Subcommand {
             terminal.say("an early report holds no verdicts, so only targets, libraries and findings are compared");
         }
         DiffReport diff = Comparison.between(old, current, input.reading.targets.table(terminal));
-        format.print(terminal, diff, () -> DiffText.render(diff, terminal.wantsColour()));
+        format.print(diff, terminal);
         View view = new View(threshold.severity(), false, false, false, false);
         return Exit.of(
                 unproved,

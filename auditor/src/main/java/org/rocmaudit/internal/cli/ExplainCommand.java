@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.text.Lines;
@@ -25,7 +26,8 @@ final class ExplainCommand extends Subcommand {
     List<String> ids = new ArrayList<>();
 
     @Mixin
-    PlainFormat format = new PlainFormat();
+    FormatOption<Pages> format =
+            FormatOption.textOrJson((pages, view) -> ids.isEmpty() ? index(pages) : fullText(pages));
 
     private record Page(String id, Severity severity, String summary, String page) {}
 
@@ -33,26 +35,27 @@ final class ExplainCommand extends Subcommand {
 
     @Override
     int run(Terminal terminal) throws IOException {
-        List<Page> pages = (ids.isEmpty() ? Rules.all().stream() : ids.stream().map(Rules::named))
+        List<Rule> rules =
+                ids.isEmpty() ? Rules.all() : ids.stream().map(Rules::named).toList();
+        List<Page> pages = rules.stream()
                 .map(rule -> new Page(rule.id(), rule.severity(), rule.summary(), rule.page()))
                 .toList();
-        format.print(
-                terminal,
-                new Pages(Report.SCHEMA, pages),
-                () -> ids.isEmpty()
-                        ? new Lines(false)
-                                .table(
-                                        "",
-                                        pages.stream()
-                                                .map(page -> List.of(
-                                                        page.id(),
-                                                        Words.label(page.severity()),
-                                                        page.summary().replace("`", "")))
-                                                .toList())
-                                .toString()
-                        : pages.stream()
-                                .map(page -> page.page().substring(2).replace("**", ""))
-                                .collect(joining("\n")));
+        format.print(new Pages(Report.SCHEMA, pages), terminal);
         return Exit.PASSED;
+    }
+
+    private static String index(Pages pages) {
+        List<List<String>> rows = pages.rules().stream()
+                .map(page -> List.of(
+                        page.id(), Words.label(page.severity()), page.summary().replace("`", "")))
+                .toList();
+        return new Lines(false).table("", rows).toString();
+    }
+
+    /** The pages are Markdown. A terminal gets them without the heading's "# " and without the marks for bold. */
+    private static String fullText(Pages pages) {
+        return pages.rules().stream()
+                .map(page -> page.page().substring("# ".length()).replace("**", ""))
+                .collect(joining("\n"));
     }
 }

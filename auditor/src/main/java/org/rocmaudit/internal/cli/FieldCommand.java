@@ -32,7 +32,7 @@ final class FieldCommand extends Subcommand {
     String field;
 
     @Mixin
-    PlainFormat format = new PlainFormat();
+    FormatOption<FieldReport> format = FormatOption.textOrJson((report, view) -> report.field() + "\n");
 
     @Mixin
     InputOptions input = new InputOptions();
@@ -49,13 +49,13 @@ final class FieldCommand extends Subcommand {
             return Exit.COULD_NOT_AUDIT;
         }
         KernelSource source = value.kernels();
-        if (source != KernelSource.OWN && format.choice == PlainFormat.Choice.TEXT) {
+        if (source != KernelSource.OWN && format.isDefault()) {
             terminal.say(name
                     + (source == KernelSource.NONE
                             ? " has no GPU code"
                             : " has no precompiled kernels of its own: " + Words.label(source)));
         }
-        format.print(terminal, value, () -> value.field() + "\n");
+        format.print(value, terminal);
         return Exit.PASSED;
     }
 }

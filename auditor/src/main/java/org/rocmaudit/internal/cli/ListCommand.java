@@ -42,7 +42,7 @@ final class ListCommand extends Subcommand {
     List<String> kernels = new ArrayList<>();
 
     @Mixin
-    PlainFormat format = new PlainFormat();
+    FormatOption<Report> format = FormatOption.textOrJson((report, view) -> ListText.render(report, eachBundle));
 
     @Mixin
     InputOptions input = new InputOptions();
@@ -72,7 +72,7 @@ final class ListCommand extends Subcommand {
                                         + " matches nothing; names are mangled, so scale<16> is matched by '*5scaleILi16E*'");
             }
         }
-        format.print(terminal, report, () -> ListText.render(report, eachBundle));
+        format.print(report, terminal);
         return Exit.of(unread, false);
     }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.rocmaudit.internal.archive.ShardMerge;
+import org.rocmaudit.internal.archive.format.ArchiveFormat;
 import org.rocmaudit.internal.audit.report.Report;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,16 +21,15 @@ final class MergeCommand extends Subcommand {
     List<String> files = new ArrayList<>();
 
     @Mixin
-    OutputOptions output = new OutputOptions();
+    OutputOptions output = new OutputOptions(ArchiveFormat.all());
 
     @Override
     int run(Terminal terminal) throws IOException {
-        output.validate(terminal, true);
-        return output.deliver(
-                ShardMerge.of(files.stream()
-                        .map(file -> Report.parse(file, terminal.readText(file)))
-                        .toList()),
-                null,
-                terminal);
+        output.destinations.validate(terminal);
+        Report report = ShardMerge.of(files.stream()
+                .map(file -> Report.parse(file, terminal.readText(file)))
+                .toList());
+        ArchiveFormat.requireFit(output.destinations.chosenFormats(), ArchiveFormat.RunKind.ofMerged(report));
+        return output.deliver(report, null, terminal);
     }
 }

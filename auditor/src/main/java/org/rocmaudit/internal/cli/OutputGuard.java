@@ -13,7 +13,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.model.text.UsageException;
-import org.rocmaudit.internal.output.OwnOutput;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
 import picocli.CommandLine.Model.ArgSpec;
@@ -86,7 +85,7 @@ final class OutputGuard {
                         .anyMatch(place -> inputs.stream().anyMatch(place::startsWith)
                                 || place.toString().endsWith(".changes")
                                 || place.endsWith(OptionFile.USUAL_NAME));
-        return mayBeRead && !OwnOutput.isIn(file);
+        return mayBeRead && !Formats.isOwnOutput(file);
     }
 
     private static boolean isBinary(Path file) throws IOException {
@@ -127,7 +126,7 @@ final class OutputGuard {
         }
         if (Files.exists(target)
                 && !Files.isDirectory(target)
-                && !(Files.isRegularFile(target) && OwnOutput.isIn(target))) {
+                && !(Files.isRegularFile(target) && Formats.isOwnOutput(target))) {
             throw setting.fault("it would replace a file that is no report of rocm-audit" + remedy);
         }
     }

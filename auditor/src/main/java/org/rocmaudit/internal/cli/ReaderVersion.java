@@ -14,6 +14,7 @@ import net.fornwall.jelf.ElfSegment;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.msgpack.core.MessageFormat;
 import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.support.Version;
 
 /** Identifies the code that made cached facts. It comes from the code itself, so nobody has to remember to raise it. */
 final class ReaderVersion {
@@ -48,6 +49,6 @@ final class ReaderVersion {
                 }
             }
         }
-        return Application.version() + "-" + sum.getValue();
+        return Version.get() + "-" + sum.getValue();
     }
 }

@@ -9,12 +9,11 @@ import org.rocmaudit.internal.audit.Outcome;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.View;
 import org.rocmaudit.internal.slim.Slimming;
 import org.rocmaudit.internal.slim.size.SizeBuilder;
-import org.rocmaudit.internal.slim.size.SizePage;
+import org.rocmaudit.internal.slim.size.SizeFormats;
 import org.rocmaudit.internal.slim.size.SizeReport;
-import org.rocmaudit.internal.slim.size.SizeText;
-import org.rocmaudit.internal.support.Json;
 import org.rocmaudit.internal.support.http.Http;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,11 +31,6 @@ import picocli.CommandLine.Parameters;
             "  rocm-audit size --entry /usr/bin/rocminfo --output html=size.html oci:image"
         })
 final class SizeCommand extends Subcommand {
-    enum Format {
-        TEXT,
-        JSON,
-        HTML
-    }
 
     @Parameters(paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
     String name = "";
@@ -53,25 +47,22 @@ final class SizeCommand extends Subcommand {
     @Mixin
     BudgetOption budget = new BudgetOption();
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default), json or html.")
-    Format format = Format.TEXT;
-
-    @Option(names = "--output", paramLabel = "FORMAT=FILE", description = "Also write the report to this file.")
-    List<String> outputs = new ArrayList<>();
+    @Mixin
+    DestinationOptions<SizeReport> destinations = new DestinationOptions<>(SizeFormats.ALL);
 
     @Mixin
     InputOptions input = new InputOptions();
 
     @Override
     int run(Terminal terminal) throws IOException {
-        List<OutputFile<Format>> files = OutputFile.parse(outputs, Format.class, terminal, any -> false);
+        destinations.validate(terminal);
         Policy policy =
                 new Policy(input.reading.targets.table(terminal), List.of(), null, input.host(), budget.bytes());
         SizeBuilder.Question question = new SizeBuilder.Question(
                 target.gpus(policy.table()),
                 kept.stream().map(Glob::new).toList(),
                 wordsForExtract(),
-                format == Format.HTML || files.stream().anyMatch(file -> file.format() == Format.HTML));
+                destinations.chosenFormats().contains(SizeFormats.HTML));
         Outcome<SizeReport> result = input.reading.run(
                 terminal,
                 policy,
@@ -81,10 +72,10 @@ final class SizeCommand extends Subcommand {
         if (report == null) {
             return Exit.COULD_NOT_AUDIT;
         }
-        for (OutputFile<Format> file : files) {
-            failed |= !file.write(render(report, file.format()), terminal);
+        for (OutputFile<SizeReport> file : destinations.files()) {
+            failed |= !file.write(report, View.plain(false), terminal);
         }
-        terminal.print(render(report, format));
+        destinations.standardOutput.print(report, terminal);
         return Exit.of(failed, !report.findings().isEmpty());
     }
 
@@ -104,13 +95,5 @@ final class SizeCommand extends Subcommand {
         add.accept("--at", Stream.ofNullable(input.at).toList());
         add.accept("--platform", Words.split(input.platform));
         return words;
-    }
-
-    private static String render(SizeReport report, Format format) {
-        return switch (format) {
-            case TEXT -> SizeText.render(report);
-            case JSON -> Json.pretty(report);
-            case HTML -> SizePage.render(report);
-        };
     }
 }

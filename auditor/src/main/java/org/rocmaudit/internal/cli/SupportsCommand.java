@@ -76,7 +76,8 @@ final class SupportsCommand extends Subcommand {
     EntryOption entries = new EntryOption();
 
     @Mixin
-    PlainFormat format = new PlainFormat();
+    FormatOption<SupportReport> format =
+            FormatOption.textOrJson((report, view) -> SupportText.render(report, view.colour()));
 
     @Mixin
     InputOptions input = new InputOptions();
@@ -97,7 +98,7 @@ final class SupportsCommand extends Subcommand {
                         : fromReport(saved, pipeline, machine, policy));
         boolean unread = reportUnread(result.unread(), terminal);
         SupportReport report = requireNonNull(result.report());
-        format.print(terminal, report, () -> SupportText.render(report, terminal.wantsColour()));
+        format.print(report, terminal);
         boolean unproven =
                 strict && report.answer() == Answer.YES && !report.unchecked().isEmpty();
         return Exit.of(

@@ -32,7 +32,7 @@ final class TargetsCommand extends Subcommand {
     List<String> selectors = new ArrayList<>();
 
     @Mixin
-    PlainFormat format = new PlainFormat();
+    FormatOption<Rows> format = FormatOption.textOrJson((rows, view) -> text(rows));
 
     @Mixin
     TableOption targets = new TableOption();
@@ -57,7 +57,7 @@ final class TargetsCommand extends Subcommand {
                         new Row(processor.name(), processor.generic(), processor.features(), processor.products()))
                 .toList();
         Rows result = new Rows(Report.SCHEMA, rows, selectors.isEmpty() ? table.families() : Map.of());
-        format.print(terminal, result, () -> text(result));
+        format.print(result, terminal);
         return Exit.PASSED;
     }
 

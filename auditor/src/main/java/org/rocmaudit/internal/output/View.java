@@ -14,6 +14,11 @@ import org.rocmaudit.internal.model.finding.Severity;
  * @param verbose also show the findings that are otherwise only counted
  */
 public record View(@Nullable Severity failOn, boolean quiet, boolean showOverrides, boolean verbose, boolean colour) {
+    /** For a report without findings, in which only colour can be chosen. */
+    public static View plain(boolean colour) {
+        return new View(null, false, false, false, colour);
+    }
+
     /** A dead entry matters only as a hint to why a library is not found. */
     public boolean onlyCounts(SubjectReport subject, FindingReport finding) {
         return !verbose

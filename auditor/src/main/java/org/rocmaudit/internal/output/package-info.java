@@ -1,4 +1,4 @@
-/** Reports as text, HTML, CSV, JUnit XML, SARIF and Graphviz. Text from inputs stays text in each. */
+/** What all reports share: the definition of a format, the options of a view, and the escaping of text from inputs. */
 @NullMarked
 package org.rocmaudit.internal.output;
 

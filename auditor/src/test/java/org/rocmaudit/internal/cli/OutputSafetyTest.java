@@ -19,7 +19,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.internal.model.text.Words;
-import org.rocmaudit.internal.output.OwnOutput;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Suite;
 
@@ -123,7 +122,7 @@ class OutputSafetyTest extends CliTest {
         }
         for (Runnable run : runs) {
             run.run();
-            assertTrue(OwnOutput.isIn(cli.path("out")), text("out"));
+            assertTrue(Formats.isOwnOutput(cli.path("out")), text("out"));
         }
     }
 
@@ -134,7 +133,7 @@ class OutputSafetyTest extends CliTest {
                 "backup.tar: 12 GB in 300 files, checked Monday",
                 "warning do-not delete this file",
                 "Built for\nme")) {
-            assertFalse(OwnOutput.isIn(cli.path(cli.write("notes", note))), note);
+            assertFalse(Formats.isOwnOutput(cli.path(cli.write("notes", note))), note);
         }
     }
 

@@ -14,6 +14,7 @@ import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.Format;
 import org.rocmaudit.internal.output.View;
 import org.rocmaudit.internal.output.text.CheckText;
 import org.rocmaudit.internal.output.text.FindingText;
@@ -25,6 +26,16 @@ public final class ArchiveText {
     private static final int WIDTH = 100;
 
     private ArchiveText() {}
+
+    /** Whether a file that opens like this is such a report. Empty sections are left out, so each may come first. */
+    public static boolean wrote(String opening) {
+        return Format.beginsWith(
+                        "\n?(Shared causes\n|Source .*\n)?" + FindingText.firstLinePattern(),
+                        "\n[0-9]+ source packages? to rebuild, ",
+                        "Built for\n( +[0-9 ]+\n)*gfx",
+                        "\n?.*: [0-9]+ of [0-9]+ packages? (audited, [0-9]+ read with|listed from the index)")
+                .test(opening);
+    }
 
     public static String render(Report report, ArchiveReport archive, View view) {
         Lines out = new Lines(view.colour());

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.time.LocalDate;
 import java.util.Locale;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.cli.Application;
+import org.rocmaudit.internal.support.Version;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -26,7 +26,7 @@ final class ManPage {
         ManPage page = new ManPage();
         UsageMessageSpec usage = command.usageMessage();
         page.out.append(".TH " + name(command).toUpperCase(Locale.ROOT) + " 1 " + date + " \"rocm-audit "
-                + Application.version() + "\"\n");
+                + Version.get() + "\"\n");
         page.put(".SH NAME", name(command) + " - " + String.join(" ", usage.header()));
         page.put(
                 ".SH SYNOPSIS",

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.rocmaudit.internal.archive.view.ArchiveText;
 import org.rocmaudit.internal.audit.report.FileReport;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.Report;
@@ -13,16 +12,23 @@ import org.rocmaudit.internal.input.Pruned;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.Format;
 import org.rocmaudit.internal.output.View;
 
 /** The text report: each subject's findings, then what was read. */
 public final class CheckText {
     private CheckText() {}
 
+    /** Whether a file that opens like this is such a report: it begins with a finding, or with a subject's summary. */
+    public static boolean wrote(String opening) {
+        return Format.beginsWith(
+                        FindingText.firstLinePattern(),
+                        ".*: (passed|failed|not proved|incomplete)( \\(.*\\))?\n  read ")
+                .test(opening);
+    }
+
     public static String render(Report report, View view) {
-        if (report.archive() != null) {
-            return ArchiveText.render(report, report.archive(), view);
-        }
+
         Lines out = new Lines(view.colour());
         for (boolean errors : List.of(true, false)) {
             FindingText findings = new FindingText(view, out, report.labels(), errors);

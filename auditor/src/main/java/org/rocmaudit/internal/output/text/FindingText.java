@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.output.text;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,8 @@ import java.util.function.Function;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.view.SharedCause;
+import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.model.finding.Evidence;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.finding.Severity;
@@ -122,6 +125,11 @@ public final class FindingText {
             details(finding, view.fails(finding) ? MOST_PLACES : 0)
                     .forEach(line -> out.detail(line.label(), line.text()));
         }
+    }
+
+    /** A regular expression for how a finding begins, as in "error library-not-found ". */
+    public static String firstLinePattern() {
+        return Rules.all().stream().map(Rule::id).collect(joining("|", "(error|warning|info|overridden) (", ") "));
     }
 
     private void firstLine(FindingReport finding, String text) {

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.support.files;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +44,33 @@ public final class AtomicFile {
     public static Path partialIn(Path directory) {
         return directory.resolve(
                 ".rocm-audit-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + PARTIAL_SUFFIX);
+    }
+
+    /** Fails as writing this file would. {@code target} comes from {@link #target}. */
+    public static void requireWritable(Path target) throws IOException {
+        if (!Files.exists(target)) {
+            tryToCreateFileIn(requireNonNull(target.getParent()));
+        } else if (Files.isDirectory(target)) {
+            throw new IOException("it is a directory");
+        } else if (!Files.isWritable(target)) {
+            throw new AccessDeniedException(target.toString());
+        }
+    }
+
+    /** Fails as creating this directory, or a file in it, would. */
+    public static void requireWritableDirectory(Path directory) throws IOException {
+        if (!Files.exists(directory)) {
+            tryToCreateFileIn(requireNonNull(directory.getParent()));
+        } else if (Files.isDirectory(directory)) {
+            tryToCreateFileIn(directory);
+        } else {
+            throw new IOException("it is a file");
+        }
+    }
+
+    /** Permissions do not tell all: even root cannot create a file in /proc. */
+    private static void tryToCreateFileIn(Path directory) throws IOException {
+        Files.delete(Files.createFile(partialIn(directory)));
     }
 
     public static void write(Path path, byte[] content) throws IOException {

@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.output;
+package org.rocmaudit.internal.output.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -22,11 +22,18 @@ import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.Identity;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.Format;
+import org.rocmaudit.internal.output.Printable;
+import org.rocmaudit.internal.output.View;
 import org.rocmaudit.internal.support.Json;
+import org.rocmaudit.internal.support.Version;
 import org.rocmaudit.internal.support.bytes.Digest;
 
 /** SARIF 2.1.0. The records are named after its objects. */
-public final class Sarif {
+final class Sarif {
+    static final Format.Document<Report> FORMAT = new Format.Document<>(
+            "sarif", Sarif::render, Format.beginsWith("\\{\n  \"\\$schema\": .*\n(.*\n){3} *\"name\": \"rocm-audit\""));
+
     private static final String SCHEMA =
             "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
@@ -59,7 +66,7 @@ public final class Sarif {
     private record Run(Map<String, Driver> tool, List<Invocation> invocations, List<Result> results) {}
 
     /** GitHub opens an alert for a suppressed result too, so overridden findings are left out unless they are asked for. */
-    public static String render(Report report, View view, String version) {
+    private static String render(Report report, View view) {
         Map<String, Result> results = new LinkedHashMap<>();
         for (SubjectReport subject : report.subjects()) {
             Stream.concat(
@@ -76,7 +83,7 @@ public final class Sarif {
                         new Configuration(level(rule.severity()))))
                 .toList();
         Run run = new Run(
-                Map.of("driver", new Driver("rocm-audit", version, rules)),
+                Map.of("driver", new Driver("rocm-audit", Version.get(), rules)),
                 List.of(new Invocation(!report.hasUnproved())),
                 List.copyOf(results.values()));
         return Json.pretty(new TreeMap<>(Map.of("$schema", SCHEMA, "version", "2.1.0", "runs", List.of(run))));

@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.cli;
+package org.rocmaudit.internal.archive.site;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -13,19 +13,18 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.rocmaudit.internal.archive.site.EarlierHistory;
-import org.rocmaudit.internal.archive.site.History;
-import org.rocmaudit.internal.archive.site.Site;
+import java.util.function.Consumer;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.output.OwnOutput;
+import org.rocmaudit.internal.output.format.ReportFormats;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Json;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.files.AtomicFile;
 
-/** Where a site lives. It is renewed in place, file by file, and only rocm-audit's own files are replaced or removed. */
+/** The directory of a dashboard. It is renewed in place, file by file, and only rocm-audit's own files are replaced or removed. */
 record SiteDirectory(Path directory, String shown) {
     private static final String LOCK = ".rocm-audit.lock";
 
@@ -43,7 +42,7 @@ record SiteDirectory(Path directory, String shown) {
                     throw notOurs(name);
                 }
                 if (Files.exists(folder)) {
-                    OutputFile.requireWritable(folder, true);
+                    AtomicFile.requireWritableDirectory(folder);
                 }
             }
         } catch (IOException e) {
@@ -52,7 +51,7 @@ record SiteDirectory(Path directory, String shown) {
     }
 
     /** A second run waits, and then adds to the history that the first one left. */
-    void publish(Report report, Terminal terminal) throws IOException {
+    void publish(Report report, Consumer<String> notices) throws IOException {
         Files.createDirectories(AtomicFile.target(directory));
         // The system's lock does not keep out the threads of one process.
         synchronized (SiteDirectory.class) {
@@ -62,7 +61,7 @@ record SiteDirectory(Path directory, String shown) {
                     StandardOpenOption.WRITE,
                     LinkOption.NOFOLLOW_LINKS)) {
                 if (lock.tryLock() == null) {
-                    terminal.say("waiting for another run that writes " + shown);
+                    notices.accept("waiting for another run that writes " + shown);
                     lock.lock();
                 }
                 renew(report);
@@ -84,8 +83,8 @@ record SiteDirectory(Path directory, String shown) {
                 requireOurs(name);
             }
         }
-        // The history goes first, as it cannot be made anew. The report goes last, as it tells which pages were
-        // written.
+        // The history goes first, as it cannot be made anew.
+        // The report goes last, as it tells the next run which pages were written.
         write(Site.HISTORY, files);
         for (String name : files.keySet()) {
             if (!name.endsWith(".json")) {
@@ -108,7 +107,7 @@ record SiteDirectory(Path directory, String shown) {
 
     private boolean isOurs(String name) throws IOException {
         return Files.isRegularFile(directory.resolve(name), LinkOption.NOFOLLOW_LINKS)
-                && OwnOutput.isIn(directory.resolve(name));
+                && OwnOutput.isIn(directory.resolve(name), List.of(ReportFormats.HTML, ReportFormats.JSON));
     }
 
     private void requireOurs(String name) throws IOException {
@@ -121,7 +120,7 @@ record SiteDirectory(Path directory, String shown) {
         return new IOException("a site would replace its " + name + ", which rocm-audit did not write");
     }
 
-    /** One that is damaged is made anew, and only costs the removal of its pages. */
+    /** The report of the last run. A damaged one is no error: the only loss is that its obsolete pages stay. */
     private Optional<Report> lastReport() throws IOException {
         Path file = directory.resolve(Site.REPORT);
         try {

@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.output;
+package org.rocmaudit.internal.output.format;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,14 +9,20 @@ import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.Format;
+import org.rocmaudit.internal.output.Printable;
+import org.rocmaudit.internal.output.View;
 import org.rocmaudit.internal.output.text.CheckText;
 import org.rocmaudit.internal.output.text.FindingText;
 
 /** JUnit XML as GitLab shows it: a suite for each subject and a case for each finding, or one that passed. */
-public final class JunitXml {
+final class JunitXml {
+    static final Format.Document<Report> FORMAT = new Format.Document<>(
+            "junit", JunitXml::render, Format.beginsWith("<\\?xml .*\n<testsuites name=\"rocm-audit\""));
+
     private JunitXml() {}
 
-    public static String render(Report report, View view) {
+    private static String render(Report report, View view) {
         StringBuilder out =
                 new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"rocm-audit\">\n");
         for (SubjectReport subject : report.subjects()) {
