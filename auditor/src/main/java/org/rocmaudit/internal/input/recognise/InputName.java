@@ -7,11 +7,11 @@ import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.support.http.Http;
 
 /**
- * An input as the user wrote it, split into its prefix, its place and an image reference.
+ * An input as the user wrote it, split into its prefix, its location and an image reference.
  *
  * @param shown the text for reports, without credentials
  */
-record InputName(Prefix prefix, String place, String reference, String shown) {
+record InputName(Prefix prefix, String location, String reference, String shown) {
     /** Forces a kind of input. */
     enum Prefix {
         NONE(""),
@@ -40,25 +40,25 @@ record InputName(Prefix prefix, String place, String reference, String shown) {
                 .filter(each -> text.startsWith(each.text))
                 .findFirst()
                 .orElse(Prefix.NONE);
-        String place = text.substring(prefix.text.length());
+        String location = text.substring(prefix.text.length());
         String reference = "";
-        if (prefix.isImage() && prefix != Prefix.REGISTRY && !Files.exists(workingDirectory.resolve(place))) {
+        if (prefix.isImage() && prefix != Prefix.REGISTRY && !Files.exists(workingDirectory.resolve(location))) {
             // Both a path and a reference may hold colons: the path is the shortest part that exists.
-            for (int colon = place.indexOf(':');
+            for (int colon = location.indexOf(':');
                     colon > 0 && reference.isEmpty();
-                    colon = place.indexOf(':', colon + 1)) {
-                String path = place.substring(0, colon);
+                    colon = location.indexOf(':', colon + 1)) {
+                String path = location.substring(0, colon);
                 if (path.equals("-") || Files.exists(workingDirectory.resolve(path))) {
-                    reference = place.substring(colon + 1);
-                    place = path;
+                    reference = location.substring(colon + 1);
+                    location = path;
                 }
             }
         }
-        return new InputName(prefix, place, reference, Http.withoutCredentials(text));
+        return new InputName(prefix, location, reference, Http.withoutCredentials(text));
     }
 
     boolean isPath() {
-        return prefix != Prefix.REGISTRY && !place.isEmpty() && !place.equals("-");
+        return prefix != Prefix.REGISTRY && !location.isEmpty() && !location.equals("-");
     }
 
     InputName member(String path) {

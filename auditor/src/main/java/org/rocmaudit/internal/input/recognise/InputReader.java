@@ -17,7 +17,7 @@ import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Recognises each input by its content and reads it. One that fails does not stop the others. */
-public record InputReader(ReadTools tools, ReadScope wanted, Path workingDirectory, InputStream standardInput) {
+public record InputReader(ReadTools tools, ReadScope scope, Path workingDirectory, InputStream standardInput) {
     /** What one name on the command line stands for. */
     public record Input(String name, boolean isDirectory, List<Content> contents) {
         /**
@@ -58,32 +58,32 @@ public record InputReader(ReadTools tools, ReadScope wanted, Path workingDirecto
     }
 
     public List<Input> readAll(List<String> inputs) throws IOException {
-        List<ReadRequest> openings = inputs.stream()
+        List<ReadRequest> requests = inputs.stream()
                 .map(text -> new ReadRequest(
                         InputName.parse(text, workingDirectory),
                         0,
                         tools,
-                        wanted,
+                        scope,
                         workingDirectory,
                         standardInput,
                         Rereader.IMPOSSIBLE))
                 .toList();
-        openings.forEach(opening -> tools.progress().expect(size(opening)));
-        return tools.workers().map(openings, InputReader::size, this::read);
+        requests.forEach(request -> tools.progress().expect(size(request)));
+        return tools.workers().map(requests, InputReader::size, this::read);
     }
 
-    private static long size(ReadRequest opening) {
-        return Files.isRegularFile(opening.path()) ? opening.path().toFile().length() : 0;
+    private static long size(ReadRequest request) {
+        return Files.isRegularFile(request.path()) ? request.path().toFile().length() : 0;
     }
 
-    private Input read(ReadRequest opening) {
-        List<Content> contents = opening.orFailure(() -> NamedKinds.read(opening.name(), opening));
+    private Input read(ReadRequest request) {
+        List<Content> contents = request.orFailure(() -> NameRecogniser.read(request.name(), request));
         if (contents.isEmpty()) {
-            contents = List.of(new Content.Loose(opening.name().shown(), SubjectKind.TREE, List.of()));
+            contents = List.of(new Content.Loose(request.name().shown(), SubjectKind.TREE, List.of()));
         }
         return new Input(
-                opening.name().shown(),
-                opening.name().isPath() && Files.isDirectory(opening.path()),
-                contents.stream().map(content -> content.map(wanted::apply)).toList());
+                request.name().shown(),
+                request.name().isPath() && Files.isDirectory(request.path()),
+                contents.stream().map(content -> content.map(scope::apply)).toList());
     }
 }

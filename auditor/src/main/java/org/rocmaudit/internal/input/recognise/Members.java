@@ -15,7 +15,7 @@ interface Members {
     ImageStore store();
 
     /** Reads the archive at this path as an input of its own. */
-    List<Content> open(String path, ReadRequest opening) throws IOException;
+    List<Content> open(String path, ReadRequest request) throws IOException;
 
     /** For a folder whose files can be opened again. */
     static Members of(Function<String, Optional<Blob>> files, ReadTools tools) {
@@ -27,8 +27,8 @@ interface Members {
             }
 
             @Override
-            public List<Content> open(String path, ReadRequest opening) throws IOException {
-                return store.part(path).read(content -> opening.open(new Source.Data(content, null)));
+            public List<Content> open(String path, ReadRequest request) throws IOException {
+                return store.part(path).read(content -> request.open(new Source.Data(content, null)));
             }
         };
     }

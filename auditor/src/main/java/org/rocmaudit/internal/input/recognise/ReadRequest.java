@@ -20,16 +20,16 @@ import org.rocmaudit.internal.support.Names;
  * The reading of one input, or of one thing within it.
  *
  * @param depth how many directories and archives were opened to get here
- * @param again how to get at the same bytes or files a second time
+ * @param rereader how to get at the same bytes or files a second time
  */
 record ReadRequest(
         InputName name,
         int depth,
         ReadTools tools,
-        ReadScope wanted,
+        ReadScope scope,
         Path workingDirectory,
         InputStream standardInput,
-        Rereader again) {
+        Rereader rereader) {
     /** A step that may find that it cannot be read. */
     @FunctionalInterface
     interface Attempt {
@@ -39,8 +39,8 @@ record ReadRequest(
     List<Content> open(Source source) throws IOException {
         tools.limits().check(Limit.NESTING, depth, "the depth of archives in archives");
         return source instanceof Source.Data data
-                ? DataKinds.read(data, this)
-                : FolderKinds.read((Source.Folder) source, this);
+                ? DataRecogniser.read(data, this)
+                : FolderRecogniser.read((Source.Folder) source, this);
     }
 
     /** One thing that fails does not stop the others. */
@@ -48,7 +48,7 @@ record ReadRequest(
         try {
             return attempt.make();
         } catch (IOException e) {
-            SubjectKind guess = ChangesFile.isPackageName(name.place()) ? SubjectKind.PACKAGE : SubjectKind.FILE;
+            SubjectKind guess = ChangesFile.isPackageName(name.location()) ? SubjectKind.PACKAGE : SubjectKind.FILE;
             return List.of(Content.Failed.of(name.shown(), name.kindOr(guess), e));
         }
     }
@@ -59,19 +59,19 @@ record ReadRequest(
                 path.isEmpty() ? name : name.member(path),
                 depth + 1,
                 tools,
-                wanted,
+                scope,
                 workingDirectory,
                 standardInput,
-                path.isEmpty() ? again : again.member(path));
+                path.isEmpty() ? rereader : rereader.member(path));
     }
 
-    ReadRequest replayedBy(Rereader replay) {
-        return new ReadRequest(name, depth, tools, wanted, workingDirectory, standardInput, replay);
+    ReadRequest withRereader(Rereader replay) {
+        return new ReadRequest(name, depth, tools, scope, workingDirectory, standardInput, replay);
     }
 
     ReadRequest asTree() {
-        InputName tree = new InputName(InputName.Prefix.TREE, name.place(), "", name.shown());
-        return new ReadRequest(tree, depth, tools, wanted, workingDirectory, standardInput, again);
+        InputName tree = new InputName(InputName.Prefix.TREE, name.location(), "", name.shown());
+        return new ReadRequest(tree, depth, tools, scope, workingDirectory, standardInput, rereader);
     }
 
     FileScanner files() {
@@ -79,18 +79,18 @@ record ReadRequest(
     }
 
     /** Whether the content decides the kind, as opposed to a prefix. */
-    boolean isGuessing() {
+    boolean hasNoPrefix() {
         return name.prefix() == InputName.Prefix.NONE;
     }
 
     Path path() {
-        return Names.find(workingDirectory.resolve(Names.path(name.place())));
+        return Names.find(workingDirectory.resolve(Names.path(name.location())));
     }
 
     List<Content> loose(SubjectKind kind, List<Entry> entries) throws BadInputException {
         if (depth == 0 && entries.stream().allMatch(entry -> entry.type() == EntryType.DIRECTORY)) {
             throw new BadInputException("the input is empty: it holds no file");
         }
-        return List.of(new Content.Loose(name.shown(), kind, entries, depth > 0, again));
+        return List.of(new Content.Loose(name.shown(), kind, entries, depth > 0, rereader));
     }
 }

@@ -22,28 +22,28 @@ import org.rocmaudit.internal.support.bytes.Cursor;
  * is opened as it passes, in case that is wanted.
  */
 final class StreamedMembers implements Members {
-    private final ReadRequest opening;
+    private final ReadRequest request;
     private final StreamedStore store = new StreamedStore();
     private final Map<String, ReadRequest.Attempt> opened = new HashMap<>();
     private boolean mayHoldInputs;
 
-    StreamedMembers(ReadRequest opening, boolean mayHoldInputs) {
-        this.opening = opening;
+    StreamedMembers(ReadRequest request, boolean mayHoldInputs) {
+        this.request = request;
         this.mayHoldInputs = mayHoldInputs;
     }
 
     Entry read(Entry entry, Cursor content) throws IOException {
         String path = entry.path();
-        mayHoldInputs &= !FolderKinds.SYSTEM_SIGNS.contains(path);
-        if (entry.type() != EntryType.FILE || !mayHoldInputs || opening.wanted().excludes(path)) {
-            return ArchiveScanner.member(entry, content, opening.files());
+        mayHoldInputs &= !FolderRecogniser.SYSTEM_MARKERS.contains(path);
+        if (entry.type() != EntryType.FILE || !mayHoldInputs || request.scope().excludes(path)) {
+            return ArchiveScanner.member(entry, content, request.files());
         }
-        if (store.keepDocument(path, content, opening.tools().limits())) {
-            return ArchiveScanner.member(entry, content, opening.files());
+        if (store.keepDocument(path, content, request.tools().limits())) {
+            return ArchiveScanner.member(entry, content, request.files());
         }
-        Unopened format = opening.files().archiveAt(path, content).orElse(null);
+        Unopened format = request.files().archiveAt(path, content).orElse(null);
         boolean part = ImageFolder.isNamedAsPart(path);
-        ReadRequest inner = opening.member(path);
+        ReadRequest inner = request.member(path);
         // A damaged layer is no tar archive any more, and its digest should say so.
         if (format == Unopened.TAR || (part && format == null && !FileFormats.knows(path, content))) {
             readTar(path, content, inner, part);
@@ -51,7 +51,7 @@ final class StreamedMembers implements Members {
             List<Content> contents = inner.orFailure(() -> inner.open(new Source.Data(content, null)));
             opened.put(path, () -> contents);
         } else {
-            return ArchiveScanner.member(entry, content, opening.files());
+            return ArchiveScanner.member(entry, content, request.files());
         }
         return format == null
                 ? entry
@@ -60,11 +60,11 @@ final class StreamedMembers implements Members {
 
     /** It is read once, both as a layer and as an archive of its own. What a layer holds stays closed. */
     private void readTar(String path, Cursor content, ReadRequest member, boolean namedAsLayer) throws IOException {
-        ReadRequest inner = member.replayedBy(member.again()
+        ReadRequest inner = member.withRereader(member.rereader()
                 .decompressed(member.files().context())
                 .asTar(member.tools().limits()));
         boolean withinLimit = inner.depth() < inner.tools().limits().of(Limit.NESTING);
-        boolean opens = withinLimit && !namedAsLayer && opening.isGuessing();
+        boolean opens = withinLimit && !namedAsLayer && request.hasNoPrefix();
         StreamedMembers members = new StreamedMembers(inner, opens);
         store.keepLayer(path, content, inner.files(), members::read);
         opened.put(path, () -> inner.open(new Source.Folder(Source.Form.TAR, store.tarball(path), members)));

@@ -32,47 +32,47 @@ import org.rocmaudit.internal.support.bytes.Spool;
 import org.rocmaudit.internal.support.compress.Compression;
 
 /** What the bytes of a file or pipe can be, by their first ones. */
-final class DataKinds {
-    private DataKinds() {}
+final class DataRecogniser {
+    private DataRecogniser() {}
 
-    static List<Content> read(Source.Data source, ReadRequest opening) throws IOException {
+    static List<Content> read(Source.Data source, ReadRequest request) throws IOException {
         ByteBuffer head = source.head();
         if (source.is(Unopened.PACKAGE)) {
             return List.of(new Content.Packaged(
-                    DebReader.read(source.content(), opening.files()),
-                    opening.again().asPackage(opening.files().context())));
+                    DebReader.read(source.content(), request.files()),
+                    request.rereader().asPackage(request.files().context())));
         }
         if (Compression.of(head) != Compression.NONE) {
-            return compressed(source, opening);
+            return compressed(source, request);
         }
         if (TarReader.recognises(head)) {
-            return tar(source, opening);
+            return tar(source, request);
         }
         if (source.is(Unopened.ZIP)) {
-            return zip(source, opening);
+            return zip(source, request);
         }
         Optional<String> refusal = ArchiveFormats.byMagic(head)
-                .or(() -> ArchiveFormats.byName(opening.name().place()))
-                .flatMap(DataKinds::refusal);
+                .or(() -> ArchiveFormats.byName(request.name().location()))
+                .flatMap(DataRecogniser::refusal);
         if (refusal.isPresent()) {
             throw new BadInputException(refusal.get());
         }
-        if (opening.isGuessing() && ChangesFile.recognises(head)) {
-            return ChangesKind.read(source, opening);
+        if (request.hasNoPrefix() && ChangesFile.recognises(head)) {
+            return ChangesReader.read(source, request);
         }
         if (source.content().atEnd()) {
             throw new BadInputException("the input is empty");
         }
         // What is left of a cut package must not pass as a small static library.
-        if (ChangesFile.isPackageName(opening.name().place())
+        if (ChangesFile.isPackageName(request.name().location())
                 || (head.limit() <= ArReader.MAGIC.length() && Binary.has(head, 0, ArReader.MAGIC))) {
             throw new BadInputException("truncated, or not a Debian package");
         }
-        if (opening.isGuessing() && FileFormats.standsAlone(head)) {
-            return loneFile(source, opening);
+        if (request.hasNoPrefix() && FileFormats.standsAlone(head)) {
+            return loneFile(source, request);
         }
         throw new BadInputException(
-                opening.isGuessing()
+                request.hasNoPrefix()
                         ? "not a package, .changes file, archive, image, ELF file or GPU code"
                         : "expected a directory or a tar archive");
     }
@@ -91,10 +91,10 @@ final class DataKinds {
                 });
     }
 
-    private static List<Content> compressed(Source.Data source, ReadRequest opening) throws IOException {
-        ReadRequest inner =
-                opening.replayedBy(opening.again().decompressed(opening.files().context()));
-        return opening.files().context().decompressor().read(source.content(), content -> {
+    private static List<Content> compressed(Source.Data source, ReadRequest request) throws IOException {
+        ReadRequest inner = request.withRereader(
+                request.rereader().decompressed(request.files().context()));
+        return request.files().context().decompressor().read(source.content(), content -> {
             Source.Data data = new Source.Data(content, null);
             ByteBuffer head = data.head();
             if (Compression.of(head) != Compression.NONE) {
@@ -112,15 +112,16 @@ final class DataKinds {
 
     /** Where it lies in a file, the archives in it are only located, to be read later in parallel. */
     private static List<Content> tar(Source.Data source, ReadRequest outer) throws IOException {
-        ReadRequest opening = outer.replayedBy(outer.again().asTar(outer.tools().limits()));
+        ReadRequest request =
+                outer.withRereader(outer.rereader().asTar(outer.tools().limits()));
         Cursor tar = source.content();
-        ReadTools tools = opening.tools();
+        ReadTools tools = request.tools();
         List<Entry> entries = new ArrayList<>();
         if (tar.randomAccess().isEmpty()) {
             StreamedMembers members = new StreamedMembers(
-                    opening, opening.isGuessing() || opening.name().prefix().isImage());
+                    request, request.hasNoPrefix() || request.name().prefix().isImage());
             TarReader.read(tar, tools.limits(), (entry, content) -> entries.add(members.read(entry, content)));
-            return opening.open(new Source.Folder(Source.Form.TAR, entries, members));
+            return request.open(new Source.Folder(Source.Form.TAR, entries, members));
         }
         Map<String, Blob> files = new HashMap<>();
         TarReader.read(tar, tools.limits(), (entry, content) -> {
@@ -135,34 +136,35 @@ final class DataKinds {
                                     : Blob.of(file, offset, bytes.size(), tools.progress()::advance)));
             entries.add(ArchiveScanner.member(entry, content, tools.files()));
         });
-        return opening.open(new Source.Folder(
+        return request.open(new Source.Folder(
                 Source.Form.TAR, entries, Members.of(path -> Optional.ofNullable(files.get(path)), tools)));
     }
 
     /** Its directory comes last, so one that streams past is spooled. */
     private static List<Content> zip(Source.Data source, ReadRequest outer) throws IOException {
-        ReadRequest opening = outer.replayedBy(outer.again().asZip(outer.tools().limits()));
-        ReadTools tools = opening.tools();
+        ReadRequest request =
+                outer.withRereader(outer.rereader().asZip(outer.tools().limits()));
+        ReadTools tools = request.tools();
         return Spool.withRandomAccess(source.content(), tools.limits(), bytes -> {
             try (ZipReader zip = new ZipReader(bytes)) {
                 Members members = Members.of(
                         path -> Optional.of(Blob.uncached(() -> zip.open(path))).filter(any -> zip.has(path)), tools);
-                return opening.open(
+                return request.open(
                         new Source.Folder(Source.Form.ZIP, zip.scan(tools.files(), tools.workers()), members));
             }
         });
     }
 
     /** One binary, or one file of GPU code. */
-    private static List<Content> loneFile(Source.Data source, ReadRequest opening) throws IOException {
+    private static List<Content> loneFile(Source.Data source, ReadRequest request) throws IOException {
         Path file = source.file();
         String name = file != null
                 ? Names.of(file.getFileName())
-                : PosixPath.name("/" + opening.name().place());
+                : PosixPath.name("/" + request.name().location());
         Entry entry = Spool.withRandomAccess(
                 source.content(),
-                opening.tools().limits(),
-                bytes -> opening.files().scan("/" + name, Cursor.over(bytes)));
-        return opening.replayedBy(opening.again().named(entry.path())).loose(SubjectKind.FILE, List.of(entry));
+                request.tools().limits(),
+                bytes -> request.files().scan("/" + name, Cursor.over(bytes)));
+        return request.withRereader(request.rereader().named(entry.path())).loose(SubjectKind.FILE, List.of(entry));
     }
 }

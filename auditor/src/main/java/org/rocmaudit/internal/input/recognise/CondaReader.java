@@ -23,14 +23,14 @@ import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Json;
 
 /** A conda package, as a tree: a .conda zip with its files in one member, or the older tarball. */
-final class CondaKind {
+final class CondaReader {
     private static final Predicate<String> FILES =
             Pattern.compile("/pkg-[^/]+\\.tar\\.zst").asMatchPredicate();
 
     private static final Predicate<String> INFO =
             Pattern.compile("/info-[^/]+\\.tar\\.zst").asMatchPredicate();
 
-    private CondaKind() {}
+    private CondaReader() {}
 
     private record Index(String name, String version, List<String> depends) {}
 
@@ -40,22 +40,22 @@ final class CondaKind {
             @JsonProperty("_path") String path,
             @JsonProperty("prefix_placeholder") String placeholder) {}
 
-    static boolean recognises(Source.Folder folder, ReadRequest opening) {
+    static boolean recognises(Source.Folder folder, ReadRequest request) {
         return folder.form() == Source.Form.TAR
                 ? folder.has("/info/index.json"::equals)
-                        && (opening.name().place().endsWith(".tar.bz2") || folder.has("/info/paths.json"::equals))
+                        && (request.name().location().endsWith(".tar.bz2") || folder.has("/info/paths.json"::equals))
                 : folder.form() == Source.Form.ZIP
-                        && opening.name().place().endsWith(".conda")
-                        && !folder.has(CondaKind::isStray);
+                        && request.name().location().endsWith(".conda")
+                        && !folder.has(CondaReader::isStray);
     }
 
     private static boolean isStray(String path) {
         return !FILES.test(path) && !INFO.test(path) && !path.equals("/metadata.json");
     }
 
-    static List<Content> read(Source.Folder folder, ReadRequest opening) throws IOException {
+    static List<Content> read(Source.Folder folder, ReadRequest request) throws IOException {
         if (folder.form() == Source.Form.TAR) {
-            return installed(opening.name().shown(), folder.entries(), folder.entries(), opening.again());
+            return installed(request.name().shown(), folder.entries(), folder.entries(), request.rereader());
         }
         List<String> members =
                 folder.entries().stream().map(Entry::path).filter(FILES).toList();
@@ -66,17 +66,19 @@ final class CondaKind {
         List<Entry> info = new ArrayList<>();
         for (String member :
                 folder.entries().stream().map(Entry::path).filter(INFO).toList()) {
-            info.addAll(open(member, folder, opening).entries());
+            info.addAll(open(member, folder, request).entries());
         }
-        Content files = open(members.get(0), folder, opening);
-        return installed(opening.name().shown(), files.entries(), info, files.again());
+        Content files = open(members.get(0), folder, request);
+        return installed(request.name().shown(), files.entries(), info, files.again());
     }
 
-    private static Content open(String member, Source.Folder folder, ReadRequest opening) throws IOException {
+    private static Content open(String member, Source.Folder folder, ReadRequest request) throws IOException {
         return folder.members()
                 .open(
                         member,
-                        opening.member("").asTree().replayedBy(opening.again().member(member)))
+                        request.member("")
+                                .asTree()
+                                .withRereader(request.rereader().member(member)))
                 .get(0);
     }
 

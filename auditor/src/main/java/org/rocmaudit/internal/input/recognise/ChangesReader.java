@@ -20,32 +20,32 @@ import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
 
 /** An upload's .changes file, which stands for the packages beside it. */
-final class ChangesKind {
-    private ChangesKind() {}
+final class ChangesReader {
+    private ChangesReader() {}
 
-    static List<Content> read(Source.Data source, ReadRequest opening) throws IOException {
+    static List<Content> read(Source.Data source, ReadRequest request) throws IOException {
         Path changes = source.file();
         if (changes == null) {
             throw new BadInputException("a .changes file cannot be read from a pipe, since its packages lie beside it");
         }
-        ReadTools tools = opening.tools();
+        ReadTools tools = request.tools();
         List<ListedFile> files =
                 ChangesFile.files(Names.ofTextFile(tools.limits().readAll(source.content(), "the file")));
         tools.progress().expect(files.stream().mapToLong(ListedFile::size).sum());
-        return tools.workers().map(files, ListedFile::size, file -> read(file, changes, opening)).stream()
+        return tools.workers().map(files, ListedFile::size, file -> read(file, changes, request)).stream()
                 .flatMap(List::stream)
                 .toList();
     }
 
     /** In a folder the packages are read anyway, so a .changes file there only has to find each of its own. */
-    static List<Content> incompleteUploads(List<Entry> folder, ReadRequest opening) {
+    static List<Content> incompleteUploads(List<Entry> folder, ReadRequest request) {
         List<Content> failures = new ArrayList<>();
         for (Entry entry : folder) {
             String text = entry.facts() == null ? null : entry.facts().text();
             if (text != null
                     && entry.path().endsWith(".changes")
                     && !entry.path().endsWith("_source.changes")) {
-                failures.addAll(opening.member(entry.path()).orFailure(() -> requirePackages(text, entry, folder)));
+                failures.addAll(request.member(entry.path()).orFailure(() -> requirePackages(text, entry, folder)));
             }
         }
         return failures;
@@ -63,21 +63,21 @@ final class ChangesKind {
         return List.of();
     }
 
-    private static List<Content> read(ListedFile file, Path changes, ReadRequest opening) {
+    private static List<Content> read(ListedFile file, Path changes, ReadRequest request) {
         boolean isPackage = ChangesFile.isPackageName(file.name());
         try (InputStream in = Blob.of(
                         changes.resolveSibling(Names.path(file.name())),
-                        opening.tools().progress()::advance)
+                        request.tools().progress()::advance)
                 .open()) {
             return DigestingStream.verified(
                     in,
                     file.digest(),
                     file.size(),
                     content -> isPackage
-                            ? List.<Content>of(new Content.Packaged(DebReader.read(content, opening.files())))
+                            ? List.<Content>of(new Content.Packaged(DebReader.read(content, request.files())))
                             : List.<Content>of());
         } catch (IOException e) {
-            String failure = Failures.describe(opening.name().shown(), Failures.within(file.name(), e));
+            String failure = Failures.describe(request.name().shown(), Failures.within(file.name(), e));
             return List.of(
                     new Content.Failed(file.name(), isPackage ? SubjectKind.PACKAGE : SubjectKind.FILE, null, failure));
         }

@@ -10,7 +10,7 @@ import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
 
 /** A Python wheel. The archives in it stay closed. */
-final class WheelKind {
+final class WheelReader {
     private static final Pattern METADATA = Pattern.compile("/[^/]+\\.dist-info/WHEEL");
 
     /** Installing a wheel merges these directories into its top. */
@@ -19,16 +19,16 @@ final class WheelKind {
     private static final Pattern UNKNOWN_SCHEME =
             Pattern.compile("/[^/]+\\.data/(?!(purelib|platlib|scripts|data|headers)/).*");
 
-    private WheelKind() {}
+    private WheelReader() {}
 
-    static boolean recognises(Source.Folder folder, ReadRequest opening) {
+    static boolean recognises(Source.Folder folder, ReadRequest request) {
         return folder.form() == Source.Form.ZIP
                 && !folder.entries().isEmpty()
-                && (opening.name().place().endsWith(".whl")
+                && (request.name().location().endsWith(".whl")
                         || folder.has(METADATA.asMatchPredicate().or(LIBRARY_DIRECTORY.asPredicate())));
     }
 
-    static List<Content> read(Source.Folder folder, ReadRequest opening) throws BadInputException {
+    static List<Content> read(Source.Folder folder, ReadRequest request) throws BadInputException {
         for (Entry entry : folder.entries()) {
             if (entry.type() != EntryType.DIRECTORY
                     && UNKNOWN_SCHEME.matcher(entry.path()).matches()) {
@@ -36,7 +36,7 @@ final class WheelKind {
                         "pip knows no place for " + entry.path().substring(1));
             }
         }
-        String name = opening.name().shown();
+        String name = request.name().shown();
         // A file name that follows the convention says the project as surely as the metadata, and is what pip goes by.
         String file = PosixPath.name("/" + name);
         String project =
@@ -44,9 +44,9 @@ final class WheelKind {
         return List.of(new Content.Wheel(
                 name,
                 project,
-                folder.entries().stream().map(WheelKind::installed).toList(),
-                opening.again()
-                        .renaming(folder.entries().stream().map(Entry::path).toList(), WheelKind::installedPath)));
+                folder.entries().stream().map(WheelReader::installed).toList(),
+                request.rereader()
+                        .renaming(folder.entries().stream().map(Entry::path).toList(), WheelReader::installedPath)));
     }
 
     private static String installedPath(String path) {

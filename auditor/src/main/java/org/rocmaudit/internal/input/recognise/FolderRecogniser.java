@@ -12,27 +12,27 @@ import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 
 /** What the files of a directory or an archive can amount to. */
-final class FolderKinds {
-    static final Set<String> SYSTEM_SIGNS =
+final class FolderRecogniser {
+    static final Set<String> SYSTEM_MARKERS =
             Set.of("/var/lib/dpkg/status", "/var/lib/dpkg/status.d", "/etc/os-release", "/etc/ld.so.cache");
 
-    private FolderKinds() {}
+    private FolderRecogniser() {}
 
-    static List<Content> read(Source.Folder folder, ReadRequest opening) throws IOException {
-        if (opening.name().prefix().isImage()) {
-            return namedImage(folder, opening);
+    static List<Content> read(Source.Folder folder, ReadRequest request) throws IOException {
+        if (request.name().prefix().isImage()) {
+            return namedImage(folder, request);
         }
         SubjectKind guess = guess(folder);
         // The archives in a system, or in whatever a prefix names, stay closed.
-        if (!opening.isGuessing() || guess != SubjectKind.TREE) {
-            return opening.loose(opening.name().kindOr(guess), folder.entries());
+        if (!request.hasNoPrefix() || guess != SubjectKind.TREE) {
+            return request.loose(request.name().kindOr(guess), folder.entries());
         }
-        if (WheelKind.recognises(folder, opening)) {
-            return WheelKind.read(folder, opening);
+        if (WheelReader.recognises(folder, request)) {
+            return WheelReader.read(folder, request);
         }
-        return CondaKind.recognises(folder, opening)
-                ? CondaKind.read(folder, opening)
-                : HolderKind.read(folder, opening);
+        return CondaReader.recognises(folder, request)
+                ? CondaReader.read(folder, request)
+                : PlainFolderReader.read(folder, request);
     }
 
     /** Tells a root file system, or a layer of one, from a tree. */
@@ -41,11 +41,11 @@ final class FolderKinds {
         if (tar && folder.entries().stream().anyMatch(LayerStack::isWhiteout)) {
             return SubjectKind.LAYER;
         }
-        if (folder.form() == Source.Form.ZIP || !folder.has(SYSTEM_SIGNS::contains)) {
+        if (folder.form() == Source.Form.ZIP || !folder.has(SYSTEM_MARKERS::contains)) {
             return SubjectKind.TREE;
         }
         // An upper layer may hold dpkg's status too, and an extract its status.d, but neither a C library.
-        boolean onlyStatusFiles = !folder.has(path -> SYSTEM_SIGNS.contains(path) && !path.endsWith("/status.d"));
+        boolean onlyStatusFiles = !folder.has(path -> SYSTEM_MARKERS.contains(path) && !path.endsWith("/status.d"));
         return (!tar && !onlyStatusFiles)
                         || folder.has(path -> path.endsWith("/libc.so.6") || path.endsWith("/os-release"))
                 ? SubjectKind.ROOTFS
@@ -53,14 +53,14 @@ final class FolderKinds {
     }
 
     /** Its prefix says that it is an image, at its top or below. */
-    private static List<Content> namedImage(Source.Folder folder, ReadRequest opening) throws IOException {
+    private static List<Content> namedImage(Source.Folder folder, ReadRequest request) throws IOException {
         ImageStore store = folder.members().store();
         List<ImageFolder> found = ImageFolder.among(folder.entries(), store);
         ImageFolder image = found.size() == 1 ? found.get(0) : ImageFolder.atTop(store, folder.entries());
         ImageChoice choice =
-                new ImageChoice(opening.name().reference(), opening.wanted().platform());
+                new ImageChoice(request.name().reference(), request.scope().platform());
         Content whole =
-                new Content.Layered(opening.name().shown(), image.read(opening.tools(), choice, opening.again()));
+                new Content.Layered(request.name().shown(), image.read(request.tools(), choice, request.rereader()));
         List<Entry> beside = folder.entries().stream()
                 .filter(entry -> (entry.isAuditable() || entry.whyUnopened().isPresent()) && !image.owns(entry))
                 .toList();
@@ -69,6 +69,6 @@ final class FolderKinds {
                 : List.of(
                         whole,
                         new Content.Loose(
-                                opening.name().shown() + "/", SubjectKind.TREE, beside, true, opening.again()));
+                                request.name().shown() + "/", SubjectKind.TREE, beside, true, request.rereader()));
     }
 }
