@@ -4,9 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.deb.Stanza;
@@ -18,15 +16,15 @@ import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.Failures;
 
-/** What one input holds, before it is put together with the others. */
+/** The facts that were read from one package, image, tree or file, before they are placed in a tree with context. */
 public sealed interface Content {
-    /** Its files, those of all layers included. */
+    /** All files; for an image, those of every layer. */
     List<Entry> entries();
 
-    /** The same content with each list of entries changed. */
+    /** A copy in which {@code change} was applied to the entries, or to those of each layer. */
     Content map(UnaryOperator<List<Entry>> change);
 
-    /** A way to read its files again. */
+    /** Reads the bytes of the files a second time, as {@code extract} must. */
     default Rereader again() {
         return Rereader.IMPOSSIBLE;
     }
@@ -42,7 +40,7 @@ public sealed interface Content {
         return debs;
     }
 
-    /** A binary package. */
+    /** A Debian binary package. */
     record Packaged(DebPackage deb, Rereader again) implements Content {
         public Packaged(DebPackage deb) {
             this(deb, Rereader.IMPOSSIBLE);
@@ -59,7 +57,7 @@ public sealed interface Content {
         }
     }
 
-    /** Files that no package manager describes. Each kind says here how it is to be placed. */
+    /** Anything that was read and is no Debian package. */
     sealed interface Unpackaged extends Content {
         String name();
 
@@ -69,7 +67,7 @@ public sealed interface Content {
             return List.of(new Image.Layer(null, entries()));
         }
 
-        /** Empty where it does not say. */
+        /** The CPU architecture that the input declares, or empty. */
         default String architecture() {
             return "";
         }
@@ -78,17 +76,9 @@ public sealed interface Content {
             return Map.of();
         }
 
-        default Optional<String> manifestDigest() {
-            return Optional.empty();
-        }
-
-        /** Whether it is one of several things in one input, so that it need not be the one with the GPU code. */
+        /** Whether this is a part of a product, as a wheel is. Another part may then be the one with the GPU code. */
         default boolean isOneOfSeveral() {
             return false;
-        }
-
-        default List<String> platformTags() {
-            return List.of();
         }
     }
 
@@ -105,14 +95,16 @@ public sealed interface Content {
         }
     }
 
-    /** A wheel's files as pip installs them. */
+    /** A wheel's files as pip installs them. The project of torch-2.9.0-cp312-cp312-linux_x86_64.whl is torch. */
     record Wheel(String name, String project, List<Entry> entries, Rereader again) implements Unpackaged {
+        public static final String METADATA_PATH = "/[^/]+\\.dist-info/WHEEL";
+
         @Override
         public SubjectKind kind() {
             return SubjectKind.TREE;
         }
 
-        /** Its name ends in its platform, such as manylinux_2_28_x86_64. */
+        /** Takes x86_64 from a name that ends in manylinux_2_28_x86_64.whl. Any other name matches no architecture. */
         @Override
         public String architecture() {
             return name.replaceFirst("^.*linux[0-9_]*_([a-z].*)\\.whl$", "$1");
@@ -123,21 +115,32 @@ public sealed interface Content {
             return true;
         }
 
-        /** pip goes by the file name. A file that was renamed still has its tags in its metadata. */
-        @Override
+        /** The tags such as manylinux_2_28_x86_64. pip goes by the file name; a renamed file has only its metadata. */
         public List<String> platformTags() {
-            String file = PosixPath.name("/" + name);
-            Stream<String> tags =
-                    file.endsWith(".whl") && Words.fields(file, '-').size() >= 5
-                            ? Stream.of(file.substring(0, file.length() - ".whl".length()))
-                            : entries.stream()
-                                    .filter(entry -> entry.path().matches("/[^/]+\\.dist-info/WHEEL"))
-                                    .flatMap(entry -> Stream.ofNullable(entry.facts()))
-                                    .flatMap(facts -> Stream.ofNullable(facts.text()))
-                                    .flatMap(String::lines)
-                                    .filter(line -> line.regionMatches(true, 0, "Tag:", 0, "Tag:".length()));
-            return tags.flatMap(tag -> Words.split(tag.substring(tag.lastIndexOf('-') + 1), ".").stream())
-                    .toList();
+            String file = PosixPath.name(name);
+            if (file.endsWith(".whl") && isConventionalName(file)) {
+                return platformsOf(file.substring(0, file.length() - ".whl".length()));
+            }
+            List<String> platforms = new ArrayList<>();
+            for (Entry entry : entries) {
+                String text = entry.facts() == null ? null : entry.facts().text();
+                if (text != null && entry.path().matches(METADATA_PATH)) {
+                    text.lines()
+                            .filter(line -> line.regionMatches(true, 0, "Tag:", 0, "Tag:".length()))
+                            .forEach(line -> platforms.addAll(platformsOf(line)));
+                }
+            }
+            return platforms;
+        }
+
+        /** Whether a file name has the parts PROJECT-VERSION-PYTHON-ABI-PLATFORM. */
+        public static boolean isConventionalName(String fileName) {
+            return Words.fields(fileName, '-').size() >= 5;
+        }
+
+        /** The last part of "py3-none-linux_x86_64.manylinux1_x86_64" is a list of platforms. */
+        private static List<String> platformsOf(String tag) {
+            return Words.split(tag.substring(tag.lastIndexOf('-') + 1), ".");
         }
 
         @Override
@@ -146,7 +149,7 @@ public sealed interface Content {
         }
     }
 
-    /** A conda package's files as conda installs them. It depends on the packages with these names. */
+    /** A conda package's files as conda installs them. {@code depends} holds package names, without versions. */
     record Conda(String name, String project, String version, List<String> depends, List<Entry> entries, Rereader again)
             implements Unpackaged {
         @Override
@@ -193,11 +196,6 @@ public sealed interface Content {
         }
 
         @Override
-        public Optional<String> manifestDigest() {
-            return Optional.ofNullable(image.manifestDigest());
-        }
-
-        @Override
         public Content map(UnaryOperator<List<Entry>> change) {
             List<Image.Layer> changed = layers().stream()
                     .map(layer -> new Image.Layer(layer.description(), change.apply(layer.entries())))
@@ -220,7 +218,7 @@ public sealed interface Content {
         }
     }
 
-    /** An input that could not be read; the failure names the nesting and the cause. */
+    /** An input that could not be read. {@code failure} is the message, which names the archive member at fault. */
     record Failed(String name, SubjectKind kind, @Nullable Stanza control, String failure) implements Content {
         public static Failed of(String input, SubjectKind kind, IOException cause) {
             return new Failed(input, kind, null, Failures.describe(input, cause));

@@ -17,13 +17,13 @@ import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.UsageException;
 
 /**
- * What the user says about where inputs will live.
+ * The options that change where an input's files lie in its tree, and which of them are there.
  *
- * @param at the directory of a tree or file, or null where that is not known
- * @param without files to leave out, to try a prune list
+ * @param at the directory of {@code --at}, in which a tree or file will be installed; null if that is not known
+ * @param without the patterns of {@code --without}: files to leave out, to see whether the rest still runs
  */
 public record Placement(@Nullable String at, List<Glob> without) {
-    /** How the cause of a removal starts, where a prune list is the cause. */
+    /** Starts the cause that a tree notes for a file that was pruned; the pattern follows. */
     public static final String PRUNED_BY = "--without ";
 
     public static final Placement AS_IS = new Placement(null, List.of());
@@ -38,20 +38,28 @@ public record Placement(@Nullable String at, List<Glob> without) {
         return new Placement(at, List.of());
     }
 
-    /** A pattern matches a file where it will live, or where it lies now. Its first directories may be links, as /opt/rocm is. */
+    /**
+     * A pattern matches a file by its installed path, or by its path within the input. The pattern's leading
+     * directories may be links, so /opt/rocm/lib/* also matches the files of /opt/rocm-7.0/lib.
+     */
     private Predicate<Node> matcher(Glob glob, FileTree tree) {
-        String literal = glob.pattern().replaceFirst("(?s)[*?\\[].*|/+$", "");
-        int slash = literal.lastIndexOf('/');
-        Glob resolved = !literal.startsWith("/") || slash == 0
-                ? glob
-                : tree.find(literal.substring(0, slash))
-                        .map(directory -> new Glob(
-                                PosixPath.join(directory.path(), glob.pattern().substring(slash + 1))))
-                        .orElse(glob);
+        Glob resolved = withLinksResolved(glob, tree);
         boolean differs = !resolved.pattern().equals(glob.pattern());
         return node -> glob.matchesPath(node.path())
                 || glob.matchesPath(unplaced(node.shippedPath()))
                 || (differs && resolved.matchesPath(node.path()));
+    }
+
+    private static Glob withLinksResolved(Glob glob, FileTree tree) {
+        String beforeWildcard = glob.pattern().replaceFirst("(?s)[*?\\[].*|/+$", "");
+        int slash = beforeWildcard.lastIndexOf('/');
+        if (!beforeWildcard.startsWith("/") || slash == 0) {
+            return glob;
+        }
+        String rest = glob.pattern().substring(slash + 1);
+        return tree.find(beforeWildcard.substring(0, slash))
+                .map(directory -> new Glob(PosixPath.join(directory.path(), rest)))
+                .orElse(glob);
     }
 
     /** The input's own files that a pattern of --keep matches. */
@@ -66,46 +74,51 @@ public record Placement(@Nullable String at, List<Glob> without) {
         return matching;
     }
 
-    /** The path within the input as it lies now. */
+    /** The reverse of {@link #place}: with --at /opt/app, "/opt/app/bin/x" becomes "/bin/x". */
     public String unplaced(String path) {
         return at != null && path.startsWith(PosixPath.join(at, ""))
                 ? path.substring(PosixPath.join(at, "").length() - 1)
                 : path;
     }
 
+    /** Removes from the tree all that the patterns of --without match. */
     public Pruned prune(TreeBuilder builder) {
         long bytes = 0;
         int files = 0;
         Set<Entry> entries = Collections.newSetFromMap(new IdentityHashMap<>());
-        List<String> idle = new ArrayList<>();
+        List<String> unmatched = new ArrayList<>();
         for (Glob glob : without) {
-
-            Set<Node> gone = new LinkedHashSet<>();
-            Predicate<Node> test = matcher(glob, builder.tree());
-            for (Node node : builder.tree().root().descendants()) {
-                boolean matches = test.test(node);
-                if (gone.contains(node.parent())
-                        || (matches && (node.isDirectory() || node.origin().judged()))) {
-                    gone.add(node);
-                }
+            Set<Node> gone = nodesToPrune(glob, builder.tree());
+            if (gone.isEmpty()) {
+                unmatched.add(glob.pattern());
             }
-            Set<Entry> inodes = Collections.newSetFromMap(new IdentityHashMap<>());
+            // Hard links share one entry, and a file that keeps another hard link frees no space.
+            Set<Entry> freed = Collections.newSetFromMap(new IdentityHashMap<>());
             for (Node node : gone) {
                 files += node.isDirectory() ? 0 : 1;
-                inodes.add(node.entry());
+                freed.add(node.entry());
                 if (!gone.contains(node.parent())) {
                     builder.prune(node, PRUNED_BY + glob);
                 }
             }
-            // A file that keeps another hard link saves nothing.
-            builder.tree().root().descendants().forEach(node -> inodes.remove(node.entry()));
-            entries.addAll(inodes);
-            bytes += inodes.stream().mapToLong(Entry::size).sum();
-            if (gone.isEmpty()) {
-                idle.add(glob.pattern());
-            }
+            builder.tree().root().descendants().forEach(node -> freed.remove(node.entry()));
+            entries.addAll(freed);
+            bytes += freed.stream().mapToLong(Entry::size).sum();
         }
         builder.discount(bytes);
-        return new Pruned(files, bytes, idle, entries);
+        return new Pruned(files, bytes, unmatched, entries);
+    }
+
+    /** The input's own files that match, and each directory that matches with all that is in it, context included. */
+    private Set<Node> nodesToPrune(Glob glob, FileTree tree) {
+        Predicate<Node> matches = matcher(glob, tree);
+        Set<Node> nodes = new LinkedHashSet<>();
+        for (Node node : tree.root().descendants()) {
+            boolean prunable = node.isDirectory() || node.origin().judged();
+            if (nodes.contains(node.parent()) || (prunable && matches.test(node))) {
+                nodes.add(node);
+            }
+        }
+        return nodes;
     }
 }

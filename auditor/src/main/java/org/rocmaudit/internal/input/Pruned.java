@@ -6,10 +6,10 @@ import java.util.Set;
 import org.rocmaudit.internal.model.facts.Entry;
 
 /**
- * What --without took away.
+ * What --without removed from a tree.
  *
  * @param unmatched the patterns that matched nothing
- * @param entries the files that are gone, by identity
+ * @param entries the files of which no hard link is left, in a set that compares by identity
  */
 public record Pruned(
         int files,

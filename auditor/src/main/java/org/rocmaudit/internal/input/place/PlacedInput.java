@@ -21,8 +21,6 @@ public record PlacedInput(
     }
 
     public @Nullable String manifestDigest() {
-        return source instanceof Content.Unpackaged files
-                ? files.manifestDigest().orElse(null)
-                : null;
+        return source instanceof Content.Layered layered ? layered.image().manifestDigest() : null;
     }
 }

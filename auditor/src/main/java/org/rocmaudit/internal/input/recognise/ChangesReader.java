@@ -19,7 +19,7 @@ import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
 
-/** An upload's .changes file, which stands for the packages beside it. */
+/** Reads the packages that a .changes file lists, and verifies the checksum of every listed file. */
 final class ChangesReader {
     private ChangesReader() {}
 
@@ -32,20 +32,22 @@ final class ChangesReader {
         List<ListedFile> files =
                 ChangesFile.files(Names.ofTextFile(tools.limits().readAll(source.content(), "the file")));
         tools.progress().expect(files.stream().mapToLong(ListedFile::size).sum());
-        return tools.workers().map(files, ListedFile::size, file -> read(file, changes, request)).stream()
+        return tools.workers().map(files, ListedFile::size, file -> readListed(file, changes, request)).stream()
                 .flatMap(List::stream)
                 .toList();
     }
 
-    /** In a folder the packages are read anyway, so a .changes file there only has to find each of its own. */
+    /**
+     * A failure for each .changes file in a folder that lacks one of its packages. The packages are not read here, as
+     * the folder's reader opens them anyway.
+     */
     static List<Content> incompleteUploads(List<Entry> folder, ReadRequest request) {
         List<Content> failures = new ArrayList<>();
         for (Entry entry : folder) {
+            String path = entry.path();
             String text = entry.facts() == null ? null : entry.facts().text();
-            if (text != null
-                    && entry.path().endsWith(".changes")
-                    && !entry.path().endsWith("_source.changes")) {
-                failures.addAll(request.member(entry.path()).orFailure(() -> requirePackages(text, entry, folder)));
+            if (text != null && path.endsWith(".changes") && !path.endsWith("_source.changes")) {
+                failures.addAll(request.member(path).orFailure(() -> requirePackages(text, entry, folder)));
             }
         }
         return failures;
@@ -63,19 +65,14 @@ final class ChangesReader {
         return List.of();
     }
 
-    private static List<Content> read(ListedFile file, Path changes, ReadRequest request) {
+    /** Empty for a sound file that is no package, such as a .buildinfo. */
+    private static List<Content> readListed(ListedFile file, Path changes, ReadRequest request) {
         boolean isPackage = ChangesFile.isPackageName(file.name());
-        try (InputStream in = Blob.of(
-                        changes.resolveSibling(Names.path(file.name())),
-                        request.tools().progress()::advance)
-                .open()) {
-            return DigestingStream.verified(
-                    in,
-                    file.digest(),
-                    file.size(),
-                    content -> isPackage
-                            ? List.<Content>of(new Content.Packaged(DebReader.read(content, request.files())))
-                            : List.<Content>of());
+        Path path = changes.resolveSibling(Names.path(file.name()));
+        DigestingStream.Reading<List<Content>> reading = content ->
+                isPackage ? List.of(new Content.Packaged(DebReader.read(content, request.files()))) : List.of();
+        try (InputStream in = Blob.of(path, request.tools().progress()::advance).open()) {
+            return DigestingStream.verified(in, file.digest(), file.size(), reading);
         } catch (IOException e) {
             String failure = Failures.describe(request.name().shown(), Failures.within(file.name(), e));
             return List.of(

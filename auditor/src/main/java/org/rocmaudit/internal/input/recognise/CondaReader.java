@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.scan.Rereader;
@@ -22,50 +22,54 @@ import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Json;
 
-/** A conda package, as a tree: a .conda zip with its files in one member, or the older tarball. */
+/**
+ * Reads a conda package. A .conda file is a zip with the files in pkg-*.tar.zst and the metadata in info-*.tar.zst. The
+ * older format is one tarball with both.
+ */
 final class CondaReader {
-    private static final Predicate<String> FILES =
+    private static final Predicate<String> FILES_MEMBER =
             Pattern.compile("/pkg-[^/]+\\.tar\\.zst").asMatchPredicate();
 
-    private static final Predicate<String> INFO =
+    private static final Predicate<String> INFO_MEMBER =
             Pattern.compile("/info-[^/]+\\.tar\\.zst").asMatchPredicate();
 
     private CondaReader() {}
 
-    private record Index(String name, String version, List<String> depends) {}
+    private record IndexJson(String name, String version, List<String> depends) {}
 
-    private record Paths(List<Listed> paths) {}
+    private record PathsJson(List<ListedPath> paths) {}
 
-    private record Listed(
+    private record ListedPath(
             @JsonProperty("_path") String path,
             @JsonProperty("prefix_placeholder") String placeholder) {}
 
     static boolean recognises(Source.Folder folder, ReadRequest request) {
-        return folder.form() == Source.Form.TAR
-                ? folder.has("/info/index.json"::equals)
-                        && (request.name().location().endsWith(".tar.bz2") || folder.has("/info/paths.json"::equals))
-                : folder.form() == Source.Form.ZIP
-                        && request.name().location().endsWith(".conda")
-                        && !folder.has(CondaReader::isStray);
+        String location = request.name().location();
+        return switch (folder.form()) {
+            case TAR ->
+                folder.has("/info/index.json"::equals)
+                        && (location.endsWith(".tar.bz2") || folder.has("/info/paths.json"::equals));
+            case ZIP -> location.endsWith(".conda") && !folder.has(CondaReader::isStray);
+            case DIRECTORY -> false;
+        };
     }
 
     private static boolean isStray(String path) {
-        return !FILES.test(path) && !INFO.test(path) && !path.equals("/metadata.json");
+        return !FILES_MEMBER.test(path) && !INFO_MEMBER.test(path) && !path.equals("/metadata.json");
     }
 
     static List<Content> read(Source.Folder folder, ReadRequest request) throws IOException {
         if (folder.form() == Source.Form.TAR) {
             return installed(request.name().shown(), folder.entries(), folder.entries(), request.rereader());
         }
-        List<String> members =
-                folder.entries().stream().map(Entry::path).filter(FILES).toList();
+        List<String> paths = folder.entries().stream().map(Entry::path).toList();
+        List<String> members = paths.stream().filter(FILES_MEMBER).toList();
         if (members.size() != 1) {
             throw new BadInputException(
                     "a .conda package needs one pkg-*.tar.zst member, and this has " + members.size());
         }
         List<Entry> info = new ArrayList<>();
-        for (String member :
-                folder.entries().stream().map(Entry::path).filter(INFO).toList()) {
+        for (String member : paths.stream().filter(INFO_MEMBER).toList()) {
             info.addAll(open(member, folder, request).entries());
         }
         Content files = open(members.get(0), folder, request);
@@ -73,43 +77,39 @@ final class CondaReader {
     }
 
     private static Content open(String member, Source.Folder folder, ReadRequest request) throws IOException {
-        return folder.members()
-                .open(
-                        member,
-                        request.member("")
-                                .asTree()
-                                .withRereader(request.rereader().member(member)))
-                .get(0);
+        ReadRequest inner =
+                request.deeper().asTree().withRereader(request.rereader().member(member));
+        return folder.members().open(member, inner).get(0);
     }
 
-    private static List<Content> installed(String name, List<Entry> files, List<Entry> info, Rereader again)
+    private static List<Content> installed(String name, List<Entry> files, List<Entry> info, Rereader rereader)
             throws IOException {
-        Index index = parse("/info/index.json", info, Index.class);
+        IndexJson index = parse("/info/index.json", info, IndexJson.class);
         Map<String, String> placeholders = new HashMap<>();
-        parse("/info/paths.json", info, Paths.class).paths().stream()
-                .filter(listed -> !listed.placeholder().isEmpty())
-                .forEach(listed -> placeholders.put(PosixPath.clean(listed.path()), listed.placeholder()));
-        // A name such as __glibc stands for the system.
+        for (ListedPath listed :
+                parse("/info/paths.json", info, PathsJson.class).paths()) {
+            if (!listed.placeholder().isEmpty()) {
+                placeholders.put(PosixPath.clean(listed.path()), listed.placeholder());
+            }
+        }
+        // Takes the name from a spec such as "hip-runtime-amd >=6.3". A virtual package, such as __glibc, is the
+        // system.
         List<String> depends = index.depends().stream()
                 .flatMap(spec -> Words.split(spec, "<>=!~[").stream().limit(1))
                 .filter(each -> !each.startsWith("__"))
                 .toList();
-        return List.of(new Content.Conda(
-                name,
-                index.name(),
-                index.version(),
-                depends,
-                files.stream()
-                        .map(entry -> rewritten(entry, placeholders.get(entry.path())))
-                        .toList(),
-                again));
+        List<Entry> entries = files.stream()
+                .map(entry -> withPrefix(entry, placeholders.get(entry.path())))
+                .toList();
+        return List.of(new Content.Conda(name, index.name(), index.version(), depends, entries, rereader));
     }
 
+    /** A file that is absent counts as an empty object. */
     private static <T> T parse(String path, List<Entry> info, Class<T> type) throws IOException {
         String json = info.stream()
                 .filter(entry -> entry.path().equals(path))
-                .flatMap(entry -> Stream.ofNullable(entry.facts()))
-                .flatMap(facts -> Stream.ofNullable(facts.text()))
+                .map(entry -> entry.facts() == null ? null : entry.facts().text())
+                .filter(Objects::nonNull)
                 .findFirst()
                 .orElse("{}");
         try {
@@ -119,8 +119,11 @@ final class CondaReader {
         }
     }
 
-    /** conda writes the real prefix over the placeholder. Wherever that is, $ORIGIN leads to the same place. */
-    private static Entry rewritten(Entry entry, @Nullable String placeholder) {
+    /**
+     * conda writes the installation prefix over the placeholder in a binary's paths. That prefix is not known here, so
+     * a path from $ORIGIN to the top of the package takes its place.
+     */
+    private static Entry withPrefix(Entry entry, @Nullable String placeholder) {
         FileFacts facts = entry.facts();
         ElfFacts elf = facts == null ? null : facts.elf();
         if (placeholder == null || facts == null || elf == null) {

@@ -27,11 +27,12 @@ import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Binary;
+import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.Spool;
 import org.rocmaudit.internal.support.compress.Compression;
 
-/** What the bytes of a file or pipe can be, by their first ones. */
+/** Tells from the first bytes of a file or pipe what it is, and reads it or unwraps one level of it. */
 final class DataRecogniser {
     private DataRecogniser() {}
 
@@ -43,19 +44,19 @@ final class DataRecogniser {
                     request.rereader().asPackage(request.files().context())));
         }
         if (Compression.of(head) != Compression.NONE) {
-            return compressed(source, request);
+            return readCompressed(source, request);
         }
         if (TarReader.recognises(head)) {
-            return tar(source, request);
+            return readTar(source, request);
         }
         if (source.is(Unopened.ZIP)) {
-            return zip(source, request);
+            return readZip(source, request);
         }
-        Optional<String> refusal = ArchiveFormats.byMagic(head)
+        Unopened format = ArchiveFormats.byMagic(head)
                 .or(() -> ArchiveFormats.byName(request.name().location()))
-                .flatMap(DataRecogniser::refusal);
-        if (refusal.isPresent()) {
-            throw new BadInputException(refusal.get());
+                .orElse(null);
+        if (format != null) {
+            refuseIfUnsupported(format);
         }
         if (request.hasNoPrefix() && ChangesFile.recognises(head)) {
             return ChangesReader.read(source, request);
@@ -63,13 +64,13 @@ final class DataRecogniser {
         if (source.content().atEnd()) {
             throw new BadInputException("the input is empty");
         }
-        // What is left of a cut package must not pass as a small static library.
+        // Packages and static libraries are both ar archives, so a truncated package could pass for a library.
         if (ChangesFile.isPackageName(request.name().location())
                 || (head.limit() <= ArReader.MAGIC.length() && Binary.has(head, 0, ArReader.MAGIC))) {
             throw new BadInputException("truncated, or not a Debian package");
         }
         if (request.hasNoPrefix() && FileFormats.standsAlone(head)) {
-            return loneFile(source, request);
+            return readSingleFile(source, request);
         }
         throw new BadInputException(
                 request.hasNoPrefix()
@@ -77,8 +78,8 @@ final class DataRecogniser {
                         : "expected a directory or a tar archive");
     }
 
-    private static Optional<String> refusal(Unopened format) {
-        return Optional.ofNullable(
+    private static void refuseIfUnsupported(Unopened format) throws BadInputException {
+        String advice =
                 switch (format) {
                     case RPM ->
                         "RPM packages are not read; audit its files with: rpm2archive - <FILE | rocm-audit check --at / -";
@@ -88,21 +89,25 @@ final class DataRecogniser {
                         "Apptainer images are not read; unpack it with 'apptainer build --sandbox DIR FILE', and audit rootfs:DIR";
                     case OTHER_ARCHIVE -> format.description() + "; unpack it, and audit the directory";
                     default -> null;
-                });
+                };
+        if (advice != null) {
+            throw new BadInputException(advice);
+        }
     }
 
-    private static List<Content> compressed(Source.Data source, ReadRequest request) throws IOException {
+    private static List<Content> readCompressed(Source.Data source, ReadRequest request) throws IOException {
         ReadRequest inner = request.withRereader(
                 request.rereader().decompressed(request.files().context()));
         return request.files().context().decompressor().read(source.content(), content -> {
             Source.Data data = new Source.Data(content, null);
             ByteBuffer head = data.head();
             if (Compression.of(head) != Compression.NONE) {
-                return inner.member("").open(data);
+                return inner.deeper().open(data);
             }
-            if (!TarReader.recognises(head)
-                    && ArchiveFormats.byMagic(head).isEmpty()
-                    && !FileFormats.standsAlone(head)) {
+            boolean recognised = TarReader.recognises(head)
+                    || ArchiveFormats.byMagic(head).isPresent()
+                    || FileFormats.standsAlone(head);
+            if (!recognised) {
                 throw new BadInputException(
                         "the compressed data is not a tar archive, or anything else that can be audited");
             }
@@ -110,45 +115,44 @@ final class DataRecogniser {
         });
     }
 
-    /** Where it lies in a file, the archives in it are only located, to be read later in parallel. */
-    private static List<Content> tar(Source.Data source, ReadRequest outer) throws IOException {
+    private static List<Content> readTar(Source.Data source, ReadRequest outer) throws IOException {
         ReadRequest request =
                 outer.withRereader(outer.rereader().asTar(outer.tools().limits()));
-        Cursor tar = source.content();
-        ReadTools tools = request.tools();
-        List<Entry> entries = new ArrayList<>();
-        if (tar.randomAccess().isEmpty()) {
-            StreamedMembers members = new StreamedMembers(
-                    request, request.hasNoPrefix() || request.name().prefix().isImage());
-            TarReader.read(tar, tools.limits(), (entry, content) -> entries.add(members.read(entry, content)));
-            return request.open(new Source.Folder(Source.Form.TAR, entries, members));
-        }
-        Map<String, Blob> files = new HashMap<>();
-        TarReader.read(tar, tools.limits(), (entry, content) -> {
-            Path file = source.file();
-            long offset = tar.position();
-            content.randomAccess()
-                    .filter(any -> entry.type() == EntryType.FILE)
-                    .ifPresent(bytes -> files.put(
-                            entry.path(),
-                            file == null
-                                    ? Blob.uncached(() -> Cursor.over(bytes))
-                                    : Blob.of(file, offset, bytes.size(), tools.progress()::advance)));
-            entries.add(ArchiveScanner.member(entry, content, tools.files()));
-        });
-        return request.open(new Source.Folder(
-                Source.Form.TAR, entries, Members.of(path -> Optional.ofNullable(files.get(path)), tools)));
+        boolean seekable = source.content().randomAccess().isPresent();
+        return request.open(
+                seekable ? scanSeekableTar(source, request.tools()) : StreamedMembers.scan(source.content(), request));
     }
 
-    /** Its directory comes last, so one that streams past is spooled. */
-    private static List<Content> zip(Source.Data source, ReadRequest outer) throws IOException {
+    /** Only notes where each file lies, so that the archives among them can be read later, in parallel. */
+    private static Source.Folder scanSeekableTar(Source.Data source, ReadTools tools) throws IOException {
+        Cursor tar = source.content();
+        Path file = source.file();
+        List<Entry> entries = new ArrayList<>();
+        Map<String, Blob> blobs = new HashMap<>();
+        TarReader.read(tar, tools.limits(), (entry, content) -> {
+            Bytes bytes = content.randomAccess().orElse(null);
+            if (bytes != null && entry.type() == EntryType.FILE) {
+                Blob blob = file == null
+                        ? Blob.uncached(() -> Cursor.over(bytes))
+                        : Blob.of(file, tar.position(), bytes.size(), tools.progress()::advance);
+                blobs.put(entry.path(), blob);
+            }
+            entries.add(ArchiveScanner.member(entry, content, tools.files()));
+        });
+        return new Source.Folder(
+                Source.Form.TAR, entries, Members.of(path -> Optional.ofNullable(blobs.get(path)), tools));
+    }
+
+    /** A zip's directory comes last, so a zip from a stream is copied first. */
+    private static List<Content> readZip(Source.Data source, ReadRequest outer) throws IOException {
         ReadRequest request =
                 outer.withRereader(outer.rereader().asZip(outer.tools().limits()));
         ReadTools tools = request.tools();
         return Spool.withRandomAccess(source.content(), tools.limits(), bytes -> {
             try (ZipReader zip = new ZipReader(bytes)) {
                 Members members = Members.of(
-                        path -> Optional.of(Blob.uncached(() -> zip.open(path))).filter(any -> zip.has(path)), tools);
+                        path -> zip.has(path) ? Optional.of(Blob.uncached(() -> zip.open(path))) : Optional.empty(),
+                        tools);
                 return request.open(
                         new Source.Folder(Source.Form.ZIP, zip.scan(tools.files(), tools.workers()), members));
             }
@@ -156,11 +160,11 @@ final class DataRecogniser {
     }
 
     /** One binary, or one file of GPU code. */
-    private static List<Content> loneFile(Source.Data source, ReadRequest request) throws IOException {
+    private static List<Content> readSingleFile(Source.Data source, ReadRequest request) throws IOException {
         Path file = source.file();
         String name = file != null
                 ? Names.of(file.getFileName())
-                : PosixPath.name("/" + request.name().location());
+                : PosixPath.name(request.name().location());
         Entry entry = Spool.withRandomAccess(
                 source.content(),
                 request.tools().limits(),

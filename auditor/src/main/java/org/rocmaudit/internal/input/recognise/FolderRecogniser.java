@@ -11,18 +11,22 @@ import org.rocmaudit.internal.input.image.LayerStack;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 
-/** What the files of a directory or an archive can amount to. */
+/** Tells from the files of a directory or archive what it is: an image, a system, a layer, a wheel, and so on. */
 final class FolderRecogniser {
+    /** Where distroless images, and the systems that {@code extract} writes, list their packages. */
+    private static final String STATUS_DIRECTORY = "/var/lib/dpkg/status.d";
+
+    /** Any of these paths marks a root file system, or a layer of one. */
     static final Set<String> SYSTEM_MARKERS =
-            Set.of("/var/lib/dpkg/status", "/var/lib/dpkg/status.d", "/etc/os-release", "/etc/ld.so.cache");
+            Set.of("/var/lib/dpkg/status", STATUS_DIRECTORY, "/etc/os-release", "/etc/ld.so.cache");
 
     private FolderRecogniser() {}
 
     static List<Content> read(Source.Folder folder, ReadRequest request) throws IOException {
         if (request.name().prefix().isImage()) {
-            return namedImage(folder, request);
+            return readAsImage(folder, request);
         }
-        SubjectKind guess = guess(folder);
+        SubjectKind guess = guessKind(folder);
         // The archives in a system, or in whatever a prefix names, stay closed.
         if (!request.hasNoPrefix() || guess != SubjectKind.TREE) {
             return request.loose(request.name().kindOr(guess), folder.entries());
@@ -30,45 +34,43 @@ final class FolderRecogniser {
         if (WheelReader.recognises(folder, request)) {
             return WheelReader.read(folder, request);
         }
-        return CondaReader.recognises(folder, request)
-                ? CondaReader.read(folder, request)
-                : PlainFolderReader.read(folder, request);
+        if (CondaReader.recognises(folder, request)) {
+            return CondaReader.read(folder, request);
+        }
+        return PlainFolderReader.read(folder, request);
     }
 
     /** Tells a root file system, or a layer of one, from a tree. */
-    private static SubjectKind guess(Source.Folder folder) {
-        boolean tar = folder.form() == Source.Form.TAR;
-        if (tar && folder.entries().stream().anyMatch(LayerStack::isWhiteout)) {
+    private static SubjectKind guessKind(Source.Folder folder) {
+        if (folder.form() == Source.Form.TAR && folder.entries().stream().anyMatch(LayerStack::isWhiteout)) {
             return SubjectKind.LAYER;
         }
         if (folder.form() == Source.Form.ZIP || !folder.has(SYSTEM_MARKERS::contains)) {
             return SubjectKind.TREE;
         }
-        // An upper layer may hold dpkg's status too, and an extract its status.d, but neither a C library.
-        boolean onlyStatusFiles = !folder.has(path -> SYSTEM_MARKERS.contains(path) && !path.endsWith("/status.d"));
-        return (!tar && !onlyStatusFiles)
-                        || folder.has(path -> path.endsWith("/libc.so.6") || path.endsWith("/os-release"))
-                ? SubjectKind.ROOTFS
-                : SubjectKind.LAYER;
+        if (folder.form() == Source.Form.DIRECTORY
+                && folder.has(path -> SYSTEM_MARKERS.contains(path) && !path.equals(STATUS_DIRECTORY))) {
+            return SubjectKind.ROOTFS;
+        }
+        // An image's upper layer may hold dpkg's status too, and an extract may hold status.d. Neither has a C library.
+        boolean hasBaseSystem = folder.has(path -> path.endsWith("/libc.so.6") || path.endsWith("/os-release"));
+        return hasBaseSystem ? SubjectKind.ROOTFS : SubjectKind.LAYER;
     }
 
-    /** Its prefix says that it is an image, at its top or below. */
-    private static List<Content> namedImage(Source.Folder folder, ReadRequest request) throws IOException {
+    /** For a prefix such as "oci:". Binaries and archives that are no part of the image become a second subject. */
+    private static List<Content> readAsImage(Source.Folder folder, ReadRequest request) throws IOException {
         ImageStore store = folder.members().store();
         List<ImageFolder> found = ImageFolder.among(folder.entries(), store);
         ImageFolder image = found.size() == 1 ? found.get(0) : ImageFolder.atTop(store, folder.entries());
         ImageChoice choice =
                 new ImageChoice(request.name().reference(), request.scope().platform());
-        Content whole =
-                new Content.Layered(request.name().shown(), image.read(request.tools(), choice, request.rereader()));
-        List<Entry> beside = folder.entries().stream()
+        String name = request.name().shown();
+        Content layered = new Content.Layered(name, image.read(request.tools(), choice, request.rereader()));
+        List<Entry> others = folder.entries().stream()
                 .filter(entry -> (entry.isAuditable() || entry.whyUnopened().isPresent()) && !image.owns(entry))
                 .toList();
-        return beside.isEmpty()
-                ? List.of(whole)
-                : List.of(
-                        whole,
-                        new Content.Loose(
-                                request.name().shown() + "/", SubjectKind.TREE, beside, true, request.rereader()));
+        return others.isEmpty()
+                ? List.of(layered)
+                : List.of(layered, new Content.Loose(name + "/", SubjectKind.TREE, others, true, request.rereader()));
     }
 }

@@ -2,13 +2,14 @@ package org.rocmaudit.internal.input.recognise;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.support.http.Http;
 
 /**
- * An input as the user wrote it, split into its prefix, its location and an image reference.
+ * An input as the user wrote it. "oci:app:v1" has the prefix OCI, the location "app" and the reference "v1".
  *
+ * @param location a path, "-" for standard input, or the name of an image in a registry
+ * @param reference chooses among the images of a local layout or archive; may be empty
  * @param shown the text for reports, without credentials
  */
 record InputName(Prefix prefix, String location, String reference, String shown) {
@@ -29,38 +30,41 @@ record InputName(Prefix prefix, String location, String reference, String shown)
             this.text = text;
         }
 
+        static Prefix of(String input) {
+            for (Prefix prefix : values()) {
+                if (prefix != NONE && input.startsWith(prefix.text)) {
+                    return prefix;
+                }
+            }
+            return NONE;
+        }
+
         boolean isImage() {
             return this == REGISTRY || this == OCI || this == OCI_ARCHIVE || this == DOCKER_ARCHIVE;
         }
     }
 
     static InputName parse(String text, Path workingDirectory) {
-        Prefix prefix = Stream.of(Prefix.values())
-                .skip(1)
-                .filter(each -> text.startsWith(each.text))
-                .findFirst()
-                .orElse(Prefix.NONE);
-        String location = text.substring(prefix.text.length());
-        String reference = "";
-        if (prefix.isImage() && prefix != Prefix.REGISTRY && !Files.exists(workingDirectory.resolve(location))) {
+        Prefix prefix = Prefix.of(text);
+        String rest = text.substring(prefix.text.length());
+        String shown = Http.withoutCredentials(text);
+        if (prefix.isImage() && prefix != Prefix.REGISTRY && !Files.exists(workingDirectory.resolve(rest))) {
             // Both a path and a reference may hold colons: the path is the shortest part that exists.
-            for (int colon = location.indexOf(':');
-                    colon > 0 && reference.isEmpty();
-                    colon = location.indexOf(':', colon + 1)) {
-                String path = location.substring(0, colon);
+            for (int colon = rest.indexOf(':'); colon > 0; colon = rest.indexOf(':', colon + 1)) {
+                String path = rest.substring(0, colon);
                 if (path.equals("-") || Files.exists(workingDirectory.resolve(path))) {
-                    reference = location.substring(colon + 1);
-                    location = path;
+                    return new InputName(prefix, path, rest.substring(colon + 1), shown);
                 }
             }
         }
-        return new InputName(prefix, location, reference, Http.withoutCredentials(text));
+        return new InputName(prefix, rest, "", shown);
     }
 
     boolean isPath() {
         return prefix != Prefix.REGISTRY && !location.isEmpty() && !location.equals("-");
     }
 
+    /** A file within this input, shown as "results.zip/libfoo1.deb". */
     InputName member(String path) {
         return new InputName(Prefix.NONE, path, "", shown.replaceFirst("/+$", "") + path);
     }
@@ -72,7 +76,7 @@ record InputName(Prefix prefix, String location, String reference, String shown)
             case ROOTFS -> SubjectKind.ROOTFS;
             case TREE -> SubjectKind.TREE;
             case LAYER -> SubjectKind.LAYER;
-            default -> SubjectKind.IMAGE;
+            case REGISTRY, OCI, OCI_ARCHIVE, DOCKER_ARCHIVE -> SubjectKind.IMAGE;
         };
     }
 }

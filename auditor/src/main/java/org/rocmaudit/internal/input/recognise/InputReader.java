@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.run.ReadTools;
@@ -16,57 +16,52 @@ import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Recognises each input by its content and reads it. One that fails does not stop the others. */
+/** Reads the inputs of the command line, in parallel. One that fails does not stop the others. */
 public record InputReader(ReadTools tools, ReadScope scope, Path workingDirectory, InputStream standardInput) {
-    /** What one name on the command line stands for. */
+    /** What was read for one name on the command line. A .changes file, for one, gives several contents. */
     public record Input(String name, boolean isDirectory, List<Content> contents) {
         /**
-         * Its contents, and a failure if they are only archives that stayed closed. Examples among a package's
-         * documentation are not what anybody runs.
+         * The contents, with a failure where a pass would prove nothing: every file was excluded, or there is nothing
+         * to audit but archives that stayed closed. Archives in /usr/share/doc are only examples, and do not count.
          */
         public List<Content> accountedFor() {
-            Supplier<Stream<Entry>> entries = () -> contents.stream().flatMap(content -> content.entries().stream());
-            if (entries.get().anyMatch(Entry::isAuditable)) {
+            if (entries().anyMatch(Entry::isAuditable)) {
                 return contents;
             }
-            boolean allLeftOut = contents.stream().allMatch(Content.Loose.class::isInstance)
-                    && entries.get().findAny().isPresent()
-                    && entries.get()
-                            .allMatch(entry -> entry.type() == EntryType.DIRECTORY
-                                    || entry.whyUnopened()
-                                            .filter(why -> !why.isArchive())
-                                            .isPresent());
-            if (allLeftOut) {
+            if (isAllLeftOut()) {
                 return List.of(
                         new Content.Failed(name, SubjectKind.TREE, null, name + ": every file in it was left out"));
             }
-            List<String> closed = entries.get()
+            List<String> closed = entries()
                     .filter(entry ->
                             entry.whyUnopened().filter(Unopened::isArchive).isPresent())
                     .map(Entry::path)
                     .filter(path -> !path.startsWith("/usr/share/doc/"))
                     .toList();
+            if (closed.isEmpty()) {
+                return contents;
+            }
             String failure = name + ": nothing in it could be audited, and " + Words.firstFew(closed)
                     + " stayed closed; unpack that and audit it, or accept it with --exclude";
-            return closed.isEmpty()
-                    ? contents
-                    : Stream.concat(
-                                    contents.stream(),
-                                    Stream.of(new Content.Failed(name, SubjectKind.FILE, null, failure)))
-                            .toList();
+            List<Content> withFailure = new ArrayList<>(contents);
+            withFailure.add(new Content.Failed(name, SubjectKind.FILE, null, failure));
+            return withFailure;
+        }
+
+        private boolean isAllLeftOut() {
+            return contents.stream().allMatch(Content.Loose.class::isInstance)
+                    && entries().findAny().isPresent()
+                    && entries().allMatch(entry -> entry.type() == EntryType.DIRECTORY || ReadScope.isLeftOut(entry));
+        }
+
+        private Stream<Entry> entries() {
+            return contents.stream().flatMap(content -> content.entries().stream());
         }
     }
 
-    public List<Input> readAll(List<String> inputs) throws IOException {
-        List<ReadRequest> requests = inputs.stream()
-                .map(text -> new ReadRequest(
-                        InputName.parse(text, workingDirectory),
-                        0,
-                        tools,
-                        scope,
-                        workingDirectory,
-                        standardInput,
-                        Rereader.IMPOSSIBLE))
+    public List<Input> readAll(List<String> names) throws IOException {
+        List<ReadRequest> requests = names.stream()
+                .map(name -> new ReadRequest(InputName.parse(name, workingDirectory), 0, this, Rereader.IMPOSSIBLE))
                 .toList();
         requests.forEach(request -> tools.progress().expect(size(request)));
         return tools.workers().map(requests, InputReader::size, this::read);
@@ -77,13 +72,16 @@ public record InputReader(ReadTools tools, ReadScope scope, Path workingDirector
     }
 
     private Input read(ReadRequest request) {
-        List<Content> contents = request.orFailure(() -> NameRecogniser.read(request.name(), request));
+        InputName name = request.name();
+        List<Content> contents = request.orFailure(() -> NameRecogniser.read(request));
         if (contents.isEmpty()) {
-            contents = List.of(new Content.Loose(request.name().shown(), SubjectKind.TREE, List.of()));
+            contents = List.of(new Content.Loose(name.shown(), SubjectKind.TREE, List.of()));
         }
         return new Input(
-                request.name().shown(),
-                request.name().isPath() && Files.isDirectory(request.path()),
-                contents.stream().map(content -> content.map(scope::apply)).toList());
+                name.shown(),
+                request.isDirectory(),
+                contents.stream()
+                        .map(content -> content.map(scope::markExcluded))
+                        .toList());
     }
 }

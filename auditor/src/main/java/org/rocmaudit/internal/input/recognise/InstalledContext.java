@@ -4,24 +4,28 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.input.Content;
+import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.deb.InstalledSystem;
 import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.run.ReadTools;
+import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 
 /**
- * The context "installed:ROOT": those packages of a system that the inputs need. It reads no others, so that it stays
- * quick on a developer's own machine.
+ * Reads the context "installed:ROOT": the packages of a dpkg system that the inputs need. No other package is read, so
+ * that this stays quick on a developer's own machine.
  */
 public record InstalledContext(ReadTools tools, Path workingDirectory) {
     private static final String PREFIX = "installed:";
@@ -31,25 +35,26 @@ public record InstalledContext(ReadTools tools, Path workingDirectory) {
         return input.startsWith(PREFIX);
     }
 
-    /** What the inputs depend on or link. A package that was given is not taken twice. */
+    /** The installed packages that the inputs depend on or link, except those that are inputs or context already. */
     public List<Content> read(String name, List<Content> inputs, List<Content> context) {
-        String place = name.substring(PREFIX.length());
+        String root = name.substring(PREFIX.length());
         try {
-            InstalledSystem system = new InstalledSystem(workingDirectory.resolve(place.isEmpty() ? "/" : place));
+            InstalledSystem system = new InstalledSystem(workingDirectory.resolve(root.isEmpty() ? "/" : root));
             List<Content> given =
                     Stream.concat(inputs.stream(), context.stream()).toList();
+            List<Stanza> needed = neededPackages(system, inputs, given);
+            LongConsumer progress = tools.progress()::advance;
             return tools.workers()
                     .map(
-                            needed(system, inputs, given),
+                            needed,
                             any -> 0,
-                            control -> new Content.Packaged(
-                                    system.read(control, tools.files(), tools.progress()::advance)));
+                            control -> new Content.Packaged(system.read(control, tools.files(), progress)));
         } catch (IOException e) {
             return List.of(Content.Failed.of(name, SubjectKind.ROOTFS, e));
         }
     }
 
-    private static List<Stanza> needed(InstalledSystem system, List<Content> inputs, List<Content> given)
+    private static List<Stanza> neededPackages(InstalledSystem system, List<Content> inputs, List<Content> given)
             throws IOException {
         List<Stanza> supplied = controlsOf(given);
         Set<String> suppliedNames = supplied.stream().map(Stanza::packageName).collect(Collectors.toSet());
@@ -58,47 +63,54 @@ public record InstalledContext(ReadTools tools, Path workingDirectory) {
                 .toList();
         PackageSet resolver = new PackageSet(
                 Stream.concat(supplied.stream(), installed.stream()).toList());
-        return Stream.concat(controlsOf(inputs).stream(), owners(linkedButAbsent(given), installed, system).stream())
-                .flatMap(root -> Stream.concat(Stream.of(root), resolver.resolve(root).dependencies().stream()))
-                .filter(control -> !suppliedNames.contains(control.packageName()))
-                .distinct()
-                .toList();
+        List<Stanza> roots = new ArrayList<>(controlsOf(inputs));
+        roots.addAll(ownersOf(missingLibraries(given), installed, system));
+        Set<Stanza> needed = new LinkedHashSet<>();
+        for (Stanza root : roots) {
+            needed.add(root);
+            needed.addAll(resolver.resolve(root).dependencies());
+        }
+        needed.removeIf(control -> suppliedNames.contains(control.packageName()));
+        return List.copyOf(needed);
     }
 
     private static List<Stanza> controlsOf(List<Content> contents) {
-        return contents.stream()
-                .filter(Content.Packaged.class::isInstance)
-                .map(each -> ((Content.Packaged) each).deb().control())
-                .toList();
+        return Content.debsAmong(contents).stream().map(DebPackage::control).toList();
     }
 
-    /** Files that are no package yet have no Depends, and a package's may be incomplete. */
-    private static Set<String> linkedButAbsent(List<Content> given) {
-        Set<String> names = given.stream()
-                .flatMap(content -> content.entries().stream())
-                .flatMap(entry -> Stream.ofNullable(entry.facts()))
-                .flatMap(facts -> Stream.ofNullable(facts.elf()))
-                .flatMap(elf -> elf.linkage().needed().stream())
-                .collect(Collectors.toCollection(HashSet::new));
+    /** The libraries that are linked but were not given. Loose files have no Depends, and a package's may omit one. */
+    private static Set<String> missingLibraries(List<Content> given) {
+        Set<String> names = new HashSet<>();
+        for (Content content : given) {
+            for (Entry entry : content.entries()) {
+                if (entry.facts() != null && entry.facts().elf() != null) {
+                    names.addAll(entry.facts().elf().linkage().needed());
+                }
+            }
+        }
         given.forEach(content -> content.entries().forEach(entry -> names.remove(PosixPath.name(entry.path()))));
         return names;
     }
 
     /** A private copy of a library counts only where no package has it in a system directory. */
-    private static List<Stanza> owners(Set<String> libraries, List<Stanza> installed, InstalledSystem system)
+    private static List<Stanza> ownersOf(Set<String> libraries, List<Stanza> installed, InstalledSystem system)
             throws IOException {
-        Map<String, List<Stanza>> onPath = new TreeMap<>();
-        Map<String, List<Stanza>> elsewhere = new TreeMap<>();
-        for (Stanza control : libraries.isEmpty() ? List.<Stanza>of() : installed) {
+        if (libraries.isEmpty()) {
+            return List.of();
+        }
+        Map<String, List<Stanza>> ofSystemCopies = new TreeMap<>();
+        Map<String, List<Stanza>> ofPrivateCopies = new TreeMap<>();
+        for (Stanza control : installed) {
             for (String path : system.pathsOf(control)) {
-                if (libraries.contains(PosixPath.name(path))) {
-                    (SYSTEM_LIBRARY.matcher(path).matches() ? onPath : elsewhere)
-                            .computeIfAbsent(PosixPath.name(path), key -> new ArrayList<>())
-                            .add(control);
+                String name = PosixPath.name(path);
+                if (libraries.contains(name)) {
+                    Map<String, List<Stanza>> owners =
+                            SYSTEM_LIBRARY.matcher(path).matches() ? ofSystemCopies : ofPrivateCopies;
+                    owners.computeIfAbsent(name, key -> new ArrayList<>()).add(control);
                 }
             }
         }
-        elsewhere.putAll(onPath);
-        return elsewhere.values().stream().flatMap(List::stream).toList();
+        ofPrivateCopies.forEach(ofSystemCopies::putIfAbsent);
+        return ofSystemCopies.values().stream().flatMap(List::stream).toList();
     }
 }

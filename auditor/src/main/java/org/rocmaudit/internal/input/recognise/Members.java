@@ -10,14 +10,15 @@ import org.rocmaudit.internal.input.image.ImageStore;
 import org.rocmaudit.internal.input.image.LocalStore;
 import org.rocmaudit.internal.input.run.ReadTools;
 
-/** A way back into the files of a folder. */
+/** Gives the content of the archives and image parts in a folder, whose entries hold only facts. */
 interface Members {
+    /** The files of the folder, as the documents and layers of an image. */
     ImageStore store();
 
     /** Reads the archive at this path as an input of its own. */
     List<Content> open(String path, ReadRequest request) throws IOException;
 
-    /** For a folder whose files can be opened again. */
+    /** For a folder with random access to its files. {@link StreamedMembers} serves any other. */
     static Members of(Function<String, Optional<Blob>> files, ReadTools tools) {
         LocalStore store = new LocalStore(files, tools);
         return new Members() {

@@ -7,11 +7,15 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.cache.Blob;
 import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.deb.DebReader;
+import org.rocmaudit.internal.input.deb.Stanza;
+import org.rocmaudit.internal.input.image.Image;
 import org.rocmaudit.internal.input.image.Registry;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.input.scan.DirectoryScanner;
@@ -21,66 +25,64 @@ import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** What a name on the command line can stand for. */
+/** The first step of recognising an input: is its name a registry reference, a directory, a file or a pipe? */
 final class NameRecogniser {
     private NameRecogniser() {}
 
-    static List<Content> read(InputName name, ReadRequest request) throws IOException {
+    static List<Content> read(ReadRequest request) throws IOException {
+        InputName name = request.name();
         if (name.prefix() == InputName.Prefix.REGISTRY) {
-            return List.of(new Content.Layered(
-                    name.shown(), Registry.pull(name.location(), request.scope().platform(), request.tools())));
+            Image image = Registry.pull(name.location(), request.scope().platform(), request.tools());
+            return List.of(new Content.Layered(name.shown(), image));
         }
         if (request.hasNoPrefix() && Files.isRegularFile(request.path().resolve("DEBIAN/control"))) {
-            return stagedPackage(request);
+            return List.of(readStagedPackage(request));
         }
-        return name.isPath() && Files.isDirectory(request.path())
-                ? directory(name, request)
-                : fileOrPipe(name, request);
+        return request.isDirectory() ? readDirectory(request) : readFileOrPipe(request);
     }
 
     /** A directory such as debian/libfoo1, once dh_gencontrol has run. */
-    private static List<Content> stagedPackage(ReadRequest request) throws IOException {
-        Path postinst = request.path().resolve("DEBIAN/postinst");
-        return List.of(new Content.Packaged(
-                new DebPackage(
-                        DebReader.parseControl(Files.readAllBytes(request.path().resolve("DEBIAN/control"))),
-                        Files.isRegularFile(postinst) ? Names.decode(Files.readAllBytes(postinst)) : "",
-                        scan(request, "/DEBIAN"::equals).entries()),
-                Rereader.ofDirectory(request.path(), request.tools().progress()::advance)));
-    }
-
-    private static List<Content> directory(InputName name, ReadRequest request) throws IOException {
+    private static Content readStagedPackage(ReadRequest request) throws IOException {
         Path top = request.path();
-        boolean system = FolderRecogniser.SYSTEM_MARKERS.stream()
-                .anyMatch(sign -> Files.exists(top.resolve(sign.substring(1)), LinkOption.NOFOLLOW_LINKS));
-        boolean root = name.kindOr(system ? SubjectKind.ROOTFS : SubjectKind.TREE) == SubjectKind.ROOTFS;
-        DirectoryScanner.Scan scan = scan(request, path -> root && DirectoryScanner.isVirtual(path));
-        Members members = Members.of(
-                path -> Optional.of(scan.places().getOrDefault(path, Names.below(top, path)))
-                        .filter(Files::exists)
-                        .map(file -> Blob.of(file, request.tools().progress()::advance)),
-                request.tools());
-        return request.withRereader(Rereader.ofDirectory(top, request.tools().progress()::advance))
-                .open(new Source.Folder(Source.Form.DIRECTORY, scan.entries(), members));
+        Stanza control = DebReader.parseControl(Files.readAllBytes(top.resolve("DEBIAN/control")));
+        Path script = top.resolve("DEBIAN/postinst");
+        String postinst = Files.isRegularFile(script) ? Names.decode(Files.readAllBytes(script)) : "";
+        DebPackage deb = new DebPackage(
+                control, postinst, scan(request, "/DEBIAN"::equals).entries());
+        return new Content.Packaged(
+                deb, Rereader.ofDirectory(top, request.tools().progress()::advance));
     }
 
-    private static DirectoryScanner.Scan scan(ReadRequest request, Predicate<String> foreign) throws IOException {
+    private static List<Content> readDirectory(ReadRequest request) throws IOException {
+        Path top = request.path();
+        LongConsumer progress = request.tools().progress()::advance;
+        // A system has to be known before the scan, so that its /proc, /sys, /dev and /run are never entered.
+        boolean hasMarker = FolderRecogniser.SYSTEM_MARKERS.stream()
+                .anyMatch(marker -> Files.exists(top.resolve(marker.substring(1)), LinkOption.NOFOLLOW_LINKS));
+        SubjectKind kind = request.name().kindOr(hasMarker ? SubjectKind.ROOTFS : SubjectKind.TREE);
+        DirectoryScanner.Scan scan =
+                scan(request, path -> kind == SubjectKind.ROOTFS && DirectoryScanner.isVirtual(path));
+        Function<String, Optional<Blob>> files = path -> {
+            Path file = scan.places().getOrDefault(path, Names.below(top, path));
+            return Files.exists(file) ? Optional.of(Blob.of(file, progress)) : Optional.empty();
+        };
+        return request.withRereader(Rereader.ofDirectory(top, progress))
+                .open(new Source.Folder(Source.Form.DIRECTORY, scan.entries(), Members.of(files, request.tools())));
+    }
+
+    private static DirectoryScanner.Scan scan(ReadRequest request, Predicate<String> skipped) throws IOException {
         ReadScope scope = request.scope();
         ReadTools tools = request.tools();
-        return DirectoryScanner.scan(
-                request.path(),
-                new DirectoryScanner.Bounds(foreign, scope::excludes, scope.oneFileSystem()),
-                tools.files(),
-                tools.workers(),
-                tools.progress()::advance);
+        DirectoryScanner.Bounds bounds = new DirectoryScanner.Bounds(skipped, scope::excludes, scope.oneFileSystem());
+        return DirectoryScanner.scan(request.path(), bounds, tools.files(), tools.workers(), tools.progress()::advance);
     }
 
-    private static List<Content> fileOrPipe(InputName name, ReadRequest request) throws IOException {
-        if (name.location().isEmpty()) {
+    private static List<Content> readFileOrPipe(ReadRequest request) throws IOException {
+        if (request.name().location().isEmpty()) {
             throw new BadInputException("it names no path");
         }
-        if (!name.isPath()) {
-            return request.open(new Source.Data(Cursor.over(request.standardInput()), null));
+        if (!request.name().isPath()) {
+            return request.open(new Source.Data(Cursor.over(request.reader().standardInput()), null));
         }
         Path path = request.path();
         if (Files.isRegularFile(path)) {

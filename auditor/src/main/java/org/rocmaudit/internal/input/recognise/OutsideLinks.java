@@ -3,7 +3,7 @@ package org.rocmaudit.internal.input.recognise;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.scan.ArchiveFormats;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
@@ -11,36 +11,41 @@ import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.support.Names;
 
-/** The links that lead out of a directory. Build tools collect their results that way. */
+/**
+ * Examines the links that lead out of an input directory. Build tools collect their results that way.
+ *
+ * @param top the real path of the directory
+ */
 record OutsideLinks(Path top) {
-    /** In a tree with code of its own, a dangling link is no missing result. */
-    boolean isToArchive(Entry entry, boolean hasOwnCode) {
+    /**
+     * Whether the entry is a link that is named like an archive and leads to a file outside. A dangling link counts
+     * too, so that the missing result is reported, unless the directory has binaries of its own.
+     */
+    boolean leadsToArchive(Entry entry, boolean hasOwnCode) {
         if (entry.type() != EntryType.SYMLINK
-                || ArchiveFormats.byName(entry.path())
-                        .filter(Unopened::canBeOpened)
-                        .isEmpty()) {
+                || !ArchiveFormats.byName(entry.path())
+                        .map(Unopened::canBeOpened)
+                        .orElse(false)) {
             return false;
         }
-        return target(entry)
-                .map(target -> !target.startsWith(top) && !Files.isDirectory(target))
-                .orElse(!hasOwnCode);
+        Path target = targetOf(entry);
+        return target == null ? !hasOwnCode : !target.startsWith(top) && !Files.isDirectory(target);
     }
 
-    Entry noteIfToDirectory(Entry entry) {
-        boolean leadsOut = entry.type() == EntryType.SYMLINK
-                && target(entry)
-                        .filter(target -> !target.startsWith(top) && Files.isDirectory(target))
-                        .isPresent();
-        return leadsOut
-                ? new Entry(entry.path(), entry.type(), 0, entry.link(), FileFacts.unopened(Unopened.LINKED_DIRECTORY))
-                : entry;
+    /** A link to a directory outside is not followed. Marking it makes the report list it as not opened. */
+    Entry markIfToDirectory(Entry entry) {
+        Path target = entry.type() == EntryType.SYMLINK ? targetOf(entry) : null;
+        if (target == null || target.startsWith(top) || !Files.isDirectory(target)) {
+            return entry;
+        }
+        return new Entry(entry.path(), entry.type(), 0, entry.link(), FileFacts.unopened(Unopened.LINKED_DIRECTORY));
     }
 
-    private Optional<Path> target(Entry link) {
+    private @Nullable Path targetOf(Entry link) {
         try {
-            return Optional.of(Names.below(top, link.path()).toRealPath());
+            return Names.below(top, link.path()).toRealPath();
         } catch (IOException dangling) {
-            return Optional.empty();
+            return null;
         }
     }
 }

@@ -2,103 +2,125 @@ package org.rocmaudit.internal.input.recognise;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.image.ImageChoice;
 import org.rocmaudit.internal.input.image.ImageFolder;
+import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.facts.Unopened;
-import org.rocmaudit.internal.support.BadInputException;
 
-/** Any other folder. Each image and archive in it becomes a subject, and so does the tree around them. */
+/**
+ * Reads a directory, zip or tarball that is no system, wheel or conda package. Each image and archive in it becomes a
+ * subject, and the remaining files become one more.
+ *
+ * <p>A folder without binaries of its own is taken for a collection of build results, so a result that is missing or
+ * cannot be read is a failure. In a folder with binaries, such things are only data that came along.
+ */
 final class PlainFolderReader {
-    private PlainFolderReader() {}
+    private final Source.Folder folder;
+    private final ReadRequest request;
+    private final List<Entry> remaining;
+    private final boolean hasOwnCode;
+
+    private PlainFolderReader(Source.Folder folder, ReadRequest request) {
+        this.folder = folder;
+        this.request = request;
+        this.remaining = new ArrayList<>(request.scope().markExcluded(folder.entries()));
+        this.hasOwnCode = remaining.stream().anyMatch(Entry::isAuditable);
+    }
 
     static List<Content> read(Source.Folder folder, ReadRequest request) throws IOException {
         if (folder.form() == Source.Form.TAR && folder.entries().isEmpty()) {
             // A file that was overwritten with zeros looks like this.
-            throw new BadInputException("the input is empty: it holds no file");
+            throw ReadRequest.emptyInput();
         }
-        List<Content> held = new ArrayList<>();
-        List<Entry> rest = new ArrayList<>(request.scope().apply(folder.entries()));
-        List<Entry> included = rest.stream()
-                .filter(entry -> entry.whyUnopened().map(Unopened::isArchive).orElse(true))
-                .toList();
-        boolean hasOwnCode = rest.stream().anyMatch(Entry::isAuditable);
-        for (ImageFolder image : ImageFolder.among(included, folder.members().store())) {
-            if (image.hasDocuments() || !hasOwnCode) {
-                held.add(read(image, request));
-                rest.removeIf(image::owns);
-            }
-        }
-        if (!hasOwnCode) {
-            held.addAll(ChangesReader.incompleteUploads(rest, request));
-        }
-        Set<Entry> linked = new HashSet<>();
-        if (folder.form() == Source.Form.DIRECTORY) {
-            OutsideLinks links = new OutsideLinks(request.path().toRealPath());
-            rest.stream().filter(entry -> links.isToArchive(entry, hasOwnCode)).forEach(linked::add);
-            if (!hasOwnCode) {
-                rest.replaceAll(links::noteIfToDirectory);
-            }
-        }
-        Map<String, Entry> archives = new TreeMap<>();
-        rest.stream()
-                .filter(entry -> isToBeOpened(entry, hasOwnCode) || linked.contains(entry))
-                .forEach(entry -> archives.put(entry.path(), entry));
-        held.addAll(open(List.copyOf(archives.values()), folder.members(), request));
-        rest.replaceAll(entry -> archives.containsKey(entry.path()) && entry.type() == EntryType.FILE
-                ? Entry.file(entry.path(), entry.size(), FileFacts.NONE).withAccessOf(entry)
-                : entry);
+        return new PlainFolderReader(folder, request).readAll();
+    }
 
+    private List<Content> readAll() throws IOException {
+        List<Content> found = readImages();
+        if (!hasOwnCode) {
+            found.addAll(ChangesReader.incompleteUploads(remaining, request));
+        }
+        found.addAll(readArchives());
         boolean worthReporting = hasOwnCode
-                || rest.stream().anyMatch(entry -> entry.whyUnopened().isPresent());
-        if (held.isEmpty()) {
-            // An archive of text, such as a jar, was read and has nothing to say.
-            return worthReporting || request.depth() == 0 ? request.loose(SubjectKind.TREE, rest) : List.of();
+                || remaining.stream().anyMatch(entry -> entry.whyUnopened().isPresent());
+        if (found.isEmpty()) {
+            // An inner archive without binaries, such as a jar, gets no subject.
+            return worthReporting || request.depth() == 0 ? request.loose(SubjectKind.TREE, remaining) : List.of();
         }
         if (worthReporting) {
-            held.add(0, new Content.Loose(request.name().shown(), SubjectKind.TREE, rest, true, request.rereader()));
+            found.add(
+                    0,
+                    new Content.Loose(request.name().shown(), SubjectKind.TREE, remaining, true, request.rereader()));
         }
-        return held;
+        return found;
     }
 
-    private static Content read(ImageFolder image, ReadRequest request) {
-        String name = request.member(image.directory()).name().shown();
+    private List<Content> readImages() {
+        List<Content> images = new ArrayList<>();
+        List<Entry> included =
+                remaining.stream().filter(entry -> !ReadScope.isLeftOut(entry)).toList();
+        for (ImageFolder image : ImageFolder.among(included, folder.members().store())) {
+            if (image.hasDocuments() || !hasOwnCode) {
+                images.add(readImage(image));
+                remaining.removeIf(image::owns);
+            }
+        }
+        return images;
+    }
+
+    private Content readImage(ImageFolder image) {
+        InputName name =
+                image.directory().isEmpty() ? request.name() : request.name().member(image.directory());
+        ImageChoice choice = new ImageChoice("", request.scope().platform());
         try {
-            return new Content.Layered(
-                    name,
-                    image.read(
-                            request.tools(), new ImageChoice("", request.scope().platform()), request.rereader()));
+            return new Content.Layered(name.shown(), image.read(request.tools(), choice, request.rereader()));
         } catch (IOException e) {
-            return Content.Failed.of(name, SubjectKind.IMAGE, e);
+            return Content.Failed.of(name.shown(), SubjectKind.IMAGE, e);
         }
     }
 
-    /** An archive that cannot be read is refused, unless it is mere cargo in a tree with code of its own. */
-    private static boolean isToBeOpened(Entry entry, boolean hasOwnCode) {
-        return entry.type() == EntryType.FILE
-                && entry.whyUnopened()
-                        .filter(why -> why.canBeOpened() || (why.isArchive() && !hasOwnCode))
-                        .isPresent();
+    private List<Content> readArchives() throws IOException {
+        OutsideLinks links = folder.form() == Source.Form.DIRECTORY
+                ? new OutsideLinks(request.path().toRealPath())
+                : null;
+        Map<String, Entry> archives = new TreeMap<>();
+        for (Entry entry : remaining) {
+            if (isArchiveToOpen(entry) || (links != null && links.leadsToArchive(entry, hasOwnCode))) {
+                archives.put(entry.path(), entry);
+            }
+        }
+        if (links != null && !hasOwnCode) {
+            remaining.replaceAll(links::markIfToDirectory);
+        }
+        // An archive that gets a subject of its own must not be listed as "not opened" too.
+        remaining.replaceAll(entry -> archives.containsKey(entry.path()) && entry.type() == EntryType.FILE
+                ? Entry.file(entry.path(), entry.size(), FileFacts.NONE).withAccessOf(entry)
+                : entry);
+        return readInParallel(List.copyOf(archives.values()));
     }
 
-    private static List<Content> open(List<Entry> archives, Members members, ReadRequest request) throws IOException {
+    /** Opening a format that is not supported, such as RPM, gives the failure that says how to unpack it. */
+    private boolean isArchiveToOpen(Entry entry) {
+        Unopened why = entry.type() == EntryType.FILE ? entry.whyUnopened().orElse(null) : null;
+        return why != null && (why.canBeOpened() || (why.isArchive() && !hasOwnCode));
+    }
+
+    private List<Content> readInParallel(List<Entry> archives) throws IOException {
+        ReadTools tools = request.tools();
         if (request.depth() == 0) {
-            request.tools()
-                    .progress()
-                    .expect(archives.stream().mapToLong(Entry::size).sum());
+            tools.progress().expect(archives.stream().mapToLong(Entry::size).sum());
         }
-        List<List<Content>> contents = request.tools().workers().map(archives, Entry::size, archive -> {
+        List<List<Content>> contents = tools.workers().map(archives, Entry::size, archive -> {
             ReadRequest inner = request.member(archive.path());
-            return inner.orFailure(() -> members.open(archive.path(), inner));
+            return inner.orFailure(() -> folder.members().open(archive.path(), inner));
         });
         return contents.stream().flatMap(List::stream).toList();
     }

@@ -1,7 +1,7 @@
 package org.rocmaudit.internal.input.recognise;
 
 import java.io.IOException;
-import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.rocmaudit.internal.input.Content;
@@ -17,80 +17,94 @@ import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Names;
 
 /**
- * The reading of one input, or of one thing within it.
+ * Says what to read: an input of the command line, or an archive within one.
  *
  * @param depth how many directories and archives were opened to get here
- * @param rereader how to get at the same bytes or files a second time
+ * @param rereader gets at the same bytes or files a second time, as {@code extract} must
  */
-record ReadRequest(
-        InputName name,
-        int depth,
-        ReadTools tools,
-        ReadScope scope,
-        Path workingDirectory,
-        InputStream standardInput,
-        Rereader rereader) {
-    /** A step that may find that it cannot be read. */
+record ReadRequest(InputName name, int depth, InputReader reader, Rereader rereader) {
+    /** A step of reading, which may fail. */
     @FunctionalInterface
     interface Attempt {
-        List<Content> make() throws IOException;
+        List<Content> run() throws IOException;
     }
 
+    /** Recognises the source and reads it. Each reader that unwraps a compression or an archive comes back here. */
     List<Content> open(Source source) throws IOException {
-        tools.limits().check(Limit.NESTING, depth, "the depth of archives in archives");
+        checkDepth();
         return source instanceof Source.Data data
                 ? DataRecogniser.read(data, this)
                 : FolderRecogniser.read((Source.Folder) source, this);
     }
 
-    /** One thing that fails does not stop the others. */
+    void checkDepth() throws BadInputException {
+        tools().limits().check(Limit.NESTING, depth, "the depth of archives in archives");
+    }
+
+    /** Turns an exception into a {@link Content.Failed}, so that one bad input does not stop the others. */
     List<Content> orFailure(Attempt attempt) {
         try {
-            return attempt.make();
+            return attempt.run();
         } catch (IOException e) {
             SubjectKind guess = ChangesFile.isPackageName(name.location()) ? SubjectKind.PACKAGE : SubjectKind.FILE;
             return List.of(Content.Failed.of(name.shown(), name.kindOr(guess), e));
         }
     }
 
-    /** For the file or directory at this path within; the empty path is one more wrapping of the same thing. */
+    /** The request for a file in this directory or archive. */
     ReadRequest member(String path) {
-        return new ReadRequest(
-                path.isEmpty() ? name : name.member(path),
-                depth + 1,
-                tools,
-                scope,
-                workingDirectory,
-                standardInput,
-                path.isEmpty() ? rereader : rereader.member(path));
+        return new ReadRequest(name.member(path), depth + 1, reader, rereader.member(path));
     }
 
-    ReadRequest withRereader(Rereader replay) {
-        return new ReadRequest(name, depth, tools, scope, workingDirectory, standardInput, replay);
+    /** The request for an inner wrapping that has no name of its own, such as the gzip stream in x.tar.gz.xz. */
+    ReadRequest deeper() {
+        return new ReadRequest(name, depth + 1, reader, rereader);
     }
 
+    ReadRequest withRereader(Rereader other) {
+        return new ReadRequest(name, depth, reader, other);
+    }
+
+    /** As if the name had the prefix "tree:", so that no archive within is opened. */
     ReadRequest asTree() {
         InputName tree = new InputName(InputName.Prefix.TREE, name.location(), "", name.shown());
-        return new ReadRequest(tree, depth, tools, scope, workingDirectory, standardInput, rereader);
+        return new ReadRequest(tree, depth, reader, rereader);
+    }
+
+    ReadTools tools() {
+        return reader.tools();
     }
 
     FileScanner files() {
-        return tools.files();
+        return tools().files();
     }
 
-    /** Whether the content decides the kind, as opposed to a prefix. */
+    ReadScope scope() {
+        return reader.scope();
+    }
+
+    /** Without a prefix such as "rootfs:", the content decides the kind of input. */
     boolean hasNoPrefix() {
         return name.prefix() == InputName.Prefix.NONE;
     }
 
     Path path() {
-        return Names.find(workingDirectory.resolve(Names.path(name.location())));
+        return Names.find(reader.workingDirectory().resolve(Names.path(name.location())));
     }
 
+    boolean isDirectory() {
+        return name.isPath() && Files.isDirectory(path());
+    }
+
+    /** The result for files that form no package or image. */
     List<Content> loose(SubjectKind kind, List<Entry> entries) throws BadInputException {
         if (depth == 0 && entries.stream().allMatch(entry -> entry.type() == EntryType.DIRECTORY)) {
-            throw new BadInputException("the input is empty: it holds no file");
+            throw emptyInput();
         }
-        return List.of(new Content.Loose(name.shown(), kind, entries, depth > 0, rereader));
+        return List.of(new Content.Loose(name.shown(), kind, entries, /* isOneOfSeveral= */ depth > 0, rereader));
+    }
+
+    static BadInputException emptyInput() {
+        return new BadInputException("the input is empty: it holds no file");
     }
 }

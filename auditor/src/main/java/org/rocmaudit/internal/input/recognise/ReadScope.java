@@ -9,14 +9,14 @@ import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.model.text.Glob;
 
 /**
- * What the user wants read of each input.
+ * The options that narrow what is read of each input: --platform, --exclude and --one-file-system.
  *
- * @param platform the image to take from an index, or empty
+ * @param platform the image to take from a multi-platform index, such as linux/amd64, or empty
  */
 public record ReadScope(String platform, List<Glob> excluded, boolean oneFileSystem) {
     public static final ReadScope ALL = new ReadScope("", List.of(), false);
 
-    /** What lies in an excluded directory is excluded too. */
+    /** A file in an excluded directory is excluded too. */
     public boolean excludes(String path) {
         for (Glob glob : excluded) {
             for (String part = path; part.length() > 1; part = PosixPath.parent(part)) {
@@ -28,16 +28,23 @@ public record ReadScope(String platform, List<Glob> excluded, boolean oneFileSys
         return false;
     }
 
-    /** A stream has to be passed whole, so its files are left out afterwards. A whiteout still acts. */
-    List<Entry> apply(List<Entry> entries) {
+    /**
+     * An archive has to be read whole, so its excluded files are replaced afterwards by entries that say so. A whiteout
+     * is kept, since it still deletes a file of a lower layer.
+     */
+    List<Entry> markExcluded(List<Entry> entries) {
         return excluded.isEmpty()
                 ? entries
-                : entries.stream()
-                        .map(entry -> entry.type() != EntryType.DIRECTORY
-                                        && !LayerStack.isWhiteout(entry)
-                                        && excludes(entry.path())
-                                ? Entry.unopened(entry.path(), 0, Unopened.EXCLUDED)
-                                : entry)
-                        .toList();
+                : entries.stream().map(this::markIfExcluded).toList();
+    }
+
+    private Entry markIfExcluded(Entry entry) {
+        boolean excludable = entry.type() != EntryType.DIRECTORY && !LayerStack.isWhiteout(entry);
+        return excludable && excludes(entry.path()) ? Entry.unopened(entry.path(), 0, Unopened.EXCLUDED) : entry;
+    }
+
+    /** Whether --exclude or --one-file-system kept the file from being read. */
+    static boolean isLeftOut(Entry entry) {
+        return entry.whyUnopened().filter(why -> !why.isArchive()).isPresent();
     }
 }

@@ -11,13 +11,12 @@ import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** Something to recognise, in one of the shapes that it takes on the way from a name to its files. */
+/** What the recognisers look at: the bytes of a file, or the files of a folder. */
 sealed interface Source {
-
     /**
-     * Bytes that are read once.
+     * The bytes of a file, a pipe or an archive member, which can be read only once.
      *
-     * @param file the local file that they are the whole of
+     * @param file the local file that holds exactly these bytes; null for a pipe, a member or decompressed data
      */
     record Data(Cursor content, @Nullable Path file) implements Source {
         ByteBuffer head() throws IOException {
@@ -29,14 +28,13 @@ sealed interface Source {
         }
     }
 
-    /** The files of a directory or an archive, before it is known what they amount to. */
+    /** A directory, tarball or zip whose files have been scanned, but which has not been recognised yet. */
     record Folder(Form form, List<Entry> entries, Members members) implements Source {
         boolean has(Predicate<String> path) {
             return entries.stream().map(Entry::path).anyMatch(path);
         }
     }
 
-    /** What a folder came as. */
     enum Form {
         DIRECTORY,
         TAR,

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.input.recognise;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,44 +11,57 @@ import org.rocmaudit.internal.input.image.ImageStore;
 import org.rocmaudit.internal.input.image.StreamedStore;
 import org.rocmaudit.internal.input.scan.ArchiveScanner;
 import org.rocmaudit.internal.input.scan.FileFormats;
+import org.rocmaudit.internal.input.scan.TarReader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Limit;
+import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
 /**
- * The members of a tar archive that passes only once. What the archive is shows only at its end, so each archive in it
- * is opened as it passes, in case that is wanted.
+ * The members of a tar archive that can be read only once, as from a pipe or a decompressor. Only its end shows whether
+ * the tar is an image, a system or a folder of packages. So each archive in it is read as it passes, and the result is
+ * kept in case it is asked for.
  */
 final class StreamedMembers implements Members {
     private final ReadRequest request;
     private final StreamedStore store = new StreamedStore();
     private final Map<String, ReadRequest.Attempt> opened = new HashMap<>();
-    private boolean mayHoldInputs;
+    /** False once the tar is known to be something whose archives stay closed, such as a system. */
+    private boolean opensArchives;
 
-    StreamedMembers(ReadRequest request, boolean mayHoldInputs) {
+    private StreamedMembers(ReadRequest request, boolean opensArchives) {
         this.request = request;
-        this.mayHoldInputs = mayHoldInputs;
+        this.opensArchives = opensArchives;
     }
 
-    Entry read(Entry entry, Cursor content) throws IOException {
+    static Source.Folder scan(Cursor tar, ReadRequest request) throws IOException {
+        boolean opensArchives = request.hasNoPrefix() || request.name().prefix().isImage();
+        StreamedMembers members = new StreamedMembers(request, opensArchives);
+        List<Entry> entries = new ArrayList<>();
+        TarReader.read(tar, request.tools().limits(), (entry, content) -> entries.add(members.read(entry, content)));
+        return new Source.Folder(Source.Form.TAR, entries, members);
+    }
+
+    private Entry read(Entry entry, Cursor content) throws IOException {
         String path = entry.path();
-        mayHoldInputs &= !FolderRecogniser.SYSTEM_MARKERS.contains(path);
-        if (entry.type() != EntryType.FILE || !mayHoldInputs || request.scope().excludes(path)) {
-            return ArchiveScanner.member(entry, content, request.files());
-        }
-        if (store.keepDocument(path, content, request.tools().limits())) {
+        opensArchives &= !FolderRecogniser.SYSTEM_MARKERS.contains(path);
+        boolean mayOpen = opensArchives
+                && entry.type() == EntryType.FILE
+                && !request.scope().excludes(path);
+        if (!mayOpen || store.keepDocument(path, content, request.tools().limits())) {
             return ArchiveScanner.member(entry, content, request.files());
         }
         Unopened format = request.files().archiveAt(path, content).orElse(null);
-        boolean part = ImageFolder.isNamedAsPart(path);
-        ReadRequest inner = request.member(path);
-        // A damaged layer is no tar archive any more, and its digest should say so.
-        if (format == Unopened.TAR || (part && format == null && !FileFormats.knows(path, content))) {
-            readTar(path, content, inner, part);
+        // A damaged layer may not look like a tar. It is read as a layer all the same, so that its digest is checked.
+        boolean mayBeDamagedLayer =
+                format == null && ImageFolder.isNamedAsPart(path) && !FileFormats.knows(path, content);
+        if (format == Unopened.TAR || mayBeDamagedLayer) {
+            readTar(path, content);
         } else if (format != null && format.isArchive()) {
+            ReadRequest inner = request.member(path);
             List<Content> contents = inner.orFailure(() -> inner.open(new Source.Data(content, null)));
             opened.put(path, () -> contents);
         } else {
@@ -58,14 +72,15 @@ final class StreamedMembers implements Members {
                 : Entry.unopened(path, entry.size(), format).withAccessOf(entry);
     }
 
-    /** It is read once, both as a layer and as an archive of its own. What a layer holds stays closed. */
-    private void readTar(String path, Cursor content, ReadRequest member, boolean namedAsLayer) throws IOException {
-        ReadRequest inner = member.withRereader(member.rereader()
-                .decompressed(member.files().context())
-                .asTar(member.tools().limits()));
-        boolean withinLimit = inner.depth() < inner.tools().limits().of(Limit.NESTING);
-        boolean opens = withinLimit && !namedAsLayer && request.hasNoPrefix();
-        StreamedMembers members = new StreamedMembers(inner, opens);
+    /** Reads an inner tar once, for use either as a layer or as an input. The archives in a layer stay closed. */
+    private void readTar(String path, Cursor content) throws IOException {
+        Limits limits = request.tools().limits();
+        ReadRequest member = request.member(path);
+        ReadRequest inner = member.withRereader(
+                member.rereader().decompressed(request.files().context()).asTar(limits));
+        boolean opensInnerArchives =
+                request.hasNoPrefix() && !ImageFolder.isNamedAsPart(path) && inner.depth() < limits.of(Limit.NESTING);
+        StreamedMembers members = new StreamedMembers(inner, opensInnerArchives);
         store.keepLayer(path, content, inner.files(), members::read);
         opened.put(path, () -> inner.open(new Source.Folder(Source.Form.TAR, store.tarball(path), members)));
     }
@@ -77,12 +92,12 @@ final class StreamedMembers implements Members {
 
     @Override
     public List<Content> open(String path, ReadRequest inner) throws IOException {
-        inner.tools().limits().check(Limit.NESTING, inner.depth(), "the depth of archives in archives");
+        inner.checkDepth();
         ReadRequest.Attempt attempt = opened.get(path);
         if (attempt == null) {
             throw new BadInputException(
                     "it streamed past as part of what looked like a layer; unpack the archive around it");
         }
-        return attempt.make();
+        return attempt.run();
     }
 }

@@ -3,19 +3,20 @@ package org.rocmaudit.internal.input.recognise;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.rocmaudit.internal.input.Content;
+import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.PosixPath;
-import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
 
-/** A Python wheel. The archives in it stay closed. */
+/** Reads a Python wheel, and gives its files the paths that they have in site-packages. Archives in it stay closed. */
 final class WheelReader {
-    private static final Pattern METADATA = Pattern.compile("/[^/]+\\.dist-info/WHEEL");
+    private static final Pattern METADATA = Pattern.compile(Content.Wheel.METADATA_PATH);
 
     /** Installing a wheel merges these directories into its top. */
     private static final Pattern LIBRARY_DIRECTORY = Pattern.compile("^/[^/]+\\.data/(purelib|platlib)/");
 
+    /** A file in NAME.data that lies in none of the five directories that pip can install. */
     private static final Pattern UNKNOWN_SCHEME =
             Pattern.compile("/[^/]+\\.data/(?!(purelib|platlib|scripts|data|headers)/).*");
 
@@ -37,16 +38,14 @@ final class WheelReader {
             }
         }
         String name = request.name().shown();
-        // A file name that follows the convention says the project as surely as the metadata, and is what pip goes by.
-        String file = PosixPath.name("/" + name);
-        String project =
-                Words.fields(file, '-').size() >= 5 ? Words.fields(file, '-').get(0) : name;
-        return List.of(new Content.Wheel(
-                name,
-                project,
-                folder.entries().stream().map(WheelReader::installed).toList(),
-                request.rereader()
-                        .renaming(folder.entries().stream().map(Entry::path).toList(), WheelReader::installedPath)));
+        // pip too takes the project from the file name, not from the metadata.
+        String file = PosixPath.name(name);
+        String project = Content.Wheel.isConventionalName(file) ? file.substring(0, file.indexOf('-')) : name;
+        List<Entry> entries =
+                folder.entries().stream().map(WheelReader::installed).toList();
+        List<String> pathsInZip = folder.entries().stream().map(Entry::path).toList();
+        Rereader rereader = request.rereader().renaming(pathsInZip, WheelReader::installedPath);
+        return List.of(new Content.Wheel(name, project, entries, rereader));
     }
 
     private static String installedPath(String path) {
@@ -55,12 +54,8 @@ final class WheelReader {
 
     /** pip writes a link as a file whose text is the target. */
     private static Entry installed(Entry entry) {
-        return new Entry(
-                        installedPath(entry.path()),
-                        entry.type() == EntryType.SYMLINK ? EntryType.FILE : entry.type(),
-                        entry.size(),
-                        entry.link(),
-                        entry.facts())
+        EntryType type = entry.type() == EntryType.SYMLINK ? EntryType.FILE : entry.type();
+        return new Entry(installedPath(entry.path()), type, entry.size(), entry.link(), entry.facts())
                 .withMode(entry.mode());
     }
 }

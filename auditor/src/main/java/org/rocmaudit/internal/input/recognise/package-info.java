@@ -1,4 +1,8 @@
-/** Stage 1, Recognise: what each input is, and which reader gets it. */
+/**
+ * Stage 1, Recognise: tells what each input is, and hands it to its reader. {@code InputReader} is the entry. An input
+ * goes from {@code NameRecogniser} to {@code DataRecogniser} if it is a file, and on to {@code FolderRecogniser} if it
+ * is a directory or an archive.
+ */
 @NullMarked
 package org.rocmaudit.internal.input.recognise;
 

@@ -2,7 +2,7 @@ package org.rocmaudit.internal.input.run;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Counts bytes for a progress display. */
+/** Counts the bytes that are to be read and those that have been, for the progress display. Any thread may add. */
 public final class Progress {
     private final AtomicLong done = new AtomicLong();
     private final AtomicLong expected = new AtomicLong();

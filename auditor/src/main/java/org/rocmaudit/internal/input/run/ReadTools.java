@@ -12,7 +12,7 @@ import org.rocmaudit.internal.support.bytes.DigestingStream;
 import org.rocmaudit.internal.support.http.HttpSettings;
 import org.rocmaudit.internal.support.process.Workers;
 
-/** The means of reading that all inputs of one run share. */
+/** The scanner, cache, HTTP settings, threads and progress counter that all readers of one run share. */
 public record ReadTools(FileScanner files, FactsCache cache, HttpSettings http, Workers workers, Progress progress) {
     public Limits limits() {
         return files.context().limits();
