@@ -9,9 +9,8 @@ import java.util.Map;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Names;
 
-/** An upload's .changes file. Its signature is not checked; its checksums are. */
+/** Parses the .changes file of an upload. Its signature is not checked. */
 public final class ChangesFile {
-
     private ChangesFile() {}
 
     public static boolean recognises(ByteBuffer head) throws IOException {
@@ -29,13 +28,15 @@ public final class ChangesFile {
         Stanza changes = ControlParser.first(
                 ClearSigned.parse(content).map(ClearSigned::text).orElse(content));
         Map<String, ListedFile> files = new LinkedHashMap<>();
-        // The strongest checksum of each file wins.
-        for (List<String> field : List.of(
-                List.of("Files", "md5"), List.of("Checksums-Sha1", "sha1"), List.of("Checksums-Sha256", "sha256"))) {
-            ListedFile.parse(changes.text(field.get(0)), field.get(1)).forEach(file -> files.put(file.name(), file));
+        List<ListedFile> inFilesField = ListedFile.parse(changes.text("Files"), "md5");
+        // The stronger checksum of a file replaces the weaker.
+        inFilesField.forEach(file -> files.put(file.name(), file));
+        for (String algorithm : List.of("sha1", "sha256")) {
+            ListedFile.parse(changes.text("Checksums-" + algorithm), algorithm)
+                    .forEach(file -> files.put(file.name(), file));
         }
-        // Files comes last, so it is what a cut takes away.
-        if (ListedFile.parse(changes.text("Files"), "md5").size() < files.size()) {
+        // Files is the last field, so it is the first to suffer from truncation.
+        if (inFilesField.size() < files.size()) {
             throw new BadInputException("truncated: its Files field is absent or lacks files that its checksums list");
         }
         if (files.keySet().stream().noneMatch(ChangesFile::isPackageName)) {

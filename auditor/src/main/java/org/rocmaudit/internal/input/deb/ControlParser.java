@@ -19,29 +19,36 @@ import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** Reads Debian control data. jdeb's parser hides X- fields and reads one paragraph only. */
+/** Parses Debian control data. jdeb's parser will not do: it hides X- fields, and reads one stanza only. */
 public final class ControlParser {
-    private static final int RECENT_NAMES = 1024;
+    private static final int NAME_CACHE_SIZE = 1024;
+    private static final String UTF8_BYTE_ORDER_MARK = "\357\273\277";
 
-    /** The fields whose values many packages of an index share. */
-    private static final Set<String> REPEATED = Set.of("architecture", "maintainer", "multi-arch", "source", "version");
+    /** Many packages of an index have equal values in these fields, so one copy of each value is kept. */
+    private static final Set<String> SHARED_FIELDS =
+            Set.of("architecture", "maintainer", "multi-arch", "source", "version");
 
-    private final Map<String, String> repeated = new HashMap<>();
+    private final Map<String, String> sharedValues = new HashMap<>();
     private final Predicate<String> wanted;
     private final List<Stanza> stanzas = new ArrayList<>();
     private final Map<String, FieldName> names = new HashMap<>();
     /** An index repeats a few dozen names a million times, so they are found by their bytes, without decoding. */
-    private final @Nullable Spelled[] recent = new Spelled[RECENT_NAMES];
+    private final @Nullable CachedName[] nameCache = new CachedName[NAME_CACHE_SIZE];
 
-    private final StringBuilder folded = new StringBuilder();
+    /** The lines of the current field after its first. */
+    private final StringBuilder continuation = new StringBuilder();
+
     private Map<String, String> fields = new HashMap<>();
     private boolean inStanza;
-    private @Nullable String current;
-    private int number;
+    /** Null between fields, and within a field that is not wanted. */
+    private @Nullable String currentField;
+
+    private int lineNumber;
 
     private static final class FieldName {
         final String lower;
         final boolean wanted;
+        /** The index of the last stanza that had this field, by which a repeated field is noticed. */
         int lastStanza = -1;
 
         FieldName(String lower, boolean wanted) {
@@ -50,7 +57,7 @@ public final class ControlParser {
         }
     }
 
-    private record Spelled(ByteBuffer bytes, FieldName name) {}
+    private record CachedName(ByteBuffer spelling, FieldName name) {}
 
     private ControlParser(Predicate<String> wanted) {
         this.wanted = wanted;
@@ -60,7 +67,7 @@ public final class ControlParser {
         ControlParser parser = new ControlParser(name -> true);
         for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
             byte[] line = Names.encode(lines.next());
-            parser.accept(line, 0, line.length);
+            parser.acceptLine(line, 0, line.length);
         }
         parser.endStanza();
         return parser.stanzas;
@@ -73,55 +80,60 @@ public final class ControlParser {
     /** Streams a large index, keeping only the fields whose lower-case names are wanted. */
     public static List<Stanza> parse(Cursor index, Predicate<String> wanted, Limits limits) throws IOException {
         ControlParser parser = new ControlParser(wanted);
-        if (Binary.has(index.peek(3), 0, "\357\273\277")) {
+        if (Binary.has(index.peek(3), 0, UTF8_BYTE_ORDER_MARK)) {
             index.advance(3, "the byte order mark");
         }
         int window = 1 << 20;
         for (ByteBuffer view = index.peek(window); view.hasRemaining(); view = index.peek(window)) {
-            int used = parser.acceptLines(view, view.limit() < window);
+            int used = parser.acceptLines(view, /* endsInput= */ view.limit() < window);
             if (used == 0) {
+                // One line is longer than the window.
                 window = limits.table(window * 4L, "one line");
             }
             index.advance(used, "a line");
             limits.check(Limit.ENTRIES, parser.stanzas.size(), "the number of packages");
-            limits.table(parser.folded.length(), "one field");
+            limits.table(parser.continuation.length(), "one field");
         }
         parser.endStanza();
         return parser.stanzas;
     }
 
-    private int acceptLines(ByteBuffer view, boolean last) throws BadInputException {
+    /** Parses the complete lines of the view, and returns their length. The last line of the input needs no newline. */
+    private int acceptLines(ByteBuffer view, boolean endsInput) throws BadInputException {
         byte[] array = view.array();
         int start = view.arrayOffset();
         int end = start + view.limit();
-        for (int at = find(array, start, end, '\n');
-                at < end || (last && start < end);
-                at = find(array, start, end, '\n')) {
-            accept(array, start, at);
-            start = Math.min(at + 1, end);
+        while (start < end) {
+            int lineEnd = find(array, start, end, '\n');
+            if (lineEnd == end && !endsInput) {
+                break;
+            }
+            acceptLine(array, start, lineEnd);
+            start = Math.min(lineEnd + 1, end);
         }
         return start - view.arrayOffset();
     }
 
-    private static int find(byte[] array, int from, int end, char sign) {
+    /** Returns {@code end} if the character is not there. */
+    private static int find(byte[] array, int from, int end, char character) {
         int at = from;
-        while (at < end && array[at] != sign) {
+        while (at < end && array[at] != character) {
             at++;
         }
         return at;
     }
 
-    private void accept(byte[] line, int start, int end) throws BadInputException {
-        number++;
+    private void acceptLine(byte[] line, int start, int end) throws BadInputException {
+        lineNumber++;
         int first = skipBlanks(line, start, end);
         if (first == end) {
             endStanza();
         } else if (first > start) {
             if (!inStanza) {
-                throw new BadInputException("line " + number + " continues no field");
+                throw new BadInputException("line " + lineNumber + " continues no field");
             }
-            if (current != null) {
-                folded.append('\n').append(text(line, first, end));
+            if (currentField != null) {
+                continuation.append('\n').append(text(line, first, end));
             }
         } else if (line[start] != '#') {
             startField(line, start, end);
@@ -145,40 +157,43 @@ public final class ControlParser {
         endField();
         int colon = find(line, start, end, ':');
         if (colon == start || colon == end) {
-            throw new BadInputException("line " + number + " is not 'Field: value'");
+            throw new BadInputException("line " + lineNumber + " is not 'Field: value'");
         }
-        FieldName name = name(line, start, colon);
+        FieldName name = fieldName(line, start, colon);
         if (name.lastStanza == stanzas.size()) {
-            throw new BadInputException("line " + number + " repeats the field " + text(line, start, colon));
+            throw new BadInputException("line " + lineNumber + " repeats the field " + text(line, start, colon));
         }
         name.lastStanza = stanzas.size();
         inStanza = true;
         if (name.wanted) {
-            current = name.lower;
+            currentField = name.lower;
             String value = text(line, colon + 1, end);
-            fields.put(current, REPEATED.contains(current) ? repeated.computeIfAbsent(value, same -> same) : value);
+            fields.put(
+                    currentField,
+                    SHARED_FIELDS.contains(currentField) ? sharedValues.computeIfAbsent(value, same -> same) : value);
         }
     }
 
-    private FieldName name(byte[] line, int start, int end) {
-        int slot = Math.floorMod((line[start] * 31 + line[end - 1]) * 31 + end - start, RECENT_NAMES);
-        Spelled spelled = recent[slot];
-        if (spelled == null
-                || !Arrays.equals(spelled.bytes().array(), 0, spelled.bytes().limit(), line, start, end)) {
+    private FieldName fieldName(byte[] line, int start, int end) {
+        int slot = Math.floorMod((line[start] * 31 + line[end - 1]) * 31 + end - start, NAME_CACHE_SIZE);
+        CachedName cached = nameCache[slot];
+        if (cached == null
+                || !Arrays.equals(
+                        cached.spelling().array(), 0, cached.spelling().limit(), line, start, end)) {
             FieldName name = names.computeIfAbsent(
                     text(line, start, end).toLowerCase(Locale.ROOT), lower -> new FieldName(lower, wanted.test(lower)));
-            spelled = new Spelled(ByteBuffer.wrap(Arrays.copyOfRange(line, start, end)), name);
-            recent[slot] = spelled;
+            cached = new CachedName(ByteBuffer.wrap(Arrays.copyOfRange(line, start, end)), name);
+            nameCache[slot] = cached;
         }
-        return spelled.name();
+        return cached.name();
     }
 
     private void endField() {
-        if (current != null && !folded.isEmpty()) {
-            fields.put(current, (fields.get(current) + folded).strip());
-            folded.setLength(0);
+        if (currentField != null && !continuation.isEmpty()) {
+            fields.put(currentField, (fields.get(currentField) + continuation).strip());
+            continuation.setLength(0);
         }
-        current = null;
+        currentField = null;
     }
 
     private void endStanza() {

@@ -29,16 +29,16 @@ public final class DebReader {
 
     public static DebPackage read(Cursor deb, FileScanner files) throws IOException {
         DebReader reader = new DebReader(files);
-        Stanza control = reader.readMembers(deb, true);
+        Stanza control = reader.readMembers(deb, /* withData= */ true);
         if (reader.entries == null) {
             throw new BadInputException("truncated: the package has no data.tar member");
         }
         return new DebPackage(control, reader.postinst, reader.entries);
     }
 
-    /** Passes over the data, which is quick where the cursor can seek. */
+    /** Reads only the control file. Skipping data.tar is quick where the cursor can seek. */
     public static Stanza readControl(Cursor deb, FileScanner files) throws IOException {
-        return new DebReader(files).readMembers(deb, false);
+        return new DebReader(files).readMembers(deb, /* withData= */ false);
     }
 
     public static Stanza parseControl(byte[] content) throws IOException {
@@ -62,14 +62,15 @@ public final class DebReader {
             if (name.equals("debian-binary") && !Binary.has(content.peek(2), 0, "2.")) {
                 throw new BadInputException("this version of the package format is not known");
             }
-            if ((name.startsWith("control.tar") && control != null)
-                    || (name.startsWith("data.tar") && entries != null)) {
+            boolean isControl = name.startsWith("control.tar");
+            boolean isData = name.startsWith("data.tar");
+            if ((isControl && control != null) || (isData && entries != null)) {
                 throw new BadInputException("the package has this member twice");
             }
-            order.admit(name, content.peek(16));
-            if (name.startsWith("control.tar")) {
+            order.checkNext(name, content.peek(16));
+            if (isControl) {
                 files.context().decompressor().read(content, this::readControlMember);
-            } else if (name.startsWith("data.tar") && withData) {
+            } else if (isData && withData) {
                 entries = ArchiveScanner.tar(content, files);
             }
         });
@@ -85,7 +86,7 @@ public final class DebReader {
                 control = parseControl(limits.readAll(content, "control"));
             } else if (entry.path().equals("/postinst")) {
                 String script = Names.decode(limits.readAll(content, "postinst"));
-                postinst = PostinstLinks.mayBeMadeBy(script) ? script : "";
+                postinst = PostinstLinks.keepIfRelevant(script);
             }
         });
         return tar;

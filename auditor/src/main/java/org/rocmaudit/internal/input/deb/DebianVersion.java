@@ -30,6 +30,7 @@ public final class DebianVersion {
                 dash < 0 ? "" : rest.substring(dash + 1));
     }
 
+    /** Compares a run of non-digits by character, then a run of digits as a number, and so on in turn. */
     private static int comparePart(String a, String b) {
         int i = 0;
         int j = 0;
@@ -53,7 +54,7 @@ public final class DebianVersion {
         return 0;
     }
 
-    /** A tilde sorts before the end, then come letters, then all other signs. Digits end the run. */
+    /** A tilde sorts first, then the end of the run (0, for a digit or no character), then letters, then the rest. */
     private static int weight(String text, int at) {
         if (endOfDigits(text, at) > at || at >= text.length()) {
             return 0;

@@ -16,7 +16,7 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
 
-/** A system on disk, whose packages are read one at a time by dpkg's lists. */
+/** Reads single packages of a system on disk, by dpkg's file lists. For a scanned tree, see {@link DpkgDatabase}. */
 public final class InstalledSystem {
     private static final String DATABASE = "var/lib/dpkg/";
 
@@ -37,7 +37,7 @@ public final class InstalledSystem {
     }
 
     public List<String> pathsOf(Stanza control) throws IOException {
-        return info(control, "list")
+        return infoFile(control, "list")
                 .lines()
                 .filter(path -> path.startsWith("/") && !path.equals("/."))
                 .toList();
@@ -60,12 +60,11 @@ public final class InstalledSystem {
                 entries.add(DirectoryScanner.scanFile(path, file, files, progress));
             }
         }
-        String postinst = info(control, "postinst");
-        return new DebPackage(control, PostinstLinks.mayBeMadeBy(postinst) ? postinst : "", entries);
+        return new DebPackage(control, PostinstLinks.keepIfRelevant(infoFile(control, "postinst")), entries);
     }
 
-    /** Empty where the package has no such file. */
-    private String info(Stanza control, String extension) throws IOException {
+    /** The text of a file such as info/libfoo1:amd64.list, or empty if there is none. */
+    private String infoFile(Stanza control, String extension) throws IOException {
         for (String name : List.of(control.packageName() + ":" + control.architecture(), control.packageName())) {
             String file = DATABASE + "info/" + name + "." + extension;
             if (Files.exists(root.resolve(file))) {

@@ -8,7 +8,7 @@ import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.bytes.Digest;
 
-/** A line of a checksum field, as .changes and Release files have them. */
+/** A line "CHECKSUM SIZE NAME" of a .changes or Release file. The Files field has more words before the name. */
 public record ListedFile(String name, long size, Digest digest) {
     public static List<ListedFile> parse(String field, String algorithm) throws BadInputException {
         List<ListedFile> files = new ArrayList<>();
@@ -23,12 +23,12 @@ public record ListedFile(String name, long size, Digest digest) {
     }
 
     public static ListedFile of(String name, String size, String algorithm, String hex) throws BadInputException {
-        if (name.isEmpty()
-                || name.startsWith("/")
-                || name.indexOf('\0') >= 0
-                || PosixPath.components(name).contains("..")) {
+        boolean leavesDirectory =
+                name.startsWith("/") || PosixPath.components(name).contains("..");
+        if (name.isEmpty() || name.indexOf('\0') >= 0 || leavesDirectory) {
             throw new BadInputException("the file name '" + name + "' leaves its directory");
         }
+        // Up to 18 digits always fit in a long.
         if (size.isEmpty() || size.length() > 18 || !size.chars().allMatch(c -> c >= '0' && c <= '9')) {
             throw new BadInputException("the size of " + name + " is '" + size + "'");
         }

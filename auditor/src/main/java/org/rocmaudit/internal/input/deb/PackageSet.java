@@ -13,12 +13,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Packages among which Depends is resolved: versions, alternatives, Provides and Multi-Arch. Conflicts are ignored. */
+/** Resolves Depends among packages, with versions, alternatives, Provides and Multi-Arch. Conflicts are ignored. */
 public final class PackageSet {
     private final Map<String, List<Offer>> offers = new HashMap<>();
 
+    /** The answers of {@link #isInstallable} so far, for each architecture. */
     private final Map<String, Map<Stanza, Boolean>> installable = new HashMap<>();
 
+    /** A package under its own name ({@code real}) or under a name in its Provides, with the version of that name. */
     private record Offer(Stanza control, String version, boolean real, boolean lastResort) {}
 
     /** A dependency that nothing satisfies. */
@@ -29,14 +31,14 @@ public final class PackageSet {
         }
     }
 
-    /** What installing one package would bring, nearest first, and what it could not. */
+    /** The packages that installing one would pull in, nearest first, and the dependencies that none satisfies. */
     public record Resolution(List<Stanza> dependencies, List<Unsatisfied> unsatisfied) {}
 
     public PackageSet(Collection<Stanza> packages) {
         this(packages, List.of());
     }
 
-    /** A last resort is taken only where none of the packages will do. */
+    /** One of {@code lastResorts} is chosen only where none of {@code packages} satisfies a relation. */
     public PackageSet(Collection<Stanza> packages, Collection<Stanza> lastResorts) {
         packages.forEach(control -> add(control, false));
         lastResorts.forEach(control -> add(control, true));
@@ -53,6 +55,7 @@ public final class PackageSet {
         offers.computeIfAbsent(name, key -> new ArrayList<>(1)).add(offer);
     }
 
+    /** Whether any package has or provides this name. */
     public boolean hasName(String name) {
         return offers.containsKey(name);
     }
@@ -65,6 +68,7 @@ public final class PackageSet {
                         .map(Offer::control));
     }
 
+    /** Follows Pre-Depends and Depends breadth first. A choice among alternatives is never taken back. */
     public Resolution resolve(Stanza root) {
         List<Stanza> chosen = new ArrayList<>(List.of(root));
         Set<Stanza> installed = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -72,20 +76,13 @@ public final class PackageSet {
         List<Unsatisfied> unsatisfied = new ArrayList<>();
         for (int i = 0; i < chosen.size(); i++) {
             Stanza owner = chosen.get(i);
-            String architecture = owner.architecture().equals("all") ? root.architecture() : owner.architecture();
+            String architecture = architectureOf(owner, root.architecture());
             for (List<Relation> alternatives : Relation.dependenciesOf(owner)) {
-                List<Stanza> candidates = alternatives.stream()
-                        .flatMap(relation -> candidates(relation, architecture))
-                        .toList();
+                List<Stanza> candidates = candidates(alternatives, architecture);
                 if (candidates.isEmpty()) {
                     unsatisfied.add(new Unsatisfied(owner, alternatives));
                 } else if (candidates.stream().noneMatch(installed::contains)) {
-                    Stanza best = candidates.size() == 1
-                            ? candidates.get(0)
-                            : candidates.stream()
-                                    .filter(each -> isInstallable(each, root.architecture()))
-                                    .findFirst()
-                                    .orElse(candidates.get(0));
+                    Stanza best = choose(candidates, root.architecture());
                     installed.add(best);
                     chosen.add(best);
                 }
@@ -94,31 +91,53 @@ public final class PackageSet {
         return new Resolution(chosen.subList(1, chosen.size()), unsatisfied);
     }
 
-    /** apt passes over an alternative whose own dependencies are gone. A cycle counts as satisfied. */
-    private synchronized boolean isInstallable(Stanza control, String ofRoot) {
-        String architecture = control.architecture().equals("all") ? ofRoot : control.architecture();
-        Map<Stanza, Boolean> known = installable.computeIfAbsent(architecture, any -> new IdentityHashMap<>());
-        Boolean answer = known.putIfAbsent(control, true);
-        if (answer == null) {
-            answer = true;
-            for (List<Relation> alternatives : Relation.dependenciesOf(control)) {
-                boolean met = false;
-                for (Stanza candidate : alternatives.stream()
-                        .flatMap(relation -> candidates(relation, architecture))
-                        .toList()) {
-                    met = met || isInstallable(candidate, ofRoot);
-                }
-                answer &= met;
-            }
-            known.put(control, answer);
-        }
-        return answer;
+    /** An Architecture: all package takes its dependencies from the architecture of the package being installed. */
+    private static String architectureOf(Stanza control, String rootArchitecture) {
+        return control.architecture().equals("all") ? rootArchitecture : control.architecture();
     }
 
-    /** A real package before a provider, the same architecture before another, then the newest. */
-    private Stream<Stanza> candidates(Relation relation, String architecture) {
+    /** Like apt, passes over a candidate whose own dependencies cannot be satisfied, if there is a better one. */
+    private Stanza choose(List<Stanza> candidates, String rootArchitecture) {
+        if (candidates.size() == 1) {
+            return candidates.get(0);
+        }
+        return candidates.stream()
+                .filter(each -> isInstallable(each, rootArchitecture))
+                .findFirst()
+                .orElse(candidates.get(0));
+    }
+
+    private synchronized boolean isInstallable(Stanza control, String rootArchitecture) {
+        String architecture = architectureOf(control, rootArchitecture);
+        Map<Stanza, Boolean> known = installable.computeIfAbsent(architecture, any -> new IdentityHashMap<>());
+        // A package counts as installable while it is being examined, so a cycle of dependencies is satisfied.
+        Boolean earlier = known.putIfAbsent(control, true);
+        if (earlier != null) {
+            return earlier;
+        }
+        boolean allMet = true;
+        for (List<Relation> alternatives : Relation.dependenciesOf(control)) {
+            boolean met = false;
+            for (Stanza candidate : candidates(alternatives, architecture)) {
+                met = met || isInstallable(candidate, rootArchitecture);
+            }
+            allMet &= met;
+        }
+        known.put(control, allMet);
+        return allMet;
+    }
+
+    private List<Stanza> candidates(List<Relation> alternatives, String architecture) {
+        return alternatives.stream()
+                .flatMap(relation -> bestFirst(relation, architecture))
+                .toList();
+    }
+
+    /** Last resorts come last. Then a real package goes before a provider, and this architecture before another. */
+    private Stream<Stanza> bestFirst(Relation relation, String architecture) {
         return offers.getOrDefault(relation.name(), List.of()).stream()
-                .filter(offer -> relation.accepts(offer.version()) && fits(offer.control(), relation, architecture))
+                .filter(offer ->
+                        relation.accepts(offer.version()) && fitsArchitecture(offer.control(), relation, architecture))
                 .sorted(Comparator.comparing(Offer::lastResort)
                         .thenComparing(offer -> !offer.real())
                         .thenComparing(offer -> !offer.control().architecture().equals(architecture))
@@ -127,7 +146,8 @@ public final class PackageSet {
                 .map(Offer::control);
     }
 
-    private static boolean fits(Stanza offered, Relation relation, String architecture) {
+    /** Whether Multi-Arch lets the offered package satisfy a relation of a package of this architecture. */
+    private static boolean fitsArchitecture(Stanza offered, Relation relation, String architecture) {
         String qualifier = relation.qualifier();
         if (!qualifier.isEmpty() && !qualifier.equals("any") && !qualifier.equals("native")) {
             return offered.architecture().equals(qualifier);

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.input.deb;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -31,7 +32,7 @@ public record Relation(String name, String qualifier, String operator, String ve
         return parseField(control.text("pre-depends") + "," + control.text("depends"));
     }
 
-    /** Only the package names in a field, which is much quicker over a whole index. */
+    /** Only the package names in a field. Over a whole index this is much quicker than {@link #parseField}. */
     public static List<String> names(String field) {
         List<String> names = new ArrayList<>();
         int at = 0;
@@ -54,16 +55,16 @@ public record Relation(String name, String qualifier, String operator, String ve
         return names;
     }
 
-    /** What a source package needs to build for one architecture, under these build profiles. */
+    /** The build dependencies for one architecture and these profiles, as a field. Only first alternatives count. */
     public static String buildDependenciesOf(Stanza source, String architecture, List<String> profiles) {
         return Words.fields(source.text("build-depends") + "," + source.text("build-depends-arch"), ',').stream()
                 .map(dependency -> Words.fields(dependency, '|').get(0))
-                .filter(first -> isFor(first, architecture) && isUnder(first, profiles))
+                .filter(first -> appliesToArchitecture(first, architecture) && appliesToProfiles(first, profiles))
                 .map(Relation::withoutRestrictions)
                 .collect(Collectors.joining(","));
     }
 
-    /** What a source package needs for any architecture or profile. */
+    /** The build dependencies for all architectures and profiles together. */
     public static List<List<Relation>> anyBuildDependenciesOf(Stanza source) {
         return parseField(withoutRestrictions(String.join(
                 ",",
@@ -72,29 +73,34 @@ public record Relation(String name, String qualifier, String operator, String ve
                 source.text("build-depends-indep"))));
     }
 
+    /** Drops the lists of architectures, such as {@code [amd64]}, and of profiles, such as {@code <!nocheck>}. */
     private static String withoutRestrictions(String relations) {
         return relations.replaceAll("\\[[^\\]]*\\]|<[!a-z][^>]*>", "");
     }
 
-    /** Of several lists in angle brackets one must hold, and of the terms in it all. */
-    private static boolean isUnder(String relation, List<String> profiles) {
-        List<String> lists = Words.fields(relation.replaceAll("\\([^)]*\\)", ""), '<');
-        return lists.size() == 1
+    /** {@code foo <!nocheck cross> <stage1>} applies if all terms of at least one list hold. */
+    private static boolean appliesToProfiles(String relation, List<String> profiles) {
+        String withoutVersion = relation.replaceAll("\\([^)]*\\)", "");
+        List<String> parts = Words.fields(withoutVersion, '<');
+        List<String> lists = parts.subList(1, parts.size());
+        Predicate<String> holds = term -> term.startsWith("!") != profiles.contains(term.replace("!", ""));
+        return lists.isEmpty()
                 || lists.stream()
-                        .skip(1)
-                        .anyMatch(list -> Words.split(list, ">").stream()
-                                .allMatch(term -> term.startsWith("!") != profiles.contains(term.replace("!", ""))));
+                        .anyMatch(list -> Words.split(list, ">").stream().allMatch(holds));
     }
 
-    private static boolean isFor(String relation, String architecture) {
+    /** {@code foo [amd64 arm64]} applies to the architectures listed, and {@code foo [!i386]} to all others. */
+    private static boolean appliesToArchitecture(String relation, String architecture) {
         int open = relation.indexOf('[');
-        List<String> named = open < 0
-                ? List.of()
-                : Words.split(relation.substring(open + 1, Math.max(open + 1, relation.indexOf(']'))));
+        if (open < 0) {
+            return true;
+        }
+        List<String> named = Words.split(relation.substring(open + 1, Math.max(open + 1, relation.indexOf(']'))));
         boolean listed = named.stream()
                 .map(name -> name.replaceAll("!|linux-|any-", ""))
                 .anyMatch(name -> name.equals("any") || name.equals(architecture));
-        return listed != named.stream().allMatch(name -> name.startsWith("!"));
+        boolean negated = named.stream().allMatch(name -> name.startsWith("!"));
+        return negated ? !listed : listed;
     }
 
     private static Relation parse(String text) {
@@ -122,6 +128,7 @@ public record Relation(String name, String qualifier, String operator, String ve
         int order = DebianVersion.compare(offered, version);
         return switch (operator) {
             case "<<" -> order < 0;
+            // The obsolete "<" and ">" include equality.
             case "<=", "<" -> order <= 0;
             case ">=", ">" -> order >= 0;
             case ">>" -> order > 0;

@@ -56,7 +56,7 @@ public record Stanza(Map<String, String> fields) {
         return text("architecture");
     }
 
-    /** The Source field is "NAME (VERSION)". Policy leaves out either part where it equals the binary package's. */
+    /** The Source field is "NAME (VERSION)". Either part is left out where it equals that of the binary package. */
     public String sourceName() {
         List<String> source = Words.split(text("source"), "()");
         return source.isEmpty() ? packageName() : source.get(0);
@@ -67,6 +67,7 @@ public record Stanza(Map<String, String> fields) {
         return source.size() > 1 ? source.get(1) : version();
     }
 
+    /** Whether it has the field X-ROCm-GPU-Architecture or X-ROCm-Built-For. */
     public boolean declaresTargets() {
         return RocmField.NAMES.stream().anyMatch(name -> get(name).isPresent());
     }
