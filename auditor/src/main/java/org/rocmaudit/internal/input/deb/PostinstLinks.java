@@ -11,15 +11,15 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
 
 /**
- * The links that a postinst makes with update-alternatives and ln -s. The script is read, never run: plain assignments and
- * {@code for} lists are followed.
+ * The links that a postinst makes with update-alternatives and ln -s. The script is read, never run. Only variables
+ * that are set by a plain assignment or a {@code for} list are expanded.
  *
  * @param understood false if a call of update-alternatives has an argument that could not be worked out
  */
 public record PostinstLinks(List<Entry> links, boolean understood) {
     private static final String UPDATE_ALTERNATIVES = "update-alternatives";
 
-    /** "ln OPTIONS TARGET /LINK", without variables. The groups are these three. */
+    /** "ln OPTIONS TARGET /LINK", without variables. The three groups are the options, the target and the link. */
     private static final Pattern LN = Pattern.compile(
             "(?:^|(?:&&|\\|\\||then|else|do) +)ln((?: +-[a-zA-Z-]+)+) +([^\\s$`]+) +(/[^\\s$`]+)(?:$| +[|&2>])");
 
@@ -33,7 +33,7 @@ public record PostinstLinks(List<Entry> links, boolean understood) {
     private static final int MAX_EXPANSIONS = 256;
     private static final int MAX_COMMAND_LENGTH = 1 << 16;
 
-    /** Returns the script if it may make links, and else an empty text, which costs no memory. */
+    /** Returns the script if it may make links. Any other need not be kept in memory, and gives an empty text. */
     static String keepIfRelevant(String postinst) {
         return postinst.contains(UPDATE_ALTERNATIVES) || postinst.contains("ln -") ? postinst : "";
     }

@@ -53,6 +53,7 @@ final class ChangesReader {
         return failures;
     }
 
+    /** Throws if a package is missing. The result is always empty, and is there for {@link ReadRequest#orFailure}. */
     private static List<Content> requirePackages(String text, Entry changes, List<Entry> folder)
             throws BadInputException {
         for (ListedFile file : ChangesFile.files(text)) {

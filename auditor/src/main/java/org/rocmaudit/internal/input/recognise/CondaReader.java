@@ -92,8 +92,7 @@ final class CondaReader {
                 placeholders.put(PosixPath.clean(listed.path()), listed.placeholder());
             }
         }
-        // Takes the name from a spec such as "hip-runtime-amd >=6.3". A virtual package, such as __glibc, is the
-        // system.
+        // Takes the name from a spec such as "hip-runtime-amd >=6.3". Names such as __glibc stand for the system.
         List<String> depends = index.depends().stream()
                 .flatMap(spec -> Words.split(spec, "<>=!~[").stream().limit(1))
                 .filter(each -> !each.startsWith("__"))
