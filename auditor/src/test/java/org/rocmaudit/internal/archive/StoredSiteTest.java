@@ -1,10 +1,14 @@
 package org.rocmaudit.internal.archive;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -18,7 +22,7 @@ import org.rocmaudit.internal.support.Json;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Suite;
 
-/** The files in resources/stored/409f949 were written by that commit, from the inputs below. */
+/** The files in resources/stored/409f949 and 3b9daf6 were written by those commits, from the inputs below. */
 public class StoredSiteTest extends CliTest {
     private static final List<String> OPTIONS =
             List.of("--expect", "gfx90a,gfx10-3-generic", "--max-size", "1k", "--fail-on", "info");
@@ -111,5 +115,45 @@ public class StoredSiteTest extends CliTest {
                             .map(History.Seen::place)
                             .toList());
         }
+    }
+
+    /** Renews the stored site of 3b9daf6. That has two runs, of which only the first had a dangling libold.so. */
+    private void renewStoredSite(String date) {
+        for (String name : List.of("history.json", "report.json", "package/libdemo1.html")) {
+            cli.write("site/" + name, Resources.text("stored/3b9daf6/" + name));
+        }
+        suite().dated(date)
+                .archive(cli, "--expect", "gfx90a,gfx942,gfx1100", "--output", "site=site")
+                .exits(2);
+    }
+
+    @Test
+    void historyWithoutFingerprintsKeepsItsFindingsAndItsWayOfCounting() throws IOException {
+        History stored =
+                Json.readStored(Resources.text("stored/3b9daf6/history.json").getBytes(UTF_8), History.class);
+        renewStoredSite("Sat, 31 Oct 2026 08:00:00 UTC");
+        assertEquals(stored, history());
+
+        renewStoredSite("Mon, 02 Nov 2026 08:00:00 UTC");
+        History.Run last = stored.runs().get(1);
+        assertEquals(
+                new History.Run("2026-11-02T08:00:00Z", last.packages(), last.errors(), last.warnings()),
+                history().runs().get(2));
+        assertEquals(
+                stored.findings().stream().map(History.Seen::dates).toList(),
+                history().findings().stream().map(History.Seen::dates).toList());
+    }
+
+    @Test
+    void publishedLinksStillHaveTheirTargets() throws IOException {
+        renewStoredSite("Mon, 02 Nov 2026 08:00:00 UTC");
+        String page = Files.readString(cli.path("site/package/libdemo1.html"));
+        List<String> ids = Pattern.compile(" id=\"libdemo1/[^\"]*\"")
+                .matcher(Resources.text("stored/3b9daf6/package/libdemo1.html"))
+                .results()
+                .map(MatchResult::group)
+                .toList();
+        assertFalse(ids.isEmpty());
+        assertEquals(List.of(), ids.stream().filter(id -> !page.contains(id)).toList());
     }
 }

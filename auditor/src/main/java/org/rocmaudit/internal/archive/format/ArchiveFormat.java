@@ -8,6 +8,7 @@ import java.util.Map;
 import org.rocmaudit.internal.archive.bugs.BugDrafts;
 import org.rocmaudit.internal.archive.site.SiteFormat;
 import org.rocmaudit.internal.archive.transition.PlanText;
+import org.rocmaudit.internal.archive.view.ArchivePage;
 import org.rocmaudit.internal.archive.view.ArchiveText;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.Report;
@@ -21,6 +22,9 @@ import org.rocmaudit.internal.output.format.ReportFormats;
 public record ArchiveFormat(Format<Report> format, List<Requirement> requirements) {
     private static final ArchiveFormat TEXT = new ArchiveFormat(new Format.Document<>(
             "text", (report, view) -> ArchiveText.render(report, archiveOf(report), view), ArchiveText::wrote));
+
+    private static final ArchiveFormat HTML = new ArchiveFormat(new Format.Document<>(
+            "html", (report, view) -> ArchivePage.render(report), ReportFormats.HTML.recogniser()));
 
     private static final ArchiveFormat NMU = new ArchiveFormat(
             new Format.Document<>(
@@ -58,7 +62,7 @@ public record ArchiveFormat(Format<Report> format, List<Requirement> requirement
             new ArchiveFormat(new SiteFormat(), Requirement.WHOLE_RUN, Requirement.NO_PRETEND);
 
     /** One that is named like a format of {@code check} takes the place of that format. The rest follow in this order. */
-    private static final List<ArchiveFormat> OWN = List.of(TEXT, NMU, BEN, CI, BUGS, SITE);
+    private static final List<ArchiveFormat> OWN = List.of(TEXT, HTML, NMU, BEN, CI, BUGS, SITE);
 
     /** What a format can require of a run. */
     enum Requirement {

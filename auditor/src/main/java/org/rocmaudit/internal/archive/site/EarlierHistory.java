@@ -1,54 +1,54 @@
 package org.rocmaudit.internal.archive.site;
 
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.finding.Identity;
 
-/** Converts a history of an earlier release, which knew a finding only by the opening words of its message. */
+/** Converts a history of revision 0, which has no places or targets and knew a finding by how its message begins. */
 public final class EarlierHistory {
     private static final Pattern FROM_FIRST_TARGET_OR_COUNT = Pattern.compile("(?:^| )(?:gfx[0-9]|[0-9]+ ).*");
 
     private EarlierHistory() {}
 
-    /** Each open finding takes its places and targets from the first of the reports that has it. */
-    public static History convert(History old, List<Report> reports) {
-        Map<List<String>, List<History.Seen>> byWords = new HashMap<>();
-        reports.forEach(report -> History.Seen.in(report, 0, "")
-                .collect(Collectors.groupingBy(EarlierHistory::words))
-                .forEach(byWords::putIfAbsent));
-        Map<Object, History.Seen> converted = new LinkedHashMap<>();
-        for (History.Seen seen : old.findings()) {
-            for (History.Seen part :
-                    seen.dates().fixed() == null ? byWords.getOrDefault(words(seen), List.of(seen)) : List.of(seen)) {
-                converted.putIfAbsent(
-                        part.equals(seen) ? seen : part.identity(),
-                        new History.Seen(
-                                part.name(),
-                                part.architecture(),
-                                part.rule(),
-                                part.severity(),
-                                part.message(),
-                                part.place(),
-                                part.key(),
-                                seen.dates(),
-                                seen.options()));
-            }
+    /** How revision 0 told findings apart. */
+    private record OldKey(String name, String architecture, String rule, String messageStart) {
+        static OldKey of(History.Seen seen) {
+            String message = PosixPath.withoutMinorVersions(seen.message());
+            String start = FROM_FIRST_TARGET_OR_COUNT.matcher(message).replaceFirst("");
+            return new OldKey(seen.name(), seen.architecture(), seen.rule(), start);
         }
-        return new History(History.FORMAT, 1, old.suite(), old.runs(), List.copyOf(converted.values()));
     }
 
-    private static List<String> words(History.Seen seen) {
-        return List.of(
-                seen.name(),
-                seen.architecture(),
-                seen.rule(),
-                FROM_FIRST_TARGET_OR_COUNT
-                        .matcher(PosixPath.withoutMinorVersions(seen.message()))
-                        .replaceFirst(""));
+    /** Each open finding takes its places and targets from the first of the reports that has it, and keeps its dates. */
+    public static History convert(History old, List<Report> reports) {
+        Map<OldKey, List<History.Seen>> reportedParts = new HashMap<>();
+        for (Report report : reports) {
+            History.Seen.allIn(report, 0, "").stream()
+                    .collect(Collectors.groupingBy(OldKey::of))
+                    .forEach(reportedParts::putIfAbsent);
+        }
+        Set<History.Seen> converted = new LinkedHashSet<>();
+        Set<Identity> taken = new HashSet<>();
+        for (History.Seen finding : old.findings()) {
+            List<History.Seen> parts = finding.isFixed() ? null : reportedParts.get(OldKey.of(finding));
+            if (parts == null) {
+                converted.add(finding);
+                continue;
+            }
+            for (History.Seen part : parts) {
+                if (taken.add(part.identity())) {
+                    converted.add(part.with(finding.dates(), finding.options()));
+                }
+            }
+        }
+        return new History(History.FORMAT, History.REVISION, old.suite(), old.runs(), List.copyOf(converted));
     }
 }

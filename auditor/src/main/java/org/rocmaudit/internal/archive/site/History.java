@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.archive.site;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -7,6 +8,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +16,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.ToIntFunction;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,23 +30,26 @@ import org.rocmaudit.internal.model.finding.Identity;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.html.Anchors;
 import org.rocmaudit.internal.support.Json.Added;
 
 /**
- * What a site remembers from run to run. It is stored data: a later release must read every earlier format.
+ * What a site remembers from run to run, in history.json. Users keep that file, so every release must read the formats
+ * of all earlier ones.
  *
- * @param revision 0 where it is from before findings had an identity
+ * @param revision 0 in a file from before findings had an identity; {@link EarlierHistory} converts those
  * @param runs oldest first
  */
 public record History(
         int format, @Added int revision, @Nullable String suite, List<Run> runs, List<Seen> findings) {
     public static final int FORMAT = 1;
-    public static final History EMPTY = new History(FORMAT, 1, null, List.of(), List.of());
+    static final int REVISION = 1;
+    public static final History EMPTY = new History(FORMAT, REVISION, null, List.of(), List.of());
 
     /** One run, dated by its Release file. */
     public record Run(String date, int packages, int errors, int warnings) {}
 
-    /** What has become of a finding. Only a package that was read can show that it is fixed. */
+    /** What has become of a finding. Only a package that was read can show that its finding is fixed. */
     public enum State {
         STANDING,
         FIXED,
@@ -55,10 +58,11 @@ public record History(
     }
 
     /**
-     * The runs of a finding, counted from 0.
+     * When a finding came and went, as indexes into {@link History#runs}.
      *
-     * @param fixed the run in which it was gone; null until then
-     * @param unseen the run since which its package is unreadable or has left the audit
+     * @param fixed the first run that showed it to be gone, or null
+     * @param unseen the run since which its package is unreadable or has left the audit, or null
+     * @param unreadable which of those two is the case
      */
     public record Dates(
             int firstSeen,
@@ -76,16 +80,18 @@ public record History(
             return fixed == null ? State.STANDING : State.FIXED;
         }
 
-        /** The run that brought this state. */
+        /** The run in which the finding reached its present state. */
         public int changed() {
             return requireNonNullElse(unseen, requireNonNullElse(fixed, firstSeen));
         }
     }
 
     /**
-     * An error or warning, in one place and for one target.
+     * One part of an error or warning: the finding in one place and for one target. Each part has dates of its own.
      *
-     * @param options those of the last run that had it; only a run with the same can show that it is gone
+     * @param key the target, or else the finding's detail, as in {@link Identity}
+     * @param fingerprint shared by the parts of one finding; empty if an earlier release stored the part
+     * @param options the options of the last run that had the finding; see {@link History#wasLookedFor}
      */
     public record Seen(
             String name,
@@ -95,38 +101,60 @@ public record History(
             String message,
             @Added String place,
             @Added String key,
+            @Added String fingerprint,
             @JsonUnwrapped Dates dates,
             String options) {
         Identity identity() {
             return new Identity(rule, name + ":" + architecture, place, key);
         }
 
-        static Stream<Seen> of(SubjectReport subject, FindingReport finding, int run, String options) {
+        static Stream<Seen> partsOf(SubjectReport subject, FindingReport finding, int run, String options) {
+            String fingerprint = Anchors.fingerprint(finding);
             return finding.byPlace()
-                    .flatMap(each -> each.splitByTarget().stream())
-                    .map(one -> new Seen(
+                    .flatMap(inOnePlace -> inOnePlace.splitByTarget().stream())
+                    .map(part -> new Seen(
                             subject.name(),
                             subject.architecture(),
                             finding.rule(),
                             finding.severity(),
                             finding.message(),
-                            requireNonNullElse(one.path(), ""),
-                            one.identity("").key(),
+                            requireNonNullElse(part.path(), ""),
+                            part.identity("").key(),
+                            fingerprint,
                             Dates.since(run),
                             options));
         }
 
-        /** An override hides a finding, but does not fix it. */
-        static Stream<Seen> in(Report report, int run, String options) {
-            return report.subjects().stream()
-                    .flatMap(subject -> Stream.concat(
-                                    subject.findingsWithKnown().stream(), subject.triaged().overridden().stream())
-                            .filter(finding -> finding.severity() != Severity.INFO)
-                            .flatMap(finding -> of(subject, finding, run, options)));
+        /** Includes what a baseline or an override hides, because hiding a finding does not fix it. */
+        static List<Seen> allIn(Report report, int run, String options) {
+            List<Seen> parts = new ArrayList<>();
+            for (SubjectReport subject : report.subjects()) {
+                List<FindingReport> findings = new ArrayList<>(subject.findingsWithKnown());
+                findings.addAll(subject.triaged().overridden());
+                for (FindingReport finding : findings) {
+                    if (finding.severity() != Severity.INFO) {
+                        parts.addAll(partsOf(subject, finding, run, options).toList());
+                    }
+                }
+            }
+            return parts;
         }
 
-        Seen with(Dates other) {
-            return new Seen(name, architecture, rule, severity, message, place, key, other, options);
+        Seen with(Dates newDates, String newOptions) {
+            return new Seen(name, architecture, rule, severity, message, place, key, fingerprint, newDates, newOptions);
+        }
+
+        private Seen withoutFingerprint() {
+            return new Seen(name, architecture, rule, severity, message, place, key, "", dates, options);
+        }
+
+        /** The parts that an earlier release stored have only their message to show that they belong together. */
+        private FindingKey findingKey() {
+            return new FindingKey(name, architecture, rule, fingerprint.isEmpty() ? message : fingerprint);
+        }
+
+        boolean isFixed() {
+            return dates.fixed() != null;
         }
 
         public boolean isOf(SubjectReport subject) {
@@ -134,76 +162,38 @@ public record History(
         }
     }
 
-    /** {@code now} dates a repository that has no Release file. A run that changes nothing, on the same date, adds nothing. */
+    private record FindingKey(String name, String architecture, String rule, String fingerprint) {}
+
+    /**
+     * Adds a run, unless it has the date of the last one and changes nothing.
+     *
+     * @param now the date for a repository that has no Release file
+     */
     public History with(Report report, Instant now) {
-        ArchiveReport archive = Objects.requireNonNull(report.archive());
-        String date = Objects.requireNonNullElse(
+        ArchiveReport archive = requireNonNull(report.archive());
+        String date = requireNonNullElse(
                 archive.index().date(), now.truncatedTo(ChronoUnit.SECONDS).toString());
         requireSuccessor(archive, date);
-        int run = runs.size();
-        Map<Identity, Dates> open = open();
-        Map<Identity, Seen> present = new LinkedHashMap<>();
-        Seen.in(report, run, options(archive, archive.run().expected()))
-                .forEach(seen -> present.putIfAbsent(
-                        seen.identity(),
-                        seen.with(Dates.since(seen.identity()
-                                .withPredecessors()
-                                .flatMap(each -> Stream.ofNullable(open.get(each)))
-                                .mapToInt(Dates::firstSeen)
-                                .min()
-                                .orElse(run)))));
-        List<Seen> updated = new ArrayList<>();
-        for (Seen old : findings) {
-            Seen again = old.dates().fixed() == null ? present.remove(old.identity()) : old;
-            updated.add(again != null ? again : wasLookedFor(old, archive) ? old.with(gone(old, report, run)) : old);
-        }
-        updated.addAll(present.values());
-        if (updated.equals(findings) && run > 0 && runs.get(run - 1).date().equals(date)) {
+        List<Seen> updated = updatedFindings(report, archive);
+        if (!runs.isEmpty() && lastDate().equals(date) && comparable(updated).equals(comparable(findings))) {
             return this;
         }
-        List<Seen> counted = updated.stream()
-                .filter(seen -> wasLookedFor(seen, archive)
-                        && Set.of(State.STANDING, State.UNREADABLE)
-                                .contains(seen.dates().state()))
-                .toList();
-        ToIntFunction<Severity> count =
-                severity -> grouped(counted.stream().filter(seen -> seen.severity() == severity))
-                        .size();
-        Run latest = new Run(
-                date, report.subjects().size(), count.applyAsInt(Severity.ERROR), count.applyAsInt(Severity.WARNING));
-        return new History(
-                FORMAT,
-                1,
-                archive.title(),
-                Stream.concat(runs.stream(), Stream.of(latest)).toList(),
-                updated);
+        List<Run> allRuns = new ArrayList<>(runs);
+        allRuns.add(new Run(
+                date,
+                report.subjects().size(),
+                count(updated, Severity.ERROR, archive),
+                count(updated, Severity.WARNING, archive)));
+        return new History(FORMAT, REVISION, archive.title(), allRuns, updated);
     }
 
-    private Map<Identity, Dates> open() {
-        return findings.stream()
-                .filter(seen -> seen.dates().fixed() == null)
-                .collect(Collectors.toMap(Seen::identity, Seen::dates, (first, same) -> first));
+    private String lastDate() {
+        return runs.get(runs.size() - 1).date();
     }
 
-    /** A run's options, and then its expected targets. */
-    private static String options(ArchiveReport archive, List<String> expected) {
-        return Words.spaced(
-                Stream.of(archive.index().location(), archive.index().scope(), expected)
-                        .flatMap(List::stream)
-                        .toList());
-    }
-
-    /** Whether this run would have had the finding, were it still there. Most rules look for it whatever is expected. */
-    private static boolean wasLookedFor(Seen seen, ArchiveReport archive) {
-        if (Rules.find(seen.rule())
-                .map(Rule.ReadsExpectedTargets.class::isInstance)
-                .orElse(true)) {
-            return seen.options().equals(options(archive, archive.run().expected()));
-        }
-        List<String> shared = Words.split(options(archive, List.of()));
-        List<String> stored = Words.split(seen.options());
-        return stored.stream().limit(shared.size()).toList().equals(shared)
-                && stored.stream().skip(shared.size()).noneMatch(word -> word.startsWith("-"));
+    /** A history of an earlier release has no fingerprints, and gaining them is no change. */
+    private static List<Seen> comparable(List<Seen> parts) {
+        return parts.stream().map(Seen::withoutFingerprint).toList();
     }
 
     private void requireSuccessor(ArchiveReport archive, String date) {
@@ -212,56 +202,137 @@ public record History(
         }
         if (!runs.isEmpty() && !Objects.equals(suite, archive.title())) {
             throw new UsageException(
-                    "it holds the history of " + Objects.requireNonNullElse(suite, "a repository without suites"));
+                    "it holds the history of " + requireNonNullElse(suite, "a repository without suites"));
         }
-        if (!runs.isEmpty() && runs.get(runs.size() - 1).date().compareTo(date) > 0) {
-            throw new UsageException("its last run is of "
-                    + runs.get(runs.size() - 1).date() + ", and this one of " + date + " is older");
+        if (!runs.isEmpty() && lastDate().compareTo(date) > 0) {
+            throw new UsageException("its last run is of " + lastDate() + ", and this one of " + date + " is older");
         }
     }
 
-    /** An upload that is too damaged to have control data is known only by its file name. */
-    private static Dates gone(Seen old, Report report, int run) {
-        List<SubjectReport> unread = report.subjects().stream()
-                .filter(subject -> !subject.complete())
-                .toList();
-        SubjectReport own =
+    /** The stored findings in their order, brought up to date, and then the new ones. */
+    private List<Seen> updatedFindings(Report report, ArchiveReport archive) {
+        Map<Identity, Seen> reported = reportedFindings(report, archive);
+        List<Seen> updated = new ArrayList<>();
+        for (Seen old : findings) {
+            if (old.isFixed()) {
+                updated.add(old);
+            } else if (reported.containsKey(old.identity())) {
+                updated.add(reported.remove(old.identity()));
+            } else if (wasLookedFor(old, archive)) {
+                updated.add(old.with(datesWhenAbsent(old, report), old.options()));
+            } else {
+                updated.add(old);
+            }
+        }
+        updated.addAll(reported.values());
+        return updated;
+    }
+
+    /** The report's findings, each dated from the run in which it or a predecessor was first seen. */
+    private Map<Identity, Seen> reportedFindings(Report report, ArchiveReport archive) {
+        Map<Identity, Integer> openSince = new HashMap<>();
+        for (Seen old : findings) {
+            if (!old.isFixed()) {
+                openSince.putIfAbsent(old.identity(), old.dates().firstSeen());
+            }
+        }
+        int thisRun = runs.size();
+        Map<Identity, Seen> reported = new LinkedHashMap<>();
+        for (Seen seen :
+                Seen.allIn(report, thisRun, options(archive, archive.run().expected()))) {
+            int firstSeen = seen.identity()
+                    .withPredecessors()
+                    .mapToInt(identity -> openSince.getOrDefault(identity, thisRun))
+                    .min()
+                    .orElse(thisRun);
+            reported.putIfAbsent(seen.identity(), seen.with(Dates.since(firstSeen), seen.options()));
+        }
+        return reported;
+    }
+
+    /** The findings of an unreadable package still count, since nothing shows that they are fixed. */
+    private static int count(List<Seen> parts, Severity severity, ArchiveReport archive) {
+        Set<State> counted = Set.of(State.STANDING, State.UNREADABLE);
+        return grouped(parts.stream()
+                        .filter(seen -> seen.severity() == severity
+                                && counted.contains(seen.dates().state()))
+                        .filter(seen -> wasLookedFor(seen, archive)))
+                .size();
+    }
+
+    /** The form of {@link Seen#options}: the options that locate and select packages, and then the expected targets. */
+    private static String options(ArchiveReport archive, List<String> expectedTargets) {
+        List<String> words = new ArrayList<>(archive.index().location());
+        words.addAll(archive.index().scope());
+        words.addAll(expectedTargets);
+        return Words.spaced(words);
+    }
+
+    /**
+     * Whether this run would have reported the finding, were the fault still there. That takes the same options. The
+     * expected targets must be the same too, unless the rule is known not to read them.
+     */
+    private static boolean wasLookedFor(Seen seen, ArchiveReport archive) {
+        Rule rule = Rules.find(seen.rule()).orElse(null);
+        if (rule == null || rule instanceof Rule.ReadsExpectedTargets) {
+            return seen.options().equals(options(archive, archive.run().expected()));
+        }
+        List<String> current = Words.split(options(archive, List.of()));
+        List<String> stored = Words.split(seen.options());
+        boolean beginsAlike = stored.stream().limit(current.size()).toList().equals(current);
+        boolean onlyTargetsFollow = stored.stream().skip(current.size()).noneMatch(word -> word.startsWith("-"));
+        return beginsAlike && onlyTargetsFollow;
+    }
+
+    /** A finding that the report lacks is fixed only if its package is there and was read in full. */
+    private Dates datesWhenAbsent(Seen old, Report report) {
+        SubjectReport subject =
                 report.subjects().stream().filter(old::isOf).findFirst().orElse(null);
-        boolean unreadable = unread.stream()
-                .anyMatch(other -> old.isOf(other)
-                        || (other.debian() == null
-                                ? PosixPath.name(other.name()).matches(Pattern.quote(old.name()) + "_.*")
-                                        || (own == null && !other.name().contains("_"))
-                                : own != null
-                                        && own.debian() != null
-                                        && own.debian()
-                                                .sourcesNeeded()
-                                                .contains(other.debian().source())));
+        boolean unreadable =
+                report.subjects().stream().anyMatch(other -> !other.complete() && mayHide(other, old, subject));
         Dates dates = old.dates();
-        if (own != null && !unreadable) {
-            return new Dates(dates.firstSeen(), run, null, false);
+        int thisRun = runs.size();
+        if (subject != null && !unreadable) {
+            return new Dates(dates.firstSeen(), thisRun, null, false);
         }
-        return dates.unseen() != null && dates.unreadable() == unreadable
-                ? dates
-                : new Dates(dates.firstSeen(), null, run, unreadable);
+        boolean sameState = dates.unseen() != null && dates.unreadable() == unreadable;
+        return sameState ? dates : new Dates(dates.firstSeen(), null, thisRun, unreadable);
     }
 
-    /** Those that differ only in place or target, together as a report shows them. */
-    public static Collection<List<Seen>> grouped(Stream<Seen> findings) {
-        return findings.collect(Collectors.groupingBy(
-                        seen -> List.of(seen.name(), seen.architecture(), seen.rule(), seen.message()),
-                        LinkedHashMap::new,
-                        Collectors.toList()))
+    /**
+     * Whether a package that could not be read may be why a finding is absent: it is the finding's own package, or
+     * comes from a source that this package needs.
+     *
+     * @param subject the finding's package, or null if the report has none of that name
+     */
+    private static boolean mayHide(SubjectReport unread, Seen finding, @Nullable SubjectReport subject) {
+        if (finding.isOf(unread)) {
+            return true;
+        }
+        SubjectReport.Debian unreadPackage = unread.debian();
+        if (unreadPackage == null) {
+            // A .deb without readable control data is known only by its file name, usually NAME_VERSION_ARCH.deb.
+            boolean couldBeAnyPackage = !unread.name().contains("_");
+            return PosixPath.name(unread.name()).startsWith(finding.name() + "_")
+                    || (subject == null && couldBeAnyPackage);
+        }
+        SubjectReport.Debian ownPackage = subject == null ? null : subject.debian();
+        return ownPackage != null && ownPackage.sourcesNeeded().contains(unreadPackage.source());
+    }
+
+    /** Joins parts into the findings that a report showed. */
+    public static Collection<List<Seen>> grouped(Stream<Seen> parts) {
+        return parts.collect(Collectors.groupingBy(Seen::findingKey, LinkedHashMap::new, Collectors.toList()))
                 .values();
     }
 
-    /** Those that came into this state with the last run; for a standing one, that means new. */
+    /** The parts that reached this state in the last run. For STANDING, those are the new ones. */
     public Stream<Seen> inLastRun(State state) {
         return findings.stream()
                 .filter(seen -> seen.dates().state() == state && seen.dates().changed() == runs.size() - 1);
     }
 
-    /** The day of a run. */
+    /** The date of a run without its time, such as 2026-10-30. */
     public String day(int run) {
         return Words.fields(runs.get(run).date(), 'T').get(0);
     }
@@ -269,14 +340,14 @@ public record History(
     /** Each day on which a part of the finding was first seen, with those parts. */
     public SortedMap<String, List<Seen>> firstSeen(SubjectReport subject, FindingReport finding) {
         Set<Identity> parts =
-                Seen.of(subject, finding, 0, "").map(Seen::identity).collect(Collectors.toSet());
+                Seen.partsOf(subject, finding, 0, "").map(Seen::identity).collect(Collectors.toSet());
         return findings.stream()
-                .filter(seen -> seen.isOf(subject) && seen.dates().fixed() == null && parts.contains(seen.identity()))
+                .filter(seen -> seen.isOf(subject) && !seen.isFixed() && parts.contains(seen.identity()))
                 .collect(Collectors.groupingBy(
                         seen -> day(seen.dates().firstSeen()), TreeMap::new, Collectors.toList()));
     }
 
-    /** Whether each finding names runs that exist. */
+    /** Whether the dates of every finding name runs that exist. */
     public boolean isConsistent() {
         return findings.stream()
                 .map(Seen::dates)

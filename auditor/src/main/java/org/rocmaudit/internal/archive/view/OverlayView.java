@@ -13,6 +13,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.archive.transition.PlanText;
+import org.rocmaudit.internal.archive.transition.UsualTargets;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.audit.report.Report;
@@ -22,148 +23,161 @@ import org.rocmaudit.internal.audit.view.Matrix;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
-/** What an overlay would do, as tables that the text report and the pages both show. */
+/** What uploading an overlay would do, as tables that the text report and the pages both show. */
 public final class OverlayView {
+    private static final String NOT_READ = "Not known, as no package was read.";
+
     private OverlayView() {}
 
-    /** The first of the rows is the heading. The note, which may be empty, stands below. */
+    /**
+     * A table of three columns.
+     *
+     * @param rows the heading and then the data; empty where there is no data
+     * @param note stands below the table, and may be empty
+     */
     public record Table(String id, String shortTitle, String title, List<List<String>> rows, String note) {}
 
+    /** What the overlay does to a package, as the owner of one GPU sees it. */
+    public enum Effect {
+        LOSES,
+        GAINS;
+
+        /** The packages that the GPU loses, or gains. */
+        public List<ArchiveReport.Change> packages(OverlayReport overlay, String gpu) {
+            return overlay.changes().stream()
+                    .filter(change -> (this == LOSES ? change.lost() : change.gained()).contains(gpu))
+                    .toList();
+        }
+    }
+
+    /** Empty for a run without an overlay. */
     public static List<Table> of(Report report) {
         ArchiveReport archive = report.archive();
         OverlayReport overlay = archive == null ? null : archive.overlay();
         if (archive == null || overlay == null) {
             return List.of();
         }
-        boolean several = Report.areSeveral(report.subjects().stream().map(SubjectReport::architecture));
-        BinaryOperator<String> label = (name, architecture) -> several ? name + ":" + architecture : name;
-        String unread = archive.run().indexOnly() ? "Not known, as no package was read." : "";
+        boolean severalArchitectures =
+                Report.areSeveral(report.subjects().stream().map(SubjectReport::architecture));
+        BinaryOperator<String> label = (name, architecture) -> severalArchitectures ? name + ":" + architecture : name;
+        boolean indexOnly = archive.run().indexOnly();
+        String changesNote = indexOnly
+                ? NOT_READ
+                : "A package that replaces another is compared with that one."
+                        + unlistedTargetsNote(report, archive, overlay);
         return List.of(
-                table(
-                        "uploads",
-                        "Uploads",
-                        "What is uploaded from " + overlay.suite() + ", in build order",
-                        "Source,Now,Then",
-                        overlay.uploads().stream()
-                                .map(upload -> List.of(
-                                        upload.source(),
-                                        requireNonNullElse(upload.from(), "(new)"),
-                                        upload.to() + PlanText.remarks(upload))),
-                        PlanText.leftOut(overlay)),
-                table(
-                        "removals",
-                        "What goes",
-                        "What goes",
-                        "Package,Replaced by,Used by",
-                        overlay.removals().stream()
-                                .sorted(Comparator.comparing(
-                                        removal -> removal.users().isEmpty()))
-                                .map(removal -> List.of(
-                                        removal.name(),
-                                        requireNonNullElse(removal.successor(), "(nothing)"),
-                                        Words.spaced(removal.users()))),
-                        ""),
-                table(
-                        "dependents",
-                        "Rebuilds",
-                        "What needs a rebuild",
-                        "Source,Architectures,Needs",
-                        dependents(overlay),
-                        ""),
-                table(
-                        "breakages",
-                        "What breaks",
-                        "What breaks until it is rebuilt",
-                        "Package,Rule,Why",
-                        overlay.breakages().stream()
-                                .map(breakage -> List.of(
-                                        label.apply(breakage.name(), breakage.architecture()),
-                                        breakage.rule(),
-                                        breakage.message())),
-                        unread),
-                table(
-                        "changes",
-                        "Gains and losses",
-                        "What each GPU gains or loses, before the rebuilds",
-                        "GPU,Change,Packages",
-                        changes(overlay, Matrix.supported(report), label),
-                        archive.run().indexOnly()
-                                ? unread
-                                : "A package that replaces another is compared with that one."
-                                        + unlisted(report, archive, overlay)));
+                uploads(overlay),
+                removals(overlay),
+                dependents(overlay),
+                breakages(overlay, label, indexOnly ? NOT_READ : ""),
+                changes(overlay, Matrix.supported(report), label, changesNote));
     }
 
     private static Table table(
-            String id, String shortTitle, String title, String heading, Stream<List<String>> rows, String note) {
-        List<List<String>> all =
-                Stream.concat(Stream.of(Words.fields(heading, ',')), rows).toList();
-        return all.size() > 1
-                ? new Table(id, shortTitle, title, all, note)
-                : new Table(id, shortTitle, title, List.of(), note.isEmpty() ? "Nothing." : note);
+            String id, String shortTitle, String title, List<String> heading, List<List<String>> rows, String note) {
+        if (rows.isEmpty()) {
+            return new Table(id, shortTitle, title, List.of(), note.isEmpty() ? "Nothing." : note);
+        }
+        return new Table(
+                id,
+                shortTitle,
+                title,
+                Stream.concat(Stream.of(heading), rows.stream()).toList(),
+                note);
     }
 
-    private static Stream<List<String>> dependents(OverlayReport overlay) {
-        return overlay.dependents().stream()
-                .sorted(Comparator.comparing(dependent -> dependent.brokenAlready() != null))
-                .map(dependent -> List.of(
-                        dependent.source(),
-                        Words.spaced(dependent.architectures().keySet()),
-                        Words.spaced(dependent.needs())
-                                + (dependent.brokenAlready() == null
-                                        ? ""
-                                        : "; broken already: " + dependent.brokenAlready())));
+    private static Table uploads(OverlayReport overlay) {
+        List<List<String>> rows = overlay.uploads().stream()
+                .map(upload -> List.of(
+                        upload.source(),
+                        requireNonNullElse(upload.from(), "(new)"),
+                        upload.to() + PlanText.remarks(upload)))
+                .toList();
+        String title = "What is uploaded from " + overlay.suite() + ", in build order";
+        return table("uploads", "Uploads", title, List.of("Source", "Now", "Then"), rows, PlanText.leftOut(overlay));
     }
 
-    /** GPUs that gain or lose the same packages share a row. */
-    private static Stream<List<String>> changes(
-            OverlayReport overlay, Predicate<String> supported, BinaryOperator<String> label) {
+    /** The packages that are still used come first. */
+    private static Table removals(OverlayReport overlay) {
+        List<List<String>> rows = overlay.removals().stream()
+                .sorted(Comparator.comparing(removal -> removal.users().isEmpty()))
+                .map(removal -> List.of(
+                        removal.name(),
+                        requireNonNullElse(removal.successor(), "(nothing)"),
+                        Words.spaced(removal.users())))
+                .toList();
+        return table("removals", "What goes", "What goes", List.of("Package", "Replaced by", "Used by"), rows, "");
+    }
+
+    /** The sources that are broken even without the overlay come last. */
+    private static Table dependents(OverlayReport overlay) {
+        List<OverlayReport.Dependent> dependents = new ArrayList<>(overlay.dependents());
+        dependents.sort(Comparator.comparing(dependent -> dependent.brokenAlready() != null));
+        List<List<String>> rows = new ArrayList<>();
+        for (OverlayReport.Dependent dependent : dependents) {
+            String broken = dependent.brokenAlready() == null ? "" : "; broken already: " + dependent.brokenAlready();
+            String architectures = Words.spaced(dependent.architectures().keySet());
+            rows.add(List.of(dependent.source(), architectures, Words.spaced(dependent.needs()) + broken));
+        }
+        List<String> heading = List.of("Source", "Architectures", "Needs");
+        return table("dependents", "Rebuilds", "What needs a rebuild", heading, rows, "");
+    }
+
+    private static Table breakages(OverlayReport overlay, BinaryOperator<String> label, String note) {
+        List<List<String>> rows = overlay.breakages().stream()
+                .map(each -> List.of(label.apply(each.name(), each.architecture()), each.rule(), each.message()))
+                .toList();
+        List<String> heading = List.of("Package", "Rule", "Why");
+        return table("breakages", "What breaks", "What breaks until it is rebuilt", heading, rows, note);
+    }
+
+    /** GPUs that gain or lose the same packages share a row. A GPU that only gains is shown if a runtime supports it. */
+    private static Table changes(
+            OverlayReport overlay, Predicate<String> supported, BinaryOperator<String> label, String note) {
         Set<String> gpus = new TreeSet<>(GpuTarget.NAME_ORDER);
-        overlay.changes()
-                .forEach(change -> Stream.concat(
-                                change.lost().stream(), change.gained().stream().filter(supported))
-                        .forEach(gpus::add));
-        Map<List<String>, List<String>> rows = new LinkedHashMap<>();
-        for (boolean lost : List.of(true, false)) {
+        for (ArchiveReport.Change change : overlay.changes()) {
+            gpus.addAll(change.lost());
+            gpus.addAll(change.gained().stream().filter(supported).toList());
+        }
+        List<List<String>> rows = new ArrayList<>();
+        for (Effect effect : Effect.values()) {
+            Map<List<String>, List<String>> gpusByPackages = new LinkedHashMap<>();
             for (String gpu : gpus) {
-                List<String> names = overlay.changes().stream()
-                        .filter(change -> (lost ? change.lost() : change.gained()).contains(gpu))
+                List<String> packages = effect.packages(overlay, gpu).stream()
                         .map(change -> label.apply(change.name(), change.architecture()))
                         .toList();
-                if (!names.isEmpty()) {
-                    rows.computeIfAbsent(
-                                    List.of((lost ? "loses " : "gains ") + names.size(), Words.spaced(names)),
-                                    any -> new ArrayList<>())
+                if (!packages.isEmpty()) {
+                    gpusByPackages
+                            .computeIfAbsent(packages, key -> new ArrayList<>())
                             .add(gpu);
                 }
             }
+            gpusByPackages.forEach((packages, sharing) -> rows.add(List.of(
+                    Words.spaced(sharing), Words.label(effect) + " " + packages.size(), Words.spaced(packages))));
         }
-        return rows.entrySet().stream()
-                .map(row -> List.of(
-                        Words.spaced(row.getValue()),
-                        row.getKey().get(0),
-                        row.getKey().get(1)));
+        String title = "What each GPU gains or loses, before the rebuilds";
+        return table("changes", "Gains and losses", title, List.of("GPU", "Change", "Packages"), rows, note);
     }
 
-    /** An upload is built anew, with the list of the suite that it goes to. What most packages have is the overlay's list. */
-    private static String unlisted(Report report, ArchiveReport archive, OverlayReport overlay) {
-        SuiteTargets list = archive.index().targetList();
-        List<List<String>> built = report.subjects().stream()
+    /**
+     * Warns of gains that would not last. An upload is built anew with the target list of the suite that receives it,
+     * so it loses the targets that only the overlay lists. The uploads' usual targets stand for the overlay's list.
+     */
+    private static String unlistedTargetsNote(Report report, ArchiveReport archive, OverlayReport overlay) {
+        SuiteTargets suiteList = archive.index().targetList();
+        if (suiteList == null) {
+            return "";
+        }
+        List<SubjectReport> uploaded = report.subjects().stream()
                 .filter(subject -> subject.debian() != null
-                        && overlay.isUploaded(subject.debian().source())
-                        && !subject.built().isEmpty())
-                .map(SubjectReport::built)
+                        && overlay.isUploaded(subject.debian().source()))
                 .toList();
-        List<String> targets = built.stream()
-                .flatMap(List::stream)
-                .distinct()
-                .filter(target -> list != null
-                        && !list.targets().contains(target)
-                        && built.stream().filter(each -> each.contains(target)).count() * 2 > built.size())
-                .sorted(GpuTarget.NAME_ORDER)
+        List<String> unlisted = UsualTargets.among(uploaded).targets().stream()
+                .filter(target -> !suiteList.targets().contains(target))
                 .toList();
-        return targets.isEmpty()
+        return unlisted.isEmpty()
                 ? ""
-                : " An upload is built anew, so it keeps " + Words.spaced(targets)
+                : " An upload is built anew, so it keeps " + Words.spaced(unlisted)
                         + " only once pkg-rocm-tools lists these for " + archive.suiteName() + ".";
     }
 }

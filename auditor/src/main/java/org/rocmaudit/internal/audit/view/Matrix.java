@@ -61,8 +61,8 @@ public record Matrix(List<SubjectReport> rows, List<String> columns, List<String
     }
 
     /** The GPUs that a page lists: those, and the ones that the matrix has anyway. */
-    public static Predicate<String> listed(Report report) {
-        return supported(report).or(of(report).gpus()::contains);
+    public Predicate<String> listed(Report report) {
+        return supported(report).or(gpus::contains);
     }
 
     private static Stream<String> running(SubjectReport subject) {

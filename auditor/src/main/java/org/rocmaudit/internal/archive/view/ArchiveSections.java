@@ -1,0 +1,33 @@
+package org.rocmaudit.internal.archive.view;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.rocmaudit.internal.archive.transition.PlanText;
+import org.rocmaudit.internal.audit.report.ArchiveReport;
+import org.rocmaudit.internal.audit.report.Report;
+import org.rocmaudit.internal.output.text.Lines;
+
+/**
+ * The sections that only an archive's pages have.
+ *
+ * @param plan the lines of the rebuild plan; empty where nothing needs a rebuild
+ */
+public record ArchiveSections(List<OverlayView.Table> overlay, List<PassedOver> passedOver, List<String> plan) {
+    /** How many packages of the index were not audited for one reason. */
+    record PassedOver(String reason, long count) {}
+
+    public static ArchiveSections of(Report report) {
+        ArchiveReport archive = requireNonNull(report.archive());
+        List<PassedOver> passedOver = new ArrayList<>();
+        archive.run().passedOver().forEach((reason, count) -> passedOver.add(new PassedOver(reason, count)));
+        List<String> plan = archive.rebuilds().isEmpty()
+                ? List.of()
+                : PlanText.rebuilds(archive, new Lines(false))
+                        .toString()
+                        .lines()
+                        .toList();
+        return new ArchiveSections(OverlayView.of(report), passedOver, plan);
+    }
+}

@@ -1,0 +1,4 @@
+package org.rocmaudit.internal.output.html;
+
+/** A hyperlink on a page. */
+public record Link(String href, String text) {}
