@@ -208,7 +208,7 @@ class TransitionTest extends CliTest {
                 .source("aaa", "7", "Build-Depends: rocr-dev")
                 .source("llvm", "7", "Build-Depends: rocr-dev (>= 7)")
                 .source("rocr", "7", "Build-Depends: llvm-dev, libamdhip64-6");
-        overlay("nmu").says("#   rocr 7 (still needs  libamdhip64-6)\n#   aaa 7\n#   llvm 7\n");
+        overlay("nmu").says("#   rocr 7 (still needs libamdhip64-6)\n#   aaa 7\n#   llvm 7\n");
     }
 
     @Test

@@ -44,7 +44,7 @@ public final class PlanText {
             remarks.add("also needs " + Words.spaced(upload.alsoNeeds()));
         }
         if (!upload.needsWhatGoes().isEmpty()) {
-            remarks.add("still needs  " + Words.spaced(upload.needsWhatGoes()));
+            remarks.add("still needs " + Words.spaced(upload.needsWhatGoes()));
         }
         if (!upload.notBuiltOn().isEmpty()) {
             remarks.add("not built on " + Words.spaced(upload.notBuiltOn()));
