@@ -1,15 +1,16 @@
 "use strict";
+// Filters a page by the data attributes that the templates write, and unfolds whatever a link points at.
 const form = document.getElementById("filters");
 const controls = form ? ["text", "severity", "target", "view"].map((id) => document.getElementById(id)) : [];
 const defaults = controls.map((control) => control.value);
-let typingIn = null;
+let typingIn = null; // the field that made the latest entry in the browser's history
 
 // "AMD Radeon RX 6700 XT", "rx6700xt" and "6700 XT" are one name.
 function productKey(name) {
   return name.toLowerCase().replace(/[^a-z0-9]/g, "").replace(/^(amd|radeon|instinct|rx|pro|ai)+(?=.)|(graphics|1[026]gb)$/g, "");
 }
 
-// The processors that a name stands for. A name without its last letters will do, if that leaves one processor.
+// The processors that a name stands for. "7900" will do for "7900 XT" and "7900 XTX", as both have the same processor.
 function gpusNamed(name) {
   const key = productKey(name);
   const options = [...document.getElementById("gpus").options];
@@ -25,7 +26,7 @@ function withoutAccents(text) {
   return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 }
 
-// The heading and the first column stay in view, so whatever is scrolled to has to keep clear of them.
+// Marks the GPUs' columns and scrolls to the first, clear of the heading row and first column, which stay in view.
 function showColumn(gpus) {
   for (const matrix of document.querySelectorAll("section:not([hidden]) > .matrix")) {
     const corner = matrix.querySelector("th");
@@ -50,14 +51,16 @@ function applyFilters() {
       && Number(dataset.level) >= Number(severity)
       && (gpus === null || gpus.some((gpu) => dataset.lacks.split(" ").includes(gpu)));
   }).map((row) => row.dataset.subject));
-  const isMilder = ({dataset}) => Number(dataset.level ?? severity) < Number(severity);
-  // A finding whose package has left the run has no row to go by.
+  const isBelowSeverity = ({dataset}) => Number(dataset.level ?? severity) < Number(severity);
+  // A finding whose package has left the run has no row in the matrix, so its own text is searched.
   const isOrphanShown = (element) => gpus === null && words.every((word) => withoutAccents(element.textContent).includes(word));
   for (const element of document.querySelectorAll("[data-subject]")) {
-    element.hidden = isMilder(element) || !(element.dataset.subject ? shown.has(element.dataset.subject) : isOrphanShown(element));
+    element.hidden = isBelowSeverity(element) || !(element.dataset.subject ? shown.has(element.dataset.subject) : isOrphanShown(element));
   }
+  // A group is hidden when all its members are. Inner groups come first, since they are members of the outer ones.
   for (const group of [...document.querySelectorAll("[data-group]")].reverse()) {
-    group.hidden = isMilder(group) || [...group.querySelectorAll(group.querySelector("[data-group]") ? "[data-group]" : "[data-subject]")].every((member) => member.hidden);
+    const members = group.querySelectorAll(group.querySelector("[data-group]") ? "[data-group]" : "[data-subject]");
+    group.hidden = isBelowSeverity(group) || [...members].every((member) => member.hidden);
   }
   for (const count of document.querySelectorAll("summary output")) {
     const items = [...count.closest("details").querySelectorAll("li")];
