@@ -47,7 +47,7 @@ class ArchitectureTest {
             Map.entry("support", "model"),
             Map.entry("input", "model support"),
             Map.entry("audit", "model judge check support input"),
-            Map.entry("output", "model judge check support input audit archive"),
+            Map.entry("output", "model judge check support input audit"),
             Map.entry("diff", "model judge check support audit output"),
             Map.entry("slim", "model judge check support input audit output"),
             Map.entry("archive", "model judge check support input audit output"),
