@@ -8,7 +8,9 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.input.deb.ChangesFile;
 import org.rocmaudit.internal.model.target.TargetTable;
@@ -70,11 +72,20 @@ public final class Application {
         return commandLine(COMMANDS.keySet());
     }
 
+    static Set<String> commandNames() {
+        return COMMANDS.keySet();
+    }
+
+    /** A fresh parser for one command. Its parent takes the arguments. */
+    static CommandLine subcommand(String name) {
+        return requireNonNull(commandLine(List.of(name)).getSubcommands().get(name));
+    }
+
     private static CommandLine commandLine(Collection<String> names) {
         // Each of these spares picocli some reflection or class loading at start-up.
         System.setProperty("picocli.disable.closures", "true");
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
-        // Below one named command, the top is only a name, and reading its annotations would be wasted.
+        // Once a command is named, the top command's help is not needed, so its annotations are not read.
         CommandLine top = new CommandLine(
                 names.size() == 1 ? CommandLine.Model.CommandSpec.create().name("rocm-audit") : new Application());
         names.forEach(name ->
@@ -107,8 +118,10 @@ public final class Application {
     }
 
     public static int run(Terminal terminal, String... args) {
+        Exit exit = new Exit();
         try {
-            return dispatch(terminal, args);
+            dispatch(terminal, exit, args);
+            return exit.code();
         } catch (CommandLine.ParameterException e) {
             terminal.say(e.getMessage() + "; see '"
                     + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'" + suggestion(e));
@@ -124,12 +137,14 @@ public final class Application {
         } catch (RuntimeException | StackOverflowError e) {
             terminal.say("internal error, nothing was audited: " + Failures.describeBug(e));
         }
-        return Exit.COULD_NOT_AUDIT;
+        exit.note(Exit.Event.ABORTED);
+        return exit.code();
     }
 
-    private static int dispatch(Terminal terminal, String... args) throws IOException {
+    private static void dispatch(Terminal terminal, Exit exit, String... args) throws IOException {
         if (args.length > 0 && args[0].equals("help")) {
-            return dispatch(terminal, args.length > 1 ? new String[] {args[1], "--help"} : new String[] {"--help"});
+            dispatch(terminal, exit, args.length > 1 ? new String[] {args[1], "--help"} : new String[] {"--help"});
+            return;
         }
         boolean named = args.length > 0 && COMMANDS.containsKey(args[0]);
         if (args.length > 0 && !named && !args[0].startsWith("-")) {
@@ -146,41 +161,44 @@ public final class Application {
             terminal.print(command.getUsageMessage(
                     terminal.wantsColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF));
         } else if (command.getCommand() instanceof Subcommand) {
-            return run(command, List.of(args).subList(1, args.length), terminal);
+            runSubcommand(command, List.of(args).subList(1, args.length), terminal, exit);
         } else {
             terminal.status(command.getUsageMessage(CommandLine.Help.Ansi.OFF));
-            return Exit.COULD_NOT_AUDIT;
+            exit.note(Exit.Event.ABORTED);
         }
-        return Exit.PASSED;
     }
 
-    private static int run(CommandLine given, List<String> typed, Terminal terminal) throws IOException {
-        Subcommand parsed = given.getCommand();
-        String file = parsed.optionFile != null || parsed.noUsualFile
-                ? parsed.optionFile
-                : OptionFile.usual(terminal.workingDirectory()).orElse(null);
-        if (file != null
-                && parsed.optionFile == null
-                && OutputGuard.isAudited(terminal.resolve(file), given.getCommandSpec(), terminal)) {
-            terminal.say("not using " + file + ", which lies in an input; to use it, name it with --config");
-            file = null;
-        }
+    /** {@code typed} are the words after the command's name. */
+    private static void runSubcommand(CommandLine given, List<String> typed, Terminal terminal, Exit exit)
+            throws IOException {
+        Subcommand command = given.getCommand();
+        boolean fileWasNamed = command.optionFile != null;
+        String file = fileWasNamed ? command.optionFile : usualOptionFile(given, terminal);
         if (file == null) {
-            OutputGuard.check(given.getCommandSpec(), List.of(), terminal);
-            return parsed.run(terminal);
+            OutputGuard.check(given.getCommandSpec(), terminal);
+            command.run(terminal, exit);
+            return;
         }
-        ConfiguredCommand command = new ConfiguredCommand(
-                given.getCommandName(),
-                typed,
-                each -> requireNonNull(
-                        commandLine(List.of(each)).getSubcommands().get(each)));
         OptionFile options = OptionFile.parse(file, terminal.readText(file), COMMANDS.keySet());
-        // A file that nobody named can change what passes, so its use is never silent.
-        if (command.add(options, COMMANDS.keySet()) && parsed.optionFile == null) {
-
+        ConfiguredCommand configured = new ConfiguredCommand(given.getCommandName(), typed, options);
+        if (!fileWasNamed && !configured.settings().isEmpty()) {
+            // A file that nobody named can change what passes, so its use is never silent.
             terminal.say("using the options in " + file);
         }
-        return command.run(terminal, parsed.optionFile != null);
+        configured.run(terminal, exit, fileWasNamed ? List.of() : configured.settings());
+    }
+
+    /** The rocm-audit.conf to obey without being asked, or null. One that came with an input could turn findings off. */
+    private static @Nullable String usualOptionFile(CommandLine given, Terminal terminal) throws IOException {
+        if (given.<Subcommand>getCommand().noUsualFile) {
+            return null;
+        }
+        String file = OptionFile.usual(terminal.workingDirectory()).orElse(null);
+        if (file != null && OutputGuard.liesInAuditedInput(terminal.resolve(file), given.getCommandSpec(), terminal)) {
+            terminal.say("not using " + file + ", which lies in an input; to use it, name it with --config");
+            return null;
+        }
+        return file;
     }
 
     /** A converter's own message reaches the user as it is, without picocli's wrapping. */

@@ -101,7 +101,7 @@ final class ArchiveCommand extends Subcommand implements SelfValidating {
     }
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    void run(Terminal terminal, Exit exit) throws IOException {
         output.destinations.validate(terminal);
         Scope scope = new Scope(
                 all, names.stream().map(Glob::new).toList(), shard == null ? null : parseShard(shard), judging.field);
@@ -123,10 +123,11 @@ final class ArchiveCommand extends Subcommand implements SelfValidating {
         ArchiveFormat.requireFit(
                 output.destinations.chosenFormats(), new ArchiveFormat.RunKind(pretend, overlay != null, partial));
         ArchiveOptions question = new ArchiveOptions(request, scope, indexOnly, pretences, overlay);
-        return output.deliver(
+        output.deliver(
                 reading.run(terminal, policy, pipeline -> ArchiveAudit.run(question, triage, pipeline)),
                 judging.baseline,
-                terminal);
+                terminal,
+                exit);
     }
 
     private static Scope.Shard parseShard(String text) {

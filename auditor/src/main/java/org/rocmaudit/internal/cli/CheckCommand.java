@@ -57,7 +57,7 @@ final class CheckCommand extends Subcommand implements SelfValidating {
     }
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    void run(Terminal terminal, Exit exit) throws IOException {
         output.destinations.validate(terminal);
         Policy policy = judging.policy(terminal, input.reading.targets.table(terminal), input.host());
         Optional<Path> top = SourcePackage.around(terminal.workingDirectory());
@@ -75,11 +75,12 @@ final class CheckCommand extends Subcommand implements SelfValidating {
                 terminal);
         Inputs given = source.map(each -> named.builtFor(new BuildRequest(each, terminal.environment(), terminal::say)))
                 .orElse(named);
-        return output.deliver(
+        output.deliver(
                 input.reading.run(
                         terminal, policy, pipeline -> pipeline.check(given, triage, SubjectDescription.Detail.FILES)),
                 judging.baseline,
-                terminal);
+                terminal,
+                exit);
     }
 
     private static String lastBuild(SourcePackage source, Terminal terminal) {

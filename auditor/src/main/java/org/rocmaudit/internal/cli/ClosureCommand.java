@@ -52,29 +52,28 @@ final class ClosureCommand extends Subcommand {
     InputOptions input = new InputOptions();
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    void run(Terminal terminal, Exit exit) throws IOException {
         Policy policy = input.policy(terminal);
         Outcome<ClosureReport> result = input.reading.run(
                 terminal,
                 policy,
                 pipeline -> new Slimming(pipeline)
                         .closure(input.of(List.of(name), paths, terminal), target.gpus(policy.table())));
-        boolean unread = reportUnread(result.unread(), terminal);
+        exit.reportUnread(result.unread(), terminal);
         ClosureReport report = result.report();
         if (report == null) {
-            return Exit.COULD_NOT_AUDIT;
+            exit.note(Exit.Event.INPUT_UNREAD);
+            return;
         }
+        exit.noteIf(report.fails(), Exit.Event.FAILED);
         if ((list || nullSeparated) && report.hasMiss()) {
             terminal.say("the list is incomplete: some libraries are not found; run without --list to see them");
         }
         if (nullSeparated) {
             terminal.print(ClosureText.nullSeparated(report));
-            return Exit.of(unread, report.fails());
+            return;
         }
-        if (list
-                && report.files().stream()
-                        .anyMatch(file ->
-                                file.contains("\\") || !Printable.of(file).equals(file))) {
+        if (list && report.files().stream().anyMatch(ClosureCommand::tarWouldMisread)) {
             terminal.say("tar would misread some of these names; use --null");
         }
         if (list && format.isDefault()) {
@@ -82,6 +81,10 @@ final class ClosureCommand extends Subcommand {
         } else {
             format.print(report, terminal);
         }
-        return Exit.of(unread, report.fails());
+    }
+
+    /** In a list of names, tar takes a backslash for an escape, and we show control characters as escapes. */
+    private static boolean tarWouldMisread(String file) {
+        return file.contains("\\") || !Printable.of(file).equals(file);
     }
 }

@@ -5,11 +5,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.UsageException;
@@ -24,131 +22,148 @@ final class ConfiguredCommand {
 
     private final String name;
     private final List<String> typed;
-    private final Function<String, CommandLine> commands;
     private final List<Argument> added = new ArrayList<>();
 
-    private record Argument(OptionFile.Setting setting, String text) {}
-
-    /** {@code commands} makes a fresh parser for a command's name. */
-    ConfiguredCommand(String name, List<String> typed, Function<String, CommandLine> commands) {
-        this.name = name;
-        this.typed = typed;
-        this.commands = commands;
-    }
+    /** A setting as a word of the command line, such as "--expect=gfx90a". */
+    private record Argument(OptionFile.Setting setting, String word) {}
 
     /**
-     * Says whether any setting applies. An option that takes one value gets it from the command line first, then from the command's own section.
+     * An option that can be repeated adds to the typed ones. Any other gets its value from the command line, or else
+     * from the command's own section, or else from above the first heading.
      */
-    boolean add(OptionFile file, Set<String> commandNames) {
+    ConfiguredCommand(String name, List<String> typed, OptionFile file) {
+        this.name = name;
+        this.typed = typed;
         CommandLine.ParseResult given = parse(0).getParseResult();
-        Set<String> single = new HashSet<>();
+        Set<String> alreadySet = new HashSet<>();
         for (OptionFile.Setting setting : file.settings()) {
             OptionSpec option = given.commandSpec().optionsMap().get(setting.option());
             boolean forThisCommand =
                     setting.command() == null || setting.command().equals(name);
             if (option == null || !forThisCommand || NOT_IN_A_FILE.contains(setting.option())) {
-                requireKnown(setting, setting.command() == null ? commandNames : Set.of(setting.command()));
-            } else if (option.isMultiValue() || !(given.hasMatchedOption(option) || isSetAgain(setting, file))) {
-                if (!option.isMultiValue() && !single.add(setting.option())) {
+                requireKnown(setting);
+            } else if (option.isMultiValue()) {
+                add(setting, option);
+            } else if (!given.hasMatchedOption(option) && !isOverriddenInOwnSection(setting, file)) {
+                if (!alreadySet.add(setting.option())) {
                     throw setting.fault(setting.option() + " can be given only once");
                 }
-                argument(setting, option).ifPresent(text -> added.add(new Argument(setting, text)));
+                add(setting, option);
             }
         }
-        return !added.isEmpty();
     }
 
-    private boolean isSetAgain(OptionFile.Setting setting, OptionFile file) {
+    /** The settings of the file that take effect. */
+    List<OptionFile.Setting> settings() {
+        return added.stream().map(Argument::setting).toList();
+    }
+
+    private boolean isOverriddenInOwnSection(OptionFile.Setting setting, OptionFile file) {
         return setting.command() == null
                 && file.settings().stream()
                         .anyMatch(other ->
                                 name.equals(other.command()) && other.option().equals(setting.option()));
     }
 
-    private void requireKnown(OptionFile.Setting setting, Set<String> among) {
+    /** A setting that this run does not use must still be an option of some command that it could apply to. */
+    private static void requireKnown(OptionFile.Setting setting) {
+        if (NOT_IN_A_FILE.contains(setting.option())) {
+            throw setting.fault(setting.option() + " belongs on the command line");
+        }
+        Set<String> commands = setting.command() == null ? Application.commandNames() : Set.of(setting.command());
         Set<String> known = new TreeSet<>();
-        for (String command : among) {
-            known.addAll(commands.apply(command).getCommandSpec().optionsMap().keySet());
-            known.removeAll(NOT_IN_A_FILE);
+        for (String command : commands) {
+            known.addAll(Application.subcommand(command)
+                    .getCommandSpec()
+                    .optionsMap()
+                    .keySet());
             if (known.contains(setting.option())) {
                 return;
             }
         }
-        throw setting.fault(
-                NOT_IN_A_FILE.contains(setting.option())
-                        ? setting.option() + " belongs on the command line"
-                        : String.valueOf(Spelling.unknown("option", setting.option(), known)
-                                .getMessage()));
+        known.removeAll(NOT_IN_A_FILE);
+        throw setting.fault(String.valueOf(
+                Spelling.unknown("option", setting.option(), known).getMessage()));
     }
 
-    private static Optional<String> argument(OptionFile.Setting setting, OptionSpec option) {
+    private void add(OptionFile.Setting setting, OptionSpec option) {
         String value = setting.value();
         if (option.arity().max() == 0) {
-            return switch (value.toLowerCase(Locale.ROOT)) {
-                case "", "true", "yes", "on" -> Optional.of(setting.option());
-                case "false", "no", "off" -> Optional.empty();
-                default -> throw setting.fault(setting.option() + " takes yes or no, found '" + value + "'");
-            };
-        }
-        if (value.isEmpty()) {
+            if (isYes(setting)) {
+                added.add(new Argument(setting, setting.option()));
+            }
+        } else if (value.isEmpty()) {
             throw setting.fault(setting.option() + " needs a value");
+        } else {
+            // In a file, blanks may separate the items of a list too.
+            String items = option.splitRegex().isEmpty() ? value : String.join(",", Words.split(value, ","));
+            added.add(new Argument(setting, setting.option() + "=" + items));
         }
-        return Optional.of(setting.option() + "="
-                + (option.splitRegex().isEmpty() ? value : String.join(",", Words.split(value, ","))));
     }
 
-    int run(Terminal terminal, boolean fileWasNamed) throws IOException {
+    private static boolean isYes(OptionFile.Setting setting) {
+        return switch (setting.value().toLowerCase(Locale.ROOT)) {
+            case "", "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
+            default -> throw setting.fault(setting.option() + " takes yes or no, found '" + setting.value() + "'");
+        };
+    }
+
+    /** The {@code untrusted} settings are limited in what they may write. */
+    void run(Terminal terminal, Exit exit, List<OptionFile.Setting> untrusted) throws IOException {
         try {
             CommandLine command = parse(added.size());
-            OutputGuard.check(
-                    command.getCommandSpec(),
-                    fileWasNamed
-                            ? List.of()
-                            : added.stream().map(Argument::setting).toList(),
-                    terminal);
-            return command.<Subcommand>getCommand().run(terminal);
+            OutputGuard.requireHarmless(untrusted, terminal);
+            OutputGuard.check(command.getCommandSpec(), terminal);
+            command.<Subcommand>getCommand().run(terminal, exit);
         } catch (UsageException | CommandLine.ParameterException e) {
-            // The line to blame is the first with which the same mistake appears.
+            // The line to blame is the first with which the same mistake appears. With none, it was typed.
+            String message = String.valueOf(e.getMessage());
             for (int count = 0; count <= added.size(); count++) {
-                if (mistake(count, terminal)
-                        .filter(message -> message.equals(e.getMessage()))
-                        .isPresent()) {
-                    throw count == 0 ? e : added.get(count - 1).setting().fault(String.valueOf(e.getMessage()));
+                if (message.equals(firstMistake(count, terminal))) {
+                    throw count == 0 ? e : added.get(count - 1).setting().fault(message);
                 }
             }
             throw e;
         }
     }
 
-    private CommandLine parse(int settings) {
-        CommandLine command = commands.apply(name);
+    /** Parses the typed words together with the first {@code count} settings. */
+    private CommandLine parse(int count) {
         List<String> words = new ArrayList<>(List.of(name));
-        added.stream().limit(settings).forEach(argument -> words.add(argument.text()));
+        added.subList(0, count).forEach(argument -> words.add(argument.word()));
         words.addAll(typed);
+        CommandLine command = Application.subcommand(name);
         Application.parse(command.getParent(), words.toArray(String[]::new));
         return command;
     }
 
-    private Optional<String> mistake(int settings, Terminal terminal) {
+    /** The message that the first {@code count} settings give before any input is read, or null. */
+    private @Nullable String firstMistake(int count, Terminal terminal) {
         try {
-            List<Object> groups = groups(parse(settings).getCommandSpec()).toList();
-            TableOption tables = groups.stream()
-                    .filter(TableOption.class::isInstance)
-                    .map(TableOption.class::cast)
-                    .findFirst()
-                    .orElseGet(TableOption::new);
-            TargetTable table = tables.table(terminal);
-            groups.stream()
-                    .filter(SelfValidating.class::isInstance)
-                    .forEach(group -> ((SelfValidating) group).validate(terminal, table));
-            return Optional.empty();
+            List<Object> groups = optionGroups(parse(count).getCommandSpec());
+            TargetTable table = TargetTable.bundled();
+            for (Object group : groups) {
+                if (group instanceof TableOption tables) {
+                    table = tables.table(terminal);
+                }
+            }
+            for (Object group : groups) {
+                if (group instanceof SelfValidating options) {
+                    options.validate(terminal, table);
+                }
+            }
+            return null;
         } catch (UsageException | CommandLine.ParameterException e) {
-            return Optional.ofNullable(e.getMessage());
+            return e.getMessage();
         }
     }
 
-    private static Stream<Object> groups(CommandSpec spec) {
-        return Stream.concat(
-                Stream.of(spec.userObject()), spec.mixins().values().stream().flatMap(ConfiguredCommand::groups));
+    /** The command's object, and those of its mixins at any depth. */
+    private static List<Object> optionGroups(CommandSpec spec) {
+        List<Object> groups = new ArrayList<>();
+        groups.add(spec.userObject());
+        spec.mixins().values().forEach(mixin -> groups.addAll(optionGroups(mixin)));
+        return groups;
     }
 }

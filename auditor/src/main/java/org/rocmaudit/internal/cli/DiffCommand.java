@@ -59,14 +59,15 @@ final class DiffCommand extends Subcommand {
     InputOptions input = new InputOptions();
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    void run(Terminal terminal, Exit exit) throws IOException {
         Report old = load(before, terminal);
         Report current = load(after, terminal);
-        boolean oldUnread = reportUnread(old.unread(), terminal);
-        boolean unproved = reportUnread(current.unread(), terminal) || oldUnread;
+        exit.reportUnread(old.unread(), terminal);
+        exit.reportUnread(current.unread(), terminal);
         if (Stream.concat(old.allFindings(), current.allFindings())
                 .anyMatch(each -> each.rule().equals(RuleIds.UNREADABLE_FILE))) {
-            return Exit.COULD_NOT_AUDIT;
+            // An unread file would seem to be lost or new.
+            return;
         }
         requireSameEntries(old, current);
         if (old.lacksVerdicts() || current.lacksVerdicts()) {
@@ -75,11 +76,10 @@ final class DiffCommand extends Subcommand {
         DiffReport diff = Comparison.between(old, current, input.reading.targets.table(terminal));
         format.print(diff, terminal);
         View view = new View(threshold.severity(), false, false, false, false);
-        return Exit.of(
-                unproved,
-                diff.subjects().stream()
-                        .anyMatch(change -> change.loses()
-                                || change.findings().findingsAdded().stream().anyMatch(view::fails)));
+        boolean gotWorse = diff.subjects().stream()
+                .anyMatch(change -> change.loses()
+                        || change.findings().findingsAdded().stream().anyMatch(view::fails));
+        exit.noteIf(gotWorse, Exit.Event.FAILED);
     }
 
     /** A saved report cannot be limited afterwards, and a part held against a whole would seem to have lost the rest. */

@@ -1,18 +1,70 @@
 package org.rocmaudit.internal.cli;
 
-/** The exit codes, which are lintian's. */
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.rocmaudit.internal.audit.report.FindingReport;
+import org.rocmaudit.internal.model.finding.RuleIds;
+import org.rocmaudit.internal.output.View;
+
+/** Collects what happened in a run, and decides its exit code. The codes are lintian's. */
 final class Exit {
-    static final int PASSED = 0;
-    static final int COULD_NOT_AUDIT = 1;
-    static final int FINDINGS = 2;
+    private static final int PASSED = 0;
+    private static final int COULD_NOT_AUDIT = 1;
+    private static final int FINDINGS = 2;
 
-    private Exit() {}
+    /** What can keep a run from passing. Where several happen, the one that stands first here wins. */
+    enum Event {
+        /** Bad usage, or a failure that ended the run. */
+        ABORTED(COULD_NOT_AUDIT),
+        /** An input or a binary could not be read or checked, so the findings may be incomplete. */
+        INPUT_UNREAD(COULD_NOT_AUDIT),
+        OUTPUT_NOT_WRITTEN(COULD_NOT_AUDIT),
+        /** The inputs do not tell whether the answer is yes. */
+        ANSWER_UNKNOWN(COULD_NOT_AUDIT),
+        /** A finding fails the run, or the answer is no. */
+        FAILED(FINDINGS),
+        /** The kernels for an expected target were not supplied. Supplying them could not undo a known failure. */
+        TARGET_UNPROVED(COULD_NOT_AUDIT);
 
-    /** Unread input wins over findings. */
-    static int of(boolean unread, boolean findings) {
-        if (unread) {
-            return COULD_NOT_AUDIT;
+        private final int code;
+
+        Event(int code) {
+            this.code = code;
         }
-        return findings ? FINDINGS : PASSED;
+    }
+
+    private final Set<Event> events = EnumSet.noneOf(Event.class);
+
+    void note(Event event) {
+        events.add(event);
+    }
+
+    void noteIf(boolean happened, Event event) {
+        if (happened) {
+            note(event);
+        }
+    }
+
+    /** Notes what a finding means for the run, if anything. */
+    void note(FindingReport finding, View view) {
+        if (finding.rule().equals(RuleIds.EXPECTED_TARGET_UNPROVED)) {
+            note(Event.TARGET_UNPROVED);
+        } else if (finding.meansUnproved()) {
+            note(Event.INPUT_UNREAD);
+        } else if (view.fails(finding)) {
+            note(Event.FAILED);
+        }
+    }
+
+    /** Notes the things that could not be read, and names each on standard error. */
+    void reportUnread(List<String> unread, Terminal terminal) {
+        unread.forEach(terminal::say);
+        noteIf(!unread.isEmpty(), Event.INPUT_UNREAD);
+    }
+
+    int code() {
+        return events.isEmpty() ? PASSED : Collections.min(events).code;
     }
 }

@@ -34,14 +34,13 @@ final class ExplainCommand extends Subcommand {
     private record Pages(int schema, List<Page> rules) {}
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    void run(Terminal terminal, Exit exit) throws IOException {
         List<Rule> rules =
                 ids.isEmpty() ? Rules.all() : ids.stream().map(Rules::named).toList();
         List<Page> pages = rules.stream()
                 .map(rule -> new Page(rule.id(), rule.severity(), rule.summary(), rule.page()))
                 .toList();
         format.print(new Pages(Report.SCHEMA, pages), terminal);
-        return Exit.PASSED;
     }
 
     private static String index(Pages pages) {

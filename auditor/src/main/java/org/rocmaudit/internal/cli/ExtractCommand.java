@@ -77,7 +77,7 @@ final class ExtractCommand extends Subcommand {
     InputOptions input = new InputOptions();
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    void run(Terminal terminal, Exit exit) throws IOException {
         Destination destination = Destination.parse(to, terminal.workingDirectory(), terminal.out());
         if (destination.form() == Destination.Form.STANDARD_OUTPUT && terminal.outIsTerminal()) {
             throw new UsageException("--to - writes a tar archive, which is not for a terminal");
@@ -99,25 +99,31 @@ final class ExtractCommand extends Subcommand {
         if (thin && choice.gpus().isEmpty()) {
             throw new UsageException("--thin needs --target, to know which code to keep");
         }
-        return input.reading.run(terminal, policy, pipeline -> {
+        input.reading.run(terminal, policy, pipeline -> {
             Outcome<Extraction> planned =
                     new Slimming(pipeline).extraction(input.of(List.of(name), entries.paths, terminal), choice);
+            exit.reportUnread(planned.unread(), terminal);
             Extraction extraction = planned.report();
-            Path directory = terminal.resolve(name.replaceFirst("^rootfs:", ""));
-            if (extraction != null && Files.isDirectory(directory)) {
-                extraction.noteLimitsOfDirectory(Files.exists(directory.resolve("DEBIAN/control")));
+            if (extraction == null) {
+                exit.note(Exit.Event.INPUT_UNREAD);
+            } else if (planned.unread().isEmpty()) {
+                write(extraction, destination, terminal, exit);
             }
-            return reportUnread(planned.unread(), terminal) || extraction == null
-                    ? Exit.COULD_NOT_AUDIT
-                    : write(extraction, destination, terminal);
+            return planned;
         });
     }
 
-    private int write(Extraction extraction, Destination destination, Terminal terminal) throws IOException {
+    private void write(Extraction extraction, Destination destination, Terminal terminal, Exit exit)
+            throws IOException {
+        Path directory = terminal.resolve(name.replaceFirst("^rootfs:", ""));
+        if (Files.isDirectory(directory)) {
+            extraction.noteLimitsOfDirectory(Files.exists(directory.resolve("DEBIAN/control")));
+        }
         say("broken: ", extraction.faults(), terminal);
         if (!extraction.faults().isEmpty() && !forced) {
             terminal.say("nothing was written; --keep adds files, and --force writes the result as it is");
-            return Exit.of(false, true);
+            exit.note(Exit.Event.FAILED);
+            return;
         }
         Set<String> incomplete;
         try {
@@ -132,7 +138,6 @@ final class ExtractCommand extends Subcommand {
         }
         terminal.say("wrote " + Words.count(extraction.files(), "file") + " (" + Words.bytes(extraction.bytes())
                 + ") to " + to);
-        return Exit.PASSED;
     }
 
     private static void say(String label, List<String> lines, Terminal terminal) {

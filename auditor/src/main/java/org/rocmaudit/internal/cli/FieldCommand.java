@@ -38,15 +38,16 @@ final class FieldCommand extends Subcommand {
     InputOptions input = new InputOptions();
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    void run(Terminal terminal, Exit exit) throws IOException {
         Policy policy =
                 new Policy(input.reading.targets.table(terminal), List.of(), field, input.host(), Long.MAX_VALUE);
         Outcome<FieldReport> result = input.reading.run(
                 terminal, policy, pipeline -> pipeline.field(input.of(List.of(name), List.of(), terminal)));
-        reportUnread(result.unread(), terminal);
+        exit.reportUnread(result.unread(), terminal);
         FieldReport value = result.report();
         if (value == null) {
-            return Exit.COULD_NOT_AUDIT;
+            exit.note(Exit.Event.INPUT_UNREAD);
+            return;
         }
         KernelSource source = value.kernels();
         if (source != KernelSource.OWN && format.isDefault()) {
@@ -56,6 +57,5 @@ final class FieldCommand extends Subcommand {
                             : " has no precompiled kernels of its own: " + Words.label(source)));
         }
         format.print(value, terminal);
-        return Exit.PASSED;
     }
 }

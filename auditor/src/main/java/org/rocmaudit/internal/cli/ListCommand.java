@@ -48,7 +48,7 @@ final class ListCommand extends Subcommand {
     InputOptions input = new InputOptions();
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    void run(Terminal terminal, Exit exit) throws IOException {
         List<Glob> wanted = (allKernels && kernels.isEmpty() ? List.of("*") : kernels)
                 .stream().map(Glob::new).toList();
         Report report = input.reading.run(
@@ -59,7 +59,7 @@ final class ListCommand extends Subcommand {
                         input.of(inputs, List.of(), terminal),
                         Triage.ofUnreadInputOnly(),
                         new SubjectDescription.Detail(true, wanted)));
-        boolean unread = reportUnread(report.unread(), terminal);
+        exit.reportUnread(report.unread(), terminal);
         for (Glob glob : wanted) {
             if (report.subjects().stream()
                     .flatMap(subject -> subject.files().stream())
@@ -73,6 +73,5 @@ final class ListCommand extends Subcommand {
             }
         }
         format.print(report, terminal);
-        return Exit.of(unread, false);
     }
 }

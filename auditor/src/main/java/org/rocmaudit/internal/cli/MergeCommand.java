@@ -24,12 +24,12 @@ final class MergeCommand extends Subcommand {
     OutputOptions output = new OutputOptions(ArchiveFormat.all());
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    void run(Terminal terminal, Exit exit) throws IOException {
         output.destinations.validate(terminal);
         Report report = ShardMerge.of(files.stream()
                 .map(file -> Report.parse(file, terminal.readText(file)))
                 .toList());
         ArchiveFormat.requireFit(output.destinations.chosenFormats(), ArchiveFormat.RunKind.ofMerged(report));
-        return output.deliver(report, null, terminal);
+        output.deliver(report, null, terminal, exit);
     }
 }

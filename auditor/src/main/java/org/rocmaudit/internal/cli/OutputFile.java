@@ -49,8 +49,8 @@ record OutputFile<R>(Format<R> format, String name) {
                 && target.toFile().length() > 0;
     }
 
-    /** Returns false after a failure, and does not throw, so that the other outputs are still written. */
-    boolean write(R report, View view, Terminal terminal) {
+    /** A failure is reported and not thrown, so that the other outputs are still written. */
+    void write(R report, View view, Terminal terminal, Exit exit) {
         Path path = terminal.resolve(name);
         try {
             if (format instanceof Format.Document<R> document) {
@@ -58,13 +58,13 @@ record OutputFile<R>(Format<R> format, String name) {
             } else if (format instanceof Format.Directory<R> directory) {
                 directory.write(report, path, name, terminal::say);
             }
-            return true;
         } catch (IOException e) {
             terminal.say("cannot write " + Failures.describe(name, e));
+            exit.note(Exit.Event.OUTPUT_NOT_WRITTEN);
         } catch (UsageException e) {
             terminal.say(String.valueOf(e.getMessage()));
+            exit.note(Exit.Event.OUTPUT_NOT_WRITTEN);
         }
-        return false;
     }
 
     private static void writeFile(Path path, byte[] content, Terminal terminal) throws IOException {

@@ -9,9 +9,8 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
@@ -19,39 +18,40 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Decides, before anything is read, what the outputs of a command may replace. */
+/** Keeps the outputs of a command from replacing its inputs, or files that the user did not mean to lose. */
 final class OutputGuard {
-    private static final Set<String> WRITING = Set.of("--output", "--to");
-    /** The labels of the options whose files are read.  */
-    private static final Set<String> READ = Set.of("INPUT", "FILE", "TARGETS", "PEM", "MIRROR");
+    private static final Set<String> WRITING_OPTIONS = Set.of("--output", "--to");
+
+    /** The labels, in the help, of the options whose values can name a file that is read. */
+    private static final Set<String> INPUT_LABELS = Set.of("INPUT", "FILE", "TARGETS", "PEM", "MIRROR");
+
+    /** The labels of the positional arguments that name no input: a path inside an input, and a GPU. */
+    private static final Set<String> NOT_AUDITED_LABELS = Set.of("PATH", "TARGET");
 
     private OutputGuard() {}
 
-    /** Whether a file lies in what the command audits, and so may have come with that. */
-    static boolean isAudited(Path file, CommandSpec command, Terminal terminal) throws IOException {
-        Path place = requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
-        return paths(
-                        command.positionalParameters().stream()
-                                .filter(arg -> !arg.paramLabel().matches("PATH|TARGET")),
-                        terminal)
-                .stream()
-                .anyMatch(place::startsWith);
-    }
-
-    /** {@code unasked} are the settings of an option file that nobody named. */
-    static void check(CommandSpec command, List<OptionFile.Setting> unasked, Terminal terminal) throws IOException {
-        for (OptionFile.Setting setting : unasked) {
-            if (WRITING.contains(setting.option())) {
-                requireHarmless(setting, terminal);
+    /** Whether a file lies in a directory that the command audits, and so may have come with that input. */
+    static boolean liesInAuditedInput(Path file, CommandSpec command, Terminal terminal) throws IOException {
+        Path directory = requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
+        for (ArgSpec argument : command.positionalParameters()) {
+            if (!NOT_AUDITED_LABELS.contains(argument.paramLabel()) && liesIn(directory, pathsOf(argument, terminal))) {
+                return true;
             }
         }
+        return false;
+    }
+
+    /** Refuses an --output that is known, before anything is read, to replace an input. */
+    static void check(CommandSpec command, Terminal terminal) throws IOException {
         OptionSpec outputs = command.optionsMap().get("--output");
-        for (String output : outputs == null ? List.<String>of() : outputs.stringValues()) {
+        if (outputs == null) {
+            return;
+        }
+        for (String output : outputs.stringValues()) {
             String name = output.substring(output.indexOf('=') + 1);
             Path file = terminal.resolve(name);
             try {
-                if (Files.isRegularFile(file)
-                        && isInput(file, output.regionMatches(true, 0, "json=", 0, 5), command, terminal)) {
+                if (Files.isRegularFile(file) && isInput(file, namedInputs(command, output, terminal), terminal)) {
                     throw new UsageException("--output " + output + " would replace an input");
                 }
             } catch (IOException e) {
@@ -60,32 +60,55 @@ final class OutputGuard {
         }
     }
 
-    /** Only a JSON report may renew the run's own baseline. */
-    private static boolean isInput(Path file, boolean isJson, CommandSpec command, Terminal terminal)
-            throws IOException {
-        List<Path> inputs = paths(
-                command.args().stream()
-                        .filter(arg -> arg.isPositional()
-                                || READ.contains(arg.paramLabel())
-                                || (!isJson && arg.paramLabel().equals("OLD.json"))),
-                terminal);
-        for (Path input : inputs) {
-            if (Files.isSameFile(file, input)) {
-                return true;
+    /** The files and directories that the arguments name. A JSON output may renew the baseline, so it is left out then. */
+    private static List<Path> namedInputs(CommandSpec command, String output, Terminal terminal) throws IOException {
+        boolean mayRenewBaseline = output.toLowerCase(Locale.ROOT).startsWith("json=");
+        List<Path> inputs = new ArrayList<>();
+        for (ArgSpec argument : command.args()) {
+            boolean isBaseline = argument.equals(command.findOption("--baseline"));
+            if (argument.isPositional()
+                    || INPUT_LABELS.contains(argument.paramLabel())
+                    || (isBaseline && !mayRenewBaseline)) {
+                inputs.addAll(pathsOf(argument, terminal));
             }
+        }
+        return inputs;
+    }
+
+    private static boolean isInput(Path file, List<Path> inputs, Terminal terminal) throws IOException {
+        if (isOneOf(file, inputs)) {
+            return true;
         }
         if (terminal.isOwnStream(file) || !Files.isReadable(file)) {
             return false;
         }
         // Links, a .changes file and the last build bring in files that nobody typed.
-        boolean mayBeRead = isBinary(file)
-                || Stream.of(
-                                file.toRealPath(),
-                                requireNonNull(file.getParent()).toRealPath().resolve(file.getFileName()))
-                        .anyMatch(place -> inputs.stream().anyMatch(place::startsWith)
-                                || place.toString().endsWith(".changes")
-                                || place.endsWith(OptionFile.USUAL_NAME));
+        boolean mayBeRead = isBinary(file);
+        for (Path place : places(file)) {
+            mayBeRead |= liesIn(place, inputs)
+                    || place.toString().endsWith(".changes")
+                    || place.endsWith(OptionFile.USUAL_NAME);
+        }
         return mayBeRead && !Formats.isOwnOutput(file);
+    }
+
+    /** Where a file really is, and where its name stands. They differ for a symbolic link. */
+    private static List<Path> places(Path file) throws IOException {
+        return List.of(
+                file.toRealPath(), requireNonNull(file.getParent()).toRealPath().resolve(file.getFileName()));
+    }
+
+    private static boolean isOneOf(Path file, List<Path> others) throws IOException {
+        for (Path other : others) {
+            if (Files.isSameFile(file, other)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean liesIn(Path place, List<Path> directories) {
+        return directories.stream().anyMatch(place::startsWith);
     }
 
     private static boolean isBinary(Path file) throws IOException {
@@ -94,16 +117,15 @@ final class OutputGuard {
         }
     }
 
-    /** Every file or directory that an argument may stand for, with or without a prefix and a tag. */
-    private static List<Path> paths(Stream<? extends ArgSpec> args, Terminal terminal) throws IOException {
+    /** Every file or directory that an argument may stand for. "oci:image:latest" may be itself, "image:latest" or "image". */
+    private static List<Path> pathsOf(ArgSpec argument, Terminal terminal) throws IOException {
         List<Path> found = new ArrayList<>();
-        for (String value : args.flatMap(arg -> arg.stringValues().stream()).toList()) {
-            String place = value.replaceFirst("^(?!installed:)[a-z-]+:(//(?=/))?", "");
-            for (String name : List.of(value, place, place.replaceFirst(":.*", ""))) {
+        for (String value : argument.stringValues()) {
+            // The prefix installed: stays, because "installed:/" reads some packages and not all of "/".
+            String withoutPrefix = value.replaceFirst("^(?!installed:)[a-z-]+:(//(?=/))?", "");
+            for (String name : List.of(value, withoutPrefix, withoutPrefix.replaceFirst(":.*", ""))) {
                 Path path = Names.find(terminal.resolve(name.equals("-") ? "/dev/stdin" : name));
-                if (!name.isEmpty()
-                        && (Files.isRegularFile(path) || Files.isDirectory(path))
-                        && Files.exists(path.toFile().getCanonicalFile().toPath())) {
+                if (!name.isEmpty() && hasRealPath(path)) {
                     found.add(path.toRealPath());
                 }
             }
@@ -111,23 +133,38 @@ final class OutputGuard {
         return found;
     }
 
-    private static void requireHarmless(OptionFile.Setting setting, Terminal terminal) throws IOException {
-        Path directory = terminal.workingDirectory();
-        Path target = directory.resolve(setting.value().replaceFirst("^(\\w+=|oci:)", ""));
-        Path existing = Stream.iterate(target, Objects::nonNull, Path::getParent)
-                .filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS))
-                .findFirst()
-                .orElseThrow();
+    /** A pipe has none, nor has a deleted file that /dev/stdin still leads to. */
+    private static boolean hasRealPath(Path path) throws IOException {
+        return (Files.isRegularFile(path) || Files.isDirectory(path))
+                && Files.exists(path.toFile().getCanonicalFile().toPath());
+    }
+
+    /** An option file that nobody named may write only below the working directory, and replace only our own reports. */
+    static void requireHarmless(List<OptionFile.Setting> settings, Terminal terminal) throws IOException {
         String remedy = "; to allow that, name this file with --config";
-        if (!target.normalize().startsWith(directory)
-                || !Files.exists(existing)
-                || !existing.toRealPath().startsWith(directory.toRealPath())) {
-            throw setting.fault("it writes outside the working directory" + remedy);
+        for (OptionFile.Setting setting : settings) {
+            if (!WRITING_OPTIONS.contains(setting.option())) {
+                continue;
+            }
+            Path target = terminal.resolve(setting.value().replaceFirst("^(\\w+=|oci:)", ""));
+            if (!staysBelow(target, terminal.workingDirectory())) {
+                throw setting.fault("it writes outside the working directory" + remedy);
+            }
+            boolean replacesFile = Files.exists(target) && !Files.isDirectory(target);
+            if (replacesFile && !(Files.isRegularFile(target) && Formats.isOwnOutput(target))) {
+                throw setting.fault("it would replace a file that is no report of rocm-audit" + remedy);
+            }
         }
-        if (Files.exists(target)
-                && !Files.isDirectory(target)
-                && !(Files.isRegularFile(target) && Formats.isOwnOutput(target))) {
-            throw setting.fault("it would replace a file that is no report of rocm-audit" + remedy);
+    }
+
+    /** Neither ".." nor a link may lead out of the directory. A dangling link could lead anywhere. */
+    private static boolean staysBelow(Path target, Path directory) throws IOException {
+        Path existing = target;
+        while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
+            existing = requireNonNull(existing.getParent());
         }
+        return target.normalize().startsWith(directory)
+                && Files.exists(existing)
+                && existing.toRealPath().startsWith(directory.toRealPath());
     }
 }

@@ -3,10 +3,10 @@ package org.rocmaudit.internal.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
-import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.output.Format;
 import org.rocmaudit.internal.output.View;
 import picocli.CommandLine.Mixin;
@@ -40,41 +40,42 @@ final class OutputOptions {
         destinations = new DestinationOptions<>(formats);
     }
 
-    /** Files come first, so that a closed pipe cannot cost them; one that fails does not cost the others. */
-    int deliver(Report report, @Nullable String baseline, Terminal terminal) throws IOException {
-
-        boolean lost = false;
+    /**
+     * Writes the files, and then standard output, so that a closed pipe cannot cost the files.
+     *
+     * @param baseline the file of --baseline, if any
+     */
+    void deliver(Report report, @Nullable String baseline, Terminal terminal, Exit exit) throws IOException {
+        View inFiles = new View(threshold.severity(), /* quiet= */ false, showOverrides, verbose, /* colour= */ false);
         for (OutputFile<Report> file : destinations.files()) {
-            // A baseline that is renewed from a part of the inputs would lose the findings of the rest.
-            boolean isBaseline = baseline != null
-                    && file.replacesContent(terminal)
-                    && Files.isSameFile(terminal.resolve(file.name()), terminal.resolve(baseline));
-            if (isBaseline
-                    ? !report.subjects().stream().allMatch(SubjectReport::complete)
-                    : report.auditedNothing() && file.replacesContent(terminal)) {
-                terminal.say(file.name() + " is left as it was, since " + (isBaseline ? "not all" : "nothing")
-                        + " could be audited");
-                continue;
+            Optional<String> reason = whyToKeep(file, report, baseline, terminal);
+            if (reason.isPresent()) {
+                terminal.say(file.name() + " is left as it was, since " + reason.get());
+            } else {
+                file.write(report, inFiles, terminal, exit);
             }
-            lost |= !file.write(report, view(false, false), terminal);
         }
-        View view = view(quiet, terminal.wantsColour());
-        if (!destinations.standardOutput.isDefault() || !terminal.outIsTerminal() || !terminal.errIsTerminal()) {
+        boolean isReadOnTerminal =
+                destinations.standardOutput.isDefault() && terminal.outIsTerminal() && terminal.errIsTerminal();
+        if (!isReadOnTerminal) {
             // Whoever redirects the report must still learn why the run failed.
-            Subcommand.reportUnread(report.unread(), terminal);
+            report.unread().forEach(terminal::say);
         }
+        View view = new View(threshold.severity(), quiet, showOverrides, verbose, terminal.wantsColour());
         terminal.print(destinations.standardOutput.chosen().render(report, view));
-        boolean fails = report.allFindings().anyMatch(finding -> !finding.meansUnproved() && view.fails(finding));
-        // Kernels that were not supplied cannot undo a known failure.
-        return Exit.of(
-                lost
-                        || report.allFindings()
-                                .anyMatch(finding -> finding.meansUnproved()
-                                        && !(fails && finding.rule().equals(RuleIds.EXPECTED_TARGET_UNPROVED))),
-                fails);
+        report.allFindings().forEach(finding -> exit.note(finding, view));
     }
 
-    private View view(boolean brief, boolean colour) {
-        return new View(threshold.severity(), brief, showOverrides, verbose, colour);
+    /** Why the file's content is worth more than this report; empty if it may be written. */
+    private static Optional<String> whyToKeep(
+            OutputFile<Report> file, Report report, @Nullable String baseline, Terminal terminal) throws IOException {
+        if (!file.replacesContent(terminal)) {
+            return Optional.empty();
+        }
+        if (baseline != null && Files.isSameFile(terminal.resolve(file.name()), terminal.resolve(baseline))) {
+            boolean complete = report.subjects().stream().allMatch(SubjectReport::complete);
+            return complete ? Optional.empty() : Optional.of("not all could be audited");
+        }
+        return report.auditedNothing() ? Optional.of("nothing could be audited") : Optional.empty();
     }
 }

@@ -54,7 +54,7 @@ final class SizeCommand extends Subcommand {
     InputOptions input = new InputOptions();
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    void run(Terminal terminal, Exit exit) throws IOException {
         destinations.validate(terminal);
         Policy policy =
                 new Policy(input.reading.targets.table(terminal), List.of(), null, input.host(), budget.bytes());
@@ -67,16 +67,17 @@ final class SizeCommand extends Subcommand {
                 terminal,
                 policy,
                 pipeline -> new Slimming(pipeline).size(input.of(List.of(name), entries.paths, terminal), question));
-        boolean failed = reportUnread(result.unread(), terminal);
+        exit.reportUnread(result.unread(), terminal);
         SizeReport report = result.report();
         if (report == null) {
-            return Exit.COULD_NOT_AUDIT;
+            exit.note(Exit.Event.INPUT_UNREAD);
+            return;
         }
         for (OutputFile<SizeReport> file : destinations.files()) {
-            failed |= !file.write(report, View.plain(false), terminal);
+            file.write(report, View.plain(false), terminal, exit);
         }
         destinations.standardOutput.print(report, terminal);
-        return Exit.of(failed, !report.findings().isEmpty());
+        exit.noteIf(!report.findings().isEmpty(), Exit.Event.FAILED);
     }
 
     /** The input, and the options that decide what is taken of it. */

@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.cli;
 
 import java.io.IOException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,11 +32,6 @@ abstract class Subcommand {
     @Option(names = "--no-config", order = 999, description = "Do not look for a rocm-audit.conf.")
     boolean noUsualFile;
 
-    abstract int run(Terminal terminal) throws IOException;
-
-    /** Says on standard error what could not be read, and returns whether there was any. */
-    static boolean reportUnread(List<String> unread, Terminal terminal) {
-        unread.forEach(terminal::say);
-        return !unread.isEmpty();
-    }
+    /** The command tells {@code exit} what happened. A mistake of the user's is thrown as a UsageException. */
+    abstract void run(Terminal terminal, Exit exit) throws IOException;
 }

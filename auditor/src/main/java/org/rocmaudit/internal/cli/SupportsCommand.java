@@ -83,7 +83,7 @@ final class SupportsCommand extends Subcommand {
     InputOptions input = new InputOptions();
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    void run(Terminal terminal, Exit exit) throws IOException {
         Policy policy = input.policy(terminal);
         Machine machine = machine(policy.table(), terminal).with(variables);
         if (machine.gpus().isEmpty()
@@ -96,14 +96,13 @@ final class SupportsCommand extends Subcommand {
                 pipeline -> saved == null
                         ? pipeline.supports(input.of(inputs, entries.paths, terminal), machine)
                         : fromReport(saved, pipeline, machine, policy));
-        boolean unread = reportUnread(result.unread(), terminal);
+        exit.reportUnread(result.unread(), terminal);
         SupportReport report = requireNonNull(result.report());
         format.print(report, terminal);
-        boolean unproven =
-                strict && report.answer() == Answer.YES && !report.unchecked().isEmpty();
-        return Exit.of(
-                unread || unproven || report.answer() == Answer.UNKNOWN,
-                report.answer().fails());
+        boolean yesRestsOnUnsupplied =
+                report.answer() == Answer.YES && !report.unchecked().isEmpty();
+        exit.noteIf(report.answer() == Answer.UNKNOWN || (strict && yesRestsOnUnsupplied), Exit.Event.ANSWER_UNKNOWN);
+        exit.noteIf(report.answer().fails(), Exit.Event.FAILED);
     }
 
     private Machine machine(TargetTable table, Terminal terminal) {

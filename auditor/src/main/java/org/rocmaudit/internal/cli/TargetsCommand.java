@@ -42,7 +42,7 @@ final class TargetsCommand extends Subcommand {
     private record Rows(int schema, List<Row> targets, Map<String, List<String>> families) {}
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    void run(Terminal terminal, Exit exit) throws IOException {
         TargetTable table = targets.table(terminal);
         Set<String> wanted = new HashSet<>();
         for (GpuTarget target : table.selectProcessors(String.join(" ", selectors))) {
@@ -58,7 +58,6 @@ final class TargetsCommand extends Subcommand {
                 .toList();
         Rows result = new Rows(Report.SCHEMA, rows, selectors.isEmpty() ? table.families() : Map.of());
         format.print(result, terminal);
-        return Exit.PASSED;
     }
 
     private static String text(Rows rows) {
