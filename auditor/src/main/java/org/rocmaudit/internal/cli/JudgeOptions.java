@@ -14,6 +14,7 @@ import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Baseline;
 import org.rocmaudit.internal.check.triage.OverrideLine;
 import org.rocmaudit.internal.check.triage.Triage;
+import org.rocmaudit.internal.input.deb.SourcePackage;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.subject.HostSystem;
 import org.rocmaudit.internal.model.target.GpuTarget;
@@ -26,7 +27,6 @@ import picocli.CommandLine.Option;
 
 /** What subjects are held against, and which findings count. */
 final class JudgeOptions implements SelfValidating {
-    private static final String INSTALLED_LISTS = "/usr/share/pkg-rocm-tools/data/build-targets/";
 
     @Option(
             names = "--expect",
@@ -102,7 +102,7 @@ final class JudgeOptions implements SelfValidating {
             }
         }
         if (distribution != null) {
-            String installed = INSTALLED_LISTS + distribution;
+            String installed = SourcePackage.TARGET_LISTS + distribution;
             targets.addAll(
                     Files.isRegularFile(Path.of(installed))
                             ? TargetLists.parse(installed, terminal.readText(installed), table)

@@ -6,13 +6,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.Pipeline;
 import org.rocmaudit.internal.audit.RunEnvironment;
@@ -24,11 +21,10 @@ import org.rocmaudit.internal.input.scan.FileScanner;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.Glob;
-import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.UsageException;
-import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
+import org.rocmaudit.internal.support.Sizes;
 import org.rocmaudit.internal.support.compress.Decompressor;
 import org.rocmaudit.internal.support.http.HttpSettings;
 import org.rocmaudit.internal.support.process.Workers;
@@ -37,7 +33,6 @@ import picocli.CommandLine.Option;
 
 /** How inputs are read. */
 final class ReadOptions implements SelfValidating {
-    private static final Pattern AMOUNT = Pattern.compile("([0-9]{1,15})([kmgt]?)(?:i?b)?");
 
     @Mixin
     TableOption targets = new TableOption();
@@ -136,22 +131,15 @@ final class ReadOptions implements SelfValidating {
 
     private Limits parseLimits() {
         SortedMap<Limit, Long> changed = new TreeMap<>();
-        limits.forEach((name, value) -> {
-            Limit limit = Stream.of(Limit.values())
-                    .filter(each -> Words.label(each).equals(name))
-                    .findFirst()
-                    .orElseThrow(() -> Spelling.unknown(
-                            "limit",
-                            name,
-                            Stream.of(Limit.values()).map(Words::label).toList()));
-            Matcher amount = AMOUNT.matcher(value.toLowerCase(Locale.ROOT));
-            if (!amount.matches()) {
-                throw new UsageException(
-                        "--limit " + name + ": expected a number such as 4096, 64M or 2G, found '" + value + "'");
+        for (Map.Entry<String, String> given : limits.entrySet()) {
+            Limit limit = Limit.named(given.getKey());
+            OptionalLong value = Sizes.ofLimit(given.getValue());
+            if (value.isEmpty()) {
+                throw new UsageException("--limit " + given.getKey()
+                        + ": expected a number such as 4096, 64M or 2G, found '" + given.getValue() + "'");
             }
-            int shift = amount.group(2).isEmpty() ? 0 : 10 * ("kmgt".indexOf(amount.group(2)) + 1);
-            changed.put(limit, Math.min(Long.parseLong(amount.group(1)), 1L << (61 - shift)) << shift);
-        });
+            changed.put(limit, value.getAsLong());
+        }
         return new Limits(changed);
     }
 }

@@ -1,5 +1,10 @@
 package org.rocmaudit.internal.support;
 
+import java.util.List;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.model.text.Spelling;
+import org.rocmaudit.internal.model.text.Words;
+
 /** A bound on what an input may ask for. Each is well above anything that ROCm ships. */
 public enum Limit {
     NESTING(4),
@@ -24,6 +29,15 @@ public enum Limit {
 
     Limit(long standard) {
         this.standard = standard;
+    }
+
+    /** The limit with this name in --limit, such as "table-size". */
+    public static Limit named(String name) {
+        List<String> names = Stream.of(values()).map(Words::label).toList();
+        if (!names.contains(name)) {
+            throw Spelling.unknown("limit", name, names);
+        }
+        return values()[names.indexOf(name)];
     }
 
     public long standard() {

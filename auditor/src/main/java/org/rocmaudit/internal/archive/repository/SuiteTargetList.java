@@ -25,8 +25,6 @@ import org.rocmaudit.internal.support.Names;
 
 /** Reads the list of targets from a suite's pkg-rocm-tools. */
 public final class SuiteTargetList {
-    private static final String LISTS = "/usr/share/pkg-rocm-tools/data/build-targets/";
-
     private SuiteTargetList() {}
 
     /** Empty where the suite has no such package, or it cannot be read. */
@@ -47,7 +45,7 @@ public final class SuiteTargetList {
         content.entries().forEach(entry -> files.install(entry, Origin.context(SourcePackage.TARGET_SOURCE)));
         FileTree tree = files.tree();
         Set<Rereader.Member> list = Stream.of(suite, "unstable")
-                .flatMap(name -> tree.find(LISTS + name).stream())
+                .flatMap(name -> tree.find(SourcePackage.TARGET_LISTS + name).stream())
                 .limit(1)
                 .map(file -> new Rereader.Member(0, file.shippedPath()))
                 .collect(Collectors.toSet());

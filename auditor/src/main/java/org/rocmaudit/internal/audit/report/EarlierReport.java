@@ -1,11 +1,11 @@
 package org.rocmaudit.internal.audit.report;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -23,6 +23,7 @@ import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.DataLine;
 import org.rocmaudit.internal.model.text.Resources;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.support.Sizes;
 
 /** Converts a report of an earlier release, whose findings were only words. The wordings are data, in earlier-findings.txt. */
 final class EarlierReport {
@@ -165,11 +166,9 @@ final class EarlierReport {
 
     /** A number, a size that was rounded to a tenth of its unit, or the length of a list. */
     private static long amount(String text) {
-        Matcher number =
-                Pattern.compile("([0-9]{1,9}(?:\\.[0-9])?)(?: ([kMGT]?)B)?").matcher(text);
-        if (number.matches()) {
-            double unit = Math.pow(1000, " kMGT".indexOf(requireNonNullElse(number.group(2), "")));
-            return Math.round((Double.parseDouble(number.group(1)) + (unit > 1 ? 0.05 : 0)) * unit);
+        OptionalLong size = Sizes.largestShownAs(text);
+        if (size.isPresent()) {
+            return size.getAsLong();
         }
         Matcher more = Pattern.compile(" and ([0-9]{1,9}) more$").matcher(text);
         return text.isEmpty()

@@ -26,6 +26,10 @@ public record SourcePackage(Path top, String name, String version, String suite)
     /** The package that tells a Debian build which targets to compile for. */
     public static final String TARGET_SOURCE = "pkg-rocm-tools";
 
+    /** Where that package installs its lists of targets: one file for each distribution, named after it. */
+    public static final String TARGET_LISTS = "/usr/share/pkg-rocm-tools/data/build-targets/";
+
+    /** As in "rocblas (6.4.4-4) unstable; urgency=medium". */
     private static final Pattern CHANGELOG_HEAD = Pattern.compile("(\\S+) \\(([^)]+)\\)\\h*([^\\s;]*)");
 
     /** The top of the source package that holds a directory. */
