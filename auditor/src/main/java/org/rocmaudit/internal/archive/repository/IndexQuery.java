@@ -7,12 +7,13 @@ import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.Stanza;
 
 /**
- * The part of a large index that is worth keeping.
+ * Chooses entries of a Packages or Sources index, which is too large to keep whole.
  *
- * @param sources all that belongs to these source packages
- * @param needed and all that depends or build-depends on one of these names
+ * @param sources an entry matches if it belongs to one of these source packages
+ * @param dependencies an entry also matches if it depends or build-depends on one of these names
  */
-public record IndexQuery(Set<String> sources, Set<String> needed) {
+public record IndexQuery(Set<String> sources, Set<String> dependencies) {
+
     private static final List<String> RELATIONS =
             List.of("pre-depends", "depends", "build-depends", "build-depends-arch", "build-depends-indep");
 
@@ -20,16 +21,19 @@ public record IndexQuery(Set<String> sources, Set<String> needed) {
         return new IndexQuery(Set.of(), names);
     }
 
-    /** The same for equal queries. */
-    String key() {
-        return new TreeSet<>(sources) + " " + new TreeSet<>(needed);
+    public static IndexQuery ofSources(Set<String> names) {
+        return new IndexQuery(names, Set.of());
+    }
+
+    String cacheKey() {
+        return new TreeSet<>(sources) + " " + new TreeSet<>(dependencies);
     }
 
     public boolean matches(Stanza listed) {
         return sources.contains(listed.sourceName())
-                || (!needed.isEmpty()
+                || (!dependencies.isEmpty()
                         && RELATIONS.stream()
                                 .flatMap(field -> Relation.names(listed.text(field)).stream())
-                                .anyMatch(needed::contains));
+                                .anyMatch(dependencies::contains));
     }
 }

@@ -92,7 +92,7 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
     Optional<List<Stanza>> select(String name, IndexQuery query) throws IOException {
         return cached(
                         name,
-                        query.key(),
+                        query.cacheKey(),
                         Selected.class,
                         index -> new Selected((name.endsWith("Sources")
                                         ? parse(index, OF_SOURCES::contains, reader)

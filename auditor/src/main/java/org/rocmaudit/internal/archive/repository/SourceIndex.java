@@ -47,8 +47,8 @@ public final class SourceIndex {
                 .max(Comparator.comparing(Stanza::version, DebianVersion::compare));
     }
 
-    public Stream<Stanza> allNewest() {
-        return byName.keySet().stream().flatMap(name -> newest(name).stream());
+    public List<Stanza> allNewest() {
+        return byName.keySet().stream().flatMap(name -> newest(name).stream()).toList();
     }
 
     /** Of the binaries of one source, those that its newest version made. */

@@ -33,16 +33,22 @@ import org.rocmaudit.internal.model.text.Words;
 
 /** What the indexes say about building the GPU sources of a suite, on every architecture. */
 public final class Builds {
+    /** One name of the Uploaders field. A comma inside quotes, as in "Doe, Jane", does not end it. */
+    private static final Pattern UPLOADER = Pattern.compile("(\"[^\"]*\"|[^,])+");
+
     private final PackageSet resolver;
     private final GpuUsers users;
     private final Set<String> gpuSources;
-    private final Set<String> uploaded;
+    private final Set<String> uploadedSources;
     private final SourceIndex sources;
-    private final SortedSet<String> audited;
-    private final SortedMap<String, List<Stanza>> others = new TreeMap<>();
-    private final List<String> absent = new ArrayList<>();
-    private final Map<String, SubjectReport.Build> known = new HashMap<>();
+    private final SortedSet<String> auditedArchitectures;
+    private final SortedMap<String, List<Stanza>> packagesOfOtherArchitectures = new TreeMap<>();
+    private final List<String> absentArchitectures = new ArrayList<>();
+    private final Map<BuildKey, SubjectReport.Build> cache = new HashMap<>();
 
+    private record BuildKey(String source, String version, String architecture) {}
+
+    /** @param forAPlan whether to read the other architectures' indexes too, which only a rebuild plan needs */
     public Builds(
             Repository repository,
             PackageSet resolver,
@@ -53,28 +59,37 @@ public final class Builds {
             throws IOException {
         this.resolver = resolver;
         this.users = users;
-        uploaded = overlay == null ? Set.of() : overlay.uploads().keySet();
         gpuSources = users.sources();
-        Set<String> wanted = new HashSet<>(gpuSources);
-        repository.packages().stream().filter(any -> scope.all()).forEach(listed -> wanted.add(listed.sourceName()));
-        Set<String> superseded = overlay == null ? Set.of() : overlay.supersededNames();
-        Catalogue catalogue = repository.publication().catalogue();
-        sources = new SourceIndex(
-                Stream.concat(
-                                catalogue.sources(new IndexQuery(wanted, superseded)).stream(),
-                                overlay == null ? Stream.empty() : overlay.sources().stream())
-                        .toList(),
-                repository.packages());
-        audited = repository.packages().stream()
+        uploadedSources = overlay == null ? Set.of() : overlay.uploadedSources();
+        auditedArchitectures = repository.packages().stream()
                 .map(Stanza::architecture)
                 .filter(name -> !name.equals("all"))
                 .collect(Collectors.toCollection(TreeSet::new));
-        for (String architecture : forAPlan ? catalogue.architectures() : List.<String>of()) {
-            if (!audited.contains(architecture)) {
-                catalogue
-                        .packages(architecture, new IndexQuery(gpuSources, superseded))
-                        .ifPresentOrElse(
-                                packages -> others.put(architecture, packages), () -> absent.add(architecture));
+        Set<String> auditedSources = new HashSet<>(gpuSources);
+        if (scope.all()) {
+            repository.packages().forEach(listed -> auditedSources.add(listed.sourceName()));
+        }
+        Set<String> superseded = overlay == null ? Set.of() : overlay.supersededNames();
+        Catalogue catalogue = repository.publication().catalogue();
+        List<Stanza> entries = new ArrayList<>(catalogue.sources(new IndexQuery(auditedSources, superseded)));
+        if (overlay != null) {
+            entries.addAll(overlay.sources());
+        }
+        sources = new SourceIndex(entries, repository.packages());
+        if (forAPlan) {
+            readOtherArchitectures(catalogue, new IndexQuery(gpuSources, superseded));
+        }
+    }
+
+    private void readOtherArchitectures(Catalogue catalogue, IndexQuery query) throws IOException {
+        for (String architecture : catalogue.architectures()) {
+            if (!auditedArchitectures.contains(architecture)) {
+                Optional<List<Stanza>> packages = catalogue.packages(architecture, query);
+                if (packages.isPresent()) {
+                    packagesOfOtherArchitectures.put(architecture, packages.get());
+                } else {
+                    absentArchitectures.add(architecture);
+                }
             }
         }
     }
@@ -85,89 +100,95 @@ public final class Builds {
 
     /** The architectures whose index the mirror does not carry. */
     public List<String> absent() {
-        return absent;
+        return absentArchitectures;
     }
 
-    /** On the architectures that are not audited, the packages of GPU sources and those that depend on an overlay's. */
+    /** The compiled packages of the architectures that are not audited: those of GPU sources, and the users of what an overlay supersedes. */
     Stream<Stanza> elsewhere() {
-        return others.values().stream()
+        return packagesOfOtherArchitectures.values().stream()
                 .flatMap(List::stream)
                 .filter(listed -> !listed.architecture().equals("all"));
     }
 
-    /** Null where the Sources index lacks its source. */
+    /** How a binary package is built; null if the Sources index lacks its source. */
     public SubjectReport.@Nullable Build of(Stanza binary) {
-        return sources.of(binary)
-                .map(source -> known.computeIfAbsent(
-                        source.packageName() + " " + source.version() + " " + binary.architecture(),
-                        any -> of(source, binary.architecture())))
-                .orElse(null);
+        Stanza source = sources.of(binary).orElse(null);
+        if (source == null) {
+            return null;
+        }
+        BuildKey key = new BuildKey(source.packageName(), source.version(), binary.architecture());
+        return cache.computeIfAbsent(key, any -> describe(source, binary.architecture()));
     }
 
-    private SubjectReport.Build of(Stanza source, String architecture) {
-        Map<String, List<SubjectReport.BuildDependency>> byArchitecture = new TreeMap<>();
+    private SubjectReport.Build describe(Stanza source, String architecture) {
+        Map<String, List<SubjectReport.BuildDependency>> otherArchitectures = new TreeMap<>();
         elsewhere()
                 .filter(listed -> listed.sourceName().equals(source.packageName())
                         && listed.sourceVersion().equals(source.version())
                         && users.isBuiltWithRocm(listed))
-                .forEach(listed ->
-                        byArchitecture.computeIfAbsent(listed.architecture(), other -> dependencies(source, other)));
+                .forEach(listed -> otherArchitectures.computeIfAbsent(
+                        listed.architecture(), other -> dependencies(source, other)));
+        List<String> uploaders = UPLOADER.matcher(source.text("uploaders"))
+                .results()
+                .map(match -> Words.spaced(Words.split(match.group())))
+                .filter(name -> !name.isEmpty())
+                .toList();
+        boolean followsTargetList = Relation.names(Relation.buildDependenciesOf(source, architecture, List.of()))
+                .contains(SourcePackage.TARGET_SOURCE);
         return new SubjectReport.Build(
-                Pattern.compile("(\"[^\"]*\"|[^,])+")
-                        .matcher(source.text("uploaders"))
-                        .results()
-                        .map(match -> String.join(" ", Words.split(match.group())))
-                        .filter(name -> !name.isEmpty())
-                        .toList(),
-                Relation.names(Relation.buildDependenciesOf(source, architecture, List.of()))
-                        .contains(SourcePackage.TARGET_SOURCE),
-                dependencies(source, architecture),
-                byArchitecture);
+                uploaders, followsTargetList, dependencies(source, architecture), otherArchitectures);
     }
 
-    /** For each GPU source that a build needs, one binary; the -dev package if possible, as that keeps its name. */
+    /** For each GPU source that a build needs, one binary to wait for; the -dev package if possible, as that keeps its name. */
     List<SubjectReport.BuildDependency> dependencies(Stanza source, String architecture) {
-        boolean isOther = others.containsKey(architecture);
-        // Only the audited indexes are whole, so they stand in for the others when it comes to names.
-        Stanza wish = new Stanza(Map.of(
-                "architecture",
-                isOther && !audited.isEmpty() ? audited.first() : architecture,
-                "depends",
-                Relation.buildDependenciesOf(source, architecture, List.of())));
+        // Another architecture's index is read only in part. So an audited one resolves the names, and the other gives
+        // the versions.
+        boolean isOther = packagesOfOtherArchitectures.containsKey(architecture);
+        String resolvedOn = isOther && !auditedArchitectures.isEmpty() ? auditedArchitectures.first() : architecture;
+        Stanza dummy = new Stanza(Map.of(
+                "architecture", resolvedOn, "depends", Relation.buildDependenciesOf(source, architecture, List.of())));
+        List<Stanza> awaitable = new ArrayList<>();
+        for (Stanza listed : resolver.resolve(dummy).dependencies()) {
+            if (!gpuSources.contains(listed.sourceName())) {
+                continue;
+            }
+            if (uploadedSources.contains(listed.sourceName())) {
+                awaitable.add(listed);
+            } else if (!listed.architecture().equals("all")) {
+                // A binNMU does not rebuild Architecture: all, so only a compiled package shows that one has happened.
+                (isOther ? newestOn(architecture, listed.packageName()) : Optional.of(listed))
+                        .ifPresent(awaitable::add);
+            }
+        }
+        awaitable.sort(Comparator.comparing(listed -> !listed.isDevelopment()));
         Map<String, SubjectReport.BuildDependency> bySource = new TreeMap<>();
-        // An Architecture: all package is not rebuilt by a binNMU, so it cannot show that one has happened.
-        resolver.resolve(wish).dependencies().stream()
-                .filter(listed -> gpuSources.contains(listed.sourceName())
-                        && (uploaded.contains(listed.sourceName())
-                                || !listed.architecture().equals("all")))
-                .flatMap(listed -> isOther && !uploaded.contains(listed.sourceName())
-                        ? sameOn(architecture, listed).stream()
-                        : Stream.of(listed))
-                .sorted(Comparator.comparing(listed -> !listed.isDevelopment()))
-                .forEach(listed -> bySource.putIfAbsent(
-                        listed.sourceName(),
-                        new SubjectReport.BuildDependency(
-                                listed.sourceName(), listed.packageName(), awaitedVersion(listed))));
+        for (Stanza listed : awaitable) {
+            bySource.putIfAbsent(
+                    listed.sourceName(),
+                    new SubjectReport.BuildDependency(
+                            listed.sourceName(), listed.packageName(), awaitedVersion(listed)));
+        }
         return List.copyOf(bySource.values());
     }
 
-    /** A binNMU in the overlay is that architecture's own, and does not move with the upload. */
+    /** An upload is built anew, so its version lacks the "+b1" of a binNMU in the overlay. */
     private String awaitedVersion(Stanza listed) {
-        return uploaded.contains(listed.sourceName())
+        return uploadedSources.contains(listed.sourceName())
                 ? listed.version().replaceFirst("\\+b[0-9]+$", "")
                 : listed.version();
     }
 
-    private Optional<Stanza> sameOn(String architecture, Stanza listed) {
-        return others.getOrDefault(architecture, List.of()).stream()
-                .filter(other -> other.packageName().equals(listed.packageName()))
+    private Optional<Stanza> newestOn(String architecture, String packageName) {
+        return packagesOfOtherArchitectures.getOrDefault(architecture, List.of()).stream()
+                .filter(listed -> listed.packageName().equals(packageName))
                 .max(Comparator.comparing(Stanza::version, DebianVersion::compare));
     }
 
-    /** The GPU sources that it builds against, on the audited architectures. */
-    Set<String> needs(String source) {
+    /** The GPU sources that a source builds against, on the audited architectures. */
+    Set<String> gpuSourcesNeededBy(String source) {
         return sources.newest(source).stream()
-                .flatMap(found -> audited.stream().flatMap(architecture -> dependencies(found, architecture).stream()))
+                .flatMap(entry -> auditedArchitectures.stream()
+                        .flatMap(architecture -> dependencies(entry, architecture).stream()))
                 .map(SubjectReport.BuildDependency::source)
                 .collect(Collectors.toSet());
     }

@@ -13,51 +13,63 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Puts source packages after those that they build against. */
-public final class DependencyOrder {
+/** Sorts source packages so that each comes after those that it builds against. */
+final class DependencyOrder {
     private DependencyOrder() {}
 
-    public static List<String> of(Collection<String> sources, Function<String, Set<String>> needs) {
-        return of(sources, needs, any -> Set.of());
+    static List<String> of(Collection<String> sources, Function<String, Set<String>> buildsAgainst) {
+        return of(sources, buildsAgainst, any -> Set.of());
     }
 
     /**
-     * A cycle is entered once it waits for nothing else, by the member that waits least. Ties keep their order.
+     * Build dependencies can form cycles. A cycle is started once it waits for nothing outside itself, with the member
+     * that waits for the fewest others. Ties keep their order.
      *
-     * @param requires those of a source's needs without which it cannot be built at all
+     * @param cannotBuildWithout the part of {@code buildsAgainst} for which the suite's present version will not do
      */
-    public static List<String> of(
-            Collection<String> sources, Function<String, Set<String>> needs, Function<String, Set<String>> requires) {
-        Set<String> left = new LinkedHashSet<>(sources);
+    static List<String> of(
+            Collection<String> sources,
+            Function<String, Set<String>> buildsAgainst,
+            Function<String, Set<String>> cannotBuildWithout) {
+        Set<String> remaining = new LinkedHashSet<>(sources);
+        Comparator<String> leastWaiting = Comparator.comparingLong(
+                        (String source) -> countWaits(source, cannotBuildWithout, remaining))
+                .thenComparingLong(source -> countWaits(source, buildsAgainst, remaining));
         List<String> ordered = new ArrayList<>();
-        while (!left.isEmpty()) {
-            Map<String, Set<String>> reach = new HashMap<>();
-            left.forEach(source -> reach.put(source, reached(source, needs, left)));
-            String next = left.stream()
-                    .filter(source -> reach.getOrDefault(source, Set.of()).stream()
-                            .allMatch(
-                                    other -> reach.getOrDefault(other, Set.of()).contains(source)))
-                    .min(Comparator.comparingLong((String source) -> waits(source, requires, left))
-                            .thenComparingLong(source -> waits(source, needs, left)))
+        while (!remaining.isEmpty()) {
+            Map<String, Set<String>> closures = new HashMap<>();
+            remaining.forEach(source -> closures.put(source, closure(source, buildsAgainst, remaining)));
+            String next = remaining.stream()
+                    .filter(source -> waitsOnlyForItsCycle(source, closures))
+                    .min(leastWaiting)
                     .orElseThrow();
-            left.remove(next);
+            remaining.remove(next);
             ordered.add(next);
         }
         return ordered;
     }
 
-    private static long waits(String source, Function<String, Set<String>> needs, Set<String> left) {
-        return needs.apply(source).stream()
-                .filter(other -> !other.equals(source) && left.contains(other))
+    private static boolean waitsOnlyForItsCycle(String source, Map<String, Set<String>> closures) {
+        return closures.getOrDefault(source, Set.of()).stream()
+                .allMatch(other -> closures.getOrDefault(other, Set.of()).contains(source));
+    }
+
+    private static long countWaits(String source, Function<String, Set<String>> edges, Set<String> remaining) {
+        return edges.apply(source).stream()
+                .filter(other -> !other.equals(source) && remaining.contains(other))
                 .count();
     }
 
-    private static Set<String> reached(String start, Function<String, Set<String>> needs, Set<String> left) {
+    /** The source itself, and all the remaining ones that it builds against, directly or not. */
+    private static Set<String> closure(String start, Function<String, Set<String>> edges, Set<String> remaining) {
         Set<String> reached = new HashSet<>(Set.of(start));
-        for (Deque<String> open = new ArrayDeque<>(reached); !open.isEmpty(); ) {
-            needs.apply(open.remove()).stream()
-                    .filter(other -> left.contains(other) && reached.add(other))
-                    .forEach(open::add);
+        Deque<String> queue = new ArrayDeque<>(reached);
+        while (!queue.isEmpty()) {
+            for (String other : edges.apply(queue.remove())) {
+                if (remaining.contains(other) && reached.add(other)) {
+                    queue.add(other);
+                }
+            }
         }
         return reached;
     }

@@ -1,19 +1,19 @@
 package org.rocmaudit.internal.archive.transition;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.repository.IndexQuery;
 import org.rocmaudit.internal.archive.repository.Repository;
 import org.rocmaudit.internal.archive.repository.SourceIndex;
@@ -25,86 +25,86 @@ import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.UsageException;
 
-/** A suite as it would be once some source packages of another suite had been uploaded to it. */
+/**
+ * A suite as it would be once the newer ROCm sources of another suite had been uploaded to it, as from experimental to
+ * sid. A binary package <i>goes</i> if its source is uploaded and no upload builds it any more, as libamdhip64-6 does
+ * when libamdhip64-7 arrives.
+ */
 public final class Overlay {
     private final Repository suite;
     private final Repository other;
     private final NavigableMap<String, List<Stanza>> uploads;
-    private final List<Stanza> sources;
-    private final List<String> unbuilt;
-    private final Set<String> arriving = new HashSet<>();
-    private final Set<String> stillBuilt = new HashSet<>();
+    private final List<Stanza> sources = new ArrayList<>();
+    private final List<String> unbuilt = new ArrayList<>();
+    private final Set<String> arrivingNames;
+    /** The arriving names, and those that the uploads build only for other architectures. */
+    private final Set<String> stillBuiltNames;
+
+    private final List<Stanza> superseded;
+    private final Set<String> supersededNames = new HashSet<>();
 
     private Overlay(Repository suite, Repository other, NavigableMap<String, List<Stanza>> uploads) throws IOException {
         this.suite = suite;
         this.other = other;
         this.uploads = uploads;
-        List<Stanza> entries =
-                other.publication().catalogue().sources(new IndexQuery(uploads.keySet(), Set.of())).stream()
-                        .filter(source -> source.version().equals(version(source.packageName())))
-                        .toList();
-        unbuilt = entries.stream()
-                .filter(this::isUnbuilt)
-                .map(Stanza::packageName)
-                .toList();
+        for (Stanza source : other.publication().catalogue().sources(IndexQuery.ofSources(uploads.keySet()))) {
+            if (source.version().equals(version(source.packageName()))) {
+                if (isUnbuilt(source)) {
+                    unbuilt.add(source.packageName());
+                } else {
+                    sources.add(source);
+                }
+            }
+        }
         unbuilt.forEach(uploads::remove);
-        sources = entries.stream()
-                .filter(source -> uploads.containsKey(source.packageName()))
-                .toList();
-        arrivals().forEach(binary -> arriving.add(binary.packageName()));
-        stillBuilt.addAll(arriving);
-        sources.forEach(source -> stillBuilt.addAll(Relation.names(source.text("binary"))));
+        arrivingNames = arrivals().map(Stanza::packageName).collect(Collectors.toSet());
+        stillBuiltNames = new HashSet<>(arrivingNames);
+        sources.forEach(source -> stillBuiltNames.addAll(Relation.names(source.text("binary"))));
+        superseded = suite.packages().stream().filter(this::concerns).toList();
+        for (Stanza binary : superseded) {
+            supersededNames.add(binary.packageName());
+            supersededNames.addAll(Relation.names(binary.text("provides")));
+        }
     }
 
-    /** Its packages for all architectures are there, and its compiled ones are not. */
+    /** Whether the other suite has only the source's Architecture: all packages, and still lacks its compiled ones. */
     private boolean isUnbuilt(Stanza source) {
-        List<Stanza> binaries = uploads.getOrDefault(source.packageName(), List.of());
+        List<Stanza> binaries = binariesOf(source.packageName());
+        List<String> names = binaries.stream().map(Stanza::packageName).toList();
         return binaries.stream().allMatch(binary -> binary.architecture().equals("all"))
-                && !binaries.stream()
-                        .map(Stanza::packageName)
-                        .toList()
-                        .containsAll(Relation.names(source.text("binary")));
+                && !names.containsAll(Relation.names(source.text("binary")));
     }
 
-    /** The sources that are left out, as there is nothing to judge them by. */
-    public List<String> unbuilt() {
-        return unbuilt;
-    }
-
-    /** Takes the ROCm sources that are newer than the suite's. The scope's names match a source or one of its binaries. */
+    /** Takes the ROCm sources of {@code other} that are newer than the suite's. The scope's names choose among them. */
     public static Overlay of(Repository suite, Repository other, Scope scope) throws IOException {
-        Set<String> ofRocm = new GpuUsers(other.packages(), suite.withSupporting(), scope::hasField).sources();
-        NavigableMap<String, List<Stanza>> uploads = newest(other.packages(), ofRocm);
-        NavigableMap<String, List<Stanza>> present = newest(suite.packages(), ofRocm);
-        present.forEach((source, old) -> uploads.computeIfPresent(
-                source,
-                (same, binaries) -> DebianVersion.compare(
-                                        binaries.get(0).sourceVersion(),
-                                        old.get(0).sourceVersion())
-                                > 0
-                        ? binaries
-                        : null));
+        Set<String> rocmSources = new GpuUsers(other.packages(), suite.withSupporting(), scope::hasField).sources();
+        NavigableMap<String, List<Stanza>> uploads = newestBinariesBySource(other.packages(), rocmSources);
+        Map<String, List<Stanza>> present = newestBinariesBySource(suite.packages(), rocmSources);
+        uploads.entrySet().removeIf(upload -> !isNewer(upload.getValue(), present.get(upload.getKey())));
         if (uploads.isEmpty()) {
             throw new UsageException(other.suite() + " has no ROCm source that is newer than in " + suite.suite());
         }
-        BiPredicate<Glob, String> names = (glob, source) -> glob.matches(source)
-                || Stream.of(uploads, present)
-                        .flatMap(each -> each.getOrDefault(source, List.of()).stream())
-                        .anyMatch(binary -> glob.matches(binary.packageName()));
+        Set<String> chosen = new HashSet<>();
         for (Glob glob : scope.names()) {
-            if (uploads.keySet().stream().noneMatch(source -> names.test(glob, source))) {
+            List<String> matched = uploads.keySet().stream()
+                    .filter(source -> glob.matches(source)
+                            || matchesABinary(glob, uploads.get(source))
+                            || matchesABinary(glob, present.get(source)))
+                    .toList();
+            if (matched.isEmpty()) {
                 throw new UsageException("--package " + glob + " matches none of the newer ROCm sources in "
                         + other.suite() + ": " + String.join(", ", uploads.keySet()));
             }
+            chosen.addAll(matched);
         }
-        uploads.keySet()
-                .removeIf(source ->
-                        !scope.names().isEmpty() && scope.names().stream().noneMatch(glob -> names.test(glob, source)));
+        if (!scope.names().isEmpty()) {
+            uploads.keySet().retainAll(chosen);
+        }
         return new Overlay(suite, other, uploads);
     }
 
-    /** The binaries of the newest version of each of these sources. */
-    private static NavigableMap<String, List<Stanza>> newest(List<Stanza> packages, Set<String> sources) {
+    private static NavigableMap<String, List<Stanza>> newestBinariesBySource(
+            List<Stanza> packages, Set<String> sources) {
         NavigableMap<String, List<Stanza>> bySource = packages.stream()
                 .filter(binary -> sources.contains(binary.sourceName()))
                 .collect(Collectors.groupingBy(Stanza::sourceName, TreeMap::new, Collectors.toList()));
@@ -112,26 +112,37 @@ public final class Overlay {
         return bySource;
     }
 
+    private static boolean isNewer(List<Stanza> upload, @Nullable List<Stanza> present) {
+        return present == null
+                || DebianVersion.compare(
+                                upload.get(0).sourceVersion(), present.get(0).sourceVersion())
+                        > 0;
+    }
+
+    private static boolean matchesABinary(Glob glob, @Nullable List<Stanza> binaries) {
+        return binaries != null && binaries.stream().anyMatch(binary -> glob.matches(binary.packageName()));
+    }
+
+    /** The suite as it is today. */
     public Repository before() {
         return suite;
     }
 
+    /** The suite that the uploads come from. */
     public Repository other() {
         return other;
     }
 
-    /** What is no longer built stays for as long as something needs it, so it still supplies dependencies. */
+    /** The suite after the uploads. Packages that go stay for as long as something needs them, so they still supply dependencies. */
     public Repository after() {
-        Set<Stanza> ofOther = Collections.newSetFromMap(new IdentityHashMap<>());
-        arrivals().forEach(ofOther::add);
+        Set<Stanza> fromOther = Collections.newSetFromMap(new IdentityHashMap<>());
+        arrivals().forEach(fromOther::add);
+        Stream<Stanza> staying = suite.packages().stream()
+                .filter(listed -> !arrivingNames.contains(listed.packageName()) && !goes(listed));
         return new Repository(
-                listed -> (ofOther.contains(listed) ? other : suite).mirrors().apply(listed),
+                listed -> (fromOther.contains(listed) ? other : suite).mirrors().apply(listed),
                 suite.suite(),
-                Stream.concat(
-                                suite.packages().stream()
-                                        .filter(listed -> !arriving.contains(listed.packageName()) && !goes(listed)),
-                                arrivals())
-                        .toList(),
+                Stream.concat(staying, arrivals()).toList(),
                 Stream.concat(suite.supporting().stream(), going()).toList(),
                 suite.failures(),
                 suite.publication());
@@ -141,54 +152,61 @@ public final class Overlay {
         return uploads.values().stream().flatMap(List::stream);
     }
 
-    /** The new binaries of each source. */
-    public NavigableMap<String, List<Stanza>> uploads() {
-        return uploads;
+    /** The names of the source packages that are uploaded, sorted. */
+    Set<String> uploadedSources() {
+        return uploads.keySet();
     }
 
-    public String version(String source) {
-        return requireNonNull(uploads.get(source)).get(0).sourceVersion();
+    /** The new binary packages of an uploaded source. */
+    List<Stanza> binariesOf(String source) {
+        return uploads.getOrDefault(source, List.of());
+    }
+
+    String version(String uploadedSource) {
+        return binariesOf(uploadedSource).get(0).sourceVersion();
     }
 
     /** The uploads' entries in the Sources index. */
-    public List<Stanza> sources() {
+    List<Stanza> sources() {
         return sources;
     }
 
+    /** The newer sources that are not uploaded, as they have no compiled packages to judge them by. */
+    public List<String> unbuilt() {
+        return unbuilt;
+    }
+
+    /** Whether the package's source is uploaded. The package itself may be of the old version or the new. */
     public boolean isUploaded(Stanza binary) {
         return uploads.containsKey(binary.sourceName());
     }
 
-    /** Whether it is of an uploaded source, or one of those takes its name over. */
+    /** Whether the package's source is uploaded, or an upload takes its name over from another source. */
     public boolean concerns(Stanza binary) {
-        return isUploaded(binary) || arriving.contains(binary.packageName());
+        return isUploaded(binary) || arrivingNames.contains(binary.packageName());
     }
 
-    /** What the suite has now of that. */
-    public Stream<Stanza> superseded() {
-        return suite.packages().stream().filter(this::concerns);
+    /** The packages of today's suite that the uploads replace or remove. */
+    List<Stanza> superseded() {
+        return superseded;
     }
 
-    /** The names by which a dependency can ask for one of those. */
+    /** The names, real or virtual, by which a dependency can ask for a superseded package. */
     public Set<String> supersededNames() {
-        return superseded().flatMap(Overlay::namesOf).collect(Collectors.toSet());
-    }
-
-    private static Stream<String> namesOf(Stanza binary) {
-        return Stream.concat(Stream.of(binary.packageName()), Relation.names(binary.text("provides")).stream());
+        return supersededNames;
     }
 
     public boolean goes(Stanza binary) {
-        return isUploaded(binary) && !stillBuilt.contains(binary.packageName());
+        return isUploaded(binary) && !stillBuiltNames.contains(binary.packageName());
     }
 
     public Stream<Stanza> going() {
-        return suite.packages().stream().filter(this::goes);
+        return superseded.stream().filter(this::goes);
     }
 
-    /** The package of the same source whose name differs only in its numbers. */
+    /** The new package of the same source whose name differs only in its numbers: libamdhip64-7 for libamdhip64-6. */
     public Optional<String> successorOf(Stanza going) {
-        return uploads.getOrDefault(going.sourceName(), List.of()).stream()
+        return binariesOf(going.sourceName()).stream()
                 .map(Stanza::packageName)
                 .filter(name -> withoutNumbers(name).equals(withoutNumbers(going.packageName())))
                 .findFirst();

@@ -5,17 +5,19 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.text.Lines;
 
-/** A transition in the forms that Debian's release team takes: wanna-build lines, and a file for its tracker. */
+/** Writes a transition for Debian's release team: as wanna-build lines, or as a file for its tracker, ben. */
 public final class PlanText {
     private PlanText() {}
 
+    /** Whether the run had anything to plan for: expected targets or an overlay. */
     public static boolean isAskedFor(ArchiveReport archive) {
         return !archive.run().expected().isEmpty() || archive.overlay() != null;
     }
@@ -28,8 +30,9 @@ public final class PlanText {
         OverlayReport overlay = archive.overlay();
         if (overlay != null) {
             out.add("# First upload these from " + overlay.suite() + ", in this order:");
-            overlay.uploads()
-                    .forEach(upload -> out.add("#   " + upload.source() + " " + upload.to() + remarks(upload)));
+            for (OverlayReport.Upload upload : overlay.uploads()) {
+                out.add("#   " + upload.source() + " " + upload.to() + remarks(upload));
+            }
             if (!overlay.unbuilt().isEmpty()) {
                 out.add("# " + leftOut(overlay));
             }
@@ -60,31 +63,33 @@ public final class PlanText {
                         + Words.spaced(overlay.unbuilt());
     }
 
+    /** Adds the rebuilds to {@code out}. Whatever is not a wanna-build command is a comment. */
     public static Lines rebuilds(ArchiveReport archive, Lines out) {
         caveats(archive).forEach(caveat -> out.add("# " + caveat));
         for (ArchiveReport.SourceRebuild rebuild : archive.rebuilds()) {
             if (rebuild.note() != null) {
                 out.add("# " + rebuild.source() + ": " + rebuild.note());
             }
-            String purpose = (rebuild.replaced().isEmpty() ? "" : " to leave " + Words.spaced(rebuild.replaced()))
-                    + (rebuild.targets().isEmpty() ? "" : " for " + Words.spaced(rebuild.targets()));
-            String broken = Optional.ofNullable(archive.overlay())
-                    .flatMap(overlay -> overlay.dependent(rebuild.source()))
-                    .map(OverlayReport.Dependent::brokenAlready)
-                    .orElse(null);
-            if (broken != null) {
-                out.add("# broken already, so find out first whether it still builds: " + rebuild.source() + " ("
-                        + broken + ")");
-            } else {
-                out.add(
-                        rebuild.nmu() != null
-                                ? rebuild.nmu()
-                                : "# needs a source upload" + purpose + ": " + rebuild.source() + " ("
-                                        + rebuild.whyUpload() + ")");
-            }
+            out.add(step(rebuild, archive.overlay()));
             rebuild.depWaits().forEach(out::add);
         }
         return out;
+    }
+
+    private static String step(ArchiveReport.SourceRebuild rebuild, @Nullable OverlayReport overlay) {
+        OverlayReport.Dependent dependent =
+                overlay == null ? null : overlay.dependent(rebuild.source()).orElse(null);
+        if (dependent != null && dependent.brokenAlready() != null) {
+            return "# broken already, so find out first whether it still builds: " + rebuild.source() + " ("
+                    + dependent.brokenAlready() + ")";
+        }
+        if (rebuild.nmu() != null) {
+            return rebuild.nmu();
+        }
+        String toLeave = rebuild.replaced().isEmpty() ? "" : " to leave " + Words.spaced(rebuild.replaced());
+        String forTargets = rebuild.targets().isEmpty() ? "" : " for " + Words.spaced(rebuild.targets());
+        return "# needs a source upload" + toLeave + forTargets + ": " + rebuild.source() + " (" + rebuild.whyUpload()
+                + ")";
     }
 
     private static List<String> caveats(ArchiveReport archive) {
@@ -93,11 +98,12 @@ public final class PlanText {
             caveats.add(
                     "From the index alone: it misses packages without the field, trusts the field of the rest, does not ask the runtime, and applies no override.");
         }
-        if (archive.index().targetList() == null
-                && archive.rebuilds().stream()
-                        .anyMatch(rebuild -> rebuild.sourceKnown()
-                                && rebuild.nmu() != null
-                                && !rebuild.targets().isEmpty())) {
+        boolean binNmusAddTargets = archive.rebuilds().stream()
+                .anyMatch(rebuild -> rebuild.sourceKnown()
+                        && rebuild.nmu() != null
+                        && !rebuild.targets().isEmpty());
+        if (binNmusAddTargets && archive.index().targetList() == null) {
+
             caveats.add("The binNMUs help only once the suite's pkg-rocm-tools lists these targets.");
         }
         List<String> unknown = archive.rebuilds().stream()
@@ -115,7 +121,7 @@ public final class PlanText {
         return caveats;
     }
 
-    /** The tracker follows the packages that go and that another source depends on. */
+    /** A package is bad while it depends on one that the overlay removes, and good once it depends on a successor. */
     public static String ben(ArchiveReport archive) {
         OverlayReport overlay = requireNonNull(archive.overlay());
         List<OverlayReport.Removal> used = overlay.removals().stream()
@@ -123,7 +129,8 @@ public final class PlanText {
                 .toList();
         List<String> bad = used.stream().map(OverlayReport.Removal::name).toList();
         List<String> good = used.stream()
-                .flatMap(removal -> Stream.ofNullable(removal.successor()))
+                .map(OverlayReport.Removal::successor)
+                .filter(Objects::nonNull)
                 .toList();
         return new Lines(false)
                 .add("title = \"ROCm from " + overlay.suite().replaceAll("[^A-Za-z0-9.-]", "-") + "\";")
@@ -133,6 +140,7 @@ public final class PlanText {
                 .toString();
     }
 
+    /** A ben query. Invalid package names are dropped, as they could break out of the quotes. */
     private static String dependsOn(Stream<String> names) {
         String query = names.distinct()
                 .filter(name -> name.matches("[a-z0-9][a-z0-9.+-]*"))

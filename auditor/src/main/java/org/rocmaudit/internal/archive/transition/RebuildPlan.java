@@ -7,11 +7,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.OverlayReport;
@@ -25,7 +24,7 @@ import org.rocmaudit.internal.model.text.Words;
 
 /** Orders the uploads and binNMUs that a transition needs, and words the binNMUs as wanna-build lines. */
 public final class RebuildPlan {
-    /** A line goes into a command mail, so nothing from a package may add a word or a line to it. */
+    /** wanna-build takes the lines as commands, so no text from a package may add a word or a line to them. */
     private static final Pattern SAFE_WORD = Pattern.compile("[A-Za-z0-9][A-Za-z0-9.+:~/-]*");
 
     private final ArchiveReport archive;
@@ -38,38 +37,44 @@ public final class RebuildPlan {
     }
 
     public static List<ArchiveReport.SourceRebuild> of(List<SubjectReport> subjects, ArchiveReport archive) {
-        RebuildPlan rebuilds = new RebuildPlan(archive, StaleSource.among(subjects, archive));
-        rebuilds.addRuntimes();
-        rebuilds.addTargetList();
-        rebuilds.stale.keySet().removeAll(rebuilds.plan.keySet());
-        DependencyOrder.of(
-                        rebuilds.stale.keySet(),
-                        name -> requireNonNull(rebuilds.stale.get(name)).needs())
-                .forEach(name -> rebuilds.add(requireNonNull(rebuilds.stale.get(name))));
-        return List.copyOf(rebuilds.plan.values());
+        return new RebuildPlan(archive, StaleSource.among(subjects, archive)).steps();
     }
 
-    /** Code for a GPU is of no use while the runtime refuses that GPU. HIP builds against ROCr, so that comes first. */
-    private void addRuntimes() {
-        archive.outlook().refusals().stream()
-                .sorted(Comparator.comparing((ArchiveReport.Refusal refusal) -> refusal.part() == RuntimePart.HIP)
-                        .thenComparing(ArchiveReport.Refusal::source))
-                .forEach(refusal -> addUpload(
-                        refusal.source(),
-                        refusal.version(),
-                        refusal.gpus(),
-                        refusal.runtime() + " does not support " + Words.spaced(refusal.gpus())));
+    private List<ArchiveReport.SourceRebuild> steps() {
+        addRuntimeUploads();
+        addTargetListUpload();
+        stale.keySet().removeAll(plan.keySet());
+        for (String name : DependencyOrder.of(
+                stale.keySet(), source -> requireNonNull(stale.get(source)).buildsAgainst())) {
+            addRebuild(requireNonNull(stale.get(name)));
+        }
+        return List.copyOf(plan.values());
     }
 
-    private void addTargetList() {
+    /** Code for a GPU is of no use while the runtime refuses that GPU. ROCr comes first, as HIP builds against it. */
+    private void addRuntimeUploads() {
+        List<ArchiveReport.Refusal> refusals = new ArrayList<>(archive.outlook().refusals());
+        refusals.sort(Comparator.comparing((ArchiveReport.Refusal refusal) -> refusal.part() == RuntimePart.HIP)
+                .thenComparing(ArchiveReport.Refusal::source));
+        for (ArchiveReport.Refusal refusal : refusals) {
+            String why = refusal.runtime() + " does not support " + Words.spaced(refusal.gpus());
+            addUpload(refusal.source(), refusal.version(), refusal.gpus(), why);
+        }
+    }
+
+    /** A binNMU takes its targets from pkg-rocm-tools, which must therefore list the new ones first. */
+    private void addTargetListUpload() {
         SuiteTargets list = archive.index().targetList();
+        if (list == null) {
+            return;
+        }
         List<String> wanted = stale.values().stream()
                 .filter(source -> source.whyUpload() == null)
-                .flatMap(this::unlisted)
+                .flatMap(source -> unlistedTargets(source, list).stream())
                 .distinct()
                 .sorted(GpuTarget.NAME_ORDER)
                 .toList();
-        if (list != null && !wanted.isEmpty()) {
+        if (!wanted.isEmpty()) {
             addUpload(
                     SourcePackage.TARGET_SOURCE,
                     list.version(),
@@ -78,14 +83,16 @@ public final class RebuildPlan {
         }
     }
 
-    private Stream<String> unlisted(StaleSource source) {
-        SuiteTargets list = archive.index().targetList();
+    /** The source's missing targets that the list does not cover, by name or through a generic target. */
+    private static List<String> unlistedTargets(StaleSource source, SuiteTargets list) {
+        List<String> covered = processors(list.targets());
         return source.targets().stream()
-                .filter(target -> list != null
-                        && !Matrix.processors(list.targets().stream().map(GpuTarget::processorOf))
-                                .toList()
-                                .containsAll(Matrix.processors(Stream.of(GpuTarget.processorOf(target)))
-                                        .toList()));
+                .filter(target -> !covered.containsAll(processors(List.of(target))))
+                .toList();
+    }
+
+    private static List<String> processors(List<String> targets) {
+        return Matrix.processors(targets.stream().map(GpuTarget::processorOf)).toList();
     }
 
     private void addUpload(String source, String version, List<String> targets, String why) {
@@ -95,111 +102,131 @@ public final class RebuildPlan {
                         source, version, List.of(), List.of(), targets, null, List.of(), why, true, null, List.of()));
     }
 
-    private void add(StaleSource source) {
-        List<String> architectures = List.copyOf(source.architectures().keySet());
-        boolean safe = Stream.of(
-                        List.of(source.name(), source.version(), archive.suiteName()),
-                        architectures,
-                        source.targets(),
-                        source.replaced())
-                .flatMap(List::stream)
-                .allMatch(RebuildPlan::isSafe);
-        String whyUpload = source.whyUpload() != null || safe ? source.whyUpload() : "its name or version is not valid";
-        boolean binary = whyUpload == null;
+    private void addRebuild(StaleSource source) {
+        String whyUpload = source.whyUpload();
+        if (whyUpload == null && !hasOnlySafeWords(source)) {
+            whyUpload = "its name or version is not valid";
+        }
+        boolean isBinNmu = whyUpload == null;
         plan.put(
                 source.name(),
                 new ArchiveReport.SourceRebuild(
                         source.name(),
                         source.version(),
-                        architectures,
+                        List.copyOf(source.architectures().keySet()),
                         source.packages(),
                         source.targets(),
-                        // Multi-Arch: same packages can be installed together only while every architecture has the
-                        // same version.
-                        binary
-                                ? line(
-                                        "nmu",
-                                        source,
-                                        source.multiArchSame() ? "ANY" : Words.spaced(architectures),
-                                        purpose(source))
-                                : null,
-                        binary ? depWaits(source) : List.of(),
+                        isBinNmu ? nmuLine(source) : null,
+                        isBinNmu ? depWaitLines(source) : List.of(),
                         whyUpload,
-                        source.known(),
-                        binary ? note(source) : null,
+                        source.inSourcesIndex(),
+                        isBinNmu ? note(source) : null,
                         source.replaced()));
     }
 
-    private String purpose(StaleSource source) {
-        List<String> successors = Stream.ofNullable(archive.overlay())
-                .flatMap(overlay -> overlay.removals().stream())
-                .filter(removal -> source.replaced().contains(removal.name()))
-                .flatMap(removal -> Stream.ofNullable(removal.successor()))
-                .filter(RebuildPlan::isSafe)
-                .distinct()
-                .toList();
-        String libraries = successors.isEmpty()
-                ? " to renew its dependency on " + Words.spaced(source.replaced())
-                : " against " + Words.spaced(successors);
-        return "Rebuild" + (source.replaced().isEmpty() ? "" : libraries)
-                + (source.targets().isEmpty() ? "" : " for " + Words.spaced(source.targets()));
-    }
-
-    private @Nullable String note(StaleSource source) {
-        List<String> later = source.needs().stream()
-                .filter(other -> !other.equals(source.name()) && stale.containsKey(other) && !plan.containsKey(other))
-                .sorted()
-                .toList();
-        List<String> behind = Optional.ofNullable(archive.overlay())
-                .flatMap(overlay -> overlay.dependent(source.name()))
-                .map(OverlayReport.Dependent::outOfDateOn)
-                .orElse(List.of());
-        if (!behind.isEmpty()) {
-            return "on " + Words.spaced(behind) + " this version has yet to be built";
-        }
-        if (!later.isEmpty()) {
-            return "it is in a cycle with " + Words.spaced(later) + ", and may need a second binNMU afterwards";
-        }
-        return source.onlyRenewsField() ? "it has no kernels of its own; the binNMU only renews its field" : null;
+    private boolean hasOnlySafeWords(StaleSource source) {
+        List<String> words = new ArrayList<>(List.of(source.name(), source.version(), archive.suiteName()));
+        words.addAll(source.architectures().keySet());
+        words.addAll(source.targets());
+        words.addAll(source.replaced());
+        return words.stream().allMatch(RebuildPlan::isSafe);
     }
 
     private static boolean isSafe(String word) {
         return SAFE_WORD.matcher(word).matches();
     }
 
-    /** wanna-build ignores the order of lines. Architectures that wait for the same share one. */
-    private List<String> depWaits(StaleSource source) {
-        Map<String, List<String>> byAwaited = new LinkedHashMap<>();
-        source.architectures().forEach((architecture, needed) -> {
-            Stream<String> ofList = Stream.ofNullable(archive.index().targetList())
-                    .filter(list ->
-                            isSafe(list.version()) && unlisted(source).findAny().isPresent())
-                    .map(list -> SourcePackage.TARGET_SOURCE + " (>> " + list.version() + ")");
-            String awaited = Stream.concat(
-                            needed.stream().flatMap(each -> awaited(each, architecture).stream()), ofList)
-                    .collect(Collectors.joining(", "));
-            if (!awaited.isEmpty()) {
-                byAwaited.computeIfAbsent(awaited, any -> new ArrayList<>()).add(architecture);
-            }
-        });
-        return byAwaited.entrySet().stream()
-                .map(each -> line("dw", source, Words.spaced(each.getValue()), each.getKey()))
+    private String nmuLine(StaleSource source) {
+        String changelog = "Rebuild";
+        if (!source.replaced().isEmpty()) {
+            List<String> successors = successors(source.replaced());
+            changelog += successors.isEmpty()
+                    ? " to renew its dependency on " + Words.spaced(source.replaced())
+                    : " against " + Words.spaced(successors);
+        }
+        if (!source.targets().isEmpty()) {
+            changelog += " for " + Words.spaced(source.targets());
+        }
+        // Multi-Arch: same packages can be installed together only while every architecture has the same version.
+        String architectures = source.multiArchSame()
+                ? "ANY"
+                : Words.spaced(source.architectures().keySet());
+        return line("nmu", source, architectures, changelog);
+    }
+
+    /** Only an overlay replaces packages. */
+    private List<String> successors(List<String> replaced) {
+        return requireNonNull(archive.overlay()).removals().stream()
+                .filter(removal -> replaced.contains(removal.name()))
+                .map(OverlayReport.Removal::successor)
+                .filter(Objects::nonNull)
+                .filter(RebuildPlan::isSafe)
+                .distinct()
                 .toList();
     }
 
-    /** For an earlier step any later version will do, whether from a binNMU or an upload. */
-    private Optional<String> awaited(SubjectReport.BuildDependency needed, String architecture) {
-        ArchiveReport.SourceRebuild earlier = plan.get(needed.source());
+    /** What the sender of the binNMU should know, if anything. */
+    private @Nullable String note(StaleSource source) {
         OverlayReport overlay = archive.overlay();
-        String relation = null;
-        if (earlier != null && (earlier.nmu() == null || earlier.architectures().contains(architecture))) {
-            relation = ">>";
-        } else if (overlay != null && overlay.isUploaded(needed.source())) {
-            relation = ">=";
+        OverlayReport.Dependent dependent =
+                overlay == null ? null : overlay.dependent(source.name()).orElse(null);
+        if (dependent != null && !dependent.outOfDateOn().isEmpty()) {
+            return "on " + Words.spaced(dependent.outOfDateOn()) + " this version has yet to be built";
         }
-        return Optional.ofNullable(relation)
-                .filter(any -> isSafe(needed.name()) && isSafe(needed.version()))
-                .map(sign -> needed.name() + " (" + sign + " " + needed.version() + ")");
+        List<String> rebuiltLater = source.buildsAgainst().stream()
+                .filter(other -> !other.equals(source.name()) && stale.containsKey(other) && !plan.containsKey(other))
+                .sorted()
+                .toList();
+        if (!rebuiltLater.isEmpty()) {
+            return "it is in a cycle with " + Words.spaced(rebuiltLater) + ", and may need a second binNMU afterwards";
+        }
+        return source.onlyRenewsField() ? "it has no kernels of its own; the binNMU only renews its field" : null;
+    }
+
+    /**
+     * wanna-build ignores the order of lines, so a "dw" line holds the binNMU back until the earlier steps are built.
+     * Architectures that wait for the same packages share a line.
+     */
+    private List<String> depWaitLines(StaleSource source) {
+        SuiteTargets list = archive.index().targetList();
+        Map<String, List<String>> architecturesByWait = new LinkedHashMap<>();
+        for (Map.Entry<String, List<SubjectReport.BuildDependency>> build :
+                source.architectures().entrySet()) {
+            String architecture = build.getKey();
+            List<String> relations = new ArrayList<>();
+            build.getValue()
+                    .forEach(dependency -> waitFor(dependency, architecture).ifPresent(relations::add));
+            if (list != null
+                    && isSafe(list.version())
+                    && !unlistedTargets(source, list).isEmpty()) {
+                relations.add(SourcePackage.TARGET_SOURCE + " (>> " + list.version() + ")");
+            }
+            if (!relations.isEmpty()) {
+                architecturesByWait
+                        .computeIfAbsent(String.join(", ", relations), any -> new ArrayList<>())
+                        .add(architecture);
+            }
+        }
+        return architecturesByWait.entrySet().stream()
+                .map(wait -> line("dw", source, Words.spaced(wait.getValue()), wait.getKey()))
+                .toList();
+    }
+
+    /** The relation that holds once the plan has renewed this build dependency; empty if the plan leaves it alone. */
+    private Optional<String> waitFor(SubjectReport.BuildDependency dependency, String architecture) {
+        if (!isSafe(dependency.name()) || !isSafe(dependency.version())) {
+            return Optional.empty();
+        }
+        ArchiveReport.SourceRebuild earlier = plan.get(dependency.source());
+        if (earlier != null && (earlier.nmu() == null || earlier.architectures().contains(architecture))) {
+            // Any later version will do, whether it comes from a binNMU or an upload.
+            return Optional.of(dependency.name() + " (>> " + dependency.version() + ")");
+        }
+        OverlayReport overlay = archive.overlay();
+        if (overlay != null && overlay.isUploaded(dependency.source())) {
+            return Optional.of(dependency.name() + " (>= " + dependency.version() + ")");
+        }
+        return Optional.empty();
     }
 
     private String line(String action, StaleSource source, String architectures, String message) {

@@ -29,44 +29,53 @@ import org.rocmaudit.internal.model.target.TargetTable;
 /**
  * A source package that has to be built again, for more targets or against an overlay's libraries.
  *
- * @param architectures each on which that is so, with what a build there needs
- * @param needs the source packages that it builds against
- * @param whyUpload why a binNMU cannot do it
+ * @param architectures those that need the build, each with its build dependencies from GPU sources
+ * @param buildsAgainst the names of the source packages that it builds against
+ * @param packages the binary packages that are stale
+ * @param targets the expected targets that those packages lack
+ * @param replaced the packages that it must stop depending on, as the overlay removes them or changes their version
+ * @param inSourcesIndex whether a Sources index lists it; without one, its build dependencies are unknown
+ * @param whyUpload why it needs a source upload; null if a binNMU will do
+ * @param onlyRenewsField whether the packages have no kernels of their own, so that a build changes only their field
  */
 record StaleSource(
         String name,
         String version,
         SortedMap<String, List<SubjectReport.BuildDependency>> architectures,
-        Set<String> needs,
+        Set<String> buildsAgainst,
         List<String> packages,
         List<String> targets,
         List<String> replaced,
         boolean multiArchSame,
-        boolean known,
+        boolean inSourcesIndex,
         @Nullable String whyUpload,
         boolean onlyRenewsField) {
 
     StaleSource {
-        whyUpload = whyUpload == null && architectures.containsKey("all")
-                ? "a binNMU does not rebuild Architecture: all"
-                : whyUpload;
+        if (whyUpload == null && architectures.containsKey("all")) {
+            whyUpload = "a binNMU does not rebuild Architecture: all";
+        }
     }
 
+    /** Finds the stale sources of a run, by name. Cruft is left out, as no build renews it. */
     static SortedMap<String, StaleSource> among(List<SubjectReport> subjects, ArchiveReport archive) {
-        List<String> usual = usualTargets(subjects);
-        SortedMap<String, StaleSource> stale = new TreeMap<>();
-        subjects.stream()
+        List<String> usualTargets = usualTargets(subjects);
+        Map<String, List<SubjectReport>> bySource = subjects.stream()
                 .filter(subject -> subject.debian() != null && debian(subject).droppedBy() == null)
-                .collect(Collectors.groupingBy(subject -> debian(subject).source()))
-                .forEach((source, binaries) ->
-                        lackingTargets(binaries, usual, archive).ifPresent(found -> stale.put(source, found)));
-        Stream.ofNullable(archive.overlay())
-                .flatMap(overlay -> overlay.dependents().stream())
-                .forEach(dependent -> stale.merge(dependent.source(), of(dependent), StaleSource::and));
+                .collect(Collectors.groupingBy(subject -> debian(subject).source()));
+        SortedMap<String, StaleSource> stale = new TreeMap<>();
+        bySource.forEach((source, binaries) ->
+                forTargets(binaries, usualTargets, archive).ifPresent(found -> stale.put(source, found)));
+        OverlayReport overlay = archive.overlay();
+        if (overlay != null) {
+            for (OverlayReport.Dependent dependent : overlay.dependents()) {
+                stale.merge(dependent.source(), forOverlay(dependent), StaleSource::combinedWith);
+            }
+        }
         return stale;
     }
 
-    private static StaleSource of(OverlayReport.Dependent dependent) {
+    private static StaleSource forOverlay(OverlayReport.Dependent dependent) {
         String broken = dependent.brokenAlready();
         return new StaleSource(
                 dependent.source(),
@@ -85,70 +94,78 @@ record StaleSource(
                 false);
     }
 
-    /** One build does both. */
-    private StaleSource and(StaleSource dependent) {
-        SortedMap<String, List<SubjectReport.BuildDependency>> all = new TreeMap<>(architectures);
-        all.putAll(dependent.architectures);
+    /** One build both adds this source's missing targets and moves it to the overlay's libraries. */
+    private StaleSource combinedWith(StaleSource forOverlay) {
+        SortedMap<String, List<SubjectReport.BuildDependency>> allArchitectures = new TreeMap<>(architectures);
+        allArchitectures.putAll(forOverlay.architectures);
         return new StaleSource(
                 name,
-                dependent.version,
-                all,
-                Stream.concat(needs.stream(), dependent.needs.stream()).collect(Collectors.toSet()),
-                Stream.concat(packages.stream(), dependent.packages.stream())
+                forOverlay.version,
+                allArchitectures,
+                Stream.concat(buildsAgainst.stream(), forOverlay.buildsAgainst.stream())
+                        .collect(Collectors.toSet()),
+                Stream.concat(packages.stream(), forOverlay.packages.stream())
                         .distinct()
                         .toList(),
                 targets,
-                dependent.replaced,
-                multiArchSame || dependent.multiArchSame,
-                dependent.known,
-                dependent.whyUpload == null ? whyUpload : dependent.whyUpload,
+                forOverlay.replaced,
+                multiArchSame || forOverlay.multiArchSame,
+                forOverlay.inSourcesIndex,
+                forOverlay.whyUpload == null ? whyUpload : forOverlay.whyUpload,
                 false);
     }
 
-    private static Optional<StaleSource> lackingTargets(
-            List<SubjectReport> ofSource, List<String> usual, ArchiveReport archive) {
-        List<SubjectReport> binaries =
-                ofSource.stream().filter(binary -> !lacking(binary).isEmpty()).toList();
-        if (binaries.isEmpty()) {
+    /** Empty if none of the source's binary packages lacks an expected target. */
+    private static Optional<StaleSource> forTargets(
+            List<SubjectReport> binariesOfSource, List<String> usualTargets, ArchiveReport archive) {
+        List<SubjectReport> stale = binariesOfSource.stream()
+                .filter(binary -> !missingTargets(binary).isEmpty())
+                .toList();
+        if (stale.isEmpty()) {
             return Optional.empty();
         }
         SubjectReport.Debian newest = Collections.max(
-                binaries.stream().map(StaleSource::debian).toList(),
+                stale.stream().map(StaleSource::debian).toList(),
                 Comparator.comparing(SubjectReport.Debian::sourceVersion, DebianVersion::compare));
         SortedMap<String, List<SubjectReport.BuildDependency>> architectures = new TreeMap<>();
-        Set<String> needs = new HashSet<>();
-        for (SubjectReport binary : binaries) {
+        Set<String> buildsAgainst = new HashSet<>();
+        for (SubjectReport binary : stale) {
             SubjectReport.Build build = debian(binary).build();
-            architectures.put(binary.architecture(), build == null ? List.of() : build.dependencies());
-            architectures.putAll(build == null ? Map.of() : build.otherArchitectures());
-            needs.addAll(
-                    build == null
-                            ? debian(binary).sourcesNeeded()
-                            : build.dependencies().stream()
-                                    .map(SubjectReport.BuildDependency::source)
-                                    .toList());
+            if (build == null) {
+                // Without a Sources index, the run-time dependencies stand in for the build dependencies.
+                architectures.put(binary.architecture(), List.of());
+                buildsAgainst.addAll(debian(binary).sourcesNeeded());
+            } else {
+                architectures.put(binary.architecture(), build.dependencies());
+                architectures.putAll(build.otherArchitectures());
+                build.dependencies().forEach(dependency -> buildsAgainst.add(dependency.source()));
+            }
         }
         return Optional.of(new StaleSource(
                 newest.source(),
                 newest.sourceVersion(),
                 architectures,
-                needs,
-                binaries.stream().map(SubjectReport::name).distinct().toList(),
-                binaries.stream()
-                        .flatMap(each -> lacking(each).stream())
+                buildsAgainst,
+                stale.stream().map(SubjectReport::name).distinct().toList(),
+                stale.stream()
+                        .flatMap(binary -> missingTargets(binary).stream())
                         .distinct()
                         .sorted(GpuTarget.NAME_ORDER)
                         .toList(),
                 List.of(),
-                ofSource.stream().anyMatch(binary -> debian(binary).multiArch().equals("same")),
+                binariesOfSource.stream()
+                        .anyMatch(binary -> debian(binary).multiArch().equals("same")),
                 newest.build() != null,
-                whyUpload(newest, binaries, usual, archive),
-                binaries.stream()
+                whyUpload(newest, stale, usualTargets, archive),
+                stale.stream()
                         .allMatch(binary -> binary.wasRead() && binary.code().kernels() != KernelSource.OWN)));
     }
 
     private static @Nullable String whyUpload(
-            SubjectReport.Debian source, List<SubjectReport> binaries, List<String> usual, ArchiveReport archive) {
+            SubjectReport.Debian source,
+            List<SubjectReport> binaries,
+            List<String> usualTargets,
+            ArchiveReport archive) {
         OverlayReport overlay = archive.overlay();
         if (overlay != null && overlay.isUploaded(source.source())) {
             return "its build in " + overlay.suite() + " falls short too";
@@ -156,26 +173,35 @@ record StaleSource(
         if (source.build() != null && !source.build().followsTargetList()) {
             return "it does not take its targets from pkg-rocm-tools";
         }
-        return binaries.stream().anyMatch(binary -> hasListOfItsOwn(binary, usual, archive))
+        List<String> listed = listedTargets(archive);
+        return binaries.stream().anyMatch(binary -> hasListOfItsOwn(binary, listed, usualTargets))
                 ? "it keeps a list of targets of its own"
                 : null;
     }
 
-    /** "rocm-target-arch --reduce" only drops targets, and a source that adds some to the list keeps the rest. */
-    private static boolean hasListOfItsOwn(SubjectReport binary, List<String> usual, ArchiveReport archive) {
-        SuiteTargets read = archive.index().targetList();
-        List<String> listed = (read != null
-                        ? read.targets().stream()
-                        : TargetLists.find(archive.suiteName()).orElse(List.of()).stream()
-                                .map(GpuTarget::toString))
-                .map(GpuTarget::processorOf)
-                .toList();
+    /**
+     * Only a package that both adds to the suite's list and lacks part of it must have a list of its own. Lacking alone
+     * may come from "rocm-target-arch --reduce", and a source that only adds targets still follows the list.
+     */
+    private static boolean hasListOfItsOwn(SubjectReport binary, List<String> listed, List<String> usualTargets) {
         List<String> own = UsualTargets.targetsOf(binary);
-        return own.stream().anyMatch(target -> !listed.contains(target) && !usual.contains(target))
-                && !own.containsAll(listed);
+        boolean addsTargets =
+                own.stream().anyMatch(target -> !listed.contains(target) && !usualTargets.contains(target));
+        return addsTargets && !own.containsAll(listed);
     }
 
-    /** What the list of pkg-rocm-tools held when the suite was built. One source alone may just have a list of its own. */
+    /** The list of the suite's pkg-rocm-tools if that was read, or else our bundled copy. */
+    private static List<String> listedTargets(ArchiveReport archive) {
+        SuiteTargets ofSuite = archive.index().targetList();
+        List<String> targets = ofSuite != null
+                ? ofSuite.targets()
+                : TargetLists.find(archive.suiteName()).orElse(List.of()).stream()
+                        .map(GpuTarget::toString)
+                        .toList();
+        return targets.stream().map(GpuTarget::processorOf).toList();
+    }
+
+    /** What pkg-rocm-tools listed when the suite was built. One source alone proves nothing about that. */
     private static List<String> usualTargets(List<SubjectReport> subjects) {
         UsualTargets usual = UsualTargets.among(
                 subjects.stream().filter(StaleSource::followsTargetList).toList());
@@ -187,20 +213,26 @@ record StaleSource(
         return debian != null && debian.build() != null && debian.build().followsTargetList();
     }
 
-    /** A target whose absence is overridden is left out on purpose. */
-    private static List<String> lacking(SubjectReport subject) {
+    /** A target whose absence is overridden was left out on purpose, and needs no build. */
+    private static List<String> missingTargets(SubjectReport subject) {
         return subject.code().lacking().stream()
-                .filter(target ->
-                        !names(subject.triaged().overridden(), target) || names(subject.findingsWithKnown(), target))
+                .filter(target -> !reportMissing(subject.triaged().overridden(), target)
+                        || reportMissing(subject.findingsWithKnown(), target))
                 .toList();
     }
 
-    private static boolean names(List<FindingReport> findings, String target) {
+    /** Whether one of the findings is an expected-target-missing for a GPU of this target. */
+    private static boolean reportMissing(List<FindingReport> findings, String target) {
         return findings.stream()
-                .anyMatch(finding -> finding.rule().equals(RuleIds.EXPECTED_TARGET_MISSING)
-                        && GpuTarget.parse(target).stream()
-                                .flatMap(each -> TargetTable.bundled().gpusOf(each).stream())
-                                .anyMatch(gpu -> finding.data().targets().contains(gpu.toString())));
+                .filter(finding -> finding.rule().equals(RuleIds.EXPECTED_TARGET_MISSING))
+                .anyMatch(finding -> !Collections.disjoint(finding.data().targets(), gpusOf(target)));
+    }
+
+    private static List<String> gpusOf(String target) {
+        return GpuTarget.parse(target).stream()
+                .flatMap(parsed -> TargetTable.bundled().gpusOf(parsed).stream())
+                .map(GpuTarget::toString)
+                .toList();
     }
 
     private static SubjectReport.Debian debian(SubjectReport subject) {

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.archive.transition;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,8 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.archive.repository.Catalogue;
 import org.rocmaudit.internal.archive.repository.IndexQuery;
 import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.input.deb.DebianVersion;
@@ -15,79 +18,93 @@ import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.Stanza;
 
-/** Orders an overlay's sources, and finds what stands in the way of each. */
+/**
+ * Puts an overlay's uploads in build order, and finds what stands in the way of each.
+ *
+ * @param resolver the packages of the suite after the uploads
+ */
 record Uploads(Overlay overlay, PackageSet resolver, Builds builds, Dependents dependents) {
     List<OverlayReport.Upload> inBuildOrder() throws IOException {
-        PackageSet today = new PackageSet(overlay.superseded().toList());
-        Map<String, Set<String>> needs = new HashMap<>();
-        Map<String, Set<String>> requires = new HashMap<>();
-        Map<String, SortedSet<String>> notBuiltOn = notBuiltOn();
-        return DependencyOrder.of(
-                        overlay.uploads().keySet(),
-                        source -> needs.computeIfAbsent(source, builds::needs),
-                        source -> requires.computeIfAbsent(source, any -> requires(source, today)))
-                .stream()
-                .map(source -> describe(source, List.copyOf(notBuiltOn.getOrDefault(source, new TreeSet<>()))))
-                .toList();
+        PackageSet oldPackages = new PackageSet(overlay.superseded());
+        Map<String, Set<String>> buildsAgainst = new HashMap<>();
+        Map<String, Set<String>> cannotBuildWithout = new HashMap<>();
+        List<String> order = DependencyOrder.of(
+                overlay.uploadedSources(),
+                source -> buildsAgainst.computeIfAbsent(source, builds::gpuSourcesNeededBy),
+                source -> cannotBuildWithout.computeIfAbsent(source, any -> uploadsRequiredBy(source, oldPackages)));
+        Set<String> goingNames = overlay.going().map(Stanza::packageName).collect(Collectors.toSet());
+        Map<String, SortedSet<String>> unbuiltArchitectures = unbuiltArchitectures();
+        List<OverlayReport.Upload> uploads = new ArrayList<>();
+        for (String source : order) {
+            uploads.add(new OverlayReport.Upload(
+                    source,
+                    oldVersion(source),
+                    overlay.version(source),
+                    sourcesLeftBehind(source),
+                    dependents.lostByUpload(source).stream()
+                            .filter(goingNames::contains)
+                            .toList(),
+                    List.copyOf(unbuiltArchitectures.getOrDefault(source, new TreeSet<>()))));
+        }
+        return uploads;
     }
 
-    /** The uploads that it build-depends on in a version that the suite does not have. */
-    private Set<String> requires(String source, PackageSet today) {
+    /** The uploads that a source build-depends on in a version that today's suite does not have. */
+    private Set<String> uploadsRequiredBy(String source, PackageSet oldPackages) {
         return builds.sources().newest(source).stream()
                 .flatMap(entry -> Relation.anyBuildDependenciesOf(entry).stream())
-                .filter(alternatives -> today.meeting(alternatives).findAny().isEmpty())
+                .filter(alternatives ->
+                        oldPackages.meeting(alternatives).findAny().isEmpty())
                 .flatMap(resolver::meeting)
                 .filter(overlay::isUploaded)
                 .map(Stanza::sourceName)
                 .collect(Collectors.toSet());
     }
 
-    private Map<String, SortedSet<String>> notBuiltOn() throws IOException {
-        Map<String, SortedSet<String>> lacking = new HashMap<>();
-        builds.elsewhere()
-                .filter(overlay::isUploaded)
-                .forEach(listed -> lacking.computeIfAbsent(listed.sourceName(), any -> new TreeSet<>())
-                        .add(listed.architecture()));
-        IndexQuery uploads = new IndexQuery(overlay.uploads().keySet(), Set.of());
-        for (String architecture :
-                lacking.values().stream().flatMap(Set::stream).distinct().toList()) {
-            for (Stanza listed : overlay.other()
-                    .publication()
-                    .catalogue()
-                    .packages(architecture, uploads)
-                    .orElse(List.of())) {
-                if (listed.sourceVersion().equals(overlay.version(listed.sourceName()))) {
-                    lacking.getOrDefault(listed.sourceName(), new TreeSet<>()).remove(listed.architecture());
+    /** For each upload, the other architectures on which today's suite has the source, and the new version is not built. */
+    private Map<String, SortedSet<String>> unbuiltArchitectures() throws IOException {
+        Map<String, SortedSet<String>> unbuilt = new HashMap<>();
+        Set<String> architectures = new TreeSet<>();
+        for (Stanza old : builds.elsewhere().filter(overlay::isUploaded).toList()) {
+            unbuilt.computeIfAbsent(old.sourceName(), any -> new TreeSet<>()).add(old.architecture());
+            architectures.add(old.architecture());
+        }
+        Catalogue otherSuite = overlay.other().publication().catalogue();
+        IndexQuery ofUploads = IndexQuery.ofSources(overlay.uploadedSources());
+        for (String architecture : architectures) {
+            for (Stanza built : otherSuite.packages(architecture, ofUploads).orElse(List.of())) {
+                if (built.sourceVersion().equals(overlay.version(built.sourceName()))) {
+                    unbuilt.getOrDefault(built.sourceName(), new TreeSet<>()).remove(built.architecture());
                 }
             }
         }
-        return lacking;
+        return unbuilt;
     }
 
-    private OverlayReport.Upload describe(String source, List<String> notBuiltOn) {
-        Set<String> unmet = overlay.uploads().getOrDefault(source, List.of()).stream()
+    /** Null for a source that is new to the suite. */
+    private @Nullable String oldVersion(String source) {
+        return overlay.superseded().stream()
+                .filter(old -> old.sourceName().equals(source))
+                .map(Stanza::sourceVersion)
+                .max(DebianVersion::compare)
+                .orElse(null);
+    }
+
+    /** The sources of the other suite that an upload's packages depend on, and that are not uploaded themselves. */
+    private List<String> sourcesLeftBehind(String source) {
+        Set<String> unmetNames = overlay.binariesOf(source).stream()
                 .flatMap(binary -> resolver.resolve(binary).unsatisfied().stream())
-                .flatMap(gap -> gap.alternatives().stream())
+                .flatMap(dependency -> dependency.alternatives().stream())
                 .map(Relation::name)
                 .collect(Collectors.toSet());
-        return new OverlayReport.Upload(
-                source,
-                overlay.superseded()
-                        .filter(old -> old.sourceName().equals(source))
-                        .map(Stanza::sourceVersion)
-                        .max(DebianVersion::compare)
-                        .orElse(null),
-                overlay.version(source),
-                overlay.other().packages().stream()
-                        .filter(listed -> unmet.contains(listed.packageName()) && !overlay.isUploaded(listed))
-                        .map(Stanza::sourceName)
-                        .distinct()
-                        .sorted()
-                        .toList(),
-                dependents.lostTo(source).stream()
-                        .filter(name -> overlay.going()
-                                .anyMatch(old -> old.packageName().equals(name)))
-                        .toList(),
-                notBuiltOn);
+        if (unmetNames.isEmpty()) {
+            return List.of();
+        }
+        return overlay.other().packages().stream()
+                .filter(listed -> unmetNames.contains(listed.packageName()) && !overlay.isUploaded(listed))
+                .map(Stanza::sourceName)
+                .distinct()
+                .sorted()
+                .toList();
     }
 }
