@@ -19,11 +19,12 @@ import org.rocmaudit.internal.model.text.Words;
 public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedOver) {
     public static final String OTHER_SHARD = "in another shard";
     private static final String OTHER_NAME = "not matched by --package";
+    private static final String UNRELATED = "no field, no dependency on ROCm and no device library in Built-Using";
 
     public static Candidates of(Repository repository, GpuUsers users, Scope scope) {
-        Set<String> sources = users.sources();
-        Set<String> far = users.far();
-        String tooFar =
+        Set<String> rocmSources = users.sources();
+        Set<String> reachingRocm = users.reachingRocmByAnyPath();
+        String onlyThroughGeneralPurpose =
                 "reach ROCm only through a general-purpose library (" + Words.firstFew(users.generalPurpose()) + ")";
         List<Stanza> chosen = new ArrayList<>();
         SortedMap<String, Integer> passedOver = new TreeMap<>();
@@ -32,11 +33,9 @@ public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedO
             String reason = null;
             if (!scope.names().isEmpty() && !Glob.anyMatches(scope.names(), name)) {
                 reason = OTHER_NAME;
-            } else if (!scope.all() && !sources.contains(listed.sourceName())) {
-                reason = far.contains(name)
-                        ? tooFar
-                        : "no field, no dependency on ROCm and no device library in Built-Using";
-            } else if (scope.shard() != null && !scope.shard().holds(listed)) {
+            } else if (!scope.all() && !rocmSources.contains(listed.sourceName())) {
+                reason = reachingRocm.contains(name) ? onlyThroughGeneralPurpose : UNRELATED;
+            } else if (scope.shard() != null && !scope.shard().contains(listed)) {
                 reason = OTHER_SHARD;
             }
             if (reason == null) {

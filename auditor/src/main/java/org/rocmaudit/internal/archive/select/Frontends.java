@@ -12,7 +12,7 @@ import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Works out which backends apt would install beside a frontend. */
+/** Works out which backends apt would install beside a frontend, as libggml0-backend-hip beside llama.cpp. */
 public final class Frontends {
     private Frontends() {}
 
@@ -21,28 +21,27 @@ public final class Frontends {
         PackageSet.Resolution required = resolver.resolve(listed);
         List<Stanza> installed = Stream.concat(Stream.of(listed), required.dependencies().stream())
                 .toList();
-        List<String> gaps = new ArrayList<>(repository.whyUninstallable(required, resolver));
+        List<String> whyUninstallable = new ArrayList<>(repository.whyUninstallable(required, resolver));
 
         List<FrontendPackage.Backend> backends = new ArrayList<>();
         for (FrontendPackage.Route route : routes) {
-            Optional<Stanza> backend = Stream.concat(installed.stream(), optional(route, installed, resolver))
+            Optional<Stanza> backend = Stream.concat(installed.stream(), addedBy(route, installed, resolver))
                     .filter(each -> each.packageName().equals(route.name()))
                     .findFirst();
             backend.ifPresent(found -> backends.add(new FrontendPackage.Backend(route, found.version())));
         }
         if (backends.isEmpty()) {
-            // An alternative that apt would not choose is no fault, as long as another backend remains.
-            gaps.add("no version of "
-                    + Words.firstFew(routes.stream()
-                            .map(FrontendPackage.Route::name)
-                            .distinct()
-                            .toList()) + " goes with it");
+            // A backend that apt would not choose is a fault only if no other remains.
+            List<String> names =
+                    routes.stream().map(FrontendPackage.Route::name).distinct().toList();
+            whyUninstallable.add("no version of " + Words.firstFew(names) + " goes with it");
         }
-        return new FrontendPackage(listed.packageName(), listed.version(), listed.architecture(), gaps, backends);
+        return new FrontendPackage(
+                listed.packageName(), listed.version(), listed.architecture(), whyUninstallable, backends);
     }
 
-    /** What the relation of a route would add. Each of its alternatives counts, as the user may pick any. */
-    private static Stream<Stanza> optional(FrontendPackage.Route route, List<Stanza> installed, PackageSet resolver) {
+    /** The packages that the route's field, such as Suggests, would add. Every alternative counts, as the user may pick any. */
+    private static Stream<Stanza> addedBy(FrontendPackage.Route route, List<Stanza> installed, PackageSet resolver) {
         String architecture = installed.get(0).architecture();
         return installed.stream()
                 .filter(owner -> owner.packageName().equals(route.of()))
@@ -51,12 +50,12 @@ public final class Frontends {
                         architecture,
                         "depends",
                         owner.text(route.relation()).replace('|', ','))))
-                .flatMap(wish -> resolver.resolve(wish).dependencies().stream());
+                .flatMap(dummy -> resolver.resolve(dummy).dependencies().stream());
     }
 
-    public static List<AptName> backendsOf(List<FrontendPackage> leads) {
-        return leads.stream()
-                .flatMap(lead -> lead.backends().stream())
+    public static List<AptName> backendsOf(List<FrontendPackage> frontends) {
+        return frontends.stream()
+                .flatMap(frontend -> frontend.backends().stream())
                 .map(backend -> new AptName(backend.route().name(), backend.version()))
                 .distinct()
                 .toList();

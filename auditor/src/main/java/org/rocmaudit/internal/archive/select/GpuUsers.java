@@ -17,65 +17,69 @@ import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.audit.report.FrontendPackage;
+import org.rocmaudit.internal.audit.report.FrontendPackage.Route;
 import org.rocmaudit.internal.input.deb.DebianVersion;
 import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.target.RuntimePart;
 
-/** Which packages of an index have to do with AMD GPUs, and how the others lead to them. */
+/** Finds the packages of an index that have to do with AMD GPUs, by following dependencies backwards from ROCm. */
 public final class GpuUsers {
     /**
-     * A library with more users than this is general-purpose, as UCX under Open MPI is: that it can use a GPU says
-     * nothing about them.
+     * A library with more users than this, direct or indirect, is general-purpose. That it can use a GPU says nothing
+     * about its users: UCX can, and through it all of MPI would qualify.
      */
     private static final int GENERAL_PURPOSE_USERS = 100;
 
     private final List<Stanza> packages;
     private final Predicate<Stanza> hasField;
+    /** For each package name, the packages that depend on it directly. */
     private final Map<String, List<Stanza>> users;
-    private final Set<String> roots;
-    private final SortedSet<String> generalPurpose = new TreeSet<>();
-    private final Set<String> near;
 
-    /** The supporting packages only carry paths from the others to ROCm. */
+    private final Set<String> rocmLibraries;
+    private final SortedSet<String> generalPurpose = new TreeSet<>();
+    /** The packages with a dependency path to ROCm that does not pass through a general-purpose library. */
+    private final Set<String> reachingRocm;
+
+    /** @param supporting packages that are not chosen themselves, but through which a path to ROCm may lead */
     public GpuUsers(List<Stanza> packages, List<Stanza> supporting, Predicate<Stanza> hasField) {
         this.packages = packages;
         this.hasField = hasField;
         users = usersByName(
                 Stream.concat(packages.stream(), supporting.stream()).toList());
-        roots = new HashSet<>(users.keySet());
-        packages.forEach(each -> roots.add(each.packageName()));
-        roots.removeIf(name -> !isRocmLibrary(name));
-        near = reach(roots, Integer.MAX_VALUE, user -> {
-            boolean specific =
-                    isRocmLibrary(user.packageName()) || hasField.test(user) || hasFewUsers(user.packageName());
-            if (!specific) {
-                generalPurpose.add(user.packageName());
-            }
-            return specific;
-        });
+        rocmLibraries = new HashSet<>(users.keySet());
+        packages.forEach(listed -> rocmLibraries.add(listed.packageName()));
+        rocmLibraries.removeIf(name -> !isRocmLibrary(name));
+        reachingRocm = withUsers(rocmLibraries, Integer.MAX_VALUE, this::followOrNoteAsGeneralPurpose);
+    }
+
+    private boolean followOrNoteAsGeneralPurpose(Stanza user) {
+        if (isRocmLibrary(user.packageName()) || hasField.test(user) || hasFewUsers(user.packageName())) {
+            return true;
+        }
+        generalPurpose.add(user.packageName());
+        return false;
     }
 
     private boolean hasFewUsers(String name) {
-        return reach(Set.of(name), GENERAL_PURPOSE_USERS, any -> true).size() <= GENERAL_PURPOSE_USERS;
+        return withUsers(Set.of(name), GENERAL_PURPOSE_USERS, any -> true).size() <= GENERAL_PURPOSE_USERS;
     }
 
-    /** Whether it has the field, a device library in Built-Using, or a dependency path to a ROCm library. */
-    public boolean includes(Stanza listed) {
-        return near.contains(listed.packageName()) || hasField.test(listed) || usesDeviceLibrary(listed);
+    private boolean showsSignOfRocm(Stanza listed) {
+        return reachingRocm.contains(listed.packageName()) || hasField.test(listed) || usesDeviceLibrary(listed);
     }
 
     /** The source packages that are about ROCm, by one of their binaries or by their maintainer. */
     public SortedSet<String> sources() {
         return packages.stream()
-                .filter(listed -> includes(listed) || listed.text("maintainer").contains("ROCm"))
+                .filter(listed ->
+                        showsSignOfRocm(listed) || listed.text("maintainer").contains("ROCm"))
                 .map(Stanza::sourceName)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Whether its own entry shows that it was built with ROCm, on whichever architecture. */
+    /** Goes by the package's own entry alone, so it works for an architecture whose index was read only in part. */
     public boolean isBuiltWithRocm(Stanza listed) {
         return hasField.test(listed)
                 || usesDeviceLibrary(listed)
@@ -86,81 +90,88 @@ public final class GpuUsers {
         return generalPurpose;
     }
 
-    /** Those that reach ROCm by any path at all. */
-    Set<String> far() {
-        return reach(roots, Integer.MAX_VALUE, any -> true);
+    Set<String> reachingRocmByAnyPath() {
+        return withUsers(rocmLibraries, Integer.MAX_VALUE, any -> true);
     }
 
-    /** For each package that does not use a GPU itself, those that do it for it. */
-    public SortedMap<String, List<FrontendPackage.Route>> routes() {
-        Map<String, Stanza> included = new HashMap<>();
-        packages.stream()
-                .filter(this::includes)
-                .filter(listed -> !generalPurpose.contains(listed.packageName()))
-                .forEach(listed -> included.merge(
-                        listed.packageName(),
-                        listed,
-                        BinaryOperator.maxBy(Comparator.comparing(Stanza::version, DebianVersion::compare))));
-        SortedMap<String, List<FrontendPackage.Route>> routes = new TreeMap<>();
-        included.forEach((name, listed) -> {
-            List<FrontendPackage.Route> direct = usesGpuItself(listed)
-                    ? List.of()
-                    : nearest(new FrontendPackage.Route(name, "depends", name), included, new HashSet<>());
-            if (!direct.isEmpty()) {
-                routes.put(name, direct);
+    /**
+     * For each package that does not use a GPU itself, the routes to the backends that do so for it. Backends that it
+     * depends on come first. Only a package without any gets those that it or a dependency recommends or suggests.
+     */
+    public SortedMap<String, List<Route>> routes() {
+        Map<String, Stanza> rocmPackages = newestRocmPackages();
+        SortedMap<String, List<Route>> routes = new TreeMap<>();
+        Set<String> withGpuCode = new HashSet<>();
+        for (Stanza listed : rocmPackages.values()) {
+            String name = listed.packageName();
+            List<Route> required = backends(new Route(name, "depends", name), rocmPackages, new HashSet<>());
+            if (!required.isEmpty()) {
+                withGpuCode.add(name);
+                if (!usesGpuItself(listed)) {
+                    routes.put(name, required);
+                }
             }
-        });
-        Set<String> served = new HashSet<>(routes.keySet());
-        included.values().stream().filter(this::usesGpuItself).forEach(listed -> served.add(listed.packageName()));
+        }
         for (Stanza owner : packages) {
-            List<FrontendPackage.Route> optional =
-                    served.contains(owner.packageName()) || isRocmLibrary(owner.packageName())
-                            ? List.of()
-                            : optional(owner, included);
-            Set<String> leading = optional.isEmpty() || !hasFewUsers(owner.packageName())
-                    ? Set.of(owner.packageName())
-                    : reach(Set.of(owner.packageName()), Integer.MAX_VALUE, any -> true);
-            for (String name : optional.isEmpty() ? Set.<String>of() : leading) {
-                if (!served.contains(name)) {
-                    routes.merge(
-                            name,
-                            optional,
-                            (known, more) -> Stream.concat(known.stream(), more.stream())
-                                    .distinct()
-                                    .toList());
+            if (withGpuCode.contains(owner.packageName()) || isRocmLibrary(owner.packageName())) {
+                continue;
+            }
+            List<Route> optional = optionalBackends(owner, rocmPackages);
+            if (optional.isEmpty()) {
+                continue;
+            }
+            for (String frontend : withUsersIfFew(owner.packageName())) {
+                if (!withGpuCode.contains(frontend)) {
+                    routes.merge(frontend, optional, GpuUsers::union);
                 }
             }
         }
         return routes;
     }
 
-    private List<FrontendPackage.Route> optional(Stanza owner, Map<String, Stanza> included) {
-        List<FrontendPackage.Route> routes = new ArrayList<>(0);
+    private Map<String, Stanza> newestRocmPackages() {
+        BinaryOperator<Stanza> newer =
+                BinaryOperator.maxBy(Comparator.comparing(Stanza::version, DebianVersion::compare));
+        return packages.stream()
+                .filter(listed -> showsSignOfRocm(listed) && !generalPurpose.contains(listed.packageName()))
+                .collect(Collectors.toMap(Stanza::packageName, listed -> listed, newer));
+    }
+
+    private Set<String> withUsersIfFew(String name) {
+        return hasFewUsers(name) ? withUsers(Set.of(name), Integer.MAX_VALUE, any -> true) : Set.of(name);
+    }
+
+    private static List<Route> union(List<Route> first, List<Route> second) {
+        return Stream.concat(first.stream(), second.stream()).distinct().toList();
+    }
+
+    private List<Route> optionalBackends(Stanza owner, Map<String, Stanza> rocmPackages) {
+        List<Route> routes = new ArrayList<>(0);
         for (String relation : List.of("recommends", "suggests")) {
             for (String name : Relation.names(owner.text(relation))) {
-                if (included.containsKey(name)) {
-                    routes.addAll(nearest(
-                            new FrontendPackage.Route(name, relation, owner.packageName()), included, new HashSet<>()));
+                if (rocmPackages.containsKey(name)) {
+                    routes.addAll(
+                            backends(new Route(name, relation, owner.packageName()), rocmPackages, new HashSet<>()));
                 }
             }
         }
         return routes;
     }
 
-    /** The package itself if it uses a GPU, or else those of its dependencies that do. */
-    private List<FrontendPackage.Route> nearest(
-            FrontendPackage.Route start, Map<String, Stanza> included, Set<String> seen) {
-        Stanza listed = included.get(start.name());
-        if (listed == null || !seen.add(start.name())) {
+    /** The route itself if its package uses a GPU, or else the routes to the nearest dependencies that do. */
+    private List<Route> backends(Route route, Map<String, Stanza> rocmPackages, Set<String> seen) {
+        Stanza listed = rocmPackages.get(route.name());
+        if (listed == null || !seen.add(route.name())) {
             return List.of();
         }
         if (usesGpuItself(listed)) {
-            return List.of(start);
+            return List.of(route);
         }
-        return dependencies(listed).stream()
-                .flatMap(name ->
-                        nearest(new FrontendPackage.Route(name, start.relation(), start.of()), included, seen).stream())
-                .toList();
+        List<Route> routes = new ArrayList<>();
+        for (String name : dependencies(listed)) {
+            routes.addAll(backends(new Route(name, route.relation(), route.of()), rocmPackages, seen));
+        }
+        return routes;
     }
 
     /** A runtime has no kernels to ask about, and neither has a tool that only monitors the GPU. */
@@ -176,7 +187,7 @@ public final class GpuUsers {
                 || usesDeviceLibrary(listed)
                 || roles.contains(LibraryRole.COMPUTE)
                 || dependencies(listed).stream()
-                        .filter(roots::contains)
+                        .filter(rocmLibraries::contains)
                         .anyMatch(name -> name.startsWith(RuntimePart.HIP.library())
                                 || LibraryRole.ofPackage(name).contains(LibraryRole.COMPUTE));
     }
@@ -212,24 +223,30 @@ public final class GpuUsers {
                 users.computeIfAbsent(needed, name -> new ArrayList<>()).add(listed);
             }
         }
-        providers.forEach((virtual, offering) -> {
-            if (offering.size() == 1) {
-                List<Stanza> through = List.copyOf(users.getOrDefault(virtual, List.of()));
-                users.computeIfAbsent(offering.iterator().next(), name -> new ArrayList<>())
-                        .addAll(through);
+        for (Map.Entry<String, Set<String>> virtual : providers.entrySet()) {
+            if (virtual.getValue().size() == 1) {
+                String provider = virtual.getValue().iterator().next();
+                List<Stanza> usersOfVirtual = List.copyOf(users.getOrDefault(virtual.getKey(), List.of()));
+                users.computeIfAbsent(provider, name -> new ArrayList<>()).addAll(usersOfVirtual);
             }
-        });
+        }
+
         return users;
     }
 
-    /** The names given and the packages that depend on them, going on through those that the test accepts. */
-    private Set<String> reach(Set<String> start, int enough, Predicate<Stanza> goOn) {
+    /**
+     * The given names, and those of the packages that depend on them, directly or not.
+     *
+     * @param limit the search stops once it has found more names than this
+     * @param follow whether the users of a package that was found count too
+     */
+    private Set<String> withUsers(Set<String> start, int limit, Predicate<Stanza> follow) {
         Set<String> reached = new HashSet<>(start);
-        Deque<String> open = new ArrayDeque<>(start);
-        while (!open.isEmpty() && reached.size() <= enough) {
-            for (Stanza user : users.getOrDefault(open.remove(), List.of())) {
-                if (reached.add(user.packageName()) && goOn.test(user)) {
-                    open.add(user.packageName());
+        Deque<String> queue = new ArrayDeque<>(start);
+        while (!queue.isEmpty() && reached.size() <= limit) {
+            for (Stanza user : users.getOrDefault(queue.remove(), List.of())) {
+                if (reached.add(user.packageName()) && follow.test(user)) {
+                    queue.add(user.packageName());
                 }
             }
         }
