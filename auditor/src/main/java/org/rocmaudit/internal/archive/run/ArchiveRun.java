@@ -6,10 +6,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.repository.IndexQuery;
 import org.rocmaudit.internal.archive.repository.Repository;
@@ -35,48 +35,50 @@ import org.rocmaudit.internal.support.Failures;
 
 /** Reads candidates and their dependencies, each once, and keeps a package's facts only while they are needed. */
 public final class ArchiveRun {
+    /** How many candidates are read before they are judged and their facts released. */
     private static final int BATCH = 512;
 
     private final Repository repository;
-    private final ReadTools reader;
+    private final ReadTools tools;
     private final Sink sink;
     private final PackageSet resolver;
     private final Setting setting;
-    private final IdentityHashMap<DebPackage, DebPackage> pretended = new IdentityHashMap<>();
+    private final IdentityHashMap<DebPackage, DebPackage> simulatedPackages = new IdentityHashMap<>();
     private final IdentityHashMap<Stanza, Content> contents = new IdentityHashMap<>();
 
-    /** How the packages are put together. */
-    public record Setting(Assembler assembler, List<SimulatedTargets> pretences, SourceIndex sources) {}
+    /** What it takes to turn a package and its dependencies into a subject. */
+    public record Setting(Assembler assembler, List<SimulatedTargets> simulations, SourceIndex sources) {}
 
-    /** Receives each subject. */
+    /** Receives each candidate, and each dependency that could not be read. */
     @FunctionalInterface
     public interface Sink {
-        /** {@code real} is the same subject without the pretences, where any bears on it. */
+        /** @param real the subject without the changes of --pretend; null if those do not affect it */
         void accept(PlacedInput subject, @Nullable PlacedInput real, List<Stanza> dependencies);
     }
 
-    public ArchiveRun(Repository repository, PackageSet resolver, ReadTools reader, Setting setting, Sink sink) {
+    public ArchiveRun(Repository repository, PackageSet resolver, ReadTools tools, Setting setting, Sink sink) {
         this.sink = sink;
         this.repository = repository;
-        this.reader = reader;
+        this.tools = tools;
         this.resolver = resolver;
         this.setting = setting;
     }
 
-    /** Yields each candidate with its index entry and no files. */
+    /** Passes each candidate to the sink with its index entry and no files. */
     public void listOnly(List<Stanza> candidates) {
         for (Stanza listed : candidates) {
             Subject unread = Subject.withoutFiles(
                     listed.packageName(), SubjectKind.PACKAGE, listed.info(), ReadState.INDEX_ONLY);
-            deliver(listed, any -> new PlacedInput(unread, null), resolver.resolve(listed));
+            deliver(listed, simulations -> new PlacedInput(unread, null), resolver.resolve(listed));
         }
     }
 
-    /** Returns the number of packages read. */
+    /** Passes each candidate to the sink, installed with its dependencies. Returns the number of packages read. */
     public int read(List<Stanza> candidates) throws IOException {
         repository.failures().forEach(failure -> sink.accept(Assembler.ofFailure(failure), null, List.of()));
         List<PackageSet.Resolution> resolutions =
                 candidates.stream().map(resolver::resolve).toList();
+        // For each package, the index of the last candidate that needs it.
         IdentityHashMap<Stanza, Integer> lastUse = new IdentityHashMap<>();
         for (int i = 0; i < candidates.size(); i++) {
             lastUse.put(candidates.get(i), i);
@@ -84,17 +86,17 @@ public final class ArchiveRun {
                 lastUse.put(dependency, i);
             }
         }
-        reader.progress()
+        tools.progress()
                 .expect(lastUse.keySet().stream().mapToLong(ArchiveRun::size).sum());
-        Set<Stanza> unjudged = Collections.newSetFromMap(new IdentityHashMap<>());
-        unjudged.addAll(candidates);
+        Set<Stanza> allCandidates = Collections.newSetFromMap(new IdentityHashMap<>());
+        allCandidates.addAll(candidates);
         for (int start = 0; start < candidates.size(); start += BATCH) {
             int end = Math.min(start + BATCH, candidates.size());
-            fetch(candidates.subList(start, end), resolutions.subList(start, end), unjudged);
+            fetch(candidates.subList(start, end), resolutions.subList(start, end), allCandidates);
             for (int i = start; i < end; i++) {
                 Stanza listed = candidates.get(i);
                 PackageSet.Resolution resolution = resolutions.get(i);
-                deliver(listed, pretending -> assemble(listed, resolution, pretending), resolution);
+                deliver(listed, simulations -> assemble(listed, resolution, simulations), resolution);
                 contents.computeIfPresent(listed, (key, content) -> asContext(content));
             }
             contents.keySet().removeIf(listed -> lastUse.getOrDefault(listed, 0) < end);
@@ -104,12 +106,17 @@ public final class ArchiveRun {
 
     private void fetch(List<Stanza> batch, List<PackageSet.Resolution> resolutions, Set<Stanza> candidates)
             throws IOException {
+        List<Stanza> needed = new ArrayList<>(batch);
+        resolutions.forEach(resolution -> needed.addAll(resolution.dependencies()));
         Set<Stanza> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        List<Stanza> wanted = Stream.concat(
-                        batch.stream(), resolutions.stream().flatMap(each -> each.dependencies().stream()))
-                .filter(listed -> !contents.containsKey(listed) && seen.add(listed))
-                .toList();
-        List<Content> read = reader.workers().map(wanted, ArchiveRun::size, listed -> {
+        List<Stanza> wanted = new ArrayList<>();
+        for (Stanza listed : needed) {
+            if (!contents.containsKey(listed) && seen.add(listed)) {
+                wanted.add(listed);
+            }
+        }
+
+        List<Content> read = tools.workers().map(wanted, ArchiveRun::size, listed -> {
             Content content = readOrFail(listed);
             return candidates.contains(listed) ? content : asContext(content);
         });
@@ -121,25 +128,33 @@ public final class ArchiveRun {
         }
     }
 
-    /** A fault of ours that one package brings out must not cost the hours spent on the others. */
-    private void deliver(Stanza listed, Function<Boolean, PlacedInput> subject, PackageSet.Resolution resolution) {
-        boolean affected = Stream.concat(Stream.of(listed), resolution.dependencies().stream())
-                .anyMatch(each -> setting.pretences().stream()
-                        .anyMatch(pretence -> pretence.packageName().equals(each.packageName())));
+    /**
+     * Reports a bug of ours as a failure of the one package, so that it does not cost the hours spent on the others.
+     *
+     * @param subject assembles the subject under the given simulations
+     */
+    private void deliver(
+            Stanza listed, Function<List<SimulatedTargets>, PlacedInput> subject, PackageSet.Resolution resolution) {
+        List<Stanza> dependencies = resolution.dependencies();
+        List<SimulatedTargets> simulations = setting.simulations().stream()
+                .filter(simulation ->
+                        simulation.isFor(listed) || dependencies.stream().anyMatch(simulation::isFor))
+                .toList();
         try {
-            sink.accept(subject.apply(affected), affected ? subject.apply(false) : null, resolution.dependencies());
+            sink.accept(
+                    subject.apply(simulations), simulations.isEmpty() ? null : subject.apply(List.of()), dependencies);
         } catch (UsageException e) {
             throw e;
         } catch (RuntimeException | StackOverflowError e) {
-            sink.accept(Assembler.ofFailure(crashed(listed, e)), null, resolution.dependencies());
+            sink.accept(Assembler.ofFailure(crashed(listed, e)), null, dependencies);
         }
     }
 
-    private DebPackage seen(DebPackage deb, boolean pretending) {
+    private DebPackage simulate(DebPackage deb, List<SimulatedTargets> simulations) {
         DebPackage changed = deb;
-        for (SimulatedTargets pretence : pretending ? setting.pretences() : List.<SimulatedTargets>of()) {
-            if (pretence.packageName().equals(deb.control().packageName())) {
-                changed = pretended.computeIfAbsent(changed, pretence::apply);
+        for (SimulatedTargets simulation : simulations) {
+            if (simulation.isFor(deb.control())) {
+                changed = simulatedPackages.computeIfAbsent(changed, simulation::apply);
             }
         }
         return changed;
@@ -147,7 +162,7 @@ public final class ArchiveRun {
 
     private Content readOrFail(Stanza listed) {
         try {
-            return repository.read(listed, reader);
+            return repository.read(listed, tools);
         } catch (RuntimeException | StackOverflowError e) {
             return crashed(listed, e);
         }
@@ -163,25 +178,30 @@ public final class ArchiveRun {
         return size.matches("[0-9]{1,15}") ? Long.parseLong(size) : 0;
     }
 
-    /** Documentation and headers make up most of a package's entries, and no closure looks at them. */
+    /** Drops the entries that do not matter in a dependency. Most of a package's entries are documentation and headers. */
     private static Content asContext(Content content) {
         if (!(content instanceof Content.Packaged packaged)) {
             return content;
         }
         DebPackage deb = packaged.deb();
-        List<Entry> kept = deb.entries().stream()
-                .filter(entry -> (entry.facts() != null
-                                && entry.facts().interpreterLine().isEmpty())
-                        || entry.type() == EntryType.SYMLINK
-                        || entry.path().contains(".so")
-                        || entry.path().contains(ElfFacts.TENSILE_INDEX)
-                        || !(entry.path().startsWith("/usr/share/")
-                                || entry.path().startsWith("/usr/include/")))
-                .toList();
+        List<Entry> kept =
+                deb.entries().stream().filter(ArchiveRun::mattersInADependency).toList();
         return new Content.Packaged(new DebPackage(deb.control(), deb.postinst(), kept));
     }
 
-    private PlacedInput assemble(Stanza listed, PackageSet.Resolution resolution, boolean pretending) {
+    private static boolean mattersInADependency(Entry entry) {
+        String path = entry.path();
+        boolean hasFactsAndIsNoScript =
+                entry.facts() != null && entry.facts().interpreterLine().isEmpty();
+        boolean isDataOrHeader = path.startsWith("/usr/share/") || path.startsWith("/usr/include/");
+        return !isDataOrHeader
+                || hasFactsAndIsNoScript
+                || entry.type() == EntryType.SYMLINK
+                || path.contains(".so")
+                || path.contains(ElfFacts.TENSILE_INDEX);
+    }
+
+    private PlacedInput assemble(Stanza listed, PackageSet.Resolution resolution, List<SimulatedTargets> simulations) {
         Content content = requireNonNull(contents.get(listed));
         if (!(content instanceof Content.Packaged subject)) {
             return Assembler.ofFailure((Content.Failed) content);
@@ -190,33 +210,34 @@ public final class ArchiveRun {
         List<PackageSet.Unsatisfied> absent = new ArrayList<>(resolution.unsatisfied());
         for (Stanza dependency : resolution.dependencies()) {
             if (contents.get(dependency) instanceof Content.Packaged packaged) {
-                packages.add(seen(packaged.deb(), pretending));
+                packages.add(simulate(packaged.deb(), simulations));
             } else {
                 absent.add(new PackageSet.Unsatisfied(
                         listed, List.of(new Relation(dependency.packageName(), "", "", ""))));
             }
         }
         List<Dependencies.Unsatisfiable> uninstallable = repository.brokenDependencies(resolution, resolver).stream()
-                .map(each -> new Dependencies.Unsatisfiable(
-                        each.owner().packageName(), each.toString(), cause(each, listed)))
+                .map(broken -> new Dependencies.Unsatisfiable(
+                        broken.owner().packageName(), broken.toString(), cause(broken, listed)))
                 .toList();
         return setting.assembler()
                 .ofPackage(
-                        new Content.Packaged(seen(subject.deb(), pretending), subject.again()),
+                        new Content.Packaged(simulate(subject.deb(), simulations), subject.again()),
                         SuppliedPackages.of(subject.deb(), packages, absent, uninstallable)
                                 .inArchiveWith(listing(listed)),
                         Set.of(listed.packageName()));
     }
 
-    private Dependencies.Cause cause(PackageSet.Unsatisfied gap, Stanza subject) {
-        Stanza owner = gap.owner();
+    /** Whose fault it is that the subject cannot be installed. */
+    private Dependencies.Cause cause(PackageSet.Unsatisfied dependency, Stanza subject) {
+        Stanza owner = dependency.owner();
         if (!owner.equals(subject) && setting.sources().droppedBy(owner).isPresent()) {
             return Dependencies.Cause.THROUGH_CRUFT;
         }
         if (!owner.sourceName().equals(subject.sourceName())) {
             return Dependencies.Cause.THROUGH_ANOTHER_SOURCE;
         }
-        String name = gap.alternatives().get(0).name();
+        String name = dependency.alternatives().get(0).name();
         return !resolver.hasName(name) && setting.sources().buildsForAll(owner, name)
                 ? Dependencies.Cause.SIBLING_FOR_ALL_UNBUILT
                 : Dependencies.Cause.OWN_RELATION;
@@ -224,20 +245,20 @@ public final class ArchiveRun {
 
     private Dependencies.Listing listing(Stanza listed) {
         String droppedBy = setting.sources().droppedBy(listed).orElse(null);
-        IndexQuery users = IndexQuery.usersOf(Set.of(listed.packageName()));
-        return new Dependencies.Listing(
-                repository.publication().shippers(),
-                droppedBy,
-                droppedBy == null
-                        ? List.of()
-                        : repository.packages().stream()
-                                .filter(other -> users.matches(other)
-                                        && !other.sourceName().equals(listed.sourceName()))
-                                .map(other -> other.packageName()
-                                        + (resolver.resolve(other).unsatisfied().isEmpty()
-                                                ? ""
-                                                : " (uninstallable already)"))
-                                .distinct()
-                                .toList());
+        List<String> users = droppedBy == null ? List.of() : usersInOtherSources(listed);
+        return new Dependencies.Listing(repository.publication().shippers(), droppedBy, users);
+    }
+
+    /** The packages that stand in the way of removing cruft. Those that cannot be installed anyway are marked. */
+    private List<String> usersInOtherSources(Stanza cruft) {
+        IndexQuery usersOfCruft = IndexQuery.usersOf(Set.of(cruft.packageName()));
+        Set<String> users = new LinkedHashSet<>();
+        for (Stanza other : repository.packages()) {
+            if (usersOfCruft.matches(other) && !other.sourceName().equals(cruft.sourceName())) {
+                boolean installable = resolver.resolve(other).unsatisfied().isEmpty();
+                users.add(other.packageName() + (installable ? "" : " (uninstallable already)"));
+            }
+        }
+        return List.copyOf(users);
     }
 }
