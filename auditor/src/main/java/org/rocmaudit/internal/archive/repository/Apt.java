@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +22,9 @@ import org.rocmaudit.internal.support.http.Http;
 import org.rocmaudit.internal.support.process.Tool;
 
 /**
- * This system's apt, which knows its own sources, keys, pins, proxies and logins.
+ * Runs this system's apt programs, which know the configured sources, keys, pins, proxies and logins.
  *
- * @param options given to each of its programs
+ * @param options the arguments that every program gets first
  */
 record Apt(Map<String, String> environment, List<String> options) {
     static final String HELPER = "/usr/lib/apt/apt-helper";
@@ -46,15 +47,14 @@ record Apt(Map<String, String> environment, List<String> options) {
                         .toList());
     }
 
-    /** The result has its errors and warnings on one line. */
+    /** Runs a program into the file {@code output}. The result's text is apt's errors and warnings, on one line. */
     Tool.Result attempt(Path output, String program, String... arguments) throws IOException {
-        String path = Tool.find(program, environment).map(Path::toString).orElse(program);
-        Tool.Result result = Tool.runInto(
-                output,
-                Stream.of(List.of(path), options, List.of(arguments))
-                        .flatMap(List::stream)
-                        .toList(),
-                environment);
+        List<String> command = new ArrayList<>();
+        command.add(Tool.find(program, environment).map(Path::toString).orElse(program));
+        command.addAll(options);
+        command.addAll(List.of(arguments));
+        Tool.Result result = Tool.runInto(output, command, environment);
+
         return new Tool.Result(
                 result.status(),
                 result.output()
@@ -65,6 +65,7 @@ record Apt(Map<String, String> environment, List<String> options) {
                         .collect(joining("; ")));
     }
 
+    /** Runs a program that has to succeed, and parses its output. */
     <T> T read(DigestingStream.Reading<T> reading, String program, String... arguments) throws IOException {
         try (Scratch.Folder folder = new Scratch.Folder()) {
             Tool.Result result = attempt(folder.resolve("output"), program, arguments);
@@ -79,7 +80,7 @@ record Apt(Map<String, String> environment, List<String> options) {
         return read(output -> Names.decode(output.readAllBytes()), program, arguments);
     }
 
-    /** Every Packages index of its sources, downloaded or not. */
+    /** Every Packages index of apt's sources, downloaded or not. */
     List<AptIndex> configured() throws IOException {
         List<AptIndex> all = indexes("--no-release-info");
         if (all.isEmpty()) {
@@ -88,13 +89,13 @@ record Apt(Map<String, String> environment, List<String> options) {
         return all;
     }
 
-    /** Those that it has downloaded, with what their Release files say. */
+    /** The Packages indexes that apt has downloaded, with what their Release files say. */
     List<AptIndex> downloaded() throws IOException {
         return indexes("--release-info");
     }
 
-    private List<AptIndex> indexes(String which) throws IOException {
-        return ControlParser.parse(text("apt-get", "indextargets", which, "Identifier: Packages")).stream()
+    private List<AptIndex> indexes(String option) throws IOException {
+        return ControlParser.parse(text("apt-get", "indextargets", option, "Identifier: Packages")).stream()
                 .map(AptIndex::new)
                 .toList();
     }

@@ -14,22 +14,22 @@ import org.rocmaudit.internal.support.http.Http;
 
 /** One Packages index, as "apt-get indextargets" describes it. */
 record AptIndex(Stanza fields) {
-    /** The top of its repository, from which the packages' file names count. */
+    /** The address of the repository's top, to which the packages' file names are relative. */
     String repository() {
         return fields.text("repo-uri");
     }
 
-    /** As the sources spell it. That of a flat repository is a directory, and ends in a slash. */
+    /** The suite as sources.list spells it; for a flat repository, a directory such as "./". */
     String suite() {
         return fields.text("release");
     }
 
-    /** The same for all indexes below one Release file. */
+    /** Names the repository and suite, without a login. All indexes below one Release file share this name. */
     String source() {
         return Http.withoutCredentials(repository()) + " " + suite();
     }
 
-    boolean isOf(String name) {
+    boolean isOfSuite(String name) {
         return Stream.of("release", "suite", "codename")
                 .anyMatch(field -> fields.text(field).equals(name));
     }
@@ -38,10 +38,12 @@ record AptIndex(Stanza fields) {
         return List.of("Debian", "Ubuntu").contains(fields.text("label"));
     }
 
+    /** The path of apt's local copy. */
     String file() {
         return fields.text("filename");
     }
 
+    /** The name in the Release file, such as main/binary-amd64/Packages. */
     String name() {
         return fields.text("metakey");
     }
@@ -50,31 +52,28 @@ record AptIndex(Stanza fields) {
         return fields.text("trusted").equals("yes");
     }
 
-    /** Where its Release file is, below the top of its repository. */
     String directory() {
-        return suite().isEmpty() || suite().endsWith("/")
-                ? suite().replaceFirst("^\\.?/", "")
-                : "dists/" + suite() + "/";
+        return Release.directoryOf(suite());
     }
 
-    /** apt keeps the Release file beside the index, under a name that begins alike. */
-    private Path kept(String releaseFile) {
-        return Path.of(file().substring(0, Math.max(0, file().lastIndexOf(name().replace('/', '_')))) + releaseFile);
+    /** apt's copy of ..._sid_InRelease lies beside ..._sid_main_binary-amd64_Packages. */
+    private Path localCopyOf(String releaseFile) {
+        int endOfPrefix = Math.max(0, file().lastIndexOf(name().replace('/', '_')));
+        return Path.of(file().substring(0, endOfPrefix) + releaseFile);
     }
 
     /** apt keeps no signature that it could not verify. */
     boolean isSigned() {
-        return Files.exists(kept("InRelease")) || Files.exists(kept("Release.gpg"));
+        return Files.exists(localCopyOf("InRelease")) || Files.exists(localCopyOf("Release.gpg"));
     }
 
     /** The Release file that apt has accepted. It is verified again only against keys that the user named. */
-    Optional<Release> release(Trust trust, ReadTools reader) throws IOException {
+    Optional<Release> release(Trust trust, ReadTools tools) throws IOException {
+        boolean skipSignature = trust.keyrings().isEmpty() || trust.allowUnsigned();
+        Mirror localCopies = name -> Blob.of(localCopyOf(name), any -> {});
         try {
-            return Release.load(
-                    name -> Blob.of(kept(name), any -> {}),
-                    "",
-                    new Trust(trust.keyrings(), trust.keyrings().isEmpty() || trust.allowUnsigned(), true),
-                    reader);
+            return Release.load(localCopies, "", new Trust(trust.keyrings(), skipSignature, true), tools);
+
         } catch (IOException e) {
             throw Failures.within(source(), e);
         }

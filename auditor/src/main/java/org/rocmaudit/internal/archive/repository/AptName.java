@@ -1,8 +1,10 @@
 package org.rocmaudit.internal.archive.repository;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.DebianVersion;
@@ -17,7 +19,7 @@ public record AptName(String name, @Nullable String version) {
         return input.startsWith(PREFIX);
     }
 
-    /** Those of the inputs that have this form. */
+    /** Parses the inputs that have this form, and skips the others. */
     public static List<AptName> among(List<String> inputs) {
         return inputs.stream().filter(AptName::is).map(AptName::parse).toList();
     }
@@ -29,7 +31,7 @@ public record AptName(String name, @Nullable String version) {
                 : new AptName(input.substring(PREFIX.length(), equals), input.substring(equals + 1));
     }
 
-    /** Of the packages with this name, for each architecture the newest or the version that is named. */
+    /** Picks one package of this name for each architecture: in the version that was asked for, or else the newest. */
     public <T> List<T> choose(
             List<T> all,
             Function<T, String> nameOf,
@@ -38,14 +40,13 @@ public record AptName(String name, @Nullable String version) {
         List<T> named =
                 all.stream().filter(each -> nameOf.apply(each).equals(name)).toList();
         SortedMap<String, T> byArchitecture = new TreeMap<>();
-        named.stream()
-                .filter(each -> version == null || version.equals(versionOf.apply(each)))
-                .forEach(each -> byArchitecture.merge(
-                        architectureOf.apply(each),
-                        each,
-                        (one, other) -> DebianVersion.compare(versionOf.apply(one), versionOf.apply(other)) >= 0
-                                ? one
-                                : other));
+        BinaryOperator<T> newer = BinaryOperator.maxBy(Comparator.comparing(versionOf, DebianVersion::compare));
+        for (T candidate : named) {
+            if (version == null || version.equals(versionOf.apply(candidate))) {
+                byArchitecture.merge(architectureOf.apply(candidate), candidate, newer);
+            }
+        }
+
         if (byArchitecture.isEmpty() && !named.isEmpty()) {
             throw new UsageException(name + " has no version " + version + ", only "
                     + Words.firstFew(

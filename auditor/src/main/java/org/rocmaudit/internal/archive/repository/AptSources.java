@@ -21,16 +21,16 @@ import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
 
-/** The packages that apt would install, from the indexes that apt has downloaded and verified. */
+/** Loads all of apt's sources as one repository, from the indexes that apt has downloaded and verified. */
 final class AptSources {
     private final ArchiveRequest request;
-    private final ReadTools reader;
+    private final ReadTools tools;
     private final Path workingDirectory;
     private final Apt system;
 
-    AptSources(Apt system, ArchiveRequest request, ReadTools reader, Path workingDirectory) {
+    AptSources(Apt system, ArchiveRequest request, ReadTools tools, Path workingDirectory) {
         this.request = request;
-        this.reader = reader;
+        this.tools = tools;
         this.workingDirectory = workingDirectory;
         this.system = request.architectures().isEmpty()
                 ? system
@@ -40,15 +40,15 @@ final class AptSources {
     /** apt's own lists will do if they are all there and still valid, and no option asks for others. */
     Repository load() throws IOException {
         List<AptIndex> downloaded = system.downloaded();
-        if (request.architectures().isEmpty()
-                && request.trust().keyrings().isEmpty()
-                && unread(system, downloaded).isEmpty()
-                && !anyExpired(downloaded)) {
+        boolean optionsAskForOthers = !request.architectures().isEmpty()
+                || !request.trust().keyrings().isEmpty();
+        if (!optionsAskForOthers && missingIndexes(system, downloaded).isEmpty() && !anyExpired(downloaded)) {
             return read(system, downloaded, List.of());
         }
-        try (FreshLists fresh = new FreshLists(system, request.trust(), true, reader.http())) {
+        try (FreshLists fresh =
+                new FreshLists(system, request.trust(), FreshLists.Fetch.RELEASE_AND_PACKAGES, tools.http())) {
             List<AptIndex> updated = fresh.apt().downloaded();
-            List<Content.Failed> failures = unread(fresh.apt(), updated).stream()
+            List<Content.Failed> failures = missingIndexes(fresh.apt(), updated).stream()
                     .map(index -> index.source() + ": apt cannot read it (" + fresh.complaintAbout(index)
                             + "); to do without this source, name one with --suite or --mirror")
                     .distinct()
@@ -63,8 +63,11 @@ final class AptSources {
     }
 
     private boolean anyExpired(List<AptIndex> indexes) throws IOException {
-        for (AptIndex index : request.trust().allowExpired() ? List.<AptIndex>of() : indexes) {
-            Release release = index.release(request.trust(), reader).orElse(null);
+        if (request.trust().allowExpired()) {
+            return false;
+        }
+        for (AptIndex index : indexes) {
+            Release release = index.release(request.trust(), tools).orElse(null);
             if (release != null && Release.isExpired(release.fields())) {
                 return true;
             }
@@ -72,25 +75,25 @@ final class AptSources {
         return false;
     }
 
-    /** The indexes that apt lacks, and that may hold a newer version. Packages for all architectures stand in the others too. */
-    private List<AptIndex> unread(Apt apt, List<AptIndex> downloaded) throws IOException {
+    /** The configured indexes that apt lacks, and that may hold a newer version. A binary-all index does not count, as
+     * its packages are in each architecture's index too. */
+    private List<AptIndex> missingIndexes(Apt apt, List<AptIndex> downloaded) throws IOException {
         Set<String> present =
                 downloaded.stream().map(index -> index.source() + index.name()).collect(Collectors.toSet());
-        List<AptIndex> unread = new ArrayList<>();
+        List<AptIndex> missing = new ArrayList<>();
         for (AptIndex index : apt.configured()) {
             if (!present.contains(index.source() + index.name())
                     && !index.fields().architecture().equals("all")
                     && !isEmpty(index)) {
-                unread.add(index);
+                missing.add(index);
             }
         }
-        return unread;
+        return missing;
     }
 
-    /** apt keeps no index that its Release file shows to be empty. A component that is not there is a mistake instead. */
+    /** apt keeps no index that the Release file shows to be empty. A component that Release does not name is a mistake instead. */
     private boolean isEmpty(AptIndex index) throws IOException {
-        Release release =
-                index.release(new Trust(List.of(), true, true), reader).orElse(null);
+        Release release = index.release(new Trust(List.of(), true, true), tools).orElse(null);
         if (release == null) {
             return false;
         }
@@ -98,7 +101,7 @@ final class AptSources {
         return plain != null
                 ? plain.size() == 0
                 : release.components().contains(index.fields().text("component"))
-                        && release.files().keySet().stream().noneMatch(name -> name.startsWith(index.name()));
+                        && !release.listsFileStartingWith(index.name());
     }
 
     private Repository read(Apt apt, List<AptIndex> indexes, List<Content.Failed> failures) throws IOException {
@@ -107,41 +110,42 @@ final class AptSources {
                 : request.architectures();
         IdentityHashMap<Stanza, Mirror> mirrors = new IdentityHashMap<>();
         Map<String, Mirror> byRepository = new HashMap<>();
-        Map<String, Stanza> versions = new LinkedHashMap<>();
+        Map<String, Stanza> packagesById = new LinkedHashMap<>();
         List<Publication> publications = new ArrayList<>();
         for (AptIndex index : indexes) {
             if (!index.isTrusted() && !request.trust().allowUnsigned()) {
                 throw new BadInputException(
                         index.source() + ": apt does not trust it; pass --allow-unsigned to read it anyway");
             }
-            Mirror known = byRepository.get(index.repository());
-            Mirror mirror =
-                    known != null ? known : AptTransport.to(index.repository(), system, workingDirectory, reader);
-            byRepository.put(index.repository(), mirror);
+            Mirror mirror = byRepository.get(index.repository());
+            if (mirror == null) {
+                mirror = AptTransport.mirrorFor(index.repository(), system, workingDirectory, tools);
+                byRepository.put(index.repository(), mirror);
+            }
+
             for (Stanza listed :
-                    apt.read(text -> Indexes.parsePackages(text, reader), Apt.HELPER, "cat-file", index.file())) {
-                if ((listed.architecture().equals("all") || architectures.contains(listed.architecture()))
-                        && versions.putIfAbsent(versionOf(listed), listed) == null) {
+                    apt.read(text -> Indexes.parsePackages(text, tools), Apt.HELPER, "cat-file", index.file())) {
+                boolean isWanted = listed.architecture().equals("all") || architectures.contains(listed.architecture());
+                if (isWanted && packagesById.putIfAbsent(idOf(listed), listed) == null) {
                     mirrors.put(listed, mirror);
                 }
             }
-            Indexes others = new Indexes(mirror, index.directory(), index.release(request.trust(), reader), reader);
-            if (architectures.contains(index.fields().architecture())) {
-                publications.add(Publication.of(
-                        others,
-                        List.of(),
-                        List.of(index.fields().text("component") + "/Contents-"
-                                + index.fields().architecture())));
+            Indexes ofSuite = new Indexes(mirror, index.directory(), index.release(request.trust(), tools), tools);
+            String architecture = index.fields().architecture();
+            if (architectures.contains(architecture)) {
+                String contents = index.fields().text("component") + "/Contents-" + architecture;
+                publications.add(Publication.of(ofSuite, List.of(), List.of(contents)));
             }
         }
+
         Set<String> candidates = candidates(apt);
-        Map<Boolean, List<Stanza>> byCandidacy = versions.values().stream()
-                .collect(Collectors.partitioningBy(listed -> candidates.contains(versionOf(listed))));
+        Map<Boolean, List<Stanza>> byCandidacy = packagesById.values().stream()
+                .collect(Collectors.partitioningBy(listed -> candidates.contains(idOf(listed))));
         return new Repository(
                 listed -> requireNonNull(mirrors.get(listed)),
                 indexes.stream()
                         .map(AptIndex::suite)
-                        .filter(suite -> !suite.isEmpty() && !suite.endsWith("/"))
+                        .filter(suite -> !Release.isFlat(suite))
                         .findFirst()
                         .orElse(null),
                 byCandidacy.getOrDefault(true, List.of()),
@@ -151,18 +155,18 @@ final class AptSources {
                 Publication.ofSeveral(publications));
     }
 
-    /** As if nothing were installed, since an installed version need not be one that a source has. */
+    /** The versions that apt's pins choose. apt is told that nothing is installed, as an installed version may be in no source. */
     private Set<String> candidates(Apt apt) throws IOException {
         Set<String> fields = Set.of("package", "architecture", "version");
         return apt
                 .with("Dir::State::status=/dev/null", "Dir::Cache::pkgcache=", "Dir::Cache::srcpkgcache=")
-                .read(text -> ControlParser.parse(text, fields::contains, reader.limits()), "apt-cache", "dumpavail")
+                .read(text -> ControlParser.parse(text, fields::contains, tools.limits()), "apt-cache", "dumpavail")
                 .stream()
-                .map(AptSources::versionOf)
+                .map(AptSources::idOf)
                 .collect(Collectors.toSet());
     }
 
-    private static String versionOf(Stanza listed) {
+    private static String idOf(Stanza listed) {
         return listed.packageName() + ":" + listed.architecture() + "=" + listed.version();
     }
 }

@@ -15,24 +15,28 @@ import org.rocmaudit.internal.support.http.Http;
 import org.rocmaudit.internal.support.process.Tool;
 
 /** Fetches the files of one of apt's repositories through apt, into TMPDIR. */
-record AptTransport(Apt apt, String repository, ReadTools reader) implements Mirror {
-    /** Only where apt has a login, a proxy, certificates or a method of its own, as the files are streamed otherwise. */
-    static Mirror to(String repository, Apt apt, Path workingDirectory, ReadTools reader) throws IOException {
-        boolean streams =
-                repository.startsWith("file:") || (Http.parse(repository).isPresent() && !hasSettings(apt));
-        return streams ? Mirror.at(repository, workingDirectory, reader) : new AptTransport(apt, repository, reader);
+record AptTransport(Apt apt, String repository, ReadTools tools) implements Mirror {
+    /** Streams the files directly if possible. apt fetches them only if it has a login, proxy, certificate or method of its own. */
+    static Mirror mirrorFor(String repository, Apt apt, Path workingDirectory, ReadTools tools) throws IOException {
+        boolean streams = repository.startsWith("file:")
+                || (Http.parse(repository).isPresent() && !hasLogins(apt) && !hasProxyOrTlsSettings(apt));
+        return streams ? Mirror.at(repository, workingDirectory, tools) : new AptTransport(apt, repository, tools);
     }
 
-    private static boolean hasSettings(Apt apt) throws IOException {
-        for (String line : apt.text(
-                        "apt-config", "shell", "FILE", "Dir::Etc::netrc/f", "PARTS", "Dir::Etc::netrcparts/d")
-                .lines()
-                .toList()) {
+    private static boolean hasLogins(Apt apt) throws IOException {
+        // Prints FILE='/etc/apt/auth.conf' and PARTS='/etc/apt/auth.conf.d/'.
+        String assignments =
+                apt.text("apt-config", "shell", "FILE", "Dir::Etc::netrc/f", "PARTS", "Dir::Etc::netrcparts/d");
+        for (String line : assignments.lines().toList()) {
             File logins = new File(line.replaceAll("^[A-Z]*='|'$", ""));
             if (logins.isFile() || requireNonNullElse(logins.list(), new String[0]).length > 0) {
                 return true;
             }
         }
+        return false;
+    }
+
+    private static boolean hasProxyOrTlsSettings(Apt apt) throws IOException {
         return apt.text("apt-config", "dump")
                 .lines()
                 .anyMatch(
@@ -56,8 +60,8 @@ record AptTransport(Apt apt, String repository, ReadTools reader) implements Mir
                             ? new NoSuchFileException(name)
                             : new IOException("apt says: " + result.output());
                 }
-                // An open file outlives its directory.
-                return Blob.of(folder.resolve("file"), reader.progress()::advance)
+                // The stream stays readable after the folder has been deleted.
+                return Blob.of(folder.resolve("file"), tools.progress()::advance)
                         .open();
             }
         };
@@ -65,14 +69,14 @@ record AptTransport(Apt apt, String repository, ReadTools reader) implements Mir
 
     /** Every user can read a command line, so a login in the address goes into a file. */
     private Apt withLogin(Scratch.Folder folder) throws IOException {
-        Apt patient = apt.with(
-                "Acquire::Retries=" + reader.http().retries(),
-                "Acquire::http::Timeout=" + reader.http().timeout().toSeconds());
+        Apt configured = apt.with(
+                "Acquire::Retries=" + tools.http().retries(),
+                "Acquire::http::Timeout=" + tools.http().timeout().toSeconds());
         String login = Http.parse(repository).map(URI::getUserInfo).orElse(null);
         if (login == null) {
-            return patient;
+            return configured;
         }
-        return patient.with("Dir::Etc::netrc="
+        return configured.with("Dir::Etc::netrc="
                 + Files.writeString(
                         folder.resolve("login"),
                         "machine " + Http.withoutCredentials(repository) + " login "

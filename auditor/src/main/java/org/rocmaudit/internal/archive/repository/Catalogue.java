@@ -4,10 +4,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.Stanza;
-import org.rocmaudit.internal.model.text.Words;
 
 /** The indexes of a suite that are read only in part, and only when asked for: its sources and its other architectures. */
 public final class Catalogue {
@@ -27,11 +25,12 @@ public final class Catalogue {
                 .orElse(List.of());
     }
 
-    /** All those that the Release file names. */
+    /** The architectures that the Release file names; none for a flat repository. */
     public List<String> architectures() {
-        return Stream.ofNullable(components.isEmpty() ? null : indexes)
-                .flatMap(each -> each.release().stream())
-                .flatMap(release -> Words.split(release.fields().text("architectures")).stream())
+        if (indexes == null || components.isEmpty()) {
+            return List.of();
+        }
+        return indexes.release().map(Release::architectures).orElse(List.of()).stream()
                 .filter(name -> !name.equals("all") && !name.equals("source"))
                 .toList();
     }
@@ -45,6 +44,7 @@ public final class Catalogue {
         return components.stream().map(component -> component + "/" + name).toList();
     }
 
+    /** Empty only if none of the named indexes exists. */
     private Optional<List<Stanza>> select(List<String> names, IndexQuery query) throws IOException {
         List<List<Stanza>> found = new ArrayList<>();
         if (indexes != null) {

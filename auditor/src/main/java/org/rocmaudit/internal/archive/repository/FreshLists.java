@@ -11,14 +11,19 @@ import org.rocmaudit.internal.support.files.Scratch;
 import org.rocmaudit.internal.support.http.Http;
 import org.rocmaudit.internal.support.http.HttpSettings;
 
-/** What "apt-get update" gives now, in a temporary directory. The system's own lists stay as they are. */
+/** Runs "apt-get update" into a temporary directory. The system's own lists stay as they are. */
 final class FreshLists implements Closeable {
     private final Scratch.Folder folder = new Scratch.Folder();
     private final Apt apt;
     private final String complaints;
 
-    /** Without {@code withPackages}, only the Release files are fetched. */
-    FreshLists(Apt system, Trust trust, boolean withPackages, HttpSettings http) throws IOException {
+    /** Which files the update downloads. */
+    enum Fetch {
+        RELEASE_ONLY,
+        RELEASE_AND_PACKAGES
+    }
+
+    FreshLists(Apt system, Trust trust, Fetch fetch, HttpSettings http) throws IOException {
         // As root, apt downloads under a user of its own.
         Files.setAttribute(folder.resolve(""), "unix:mode", 0755);
         List<String> settings = new ArrayList<>(List.of(
@@ -27,32 +32,37 @@ final class FreshLists implements Closeable {
                 "Dir::Cache::srcpkgcache=",
                 "Acquire::Retries=" + Math.min(1, http.retries()),
                 "Acquire::http::Timeout=" + http.timeout().toSeconds()));
-        settings.addAll(trust.allowExpired() ? List.of("Acquire::Check-Valid-Until=false") : List.of());
-        settings.addAll(trust.allowUnsigned() ? List.of("Acquire::AllowInsecureRepositories=true") : List.of());
+        if (trust.allowExpired()) {
+            settings.add("Acquire::Check-Valid-Until=false");
+        }
+        if (trust.allowUnsigned()) {
+            settings.add("Acquire::AllowInsecureRepositories=true");
+        }
         if (!trust.keyrings().isEmpty()) {
             settings.add("Dir::Etc::Trusted="
-                    + Files.write(folder.resolve("given.gpg"), SignatureCheck.joined(trust.keyrings())));
+                    + Files.write(folder.resolve("given.gpg"), SignatureCheck.joinKeyrings(trust.keyrings())));
         }
         apt = system.with(settings.toArray(String[]::new));
         String[] unwanted = system.text(
                         "apt-get", "indextargets", "--no-release-info", "--format", "$(TARGET_OF)::$(CREATED_BY)")
                 .lines()
                 .distinct()
-                .filter(kind -> !withPackages || !kind.equals("deb::Packages"))
+                .filter(kind -> fetch == Fetch.RELEASE_ONLY || !kind.equals("deb::Packages"))
                 .map(kind -> "Acquire::IndexTargets::" + kind + "::DefaultEnabled=false")
                 .toArray(String[]::new);
-        // The hooks are for the system's lists.
+        // The system's update hooks are meant for its own lists, and must not run.
         Path noHooks = Files.writeString(folder.resolve("apt.conf"), "#clear APT::Update;\n");
         complaints = apt.with(unwanted)
                 .attempt(folder.resolve("log"), "apt-get", "-c", noHooks.toString(), "update")
                 .output();
     }
 
-    /** The apt that has these lists. */
+    /** An apt that reads the temporary lists. */
     Apt apt() {
         return apt;
     }
 
+    /** The error or warning of the update that names this index, or else all of them. */
     String complaintAbout(AptIndex index) {
         String place = Http.withoutCredentials(index.repository()).replaceFirst("/+$", "");
         return Stream.of(complaints.split("; ", -1))

@@ -15,114 +15,90 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.Content;
-import org.rocmaudit.internal.input.cache.FactsCache;
 import org.rocmaudit.internal.input.deb.ChangesFile;
 import org.rocmaudit.internal.input.deb.DebReader;
 import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.model.facts.SubjectKind;
-import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.http.Http;
 
 /** Finds a repository's Packages indexes and verifies them against its Release file. */
 public final class IndexLoader {
-    /** No index can have this field name, so it marks stanzas that came from the packages themselves. */
+    /** Marks a stanza that was read from a .deb in a pool, and so has no checksum. No index can have this field name. */
     static final String FROM_POOL = ":pool";
 
     private final ArchiveRequest request;
-    private final ReadTools reader;
+    private final ReadTools tools;
     private final Path workingDirectory;
 
-    public IndexLoader(ArchiveRequest request, ReadTools reader, Path workingDirectory) {
+    /** Loads the indexes below the Release file of one suite of a mirror. */
+    @FunctionalInterface
+    private interface Suites {
+        Indexes load(String suite) throws IOException;
+    }
+
+    public IndexLoader(ArchiveRequest request, ReadTools tools, Path workingDirectory) {
         this.request = request;
-        this.reader = reader;
+        this.tools = tools;
         this.workingDirectory = workingDirectory;
     }
 
-    /** Without a mirror, it is that of apt's source for the suite, or else the distribution's own. */
+    /** Loads one suite. If the request names no mirror, apt's configuration supplies one. */
     public Repository load() throws IOException {
         String source = request.source();
         if (source != null) {
-            return load(source, () -> Mirror.at(source, workingDirectory, reader), request.suite());
+            return load(source, request.suite(), null);
         }
-        Apt apt = Apt.of(reader.http().environment());
-        AptIndex index = chosen(apt);
-        return load(
-                index.repository(),
-                () -> AptTransport.to(index.repository(), apt, workingDirectory, reader),
-                requireNonNullElse(request.suite(), index.suite().isEmpty() ? "./" : index.suite()));
+        Apt apt = Apt.of(tools.http().environment());
+        AptIndex index = bestIndexOf(apt);
+        String suite = requireNonNullElse(request.suite(), index.suite().isEmpty() ? "./" : index.suite());
+        return load(index.repository(), suite, apt);
     }
 
-    private AptIndex chosen(Apt apt) throws IOException {
+    /** Prefers a source that has the requested suite, and then Debian's or Ubuntu's own to a third party's. */
+    private AptIndex bestIndexOf(Apt apt) throws IOException {
         return Collections.min(
                 Stream.concat(apt.downloaded().stream(), apt.configured().stream())
                         .toList(),
-                Comparator.comparing((AptIndex each) -> request.suite() == null || !each.isOf(request.suite()))
-                        .thenComparing(each -> !each.isOfADistribution()));
+                Comparator.comparing((AptIndex index) -> request.suite() == null || !index.isOfSuite(request.suite()))
+                        .thenComparing(index -> !index.isOfADistribution()));
     }
 
-    /** Another suite of the same mirror, by itself. */
+    /** Loads another suite of the same mirror, without the base suites. */
     public Repository loadSibling(String suite) throws IOException {
-        return new IndexLoader(
-                        new ArchiveRequest(
-                                request.source(),
-                                suite,
-                                List.of(),
-                                request.components(),
-                                request.architectures(),
-                                request.trust()),
-                        reader,
-                        workingDirectory)
-                .load();
+        ArchiveRequest sibling = new ArchiveRequest(
+                request.source(), suite, List.of(), request.components(), request.architectures(), request.trust());
+        return new IndexLoader(sibling, tools, workingDirectory).load();
     }
 
-    /** For a package by name, which apt chooses unless a mirror or suite is named. */
+    /** Loads what apt:NAME is looked up in: all of apt's sources, unless the request names a mirror or a suite. */
     public Repository loadAsApt() throws IOException {
         return request.source() != null || request.suite() != null
                 ? load()
-                : new AptSources(Apt.of(reader.http().environment()), request, reader, workingDirectory).load();
+                : new AptSources(Apt.of(tools.http().environment()), request, tools, workingDirectory).load();
     }
 
-    /** A source of apt's may have a key or an expiry of its own, so apt is asked before its Release file is refused. */
-    private Indexes indexes(Mirror mirror, String directory) throws IOException {
+    /** @param apt null unless the source is one of apt's */
+    private Repository load(String source, @Nullable String suite, @Nullable Apt apt) throws IOException {
         try {
-            return Indexes.load(mirror, directory, request.trust(), reader);
-        } catch (BadInputException refused) {
-            if (request.source() != null || !request.trust().keyrings().isEmpty()) {
-                throw refused;
+            Mirror mirror = apt == null
+                    ? Mirror.at(source, workingDirectory, tools)
+                    : AptTransport.mirrorFor(source, apt, workingDirectory, tools);
+            Suites suites = name -> loadIndexes(mirror, Release.directoryOf(name), source, apt);
+            Repository repository;
+            if (suite == null) {
+                repository = withoutSuite(mirror, source, suites);
+            } else if (suite.endsWith("/")) {
+                repository = ofFlat(suites.load(suite));
+            } else {
+                repository = ofSuite(suite, suites);
             }
-            Apt apt = Apt.of(reader.http().environment());
-            String repository = chosen(apt).repository();
-            Predicate<AptIndex> isIt = index ->
-                    index.repository().equals(repository) && index.directory().equals(directory);
-            if (apt.configured().stream().noneMatch(isIt)) {
-                throw refused;
-            }
-            try (FreshLists fresh = new FreshLists(apt, request.trust(), false, reader.http())) {
-                AptIndex accepted = fresh.apt().configured().stream()
-                        .filter(isIt.and(AptIndex::isSigned))
-                        .findFirst()
-                        .orElseThrow(() -> refused);
-                return new Indexes(mirror, directory, accepted.release(request.trust(), reader), reader);
-            }
-        }
-    }
-
-    private Repository load(String source, FactsCache.Deferred<Mirror> place, @Nullable String suite)
-            throws IOException {
-        try {
-            Mirror mirror = place.read();
-            Repository repository = suite == null
-                    ? withoutSuite(mirror, source)
-                    : suite.endsWith("/") ? ofFlat(mirror, suite) : ofSuite(mirror, suite, request.components());
             if (repository.withSupporting().isEmpty() && repository.failures().isEmpty()) {
                 throw new BadInputException("it lists no package");
             }
@@ -132,37 +108,59 @@ public final class IndexLoader {
         }
     }
 
-    private Repository withoutSuite(Mirror mirror, String source) throws IOException {
+    /** One of apt's sources may have a key or an expiry of its own, so apt is asked before its Release file is refused. */
+    private Indexes loadIndexes(Mirror mirror, String directory, String source, @Nullable Apt apt) throws IOException {
+        try {
+            return Indexes.load(mirror, directory, request.trust(), tools);
+        } catch (BadInputException refused) {
+            Predicate<AptIndex> isThisSuite = index ->
+                    index.repository().equals(source) && index.directory().equals(directory);
+            if (apt == null
+                    || !request.trust().keyrings().isEmpty()
+                    || apt.configured().stream().noneMatch(isThisSuite)) {
+                throw refused;
+            }
+            try (FreshLists fresh = new FreshLists(apt, request.trust(), FreshLists.Fetch.RELEASE_ONLY, tools.http())) {
+                AptIndex accepted = fresh.apt().configured().stream()
+                        .filter(isThisSuite.and(AptIndex::isSigned))
+                        .findFirst()
+                        .orElseThrow(() -> refused);
+                return new Indexes(mirror, directory, accepted.release(request.trust(), tools), tools);
+            }
+        }
+    }
+
+    /** The source is then a Packages file, a directory of .deb files (a pool), or a flat repository. */
+    private Repository withoutSuite(Mirror mirror, String source, Suites suites) throws IOException {
         Path path = workingDirectory.resolve(Mirror.withoutFileScheme(source)).normalize();
         boolean local = Http.parse(source).isEmpty() && !source.startsWith("mirror+");
         if (local && !Files.isDirectory(path)) {
             return ofPackagesFile(path);
         }
-        if (local && !Indexes.liesIn(path)) {
+        if (local && !Indexes.hasPackagesFile(path)) {
             if (Files.isDirectory(path.resolve("dists"))) {
                 throw new BadInputException("this mirror has suites; name one with --suite");
             }
             return ofPool(path, mirror);
         }
-        return ofFlat(mirror, "");
+        return ofFlat(suites.load("./"));
     }
 
-    /** The indexes may lie in a subdirectory, and the packages' file names still count from the top. */
-    private Repository ofFlat(Mirror mirror, String directory) throws IOException {
-        Indexes indexes = indexes(mirror, directory.replaceFirst("^\\.?/", ""));
+    private Repository ofFlat(Indexes indexes) throws IOException {
+        List<Stanza> packages = ofWantedArchitectures(indexes.packages("Packages"));
         return new Repository(
-                any -> mirror,
+                any -> indexes.mirror(),
                 null,
-                ofWantedArchitectures(indexes.packages("Packages")),
+                packages,
                 List.of(),
                 List.of(),
                 Publication.of(indexes, List.of(), List.of()));
     }
 
-    private Repository ofSuite(Mirror mirror, String suite, List<String> asked) throws IOException {
-        Indexes indexes = indexes(mirror, "dists/" + suite + "/");
+    private Repository ofSuite(String suite, Suites suites) throws IOException {
+        Indexes indexes = suites.load(suite);
         List<String> offered = indexes.release().map(Release::components).orElse(List.of());
-        List<String> components = asked;
+        List<String> components = request.components();
         if (components.isEmpty()) {
             components = offered.isEmpty() || offered.contains("main") ? List.of("main") : offered;
         }
@@ -171,21 +169,19 @@ public final class IndexLoader {
             supporting.addAll(packages(indexes, List.of("main")));
         }
         for (String base : request.baseSuites()) {
-            supporting.addAll(packages(indexes(mirror, "dists/" + base + "/"), List.of("main")));
+            supporting.addAll(packages(suites.load(base), List.of("main")));
+        }
+        List<String> contentsIndexes = new ArrayList<>();
+        for (String component : components) {
+            architectures().forEach(architecture -> contentsIndexes.add(component + "/Contents-" + architecture));
         }
         return new Repository(
-                any -> mirror,
+                any -> indexes.mirror(),
                 suite,
                 packages(indexes, components),
                 supporting,
                 List.of(),
-                Publication.of(
-                        indexes,
-                        components,
-                        components.stream()
-                                .flatMap(component -> architectures().stream()
-                                        .map(architecture -> component + "/Contents-" + architecture))
-                                .toList()));
+                Publication.of(indexes, components, contentsIndexes));
     }
 
     private List<String> architectures() {
@@ -193,22 +189,15 @@ public final class IndexLoader {
     }
 
     private List<Stanza> packages(Indexes indexes, List<String> components) throws IOException {
-        Optional<Release> release = indexes.release();
-        List<String> architectures = architectures();
-        boolean allIsSeparate = release.filter(each ->
-                        each.fields().get("No-Support-for-Architecture-all").isEmpty()
-                                && Words.split(each.fields().text("architectures"))
-                                        .contains("all"))
-                .isPresent();
-        // Packages for all architectures stand in each architecture's index.
+        Release release = indexes.release().orElse(null);
+        // An Architecture: all package may be in each architecture's index, and must count once.
         Map<String, Stanza> byFile = new LinkedHashMap<>();
         for (String component : components) {
-            boolean hasAll = allIsSeparate
-                    && release.orElseThrow().files().keySet().stream()
-                            .anyMatch(name -> name.startsWith(component + "/binary-all/"));
-            for (String architecture : hasAll
-                    ? Stream.concat(architectures.stream(), Stream.of("all")).toList()
-                    : architectures) {
+            List<String> architectures = new ArrayList<>(architectures());
+            if (release != null && release.hasSeparateIndexForAll(component)) {
+                architectures.add("all");
+            }
+            for (String architecture : architectures) {
                 for (Stanza listed : indexes.packages(component + "/binary-" + architecture + "/Packages")) {
                     byFile.putIfAbsent(listed.packageName() + " " + listed.text("filename"), listed);
                 }
@@ -217,19 +206,22 @@ public final class IndexLoader {
         return List.copyOf(byFile.values());
     }
 
-    /** File names count from the repository's top, which is the index's directory or one above it. */
     private Repository ofPackagesFile(Path file) throws IOException {
         List<Stanza> packages =
-                ofWantedArchitectures(reader.readFile(file, index -> Indexes.parsePackages(index, reader)));
-        Path directory = requireNonNull(file.getParent());
-        Path top = Stream.iterate(directory, Objects::nonNull, Path::getParent)
-                .filter(candidate -> packages.stream()
-                        .limit(16)
-                        .anyMatch(each -> new File(candidate.toFile(), each.text("filename")).isFile()))
-                .findFirst()
-                .orElse(directory);
-        Mirror mirror = Mirror.local(top, reader.progress());
+                ofWantedArchitectures(tools.readFile(file, index -> Indexes.parsePackages(index, tools)));
+        Mirror mirror = Mirror.local(findTop(requireNonNull(file.getParent()), packages), tools.progress());
         return new Repository(any -> mirror, null, packages, List.of(), List.of(), Publication.NONE);
+    }
+
+    /** File names are relative to the repository's top: the nearest directory, from the index upwards, where some exist. */
+    private static Path findTop(Path indexDirectory, List<Stanza> packages) {
+        for (Path top = indexDirectory; top != null; top = top.getParent()) {
+            File directory = top.toFile();
+            if (packages.stream().limit(16).anyMatch(listed -> new File(directory, listed.text("filename")).isFile())) {
+                return top;
+            }
+        }
+        return indexDirectory;
     }
 
     private Repository ofPool(Path top, Mirror mirror) throws IOException {
@@ -247,9 +239,8 @@ public final class IndexLoader {
             String name = top.toRealPath().relativize(file).toString();
             try {
                 Map<String, String> fields =
-                        new HashMap<>(reader.readFile(file, deb -> DebReader.readControl(deb, reader.files()))
+                        new HashMap<>(tools.readFile(file, deb -> DebReader.readControl(deb, tools.files()))
                                 .fields());
-
                 fields.putAll(Map.of("filename", name, "size", Long.toString(Files.size(file)), FROM_POOL, ""));
                 packages.add(new Stanza(fields));
             } catch (IOException e) {

@@ -9,10 +9,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.cache.FactsCache;
 import org.rocmaudit.internal.input.deb.ControlParser;
@@ -26,9 +26,11 @@ import org.rocmaudit.internal.support.bytes.Digest;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
 
 /** The index files below one Release file, each verified against it as it streams. */
-record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadTools reader) {
+record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadTools tools) {
     private static final List<String> SUFFIXES = List.of(".gz", ".xz", ".zst", ".bz2", "");
-    private static final Set<String> OF_PACKAGES = Set.of(
+
+    /** Only these fields, and the X- fields of a package, are kept in memory. */
+    private static final Set<String> PACKAGES_FIELDS = Set.of(
             "package",
             "version",
             "architecture",
@@ -49,7 +51,8 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
             "size",
             "sha256",
             "sha512");
-    private static final Set<String> OF_SOURCES = Set.of(
+
+    private static final Set<String> SOURCES_FIELDS = Set.of(
             "package",
             "version",
             "binary",
@@ -60,80 +63,81 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
             "build-depends-arch",
             "build-depends-indep");
 
-    /** What is kept of an index. */
+    /** The entries that a query chose, in the form that the cache stores. */
     record Selected(List<Stanza> stanzas) {}
 
-    static Indexes load(Mirror mirror, String directory, Trust trust, ReadTools reader) throws IOException {
-        return new Indexes(mirror, directory, Release.load(mirror, directory, trust, reader), reader);
+    static Indexes load(Mirror mirror, String directory, Trust trust, ReadTools tools) throws IOException {
+        return new Indexes(mirror, directory, Release.load(mirror, directory, trust, tools), tools);
     }
 
-    static boolean liesIn(Path directory) {
+    static boolean hasPackagesFile(Path directory) {
         return SUFFIXES.stream().anyMatch(suffix -> Files.exists(directory.resolve("Packages" + suffix)));
     }
 
-    static List<Stanza> parsePackages(Cursor index, ReadTools reader) throws IOException {
-        return parse(index, name -> OF_PACKAGES.contains(name) || name.startsWith("x-"), reader);
+    static List<Stanza> parsePackages(Cursor index, ReadTools tools) throws IOException {
+        return parse(index, name -> PACKAGES_FIELDS.contains(name) || name.startsWith("x-"), tools);
     }
 
-    private static List<Stanza> parse(Cursor index, Predicate<String> fields, ReadTools reader) throws IOException {
-        return reader.files()
+    private static List<Stanza> parse(Cursor index, Predicate<String> fields, ReadTools tools) throws IOException {
+        return tools.files()
                 .context()
                 .decompressor()
-                .read(index, text -> ControlParser.parse(text, fields, reader.limits()));
+                .read(index, text -> ControlParser.parse(text, fields, tools.limits()));
     }
 
     List<Stanza> packages(String name) throws IOException {
-        return read(name, index -> parsePackages(index, reader))
+        return read(name, index -> parsePackages(index, tools))
                 .orElseThrow(() -> new BadInputException("it has no " + directory + name
                         + (release.isPresent() ? " with a SHA256 or SHA512 in Release" : "")));
     }
 
     /** A part of a Packages or Sources index; empty where the repository has no such index. */
     Optional<List<Stanza>> select(String name, IndexQuery query) throws IOException {
-        return cached(
-                        name,
-                        query.cacheKey(),
-                        Selected.class,
-                        index -> new Selected((name.endsWith("Sources")
-                                        ? parse(index, OF_SOURCES::contains, reader)
-                                        : parsePackages(index, reader))
-                                .stream().filter(query::matches).toList()))
+        return cached(name, query.cacheKey(), Selected.class, index -> {
+                    List<Stanza> all = name.endsWith("Sources")
+                            ? parse(index, SOURCES_FIELDS::contains, tools)
+                            : parsePackages(index, tools);
+                    return new Selected(all.stream().filter(query::matches).toList());
+                })
                 .map(Selected::stanzas);
     }
 
-    /** The signed digest and the question decide the result, so it is kept under both. */
-    <T> Optional<T> cached(String name, String question, Class<T> type, DigestingStream.Reading<T> parser)
+    /**
+     * Parses an index, and caches the result under its digest from the Release file. Empty if there is no such index.
+     *
+     * @param parserKey tells apart the results that different parsers give for one index
+     */
+    <T> Optional<T> cached(String name, String parserKey, Class<T> type, DigestingStream.Reading<T> parser)
             throws IOException {
         FactsCache.Deferred<T> reading = () -> read(name, parser).orElseThrow(() -> new NoSuchFileException(name));
         ListedFile listed = SUFFIXES.stream()
-                .flatMap(suffix -> Stream.ofNullable(listed(name + suffix)))
+                .map(suffix -> releaseEntry(name + suffix))
+                .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
         try {
-            return Optional.of(
-                    listed == null
-                            ? reading.read()
-                            : reader.cache()
-                                    .obtain(
-                                            Digest.sha256((listed.digest() + " " + question).getBytes(UTF_8)),
-                                            InputStream::nullInputStream,
-                                            type,
-                                            reading));
+            if (listed == null) {
+                return Optional.of(reading.read());
+            }
+            Digest key = Digest.sha256((listed.digest() + " " + parserKey).getBytes(UTF_8));
+            return Optional.of(tools.cache().obtain(key, InputStream::nullInputStream, type, reading));
         } catch (NoSuchFileException absent) {
             return Optional.empty();
         }
     }
 
-    private @Nullable ListedFile listed(String name) {
-        return release.map(each -> each.files().get(name)).orElse(null);
+    private @Nullable ListedFile releaseEntry(String name) {
+        return release.isEmpty() ? null : release.get().files().get(name);
     }
 
-    /** A Release file lists forms of an index that the mirror need not have, so try each. */
+    /** Tries each compression, as a Release file also lists forms of an index that the mirror does not have. */
     private <T> Optional<T> read(String name, DigestingStream.Reading<T> parser) throws IOException {
         for (String suffix : SUFFIXES) {
-            ListedFile listed = listed(name + suffix);
-            for (String path :
-                    release.isPresent() && listed == null ? List.<String>of() : places(name + suffix, listed)) {
+            ListedFile listed = releaseEntry(name + suffix);
+            if (release.isPresent() && listed == null) {
+                continue;
+            }
+            for (String path : pathsToTry(name + suffix, listed)) {
                 try (InputStream in = mirror.file(directory + path).open()) {
                     return Optional.of(
                             listed == null
@@ -150,16 +154,14 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
     }
 
     /** While a mirror is being updated, only the file that is named by its hash still matches the Release file. */
-    private List<String> places(String name, @Nullable ListedFile listed) {
-        boolean byHash = release.filter(
-                        each -> each.fields().text("Acquire-By-Hash").equalsIgnoreCase("yes"))
-                .isPresent();
-        return listed == null || !byHash
-                ? List.of(name)
-                : List.of(
-                        name.substring(0, name.lastIndexOf('/') + 1) + "by-hash/"
-                                + listed.digest().algorithm().toUpperCase(Locale.ROOT) + "/"
-                                + listed.digest().hex(),
-                        name);
+    private List<String> pathsToTry(String name, @Nullable ListedFile listed) {
+        boolean byHash = release.isPresent()
+                && release.get().fields().text("Acquire-By-Hash").equalsIgnoreCase("yes");
+        if (listed == null || !byHash) {
+            return List.of(name);
+        }
+        String parent = name.substring(0, name.lastIndexOf('/') + 1);
+        String algorithm = listed.digest().algorithm().toUpperCase(Locale.ROOT);
+        return List.of(parent + "by-hash/" + algorithm + "/" + listed.digest().hex(), name);
     }
 }

@@ -25,7 +25,7 @@ import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.http.Download;
 import org.rocmaudit.internal.support.http.Http;
 
-/** Where a repository's files are, by their names relative to its top. */
+/** Gives access to a repository's files, by their names relative to its top. */
 public interface Mirror {
     Blob file(String name);
 
@@ -47,29 +47,32 @@ public interface Mirror {
                 || (e instanceof Http.StatusException status && (status.isAbsence() || status.isForbidden()));
     }
 
-    /** An address, a directory, or a list of mirrors as apt's mirror+file: names one, of which the first is taken. */
-    static Mirror at(String source, Path workingDirectory, ReadTools reader) throws IOException {
+    /** @param source an address, a directory, or a list of mirrors in apt's form mirror+file:PATH */
+    static Mirror at(String source, Path workingDirectory, ReadTools tools) throws IOException {
         if (source.startsWith("mirror+")) {
             String list = source.substring("mirror+".length()).replaceFirst("/+$", "");
-            byte[] text = at(PosixPath.parent(list), workingDirectory, reader)
-                    .read(PosixPath.name(list), reader.limits())
-                    .orElseThrow(() -> new BadInputException("there is no such list of mirrors"));
-            return at(
-                    DataLine.parse(Names.ofTextFile(text)).stream()
-                            .filter(line -> !line.first().startsWith("mirror+"))
-                            .min(Comparator.comparingLong(Mirror::priority))
-                            .orElseThrow(() -> new BadInputException("the list names no mirror"))
-                            .first(),
-                    workingDirectory,
-                    reader);
+            return at(firstMirrorOf(list, workingDirectory, tools), workingDirectory, tools);
         }
+
         URI address = Http.parse(source).orElse(null);
         if (address == null && withoutFileScheme(source).contains("://")) {
             throw new BadInputException("only http, https and file addresses are supported");
         }
         return address != null
-                ? remote(address, reader)
-                : local(workingDirectory.resolve(withoutFileScheme(source)).normalize(), reader.progress());
+                ? remote(address, tools)
+                : local(workingDirectory.resolve(withoutFileScheme(source)).normalize(), tools.progress());
+    }
+
+    /** The mirror that apt tries first: the one with the lowest "priority:N". */
+    private static String firstMirrorOf(String list, Path workingDirectory, ReadTools tools) throws IOException {
+        byte[] text = at(PosixPath.parent(list), workingDirectory, tools)
+                .read(PosixPath.name(list), tools.limits())
+                .orElseThrow(() -> new BadInputException("there is no such list of mirrors"));
+        return DataLine.parse(Names.ofTextFile(text)).stream()
+                .filter(line -> !line.first().startsWith("mirror+"))
+                .min(Comparator.comparingLong(Mirror::priority))
+                .orElseThrow(() -> new BadInputException("the list names no mirror"))
+                .first();
     }
 
     private static long priority(DataLine line) {
@@ -95,22 +98,19 @@ public interface Mirror {
     }
 
     /** A user and password in the address become basic auth. */
-    static Mirror remote(URI top, ReadTools reader) {
-        Http http = new Http(reader.http());
+    static Mirror remote(URI top, ReadTools tools) {
+        Http http = new Http(tools.http());
         String base = top.getScheme() + "://" + top.getHost() + (top.getPort() < 0 ? "" : ":" + top.getPort())
                 + top.getRawPath();
-        return name -> () -> {
-            String path = encoded(name);
-            return new Download(
-                    http,
-                    range -> {
-                        Map<String, String> headers = new HashMap<>(range);
-                        if (top.getUserInfo() != null) {
-                            headers.put("Authorization", Http.basic(top.getUserInfo()));
-                        }
-                        return http.get(URI.create(PosixPath.join(base, path)), headers);
-                    },
-                    reader.progress()::advance);
-        };
+        return name -> () -> new Download(
+                http,
+                range -> {
+                    Map<String, String> headers = new HashMap<>(range);
+                    if (top.getUserInfo() != null) {
+                        headers.put("Authorization", Http.basic(top.getUserInfo()));
+                    }
+                    return http.get(URI.create(PosixPath.join(base, encoded(name))), headers);
+                },
+                tools.progress()::advance);
     }
 }

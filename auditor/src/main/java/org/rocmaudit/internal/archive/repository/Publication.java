@@ -5,10 +5,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a repository says of itself.
+ * What a repository publishes besides its package list: the Release file's data, and the further indexes.
  *
  * @param suite the name in its Release file, which is the one that wanna-build knows
- * @param shippers the packages that have a library of some name
+ * @param shippers from a library's file name to the packages that ship it, as in "libfoo1 (in /usr/lib)"
  */
 public record Publication(
         @Nullable String suite,
@@ -18,6 +18,7 @@ public record Publication(
         Function<String, List<String>> shippers) {
     static final Publication NONE = ofSeveral(List.of());
 
+    /** For apt's sources together, which share no suite or date. */
     static Publication ofSeveral(List<Publication> parts) {
         return new Publication(
                 null,

@@ -24,43 +24,77 @@ import org.rocmaudit.internal.support.Names;
 
 /** A repository's Release file, once its signature and date have been accepted. */
 record Release(Stanza fields, Map<String, ListedFile> files) {
-    /** Those that are strong enough, the usual one first. */
+    /** The checksums that are strong enough to verify a file, the usual one first. */
     static final List<String> DIGESTS = List.of("sha256", "sha512");
 
-    /** Empty for an unsigned repository that has none, where that is allowed. */
-    static Optional<Release> load(Mirror mirror, String directory, Trust trust, ReadTools reader) throws IOException {
-        Optional<byte[]> inline = mirror.read(directory + "InRelease", reader.limits());
-        String name = directory + (inline.isPresent() ? "InRelease" : "Release");
-        byte[] data = inline.isPresent()
-                ? inline.get()
-                : mirror.read(name, reader.limits()).orElse(null);
-        if (data == null && !directory.isEmpty() && !trust.allowUnsigned()) {
+    /**
+     * Where a suite's Release file is, below the top of the repository: "dists/sid/" for sid. As in sources.list, the
+     * suite of a flat repository is that directory itself, such as "./" or "sub/".
+     */
+    static String directoryOf(String suite) {
+        return isFlat(suite) ? suite.replaceFirst("^\\.?/", "") : "dists/" + suite + "/";
+    }
+
+    static boolean isFlat(String suite) {
+        return suite.isEmpty() || suite.endsWith("/");
+    }
+
+    /** Empty if there is no Release file and {@code trust} allows unsigned repositories. */
+    static Optional<Release> load(Mirror mirror, String directory, Trust trust, ReadTools tools) throws IOException {
+        Optional<byte[]> inRelease = mirror.read(directory + "InRelease", tools.limits());
+        String name = directory + (inRelease.isPresent() ? "InRelease" : "Release");
+        Optional<byte[]> content = inRelease.isPresent() ? inRelease : mirror.read(name, tools.limits());
+        if (content.isEmpty() && trust.allowUnsigned()) {
+            return Optional.empty();
+        }
+        if (content.isEmpty() && !directory.isEmpty()) {
             throw new BadInputException(
                     "it has neither " + directory + "InRelease nor Release, or denies access to them; check --suite");
         }
         try {
+            byte[] text = content.orElseThrow(Release::notSigned);
             Optional<byte[]> signature =
-                    inline.isPresent() || data == null ? Optional.empty() : mirror.read(name + ".gpg", reader.limits());
-            // apt keeps an InRelease that it could not verify under the name Release.
-            ClearSigned signed = data == null || signature.isPresent()
-                    ? null
-                    : ClearSigned.parse(new String(data, ISO_8859_1)).orElse(null);
-            if (signed != null) {
-                data = signed.text().getBytes(ISO_8859_1);
-                signature = Optional.of(signed.signature().getBytes(ISO_8859_1));
+                    inRelease.isPresent() ? Optional.empty() : mirror.read(name + ".gpg", tools.limits());
+            if (signature.isEmpty()) {
+                // Even a file named Release may be clear-signed: apt keeps an InRelease that it could not verify under
+                // that name.
+                ClearSigned signed =
+                        ClearSigned.parse(new String(text, ISO_8859_1)).orElse(null);
+                if (signed != null) {
+                    text = signed.text().getBytes(ISO_8859_1);
+                    signature = Optional.of(signed.signature().getBytes(ISO_8859_1));
+                }
             }
             if (!trust.allowUnsigned()) {
-                if (data == null || signature.isEmpty()) {
-                    throw new BadInputException(
-                            "the repository is not signed; pass --allow-unsigned to read it anyway");
-                }
                 SignatureCheck.verify(
-                        data, signature.get(), trust, reader.http().environment());
+                        text,
+                        signature.orElseThrow(Release::notSigned),
+                        trust,
+                        tools.http().environment());
             }
-            return data == null ? Optional.empty() : Optional.of(parse(Names.decode(data), trust));
+            return Optional.of(parse(Names.decode(text), trust));
         } catch (IOException e) {
             throw Failures.within(name, e);
         }
+    }
+
+    private static BadInputException notSigned() {
+        return new BadInputException("the repository is not signed; pass --allow-unsigned to read it anyway");
+    }
+
+    List<String> architectures() {
+        return Words.split(fields.text("architectures"));
+    }
+
+    boolean listsFileStartingWith(String prefix) {
+        return files.keySet().stream().anyMatch(name -> name.startsWith(prefix));
+    }
+
+    /** Whether a component's Architecture: all packages have an index of their own, which a client has to read. */
+    boolean hasSeparateIndexForAll(String component) {
+        return fields.get("No-Support-for-Architecture-all").isEmpty()
+                && architectures().contains("all")
+                && listsFileStartingWith(component + "/binary-all/");
     }
 
     /** A security suite calls its components updates/main and so on, but keeps them where any suite does. */
@@ -70,7 +104,7 @@ record Release(Stanza fields, Map<String, ListedFile> files) {
                 .toList();
     }
 
-    /** As ISO 8601, or null where it has none that can be read. Nothing is trusted by it. */
+    /** The Date field as ISO 8601, or null if it cannot be parsed. That is no error, as no check depends on it. */
     @Nullable
     String date() {
         try {
@@ -98,6 +132,7 @@ record Release(Stanza fields, Map<String, ListedFile> files) {
         return new Release(fields, files);
     }
 
+    /** Accepts RFC 1123 dates, and also "UTC", an hour of one digit, extra spaces and any day of the week. */
     private static Instant parseDate(String field, String text) throws BadInputException {
         try {
             String date = Words.spaced(Words.split(text.substring(text.indexOf(',') + 1)))

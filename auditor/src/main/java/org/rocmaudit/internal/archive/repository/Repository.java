@@ -23,11 +23,12 @@ import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
 
 /**
- * A repository's index.
+ * The packages that a repository lists, and the means to read them.
  *
- * @param supporting packages that only supply dependencies
- * @param onRequest the versions that apt installs only when it is told to
+ * @param mirrors for each listed package, the mirror that has its file
  * @param suite null for a flat repository or a pool, which need not hold its packages' dependencies
+ * @param supporting packages that only supply dependencies
+ * @param onRequest the versions that apt installs only when they are named, as in NAME=VERSION
  * @param failures the files of a pool that are not packages after all, or those of apt's sources that could not be read
  */
 public record Repository(
@@ -88,36 +89,44 @@ public record Repository(
         return Stream.concat(packages.stream(), supporting.stream()).toList();
     }
 
-    /** A package of an index is verified as it streams, and its facts are kept by its checksum. */
-    public Content read(Stanza listed, ReadTools reader) {
+    /** Reads one package. A package that cannot be read gives a {@link Content.Failed}. */
+    public Content read(Stanza listed, ReadTools tools) {
         String name = listed.text("Filename");
-        Mirror mirror = mirrors.apply(listed);
         try {
-            if (listed.get(IndexLoader.FROM_POOL).isPresent()) {
-                try (InputStream in = mirror.file(name).open()) {
-                    Rereader again = (wanted, visitor) -> mirror.file(name).read(deb -> visit(visitor, deb));
-                    return new Content.Packaged(
-                            DebReader.read(Cursor.over(in), reader.files()),
-                            again.asPackage(reader.files().context()));
-                }
-            }
-            String algorithm = Release.DIGESTS.stream()
-                    .filter(field -> listed.get(field).isPresent())
-                    .findFirst()
-                    .orElseThrow(() -> new BadInputException("the index gives no SHA256 or SHA512 for it"));
-            ListedFile file = ListedFile.of(name, listed.text("Size"), algorithm, listed.text(algorithm));
-            Blob blob = mirror.file(name);
-            DebPackage deb = reader.cache()
-                    .obtain(
-                            file.digest(),
-                            blob,
-                            DebPackage.class,
-                            () -> verified(blob, file, content -> DebReader.read(content, reader.files())));
-            Rereader again = (wanted, visitor) -> verified(blob, file, content -> visit(visitor, content));
-            return new Content.Packaged(deb, again.asPackage(reader.files().context()));
+            Blob blob = mirrors.apply(listed).file(name);
+            return listed.get(IndexLoader.FROM_POOL).isPresent()
+                    ? readUnverified(blob, tools)
+                    : readVerified(blob, listed, tools);
         } catch (IOException e) {
             return new Content.Failed(listed.packageName(), SubjectKind.PACKAGE, listed, Failures.describe(name, e));
         }
+    }
+
+    private static Content readUnverified(Blob blob, ReadTools tools) throws IOException {
+        try (InputStream in = blob.open()) {
+            Rereader again = (wanted, visitor) -> blob.read(deb -> visit(visitor, deb));
+            return new Content.Packaged(
+                    DebReader.read(Cursor.over(in), tools.files()),
+                    again.asPackage(tools.files().context()));
+        }
+    }
+
+    /** The package is verified as it streams, and its facts are cached by its checksum. */
+    private static Content readVerified(Blob blob, Stanza listed, ReadTools tools) throws IOException {
+        String algorithm = Release.DIGESTS.stream()
+                .filter(field -> listed.get(field).isPresent())
+                .findFirst()
+                .orElseThrow(() -> new BadInputException("the index gives no SHA256 or SHA512 for it"));
+        ListedFile file =
+                ListedFile.of(listed.text("Filename"), listed.text("Size"), algorithm, listed.text(algorithm));
+        DebPackage deb = tools.cache()
+                .obtain(
+                        file.digest(),
+                        blob,
+                        DebPackage.class,
+                        () -> verified(blob, file, content -> DebReader.read(content, tools.files())));
+        Rereader again = (wanted, visitor) -> verified(blob, file, content -> visit(visitor, content));
+        return new Content.Packaged(deb, again.asPackage(tools.files().context()));
     }
 
     private static <T> T verified(Blob blob, ListedFile file, DigestingStream.Reading<T> reading) throws IOException {

@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Which packages ship a library, by the Contents indexes. They are large, so they are read only once one is missed. */
+/** Tells from the Contents indexes which packages ship a library. They are large, so they are read only at the first question. */
 final class Shippers implements Function<String, List<String>> {
     private final Indexes indexes;
     private final List<String> names;
-    private @Nullable List<Libraries> read;
+    private @Nullable List<Libraries> loaded;
 
     /** From a library's file name to each package that has it, with the directory. */
     record Libraries(Map<String, List<String>> byName) {}
@@ -32,10 +32,10 @@ final class Shippers implements Function<String, List<String>> {
 
     @Override
     public synchronized List<String> apply(String library) {
-        if (read == null) {
-            read = names.stream().flatMap(name -> read(name).stream()).toList();
+        if (loaded == null) {
+            loaded = names.stream().flatMap(name -> read(name).stream()).toList();
         }
-        return read.stream()
+        return loaded.stream()
                 .flatMap(each -> each.byName.getOrDefault(library, List.of()).stream())
                 .toList();
     }
@@ -46,8 +46,9 @@ final class Shippers implements Function<String, List<String>> {
                     name,
                     "",
                     Libraries.class,
-                    index -> indexes.reader().files().context().decompressor().read(index, Shippers::parse));
-        } catch (IOException onlyAHint) {
+                    index -> indexes.tools().files().context().decompressor().read(index, Shippers::parse));
+        } catch (IOException e) {
+            // The answer only adds a hint to a finding, so the run goes on without it.
             return Optional.empty();
         }
     }

@@ -31,30 +31,35 @@ final class SignatureCheck {
         Path program = gpgv.or(() -> Tool.find("sqv", environment))
                 .orElseThrow(
                         () -> new IOException("verifying it needs gpgv or sqv; install one, or pass --allow-unsigned"));
-        byte[] keys = joined(trust.keyrings().isEmpty() ? systemKeyrings() : trust.keyrings());
+        byte[] keys = joinKeyrings(trust.keyrings().isEmpty() ? systemKeyrings() : trust.keyrings());
         try (Scratch.Folder directory = new Scratch.Folder()) {
-            List<Path> files = Stream.of("keyring.gpg", "Release.gpg", "Release")
-                    .map(directory::resolve)
-                    .toList();
-            List<byte[]> contents = List.of(keys, signature, data);
             List<String> command = new ArrayList<>(List.of(program.toString()));
-            command.addAll(
-                    gpgv.isPresent()
-                            ? List.of("--homedir", directory.resolve("").toString(), "--status-fd", "1", "--keyring")
-                            : List.of("--keyring"));
-            for (int i = 0; i < files.size(); i++) {
-
-                command.add(Files.write(files.get(i), contents.get(i)).toString());
+            if (gpgv.isPresent()) {
+                command.addAll(List.of("--homedir", directory.resolve("").toString(), "--status-fd", "1"));
             }
-            judge(Tool.run(command, new byte[0]), gpgv.isPresent());
+            command.add("--keyring");
+            command.add(Files.write(directory.resolve("keyring.gpg"), keys).toString());
+            command.add(Files.write(directory.resolve("Release.gpg"), signature).toString());
+            command.add(Files.write(directory.resolve("Release"), data).toString());
+            Tool.Result result = Tool.run(command, new byte[0]);
+            Set<String> statuses = statusKeywords(result.output());
+            if (statuses.contains("BADSIG")) {
+                throw new BadInputException("bad signature: the file is not what was signed");
+            }
+            // gpgv's exit status demands that every signature be good, so its status lines decide.
+            boolean hasGoodSignature = gpgv.isPresent() ? statuses.contains("GOODSIG") : result.status() == 0;
+            if (!hasGoodSignature) {
+                throw new BadInputException("no good signature by a key of the keyring (see --keyring)");
+            }
         }
     }
 
-    static byte[] joined(List<Path> keyrings) throws IOException {
+    /** Concatenates keyring files into one binary keyring. */
+    static byte[] joinKeyrings(List<Path> keyrings) throws IOException {
         ByteArrayOutputStream keys = new ByteArrayOutputStream();
         for (Path keyring : keyrings) {
             try {
-                keys.write(binary(Files.readAllBytes(keyring)));
+                keys.write(dearmor(Files.readAllBytes(keyring)));
             } catch (IOException e) {
                 throw Failures.within(keyring.toString(), e);
             }
@@ -62,23 +67,17 @@ final class SignatureCheck {
         return keys.toByteArray();
     }
 
-    private static void judge(Tool.Result result, boolean gpgv) throws BadInputException {
-        Set<String> statuses = result.output()
-                .lines()
+    /** The second word of each of gpgv's status lines, as in "[GNUPG:] GOODSIG ...". */
+    private static Set<String> statusKeywords(String output) {
+        return output.lines()
                 .map(Words::split)
                 .filter(words -> words.size() > 1)
                 .map(words -> words.get(1))
                 .collect(Collectors.toSet());
-        if (statuses.contains("BADSIG")) {
-            throw new BadInputException("bad signature: the file is not what was signed");
-        }
-        if (gpgv ? !statuses.contains("GOODSIG") : result.status() != 0) {
-            throw new BadInputException("no good signature by a key of the keyring (see --keyring)");
-        }
     }
 
     /** gpgv reads no armoured keyring. */
-    private static byte[] binary(byte[] keyring) throws BadInputException {
+    private static byte[] dearmor(byte[] keyring) throws BadInputException {
         String text = new String(keyring, ISO_8859_1);
         if (!text.contains("-----BEGIN PGP PUBLIC KEY BLOCK")) {
             return keyring;
@@ -94,11 +93,15 @@ final class SignatureCheck {
                 }
             } else if (line.startsWith("-----BEGIN")) {
                 block.setLength(0);
-            } else if (!line.contains(":") && !(line.startsWith("=") && line.length() == 5)) {
+            } else if (!isArmorHeaderOrChecksum(line)) {
                 block.append(line);
             }
         }
         return keys.toByteArray();
+    }
+
+    private static boolean isArmorHeaderOrChecksum(String line) {
+        return line.contains(":") || (line.startsWith("=") && line.length() == 5);
     }
 
     private static List<Path> systemKeyrings() {

@@ -14,22 +14,23 @@ import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.text.Words;
 
-/** What the Sources index says of some source packages, and so of their binary packages. */
+/** Looks up source packages in the part of a Sources index that was read. */
 public final class SourceIndex {
     public static final SourceIndex NONE = new SourceIndex(List.of(), List.of());
 
     private final Map<String, List<Stanza>> byName;
-    private final Set<String> built = new HashSet<>();
+    /** "SOURCE VERSION" of each source version that has a binary package in the suite. */
+    private final Set<String> builtVersions = new HashSet<>();
 
     public SourceIndex(List<Stanza> sources, List<Stanza> packages) {
         byName =
                 sources.stream().collect(Collectors.groupingBy(Stanza::packageName, TreeMap::new, Collectors.toList()));
         packages.stream()
                 .filter(binary -> byName.containsKey(binary.sourceName()))
-                .forEach(binary -> built.add(binary.sourceName() + " " + binary.sourceVersion()));
+                .forEach(binary -> builtVersions.add(binary.sourceName() + " " + binary.sourceVersion()));
     }
 
-    /** The very version that it was built from. */
+    /** The source, in the very version that the binary was built from. */
     public Optional<Stanza> of(Stanza binary) {
         return versions(binary.sourceName())
                 .filter(source -> source.version().equals(binary.sourceVersion()))
@@ -40,7 +41,7 @@ public final class SourceIndex {
         return byName.getOrDefault(name, List.of()).stream();
     }
 
-    /** An archive also keeps sources that are only named in Built-Using. */
+    /** Skips the versions that the archive keeps only because a Built-Using names them. */
     public Optional<Stanza> newest(String name) {
         return versions(name)
                 .filter(source -> !source.text("extra-source-only").equals("yes"))
@@ -53,27 +54,31 @@ public final class SourceIndex {
 
     /** Of the binaries of one source, those that its newest version made. */
     public static List<Stanza> ofNewestVersion(List<Stanza> binaries) {
-        Optional<String> newest = binaries.stream().map(Stanza::sourceVersion).max(DebianVersion::compare);
+        String newest = binaries.stream()
+                .map(Stanza::sourceVersion)
+                .max(DebianVersion::compare)
+                .orElse("");
         return binaries.stream()
-                .filter(binary -> newest.equals(Optional.of(binary.sourceVersion())))
+                .filter(binary -> binary.sourceVersion().equals(newest))
                 .toList();
     }
 
-    private static boolean builds(Stanza source, String name) {
-        return Relation.names(source.text("binary")).contains(name);
-    }
-
-    /** The version of its source that no longer builds it. That counts once it has itself been built. */
+    /**
+     * If the binary is cruft, the newer version of its source that no longer builds it. A version that has not been built
+     * itself yet makes no cruft.
+     */
     public Optional<String> droppedBy(Stanza binary) {
-        return newest(binary.sourceName())
-                .filter(source -> DebianVersion.compare(source.version(), binary.sourceVersion()) > 0
-                        && source.get("binary").isPresent()
-                        && !builds(source, binary.packageName())
-                        && built.contains(source.packageName() + " " + source.version()))
-                .map(Stanza::version);
+        Stanza source = newest(binary.sourceName()).orElse(null);
+        if (source == null || DebianVersion.compare(source.version(), binary.sourceVersion()) <= 0) {
+            return Optional.empty();
+        }
+        boolean omitsBinary = source.get("binary").isPresent()
+                && !Relation.names(source.text("binary")).contains(binary.packageName());
+        boolean isBuilt = builtVersions.contains(source.packageName() + " " + source.version());
+        return omitsBinary && isBuilt ? Optional.of(source.version()) : Optional.empty();
     }
 
-    /** Whether the source of this binary also builds that Architecture: all package. */
+    /** Whether the source of this binary also builds an Architecture: all package with this name. */
     public boolean buildsForAll(Stanza binary, String name) {
         return of(binary).stream()
                 .flatMap(source -> source.text("package-list").lines())

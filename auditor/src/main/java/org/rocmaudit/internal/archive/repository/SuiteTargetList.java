@@ -8,8 +8,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.audit.report.SuiteTargets;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.deb.DebianVersion;
@@ -18,6 +16,7 @@ import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.TreeBuilder;
 import org.rocmaudit.internal.model.text.DataLine;
@@ -29,37 +28,38 @@ public final class SuiteTargetList {
 
     /** Empty where the suite has no such package, or it cannot be read. */
     public static Optional<SuiteTargets> of(Repository repository, ReadTools tools) {
-        return repository.withSupporting().stream()
-                .filter(listed -> listed.packageName().equals(SourcePackage.TARGET_SOURCE))
+        Stanza listed = repository.withSupporting().stream()
+                .filter(each -> each.packageName().equals(SourcePackage.TARGET_SOURCE))
                 .max(Comparator.comparing(Stanza::version, DebianVersion::compare))
-                .flatMap(listed -> read(
-                                repository.read(listed, tools),
-                                requireNonNullElse(repository.publication().suite(), "unstable"),
-                                tools)
-                        .map(targets -> new SuiteTargets(listed.version(), targets)));
+                .orElse(null);
+        if (listed == null) {
+            return Optional.empty();
+        }
+        String suite = requireNonNullElse(repository.publication().suite(), "unstable");
+        List<String> targets = readList(repository.read(listed, tools), suite, tools);
+        return targets.isEmpty() ? Optional.empty() : Optional.of(new SuiteTargets(listed.version(), targets));
     }
 
     /** As for rocm-target-arch, a suite without a list of its own has that of unstable. */
-    private static Optional<List<String>> read(Content content, String suite, ReadTools tools) {
+    private static List<String> readList(Content content, String suite, ReadTools tools) {
+        // A list may be a symbolic link to another, which only a file tree can follow.
         TreeBuilder files = new TreeBuilder(true);
         content.entries().forEach(entry -> files.install(entry, Origin.context(SourcePackage.TARGET_SOURCE)));
         FileTree tree = files.tree();
-        Set<Rereader.Member> list = Stream.of(suite, "unstable")
-                .flatMap(name -> tree.find(SourcePackage.TARGET_LISTS + name).stream())
-                .limit(1)
-                .map(file -> new Rereader.Member(0, file.shippedPath()))
-                .collect(Collectors.toSet());
+        Node list =
+                tree.find(SourcePackage.TARGET_LISTS + suite).or(() -> tree.find(SourcePackage.TARGET_LISTS + "unstable")).orElse(null);
+        if (list == null) {
+            return List.of();
+        }
         List<String> targets = new ArrayList<>();
         try {
-            content.again()
-                    .read(
-                            list,
-                            (member, text) -> DataLine.parse(
-                                            Names.ofTextFile(tools.limits().readAll(text, member.path())))
-                                    .forEach(line -> targets.addAll(line.words())));
-        } catch (IOException unknown) {
-            return Optional.empty();
+            content.again().read(Set.of(new Rereader.Member(0, list.shippedPath())), (member, bytes) -> {
+                String text = Names.ofTextFile(tools.limits().readAll(bytes, member.path()));
+                DataLine.parse(text).forEach(line -> targets.addAll(line.words()));
+            });
+        } catch (IOException unreadable) {
+            return List.of();
         }
-        return Optional.<List<String>>of(targets).filter(any -> !targets.isEmpty());
+        return targets;
     }
 }

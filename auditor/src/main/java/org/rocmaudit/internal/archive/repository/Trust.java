@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * What a repository must prove.
+ * How a repository's Release file is verified.
  *
- * @param keyrings empty for the system's
+ * @param keyrings the keys that may have signed it; empty for the system's keyrings
  */
 public record Trust(List<Path> keyrings, boolean allowUnsigned, boolean allowExpired) {}
