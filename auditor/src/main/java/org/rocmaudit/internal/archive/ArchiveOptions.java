@@ -7,8 +7,9 @@ import org.rocmaudit.internal.archive.run.SimulatedTargets;
 import org.rocmaudit.internal.archive.select.Scope;
 
 /**
- * What an archive run is asked.
+ * The options of an archive run.
  *
+ * @param pretences the --pretend options
  * @param overlay the suite whose ROCm sources are taken as uploaded; the scope's names then choose among those
  */
 public record ArchiveOptions(
@@ -17,7 +18,7 @@ public record ArchiveOptions(
         boolean indexOnly,
         List<SimulatedTargets> pretences,
         @Nullable String overlay) {
-    /** Which packages are audited. */
+    /** With an overlay, the names choose among the uploads, and so do not narrow the audit. */
     Scope audited() {
         return overlay == null ? scope : new Scope(scope.all(), List.of(), scope.shard(), scope.field());
     }

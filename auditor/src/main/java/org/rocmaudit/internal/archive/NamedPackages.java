@@ -41,32 +41,25 @@ final class NamedPackages implements PackageLookup.Found {
         this.tools = tools;
     }
 
-    List<Stanza> find(AptName wanted) {
-        List<Stanza> named = wanted.choose(
-                Stream.concat(
-                                repository.withSupporting().stream(),
-                                repository.onRequest().stream().filter(any -> wanted.version() != null))
-                        .toList(),
-                Stanza::packageName,
-                Stanza::version,
-                Stanza::architecture);
-        if (named.isEmpty()
-                && repository.onRequest().stream()
-                        .anyMatch(listed -> listed.packageName().equals(wanted.name()))) {
+    /** The wanted package, once for each architecture. */
+    private List<Stanza> find(AptName wanted) {
+        List<Stanza> candidates = new ArrayList<>(repository.withSupporting());
+        if (wanted.version() != null) {
+            candidates.addAll(repository.onRequest());
+        }
+        List<Stanza> found = wanted.choose(candidates, Stanza::packageName, Stanza::version, Stanza::architecture);
+        if (!found.isEmpty()) {
+            return found;
+        }
+        if (repository.hasOnRequest(wanted.name())) {
             throw new UsageException("apt's pins leave " + wanted.name()
                     + " without a candidate; name a version, as in apt:NAME=VERSION");
         }
-        if (named.isEmpty()) {
-            throw Spelling.unknown(
-                    "package",
-                    wanted.name(),
-                    repository.withSupporting().stream()
-                            .map(Stanza::packageName)
-                            .filter(name ->
-                                    Math.abs(name.length() - wanted.name().length()) < 4)
-                            .toList());
-        }
-        return named;
+        List<String> ofSimilarLength = repository.withSupporting().stream()
+                .map(Stanza::packageName)
+                .filter(name -> Math.abs(name.length() - wanted.name().length()) < 4)
+                .toList();
+        throw Spelling.unknown("package", wanted.name(), ofSimilarLength);
     }
 
     @Override
