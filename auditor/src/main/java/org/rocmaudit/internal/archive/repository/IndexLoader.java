@@ -37,10 +37,10 @@ public final class IndexLoader {
     private final ReadTools tools;
     private final Path workingDirectory;
 
-    /** Loads the indexes below the Release file of one suite of a mirror. */
+    /** Loads the indexes below the Release file in one directory of a mirror. */
     @FunctionalInterface
-    private interface Suites {
-        Indexes load(String suite) throws IOException;
+    private interface MirrorIndexes {
+        Indexes in(String directory) throws IOException;
     }
 
     public IndexLoader(ArchiveRequest request, ReadTools tools, Path workingDirectory) {
@@ -90,14 +90,14 @@ public final class IndexLoader {
             Mirror mirror = apt == null
                     ? Mirror.at(source, workingDirectory, tools)
                     : AptTransport.mirrorFor(source, apt, workingDirectory, tools);
-            Suites suites = name -> loadIndexes(mirror, Release.directoryOf(name), source, apt);
+            MirrorIndexes mirrorIndexes = directory -> loadIndexes(mirror, directory, source, apt);
             Repository repository;
             if (suite == null) {
-                repository = withoutSuite(mirror, source, suites);
+                repository = withoutSuite(mirror, source, mirrorIndexes);
             } else if (suite.endsWith("/")) {
-                repository = ofFlat(suites.load(suite));
+                repository = ofFlat(mirrorIndexes.in(Release.directoryOf(suite)));
             } else {
-                repository = ofSuite(suite, suites);
+                repository = ofSuite(suite, mirrorIndexes);
             }
             if (repository.withSupporting().isEmpty() && repository.failures().isEmpty()) {
                 throw new BadInputException("it lists no package");
@@ -131,7 +131,7 @@ public final class IndexLoader {
     }
 
     /** The source is then a Packages file, a directory of .deb files (a pool), or a flat repository. */
-    private Repository withoutSuite(Mirror mirror, String source, Suites suites) throws IOException {
+    private Repository withoutSuite(Mirror mirror, String source, MirrorIndexes mirrorIndexes) throws IOException {
         Path path = workingDirectory.resolve(Mirror.withoutFileScheme(source)).normalize();
         boolean local = Http.parse(source).isEmpty() && !source.startsWith("mirror+");
         if (local && !Files.isDirectory(path)) {
@@ -143,7 +143,7 @@ public final class IndexLoader {
             }
             return ofPool(path, mirror);
         }
-        return ofFlat(suites.load("./"));
+        return ofFlat(mirrorIndexes.in(""));
     }
 
     private Repository ofFlat(Indexes indexes) throws IOException {
@@ -157,8 +157,8 @@ public final class IndexLoader {
                 Publication.of(indexes, List.of(), List.of()));
     }
 
-    private Repository ofSuite(String suite, Suites suites) throws IOException {
-        Indexes indexes = suites.load(suite);
+    private Repository ofSuite(String suite, MirrorIndexes mirrorIndexes) throws IOException {
+        Indexes indexes = mirrorIndexes.in(Release.belowDists(suite));
         List<String> offered = indexes.release().map(Release::components).orElse(List.of());
         List<String> components = request.components();
         if (components.isEmpty()) {
@@ -169,7 +169,7 @@ public final class IndexLoader {
             supporting.addAll(packages(indexes, List.of("main")));
         }
         for (String base : request.baseSuites()) {
-            supporting.addAll(packages(suites.load(base), List.of("main")));
+            supporting.addAll(packages(mirrorIndexes.in(Release.belowDists(base)), List.of("main")));
         }
         List<String> contentsIndexes = new ArrayList<>();
         for (String component : components) {
