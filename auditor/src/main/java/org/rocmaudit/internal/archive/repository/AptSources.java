@@ -91,7 +91,7 @@ final class AptSources {
         return missing;
     }
 
-    /** apt keeps no index that the Release file shows to be empty. A component that Release does not name is a mistake instead. */
+    /** apt keeps no index that Release shows to be empty. A component that Release lacks is a mistake instead. */
     private boolean isEmpty(AptIndex index) throws IOException {
         Release release = index.release(new Trust(List.of(), true, true), tools).orElse(null);
         if (release == null) {
@@ -155,7 +155,7 @@ final class AptSources {
                 Publication.ofSeveral(publications));
     }
 
-    /** The versions that apt's pins choose. apt is told that nothing is installed, as an installed version may be in no source. */
+    /** The versions that apt's pins choose. Installed versions are hidden from apt, as no source may have them. */
     private Set<String> candidates(Apt apt) throws IOException {
         Set<String> fields = Set.of("package", "architecture", "version");
         return apt

@@ -16,7 +16,7 @@ import org.rocmaudit.internal.support.process.Tool;
 
 /** Fetches the files of one of apt's repositories through apt, into TMPDIR. */
 record AptTransport(Apt apt, String repository, ReadTools tools) implements Mirror {
-    /** Streams the files directly if possible. apt fetches them only if it has a login, proxy, certificate or method of its own. */
+    /** Streams the files directly, unless apt has a login, proxy, certificate or method of its own. */
     static Mirror mirrorFor(String repository, Apt apt, Path workingDirectory, ReadTools tools) throws IOException {
         boolean streams = repository.startsWith("file:")
                 || (Http.parse(repository).isPresent() && !hasLogins(apt) && !hasProxyOrTlsSettings(apt));

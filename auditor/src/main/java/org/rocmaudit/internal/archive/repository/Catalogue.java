@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.Stanza;
 
-/** The indexes of a suite that are read only in part, and only when asked for: its sources and its other architectures. */
+/** A suite's Sources index and its other architectures' Packages, read only in part and only when asked for. */
 public final class Catalogue {
     static final Catalogue NONE = new Catalogue(null, List.of());
 

@@ -30,7 +30,7 @@ import org.rocmaudit.internal.support.http.Http;
 
 /** Finds a repository's Packages indexes and verifies them against its Release file. */
 public final class IndexLoader {
-    /** Marks a stanza that was read from a .deb in a pool, and so has no checksum. No index can have this field name. */
+    /** Marks a stanza that was read from a .deb in a pool, and so has no checksum. No real field has this name. */
     static final String FROM_POOL = ":pool";
 
     private final ArchiveRequest request;
@@ -84,7 +84,7 @@ public final class IndexLoader {
                 : new AptSources(Apt.of(tools.http().environment()), request, tools, workingDirectory).load();
     }
 
-    /** @param apt null unless the source is one of apt's */
+    /** {@code apt} is null unless the source comes from apt's configuration. */
     private Repository load(String source, @Nullable String suite, @Nullable Apt apt) throws IOException {
         try {
             Mirror mirror = apt == null
@@ -108,7 +108,7 @@ public final class IndexLoader {
         }
     }
 
-    /** One of apt's sources may have a key or an expiry of its own, so apt is asked before its Release file is refused. */
+    /** An apt source may have a key or an expiry of its own, so apt is asked before its Release file is refused. */
     private Indexes loadIndexes(Mirror mirror, String directory, String source, @Nullable Apt apt) throws IOException {
         try {
             return Indexes.load(mirror, directory, request.trust(), tools);
@@ -213,7 +213,7 @@ public final class IndexLoader {
         return new Repository(any -> mirror, null, packages, List.of(), List.of(), Publication.NONE);
     }
 
-    /** File names are relative to the repository's top: the nearest directory, from the index upwards, where some exist. */
+    /** Goes up from the index to the first directory in which the packages' relative file names exist. */
     private static Path findTop(Path indexDirectory, List<Stanza> packages) {
         for (Path top = indexDirectory; top != null; top = top.getParent()) {
             File directory = top.toFile();

@@ -47,7 +47,7 @@ public interface Mirror {
                 || (e instanceof Http.StatusException status && (status.isAbsence() || status.isForbidden()));
     }
 
-    /** @param source an address, a directory, or a list of mirrors in apt's form mirror+file:PATH */
+    /** The source is an address, a directory, or a list of mirrors in apt's form mirror+file:PATH. */
     static Mirror at(String source, Path workingDirectory, ReadTools tools) throws IOException {
         if (source.startsWith("mirror+")) {
             String list = source.substring("mirror+".length()).replaceFirst("/+$", "");

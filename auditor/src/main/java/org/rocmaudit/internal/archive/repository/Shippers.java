@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Tells from the Contents indexes which packages ship a library. They are large, so they are read only at the first question. */
+/** Tells which packages ship a library. The Contents indexes are large, so they are read only at the first call. */
 final class Shippers implements Function<String, List<String>> {
     private final Indexes indexes;
     private final List<String> names;

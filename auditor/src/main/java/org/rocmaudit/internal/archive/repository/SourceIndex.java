@@ -64,8 +64,8 @@ public final class SourceIndex {
     }
 
     /**
-     * If the binary is cruft, the newer version of its source that no longer builds it. A version that has not been built
-     * itself yet makes no cruft.
+     * If the binary is cruft, the newer version of its source that no longer builds it. A version that has not
+     * itself been built yet makes no cruft.
      */
     public Optional<String> droppedBy(Stanza binary) {
         Stanza source = newest(binary.sourceName()).orElse(null);

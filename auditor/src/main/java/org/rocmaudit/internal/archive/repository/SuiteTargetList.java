@@ -46,8 +46,9 @@ public final class SuiteTargetList {
         TreeBuilder files = new TreeBuilder(true);
         content.entries().forEach(entry -> files.install(entry, Origin.context(SourcePackage.TARGET_SOURCE)));
         FileTree tree = files.tree();
-        Node list =
-                tree.find(SourcePackage.TARGET_LISTS + suite).or(() -> tree.find(SourcePackage.TARGET_LISTS + "unstable")).orElse(null);
+        Node list = tree.find(SourcePackage.TARGET_LISTS + suite)
+                .or(() -> tree.find(SourcePackage.TARGET_LISTS + "unstable"))
+                .orElse(null);
         if (list == null) {
             return List.of();
         }

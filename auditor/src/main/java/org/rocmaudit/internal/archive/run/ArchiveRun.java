@@ -52,7 +52,7 @@ public final class ArchiveRun {
     /** Receives each candidate, and each dependency that could not be read. */
     @FunctionalInterface
     public interface Sink {
-        /** @param real the subject without the changes of --pretend; null if those do not affect it */
+        /** {@code real} is the subject without the changes of --pretend, or null if those do not affect it. */
         void accept(PlacedInput subject, @Nullable PlacedInput real, List<Stanza> dependencies);
     }
 
@@ -178,7 +178,7 @@ public final class ArchiveRun {
         return size.matches("[0-9]{1,15}") ? Long.parseLong(size) : 0;
     }
 
-    /** Drops the entries that do not matter in a dependency. Most of a package's entries are documentation and headers. */
+    /** Saves memory on a dependency: most of a package's entries are documentation and headers, which nothing loads. */
     private static Content asContext(Content content) {
         if (!(content instanceof Content.Packaged packaged)) {
             return content;

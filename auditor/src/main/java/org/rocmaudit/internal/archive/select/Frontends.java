@@ -40,7 +40,7 @@ public final class Frontends {
                 listed.packageName(), listed.version(), listed.architecture(), whyUninstallable, backends);
     }
 
-    /** The packages that the route's field, such as Suggests, would add. Every alternative counts, as the user may pick any. */
+    /** What the route's field, such as Suggests, would install. Every alternative counts, as the user may pick any. */
     private static Stream<Stanza> addedBy(FrontendPackage.Route route, List<Stanza> installed, PackageSet resolver) {
         String architecture = installed.get(0).architecture();
         return installed.stream()

@@ -42,7 +42,7 @@ public final class GpuUsers {
     /** The packages with a dependency path to ROCm that does not pass through a general-purpose library. */
     private final Set<String> reachingRocm;
 
-    /** @param supporting packages that are not chosen themselves, but through which a path to ROCm may lead */
+    /** The supporting packages are not chosen themselves, but a path to ROCm may lead through them. */
     public GpuUsers(List<Stanza> packages, List<Stanza> supporting, Predicate<Stanza> hasField) {
         this.packages = packages;
         this.hasField = hasField;

@@ -48,7 +48,7 @@ public final class Builds {
 
     private record BuildKey(String source, String version, String architecture) {}
 
-    /** @param forAPlan whether to read the other architectures' indexes too, which only a rebuild plan needs */
+    /** Only a rebuild plan needs the other architectures' indexes, so they are read only {@code forAPlan}. */
     public Builds(
             Repository repository,
             PackageSet resolver,
@@ -103,7 +103,7 @@ public final class Builds {
         return absentArchitectures;
     }
 
-    /** The compiled packages of the architectures that are not audited: those of GPU sources, and the users of what an overlay supersedes. */
+    /** The other architectures' compiled packages that are of a GPU source, or use what an overlay supersedes. */
     Stream<Stanza> elsewhere() {
         return packagesOfOtherArchitectures.values().stream()
                 .flatMap(List::stream)
@@ -139,7 +139,7 @@ public final class Builds {
                 uploaders, followsTargetList, dependencies(source, architecture), otherArchitectures);
     }
 
-    /** For each GPU source that a build needs, one binary to wait for; the -dev package if possible, as that keeps its name. */
+    /** For each GPU source that a build needs, one binary to wait for: if possible the -dev, which keeps its name. */
     List<SubjectReport.BuildDependency> dependencies(Stanza source, String architecture) {
         // Another architecture's index is read only in part. So an audited one resolves the names, and the other gives
         // the versions.

@@ -44,7 +44,7 @@ final class Dependents {
                 .toList();
     }
 
-    /** @param whyBroken says why a package cannot be installed even before the uploads */
+    /** {@code whyBroken} says why a package cannot be installed even before the uploads. */
     List<OverlayReport.Dependent> find(Function<Stanza, Optional<String>> whyBroken) {
         IndexQuery usersOfSuperseded = IndexQuery.usersOf(overlay.supersededNames());
         Map<String, List<Stanza>> bySource = staying.stream()

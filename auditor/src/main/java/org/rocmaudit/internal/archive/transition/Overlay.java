@@ -133,7 +133,7 @@ public final class Overlay {
         return other;
     }
 
-    /** The suite after the uploads. Packages that go stay for as long as something needs them, so they still supply dependencies. */
+    /** The suite after the uploads. A package that goes is kept while it is needed, so it still meets dependencies. */
     public Repository after() {
         Set<Stanza> fromOther = Collections.newSetFromMap(new IdentityHashMap<>());
         arrivals().forEach(fromOther::add);

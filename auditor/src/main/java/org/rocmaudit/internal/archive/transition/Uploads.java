@@ -61,7 +61,7 @@ record Uploads(Overlay overlay, PackageSet resolver, Builds builds, Dependents d
                 .collect(Collectors.toSet());
     }
 
-    /** For each upload, the other architectures on which today's suite has the source, and the new version is not built. */
+    /** For each upload, the other architectures that have its old version and not its new one. */
     private Map<String, SortedSet<String>> unbuiltArchitectures() throws IOException {
         Map<String, SortedSet<String>> unbuilt = new HashMap<>();
         Set<String> architectures = new TreeSet<>();
