@@ -45,8 +45,8 @@ final class AptSources {
         if (!optionsAskForOthers && missingIndexes(system, downloaded).isEmpty() && !anyExpired(downloaded)) {
             return read(system, downloaded, List.of());
         }
-        try (FreshLists fresh =
-                new FreshLists(system, request.trust(), FreshLists.Fetch.RELEASE_AND_PACKAGES, tools.http())) {
+        try (TemporaryAptLists fresh = new TemporaryAptLists(
+                system, request.trust(), TemporaryAptLists.Fetch.RELEASE_AND_PACKAGES, tools.http())) {
             List<AptIndex> updated = fresh.apt().downloaded();
             List<Content.Failed> failures = missingIndexes(fresh.apt(), updated).stream()
                     .map(index -> index.source() + ": apt cannot read it (" + fresh.complaintAbout(index)

@@ -120,7 +120,8 @@ public final class IndexLoader {
                     || apt.configured().stream().noneMatch(isThisSuite)) {
                 throw refused;
             }
-            try (FreshLists fresh = new FreshLists(apt, request.trust(), FreshLists.Fetch.RELEASE_ONLY, tools.http())) {
+            try (TemporaryAptLists fresh =
+                    new TemporaryAptLists(apt, request.trust(), TemporaryAptLists.Fetch.RELEASE_ONLY, tools.http())) {
                 AptIndex accepted = fresh.apt().configured().stream()
                         .filter(isThisSuite.and(AptIndex::isSigned))
                         .findFirst()

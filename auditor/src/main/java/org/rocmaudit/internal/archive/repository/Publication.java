@@ -14,7 +14,7 @@ public record Publication(
         @Nullable String suite,
         @Nullable String date,
         boolean ofDebian,
-        Catalogue catalogue,
+        LazyIndexes lazyIndexes,
         Function<String, List<String>> shippers) {
     static final Publication NONE = ofSeveral(List.of());
 
@@ -24,7 +24,7 @@ public record Publication(
                 null,
                 null,
                 false,
-                Catalogue.NONE,
+                LazyIndexes.NONE,
                 library -> parts.stream()
                         .flatMap(part -> part.shippers.apply(library).stream())
                         .distinct()
@@ -32,16 +32,16 @@ public record Publication(
     }
 
     static Publication of(Indexes indexes, List<String> components, List<String> contentsIndexes) {
-        Shippers shippers = new Shippers(indexes, contentsIndexes);
+        ContentsIndex shippers = new ContentsIndex(indexes, contentsIndexes);
         Release release = indexes.release().orElse(null);
-        Catalogue catalogue = new Catalogue(indexes, components);
+        LazyIndexes lazyIndexes = new LazyIndexes(indexes, components);
         return release == null
-                ? new Publication(null, null, false, catalogue, shippers)
+                ? new Publication(null, null, false, lazyIndexes, shippers)
                 : new Publication(
                         release.fields().get("Suite").orElse(null),
                         release.date(),
                         release.fields().text("Label").equals("Debian"),
-                        catalogue,
+                        lazyIndexes,
                         shippers);
     }
 }

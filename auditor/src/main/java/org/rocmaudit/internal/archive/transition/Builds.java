@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.archive.repository.Catalogue;
 import org.rocmaudit.internal.archive.repository.IndexQuery;
+import org.rocmaudit.internal.archive.repository.LazyIndexes;
 import org.rocmaudit.internal.archive.repository.Repository;
 import org.rocmaudit.internal.archive.repository.SourceIndex;
 import org.rocmaudit.internal.archive.select.GpuUsers;
@@ -70,21 +70,21 @@ public final class Builds {
             repository.packages().forEach(listed -> auditedSources.add(listed.sourceName()));
         }
         Set<String> superseded = overlay == null ? Set.of() : overlay.supersededNames();
-        Catalogue catalogue = repository.publication().catalogue();
-        List<Stanza> entries = new ArrayList<>(catalogue.sources(new IndexQuery(auditedSources, superseded)));
+        LazyIndexes lazyIndexes = repository.publication().lazyIndexes();
+        List<Stanza> entries = new ArrayList<>(lazyIndexes.sources(new IndexQuery(auditedSources, superseded)));
         if (overlay != null) {
             entries.addAll(overlay.sources());
         }
         sources = new SourceIndex(entries, repository.packages());
         if (forAPlan) {
-            readOtherArchitectures(catalogue, new IndexQuery(gpuSources, superseded));
+            readOtherArchitectures(lazyIndexes, new IndexQuery(gpuSources, superseded));
         }
     }
 
-    private void readOtherArchitectures(Catalogue catalogue, IndexQuery query) throws IOException {
-        for (String architecture : catalogue.architectures()) {
+    private void readOtherArchitectures(LazyIndexes lazyIndexes, IndexQuery query) throws IOException {
+        for (String architecture : lazyIndexes.architectures()) {
             if (!auditedArchitectures.contains(architecture)) {
-                Optional<List<Stanza>> packages = catalogue.packages(architecture, query);
+                Optional<List<Stanza>> packages = lazyIndexes.packages(architecture, query);
                 if (packages.isPresent()) {
                     packagesOfOtherArchitectures.put(architecture, packages.get());
                 } else {

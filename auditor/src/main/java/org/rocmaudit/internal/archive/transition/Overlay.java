@@ -47,7 +47,7 @@ public final class Overlay {
         this.suite = suite;
         this.other = other;
         this.uploads = uploads;
-        for (Stanza source : other.publication().catalogue().sources(IndexQuery.ofSources(uploads.keySet()))) {
+        for (Stanza source : other.publication().lazyIndexes().sources(IndexQuery.ofSources(uploads.keySet()))) {
             if (source.version().equals(version(source.packageName()))) {
                 if (isUnbuilt(source)) {
                     unbuilt.add(source.packageName());

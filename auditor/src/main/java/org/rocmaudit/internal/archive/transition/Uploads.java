@@ -10,8 +10,8 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.archive.repository.Catalogue;
 import org.rocmaudit.internal.archive.repository.IndexQuery;
+import org.rocmaudit.internal.archive.repository.LazyIndexes;
 import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.input.deb.DebianVersion;
 import org.rocmaudit.internal.input.deb.PackageSet;
@@ -69,7 +69,7 @@ record Uploads(Overlay overlay, PackageSet resolver, Builds builds, Dependents d
             unbuilt.computeIfAbsent(old.sourceName(), any -> new TreeSet<>()).add(old.architecture());
             architectures.add(old.architecture());
         }
-        Catalogue otherSuite = overlay.other().publication().catalogue();
+        LazyIndexes otherSuite = overlay.other().publication().lazyIndexes();
         IndexQuery ofUploads = IndexQuery.ofSources(overlay.uploadedSources());
         for (String architecture : architectures) {
             for (Stanza built : otherSuite.packages(architecture, ofUploads).orElse(List.of())) {

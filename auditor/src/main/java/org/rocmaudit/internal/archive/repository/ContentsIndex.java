@@ -17,7 +17,7 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Tells which packages ship a library. The Contents indexes are large, so they are read only at the first call. */
-final class Shippers implements Function<String, List<String>> {
+final class ContentsIndex implements Function<String, List<String>> {
     private final Indexes indexes;
     private final List<String> names;
     private @Nullable List<Libraries> loaded;
@@ -25,7 +25,7 @@ final class Shippers implements Function<String, List<String>> {
     /** From a library's file name to each package that has it, with the directory. */
     record Libraries(Map<String, List<String>> byName) {}
 
-    Shippers(Indexes indexes, List<String> names) {
+    ContentsIndex(Indexes indexes, List<String> names) {
         this.indexes = indexes;
         this.names = names;
     }
@@ -46,7 +46,7 @@ final class Shippers implements Function<String, List<String>> {
                     name,
                     "",
                     Libraries.class,
-                    index -> indexes.tools().files().context().decompressor().read(index, Shippers::parse));
+                    index -> indexes.tools().files().context().decompressor().read(index, ContentsIndex::parse));
         } catch (IOException e) {
             // The answer only adds a hint to a finding, so the run goes on without it.
             return Optional.empty();

@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.Stanza;
 
 /** A suite's Sources index and its other architectures' Packages, read only in part and only when asked for. */
-public final class Catalogue {
-    static final Catalogue NONE = new Catalogue(null, List.of());
+public final class LazyIndexes {
+    static final LazyIndexes NONE = new LazyIndexes(null, List.of());
 
     private final @Nullable Indexes indexes;
     private final List<String> components;
 
     /** A flat repository has no components. */
-    Catalogue(@Nullable Indexes indexes, List<String> components) {
+    LazyIndexes(@Nullable Indexes indexes, List<String> components) {
         this.indexes = indexes;
         this.components = components;
     }

@@ -12,7 +12,7 @@ import org.rocmaudit.internal.support.http.Http;
 import org.rocmaudit.internal.support.http.HttpSettings;
 
 /** Runs "apt-get update" into a temporary directory. The system's own lists stay as they are. */
-final class FreshLists implements Closeable {
+final class TemporaryAptLists implements Closeable {
     private final Scratch.Folder folder = new Scratch.Folder();
     private final Apt apt;
     private final String complaints;
@@ -23,7 +23,7 @@ final class FreshLists implements Closeable {
         RELEASE_AND_PACKAGES
     }
 
-    FreshLists(Apt system, Trust trust, Fetch fetch, HttpSettings http) throws IOException {
+    TemporaryAptLists(Apt system, Trust trust, Fetch fetch, HttpSettings http) throws IOException {
         // As root, apt downloads under a user of its own.
         Files.setAttribute(folder.resolve(""), "unix:mode", 0755);
         List<String> settings = new ArrayList<>(List.of(
