@@ -45,6 +45,8 @@ public record SubjectSection(
     private record GroupKey(String directory, String targets) {}
 
     /**
+     * Collects the section of one of the report's subjects.
+     *
      * @param supported the GPUs worth naming; see {@link Matrix#supported}
      * @param extraDetails further lines below a finding, such as the day on which a site first saw it
      */
