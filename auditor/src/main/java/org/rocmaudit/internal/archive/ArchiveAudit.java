@@ -48,7 +48,7 @@ import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.kernels.runtime.RuntimeComponent;
-import org.rocmaudit.internal.judge.verdict.Unit;
+import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.result.GpuUse;
@@ -259,8 +259,8 @@ public final class ArchiveAudit {
                 .toList();
         Map<RuntimeComponent, SortedSet<String>> refused = new LinkedHashMap<>();
         audit.units().all().stream()
-                .filter(Unit::callsRuntime)
-                .map(Unit::runtime)
+                .filter(UnitFacts::callsRuntime)
+                .map(UnitFacts::runtime)
                 .distinct()
                 .forEach(runtime -> expected.forEach(gpu -> runtime.refusing(gpu)
                         .forEach(part -> refused.computeIfAbsent(part, any -> new TreeSet<>(GpuTarget.NAME_ORDER))

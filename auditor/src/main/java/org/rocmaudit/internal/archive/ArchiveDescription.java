@@ -11,8 +11,8 @@ import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.view.Matrix;
-import org.rocmaudit.internal.judge.Coverage;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.model.result.Coverage;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** Works out what follows from all the subjects of an archive run. */

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.Outcome;
 import org.rocmaudit.internal.audit.report.FieldReport;
 import org.rocmaudit.internal.judge.demand.Policy;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.text.Words;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

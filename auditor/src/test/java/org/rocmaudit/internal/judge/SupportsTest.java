@@ -16,7 +16,7 @@ import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.CliTest;
 

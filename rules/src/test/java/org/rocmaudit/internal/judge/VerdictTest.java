@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.rocmaudit.internal.judge.verdict.SubjectVerdict;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.ElfFacts;
@@ -20,6 +19,8 @@ import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.NameHashes;
 import org.rocmaudit.internal.model.facts.TensileIndex;
 import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.result.Coverage;
+import org.rocmaudit.internal.model.result.SubjectVerdict;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Facts;
 

@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.BinaryReport;
 import org.rocmaudit.internal.audit.report.RunsOn;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.verdict.SubjectVerdict;
-import org.rocmaudit.internal.judge.verdict.Unit;
-import org.rocmaudit.internal.judge.verdict.Verdict;
+import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.KernelRoute;
 import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.result.SubjectVerdict;
+import org.rocmaudit.internal.model.result.Verdict;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** Sums up a subject's verdicts over all GPUs, for the whole and for each binary. */
@@ -67,7 +67,7 @@ final class RunsOnSummary {
 
     RunsOnSummary(Audit audit) {
         this.audit = audit;
-        for (Unit unit : audit.units().all()) {
+        for (UnitFacts unit : audit.units().all()) {
             byPlace.computeIfAbsent(unit.place(), place -> new Tally())
                     .unchecked
                     .addAll(unit.notSupplied());

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.model.target.RuntimePart;
+import org.rocmaudit.internal.model.result.Coverage;
 import org.rocmaudit.internal.support.Json.Added;
 
 /**

@@ -3,8 +3,8 @@ package org.rocmaudit.internal.audit.report;
 import java.util.Comparator;
 import java.util.List;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.Coverage;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
+import org.rocmaudit.internal.model.result.Coverage;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 

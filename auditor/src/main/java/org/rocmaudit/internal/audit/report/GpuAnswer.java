@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.verdict.Verdict;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.result.Verdict;
 import org.rocmaudit.internal.model.subject.Machine;
 import org.rocmaudit.internal.model.target.GpuTarget;
 

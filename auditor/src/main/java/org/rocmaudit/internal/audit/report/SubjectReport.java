@@ -8,10 +8,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.Pruned;
-import org.rocmaudit.internal.judge.Coverage;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Severity;
+import org.rocmaudit.internal.model.result.Coverage;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.support.Json.Added;
 

@@ -6,12 +6,12 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.verdict.SubjectVerdict;
-import org.rocmaudit.internal.judge.verdict.Unit;
-import org.rocmaudit.internal.judge.verdict.Verdict;
+import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.KernelRoute;
 import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.result.SubjectVerdict;
+import org.rocmaudit.internal.model.result.Verdict;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.subject.Machine;
 import org.rocmaudit.internal.model.target.GpuTarget;
@@ -73,7 +73,7 @@ public record SupportReport(
                     reply.sighting().notes(),
                     reply.ruling().verdicts().stream()
                             .map(Verdict::unit)
-                            .filter(Unit::callsRuntime)
+                            .filter(UnitFacts::callsRuntime)
                             .map(unit -> unit.runtime().describe())
                             .distinct()
                             .sorted()

@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.output.format;
 
+import org.rocmaudit.internal.model.result.Coverage;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -8,7 +9,6 @@ import java.util.List;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.view.Matrix;
-import org.rocmaudit.internal.judge.Coverage;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.Format;
 import org.rocmaudit.internal.output.Printable;

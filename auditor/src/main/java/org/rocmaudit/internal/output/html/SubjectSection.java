@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.output.html;
 
+import org.rocmaudit.internal.model.result.KernelSource;
+import org.rocmaudit.internal.audit.view.Matrix;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
@@ -15,7 +17,6 @@ import org.rocmaudit.internal.audit.report.GpuAnswer;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.report.TargetUsage;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.text.CheckText;

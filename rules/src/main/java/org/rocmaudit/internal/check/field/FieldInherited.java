@@ -5,9 +5,9 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.text.Words;
 
 /** A wrapper's field, which describes the library that it wraps. */

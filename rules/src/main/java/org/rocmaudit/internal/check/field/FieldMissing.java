@@ -7,11 +7,11 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.RocmField;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.text.Words;
 
 /** A Debian package with GPU code and no field. */

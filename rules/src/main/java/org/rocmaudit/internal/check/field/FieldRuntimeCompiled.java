@@ -4,8 +4,8 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.result.KernelSource;
 
 /** A field on a package that compiles its kernels on the user's machine. */
 public final class FieldRuntimeCompiled extends AbsenceRule {

@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.demand.Gap;
+import org.rocmaudit.internal.judge.gaps.Gap;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;

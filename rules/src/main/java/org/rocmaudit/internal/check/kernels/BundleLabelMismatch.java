@@ -5,7 +5,7 @@ import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
-import org.rocmaudit.internal.judge.verdict.Unit;
+import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.model.facts.BundleLayout;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.CodeGroup;
@@ -42,7 +42,7 @@ public final class BundleLabelMismatch extends Rule {
             }
             GpuRuntime runtime = audit.units().all().stream()
                     .filter(unit -> unit.place().equals(file.node()))
-                    .map(Unit::runtime)
+                    .map(UnitFacts::runtime)
                     .findFirst()
                     .orElseGet(audit.system().runtimes()::ofSystem);
             for (DeviceCode code : group.entries()) {

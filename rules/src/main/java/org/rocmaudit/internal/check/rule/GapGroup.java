@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.judge.demand.Gap;
+import org.rocmaudit.internal.judge.gaps.Gap;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;

@@ -10,7 +10,7 @@ import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.Demand;
-import org.rocmaudit.internal.judge.demand.Gap;
+import org.rocmaudit.internal.judge.gaps.Gap;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.Severity;

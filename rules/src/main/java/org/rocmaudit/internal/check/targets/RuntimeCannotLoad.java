@@ -12,10 +12,10 @@ import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
 import org.rocmaudit.internal.judge.kernels.runtime.RuntimeComponent;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
-import org.rocmaudit.internal.judge.verdict.Unit;
+import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.result.Role;
 import org.rocmaudit.internal.model.target.GpuTarget;
@@ -29,7 +29,7 @@ public final class RuntimeCannotLoad extends Rule {
             return;
         }
         Map<List<Object>, Optional<String>> refusals = new HashMap<>();
-        for (Unit unit : audit.units().all()) {
+        for (UnitFacts unit : audit.units().all()) {
             unit.faults().stream()
                     .filter(fault -> fault.cause() == Obstacle.Cause.RUNTIME_INCOMPLETE)
                     .forEach(fault ->
@@ -53,7 +53,7 @@ public final class RuntimeCannotLoad extends Rule {
     }
 
     /** Empty unless the runtime is what stops it on every GPU that it has code for. */
-    private static Optional<String> refusal(Kernels kernels, Unit unit, Audit audit) {
+    private static Optional<String> refusal(Kernels kernels, UnitFacts unit, Audit audit) {
         // What is opened only on the GPU that it is for, if at all, may be for another runtime too.
         if (kernels.equals(unit.own())
                 && (unit.role() instanceof Role.OneOf || unit.isForeign() || unit.source() != KernelSource.OWN)) {

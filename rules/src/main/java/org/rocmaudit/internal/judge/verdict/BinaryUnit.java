@@ -21,6 +21,7 @@ import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.result.Role;
 import org.rocmaudit.internal.model.subject.HostArchitecture;
@@ -28,7 +29,7 @@ import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Works out where one host binary's kernels come from, and what stops it on every GPU. */
-final class BinaryUnit {
+public final class BinaryUnit {
     private final Node binary;
     private final SystemView system;
     private final @Nullable Loading loading;
@@ -49,11 +50,11 @@ final class BinaryUnit {
                 .toList();
     }
 
-    static Unit of(Node binary, SystemView system) {
+    static UnitFacts of(Node binary, SystemView system) {
         return new BinaryUnit(binary, system).build();
     }
 
-    private Unit build() {
+    private UnitFacts build() {
         Set<String> absent =
                 new TreeSet<>(loading == null ? List.of() : loading.gpu().absent());
         Stream.concat(Stream.ofNullable(own), libraries.stream())
@@ -91,7 +92,7 @@ final class BinaryUnit {
             lookForComgr(runtime, faults, notSupplied);
         }
         Kernels kernels = source == KernelSource.INCIDENTAL ? Kernels.ofAlternatives(binary, code) : own;
-        return new Unit(
+        return new UnitFacts(
                 binary,
                 source,
                 kernels,
@@ -122,7 +123,7 @@ final class BinaryUnit {
     }
 
     /** A runtime's own kernels are not its callers'. */
-    static List<String> wrapped(List<Kernels> libraries) {
+    public static List<String> wrapped(List<Kernels> libraries) {
         return libraries.stream()
                 .map(kernels -> kernels.file().name())
                 .filter(name -> !LibraryRole.isRuntimeOrCompiler(name))

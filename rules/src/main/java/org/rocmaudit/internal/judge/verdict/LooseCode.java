@@ -12,6 +12,7 @@ import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.result.Role;
 import org.rocmaudit.internal.model.target.TargetNames;
@@ -19,16 +20,16 @@ import org.rocmaudit.internal.model.target.TargetNames;
 /** Makes units of the kernel files that no library claims. */
 final class LooseCode {
     private final SystemView system;
-    private final List<Unit> callers;
+    private final List<UnitFacts> callers;
     private final Map<Node, Boolean> holdsOnlyKernels = new HashMap<>();
 
     /** The callers are the binaries that call HIP and reach no kernels, and so may be the ones that open these files. */
-    LooseCode(SystemView system, List<Unit> callers) {
+    LooseCode(SystemView system, List<UnitFacts> callers) {
         this.system = system;
         this.callers = callers;
     }
 
-    List<Unit> units(List<GpuFile> files) {
+    List<UnitFacts> units(List<GpuFile> files) {
         return files.stream()
                 .filter(file -> !file.kernelGroups().isEmpty())
                 .collect(Collectors.groupingBy(this::placeOf, LinkedHashMap::new, Collectors.toList()))
@@ -82,14 +83,14 @@ final class LooseCode {
     }
 
     /** It rests on what the callers in its prefix need. */
-    Unit unit(KernelSource source, Kernels kernels) {
+    UnitFacts unit(KernelSource source, Kernels kernels) {
         Node place = kernels.file();
-        List<Unit> openers = callers.stream()
+        List<UnitFacts> openers = callers.stream()
                 .filter(caller -> PosixPath.join(place.path(), "")
                         .startsWith(
                                 PosixPath.join(caller.place().parent().parent().path(), "")))
                 .toList();
-        return new Unit(
+        return new UnitFacts(
                 place,
                 source,
                 kernels,

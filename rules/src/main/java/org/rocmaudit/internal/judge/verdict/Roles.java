@@ -11,20 +11,21 @@ import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.GpuUse;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.result.Role;
 
 /** Gives each unit of a subject its role. No GPU has a part in that. */
 final class Roles {
     private final SystemView system;
     private final Set<Node> optionalLibraries = new HashSet<>();
-    private final List<Unit> nativeBinaries;
+    private final List<UnitFacts> nativeBinaries;
 
-    private Roles(List<Unit> units, SystemView system) {
+    private Roles(List<UnitFacts> units, SystemView system) {
         this.system = system;
         nativeBinaries = units.stream()
                 .filter(unit -> unit.place().elf().isPresent() && unit.use() == GpuUse.KERNELS && !unit.isForeign())
                 .toList();
-        for (Unit unit : units) {
+        for (UnitFacts unit : units) {
             if (KernelFiles.usesTensile(unit.place())
                     && unit.place().elf().filter(ElfFacts::isLoadable).isPresent()) {
                 optionalLibraries.addAll(system.loading().of(unit.place()).gpu().optional());
@@ -34,7 +35,7 @@ final class Roles {
     }
 
     /** What would be optional has to answer where nothing else does. */
-    static Function<Unit, Role> among(List<Unit> units, SystemView system) {
+    static Function<UnitFacts, Role> among(List<UnitFacts> units, SystemView system) {
         Roles roles = new Roles(units, system);
         boolean othersAnswer = units.stream().anyMatch(unit -> unit.use() == GpuUse.KERNELS && !roles.isOptional(unit));
         return unit -> {
@@ -55,7 +56,7 @@ final class Roles {
         };
     }
 
-    private boolean isOptional(Unit unit) {
+    private boolean isOptional(UnitFacts unit) {
         if (system.loading().isNamed(unit.place()) || unit.use() != GpuUse.KERNELS) {
             return false;
         }

@@ -23,8 +23,11 @@ import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.GpuUse;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.result.Role;
+import org.rocmaudit.internal.model.result.SubjectVerdict;
+import org.rocmaudit.internal.model.result.Verdict;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.target.GpuTarget;
@@ -33,7 +36,7 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 public final class Units {
     private final SystemView system;
     private final Startup startup;
-    private final List<Unit> all;
+    private final List<UnitFacts> all;
     private final GpuUse use;
     private final boolean hasKernels;
     private final boolean isForLinking;
@@ -42,22 +45,22 @@ public final class Units {
     public Units(Subject subject, SystemView system) {
         this.system = system;
         isForLinking = subject.isDevelopmentPackage();
-        List<Unit> found = find(subject.filesWithInstalled().stream()
+        List<UnitFacts> found = find(subject.filesWithInstalled().stream()
                 .filter(system.loading()::isRoot)
                 .toList());
-        use = GpuUse.of(found.stream().map(Unit::use));
+        use = GpuUse.of(found.stream().map(UnitFacts::use));
         mayHaveKernels = found.stream()
                 .filter(any -> use == GpuUse.CALLS_ONLY)
                 .flatMap(unit -> unit.notSupplied().stream())
                 .filter(name -> !LibraryRole.isKnown(name))
                 .toList();
-        List<Unit> judged = found.stream()
+        List<UnitFacts> judged = found.stream()
                 // A runtime that was merely shipped along must not answer for a caller that has nothing to run.
                 .map(unit -> unit.use() == GpuUse.RUNTIME && !use.hasCodeToRun() ? unit.withoutKernels() : unit)
                 .filter(unit -> unit.use().hasCodeToRun() || (!unit.faults().isEmpty() && !isUnrelated(unit)))
                 .sorted(Comparator.comparing(unit -> unit.place().path()))
                 .toList();
-        Function<Unit, Role> roles = Roles.among(judged, system);
+        Function<UnitFacts, Role> roles = Roles.among(judged, system);
         hasKernels = judged.stream()
                 .anyMatch(unit -> unit.use() == GpuUse.KERNELS
                         && (unit.source() == KernelSource.OWN || unit.source() == KernelSource.RUN_TIME)
@@ -75,7 +78,7 @@ public final class Units {
     }
 
     /** In a collection, a program that has nothing to do with a GPU keeps its fault to itself. */
-    private boolean isUnrelated(Unit unit) {
+    private boolean isUnrelated(UnitFacts unit) {
         Node file = unit.place();
         if (unit.use() != GpuUse.NONE
                 || file.elf().filter(ElfFacts::isLoadable).isEmpty()
@@ -95,7 +98,7 @@ public final class Units {
     }
 
     /** An image's command is a unit where it stands in the way. */
-    private Optional<Unit> ofStartup() {
+    private Optional<UnitFacts> ofStartup() {
         Node place = requireNonNullElse(startup.command(), system.tree().root());
         Optional<Obstacle> obstacle = Optional.ofNullable(startup.failure())
                 .map(failure -> new Obstacle(
@@ -106,7 +109,7 @@ public final class Units {
                     Obstacle.Cause.GPU_CODE_NOT_REACHED,
                     "it is the image's command, and reaches none of the GPU code in the image"));
         }
-        return obstacle.map(fault -> new Unit(
+        return obstacle.map(fault -> new UnitFacts(
                 place,
                 KernelSource.NONE,
                 null,
@@ -123,8 +126,8 @@ public final class Units {
         return startup;
     }
 
-    private List<Unit> find(List<Node> files) {
-        List<Unit> found = new ArrayList<>();
+    private List<UnitFacts> find(List<Node> files) {
+        List<UnitFacts> found = new ArrayList<>();
         List<GpuFile> loose = new ArrayList<>();
         for (Node file : files) {
             GpuFile code = system.gpuFile(file).orElse(null);
@@ -145,7 +148,7 @@ public final class Units {
                 found.stream().filter(unit -> unit.use() == GpuUse.CALLS_ONLY).toList());
         found.addAll(looseCode.units(loose));
         // With nothing else to go by, an object without kernels is what the question is about.
-        for (GpuFile file : GpuUse.of(found.stream().map(Unit::use)) == GpuUse.NONE ? loose : List.<GpuFile>of()) {
+        for (GpuFile file : GpuUse.of(found.stream().map(UnitFacts::use)) == GpuUse.NONE ? loose : List.<GpuFile>of()) {
             List<CodeGroup> code = file.amdGroups().stream()
                     .filter(group -> group.packing().countsAsBuilt())
                     .toList();
@@ -157,7 +160,7 @@ public final class Units {
     }
 
     /** What is absent is a mere dependency where the subject has kernels, or where it is an input's kernels that need it. */
-    private Obstacle weighed(Obstacle fault, Unit unit, Subject subject) {
+    private Obstacle weighed(Obstacle fault, UnitFacts unit, Subject subject) {
         if (fault.cause() != Obstacle.Cause.KERNELS_NOT_SUPPLIED || unit.source() == KernelSource.SPLIT_OFF) {
             return fault;
         }
@@ -172,7 +175,7 @@ public final class Units {
                 : fault;
     }
 
-    public List<Unit> all() {
+    public List<UnitFacts> all() {
         return all;
     }
 
@@ -195,7 +198,7 @@ public final class Units {
         return ruling(unit -> unit.on(target, system.runtimes().ideal(), null), true);
     }
 
-    private SubjectVerdict ruling(Function<Unit, Verdict> judge, boolean allWasRead) {
+    private SubjectVerdict ruling(Function<UnitFacts, Verdict> judge, boolean allWasRead) {
         // The bitcode of a -dev package is there to be linked, as its static libraries are.
         List<Verdict> verdicts = all.stream()
                 .map(judge)

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.rocmaudit.internal.judge.gaps.Gap;
 import org.rocmaudit.internal.model.result.GpuUse;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.target.GpuTarget;

@@ -13,6 +13,7 @@ import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.GpuUse;
 import org.rocmaudit.internal.model.result.KernelRoute;
+import org.rocmaudit.internal.model.result.SubjectVerdict;
 import org.rocmaudit.internal.testing.Facts;
 
 /** What is not shown to run is unknown. Each case gives the answer for the whole, and then that for its own code. */

@@ -28,7 +28,7 @@ class RolesTest {
 
     private static Map<String, Role> roles(Facts facts, String... entries) {
         return facts.audit(entries).units().all().stream()
-                .collect(Collectors.toMap(unit -> unit.place().path(), Unit::role));
+                .collect(Collectors.toMap(unit -> unit.place().path(), UnitFacts::role));
     }
 
     private static Answer on(String gpu, Facts facts, String... entries) {

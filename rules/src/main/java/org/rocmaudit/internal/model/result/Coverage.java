@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.judge;
+package org.rocmaudit.internal.model.result;
 
 import java.util.HashSet;
 import java.util.List;
@@ -7,14 +7,11 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.runtime.Selection;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
-import org.rocmaudit.internal.judge.verdict.SubjectVerdict;
-import org.rocmaudit.internal.judge.verdict.Unit;
+import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.model.facts.DeviceCode;
-import org.rocmaudit.internal.model.result.Answer;
-import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** One cell of the package-by-target matrix: what a subject was built for. Whether it runs is the {@link SubjectVerdict}. */
@@ -68,7 +65,7 @@ public enum Coverage {
                 .toList();
     }
 
-    private static Stream<DeviceCode> codeOfLibraries(Unit unit, Audit audit) {
+    private static Stream<DeviceCode> codeOfLibraries(UnitFacts unit, Audit audit) {
 
         return Stream.concat(
                         unit.libraries().stream().flatMap(library -> library.code().stream()),
@@ -130,7 +127,7 @@ public enum Coverage {
     }
 
     /** rocFFT compiles for any GPU, but only the targets that it was built for can be inherited from it. */
-    private static boolean isCompiledBeyondItsLibrary(Unit unit, GpuTarget target, Audit audit) {
+    private static boolean isCompiledBeyondItsLibrary(UnitFacts unit, GpuTarget target, Audit audit) {
         return Optional.ofNullable(unit.compiler())
                 .flatMap(audit.system()::gpuFile)
                 .filter(library -> !Selection.serves(library.builtCode(), target, audit.table()))

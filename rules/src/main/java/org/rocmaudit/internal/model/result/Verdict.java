@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.judge.verdict;
+package org.rocmaudit.internal.model.result;
 
 import static java.util.stream.Collectors.joining;
 
@@ -9,12 +9,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.kernels.KernelImages;
 import org.rocmaudit.internal.judge.kernels.Kernels;
+import org.rocmaudit.internal.judge.verdict.BinaryUnit;
+import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.result.Answer;
-import org.rocmaudit.internal.model.result.KernelRoute;
-import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -23,7 +22,8 @@ import org.rocmaudit.internal.model.text.Words;
  *
  * @param chosen the entry of its own code that would be loaded
  */
-public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, List<Obstacle> obstacles) {
+public record Verdict(
+        UnitFacts unit, GpuTarget gpu, @Nullable DeviceCode chosen, List<Obstacle> obstacles) {
     public Node place() {
         return unit.place();
     }
@@ -62,14 +62,14 @@ public record Verdict(Unit unit, GpuTarget gpu, @Nullable DeviceCode chosen, Lis
     }
 
     /** Whether it, or for a wrapper its libraries, were built for the GPU. */
-    boolean isForThisGpu() {
+    public boolean isForThisGpu() {
         return chosen != null
                 || (unit.source() == KernelSource.INHERITED
                         && obstacles.stream().noneMatch(each -> each.cause().isGap()));
     }
 
     /** The same verdict with only some of its obstacles. */
-    Verdict keeping(Predicate<Obstacle.Cause> cause) {
+    public Verdict keeping(Predicate<Obstacle.Cause> cause) {
         return new Verdict(
                 unit,
                 gpu,

@@ -1,28 +1,28 @@
-package org.rocmaudit.internal.judge;
+package org.rocmaudit.internal.judge.gaps;
 
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.judge.demand.Gap;
+import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.kernels.runtime.Selection;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
-import org.rocmaudit.internal.judge.verdict.SubjectVerdict;
-import org.rocmaudit.internal.judge.verdict.Unit;
-import org.rocmaudit.internal.judge.verdict.Verdict;
+import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.result.Role;
+import org.rocmaudit.internal.model.result.SubjectVerdict;
+import org.rocmaudit.internal.model.result.Verdict;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetTable;
 
 /** What is asked of a subject, less what its verdicts show. Every finding about a missing target is a view of these. */
-final class Gaps {
+public final class Gaps {
     private final Audit audit;
     private final TargetTable table;
     private final SystemView system;
@@ -36,7 +36,7 @@ final class Gaps {
         this.ownFiles = new HashSet<>(audit.subject().files());
     }
 
-    static List<Gap> of(Audit audit, Gap.RequirementSource asker) {
+    public static List<Gap> of(Audit audit, Gap.RequirementSource asker) {
         Gaps gaps = new Gaps(audit);
         // A system answers for the packages installed in it.
         boolean answers = audit.subject().kind() != SubjectKind.INSTALLED_PACKAGE;
@@ -56,12 +56,12 @@ final class Gaps {
         return gaps.found;
     }
 
-    private boolean isOwn(Unit unit) {
+    private boolean isOwn(UnitFacts unit) {
         return ownFiles.contains(unit.place())
                 || unit.place().descendants().stream().anyMatch(ownFiles::contains);
     }
 
-    private void add(Unit unit, GpuTarget target, GpuTarget gpu, List<Obstacle> obstacles) {
+    private void add(UnitFacts unit, GpuTarget target, GpuTarget gpu, List<Obstacle> obstacles) {
         obstacles.forEach(obstacle -> found.add(new Gap(unit.place(), unit.label(), target, gpu, obstacle)));
     }
 
@@ -155,7 +155,7 @@ final class Gaps {
     }
 
     /** A binary also asks what the field asks of it. In a package with kernels, a wrapper asks nothing. */
-    private void ofCaller(Unit unit) {
+    private void ofCaller(UnitFacts unit) {
         boolean own = unit.source() == KernelSource.OWN;
         Stream<GpuTarget> declared = audit.declared().stream()
                 .filter(target -> own

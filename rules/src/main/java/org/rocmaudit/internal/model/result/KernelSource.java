@@ -1,10 +1,11 @@
-package org.rocmaudit.internal.judge.verdict;
+package org.rocmaudit.internal.model.result;
 
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
@@ -23,7 +24,7 @@ public enum KernelSource {
     NONE;
 
     public static KernelSource of(
-            List<Node> files, List<DeviceCode> code, List<DeviceCode> builtCode, List<Unit> units) {
+            List<Node> files, List<DeviceCode> code, List<DeviceCode> builtCode, List<UnitFacts> units) {
 
         if (builtCode.stream().anyMatch(DeviceCode::isForKernels)) {
             return OWN;

@@ -1,12 +1,10 @@
-package org.rocmaudit.internal.judge.verdict;
+package org.rocmaudit.internal.model.result;
 
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.model.result.Answer;
-import org.rocmaudit.internal.model.result.Obstacle;
 
 /**
  * The verdicts of a whole subject for one GPU.

@@ -1,10 +1,11 @@
-package org.rocmaudit.internal.judge;
+package org.rocmaudit.internal.judge.gaps;
 
 import java.util.List;
+import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.runtime.Selection;
-import org.rocmaudit.internal.judge.verdict.KernelSource;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.target.GpuTarget;
 

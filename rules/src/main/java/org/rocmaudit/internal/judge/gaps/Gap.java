@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.judge.demand;
+package org.rocmaudit.internal.judge.gaps;
 
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Node;

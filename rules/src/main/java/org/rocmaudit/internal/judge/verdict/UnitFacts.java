@@ -14,8 +14,10 @@ import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.GpuUse;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.result.Role;
+import org.rocmaudit.internal.model.result.Verdict;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.RuntimePart;
@@ -31,7 +33,7 @@ import org.rocmaudit.internal.model.target.RuntimePart;
  * @param faults what stands in its way on every GPU
  * @param notSupplied what an answer about it rests on and did not have
  */
-public record Unit(
+public record UnitFacts(
         Node place,
         KernelSource source,
         @Nullable Kernels own,
@@ -87,14 +89,14 @@ public record Unit(
         return Stream.concat(Stream.ofNullable(own), libraries.stream()).toList();
     }
 
-    Unit with(Role newRole, List<Obstacle> newFaults) {
-        return new Unit(place, source, own, libraries, images, compiler, runtime, newFaults, notSupplied, newRole);
+    UnitFacts with(Role newRole, List<Obstacle> newFaults) {
+        return new UnitFacts(place, source, own, libraries, images, compiler, runtime, newFaults, notSupplied, newRole);
     }
 
-    Unit withoutKernels() {
+    UnitFacts withoutKernels() {
         List<Obstacle> ofLoading =
                 faults.stream().filter(fault -> fault.cause().stopsLoading()).toList();
-        return new Unit(
+        return new UnitFacts(
                 place, KernelSource.NONE, null, List.of(), List.of(), null, runtime, ofLoading, notSupplied, role);
     }
 
