@@ -19,8 +19,9 @@ import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.input.place.Assembler;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.judge.demand.Policy;
-import org.rocmaudit.internal.judge.gaps.Gap;
+import org.rocmaudit.internal.judge.gaps.RequirementSource;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.subject.Dependencies;
 import org.rocmaudit.internal.model.subject.Subject;
@@ -81,7 +82,7 @@ class ArchitectureTest {
                 .should()
                 .callMethod(Rules.class, "check", Audit.class)
                 .orShould()
-                .callConstructor(Audit.class, Subject.class, Policy.class)
+                .callConstructor(Judge.class, Subject.class, Policy.class)
                 .orShould()
                 .dependOnClassesThat()
                 .areAssignableTo(Assembler.class)
@@ -153,9 +154,10 @@ class ArchitectureTest {
         for (Rule rule : Rules.all()) {
             JavaClass type = MAIN.get(rule.getClass());
             boolean reads = type.getMethodCallsFromSelf().stream()
-                            .anyMatch(call -> call.getName().equals("requiredGpus"))
+                            .anyMatch(call ->
+                                    Set.of("requiredGpus", "inOptionalKernels").contains(call.getName()))
                     || type.getFieldAccessesFromSelf().stream()
-                            .anyMatch(access -> access.getName().equals(Gap.RequirementSource.RUN.name()));
+                            .anyMatch(access -> access.getName().equals(RequirementSource.RUN.name()));
             assertEquals(reads, rule instanceof Rule.ReadsExpectedTargets, rule.id());
         }
     }

@@ -31,6 +31,7 @@ import org.rocmaudit.internal.archive.transition.OverlayAudit;
 import org.rocmaudit.internal.audit.Pipeline;
 import org.rocmaudit.internal.audit.RunEnvironment;
 import org.rocmaudit.internal.audit.describe.FindingGroups;
+import org.rocmaudit.internal.audit.describe.RunsOnSummary;
 import org.rocmaudit.internal.audit.describe.SubjectDescription;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.FrontendPackage;
@@ -44,11 +45,10 @@ import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.place.Assembler;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.run.ReadTools;
-import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.kernels.runtime.RuntimeComponent;
-import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.result.GpuUse;
@@ -95,8 +95,8 @@ public final class ArchiveAudit {
         int read = comparison == null
                 ? 0
                 : comparison.readBefore(scope, policy, tools, question.indexOnly(), (input, none, dependencies) -> {
-                    Audit audit = new Audit(input.subject(), policy);
-                    describe(input, audit, Rules.of(RuleIds.UNREADABLE_FILE, audit), dependencies, null);
+                    Judge judge = new Judge(input.subject(), policy);
+                    describe(input, judge, Rules.of(RuleIds.UNREADABLE_FILE, judge.audit()), dependencies, null);
                 });
         Repository repository = overlay == null ? real : overlay.after();
         PackageSet resolver = repository.resolver();
@@ -203,38 +203,38 @@ public final class ArchiveAudit {
             List<Stanza> dependencies,
             Builds builds,
             @Nullable OverlayAudit comparison) {
-        Audit audit = new Audit(input.subject(), policy);
+        Judge judge = new Judge(input.subject(), policy);
         Stanza control = Stanza.ofSubject(input.subject());
-        List<Finding> findings = Rules.check(audit);
+        List<Finding> findings = Rules.check(judge.audit());
         SubjectReport subject =
-                describe(input, audit, findings, dependencies, control == null ? null : builds.of(control));
+                describe(input, judge, findings, dependencies, control == null ? null : builds.of(control));
         noteRefusals(
-                audit,
+                judge,
                 Stream.concat(Stream.ofNullable(control), dependencies.stream()).toList(),
                 builds.sources());
         if (real != null) {
             ArchiveReport.Change.between(
                             subject.name(),
                             subject.architecture(),
-                            new Audit(real.subject(), policy).running(),
-                            audit.running())
+                            RunsOnSummary.ofWhole(new Judge(real.subject(), policy).onKnownGpus()),
+                            subject.runsOnOrNowhere())
                     .ifPresent(changes::add);
         }
         if (comparison != null) {
-            comparison.noteAfter(audit, findings, dependencies);
+            comparison.noteAfter(judge, findings, dependencies);
         }
     }
 
     /** An overlay's run may come upon an unreadable package twice. */
     private SubjectReport describe(
             PlacedInput input,
-            Audit audit,
+            Judge judge,
             List<Finding> findings,
             List<Stanza> dependencies,
             SubjectReport.@Nullable Build build) {
-        SubjectReport subject = new SubjectDescription(audit)
+        SubjectReport subject = new SubjectDescription(judge)
                 .with(
-                        triage.sort(audit, findings),
+                        triage.sort(judge.audit(), findings),
                         SubjectDescription.Detail.FILES,
                         new SubjectDescription.Setting(
                                 input,
@@ -252,16 +252,13 @@ public final class ArchiveAudit {
     }
 
     /** A runtime that is no longer built does not count, as a rebuild gets its successor. */
-    private void noteRefusals(Audit audit, List<Stanza> installed, SourceIndex sources) {
+    private void noteRefusals(Judge judge, List<Stanza> installed, SourceIndex sources) {
         List<GpuTarget> expected = policy.demand().gpus().stream()
                 .flatMap(target -> policy.table().gpusOf(target).stream())
                 .filter(GpuTarget::isAmd)
                 .toList();
         Map<RuntimeComponent, SortedSet<String>> refused = new LinkedHashMap<>();
-        audit.units().all().stream()
-                .filter(UnitFacts::callsRuntime)
-                .map(UnitFacts::runtime)
-                .distinct()
+        judge.calledRuntimes()
                 .forEach(runtime -> expected.forEach(gpu -> runtime.refusing(gpu)
                         .forEach(part -> refused.computeIfAbsent(part, any -> new TreeSet<>(GpuTarget.NAME_ORDER))
                                 .add(gpu.processor()))));

@@ -5,14 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.transition.RebuildPlan;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.Report;
+import org.rocmaudit.internal.audit.report.RunsOn;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.view.Matrix;
+import org.rocmaudit.internal.audit.view.RunsCell;
 import org.rocmaudit.internal.model.result.Coverage;
 import org.rocmaudit.internal.model.result.KernelSource;
+import org.rocmaudit.internal.model.result.Sign;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** Works out what follows from all the subjects of an archive run. */
@@ -50,11 +54,7 @@ public final class ArchiveDescription {
         for (SubjectReport subject : report.subjects()) {
             for (String gpu : gpus) {
                 Coverage cell = subject.code().coverage().get(gpu);
-                // Without verdicts, as in an index-only run or a report of release 0.1.0, what was built has to do.
-                boolean runs = subject.verdicts().runsOn() != null
-                        ? subject.runsOn(gpu)
-                        : cell != null && (cell.isWhole() || cell == Coverage.DECLARED);
-                if (runs) {
+                if (isWorthTesting(subject, gpu, cell)) {
                     Coverage borrowed =
                             subject.code().kernels() == KernelSource.RUN_TIME ? Coverage.RUN_TIME : Coverage.INHERITED;
                     pairs.add(new ArchiveReport.TestPair(
@@ -63,5 +63,18 @@ public final class ArchiveDescription {
             }
         }
         return pairs;
+    }
+
+    private static boolean isWorthTesting(SubjectReport subject, String gpu, @Nullable Coverage built) {
+        RunsOn runsOn = subject.verdicts().runsOn();
+        if (runsOn == null) {
+            // An index-only run and a report of release 0.1.0 have no verdicts, so what was built or declared has to
+            // do.
+            return built != null && (built.isWhole() || built == Coverage.DECLARED);
+        }
+        if (subject.verdicts().answers() == null) {
+            return runsOn.gpus().contains(gpu);
+        }
+        return RunsCell.of(subject, gpu).kind() == Sign.RUNS;
     }
 }

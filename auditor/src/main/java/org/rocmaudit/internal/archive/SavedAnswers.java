@@ -167,6 +167,7 @@ public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> l
                                 found.reasonOn(gpu),
                                 found.limitedBy(),
                                 unchecked,
+                                List.of(),
                                 List.of())),
                 List.of(),
                 subject.architecture(),

@@ -9,8 +9,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.audit.describe.CodeDescription;
 import org.rocmaudit.internal.audit.describe.FindingGroups;
 import org.rocmaudit.internal.audit.describe.SubjectDescription;
+import org.rocmaudit.internal.audit.describe.SupportDescription;
 import org.rocmaudit.internal.audit.report.FieldReport;
 import org.rocmaudit.internal.audit.report.FrontendPackage;
 import org.rocmaudit.internal.audit.report.Report;
@@ -22,6 +24,7 @@ import org.rocmaudit.internal.input.cache.FactsCache;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoints;
+import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -41,15 +44,19 @@ public final class Pipeline {
     private final UnusedPatterns unusedPatterns;
     private List<String> namesRead = List.of();
 
-    private record Judged(PlacedInput input, Audit audit) {}
+    private record Judged(PlacedInput input, Judge judge) {
+        Audit audit() {
+            return judge.audit();
+        }
+    }
 
     /**
      * The one subject of a command that is about files, such as {@code size}.
      *
-     * @param audit limited to the entry points, if any were named
+     * @param judge limited to the entry points, if any were named
      * @param unpruned gives the subject with the files that --without took away
      */
-    public record OneSubject(PlacedInput input, Audit audit, FactsCache.Deferred<Subject> unpruned) {}
+    public record OneSubject(PlacedInput input, Judge judge, FactsCache.Deferred<Subject> unpruned) {}
 
     /** What a command makes of its one subject. */
     @FunctionalInterface
@@ -91,10 +98,16 @@ public final class Pipeline {
     public Outcome<SupportReport> supports(Inputs inputs, Machine machine) throws IOException {
         ReadInputs read = read(inputs);
         List<GpuTarget> gpus = machine.gpus().stream().map(Device::target).toList();
-        List<Audit> audits =
-                judgeTogether(read, inputs, gpus).map(Judged::audit).toList();
+        List<Judge> judges =
+                judgeTogether(read, inputs, gpus).map(Judged::judge).toList();
+        List<SupportReport.Result> results = new ArrayList<>();
+        judges.forEach(judge -> results.addAll(SupportDescription.of(judge.on(machine), judge.audit())));
         return new Outcome<>(
-                SupportReport.of(machine, audits, read.frontends()), unproved(audits, Proof.ALL_BINARIES_CHECKED));
+                SupportReport.of(
+                        results,
+                        read.frontends(),
+                        gpus.stream().map(GpuTarget::id).toList()),
+                unproved(judges.stream().map(Judge::audit).toList(), Proof.ALL_BINARIES_CHECKED));
     }
 
     public Outcome<FieldReport> field(Inputs inputs) throws IOException {
@@ -105,7 +118,7 @@ public final class Pipeline {
                 .toList();
         List<String> unread = unproved(audits, Proof.ALL_FILES_READ);
         // Half a list would end up in somebody's control file.
-        return new Outcome<>(unread.isEmpty() ? FieldReport.of(audits) : null, unread);
+        return new Outcome<>(unread.isEmpty() ? CodeDescription.field(audits) : null, unread);
     }
 
     public <T> Outcome<T> aboutOneSubject(Inputs inputs, Proof proof, Question<T> question) throws IOException {
@@ -117,8 +130,9 @@ public final class Pipeline {
         if (allWereRead && placed.size() > 1) {
             placed = List.of(treeAroundArchives(placed.get(0), inputs.names().get(0)));
         }
-        List<Audit> audits =
-                judge(placed.stream(), inputs, policy).map(Judged::audit).toList();
+        List<Judge> judges =
+                judge(placed.stream(), inputs, policy).map(Judged::judge).toList();
+        List<Audit> audits = judges.stream().map(Judge::audit).toList();
         if (!allWereRead) {
             return new Outcome<>(null, unproved(audits, proof));
         }
@@ -129,7 +143,7 @@ public final class Pipeline {
                         .orElseThrow()
                         .subject();
         return new Outcome<>(
-                question.answer(new OneSubject(placed.get(0), audits.get(0), unpruned)), unproved(audits, proof));
+                question.answer(new OneSubject(placed.get(0), judges.get(0), unpruned)), unproved(audits, proof));
     }
 
     /** A directory with binaries and packages in it gives several subjects. The first, with the binaries, is meant. */
@@ -180,18 +194,18 @@ public final class Pipeline {
             return GpuUse.NONE;
         }
         // The file that could not be read may be the one with the kernels.
-        return audit.isComplete() ? audit.use() : GpuUse.KERNELS;
+        return audit.isComplete() ? audit.inventory().use() : GpuUse.KERNELS;
     }
 
     /** A stream, so that only one subject's verdicts need be in memory at a time. */
     private Stream<Judged> judge(Stream<PlacedInput> given, Inputs inputs, Policy policy) {
         Stream<PlacedInput> subjects = given.peek(unusedPatterns::note);
         if (inputs.entries().isEmpty()) {
-            return subjects.map(input -> new Judged(input, new Audit(input.subject(), policy)));
+            return subjects.map(input -> new Judged(input, new Judge(input.subject(), policy)));
         }
         List<PlacedInput> placed = subjects.toList();
         String base = requireNonNullElse(inputs.placement().at(), "");
-        IdentityHashMap<Subject, Audit> limited = new EntryPoints(inputs.entries(), base, policy)
+        IdentityHashMap<Subject, Judge> limited = new EntryPoints(inputs.entries(), base, policy)
                 .narrow(placed.stream().map(PlacedInput::subject).toList());
         return placed.stream()
                 .filter(input -> limited.containsKey(input.subject()))
@@ -204,10 +218,11 @@ public final class Pipeline {
         SubjectDescription.Setting setting =
                 new SubjectDescription.Setting(judged.input(), inputs.entries(), List.of(), null);
         List<SubjectReport> reports = new ArrayList<>();
-        for (Audit audit : judged.audit().withInstalled()) {
+        for (Judge judge : judged.judge().withInstalled()) {
+            Audit audit = judge.audit();
             List<Finding> findings =
                     detail.isInventory() ? Rules.of(RuleIds.UNREADABLE_FILE, audit) : Rules.check(audit);
-            reports.add(new SubjectDescription(audit).with(triage.sort(audit, findings), detail, setting));
+            reports.add(new SubjectDescription(judge).with(triage.sort(audit, findings), detail, setting));
         }
         return reports;
     }

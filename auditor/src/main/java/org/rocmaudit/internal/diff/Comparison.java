@@ -110,7 +110,7 @@ public final class Comparison {
                 lost,
                 served,
                 stopped,
-                runsOnlyIn(runs, ran),
+                started(ran, runs),
                 union(withFewerKernels(usage), newlyLackingKernels(key)),
                 usage,
                 binaries);
@@ -140,8 +140,7 @@ public final class Comparison {
     private static Optional<RunsOn> runsOn(SubjectReport subject) {
         return subject.verdicts().binaries() == null
                 ? Optional.empty()
-                : Optional.of(requireNonNullElse(
-                        subject.verdicts().runsOn(), new RunsOn(List.of(), List.of(), List.of(), null)));
+                : Optional.of(requireNonNullElse(subject.verdicts().runsOn(), RunsOn.NOWHERE));
     }
 
     private boolean isServedIndirectly(String key, String target) {
@@ -220,7 +219,7 @@ public final class Comparison {
         }
         List<String> gained = minus(current.built(), old.built());
         List<String> lost = minus(old.built(), current.built());
-        List<String> stopped = runsOnlyIn(old.runsOn(), current.runsOn());
+        List<String> stopped = stopped(old.runsOn(), current.runsOn());
         return gained.isEmpty() && lost.isEmpty() && stopped.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new DiffReport.BinaryChange(old.path(), current.path(), gained, lost, stopped));
@@ -241,17 +240,21 @@ public final class Comparison {
                         .anyMatch(file -> pairs.successor(file)
                                 .flatMap(ShippedFile::runsOn)
                                 .isPresent());
-        return runsOnlyIn(ran, handedOn ? Optional.empty() : runs).stream()
+        return stopped(ran, handedOn ? Optional.empty() : runs).stream()
                 .filter(gpu -> takenOver.stream().noneMatch(each -> each.failsOn(gpu)))
                 .toList();
     }
 
-    /** The GPUs that run on one side and fail on the other. */
-    private List<String> runsOnlyIn(Optional<RunsOn> side, Optional<RunsOn> other) {
-        return side.map(RunsOn::gpus).orElse(List.of()).stream()
-                .filter(gpu -> table.named(gpu).isPresent()
-                        && other.filter(each -> each.failsOn(gpu)).isPresent())
-                .toList();
+    private List<String> stopped(Optional<RunsOn> old, Optional<RunsOn> current) {
+        return old.isPresent() && current.isPresent() ? known(current.get().lostSince(old.get())) : List.of();
+    }
+
+    private List<String> started(Optional<RunsOn> old, Optional<RunsOn> current) {
+        return old.isPresent() && current.isPresent() ? known(current.get().gainedSince(old.get())) : List.of();
+    }
+
+    private List<String> known(List<String> gpus) {
+        return gpus.stream().filter(gpu -> table.named(gpu).isPresent()).toList();
     }
 
     private DiffReport.Libraries libraries(String key) {

@@ -10,7 +10,7 @@ import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.input.Pruned;
 import org.rocmaudit.internal.input.scan.FileScanner;
-import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.UsageException;
@@ -21,21 +21,22 @@ import org.rocmaudit.internal.slim.extract.Extraction;
 import org.rocmaudit.internal.slim.size.SizeBuilder;
 import org.rocmaudit.internal.slim.size.SizeReport;
 
-/** What the commands {@code closure}, {@code size} and {@code extract} ask of the audit. */
+/** What the commands {@code closure}, {@code size} and {@code extract} ask of the judge. */
 public record Slimming(Pipeline pipeline) {
     public Outcome<ClosureReport> closure(Inputs inputs, List<GpuTarget> gpus) throws IOException {
         return pipeline.aboutOneSubject(
                 inputs,
                 Pipeline.Proof.ALL_BINARIES_CHECKED,
-                subject -> new ClosureBuilder(subject.audit(), gpus)
+                subject -> new ClosureBuilder(subject.judge(), gpus)
                         .build(inputs.placement(), subject.input().pruned()));
     }
 
     public Outcome<SizeReport> size(Inputs inputs, SizeBuilder.Question question) throws IOException {
         return pipeline.aboutOneSubject(inputs, proofFor(inputs), subject -> {
-            List<FindingReport> overBudget = FindingGroups.of(Rules.of(RuleIds.SIZE_OVER_BUDGET, subject.audit()));
-            List<String> unread = Pipeline.unproved(List.of(subject.audit()), Pipeline.Proof.ALL_FILES_READ);
-            return new SizeBuilder(subject.input(), subject.audit())
+            List<FindingReport> overBudget = FindingGroups.of(
+                    Rules.of(RuleIds.SIZE_OVER_BUDGET, subject.judge().audit()));
+            List<String> unread = Pipeline.unproved(List.of(subject.judge().audit()), Pipeline.Proof.ALL_FILES_READ);
+            return new SizeBuilder(subject.input(), subject.judge())
                     .build(inputs.entries(), question, inputs.placement(), overBudget, unread);
         });
     }
@@ -53,14 +54,14 @@ public record Slimming(Pipeline pipeline) {
         if (pruned != null && !pruned.unmatched().isEmpty()) {
             throw new UsageException("--without " + pruned.unmatched().get(0) + " matches nothing");
         }
-        Audit whole = subject.audit();
+        Judge whole = subject.judge();
         if (pruned != null) {
-            whole = new Audit(subject.unpruned().read(), pipeline.policy());
+            whole = new Judge(subject.unpruned().read(), pipeline.policy());
         } else if (!inputs.entries().isEmpty()) {
-            whole = new Audit(subject.input().subject(), pipeline.policy());
+            whole = new Judge(subject.input().subject(), pipeline.policy());
         }
         FileScanner scanner = pipeline.environment().tools().files();
-        return new Extraction(subject.input(), subject.audit(), whole, options, inputs.placement(), scanner);
+        return new Extraction(subject.input(), subject.judge(), whole, options, inputs.placement(), scanner);
     }
 
     /** To take only what the entry points need, one has to know what each binary loads. */

@@ -17,6 +17,7 @@ import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.cli.manual.RuleIndex;
+import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Cli;
@@ -41,7 +42,7 @@ class RulesTest extends CliTest {
         Cli.Run run = audit(example.hit());
         assertEquals(example.findings(), run.findings());
         boolean error = Rules.named(example.rule()).severity() == Severity.ERROR;
-        run.exits(Rules.meansUnproved(example.rule()) ? 1 : error ? 2 : 0);
+        run.exits(RuleIds.meansUnproved(example.rule()) ? 1 : error ? 2 : 0);
     }
 
     @ParameterizedTest

@@ -15,7 +15,7 @@ import org.rocmaudit.internal.audit.view.Matrix;
 import org.rocmaudit.internal.diff.DiffReport;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.result.Answer;
-import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
@@ -75,9 +75,9 @@ class AgreementTest extends CliTest {
         List<String> options = entries.stream().map(entry -> "--entry=" + entry).toList();
         SupportReport supports = supports(input, gpu, options);
         Answer answer = supports.answer();
-        List<Obstacle.Cause> causes = supports.results().get(0).binaries().stream()
+        List<Cause> causes = supports.results().get(0).binaries().stream()
                 .flatMap(binary -> binary.causes().stream())
-                .map(SupportReport.Cause::kind)
+                .map(SupportReport.Blocker::kind)
                 .toList();
         seen.add(Words.label(answer));
         causes.forEach(cause -> seen.add(Words.label(cause)));
@@ -95,7 +95,7 @@ class AgreementTest extends CliTest {
             check.exits(2);
         }
 
-        assertEquals(doesNotLoad, causes.contains(Obstacle.Cause.DOES_NOT_LOAD));
+        assertEquals(doesNotLoad, causes.contains(Cause.DOES_NOT_LOAD));
         cli.run("closure", input, entries).exits(doesNotLoad ? 2 : 0);
 
         SubjectReport row = check.subject();

@@ -45,6 +45,7 @@ import org.rocmaudit.internal.input.run.Progress;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.input.scan.FileScanner;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.FileFacts;
@@ -265,8 +266,9 @@ public final class FuzzTargets {
                 .assemble(List.of(content), List.of())
                 .findFirst()
                 .orElseThrow();
-        Audit audit = new Audit(input.subject(), POLICY);
-        SubjectReport subject = new SubjectDescription(audit)
+        Judge judge = new Judge(input.subject(), POLICY);
+        Audit audit = judge.audit();
+        SubjectReport subject = new SubjectDescription(judge)
                 .with(
                         Triage.ofEveryRule().sort(audit, Rules.check(audit)),
                         new SubjectDescription.Detail(true, List.of(new Glob("k*"))),

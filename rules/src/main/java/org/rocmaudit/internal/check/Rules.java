@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.field.BuiltTargetUndeclared;
 import org.rocmaudit.internal.check.field.DeclaredTargetIndirect;
 import org.rocmaudit.internal.check.field.DeclaredTargetMissing;
@@ -72,7 +73,6 @@ import org.rocmaudit.internal.check.targets.TargetIncomplete;
 import org.rocmaudit.internal.check.targets.UnknownTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.finding.Finding;
-import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.text.Spelling;
 
 /** Every rule, in the order of the report. */
@@ -176,28 +176,34 @@ public final class Rules {
                 Spelling.unknown("rule", id, ALL.stream().map(Rule::id).toList()));
     }
 
-    /** Such a finding says that something is not known. That is exit 1, and nothing overrides it. */
-    public static boolean meansUnproved(String id) {
-        return id.equals(RuleIds.UNREADABLE_FILE)
-                || id.equals(RuleIds.BINARY_NOT_CHECKED)
-                || id.equals(RuleIds.EXPECTED_TARGET_UNPROVED);
-    }
-
     /** What becomes of a finding whose rule is left out of the report. */
     public static Optional<Finding> inPlaceOf(Finding leftOut, Audit audit) {
         return new ExpectedTargetMissing().inPlaceOf(leftOut, audit);
     }
 
-    /** One finding for each fault and place, however many ways lead a rule to it. */
+    /** What makes two findings of one audit the same fault. A rule may come upon one by several ways. */
+    private record Fault(String rule, @Nullable String path, Finding.FindingData data, Object variant) {}
+
     public static List<Finding> check(Audit audit) {
-        Map<String, Finding> findings = new LinkedHashMap<>();
-        boolean complete = audit.isComplete();
+        Map<Fault, Finding> findings = new LinkedHashMap<>();
+
         for (Rule rule : ALL) {
-            if (complete || !rule.needsEveryFile()) {
-                rule.check(audit, finding -> findings.putIfAbsent(finding.rule() + " " + finding.context(), finding));
+            if (applies(rule, audit)) {
+                rule.check(
+                        audit,
+                        finding -> findings.putIfAbsent(
+                                new Fault(finding.rule(), finding.path(), finding.data(), finding.variant()), finding));
             }
         }
+
         return List.copyOf(findings.values());
+    }
+
+    private static boolean applies(Rule rule, Audit audit) {
+        if (rule instanceof Rule.AboutTheWholeInput && !audit.subject().kind().startsItsOwnProcesses()) {
+            return false;
+        }
+        return audit.isComplete() || !rule.needsEveryFile();
     }
 
     public static List<Finding> of(String rule, Audit audit) {

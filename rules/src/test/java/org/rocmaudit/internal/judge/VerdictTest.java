@@ -30,7 +30,7 @@ class VerdictTest {
 
     /** The answer, then each cause with the name of its file. */
     private static String on(String gpu, Facts facts, String... entries) {
-        SubjectVerdict ruling = facts.audit(entries).on(Facts.gpu(gpu));
+        SubjectVerdict ruling = facts.judge(entries).on(Facts.gpu(gpu));
         return Stream.concat(
                         Stream.of(Words.label(ruling.answer())),
                         ruling.verdicts().stream()
@@ -127,7 +127,7 @@ class VerdictTest {
         Facts.Binary app = program().bundle("gfx90a").needs("libhsa-runtime64.so.1 libc.so.6");
         assertEquals("no does-not-load:app", on("gfx90a", Facts.tree().with("/app", app)));
         SubjectVerdict lone =
-                Facts.deb("app", "gfx90a").with("/app", app).audit().on(Facts.gpu("gfx90a"));
+                Facts.deb("app", "gfx90a").with("/app", app).judge().on(Facts.gpu("gfx90a"));
         assertEquals(List.of(Answer.YES, List.of("libhsa-runtime64.so.1")), List.of(lone.answer(), lone.notSupplied()));
     }
 
@@ -142,7 +142,7 @@ class VerdictTest {
         assertEquals("yes", on("gfx90a", tree));
         assertEquals(
                 List.of("libk.so"),
-                tree.audit().on(Facts.gpu("gfx1100")).verdicts().get(1).limitedBy());
+                tree.judge().on(Facts.gpu("gfx1100")).verdicts().get(1).limitedBy());
         assertEquals("no does-not-load:p.so", on("gfx90a", tree, "/plugins/p.so"));
         assertEquals("yes", on("gfx90a", tree, "/plugins/p.so", "host"));
     }
@@ -252,11 +252,14 @@ class VerdictTest {
         List<DeviceCode> noKernels = code("gfx90a gfx942").stream()
                 .map(each -> new DeviceCode(each.target(), each.form(), 5, 0, 1, null, null))
                 .toList();
-        Function<Facts.Binary, Map<String, Coverage>> over = library -> Coverage.of(Facts.deb("tests", "gfx90a gfx942")
+        Function<Facts.Binary, Map<String, Coverage>> over = library -> Facts.deb("tests", "gfx90a gfx942")
                 .with("/test", program().bundle(noKernels).needs("librocfft.so.0"))
                 .context()
                 .with("/usr/lib/librocfft.so.0", library)
-                .audit());
+                .audit()
+                .gaps()
+                .coverage()
+                .cells();
         assertEquals(
                 Map.of("gfx90a", Coverage.INHERITED, "gfx942", Coverage.MISSING),
                 over.apply(library().bundle("gfx90a")));

@@ -14,6 +14,7 @@ import java.util.function.Function;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoints;
+import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
@@ -256,6 +257,10 @@ public final class Facts {
     }
 
     public Audit audit(String... entries) {
+        return judge(entries).audit();
+    }
+
+    public Judge judge(String... entries) {
         Surroundings surroundings =
                 new Surroundings(tree.tree(), kind, Dependencies.NONE, architecture, List.of(), variables, null, null);
         Subject subject = Subject.of(
@@ -270,7 +275,7 @@ public final class Facts {
                 HostSystem.USUAL,
                 Long.MAX_VALUE);
         return entries.length == 0
-                ? new Audit(subject, policy)
+                ? new Judge(subject, policy)
                 : new EntryPoints(List.of(entries), "", policy)
                         .narrow(List.of(subject))
                         .get(subject);

@@ -10,6 +10,7 @@ import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.view.RunsCell;
+import org.rocmaudit.internal.model.result.Sign;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.Processor;
 import org.rocmaudit.internal.model.text.Words;
@@ -26,10 +27,10 @@ record GpuPage(String gpu, String products, String suite, List<OverlayEffect> ov
     record Row(Link link, String why, String codeSize) {}
 
     static String render(Site site, Processor gpu) {
-        Map<RunsCell.Kind, List<Row>> rowsByAnswer = new EnumMap<>(RunsCell.Kind.class);
+        Map<Sign, List<Row>> rowsByAnswer = new EnumMap<>(Sign.class);
         for (SubjectReport subject : site.report.subjects()) {
             RunsCell cell = RunsCell.of(subject, gpu.name());
-            if (cell.kind() != RunsCell.Kind.NONE) {
+            if (cell.kind() != Sign.NONE) {
                 Row row = new Row(site.linkTo(subject, Site.UP), cell.why(), codeSize(subject, gpu));
                 rowsByAnswer
                         .computeIfAbsent(cell.kind(), key -> new ArrayList<>())

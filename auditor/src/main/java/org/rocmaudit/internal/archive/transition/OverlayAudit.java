@@ -27,8 +27,10 @@ import org.rocmaudit.internal.archive.run.ArchiveRun;
 import org.rocmaudit.internal.archive.select.Candidates;
 import org.rocmaudit.internal.archive.select.GpuUsers;
 import org.rocmaudit.internal.archive.select.Scope;
+import org.rocmaudit.internal.audit.describe.RunsOnSummary;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.OverlayReport;
+import org.rocmaudit.internal.audit.report.RunsOn;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.deb.PackageSet;
@@ -37,6 +39,7 @@ import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.place.Assembler;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.RuleIds;
@@ -61,8 +64,8 @@ public final class OverlayAudit {
     }
 
     /** The GPUs that a package runs on, and the rules that it breaks. */
-    private record State(List<String> gpus, Set<String> errors) {
-        static final State ABSENT = new State(List.of(), Set.of());
+    private record State(RunsOn runsOn, Set<String> errors) {
+        static final State ABSENT = new State(RunsOn.NOWHERE, Set.of());
     }
 
     public OverlayAudit(Overlay overlay) {
@@ -97,7 +100,8 @@ public final class OverlayAudit {
                 .forEach(listed ->
                         overlay.successorOf(listed).ifPresent(name -> successors.put(listed.packageName(), name)));
         return new ArchiveRun(suite, resolver, tools, setting, (input, real, dependencies) -> {
-                    Audit audit = new Audit(input.subject(), policy);
+                    Judge judge = new Judge(input.subject(), policy);
+                    Audit audit = judge.audit();
                     Stanza control = Stanza.ofSubject(input.subject());
                     if (!audit.isComplete()) {
                         failures.accept(input, null, dependencies);
@@ -109,9 +113,9 @@ public final class OverlayAudit {
                         // Cruft may have the same successor as the package that replaced it, and runs on less.
                         before.merge(
                                 key,
-                                state(key, audit, Rules.check(audit)),
+                                state(key, judge, Rules.check(audit)),
                                 BinaryOperator.maxBy(Comparator.comparing(
-                                        state -> state.gpus().size())));
+                                        state -> state.runsOn().gpus().size())));
                     }
                 })
                 .read(affected);
@@ -121,20 +125,23 @@ public final class OverlayAudit {
         return Stream.concat(Stream.of(listed), dependencies.stream()).anyMatch(overlay::concerns);
     }
 
-    private State state(Key key, Audit audit, List<Finding> findings) {
-        if (!audit.isComplete()) {
+    private State state(Key key, Judge judge, List<Finding> findings) {
+        if (!judge.audit().isComplete()) {
             unread.add(key);
         }
-        return new State(audit.running(), errors(findings).map(Finding::rule).collect(Collectors.toSet()));
+        return new State(
+                RunsOnSummary.ofWhole(judge.onKnownGpus()),
+                errors(findings).map(Finding::rule).collect(Collectors.toSet()));
     }
 
     private static Stream<Finding> errors(List<Finding> findings) {
         return findings.stream()
-                .filter(finding -> finding.severity() == Severity.ERROR && !Rules.meansUnproved(finding.rule()));
+                .filter(finding -> finding.severity() == Severity.ERROR && !RuleIds.meansUnproved(finding.rule()));
     }
 
     /** An upload's own faults are findings like any other; they count here only while it leans on something that goes. */
-    public void noteAfter(Audit audit, List<Finding> findings, List<Stanza> dependencies) {
+    public void noteAfter(Judge judge, List<Finding> findings, List<Stanza> dependencies) {
+        Audit audit = judge.audit();
         Stanza control = Stanza.ofSubject(audit.subject());
         if (control == null) {
             return;
@@ -145,7 +152,7 @@ public final class OverlayAudit {
         }
         Optional<String> clash =
                 clash(Stream.concat(Stream.of(control), dependencies.stream()).toList());
-        State state = state(key, audit, findings);
+        State state = state(key, judge, findings);
         after.put(key, clash.isPresent() ? State.ABSENT : state);
         if (!unread.contains(key)
                 && (!overlay.isUploaded(control) || dependencies.stream().anyMatch(overlay::goes))) {
@@ -191,8 +198,8 @@ public final class OverlayAudit {
                         .flatMap(key -> ArchiveReport.Change.between(
                                 key.name(),
                                 key.architecture(),
-                                before.getOrDefault(key, State.ABSENT).gpus(),
-                                after.getOrDefault(key, State.ABSENT).gpus())
+                                before.getOrDefault(key, State.ABSENT).runsOn(),
+                                after.getOrDefault(key, State.ABSENT).runsOn())
                                 .stream())
                         .toList());
     }

@@ -42,7 +42,7 @@ public final class RocmRelease {
 
     /** The releases of HIP, ROCr and comgr, as far as they can be told. */
     public static Map<String, List<String>> ofParts(Audit audit) {
-        Runtimes runtimes = audit.system().runtimes();
+        Runtimes runtimes = audit.runtimes();
         Map<String, List<String>> parts = new LinkedHashMap<>();
         for (RuntimePart part : RuntimePart.values()) {
             List<String> versions = runtimes.files(part).stream()

@@ -5,23 +5,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.audit.report.FileReport;
-import org.rocmaudit.internal.audit.report.GpuAnswer;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.judge.demand.DeclaredField;
-import org.rocmaudit.internal.judge.gaps.Rebuild;
 import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.facts.Unopened;
-import org.rocmaudit.internal.model.result.Coverage;
+import org.rocmaudit.internal.model.result.Result;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Glob;
@@ -29,6 +25,7 @@ import org.rocmaudit.internal.model.text.Glob;
 /** Describes one subject, given its verdicts and its triaged findings. */
 public final class SubjectDescription {
     private final Audit audit;
+    private final Result result;
     private final Subject subject;
 
     /** How much a report says about each file: for an inventory, its bundles and the kernels that were asked for. */
@@ -43,20 +40,21 @@ public final class SubjectDescription {
             Collection<String> sourcesNeeded,
             SubjectReport.@Nullable Build build) {}
 
-    public SubjectDescription(Audit audit) {
-        this.audit = audit;
+    public SubjectDescription(Judge judge) {
+        this.audit = judge.audit();
+        this.result = judge.onKnownGpus();
         this.subject = audit.subject();
     }
 
     public SubjectReport with(Triage.Sorted findings, Detail detail, Setting setting) {
-        RunsOnSummary runs = new RunsOnSummary(audit);
+
         Stanza control = Stanza.ofSubject(subject);
-        boolean installed = subject.kind() == SubjectKind.INSTALLED_PACKAGE;
+        boolean installed = !subject.kind().startsItsOwnProcesses();
         return new SubjectReport(
                 new SubjectReport.Heading(
                         subject.name(), control == null ? null : control.version(), subject.kind(), audit.isComplete()),
                 code(detail),
-                new SubjectReport.Verdicts(runs.ofSubject(), runs.binaries(), GpuAnswer.of(audit)),
+                RunsOnSummary.of(result, subject),
                 new SubjectReport.Triaged(
                         FindingGroups.of(findings.standing()),
                         FindingGroups.ofOverridden(findings.overridden()),
@@ -71,19 +69,18 @@ public final class SubjectDescription {
 
     private SubjectReport.Code code(Detail detail) {
         return new SubjectReport.Code(
-                Optional.ofNullable(subject.packageInfo())
-                        .flatMap(control -> DeclaredField.of(control, audit.policy()))
+                DeclaredField.of(subject, audit.policy())
                         .map(field -> strings(field.targets()))
                         .orElse(null),
-                audit.builtProcessors().stream()
+                audit.inventory().builtProcessors().stream()
                         .filter(name -> GpuTarget.of(name).isAmd())
                         .toList(),
-                audit.gpuFiles().stream()
-                        .map(file -> FileReport.of(file, detail.isInventory(), detail.kernels()))
+                audit.inventory().gpuFiles().stream()
+                        .map(file -> CodeDescription.file(file, detail))
                         .toList(),
-                subject.wasRead() ? audit.kernelSource() : null,
-                subject.wasRead() ? Coverage.of(audit) : Coverage.ofIndex(audit),
-                strings(Rebuild.lacking(audit)));
+                subject.wasRead() ? audit.inventory().kernelSource() : null,
+                audit.gaps().coverage().cells(),
+                strings(audit.gaps().targetsARebuildAdds()));
     }
 
     private SubjectReport.Extent extent(PlacedInput input, List<String> entries) {

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.model.result.Coverage;
+import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.support.Json.Added;
 
 /**
@@ -109,14 +109,9 @@ public record ArchiveReport(
     /** The GPUs on which a package would stop or start to run. */
     public record Change(String name, String architecture, List<String> lost, List<String> gained) {
         /** Empty where it runs on the same GPUs. */
-        public static Optional<Change> between(
-                String name, String architecture, List<String> before, List<String> after) {
-            return Optional.of(new Change(
-                            name,
-                            architecture,
-                            before.stream().filter(gpu -> !after.contains(gpu)).toList(),
-                            after.stream().filter(gpu -> !before.contains(gpu)).toList()))
-                    .filter(any -> !before.equals(after));
+        public static Optional<Change> between(String name, String architecture, RunsOn before, RunsOn after) {
+            Change change = new Change(name, architecture, after.lostSince(before), after.gainedSince(before));
+            return change.lost.isEmpty() && change.gained.isEmpty() ? Optional.empty() : Optional.of(change);
         }
     }
 

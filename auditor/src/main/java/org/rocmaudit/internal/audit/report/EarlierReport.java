@@ -12,9 +12,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.judge.kernels.TensileDirectory;
 import org.rocmaudit.internal.model.facts.PosixPath;
-import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.facts.TensileIndex;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.target.GpuTarget;
@@ -50,7 +49,7 @@ final class EarlierReport {
                             Stream.of(subject),
                             report.subjects().stream()
                                     .filter(each ->
-                                            !subject.isPackage() && each.kind() == SubjectKind.INSTALLED_PACKAGE))
+                                            !subject.isPackage() && !each.kind().startsItsOwnProcesses()))
                     .flatMap(each -> each.files().stream())
                     .toList();
             EarlierReport earlier = new EarlierReport(
@@ -200,7 +199,7 @@ final class EarlierReport {
 
     private static String placeToday(String path) {
         String name = PosixPath.name(path);
-        if (TensileDirectory.isTensiles(name)) {
+        if (TensileIndex.isTensileFile(name)) {
             return PosixPath.parent(path).replaceFirst("/gfx[^/]*$", "");
         }
         return name.matches(".*\\.(hsaco|co|aks2)") && PosixPath.parent(path).contains("gfx")

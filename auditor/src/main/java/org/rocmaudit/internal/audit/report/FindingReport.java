@@ -6,10 +6,10 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.model.finding.Evidence;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.Identity;
+import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
@@ -46,7 +46,7 @@ public record FindingReport(
             @Added int unnamedPlaces) {}
 
     public boolean meansUnproved() {
-        return Rules.meansUnproved(rule);
+        return RuleIds.meansUnproved(rule);
     }
 
     /** What follows the rule id on its first line. */
@@ -82,7 +82,8 @@ public record FindingReport(
                 Objects.equals(place, path)
                         ? evidence.subList(places.size() > 1 ? Math.min(1, evidence.size()) : 0, evidence.size())
                         : List.of(),
-                fix);
+                fix,
+                "");
     }
 
     /** The Debian bugs that its override's comment names, as #1234567 or by their address. */

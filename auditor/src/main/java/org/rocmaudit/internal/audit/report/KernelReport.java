@@ -19,7 +19,7 @@ public record KernelReport(String name, List<OnTarget> targets, List<String> abs
     public record OnTarget(
             String target, long bytes, int vgprs, int sgprs, long lds, long scratch, int vgprSpills, int sgprSpills) {}
 
-    static List<KernelReport> of(List<DeviceCode> code, List<Glob> wanted) {
+    public static List<KernelReport> of(List<DeviceCode> code, List<Glob> wanted) {
         Map<String, KernelReport> byName = new TreeMap<>();
         for (DeviceCode each :
                 code.stream().sorted(Comparator.comparing(DeviceCode::target)).toList()) {

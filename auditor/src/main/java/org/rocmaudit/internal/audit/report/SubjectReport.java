@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.audit.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.Comparator;
 import java.util.List;
@@ -156,8 +158,8 @@ public record SubjectReport(
                 : runs.failsOn(target);
     }
 
-    public boolean runsOn(String gpu) {
-        return verdicts.runsOn() != null && verdicts.runsOn().gpus().contains(gpu);
+    public RunsOn runsOnOrNowhere() {
+        return requireNonNullElse(verdicts.runsOn(), RunsOn.NOWHERE);
     }
 
     /** Its maintainer and its uploaders. */

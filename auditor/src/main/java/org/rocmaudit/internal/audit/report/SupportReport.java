@@ -1,19 +1,14 @@
 package org.rocmaudit.internal.audit.report;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.KernelRoute;
-import org.rocmaudit.internal.model.result.Obstacle;
-import org.rocmaudit.internal.model.result.SubjectVerdict;
-import org.rocmaudit.internal.model.result.Verdict;
-import org.rocmaudit.internal.model.subject.GpuEnvironment;
-import org.rocmaudit.internal.model.subject.Machine;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -65,28 +60,14 @@ public record SupportReport(
             String seenAs,
             List<String> environment,
             List<String> runtimes,
-            @Nullable String override) {
-        static Setting of(Reply reply) {
-            GpuEnvironment.GfxOverride override = reply.workingOverride();
-            return new Setting(
-                    reply.sighting().seen().processor(),
-                    reply.sighting().notes(),
-                    reply.ruling().verdicts().stream()
-                            .map(Verdict::unit)
-                            .filter(UnitFacts::callsRuntime)
-                            .map(unit -> unit.runtime().describe())
-                            .distinct()
-                            .sorted()
-                            .toList(),
-                    override == null ? null : override.toString());
-        }
-    }
+            @Nullable String override) {}
 
     /**
      * One binary, or one directory of loose code objects.
      *
      * @param verdict the way where the answer is yes, and otherwise the kind of no
      * @param limitedBy the libraries that stop it
+     * @param remarks for a yes, the clauses of the reason that follow how the kernels are reached
      */
     public record Binary(
             String path,
@@ -96,64 +77,11 @@ public record SupportReport(
             String reason,
             List<String> limitedBy,
             List<String> unchecked,
-            List<Cause> causes) {
-        static String word(Verdict verdict) {
-            KernelRoute via = verdict.via();
-            if (verdict.answer() == Answer.YES && via != null) {
-                return Words.label(via);
-            }
-            if (verdict.answer() == Answer.PARTLY) {
-                return "partial";
-            }
-            return verdict.obstacles().stream().allMatch(each -> each.cause() == Obstacle.Cause.UNLINKED)
-                    ? "unlinked"
-                    : Words.label(verdict.answer());
-        }
-
-        static Binary of(Verdict verdict) {
-            return new Binary(
-                    verdict.place().shippedPath(),
-                    verdict.answer(),
-                    verdict.via(),
-                    word(verdict),
-                    verdict.reason(),
-                    verdict.limitedBy(),
-                    verdict.unit().notSupplied(),
-                    verdict.obstacles().stream()
-                            .map(each -> new Cause(each.cause(), each.file().shippedPath(), each.detail()))
-                            .toList());
-        }
-    }
+            List<Blocker> causes,
+            @JsonIgnore List<String> remarks) {}
 
     /** One thing that stops a binary, and the file that has it. */
-    public record Cause(Obstacle.Cause kind, String path, String detail) {}
-
-    public static SupportReport of(Machine machine, List<Audit> audits, List<FrontendPackage> leads) {
-        List<Result> results = new ArrayList<>();
-        for (Audit audit : audits) {
-
-            for (Reply reply : Reply.to(machine, audit)) {
-                SubjectVerdict ruling = reply.ruling();
-
-                results.add(new Result(
-                        reply.gpu().id(),
-                        audit.subject().name(),
-                        ruling.answer(),
-                        ruling.allWasRead(),
-                        ruling.notSupplied(),
-                        Setting.of(reply),
-                        ruling.verdicts().stream().map(Binary::of).toList(),
-                        ruling.setAside().stream().map(Binary::of).toList(),
-                        audit.subject().architecture(),
-                        audit.isEmptyPromise(),
-                        audit.mustUseGpu()));
-            }
-        }
-        return of(
-                results,
-                leads,
-                machine.gpus().stream().map(gpu -> gpu.target().id()).toList());
-    }
+    public record Blocker(Cause kind, String path, String detail) {}
 
     /** The worst result decides. A lead speaks for itself only where it has GPU code after all, or cannot be installed. */
     public static SupportReport of(List<Result> judged, List<FrontendPackage> leads, List<String> gpus) {
@@ -182,7 +110,7 @@ public record SupportReport(
     }
 
     private static Result uninstallable(FrontendPackage lead, String gpu) {
-        Obstacle.Cause cause = Obstacle.Cause.UNINSTALLABLE;
+        Cause cause = Cause.UNINSTALLABLE;
 
         String reason = "cannot be installed: " + Words.firstFew(lead.gaps());
         Binary whole = new Binary(
@@ -193,7 +121,8 @@ public record SupportReport(
                 reason,
                 List.of(),
                 List.of(),
-                List.of(new Cause(cause, lead.name(), reason)));
+                List.of(new Blocker(cause, lead.name(), reason)),
+                List.of());
         return new Result(
                 gpu,
                 lead.name(),

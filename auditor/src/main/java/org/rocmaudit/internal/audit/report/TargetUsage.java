@@ -28,7 +28,7 @@ public record TargetUsage(
         long bytes,
         @Added @Nullable Long storedBytes) {
 
-    static TargetUsage of(DeviceCode code) {
+    public static TargetUsage of(DeviceCode code) {
         int generic = code.target().genericVersion();
         return new TargetUsage(
                 code.target().id(),
@@ -41,7 +41,7 @@ public record TargetUsage(
                 code.stored());
     }
 
-    static List<TargetUsage> sum(Stream<TargetUsage> usages) {
+    public static List<TargetUsage> sum(Stream<TargetUsage> usages) {
         SortedMap<String, TargetUsage> sums = new TreeMap<>(GpuTarget.NAME_ORDER);
         usages.forEach(
                 usage -> sums.merge(usage.target + " " + usage.form + usage.genericVersion, usage, TargetUsage::plus));

@@ -1,6 +1,5 @@
 package org.rocmaudit.internal.output.format;
 
-import org.rocmaudit.internal.model.result.Coverage;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -9,6 +8,7 @@ import java.util.List;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.view.Matrix;
+import org.rocmaudit.internal.model.result.Coverage;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.Format;
 import org.rocmaudit.internal.output.Printable;

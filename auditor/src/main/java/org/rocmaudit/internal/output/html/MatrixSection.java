@@ -17,6 +17,7 @@ import org.rocmaudit.internal.audit.view.Matrix;
 import org.rocmaudit.internal.audit.view.RunsCell;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.result.Coverage;
+import org.rocmaudit.internal.model.result.Sign;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.Processor;
 import org.rocmaudit.internal.model.target.TargetTable;
@@ -116,15 +117,15 @@ public record MatrixSection(List<GpuName> gpuNames, boolean hasVerdicts, Grid ru
     }
 
     private static List<Cell> runsOnLegend() {
-        return Stream.of(RunsCell.Kind.values())
-                .map(kind -> new Cell(Words.label(kind), kind.sign(), kind.meaning()))
+        return Stream.of(Sign.values())
+                .map(kind -> new Cell(Words.label(kind), kind.symbol(), kind.meaning()))
                 .toList();
     }
 
     private static Cell runsOnCell(SubjectReport subject, String gpu) {
         RunsCell cell = RunsCell.of(subject, gpu);
         return new Cell(
-                Words.label(cell.kind()), cell.kind().sign(), cell.why().isEmpty() ? "" : gpu + ": " + cell.why());
+                Words.label(cell.kind()), cell.kind().symbol(), cell.why().isEmpty() ? "" : gpu + ": " + cell.why());
     }
 
     private static List<Cell> builtForLegend() {

@@ -1,7 +1,5 @@
 package org.rocmaudit.internal.output.html;
 
-import org.rocmaudit.internal.model.result.KernelSource;
-import org.rocmaudit.internal.audit.view.Matrix;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
@@ -17,7 +15,9 @@ import org.rocmaudit.internal.audit.report.GpuAnswer;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.report.TargetUsage;
+import org.rocmaudit.internal.audit.view.Matrix;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.text.CheckText;
 import org.rocmaudit.internal.output.text.ListText;

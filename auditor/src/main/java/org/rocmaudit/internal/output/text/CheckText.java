@@ -9,7 +9,6 @@ import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.input.Pruned;
-import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.Format;
@@ -80,7 +79,7 @@ public final class CheckText {
                             + (subject.built().equals(subject.code().declared()) ? " (as declared)" : ""));
         }
         RunsOnText.of(subject).ifPresent(text -> out.detail("runs on", text));
-        if (!subject.extent().entries().isEmpty() && subject.kind() != SubjectKind.INSTALLED_PACKAGE) {
+        if (!subject.extent().entries().isEmpty() && subject.kind().startsItsOwnProcesses()) {
             out.detail("limited to", Words.firstFew(subject.extent().entries()) + " and what that loads");
         }
         if (subject.release().rocmRelease() != null) {

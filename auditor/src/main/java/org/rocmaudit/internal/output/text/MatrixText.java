@@ -10,6 +10,7 @@ import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.view.Matrix;
 import org.rocmaudit.internal.audit.view.RunsCell;
+import org.rocmaudit.internal.model.result.Sign;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.Printable;
 
@@ -42,7 +43,7 @@ public final class MatrixText {
         List<SubjectReport> rows = report.subjects().stream()
                 .filter(row -> row.wasRead()
                         && row.verdicts().answers() != null
-                        && gpus.stream().anyMatch(gpu -> RunsCell.of(row, gpu).kind() != RunsCell.Kind.NONE))
+                        && gpus.stream().anyMatch(gpu -> RunsCell.of(row, gpu).kind() != Sign.NONE))
                 .toList();
         if (rows.isEmpty()) {
             return;
@@ -51,14 +52,14 @@ public final class MatrixText {
                 report,
                 rows,
                 gpus,
-                (row, gpu) -> Lines.pad(RunsCell.of(row, gpu).kind().sign(), 1),
+                (row, gpu) -> Lines.pad(RunsCell.of(row, gpu).kind().symbol(), 1),
                 out.add("").add("Runs on"));
         rows.stream()
                 .flatMap(row -> gpus.stream().map(gpu -> RunsCell.of(row, gpu).kind()))
-                .filter(kind -> kind != RunsCell.Kind.NONE)
+                .filter(kind -> kind != Sign.NONE)
                 .distinct()
                 .sorted()
-                .forEach(kind -> out.add(kind.sign() + " " + kind.meaning()));
+                .forEach(kind -> out.add(kind.symbol() + " " + kind.meaning()));
         Function<SubjectReport, String> label = report.labels();
         out.table(
                 "  ",
@@ -70,7 +71,7 @@ public final class MatrixText {
 
     private static String limiters(SubjectReport row, List<String> gpus) {
         List<String> libraries = gpus.stream()
-                .filter(gpu -> RunsCell.of(row, gpu).kind() == RunsCell.Kind.LIBRARY)
+                .filter(gpu -> RunsCell.of(row, gpu).kind() == Sign.LIBRARY)
                 .flatMap(gpu -> GpuAnswer.among(row.verdicts().answers(), gpu).orElseThrow().limitedBy().stream())
                 .distinct()
                 .toList();

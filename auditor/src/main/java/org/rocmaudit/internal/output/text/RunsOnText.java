@@ -7,7 +7,6 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.RunsOn;
 import org.rocmaudit.internal.audit.report.SubjectReport;
-import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -37,7 +36,7 @@ public final class RunsOnText {
     /** Adds the line for several inputs taken together. An image's line covers its packages already. */
     static void together(Report report, Lines out) {
         List<RunsOn> parts = report.subjects().stream()
-                .filter(subject -> subject.kind() != SubjectKind.INSTALLED_PACKAGE)
+                .filter(subject -> subject.kind().startsItsOwnProcesses())
                 .flatMap(subject -> Stream.ofNullable(subject.verdicts().runsOn()))
                 .toList();
         if (parts.size() > 1 && !report.hasUnproved()) {

@@ -148,8 +148,7 @@ public final class SupportText {
     }
 
     private static String remarks(SupportReport.Binary binary) {
-        int start = binary.reason().indexOf("; ");
-        return start < 0 ? "" : binary.reason().substring(start);
+        return binary.remarks().stream().map(remark -> "; " + remark).collect(joining());
     }
 
     private static String describe(List<SupportReport.Binary> group) {

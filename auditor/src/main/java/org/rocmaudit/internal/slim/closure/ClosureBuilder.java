@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.Pruned;
-import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.LoadFault;
 import org.rocmaudit.internal.judge.load.Loading;
@@ -36,35 +36,35 @@ import org.rocmaudit.internal.slim.needs.NeededFiles;
 
 /** Works out the closures that {@code closure} shows, and the files that they need. */
 public final class ClosureBuilder {
-    private final Audit audit;
+    private final Judge judge;
     private final Loader loader;
     private final List<GpuTarget> gpus;
 
     private final Set<LoadFault> shownFaults = new HashSet<>();
 
-    public ClosureBuilder(Audit audit, List<GpuTarget> gpus) {
+    public ClosureBuilder(Judge judge, List<GpuTarget> gpus) {
         this.gpus = gpus;
-        this.audit = audit;
-        this.loader = audit.system().loader();
+        this.judge = judge;
+        this.loader = judge.system().loader();
     }
 
     /** Without entry points, the roots are the binaries that nothing else in the input loads, and any that fail. */
     public ClosureReport build(Placement placement, @Nullable Pruned pruned) {
-        List<String> paths = audit.isLimited()
-                ? audit.system().loading().entries().stream()
+        List<String> paths = judge.system().hasEntryPoints()
+                ? judge.system().loading().entries().stream()
                         .filter(this::isShownAsRoot)
                         .flatMap(ClosureBuilder::binaryAt)
                         .toList()
                 : topBinaries();
         List<ClosureReport.Root> roots = Stream.concat(
                         paths.stream().map(this::root),
-                        audit.system().loading().missingDrivers().stream().map(this::withoutLibrary))
+                        judge.system().loading().missingDrivers().stream().map(this::withoutLibrary))
                 .toList();
-        NeededFiles needed = new NeededFiles(audit.system(), gpus).addEntries();
+        NeededFiles needed = new NeededFiles(judge.system(), gpus).addEntries();
         paths.forEach(needed::add);
         Set<Node> nodes = new HashSet<>(needed.nodes());
         if (needed.usesCache()) {
-            audit.subject().tree().find("/etc/ld.so.cache").ifPresent(nodes::add);
+            judge.audit().subject().tree().find("/etc/ld.so.cache").ifPresent(nodes::add);
         }
         // tar would copy a directory whole. One that has to exist does so once anything in it is copied.
         for (Node file : List.copyOf(nodes)) {
@@ -83,7 +83,7 @@ public final class ClosureBuilder {
     /** A plug-in is in its opener's closure already. */
     private boolean isShownAsRoot(EntryPoint entry) {
         return entry.named()
-                || audit.system().loading().entryPaths().contains(entry.path())
+                || judge.system().loading().entryPaths().contains(entry.path())
                 || (entry.file().elf().filter(ElfFacts::isLoadable).isPresent() && failsByItself(entry.file()));
     }
 
@@ -102,7 +102,7 @@ public final class ClosureBuilder {
                 .toList()) {
             if (!covered.contains(binary) || failsByItself(binary)) {
                 tops.add(binary);
-                shownFaults.addAll(audit.system().loading().of(binary).faults());
+                shownFaults.addAll(judge.system().loading().of(binary).faults());
                 loader.closureAtRunTime(binary, binary.path()).objects().forEach(object -> covered.add(object.node()));
             }
         }
@@ -110,7 +110,7 @@ public final class ClosureBuilder {
     }
 
     private boolean failsByItself(Node binary) {
-        return !shownFaults.containsAll(audit.system().loading().of(binary).faults());
+        return !shownFaults.containsAll(judge.system().loading().of(binary).faults());
     }
 
     private static Stream<String> binaryAt(EntryPoint entry) {
@@ -124,9 +124,9 @@ public final class ClosureBuilder {
     }
 
     private ClosureReport.Root root(String path) {
-        Lookup lookup = audit.subject().tree().resolve(path);
+        Lookup lookup = judge.audit().subject().tree().resolve(path);
         Node binary = requireNonNull(lookup.node());
-        Loading loading = audit.system().loading().of(binary);
+        Loading loading = judge.system().loading().of(binary);
         if (loading.skip() != null) {
             return new ClosureReport.Root(
                     path,
@@ -148,7 +148,7 @@ public final class ClosureBuilder {
             libraries.add(describe(request, opened, loading.hosted()));
         }
         long bytes = NeededFiles.bytesOf(
-                new NeededFiles(audit.system(), gpus).add(path).nodes());
+                new NeededFiles(judge.system(), gpus).add(path).nodes());
         return new ClosureReport.Root(
                 closure.root().found().path(),
                 binary.entry().size(),
@@ -205,7 +205,7 @@ public final class ClosureBuilder {
         LoadedObject provider = request.provider();
         if (provider == null) {
             ClosureReport.Status status =
-                    audit.system().loading().isFault(request) && (hosted == null || hosted.host() != null)
+                    judge.system().loading().isFault(request) && (hosted == null || hosted.host() != null)
                             ? ClosureReport.Status.MISSING
                             : ClosureReport.Status.EXTERNAL;
             String host =

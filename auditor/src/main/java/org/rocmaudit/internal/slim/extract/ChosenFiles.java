@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.place.Ownership;
-import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.Interpreters;
 import org.rocmaudit.internal.judge.start.Account;
@@ -41,7 +41,7 @@ final class ChosenFiles {
     private static final String CACHE = "/etc/ld.so.cache";
     private static final String STATUS = "/var/lib/dpkg/status";
 
-    private final Audit audit;
+    private final Judge judge;
     private final FileTree tree;
     private final Placement placement;
     private final Set<Node> nodes = new HashSet<>();
@@ -54,19 +54,21 @@ final class ChosenFiles {
     @SuppressWarnings("ArrayRecordComponent")
     record Made(byte[] content, FileFacts facts) {}
 
-    ChosenFiles(Audit audit, ExtractOptions choice, Placement placement) {
-        this.audit = audit;
-        this.tree = audit.subject().tree();
+    ChosenFiles(Judge judge, ExtractOptions choice, Placement placement) {
+        this.judge = judge;
+        this.tree = judge.audit().subject().tree();
         this.placement = placement;
-        this.prefix = choice.prefix() == null ? null : Prefix.at(choice.prefix(), audit.subject());
-        NeededFiles needed = new NeededFiles(audit.system(), choice.gpus()).addEntries();
-        if (!audit.isLimited()) {
-            Set<Node> others = NeededFiles.forOtherTargets(audit.system(), choice.gpus());
+        this.prefix = choice.prefix() == null
+                ? null
+                : Prefix.at(choice.prefix(), judge.audit().subject());
+        NeededFiles needed = new NeededFiles(judge.system(), choice.gpus()).addEntries();
+        if (!judge.system().hasEntryPoints()) {
+            Set<Node> others = NeededFiles.forOtherTargets(judge.system(), choice.gpus());
             tree.root().descendants().stream()
                     .filter(node -> !others.contains(node))
                     .forEach(nodes::add);
         }
-        for (EntryPoint entry : audit.system().loading().entries()) {
+        for (EntryPoint entry : judge.system().loading().entries()) {
             if (prefix != null && entry.named() && !prefix.holds(entry.file()) && !isInterpreter(entry)) {
                 throw new UsageException("the entry " + entry.path() + " is not in --prefix " + choice.prefix());
             }
@@ -86,7 +88,7 @@ final class ChosenFiles {
         }
         dropWhatCannotBeCopied();
         if (nodes.stream().allMatch(Node::isDirectory)) {
-            throw new UsageException("nothing of " + audit.subject().name() + " is left to extract");
+            throw new UsageException("nothing of " + judge.audit().subject().name() + " is left to extract");
         }
         addProvenance();
         dropWhatCannotBeCopied();
@@ -101,7 +103,7 @@ final class ChosenFiles {
 
     /** The new image has the configuration of its source, so it needs all that this names. */
     private void addWhatStartsIt(NeededFiles needed) {
-        Surroundings surroundings = audit.subject().surroundings();
+        Surroundings surroundings = judge.audit().subject().surroundings();
         Launch launch = surroundings.launch();
         if (launch == null) {
             return;
@@ -130,15 +132,15 @@ final class ChosenFiles {
     }
 
     private boolean isInterpreter(EntryPoint entry) {
-        return audit.system().loading().entries().stream()
-                .anyMatch(
-                        script -> Interpreters.of(script.file(), audit.subject().surroundings())
-                                .contains(entry.path()));
+        return judge.system().loading().entries().stream()
+                .anyMatch(script -> Interpreters.of(
+                                script.file(), judge.audit().subject().surroundings())
+                        .contains(entry.path()));
     }
 
     /** A library that a link has brought in from another prefix needs more from there, which no system has. */
     private void addNeighboursOfOutsiders(Prefix taken) {
-        NeededFiles needed = new NeededFiles(audit.system(), List.of());
+        NeededFiles needed = new NeededFiles(judge.system(), List.of());
         nodes.stream()
                 .filter(node -> node.elf().isPresent() && !taken.holds(node))
                 .forEach(node -> needed.add(node.path()));
@@ -161,7 +163,7 @@ final class ChosenFiles {
     }
 
     private void addWhole(String path) {
-        nodes.addAll(new NeededFiles(audit.system(), List.of()).add(path).nodes());
+        nodes.addAll(new NeededFiles(judge.system(), List.of()).add(path).nodes());
     }
 
     private void dropWhatCannotBeCopied() {
@@ -181,12 +183,12 @@ final class ChosenFiles {
 
     /** Whoever gets the result must be able to tell what is in it, and under which terms. */
     private void addProvenance() {
-        Ownership ownership = new Ownership(audit.subject());
-        if (audit.subject().kind().isWholeSystem() && prefix == null) {
+        Ownership ownership = new Ownership(judge.audit().subject());
+        if (judge.audit().subject().kind().isWholeSystem() && prefix == null) {
             addWhole("/etc/os-release");
             addWhole("/usr/share/common-licenses");
         }
-        if (audit.subject().surroundings().wheel() != null) {
+        if (judge.audit().subject().surroundings().wheel() != null) {
             tree.root().children().stream()
                     .filter(node -> node.name().endsWith(".dist-info"))
                     .forEach(node -> addWhole(node.path()));
@@ -237,7 +239,7 @@ final class ChosenFiles {
         if (cache == null
                 || cache.facts().loaderCache().isEmpty()
                 || prefix != null
-                || !audit.subject().kind().isWholeSystem()) {
+                || !judge.audit().subject().kind().isWholeSystem()) {
             return;
         }
         List<CachedLibrary> listed = cache.facts().loaderCache();
@@ -261,7 +263,7 @@ final class ChosenFiles {
     FileTree result(Map<Node, FileFacts> rewritten) {
         TreeBuilder builder = TreeBuilder.copyOf(
                 tree, node -> nodes.contains(node) || !node.origin().judged() || isAroundPrefix(node), "the extract");
-        Origin origin = Origin.subject(audit.subject().name());
+        Origin origin = Origin.subject(judge.audit().subject().name());
         rewritten.forEach(
                 (file, facts) -> builder.replace(file.entry().withFacts(facts).movedTo(file.path()), file.origin()));
         relinked.forEach((link, target) -> builder.replace(Entry.symlink(link.path(), target), origin));

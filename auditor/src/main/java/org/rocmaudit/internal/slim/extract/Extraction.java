@@ -12,11 +12,12 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.audit.describe.Reasons;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.scan.FileScanner;
-import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.judge.load.EntryPoint;
@@ -29,8 +30,8 @@ import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.GpuUse;
-import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.subject.HostArchitecture;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.target.GpuTarget;
@@ -54,7 +55,7 @@ public final class Extraction {
     private final ChosenFiles selection;
     private final ExtractOptions choice;
     private final Thinning thinning;
-    private final Audit result;
+    private final Judge result;
     private long saved;
     private final List<String> notes = new ArrayList<>();
     private final List<String> faults = new ArrayList<>();
@@ -67,8 +68,8 @@ public final class Extraction {
      */
     public Extraction(
             PlacedInput input,
-            Audit chosen,
-            Audit whole,
+            Judge chosen,
+            Judge whole,
             ExtractOptions choice,
             Placement placement,
             FileScanner scanner) {
@@ -91,17 +92,17 @@ public final class Extraction {
         if (!setId.isEmpty()) {
             notes.add("dropped the set-id bits of " + Words.firstFew(setId));
         }
-        result = auditOf(selection.result(Map.of()), whole.policy());
-        if (chosen.isLimited()) {
+        result = auditOf(selection.result(Map.of()), whole.audit().policy());
+        if (chosen.system().hasEntryPoints()) {
             noteWhatItMayLack(chosen);
         }
         audit(chosen, whole);
     }
 
-    private void noteWhatItMayLack(Audit chosen) {
+    private void noteWhatItMayLack(Judge chosen) {
         List<String> scripts = Stream.concat(
                         chosen.system().loading().entries().stream().map(EntryPoint::file),
-                        Stream.ofNullable(result.units().startup().command()))
+                        Stream.ofNullable(result.audit().startup().command()))
                 .filter(file -> !file.facts().interpreterLine().isEmpty())
                 .map(Node::path)
                 .distinct()
@@ -142,10 +143,10 @@ public final class Extraction {
         }
     }
 
-    private Audit auditOf(FileTree tree, Policy policy) {
+    private Judge auditOf(FileTree tree, Policy policy) {
         Subject source = input.subject();
         SubjectKind kind = choice.prefix() != null && source.kind().isWholeSystem() ? SubjectKind.TREE : source.kind();
-        return new Audit(
+        return new Judge(
                 Subject.of(
                         source.name(),
                         source.packageInfo(),
@@ -154,14 +155,14 @@ public final class Extraction {
                 policy);
     }
 
-    private void audit(Audit chosen, Audit whole) {
+    private void audit(Judge chosen, Judge whole) {
         Subject source = input.subject();
         Set<String> paths = selection.nodes().stream().map(Node::path).collect(Collectors.toSet());
         List<Regressions.Broken> regressions = Regressions.between(whole, result, paths::contains, choice.gpus());
         if (regressions.isEmpty() && input.pruned() != null) {
             // An image is full of scripts that nobody runs, so only those of an entry count.
             List<String> users = sorted(node -> node.elf().isPresent()
-                            || (chosen.isLimited()
+                            || (chosen.system().hasEntryPoints()
                                     && !node.facts().interpreterLine().isEmpty()))
                     .stream()
                     .map(Node::path)
@@ -180,15 +181,16 @@ public final class Extraction {
         reviewDetours(
                 result,
                 paths,
-                chosen.isLimited() || whole.closures().detours().stream().noneMatch(Extraction::isStale),
+                chosen.system().hasEntryPoints()
+                        || whole.audit().closures().detours().stream().noneMatch(Extraction::isStale),
                 choice);
         // What was wrong before is no reason to refuse a whole input, but it is for a program that was asked for.
         if (regressions.isEmpty()) {
-            (chosen.isLimited() ? faults : notes).addAll(faultsOfSource(chosen, choice.gpus(), paths));
+            (chosen.system().hasEntryPoints() ? faults : notes).addAll(faultsOfSource(chosen, choice.gpus(), paths));
         }
-        StartFailure failure = result.units().startup().failure();
+        StartFailure failure = result.audit().startup().failure();
         if (failure != null && choice.form() == Destination.Form.IMAGE) {
-            (whole.units().startup().failure() == null ? faults : notes)
+            (whole.audit().startup().failure() == null ? faults : notes)
                     .add("the image cannot start: " + failure.getMessage());
         }
         choice.gpus().stream()
@@ -200,8 +202,9 @@ public final class Extraction {
     private boolean isServed(GpuTarget gpu) {
         return result.on(gpu).verdicts().stream()
                         .anyMatch(verdict -> verdict.unit().use().hasCodeToRun()
-                                && !verdict.hasOwn(Obstacle.Cause::isGap)
-                                && (verdict.unit().use() == GpuUse.KERNELS || result.use() == GpuUse.RUNTIME))
+                                && !verdict.hasOwn(Cause::isMissingTarget)
+                                && (verdict.unit().use() == GpuUse.KERNELS
+                                        || result.audit().inventory().use() == GpuUse.RUNTIME))
                 || result.on(gpu).answer() == Answer.UNKNOWN;
     }
 
@@ -210,9 +213,9 @@ public final class Extraction {
     }
 
     /** Nobody runs ldconfig in the result, and a prefix is often moved. */
-    private void reviewDetours(Audit result, Set<String> paths, boolean staleIsFault, ExtractOptions choice) {
+    private void reviewDetours(Judge result, Set<String> paths, boolean staleIsFault, ExtractOptions choice) {
         SortedSet<String> fixedInPlace = new TreeSet<>();
-        for (ClosureReview.Detour detour : result.closures().detours()) {
+        for (ClosureReview.Detour detour : result.audit().closures().detours()) {
             Node owner = detour.found().owner();
             if (isStale(detour)) {
                 (staleIsFault ? faults : notes).add(detour.name() + " would be found only after ldconfig has run");
@@ -229,20 +232,20 @@ public final class Extraction {
         }
     }
 
-    private static List<String> faultsOfSource(Audit audit, List<GpuTarget> gpus, Set<String> paths) {
-        Stream<String> loading = audit.closures().failures().stream()
+    private static List<String> faultsOfSource(Judge judge, List<GpuTarget> gpus, Set<String> paths) {
+        Stream<String> loading = judge.audit().closures().failures().stream()
                 .filter(failure -> paths.contains(failure.place().path()))
                 .map(failure ->
                         failure.place().shippedPath() + ": " + failure.fault().describe());
-        Stream<String> drivers = audit.system().loading().missingDrivers().stream()
+        Stream<String> drivers = judge.system().loading().missingDrivers().stream()
                 .map(driver -> driver.list() + ": " + driver.name() + " not found");
         Stream<String> running = gpus.stream()
-                .flatMap(gpu -> audit.on(gpu).verdicts().stream()
+                .flatMap(gpu -> judge.on(gpu).verdicts().stream()
                         .filter(verdict -> verdict.answer().fails()
                                 && paths.contains(verdict.place().path()))
                         .limit(1)
                         .map(verdict -> verdict.place().shippedPath() + " does not run on " + gpu.processor() + ": "
-                                + verdict.reason()));
+                                + Reasons.of(verdict)));
         return Stream.of(loading, drivers, running)
                 .flatMap(lines -> lines)
                 .distinct()
@@ -307,7 +310,7 @@ public final class Extraction {
         notes.addAll(writer.notes());
         if (!rewritten.isEmpty()) {
             List<Regressions.Broken> broken = Regressions.between(
-                    result, auditOf(selection.result(rewritten), result.policy()), any -> true, choice.gpus());
+                    result, auditOf(selection.result(rewritten), result.audit().policy()), any -> true, choice.gpus());
             if (!broken.isEmpty()) {
                 throw new BadInputException("once rewritten, " + broken.get(0).path() + " "
                         + broken.get(0).problem());

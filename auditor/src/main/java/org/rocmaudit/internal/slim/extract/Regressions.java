@@ -11,13 +11,16 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.audit.describe.Reasons;
+import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.judge.load.LoadFault;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.result.AnswerChange;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.result.Role;
 import org.rocmaudit.internal.model.result.SubjectVerdict;
@@ -28,8 +31,8 @@ import org.rocmaudit.internal.slim.needs.NeededFiles;
 
 /** What runs in one system and no longer does in a part of it. */
 public final class Regressions {
-    private final Audit before;
-    private final Audit after;
+    private final Judge before;
+    private final Judge after;
     private final Predicate<String> counts;
     private final Map<String, Broken> found = new LinkedHashMap<>();
 
@@ -40,17 +43,17 @@ public final class Regressions {
      */
     public record Broken(String path, String problem, List<String> removedBy) {}
 
-    private Regressions(Audit before, Audit after, Predicate<String> counts) {
+    private Regressions(Judge before, Judge after, Predicate<String> counts) {
         this.before = before;
         this.after = after;
         this.counts = counts;
     }
 
     /** Only the files whose paths count are looked at, on the given GPUs or else on all. */
-    public static List<Broken> between(Audit before, Audit after, Predicate<String> counts, List<GpuTarget> gpus) {
+    public static List<Broken> between(Judge before, Judge after, Predicate<String> counts, List<GpuTarget> gpus) {
         Regressions regressions = new Regressions(before, after, counts);
         regressions.ofLoading();
-        (gpus.isEmpty() ? before.gpus() : gpus).forEach(regressions::ofVerdicts);
+        (gpus.isEmpty() ? before.audit().gaps().knownGpus() : gpus).forEach(regressions::ofVerdicts);
         return List.copyOf(regressions.found.values());
     }
 
@@ -59,10 +62,10 @@ public final class Regressions {
      * A library is not among them, since another copy may do.
      */
     public static List<Broken> ofRemovedFiles(
-            Audit before, Collection<String> kept, Map<String, String> removals, List<GpuTarget> gpus) {
+            Judge before, Collection<String> kept, Map<String, String> removals, List<GpuTarget> gpus) {
         NeededFiles needed = new NeededFiles(before.system(), gpus);
         kept.forEach(needed::add);
-        FileTree tree = before.subject().tree();
+        FileTree tree = before.audit().subject().tree();
         return needed.nodes().stream()
                 .filter(node -> removals.containsKey(node.path()))
                 .filter(node -> tree.find(node.path())
@@ -79,8 +82,12 @@ public final class Regressions {
     }
 
     private void ofLoading() {
-        for (Loading loading : after.closures().loadings()) {
-            Node former = before.subject().tree().find(loading.binary().path()).orElse(null);
+        for (Loading loading : after.audit().closures().loadings()) {
+            Node former = before.audit()
+                    .subject()
+                    .tree()
+                    .find(loading.binary().path())
+                    .orElse(null);
             if (former == null || !counts.test(former.path())) {
                 continue;
             }
@@ -98,16 +105,15 @@ public final class Regressions {
         }
     }
 
-    private static Set<String> missedAtRunTime(Audit audit, Node binary) {
-        return audit.system().loader().closureAtRunTime(binary, binary.path()).misses().stream()
+    private static Set<String> missedAtRunTime(Judge judge, Node binary) {
+        return judge.system().loader().closureAtRunTime(binary, binary.path()).misses().stream()
                 .map(Need::name)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private void ofVerdicts(GpuTarget gpu) {
         Map<String, Verdict> ran = new HashMap<>();
-        before.on(gpu)
-                .all()
+        before.on(gpu).all().stream()
                 .filter(verdict -> !verdict.answer().fails())
                 .forEach(verdict -> ran.put(verdict.unit().label(), verdict));
         SubjectVerdict now = after.on(gpu);
@@ -117,20 +123,18 @@ public final class Regressions {
                         now.setAside().stream().filter(verdict -> verdict.unit().role() == Role.Single.OPTIONAL))
                 .forEach(verdict -> {
                     Verdict former = ran.get(verdict.unit().label());
-                    if (former == null
-                            || !counts.test(verdict.place().path())
-                            || verdict.hasOwn(Obstacle.Cause::stopsLoading)) {
+                    if (former == null || !counts.test(verdict.place().path()) || verdict.hasOwn(Cause::stopsLoading)) {
                         return;
                     }
                     List<String> lost = new ArrayList<>(verdict.unit().notSupplied());
                     lost.removeAll(former.unit().notSupplied());
-                    if (verdict.answer().fails()) {
+                    if (AnswerChange.between(former.answer(), verdict.answer()).mayBeALoss()) {
                         Obstacle first = verdict.obstacles().get(0);
                         add(
                                 former.place(),
                                 first.file().name() + " " + first.cause(),
                                 verdict.place().shippedPath(),
-                                "no longer runs on " + gpu.processor() + ": " + verdict.reason());
+                                "no longer runs on " + gpu.processor() + ": " + Reasons.of(verdict));
                     } else if (!lost.isEmpty()) {
                         add(
                                 former.place(),
@@ -150,7 +154,7 @@ public final class Regressions {
 
     /** Whatever removed a file that it needed before. */
     private List<String> removers(Node former) {
-        Map<String, String> removals = after.subject().tree().removals();
+        Map<String, String> removals = after.audit().subject().tree().removals();
         return new NeededFiles(before.system(), List.of())
                 .add(former.path()).nodes().stream()
                         .flatMap(node -> Stream.ofNullable(removals.get(node.path())))

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.Node;
@@ -26,11 +26,11 @@ import org.rocmaudit.internal.slim.needs.TargetFiles;
  * @param kept the paths that --keep matches
  * @param command the extract's command line, but for its GPUs and its destination
  */
-record Savings(Audit audit, List<Node> files, List<String> kept, List<String> command) {
+record Savings(Judge judge, List<Node> files, List<String> kept, List<String> command) {
     private static final int MOST_FILES = 10;
 
     NeededFiles needed(List<GpuTarget> gpus) {
-        NeededFiles needed = new NeededFiles(audit.system(), gpus).addEntries();
+        NeededFiles needed = new NeededFiles(judge.system(), gpus).addEntries();
         kept.forEach(needed::add);
         return needed;
     }
@@ -39,16 +39,18 @@ record Savings(Audit audit, List<Node> files, List<String> kept, List<String> co
         NeededFiles needed = needed(gpus);
         Set<Entry> reached = entriesOf(needed.nodes());
         Set<Entry> others = entriesOf(
-                audit.isLimited() ? needed.forOtherTargets() : NeededFiles.forOtherTargets(audit.system(), gpus));
+                judge.system().hasEntryPoints()
+                        ? needed.forOtherTargets()
+                        : NeededFiles.forOtherTargets(judge.system(), gpus));
         others.removeAll(reached);
         List<Node> whole =
                 files.stream().filter(file -> others.contains(file.entry())).toList();
         List<Node> staying = files.stream()
                 .filter(file -> !file.facts().code().isEmpty()
                         && !others.contains(file.entry())
-                        && (!audit.isLimited() || reached.contains(file.entry())))
+                        && (!judge.system().hasEntryPoints() || reached.contains(file.entry())))
                 .toList();
-        TargetFiles wanted = new TargetFiles(audit.system(), gpus);
+        TargetFiles wanted = new TargetFiles(judge.system(), gpus);
         List<DeviceCode> inside = code(staying, any -> true)
                 .filter(code -> !wanted.serves(code.target()))
                 .toList();
@@ -81,7 +83,7 @@ record Savings(Audit audit, List<Node> files, List<String> kept, List<String> co
     }
 
     private boolean hasCodeFor(GpuTarget gpu, List<Node> staying) {
-        TargetFiles wanted = new TargetFiles(audit.system(), List.of(gpu));
+        TargetFiles wanted = new TargetFiles(judge.system(), List.of(gpu));
         return code(staying, Packing::countsAsBuilt).anyMatch(code -> wanted.serves(code.target()));
     }
 

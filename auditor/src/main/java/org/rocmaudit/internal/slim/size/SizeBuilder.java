@@ -17,7 +17,7 @@ import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.image.Image;
 import org.rocmaudit.internal.input.place.Ownership;
 import org.rocmaudit.internal.input.place.PlacedInput;
-import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.Node;
@@ -35,14 +35,14 @@ public final class SizeBuilder {
     private static final int SMALLEST_SHARE = 500;
 
     private final PlacedInput input;
-    private final Audit audit;
+    private final Judge judge;
     private final Set<Entry> present = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<Node> files;
 
     /** The audit may be limited to entry points; the sizes are those of the whole input all the same. */
-    public SizeBuilder(PlacedInput input, Audit audit) {
+    public SizeBuilder(PlacedInput input, Judge judge) {
         this.input = input;
-        this.audit = audit;
+        this.judge = judge;
         files = input.subject().tree().root().descendants().stream()
                 .filter(node -> node.isFile() && node.origin().judged() && present.add(node.entry()))
                 .toList();
@@ -67,20 +67,20 @@ public final class SizeBuilder {
                 .flatMap(glob -> placement.kept(glob, input.subject().tree()).stream())
                 .map(Node::path)
                 .toList();
-        Savings savings = new Savings(audit, files, kept, question.command());
+        Savings savings = new Savings(judge, files, kept, question.command());
         List<SizeReport.TargetSize> targets = targets();
         Stream<GpuTarget> choices = targets.stream()
                 .filter(target -> question.eachGpu() && !target.onlyEmbedded())
                 .map(target -> GpuTarget.of(target.target()))
                 .filter(target -> target.isAmd() && !target.isAmdSpirv())
-                .flatMap(target -> audit.table().gpusOf(target).stream())
+                .flatMap(target -> judge.system().table().gpusOf(target).stream())
                 .distinct()
                 .sorted();
         Ownership ownership = new Ownership(input.subject());
         List<SizeReport.Part> packages =
                 sum(file -> Stream.of(ownership.of(file).map(PackageInfo::name).orElse("")));
         long bytes = NeededFiles.bytesOf(files);
-        NeededFiles needed = audit.isLimited() ? savings.needed(gpus) : null;
+        NeededFiles needed = judge.system().hasEntryPoints() ? savings.needed(gpus) : null;
         return new SizeReport(
                 Report.SCHEMA,
                 input.subject().name(),

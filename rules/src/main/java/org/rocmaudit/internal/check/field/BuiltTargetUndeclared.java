@@ -14,12 +14,12 @@ import org.rocmaudit.internal.model.text.Words;
 public final class BuiltTargetUndeclared extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        List<GpuTarget> declared = audit.comparableDeclared();
+        List<GpuTarget> declared = audit.declaration().comparableTargets();
         if (declared.isEmpty()) {
             return;
         }
         Set<String> standIns = DeclaredTargetIndirect.standIns(audit).keySet();
-        List<GpuTarget> undeclared = GpuFile.targets(audit.builtCode()).stream()
+        List<GpuTarget> undeclared = GpuFile.targets(audit.inventory().builtCode()).stream()
                 .filter(built -> declared.stream().noneMatch(built::matches) && !standIns.contains(built.processor()))
                 .toList();
         if (!undeclared.isEmpty()) {
@@ -28,8 +28,8 @@ public final class BuiltTargetUndeclared extends Rule {
                     .distinct()
                     .toList();
             report.accept(finding(ids, some -> "ships code for " + Words.spaced(some) + ", which the field omits")
-                    .listingFiles(audit.filesWith(undeclared::contains))
-                    .fix("set the field to: " + Words.spaced(audit.builtProcessors())));
+                    .listingFiles(audit.inventory().filesWith(undeclared::contains))
+                    .fix("set the field to: " + Words.spaced(audit.inventory().builtProcessors())));
         }
     }
 }

@@ -17,8 +17,8 @@ public final class DeclaredTargetIndirect extends AbsenceRule {
     /** Each generic or SPIR-V target, with the declared targets that only it serves. */
     static SortedMap<String, List<GpuTarget>> standIns(Audit audit) {
         SortedMap<String, List<GpuTarget>> standIns = new TreeMap<>(GpuTarget.NAME_ORDER);
-        for (GpuTarget declared : audit.comparableDeclared()) {
-            Selection.choose(audit.code(), declared, audit.table())
+        for (GpuTarget declared : audit.declaration().comparableTargets()) {
+            Selection.choose(audit.inventory().code(), declared, audit.policy().table())
                     .map(code -> code.target().processor())
                     .filter(name -> !name.equals(declared.processor()))
                     .ifPresent(name -> standIns.computeIfAbsent(name, key -> new ArrayList<>())

@@ -14,15 +14,15 @@ import org.rocmaudit.internal.model.text.Words;
 public final class EmbeddedCodeOnly extends AbsenceRule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        List<DeviceCode> embedded = audit.gpuFiles().stream()
+        List<DeviceCode> embedded = audit.inventory().gpuFiles().stream()
                 .flatMap(file -> file.codeIn(Packing.EMBEDDED).stream())
                 .filter(code -> code.target().isAmd())
                 .toList();
-        if (!embedded.isEmpty() && audit.builtCode().isEmpty()) {
+        if (!embedded.isEmpty() && audit.inventory().builtCode().isEmpty()) {
             report.accept(finding("its only GPU code is " + Words.count(embedded.size(), "object")
                             + " embedded in plain data")
                     .withAmount(embedded.size())
-                    .listingFiles(audit.filesWith(GpuTarget::isAmd)));
+                    .listingFiles(audit.inventory().filesWith(GpuTarget::isAmd)));
         }
     }
 }

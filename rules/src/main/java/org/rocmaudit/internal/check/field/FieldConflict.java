@@ -11,7 +11,7 @@ import org.rocmaudit.internal.model.text.Words;
 public final class FieldConflict extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        DeclaredField field = audit.field().orElse(null);
+        DeclaredField field = audit.declaration().field().orElse(null);
         if (field != null && field.conflict() != null) {
             String names = field.name() + " and " + field.conflict().name();
             report.accept(finding(field.conflict().targets(), some -> names + " disagree on " + Words.spaced(some))

@@ -14,15 +14,12 @@ import org.rocmaudit.internal.model.text.Words;
 public final class FieldInherited extends AbsenceRule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        if (!audit.declared().isEmpty()
-                && audit.kernelSource() == KernelSource.INHERITED
+        if (!audit.declaration().targets().isEmpty()
+                && audit.inventory().kernelSource() == KernelSource.INHERITED
                 && !FieldOnDevPackage.applies(audit)) {
-            Set<String> wrapped = new TreeSet<>(audit.linked(LibraryRole.COMPUTE));
+            Set<String> wrapped = new TreeSet<>(audit.inventory().linked(LibraryRole.COMPUTE));
             if (wrapped.isEmpty()) {
-                audit.units()
-                        .all()
-                        .forEach(unit -> unit.libraries()
-                                .forEach(each -> wrapped.add(each.file().name())));
+                wrapped.addAll(audit.inventory().loadedKernelLibraries());
             }
             Finding finding = finding("has no kernels of its own; its targets are those of what it links");
             report.accept(wrapped.isEmpty() ? finding : finding.with("links", Words.spaced(wrapped)));

@@ -10,7 +10,8 @@ import org.rocmaudit.internal.model.text.Words;
 public final class FieldMalformed extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        audit.field()
+        audit.declaration()
+                .field()
                 .filter(field -> !field.malformed().isEmpty())
                 .ifPresent(field -> report.accept(finding(field.name() + ": " + Words.firstFew(field.malformed()))
                         .withAmount(field.malformed().size())

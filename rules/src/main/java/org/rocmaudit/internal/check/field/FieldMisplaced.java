@@ -10,7 +10,8 @@ import org.rocmaudit.internal.model.finding.Finding;
 public final class FieldMisplaced extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        audit.buildSpec()
+        audit.declaration()
+                .buildSpec()
                 .flatMap(SourceBuildSpec::misplacedField)
                 .ifPresent(field -> report.accept(finding(
                                 "debian/control has " + field.name()

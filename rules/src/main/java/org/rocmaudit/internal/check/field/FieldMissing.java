@@ -7,7 +7,6 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
-import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.RocmField;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -21,14 +20,15 @@ public final class FieldMissing extends Rule {
         String name = requireNonNullElse(audit.policy().field(), RocmField.DEBIAN_NAME);
         if (audit.subject().kind() == SubjectKind.PACKAGE
                 && lacksField(audit)
-                && audit.buildSpec()
+                && audit.declaration()
+                        .buildSpec()
                         .flatMap(SourceBuildSpec::field)
                         .filter(SourceBuildSpec.Field::mayGetLost)
                         .isEmpty()) {
-            boolean wrapper = audit.kernelSource() == KernelSource.INHERITED;
+            boolean wrapper = audit.inventory().kernelSource() == KernelSource.INHERITED;
             report.accept(finding((wrapper ? "uses the kernels of its libraries" : "ships GPU code") + " but has no "
                             + name + " field")
-                    .listingFiles(audit.filesWith(audit.policy()::covers))
+                    .listingFiles(audit.inventory().filesWith(audit.policy()::covers))
                     .fix(remedy(name)));
         }
         List<String> installed = audit.installed().stream()
@@ -54,11 +54,7 @@ public final class FieldMissing extends Rule {
     }
 
     private static boolean lacksField(Audit audit) {
-        PackageInfo control = audit.subject().packageInfo();
-        return control != null
-                && !audit.isLimited()
-                && control.purpose() != PackageInfo.Purpose.DEBUG_SYMBOLS
-                && audit.field().isEmpty()
-                && !audit.builtCode().isEmpty();
+        return audit.declaration().lacksField()
+                && !audit.inventory().builtCode().isEmpty();
     }
 }

@@ -8,9 +8,9 @@ import org.rocmaudit.internal.model.finding.Finding;
 /** A field on a development package that holds no GPU code. */
 public final class FieldOnDevPackage extends AbsenceRule {
     static boolean applies(Audit audit) {
-        return !audit.declared().isEmpty()
-                && audit.isDevelopmentPackage()
-                && audit.code().isEmpty();
+        return !audit.declaration().targets().isEmpty()
+                && audit.subject().isDevelopmentPackage()
+                && audit.inventory().code().isEmpty();
     }
 
     @Override

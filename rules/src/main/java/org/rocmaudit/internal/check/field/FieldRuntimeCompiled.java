@@ -11,11 +11,11 @@ import org.rocmaudit.internal.model.result.KernelSource;
 public final class FieldRuntimeCompiled extends AbsenceRule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        if (!audit.declared().isEmpty()
-                && audit.kernelSource() == KernelSource.RUN_TIME
+        if (!audit.declaration().targets().isEmpty()
+                && audit.inventory().kernelSource() == KernelSource.RUN_TIME
                 && !FieldOnDevPackage.applies(audit)) {
             report.accept(finding("has no kernels of its own; it compiles them at run time through hipRTC or comgr")
-                    .listingFiles(audit.binaries().stream()
+                    .listingFiles(audit.inventory().binaries().stream()
                             .filter(file -> file.elf()
                                     .filter(OpensTable::compilesKernels)
                                     .isPresent())

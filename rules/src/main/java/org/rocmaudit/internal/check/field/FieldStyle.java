@@ -10,7 +10,8 @@ import org.rocmaudit.internal.model.text.Words;
 public final class FieldStyle extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        audit.field()
+        audit.declaration()
+                .field()
                 .filter(field ->
                         !field.styleFaults().isEmpty() && !field.targets().isEmpty())
                 .ifPresent(field -> report.accept(finding(field.name() + " has " + Words.firstFew(field.styleFaults()))

@@ -12,7 +12,8 @@ import org.rocmaudit.internal.model.finding.Finding;
 public final class FieldUnfilled extends AbsenceRule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        SourceBuildSpec.Field field = audit.buildSpec()
+        SourceBuildSpec.Field field = audit.declaration()
+                .buildSpec()
                 .flatMap(SourceBuildSpec::field)
                 .filter(SourceBuildSpec.Field::mayGetLost)
                 .orElse(null);
@@ -30,7 +31,7 @@ public final class FieldUnfilled extends AbsenceRule {
         String asked = "debian/control asks for " + name + ", which got no value: ";
         String byHand = "give the value with dh_gencontrol -- -V" + RocmField.substvarOf(name) + "=...";
         report.accept(
-                switch (audit.kernelSource()) {
+                switch (audit.inventory().kernelSource()) {
                     case NONE ->
                         finding(asked + "the package holds no GPU code and links no library that has any")
                                 .fix("check that the build really enabled HIP, or drop the field from this package");

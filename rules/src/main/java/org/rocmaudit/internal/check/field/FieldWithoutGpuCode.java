@@ -12,13 +12,14 @@ import org.rocmaudit.internal.model.text.Words;
 public final class FieldWithoutGpuCode extends AbsenceRule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        if (audit.isEmptyPromise()) {
-            List<String> runtimes = audit.linked(LibraryRole.RUNTIME);
-            Finding finding = finding("declares " + Words.count(audit.declared().size(), "target")
+        if (audit.declaration().isEmptyPromise()) {
+            List<String> runtimes = audit.inventory().linked(LibraryRole.RUNTIME);
+            Finding finding = finding("declares "
+                            + Words.count(audit.declaration().targets().size(), "target")
                             + " but holds no GPU code and links "
                             + (runtimes.isEmpty() ? "no ROCm library" : "only a runtime"))
-                    .withAmount(audit.declared().size())
-                    .with("declared", Words.spaced(audit.declared()));
+                    .withAmount(audit.declaration().targets().size())
+                    .with("declared", Words.spaced(audit.declaration().targets()));
             report.accept(
                     runtimes.isEmpty()
                             ? finding.fix(

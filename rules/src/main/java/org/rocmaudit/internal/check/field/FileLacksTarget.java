@@ -8,6 +8,7 @@ import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.Gap;
+import org.rocmaudit.internal.judge.gaps.RequirementSource;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
@@ -16,7 +17,7 @@ import org.rocmaudit.internal.model.text.Words;
 public final class FileLacksTarget extends AbsenceRule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        List<Gap> all = audit.gaps(Gap.RequirementSource.FIELD);
+        List<Gap> all = audit.gaps().of(RequirementSource.FIELD);
         Set<GpuTarget> nowhere =
                 all.stream().filter(gap -> gap.file() == null).map(Gap::target).collect(Collectors.toSet());
         // Where no file has the target, declared-target-missing says so for all of them.

@@ -13,18 +13,18 @@ import org.rocmaudit.internal.model.text.Words;
 public final class GenericVersionMismatch extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (GpuTarget declared : audit.comparableDeclared()) {
+        for (GpuTarget declared : audit.declaration().comparableTargets()) {
             if (declared.genericVersion() == GpuTarget.NO_VERSION) {
                 continue;
             }
-            List<GpuTarget> built = GpuFile.targets(audit.code()).stream()
+            List<GpuTarget> built = GpuFile.targets(audit.inventory().code()).stream()
                     .filter(target -> target.matches(declared) && target.genericVersion() != GpuTarget.NO_VERSION)
                     .toList();
             if (!built.isEmpty()
                     && built.stream().noneMatch(target -> target.genericVersion() == declared.genericVersion())) {
                 report.accept(finding("declares " + declared + " but ships " + Words.spaced(built))
                         .forTargets(List.of(declared))
-                        .listingFiles(audit.filesWith(built::contains))
+                        .listingFiles(audit.inventory().filesWith(built::contains))
                         .fix("declare " + built.get(0) + ", or leave the version out"));
             }
         }

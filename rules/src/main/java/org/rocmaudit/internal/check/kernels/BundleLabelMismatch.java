@@ -5,7 +5,6 @@ import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
-import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.model.facts.BundleLayout;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.CodeGroup;
@@ -19,7 +18,7 @@ public final class BundleLabelMismatch extends Rule {
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (GpuFile file : audit.gpuFiles()) {
+        for (GpuFile file : audit.inventory().gpuFiles()) {
             for (DeviceCode code : GpuFile.entries(file.node().facts().code().stream())) {
                 if (code.wrongLabel() != null) {
                     report.accept(finding(
@@ -27,6 +26,7 @@ public final class BundleLabelMismatch extends Rule {
                                     "an entry labelled " + code.wrongLabel() + " holds code for "
                                             + code.target().id())
                             .withDetail(code.wrongLabel())
+                            .variant(code.target().id())
                             .fix(FIX));
                 }
             }
@@ -40,11 +40,7 @@ public final class BundleLabelMismatch extends Rule {
             if (layout == null || layout.unusualIds().isEmpty()) {
                 continue;
             }
-            GpuRuntime runtime = audit.units().all().stream()
-                    .filter(unit -> unit.place().equals(file.node()))
-                    .map(UnitFacts::runtime)
-                    .findFirst()
-                    .orElseGet(audit.system().runtimes()::ofSystem);
+            GpuRuntime runtime = audit.inventory().runtimeFor(file.node());
             for (DeviceCode code : group.entries()) {
                 if (code.form() == CodeForm.NATIVE && !runtime.findsId(code, group)) {
                     String id = layout.idBefore(code.target()) + code.target().id();
@@ -52,7 +48,7 @@ public final class BundleLabelMismatch extends Rule {
                     report.accept(finding(file.node(), "HIP does not find the entry " + id)
                             .withSeverity(runtime.isKnown() ? Severity.ERROR : Severity.WARNING)
                             .withDetail(id)
-                            .with("runtime", runtime.describe())
+                            .with("runtime", runtime.names().toString())
                             .fix("bundle it as " + BundleLayout.USUAL_ID
                                     + code.target().id() + ", or use the runtime of the compiler's release"));
                 }

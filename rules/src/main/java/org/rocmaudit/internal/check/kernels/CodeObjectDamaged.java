@@ -14,10 +14,11 @@ public final class CodeObjectDamaged extends Rule {
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (GpuFile file : audit.gpuFiles()) {
+        for (GpuFile file : audit.inventory().gpuFiles()) {
             for (DeviceCode code : GpuFile.entries(file.node().facts().code().stream())) {
                 if (code.damage() != null) {
                     report.accept(finding(file.node(), "a code object " + code.damage())
+                            .variant(code.damage())
                             .fix(FIX));
                 }
             }

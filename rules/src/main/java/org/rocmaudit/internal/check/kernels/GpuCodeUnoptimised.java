@@ -15,7 +15,7 @@ import org.rocmaudit.internal.model.text.Words;
 public final class GpuCodeUnoptimised extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (GpuFile file : audit.gpuFiles()) {
+        for (GpuFile file : audit.inventory().gpuFiles()) {
             List<DeviceCode> slow = file.builtCode().stream()
                     .filter(code -> code.summary().quality() == KernelSummary.Quality.UNOPTIMISED)
                     .toList();

@@ -17,7 +17,7 @@ public final class GpuDebugInfo extends Rule {
         List<String> files = new ArrayList<>();
         long debug = 0;
         long all = 0;
-        for (GpuFile file : audit.gpuFiles()) {
+        for (GpuFile file : audit.inventory().gpuFiles()) {
             long before = debug;
             // A split library's code is counted in its archives.
             for (DeviceCode code : GpuFile.entries(file.node().facts().code().stream()

@@ -23,7 +23,7 @@ public final class KernelMissing extends Rule {
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (GpuFile file : audit.gpuFiles()) {
+        for (GpuFile file : audit.inventory().gpuFiles()) {
             Map<GpuTarget, SortedSet<String>> absent = new TreeMap<>();
             for (DeviceCode code : file.builtCode()) {
                 if (!code.summary().absent().isEmpty()) {

@@ -16,7 +16,7 @@ import org.rocmaudit.internal.model.text.Words;
 public final class KernelsAreStubs extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (GpuFile file : audit.gpuFiles()) {
+        for (GpuFile file : audit.inventory().gpuFiles()) {
             SortedSet<GpuTarget> stubs = new TreeSet<>();
             SortedSet<GpuTarget> working = new TreeSet<>();
             for (DeviceCode code : file.builtCode()) {

@@ -13,7 +13,7 @@ public final class KpackExternal extends AbsenceRule {
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (KpackLink link : audit.kpackLinks()) {
+        for (KpackLink link : audit.inventory().kpackLinks()) {
             if (link.mayBeElsewhere(audit.assumptions())) {
                 report.accept(finding(
                                 link.library(),

@@ -8,9 +8,10 @@ import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.Gap;
+import org.rocmaudit.internal.judge.gaps.RequirementSource;
 import org.rocmaudit.internal.judge.kernels.KpackLink;
 import org.rocmaudit.internal.model.finding.Finding;
-import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -20,7 +21,7 @@ public final class KpackMissing extends AbsenceRule implements Rule.ReadsExpecte
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (KpackLink link : audit.kpackLinks()) {
+        for (KpackLink link : audit.inventory().kpackLinks()) {
             if (!link.mayBeElsewhere(audit.assumptions()) && link.code().isEmpty()) {
                 report.accept(finding(
                                 link.library(),
@@ -31,8 +32,8 @@ public final class KpackMissing extends AbsenceRule implements Rule.ReadsExpecte
             }
         }
         for (GapGroup gaps : GapGroup.among(
-                ofSplitLibraries(audit, Gap.RequirementSource.ITSELF, Obstacle.Cause.SOME_BUNDLES_LACK), Gap::target)) {
-            List<String> keys = gaps.first().obstacle().parts();
+                ofSplitLibraries(audit, RequirementSource.ITSELF, Cause.SOME_BUNDLES_LACK), Gap::target)) {
+            List<String> keys = gaps.first().obstacle().detail().parts();
             report.accept(finding(
                             gaps,
                             gaps.ids(),
@@ -41,8 +42,8 @@ public final class KpackMissing extends AbsenceRule implements Rule.ReadsExpecte
                     .fix(FIX));
         }
         // An archive that is there without this library means that the library leaves the target out on purpose.
-        Stream<Gap> absent = Stream.of(Gap.RequirementSource.FIELD, Gap.RequirementSource.RUN)
-                .flatMap(asker -> ofSplitLibraries(audit, asker, Obstacle.Cause.NO_CODE))
+        Stream<Gap> absent = Stream.of(RequirementSource.FIELD, RequirementSource.RUN)
+                .flatMap(asker -> ofSplitLibraries(audit, asker, Cause.NO_CODE))
                 .filter(gap -> paths(gap, List.of(gap.target()), audit).stream()
                         .allMatch(path -> audit.subject().tree().find(path).isEmpty()));
         for (GapGroup gaps : GapGroup.among(absent)) {
@@ -54,15 +55,15 @@ public final class KpackMissing extends AbsenceRule implements Rule.ReadsExpecte
         }
     }
 
-    private static Stream<Gap> ofSplitLibraries(Audit audit, Gap.RequirementSource asker, Obstacle.Cause cause) {
-        return audit.gaps(asker).stream()
+    private static Stream<Gap> ofSplitLibraries(Audit audit, RequirementSource asker, Cause cause) {
+        return audit.gaps().of(asker).stream()
                 .filter(gap -> gap.cause() == cause
                         && gap.isOwn()
                         && gap.obstacle().file().facts().kpack() != null);
     }
 
     private static List<String> paths(Gap gap, List<GpuTarget> targets, Audit audit) {
-        KpackLink link = audit.system().kpack(gap.obstacle().file()).orElseThrow();
+        KpackLink link = audit.inventory().kpackOf(gap.obstacle().file()).orElseThrow();
         return targets.stream()
                 .flatMap(target -> link.pathsFor(target.id()).stream())
                 .distinct()

@@ -20,7 +20,7 @@ import org.rocmaudit.internal.model.text.Words;
 public final class KpackShadowed extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (KpackLink link : audit.kpackLinks()) {
+        for (KpackLink link : audit.inventory().kpackLinks()) {
             for (Node archive : link.archives()) {
                 for (GpuTarget target : GpuFile.targets(GpuFile.entries(archive.facts().code().stream()))) {
                     compare(link, archive, target, audit.subject().tree()).ifPresent(report);

@@ -8,11 +8,13 @@ import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.Gap;
+import org.rocmaudit.internal.judge.gaps.RequirementSource;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Sidecars;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.Severity;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
@@ -21,7 +23,7 @@ import org.rocmaudit.internal.model.text.Words;
 public final class TensileLibraryMissing extends AbsenceRule implements Rule.ReadsExpectedTargets {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (Kernels kernels : audit.ownKernels()) {
+        for (Kernels kernels : audit.inventory().ownKernels()) {
             if (kernels.sidecars().absent().contains(Sidecars.Kind.TENSILE)) {
                 report.accept(
                         finding(kernels.file(), "has no Tensile directory beside it")
@@ -30,18 +32,18 @@ public final class TensileLibraryMissing extends AbsenceRule implements Rule.Rea
                                         "ship its kernels there; it looks from the path by which it is loaded, unless a variable names a directory"));
             }
         }
-        Stream<Gap> lacking = audit.gaps(Gap.RequirementSource.ITSELF).stream()
-                .filter(gap -> gap.cause() == Obstacle.Cause.SIDECAR_LACKS);
+        Stream<Gap> lacking =
+                audit.gaps().of(RequirementSource.ITSELF).stream().filter(gap -> gap.cause() == Cause.SIDECAR_LACKS);
         for (GapGroup gaps : GapGroup.among(lacking, gap -> isPrunedOnPurpose(gap.target(), audit))) {
             List<String> files = gaps.gaps().stream()
-                    .flatMap(gap -> gap.obstacle().parts().stream())
+                    .flatMap(gap -> gap.obstacle().detail().parts().stream())
                     .distinct()
                     .toList();
             Finding finding = finding(
                             gaps,
                             gaps.processors(),
                             missing -> "its Tensile directory cannot serve " + Words.spaced(missing))
-                    .with("why", gaps.first().obstacle().detail())
+                    .with("why", gaps.first().obstacle().detail().describe())
                     .fix("ship each target's TensileLibrary index, and all that it names, the fallback files included");
             finding = files.isEmpty() ? finding : finding.with("absent or wrong", Words.firstFew(files));
             report.accept(weighed(finding, gaps, audit));
@@ -50,17 +52,17 @@ public final class TensileLibraryMissing extends AbsenceRule implements Rule.Rea
     }
 
     private void checkSharedFiles(Audit audit, Consumer<Finding> report) {
-        Stream<Gap> lacking = audit.gaps(Gap.RequirementSource.ITSELF).stream()
-                .filter(gap -> gap.cause() == Obstacle.Cause.SHARED_FILE_LACKS);
+        Stream<Gap> lacking = audit.gaps().of(RequirementSource.ITSELF).stream()
+                .filter(gap -> gap.cause() == Cause.SHARED_FILE_LACKS);
         for (GapGroup gaps : GapGroup.among(
-                lacking, gap -> List.of(gap.obstacle().parts(), isPrunedOnPurpose(gap.target(), audit)))) {
+                lacking, gap -> List.of(gap.obstacle().detail().parts(), isPrunedOnPurpose(gap.target(), audit)))) {
             Obstacle first = gaps.first().obstacle();
             Finding finding = finding(
                             gaps,
                             gaps.processors(),
-                            missing -> first.parts().get(0) + " has nothing for " + Words.spaced(missing))
-                    .withParts(first.parts())
-                    .with("why", first.detail())
+                            missing -> first.detail().parts().get(0) + " has nothing for " + Words.spaced(missing))
+                    .withParts(first.detail().parts())
+                    .with("why", first.detail().describe())
                     .fix("build that file for the whole target list; on these GPUs, the functions that load it fail");
             report.accept(weighed(finding, gaps, audit));
         }
@@ -74,7 +76,11 @@ public final class TensileLibraryMissing extends AbsenceRule implements Rule.Rea
     private static boolean isPrunedOnPurpose(GpuTarget target, Audit audit) {
         boolean promised = audit.subject().kind() == SubjectKind.PACKAGE
                 && audit.subject().tree().removals().isEmpty()
-                && audit.declared().stream().anyMatch(target::matches);
-        return audit.requiredGpus().disregards(GpuTarget.of(target.processor()), audit.table()) && !promised;
+                && audit.declaration().targets().stream().anyMatch(target::matches);
+        return audit.gaps()
+                        .requiredGpus()
+                        .disregards(
+                                GpuTarget.of(target.processor()), audit.policy().table())
+                && !promised;
     }
 }

@@ -5,6 +5,7 @@ import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.result.Cause;
 
 /** A binary for a loader of which there is no model. */
 public final class BinaryNotChecked extends Rule {
@@ -14,6 +15,6 @@ public final class BinaryNotChecked extends Rule {
                 .filter(loading -> loading.skip() == Loading.Skip.MUSL)
                 .forEach(loading ->
                         report.accept(finding(loading.binary(), "is for musl, so nothing shows that it loads")
-                                .fix("if it is not meant to run here, leave it out with --exclude")));
+                                .fix(Cause.NOT_CHECKED.remedy())));
     }
 }

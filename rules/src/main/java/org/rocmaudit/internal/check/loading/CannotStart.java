@@ -10,7 +10,7 @@ import org.rocmaudit.internal.model.finding.Finding;
 public final class CannotStart extends AbsenceRule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        StartFailure failure = audit.units().startup().failure();
+        StartFailure failure = audit.startup().failure();
         if (failure != null) {
             String cause = String.valueOf(failure.getMessage());
             report.accept(finding(cause).withDetail(cause).fix(failure.remedy()));

@@ -20,19 +20,17 @@ import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.subject.Subject;
 
 /** A link on a load path, or a directory link of a ROCm prefix, that leads nowhere. */
-public final class DanglingSymlink extends Rule {
+public final class DanglingSymlink extends Rule implements Rule.AboutTheWholeInput {
     private static final Pattern PREFIX_LINK = Pattern.compile("/opt/rocm[^/]*(/[^/]+)?");
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         Subject subject = audit.subject();
-        if (subject.kind() == SubjectKind.INSTALLED_PACKAGE) {
-            return;
-        }
+
         Set<Node> links = new LinkedHashSet<>();
         audit.closures()
                 .notFound()
-                .flatMap(need -> audit.system().loader().explain(need).stream())
+                .flatMap(need -> audit.closures().loader().explain(need).stream())
                 .filter(attempt -> attempt.lookup().brokenLink() != null)
                 .forEach(attempt -> links.addAll(attempt.lookup().links()));
         for (Node file : subject.filesWithInstalled()) {
@@ -66,7 +64,7 @@ public final class DanglingSymlink extends Rule {
         String removedBy = tree.removals().get(absent);
         return Optional.of((removedBy == null ? finding : finding.with("removed by", removedBy))
                 .fix(
-                        absent != null && audit.isDevelopmentPackage()
+                        absent != null && audit.subject().isDevelopmentPackage()
                                 ? "add a Depends on "
                                         + MissExplanation.shipper(
                                                 audit.subject()
@@ -100,6 +98,6 @@ public final class DanglingSymlink extends Rule {
         boolean inLibraryDirectory = audit.subject().kind() == SubjectKind.TREE
                 ? link.parent().name().startsWith("lib")
                 : link.path().startsWith("/opt/rocm");
-        return inLibraryDirectory || audit.system().loader().isSearched(link.parent());
+        return inLibraryDirectory || audit.closures().loader().isSearched(link.parent());
     }
 }

@@ -23,7 +23,7 @@ import org.rocmaudit.internal.model.finding.Finding;
 public final class DlopenLibraryMissing extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        Loader loader = audit.system().loader();
+        Loader loader = audit.closures().loader();
         Map<Opened, Closure> missed = new LinkedHashMap<>();
         for (Node binary : audit.closures().binaries()) {
             if (loader.runTimeNeeds().of(binary).stream().anyMatch(DlopenLibraryMissing::matters)) {
@@ -45,7 +45,7 @@ public final class DlopenLibraryMissing extends Rule {
     }
 
     private Optional<Finding> ofMiss(Opened opened, Closure closure, Audit audit) {
-        Loader loader = audit.system().loader();
+        Loader loader = audit.closures().loader();
         String name = opened.need().what();
         ElfFacts elf = closure.root().elf();
         boolean isElsewhere = !loader.librariesNamed(name, elf.abi()).isEmpty();

@@ -27,13 +27,13 @@ public final class DuplicateSoname extends Rule {
             if (loading.binary().elf().orElseThrow().kind() != ElfKind.PROGRAM) {
                 continue;
             }
-            Closure closure = audit.system().loading().closure(loading.binary());
+            Closure closure = audit.closures().closureOf(loading.binary());
             Set<Node> directories = null;
             for (LoadedObject loaded : closure.dependencies()) {
                 for (Node named : namesakes.computeIfAbsent(loaded.node(), library -> namesakes(library, audit))) {
                     directories = directories == null ? onSearchPaths(closure, audit) : directories;
                     if (directories.contains(named.parent())
-                            || audit.system()
+                            || audit.closures()
                                     .loader()
                                     .isSearched(named.parent(), loaded.elf().abi())) {
                         Node rival = audit.subject().tree().find(named.path()).orElseThrow();
@@ -55,7 +55,7 @@ public final class DuplicateSoname extends Rule {
         String soname = elf.linkage().soname();
         return soname == null
                 ? List.of()
-                : audit.system().loader().librariesNamed(soname, elf.abi()).stream()
+                : audit.closures().loader().librariesNamed(soname, elf.abi()).stream()
                         .filter(named -> named.name().equals(soname))
                         .filter(named -> !audit.subject()
                                 .tree()
@@ -68,7 +68,7 @@ public final class DuplicateSoname extends Rule {
     private static Set<Node> onSearchPaths(Closure closure, Audit audit) {
         return closure.objects().stream()
                 .flatMap(object -> object.elf().linkage().searchPath().stream()
-                        .flatMap(entry -> audit.system().loader().expand(entry, object.node()).stream()))
+                        .flatMap(entry -> audit.closures().loader().expand(entry, object.node()).stream()))
                 .distinct()
                 .flatMap(path -> audit.subject().tree().find(path).stream())
                 .collect(Collectors.toSet());

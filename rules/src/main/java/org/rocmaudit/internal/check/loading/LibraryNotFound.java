@@ -12,12 +12,11 @@ import org.rocmaudit.internal.judge.load.OpenClDriver;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Evidence;
 import org.rocmaudit.internal.model.finding.Finding;
 
 /** A needed library on which ld.so would fail. */
-public final class LibraryNotFound extends Rule {
+public final class LibraryNotFound extends Rule implements Rule.AboutTheWholeInput {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         record Miss(Node place, Need need) {}
@@ -28,12 +27,8 @@ public final class LibraryNotFound extends Rule {
                 .filter(miss -> seen.add(List.of(miss.place(), miss.need().name())))
                 .forEach(miss -> report.accept(MissExplanation.addTo(
                         finding(miss.place(), miss.need().name() + " not found"), miss.need(), audit)));
-        if (audit.subject().kind() != SubjectKind.INSTALLED_PACKAGE) {
-            audit.system()
-                    .loading()
-                    .missingDrivers()
-                    .forEach(driver ->
-                            report.accept(ofDriver(driver, audit.system().loader())));
+        for (OpenClDriver driver : audit.closures().missingDrivers()) {
+            report.accept(ofDriver(driver, audit.closures().loader()));
         }
     }
 

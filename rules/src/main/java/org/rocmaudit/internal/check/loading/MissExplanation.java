@@ -34,7 +34,7 @@ final class MissExplanation {
                 }
             }
         }
-        return remedy(withPlaces(finding, audit.system().loader().explain(need)), need, audit);
+        return remedy(withPlaces(finding, audit.closures().loader().explain(need)), need, audit);
     }
 
     static Finding withPlaces(Finding bare, List<Attempt> tried) {
@@ -72,7 +72,7 @@ final class MissExplanation {
         }
         LoadedObject requester = need.requester();
         List<Node> elsewhere =
-                audit.system().loader().librariesNamed(name, requester.elf().abi());
+                audit.closures().loader().librariesNamed(name, requester.elf().abi());
         if (elsewhere.isEmpty()) {
             List<String> shippers = audit.subject()
                     .surroundings()

@@ -4,23 +4,20 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Opened;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.RunTimeNeed;
-import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Finding;
 
 /** A header, helper or plug-in that a file needs at run time, and that is in none of its places. */
-public final class OpenedFileMissing extends AbsenceRule {
+public final class OpenedFileMissing extends AbsenceRule implements Rule.AboutTheWholeInput {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        // A system answers for the packages installed in it.
-        if (audit.subject().kind() == SubjectKind.INSTALLED_PACKAGE) {
-            return;
-        }
-        Loader loader = audit.system().loader();
+
+        Loader loader = audit.closures().loader();
         Set<Node> openers = new LinkedHashSet<>(loader.runTimeNeeds().namedByUser());
         openers.removeIf(file -> !audit.subject().filesWithInstalled().contains(file));
         if (audit.assumptions().mustHoldOpenedFiles()) {

@@ -5,32 +5,30 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.target.RuntimePart;
 
 /** A ROCm prefix in a system whose loader knows nothing of it. */
-public final class PrefixUnregistered extends AbsenceRule {
+public final class PrefixUnregistered extends AbsenceRule implements Rule.AboutTheWholeInput {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        if (!audit.assumptions().mustHoldLoaderCache()
-                || audit.isLimited()
-                || audit.subject().kind() == SubjectKind.INSTALLED_PACKAGE) {
+        if (!audit.assumptions().mustHoldLoaderCache() || audit.closures().hasEntryPoints()) {
             return;
         }
         List<Node> runtimes = Stream.of(RuntimePart.HIP, RuntimePart.ROCR)
-                .flatMap(part -> audit.system().runtimes().files(part).stream())
+                .flatMap(part -> audit.runtimes().files(part).stream())
                 .filter(file -> file.origin().judged() && file.path().startsWith("/opt/rocm"))
                 .toList();
         // Of several releases side by side, only one can be the default.
         if (!runtimes.isEmpty()
                 && runtimes.stream()
-                        .noneMatch(file -> isRegistered(file, audit.system().loader()))) {
+                        .noneMatch(file -> isRegistered(file, audit.closures().loader()))) {
             Node directory = runtimes.get(0).parent();
             String path = audit.subject()
                             .tree()

@@ -19,9 +19,10 @@ public final class ProgramNotExecutable extends Rule {
         String message = "is a program, but has no execute bit";
         for (ClosureReview.Failure failure : audit.closures().failures()) {
             if (failure.fault() instanceof LoadFault.NotExecutable fault) {
-                report.accept(
-                        (fault.file().equals(failure.place()) ? finding(failure.place(), message) : finding(failure))
-                                .fix(FIX));
+                report.accept((fault.file().equals(failure.place())
+                                ? finding(failure.place(), message)
+                                : finding(failure).variant(fault))
+                        .fix(FIX));
             }
         }
         // Elsewhere it may be a template or test data. Where it has the error above, that finding stands for both.

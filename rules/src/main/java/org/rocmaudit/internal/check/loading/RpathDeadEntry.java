@@ -20,7 +20,7 @@ public final class RpathDeadEntry extends Rule {
             Linkage linkage = binary.elf().orElseThrow().linkage();
             for (String entry : linkage.searchPath()) {
 
-                boolean dead = audit.system()
+                boolean dead = audit.closures()
                         .loader()
                         .expand(entry, binary)
                         .filter(path -> !surroundings.tree().resolve(path).isDirectory())

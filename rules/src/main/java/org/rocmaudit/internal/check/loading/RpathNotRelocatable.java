@@ -51,7 +51,7 @@ public final class RpathNotRelocatable extends Rule {
         Linkage linkage = owner.elf().orElseThrow().linkage();
         return Stream.concat(linkage.searchPath().stream(), linkage.needed().stream())
                 .filter(entry -> entry.startsWith("$"))
-                .flatMap(entry -> audit.system().loader().expand(entry, owner).stream())
+                .flatMap(entry -> audit.closures().loader().expand(entry, owner).stream())
                 .toList();
     }
 

@@ -34,7 +34,7 @@ public final class RuntimeConflict extends Rule {
         Set<Node> comgrs = new LinkedHashSet<>();
         for (Loading loading : audit.closures().loadings()) {
             Map<String, List<Link>> byTitle = new LinkedHashMap<>();
-            for (Link link : atRunTime(loading, openedByHip, audit.system().loader())) {
+            for (Link link : atRunTime(loading, openedByHip, audit.closures().loader())) {
                 List<Link> same = byTitle.computeIfAbsent(
                         GpuLinks.singleton(link.name()).orElseThrow(), title -> new ArrayList<>());
                 if (same.stream().noneMatch(other -> mayBeOne(link, other))) {
@@ -42,7 +42,7 @@ public final class RuntimeConflict extends Rule {
                 }
             }
             String hip = RuntimePart.HIP.title();
-            List<String> rivals = audit.system().rivalHips(loading);
+            List<String> rivals = audit.runtimes().rivalHips(loading);
             byTitle.forEach((title, links) -> {
                 if (links.size() > 1) {
                     Finding finding = ofProcess(

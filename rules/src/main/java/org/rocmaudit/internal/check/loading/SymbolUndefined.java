@@ -60,7 +60,7 @@ public final class SymbolUndefined extends Rule {
         }
         Abi abi = undefined.file().elf().orElseThrow().abi();
         List<Node> elsewhere = symbols.stream()
-                .flatMap(symbol -> audit.system().loading().definers(symbol).stream())
+                .flatMap(symbol -> audit.closures().definers(symbol).stream())
                 .filter(file -> !file.isSameFile(undefined.file())
                         && file.elf().orElseThrow().abi().equals(abi))
                 .distinct()
@@ -84,13 +84,8 @@ public final class SymbolUndefined extends Rule {
     private static String release(Node library, Audit audit) {
         Stream<String> ofRuntime = Stream.of(RuntimePart.values())
                 .filter(part -> LibraryRole.is(part, library.name()))
-                .flatMap(
-                        part -> audit
-                                .system()
-                                .runtimes()
-                                .version(part, library)
-                                .map(version -> part.title() + " " + version)
-                                .stream());
+                .flatMap(part ->
+                        audit.runtimes().version(part, library).map(version -> part.title() + " " + version).stream());
         Origin origin = library.origin();
         Stream<String> ofPackage = origin.version() != null
                 ? Stream.of(origin.name() + " " + origin.version())

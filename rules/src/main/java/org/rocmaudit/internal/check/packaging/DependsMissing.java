@@ -16,7 +16,8 @@ import org.rocmaudit.internal.model.text.Words;
 public final class DependsMissing extends AbsenceRule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        if (audit.buildSpec()
+        if (audit.declaration()
+                .buildSpec()
                 .map(SourceBuildSpec::built)
                 .filter(built -> (built.field("depends").orElse("")
                                 + built.field("pre-depends").orElse(""))
@@ -25,11 +26,11 @@ public final class DependsMissing extends AbsenceRule {
             return;
         }
         Set<String> linked = new TreeSet<>();
-        for (Node binary : audit.binaries()) {
+        for (Node binary : audit.inventory().binaries()) {
             ElfFacts elf = binary.elf().orElseThrow();
             elf.linkage().needed().stream()
                     .filter(name -> !LibraryRole.HOST.includes(name)
-                            && !audit.system().loader().ships(name, elf.abi()))
+                            && !audit.closures().loader().ships(name, elf.abi()))
                     .forEach(linked::add);
         }
         if (!linked.isEmpty()) {

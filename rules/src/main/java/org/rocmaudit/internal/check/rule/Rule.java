@@ -33,6 +33,9 @@ public abstract class Rule {
     /** A rule whose findings can come and go with --expect alone. */
     public interface ReadsExpectedTargets {}
 
+    /** A rule that is asked once about a whole system, and not again about each package installed in it. */
+    public interface AboutTheWholeInput {}
+
     public final String id() {
         return id;
     }
@@ -106,7 +109,8 @@ public abstract class Rule {
     /** In an image, it names the layer that added the file. */
     protected final Finding findingAt(
             @Nullable Node file, @Nullable String place, Function<List<GpuTarget>, String> wording) {
-        Finding finding = new Finding(id, severity(), place, Finding.FindingData.NONE, wording, null, List.of(), null);
+        Finding finding =
+                new Finding(id, severity(), place, Finding.FindingData.NONE, wording, null, List.of(), null, "");
         String layer = file == null ? null : file.origin().layer();
         return layer == null ? finding : finding.with("added by", layer);
     }

@@ -9,12 +9,13 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.demand.Demand;
+import org.rocmaudit.internal.judge.demand.RequiredGpus;
 import org.rocmaudit.internal.judge.gaps.Gap;
+import org.rocmaudit.internal.judge.gaps.RequirementSource;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.Severity;
-import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.Words;
@@ -23,12 +24,13 @@ import org.rocmaudit.internal.model.text.Words;
 public final class DependencyLacksTarget extends Rule implements Rule.ReadsExpectedTargets {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        Demand.RequiredGpus duty = audit.requiredGpus();
+        RequiredGpus duty = audit.gaps().requiredGpus();
         // Other rules have the expected GPUs, a runtime that is too old, and a judged library without its kernel files.
-        Stream<Gap> lacking = audit.gaps(Gap.RequirementSource.CALLER).stream()
-                .filter(gap -> duty.gpus().isEmpty() || duty.disregards(gap.gpu(), audit.table()))
-                .filter(gap -> !gap.cause().isRefusalOfCode()
-                        && !(gap.cause() == Obstacle.Cause.SIDECAR_ABSENT
+        Stream<Gap> lacking = audit.gaps().of(RequirementSource.CALLER).stream()
+                .filter(gap -> duty.gpus().isEmpty()
+                        || duty.disregards(gap.gpu(), audit.policy().table()))
+                .filter(gap -> gap.cause().scope() != Cause.Scope.REFUSED_CODE
+                        && !(gap.cause() == Cause.SIDECAR_ABSENT
                                 && gap.obstacle().file().origin().judged()));
         for (GapGroup gaps : GapGroup.among(lacking)) {
             String library = gaps.first().obstacle().file().name();
@@ -36,12 +38,13 @@ public final class DependencyLacksTarget extends Rule implements Rule.ReadsExpec
                             gaps,
                             gaps.gpus(),
                             gpus -> "loads " + library + ", which cannot serve "
-                                    + spelled(gaps.byTarget(gpus), audit.table()))
+                                    + spelled(
+                                            gaps.byTarget(gpus), audit.policy().table()))
                     .withDetail(library)
                     .withParts(List.of(LibraryRole.stem(library)))
                     .fix("build both for the same targets; on these GPUs, calls into the library fail");
             boolean prunedOnPurpose = !duty.gpus().isEmpty()
-                    && gaps.gaps().stream().allMatch(gap -> gap.cause().isInTensileDirectory());
+                    && gaps.gaps().stream().allMatch(gap -> gap.cause().scope() == Cause.Scope.TARGET_IN_TENSILE);
             report.accept(prunedOnPurpose ? finding.withSeverity(Severity.INFO) : finding);
         }
     }

@@ -5,39 +5,43 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.Gap;
+import org.rocmaudit.internal.judge.gaps.RequirementSource;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.Severity;
+import org.rocmaudit.internal.model.result.Cause;
+import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
 /** An expected GPU on which something does not run, or for which there is nothing to run. */
 public final class ExpectedTargetMissing extends AbsenceRule implements Rule.ReadsExpectedTargets {
-    /** The rules for the faults that no GPU escapes. */
-    private static final List<String> STOP_EVERY_GPU = Words.split("""
-            library-not-found symbol-version-missing symbol-undefined binary-unloadable program-not-executable
-            dependency-uninstallable runtime-cannot-load gfx-override-malformed tensile-library-missing kpack-missing
-            field-without-gpu-code field-unfilled cannot-start runtime-conflict""");
+    private record FaultOnGpu(GpuTarget gpu, Obstacle obstacle) {}
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        List<Gap> gaps = audit.gaps(Gap.RequirementSource.RUN);
+        List<Gap> gaps = audit.gaps().of(RequirementSource.RUN).stream()
+                .filter(this::isReportedHere)
+                .toList();
         // A library that falls short is named once, and not again for each binary that loads it.
-        Set<List<Object>> namedAtTheirFile = gaps.stream()
+        Set<FaultOnGpu> namedAtTheirFile = gaps.stream()
                 .filter(Gap::isOwn)
-                .map(gap -> List.<Object>of(gap.gpu(), gap.obstacle()))
+                .map(gap -> new FaultOnGpu(gap.gpu(), gap.obstacle()))
                 .collect(Collectors.toSet());
-        for (GapGroup each : GapGroup.among(gaps.stream()
-                .filter(gap -> !hasARuleOfItsOwn(gap)
-                        && (gap.isOwn() || !namedAtTheirFile.contains(List.of(gap.gpu(), gap.obstacle())))))) {
-            String command = audit.requiredGpus().command();
-            Finding finding = describe(each, command != null, audit.isLimited());
+        Stream<Gap> once = gaps.stream()
+                .filter(gap -> gap.isOwn() || !namedAtTheirFile.contains(new FaultOnGpu(gap.gpu(), gap.obstacle())));
+        for (GapGroup group : GapGroup.among(once)) {
+            String command = audit.gaps().requiredGpus().command();
+            Finding finding = group.first().file() == null
+                    ? ofSubject(group, audit.closures().hasEntryPoints())
+                    : ofFile(group, command != null);
             report.accept(
                     command == null
                             ? finding
@@ -45,75 +49,69 @@ public final class ExpectedTargetMissing extends AbsenceRule implements Rule.Rea
         }
     }
 
-    private static boolean hasARuleOfItsOwn(Gap gap) {
-        return switch (gap.cause()) {
-            case DOES_NOT_LOAD, UNINSTALLABLE, CANNOT_START, RUNTIME_INCOMPLETE, RUNTIME_CONFLICT, OVERRIDE_MALFORMED ->
-                true;
-            case SIDECAR_ABSENT -> gap.obstacle().file().origin().judged();
-            default -> gap.cause().isDoubt();
-        };
+    /** The rules about kernels look only at the input's own files, so such a fault in a library of the context falls to this one. */
+    private boolean isReportedHere(Gap gap) {
+        return gap.cause().rules().contains(id())
+                || (gap.cause().concernsKernels()
+                        && !gap.obstacle().file().origin().judged());
     }
 
-    /** Leaving a rule out of the report does not make anything run, so its fault then shows under this one. */
+    /**
+     * Leaving a rule out of the report with --only or --suppress does not make anything run. If its finding stops every
+     * GPU, this one takes its place.
+     */
     public Optional<Finding> inPlaceOf(Finding leftOut, Audit audit) {
-        if (!STOP_EVERY_GPU.contains(leftOut.rule())
-                || leftOut.severity() != Severity.ERROR
-                || !leftOut.targets().isEmpty()) {
+        boolean stopsEveryGpu = leftOut.severity() == Severity.ERROR
+                && leftOut.targets().isEmpty()
+                && Stream.of(Cause.values())
+                        .anyMatch(
+                                cause -> cause.answer().fails() && cause.rules().contains(leftOut.rule()));
+        List<GpuTarget> gpus = stopsEveryGpu
+                ? audit.gaps().requiredGpus().eachGpu(audit.policy().table())
+                : List.of();
+        if (gpus.isEmpty()) {
             return Optional.empty();
         }
-        List<GpuTarget> gpus = audit.requiredGpus().gpus().stream()
-                .flatMap(target -> audit.table().gpusOf(target).stream())
-                .distinct()
-                .toList();
         return Optional.of(findingAt(null, leftOut.path(), some -> "cannot serve the expected " + Words.spaced(some))
-                        .forTargets(gpus)
-                        .with("why", leftOut.message() + " (" + leftOut.rule() + ")"))
-                .filter(any -> !gpus.isEmpty());
+                .forTargets(gpus)
+                .with("why", leftOut.message() + " (" + leftOut.rule() + ")"));
     }
 
-    private Finding describe(GapGroup gaps, boolean fromList, boolean limited) {
+    private Finding ofSubject(GapGroup gaps, boolean hasEntryPoints) {
+        return finding(gaps.gpus(), gpus -> "nothing serves the expected " + GapGroup.spelled(gaps.byTarget(gpus)))
+                .fix(gaps.first().cause().remedy()
+                        + (hasEntryPoints ? "; name a plug-in that an entry opens with --opens" : ""));
+    }
+
+    private Finding ofFile(GapGroup gaps, boolean isFromDistribution) {
         Gap first = gaps.first();
-        Node file = first.obstacle().file();
-        if (first.file() == null) {
-            return finding(gaps.gpus(), gpus -> "nothing serves the expected " + GapGroup.spelled(gaps.byTarget(gpus)))
-                    .fix("check that the build enabled HIP, and that the libraries with the kernels are there"
-                            + (limited ? "; name a plug-in that an entry opens with --opens" : ""));
-        }
-        String orReduce = fromList && !file.origin().judged()
-                ? "; if it is a build dependency, 'rocm-target-arch --reduce' leaves these targets out"
-                : "";
-        String loads = first.isOwn() ? "" : "loads " + file.name() + ", which ";
-        String remedy =
-                switch (first.cause()) {
-                    case FOREIGN_ARCHITECTURE -> "build it for the input's own architecture";
-                    case GPU_CODE_NOT_REACHED ->
-                        "install its GPU backend; name a plug-in that it does open with --opens, or another program with --entry";
-                    case ENVIRONMENT -> "drop or correct the variable in the image";
-                    case RUNTIME_REFUSES_GPU -> "use a ROCm release that supports these GPUs";
-                    case RUNTIME_REFUSES_CODE, RUNTIME_REFUSES_SOME_BUNDLES ->
-                        "build native code that this runtime reads, or use a newer one";
-                    case DAMAGED -> "ship the code objects as the compiler made them";
-                    case UNLINKED -> "link it; bitcode cannot be loaded";
-                    case SIDECAR_ABSENT, SIDECAR_LACKS, SHARED_FILE_LACKS ->
-                        "ship the kernel files of " + file.name() + " for these targets";
-                    default ->
-                        file.facts().kpack() == null
-                                ? "rebuild " + (first.isOwn() ? "it" : file.name()) + " with the full target list"
-                                        + orReduce
-                                : "ship the kpack archives for these targets";
-                };
+        String faulty = first.obstacle().file().name();
+        String loads = first.isOwn() ? "" : "loads " + faulty + ", which ";
+        List<String> reasons = gaps.gaps().stream()
+                .map(gap -> gap.obstacle().detail().describe())
+                .distinct()
+                .toList();
         return finding(
                         gaps,
                         gaps.gpus(),
                         gpus -> loads + "cannot serve the expected " + GapGroup.spelled(gaps.byTarget(gpus)))
-                .withDetail(first.isOwn() ? "" : file.name())
-                .withParts(List.of(first.isOwn() ? "itself" : LibraryRole.stem(file.name())))
-                .with(
-                        "why",
-                        Words.firstFew(gaps.gaps().stream()
-                                .map(gap -> gap.obstacle().detail())
-                                .distinct()
-                                .toList()))
-                .fix(remedy);
+                .withDetail(first.isOwn() ? "" : faulty)
+                .withParts(List.of(first.isOwn() ? "itself" : LibraryRole.stem(faulty)))
+                .with("why", Words.firstFew(reasons))
+                .fix(remedy(first, isFromDistribution));
+    }
+
+    private static String remedy(Gap gap, boolean isFromDistribution) {
+        Node file = gap.obstacle().file();
+        String remedy = gap.cause().remedyFor(file.name(), gap.isOwn());
+        if (gap.cause().scope() != Cause.Scope.TARGET_IN_BINARY) {
+            return remedy;
+        }
+        if (file.facts().kpack() != null) {
+            return "ship the kpack archives for these targets";
+        }
+        return isFromDistribution && !file.origin().judged()
+                ? remedy + "; if it is a build dependency, 'rocm-target-arch --reduce' leaves these targets out"
+                : remedy;
     }
 }

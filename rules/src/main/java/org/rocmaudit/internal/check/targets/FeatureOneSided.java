@@ -5,6 +5,7 @@ import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.Gap;
+import org.rocmaudit.internal.judge.gaps.RequirementSource;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
@@ -13,8 +14,8 @@ import org.rocmaudit.internal.model.text.Words;
 public final class FeatureOneSided extends AbsenceRule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (GapGroup gaps :
-                GapGroup.among(audit.gaps(Gap.RequirementSource.DEFAULT_MODE).stream(), FeatureOneSided::unusualMode)) {
+        for (GapGroup gaps : GapGroup.among(
+                audit.gaps().of(RequirementSource.DEFAULT_MODE).stream(), FeatureOneSided::unusualMode)) {
             String mode = unusualMode(gaps.first());
             report.accept(finding(
                             gaps,

@@ -6,6 +6,7 @@ import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
@@ -16,13 +17,15 @@ public final class GfxOverrideMalformed extends Rule {
         if (audit.subject().kind() != SubjectKind.IMAGE) {
             return;
         }
-        for (GpuEnvironment.GfxOverride override : audit.system().environment().overrides()) {
+        for (GpuEnvironment.GfxOverride override : new GpuEnvironment(
+                        audit.subject().surroundings().variables(),
+                        audit.policy().table())
+                .overrides()) {
             if (override.target() == null) {
                 String meant = GpuTarget.parse(override.value().strip().toLowerCase(Locale.ROOT))
                         .filter(target -> target.processor().startsWith("gfx") && !target.isGeneric())
                         .map(target -> "write " + target.processor() + " as " + target.version())
-                        .orElse(
-                                "write it as MAJOR.MINOR.STEP, such as 10.3.0, or unset it; an empty value is not unset");
+                        .orElse(Cause.OVERRIDE_MALFORMED.remedy());
                 report.accept(finding(override.name() + " is '" + override.value() + "', so the runtime finds no GPU")
                         .withDetail(override.name())
                         .fix(meant));

@@ -6,19 +6,23 @@ import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.Gap;
+import org.rocmaudit.internal.judge.gaps.RequirementSource;
 import org.rocmaudit.internal.model.finding.Finding;
-import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.text.Words;
 
 /** An image whose HSA_OVERRIDE_GFX_VERSION names a target that its binaries lack. */
-public final class GfxOverrideUnserved extends Rule {
+public final class GfxOverrideUnserved extends Rule implements Rule.AboutTheWholeInput {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (GpuEnvironment.GfxOverride override : audit.system().environment().overrides()) {
-            Stream<Gap> unserved = audit.gaps(Gap.RequirementSource.OVERRIDE).stream()
+        for (GpuEnvironment.GfxOverride override : new GpuEnvironment(
+                        audit.subject().surroundings().variables(),
+                        audit.policy().table())
+                .overrides()) {
+            Stream<Gap> unserved = audit.gaps().of(RequirementSource.OVERRIDE).stream()
                     .filter(gap -> gap.target().equals(override.target())
-                            && (gap.cause().isGap() || gap.cause() == Obstacle.Cause.RUNTIME_REFUSES_GPU));
+                            && (gap.cause().isMissingTarget() || gap.cause().scope() == Cause.Scope.UNSUPPORTED_GPU));
             for (GapGroup gaps : GapGroup.among(unserved)) {
                 report.accept(finding(
                                 gaps,

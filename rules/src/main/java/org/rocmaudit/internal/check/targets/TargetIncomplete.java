@@ -6,8 +6,9 @@ import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.Gap;
+import org.rocmaudit.internal.judge.gaps.RequirementSource;
+import org.rocmaudit.internal.judge.kernels.KernelDetails;
 import org.rocmaudit.internal.model.finding.Finding;
-import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.text.Words;
 
 /** A host binary in which only some translation units were built for a target. */
@@ -15,21 +16,19 @@ public final class TargetIncomplete extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         // A split library's gaps are kpack-missing.
-        Stream<Gap> uneven = audit.gaps(Gap.RequirementSource.ITSELF).stream()
-                .filter(gap -> gap.cause() == Obstacle.Cause.SOME_BUNDLES_LACK
+        Stream<Gap> uneven = audit.gaps().of(RequirementSource.ITSELF).stream()
+                .filter(gap -> gap.obstacle().detail() instanceof KernelDetails.BundlesLack
                         && gap.obstacle().file().facts().kpack() == null);
-        for (GapGroup gaps : GapGroup.among(uneven, gap -> gap.obstacle().parts())) {
-            Obstacle first = gaps.first().obstacle();
-            int bundles = audit.system()
-                    .gpuFile(first.file())
-                    .orElseThrow()
-                    .kernelGroups()
-                    .size();
+        for (GapGroup gaps :
+                GapGroup.among(uneven, gap -> gap.obstacle().detail().parts())) {
+            KernelDetails.BundlesLack first =
+                    (KernelDetails.BundlesLack) gaps.first().obstacle().detail();
             report.accept(finding(
                             gaps,
                             gaps.ids(),
-                            targets -> first.parts().size() + " of " + bundles + " bundles with kernels cannot serve "
-                                    + Words.spaced(targets) + " (" + Words.firstFew(first.parts()) + ")")
+                            targets -> first.parts().size() + " of " + first.bundles()
+                                    + " bundles with kernels cannot serve " + Words.spaced(targets) + " ("
+                                    + Words.firstFew(first.parts()) + ")")
                     .withAmount(first.parts().size())
                     .fix("compile every translation unit with the same --offload-arch list"));
         }

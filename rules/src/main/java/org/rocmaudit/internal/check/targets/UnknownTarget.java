@@ -14,8 +14,10 @@ import org.rocmaudit.internal.model.text.Words;
 public final class UnknownTarget extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        List<String> unknown = Stream.concat(audit.declared().stream(), GpuFile.targets(audit.code()).stream())
-                .filter(target -> !audit.table().knows(target))
+        List<String> unknown = Stream.concat(
+                        audit.declaration().targets().stream(),
+                        GpuFile.targets(audit.inventory().code()).stream())
+                .filter(target -> !audit.policy().table().knows(target))
                 .sorted()
                 .map(GpuTarget::processor)
                 .distinct()
@@ -24,7 +26,7 @@ public final class UnknownTarget extends Rule {
             report.accept(finding(
                             unknown.stream().map(GpuTarget::of).toList(),
                             some -> "the target table lacks " + Words.spaced(some) + "; compared by name only")
-                    .listingFiles(audit.filesWith(target -> unknown.contains(target.processor())))
+                    .listingFiles(audit.inventory().filesWith(target -> unknown.contains(target.processor())))
                     .fix("correct the name, or describe the new GPU in a file for --target-table"));
         }
     }

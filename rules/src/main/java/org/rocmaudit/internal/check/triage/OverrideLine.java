@@ -74,7 +74,7 @@ public record OverrideLine(
         int space = rest.indexOf(' ');
         String rule = space < 0 ? rest : rest.substring(0, space);
         String fault = null;
-        if (Rules.meansUnproved(rule)) {
+        if (RuleIds.meansUnproved(rule)) {
             fault = (rule.equals(RuleIds.UNREADABLE_FILE) ? "unread" : "unproved") + " input cannot be overridden";
         } else if (Rules.find(rule).isEmpty()) {
             fault = Spelling.unknown(

@@ -54,7 +54,8 @@ public final class Triage {
 
     public Sorted sort(Audit audit, List<Finding> findings) {
         Subject subject = audit.subject();
-        Overrides.ForSubject active = overrides.new ForSubject(subject, audit.table());
+        Overrides.ForSubject active =
+                overrides.new ForSubject(subject, audit.policy().table());
         Sorted sorted = new Sorted(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         sortInto(sorted, findings, active, subject);
         Set<String> shown = findings.stream()
@@ -71,7 +72,9 @@ public final class Triage {
                 active,
                 subject);
         // An installed package's closure findings go to its system, so its overrides may well be idle there.
-        if (subject.kind() == SubjectKind.PACKAGE && audit.isComplete() && !audit.isLimited()) {
+        if (subject.kind() == SubjectKind.PACKAGE
+                && audit.isComplete()
+                && !audit.closures().hasEntryPoints()) {
             sortInto(sorted, active.reviewShipped(), active, subject);
         }
         sorted.standing().removeIf(finding -> !keeps(finding));
@@ -88,7 +91,7 @@ public final class Triage {
                             text -> sorted.overridden().add(new Overridden(part, text)), () -> open.add(part)));
         }
         Predicate<Finding> accepted = baseline.accepts(subject.identity(), open, false);
-        open.forEach(finding -> finding.splitBy(one -> !Rules.meansUnproved(one.rule()) && accepted.test(one))
+        open.forEach(finding -> finding.splitBy(one -> !RuleIds.meansUnproved(one.rule()) && accepted.test(one))
                 .forEach((known, part) -> (known ? sorted.known() : sorted.standing()).add(part)));
     }
 
@@ -98,7 +101,7 @@ public final class Triage {
     }
 
     private boolean keeps(Finding finding) {
-        return Rules.meansUnproved(finding.rule())
+        return RuleIds.meansUnproved(finding.rule())
                 || ((only.isEmpty() || only.contains(finding.rule())) && !suppressed.contains(finding.rule()));
     }
 }

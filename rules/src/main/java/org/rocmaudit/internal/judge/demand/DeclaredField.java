@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.RocmField;
+import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -29,7 +30,11 @@ public record DeclaredField(
         List<String> styleFaults,
         @Nullable DeclaredField conflict) {
 
-    public static Optional<DeclaredField> of(PackageInfo info, Policy policy) {
+    public static Optional<DeclaredField> of(Subject subject, Policy policy) {
+        PackageInfo info = subject.packageInfo();
+        if (info == null) {
+            return Optional.empty();
+        }
         String chosen = policy.field();
         List<DeclaredField> present = new ArrayList<>();
         for (String name : chosen == null ? RocmField.NAMES : List.of(chosen)) {

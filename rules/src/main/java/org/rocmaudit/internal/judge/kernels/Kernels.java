@@ -2,7 +2,6 @@ package org.rocmaudit.internal.judge.kernels;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
@@ -12,25 +11,28 @@ import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.result.Remark;
 import org.rocmaudit.internal.model.target.GpuTarget;
-import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.model.text.Detail;
 
-/** The kernels that one file answers for: in its bundles, its kpack archives and its Tensile directory. */
+/** All the kernels that belong to one file: those in its bundles, its kpack archives and its Tensile directory. */
 public final class Kernels {
     private final Node file;
+
+    /** Every one of these must have code for a GPU. */
     private final List<CodeGroup> bundles;
+
+    /** Used where there are no bundles. One of these must have code for a GPU. */
     private final List<CodeGroup> alternatives;
+
     private final Sidecars sidecars;
     private final Map<GpuRuntime, Map<GpuTarget, Offer>> offers = new HashMap<>();
-    private @Nullable String builtFor;
+    private @Nullable Detail builtFor;
 
-    /**
-     * The entry that a runtime would load for one GPU, and what is wrong.
-     *
-     * @param remarks what is worth knowing though it runs
-     */
-    public record Offer(@Nullable DeviceCode chosen, List<Obstacle> obstacles, List<String> remarks) {}
+    /** What the file has to offer one GPU under one runtime: the entry that would be loaded, and what is wrong. */
+    public record Offer(@Nullable DeviceCode chosen, List<Obstacle> obstacles, List<Remark> remarks) {}
 
     private Kernels(Node file, List<CodeGroup> bundles, List<CodeGroup> alternatives, Sidecars sidecars) {
         this.file = file;
@@ -39,19 +41,20 @@ public final class Kernels {
         this.sidecars = sidecars;
     }
 
-    /** A library such as hipBLASLt has no bundle, and all its kernels in its directory. */
+    /** There may be no bundles: hipBLASLt has all its kernels in its Tensile directory. */
     static Kernels ofBinary(Node file, List<CodeGroup> bundles, Sidecars sidecars) {
         TensileDirectory tensile = sidecars.tensile();
         return new Kernels(file, bundles, tensile == null ? List.of() : tensile.code(), sidecars);
     }
 
-    /** Each group has to serve the GPU. */
+    /** Code of which every group has to serve the GPU. */
     public static Kernels ofAll(Node place, List<CodeGroup> groups) {
         return new Kernels(place, groups, List.of(), Sidecars.NONE);
     }
 
-    public static Kernels ofAlternatives(Node place, List<CodeGroup> code) {
-        return new Kernels(place, List.of(), GpuFile.distinctGroups(code), Sidecars.NONE);
+    /** Code of which one group has to serve the GPU. */
+    public static Kernels ofAlternatives(Node place, List<CodeGroup> groups) {
+        return new Kernels(place, List.of(), GpuFile.distinctGroups(groups), Sidecars.NONE);
     }
 
     public Node file() {
@@ -62,7 +65,7 @@ public final class Kernels {
         return sidecars;
     }
 
-    /** Empty where all of them are in files that are not there. */
+    /** Empty if all the kernels are in files that are not there. */
     public List<DeviceCode> code() {
         return GpuFile.entries((bundles.isEmpty() ? alternatives : bundles).stream());
     }
@@ -71,20 +74,23 @@ public final class Kernels {
         return !bundles.isEmpty() || !alternatives.isEmpty();
     }
 
+    /** Such as "librocblas.so.4 (its Tensile directory)". */
     public List<String> notSupplied() {
         return sidecars.notSupplied().stream()
                 .map(kind -> file.name() + " (its " + kind.noun() + ")")
                 .toList();
     }
 
-    /** What it was built for. A library without bundles has the targets of its directory, indexes included. */
+    /** The AMD targets that it was built for. For a library without bundles, a Tensile index is enough to claim one. */
     public SortedSet<GpuTarget> targets() {
         SortedSet<GpuTarget> targets = GpuFile.targets(code());
         if (bundles.isEmpty() && sidecars.tensile() != null) {
-            targets.addAll(sidecars.tensile().indexed().stream()
-                    .map(GpuTarget::of)
-                    .filter(index -> targets.stream().noneMatch(index::matches))
-                    .toList());
+            for (String name : sidecars.tensile().indexed()) {
+                GpuTarget indexed = GpuTarget.of(name);
+                if (targets.stream().noneMatch(indexed::matches)) {
+                    targets.add(indexed);
+                }
+            }
         }
         targets.removeIf(target -> !target.isAmd() || target.isAmdSpirv());
         return targets;
@@ -95,69 +101,65 @@ public final class Kernels {
     }
 
     private Offer judge(GpuTarget gpu, GpuRuntime runtime) {
-        SelectedCode fit = bundles.isEmpty()
+        SelectedCode code = bundles.isEmpty()
                 ? SelectedCode.ofAlternatives(alternatives, gpu, runtime)
                 : SelectedCode.ofBundles(bundles, gpu, runtime);
         List<Obstacle> obstacles = new ArrayList<>();
-        sidecars.absent()
-                .forEach(kind -> obstacles.add(obstacle(Obstacle.Cause.SIDECAR_ABSENT, "lacks its " + kind.noun())));
-        TensileDirectory tensile = sidecars.tensile();
-        if (hasCode() && (tensile == null || !bundles.isEmpty())) {
-            addOwn(fit, gpu, obstacles);
+        List<Remark> remarks = new ArrayList<>(0);
+        for (Sidecars.Kind kind : sidecars.absent()) {
+            obstacles.add(new Obstacle(file, Cause.SIDECAR_ABSENT, new KernelDetails.SidecarAbsent(kind)));
         }
-        List<String> remarks = new ArrayList<>(tensile == null || !bundles.isEmpty() ? fit.remarks() : List.of());
-        if (tensile != null && (bundles.isEmpty() || fit.chosen() != null)) {
+        TensileDirectory tensile = sidecars.tensile();
+        boolean hasOnlyTensile = tensile != null && bundles.isEmpty();
+        if (hasCode() && !hasOnlyTensile) {
+            obstacles.addAll(obstaclesIn(code, gpu));
+            remarks.addAll(code.remarksOn(file));
+        }
+        // If the library itself lacks the GPU, that its directory does too is no news.
+        if (tensile != null && (hasOnlyTensile || code.chosen() != null)) {
             TensileLookup lookup = new TensileLookup(file, tensile, gpu, runtime);
             obstacles.addAll(lookup.obstacles());
             if (lookup.findsOnlyFallbacks()) {
-                remarks.add("has only fallback kernels for this GPU, which are not tuned and may be slow");
+                remarks.add(new Remark(file, Remark.Kind.ONLY_FALLBACKS));
             }
         }
-        return new Offer(fit.chosen(), obstacles, remarks);
+        return new Offer(code.chosen(), obstacles, remarks);
     }
 
-    private void addOwn(SelectedCode fit, GpuTarget gpu, List<Obstacle> obstacles) {
-        DeviceCode chosen = fit.chosen();
-        if (fit.isAbsent()) {
-            obstacles.add(obstacle(Obstacle.Cause.NO_CODE, builtFor()));
-            return;
+    private List<Obstacle> obstaclesIn(SelectedCode code, GpuTarget gpu) {
+        if (code.isAbsent()) {
+            return List.of(new Obstacle(file, Cause.NO_CODE, builtFor()));
         }
-        String of = " of " + fit.bundles() + " bundles with kernels fail: ";
-        if (!fit.lacking().isEmpty()) {
+        List<Obstacle> obstacles = new ArrayList<>(0);
+        if (!code.lacking().isEmpty()) {
+            obstacles.add(new Obstacle(
+                    file, Cause.SOME_BUNDLES_LACK, new KernelDetails.BundlesLack(code.lacking(), bundles.size())));
+        }
+        DeviceCode chosen = code.chosen();
+        if (chosen == null) {
+            obstacles.add(
+                    new Obstacle(file, Cause.RUNTIME_REFUSES_CODE, new KernelDetails.AllRefused(code.refusals())));
+        } else if (!code.refusals().isEmpty()) {
             obstacles.add(new Obstacle(
                     file,
-                    Obstacle.Cause.SOME_BUNDLES_LACK,
-                    fit.lacking().size() + of + Words.firstFew(fit.lacking()),
-                    fit.lacking()));
-        }
-        String refusals = Words.firstFew(new LinkedHashSet<>(fit.refused().values()));
-        if (chosen == null) {
-            obstacles.add(obstacle(Obstacle.Cause.RUNTIME_REFUSES_CODE, refusals));
-        } else if (!fit.refused().isEmpty()) {
-            obstacles.add(obstacle(
-                    Obstacle.Cause.RUNTIME_REFUSES_SOME_BUNDLES, fit.refused().size() + of + refusals));
+                    Cause.RUNTIME_REFUSES_SOME_BUNDLES,
+                    new KernelDetails.SomeRefused(code.refusals(), bundles.size())));
         }
         if (chosen != null && chosen.form() == CodeForm.BITCODE) {
-            obstacles.add(obstacle(Obstacle.Cause.UNLINKED, "bitcode for " + chosen.target() + ", not yet linked"));
+            obstacles.add(new Obstacle(file, Cause.UNLINKED, new KernelDetails.Unlinked(chosen.target())));
         }
-        if (fit.damaged()) {
-            obstacles.add(obstacle(Obstacle.Cause.DAMAGED, "its code for " + gpu.processor() + " is damaged"));
+        if (code.damaged()) {
+            obstacles.add(new Obstacle(file, Cause.DAMAGED, new KernelDetails.Damaged(gpu.processor())));
         }
+        return obstacles;
     }
 
-    private Obstacle obstacle(Obstacle.Cause cause, String detail) {
-        return new Obstacle(file, cause, detail);
-    }
-
-    private String builtFor() {
+    private Detail builtFor() {
         if (builtFor == null) {
-            SortedSet<GpuTarget> real = GpuFile.targets(GpuFile.withoutHollow(code()));
+            SortedSet<GpuTarget> working = GpuFile.targets(GpuFile.withoutHollow(code()));
             SortedSet<GpuTarget> hollow = GpuFile.targets(code());
-            hollow.removeAll(real);
-            String inVain = "its code for " + Words.spaced(hollow) + " has none of the kernels that it should have";
-            builtFor = real.isEmpty() && !hollow.isEmpty()
-                    ? inVain
-                    : "built for " + Words.spaced(real) + (hollow.isEmpty() ? "" : "; " + inVain);
+            hollow.removeAll(working);
+            builtFor = new KernelDetails.BuiltFor(working, hollow);
         }
         return builtFor;
     }

@@ -1,124 +1,127 @@
 package org.rocmaudit.internal.judge.kernels;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+import org.rocmaudit.internal.judge.kernels.runtime.Refusal;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.KernelSummary;
+import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.KernelRoute;
+import org.rocmaudit.internal.model.result.Remark;
 import org.rocmaudit.internal.model.target.GpuTarget;
-import org.rocmaudit.internal.model.text.Words;
 
 /**
- * What a runtime makes of one file's own code, for one target.
+ * What a runtime selects from one file's own code, for one GPU.
  *
- * @param chosen the least direct of the entries that are picked; null where no bundle gives one
- * @param lacking the bundles that have nothing for the target, or an entry without any of their kernels
- * @param refused the bundles that have, but that this runtime does not load, each with the reason
+ * @param chosen of the entries that it loads, the least direct; null if it loads none
+ * @param lacking the bundles that have no entry for the GPU, or one without any of their kernels
+ * @param refusals one for each bundle that has such an entry, which this runtime does not load
+ * @param loaded a summary of each entry that it loads
  */
 record SelectedCode(
         @Nullable DeviceCode chosen,
         List<String> lacking,
-        Map<String, String> refused,
-        int bundles,
+        List<Refusal> refusals,
         boolean damaged,
-        List<KernelSummary> picked) {
+        List<KernelSummary> loaded) {
 
-    /** A host binary needs an entry from every bundle. */
-    static SelectedCode ofBundles(List<CodeGroup> groups, GpuTarget target, GpuRuntime runtime) {
+    /** A host binary has a bundle for each translation unit, and needs an entry from every one. */
+    static SelectedCode ofBundles(List<CodeGroup> groups, GpuTarget gpu, GpuRuntime runtime) {
         List<String> lacking = new ArrayList<>();
-        Map<String, String> refused = new LinkedHashMap<>();
-        DeviceCode worst = null;
-        boolean damaged = false;
-        List<KernelSummary> picked = new ArrayList<>();
+        Map<String, Refusal> refusals = new LinkedHashMap<>();
+        List<DeviceCode> loaded = new ArrayList<>();
         for (int i = 0; i < groups.size(); i++) {
             CodeGroup group = groups.get(i);
-            GpuRuntime.Pick pick = runtime.pick(group, target);
-            DeviceCode chosen = pick.code();
-            if (chosen != null && !chosen.summary().hollow()) {
-                picked.add(chosen.summary());
-                damaged |= isDamaged(chosen);
-                worst = worst == null || mostDirectFirst(target).compare(chosen, worst) > 0 ? chosen : worst;
+            GpuRuntime.Pick pick = runtime.pick(group, gpu);
+            if (pick.code() != null && !pick.code().summary().hollow()) {
+                loaded.add(pick.code());
                 continue;
             }
             String name = group.member().isEmpty() ? "#" + (i + 1) : group.member();
             if (pick.refusal() == null) {
                 lacking.add(name);
             } else {
-                refused.put(name, pick.refusal());
+                refusals.put(name, pick.refusal());
             }
         }
-        return new SelectedCode(worst, lacking, refused, groups.size(), damaged, picked);
+        DeviceCode leastDirect = loaded.isEmpty() ? null : Collections.max(loaded, mostDirectFirst(gpu));
+        return of(leastDirect, lacking, List.copyOf(refusals.values()), loaded);
     }
 
-    /** Of objects that are loaded on demand one must fit, and any that fits may be the one that is needed. */
-    static SelectedCode ofAlternatives(List<CodeGroup> groups, GpuTarget target, GpuRuntime runtime) {
-        List<GpuRuntime.Pick> picks =
-                groups.stream().map(group -> runtime.pick(group, target)).toList();
-        List<DeviceCode> fitting = picks.stream()
-                .flatMap(pick -> Stream.ofNullable(pick.code()))
-                .filter(code -> !code.summary().hollow())
-                .toList();
-        DeviceCode best = fitting.stream().min(mostDirectFirst(target)).orElse(null);
-        Map<String, String> refused = picks.stream()
-                .flatMap(pick -> Stream.ofNullable(pick.refusal()))
-                .filter(any -> best == null)
-                .limit(1)
-                .collect(Collectors.toMap(any -> "", Function.identity()));
-        return new SelectedCode(
-                best,
-                List.of(),
-                refused,
-                1,
-                fitting.stream().anyMatch(SelectedCode::isDamaged),
-                fitting.stream().map(DeviceCode::summary).toList());
+    /** Of code objects that are loaded on demand, one that fits is enough. Any that fits may be needed, so none may be damaged. */
+    static SelectedCode ofAlternatives(List<CodeGroup> groups, GpuTarget gpu, GpuRuntime runtime) {
+        List<DeviceCode> fitting = new ArrayList<>();
+        Refusal firstRefusal = null;
+        for (CodeGroup group : groups) {
+            GpuRuntime.Pick pick = runtime.pick(group, gpu);
+            if (pick.code() != null && !pick.code().summary().hollow()) {
+                fitting.add(pick.code());
+            } else if (firstRefusal == null) {
+                firstRefusal = pick.refusal();
+            }
+        }
+        if (fitting.isEmpty()) {
+            return of(null, List.of(), firstRefusal == null ? List.of() : List.of(firstRefusal), fitting);
+        }
+        return of(Collections.min(fitting, mostDirectFirst(gpu)), List.of(), List.of(), fitting);
     }
 
-    private static Comparator<DeviceCode> mostDirectFirst(GpuTarget target) {
+    private static SelectedCode of(
+            @Nullable DeviceCode chosen, List<String> lacking, List<Refusal> refusals, List<DeviceCode> loaded) {
+        List<KernelSummary> summaries = new ArrayList<>(loaded.size());
+        boolean damaged = false;
+        for (DeviceCode code : loaded) {
+            summaries.add(code.summary());
+            damaged |= isDamaged(code);
+        }
+        return new SelectedCode(chosen, lacking, refusals, damaged, summaries);
+    }
+
+    private static Comparator<DeviceCode> mostDirectFirst(GpuTarget gpu) {
         return Comparator.comparing((DeviceCode code) -> code.form() == CodeForm.BITCODE)
-                .thenComparing(code -> KernelRoute.of(code, target));
+                .thenComparing(code -> KernelRoute.of(code, gpu));
     }
 
-    /** HIP goes by the label, so it never finds code under another one. */
+    /** HIP goes by an entry's label, so code under another target's label is as good as damaged. */
     static boolean isDamaged(DeviceCode code) {
         return code.damage() != null || code.wrongLabel() != null;
     }
 
-    /** What is amiss inside the entries, though they load. */
-    List<String> remarks() {
-        List<String> remarks = new ArrayList<>(0);
-        Set<String> absent = new TreeSet<>();
-        int stubs = 0;
+    /** What is amiss inside the entries, although they load. */
+    List<Remark> remarksOn(Node file) {
+        Set<String> absent = new HashSet<>();
+        boolean onlyStubs = !loaded.isEmpty();
         boolean unoptimised = false;
-        for (KernelSummary each : picked) {
-            absent.addAll(each.absent());
-            stubs += each.quality() == KernelSummary.Quality.STUBS ? 1 : 0;
-            unoptimised |= each.quality() == KernelSummary.Quality.UNOPTIMISED;
+        for (KernelSummary summary : loaded) {
+            absent.addAll(summary.absent());
+            onlyStubs &= summary.quality() == KernelSummary.Quality.STUBS;
+            unoptimised |= summary.quality() == KernelSummary.Quality.UNOPTIMISED;
         }
+        List<Remark> remarks = new ArrayList<>(0);
         if (!absent.isEmpty()) {
-            remarks.add("lacks " + Words.count(absent.size(), "kernel") + ", which 'list --kernels' names");
+            remarks.add(new Remark(file, Remark.Kind.LACKS_KERNELS, absent.size()));
         }
-        if (stubs > 0 && stubs == picked.size()) {
-            remarks.add("has only kernels that are empty or trap");
+        if (onlyStubs) {
+            remarks.add(new Remark(file, Remark.Kind.ONLY_STUBS));
         }
         if (unoptimised) {
-            remarks.add("has kernels that were compiled without optimisation, and are slow");
+            remarks.add(new Remark(file, Remark.Kind.UNOPTIMISED));
         }
         return remarks;
     }
 
+    /** Whether the file has no code for the GPU at all, not even code that the runtime refuses. */
     boolean isAbsent() {
-        return chosen == null && refused.isEmpty();
+        return chosen == null && refusals.isEmpty();
     }
 }

@@ -17,20 +17,15 @@ import org.rocmaudit.internal.judge.load.Architectures;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.KernelFiles;
 import org.rocmaudit.internal.judge.load.LoadJudge;
-import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Closure;
-import org.rocmaudit.internal.judge.load.loader.Link;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
-import org.rocmaudit.internal.judge.load.loader.Opened;
 import org.rocmaudit.internal.judge.load.loader.Via;
 import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.ElfFacts;
-import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.KpackReference;
-import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.subject.Assumptions;
@@ -39,7 +34,6 @@ import org.rocmaudit.internal.model.subject.HostSystem;
 import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.Processor;
-import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.model.target.TargetTable;
 
 /** One tree as ld.so and the GPU runtimes see it. The subjects in an image share it. */
@@ -54,6 +48,7 @@ public final class SystemView {
     private final Map<Node, Optional<KpackLink>> kpackLinks = new HashMap<>();
     private final Map<List<Node>, Optional<Kernels>> kernels = new HashMap<>();
     private final Map<String, Optional<TensileDirectory>> tensileDirectories = new HashMap<>();
+    private final Map<Node, KernelImages> images = new HashMap<>();
     private final Runtimes runtimes;
     private final GpuEnvironment environment;
 
@@ -82,7 +77,7 @@ public final class SystemView {
         this.loading = new LoadJudge(
                 surroundings, loader, assumptions, new Architectures(surroundings, assumptions, loader), entries);
         this.environment = new GpuEnvironment(surroundings.variables(), table);
-        this.runtimes = new Runtimes(surroundings, loader, environment.forcesSpirv(), table);
+        this.runtimes = new Runtimes(surroundings, loader, loading, environment.forcesSpirv(), table);
     }
 
     public Surroundings surroundings() {
@@ -109,26 +104,9 @@ public final class SystemView {
         return loading;
     }
 
-    /** The major releases of HIP in a binary's process, if there are several. What a program is known to open counts too. */
-    public List<String> rivalHips(Loading start) {
-        Node binary = start.binary();
-        List<Link> links = new ArrayList<>(start.gpu().runtimes());
-        if (loading().isNamed(binary)
-                || (binary.elf().orElseThrow().kind() == ElfKind.PROGRAM
-                        && links.stream().anyMatch(link -> LibraryRole.is(RuntimePart.HIP, link.name())))) {
-            loader().opened(binary, start.root().path()).stream()
-                    .filter(Opened::isCertain)
-                    .flatMap(opened -> opened.paths().stream())
-                    .flatMap(path -> tree().find(path).stream())
-                    .filter(file -> file.elf()
-                            .filter(elf -> elf.kind() == ElfKind.LIBRARY && elf.isLoadable())
-                            .isPresent())
-                    .forEach(library -> {
-                        links.add(new Link(library.name(), library));
-                        links.addAll(loading().of(library).gpu().runtimes());
-                    });
-        }
-        return Runtimes.rivalHips(binary, links);
+    /** Whether the user has named entry points, so that only those are judged. */
+    public boolean hasEntryPoints() {
+        return !loading.entries().isEmpty();
     }
 
     public Runtimes runtimes() {
@@ -265,6 +243,6 @@ public final class SystemView {
         return library.elf()
                 .filter(elf -> elf.mentions().contains(ElfFacts.KERNEL_IMAGES))
                 .flatMap(elf -> KernelFiles.images(library, library.parent()))
-                .map(path -> new KernelImages(library, path, tree()));
+                .map(path -> images.computeIfAbsent(library, key -> new KernelImages(library, path, tree())));
     }
 }

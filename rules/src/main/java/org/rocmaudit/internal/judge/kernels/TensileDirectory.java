@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.CodeGroup;
-import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -26,20 +25,20 @@ public final class TensileDirectory {
     private TensileDirectory(String path, Node directory, FileTree tree) {
         top = new TensileFolder(path, directory, tree);
         for (Node entry : directory.children()) {
-            if (entry.name().startsWith("gfx")) {
+            if (isPerGpuFolder(entry)) {
                 tree.find(entry.path())
                         .filter(Node::isDirectory)
                         .ifPresent(below -> perProcessor.put(
                                 entry.name(), new TensileFolder(PosixPath.join(path, entry.name()), below, tree)));
             }
         }
-        files = shelves()
-                .flatMap(shelf -> shelf.files().stream())
+        files = folders()
+                .flatMap(folder -> folder.files().stream())
                 .distinct()
                 .sorted(Comparator.comparing(Node::name))
                 .toList();
         code = GpuFile.distinctGroups(
-                shelves().flatMap(shelf -> shelf.code().stream()).toList());
+                folders().flatMap(folder -> folder.code().stream()).toList());
         hasHelpers = names().anyMatch(name -> name.startsWith(TensileIndex.HELPERS + "gfx"));
     }
 
@@ -48,19 +47,20 @@ public final class TensileDirectory {
         return tree.find(path)
                 .filter(directory -> path.startsWith("/") && directory.isDirectory())
                 .map(directory -> new TensileDirectory(path, directory, tree))
-                .filter(found -> found.names().anyMatch(TensileDirectory::isTensiles));
+                .filter(found -> found.names().anyMatch(TensileIndex::isTensileFile));
     }
 
-    public static boolean isTensiles(String name) {
-        return name.startsWith(ElfFacts.TENSILE_INDEX) || name.startsWith("Kernels.so-");
+    /** Newer builds keep each GPU's files in a subdirectory such as gfx90a. */
+    public static boolean isPerGpuFolder(Node entry) {
+        return entry.name().startsWith("gfx");
     }
 
-    private Stream<TensileFolder> shelves() {
+    private Stream<TensileFolder> folders() {
         return Stream.concat(Stream.of(top), perProcessor.values().stream());
     }
 
     private Stream<String> names() {
-        return shelves().flatMap(shelf -> shelf.names().stream());
+        return folders().flatMap(folder -> folder.names().stream());
     }
 
     List<Node> files() {
@@ -78,7 +78,7 @@ public final class TensileDirectory {
 
     /** The targets that have an index of their own. */
     public List<String> indexed() {
-        return shelves()
+        return folders()
                 .flatMap(TensileFolder::indexed)
                 .distinct()
                 .sorted(GpuTarget.NAME_ORDER)
@@ -90,7 +90,7 @@ public final class TensileDirectory {
     }
 
     /** The first of GPU-xnack±, GPU and a revision such as gfx1250v0 that exists takes the directory's place. */
-    TensileFolder shelfFor(GpuTarget gpu) {
+    TensileFolder folderFor(GpuTarget gpu) {
         return Stream.concat(
                         Stream.of(gpu.processor() + xnackSuffix(gpu), gpu.processor()),
                         perProcessor.keySet().stream().filter(name -> name.startsWith(gpu.processor() + "v")))

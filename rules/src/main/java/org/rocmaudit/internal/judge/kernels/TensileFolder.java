@@ -43,7 +43,7 @@ final class TensileFolder {
 
     /** A helper for all targets says nothing of the ones that the library has kernels for. */
     private static boolean tellsTargets(String name, Node file) {
-        return TensileDirectory.isTensiles(name)
+        return TensileIndex.isTensileFile(name)
                 || (!name.equals(TensileIndex.TRANSFORM)
                         && file.facts().code().stream()
                                 .allMatch(group ->

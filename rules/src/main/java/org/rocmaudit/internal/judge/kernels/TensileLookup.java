@@ -1,53 +1,71 @@
 package org.rocmaudit.internal.judge.kernels;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.judge.kernels.TensileDetails.SharedFault;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
+import org.rocmaudit.internal.judge.kernels.runtime.Refusal;
 import org.rocmaudit.internal.judge.load.KernelFiles;
+import org.rocmaudit.internal.model.facts.CodeGroup;
+import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.NameHashes;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.TensileIndex;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Detail;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Opens in a Tensile directory what a library would open on one GPU. */
+/**
+ * Opens in a Tensile directory what a library such as rocBLAS would open on one GPU. The library reads the GPU's index,
+ * which names <em>parts</em>. Each part is a .dat file that names kernels, and a code object that holds them.
+ */
 final class TensileLookup {
     private final Node library;
     private final TensileDirectory directory;
     private final GpuTarget gpu;
     private final GpuRuntime runtime;
 
-    /** The GPU whose files it opens, which under a patched runtime may be a sibling. */
+    /** The GPU whose files are opened. Under Debian's patched runtime it may be a sibling, as gfx1030 is for gfx1031. */
     private final GpuTarget opened;
 
-    private final TensileFolder shelf;
+    private final TensileFolder folder;
     private final String indexName;
     private final @Nullable Node index;
     private final List<String> parts;
+    private final Map<String, List<Node>> codeByPart = new HashMap<>();
 
     TensileLookup(Node library, TensileDirectory directory, GpuTarget gpu, GpuRuntime runtime) {
         this.library = library;
         this.directory = directory;
         this.gpu = gpu;
         this.runtime = runtime;
-        opened = directory.shelfFor(gpu).indexed().anyMatch(gpu.processor()::equals)
-                ? gpu
-                : directory.indexed().stream()
-                        .filter(name -> runtime.runsSibling(name, gpu.processor()))
-                        .findFirst()
-                        .map(gpu::withProcessor)
-                        .orElse(gpu);
-        shelf = directory.shelfFor(opened);
-        indexName = shelf.indexName(opened.processor()).orElse("");
-        index = shelf.file(indexName).orElse(null);
-        parts = index == null ? List.of() : partsOf(index);
+        opened = itselfOrSibling(gpu, directory, runtime);
+        folder = directory.folderFor(opened);
+        indexName = folder.indexName(opened.processor()).orElse("");
+        index = folder.file(indexName).orElse(null);
+        parts = index == null ? List.of() : namedBy(index);
     }
 
-    private static List<String> partsOf(Node file) {
+    private static GpuTarget itselfOrSibling(GpuTarget gpu, TensileDirectory directory, GpuRuntime runtime) {
+        if (directory.folderFor(gpu).indexed().noneMatch(gpu.processor()::equals)) {
+            for (String other : directory.indexed()) {
+                if (runtime.runsSibling(other, gpu.processor())) {
+                    return gpu.withProcessor(other);
+                }
+            }
+        }
+        return gpu;
+    }
+
+    private static List<String> namedBy(Node file) {
         TensileIndex parsed = file.facts().tensileIndex();
         return parsed == null ? List.of() : parsed.parts();
     }
@@ -60,143 +78,155 @@ final class TensileLookup {
         return part.contains("_fallback");
     }
 
-    /** The first thing that stops every matrix product, or else the shared files that fall short. */
+    /** The first thing that stops every matrix product. If there is none, the shared files that lack the GPU. */
     List<Obstacle> obstacles() {
-        SelectedCode fit = SelectedCode.ofAlternatives(index == null ? List.of() : shelf.code(), gpu, runtime);
-        if (index == null || (fit.isAbsent() && parts.isEmpty())) {
-            return List.of(lacks(
-                    gpu.processor() + (shelf == directory.top() ? "" : ", and hides the directory above it"),
-                    List.of()));
+        SelectedCode code = SelectedCode.ofAlternatives(index == null ? List.of() : folder.code(), gpu, runtime);
+        if (index == null || (code.isAbsent() && parts.isEmpty())) {
+            return List.of(
+                    lacks(new TensileDetails.NoIndex(folder.path(), gpu.processor(), folder != directory.top())));
         }
         if (indexName.contains(".dat") && index.facts().tensileIndex() == null && !index.isUnreadable()) {
-            String detail = indexName + " in " + shelf.path()
-                    + " is a link to a file of another name, and was not read as an index";
-            return List.of(new Obstacle(library, Obstacle.Cause.SIDECAR_LACKS, detail));
+            return List.of(lacks(new TensileDetails.IndexNotRead(folder.path(), indexName)));
         }
-        return missingParts()
-                .or(this::missingHelpers)
-                .or(this::missingKernels)
-                .or(() -> unloadable(fit))
-                .map(List::of)
-                .orElseGet(() -> Stream.of(
-                                ifOpened(TensileIndex.TRANSFORM, this::transform),
-                                ifOpened(TensileIndex.MAPPING, this::mapping),
-                                ifOpened(TensileIndex.OPERATIONS, this::operations))
-                        .flatMap(Optional::stream)
-                        .toList());
+        List<Node> helpers = parts.isEmpty() ? List.of() : helpers();
+        Optional<Obstacle> fatal = missingParts()
+                .or(() -> missingHelpers(helpers))
+                .or(() -> missingKernels(helpers))
+                .or(() -> unloadable(code));
+        if (fatal.isPresent()) {
+            return List.of(fatal.get());
+        }
+        List<Obstacle> ofSharedFiles = new ArrayList<>(0);
+        if (KernelFiles.opensShared(library, TensileIndex.TRANSFORM)) {
+            checkTransform().ifPresent(ofSharedFiles::add);
+        }
+        if (KernelFiles.opensShared(library, TensileIndex.MAPPING) && !parts.isEmpty()) {
+            checkMapping().ifPresent(ofSharedFiles::add);
+        }
+        if (KernelFiles.opensShared(library, TensileIndex.OPERATIONS)) {
+            checkOperations().ifPresent(ofSharedFiles::add);
+        }
+        return ofSharedFiles;
     }
 
-    private Optional<Obstacle> ifOpened(String name, Supplier<Optional<Obstacle>> check) {
-        return KernelFiles.opensShared(library, name) ? check.get() : Optional.empty();
-    }
-
-    private Obstacle lacks(String what, List<String> files) {
-        return new Obstacle(
-                library,
-                Obstacle.Cause.SIDECAR_LACKS,
-                "its Tensile directory " + shelf.path() + " lacks " + what,
-                files);
+    private Obstacle lacks(Detail detail) {
+        return new Obstacle(library, Cause.SIDECAR_LACKS, detail);
     }
 
     private Optional<Obstacle> missingParts() {
-        List<String> missing = parts.stream()
-                .flatMap(part -> Stream.concat(
-                        Stream.of(part + ".dat").filter(name -> shelf.data(name).isEmpty()),
-                        codeOf(part).isEmpty()
-                                ? Stream.of(
-                                        part.endsWith(opened.processor()) ? part + ".co" : compiled(part) + ".hsaco")
-                                : Stream.empty()))
-                .toList();
-        return missing.stream()
-                .findFirst()
-                .map(first -> lacks(
-                        Words.count(missing.size(), "file") + " that the index for " + opened.processor()
-                                + " names, such as " + first,
-                        missing));
+        List<String> missing = new ArrayList<>();
+        for (String part : parts) {
+            if (folder.data(part + ".dat").isEmpty()) {
+                missing.add(part + ".dat");
+            }
+            if (codeOf(part).isEmpty()) {
+                missing.add(part.endsWith(opened.processor()) ? part + ".co" : withProcessor(part) + ".hsaco");
+            }
+        }
+        return missing.isEmpty()
+                ? Optional.empty()
+                : Optional.of(lacks(new TensileDetails.PartsMissing(folder.path(), opened.processor(), missing)));
     }
 
-    private String compiled(String part) {
+    private String withProcessor(String part) {
         return part.endsWith(opened.processor()) ? part : part + "_" + opened.processor();
     }
 
-    /** A part's code is assembled as .co, or compiled for a target as .hsaco. */
+    /** A part's assembled kernels are in PART.co, and those compiled from source in PART_GPU.hsaco. */
     private List<Node> codeOf(String part) {
-        return Stream.concat(serving(part, ".co"), serving(compiled(part), ".hsaco"))
-                .toList();
+        return codeByPart.computeIfAbsent(part, key -> {
+            List<Node> files = usableFiles(part, ".co");
+            files.addAll(usableFiles(withProcessor(part), ".hsaco"));
+            return files;
+        });
     }
 
-    private Stream<Node> serving(String stem, String suffix) {
-        return Stream.of(stem + suffix, stem + TensileDirectory.xnackSuffix(opened) + suffix)
-                .flatMap(name -> shelf.file(name).stream())
-                .filter(this::serves);
+    /** The name may carry the GPU's xnack mode before its suffix. */
+    private List<Node> usableFiles(String stem, String suffix) {
+        List<Node> files = new ArrayList<>(1);
+        for (String name : List.of(stem + suffix, stem + TensileDirectory.xnackSuffix(opened) + suffix)) {
+            folder.file(name).filter(this::hasKernelsForGpu).ifPresent(files::add);
+        }
+        return files;
     }
 
-    /** What could not be read has its own finding. */
-    private boolean serves(Node file) {
-        SelectedCode fit = fit(file);
+    /** An unreadable file and refused code count here, because they are reported for what they are. */
+    private boolean hasKernelsForGpu(Node file) {
+        SelectedCode code = select(file);
         return file.isUnreadable()
-                || (!fit.isAbsent() && (fit.chosen() == null || fit.chosen().kernels() != 0));
+                || (!code.isAbsent() && (code.chosen() == null || code.chosen().kernels() != 0));
     }
 
-    private SelectedCode fit(Node file) {
+    private SelectedCode select(Node file) {
         return SelectedCode.ofAlternatives(file.facts().code(), opened, runtime);
     }
 
+    /** The files Kernels.so-000-*, which no index names. */
     private List<Node> helpers() {
-        Stream<Node> generic = shelf.names().stream()
-                .filter(name -> name.startsWith(TensileIndex.HELPERS) && name.contains("generic"))
-                .flatMap(name -> shelf.file(name).stream())
-                .filter(this::serves);
-        return Stream.concat(serving(TensileIndex.HELPERS + opened.processor(), ".hsaco"), generic)
-                .toList();
+        List<Node> helpers = usableFiles(TensileIndex.HELPERS + opened.processor(), ".hsaco");
+        for (String name : folder.names()) {
+            if (name.startsWith(TensileIndex.HELPERS) && name.contains("generic")) {
+                folder.file(name).filter(this::hasKernelsForGpu).ifPresent(helpers::add);
+            }
+        }
+        return helpers;
     }
 
-    private Optional<Obstacle> missingHelpers() {
+    private Optional<Obstacle> missingHelpers(List<Node> helpers) {
+        boolean needed = !parts.isEmpty() && (directory.hasHelpers() || libraryMentions(TensileIndex.HELPERS));
+        if (!needed || !helpers.isEmpty()) {
+            return Optional.empty();
+        }
         String stem = TensileIndex.HELPERS + opened.processor();
-        boolean byMode = shelf.names().stream().anyMatch(other -> other.startsWith(stem + "-xnack"));
-        String name = stem + (byMode ? TensileDirectory.xnackSuffix(opened) : "") + ".hsaco";
-        boolean needed = !parts.isEmpty() && (directory.hasHelpers() || mentions(TensileIndex.HELPERS));
-        return needed && helpers().isEmpty()
-                ? Optional.of(lacks(name + " with kernels for " + opened.processor(), List.of(name)))
-                : Optional.empty();
+        boolean namedByMode = folder.names().stream().anyMatch(other -> other.startsWith(stem + "-xnack"));
+        String name = stem + (namedByMode ? TensileDirectory.xnackSuffix(opened) : "") + ".hsaco";
+        return Optional.of(lacks(new TensileDetails.HelpersMissing(folder.path(), opened.processor(), name)));
     }
 
-    private boolean mentions(String name) {
+    private boolean libraryMentions(String name) {
         return library.elf().filter(elf -> elf.mentions().contains(name)).isPresent();
     }
 
-    /** Builds for different GPUs each write the shared parts, so the one that was copied last may name another's kernels. */
-    private Optional<Obstacle> missingKernels() {
-        List<Node> helpers = parts.isEmpty() ? List.of() : helpers();
-        List<String> foreign = parts.stream()
-                .filter(part -> shelf.data(part + ".dat")
-                        .map(file -> file.facts().tensileIndex())
-                        .filter(logic ->
-                                !holdAll(Stream.concat(codeOf(part).stream(), helpers.stream()), logic.kernels()))
-                        .isPresent())
-                .toList();
-        List<String> files = foreign.stream()
-                .flatMap(part -> codeOf(part).stream())
-                .map(Node::name)
-                .toList();
-        return foreign.stream()
-                .findFirst()
-                .map(first -> lacks("kernels that " + first + ".dat names: they are not in " + files.get(0), files));
+    /**
+     * The builds for different GPUs each write the fallback parts. Where their directories were copied over one another,
+     * a .dat file may name kernels that only another build's code objects have.
+     */
+    private Optional<Obstacle> missingKernels(List<Node> helpers) {
+        List<String> mismatched = new ArrayList<>();
+        List<String> files = new ArrayList<>();
+        for (String part : parts) {
+            TensileIndex data = folder.data(part + ".dat")
+                    .map(file -> file.facts().tensileIndex())
+                    .orElse(null);
+            if (data != null
+                    && !holdAll(
+                            Stream.concat(codeOf(part).stream(), helpers.stream())
+                                    .toList(),
+                            data.kernels())) {
+                mismatched.add(part + ".dat");
+                codeOf(part).forEach(file -> files.add(file.name()));
+            }
+        }
+        return mismatched.isEmpty()
+                ? Optional.empty()
+                : Optional.of(lacks(new TensileDetails.KernelsMissing(folder.path(), mismatched.get(0), files)));
     }
 
-    private boolean holdAll(Stream<Node> files, NameHashes wanted) {
-        List<Optional<NameHashes>> held = files.map(
-                        file -> Optional.ofNullable(fit(file).chosen())
-                                .map(code -> code.summary().names()))
-                .toList();
-        // What is unreadable, damaged or refused by the runtime already fails for that reason.
-        if (held.contains(Optional.<NameHashes>empty())) {
-            return true;
+    private boolean holdAll(List<Node> files, NameHashes wanted) {
+        List<NameHashes> held = new ArrayList<>();
+        for (Node file : files) {
+            DeviceCode code = select(file).chosen();
+            NameHashes names = code == null ? null : code.summary().names();
+            if (names == null) {
+                // The file is unreadable, damaged or refused by the runtime, and already fails for that reason.
+                return true;
+            }
+            held.add(names);
         }
         for (long kernel : wanted.sorted()) {
             boolean found = false;
             for (int i = 0; i < held.size() && !found; i++) {
-                found = held.get(i).orElseThrow().contains(kernel);
+                found = held.get(i).contains(kernel);
             }
             if (!found) {
                 return false;
@@ -205,93 +235,108 @@ final class TensileLookup {
         return true;
     }
 
-    private Optional<Obstacle> unloadable(SelectedCode fit) {
-        Optional<String> refusal = shelf.code().stream()
-                .filter(group -> GpuFile.processors(group.entries()).contains(opened.processor()))
-                .flatMap(group -> Stream.ofNullable(runtime.pick(group, gpu).refusal()))
-                .findFirst()
-                .or(() -> fit.refused().values().stream().findFirst());
-        if (refusal.isPresent()) {
-            return Optional.of(new Obstacle(
-                    library,
-                    Obstacle.Cause.RUNTIME_REFUSES_CODE,
-                    refusal.get() + ", which " + shelf.path() + " holds"));
+    private Optional<Obstacle> unloadable(SelectedCode code) {
+        for (CodeGroup group : folder.code()) {
+            if (GpuFile.processors(group.entries()).contains(opened.processor())) {
+                Refusal refusal = runtime.pick(group, gpu).refusal();
+                if (refusal != null) {
+                    return refused(refusal);
+                }
+            }
         }
-        String damaged = "code for " + gpu.processor() + " in " + shelf.path() + " is damaged";
-        return Optional.of(new Obstacle(library, Obstacle.Cause.DAMAGED, damaged))
-                .filter(any -> fit.damaged());
+        if (!code.refusals().isEmpty()) {
+            return refused(code.refusals().get(0));
+        }
+        return code.damaged()
+                ? Optional.of(new Obstacle(
+                        library, Cause.DAMAGED, new TensileDetails.Damaged(folder.path(), gpu.processor())))
+                : Optional.empty();
     }
 
-    /** Newer builds give each GPU its own copy of a shared file: by its name, or in its subdirectory. */
-    private Optional<Node> shared(String name, String ownName) {
-        return Stream.of(shelf, directory.top())
-                .flatMap(each -> Stream.of(each.data(ownName), each.data(name)))
-                .flatMap(Optional::stream)
-                .findFirst();
+    private Optional<Obstacle> refused(Refusal refusal) {
+        return Optional.of(
+                new Obstacle(library, Cause.RUNTIME_REFUSES_CODE, new TensileDetails.Refused(folder.path(), refusal)));
     }
 
-    private Optional<Node> shared(String name) {
-        return shared(name, name.replace(".", "_" + opened.processor() + "."));
+    /** Newer builds give each GPU its own copy of a shared file, under a name of its own or in its subdirectory. */
+    private @Nullable Node sharedFile(String name, String nameForGpu) {
+        return folder.data(nameForGpu)
+                .or(() -> folder.data(name))
+                .or(() -> directory.top().data(nameForGpu))
+                .or(() -> directory.top().data(name))
+                .orElse(null);
     }
 
-    private Optional<Obstacle> absent(String name, String mention) {
-        return Optional.of(sharedLacks(name, "is not in " + shelf.path())).filter(any -> mentions(mention));
+    private @Nullable Node sharedFile(String name) {
+        return sharedFile(name, name.replace(".", "_" + opened.processor() + "."));
     }
 
-    private Obstacle sharedLacks(String name, String fault) {
-        return new Obstacle(
-                library,
-                Obstacle.Cause.SHARED_FILE_LACKS,
-                name + ", which it opens for every GPU, " + fault,
-                List.of(name));
+    /** An absent file is a fault only if this release of the library has its name among its strings. */
+    private Optional<Obstacle> absent(String name, String stringInLibrary) {
+        return libraryMentions(stringInLibrary)
+                ? sharedLacks(name, SharedFault.ABSENT, folder.path())
+                : Optional.empty();
     }
 
-    private Optional<Obstacle> transform() {
-        Node file = shared(TensileIndex.TRANSFORM).orElse(null);
+    private Optional<Obstacle> sharedLacks(String name, SharedFault fault, String subject) {
+        Detail detail = new TensileDetails.SharedFileLacks(name, fault, subject, opened.processor());
+        return Optional.of(new Obstacle(library, Cause.SHARED_FILE_LACKS, detail));
+    }
+
+    /** hipBLASLt's matrix transform kernels are in one bundle for all GPUs. */
+    private Optional<Obstacle> checkTransform() {
+        String name = TensileIndex.TRANSFORM;
+        Node file = sharedFile(name);
         if (file == null) {
-            return absent(TensileIndex.TRANSFORM, TensileIndex.TRANSFORM);
+            return absent(name, name);
         }
-        SelectedCode fit = fit(file);
-        if (file.isUnreadable() || (serves(file) && fit.chosen() != null && !fit.damaged())) {
+        SelectedCode code = select(file);
+        if (file.isUnreadable() || (hasKernelsForGpu(file) && code.chosen() != null && !code.damaged())) {
             return Optional.empty();
         }
-        String built =
-                Words.spaced(GpuFile.targets(GpuFile.withoutHollow(GpuFile.entries(file.facts().code().stream()))));
-        String fault = !fit.isAbsent()
-                ? "has no kernels that load"
-                : built.isEmpty() ? "holds no GPU code" : "is built only for " + built;
-        return Optional.of(sharedLacks(TensileIndex.TRANSFORM, fault));
+        if (!code.isAbsent()) {
+            return sharedLacks(name, SharedFault.NO_LOADABLE_KERNELS, "");
+        }
+        Set<GpuTarget> built = GpuFile.targets(GpuFile.withoutHollow(GpuFile.entries(file.facts().code().stream())));
+        return sharedLacks(
+                name, built.isEmpty() ? SharedFault.NO_GPU_CODE : SharedFault.OTHER_TARGETS, Words.spaced(built));
     }
 
-    private Optional<Obstacle> mapping() {
+    /** hipBLASLt's mapping file must name some of this GPU's parts. Every GPU has the fallbacks, so they prove little. */
+    private Optional<Obstacle> checkMapping() {
         String name = TensileIndex.MAPPING + "Mapping.dat";
-        Node file = shared(name, TensileIndex.MAPPING + opened.processor() + "_Mapping.dat")
-                .orElse(null);
+        Node file = sharedFile(name, TensileIndex.MAPPING + opened.processor() + "_Mapping.dat");
         if (file == null) {
-            return absent(name, TensileIndex.MAPPING).filter(any -> !parts.isEmpty());
+            return absent(name, TensileIndex.MAPPING);
         }
-        boolean maps = parts.isEmpty()
-                || file.isUnreadable()
-                || parts.stream()
-                        .filter(part -> !isFallback(part) || findsOnlyFallbacks())
-                        .anyMatch(partsOf(file)::contains);
-        return maps ? Optional.empty() : Optional.of(sharedLacks(name, "names only other GPUs' parts"));
+        boolean onlyFallbacks = findsOnlyFallbacks();
+        boolean namesOwnPart = parts.stream()
+                .filter(part -> onlyFallbacks || !isFallback(part))
+                .anyMatch(namedBy(file)::contains);
+        return file.isUnreadable() || namesOwnPart ? Optional.empty() : sharedLacks(name, SharedFault.OTHER_PARTS, "");
     }
 
-    private Optional<Obstacle> operations() {
-        Node file = shared(TensileIndex.OPERATIONS).orElse(null);
+    /** The index of hipBLASLt's extension operations must name a code object for this GPU. */
+    private Optional<Obstacle> checkOperations() {
+        String name = TensileIndex.OPERATIONS;
+        Node file = sharedFile(name);
         if (file == null) {
-            return absent(TensileIndex.OPERATIONS, TensileIndex.OPERATIONS);
+            return absent(name, name);
         }
-        boolean served = file.isUnreadable()
-                || partsOf(file).stream()
-                        .flatMap(name -> shared(name, name).stream())
-                        .anyMatch(this::serves);
-        String fault = partsOf(file).stream()
-                .filter(name -> name.contains(opened.processor()))
-                .findFirst()
-                .map(name -> "names " + name + ", which is absent or has no kernels for " + opened.processor())
-                .orElse("names only other GPUs' kernels");
-        return served ? Optional.empty() : Optional.of(sharedLacks(TensileIndex.OPERATIONS, fault));
+        if (file.isUnreadable()) {
+            return Optional.empty();
+        }
+        for (String named : namedBy(file)) {
+            Node code = sharedFile(named, named);
+            if (code != null && hasKernelsForGpu(code)) {
+                return Optional.empty();
+            }
+        }
+        for (String named : namedBy(file)) {
+            if (named.contains(opened.processor())) {
+                return sharedLacks(name, SharedFault.NAMES_UNUSABLE_FILE, named);
+            }
+        }
+        return sharedLacks(name, SharedFault.OTHER_KERNELS, "");
     }
 }

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -17,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
+import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
@@ -25,14 +27,19 @@ import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.model.subject.Subject;
 
-/** How the binaries of one subject load, taken together. It keeps each request once, not once for each process. */
+/**
+ * How the binaries of one subject load, taken together. A library that many programs load has each of its requests and
+ * faults here once, and not once for each process.
+ */
 public final class ClosureReview {
     private final Loader loader;
-    private final boolean inTree;
+    private final LoadJudge judge;
+    private final boolean isTree;
     private final List<Loading> all = new ArrayList<>();
-    private final Set<Node> libraries = new LinkedHashSet<>();
+    private final Set<Node> ownLibraries = new LinkedHashSet<>();
     private final SortedSet<String> resolved = new TreeSet<>();
     private final SortedSet<String> external = new TreeSet<>();
     private final List<Detour> detours = new ArrayList<>();
@@ -41,10 +48,10 @@ public final class ClosureReview {
     private final List<Node> binaries;
 
     /**
-     * A fault, as one process shows it.
+     * A fault, as it shows in the process of {@code root}.
      *
-     * @param place the file that has it. Context gets no findings, so its fault shows at the binary that loads it
-     * @param miss the request, where the fault is that it found nothing
+     * @param place the file that has the fault. If that is mere context, which gets no findings, it is {@code root}
+     * @param miss the request, if the fault is that ld.so found nothing for it
      */
     public record Failure(
             LoadFault fault,
@@ -52,98 +59,111 @@ public final class ClosureReview {
             Node root,
             @Nullable Need miss) {}
 
-    /** A name that was found only through a stale cache, or through an absolute path in a tag. */
+    /** A library that was found only because ldconfig is assumed to run, or through an absolute RPATH or RUNPATH in a tree. */
     public record Detour(String name, Attempt found) {}
 
-    public ClosureReview(Subject subject, Loader loader, LoadJudge loading) {
+    /** What earlier processes have shown already. */
+    private static final class Noted {
+        final Set<Attempt> detours = Collections.newSetFromMap(new IdentityHashMap<>());
+
+        /** Each fault, with whether a program has shown it. */
+        final IdentityHashMap<LoadFault, Boolean> faults = new IdentityHashMap<>();
+    }
+
+    public ClosureReview(Subject subject, Loader loader, LoadJudge judge) {
         this.loader = loader;
-        inTree = subject.kind() == SubjectKind.TREE;
-        // An installed package's closure is judged once, with its system.
-        List<Node> roots = subject.kind() == SubjectKind.INSTALLED_PACKAGE
-                ? List.of()
-                : loader.binaries().stream().filter(loading::isRoot).toList();
-        Seen seen = new Seen();
-        for (Node root : roots) {
-            LoadJudge.Start start = loading.start(root);
-            all.add(start.loading());
-            noteRequests(start, seen);
-            noteFailures(start, seen);
+        this.judge = judge;
+        isTree = subject.kind() == SubjectKind.TREE;
+        if (subject.kind().startsItsOwnProcesses()) {
+            Noted noted = new Noted();
+            for (Node binary : loader.binaries()) {
+                if (judge.isRoot(binary)) {
+                    LoadJudge.Start start = judge.start(binary);
+                    all.add(start.loading());
+                    noteRequests(start, noted);
+                    noteFailures(start, noted);
+                }
+            }
         }
-        binaries = Stream.concat(loadings().stream().map(Loading::binary), libraries.stream())
+        binaries = Stream.concat(loadings().stream().map(Loading::binary), ownLibraries.stream())
                 .distinct()
                 .toList();
     }
 
-    private static final class Seen {
-
-        final Set<Attempt> places = Collections.newSetFromMap(new IdentityHashMap<>());
-        final IdentityHashMap<LoadFault, Boolean> inProgram = new IdentityHashMap<>();
-    }
-
-    private void noteRequests(LoadJudge.Start start, Seen seen) {
+    private void noteRequests(LoadJudge.Start start, Noted noted) {
         for (int i = 0; i < start.dependencies().size(); i++) {
-            ResolvedDependencies wiring = start.dependencies().get(i);
+            ResolvedDependencies dependencies = start.dependencies().get(i);
             LoadedObject object = start.closure().objects().get(i);
-            if (wiring.claimForReview() && wiring.file().origin().judged()) {
-                start.closure().linkedBy(object).forEach(need -> note(need, wiring));
+            if (dependencies.claimForReview() && dependencies.file().origin().judged()) {
+                start.closure().linkedBy(object).forEach(need -> noteRequest(need, dependencies));
             }
             Attempt found = object.found();
             LoadedObject requester = object.loader();
-            if ((found.via() == Via.STALE_CACHE || (inTree && found.isByAbsoluteTag()))
-                    && requester != null
-                    && requester.node().origin().judged()
-                    && seen.places.add(found)) {
+            boolean isDetour = found.via() == Via.STALE_CACHE || (isTree && found.isByAbsoluteTag());
+            if (isDetour && requester != null && requester.node().origin().judged() && noted.detours.add(found)) {
                 detours.add(new Detour(found.via() == Via.PATH ? found.path() : PosixPath.name(found.path()), found));
             }
         }
     }
 
-    private void note(Need need, ResolvedDependencies wiring) {
+    private void noteRequest(Need need, ResolvedDependencies dependencies) {
         Node library = need.file();
+        boolean isOwnLibrary = library != null && library.origin().judged();
         List<String> versions =
                 need.requester().elf().linkage().versionsNeeded().get(need.name());
-        if (versions != null && (library == null || !library.origin().judged())) {
+        if (versions != null && !isOwnLibrary) {
             versionsFromOutside
-                    .computeIfAbsent(wiring.file(), file -> new HashSet<>())
+                    .computeIfAbsent(dependencies.file(), file -> new HashSet<>())
                     .addAll(versions);
         }
         if (library != null) {
             resolved.add(need.name());
-            if (library.origin().judged()) {
-                libraries.add(library);
+            if (isOwnLibrary) {
+                ownLibraries.add(library);
             }
         } else if (loader.unreadableFor(need).isEmpty()
-                && wiring.faults().stream().noneMatch(fault -> isMissOf(need.name(), fault))) {
+                && dependencies.faults().stream().noneMatch(fault -> isMissOf(need, fault))) {
             external.add(need.name());
         }
     }
 
-    private static boolean isMissOf(String name, LoadFault fault) {
+    private static boolean isMissOf(Need need, LoadFault fault) {
         return fault instanceof LoadFault.LibraryMissing missing
-                && missing.name().equals(name);
+                && missing.name().equals(need.name());
     }
 
-    /** A fault is noted once, and once more for the first program, whose chain shows best what breaks for the user. */
-    private void noteFailures(LoadJudge.Start start, Seen seen) {
+    /** A fault is noted once, and once more for the first program, whose chain of libraries shows best what breaks. */
+    private void noteFailures(LoadJudge.Start start, Noted noted) {
         Node root = start.loading().binary();
-        boolean program = start.closure().root().elf().kind() == ElfKind.PROGRAM;
+        boolean isProgram = start.closure().root().elf().kind() == ElfKind.PROGRAM;
         Map<Node, LoadedObject> objects = new HashMap<>();
         for (LoadFault fault : start.loading().faults()) {
-            boolean own = fault.file().origin().judged();
-            Boolean shownByProgram = own ? seen.inProgram.get(fault) : null;
-            if (shownByProgram == null || (program && !shownByProgram)) {
-                seen.inProgram.put(fault, program);
+            boolean isOwn = fault.file().origin().judged();
+            Boolean shownByProgram = isOwn ? noted.faults.get(fault) : null;
+            if (shownByProgram == null || (isProgram && !shownByProgram)) {
+                noted.faults.put(fault, isProgram);
                 if (objects.isEmpty()) {
                     start.closure().objects().forEach(object -> objects.put(object.node(), object));
                 }
-                Need miss = Stream.ofNullable(objects.get(fault.file()))
-                        .flatMap(object -> start.closure().linkedBy(object).stream())
-                        .filter(need -> need.isMissing() && isMissOf(need.name(), fault))
-                        .findFirst()
-                        .orElse(null);
-                failures.add(new Failure(fault, own ? fault.file() : root, root, miss));
+                LoadedObject requester = objects.get(fault.file());
+                Need miss = requester == null
+                        ? null
+                        : missBehind(fault, start.closure().linkedBy(requester));
+                failures.add(new Failure(fault, isOwn ? fault.file() : root, root, miss));
             }
         }
+    }
+
+    private static @Nullable Need missBehind(LoadFault fault, List<Need> requests) {
+        return requests.stream()
+                .filter(need -> need.isMissing() && isMissOf(need, fault))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The model of ld.so, for a rule that has to explain a search. */
+    public Loader loader() {
+        return loader;
     }
 
     /** One for each binary that was checked. */
@@ -151,21 +171,40 @@ public final class ClosureReview {
         return all.stream().filter(loading -> loading.skip() == null).toList();
     }
 
-    /** Those binaries, and the judged libraries that they load. */
+    public List<Loading> skipped() {
+        return all.stream().filter(loading -> loading.skip() != null).toList();
+    }
+
+    /** The binaries that were checked, and the subject's own libraries that they load. */
     public List<Node> binaries() {
         return binaries;
     }
 
-    /** The names that the subject's own files ask for and get. */
+    /** Whether only the entry points that the user named were checked. */
+    public boolean hasEntryPoints() {
+        return !judge.entries().isEmpty();
+    }
+
+    /** What a binary loads by itself. Closures are large, so this is worked out anew. */
+    public Closure closureOf(Node binary) {
+        return judge.closure(binary);
+    }
+
+    /** The library names that the subject's own files ask for and get. */
     public SortedSet<String> resolved() {
         return resolved;
+    }
+
+    /** The library names that are left to the system, or to dependencies that were not supplied. */
+    public SortedSet<String> external() {
+        return external;
     }
 
     public List<Detour> detours() {
         return detours;
     }
 
-    /** Those of programs come first. */
+    /** Those that show in programs come first. */
     public List<Failure> failures() {
         return failures.stream()
                 .sorted(Comparator.comparing(
@@ -175,15 +214,19 @@ public final class ClosureReview {
 
     /** The requests for which ld.so finds no library. */
     public Stream<Need> notFound() {
-        return failures.stream().flatMap(failure -> Stream.ofNullable(failure.miss()));
+        return failures.stream().map(Failure::miss).filter(Objects::nonNull);
     }
 
-    /** Names that are left to the system or to dependencies that were not supplied. */
-    public SortedSet<String> external() {
-        return external;
+    public List<OpenClDriver> missingDrivers() {
+        return judge.missingDrivers();
     }
 
-    /** The oldest system on which all its binaries load. What it ships itself asks nothing of the system. */
+    /** The binaries anywhere in the system that define a symbol. */
+    public List<Node> definers(Symbols.Reference symbol) {
+        return judge.definers(symbol);
+    }
+
+    /** The oldest system on which all its binaries load. The libraries that it ships itself do not count. */
     public Platform oldestPlatform() {
         return Platform.needing(
                 versionsFromOutside.values().stream().flatMap(Set::stream).collect(Collectors.toSet()));
@@ -191,9 +234,5 @@ public final class ClosureReview {
 
     public Platform oldestPlatformFor(Node binary) {
         return Platform.needing(versionsFromOutside.getOrDefault(binary, Set.of()));
-    }
-
-    public List<Loading> skipped() {
-        return all.stream().filter(loading -> loading.skip() != null).toList();
     }
 }

@@ -2,16 +2,16 @@ package org.rocmaudit.internal.judge.verdict;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.KernelImages;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
-import org.rocmaudit.internal.judge.load.LoadFault;
+import org.rocmaudit.internal.judge.kernels.runtime.RuntimeComponent;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Need;
@@ -21,33 +21,44 @@ import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.result.Obstacle;
-import org.rocmaudit.internal.model.result.Role;
-import org.rocmaudit.internal.model.subject.HostArchitecture;
+import org.rocmaudit.internal.model.subject.Dependencies;
 import org.rocmaudit.internal.model.target.RuntimePart;
-import org.rocmaudit.internal.model.text.Words;
 
 /** Works out where one host binary's kernels come from, and what stops it on every GPU. */
-public final class BinaryUnit {
+final class BinaryUnit {
     private final Node binary;
     private final SystemView system;
+
+    /** Null for a file that ld.so does not load, such as a static library. */
     private final @Nullable Loading loading;
+
     private final @Nullable Kernels own;
-    private final List<Attempt> loaded;
-    private final List<Kernels> libraries;
+
+    /** The libraries in its process that have to do with a GPU. */
+    private final List<Node> gpuLibraries = new ArrayList<>();
+
+    private final List<Kernels> libraryKernels = new ArrayList<>();
+    private final List<Obstacle> faults = new ArrayList<>();
+    private final Set<String> notSupplied = new TreeSet<>();
 
     private BinaryUnit(Node binary, SystemView system) {
         this.binary = binary;
         this.system = system;
-        loading = binary.elf().filter(ElfFacts::isLoadable).isPresent()
-                ? system.loading().of(binary)
-                : null;
-        own = (loading == null ? system.kernels(binary) : system.kernels(loading.root())).orElse(null);
-        loaded = loading == null ? List.of() : loading.gpu().libraries();
-        libraries = loaded.stream()
-                .flatMap(library -> system.kernels(library).stream())
-                .toList();
+        if (binary.elf().filter(ElfFacts::isLoadable).isEmpty()) {
+            loading = null;
+            own = system.kernels(binary).orElse(null);
+            return;
+        }
+        loading = system.loading().of(binary);
+        own = system.kernels(loading.root()).orElse(null);
+        notSupplied.addAll(loading.notSupplied());
+        for (Attempt library : loading.gpu().libraries()) {
+            gpuLibraries.add(library.file());
+            system.kernels(library).ifPresent(libraryKernels::add);
+        }
     }
 
     static UnitFacts of(Node binary, SystemView system) {
@@ -55,143 +66,143 @@ public final class BinaryUnit {
     }
 
     private UnitFacts build() {
-        Set<String> absent =
-                new TreeSet<>(loading == null ? List.of() : loading.gpu().absent());
-        Stream.concat(Stream.ofNullable(own), libraries.stream())
-                .forEach(kernels -> absent.addAll(kernels.notSupplied()));
-        List<KernelImages> images = Stream.concat(
-                        Stream.of(binary), loaded.stream().map(Attempt::file))
-                .flatMap(library -> system.images(library).stream())
-                .toList();
-        images.stream()
-                .filter(each -> !each.library().equals(binary) && each.areAbsent())
-                .forEach(each -> absent.add(each.library().name() + " (its kernel images)"));
-        Node compiler = own == null && !compiles(binary) && wrapped(libraries).isEmpty()
-                ? loaded.stream()
-                        .map(Attempt::file)
-                        .filter(file -> compiles(file) && !LibraryRole.isRuntimeOrCompiler(file.name()))
-                        .findFirst()
-                        .orElse(null)
-                : null;
+        List<KernelImages> images = new ArrayList<>(0);
+        system.images(binary).ifPresent(images::add);
+        gpuLibraries.forEach(library -> system.images(library).ifPresent(images::add));
+        List<String> absentKernels = absentKernels(images);
+        Node compiler = compilingLibrary();
         List<CodeGroup> code = system.gpuFile(binary).map(GpuFile::amdGroups).orElse(List.of());
-        KernelSource source = source(compiler != null || !absent.isEmpty(), code);
-        List<Obstacle> faults = faults(source);
-        Set<String> notSupplied = new TreeSet<>(loading == null ? List.of() : loading.notSupplied());
-        if (!absent.isEmpty()) {
-            notSupplied.addAll(faults.isEmpty() ? absent : Set.of());
-            faults.add(new Obstacle(
-                    binary,
-                    Obstacle.Cause.KERNELS_NOT_SUPPLIED,
-                    "needs kernels that were not supplied: " + Words.firstFew(absent),
-                    List.copyOf(absent)));
+        KernelSource source = source(compiler != null || !absentKernels.isEmpty(), code);
+
+        if (source != KernelSource.NONE) {
+            addFaultsOfGpuSoftware();
+        }
+        if (loading != null) {
+            addFaultsOfLoading(loading);
+        }
+        if (!absentKernels.isEmpty()) {
+            // Supplying them would not help a binary that fails anyway, so the user is not asked to.
+            if (faults.isEmpty()) {
+                notSupplied.addAll(absentKernels);
+            }
+            faults.add(new Obstacle(binary, Cause.KERNELS_NOT_SUPPLIED, new ProcessDetails.NotSupplied(absentKernels)));
         }
         GpuRuntime runtime = loading == null
                 ? system.runtimes().ofSystem()
                 : system.runtimes().of(binary, loading.gpu().runtimes());
-        if (source != KernelSource.NONE && !LibraryRole.isRuntimeOrCompiler(binary.name())) {
-            lookForComgr(runtime, faults, notSupplied);
+        if (loading != null && source != KernelSource.NONE && !LibraryRole.isRuntimeOrCompiler(binary.name())) {
+            lookForComgr(loading, runtime.hip());
         }
         Kernels kernels = source == KernelSource.INCIDENTAL ? Kernels.ofAlternatives(binary, code) : own;
         return new UnitFacts(
-                binary,
-                source,
-                kernels,
-                libraries,
-                images,
-                compiler,
-                runtime,
-                faults,
-                List.copyOf(notSupplied),
-                Role.Single.REQUIRED);
+                binary, source, kernels, libraryKernels, images, compiler, runtime, faults, List.copyOf(notSupplied));
     }
 
-    private KernelSource source(boolean leansOnOthers, List<CodeGroup> code) {
+    /** The libraries with kernels, and the kernel files of libraries, that were not supplied. */
+    private List<String> absentKernels(List<KernelImages> images) {
+        Set<String> absent =
+                new TreeSet<>(loading == null ? List.of() : loading.gpu().absent());
+        if (own != null) {
+            absent.addAll(own.notSupplied());
+        }
+        libraryKernels.forEach(kernels -> absent.addAll(kernels.notSupplied()));
+        for (KernelImages each : images) {
+            if (!each.library().equals(binary) && each.areAbsent()) {
+                absent.add(each.library().name() + " (its kernel images)");
+            }
+        }
+        return List.copyOf(absent);
+    }
+
+    /** For a binary that has no other kernels, a library that compiles some at run time, as rocFFT does. */
+    private @Nullable Node compilingLibrary() {
+        if (own != null
+                || compilesKernels(binary)
+                || !kernelLibraries(libraryKernels).isEmpty()) {
+            return null;
+        }
+        return gpuLibraries.stream()
+                .filter(file -> compilesKernels(file) && !LibraryRole.isRuntimeOrCompiler(file.name()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private KernelSource source(boolean reliesOnLibraries, List<CodeGroup> code) {
         if (own != null) {
             return own.hasCode() || own.notSupplied().isEmpty() ? KernelSource.OWN : KernelSource.SPLIT_OFF;
         }
-        if (compiles(binary)) {
+        if (compilesKernels(binary)) {
             return KernelSource.RUN_TIME;
         }
-        if (leansOnOthers || !wrapped(libraries).isEmpty()) {
+        if (reliesOnLibraries || !kernelLibraries(libraryKernels).isEmpty()) {
             return KernelSource.INHERITED;
         }
         return code.isEmpty() ? KernelSource.NONE : KernelSource.INCIDENTAL;
     }
 
-    private static boolean compiles(Node file) {
+    private static boolean compilesKernels(Node file) {
         return file.elf().filter(OpensTable::compilesKernels).isPresent();
     }
 
-    /** A runtime's own kernels are not its callers'. */
-    public static List<String> wrapped(List<Kernels> libraries) {
+    /** The names of the libraries whose kernels a caller uses. The kernels inside a runtime are only for its own use. */
+    static List<String> kernelLibraries(List<Kernels> libraries) {
         return libraries.stream()
                 .map(kernels -> kernels.file().name())
                 .filter(name -> !LibraryRole.isRuntimeOrCompiler(name))
                 .toList();
     }
 
-    static Stream<Obstacle> ofInstalling(Node place, SystemView system) {
-        return Stream.of(system.surroundings().dependencies().uninstallable())
-                .filter(gaps -> !gaps.isEmpty())
-                .map(gaps -> new Obstacle(
-                        place, Obstacle.Cause.UNINSTALLABLE, "cannot be installed: " + Words.firstFew(gaps)));
+    /** Present if the archive cannot satisfy the dependencies of the package that has this file. */
+    static Optional<Obstacle> uninstallable(Node place, SystemView system) {
+        List<Dependencies.Unsatisfiable> relations =
+                system.surroundings().dependencies().uninstallable();
+        return relations.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Obstacle(place, Cause.UNINSTALLABLE, new ProcessDetails.Uninstallable(relations)));
     }
 
-    private List<Obstacle> faults(KernelSource source) {
-        List<Obstacle> faults = new ArrayList<>();
-        if (source != KernelSource.NONE) {
-            ofInstalling(binary, system).forEach(faults::add);
-        }
-        if (source != KernelSource.NONE
-                && binary.elf().filter(system.loading()::isForeign).isPresent()) {
-            String name = HostArchitecture.of(binary.elf().orElseThrow().abi())
-                    .map(HostArchitecture::name)
-                    .orElse("another CPU");
+    private void addFaultsOfGpuSoftware() {
+        uninstallable(binary, system).ifPresent(faults::add);
+        ElfFacts elf = binary.facts().elf();
+        if (elf != null && system.loading().isForeign(elf)) {
             faults.add(new Obstacle(
-                    binary, Obstacle.Cause.FOREIGN_ARCHITECTURE, "it is for " + name + ", a foreign architecture"));
+                    binary, Cause.FOREIGN_ARCHITECTURE, new ProcessDetails.ForeignArchitecture(elf.abi())));
         }
-        if (loading != null && !loading.faults().isEmpty()) {
-            List<String> failures = loading.faults().stream()
-                    .map(LoadFault::describe)
-                    .distinct()
-                    .toList();
-            faults.add(
-                    new Obstacle(binary, Obstacle.Cause.DOES_NOT_LOAD, "does not load: " + Words.firstFew(failures)));
+    }
+
+    private void addFaultsOfLoading(Loading start) {
+        if (!start.faults().isEmpty()) {
+            faults.add(new Obstacle(binary, Cause.DOES_NOT_LOAD, new ProcessDetails.DoesNotLoad(start.faults())));
         }
-        List<String> hips = loading == null ? List.of() : system.rivalHips(loading);
+        List<String> hips = system.runtimes().rivalHips(start);
         if (!hips.isEmpty()) {
-            faults.add(new Obstacle(
-                    binary,
-                    Obstacle.Cause.RUNTIME_CONFLICT,
-                    "loads two releases of HIP: " + String.join(" and ", hips)));
+            faults.add(new Obstacle(binary, Cause.RUNTIME_CONFLICT, new ProcessDetails.TwoHips(hips)));
         }
-        if (loading != null && loading.skip() == Loading.Skip.MUSL) {
-            faults.add(
-                    new Obstacle(binary, Obstacle.Cause.NOT_CHECKED, "it is for musl, whose loader is not modelled"));
+        if (start.skip() == Loading.Skip.MUSL) {
+            faults.add(new Obstacle(binary, Cause.NOT_CHECKED, ProcessDetails.Plain.MUSL));
         }
-        return faults;
     }
 
-    /** A library may find it through the RPATH of a program, so only a program's miss is certain while there is one. */
-    private void lookForComgr(GpuRuntime runtime, List<Obstacle> faults, Set<String> notSupplied) {
-        Node hip = runtime.hip().file();
-        Need miss = hip == null || loading == null
+    /** HIP opens comgr with dlopen, and some releases find no GPU without it. */
+    private void lookForComgr(Loading start, RuntimeComponent hip) {
+        Node hipFile = hip.file();
+        Need miss = hipFile == null
                 ? null
-                : system.runtimes().comgrMiss(loading.root(), hip).orElse(null);
-        if (hip == null || miss == null) {
+                : system.runtimes().comgrMiss(start.root(), hipFile).orElse(null);
+        if (hipFile == null || miss == null) {
             return;
         }
-        boolean certain = binary.elf().orElseThrow().kind() == ElfKind.PROGRAM
-                || system.runtimes().files(RuntimePart.COMGR).isEmpty();
-        if (certain
-                && runtime.hip().release().needsComgr()
-                && system.assumptions().mustHoldComgr(hip)
+        // If there is a comgr anywhere, the RPATH of some program may lead a library to it.
+        boolean isProgram = binary.elf().orElseThrow().kind() == ElfKind.PROGRAM;
+        if (!isProgram && !system.runtimes().files(RuntimePart.COMGR).isEmpty()) {
+            return;
+        }
+        if (hip.release().needsComgr()
+                && system.assumptions().mustHoldComgr(hipFile)
                 && system.loader().unreadableFor(miss).isEmpty()) {
             faults.add(new Obstacle(
-                    hip,
-                    Obstacle.Cause.RUNTIME_INCOMPLETE,
-                    runtime.hip().title() + " finds no GPU without " + miss.name()));
-        } else if (certain) {
+                    hipFile, Cause.RUNTIME_INCOMPLETE, new ProcessDetails.ComgrMissing(hip.title(), miss.name())));
+        } else {
             notSupplied.add(miss.name());
         }
     }

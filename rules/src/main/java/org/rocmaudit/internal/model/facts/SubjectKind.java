@@ -15,6 +15,14 @@ public enum SubjectKind {
         return this == PACKAGE || this == INSTALLED_PACKAGE;
     }
 
+    /**
+     * False for a package installed in a system. The system starts its programs, and so answers for how they load and for
+     * the GPUs that are expected. The package answers only for its field and its own GPU code.
+     */
+    public boolean startsItsOwnProcesses() {
+        return this != INSTALLED_PACKAGE;
+    }
+
     /** What stays the same from one upload of such a subject to the next. */
     public String identity(String name, String architecture) {
         return isPackage() ? name + ":" + architecture : "";

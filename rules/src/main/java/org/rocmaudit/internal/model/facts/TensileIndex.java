@@ -22,6 +22,11 @@ public record TensileIndex(List<String> parts, NameHashes kernels) {
     private static final Pattern NAME =
             Pattern.compile("TensileLibrary(?:_lazy)?(?:_(gfx[0-9a-z-]+?)(?:-xnack[+-])?)?\\.(?:dat|yaml)(?:\\.zlib)?");
 
+    /** Whether Tensile made a file of this name. */
+    public static boolean isTensileFile(String name) {
+        return name.startsWith(ElfFacts.TENSILE_INDEX) || name.startsWith("Kernels.so-");
+    }
+
     /** The processor that a file of this name is the index for; the empty string for one that is for all. */
     public static Optional<String> processorOf(String fileName) {
         Matcher name = fileName.startsWith(ElfFacts.TENSILE_INDEX) ? NAME.matcher(fileName) : null;

@@ -20,6 +20,7 @@ import org.rocmaudit.internal.model.text.Words;
  * @param path the file or group concerned; null for the subject as a whole
  * @param wording renders the message for any of its targets
  * @param cause what it shares with findings that are worded otherwise, or that belong to other subjects
+ * @param variant tells apart two faults that one rule finds in one place, where their data does not
  */
 public record Finding(
         String rule,
@@ -29,7 +30,8 @@ public record Finding(
         Function<List<GpuTarget>, String> wording,
         @Nullable String cause,
         List<Evidence> evidence,
-        @Nullable String fix) {
+        @Nullable String fix,
+        Object variant) {
     /**
      * What a finding is about.
      *
@@ -57,7 +59,7 @@ public record Finding(
     }
 
     private Finding with(FindingData other) {
-        return new Finding(rule, severity, path, other, wording, cause, evidence, fix);
+        return new Finding(rule, severity, path, other, wording, cause, evidence, fix, variant);
     }
 
     /** The same fault for these targets. */
@@ -121,7 +123,8 @@ public record Finding(
                 wording,
                 cause,
                 Stream.concat(evidence.stream(), added.stream()).toList(),
-                fix);
+                fix,
+                variant);
     }
 
     /** The number of files that show a fault of a subject or a group, and the first few. */
@@ -130,15 +133,19 @@ public record Finding(
     }
 
     public Finding fix(String remedy) {
-        return new Finding(rule, severity, path, data, wording, cause, evidence, remedy);
+        return new Finding(rule, severity, path, data, wording, cause, evidence, remedy, variant);
     }
 
     public Finding causedBy(String shared) {
-        return new Finding(rule, severity, path, data, wording, shared, evidence, fix);
+        return new Finding(rule, severity, path, data, wording, shared, evidence, fix, variant);
     }
 
     public Finding withSeverity(Severity lesser) {
-        return new Finding(rule, lesser, path, data, wording, cause, evidence, fix);
+        return new Finding(rule, lesser, path, data, wording, cause, evidence, fix, variant);
+    }
+
+    public Finding variant(Object what) {
+        return new Finding(rule, severity, path, data, wording, cause, evidence, fix, what);
     }
 
     /** What follows the rule id on the finding's first line; overrides match against it. */

@@ -18,4 +18,9 @@ public final class RuleIds {
     public static final String SIZE_OVER_BUDGET = "size-over-budget";
 
     private RuleIds() {}
+
+    /** Whether this rule's findings say that something is not known. That is exit 1, and no override or baseline accepts it. */
+    public static boolean meansUnproved(String id) {
+        return id.equals(UNREADABLE_FILE) || id.equals(BINARY_NOT_CHECKED) || id.equals(EXPECTED_TARGET_UNPROVED);
+    }
 }

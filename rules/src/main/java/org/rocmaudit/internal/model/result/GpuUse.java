@@ -5,16 +5,16 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What a binary, a subject or a whole run has to do with a GPU. Of several, the latest in this list holds. */
+/** How much a binary, a subject or a whole run has to do with a GPU, from least to most. */
 public enum GpuUse {
     NONE,
-    /** HIP, ROCr or their compilers, which answer for themselves and for no caller. */
+    /** It is HIP, ROCr or one of their compilers. That is no evidence that a program which links it has GPU code. */
     RUNTIME,
     /** It calls HIP and reaches no kernels, as after a build that lost them. */
     CALLS_ONLY,
     KERNELS;
 
-    /** Looks no further than it has to. */
+    /** The most of any part. It stops at the first part with kernels, as judging the others may take long. */
     public static GpuUse of(Stream<GpuUse> parts) {
         GpuUse most = NONE;
         for (Iterator<GpuUse> rest = parts.iterator(); most != KERNELS && rest.hasNext(); ) {
@@ -23,7 +23,6 @@ public enum GpuUse {
         return most;
     }
 
-    /** Whether there is anything to run. */
     public boolean hasCodeToRun() {
         return this == RUNTIME || this == KERNELS;
     }

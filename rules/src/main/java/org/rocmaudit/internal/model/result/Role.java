@@ -2,7 +2,7 @@ package org.rocmaudit.internal.model.result;
 
 /** How a unit counts towards the answer for its subject. It is fixed before any GPU is asked about. */
 public sealed interface Role {
-    /** The roles that a unit has by itself. */
+    /** The roles of a unit that belongs to no group. */
     enum Single implements Role {
         REQUIRED,
         /** It counts only on the GPUs that it has code for. */
@@ -10,10 +10,10 @@ public sealed interface Role {
     }
 
     /**
-     * One of several alternatives, of which only those for the GPU are opened.
+     * One of several alternatives, such as k_gfx90a.hsaco and k_gfx1100.hsaco, of which a program opens the one for its GPU.
      *
      * @param place the members' path, with a star for the target
-     * @param soname likewise, so that renaming a library does not make it a member
+     * @param soname their SONAME, likewise, so that merely renaming a library does not make it a member
      */
     record OneOf(String place, String soname) implements Role {}
 }

@@ -12,6 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.subject.VariableEffect.Kind;
 import org.rocmaudit.internal.model.target.Feature;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetTable;
@@ -36,17 +37,6 @@ public final class GpuEnvironment {
             return name + "=" + value;
         }
     }
-
-    /**
-     * A GPU as the runtime sees it.
-     *
-     * @param fault why it is of no use to any binary
-     * @param notes how the environment bore on that
-     */
-    public record EffectiveGpu(GpuTarget seen, @Nullable Fault fault, boolean forcesSpirv, List<String> notes) {}
-
-    /** What keeps the runtime from using a GPU. */
-    public record Fault(boolean malformedOverride, String detail) {}
 
     public GpuEnvironment(Map<String, String> variables, TargetTable table) {
         this.variables = variables;
@@ -131,7 +121,7 @@ public final class GpuEnvironment {
             if (override.target() == null) {
                 return new EffectiveGpu(
                         real,
-                        new Fault(true, override + " does not parse, so the runtime finds no GPU"),
+                        new VariableEffect(override.toString(), Kind.OVERRIDE_MALFORMED),
                         forcesSpirv(),
                         List.of());
             }
@@ -139,38 +129,42 @@ public final class GpuEnvironment {
         if (visible.hideEveryGpu()) {
             return hidden(gpu);
         }
-        List<String> notes = new ArrayList<>();
-        if (!real.equals(table.inDefaultMode(gpu.target()))) {
-            notes.add("HSA_XNACK=" + variable("HSA_XNACK") + " sets the xnack mode");
-        }
-        if (forcesSpirv()) {
-            notes.add(FORCE_SPIRV + "=" + variable(FORCE_SPIRV) + " asks for SPIR-V in place of native code");
-        }
-        visible.settings().forEach(setting -> notes.add(setting + " hides any other GPU"));
+        List<VariableEffect> notes = notesOn(gpu, real);
         GfxOverride override = overrideFor(gpu).orElse(null);
         if (override == null) {
-            overrides.stream()
-                    .filter(any -> gpu.node() == null)
-                    .forEach(each -> notes.add(each + " holds for that node only, and is not applied"));
+            if (gpu.node() == null) {
+                overrides.forEach(each -> notes.add(new VariableEffect(each.toString(), Kind.OVERRIDE_FOR_ONE_NODE)));
+            }
             return new EffectiveGpu(real, null, forcesSpirv(), notes);
         }
         String seen = requireNonNull(override.target()).processor();
-        if (!seen.equals(real.processor())
-                && !table.overridesFor(real.processor()).contains(seen)) {
-            String detail = override + " has it taken for " + seen + ", whose code " + real.processor()
-                    + " is not known to run";
-            return new EffectiveGpu(real, new Fault(false, detail), forcesSpirv(), notes);
+        if (seen.equals(real.processor())) {
+            notes.add(0, new VariableEffect(override.toString(), Kind.OVERRIDE_NAMES_THIS_GPU));
+        } else if (table.overridesFor(real.processor()).contains(seen)) {
+            notes.add(0, new VariableEffect(override.toString(), Kind.OVERRIDE_COMPATIBLE, real.processor(), seen));
+        } else {
+            VariableEffect fault =
+                    new VariableEffect(override.toString(), Kind.OVERRIDE_INCOMPATIBLE, real.processor(), seen);
+            return new EffectiveGpu(real, fault, forcesSpirv(), notes);
         }
-        notes.add(0, override + (seen.equals(real.processor()) ? " names this very GPU" : " has it taken for " + seen));
         return new EffectiveGpu(real.withProcessor(seen), null, forcesSpirv(), notes);
     }
 
+    private List<VariableEffect> notesOn(Device gpu, GpuTarget inItsMode) {
+        List<VariableEffect> notes = new ArrayList<>();
+        if (!inItsMode.equals(table.inDefaultMode(gpu.target()))) {
+            notes.add(new VariableEffect("HSA_XNACK=" + variable("HSA_XNACK"), Kind.SETS_XNACK));
+        }
+        if (forcesSpirv()) {
+            notes.add(new VariableEffect(FORCE_SPIRV + "=" + variable(FORCE_SPIRV), Kind.FORCES_SPIRV));
+        }
+        visible.settings().forEach(setting -> notes.add(new VariableEffect(setting, Kind.HIDES_OTHER_GPUS)));
+        return notes;
+    }
+
     public EffectiveGpu hidden(Device gpu) {
-        return new EffectiveGpu(
-                table.inDefaultMode(gpu.target()),
-                new Fault(false, Words.spaced(visible.settings()) + " hides every GPU"),
-                forcesSpirv(),
-                List.of());
+        VariableEffect fault = new VariableEffect(Words.spaced(visible.settings()), Kind.HIDES_EVERY_GPU);
+        return new EffectiveGpu(table.inDefaultMode(gpu.target()), fault, forcesSpirv(), List.of());
     }
 
     private Optional<GfxOverride> overrideFor(Device gpu) {

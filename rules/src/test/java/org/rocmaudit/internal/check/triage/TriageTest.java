@@ -188,7 +188,8 @@ class TriageTest {
                 any -> "other words",
                 null,
                 List.of(),
-                null);
+                null,
+                "");
     }
 
     @Test

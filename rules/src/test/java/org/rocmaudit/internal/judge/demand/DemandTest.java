@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.rocmaudit.internal.judge.gaps.Gap;
+import org.rocmaudit.internal.judge.gaps.RequirementSource;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.GpuUse;
-import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.testing.Facts;
 
@@ -33,33 +33,34 @@ class DemandTest {
     }
 
     /** Each gap as its place, its GPU and its cause. */
-    private static List<List<Object>> gaps(Facts facts, Gap.RequirementSource asker) {
-        return facts.audit().gaps(asker).stream()
+    private static List<List<Object>> gaps(Facts facts, RequirementSource asker) {
+        return facts.audit().gaps().of(asker).stream()
                 .map(gap -> gap(gap.place(), gap.gpu().toString(), gap.cause()))
                 .toList();
     }
 
-    private static List<Object> gap(String place, String gpu, Obstacle.Cause cause) {
+    private static List<Object> gap(String place, String gpu, Cause cause) {
         return Arrays.asList(place, gpu(gpu), cause);
     }
 
     /** A source in which only libdemo1 has the field, if it has a value. */
-    private static Demand.RequiredGpus duty(Facts facts, SourceBuildSpec.ListUse use, String value) {
+    private static RequiredGpus duty(Facts facts, SourceBuildSpec.ListUse use, String value) {
         Map<String, SourceBuildSpec.Field> fields = value == null
                 ? Map.of()
                 : Map.of("libdemo1", new SourceBuildSpec.Field("X-ROCm-Built-For", "xb-", value));
         return facts.builtBy(built -> new SourceBuildSpec(built, null, fields, use, "tool", () -> LISTED))
                 .audit()
+                .gaps()
                 .requiredGpus();
     }
 
     @Test
     void aPartNeedsNoGpuCodeOnlyWhileAnotherHasSome() {
-        List<List<Object>> unserved = List.of(gap(null, "gfx90a", Obstacle.Cause.NO_CODE));
-        assertEquals(unserved, gaps(cpu("demo").expect("gfx90a"), Gap.RequirementSource.RUN));
-        assertEquals(unserved, gaps(cpu("demo-dev").expect("gfx90a").among(GpuUse.NONE), Gap.RequirementSource.RUN));
-        assertEquals(unserved, gaps(cpu("demo").expect("gfx90a").among(GpuUse.CALLS_ONLY), Gap.RequirementSource.RUN));
-        assertEquals(List.of(), gaps(cpu("demo").expect("gfx90a").among(GpuUse.KERNELS), Gap.RequirementSource.RUN));
+        List<List<Object>> unserved = List.of(gap(null, "gfx90a", Cause.NO_GPU_CODE));
+        assertEquals(unserved, gaps(cpu("demo").expect("gfx90a"), RequirementSource.RUN));
+        assertEquals(unserved, gaps(cpu("demo-dev").expect("gfx90a").among(GpuUse.NONE), RequirementSource.RUN));
+        assertEquals(unserved, gaps(cpu("demo").expect("gfx90a").among(GpuUse.CALLS_ONLY), RequirementSource.RUN));
+        assertEquals(List.of(), gaps(cpu("demo").expect("gfx90a").among(GpuUse.KERNELS), RequirementSource.RUN));
     }
 
     @Test
@@ -75,9 +76,9 @@ class DemandTest {
         Facts part = withKernels(null).among(GpuUse.KERNELS).expect("gfx90a gfx12-generic");
         assertEquals(
                 List.of(
-                        gap("/usr/lib/liba.so", "gfx1200", Obstacle.Cause.NO_CODE),
-                        gap("/usr/lib/liba.so", "gfx1201", Obstacle.Cause.NO_CODE)),
-                gaps(part, Gap.RequirementSource.RUN));
+                        gap("/usr/lib/liba.so", "gfx1200", Cause.NO_CODE),
+                        gap("/usr/lib/liba.so", "gfx1201", Cause.NO_CODE)),
+                gaps(part, RequirementSource.RUN));
     }
 
     @Test
@@ -87,12 +88,12 @@ class DemandTest {
                 .object("/usr/share/k_gfx90a.hsaco", code("gfx90a:xnack+"));
         assertEquals(
                 List.of(
-                        gap("/usr/lib/libb.so", "gfx90a", Obstacle.Cause.NO_CODE),
-                        gap("/usr/share/k_*.hsaco", "gfx1100", Obstacle.Cause.NO_CODE)),
-                gaps(deb, Gap.RequirementSource.FIELD));
+                        gap("/usr/lib/libb.so", "gfx90a", Cause.NO_CODE),
+                        gap("/usr/share/k_*.hsaco", "gfx1100", Cause.NO_CODE)),
+                gaps(deb, RequirementSource.FIELD));
         assertEquals(
-                List.of(gap("/usr/share/k_*.hsaco", "gfx90a:sramecc+:xnack-", Obstacle.Cause.NO_CODE)),
-                gaps(deb, Gap.RequirementSource.DEFAULT_MODE));
+                List.of(gap("/usr/share/k_*.hsaco", "gfx90a:sramecc+:xnack-", Cause.NO_CODE)),
+                gaps(deb, RequirementSource.DEFAULT_MODE));
     }
 
     @Test
@@ -100,19 +101,17 @@ class DemandTest {
         Facts tree = Facts.tree()
                 .with("/app", program().bundle("gfx90a gfx942").bundle("gfx90a").needs("libk.so"))
                 .with("/usr/lib/libk.so", library().bundle("gfx942"));
-        assertEquals(
-                List.of(gap("/app", "gfx942", Obstacle.Cause.SOME_BUNDLES_LACK)),
-                gaps(tree, Gap.RequirementSource.ITSELF));
-        assertEquals(List.of(gap("/app", "gfx90a", Obstacle.Cause.NO_CODE)), gaps(tree, Gap.RequirementSource.CALLER));
+        assertEquals(List.of(gap("/app", "gfx942", Cause.SOME_BUNDLES_LACK)), gaps(tree, RequirementSource.ITSELF));
+        assertEquals(List.of(gap("/app", "gfx90a", Cause.NO_CODE)), gaps(tree, RequirementSource.CALLER));
     }
 
     @Test
     void theUsersTargetsWinOverTheStanzasAndThoseOverTheDistributions() {
         SourceBuildSpec.ListUse asked = SourceBuildSpec.ListUse.ASKED;
-        assertEquals(new Demand.RequiredGpus(LISTED, "tool", true), duty(withKernels(null), asked, "${rocm:x}"));
-        assertEquals(new Demand.RequiredGpus(List.of(), null, true), duty(withKernels("gfx90a"), asked, "gfx90a"));
+        assertEquals(new RequiredGpus(LISTED, "tool", true), duty(withKernels(null), asked, "${rocm:x}"));
+        assertEquals(new RequiredGpus(List.of(), null, true), duty(withKernels("gfx90a"), asked, "gfx90a"));
         assertEquals(
-                new Demand.RequiredGpus(List.of(gpu("gfx906")), null, true),
+                new RequiredGpus(List.of(gpu("gfx906")), null, true),
                 duty(withKernels(null).expect("gfx906"), asked, "${rocm:x}"));
     }
 

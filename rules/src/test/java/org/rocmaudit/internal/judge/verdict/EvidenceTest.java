@@ -21,7 +21,7 @@ class EvidenceTest {
     private static final String RAND = "librocrand.so.1";
 
     private static List<Answer> on(String gpu, Facts facts) {
-        SubjectVerdict ruling = facts.audit().on(gpu(gpu));
+        SubjectVerdict ruling = facts.judge().on(gpu(gpu));
         return List.of(ruling.answer(), ruling.ownAnswer());
     }
 
@@ -41,7 +41,7 @@ class EvidenceTest {
         assertEquals(List.of(Answer.NO, Answer.NO), on("gfx942", supplied));
         assertEquals(
                 KernelRoute.INHERITED,
-                supplied.audit().on(gpu("gfx90a")).verdicts().get(0).via());
+                supplied.judge().on(gpu("gfx90a")).verdicts().get(0).via());
     }
 
     @Test

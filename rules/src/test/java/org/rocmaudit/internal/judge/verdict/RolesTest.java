@@ -17,9 +17,11 @@ import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.GpuUse;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.result.Role;
+import org.rocmaudit.internal.model.result.Unit;
 import org.rocmaudit.internal.testing.Facts;
 
 class RolesTest {
@@ -27,12 +29,12 @@ class RolesTest {
     private static final Role OPTIONAL = Role.Single.OPTIONAL;
 
     private static Map<String, Role> roles(Facts facts, String... entries) {
-        return facts.audit(entries).units().all().stream()
-                .collect(Collectors.toMap(unit -> unit.place().path(), UnitFacts::role));
+        return facts.judge(entries).onKnownGpus().units().stream()
+                .collect(Collectors.toMap(unit -> unit.place().path(), Unit::role));
     }
 
     private static Answer on(String gpu, Facts facts, String... entries) {
-        return facts.audit(entries).on(gpu(gpu)).answer();
+        return facts.judge(entries).on(gpu(gpu)).answer();
     }
 
     private static Facts withLibrary() {
@@ -148,6 +150,7 @@ class RolesTest {
                 .expect("gfx90a")
                 .among(GpuUse.RUNTIME)
                 .audit()
+                .gaps()
                 .requiredGpus()
                 .mustUseGpu();
         assertEquals(List.of(true, false), List.of(owes.apply("/libcpu.so.1"), owes.apply("/libhsakmt.so.1")));
@@ -178,8 +181,8 @@ class RolesTest {
                 .with("/libk_gfx942.so", library().bundle("gfx942"))
                 .with("/libk_gfx90a.so", library().bundle("gfx90a").needs("libgone.so"));
         assertEquals(
-                List.of(Obstacle.Cause.DOES_NOT_LOAD),
-                tree.audit().on(gpu("gfx942")).verdicts().stream()
+                List.of(Cause.DOES_NOT_LOAD),
+                tree.judge().on(gpu("gfx942")).verdicts().stream()
                         .flatMap(verdict -> verdict.obstacles().stream())
                         .map(Obstacle::cause)
                         .toList());

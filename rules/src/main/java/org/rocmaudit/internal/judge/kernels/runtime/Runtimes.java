@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.judge.kernels.runtime;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -11,11 +12,16 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.judge.load.LoadJudge;
+import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Link;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.judge.load.loader.Opened;
 import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.subject.Surroundings;
@@ -25,7 +31,10 @@ import org.rocmaudit.internal.model.target.TargetTable;
 
 /** Finds the runtime that each binary of a system would load. */
 public final class Runtimes {
+    private final FileTree tree;
     private final Loader loader;
+    private final LoadJudge loading;
+    private final Map<Node, List<String>> rivalHips = new HashMap<>();
     private final TargetTable table;
     private final boolean spirvIsForced;
     private final Identification identification;
@@ -35,9 +44,12 @@ public final class Runtimes {
     private final GpuRuntime ideal;
     private @Nullable GpuRuntime ofSystem;
 
-    public Runtimes(Surroundings surroundings, Loader loader, boolean spirvIsForced, TargetTable table) {
+    public Runtimes(
+            Surroundings surroundings, Loader loader, LoadJudge loading, boolean spirvIsForced, TargetTable table) {
         this.spirvIsForced = spirvIsForced;
         this.loader = loader;
+        this.loading = loading;
+        this.tree = surroundings.tree();
         this.table = table;
         this.identification = new Identification(surroundings, table);
         RuntimeComponent any = new RuntimeComponent(
@@ -85,8 +97,36 @@ public final class Runtimes {
         return namesOne ? ofClosure(binary, links) : ofSystem();
     }
 
-    /** The SONAMEs of HIP that ld.so would bring into this binary's process, where they are of several major releases. */
-    public static List<String> rivalHips(Node binary, List<Link> links) {
+    /** The SONAMEs of HIP in a binary's process, if they are of several major releases. Otherwise empty. */
+    public List<String> rivalHips(Loading start) {
+        return rivalHips.computeIfAbsent(start.binary(), binary -> ofSeveralReleases(binary, runtimesInProcess(start)));
+    }
+
+    /** For a program that uses HIP, and for an entry point, the plug-ins that it is known to open count too. */
+    private List<Link> runtimesInProcess(Loading start) {
+        Node binary = start.binary();
+        List<Link> links = new ArrayList<>(start.gpu().runtimes());
+        boolean isProgramWithHip = binary.elf().orElseThrow().kind() == ElfKind.PROGRAM
+                && request(RuntimePart.HIP, links).isPresent();
+        if (!isProgramWithHip && !loading.isNamed(binary)) {
+            return links;
+        }
+        List<Node> plugins = loader.opened(binary, start.root().path()).stream()
+                .filter(Opened::isCertain)
+                .flatMap(opened -> opened.paths().stream())
+                .flatMap(path -> tree.find(path).stream())
+                .filter(file -> file.elf()
+                        .filter(elf -> elf.kind() == ElfKind.LIBRARY && elf.isLoadable())
+                        .isPresent())
+                .toList();
+        for (Node plugin : plugins) {
+            links.add(new Link(plugin.name(), plugin));
+            links.addAll(loading.of(plugin).gpu().runtimes());
+        }
+        return links;
+    }
+
+    private static List<String> ofSeveralReleases(Node binary, List<Link> links) {
         SortedMap<Integer, String> byMajor = new TreeMap<>();
         Stream.concat(Stream.of(new Link(binary.name(), binary)), links.stream())
                 .filter(link -> LibraryRole.is(RuntimePart.HIP, link.name()))

@@ -1,0 +1,92 @@
+package org.rocmaudit.internal.judge.verdict;
+
+import java.util.List;
+import org.rocmaudit.internal.judge.load.LoadFault;
+import org.rocmaudit.internal.judge.start.StartFailure;
+import org.rocmaudit.internal.model.facts.Abi;
+import org.rocmaudit.internal.model.subject.Dependencies;
+import org.rocmaudit.internal.model.subject.HostArchitecture;
+import org.rocmaudit.internal.model.text.Detail;
+import org.rocmaudit.internal.model.text.Words;
+
+/** The details of the obstacles that stop a whole process, whatever its kernels are. */
+public final class ProcessDetails {
+    private ProcessDetails() {}
+
+    record Uninstallable(List<Dependencies.Unsatisfiable> relations) implements Detail {
+        @Override
+        public String describe() {
+            return "cannot be installed: " + Words.firstFew(relations);
+        }
+    }
+
+    record ForeignArchitecture(Abi abi) implements Detail {
+        @Override
+        public String describe() {
+            String name = HostArchitecture.of(abi).map(HostArchitecture::name).orElse("another CPU");
+            return "it is for " + name + ", a foreign architecture";
+        }
+    }
+
+    record DoesNotLoad(List<LoadFault> faults) implements Detail {
+        @Override
+        public String describe() {
+            return "does not load: "
+                    + Words.firstFew(
+                            faults.stream().map(LoadFault::describe).distinct().toList());
+        }
+    }
+
+    record TwoHips(List<String> sonames) implements Detail {
+        @Override
+        public String describe() {
+            return "loads two releases of HIP: " + String.join(" and ", sonames);
+        }
+    }
+
+    record ComgrMissing(String hip, String soname) implements Detail {
+        @Override
+        public String describe() {
+            return hip + " finds no GPU without " + soname;
+        }
+    }
+
+    record UnsupportedGpu(String runtime, String processor) implements Detail {
+        @Override
+        public String describe() {
+            return runtime + " does not support " + processor;
+        }
+    }
+
+    record NotSupplied(List<String> parts) implements Detail {
+        @Override
+        public String describe() {
+            return "needs kernels that were not supplied: " + Words.firstFew(parts);
+        }
+    }
+
+    record CannotStart(StartFailure failure) implements Detail {
+        @Override
+        public String describe() {
+            return "the image cannot start: " + failure.getMessage();
+        }
+    }
+
+    /** The details that need no further data. */
+    public enum Plain implements Detail {
+        MUSL("it is for musl, whose loader is not modelled"),
+        NO_KERNELS("it has no kernels"),
+        COMMAND_REACHES_NO_GPU("it is the image's command, and reaches none of the GPU code in the image");
+
+        private final String words;
+
+        Plain(String words) {
+            this.words = words;
+        }
+
+        @Override
+        public String describe() {
+            return words;
+        }
+    }
+}

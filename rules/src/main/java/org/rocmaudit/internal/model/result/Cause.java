@@ -1,0 +1,245 @@
+package org.rocmaudit.internal.model.result;
+
+import java.util.List;
+import org.rocmaudit.internal.model.finding.RuleIds;
+import org.rocmaudit.internal.model.text.Words;
+
+/**
+ * A reason why something is not shown to run. Each constant states all that it means, and every command takes that from
+ * here. A new one needs its constant, the code that raises an {@link Obstacle} with it, and its row in docs/verdict.md.
+ */
+public enum Cause {
+    FOREIGN_ARCHITECTURE(
+            Answer.NO,
+            Scope.NOT_LOADABLE_CODE,
+            Sign.BROKEN,
+            "build it for the input's own architecture",
+            RuleIds.EXPECTED_TARGET_MISSING),
+    UNINSTALLABLE(
+            Answer.NO,
+            Scope.PROCESS_START,
+            Sign.BROKEN,
+            "rebuild it, or get its dependencies into the suite",
+            RuleIds.DEPENDENCY_UNINSTALLABLE),
+    CANNOT_START(
+            Answer.NO,
+            Scope.PROCESS_START,
+            Sign.BROKEN,
+            "correct the image's command, or its user's permissions",
+            "cannot-start"),
+    /** An image's command loads none of the GPU code in the image. */
+    GPU_CODE_NOT_REACHED(
+            Answer.NO,
+            Scope.GPU_ACCESS,
+            Sign.BROKEN,
+            "install its GPU backend; name a plug-in that it does open with --opens, or another program with --entry",
+            RuleIds.EXPECTED_TARGET_MISSING),
+    /** The subject as a whole has nothing that could run on a GPU. */
+    NO_GPU_CODE(
+            Answer.NO,
+            Scope.GPU_ACCESS,
+            Sign.BROKEN,
+            "check that the build enabled HIP, and that the libraries with the kernels are there",
+            RuleIds.EXPECTED_TARGET_MISSING,
+            "field-without-gpu-code",
+            "field-unfilled"),
+    DOES_NOT_LOAD(
+            Answer.NO,
+            Scope.PROCESS_START,
+            Sign.BROKEN,
+            "ship the libraries that it was built against, where ld.so finds them",
+            RuleIds.LIBRARY_NOT_FOUND,
+            "symbol-version-missing",
+            "symbol-undefined",
+            "binary-unloadable",
+            "program-not-executable"),
+    /** HIP cannot open comgr, and so finds no GPU. */
+    RUNTIME_INCOMPLETE(
+            Answer.NO, Scope.GPU_ACCESS, Sign.BROKEN, "ship comgr where HIP finds it", "runtime-cannot-load"),
+    /** One process would hold two major releases of HIP. */
+    RUNTIME_CONFLICT(
+            Answer.NO,
+            Scope.PROCESS_START,
+            Sign.BROKEN,
+            "build everything in the process against one HIP",
+            "runtime-conflict"),
+    OVERRIDE_MALFORMED(
+            Answer.NO,
+            Scope.GPU_ACCESS,
+            Sign.BROKEN,
+            "write it as MAJOR.MINOR.STEP, such as 10.3.0, or unset it; an empty value is not unset",
+            "gfx-override-malformed"),
+    /** A variable hides the GPU, or makes the runtime treat it as one whose code it cannot run. */
+    ENVIRONMENT(
+            Answer.NO,
+            Scope.GPU_ACCESS,
+            Sign.BROKEN,
+            "drop or correct the variable in the image",
+            RuleIds.EXPECTED_TARGET_MISSING),
+    RUNTIME_REFUSES_GPU(
+            Answer.NO,
+            Scope.UNSUPPORTED_GPU,
+            Sign.LIBRARY,
+            "use a ROCm release that supports these GPUs",
+            RuleIds.EXPECTED_TARGET_MISSING),
+    RUNTIME_REFUSES_CODE(
+            Answer.NO,
+            Scope.REFUSED_CODE,
+            Sign.LIBRARY,
+            "build native code that this runtime reads, or use a newer one",
+            RuleIds.EXPECTED_TARGET_MISSING),
+    RUNTIME_REFUSES_SOME_BUNDLES(
+            Answer.PARTLY,
+            Scope.REFUSED_CODE,
+            Sign.PARTLY,
+            "build native code that this runtime reads, or use a newer one",
+            RuleIds.EXPECTED_TARGET_MISSING),
+    /** A library's Tensile directory or kpack archives are not there at all. */
+    SIDECAR_ABSENT(
+            Answer.NO,
+            Scope.BROKEN_KERNELS,
+            Sign.OWN,
+            "ship the kernel files of FILE for these targets",
+            "tensile-library-missing",
+            "kpack-missing"),
+    NO_CODE(
+            Answer.NO,
+            Scope.TARGET_IN_BINARY,
+            Sign.OWN,
+            "rebuild IT with the full target list",
+            RuleIds.EXPECTED_TARGET_MISSING),
+    SOME_BUNDLES_LACK(
+            Answer.PARTLY,
+            Scope.TARGET_IN_BINARY,
+            Sign.PARTLY,
+            "rebuild IT with the full target list",
+            RuleIds.EXPECTED_TARGET_MISSING),
+    /** A library's Tensile directory lacks this GPU's index, or something that the index names. */
+    SIDECAR_LACKS(
+            Answer.NO,
+            Scope.TARGET_IN_TENSILE,
+            Sign.OWN,
+            "ship the kernel files of FILE for these targets",
+            RuleIds.EXPECTED_TARGET_MISSING),
+    /** A file that the library opens on every GPU has nothing for this one, so some of its functions fail. */
+    SHARED_FILE_LACKS(
+            Answer.PARTLY,
+            Scope.TARGET_IN_TENSILE,
+            Sign.PARTLY,
+            "ship the kernel files of FILE for these targets",
+            RuleIds.EXPECTED_TARGET_MISSING),
+    DAMAGED(
+            Answer.NO,
+            Scope.BROKEN_KERNELS,
+            Sign.BROKEN,
+            "ship the code objects as the compiler made them",
+            RuleIds.EXPECTED_TARGET_MISSING),
+    UNLINKED(
+            Answer.NO,
+            Scope.NOT_LOADABLE_CODE,
+            Sign.OWN,
+            "link it; bitcode cannot be loaded",
+            RuleIds.EXPECTED_TARGET_MISSING),
+    /** The only kernels that the binary would run are in something that was not supplied. */
+    KERNELS_NOT_SUPPLIED(
+            Answer.UNKNOWN,
+            Scope.NOT_SEEN,
+            Sign.UNKNOWN,
+            "name the package or file that has the kernels, or installed:/ if it is installed here",
+            RuleIds.EXPECTED_TARGET_UNPROVED),
+    /** A library with kernels was not supplied, but the input has kernels of its own to be judged by. */
+    DEPENDENCY_NOT_SUPPLIED(Answer.UNKNOWN, Scope.DEPENDENCY_NOT_SEEN, Sign.UNKNOWN, "supply the library with --with"),
+    /** There is no model of the binary's loader, as for musl. */
+    NOT_CHECKED(
+            Answer.UNKNOWN,
+            Scope.NOT_SEEN,
+            Sign.UNKNOWN,
+            "if it is not meant to run here, leave it out with --exclude",
+            RuleIds.BINARY_NOT_CHECKED);
+
+    /** Where the trouble lies, in the order in which a program would meet it. */
+    public enum Scope {
+        /** The process does not start. That counts even for a unit that is meant for another GPU. */
+        PROCESS_START,
+        /** The process starts, but gets to no GPU. */
+        GPU_ACCESS,
+        /** The runtime does not support the GPU. */
+        UNSUPPORTED_GPU,
+        /** There is code for the GPU, and this runtime does not load it. */
+        REFUSED_CODE,
+        /** The file is not meant to be loaded on this machine, so an optional unit is passed over. */
+        NOT_LOADABLE_CODE,
+        /** A binary or its kpack archives were not built for the GPU. */
+        TARGET_IN_BINARY,
+        /** A Tensile directory was not built for the GPU, or was pruned. */
+        TARGET_IN_TENSILE,
+        /** The kernels were built, and then lost or damaged. */
+        BROKEN_KERNELS,
+        /** The answer depends on something that the audit did not see. */
+        NOT_SEEN,
+        /** Likewise, but the answer for the input's own code does not depend on it. */
+        DEPENDENCY_NOT_SEEN
+    }
+
+    private final Answer answer;
+    private final Scope scope;
+    private final Sign sign;
+    private final String remedy;
+    private final String rules;
+
+    /**
+     * Declares a cause.
+     *
+     * @param sign its cell in the runs-on matrix, where the binary itself has the fault
+     * @param remedy FILE stands for the name of the file that has the fault; so does IT, unless that is the binary itself
+     * @param rules those that report it when the GPU is expected
+     */
+    Cause(Answer answer, Scope scope, Sign sign, String remedy, String... rules) {
+        this.answer = answer;
+        this.scope = scope;
+        this.sign = sign;
+        this.remedy = remedy;
+        this.rules = String.join(" ", rules);
+    }
+
+    public Answer answer() {
+        return answer;
+    }
+
+    public Scope scope() {
+        return scope;
+    }
+
+    public Sign sign() {
+        return sign;
+    }
+
+    public String remedy() {
+        return remedy;
+    }
+
+    /** The remedy for a fault in this file, which is either the binary in question or one of its libraries. */
+    public String remedyFor(String fileName, boolean isTheBinaryItself) {
+        return remedy.contains("FILE")
+                ? remedy.replace("FILE", fileName)
+                : remedy.replace("IT ", (isTheBinaryItself ? "it" : fileName) + " ");
+    }
+
+    public List<String> rules() {
+        return Words.split(rules);
+    }
+
+    public boolean stopsLoading() {
+        return scope == Scope.PROCESS_START;
+    }
+
+    /** Whether building for the GPU would remove it. */
+    public boolean isMissingTarget() {
+        return scope == Scope.TARGET_IN_BINARY || scope == Scope.TARGET_IN_TENSILE;
+    }
+
+    /** Whether kernels are missing or damaged. */
+    public boolean concernsKernels() {
+        return isMissingTarget() || scope == Scope.BROKEN_KERNELS;
+    }
+}
