@@ -4,26 +4,32 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.RunsOn;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.report.SupportReport;
 import org.rocmaudit.internal.audit.view.Matrix;
+import org.rocmaudit.internal.audit.view.RunsCell;
 import org.rocmaudit.internal.diff.DiffReport;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.Cause;
+import org.rocmaudit.internal.model.result.Coverage;
+import org.rocmaudit.internal.model.result.Sign;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 
-/** check --expect, supports, closure, diff and the matrix read one verdict, so they never contradict one another. */
+/** check --expect, supports, closure, diff and both matrices read one Result, so they never contradict one another. */
 class AgreementTest extends CliTest {
     private static final int SYSTEMS = Integer.getInteger("systems", 150);
-    private static final Set<String> LOAD_RULES = Set.of("library-not-found", "symbol-version-missing");
 
     private final Set<String> seen = new TreeSet<>();
 
@@ -64,10 +70,55 @@ class AgreementTest extends CliTest {
                 seen::toString);
     }
 
+    static int exitFor(Answer answer) {
+        if (answer == Answer.YES) {
+            return 0;
+        }
+        return answer.fails() ? 2 : 1;
+    }
+
+    static Set<String> failedRules(SubjectReport row) {
+        return row.findings().stream()
+                .filter(finding -> finding.severity() == Severity.ERROR)
+                .map(FindingReport::rule)
+                .collect(Collectors.toSet());
+    }
+
+    /** Each cause that supports names fails a rule that is declared for it, and no such rule fails without its cause. */
+    static void agreeWithRules(SupportReport.Result supports, Set<String> failed) {
+        Set<String> explained = new HashSet<>();
+        for (SupportReport.Binary binary : supports.binaries()) {
+            for (SupportReport.Blocker blocker : binary.causes()) {
+                List<String> rules = blocker.kind().rules();
+                assertTrue(
+                        rules.isEmpty() || !Collections.disjoint(rules, failed),
+                        () -> blocker + " with only " + failed);
+                explained.addAll(rules);
+            }
+        }
+        if (supports.binaries().stream().allMatch(binary -> binary.via() == null)) {
+            explained.addAll(Cause.NO_GPU_CODE.rules());
+        }
+        for (String rule : List.of(
+                "expected-target-missing", "expected-target-unproved", "library-not-found", "symbol-version-missing")) {
+            assertTrue(explained.contains(rule) || !failed.contains(rule), () -> rule + " without a cause");
+        }
+    }
+
+    /** A capital letter for whole code must not stand where it fails, nor a sign of a fault where it runs. */
+    static void agreeWithBuiltFor(Answer answer, SubjectReport row, String gpu) {
+        Coverage cell = row.code().coverage().get(gpu);
+        if (cell != null && cell.isWhole()) {
+            assertEquals(answer.fails(), Matrix.isStopped(row, gpu));
+        } else if (answer == Answer.YES) {
+            assertFalse(cell == Coverage.PARTIAL || cell == Coverage.MISSING, () -> "built for: " + cell);
+        }
+    }
+
     private SupportReport supports(String input, String gpu, List<String> options) {
         Cli.Run run = cli.run("supports", "--format", "json", gpu, input, options);
         SupportReport report = run.json(SupportReport.class);
-        run.exits(report.answer() == Answer.YES ? 0 : report.answer().fails() ? 2 : 1);
+        run.exits(exitFor(report.answer()));
         return report;
     }
 
@@ -83,17 +134,14 @@ class AgreementTest extends CliTest {
         causes.forEach(cause -> seen.add(Words.label(cause)));
 
         Cli.Run check = cli.check(input, "--expect", gpu, options);
-        boolean doesNotLoad = check.rules().stream().anyMatch(LOAD_RULES::contains);
+        Set<String> failed = failedRules(check.subject());
+        agreeWithRules(supports.results().get(0), failed);
         if (answer == Answer.YES) {
-            assertFalse(doesNotLoad || check.rules().contains("expected-target-missing"), check::out);
-            assertTrue(
-                    check.subject().findings().stream()
-                            .noneMatch(each ->
-                                    each.rule().equals("tensile-library-missing") && each.severity() == Severity.ERROR),
-                    check::out);
+            assertFalse(failed.contains("tensile-library-missing"), check::out);
         } else {
             check.exits(2);
         }
+        boolean doesNotLoad = !Collections.disjoint(failed, Cause.DOES_NOT_LOAD.rules());
 
         assertEquals(doesNotLoad, causes.contains(Cause.DOES_NOT_LOAD));
         cli.run("closure", input, entries).exits(doesNotLoad ? 2 : 0);
@@ -102,8 +150,8 @@ class AgreementTest extends CliTest {
         RunsOn runs = row.verdicts().runsOn();
         assertEquals(answer == Answer.YES, runs != null && runs.gpus().contains(gpu));
         assertEquals(answer.fails(), runs == null || row.failsOn(gpu));
-        String sign = Matrix.sign(row, gpu);
-        assertFalse(answer == Answer.YES ? sign.matches("[PXa-z]") : answer.fails() && sign.matches("[NGSRIU]"), sign);
+        assertEquals(answer == Answer.YES, RunsCell.of(row, gpu).kind() == Sign.RUNS);
+        agreeWithBuiltFor(answer, row, gpu);
     }
 
     private void agreeOnAChange(String before, String after, String gpu) {

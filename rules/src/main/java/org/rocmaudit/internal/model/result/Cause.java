@@ -2,12 +2,12 @@ package org.rocmaudit.internal.model.result;
 
 import java.util.List;
 import org.rocmaudit.internal.model.finding.RuleIds;
-import org.rocmaudit.internal.model.text.Words;
 
 /**
  * A reason why something is not shown to run. Each constant states all that it means, and every command takes that from
  * here. A new one needs its constant, the code that raises an {@link Obstacle} with it, and its row in docs/verdict.md.
  */
+@SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
 public enum Cause {
     FOREIGN_ARCHITECTURE(
             Answer.NO,
@@ -185,7 +185,7 @@ public enum Cause {
     private final Scope scope;
     private final Sign sign;
     private final String remedy;
-    private final String rules;
+    private final List<String> rules;
 
     /**
      * Declares a cause.
@@ -199,7 +199,7 @@ public enum Cause {
         this.scope = scope;
         this.sign = sign;
         this.remedy = remedy;
-        this.rules = String.join(" ", rules);
+        this.rules = List.of(rules);
     }
 
     public Answer answer() {
@@ -226,7 +226,7 @@ public enum Cause {
     }
 
     public List<String> rules() {
-        return Words.split(rules);
+        return rules;
     }
 
     public boolean stopsLoading() {
