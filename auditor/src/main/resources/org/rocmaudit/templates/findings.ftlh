@@ -4,7 +4,7 @@
 <#-- A FindingBlock. -->
 <#macro finding block>
   <div class="finding" id="${block.id}">
-    <b class="${block.severity}"<#if block.legacyId??> id="${block.legacyId}"</#if>>${block.severity}</b>
+    <b class="${block.severity}">${block.severity}</b>
     <a href="#rule-${block.rule}">${block.rule}</a> ${block.text} <a href="#${block.id}">link</a>
     <dl>
       <#list block.details as detail>

@@ -94,9 +94,4 @@ public final class Anchors {
     public String of(SubjectReport subject, FindingReport finding) {
         return requireNonNull(requireNonNull(findingIds.get(subject)).get(finding));
     }
-
-    /** The id that earlier releases made from the message. Pages carry it as a second id, so that old links work. */
-    String legacy(SubjectReport subject, FindingReport finding) {
-        return of(subject) + "/" + finding.rule() + "-" + shortHash(PosixPath.withoutMinorVersions(finding.message()));
-    }
 }

@@ -2,7 +2,6 @@ package org.rocmaudit.internal.output.html;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.model.text.Words;
@@ -11,11 +10,10 @@ import org.rocmaudit.internal.output.text.FindingText;
 /**
  * One finding as a page shows it.
  *
- * @param legacyId see {@link Anchors#legacy}
+ *
  * @param severity "overridden" where an override covers the finding
  */
-public record FindingBlock(
-        String id, @Nullable String legacyId, String severity, String rule, String text, List<Detail> details) {
+public record FindingBlock(String id, String severity, String rule, String text, List<Detail> details) {
     /** A labelled line below the finding. The text of a link is its address. */
     public record Detail(String label, String text, boolean isLink) {
         public Detail(String label, String text) {
@@ -28,19 +26,13 @@ public record FindingBlock(
         String text = anchors.label(subject) + (finding.path() == null ? ": " : " ") + finding.context();
         List<Detail> details = details(finding);
         details.addAll(extraDetails);
-        return new FindingBlock(
-                anchors.of(subject, finding),
-                anchors.legacy(subject, finding),
-                severity(finding),
-                finding.rule(),
-                text,
-                details);
+        return new FindingBlock(anchors.of(subject, finding), severity(finding), finding.rule(), text, details);
     }
 
     /** A finding about one of the run's override files, which belongs to no subject. */
     static FindingBlock aboutOverrides(FindingReport finding, int index) {
         return new FindingBlock(
-                "overrides-" + index, null, severity(finding), finding.rule(), finding.context(), details(finding));
+                "overrides-" + index, severity(finding), finding.rule(), finding.context(), details(finding));
     }
 
     private static String severity(FindingReport finding) {
