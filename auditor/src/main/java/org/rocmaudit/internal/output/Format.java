@@ -65,9 +65,14 @@ public sealed interface Format<R> {
                 beginsWith("\\{\n  \"schema\": [0-9]+,\n  \"(" + String.join("|", secondKeys) + ")\": "));
     }
 
-    /** Recognises a file by one of these regular expressions. They are compiled on use, as most runs need none. */
+    /**
+     * Recognises a file by one of these regular expressions. They are compiled on use, as most runs need none.
+     * Only "\n" ends a line: Java would also take 0x85 for a line end, which is a part of many letters in UTF-8.
+     */
     static Predicate<String> beginsWith(String... patterns) {
         return opening -> Stream.of(patterns)
-                .anyMatch(pattern -> Pattern.compile(pattern).matcher(opening).lookingAt());
+                .anyMatch(pattern -> Pattern.compile(pattern, Pattern.UNIX_LINES)
+                        .matcher(opening)
+                        .lookingAt());
     }
 }

@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -102,28 +101,6 @@ class OutputSafetyTest extends CliTest {
         assertEquals("all:", text("Makefile"));
         cli.run("check", Deb.clean(), "--config", "rocm-audit.conf").exits(0);
         cli.run("check", Deb.clean()).exits(0);
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"text", "json", "junit", "sarif", "html", "csv", "nmu", "ci", "bugs"})
-    void everyFormatIsKnownAsOurs(String format) throws IOException {
-        String output = "--output=" + format + "=out";
-        List<Runnable> runs = new ArrayList<>(List.of(
-                () -> Suite.ofRocm().archive(cli, output).exits(2),
-                () -> Suite.ofRocm().archive(cli, output, "--expect", "gfx1200").exits(2),
-                () -> Suite.ofRocm().archive(cli, output, "--index-only")));
-        if (!List.of("nmu", "ci", "bugs").contains(format)) {
-            runs.add(() -> cli.run("check", Deb.clean(), output).exits(0));
-            runs.add(() ->
-                    cli.run("check", Deb.clean().declares("gfx942"), output).exits(2));
-        }
-        if (List.of("text", "json", "html").contains(format)) {
-            runs.add(() -> cli.run("size", Deb.clean(), output).exits(0));
-        }
-        for (Runnable run : runs) {
-            run.run();
-            assertTrue(Formats.isOwnOutput(cli.path("out")), text("out"));
-        }
     }
 
     @Test

@@ -32,13 +32,16 @@ public record ArchiveFormat(Format<Report> format, List<Requirement> requirement
                     (report, view) -> PlanText.nmu(archiveOf(report)),
                     Format.beginsWith(
                             "nmu .* -m \"Rebuild for ",
-                            "# (No target is expected|From the index alone|The binNMUs help|No Sources index)",
-                            "# needs a source upload",
-                            "# \\S+: it is in a cycle")),
+                            "# (No target is expected|First upload these from|From the index alone|The binNMUs help)",
+                            "# (No Sources index|The plan leaves out the architectures|needs a source upload)",
+                            "# \\S+: it (is in a cycle|has no kernels of its own)")),
             Requirement.NO_PRETEND);
 
     private static final ArchiveFormat BEN = new ArchiveFormat(
-            new Format.Document<>("ben", (report, view) -> PlanText.ben(archiveOf(report))),
+            new Format.Document<>(
+                    "ben",
+                    (report, view) -> PlanText.ben(archiveOf(report)),
+                    Format.beginsWith("title = \"ROCm from \\S+\";\nis_affected = ")),
             Requirement.NO_PRETEND,
             Requirement.OVERLAY);
 

@@ -31,7 +31,8 @@ public final class ArchiveText {
     public static boolean wrote(String opening) {
         return Format.beginsWith(
                         "\n?(Shared causes\n|Source .*\n)?" + FindingText.firstLinePattern(),
-                        "\n[0-9]+ source packages? to rebuild, ",
+                        "What is uploaded from \\S+, in build order\n",
+                        "\n?[0-9]+ source packages? to rebuild, dependencies first\n",
                         "Built for\n( +[0-9 ]+\n)*gfx",
                         "\n?.*: [0-9]+ of [0-9]+ packages? (audited, [0-9]+ read with|listed from the index)")
                 .test(opening);

@@ -9,7 +9,9 @@ public final class SizeFormats {
     private static final Format<SizeReport> TEXT = new Format.Document<>(
             "text",
             (report, view) -> SizeText.render(report),
-            Format.beginsWith("error size-over-budget ", ".*: [0-9.]+ [kMGT]?B in [0-9]+ files?\n(.*\\.\n)*\n"));
+            Format.beginsWith(
+                    "error size-over-budget ",
+                    ".*: [0-9.]+ [kMGT]?B in [0-9]+ files?\n(.*\\.\n)*(\n|Inside binaries, )"));
 
     public static final Format<SizeReport> HTML =
             new Format.Document<>("html", (report, view) -> SizePage.render(report), ReportFormats.HTML.recogniser());
