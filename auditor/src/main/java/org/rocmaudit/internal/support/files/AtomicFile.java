@@ -3,6 +3,8 @@ package org.rocmaudit.internal.support.files;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -18,7 +20,7 @@ public final class AtomicFile {
 
     private AtomicFile() {}
 
-    /** Where the links end, even if nothing is there yet. A descriptor such as /dev/fd/3 is not followed to its file. */
+    /** Where the symbolic links of a path end, even if nothing is there yet. A descriptor such as /dev/fd/3 is not followed to its file. */
     public static Path target(Path path) throws IOException {
         Path at = path.toAbsolutePath();
         for (int links = 0; links < MOST_LINKS; links++) {
@@ -34,13 +36,13 @@ public final class AtomicFile {
         throw new IOException("too many levels of symbolic links");
     }
 
-    /** Whether it is a device, a pipe or an open descriptor, which is added to and never replaced. */
+    /** Whether a {@link #target} is a device, a pipe or an open descriptor, which is added to and never replaced. */
     public static boolean isStream(Path target) {
         return Files.isSymbolicLink(target)
                 || (Files.exists(target) && !Files.isRegularFile(target) && !Files.isDirectory(target));
     }
 
-    /** A name that is free in this directory, for what is not whole yet. */
+    /** A new name in this directory, for a file that is still being written. */
     public static Path partialIn(Path directory) {
         return directory.resolve(
                 ".rocm-audit-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + PARTIAL_SUFFIX);
@@ -77,40 +79,72 @@ public final class AtomicFile {
         Path target = target(path);
         if (isStream(target)) {
             Files.write(target, content, StandardOpenOption.APPEND);
-            return;
+        } else if (!writeAndRename(target, content)) {
+            writeInPlace(target, content);
         }
-        Path partial = partialIn(requireNonNull(target.getParent()));
+    }
+
+    /** False where a rename would not keep the file what it is: one with hard links, another user's, or a mount. */
+    private static boolean writeAndRename(Path target, byte[] content) throws IOException {
+        Path directory = requireNonNull(target.getParent());
+        boolean exists = Files.exists(target);
+        if (exists && (hasHardLinks(target) || !Files.isWritable(directory) || !Files.isReadable(target))) {
+            return false;
+        }
+        Path partial = partialIn(directory);
         partial.toFile().deleteOnExit();
         try {
-            if (!Files.exists(target)) {
-                Files.move(
-                        Files.write(partial, content, StandardOpenOption.CREATE_NEW),
-                        target,
-                        StandardCopyOption.ATOMIC_MOVE);
-            } else if (!replace(target, partial, content)) {
-                Files.write(target, content);
+            if (exists) {
+                return replace(target, partial, content);
             }
+            Files.write(partial, content, StandardOpenOption.CREATE_NEW);
+            Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+            return true;
         } finally {
             Files.deleteIfExists(partial);
         }
     }
 
-    /** False where only writing in place keeps the file what it is: another's, one with hard links, or a mount. */
+    private static boolean hasHardLinks(Path file) throws IOException {
+        return (Integer) Files.getAttribute(file, "unix:nlink") > 1;
+    }
+
     private static boolean replace(Path target, Path partial, byte[] content) throws IOException {
-        if (!Files.isWritable(requireNonNull(target.getParent())) || !Files.isReadable(target)) {
-            return false;
-        }
         // The copy brings the extended attributes too, and with them any access control list.
-        Files.write(Files.copy(target, partial, StandardCopyOption.COPY_ATTRIBUTES), content);
-        String identity = "unix:uid,gid,mode,nlink";
-        if (!Files.readAttributes(partial, identity).equals(Files.readAttributes(target, identity))) {
+        Files.copy(target, partial, StandardCopyOption.COPY_ATTRIBUTES);
+        String access = "unix:uid,gid,mode";
+        if (!Files.readAttributes(partial, access).equals(Files.readAttributes(target, access))) {
             return false;
         }
+        Files.write(partial, content);
         try {
             Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
             return true;
         } catch (FileSystemException mounted) {
             return false;
+        }
+    }
+
+    /** The part that makes the file grow is written first, so that a full disk shows before any old byte is lost. */
+    private static void writeInPlace(Path target, byte[] content) throws IOException {
+        try (FileChannel file = FileChannel.open(target, StandardOpenOption.WRITE)) {
+            long oldSize = file.size();
+            int overlap = (int) Math.min(oldSize, content.length);
+            try {
+                writeRange(file, content, overlap, content.length);
+            } catch (IOException full) {
+                file.truncate(oldSize);
+                throw full;
+            }
+            writeRange(file, content, 0, overlap);
+            file.truncate(content.length);
+        }
+    }
+
+    private static void writeRange(FileChannel file, byte[] content, int start, int end) throws IOException {
+        ByteBuffer range = ByteBuffer.wrap(content, start, end - start);
+        while (range.hasRemaining()) {
+            file.write(range, range.position());
         }
     }
 }
