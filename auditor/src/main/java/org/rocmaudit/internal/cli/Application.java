@@ -175,8 +175,7 @@ public final class Application {
         boolean fileWasNamed = command.optionFile != null;
         String file = fileWasNamed ? command.optionFile : usualOptionFile(given, terminal);
         if (file == null) {
-            OutputGuard.check(given.getCommandSpec(), terminal);
-            command.run(terminal, exit);
+            OutputGuard.run(given, null, terminal, exit);
             return;
         }
         OptionFile options = OptionFile.parse(file, terminal.readText(file), COMMANDS.keySet());

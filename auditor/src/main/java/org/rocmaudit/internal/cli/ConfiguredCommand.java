@@ -22,6 +22,7 @@ final class ConfiguredCommand {
 
     private final String name;
     private final List<String> typed;
+    private final String fileName;
     private final List<Argument> added = new ArrayList<>();
 
     /** A setting as a word of the command line, such as "--expect=gfx90a". */
@@ -34,6 +35,7 @@ final class ConfiguredCommand {
     ConfiguredCommand(String name, List<String> typed, OptionFile file) {
         this.name = name;
         this.typed = typed;
+        this.fileName = file.name();
         CommandLine.ParseResult given = parse(0).getParseResult();
         Set<String> alreadySet = new HashSet<>();
         for (OptionFile.Setting setting : file.settings()) {
@@ -114,8 +116,7 @@ final class ConfiguredCommand {
         try {
             CommandLine command = parse(added.size());
             OutputGuard.requireHarmless(untrusted, terminal);
-            OutputGuard.check(command.getCommandSpec(), terminal);
-            command.<Subcommand>getCommand().run(terminal, exit);
+            OutputGuard.run(command, fileName, terminal, exit);
         } catch (UsageException | CommandLine.ParameterException e) {
             // The line to blame is the first with which the same mistake appears. With none, it was typed.
             String message = String.valueOf(e.getMessage());

@@ -20,6 +20,7 @@ import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.View;
 import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.files.HostFiles;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -121,7 +122,7 @@ final class DiffCommand extends Subcommand {
         if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
             return false;
         }
-        try (InputStream in = Files.newInputStream(file)) {
+        try (InputStream in = HostFiles.newInputStream(file)) {
             return Names.ofTextFile(in.readNBytes(64)).stripLeading().startsWith("{");
         }
     }

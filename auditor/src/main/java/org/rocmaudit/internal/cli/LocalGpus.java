@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.File;
 import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -22,6 +21,8 @@ import org.rocmaudit.internal.model.target.Processor;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.DataLine;
 import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.files.HostFiles;
 
 /** This machine's GPUs, from the topology that the kernel's KFD driver publishes. */
 final class LocalGpus {
@@ -75,7 +76,7 @@ final class LocalGpus {
     private static Map<String, Long> properties(Path file) {
         Map<String, Long> properties = new HashMap<>();
         try {
-            for (DataLine line : DataLine.parse(Files.readString(file))) {
+            for (DataLine line : DataLine.parse(Names.ofTextFile(HostFiles.readAllBytes(file)))) {
                 if (line.words().size() == 2 && line.words().get(1).matches("[0-9]{1,20}")) {
                     properties.put(line.first(), new BigInteger(line.words().get(1)).longValue());
                 }

@@ -11,6 +11,7 @@ import org.rocmaudit.internal.output.Format;
 import org.rocmaudit.internal.output.View;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.files.AtomicFile;
+import org.rocmaudit.internal.support.files.HostFiles;
 
 /** One {@code --output FORMAT=FILE}. For a format such as site, the file is a directory. */
 record OutputFile<R>(Format<R> format, String name) {
@@ -67,9 +68,11 @@ record OutputFile<R>(Format<R> format, String name) {
         }
     }
 
-    private static void writeFile(Path path, byte[] content, Terminal terminal) throws IOException {
+    private void writeFile(Path path, byte[] content, Terminal terminal) throws IOException {
         if (terminal.isOwnStream(path)) {
             terminal.printTo(path, content);
+        } else if (HostFiles.wasRead(path) && !AtomicFile.isStream(AtomicFile.target(path))) {
+            throw new UsageException("--output " + format.name() + "=" + name + " would replace an input");
         } else {
             AtomicFile.write(path, content);
         }

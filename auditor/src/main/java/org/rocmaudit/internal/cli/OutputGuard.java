@@ -10,15 +10,24 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.output.format.ReportFormats;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.files.HostFiles;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Keeps the outputs of a command from replacing its inputs, or files that the user did not mean to lose. */
+/**
+ * Keeps the outputs of a command from replacing its inputs, or files that the user did not mean to lose. What the
+ * arguments show is refused before the audit. Any other file that the run reads is noticed by {@link HostFiles}, and
+ * {@link OutputFile} then leaves it alone.
+ */
 final class OutputGuard {
     private static final Set<String> WRITING_OPTIONS = Set.of("--output", "--to");
 
@@ -41,34 +50,60 @@ final class OutputGuard {
         return false;
     }
 
-    /** Refuses an --output that is known, before anything is read, to replace an input. */
-    static void check(CommandSpec command, Terminal terminal) throws IOException {
-        OptionSpec outputs = command.optionsMap().get("--output");
-        if (outputs == null) {
-            return;
-        }
-        for (String output : outputs.stringValues()) {
-            String name = output.substring(output.indexOf('=') + 1);
-            Path file = terminal.resolve(name);
-            try {
-                if (Files.isRegularFile(file) && isInput(file, namedInputs(command, output, terminal), terminal)) {
-                    throw new UsageException("--output " + output + " would replace an input");
-                }
-            } catch (IOException e) {
-                throw Failures.within("cannot write " + name, e);
+    /**
+     * Runs a command, unless its arguments already show that an output would replace an input.
+     *
+     * @param optionFile the file that gave some of the arguments, if any
+     */
+    static void run(CommandLine command, @Nullable String optionFile, Terminal terminal, Exit exit) throws IOException {
+        CommandSpec spec = command.getCommandSpec();
+        List<Path> watched = new ArrayList<>();
+        OptionSpec outputs = spec.findOption("--output");
+        if (outputs != null) {
+            for (String output : outputs.stringValues()) {
+                check(output, spec, optionFile, terminal).ifPresent(watched::add);
             }
+        }
+        HostFiles.Watch watch = HostFiles.watch(watched);
+        try {
+            command.<Subcommand>getCommand().run(terminal, exit);
+        } finally {
+            watch.stop();
         }
     }
 
-    /** The files and directories that the arguments name. A JSON output may renew the baseline, so it is left out then. */
-    private static List<Path> namedInputs(CommandSpec command, String output, Terminal terminal) throws IOException {
-        boolean mayRenewBaseline = output.toLowerCase(Locale.ROOT).startsWith("json=");
+    /** Checks one FORMAT=FILE. Returns the file if it may be replaced only as long as the run does not read it. */
+    private static Optional<Path> check(
+            String output, CommandSpec command, @Nullable String optionFile, Terminal terminal) throws IOException {
+        String name = output.substring(output.indexOf('=') + 1);
+        Path file = terminal.resolve(name);
+        if (!Files.isRegularFile(file)) {
+            return Optional.empty();
+        }
+        try {
+            List<Path> inputs = namedInputs(command, terminal);
+            if (optionFile != null) {
+                inputs.add(terminal.resolve(optionFile));
+            }
+            OptionSpec baseline = command.findOption("--baseline");
+            boolean isBaseline = baseline != null && isOneOf(file, pathsOf(baseline, terminal));
+            boolean isJson = output.toLowerCase(Locale.ROOT).startsWith(ReportFormats.JSON.name() + "=");
+            if ((isBaseline && !isJson) || isInput(file, inputs, terminal)) {
+                throw new UsageException("--output " + output + " would replace an input");
+            }
+            // The run reads its baseline, and an earlier report inside an audited directory, and may renew both.
+            boolean isInInput = places(file).stream().anyMatch(place -> liesIn(place, inputs));
+            return isBaseline || isInInput ? Optional.empty() : Optional.of(file);
+        } catch (IOException e) {
+            throw Failures.within("cannot write " + name, e);
+        }
+    }
+
+    /** The files and directories that the arguments name, other than the baseline. */
+    private static List<Path> namedInputs(CommandSpec command, Terminal terminal) throws IOException {
         List<Path> inputs = new ArrayList<>();
         for (ArgSpec argument : command.args()) {
-            boolean isBaseline = argument.equals(command.findOption("--baseline"));
-            if (argument.isPositional()
-                    || INPUT_LABELS.contains(argument.paramLabel())
-                    || (isBaseline && !mayRenewBaseline)) {
+            if (argument.isPositional() || INPUT_LABELS.contains(argument.paramLabel())) {
                 inputs.addAll(pathsOf(argument, terminal));
             }
         }

@@ -15,6 +15,7 @@ import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.output.Printable;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.files.HostFiles;
 import org.rocmaudit.internal.support.http.Http;
 
 /** What a run is connected to. */
@@ -110,7 +111,7 @@ public record Terminal(
     /** A file that an option names. */
     String readText(String path) {
         try {
-            return Names.ofTextFile(Files.readAllBytes(resolve(path)));
+            return Names.ofTextFile(HostFiles.readAllBytes(resolve(path)));
         } catch (IOException e) {
             throw new UsageException(Failures.describe(path, e));
         }

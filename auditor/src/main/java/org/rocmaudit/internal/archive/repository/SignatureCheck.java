@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.files.HostFiles;
 import org.rocmaudit.internal.support.files.Scratch;
 import org.rocmaudit.internal.support.process.Tool;
 
@@ -59,7 +60,7 @@ final class SignatureCheck {
         ByteArrayOutputStream keys = new ByteArrayOutputStream();
         for (Path keyring : keyrings) {
             try {
-                keys.write(dearmor(Files.readAllBytes(keyring)));
+                keys.write(dearmor(HostFiles.readAllBytes(keyring)));
             } catch (IOException e) {
                 throw Failures.within(keyring.toString(), e);
             }

@@ -13,6 +13,7 @@ import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
+import org.rocmaudit.internal.support.files.HostFiles;
 
 /** Local or remote content, such as a package or a layer, that is opened only if the cache lacks its facts. */
 public interface Blob {
@@ -78,7 +79,7 @@ public interface Blob {
                 if (Files.exists(file) && !Files.isRegularFile(file)) {
                     throw new BadInputException("not a regular file");
                 }
-                return FileChannel.open(file);
+                return HostFiles.open(file);
             }
 
             private Cursor cursor(FileChannel channel) throws IOException {
@@ -88,6 +89,7 @@ public interface Blob {
 
             @Override
             public Optional<String> stamp() throws IOException {
+                HostFiles.noteRead(file);
                 return Optional.of(offset + " "
                         + new TreeMap<>(Files.readAttributes(file, "unix:dev,ino,size,lastModifiedTime,ctime")));
             }

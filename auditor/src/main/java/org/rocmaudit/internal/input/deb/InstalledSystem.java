@@ -15,6 +15,7 @@ import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.files.HostFiles;
 
 /** Reads single packages of a system on disk, by dpkg's file lists. For a scanned tree, see {@link DpkgDatabase}. */
 public final class InstalledSystem {
@@ -75,6 +76,6 @@ public final class InstalledSystem {
     }
 
     private String text(String file) throws IOException {
-        return Names.decode(Files.readAllBytes(root.resolve(file)));
+        return Names.decode(HostFiles.readAllBytes(root.resolve(file)));
     }
 }

@@ -16,6 +16,7 @@ import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.files.FileTrees;
+import org.rocmaudit.internal.support.files.HostFiles;
 
 /**
  * An unpacked source package, by the top entry of its changelog.
@@ -49,7 +50,7 @@ public record SourcePackage(Path top, String name, String version, String suite)
 
     private static String text(Path top, String file) throws IOException {
         try {
-            return Names.ofTextFile(Files.readAllBytes(top.resolve(file)));
+            return Names.ofTextFile(HostFiles.readAllBytes(top.resolve(file)));
         } catch (IOException e) {
             throw Failures.within(file, e);
         }

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Json;
+import org.rocmaudit.internal.support.files.HostFiles;
 import org.rocmaudit.internal.support.http.Http;
 import org.rocmaudit.internal.support.process.Tool;
 
@@ -45,7 +46,7 @@ record Credentials(String username, String secret) {
         for (Path file : authFiles(environment)) {
             if (Files.isReadable(file)) {
                 try {
-                    AuthFile parsed = Json.read(Files.readAllBytes(file), AuthFile.class);
+                    AuthFile parsed = Json.read(HostFiles.readAllBytes(file), AuthFile.class);
                     Optional<Credentials> found = fromAuthFile(parsed, image, environment);
                     if (found.isPresent()) {
                         return found;

@@ -24,6 +24,7 @@ import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Cursor;
+import org.rocmaudit.internal.support.files.HostFiles;
 
 /** The first step of recognising an input: is its name a registry reference, a directory, a file or a pipe? */
 final class NameRecogniser {
@@ -44,9 +45,9 @@ final class NameRecogniser {
     /** A directory such as debian/libfoo1, once dh_gencontrol has run. */
     private static Content readStagedPackage(ReadRequest request) throws IOException {
         Path top = request.path();
-        Stanza control = DebReader.parseControl(Files.readAllBytes(top.resolve("DEBIAN/control")));
+        Stanza control = DebReader.parseControl(HostFiles.readAllBytes(top.resolve("DEBIAN/control")));
         Path script = top.resolve("DEBIAN/postinst");
-        String postinst = Files.isRegularFile(script) ? Names.decode(Files.readAllBytes(script)) : "";
+        String postinst = Files.isRegularFile(script) ? Names.decode(HostFiles.readAllBytes(script)) : "";
         DebPackage deb = new DebPackage(
                 control, postinst, scan(request, "/DEBIAN"::equals).entries());
         return new Content.Packaged(
@@ -90,7 +91,7 @@ final class NameRecogniser {
                     request.withRereader(Rereader.ofFile(path, request.tools().progress()::advance));
             return request.tools().readFile(path, content -> ofFile.open(new Source.Data(content, path)));
         }
-        try (InputStream pipe = Files.newInputStream(path)) {
+        try (InputStream pipe = HostFiles.newInputStream(path)) {
             return request.open(new Source.Data(Cursor.over(pipe), null));
         }
     }

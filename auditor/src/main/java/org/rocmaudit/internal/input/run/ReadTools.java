@@ -9,6 +9,7 @@ import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
+import org.rocmaudit.internal.support.files.HostFiles;
 import org.rocmaudit.internal.support.http.HttpSettings;
 import org.rocmaudit.internal.support.process.Workers;
 
@@ -20,7 +21,7 @@ public record ReadTools(FileScanner files, FactsCache cache, HttpSettings http, 
 
     /** Reads a local file with random access. */
     public <T> T readFile(Path path, DigestingStream.Reading<T> reading) throws IOException {
-        try (FileChannel channel = FileChannel.open(path)) {
+        try (FileChannel channel = HostFiles.open(path)) {
             return reading.from(Cursor.over(Bytes.of(channel, progress::advance)));
         }
     }

@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,6 +31,7 @@ import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Cursor;
+import org.rocmaudit.internal.support.files.HostFiles;
 import org.rocmaudit.internal.support.files.Mount;
 import org.rocmaudit.internal.support.process.Workers;
 
@@ -211,7 +211,7 @@ public final class DirectoryScanner {
     }
 
     private static Entry read(String path, Path file, FileScanner files, LongConsumer progress) throws IOException {
-        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS)) {
+        try (FileChannel channel = HostFiles.open(file, LinkOption.NOFOLLOW_LINKS)) {
             return files.scan(path, Cursor.over(Bytes.of(channel, progress)));
         }
     }

@@ -20,6 +20,7 @@ import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.Spool;
+import org.rocmaudit.internal.support.files.HostFiles;
 
 /**
  * Reads chosen files of an input a second time, as extract must after the audit. The first reading builds one, with a
@@ -51,7 +52,7 @@ public interface Rereader {
     static Rereader ofFile(Path file, LongConsumer progress) throws IOException {
         Object before = sizeAndTime(file);
         return (wanted, visitor) -> {
-            try (FileChannel channel = FileChannel.open(file)) {
+            try (FileChannel channel = HostFiles.open(file)) {
                 visitor.file(Member.WHOLE, Cursor.over(Bytes.of(channel, progress)));
             }
             if (!sizeAndTime(file).equals(before)) {
@@ -68,7 +69,7 @@ public interface Rereader {
         return (wanted, visitor) -> {
             for (Member member :
                     wanted.stream().sorted(Comparator.comparing(Member::path)).toList()) {
-                try (FileChannel channel = FileChannel.open(Names.below(top, member.path()))) {
+                try (FileChannel channel = HostFiles.open(Names.below(top, member.path()))) {
                     visitor.file(member, Cursor.over(Bytes.of(channel, progress)));
                 } catch (FileSystemException e) {
                     throw Failures.within(member.path(), e);

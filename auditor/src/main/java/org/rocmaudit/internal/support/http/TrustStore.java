@@ -2,7 +2,6 @@ package org.rocmaudit.internal.support.http;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -17,6 +16,7 @@ import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.files.HostFiles;
 
 /** Builds a TLS context that trusts the system's certificate authorities and those given with --ca-file. */
 final class TrustStore {
@@ -44,7 +44,7 @@ final class TrustStore {
     }
 
     private static Collection<? extends Certificate> read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
+        try (InputStream in = HostFiles.newInputStream(file)) {
             return CertificateFactory.getInstance("X.509").generateCertificates(in);
         } catch (IOException e) {
             throw new UsageException(Failures.describe(file.toString(), e));
