@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Set;
 import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.support.Json;
 
 /**
  * What --without removed from a tree.
@@ -15,4 +16,4 @@ public record Pruned(
         int files,
         long bytes,
         List<String> unmatched,
-        @JsonIgnore Set<Entry> entries) {}
+        @JsonIgnore @Json.Added Set<Entry> entries) {}

@@ -77,6 +77,13 @@ class OutputSafetyTest extends CliTest {
     }
 
     @Test
+    void aReportOfARunWithAPruneListCanBeLoaded() {
+        String deb = cli.word(Deb.clean().declares("gfx942"));
+        cli.run("check", deb, "--without", "*.txt", "--output", "json=b.json").exits(2);
+        cli.run("check", deb, "--without", "*.txt", "--baseline", "b.json").exits(0);
+    }
+
+    @Test
     void aReportKeepsItsModeItsOwnerAndItsLinks() throws IOException {
         Path report = cli.path(cli.write("r.json", "old"));
         Files.setPosixFilePermissions(report, PosixFilePermissions.fromString("rw-------"));
