@@ -125,7 +125,7 @@ final class ArchiveCommand extends Subcommand implements SelfValidating {
         ArchiveOptions question = new ArchiveOptions(request, scope, indexOnly, pretences, overlay);
         output.deliver(
                 reading.run(terminal, policy, pipeline -> ArchiveAudit.run(question, triage, pipeline)),
-                judging.baseline,
+                judging.renewal(policy, List.of()),
                 terminal,
                 exit);
     }

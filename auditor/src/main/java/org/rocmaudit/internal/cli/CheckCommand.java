@@ -78,7 +78,7 @@ final class CheckCommand extends Subcommand implements SelfValidating {
         output.deliver(
                 input.reading.run(
                         terminal, policy, pipeline -> pipeline.check(given, triage, SubjectDescription.Detail.FILES)),
-                judging.baseline,
+                judging.renewal(policy, input.leftOut()),
                 terminal,
                 exit);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.AptLookup;
 import org.rocmaudit.internal.audit.Inputs;
@@ -115,6 +116,11 @@ final class InputOptions implements SelfValidating {
                 new ReadScope(platform, excluded.stream().map(Glob::new).toList(), oneFileSystem),
                 new AptLookup(suite.request(mirror, terminal)),
                 null);
+    }
+
+    /** The patterns of --exclude and --without. */
+    List<Glob> leftOut() {
+        return Stream.concat(excluded.stream(), without.stream()).map(Glob::new).toList();
     }
 
     HostSystem host() {

@@ -20,6 +20,7 @@ import org.rocmaudit.internal.model.subject.HostSystem;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetLists;
 import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 import picocli.CommandLine.Mixin;
@@ -121,6 +122,18 @@ final class JudgeOptions implements SelfValidating {
                 baseline == null
                         ? new Baseline()
                         : Report.parse(baseline, terminal.readText(baseline)).asBaseline());
+    }
+
+    /** Null without --baseline. {@code leftOut} are the patterns of --exclude and --without. */
+    @Nullable
+    BaselineRenewal renewal(Policy policy, List<Glob> leftOut) {
+        if (baseline == null) {
+            return null;
+        }
+        Set<String> kept = ids(only);
+        Set<String> dropped = ids(suppressed);
+        return new BaselineRenewal(
+                baseline, policy, rule -> (kept.isEmpty() || kept.contains(rule)) && !dropped.contains(rule), leftOut);
     }
 
     private static Set<String> ids(List<String> names) {

@@ -1,7 +1,10 @@
 package org.rocmaudit.internal.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +46,9 @@ final class OutputOptions {
     /**
      * Writes the files, and then standard output, so that a closed pipe cannot cost the files.
      *
-     * @param baseline the file of --baseline, if any
+     * @param baseline null without --baseline
      */
-    void deliver(Report report, @Nullable String baseline, Terminal terminal, Exit exit) throws IOException {
+    void deliver(Report report, @Nullable BaselineRenewal baseline, Terminal terminal, Exit exit) throws IOException {
         View inFiles = new View(threshold.severity(), /* quiet= */ false, showOverrides, verbose, /* colour= */ false);
         for (OutputFile<Report> file : destinations.files()) {
             Optional<String> reason = whyToKeep(file, report, baseline, terminal);
@@ -68,13 +71,22 @@ final class OutputOptions {
 
     /** Why the file's content is worth more than this report; empty if it may be written. */
     private static Optional<String> whyToKeep(
-            OutputFile<Report> file, Report report, @Nullable String baseline, Terminal terminal) throws IOException {
+            OutputFile<Report> file, Report report, @Nullable BaselineRenewal baseline, Terminal terminal)
+            throws IOException {
         if (!file.replacesContent(terminal)) {
             return Optional.empty();
         }
-        if (baseline != null && Files.isSameFile(terminal.resolve(file.name()), terminal.resolve(baseline))) {
-            boolean complete = report.subjects().stream().allMatch(SubjectReport::complete);
-            return complete ? Optional.empty() : Optional.of("not all could be audited");
+        if (baseline != null) {
+            Path output = terminal.resolve(file.name());
+            Path baselineFile = terminal.resolve(baseline.file());
+            if (Files.isSameFile(output, baselineFile)) {
+                boolean complete = report.subjects().stream().allMatch(SubjectReport::complete);
+                return complete ? baseline.loss(report, terminal) : Optional.of("not all could be audited");
+            }
+            // A site holds a report, which can serve as the baseline.
+            if (!report.auditedNothing() && Files.isSameFile(output, requireNonNull(baselineFile.getParent()))) {
+                return baseline.loss(report, terminal);
+            }
         }
         return report.auditedNothing() ? Optional.of("nothing could be audited") : Optional.empty();
     }
