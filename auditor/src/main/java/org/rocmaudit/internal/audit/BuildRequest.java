@@ -14,12 +14,12 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.SourcePackage;
 import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
+import org.rocmaudit.internal.judge.demand.SourceBuildSpec.ListUse;
 import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.RocmField;
 import org.rocmaudit.internal.model.target.GpuTarget;
@@ -30,11 +30,19 @@ import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.process.Tool;
 
-/** Reads what a source package asked of its build, and asks its distribution for the list of targets. */
+/**
+ * Finds out what a source package asked of its build: debian/control says which packages must have GPU code, and
+ * rocm-target-arch, called as debian/rules calls it, says for which targets.
+ */
 public final class BuildRequest {
     private static final String TOOL = "rocm-target-arch";
+
+    /** A list of targets in this variable wins over the suite's, in the tool and here. */
     private static final String FIXED = "ROCM_TARGET_ARCH_FIXED";
+
+    /** A call of the tool in a makefile. Its arguments end where $(shell ...), backquotes or a pipe end them. */
     private static final Pattern CALL = Pattern.compile(TOOL + "([^)`|]*)");
+
     private static final Pattern DISTRIBUTION = Pattern.compile("--dist[= ]+[\"']?([a-z][a-z0-9-]*)");
 
     private final SourcePackage source;
@@ -60,39 +68,34 @@ public final class BuildRequest {
             return Optional.empty();
         }
         try {
-            List<Stanza> control = source.control();
-            boolean usesList = Relation.names(control.get(0).text("build-depends") + ","
-                            + control.get(0).text("build-depends-arch"))
-                    .contains(SourcePackage.TARGET_SOURCE);
-            SourceBuildSpec.Field ofSource = targetField(control.get(0)).orElse(null);
-            Map<String, SourceBuildSpec.Field> ofPackages = new HashMap<>();
-            for (Stanza binary : control.subList(1, control.size())) {
-                targetField(binary).ifPresent(field -> ofPackages.putIfAbsent(binary.packageName(), field));
-            }
-            if (!usesList || !needsListHere(control.get(0), built)) {
-                return Optional.of(new SourceBuildSpec(
-                        info,
-                        ofSource,
-                        ofPackages,
-                        usesList ? SourceBuildSpec.ListUse.LEFT_OUT : SourceBuildSpec.ListUse.NOT_ASKED,
-                        TOOL,
-                        this::noList));
-            }
-            List<String> calls = calls();
-            List<String> command = command(calls);
-            return Optional.of(new SourceBuildSpec(
-                    info,
-                    ofSource,
-                    ofPackages,
-                    calls.isEmpty() ? SourceBuildSpec.ListUse.NOT_ASKED : SourceBuildSpec.ListUse.ASKED,
-                    Words.spaced(command),
-                    () -> targets(command, table)));
+            return Optional.of(readBuildSpec(info, built.architecture(), table));
         } catch (IOException e) {
             throw new UsageException(Failures.describe(e));
         }
     }
 
-    /** Of several spellings in one stanza, the first that reaches the package counts. */
+    private SourceBuildSpec readBuildSpec(PackageInfo info, String architecture, TargetTable table) throws IOException {
+        List<Stanza> control = source.control();
+        Stanza sourceStanza = control.get(0);
+        SourceBuildSpec.Field ofSource = targetField(sourceStanza).orElse(null);
+        Map<String, SourceBuildSpec.Field> ofPackages = new HashMap<>();
+        for (Stanza binary : control.subList(1, control.size())) {
+            targetField(binary).ifPresent(field -> ofPackages.putIfAbsent(binary.packageName(), field));
+        }
+        if (!namesTool(sourceStanza.text("build-depends") + "," + sourceStanza.text("build-depends-arch"))) {
+            return new SourceBuildSpec(info, ofSource, ofPackages, ListUse.NOT_ASKED, TOOL, this::noList);
+        }
+        if (!needsToolOn(architecture, sourceStanza)) {
+            return new SourceBuildSpec(info, ofSource, ofPackages, ListUse.LEFT_OUT, TOOL, this::noList);
+        }
+        List<String> calls = callsInRules();
+        List<String> command = command(calls);
+        ListUse use = calls.isEmpty() ? ListUse.NOT_ASKED : ListUse.ASKED;
+        return new SourceBuildSpec(
+                info, ofSource, ofPackages, use, Words.spaced(command), () -> targets(command, table));
+    }
+
+    /** A stanza may have the field with several prefixes. The first that dpkg copies into the package counts. */
     private static Optional<SourceBuildSpec.Field> targetField(Stanza stanza) {
         List<SourceBuildSpec.Field> found = new ArrayList<>();
         for (String name : RocmField.NAMES) {
@@ -106,11 +109,15 @@ public final class BuildRequest {
         return found.stream().max(Comparator.comparing(SourceBuildSpec.Field::reachesPackage));
     }
 
-    private boolean needsListHere(Stanza sourceStanza, Stanza built) {
+    /** The build dependency may be limited, as in "pkg-rocm-tools [amd64] <!nohip>". */
+    private boolean needsToolOn(String architecture, Stanza sourceStanza) {
         List<String> profiles = Words.split(environment.getOrDefault("DEB_BUILD_PROFILES", ""));
-        return built.architecture().equals("all")
-                || Relation.names(Relation.buildDependenciesOf(sourceStanza, built.architecture(), profiles))
-                        .contains(SourcePackage.TARGET_SOURCE);
+        return architecture.equals("all")
+                || namesTool(Relation.buildDependenciesOf(sourceStanza, architecture, profiles));
+    }
+
+    private static boolean namesTool(String dependencies) {
+        return Relation.names(dependencies).contains(SourcePackage.TARGET_SOURCE);
     }
 
     private List<GpuTarget> noList() {
@@ -120,7 +127,7 @@ public final class BuildRequest {
     }
 
     /** The arguments of each call in debian/rules. */
-    private List<String> calls() throws IOException {
+    private List<String> callsInRules() throws IOException {
         return source.rules().stream()
                 .flatMap(line -> CALL.matcher(line).results())
                 .map(call -> call.group(1))
@@ -151,21 +158,21 @@ public final class BuildRequest {
         return targets;
     }
 
-    /** A variable that was left set would otherwise narrow an upload in silence. */
+    /** Names the targets that ROCM_TARGET_ARCH_FIXED drops. If it was left set by mistake, an upload would lack them. */
     private void sayDropped(List<GpuTarget> kept, List<String> command, TargetTable table) {
-        Map<String, String> without = new HashMap<>(environment);
-        without.remove(FIXED);
+        Map<String, String> withoutFixed = new HashMap<>(environment);
+        withoutFixed.remove(FIXED);
         List<GpuTarget> dropped = new ArrayList<>();
         try {
-            dropped.addAll(ask(command, without, table));
+            dropped.addAll(ask(command, withoutFixed, table));
         } catch (UsageException noList) {
             // A suite that the tool does not know is a reason to set the variable.
             dropped.addAll(TargetLists.find(source.suite()).orElse(List.of()));
         }
-        dropped.removeIf(target -> table.gpusOf(target).stream()
-                .allMatch(gpu -> kept.stream()
-                        .flatMap(each -> table.gpusOf(each).stream())
-                        .anyMatch(gpu::matches)));
+        List<GpuTarget> keptGpus =
+                kept.stream().flatMap(target -> table.gpusOf(target).stream()).toList();
+        dropped.removeIf(target ->
+                table.gpusOf(target).stream().allMatch(gpu -> keptGpus.stream().anyMatch(gpu::matches)));
         if (!dropped.isEmpty()) {
             say(FIXED + " drops " + Words.spaced(dropped) + " from the suite's list");
         }
@@ -178,14 +185,10 @@ public final class BuildRequest {
             String fixed = variables.getOrDefault(FIXED, "");
             return fixed.isBlank() ? withoutTool(command) : TargetLists.parse(FIXED, fixed, table);
         }
+        List<String> withPath = new ArrayList<>(command);
+        withPath.set(0, tool.get().toString());
         try {
-            Tool.Result answer = Tool.run(
-                    Stream.concat(
-                                    Stream.of(tool.get().toString()),
-                                    command.stream().skip(1))
-                            .toList(),
-                    source.top(),
-                    variables);
+            Tool.Result answer = Tool.run(withPath, source.top(), variables);
             if (answer.status() != 0) {
                 throw new UsageException("'" + shown + "' failed with status " + answer.status()
                         + "; run it to see why, or name the targets with --expect");
@@ -214,6 +217,7 @@ public final class BuildRequest {
         return !environment.getOrDefault(FIXED, "").isBlank();
     }
 
+    /** Each notice is given once, however many packages it applies to. */
     private void say(String notice) {
         if (said.add(notice)) {
             notices.accept(notice);

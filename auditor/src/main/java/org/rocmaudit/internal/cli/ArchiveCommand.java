@@ -12,6 +12,7 @@ import org.rocmaudit.internal.archive.format.ArchiveFormat;
 import org.rocmaudit.internal.archive.repository.ArchiveRequest;
 import org.rocmaudit.internal.archive.run.SimulatedTargets;
 import org.rocmaudit.internal.archive.select.Scope;
+import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.subject.HostSystem;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The audit of a whole suite. */
+/** The command {@code archive}, which audits the GPU packages of a whole suite. */
 @Command(
         name = "archive",
         header = "Audit a whole suite, and say what needs a rebuild",
@@ -108,26 +109,24 @@ final class ArchiveCommand extends Subcommand implements SelfValidating {
         Policy policy = judging.policy(terminal, reading.targets.table(terminal), HostSystem.USUAL);
         Triage triage = judging.triage(terminal, List.of());
         ArchiveRequest request = suite.request(source, terminal);
-        List<SimulatedTargets> pretences = pretended.stream()
+        List<SimulatedTargets> simulated = pretended.stream()
                 .map(text -> SimulatedTargets.parse(text, policy.table()))
                 .toList();
-        if (indexOnly && !pretences.isEmpty()) {
+        boolean pretend = !simulated.isEmpty();
+        if (indexOnly && pretend) {
             throw new UsageException("--pretend needs the packages, so not --index-only");
         }
 
-        if (overlay != null && (suite.suite == null || shard != null || !pretences.isEmpty())) {
+        if (overlay != null && (suite.suite == null || shard != null || pretend)) {
             throw new UsageException("--overlay needs --suite, and takes neither --shard nor --pretend");
         }
-        boolean pretend = !pretences.isEmpty();
+
         boolean partial = indexOnly || shard != null || !names.isEmpty() || pretend;
         ArchiveFormat.requireFit(
                 output.destinations.chosenFormats(), new ArchiveFormat.RunKind(pretend, overlay != null, partial));
-        ArchiveOptions question = new ArchiveOptions(request, scope, indexOnly, pretences, overlay);
-        output.deliver(
-                reading.run(terminal, policy, pipeline -> ArchiveAudit.run(question, triage, pipeline)),
-                judging.renewal(policy, List.of()),
-                terminal,
-                exit);
+        ArchiveOptions options = new ArchiveOptions(request, scope, indexOnly, simulated, overlay);
+        Report report = reading.run(terminal, policy, pipeline -> ArchiveAudit.run(options, triage, pipeline));
+        output.deliver(report, judging.renewal(policy, List.of()), terminal, exit);
     }
 
     private static Scope.Shard parseShard(String text) {

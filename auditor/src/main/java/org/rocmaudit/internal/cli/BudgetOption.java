@@ -6,7 +6,7 @@ import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.support.Sizes;
 import picocli.CommandLine.Option;
 
-/** The most that an input may ship. */
+/** The option --max-size, which limits the unpacked size of an input. */
 final class BudgetOption implements SelfValidating {
     @Option(
             names = "--max-size",

@@ -1,15 +1,13 @@
 package org.rocmaudit.internal.cli;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.audit.BuildRequest;
 import org.rocmaudit.internal.audit.Inputs;
 import org.rocmaudit.internal.audit.describe.SubjectDescription;
+import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.check.triage.OverrideLine;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.input.deb.SourcePackage;
@@ -17,11 +15,12 @@ import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.output.format.ReportFormats;
+import org.rocmaudit.internal.support.files.FileTrees;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** The audit. */
+/** The command {@code check}, which audits its inputs and reports findings. */
 @Command(
         name = "check",
         header = "Is this package or image right?",
@@ -34,7 +33,7 @@ import picocli.CommandLine.Parameters;
             "  rocm-audit check --expect gfx110X-all --entry /opt/app/bin/app oci:image:latest"
         })
 final class CheckCommand extends Subcommand implements SelfValidating {
-    private static final String OVERRIDES = "rocm-audit-overrides";
+    private static final String OVERRIDES_SUFFIX = ".rocm-audit-overrides";
 
     @Parameters(paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
     List<String> inputs = new ArrayList<>();
@@ -60,27 +59,26 @@ final class CheckCommand extends Subcommand implements SelfValidating {
     void run(Terminal terminal, Exit exit) throws IOException {
         output.destinations.validate(terminal);
         Policy policy = judging.policy(terminal, input.reading.targets.table(terminal), input.host());
-        Optional<Path> top = SourcePackage.around(terminal.workingDirectory());
-        Triage triage = judging.triage(terminal, top.isPresent() ? packagingOverrides(top.get(), terminal) : List.of());
-        Optional<SourcePackage> source = top.isPresent() ? SourcePackage.at(top.get()) : Optional.empty();
-        if (inputs.isEmpty() && source.isEmpty()) {
+        Path top = SourcePackage.around(terminal.workingDirectory()).orElse(null);
+        Triage triage = judging.triage(terminal, top == null ? List.of() : packagingOverrides(top, terminal));
+        SourcePackage source = top == null ? null : SourcePackage.at(top).orElse(null);
+        if (inputs.isEmpty() && source == null) {
             throw new UsageException(
-                    top.isPresent()
+                    top != null
                             ? "debian/changelog does not begin with 'NAME (VERSION)'"
                             : "name an INPUT, or run this inside a source package; see 'rocm-audit check --help'");
         }
-        Inputs named = input.of(
-                inputs.isEmpty() ? List.of(lastBuild(source.orElseThrow(), terminal)) : inputs,
-                entries.paths,
-                terminal);
-        Inputs given = source.map(each -> named.builtFor(new BuildRequest(each, terminal.environment(), terminal::say)))
-                .orElse(named);
-        output.deliver(
-                input.reading.run(
-                        terminal, policy, pipeline -> pipeline.check(given, triage, SubjectDescription.Detail.FILES)),
-                judging.renewal(policy, input.leftOut()),
-                terminal,
-                exit);
+        Inputs audited = source == null ? input.of(inputs, entries.paths, terminal) : inputsIn(source, terminal);
+        Report report = input.reading.run(
+                terminal, policy, pipeline -> pipeline.check(audited, triage, SubjectDescription.Detail.FILES));
+        output.deliver(report, judging.renewal(policy, input.leftOut()), terminal, exit);
+    }
+
+    /** Inside a source package, the default input is the last build, and packages must be what the source asked for. */
+    private Inputs inputsIn(SourcePackage source, Terminal terminal) {
+        List<String> names = inputs.isEmpty() ? List.of(lastBuild(source, terminal)) : inputs;
+        return input.of(names, entries.paths, terminal)
+                .builtFor(new BuildRequest(source, terminal.environment(), terminal::say));
     }
 
     private static String lastBuild(SourcePackage source, Terminal terminal) {
@@ -93,14 +91,13 @@ final class CheckCommand extends Subcommand implements SelfValidating {
     /** Each debian/PACKAGE.rocm-audit-overrides, which holds for that package only. */
     private static List<OverrideLine> packagingOverrides(Path source, Terminal terminal) throws IOException {
         List<OverrideLine> overrides = new ArrayList<>();
-        try (Stream<Path> files = Files.list(source.resolve("debian"))) {
-            for (Path file : files.sorted().toList()) {
-                String name = file.getFileName().toString();
-                if (name.endsWith("." + OVERRIDES)) {
-                    String owner = name.substring(0, name.length() - OVERRIDES.length() - 1);
-                    OverrideLine.parse("debian/" + name, terminal.readText(file.toString()))
-                            .forEach(line -> overrides.add(line.scopedTo(owner)));
-                }
+        for (Path file :
+                FileTrees.children(source.resolve("debian")).stream().sorted().toList()) {
+            String name = file.getFileName().toString();
+            if (name.endsWith(OVERRIDES_SUFFIX)) {
+                String owner = name.substring(0, name.length() - OVERRIDES_SUFFIX.length());
+                OverrideLine.parse("debian/" + name, terminal.readText(file.toString()))
+                        .forEach(line -> overrides.add(line.scopedTo(owner)));
             }
         }
         return overrides;

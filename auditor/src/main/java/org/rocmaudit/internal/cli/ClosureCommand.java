@@ -15,7 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** What a binary loads. */
+/** The command {@code closure}, which shows the libraries that a binary loads. */
 @Command(
         name = "closure",
         header = "What does this binary load, from where, and how large is that?",

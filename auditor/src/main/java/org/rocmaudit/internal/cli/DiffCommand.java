@@ -26,7 +26,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Compares two uploads. */
+/** The command {@code diff}, which compares two uploads. */
 @Command(
         name = "diff",
         header = "What did this upload gain or lose?",
@@ -76,24 +76,26 @@ final class DiffCommand extends Subcommand {
         }
         DiffReport diff = Comparison.between(old, current, input.reading.targets.table(terminal));
         format.print(diff, terminal);
-        View view = new View(threshold.severity(), false, false, false, false);
+        View view = View.failingOn(threshold.severity());
         boolean gotWorse = diff.subjects().stream()
                 .anyMatch(change -> change.loses()
                         || change.findings().findingsAdded().stream().anyMatch(view::fails));
         exit.noteIf(gotWorse, Exit.Event.FAILED);
     }
 
-    /** A saved report cannot be limited afterwards, and a part held against a whole would seem to have lost the rest. */
+    /** A saved report cannot be limited to some entries afterwards, and a part would seem to have lost all the rest. */
     private void requireSameEntries(Report old, Report current) {
-        List<Set<String>> limits = List.of(entriesOf(old), entriesOf(current));
-        if (!limits.get(0).equals(limits.get(1))
-                || (!entries.paths.isEmpty() && !limits.get(0).equals(Set.copyOf(entries.paths)))) {
-            List<String> shown = limits.stream()
-                    .map(each -> each.isEmpty() ? "no --entry" : "--entry " + Words.spaced(each))
-                    .toList();
-            throw new UsageException(before + " was audited with " + shown.get(0) + " and " + after + " with "
-                    + shown.get(1) + "; give 'check' and 'diff' the same");
+        Set<String> oldEntries = entriesOf(old);
+        Set<String> newEntries = entriesOf(current);
+        boolean matchesOption = entries.paths.isEmpty() || oldEntries.equals(Set.copyOf(entries.paths));
+        if (!oldEntries.equals(newEntries) || !matchesOption) {
+            throw new UsageException(before + " was audited with " + asOption(oldEntries) + " and " + after + " with "
+                    + asOption(newEntries) + "; give 'check' and 'diff' the same");
         }
+    }
+
+    private static String asOption(Set<String> entries) {
+        return entries.isEmpty() ? "no --entry" : "--entry " + Words.spaced(entries);
     }
 
     private static Set<String> entriesOf(Report report) {

@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** The rule pages. */
+/** The command {@code explain}, which shows the pages of the rules. */
 @Command(
         name = "explain",
         header = "Show a rule's page, or list the rules.",

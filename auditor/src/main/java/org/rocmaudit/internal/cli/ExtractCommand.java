@@ -24,7 +24,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Writes the files that are needed. */
+/** The command {@code extract}, which writes the files that a program or a GPU needs. */
 @Command(
         name = "extract",
         header = "Write only the files that a program or a GPU needs",
@@ -82,10 +82,7 @@ final class ExtractCommand extends Subcommand {
         if (destination.form() == Destination.Form.STANDARD_OUTPUT && terminal.outIsTerminal()) {
             throw new UsageException("--to - writes a tar archive, which is not for a terminal");
         }
-        Path source = terminal.resolve(name);
-        if (name.equals("-")
-                || name.endsWith(":-")
-                || (Files.exists(source) && !Files.isRegularFile(source) && !Files.isDirectory(source))) {
+        if (isPipe(terminal)) {
             throw new UsageException("extract reads its input twice, which a pipe does not allow; save it to a file");
         }
         Policy policy = input.policy(terminal);
@@ -113,13 +110,19 @@ final class ExtractCommand extends Subcommand {
         });
     }
 
+    private boolean isPipe(Terminal terminal) {
+        Path source = terminal.resolve(name);
+        boolean isSpecialFile = Files.exists(source) && !Files.isRegularFile(source) && !Files.isDirectory(source);
+        return name.equals("-") || name.endsWith(":-") || isSpecialFile;
+    }
+
     private void write(Extraction extraction, Destination destination, Terminal terminal, Exit exit)
             throws IOException {
         Path directory = terminal.resolve(name.replaceFirst("^rootfs:", ""));
         if (Files.isDirectory(directory)) {
             extraction.noteLimitsOfDirectory(Files.exists(directory.resolve("DEBIAN/control")));
         }
-        say("broken: ", extraction.faults(), terminal);
+        sayFirstLines("broken: ", extraction.faults(), terminal);
         if (!extraction.faults().isEmpty() && !forced) {
             terminal.say("nothing was written; --keep adds files, and --force writes the result as it is");
             exit.note(Exit.Event.FAILED);
@@ -131,7 +134,7 @@ final class ExtractCommand extends Subcommand {
         } catch (IOException e) {
             throw Failures.within("cannot extract " + Http.withoutCredentials(name) + " to " + to, e);
         }
-        say("note: ", extraction.notes(), terminal);
+        sayFirstLines("note: ", extraction.notes(), terminal);
         if (!incomplete.isEmpty()) {
             terminal.say("note: could not keep the owner or the extended attributes of " + Words.firstFew(incomplete)
                     + "; a tarball or an image holds them");
@@ -140,7 +143,7 @@ final class ExtractCommand extends Subcommand {
                 + ") to " + to);
     }
 
-    private static void say(String label, List<String> lines, Terminal terminal) {
+    private static void sayFirstLines(String label, List<String> lines, Terminal terminal) {
         lines.stream().limit(MOST_LINES).forEach(line -> terminal.say(label + line));
         if (lines.size() > MOST_LINES) {
             terminal.say(label + "and " + (lines.size() - MOST_LINES) + " more");

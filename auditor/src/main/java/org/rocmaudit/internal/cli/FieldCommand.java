@@ -13,7 +13,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The value of the field, from the binaries. */
+/** The command {@code field}, which prints the targets that a package was built for, as a value for the field. */
 @Command(
         name = "field",
         header = "What should the field say?",

@@ -20,7 +20,7 @@ import org.rocmaudit.internal.model.text.Words;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The context of the inputs, and where they will live. */
+/** The options that say which files of the inputs count, where they will be installed, and what surrounds them there. */
 final class InputOptions implements SelfValidating {
     static final String INPUT_HELP =
             "A package, .changes file, directory, tarball, zip, wheel, conda package, image, ELF file or code object; - for standard input; apt:NAME[=VERSION] for a package of an archive. "
@@ -85,10 +85,10 @@ final class InputOptions implements SelfValidating {
     @Override
     public void validate(Terminal terminal, TargetTable table) {
         placement();
-        opens.forEach(InputOptions::row);
+        opens.forEach(InputOptions::parseOpens);
     }
 
-    private static HostSystem.Opens row(String text) {
+    private static HostSystem.Opens parseOpens(String text) {
         int equals = text.indexOf('=');
         if (equals < 1 || equals == text.length() - 1) {
             throw new UsageException("--opens needs FILE=GLOB, found '" + text + "'");
@@ -124,13 +124,14 @@ final class InputOptions implements SelfValidating {
     }
 
     HostSystem host() {
-        // A relative entry counts from the input's top, as there is no working directory inside it.
-        List<String> directories = libraryPath.stream()
-                .flatMap(list -> Words.fields(list.replace(';', ':'), ':').stream())
-                .map(entry -> entry.isEmpty() || entry.startsWith("/") || entry.startsWith("$")
-                        ? entry
-                        : requireNonNullElse(at, "") + "/" + entry)
-                .toList();
+        List<String> directories = new ArrayList<>();
+        for (String list : libraryPath) {
+            for (String entry : Words.fields(list.replace(';', ':'), ':')) {
+                // A relative entry counts from the input's top, as there is no working directory inside it.
+                boolean isRelative = !entry.isEmpty() && !entry.startsWith("/") && !entry.startsWith("$");
+                directories.add(isRelative ? requireNonNullElse(at, "") + "/" + entry : entry);
+            }
+        }
         return new HostSystem(
                 systemLibraries.stream()
                         .flatMap(each -> Words.split(each).stream())
@@ -139,9 +140,10 @@ final class InputOptions implements SelfValidating {
                 !noSystemLibraries,
                 directories,
                 null,
-                opens.stream().map(InputOptions::row).toList());
+                opens.stream().map(InputOptions::parseOpens).toList());
     }
 
+    /** For a command that demands nothing: no expected target, no other field and no budget. */
     Policy policy(Terminal terminal) {
         return new Policy(reading.targets.table(terminal), List.of(), null, host(), Long.MAX_VALUE);
     }

@@ -26,7 +26,7 @@ import org.rocmaudit.internal.model.text.Words;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What subjects are held against, and which findings count. */
+/** The options that say what is demanded of the inputs, and which findings count. */
 final class JudgeOptions implements SelfValidating {
 
     @Option(
@@ -92,9 +92,10 @@ final class JudgeOptions implements SelfValidating {
     private List<GpuTarget> expected(Terminal terminal, TargetTable table) {
         SortedSet<GpuTarget> targets = new TreeSet<>();
         for (String value : expect) {
-            Path file = terminal.resolve(value);
-            if (value.contains("/")
-                    || (Files.isRegularFile(file) && GpuTarget.parse(value).isEmpty())) {
+            // A file that happens to be named like a target, such as gfx90a, does not take that target's place.
+            boolean isFile = Files.isRegularFile(terminal.resolve(value))
+                    && GpuTarget.parse(value).isEmpty();
+            if (isFile || value.contains("/")) {
                 targets.addAll(TargetLists.parse(value, terminal.readText(value), table));
             } else if (Words.split(value, ",;").isEmpty()) {
                 throw new UsageException("--expect names no target");
@@ -112,8 +113,8 @@ final class JudgeOptions implements SelfValidating {
         return List.copyOf(targets);
     }
 
-    Triage triage(Terminal terminal, List<OverrideLine> found) {
-        List<OverrideLine> overrides = new ArrayList<>(found);
+    Triage triage(Terminal terminal, List<OverrideLine> fromSourcePackage) {
+        List<OverrideLine> overrides = new ArrayList<>(fromSourcePackage);
         overrideFiles.forEach(file -> overrides.addAll(OverrideLine.parse(file, terminal.readText(file))));
         return new Triage(
                 overrides,

@@ -15,7 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The inventory. */
+/** The command {@code list}, which shows the GPU code in each file. */
 @Command(
         name = "list",
         header = "What GPU code is in it, file by file?",
@@ -49,8 +49,8 @@ final class ListCommand extends Subcommand {
 
     @Override
     void run(Terminal terminal, Exit exit) throws IOException {
-        List<Glob> wanted = (allKernels && kernels.isEmpty() ? List.of("*") : kernels)
-                .stream().map(Glob::new).toList();
+        List<String> patterns = allKernels && kernels.isEmpty() ? List.of("*") : kernels;
+        List<Glob> wanted = patterns.stream().map(Glob::new).toList();
         Report report = input.reading.run(
                 terminal,
                 input.policy(terminal),
@@ -61,10 +61,7 @@ final class ListCommand extends Subcommand {
                         new SubjectDescription.Detail(true, wanted)));
         exit.reportUnread(report.unread(), terminal);
         for (Glob glob : wanted) {
-            if (report.subjects().stream()
-                    .flatMap(subject -> subject.files().stream())
-                    .flatMap(file -> requireNonNull(file.kernels()).stream())
-                    .noneMatch(kernel -> glob.matches(kernel.name()))) {
+            if (!matchesAKernel(glob, report)) {
                 terminal.say(
                         kernels.isEmpty()
                                 ? "no linked code object has a kernel; bitcode and SPIR-V are not looked into"
@@ -73,5 +70,12 @@ final class ListCommand extends Subcommand {
             }
         }
         format.print(report, terminal);
+    }
+
+    private static boolean matchesAKernel(Glob glob, Report report) {
+        return report.subjects().stream()
+                .flatMap(subject -> subject.files().stream())
+                .flatMap(file -> requireNonNull(file.kernels()).stream())
+                .anyMatch(kernel -> glob.matches(kernel.name()));
     }
 }

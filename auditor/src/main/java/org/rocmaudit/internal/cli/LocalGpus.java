@@ -31,7 +31,7 @@ final class LocalGpus {
 
     private LocalGpus() {}
 
-    /** They are in the order of their nodes, by which the variables that hide GPUs count. */
+    /** The GPUs are in the order of their nodes, which is how variables such as ROCR_VISIBLE_DEVICES count them. */
     static Machine of(Path topology, Map<String, String> environment, TargetTable table) {
         SortedMap<Integer, Device> gpus = new TreeMap<>();
         for (File node : requireNonNullElse(topology.resolve("nodes").toFile().listFiles(), new File[0])) {
@@ -57,19 +57,19 @@ final class LocalGpus {
 
     private static GpuTarget target(Map<String, Long> properties, Map<String, String> environment, TargetTable table) {
         long version = properties.getOrDefault("gfx_target_version", 0L);
+        // The version is decimal: 90010 means 9.0.10, which is gfx90a.
         GpuTarget processor = GpuTarget.ofVersion(version / 10000, version / 100 % 100, version % 100);
         List<String> features =
                 table.named(processor.processor()).map(Processor::features).orElse(List.of());
-        Feature sramecc = (properties.getOrDefault("capability", 0L) & SRAM_ECC) != 0 ? Feature.ON : Feature.OFF;
-        return new GpuTarget(
-                processor.processor(),
-                features.contains("sramecc") ? sramecc : Feature.ANY,
-                features.contains("xnack")
-                        ? new GpuEnvironment(environment, table)
-                                .inItsMode(processor)
-                                .xnack()
-                        : Feature.ANY,
-                GpuTarget.NO_VERSION);
+        Feature sramecc = Feature.ANY;
+        if (features.contains("sramecc")) {
+            sramecc = (properties.getOrDefault("capability", 0L) & SRAM_ECC) != 0 ? Feature.ON : Feature.OFF;
+        }
+        Feature xnack = Feature.ANY;
+        if (features.contains("xnack")) {
+            xnack = new GpuEnvironment(environment, table).inItsMode(processor).xnack();
+        }
+        return new GpuTarget(processor.processor(), sramecc, xnack, GpuTarget.NO_VERSION);
     }
 
     /** A container sees every node, but may read only those of its own devices. */

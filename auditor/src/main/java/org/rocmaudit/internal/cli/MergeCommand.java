@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** Joins shards. */
+/** The command {@code merge}, which joins the reports of an archive run's shards. */
 @Command(
         name = "merge",
         header = "Join the JSON reports of an archive run's shards.",

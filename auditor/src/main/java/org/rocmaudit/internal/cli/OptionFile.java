@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.SourcePackage;
 import org.rocmaudit.internal.model.text.Spelling;
@@ -23,18 +22,25 @@ record OptionFile(String name, List<Setting> settings) {
     private static final Pattern HEADING = Pattern.compile("\\[\\h*(\\S+?)\\h*]");
     private static final Pattern SETTING = Pattern.compile("(?:--)?(\\w[\\w-]*)(?:\\h*[=:]\\h*|\\h+|$)(.*)");
 
-    /** One line. Its command is null above the first heading, and its value is empty where it has none. */
+    /**
+     * One line of the file.
+     *
+     * @param place the file's name and the line's number, as in "rocm-audit.conf:3"
+     * @param command null above the first heading
+     * @param value empty where the line has none
+     */
     record Setting(String place, @Nullable String command, String option, String value) {
         UsageException fault(String cause) {
             return new UsageException(place + ": " + cause);
         }
     }
 
-    /** The packager's file comes first, so that one which upstream ships cannot hide it. */
+    /** Finds rocm-audit.conf. The one in debian/ comes first, so that one which upstream ships cannot hide it. */
     static Optional<String> usual(Path workingDirectory) {
-        return Stream.concat(
-                        SourcePackage.around(workingDirectory).map(top -> top.resolve("debian")).stream(),
-                        Stream.of(workingDirectory))
+        List<Path> directories = new ArrayList<>();
+        SourcePackage.around(workingDirectory).ifPresent(top -> directories.add(top.resolve("debian")));
+        directories.add(workingDirectory);
+        return directories.stream()
                 .map(directory -> directory.resolve(USUAL_NAME))
                 .filter(file -> Files.exists(file, LinkOption.NOFOLLOW_LINKS))
                 .map(file -> workingDirectory.relativize(file).toString())
@@ -47,8 +53,7 @@ record OptionFile(String name, List<Setting> settings) {
         int number = 0;
         for (String whole : text.lines().toList()) {
             String place = name + ":" + ++number;
-            String line =
-                    whole.replace("\ufeff", "").replaceFirst("(^|\\h)#.*", "").replaceAll("^\\h+|[\\h\\x1a]+$", "");
+            String line = withoutCommentAndBlanks(whole);
             Matcher heading = HEADING.matcher(line);
             Matcher setting = SETTING.matcher(line);
             if (heading.matches()) {
@@ -59,12 +64,17 @@ record OptionFile(String name, List<Setting> settings) {
                 }
             } else if (setting.matches()) {
                 String option = "--" + setting.group(1).toLowerCase(Locale.ROOT).replace('_', '-');
-                settings.add(
-                        new Setting(place, command, option, setting.group(2).replaceFirst("^([\"'])(.*)\\1$", "$2")));
+                String unquoted = setting.group(2).replaceFirst("^([\"'])(.*)\\1$", "$2");
+                settings.add(new Setting(place, command, option, unquoted));
             } else if (!line.isEmpty()) {
                 throw new UsageException(place + ": expected 'OPTION = VALUE' or '[COMMAND]'");
             }
         }
         return new OptionFile(name, settings);
+    }
+
+    /** Also drops a byte order mark, and the Ctrl-Z with which DOS ends a file. */
+    private static String withoutCommentAndBlanks(String line) {
+        return line.replace("\ufeff", "").replaceFirst("(^|\\h)#.*", "").replaceAll("^\\h+|[\\h\\x1a]+$", "");
     }
 }

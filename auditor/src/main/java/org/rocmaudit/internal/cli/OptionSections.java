@@ -8,7 +8,7 @@ import org.rocmaudit.internal.model.text.DataLine;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** The options of --help under headings. Those that everyday jobs need come first, and are the ones that no heading lists. */
+/** Sorts the options in --help under headings. The everyday ones, which no heading here lists, come first. */
 final class OptionSections {
     private static final String FIRST = "Options";
     private static final List<DataLine> HEADINGS = DataLine.parse("""

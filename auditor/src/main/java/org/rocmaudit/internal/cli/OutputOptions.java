@@ -15,7 +15,7 @@ import org.rocmaudit.internal.output.View;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Where a report of findings goes, and what fails the run. */
+/** The options of a report of findings: where it goes, what it shows, and which findings fail the run. */
 final class OutputOptions {
     @Mixin
     final DestinationOptions<Report> destinations;

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.run.Progress;
 import org.rocmaudit.internal.model.text.Words;
 
-/** One line on standard error, on a terminal only, once the work has taken a second. */
+/** Shows how much has been read. The bar appears only on a terminal, and only once the work has taken a second. */
 final class ProgressBar implements AutoCloseable {
     private static final int WIDTH = 30;
     private static final String CLEAR_LINE = "\r\033[K";

@@ -31,7 +31,7 @@ import org.rocmaudit.internal.support.process.Workers;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** How inputs are read. */
+/** The options that say how inputs are read. They set up the {@link Pipeline} that a command works with. */
 final class ReadOptions implements SelfValidating {
 
     @Mixin
@@ -88,7 +88,7 @@ final class ReadOptions implements SelfValidating {
         return run(terminal, policy, List.of(), work);
     }
 
-    /** Kernels are listed from the input itself, as the cache has no names. */
+    /** With {@code listedKernels} the cache is not used, since it does not hold the names of kernels. */
     <T> T run(Terminal terminal, Policy policy, List<Glob> listedKernels, Work<T> work) throws IOException {
         validate(terminal, policy.table());
         Limits bounds = parseLimits();

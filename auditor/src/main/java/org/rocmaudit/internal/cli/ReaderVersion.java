@@ -16,7 +16,7 @@ import org.msgpack.core.MessageFormat;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.support.Version;
 
-/** Identifies the code that made cached facts. It comes from the code itself, so nobody has to remember to raise it. */
+/** A checksum of the code that reads facts, for the keys of the cache. Unlike a number, nobody has to remember to raise it. */
 final class ReaderVersion {
     /** One class of each jar that facts depend on. Debian's package keeps these jars apart; ours has them in one. */
     private static final List<Class<?>> PARTS = List.of(

@@ -3,8 +3,6 @@ package org.rocmaudit.internal.cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.audit.Outcome;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.text.Glob;
@@ -20,7 +18,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Where the bytes are. */
+/** The command {@code size}, which shows what takes up the space of an input. */
 @Command(
         name = "size",
         header = "Where are the bytes, and what could go?",
@@ -80,21 +78,26 @@ final class SizeCommand extends Subcommand {
         exit.noteIf(!report.findings().isEmpty(), Exit.Event.FAILED);
     }
 
-    /** The input, and the options that decide what is taken of it. */
+    /** The input and the options that choose its files, for the {@code extract} command that the report suggests. */
     private List<String> wordsForExtract() {
         List<String> words = new ArrayList<>(List.of(Http.withoutCredentials(name)));
-        BiConsumer<String, List<String>> add = (option, values) ->
-                values.forEach(value -> words.addAll(List.of(option, Http.withoutCredentials(value))));
-        add.accept("--entry", entries.paths);
-        add.accept("--keep", kept);
-        add.accept("--opens", input.opens);
-        add.accept("--without", input.without);
-        add.accept("--exclude", input.excluded);
-        add.accept("--with", input.context);
-        add.accept("--library-path", input.libraryPath);
-        add.accept("--system-lib", input.systemLibraries);
-        add.accept("--at", Stream.ofNullable(input.at).toList());
-        add.accept("--platform", Words.split(input.platform));
+
+        addOption(words, "--entry", entries.paths);
+        addOption(words, "--keep", kept);
+        addOption(words, "--opens", input.opens);
+        addOption(words, "--without", input.without);
+        addOption(words, "--exclude", input.excluded);
+        addOption(words, "--with", input.context);
+        addOption(words, "--library-path", input.libraryPath);
+        addOption(words, "--system-lib", input.systemLibraries);
+        addOption(words, "--at", input.at == null ? List.of() : List.of(input.at));
+        addOption(words, "--platform", Words.split(input.platform));
         return words;
+    }
+
+    private static void addOption(List<String> words, String option, List<String> values) {
+        for (String value : values) {
+            words.addAll(List.of(option, Http.withoutCredentials(value)));
+        }
     }
 }

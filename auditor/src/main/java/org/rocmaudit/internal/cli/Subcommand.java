@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** What all commands have in common. */
+/** The base of all commands, with the options that each of them has. */
 @Command(
         addMethodSubcommands = false,
         sortOptions = false,

@@ -7,7 +7,7 @@ import org.rocmaudit.internal.archive.repository.ArchiveRequest;
 import org.rocmaudit.internal.archive.repository.Trust;
 import picocli.CommandLine.Option;
 
-/** Which part of a repository is read, and what it has to prove. */
+/** The options that choose a part of a repository, and say how it is verified. */
 final class SuiteOptions {
     @Option(
             names = "--suite",

@@ -30,7 +30,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Whether something runs on a GPU. */
+/** The command {@code supports}, which says whether the inputs run on a GPU. */
 @Command(
         name = "supports",
         header = "Will it run on this GPU, and if not, what stops it?",
@@ -70,7 +70,7 @@ final class SupportsCommand extends Subcommand {
             paramLabel = "REPORT",
             description = "Answer for apt:NAME from the JSON report of 'archive', in a file or at an address.")
     @Nullable
-    String saved;
+    String savedReport;
 
     @Mixin
     EntryOption entries = new EntryOption();
@@ -93,9 +93,9 @@ final class SupportsCommand extends Subcommand {
         Outcome<SupportReport> result = input.reading.run(
                 terminal,
                 policy,
-                pipeline -> saved == null
+                pipeline -> savedReport == null
                         ? pipeline.supports(input.of(inputs, entries.paths, terminal), machine)
-                        : fromReport(saved, pipeline, machine, policy));
+                        : fromReport(savedReport, pipeline, machine, policy));
         exit.reportUnread(result.unread(), terminal);
         SupportReport report = requireNonNull(result.report());
         format.print(report, terminal);
@@ -111,24 +111,27 @@ final class SupportsCommand extends Subcommand {
                 throw new UsageException("--env needs NAME=VALUE, and '" + name + "' is no name");
             }
         }
-        variables.keySet().stream()
-                .filter(name -> !GpuEnvironment.knows(name))
-                .forEach(name -> terminal.say("--env " + name
-                        + " is ignored; only the variables that hide a GPU or change its kind or mode are known"));
-        Map<String, String> local = new HashMap<>(terminal.environment());
-        local.putAll(variables);
-        return target.equals("local")
-                ? LocalGpus.of(terminal.resolve(topology), local, table)
-                : Machine.of(table.selectProcessors(target));
+        for (String name : variables.keySet()) {
+            if (!GpuEnvironment.knows(name)) {
+                terminal.say("--env " + name
+                        + " is ignored; only the variables that hide a GPU or change its kind or mode are known");
+            }
+        }
+        if (!target.equals("local")) {
+            return Machine.of(table.selectProcessors(target));
+        }
+        Map<String, String> environment = new HashMap<>(terminal.environment());
+        environment.putAll(variables);
+        return LocalGpus.of(terminal.resolve(topology), environment, table);
     }
 
     private Outcome<SupportReport> fromReport(String place, Pipeline pipeline, Machine machine, Policy policy)
             throws IOException {
-        if (!inputs.stream().allMatch(AptName::is)
-                || !entries.paths.isEmpty()
+        boolean changesTheAudit = !entries.paths.isEmpty()
                 || !variables.isEmpty()
                 || !input.context.isEmpty()
-                || !input.without.isEmpty()) {
+                || !input.without.isEmpty();
+        if (changesTheAudit || !inputs.stream().allMatch(AptName::is)) {
             throw new UsageException(
                     "--from answers for apt:NAME as it was audited, so it takes no other input, --entry, --env, --with or --without");
         }

@@ -27,7 +27,7 @@ final class TableOption {
         return table;
     }
 
-    /** What the additions say, which facts depend on. */
+    /** The text of the additions. It is a part of the key of cached facts, which depend on the table. */
     String fingerprint() {
         return texts.values().toString();
     }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** The target table. */
+/** The command {@code targets}, which shows the target table. */
 @Command(
         name = "targets",
         header = "Show the GPUs behind a target, generic target or family.",
@@ -61,23 +61,16 @@ final class TargetsCommand extends Subcommand {
     }
 
     private static String text(Rows rows) {
-        Lines out = new Lines(false)
-                .table(
-                        "",
-                        rows.targets().stream()
-                                .map(row -> List.of(
-                                        row.name(),
-                                        requireNonNullElse(row.generic(), "-"),
-                                        row.features().isEmpty() ? "-" : String.join(",", row.features()),
-                                        row.products()))
-                                .toList());
+        List<List<String>> processors = new ArrayList<>();
+        for (Row row : rows.targets()) {
+            String features = row.features().isEmpty() ? "-" : String.join(",", row.features());
+            processors.add(List.of(row.name(), requireNonNullElse(row.generic(), "-"), features, row.products()));
+        }
+        Lines out = new Lines(false).table("", processors);
         if (!rows.families().isEmpty()) {
-            out.add("")
-                    .table(
-                            "",
-                            rows.families().entrySet().stream()
-                                    .map(family -> List.of(family.getKey(), Words.spaced(family.getValue())))
-                                    .toList());
+            List<List<String>> families = new ArrayList<>();
+            rows.families().forEach((name, members) -> families.add(List.of(name, Words.spaced(members))));
+            out.add("").table("", families);
         }
         return out.toString();
     }

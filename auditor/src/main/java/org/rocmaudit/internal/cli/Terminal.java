@@ -18,7 +18,7 @@ import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.files.HostFiles;
 import org.rocmaudit.internal.support.http.Http;
 
-/** What a run is connected to. */
+/** The streams, environment and working directory of a run. Tests supply their own. */
 public record Terminal(
         InputStream in,
         OutputStream out,
@@ -78,7 +78,7 @@ public record Terminal(
         return isOpenAs(1, file) || isOpenAs(2, file);
     }
 
-    /** Adds to the one of them that does. */
+    /** Writes to standard output or standard error, whichever goes to this file. */
     void printTo(Path file, byte[] bytes) throws IOException {
         OutputStream stream = isOpenAs(1, file) ? out : err;
         stream.write(bytes);
@@ -93,11 +93,12 @@ public record Terminal(
         }
     }
 
-    /** One line on standard error. */
+    /** Writes a message as one line on standard error. */
     void say(String message) {
         status("rocm-audit: " + Printable.of(Http.withoutCredentials(message)) + "\n");
     }
 
+    /** Writes to standard error as it is. A failure is ignored, as there is nowhere left to report it. */
     void status(String text) {
         PrintStream neverFails = new PrintStream(err, false, UTF_8);
         neverFails.print(text);
@@ -108,7 +109,7 @@ public record Terminal(
         return workingDirectory.resolve(path);
     }
 
-    /** A file that an option names. */
+    /** Reads a file that an option names. A failure counts as a mistake of usage. */
     String readText(String path) {
         try {
             return Names.ofTextFile(HostFiles.readAllBytes(resolve(path)));

@@ -14,12 +14,20 @@ import org.rocmaudit.internal.model.finding.Severity;
  * @param verbose also show the findings that are otherwise only counted
  */
 public record View(@Nullable Severity failOn, boolean quiet, boolean showOverrides, boolean verbose, boolean colour) {
+    /** For a caller that only asks which findings {@linkplain #fails fail}. */
+    public static View failingOn(@Nullable Severity failOn) {
+        return new View(failOn, false, false, false, false);
+    }
+
     /** For a report without findings, in which only colour can be chosen. */
     public static View plain(boolean colour) {
         return new View(null, false, false, false, colour);
     }
 
-    /** A dead entry matters only as a hint to why a library is not found. */
+    /**
+     * Whether a text report counts this finding without showing it. A RUNPATH entry that leads nowhere matters only as a
+     * hint to why a library is not found.
+     */
     public boolean onlyCounts(SubjectReport subject, FindingReport finding) {
         return !verbose
                 && finding.rule().equals(RuleIds.RPATH_DEAD_ENTRY)
@@ -27,6 +35,7 @@ public record View(@Nullable Severity failOn, boolean quiet, boolean showOverrid
                 && subject.findings().stream().noneMatch(other -> other.rule().equals(RuleIds.LIBRARY_NOT_FOUND));
     }
 
+    /** Whether the finding keeps the run from passing. One about something unread or unproved always does. */
     public boolean fails(FindingReport finding) {
         return finding.meansUnproved() || (failOn != null && finding.severity().compareTo(failOn) >= 0);
     }

@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.Words;
 
-/** A bound on what an input may ask for. Each is well above anything that ROCm ships. */
+/** A bound on the resources that reading an input may take. docs/limits.md says what each one bounds. */
 public enum Limit {
     NESTING(4),
     ENTRIES(2_000_000),

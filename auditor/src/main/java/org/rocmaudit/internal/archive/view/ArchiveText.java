@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.rocmaudit.internal.archive.transition.PlanText;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.FindingReport;
@@ -21,7 +21,7 @@ import org.rocmaudit.internal.output.text.FindingText;
 import org.rocmaudit.internal.output.text.Lines;
 import org.rocmaudit.internal.output.text.MatrixText;
 
-/** An archive run as text. */
+/** The text report of {@code archive}: errors, the overlay and the plan, the matrices, other findings, and a summary. */
 public final class ArchiveText {
     private static final int WIDTH = 100;
 
@@ -40,23 +40,22 @@ public final class ArchiveText {
 
     public static String render(Report report, ArchiveReport archive, View view) {
         Lines out = new Lines(view.colour());
-        findings(report, view, new FindingText(view, out, report.labels(), true), out);
+        writeFindings(report, view, new FindingText(report, view, FindingText.Part.ERRORS, out), out);
         if (!view.quiet()) {
-            OverlayView.of(report).forEach(table -> write(table, out));
+            OverlayView.of(report).forEach(table -> writeTable(table, out));
             if (PlanText.isAskedFor(archive)) {
-                PlanText.rebuilds(
-                        archive,
-                        out.section(Words.count(archive.rebuilds().size(), "source package")
-                                + " to rebuild, dependencies first"));
+                out.section(
+                        Words.count(archive.rebuilds().size(), "source package") + " to rebuild, dependencies first");
+                PlanText.rebuilds(archive, out);
             }
             MatrixText.builtFor(report, out);
             MatrixText.runsOn(report, out);
         }
-        FindingText rest = new FindingText(view, out, report.labels(), false);
-        findings(report, view, rest, out);
+        FindingText rest = new FindingText(report, view, FindingText.Part.REST, out);
+        writeFindings(report, view, rest, out);
         if (!view.quiet()) {
             out.add("").add(summary(report, archive));
-            rest.counted(report.subjects());
+            rest.writeCounted(report.subjects());
             archive.run().passedOver().forEach((reason, count) -> out.detail("passed over", count + ": " + reason));
             if (archive.isReal()) {
                 out.detail(
@@ -68,35 +67,39 @@ public final class ArchiveText {
         return out.toString();
     }
 
-    /** The last column is broken between words. Long first cells stand above their row. */
-    private static void write(OverlayView.Table table, Lines out) {
+    /** A table has three columns. The last is broken between words, and a long first cell stands above its row. */
+    private static void writeTable(OverlayView.Table table, Lines out) {
         out.section(table.title());
-        int[] widths = IntStream.range(0, 2)
-                .map(i -> table.rows().stream()
-                        .mapToInt(row -> row.get(i).length())
-                        .filter(width -> width <= WIDTH / 3)
-                        .max()
-                        .orElse(0))
-                .toArray();
+        int firstWidth = columnWidth(table, 0);
+        int secondWidth = columnWidth(table, 1);
         for (List<String> row : table.rows()) {
-            boolean fits = row.get(0).length() <= widths[0];
-            if (!fits) {
-                out.wrapped("  ", "  ", row.get(0), WIDTH);
+            String first = row.get(0);
+            if (first.length() > firstWidth) {
+                out.wrapped("  ", "  ", first, WIDTH);
+                first = "";
             }
-            String start = "  " + Lines.pad(fits ? row.get(0) : "", widths[0]) + "  " + Lines.pad(row.get(1), widths[1])
-                    + "  ";
-            out.wrapped(start, " ".repeat(widths[0] + widths[1] + 6), row.get(2), WIDTH);
+            String start = "  " + Lines.pad(first, firstWidth) + "  " + Lines.pad(row.get(1), secondWidth) + "  ";
+            out.wrapped(start, " ".repeat(firstWidth + secondWidth + 6), row.get(2), WIDTH);
         }
         if (!table.note().isEmpty()) {
             out.wrapped("  ", "  ", table.note(), WIDTH);
         }
     }
 
-    private static void findings(Report report, View view, FindingText findings, Lines out) {
+    /** A cell that is wider than a third of the page does not widen its column. */
+    private static int columnWidth(OverlayView.Table table, int column) {
+        return table.rows().stream()
+                .mapToInt(row -> row.get(column).length())
+                .filter(width -> width <= WIDTH / 3)
+                .max()
+                .orElse(0);
+    }
+
+    private static void writeFindings(Report report, View view, FindingText findings, Lines out) {
         Set<FindingReport> grouped = findings.groupedIn(report.subjects());
         if (!grouped.isEmpty()) {
             out.section("Shared causes");
-            findings.sharedCauses(report.subjects(), true);
+            findings.writeSharedCauses(report.subjects(), /* nameSubjects= */ true);
         }
         SortedMap<String, List<SubjectReport>> bySource = new TreeMap<>();
         for (SubjectReport subject : report.subjects()) {
@@ -108,49 +111,51 @@ public final class ArchiveText {
                 bySource.computeIfAbsent(source, key -> new ArrayList<>()).add(subject);
             }
         }
-        bySource.forEach((source, subjects) -> {
+        for (Map.Entry<String, List<SubjectReport>> source : bySource.entrySet()) {
             if (!view.quiet()) {
-                out.section("Source " + source);
+                out.section("Source " + source.getKey());
             }
-            subjects.forEach(subject -> findings.ofSubject(subject, true, grouped));
-        });
-        report.findings().forEach(finding -> findings.add("", finding));
-    }
-
-    public static String summary(Report report, ArchiveReport archive) {
-        return requireNonNullElse(archive.title(), "repository")
-                + (archive.index().date() == null
-                        ? ""
-                        : ", as of " + Words.fields(archive.index().date(), 'T').get(0))
-                + (archive.run().shard() == null
-                        ? ""
-                        : ", shard " + archive.run().shard())
-                + (archive.pretended() == null ? "" : ", not as it is but under --pretend") + ": "
-                + report.subjects().size() + " of "
-                + Words.count(Math.max(report.subjects().size(), archive.run().packages()), "package")
-                + (archive.run().indexOnly()
-                        ? " listed from the index, none read"
-                        : " audited, " + archive.run().packagesRead() + " read with their dependencies")
-                + CheckText.counts(report.subjects());
-    }
-
-    public static void pretended(ArchiveReport archive, Lines out) {
-        if (archive.pretended() != null) {
-            out.add("")
-                    .add("What --pretend changes: "
-                            + Words.count(archive.pretended().size(), "package"));
-            out.table(
-                    "  ",
-                    archive.pretended().stream()
-                            .map(change -> List.of(
-                                    change.name() + ":" + change.architecture(),
-                                    (change.lost().isEmpty()
-                                                    ? ""
-                                                    : "would stop running on " + Words.spaced(change.lost()) + " ")
-                                            + (change.gained().isEmpty()
-                                                    ? ""
-                                                    : "would start running on " + Words.spaced(change.gained()))))
-                            .toList());
+            source.getValue().forEach(subject -> findings.writeSubject(subject, /* nameSubject= */ true, grouped));
         }
+        report.findings().forEach(finding -> findings.write("", finding));
+    }
+
+    /** As in "sid, as of 2026-10-30: 9 of 70000 packages audited, 12 read with their dependencies (1 error)". */
+    public static String summary(Report report, ArchiveReport archive) {
+        ArchiveReport.Run run = archive.run();
+        StringBuilder text = new StringBuilder(requireNonNullElse(archive.title(), "repository"));
+        if (archive.index().date() != null) {
+            text.append(", as of " + Words.fields(archive.index().date(), 'T').get(0));
+        }
+        if (run.shard() != null) {
+            text.append(", shard " + run.shard());
+        }
+        if (archive.pretended() != null) {
+            text.append(", not as it is but under --pretend");
+        }
+        int audited = report.subjects().size();
+        text.append(": " + audited + " of " + Words.count(Math.max(audited, run.packages()), "package"));
+        text.append(
+                run.indexOnly()
+                        ? " listed from the index, none read"
+                        : " audited, " + run.packagesRead() + " read with their dependencies");
+        return text + CheckText.counts(report.subjects());
+    }
+
+    /** Writes what --pretend changes, and nothing without that option. */
+    public static void pretended(ArchiveReport archive, Lines out) {
+        List<ArchiveReport.Change> changes = archive.pretended();
+        if (changes == null) {
+            return;
+        }
+        List<List<String>> rows = new ArrayList<>();
+        for (ArchiveReport.Change change : changes) {
+            String stops = change.lost().isEmpty() ? "" : "would stop running on " + Words.spaced(change.lost()) + " ";
+            String starts = change.gained().isEmpty() ? "" : "would start running on " + Words.spaced(change.gained());
+            rows.add(List.of(change.name() + ":" + change.architecture(), stops + starts));
+        }
+        out.add("")
+                .add("What --pretend changes: " + Words.count(changes.size(), "package"))
+                .table("  ", rows);
     }
 }

@@ -8,8 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipParameters;
@@ -18,7 +19,7 @@ import org.rocmaudit.internal.support.files.FileTrees;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 
-/** Writes all that is shipped but the jar and the sample package, laid out as a prefix. */
+/** A step of the build. It lays out the scripts, man pages and manual as they are installed below a prefix such as /usr. */
 public final class DistributionFiles {
     private final Path top;
     private final Path prefix;
@@ -56,8 +57,9 @@ public final class DistributionFiles {
 
     private void manPages(LocalDate date) throws IOException {
         CommandLine program = Application.commandLine();
-        for (CommandLine command : Stream.concat(Stream.of(program), program.getSubcommands().values().stream())
-                .toList()) {
+        List<CommandLine> commands = new ArrayList<>(List.of(program));
+        commands.addAll(program.getSubcommands().values());
+        for (CommandLine command : commands) {
             write(
                     "share/man/man1/" + ManPage.name(command.getCommandSpec()) + ".1.gz",
                     ManPage.render(command.getCommandSpec(), date).getBytes(UTF_8));

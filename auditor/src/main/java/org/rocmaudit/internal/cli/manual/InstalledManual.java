@@ -29,22 +29,15 @@ final class InstalledManual {
     /** Each file by its path in the manual. A link that would be dead there fails the build. */
     static SortedMap<String, byte[]> of(Path top) throws IOException {
         SortedMap<String, byte[]> files = new TreeMap<>();
-        Deque<Path> open = new ArrayDeque<>(List.of(Path.of("README.md")));
-        for (Path next = open.poll(); next != null; next = open.poll()) {
-            Path file = next;
+        Deque<Path> pending = new ArrayDeque<>(List.of(Path.of("README.md")));
+        while (!pending.isEmpty()) {
+            Path file = pending.remove();
             if (files.containsKey(place(file).toString())) {
                 continue;
             }
             byte[] content = Files.readAllBytes(top.resolve(file));
             if (file.toString().endsWith(".md")) {
-                content = LOCAL_LINK
-                        .matcher(new String(content, UTF_8))
-                        .replaceAll(link -> {
-                            Path target = file.resolveSibling(link.group(1)).normalize();
-                            open.add(target);
-                            return Matcher.quoteReplacement(
-                                    "](" + place(file).resolveSibling("").relativize(place(target)));
-                        })
+                content = withMovedLinks(file, new String(content, UTF_8), pending)
                         .getBytes(UTF_8);
             }
             files.put(place(file).toString(), content);
@@ -52,6 +45,17 @@ final class InstalledManual {
         return files;
     }
 
+    /** Points each link of a page at the installed place of its target, and adds that target to {@code pending}. */
+    private static String withMovedLinks(Path page, String text, Deque<Path> pending) {
+        Path installedDirectory = place(page).resolveSibling("");
+        return LOCAL_LINK.matcher(text).replaceAll(link -> {
+            Path target = page.resolveSibling(link.group(1)).normalize();
+            pending.add(target);
+            return Matcher.quoteReplacement("](" + installedDirectory.relativize(place(target)));
+        });
+    }
+
+    /** Where a file of the source goes in the manual. The resources of auditor/ go where those of rules/ do. */
     private static Path place(Path file) {
         String name = file.getFileName().toString();
         String directory =

@@ -34,11 +34,10 @@ final class ManPage {
                         .synopsis(0)
                         .strip());
         page.put(".SH DESCRIPTION", String.join(" ", usage.description()));
-        command.subcommands()
-                .values()
-                .forEach(each -> page.item(
-                        name(each.getCommandSpec()) + "(1)",
-                        each.getCommandSpec().usageMessage().header()));
+        for (CommandLine subcommand : command.subcommands().values()) {
+            CommandSpec spec = subcommand.getCommandSpec();
+            page.item(name(spec) + "(1)", spec.usageMessage().header());
+        }
         for (PositionalParamSpec parameter : command.positionalParameters()) {
             page.item(parameter.paramLabel(), parameter.description());
         }
@@ -62,6 +61,7 @@ final class ManPage {
         put("", String.join(" ", description));
     }
 
+    /** Writes a roff request, if any, and then text. The "\&" keeps a leading dot from making a line a request. */
     private void put(String request, String text) {
         out.append(request.isEmpty() ? "" : request + "\n");
         text.lines()

@@ -19,8 +19,9 @@ import org.rocmaudit.internal.support.files.FileTrees;
 import org.rocmaudit.internal.support.files.HostFiles;
 
 /**
- * An unpacked source package, by the top entry of its changelog.
+ * An unpacked source package. Its name, version and suite come from the top entry of its changelog.
  *
+ * @param top the directory that holds debian/
  * @param version with its epoch; that of a binNMU ends in +bN
  */
 public record SourcePackage(Path top, String name, String version, String suite) {
@@ -33,14 +34,14 @@ public record SourcePackage(Path top, String name, String version, String suite)
     /** As in "rocblas (6.4.4-4) unstable; urgency=medium". */
     private static final Pattern CHANGELOG_HEAD = Pattern.compile("(\\S+) \\(([^)]+)\\)\\h*([^\\s;]*)");
 
-    /** The top of the source package that holds a directory. */
+    /** The top directory of the source package in which a directory lies. */
     public static Optional<Path> around(Path directory) {
         return Stream.iterate(directory, Objects::nonNull, Path::getParent)
                 .filter(top -> Files.isRegularFile(top.resolve("debian/changelog")))
                 .findFirst();
     }
 
-    /** Empty where the changelog does not begin as one. */
+    /** Empty where debian/changelog does not begin with an entry. */
     public static Optional<SourcePackage> at(Path top) throws IOException {
         Matcher head = CHANGELOG_HEAD.matcher(text(top, "debian/changelog").stripLeading());
         return head.lookingAt()
@@ -56,10 +57,11 @@ public record SourcePackage(Path top, String name, String version, String suite)
         }
     }
 
-    /** Whether a binary package was built from this version of it. CI systems add a suffix such as +salsaci. */
+    /** Whether a binary package was built from this source version. CI systems add a suffix such as +salsaci. */
     public boolean made(Stanza binary) {
+        String withoutBinNmu = version.replaceFirst("\\+b[0-9]+$", "");
         return binary.sourceName().equals(name)
-                && binary.sourceVersion().matches(Pattern.quote(version.replaceFirst("\\+b[0-9]+$", "")) + "([+~].*)?");
+                && binary.sourceVersion().matches(Pattern.quote(withoutBinNmu) + "([+~].*)?");
     }
 
     /** The stanzas of debian/control: the source's, and then one for each binary package. */

@@ -2,12 +2,13 @@ package org.rocmaudit.internal.output.format;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.model.finding.Evidence;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.Format;
 import org.rocmaudit.internal.output.Printable;
@@ -26,49 +27,61 @@ final class JunitXml {
         StringBuilder out =
                 new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"rocm-audit\">\n");
         for (SubjectReport subject : report.subjects()) {
-            List<FindingReport> findings = Stream.concat(
-                            subject.findings().stream(), subject.triaged().overridden().stream())
-                    .toList();
-            suite(subject.name(), findings, CheckText.whatWasRead(subject), view, out);
+            List<FindingReport> findings = new ArrayList<>(subject.findings());
+            findings.addAll(subject.triaged().overridden());
+            out.append(suite(subject.name(), findings, CheckText.whatWasRead(subject), view));
         }
         if (!report.findings().isEmpty()) {
-            suite("overrides", report.findings(), "", view, out);
+            out.append(suite("overrides", report.findings(), "", view));
         }
         return out.append("</testsuites>\n").toString();
     }
 
-    private static void suite(String name, List<FindingReport> findings, String read, View view, StringBuilder out) {
-        List<String> outcomes =
-                findings.stream().map(finding -> outcome(finding, view)).toList();
-        String opening = "    <testcase classname=\"" + Printable.markup(name) + "\" time=\"0\" name=\"";
-        out.append("  <testsuite name=\"" + Printable.markup(name) + "\" tests=\"" + Math.max(1, findings.size())
-                + "\" failures=\"" + Collections.frequency(outcomes, "failure") + "\" errors=\""
-                + Collections.frequency(outcomes, "error")
-                + "\" skipped=\"" + Collections.frequency(outcomes, "skipped") + "\">\n");
-        for (FindingReport finding : findings) {
-            // GitLab shows only one of several cases with the same name.
-            String headline = Printable.markup(FindingText.headline("", finding));
-            String element = outcome(finding, view);
-            out.append(
-                    opening + headline + (finding.path() == null ? "" : "\" file=\"" + Printable.markup(finding.path()))
-                            + "\">\n      <" + element);
-            if (!element.equals("system-out")) {
-                out.append(" message=\""
-                        + Printable.markup(requireNonNullElse(finding.overrideReason(), finding.message())) + "\"");
-            }
-            out.append(">" + Words.label(finding.severity()) + " " + headline);
-            FindingText.details(finding)
-                    .forEach(detail -> out.append("\n" + Printable.markup(detail.label() + ": " + detail.text())));
-            out.append("</" + element + ">\n    </testcase>\n");
-        }
+    private static String suite(String name, List<FindingReport> findings, String whatWasRead, View view) {
+        List<String> elements =
+                findings.stream().map(finding -> element(finding, view)).toList();
+        StringBuilder out = new StringBuilder("  <testsuite" + attribute("name", name)
+                + attribute("tests", Math.max(1, findings.size()))
+                + attribute("failures", Collections.frequency(elements, "failure"))
+                + attribute("errors", Collections.frequency(elements, "error"))
+                + attribute("skipped", Collections.frequency(elements, "skipped")) + ">\n");
+        findings.forEach(finding -> out.append(testCase(name, finding, view)));
         if (findings.isEmpty()) {
-            out.append(opening + "audit\">\n      <system-out>" + Printable.markup(read)
-                    + "</system-out>\n    </testcase>\n");
+            out.append(testCase(
+                    name,
+                    attribute("name", "audit"),
+                    "<system-out>" + Printable.markup(whatWasRead) + "</system-out>"));
         }
-        out.append("  </testsuite>\n");
+        return out.append("  </testsuite>\n").toString();
     }
 
-    private static String outcome(FindingReport finding, View view) {
+    private static String testCase(String suite, FindingReport finding, View view) {
+        // The whole first line is the name, as GitLab shows only one of several cases with the same name.
+        String headline = FindingText.headline("", finding);
+        String element = element(finding, view);
+        StringBuilder body = new StringBuilder("<" + element);
+        if (!element.equals("system-out")) {
+            body.append(attribute("message", requireNonNullElse(finding.overrideReason(), finding.message())));
+        }
+        body.append(">" + Words.label(finding.severity()) + " " + Printable.markup(headline));
+        for (Evidence detail : FindingText.details(finding)) {
+            body.append("\n" + Printable.markup(detail.label() + ": " + detail.text()));
+        }
+        String file = finding.path() == null ? "" : attribute("file", finding.path());
+        return testCase(suite, attribute("name", headline) + file, body + "</" + element + ">");
+    }
+
+    private static String testCase(String suite, String attributes, String body) {
+        return "    <testcase" + attribute("classname", suite) + " time=\"0\"" + attributes + ">\n      " + body
+                + "\n    </testcase>\n";
+    }
+
+    private static String attribute(String name, Object value) {
+        return " " + name + "=\"" + Printable.markup(value.toString()) + "\"";
+    }
+
+    /** The element that says how a test case ended. A finding that does not fail the run is only its output. */
+    private static String element(FindingReport finding, View view) {
         if (finding.overrideReason() != null) {
             return "skipped";
         }

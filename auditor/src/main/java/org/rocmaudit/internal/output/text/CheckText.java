@@ -2,6 +2,7 @@ package org.rocmaudit.internal.output.text;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.audit.report.FileReport;
@@ -14,7 +15,7 @@ import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.Format;
 import org.rocmaudit.internal.output.View;
 
-/** The text report: each subject's findings, then what was read. */
+/** The text report of {@code check}: the errors of all subjects, and then each subject's other findings and summary. */
 public final class CheckText {
     private CheckText() {}
 
@@ -29,19 +30,19 @@ public final class CheckText {
     public static String render(Report report, View view) {
 
         Lines out = new Lines(view.colour());
-        for (boolean errors : List.of(true, false)) {
-            FindingText findings = new FindingText(view, out, report.labels(), errors);
+        for (FindingText.Part part : FindingText.Part.values()) {
+            FindingText findings = new FindingText(report, view, part, out);
             for (SubjectReport subject : report.subjects()) {
-                boolean named = subject.isPackage() || report.subjects().size() > 1;
+                boolean nameSubject = subject.isPackage() || report.subjects().size() > 1;
                 List<SubjectReport> alone = List.of(subject);
-                findings.ofSubject(subject, named, findings.groupedIn(alone));
-                findings.sharedCauses(alone, named);
-                if (!errors && !view.quiet()) {
-                    summary(subject, report.names().apply(subject), view, out);
-                    findings.counted(alone);
+                findings.writeSubject(subject, nameSubject, findings.groupedIn(alone));
+                findings.writeSharedCauses(alone, nameSubject);
+                if (part == FindingText.Part.REST && !view.quiet()) {
+                    writeSummary(subject, report.names().apply(subject), view, out);
+                    findings.writeCounted(alone);
                 }
             }
-            report.findings().forEach(finding -> findings.add("", finding));
+            report.findings().forEach(finding -> findings.write("", finding));
         }
         if (!view.quiet()) {
             RunsOnText.together(report, out);
@@ -49,29 +50,28 @@ public final class CheckText {
         return out.toString();
     }
 
-    private static void summary(SubjectReport subject, String label, View view, Lines out) {
+    private static void writeSummary(SubjectReport subject, String label, View view, Lines out) {
         if (!subject.wasRead() && subject.extent().filesRead() == 0) {
             return;
         }
         boolean failed = subject.findings().stream().anyMatch(view::fails);
-        String verdict = !failed
-                ? "passed"
-                : subject.findings().stream().anyMatch(FindingReport::meansUnproved) ? "not proved" : "failed";
+
         out.add(
                 label + (subject.version() == null ? "" : " " + subject.version()) + ": ",
                 failed ? Lines.Tone.BAD : Lines.Tone.GOOD,
-                subject.complete() ? verdict : "incomplete",
+                verdict(subject, failed),
                 counts(List.of(subject)));
         out.detail("read", whatWasRead(subject));
         if (subject.extent().manifestDigest() != null) {
             out.detail("manifest", subject.extent().manifestDigest());
         }
-        subject.extent().notOpened().stream()
-                .collect(Collectors.groupingBy(
-                        SubjectReport.NotOpened::why,
-                        TreeMap::new,
-                        Collectors.mapping(SubjectReport.NotOpened::path, Collectors.toList())))
-                .forEach((why, paths) -> out.detail("not opened", Words.firstFew(paths) + " (" + why + ")"));
+        SortedMap<String, List<String>> notOpenedByReason = new TreeMap<>();
+        for (SubjectReport.NotOpened file : subject.extent().notOpened()) {
+            notOpenedByReason
+                    .computeIfAbsent(file.why(), why -> new ArrayList<>())
+                    .add(file.path());
+        }
+        notOpenedByReason.forEach((why, paths) -> out.detail("not opened", Words.firstFew(paths) + " (" + why + ")"));
         if (!subject.built().isEmpty()) {
             out.detail(
                     "built",
@@ -86,23 +86,31 @@ public final class CheckText {
             out.detail("ROCm", subject.release().rocmRelease());
         }
         if (subject.closure() != null) {
-            closure(subject.closure(), out);
+            writeClosure(subject.closure(), out);
         }
         if (subject.extent().pruned() != null) {
             out.detail("pruned", describe(subject.extent().pruned()));
         }
     }
 
-    private static void closure(SubjectReport.Libraries closure, Lines out) {
+    private static String verdict(SubjectReport subject, boolean failed) {
+        if (!subject.complete()) {
+            return "incomplete";
+        }
+        if (!failed) {
+            return "passed";
+        }
+        return subject.findings().stream().anyMatch(FindingReport::meansUnproved) ? "not proved" : "failed";
+    }
+
+    private static void writeClosure(SubjectReport.Libraries closure, Lines out) {
         if (closure.binaries() > 0) {
-            out.detail(
-                    "closure",
-                    Words.count(closure.binaries(), "binary") + ", "
-                            + Words.count(closure.resolved().size(), "library") + " resolved"
-                            + (closure.external().isEmpty()
-                                    ? ""
-                                    : ", " + closure.external().size() + " external ("
-                                            + Words.firstFew(closure.external()) + ")"));
+            String text = Words.count(closure.binaries(), "binary") + ", "
+                    + Words.count(closure.resolved().size(), "library") + " resolved";
+            if (!closure.external().isEmpty()) {
+                text += ", " + closure.external().size() + " external (" + Words.firstFew(closure.external()) + ")";
+            }
+            out.detail("closure", text);
         }
         if (!closure.platform().isEmpty()) {
             out.detail(
@@ -122,6 +130,7 @@ public final class CheckText {
                 + (pruned.unmatched().isEmpty() ? "" : "; nothing matches " + Words.firstFew(pruned.unmatched()));
     }
 
+    /** As in "12 files (3.4 MB), 2 with GPU code in 5 bundles". */
     public static String whatWasRead(SubjectReport subject) {
         int bundles = subject.files().stream().mapToInt(FileReport::bundles).sum();
         String where = subject.kind().isWholeSystem() ? " outside packages" : "";
@@ -131,7 +140,7 @@ public final class CheckText {
                 + (bundles == 0 ? "" : " in " + Words.count(bundles, "bundle"));
     }
 
-    /** Empty, or the numbers of findings in brackets. */
+    /** As in " (1 error, 2 warnings, 3 overridden)"; empty without findings. */
     public static String counts(List<SubjectReport> subjects) {
         List<String> parts = new ArrayList<>();
         for (Severity severity : List.of(Severity.ERROR, Severity.WARNING, Severity.INFO)) {
@@ -141,12 +150,14 @@ public final class CheckText {
                     .count();
             parts.add(severity == Severity.INFO ? count + " info" : Words.count(count, Words.label(severity)));
         }
-        parts.add(subjects.stream()
-                        .mapToInt(subject -> subject.triaged().overridden().size())
-                        .sum() + " overridden");
-        parts.add(subjects.stream()
-                        .mapToInt(subject -> subject.triaged().known().size())
-                        .sum() + " in the baseline");
+        int overridden = 0;
+        int known = 0;
+        for (SubjectReport subject : subjects) {
+            overridden += subject.triaged().overridden().size();
+            known += subject.triaged().known().size();
+        }
+        parts.add(overridden + " overridden");
+        parts.add(known + " in the baseline");
         parts.removeIf(part -> part.startsWith("0 "));
         return parts.isEmpty() ? "" : " (" + String.join(", ", parts) + ")";
     }

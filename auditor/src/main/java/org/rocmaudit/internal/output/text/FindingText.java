@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.rocmaudit.internal.audit.report.FindingReport;
+import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.view.SharedCause;
 import org.rocmaudit.internal.check.Rules;
@@ -19,93 +19,94 @@ import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.View;
 
-/** Findings as text: for each one greppable line, its evidence and a remedy. */
+/** Writes findings as text: for each, one line that can be searched with grep, then its evidence and a remedy. */
 public final class FindingText {
-    /** Of the places beyond those in the evidence. JSON and HTML have them all. */
+    /** How many places a failing finding lists beyond those in its evidence. JSON and HTML have them all. */
     private static final int MOST_PLACES = 30;
 
     private final View view;
     private final Lines out;
     private final Function<SubjectReport, String> label;
-    private final boolean errors;
+    private final Part part;
 
-    /** It shows either the errors or all the rest, so that a report can open with its errors. */
-    public FindingText(View view, Lines out, Function<SubjectReport, String> label, boolean errors) {
-        this.errors = errors;
-        this.label = label;
+    /** A report opens with its errors, so its findings are written in two passes. */
+    public enum Part {
+        ERRORS,
+        /** Warnings, information and overridden findings. */
+        REST
+    }
+
+    public FindingText(Report report, View view, Part part, Lines out) {
+        this.label = report.labels();
         this.view = view;
+        this.part = part;
         this.out = out;
     }
 
-    private List<SharedCause> causes(List<SubjectReport> subjects) {
-        return view.quiet()
-                ? List.of()
-                : SharedCause.among(subjects).stream()
-                        .filter(shared ->
-                                shared.members().stream().anyMatch(member -> shows(member.subject(), member.finding())))
-                        .toList();
+    private boolean isInThisPart(FindingReport finding) {
+        return part == (finding.severity() == Severity.ERROR ? Part.ERRORS : Part.REST);
     }
 
     private boolean shows(SubjectReport subject, FindingReport finding) {
         return isInThisPart(finding) && !view.onlyCounts(subject, finding);
     }
 
-    private boolean isInThisPart(FindingReport finding) {
-        return errors == (finding.severity() == Severity.ERROR);
+    private List<FindingReport> overriddenToShow(SubjectReport subject) {
+        return view.showOverrides() && part == Part.REST ? subject.triaged().overridden() : List.of();
     }
 
-    private List<FindingReport> overridden(SubjectReport subject) {
-        return view.showOverrides() && !errors ? subject.triaged().overridden() : List.of();
-    }
-
-    public boolean hasAny(SubjectReport subject, Set<FindingReport> shownAlready) {
-        return !overridden(subject).isEmpty()
-                || subject.findings().stream()
-                        .anyMatch(finding -> shows(subject, finding) && !shownAlready.contains(finding));
-    }
-
-    /** The line for the findings that are only counted. */
-    public void counted(List<SubjectReport> subjects) {
-        Set<FindingReport> shown = groupedIn(subjects);
-        long count = subjects.stream()
-                .flatMap(subject -> subject.findings().stream()
-                        .filter(finding -> view.onlyCounts(subject, finding) && !shown.contains(finding)))
-                .count();
-        if (count > 0) {
-            out.detail("not shown", count + " " + RuleIds.RPATH_DEAD_ENTRY + "; --verbose shows them");
+    private List<SharedCause> causesToShow(List<SubjectReport> subjects) {
+        if (view.quiet()) {
+            return List.of();
         }
+        return SharedCause.among(subjects).stream()
+                .filter(shared ->
+                        shared.members().stream().anyMatch(member -> shows(member.subject(), member.finding())))
+                .toList();
     }
 
-    /** The findings that {@link #sharedCauses} shows. */
+    /** The findings that {@link #writeSharedCauses} shows, and that must not be shown again. */
     public Set<FindingReport> groupedIn(List<SubjectReport> subjects) {
-        return SharedCause.findingsOf(causes(subjects));
+        return SharedCause.findingsOf(causesToShow(subjects));
     }
 
-    /** Shows each cause of several findings once. */
-    public void sharedCauses(List<SubjectReport> subjects, boolean named) {
-        for (SharedCause shared : causes(subjects)) {
+    /** Whether {@link #writeSubject} would write anything. */
+    public boolean hasAny(SubjectReport subject, Set<FindingReport> grouped) {
+        return !overriddenToShow(subject).isEmpty()
+                || subject.findings().stream()
+                        .anyMatch(finding -> shows(subject, finding) && !grouped.contains(finding));
+    }
+
+    /** Writes each cause of several findings once, with a line for each of those findings. */
+    public void writeSharedCauses(List<SubjectReport> subjects, boolean nameSubjects) {
+        for (SharedCause shared : causesToShow(subjects)) {
             FindingReport first = shared.first();
-            firstLine(
+            writeFirstLine(
                     first,
                     first.rule() + " " + Words.count(shared.members().size(), "finding") + ": " + shared.cause());
             for (SharedCause.Member member : shared.members()) {
                 int more = member.finding().places().size() - 1;
-                out.add("    " + located(named ? label.apply(member.subject()) : "", member.finding())
+                out.add("    " + located(nameSubjects ? label.apply(member.subject()) : "", member.finding())
                         + (more > 0 ? " (and in " + more + " more)" : ""));
             }
-            Optional.ofNullable(first.fix()).ifPresent(fix -> out.detail("fix", fix));
+            if (first.fix() != null) {
+                out.detail("fix", first.fix());
+            }
         }
     }
 
-    public void ofSubject(SubjectReport subject, boolean named, Set<FindingReport> shownAlready) {
+    /** Without {@code nameSubject}, only a finding that has no path begins with the subject's name. */
+    public void writeSubject(SubjectReport subject, boolean nameSubject, Set<FindingReport> grouped) {
         for (FindingReport finding : subject.findings()) {
-            // An unreadable input's message begins with its own name.
-            boolean selfNamed = finding.message().startsWith(subject.name()) && finding.meansUnproved();
-            if (shows(subject, finding) && !shownAlready.contains(finding)) {
-                add(selfNamed || !(named || finding.path() == null) ? "" : label.apply(subject), finding);
+            if (shows(subject, finding) && !grouped.contains(finding)) {
+                // An unreadable input's message begins with its own name.
+                boolean namesItself =
+                        finding.meansUnproved() && finding.message().startsWith(subject.name());
+                boolean needsName = !namesItself && (nameSubject || finding.path() == null);
+                write(needsName ? label.apply(subject) : "", finding);
             }
         }
-        for (FindingReport finding : overridden(subject)) {
+        for (FindingReport finding : overriddenToShow(subject)) {
             String reason = requireNonNullElse(finding.overrideReason(), "");
             out.add("", Lines.Tone.NOTE, "overridden", " " + headline(label.apply(subject), finding));
             if (finding.places().size() > 1) {
@@ -116,15 +117,34 @@ public final class FindingText {
         }
     }
 
-    public void add(String subject, FindingReport finding) {
+    /** Writes one finding if it belongs to this part. {@code subject} may be empty. */
+    public void write(String subject, FindingReport finding) {
         if (!isInThisPart(finding) || (view.quiet() && !view.fails(finding))) {
             return;
         }
-        firstLine(finding, headline(subject, finding));
+        writeFirstLine(finding, headline(subject, finding));
         if (!view.quiet()) {
             details(finding, view.fails(finding) ? MOST_PLACES : 0)
                     .forEach(line -> out.detail(line.label(), line.text()));
         }
+    }
+
+    /** Says how many findings were left out for being {@linkplain View#onlyCounts only counted}. */
+    public void writeCounted(List<SubjectReport> subjects) {
+        Set<FindingReport> grouped = groupedIn(subjects);
+        long count = 0;
+        for (SubjectReport subject : subjects) {
+            count += subject.findings().stream()
+                    .filter(finding -> view.onlyCounts(subject, finding) && !grouped.contains(finding))
+                    .count();
+        }
+        if (count > 0) {
+            out.detail("not shown", count + " " + RuleIds.RPATH_DEAD_ENTRY + "; --verbose shows them");
+        }
+    }
+
+    private void writeFirstLine(FindingReport finding, String text) {
+        out.add("", Lines.Tone.of(finding.severity()), Words.label(finding.severity()), " " + text);
     }
 
     /** A regular expression for how a finding begins, as in "error library-not-found ". */
@@ -132,31 +152,32 @@ public final class FindingText {
         return Rules.all().stream().map(Rule::id).collect(joining("|", "(error|warning|info|overridden) (", ") "));
     }
 
-    private void firstLine(FindingReport finding, String text) {
-        out.add("", Lines.Tone.of(finding.severity()), Words.label(finding.severity()), " " + text);
-    }
-
+    /** As in "library-not-found libdemo1 /usr/bin/demo: libz.so.1 not found". {@code subject} may be empty. */
     public static String headline(String subject, FindingReport finding) {
         return finding.rule() + " " + located(subject, finding);
     }
 
     private static String located(String subject, FindingReport finding) {
-        return (subject.isEmpty() ? "" : subject + (finding.path() == null ? ": " : " ")) + finding.context();
+        if (subject.isEmpty()) {
+            return finding.context();
+        }
+        return subject + (finding.path() == null ? ": " : " ") + finding.context();
     }
 
-    /** The evidence, every place that it does not name, and the remedy. */
+    /** The evidence, every place that the evidence does not name, and the remedy. */
     public static List<Evidence> details(FindingReport finding) {
         return details(finding, Integer.MAX_VALUE);
     }
 
-    public static List<Evidence> details(FindingReport finding, int morePlaces) {
+    private static List<Evidence> details(FindingReport finding, int morePlaces) {
         List<Evidence> details = new ArrayList<>(finding.evidence());
-        List<Evidence> rest = finding.places().stream()
+        // Where a finding has several places, its first line of evidence names the first few. The others follow it.
+        List<Evidence> otherPlaces = finding.places().stream()
                 .skip(Words.FIRST_FEW)
                 .limit(morePlaces)
                 .map(place -> new Evidence("also in", place))
                 .toList();
-        details.addAll(Math.min(1, details.size()), rest);
+        details.addAll(Math.min(1, details.size()), otherPlaces);
         if (finding.fix() != null) {
             details.add(new Evidence("fix", finding.fix()));
         }

@@ -1,14 +1,12 @@
 package org.rocmaudit.internal.output.text;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.StringJoiner;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.Printable;
 
-/** Text output. Everything passes through {@link Printable}; colour is added afterwards. */
+/** Builds a text report line by line. All text passes through {@link Printable}, and colour is added after that. */
 public final class Lines {
     private final StringBuilder text = new StringBuilder();
     private final boolean colour;
@@ -44,6 +42,7 @@ public final class Lines {
         return this;
     }
 
+    /** A line with one coloured word. That word is not escaped, so it must not come from an input. */
     public Lines add(String before, Tone tone, String word, String after) {
         text.append(Printable.of(before)).append(colour ? "\033[" + tone.code + "m" + word + "\033[0m" : word);
         return add(after);
@@ -51,14 +50,23 @@ public final class Lines {
 
     /** A heading, set off from whatever stands before it. */
     public Lines section(String heading) {
-        return (text.isEmpty() ? this : add("")).add(heading);
+        if (!text.isEmpty()) {
+            add("");
+        }
+        return add(heading);
     }
 
+    /** An indented line with a label, such as "  fix        rebuild it". */
     public Lines detail(String label, String value) {
         return add("  " + pad(label, 10) + " " + value);
     }
 
-    /** Breaks the text between words. A word that is longer than a line, such as a path, stays whole. */
+    /**
+     * Breaks a paragraph between words. A word that is longer than a line, such as a path, stays whole.
+     *
+     * @param first what the first line begins with
+     * @param indent what the other lines begin with
+     */
     public Lines wrapped(String first, String indent, String paragraph, int width) {
         StringBuilder line = new StringBuilder(first);
         int start = first.length();
@@ -81,10 +89,13 @@ public final class Lines {
                 widths[i] = Math.max(widths[i], Printable.of(row.get(i)).length());
             }
         }
-        rows.forEach(row -> add(indent
-                + IntStream.range(0, row.size())
-                        .mapToObj(i -> pad(Printable.of(row.get(i)), widths[i]))
-                        .collect(joining("  "))));
+        for (List<String> row : rows) {
+            StringJoiner line = new StringJoiner("  ", indent, "");
+            for (int i = 0; i < row.size(); i++) {
+                line.add(pad(Printable.of(row.get(i)), widths[i]));
+            }
+            add(line.toString());
+        }
         return this;
     }
 

@@ -13,7 +13,7 @@ import org.rocmaudit.internal.audit.report.TargetUsage;
 import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.text.Words;
 
-/** The text of {@code list}. */
+/** The text report of {@code list}: the GPU code of each file, and its kernels where they were asked for. */
 public final class ListText {
     private ListText() {}
 
@@ -25,29 +25,38 @@ public final class ListText {
                 RunsOnText.of(subject).ifPresent(text -> out.detail("runs on", text));
             }
             for (FileReport file : subject.files()) {
-                if (file.kernels() != null && file.kernels().isEmpty()) {
-                    continue;
+                // The kernels are null unless some were asked for. A file with none of those is left out.
+                if (file.kernels() == null || !file.kernels().isEmpty()) {
+                    writeFile(file, eachBundle, out);
                 }
-                out.add(file.path() + ": " + holds(file));
-                List<FileReport.Group> groups = requireNonNullElse(file.groups(), List.of());
-                for (int i = 0; eachBundle && i < groups.size(); i++) {
-                    FileReport.Group group = groups.get(i);
-                    out.add("  #" + (i + 1) + " " + Words.label(group.container()) + " "
-                            + requireNonNullElse(group.member(), ""));
-                    out.table(
-                            "    ", group.entries().stream().map(ListText::row).toList());
-                }
-                if (!eachBundle) {
-                    summary(file, out);
-                }
-                requireNonNullElse(file.kernels(), List.<KernelReport>of()).forEach(kernel -> kernel(kernel, out));
             }
         }
         RunsOnText.together(report, out);
         return out.toString();
     }
 
-    private static void summary(FileReport file, Lines out) {
+    private static void writeFile(FileReport file, boolean eachBundle, Lines out) {
+        out.add(file.path() + ": " + holds(file));
+        if (eachBundle) {
+            writeBundles(requireNonNullElse(file.groups(), List.of()), out);
+        } else {
+            writeTotals(file, out);
+        }
+        if (file.kernels() != null) {
+            file.kernels().forEach(kernel -> writeKernel(kernel, out));
+        }
+    }
+
+    private static void writeBundles(List<FileReport.Group> bundles, Lines out) {
+        for (int i = 0; i < bundles.size(); i++) {
+            FileReport.Group bundle = bundles.get(i);
+            out.add("  #" + (i + 1) + " " + Words.label(bundle.container()) + " "
+                    + requireNonNullElse(bundle.member(), ""));
+            out.table("    ", bundle.entries().stream().map(ListText::row).toList());
+        }
+    }
+
+    private static void writeTotals(FileReport file, Lines out) {
         out.table("  ", file.code().stream().map(ListText::row).toList());
         if (!file.embedded().isEmpty()) {
             out.detail("embedded", Words.spaced(file.embedded()));
@@ -57,7 +66,7 @@ public final class ListText {
         }
     }
 
-    private static void kernel(KernelReport kernel, Lines out) {
+    private static void writeKernel(KernelReport kernel, Lines out) {
         Stream<List<String>> present = kernel.targets().stream()
                 .map(each -> List.of(
                         each.target(),
@@ -73,6 +82,7 @@ public final class ListText {
         }
     }
 
+    /** In which form a file holds its GPU code, as in "3 bundles". */
     public static String holds(FileReport file) {
         String kinds = file.containers().stream()
                 .map(kind -> kind == Packing.EMBEDDED
