@@ -31,8 +31,8 @@ import org.rocmaudit.internal.model.text.Glob;
 
 /**
  * Decides whether a run may replace its own --baseline. A finding may leave the baseline because it was mended, but not
- * because this run did not look for it. A baseline that is always renewed with the same options holds only findings
- * that those options can see, so nothing here stands in its way.
+ * because this run did not look for it. The question is asked for each finding that would leave, so a job that always
+ * narrows its run in the same way can still renew its baseline.
  *
  * @param file the baseline, as it was named
  * @param reportsRule whether --only and --suppress keep a rule

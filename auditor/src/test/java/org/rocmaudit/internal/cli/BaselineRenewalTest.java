@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Suite;
 
@@ -92,6 +93,20 @@ class BaselineRenewalTest extends CliTest {
                 .exits(2);
         Deb mended = Deb.clean().declares("gfx942").library(Elf.hip("gfx942"));
         cli.run("check", mended, "--expect", "gfx942", RENEW).exits(0).omits(KEPT);
+    }
+
+    @Test
+    void aContextThatIsDroppedLosesNothing() {
+        String user = cli.word(Deb.clean()
+                .field("Depends", "libamdhip64-6, libdep1")
+                .library(Elf.hip("gfx90a", "gfx1100").needs("libdep.so.1")));
+        Deb dependency = new Deb("libdep1")
+                .file(
+                        Deb.LIB + "libdep.so.1",
+                        Elf.library("libdep.so.1").bundles(Gpu.bundle("gfx90a")).bytes());
+        cli.run("check", user, "--with", dependency, "--fail-on=warning", OUTPUT)
+                .exits(2);
+        cli.run("check", user, RENEW).says(KEPT);
     }
 
     @Test
