@@ -1,6 +1,6 @@
 package org.rocmaudit.internal.model.facts;
 
-/** What is being judged. */
+/** The kinds of thing that get a result of their own in a report. */
 public enum SubjectKind {
     PACKAGE,
     /** A package that dpkg's database lists in an image or root file system. */
@@ -23,12 +23,12 @@ public enum SubjectKind {
         return this != INSTALLED_PACKAGE;
     }
 
-    /** What stays the same from one upload of such a subject to the next. */
+    /** The name by which baselines know a subject, such as "libfoo1:amd64". Only packages have a lasting one. */
     public String identity(String name, String architecture) {
         return isPackage() ? name + ":" + architecture : "";
     }
 
-    /** Whether its place in a system is for the user to say. */
+    /** Whether --at can say where it will be installed. */
     public boolean isMovable() {
         return this == TREE || this == FILE;
     }

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * What one of Tensile's MessagePack files refers to.
  *
  * @param parts the files that it names, most of them without their suffix
- * @param kernels those that the solutions of a part launch
+ * @param kernels the names of the kernels that the file's solutions launch
  */
 public record TensileIndex(List<String> parts, NameHashes kernels) {
     public static final String HELPERS = "Kernels.so-000-";

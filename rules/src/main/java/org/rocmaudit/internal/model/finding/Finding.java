@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.target.GpuTarget;
@@ -19,7 +18,7 @@ import org.rocmaudit.internal.model.text.Words;
  *
  * @param path the file or group concerned; null for the subject as a whole
  * @param wording renders the message for any of its targets
- * @param cause what it shares with findings that are worded otherwise, or that belong to other subjects
+ * @param cause a heading under which reports group it with findings of other wording or other subjects
  * @param variant tells apart two faults that one rule finds in one place, where their data does not
  */
 public record Finding(
@@ -43,7 +42,7 @@ public record Finding(
 
         public static final FindingData NONE = new FindingData(List.of(), "", 0, List.of());
 
-        /** Earlier releases listed no parts. */
+        /** Whether the fault has not grown since a baseline. A baseline from an earlier release may list no parts. */
         public boolean isWithin(FindingData old) {
             return amount <= old.amount
                     && (old.parts.isEmpty() || Set.copyOf(old.parts).containsAll(parts));
@@ -74,7 +73,7 @@ public record Finding(
                 : targets().stream().map(target -> forTargets(List.of(target))).toList();
     }
 
-    /** For a finding with at most one target. */
+    /** Call {@link #splitByTarget} first: an identity has at most one target. */
     public Identity identity(String subject) {
         return new Identity(
                 rule,
@@ -83,15 +82,17 @@ public record Finding(
                 targets().isEmpty() ? data.detail() : targets().get(0).toString());
     }
 
-    /** Parts it, target by target, by what {@code kind} says of each. */
-    public <K> Map<K, Finding> splitBy(Function<Finding, K> kind) {
-        return splitByTarget().stream()
-                .collect(Collectors.toMap(
-                        kind,
-                        one -> one,
-                        (some, one) -> forTargets(Stream.concat(some.targets().stream(), one.targets().stream())
-                                .toList()),
-                        LinkedHashMap::new));
+    /** Classifies each target on its own, and gives one finding for the targets of each class. */
+    public <K> Map<K, Finding> splitBy(Function<Finding, K> classifier) {
+        Map<K, Finding> parts = new LinkedHashMap<>();
+        for (Finding single : splitByTarget()) {
+            parts.merge(
+                    classifier.apply(single),
+                    single,
+                    (some, more) -> forTargets(Stream.concat(some.targets().stream(), more.targets().stream())
+                            .toList()));
+        }
+        return parts;
     }
 
     public Finding withDetail(String detail) {
@@ -103,33 +104,28 @@ public record Finding(
     }
 
     public Finding withParts(List<?> parts) {
-        return with(new FindingData(
-                targets(),
-                data.detail(),
-                data.amount(),
-                parts.stream().map(String::valueOf).toList()));
+        List<String> names = parts.stream().map(String::valueOf).toList();
+        return with(new FindingData(targets(), data.detail(), data.amount(), names));
     }
 
-    public Finding with(String label, String text) {
-        return with(List.of(new Evidence(label, text)));
+    /** Adds a line of evidence, unless the text is null. */
+    public Finding with(String label, @Nullable String text) {
+        return text == null ? this : with(List.of(new Evidence(label, text)));
     }
 
     public Finding with(List<Evidence> added) {
-        return new Finding(
-                rule,
-                severity,
-                path,
-                data,
-                wording,
-                cause,
-                Stream.concat(evidence.stream(), added.stream()).toList(),
-                fix,
-                variant);
+        List<Evidence> all = Stream.concat(evidence.stream(), added.stream()).toList();
+        return new Finding(rule, severity, path, data, wording, cause, all, fix, variant);
     }
 
-    /** The number of files that show a fault of a subject or a group, and the first few. */
+    /** Adds a line of evidence with the first few items, unless there are none. */
+    public Finding withFirstFew(String label, Collection<?> items) {
+        return items.isEmpty() ? this : with(label, Words.firstFew(items));
+    }
+
+    /** Adds a line of evidence such as "12 files", with the first few of them. */
     public Finding listingFiles(Collection<?> files) {
-        return files.isEmpty() ? this : with(Words.count(files.size(), "file"), Words.firstFew(files));
+        return withFirstFew(Words.count(files.size(), "file"), files);
     }
 
     public Finding fix(String remedy) {
@@ -144,8 +140,8 @@ public record Finding(
         return new Finding(rule, lesser, path, data, wording, cause, evidence, fix, variant);
     }
 
-    public Finding variant(Object what) {
-        return new Finding(rule, severity, path, data, wording, cause, evidence, fix, what);
+    public Finding variant(Object distinction) {
+        return new Finding(rule, severity, path, data, wording, cause, evidence, fix, distinction);
     }
 
     /** What follows the rule id on the finding's first line; overrides match against it. */

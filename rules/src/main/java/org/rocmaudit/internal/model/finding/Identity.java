@@ -16,7 +16,7 @@ public record Identity(String rule, String subject, String place, String key) {
 
     /** A file is the same with or without /usr, under another minor version, and below a top directory such as app-1.1. */
     public Identity {
-        // Stored reports have names as they are shown.
+        // Saved reports hold names in their displayed form, so names are compared in that form.
         place = Words.shown(place);
         place = PosixPath.withoutMinorVersions(
                 place.startsWith("/usr/")
@@ -29,7 +29,7 @@ public record Identity(String rule, String subject, String place, String key) {
         return new Identity(rule, subject, otherPlace, key);
     }
 
-    /** Itself, and what it is a remnant of: once one file gets a target that none had, the others still lack it. */
+    /** Adds the finding that this one can follow from: once one file gains a missing target, the others lack it. */
     public Stream<Identity> withPredecessors() {
         return rule.equals(RuleIds.FILE_LACKS_TARGET)
                 ? Stream.of(this, new Identity(RuleIds.DECLARED_TARGET_MISSING, subject, "", key))

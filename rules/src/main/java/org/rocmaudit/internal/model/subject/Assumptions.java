@@ -1,14 +1,16 @@
 package org.rocmaudit.internal.model.subject;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.subject.Dependencies.Supplied;
 import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -16,8 +18,9 @@ import org.rocmaudit.internal.model.text.Words;
 public final class Assumptions {
     private final Surroundings surroundings;
     private final HostSystem host;
+    private final Supplied supplied;
     private final boolean wholeSystem;
-    private final boolean tree;
+    private final boolean standaloneTree;
     private final boolean awaitsDeviceWheel;
     private @Nullable Set<String> installedPaths;
 
@@ -34,72 +37,83 @@ public final class Assumptions {
         this.surroundings = surroundings;
         this.host = host;
         this.wholeSystem = surroundings.kind().isWholeSystem();
+        this.supplied = surroundings.dependencies().supplied();
         // A conda package is a tree that may await its dependencies.
-        this.tree = surroundings.kind() == SubjectKind.TREE
-                && surroundings.dependencies().supplied() != Dependencies.Supplied.NOT_ALL;
+        this.standaloneTree = surroundings.kind() == SubjectKind.TREE && supplied != Supplied.NOT_ALL;
         this.awaitsDeviceWheel = surroundings.wheel() != null
                 && surroundings.tree().root().descendants().stream()
                         .noneMatch(file -> file.name().endsWith(".kpack"));
     }
 
-    /** The flags say whether the input has a C library for the requester's architecture, and this library anywhere. */
+    /**
+     * Decides whether a library that ld.so does not find is a fault of the input.
+     *
+     * @param hasLibc whether the input has a C library for the requester's architecture
+     * @param isShipped whether the input has the library somewhere, out of the requester's reach
+     */
     public Absence ofLibrary(String name, Node requester, boolean hasLibc, boolean isShipped) {
         if (isLeftToHost(name)) {
             // The user's word settles that it loads, but not which kernels it has.
             return LibraryRole.COMPUTE.includes(name) ? Absence.NOT_SUPPLIED : Absence.LEFT_TO_SYSTEM;
         }
-        boolean usual = LibraryRole.SYSTEM.includes(name);
         if (wholeSystem
                 || !host.hasUsualLibraries()
-                || (requester.origin().judged() && owes(name, usual, hasLibc, isShipped))) {
+                || (requester.origin().judged() && mustShip(name, hasLibc, isShipped))) {
             return Absence.FAULT;
         }
-        return usual ? Absence.LEFT_TO_SYSTEM : Absence.NOT_SUPPLIED;
+        return LibraryRole.SYSTEM.includes(name) ? Absence.LEFT_TO_SYSTEM : Absence.NOT_SUPPLIED;
     }
 
+    /** Whether the host brings this library even to an image, as it does a driver's or one named with --system-lib. */
     public boolean isLeftToHost(String name) {
         return (host.hasUsualLibraries() && LibraryRole.HOST.includes(name)) || Glob.anyMatches(host.libraries(), name);
     }
 
-    private boolean owes(String name, boolean usual, boolean hasLibc, boolean isShipped) {
-        if (tree) {
-            return !usual;
+    private boolean isLeftToSystem(String name) {
+        return isLeftToHost(name) || (!wholeSystem && host.hasUsualLibraries() && LibraryRole.SYSTEM.includes(name));
+    }
+
+    private boolean mustShip(String name, boolean hasLibc, boolean isShipped) {
+        boolean isSystemLibrary = LibraryRole.SYSTEM.includes(name);
+        if (standaloneTree) {
+            return !isSystemLibrary;
         }
-        return (isSelfContained() && (hasLibc || !usual)) || isShipped || wasRemoved(name);
+        return (isSelfContained() && (hasLibc || !isSystemLibrary)) || isShipped || wasRemoved(name);
     }
 
     public boolean wasRemoved(String libraryName) {
         return anyRemoved(path -> path.endsWith("/" + libraryName));
     }
 
-    /** Whether a Debian package has it among its private files. A vendor's prefix has to stand by itself. */
+    /** Whether a Debian package has the file below /usr/lib or /usr/share. A vendor's prefix has to stand by itself. */
     public boolean isPackagesOwn(Node file) {
         String path = file.path();
-        return host.hasUsualLibraries()
-                && (path.startsWith("/usr/lib") || path.startsWith("/usr/share/"))
-                && (surroundings.kind() == SubjectKind.PACKAGE
-                        || (wholeSystem
-                                && (installedPaths().contains(path)
-                                        || installedPaths().contains(path.substring("/usr".length())))));
+        if (!host.hasUsualLibraries() || !(path.startsWith("/usr/lib") || path.startsWith("/usr/share/"))) {
+            return false;
+        }
+        if (!wholeSystem) {
+            return surroundings.kind() == SubjectKind.PACKAGE;
+        }
+        // With a merged /usr, dpkg may list /usr/lib/x as /lib/x.
+        return installedPaths().contains(path) || installedPaths().contains(path.substring("/usr".length()));
     }
 
     private Set<String> installedPaths() {
         if (installedPaths == null) {
             installedPaths = surroundings.tree().find("/var/lib/dpkg/info").stream()
                     .flatMap(directory -> directory.children().stream())
-                    .flatMap(list -> Stream.ofNullable(list.facts().text()))
-                    .flatMap(String::lines)
+                    .flatMap(list -> requireNonNullElse(list.facts().text(), "").lines())
                     .collect(Collectors.toSet());
         }
         return installedPaths;
     }
 
-    /** Then what its dependencies have is meant for it, wherever that lies. */
+    /** Whether the subject and its context are installed into one prefix, as conda packages are. */
     public boolean sharesPrefixWithContext() {
         return surroundings.kind() == SubjectKind.TREE;
     }
 
-    /** A conda environment holds much that nobody asked for, and so does a package that is there as a dependency. */
+    /** Whether the file may be there unasked: in a conda environment, or in a package that came as a dependency. */
     public boolean isPartOfACollection(Node file) {
         Node above = file.parent();
         while (!above.isRoot() && !above.hasChild("conda-meta")) {
@@ -116,11 +130,9 @@ public final class Assumptions {
                 .anyMatch(name -> LibraryRole.stem(name).equals(LibraryRole.stem(library.name())));
     }
 
-    /** For a library that is opened at run time, and that the input may hold out of reach. */
+    /** Whether a failing dlopen is a fault. It always is if the input has the library elsewhere, out of reach. */
     public boolean mustHoldOpenedLibrary(String name, boolean isElsewhere) {
-        boolean leftToSystem =
-                isLeftToHost(name) || (!wholeSystem && host.hasUsualLibraries() && LibraryRole.SYSTEM.includes(name));
-        return (isSelfContained() && !leftToSystem) || isElsewhere;
+        return (isSelfContained() && !isLeftToSystem(name)) || isElsewhere;
     }
 
     /** Headers and helpers may come from any package, so only a whole system shows that they are absent. */
@@ -128,27 +140,27 @@ public final class Assumptions {
         return wholeSystem;
     }
 
-    /** HIP's own dependency, which a package that merely uses HIP leaves to HIP's package. */
+    /** comgr is a dependency of HIP, so a package that merely uses HIP need not bring it. */
     public boolean mustHoldComgr(Node hip) {
-        return wholeSystem || (tree && hip.origin().judged());
+        return wholeSystem || (standaloneTree && hip.origin().judged());
     }
 
     /** Whether the directory from which a library loads its kernels has to be there. */
     public boolean mustHoldKernelDirectory(Node library, String directory) {
-        return (library.origin().judged() ? awaitsNothing() : isWhole(library.origin()))
-                || anyRemoved(path -> path.startsWith(directory + "/"));
+        boolean nothingMoreCanCome = library.origin().judged()
+                ? awaitsNothing()
+                : wholeSystem || library.origin().standing() == Origin.Standing.WHOLE_CONTEXT;
+        return nothingMoreCanCome || anyRemoved(path -> path.startsWith(directory + "/"));
     }
 
     /** A host package, wheel or file need not hold its kpack archives, and does not depend on them. */
     public boolean mustHoldKpackArchives(Node library) {
-        return wholeSystem || (tree && library.origin().judged() && !awaitsDeviceWheel);
+        return wholeSystem || (standaloneTree && library.origin().judged() && !awaitsDeviceWheel);
     }
 
     /** Outside a whole system, a link to a usual system library points at the system on purpose. */
     public boolean mustHoldTargetOf(Node link) {
-        return awaitsNothing()
-                && !isLeftToHost(link.name())
-                && (wholeSystem || !host.hasUsualLibraries() || !LibraryRole.SYSTEM.includes(link.name()));
+        return awaitsNothing() && !isLeftToSystem(link.name());
     }
 
     /** Only a whole system shows whether the system's own directories exist. */
@@ -157,7 +169,7 @@ public final class Assumptions {
                 && (wholeSystem || !(searchPathEntry.startsWith("/usr/") || searchPathEntry.startsWith("/lib")));
     }
 
-    /** Anything else gets its ld.so.conf from libc, and its cache from the ldconfig that runs on installation. */
+    /** Any other input gets ld.so.conf from libc, and the cache from the ldconfig that runs on installation. */
     public boolean mustHoldLoaderCache() {
         return wholeSystem;
     }
@@ -167,22 +179,13 @@ public final class Assumptions {
         return wholeSystem;
     }
 
-    private boolean isWhole(Origin context) {
-        return wholeSystem || context.standing() == Origin.Standing.WHOLE_CONTEXT;
-    }
-
     private boolean isSelfContained() {
-        return wholeSystem
-                || tree
-                || !host.hasUsualLibraries()
-                || surroundings.dependencies().supplied() == Dependencies.Supplied.ALL;
+        return wholeSystem || standaloneTree || !host.hasUsualLibraries() || supplied == Supplied.ALL;
     }
 
-    /** No dependency could still bring a file. A package without Depends qualifies, though not for its libraries. */
+    /** Whether no dependency could still bring a file. A package without Depends may still use system libraries. */
     private boolean awaitsNothing() {
-        return isSelfContained()
-                || (surroundings.kind() == SubjectKind.PACKAGE
-                        && surroundings.dependencies().supplied() == Dependencies.Supplied.NONE_DECLARED);
+        return isSelfContained() || (surroundings.kind() == SubjectKind.PACKAGE && supplied == Supplied.NONE_DECLARED);
     }
 
     private boolean anyRemoved(Predicate<String> path) {

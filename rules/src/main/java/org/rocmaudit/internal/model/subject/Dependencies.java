@@ -5,9 +5,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a package's Depends stand to the packages that came with it.
+ * How far the packages that were supplied with a package satisfy its Depends.
  *
- * @param uninstallable the parts that the archive cannot satisfy
+ * @param uninstallable the relations that the archive cannot satisfy
  * @param servesAnother whether a package that came with it depends on it
  */
 public record Dependencies(
@@ -28,9 +28,9 @@ public record Dependencies(
     /**
      * What an archive's indexes add.
      *
-     * @param shippers the packages that have a library of some name
+     * @param shippers from a library's file name to the packages that ship it, as in "libfoo1 (in /usr/lib)"
      * @param droppedBy the version of the package's source that no longer builds it
-     * @param users if it is so dropped, the packages of other sources that depend on it
+     * @param users for a package that is no longer built, the packages of other sources that depend on it
      */
     public record Listing(
             Function<String, List<String>> shippers,

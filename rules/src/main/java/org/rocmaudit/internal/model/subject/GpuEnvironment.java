@@ -18,7 +18,7 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.Words;
 
-/** What the environment makes of a GPU before HIP sees it. */
+/** Applies the environment variables that hide a GPU, change its mode, or make the runtime take it for another. */
 public final class GpuEnvironment {
     public static final String OVERRIDE = "HSA_OVERRIDE_GFX_VERSION";
 
@@ -27,7 +27,7 @@ public final class GpuEnvironment {
     private final Map<String, String> variables;
     private final TargetTable table;
     private final VisibleDevices visible;
-    private final List<GfxOverride> overrides = new ArrayList<>();
+    private final List<GfxOverride> overrides;
 
     /** One HSA_OVERRIDE_GFX_VERSION, for all nodes or one. The target is null where the value does not parse. */
     public record GfxOverride(
@@ -42,11 +42,18 @@ public final class GpuEnvironment {
         this.variables = variables;
         this.table = table;
         this.visible = new VisibleDevices(variables);
+        this.overrides = overridesIn(variables);
+    }
+
+    /** The settings of HSA_OVERRIDE_GFX_VERSION and HSA_OVERRIDE_GFX_VERSION_NODE, sorted by name. */
+    static List<GfxOverride> overridesIn(Map<String, String> variables) {
+        List<GfxOverride> overrides = new ArrayList<>();
         new TreeMap<>(variables).forEach((name, value) -> {
             if (name.startsWith(OVERRIDE) && name.substring(OVERRIDE.length()).matches("(_[0-9]+)?")) {
                 overrides.add(new GfxOverride(name, value, parse(value)));
             }
         });
+        return overrides;
     }
 
     /** libhsakmt reads it with sscanf, which skips white space before a number and allows nothing after the last. */
@@ -74,7 +81,7 @@ public final class GpuEnvironment {
         return variable.matches(OVERRIDE + "(_[0-9]+)?|HSA_XNACK|(ROCR|HIP|CUDA)_VISIBLE_DEVICES|" + FORCE_SPIRV);
     }
 
-    /** The variable that would change this GPU, and no other kind among these. */
+    /** The variable to suggest for overriding one GPU: among unlike GPUs its node's own, which spares the others. */
     public String overrideVariable(Device gpu, List<Device> gpus) {
         String own = OVERRIDE + "_" + gpu.node();
         boolean mixed = gpus.stream().anyMatch(other -> !other.target().equals(gpu.target()));
@@ -105,25 +112,23 @@ public final class GpuEnvironment {
         return gpus.stream().anyMatch(gpu -> gpu.node() == null) ? gpus : visible.among(gpus);
     }
 
+    /** The target in the xnack mode that HSA_XNACK sets, or else in its default mode. */
     public GpuTarget inItsMode(GpuTarget target) {
-        return table.inMode(
-                target,
+        Feature xnack =
                 switch (variable("HSA_XNACK")) {
                     case "1" -> Feature.ON;
                     case "0" -> Feature.OFF;
                     default -> Feature.ANY;
-                });
+                };
+        return table.inMode(target, xnack);
     }
 
     public EffectiveGpu see(Device gpu) {
         GpuTarget real = inItsMode(gpu.target());
         for (GfxOverride override : overrides) {
             if (override.target() == null) {
-                return new EffectiveGpu(
-                        real,
-                        new VariableEffect(override.toString(), Kind.OVERRIDE_MALFORMED),
-                        forcesSpirv(),
-                        List.of());
+                VariableEffect fault = new VariableEffect(override.toString(), Kind.OVERRIDE_MALFORMED);
+                return new EffectiveGpu(real, fault, forcesSpirv(), List.of());
             }
         }
         if (visible.hideEveryGpu()) {
@@ -167,6 +172,7 @@ public final class GpuEnvironment {
         return new EffectiveGpu(table.inDefaultMode(gpu.target()), fault, forcesSpirv(), List.of());
     }
 
+    /** The variable for the GPU's own node wins over the one for all nodes. */
     private Optional<GfxOverride> overrideFor(Device gpu) {
         return Stream.of(OVERRIDE + "_" + gpu.node(), OVERRIDE)
                 .flatMap(name ->

@@ -21,12 +21,12 @@ public record HostArchitecture(
         return KNOWN.stream().filter(known -> known.abi.equals(abi)).findFirst();
     }
 
-    /** Whether it is meant for Linux's ld.so at all. Firmware and some languages' bytecode are ELF files too. */
+    /** Whether the file is meant for Linux's ld.so at all. Firmware and some languages' bytecode are ELF files too. */
     public static boolean isKnown(ElfFacts elf) {
         return elf.isForLinux() && of(elf.abi()).isPresent();
     }
 
-    /** What a package, an image or a wheel means by this name; nothing for "all" or an unknown one. */
+    /** The ABIs that a package, image or wheel means by a name such as amd64; none for "all" or an unknown name. */
     public static Set<Abi> named(String name) {
         return KNOWN.stream()
                 .filter(known -> known.name.equals(name) || known.ociName.equals(name) || name.equals(known.platform))

@@ -10,8 +10,8 @@ import org.rocmaudit.internal.model.text.Glob;
 /**
  * What the user says of the system on which the input will run.
  *
- * @param libraries those that it provides
- * @param hasUsualLibraries whether it also has those that any system has, and those of drivers
+ * @param libraries patterns for the libraries that the system provides, from --system-lib
+ * @param hasUsualLibraries whether it also has the libraries of any Linux system, and those of GPU drivers
  * @param glibc the oldest release that it may have
  * @param opens what the input's files open there at run time
  */
@@ -23,9 +23,9 @@ public record HostSystem(
         List<Opens> opens) {
     public static final HostSystem USUAL = new HostSystem(List.of(), true, List.of(), null, List.of());
 
-    /** The files that match one pattern open those that match the other. */
+    /** One --opens option: the files that match {@code opener} open those that match {@code opened}. */
     public record Opens(Glob opener, Glob opened) {
-        /** A pattern matches as that of --without does. */
+        /** The files that a pattern names, matched as for --without. Broken links are left out. */
         public static List<Node> matches(Glob pattern, FileTree tree) {
             Node literal = pattern.pattern().startsWith("/")
                     ? tree.find(pattern.pattern()).orElse(null)

@@ -81,6 +81,20 @@ public record Subject(
         return new Subject(name, kind, packageInfo, keptFiles, surroundings, readState, givenWith, packages);
     }
 
+    /** What the indexes of an archive say about the package. */
+    public Dependencies.Listing listing() {
+        return surroundings.dependencies().listing();
+    }
+
+    /** The platform tags of a wheel; empty for any other subject. */
+    public List<String> wheelPlatforms() {
+        return surroundings.wheel() == null ? List.of() : surroundings.wheel().platforms();
+    }
+
+    public List<GpuEnvironment.GfxOverride> gfxOverrides() {
+        return GpuEnvironment.overridesIn(surroundings.variables());
+    }
+
     public FileTree tree() {
         return surroundings.tree();
     }

@@ -5,14 +5,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.rocmaudit.internal.model.text.Words;
 
 /** The variables that hide GPUs: first ROCr's, then HIP's among those that remain. */
 final class VisibleDevices {
     private static final String ROCR = "ROCR_VISIBLE_DEVICES";
-    private static final List<String> HIP = List.of("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES");
+    private static final String HIP = "HIP_VISIBLE_DEVICES";
+    private static final String CUDA = "CUDA_VISIBLE_DEVICES";
 
     private static final String INDEX = "0|[1-9][0-9]{0,8}";
 
@@ -20,11 +20,13 @@ final class VisibleDevices {
 
     /** An empty value hides every GPU. */
     VisibleDevices(Map<String, String> variables) {
-        Optional.ofNullable(variables.get(ROCR)).ifPresent(value -> lists.put(ROCR, value));
-        HIP.stream()
-                .filter(variables::containsKey)
-                .findFirst()
-                .ifPresent(name -> lists.put(name, variables.getOrDefault(name, "")));
+        String hip = variables.containsKey(HIP) ? HIP : CUDA;
+        for (String name : List.of(ROCR, hip)) {
+            String value = variables.get(name);
+            if (value != null) {
+                lists.put(name, value);
+            }
+        }
     }
 
     List<String> settings() {
@@ -42,10 +44,7 @@ final class VisibleDevices {
     List<Device> among(List<Device> gpus) {
         List<Device> visible = gpus;
         for (Map.Entry<String, String> list : lists.entrySet()) {
-            visible = select(
-                    visible,
-                    tokens(list.getKey(), list.getValue()),
-                    list.getKey().equals(ROCR));
+            visible = select(visible, list.getKey(), list.getValue());
         }
         return visible;
     }
@@ -59,18 +58,19 @@ final class VisibleDevices {
     }
 
     /** A list ends at its first entry that names no GPU. ROCr's also ends at a repeat. */
-    private static List<Device> select(List<Device> gpus, List<String> tokens, boolean endsAtRepeat) {
+    private static List<Device> select(List<Device> gpus, String variable, String value) {
         Set<Device> chosen = new LinkedHashSet<>();
-        for (String token : tokens) {
+        for (String token : tokens(variable, value)) {
             List<Device> named = token.matches(INDEX)
                     ? gpus.stream().skip(Integer.parseInt(token)).limit(1).toList()
                     : gpus.stream()
                             .filter(gpu -> token.matches("GPU-.+")
                                     && gpu.uuid().regionMatches(true, 0, token, 0, token.length()))
                             .toList();
-            if (named.size() != 1 || (!chosen.add(named.get(0)) && endsAtRepeat)) {
+            if (named.size() != 1 || (variable.equals(ROCR) && chosen.contains(named.get(0)))) {
                 break;
             }
+            chosen.add(named.get(0));
         }
         return List.copyOf(chosen);
     }
