@@ -17,18 +17,21 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
 /**
- * The control field that declares targets, as understood.
+ * The parsed control field that declares targets.
  *
- * @param malformed why parts of it mean nothing
+ * @param malformed a complaint for each word that is no target
  * @param styleFaults how it departs from the canonical spelling
- * @param conflict the other spelling of the field, where that says something else
+ * @param conflict set if the package has the field under both names, with different targets
  */
 public record DeclaredField(
         String name,
         List<GpuTarget> targets,
         List<String> malformed,
         List<String> styleFaults,
-        @Nullable DeclaredField conflict) {
+        @Nullable Conflict conflict) {
+
+    /** The field's other name, and the targets that only one of the two fields has. */
+    public record Conflict(String name, List<GpuTarget> targets) {}
 
     public static Optional<DeclaredField> of(Subject subject, Policy policy) {
         PackageInfo info = subject.packageInfo();
@@ -51,24 +54,19 @@ public record DeclaredField(
     private DeclaredField merge(DeclaredField other) {
         SortedSet<GpuTarget> all = new TreeSet<>(targets);
         all.addAll(other.targets);
+        List<GpuTarget> differing = all.stream()
+                .filter(target -> targets.contains(target) != other.targets.contains(target))
+                .toList();
         return new DeclaredField(
                 name,
                 List.copyOf(all),
-                Stream.concat(malformed.stream(), other.malformed.stream())
-                        .distinct()
-                        .toList(),
-                Stream.concat(styleFaults.stream(), other.styleFaults.stream())
-                        .distinct()
-                        .toList(),
-                targets.equals(other.targets) ? null : other.onlyDifferences(this));
+                union(malformed, other.malformed),
+                union(styleFaults, other.styleFaults),
+                differing.isEmpty() ? null : new Conflict(other.name, differing));
     }
 
-    private DeclaredField onlyDifferences(DeclaredField other) {
-        List<GpuTarget> differing = Stream.concat(targets.stream(), other.targets.stream())
-                .filter(target -> targets.contains(target) != other.targets.contains(target))
-                .sorted()
-                .toList();
-        return new DeclaredField(name, differing, List.of(), List.of(), null);
+    private static List<String> union(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).distinct().toList();
     }
 
     private static DeclaredField parse(String name, String value, Policy policy) {

@@ -16,7 +16,7 @@ import org.rocmaudit.internal.model.target.GpuTarget;
  * What must run. There is one for each run, and it alone decides which GPUs each subject must serve.
  *
  * @param gpus those that the user named, as with --expect
- * @param source if the run is inside a source package, says what that asks of each package built from it
+ * @param source gives the build spec of each package; null unless the run is inside a source package
  * @param useOfAll how much the packages, wheels and nested archives of the run have to do with a GPU, taken together
  */
 public record Demand(

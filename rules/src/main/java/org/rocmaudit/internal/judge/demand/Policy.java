@@ -9,7 +9,7 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetTable;
 
 /**
- * What the user holds subjects against.
+ * The user's options that decide how subjects are judged.
  *
  * @param field another control field to audit, against all vendors' targets
  */
@@ -23,7 +23,7 @@ public record Policy(
         return new Policy(table, other, field, host, maxSize);
     }
 
-    /** Whether the audited field speaks of this target. */
+    /** Whether the audited field can list this target. ROCm's field lists only AMD targets. */
     public boolean covers(GpuTarget target) {
         return target.isAmd() || (field != null && !RocmField.isNamed(field));
     }

@@ -19,7 +19,7 @@ public record RequiredGpus(List<GpuTarget> gpus, @Nullable String command, boole
                 && eachGpu(table).stream().noneMatch(wanted -> members.stream().anyMatch(wanted::matches));
     }
 
-    /** The same list, with each generic target replaced by its members. */
+    /** The required GPUs, with each generic target replaced by its members. */
     public List<GpuTarget> eachGpu(TargetTable table) {
         return gpus.stream()
                 .flatMap(target -> table.gpusOf(target).stream())

@@ -2,11 +2,12 @@ package org.rocmaudit.internal.judge.kernels;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.BundleLayout;
@@ -24,11 +25,9 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
 
     /** Whether a runtime must find its target in every group, as opposed to loading the file on demand. */
     public boolean isHostBinary() {
-        return node.elf().isPresent() || groups.stream().anyMatch(GpuFile::isArchiveMember);
-    }
-
-    private static boolean isArchiveMember(CodeGroup group) {
-        return !group.member().isEmpty() && group.packing() != Packing.KPACK;
+        // A group with a member's name is from a static library, unless it is from a kpack archive.
+        return node.elf().isPresent()
+                || groups.stream().anyMatch(group -> !group.member().isEmpty() && group.packing() != Packing.KPACK);
     }
 
     public List<DeviceCode> code() {
@@ -43,7 +42,7 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
         return entries(groups.stream().filter(group -> group.packing() == packing));
     }
 
-    /** The groups that hold precompiled AMD kernels. A kpack key that no archive has is taken to. */
+    /** The groups that hold precompiled AMD kernels. A kpack key that no archive has is assumed to hold some. */
     public List<CodeGroup> kernelGroups() {
         return groups.stream()
                 .filter(group -> group.packing().countsAsBuilt()
@@ -53,7 +52,7 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
                 .toList();
     }
 
-    /** An entry that has none of its bundle's kernels is no code for its target. */
+    /** Drops the hollow entries, which have none of their bundle's kernels and so do not serve their target. */
     public static List<DeviceCode> withoutHollow(List<DeviceCode> code) {
         return code.stream().filter(each -> !each.summary().hollow()).toList();
     }
@@ -66,29 +65,32 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
         return new TreeSet<>(code.stream().map(DeviceCode::target).collect(Collectors.toSet()));
     }
 
-    /** One of each kind that a choice can tell apart: a directory has thousands of objects and few kinds. */
+    /** Keeps one of the entries that a runtime treats alike: a directory has thousands of objects and few kinds. */
     public static List<DeviceCode> distinct(List<DeviceCode> code) {
-        Set<List<Object>> seen = new HashSet<>();
-        return code.stream().filter(each -> seen.add(kind(each))).toList();
+        return firstOfEachKind(code, GpuFile::kindOfEntry);
     }
 
     static List<CodeGroup> distinctGroups(List<CodeGroup> groups) {
-        Set<List<Object>> seen = new HashSet<>();
-        return groups.stream()
-                .filter(group -> {
-                    BundleLayout layout = group.layout();
-                    List<Object> key = new ArrayList<>(List.of(group.packing()));
-                    key.addAll(
-                            layout == null
-                                    ? List.of()
-                                    : List.of(layout.format(), layout.tableEnd(), layout.unusualIds()));
-                    group.entries().forEach(code -> key.add(kind(code)));
-                    return seen.add(key);
-                })
-                .toList();
+        return firstOfEachKind(groups, GpuFile::kindOfGroup);
     }
 
-    private static List<Object> kind(DeviceCode code) {
+    private static <T> List<T> firstOfEachKind(List<T> items, Function<T, List<Object>> kind) {
+        Map<List<Object>, T> first = new LinkedHashMap<>();
+        items.forEach(item -> first.putIfAbsent(kind.apply(item), item));
+        return List.copyOf(first.values());
+    }
+
+    private static List<Object> kindOfGroup(CodeGroup group) {
+        List<Object> kind = new ArrayList<>(List.of(group.packing()));
+        BundleLayout layout = group.layout();
+        if (layout != null) {
+            kind.addAll(List.of(layout.format(), layout.tableEnd(), layout.unusualIds()));
+        }
+        group.entries().forEach(code -> kind.add(kindOfEntry(code)));
+        return kind;
+    }
+
+    private static List<Object> kindOfEntry(DeviceCode code) {
         return List.of(
                 code.target(),
                 code.form(),
@@ -98,7 +100,12 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
                 SelectedCode.isDamaged(code));
     }
 
-    /** Its groups that hold anything for an AMD GPU. */
+    /** The entries in the file itself, without those of kpack archives that it refers to. */
+    public static List<DeviceCode> entriesIn(Node file) {
+        return entries(file.facts().code().stream());
+    }
+
+    /** The groups that hold anything for an AMD GPU. */
     public List<CodeGroup> amdGroups() {
         return groups.stream()
                 .filter(group ->

@@ -22,52 +22,65 @@ import org.rocmaudit.internal.model.text.Glob;
 /**
  * A split library joined with the archives that its search paths reach.
  *
- * @param groups one for each of its wrappers, empty where no archive has the key
+ * @param groups one for each key that the library asks the archives for; empty where no archive has the key
  */
 public record KpackLink(Node library, KpackReference reference, List<Node> archives, List<CodeGroup> groups) {
-    private static final String TOKEN = "@GFXARCH@";
+    private static final String TARGET_PLACEHOLDER = "@GFXARCH@";
 
     /** Tries each search path with every target under which some archive of the tree could be of use. */
     static KpackLink resolve(
             Node library, KpackReference reference, FileTree tree, Set<GpuTarget> archivedTargets, TargetTable table) {
-        Map<Node, Set<String>> openedAs = new LinkedHashMap<>();
+        Map<Node, Set<String>> processorsByArchive = new LinkedHashMap<>();
         for (GpuTarget target : archivedTargets) {
-            for (String name : List.of(target.id(), target.processor())) {
-                paths(library, reference, name)
-                        .forEach(path -> tree.find(path)
-                                .ifPresent(archive -> openedAs.computeIfAbsent(archive, key -> new LinkedHashSet<>())
-                                        .add(target.processor())));
+            for (String path : paths(library, reference, target)) {
+                Node archive = tree.find(path).orElse(null);
+                if (archive != null) {
+                    processorsByArchive
+                            .computeIfAbsent(archive, key -> new LinkedHashSet<>())
+                            .add(target.processor());
+                }
             }
         }
         Map<String, List<DeviceCode>> byKey = new LinkedHashMap<>();
         reference.keys().forEach(key -> byKey.put(key, new ArrayList<>()));
-        openedAs.forEach((archive, names) -> {
+        processorsByArchive.forEach((archive, names) -> {
             for (CodeGroup group : archive.facts().code()) {
                 List<DeviceCode> entries = byKey.get(group.member());
                 if (entries != null) {
-                    group.entries().forEach(code -> found(code, names, table).forEach(entries::add));
+                    group.entries().forEach(code -> entries.addAll(asHipFinds(code, names, table)));
                 }
             }
         });
         List<CodeGroup> groups = new ArrayList<>();
-        byKey.forEach((key, entries) -> groups.add(withHollow(new CodeGroup(Packing.KPACK, key, entries))));
-        return new KpackLink(library, reference, List.copyOf(openedAs.keySet()), groups);
+        byKey.forEach((key, entries) -> groups.add(markHollowEntries(new CodeGroup(Packing.KPACK, key, entries))));
+        return new KpackLink(library, reference, List.copyOf(processorsByArchive.keySet()), groups);
     }
 
-    /** On a GPU, HIP asks only for that processor and its generic target: both as the archive's name and as the entry's. */
-    private static Stream<DeviceCode> found(DeviceCode code, Set<String> archiveNames, TargetTable table) {
+    /**
+     * On a GPU, HIP asks only for that processor and its generic target, both as the archive's name and as the entry's.
+     * So gfx11-generic code in the archive for gfx1100 counts as code for gfx1100 alone, and SPIR-V is never found.
+     */
+    private static List<DeviceCode> asHipFinds(DeviceCode code, Set<String> archiveNames, TargetTable table) {
         String own = code.target().processor();
         if (archiveNames.stream().anyMatch(name -> name.equals(own) || table.isMember(own, name))) {
-            return Stream.of(code).filter(any -> !code.target().isAmdSpirv());
+            return code.target().isAmdSpirv() ? List.of() : List.of(code);
         }
         return archiveNames.stream()
                 .filter(name -> table.isMember(name, own))
-                .map(name -> code.builtFor(code.target().withProcessor(name)));
+                .map(name -> code.builtFor(code.target().withProcessor(name)))
+                .toList();
     }
 
-    private static CodeGroup withHollow(CodeGroup group) {
+    private static CodeGroup markHollowEntries(CodeGroup group) {
         boolean hasKernels = group.hasAmdKernels();
         return group.map(code -> code.with(code.summary().lacking(List.of(), hasKernels && code.kernels() == 0)));
+    }
+
+    /** An archive is named after the target with its features, or after the processor alone. */
+    private static List<String> paths(Node library, KpackReference reference, GpuTarget target) {
+        return Stream.of(target.id(), target.processor())
+                .flatMap(name -> paths(library, reference, name).stream())
+                .toList();
     }
 
     private static List<String> paths(Node library, KpackReference reference, String target) {
@@ -75,14 +88,13 @@ public record KpackLink(Node library, KpackReference reference, List<Node> archi
                 .map(path -> path.startsWith("/")
                         ? path
                         : PosixPath.join(library.parent().path(), path))
-                .map(path -> path.replace(TOKEN, target))
+                .map(path -> path.replace(TARGET_PLACEHOLDER, target))
                 .toList();
     }
 
     List<String> spelledPaths(Set<GpuTarget> targets) {
         return targets.stream()
-                .flatMap(target -> Stream.of(target.id(), target.processor()))
-                .flatMap(name -> paths(library, reference, name).stream())
+                .flatMap(target -> paths(library, reference, target).stream())
                 .distinct()
                 .toList();
     }
@@ -91,7 +103,7 @@ public record KpackLink(Node library, KpackReference reference, List<Node> archi
         return paths(library, reference, target).stream().map(PosixPath::clean).toList();
     }
 
-    /** Those of the files that lie where it looks for an archive. */
+    /** The files that lie where the library looks for an archive. */
     List<Node> among(List<Node> files) {
         List<Glob> places = pathsFor("*").stream().map(Glob::new).toList();
         return files.stream()
@@ -99,6 +111,7 @@ public record KpackLink(Node library, KpackReference reference, List<Node> archi
                 .toList();
     }
 
+    /** Whether the archives are absent, but may be in a device package that was not supplied. */
     public boolean mayBeElsewhere(Assumptions assumptions) {
         return archives.isEmpty() && !assumptions.mustHoldKpackArchives(library);
     }

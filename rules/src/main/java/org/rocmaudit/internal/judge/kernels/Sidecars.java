@@ -2,7 +2,6 @@ package org.rocmaudit.internal.judge.kernels;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.KernelFiles;
 import org.rocmaudit.internal.model.facts.ElfFacts;
@@ -15,10 +14,10 @@ import org.rocmaudit.internal.model.subject.Assumptions;
 /**
  * The kernel files that a library loads from beside itself.
  *
- * @param absent what it lacks altogether, though the input should have it
- * @param notSupplied what it lacks that another package may bring
- * @param lookedIn where it looks for a directory that it lacks, or empty
- * @param unreadable those of its files that could not be read
+ * @param absent the kinds that are missing, though the input should have them
+ * @param notSupplied the kinds that are missing, and that another package may bring
+ * @param lookedIn where the library looks for a Tensile directory that is not there; otherwise empty
+ * @param unreadable the kernel files that could not be read
  */
 public record Sidecars(
         @Nullable TensileDirectory tensile,
@@ -84,11 +83,11 @@ public record Sidecars(
     }
 
     public List<Node> files() {
-        return Stream.of(
-                        tensile == null ? List.<Node>of() : tensile.files(),
-                        kpack == null ? List.<Node>of() : kpack.archives(),
-                        unreadable)
-                .flatMap(List::stream)
-                .toList();
+        List<Node> files = new ArrayList<>(tensile == null ? List.of() : tensile.files());
+        if (kpack != null) {
+            files.addAll(kpack.archives());
+        }
+        files.addAll(unreadable);
+        return files;
     }
 }

@@ -1,7 +1,5 @@
 package org.rocmaudit.internal.judge.kernels;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -12,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.judge.kernels.runtime.Identification;
 import org.rocmaudit.internal.judge.kernels.runtime.Runtimes;
 import org.rocmaudit.internal.judge.load.Architectures;
 import org.rocmaudit.internal.judge.load.EntryPoint;
@@ -43,14 +42,18 @@ public final class SystemView {
     private final Assumptions assumptions;
     private final Loader loader;
     private final LoadJudge loading;
+    /** The targets in the tree's kpack archives, with their generic targets and members: any may name an archive. */
     private final Set<GpuTarget> archivedTargets = new TreeSet<>();
+
     private final List<Node> unreadable = new ArrayList<>();
-    private final Map<Node, Optional<KpackLink>> kpackLinks = new HashMap<>();
-    private final Map<List<Node>, Optional<Kernels>> kernels = new HashMap<>();
+    private final Map<Node, KpackLink> kpackLinks = new HashMap<>();
+    private final Map<LoadedFrom, Optional<Kernels>> kernels = new HashMap<>();
     private final Map<String, Optional<TensileDirectory>> tensileDirectories = new HashMap<>();
     private final Map<Node, KernelImages> images = new HashMap<>();
     private final Runtimes runtimes;
     private final GpuEnvironment environment;
+
+    private record LoadedFrom(Node binary, Node directory) {}
 
     public SystemView(Surroundings surroundings, TargetTable table, HostSystem host, List<EntryPoint> entries) {
         this.surroundings = surroundings;
@@ -117,7 +120,7 @@ public final class SystemView {
         return environment;
     }
 
-    /** Context included. */
+    /** The files that could not be read, including those of the context. */
     public List<Node> unreadable() {
         return unreadable;
     }
@@ -127,8 +130,8 @@ public final class SystemView {
         if (reference == null) {
             return Optional.empty();
         }
-        return kpackLinks.computeIfAbsent(
-                file, key -> Optional.of(KpackLink.resolve(file, reference, tree(), archivedTargets, table)));
+        return Optional.of(kpackLinks.computeIfAbsent(
+                file, key -> KpackLink.resolve(file, reference, tree(), archivedTargets, table)));
     }
 
     public Optional<GpuFile> gpuFile(Node file) {
@@ -163,17 +166,15 @@ public final class SystemView {
                 : kernels(library);
     }
 
-    /** With no program to tell, that is its own directory, or else that of a link to it which has the kernels. */
+    /** Where a library is assumed to be loaded from: its own directory, or that of a link with kernels beside it. */
     private Node usualDirectory(Node library) {
         ElfFacts elf = library.facts().elf();
         if (elf == null || !KernelFiles.usesTensile(library)) {
             return library.parent();
         }
-        Stream<Node> ofLinks =
-                loader.librariesNamed(requireNonNullElse(elf.linkage().soname(), library.name()), elf.abi()).stream()
-                        .filter(link ->
-                                tree().find(link.path()).filter(library::equals).isPresent())
-                        .map(Node::parent);
+        Stream<Node> ofLinks = loader.librariesNamed(Identification.soname(library), elf.abi()).stream()
+                .filter(link -> library.equals(tree().find(link.path()).orElse(null)))
+                .map(Node::parent);
         return Stream.concat(Stream.of(library.parent()), ofLinks)
                 .filter(directory -> tensile(tensilePlace(library, directory)).isPresent())
                 .findFirst()
@@ -181,7 +182,7 @@ public final class SystemView {
     }
 
     private Optional<Kernels> kernels(Node binary, Node loadedFrom) {
-        return kernels.computeIfAbsent(List.of(binary, loadedFrom), key -> {
+        return kernels.computeIfAbsent(new LoadedFrom(binary, loadedFrom), key -> {
             List<CodeGroup> bundles = gpuFile(binary).map(GpuFile::kernelGroups).orElse(List.of());
             Sidecars sidecars = Sidecars.of(binary, loadedFrom, this);
             return bundles.isEmpty() && sidecars.isEmpty()

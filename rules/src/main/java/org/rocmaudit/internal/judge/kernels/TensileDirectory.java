@@ -14,40 +14,47 @@ import org.rocmaudit.internal.model.facts.TensileIndex;
 import org.rocmaudit.internal.model.target.Feature;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
-/** The kernels that rocBLAS, hipBLASLt or hipSPARSELt load from a directory: for each GPU an index, and what that names. */
-public final class TensileDirectory {
-    private final TensileFolder top;
-    private final Map<String, TensileFolder> perProcessor = new TreeMap<>();
-    private final List<Node> files;
-    private final List<CodeGroup> code;
-    private final boolean hasHelpers;
-
-    private TensileDirectory(String path, Node directory, FileTree tree) {
-        top = new TensileFolder(path, directory, tree);
+/**
+ * The kernels that rocBLAS, hipBLASLt or hipSPARSELt load from a directory: for each GPU an index, and what that names.
+ *
+ * @param hasHelpers whether the build made helper kernels, which no index names. It then made them for every target
+ */
+public record TensileDirectory(
+        TensileFolder top,
+        Map<String, TensileFolder> perProcessor,
+        List<Node> files,
+        List<CodeGroup> code,
+        boolean hasHelpers) {
+    /** Empty if the path is no directory, or holds none of Tensile's files. */
+    static Optional<TensileDirectory> at(String path, FileTree tree) {
+        Node directory = tree.find(path).orElse(null);
+        if (directory == null || !directory.isDirectory() || !path.startsWith("/")) {
+            return Optional.empty();
+        }
+        TensileFolder top = TensileFolder.read(path, directory, tree);
+        Map<String, TensileFolder> perProcessor = new TreeMap<>();
         for (Node entry : directory.children()) {
-            if (isPerGpuFolder(entry)) {
-                tree.find(entry.path())
-                        .filter(Node::isDirectory)
-                        .ifPresent(below -> perProcessor.put(
-                                entry.name(), new TensileFolder(PosixPath.join(path, entry.name()), below, tree)));
+            Node below = isPerGpuFolder(entry) ? tree.find(entry.path()).orElse(null) : null;
+            if (below != null && below.isDirectory()) {
+                perProcessor.put(entry.name(), TensileFolder.read(PosixPath.join(path, entry.name()), below, tree));
             }
         }
-        files = folders()
-                .flatMap(folder -> folder.files().stream())
+        List<TensileFolder> folders =
+                Stream.concat(Stream.of(top), perProcessor.values().stream()).toList();
+        List<String> names =
+                folders.stream().flatMap(folder -> folder.names().stream()).toList();
+        if (names.stream().noneMatch(TensileIndex::isTensileFile)) {
+            return Optional.empty();
+        }
+        List<Node> files = folders.stream()
+                .flatMap(folder -> folder.byName().values().stream())
                 .distinct()
                 .sorted(Comparator.comparing(Node::name))
                 .toList();
-        code = GpuFile.distinctGroups(
-                folders().flatMap(folder -> folder.code().stream()).toList());
-        hasHelpers = names().anyMatch(name -> name.startsWith(TensileIndex.HELPERS + "gfx"));
-    }
-
-    /** Empty where that is no directory, or holds no file of Tensile's. */
-    static Optional<TensileDirectory> at(String path, FileTree tree) {
-        return tree.find(path)
-                .filter(directory -> path.startsWith("/") && directory.isDirectory())
-                .map(directory -> new TensileDirectory(path, directory, tree))
-                .filter(found -> found.names().anyMatch(TensileIndex::isTensileFile));
+        List<CodeGroup> code =
+                folders.stream().flatMap(folder -> folder.code().stream()).toList();
+        boolean hasHelpers = names.stream().anyMatch(name -> name.startsWith(TensileIndex.HELPERS + "gfx"));
+        return Optional.of(new TensileDirectory(top, perProcessor, files, GpuFile.distinctGroups(code), hasHelpers));
     }
 
     /** Newer builds keep each GPU's files in a subdirectory such as gfx90a. */
@@ -55,48 +62,28 @@ public final class TensileDirectory {
         return entry.name().startsWith("gfx");
     }
 
-    private Stream<TensileFolder> folders() {
-        return Stream.concat(Stream.of(top), perProcessor.values().stream());
-    }
-
-    private Stream<String> names() {
-        return folders().flatMap(folder -> folder.names().stream());
-    }
-
-    List<Node> files() {
-        return files;
-    }
-
-    List<CodeGroup> code() {
-        return code;
-    }
-
-    /** Whether the build made helper kernels, which no index names. It then made them for every target. */
-    boolean hasHelpers() {
-        return hasHelpers;
-    }
-
     /** The targets that have an index of their own. */
     public List<String> indexed() {
-        return folders()
+        return Stream.concat(Stream.of(top), perProcessor.values().stream())
                 .flatMap(TensileFolder::indexed)
                 .distinct()
                 .sorted(GpuTarget.NAME_ORDER)
                 .toList();
     }
 
-    TensileFolder top() {
-        return top;
-    }
-
-    /** The first of GPU-xnack±, GPU and a revision such as gfx1250v0 that exists takes the directory's place. */
+    /** The library opens the first subdirectory that exists, as in gfx90a-xnack-, gfx90a, gfx1250v0; else the top. */
     TensileFolder folderFor(GpuTarget gpu) {
-        return Stream.concat(
-                        Stream.of(gpu.processor() + xnackSuffix(gpu), gpu.processor()),
-                        perProcessor.keySet().stream().filter(name -> name.startsWith(gpu.processor() + "v")))
-                .flatMap(name -> Stream.ofNullable(perProcessor.get(name)))
-                .findFirst()
-                .orElse(top);
+        TensileFolder exact =
+                perProcessor.getOrDefault(gpu.processor() + xnackSuffix(gpu), perProcessor.get(gpu.processor()));
+        if (exact != null) {
+            return exact;
+        }
+        for (Map.Entry<String, TensileFolder> folder : perProcessor.entrySet()) {
+            if (folder.getKey().startsWith(gpu.processor() + "v")) {
+                return folder.getValue();
+            }
+        }
+        return top;
     }
 
     static String xnackSuffix(GpuTarget gpu) {

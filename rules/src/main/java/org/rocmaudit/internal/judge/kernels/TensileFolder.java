@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.judge.kernels;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,16 +17,12 @@ import org.rocmaudit.internal.model.facts.TensileIndex;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** The files of a Tensile directory or of one of its subdirectories, by the names under which the library opens them. */
-final class TensileFolder {
-    private static final String MERGED = "";
+record TensileFolder(String path, Map<String, Node> byName, Map<String, String> indexNames, List<CodeGroup> code) {
+    private static final String ALL_PROCESSORS = "";
 
-    private final String path;
-    private final Map<String, Node> byName = new HashMap<>();
-    private final Map<String, String> indexNames = new TreeMap<>(GpuTarget.NAME_ORDER);
-    private final List<CodeGroup> code;
-
-    TensileFolder(String path, Node directory, FileTree tree) {
-        this.path = path;
+    static TensileFolder read(String path, Node directory, FileTree tree) {
+        Map<String, Node> byName = new HashMap<>();
+        Map<String, String> indexNames = new TreeMap<>(GpuTarget.NAME_ORDER);
         List<CodeGroup> groups = new ArrayList<>();
         for (Node entry : directory.children()) {
             Node file = entry.isSymlink() ? tree.find(entry.path()).orElse(entry) : entry;
@@ -35,42 +30,33 @@ final class TensileFolder {
                 byName.put(entry.name(), file);
                 TensileIndex.processorOf(entry.name())
                         .ifPresent(processor -> indexNames.merge(processor, entry.name(), TensileFolder::triedFirst));
-                groups.addAll(tellsTargets(entry.name(), file) ? file.facts().code() : List.of());
+                if (showsBuiltTargets(entry.name(), file)) {
+                    groups.addAll(file.facts().code());
+                }
             }
         }
-        code = GpuFile.distinctGroups(groups);
+        return new TensileFolder(path, byName, indexNames, GpuFile.distinctGroups(groups));
     }
 
-    /** A helper for all targets says nothing of the ones that the library has kernels for. */
-    private static boolean tellsTargets(String name, Node file) {
-        return TensileIndex.isTensileFile(name)
-                || (!name.equals(TensileIndex.TRANSFORM)
-                        && file.facts().code().stream()
-                                .allMatch(group ->
-                                        GpuFile.processors(group.entries()).size() == 1));
+    /** A helper file that is built for all targets does not show which of them the library has matrix kernels for. */
+    private static boolean showsBuiltTargets(String name, Node file) {
+        if (TensileIndex.isTensileFile(name)) {
+            return true;
+        }
+        return !name.equals(TensileIndex.TRANSFORM)
+                && file.facts().code().stream()
+                        .allMatch(group -> GpuFile.processors(group.entries()).size() == 1);
     }
 
-    /** MessagePack before YAML, then the lazy index, which sorts last. */
+    /** Of two indexes for one GPU, MessagePack (.dat) wins over YAML, and then the lazy one, whose name sorts last. */
     private static String triedFirst(String one, String other) {
         return Collections.max(
                 List.of(one, other),
                 Comparator.comparing((String name) -> name.contains(".dat")).thenComparing(name -> name));
     }
 
-    String path() {
-        return path;
-    }
-
-    List<CodeGroup> code() {
-        return code;
-    }
-
     Set<String> names() {
         return byName.keySet();
-    }
-
-    Collection<Node> files() {
-        return byName.values();
     }
 
     Optional<Node> file(String name) {
@@ -83,11 +69,11 @@ final class TensileFolder {
     }
 
     Stream<String> indexed() {
-        return indexNames.keySet().stream().filter(name -> !name.equals(MERGED));
+        return indexNames.keySet().stream().filter(name -> !name.equals(ALL_PROCESSORS));
     }
 
-    /** The processor's own index or the merged one, and never a generic target's. */
+    /** The processor's own index, or else the one for all processors. A generic target's index is never used. */
     Optional<String> indexName(String processor) {
-        return Optional.ofNullable(indexNames.getOrDefault(processor, indexNames.get(MERGED)));
+        return Optional.ofNullable(indexNames.getOrDefault(processor, indexNames.get(ALL_PROCESSORS)));
     }
 }

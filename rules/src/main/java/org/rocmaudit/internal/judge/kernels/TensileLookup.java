@@ -82,8 +82,8 @@ final class TensileLookup {
     List<Obstacle> obstacles() {
         SelectedCode code = SelectedCode.ofAlternatives(index == null ? List.of() : folder.code(), gpu, runtime);
         if (index == null || (code.isAbsent() && parts.isEmpty())) {
-            return List.of(
-                    lacks(new TensileDetails.NoIndex(folder.path(), gpu.processor(), folder != directory.top())));
+            boolean isSubdirectory = !folder.path().equals(directory.top().path());
+            return List.of(lacks(new TensileDetails.NoIndex(folder.path(), gpu.processor(), isSubdirectory)));
         }
         if (indexName.contains(".dat") && index.facts().tensileIndex() == null && !index.isUnreadable()) {
             return List.of(lacks(new TensileDetails.IndexNotRead(folder.path(), indexName)));
@@ -198,11 +198,7 @@ final class TensileLookup {
             TensileIndex data = folder.data(part + ".dat")
                     .map(file -> file.facts().tensileIndex())
                     .orElse(null);
-            if (data != null
-                    && !holdAll(
-                            Stream.concat(codeOf(part).stream(), helpers.stream())
-                                    .toList(),
-                            data.kernels())) {
+            if (data != null && !holdAll(codeOf(part), helpers, data.kernels())) {
                 mismatched.add(part + ".dat");
                 codeOf(part).forEach(file -> files.add(file.name()));
             }
@@ -212,7 +208,8 @@ final class TensileLookup {
                 : Optional.of(lacks(new TensileDetails.KernelsMissing(folder.path(), mismatched.get(0), files)));
     }
 
-    private boolean holdAll(List<Node> files, NameHashes wanted) {
+    private boolean holdAll(List<Node> partFiles, List<Node> helpers, NameHashes wanted) {
+        List<Node> files = Stream.concat(partFiles.stream(), helpers.stream()).toList();
         List<NameHashes> held = new ArrayList<>();
         for (Node file : files) {
             DeviceCode code = select(file).chosen();
@@ -297,7 +294,7 @@ final class TensileLookup {
         if (!code.isAbsent()) {
             return sharedLacks(name, SharedFault.NO_LOADABLE_KERNELS, "");
         }
-        Set<GpuTarget> built = GpuFile.targets(GpuFile.withoutHollow(GpuFile.entries(file.facts().code().stream())));
+        Set<GpuTarget> built = GpuFile.targets(GpuFile.withoutHollow(GpuFile.entriesIn(file)));
         return sharedLacks(
                 name, built.isEmpty() ? SharedFault.NO_GPU_CODE : SharedFault.OTHER_TARGETS, Words.spaced(built));
     }

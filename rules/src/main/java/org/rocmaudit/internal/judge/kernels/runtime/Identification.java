@@ -2,11 +2,14 @@ package org.rocmaudit.internal.judge.kernels.runtime;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.judge.kernels.runtime.RuntimeComponent.Basis;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PackageInfo;
@@ -22,7 +25,9 @@ import org.rocmaudit.internal.model.text.Words;
 public final class Identification {
     private static final Pattern RELEASE =
             Pattern.compile("(?:[0-9]+:)?([0-9]{1,4})\\.([0-9]{1,4})(\\.[0-9]{1,2}(?![0-9]))?");
-    private static final Pattern AMD_SUFFIX = Pattern.compile("\\.([5-9]|[1-9][0-9])([0-9]{2})([0-9]{2})$");
+    /** AMD ends a library's file name with the ROCm release: libamdhip64.so.6.4.60403 is from 6.4.3. */
+    private static final Pattern RELEASE_SUFFIX = Pattern.compile("\\.([5-9]|[1-9][0-9])([0-9]{2})([0-9]{2})$");
+
     private static final Pattern FILE_VERSION = Pattern.compile("\\.so\\.([0-9]{1,4})(\\.[0-9]{1,4})?");
     private static final int FIRST_KNOWN_MAJOR = 5;
 
@@ -37,30 +42,31 @@ public final class Identification {
     RuntimeComponent of(RuntimePart part, Node file) {
         String version = version(part, file).orElse(null);
         if (version == null) {
-            return assumed(part, file, null, part == RuntimePart.HIP ? major(soname(file)) : Optional.empty());
+            return assumed(
+                    part,
+                    file,
+                    null,
+                    part == RuntimePart.HIP ? major(soname(file)).orElse(null) : null);
         }
-        boolean debian = isDebians(part, file);
+        boolean debian = isDebianBuild(part, file);
         String own = majorAndMinor(version);
         String row = releases.orNext(part, own).orElse(own);
-        return releases.find(part, row, debian)
-                .map(release -> new RuntimeComponent(
-                        part,
-                        file,
-                        version,
-                        release,
-                        RuntimeComponent.Basis.IDENTIFIED,
-                        (debian && release.hasSiblings() ? "Debian's " : "") + part.title() + " " + version
-                                + (row.equals(own) ? "" : " (assumed to be like " + row + ")")))
-                .orElseGet(() -> assumed(
-                        part,
-                        file,
-                        version,
-                        Optional.of(Integer.parseInt(Words.fields(version, '.').get(0)))));
+        RuntimeRelease release = releases.find(part, row, debian).orElse(null);
+        if (release == null) {
+            return assumed(
+                    part,
+                    file,
+                    version,
+                    Integer.valueOf(Words.fields(version, '.').get(0)));
+        }
+        String title = (debian && release.hasSiblings() ? "Debian's " : "") + part.title() + " " + version
+                + (row.equals(own) ? "" : " (assumed to be like " + row + ")");
+        return new RuntimeComponent(part, file, version, release, Basis.IDENTIFIED, title);
     }
 
-    /** A HIP that is not there, and is needed by this name or by none. */
+    /** A HIP that was not supplied. The name is the SONAME that asks for it, or empty. */
     RuntimeComponent ofAbsentHip(String name) {
-        return assumed(RuntimePart.HIP, null, null, major(name));
+        return assumed(RuntimePart.HIP, null, null, major(name).orElse(null));
     }
 
     /** A ROCr that is not known is taken to be from the same release as its HIP. */
@@ -71,83 +77,77 @@ public final class Identification {
                 : releases.orNext(RuntimePart.ROCR, majorAndMinor(version))
                         .flatMap(row -> releases.find(RuntimePart.ROCR, row, false))
                         .orElse(RuntimeRelease.UNLIMITED);
-        return new RuntimeComponent(
-                RuntimePart.ROCR, null, null, release, RuntimeComponent.Basis.NEWEST, "the ROCr of " + hip.title());
+        return new RuntimeComponent(RuntimePart.ROCR, null, null, release, Basis.NEWEST, "the ROCr of " + hip.title());
     }
 
+    /** A part whose release is unknown, or not in the table, can do whatever any release of its major version can. */
     private RuntimeComponent assumed(
-            RuntimePart part, @Nullable Node file, @Nullable String version, Optional<Integer> major) {
+            RuntimePart part, @Nullable Node file, @Nullable String version, @Nullable Integer major) {
         int newest = releases.newestMajor(part);
-        int bound = major.map(each -> Math.max(each, FIRST_KNOWN_MAJOR))
-                .filter(each -> each < newest)
-                .orElse(newest);
-        RuntimeRelease release = releases.anyOfMajor(part, bound).orElse(RuntimeRelease.UNLIMITED);
-        String known = version == null ? part.title() : part.title() + " " + version;
-        return bound == newest
-                ? new RuntimeComponent(
-                        part,
-                        file,
-                        version,
-                        release,
-                        RuntimeComponent.Basis.NEWEST,
-                        known + " (assumed to be the newest)")
-                : new RuntimeComponent(
-                        part,
-                        file,
-                        version,
-                        release,
-                        RuntimeComponent.Basis.MAJOR_VERSION,
-                        known + " (assumed to be any " + bound + ".x)");
+        int assumedMajor = major == null ? newest : Math.min(Math.max(major, FIRST_KNOWN_MAJOR), newest);
+        RuntimeRelease release = releases.anyOfMajor(part, assumedMajor).orElse(RuntimeRelease.UNLIMITED);
+        String title = version == null ? part.title() : part.title() + " " + version;
+        if (assumedMajor == newest) {
+            return new RuntimeComponent(
+                    part, file, version, release, Basis.NEWEST, title + " (assumed to be the newest)");
+        }
+        title += " (assumed to be any " + assumedMajor + ".x)";
+        return new RuntimeComponent(part, file, version, release, Basis.MAJOR_VERSION, title);
     }
 
-    /** HIP's version is the ROCm release's, and its SONAME must bear that out. The others' files have their own. */
+    /** The ROCm release of a file: the first plausible one that its package, its name or its prefix gives. */
     public Optional<String> version(RuntimePart part, Node file) {
-        Matcher suffix = AMD_SUFFIX.matcher(file.name());
-        Matcher named = FILE_VERSION.matcher(file.name());
-        String fileVersion = named.find() && named.group(2) != null ? named.group(1) + named.group(2) : "";
-        String built = suffix.find()
-                ? suffix.group(1) + "." + Integer.parseInt(suffix.group(2)) + "." + Integer.parseInt(suffix.group(3))
-                : "";
-        boolean hip = part == RuntimePart.HIP;
-        String ofPrefix = surroundings
+        List<String> candidates = new ArrayList<>();
+        debianPackage(part, file).ifPresent(info -> candidates.add(info.version()));
+        condaVersion(part, file).ifPresent(candidates::add);
+        candidates.addAll(versionsInName(part, file.name()));
+        surroundings
                 .tree()
                 .text(file.parent().parent() + "/.info/version")
-                .orElse("")
-                .strip();
+                .ifPresent(text -> candidates.add(text.strip()));
+        for (String candidate : candidates) {
+            Matcher release = RELEASE.matcher(candidate);
+            if (release.lookingAt() && isPlausible(part, file, Integer.parseInt(release.group(1)))) {
+                return Optional.of(
+                        release.group(1) + "." + release.group(2) + requireNonNullElse(release.group(3), ""));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** HIP's file version is the ROCm release. ROCr and comgr number their files otherwise, so the table translates. */
+    private List<String> versionsInName(RuntimePart part, String name) {
+        Matcher named = FILE_VERSION.matcher(name);
+        String fileVersion = named.find() && named.group(2) != null ? named.group(1) + named.group(2) : "";
+        Matcher suffix = RELEASE_SUFFIX.matcher(name);
+        String ofSuffix = suffix.find()
+                ? suffix.group(1) + "." + Integer.parseInt(suffix.group(2)) + "." + Integer.parseInt(suffix.group(3))
+                : "";
+        if (part != RuntimePart.HIP) {
+            return List.of(ofSuffix, releases.withFileVersion(part, fileVersion).orElse(""));
+        }
         // A build between releases, such as 7.2.53150-1a2b3c, can be of a much later ROCm than its number says.
-        String ofHipFile = file.name().matches(".*\\.so\\.([7-9]|[0-9]{2})\\..*-[0-9a-f]+") ? "" : fileVersion;
-        return Stream.of(
-                        owner(part, file).map(PackageInfo::version).orElse(""),
-                        ofConda(part, file).orElse(""),
-                        !hip || built.startsWith(fileVersion + ".") ? built : "",
-                        hip
-                                ? ofHipFile
-                                : releases.withFileVersion(part, fileVersion).orElse(""),
-                        ofPrefix)
-                .map(RELEASE::matcher)
-                .filter(Matcher::lookingAt)
-                .filter(release -> hip
-                        ? major(soname(file))
-                                .map(major -> major == Integer.parseInt(release.group(1)))
-                                .orElse(true)
-                        : Integer.parseInt(release.group(1)) >= FIRST_KNOWN_MAJOR)
-                .map(release -> release.group(1) + "." + release.group(2) + requireNonNullElse(release.group(3), ""))
-                .findFirst();
+        boolean isSnapshot = name.matches(".*\\.so\\.([7-9]|[0-9]{2})\\..*-[0-9a-f]+");
+        return List.of(ofSuffix.startsWith(fileVersion + ".") ? ofSuffix : "", isSnapshot ? "" : fileVersion);
+    }
+
+    /** HIP's SONAME has the major version of its ROCm release, so the two must agree. */
+    private static boolean isPlausible(RuntimePart part, Node file, int major) {
+        return part == RuntimePart.HIP ? major(soname(file)).orElse(major) == major : major >= FIRST_KNOWN_MAJOR;
     }
 
     /** Debian names the package after the SONAME, as in libamdhip64-6 and libamd-comgr3. */
-    private Optional<PackageInfo> owner(RuntimePart part, Node file) {
+    private Optional<PackageInfo> debianPackage(RuntimePart part, Node file) {
         String stem = part.library().replace('_', '-');
-        String name = stem
-                + (Character.isDigit(stem.charAt(stem.length() - 1)) ? "-" : "")
-                + major(soname(file)).orElse(0);
+        boolean endsInDigit = Character.isDigit(stem.charAt(stem.length() - 1));
+        String name = stem + (endsInDigit ? "-" : "") + sonameMajor(file);
         return surroundings.runtimePackages().stream()
                 .filter(info -> info.name().equals(name) && isInMultiarchDirectory(file))
                 .findFirst();
     }
 
-    /** An environment has a NAME-VERSION-BUILD.json for each of its packages. */
-    private Optional<String> ofConda(RuntimePart part, Node file) {
+    /** A conda environment has a NAME-VERSION-BUILD.json for each of its packages. */
+    private Optional<String> condaVersion(RuntimePart part, Node file) {
         String name =
                 switch (part) {
                     case HIP -> "hip-runtime-amd";
@@ -167,7 +167,7 @@ public final class Identification {
                 .findFirst();
     }
 
-    private boolean isDebians(RuntimePart part, Node file) {
+    private boolean isDebianBuild(RuntimePart part, Node file) {
         return isInMultiarchDirectory(file)
                 || (part == RuntimePart.HIP
                         && file.elf().orElseThrow().mentions().contains(ElfFacts.DEBIAN_HIP));
@@ -183,7 +183,8 @@ public final class Identification {
         return major(soname(file)).orElse(0);
     }
 
-    static String soname(Node file) {
+    /** The file's name stands in for a SONAME that it lacks. */
+    public static String soname(Node file) {
         return requireNonNullElse(file.elf().orElseThrow().linkage().soname(), file.name());
     }
 

@@ -21,7 +21,7 @@ public record RuntimeComponent(
     /** Why it is taken to be that release. */
     public enum Basis {
         IDENTIFIED,
-        /** The table has no release from its own on, so it is given all that any release of its major version can do. */
+        /** Only its major version is of use, so it is credited with all that any release of that version can do. */
         MAJOR_VERSION,
         NEWEST
     }

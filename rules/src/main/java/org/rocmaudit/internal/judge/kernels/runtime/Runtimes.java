@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.judge.kernels.runtime;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -39,10 +38,14 @@ public final class Runtimes {
     private final boolean spirvIsForced;
     private final Identification identification;
     private final Map<RuntimePart, List<Node>> files = new EnumMap<>(RuntimePart.class);
-    private final Map<List<Object>, GpuRuntime> known = new HashMap<>();
+    private final Map<Parts, GpuRuntime> byParts = new HashMap<>();
     private final Map<Node, Optional<Node>> comgrByHip = new HashMap<>();
     private final GpuRuntime ideal;
     private @Nullable GpuRuntime ofSystem;
+
+    /** {@code absentHip} is the SONAME that is asked for where no HIP is found, and otherwise empty. */
+    private record Parts(
+            @Nullable Node hip, String absentHip, @Nullable Node rocr) {}
 
     public Runtimes(
             Surroundings surroundings, Loader loader, LoadJudge loading, boolean spirvIsForced, TargetTable table) {
@@ -56,15 +59,14 @@ public final class Runtimes {
                 RuntimePart.HIP, null, null, RuntimeRelease.UNLIMITED, RuntimeComponent.Basis.NEWEST, "any runtime");
         ideal = new GpuRuntime(any, any, false, false, table);
         for (RuntimePart part : RuntimePart.values()) {
-            files.put(
-                    part,
-                    loader.binaries().stream()
-                            .filter(file -> LibraryRole.is(part, file.name()))
-                            .toList());
+            List<Node> copies = loader.binaries().stream()
+                    .filter(file -> LibraryRole.is(part, file.name()))
+                    .toList();
+            files.put(part, copies);
         }
     }
 
-    /** Loads whatever fits, so that its choice shows what code was built for. */
+    /** A runtime without any release's limits, for asking what code was built for. */
     public GpuRuntime ideal() {
         return ideal;
     }
@@ -84,22 +86,22 @@ public final class Runtimes {
             ofSystem = files(RuntimePart.HIP).stream()
                     .max(Comparator.comparingInt(Identification::sonameMajor).thenComparing(Node::name))
                     .map(hip -> ofClosure(hip, loader.closure(hip).links()))
-                    .orElseGet(() -> create(null, "", null));
+                    .orElseGet(() -> create(new Parts(null, "", null)));
         }
         return ofSystem;
     }
 
     /** A binary that uses only ROCr, as OpenMP's do, is not limited by any HIP. */
     public GpuRuntime of(Node binary, List<Link> links) {
-        boolean namesOne = Stream.of(RuntimePart.HIP, RuntimePart.ROCR)
+        boolean usesRuntime = Stream.of(RuntimePart.HIP, RuntimePart.ROCR)
                 .anyMatch(part -> LibraryRole.is(part, binary.name())
                         || request(part, links).isPresent());
-        return namesOne ? ofClosure(binary, links) : ofSystem();
+        return usesRuntime ? ofClosure(binary, links) : ofSystem();
     }
 
     /** The SONAMEs of HIP in a binary's process, if they are of several major releases. Otherwise empty. */
     public List<String> rivalHips(Loading start) {
-        return rivalHips.computeIfAbsent(start.binary(), binary -> ofSeveralReleases(binary, runtimesInProcess(start)));
+        return rivalHips.computeIfAbsent(start.binary(), binary -> ofSeveralReleases(runtimesInProcess(start)));
     }
 
     /** For a program that uses HIP, and for an entry point, the plug-ins that it is known to open count too. */
@@ -108,6 +110,7 @@ public final class Runtimes {
         List<Link> links = new ArrayList<>(start.gpu().runtimes());
         boolean isProgramWithHip = binary.elf().orElseThrow().kind() == ElfKind.PROGRAM
                 && request(RuntimePart.HIP, links).isPresent();
+        links.add(0, new Link(binary.name(), binary));
         if (!isProgramWithHip && !loading.isNamed(binary)) {
             return links;
         }
@@ -126,12 +129,14 @@ public final class Runtimes {
         return links;
     }
 
-    private static List<String> ofSeveralReleases(Node binary, List<Link> links) {
+    private static List<String> ofSeveralReleases(List<Link> links) {
         SortedMap<Integer, String> byMajor = new TreeMap<>();
-        Stream.concat(Stream.of(new Link(binary.name(), binary)), links.stream())
-                .filter(link -> LibraryRole.is(RuntimePart.HIP, link.name()))
-                .map(link -> link.file() == null ? link.name() : Identification.soname(link.file()))
-                .forEach(soname -> Identification.major(soname).ifPresent(major -> byMajor.putIfAbsent(major, soname)));
+        for (Link link : links) {
+            if (LibraryRole.is(RuntimePart.HIP, link.name())) {
+                String soname = link.file() == null ? link.name() : Identification.soname(link.file());
+                Identification.major(soname).ifPresent(major -> byMajor.putIfAbsent(major, soname));
+            }
+        }
         return byMajor.size() < 2 ? List.of() : List.copyOf(byMajor.values());
     }
 
@@ -141,32 +146,32 @@ public final class Runtimes {
         String name = hip != null
                 ? ""
                 : request(RuntimePart.HIP, links).map(Link::name).orElse("");
-        return known.computeIfAbsent(Arrays.asList(hip, name, rocr), key -> create(hip, name, rocr));
+        return byParts.computeIfAbsent(new Parts(hip, name, rocr), this::create);
     }
 
-    private GpuRuntime create(@Nullable Node hipFile, String hipName, @Nullable Node rocrFile) {
-        RuntimeComponent hip =
-                hipFile == null ? identification.ofAbsentHip(hipName) : identification.of(RuntimePart.HIP, hipFile);
-        RuntimeComponent rocr = Optional.ofNullable(rocrFile)
-                .map(file -> identification.of(RuntimePart.ROCR, file))
-                .filter(found -> found.version() != null)
-                .orElseGet(() -> identification.rocrBeside(hip));
-        boolean lacksSpirv = Optional.ofNullable(hipFile)
-                .flatMap(this::comgrOf)
-                .or(() -> files(RuntimePart.COMGR).size() == 1
-                        ? files(RuntimePart.COMGR).stream().findFirst()
-                        : Optional.empty())
-                .filter(comgr -> comgr.elf().orElseThrow().mentions().contains(ElfFacts.NO_SPIRV))
-                .isPresent();
+    private GpuRuntime create(Parts parts) {
+        RuntimeComponent hip = parts.hip() == null
+                ? identification.ofAbsentHip(parts.absentHip())
+                : identification.of(RuntimePart.HIP, parts.hip());
+        RuntimeComponent rocr = parts.rocr() == null ? null : identification.of(RuntimePart.ROCR, parts.rocr());
+        if (rocr == null || rocr.version() == null) {
+            rocr = identification.rocrBeside(hip);
+        }
+        Node comgr = parts.hip() == null ? null : comgrOf(parts.hip()).orElse(null);
+        if (comgr == null && files(RuntimePart.COMGR).size() == 1) {
+            comgr = files(RuntimePart.COMGR).get(0);
+        }
+        boolean lacksSpirv =
+                comgr != null && comgr.elf().orElseThrow().mentions().contains(ElfFacts.NO_SPIRV);
         return new GpuRuntime(hip, rocr, lacksSpirv, spirvIsForced, table);
     }
 
     private Optional<Node> comgrOf(Node hip) {
-        return Optional.ofNullable(loaded(
-                RuntimePart.COMGR, hip, loader.closureAtRunTime(hip, hip.path()).links()));
+        List<Link> links = loader.closureAtRunTime(hip, hip.path()).links();
+        return Optional.ofNullable(loaded(RuntimePart.COMGR, hip, links));
     }
 
-    /** The name under which HIP would look in vain for comgr, in this binary's process. */
+    /** HIP's request for comgr in this binary's process, if that request fails. */
     public Optional<Need> comgrMiss(Attempt binary, Node hip) {
         if (comgrByHip.computeIfAbsent(hip, this::comgrOf).isPresent()) {
             return Optional.empty();
@@ -177,6 +182,7 @@ public final class Runtimes {
                 .findFirst();
     }
 
+    /** The file of this part in the binary's process, which may be the binary itself. */
     private static @Nullable Node loaded(RuntimePart part, Node binary, List<Link> links) {
         return LibraryRole.is(part, binary.name())
                 ? binary

@@ -13,7 +13,7 @@ public final class Selection {
     /** A feature that {@code wanted} leaves open fits any entry. */
     public static Optional<DeviceCode> choose(List<DeviceCode> entries, GpuTarget wanted, TargetTable table) {
         DeviceCode generic = null;
-        DeviceCode portable = null;
+        DeviceCode spirv = null;
         for (DeviceCode code : entries) {
             GpuTarget target = code.target();
             if (target.matches(wanted)) {
@@ -24,10 +24,10 @@ public final class Selection {
                     && target.featuresFit(wanted)) {
                 generic = code;
             } else if (target.isAmdSpirv() && wanted.isAmd()) {
-                portable = code;
+                spirv = code;
             }
         }
-        return Optional.ofNullable(generic != null ? generic : portable);
+        return Optional.ofNullable(generic != null ? generic : spirv);
     }
 
     /** Like {@link #choose}, and a generic target is also served by code for each of its members. */
