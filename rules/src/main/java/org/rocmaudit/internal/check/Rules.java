@@ -74,25 +74,10 @@ import org.rocmaudit.internal.check.targets.UnknownTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.text.Spelling;
+import org.rocmaudit.internal.model.text.UsageException;
 
-/** Every rule, in the order of the report. */
+/** Lists every rule in the order of the report, and runs the rules on an audit. */
 public final class Rules {
-    public static final String UNREADABLE_FILE = "unreadable-file";
-
-    public static final String EXPECTED_TARGET_MISSING = "expected-target-missing";
-
-    public static final String EXPECTED_TARGET_UNPROVED = "expected-target-unproved";
-    public static final String BINARY_NOT_CHECKED = "binary-not-checked";
-    public static final String DECLARED_TARGET_MISSING = "declared-target-missing";
-    public static final String FILE_LACKS_TARGET = "file-lacks-target";
-    public static final String FIELD_MISSING = "field-missing";
-    public static final String NO_LONGER_BUILT = "no-longer-built";
-    public static final String DANGLING_SYMLINK = "dangling-symlink";
-    public static final String DEPENDENCY_UNINSTALLABLE = "dependency-uninstallable";
-    public static final String KERNEL_MISSING = "kernel-missing";
-    public static final String LIBRARY_NOT_FOUND = "library-not-found";
-    public static final String RPATH_DEAD_ENTRY = "rpath-dead-entry";
-    public static final String SIZE_OVER_BUDGET = "size-over-budget";
 
     private static final List<Rule> ALL = List.of(
             new UnreadableFile(),
@@ -172,16 +157,15 @@ public final class Rules {
     }
 
     public static Rule named(String id) {
-        return find(id).orElseThrow(() ->
-                Spelling.unknown("rule", id, ALL.stream().map(Rule::id).toList()));
+        return find(id).orElseThrow(() -> unknown(id));
     }
 
-    /** What becomes of a finding whose rule is left out of the report. */
-    public static Optional<Finding> inPlaceOf(Finding leftOut, Audit audit) {
-        return new ExpectedTargetMissing().inPlaceOf(leftOut, audit);
+    /** The error for an id that no rule has, with a suggestion. */
+    public static UsageException unknown(String id) {
+        return Spelling.unknown("rule", id, ALL.stream().map(Rule::id).toList());
     }
 
-    /** What makes two findings of one audit the same fault. A rule may come upon one by several ways. */
+    /** The key by which duplicates are dropped, as when a rule meets one broken library through several programs. */
     private record Fault(String rule, @Nullable String path, Finding.FindingData data, Object variant) {}
 
     public static List<Finding> check(Audit audit) {
@@ -203,9 +187,10 @@ public final class Rules {
         if (rule instanceof Rule.AboutTheWholeInput && !audit.subject().kind().startsItsOwnProcesses()) {
             return false;
         }
-        return audit.isComplete() || !rule.needsEveryFile();
+        return audit.isComplete() || !(rule instanceof Rule.NeedsEveryFile);
     }
 
+    /** Runs a single rule, whether or not {@link #check} would apply it to this audit. */
     public static List<Finding> of(String rule, Audit audit) {
         List<Finding> findings = new ArrayList<>();
         named(rule).check(audit, findings::add);

@@ -23,10 +23,8 @@ public final class BuiltTargetUndeclared extends Rule {
                 .filter(built -> declared.stream().noneMatch(built::matches) && !standIns.contains(built.processor()))
                 .toList();
         if (!undeclared.isEmpty()) {
-            List<GpuTarget> ids = undeclared.stream()
-                    .map(target -> target.withProcessor(target.processor()))
-                    .distinct()
-                    .toList();
+            List<GpuTarget> ids =
+                    undeclared.stream().map(GpuTarget::asSpelled).distinct().toList();
             report.accept(finding(ids, some -> "ships code for " + Words.spaced(some) + ", which the field omits")
                     .listingFiles(audit.inventory().filesWith(undeclared::contains))
                     .fix("set the field to: " + Words.spaced(audit.inventory().builtProcessors())));

@@ -7,7 +7,7 @@ import org.rocmaudit.internal.judge.demand.DeclaredField;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Both names of the field, saying different things. */
+/** A package that has the field under both its names, with different targets. */
 public final class FieldConflict extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {

@@ -3,7 +3,7 @@ package org.rocmaudit.internal.check.field;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -11,7 +11,7 @@ import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.text.Words;
 
 /** A wrapper's field, which describes the library that it wraps. */
-public final class FieldInherited extends AbsenceRule {
+public final class FieldInherited extends Rule implements Rule.NeedsEveryFile {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         if (!audit.declaration().targets().isEmpty()

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
 import org.rocmaudit.internal.model.facts.RocmField;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -18,13 +17,8 @@ public final class FieldMissing extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         String name = requireNonNullElse(audit.policy().field(), RocmField.DEBIAN_NAME);
-        if (audit.subject().kind() == SubjectKind.PACKAGE
-                && lacksField(audit)
-                && audit.declaration()
-                        .buildSpec()
-                        .flatMap(SourceBuildSpec::field)
-                        .filter(SourceBuildSpec.Field::mayGetLost)
-                        .isEmpty()) {
+        boolean isUnfilled = FieldUnfilled.fieldThatMayGetLost(audit).isPresent();
+        if (audit.subject().kind() == SubjectKind.PACKAGE && lacksField(audit) && !isUnfilled) {
             boolean wrapper = audit.inventory().kernelSource() == KernelSource.INHERITED;
             report.accept(finding((wrapper ? "uses the kernels of its libraries" : "ships GPU code") + " but has no "
                             + name + " field")
@@ -44,7 +38,7 @@ public final class FieldMissing extends Rule {
         }
     }
 
-    /** A list that is written out goes stale with the next rebuild. */
+    /** Recommends a substvar, since a list of targets in debian/control goes stale with the next rebuild. */
     private static String remedy(String name) {
         return RocmField.isNamed(name)
                 ? "add 'XB-" + name + ": ${" + RocmField.substvarOf(name)

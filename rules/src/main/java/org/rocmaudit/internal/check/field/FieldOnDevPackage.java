@@ -1,12 +1,12 @@
 package org.rocmaudit.internal.check.field;
 
 import java.util.function.Consumer;
-import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.finding.Finding;
 
 /** A field on a development package that holds no GPU code. */
-public final class FieldOnDevPackage extends AbsenceRule {
+public final class FieldOnDevPackage extends Rule implements Rule.NeedsEveryFile {
     static boolean applies(Audit audit) {
         return !audit.declaration().targets().isEmpty()
                 && audit.subject().isDevelopmentPackage()

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.check.field;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.DeclaredField;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -10,12 +11,11 @@ import org.rocmaudit.internal.model.text.Words;
 public final class FieldStyle extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        audit.declaration()
-                .field()
-                .filter(field ->
-                        !field.styleFaults().isEmpty() && !field.targets().isEmpty())
-                .ifPresent(field -> report.accept(finding(field.name() + " has " + Words.firstFew(field.styleFaults()))
-                        .withAmount(field.styleFaults().size())
-                        .fix("write it as: " + Words.spaced(field.targets()))));
+        DeclaredField field = audit.declaration().field().orElse(null);
+        if (field != null && !field.styleFaults().isEmpty() && !field.targets().isEmpty()) {
+            report.accept(finding(field.name() + " has " + Words.firstFew(field.styleFaults()))
+                    .withAmount(field.styleFaults().size())
+                    .fix("write it as: " + Words.spaced(field.targets())));
+        }
     }
 }

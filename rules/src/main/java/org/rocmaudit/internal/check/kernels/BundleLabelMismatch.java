@@ -14,20 +14,17 @@ import org.rocmaudit.internal.model.finding.Severity;
 
 /** An entry whose id names another target than its code object, or is not one that HIP looks for. */
 public final class BundleLabelMismatch extends Rule {
-    private static final String FIX = "give the bundler its inputs in the order of its --targets list";
-
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (GpuFile file : audit.inventory().gpuFiles()) {
-            for (DeviceCode code : GpuFile.entries(file.node().facts().code().stream())) {
+            for (DeviceCode code : GpuFile.entriesIn(file.node())) {
                 if (code.wrongLabel() != null) {
-                    report.accept(finding(
-                                    file.node(),
-                                    "an entry labelled " + code.wrongLabel() + " holds code for "
-                                            + code.target().id())
-                            .withDetail(code.wrongLabel())
-                            .variant(code.target().id())
-                            .fix(FIX));
+                    String actual = code.target().id();
+                    report.accept(
+                            finding(file.node(), "an entry labelled " + code.wrongLabel() + " holds code for " + actual)
+                                    .withDetail(code.wrongLabel())
+                                    .variant(actual)
+                                    .fix("give the bundler its inputs in the order of its --targets list"));
                 }
             }
             checkIds(file, audit, report);

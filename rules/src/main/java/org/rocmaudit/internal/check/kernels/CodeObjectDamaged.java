@@ -15,7 +15,7 @@ public final class CodeObjectDamaged extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (GpuFile file : audit.inventory().gpuFiles()) {
-            for (DeviceCode code : GpuFile.entries(file.node().facts().code().stream())) {
+            for (DeviceCode code : GpuFile.entriesIn(file.node())) {
                 if (code.damage() != null) {
                     report.accept(finding(file.node(), "a code object " + code.damage())
                             .variant(code.damage())

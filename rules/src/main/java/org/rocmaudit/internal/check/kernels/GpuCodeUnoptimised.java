@@ -21,8 +21,9 @@ public final class GpuCodeUnoptimised extends Rule {
                     .toList();
             if (!slow.isEmpty()) {
                 GpuTarget first = slow.get(0).target();
-                long kernels = kernels(slow, first);
-                long all = kernels(file.builtCode(), first);
+                // Each target has a copy of the same kernels, so only one target's are counted.
+                long kernels = countKernels(slow, first);
+                long all = countKernels(file.builtCode(), first);
 
                 report.accept(finding(file.node(), "its GPU kernels were compiled without optimisation (-O0)")
                         .withAmount(kernels)
@@ -34,7 +35,7 @@ public final class GpuCodeUnoptimised extends Rule {
         }
     }
 
-    private static long kernels(List<DeviceCode> code, GpuTarget target) {
+    private static long countKernels(List<DeviceCode> code, GpuTarget target) {
         return code.stream()
                 .filter(each -> each.target().equals(target))
                 .mapToLong(each -> Math.max(0, each.kernels()))

@@ -15,23 +15,22 @@ public final class GpuDebugInfo extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         List<String> files = new ArrayList<>();
-        long debug = 0;
-        long all = 0;
+        long debugBytes = 0;
+        long totalBytes = 0;
         for (GpuFile file : audit.inventory().gpuFiles()) {
-            long before = debug;
+            long before = debugBytes;
             // A split library's code is counted in its archives.
-            for (DeviceCode code : GpuFile.entries(file.node().facts().code().stream()
-                    .filter(group -> group.packing().countsAsBuilt()))) {
-                debug += code.summary().debugBytes();
-                all += code.size();
+            for (DeviceCode code : new GpuFile(file.node(), file.node().facts().code()).builtCode()) {
+                debugBytes += code.summary().debugBytes();
+                totalBytes += code.size();
             }
-            if (debug > before) {
+            if (debugBytes > before) {
                 files.add(file.node().shippedPath());
             }
         }
-        if (debug > 0) {
+        if (debugBytes > 0) {
             report.accept(finding("its GPU code carries debug information")
-                    .with("DWARF", Words.bytes(debug) + " of " + Words.bytes(all))
+                    .with("DWARF", Words.bytes(debugBytes) + " of " + Words.bytes(totalBytes))
                     .listingFiles(files)
                     .fix("add '-Xarch_device -g0' after -g in the HIP compiler's flags"));
         }

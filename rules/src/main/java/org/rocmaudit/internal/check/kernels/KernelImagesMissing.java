@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.check.kernels;
 
 import java.util.function.Consumer;
-import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.OptionalKernels;
@@ -10,7 +9,7 @@ import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.text.Words;
 
 /** A library such as aotriton without its kernel images, or without those for a GPU that is expected or declared. */
-public final class KernelImagesMissing extends AbsenceRule implements Rule.ReadsExpectedTargets {
+public final class KernelImagesMissing extends Rule implements Rule.NeedsEveryFile, Rule.ReadsExpectedTargets {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (OptionalKernels.Lack lack : audit.gaps().inOptionalKernels()) {

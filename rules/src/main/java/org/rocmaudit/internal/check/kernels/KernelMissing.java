@@ -31,24 +31,24 @@ public final class KernelMissing extends Rule {
                             .addAll(code.summary().absent());
                 }
             }
-            Map<List<String>, List<GpuTarget>> alike = new LinkedHashMap<>();
-            absent.forEach((target, names) -> alike.computeIfAbsent(List.copyOf(names), key -> new ArrayList<>())
+            Map<List<String>, List<GpuTarget>> targetsByNames = new LinkedHashMap<>();
+            absent.forEach((target, names) -> targetsByNames
+                    .computeIfAbsent(List.copyOf(names), key -> new ArrayList<>())
                     .add(target));
-            alike.forEach((names, targets) -> report.accept(describe(file, names, targets)));
+            targetsByNames.forEach((names, targets) -> report.accept(describe(file, names, targets)));
         }
     }
 
     private Finding describe(GpuFile file, List<String> names, List<GpuTarget> targets) {
-        return finding(
-                        file.node(),
-                        targets,
-                        lacking -> "lacks " + Words.count(names.size(), "kernel") + " on " + Words.spaced(lacking))
+        List<Evidence> listed = names.stream()
+                .limit(MOST_LISTED)
+                .map(name -> new Evidence("kernel", name))
+                .toList();
+        String kernels = Words.count(names.size(), "kernel");
+        return finding(file.node(), targets, lacking -> "lacks " + kernels + " on " + Words.spaced(lacking))
                 .withAmount(names.size())
                 .withParts(names)
-                .with(names.stream()
-                        .limit(MOST_LISTED)
-                        .map(name -> new Evidence("kernel", name))
-                        .toList())
+                .with(listed)
                 .fix("define and instantiate each kernel alike for the host and all GPUs, and put #if inside its body;"
                         + " 'rocm-audit list --kernels' shows them all");
     }

@@ -21,8 +21,8 @@ public final class KernelsAreStubs extends Rule {
             SortedSet<GpuTarget> working = new TreeSet<>();
             for (DeviceCode code : file.builtCode()) {
                 if (code.kernels() > 0) {
-                    (code.summary().quality() == KernelSummary.Quality.STUBS ? stubs : working)
-                            .add(code.target().asSpelled());
+                    boolean isStub = code.summary().quality() == KernelSummary.Quality.STUBS;
+                    (isStub ? stubs : working).add(code.target().asSpelled());
                 }
             }
             stubs.removeAll(working);

@@ -3,7 +3,6 @@ package org.rocmaudit.internal.check.kernels;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
@@ -16,23 +15,21 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
 /** A split library whose archive or entry is absent where the input should have it. */
-public final class KpackMissing extends AbsenceRule implements Rule.ReadsExpectedTargets {
+public final class KpackMissing extends Rule implements Rule.NeedsEveryFile, Rule.ReadsExpectedTargets {
     private static final String FIX = "ship the hidden .kpack directory from the same build, at its place beside lib";
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (KpackLink link : audit.inventory().kpackLinks()) {
             if (!link.mayBeElsewhere(audit.assumptions()) && link.code().isEmpty()) {
-                report.accept(finding(
-                                link.library(),
-                                link.archives().isEmpty()
-                                        ? "no kpack archive at " + Words.firstFew(link.pathsFor("*"))
-                                        : "no entry for it in " + Words.firstFew(link.archives()))
-                        .fix(FIX));
+                String message = link.archives().isEmpty()
+                        ? "no kpack archive at " + Words.firstFew(link.pathsFor("*"))
+                        : "no entry for it in " + Words.firstFew(link.archives());
+                report.accept(finding(link.library(), message).fix(FIX));
             }
         }
-        for (GapGroup gaps : GapGroup.among(
-                ofSplitLibraries(audit, RequirementSource.ITSELF, Cause.SOME_BUNDLES_LACK), Gap::target)) {
+        Stream<Gap> incomplete = ofSplitLibraries(audit, RequirementSource.ITSELF, Cause.SOME_BUNDLES_LACK);
+        for (GapGroup gaps : GapGroup.among(incomplete, Gap::target)) {
             List<String> keys = gaps.first().obstacle().detail().parts();
             report.accept(finding(
                             gaps,
@@ -43,7 +40,7 @@ public final class KpackMissing extends AbsenceRule implements Rule.ReadsExpecte
         }
         // An archive that is there without this library means that the library leaves the target out on purpose.
         Stream<Gap> absent = Stream.of(RequirementSource.FIELD, RequirementSource.RUN)
-                .flatMap(asker -> ofSplitLibraries(audit, asker, Cause.NO_CODE))
+                .flatMap(source -> ofSplitLibraries(audit, source, Cause.NO_CODE))
                 .filter(gap -> paths(gap, List.of(gap.target()), audit).stream()
                         .allMatch(path -> audit.subject().tree().find(path).isEmpty()));
         for (GapGroup gaps : GapGroup.among(absent)) {
@@ -55,8 +52,8 @@ public final class KpackMissing extends AbsenceRule implements Rule.ReadsExpecte
         }
     }
 
-    private static Stream<Gap> ofSplitLibraries(Audit audit, RequirementSource asker, Cause cause) {
-        return audit.gaps().of(asker).stream()
+    private static Stream<Gap> ofSplitLibraries(Audit audit, RequirementSource source, Cause cause) {
+        return audit.gaps().of(source).stream()
                 .filter(gap -> gap.cause() == cause
                         && gap.isOwn()
                         && gap.obstacle().file().facts().kpack() != null);

@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.check.kernels;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -16,14 +17,16 @@ import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
-/** An archive for a feature variant that has only some of a library's code, beside the one that has all. */
+/** A kpack archive for a variant such as gfx90a:xnack+ that is tried before the one for gfx90a, and lacks some code. */
 public final class KpackShadowed extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (KpackLink link : audit.inventory().kpackLinks()) {
             for (Node archive : link.archives()) {
-                for (GpuTarget target : GpuFile.targets(GpuFile.entries(archive.facts().code().stream()))) {
-                    compare(link, archive, target, audit.subject().tree()).ifPresent(report);
+                for (GpuTarget target : GpuFile.targets(GpuFile.entriesIn(archive))) {
+                    if (archive.name().contains(target.processor() + ":")) {
+                        compare(link, archive, target, audit.subject().tree()).ifPresent(report);
+                    }
                 }
             }
         }
@@ -32,16 +35,13 @@ public final class KpackShadowed extends Rule {
     private Optional<Finding> compare(KpackLink link, Node variant, GpuTarget target, FileTree tree) {
         for (String path : link.pathsFor(target.processor())) {
             Node plain = tree.find(path).orElse(variant);
-            Set<String> present = keys(variant);
-            List<String> hidden = link.reference().keys().stream()
-                    .filter(keys(plain)::contains)
-                    .filter(key -> !present.contains(key))
-                    .toList();
-            if (!hidden.isEmpty() && variant.name().contains(target.processor() + ":")) {
-                return Optional.of(finding(
-                                link.library(),
-                                variant.name() + " is tried before " + plain.name() + ", and lacks "
-                                        + Words.firstFew(hidden))
+            List<String> hidden = new ArrayList<>(link.reference().keys());
+            hidden.retainAll(keys(plain));
+            hidden.removeAll(keys(variant));
+            if (!hidden.isEmpty()) {
+                String message =
+                        variant.name() + " is tried before " + plain.name() + ", and lacks " + Words.firstFew(hidden);
+                return Optional.of(finding(link.library(), message)
                         .withDetail(variant.name())
                         .withAmount(hidden.size())
                         .fix("put all of the library's code into the variant's archive, or drop that archive"));

@@ -3,10 +3,10 @@ package org.rocmaudit.internal.check.kernels;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.RequiredGpus;
 import org.rocmaudit.internal.judge.gaps.Gap;
 import org.rocmaudit.internal.judge.gaps.RequirementSource;
 import org.rocmaudit.internal.judge.kernels.Kernels;
@@ -20,16 +20,15 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
 /** A library with a target that its Tensile directory cannot serve. */
-public final class TensileLibraryMissing extends AbsenceRule implements Rule.ReadsExpectedTargets {
+public final class TensileLibraryMissing extends Rule implements Rule.NeedsEveryFile, Rule.ReadsExpectedTargets {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (Kernels kernels : audit.inventory().ownKernels()) {
             if (kernels.sidecars().absent().contains(Sidecars.Kind.TENSILE)) {
-                report.accept(
-                        finding(kernels.file(), "has no Tensile directory beside it")
-                                .with("looks in", kernels.sidecars().lookedIn())
-                                .fix(
-                                        "ship its kernels there; it looks from the path by which it is loaded, unless a variable names a directory"));
+                report.accept(finding(kernels.file(), "has no Tensile directory beside it")
+                        .with("looks in", kernels.sidecars().lookedIn())
+                        .fix("ship its kernels there; it looks from the path by which it is loaded,"
+                                + " unless a variable names a directory"));
             }
         }
         Stream<Gap> lacking =
@@ -44,9 +43,9 @@ public final class TensileLibraryMissing extends AbsenceRule implements Rule.Rea
                             gaps.processors(),
                             missing -> "its Tensile directory cannot serve " + Words.spaced(missing))
                     .with("why", gaps.first().obstacle().detail().describe())
+                    .withFirstFew("absent or wrong", files)
                     .fix("ship each target's TensileLibrary index, and all that it names, the fallback files included");
-            finding = files.isEmpty() ? finding : finding.with("absent or wrong", Words.firstFew(files));
-            report.accept(weighed(finding, gaps, audit));
+            report.accept(asInfoIfPruned(finding, gaps, audit));
         }
         checkSharedFiles(audit, report);
     }
@@ -64,23 +63,22 @@ public final class TensileLibraryMissing extends AbsenceRule implements Rule.Rea
                     .withParts(first.detail().parts())
                     .with("why", first.detail().describe())
                     .fix("build that file for the whole target list; on these GPUs, the functions that load it fail");
-            report.accept(weighed(finding, gaps, audit));
+            report.accept(asInfoIfPruned(finding, gaps, audit));
         }
     }
 
-    private static Finding weighed(Finding finding, GapGroup gaps, Audit audit) {
+    private static Finding asInfoIfPruned(Finding finding, GapGroup gaps, Audit audit) {
         return isPrunedOnPurpose(gaps.first().target(), audit) ? finding.withSeverity(Severity.INFO) : finding;
     }
 
-    /** A package is published for all that it declares, whatever this run expects of it. */
+    /** Whether the target is not expected. That does not excuse a package that declares it, as others rely on that. */
     private static boolean isPrunedOnPurpose(GpuTarget target, Audit audit) {
         boolean promised = audit.subject().kind() == SubjectKind.PACKAGE
                 && audit.subject().tree().removals().isEmpty()
                 && audit.declaration().targets().stream().anyMatch(target::matches);
-        return audit.gaps()
-                        .requiredGpus()
-                        .disregards(
-                                GpuTarget.of(target.processor()), audit.policy().table())
-                && !promised;
+        RequiredGpus required = audit.gaps().requiredGpus();
+        return !promised
+                && required.disregards(
+                        GpuTarget.of(target.processor()), audit.policy().table());
     }
 }

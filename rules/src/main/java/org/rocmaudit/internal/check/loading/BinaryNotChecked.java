@@ -7,14 +7,15 @@ import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.result.Cause;
 
-/** A binary for a loader of which there is no model. */
+/** A binary for musl, whose loader is not modelled. */
 public final class BinaryNotChecked extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        audit.closures().skipped().stream()
-                .filter(loading -> loading.skip() == Loading.Skip.MUSL)
-                .forEach(loading ->
-                        report.accept(finding(loading.binary(), "is for musl, so nothing shows that it loads")
-                                .fix(Cause.NOT_CHECKED.remedy())));
+        for (Loading loading : audit.closures().skipped()) {
+            if (loading.skip() == Loading.Skip.MUSL) {
+                report.accept(finding(loading.binary(), "is for musl, so nothing shows that it loads")
+                        .fix(Cause.NOT_CHECKED.remedy()));
+            }
+        }
     }
 }

@@ -3,8 +3,6 @@ package org.rocmaudit.internal.check.loading;
 import static java.util.Objects.requireNonNull;
 
 import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -39,43 +37,38 @@ public final class DanglingSymlink extends Rule implements Rule.AboutTheWholeInp
             }
         }
         for (Node link : links) {
-            dangling(link, audit).ifPresent(report);
+            if (isDangling(link, audit)) {
+                report.accept(describe(link, subject));
+            }
         }
-        // No loader looks there unasked, but whatever opens the library by its path fails.
-        for (Node file : subject.kind() == SubjectKind.TREE ? subject.files() : List.<Node>of()) {
-            if (file.isSymlink() && isNamedAsLibrary(file) && !links.contains(file)) {
-                dangling(file, audit).ifPresent(finding -> report.accept(finding.withSeverity(Severity.WARNING)));
+        if (subject.kind() == SubjectKind.TREE) {
+            // ld.so does not search for a tree's other library links, but a dlopen by path would fail on them.
+            for (Node file : subject.files()) {
+                if (file.isSymlink() && isNamedAsLibrary(file) && !links.contains(file) && isDangling(file, audit)) {
+                    report.accept(describe(file, subject).withSeverity(Severity.WARNING));
+                }
             }
         }
     }
 
-    private Optional<Finding> dangling(Node link, Audit audit) {
-        FileTree tree = audit.subject().tree();
-        Lookup lookup = tree.resolve(link.path());
-        if (lookup.node() != null
-                || !link.origin().judged()
-                || !audit.assumptions().mustHoldTargetOf(link)) {
-            return Optional.empty();
-        }
+    private static boolean isDangling(Node link, Audit audit) {
+        return audit.subject().tree().resolve(link.path()).node() == null
+                && link.origin().judged()
+                && audit.assumptions().mustHoldTargetOf(link);
+    }
+
+    private Finding describe(Node link, Subject subject) {
+        Lookup lookup = subject.tree().resolve(link.path());
         String absent = lookup.absent();
         Finding finding = finding(link, "leads nowhere")
                 .causedBy(absent == null ? "a loop of links" : absent + " does not exist")
-                .with("chain", lookup.describeBreak());
-        String removedBy = tree.removals().get(absent);
-        return Optional.of((removedBy == null ? finding : finding.with("removed by", removedBy))
-                .fix(
-                        absent != null && audit.subject().isDevelopmentPackage()
-                                ? "add a Depends on "
-                                        + MissExplanation.shipper(
-                                                audit.subject()
-                                                        .surroundings()
-                                                        .dependencies()
-                                                        .listing()
-                                                        .shippers()
-                                                        .apply(PosixPath.name(absent)),
-                                                PosixPath.name(absent))
-                                        + ", with (= ${binary:Version})"
-                                : "ship what the link points to, or make it relative and keep it inside the prefix"));
+                .with("chain", lookup.describeBreak())
+                .with("removed by", subject.tree().removals().get(absent));
+        if (absent != null && subject.isDevelopmentPackage()) {
+            String shipper = MissExplanation.describeShipper(PosixPath.name(absent), subject);
+            return finding.fix("add a Depends on " + shipper + ", with (= ${binary:Version})");
+        }
+        return finding.fix("ship what the link points to, or make it relative and keep it inside the prefix");
     }
 
     private static boolean isNamedAsLibrary(Node link) {
@@ -83,6 +76,7 @@ public final class DanglingSymlink extends Rule implements Rule.AboutTheWholeInp
         return name.startsWith("lib") && (name.endsWith(".so") || name.contains(".so."));
     }
 
+    /** A link such as /opt/rocm/lib, or one at the top of a tree that may be a copy of such a prefix. */
     private static boolean isPrefixLink(Node link, FileTree tree) {
         boolean atTopOfCopy = !tree.isAnchored()
                 && link.parent().isRoot()

@@ -26,50 +26,49 @@ public final class DlopenLibraryMissing extends Rule {
         Loader loader = audit.closures().loader();
         Map<Opened, Closure> missed = new LinkedHashMap<>();
         for (Node binary : audit.closures().binaries()) {
-            if (loader.runTimeNeeds().of(binary).stream().anyMatch(DlopenLibraryMissing::matters)) {
+            if (loader.runTimeNeeds().of(binary).stream().anyMatch(DlopenLibraryMissing::isWantedLibrary)) {
                 Closure closure = loader.closureAtRunTime(binary, binary.path());
-                closure.opened().stream()
-                        .filter(opened ->
-                                opened.opener().equals(binary) && opened.paths().isEmpty() && matters(opened.need()))
-                        .forEach(opened -> missed.put(opened, closure));
+                for (Opened opened : closure.opened()) {
+                    if (opened.opener().equals(binary) && opened.paths().isEmpty() && isWantedLibrary(opened.need())) {
+                        missed.put(opened, closure);
+                    }
+                }
             }
         }
         if (!missed.keySet().stream().allMatch(Opened::isCertain)) {
             dropWhatAHostFinds(missed.keySet(), loader);
         }
-        missed.forEach((opened, closure) -> ofMiss(opened, closure, audit).ifPresent(report));
+        missed.forEach((opened, closure) -> describe(opened, closure, audit).ifPresent(report));
     }
 
-    private static boolean matters(RunTimeNeed need) {
+    private static boolean isWantedLibrary(RunTimeNeed need) {
         return need.isSearchedFor() && need.strength() != RunTimeNeed.Strength.OPTIONAL;
     }
 
-    private Optional<Finding> ofMiss(Opened opened, Closure closure, Audit audit) {
+    private Optional<Finding> describe(Opened opened, Closure closure, Audit audit) {
         Loader loader = audit.closures().loader();
         String name = opened.need().what();
         ElfFacts elf = closure.root().elf();
         boolean isElsewhere = !loader.librariesNamed(name, elf.abi()).isEmpty();
-        Optional<Node> namesake = loader.librariesWithStem(LibraryRole.stem(name), elf.abi()).stream()
-                .findFirst();
-        boolean due = opened.isCertain()
+        List<Node> otherReleases = loader.librariesWithStem(LibraryRole.stem(name), elf.abi());
+        // A name that merely occurs among the binary's strings counts only if some release of that library is there.
+        boolean isFault = opened.isCertain()
                 ? audit.assumptions().mustHoldOpenedLibrary(name, isElsewhere)
-                : namesake.isPresent();
-        if (!due) {
+                : !otherReleases.isEmpty();
+        if (!isFault) {
             return Optional.empty();
         }
-        Finding finding = MissExplanation.addTo(
-                finding(opened.opener(), "opens " + name + " at run time, which is not found"),
-                new Need(closure.root(), name, null, null),
-                audit);
-        return Optional.of(
-                isElsewhere || namesake.isEmpty() || opened.isCertain()
-                        ? finding
-                        : finding.with(Evidence.FOUND_AS, namesake.get().path())
-                                .fix("open " + namesake.get().name() + " if that release will do, or supply one named "
-                                        + name));
+        Finding finding = finding(opened.opener(), "opens " + name + " at run time, which is not found");
+        finding = MissExplanation.addTo(finding, new Need(closure.root(), name, null, null), audit);
+        if (isElsewhere || opened.isCertain()) {
+            return Optional.of(finding);
+        }
+        Node other = otherReleases.get(0);
+        return Optional.of(finding.with(Evidence.FOUND_AS, other.path())
+                .fix("open " + other.name() + " if that release will do, or supply one named " + name));
     }
 
-    /** A program's RPATH, or a library that it has loaded already, may answer for a library in it. */
+    /** A dlopen that fails in a library alone may succeed in a program, through its RPATH or what it has loaded. */
     private static void dropWhatAHostFinds(Set<Opened> missed, Loader loader) {
         loader.binaries().stream()
                 .filter(host -> host.elf().orElseThrow().mayHost(host.name()))

@@ -13,7 +13,7 @@ import org.rocmaudit.internal.model.subject.HostArchitecture;
 
 /** A library for which ld.so would have to make the stack executable. */
 public final class ExecutableStack extends Rule {
-    /** The architectures on which glibc takes silence for a wish. */
+    /** The architectures on which glibc gives an executable stack to a library without PT_GNU_STACK. */
     private static final Set<String> EXECUTABLE_BY_DEFAULT = Set.of("amd64", "i386", "armel", "armhf", "s390x");
 
     @Override
@@ -25,12 +25,11 @@ public final class ExecutableStack extends Rule {
                 continue;
             }
             String architecture = HostArchitecture.of(elf.abi()).orElseThrow().name();
-            if (stack == Mapping.Stack.EXECUTABLE
-                    ? !architecture.startsWith("mips")
-                    : EXECUTABLE_BY_DEFAULT.contains(architecture)) {
-                String message = stack == Mapping.Stack.EXECUTABLE
-                        ? "asks for an executable stack"
-                        : "has no PT_GNU_STACK, which asks for an executable stack";
+            boolean isExplicit = stack == Mapping.Stack.EXECUTABLE;
+            boolean isFault =
+                    isExplicit ? !architecture.startsWith("mips") : EXECUTABLE_BY_DEFAULT.contains(architecture);
+            if (isFault) {
+                String message = (isExplicit ? "" : "has no PT_GNU_STACK, which ") + "asks for an executable stack";
                 report.accept(finding(binary, message)
                         .causedBy("libraries that ask for an executable stack")
                         .fix("link it with -z noexecstack; dlopen refuses it from glibc 2.41 on"));

@@ -15,6 +15,7 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Evidence;
 import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Explains a failed search: who asked, each place tried, where the library really is and what would reach it. */
@@ -24,7 +25,7 @@ final class MissExplanation {
     static Finding addTo(Finding bare, Need need, Audit audit) {
         LoadedObject requester = need.requester();
         Finding finding =
-                (requester.loader() == null ? bare : bare.with("loaded by", requester.chain())).withDetail(need.name());
+                bare.withDetail(need.name()).with("loaded by", requester.loader() == null ? null : requester.chain());
         if (requester.elf().linkage().runpath() == null) {
             int shown = 0;
             for (LoadedObject at = requester.loader(); at != null && shown < Words.FIRST_FEW; at = at.loader()) {
@@ -34,7 +35,7 @@ final class MissExplanation {
                 }
             }
         }
-        return remedy(withPlaces(finding, audit.closures().loader().explain(need)), need, audit);
+        return withRemedy(withPlaces(finding, audit.closures().loader().explain(need)), need, audit);
     }
 
     static Finding withPlaces(Finding bare, List<Attempt> tried) {
@@ -48,15 +49,16 @@ final class MissExplanation {
                 places.add(new Evidence(attempt.via().label(), attempt.describe()));
             }
         }
-        Finding finding = bare.with(places);
         if (!defaults.isEmpty()) {
-            finding = (cacheHadEntry ? finding : finding.with(Via.CACHE.label(), "no entry"))
-                    .with(Via.DEFAULTS.label(), "not in " + String.join(", ", defaults));
+            if (!cacheHadEntry) {
+                places.add(new Evidence(Via.CACHE.label(), "no entry"));
+            }
+            places.add(new Evidence(Via.DEFAULTS.label(), "not in " + String.join(", ", defaults)));
         }
-        return finding;
+        return bare.with(places);
     }
 
-    private static Finding remedy(Finding finding, Need need, Audit audit) {
+    private static Finding withRemedy(Finding finding, Need need, Audit audit) {
         Attempt end = need.end();
         if (end != null && end.outcome().isFatal()) {
             return finding.fix("replace " + end.path() + " with the real library");
@@ -74,41 +76,39 @@ final class MissExplanation {
         List<Node> elsewhere =
                 audit.closures().loader().librariesNamed(name, requester.elf().abi());
         if (elsewhere.isEmpty()) {
-            List<String> shippers = audit.subject()
-                    .surroundings()
-                    .dependencies()
-                    .listing()
-                    .shippers()
-                    .apply(name);
-            return (shippers.isEmpty() ? finding : finding.with("shipped by", Words.firstFew(shippers)))
-                    .fix(
-                            audit.subject().kind() == SubjectKind.TREE
-                                    ? "ship " + name + ", or name it with --system-lib if the system provides it"
-                                    : "install or depend on " + shipper(shippers, name));
+            Subject subject = audit.subject();
+            String remedy = subject.kind() == SubjectKind.TREE
+                    ? "ship " + name + ", or name it with --system-lib if the system provides it"
+                    : "install or depend on " + describeShipper(name, subject);
+            return finding.withFirstFew(
+                            "shipped by", subject.listing().shippers().apply(name))
+                    .fix(remedy);
         }
         Node library = elsewhere.stream()
                 .filter(node -> node.name().equals(name))
                 .findFirst()
                 .orElse(elsewhere.get(0));
-        if (!library.name().equals(name)) {
-            return finding.with(Evidence.FOUND_AT, library.path()).fix("add a link named " + name + " to " + library);
-        }
-        String origin = tree.find(requester.origin()).map(Node::path).orElse(requester.origin());
-        Linkage linkage = requester.elf().linkage();
-        boolean placeMatters =
-                !tree.isAnchored() && linkage.searchPath().stream().anyMatch(entry -> entry.startsWith("/"));
-        return finding.with(Evidence.FOUND_AT, library.path())
-                .fix("add "
-                        + PosixPath.fromOrigin(
-                                tree.asInstalled(origin),
-                                tree.asInstalled(library.parent().path())) + " to the "
-                        + (linkage.searchPath().isEmpty() ? "RUNPATH" : linkage.searchTag()) + " of "
-                        + requester.node().name()
-                        + (placeMatters ? ", or say with --at where the tree will live" : ""));
+        String remedy = library.name().equals(name)
+                ? searchPathRemedy(requester, library, tree)
+                : "add a link named " + name + " to " + library;
+        return finding.with(Evidence.FOUND_AT, library.path()).fix(remedy);
     }
 
-    /** Each of the shippers is a package, and then its directory. */
-    static String shipper(List<String> shippers, String name) {
+    private static String searchPathRemedy(LoadedObject requester, Node library, FileTree tree) {
+        String origin = tree.find(requester.origin()).map(Node::path).orElse(requester.origin());
+        String entry = PosixPath.fromOrigin(
+                tree.asInstalled(origin), tree.asInstalled(library.parent().path()));
+        Linkage linkage = requester.elf().linkage();
+        String tag = linkage.searchPath().isEmpty() ? "RUNPATH" : linkage.searchTag();
+        boolean placeMatters =
+                !tree.isAnchored() && linkage.searchPath().stream().anyMatch(each -> each.startsWith("/"));
+        return "add " + entry + " to the " + tag + " of " + requester.node().name()
+                + (placeMatters ? ", or say with --at where the tree will live" : "");
+    }
+
+    /** Names the package if only one ships the library. A shipper reads as "libfoo1 (in /usr/lib)". */
+    static String describeShipper(String name, Subject subject) {
+        List<String> shippers = subject.listing().shippers().apply(name);
         return shippers.size() == 1
                 ? Words.split(shippers.get(0)).get(0) + ", which ships " + name
                 : "the package that ships " + name;

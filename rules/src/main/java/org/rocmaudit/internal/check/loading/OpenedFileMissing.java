@@ -3,7 +3,6 @@ package org.rocmaudit.internal.check.loading;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.load.loader.Loader;
@@ -13,7 +12,7 @@ import org.rocmaudit.internal.model.facts.RunTimeNeed;
 import org.rocmaudit.internal.model.finding.Finding;
 
 /** A header, helper or plug-in that a file needs at run time, and that is in none of its places. */
-public final class OpenedFileMissing extends AbsenceRule implements Rule.AboutTheWholeInput {
+public final class OpenedFileMissing extends Rule implements Rule.NeedsEveryFile, Rule.AboutTheWholeInput {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
 
@@ -24,20 +23,21 @@ public final class OpenedFileMissing extends AbsenceRule implements Rule.AboutTh
             openers.addAll(audit.closures().binaries());
         }
         for (Node file : openers) {
-            if (loader.runTimeNeeds().of(file).stream().anyMatch(OpenedFileMissing::matters)) {
-                loader.opened(file, file.path()).stream()
-                        .filter(opened ->
-                                opened.opener().equals(file) && opened.paths().isEmpty() && matters(opened.need()))
-                        .forEach(opened -> report.accept(of(opened)));
+            if (loader.runTimeNeeds().of(file).stream().anyMatch(OpenedFileMissing::isRequiredFile)) {
+                for (Opened opened : loader.opened(file, file.path())) {
+                    if (opened.opener().equals(file) && opened.paths().isEmpty() && isRequiredFile(opened.need())) {
+                        report.accept(describe(opened));
+                    }
+                }
             }
         }
     }
 
-    private static boolean matters(RunTimeNeed need) {
+    private static boolean isRequiredFile(RunTimeNeed need) {
         return !need.isSearchedFor() && need.strength() == RunTimeNeed.Strength.NEEDED;
     }
 
-    private Finding of(Opened opened) {
+    private Finding describe(Opened opened) {
         RunTimeNeed need = opened.need();
         Finding finding = finding(opened.opener(), "needs " + need.what() + " at run time, which is not there")
                 .withDetail(need.what());

@@ -9,23 +9,21 @@ import org.rocmaudit.internal.model.text.Words;
 
 /** A library that loads only inside a program that has its dependencies loaded already. */
 public final class PluginNeedsHost extends Rule {
-    private static final String FIX = "nothing, unless other programs should open it; then give it a RUNPATH";
-
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (Loading loading : audit.closures().loadings()) {
             Loading.Hosted hosted = loading.hosted();
-            if (hosted != null && hosted.host() == null) {
-                report.accept(finding(
-                                loading.binary(),
-                                "loads only where something else brings " + Words.firstFew(hosted.names()))
+            if (hosted == null) {
+                continue;
+            }
+            String names = Words.firstFew(hosted.names());
+            if (hosted.host() == null) {
+                report.accept(finding(loading.binary(), "loads only where something else brings " + names)
                         .fix("nothing, if Depends leaves that out on purpose"));
-            } else if (hosted != null) {
-                report.accept(finding(
-                                loading.binary(),
-                                "finds " + Words.firstFew(hosted.names()) + " only inside a host such as "
-                                        + hosted.host())
-                        .fix(FIX));
+            } else {
+                report.accept(
+                        finding(loading.binary(), "finds " + names + " only inside a host such as " + hosted.host())
+                                .fix("nothing, unless other programs should open it; then give it a RUNPATH"));
             }
         }
     }

@@ -19,13 +19,13 @@ public final class ProgramNotExecutable extends Rule {
         String message = "is a program, but has no execute bit";
         for (ClosureReview.Failure failure : audit.closures().failures()) {
             if (failure.fault() instanceof LoadFault.NotExecutable fault) {
-                report.accept((fault.file().equals(failure.place())
-                                ? finding(failure.place(), message)
-                                : finding(failure).variant(fault))
-                        .fix(FIX));
+                Finding finding = fault.file().equals(failure.place())
+                        ? finding(failure.place(), message)
+                        : finding(failure).variant(fault);
+                report.accept(finding.fix(FIX));
             }
         }
-        // Elsewhere it may be a template or test data. Where it has the error above, that finding stands for both.
+        // Any other program may be a template or test data. Rules.check drops this warning where it repeats an error.
         for (Loading loading : audit.closures().loadings()) {
             if (loading.binary().elf().orElseThrow().kind() == ElfKind.PROGRAM
                     && loading.binary().entry().lacksExecuteBit()) {

@@ -7,7 +7,9 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
+import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Linkage;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -16,37 +18,34 @@ import org.rocmaudit.internal.model.finding.Finding;
 
 /** A tree that reaches its own library only by an absolute path. */
 public final class RpathNotRelocatable extends Rule {
-    private static final String FIX = "replace the absolute entry with the $ORIGIN one";
-
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         if (audit.subject().kind() != SubjectKind.TREE) {
             return;
         }
-        Map<Node, List<String>> fromOrigin = new HashMap<>();
-        audit.closures().detours().forEach(detour -> {
+        Map<Node, List<String>> placesByOwner = new HashMap<>();
+        for (ClosureReview.Detour detour : audit.closures().detours()) {
             Attempt found = detour.found();
             Node owner = found.owner();
-            Node library = found.file();
-            if (found.isByAbsoluteTag()
-                    && owner != null
-                    && library.origin().judged()
-                    && !reaches(
-                            fromOrigin.computeIfAbsent(owner, key -> placesFromOrigin(key, audit)),
-                            detour.name(),
-                            audit)) {
-                report.accept(finding(
-                                owner,
-                                "reaches its own libraries only through " + found.element() + "; "
-                                        + PosixPath.fromOrigin(
-                                                owner.parent().path(),
-                                                library.parent().path()) + " would move with the tree")
-                        .withDetail(found.element())
-                        .fix(FIX));
+            if (!found.isByAbsoluteTag()
+                    || owner == null
+                    || !found.file().origin().judged()) {
+                continue;
             }
-        });
+            List<String> places = placesByOwner.computeIfAbsent(owner, key -> placesFromOrigin(key, audit));
+            if (!reaches(places, detour.name(), audit.subject().tree())) {
+                String relative = PosixPath.fromOrigin(
+                        owner.parent().path(), found.file().parent().path());
+                String message = "reaches its own libraries only through " + found.element() + "; " + relative
+                        + " would move with the tree";
+                report.accept(finding(owner, message)
+                        .withDetail(found.element())
+                        .fix("replace the absolute entry with the $ORIGIN one"));
+            }
+        }
     }
 
+    /** The directories and libraries that the file names through $ORIGIN, which still hold after a move. */
     private static List<String> placesFromOrigin(Node owner, Audit audit) {
         Linkage linkage = owner.elf().orElseThrow().linkage();
         return Stream.concat(linkage.searchPath().stream(), linkage.needed().stream())
@@ -55,12 +54,9 @@ public final class RpathNotRelocatable extends Rule {
                 .toList();
     }
 
-    private static boolean reaches(List<String> places, String name, Audit audit) {
+    private static boolean reaches(List<String> places, String name, FileTree tree) {
         return places.stream()
                 .anyMatch(place -> place.equals(name)
-                        || audit.subject()
-                                .tree()
-                                .find(PosixPath.join(place, name))
-                                .isPresent());
+                        || tree.find(PosixPath.join(place, name)).isPresent());
     }
 }

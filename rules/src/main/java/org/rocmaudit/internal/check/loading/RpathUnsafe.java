@@ -12,7 +12,6 @@ import org.rocmaudit.internal.model.finding.Finding;
 
 /** A search path entry that lets whoever controls some directory choose the library. */
 public final class RpathUnsafe extends Rule {
-    private static final String FIX = "remove the entry, or write it from $ORIGIN";
 
     private static final Pattern BUILD_DIRECTORY = Pattern.compile(
             "^/(tmp|var/tmp|dev/shm|home|root|builds|builddir|__w|workspace)(/|$)|/(_?build|debian/tmp|\\.libs|obj-[^/]+-linux-[^/]+)(/|$)");
@@ -41,7 +40,7 @@ public final class RpathUnsafe extends Rule {
                 fault(entry, audit.subject().tree())
                         .ifPresent(fault -> report.accept(finding(binary, linkage.searchTag() + " has " + fault)
                                 .withDetail(entry)
-                                .fix(FIX)));
+                                .fix("remove the entry, or write it from $ORIGIN")));
             }
         }
     }

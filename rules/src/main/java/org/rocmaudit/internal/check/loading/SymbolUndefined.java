@@ -1,9 +1,9 @@
 package org.rocmaudit.internal.check.loading;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.load.ClosureReview;
@@ -13,6 +13,7 @@ import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Origin;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.target.RuntimePart;
@@ -26,11 +27,9 @@ public final class SymbolUndefined extends Rule {
     public void check(Audit audit, Consumer<Finding> report) {
         for (ClosureReview.Failure failure : audit.closures().failures()) {
             if (failure.fault() instanceof LoadFault.SymbolsUndefined undefined) {
+                Node library = undefined.library();
                 Finding finding = finding(failure)
-                        .withDetail(
-                                undefined.library() == null
-                                        ? ""
-                                        : undefined.library().name())
+                        .withDetail(library == null ? "" : library.name())
                         .withAmount(undefined.symbols().size())
                         .withParts(undefined.symbols());
                 if (!failure.root().equals(failure.place())) {
@@ -65,35 +64,42 @@ public final class SymbolUndefined extends Rule {
                         && file.elf().orElseThrow().abi().equals(abi))
                 .distinct()
                 .toList();
-        if (!elsewhere.isEmpty()) {
-            return finding.with("defined in", Words.firstFew(elsewhere))
-                    .fix(
-                            library == null
-                                    ? "link " + undefined.file().name() + " with the library that defines it"
-                                    : "make " + undefined.file().name()
-                                            + " load the library that defines it, in place of " + library.name());
+        return finding.withFirstFew("defined in", elsewhere)
+                .fix(remedy(undefined.file().name(), library, elsewhere));
+    }
+
+    private static String remedy(String user, @Nullable Node library, List<Node> definers) {
+        if (library == null) {
+            return definers.isEmpty()
+                    ? "ship the libraries that " + user + " was built against"
+                    : "link " + user + " with the library that defines it";
         }
-        return finding.fix(
-                library == null
-                        ? "ship the libraries that " + undefined.file().name() + " was built against"
-                        : "ship the release of " + LibraryRole.stem(library.name()) + " that "
-                                + undefined.file().name() + " was built against, or a later one");
+        if (definers.isEmpty()) {
+            return "ship the release of " + LibraryRole.stem(library.name()) + " that " + user
+                    + " was built against, or a later one";
+        }
+        return "make " + user + " load the library that defines it, in place of " + library.name();
     }
 
     /** The ROCm release and the package that a library is from, as far as they are known. */
     private static String release(Node library, Audit audit) {
-        Stream<String> ofRuntime = Stream.of(RuntimePart.values())
-                .filter(part -> LibraryRole.is(part, library.name()))
-                .flatMap(part ->
-                        audit.runtimes().version(part, library).map(version -> part.title() + " " + version).stream());
+        List<String> sources = new ArrayList<>();
+        for (RuntimePart part : RuntimePart.values()) {
+            if (LibraryRole.is(part, library.name())) {
+                audit.runtimes().version(part, library).ifPresent(version -> sources.add(part.title() + " " + version));
+            }
+        }
         Origin origin = library.origin();
-        Stream<String> ofPackage = origin.version() != null
-                ? Stream.of(origin.name() + " " + origin.version())
-                : audit.withInstalled().stream()
-                        .map(Audit::subject)
-                        .filter(subject -> subject.files().contains(library))
-                        .flatMap(subject -> Stream.ofNullable(subject.packageInfo()))
-                        .map(info -> info.name() + " " + info.version());
-        return Stream.concat(ofRuntime, ofPackage).collect(Collectors.joining(", from "));
+        if (origin.version() != null) {
+            sources.add(origin.name() + " " + origin.version());
+        } else {
+            for (Audit each : audit.withInstalled()) {
+                PackageInfo info = each.subject().packageInfo();
+                if (info != null && each.subject().files().contains(library)) {
+                    sources.add(info.name() + " " + info.version());
+                }
+            }
+        }
+        return String.join(", from ", sources);
     }
 }

@@ -9,8 +9,6 @@ import org.rocmaudit.internal.model.finding.Finding;
 
 /** A library that is found but lacks a symbol version that its user needs. */
 public final class SymbolVersionMissing extends Rule {
-    private static final String FIX = "ship a newer library, or build against the one that is there";
-
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (ClosureReview.Failure failure : audit.closures().failures()) {
@@ -19,7 +17,7 @@ public final class SymbolVersionMissing extends Rule {
                         .withDetail(missing.library().name())
                         .withAmount(missing.versions().size())
                         .withParts(missing.versions())
-                        .fix(FIX));
+                        .fix("ship a newer library, or build against the one that is there"));
             }
         }
     }

@@ -11,17 +11,14 @@ import org.rocmaudit.internal.model.subject.Dependencies;
 public final class NoLongerBuilt extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        Dependencies.Listing listing =
-                audit.subject().surroundings().dependencies().listing();
+        Dependencies.Listing listing = audit.subject().listing();
         String version = listing.droppedBy();
         if (version != null) {
+            String users =
+                    listing.users().isEmpty() ? "no package of another source" : String.join(", ", listing.users());
             report.accept(finding("its source no longer builds it")
                     .with("as of", version)
-                    .with(
-                            Evidence.NEEDED_BY,
-                            listing.users().isEmpty()
-                                    ? "no package of another source"
-                                    : String.join(", ", listing.users()))
+                    .with(Evidence.NEEDED_BY, users)
                     .fix("ask for its removal, once nothing depends on it"));
         }
     }

@@ -2,20 +2,21 @@ package org.rocmaudit.internal.check.packaging;
 
 import java.util.List;
 import java.util.function.Consumer;
-import org.rocmaudit.internal.check.rule.AbsenceRule;
+import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.load.Platform;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.finding.Finding;
-import org.rocmaudit.internal.model.subject.Surroundings;
 
 /** A manylinux wheel that leaves a library to the system, though its tag promises to need no such thing. */
-public final class WheelLibraryOutsidePolicy extends AbsenceRule {
+public final class WheelLibraryOutsidePolicy extends Rule implements Rule.NeedsEveryFile {
+    private static final String FIX =
+            "bundle it, as 'auditwheel repair' does, or name it with --system-lib if users are told to install it";
+
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        Surroundings.WheelTags wheel = audit.subject().surroundings().wheel();
-        for (String tag : wheel == null ? List.<String>of() : wheel.platforms()) {
+        for (String tag : audit.subject().wheelPlatforms()) {
             Platform.ofWheelTag(tag).ifPresent(platform -> check(platform.manylinuxLibraries(), audit, report));
         }
     }
@@ -27,11 +28,8 @@ public final class WheelLibraryOutsidePolicy extends AbsenceRule {
                         && !allowed.contains(name)
                         && !LibraryRole.isInterpreter(name)
                         && !audit.assumptions().isLeftToHost(name)) {
-                    report.accept(
-                            finding(binary, "needs " + name + ", which manylinux does not let it leave to the system")
-                                    .withDetail(name)
-                                    .fix(
-                                            "bundle it, as 'auditwheel repair' does, or name it with --system-lib if users are told to install it"));
+                    String message = "needs " + name + ", which manylinux does not let it leave to the system";
+                    report.accept(finding(binary, message).withDetail(name).fix(FIX));
                 }
             }
         }

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.load.ClosureReview;
@@ -17,18 +18,17 @@ import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Resources;
-import org.rocmaudit.internal.model.text.Words;
 
-/** Something that must hold. A rule reads facts only. Its id is its class's name, and its severity stands on its page. */
+/** The base of all rules. FieldMissing has the id field-missing, and reads its severity from rules/field-missing.md. */
 public abstract class Rule {
     private static final Pattern WORD_START = Pattern.compile("(?<=.)(?=[A-Z])");
-    private static final String SEVERITY = "**Severity:** ";
-
-    private static final String BREAKS = "**What breaks:** ";
 
     private final String id =
             WORD_START.matcher(getClass().getSimpleName()).replaceAll("-").toLowerCase(Locale.ROOT);
     private @Nullable Severity severity;
+
+    /** A rule that concludes from what is not there, and so stays silent when some file could not be read. */
+    public interface NeedsEveryFile {}
 
     /** A rule whose findings can come and go with --expect alone. */
     public interface ReadsExpectedTargets {}
@@ -42,8 +42,8 @@ public abstract class Rule {
 
     public final Severity severity() {
         if (severity == null) {
-            String rest = page().substring(page().indexOf(SEVERITY) + SEVERITY.length());
-            severity = Severity.valueOf(rest.substring(0, rest.indexOf('\n')).toUpperCase(Locale.ROOT));
+            severity = Severity.valueOf(
+                    pageFrom("**Severity:** ").findFirst().orElseThrow().toUpperCase(Locale.ROOT));
         }
         return severity;
     }
@@ -60,34 +60,31 @@ public abstract class Rule {
 
     /** The page's paragraph on what breaks. */
     public final String consequence() {
-        return page().substring(page().indexOf(BREAKS) + BREAKS.length())
-                .lines()
-                .takeWhile(line -> !line.isEmpty())
-                .collect(joining(" "));
+        return pageFrom("**What breaks:** ").takeWhile(line -> !line.isEmpty()).collect(joining(" "));
+    }
+
+    private Stream<String> pageFrom(String heading) {
+        String page = page();
+        return page.substring(page.indexOf(heading) + heading.length()).lines();
     }
 
     public abstract void check(Audit audit, Consumer<Finding> report);
-
-    /** True for a rule that concludes from absence, which a partly read subject cannot show. */
-    public boolean needsEveryFile() {
-        return false;
-    }
 
     protected final Finding finding(String message) {
         return findingAt(null, null, any -> message);
     }
 
-    /** A finding about the subject's targets, whose message can be given for any of them. */
+    /** A finding about the whole subject. It may be worded for fewer targets, as an override can accept some. */
     protected final Finding finding(Collection<GpuTarget> targets, Function<List<GpuTarget>, String> wording) {
         return findingAt(null, null, wording).forTargets(targets);
     }
 
-    /** A finding at the place of some gaps. */
+    /** A finding at the file, or the group of alternatives, that has these gaps. */
     protected final Finding finding(
             GapGroup gaps, Collection<GpuTarget> targets, Function<List<GpuTarget>, String> wording) {
         Finding finding =
                 findingAt(gaps.first().file(), gaps.first().place(), wording).forTargets(targets);
-        return gaps.members().isEmpty() ? finding : finding.with("has only", Words.firstFew(gaps.members()));
+        return finding.withFirstFew("has only", gaps.members());
     }
 
     protected final Finding finding(
@@ -95,7 +92,7 @@ public abstract class Rule {
         return findingAt(file, file.shippedPath(), wording).forTargets(targets);
     }
 
-    /** A finding about a fault of loading, which names the file of the context that has it. */
+    /** A finding about a failure to load. If the faulty file is only context, the evidence names that file. */
     protected final Finding finding(ClosureReview.Failure failure) {
         Finding finding = finding(failure.place(), failure.fault().describe());
         Node file = failure.fault().file();
@@ -106,7 +103,7 @@ public abstract class Rule {
         return findingAt(file, file.shippedPath(), any -> message);
     }
 
-    /** In an image, it names the layer that added the file. */
+    /** In an image, the finding names the layer that added the file. */
     protected final Finding findingAt(
             @Nullable Node file, @Nullable String place, Function<List<GpuTarget>, String> wording) {
         Finding finding =

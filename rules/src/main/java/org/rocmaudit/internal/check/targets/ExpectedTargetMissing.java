@@ -6,7 +6,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.check.rule.GapGroup;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
@@ -22,7 +21,7 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
 /** An expected GPU on which something does not run, or for which there is nothing to run. */
-public final class ExpectedTargetMissing extends AbsenceRule implements Rule.ReadsExpectedTargets {
+public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEveryFile, Rule.ReadsExpectedTargets {
     private record FaultOnGpu(GpuTarget gpu, Obstacle obstacle) {}
 
     @Override
@@ -42,10 +41,8 @@ public final class ExpectedTargetMissing extends AbsenceRule implements Rule.Rea
             Finding finding = group.first().file() == null
                     ? ofSubject(group, audit.closures().hasEntryPoints())
                     : ofFile(group, command != null);
-            report.accept(
-                    command == null
-                            ? finding
-                            : finding.with("asked by", command + "; to use another list, pass --expect"));
+            report.accept(finding.with(
+                    "asked by", command == null ? null : command + "; to use another list, pass --expect"));
         }
     }
 
@@ -63,18 +60,23 @@ public final class ExpectedTargetMissing extends AbsenceRule implements Rule.Rea
     public Optional<Finding> inPlaceOf(Finding leftOut, Audit audit) {
         boolean stopsEveryGpu = leftOut.severity() == Severity.ERROR
                 && leftOut.targets().isEmpty()
-                && Stream.of(Cause.values())
-                        .anyMatch(
-                                cause -> cause.answer().fails() && cause.rules().contains(leftOut.rule()));
-        List<GpuTarget> gpus = stopsEveryGpu
-                ? audit.gaps().requiredGpus().eachGpu(audit.policy().table())
-                : List.of();
+                && reportsAFailingCause(leftOut.rule());
+        if (!stopsEveryGpu) {
+            return Optional.empty();
+        }
+        List<GpuTarget> gpus =
+                audit.gaps().requiredGpus().eachGpu(audit.policy().table());
         if (gpus.isEmpty()) {
             return Optional.empty();
         }
         return Optional.of(findingAt(null, leftOut.path(), some -> "cannot serve the expected " + Words.spaced(some))
                 .forTargets(gpus)
                 .with("why", leftOut.message() + " (" + leftOut.rule() + ")"));
+    }
+
+    private static boolean reportsAFailingCause(String rule) {
+        return Stream.of(Cause.values())
+                .anyMatch(cause -> cause.answer().fails() && cause.rules().contains(rule));
     }
 
     private Finding ofSubject(GapGroup gaps, boolean hasEntryPoints) {

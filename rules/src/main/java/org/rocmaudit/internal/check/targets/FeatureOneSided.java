@@ -1,8 +1,8 @@
 package org.rocmaudit.internal.check.targets;
 
 import java.util.function.Consumer;
-import org.rocmaudit.internal.check.rule.AbsenceRule;
 import org.rocmaudit.internal.check.rule.GapGroup;
+import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.Gap;
 import org.rocmaudit.internal.judge.gaps.RequirementSource;
@@ -11,7 +11,7 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
 /** A processor with code only for an xnack or sramecc mode that it is not in by default. */
-public final class FeatureOneSided extends AbsenceRule {
+public final class FeatureOneSided extends Rule implements Rule.NeedsEveryFile {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (GapGroup gaps : GapGroup.among(
@@ -25,11 +25,12 @@ public final class FeatureOneSided extends AbsenceRule {
         }
     }
 
+    /** The mode that the code was built for, such as "xnack+". */
     private static String unusualMode(Gap gap) {
         GpuTarget built = gap.target();
-        return (built.xnack().fits(gap.gpu().xnack())
-                        ? built.sramecc().suffix("sramecc")
-                        : built.xnack().suffix("xnack"))
-                .substring(1);
+        boolean xnackFits = built.xnack().fits(gap.gpu().xnack());
+        String suffix =
+                xnackFits ? built.sramecc().suffix("sramecc") : built.xnack().suffix("xnack");
+        return suffix.substring(":".length());
     }
 }

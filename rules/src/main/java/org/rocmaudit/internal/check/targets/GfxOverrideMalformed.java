@@ -7,7 +7,7 @@ import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.result.Cause;
-import org.rocmaudit.internal.model.subject.GpuEnvironment;
+import org.rocmaudit.internal.model.subject.GpuEnvironment.GfxOverride;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** An image whose HSA_OVERRIDE_GFX_VERSION does not parse. */
@@ -17,18 +17,15 @@ public final class GfxOverrideMalformed extends Rule {
         if (audit.subject().kind() != SubjectKind.IMAGE) {
             return;
         }
-        for (GpuEnvironment.GfxOverride override : new GpuEnvironment(
-                        audit.subject().surroundings().variables(),
-                        audit.policy().table())
-                .overrides()) {
+        for (GfxOverride override : audit.subject().gfxOverrides()) {
             if (override.target() == null) {
-                String meant = GpuTarget.parse(override.value().strip().toLowerCase(Locale.ROOT))
+                String remedy = GpuTarget.parse(override.value().strip().toLowerCase(Locale.ROOT))
                         .filter(target -> target.processor().startsWith("gfx") && !target.isGeneric())
                         .map(target -> "write " + target.processor() + " as " + target.version())
                         .orElse(Cause.OVERRIDE_MALFORMED.remedy());
                 report.accept(finding(override.name() + " is '" + override.value() + "', so the runtime finds no GPU")
                         .withDetail(override.name())
-                        .fix(meant));
+                        .fix(remedy));
             }
         }
     }

@@ -9,17 +9,14 @@ import org.rocmaudit.internal.judge.gaps.Gap;
 import org.rocmaudit.internal.judge.gaps.RequirementSource;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.result.Cause;
-import org.rocmaudit.internal.model.subject.GpuEnvironment;
+import org.rocmaudit.internal.model.subject.GpuEnvironment.GfxOverride;
 import org.rocmaudit.internal.model.text.Words;
 
 /** An image whose HSA_OVERRIDE_GFX_VERSION names a target that its binaries lack. */
 public final class GfxOverrideUnserved extends Rule implements Rule.AboutTheWholeInput {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (GpuEnvironment.GfxOverride override : new GpuEnvironment(
-                        audit.subject().surroundings().variables(),
-                        audit.policy().table())
-                .overrides()) {
+        for (GfxOverride override : audit.subject().gfxOverrides()) {
             Stream<Gap> unserved = audit.gaps().of(RequirementSource.OVERRIDE).stream()
                     .filter(gap -> gap.target().equals(override.target())
                             && (gap.cause().isMissingTarget() || gap.cause().scope() == Cause.Scope.UNSUPPORTED_GPU));

@@ -23,12 +23,9 @@ public final class TargetIncomplete extends Rule {
                 GapGroup.among(uneven, gap -> gap.obstacle().detail().parts())) {
             KernelDetails.BundlesLack first =
                     (KernelDetails.BundlesLack) gaps.first().obstacle().detail();
-            report.accept(finding(
-                            gaps,
-                            gaps.ids(),
-                            targets -> first.parts().size() + " of " + first.bundles()
-                                    + " bundles with kernels cannot serve " + Words.spaced(targets) + " ("
-                                    + Words.firstFew(first.parts()) + ")")
+            String count = first.parts().size() + " of " + first.bundles() + " bundles with kernels";
+            String names = " (" + Words.firstFew(first.parts()) + ")";
+            report.accept(finding(gaps, gaps.ids(), targets -> count + " cannot serve " + Words.spaced(targets) + names)
                     .withAmount(first.parts().size())
                     .fix("compile every translation unit with the same --offload-arch list"));
         }

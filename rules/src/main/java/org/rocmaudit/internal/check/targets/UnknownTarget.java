@@ -1,8 +1,8 @@
 package org.rocmaudit.internal.check.targets;
 
 import java.util.List;
+import java.util.SortedSet;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
@@ -14,14 +14,11 @@ import org.rocmaudit.internal.model.text.Words;
 public final class UnknownTarget extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        List<String> unknown = Stream.concat(
-                        audit.declaration().targets().stream(),
-                        GpuFile.targets(audit.inventory().code()).stream())
-                .filter(target -> !audit.policy().table().knows(target))
-                .sorted()
-                .map(GpuTarget::processor)
-                .distinct()
-                .toList();
+        SortedSet<GpuTarget> targets = GpuFile.targets(audit.inventory().code());
+        targets.addAll(audit.declaration().targets());
+        targets.removeIf(audit.policy().table()::knows);
+        List<String> unknown =
+                targets.stream().map(GpuTarget::processor).distinct().toList();
         if (!unknown.isEmpty()) {
             report.accept(finding(
                             unknown.stream().map(GpuTarget::of).toList(),

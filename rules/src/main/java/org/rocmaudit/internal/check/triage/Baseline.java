@@ -14,7 +14,7 @@ import org.rocmaudit.internal.model.finding.Identity;
 public final class Baseline {
     private final Map<Identity, List<Finding>> known = new HashMap<>();
 
-    /** The subject is given by its identity. */
+    /** Adds the findings of one subject, which is named as {@code Subject.identity()} does. */
     public Baseline add(String subject, Stream<Finding> findings) {
         findings.flatMap(finding -> finding.splitByTarget().stream())
                 .forEach(one -> known.computeIfAbsent(one.identity(subject), key -> new ArrayList<>())
@@ -22,28 +22,34 @@ public final class Baseline {
         return this;
     }
 
-    /** The test for the single targets of one subject's findings. {@code mayGrow} asks only whether it has them. */
+    /** Gives a test for each target of a subject's findings. With {@code mayGrow}, a known fault may also be worse. */
     public Predicate<Finding> accepts(String subject, List<Finding> findings, boolean mayGrow) {
-        // Places that were only counted cannot be told apart, so they are accepted while there are no more of them.
-        Map<Identity, Long> elsewhere = findings.stream()
-                .filter(any -> !known.isEmpty())
+        if (known.isEmpty()) {
+            return single -> false;
+        }
+        Map<Identity, Long> unlistedPlaces = findings.stream()
                 .flatMap(finding -> finding.splitByTarget().stream())
-                .map(one -> one.identity(subject))
+                .map(single -> single.identity(subject))
                 .filter(identity -> !known.containsKey(identity))
                 .collect(Collectors.groupingBy(identity -> identity.at(Identity.UNNAMED), Collectors.counting()));
-        return one -> {
-            Identity identity = one.identity(subject);
-            Identity unnamed = identity.at(Identity.UNNAMED);
-            return identity.withPredecessors()
-                            .flatMap(this::listed)
-                            .anyMatch(old -> mayGrow
-                                    || (old.severity().compareTo(one.severity()) >= 0
-                                            && one.data().isWithin(old.data())))
-                    || listed(unnamed)
-                            .anyMatch(counted -> !known.containsKey(identity)
-                                    && elsewhere.getOrDefault(unnamed, 0L)
-                                            <= counted.data().amount());
+        return single -> {
+            Identity identity = single.identity(subject);
+            return identity.withPredecessors().flatMap(this::listed).anyMatch(old -> mayGrow || isNoWorse(single, old))
+                    || wasCounted(identity, unlistedPlaces);
         };
+    }
+
+    private static boolean isNoWorse(Finding present, Finding old) {
+        return present.severity().compareTo(old.severity()) <= 0
+                && present.data().isWithin(old.data());
+    }
+
+    /** Places that a report only counted cannot be told apart, so they are accepted while there are no more of them. */
+    private boolean wasCounted(Identity identity, Map<Identity, Long> unlistedPlaces) {
+        Identity unnamed = identity.at(Identity.UNNAMED);
+        long places = unlistedPlaces.getOrDefault(unnamed, 0L);
+        return !known.containsKey(identity)
+                && listed(unnamed).anyMatch(old -> places <= old.data().amount());
     }
 
     private Stream<Finding> listed(Identity identity) {

@@ -9,14 +9,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Rules;
-import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.Glob;
-import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.Words;
 
 /**
@@ -33,6 +31,7 @@ public record OverrideLine(
         String context,
         String reason,
         @Nullable String fault) {
+    /** The groups are the package, the architectures, the type and the rest of the line. */
     private static final Pattern SCOPE =
             Pattern.compile("(?:([^\\s:\\[]++) ?)?(?:\\[([^\\]]*+)\\] ?)?(?:(binary|source|udeb) ?)?: ?(.*)");
 
@@ -45,13 +44,14 @@ public record OverrideLine(
         for (String raw : text.lines().toList()) {
             number++;
             String line = String.join(" ", Words.split(raw));
-            if (line.isEmpty() || (line.startsWith("#") && afterOverride)) {
+            boolean isComment = line.startsWith("#");
+            if (line.isEmpty() || (isComment && afterOverride)) {
                 comment.clear();
             }
-            afterOverride = !line.isEmpty() && !line.startsWith("#");
-            if (line.startsWith("#")) {
+            afterOverride = !line.isEmpty() && !isComment;
+            if (isComment) {
                 comment.add(line.substring(1).strip());
-            } else if (afterOverride) {
+            } else if (!line.isEmpty()) {
                 int trailing = line.indexOf(" # ");
                 String reason = String.join(" ", comment) + (trailing < 0 ? "" : line.substring(trailing + 2));
                 lines.add(parseLine(
@@ -73,20 +73,17 @@ public record OverrideLine(
         }
         int space = rest.indexOf(' ');
         String rule = space < 0 ? rest : rest.substring(0, space);
-        String fault = null;
+        String context = space < 0 ? "" : rest.substring(space + 1);
+        // Overrides written for release 0.1.0 must still match, though those messages can begin with other words too.
+        context = context.replaceFirst("^(?:nothing serves|ships GPU code)(?= the expected | but has no )", "*");
+        return new OverrideLine(place, packageName, architectures, rule, context, reason, whyUnusable(rule));
+    }
+
+    private static @Nullable String whyUnusable(String rule) {
         if (RuleIds.meansUnproved(rule)) {
-            fault = (rule.equals(RuleIds.UNREADABLE_FILE) ? "unread" : "unproved") + " input cannot be overridden";
-        } else if (Rules.find(rule).isEmpty()) {
-            fault = Spelling.unknown(
-                            "rule", rule, Rules.all().stream().map(Rule::id).toList())
-                    .getMessage();
+            return (rule.equals(RuleIds.UNREADABLE_FILE) ? "unread" : "unproved") + " input cannot be overridden";
         }
-        // Release 0.1.0 used these openings for findings that now have others too.
-        String context = space < 0
-                ? ""
-                : rest.substring(space + 1)
-                        .replaceFirst("^(?:nothing serves|ships GPU code)(?= the expected | but has no )", "*");
-        return new OverrideLine(place, packageName, architectures, rule, context, reason, fault);
+        return Rules.find(rule).isPresent() ? null : Rules.unknown(rule).getMessage();
     }
 
     /** The same override, limited to one package unless it names one itself. */
@@ -97,6 +94,7 @@ public record OverrideLine(
 
     boolean concerns(Subject subject) {
         String architecture = subject.architecture();
+        // An empty list counts as negated, so it excludes nothing.
         boolean negated = architectures.stream().allMatch(each -> each.startsWith("!"));
         boolean listed = architectures.stream()
                 .map(each -> each.replace("!", "").replace("linux-", "").replace("any-", ""))
@@ -105,34 +103,39 @@ public record OverrideLine(
     }
 
     /**
-     * Whether it accepts one target of a finding. The context is a pattern for the finding's path, message or whole line,
-     * and may end in targets. Unless it is about the path alone, it accepts only the targets that it names, if it names any.
+     * Whether this override accepts {@code single}, which is {@code whole} cut down to one target. The context is a
+     * pattern for the finding's path, message or whole line. Targets that it names outside a path limit it.
      */
-    boolean covers(Finding one, Finding whole, TargetTable table) {
-        if (fault != null || !rule.equals(one.rule())) {
+    boolean covers(Finding single, Finding whole, TargetTable table) {
+        if (fault != null || !rule.equals(single.rule())) {
             return false;
         }
         List<GpuTarget> named = Words.split(context, "*(),").stream()
                 .flatMap(word -> GpuTarget.parse(word).stream())
                 .filter(target -> table.knows(target) || whole.targets().contains(target))
                 .toList();
-        if (named.isEmpty() || one.targets().isEmpty() || matchesPath(context, one.path())) {
+        if (named.isEmpty() || single.targets().isEmpty() || matchesPath(context, single.path())) {
             // A pattern such as *gfx94* tells the targets apart without naming one.
-            return matches(context, one)
+            return matches(context, single)
                     || (matches(context, whole)
                             && whole.splitByTarget().stream().noneMatch(each -> matches(context, each)));
         }
+        // In "gfx11-generic (gfx1103)" only the GPUs in parentheses are meant.
+        boolean isNamed = named.stream()
+                .filter(target -> !(target.isGeneric() && context.contains(target + " (")))
+                .flatMap(target -> Stream.concat(Stream.of(target), table.gpusOf(target).stream()))
+                .anyMatch(single.targets().get(0)::matches);
+        return isNamed
+                && (matches(contextWithoutTrailingTargets(), whole)
+                        || Stream.of(whole, single, whole.forTargets(named)).anyMatch(each -> matches(context, each)));
+    }
+
+    private String contextWithoutTrailingTargets() {
         List<String> words = Words.split(context, ",");
         while (!words.isEmpty() && GpuTarget.parse(words.get(words.size() - 1)).isPresent()) {
             words.remove(words.size() - 1);
         }
-        boolean isNamed = named.stream()
-                .filter(target -> !(target.isGeneric() && context.contains(target + " (")))
-                .flatMap(target -> Stream.concat(Stream.of(target), table.gpusOf(target).stream()))
-                .anyMatch(one.targets().get(0)::matches);
-        return isNamed
-                && (matches(Words.spaced(words), whole)
-                        || Stream.of(whole, one, whole.forTargets(named)).anyMatch(each -> matches(context, each)));
+        return Words.spaced(words);
     }
 
     private static boolean matches(String pattern, Finding finding) {
@@ -150,9 +153,7 @@ public record OverrideLine(
 
     /** lintian puts a path in brackets. */
     private static Glob glob(String pattern) {
-        return new Glob(
-                pattern.startsWith("[") && pattern.endsWith("]")
-                        ? pattern.substring(1, pattern.length() - 1)
-                        : pattern);
+        boolean bracketed = pattern.startsWith("[") && pattern.endsWith("]");
+        return new Glob(bracketed ? pattern.substring(1, pattern.length() - 1) : pattern);
     }
 }

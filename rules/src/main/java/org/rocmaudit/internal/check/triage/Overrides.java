@@ -16,7 +16,7 @@ import org.rocmaudit.internal.model.target.TargetTable;
 final class Overrides {
     private final List<OverrideLine> given;
     private final Set<OverrideLine> used = new HashSet<>();
-    private final Set<OverrideLine> concerned = new HashSet<>();
+    private final Set<OverrideLine> applicable = new HashSet<>();
 
     Overrides(List<OverrideLine> given) {
         this.given = given;
@@ -38,12 +38,13 @@ final class Overrides {
             active = Stream.concat(given.stream(), shipped.stream())
                     .filter(line -> line.concerns(subject))
                     .toList();
-            concerned.addAll(active);
+            applicable.addAll(active);
         }
 
-        Optional<String> reasonFor(Finding one, Finding whole) {
+        /** The comment of the first override that covers one target of a finding; empty if none covers it. */
+        Optional<String> reasonFor(Finding single, Finding whole) {
             List<OverrideLine> covering = active.stream()
-                    .filter(line -> line.covers(one, whole, table))
+                    .filter(line -> line.covers(single, whole, table))
                     .toList();
             used.addAll(covering);
             return covering.stream().map(OverrideLine::reason).findFirst();
@@ -51,14 +52,13 @@ final class Overrides {
 
         /** Findings about the shipped overrides, once all of the subject's findings have been seen. */
         List<Finding> reviewShipped() {
-            return review(shipped.stream()
-                    .filter(line -> given.stream().noneMatch(other -> isCopy(line, other)))
-                    .toList());
+            List<OverrideLine> notGiven = new ArrayList<>(shipped);
+            for (OverrideLine copy : given) {
+                notGiven.removeIf(line ->
+                        line.rule().equals(copy.rule()) && line.context().equals(copy.context()));
+            }
+            return review(notGiven);
         }
-    }
-
-    private static boolean isCopy(OverrideLine a, OverrideLine b) {
-        return a.rule().equals(b.rule()) && a.context().equals(b.context());
     }
 
     /** Findings about the given overrides, once every subject has been seen. */
@@ -73,7 +73,7 @@ final class Overrides {
             if (fault != null) {
                 findings.add(OverrideRule.MALFORMED.about(
                         line.place(), fault, "write it as [PACKAGE:] RULE [CONTEXT] [TARGET...]"));
-            } else if (concerned.contains(line) && !used.contains(line)) {
+            } else if (applicable.contains(line) && !used.contains(line)) {
                 findings.add(OverrideRule.UNUSED.about(
                         line.place(),
                         (line.rule() + " " + line.context()).strip() + " matches no finding",

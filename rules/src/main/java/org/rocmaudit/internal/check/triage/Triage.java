@@ -7,14 +7,14 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.check.Rules;
+import org.rocmaudit.internal.check.targets.ExpectedTargetMissing;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.subject.Subject;
 
-/** Decides which findings of one run count. What was not read or proved always does. */
+/** Applies overrides, the baseline, --only and --suppress to findings. None of them hides unread or unproved input. */
 public final class Triage {
     private final Overrides overrides;
     private final Set<String> only;
@@ -58,20 +58,8 @@ public final class Triage {
                 overrides.new ForSubject(subject, audit.policy().table());
         Sorted sorted = new Sorted(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         sortInto(sorted, findings, active, subject);
-        Set<String> shown = findings.stream()
-                .filter(this::keeps)
-                .map(Finding::context)
-                .collect(Collectors.toCollection(HashSet::new));
-        sortInto(
-                sorted,
-                sorted.standing().stream()
-                        .filter(finding -> !keeps(finding))
-                        .flatMap(finding -> Rules.inPlaceOf(finding, audit).stream())
-                        .filter(added -> shown.add(added.context()))
-                        .toList(),
-                active,
-                subject);
-        // An installed package's closure findings go to its system, so its overrides may well be idle there.
+        sortInto(sorted, replacementsForLeftOut(sorted.standing(), findings, audit), active, subject);
+        // Only a full audit of a package shows that an override is unused. An installed package gets fewer findings.
         if (subject.kind() == SubjectKind.PACKAGE
                 && audit.isComplete()
                 && !audit.closures().hasEntryPoints()) {
@@ -83,16 +71,38 @@ public final class Triage {
         return sorted;
     }
 
-    private void sortInto(Sorted sorted, List<Finding> findings, Overrides.ForSubject active, Subject subject) {
-        List<Finding> open = new ArrayList<>();
-        for (Finding finding : findings) {
-            finding.splitBy(one -> active.reasonFor(one, finding))
-                    .forEach((reason, part) -> reason.ifPresentOrElse(
-                            text -> sorted.overridden().add(new Overridden(part, text)), () -> open.add(part)));
+    /** A fault that stops every GPU still fails --expect when its rule is left out, so another finding replaces it. */
+    private List<Finding> replacementsForLeftOut(List<Finding> standing, List<Finding> all, Audit audit) {
+        Set<String> shown =
+                all.stream().filter(this::keeps).map(Finding::context).collect(Collectors.toCollection(HashSet::new));
+        List<Finding> replacements = new ArrayList<>();
+        for (Finding finding : standing) {
+            Finding replacement = keeps(finding)
+                    ? null
+                    : new ExpectedTargetMissing().inPlaceOf(finding, audit).orElse(null);
+            if (replacement != null && shown.add(replacement.context())) {
+                replacements.add(replacement);
+            }
         }
-        Predicate<Finding> accepted = baseline.accepts(subject.identity(), open, false);
-        open.forEach(finding -> finding.splitBy(one -> !RuleIds.meansUnproved(one.rule()) && accepted.test(one))
-                .forEach((known, part) -> (known ? sorted.known() : sorted.standing()).add(part)));
+        return replacements;
+    }
+
+    private void sortInto(Sorted sorted, List<Finding> findings, Overrides.ForSubject active, Subject subject) {
+        List<Finding> notOverridden = new ArrayList<>();
+        for (Finding finding : findings) {
+            finding.splitBy(single -> active.reasonFor(single, finding)).forEach((reason, part) -> {
+                if (reason.isPresent()) {
+                    sorted.overridden().add(new Overridden(part, reason.get()));
+                } else {
+                    notOverridden.add(part);
+                }
+            });
+        }
+        Predicate<Finding> inBaseline = baseline.accepts(subject.identity(), notOverridden, false);
+        for (Finding finding : notOverridden) {
+            finding.splitBy(single -> !RuleIds.meansUnproved(single.rule()) && inBaseline.test(single))
+                    .forEach((isKnown, part) -> (isKnown ? sorted.known() : sorted.standing()).add(part));
+        }
     }
 
     /** Findings about the run's own override files, once every subject has been sorted. */
