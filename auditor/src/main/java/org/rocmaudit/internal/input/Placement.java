@@ -23,8 +23,6 @@ import org.rocmaudit.internal.model.text.UsageException;
  * @param without the patterns of {@code --without}: files to leave out, to see whether the rest still runs
  */
 public record Placement(@Nullable String at, List<Glob> without) {
-    /** Starts the cause that a tree notes for a file that was pruned; the pattern follows. */
-    public static final String PRUNED_BY = "--without ";
 
     public static final Placement AS_IS = new Placement(null, List.of());
 
@@ -98,7 +96,7 @@ public record Placement(@Nullable String at, List<Glob> without) {
                 files += node.isDirectory() ? 0 : 1;
                 freed.add(node.entry());
                 if (!gone.contains(node.parent())) {
-                    builder.prune(node, PRUNED_BY + glob);
+                    builder.prune(node, "--without " + glob);
                 }
             }
             builder.tree().root().descendants().forEach(node -> freed.remove(node.entry()));

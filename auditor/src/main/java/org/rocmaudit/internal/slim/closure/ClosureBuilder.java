@@ -1,7 +1,5 @@
 package org.rocmaudit.internal.slim.closure;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -10,12 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.Pruned;
 import org.rocmaudit.internal.judge.Judge;
+import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.LoadFault;
 import org.rocmaudit.internal.judge.load.Loading;
@@ -27,46 +25,42 @@ import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.load.loader.Via;
 import org.rocmaudit.internal.model.facts.ElfFacts;
-import org.rocmaudit.internal.model.facts.Lookup;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.slim.closure.ClosureReport.Faults;
+import org.rocmaudit.internal.slim.closure.ClosureReport.Library;
+import org.rocmaudit.internal.slim.closure.ClosureReport.Place;
+import org.rocmaudit.internal.slim.closure.ClosureReport.Root;
+import org.rocmaudit.internal.slim.closure.ClosureReport.Status;
 import org.rocmaudit.internal.slim.needs.NeededFiles;
 
 /** Works out the closures that {@code closure} shows, and the files that they need. */
 public final class ClosureBuilder {
-    private final Judge judge;
+    private final SystemView system;
     private final Loader loader;
     private final List<GpuTarget> gpus;
-
     private final Set<LoadFault> shownFaults = new HashSet<>();
 
     public ClosureBuilder(Judge judge, List<GpuTarget> gpus) {
         this.gpus = gpus;
-        this.judge = judge;
-        this.loader = judge.system().loader();
+        this.system = judge.system();
+        this.loader = system.loader();
     }
 
-    /** Without entry points, the roots are the binaries that nothing else in the input loads, and any that fail. */
     public ClosureReport build(Placement placement, @Nullable Pruned pruned) {
-        List<String> paths = judge.system().hasEntryPoints()
-                ? judge.system().loading().entries().stream()
-                        .filter(this::isShownAsRoot)
-                        .flatMap(ClosureBuilder::binaryAt)
-                        .toList()
-                : topBinaries();
-        List<ClosureReport.Root> roots = Stream.concat(
-                        paths.stream().map(this::root),
-                        judge.system().loading().missingDrivers().stream().map(this::withoutLibrary))
-                .toList();
-        NeededFiles needed = new NeededFiles(judge.system(), gpus).addEntries();
+        List<String> paths = system.hasEntryPoints() ? entryBinaries() : topBinaries();
+        List<Root> roots = new ArrayList<>();
+        paths.forEach(path -> roots.add(root(path)));
+        system.loading().missingDrivers().forEach(driver -> roots.add(rootOfMissingDriver(driver)));
+        NeededFiles needed = new NeededFiles(system, gpus).addEntries();
         paths.forEach(needed::add);
         Set<Node> nodes = new HashSet<>(needed.nodes());
         if (needed.usesCache()) {
-            judge.audit().subject().tree().find("/etc/ld.so.cache").ifPresent(nodes::add);
+            system.tree().find("/etc/ld.so.cache").ifPresent(nodes::add);
         }
-        // tar would copy a directory whole. One that has to exist does so once anything in it is copied.
+        // tar would copy a listed directory whole, and creates the parents of a file by itself.
         for (Node file : List.copyOf(nodes)) {
             for (Node above = file.parent(); !above.isRoot(); above = above.parent()) {
                 nodes.remove(above);
@@ -80,97 +74,91 @@ public final class ClosureBuilder {
         return new ClosureReport(Report.SCHEMA, roots, files, NeededFiles.bytesOf(nodes), pruned);
     }
 
-    /** A plug-in is in its opener's closure already. */
-    private boolean isShownAsRoot(EntryPoint entry) {
-        return entry.named()
-                || judge.system().loading().entryPaths().contains(entry.path())
-                || (entry.file().elf().filter(ElfFacts::isLoadable).isPresent() && failsByItself(entry.file()));
+    private List<String> entryBinaries() {
+        List<String> paths = new ArrayList<>();
+        for (EntryPoint entry : system.loading().entries()) {
+            Node file = entry.file();
+            if (file.elf().isPresent() && isShownAsRoot(entry)) {
+                paths.add(entry.path());
+            } else if (entry.named() && !file.isUnreadable() && file.facts().text() == null) {
+                throw new UsageException(entry.path() + " is no program or shared library");
+            }
+        }
+        return paths;
     }
 
+    /** A plug-in is shown in the closure of the binary that opens it, so it is a root only if it fails. */
+    private boolean isShownAsRoot(EntryPoint entry) {
+        return entry.named()
+                || system.loading().entryPaths().contains(entry.path())
+                || (entry.file().elf().filter(ElfFacts::isLoadable).isPresent() && hasUnshownFault(entry.file()));
+    }
+
+    /** The binaries that nothing else in the input loads, and any with a fault that those do not show. */
     private List<String> topBinaries() {
         List<Node> own = loader.binaries().stream()
                 .filter(node -> node.origin().judged())
                 .toList();
         Set<Node> covered = new HashSet<>();
         List<Node> tops = new ArrayList<>();
-        Map<Node, Integer> sizes = new HashMap<>();
-        own.forEach(node -> sizes.put(
+        Map<Node, Integer> closureSizes = new HashMap<>();
+        own.forEach(node -> closureSizes.put(
                 node, loader.closureAtRunTime(node, node.path()).objects().size()));
-        // Largest first, so that of libraries that load each other one remains.
+        // Largest closure first, so that one of several libraries that load each other becomes a root.
         for (Node binary : own.stream()
-                .sorted(Comparator.comparingInt(node -> -sizes.getOrDefault(node, 0)))
+                .sorted(Comparator.comparingInt(node -> -closureSizes.getOrDefault(node, 0)))
                 .toList()) {
-            if (!covered.contains(binary) || failsByItself(binary)) {
+            if (!covered.contains(binary) || hasUnshownFault(binary)) {
                 tops.add(binary);
-                shownFaults.addAll(judge.system().loading().of(binary).faults());
+                shownFaults.addAll(system.loading().of(binary).faults());
                 loader.closureAtRunTime(binary, binary.path()).objects().forEach(object -> covered.add(object.node()));
             }
         }
         return tops.stream().map(Node::path).sorted().toList();
     }
 
-    private boolean failsByItself(Node binary) {
-        return !shownFaults.containsAll(judge.system().loading().of(binary).faults());
+    private boolean hasUnshownFault(Node binary) {
+        return !shownFaults.containsAll(system.loading().of(binary).faults());
     }
 
-    private static Stream<String> binaryAt(EntryPoint entry) {
-        if (entry.file().elf().isEmpty()
-                && entry.named()
-                && !entry.file().isUnreadable()
-                && entry.file().facts().text() == null) {
-            throw new UsageException(entry.path() + " is no program or shared library");
-        }
-        return entry.file().elf().stream().map(elf -> entry.path());
-    }
-
-    private ClosureReport.Root root(String path) {
-        Lookup lookup = judge.audit().subject().tree().resolve(path);
-        Node binary = requireNonNull(lookup.node());
-        Loading loading = judge.system().loading().of(binary);
+    private Root root(String path) {
+        Node binary = system.tree().find(path).orElseThrow();
+        long size = binary.entry().size();
+        Loading loading = system.loading().of(binary);
         if (loading.skip() != null) {
-            return new ClosureReport.Root(
-                    path,
-                    binary.entry().size(),
-                    false,
-                    List.of(),
-                    0,
-                    binary.entry().size(),
-                    ClosureReport.Faults.NONE);
+            return new Root(path, size, false, List.of(), 0, size, Faults.NONE);
         }
         Closure closure = loader.closureAsPrinted(binary, path);
         Set<Node> linked = loader.closureWithoutDlopen(binary, path).objects().stream()
                 .map(LoadedObject::node)
                 .collect(Collectors.toSet());
-        List<ClosureReport.Library> libraries = new ArrayList<>();
+        List<Library> libraries = new ArrayList<>();
         for (Need request : closure.needs()) {
-            boolean opened = !linked.contains(request.requester().node())
+            boolean atRunTime = !linked.contains(request.requester().node())
                     || !closure.linkedBy(request.requester()).contains(request);
-            libraries.add(describe(request, opened, loading.hosted()));
+            LoadedObject provider = request.provider();
+            libraries.add(
+                    provider == null
+                            ? missingLibrary(request, atRunTime, loading.hosted())
+                            : foundLibrary(request, provider, atRunTime));
         }
-        long bytes = NeededFiles.bytesOf(
-                new NeededFiles(judge.system(), gpus).add(path).nodes());
-        return new ClosureReport.Root(
-                closure.root().found().path(),
-                binary.entry().size(),
-                true,
-                libraries,
-                closure.dependencies().size(),
-                bytes,
-                faults(loading));
+        long bytes = NeededFiles.bytesOf(new NeededFiles(system, gpus).add(path).nodes());
+        int loaded = closure.dependencies().size();
+        return new Root(closure.root().found().path(), size, true, libraries, loaded, bytes, faults(loading));
     }
 
-    private ClosureReport.Root withoutLibrary(OpenClDriver driver) {
+    private Root rootOfMissingDriver(OpenClDriver driver) {
         String path = driver.list().path();
-        ClosureReport.Library missing = new ClosureReport.Library(
+        Library missing = new Library(
                 driver.name(),
                 path,
-                ClosureReport.Status.MISSING,
-                new ClosureReport.Place(null, null, null, 0),
+                Status.MISSING,
+                new Place(null, null, null, 0),
                 false,
                 described(loader.explainOpening(driver.name(), driver.abi())),
                 List.of());
         long size = driver.list().entry().size();
-        return new ClosureReport.Root(path, size, true, List.of(missing), 0, size, ClosureReport.Faults.NONE);
+        return new Root(path, size, true, List.of(missing), 0, size, Faults.NONE);
     }
 
     private static List<String> described(List<Attempt> tried) {
@@ -179,7 +167,7 @@ public final class ClosureBuilder {
                 .toList();
     }
 
-    private static ClosureReport.Faults faults(Loading loading) {
+    private static Faults faults(Loading loading) {
         List<ClosureReport.UndefinedSymbol> symbols = new ArrayList<>();
         List<String> unloadable = new ArrayList<>();
         for (LoadFault fault : loading.faults()) {
@@ -197,46 +185,34 @@ public final class ClosureBuilder {
                 unloadable.add(fault.describe());
             }
         }
-        return new ClosureReport.Faults(symbols, unloadable);
+        return new Faults(symbols, unloadable);
     }
 
-    private ClosureReport.Library describe(Need request, boolean opened, Loading.@Nullable Hosted hosted) {
-        String neededBy = request.requester().found().path();
-        LoadedObject provider = request.provider();
-        if (provider == null) {
-            ClosureReport.Status status =
-                    judge.system().loading().isFault(request) && (hosted == null || hosted.host() != null)
-                            ? ClosureReport.Status.MISSING
-                            : ClosureReport.Status.EXTERNAL;
-            String host =
-                    hosted != null && hosted.host() != null && hosted.names().contains(request.name())
-                            ? hosted.host().path()
-                            : null;
-            List<String> tried = described(loader.explain(request));
-            return new ClosureReport.Library(
-                    request.name(),
-                    neededBy,
-                    host == null ? status : ClosureReport.Status.FROM_HOST,
-                    new ClosureReport.Place(null, null, host, 0),
-                    opened,
-                    tried,
-                    List.of());
+    private Library missingLibrary(Need request, boolean atRunTime, Loading.@Nullable Hosted hosted) {
+        boolean hostIsElsewhere = hosted != null && hosted.host() == null;
+        Status status = system.loading().isFault(request) && !hostIsElsewhere ? Status.MISSING : Status.EXTERNAL;
+        String host = null;
+        if (hosted != null && hosted.host() != null && hosted.names().contains(request.name())) {
+            status = Status.FROM_HOST;
+            host = hosted.host().path();
         }
+        String neededBy = request.requester().found().path();
+        List<String> tried = described(loader.explain(request));
+        return new Library(
+                request.name(), neededBy, status, new Place(null, null, host, 0), atRunTime, tried, List.of());
+    }
+
+    private static Library foundLibrary(Need request, LoadedObject provider, boolean atRunTime) {
         Attempt found = provider.found();
-        boolean first = request.loadsProvider();
         String via = found.via().label()
                 + (found.via() == Via.RPATH || found.via() == Via.RUNPATH ? " " + found.element() : "");
-        return new ClosureReport.Library(
-                request.name(),
-                neededBy,
-                first ? ClosureReport.Status.LOADED : ClosureReport.Status.REUSED,
-                new ClosureReport.Place(
-                        found.path(),
-                        provider.node().path(),
-                        via,
-                        provider.node().entry().size()),
-                opened,
-                List.of(),
-                request.missingVersions());
+        Place place = new Place(
+                found.path(),
+                provider.node().path(),
+                via,
+                provider.node().entry().size());
+        String neededBy = request.requester().found().path();
+        Status status = request.loadsProvider() ? Status.LOADED : Status.REUSED;
+        return new Library(request.name(), neededBy, status, place, atRunTime, List.of(), request.missingVersions());
     }
 }

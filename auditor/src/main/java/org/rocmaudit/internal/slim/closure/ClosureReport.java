@@ -35,10 +35,6 @@ public record ClosureReport(
      */
     public record Faults(List<UndefinedSymbol> undefinedSymbols, List<String> unloadable) {
         public static final Faults NONE = new Faults(List.of(), List.of());
-
-        boolean isEmpty() {
-            return undefinedSymbols.isEmpty() && unloadable.isEmpty();
-        }
     }
 
     /** A symbol that nothing loaded defines, with the library that should, where that is known. */
@@ -82,9 +78,10 @@ public record ClosureReport(
     }
 
     public boolean fails() {
-        return hasMiss() || roots.stream().anyMatch(root -> !root.faults().isEmpty());
+        return hasMiss() || roots.stream().anyMatch(root -> !root.faults().equals(Faults.NONE));
     }
 
+    /** Whether a linked library, or a symbol version of one, is missing. */
     public boolean hasMiss() {
         return roots.stream()
                 .flatMap(root -> root.libraries().stream())

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -20,9 +19,11 @@ import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.Printable;
 import org.rocmaudit.internal.output.text.CheckText;
 import org.rocmaudit.internal.output.text.Lines;
+import org.rocmaudit.internal.slim.closure.ClosureReport.Library;
+import org.rocmaudit.internal.slim.closure.ClosureReport.Status;
 import org.rocmaudit.internal.support.Names;
 
-/** A closure as a tree, as a Graphviz graph and as a list to copy. */
+/** Renders a closure as a tree, as a Graphviz graph or as a list of files to copy. */
 public final class ClosureText {
     private static final int DEEPEST_INDENT = 100;
 
@@ -33,26 +34,21 @@ public final class ClosureText {
         for (ClosureReport.Root root : report.roots()) {
             out.add(root.path() + "  " + Words.bytes(root.size())
                     + (root.checked() ? "" : "  not checked: musl, or another architecture"));
-            Map<String, List<ClosureReport.Library>> children = root.libraries().stream()
-                    .filter(library -> library.status() != ClosureReport.Status.REUSED)
-                    .collect(Collectors.groupingBy(ClosureReport.Library::neededBy));
+            Map<String, List<Library>> children = root.libraries().stream()
+                    .filter(library -> library.status() != Status.REUSED)
+                    .collect(Collectors.groupingBy(Library::neededBy));
             branches(root.path(), children, out);
-            root.libraries().stream()
-                    .filter(library -> !library.missingVersions().isEmpty())
-                    .forEach(library -> out.add(
-                            "  ",
-                            Lines.Tone.BAD,
-                            "version not found",
-                            ": " + library.neededBy() + " needs " + Words.spaced(library.missingVersions()) + " of "
-                                    + library.name()));
+            for (Library library : root.libraries()) {
+                if (!library.missingVersions().isEmpty()) {
+                    String wanted = Words.spaced(library.missingVersions()) + " of " + library.name();
+                    out.add("  ", Lines.Tone.BAD, "version not found", ": " + library.neededBy() + " needs " + wanted);
+                }
+            }
             for (ClosureReport.UndefinedSymbol symbol : root.faults().undefinedSymbols()) {
-                out.add(
-                        "  ",
-                        Lines.Tone.BAD,
-                        "undefined symbol",
-                        ": " + symbol.neededBy() + " needs " + symbol.name()
-                                + (symbol.version() == null ? "" : "@" + symbol.version())
-                                + (symbol.library() == null ? "" : " of " + symbol.library()));
+                String wanted = symbol.name()
+                        + (symbol.version() == null ? "" : "@" + symbol.version())
+                        + (symbol.library() == null ? "" : " of " + symbol.library());
+                out.add("  ", Lines.Tone.BAD, "undefined symbol", ": " + symbol.neededBy() + " needs " + wanted);
             }
             root.faults().unloadable().forEach(fault -> out.add("  ", Lines.Tone.BAD, "does not start", ": " + fault));
             out.add("  total: " + Words.count(root.loaded(), "library") + ", " + Words.bytes(root.bytes())
@@ -68,34 +64,30 @@ public final class ClosureText {
         return out.toString();
     }
 
-    private static void branches(String root, Map<String, List<ClosureReport.Library>> children, Lines out) {
+    private static void branches(String root, Map<String, List<Library>> children, Lines out) {
         Set<String> shown = new HashSet<>();
-        // A chain of libraries can be deeper than the stack.
-        Deque<Iterator<ClosureReport.Library>> open = new ArrayDeque<>();
-        open.push(children.getOrDefault(root, List.of()).iterator());
-        while (!open.isEmpty()) {
-            if (!open.element().hasNext()) {
-                open.pop();
+        // No recursion, since a chain of libraries can be deeper than the call stack.
+        Deque<Iterator<Library>> levels = new ArrayDeque<>();
+        levels.push(children.getOrDefault(root, List.of()).iterator());
+        while (!levels.isEmpty()) {
+            if (!levels.element().hasNext()) {
+                levels.pop();
                 continue;
             }
-            ClosureReport.Library library = open.element().next();
-            String indent = "  ".repeat(Math.min(open.size(), DEEPEST_INDENT));
+            Library library = levels.element().next();
+            String indent = "  ".repeat(Math.min(levels.size(), DEEPEST_INDENT));
             String name = indent + library.name() + (library.atRunTime() ? " (at run time)" : "");
-            String path = library.place().path();
+            ClosureReport.Place place = library.place();
+            String path = place.path();
             if (path != null && shown.add(path)) {
-                out.add(name + " => " + library.place().realPath() + "  ["
-                        + library.place().via() + "]  "
-                        + Words.bytes(library.place().size()));
-                open.push(children.getOrDefault(path, List.of()).iterator());
-            } else if (library.status() == ClosureReport.Status.MISSING) {
+                out.add(name + " => " + place.realPath() + "  [" + place.via() + "]  " + Words.bytes(place.size()));
+                levels.push(children.getOrDefault(path, List.of()).iterator());
+            } else if (library.status() == Status.MISSING) {
                 out.add(name + " => ", Lines.Tone.BAD, "not found", "");
-                library.tried().forEach(place -> out.add(indent + "    tried " + place));
+                library.tried().forEach(attempt -> out.add(indent + "    tried " + attempt));
             } else if (path == null && shown.add(library.name())) {
-                out.add(name
-                        + (library.status() == ClosureReport.Status.FROM_HOST
-                                ? " => loaded by its host, such as "
-                                        + library.place().via()
-                                : " => external"));
+                boolean fromHost = library.status() == Status.FROM_HOST;
+                out.add(name + (fromHost ? " => loaded by its host, such as " + place.via() : " => external"));
             }
         }
     }
@@ -103,33 +95,34 @@ public final class ClosureText {
     public static String graphviz(ClosureReport report) {
         Set<String> statements = new LinkedHashSet<>();
         for (ClosureReport.Root root : report.roots()) {
-            Map<String, String> real = new HashMap<>();
+            Map<String, String> realPaths = new HashMap<>();
             root.libraries().stream()
                     .filter(each -> each.place().path() != null)
-                    .forEach(each -> real.put(each.place().path(), each.place().realPath()));
+                    .forEach(each ->
+                            realPaths.put(each.place().path(), each.place().realPath()));
             statements.add(quote(root.path()) + " [style=bold]");
-            for (ClosureReport.Library library : root.libraries()) {
+            for (Library library : root.libraries()) {
                 String node = quote(requireNonNullElse(library.place().realPath(), library.name()));
-                statements.add(node
-                        + switch (library.status()) {
-                            case MISSING -> " [color=red, label=" + quote(library.name() + " (not found)") + "]";
-                            case EXTERNAL, FROM_HOST -> " [style=dashed]";
-                            default ->
-                                " [label="
-                                        + quote(PosixPath.name(library.name()) + " ("
-                                                + Words.bytes(library.place().size()) + ")")
-                                        + "]";
-                        });
-                statements.add(quote(real.getOrDefault(library.neededBy(), library.neededBy())) + " -> " + node
-                        + (library.status() == ClosureReport.Status.LOADED
-                                ? " [label="
-                                        + quote(requireNonNull(library.place().via())) + "]"
-                                : ""));
+                statements.add(node + nodeAttributes(library));
+                String edge = quote(realPaths.getOrDefault(library.neededBy(), library.neededBy())) + " -> " + node;
+                if (library.status() == Status.LOADED) {
+                    edge += " [label=" + quote(requireNonNull(library.place().via())) + "]";
+                }
+                statements.add(edge);
             }
         }
         return statements.stream()
                 .map(line -> "  " + line + ";\n")
                 .collect(joining("", "digraph closure {\n  rankdir=LR;\n  node [shape=box];\n", "}\n"));
+    }
+
+    private static String nodeAttributes(Library library) {
+        String size = Words.bytes(library.place().size());
+        return switch (library.status()) {
+            case MISSING -> " [color=red, label=" + quote(library.name() + " (not found)") + "]";
+            case EXTERNAL, FROM_HOST -> " [style=dashed]";
+            case LOADED, REUSED -> " [label=" + quote(PosixPath.name(library.name()) + " (" + size + ")") + "]";
+        };
     }
 
     private static String quote(String text) {
@@ -138,12 +131,7 @@ public final class ClosureText {
 
     /** For {@code tar --null -T} and {@code rsync --from0}, which take every name as it is. */
     public static byte[] nullSeparated(ClosureReport report) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        for (String file : report.files()) {
-            out.writeBytes(Names.encode(file));
-            out.write(0);
-        }
-        return out.toByteArray();
+        return Names.encode(report.files().stream().map(file -> file + "\0").collect(joining()));
     }
 
     /** tar would take a name that begins with a dash for an option, and rsync one with # or ; for a comment. */

@@ -1,6 +1,5 @@
 package org.rocmaudit.internal.slim.extract;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -9,11 +8,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.place.Ownership;
 import org.rocmaudit.internal.judge.Judge;
+import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.Interpreters;
 import org.rocmaudit.internal.judge.start.Account;
@@ -28,88 +27,93 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.TreeBuilder;
-import org.rocmaudit.internal.model.subject.Surroundings;
-import org.rocmaudit.internal.model.text.Glob;
+import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.slim.needs.NeededFiles;
 import org.rocmaudit.internal.slim.write.Destination;
 import org.rocmaudit.internal.support.Names;
 
-/** The nodes of a subject's tree that an extract takes, and what it adds or rewrites. */
+/** Chooses the files of an input that {@code extract} takes, and generates the few that it adds. */
 final class ChosenFiles {
     private static final String CACHE = "/etc/ld.so.cache";
     private static final String STATUS = "/var/lib/dpkg/status";
 
-    private final Judge judge;
+    private final Subject subject;
+    private final SystemView system;
     private final FileTree tree;
-    private final Placement placement;
-    private final Set<Node> nodes = new HashSet<>();
-    private final Map<Node, String> relinked = new HashMap<>();
-    private final SortedMap<String, Made> made = new TreeMap<>();
-    private final List<String> notes = new ArrayList<>();
     private final @Nullable Prefix prefix;
+    private final List<String> notes;
+    private final Set<Node> nodes = new HashSet<>();
+    private final Map<Node, String> newLinkTargets = new HashMap<>();
+    private final SortedMap<String, Generated> generated = new TreeMap<>();
 
-    /** A file that the extract writes itself. */
+    /** A file that is not copied from the input: the ld.so.cache, or a package's record in status.d. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Made(byte[] content, FileFacts facts) {}
+    record Generated(byte[] content, FileFacts facts) {}
 
-    ChosenFiles(Judge judge, ExtractOptions choice, Placement placement) {
-        this.judge = judge;
-        this.tree = judge.audit().subject().tree();
-        this.placement = placement;
-        this.prefix = choice.prefix() == null
-                ? null
-                : Prefix.at(choice.prefix(), judge.audit().subject());
-        NeededFiles needed = new NeededFiles(judge.system(), choice.gpus()).addEntries();
-        if (!judge.system().hasEntryPoints()) {
-            Set<Node> others = NeededFiles.forOtherTargets(judge.system(), choice.gpus());
-            tree.root().descendants().stream()
-                    .filter(node -> !others.contains(node))
-                    .forEach(nodes::add);
+    /** Remarks for the user are added to {@code notes}. */
+    ChosenFiles(Judge judge, ExtractOptions options, Placement placement, List<String> notes) {
+        this.notes = notes;
+        subject = judge.audit().subject();
+        system = judge.system();
+        tree = subject.tree();
+        prefix = options.prefix() == null ? null : Prefix.at(options.prefix(), subject);
+        NeededFiles needed = new NeededFiles(system, options.gpus()).addEntries();
+        if (!system.hasEntryPoints()) {
+            nodes.addAll(tree.root().descendants());
+            nodes.removeAll(NeededFiles.forOtherTargets(system, options.gpus()));
         }
-        for (EntryPoint entry : judge.system().loading().entries()) {
-            if (prefix != null && entry.named() && !prefix.holds(entry.file()) && !isInterpreter(entry)) {
-                throw new UsageException("the entry " + entry.path() + " is not in --prefix " + choice.prefix());
+        for (EntryPoint entry : system.loading().entries()) {
+            if (entry.named() && isOutsidePrefix(entry.file()) && !isInterpreter(entry)) {
+                throw new UsageException("the entry " + entry.path() + " is not in --prefix " + options.prefix());
             }
         }
-        if (choice.form() == Destination.Form.IMAGE && prefix == null) {
-            addWhatStartsIt(needed);
+        if (options.form() == Destination.Form.IMAGE && prefix == null) {
+            addImageConfigurationNeeds(needed);
         }
         nodes.addAll(needed.nodes());
-        nodes.removeIf(node -> prefix != null && !prefix.holds(node));
-        choice.kept().forEach(glob -> keep(glob, needed));
+        nodes.removeIf(this::isOutsidePrefix);
+        options.kept().forEach(glob -> keep(placement.kept(glob, tree), needed));
         if (prefix != null) {
-            relinked.putAll(prefix.makeSelfContained(nodes, notes));
-            addNeighboursOfOutsiders(prefix);
+            newLinkTargets.putAll(prefix.makeSelfContained(nodes, notes));
+            addNeedsOfOutsideLibraries();
         } else if (needed.needsCache()) {
-            addWhole("/etc/ld.so.conf");
-            addWhole("/etc/ld.so.conf.d");
+            addWithNeeds("/etc/ld.so.conf");
+            addWithNeeds("/etc/ld.so.conf.d");
         }
         dropWhatCannotBeCopied();
         if (nodes.stream().allMatch(Node::isDirectory)) {
-            throw new UsageException("nothing of " + judge.audit().subject().name() + " is left to extract");
+            throw new UsageException("nothing of " + subject.name() + " is left to extract");
         }
         addProvenance();
         dropWhatCannotBeCopied();
         dropOrphanedLinks();
         for (Node node : List.copyOf(nodes)) {
-            for (Node above = node.parent(); !above.isRoot() && nodes.add(above); ) {
+            Node above = node.parent();
+            while (!above.isRoot() && nodes.add(above)) {
                 above = above.parent();
             }
         }
         rewriteCache();
     }
 
-    /** The new image has the configuration of its source, so it needs all that this names. */
-    private void addWhatStartsIt(NeededFiles needed) {
-        Surroundings surroundings = judge.audit().subject().surroundings();
-        Launch launch = surroundings.launch();
+    private boolean isOutsidePrefix(Node node) {
+        return prefix != null && !prefix.holds(node);
+    }
+
+    private boolean isChosen(String path) {
+        return tree.find(path).filter(nodes::contains).isPresent();
+    }
+
+    /** The new image keeps the configuration of the input, so it needs the command, user and directories named there. */
+    private void addImageConfigurationNeeds(NeededFiles needed) {
+        Launch launch = subject.surroundings().launch();
         if (launch == null) {
             return;
         }
-        Stream.concat(Stream.of(launch.workingDirectory()), launch.volumes().stream())
-                .forEach(needed::addDirectory);
+        needed.addDirectory(launch.workingDirectory());
+        launch.volumes().forEach(needed::addDirectory);
         if (!launch.user().isEmpty()) {
             needed.add("/etc/passwd").add("/etc/group");
             Account.homeOf(launch.user(), tree).ifPresent(needed::addDirectory);
@@ -119,11 +123,11 @@ final class ChosenFiles {
                 .flatMap(word -> Words.split(word).stream())
                 .toList();
         for (int i = 0; i < words.size(); i++) {
-            if (i == 0
-                    || words.get(i).contains("/")
+            boolean mayBeCommand = i == 0
                     || Set.of("exec", "--", "-c").contains(words.get(i - 1))
-                    || words.get(i - 1).endsWith("env")) {
-                Interpreters.placesOf(words.get(i), surroundings).stream()
+                    || words.get(i - 1).endsWith("env");
+            if (mayBeCommand || words.get(i).contains("/")) {
+                Interpreters.placesOf(words.get(i), subject.surroundings()).stream()
                         .filter(path -> tree.find(path).filter(Node::isFile).isPresent())
                         .findFirst()
                         .ifPresent(needed::add);
@@ -132,38 +136,38 @@ final class ChosenFiles {
     }
 
     private boolean isInterpreter(EntryPoint entry) {
-        return judge.system().loading().entries().stream()
-                .anyMatch(script -> Interpreters.of(
-                                script.file(), judge.audit().subject().surroundings())
-                        .contains(entry.path()));
+        return system.loading().entries().stream()
+                .anyMatch(script ->
+                        Interpreters.of(script.file(), subject.surroundings()).contains(entry.path()));
     }
 
-    /** A library that a link has brought in from another prefix needs more from there, which no system has. */
-    private void addNeighboursOfOutsiders(Prefix taken) {
-        NeededFiles needed = new NeededFiles(judge.system(), List.of());
-        nodes.stream()
-                .filter(node -> node.elf().isPresent() && !taken.holds(node))
-                .forEach(node -> needed.add(node.path()));
-        needed.nodes().stream()
-                .filter(node -> !node.path().matches("(?s)/(usr|etc|lib[^/]*)(/.*)?")
-                        || node.path().startsWith("/usr/local/"))
-                .forEach(nodes::add);
+    /** A link may bring in a library from another prefix. What that needs is taken too, unless any system has it. */
+    private void addNeedsOfOutsideLibraries() {
+        NeededFiles needed = new NeededFiles(system, List.of());
+        for (Node node : nodes) {
+            if (node.elf().isPresent() && isOutsidePrefix(node)) {
+                needed.add(node.path());
+            }
+        }
+        needed.nodes().stream().filter(node -> !isSystemPath(node.path())).forEach(nodes::add);
     }
 
-    /** What matches is taken whatever its target, and brings what it needs. */
-    private void keep(Glob glob, NeededFiles needed) {
-        for (Node node : placement.kept(glob, tree)) {
+    private static boolean isSystemPath(String path) {
+        return path.matches("(?s)/(usr|etc|lib[^/]*)(/.*)?") && !path.startsWith("/usr/local/");
+    }
+
+    /** The matches of --keep are taken whichever GPU they are for, with all that they need. */
+    private void keep(List<Node> matches, NeededFiles needed) {
+        for (Node node : matches) {
             needed.add(node.path());
             nodes.add(node);
             nodes.addAll(node.descendants());
         }
-        needed.nodes().stream()
-                .filter(node -> prefix == null || prefix.holds(node))
-                .forEach(nodes::add);
+        needed.nodes().stream().filter(node -> !isOutsidePrefix(node)).forEach(nodes::add);
     }
 
-    private void addWhole(String path) {
-        nodes.addAll(new NeededFiles(judge.system(), List.of()).add(path).nodes());
+    private void addWithNeeds(String path) {
+        nodes.addAll(new NeededFiles(system, List.of()).add(path).nodes());
     }
 
     private void dropWhatCannotBeCopied() {
@@ -181,42 +185,44 @@ final class ChosenFiles {
                 || node.entry().whyUnopened().filter(why -> !why.isArchive()).isPresent());
     }
 
-    /** Whoever gets the result must be able to tell what is in it, and under which terms. */
+    /** Adds the package records and licences that tell the recipient what is in the result, and under which terms. */
     private void addProvenance() {
-        Ownership ownership = new Ownership(judge.audit().subject());
-        if (judge.audit().subject().kind().isWholeSystem() && prefix == null) {
-            addWhole("/etc/os-release");
-            addWhole("/usr/share/common-licenses");
+        if (subject.kind().isWholeSystem() && prefix == null) {
+            addWithNeeds("/etc/os-release");
+            addWithNeeds("/usr/share/common-licenses");
         }
-        if (judge.audit().subject().surroundings().wheel() != null) {
+        if (subject.surroundings().wheel() != null) {
             tree.root().children().stream()
                     .filter(node -> node.name().endsWith(".dist-info"))
-                    .forEach(node -> addWhole(node.path()));
+                    .forEach(node -> addWithNeeds(node.path()));
         }
-        SortedMap<String, PackageInfo> packages = new TreeMap<>();
-        nodes.forEach(node -> ownership
-                .of(node)
-                .ifPresent(control -> packages.put(control.name() + ":" + control.architecture(), control)));
-        packages.values().forEach(control -> addWhole("/usr/share/doc/" + control.name() + "/copyright"));
-        if (tree.find(STATUS).filter(nodes::contains).isEmpty()) {
-            packages.forEach((nameAndArchitecture, control) -> {
-                String plain = STATUS + ".d/" + control.name().replace('/', '_').replaceFirst("^\\.", "_");
-                String text = StatusFile.of(control);
-                if (tree.find(plain).filter(nodes::contains).isEmpty()) {
-                    made.put(
-                            made.containsKey(plain)
-                                    ? plain + ":" + control.architecture().replace('/', '_')
-                                    : plain,
-                            new Made(Names.encode(text), FileFacts.ofText(text)));
-                }
-            });
+        Ownership ownership = new Ownership(subject);
+        SortedMap<String, PackageInfo> owners = new TreeMap<>();
+        for (Node node : nodes) {
+            ownership.of(node).ifPresent(owner -> owners.put(owner.name() + ":" + owner.architecture(), owner));
+        }
+        owners.values().forEach(owner -> addWithNeeds("/usr/share/doc/" + owner.name() + "/copyright"));
+        if (!isChosen(STATUS)) {
+            owners.values().forEach(this::addStatusFile);
         }
     }
 
-    /** A link whose file was pruned goes with it. One that never led anywhere may be meant for the running system. */
+    private void addStatusFile(PackageInfo owner) {
+        String path = STATUS + ".d/" + owner.name().replace('/', '_').replaceFirst("^\\.", "_");
+        if (isChosen(path)) {
+            return;
+        }
+        if (generated.containsKey(path)) {
+            path += ":" + owner.architecture().replace('/', '_');
+        }
+        String text = PackageRecords.statusFile(owner);
+        generated.put(path, new Generated(Names.encode(text), FileFacts.ofText(text)));
+    }
+
+    /** A link to a pruned file is dropped. A link that never led anywhere stays, as it may work on the running system. */
     private void dropOrphanedLinks() {
         List<Node> orphans = nodes.stream()
-                .filter(node -> node.isSymlink() && !relinked.containsKey(node) && isOrphaned(node))
+                .filter(node -> node.isSymlink() && !newLinkTargets.containsKey(node) && isOrphaned(node))
                 .toList();
         orphans.forEach(nodes::remove);
         if (!orphans.isEmpty()) {
@@ -229,51 +235,54 @@ final class ChosenFiles {
         Lookup lookup = tree.resolve(link.path());
         Node target = lookup.node();
         return target == null
-                ? tree.removals().getOrDefault(lookup.absent(), "").startsWith(Placement.PRUNED_BY)
+                ? tree.wasPruned(lookup.absent())
                 : target.isFile() && target.origin().judged() && !nodes.contains(target);
     }
 
-    /** The source's cache, less the libraries that are gone. Its order, which ld.so relies on, thus stays right. */
+    /** Cuts the input's ld.so.cache down to the chosen libraries. That keeps its order, which ld.so relies on. */
     private void rewriteCache() {
         Node cache = tree.find(CACHE).orElse(null);
         if (cache == null
                 || cache.facts().loaderCache().isEmpty()
                 || prefix != null
-                || !judge.audit().subject().kind().isWholeSystem()) {
+                || !subject.kind().isWholeSystem()) {
             return;
         }
         List<CachedLibrary> listed = cache.facts().loaderCache();
         List<CachedLibrary> left = listed.stream()
-                .filter(library -> isKept(tree.resolve(library.path())))
+                .filter(library -> reachesChosenFile(tree.resolve(library.path())))
                 .toList();
         if (left.size() < listed.size() || !nodes.contains(cache)) {
             tree.findEntry(CACHE).ifPresent(nodes::remove);
             boolean bigEndian = left.stream()
                     .flatMap(library -> tree.find(library.path()).flatMap(Node::elf).stream())
                     .anyMatch(elf -> elf.abi().bigEndian());
-            made.put(CACHE, new Made(LoaderCacheFile.of(left, bigEndian), FileFacts.ofLoaderCache(left)));
+            generated.put(CACHE, new Generated(LoaderCacheFile.of(left, bigEndian), FileFacts.ofLoaderCache(left)));
         }
     }
 
-    private boolean isKept(Lookup lookup) {
+    private boolean reachesChosenFile(Lookup lookup) {
         return lookup.node() != null && nodes.contains(lookup.node()) && nodes.containsAll(lookup.links());
     }
 
-    /** The result as a tree, within what it may count on: the context, and for a prefix the system around it. */
-    FileTree result(Map<Node, FileFacts> rewritten) {
+    /** The result as a tree to judge, with what it may rely on: the context, and for a prefix the system around it. */
+    FileTree asTree(Map<Node, FileFacts> rewritten) {
         TreeBuilder builder = TreeBuilder.copyOf(
-                tree, node -> nodes.contains(node) || !node.origin().judged() || isAroundPrefix(node), "the extract");
-        Origin origin = Origin.subject(judge.audit().subject().name());
+                tree,
+                node -> nodes.contains(node) || !node.origin().judged() || isOfReceivingSystem(node),
+                "the extract");
+        Origin origin = Origin.subject(subject.name());
         rewritten.forEach(
                 (file, facts) -> builder.replace(file.entry().withFacts(facts).movedTo(file.path()), file.origin()));
-        relinked.forEach((link, target) -> builder.replace(Entry.symlink(link.path(), target), origin));
-        made.forEach((path, file) -> builder.replace(Entry.file(path, file.content().length, file.facts()), origin));
+        newLinkTargets.forEach((link, target) -> builder.replace(Entry.symlink(link.path(), target), origin));
+        generated.forEach(
+                (path, file) -> builder.replace(Entry.file(path, file.content().length, file.facts()), origin));
         return builder.tree();
     }
 
-    /** The other system is not told about the prefix, as this one was. */
-    private boolean isAroundPrefix(Node node) {
-        return prefix != null && !prefix.holds(node) && !node.path().startsWith("/etc/ld.so.");
+    /** The system that receives the prefix is taken to be like the input, but its ld.so.conf does not name the prefix. */
+    private boolean isOfReceivingSystem(Node node) {
+        return isOutsidePrefix(node) && !node.path().startsWith("/etc/ld.so.");
     }
 
     Set<Node> nodes() {
@@ -281,14 +290,11 @@ final class ChosenFiles {
     }
 
     String targetOf(Node link) {
-        return relinked.getOrDefault(link, Objects.requireNonNull(link.entry().link()));
+        return newLinkTargets.getOrDefault(
+                link, Objects.requireNonNull(link.entry().link()));
     }
 
-    SortedMap<String, Made> made() {
-        return made;
-    }
-
-    List<String> notes() {
-        return notes;
+    SortedMap<String, Generated> generated() {
+        return generated;
     }
 }

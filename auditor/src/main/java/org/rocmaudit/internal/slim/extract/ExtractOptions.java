@@ -7,9 +7,10 @@ import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.slim.write.Destination;
 
 /**
- * What the user wants of an input, besides its entry points and prune list.
+ * The options of {@code extract}, besides --entry and --without.
  *
- * @param gpus those whose kernel files are wanted; none means all
+ * @param gpus the GPUs of --target; empty means all
+ * @param kept the patterns of --keep
  * @param prefix the one directory to take, or null
  * @param thin whether other GPUs' code goes from inside binaries too
  * @param strip whether the DWARF goes from GPU code

@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.slim.extract;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
@@ -17,30 +16,37 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.place.Ownership;
 import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PackageInfo;
+import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.RocmField;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.slim.needs.TargetFiles;
 import org.rocmaudit.internal.slim.thin.Thinning;
 import org.rocmaudit.internal.slim.write.WheelSink;
 import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.Digest;
 
-/** Keeps dpkg's and pip's records true in a result: its files, their sums, and the declared targets. */
+/** Corrects dpkg's and pip's records to match the result: file lists, checksums and declared targets. */
 final class PackageRecords {
     private static final Pattern STATUS = Pattern.compile("/var/lib/dpkg/status(\\.d/[^/]+(?<!\\.md5sums))?");
     private static final Pattern FIELD =
             Pattern.compile("(?im)^(" + String.join("|", RocmField.NAMES) + "):(.*(?:\\n[ \\t].*)*)\\n?");
     private static final Pattern PACKAGE = Pattern.compile("(?im)^Package: *(\\S+)");
+    /** A row of a wheel's RECORD: a quote, the path, and ",checksum,size". */
     private static final Pattern RECORD_LINE = Pattern.compile("(\"?)(.*)\\1(,[^,]*,[^,]*)");
+    /** The directories that are merged into the top of the wheel. */
     private static final Pattern MERGED = Pattern.compile("^(\"?)[^/]+\\.data/(?:purelib|platlib)/");
-    private static final String DPKG = "/var/lib/dpkg/";
+
+    private static final List<String> IDENTIFYING_FIELDS =
+            List.of("Priority", "Section", "Maintainer", "Architecture", "Multi-Arch", "Source", "Version", "Homepage");
     private static final int MD5_DIGITS = 32;
 
     private final Subject subject;
@@ -49,7 +55,9 @@ final class PackageRecords {
     private final boolean needsSums;
     private final Map<Node, Sums> sums = new HashMap<>();
 
-    private record Sums(String md5, String forRecord) {}
+    private record Sums(String md5, String wheelColumns) {}
+
+    private record Built(String packageName, String processor) {}
 
     PackageRecords(Subject subject, Set<Node> kept, Thinning thinning) {
         this.subject = subject;
@@ -60,15 +68,28 @@ final class PackageRecords {
                         file -> file.name().endsWith(".md5sums") || file.name().equals("RECORD"));
     }
 
-    boolean includes(Node file) {
+    /**
+     * A package's file for status.d, from which scanners learn what an image without dpkg holds. It only identifies the
+     * package, whose dependencies and GPU targets may be untrue of the files that were taken.
+     */
+    static String statusFile(PackageInfo info) {
+        StringBuilder text = new StringBuilder(field("Package", info.name()) + "Status: install ok installed\n");
+        IDENTIFYING_FIELDS.forEach(name -> info.field(name).ifPresent(value -> text.append(field(name, value))));
+        return text.toString();
+    }
+
+    private static String field(String name, String value) {
+        return name + ": " + String.join(" ", Words.split(value)) + "\n";
+    }
+
+    static boolean isRecord(Node file) {
         String path = file.path();
         return STATUS.matcher(path).matches()
                 || path.endsWith(".dist-info/RECORD")
-                || (path.startsWith(DPKG) && (path.endsWith(".list") || path.endsWith(".md5sums")));
+                || (path.startsWith("/var/lib/dpkg/") && (path.endsWith(".list") || path.endsWith(".md5sums")));
     }
 
-    /** Takes the sums of a rewritten file, and opens it. */
-    InputStream noting(List<Node> names, Bytes content) throws IOException {
+    void takeChecksums(List<Node> names, Bytes content) throws IOException {
         if (needsSums) {
             MessageDigest md5 = Digest.engine("md5");
             MessageDigest sha256 = Digest.engine("sha256");
@@ -78,7 +99,6 @@ final class PackageRecords {
                     HexFormat.of().formatHex(md5.digest()), WheelSink.describe(sha256.digest(), content.size()));
             names.forEach(name -> sums.put(name, taken));
         }
-        return Cursor.over(content);
     }
 
     String updated(Node record, String text, Map<Node, FileFacts> rewritten) {
@@ -86,46 +106,44 @@ final class PackageRecords {
             return thinning.thin() ? withTrueFields(text, rewritten) : text;
         }
         List<String> lines =
-                text.lines().flatMap(line -> updated(record, line).stream()).toList();
+                text.lines().flatMap(line -> updatedLine(record, line).stream()).toList();
         return lines.equals(text.lines().toList())
                 ? text
                 : lines.stream().map(line -> line + "\n").collect(Collectors.joining());
     }
 
-    /** Empty for a file that was left out. */
-    private Optional<String> updated(Node record, String line) {
+    /** The corrected line; empty if its file was left out. */
+    private Optional<String> updatedLine(Node record, String line) {
         if (record.name().endsWith(".list")) {
-            return about(line, line, any -> line);
+            return lineFor(line, line, newSums -> line);
         }
         if (record.name().endsWith(".md5sums")) {
             String rest = line.substring(Math.min(MD5_DIGITS, line.length()));
-            return about("/" + rest.strip(), line, taken -> taken.md5() + rest);
+            return lineFor("/" + rest.strip(), line, newSums -> newSums.md5() + rest);
         }
         String installed = MERGED.matcher(line).replaceFirst("$1");
         Matcher row = RECORD_LINE.matcher(installed);
-        return row.matches()
-                ? about(
-                        record.parent().parent() + "/" + row.group(2),
-                        installed,
-                        taken -> installed.substring(0, row.start(3)) + taken.forRecord())
-                : Optional.of(line);
-    }
-
-    private Optional<String> about(String path, String line, Function<Sums, String> changed) {
-        Node file = subject.tree().findEntry(path).or(() -> rewrittenAt(path)).orElse(null);
-        if (file == null) {
-            return Optional.of(line)
-                    .filter(any -> !subject.tree()
-                            .removals()
-                            .getOrDefault(subject.tree().resolve(path).absent(), "")
-                            .startsWith(Placement.PRUNED_BY));
+        if (!row.matches()) {
+            return Optional.of(line);
         }
-        Sums taken = sums.get(file);
-        return Optional.of(taken == null ? line : changed.apply(taken))
-                .filter(any -> kept.contains(file) || file.isDirectory());
+        String path = record.parent().parent() + "/" + row.group(2);
+        return lineFor(path, installed, newSums -> installed.substring(0, row.start(3)) + newSums.wheelColumns());
     }
 
-    /** A wheel's scripts and data are not where it lists them. */
+    private Optional<String> lineFor(String path, String line, Function<Sums, String> withNewSums) {
+        FileTree tree = subject.tree();
+        Node file = tree.findEntry(path).or(() -> rewrittenAt(path)).orElse(null);
+        boolean isLeftOut = file == null
+                ? tree.wasPruned(tree.resolve(path).absent())
+                : !kept.contains(file) && !file.isDirectory();
+        if (isLeftOut) {
+            return Optional.empty();
+        }
+        Sums newSums = sums.get(file);
+        return Optional.of(newSums == null ? line : withNewSums.apply(newSums));
+    }
+
+    /** A wheel's scripts and data are installed elsewhere than RECORD says, so they are found by their shipped path. */
     private Optional<Node> rewrittenAt(String path) {
         return sums.keySet().stream()
                 .filter(file -> file.shippedPath().equals(PosixPath.clean(path)))
@@ -135,33 +153,29 @@ final class PackageRecords {
     /** A field keeps the wanted targets, and any other for which a file that stayed whole still has code. */
     private String withTrueFields(String status, Map<Node, FileFacts> rewritten) {
         Ownership ownership = new Ownership(subject);
-        Set<String> stillBuilt = new HashSet<>();
+        Set<Built> stillBuilt = new HashSet<>();
         for (Node file : kept) {
-            ownership
-                    .of(file)
-                    .ifPresent(owner -> rewritten.getOrDefault(file, file.facts()).code().stream()
-                            .filter(group -> group.packing().countsAsBuilt())
-                            .flatMap(group -> group.entries().stream())
-                            .forEach(code -> stillBuilt.add(
-                                    owner.name() + " " + code.target().processor())));
+            PackageInfo owner = ownership.of(file).orElse(null);
+            if (owner != null) {
+                TargetFiles.codeOf(rewritten.getOrDefault(file, file.facts()), Packing::countsAsBuilt)
+                        .forEach(code -> stillBuilt.add(
+                                new Built(owner.name(), code.target().processor())));
+            }
         }
         return Stream.of(status.split("(?<=\n\n)", -1))
                 .map(stanza -> withTrueField(stanza, stillBuilt))
                 .collect(Collectors.joining());
     }
 
-    private String withTrueField(String stanza, Set<String> stillBuilt) {
-        String name = PACKAGE.matcher(stanza)
-                .results()
-                .map(found -> found.group(1))
-                .findFirst()
-                .orElse("");
+    private String withTrueField(String stanza, Set<Built> stillBuilt) {
+        Matcher packageLine = PACKAGE.matcher(stanza);
+        String name = packageLine.find() ? packageLine.group(1) : "";
         return FIELD.matcher(stanza).replaceAll(field -> {
             List<String> left = Words.split(field.group(2), ",;").stream()
                     .filter(word -> GpuTarget.parse(word)
                             .filter(GpuTarget::isAmd)
                             .map(target -> thinning.targets().serves(target)
-                                    || stillBuilt.contains(name + " " + target.processor()))
+                                    || stillBuilt.contains(new Built(name, target.processor())))
                             .orElse(true))
                     .toList();
             return left.isEmpty() ? "" : Matcher.quoteReplacement(field.group(1) + ": " + Words.spaced(left) + "\n");

@@ -18,18 +18,13 @@ import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 
-/** One directory that is taken out of its system, such as /opt/rocm. */
-final class Prefix {
-    private final FileTree tree;
-    private final Node directory;
-    private final Node named;
-
-    private Prefix(FileTree tree, Node directory, Node named) {
-        this.tree = tree;
-        this.directory = directory;
-        this.named = named;
-    }
-
+/**
+ * The directory of --prefix, which is taken out of its system.
+ *
+ * @param directory the real directory, such as /opt/rocm-7.0
+ * @param named what the user named, which may be a link to it, such as /opt/rocm
+ */
+record Prefix(FileTree tree, Node directory, Node named) {
     static Prefix at(String path, Subject subject) {
         FileTree tree = subject.tree();
         Node directory = tree.find(path)
@@ -47,8 +42,8 @@ final class Prefix {
     }
 
     /**
-     * Gives a new target to each link that is absolute or that passes through the rest of the system. What such a link
-     * ends at is added, if it is outside. A link that ends nowhere is dropped.
+     * Returns a relative target for each link that is absolute or that passes through the rest of the system. A file
+     * outside the prefix that such a link leads to is added to {@code nodes}, and a dangling link is removed from them.
      */
     Map<Node, String> makeSelfContained(Set<Node> nodes, List<String> notes) {
         Map<Node, String> targets = new HashMap<>();
@@ -67,10 +62,11 @@ final class Prefix {
                 targets.put(link, relative(link, end));
                 if (nodes.add(end) && !holds(end)) {
                     outside.add(end.path());
-                    end.descendants().stream()
-                            .filter(nodes::add)
-                            .filter(Node::isSymlink)
-                            .forEach(links::add);
+                    for (Node below : end.descendants()) {
+                        if (nodes.add(below) && below.isSymlink()) {
+                            links.add(below);
+                        }
+                    }
                 }
             }
         }
@@ -83,7 +79,7 @@ final class Prefix {
         return targets;
     }
 
-    /** A relative link to another link may stay: that one is mended in its turn. */
+    /** A link to a name in its own directory always stays: if that is a link too, it is mended in its turn. */
     private boolean staysInside(Node link, Lookup lookup) {
         String target = Objects.requireNonNull(link.entry().link());
         boolean toSibling = !target.contains("/") && !target.equals("..") && !link.equals(named);

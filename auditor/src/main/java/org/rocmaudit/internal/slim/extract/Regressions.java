@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.slim.extract;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,8 +13,10 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.describe.Reasons;
 import org.rocmaudit.internal.judge.Judge;
+import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.LoadFault;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Need;
@@ -29,137 +33,162 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.slim.needs.NeededFiles;
 
-/** What runs in one system and no longer does in a part of it. */
-public final class Regressions {
+/** Finds what loads and runs in an input, but not in the part of it that {@code extract} would write. */
+final class Regressions {
     private final Judge before;
     private final Judge after;
-    private final Predicate<String> counts;
-    private final Map<String, Broken> found = new LinkedHashMap<>();
+    private final Predicate<String> isChecked;
+    private final Map<Key, Broken> found = new LinkedHashMap<>();
 
     /**
-     * One cause, with the first file that it breaks.
+     * One problem, with the first file that has it.
      *
-     * @param removedBy what took away the files that are missed
+     * @param prunedBy the --without options that removed something that the file needs
      */
-    public record Broken(String path, String problem, List<String> removedBy) {}
+    record Broken(String path, String problem, List<String> prunedBy) {}
 
-    private Regressions(Judge before, Judge after, Predicate<String> counts) {
-        this.before = before;
-        this.after = after;
-        this.counts = counts;
+    /**
+     * Identifies a problem by names and paths, because the two sides are different trees and share no node.
+     *
+     * @param kind the class of a load fault, or what stops a unit on a GPU
+     * @param missing the libraries, symbols or symbol versions that are missing
+     */
+    private record Key(Object kind, @Nullable String file, List<?> missing) {
+        static Key of(LoadFault fault) {
+            if (fault instanceof LoadFault.LibraryMissing library) {
+                return new Key(fault.getClass(), null, List.of(library.name()));
+            }
+            if (fault instanceof LoadFault.VersionsMissing versions) {
+                return new Key(fault.getClass(), versions.library().path(), versions.versions());
+            }
+            if (fault instanceof LoadFault.SymbolsUndefined undefined) {
+                Node library = undefined.library();
+                return new Key(fault.getClass(), library == null ? null : library.path(), undefined.symbols());
+            }
+            return new Key(fault.getClass(), fault.file().name(), List.of());
+        }
     }
 
-    /** Only the files whose paths count are looked at, on the given GPUs or else on all. */
-    public static List<Broken> between(Judge before, Judge after, Predicate<String> counts, List<GpuTarget> gpus) {
-        Regressions regressions = new Regressions(before, after, counts);
-        regressions.ofLoading();
-        (gpus.isEmpty() ? before.audit().gaps().knownGpus() : gpus).forEach(regressions::ofVerdicts);
+    private Regressions(Judge before, Judge after, Predicate<String> isChecked) {
+        this.before = before;
+        this.after = after;
+        this.isChecked = isChecked;
+    }
+
+    /** Compares the files whose paths {@code isChecked} accepts. An empty list of GPUs means all known ones. */
+    static List<Broken> between(Judge before, Judge after, Predicate<String> isChecked, List<GpuTarget> gpus) {
+        Regressions regressions = new Regressions(before, after, isChecked);
+        after.audit().closures().loadings().forEach(regressions::compareLoading);
+        for (GpuTarget gpu : gpus.isEmpty() ? before.audit().gaps().knownGpus() : gpus) {
+            regressions.compareVerdicts(gpu);
+        }
         return List.copyOf(regressions.found.values());
     }
 
     /**
-     * The removed files that these others need without linking them: links on the way, interpreters, helpers and data.
-     * A library is not among them, since another copy may do.
+     * The pruned links, interpreters, helper programs and data files that the kept files need. Pruned libraries are
+     * left to {@link #between}, since ld.so may find another copy.
      */
-    public static List<Broken> ofRemovedFiles(
-            Judge before, Collection<String> kept, Map<String, String> removals, List<GpuTarget> gpus) {
-        NeededFiles needed = new NeededFiles(before.system(), gpus);
-        kept.forEach(needed::add);
-        FileTree tree = before.audit().subject().tree();
-        return needed.nodes().stream()
-                .filter(node -> removals.containsKey(node.path()))
-                .filter(node -> tree.find(node.path())
-                        .filter(end -> removals.containsKey(end.path())
-                                && end.elf()
-                                        .filter(elf -> elf.kind() == ElfKind.LIBRARY)
-                                        .isPresent())
-                        .isEmpty())
-                .map(node -> new Broken(
-                        node.shippedPath(),
-                        "is needed by what is kept",
-                        List.of(String.valueOf(removals.get(node.path())))))
-                .toList();
-    }
-
-    private void ofLoading() {
-        for (Loading loading : after.audit().closures().loadings()) {
-            Node former = before.audit()
-                    .subject()
-                    .tree()
-                    .find(loading.binary().path())
-                    .orElse(null);
-            if (former == null || !counts.test(former.path())) {
+    static List<Broken> ofPrunedFiles(SystemView whole, FileTree pruned, List<Node> kept, List<GpuTarget> gpus) {
+        NeededFiles needed = new NeededFiles(whole, gpus);
+        kept.forEach(file -> needed.add(file.path()));
+        List<Broken> broken = new ArrayList<>();
+        for (Node node : needed.nodes()) {
+            if (!pruned.wasPruned(node.path())) {
                 continue;
             }
-            Set<String> known = before.system().loading().of(former).faults().stream()
-                    .map(LoadFault::describe)
-                    .collect(Collectors.toSet());
-            loading.faults().stream()
-                    .filter(fault -> !known.contains(fault.describe()))
-                    .forEach(fault -> add(former, fault.describe(), fault.file().shippedPath()));
-            if (!after.system().loader().runTimeNeeds().of(loading.binary()).isEmpty()) {
-                Set<String> missed = missedAtRunTime(after, loading.binary());
-                missed.removeAll(missedAtRunTime(before, former));
-                missed.forEach(name -> add(former, name + " not found", former.shippedPath()));
+            Node target = whole.tree().find(node.path()).orElse(node);
+            boolean isLibrary =
+                    target.elf().filter(elf -> elf.kind() == ElfKind.LIBRARY).isPresent();
+            if (!isLibrary || !pruned.wasPruned(target.path())) {
+                broken.add(
+                        new Broken(node.shippedPath(), "is needed by what is kept", prunedBy(List.of(node), pruned)));
+            }
+        }
+        return broken;
+    }
+
+    private void compareLoading(Loading loading) {
+        Node binary = loading.binary();
+        Node original = before.system().tree().find(binary.path()).orElse(null);
+        if (original == null || !isChecked.test(original.path())) {
+            return;
+        }
+        Set<Key> oldFaults = before.system().loading().of(original).faults().stream()
+                .map(Key::of)
+                .collect(Collectors.toSet());
+        for (LoadFault fault : loading.faults()) {
+            if (!oldFaults.contains(Key.of(fault))) {
+                add(Key.of(fault), original, fault.file(), fault.describe());
+            }
+        }
+        if (!after.system().loader().runTimeNeeds().of(binary).isEmpty()) {
+            Set<String> newlyMissing = missingAtRunTime(after, binary);
+            newlyMissing.removeAll(missingAtRunTime(before, original));
+            for (String name : newlyMissing) {
+                LoadFault fault = new LoadFault.LibraryMissing(original, name);
+                add(Key.of(fault), original, original, fault.describe());
             }
         }
     }
 
-    private static Set<String> missedAtRunTime(Judge judge, Node binary) {
+    private static Set<String> missingAtRunTime(Judge judge, Node binary) {
         return judge.system().loader().closureAtRunTime(binary, binary.path()).misses().stream()
                 .map(Need::name)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private void ofVerdicts(GpuTarget gpu) {
-        Map<String, Verdict> ran = new HashMap<>();
-        before.on(gpu).all().stream()
-                .filter(verdict -> !verdict.answer().fails())
-                .forEach(verdict -> ran.put(verdict.unit().label(), verdict));
+    private void compareVerdicts(GpuTarget gpu) {
+        Map<String, Verdict> notFailingBefore = new HashMap<>();
+        for (Verdict verdict : before.on(gpu).all()) {
+            if (!verdict.answer().fails()) {
+                notFailingBefore.put(verdict.unit().label(), verdict);
+            }
+        }
         SubjectVerdict now = after.on(gpu);
-        // An alternative that is set aside has another that answers for it.
-        Stream.concat(
-                        now.verdicts().stream(),
-                        now.setAside().stream().filter(verdict -> verdict.unit().role() == Role.Single.OPTIONAL))
-                .forEach(verdict -> {
-                    Verdict former = ran.get(verdict.unit().label());
-                    if (former == null || !counts.test(verdict.place().path()) || verdict.hasOwn(Cause::stopsLoading)) {
-                        return;
-                    }
-                    List<String> lost = new ArrayList<>(verdict.unit().notSupplied());
-                    lost.removeAll(former.unit().notSupplied());
-                    if (AnswerChange.between(former.answer(), verdict.answer()).mayBeALoss()) {
-                        Obstacle first = verdict.obstacles().get(0);
-                        add(
-                                former.place(),
-                                first.file().name() + " " + first.cause(),
-                                verdict.place().shippedPath(),
-                                "no longer runs on " + gpu.processor() + ": " + Reasons.of(verdict));
-                    } else if (!lost.isEmpty()) {
-                        add(
-                                former.place(),
-                                "no longer has " + Words.firstFew(lost),
-                                verdict.place().shippedPath());
-                    }
-                });
+        // Alternatives that are set aside are skipped, because another member of their group serves this GPU.
+        Stream<Verdict> optional =
+                now.setAside().stream().filter(verdict -> verdict.unit().role() == Role.Single.OPTIONAL);
+        for (Verdict verdict : Stream.concat(now.verdicts().stream(), optional).toList()) {
+            Verdict old = notFailingBefore.get(verdict.unit().label());
+            if (old == null || !isChecked.test(verdict.place().path()) || verdict.hasOwn(Cause::stopsLoading)) {
+                continue;
+            }
+            List<String> lost = new ArrayList<>(verdict.unit().notSupplied());
+            lost.removeAll(old.unit().notSupplied());
+            if (AnswerChange.between(old.answer(), verdict.answer()).mayBeALoss()) {
+                Obstacle first = verdict.obstacles().get(0);
+                String problem = "no longer runs on " + gpu.processor() + ": " + Reasons.of(verdict);
+                add(new Key(first.cause(), first.file().name(), List.of()), old.place(), verdict.place(), problem);
+            } else if (!lost.isEmpty()) {
+                Key key = new Key(Cause.Scope.DEPENDENCY_NOT_SEEN, null, lost);
+                add(key, old.place(), verdict.place(), "no longer has " + Words.firstFew(lost));
+            }
+        }
     }
 
-    private void add(Node former, String problem, String path) {
-        add(former, problem, path, problem);
+    /** {@code original} is the broken file in the input, whose needs show which --without is to blame. */
+    private void add(Key key, Node original, Node shown, String problem) {
+        if (!found.containsKey(key)) {
+            Set<Node> needed = new NeededFiles(before.system(), List.of())
+                    .add(original.path())
+                    .nodes();
+            found.put(
+                    key,
+                    new Broken(
+                            shown.shippedPath(),
+                            problem,
+                            prunedBy(needed, after.system().tree())));
+        }
     }
 
-    private void add(Node former, String key, String path, String problem) {
-        found.computeIfAbsent(key, any -> new Broken(path, problem, removers(former)));
-    }
-
-    /** Whatever removed a file that it needed before. */
-    private List<String> removers(Node former) {
-        Map<String, String> removals = after.audit().subject().tree().removals();
-        return new NeededFiles(before.system(), List.of())
-                .add(former.path()).nodes().stream()
-                        .flatMap(node -> Stream.ofNullable(removals.get(node.path())))
-                        .distinct()
-                        .sorted()
-                        .toList();
+    private static List<String> prunedBy(Collection<Node> files, FileTree tree) {
+        return files.stream()
+                .map(Node::path)
+                .filter(tree::wasPruned)
+                .map(path -> requireNonNull(tree.removals().get(path)))
+                .distinct()
+                .sorted()
+                .toList();
     }
 }

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.slim.extract;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +13,6 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.place.PlacedInput;
@@ -32,89 +32,90 @@ import org.rocmaudit.internal.support.bytes.Cursor;
 final class ResultWriter {
     static final int SET_ID = 06000;
 
+    /** These extended attributes sign the content, so they are wrong for a rewritten file. */
     private static final Set<String> SIGNATURES = Set.of("security.ima", "security.evm");
 
     private final PlacedInput input;
     private final Placement placement;
-    private final ChosenFiles selection;
+    private final ChosenFiles chosen;
     private final Thinning thinning;
     private final Sink sink;
     private final List<Node> nodes;
     private final Map<Node, FileFacts> rewritten = new HashMap<>();
     private final SortedSet<String> notes = new TreeSet<>();
     private final PackageRecords records;
-    private long saved;
+    private final SortedMap<String, PendingRecord> pendingRecords = new TreeMap<>();
+    private long savedBytes;
 
-    ResultWriter(PlacedInput input, Placement placement, ChosenFiles selection, Thinning thinning, Sink sink) {
+    /** A package record with its hard links, held back until the files that it lists have been rewritten. */
+    private record PendingRecord(List<Node> names, String text) {}
+
+    ResultWriter(PlacedInput input, Placement placement, ChosenFiles chosen, Thinning thinning, Sink sink) {
         this.input = input;
         this.placement = placement;
-        this.selection = selection;
+        this.chosen = chosen;
         this.thinning = thinning;
         this.sink = sink;
-        nodes = selection.nodes().stream()
+        nodes = chosen.nodes().stream()
                 .filter(node -> placement.at() == null || node.path().startsWith(PosixPath.join(placement.at(), "")))
                 .filter(node -> !(node.isDirectory() && node.path().contains("/" + FileTree.PIP_PREFIX)))
                 .sorted(Comparator.comparing(Node::path))
                 .toList();
-        records = new PackageRecords(input.subject(), selection.nodes(), thinning);
+        records = new PackageRecords(input.subject(), chosen.nodes(), thinning);
     }
 
     /** Returns the facts of the files that were rewritten. */
     Map<Node, FileFacts> write() throws IOException {
         writeDirectories();
-        for (Map.Entry<String, ChosenFiles.Made> made : selection.made().entrySet()) {
-            byte[] content = made.getValue().content();
-            sink.file(
-                    made.getKey(),
-                    new Sink.Access(0644, UnixOwner.ROOT),
-                    content.length,
-                    new ByteArrayInputStream(content));
+        for (Map.Entry<String, ChosenFiles.Generated> file : chosen.generated().entrySet()) {
+            byte[] content = file.getValue().content();
+            Sink.Access access = new Sink.Access(0644, UnixOwner.ROOT);
+            sink.file(file.getKey(), access, content.length, new ByteArrayInputStream(content));
         }
-        // A record tells of other files, so it waits for them.
-        SortedMap<String, Map.Entry<List<Node>, byte[]>> waiting = new TreeMap<>();
         new SecondReading(input, placement)
-                .copy(nodes.stream().filter(Node::isFile).toList(), (names, content) -> {
-                    Node first = names.get(0);
-                    if (records.includes(first)) {
-                        waiting.put(
-                                first.path(),
-                                Map.entry(
-                                        names,
-                                        thinning.scanner().context().limits().readAll(content, first.path())));
-                    } else if (thinning.appliesTo(first)) {
-                        saved += thinning.rewrite(first, content, outcome -> writeRewritten(names, outcome));
-                    } else {
-                        writeFile(names, first.entry().size(), content);
-                    }
-                });
-        for (Map.Entry<List<Node>, byte[]> record : waiting.values()) {
-            byte[] text =
-                    Names.encode(records.updated(record.getKey().get(0), Names.decode(record.getValue()), rewritten));
-            saved += record.getValue().length - text.length;
-            writeFile(record.getKey(), text.length, new ByteArrayInputStream(text));
+                .copy(nodes.stream().filter(Node::isFile).toList(), this::copyFile);
+        for (PendingRecord record : pendingRecords.values()) {
+            Node first = record.names().get(0);
+            byte[] text = Names.encode(records.updated(first, record.text(), rewritten));
+            savedBytes += first.entry().size() - text.length;
+            writeFile(record.names(), text.length, new ByteArrayInputStream(text));
         }
         for (Node link : nodes.stream().filter(Node::isSymlink).toList()) {
-            sink.symlink(pathOf(link), selection.targetOf(link));
+            sink.symlink(pathOf(link), chosen.targetOf(link));
         }
         return rewritten;
+    }
+
+    private void copyFile(List<Node> names, Cursor content) throws IOException {
+        Node first = names.get(0);
+        if (PackageRecords.isRecord(first)) {
+            byte[] text = thinning.scanner().context().limits().readAll(content, first.path());
+            pendingRecords.put(first.path(), new PendingRecord(names, Names.decode(text)));
+        } else if (thinning.appliesTo(first)) {
+            savedBytes += thinning.rewrite(first, content, outcome -> writeRewritten(names, outcome));
+        } else {
+            writeFile(names, first.entry().size(), content);
+        }
     }
 
     private void writeDirectories() throws IOException {
         SortedMap<String, Sink.Access> directories = new TreeMap<>();
         nodes.stream().filter(Node::isDirectory).forEach(node -> directories.put(pathOf(node), access(node, 0755)));
         Sink.Access usual = new Sink.Access(0755, UnixOwner.ROOT);
-        Stream.concat(nodes.stream().map(this::pathOf), selection.made().keySet().stream())
-                .forEach(path -> {
-                    for (String above = PosixPath.parent(path);
-                            above.length() > 1 && directories.putIfAbsent(above, usual) == null; ) {
-                        above = PosixPath.parent(above);
-                    }
-                });
+        List<String> paths = new ArrayList<>(chosen.generated().keySet());
+        nodes.forEach(node -> paths.add(pathOf(node)));
+        for (String path : paths) {
+            String above = PosixPath.parent(path);
+            while (above.length() > 1 && directories.putIfAbsent(above, usual) == null) {
+                above = PosixPath.parent(above);
+            }
+        }
         for (Map.Entry<String, Sink.Access> directory : directories.entrySet()) {
             sink.directory(directory.getKey(), directory.getValue());
         }
     }
 
+    /** Returns the bytes saved. */
     private long writeRewritten(List<Node> names, Thinning.Outcome outcome) throws IOException {
         Bytes content = outcome.content();
         FileFacts facts = outcome.facts();
@@ -123,8 +124,9 @@ final class ResultWriter {
         }
         if (facts != null) {
             names.forEach(name -> rewritten.put(name, facts));
+            records.takeChecksums(names, content);
         }
-        writeFile(names, content.size(), facts == null ? Cursor.over(content) : records.noting(names, content));
+        writeFile(names, content.size(), Cursor.over(content));
         return names.get(0).entry().size() - content.size();
     }
 
@@ -137,7 +139,7 @@ final class ResultWriter {
         }
     }
 
-    /** The owner of a plain tree is whoever made or unpacked it, which means nothing elsewhere. */
+    /** Root owns the files of a plain tree, since the user who made or unpacked it means nothing elsewhere. */
     private Sink.Access access(Node node, int usualMode) {
         Entry entry = node.entry();
         Map<String, String> attributes = new TreeMap<>(entry.owner().attributes());
@@ -147,25 +149,24 @@ final class ResultWriter {
         UnixOwner owner = input.subject().kind().isMovable()
                 ? UnixOwner.of(0, 0, attributes)
                 : UnixOwner.of(entry.owner().user(), entry.owner().group(), attributes);
-        return new Sink.Access(
-                entry.mode() == Entry.NO_MODE ? usualMode : entry.mode() & ~(node.isDirectory() ? 0 : SET_ID), owner);
+        int mode = node.isDirectory() ? entry.mode() : entry.mode() & ~SET_ID;
+        return new Sink.Access(entry.mode() == Entry.NO_MODE ? usualMode : mode, owner);
     }
 
-    /** Its path in the result, which passes through no link. */
+    /** The path in the result: as shipped, such as /bin/ls, unless that passes through one of the input's own links. */
     private String pathOf(Node node) {
         String shipped = node.shippedPath();
+        FileTree tree = input.subject().tree();
         boolean throughOwnLink = !shipped.equals(node.path())
                 && !(input.source() instanceof Content.Wheel)
-                && input.subject()
-                        .tree()
-                        .findEntry("/" + PosixPath.components(shipped).get(0))
+                && tree.findEntry("/" + PosixPath.components(shipped).get(0))
                         .filter(top -> top.origin().judged())
                         .isPresent();
         return placement.unplaced(throughOwnLink ? node.path() : shipped);
     }
 
-    long saved() {
-        return saved;
+    long savedBytes() {
+        return savedBytes;
     }
 
     SortedSet<String> notes() {

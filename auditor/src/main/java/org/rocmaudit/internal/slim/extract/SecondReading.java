@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.rocmaudit.internal.input.Content;
+import org.apache.commons.io.function.IOBiConsumer;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.scan.Rereader;
@@ -21,29 +21,23 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
-/** Fetches the content of a subject's files from its input. */
+/** Reads the input a second time to get the content of the chosen files, since the first pass keeps only facts. */
 record SecondReading(PlacedInput input, Placement placement) {
-    /** Receives one file, with all its hard links. */
-    @FunctionalInterface
-    interface Receiver {
-        void file(List<Node> names, Cursor content) throws IOException;
-    }
-
-    void copy(List<Node> files, Receiver receiver) throws IOException {
+    /** Passes each file to the receiver once, with all its hard links. */
+    void copy(List<Node> files, IOBiConsumer<List<Node>, Cursor> receiver) throws IOException {
         IdentityHashMap<Entry, List<Node>> pending = new IdentityHashMap<>();
         files.forEach(file -> pending.computeIfAbsent(file.entry(), entry -> new ArrayList<>())
                 .add(file));
         Map<Rereader.Member, Deque<Entry>> expected = expected(pending.keySet());
-        Content source = Objects.requireNonNull(input.source());
         if (!expected.isEmpty()) {
-            source.again().read(expected.keySet(), (member, content) -> {
+            Objects.requireNonNull(input.source()).again().read(expected.keySet(), (member, content) -> {
                 Entry entry = Objects.requireNonNull(expected.get(member)).poll();
                 List<Node> names = entry == null ? null : pending.remove(entry);
                 if (entry != null && names != null) {
                     if (content.length() != entry.size()) {
                         throw new BadInputException(member.path() + " changed while it was read");
                     }
-                    receiver.file(names, content);
+                    receiver.accept(names, content);
                 }
             });
         }
@@ -55,12 +49,12 @@ record SecondReading(PlacedInput input, Placement placement) {
     /** An archive may hold one path several times, so each wanted path has all its entries, in their order. */
     private Map<Rereader.Member, Deque<Entry>> expected(Set<Entry> wanted) {
         Map<Rereader.Member, Deque<Entry>> expected = new HashMap<>();
-        Set<Entry> unplaced = Collections.newSetFromMap(new IdentityHashMap<>());
-        unplaced.addAll(wanted);
+        Set<Entry> notYetSeen = Collections.newSetFromMap(new IdentityHashMap<>());
+        notYetSeen.addAll(wanted);
         for (int layer = 0; layer < input.layers().size(); layer++) {
             List<Entry> entries = input.layers().get(layer).entries();
             for (Entry entry : entries) {
-                if (unplaced.remove(entry)) {
+                if (notYetSeen.remove(entry)) {
                     expected.put(member(layer, entry), new ArrayDeque<>());
                 }
             }

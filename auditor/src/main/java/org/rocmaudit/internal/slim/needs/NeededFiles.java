@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.GpuLinks;
@@ -29,7 +30,10 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.RunTimeNeed;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
-/** The one answer to "which files does this need?", for {@code closure --list}, {@code size} and {@code extract}. */
+/**
+ * Collects the files that some paths need, for {@code closure --list}, {@code size} and {@code extract}. A
+ * <i>sidecar</i> is a file or directory that a library opens at run time, such as its Tensile directory.
+ */
 public final class NeededFiles {
     private static final int WORLD_READABLE = 04;
 
@@ -41,9 +45,9 @@ public final class NeededFiles {
     private final Set<String> seenPaths = new HashSet<>();
     private final Set<String> seenOpened = new HashSet<>();
     private final Set<Attempt> seenObjects = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final Deque<String> open = new ArrayDeque<>();
+    private final Deque<String> pending = new ArrayDeque<>();
     private boolean usesCache;
-    private boolean usesConfiguredDirectory;
+    private boolean needsCache;
 
     public NeededFiles(SystemView system, List<GpuTarget> gpus) {
         this.system = system;
@@ -51,7 +55,7 @@ public final class NeededFiles {
         this.targets = new TargetFiles(system, gpus);
     }
 
-    /** Adds the entry points of a limited audit. */
+    /** Adds the entry points of --entry, if there are any. */
     public NeededFiles addEntries() {
         system.loading().entryPaths().forEach(this::add);
         return this;
@@ -59,9 +63,9 @@ public final class NeededFiles {
 
     /** Adds what a path leads to, the links on the way, and all that this needs in turn. */
     public NeededFiles add(String path) {
-        open.add(path);
-        while (!open.isEmpty()) {
-            String next = open.remove();
+        pending.add(path);
+        while (!pending.isEmpty()) {
+            String next = pending.remove();
             if (seenPaths.add(next)) {
                 visit(next);
             }
@@ -82,16 +86,16 @@ public final class NeededFiles {
         }
         keep(lookup);
         if (node.isDirectory()) {
-            node.children().forEach(child -> open.add(child.path()));
+            node.children().forEach(child -> pending.add(child.path()));
         } else if (node.elf().filter(ElfFacts::isLoadable).isPresent()
                 && system.loading().of(node).skip() == null) {
             addProcess(system.loader().closureAtRunTime(node, path));
         } else {
-            open.addAll(Interpreters.of(node, system.surroundings()));
+            pending.addAll(Interpreters.of(node, system.surroundings()));
             system.loader().opened(node, path).forEach(this::addOpened);
             system.loading().drivers().stream()
                     .filter(driver -> driver.list().equals(node))
-                    .forEach(driver -> driver.library().ifPresent(found -> open.add(found.path())));
+                    .forEach(driver -> driver.library().ifPresent(found -> pending.add(found.path())));
         }
     }
 
@@ -110,7 +114,9 @@ public final class NeededFiles {
                 keep(end.lookup());
                 boolean cached = end.via() == Via.CACHE || end.via() == Via.STALE_CACHE;
                 usesCache |= cached;
-                usesConfiguredDirectory |= cached && !addDefaultPlace(need, end);
+                if (cached && !addFromDefaultDirectory(need, end)) {
+                    needsCache = true;
+                }
             }
         }
         for (LoadedObject object : closure.objects()) {
@@ -127,39 +133,37 @@ public final class NeededFiles {
             if (path.endsWith("/")) {
                 addDirectory(path);
             } else if (opened.need().isPerGpu()) {
-                addSidecar(path, targets.hasWantedCode(tree.find(path).orElseThrow()));
+                addIfWanted(path, targets.hasWantedCode(tree.find(path).orElseThrow()));
             } else if (seenOpened.add(path) && !isPrivateData(path, opened)) {
                 addSidecar(path);
             }
         }
     }
 
-    /** Says whether ld.so finds the same file without a cache. */
-    private boolean addDefaultPlace(Need need, Attempt cached) {
-        Lookup direct = system.loader()
+    /** If ld.so finds the same file without a cache, adds the path by which it does and returns true. */
+    private boolean addFromDefaultDirectory(Need need, Attempt cached) {
+        Optional<Lookup> direct = system.loader()
                 .inDefaultDirectories(need.name(), need.requester().elf().abi())
-                .orElse(null);
-        boolean same = direct != null && cached.file().equals(direct.node());
-        if (direct != null && same) {
-            keep(direct);
-        }
-        return same;
+                .filter(lookup -> cached.file().equals(lookup.node()));
+        direct.ifPresent(this::keep);
+        return direct.isPresent();
     }
 
-    /** Programs ask for a library by its SONAME, whatever name it was given by here. */
+    /** Programs ask for a library by its SONAME, even if it was reached by another name here. */
     private void addSonameLink(LoadedObject object) {
         String soname = object.elf().linkage().soname();
-        for (String directory : soname == null
-                ? List.<String>of()
-                : List.of(object.origin(), object.node().parent().path())) {
-            Lookup link = tree.resolve(PosixPath.join(directory, String.valueOf(soname)));
+        if (soname == null) {
+            return;
+        }
+        for (String directory : List.of(object.origin(), object.node().parent().path())) {
+            Lookup link = tree.resolve(PosixPath.join(directory, soname));
             if (link.node() != null && link.node().isSameFile(object.node())) {
                 keep(link);
             }
         }
     }
 
-    /** What only its owner may read can be a secret, so nothing takes it unasked. */
+    /** An optional data file that not everyone may read can be a secret, so it is not taken unasked. */
     private boolean isPrivateData(String path, Opened opened) {
         return opened.need().strength() != RunTimeNeed.Strength.NEEDED
                 && tree.find(path)
@@ -174,13 +178,15 @@ public final class NeededFiles {
         Node place = lookup.node();
         if (place != null && place.isDirectory()) {
             keep(lookup);
-            addSidecarEntries(entriesBelow(place));
+            List<Node> entries = entriesBelow(place);
+            Set<Node> unwanted = targets.unwantedIn(entries);
+            entries.forEach(entry -> addIfWanted(entry.path(), !unwanted.contains(entry)));
         } else if (place != null) {
-            addSidecar(path, targets.unwantedIn(List.of(place)).isEmpty());
+            addIfWanted(path, targets.unwantedIn(List.of(place)).isEmpty());
         }
     }
 
-    /** A directory for one processor may be a link. */
+    /** Follows links to directories, since one GPU's subdirectory may be a link. */
     private List<Node> entriesBelow(Node directory) {
         List<Node> entries = new ArrayList<>();
         for (Node entry : directory.descendants()) {
@@ -197,14 +203,9 @@ public final class NeededFiles {
         return entries;
     }
 
-    private void addSidecarEntries(List<Node> entries) {
-        Set<Node> unwanted = targets.unwantedIn(entries);
-        entries.forEach(entry -> addSidecar(entry.path(), !unwanted.contains(entry)));
-    }
-
-    private void addSidecar(String path, boolean wanted) {
+    private void addIfWanted(String path, boolean wanted) {
         if (wanted) {
-            open.add(path);
+            pending.add(path);
         } else {
             tree.findEntry(path).ifPresent(forOtherTargets::add);
             tree.find(path).ifPresent(forOtherTargets::add);
@@ -228,39 +229,42 @@ public final class NeededFiles {
         return usesCache;
     }
 
-    /** Whether it would not find that library without one. */
+    /** Whether ld.so finds some library only through its cache. */
     public boolean needsCache() {
-        return usesConfiguredDirectory;
+        return needsCache;
     }
 
     /** The sidecar files in a whole input that no library would open for these GPUs. */
     public static Set<Node> forOtherTargets(SystemView system, List<GpuTarget> gpus) {
+        if (gpus.isEmpty()) {
+            return Set.of();
+        }
         NeededFiles all = new NeededFiles(system, gpus);
-        for (Node binary : gpus.isEmpty() ? List.<Node>of() : system.loader().binaries()) {
+        for (Node binary : system.loader().binaries()) {
             if (GpuLinks.concernsGpu(binary) || GpuLinks.isForAGpu(binary)) {
                 all.add(binary.path());
             }
         }
         Set<Node> others = all.forOtherTargets();
-        // A device package holds archives whose library is elsewhere.
-        for (Node file : gpus.isEmpty() ? List.<Node>of() : system.tree().root().descendants()) {
-            if (file.facts().code().stream()
-                            .anyMatch(group -> group.packing() == Packing.KPACK || group.packing() == Packing.AKS2)
-                    && !all.targets.isWanted(file)) {
+        // A device package holds kernel archives, but not the library that would lead to them.
+        for (Node file : system.tree().root().descendants()) {
+            boolean isKernelArchive = file.facts().code().stream()
+                    .anyMatch(group -> group.packing() == Packing.KPACK || group.packing() == Packing.AKS2);
+            if (isKernelArchive && !all.targets.isWanted(file)) {
                 others.add(file);
             }
         }
         return others;
     }
 
-    /** Hard links count once. */
-    public static long bytesOf(Collection<Node> files) {
-        Set<Entry> distinct = Collections.newSetFromMap(new IdentityHashMap<>());
-        return files.stream()
-                .filter(Node::isFile)
-                .map(Node::entry)
-                .filter(distinct::add)
-                .mapToLong(Entry::size)
-                .sum();
+    /** The distinct files among the nodes: hard links share one entry. */
+    public static Set<Entry> entriesOf(Collection<Node> nodes) {
+        Set<Entry> entries = Collections.newSetFromMap(new IdentityHashMap<>());
+        nodes.stream().filter(Node::isFile).forEach(file -> entries.add(file.entry()));
+        return entries;
+    }
+
+    public static long bytesOf(Collection<Node> nodes) {
+        return entriesOf(nodes).stream().mapToLong(Entry::size).sum();
     }
 }

@@ -3,12 +3,13 @@ package org.rocmaudit.internal.slim.needs;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
-import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.DeviceCode;
+import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.facts.TensileIndex;
@@ -16,9 +17,8 @@ import org.rocmaudit.internal.model.subject.Device;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetNames;
 
-/** Tells the kernel files beside libraries that only other GPUs than the wanted ones would open. */
+/** Decides which kernel files and bundle entries the GPUs of --target need, and what dropping the rest saves. */
 public final class TargetFiles {
-
     private final SystemView system;
     private final List<GpuTarget> wanted;
 
@@ -44,7 +44,7 @@ public final class TargetFiles {
                                 || runtime.runsSibling(code.processor(), gpu));
     }
 
-    /** A file goes by its code. One without any goes by the targets in its name and in that of its directory. */
+    /** Decides by the file's GPU code or, if it has none, by the targets in its name and its directory's name. */
     boolean isWanted(Node entry) {
         Node file = system.tree().find(entry.path()).orElse(entry);
         if (!file.facts().code().isEmpty()) {
@@ -65,39 +65,38 @@ public final class TargetFiles {
         return code.isEmpty() || code.stream().map(DeviceCode::target).anyMatch(this::serves);
     }
 
-    /** The stored bytes of other GPUs' entries in its bundles. A file that has none for a wanted GPU stays as it is. */
+    /** The stored bytes of other GPUs' bundle entries. A file with no entry for a wanted GPU is not thinned. */
     public long savedByThinning(Node file) {
-        List<DeviceCode> code = rewritable(file)
-                .filter(group -> group.packing().isBundle())
-                .flatMap(group -> group.entries().stream())
+        List<DeviceCode> code = codeOf(file.facts(), Packing::isBundle)
                 .filter(each -> each.target().isAmd())
                 .toList();
-        return code.stream().anyMatch(each -> serves(each.target()))
-                ? code.stream()
-                        .filter(each -> !serves(each.target()))
-                        .mapToLong(DeviceCode::stored)
-                        .sum()
-                : 0;
+        if (code.stream().noneMatch(each -> serves(each.target()))) {
+            return 0;
+        }
+        return code.stream()
+                .filter(each -> !serves(each.target()))
+                .mapToLong(DeviceCode::stored)
+                .sum();
     }
 
-    /** Of compressed code, the DWARF is taken to have its share of what is stored. */
+    /** An estimate for compressed code, whose DWARF is assumed to compress as well as the rest. */
     public long savedByStripping(Node file, boolean afterThinning) {
         boolean thinned = afterThinning && savedByThinning(file) > 0;
-        return rewritable(file)
-                .flatMap(group -> group.entries().stream())
+        // Code in plain data is never touched, as nothing tells what points into it.
+        return codeOf(file.facts(), packing -> packing.isBundle() || packing == Packing.CODE_OBJECT)
                 .filter(code -> !thinned || serves(code.target()))
                 .mapToLong(code -> (long)
                         Math.ceil((double) code.summary().debugBytes() * code.stored() / Math.max(1, code.size())))
                 .sum();
     }
 
-    /** Code in plain data is never touched, as nothing tells what points into it. */
-    private static Stream<CodeGroup> rewritable(Node file) {
-        return file.facts().code().stream()
-                .filter(group -> group.packing().isBundle() || group.packing() == Packing.CODE_OBJECT);
+    public static Stream<DeviceCode> codeOf(FileFacts facts, Predicate<Packing> packing) {
+        return facts.code().stream()
+                .filter(group -> packing.test(group.packing()))
+                .flatMap(group -> group.entries().stream());
     }
 
-    /** Besides those of other targets, the shared parts that only their indexes name are not wanted. */
+    /** Other GPUs' files, and the shared files that only other GPUs' Tensile indexes name. */
     Set<Node> unwantedIn(List<Node> entries) {
         Set<Node> unwanted = new HashSet<>();
         if (wanted.isEmpty()) {
@@ -110,11 +109,12 @@ public final class TargetFiles {
             if (!keep) {
                 unwanted.add(entry);
             }
-            system.tree()
-                    .find(entry.path())
-                    .filter(any -> TensileIndex.processorOf(entry.name()).isPresent())
-                    .map(file -> file.facts().tensileIndex())
-                    .ifPresent(index -> (keep ? wantedParts : otherParts).addAll(index.parts()));
+            if (TensileIndex.processorOf(entry.name()).isPresent()) {
+                system.tree()
+                        .find(entry.path())
+                        .map(file -> file.facts().tensileIndex())
+                        .ifPresent(index -> (keep ? wantedParts : otherParts).addAll(index.parts()));
+            }
         }
         otherParts.removeAll(wantedParts);
         entries.stream()

@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.slim.size;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,8 +19,12 @@ import org.rocmaudit.internal.input.image.Image;
 import org.rocmaudit.internal.input.place.Ownership;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.judge.Judge;
+import org.rocmaudit.internal.judge.kernels.SystemView;
+import org.rocmaudit.internal.model.facts.CodeGroup;
+import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
+import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.Packing;
@@ -27,31 +32,38 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.slim.needs.NeededFiles;
+import org.rocmaudit.internal.slim.size.SizeReport.Part;
+import org.rocmaudit.internal.slim.size.SizeReport.TargetSize;
 
 /** Adds up where a subject's bytes are. */
 public final class SizeBuilder {
     private static final int MOST_FILES = 20;
-    /** A directory is listed if it has at least this part of the whole. */
+    /** A directory is listed if it holds more than 1/500 of all bytes. */
     private static final int SMALLEST_SHARE = 500;
 
+    private static final Comparator<Part> LARGEST_FIRST =
+            Comparator.comparingLong(Part::bytes).reversed().thenComparing(Part::name);
+
     private final PlacedInput input;
-    private final Judge judge;
+    private final SystemView system;
     private final Set<Entry> present = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final List<Node> files;
+    private final List<Node> files = new ArrayList<>();
 
     /** The audit may be limited to entry points; the sizes are those of the whole input all the same. */
     public SizeBuilder(PlacedInput input, Judge judge) {
         this.input = input;
-        this.judge = judge;
-        files = input.subject().tree().root().descendants().stream()
-                .filter(node -> node.isFile() && node.origin().judged() && present.add(node.entry()))
-                .toList();
+        this.system = judge.system();
+        for (Node node : input.subject().tree().root().descendants()) {
+            if (node.isFile() && node.origin().judged() && present.add(node.entry())) {
+                files.add(node);
+            }
+        }
     }
 
     /**
-     * What the user asks.
+     * The options of {@code size}.
      *
-     * @param command the words that an extract needs in order to take the same input
+     * @param command the arguments with which {@code extract} would take the same input
      * @param eachGpu whether every GPU's savings are wanted
      */
     public record Question(List<GpuTarget> gpus, List<Glob> kept, List<String> command, boolean eachGpu) {}
@@ -63,98 +75,107 @@ public final class SizeBuilder {
             List<FindingReport> findings,
             List<String> unread) {
         List<GpuTarget> gpus = question.gpus();
+        FileTree tree = input.subject().tree();
         List<String> kept = question.kept().stream()
-                .flatMap(glob -> placement.kept(glob, input.subject().tree()).stream())
+                .flatMap(glob -> placement.kept(glob, tree).stream())
                 .map(Node::path)
                 .toList();
-        Savings savings = new Savings(judge, files, kept, question.command());
-        List<SizeReport.TargetSize> targets = targets();
-        Stream<GpuTarget> choices = targets.stream()
-                .filter(target -> question.eachGpu() && !target.onlyEmbedded())
-                .map(target -> GpuTarget.of(target.target()))
-                .filter(target -> target.isAmd() && !target.isAmdSpirv())
-                .flatMap(target -> judge.system().table().gpusOf(target).stream())
-                .distinct()
-                .sorted();
-        Ownership ownership = new Ownership(input.subject());
-        List<SizeReport.Part> packages =
-                sum(file -> Stream.of(ownership.of(file).map(PackageInfo::name).orElse("")));
+        Savings savings = new Savings(system, files, kept, question.command());
+        List<TargetSize> targets = targets();
         long bytes = NeededFiles.bytesOf(files);
-        NeededFiles needed = judge.system().hasEntryPoints() ? savings.needed(gpus) : null;
+        List<Part> deleted = input.layers().stream()
+                .flatMap(this::deletedOf)
+                .map(entry -> new Part(entry.path(), entry.size()))
+                .toList();
         return new SizeReport(
                 Report.SCHEMA,
                 input.subject().name(),
-                new SizeReport.Totals(
-                        files.size(), bytes, input.subject().tree().shippedBytes()),
+                new SizeReport.Totals(files.size(), bytes, tree.shippedBytes()),
                 targets,
                 new SizeReport.Breakdown(
-                        packages.stream().allMatch(part -> part.name().isEmpty())
-                                ? List.of()
-                                : packages.stream()
-                                        .map(part -> part.name().isEmpty()
-                                                ? new SizeReport.Part("(no package)", part.bytes())
-                                                : part)
-                                        .toList(),
-                        sum(SizeBuilder::directoriesOf).stream()
-                                .filter(part -> part.bytes() > bytes / SMALLEST_SHARE)
-                                .toList(),
-                        layers(),
-                        largest(files.stream()
-                                .map(file -> new SizeReport.Part(
-                                        file.shippedPath(), file.entry().size()))),
-                        largest(input.layers().stream()
-                                .flatMap(this::deletedOf)
-                                .map(entry -> new SizeReport.Part(entry.path(), entry.size())))),
-                needed == null ? null : unreached(entries, needed),
+                        packages(), directories(bytes), layers(), largest(partsOf(files)), largest(deleted)),
+                system.hasEntryPoints() ? unreached(entries, savings.needed(gpus)) : null,
                 gpus.isEmpty() ? null : savings.of(gpus),
-                choices.map(gpu -> savings.of(List.of(gpu)))
-                        .filter(choice -> choice.unserved().isEmpty())
-                        .toList(),
+                question.eachGpu() ? savingsForEachGpu(targets, savings) : List.of(),
                 unread,
                 input.pruned(),
                 findings);
+    }
+
+    private List<SizeReport.Pruning> savingsForEachGpu(List<TargetSize> targets, Savings savings) {
+        return targets.stream()
+                .filter(target -> !target.onlyEmbedded())
+                .map(target -> GpuTarget.of(target.target()))
+                .filter(target -> target.isAmd() && !target.isAmdSpirv())
+                .flatMap(target -> system.table().gpusOf(target).stream())
+                .distinct()
+                .sorted()
+                .map(gpu -> savings.of(List.of(gpu)))
+                .filter(saving -> saving.unserved().isEmpty())
+                .toList();
+    }
+
+    /** Empty if no file belongs to a package. */
+    private List<Part> packages() {
+        Ownership ownership = new Ownership(input.subject());
+        List<Part> packages = sumBy(
+                file -> Stream.of(ownership.of(file).map(PackageInfo::name).orElse("")));
+        if (packages.stream().allMatch(part -> part.name().isEmpty())) {
+            return List.of();
+        }
+        return packages.stream()
+                .map(part -> part.name().isEmpty() ? new Part("(no package)", part.bytes()) : part)
+                .toList();
+    }
+
+    private List<Part> directories(long totalBytes) {
+        return sumBy(SizeBuilder::directoriesOf).stream()
+                .filter(part -> part.bytes() > totalBytes / SMALLEST_SHARE)
+                .toList();
     }
 
     private static Stream<String> directoriesOf(Node file) {
         return Stream.iterate(PosixPath.parent(file.shippedPath()), path -> path.length() > 1, PosixPath::parent);
     }
 
-    private List<SizeReport.Part> sum(Function<Node, Stream<String>> keys) {
+    private List<Part> sumBy(Function<Node, Stream<String>> keys) {
         Map<String, Long> sums = new HashMap<>();
-        files.forEach(file ->
-                keys.apply(file).forEach(key -> sums.merge(key, file.entry().size(), Long::sum)));
-        return bySize(sums.entrySet().stream().map(each -> new SizeReport.Part(each.getKey(), each.getValue())))
+        for (Node file : files) {
+            keys.apply(file).forEach(key -> sums.merge(key, file.entry().size(), Long::sum));
+        }
+        return sums.entrySet().stream()
+                .map(sum -> new Part(sum.getKey(), sum.getValue()))
+                .sorted(LARGEST_FIRST)
                 .toList();
     }
 
-    private static Stream<SizeReport.Part> bySize(Stream<SizeReport.Part> parts) {
-        return parts.sorted(
-                Comparator.comparingLong(SizeReport.Part::bytes).reversed().thenComparing(SizeReport.Part::name));
+    static List<Part> partsOf(List<Node> files) {
+        return files.stream()
+                .map(file -> new Part(file.shippedPath(), file.entry().size()))
+                .toList();
     }
 
-    static List<SizeReport.Part> largest(Stream<SizeReport.Part> parts) {
-        return bySize(parts.filter(part -> part.bytes() > 0)).limit(MOST_FILES).toList();
+    static List<Part> largest(List<Part> parts) {
+        return parts.stream()
+                .filter(part -> part.bytes() > 0)
+                .sorted(LARGEST_FIRST)
+                .limit(MOST_FILES)
+                .toList();
     }
 
-    private List<SizeReport.TargetSize> targets() {
-        SortedMap<String, SizeReport.TargetSize> sums = new TreeMap<>(GpuTarget.NAME_ORDER);
-        files.stream()
-                .flatMap(file -> file.facts().code().stream())
-                .forEach(group -> group.entries()
-                        .forEach(code -> sums.merge(
-                                code.target().processor(),
-                                new SizeReport.TargetSize(
-                                        code.target().processor(),
-                                        code.stored(),
-                                        code.size(),
-                                        code.summary().debugBytes(),
-                                        group.packing() == Packing.EMBEDDED),
-                                (one, other) -> new SizeReport.TargetSize(
-                                        one.target(),
-                                        one.storedBytes() + other.storedBytes(),
-                                        one.inflatedBytes() + other.inflatedBytes(),
-                                        one.debugBytes() + other.debugBytes(),
-                                        one.onlyEmbedded() && other.onlyEmbedded()))));
+    private List<TargetSize> targets() {
+        SortedMap<String, TargetSize> sums = new TreeMap<>(GpuTarget.NAME_ORDER);
+        for (Node file : files) {
+            for (CodeGroup group : file.facts().code()) {
+                boolean embedded = group.packing() == Packing.EMBEDDED;
+                for (DeviceCode code : group.entries()) {
+                    String target = code.target().processor();
+                    long debugBytes = code.summary().debugBytes();
+                    TargetSize size = new TargetSize(target, code.stored(), code.size(), debugBytes, embedded);
+                    sums.merge(target, size, TargetSize::plus);
+                }
+            }
+        }
         return List.copyOf(sums.values());
     }
 
@@ -168,6 +189,7 @@ public final class SizeBuilder {
                 .toList();
     }
 
+    /** The files of a layer that a later one deleted or replaced. Those that --without removed do not count. */
     private Stream<Entry> deletedOf(Image.Layer layer) {
         return layer.entries().stream()
                 .filter(entry -> entry.type() == EntryType.FILE
@@ -176,15 +198,9 @@ public final class SizeBuilder {
     }
 
     private SizeReport.Unreached unreached(List<String> entries, NeededFiles needed) {
-        Set<Entry> reached = Savings.entriesOf(needed.nodes());
+        Set<Entry> reached = NeededFiles.entriesOf(needed.nodes());
         List<Node> rest =
                 files.stream().filter(file -> !reached.contains(file.entry())).toList();
-        return new SizeReport.Unreached(
-                entries,
-                rest.size(),
-                NeededFiles.bytesOf(rest),
-                largest(rest.stream()
-                        .map(file -> new SizeReport.Part(
-                                file.shippedPath(), file.entry().size()))));
+        return new SizeReport.Unreached(entries, rest.size(), NeededFiles.bytesOf(rest), largest(partsOf(rest)));
     }
 }

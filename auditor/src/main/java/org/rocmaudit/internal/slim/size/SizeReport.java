@@ -9,10 +9,10 @@ import org.rocmaudit.internal.input.Pruned;
 /**
  * The answer of {@code size}. All sizes are bytes as the files take them when unpacked, and hard links count once.
  *
- * @param unreached what no entry point needs; null without any
- * @param choices the same for each GPU that the input has code for; only the page asks for them
+ * @param unreached the files that no entry point needs; null without {@code --entry}
+ * @param pruning what keeping only the GPUs of {@code --target} would save; null without that option
+ * @param choices the saving for each GPU that the input has code for; filled only for the HTML page
  * @param unread what could not be read
- * @param pruning what only other GPUs need; null without {@code --target}
  */
 public record SizeReport(
         int schema,
@@ -47,7 +47,16 @@ public record SizeReport(
      * @param onlyEmbedded whether all of it is in the plain data of binaries
      */
     public record TargetSize(
-            String target, long storedBytes, long inflatedBytes, long debugBytes, boolean onlyEmbedded) {}
+            String target, long storedBytes, long inflatedBytes, long debugBytes, boolean onlyEmbedded) {
+        TargetSize plus(TargetSize other) {
+            return new TargetSize(
+                    target,
+                    storedBytes + other.storedBytes,
+                    inflatedBytes + other.inflatedBytes,
+                    debugBytes + other.debugBytes,
+                    onlyEmbedded && other.onlyEmbedded);
+        }
+    }
 
     /** One layer, and how much of it a later one has deleted or replaced. */
     public record LayerSize(String name, long bytes, long deletedBytes) {}
@@ -58,10 +67,10 @@ public record SizeReport(
     /**
      * What {@code extract} would save for some GPUs.
      *
-     * @param unserved those of them for which nothing that is kept has code
+     * @param unserved the GPUs for which no kept file has code
      * @param storedInBinaries all code for other GPUs in the kept files, of which --thin removes {@code thinBytes}
      * @param stripBytes what --strip removes after that
-     * @param largest the files that give most, whole or from inside
+     * @param largest the files that save most, by being dropped, thinned or stripped
      */
     public record Pruning(
             List<String> gpus,

@@ -3,22 +3,24 @@ package org.rocmaudit.internal.slim.size;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.text.CheckText;
 import org.rocmaudit.internal.output.text.Lines;
+import org.rocmaudit.internal.slim.size.SizeReport.Part;
+import org.rocmaudit.internal.slim.size.SizeReport.TargetSize;
 
 /** The text of {@code size}. */
 public final class SizeText {
-    private static final int BAR = 20;
+    private static final int BAR_WIDTH = 20;
     private static final int MOST_ROWS = 10;
     private static final int LONGEST_LAYER_NAME = 90;
 
     private SizeText() {}
 
-    /** One table: its rows are a size and what has it. */
-    record Section(String title, List<SizeReport.Part> rows) {}
+    /** One table of names and sizes. */
+    record Section(String title, List<Part> rows) {}
 
     public static String render(SizeReport report) {
         Lines out = new Lines(false);
@@ -26,11 +28,11 @@ public final class SizeText {
         long whole = Math.max(1, report.totals().shippedBytes());
         for (Section section : sections(report, MOST_ROWS)) {
             out.add("").add(section.title());
-            for (SizeReport.Part row : section.rows()) {
-                int filled = (int) Math.min(BAR, (row.bytes() * BAR + whole / 2) / whole);
+            for (Part row : section.rows()) {
+                int filled = (int) Math.min(BAR_WIDTH, (row.bytes() * BAR_WIDTH + whole / 2) / whole);
                 String size = Words.bytes(row.bytes());
                 out.add(" ".repeat(Math.max(0, 10 - size.length())) + size + " " + "#".repeat(filled)
-                        + ".".repeat(BAR - filled) + " " + row.name());
+                        + ".".repeat(BAR_WIDTH - filled) + " " + row.name());
             }
         }
         return out.toString();
@@ -39,26 +41,19 @@ public final class SizeText {
     static List<String> summary(SizeReport report) {
         SizeReport.Totals totals = report.totals();
         List<String> lines = new ArrayList<>();
-        report.findings()
-                .forEach(finding ->
-                        lines.add(Words.label(finding.severity()) + " " + finding.rule() + " " + finding.context()));
+        for (FindingReport finding : report.findings()) {
+            lines.add(Words.label(finding.severity()) + " " + finding.rule() + " " + finding.context());
+        }
         lines.add(report.name() + ": " + Words.bytes(totals.bytes()) + " in " + Words.count(totals.files(), "file"));
         if (totals.shippedBytes() > totals.bytes()) {
             lines.add("It also ships " + Words.bytes(totals.shippedBytes() - totals.bytes())
                     + " that were later deleted or replaced.");
         }
-        long debug = report.targets().stream()
-                .mapToLong(SizeReport.TargetSize::debugBytes)
-                .sum();
-        if (debug > 0) {
-            long inflated = report.targets().stream()
-                    .mapToLong(SizeReport.TargetSize::inflatedBytes)
-                    .sum();
-            long stored = report.targets().stream()
-                    .mapToLong(SizeReport.TargetSize::storedBytes)
-                    .sum();
-            lines.add("DWARF is " + Words.bytes(debug) + " of the " + Words.bytes(inflated) + " of GPU code"
-                    + (stored == inflated ? "" : ", as inflated") + "; -Xarch_device -g0 leaves it out.");
+        TargetSize code = report.targets().stream().reduce(TargetSize::plus).orElse(null);
+        if (code != null && code.debugBytes() > 0) {
+            String basis = code.storedBytes() == code.inflatedBytes() ? "" : ", as inflated";
+            lines.add("DWARF is " + Words.bytes(code.debugBytes()) + " of the " + Words.bytes(code.inflatedBytes())
+                    + " of GPU code" + basis + "; -Xarch_device -g0 leaves it out.");
         }
         if (report.pruned() != null) {
             lines.add("Pruned " + CheckText.describe(report.pruned()) + ".");
@@ -87,57 +82,47 @@ public final class SizeText {
                 "  " + pruning.command());
     }
 
-    static Section largest(SizeReport.@Nullable Pruning pruning) {
-        return new Section(
-                "What would go", pruning == null || !pruning.unserved().isEmpty() ? List.of() : pruning.largest());
-    }
-
-    /** ROCr has a tiny object for every GPU that it knows. */
-    private static List<SizeReport.Part> byTarget(List<SizeReport.TargetSize> targets) {
-        List<SizeReport.TargetSize> embedded =
-                targets.stream().filter(SizeReport.TargetSize::onlyEmbedded).toList();
+    /** ROCr embeds a tiny code object for every GPU that it knows, so such targets are folded into one row. */
+    private static List<Part> byTarget(List<TargetSize> targets) {
+        List<TargetSize> embedded =
+                targets.stream().filter(TargetSize::onlyEmbedded).toList();
         if (embedded.size() < 2) {
             return targets.stream().map(SizeText::row).toList();
         }
-        SizeReport.Part folded = new SizeReport.Part(
+        Part folded = new Part(
                 embedded.size() + " more targets, only embedded in plain data",
-                embedded.stream().mapToLong(SizeReport.TargetSize::storedBytes).sum());
-        return Stream.concat(
-                        targets.stream()
-                                .filter(target -> !target.onlyEmbedded())
-                                .map(SizeText::row),
-                        Stream.of(folded))
-                .toList();
+                embedded.stream().mapToLong(TargetSize::storedBytes).sum());
+        Stream<Part> others =
+                targets.stream().filter(target -> !target.onlyEmbedded()).map(SizeText::row);
+        return Stream.concat(others, Stream.of(folded)).toList();
     }
 
     static List<Section> sections(SizeReport report, int mostRows) {
         SizeReport.Breakdown parts = report.breakdown();
+        SizeReport.Pruning pruning = report.pruning();
+        List<Part> removable = pruning == null || !pruning.unserved().isEmpty() ? List.of() : pruning.largest();
+        List<Part> layers = parts.layers().stream().map(SizeText::row).toList();
+        List<Part> unreached =
+                report.unreached() == null ? List.of() : report.unreached().largest();
         return Stream.of(
-                        largest(report.pruning()),
+                        new Section("What would go", removable),
                         new Section("GPU code by target, as stored", byTarget(report.targets())),
                         first("Packages", parts.packages().size() > 1 ? parts.packages() : List.of(), mostRows),
                         first("Directories", withoutMereParents(parts.directories()), mostRows),
-                        new Section(
-                                "Layers",
-                                parts.layers().stream().map(SizeText::row).toList()),
+                        new Section("Layers", layers),
                         first("Largest files", parts.largest(), mostRows),
                         first("Deleted or replaced, but still shipped", parts.deleted(), mostRows),
-                        first(
-                                "Largest files that nothing reaches",
-                                report.unreached() == null
-                                        ? List.of()
-                                        : report.unreached().largest(),
-                                mostRows))
+                        first("Largest files that nothing reaches", unreached, mostRows))
                 .filter(section -> !section.rows().isEmpty())
                 .toList();
     }
 
-    private static Section first(String title, List<SizeReport.Part> rows, int most) {
+    private static Section first(String title, List<Part> rows, int most) {
         return new Section(title, rows.subList(0, Math.min(most, rows.size())));
     }
 
-    /** A directory that has next to nothing but one other says nothing new. */
-    private static List<SizeReport.Part> withoutMereParents(List<SizeReport.Part> directories) {
+    /** Leaves out a directory that one subdirectory nearly fills, as its row would say nothing new. */
+    private static List<Part> withoutMereParents(List<Part> directories) {
         return directories.stream()
                 .filter(parent -> directories.stream()
                         .noneMatch(child -> PosixPath.parent(child.name()).equals(parent.name())
@@ -145,24 +130,18 @@ public final class SizeText {
                 .toList();
     }
 
-    private static SizeReport.Part row(SizeReport.TargetSize target) {
-        return new SizeReport.Part(
-                target.target()
-                        + (target.inflatedBytes() == target.storedBytes()
-                                ? ""
-                                : " (" + Words.bytes(target.inflatedBytes()) + " inflated)"),
-                target.storedBytes());
+    private static Part row(TargetSize target) {
+        boolean isCompressed = target.inflatedBytes() != target.storedBytes();
+        String inflated = isCompressed ? " (" + Words.bytes(target.inflatedBytes()) + " inflated)" : "";
+        return new Part(target.target() + inflated, target.storedBytes());
     }
 
-    private static SizeReport.Part row(SizeReport.LayerSize layer) {
+    private static Part row(SizeReport.LayerSize layer) {
         String name = layer.name().length() > LONGEST_LAYER_NAME
                 ? layer.name().substring(0, LONGEST_LAYER_NAME) + "..."
                 : layer.name();
-        return new SizeReport.Part(
-                name
-                        + (layer.deletedBytes() == 0
-                                ? ""
-                                : " (" + Words.bytes(layer.deletedBytes()) + " of it deleted later)"),
-                layer.bytes());
+        String deleted =
+                layer.deletedBytes() == 0 ? "" : " (" + Words.bytes(layer.deletedBytes()) + " of it deleted later)";
+        return new Part(name + deleted, layer.bytes());
     }
 }

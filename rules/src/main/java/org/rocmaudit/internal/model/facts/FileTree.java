@@ -8,9 +8,11 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The files of an input. Paths resolve as Linux would resolve them inside a chroot, so none leaves the tree. */
@@ -31,6 +33,7 @@ public final class FileTree {
     private final boolean anchored;
     long shippedBytes;
     final Map<String, String> removals = new HashMap<>();
+    final Set<String> pruned = new HashSet<>();
 
     FileTree(boolean anchored) {
         this.anchored = anchored;
@@ -51,6 +54,11 @@ public final class FileTree {
      */
     public Map<String, String> removals() {
         return Collections.unmodifiableMap(removals);
+    }
+
+    /** Whether a --without pattern removed the file with this real path. */
+    public boolean wasPruned(@Nullable String path) {
+        return pruned.contains(path);
     }
 
     /** The size of all audited files, including those that a later layer has deleted or replaced. */

@@ -27,6 +27,7 @@ public final class TreeBuilder {
     public static TreeBuilder copyOf(FileTree source, Predicate<Node> kept, String cause) {
         TreeBuilder builder = new TreeBuilder(source.isAnchored());
         builder.tree.removals.putAll(source.removals);
+        builder.tree.pruned.addAll(source.pruned);
         for (Node node : source.root().descendants()) {
             if (kept.test(node)) {
                 Node parent = builder.directory(node.parent().path(), node.origin());
@@ -81,8 +82,12 @@ public final class TreeBuilder {
 
     /** Like {@link #remove}, but records every file, so that a --without pattern can be blamed for any of them. */
     public void prune(Node node, String cause) {
-        tree.removals.put(node.path(), cause);
-        node.descendants().forEach(below -> tree.removals.put(below.path(), cause));
+        List<Node> gone = node.descendants();
+        gone.add(node);
+        for (Node each : gone) {
+            tree.removals.put(each.path(), cause);
+            tree.pruned.add(each.path());
+        }
         remove(node, cause);
     }
 
