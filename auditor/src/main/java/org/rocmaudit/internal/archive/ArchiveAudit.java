@@ -1,18 +1,17 @@
 package org.rocmaudit.internal.archive;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.repository.ArchiveRequest;
 import org.rocmaudit.internal.archive.repository.IndexLoader;
@@ -29,13 +28,13 @@ import org.rocmaudit.internal.archive.transition.Builds;
 import org.rocmaudit.internal.archive.transition.Overlay;
 import org.rocmaudit.internal.archive.transition.OverlayAudit;
 import org.rocmaudit.internal.audit.Pipeline;
-import org.rocmaudit.internal.audit.RunEnvironment;
 import org.rocmaudit.internal.audit.describe.FindingGroups;
 import org.rocmaudit.internal.audit.describe.RunsOnSummary;
 import org.rocmaudit.internal.audit.describe.SubjectDescription;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.FrontendPackage;
 import org.rocmaudit.internal.audit.report.Report;
+import org.rocmaudit.internal.audit.report.RunsOn;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
@@ -48,6 +47,7 @@ import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.judge.demand.Demand;
 import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
 import org.rocmaudit.internal.judge.kernels.runtime.RuntimeComponent;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.RuleIds;
@@ -57,10 +57,9 @@ import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.support.BadInputException;
 
-/** The audit of a whole repository. */
+/** Runs {@code archive}: chooses the packages of a repository, audits each, and collects one report. */
 public final class ArchiveAudit {
-
-    private final ArchiveOptions question;
+    private final ArchiveOptions options;
     private final Policy policy;
     private final Triage triage;
     private final ReadTools tools;
@@ -69,50 +68,46 @@ public final class ArchiveAudit {
     private final Set<ArchiveReport.Refusal> refusals = new LinkedHashSet<>();
 
     public static Report run(ArchiveOptions options, Triage triage, Pipeline pipeline) throws IOException {
-        RunEnvironment environment = pipeline.environment();
-        return new ArchiveAudit(options, pipeline.policy(), triage, environment.tools())
-                .run(new IndexLoader(options.request(), environment.tools(), environment.workingDirectory()));
+        return new ArchiveAudit(options, triage, pipeline)
+                .run(pipeline.environment().workingDirectory());
     }
 
-    private ArchiveAudit(ArchiveOptions question, Policy policy, Triage triage, ReadTools tools) {
-        this.question = question;
-        // A suite is no one product, so none of its packages has to stand in for the others.
-        this.policy = policy.with(new Demand(policy.demand().gpus(), null, GpuUse.KERNELS));
+    private ArchiveAudit(ArchiveOptions options, Triage triage, Pipeline pipeline) {
+        this.options = options;
         this.triage = triage;
-        this.tools = tools;
+        tools = pipeline.environment().tools();
+        // A suite is not one product, so the run does not ask whether its packages have GPU code between them.
+        policy = pipeline.policy().with(new Demand(pipeline.policy().demand().gpus(), null, GpuUse.KERNELS));
     }
 
-    private Report run(IndexLoader loader) throws IOException {
+    private Report run(Path workingDirectory) throws IOException {
+        IndexLoader loader = new IndexLoader(options.request(), tools, workingDirectory);
         Repository real = loader.load();
         if (real.packages().isEmpty() && real.failures().isEmpty()) {
             throw new BadInputException(real.suite() + ": it lists no package");
         }
-        Scope scope = question.audited();
-        Overlay overlay = question.overlay() == null
+        Scope scope = options.audited();
+        Overlay overlay = options.overlay() == null
                 ? null
-                : Overlay.of(real, loader.loadSibling(question.overlay()), question.scope());
+                : Overlay.of(real, loader.loadSibling(options.overlay()), options.scope());
         OverlayAudit comparison = overlay == null ? null : new OverlayAudit(overlay);
-        int read = comparison == null
-                ? 0
-                : comparison.readBefore(scope, policy, tools, question.indexOnly(), (input, none, dependencies) -> {
-                    Judge judge = new Judge(input.subject(), policy);
-                    describe(input, judge, Rules.of(RuleIds.UNREADABLE_FILE, judge.audit()), dependencies, null);
-                });
+        int read = 0;
+        if (comparison != null) {
+            read = comparison.readBefore(scope, policy, tools, options.indexOnly(), this::addUnreadable);
+        }
         Repository repository = overlay == null ? real : overlay.after();
         PackageSet resolver = repository.resolver();
         GpuUsers users = new GpuUsers(repository.packages(), repository.supporting(), scope::hasField);
         Candidates candidates = Candidates.of(repository, users, scope);
-        requireNamedPackages(repository, candidates);
-        boolean forAPlan = overlay != null || !policy.demand().gpus().isEmpty();
-        Builds builds = new Builds(repository, resolver, users, overlay, forAPlan, scope);
-        ArchiveRun run = new ArchiveRun(
-                repository,
-                resolver,
-                tools,
-                new ArchiveRun.Setting(
-                        new Assembler(List.of(), Placement.AS_IS), question.pretences(), builds.sources()),
-                (input, unpretended, dependencies) -> accept(input, unpretended, dependencies, builds, comparison));
-        if (question.indexOnly()) {
+        requireNamedPackages(repository, scope, candidates);
+        boolean needsRebuildPlan = overlay != null || !policy.demand().gpus().isEmpty();
+        Builds builds = new Builds(repository, resolver, users, overlay, needsRebuildPlan, scope);
+        ArchiveRun.Setting setting = new ArchiveRun.Setting(
+                new Assembler(List.of(), Placement.AS_IS), options.pretences(), builds.sources());
+        ArchiveRun.Sink sink =
+                (input, unchanged, dependencies) -> auditPackage(input, unchanged, dependencies, builds, comparison);
+        ArchiveRun run = new ArchiveRun(repository, resolver, tools, setting, sink);
+        if (options.indexOnly()) {
             run.listOnly(candidates.chosen());
         } else {
             read += run.read(candidates.chosen());
@@ -121,7 +116,7 @@ public final class ArchiveAudit {
                 new ArchiveReport.Run(
                         repository.suite(),
                         scope.shard() == null ? null : scope.shard().toString(),
-                        question.indexOnly(),
+                        options.indexOnly(),
                         repository.packages().size(),
                         candidates.passedOver(),
                         read,
@@ -129,39 +124,38 @@ public final class ArchiveAudit {
                 new ArchiveReport.Index(
                         repository.publication().suite(),
                         repository.publication().date(),
-                        leads(repository, resolver, users),
-                        location(repository, question.request()),
-                        scope(question.scope(), question.request()),
-                        forAPlan && !question.indexOnly()
+                        frontends(repository, resolver, users),
+                        locationOptions(repository),
+                        scopeOptions(),
+                        needsRebuildPlan && !options.indexOnly()
                                 ? SuiteTargetList.of(repository, tools).orElse(null)
                                 : null,
                         builds.absent()),
                 new ArchiveReport.Outlook(
-                        question.pretences().isEmpty() ? null : changes,
+                        options.pretences().isEmpty() ? null : changes,
                         comparison == null ? null : comparison.report(repository, resolver, builds),
                         List.copyOf(refusals)),
                 List.copyOf(subjects.values()),
                 FindingGroups.of(triage.aboutOverrides()));
     }
 
-    private void requireNamedPackages(Repository repository, Candidates candidates) {
-        Scope scope = question.audited();
+    private void requireNamedPackages(Repository repository, Scope scope, Candidates candidates) {
         if (!scope.names().isEmpty() && candidates.chosen().isEmpty() && scope.shard() == null) {
             throw new UsageException(
                     "no candidate matches --package; add --all to read packages that show no sign of ROCm");
         }
-        for (SimulatedTargets pretence : question.pretences()) {
-            if (repository.withSupporting().stream()
-                    .noneMatch(listed -> listed.packageName().equals(pretence.packageName()))) {
+        for (SimulatedTargets simulation : options.pretences()) {
+            String name = simulation.packageName();
+            if (repository.withSupporting().stream().map(Stanza::packageName).noneMatch(name::equals)) {
                 throw Spelling.unknown(
                         "package",
-                        pretence.packageName(),
+                        name,
                         candidates.chosen().stream().map(Stanza::packageName).toList());
             }
         }
     }
 
-    private static List<FrontendPackage> leads(Repository repository, PackageSet resolver, GpuUsers users) {
+    private static List<FrontendPackage> frontends(Repository repository, PackageSet resolver, GpuUsers users) {
         SortedMap<String, List<FrontendPackage.Route>> routes = users.routes();
         return repository.packages().stream()
                 .filter(listed -> routes.containsKey(listed.packageName()))
@@ -171,11 +165,16 @@ public final class ArchiveAudit {
                 .toList();
     }
 
-    /** A report may be published, so it does not give away the address of a mirror. */
-    private static List<String> location(Repository repository, ArchiveRequest request) {
-        List<String> words =
-                new ArrayList<>(repository.publication().ofDebian() ? List.of() : List.of("--mirror", "MIRROR"));
-        Optional.ofNullable(repository.suite()).ifPresent(suite -> words.addAll(List.of("--suite", suite)));
+    /** The options that name this repository. A report may be published, so the mirror's address is left out. */
+    private List<String> locationOptions(Repository repository) {
+        ArchiveRequest request = options.request();
+        List<String> words = new ArrayList<>();
+        if (!repository.publication().ofDebian()) {
+            words.addAll(List.of("--mirror", "MIRROR"));
+        }
+        if (repository.suite() != null) {
+            words.addAll(List.of("--suite", repository.suite()));
+        }
         request.baseSuites().forEach(base -> words.addAll(List.of("--base-suite", base)));
         if (!request.components().isEmpty()) {
             words.addAll(List.of("--component", String.join(",", request.components())));
@@ -183,21 +182,34 @@ public final class ArchiveAudit {
         return words;
     }
 
-    private List<String> scope(Scope scope, ArchiveRequest request) {
-        return Stream.of(
-                        triage.narrowing().stream(),
-                        request.architectures().stream().map(name -> "--arch=" + name),
-                        scope.names().stream().map(name -> "--package=" + name.pattern()),
-                        Stream.ofNullable(scope.all() ? "--all" : null),
-                        Stream.ofNullable(scope.field()).map(name -> "--field=" + name),
-                        Stream.ofNullable(policy.host().glibc()).map(version -> "--max-glibc=" + version),
-                        Stream.ofNullable(policy.maxSize() == Long.MAX_VALUE ? null : "--max-size=" + policy.maxSize()))
-                .flatMap(words -> words)
-                .sorted()
-                .toList();
+    /** The options that change which findings a run has, sorted so that two runs can be compared. */
+    private List<String> scopeOptions() {
+        Scope scope = options.scope();
+        List<String> words = new ArrayList<>(triage.narrowing());
+        options.request().architectures().forEach(name -> words.add("--arch=" + name));
+        scope.names().forEach(name -> words.add("--package=" + name.pattern()));
+        if (scope.all()) {
+            words.add("--all");
+        }
+        if (scope.field() != null) {
+            words.add("--field=" + scope.field());
+        }
+        if (policy.host().glibc() != null) {
+            words.add("--max-glibc=" + policy.host().glibc());
+        }
+        if (policy.maxSize() != Long.MAX_VALUE) {
+            words.add("--max-size=" + policy.maxSize());
+        }
+        return words.stream().sorted().toList();
     }
 
-    private void accept(
+    private void addUnreadable(PlacedInput input, List<Stanza> dependencies) {
+        Judge judge = new Judge(input.subject(), policy);
+        addSubject(input, judge, Rules.of(RuleIds.UNREADABLE_FILE, judge.audit()), dependencies, null);
+    }
+
+    /** {@code real} is the package without the changes of --pretend, or null if those do not affect it. */
+    private void auditPackage(
             PlacedInput input,
             @Nullable PlacedInput real,
             List<Stanza> dependencies,
@@ -207,17 +219,15 @@ public final class ArchiveAudit {
         Stanza control = Stanza.ofSubject(input.subject());
         List<Finding> findings = Rules.check(judge.audit());
         SubjectReport subject =
-                describe(input, judge, findings, dependencies, control == null ? null : builds.of(control));
-        noteRefusals(
-                judge,
-                Stream.concat(Stream.ofNullable(control), dependencies.stream()).toList(),
-                builds.sources());
+                addSubject(input, judge, findings, dependencies, control == null ? null : builds.of(control));
+        List<Stanza> installed = new ArrayList<>(dependencies);
+        if (control != null) {
+            installed.add(0, control);
+        }
+        noteRefusals(judge, installed, builds.sources());
         if (real != null) {
-            ArchiveReport.Change.between(
-                            subject.name(),
-                            subject.architecture(),
-                            RunsOnSummary.ofWhole(new Judge(real.subject(), policy).onKnownGpus()),
-                            subject.runsOnOrNowhere())
+            RunsOn before = RunsOnSummary.ofWhole(new Judge(real.subject(), policy).onKnownGpus());
+            ArchiveReport.Change.between(subject.name(), subject.architecture(), before, subject.runsOnOrNowhere())
                     .ifPresent(changes::add);
         }
         if (comparison != null) {
@@ -225,48 +235,52 @@ public final class ArchiveAudit {
         }
     }
 
-    /** An overlay's run may come upon an unreadable package twice. */
-    private SubjectReport describe(
+    private SubjectReport addSubject(
             PlacedInput input,
             Judge judge,
             List<Finding> findings,
             List<Stanza> dependencies,
             SubjectReport.@Nullable Build build) {
+        List<String> sources = dependencies.stream()
+                .map(Stanza::sourceName)
+                .distinct()
+                .sorted()
+                .toList();
+        SubjectDescription.Setting setting = new SubjectDescription.Setting(input, List.of(), sources, build);
         SubjectReport subject = new SubjectDescription(judge)
-                .with(
-                        triage.sort(judge.audit(), findings),
-                        SubjectDescription.Detail.FILES,
-                        new SubjectDescription.Setting(
-                                input,
-                                List.of(),
-                                dependencies.stream()
-                                        .map(Stanza::sourceName)
-                                        .distinct()
-                                        .sorted()
-                                        .toList(),
-                                build));
-        subjects.put(
-                subject.title() + " " + subject.architecture() + " " + (subject.complete() ? subjects.size() : ""),
-                subject);
+                .with(triage.sort(judge.audit(), findings), SubjectDescription.Detail.FILES, setting);
+        // With an overlay, an unreadable package may be met twice. Only such a package gets the same key again.
+        String serial = subject.complete() ? String.valueOf(subjects.size()) : "";
+        subjects.put(subject.title() + " " + subject.architecture() + " " + serial, subject);
         return subject;
     }
 
-    /** A runtime that is no longer built does not count, as a rebuild gets its successor. */
+    /** Notes each HIP or ROCr that refuses an expected GPU, unless it is cruft: a rebuild would get its successor. */
     private void noteRefusals(Judge judge, List<Stanza> installed, SourceIndex sources) {
         List<GpuTarget> expected = policy.demand().gpus().stream()
                 .flatMap(target -> policy.table().gpusOf(target).stream())
                 .filter(GpuTarget::isAmd)
                 .toList();
         Map<RuntimeComponent, SortedSet<String>> refused = new LinkedHashMap<>();
-        judge.calledRuntimes()
-                .forEach(runtime -> expected.forEach(gpu -> runtime.refusing(gpu)
-                        .forEach(part -> refused.computeIfAbsent(part, any -> new TreeSet<>(GpuTarget.NAME_ORDER))
-                                .add(gpu.processor()))));
-        refused.forEach((part, gpus) -> installed.stream()
-                .filter(owner -> part.file() != null
-                        && owner.packageName().equals(part.file().origin().name())
-                        && sources.droppedBy(owner).isEmpty())
-                .forEach(owner -> refusals.add(new ArchiveReport.Refusal(
-                        owner.sourceName(), owner.sourceVersion(), part.title(), List.copyOf(gpus), part.part()))));
+        for (GpuRuntime runtime : judge.calledRuntimes()) {
+            for (GpuTarget gpu : expected) {
+                for (RuntimeComponent component : runtime.refusing(gpu)) {
+                    refused.computeIfAbsent(component, key -> new TreeSet<>(GpuTarget.NAME_ORDER))
+                            .add(gpu.processor());
+                }
+            }
+        }
+        for (Map.Entry<RuntimeComponent, SortedSet<String>> refusal : refused.entrySet()) {
+            RuntimeComponent component = refusal.getKey();
+            List<String> gpus = List.copyOf(refusal.getValue());
+            for (Stanza owner : installed) {
+                boolean shipsIt = component.file() != null
+                        && owner.packageName().equals(component.file().origin().name());
+                if (shipsIt && sources.droppedBy(owner).isEmpty()) {
+                    refusals.add(new ArchiveReport.Refusal(
+                            owner.sourceName(), owner.sourceVersion(), component.title(), gpus, component.part()));
+                }
+            }
+        }
     }
 }

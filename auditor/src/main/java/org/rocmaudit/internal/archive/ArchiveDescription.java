@@ -19,7 +19,7 @@ import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.result.Sign;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
-/** Works out what follows from all the subjects of an archive run. */
+/** Puts an archive run's report together, and adds the rebuild plan and the CI list that follow from it. */
 public final class ArchiveDescription {
     private ArchiveDescription() {}
 
@@ -39,37 +39,36 @@ public final class ArchiveDescription {
                 run,
                 index,
                 RebuildPlan.of(sorted, unplanned),
-                pairs(new Report(sorted, findings, unplanned), run),
+                testPairs(new Report(sorted, findings, unplanned), run),
                 outlook);
         return new Report(sorted, findings, archive);
     }
 
-    /** For the expected GPUs, or else for all those of the matrix. */
-    private static List<ArchiveReport.TestPair> pairs(Report report, ArchiveReport.Run run) {
+    /** The CI list: each package with each GPU that it runs on, of the expected GPUs or else of all in the matrix. */
+    private static List<ArchiveReport.TestPair> testPairs(Report report, ArchiveReport.Run run) {
         List<String> gpus = run.expected().isEmpty()
                 ? Matrix.of(report).gpus()
                 : Matrix.processors(run.expected().stream().map(GpuTarget::processorOf))
                         .toList();
-        List<ArchiveReport.TestPair> pairs = new ArrayList<>();
+        List<ArchiveReport.TestPair> testPairs = new ArrayList<>();
         for (SubjectReport subject : report.subjects()) {
             for (String gpu : gpus) {
                 Coverage cell = subject.code().coverage().get(gpu);
                 if (isWorthTesting(subject, gpu, cell)) {
                     Coverage borrowed =
                             subject.code().kernels() == KernelSource.RUN_TIME ? Coverage.RUN_TIME : Coverage.INHERITED;
-                    pairs.add(new ArchiveReport.TestPair(
+                    testPairs.add(new ArchiveReport.TestPair(
                             subject.name(), subject.architecture(), gpu, requireNonNullElse(cell, borrowed)));
                 }
             }
         }
-        return pairs;
+        return testPairs;
     }
 
     private static boolean isWorthTesting(SubjectReport subject, String gpu, @Nullable Coverage built) {
         RunsOn runsOn = subject.verdicts().runsOn();
         if (runsOn == null) {
-            // An index-only run and a report of release 0.1.0 have no verdicts, so what was built or declared has to
-            // do.
+            // Index-only runs and reports of release 0.1.0 have no verdicts, so the targets decide.
             return built != null && (built.isWhole() || built == Coverage.DECLARED);
         }
         if (subject.verdicts().answers() == null) {

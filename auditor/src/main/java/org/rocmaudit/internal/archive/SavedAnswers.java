@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.repository.AptName;
@@ -34,9 +36,9 @@ import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.http.Http;
 
-/** Answers {@code supports} from an archive's report, for the packages of some architectures. */
-public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> leads) {
-    /** Reads a saved report from a file or an address, or from the site that lies there. */
+/** Answers {@code supports --from} out of the saved report of an archive run. */
+public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> frontends) {
+    /** Reads a saved report from a file or an address, or from the dashboard there. */
     public static byte[] fetch(String named, RunEnvironment environment) throws IOException {
         Path directory = environment.workingDirectory();
         String place = named.endsWith("/") || Files.isDirectory(directory.resolve(named))
@@ -51,7 +53,7 @@ public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> l
         }
     }
 
-    /** The report has to hold what was asked for. No architecture means all. */
+    /** Throws unless the report has verdicts for this suite and these architectures. An empty list means all. */
     public static SavedAnswers in(String place, Report report, @Nullable String suite, List<String> architectures) {
         ArchiveReport archive = report.archive();
         if (archive == null || archive.run().indexOnly() || !archive.isReal() || report.lacksVerdicts()) {
@@ -78,40 +80,39 @@ public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> l
                         .filter(subject -> wanted.test(subject.architecture()))
                         .toList(),
                 archive.index().leads().stream()
-                        .filter(lead -> wanted.test(lead.architecture()))
+                        .filter(frontend -> wanted.test(frontend.architecture()))
                         .toList());
     }
 
     public SupportReport about(List<AptName> names, Machine machine, TargetTable table) {
-        List<FrontendPackage> leading = new ArrayList<>();
-        List<SubjectReport> asked = new ArrayList<>();
+        List<FrontendPackage> askedFrontends = new ArrayList<>();
+        Set<SubjectReport> asked = new LinkedHashSet<>();
         for (AptName name : names) {
-            boolean isLead = leading.addAll(
-                    name.choose(leads, FrontendPackage::name, FrontendPackage::version, FrontendPackage::architecture));
-            if (!isLead || subjects.stream().anyMatch(subject -> subject.name().equals(name.name()))) {
+            boolean isFrontend = askedFrontends.addAll(name.choose(
+                    frontends, FrontendPackage::name, FrontendPackage::version, FrontendPackage::architecture));
+            if (!isFrontend
+                    || subjects.stream().anyMatch(subject -> subject.name().equals(name.name()))) {
                 asked.addAll(find(name));
             }
         }
-        Frontends.backendsOf(leading).forEach(backend -> asked.addAll(find(backend)));
-        List<String> gpus = gpus(machine, table);
-        return SupportReport.of(
-                asked.stream()
-                        .distinct()
-                        .flatMap(subject -> gpus.stream().map(gpu -> result(subject, gpu)))
-                        .toList(),
-                leading,
-                gpus);
+        Frontends.backendsOf(askedFrontends).forEach(backend -> asked.addAll(find(backend)));
+        List<String> gpus = processorsOf(machine, table);
+        List<SupportReport.Result> results = new ArrayList<>();
+        for (SubjectReport subject : asked) {
+            gpus.forEach(gpu -> results.add(result(subject, gpu)));
+        }
+        return SupportReport.of(results, askedFrontends, gpus);
     }
 
-    private static List<String> gpus(Machine machine, TargetTable table) {
+    /** Throws for a setting of the machine that a report cannot answer for. */
+    private static List<String> processorsOf(Machine machine, TargetTable table) {
         if (machine.inherited().keySet().stream().anyMatch(name -> name.startsWith("HSA_OVERRIDE_GFX_VERSION"))) {
             throw new UsageException(
                     "a report knows nothing of HSA_OVERRIDE_GFX_VERSION; name the GPU that it stands for");
         }
         for (Device gpu : machine.gpus()) {
-            if (table.inDefaultMode(gpu.target()).xnack()
-                    != table.inDefaultMode(GpuTarget.of(gpu.target().processor()))
-                            .xnack()) {
+            GpuTarget byDefault = table.inDefaultMode(GpuTarget.of(gpu.target().processor()));
+            if (table.inDefaultMode(gpu.target()).xnack() != byDefault.xnack()) {
                 throw new UsageException("a report has each GPU in its default mode only, so not " + gpu.target()
                         + "; leave out --from");
             }
@@ -129,11 +130,10 @@ public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> l
                 subject -> String.valueOf(subject.version()),
                 SubjectReport::architecture);
         if (named.isEmpty()) {
+            List<String> known = subjects.stream().map(SubjectReport::name).toList();
             throw new UsageException("the report has no package " + wanted.name()
                     + "; it has only those that show a sign of ROCm, such as "
-                    + Words.firstFew(Spelling.nearest(
-                            wanted.name(),
-                            subjects.stream().map(SubjectReport::name).toList())));
+                    + Words.firstFew(Spelling.nearest(wanted.name(), known)));
         }
         return named;
     }
@@ -145,30 +145,31 @@ public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> l
             throw new UsageException("the report does not know " + gpu + "; leave out --from");
         }
         List<String> unchecked = runs == null ? List.of() : runs.unchecked();
-        Answer ofSilence = subject.complete() ? Answer.NO : Answer.UNKNOWN;
+        Answer answer = subject.complete() ? Answer.NO : Answer.UNKNOWN;
+        SupportReport.Setting setting = new SupportReport.Setting(gpu, List.of(), List.of(), null);
+        List<SupportReport.Binary> binaries = new ArrayList<>();
+        if (found != null) {
+            answer = found.answer();
+            setting = new SupportReport.Setting(gpu, List.of(), found.runtimes(), found.override());
+            binaries.add(new SupportReport.Binary(
+                    found.path(),
+                    answer,
+                    null,
+                    found.verdict(),
+                    found.reasonOn(gpu),
+                    found.limitedBy(),
+                    unchecked,
+                    List.of(),
+                    List.of()));
+        }
         return new SupportReport.Result(
                 gpu,
                 subject.name(),
-                found == null ? ofSilence : found.answer(),
+                answer,
                 subject.complete(),
                 unchecked,
-                new SupportReport.Setting(
-                        gpu,
-                        List.of(),
-                        found == null ? List.of() : found.runtimes(),
-                        found == null ? null : found.override()),
-                found == null
-                        ? List.of()
-                        : List.of(new SupportReport.Binary(
-                                found.path(),
-                                found.answer(),
-                                null,
-                                found.verdict(),
-                                found.reasonOn(gpu),
-                                found.limitedBy(),
-                                unchecked,
-                                List.of(),
-                                List.of())),
+                setting,
+                binaries,
                 List.of(),
                 subject.architecture(),
                 subject.isEmptyPromise(),

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +17,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -37,6 +39,7 @@ import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.place.Assembler;
+import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Judge;
@@ -45,23 +48,16 @@ import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.finding.Severity;
 
-/** Holds a suite with an overlay against the suite as it is. */
+/** Compares each package before and after an overlay's uploads, to find what breaks and which GPUs are lost. */
 public final class OverlayAudit {
     private final Overlay overlay;
-    private final IdentityHashMap<Stanza, String> broken = new IdentityHashMap<>();
-    private final Map<Key, State> before = new TreeMap<>();
-    private final Map<Key, State> after = new TreeMap<>();
+    private final IdentityHashMap<Stanza, String> alreadyUninstallable = new IdentityHashMap<>();
+    private final Map<Key, State> before = new HashMap<>();
+    private final Map<Key, State> after = new HashMap<>();
     private final Set<Key> unread = new HashSet<>();
     private final List<OverlayReport.Breakage> breakages = new ArrayList<>();
 
-    private record Key(String name, String architecture) implements Comparable<Key> {
-        @Override
-        public int compareTo(Key other) {
-            return Comparator.comparing(Key::name)
-                    .thenComparing(Key::architecture)
-                    .compare(this, other);
-        }
-    }
+    private record Key(String name, String architecture) {}
 
     /** The GPUs that a package runs on, and the rules that it breaks. */
     private record State(RunsOn runsOn, Set<String> errors) {
@@ -72,53 +68,63 @@ public final class OverlayAudit {
         this.overlay = overlay;
     }
 
-    /** Judges what the overlay bears on, as it is now. Only what could not be read is passed on. */
-    public int readBefore(Scope scope, Policy policy, ReadTools tools, boolean indexOnly, ArchiveRun.Sink failures)
+    /**
+     * Judges the affected packages as they are before the uploads, and returns how many were read.
+     *
+     * @param unreadable receives each package that could not be read in full, with its dependencies
+     */
+    public int readBefore(
+            Scope scope,
+            Policy policy,
+            ReadTools tools,
+            boolean indexOnly,
+            BiConsumer<PlacedInput, List<Stanza>> unreadable)
             throws IOException {
         Repository suite = overlay.before();
         PackageSet resolver = suite.resolver();
-        IndexQuery touched = IndexQuery.usersOf(overlay.supersededNames());
-        suite.packages().stream()
-                .filter(touched::matches)
-                .forEach(listed -> suite.whyUninstallable(resolver.resolve(listed), resolver).stream()
+        IndexQuery usersOfSuperseded = IndexQuery.usersOf(overlay.supersededNames());
+        for (Stanza listed : suite.packages()) {
+            if (usersOfSuperseded.matches(listed)) {
+                suite.whyUninstallable(resolver.resolve(listed), resolver).stream()
                         .findFirst()
-                        .ifPresent(why -> broken.put(listed, why)));
+                        .ifPresent(why -> alreadyUninstallable.put(listed, why));
+            }
+        }
         if (indexOnly) {
             return 0;
         }
-        List<Stanza> affected =
-                Candidates.of(suite, new GpuUsers(suite.packages(), suite.supporting(), scope::hasField), scope)
-                        .chosen()
-                        .stream()
-                        .filter(listed ->
-                                isAffected(listed, resolver.resolve(listed).dependencies()))
-                        .toList();
+        GpuUsers users = new GpuUsers(suite.packages(), suite.supporting(), scope::hasField);
+        List<Stanza> affected = Candidates.of(suite, users, scope).chosen().stream()
+                .filter(listed -> isAffected(listed, resolver.resolve(listed).dependencies()))
+                .toList();
+        Map<String, String> successors = new HashMap<>();
+        for (Stanza going : overlay.going().toList()) {
+            overlay.successorOf(going).ifPresent(name -> successors.put(going.packageName(), name));
+        }
         ArchiveRun.Setting setting =
                 new ArchiveRun.Setting(new Assembler(List.of(), Placement.AS_IS), List.of(), SourceIndex.NONE);
-        Map<String, String> successors = new HashMap<>();
-        overlay.going()
-                .forEach(listed ->
-                        overlay.successorOf(listed).ifPresent(name -> successors.put(listed.packageName(), name)));
-        return new ArchiveRun(suite, resolver, tools, setting, (input, real, dependencies) -> {
-                    Judge judge = new Judge(input.subject(), policy);
-                    Audit audit = judge.audit();
-                    Stanza control = Stanza.ofSubject(input.subject());
-                    if (!audit.isComplete()) {
-                        failures.accept(input, null, dependencies);
-                    }
-                    if (control != null) {
-                        Key key = new Key(
-                                successors.getOrDefault(control.packageName(), control.packageName()),
-                                control.architecture());
-                        // Cruft may have the same successor as the package that replaced it, and runs on less.
-                        before.merge(
-                                key,
-                                state(key, judge, Rules.check(audit)),
-                                BinaryOperator.maxBy(Comparator.comparing(
-                                        state -> state.runsOn().gpus().size())));
-                    }
-                })
-                .read(affected);
+        ArchiveRun.Sink sink = (input, real, dependencies) -> {
+            Judge judge = new Judge(input.subject(), policy);
+            if (!judge.audit().isComplete()) {
+                unreadable.accept(input, dependencies);
+            }
+            noteBefore(judge, successors);
+        };
+        return new ArchiveRun(suite, resolver, tools, setting, sink).read(affected);
+    }
+
+    /** A package that goes is noted under its successor's name, so that libfoo1 is compared with libfoo2. */
+    private void noteBefore(Judge judge, Map<String, String> successors) {
+        Stanza control = Stanza.ofSubject(judge.audit().subject());
+        if (control == null) {
+            return;
+        }
+        String name = control.packageName();
+        Key key = new Key(successors.getOrDefault(name, name), control.architecture());
+        // Cruft and the package that replaced it may have one successor. The one that runs on more GPUs counts.
+        Comparator<State> byGpus =
+                Comparator.comparing(state -> state.runsOn().gpus().size());
+        before.merge(key, state(key, judge, Rules.check(judge.audit())), BinaryOperator.maxBy(byGpus));
     }
 
     private boolean isAffected(Stanza listed, List<Stanza> dependencies) {
@@ -139,7 +145,7 @@ public final class OverlayAudit {
                 .filter(finding -> finding.severity() == Severity.ERROR && !RuleIds.meansUnproved(finding.rule()));
     }
 
-    /** An upload's own faults are findings like any other; they count here only while it leans on something that goes. */
+    /** Notes a package as it is after the uploads, and any error that it did not have before. */
     public void noteAfter(Judge judge, List<Finding> findings, List<Stanza> dependencies) {
         Audit audit = judge.audit();
         Stanza control = Stanza.ofSubject(audit.subject());
@@ -154,21 +160,21 @@ public final class OverlayAudit {
                 clash(Stream.concat(Stream.of(control), dependencies.stream()).toList());
         State state = state(key, judge, findings);
         after.put(key, clash.isPresent() ? State.ABSENT : state);
-        if (!unread.contains(key)
-                && (!overlay.isUploaded(control) || dependencies.stream().anyMatch(overlay::goes))) {
-            Set<String> known =
-                    new HashSet<>(before.getOrDefault(key, State.ABSENT).errors());
-            clash.filter(any -> known.add(RuleIds.DEPENDENCY_UNINSTALLABLE))
-                    .ifPresent(why -> breakages.add(new OverlayReport.Breakage(
-                            key.name(), key.architecture(), RuleIds.DEPENDENCY_UNINSTALLABLE, why)));
-            errors(findings)
-                    .filter(finding -> known.add(finding.rule()))
-                    .forEach(finding -> breakages.add(new OverlayReport.Breakage(
-                            key.name(), key.architecture(), finding.rule(), finding.message())));
+        // An upload's own errors are ordinary findings. They are breakages only if it depends on a package that goes.
+        boolean isSelfContainedUpload =
+                overlay.isUploaded(control) && dependencies.stream().noneMatch(overlay::goes);
+        if (unread.contains(key) || isSelfContainedUpload) {
+            return;
         }
+        Map<String, String> messageByRule = new LinkedHashMap<>();
+        clash.ifPresent(why -> messageByRule.put(RuleIds.DEPENDENCY_UNINSTALLABLE, why));
+        errors(findings).forEach(finding -> messageByRule.putIfAbsent(finding.rule(), finding.message()));
+        messageByRule.keySet().removeAll(before.getOrDefault(key, State.ABSENT).errors());
+        messageByRule.forEach((rule, message) ->
+                breakages.add(new OverlayReport.Breakage(key.name(), key.architecture(), rule, message)));
     }
 
-    /** An upload's Breaks or Conflicts against something of the suite that has to be installed with it. */
+    /** Describes an upload's Breaks or Conflicts against a package of the suite that has to be installed with it. */
     private Optional<String> clash(List<Stanza> installed) {
         Predicate<Stanza> arrives = listed -> overlay.isUploaded(listed) && !overlay.goes(listed);
         PackageSet ofSuite =
@@ -183,49 +189,47 @@ public final class OverlayAudit {
     }
 
     public OverlayReport report(Repository repository, PackageSet resolver, Builds builds) throws IOException {
-        SortedSet<Key> all = new TreeSet<>(before.keySet());
+        SortedSet<Key> all = new TreeSet<>(Comparator.comparing(Key::name).thenComparing(Key::architecture));
+        all.addAll(before.keySet());
         all.addAll(after.keySet());
         all.removeAll(unread);
+        List<ArchiveReport.Change> changes = new ArrayList<>();
+        for (Key key : all) {
+            RunsOn ran = before.getOrDefault(key, State.ABSENT).runsOn();
+            RunsOn runs = after.getOrDefault(key, State.ABSENT).runsOn();
+            ArchiveReport.Change.between(key.name(), key.architecture(), ran, runs)
+                    .ifPresent(changes::add);
+        }
         Dependents dependents = new Dependents(overlay, repository, resolver, builds);
         return new OverlayReport(
                 requireNonNull(overlay.other().suite()),
                 new Uploads(overlay, resolver, builds, dependents).inBuildOrder(),
                 overlay.unbuilt(),
                 removals(builds),
-                dependents.find(listed -> Optional.ofNullable(broken.get(listed))),
+                dependents.find(listed -> Optional.ofNullable(alreadyUninstallable.get(listed))),
                 breakages,
-                all.stream()
-                        .flatMap(key -> ArchiveReport.Change.between(
-                                key.name(),
-                                key.architecture(),
-                                before.getOrDefault(key, State.ABSENT).runsOn(),
-                                after.getOrDefault(key, State.ABSENT).runsOn())
-                                .stream())
-                        .toList());
+                changes);
     }
 
     private List<OverlayReport.Removal> removals(Builds builds) {
         SortedMap<String, Stanza> byName = new TreeMap<>();
         overlay.going().forEach(listed -> byName.put(listed.packageName(), listed));
-        IndexQuery ofAny = IndexQuery.usersOf(byName.keySet());
+        IndexQuery usersOfAny = IndexQuery.usersOf(byName.keySet());
         List<Stanza> users = Stream.concat(overlay.before().packages().stream(), builds.elsewhere())
-                .filter(ofAny::matches)
+                .filter(usersOfAny::matches)
                 .toList();
-        return byName.values().stream()
-                .map(listed -> {
-                    IndexQuery ofIt = IndexQuery.usersOf(Set.of(listed.packageName()));
-                    return new OverlayReport.Removal(
-                            listed.packageName(),
-                            listed.sourceName(),
-                            overlay.successorOf(listed).orElse(null),
-                            users.stream()
-                                    .filter(ofIt::matches)
-                                    .map(Stanza::sourceName)
-                                    .filter(source -> !source.equals(listed.sourceName()))
-                                    .distinct()
-                                    .sorted()
-                                    .toList());
-                })
-                .toList();
+        List<OverlayReport.Removal> removals = new ArrayList<>();
+        for (Stanza going : byName.values()) {
+            List<String> usedBy = users.stream()
+                    .filter(IndexQuery.usersOf(Set.of(going.packageName()))::matches)
+                    .map(Stanza::sourceName)
+                    .filter(source -> !source.equals(going.sourceName()))
+                    .distinct()
+                    .sorted()
+                    .toList();
+            String successor = overlay.successorOf(going).orElse(null);
+            removals.add(new OverlayReport.Removal(going.packageName(), going.sourceName(), successor, usedBy));
+        }
+        return removals;
     }
 }
