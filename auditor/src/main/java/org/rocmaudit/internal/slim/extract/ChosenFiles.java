@@ -106,7 +106,7 @@ final class ChosenFiles {
         return tree.find(path).filter(nodes::contains).isPresent();
     }
 
-    /** The new image keeps the configuration of the input, so it needs the command, user and directories named there. */
+    /** The new image keeps the input's configuration, so it needs the command, user and directories named there. */
     private void addImageConfigurationNeeds(NeededFiles needed) {
         Launch launch = subject.surroundings().launch();
         if (launch == null) {
@@ -219,7 +219,7 @@ final class ChosenFiles {
         generated.put(path, new Generated(Names.encode(text), FileFacts.ofText(text)));
     }
 
-    /** A link to a pruned file is dropped. A link that never led anywhere stays, as it may work on the running system. */
+    /** Drops links to pruned files. A link that never led anywhere stays, as it may work on the running system. */
     private void dropOrphanedLinks() {
         List<Node> orphans = nodes.stream()
                 .filter(node -> node.isSymlink() && !newLinkTargets.containsKey(node) && isOrphaned(node))
@@ -280,7 +280,7 @@ final class ChosenFiles {
         return builder.tree();
     }
 
-    /** The system that receives the prefix is taken to be like the input, but its ld.so.conf does not name the prefix. */
+    /** The system that receives the prefix is taken to be like the input, except that ld.so.conf does not name it. */
     private boolean isOfReceivingSystem(Node node) {
         return isOutsidePrefix(node) && !node.path().startsWith("/etc/ld.so.");
     }

@@ -211,7 +211,7 @@ public final class Extraction {
         return detour.found().via() == Via.STALE_CACHE;
     }
 
-    /** Reports libraries that are found in a fragile way: nobody runs ldconfig in the result, and a prefix is often moved. */
+    /** Reports fragile library lookups: nobody runs ldconfig in the result, and a prefix is often moved. */
     private void reviewDetours(Set<String> paths, List<String> ldconfigMessages) {
         SortedSet<String> unmovable = new TreeSet<>();
         for (ClosureReview.Detour detour : planned.audit().closures().detours()) {
