@@ -1,10 +1,12 @@
 package org.rocmaudit.internal.audit.describe;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.FindingReport;
@@ -35,25 +37,19 @@ public final class FindingGroups {
     }
 
     private static Stream<FindingReport> group(List<Finding> findings, @Nullable String overrideReason) {
-        Map<List<Object>, List<Finding>> groups = new LinkedHashMap<>();
-        for (Finding finding : findings) {
-            List<Object> key = List.of(
-                    finding.rule(),
-                    finding.severity(),
-                    finding.message(),
-                    finding.data(),
-                    String.valueOf(finding.cause()),
-                    finding.path() == null);
-            groups.computeIfAbsent(key, each -> new ArrayList<>()).add(finding);
+        Map<List<?>, List<Finding>> groups = new LinkedHashMap<>();
+        for (Finding each : findings) {
+            List<?> allButPlace = Arrays.asList(
+                    each.rule(), each.severity(), each.message(), each.data(), each.cause(), each.path() == null);
+            groups.computeIfAbsent(allButPlace, key -> new ArrayList<>()).add(each);
         }
         return groups.values().stream().map(group -> join(group, overrideReason));
     }
 
     private static FindingReport join(List<Finding> group, @Nullable String overrideReason) {
         Finding first = group.get(0);
-        List<String> places = group.stream()
-                .flatMap(finding -> Stream.ofNullable(finding.path()))
-                .toList();
+        List<String> places =
+                group.stream().map(Finding::path).filter(Objects::nonNull).toList();
         List<Evidence> evidence = new ArrayList<>();
         if (places.size() > 1) {
             evidence.add(new Evidence(Words.count(places.size(), "file"), Words.firstFew(places)));

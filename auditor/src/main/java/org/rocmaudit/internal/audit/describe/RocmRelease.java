@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.runtime.Identification;
 import org.rocmaudit.internal.judge.kernels.runtime.Runtimes;
@@ -19,14 +20,19 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.model.text.Words;
 
-/** The ROCm release of a subject's own files: that of its prefix, or of each runtime part where those differ. */
-public final class RocmRelease {
+/** Finds the ROCm release of a subject's own files, from /opt/rocm* or else from HIP, ROCr and comgr. */
+final class RocmRelease {
     private static final Pattern PREFIX = Pattern.compile("/opt/rocm(?:-|/core-)([0-9]+(?:\\.[0-9]+)+)");
 
     private RocmRelease() {}
 
-    public static Optional<String> of(Audit audit) {
+    static SubjectReport.Release of(Audit audit) {
         Map<String, List<String>> parts = ofParts(audit);
+        return new SubjectReport.Release(overall(parts, audit.subject().tree()).orElse(null), parts);
+    }
+
+    /** One release, or a list such as "HIP 6.4.3, ROCr 7.0.2" if the parts differ. */
+    private static Optional<String> overall(Map<String, List<String>> parts, FileTree tree) {
         List<String> versions = parts.values().stream().flatMap(List::stream).toList();
         if (versions.stream().map(Identification::majorAndMinor).distinct().count() > 1) {
             return Optional.of(parts.entrySet().stream()
@@ -34,14 +40,13 @@ public final class RocmRelease {
                     .collect(joining(", ")));
         }
         // conda may install a rocm-core of another release than the runtime.
-        return ofPrefixes(audit.subject().tree())
+        return ofPrefixes(tree)
                 .filter(release ->
                         versions.isEmpty() || release.contains(Identification.majorAndMinor(versions.get(0))))
                 .or(() -> versions.stream().findFirst());
     }
 
-    /** The releases of HIP, ROCr and comgr, as far as they can be told. */
-    public static Map<String, List<String>> ofParts(Audit audit) {
+    private static Map<String, List<String>> ofParts(Audit audit) {
         Runtimes runtimes = audit.runtimes();
         Map<String, List<String>> parts = new LinkedHashMap<>();
         for (RuntimePart part : RuntimePart.values()) {
@@ -59,10 +64,10 @@ public final class RocmRelease {
 
     private static Optional<String> ofPrefixes(FileTree tree) {
         List<Node> prefixes = new ArrayList<>();
-        for (Node vendor : tree.find("/opt").map(Node::children).orElse(List.of())) {
-            if (vendor.name().startsWith("rocm")) {
-                prefixes.add(vendor);
-                vendor.children().stream()
+        for (Node directory : tree.find("/opt").map(Node::children).orElse(List.of())) {
+            if (directory.name().startsWith("rocm")) {
+                prefixes.add(directory);
+                directory.children().stream()
                         .filter(node -> node.name().startsWith("core-"))
                         .forEach(prefixes::add);
             }

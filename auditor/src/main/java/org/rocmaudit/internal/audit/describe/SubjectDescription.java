@@ -1,14 +1,14 @@
 package org.rocmaudit.internal.audit.describe;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.check.triage.Triage;
-import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.Judge;
@@ -16,6 +16,7 @@ import org.rocmaudit.internal.judge.demand.DeclaredField;
 import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.model.result.Result;
 import org.rocmaudit.internal.model.subject.Subject;
@@ -33,7 +34,7 @@ public final class SubjectDescription {
         public static final Detail FILES = new Detail(false, List.of());
     }
 
-    /** What the user has done to the input, and what the archive says of it. */
+    /** The input as it was placed, the --entry paths, and what an archive's index says of the package. */
     public record Setting(
             PlacedInput input,
             List<String> entries,
@@ -47,12 +48,12 @@ public final class SubjectDescription {
     }
 
     public SubjectReport with(Triage.Sorted findings, Detail detail, Setting setting) {
-
-        Stanza control = Stanza.ofSubject(subject);
+        PackageInfo info = subject.packageInfo();
+        // The system's report has the closure, the release and the options for the packages installed in it.
         boolean installed = !subject.kind().startsItsOwnProcesses();
         return new SubjectReport(
                 new SubjectReport.Heading(
-                        subject.name(), control == null ? null : control.version(), subject.kind(), audit.isComplete()),
+                        subject.name(), info == null ? null : info.version(), subject.kind(), audit.isComplete()),
                 code(detail),
                 RunsOnSummary.of(result, subject),
                 new SubjectReport.Triaged(
@@ -60,11 +61,9 @@ public final class SubjectDescription {
                         FindingGroups.ofOverridden(findings.overridden()),
                         FindingGroups.of(findings.known())),
                 extent(installed ? new PlacedInput(subject, null) : setting.input(), setting.entries()),
-                control == null ? null : debian(control, setting),
+                DebianDescription.of(subject, setting),
                 installed || !subject.wasRead() ? null : libraries(audit.closures()),
-                installed
-                        ? new SubjectReport.Release(null, Map.of())
-                        : new SubjectReport.Release(RocmRelease.of(audit).orElse(null), RocmRelease.ofParts(audit)));
+                installed ? new SubjectReport.Release(null, Map.of()) : RocmRelease.of(audit));
     }
 
     private SubjectReport.Code code(Detail detail) {
@@ -84,7 +83,7 @@ public final class SubjectDescription {
     }
 
     private SubjectReport.Extent extent(PlacedInput input, List<String> entries) {
-        List<Node> regular = subject.filesWithInstalled().stream()
+        List<Node> read = subject.filesWithInstalled().stream()
                 .filter(file -> file.isFile()
                         && file.entry().whyUnopened().map(Unopened::isArchive).orElse(true))
                 .toList();
@@ -93,25 +92,12 @@ public final class SubjectDescription {
                         .map(why -> new SubjectReport.NotOpened(file.path(), why.description())))
                 .toList();
         return new SubjectReport.Extent(
-                regular.size(),
-                regular.stream().mapToLong(file -> file.entry().size()).sum(),
+                read.size(),
+                read.stream().mapToLong(file -> file.entry().size()).sum(),
                 input.pruned(),
                 entries,
                 notOpened,
                 input.manifestDigest());
-    }
-
-    private SubjectReport.Debian debian(Stanza control, Setting setting) {
-
-        return new SubjectReport.Debian(
-                control.architecture(),
-                control.sourceName(),
-                control.sourceVersion(),
-                control.text("Maintainer"),
-                List.copyOf(setting.sourcesNeeded()),
-                control.text("Multi-Arch"),
-                setting.build(),
-                subject.surroundings().dependencies().listing().droppedBy());
     }
 
     private static SubjectReport.Libraries libraries(ClosureReview review) {
@@ -124,7 +110,7 @@ public final class SubjectDescription {
                 review.notFound().map(Need::name).distinct().sorted().toList(),
                 review.skipped().stream()
                         .map(each -> each.binary() + " ("
-                                + Objects.requireNonNull(each.skip()).reason() + ")")
+                                + requireNonNull(each.skip()).reason() + ")")
                         .toList(),
                 platform);
     }
