@@ -26,10 +26,10 @@ public record ArchiveReport(
         List<TestPair> ciPairs,
         @JsonUnwrapped Outlook outlook) {
     /**
-     * What the run found out about the suite's future.
+     * What would change under --pretend or --overlay, and which runtimes refuse expected GPUs.
      *
      * @param pretended what --pretend changes; null without it
-     * @param overlay likewise for --overlay
+     * @param overlay what --overlay changes; null without it
      */
     public record Outlook(
             @Added @Nullable List<Change> pretended,
@@ -67,7 +67,7 @@ public record ArchiveReport(
         return outlook.overlay();
     }
 
-    /** Whether it is about the suite as it is. */
+    /** Whether the report is about the suite as it is, without --pretend or --overlay. */
     public boolean isReal() {
         return outlook.pretended() == null && outlook.overlay() == null;
     }
@@ -91,11 +91,11 @@ public record ArchiveReport(
      * What the index says besides its packages.
      *
      * @param releaseSuite the suite's name in its Release file, and {@code date} that file's date
-     * @param leads the packages without GPU code of their own that reach some
-     * @param location the options that lead another command to the same packages
+     * @param leads the frontend packages, which have their GPU code in other packages
+     * @param location the options with which another command finds the same packages
      * @param scope the options that decided which findings were looked for
      * @param targetList what the suite's pkg-rocm-tools lists; it is read only for a plan
-     * @param absentArchitectures those that the suite has and the mirror does not carry, so that a plan leaves them out
+     * @param absentArchitectures the suite's architectures that the mirror lacks, and that a plan leaves out
      */
     public record Index(
             @Added @Nullable String releaseSuite,
@@ -108,14 +108,14 @@ public record ArchiveReport(
 
     /** The GPUs on which a package would stop or start to run. */
     public record Change(String name, String architecture, List<String> lost, List<String> gained) {
-        /** Empty where it runs on the same GPUs. */
+        /** Empty if the package runs on the same GPUs. */
         public static Optional<Change> between(String name, String architecture, RunsOn before, RunsOn after) {
             Change change = new Change(name, architecture, after.lostSince(before), after.gainedSince(before));
             return change.lost.isEmpty() && change.gained.isEmpty() ? Optional.empty() : Optional.of(change);
         }
     }
 
-    /** What was asked for, and how much of the index that meant. The shard is "I/N", or null for a whole run. */
+    /** What was asked for, and how many packages were read or skipped. The shard is "I/N", or null for a whole run. */
     public record Run(
             @Nullable String suite,
             @Nullable String shard,
@@ -128,7 +128,7 @@ public record ArchiveReport(
     /**
      * One source package to rebuild.
      *
-     * @param nmu null where a binNMU cannot do it, and then {@code whyUpload} says why
+     * @param nmu the wanna-build line; null if a source upload is needed, and then {@code whyUpload} says why
      * @param note what the sender should know about the binNMU
      * @param depWaits the wanna-build lines that hold the binNMU back until its build dependencies are rebuilt
      * @param replaced the packages of an overlay's suite that it has to stop depending on

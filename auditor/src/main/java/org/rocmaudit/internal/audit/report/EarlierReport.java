@@ -1,16 +1,17 @@
 package org.rocmaudit.internal.audit.report;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.TensileIndex;
@@ -24,40 +25,32 @@ import org.rocmaudit.internal.model.text.Resources;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.Sizes;
 
-/** Converts a report of an earlier release, whose findings were only words. The wordings are data, in earlier-findings.txt. */
-final class EarlierReport {
+/**
+ * Converts a report of an earlier release, whose findings have a message but no data. The patterns in
+ * earlier-findings.txt recover the data from the message.
+ *
+ * @param files the files of the subject whose findings are converted
+ * @param isFirstRelease whether release 0.1.0 wrote the report
+ */
+record EarlierReport(List<FileReport> files, List<String> expected, boolean isFirstRelease) {
     private static final List<DataLine> WORDINGS = DataLine.parse(Resources.text("earlier-findings.txt"));
     private static final Pattern FILES = Pattern.compile("(?m)^([0-9]{1,9}) files: (.*?)(?: and [0-9]+ more)?$");
-    private static final String DEPENDENCY = "dependency-lacks-target";
-    private static final TargetTable TABLE = TargetTable.bundled();
-
-    private final List<FileReport> files;
-    private final List<String> expected;
-    private final boolean isFirstRelease;
-
-    private EarlierReport(List<FileReport> files, List<String> expected, boolean isFirstRelease) {
-        this.files = files;
-        this.expected = expected;
-        this.isFirstRelease = isFirstRelease;
-    }
+    private static final String DEPENDENCY_LACKS_TARGET = "dependency-lacks-target";
 
     static Report convert(Report report) {
         List<SubjectReport> subjects = new ArrayList<>();
         for (SubjectReport subject : report.subjects()) {
-            // A system answers for the packages installed in it.
-            List<FileReport> files = Stream.concat(
-                            Stream.of(subject),
-                            report.subjects().stream()
-                                    .filter(each ->
-                                            !subject.isPackage() && !each.kind().startsItsOwnProcesses()))
-                    .flatMap(each -> each.files().stream())
-                    .toList();
-            EarlierReport earlier = new EarlierReport(
-                    files,
-                    report.archive() == null
-                            ? subject.code().lacking()
-                            : report.archive().run().expected(),
-                    subject.verdicts().binaries() == null);
+            List<FileReport> files = new ArrayList<>(subject.files());
+            for (SubjectReport other : report.subjects()) {
+                // A system answers for the packages installed in it.
+                if (!subject.isPackage() && !other.kind().startsItsOwnProcesses()) {
+                    files.addAll(other.files());
+                }
+            }
+            List<String> expected = report.archive() == null
+                    ? subject.code().lacking()
+                    : report.archive().run().expected();
+            EarlierReport earlier = new EarlierReport(files, expected, !subject.hasVerdicts());
             SubjectReport.Triaged old = subject.triaged();
             subjects.add(new SubjectReport(
                     subject.heading(),
@@ -75,91 +68,99 @@ final class EarlierReport {
     }
 
     private List<FindingReport> all(List<FindingReport> findings) {
-        return findings.stream().flatMap(this::convert).toList();
+        return findings.stream().flatMap(old -> convert(old).stream()).toList();
     }
 
-    private Stream<FindingReport> convert(FindingReport old) {
+    private List<FindingReport> convert(FindingReport old) {
         String text = old.message()
                 + old.evidence().stream()
                         .map(line -> "\n" + line.label() + ": " + line.text())
                         .collect(joining());
-        List<String> places = new ArrayList<>(
-                old.places().isEmpty() ? Stream.ofNullable(old.path()).toList() : old.places());
+        List<String> named = old.places();
         int unnamed = 0;
-        Matcher counted = FILES.matcher(text);
-        if (old.places().isEmpty() && old.path() != null && counted.find()) {
-            places = List.of(counted.group(2).split(", (?=/)", -1));
-            unnamed = Integer.parseInt(counted.group(1)) - places.size();
+        if (named.isEmpty() && old.path() != null) {
+            // The only list of places is a line of evidence, such as "6 files: /a, /b, /c, /d and 2 more".
+            Matcher listing = FILES.matcher(text);
+            named = List.of(old.path());
+            if (listing.find()) {
+                named = List.of(listing.group(2).split(", (?=/)", -1));
+                unnamed = Integer.parseInt(listing.group(1)) - named.size();
+            }
         }
-        Function<String, String> part = name -> part(old.rule(), name, text);
-        List<String> targets = targets(old, part.apply("targets"), part.apply("detail"));
-        int unnamedPlaces = unnamed;
-        List<String> today = placesToday(old.rule(), places);
-        // Release 0.1.0 only warned of a library that lacked an expected target.
-        Map<Boolean, List<String>> byExpected = targets.stream()
-                .collect(Collectors.groupingBy(target -> isFirstRelease
-                        && old.rule().equals(DEPENDENCY)
-                        && gpus(expected.stream()).anyMatch(target::equals)));
-        return (targets.isEmpty() ? Map.of(false, targets) : byExpected)
-                .entrySet().stream()
-                        .map(each -> new FindingReport(
-                                each.getKey() ? RuleIds.EXPECTED_TARGET_MISSING : old.rule(),
-                                each.getKey() || old.rule().equals(RuleIds.FILE_LACKS_TARGET)
-                                        ? Severity.ERROR
-                                        : old.severity(),
-                                today.isEmpty() ? null : today.get(0),
-                                old.message(),
-                                old.evidence(),
-                                old.fix(),
-                                old.overrideReason(),
-                                today,
-                                old.cause(),
-                                new FindingReport.FindingData(
-                                        each.getValue(),
-                                        part.apply("detail"),
-                                        amount(part.apply("amount")),
-                                        List.of(),
-                                        unnamedPlaces)));
+        List<String> places = currentPlaces(old.rule(), named);
+        String detail = capture(old.rule(), "detail", text);
+        long amount = amount(capture(old.rule(), "amount", text));
+        List<String> targets = targets(old, capture(old.rule(), "targets", text), detail);
+
+        // Release 0.1.0 only warned of a library that lacked an expected target; those targets become an error.
+        boolean onlyWarned = isFirstRelease && old.rule().equals(DEPENDENCY_LACKS_TARGET);
+        List<String> demanded = onlyWarned ? gpus(expected).toList() : List.of();
+        Map<Boolean, List<String>> byDemanded =
+                targets.isEmpty() ? Map.of(false, targets) : targets.stream().collect(groupingBy(demanded::contains));
+        List<FindingReport> converted = new ArrayList<>();
+        for (Map.Entry<Boolean, List<String>> each : byDemanded.entrySet()) {
+            boolean isDemanded = each.getKey();
+            converted.add(new FindingReport(
+                    isDemanded ? RuleIds.EXPECTED_TARGET_MISSING : old.rule(),
+                    isDemanded || old.rule().equals(RuleIds.FILE_LACKS_TARGET) ? Severity.ERROR : old.severity(),
+                    places.isEmpty() ? null : places.get(0),
+                    old.message(),
+                    old.evidence(),
+                    old.fix(),
+                    old.overrideReason(),
+                    places,
+                    old.cause(),
+                    new FindingReport.FindingData(each.getValue(), detail, amount, List.of(), unnamed)));
+        }
+        return converted;
     }
 
-    /** What the rule's first wording with such a part says, or nothing. */
-    private static String part(String rule, String name, String text) {
+    /** The named group of the rule's first pattern that has that group and matches; empty if none does. */
+    private static String capture(String rule, String group, String text) {
         return WORDINGS.stream()
                 .filter(row -> row.first().equals(rule))
                 .map(row -> Words.spaced(row.from(1)))
-                .filter(wording -> wording.contains("(?<" + name + ">"))
+                .filter(wording -> wording.contains("(?<" + group + ">"))
                 .map(wording -> Pattern.compile(wording).matcher(text))
                 .filter(Matcher::find)
-                .map(found -> found.group(name))
+                .map(found -> found.group(group))
                 .findFirst()
                 .orElse("");
     }
 
     private List<String> targets(FindingReport old, String list, String library) {
-        // A generic target with processors after it stands for those.
+        // "gfx11-generic (gfx1100 gfx1101)" stands for the processors in brackets, and a kpack file for its target.
         List<String> named = Words.split(list.replaceAll("\\S+ \\(|/\\S*(?=gfx)|\\.kpack", " "), "),").stream()
                 .filter(word -> GpuTarget.parse(word).isPresent())
                 .toList();
-        if (!old.rule().equals(RuleIds.EXPECTED_TARGET_MISSING) && !old.rule().equals(DEPENDENCY)) {
+        boolean isDependency = old.rule().equals(DEPENDENCY_LACKS_TARGET);
+        if (!isDependency && !old.rule().equals(RuleIds.EXPECTED_TARGET_MISSING)) {
             return named;
         }
-        // Release 0.1.0 did not mention a generic target of which the library had some processors.
-        List<String> ofLibrary =
-                gpus(builtIn(path -> path.endsWith("/" + library))).toList();
-        Stream<String> unmentioned = gpus(builtIn(
-                                path -> isFirstRelease && old.rule().equals(DEPENDENCY) && path.equals(old.path()))
-                        .filter(id -> id.contains("-generic")))
-                .filter(gpu -> !ofLibrary.contains(gpu));
-        return Stream.concat(gpus(named.stream()), unmentioned).distinct().toList();
+        Set<String> gpus = new LinkedHashSet<>(gpus(named).toList());
+        if (isFirstRelease && isDependency) {
+            // Release 0.1.0 did not mention a generic target of which the library had some processors.
+            List<String> generic = builtIn(path -> path.equals(old.path())).stream()
+                    .filter(id -> id.contains("-generic"))
+                    .toList();
+            List<String> ofLibrary =
+                    gpus(builtIn(path -> path.endsWith("/" + library))).toList();
+            gpus(generic).filter(gpu -> !ofLibrary.contains(gpu)).forEach(gpus::add);
+        }
+        return List.copyOf(gpus);
     }
 
-    private Stream<String> builtIn(Predicate<String> path) {
-        return files.stream().filter(file -> path.test(file.path())).flatMap(file -> file.targets().stream());
+    private List<String> builtIn(Predicate<String> path) {
+        return files.stream()
+                .filter(file -> path.test(file.path()))
+                .flatMap(file -> file.targets().stream())
+                .toList();
     }
 
-    private static Stream<String> gpus(Stream<String> targets) {
-        return targets.flatMap(id -> GpuTarget.parse(id).stream())
-                .flatMap(target -> TABLE.gpusOf(target).stream())
+    private static Stream<String> gpus(List<String> targets) {
+        return targets.stream()
+                .flatMap(id -> GpuTarget.parse(id).stream())
+                .flatMap(target -> TargetTable.bundled().gpusOf(target).stream())
                 .map(GpuTarget::toString);
     }
 
@@ -170,34 +171,39 @@ final class EarlierReport {
             return size.getAsLong();
         }
         Matcher more = Pattern.compile(" and ([0-9]{1,9}) more$").matcher(text);
-        return text.isEmpty()
-                ? 0
-                : text.split(", | (?=[A-Z]+_)", -1).length + (more.find() ? Long.parseLong(more.group(1)) : 0);
+        long unlisted = more.find() ? Long.parseLong(more.group(1)) : 0;
+        return text.isEmpty() ? 0 : text.split(", | (?=[A-Z]+_)", -1).length + unlisted;
     }
 
-    /** These rules named a directory, a per-target file or no place, where they now name each file or group. */
-    private List<String> placesToday(String rule, List<String> places) {
+    /** Three rules name each file or group of files, where earlier releases named a directory, one file or no place. */
+    private List<String> currentPlaces(String rule, List<String> places) {
         if (!List.of(RuleIds.EXPECTED_TARGET_MISSING, "feature-one-sided", "gfx-override-unserved")
                 .contains(rule)) {
             return places;
         }
-        return (places.isEmpty() && isFirstRelease ? List.of("/") : places)
-                .stream()
-                        .flatMap(place -> {
-                            List<String> below = files.stream()
-                                    .filter(file -> !file.targets().isEmpty())
-                                    .map(FileReport::path)
-                                    .filter(path -> path.equals(place) || path.startsWith(PosixPath.join(place, "")))
-                                    .toList();
-                            return below.isEmpty()
-                                    ? Stream.of(place).filter(any -> !places.isEmpty())
-                                    : below.stream().map(EarlierReport::placeToday);
-                        })
-                        .distinct()
-                        .toList();
+        if (places.isEmpty() && isFirstRelease) {
+            return placesBelow("/");
+        }
+        Set<String> current = new LinkedHashSet<>();
+        for (String place : places) {
+            List<String> below = placesBelow(place);
+            current.addAll(below.isEmpty() ? List.of(place) : below);
+        }
+        return List.copyOf(current);
     }
 
-    private static String placeToday(String path) {
+    private List<String> placesBelow(String place) {
+        return files.stream()
+                .filter(file -> !file.targets().isEmpty())
+                .map(FileReport::path)
+                .filter(path -> path.equals(place) || path.startsWith(PosixPath.join(place, "")))
+                .map(EarlierReport::placeOf)
+                .distinct()
+                .toList();
+    }
+
+    /** A Tensile file counts as its directory, and files that differ only in their target count as one pattern. */
+    private static String placeOf(String path) {
         String name = PosixPath.name(path);
         if (TensileIndex.isTensileFile(name)) {
             return PosixPath.parent(path).replaceFirst("/gfx[^/]*$", "");

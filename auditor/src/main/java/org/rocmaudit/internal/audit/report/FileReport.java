@@ -8,7 +8,7 @@ import org.rocmaudit.internal.support.Json.Added;
 /**
  * One regular file with GPU code.
  *
- * @param namedOnly targets that only the file's name tells
+ * @param namedOnly targets that are known only from the file's name
  * @param groups each bundle on its own; only {@code list} fills this
  * @param kernels only {@code list --kernels} fills this
  */
@@ -24,6 +24,6 @@ public record FileReport(
         @Nullable List<Group> groups,
         @Added @Nullable List<KernelReport> kernels) {
 
-    /** The alternatives in one bundle. */
+    /** The entries of one bundle or other container. */
     public record Group(Packing container, @Nullable String member, List<TargetUsage> entries) {}
 }

@@ -20,7 +20,7 @@ import org.rocmaudit.internal.support.Json.Added;
  *
  * @param path the first place, to which the evidence belongs
  * @param overrideReason the comment of the override that covers it; null for a finding that stands
- * @param cause what it shares with other findings
+ * @param cause the root cause that it shares with other findings, if any
  */
 public record FindingReport(
         String rule,
@@ -49,29 +49,31 @@ public record FindingReport(
         return RuleIds.meansUnproved(rule);
     }
 
-    /** What follows the rule id on its first line. */
+    /** The text after the rule id on the finding's first line. */
     public String context() {
         return Finding.context(path, message);
     }
 
-    /** The finding in each of its places again. The evidence belongs to the first. */
+    /** Undoes the grouping: one finding for each place. Only the first has evidence. */
     public Stream<Finding> byPlace() {
         return path == null
                 ? Stream.of(at(null, data.amount()))
                 : places.stream().map(place -> at(place, data.amount()));
     }
 
-    /** The same with the places that were only counted, for a baseline. */
+    /** {@link #byPlace}, and one more finding that stands for the places that were only counted. */
     public Stream<Finding> withUnnamed() {
-        return Stream.concat(
-                byPlace(),
-                Stream.ofNullable(data.unnamedPlaces() == 0 ? null : at(Identity.UNNAMED, data.unnamedPlaces())));
+        return data.unnamedPlaces() == 0
+                ? byPlace()
+                : Stream.concat(byPlace(), Stream.of(at(Identity.UNNAMED, data.unnamedPlaces())));
     }
 
     private Finding at(@Nullable String place, long amount) {
         List<GpuTarget> targets = data.targets().stream()
                 .map(id -> GpuTarget.parse(id).orElse(GpuTarget.of(id)))
                 .toList();
+        // Where there are several places, the first line of evidence only lists them.
+        int listingLines = places.size() > 1 && !evidence.isEmpty() ? 1 : 0;
         return new Finding(
                 rule,
                 severity,
@@ -79,9 +81,7 @@ public record FindingReport(
                 new Finding.FindingData(targets, data.detail(), amount, data.parts()),
                 some -> some.equals(targets) ? message : message + " (of these: " + Words.spaced(some) + ")",
                 cause,
-                Objects.equals(place, path)
-                        ? evidence.subList(places.size() > 1 ? Math.min(1, evidence.size()) : 0, evidence.size())
-                        : List.of(),
+                Objects.equals(place, path) ? evidence.subList(listingLines, evidence.size()) : List.of(),
                 fix,
                 "");
     }

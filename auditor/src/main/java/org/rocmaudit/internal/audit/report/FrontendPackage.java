@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * A package that has its GPU code in other packages, as llama.cpp has in libggml0-backend-hip.
  *
- * @param gaps why it cannot be installed together with them; empty if it can
+ * @param gaps the unmet dependencies that keep it from being installed with its backends
  */
 public record FrontendPackage(
         String name, String version, String architecture, List<String> gaps, List<Backend> backends) {

@@ -10,6 +10,7 @@ import org.rocmaudit.internal.model.result.Cause;
  * A subject's answer for some GPUs, with the binary that decides it.
  *
  * @param reason a processor's name at its very end is stored as "this GPU", so that several GPUs can share one answer
+ * @param verdict one word: how the kernels are reached if the answer is yes, and otherwise the kind of no
  * @param causes what is wrong with the binary itself
  * @param limitedBy the libraries that stop it
  * @param override for a no, the unofficial setting under which it would run

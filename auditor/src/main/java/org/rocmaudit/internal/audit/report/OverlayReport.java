@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What uploading the ROCm sources of another suite would do.
  *
- * @param suite the one that they come from
- * @param uploads each after those that it builds against
+ * @param suite the suite that those sources come from
+ * @param uploads in build order
  * @param unbuilt the sources that are left out, as they have not been built for the audited architectures
  * @param breakages the errors that are new until the dependents have been rebuilt
  * @param changes empty where no package was read
@@ -25,9 +25,9 @@ public record OverlayReport(
     /**
      * One source package of the overlay.
      *
-     * @param from null where it is new to the suite
+     * @param from the version that it replaces; null if the source is new to the suite
      * @param alsoNeeds the overlay's sources that it depends on and that are not among the uploads
-     * @param needsWhatGoes the packages that it still needs, to be built or installed
+     * @param needsWhatGoes the packages that the overlay removes and that it needs, to build or to install
      * @param notBuiltOn the architectures that have it in the suite, and not in the overlay
      */
     public record Upload(
@@ -47,10 +47,10 @@ public record OverlayReport(
             String name, String source, @Nullable String successor, List<String> users) {}
 
     /**
-     * A source package that stays, and needs something that goes.
+     * A source package that stays, and needs a package that the overlay removes.
      *
      * @param needs the dependencies that nothing will satisfy
-     * @param architectures each on which that is so, with what a build there needs
+     * @param architectures the affected architectures, each with its build dependencies
      * @param whyUpload why a binNMU cannot do it
      * @param brokenAlready why none of these packages can be installed even now
      * @param outOfDateOn the architectures that have only an older version, which no binNMU reaches

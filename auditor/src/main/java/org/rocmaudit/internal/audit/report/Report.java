@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -20,8 +22,8 @@ import org.rocmaudit.internal.support.Json.Added;
 /**
  * The result of a run.
  *
- * @param revision 0 where it is from before findings carried their data
- * @param findings those about the run's own override files
+ * @param revision 0 for an earlier release, whose findings have a message but no data
+ * @param findings the findings about the run's override files, which belong to no subject
  */
 public record Report(
         int schema,
@@ -35,7 +37,7 @@ public record Report(
         this(SCHEMA, 1, subjects, findings, archive);
     }
 
-    /** What stood in it, or in its own baseline. */
+    /** A baseline that accepts this report's findings, including those that its own baseline accepted. */
     public Baseline asBaseline() {
         Baseline baseline = new Baseline();
         subjects.forEach(subject -> baseline.add(
@@ -47,21 +49,21 @@ public record Report(
         return Stream.concat(subjects.stream().flatMap(subject -> subject.findings().stream()), findings.stream());
     }
 
-    /** The packages that reach a GPU through this one. */
+    /** The frontend packages that have their GPU code in this subject. */
     public List<String> leadsTo(SubjectReport subject) {
         return archive == null
                 ? List.of()
                 : archive.index().leads().stream()
-                        .filter(lead -> lead.backends().stream()
+                        .filter(frontend -> frontend.backends().stream()
                                 .anyMatch(backend -> backend.route().name().equals(subject.name())))
                         .map(FrontendPackage::name)
                         .distinct()
                         .toList();
     }
 
-    /** Release 0.1.0 wrote none at first, and merging its reports adds none. */
+    /** True of a report of release 0.1.0, and of one that was merged from such reports. */
     public boolean lacksVerdicts() {
-        return subjects.stream().anyMatch(subject -> subject.verdicts().binaries() == null);
+        return subjects.stream().anyMatch(subject -> !subject.hasVerdicts());
     }
 
     public boolean isIndexOnly() {
@@ -74,6 +76,16 @@ public record Report(
 
     public boolean hasUnproved() {
         return allFindings().anyMatch(FindingReport::meansUnproved);
+    }
+
+    /** The GPUs on which all inputs run, if several use one and all is proved. An image answers for its packages. */
+    public Optional<RunsOn> runTogetherOn() {
+        List<RunsOn> parts = subjects.stream()
+                .filter(subject -> subject.kind().startsItsOwnProcesses())
+                .map(subject -> subject.verdicts().runsOn())
+                .filter(Objects::nonNull)
+                .toList();
+        return parts.size() > 1 && !hasUnproved() ? Optional.of(RunsOn.together(parts)) : Optional.empty();
     }
 
     /** One line for each thing that could not be read or proved. */
@@ -96,21 +108,20 @@ public record Report(
         return subject -> several && subject.isPackage() ? subject.identity() : subject.name();
     }
 
-    /** The same with its version, where the report has another one too. */
+    /** Like {@link #names}, with "=VERSION" added where the report has several versions of a package. */
     public Function<SubjectReport, String> labels() {
         Function<SubjectReport, String> name = names();
         Map<String, Set<String>> versions = subjects.stream()
                 .filter(subject -> subject.version() != null)
                 .collect(Collectors.groupingBy(name, Collectors.mapping(SubjectReport::title, Collectors.toSet())));
-        return subject -> name.apply(subject)
-                + (subject.version() != null
-                                && versions.getOrDefault(name.apply(subject), Set.of())
-                                                .size()
-                                        > 1
-                        ? "=" + subject.version()
-                        : "");
+        return subject -> {
+            String label = name.apply(subject);
+            boolean hasSeveral = versions.getOrDefault(label, Set.of()).size() > 1;
+            return hasSeveral && subject.version() != null ? label + "=" + subject.version() : label;
+        };
     }
 
+    /** Whether there is more than one machine architecture among these; "all" is none. */
     public static boolean areSeveral(Stream<String> architectures) {
         return architectures
                         .filter(name -> !name.isEmpty() && !name.equals("all"))
@@ -119,19 +130,19 @@ public record Report(
                 > 1;
     }
 
-    /** One of an earlier release is converted. */
+    /** Reads a saved report, and converts it if an earlier release wrote it. */
     public static Report parse(String fileName, String json) {
-        byte[] clean = json.getBytes(UTF_8);
+        byte[] bytes = json.getBytes(UTF_8);
         try {
-            // That it is something else altogether explains more than the first key that does not fit.
-            int schema = Json.read(clean, Head.class).schema();
+            // The schema is checked first: "not a rocm-audit report" helps more than the name of a missing key.
+            int schema = Json.read(bytes, Head.class).schema();
             if (schema != SCHEMA) {
                 throw new BadInputException(
                         schema == 0
                                 ? "not a rocm-audit report"
                                 : "report schema " + schema + " needs a newer rocm-audit");
             }
-            Report report = Json.readStored(clean, Report.class);
+            Report report = Json.readStored(bytes, Report.class);
             return report.revision() == 0 ? EarlierReport.convert(report) : report;
         } catch (IOException e) {
             throw new UsageException(Failures.describe(fileName, e));

@@ -17,7 +17,7 @@ import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.support.Json.Added;
 
-/** One subject. Its parts are one object in JSON, whose keys report.schema.json describes. */
+/** One subject. The unwrapped parts form one JSON object, whose keys report.schema.json describes. */
 public record SubjectReport(
         @JsonUnwrapped Heading heading,
         @JsonUnwrapped Code code,
@@ -27,7 +27,7 @@ public record SubjectReport(
         @Nullable Debian debian,
         @Nullable Libraries closure,
         @JsonUnwrapped Release release) {
-    /** The ROCm release of its own files, and that of each of HIP, ROCr and comgr among them. */
+    /** The ROCm release of the subject's own files, and the releases of HIP, ROCr and comgr among them. */
     public record Release(
             @Nullable String rocmRelease, @Added Map<String, List<String>> runtimes) {}
 
@@ -35,9 +35,9 @@ public record SubjectReport(
     public record Heading(String name, @Nullable String version, SubjectKind kind, boolean complete) {}
 
     /**
-     * What it was built for.
+     * What the subject was built for.
      *
-     * @param kernels null where it was not read
+     * @param kernels null if the subject was not read
      * @param lacking the expected targets that a rebuild would add
      */
     public record Code(
@@ -49,11 +49,11 @@ public record SubjectReport(
             List<String> lacking) {}
 
     /**
-     * Where it runs.
+     * On which GPUs the subject runs.
      *
-     * @param runsOn null where it has nothing to do with a GPU, and loads
+     * @param runsOn null if the subject uses no GPU and has no trouble loading
      * @param binaries null in a report of release 0.1.0
-     * @param answers likewise
+     * @param answers null in such a report too
      */
     public record Verdicts(
             @Added @Nullable RunsOn runsOn,
@@ -94,8 +94,8 @@ public record SubjectReport(
      * What the Sources index says of a package's source.
      *
      * @param followsTargetList whether it build-depends on pkg-rocm-tools, so that a rebuild changes its targets
-     * @param dependencies for each GPU source package that it needs to build, one binary package of that
-     * @param otherArchitectures the same for each architecture that was not audited and on which it is built with ROCm
+     * @param dependencies one binary package of each GPU source package that it needs in order to build
+     * @param otherArchitectures those dependencies on each architecture that builds with ROCm and was not audited
      */
     public record Build(
             List<String> uploaders,
@@ -106,7 +106,7 @@ public record SubjectReport(
     /** A binary package that has to be installed for a build. */
     public record BuildDependency(String source, String name, String version) {}
 
-    /** The library names that its binaries ask for, by how they ended, and the newest versions that they need of the system. */
+    /** The needed libraries, by the outcome of the search, and the newest symbol versions needed of the system. */
     public record Libraries(
             int binaries,
             List<String> resolved,
@@ -147,7 +147,16 @@ public record SubjectReport(
         return Stream.concat(findings().stream(), triaged.known().stream()).toList();
     }
 
-    /** Whether the verdicts deny this target. They are about processors, so a generic one fails only if all do. */
+    /** False in a report of release 0.1.0. */
+    public boolean hasVerdicts() {
+        return verdicts.binaries() != null;
+    }
+
+    public boolean isWholeFor(String target) {
+        return code.coverage().getOrDefault(target, Coverage.MISSING).isWhole();
+    }
+
+    /** Verdicts are about processors, so a generic target fails only if the subject fails on every GPU. */
     public boolean failsOn(String target) {
         RunsOn runs = verdicts.runsOn();
         if (runs == null || !target.startsWith("gfx")) {
@@ -162,24 +171,24 @@ public record SubjectReport(
         return requireNonNullElse(verdicts.runsOn(), RunsOn.NOWHERE);
     }
 
-    /** Its maintainer and its uploaders. */
     public List<String> people() {
-        return debian == null
-                ? List.of()
-                : Stream.concat(
-                                Stream.of(debian.maintainer()),
-                                debian.build() == null ? Stream.empty() : debian.build().uploaders().stream())
-                        .filter(name -> !name.isEmpty())
-                        .distinct()
-                        .toList();
+        if (debian == null) {
+            return List.of();
+        }
+        List<String> uploaders =
+                debian.build() == null ? List.of() : debian.build().uploaders();
+        return Stream.concat(Stream.of(debian.maintainer()), uploaders.stream())
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .toList();
     }
 
-    /** Whether anybody would ask on which GPUs it runs. */
+    /** Whether the subject has a verdict, or declares or was built for some target. */
     public boolean concernsGpus() {
         return verdicts.runsOn() != null || !code.coverage().isEmpty();
     }
 
-    /** Whether it declares targets and has nothing to show for them. */
+    /** Whether the subject declares targets but has no GPU code. */
     public boolean isEmptyPromise() {
         return code.kernels() == KernelSource.NONE && code.coverage().containsValue(Coverage.MISSING);
     }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.KernelRoute;
@@ -15,17 +16,18 @@ import org.rocmaudit.internal.model.text.Words;
 /**
  * The answer of {@code supports}, for each GPU asked about and each subject.
  *
- * @param unchecked what the answer rests on and did not have
- * @param through the packages that were judged because one that was asked about leads to them
+ * @param unchecked the libraries that the answer depends on and that were not supplied
+ * @param through the backend packages that were judged because a frontend was asked about
  */
 public record SupportReport(
         int schema, Answer answer, List<String> unchecked, List<Result> results, List<FrontendPackage.Route> through) {
 
-    /** One subject on one GPU.
+    /**
+     * One subject on one GPU.
      *
      * @param setAside the files that are not meant for this GPU or this machine, and decide nothing
-     * @param promised whether it declares targets and has nothing to judge
-     * @param required whether it fails by having no GPU code, which a -dev package beside its library does not
+     * @param promised whether the subject declares targets but has no GPU code
+     * @param required whether having no GPU code is a failure; false for a -dev package beside its library
      */
     public record Result(
             String target,
@@ -39,21 +41,22 @@ public record SupportReport(
             String architecture,
             boolean promised,
             boolean required) {
-        private boolean speaks() {
+        private boolean concernsGpus() {
             return !binaries.isEmpty() || !complete || promised;
         }
 
+        /** Whether this result counts towards the overall answer. */
         public boolean decides() {
-            return required || speaks();
+            return required || concernsGpus();
         }
     }
 
     /**
-     * What the answer was reached under.
+     * The runtime and environment for which the answer holds.
      *
      * @param seenAs the processor that the runtime takes the GPU for
-     * @param environment how variables bore on that
-     * @param runtimes those that its binaries would load, each marked where it was assumed
+     * @param environment the effect of each environment variable
+     * @param runtimes the runtimes that the binaries would load, each marked where it was assumed
      * @param override for a no, the unofficial setting under which it would run
      */
     public record Setting(
@@ -65,7 +68,7 @@ public record SupportReport(
     /**
      * One binary, or one directory of loose code objects.
      *
-     * @param verdict the way where the answer is yes, and otherwise the kind of no
+     * @param verdict one word: how the kernels are reached if the answer is yes, and otherwise the kind of no
      * @param limitedBy the libraries that stop it
      * @param remarks for a yes, the clauses of the reason that follow how the kernels are reached
      */
@@ -83,16 +86,25 @@ public record SupportReport(
     /** One thing that stops a binary, and the file that has it. */
     public record Blocker(Cause kind, String path, String detail) {}
 
-    /** The worst result decides. A lead speaks for itself only where it has GPU code after all, or cannot be installed. */
-    public static SupportReport of(List<Result> judged, List<FrontendPackage> leads, List<String> gpus) {
+    /** Whether supplying the unchecked libraries could change the answer. Only a runtime can turn a no into a yes. */
+    public boolean dependsOnUnchecked() {
+        return answer.fails() ? unchecked.stream().anyMatch(LibraryRole.RUNTIME::includes) : !unchecked.isEmpty();
+    }
+
+    /** The worst result decides. A frontend has a result of its own only if it has GPU code, or cannot be installed. */
+    public static SupportReport of(List<Result> judged, List<FrontendPackage> frontends, List<String> gpus) {
         List<Result> results = new ArrayList<>();
-        leads.stream()
-                .filter(lead -> !lead.gaps().isEmpty())
-                .forEach(lead -> gpus.forEach(gpu -> results.add(uninstallable(lead, gpu))));
-        judged.stream()
-                .filter(result -> result.speaks()
-                        || leads.stream().noneMatch(lead -> lead.name().equals(result.name())))
-                .forEach(results::add);
+        for (FrontendPackage frontend : frontends) {
+            if (!frontend.gaps().isEmpty()) {
+                gpus.forEach(gpu -> results.add(uninstallable(frontend, gpu)));
+            }
+        }
+        for (Result result : judged) {
+            if (result.concernsGpus()
+                    || frontends.stream().noneMatch(frontend -> frontend.name().equals(result.name()))) {
+                results.add(result);
+            }
+        }
         return new SupportReport(
                 Report.SCHEMA,
                 results.stream()
@@ -106,33 +118,31 @@ public record SupportReport(
                         .sorted()
                         .toList(),
                 results,
-                FrontendPackage.routesOf(leads));
+                FrontendPackage.routesOf(frontends));
     }
 
-    private static Result uninstallable(FrontendPackage lead, String gpu) {
-        Cause cause = Cause.UNINSTALLABLE;
-
-        String reason = "cannot be installed: " + Words.firstFew(lead.gaps());
+    private static Result uninstallable(FrontendPackage frontend, String gpu) {
+        String reason = "cannot be installed: " + Words.firstFew(frontend.gaps());
         Binary whole = new Binary(
-                lead.name(),
+                frontend.name(),
                 Answer.NO,
                 null,
                 Words.label(Answer.NO),
                 reason,
                 List.of(),
                 List.of(),
-                List.of(new Blocker(cause, lead.name(), reason)),
+                List.of(new Blocker(Cause.UNINSTALLABLE, frontend.name(), reason)),
                 List.of());
         return new Result(
                 gpu,
-                lead.name(),
+                frontend.name(),
                 Answer.NO,
                 true,
                 List.of(),
                 new Setting(GpuTarget.processorOf(gpu), List.of(), List.of(), null),
                 List.of(whole),
                 List.of(),
-                lead.architecture(),
+                frontend.architecture(),
                 false,
                 true);
     }

@@ -14,9 +14,9 @@ import org.rocmaudit.internal.support.Json.Added;
 /**
  * How much code there is for one target.
  *
- * @param kernels null where they cannot be counted, as in SPIR-V
- * @param bytes inflated
- * @param storedBytes what that takes in the files; null in a report of release 0.1.0
+ * @param kernels null where kernels cannot be counted, as in SPIR-V
+ * @param bytes the size after decompression
+ * @param storedBytes the size in the files; null in a report of release 0.1.0
  */
 public record TargetUsage(
         String target,

@@ -1,4 +1,4 @@
-/** The JSON formats, as records of their own. Add components, and never rename one. */
+/** The JSON formats as records. Each component is a key of saved reports, so never rename one. */
 @NullMarked
 package org.rocmaudit.internal.audit.report;
 

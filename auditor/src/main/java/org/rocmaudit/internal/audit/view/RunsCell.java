@@ -13,8 +13,8 @@ public record RunsCell(Sign kind, String why) {
             String override = answer.override() == null ? "" : "; unofficially, it runs with " + answer.override();
             return new RunsCell(Sign.of(answer.answer(), answer.causes()), answer.reasonOn(gpu) + override);
         }
-        boolean isFromBeforeAnswers = subject.verdicts().answers() == null && subject.concernsGpus();
-        if (!subject.complete() || isFromBeforeAnswers) {
+        boolean isFromEarlyRelease = subject.verdicts().answers() == null && subject.concernsGpus();
+        if (!subject.complete() || isFromEarlyRelease) {
             return new RunsCell(Sign.UNKNOWN, "");
         }
         if (subject.isEmptyPromise()) {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.model.finding.Severity;
 
 /** Findings that one change would mend together, whichever subjects they belong to. */
 public record SharedCause(String cause, List<Member> members) {
@@ -18,13 +19,14 @@ public record SharedCause(String cause, List<Member> members) {
 
     /** The causes of more than one finding, worst first. */
     public static List<SharedCause> among(List<SubjectReport> subjects) {
-        Map<List<Object>, SharedCause> causes = new LinkedHashMap<>();
+        record Key(String rule, Severity severity, String cause) {}
+        Map<Key, SharedCause> causes = new LinkedHashMap<>();
         for (SubjectReport subject : subjects) {
             for (FindingReport finding : subject.findings()) {
                 String cause = finding.cause();
                 if (cause != null) {
                     causes.computeIfAbsent(
-                                    List.of(finding.rule(), finding.severity(), cause),
+                                    new Key(finding.rule(), finding.severity(), cause),
                                     key -> new SharedCause(cause, new ArrayList<>()))
                             .members()
                             .add(new Member(subject, finding));

@@ -131,7 +131,8 @@ public record MatrixSection(List<GpuName> gpuNames, boolean hasVerdicts, Grid ru
     private static List<Cell> builtForLegend() {
         List<Cell> legend = new ArrayList<>();
         for (Coverage coverage : Coverage.values()) {
-            legend.add(new Cell(Words.label(coverage), Matrix.sign(coverage), Matrix.consequence(coverage)));
+            Matrix.Legend shown = Matrix.legend(coverage);
+            legend.add(new Cell(Words.label(coverage), shown.sign(), shown.consequence()));
         }
         legend.add(new Cell("partial", "n", "(any small letter) built, but does not run: something else stops it"));
         legend.add(new Cell("none", "", "not built for it, so it runs only if it needs no code of its own"));
@@ -147,7 +148,7 @@ public record MatrixSection(List<GpuName> gpuNames, boolean hasVerdicts, Grid ru
         return new Cell(
                 Words.label(stopped ? Coverage.PARTIAL : coverage),
                 Matrix.sign(subject, target),
-                target + ": " + Matrix.meaning(coverage) + (stopped ? ", but does not run" : ""));
+                target + ": " + Matrix.legend(coverage).meaning() + (stopped ? ", but does not run" : ""));
     }
 
     private static boolean wasJudged(SubjectReport subject) {

@@ -1,10 +1,11 @@
 package org.rocmaudit.internal.output.text;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.audit.report.GpuAnswer;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
@@ -16,7 +17,7 @@ import org.rocmaudit.internal.output.Printable;
 
 /** The two views of the matrix as text. */
 public final class MatrixText {
-    private static final int LEAST_WIDTH = 17;
+    private static final int MIN_LABEL_WIDTH = 17;
 
     private MatrixText() {}
 
@@ -27,15 +28,16 @@ public final class MatrixText {
         }
         grid(report, matrix.rows(), matrix.columns(), Matrix::sign, out.section("Built for"));
         String legend = matrix.rows().stream()
-                .flatMap(row -> matrix.columns().stream()
-                        .flatMap(name -> Stream.ofNullable(row.code().coverage().get(name))))
+                .flatMap(row -> matrix.columns().stream().map(row.code().coverage()::get))
+                .filter(Objects::nonNull)
                 .distinct()
                 .sorted()
-                .map(cell -> Matrix.sign(cell) + " " + Matrix.meaning(cell))
+                .map(Matrix::legend)
+                .map(cell -> cell.sign() + " " + cell.meaning())
                 .collect(Collectors.joining(", "));
-        boolean stopped = matrix.rows().stream()
+        boolean anyStopped = matrix.rows().stream()
                 .anyMatch(row -> matrix.columns().stream().anyMatch(name -> Matrix.isStopped(row, name)));
-        out.add(legend + (stopped ? "; " + Matrix.STOPPED : ""));
+        out.add(legend + (anyStopped ? "; " + Matrix.STOPPED : ""));
     }
 
     public static void runsOn(Report report, Lines out) {
@@ -48,12 +50,13 @@ public final class MatrixText {
         if (rows.isEmpty()) {
             return;
         }
+        out.add("").add("Runs on");
         grid(
                 report,
                 rows,
                 gpus,
                 (row, gpu) -> Lines.pad(RunsCell.of(row, gpu).kind().symbol(), 1),
-                out.add("").add("Runs on"));
+                out);
         rows.stream()
                 .flatMap(row -> gpus.stream().map(gpu -> RunsCell.of(row, gpu).kind()))
                 .filter(kind -> kind != Sign.NONE)
@@ -61,24 +64,21 @@ public final class MatrixText {
                 .sorted()
                 .forEach(kind -> out.add(kind.symbol() + " " + kind.meaning()));
         Function<SubjectReport, String> label = report.labels();
-        out.table(
-                "  ",
-                rows.stream()
-                        .map(row -> List.of(label.apply(row), limiters(row, gpus)))
-                        .filter(cells -> !cells.get(1).isEmpty())
-                        .toList());
+        List<List<String>> limits = new ArrayList<>();
+        for (SubjectReport row : rows) {
+            List<String> libraries = gpus.stream()
+                    .filter(gpu -> RunsCell.of(row, gpu).kind() == Sign.LIBRARY)
+                    .flatMap(gpu -> GpuAnswer.among(row.verdicts().answers(), gpu).orElseThrow().limitedBy().stream())
+                    .distinct()
+                    .toList();
+            if (!libraries.isEmpty()) {
+                limits.add(List.of(label.apply(row), "L: " + Words.firstFew(libraries)));
+            }
+        }
+        out.table("  ", limits);
     }
 
-    private static String limiters(SubjectReport row, List<String> gpus) {
-        List<String> libraries = gpus.stream()
-                .filter(gpu -> RunsCell.of(row, gpu).kind() == Sign.LIBRARY)
-                .flatMap(gpu -> GpuAnswer.among(row.verdicts().answers(), gpu).orElseThrow().limitedBy().stream())
-                .distinct()
-                .toList();
-        return libraries.isEmpty() ? "" : "L: " + Words.firstFew(libraries);
-    }
-
-    /** Target names stand on end, so that thirty columns fit a terminal. */
+    /** Target names are written downwards, so that thirty columns fit a terminal. */
     private static void grid(
             Report report,
             List<SubjectReport> rows,
@@ -87,7 +87,7 @@ public final class MatrixText {
             Lines out) {
         Function<SubjectReport, String> label = report.labels().andThen(Printable::of);
         int width = Math.max(
-                LEAST_WIDTH,
+                MIN_LABEL_WIDTH,
                 rows.stream().map(label).mapToInt(String::length).max().orElse(0) + 1);
         List<String> heads = columns.stream()
                 .map(name -> name.replace("gfx", "").replace("-generic", "g").replace("amdgcn", ""))

@@ -7,10 +7,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SupportReport;
-import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.KernelRoute;
 import org.rocmaudit.internal.model.text.Words;
@@ -28,10 +26,12 @@ public final class SupportText {
                     Words.label(report.answer()),
                     caveat(report.answer(), report.unchecked()));
         }
-        boolean several = Report.areSeveral(report.results().stream().map(SupportReport.Result::architecture));
+        boolean severalArchitectures =
+                Report.areSeveral(report.results().stream().map(SupportReport.Result::architecture));
         for (List<SupportReport.Result> results : bySubject(report.results())) {
             SupportReport.Result first = results.get(0);
-            String name = first.name() + (several && !first.architecture().isEmpty() ? ":" + first.architecture() : "");
+            String name = first.name()
+                    + (severalArchitectures && !first.architecture().isEmpty() ? ":" + first.architecture() : "");
             if (results.size() == 1 || !first.decides()) {
                 inFull(name, first, out);
             } else {
@@ -40,10 +40,7 @@ public final class SupportText {
             settings(results, out);
         }
         report.through().forEach(route -> out.add(route.advice()));
-        // Only another runtime can turn a no into a yes.
-        boolean mayChange =
-                !report.answer().fails() || report.unchecked().stream().anyMatch(LibraryRole.RUNTIME::includes);
-        if (!report.unchecked().isEmpty() && mayChange) {
+        if (report.dependsOnUnchecked()) {
             out.add("not available to check (add them with --with): " + String.join(", ", report.unchecked()));
         }
         return out.toString();
@@ -76,27 +73,34 @@ public final class SupportText {
                 .forEach(note -> out.add("  environment: " + note));
         Map<String, List<String>> gpusByOverride = new LinkedHashMap<>();
         for (SupportReport.Result result : results) {
-            Optional.ofNullable(result.setting().override())
-                    .ifPresent(override -> gpusByOverride
-                            .computeIfAbsent(override, key -> new ArrayList<>())
-                            .add(result.target()));
+            String override = result.setting().override();
+            if (override != null) {
+                gpusByOverride
+                        .computeIfAbsent(override, key -> new ArrayList<>())
+                        .add(result.target());
+            }
         }
         gpusByOverride.forEach((override, gpus) -> out.add("  it would run on " + Words.spaced(gpus) + " with "
                 + override + "; that is unofficial, and AMD does not support it"));
     }
 
     private static String caveat(Answer answer, List<String> unchecked) {
-
         return answer == Answer.YES && !unchecked.isEmpty()
                 ? " for its own code; not supplied: " + Words.firstFew(unchecked)
                 : "";
     }
 
-    private static String silence(SupportReport.Result result) {
-        return result.complete()
-                ? (result.promised() ? "it declares targets, but has " : "")
-                        + "no AMD GPU code, and no supplied library that has any"
-                : "it could not all be read";
+    /** Whether the answer comes from having no binaries, or from unread files, so that no binary explains it. */
+    private static boolean isAboutWholeSubject(SupportReport.Result result) {
+        return result.binaries().isEmpty() || (!result.complete() && result.answer() == Answer.UNKNOWN);
+    }
+
+    private static String reasonOfSubject(SupportReport.Result result) {
+        if (!result.complete()) {
+            return "it could not all be read";
+        }
+        return (result.promised() ? "it declares targets, but has " : "")
+                + "no AMD GPU code, and no supplied library that has any";
     }
 
     private static void inFull(String name, SupportReport.Result result, Lines out) {
@@ -104,15 +108,17 @@ public final class SupportText {
             out.add(name + " uses no GPU");
             return;
         }
-        boolean silent = result.binaries().isEmpty() || (!result.complete() && result.answer() == Answer.UNKNOWN);
         out.add(
                 name + " on " + result.target() + ": ",
                 tone(result.answer()),
                 Words.label(result.answer()),
-                silent ? "; " + silence(result) : caveat(result.answer(), result.unchecked()));
+                isAboutWholeSubject(result)
+                        ? "; " + reasonOfSubject(result)
+                        : caveat(result.answer(), result.unchecked()));
         for (List<SupportReport.Binary> group : groups(result)) {
             Answer answer = group.get(0).answer();
-            out.add("  ", tone(answer), Lines.pad(Words.label(answer), 7), " " + describe(group));
+            String files = group.size() == 1 ? group.get(0).path() : Words.count(group.size(), "binary");
+            out.add("  ", tone(answer), Lines.pad(Words.label(answer), 7), " " + files + ": " + reasonOfGroup(group));
             if (group.size() > 1 && answer != Answer.YES) {
                 group.forEach(binary -> out.add("            " + binary.path()));
             }
@@ -125,15 +131,17 @@ public final class SupportText {
         }
     }
 
-    /** The worst first, and of those the ones that are at fault themselves. */
+    /** Groups the binaries that read alike. The worst come first, and among them those whose own code is at fault. */
     private static List<List<SupportReport.Binary>> groups(SupportReport.Result result) {
-        Map<Object, List<SupportReport.Binary>> groups = new LinkedHashMap<>();
-        result.binaries().stream()
-                .sorted(Comparator.comparing((SupportReport.Binary binary) -> binary.answer())
-                        .reversed()
-                        .thenComparing(binary -> !hasOwnGap(binary)))
-                .forEach(binary -> groups.computeIfAbsent(key(binary), key -> new ArrayList<>())
-                        .add(binary));
+        List<SupportReport.Binary> binaries = new ArrayList<>(result.binaries());
+        binaries.sort(Comparator.comparing(SupportReport.Binary::answer)
+                .thenComparing(SupportText::hasOwnGap)
+                .reversed());
+        Map<String, List<SupportReport.Binary>> groups = new LinkedHashMap<>();
+        for (SupportReport.Binary binary : binaries) {
+            String wording = binary.answer() == Answer.YES ? binary.verdict() + remarks(binary) : binary.reason();
+            groups.computeIfAbsent(wording, key -> new ArrayList<>()).add(binary);
+        }
         return List.copyOf(groups.values());
     }
 
@@ -143,19 +151,11 @@ public final class SupportText {
                         cause.path().equals(binary.path()) && !cause.kind().stopsLoading());
     }
 
-    private static Object key(SupportReport.Binary binary) {
-        return binary.answer() == Answer.YES ? binary.verdict() + remarks(binary) : binary.reason();
-    }
-
     private static String remarks(SupportReport.Binary binary) {
         return binary.remarks().stream().map(remark -> "; " + remark).collect(joining());
     }
 
-    private static String describe(List<SupportReport.Binary> group) {
-        return (group.size() == 1 ? group.get(0).path() : Words.count(group.size(), "binary")) + ": " + way(group);
-    }
-
-    private static String way(List<SupportReport.Binary> group) {
+    private static String reasonOfGroup(List<SupportReport.Binary> group) {
         List<String> reasons =
                 group.stream().map(SupportReport.Binary::reason).distinct().toList();
         KernelRoute via = group.get(0).via();
@@ -169,17 +169,16 @@ public final class SupportText {
     private static List<String> row(SupportReport.Result result) {
         List<List<SupportReport.Binary>> groups = groups(result);
         String why;
-        if (groups.isEmpty() || (!result.complete() && result.answer() == Answer.UNKNOWN)) {
-            why = silence(result);
+        if (isAboutWholeSubject(result)) {
+            why = reasonOfSubject(result);
         } else if (result.answer() == Answer.YES) {
-            why = groups.stream().map(SupportText::way).collect(joining("; "));
+            why = groups.stream().map(SupportText::reasonOfGroup).collect(joining("; "));
         } else {
             SupportReport.Binary first = groups.get(0).get(0);
-            long more = result.binaries().stream()
-                            .filter(binary -> binary.answer() != Answer.YES)
-                            .count()
-                    - 1;
-            why = first.path() + ": " + first.reason() + (more == 0 ? "" : " (and " + more + " more)");
+            long failing = result.binaries().stream()
+                    .filter(binary -> binary.answer() != Answer.YES)
+                    .count();
+            why = first.path() + ": " + first.reason() + (failing == 1 ? "" : " (and " + (failing - 1) + " more)");
         }
         return List.of(result.target(), Words.label(result.answer()), why);
     }
