@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.TargetUsage;
@@ -12,7 +11,7 @@ import org.rocmaudit.internal.audit.report.TargetUsage;
 /**
  * What changed between two reports.
  *
- * @param declaredOnly whether a side is from an index alone, so that declared targets stand in for built ones
+ * @param declaredOnly whether a side is from --index-only, so that declared targets stand in for built ones
  * @param subjects all of them, changed or not
  */
 public record DiffReport(int schema, boolean declaredOnly, List<Change> subjects) {
@@ -31,28 +30,22 @@ public record DiffReport(int schema, boolean declaredOnly, List<Change> subjects
 
         /** A new version alone, and the drift in size that any rebuild brings, are no change. */
         public boolean isChanged() {
-            return oldVersion == null
-                    || newVersion == null
-                    || code.targets().stream().anyMatch(TargetChange::isNotable)
-                    || !Stream.of(
-                                    code.gained(),
-                                    code.lost(),
-                                    code.noLongerRunsOn(),
-                                    code.nowRunsOn(),
-                                    code.binaries(),
-                                    libraries.librariesAdded(),
-                                    libraries.librariesRemoved(),
-                                    libraries.librariesBroken(),
-                                    libraries.librariesDropped(),
-                                    findings.findingsAdded(),
-                                    findings.findingsRemoved())
-                            .allMatch(List::isEmpty);
+            boolean codeChanged = loses()
+                    || !code.gained().isEmpty()
+                    || !code.nowRunsOn().isEmpty()
+                    || !code.binaries().isEmpty()
+                    || code.targets().stream().anyMatch(TargetChange::isNotable);
+            boolean findingsChanged = !findings.findingsAdded().isEmpty()
+                    || !findings.findingsRemoved().isEmpty();
+            boolean cameOrWent = oldVersion == null || newVersion == null;
+            return cameOrWent || codeChanged || findingsChanged || !libraries.equals(Libraries.UNCHANGED);
         }
     }
 
     /**
-     * What it is built for and runs on. A loss of any one binary is a loss of the subject.
+     * The changes in what a subject is built for and runs on. What any one binary loses, the subject loses.
      *
+     * @param lostButServed the lost targets that other code, such as a generic target's, still serves
      * @param lostKernels the targets that newly lack a kernel, or have lost more kernels than another has
      */
     public record Targets(
@@ -65,14 +58,16 @@ public record DiffReport(int schema, boolean declaredOnly, List<Change> subjects
             List<TargetChange> targets,
             List<BinaryChange> binaries) {}
 
-    /** The names that it now needs, no longer needs, no longer finds and no longer ships. */
+    /** The libraries that a subject newly needs, no longer needs, no longer finds and no longer ships. */
     public record Libraries(
             List<String> librariesAdded,
             List<String> librariesRemoved,
             List<String> librariesBroken,
-            List<String> librariesDropped) {}
+            List<String> librariesDropped) {
+        static final Libraries UNCHANGED = new Libraries(List.of(), List.of(), List.of(), List.of());
+    }
 
-    /** Each with only the places in which it is new or gone. */
+    /** Each finding lists only the places in which it is new or gone. */
     public record Findings(List<FindingReport> findingsAdded, List<FindingReport> findingsRemoved) {}
 
     /** One file that changed. A path is null on the side that lacks it. */
@@ -95,6 +90,7 @@ public record DiffReport(int schema, boolean declaredOnly, List<Change> subjects
                     : Optional.of(after.kernels() - before.kernels());
         }
 
+        /** Whether the number of kernels changed, or the size by more than a tenth. */
         public boolean isNotable() {
             return before == null
                     || after == null

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +22,11 @@ import org.rocmaudit.internal.output.text.Lines;
 /** The text of {@code diff}: a summary, then only what changed, losses first. */
 public final class DiffText {
     private final Lines out;
-    private final boolean lone;
+    private final boolean hasOneSubject;
 
-    private DiffText(Lines out, boolean lone) {
+    private DiffText(Lines out, boolean hasOneSubject) {
         this.out = out;
-        this.lone = lone;
+        this.hasOneSubject = hasOneSubject;
     }
 
     public static String render(DiffReport diff, boolean colour) {
@@ -33,49 +34,52 @@ public final class DiffText {
                 .filter(DiffReport.Change::isChanged)
                 .sorted(Comparator.comparing(change -> !change.loses()))
                 .toList();
-        DiffText text = new DiffText(
-                new Lines(colour).add(summary(diff, changed)), diff.subjects().size() == 1);
-        (text.lone ? diff.subjects() : changed).forEach(text::change);
+        DiffText text = new DiffText(new Lines(colour), diff.subjects().size() == 1);
+        text.summary(diff, changed);
+        (text.hasOneSubject ? diff.subjects() : changed).forEach(text::change);
         return text.out.toString();
     }
 
-    private static String summary(DiffReport diff, List<DiffReport.Change> changed) {
+    private void summary(DiffReport diff, List<DiffReport.Change> changed) {
         long losing = changed.stream().filter(DiffReport.Change::loses).count();
-        int added = changed.stream()
-                .mapToInt(change -> change.findings().findingsAdded().size())
-                .sum();
-        int gone = changed.stream()
-                .mapToInt(change -> change.findings().findingsRemoved().size())
-                .sum();
+        int added = 0;
+        int gone = 0;
+        for (DiffReport.Change change : changed) {
+            added += change.findings().findingsAdded().size();
+            gone += change.findings().findingsRemoved().size();
+        }
         String counts = changed.size() + " changed, " + (diff.subjects().size() - changed.size()) + " unchanged";
-        return (diff.subjects().size() == 1 ? (changed.isEmpty() ? "unchanged" : "changed") : counts)
-                + (losing == 0
-                        ? "; no target is lost"
-                        : "; targets are lost" + (diff.subjects().size() == 1 ? "" : " in " + losing))
+        if (hasOneSubject) {
+            counts = changed.isEmpty() ? "unchanged" : "changed";
+        }
+        String losses = "; targets are lost" + (hasOneSubject ? "" : " in " + losing);
+        out.add(counts
+                + (losing == 0 ? "; no target is lost" : losses)
                 + (added + gone == 0 ? "" : "; " + Words.count(added, "new finding") + ", " + gone + " gone")
-                + (diff.declaredOnly() ? " (declared targets only: a side is from --index-only)" : "");
+                + (diff.declaredOnly() ? " (declared targets only: a side is from --index-only)" : ""));
     }
 
     private void change(DiffReport.Change change) {
-        String versions = requireNonNullElse(change.oldVersion(), "absent") + " -> "
-                + requireNonNullElse(change.newVersion(), "absent");
-        out.add(change.name() + (versions.equals(" -> ") ? "" : " " + versions));
+        String oldVersion = requireNonNullElse(change.oldVersion(), "absent");
+        String newVersion = requireNonNullElse(change.newVersion(), "absent");
+        boolean isUnversioned = oldVersion.isEmpty() && newVersion.isEmpty();
+        out.add(change.name() + (isUnversioned ? "" : " " + oldVersion + " -> " + newVersion));
         DiffReport.Targets code = change.code();
         if (!code.lost().isEmpty()) {
             String served = code.lostButServed().isEmpty()
                     ? ""
                     : " (still served indirectly: " + Words.spaced(code.lostButServed()) + ")";
             out.add("  ", Lines.Tone.BAD, "lost", "       " + Words.spaced(code.lost()) + served);
-            where(code.binaries(), DiffReport.BinaryChange::lost);
+            filesByTargets(code.binaries(), DiffReport.BinaryChange::lost);
         }
         if (!code.lost().containsAll(code.noLongerRunsOn())) {
             out.add("  ", Lines.Tone.BAD, "no longer runs on", " " + Words.spaced(code.noLongerRunsOn()));
-            where(code.binaries(), DiffReport.BinaryChange::noLongerRunsOn);
+            filesByTargets(code.binaries(), DiffReport.BinaryChange::noLongerRunsOn);
         }
         list("lost kernels on", code.lostKernels());
         list("gained", code.gained());
         list("now runs on", code.gained().containsAll(code.nowRunsOn()) ? List.of() : code.nowRunsOn());
-        // All that a subject needs and holds comes and goes with it.
+        // For a subject that is new or gone, these lines would list all its code and libraries.
         if (change.oldVersion() != null && change.newVersion() != null) {
             usage(code.targets().stream()
                     .filter(DiffReport.TargetChange::isNotable)
@@ -84,21 +88,22 @@ public final class DiffText {
             list("no longer needs", change.libraries().librariesRemoved());
         }
         list("no longer finds", change.libraries().librariesBroken());
-        List<String> dropped = change.libraries().librariesDropped();
-        list(
-                "no longer ships",
-                Stream.concat(
-                                dropped.stream(),
-                                code.binaries().stream()
-                                        .filter(binary -> binary.path() == null)
-                                        .map(binary -> requireNonNull(binary.oldPath()))
-                                        .filter(path -> dropped.stream().noneMatch(PosixPath.name(path)::startsWith)))
-                        .toList());
+        list("no longer ships", noLongerShipped(change));
         findings("new", change.findings().findingsAdded());
         findings("gone", change.findings().findingsRemoved());
     }
 
-    private void where(
+    /** The dropped libraries by name, and then the other removed files by path. */
+    private static List<String> noLongerShipped(DiffReport.Change change) {
+        List<String> libraries = change.libraries().librariesDropped();
+        Stream<String> files = change.code().binaries().stream()
+                .filter(binary -> binary.path() == null)
+                .map(binary -> requireNonNull(binary.oldPath()))
+                .filter(path -> libraries.stream().noneMatch(PosixPath.name(path)::startsWith));
+        return Stream.concat(libraries.stream(), files).toList();
+    }
+
+    private void filesByTargets(
             List<DiffReport.BinaryChange> binaries, Function<DiffReport.BinaryChange, List<String>> targets) {
         Map<List<String>, List<String>> pathsByTargets = new LinkedHashMap<>();
         for (DiffReport.BinaryChange binary : binaries) {
@@ -111,9 +116,9 @@ public final class DiffText {
         pathsByTargets.forEach((each, paths) -> out.add("    " + Words.firstFew(paths) + ": " + Words.spaced(each)));
     }
 
-    /** Among many subjects, one line for each has to do. */
+    /** A row for each target, or only their sum if the diff has several subjects. */
     private void usage(List<DiffReport.TargetChange> targets) {
-        if (lone || targets.size() < 2) {
+        if (hasOneSubject || targets.size() < 2) {
             out.table("    ", targets.stream().map(DiffText::row).toList());
         } else {
             List<String> sums = row(new DiffReport.TargetChange(
@@ -127,24 +132,18 @@ public final class DiffText {
     private static @Nullable TargetUsage sum(
             List<DiffReport.TargetChange> targets, Function<DiffReport.TargetChange, @Nullable TargetUsage> side) {
         return targets.stream()
-                .flatMap(target -> Stream.ofNullable(side.apply(target)))
+                .map(side)
+                .filter(Objects::nonNull)
                 .reduce(TargetUsage::plus)
                 .orElse(null);
     }
 
     private static List<String> row(DiffReport.TargetChange target) {
-        return List.of(
-                target.target(),
-                sides(
-                                target,
-                                usage -> usage.kernels() == null
-                                        ? "uncounted"
-                                        : usage.kernels().toString(),
-                                "0") + " kernels",
-                sides(target, TargetUsage::describeSize, "0 B"));
+        String kernels = oldAndNew(target, usage -> Objects.toString(usage.kernels(), "uncounted"), "0");
+        return List.of(target.target(), kernels + " kernels", oldAndNew(target, TargetUsage::describeSize, "0 B"));
     }
 
-    private static String sides(DiffReport.TargetChange change, Function<TargetUsage, String> figure, String none) {
+    private static String oldAndNew(DiffReport.TargetChange change, Function<TargetUsage, String> figure, String none) {
         String before = change.before() == null ? none : figure.apply(change.before());
         String after = change.after() == null ? none : figure.apply(change.after());
         return before.equals(after) ? before : before + " -> " + after;
