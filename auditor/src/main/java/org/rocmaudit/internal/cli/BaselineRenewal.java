@@ -47,7 +47,7 @@ record BaselineRenewal(String file, Policy policy, Predicate<String> reportsRule
     /** Says which finding the new report would lose; empty if it loses none. */
     Optional<String> loss(Report now, Terminal terminal) {
         Report old = Report.parse(file, terminal.readText(file));
-        Map<SubjectReport, SubjectReport> counterparts = counterparts(old, now);
+        IdentityHashMap<SubjectReport, SubjectReport> counterparts = counterparts(old, now);
         boolean readLess = !isSameView(old.archive(), now.archive())
                 || counterparts.entrySet().stream().anyMatch(pair -> readsLess(pair.getKey(), pair.getValue()));
         for (Gone gone : goneFindings(old, now)) {
@@ -108,9 +108,9 @@ record BaselineRenewal(String file, Policy policy, Predicate<String> reportsRule
     }
 
     /** Maps each old subject to its new self. All trees have one identity, so where fewer are left, the name decides. */
-    private static Map<SubjectReport, SubjectReport> counterparts(Report old, Report now) {
+    private static IdentityHashMap<SubjectReport, SubjectReport> counterparts(Report old, Report now) {
         Map<String, List<SubjectReport>> current = byIdentity(now);
-        Map<SubjectReport, SubjectReport> counterparts = new IdentityHashMap<>();
+        IdentityHashMap<SubjectReport, SubjectReport> counterparts = new IdentityHashMap<>();
         for (Map.Entry<String, List<SubjectReport>> group : byIdentity(old).entrySet()) {
             List<SubjectReport> before = group.getValue();
             List<SubjectReport> after = current.getOrDefault(group.getKey(), List.of());
