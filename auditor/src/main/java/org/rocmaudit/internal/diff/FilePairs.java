@@ -16,8 +16,8 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 
 /** Pairs each old file with its new version, in the same subject or in a package that has taken it over. */
 final class FilePairs {
-    private final Map<ShippedFile, ShippedFile> successors = new IdentityHashMap<>();
-    private final Map<ShippedFile, ShippedFile> predecessors = new IdentityHashMap<>();
+    private final IdentityHashMap<ShippedFile, ShippedFile> successors = new IdentityHashMap<>();
+    private final IdentityHashMap<ShippedFile, ShippedFile> predecessors = new IdentityHashMap<>();
     private final ComparedReport before;
     private final ComparedReport after;
 
