@@ -14,16 +14,17 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.subject.Dependencies;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Tells which packages ship a library. The Contents indexes are large, so they are read only at the first call. */
-final class ContentsIndex implements Function<String, List<String>> {
+final class ContentsIndex implements Function<String, List<Dependencies.Shipper>> {
     private final Indexes indexes;
     private final List<String> names;
     private @Nullable List<Libraries> loaded;
 
     /** From a library's file name to each package that has it, with the directory. */
-    record Libraries(Map<String, List<String>> byName) {}
+    record Libraries(Map<String, List<Dependencies.Shipper>> byName) {}
 
     ContentsIndex(Indexes indexes, List<String> names) {
         this.indexes = indexes;
@@ -31,7 +32,7 @@ final class ContentsIndex implements Function<String, List<String>> {
     }
 
     @Override
-    public synchronized List<String> apply(String library) {
+    public synchronized List<Dependencies.Shipper> apply(String library) {
         if (loaded == null) {
             loaded = names.stream().flatMap(name -> read(name).stream()).toList();
         }
@@ -55,7 +56,7 @@ final class ContentsIndex implements Function<String, List<String>> {
 
     /** Each line is a path, white space, and SECTION/PACKAGE once or more with commas. */
     private static Libraries parse(InputStream text) throws IOException {
-        Map<String, List<String>> byName = new HashMap<>();
+        Map<String, List<Dependencies.Shipper>> byName = new HashMap<>();
         BufferedReader lines = new BufferedReader(new InputStreamReader(text, UTF_8));
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
             List<String> words = line.contains(".so") ? Words.split(line) : List.of();
@@ -63,7 +64,7 @@ final class ContentsIndex implements Function<String, List<String>> {
                 String path = "/" + words.get(0);
                 for (String owner : Words.fields(words.get(1), ',')) {
                     byName.computeIfAbsent(PosixPath.name(path), any -> new ArrayList<>(1))
-                            .add(PosixPath.name(owner) + " (in " + PosixPath.parent(path) + ")");
+                            .add(new Dependencies.Shipper(PosixPath.name(owner), PosixPath.parent(path)));
                 }
             }
         }

@@ -3,19 +3,20 @@ package org.rocmaudit.internal.archive.repository;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.subject.Dependencies;
 
 /**
  * What a repository publishes besides its package list: the Release file's data, and the further indexes.
  *
  * @param suite the name in its Release file, which is the one that wanna-build knows
- * @param shippers from a library's file name to the packages that ship it, as in "libfoo1 (in /usr/lib)"
+ * @param shippers from a library's file name to the packages that ship it
  */
 public record Publication(
         @Nullable String suite,
         @Nullable String date,
         boolean ofDebian,
         LazyIndexes lazyIndexes,
-        Function<String, List<String>> shippers) {
+        Function<String, List<Dependencies.Shipper>> shippers) {
     static final Publication NONE = ofSeveral(List.of());
 
     /** For apt's sources together, which share no suite or date. */

@@ -15,6 +15,7 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.Evidence;
 import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.subject.Dependencies;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -108,9 +109,9 @@ final class MissExplanation {
 
     /** Names the package if only one ships the library. A shipper reads as "libfoo1 (in /usr/lib)". */
     static String describeShipper(String name, Subject subject) {
-        List<String> shippers = subject.listing().shippers().apply(name);
+        List<Dependencies.Shipper> shippers = subject.listing().shippers().apply(name);
         return shippers.size() == 1
-                ? Words.split(shippers.get(0)).get(0) + ", which ships " + name
+                ? shippers.get(0).packageName() + ", which ships " + name
                 : "the package that ships " + name;
     }
 }

@@ -28,15 +28,23 @@ public record Dependencies(
     /**
      * What an archive's indexes add.
      *
-     * @param shippers from a library's file name to the packages that ship it, as in "libfoo1 (in /usr/lib)"
+     * @param shippers from a library's file name to the packages that ship it
      * @param droppedBy the version of the package's source that no longer builds it
      * @param users for a package that is no longer built, the packages of other sources that depend on it
      */
     public record Listing(
-            Function<String, List<String>> shippers,
+            Function<String, List<Shipper>> shippers,
             @Nullable String droppedBy,
             List<String> users) {
         public static final Listing NONE = new Listing(name -> List.of(), null, List.of());
+    }
+
+    /** A package of the archive that has some library, and the directory in which it has it. */
+    public record Shipper(String packageName, String directory) {
+        @Override
+        public String toString() {
+            return packageName + " (in " + directory + ")";
+        }
     }
 
     /** Where the fault lies when a relation is not satisfied. */
