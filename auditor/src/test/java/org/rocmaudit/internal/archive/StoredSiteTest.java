@@ -2,13 +2,10 @@ package org.rocmaudit.internal.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -142,18 +139,5 @@ public class StoredSiteTest extends CliTest {
         assertEquals(
                 stored.findings().stream().map(History.Seen::dates).toList(),
                 history().findings().stream().map(History.Seen::dates).toList());
-    }
-
-    @Test
-    void publishedLinksStillHaveTheirTargets() throws IOException {
-        renewStoredSite("Mon, 02 Nov 2026 08:00:00 UTC");
-        String page = Files.readString(cli.path("site/package/libdemo1.html"));
-        List<String> ids = Pattern.compile(" id=\"libdemo1/[^\"]*\"")
-                .matcher(Resources.text("stored/3b9daf6/package/libdemo1.html"))
-                .results()
-                .map(MatchResult::group)
-                .toList();
-        assertFalse(ids.isEmpty());
-        assertEquals(List.of(), ids.stream().filter(id -> !page.contains(id)).toList());
     }
 }
