@@ -86,7 +86,7 @@ public final class ArchiveAudit {
         if (real.packages().isEmpty() && real.failures().isEmpty()) {
             throw new BadInputException(real.suite() + ": it lists no package");
         }
-        Scope scope = options.audited();
+        Scope scope = options.auditedScope();
         Overlay overlay = options.overlay() == null
                 ? null
                 : Overlay.of(real, loader.loadSibling(options.overlay()), options.scope());
@@ -103,7 +103,7 @@ public final class ArchiveAudit {
         boolean needsRebuildPlan = overlay != null || !policy.demand().gpus().isEmpty();
         Builds builds = new Builds(repository, resolver, users, overlay, needsRebuildPlan, scope);
         ArchiveRun.Setting setting = new ArchiveRun.Setting(
-                new Assembler(List.of(), Placement.AS_IS), options.pretences(), builds.sources());
+                new Assembler(List.of(), Placement.AS_IS), options.simulations(), builds.sources());
         ArchiveRun.Sink sink =
                 (input, unchanged, dependencies) -> auditPackage(input, unchanged, dependencies, builds, comparison);
         ArchiveRun run = new ArchiveRun(repository, resolver, tools, setting, sink);
@@ -130,9 +130,9 @@ public final class ArchiveAudit {
                         needsRebuildPlan && !options.indexOnly()
                                 ? SuiteTargetList.of(repository, tools).orElse(null)
                                 : null,
-                        builds.absent()),
+                        builds.absentArchitectures()),
                 new ArchiveReport.Outlook(
-                        options.pretences().isEmpty() ? null : changes,
+                        options.simulations().isEmpty() ? null : changes,
                         comparison == null ? null : comparison.report(repository, resolver, builds),
                         List.copyOf(refusals)),
                 List.copyOf(subjects.values()),
@@ -144,7 +144,7 @@ public final class ArchiveAudit {
             throw new UsageException(
                     "no candidate matches --package; add --all to read packages that show no sign of ROCm");
         }
-        for (SimulatedTargets simulation : options.pretences()) {
+        for (SimulatedTargets simulation : options.simulations()) {
             String name = simulation.packageName();
             if (repository.withSupporting().stream().map(Stanza::packageName).noneMatch(name::equals)) {
                 throw Spelling.unknown(

@@ -9,17 +9,17 @@ import org.rocmaudit.internal.archive.select.Scope;
 /**
  * The options of an archive run.
  *
- * @param pretences the --pretend options
+ * @param simulations the --pretend options
  * @param overlay the suite whose ROCm sources are taken as uploaded; the scope's names then choose among those
  */
 public record ArchiveOptions(
         ArchiveRequest request,
         Scope scope,
         boolean indexOnly,
-        List<SimulatedTargets> pretences,
+        List<SimulatedTargets> simulations,
         @Nullable String overlay) {
     /** With an overlay, the names choose among the uploads, and so do not narrow the audit. */
-    Scope audited() {
+    Scope auditedScope() {
         return overlay == null ? scope : new Scope(scope.all(), List.of(), scope.shard(), scope.field());
     }
 }

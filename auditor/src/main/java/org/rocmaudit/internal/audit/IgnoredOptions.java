@@ -30,10 +30,10 @@ final class IgnoredOptions {
         if (given.placement().at() != null) {
             ignored.warnUnless("--at places a tree or a file", input -> holds(input, SubjectKind::isMovable));
         }
-        if (!given.wanted().platform().isEmpty()) {
+        if (!given.scope().platform().isEmpty()) {
             ignored.warnUnless("--platform chooses an image", input -> holds(input, SubjectKind.IMAGE::equals));
         }
-        if (given.wanted().oneFileSystem()) {
+        if (given.scope().oneFileSystem()) {
             ignored.warnUnless("--one-file-system bounds a directory", Input::isDirectory);
         }
         if (host.glibc() != null) {
@@ -41,7 +41,7 @@ final class IgnoredOptions {
                     "--max-glibc is for inputs without a glibc of their own",
                     input -> holds(input, SubjectKind::isWholeSystem));
         }
-        for (Glob glob : given.wanted().excluded()) {
+        for (Glob glob : given.scope().excluded()) {
             if (!ignored.readable.isEmpty() && !excludesAnything(glob, inputs) && !excludesAnything(glob, context)) {
                 ignored.warnings.add("--exclude " + glob + " matches nothing");
             }

@@ -17,11 +17,11 @@ public record Inputs(
         List<String> context,
         List<String> entries,
         Placement placement,
-        ReadScope wanted,
+        ReadScope scope,
         PackageLookup lookup,
         @Nullable BuildRequest build) {
 
     public Inputs builtFor(BuildRequest request) {
-        return new Inputs(names, context, entries, placement, wanted, lookup, request);
+        return new Inputs(names, context, entries, placement, scope, lookup, request);
     }
 }

@@ -31,7 +31,7 @@ final class ReadInputs {
         hasNamedInputs = inputs.names().stream().anyMatch(lookup::isPackageName);
 
         InputReader reader = new InputReader(
-                environment.tools(), inputs.wanted(), environment.workingDirectory(), environment.standardInput());
+                environment.tools(), inputs.scope(), environment.workingDirectory(), environment.standardInput());
         List<InputReader.Input> ofSubjects = reader.readAll(inputs.names().stream()
                 .filter(name -> !lookup.isPackageName(name))
                 .toList());
@@ -39,7 +39,7 @@ final class ReadInputs {
                 .filter(name -> !lookup.isPackageName(name) && !InstalledContext.isNamedBy(name))
                 .toList());
         IgnoredOptions.warnings(inputs, host, ofSubjects, ofContext).forEach(environment.notices());
-        ofSubjects.forEach(input -> subjects.addAll(input.accountedFor()));
+        ofSubjects.forEach(input -> subjects.addAll(input.contentsOrFailure()));
         ofContext.forEach(input -> context.addAll(input.contents()));
         context.addAll(named.context());
 

@@ -66,7 +66,7 @@ final class ClosureCommand extends Subcommand {
             return;
         }
         exit.noteIf(report.fails(), Exit.Event.FAILED);
-        if ((list || nullSeparated) && report.hasMiss()) {
+        if ((list || nullSeparated) && report.hasMissingLibrary()) {
             terminal.say("the list is incomplete: some libraries are not found; run without --list to see them");
         }
         if (nullSeparated) {

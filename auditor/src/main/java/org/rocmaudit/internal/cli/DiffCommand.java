@@ -125,7 +125,7 @@ final class DiffCommand extends Subcommand {
             return false;
         }
         try (InputStream in = HostFiles.newInputStream(file)) {
-            return Names.ofTextFile(in.readNBytes(64)).stripLeading().startsWith("{");
+            return Names.decodeTextFile(in.readNBytes(64)).stripLeading().startsWith("{");
         }
     }
 }

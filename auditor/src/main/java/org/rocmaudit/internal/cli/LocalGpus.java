@@ -67,7 +67,9 @@ final class LocalGpus {
         }
         Feature xnack = Feature.ANY;
         if (features.contains("xnack")) {
-            xnack = new GpuEnvironment(environment, table).inItsMode(processor).xnack();
+            xnack = new GpuEnvironment(environment, table)
+                    .inXnackMode(processor)
+                    .xnack();
         }
         return new GpuTarget(processor.processor(), sramecc, xnack, GpuTarget.NO_VERSION);
     }
@@ -76,7 +78,7 @@ final class LocalGpus {
     private static Map<String, Long> properties(Path file) {
         Map<String, Long> properties = new HashMap<>();
         try {
-            for (DataLine line : DataLine.parse(Names.ofTextFile(HostFiles.readAllBytes(file)))) {
+            for (DataLine line : DataLine.parse(Names.decodeTextFile(HostFiles.readAllBytes(file)))) {
                 if (line.words().size() == 2 && line.words().get(1).matches("[0-9]{1,20}")) {
                     properties.put(line.first(), new BigInteger(line.words().get(1)).longValue());
                 }

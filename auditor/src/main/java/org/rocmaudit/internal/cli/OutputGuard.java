@@ -148,7 +148,7 @@ final class OutputGuard {
 
     private static boolean isBinary(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            return Names.ofTextFile(in.readNBytes(4096)).indexOf(0) >= 0;
+            return Names.decodeTextFile(in.readNBytes(4096)).indexOf(0) >= 0;
         }
     }
 
@@ -159,7 +159,7 @@ final class OutputGuard {
             // The prefix installed: stays, because "installed:/" reads some packages and not all of "/".
             String withoutPrefix = value.replaceFirst("^(?!installed:)[a-z-]+:(//(?=/))?", "");
             for (String name : List.of(value, withoutPrefix, withoutPrefix.replaceFirst(":.*", ""))) {
-                Path path = Names.find(terminal.resolve(name.equals("-") ? "/dev/stdin" : name));
+                Path path = Names.findArgument(terminal.resolve(name.equals("-") ? "/dev/stdin" : name));
                 if (!name.isEmpty() && hasRealPath(path)) {
                     found.add(path.toRealPath());
                 }

@@ -56,7 +56,7 @@ final class SizeCommand extends Subcommand {
         destinations.validate(terminal);
         Policy policy =
                 new Policy(input.reading.targets.table(terminal), List.of(), null, input.host(), budget.bytes());
-        SizeBuilder.Question question = new SizeBuilder.Question(
+        SizeBuilder.Options question = new SizeBuilder.Options(
                 target.gpus(policy.table()),
                 kept.stream().map(Glob::new).toList(),
                 wordsForExtract(),

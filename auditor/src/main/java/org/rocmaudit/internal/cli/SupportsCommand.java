@@ -138,7 +138,7 @@ final class SupportsCommand extends Subcommand {
         String shown = Http.withoutCredentials(place);
         SavedAnswers answers = SavedAnswers.in(
                 shown,
-                Report.parse(shown, Names.ofTextFile(SavedAnswers.fetch(place, pipeline.environment()))),
+                Report.parse(shown, Names.decodeTextFile(SavedAnswers.fetch(place, pipeline.environment()))),
                 input.suite.suite,
                 input.suite.architectures);
         return new Outcome<>(answers.about(AptName.among(inputs), machine, policy.table()), List.of());

@@ -112,7 +112,7 @@ public record Terminal(
     /** Reads a file that an option names. A failure counts as a mistake of usage. */
     String readText(String path) {
         try {
-            return Names.ofTextFile(HostFiles.readAllBytes(resolve(path)));
+            return Names.decodeTextFile(HostFiles.readAllBytes(resolve(path)));
         } catch (IOException e) {
             throw new UsageException(Failures.describe(path, e));
         }

@@ -47,8 +47,8 @@ final class ComparedReport {
             files.put(key, ShippedFile.in(subject, key));
             libraries.addAll(libraries(key));
             for (FindingReport finding : subject.findingsWithKnown()) {
-                findings.add(key, finding.withUnnamed());
-                findings.add(ANY_OWNER, finding.withUnnamed().filter(each -> each.path() != null));
+                findings.add(key, finding.byPlaceWithUnnamed());
+                findings.add(ANY_OWNER, finding.byPlaceWithUnnamed().filter(each -> each.path() != null));
             }
         }
     }

@@ -68,7 +68,7 @@ final class FilePairs {
     }
 
     private static boolean architecturesFit(ShippedFile old, ShippedFile current) {
-        return !Report.areSeveral(
+        return !Report.areSeveralArchitectures(
                 Stream.of(old.owner().architecture(), current.owner().architecture()));
     }
 

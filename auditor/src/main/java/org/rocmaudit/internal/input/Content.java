@@ -25,7 +25,7 @@ public sealed interface Content {
     Content map(UnaryOperator<List<Entry>> change);
 
     /** Reads the bytes of the files a second time, as {@code extract} must. */
-    default Rereader again() {
+    default Rereader rereader() {
         return Rereader.IMPOSSIBLE;
     }
 
@@ -41,7 +41,7 @@ public sealed interface Content {
     }
 
     /** A Debian binary package. */
-    record Packaged(DebPackage deb, Rereader again) implements Content {
+    record Packaged(DebPackage deb, Rereader rereader) implements Content {
         public Packaged(DebPackage deb) {
             this(deb, Rereader.IMPOSSIBLE);
         }
@@ -53,7 +53,7 @@ public sealed interface Content {
 
         @Override
         public Content map(UnaryOperator<List<Entry>> change) {
-            return new Packaged(new DebPackage(deb.control(), deb.postinst(), change.apply(deb.entries())), again);
+            return new Packaged(new DebPackage(deb.control(), deb.postinst(), change.apply(deb.entries())), rereader);
         }
     }
 
@@ -83,7 +83,7 @@ public sealed interface Content {
     }
 
     /** A tree, file, layer or root file system. */
-    record Loose(String name, SubjectKind kind, List<Entry> entries, boolean isOneOfSeveral, Rereader again)
+    record Loose(String name, SubjectKind kind, List<Entry> entries, boolean isOneOfSeveral, Rereader rereader)
             implements Unpackaged {
         public Loose(String name, SubjectKind kind, List<Entry> entries) {
             this(name, kind, entries, false, Rereader.IMPOSSIBLE);
@@ -91,12 +91,12 @@ public sealed interface Content {
 
         @Override
         public Content map(UnaryOperator<List<Entry>> change) {
-            return new Loose(name, kind, change.apply(entries), isOneOfSeveral, again);
+            return new Loose(name, kind, change.apply(entries), isOneOfSeveral, rereader);
         }
     }
 
     /** A wheel's files as pip installs them. The project of torch-2.9.0-cp312-cp312-linux_x86_64.whl is torch. */
-    record Wheel(String name, String project, List<Entry> entries, Rereader again) implements Unpackaged {
+    record Wheel(String name, String project, List<Entry> entries, Rereader rereader) implements Unpackaged {
         public static final String METADATA_PATH = "/[^/]+\\.dist-info/WHEEL";
 
         @Override
@@ -145,12 +145,13 @@ public sealed interface Content {
 
         @Override
         public Content map(UnaryOperator<List<Entry>> change) {
-            return new Wheel(name, project, change.apply(entries), again);
+            return new Wheel(name, project, change.apply(entries), rereader);
         }
     }
 
     /** A conda package's files as conda installs them. {@code depends} holds package names, without versions. */
-    record Conda(String name, String project, String version, List<String> depends, List<Entry> entries, Rereader again)
+    record Conda(
+            String name, String project, String version, List<String> depends, List<Entry> entries, Rereader rereader)
             implements Unpackaged {
         @Override
         public SubjectKind kind() {
@@ -164,7 +165,7 @@ public sealed interface Content {
 
         @Override
         public Content map(UnaryOperator<List<Entry>> change) {
-            return new Conda(name, project, version, depends, change.apply(entries), again);
+            return new Conda(name, project, version, depends, change.apply(entries), rereader);
         }
     }
 
@@ -209,12 +210,12 @@ public sealed interface Content {
                             image.launch(),
                             image.manifestDigest(),
                             image.configuration(),
-                            image.again()));
+                            image.rereader()));
         }
 
         @Override
-        public Rereader again() {
-            return image.again();
+        public Rereader rereader() {
+            return image.rereader();
         }
     }
 

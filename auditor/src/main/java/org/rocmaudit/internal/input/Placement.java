@@ -44,7 +44,7 @@ public record Placement(@Nullable String at, List<Glob> without) {
         Glob resolved = withLinksResolved(glob, tree);
         boolean differs = !resolved.pattern().equals(glob.pattern());
         return node -> glob.matchesPath(node.path())
-                || glob.matchesPath(unplaced(node.shippedPath()))
+                || glob.matchesPath(pathInInput(node.shippedPath()))
                 || (differs && resolved.matchesPath(node.path()));
     }
 
@@ -73,7 +73,7 @@ public record Placement(@Nullable String at, List<Glob> without) {
     }
 
     /** The reverse of {@link #place}: with --at /opt/app, "/opt/app/bin/x" becomes "/bin/x". */
-    public String unplaced(String path) {
+    public String pathInInput(String path) {
         return at != null && path.startsWith(PosixPath.join(at, ""))
                 ? path.substring(PosixPath.join(at, "").length() - 1)
                 : path;
@@ -103,7 +103,7 @@ public record Placement(@Nullable String at, List<Glob> without) {
             entries.addAll(freed);
             bytes += freed.stream().mapToLong(Entry::size).sum();
         }
-        builder.discount(bytes);
+        builder.subtractShippedBytes(bytes);
         return new Pruned(files, bytes, unmatched, entries);
     }
 

@@ -31,7 +31,7 @@ public record Slimming(Pipeline pipeline) {
                         .build(inputs.placement(), subject.input().pruned()));
     }
 
-    public Outcome<SizeReport> size(Inputs inputs, SizeBuilder.Question question) throws IOException {
+    public Outcome<SizeReport> size(Inputs inputs, SizeBuilder.Options question) throws IOException {
         return pipeline.aboutOneSubject(inputs, proofFor(inputs), subject -> {
             List<FindingReport> overBudget = FindingGroups.of(
                     Rules.of(RuleIds.SIZE_OVER_BUDGET, subject.judge().audit()));

@@ -85,7 +85,7 @@ public final class Names {
     }
 
     /** Decodes the content of a text file: by its byte order mark if it has one, and otherwise as UTF-8. */
-    public static String ofTextFile(byte[] bytes) throws IOException {
+    public static String decodeTextFile(byte[] bytes) throws IOException {
         return IOUtils.toString(
                 XmlStreamReader.builder().setByteArray(bytes).setLenient(true).get());
     }
@@ -94,13 +94,13 @@ public final class Names {
      * Finds the file that a command-line argument means. The JDK replaces an argument's non-UTF-8 bytes with U+FFFD, so
      * this looks for the one file whose name reads the same after that replacement.
      */
-    public static Path find(Path typed) {
+    public static Path findArgument(Path typed) {
         Path parent = typed.getParent();
         if (parent == null || !typed.toString().contains("\ufffd") || Files.exists(typed)) {
             return typed;
         }
         String name = typed.getFileName().toString();
-        try (Stream<Path> files = Files.list(find(parent))) {
+        try (Stream<Path> files = Files.list(findArgument(parent))) {
             List<Path> matches = files.filter(
                             file -> file.getFileName().toString().equals(name))
                     .toList();

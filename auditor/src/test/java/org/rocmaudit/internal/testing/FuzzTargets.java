@@ -188,7 +188,7 @@ public final class FuzzTargets {
             return switch (target) {
                 case "control" -> control(data);
                 case "manifests" -> manifest(data);
-                case "overrides" -> overrides(Names.ofTextFile(data));
+                case "overrides" -> overrides(Names.decodeTextFile(data));
                 case "package" -> audit(new Content.Packaged(DebReader.read(Cursor.over(Bytes.of(data)), FILES)));
                 case "tensile-index" -> file("/lib/TensileLibrary_lazy_gfx90a.dat", data);
                 default -> file(target.equals("ld-so-cache") ? "/etc/ld.so.cache" : "/lib/libfuzz.so", data);
@@ -216,7 +216,7 @@ public final class FuzzTargets {
     }
 
     private static boolean control(byte[] data) throws IOException {
-        String text = Names.ofTextFile(data);
+        String text = Names.decodeTextFile(data);
         PostinstLinks.of(text);
         ClearSigned.parse(text);
         List<Stanza> stanzas = ControlParser.parse(Cursor.over(Bytes.of(data)), name -> true, Limits.STANDARD);

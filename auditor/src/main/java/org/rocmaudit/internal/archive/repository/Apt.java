@@ -17,7 +17,7 @@ import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
-import org.rocmaudit.internal.support.files.Scratch;
+import org.rocmaudit.internal.support.files.TempFiles;
 import org.rocmaudit.internal.support.http.Http;
 import org.rocmaudit.internal.support.process.Tool;
 
@@ -66,8 +66,8 @@ record Apt(Map<String, String> environment, List<String> options) {
     }
 
     /** Runs a program that has to succeed, and parses its output. */
-    <T> T read(DigestingStream.Reading<T> reading, String program, String... arguments) throws IOException {
-        try (Scratch.Folder folder = new Scratch.Folder()) {
+    <T> T read(DigestingStream.ContentReader<T> reading, String program, String... arguments) throws IOException {
+        try (TempFiles.Folder folder = new TempFiles.Folder()) {
             Tool.Result result = attempt(folder.resolve("output"), program, arguments);
             if (result.status() != 0) {
                 throw new BadInputException(PosixPath.name(program) + " says: " + result.output());

@@ -10,7 +10,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.rocmaudit.internal.input.cache.Blob;
 import org.rocmaudit.internal.input.run.ReadTools;
-import org.rocmaudit.internal.support.files.Scratch;
+import org.rocmaudit.internal.support.files.TempFiles;
 import org.rocmaudit.internal.support.http.Http;
 import org.rocmaudit.internal.support.process.Tool;
 
@@ -46,7 +46,7 @@ record AptTransport(Apt apt, String repository, ReadTools tools) implements Mirr
     @Override
     public Blob file(String name) {
         return () -> {
-            try (Scratch.Folder folder = new Scratch.Folder()) {
+            try (TempFiles.Folder folder = new TempFiles.Folder()) {
                 String address = Http.withoutCredentials(repository).replaceFirst("/*$", "/") + Mirror.encoded(name);
                 Tool.Result result = withLogin(folder)
                         .attempt(
@@ -68,7 +68,7 @@ record AptTransport(Apt apt, String repository, ReadTools tools) implements Mirr
     }
 
     /** Every user can read a command line, so a login in the address goes into a file. */
-    private Apt withLogin(Scratch.Folder folder) throws IOException {
+    private Apt withLogin(TempFiles.Folder folder) throws IOException {
         Apt configured = apt.with(
                 "Acquire::Retries=" + tools.http().retries(),
                 "Acquire::http::Timeout=" + tools.http().timeout().toSeconds());

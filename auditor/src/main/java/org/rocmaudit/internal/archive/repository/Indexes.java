@@ -107,7 +107,7 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
      *
      * @param parserKey tells apart the results that different parsers give for one index
      */
-    <T> Optional<T> cached(String name, String parserKey, Class<T> type, DigestingStream.Reading<T> parser)
+    <T> Optional<T> cached(String name, String parserKey, Class<T> type, DigestingStream.ContentReader<T> parser)
             throws IOException {
         FactsCache.Deferred<T> reading = () -> read(name, parser).orElseThrow(() -> new NoSuchFileException(name));
         ListedFile listed = SUFFIXES.stream()
@@ -120,7 +120,7 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
                 return Optional.of(reading.read());
             }
             Digest key = Digest.sha256((listed.digest() + " " + parserKey).getBytes(UTF_8));
-            return Optional.of(tools.cache().obtain(key, InputStream::nullInputStream, type, reading));
+            return Optional.of(tools.cache().getOrRead(key, InputStream::nullInputStream, type, reading));
         } catch (NoSuchFileException absent) {
             return Optional.empty();
         }
@@ -131,7 +131,7 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
     }
 
     /** Tries each compression, as a Release file also lists forms of an index that the mirror does not have. */
-    private <T> Optional<T> read(String name, DigestingStream.Reading<T> parser) throws IOException {
+    private <T> Optional<T> read(String name, DigestingStream.ContentReader<T> parser) throws IOException {
         for (String suffix : SUFFIXES) {
             ListedFile listed = releaseEntry(name + suffix);
             if (release.isPresent() && listed == null) {

@@ -44,7 +44,7 @@ public interface Mirror {
     /** Object stores answer 403 for a file that they do not have. */
     static boolean isAbsence(IOException e) {
         return e instanceof NoSuchFileException
-                || (e instanceof Http.StatusException status && (status.isAbsence() || status.isForbidden()));
+                || (e instanceof Http.StatusException status && (status.isNotFound() || status.isForbidden()));
     }
 
     /** The source is an address, a directory, or a list of mirrors in apt's form mirror+file:PATH. */
@@ -68,7 +68,7 @@ public interface Mirror {
         byte[] text = at(PosixPath.parent(list), workingDirectory, tools)
                 .read(PosixPath.name(list), tools.limits())
                 .orElseThrow(() -> new BadInputException("there is no such list of mirrors"));
-        return DataLine.parse(Names.ofTextFile(text)).stream()
+        return DataLine.parse(Names.decodeTextFile(text)).stream()
                 .filter(line -> !line.first().startsWith("mirror+"))
                 .min(Comparator.comparingLong(Mirror::priority))
                 .orElseThrow(() -> new BadInputException("the list names no mirror"))
@@ -107,7 +107,7 @@ public interface Mirror {
                 range -> {
                     Map<String, String> headers = new HashMap<>(range);
                     if (top.getUserInfo() != null) {
-                        headers.put("Authorization", Http.basic(top.getUserInfo()));
+                        headers.put("Authorization", Http.basicAuthorization(top.getUserInfo()));
                     }
                     return http.get(URI.create(PosixPath.join(base, encoded(name))), headers);
                 },

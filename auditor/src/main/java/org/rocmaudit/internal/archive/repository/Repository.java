@@ -120,7 +120,7 @@ public record Repository(
         ListedFile file =
                 ListedFile.of(listed.text("Filename"), listed.text("Size"), algorithm, listed.text(algorithm));
         DebPackage deb = tools.cache()
-                .obtain(
+                .getOrRead(
                         file.digest(),
                         blob,
                         DebPackage.class,
@@ -129,7 +129,8 @@ public record Repository(
         return new Content.Packaged(deb, again.asPackage(tools.files().context()));
     }
 
-    private static <T> T verified(Blob blob, ListedFile file, DigestingStream.Reading<T> reading) throws IOException {
+    private static <T> T verified(Blob blob, ListedFile file, DigestingStream.ContentReader<T> reading)
+            throws IOException {
         try (InputStream in = blob.open()) {
             return DigestingStream.verified(in, file.digest(), file.size(), reading);
         }

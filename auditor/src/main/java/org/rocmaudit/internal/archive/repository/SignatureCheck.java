@@ -20,7 +20,7 @@ import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.files.HostFiles;
-import org.rocmaudit.internal.support.files.Scratch;
+import org.rocmaudit.internal.support.files.TempFiles;
 import org.rocmaudit.internal.support.process.Tool;
 
 /** Verifies a detached OpenPGP signature with gpgv or sqv. As for apt, one good signature from a known key suffices. */
@@ -33,7 +33,7 @@ final class SignatureCheck {
                 .orElseThrow(
                         () -> new IOException("verifying it needs gpgv or sqv; install one, or pass --allow-unsigned"));
         byte[] keys = joinKeyrings(trust.keyrings().isEmpty() ? systemKeyrings() : trust.keyrings());
-        try (Scratch.Folder directory = new Scratch.Folder()) {
+        try (TempFiles.Folder directory = new TempFiles.Folder()) {
             List<String> command = new ArrayList<>(List.of(program.toString()));
             if (gpgv.isPresent()) {
                 command.addAll(List.of("--homedir", directory.resolve("").toString(), "--status-fd", "1"));

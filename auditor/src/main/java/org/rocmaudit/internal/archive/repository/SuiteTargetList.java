@@ -54,8 +54,8 @@ public final class SuiteTargetList {
         }
         List<String> targets = new ArrayList<>();
         try {
-            content.again().read(Set.of(new Rereader.Member(0, list.shippedPath())), (member, bytes) -> {
-                String text = Names.ofTextFile(tools.limits().readAll(bytes, member.path()));
+            content.rereader().read(Set.of(new Rereader.Member(0, list.shippedPath())), (member, bytes) -> {
+                String text = Names.decodeTextFile(tools.limits().readAll(bytes, member.path()));
                 DataLine.parse(text).forEach(line -> targets.addAll(line.words()));
             });
         } catch (IOException unreadable) {

@@ -7,13 +7,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.support.files.Scratch;
+import org.rocmaudit.internal.support.files.TempFiles;
 import org.rocmaudit.internal.support.http.Http;
 import org.rocmaudit.internal.support.http.HttpSettings;
 
 /** Runs "apt-get update" into a temporary directory. The system's own lists stay as they are. */
 final class TemporaryAptLists implements Closeable {
-    private final Scratch.Folder folder = new Scratch.Folder();
+    private final TempFiles.Folder folder = new TempFiles.Folder();
     private final Apt apt;
     private final String complaints;
 

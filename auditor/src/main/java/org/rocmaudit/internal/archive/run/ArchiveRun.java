@@ -222,25 +222,25 @@ public final class ArchiveRun {
                 .toList();
         return setting.assembler()
                 .ofPackage(
-                        new Content.Packaged(simulate(subject.deb(), simulations), subject.again()),
+                        new Content.Packaged(simulate(subject.deb(), simulations), subject.rereader()),
                         SuppliedPackages.of(subject.deb(), packages, absent, uninstallable)
                                 .inArchiveWith(listing(listed)),
                         Set.of(listed.packageName()));
     }
 
     /** Whose fault it is that the subject cannot be installed. */
-    private Dependencies.Cause cause(PackageSet.Unsatisfied dependency, Stanza subject) {
+    private Dependencies.Blame cause(PackageSet.Unsatisfied dependency, Stanza subject) {
         Stanza owner = dependency.owner();
         if (!owner.equals(subject) && setting.sources().droppedBy(owner).isPresent()) {
-            return Dependencies.Cause.THROUGH_CRUFT;
+            return Dependencies.Blame.THROUGH_CRUFT;
         }
         if (!owner.sourceName().equals(subject.sourceName())) {
-            return Dependencies.Cause.THROUGH_ANOTHER_SOURCE;
+            return Dependencies.Blame.THROUGH_ANOTHER_SOURCE;
         }
         String name = dependency.alternatives().get(0).name();
         return !resolver.hasName(name) && setting.sources().buildsForAll(owner, name)
-                ? Dependencies.Cause.SIBLING_FOR_ALL_UNBUILT
-                : Dependencies.Cause.OWN_RELATION;
+                ? Dependencies.Blame.SIBLING_FOR_ALL_UNBUILT
+                : Dependencies.Blame.OWN_RELATION;
     }
 
     private Dependencies.Listing listing(Stanza listed) {

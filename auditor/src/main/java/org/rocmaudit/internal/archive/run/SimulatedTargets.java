@@ -168,7 +168,7 @@ public record SimulatedTargets(String packageName, List<String> lost, List<Strin
     private Stanza withChangedField(Stanza control, List<String> added) {
         Map<String, String> fields = new HashMap<>(control.fields());
         for (Map.Entry<String, String> field : fields.entrySet()) {
-            if (RocmField.isNamed(field.getKey())) {
+            if (RocmField.isRocmField(field.getKey())) {
                 List<String> targets = new ArrayList<>(Words.split(field.getValue()));
                 targets.removeIf(target -> lost.contains(GpuTarget.processorOf(target)));
                 targets.addAll(added);

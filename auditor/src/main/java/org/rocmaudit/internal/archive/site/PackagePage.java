@@ -35,7 +35,7 @@ record PackagePage(
                 site.anchors.title(subject),
                 site.suite(),
                 debian == null ? null : debian.source(),
-                subject.people().stream()
+                subject.maintainers().stream()
                         .map(person -> new Link(Site.UP + Site.maintainerPath(person), person))
                         .toList(),
                 SubjectSection.of(

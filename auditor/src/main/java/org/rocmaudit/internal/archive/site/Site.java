@@ -51,7 +51,7 @@ public final class Site {
         this.supported = Matrix.supported(report);
         for (SubjectReport subject : report.subjects()) {
             Set<String> added = new HashSet<>();
-            for (String person : subject.people()) {
+            for (String person : subject.maintainers()) {
                 String id = maintainerId(person);
                 if (added.add(id)) {
                     maintainersById

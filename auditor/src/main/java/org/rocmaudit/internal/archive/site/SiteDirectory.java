@@ -125,7 +125,7 @@ record SiteDirectory(Path directory, String shown) {
         Path file = directory.resolve(Site.REPORT);
         try {
             return Files.exists(file)
-                    ? Optional.of(Report.parse(Site.REPORT, Names.ofTextFile(Files.readAllBytes(file))))
+                    ? Optional.of(Report.parse(Site.REPORT, Names.decodeTextFile(Files.readAllBytes(file))))
                     : Optional.empty();
         } catch (UsageException damaged) {
             return Optional.empty();
@@ -142,7 +142,7 @@ record SiteDirectory(Path directory, String shown) {
             if (!Files.exists(file)) {
                 return History.EMPTY;
             }
-            byte[] json = Names.ofTextFile(Files.readAllBytes(file)).getBytes(UTF_8);
+            byte[] json = Names.decodeTextFile(Files.readAllBytes(file)).getBytes(UTF_8);
             int format = Json.read(json, Head.class).format();
             History history = format == History.FORMAT ? Json.readStored(json, History.class) : null;
             if (history == null || !history.isConsistent()) {

@@ -99,12 +99,12 @@ public final class Builds {
     }
 
     /** The architectures whose index the mirror does not carry. */
-    public List<String> absent() {
+    public List<String> absentArchitectures() {
         return absentArchitectures;
     }
 
     /** The other architectures' compiled packages that are of a GPU source, or use what an overlay supersedes. */
-    Stream<Stanza> elsewhere() {
+    Stream<Stanza> packagesOnOtherArchitectures() {
         return packagesOfOtherArchitectures.values().stream()
                 .flatMap(List::stream)
                 .filter(listed -> !listed.architecture().equals("all"));
@@ -122,7 +122,7 @@ public final class Builds {
 
     private SubjectReport.Build describe(Stanza source, String architecture) {
         Map<String, List<SubjectReport.BuildDependency>> otherArchitectures = new TreeMap<>();
-        elsewhere()
+        packagesOnOtherArchitectures()
                 .filter(listed -> listed.sourceName().equals(source.packageName())
                         && listed.sourceVersion().equals(source.version())
                         && users.isBuiltWithRocm(listed))

@@ -39,7 +39,7 @@ final class Dependents {
         this.overlay = overlay;
         this.builds = builds;
         this.resolver = resolver;
-        staying = Stream.concat(after.packages().stream(), builds.elsewhere())
+        staying = Stream.concat(after.packages().stream(), builds.packagesOnOtherArchitectures())
                 .filter(listed -> !overlay.isUploaded(listed))
                 .toList();
     }
@@ -141,7 +141,7 @@ final class Dependents {
     }
 
     private List<String> lostBuildDependencies(Stanza source) {
-        return lostAmong(Relation.anyBuildDependenciesOf(source));
+        return lostAmong(Relation.allBuildDependenciesOf(source));
     }
 
     /** Names each lost dependency by the first of its alternatives that is superseded. */
@@ -152,7 +152,7 @@ final class Dependents {
                     .map(Relation::name)
                     .filter(overlay.supersededNames()::contains)
                     .findFirst();
-            if (superseded.isPresent() && resolver.meeting(alternatives).allMatch(overlay::goes)) {
+            if (superseded.isPresent() && resolver.satisfying(alternatives).allMatch(overlay::goes)) {
                 lost.add(superseded.get());
             }
         }

@@ -182,7 +182,7 @@ public final class OverlayAudit {
         return installed.stream()
                 .filter(arrives)
                 .flatMap(upload -> Relation.parseField(upload.text("breaks") + "," + upload.text("conflicts")).stream()
-                        .flatMap(ofSuite::meeting)
+                        .flatMap(ofSuite::satisfying)
                         .map(other -> "it needs both " + upload.packageName() + " and " + other.packageName()
                                 + ", which cannot be installed together"))
                 .findFirst();
@@ -215,7 +215,7 @@ public final class OverlayAudit {
         SortedMap<String, Stanza> byName = new TreeMap<>();
         overlay.going().forEach(listed -> byName.put(listed.packageName(), listed));
         IndexQuery usersOfAny = IndexQuery.usersOf(byName.keySet());
-        List<Stanza> users = Stream.concat(overlay.before().packages().stream(), builds.elsewhere())
+        List<Stanza> users = Stream.concat(overlay.before().packages().stream(), builds.packagesOnOtherArchitectures())
                 .filter(usersOfAny::matches)
                 .toList();
         List<OverlayReport.Removal> removals = new ArrayList<>();

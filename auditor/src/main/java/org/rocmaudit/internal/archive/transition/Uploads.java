@@ -52,10 +52,10 @@ record Uploads(Overlay overlay, PackageSet resolver, Builds builds, Dependents d
     /** The uploads that a source build-depends on in a version that today's suite does not have. */
     private Set<String> uploadsRequiredBy(String source, PackageSet oldPackages) {
         return builds.sources().newest(source).stream()
-                .flatMap(entry -> Relation.anyBuildDependenciesOf(entry).stream())
+                .flatMap(entry -> Relation.allBuildDependenciesOf(entry).stream())
                 .filter(alternatives ->
-                        oldPackages.meeting(alternatives).findAny().isEmpty())
-                .flatMap(resolver::meeting)
+                        oldPackages.satisfying(alternatives).findAny().isEmpty())
+                .flatMap(resolver::satisfying)
                 .filter(overlay::isUploaded)
                 .map(Stanza::sourceName)
                 .collect(Collectors.toSet());
@@ -65,7 +65,9 @@ record Uploads(Overlay overlay, PackageSet resolver, Builds builds, Dependents d
     private Map<String, SortedSet<String>> unbuiltArchitectures() throws IOException {
         Map<String, SortedSet<String>> unbuilt = new HashMap<>();
         Set<String> architectures = new TreeSet<>();
-        for (Stanza old : builds.elsewhere().filter(overlay::isUploaded).toList()) {
+        for (Stanza old : builds.packagesOnOtherArchitectures()
+                .filter(overlay::isUploaded)
+                .toList()) {
             unbuilt.computeIfAbsent(old.sourceName(), any -> new TreeSet<>()).add(old.architecture());
             architectures.add(old.architecture());
         }

@@ -18,7 +18,7 @@ public record ArchivePage(Html.Content content, ArchiveSections archive, List<St
     public static String render(Report report) {
         ArchiveReport archive = requireNonNull(report.archive());
         Lines simulatedChanges = new Lines(false);
-        ArchiveText.pretended(archive, simulatedChanges);
+        ArchiveText.writeSimulatedChanges(archive, simulatedChanges);
         ArchivePage page = new ArchivePage(
                 Html.content(report, ArchiveText.summary(report, archive)),
                 ArchiveSections.of(report),

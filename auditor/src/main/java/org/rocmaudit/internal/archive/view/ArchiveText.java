@@ -63,7 +63,7 @@ public final class ArchiveText {
                         Words.count(archive.ciPairs().size(), "pair") + " of package and GPU to test (--format ci)");
             }
         }
-        pretended(archive, out);
+        writeSimulatedChanges(archive, out);
         return out.toString();
     }
 
@@ -143,7 +143,7 @@ public final class ArchiveText {
     }
 
     /** Writes what --pretend changes, and nothing without that option. */
-    public static void pretended(ArchiveReport archive, Lines out) {
+    public static void writeSimulatedChanges(ArchiveReport archive, Lines out) {
         List<ArchiveReport.Change> changes = archive.pretended();
         if (changes == null) {
             return;

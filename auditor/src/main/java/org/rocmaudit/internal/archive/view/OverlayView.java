@@ -58,7 +58,7 @@ public final class OverlayView {
             return List.of();
         }
         boolean severalArchitectures =
-                Report.areSeveral(report.subjects().stream().map(SubjectReport::architecture));
+                Report.areSeveralArchitectures(report.subjects().stream().map(SubjectReport::architecture));
         BinaryOperator<String> label = (name, architecture) -> severalArchitectures ? name + ":" + architecture : name;
         boolean indexOnly = archive.run().indexOnly();
         String changesNote = indexOnly

@@ -85,7 +85,10 @@ public final class SubjectDescription {
     private SubjectReport.Extent extent(PlacedInput input, List<String> entries) {
         List<Node> read = subject.filesWithInstalled().stream()
                 .filter(file -> file.isFile()
-                        && file.entry().whyUnopened().map(Unopened::isArchive).orElse(true))
+                        && file.entry()
+                                .whyUnopened()
+                                .map(Unopened::hidesContent)
+                                .orElse(true))
                 .toList();
         List<SubjectReport.NotOpened> notOpened = subject.files().stream()
                 .flatMap(file -> file.entry().whyUnopened().stream()

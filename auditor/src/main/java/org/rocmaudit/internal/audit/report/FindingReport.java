@@ -62,7 +62,7 @@ public record FindingReport(
     }
 
     /** {@link #byPlace}, and one more finding that stands for the places that were only counted. */
-    public Stream<Finding> withUnnamed() {
+    public Stream<Finding> byPlaceWithUnnamed() {
         return data.unnamedPlaces() == 0
                 ? byPlace()
                 : Stream.concat(byPlace(), Stream.of(at(Identity.UNNAMED, data.unnamedPlaces())));

@@ -41,7 +41,7 @@ public record Report(
     public Baseline asBaseline() {
         Baseline baseline = new Baseline();
         subjects.forEach(subject -> baseline.add(
-                subject.identity(), subject.findingsWithKnown().stream().flatMap(FindingReport::withUnnamed)));
+                subject.identity(), subject.findingsWithKnown().stream().flatMap(FindingReport::byPlaceWithUnnamed)));
         return baseline;
     }
 
@@ -50,7 +50,7 @@ public record Report(
     }
 
     /** The frontend packages that have their GPU code in this subject. */
-    public List<String> leadsTo(SubjectReport subject) {
+    public List<String> frontendsOf(SubjectReport subject) {
         return archive == null
                 ? List.of()
                 : archive.index().leads().stream()
@@ -104,7 +104,7 @@ public record Report(
 
     /** A subject's name, with its architecture where the report has several. */
     public Function<SubjectReport, String> names() {
-        boolean several = areSeveral(subjects.stream().map(SubjectReport::architecture));
+        boolean several = areSeveralArchitectures(subjects.stream().map(SubjectReport::architecture));
         return subject -> several && subject.isPackage() ? subject.identity() : subject.name();
     }
 
@@ -122,7 +122,7 @@ public record Report(
     }
 
     /** Whether there is more than one machine architecture among these; "all" is none. */
-    public static boolean areSeveral(Stream<String> architectures) {
+    public static boolean areSeveralArchitectures(Stream<String> architectures) {
         return architectures
                         .filter(name -> !name.isEmpty() && !name.equals("all"))
                         .distinct()

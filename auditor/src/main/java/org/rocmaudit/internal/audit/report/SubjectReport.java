@@ -171,7 +171,7 @@ public record SubjectReport(
         return requireNonNullElse(verdicts.runsOn(), RunsOn.NOWHERE);
     }
 
-    public List<String> people() {
+    public List<String> maintainers() {
         if (debian == null) {
             return List.of();
         }

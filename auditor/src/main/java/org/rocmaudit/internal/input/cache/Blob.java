@@ -20,7 +20,7 @@ public interface Blob {
     InputStream open() throws IOException;
 
     /** A local file's inode, size and times, which change whenever the file may have. Empty for remote content. */
-    default Optional<String> stamp() throws IOException {
+    default Optional<String> fileStamp() throws IOException {
         return Optional.empty();
     }
 
@@ -30,7 +30,7 @@ public interface Blob {
     }
 
     /** Opens and reads the content. For a local file the cursor has random access. */
-    default <T> T read(DigestingStream.Reading<T> reading) throws IOException {
+    default <T> T read(DigestingStream.ContentReader<T> reading) throws IOException {
         try (InputStream in = open()) {
             return reading.from(Cursor.over(in));
         }
@@ -69,7 +69,7 @@ public interface Blob {
             }
 
             @Override
-            public <T> T read(DigestingStream.Reading<T> reading) throws IOException {
+            public <T> T read(DigestingStream.ContentReader<T> reading) throws IOException {
                 try (FileChannel channel = openChannel()) {
                     return reading.from(cursor(channel));
                 }
@@ -88,7 +88,7 @@ public interface Blob {
             }
 
             @Override
-            public Optional<String> stamp() throws IOException {
+            public Optional<String> fileStamp() throws IOException {
                 HostFiles.noteRead(file);
                 return Optional.of(offset + " "
                         + new TreeMap<>(Files.readAttributes(file, "unix:dev,ino,size,lastModifiedTime,ctime")));

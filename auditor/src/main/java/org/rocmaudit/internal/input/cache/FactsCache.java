@@ -53,15 +53,15 @@ public final class FactsCache {
 
     /**
      * Returns the cached facts, or calls {@code read}, which must verify the digest, and caches its result. A local
-     * file could differ from its stated digest, so a marker file records the {@link Blob#stamp} with which it was last
+     * file could differ from its stated digest, so a marker file records the {@link Blob#fileStamp} with which it was last
      * verified. Without that marker, the file is hashed before cached facts are trusted.
      */
-    public <T> T obtain(Digest digest, Blob blob, Class<T> type, Deferred<T> read) throws IOException {
+    public <T> T getOrRead(Digest digest, Blob blob, Class<T> type, Deferred<T> read) throws IOException {
         if (directory == null || !blob.isCacheable()) {
             return read.read();
         }
         Path entry = directory.resolve(fileName(readerVersion() + type.getName() + digest) + ".json.gz");
-        Path verifiedMarker = blob.stamp()
+        Path verifiedMarker = blob.fileStamp()
                 .map(stamp -> directory.resolve(fileName(digest + stamp) + ".verified"))
                 .orElse(null);
         T facts = load(entry, type);

@@ -14,7 +14,7 @@ public final class ChangesFile {
     private ChangesFile() {}
 
     public static boolean recognises(ByteBuffer head) throws IOException {
-        String text = Names.ofTextFile(
+        String text = Names.decodeTextFile(
                 Arrays.copyOfRange(head.array(), head.arrayOffset(), head.arrayOffset() + head.limit()));
         return text.stripLeading().startsWith("-----BEGIN PGP SIGNED MESSAGE")
                 || text.lines().anyMatch(line -> line.startsWith("Format:"));

@@ -43,7 +43,7 @@ public final class DebReader {
 
     public static Stanza parseControl(byte[] content) throws IOException {
         try {
-            List<Stanza> stanzas = ControlParser.parse(Names.ofTextFile(content));
+            List<Stanza> stanzas = ControlParser.parse(Names.decodeTextFile(content));
             if (stanzas.size() != 1 || stanzas.get(0).packageName().isEmpty()) {
                 throw new BadInputException(stanzas.size() > 1 ? "a blank line splits it" : "it has no Package field");
             }

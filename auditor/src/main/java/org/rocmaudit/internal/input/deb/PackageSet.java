@@ -61,7 +61,7 @@ public final class PackageSet {
     }
 
     /** The packages that meet a dependency, on any architecture. */
-    public Stream<Stanza> meeting(List<Relation> alternatives) {
+    public Stream<Stanza> satisfying(List<Relation> alternatives) {
         return alternatives.stream()
                 .flatMap(relation -> offers.getOrDefault(relation.name(), List.of()).stream()
                         .filter(offer -> relation.accepts(offer.version()))

@@ -65,7 +65,7 @@ public record Relation(String name, String qualifier, String operator, String ve
     }
 
     /** The build dependencies for all architectures and profiles together. */
-    public static List<List<Relation>> anyBuildDependenciesOf(Stanza source) {
+    public static List<List<Relation>> allBuildDependenciesOf(Stanza source) {
         return parseField(withoutRestrictions(String.join(
                 ",",
                 source.text("build-depends"),

@@ -51,7 +51,7 @@ public record SourcePackage(Path top, String name, String version, String suite)
 
     private static String text(Path top, String file) throws IOException {
         try {
-            return Names.ofTextFile(HostFiles.readAllBytes(top.resolve(file)));
+            return Names.decodeTextFile(HostFiles.readAllBytes(top.resolve(file)));
         } catch (IOException e) {
             throw Failures.within(file, e);
         }

@@ -16,7 +16,7 @@ import org.rocmaudit.internal.support.bytes.BulkStream;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
 import org.rocmaudit.internal.support.compress.Compression;
-import org.rocmaudit.internal.support.compress.Frames;
+import org.rocmaudit.internal.support.compress.FrameSizes;
 
 /** Reads a compressed offload bundle (CCOB), and checks its hash. */
 public final class CompressedBundleReader {
@@ -52,7 +52,7 @@ public final class CompressedBundleReader {
         long inflatedSize = version == 3 ? head.getLong(16) : Binary.u32(head, 4 + 4 * version);
         long total =
                 switch (version) {
-                    case 1 -> size + Frames.length(compression, at, size, limits);
+                    case 1 -> size + FrameSizes.length(compression, at, size, limits);
                     case 2 -> Binary.u32(head, 8);
                     default -> head.getLong(8);
                 };

@@ -20,7 +20,7 @@ import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.BulkStream;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.compress.Compression;
-import org.rocmaudit.internal.support.compress.Frames;
+import org.rocmaudit.internal.support.compress.FrameSizes;
 
 /** Reads a kpack archive. Its table of contents comes last, so the code objects are read first and joined to it. */
 public final class KpackReader {
@@ -72,7 +72,7 @@ public final class KpackReader {
         context.limits().check(Limit.CODE_OBJECTS, count, "the number of kpack frames");
         for (int ordinal = 0; ordinal < count; ordinal++) {
             Cursor frame = blobs.slice(Binary.u32(blobs.take(4, "a frame's length"), 0), "frame " + ordinal);
-            long size = Frames.zstdContentSize(frame.peek(32));
+            long size = FrameSizes.zstdContentSize(frame.peek(32));
             try (BulkStream decoder = context.decompressor().onDemand(Compression.ZSTD, frame)) {
                 Cursor content = Cursor.over(decoder);
                 ByteBuffer head = content.peek(Elf64.HEADER);

@@ -34,7 +34,7 @@ record Credentials(String username, String secret) {
     }
 
     String basic() {
-        return Http.basic(username + ":" + secret);
+        return Http.basicAuthorization(username + ":" + secret);
     }
 
     @Override

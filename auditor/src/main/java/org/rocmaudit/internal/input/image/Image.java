@@ -12,7 +12,7 @@ import org.rocmaudit.internal.model.facts.Launch;
  *
  * @param manifestDigest null for the old format of docker save, which keeps no registry manifest
  * @param configuration the whole JSON document
- * @param again reads the content of chosen files a second time
+ * @param rereader reads the content of chosen files a second time
  */
 public record Image(
         List<Layer> layers,
@@ -21,7 +21,7 @@ public record Image(
         Launch launch,
         @Nullable String manifestDigest,
         String configuration,
-        Rereader again) {
+        Rereader rereader) {
     /** One layer's entries, whiteouts included. Findings name the layer by its description. */
     public record Layer(@Nullable String description, List<Entry> entries) {}
 }

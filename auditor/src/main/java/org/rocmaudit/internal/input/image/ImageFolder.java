@@ -52,7 +52,7 @@ public final class ImageFolder implements ImageStore {
     }
 
     /** Finds every directory that holds an image, whole or damaged. */
-    public static List<ImageFolder> among(List<Entry> entries, ImageStore store) {
+    public static List<ImageFolder> findAll(List<Entry> entries, ImageStore store) {
         SortedSet<String> directories = new TreeSet<>();
         Set<String> versionFiles = entries.stream()
                 .map(Entry::path)
@@ -87,7 +87,7 @@ public final class ImageFolder implements ImageStore {
     }
 
     /** Whether the path looks like that of an image's index, manifest, configuration or layer. */
-    public static boolean isNamedAsPart(String path) {
+    public static boolean hasImageFileName(String path) {
         return LAYOUT_FILE.matcher(path).find();
     }
 

@@ -24,7 +24,7 @@ public final class ImageReader {
 
     private record Configuration(ImageConfig parsed, String text) {
         Configuration(ImageConfig parsed, byte[] json) throws IOException {
-            this(parsed, Names.ofTextFile(json));
+            this(parsed, Names.decodeTextFile(json));
         }
     }
 

@@ -64,7 +64,7 @@ record LayerClaim(
     }
 
     ScannedLayer read(Blob blob, ReadTools tools) throws IOException {
-        return verify(tools.cache().obtain(cacheKey(), blob, ScannedLayer.class, () -> {
+        return verify(tools.cache().getOrRead(cacheKey(), blob, ScannedLayer.class, () -> {
             try (InputStream stored = blob.open()) {
                 return ScannedLayer.scan(stored, this, tools.files());
             }

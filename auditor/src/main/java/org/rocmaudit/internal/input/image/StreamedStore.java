@@ -37,7 +37,7 @@ public final class StreamedStore implements ImageStore {
 
     /** Keeps the file if it could be a manifest or configuration, and says whether it did. The cursor does not move. */
     public boolean keepDocument(String path, Cursor content, Limits limits) throws IOException {
-        boolean hasDocumentName = ImageFolder.isNamedAsPart(path)
+        boolean hasDocumentName = ImageFolder.hasImageFileName(path)
                 || (path.endsWith(".json") && PosixPath.components(path).size() <= MAX_DOCUMENT_DEPTH);
         boolean fitsInMemory = content.length() <= MAX_DOCUMENT_SIZE
                 && documentBytes + content.length() <= limits.of(Limit.TABLE_SIZE);
@@ -74,7 +74,7 @@ public final class StreamedStore implements ImageStore {
     }
 
     /** The entries of a file that {@link #keepLayer} scanned, but that turned out to be an ordinary tar archive. */
-    public List<Entry> tarball(String path) throws BadInputException {
+    public List<Entry> entriesOfPlainTar(String path) throws BadInputException {
         ScannedLayer tar = keptLayer(path);
         if (tar.ending() != TarReader.Ending.END_RECORD) {
             throw TarReader.noEndRecord();

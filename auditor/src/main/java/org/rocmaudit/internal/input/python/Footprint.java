@@ -71,7 +71,7 @@ record Footprint(List<Entry> entries, Set<String> provided, Set<String> needed, 
             }
             ElfFacts elf = facts.elf();
             if (elf != null) {
-                mayHost |= elf.mayHost(name);
+                mayHost |= elf.canHostPlugins(name);
                 provided.addAll(namesOf(entry));
                 List<String> searchPath = new ArrayList<>(elf.linkage().searchPath());
                 searchPath.addAll(libraryPath);

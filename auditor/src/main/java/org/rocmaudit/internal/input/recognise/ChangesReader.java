@@ -30,7 +30,7 @@ final class ChangesReader {
         }
         ReadTools tools = request.tools();
         List<ListedFile> files =
-                ChangesFile.files(Names.ofTextFile(tools.limits().readAll(source.content(), "the file")));
+                ChangesFile.files(Names.decodeTextFile(tools.limits().readAll(source.content(), "the file")));
         tools.progress().expect(files.stream().mapToLong(ListedFile::size).sum());
         return tools.workers().map(files, ListedFile::size, file -> readListed(file, changes, request)).stream()
                 .flatMap(List::stream)
@@ -70,7 +70,7 @@ final class ChangesReader {
     private static List<Content> readListed(ListedFile file, Path changes, ReadRequest request) {
         boolean isPackage = ChangesFile.isPackageName(file.name());
         Path path = changes.resolveSibling(Names.path(file.name()));
-        DigestingStream.Reading<List<Content>> reading = content ->
+        DigestingStream.ContentReader<List<Content>> reading = content ->
                 isPackage ? List.of(new Content.Packaged(DebReader.read(content, request.files()))) : List.of();
         try (InputStream in = Blob.of(path, request.tools().progress()::advance).open()) {
             return DigestingStream.verified(in, file.digest(), file.size(), reading);

@@ -73,7 +73,7 @@ final class CondaReader {
             info.addAll(open(member, folder, request).entries());
         }
         Content files = open(members.get(0), folder, request);
-        return installed(request.name().shown(), files.entries(), info, files.again());
+        return installed(request.name().shown(), files.entries(), info, files.rereader());
     }
 
     private static Content open(String member, Source.Folder folder, ReadRequest request) throws IOException {

@@ -60,7 +60,7 @@ final class FolderRecogniser {
     /** For a prefix such as "oci:". Binaries and archives that are no part of the image become a second subject. */
     private static List<Content> readAsImage(Source.Folder folder, ReadRequest request) throws IOException {
         ImageStore store = folder.members().store();
-        List<ImageFolder> found = ImageFolder.among(folder.entries(), store);
+        List<ImageFolder> found = ImageFolder.findAll(folder.entries(), store);
         ImageFolder image = found.size() == 1 ? found.get(0) : ImageFolder.atTop(store, folder.entries());
         ImageChoice choice =
                 new ImageChoice(request.name().reference(), request.scope().platform());

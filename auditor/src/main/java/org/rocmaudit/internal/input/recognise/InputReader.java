@@ -24,7 +24,7 @@ public record InputReader(ReadTools tools, ReadScope scope, Path workingDirector
          * The contents, with a failure where a pass would prove nothing: every file was excluded, or there is nothing
          * to audit but archives that stayed closed. Archives in /usr/share/doc are only examples, and do not count.
          */
-        public List<Content> accountedFor() {
+        public List<Content> contentsOrFailure() {
             if (entries().anyMatch(Entry::isAuditable)) {
                 return contents;
             }
@@ -34,7 +34,7 @@ public record InputReader(ReadTools tools, ReadScope scope, Path workingDirector
             }
             List<String> closed = entries()
                     .filter(entry ->
-                            entry.whyUnopened().filter(Unopened::isArchive).isPresent())
+                            entry.whyUnopened().filter(Unopened::hidesContent).isPresent())
                     .map(Entry::path)
                     .filter(path -> !path.startsWith("/usr/share/doc/"))
                     .toList();

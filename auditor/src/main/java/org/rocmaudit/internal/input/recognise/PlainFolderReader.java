@@ -67,7 +67,7 @@ final class PlainFolderReader {
         List<Content> images = new ArrayList<>();
         List<Entry> included =
                 remaining.stream().filter(entry -> !ReadScope.isLeftOut(entry)).toList();
-        for (ImageFolder image : ImageFolder.among(included, folder.members().store())) {
+        for (ImageFolder image : ImageFolder.findAll(included, folder.members().store())) {
             if (image.hasDocuments() || !hasOwnCode) {
                 images.add(readImage(image));
                 remaining.removeIf(image::owns);
@@ -110,7 +110,7 @@ final class PlainFolderReader {
     /** Opening a format that is not supported, such as RPM, gives the failure that says how to unpack it. */
     private boolean isArchiveToOpen(Entry entry) {
         Unopened why = entry.type() == EntryType.FILE ? entry.whyUnopened().orElse(null) : null;
-        return why != null && (why.canBeOpened() || (why.isArchive() && !hasOwnCode));
+        return why != null && (why.canBeOpened() || (why.hidesContent() && !hasOwnCode));
     }
 
     private List<Content> readInParallel(List<Entry> archives) throws IOException {

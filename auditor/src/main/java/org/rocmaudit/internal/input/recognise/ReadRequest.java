@@ -89,7 +89,7 @@ record ReadRequest(InputName name, int depth, InputReader reader, Rereader rerea
     }
 
     Path path() {
-        return Names.find(reader.workingDirectory().resolve(Names.path(name.location())));
+        return Names.findArgument(reader.workingDirectory().resolve(Names.path(name.location())));
     }
 
     boolean isDirectory() {

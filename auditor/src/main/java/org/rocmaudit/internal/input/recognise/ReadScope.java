@@ -45,6 +45,6 @@ public record ReadScope(String platform, List<Glob> excluded, boolean oneFileSys
 
     /** Whether --exclude or --one-file-system kept the file from being read. */
     static boolean isLeftOut(Entry entry) {
-        return entry.whyUnopened().filter(why -> !why.isArchive()).isPresent();
+        return entry.whyUnopened().filter(why -> !why.hidesContent()).isPresent();
     }
 }

@@ -57,10 +57,10 @@ final class StreamedMembers implements Members {
         Unopened format = request.files().archiveAt(path, content).orElse(null);
         // A damaged layer may not look like a tar. It is read as a layer all the same, so that its digest is checked.
         boolean mayBeDamagedLayer =
-                format == null && ImageFolder.isNamedAsPart(path) && !FileFormats.knows(path, content);
+                format == null && ImageFolder.hasImageFileName(path) && !FileFormats.knows(path, content);
         if (format == Unopened.TAR || mayBeDamagedLayer) {
             readTar(path, content);
-        } else if (format != null && format.isArchive()) {
+        } else if (format != null && format.hidesContent()) {
             ReadRequest inner = request.member(path);
             List<Content> contents = inner.orFailure(() -> inner.open(new Source.Data(content, null)));
             opened.put(path, () -> contents);
@@ -78,11 +78,12 @@ final class StreamedMembers implements Members {
         ReadRequest member = request.member(path);
         ReadRequest inner = member.withRereader(
                 member.rereader().decompressed(request.files().context()).asTar(limits));
-        boolean opensInnerArchives =
-                request.hasNoPrefix() && !ImageFolder.isNamedAsPart(path) && inner.depth() < limits.of(Limit.NESTING);
+        boolean opensInnerArchives = request.hasNoPrefix()
+                && !ImageFolder.hasImageFileName(path)
+                && inner.depth() < limits.of(Limit.NESTING);
         StreamedMembers members = new StreamedMembers(inner, opensInnerArchives);
         store.keepLayer(path, content, inner.files(), members::read);
-        opened.put(path, () -> inner.open(new Source.Folder(Source.Form.TAR, store.tarball(path), members)));
+        opened.put(path, () -> inner.open(new Source.Folder(Source.Form.TAR, store.entriesOfPlainTar(path), members)));
     }
 
     @Override

@@ -20,7 +20,7 @@ public record ReadTools(FileScanner files, FactsCache cache, HttpSettings http, 
     }
 
     /** Reads a local file with random access. */
-    public <T> T readFile(Path path, DigestingStream.Reading<T> reading) throws IOException {
+    public <T> T readFile(Path path, DigestingStream.ContentReader<T> reading) throws IOException {
         try (FileChannel channel = HostFiles.open(path)) {
             return reading.from(Cursor.over(Bytes.of(channel, progress::advance)));
         }

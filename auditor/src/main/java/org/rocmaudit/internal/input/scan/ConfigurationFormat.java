@@ -32,7 +32,7 @@ final class ConfigurationFormat {
                 || path.endsWith(".dist-info/WHEEL")
                 || path.equals("/info/index.json")
                 || path.equals("/info/paths.json")
-                || FileFacts.isOpenClDriverList(path)
+                || FileFacts.isIcdFile(path)
                 || path.endsWith("/.info/version")
                 || path.startsWith(FileFacts.SHIPPED_OVERRIDES);
     }
@@ -40,6 +40,6 @@ final class ConfigurationFormat {
     static FileFacts read(FileFormat.Input file) throws IOException {
         // dpkg's files hold file names, whose bytes must be kept even if they are not UTF-8.
         byte[] text = file.readAll("the file");
-        return FileFacts.ofText(file.path().startsWith(DPKG) ? Names.decode(text) : Names.ofTextFile(text));
+        return FileFacts.ofText(file.path().startsWith(DPKG) ? Names.decode(text) : Names.decodeTextFile(text));
     }
 }

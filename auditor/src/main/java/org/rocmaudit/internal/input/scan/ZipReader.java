@@ -131,7 +131,7 @@ public final class ZipReader implements Closeable {
         }
     }
 
-    private <T> T readChecked(ZipArchiveEntry member, DigestingStream.Reading<T> reading) throws IOException {
+    private <T> T readChecked(ZipArchiveEntry member, DigestingStream.ContentReader<T> reading) throws IOException {
         try (CheckedInputStream checked = new CheckedInputStream(zip.getInputStream(member), new CRC32())) {
             Cursor whole = Cursor.over(checked);
             T result = reading.from(whole.slice(member.getSize(), "the member"));

@@ -172,9 +172,9 @@ public record MatrixSection(List<GpuName> gpuNames, boolean hasVerdicts, Grid ru
         if (debian != null) {
             words.add(debian.source());
             words.add(debian.architecture());
-            words.addAll(subject.people());
+            words.addAll(subject.maintainers());
         }
-        words.addAll(report.leadsTo(subject));
+        words.addAll(report.frontendsOf(subject));
         words.addAll(subject.built());
         words.addAll(requireNonNullElse(subject.code().declared(), List.of()));
         subject.files().forEach(file -> words.add(file.path()));

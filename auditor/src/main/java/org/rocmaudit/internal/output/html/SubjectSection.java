@@ -60,7 +60,7 @@ public record SubjectSection(
         List<String> sentences = new ArrayList<>();
         sentences.add(subject.wasRead() ? "Read " + CheckText.whatWasRead(subject) + "." : "Not read.");
         RunsOnText.of(subject, supported).ifPresent(gpus -> sentences.add("Runs on " + gpus + "."));
-        List<String> frontends = report.leadsTo(subject);
+        List<String> frontends = report.frontendsOf(subject);
         if (!frontends.isEmpty()) {
             sentences.add(roleForFrontends(subject) + " " + String.join(", ", frontends) + ".");
         }

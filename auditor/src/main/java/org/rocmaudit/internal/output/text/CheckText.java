@@ -89,7 +89,7 @@ public final class CheckText {
             writeClosure(subject.closure(), out);
         }
         if (subject.extent().pruned() != null) {
-            out.detail("pruned", describe(subject.extent().pruned()));
+            out.detail("pruned", describePruned(subject.extent().pruned()));
         }
     }
 
@@ -125,7 +125,7 @@ public final class CheckText {
         }
     }
 
-    public static String describe(Pruned pruned) {
+    public static String describePruned(Pruned pruned) {
         return Words.count(pruned.files(), "file") + ", saving " + Words.bytes(pruned.bytes())
                 + (pruned.unmatched().isEmpty() ? "" : "; nothing matches " + Words.firstFew(pruned.unmatched()));
     }

@@ -27,7 +27,7 @@ public final class SupportText {
                     caveat(report.answer(), report.unchecked()));
         }
         boolean severalArchitectures =
-                Report.areSeveral(report.results().stream().map(SupportReport.Result::architecture));
+                Report.areSeveralArchitectures(report.results().stream().map(SupportReport.Result::architecture));
         for (List<SupportReport.Result> results : bySubject(report.results())) {
             SupportReport.Result first = results.get(0);
             String name = first.name()

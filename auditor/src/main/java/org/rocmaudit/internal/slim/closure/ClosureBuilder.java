@@ -68,7 +68,7 @@ public final class ClosureBuilder {
         }
         List<String> files = nodes.stream()
                 .filter(node -> node.origin().judged())
-                .map(node -> placement.unplaced(node.shippedPath()).substring(1))
+                .map(node -> placement.pathInInput(node.shippedPath()).substring(1))
                 .sorted()
                 .toList();
         return new ClosureReport(Report.SCHEMA, roots, files, NeededFiles.bytesOf(nodes), pruned);
@@ -148,16 +148,16 @@ public final class ClosureBuilder {
     }
 
     private Root rootOfMissingDriver(OpenClDriver driver) {
-        String path = driver.list().path();
+        String path = driver.icdFile().path();
         Library missing = new Library(
                 driver.name(),
                 path,
                 Status.MISSING,
                 new Place(null, null, null, 0),
                 false,
-                described(loader.explainOpening(driver.name(), driver.abi())),
+                described(loader.explainDlopen(driver.name(), driver.abi())),
                 List.of());
-        long size = driver.list().entry().size();
+        long size = driver.icdFile().entry().size();
         return new Root(path, size, true, List.of(missing), 0, size, Faults.NONE);
     }
 
@@ -188,7 +188,7 @@ public final class ClosureBuilder {
         return new Faults(symbols, unloadable);
     }
 
-    private Library missingLibrary(Need request, boolean atRunTime, Loading.@Nullable Hosted hosted) {
+    private Library missingLibrary(Need request, boolean atRunTime, Loading.@Nullable HostDependency hosted) {
         boolean hostIsElsewhere = hosted != null && hosted.host() == null;
         Status status = system.loading().isFault(request) && !hostIsElsewhere ? Status.MISSING : Status.EXTERNAL;
         String host = null;

@@ -78,11 +78,12 @@ public record ClosureReport(
     }
 
     public boolean fails() {
-        return hasMiss() || roots.stream().anyMatch(root -> !root.faults().equals(Faults.NONE));
+        return hasMissingLibrary()
+                || roots.stream().anyMatch(root -> !root.faults().equals(Faults.NONE));
     }
 
     /** Whether a linked library, or a symbol version of one, is missing. */
-    public boolean hasMiss() {
+    public boolean hasMissingLibrary() {
         return roots.stream()
                 .flatMap(root -> root.libraries().stream())
                 .anyMatch(library -> (library.status() == Status.MISSING

@@ -59,7 +59,7 @@ public final class ClosureText {
                     + Words.bytes(report.bytes()));
         }
         if (report.pruned() != null) {
-            out.add("pruned " + CheckText.describe(report.pruned()));
+            out.add("pruned " + CheckText.describePruned(report.pruned()));
         }
         return out.toString();
     }

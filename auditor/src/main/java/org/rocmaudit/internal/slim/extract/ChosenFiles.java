@@ -182,7 +182,7 @@ final class ChosenFiles {
         nodes.removeIf(node -> node.isRoot()
                 || !node.origin().judged()
                 || node.entry().type() == EntryType.SPECIAL
-                || node.entry().whyUnopened().filter(why -> !why.isArchive()).isPresent());
+                || node.entry().whyUnopened().filter(why -> !why.hidesContent()).isPresent());
     }
 
     /** Adds the package records and licences that tell the recipient what is in the result, and under which terms. */

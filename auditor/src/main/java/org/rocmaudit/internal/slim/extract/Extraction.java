@@ -239,7 +239,7 @@ public final class Extraction {
             }
         }
         for (OpenClDriver driver : judge.system().loading().missingDrivers()) {
-            lines.add(driver.list() + ": " + driver.name() + " not found");
+            lines.add(driver.icdFile() + ": " + driver.name() + " not found");
         }
         for (GpuTarget gpu : options.gpus()) {
             for (Verdict verdict : judge.on(gpu).verdicts()) {

@@ -96,7 +96,7 @@ final class PackageRecords {
             new DigestInputStream(new DigestInputStream(Cursor.over(content), md5), sha256)
                     .transferTo(OutputStream.nullOutputStream());
             Sums taken = new Sums(
-                    HexFormat.of().formatHex(md5.digest()), WheelSink.describe(sha256.digest(), content.size()));
+                    HexFormat.of().formatHex(md5.digest()), WheelSink.recordFields(sha256.digest(), content.size()));
             names.forEach(name -> sums.put(name, taken));
         }
     }

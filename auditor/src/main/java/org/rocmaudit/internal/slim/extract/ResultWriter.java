@@ -162,7 +162,7 @@ final class ResultWriter {
                 && tree.findEntry("/" + PosixPath.components(shipped).get(0))
                         .filter(top -> top.origin().judged())
                         .isPresent();
-        return placement.unplaced(throughOwnLink ? node.path() : shipped);
+        return placement.pathInInput(throughOwnLink ? node.path() : shipped);
     }
 
     long savedBytes() {

@@ -30,7 +30,7 @@ record SecondReading(PlacedInput input, Placement placement) {
                 .add(file));
         Map<Rereader.Member, Deque<Entry>> expected = expected(pending.keySet());
         if (!expected.isEmpty()) {
-            Objects.requireNonNull(input.source()).again().read(expected.keySet(), (member, content) -> {
+            Objects.requireNonNull(input.source()).rereader().read(expected.keySet(), (member, content) -> {
                 Entry entry = Objects.requireNonNull(expected.get(member)).poll();
                 List<Node> names = entry == null ? null : pending.remove(entry);
                 if (entry != null && names != null) {
@@ -70,6 +70,6 @@ record SecondReading(PlacedInput input, Placement placement) {
 
     private Rereader.Member member(int layer, Entry entry) {
         return new Rereader.Member(
-                layer, input.subject().kind().isMovable() ? placement.unplaced(entry.path()) : entry.path());
+                layer, input.subject().kind().isMovable() ? placement.pathInInput(entry.path()) : entry.path());
     }
 }

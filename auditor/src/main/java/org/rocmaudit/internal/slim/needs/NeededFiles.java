@@ -94,7 +94,7 @@ public final class NeededFiles {
             pending.addAll(Interpreters.of(node, system.surroundings()));
             system.loader().opened(node, path).forEach(this::addOpened);
             system.loading().drivers().stream()
-                    .filter(driver -> driver.list().equals(node))
+                    .filter(driver -> driver.icdFile().equals(node))
                     .forEach(driver -> driver.library().ifPresent(found -> pending.add(found.path())));
         }
     }
@@ -109,7 +109,7 @@ public final class NeededFiles {
 
     private void addProcess(Closure closure) {
         for (Need need : closure.needs()) {
-            Attempt end = need.end();
+            Attempt end = need.lastAttempt();
             if (end != null && !need.isMissing()) {
                 keep(end.lookup());
                 boolean cached = end.via() == Via.CACHE || end.via() == Via.STALE_CACHE;
@@ -241,7 +241,7 @@ public final class NeededFiles {
         }
         NeededFiles all = new NeededFiles(system, gpus);
         for (Node binary : system.loader().binaries()) {
-            if (GpuLinks.concernsGpu(binary) || GpuLinks.isForAGpu(binary)) {
+            if (GpuLinks.mayUseKernels(binary) || GpuLinks.isForAGpu(binary)) {
                 all.add(binary.path());
             }
         }

@@ -27,7 +27,8 @@ public final class TargetFiles {
         this.system = system;
         this.wanted = gpus.stream()
                 .flatMap(gpu -> Stream.of(
-                        gpu, system.environment().see(Device.named(gpu)).seen()))
+                        gpu,
+                        system.environment().effectiveGpu(Device.named(gpu)).seen()))
                 .distinct()
                 .toList();
     }

@@ -66,11 +66,11 @@ public final class SizeBuilder {
      * @param command the arguments with which {@code extract} would take the same input
      * @param eachGpu whether every GPU's savings are wanted
      */
-    public record Question(List<GpuTarget> gpus, List<Glob> kept, List<String> command, boolean eachGpu) {}
+    public record Options(List<GpuTarget> gpus, List<Glob> kept, List<String> command, boolean eachGpu) {}
 
     public SizeReport build(
             List<String> entries,
-            Question question,
+            Options question,
             Placement placement,
             List<FindingReport> findings,
             List<String> unread) {

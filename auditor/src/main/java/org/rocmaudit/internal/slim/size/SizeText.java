@@ -56,7 +56,7 @@ public final class SizeText {
                     + " of GPU code" + basis + "; -Xarch_device -g0 leaves it out.");
         }
         if (report.pruned() != null) {
-            lines.add("Pruned " + CheckText.describe(report.pruned()) + ".");
+            lines.add("Pruned " + CheckText.describePruned(report.pruned()) + ".");
         }
         SizeReport.Unreached unreached = report.unreached();
         if (unreached != null) {

@@ -22,7 +22,7 @@ import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.Spool;
-import org.rocmaudit.internal.support.files.Scratch;
+import org.rocmaudit.internal.support.files.TempFiles;
 import org.rocmaudit.internal.support.process.Workers;
 
 /**
@@ -50,8 +50,8 @@ public record Thinning(TargetFiles targets, boolean thin, boolean strip, FileSca
     }
 
     /** The outcome's content can be read only for as long as the receiver runs. */
-    public <T> T rewrite(Node file, Cursor content, Workers.Task<Outcome, T> receiver) throws IOException {
-        try (FileChannel scratch = Scratch.unnamedFile()) {
+    public <T> T rewrite(Node file, Cursor content, Workers.IoFunction<Outcome, T> receiver) throws IOException {
+        try (FileChannel scratch = TempFiles.unnamedFile()) {
             BundleThinner bundles = new BundleThinner(
                     shouldThin(file) ? targets::serves : any -> true, strip, scanner.context(), scratch);
             return Spool.withRandomAccess(

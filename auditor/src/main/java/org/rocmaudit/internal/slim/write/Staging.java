@@ -37,7 +37,7 @@ final class Staging implements Closeable {
     }
 
     /** Runs a file operation under the lock, so that no file appears after the shutdown hook has begun to delete. */
-    synchronized <T> T create(String path, Workers.Task<Path, T> creation) throws IOException {
+    synchronized <T> T create(String path, Workers.IoFunction<Path, T> creation) throws IOException {
         if (discarded) {
             throw Threads.interrupted();
         }

@@ -47,7 +47,7 @@ public final class WheelSink implements Sink {
     }
 
     /** The fields that follow a file's path in its line of RECORD: {@code ,sha256=BASE64,SIZE}. */
-    public static String describe(byte[] sha256, long size) {
+    public static String recordFields(byte[] sha256, long size) {
         return ",sha256=" + Base64.getUrlEncoder().withoutPadding().encodeToString(sha256) + "," + size;
     }
 
@@ -85,7 +85,7 @@ public final class WheelSink implements Sink {
             MessageDigest sha256 = Digest.engine("sha256");
             add(path, access.mode(), size, new DigestInputStream(content, sha256));
             record.append(csvField(path))
-                    .append(describe(sha256.digest(), size))
+                    .append(recordFields(sha256.digest(), size))
                     .append('\n');
         }
     }

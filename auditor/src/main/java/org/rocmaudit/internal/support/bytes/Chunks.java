@@ -17,7 +17,7 @@ public final class Chunks {
         return chunk != null ? chunk.clear() : ByteBuffer.allocateDirect(SIZE);
     }
 
-    public static void give(ByteBuffer chunk) {
+    public static void release(ByteBuffer chunk) {
         FREE.addFirst(chunk);
     }
 }

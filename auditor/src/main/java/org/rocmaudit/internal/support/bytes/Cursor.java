@@ -15,22 +15,24 @@ import org.rocmaudit.internal.support.BadInputException;
 public final class Cursor extends BulkStream {
     private static final long UNKNOWN_END = Long.MAX_VALUE;
 
-    private final Feed source;
+    private final SourceBuffer source;
     private final long start;
     private final long end;
 
-    private Cursor(Feed source, long start, long end) {
+    private Cursor(SourceBuffer source, long start, long end) {
         this.source = source;
         this.start = start;
         this.end = end;
     }
 
     public static Cursor over(InputStream in) {
-        return in instanceof Cursor cursor ? cursor : new Cursor(new Feed(BulkStream.of(in), null), 0, UNKNOWN_END);
+        return in instanceof Cursor cursor
+                ? cursor
+                : new Cursor(new SourceBuffer(BulkStream.of(in), null), 0, UNKNOWN_END);
     }
 
     public static Cursor over(Bytes bytes) {
-        return new Cursor(new Feed(null, bytes), 0, bytes.size());
+        return new Cursor(new SourceBuffer(null, bytes), 0, bytes.size());
     }
 
     public long position() {

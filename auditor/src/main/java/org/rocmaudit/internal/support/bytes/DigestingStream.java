@@ -16,7 +16,7 @@ public final class DigestingStream extends BulkStream {
 
     /** Parses content into a result. */
     @FunctionalInterface
-    public interface Reading<T> {
+    public interface ContentReader<T> {
         T from(Cursor content) throws IOException;
     }
 
@@ -31,7 +31,7 @@ public final class DigestingStream extends BulkStream {
      * Reads a stream, and returns the result only if the whole stream has the expected size and digest. If parsing
      * fails and the digest is wrong too, the digest is reported, since a damaged download is the real cause.
      */
-    public static <T> T verified(InputStream source, Digest expected, long size, Reading<T> reading)
+    public static <T> T verified(InputStream source, Digest expected, long size, ContentReader<T> reading)
             throws IOException {
         DigestingStream hashed = new DigestingStream(source, expected.algorithm(), size);
         T result;

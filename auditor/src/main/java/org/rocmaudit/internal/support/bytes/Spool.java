@@ -18,7 +18,7 @@ import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
-import org.rocmaudit.internal.support.files.Scratch;
+import org.rocmaudit.internal.support.files.TempFiles;
 import org.rocmaudit.internal.support.process.Workers;
 
 /**
@@ -43,7 +43,7 @@ public final class Spool implements Bytes, Closeable {
     }
 
     /** Calls {@code reading} with random access to the content. A stream is spooled first, until the call returns. */
-    public static <T> T withRandomAccess(Cursor content, Limits limits, Workers.Task<Bytes, T> reading)
+    public static <T> T withRandomAccess(Cursor content, Limits limits, Workers.IoFunction<Bytes, T> reading)
             throws IOException {
         Bytes seekable = content.randomAccess().orElse(null);
         if (seekable != null) {
@@ -91,12 +91,12 @@ public final class Spool implements Bytes, Closeable {
     private int keepOnDisk(ByteBuffer content) throws IOException {
         try {
             if (overflow == null) {
-                overflow = Scratch.unnamedFile();
+                overflow = TempFiles.unnamedFile();
             }
             return overflow.write(content);
         } catch (IOException e) {
             throw new IOException(
-                    "cannot write a temporary file in " + Scratch.directory() + ": " + Failures.describe(e)
+                    "cannot write a temporary file in " + TempFiles.directory() + ": " + Failures.describe(e)
                             + " (set TMPDIR)",
                     e);
         }
@@ -155,7 +155,7 @@ public final class Spool implements Bytes, Closeable {
 
     @Override
     public void close() throws IOException {
-        chunks.forEach(Chunks::give);
+        chunks.forEach(Chunks::release);
         chunks.clear();
         if (overflow != null) {
             overflow.close();

@@ -96,7 +96,7 @@ final class ChunkPipe extends BulkStream {
     /** Called by the writer at the end of its data, with its failure if it had one. */
     synchronized void finish(@Nullable Throwable cause) {
         if (writing != null && abandoned) {
-            Chunks.give(writing);
+            Chunks.release(writing);
         } else if (writing != null) {
             queue.add(writing.flip());
         }
@@ -111,7 +111,7 @@ final class ChunkPipe extends BulkStream {
     ByteBuffer chunkToRead() throws IOException {
         while (reading == null || !reading.hasRemaining()) {
             if (reading != null) {
-                Chunks.give(reading);
+                Chunks.release(reading);
                 reading = null;
             }
             reading = receive();
@@ -167,7 +167,7 @@ final class ChunkPipe extends BulkStream {
     /** Drops the queued data, and makes the writer fail when it sends its next chunk. */
     synchronized void abandon() {
         abandoned = true;
-        queue.forEach(Chunks::give);
+        queue.forEach(Chunks::release);
         queue.clear();
         notifyAll();
     }
@@ -177,7 +177,7 @@ final class ChunkPipe extends BulkStream {
     public synchronized void close() throws IOException {
         abandon();
         if (reading != null) {
-            Chunks.give(reading);
+            Chunks.release(reading);
             reading = null;
         }
         while (hasWriterThread && !finished) {

@@ -27,7 +27,7 @@ public final class Decompressor {
      * Passes the decompressed content to {@code reading} while other threads decode ahead, and then verifies the
      * stream's checksum. Content that is not compressed passes unchanged. No thread uses the source after the return.
      */
-    public <T> T read(Cursor source, DigestingStream.Reading<T> reading) throws IOException {
+    public <T> T read(Cursor source, DigestingStream.ContentReader<T> reading) throws IOException {
         Compression compression = Compression.of(source.peek(16));
         if (compression == Compression.NONE) {
             return reading.from(source);

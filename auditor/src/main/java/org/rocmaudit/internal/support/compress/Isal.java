@@ -63,7 +63,7 @@ final class Isal {
         Arrays.fill(expected, 0, LEADING_FIELDS_END, (byte) 0);
         Arrays.fill(expected, BLOCK_STATE, TRAILING_FIELDS_END, (byte) 0);
         boolean same = state.equals(ByteBuffer.wrap(expected));
-        Chunks.give(state);
+        Chunks.release(state);
         return same;
     }
 
@@ -98,8 +98,8 @@ final class Isal {
             GzipMembers.requireOnlyZeros(Cursor.over(Bytes.of(buffered)));
             GzipMembers.requireOnlyZeros(source);
         } finally {
-            Chunks.give(state);
-            Chunks.give(in);
+            Chunks.release(state);
+            Chunks.release(in);
         }
     }
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.support.files.Mount;
-import org.rocmaudit.internal.support.files.Scratch;
+import org.rocmaudit.internal.support.files.TempFiles;
 
 /** Loads native libraries. JNA and zstd-jni first unpack theirs to a directory, which must not be noexec. */
 public final class NativeCode {
@@ -73,7 +73,7 @@ public final class NativeCode {
     private static @Nullable Path chooseDirectory() {
         String runtime = requireNonNullElse(System.getenv("XDG_RUNTIME_DIR"), "/tmp");
         for (String name : List.of(
-                Scratch.directory().toString(), runtime, "/var/tmp", "/dev/shm", System.getProperty("user.home"))) {
+                TempFiles.directory().toString(), runtime, "/var/tmp", "/dev/shm", System.getProperty("user.home"))) {
             Path directory = Path.of(name).toAbsolutePath();
             if (Files.isDirectory(directory) && Files.isWritable(directory) && !Mount.forbidsExecution(directory)) {
                 return directory;

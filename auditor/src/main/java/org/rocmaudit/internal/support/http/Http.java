@@ -57,7 +57,7 @@ public final class Http {
             return status == 403;
         }
 
-        public boolean isAbsence() {
+        public boolean isNotFound() {
             return status == 404 || status == 410;
         }
     }
@@ -90,7 +90,7 @@ public final class Http {
         return uri.getHost() != null && ("http".equals(uri.getScheme()) || "https".equals(uri.getScheme()));
     }
 
-    public static String basic(String userAndPassword) {
+    public static String basicAuthorization(String userAndPassword) {
         return "Basic " + Base64.getEncoder().encodeToString(userAndPassword.getBytes(UTF_8));
     }
 
@@ -152,7 +152,7 @@ public final class Http {
                 HttpRequest.newBuilder(address).timeout(settings.timeout()).header("User-Agent", "rocm-audit");
         proxies.proxyFor(address)
                 .map(URI::getUserInfo)
-                .ifPresent(user -> request.header("Proxy-Authorization", basic(user)));
+                .ifPresent(user -> request.header("Proxy-Authorization", basicAuthorization(user)));
         return request;
     }
 

@@ -25,7 +25,7 @@ public final class Workers {
 
     /** A function that may throw an IOException. */
     @FunctionalInterface
-    public interface Task<A, B> {
+    public interface IoFunction<A, B> {
         B apply(A item) throws IOException;
     }
 
@@ -37,7 +37,7 @@ public final class Workers {
      * Applies the task to all items in parallel, heaviest first, and returns the results in list order. If several
      * items fail, the failure of the first in the list is thrown, whatever the timing.
      */
-    public <A, B> List<B> map(List<A> items, ToLongFunction<A> weight, Task<A, B> task) throws IOException {
+    public <A, B> List<B> map(List<A> items, ToLongFunction<A> weight, IoFunction<A, B> task) throws IOException {
         List<B> results = new ArrayList<>();
         if (jobs == 1 || items.size() < 2) {
             for (A item : items) {

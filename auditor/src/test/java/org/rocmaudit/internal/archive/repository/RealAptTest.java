@@ -211,7 +211,7 @@ class RealAptTest extends CliTest {
     }
 
     private void requireLogin() {
-        server.always(exchange -> (Http.basic("me:secret")
+        server.always(exchange -> (Http.basicAuthorization("me:secret")
                                 .equals(exchange.getRequestHeaders().getFirst("Authorization"))
                         ? (HttpHandler) server::serveFile
                         : LoopbackServer.status(401, "WWW-Authenticate", "Basic"))

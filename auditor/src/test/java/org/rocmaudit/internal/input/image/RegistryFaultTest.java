@@ -29,7 +29,7 @@ class RegistryFaultTest extends CliTest {
             new Oci().layer("COPY", new Tree().file("noise", Out.noise(400_000)).file("a.co", Gpu.code("gfx90a")));
     private static final String MANIFEST = "/v2/demo/manifests/latest";
     private static final String LAYER = "/v2/demo/blobs/sha256:" + Oci.sha256(IMAGE.blob(0));
-    private static final String BASIC = Http.basic("user:hunter2");
+    private static final String BASIC = Http.basicAuthorization("user:hunter2");
 
     private LoopbackServer registry;
 

@@ -23,8 +23,10 @@ public final class BuiltTargetUndeclared extends Rule {
                 .filter(built -> declared.stream().noneMatch(built::matches) && !standIns.contains(built.processor()))
                 .toList();
         if (!undeclared.isEmpty()) {
-            List<GpuTarget> ids =
-                    undeclared.stream().map(GpuTarget::asSpelled).distinct().toList();
+            List<GpuTarget> ids = undeclared.stream()
+                    .map(GpuTarget::withoutGenericVersion)
+                    .distinct()
+                    .toList();
             report.accept(finding(ids, some -> "ships code for " + Words.spaced(some) + ", which the field omits")
                     .listingFiles(audit.inventory().filesWith(undeclared::contains))
                     .fix("set the field to: " + Words.spaced(audit.inventory().builtProcessors())));

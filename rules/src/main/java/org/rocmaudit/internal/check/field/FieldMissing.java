@@ -40,7 +40,7 @@ public final class FieldMissing extends Rule {
 
     /** Recommends a substvar, since a list of targets in debian/control goes stale with the next rebuild. */
     private static String remedy(String name) {
-        return RocmField.isNamed(name)
+        return RocmField.isRocmField(name)
                 ? "add 'XB-" + name + ": ${" + RocmField.substvarOf(name)
                         + "}' to debian/control; dh-sequence-rocm-audit fills it"
                 : "add XB-" + name + " to debian/control, with a substvar that 'rocm-audit field --field " + name

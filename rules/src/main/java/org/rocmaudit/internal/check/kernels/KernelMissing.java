@@ -27,7 +27,7 @@ public final class KernelMissing extends Rule {
             Map<GpuTarget, SortedSet<String>> absent = new TreeMap<>();
             for (DeviceCode code : file.builtCode()) {
                 if (!code.summary().absent().isEmpty()) {
-                    absent.computeIfAbsent(code.target().asSpelled(), key -> new TreeSet<>())
+                    absent.computeIfAbsent(code.target().withoutGenericVersion(), key -> new TreeSet<>())
                             .addAll(code.summary().absent());
                 }
             }

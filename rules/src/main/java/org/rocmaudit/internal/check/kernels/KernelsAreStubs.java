@@ -22,7 +22,7 @@ public final class KernelsAreStubs extends Rule {
             for (DeviceCode code : file.builtCode()) {
                 if (code.kernels() > 0) {
                     boolean isStub = code.summary().quality() == KernelSummary.Quality.STUBS;
-                    (isStub ? stubs : working).add(code.target().asSpelled());
+                    (isStub ? stubs : working).add(code.target().withoutGenericVersion());
                 }
             }
             stubs.removeAll(working);

@@ -71,7 +71,7 @@ public final class DlopenLibraryMissing extends Rule {
     /** A dlopen that fails in a library alone may succeed in a program, through its RPATH or what it has loaded. */
     private static void dropWhatAHostFinds(Set<Opened> missed, Loader loader) {
         loader.binaries().stream()
-                .filter(host -> host.elf().orElseThrow().mayHost(host.name()))
+                .filter(host -> host.elf().orElseThrow().canHostPlugins(host.name()))
                 .flatMap(host -> loader.opened(host, host.path()).stream())
                 .filter(opened -> !opened.isCertain() && !opened.paths().isEmpty())
                 .forEach(found -> missed.remove(new Opened(found.opener(), found.need(), List.of())));

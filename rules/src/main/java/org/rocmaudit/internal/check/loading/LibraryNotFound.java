@@ -38,16 +38,16 @@ public final class LibraryNotFound extends Rule implements Rule.AboutTheWholeInp
 
     private Finding ofDriver(OpenClDriver driver, Loader loader) {
         Finding finding = MissExplanation.withPlaces(
-                finding(driver.list(), driver.name() + " not found").withDetail(driver.name()),
-                loader.explainOpening(driver.name(), driver.abi()));
+                finding(driver.icdFile(), driver.name() + " not found").withDetail(driver.name()),
+                loader.explainDlopen(driver.name(), driver.abi()));
         List<Node> elsewhere = loader.librariesNamed(driver.name(), driver.abi());
         if (elsewhere.isEmpty()) {
             return finding.fix(
-                    "install the OpenCL driver, or remove " + driver.list().name());
+                    "install the OpenCL driver, or remove " + driver.icdFile().name());
         }
         Node library = elsewhere.get(0);
         return finding.with(Evidence.FOUND_AT, library.path())
-                .fix("write that path into " + driver.list().name() + ", or add " + library.parent()
+                .fix("write that path into " + driver.icdFile().name() + ", or add " + library.parent()
                         + " to ld.so.conf");
     }
 }

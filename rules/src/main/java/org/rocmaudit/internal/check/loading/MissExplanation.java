@@ -60,7 +60,7 @@ final class MissExplanation {
     }
 
     private static Finding withRemedy(Finding finding, Need need, Audit audit) {
-        Attempt end = need.end();
+        Attempt end = need.lastAttempt();
         if (end != null && end.outcome().isFatal()) {
             return finding.fix("replace " + end.path() + " with the real library");
         }

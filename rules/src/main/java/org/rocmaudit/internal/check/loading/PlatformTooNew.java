@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.load.Platform;
+import org.rocmaudit.internal.judge.load.LibcVersions;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -15,7 +15,7 @@ import org.rocmaudit.internal.model.finding.Finding;
 /** A binary that needs a newer system than its wheel's tag, or the user, allows. */
 public final class PlatformTooNew extends Rule {
     /** The newest platform that may be needed, and the option or wheel tag that says so. */
-    private record Bound(Platform platform, String source) {}
+    private record Bound(LibcVersions platform, String source) {}
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
@@ -24,10 +24,10 @@ public final class PlatformTooNew extends Rule {
             return;
         }
         for (Node binary : audit.closures().binaries()) {
-            Platform needed = audit.closures().oldestPlatformFor(binary);
-            Set<Platform.Family> reported = EnumSet.noneOf(Platform.Family.class);
+            LibcVersions needed = audit.closures().oldestPlatformFor(binary);
+            Set<LibcVersions.Family> reported = EnumSet.noneOf(LibcVersions.Family.class);
             for (Bound bound : bounds) {
-                for (Platform.Family family : needed.beyond(bound.platform())) {
+                for (LibcVersions.Family family : needed.beyond(bound.platform())) {
                     if (reported.add(family)) {
                         String allowed =
                                 bound.source() + " allows " + bound.platform().symbolVersion(family);
@@ -57,10 +57,10 @@ public final class PlatformTooNew extends Rule {
         List<Bound> bounds = new ArrayList<>();
         String glibc = audit.policy().host().glibc();
         if (glibc != null) {
-            bounds.add(new Bound(Platform.ofGlibc(glibc), "--max-glibc"));
+            bounds.add(new Bound(LibcVersions.ofGlibc(glibc), "--max-glibc"));
         }
         for (String tag : audit.subject().wheelPlatforms()) {
-            Platform.ofWheelTag(tag).ifPresent(platform -> bounds.add(new Bound(platform, "the tag " + tag)));
+            LibcVersions.ofWheelTag(tag).ifPresent(platform -> bounds.add(new Bound(platform, "the tag " + tag)));
         }
         return bounds;
     }

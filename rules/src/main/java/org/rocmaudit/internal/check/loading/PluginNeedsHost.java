@@ -12,7 +12,7 @@ public final class PluginNeedsHost extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (Loading loading : audit.closures().loadings()) {
-            Loading.Hosted hosted = loading.hosted();
+            Loading.HostDependency hosted = loading.hosted();
             if (hosted == null) {
                 continue;
             }

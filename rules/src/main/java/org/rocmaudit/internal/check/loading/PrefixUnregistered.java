@@ -35,7 +35,7 @@ public final class PrefixUnregistered extends Rule implements Rule.NeedsEveryFil
     }
 
     private static boolean isRegistered(Node library, Loader loader) {
-        Attempt found = loader.open(
+        Attempt found = loader.findForDlopen(
                 Identification.soname(library), library.elf().orElseThrow().abi());
         return loader.isOnSearchPath(library) || (found != null && found.file().isSameFile(library));
     }

@@ -50,8 +50,8 @@ public final class RuntimeConflict extends Rule {
     private static Map<String, List<Link>> copiesByTitle(Collection<Link> links) {
         Map<String, List<Link>> byTitle = new LinkedHashMap<>();
         for (Link link : links) {
-            List<Link> copies =
-                    byTitle.computeIfAbsent(GpuLinks.singleton(link.name()).orElseThrow(), title -> new ArrayList<>());
+            List<Link> copies = byTitle.computeIfAbsent(
+                    GpuLinks.singletonTitle(link.name()).orElseThrow(), title -> new ArrayList<>());
             if (copies.stream().noneMatch(other -> mayBeSameFile(link, other))) {
                 copies.add(link);
             }
@@ -92,7 +92,7 @@ public final class RuntimeConflict extends Rule {
     private static Collection<Link> atRunTime(Loading loading, Map<Node, List<Link>> openedByHip, Loader loader) {
         Map<String, Link> byName = new LinkedHashMap<>();
         Node binary = loading.binary();
-        if (GpuLinks.singleton(binary.name()).isPresent()) {
+        if (GpuLinks.singletonTitle(binary.name()).isPresent()) {
             byName.put(binary.name(), new Link(binary.name(), binary));
         }
         loading.gpu().runtimes().forEach(link -> byName.putIfAbsent(link.name(), link));
@@ -108,8 +108,8 @@ public final class RuntimeConflict extends Rule {
 
     private static List<Link> runtimesOpenedBy(Node hip, Loader loader) {
         return loader.closureAtRunTime(hip, hip.path()).links().stream()
-                .filter(link ->
-                        link.file() != null && GpuLinks.singleton(link.name()).isPresent())
+                .filter(link -> link.file() != null
+                        && GpuLinks.singletonTitle(link.name()).isPresent())
                 .toList();
     }
 

@@ -27,7 +27,7 @@ public final class DependencyUninstallable extends Rule {
                 .toList();
         // The causes are declared in order of distance from this package.
         Unsatisfiable nearest = Collections.min(unmet, Comparator.comparing(Unsatisfiable::cause));
-        boolean isElsewhere = nearest.cause() == Dependencies.Cause.THROUGH_ANOTHER_SOURCE;
+        boolean isElsewhere = nearest.cause() == Dependencies.Blame.THROUGH_ANOTHER_SOURCE;
         report.accept(finding("nothing in the archive satisfies " + Words.firstFew(relations))
                 .withAmount(unmet.size())
                 .causedBy(Words.firstFew(unmet) + ", which the archive lacks")

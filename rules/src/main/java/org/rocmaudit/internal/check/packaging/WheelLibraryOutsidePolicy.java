@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.load.Platform;
+import org.rocmaudit.internal.judge.load.LibcVersions;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -17,7 +17,7 @@ public final class WheelLibraryOutsidePolicy extends Rule implements Rule.NeedsE
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (String tag : audit.subject().wheelPlatforms()) {
-            Platform.ofWheelTag(tag).ifPresent(platform -> check(platform.manylinuxLibraries(), audit, report));
+            LibcVersions.ofWheelTag(tag).ifPresent(platform -> check(platform.manylinuxLibraries(), audit, report));
         }
     }
 

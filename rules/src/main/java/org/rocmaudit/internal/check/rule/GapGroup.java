@@ -45,7 +45,10 @@ public record GapGroup(List<Gap> gaps) {
 
     /** The required targets as compilers spell them, without a generic version. */
     public List<GpuTarget> ids() {
-        return targets().stream().map(GpuTarget::asSpelled).distinct().toList();
+        return targets().stream()
+                .map(GpuTarget::withoutGenericVersion)
+                .distinct()
+                .toList();
     }
 
     public List<GpuTarget> processors() {

@@ -59,7 +59,7 @@ public final class Inventory {
     }
 
     private KernelSource findKernelSource(List<DeviceCode> built) {
-        if (built.stream().anyMatch(DeviceCode::isForKernels)) {
+        if (built.stream().anyMatch(DeviceCode::hasOrShouldHaveKernels)) {
             return KernelSource.OWN;
         }
         if (subject.files().stream().anyMatch(file -> file.facts().kpack() != null)) {

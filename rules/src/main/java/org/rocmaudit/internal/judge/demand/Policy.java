@@ -25,6 +25,6 @@ public record Policy(
 
     /** Whether the audited field can list this target. ROCm's field lists only AMD targets. */
     public boolean covers(GpuTarget target) {
-        return target.isAmd() || (field != null && !RocmField.isNamed(field));
+        return target.isAmd() || (field != null && !RocmField.isRocmField(field));
     }
 }

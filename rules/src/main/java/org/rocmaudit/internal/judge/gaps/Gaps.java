@@ -260,7 +260,7 @@ public final class Gaps {
         }
         return targets.stream()
                 .filter(target -> target.isAmd() && !target.isAmdSpirv())
-                .map(GpuTarget::asSpelled)
+                .map(GpuTarget::withoutGenericVersion)
                 .toList();
     }
 

@@ -144,7 +144,7 @@ public final class SystemView {
     }
 
     String tensilePlace(Node library, Node loadedFrom) {
-        return KernelFiles.tensile(library, loadedFrom, tree(), surroundings.variables());
+        return KernelFiles.tensileDirectory(library, loadedFrom, tree(), surroundings.variables());
     }
 
     public Optional<TensileDirectory> tensile(String path) {
@@ -235,7 +235,7 @@ public final class SystemView {
         if (sidecars.kpack() != null) {
             paths.addAll(sidecars.kpack().spelledPaths(archivedTargets));
         }
-        KernelFiles.images(file, file.parent()).ifPresent(paths::add);
+        KernelFiles.imageDirectory(file, file.parent()).ifPresent(paths::add);
         return paths;
     }
 
@@ -243,7 +243,7 @@ public final class SystemView {
     public Optional<KernelImages> images(Node library) {
         return library.elf()
                 .filter(elf -> elf.mentions().contains(ElfFacts.KERNEL_IMAGES))
-                .flatMap(elf -> KernelFiles.images(library, library.parent()))
+                .flatMap(elf -> KernelFiles.imageDirectory(library, library.parent()))
                 .map(path -> images.computeIfAbsent(library, key -> new KernelImages(library, path, tree())));
     }
 }

@@ -71,7 +71,7 @@ final class BinaryClassifier {
         boolean isProgram = closure.root().elf().kind() == ElfKind.PROGRAM;
         boolean isPrivate = isProgram ? !isCommand(file) : !isPublic(file);
         return isPrivate
-                && assumptions.isPackagesOwn(file)
+                && assumptions.isDebianPackageFile(file)
                 && closure.objects().stream().noneMatch(object -> GpuLinks.isForAGpu(object.node()))
                 && closure.misses().stream().allMatch(miss -> mayComeFromElsewhere(miss, isProgram));
     }
@@ -94,7 +94,7 @@ final class BinaryClassifier {
     /** Whether other software can use the library: Python imports it, or ld.so finds it without an RPATH. */
     private boolean isPublic(Node library) {
         ElfFacts elf = library.elf().orElseThrow();
-        return elf.mayHost(library.name())
+        return elf.canHostPlugins(library.name())
                 || loader.isOnSearchPath(library)
                 || loader.inDefaultDirectories(requireNonNullElse(elf.linkage().soname(), library.name()), elf.abi())
                         .map(Lookup::node)

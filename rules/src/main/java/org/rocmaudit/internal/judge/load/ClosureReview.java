@@ -78,7 +78,7 @@ public final class ClosureReview {
             Noted noted = new Noted();
             for (Node binary : loader.binaries()) {
                 if (judge.isRoot(binary)) {
-                    LoadJudge.Start start = judge.start(binary);
+                    LoadJudge.DetailedLoading start = judge.start(binary);
                     all.add(start.loading());
                     noteRequests(start, noted);
                     noteFailures(start, noted);
@@ -90,7 +90,7 @@ public final class ClosureReview {
                 .toList();
     }
 
-    private void noteRequests(LoadJudge.Start start, Noted noted) {
+    private void noteRequests(LoadJudge.DetailedLoading start, Noted noted) {
         for (int i = 0; i < start.dependencies().size(); i++) {
             ResolvedDependencies dependencies = start.dependencies().get(i);
             LoadedObject object = start.closure().objects().get(i);
@@ -133,7 +133,7 @@ public final class ClosureReview {
     }
 
     /** A fault is noted once, and once more for the first program, whose chain of libraries shows best what breaks. */
-    private void noteFailures(LoadJudge.Start start, Noted noted) {
+    private void noteFailures(LoadJudge.DetailedLoading start, Noted noted) {
         Node root = start.loading().binary();
         boolean isProgram = start.closure().root().elf().kind() == ElfKind.PROGRAM;
         Map<Node, LoadedObject> objects = new HashMap<>();
@@ -227,12 +227,12 @@ public final class ClosureReview {
     }
 
     /** The oldest system on which all its binaries load. The libraries that it ships itself do not count. */
-    public Platform oldestPlatform() {
-        return Platform.needing(
+    public LibcVersions oldestPlatform() {
+        return LibcVersions.needing(
                 versionsFromOutside.values().stream().flatMap(Set::stream).collect(Collectors.toSet()));
     }
 
-    public Platform oldestPlatformFor(Node binary) {
-        return Platform.needing(versionsFromOutside.getOrDefault(binary, Set.of()));
+    public LibcVersions oldestPlatformFor(Node binary) {
+        return LibcVersions.needing(versionsFromOutside.getOrDefault(binary, Set.of()));
     }
 }

@@ -19,7 +19,7 @@ public record EntryPoint(Node file, String path, boolean named) {
         return file.origin().judged()
                 && (isBinary
                         || !file.facts().code().isEmpty()
-                        || FileFacts.isOpenClDriverList(file.path())
+                        || FileFacts.isIcdFile(file.path())
                         || file.isUnreadable());
     }
 }

@@ -35,7 +35,7 @@ record EntryPointExpander(FileTree tree, Loader loader, List<OpenClDriver> drive
 
     private List<EntryPoint> openedBy(EntryPoint entry) {
         for (OpenClDriver driver : drivers) {
-            if (driver.list().equals(entry.file())) {
+            if (driver.icdFile().equals(entry.file())) {
                 return driver.library().map(found -> new EntryPoint(found.file(), found.path(), entry.named())).stream()
                         .toList();
             }

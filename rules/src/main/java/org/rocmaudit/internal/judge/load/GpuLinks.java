@@ -33,7 +33,7 @@ public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<String
     static final GpuLinks NONE = new GpuLinks(List.of(), List.of(), List.of(), List.of());
 
     /** Whether the binary may hold, open or compile kernels, for any vendor's GPU. */
-    public static boolean concernsGpu(Node file) {
+    public static boolean mayUseKernels(Node file) {
         ElfFacts elf = file.elf().orElseThrow();
         return !file.facts().code().isEmpty()
                 || file.facts().kpack() != null
@@ -58,11 +58,11 @@ public record GpuLinks(List<Attempt> libraries, List<Node> optional, List<String
     }
 
     static boolean isRuntime(String name) {
-        return singleton(name).isPresent();
+        return singletonTitle(name).isPresent();
     }
 
     /** The title, such as "HIP" or "LLVM", of a library that a process must load only once. Empty for any other. */
-    public static Optional<String> singleton(String name) {
+    public static Optional<String> singletonTitle(String name) {
         for (RuntimePart part : RuntimePart.values()) {
             if (LibraryRole.is(part, name)) {
                 return Optional.of(part.title());

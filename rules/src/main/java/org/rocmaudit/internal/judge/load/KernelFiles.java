@@ -53,13 +53,13 @@ public final class KernelFiles {
     }
 
     /** The path of the library's directory of kernel images, if it is a library that has one. */
-    public static Optional<String> images(Node library, Node loadedFrom) {
+    public static Optional<String> imageDirectory(Node library, Node loadedFrom) {
         List<String> places = row("images", library.name());
         return places.isEmpty() ? Optional.empty() : Optional.of(PosixPath.join(loadedFrom.path(), places.get(0)));
     }
 
     /** The Tensile directory that the library uses. If none exists, the one that it would report as missing. */
-    public static String tensile(Node library, Node loadedFrom, FileTree tree, Map<String, String> variables) {
+    public static String tensileDirectory(Node library, Node loadedFrom, FileTree tree, Map<String, String> variables) {
         String path = tensileAsSpelled(library, loadedFrom, tree, variables).orElse(null);
         if (path == null) {
             return PosixPath.join(loadedFrom.path(), shortName(library) + "/library");

@@ -47,7 +47,7 @@ public final class LoadJudge {
      *
      * @param dependencies one for each object of the closure, in the same order; none if the binary is skipped
      */
-    record Start(Loading loading, Closure closure, List<ResolvedDependencies> dependencies) {}
+    record DetailedLoading(Loading loading, Closure closure, List<ResolvedDependencies> dependencies) {}
 
     public LoadJudge(
             Surroundings surroundings,
@@ -64,7 +64,7 @@ public final class LoadJudge {
         List<OpenClDriver> allDrivers = OpenClDriver.in(surroundings, loader);
         expander = new EntryPointExpander(surroundings.tree(), loader, allDrivers);
         this.entries = expander.from(entries);
-        drivers = allDrivers.stream().filter(driver -> isRoot(driver.list())).toList();
+        drivers = allDrivers.stream().filter(driver -> isRoot(driver.icdFile())).toList();
         for (OpenClDriver driver : drivers) {
             driver.library().ifPresent(found -> driverPaths.put(found.file(), found.path()));
         }
@@ -80,7 +80,7 @@ public final class LoadJudge {
     }
 
     /** The given entry points and all that they are known to open. */
-    public Collection<EntryPoint> reachOf(Collection<EntryPoint> starts) {
+    public Collection<EntryPoint> withOpenedFiles(Collection<EntryPoint> starts) {
         return expander.from(starts).values();
     }
 
@@ -130,7 +130,7 @@ public final class LoadJudge {
                 .filter(driver -> driver.library().isEmpty()
                         && loader.unreadableNamed(driver.name()).isEmpty())
                 .filter(driver -> driver.end() != null
-                        || missingLibraries.absence(driver.name(), driver.list(), driver.abi())
+                        || missingLibraries.absence(driver.name(), driver.icdFile(), driver.abi())
                                 == Assumptions.Absence.FAULT)
                 .toList();
     }
@@ -140,19 +140,19 @@ public final class LoadJudge {
         return symbols.definers(symbol);
     }
 
-    Start start(Node binary) {
-        Start start = judgeBinary(closure(binary));
+    DetailedLoading start(Node binary) {
+        DetailedLoading start = judgeBinary(closure(binary));
         loadings.putIfAbsent(binary, start.loading());
         return start;
     }
 
-    private Start judgeBinary(Closure closure) {
+    private DetailedLoading judgeBinary(Closure closure) {
         LoadedObject root = closure.root();
         Loading.Skip skip = reasonToSkip(root);
         if (skip != null) {
-            return new Start(Loading.skipped(root.found(), skip), closure, List.of());
+            return new DetailedLoading(Loading.skipped(root.found(), skip), closure, List.of());
         }
-        Start alone = judgeClosure(closure, null);
+        DetailedLoading alone = judgeClosure(closure, null);
         List<String> missing = missingLibraries(alone.loading());
         // An OpenCL driver has to load in any program, so it cannot rely on a host.
         if (missing.isEmpty() || driverPaths.containsKey(root.node())) {
@@ -162,10 +162,10 @@ public final class LoadJudge {
         if (host != null) {
             return judgeClosure(
                     loader.closureInside(host, root.found()),
-                    new Loading.Hosted(host.root().node(), missing));
+                    new Loading.HostDependency(host.root().node(), missing));
         }
         if (entries.isEmpty() && classifier.isOptionalPart(closure) && !hosts.hasWrongDepth(closure)) {
-            return new Start(alone.loading().withHostElsewhere(missing), closure, alone.dependencies());
+            return new DetailedLoading(alone.loading().withHostElsewhere(missing), closure, alone.dependencies());
         }
         return alone;
     }
@@ -190,7 +190,7 @@ public final class LoadJudge {
         return List.copyOf(names);
     }
 
-    private Start judgeClosure(Closure closure, Loading.@Nullable Hosted hosted) {
+    private DetailedLoading judgeClosure(Closure closure, Loading.@Nullable HostDependency hosted) {
         List<ResolvedDependencies> dependencies =
                 new ArrayList<>(closure.objects().size());
         List<LoadFault> faults = new ArrayList<>(0);
@@ -215,7 +215,7 @@ public final class LoadJudge {
                 unreadable,
                 hosted,
                 null);
-        return new Start(loading, closure, dependencies);
+        return new DetailedLoading(loading, closure, dependencies);
     }
 
     /**

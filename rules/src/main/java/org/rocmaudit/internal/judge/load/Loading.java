@@ -20,7 +20,7 @@ public record Loading(
         GpuLinks gpu,
         List<String> notSupplied,
         List<Node> unreadable,
-        @Nullable Hosted hosted,
+        @Nullable HostDependency hosted,
         @Nullable Skip skip) {
 
     /**
@@ -28,7 +28,7 @@ public record Loading(
      *
      * @param host the binary that has loaded them; null if it would have to be in another package
      */
-    public record Hosted(@Nullable Node host, List<String> names) {}
+    public record HostDependency(@Nullable Node host, List<String> names) {}
 
     /** Why a binary's closure is not checked. */
     public enum Skip {
@@ -56,7 +56,7 @@ public record Loading(
         List<LoadFault> others = faults.stream()
                 .filter(fault -> !(fault instanceof LoadFault.LibraryMissing))
                 .toList();
-        return new Loading(root, others, gpu, notSupplied, unreadable, new Hosted(null, names), skip);
+        return new Loading(root, others, gpu, notSupplied, unreadable, new HostDependency(null, names), skip);
     }
 
     public Node binary() {

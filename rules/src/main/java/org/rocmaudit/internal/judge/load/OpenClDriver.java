@@ -19,12 +19,12 @@ import org.rocmaudit.internal.model.text.Words;
 /**
  * An .icd file, and the library that OpenCL's loader opens for it in every program.
  *
- * @param list the .icd file
+ * @param icdFile the .icd file
  * @param name the library's name or path, as that file gives it
  * @param end the attempt that ended the search for the library; null if no path had it
  */
 public record OpenClDriver(
-        Node list, String name, Abi abi, @Nullable Attempt end) {
+        Node icdFile, String name, Abi abi, @Nullable Attempt end) {
     static final String VENDORS = "/etc/OpenCL/vendors";
 
     /** The drivers that the input's own .icd files name. */
@@ -38,7 +38,7 @@ public record OpenClDriver(
         for (Node file : tree.childrenOf(VENDORS)) {
             // The loaders drop the newline and nothing else, so a carriage return is part of the name.
             String name = Words.fields(tree.text(file.path()).orElse(""), '\n').get(0);
-            if (file.origin().judged() && FileFacts.isOpenClDriverList(file.path()) && !name.isEmpty()) {
+            if (file.origin().judged() && FileFacts.isIcdFile(file.path()) && !name.isEmpty()) {
                 drivers.add(search(file, name, surroundings, loader));
             }
         }
@@ -51,7 +51,7 @@ public record OpenClDriver(
         loader.binaries().forEach(binary -> abis.add(binary.elf().orElseThrow().abi()));
         abis.addAll(HostArchitecture.named("amd64"));
         List<OpenClDriver> tried = abis.stream()
-                .map(abi -> new OpenClDriver(list, name, abi, loader.open(name, abi)))
+                .map(abi -> new OpenClDriver(list, name, abi, loader.findForDlopen(name, abi)))
                 .toList();
         return tried.stream()
                 .filter(driver -> driver.library().isPresent())

@@ -95,7 +95,7 @@ final class PluginHosts {
     private boolean canOpen(int hostIndex, LoadedObject plugin) {
         Node host = candidates.get(hostIndex);
         ElfFacts elf = host.elf().orElseThrow();
-        if (!elf.mayHost(host.name())) {
+        if (!elf.canHostPlugins(host.name())) {
             return false;
         }
         if (opensLibraries(host)) {

@@ -43,11 +43,11 @@ final class ResolvedDependencies {
         this.file = file;
 
         answers = new Node[needs.size()];
-        concernsGpu = GpuLinks.concernsGpu(file);
+        concernsGpu = GpuLinks.mayUseKernels(file);
         for (int i = 0; i < needs.size(); i++) {
             Need need = needs.get(i);
 
-            answers[i] = need.answer();
+            answers[i] = need.endFile();
             checkLibrary(need, missingLibraries);
             if (concernsGpu && KernelFiles.isOptional(need)) {
                 Node library = need.file();
@@ -116,7 +116,7 @@ final class ResolvedDependencies {
 
     /** Whether the object, which must be this file in the same directory, gets the same libraries in this closure. */
     boolean matches(Closure closure, LoadedObject object) {
-        return closure.gives(object, answers);
+        return closure.resolvesTo(object, answers);
     }
 
     /** Whether callers can skip this file: it has no fault, assumption or unbound symbol, and no link to a GPU. */

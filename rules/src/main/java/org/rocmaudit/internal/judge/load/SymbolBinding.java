@@ -64,7 +64,7 @@ final class SymbolBinding {
     /** Whether the library is meant for dlopen, not for linking. Its host may then be in another package. */
     private boolean isPlugIn(Node library) {
         return !library.name().startsWith("lib")
-                || (assumptions.isPackagesOwn(library) && !loader.isOnSearchPath(library));
+                || (assumptions.isDebianPackageFile(library) && !loader.isOnSearchPath(library));
     }
 
     /** Whether some program or Python module in the input loads this library. */
@@ -72,7 +72,7 @@ final class SymbolBinding {
         return loadedByHosts.computeIfAbsent(
                 library,
                 key -> loader.binaries().stream()
-                        .filter(host -> host.elf().orElseThrow().mayHost(host.name()))
+                        .filter(host -> host.elf().orElseThrow().canHostPlugins(host.name()))
                         .anyMatch(host -> loader.closure(host).objects().stream()
                                 .anyMatch(object -> object.node().equals(library))));
     }

@@ -54,7 +54,7 @@ public record Startup(@Nullable Node command, @Nullable StartFailure failure, bo
 
     private static Startup start(List<EntryPoint> files, Account account, SystemView system) throws StartFailure {
         Node command = files.isEmpty() ? null : files.get(0).file();
-        Collection<EntryPoint> reach = system.loading().reachOf(files);
+        Collection<EntryPoint> reach = system.loading().withOpenedFiles(files);
         Set<Node> touched = system.touchedBy(reach);
         requireReadable(reach, account, system);
         if (command != null && files.size() == 1 && isFullyKnown(command, touched, system)) {

@@ -42,7 +42,8 @@ public record JudgedUnit(Unit unit, UnitFacts facts) {
         }
 
         List<Remark> remarks = new ArrayList<>(0);
-        if (facts.source() == KernelSource.INCIDENTAL && facts.code().stream().noneMatch(DeviceCode::isForKernels)) {
+        if (facts.source() == KernelSource.INCIDENTAL
+                && facts.code().stream().noneMatch(DeviceCode::hasOrShouldHaveKernels)) {
             remarks.add(new Remark(place, Remark.Kind.NO_KERNELS));
         }
         for (Kernels kernels : facts.kernels()) {

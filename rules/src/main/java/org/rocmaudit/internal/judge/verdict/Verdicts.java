@@ -52,7 +52,7 @@ public final class Verdicts {
         boolean allAreHidden = visible.isEmpty();
         Map<String, Result.OnGpu> byGpu = new LinkedHashMap<>();
         for (Device gpu : allAreHidden ? machine.gpus() : visible) {
-            EffectiveGpu seenAs = allAreHidden ? environment.hidden(gpu) : environment.see(gpu);
+            EffectiveGpu seenAs = allAreHidden ? environment.hidden(gpu) : environment.effectiveGpu(gpu);
             SubjectVerdict verdict = on(seenAs);
             GpuEnvironment.GfxOverride override =
                     verdict.answer().fails() && !allAreHidden ? workingOverride(gpu, visible, environment) : null;
@@ -75,7 +75,7 @@ public final class Verdicts {
             GpuTarget target = GpuTarget.of(candidate);
             GpuEnvironment.GfxOverride override =
                     new GpuEnvironment.GfxOverride(environment.overrideVariable(gpu, gpus), target.version(), target);
-            if (on(environment.with(override).see(gpu)).answer() == Answer.YES) {
+            if (on(environment.with(override).effectiveGpu(gpu)).answer() == Answer.YES) {
                 return override;
             }
         }
@@ -84,7 +84,7 @@ public final class Verdicts {
 
     /** The verdict under the subject's own environment variables, which an image has. */
     public SubjectVerdict on(GpuTarget gpu) {
-        return on(system.environment().see(Device.named(gpu)));
+        return on(system.environment().effectiveGpu(Device.named(gpu)));
     }
 
     private SubjectVerdict on(EffectiveGpu gpu) {

@@ -41,6 +41,6 @@ public record CodeGroup(
     }
 
     public boolean hasAmdKernels() {
-        return entries.stream().anyMatch(code -> code.target().isAmd() && code.isForKernels());
+        return entries.stream().anyMatch(code -> code.target().isAmd() && code.hasOrShouldHaveKernels());
     }
 }

@@ -60,7 +60,7 @@ public record DeviceCode(
     }
 
     /** Whether the code has kernels, or should have. Code whose kernels cannot be counted is taken to have some. */
-    public boolean isForKernels() {
+    public boolean hasOrShouldHaveKernels() {
         return kernels != 0 || summary.hollow();
     }
 

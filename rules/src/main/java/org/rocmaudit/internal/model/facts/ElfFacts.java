@@ -78,7 +78,7 @@ public record ElfFacts(
     }
 
     /** Whether other libraries can be loaded on its behalf: it is a program, or an extension module for Python. */
-    public boolean mayHost(String fileName) {
+    public boolean canHostPlugins(String fileName) {
         byte[] initFunction = ("PyInit_" + Words.fields(fileName, '.').get(0)).getBytes(UTF_8);
         return kind == ElfKind.PROGRAM
                 || linkage()

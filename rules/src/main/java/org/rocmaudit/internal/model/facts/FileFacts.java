@@ -28,7 +28,7 @@ public record FileFacts(
     public static final FileFacts NONE = ofCode(List.of());
 
     /** Whether this is the path of an .icd file, which names a driver for OpenCL's loader to open. */
-    public static boolean isOpenClDriverList(String path) {
+    public static boolean isIcdFile(String path) {
         return path.endsWith(".icd") && PosixPath.parent(path).endsWith("/etc/OpenCL/vendors");
     }
 

@@ -14,7 +14,7 @@ public final class RocmField {
         return "rocm:" + name.substring("X-ROCm-".length());
     }
 
-    public static boolean isNamed(String name) {
+    public static boolean isRocmField(String name) {
         return NAMES.stream().anyMatch(name::equalsIgnoreCase);
     }
 }

@@ -40,7 +40,7 @@ public final class TreeBuilder {
     }
 
     /** Takes the size of files that do not count as part of the input off {@link FileTree#shippedBytes}. */
-    public void discount(long bytes) {
+    public void subtractShippedBytes(long bytes) {
         tree.shippedBytes -= bytes;
     }
 

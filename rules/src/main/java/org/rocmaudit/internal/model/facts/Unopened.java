@@ -25,7 +25,7 @@ public enum Unopened {
     }
 
     /** Whether content is hidden by the input's own form, and was not left out by the user's choice. */
-    public boolean isArchive() {
+    public boolean hidesContent() {
         return this != EXCLUDED && this != OTHER_FILE_SYSTEM;
     }
 

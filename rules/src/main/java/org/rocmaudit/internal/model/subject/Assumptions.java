@@ -86,7 +86,7 @@ public final class Assumptions {
     }
 
     /** Whether a Debian package has the file below /usr/lib or /usr/share. A vendor's prefix has to stand by itself. */
-    public boolean isPackagesOwn(Node file) {
+    public boolean isDebianPackageFile(Node file) {
         String path = file.path();
         if (!host.hasUsualLibraries() || !(path.startsWith("/usr/lib") || path.startsWith("/usr/share/"))) {
             return false;

@@ -48,7 +48,7 @@ public record Dependencies(
     }
 
     /** Where the fault lies when a relation is not satisfied. */
-    public enum Cause {
+    public enum Blame {
         OWN_RELATION,
         /** It needs an Architecture: all package of its own source, which has not reached the archive. */
         SIBLING_FOR_ALL_UNBUILT,
@@ -58,7 +58,7 @@ public record Dependencies(
     }
 
     /** A relation that no package satisfies, and the package that has it. */
-    public record Unsatisfiable(String owner, String relation, Cause cause) {
+    public record Unsatisfiable(String owner, String relation, Blame cause) {
         @Override
         public String toString() {
             return owner + " needs " + relation;

@@ -113,7 +113,7 @@ public final class GpuEnvironment {
     }
 
     /** The target in the xnack mode that HSA_XNACK sets, or else in its default mode. */
-    public GpuTarget inItsMode(GpuTarget target) {
+    public GpuTarget inXnackMode(GpuTarget target) {
         Feature xnack =
                 switch (variable("HSA_XNACK")) {
                     case "1" -> Feature.ON;
@@ -123,8 +123,8 @@ public final class GpuEnvironment {
         return table.inMode(target, xnack);
     }
 
-    public EffectiveGpu see(Device gpu) {
-        GpuTarget real = inItsMode(gpu.target());
+    public EffectiveGpu effectiveGpu(Device gpu) {
+        GpuTarget real = inXnackMode(gpu.target());
         for (GfxOverride override : overrides) {
             if (override.target() == null) {
                 VariableEffect fault = new VariableEffect(override.toString(), Kind.OVERRIDE_MALFORMED);

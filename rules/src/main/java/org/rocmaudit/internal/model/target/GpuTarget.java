@@ -102,7 +102,7 @@ public record GpuTarget(String processor, Feature sramecc, Feature xnack, int ge
     }
 
     /** This target without its generic version, which compilers do not spell. */
-    public GpuTarget asSpelled() {
+    public GpuTarget withoutGenericVersion() {
         return withProcessor(processor);
     }
 

@@ -33,7 +33,7 @@ public final class RuntimeReleases {
     }
 
     /** This release if it has a row, or else the next of the same major version that has one, such as 6.4 for 6.3. */
-    public Optional<String> orNext(RuntimePart part, String release) {
+    public Optional<String> sameOrNextRow(RuntimePart part, String release) {
         String major = release.substring(0, release.indexOf('.') + 1);
         ToIntFunction<String> minor = name -> Integer.parseInt(name.substring(major.length()));
         return of(part).keySet().stream()

@@ -100,7 +100,8 @@ public final class GpuRuntime {
     }
 
     public Pick pick(CodeGroup group, GpuTarget gpu) {
-        DeviceCode fitting = Selection.standIn(group.entries(), gpu, table).orElse(null);
+        DeviceCode fitting =
+                Selection.chooseOrMembers(group.entries(), gpu, table).orElse(null);
         DeviceCode sibling = hip.release().hasSiblings() ? sibling(group, gpu) : null;
         if (fitting == null && sibling == null) {
             return Pick.NOTHING;
@@ -199,7 +200,8 @@ public final class GpuRuntime {
                 }
             }
         }
-        return Selection.standIn(found, gpu, table).orElse(sibling != null && found.contains(sibling) ? sibling : null);
+        return Selection.chooseOrMembers(found, gpu, table)
+                .orElse(sibling != null && found.contains(sibling) ? sibling : null);
     }
 
     private boolean isFound(DeviceCode code, CodeGroup group, GpuTarget gpu) {

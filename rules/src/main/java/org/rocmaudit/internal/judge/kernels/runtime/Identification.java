@@ -50,7 +50,7 @@ public final class Identification {
         }
         boolean debian = isDebianBuild(part, file);
         String own = majorAndMinor(version);
-        String row = releases.orNext(part, own).orElse(own);
+        String row = releases.sameOrNextRow(part, own).orElse(own);
         RuntimeRelease release = releases.find(part, row, debian).orElse(null);
         if (release == null) {
             return assumed(
@@ -74,7 +74,7 @@ public final class Identification {
         String version = hip.version();
         RuntimeRelease release = version == null || hip.release().hasSiblings()
                 ? RuntimeRelease.UNLIMITED
-                : releases.orNext(RuntimePart.ROCR, majorAndMinor(version))
+                : releases.sameOrNextRow(RuntimePart.ROCR, majorAndMinor(version))
                         .flatMap(row -> releases.find(RuntimePart.ROCR, row, false))
                         .orElse(RuntimeRelease.UNLIMITED);
         return new RuntimeComponent(RuntimePart.ROCR, null, null, release, Basis.NEWEST, "the ROCr of " + hip.title());

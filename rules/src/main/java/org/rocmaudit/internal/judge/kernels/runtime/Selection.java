@@ -31,7 +31,7 @@ public final class Selection {
     }
 
     /** Like {@link #choose}, and a generic target is also served by code for each of its members. */
-    static Optional<DeviceCode> standIn(List<DeviceCode> entries, GpuTarget wanted, TargetTable table) {
+    static Optional<DeviceCode> chooseOrMembers(List<DeviceCode> entries, GpuTarget wanted, TargetTable table) {
         Optional<DeviceCode> chosen = choose(entries, wanted, table);
         if (chosen.isPresent() || !wanted.isGeneric()) {
             return chosen;
@@ -43,6 +43,6 @@ public final class Selection {
     }
 
     public static boolean serves(List<DeviceCode> entries, GpuTarget wanted, TargetTable table) {
-        return standIn(entries, wanted, table).isPresent();
+        return chooseOrMembers(entries, wanted, table).isPresent();
     }
 }

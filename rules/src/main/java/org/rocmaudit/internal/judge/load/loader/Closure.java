@@ -36,13 +36,13 @@ public final class Closure {
         return opened;
     }
 
-    /** Whether the object's requests end at exactly these files, each as given by {@link Need#answer}. */
-    public boolean gives(LoadedObject object, @Nullable Node[] answers) {
+    /** Whether the object's requests end at exactly these files, each as given by {@link Need#endFile}. */
+    public boolean resolvesTo(LoadedObject object, @Nullable Node[] answers) {
         if (object.endOfNeeds() - object.firstNeed() != answers.length) {
             return false;
         }
         for (int i = 0; i < answers.length; i++) {
-            if (needs.get(object.firstNeed() + i).answer() != answers[i]) {
+            if (needs.get(object.firstNeed() + i).endFile() != answers[i]) {
                 return false;
             }
         }
@@ -76,7 +76,7 @@ public final class Closure {
             }
         }
         for (Need need : needs) {
-            if (need.provider() != null && need.end() != null) {
+            if (need.provider() != null && need.lastAttempt() != null) {
                 names.put(need.name(), need.provider().found());
             }
         }

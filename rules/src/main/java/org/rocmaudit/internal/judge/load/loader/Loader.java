@@ -130,7 +130,7 @@ public final class Loader {
      * cannot list a file that it cannot read.
      */
     public Optional<Node> unreadableFor(Need miss) {
-        Attempt end = miss.end();
+        Attempt end = miss.lastAttempt();
         if (end != null && end.outcome() == Attempt.Outcome.UNREADABLE) {
             return Optional.of(end.file());
         }
@@ -161,12 +161,12 @@ public final class Loader {
     }
 
     /** Where dlopen's search ends for a caller that has no search path of its own. */
-    public @Nullable Attempt open(String name, Abi abi) {
+    public @Nullable Attempt findForDlopen(String name, Abi abi) {
         return search(abi).find(name, null);
     }
 
-    /** The paths that {@link #open} tries. */
-    public List<Attempt> explainOpening(String name, Abi abi) {
+    /** The paths that {@link #findForDlopen} tries. */
+    public List<Attempt> explainDlopen(String name, Abi abi) {
         return search(abi).explain(name, null);
     }
 

@@ -9,19 +9,19 @@ import org.rocmaudit.internal.model.facts.Node;
  * One request for a library, such as a DT_NEEDED entry, and its result in one process.
  *
  * @param provider the library that satisfies the request; null if it is missing
- * @param end the attempt that ended the search; null if no path had the library, or if it was loaded already
+ * @param lastAttempt the attempt that ended the search; null if no path had the library, or if it was loaded already
  */
 public record Need(
         LoadedObject requester,
         String name,
         @Nullable LoadedObject provider,
-        @Nullable Attempt end) {
+        @Nullable Attempt lastAttempt) {
     public boolean isMissing() {
         return provider == null;
     }
 
     public boolean endsIn(Predicate<Attempt.Outcome> outcome) {
-        return end != null && outcome.test(end.outcome());
+        return lastAttempt != null && outcome.test(lastAttempt.outcome());
     }
 
     public @Nullable Node file() {
@@ -29,11 +29,11 @@ public record Need(
     }
 
     /** The library, or else the file that stopped the search. */
-    public @Nullable Node answer() {
+    public @Nullable Node endFile() {
         if (provider != null) {
             return provider.node();
         }
-        return end == null ? null : end.file();
+        return lastAttempt == null ? null : lastAttempt.file();
     }
 
     public Link link() {
@@ -54,6 +54,6 @@ public record Need(
     public boolean loadsProvider() {
         return provider != null
                 && provider.loader() == requester
-                && provider.found().equals(end);
+                && provider.found().equals(lastAttempt);
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * later read fails in the same way. Otherwise a parser could take a broken archive for one bad member, and the archive
  * would pass as whole.
  */
-final class Feed {
+final class SourceBuffer {
     private static final int READ_AHEAD = 4 << 10;
     private static final int SKIP_BUFFER_SIZE = 64 << 10;
 
@@ -26,7 +26,7 @@ final class Feed {
     long position;
     private @Nullable IOException failure;
 
-    Feed(@Nullable BulkStream stream, @Nullable Bytes bytes) {
+    SourceBuffer(@Nullable BulkStream stream, @Nullable Bytes bytes) {
         this.stream = stream;
         this.bytes = bytes;
     }

@@ -11,7 +11,7 @@ import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
 /** Measures zstd frames (RFC 8878) and zlib streams, for containers that do not state the length of their data. */
-public final class Frames {
+public final class FrameSizes {
     private static final long INCOMPLETE = Long.MAX_VALUE;
 
     private static final int ZSTD_DESCRIPTOR_OFFSET = 4;
@@ -19,7 +19,7 @@ public final class Frames {
     private static final int ZSTD_CHECKSUM_FLAG = 0x04;
     private static final int ZSTD_RLE_BLOCK = 1;
 
-    private Frames() {}
+    private FrameSizes() {}
 
     /** The size that a zstd frame's header states for its content, or -1. */
     public static long zstdContentSize(ByteBuffer head) {

@@ -17,7 +17,7 @@ import org.rocmaudit.internal.model.text.Words;
  *
  * @param versions the newest symbol version in each family, such as "2.34" for GLIBC
  */
-public record Platform(Map<Family, String> versions) {
+public record LibcVersions(Map<Family, String> versions) {
     /** Symbol versions that are named after a feature, with the release that brought the feature. */
     private static final Map<String, String> FEATURE_VERSIONS = Map.of("GLIBC_ABI_DT_RELR", "GLIBC_2.36");
 
@@ -29,7 +29,7 @@ public record Platform(Map<Family, String> versions) {
     }
 
     /** The oldest platform that has all these symbol versions, such as GLIBC_2.34 and GLIBCXX_3.4.29. */
-    static Platform needing(Collection<String> symbolVersions) {
+    static LibcVersions needing(Collection<String> symbolVersions) {
         Map<Family, String> newest = new EnumMap<>(Family.class);
         for (String written : symbolVersions) {
             String version = FEATURE_VERSIONS.getOrDefault(written, written);
@@ -40,15 +40,15 @@ public record Platform(Map<Family, String> versions) {
                 }
             }
         }
-        return new Platform(newest);
+        return new LibcVersions(newest);
     }
 
-    public static Platform ofGlibc(String release) {
-        return new Platform(Map.of(Family.GLIBC, release));
+    public static LibcVersions ofGlibc(String release) {
+        return new LibcVersions(Map.of(Family.GLIBC, release));
     }
 
     /** The newest versions that a wheel with this platform tag may need. Empty unless it is a manylinux tag. */
-    public static Optional<Platform> ofWheelTag(String tag) {
+    public static Optional<LibcVersions> ofWheelTag(String tag) {
         List<DataLine> rows = DataLine.parse(Resources.text("manylinux.txt"));
         return glibcOfTag(tag, rows).map(glibc -> ofManylinux(glibc, rows));
     }
@@ -65,11 +65,11 @@ public record Platform(Map<Family, String> versions) {
                 .findFirst();
     }
 
-    private static Platform ofManylinux(String glibc, List<DataLine> rows) {
+    private static LibcVersions ofManylinux(String glibc, List<DataLine> rows) {
         for (DataLine row : rows) {
             if (compare(row.first(), glibc) >= 0) {
                 List<String> words = row.words();
-                return new Platform(
+                return new LibcVersions(
                         Map.of(Family.GLIBC, glibc, Family.GLIBCXX, words.get(1), Family.CXXABI, words.get(2)));
             }
         }
@@ -85,7 +85,7 @@ public record Platform(Map<Family, String> versions) {
     }
 
     /** The families in which this platform is newer than the other. A family that the other lacks is not compared. */
-    public List<Family> beyond(Platform other) {
+    public List<Family> beyond(LibcVersions other) {
         return versions.entrySet().stream()
                 .filter(own -> compare(own.getValue(), other.versions.getOrDefault(own.getKey(), own.getValue())) > 0)
                 .map(Map.Entry::getKey)

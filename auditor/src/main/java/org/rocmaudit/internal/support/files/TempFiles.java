@@ -11,8 +11,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.rocmaudit.internal.support.Failures;
 
 /** Creates temporary files and directories. Unlike the JDK, it honours TMPDIR. */
-public final class Scratch {
-    private Scratch() {}
+public final class TempFiles {
+    private TempFiles() {}
 
     public static Path directory() {
         String chosen = System.getenv("TMPDIR");
