@@ -24,6 +24,17 @@ class SymbolsTest extends CliTest {
     }
 
     @Test
+    void twoLibrariesOfOneNameAreTwoFaults() {
+        Tree tree = new Tree()
+                .file("libuser.so", Elf.library("libuser.so").needs("libold.so").needsVersion("libold.so", "V2"));
+        for (String directory : List.of("x", "y")) {
+            tree.file(directory + "/libold.so", Elf.library("libold.so").definesVersion("V1"))
+                    .file(directory + "/app", Elf.program().needs("libuser.so").rpath("$ORIGIN:$ORIGIN/.."));
+        }
+        cli.run("check", tree).exits(2).says("which /x/libold.so lacks", "which /y/libold.so lacks");
+    }
+
+    @Test
     void programWithItsWholeClosureMustFindEverySymbol() {
         Tree tree = with(
                         user().calls("helper"),

@@ -72,7 +72,9 @@ import org.rocmaudit.internal.check.targets.RuntimeCannotLoad;
 import org.rocmaudit.internal.check.targets.TargetIncomplete;
 import org.rocmaudit.internal.check.targets.UnknownTarget;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.gaps.RequirementSource;
 import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.UsageException;
 
@@ -165,22 +167,38 @@ public final class Rules {
         return Spelling.unknown("rule", id, ALL.stream().map(Rule::id).toList());
     }
 
-    /** The key by which duplicates are dropped, as when a rule meets one broken library through several programs. */
-    private record Fault(String rule, @Nullable String path, Finding.FindingData data, Object variant) {}
+    /** Findings that a user could not tell apart are one, as when several programs load one broken library. */
+    private record AsShown(String rule, @Nullable String path, Finding.FindingData data, String message) {}
 
     public static List<Finding> check(Audit audit) {
-        Map<Fault, Finding> findings = new LinkedHashMap<>();
-
+        Map<AsShown, Finding> distinct = new LinkedHashMap<>();
         for (Rule rule : ALL) {
             if (applies(rule, audit)) {
                 rule.check(
                         audit,
-                        finding -> findings.putIfAbsent(
-                                new Fault(finding.rule(), finding.path(), finding.data(), finding.variant()), finding));
+                        finding -> distinct.putIfAbsent(
+                                new AsShown(finding.rule(), finding.path(), finding.data(), finding.message()),
+                                finding));
             }
         }
+        List<Finding> findings = new ArrayList<>(distinct.values());
+        if (audit.isComplete()
+                && !hasError(findings)
+                && failsOnARequiredGpu(audit)
+                && audit.installed().stream().noneMatch(each -> hasError(check(each)))) {
+            // Each cause names the rules that report it. Should those miss one, the run still must not pass.
+            new ExpectedTargetMissing().reportEveryFailure(audit, findings::add);
+        }
+        return findings;
+    }
 
-        return List.copyOf(findings.values());
+    private static boolean hasError(List<Finding> findings) {
+        return findings.stream().anyMatch(finding -> finding.severity() == Severity.ERROR);
+    }
+
+    private static boolean failsOnARequiredGpu(Audit audit) {
+        return audit.gaps().of(RequirementSource.RUN).stream()
+                .anyMatch(gap -> gap.cause().answer().fails());
     }
 
     private static boolean applies(Rule rule, Audit audit) {

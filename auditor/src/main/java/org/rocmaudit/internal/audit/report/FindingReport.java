@@ -82,8 +82,7 @@ public record FindingReport(
                 some -> some.equals(targets) ? message : message + " (of these: " + Words.spaced(some) + ")",
                 cause,
                 Objects.equals(place, path) ? evidence.subList(listingLines, evidence.size()) : List.of(),
-                fix,
-                "");
+                fix);
     }
 
     /** The Debian bugs that its override's comment names, as #1234567 or by their address. */

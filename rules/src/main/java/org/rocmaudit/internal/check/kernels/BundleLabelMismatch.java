@@ -23,7 +23,6 @@ public final class BundleLabelMismatch extends Rule {
                     report.accept(
                             finding(file.node(), "an entry labelled " + code.wrongLabel() + " holds code for " + actual)
                                     .withDetail(code.wrongLabel())
-                                    .variant(actual)
                                     .fix("give the bundler its inputs in the order of its --targets list"));
                 }
             }

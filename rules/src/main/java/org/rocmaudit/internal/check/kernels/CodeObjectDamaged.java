@@ -18,7 +18,6 @@ public final class CodeObjectDamaged extends Rule {
             for (DeviceCode code : GpuFile.entriesIn(file.node())) {
                 if (code.damage() != null) {
                     report.accept(finding(file.node(), "a code object " + code.damage())
-                            .variant(code.damage())
                             .fix(FIX));
                 }
             }

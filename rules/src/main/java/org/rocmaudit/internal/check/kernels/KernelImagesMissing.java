@@ -13,7 +13,7 @@ public final class KernelImagesMissing extends Rule implements Rule.NeedsEveryFi
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (OptionalKernels.Lack lack : audit.gaps().inOptionalKernels()) {
-            report.accept(describe(lack).variant(lack.place()));
+            report.accept(describe(lack));
         }
     }
 

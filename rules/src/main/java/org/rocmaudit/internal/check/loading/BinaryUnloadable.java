@@ -19,7 +19,7 @@ public final class BinaryUnloadable extends Rule {
                 Finding finding = unloadable.file().equals(failure.place())
                         ? finding(failure.place(), unloadable.defect())
                         : finding(failure);
-                report.accept(finding.variant(unloadable).fix(FIX));
+                report.accept(finding.fix(FIX));
             }
         }
     }

@@ -107,7 +107,7 @@ final class MissExplanation {
                 + (placeMatters ? ", or say with --at where the tree will live" : "");
     }
 
-    /** Names the package if only one ships the library. A shipper reads as "libfoo1 (in /usr/lib)". */
+    /** Names the package if only one ships the library.  */
     static String describeShipper(String name, Subject subject) {
         List<Dependencies.Shipper> shippers = subject.listing().shippers().apply(name);
         return shippers.size() == 1

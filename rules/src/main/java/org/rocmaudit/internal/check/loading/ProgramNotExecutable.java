@@ -19,9 +19,8 @@ public final class ProgramNotExecutable extends Rule {
         String message = "is a program, but has no execute bit";
         for (ClosureReview.Failure failure : audit.closures().failures()) {
             if (failure.fault() instanceof LoadFault.NotExecutable fault) {
-                Finding finding = fault.file().equals(failure.place())
-                        ? finding(failure.place(), message)
-                        : finding(failure).variant(fault);
+                Finding finding =
+                        fault.file().equals(failure.place()) ? finding(failure.place(), message) : finding(failure);
                 report.accept(finding.fix(FIX));
             }
         }

@@ -106,8 +106,7 @@ public abstract class Rule {
     /** In an image, the finding names the layer that added the file. */
     protected final Finding findingAt(
             @Nullable Node file, @Nullable String place, Function<List<GpuTarget>, String> wording) {
-        Finding finding =
-                new Finding(id, severity(), place, Finding.FindingData.NONE, wording, null, List.of(), null, "");
+        Finding finding = new Finding(id, severity(), place, Finding.FindingData.NONE, wording, null, List.of(), null);
         String layer = file == null ? null : file.origin().layer();
         return layer == null ? finding : finding.with("added by", layer);
     }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.rule.GapGroup;
@@ -26,8 +27,17 @@ public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEvery
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
+        report(this::isReportedHere, audit, report);
+    }
+
+    /** Also reports the failures that are left to other rules. */
+    public void reportEveryFailure(Audit audit, Consumer<Finding> report) {
+        report(gap -> gap.cause().answer().fails(), audit, report);
+    }
+
+    private void report(Predicate<Gap> isReported, Audit audit, Consumer<Finding> report) {
         List<Gap> gaps = audit.gaps().of(RequirementSource.RUN).stream()
-                .filter(this::isReportedHere)
+                .filter(isReported)
                 .toList();
         // A library that falls short is named once, and not again for each binary that loads it.
         Set<FaultOnGpu> namedAtTheirFile = gaps.stream()

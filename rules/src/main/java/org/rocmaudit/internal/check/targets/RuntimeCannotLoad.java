@@ -14,7 +14,7 @@ public final class RuntimeCannotLoad extends Rule implements Rule.AboutTheWholeI
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (UnloadableCode code : audit.gaps().onEveryGpu()) {
-            report.accept(describe(code).variant(code.obstacle().detail()));
+            report.accept(describe(code));
         }
     }
 

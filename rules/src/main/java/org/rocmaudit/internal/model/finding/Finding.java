@@ -19,7 +19,7 @@ import org.rocmaudit.internal.model.text.Words;
  * @param path the file or group concerned; null for the subject as a whole
  * @param wording renders the message for any of its targets
  * @param cause a heading under which reports group it with findings of other wording or other subjects
- * @param variant tells apart two faults that one rule finds in one place, where their data does not
+ *
  */
 public record Finding(
         String rule,
@@ -29,8 +29,7 @@ public record Finding(
         Function<List<GpuTarget>, String> wording,
         @Nullable String cause,
         List<Evidence> evidence,
-        @Nullable String fix,
-        Object variant) {
+        @Nullable String fix) {
     /**
      * What a finding is about.
      *
@@ -58,7 +57,7 @@ public record Finding(
     }
 
     private Finding with(FindingData other) {
-        return new Finding(rule, severity, path, other, wording, cause, evidence, fix, variant);
+        return new Finding(rule, severity, path, other, wording, cause, evidence, fix);
     }
 
     /** The same fault for these targets. */
@@ -115,7 +114,7 @@ public record Finding(
 
     public Finding with(List<Evidence> added) {
         List<Evidence> all = Stream.concat(evidence.stream(), added.stream()).toList();
-        return new Finding(rule, severity, path, data, wording, cause, all, fix, variant);
+        return new Finding(rule, severity, path, data, wording, cause, all, fix);
     }
 
     /** Adds a line of evidence with the first few items, unless there are none. */
@@ -129,19 +128,15 @@ public record Finding(
     }
 
     public Finding fix(String remedy) {
-        return new Finding(rule, severity, path, data, wording, cause, evidence, remedy, variant);
+        return new Finding(rule, severity, path, data, wording, cause, evidence, remedy);
     }
 
     public Finding causedBy(String shared) {
-        return new Finding(rule, severity, path, data, wording, shared, evidence, fix, variant);
+        return new Finding(rule, severity, path, data, wording, shared, evidence, fix);
     }
 
     public Finding withSeverity(Severity lesser) {
-        return new Finding(rule, lesser, path, data, wording, cause, evidence, fix, variant);
-    }
-
-    public Finding variant(Object distinction) {
-        return new Finding(rule, severity, path, data, wording, cause, evidence, fix, distinction);
+        return new Finding(rule, lesser, path, data, wording, cause, evidence, fix);
     }
 
     /** What follows the rule id on the finding's first line; overrides match against it. */
