@@ -44,14 +44,19 @@ record BaselineRenewal(String file, Policy policy, Predicate<String> reportsRule
     /** A finding of the baseline, for one place and target, that the new report lacks. */
     private record Gone(SubjectReport subject, Finding finding) {}
 
-    /** Says which finding the new report would lose; empty if it loses none. */
+    /** Says what the new report would lose; empty if it loses nothing. */
     Optional<String> loss(Report now, Terminal terminal) {
         Report old = Report.parse(file, terminal.readText(file));
         IdentityHashMap<SubjectReport, SubjectReport> counterparts = counterparts(old, now);
         boolean readLess = !isSameView(old.archive(), now.archive())
                 || counterparts.entrySet().stream().anyMatch(pair -> readsLess(pair.getKey(), pair.getValue()));
+        if (readLess) {
+            // Any finding may rest on the files that were left out, and their absence may cause new ones.
+            return Optional.of(
+                    "this run judged less than the one that wrote it; to narrow it, write it without --baseline");
+        }
         for (Gone gone : goneFindings(old, now)) {
-            if (readLess || !wasLookedFor(gone, counterparts.get(gone.subject()), old, now)) {
+            if (!wasLookedFor(gone, counterparts.get(gone.subject()), old, now)) {
                 return Optional.of(
                         "this run did not look for its " + gone.finding().rule() + " in "
                                 + gone.subject().name() + "; to drop such findings, write it without --baseline");
@@ -83,7 +88,7 @@ record BaselineRenewal(String file, Policy policy, Predicate<String> reportsRule
         return old == null || now == null || (Objects.equals(old.title(), now.title()) && old.isReal() == now.isReal());
     }
 
-    /** Whether less of an input was judged. Any finding can rest on such files, wherever its own place is. */
+    /** Whether less of an input was judged. */
     private static boolean readsLess(SubjectReport before, SubjectReport after) {
         List<String> entriesBefore = before.extent().entries();
         List<String> entriesAfter = after.extent().entries();
@@ -107,23 +112,19 @@ record BaselineRenewal(String file, Policy policy, Predicate<String> reportsRule
                 + (pruned == null ? 0 : pruned.files());
     }
 
-    /** Maps each old subject to its new self. All trees have one identity, so where fewer are left, the name decides. */
+    /** Maps each old subject to its new self. All trees have one identity, so among several the name decides. */
     private static IdentityHashMap<SubjectReport, SubjectReport> counterparts(Report old, Report now) {
         Map<String, List<SubjectReport>> current = byIdentity(now);
         IdentityHashMap<SubjectReport, SubjectReport> counterparts = new IdentityHashMap<>();
         for (Map.Entry<String, List<SubjectReport>> group : byIdentity(old).entrySet()) {
             List<SubjectReport> before = group.getValue();
             List<SubjectReport> after = current.getOrDefault(group.getKey(), List.of());
-            for (int i = 0; i < before.size(); i++) {
-                SubjectReport subject = before.get(i);
-                if (after.size() >= before.size()) {
-                    counterparts.put(subject, after.get(i));
-                } else {
-                    after.stream()
-                            .filter(other -> other.name().equals(subject.name()))
-                            .findFirst()
-                            .ifPresent(namesake -> counterparts.put(subject, namesake));
-                }
+            boolean isAlone = before.size() == 1 && after.size() == 1;
+            for (SubjectReport subject : before) {
+                after.stream()
+                        .filter(other -> isAlone || other.name().equals(subject.name()))
+                        .findFirst()
+                        .ifPresent(other -> counterparts.put(subject, other));
             }
         }
         return counterparts;
@@ -208,7 +209,6 @@ record BaselineRenewal(String file, Policy policy, Predicate<String> reportsRule
         String name = target.toString();
         return policy.demand().gpus().stream().anyMatch(target::matches)
                 || subject.runsOnOrNowhere().gpus().contains(target.processor())
-                || subject.built().contains(name)
                 || now.subjects().stream()
                         .flatMap(each -> each.findingsWithKnown().stream())
                         .anyMatch(other -> readsExpectedTargets(other.rule())

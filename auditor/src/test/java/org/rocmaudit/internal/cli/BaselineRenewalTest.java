@@ -88,6 +88,33 @@ class BaselineRenewalTest extends CliTest {
     }
 
     @Test
+    void aFaultThatLeavingOutCausesIsNotAccepted() throws IOException {
+        program("bin/c", "libk.so");
+        cli.run("check", "rootfs:tree", "--output", "json=b.json").exits(2);
+        String before = baseline();
+        cli.run("check", "rootfs:tree", "--without=libk.so", RENEW).says(KEPT);
+        assertEquals(before, baseline());
+    }
+
+    @Test
+    void aTargetThatOnlyOneLibraryHasIsNotServed() {
+        cli.write("two/liba.so", Elf.hip("gfx90a").bytes());
+        cli.write("two/libb.so", Elf.hip("gfx942").bytes());
+        String assumed = "--system-lib=libamdhip64*";
+        cli.run("check", "two", assumed, "--expect=gfx90a", "--output", "json=b.json")
+                .exits(2);
+        cli.run("check", "two", assumed, RENEW).says(KEPT);
+    }
+
+    @Test
+    void anotherTreeDoesNotTakeThePlaceOfOneThatWasNotRead() {
+        cli.write("b/bin/p", Elf.program().bytes());
+        cli.write("c/bin/p", Elf.program().bytes());
+        cli.run("check", "tree", "b", "--output", "json=b.json").exits(2);
+        cli.run("check", "b", "c", RENEW).says(KEPT);
+    }
+
+    @Test
     void aTargetThatWasAddedLeavesTheBaseline() {
         cli.run("check", Deb.clean(), "--expect", "gfx942", "--output", "json=b.json")
                 .exits(2);
