@@ -51,9 +51,10 @@ final class DestinationOptions<R> {
         for (String argument : option.stringValues()) {
             OutputFile<R> file = OutputFile.parse(argument, formats);
             try {
-                Path target = file.target(terminal);
-                if (!targets.add(target) && !AtomicFile.isStream(target)) {
-                    throw new UsageException("--output names " + file.name() + " twice");
+                for (Path target : file.targets(terminal)) {
+                    if (!targets.add(target) && !AtomicFile.isStream(target)) {
+                        throw new UsageException("--output names " + file.name() + " twice");
+                    }
                 }
                 file.requireWritable(terminal);
             } catch (IOException e) {

@@ -26,10 +26,10 @@ record OutputFile<R>(Format<R> format, String name) {
         return new OutputFile<>(format, argument.substring(equals + 1));
     }
 
-    /** The file that writing would replace, with links followed. In a directory, that is its key file. */
-    Path target(Terminal terminal) throws IOException {
+    /** The file that writing would replace, with links followed. For a directory, these are its key files. */
+    List<Path> targets(Terminal terminal) throws IOException {
         Path target = AtomicFile.target(terminal.resolve(name));
-        return format instanceof Format.Directory<R> directory ? directory.keyFile(target) : target;
+        return format instanceof Format.Directory<R> directory ? directory.keyFiles(target) : List.of(target);
     }
 
     void requireWritable(Terminal terminal) throws IOException {
@@ -44,7 +44,7 @@ record OutputFile<R>(Format<R> format, String name) {
 
     /** Whether writing would take the place of some content, and not only create a file or add to a stream. */
     boolean replacesContent(Terminal terminal) throws IOException {
-        Path target = target(terminal);
+        Path target = targets(terminal).get(0);
         return !AtomicFile.isStream(target)
                 && !terminal.isOwnStream(target)
                 && target.toFile().length() > 0;

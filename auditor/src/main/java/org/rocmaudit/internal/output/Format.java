@@ -43,8 +43,8 @@ public sealed interface Format<R> {
         /** Completes the sentence "NAME=DIR ..." in the help. */
         String purpose();
 
-        /** The file that cannot be made anew, and whose presence shows that the directory was written before. */
-        Path keyFile(Path directory);
+        /** The files that the next run reads. The first cannot be made anew, and shows that the directory is in use. */
+        List<Path> keyFiles(Path directory);
 
         /** Throws a UsageException if {@link #write} would fail. {@code shown} names the directory in messages. */
         void validate(Path directory, String shown);

@@ -121,15 +121,16 @@ class OutputSafetyTest extends CliTest {
         }
     }
 
-    @Test
-    void noOtherOutputTakesThePlaceOfASitesHistory() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"s/history.json", "s/report.json"})
+    void noOtherOutputTakesThePlaceOfWhatASiteStores(String file) throws IOException {
         Suite.ofRocm().archive(cli, "--output", "site=s").exits(2);
-        String history = text("s/history.json");
+        String stored = text(file);
         Suite.ofRocm()
-                .archive(cli, "--output", "site=s", "--output", "json=s/history.json")
+                .archive(cli, "--output", "site=s", "--output", "text=" + file)
                 .exits(1)
                 .says("twice");
-        assertEquals(history, text("s/history.json"));
+        assertEquals(stored, text(file));
     }
 
     @Test

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.archive.site;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.output.Format;
@@ -19,8 +20,8 @@ public final class SiteFormat implements Format.Directory<Report> {
     }
 
     @Override
-    public Path keyFile(Path directory) {
-        return directory.resolve(Site.HISTORY);
+    public List<Path> keyFiles(Path directory) {
+        return List.of(directory.resolve(Site.HISTORY), directory.resolve(Site.REPORT));
     }
 
     @Override
