@@ -52,39 +52,38 @@ final class LocalGpus {
             throw new UsageException(
                     "no AMD GPU in " + topology + "; is the amdgpu driver loaded? Or name a target such as gfx1100");
         }
-        return new Machine(List.copyOf(gpus.values()), environment, Map.of());
+        return new Machine(List.copyOf(gpus.values()), environment, /* given= */ Map.of());
     }
 
     private static GpuTarget target(Map<String, Long> properties, Map<String, String> environment, TargetTable table) {
         long version = properties.getOrDefault("gfx_target_version", 0L);
         // The version is decimal: 90010 means 9.0.10, which is gfx90a.
-        GpuTarget processor = GpuTarget.ofVersion(version / 10000, version / 100 % 100, version % 100);
+        GpuTarget bare = GpuTarget.ofVersion(version / 10000, version / 100 % 100, version % 100);
         List<String> features =
-                table.named(processor.processor()).map(Processor::features).orElse(List.of());
+                table.named(bare.processor()).map(Processor::features).orElse(List.of());
         Feature sramecc = Feature.ANY;
         if (features.contains("sramecc")) {
             sramecc = (properties.getOrDefault("capability", 0L) & SRAM_ECC) != 0 ? Feature.ON : Feature.OFF;
         }
         Feature xnack = Feature.ANY;
         if (features.contains("xnack")) {
-            xnack = new GpuEnvironment(environment, table)
-                    .inXnackMode(processor)
-                    .xnack();
+            xnack = new GpuEnvironment(environment, table).inXnackMode(bare).xnack();
         }
-        return new GpuTarget(processor.processor(), sramecc, xnack, GpuTarget.NO_VERSION);
+        return new GpuTarget(bare.processor(), sramecc, xnack, GpuTarget.NO_VERSION);
     }
 
-    /** A container sees every node, but may read only those of its own devices. */
     private static Map<String, Long> properties(Path file) {
         Map<String, Long> properties = new HashMap<>();
         try {
             for (DataLine line : DataLine.parse(Names.decodeTextFile(HostFiles.readAllBytes(file)))) {
                 if (line.words().size() == 2 && line.words().get(1).matches("[0-9]{1,20}")) {
+                    // unique_id is an unsigned 64-bit number, which Long.parseLong would refuse.
                     properties.put(line.first(), new BigInteger(line.words().get(1)).longValue());
                 }
             }
             return properties;
         } catch (IOException denied) {
+            // A container sees every node, but may read only those of its own devices. The others are skipped.
             return Map.of();
         }
     }

@@ -20,6 +20,7 @@ record OptionFile(String name, List<Setting> settings) {
     static final String USUAL_NAME = "rocm-audit.conf";
 
     private static final Pattern HEADING = Pattern.compile("\\[\\h*(\\S+?)\\h*]");
+    /** Matches "name = value", "name: value", "--name value" and a bare "name". */
     private static final Pattern SETTING = Pattern.compile("(?:--)?(\\w[\\w-]*)(?:\\h*[=:]\\h*|\\h+|$)(.*)");
 
     /**
@@ -35,7 +36,7 @@ record OptionFile(String name, List<Setting> settings) {
         }
     }
 
-    /** Finds rocm-audit.conf. The one in debian/ comes first, so that one which upstream ships cannot hide it. */
+    /** Finds rocm-audit.conf. The one in debian/ comes first, so that the packager's file wins over upstream's. */
     static Optional<String> usual(Path workingDirectory) {
         List<Path> directories = new ArrayList<>();
         SourcePackage.around(workingDirectory).ifPresent(top -> directories.add(top.resolve("debian")));

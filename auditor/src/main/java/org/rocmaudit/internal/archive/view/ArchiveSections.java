@@ -12,10 +12,11 @@ import org.rocmaudit.internal.output.text.Lines;
 /**
  * The sections that only an archive's pages have.
  *
+ * @param overlay the tables that show what a second suite, such as experimental, would change; empty without --overlay
  * @param plan the lines of the rebuild plan; empty where nothing needs a rebuild
  */
 public record ArchiveSections(List<OverlayView.Table> overlay, List<PassedOver> passedOver, List<String> plan) {
-    /** How many packages of the index were not audited for one reason. */
+    /** A reason for not auditing packages of the index, and how many it applied to. */
     record PassedOver(String reason, long count) {}
 
     public static ArchiveSections of(Report report) {
@@ -24,7 +25,7 @@ public record ArchiveSections(List<OverlayView.Table> overlay, List<PassedOver> 
         archive.run().passedOver().forEach((reason, count) -> passedOver.add(new PassedOver(reason, count)));
         List<String> plan = archive.rebuilds().isEmpty()
                 ? List.of()
-                : PlanText.rebuilds(archive, new Lines(false))
+                : PlanText.rebuilds(archive, new Lines(/* colour= */ false))
                         .toString()
                         .lines()
                         .toList();

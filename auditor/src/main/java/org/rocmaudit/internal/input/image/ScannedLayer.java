@@ -18,13 +18,17 @@ import org.rocmaudit.internal.support.bytes.Digest;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
 import org.rocmaudit.internal.support.compress.Compression;
 
-/** A layer's entries, with the digests of its stored and of its uncompressed bytes. */
+/**
+ * A layer's entries, with the digests of its stored and of its uncompressed bytes.
+ *
+ * @param ending how its tar archive ended; some builders leave out the end record
+ */
 record ScannedLayer(Digest digest, Digest diffId, long size, TarReader.Ending ending, List<Entry> entries) {
     /** {@code diffId} is null for an uncompressed layer, whose stored digest serves as both. */
     private record ScannedTar(
             TarReader.Ending ending, @Nullable Digest diffId) {}
 
-    /** Reads and verifies a layer. If it is both unreadable and of the wrong digest, the digest is reported. */
+    /** Reads a layer, and verifies it against what the image says of it. */
     static ScannedLayer scan(InputStream stored, LayerClaim claim, FileScanner files) throws IOException {
         return scan(stored, claim, files, (entry, content) -> ArchiveScanner.member(entry, content, files));
     }
@@ -50,6 +54,7 @@ record ScannedLayer(Digest digest, Digest diffId, long size, TarReader.Ending en
                 });
             }
         } catch (BadInputException e) {
+            // A wrong digest explains the parse error, so it is reported instead.
             claim.verifyStored(storedHash.finish(), storedHash.size());
             throw e;
         }

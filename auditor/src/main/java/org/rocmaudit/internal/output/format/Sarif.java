@@ -31,6 +31,7 @@ import org.rocmaudit.internal.support.bytes.Digest;
 
 /** SARIF 2.1.0, as GitHub's code scanning reads it. The records are named after the objects of the standard. */
 final class Sarif {
+    /** The pattern recognises a file that rocm-audit wrote. */
     static final Format.Document<Report> FORMAT = new Format.Document<>(
             "sarif", Sarif::render, Format.beginsWith("\\{\n  \"\\$schema\": .*\n(.*\n){3} *\"name\": \"rocm-audit\""));
 
@@ -116,7 +117,7 @@ final class Sarif {
 
     private static String identityHash(@Nullable SubjectReport subject, Finding finding) {
         Identity identity = finding.identity(subject == null ? "" : subject.identity());
-        // A lone file's place is only the name that it was given by.
+        // A lone file's place is its path as typed, which would make the fingerprint unstable.
         String place = subject != null && subject.kind() == SubjectKind.FILE ? "" : identity.place();
         return Digest.sha256(String.join("\n", identity.rule(), identity.subject(), place, identity.key())
                         .getBytes(UTF_8))
@@ -135,7 +136,7 @@ final class Sarif {
                 level(finding.severity()),
                 message(subject, finding),
                 List.of(location),
-                // GitHub reads only primaryLocationLineHash.
+                // GitHub reads only primaryLocationLineHash. Other services go by the versioned key.
                 new TreeMap<>(Map.of("finding/v2", fingerprint, "primaryLocationLineHash", fingerprint)),
                 overrideReason == null ? List.of() : List.of(new Suppression("external", overrideReason)));
     }

@@ -11,7 +11,7 @@ import org.rocmaudit.internal.support.BadInputException;
 public interface Bytes {
     long size();
 
-    /** Reads at least one byte at an offset below {@link #size}. */
+    /** Reads at least one byte, and returns how many. The whole range must lie within {@link #size}. */
     int readSome(long offset, byte[] into, int start, int length) throws IOException;
 
     /** Throws if the range lies outside the content. {@code what} names the range in the message. */
@@ -22,6 +22,7 @@ public interface Bytes {
         }
     }
 
+    /** Reads a whole range into a little-endian buffer. */
     default ByteBuffer read(long offset, int length, String what) throws IOException {
         require(offset, length, what);
         byte[] bytes = new byte[length];
@@ -73,6 +74,7 @@ public interface Bytes {
 
             @Override
             public int readSome(long offset, byte[] into, int start, int length) throws IOException {
+                // The JDK copies through a native buffer of the same size, so one read is kept to 1 MiB.
                 int count = file.read(ByteBuffer.wrap(into, start, Math.min(length, 1 << 20)), offset);
                 if (count < 0) {
                     throw new BadInputException("the file shrank while it was read");

@@ -6,9 +6,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The kernels of one code object.
  *
- * @param names the kernels' names; null if unknown, and dropped from a host binary once its targets have been compared
- * @param absent the kernels that the code object should have and lacks
- * @param hollow whether it lacks all that it should have, and so does not count as code for its target
+ * @param names the hashes of the kernels' names; null if unknown, or once discarded to save memory
+ * @param absent the kernels that the same bundle has for other targets, and that this code object lacks
+ * @param hollow whether it lacks all of those, and so does not count as code for its target
+ * @param debugBytes the size of its debug information
  * @param listed the kernels that the user asked to see
  */
 public record KernelSummary(
@@ -21,7 +22,7 @@ public record KernelSummary(
     public static final KernelSummary UNKNOWN =
             new KernelSummary(null, List.of(), false, Quality.ORDINARY, 0, List.of());
 
-    /** A defect that all the kernels of the code object share, if any. */
+    /** Whether the kernels are ordinary, or all have one defect. */
     public enum Quality {
         ORDINARY,
         /** Each kernel is empty, or only a trap. */
@@ -29,8 +30,8 @@ public record KernelSummary(
         UNOPTIMISED
     }
 
-    public KernelSummary lacking(List<String> kernels, boolean all) {
-        return new KernelSummary(names, kernels, all, quality, debugBytes, listed);
+    public KernelSummary lacking(List<String> absentKernels, boolean isHollow) {
+        return new KernelSummary(names, absentKernels, isHollow, quality, debugBytes, listed);
     }
 
     public KernelSummary withoutNames() {

@@ -7,6 +7,6 @@ import java.util.List;
  *
  * @param command its Entrypoint followed by its Cmd; empty where it has neither
  * @param user USER or USER:GROUP, by name or by number; empty for root
- * @param volumes the directories whose content the image does not decide
+ * @param volumes the mount points, whose content may be replaced at run time
  */
 public record Launch(List<String> command, String user, String workingDirectory, List<String> volumes) {}

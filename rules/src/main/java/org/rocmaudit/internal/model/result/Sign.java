@@ -5,7 +5,7 @@ import java.util.List;
 /** What a cell of the runs-on matrix can say. Each has a symbol of its own, so that colour is never needed to read it. */
 public enum Sign {
     RUNS("Y", "runs"),
-    PARTLY("P", "runs only in part: some kernels are missing"),
+    PARTLY("P", "runs only in part: some bundles or kernel files lack this GPU"),
     OWN("-", "does not run: it has no code for this GPU"),
     LIBRARY("L", "does not run: a library or the runtime lacks this GPU, or cannot load its code"),
     BROKEN("!", "does not run: it cannot be installed, started or loaded, is damaged, or has no GPU code at all"),

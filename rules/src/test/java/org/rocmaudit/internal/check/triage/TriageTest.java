@@ -188,8 +188,7 @@ class TriageTest {
                 any -> "other words",
                 null,
                 List.of(),
-                null,
-                "");
+                null);
     }
 
     @Test
