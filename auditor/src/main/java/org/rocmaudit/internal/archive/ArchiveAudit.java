@@ -77,7 +77,9 @@ public final class ArchiveAudit {
         this.triage = triage;
         tools = pipeline.environment().tools();
         // A suite is not one product, so the run does not ask whether its packages have GPU code between them.
-        policy = pipeline.policy().with(new Demand(pipeline.policy().demand().gpus(), null, GpuUse.KERNELS));
+        policy = pipeline.policy()
+                .with(new Demand(
+                        pipeline.policy().demand().gpus(), null, GpuUse.KERNELS, /* onlyPlatformUsesGpu= */ false));
     }
 
     private Report run(Path workingDirectory) throws IOException {

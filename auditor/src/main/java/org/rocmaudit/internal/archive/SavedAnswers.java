@@ -146,11 +146,11 @@ public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> f
         }
         List<String> unchecked = runs == null ? List.of() : runs.unchecked();
         Answer answer = subject.complete() ? Answer.NO : Answer.UNKNOWN;
-        SupportReport.Setting setting = new SupportReport.Setting(gpu, List.of(), List.of(), null);
+        SupportReport.Setting setting = new SupportReport.Setting(gpu, List.of(), List.of(), null, null);
         List<SupportReport.Binary> binaries = new ArrayList<>();
         if (found != null) {
             answer = found.answer();
-            setting = new SupportReport.Setting(gpu, List.of(), found.runtimes(), found.override());
+            setting = new SupportReport.Setting(gpu, List.of(), found.runtimes(), found.override(), null);
             binaries.add(new SupportReport.Binary(
                     found.path(),
                     answer,

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -181,20 +182,31 @@ public final class Pipeline {
         BuildRequest build = inputs.build();
         Supplier<Stream<PlacedInput>> subjects = read.place(inputs.placement(), read.frontends());
         GpuUse useOfAll = GpuUse.NONE;
+        boolean applicationUsesGpu = false;
         if ((build != null || !gpus.isEmpty()) && read.mayHaveSeveralSubjects()) {
-            useOfAll = GpuUse.of(judge(subjects.get(), inputs, policy).map(judged -> useAsPart(judged.audit())));
+            Iterator<Audit> parts = judge(subjects.get(), inputs, policy)
+                    .map(Judged::audit)
+                    .filter(Pipeline::isPart)
+                    .iterator();
+            while (!applicationUsesGpu && parts.hasNext()) {
+                Audit part = parts.next();
+                // The file that could not be read may be the one with the kernels.
+                useOfAll = GpuUse.of(
+                        Stream.of(useOfAll, part.isComplete() ? part.inventory().use() : GpuUse.KERNELS));
+                applicationUsesGpu = !part.isComplete() || part.application().usesGpu();
+            }
         }
-        Demand demand =
-                new Demand(gpus, build == null ? null : built -> build.buildSpecFor(built, policy.table()), useOfAll);
+        Demand demand = new Demand(
+                gpus,
+                build == null ? null : built -> build.buildSpecFor(built, policy.table()),
+                useOfAll,
+                useOfAll.hasCodeToRun() && !applicationUsesGpu);
         return judge(subjects.get(), inputs, policy.with(demand));
     }
 
-    private static GpuUse useAsPart(Audit audit) {
-        if (audit.subject().wasRead() && audit.subject().givenWith().isEmpty()) {
-            return GpuUse.NONE;
-        }
-        // The file that could not be read may be the one with the kernels.
-        return audit.isComplete() ? audit.inventory().use() : GpuUse.KERNELS;
+    /** An image stands alone, and lends nothing to the other inputs. */
+    private static boolean isPart(Audit audit) {
+        return !audit.subject().wasRead() || !audit.subject().givenWith().isEmpty();
     }
 
     /** A stream, so that only one subject's verdicts need be in memory at a time. */

@@ -66,6 +66,7 @@ import org.rocmaudit.internal.check.targets.DependencyLacksTarget;
 import org.rocmaudit.internal.check.targets.ExpectedTargetMissing;
 import org.rocmaudit.internal.check.targets.ExpectedTargetUnproved;
 import org.rocmaudit.internal.check.targets.FeatureOneSided;
+import org.rocmaudit.internal.check.targets.FrameworkNotForAmd;
 import org.rocmaudit.internal.check.targets.GfxOverrideMalformed;
 import org.rocmaudit.internal.check.targets.GfxOverrideUnserved;
 import org.rocmaudit.internal.check.targets.RuntimeCannotLoad;
@@ -73,7 +74,9 @@ import org.rocmaudit.internal.check.targets.TargetIncomplete;
 import org.rocmaudit.internal.check.targets.UnknownTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.RequirementSource;
+import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.UsageException;
@@ -105,6 +108,7 @@ public final class Rules {
             new FeatureOneSided(),
             new ExpectedTargetMissing(),
             new ExpectedTargetUnproved(),
+            new FrameworkNotForAmd(),
             new DependencyLacksTarget(),
             new RuntimeCannotLoad(),
             new GfxOverrideMalformed(),
@@ -181,7 +185,8 @@ public final class Rules {
                                 finding));
             }
         }
-        List<Finding> findings = new ArrayList<>(distinct.values());
+        List<Finding> findings = new ArrayList<>();
+        distinct.values().forEach(finding -> findings.add(withOwner(finding, audit)));
         if (audit.isComplete()
                 && !hasError(findings)
                 && failsOnARequiredGpu(audit)
@@ -190,6 +195,27 @@ public final class Rules {
             new ExpectedTargetMissing().reportEveryFailure(audit, findings::add);
         }
         return findings;
+    }
+
+    /** Names the Python or conda package that has the finding's file. A bystander's fault is only a warning. */
+    private static Finding withOwner(Finding finding, Audit audit) {
+        String path = finding.path();
+        Node file = path == null ? null : audit.subject().tree().findEntry(path).orElse(null);
+        if (file == null) {
+            return finding;
+        }
+        Finding named = finding.with(
+                "package",
+                audit.owners()
+                        .of(file)
+                        .map(owner -> owner.name() + " " + owner.version())
+                        .orElse(null));
+        boolean isFaultOfFile = finding.targets().isEmpty() && !RuleIds.meansUnproved(finding.rule());
+        return isFaultOfFile
+                        && finding.severity() == Severity.ERROR
+                        && audit.bystanders().includes(file)
+                ? named.withSeverity(Severity.WARNING)
+                : named;
     }
 
     private static boolean hasError(List<Finding> findings) {

@@ -41,7 +41,7 @@ public final class Judge {
     Judge(Subject subject, Policy policy, SystemView system) {
         this.system = system;
         ClosureReview closures = new ClosureReview(subject, system.loader(), system.loading());
-        units = new Units(subject, system);
+        units = new Units(subject, system, policy.demand().onlyPlatformUsesGpu());
         List<Node> unreadable = new ArrayList<>(
                 subject.files().stream().filter(Node::isUnreadable).toList());
         unreadable.addAll(unreadableContextNeededBy(closures, system));
@@ -66,6 +66,9 @@ public final class Judge {
                 closures,
                 system.runtimes(),
                 units.startup(),
+                units.application(),
+                system.owners(),
+                units.bystanders(),
                 gaps,
                 unreadable,
                 ofInstalled);

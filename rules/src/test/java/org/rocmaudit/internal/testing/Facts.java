@@ -131,6 +131,7 @@ public final class Facts {
                     null,
                     runpath,
                     false,
+                    false,
                     Map.of(),
                     List.of(),
                     symbols,
@@ -270,7 +271,7 @@ public final class Facts {
                 company == null ? Set.of() : Set.of("demo", "sibling"));
         Policy policy = new Policy(
                 TABLE,
-                new Demand(expected, source, requireNonNullElse(company, GpuUse.NONE)),
+                new Demand(expected, source, requireNonNullElse(company, GpuUse.NONE), false),
                 null,
                 HostSystem.USUAL,
                 Long.MAX_VALUE);

@@ -28,7 +28,10 @@ final class RocmRelease {
 
     static SubjectReport.Release of(Audit audit) {
         Map<String, List<String>> parts = ofParts(audit);
-        return new SubjectReport.Release(overall(parts, audit.subject().tree()).orElse(null), parts);
+        return new SubjectReport.Release(
+                overall(parts, audit.subject().tree()).orElse(null),
+                parts,
+                ApplicationDescription.of(audit.application()));
     }
 
     /** One release, or a list such as "HIP 6.4.3, ROCr 7.0.2" if the parts differ. */

@@ -63,7 +63,7 @@ public final class SubjectDescription {
                 extent(installed ? new PlacedInput(subject, null) : setting.input(), setting.entries()),
                 DebianDescription.of(subject, setting),
                 installed || !subject.wasRead() ? null : libraries(audit.closures()),
-                installed ? new SubjectReport.Release(null, Map.of()) : RocmRelease.of(audit));
+                installed ? new SubjectReport.Release(null, Map.of(), null) : RocmRelease.of(audit));
     }
 
     private SubjectReport.Code code(Detail detail) {

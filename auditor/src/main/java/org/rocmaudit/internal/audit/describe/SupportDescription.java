@@ -25,7 +25,7 @@ public final class SupportDescription {
                     verdict.answer(),
                     verdict.allWasRead(),
                     verdict.notSupplied(),
-                    setting(on),
+                    setting(on, audit),
                     verdict.verdicts().stream().map(SupportDescription::binary).toList(),
                     verdict.setAside().stream().map(SupportDescription::binary).toList(),
                     audit.subject().architecture(),
@@ -35,7 +35,7 @@ public final class SupportDescription {
         return results;
     }
 
-    private static SupportReport.Setting setting(Result.OnGpu on) {
+    private static SupportReport.Setting setting(Result.OnGpu on, Audit audit) {
         List<String> runtimes = on.verdict().verdicts().stream()
                 .map(Verdict::unit)
                 .filter(Unit::callsRuntime)
@@ -47,7 +47,8 @@ public final class SupportDescription {
                 on.seenAs().seen().processor(),
                 on.seenAs().notes().stream().map(VariableEffect::describe).toList(),
                 runtimes,
-                Objects.toString(on.workingOverride(), null));
+                Objects.toString(on.workingOverride(), null),
+                ApplicationDescription.of(audit.application()));
     }
 
     private static SupportReport.Binary binary(Verdict verdict) {

@@ -27,9 +27,15 @@ public record SubjectReport(
         @Nullable Debian debian,
         @Nullable Libraries closure,
         @JsonUnwrapped Release release) {
-    /** The ROCm release of the subject's own files, and the releases of HIP, ROCr and comgr among them. */
+    /**
+     * The ROCm release of the subject's own files, and the releases of HIP, ROCr and comgr among them.
+     *
+     * @param application null unless there is a framework to name, or ROCm itself answers
+     */
     public record Release(
-            @Nullable String rocmRelease, @Added Map<String, List<String>> runtimes) {}
+            @Nullable String rocmRelease,
+            @Added Map<String, List<String>> runtimes,
+            @Added @Nullable ApplicationReport application) {}
 
     /** What was judged, and whether all of it was read. */
     public record Heading(String name, @Nullable String version, SubjectKind kind, boolean complete) {}

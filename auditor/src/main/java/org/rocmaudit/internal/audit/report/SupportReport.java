@@ -58,12 +58,14 @@ public record SupportReport(
      * @param environment the effect of each environment variable
      * @param runtimes the runtimes that the binaries would load, each marked where it was assumed
      * @param override for a no, the unofficial setting under which it would run
+     * @param application null unless there is a framework to name, or ROCm itself answers
      */
     public record Setting(
             String seenAs,
             List<String> environment,
             List<String> runtimes,
-            @Nullable String override) {}
+            @Nullable String override,
+            @Nullable ApplicationReport application) {}
 
     /**
      * One binary, or one directory of loose code objects.
@@ -139,7 +141,7 @@ public record SupportReport(
                 Answer.NO,
                 true,
                 List.of(),
-                new Setting(GpuTarget.processorOf(gpu), List.of(), List.of(), null),
+                new Setting(GpuTarget.processorOf(gpu), List.of(), List.of(), null, null),
                 List.of(whole),
                 List.of(),
                 frontend.architecture(),

@@ -13,6 +13,7 @@ import org.rocmaudit.internal.support.bytes.Binary;
 
 /** Makes the {@link ElfFacts} of a host binary. Like ld.so, it goes by the program headers and the dynamic segment. */
 public final class DynamicReader {
+    private static final long DF_1_NOOPEN = 0x40;
     private static final long DF_1_NODEFLIB = 0x800;
     private static final long DF_1_PIE = 0x8000000;
 
@@ -92,6 +93,7 @@ public final class DynamicReader {
                 tags.stringOf(DynamicTags.RPATH),
                 tags.stringOf(DynamicTags.RUNPATH),
                 (tags.value(DynamicTags.FLAGS_1) & DF_1_NODEFLIB) != 0,
+                (tags.value(DynamicTags.FLAGS_1) & DF_1_NOOPEN) != 0,
                 versions.needed(),
                 versions.defined(),
                 SymbolReader.read(elf, tags, versions, limits),

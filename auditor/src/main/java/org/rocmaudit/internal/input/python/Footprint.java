@@ -48,7 +48,7 @@ record Footprint(List<Entry> entries, Set<String> provided, Set<String> needed, 
         PER_TARGET,
         /** Finds every kernel file, since a compute library or a split library may load any. */
         KERNEL_FILES,
-        /** Made by every wheel. Finds the GPU runtime, ROCm's version file, and files that could not be read. */
+        /** Made by every wheel. Finds the GPU runtime, ROCm's version file and own wheels, and unreadable files. */
         ALWAYS
     }
 
@@ -134,6 +134,7 @@ record Footprint(List<Entry> entries, Set<String> provided, Set<String> needed, 
     static boolean concernsEveryWheel(Entry entry) {
         String name = PosixPath.name(entry.path());
         return entry.path().endsWith("/.info/version")
+                || (entry.isAuditable() && entry.path().contains("/_rocm_sdk_"))
                 || (entry.facts() != null && entry.facts().problem() != null)
                 || Stream.of(RuntimePart.values()).anyMatch(part -> LibraryRole.is(part, name));
     }

@@ -30,6 +30,7 @@ final class ConfigurationFormat {
                 || path.endsWith("/etc/passwd")
                 || path.endsWith("/etc/group")
                 || path.endsWith(".dist-info/WHEEL")
+                || path.endsWith("/" + FileFacts.ROCM_INIT)
                 || path.equals("/info/index.json")
                 || path.equals("/info/paths.json")
                 || FileFacts.isIcdFile(path)

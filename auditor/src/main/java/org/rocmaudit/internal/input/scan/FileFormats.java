@@ -55,6 +55,7 @@ public final class FileFormats {
                     (head, path) -> TensileIndexReader.recognises(path),
                     file -> FileFacts.ofTensileIndex(
                             TensileIndexReader.read(file.content(), file.path(), file.context()))),
+            new FileFormat(FileListFormat::recognises, FileListFormat::read),
             new FileFormat(ConfigurationFormat::recognises, ConfigurationFormat::read));
 
     private FileFormats() {}

@@ -82,6 +82,9 @@ public final class CheckText {
         if (!subject.extent().entries().isEmpty() && subject.kind().startsItsOwnProcesses()) {
             out.detail("limited to", Words.firstFew(subject.extent().entries()) + " and what that loads");
         }
+        if (subject.release().application() != null) {
+            subject.release().application().lines().forEach(line -> out.detail("app", line));
+        }
         if (subject.release().rocmRelease() != null) {
             out.detail("ROCm", subject.release().rocmRelease());
         }

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.rocmaudit.internal.audit.report.ApplicationReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SupportReport;
 import org.rocmaudit.internal.model.result.Answer;
@@ -63,6 +64,10 @@ public final class SupportText {
     }
 
     private static void settings(List<SupportReport.Result> results, Lines out) {
+        ApplicationReport application = results.get(0).setting().application();
+        if (application != null) {
+            application.lines().forEach(line -> out.add("  application: " + line));
+        }
         results.stream()
                 .flatMap(result -> result.setting().runtimes().stream())
                 .distinct()

@@ -109,7 +109,7 @@ public final class Extraction {
     private void noteLimitsOfEntries(SystemView system) {
         List<Node> started = new ArrayList<>();
         system.loading().entries().forEach(entry -> started.add(entry.file()));
-        Node command = planned.audit().startup().command();
+        Node command = planned.audit().startup().program();
         if (command != null) {
             started.add(command);
         }

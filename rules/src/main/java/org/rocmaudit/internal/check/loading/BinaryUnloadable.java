@@ -9,8 +9,6 @@ import org.rocmaudit.internal.model.finding.Finding;
 
 /** A file whose headers make the kernel or ld.so refuse it, or crash. */
 public final class BinaryUnloadable extends Rule {
-    private static final String FIX =
-            "take the file from before patchelf or strip changed it, and use a current release of that tool";
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
@@ -19,7 +17,7 @@ public final class BinaryUnloadable extends Rule {
                 Finding finding = unloadable.file().equals(failure.place())
                         ? finding(failure.place(), unloadable.defect())
                         : finding(failure);
-                report.accept(finding.fix(FIX));
+                report.accept(finding.fix(unloadable.remedy()));
             }
         }
     }

@@ -17,6 +17,7 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.result.Cause;
+import org.rocmaudit.internal.model.result.FrameworkBuild;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
@@ -48,9 +49,7 @@ public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEvery
                 .filter(gap -> gap.isOwn() || !namedAtTheirFile.contains(new FaultOnGpu(gap.gpu(), gap.obstacle())));
         for (GapGroup group : GapGroup.among(once)) {
             String command = audit.gaps().requiredGpus().command();
-            Finding finding = group.first().file() == null
-                    ? ofSubject(group, audit.closures().hasEntryPoints())
-                    : ofFile(group, command != null);
+            Finding finding = group.first().file() == null ? ofSubject(group, audit) : ofFile(group, command != null);
             report.accept(finding.with(
                     "asked by", command == null ? null : command + "; to use another list, pass --expect"));
         }
@@ -89,8 +88,13 @@ public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEvery
                 .anyMatch(cause -> cause.answer().fails() && cause.rules().contains(rule));
     }
 
-    private Finding ofSubject(GapGroup gaps, boolean hasEntryPoints) {
+    private Finding ofSubject(GapGroup gaps, Audit audit) {
+        boolean hasEntryPoints = audit.closures().hasEntryPoints();
+        List<String> builds = audit.application().frameworks().stream()
+                .map(FrameworkBuild::describe)
+                .toList();
         return finding(gaps.gpus(), gpus -> "nothing serves the expected " + GapGroup.spelled(gaps.byTarget(gpus)))
+                .withFirstFew("why", builds)
                 .fix(gaps.first().cause().remedy()
                         + (hasEntryPoints ? "; name a plug-in that an entry opens with --opens" : ""));
     }

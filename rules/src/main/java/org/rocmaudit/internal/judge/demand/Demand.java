@@ -18,9 +18,13 @@ import org.rocmaudit.internal.model.target.GpuTarget;
  * @param gpus those that the user named, as with --expect
  * @param source gives the build spec of each package; null unless the run is inside a source package
  * @param useOfAll how much the packages, wheels and nested archives of the run have to do with a GPU, taken together
+ * @param onlyPlatformUsesGpu whether, of those, ROCm itself uses a GPU and nothing else does
  */
 public record Demand(
-        List<GpuTarget> gpus, @Nullable Function<PackageInfo, Optional<SourceBuildSpec>> source, GpuUse useOfAll) {
+        List<GpuTarget> gpus,
+        @Nullable Function<PackageInfo, Optional<SourceBuildSpec>> source,
+        GpuUse useOfAll,
+        boolean onlyPlatformUsesGpu) {
 
     public Optional<SourceBuildSpec> buildSpecFor(Subject subject) {
         if (source == null || subject.packageInfo() == null || subject.kind() != SubjectKind.PACKAGE) {

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.judge.kernels;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -10,6 +11,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.judge.application.Frameworks;
+import org.rocmaudit.internal.judge.application.Variants;
 import org.rocmaudit.internal.judge.kernels.runtime.Identification;
 import org.rocmaudit.internal.judge.kernels.runtime.Runtimes;
 import org.rocmaudit.internal.judge.load.Architectures;
@@ -25,14 +28,17 @@ import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.KpackReference;
+import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.subject.Assumptions;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.subject.HostSystem;
+import org.rocmaudit.internal.model.subject.Owners;
 import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.Processor;
+import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.model.target.TargetTable;
 
 /** One tree as ld.so and the GPU runtimes see it. The subjects in an image share it. */
@@ -50,6 +56,9 @@ public final class SystemView {
     private final Map<LoadedFrom, Optional<Kernels>> kernels = new HashMap<>();
     private final Map<String, Optional<TensileDirectory>> tensileDirectories = new HashMap<>();
     private final Map<Node, KernelImages> images = new HashMap<>();
+    private final Owners owners;
+    private final Frameworks frameworks;
+    private final Variants variants;
     private final Runtimes runtimes;
     private final GpuEnvironment environment;
 
@@ -77,10 +86,42 @@ public final class SystemView {
                     .map(target::withProcessor)
                     .ifPresent(archivedTargets::add);
         }
+        this.owners = new Owners(surroundings.tree());
+        this.frameworks = new Frameworks(loader.binaries(), owners, surroundings.tree());
+        this.variants = new Variants(loader.binaries(), frameworks, this::rocmFor);
         this.loading = new LoadJudge(
-                surroundings, loader, assumptions, new Architectures(surroundings, assumptions, loader), entries);
+                surroundings,
+                loader,
+                assumptions,
+                new Architectures(surroundings, assumptions, loader),
+                entries,
+                variants.neverOpened());
         this.environment = new GpuEnvironment(surroundings.variables(), table);
         this.runtimes = new Runtimes(surroundings, loader, loading, environment.forcesSpirv(), table);
+    }
+
+    /** The release of the HIP in a file's own environment, or else of the newest in the system. */
+    private Optional<String> rocmFor(Node file) {
+        Identification identification = new Identification(surroundings, table);
+        return loader.binaries().stream()
+                .filter(binary -> LibraryRole.is(RuntimePart.HIP, binary.name()))
+                .max(Comparator.comparing(
+                                (Node hip) -> owners.environmentOf(hip).equals(owners.environmentOf(file)))
+                        .thenComparing(Node::name))
+                .flatMap(hip -> identification.version(RuntimePart.HIP, hip))
+                .map(Identification::majorAndMinor);
+    }
+
+    public Owners owners() {
+        return owners;
+    }
+
+    public Frameworks frameworks() {
+        return frameworks;
+    }
+
+    public Variants variants() {
+        return variants;
     }
 
     public Surroundings surroundings() {

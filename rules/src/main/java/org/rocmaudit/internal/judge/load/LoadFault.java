@@ -42,7 +42,15 @@ public sealed interface LoadFault {
     }
 
     /** Linux or ld.so refuses the file, or crashes on it. */
-    record Unloadable(Node file, String defect) implements LoadFault {
+    record Unloadable(Node file, String defect, String remedy) implements LoadFault {
+        /** A defect in the headers, which a tool has usually caused. */
+        Unloadable(Node file, String defect) {
+            this(
+                    file,
+                    defect,
+                    "take the file from before patchelf or strip changed it, and use a current release of that tool");
+        }
+
         @Override
         public String describe() {
             return file.name() + " cannot be loaded: " + defect;

@@ -35,6 +35,8 @@ public final class LoadJudge {
     private final List<OpenClDriver> drivers;
     private final Map<Node, String> driverPaths = new HashMap<>();
     private final SymbolBinding symbols;
+    private final DlopenFaults dlopenFaults;
+    private final Set<Node> neverOpened;
     // Caches by LoadedObject.number(): how the file's dependencies resolved last time, and in every way so far.
     private final List<@Nullable ResolvedDependencies> lastResolved = new ArrayList<>();
     private final Map<Integer, List<ResolvedDependencies>> allResolved = new HashMap<>();
@@ -49,13 +51,17 @@ public final class LoadJudge {
      */
     record DetailedLoading(Loading loading, Closure closure, List<ResolvedDependencies> dependencies) {}
 
+    /** {@code neverOpened} has the libraries for other vendors and releases, which nothing judges unless it loads them. */
     public LoadJudge(
             Surroundings surroundings,
             Loader loader,
             Assumptions assumptions,
             Architectures architectures,
-            List<EntryPoint> entries) {
+            List<EntryPoint> entries,
+            Set<Node> neverOpened) {
         this.loader = loader;
+        this.neverOpened = neverOpened;
+        this.dlopenFaults = new DlopenFaults(loader);
         this.missingLibraries = new MissingLibraries(loader, assumptions, architectures);
         this.symbols = new SymbolBinding(loader, assumptions);
         this.architectures = architectures;
@@ -91,6 +97,11 @@ public final class LoadJudge {
 
     /** Whether the file is judged for its own sake, and not only as something that another loads. */
     public boolean isRoot(Node file) {
+        return isJudged(file) && (!neverOpened.contains(file) || isNamed(file));
+    }
+
+    /** Whether the file is no mere context, and is among the entry points if there are any. */
+    public boolean isJudged(Node file) {
         return entries.isEmpty() ? file.origin().judged() : entries.containsKey(file);
     }
 
@@ -118,6 +129,10 @@ public final class LoadJudge {
     /** Whether a miss is an error, as opposed to a library that may come from outside the input. */
     public boolean isFault(Need miss) {
         return missingLibraries.absence(miss) == Assumptions.Absence.FAULT;
+    }
+
+    public boolean isOpenClDriver(Node library) {
+        return driverPaths.containsKey(library);
     }
 
     public List<OpenClDriver> drivers() {
@@ -155,7 +170,7 @@ public final class LoadJudge {
         DetailedLoading alone = judgeClosure(closure, null);
         List<String> missing = missingLibraries(alone.loading());
         // An OpenCL driver has to load in any program, so it cannot rely on a host.
-        if (missing.isEmpty() || driverPaths.containsKey(root.node())) {
+        if (missing.isEmpty() || isOpenClDriver(root.node())) {
             return alone;
         }
         Closure host = hosts.of(closure, missing).orElse(null);
@@ -207,6 +222,7 @@ public final class LoadJudge {
         }
         faults.addAll(symbols.faults(closure, dependencies));
         faults.addAll(executeBitFaults(closure));
+        faults.addAll(dlopenFaults.of(closure, isOpenClDriver(closure.root().node())));
         Loading loading = new Loading(
                 closure.root().found(),
                 faults,

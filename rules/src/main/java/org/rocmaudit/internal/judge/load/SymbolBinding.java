@@ -38,6 +38,7 @@ final class SymbolBinding {
 
     private final Loader loader;
     private final Assumptions assumptions;
+    private final PythonHost python;
     private final Map<String, List<Node>> definers = new HashMap<>();
     private final IdentityHashMap<Symbols.Reference, Node> lastDefiners = new IdentityHashMap<>();
     private final Map<Node, Boolean> loadedByHosts = new HashMap<>();
@@ -46,6 +47,7 @@ final class SymbolBinding {
     SymbolBinding(Loader loader, Assumptions assumptions) {
         this.loader = loader;
         this.assumptions = assumptions;
+        this.python = new PythonHost(loader);
     }
 
     /** The binaries anywhere in the system that define a symbol, context included. */
@@ -101,6 +103,7 @@ final class SymbolBinding {
     private final class Scope {
         private final Closure closure;
         private final boolean isProgram;
+        private final boolean isPythonModule;
         private final Set<Entry> files = Collections.newSetFromMap(new IdentityHashMap<>());
         private final Set<String> missing = new HashSet<>();
         private @Nullable Map<String, Attempt> byName;
@@ -108,6 +111,7 @@ final class SymbolBinding {
         Scope(Closure closure) {
             this.closure = closure;
             isProgram = closure.root().elf().kind() == ElfKind.PROGRAM;
+            isPythonModule = PythonHost.isModule(closure.root().node());
             closure.objects().forEach(object -> files.add(object.node().entry()));
             closure.misses().forEach(miss -> missing.add(miss.name()));
         }
@@ -142,9 +146,38 @@ final class SymbolBinding {
                     || belongsToUnloadedRocmLibrary(symbol)) {
                 return !isDefined(symbol, user);
             }
+            if ((isKernelStub(symbol) || isBeyondPython(symbol)) && !isDefined(symbol, user) && noHostDefines(symbol)) {
+                return true;
+            }
             // Otherwise only a symbol that belongs to a loaded library can be certain. Few do, so that is tested first.
             Node library = owner(symbol).orElse(null);
             return library != null && !isDefined(symbol, user) && cannotBeElsewhere(symbol, library);
+        }
+
+        /** The compiler makes a stub for each kernel, by which the host launches it. No system or ROCm library has one for others. */
+        private boolean isKernelStub(Symbols.Reference symbol) {
+            return symbol.name().contains("__device_stub__") && missing.stream().allMatch(LibraryRole::isKnown);
+        }
+
+        /** Whether the root is a Python module, and neither the interpreter nor a library that is left to the system has the symbol. */
+        private boolean isBeyondPython(Symbols.Reference symbol) {
+            return isPythonModule
+                    && symbol.version() == null
+                    && !PythonHost.isOwnSymbol(symbol.name())
+                    && missing.stream().allMatch(LibraryRole.VERSIONED::includes);
+        }
+
+        private boolean noHostDefines(Symbols.Reference symbol) {
+            if (!isPythonModule) {
+                // A program may link the library that has the kernel, beside the one that launches it.
+                return definers(symbol).stream().noneMatch(SymbolBinding.this::isLoadedByAHost);
+            }
+            // Where the C library is not in the input, a name that nothing here defines may be one of its own.
+            boolean mayBeOfTheSystem =
+                    loader.findForDlopen("libc.so.6", closure.root().elf().abi()) == null
+                            && definers(symbol).isEmpty()
+                            && !SymbolOwners.isUserCxx(symbol.name());
+            return !mayBeOfTheSystem && definers(symbol).stream().noneMatch(python::lends);
         }
 
         /** Whether the root is a program, which has no host, and no missing library could define the symbol. */
@@ -195,7 +228,13 @@ final class SymbolBinding {
                     return true;
                 }
             }
-            return definers(symbol).stream().anyMatch(assumptions::isPreloaded);
+            return loader.preloads().before(closure.root().node()).values().stream()
+                    .anyMatch(preload -> preload.file()
+                            .elf()
+                            .orElseThrow()
+                            .linkage()
+                            .symbols()
+                            .defines(symbol));
         }
 
         /** The loaded library that should define the symbol, going by the symbol's version or else by its name. */

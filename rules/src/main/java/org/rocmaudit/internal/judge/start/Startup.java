@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.GpuLinks;
+import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
 import org.rocmaudit.internal.model.facts.ElfFacts;
@@ -23,13 +24,28 @@ import org.rocmaudit.internal.model.subject.Subject;
 /**
  * The result of simulating the start of an image: whether its command runs, and can read the files that it needs.
  *
- * @param command the file that is started, where that is known
+ * @param program the last file that the command is known to start
+ * @param reached the files that it loads or is known to open
  * @param reachesNoGpu whether all the files that the command can load or open are known, and none is for a GPU
  */
-public record Startup(@Nullable Node command, @Nullable StartFailure failure, boolean reachesNoGpu) {
+public record Startup(
+        Kind kind,
+        @Nullable Node program,
+        Set<Node> reached,
+        @Nullable StartFailure failure,
+        boolean reachesNoGpu) {
+    /** What an image's command comes to. */
+    public enum Kind {
+        /** Nothing, a bare shell or interpreter, or a command that only waits. */
+        IDLE,
+        PROGRAM,
+        /** A script that cannot be followed, and so may start anything. */
+        SCRIPT
+    }
+
     static final String GRANT_ACCESS_REMEDY = "let that user in with chmod a+rX, or use COPY --chown";
 
-    private static final Startup NO_FAILURE = new Startup(null, null, false);
+    private static final Startup NO_FAILURE = new Startup(Kind.IDLE, null, Set.of(), null, false);
 
     /** The entry points of --entry, if there are any, replace the command and run as the same user. */
     public static Startup of(Subject subject, SystemView system) {
@@ -48,7 +64,7 @@ public record Startup(@Nullable Node command, @Nullable StartFailure failure, bo
                     launch.command().isEmpty() ? List.of() : new Command(launch, account, system).files();
             return start(files, account, system);
         } catch (StartFailure failure) {
-            return new Startup(null, failure, false);
+            return new Startup(Kind.IDLE, null, Set.of(), failure, false);
         }
     }
 
@@ -59,13 +75,18 @@ public record Startup(@Nullable Node command, @Nullable StartFailure failure, bo
         requireReadable(reach, account, system);
         if (command != null && files.size() == 1 && isFullyKnown(command, touched, system)) {
             boolean loads = system.loading().of(command).faults().isEmpty();
-            return new Startup(command, null, loads && touched.stream().noneMatch(GpuLinks::isForAGpu));
+            return new Startup(
+                    Kind.PROGRAM,
+                    command,
+                    touched,
+                    null,
+                    loads && touched.stream().noneMatch(GpuLinks::isForAGpu));
         }
         // A shell or script may start any GPU software in the image.
         if (account.user() != 0) {
             requireReadable(gpuSoftwareOpenTo(account, system), account, system);
         }
-        return new Startup(command, null, /* reachesNoGpu= */ false);
+        return new Startup(Kind.IDLE, command, touched, null, /* reachesNoGpu= */ false);
     }
 
     /** Whether the command is a program that can reach no GPU software other than the files in {@code touched}. */
@@ -74,9 +95,9 @@ public record Startup(@Nullable Node command, @Nullable StartFailure failure, bo
                         .allMatch(file -> file.elf().isPresent() ? OpensTable.isFullyKnown(file) : !file.isUnreadable())
                 && isProgram(command)
                 && system.loading().of(command).skip() == null
-                && system.loader().binaries().stream()
-                        .noneMatch(binary -> GpuLinks.isForAGpu(binary)
-                                && system.assumptions().isPreloaded(binary));
+                && system.loader().preloads().before(command).values().stream()
+                        .map(Attempt::file)
+                        .noneMatch(GpuLinks::isForAGpu);
     }
 
     /**

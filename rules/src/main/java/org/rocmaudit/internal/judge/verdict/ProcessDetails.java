@@ -4,6 +4,7 @@ import java.util.List;
 import org.rocmaudit.internal.judge.load.LoadFault;
 import org.rocmaudit.internal.judge.start.StartFailure;
 import org.rocmaudit.internal.model.facts.Abi;
+import org.rocmaudit.internal.model.result.FrameworkBuild;
 import org.rocmaudit.internal.model.subject.Dependencies;
 import org.rocmaudit.internal.model.subject.HostArchitecture;
 import org.rocmaudit.internal.model.text.Detail;
@@ -72,10 +73,19 @@ public final class ProcessDetails {
         }
     }
 
+    record BackendIdle(FrameworkBuild framework) implements Detail {
+        @Override
+        public String describe() {
+            return framework.describe() + ", but nothing of it has or uses GPU code";
+        }
+    }
+
     /** The details that need no further data. */
     public enum Plain implements Detail {
         MUSL("it is for musl, whose loader is not modelled"),
         NO_KERNELS("it has no kernels"),
+        ONLY_ROCM_HAS_GPU_CODE("it is the image's command, and nothing but ROCm itself has or uses GPU code"),
+        SCRIPT_NOT_FOLLOWED("it cannot be followed to a program, and nothing but ROCm itself has or uses GPU code"),
         COMMAND_REACHES_NO_GPU("it is the image's command, and reaches none of the GPU code in the image");
 
         private final String words;

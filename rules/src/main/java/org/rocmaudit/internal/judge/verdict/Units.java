@@ -1,23 +1,17 @@
 package org.rocmaudit.internal.judge.verdict;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.judge.application.Bystanders;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.SystemView;
-import org.rocmaudit.internal.judge.load.GpuLinks;
-import org.rocmaudit.internal.judge.load.loader.Closure;
-import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.start.StartFailure;
 import org.rocmaudit.internal.judge.start.Startup;
-import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.Cause;
@@ -33,12 +27,15 @@ public final class Units {
     private final Subject subject;
     private final SystemView system;
     private final Startup startup;
+    private final Bystanders bystanders;
+    private final Application application;
     private final List<JudgedUnit> all = new ArrayList<>();
     private final GpuUse use;
     private final boolean hasKernels;
     private final List<String> mayHaveKernels = new ArrayList<>();
 
-    public Units(Subject subject, SystemView system) {
+    /** {@code onlyPlatformAmongSiblings} says that, of all inputs given together, only ROCm itself uses a GPU. */
+    public Units(Subject subject, SystemView system, boolean onlyPlatformAmongSiblings) {
         this.subject = subject;
         this.system = system;
         List<UnitFacts> found = find(subject.filesWithInstalled().stream()
@@ -49,19 +46,21 @@ public final class Units {
             found.forEach(unit -> mayHaveKernels.addAll(unit.notSupplied()));
             mayHaveKernels.removeIf(LibraryRole::isKnown);
         }
+        startup = Startup.of(subject, system);
+        bystanders = new Bystanders(
+                system.surroundings(), system.owners(), system.loader(), system.loading(), startup.reached());
         List<UnitFacts> relevant = relevantAmong(found);
+        application = new Application(subject, system, startup, relevant, onlyPlatformAmongSiblings);
         Roles roles = new Roles(relevant, system);
         hasKernels = relevant.stream()
                 .anyMatch(unit -> unit.use() == GpuUse.KERNELS
                         && (unit.source() == KernelSource.OWN || unit.source() == KernelSource.RUN_TIME)
                         && roles.of(unit) != Role.Single.OPTIONAL);
 
-        startup = Startup.of(subject, system);
-        Obstacle ofCommand = obstacleOfCommand();
-        if (ofCommand != null) {
+        for (Obstacle obstacle : obstaclesOfTheWhole()) {
             add(
                     UnitFacts.withoutKernels(
-                            ofCommand.file(), system.runtimes().ofSystem(), List.of(ofCommand), List.of()),
+                            obstacle.file(), system.runtimes().ofSystem(), List.of(obstacle), List.of()),
                     Role.Single.REQUIRED);
         }
         for (UnitFacts unit : relevant) {
@@ -122,7 +121,7 @@ public final class Units {
                         .toList();
                 unit = UnitFacts.withoutKernels(unit.place(), unit.runtime(), ofLoading, unit.notSupplied());
             }
-            if (unit.use().hasCodeToRun() || (!unit.faults().isEmpty() && !isBystander(unit))) {
+            if (unit.use().hasCodeToRun() || (!unit.faults().isEmpty() && !bystanders.includes(unit.place()))) {
                 relevant.add(unit);
             }
         }
@@ -130,40 +129,15 @@ public final class Units {
         return relevant;
     }
 
-    /**
-     * A conda environment or a dependency holds programs that have nothing to do with a GPU. That one of those does not
-     * load decides no GPU's answer.
-     */
-    private boolean isBystander(UnitFacts unit) {
-        Node file = unit.place();
-        if (unit.use() != GpuUse.NONE
-                || file.elf().filter(ElfFacts::isLoadable).isEmpty()
-                || system.hasEntryPoints()
-                || !system.assumptions().isPartOfACollection(file)) {
-            return false;
-        }
-        Closure closure = system.loading().closure(file);
-        List<Node> libraries = new ArrayList<>();
-        closure.objects().forEach(object -> libraries.add(object.node()));
-        for (Need miss : closure.misses()) {
-            for (Node outOfReach : system.loader()
-                    .librariesNamed(miss.name(), miss.requester().elf().abi())) {
-                system.tree().find(outOfReach.path()).ifPresent(libraries::add);
-            }
-        }
-        return libraries.stream().noneMatch(GpuLinks::isForAGpu);
-    }
-
-    /** Null unless the subject is an image whose command does not start, or never gets to the image's GPU code. */
-    private @Nullable Obstacle obstacleOfCommand() {
-        Node place = requireNonNullElse(startup.command(), system.tree().root());
-        if (startup.reachesNoGpu() && use.hasCodeToRun()) {
-            return new Obstacle(place, Cause.GPU_CODE_NOT_REACHED, ProcessDetails.Plain.COMMAND_REACHES_NO_GPU);
-        }
+    /** What stops the subject although each of its binaries may run. */
+    private List<Obstacle> obstaclesOfTheWhole() {
+        List<Obstacle> obstacles = new ArrayList<>(mayHaveKernels.isEmpty() ? application.obstacles() : List.of());
         StartFailure failure = startup.failure();
-        return failure == null
-                ? null
-                : new Obstacle(place, Cause.CANNOT_START, new ProcessDetails.CannotStart(failure));
+        if (failure != null) {
+            obstacles.add(
+                    new Obstacle(system.tree().root(), Cause.CANNOT_START, new ProcessDetails.CannotStart(failure)));
+        }
+        return obstacles;
     }
 
     /**
@@ -187,6 +161,14 @@ public final class Units {
 
     public List<JudgedUnit> all() {
         return all;
+    }
+
+    public Application application() {
+        return application;
+    }
+
+    public Bystanders bystanders() {
+        return bystanders;
     }
 
     public Startup startup() {

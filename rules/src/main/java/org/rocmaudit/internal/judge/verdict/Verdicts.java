@@ -148,7 +148,11 @@ public final class Verdicts {
                                 .noneMatch(each -> each.cause().isMissingTarget()));
     }
 
-    private static boolean isMeantForAnotherGpu(Verdict verdict, Set<Role> servedRoles) {
+    private boolean isMeantForAnotherGpu(Verdict verdict, Set<Role> servedRoles) {
+        if (verdict.place().equals(units.startup().program())) {
+            // The image starts this one on every GPU, whatever alternatives lie beside it.
+            return false;
+        }
         Role role = verdict.unit().role();
         if (role instanceof Role.OneOf) {
             return !isBuiltForGpu(verdict) && servedRoles.contains(role);

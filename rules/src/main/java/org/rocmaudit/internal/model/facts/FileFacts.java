@@ -25,6 +25,9 @@ public record FileFacts(
     /** The directory in which a package ships its overrides, in a file named after the package. */
     public static final String SHIPPED_OVERRIDES = "/usr/share/rocm-audit/overrides/";
 
+    /** The script by which a Python package of TheRock's layout loads ROCm from other wheels. */
+    public static final String ROCM_INIT = "_rocm_init.py";
+
     public static final FileFacts NONE = ofCode(List.of());
 
     /** Whether this is the path of an .icd file, which names a driver for OpenCL's loader to open. */

@@ -12,6 +12,7 @@ import org.rocmaudit.internal.model.text.Words;
  * @param needed DT_NEEDED and DT_FILTER names, in file order
  * @param optional DT_AUXILIARY names
  * @param noDefaultLibraries whether DF_1_NODEFLIB is set
+ * @param noDlopen whether DF_1_NOOPEN is set
  * @param versionsNeeded by library name, the symbol versions that the library must define
  */
 public record Linkage(
@@ -21,12 +22,13 @@ public record Linkage(
         @Nullable String rpath,
         @Nullable String runpath,
         boolean noDefaultLibraries,
+        boolean noDlopen,
         Map<String, List<String>> versionsNeeded,
         List<String> versionsDefined,
         Symbols symbols,
         Mapping mapping) {
     public static final Linkage NONE = new Linkage(
-            null, List.of(), List.of(), null, null, false, Map.of(), List.of(), Symbols.NONE, Mapping.SOUND);
+            null, List.of(), List.of(), null, null, false, false, Map.of(), List.of(), Symbols.NONE, Mapping.SOUND);
 
     /** The search path that ld.so honours: it drops DT_RPATH when DT_RUNPATH is present. */
     public List<String> searchPath() {
@@ -46,6 +48,7 @@ public record Linkage(
                 rpath == null ? null : rewrite.apply(rpath),
                 runpath == null ? null : rewrite.apply(runpath),
                 noDefaultLibraries,
+                noDlopen,
                 versionsNeeded,
                 versionsDefined,
                 symbols,

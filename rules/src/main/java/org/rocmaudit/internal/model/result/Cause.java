@@ -27,12 +27,26 @@ public enum Cause {
             Sign.BROKEN,
             "correct the image's command, or its user's permissions",
             "cannot-start"),
-    /** An image's command loads none of the GPU code in the image. */
+    /** The application loads none of the GPU code in the input. */
     GPU_CODE_NOT_REACHED(
             Answer.NO,
             Scope.GPU_ACCESS,
             Sign.BROKEN,
             "install its GPU backend; name a plug-in that it does open with --opens, or another program with --entry",
+            RuleIds.EXPECTED_TARGET_MISSING),
+    /** The application's framework is built for the CPU or another vendor, and nothing else of it uses an AMD GPU. */
+    FRAMEWORK_NOT_FOR_AMD(
+            Answer.NO,
+            Scope.GPU_ACCESS,
+            Sign.BROKEN,
+            "install the framework's build for ROCm",
+            RuleIds.EXPECTED_TARGET_MISSING),
+    /** A package has a library for each of several releases of ROCm, and none for the one that is installed. */
+    VARIANT_ABSENT(
+            Answer.NO,
+            Scope.GPU_ACCESS,
+            Sign.BROKEN,
+            "install a release of the package that has one for this ROCm, or build it from source",
             RuleIds.EXPECTED_TARGET_MISSING),
     /** The subject as a whole has nothing that could run on a GPU. */
     NO_GPU_CODE(
@@ -149,6 +163,13 @@ public enum Cause {
             RuleIds.EXPECTED_TARGET_UNPROVED),
     /** A library with kernels was not supplied, but the input has kernels of its own to be judged by. */
     DEPENDENCY_NOT_SUPPLIED(Answer.UNKNOWN, Scope.DEPENDENCY_NOT_SEEN, Sign.UNKNOWN, "supply the library with --with"),
+    /** An image's command is a script that may or may not use ROCm's libraries, and nothing else does. */
+    COMMAND_NOT_FOLLOWED(
+            Answer.UNKNOWN,
+            Scope.NOT_SEEN,
+            Sign.UNKNOWN,
+            "name the programs or libraries that it uses with --entry",
+            RuleIds.EXPECTED_TARGET_UNPROVED),
     /** There is no model of the binary's loader, as for musl. */
     NOT_CHECKED(
             Answer.UNKNOWN,

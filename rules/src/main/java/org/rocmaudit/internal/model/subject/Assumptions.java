@@ -12,7 +12,6 @@ import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.subject.Dependencies.Supplied;
 import org.rocmaudit.internal.model.text.Glob;
-import org.rocmaudit.internal.model.text.Words;
 
 /** The one place that decides what may be absent from an input, because something else will bring it. */
 public final class Assumptions {
@@ -111,23 +110,6 @@ public final class Assumptions {
     /** Whether the subject and its context are installed into one prefix, as conda packages are. */
     public boolean sharesPrefixWithContext() {
         return surroundings.kind() == SubjectKind.TREE;
-    }
-
-    /** Whether the file may be there unasked: in a conda environment, or in a package that came as a dependency. */
-    public boolean isPartOfACollection(Node file) {
-        Node above = file.parent();
-        while (!above.isRoot() && !above.hasChild("conda-meta")) {
-            above = above.parent();
-        }
-        return above.hasChild("conda-meta") || surroundings.dependencies().servesAnother();
-    }
-
-    /** Whether the image's environment, or its ld.so.preload, puts this library into every process. */
-    public boolean isPreloaded(Node library) {
-        String preloaded = surroundings.variables().getOrDefault("LD_PRELOAD", "") + " "
-                + surroundings.tree().text("/etc/ld.so.preload").orElse("");
-        return Words.split(preloaded, ":").stream()
-                .anyMatch(name -> LibraryRole.stem(name).equals(LibraryRole.stem(library.name())));
     }
 
     /** Whether a failing dlopen is a fault. It always is if the input has the library elsewhere, out of reach. */

@@ -7,6 +7,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.Mapping;
 import org.rocmaudit.internal.model.text.DataLine;
 import org.rocmaudit.internal.model.text.Resources;
 
@@ -16,6 +17,9 @@ public record HostArchitecture(
     public static final List<HostArchitecture> KNOWN = DataLine.parse(Resources.text("architectures.txt")).stream()
             .map(line -> parse(line.words()))
             .toList();
+
+    /** The architectures on which glibc gives an executable stack to a library without PT_GNU_STACK. */
+    private static final Set<String> EXECUTABLE_STACK_BY_DEFAULT = Set.of("amd64", "i386", "armel", "armhf", "s390x");
 
     public static Optional<HostArchitecture> of(Abi abi) {
         return KNOWN.stream().filter(known -> known.abi.equals(abi)).findFirst();
@@ -32,6 +36,18 @@ public record HostArchitecture(
                 .filter(known -> known.name.equals(name) || known.ociName.equals(name) || name.equals(known.platform))
                 .map(HostArchitecture::abi)
                 .collect(Collectors.toSet());
+    }
+
+    /** Whether ld.so would have to make the stack executable for a library. On MIPS the stack is so anyway. */
+    public static boolean needsExecutableStack(ElfFacts elf) {
+        Mapping.Stack stack = elf.linkage().mapping().stack();
+        if (stack == Mapping.Stack.PLAIN || !isKnown(elf)) {
+            return false;
+        }
+        String name = of(elf.abi()).orElseThrow().name;
+        return stack == Mapping.Stack.EXECUTABLE
+                ? !name.startsWith("mips")
+                : EXECUTABLE_STACK_BY_DEFAULT.contains(name);
     }
 
     private static HostArchitecture parse(List<String> row) {

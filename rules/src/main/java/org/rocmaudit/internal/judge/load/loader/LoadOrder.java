@@ -21,7 +21,7 @@ final class LoadOrder {
     private final List<Opened> opened = new ArrayList<>(0);
     private final boolean hasHost;
 
-    /** For a plug-in, {@code loadedByHost} has the libraries that its host process has loaded already, by name. */
+    /** {@code loadedByHost} has the libraries that are loaded already, by name: preloads, and those of a plug-in's host. */
     LoadOrder(Loadables loadables, Map<String, Attempt> loadedByHost) {
         this.loadables = loadables;
         this.loadedByHost = loadedByHost;

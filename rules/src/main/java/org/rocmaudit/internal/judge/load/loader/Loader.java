@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Launch;
+import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Lookup;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -36,6 +38,7 @@ public final class Loader {
     private final List<String> libraryPath;
     private final LibraryCache cache;
     private final RunTimeNeeds runTimeNeeds;
+    private final Preloads preloads;
     private final Map<Abi, Loadables> byArchitecture = new HashMap<>();
     private int loadablesMade;
     private final Set<String> namesWithSo = new HashSet<>();
@@ -48,7 +51,11 @@ public final class Loader {
         this.surroundings = surroundings;
         this.cache = new LibraryCache(surroundings.tree(), assumptions.mustHoldLoaderCache());
         this.libraryPath = libraryPath(surroundings, host);
+        List<Node> rocmInitScripts = new ArrayList<>(0);
         for (Node node : surroundings.tree().root().descendants()) {
+            if (node.name().equals(FileFacts.ROCM_INIT)) {
+                rocmInitScripts.add(node);
+            }
             boolean namedAsLibrary = node.name().contains(".so");
             if (namedAsLibrary) {
                 namesWithSo.add(node.name());
@@ -65,6 +72,7 @@ public final class Loader {
             }
         }
         runTimeNeeds = new RunTimeNeeds(surroundings, host.opens(), librariesByName.keySet());
+        preloads = new Preloads(surroundings, rocmInitScripts, this::loadables);
     }
 
     /** The directories of --library-path, then those of the image's LD_LIBRARY_PATH. */
@@ -177,29 +185,37 @@ public final class Loader {
 
     /** Like {@link #closure}, for a binary that is reached by this path. A library takes its $ORIGIN from the path. */
     public Closure closureWithoutDlopen(Node binary, String path) {
-        return new LoadOrder(loadables(abiOf(binary)), Map.of()).load(startPath(binary, path), null);
+        return new LoadOrder(loadables(abiOf(binary)), preloads.before(binary)).load(startPath(binary, path), null);
     }
 
     /** The closure of a plug-in that is opened in a host process, and so reuses the host's libraries. */
     public Closure closureInside(Closure host, Attempt plugin) {
         Node file = plugin.file();
-        return new LoadOrder(loadables(abiOf(file)), host.byName()).load(startPath(file, plugin.path()), null);
+        Map<String, Attempt> loaded = new HashMap<>(preloads.before(host.root().node()));
+        loaded.putAll(preloads.before(file));
+        loaded.putAll(host.byName());
+        return new LoadOrder(loadables(abiOf(file)), loaded).load(startPath(file, plugin.path()), null);
     }
 
     /** Like {@link #closureWithoutDlopen}, plus all that is known to be opened at run time. */
     public Closure closureAtRunTime(Node binary, String path) {
-        return new LoadOrder(loadables(abiOf(binary)), Map.of()).load(startPath(binary, path), runTimeNeeds);
+        return new LoadOrder(loadables(abiOf(binary)), preloads.before(binary))
+                .load(startPath(binary, path), runTimeNeeds);
     }
 
     /** Like {@link #closureAtRunTime}, with each path spelled as ld.so prints it. Slower, so only for display. */
     public Closure closureAsPrinted(Node binary, String path) {
         Loadables unshared = new Loadables(search(abiOf(binary)), () -> loadablesMade++, /* keepsSpelling= */ true);
-        return new LoadOrder(unshared, Map.of()).load(startPath(binary, path), runTimeNeeds);
+        return new LoadOrder(unshared, preloads.before(binary)).load(startPath(binary, path), runTimeNeeds);
     }
 
     /** A program's $ORIGIN is its real directory, while a library's is the directory by which it was reached. */
     private static String startPath(Node binary, String path) {
         return binary.elf().orElseThrow().kind() == ElfKind.PROGRAM ? binary.path() : path;
+    }
+
+    public Preloads preloads() {
+        return preloads;
     }
 
     public RunTimeNeeds runTimeNeeds() {
@@ -218,13 +234,15 @@ public final class Loader {
 
     /**
      * Finds a library of the context by name alone. That is allowed where no search path could lead to it: the context
-     * has no known place in the tree, or the input is a single file.
+     * has no known place in the tree, or the input is a single file. ld.so itself is found by name too, as it is
+     * loaded already, wherever it lies.
      */
     private Optional<Node> supplied(String name, Abi abi) {
         boolean loneFile = surroundings.kind() == SubjectKind.FILE;
         return librariesNamed(name, abi).stream()
-                .filter(node ->
-                        node.origin().placeless() || (loneFile && !node.origin().judged()))
+                .filter(node -> LibraryRole.isInterpreter(name)
+                        || node.origin().placeless()
+                        || (loneFile && !node.origin().judged()))
                 .findFirst();
     }
 

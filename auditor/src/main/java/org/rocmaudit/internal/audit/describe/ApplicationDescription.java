@@ -1,0 +1,22 @@
+package org.rocmaudit.internal.audit.describe;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.audit.report.ApplicationReport;
+import org.rocmaudit.internal.judge.verdict.Application;
+
+/** Describes whose answer a subject's is. */
+final class ApplicationDescription {
+    private ApplicationDescription() {}
+
+    /** Null if there is nothing to say, as for a program with kernels of its own. */
+    static @Nullable ApplicationReport of(Application application) {
+        List<ApplicationReport.Framework> frameworks = application.frameworks().stream()
+                .map(each -> new ApplicationReport.Framework(
+                        each.name(), each.version(), each.vendor(), each.file().shippedPath()))
+                .toList();
+        return frameworks.isEmpty() && !application.isAbsent()
+                ? null
+                : new ApplicationReport(application.isAbsent(), frameworks);
+    }
+}

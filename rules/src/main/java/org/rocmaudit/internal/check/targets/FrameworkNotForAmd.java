@@ -1,0 +1,28 @@
+package org.rocmaudit.internal.check.targets;
+
+import java.util.function.Consumer;
+import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.result.Cause;
+import org.rocmaudit.internal.model.result.FrameworkBuild;
+import org.rocmaudit.internal.model.result.GpuUse;
+
+/** A framework that would run on the CPU, where the input has ROCm or has to run on a GPU. */
+public final class FrameworkNotForAmd extends Rule implements Rule.NeedsEveryFile, Rule.ReadsExpectedTargets {
+    @Override
+    public void check(Audit audit, Consumer<Finding> report) {
+        for (FrameworkBuild framework : audit.application().frameworks()) {
+            if (framework.vendor() != FrameworkBuild.Vendor.AMD && isMeantForAGpu(audit)) {
+                report.accept(finding(framework.file(), framework.describe())
+                        .withDetail(framework.name())
+                        .fix(Cause.FRAMEWORK_NOT_FOR_AMD.remedy()));
+            }
+        }
+    }
+
+    private static boolean isMeantForAGpu(Audit audit) {
+        return audit.inventory().use() != GpuUse.NONE
+                || !audit.gaps().requiredGpus().gpus().isEmpty();
+    }
+}

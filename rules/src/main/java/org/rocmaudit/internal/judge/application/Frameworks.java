@@ -1,0 +1,147 @@
+package org.rocmaudit.internal.judge.application;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.rocmaudit.internal.judge.load.GpuLinks;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PackageInfo;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.result.FrameworkBuild;
+import org.rocmaudit.internal.model.subject.Owners;
+import org.rocmaudit.internal.model.text.DataLine;
+import org.rocmaudit.internal.model.text.Glob;
+import org.rocmaudit.internal.model.text.Resources;
+import org.rocmaudit.internal.model.text.Words;
+
+/** Finds the known frameworks in a tree, and tells whose build each is. frameworks.txt has their files. */
+public final class Frameworks {
+    private static final List<DataLine> ROWS = DataLine.parse(Resources.text("frameworks.txt"));
+    private static final List<Marker> MARKERS = markers();
+    private static final Set<String> CUDA_LIBRARIES = Set.of("libcudart", "libcublas", "libcuda");
+
+    private final Owners owners;
+    private final Map<Installation, List<FrameworkBuild>> evidence = new LinkedHashMap<>();
+    private final Map<Node, Installation> byFile = new HashMap<>();
+
+    /** A file by which a framework is known. {@code directory} is empty for any; CPU stands for a file of every build. */
+    private record Marker(String framework, FrameworkBuild.Vendor vendor, String directory, Glob name) {
+        boolean matches(Node file) {
+            return name.matches(file.name())
+                    && (directory.isEmpty() || directory.equals(file.parent().name()));
+        }
+    }
+
+    /** Each environment has its own copy of a framework. */
+    private record Installation(String framework, Node environment) {}
+
+    public Frameworks(List<Node> binaries, Owners owners, FileTree tree) {
+        this.owners = owners;
+        for (Node binary : binaries) {
+            for (Marker marker : MARKERS) {
+                if (marker.matches(binary)) {
+                    Installation installation = new Installation(
+                            marker.framework(), owners.environmentOf(binary).orElse(tree.root()));
+                    byFile.put(binary, installation);
+                    evidence.computeIfAbsent(installation, key -> new ArrayList<>())
+                            .add(shownBy(binary, marker));
+                }
+            }
+        }
+    }
+
+    private static List<Marker> markers() {
+        List<Marker> markers = new ArrayList<>();
+        for (DataLine row : ROWS) {
+            if (row.first().equals("follows") || row.first().equals("nearest")) {
+                continue;
+            }
+            FrameworkBuild.Vendor vendor = row.first().equals("core")
+                    ? FrameworkBuild.Vendor.CPU
+                    : FrameworkBuild.Vendor.valueOf(row.first().toUpperCase(Locale.ROOT));
+            for (String pattern : row.from(2)) {
+                String directory = pattern.substring(0, Math.max(0, pattern.indexOf('/')));
+                markers.add(new Marker(row.words().get(1), vendor, directory, new Glob(PosixPath.name(pattern))));
+            }
+        }
+        return markers;
+    }
+
+    private static List<String> row(String kind, String framework) {
+        return ROWS.stream()
+                .filter(row -> row.first().equals(kind) && row.words().get(1).equals(framework))
+                .flatMap(row -> row.from(2).stream())
+                .toList();
+    }
+
+    private FrameworkBuild shownBy(Node file, Marker marker) {
+        FrameworkBuild.Vendor vendor =
+                marker.vendor() == FrameworkBuild.Vendor.CPU ? vendorOfContent(file) : marker.vendor();
+        // Another package may bundle the framework, and its version is then not the framework's.
+        String firstWord = Words.fields(marker.framework(), '_').get(0).toLowerCase(Locale.ROOT);
+        String version = owners.of(file)
+                .filter(owner -> owner.name().toLowerCase(Locale.ROOT).contains(firstWord))
+                .map(PackageInfo::version)
+                .orElse("");
+        return new FrameworkBuild(marker.framework().replace('_', ' '), version, vendor, file);
+    }
+
+    private static FrameworkBuild.Vendor vendorOfContent(Node file) {
+        if (GpuLinks.isForAGpu(file)) {
+            return FrameworkBuild.Vendor.AMD;
+        }
+        boolean linksCuda = file.elf().orElseThrow().linkage().needed().stream()
+                .map(LibraryRole::stem)
+                .anyMatch(CUDA_LIBRARIES::contains);
+        return linksCuda || !file.facts().code().isEmpty() ? FrameworkBuild.Vendor.NVIDIA : FrameworkBuild.Vendor.CPU;
+    }
+
+    /** The frameworks of which some file is judged. One that follows a framework which cannot use an AMD GPU is left out. */
+    public List<FrameworkBuild> builds(Predicate<Node> isJudged) {
+        List<FrameworkBuild> builds = new ArrayList<>();
+        evidence.forEach((installation, files) -> {
+            if (files.stream().map(FrameworkBuild::file).anyMatch(isJudged) && !isHeldBack(installation)) {
+                builds.add(buildOf(files));
+            }
+        });
+        return builds;
+    }
+
+    private static FrameworkBuild buildOf(List<FrameworkBuild> files) {
+        return Collections.min(files, Comparator.comparing(FrameworkBuild::vendor));
+    }
+
+    public boolean includes(Node file) {
+        return byFile.containsKey(file);
+    }
+
+    /** Whether the file's framework goes by another that is not AMD's build, as bitsandbytes goes by torch. */
+    boolean isHeldBack(Node file) {
+        Installation installation = byFile.get(file);
+        return installation != null && isHeldBack(installation);
+    }
+
+    private boolean isHeldBack(Installation follower) {
+        return row("follows", follower.framework()).stream()
+                .map(leader -> evidence.get(new Installation(leader, follower.environment())))
+                .anyMatch(files -> files != null && buildOf(files).vendor() != FrameworkBuild.Vendor.AMD);
+    }
+
+    /** Whether the file's framework is known to make do with a library for another minor release of ROCm. */
+    boolean takesNearestRelease(Node file) {
+        Installation installation = byFile.get(file);
+        String version = owners.of(file).map(PackageInfo::version).orElse("");
+        return installation != null
+                && row("nearest", installation.framework()).stream()
+                        .anyMatch(pattern -> new Glob(pattern).matches(version));
+    }
+}

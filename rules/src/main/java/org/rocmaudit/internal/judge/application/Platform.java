@@ -1,0 +1,60 @@
+package org.rocmaudit.internal.judge.application;
+
+import java.util.List;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.subject.Owners;
+import org.rocmaudit.internal.model.text.DataLine;
+import org.rocmaudit.internal.model.text.Glob;
+import org.rocmaudit.internal.model.text.Resources;
+
+/** Tells the files of ROCm itself, wherever they lie. platform.txt has their names. */
+public final class Platform {
+    private static final List<DataLine> ROWS = DataLine.parse(Resources.text("platform.txt"));
+
+    private final Owners owners;
+    private final Frameworks frameworks;
+
+    public Platform(Owners owners, Frameworks frameworks) {
+        this.owners = owners;
+        this.frameworks = frameworks;
+    }
+
+    /** {@code place} is a file, or a directory of kernel files. */
+    public boolean includes(Node place) {
+        if (frameworks.includes(place)) {
+            return false;
+        }
+        if (LibraryRole.isRocm(place.name())
+                || matches("file", place.name())
+                || owners.of(place)
+                        .filter(owner -> matches("package", owner.name()))
+                        .isPresent()) {
+            return true;
+        }
+        // An environment inside ROCm's prefix, or in the home of a user named rocm, is not thereby part of ROCm.
+        Node environment = owners.environmentOf(place).orElse(null);
+        for (Node at = place; !at.equals(environment); at = at.parent()) {
+            if (at.isDirectory() && (matches("directory", at.name()) || isPrefix(at))) {
+                return true;
+            }
+            if (at.isRoot()) {
+                break;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isPrefix(Node directory) {
+        return directory.hasChild(".info")
+                && directory.children().stream()
+                        .anyMatch(child -> child.name().equals(".info") && child.hasChild("version"));
+    }
+
+    private static boolean matches(String kind, String name) {
+        return ROWS.stream()
+                .filter(row -> row.first().equals(kind))
+                .flatMap(row -> row.from(1).stream())
+                .anyMatch(pattern -> new Glob(pattern).matches(name));
+    }
+}

@@ -1,0 +1,126 @@
+package org.rocmaudit.internal.judge.application;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.text.Detail;
+import org.rocmaudit.internal.model.text.Words;
+
+/**
+ * Chooses among libraries whose names differ only in a vendor and its release, such as libk_cpu.so, libk_cuda128.so and
+ * libk_rocm72.so. Their package opens the one for the installed ROCm, and never the others.
+ */
+public final class Variants {
+    private static final String ROCM = "rocm";
+
+    private final Frameworks frameworks;
+    private final Set<Node> neverOpened = new HashSet<>();
+    private final List<Absent> absent = new ArrayList<>();
+
+    /** {@code release} is only digits: 72 for 7.2. It is empty for the CPU. */
+    private record Variant(Node file, String vendor, String release) {}
+
+    /**
+     * A group that has libraries for ROCm, but none for the release that is installed.
+     *
+     * @param present the file names of those that it has
+     */
+    public record Absent(Node file, String rocm, List<String> present) implements Detail {
+        @Override
+        public String describe() {
+            return "there is no variant of it for the installed ROCm " + rocm + ", only " + Words.firstFew(present);
+        }
+    }
+
+    /** {@code rocmFor} gives the release of ROCm that a file would meet, such as "7.2", if that is known. */
+    public Variants(List<Node> binaries, Frameworks frameworks, Function<Node, Optional<String>> rocmFor) {
+        this.frameworks = frameworks;
+        for (List<Variant> group : groupsAmong(binaries)) {
+            group.forEach(variant -> neverOpened.add(variant.file()));
+            List<Variant> forRocm = group.stream()
+                    .filter(variant -> variant.vendor().equals(ROCM))
+                    .toList();
+            if (forRocm.isEmpty() || frameworks.isHeldBack(forRocm.get(0).file())) {
+                continue;
+            }
+            Node first = forRocm.get(0).file();
+            String rocm = rocmFor.apply(first).orElse(null);
+            List<Variant> chosen =
+                    rocm == null ? forRocm : choose(forRocm, rocm).stream().toList();
+            chosen.forEach(variant -> neverOpened.remove(variant.file()));
+            if (rocm != null && chosen.isEmpty()) {
+                absent.add(new Absent(
+                        first,
+                        rocm,
+                        forRocm.stream().map(variant -> variant.file().name()).toList()));
+            }
+        }
+    }
+
+    private static List<List<Variant>> groupsAmong(List<Node> binaries) {
+        Map<String, List<Variant>> groups = new LinkedHashMap<>();
+        for (Node binary : binaries) {
+            Matcher name = binary.name().endsWith(".so") ? Name.PATTERN.matcher(binary.name()) : null;
+            if (name != null && name.matches()) {
+                groups.computeIfAbsent(
+                                PosixPath.join(binary.parent().path(), name.group("stem")), key -> new ArrayList<>())
+                        .add(new Variant(binary, name.group("vendor"), name.group("release")));
+            }
+        }
+        // libtorch_cpu.so and libtorch_cuda.so name no release, and are loaded together.
+        return groups.values().stream()
+                .filter(group -> group.size() > 1
+                        && group.stream().anyMatch(variant -> !variant.release().isEmpty()))
+                .toList();
+    }
+
+    /** ROCm 7.14 is spelled 714 or only 7. bitsandbytes before 0.50 spells it 84, which is 7 * 10 + 14. */
+    private Optional<Variant> choose(List<Variant> variants, String rocm) {
+        String major = Words.fields(rocm, '.').get(0);
+        int minor = Integer.parseInt(Words.fields(rocm, '.').get(1));
+        for (String spelling :
+                List.of(major + minor, String.valueOf(Integer.parseInt(major) * 10 + minor), major, "")) {
+            for (Variant variant : variants) {
+                if (variant.release().equals(spelling)) {
+                    return Optional.of(variant);
+                }
+            }
+        }
+        if (!frameworks.takesNearestRelease(variants.get(0).file())) {
+            return Optional.empty();
+        }
+        NavigableMap<Integer, Variant> byMinor = new TreeMap<>();
+        for (Variant variant : variants) {
+            if (variant.release().startsWith(major)) {
+                byMinor.put(Integer.parseInt(variant.release().substring(major.length())), variant);
+            }
+        }
+        Integer nearest = byMinor.floorKey(minor) != null ? byMinor.floorKey(minor) : byMinor.ceilingKey(minor);
+        return nearest == null ? Optional.empty() : Optional.ofNullable(byMinor.get(nearest));
+    }
+
+    public Set<Node> neverOpened() {
+        return neverOpened;
+    }
+
+    public List<Absent> absent() {
+        return absent;
+    }
+
+    /** A holder class, so that the pattern is compiled only if it is needed. */
+    private static final class Name {
+        static final Pattern PATTERN =
+                Pattern.compile("(?<stem>.+)[_-](?<vendor>cpu|cuda|rocm|xpu)(?<release>[0-9]{0,4})\\.so");
+    }
+}

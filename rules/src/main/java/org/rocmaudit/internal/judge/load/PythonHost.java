@@ -1,0 +1,52 @@
+package org.rocmaudit.internal.judge.load;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.judge.load.loader.LoadedObject;
+import org.rocmaudit.internal.judge.load.loader.Loader;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
+
+/** What a Python interpreter brings to the extension modules that it imports. */
+final class PythonHost {
+    /** CPython exports nothing else, whether it is linked statically or against libpython. */
+    private static final List<String> SYMBOL_PREFIXES = List.of("Py", "_Py", "PY_");
+
+    /** torch opens this library with RTLD_GLOBAL, so that its modules find the symbols of MKL and OpenMP. */
+    private static final String TORCH_GLOBALS = "libtorch_global_deps.so";
+
+    private final Loader loader;
+    private @Nullable Set<Node> openedGlobally;
+
+    PythonHost(Loader loader) {
+        this.loader = loader;
+    }
+
+    /** A program that embeds Python may lend its own symbols to its modules, but those have no ABI tag in their names. */
+    static boolean isModule(Node file) {
+        ElfFacts elf = file.elf().orElseThrow();
+        return (file.name().contains(".cpython-") || file.name().contains(".abi3."))
+                && elf.kind() == ElfKind.LIBRARY
+                && elf.canHostPlugins(file.name());
+    }
+
+    static boolean isOwnSymbol(String name) {
+        return SYMBOL_PREFIXES.stream().anyMatch(name::startsWith);
+    }
+
+    /** Whether a module finds this library's symbols without linking it, as it does those of the interpreter's libm. */
+    boolean lends(Node library) {
+        if (openedGlobally == null) {
+            openedGlobally = loader.binaries().stream()
+                    .filter(binary -> binary.name().equals(TORCH_GLOBALS))
+                    .flatMap(binary -> loader.closure(binary).objects().stream())
+                    .map(LoadedObject::node)
+                    .collect(Collectors.toSet());
+        }
+        return LibraryRole.SYSTEM.includes(library.name()) || openedGlobally.contains(library);
+    }
+}

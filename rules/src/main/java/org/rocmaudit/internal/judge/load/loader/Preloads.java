@@ -1,0 +1,82 @@
+package org.rocmaudit.internal.judge.load.loader;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.facts.Abi;
+import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.subject.Surroundings;
+import org.rocmaudit.internal.model.text.Words;
+
+/**
+ * The libraries that are in a process before a binary is loaded, and that ld.so therefore reuses by their names: those
+ * of LD_PRELOAD and ld.so.preload, and those that the binary's Python package opens when it is imported.
+ */
+public final class Preloads {
+    private final FileTree tree;
+    private final Function<Abi, Loadables> loadables;
+    private final List<String> ofSystem;
+    private final Map<Abi, Map<String, Attempt>> byArchitecture = new HashMap<>();
+    private final Map<Node, RocmInit> initByPackage = new HashMap<>();
+    private final Map<Node, Map<String, Attempt>> byPackage = new HashMap<>();
+
+    Preloads(Surroundings surroundings, List<Node> rocmInitScripts, Function<Abi, Loadables> loadables) {
+        this.tree = surroundings.tree();
+        this.loadables = loadables;
+        ofSystem = Words.split(
+                surroundings.variables().getOrDefault("LD_PRELOAD", "") + " "
+                        + tree.text("/etc/ld.so.preload").orElse(""),
+                ":");
+        rocmInitScripts.forEach(script -> initByPackage.put(script.parent(), RocmInit.of(script, tree)));
+    }
+
+    /** By each name under which ld.so would reuse them. */
+    public Map<String, Attempt> before(Node binary) {
+        Node pythonPackage = packageOf(binary);
+        if (ofSystem.isEmpty() && pythonPackage == null) {
+            return Map.of();
+        }
+        Abi abi = binary.elf().orElseThrow().abi();
+        Map<String, Attempt> inEveryProcess = byArchitecture.computeIfAbsent(abi, key -> open(ofSystem, abi, Map.of()));
+        return pythonPackage == null
+                ? inEveryProcess
+                : byPackage.computeIfAbsent(
+                        pythonPackage, key -> open(initOf(binary).libraries(), abi, inEveryProcess));
+    }
+
+    public RocmInit initOf(Node binary) {
+        return initByPackage.getOrDefault(packageOf(binary), RocmInit.NONE);
+    }
+
+    /** The directory with a _rocm_init.py above a library. A program starts without Python, wherever it lies. */
+    private @Nullable Node packageOf(Node binary) {
+        if (initByPackage.isEmpty() || binary.elf().orElseThrow().kind() != ElfKind.LIBRARY) {
+            return null;
+        }
+        for (Node above = binary.parent(); !above.isRoot(); above = above.parent()) {
+            if (initByPackage.containsKey(above)) {
+                return above;
+            }
+        }
+        return null;
+    }
+
+    /** Opens each library in turn. One that is not found is passed over, as ld.so does with a preload. */
+    private Map<String, Attempt> open(List<String> names, Abi abi, Map<String, Attempt> alreadyLoaded) {
+        Map<String, Attempt> loaded = new HashMap<>(alreadyLoaded);
+        for (String name : names) {
+            Attempt found = loadables.apply(abi).search().find(name, null);
+            if (found != null && found.outcome() == Attempt.Outcome.FOUND) {
+                new LoadOrder(loadables.apply(abi), loaded)
+                        .load(found.path(), null)
+                        .byName()
+                        .forEach(loaded::putIfAbsent);
+            }
+        }
+        return loaded;
+    }
+}

@@ -1,0 +1,119 @@
+package org.rocmaudit.internal.judge.verdict;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.rocmaudit.internal.judge.application.Platform;
+import org.rocmaudit.internal.judge.application.Variants;
+import org.rocmaudit.internal.judge.kernels.SystemView;
+import org.rocmaudit.internal.judge.start.Startup;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.result.Cause;
+import org.rocmaudit.internal.model.result.FrameworkBuild;
+import org.rocmaudit.internal.model.result.GpuUse;
+import org.rocmaudit.internal.model.result.Obstacle;
+import org.rocmaudit.internal.model.subject.Subject;
+
+/**
+ * Decides whose answer it is. ROCm itself runs on a GPU wherever it is installed, so where an input has an application,
+ * something else has to use the GPU. The application is what an image's command starts, a file that --entry names, and any
+ * known framework.
+ */
+public final class Application {
+    private final SystemView system;
+    private final Platform platform;
+    private final Startup startup;
+    private final List<FrameworkBuild> frameworks;
+    private final boolean usesGpu;
+    private final boolean hasCodeToRun;
+    private final boolean mustUseGpu;
+
+    /** {@code onlyPlatformAmongSiblings} says that, of all inputs given together, only ROCm itself uses a GPU. */
+    Application(
+            Subject subject,
+            SystemView system,
+            Startup startup,
+            List<UnitFacts> units,
+            boolean onlyPlatformAmongSiblings) {
+        this.system = system;
+        this.startup = startup;
+        platform = new Platform(system.owners(), system.frameworks());
+        hasCodeToRun = units.stream().anyMatch(unit -> unit.use().hasCodeToRun());
+        usesGpu = units.stream().anyMatch(this::isEvidence);
+        // A Debian package's backend may be a package of its own, and so may that of a wheel which came with others.
+        boolean standsAlone = !subject.kind().isPackage() && subject.givenWith().size() < 2;
+        mustUseGpu = subject.kind().startsItsOwnProcesses() && (standsAlone || onlyPlatformAmongSiblings);
+        frameworks = mustUseGpu ? system.frameworks().builds(system.loading()::isJudged) : List.of();
+    }
+
+    /** Whether the unit shows that the application uses a GPU. One of ROCm's own does only where that loads it. */
+    private boolean isEvidence(UnitFacts unit) {
+        Node place = unit.place();
+        if (unit.use() == GpuUse.KERNELS) {
+            return system.loading().isNamed(place) || startup.reached().contains(place) || !platform.includes(place);
+        }
+        // An OpenCL driver compiles the kernels that its caller holds as text.
+        return unit.use() == GpuUse.RUNTIME
+                && startup.reached().contains(place)
+                && system.loading().isOpenClDriver(place);
+    }
+
+    /** What keeps the application from using a GPU, although ROCm would run on it. */
+    List<Obstacle> obstacles() {
+        List<Obstacle> obstacles = new ArrayList<>();
+        for (Variants.Absent group : system.variants().absent()) {
+            if (mustUseGpu && system.loading().isJudged(group.file())) {
+                obstacles.add(new Obstacle(group.file(), Cause.VARIANT_ABSENT, group));
+            }
+        }
+        Node program = startup.program();
+        if (program != null && startup.reachesNoGpu() && hasCodeToRun) {
+            obstacles.add(
+                    new Obstacle(program, Cause.GPU_CODE_NOT_REACHED, ProcessDetails.Plain.COMMAND_REACHES_NO_GPU));
+        } else if (obstacles.isEmpty() && !usesGpu && system.unreadable().isEmpty()) {
+            obstacles.addAll(whereOnlyRocmUsesAGpu());
+        }
+        return obstacles;
+    }
+
+    private List<Obstacle> whereOnlyRocmUsesAGpu() {
+        if (!frameworks.isEmpty()) {
+            return frameworks.stream().map(Application::obstacleOf).toList();
+        }
+        Node program = startup.program();
+        if (!hasCodeToRun || program == null || !startsApplication()) {
+            return List.of();
+        }
+        return List.of(
+                startup.kind() == Startup.Kind.SCRIPT
+                        ? new Obstacle(program, Cause.COMMAND_NOT_FOLLOWED, ProcessDetails.Plain.SCRIPT_NOT_FOLLOWED)
+                        : new Obstacle(
+                                program, Cause.GPU_CODE_NOT_REACHED, ProcessDetails.Plain.ONLY_ROCM_HAS_GPU_CODE));
+    }
+
+    private static Obstacle obstacleOf(FrameworkBuild framework) {
+        return framework.vendor() == FrameworkBuild.Vendor.AMD
+                ? new Obstacle(framework.file(), Cause.GPU_CODE_NOT_REACHED, new ProcessDetails.BackendIdle(framework))
+                : new Obstacle(framework.file(), Cause.FRAMEWORK_NOT_FOR_AMD, framework);
+    }
+
+    /** A bare shell is no application, and neither is one of ROCm's own tools. */
+    private boolean startsApplication() {
+        Node program = startup.program();
+        return program != null && startup.kind() != Startup.Kind.IDLE && !platform.includes(program);
+    }
+
+    /** Whether something that is not part of ROCm has kernels for an AMD GPU, or uses ROCm's. */
+    public boolean usesGpu() {
+        return usesGpu;
+    }
+
+    /** The frameworks that have to use a GPU. Empty where their backends may be in packages that were not given. */
+    public List<FrameworkBuild> frameworks() {
+        return frameworks;
+    }
+
+    /** Whether the input has no application, so that the answer is that of ROCm itself, as for a base image. */
+    public boolean isAbsent() {
+        return mustUseGpu && hasCodeToRun && !usesGpu && frameworks.isEmpty() && !startsApplication();
+    }
+}
