@@ -75,6 +75,7 @@ import org.rocmaudit.internal.check.targets.UnknownTarget;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.RequirementSource;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.finding.Evidence;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.finding.Severity;
@@ -205,7 +206,7 @@ public final class Rules {
             return finding;
         }
         Finding named = finding.with(
-                "package",
+                Evidence.PACKAGE,
                 audit.owners()
                         .of(file)
                         .map(owner -> owner.name() + " " + owner.version())

@@ -39,8 +39,17 @@ public final class FindingGroups {
     private static Stream<FindingReport> group(List<Finding> findings, @Nullable String overrideReason) {
         Map<List<?>, List<Finding>> groups = new LinkedHashMap<>();
         for (Finding each : findings) {
+            List<Evidence> owner = each.evidence().stream()
+                    .filter(line -> line.label().equals(Evidence.PACKAGE))
+                    .toList();
             List<?> allButPlace = Arrays.asList(
-                    each.rule(), each.severity(), each.message(), each.data(), each.cause(), each.path() == null);
+                    each.rule(),
+                    each.severity(),
+                    each.message(),
+                    each.data(),
+                    each.cause(),
+                    each.path() == null,
+                    owner);
             groups.computeIfAbsent(allButPlace, key -> new ArrayList<>()).add(each);
         }
         return groups.values().stream().map(group -> join(group, overrideReason));

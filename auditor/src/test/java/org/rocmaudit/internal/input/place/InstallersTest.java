@@ -177,10 +177,11 @@ class InstallersTest extends CliTest {
     @Test
     void unrelatedBrokenProgramOfAnEnvironmentKeepsItsFaultToItself() {
         Tree environment = runtime()
-                .file("conda-meta/history", "")
+                .file("conda-meta/krb5-1.22-0.json", "{\"files\": [\"bin/ksu\"]}")
+                .file("conda-meta/zlib-1.3-0.json", "{}")
                 .file("bin/ksu", Elf.program())
                 .mode("bin/ksu", 0644);
-        cli.check(environment).exits(2).says("program-not-executable");
+        cli.run("check", environment).exits(0).says("warning program-not-executable");
         cli.run("supports", "gfx1100", environment).exits(0);
         environment.file("bin/app", tool("$ORIGIN/../lib").needs("libdemo.so.1"));
         cli.run("supports", "gfx1100", environment).exits(2);

@@ -16,8 +16,6 @@ import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PackageInfo;
-import org.rocmaudit.internal.model.facts.SubjectKind;
-import org.rocmaudit.internal.model.subject.Dependencies;
 import org.rocmaudit.internal.model.subject.Owners;
 import org.rocmaudit.internal.model.subject.Surroundings;
 
@@ -60,13 +58,8 @@ public final class Bystanders {
 
     /** A package that the user gives is what the audit is about, unless it is there as another's dependency. */
     private boolean isInEnvironment(Node file) {
-        if (surroundings.dependencies().servesAnother()) {
-            return true;
-        }
-        boolean isOnePackage = surroundings.kind() == SubjectKind.PACKAGE
-                || surroundings.wheel() != null
-                || surroundings.dependencies().supplied() != Dependencies.Supplied.NONE_DECLARED;
-        return !isOnePackage && owners.environmentOf(file).isPresent();
+        return surroundings.dependencies().servesAnother()
+                || (!surroundings.isOnePackage() && owners.isOneOfSeveralPackages(file));
     }
 
     private static boolean isInterpreter(Node file) {

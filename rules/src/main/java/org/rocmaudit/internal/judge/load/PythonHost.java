@@ -10,11 +10,16 @@ import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.text.Words;
 
 /** What a Python interpreter brings to the extension modules that it imports. */
 final class PythonHost {
     /** CPython exports nothing else, whether it is linked statically or against libpython. */
     private static final List<String> SYMBOL_PREFIXES = List.of("Py", "_Py", "PY_");
+
+    /** How the names in libpthread, librt, libutil, libz and libexpat begin, all of which an interpreter may have loaded. */
+    private static final List<String> SYSTEM_PREFIXES = Words.split(
+            "_ pthread_ sem_ thrd_ mtx_ cnd_ tss_ call_once clock_ timer_ shm_ aio_ lio_ mq_ login_ inflate deflate compress crc32 adler32 get_crc gz z XML_");
 
     /** torch opens this library with RTLD_GLOBAL, so that its modules find the symbols of MKL and OpenMP. */
     private static final String TORCH_GLOBALS = "libtorch_global_deps.so";
@@ -36,6 +41,23 @@ final class PythonHost {
 
     static boolean isOwnSymbol(String name) {
         return SYMBOL_PREFIXES.stream().anyMatch(name::startsWith);
+    }
+
+    /**
+     * Whether a symbol without a version may belong to the system's libraries, where those are not in the input. A file that
+     * was linked against glibc takes versions for all that it finds in libc, but may have left out libm, libpthread or libz.
+     */
+    static boolean mayBeOfTheSystem(String symbol, Node user) {
+        if (symbol.startsWith("_Z")) {
+            // The C++ library's own names begin with St, or with two underscores.
+            return !symbol.matches("_Z(N[KV]*)?[0-9]+(?![0-9]|__).*");
+        }
+        boolean isLinkedAgainstGlibc =
+                user.elf().orElseThrow().linkage().versionsNeeded().containsKey("libc.so.6");
+        boolean isLikeAMathsFunction = symbol.matches("[a-z0-9]+(_r|_mag|_num|_mag_num)?[a-z0-9]{0,4}");
+        return !isLinkedAgainstGlibc
+                || isLikeAMathsFunction
+                || SYSTEM_PREFIXES.stream().anyMatch(symbol::startsWith);
     }
 
     /** Whether a module finds this library's symbols without linking it, as it does those of the interpreter's libm. */

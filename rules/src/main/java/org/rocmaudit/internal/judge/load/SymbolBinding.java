@@ -146,7 +146,9 @@ final class SymbolBinding {
                     || belongsToUnloadedRocmLibrary(symbol)) {
                 return !isDefined(symbol, user);
             }
-            if ((isKernelStub(symbol) || isBeyondPython(symbol)) && !isDefined(symbol, user) && noHostDefines(symbol)) {
+            if ((isKernelStub(symbol) || isBeyondPython(symbol))
+                    && !isDefined(symbol, user)
+                    && noHostDefines(symbol, user)) {
                 return true;
             }
             // Otherwise only a symbol that belongs to a loaded library can be certain. Few do, so that is tested first.
@@ -167,17 +169,15 @@ final class SymbolBinding {
                     && missing.stream().allMatch(LibraryRole.VERSIONED::includes);
         }
 
-        private boolean noHostDefines(Symbols.Reference symbol) {
+        private boolean noHostDefines(Symbols.Reference symbol, Node user) {
             if (!isPythonModule) {
                 // A program may link the library that has the kernel, beside the one that launches it.
                 return definers(symbol).stream().noneMatch(SymbolBinding.this::isLoadedByAHost);
             }
-            // Where the C library is not in the input, a name that nothing here defines may be one of its own.
-            boolean mayBeOfTheSystem =
-                    loader.findForDlopen("libc.so.6", closure.root().elf().abi()) == null
-                            && definers(symbol).isEmpty()
-                            && !SymbolOwners.isUserCxx(symbol.name());
-            return !mayBeOfTheSystem && definers(symbol).stream().noneMatch(python::lends);
+            boolean hasEveryLibrary = missing.isEmpty()
+                    && loader.findForDlopen("libc.so.6", closure.root().elf().abi()) != null;
+            return (hasEveryLibrary || !PythonHost.mayBeOfTheSystem(symbol.name(), user))
+                    && definers(symbol).stream().noneMatch(python::lends);
         }
 
         /** Whether the root is a program, which has no host, and no missing library could define the symbol. */

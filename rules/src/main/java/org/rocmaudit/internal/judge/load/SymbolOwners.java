@@ -16,11 +16,6 @@ public final class SymbolOwners {
         return symbol.startsWith("__hip_fatbin") || symbol.startsWith("__hip_gpubin_handle");
     }
 
-    /** Whether the symbol is a C++ name that does not belong to the C++ library, whose own begin with St or two underscores. */
-    static boolean isUserCxx(String symbol) {
-        return symbol.matches("_Z(N[KV]*)?[0-9]+(?![0-9]|__).*");
-    }
-
     /** The library's name before ".so", such as libamdhip64 for hipMalloc. The longest prefix wins. */
     static Optional<String> of(String symbol) {
         String name = unmangled(symbol);

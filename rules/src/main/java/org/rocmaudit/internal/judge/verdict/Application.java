@@ -39,10 +39,16 @@ public final class Application {
         platform = new Platform(system.owners(), system.frameworks());
         hasCodeToRun = units.stream().anyMatch(unit -> unit.use().hasCodeToRun());
         usesGpu = units.stream().anyMatch(this::isEvidence);
+        List<FrameworkBuild> installed = system.frameworks().builds(system.loading()::isJudged);
         // A Debian package's backend may be a package of its own, and so may that of a wheel which came with others.
         boolean standsAlone = !subject.kind().isPackage() && subject.givenWith().size() < 2;
-        mustUseGpu = subject.kind().startsItsOwnProcesses() && (standsAlone || onlyPlatformAmongSiblings);
-        frameworks = mustUseGpu ? system.frameworks().builds(system.loading()::isJudged) : List.of();
+        boolean isEnvironment = !subject.surroundings().isOnePackage()
+                && installed.stream()
+                        .anyMatch(each ->
+                                system.owners().environmentOf(each.file()).isPresent());
+        mustUseGpu =
+                subject.kind().startsItsOwnProcesses() && (standsAlone || isEnvironment || onlyPlatformAmongSiblings);
+        frameworks = mustUseGpu ? installed : List.of();
     }
 
     /** Whether the unit shows that the application uses a GPU. One of ROCm's own does only where that loads it. */

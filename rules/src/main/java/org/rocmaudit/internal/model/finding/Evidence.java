@@ -5,6 +5,9 @@ public record Evidence(String label, String text) {
     /** Marks a fault that lies in something which the subject depends on. */
     public static final String THROUGH = "through";
 
+    /** Names the Python distribution or conda package that has the file. */
+    public static final String PACKAGE = "package";
+
     /** Marks a library that is there, out of reach. */
     public static final String FOUND_AT = "found at";
 

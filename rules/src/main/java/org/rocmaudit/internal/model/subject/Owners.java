@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PackageInfo;
@@ -21,6 +22,7 @@ public final class Owners {
 
     private final FileTree tree;
     private final Map<Node, Boolean> isSitePackages = new HashMap<>();
+    private final Map<Node, Boolean> hasSeveralPackages = new HashMap<>();
     private final Map<Node, Map<Node, PackageInfo>> byEnvironment = new HashMap<>();
 
     public Owners(FileTree tree) {
@@ -37,6 +39,17 @@ public final class Owners {
             }
         }
         return Optional.empty();
+    }
+
+    /** Whether a package owns the file, and other packages are installed beside it. An unpacked wheel has none. */
+    public boolean isOneOfSeveralPackages(Node file) {
+        return of(file).isPresent()
+                && environmentOf(file).filter(this::hasSeveralPackages).isPresent();
+    }
+
+    private boolean hasSeveralPackages(Node environment) {
+        return hasSeveralPackages.computeIfAbsent(
+                environment, key -> listsIn(environment).size() > 1);
     }
 
     /** The conda prefix that holds the file, or else its site-packages directory. */
@@ -71,32 +84,38 @@ public final class Owners {
                 || directory.children().stream().anyMatch(child -> child.name().endsWith(DIST_INFO));
     }
 
-    private Map<Node, PackageInfo> readLists(Node environment) {
-        Map<Node, PackageInfo> owners = new HashMap<>();
+    /** The path of each package's list of files, with the package's NAME-VERSION. */
+    private Map<String, String> listsIn(Node environment) {
+        Map<String, String> lists = new TreeMap<>();
         for (Node child : environment.children()) {
             if (child.name().endsWith(DIST_INFO)) {
-                String nameAndVersion = child.name().substring(0, child.name().length() - DIST_INFO.length());
-                addFiles(PosixPath.join(child.path(), "RECORD"), nameAndVersion, environment, owners);
+                lists.put(
+                        child.path() + "/RECORD",
+                        child.name().substring(0, child.name().length() - DIST_INFO.length()));
             }
         }
         for (Node list : tree.childrenOf(PosixPath.join(environment.path(), CONDA_META))) {
             int beforeBuild = list.name().lastIndexOf('-');
             if (beforeBuild > 0) {
-                addFiles(list.path(), list.name().substring(0, beforeBuild), environment, owners);
+                lists.put(list.path(), list.name().substring(0, beforeBuild));
             }
         }
-        return owners;
+        return lists;
     }
 
     /** The facts of a list hold its paths, one on each line, as they count from the environment. */
-    private void addFiles(String list, String nameAndVersion, Node environment, Map<Node, PackageInfo> owners) {
-        int dash = nameAndVersion.lastIndexOf('-');
-        PackageInfo owner = dash < 0
-                ? new PackageInfo(nameAndVersion, "")
-                : new PackageInfo(nameAndVersion.substring(0, dash), nameAndVersion.substring(dash + 1));
+    private Map<Node, PackageInfo> readLists(Node environment) {
+        Map<Node, PackageInfo> owners = new HashMap<>();
         String top = environment.path();
-        for (String path : tree.text(list).orElse("").lines().toList()) {
-            tree.findEntry(PosixPath.join(top, path)).ifPresent(file -> owners.putIfAbsent(file, owner));
-        }
+        listsIn(environment).forEach((list, nameAndVersion) -> {
+            int dash = nameAndVersion.lastIndexOf('-');
+            PackageInfo owner = dash < 0
+                    ? new PackageInfo(nameAndVersion, "")
+                    : new PackageInfo(nameAndVersion.substring(0, dash), nameAndVersion.substring(dash + 1));
+            for (String path : tree.text(list).orElse("").lines().toList()) {
+                tree.findEntry(PosixPath.join(top, path)).ifPresent(file -> owners.putIfAbsent(file, owner));
+            }
+        });
+        return owners;
     }
 }

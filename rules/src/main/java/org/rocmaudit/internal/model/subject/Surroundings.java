@@ -33,6 +33,13 @@ public record Surroundings(
     /** The platforms that a wheel says it is for, such as manylinux_2_28_x86_64. */
     public record WheelTags(List<String> platforms) {}
 
+    /** Whether the subject is one Debian package, wheel or conda package, as opposed to a place where some are installed. */
+    public boolean isOnePackage() {
+        return kind == SubjectKind.PACKAGE
+                || wheel != null
+                || dependencies.supplied() != Dependencies.Supplied.NONE_DECLARED;
+    }
+
     public Surroundings with(FileTree otherTree, SubjectKind otherKind) {
         return new Surroundings(
                 otherTree,

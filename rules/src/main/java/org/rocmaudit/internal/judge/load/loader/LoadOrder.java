@@ -20,9 +20,16 @@ final class LoadOrder {
     private final ArrayList<Slot> occupiedSlots = new ArrayList<>();
     private final List<Opened> opened = new ArrayList<>(0);
     private final boolean hasHost;
+    private final @Nullable LoadedObject python;
 
     /** {@code loadedByHost} has the libraries that are loaded already, by name: preloads, and those of a plug-in's host. */
     LoadOrder(Loadables loadables, Map<String, Attempt> loadedByHost) {
+        this(loadables, loadedByHost, null);
+    }
+
+    /** {@code python} is the program that opens the binary, and whose RPATH is therefore searched too. */
+    LoadOrder(Loadables loadables, Map<String, Attempt> loadedByHost, @Nullable LoadedObject python) {
+        this.python = python;
         this.loadables = loadables;
         this.loadedByHost = loadedByHost;
         this.hasHost = !loadedByHost.isEmpty();
@@ -60,7 +67,8 @@ final class LoadOrder {
         Attempt start = probe.at(Via.ROOT, "", null, path);
         LoadedObject root = mapOnce(start, loadables.at(start), null);
         String interpreter = root.elf().interpreter();
-        if (interpreter != null) {
+        // Qt has a library with an empty PT_INTERP. That only keeps it from being run as a program.
+        if (interpreter != null && !(interpreter.isEmpty() && root.elf().kind() == ElfKind.LIBRARY)) {
             Attempt attempt = probe.at(Via.INTERPRETER, interpreter, null, interpreter);
             Loadable.Request request =
                     new Loadable.Request(interpreter, loadables.slot(interpreter), /* required= */ true);
@@ -151,7 +159,7 @@ final class LoadOrder {
         if (alreadyLoaded != null) {
             return alreadyLoaded;
         }
-        LoadedObject object = new LoadedObject(found, loadable, loader);
+        LoadedObject object = new LoadedObject(found, loadable, loader, loader == null ? python : loader);
         objects.add(object);
         occupy(loadable.file(), object);
         if (loadable.soname() != null) {

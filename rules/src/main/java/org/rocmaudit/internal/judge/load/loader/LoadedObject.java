@@ -21,12 +21,13 @@ public final class LoadedObject {
     private int firstNeed;
     private int endOfNeeds;
 
-    LoadedObject(Attempt found, Loadable loadable, @Nullable LoadedObject loader) {
+    /** {@code above} lends its RPATH. It is the loader, or for a root the program that opens it. */
+    LoadedObject(Attempt found, Loadable loadable, @Nullable LoadedObject loader, @Nullable LoadedObject above) {
         this.node = loadable.node();
         this.found = found;
         this.loadable = loadable;
         this.loader = loader;
-        this.nextRpath = loader == null ? null : loader.nearestRpath();
+        this.nextRpath = above == null ? null : above.nearestRpath();
     }
 
     public Node node() {

@@ -185,7 +185,7 @@ public final class Loader {
 
     /** Like {@link #closure}, for a binary that is reached by this path. A library takes its $ORIGIN from the path. */
     public Closure closureWithoutDlopen(Node binary, String path) {
-        return new LoadOrder(loadables(abiOf(binary)), preloads.before(binary)).load(startPath(binary, path), null);
+        return process(loadables(abiOf(binary)), binary).load(startPath(binary, path), null);
     }
 
     /** The closure of a plug-in that is opened in a host process, and so reuses the host's libraries. */
@@ -194,19 +194,23 @@ public final class Loader {
         Map<String, Attempt> loaded = new HashMap<>(preloads.before(host.root().node()));
         loaded.putAll(preloads.before(file));
         loaded.putAll(host.byName());
-        return new LoadOrder(loadables(abiOf(file)), loaded).load(startPath(file, plugin.path()), null);
+        return new LoadOrder(loadables(abiOf(file)), loaded, preloads.pythonOf(file))
+                .load(startPath(file, plugin.path()), null);
     }
 
     /** Like {@link #closureWithoutDlopen}, plus all that is known to be opened at run time. */
     public Closure closureAtRunTime(Node binary, String path) {
-        return new LoadOrder(loadables(abiOf(binary)), preloads.before(binary))
-                .load(startPath(binary, path), runTimeNeeds);
+        return process(loadables(abiOf(binary)), binary).load(startPath(binary, path), runTimeNeeds);
     }
 
     /** Like {@link #closureAtRunTime}, with each path spelled as ld.so prints it. Slower, so only for display. */
     public Closure closureAsPrinted(Node binary, String path) {
         Loadables unshared = new Loadables(search(abiOf(binary)), () -> loadablesMade++, /* keepsSpelling= */ true);
-        return new LoadOrder(unshared, preloads.before(binary)).load(startPath(binary, path), runTimeNeeds);
+        return process(unshared, binary).load(startPath(binary, path), runTimeNeeds);
+    }
+
+    private LoadOrder process(Loadables loadables, Node binary) {
+        return new LoadOrder(loadables, preloads.before(binary), preloads.pythonOf(binary));
     }
 
     /** A program's $ORIGIN is its real directory, while a library's is the directory by which it was reached. */

@@ -3,12 +3,15 @@ package org.rocmaudit.internal.judge.load.loader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Abi;
+import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -21,6 +24,7 @@ public final class Preloads {
     private final Function<Abi, Loadables> loadables;
     private final List<String> ofSystem;
     private final Map<Abi, Map<String, Attempt>> byArchitecture = new HashMap<>();
+    private final Map<Node, Optional<LoadedObject>> pythons = new HashMap<>();
     private final Map<Node, RocmInit> initByPackage = new HashMap<>();
     private final Map<Node, Map<String, Attempt>> byPackage = new HashMap<>();
 
@@ -46,6 +50,30 @@ public final class Preloads {
                 ? inEveryProcess
                 : byPackage.computeIfAbsent(
                         pythonPackage, key -> open(initOf(binary).libraries(), abi, inEveryProcess));
+    }
+
+    /** The Python of the prefix that has this library below lib/python3.X. conda's has an RPATH, on which modules rely. */
+    @Nullable
+    LoadedObject pythonOf(Node binary) {
+        if (binary.elf().orElseThrow().kind() != ElfKind.LIBRARY) {
+            return null;
+        }
+        for (Node above = binary.parent(); !above.isRoot(); above = above.parent()) {
+            if (above.name().startsWith("python3.") && above.parent().name().equals("lib")) {
+                return pythons.computeIfAbsent(above, this::startPython).orElse(null);
+            }
+        }
+        return null;
+    }
+
+    private Optional<LoadedObject> startPython(Node libraryDirectory) {
+        String path = PosixPath.join(libraryDirectory.parent().parent().path(), "bin/" + libraryDirectory.name());
+        return tree.find(path)
+                .filter(program -> program.elf().filter(ElfFacts::isLoadable).isPresent())
+                .map(program -> new LoadOrder(
+                                loadables.apply(program.elf().orElseThrow().abi()), Map.of())
+                        .load(program.path(), null)
+                        .root());
     }
 
     public RocmInit initOf(Node binary) {
