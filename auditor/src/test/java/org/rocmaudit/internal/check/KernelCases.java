@@ -2,6 +2,7 @@ package org.rocmaudit.internal.check;
 
 import java.util.List;
 import org.rocmaudit.fixtures.CodeObject;
+import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Tree;
 
 /** The cases of the rules about what is inside code objects. */
@@ -18,6 +19,14 @@ final class KernelCases {
 
     static List<RuleCases.Case> all() {
         return List.of(
+                RuleCases.of(
+                        "framework-not-for-amd /libggml-base.so: ggml is the CPU build",
+                        new Tree()
+                                .file("libdemo.so.1", Elf.hip("gfx90a"))
+                                .file("libggml-base.so", Elf.library("libggml-base.so")),
+                        new Tree()
+                                .file("libggml-hip.so", Elf.hip("gfx90a"))
+                                .file("libggml-base.so", Elf.library("libggml-base.so"))),
                 RuleCases.of(
                         "kernel-missing /k.co: lacks 1 kernel on gfx1100",
                         beside(CodeObject.of("gfx1100", "a")),

@@ -68,14 +68,6 @@ final class LoadingCases {
                         wheel.apply("libnuma.so.1"),
                         wheel.apply("libz.so.1")),
                 RuleCases.of(
-                        "framework-not-for-amd /libggml-base.so: ggml is the CPU build",
-                        new Tree()
-                                .file("libdemo.so.1", Elf.hip("gfx90a"))
-                                .file("libggml-base.so", Elf.library("libggml-base.so")),
-                        new Tree()
-                                .file("libggml-hip.so", Elf.hip("gfx90a"))
-                                .file("libggml-base.so", Elf.library("libggml-base.so"))),
-                RuleCases.of(
                         "cannot-start its command /app does not exist",
                         new Oci()
                                 .layer("COPY", new Tree().file("other", Elf.program()))
