@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -86,8 +87,10 @@ final class CondaReader {
             throws IOException {
         IndexJson index = parse("/info/index.json", info, IndexJson.class);
         Map<String, String> placeholders = new HashMap<>();
-        for (ListedPath listed :
-                parse("/info/paths.json", info, PathsJson.class).paths()) {
+        List<ListedPath> paths = textOf("/info/paths.json", info).isPresent()
+                ? parse("/info/paths.json", info, PathsJson.class).paths()
+                : parseHasPrefix(textOf("/info/has_prefix", info).orElse(""));
+        for (ListedPath listed : paths) {
             if (!listed.placeholder().isEmpty()) {
                 placeholders.put(PosixPath.clean(listed.path()), listed.placeholder());
             }
@@ -103,14 +106,41 @@ final class CondaReader {
         return List.of(new Content.Conda(name, index.name(), index.version(), depends, entries, rereader));
     }
 
-    /** A file that is absent counts as an empty object. */
-    private static <T> T parse(String path, List<Entry> info, Class<T> type) throws IOException {
-        String json = info.stream()
+    /**
+     * The older list. A line is "PLACEHOLDER MODE PATH", where words may be quoted, or the path alone of a text file.
+     */
+    private static List<ListedPath> parseHasPrefix(String text) throws BadInputException {
+        Pattern word = Pattern.compile("\"[^\"]*\"|'[^']*'|\\S+");
+        List<ListedPath> paths = new ArrayList<>();
+        for (String line : text.lines()
+                .map(String::strip)
+                .filter(each -> !each.startsWith("#"))
+                .toList()) {
+            List<String> words = word.matcher(line)
+                    .results()
+                    .map(each -> each.group().replaceAll("^[\"']|[\"']$", ""))
+                    .toList();
+            if (words.size() == 3) {
+                paths.add(new ListedPath(words.get(2), words.get(0)));
+            } else if (words.size() > 1) {
+                throw new BadInputException(
+                        "info/has_prefix has a line of " + words.size() + " words, not one or three");
+            }
+        }
+        return paths;
+    }
+
+    private static Optional<String> textOf(String path, List<Entry> info) {
+        return info.stream()
                 .filter(entry -> entry.path().equals(path))
                 .map(entry -> entry.facts() == null ? null : entry.facts().text())
                 .filter(Objects::nonNull)
-                .findFirst()
-                .orElse("{}");
+                .findFirst();
+    }
+
+    /** A file that is absent counts as an empty object. */
+    private static <T> T parse(String path, List<Entry> info, Class<T> type) throws IOException {
+        String json = textOf(path, info).orElse("{}");
         try {
             return Json.read(json.getBytes(UTF_8), type);
         } catch (BadInputException e) {

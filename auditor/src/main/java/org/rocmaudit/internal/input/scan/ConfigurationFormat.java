@@ -33,6 +33,7 @@ final class ConfigurationFormat {
                 || path.endsWith("/" + FileFacts.ROCM_INIT)
                 || path.equals("/info/index.json")
                 || path.equals("/info/paths.json")
+                || path.equals("/info/has_prefix")
                 || FileFacts.isIcdFile(path)
                 || path.endsWith("/.info/version")
                 || path.startsWith(FileFacts.SHIPPED_OVERRIDES);
