@@ -171,6 +171,7 @@ public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> f
                 setting,
                 binaries,
                 List.of(),
+                List.of(),
                 subject.architecture(),
                 subject.isEmptyPromise(),
                 false);

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.check.triage.Triage;
@@ -90,7 +92,11 @@ public final class SubjectDescription {
                                 .map(Unopened::hidesContent)
                                 .orElse(true))
                 .toList();
-        List<SubjectReport.NotOpened> notOpened = subject.files().stream()
+        Set<Node> files = new LinkedHashSet<>(subject.files());
+        if (subject.kind().startsItsOwnProcesses()) {
+            files.addAll(SupportDescription.excludedFrom(subject));
+        }
+        List<SubjectReport.NotOpened> notOpened = files.stream()
                 .flatMap(file -> file.entry().whyUnopened().stream()
                         .map(why -> new SubjectReport.NotOpened(file.path(), why.description())))
                 .toList();
@@ -105,7 +111,11 @@ public final class SubjectDescription {
 
     private static SubjectReport.Libraries libraries(ClosureReview review) {
         Map<String, String> platform = new LinkedHashMap<>();
-        review.oldestPlatform().versions().forEach((family, version) -> platform.put(family.name(), version));
+        review.oldestPlatform().versions().forEach((family, version) -> {
+            if (family.describesPlatform()) {
+                platform.put(family.name(), version);
+            }
+        });
         return new SubjectReport.Libraries(
                 review.binaries().size(),
                 List.copyOf(review.resolved()),

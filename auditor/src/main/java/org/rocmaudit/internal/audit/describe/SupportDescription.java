@@ -5,10 +5,13 @@ import java.util.List;
 import java.util.Objects;
 import org.rocmaudit.internal.audit.report.SupportReport;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.model.result.Result;
 import org.rocmaudit.internal.model.result.SubjectVerdict;
 import org.rocmaudit.internal.model.result.Unit;
 import org.rocmaudit.internal.model.result.Verdict;
+import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.subject.VariableEffect;
 
 /** Describes a subject's {@link Result} as {@code supports} shows it. */
@@ -17,6 +20,8 @@ public final class SupportDescription {
 
     public static List<SupportReport.Result> of(Result result, Audit audit) {
         List<SupportReport.Result> results = new ArrayList<>();
+        List<String> excluded =
+                excludedFrom(audit.subject()).stream().map(Node::path).toList();
         for (Result.OnGpu on : result.gpus()) {
             SubjectVerdict verdict = on.verdict();
             results.add(new SupportReport.Result(
@@ -28,11 +33,19 @@ public final class SupportDescription {
                     setting(on, audit),
                     verdict.verdicts().stream().map(SupportDescription::binary).toList(),
                     verdict.setAside().stream().map(SupportDescription::binary).toList(),
+                    excluded,
                     audit.subject().architecture(),
                     audit.declaration().isEmptyPromise(),
                     audit.gaps().mustRun()));
         }
         return results;
+    }
+
+    /** From the whole tree, since nothing shows whether the entry points would have opened them. */
+    static List<Node> excludedFrom(Subject subject) {
+        return subject.tree().root().descendants().stream()
+                .filter(node -> node.origin().judged() && node.facts().unopened() == Unopened.EXCLUDED)
+                .toList();
     }
 
     private static SupportReport.Setting setting(Result.OnGpu on, Audit audit) {

@@ -26,6 +26,7 @@ public record SupportReport(
      * One subject on one GPU.
      *
      * @param setAside the files that are not meant for this GPU or this machine, and decide nothing
+     * @param excluded the files and directories that --exclude kept from being read
      * @param promised whether the subject declares targets but has no GPU code
      * @param required whether having no GPU code is a failure; false for a -dev package beside its library
      */
@@ -38,6 +39,7 @@ public record SupportReport(
             @JsonUnwrapped Setting setting,
             List<Binary> binaries,
             List<Binary> setAside,
+            List<String> excluded,
             String architecture,
             boolean promised,
             boolean required) {
@@ -143,6 +145,7 @@ public record SupportReport(
                 List.of(),
                 new Setting(GpuTarget.processorOf(gpu), List.of(), List.of(), null, null),
                 List.of(whole),
+                List.of(),
                 List.of(),
                 frontend.architecture(),
                 false,

@@ -39,6 +39,9 @@ public final class SupportText {
                 out.add(name).table("  ", results.stream().map(SupportText::row).toList());
             }
             settings(results, out);
+            if (!first.excluded().isEmpty()) {
+                out.add("  left out by --exclude: " + Words.firstFew(first.excluded()));
+            }
         }
         report.through().forEach(route -> out.add(route.advice()));
         if (report.dependsOnUnchecked()) {

@@ -13,7 +13,7 @@ import org.rocmaudit.internal.model.text.Resources;
 import org.rocmaudit.internal.model.text.Words;
 
 /**
- * The versions of glibc and libstdc++ that binaries need, or that a system has.
+ * The versions of glibc, libstdc++, libgcc and zlib that binaries need, or that a system has.
  *
  * @param versions the newest symbol version in each family, such as "2.34" for GLIBC
  */
@@ -21,11 +21,18 @@ public record LibcVersions(Map<Family, String> versions) {
     /** Symbol versions that are named after a feature, with the release that brought the feature. */
     private static final Map<String, String> FEATURE_VERSIONS = Map.of("GLIBC_ABI_DT_RELR", "GLIBC_2.36");
 
-    /** The families of symbol versions that decide where a binary runs. */
+    /** The families of symbol versions that decide where a binary runs, in the order of the columns of manylinux.txt. */
     public enum Family {
         GLIBC,
         GLIBCXX,
-        CXXABI
+        CXXABI,
+        GCC,
+        ZLIB;
+
+        /** Whether a report shows it. Only a wheel's tag limits the others, which nearly every system has. */
+        public boolean describesPlatform() {
+            return this != GCC && this != ZLIB;
+        }
     }
 
     /** The oldest platform that has all these symbol versions, such as GLIBC_2.34 and GLIBCXX_3.4.29. */
@@ -60,7 +67,8 @@ public record LibcVersions(Map<Family, String> versions) {
             return Optional.of("2." + numbered.group(1));
         }
         return rows.stream()
-                .filter(row -> row.from(3).stream().anyMatch(olderName -> tag.startsWith(olderName + "_")))
+                .filter(row -> row.from(Family.values().length).stream()
+                        .anyMatch(olderName -> tag.startsWith(olderName + "_")))
                 .map(DataLine::first)
                 .findFirst();
     }
@@ -68,9 +76,12 @@ public record LibcVersions(Map<Family, String> versions) {
     private static LibcVersions ofManylinux(String glibc, List<DataLine> rows) {
         for (DataLine row : rows) {
             if (compare(row.first(), glibc) >= 0) {
-                List<String> words = row.words();
-                return new LibcVersions(
-                        Map.of(Family.GLIBC, glibc, Family.GLIBCXX, words.get(1), Family.CXXABI, words.get(2)));
+                Map<Family, String> newest = new EnumMap<>(Family.class);
+                for (Family column : Family.values()) {
+                    newest.put(
+                            column, column == Family.GLIBC ? glibc : row.words().get(column.ordinal()));
+                }
+                return new LibcVersions(newest);
             }
         }
         return ofGlibc(glibc);
@@ -93,7 +104,7 @@ public record LibcVersions(Map<Family, String> versions) {
     }
 
     public String symbolVersion(Family family) {
-        return family + "_" + versions.get(family);
+        return "0".equals(versions.get(family)) ? "no version of " + family : family + "_" + versions.get(family);
     }
 
     private static boolean isVersionNumber(String text) {
