@@ -22,6 +22,7 @@ import org.rocmaudit.internal.audit.report.SupportReport;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.input.cache.FactsCache;
+import org.rocmaudit.internal.input.place.LoaderVariables;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoints;
@@ -97,7 +98,7 @@ public final class Pipeline {
     }
 
     public Outcome<SupportReport> supports(Inputs inputs, Machine machine) throws IOException {
-        ReadInputs read = read(inputs);
+        ReadInputs read = read(inputs, new LoaderVariables(machine.inherited(), machine.given()));
         List<GpuTarget> gpus = machine.gpus().stream().map(Device::target).toList();
         List<Judge> judges =
                 judgeTogether(read, inputs, gpus).map(Judged::judge).toList();
@@ -137,6 +138,8 @@ public final class Pipeline {
         if (!allWereRead) {
             return new Outcome<>(null, unproved(audits, proof));
         }
+        // The question may write files, so a mistake has to show before it.
+        unusedPatterns.refuseDeadLibraryPath(namesRead);
         FactsCache.Deferred<Subject> unpruned =
                 () -> read.place(inputs.placement().unpruned(), List.of())
                         .get()
@@ -157,16 +160,21 @@ public final class Pipeline {
         return first;
     }
 
-    /** Names the patterns of --without and --opens that matched nothing. */
+    /** Names what matched nothing among the values of --without, --opens and --library-path. */
     public void warnOfUnusedPatterns() {
+        unusedPatterns.refuseDeadLibraryPath(namesRead);
         for (String pattern : unusedPatterns.all()) {
             environment.notices().accept(pattern + " matches nothing in " + Words.firstFew(namesRead));
         }
     }
 
     private ReadInputs read(Inputs inputs) throws IOException {
+        return read(inputs, LoaderVariables.NONE);
+    }
+
+    private ReadInputs read(Inputs inputs, LoaderVariables variables) throws IOException {
         namesRead = inputs.names();
-        return new ReadInputs(inputs, policy.host(), environment);
+        return new ReadInputs(inputs, policy.host(), variables, environment);
     }
 
     private void nameBackends(ReadInputs read) {

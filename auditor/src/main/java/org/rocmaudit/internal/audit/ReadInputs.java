@@ -9,6 +9,7 @@ import org.rocmaudit.internal.audit.report.FrontendPackage;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.place.Assembler;
+import org.rocmaudit.internal.input.place.LoaderVariables;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.recognise.InputReader;
 import org.rocmaudit.internal.input.recognise.InstalledContext;
@@ -17,6 +18,7 @@ import org.rocmaudit.internal.model.subject.HostSystem;
 /** The inputs of a command after the stages "recognise" and "read". */
 final class ReadInputs {
     private final HostSystem host;
+    private final LoaderVariables variables;
     private final PackageLookup.Found named;
     private final boolean hasNamedInputs;
     private final List<Content> subjects = new ArrayList<>();
@@ -24,8 +26,10 @@ final class ReadInputs {
     private final List<Content> installed = new ArrayList<>();
     private final List<FrontendPackage> frontends;
 
-    ReadInputs(Inputs inputs, HostSystem host, RunEnvironment environment) throws IOException {
+    ReadInputs(Inputs inputs, HostSystem host, LoaderVariables variables, RunEnvironment environment)
+            throws IOException {
         this.host = host;
+        this.variables = variables;
         PackageLookup lookup = inputs.lookup();
         named = lookup.find(inputs.names(), inputs.context(), environment);
         hasNamedInputs = inputs.names().stream().anyMatch(lookup::isPackageName);
@@ -69,7 +73,7 @@ final class ReadInputs {
      * @param withBackendsOf the frontends whose backends become subjects too
      */
     Supplier<Stream<PlacedInput>> place(Placement placement, List<FrontendPackage> withBackendsOf) throws IOException {
-        Assembler assembler = new Assembler(context, installed, placement);
+        Assembler assembler = new Assembler(context, installed, placement, variables);
         List<PlacedInput> ofNamed = named.place(assembler, withBackendsOf);
         return () -> Stream.concat(ofNamed.stream(), assembler.assemble(subjects, host.libraryPath()));
     }

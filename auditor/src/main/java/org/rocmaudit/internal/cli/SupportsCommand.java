@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.SavedAnswers;
 import org.rocmaudit.internal.archive.repository.AptName;
@@ -15,13 +16,16 @@ import org.rocmaudit.internal.audit.Outcome;
 import org.rocmaudit.internal.audit.Pipeline;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SupportReport;
+import org.rocmaudit.internal.input.place.LoaderVariables;
 import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.subject.Device;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.subject.Machine;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.text.SupportText;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.http.Http;
@@ -59,7 +63,7 @@ final class SupportsCommand extends Subcommand {
     @Option(
             names = "--env",
             paramLabel = "NAME=VALUE",
-            description = "A variable of the machine in question, such as HSA_OVERRIDE_GFX_VERSION.")
+            description = "A variable of the machine in question, such as HSA_OVERRIDE_GFX_VERSION or LD_LIBRARY_PATH.")
     Map<String, String> variables = new LinkedHashMap<>();
 
     @Option(names = "--strict", description = "Exit with 1 where a yes rests on something that was not supplied.")
@@ -112,17 +116,28 @@ final class SupportsCommand extends Subcommand {
             }
         }
         for (String name : variables.keySet()) {
-            if (!GpuEnvironment.knows(name)) {
-                terminal.say("--env " + name
-                        + " is ignored; only the variables that hide a GPU or change its kind or mode are known");
+            if (!GpuEnvironment.knows(name) && !LoaderVariables.NAMES.contains(name)) {
+                terminal.say(
+                        "--env " + name
+                                + " is ignored; only LD_LIBRARY_PATH, LD_PRELOAD and the variables that hide a GPU or change its kind or mode are known");
             }
         }
         if (!target.equals("local")) {
             return Machine.of(table.selectProcessors(target));
         }
         Map<String, String> environment = new HashMap<>(terminal.environment());
+        environment.computeIfPresent("LD_LIBRARY_PATH", (name, value) -> fromWorkingDirectory(value, terminal));
         environment.putAll(variables);
         return LocalGpus.of(terminal.resolve(topology), environment, table);
+    }
+
+    /** A relative entry of the user's own path does not count from the top of the input. */
+    private static String fromWorkingDirectory(String libraryPath, Terminal terminal) {
+        String here = Names.of(terminal.workingDirectory().toAbsolutePath());
+        return Words.split(libraryPath, ":;").stream()
+                .map(entry ->
+                        entry.startsWith("/") || entry.startsWith("$") ? entry : PosixPath.clean(here + "/" + entry))
+                .collect(Collectors.joining(":"));
     }
 
     private Outcome<SupportReport> fromReport(String place, Pipeline pipeline, Machine machine, Policy policy)

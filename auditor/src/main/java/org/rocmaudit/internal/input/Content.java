@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.DebPackage;
@@ -13,6 +15,7 @@ import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.subject.Owners;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.Failures;
 
@@ -76,22 +79,50 @@ public sealed interface Content {
             return Map.of();
         }
 
+        default List<String> pathsOnDisk() {
+            return List.of();
+        }
+
+        /** The top directories of the venvs and conda environments among the files, outermost first. */
+        default SortedSet<String> environmentPrefixes() {
+            SortedSet<String> prefixes = new TreeSet<>();
+            for (Entry entry : entries()) {
+                String directory = PosixPath.parent(entry.path());
+                if (entry.path().endsWith("/pyvenv.cfg")) {
+                    prefixes.add(directory);
+                } else if (directory.endsWith("/" + Owners.CONDA_META)) {
+                    prefixes.add(PosixPath.parent(directory));
+                }
+            }
+            return prefixes;
+        }
+
         /** Whether this is a part of a product, as a wheel is. Another part may then be the one with the GPU code. */
         default boolean isOneOfSeveral() {
             return false;
         }
     }
 
-    /** A tree, file, layer or root file system. */
-    record Loose(String name, SubjectKind kind, List<Entry> entries, boolean isOneOfSeveral, Rereader rereader)
+    /**
+     * A tree, file, layer or root file system.
+     *
+     * @param pathsOnDisk for a tree that is a directory, its real path and the one by which it was named
+     */
+    record Loose(
+            String name,
+            SubjectKind kind,
+            List<Entry> entries,
+            boolean isOneOfSeveral,
+            List<String> pathsOnDisk,
+            Rereader rereader)
             implements Unpackaged {
         public Loose(String name, SubjectKind kind, List<Entry> entries) {
-            this(name, kind, entries, false, Rereader.IMPOSSIBLE);
+            this(name, kind, entries, false, List.of(), Rereader.IMPOSSIBLE);
         }
 
         @Override
         public Content map(UnaryOperator<List<Entry>> change) {
-            return new Loose(name, kind, change.apply(entries), isOneOfSeveral, rereader);
+            return new Loose(name, kind, change.apply(entries), isOneOfSeveral, pathsOnDisk, rereader);
         }
     }
 

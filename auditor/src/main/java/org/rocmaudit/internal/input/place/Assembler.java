@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,6 +31,7 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.Origin.Standing;
 import org.rocmaudit.internal.model.facts.PackageInfo;
+import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.facts.TreeBuilder;
 import org.rocmaudit.internal.model.subject.Dependencies;
@@ -51,20 +51,22 @@ public final class Assembler {
     private final List<Content> installed;
     private final List<Content> allContext;
     private final Placement placement;
+    private final LoaderVariables variables;
 
     public Assembler(List<Content> context, Placement placement) {
-        this(context, List.of(), placement);
+        this(context, List.of(), placement, LoaderVariables.NONE);
     }
 
     /**
      * Every input gets all of {@code context}. {@code installed} holds the packages of {@code --with installed:ROOT},
      * among which {@link Siblings} chooses for each Debian package.
      */
-    public Assembler(List<Content> context, List<Content> installed, Placement placement) {
+    public Assembler(List<Content> context, List<Content> installed, Placement placement, LoaderVariables variables) {
         this.context = context;
         this.installed = installed;
         this.allContext = Stream.concat(context.stream(), installed.stream()).toList();
         this.placement = placement;
+        this.variables = variables;
     }
 
     /**
@@ -72,7 +74,7 @@ public final class Assembler {
      * failed subject, so that a run cannot pass without it.
      */
     public Stream<PlacedInput> assemble(List<Content> inputs, List<String> libraryPath) {
-        SitePackages wheels = new SitePackages(inputs, context, placement, libraryPath);
+        SitePackages wheels = new SitePackages(inputs, context, placement, variables.libraryPathAfter(libraryPath));
         CondaPackages condaPackages = new CondaPackages(inputs, context);
         Siblings debs = new Siblings(inputs, context, installed, files -> treeOf(files, placement));
         Set<String> parts = namesOfParts(inputs);
@@ -122,7 +124,7 @@ public final class Assembler {
                 supply.dependencies(),
                 HostArchitecture.named(deb.control().architecture()),
                 runtimePackages(packages, builder.tree()),
-                Map.of(),
+                variables.outsideImages(),
                 null,
                 null);
         Subject subject = Subject.of(deb.name(), deb.control().info(), surroundings, givenWith);
@@ -177,6 +179,7 @@ public final class Assembler {
             Content.Unpackaged input, List<Content> neighbours, Dependencies dependencies, Set<String> givenWith) {
         List<Image.Layer> layers = placedLayers(input, placement);
         TreeBuilder builder = unpack(input, layers, placement);
+        linkOwnPrefix(input, builder);
         if (!input.kind().isWholeSystem()
                 && !allContext.isEmpty()
                 && builder.tree().isAnchored()) {
@@ -203,12 +206,24 @@ public final class Assembler {
                 dependencies,
                 HostArchitecture.named(input.architecture()),
                 runtimePackages,
-                input.environment(),
+                variables.of(input, placement),
                 input instanceof Content.Layered layered ? layered.image().launch() : null,
                 wheelTags);
         Subject subject = Subject.of(input.name(), null, surroundings, givenWith);
         return new PlacedInput(
                 subject.kind().isWholeSystem() ? InstalledPackages.splitOff(subject) : subject, pruned, input, layers);
+    }
+
+    /** An environment is used where it lies, unless --at says otherwise. A link keeps the paths of its files short. */
+    private void linkOwnPrefix(Content.Unpackaged input, TreeBuilder builder) {
+        if (placement.at() != null) {
+            return;
+        }
+        for (String top : input.pathsOnDisk()) {
+            for (String prefix : input.environmentPrefixes()) {
+                builder.install(Entry.symlink(PosixPath.clean(top + prefix), prefix), Origin.OWN_PREFIX);
+            }
+        }
     }
 
     /** Moves a tree or a file below the directory of {@code --at}. Systems and their layers stay at the root. */

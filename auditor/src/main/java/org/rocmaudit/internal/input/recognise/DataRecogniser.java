@@ -72,6 +72,9 @@ final class DataRecogniser {
         if (request.hasNoPrefix() && FileFormats.standsAlone(head)) {
             return readSingleFile(source, request);
         }
+        if (Binary.has(head, 0, "MZ")) {
+            throw new BadInputException("a Windows binary, which is not checked");
+        }
         throw new BadInputException(
                 request.hasNoPrefix()
                         ? "not a package, .changes file, archive, image, ELF file or GPU code"
@@ -82,7 +85,7 @@ final class DataRecogniser {
         String advice =
                 switch (format) {
                     case RPM ->
-                        "RPM packages are not read; audit its files with: rpm2archive - <FILE | rocm-audit check --at / -";
+                        "RPM packages are not read; audit its files with: rpm2archive - <FILE | rocm-audit check layer:-";
                     case SQUASHFS ->
                         "SquashFS images are not read; unpack it with 'unsquashfs -d DIR FILE', and audit the directory";
                     case APPTAINER ->

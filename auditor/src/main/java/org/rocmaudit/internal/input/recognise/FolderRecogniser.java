@@ -71,6 +71,8 @@ final class FolderRecogniser {
                 .toList();
         return others.isEmpty()
                 ? List.of(layered)
-                : List.of(layered, new Content.Loose(name + "/", SubjectKind.TREE, others, true, request.rereader()));
+                : List.of(
+                        layered,
+                        new Content.Loose(name + "/", SubjectKind.TREE, others, true, List.of(), request.rereader()));
     }
 }

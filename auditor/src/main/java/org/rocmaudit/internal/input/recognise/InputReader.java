@@ -14,6 +14,7 @@ import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.facts.Unopened;
+import org.rocmaudit.internal.model.subject.Owners;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Reads the inputs of the command line, in parallel. One that fails does not stop the others. */
@@ -22,7 +23,7 @@ public record InputReader(ReadTools tools, ReadScope scope, Path workingDirector
     public record Input(String name, boolean isDirectory, List<Content> contents) {
         /**
          * The contents, with a failure where a pass would prove nothing: every file was excluded, or there is nothing
-         * to audit but archives that stayed closed. Archives in /usr/share/doc are only examples, and do not count.
+         * to audit but Windows binaries or closed archives. Archives in /usr/share/doc are only examples, and do not count.
          */
         public List<Content> contentsOrFailure() {
             if (entries().anyMatch(Entry::isAuditable)) {
@@ -31,6 +32,15 @@ public record InputReader(ReadTools tools, ReadScope scope, Path workingDirector
             if (isAllLeftOut()) {
                 return List.of(
                         new Content.Failed(name, SubjectKind.TREE, null, name + ": every file in it was left out"));
+            }
+            List<String> forWindows = contents.stream()
+                    .flatMap(Input::windowsSoftwareIn)
+                    .map(Entry::path)
+                    .toList();
+            if (!forWindows.isEmpty()) {
+                String failure = name + ": its only binaries are for Windows, and are not checked: "
+                        + Words.firstFew(forWindows);
+                return List.of(new Content.Failed(name, SubjectKind.TREE, null, failure));
             }
             List<String> closed = entries()
                     .filter(entry ->
@@ -46,6 +56,27 @@ public record InputReader(ReadTools tools, ReadScope scope, Path workingDirector
             List<Content> withFailure = new ArrayList<>(contents);
             withFailure.add(new Content.Failed(name, SubjectKind.FILE, null, failure));
             return withFailure;
+        }
+
+        /** A Debian package is for Linux whatever it ships, and Python's tools bring .exe launchers to every system. */
+        private static Stream<Entry> windowsSoftwareIn(Content content) {
+            if (!(content instanceof Content.Unpackaged files)) {
+                return Stream.empty();
+            }
+            boolean mayHaveLaunchers = mayHaveLaunchers(files);
+            return files.entries().stream()
+                    .filter(entry -> entry.isForWindows()
+                            && !(mayHaveLaunchers && entry.path().endsWith(".exe")));
+        }
+
+        private static boolean mayHaveLaunchers(Content.Unpackaged files) {
+            if (files instanceof Content.Wheel wheel) {
+                return wheel.platformTags().stream().noneMatch(tag -> tag.startsWith("win"));
+            }
+            return files instanceof Content.Conda
+                    || !files.kind().isMovable()
+                    || !files.environmentPrefixes().isEmpty()
+                    || files.entries().stream().anyMatch(entry -> entry.path().contains(Owners.DIST_INFO + "/"));
         }
 
         private boolean isAllLeftOut() {

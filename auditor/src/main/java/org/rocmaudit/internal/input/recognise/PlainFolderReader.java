@@ -50,7 +50,7 @@ final class PlainFolderReader {
         }
         found.addAll(readArchives());
         boolean worthReporting = hasOwnCode
-                || remaining.stream().anyMatch(entry -> entry.whyUnopened().isPresent());
+                || remaining.stream().anyMatch(entry -> entry.whyUnopened().isPresent() || entry.isForWindows());
         if (found.isEmpty()) {
             // An inner archive without binaries, such as a jar, gets no subject.
             return worthReporting || request.depth() == 0 ? request.loose(SubjectKind.TREE, remaining) : List.of();
@@ -58,7 +58,13 @@ final class PlainFolderReader {
         if (worthReporting) {
             found.add(
                     0,
-                    new Content.Loose(request.name().shown(), SubjectKind.TREE, remaining, true, request.rereader()));
+                    new Content.Loose(
+                            request.name().shown(),
+                            SubjectKind.TREE,
+                            remaining,
+                            true,
+                            request.pathsOnDisk(),
+                            request.rereader()));
         }
         return found;
     }

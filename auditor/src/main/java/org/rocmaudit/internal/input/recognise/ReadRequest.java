@@ -97,11 +97,24 @@ record ReadRequest(InputName name, int depth, InputReader reader, Rereader rerea
     }
 
     /** The result for files that form no package or image. */
-    List<Content> loose(SubjectKind kind, List<Entry> entries) throws BadInputException {
+    List<Content> loose(SubjectKind kind, List<Entry> entries) throws IOException {
         if (depth == 0 && entries.stream().allMatch(entry -> entry.type() == EntryType.DIRECTORY)) {
             throw emptyInput();
         }
-        return List.of(new Content.Loose(name.shown(), kind, entries, /* isOneOfSeveral= */ depth > 0, rereader));
+        List<String> paths = kind == SubjectKind.TREE ? pathsOnDisk() : List.of();
+        return List.of(
+                new Content.Loose(name.shown(), kind, entries, /* isOneOfSeveral= */ depth > 0, paths, rereader));
+    }
+
+    /** Empty unless this is a directory of the command line. */
+    List<String> pathsOnDisk() throws IOException {
+        if (depth > 0 || !isDirectory()) {
+            return List.of();
+        }
+        Path real = path().toRealPath();
+        Path named = path().toAbsolutePath().normalize();
+        boolean isAlias = !named.equals(real) && Files.exists(named) && Files.isSameFile(named, real);
+        return isAlias ? List.of(Names.of(real), Names.of(named)) : List.of(Names.of(real));
     }
 
     static BadInputException emptyInput() {

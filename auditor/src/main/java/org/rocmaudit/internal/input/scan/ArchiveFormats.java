@@ -24,10 +24,17 @@ public final class ArchiveFormats {
     private static final List<String> UNSUPPORTED_MAGICS =
             List.of("7z\274\257\047\034", "Rar!\032\007", "0707010", "0707020", "070707");
 
+    /** The pure Python wheels from which venv and virtualenv fill a new environment. They count as plain data. */
+    private static final String SEED_WHEEL =
+            ".*/(ensurepip/_bundled|seed/wheels/embed|share/python[0-9.]*-wheels)/(pip|setuptools|wheel)-[^/]+";
+
     private ArchiveFormats() {}
 
     /** A name that promises an archive counts too, so that a damaged one does not pass as plain data. */
     static Optional<Unopened> of(String path, Cursor content, ReadContext context) throws IOException {
+        if (path.endsWith("-none-any.whl") && path.matches(SEED_WHEEL)) {
+            return Optional.empty();
+        }
         ByteBuffer head = content.peek(FileFormats.HEAD);
         Compression compression = Compression.of(head);
         Optional<Unopened> kind = byMagic(head);

@@ -42,7 +42,7 @@ public final class FileFormats {
                     (head, path) -> Binary.has(head, 0, KernelDatabaseReader.MAGIC),
                     file -> FileFacts.ofCode(KernelDatabaseReader.read(file.content(), file.path(), file.context()))));
 
-    /** Files that matter only under certain names. */
+    /** Files that matter only under certain names, or that cannot be audited on their own. */
     private static final List<FileFormat> NAMED = List.of(
             new FileFormat(IncompleteCopy::recognises, IncompleteCopy::read),
             new FileFormat(
@@ -56,7 +56,8 @@ public final class FileFormats {
                     file -> FileFacts.ofTensileIndex(
                             TensileIndexReader.read(file.content(), file.path(), file.context()))),
             new FileFormat(FileListFormat::recognises, FileListFormat::read),
-            new FileFormat(ConfigurationFormat::recognises, ConfigurationFormat::read));
+            new FileFormat(ConfigurationFormat::recognises, ConfigurationFormat::read),
+            new FileFormat(WindowsFormat::recognises, WindowsFormat::read));
 
     private FileFormats() {}
 

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +18,7 @@ import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 
 /** Files are judged where their installer leaves them. */
@@ -145,6 +147,37 @@ class InstallersTest extends CliTest {
     }
 
     @Test
+    void condaReadsHasPrefixOnlyWithoutPathsJson() {
+        Tree files = new Tree()
+                .file("bin/a tool", tool(PLACEHOLDER + "/lib"))
+                .file("lib/libhelper.so.1", HELPER)
+                .file("info/index.json", "{}")
+                .file(
+                        "info/has_prefix",
+                        "# a comment here too\n\nbin/script\n" + PLACEHOLDER + " binary \"bin/a tool\"\n");
+        cli.check(cli.write("a.tar.bz2", Packer.BZIP2.pack(files.tar()))).exits(0);
+        files.file("info/paths.json", "{}");
+        cli.check(cli.write("a.tar.bz2", Packer.BZIP2.pack(files.tar()))).exits(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "manylinux_2_28, libgcc_s.so.1, GCC_7.0.0, 0",
+        "manylinux_2_28, libgcc_s.so.1, GCC_12.0.0, 2",
+        "manylinux2014, libz.so.1, ZLIB_1.2.3.4, 0",
+        "manylinux2014, libz.so.1, ZLIB_1.2.9, 2",
+        "manylinux1, libz.so.1, ZLIB_1.2.0, 2"
+    })
+    void manylinuxLimitsLibgccAndZlib(String tag, String library, String version, int exit) {
+        Tree files = new Tree()
+                .file("p/libp.so", Elf.library("libp.so").needs(library).needsVersion(library, version));
+        Cli.Run run = cli.check(cli.write("p-1-py3-none-" + tag + "_x86_64.whl", files.zip()))
+                .exits(exit);
+        assertEquals(exit == 2, run.rules().contains("platform-too-new"));
+        assertEquals(Map.of(), run.subject().closure().platform());
+    }
+
+    @Test
     void condaPackagesSupplyOneAnotherAlongTheirDependencies() {
         Tree files = new Tree().file("bin/tool", tool("$ORIGIN/../lib"));
         String user = conda("a", "1", "'__glibc >=2.17','helper>=1'", "", files);
@@ -193,6 +226,8 @@ class InstallersTest extends CliTest {
     void lib64IsSearchedUnlessTheSystemIsKnownToBeDebian() {
         Tree rpm = new Tree().file("usr/bin/tool", tool("")).file("usr/lib64/libhelper.so.1", HELPER);
         cli.check(rpm.tar(), "--at", "/").exits(0);
+        rpm.file("usr/bin/other", tool("").needs("libfrom-another-rpm.so.1"));
+        cli.stdin(Packer.GZIP.pack(rpm.tar())).check("layer:-").exits(0);
         cli.check(new Deb("tool")
                         .file("usr/bin/tool", tool("").bytes())
                         .file("usr/lib64/libhelper.so.1", HELPER.bytes()))

@@ -28,6 +28,7 @@ public final class RpathNotRelocatable extends Rule {
             Attempt found = detour.found();
             Node owner = found.owner();
             if (!found.isByAbsoluteTag()
+                    || found.lookup().passesOwnPrefix()
                     || owner == null
                     || !found.file().origin().judged()) {
                 continue;

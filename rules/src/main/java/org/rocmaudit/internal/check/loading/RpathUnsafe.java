@@ -7,7 +7,9 @@ import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Linkage;
+import org.rocmaudit.internal.model.facts.Lookup;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.finding.Finding;
 
 /** A search path entry that lets whoever controls some directory choose the library. */
@@ -27,9 +29,15 @@ public final class RpathUnsafe extends Rule {
             return Optional.of("'" + entry + "', which is relative to the working directory");
         }
         // Software that really lives in such a place, as under /home in an image, is not left over from a build.
-        boolean leftOver =
-                BUILD_DIRECTORY.matcher(entry).find() && !tree.resolve(entry).isDirectory();
+        boolean leftOver = BUILD_DIRECTORY.matcher(entry).find() && !isInInput(tree.resolve(entry));
         return leftOver ? Optional.of("the build directory " + entry) : Optional.empty();
+    }
+
+    /** An environment's own prefix belongs to it, but the directories above that do not. */
+    private static boolean isInInput(Lookup lookup) {
+        Node found = lookup.node();
+        return lookup.passesOwnPrefix()
+                || (found != null && found.isDirectory() && !found.origin().equals(Origin.OWN_PREFIX));
     }
 
     @Override

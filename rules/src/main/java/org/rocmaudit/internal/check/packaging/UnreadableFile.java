@@ -20,7 +20,10 @@ public final class UnreadableFile extends Rule {
             String contextName = file.origin().judged() ? null : file.origin().name();
             report.accept(finding(file, requireNonNull(file.facts().problem()))
                     .with("needed from", contextName)
-                    .fix("replace the file with a whole copy; what it holds was not audited"));
+                    .fix(
+                            file.facts().isForWindows()
+                                    ? "only software for Linux is audited; leave the file out with --exclude"
+                                    : "replace the file with a whole copy; what it holds was not audited"));
         }
     }
 }

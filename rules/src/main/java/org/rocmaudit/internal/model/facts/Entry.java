@@ -72,6 +72,10 @@ public record Entry(
         return facts != null && facts.isAuditable();
     }
 
+    public boolean isForWindows() {
+        return facts != null && facts.isForWindows();
+    }
+
     /** This entry as it is when its whole input is placed below a directory. */
     public Entry under(String directory) {
         String movedLink = type == EntryType.HARD_LINK ? PosixPath.clean(directory + "/" + link) : link;

@@ -9,7 +9,8 @@ import org.rocmaudit.internal.model.text.Words;
  *
  * @param elf set for an ELF file for the CPU
  * @param code the GPU code in the file
- * @param text the content of the few configuration files that matter, such as dpkg's status, or a script's #! line
+ * @param text the content of the few configuration files that matter, such as dpkg's status, a script's #! line,
+ *     or the magic of a Windows binary
  * @param loaderCache the entries of an ld.so.cache
  * @param problem why the file could not be read
  */
@@ -27,6 +28,8 @@ public record FileFacts(
 
     /** The script by which a Python package of TheRock's layout loads ROCm from other wheels. */
     public static final String ROCM_INIT = "_rocm_init.py";
+
+    private static final String WINDOWS_MAGIC = "MZ";
 
     public static final FileFacts NONE = ofCode(List.of());
 
@@ -74,6 +77,10 @@ public record FileFacts(
                 : List.of();
     }
 
+    public boolean isForWindows() {
+        return WINDOWS_MAGIC.equals(text);
+    }
+
     /** Whether it is a file that rules have something to say about. */
     public boolean isAuditable() {
         return elf != null || !code.isEmpty() || tensileIndex != null || problem != null;
@@ -101,6 +108,12 @@ public record FileFacts(
 
     public static FileFacts ofTensileIndex(TensileIndex index) {
         return new FileFacts(null, List.of(), null, null, List.of(), index, null, null);
+    }
+
+    /** GPU code for Windows is not read, so that no answer is complete beside it. */
+    public static FileFacts ofWindowsBinary(boolean hasGpuCode) {
+        String problem = hasGpuCode ? "a Windows binary with GPU code, which is not checked" : null;
+        return new FileFacts(null, List.of(), null, WINDOWS_MAGIC, List.of(), null, null, problem);
     }
 
     public static FileFacts unreadable(String problem) {

@@ -34,4 +34,9 @@ public record Lookup(
                 links.stream().map(link -> link + " -> " + link.entry().link()).collect(joining(", "));
         return hops + "; " + absent + " does not exist";
     }
+
+    /** Whether the path goes through the place on disk of the environment that is audited. */
+    public boolean passesOwnPrefix() {
+        return links.stream().anyMatch(link -> link.origin().equals(Origin.OWN_PREFIX));
+    }
 }

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Origin(
         String name, @Nullable String version, @Nullable String layer, Standing standing, boolean placeless) {
+    /** Of the link from an environment's path on disk to its place in the tree, and of the directories above that link. */
+    public static final Origin OWN_PREFIX = context("its own prefix");
+
     /** Whether the files are audited, or are context, which is only consulted. */
     public enum Standing {
         JUDGED,
