@@ -269,7 +269,9 @@ final class ChosenFiles {
     FileTree asTree(Map<Node, FileFacts> rewritten) {
         TreeBuilder builder = TreeBuilder.copyOf(
                 tree,
-                node -> nodes.contains(node) || !node.origin().judged() || isOfReceivingSystem(node),
+                // The copy of an environment must not lean on the original.
+                node -> !node.origin().equals(Origin.OWN_PREFIX)
+                        && (nodes.contains(node) || !node.origin().judged() || isOfReceivingSystem(node)),
                 "the extract");
         Origin origin = Origin.subject(subject.name());
         rewritten.forEach(

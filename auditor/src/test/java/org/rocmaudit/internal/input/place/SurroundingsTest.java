@@ -51,6 +51,9 @@ class SurroundingsTest extends CliTest {
         assertEquals(List.of(), cli.check("build/env").exits(0).rules());
         assertEquals(List.of(), cli.check("build").exits(0).rules());
         cli.check("build/env", "--at", "/opt/env").exits(2);
+        cli.run("extract", "build/env", "--entry", "libdemo.so.1", "--to", "copy")
+                .exits(2)
+                .says("libhelper.so.1");
         cli.write(
                 "build/env/lib/libother.so",
                 Elf.library("libother.so")
