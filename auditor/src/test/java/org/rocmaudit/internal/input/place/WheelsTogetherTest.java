@@ -146,7 +146,7 @@ class WheelsTogetherTest extends CliTest {
         for (int seed = 0; seed < Integer.getInteger("seeds", 25); seed++) {
             Random random = new Random(seed);
             List<String> wheels = IntStream.range(0, WHEELS)
-                    .mapToObj(number -> write(number, wheel(number, random).file("p" + number + "/lib/README", "")))
+                    .mapToObj(number -> write(number, wheel(number, random).file("p1/lib/README" + number, "")))
                     .toList();
             List<String> options = pick(
                     random,
