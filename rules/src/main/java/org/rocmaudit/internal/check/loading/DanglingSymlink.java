@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Lookup;
 import org.rocmaudit.internal.model.facts.Node;
@@ -17,7 +18,7 @@ import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.subject.Subject;
 
-/** A link on a load path, or a directory link of a ROCm prefix, that leads nowhere. */
+/** A link on a load path or to a kernel file, or a directory link of a ROCm prefix, that leads nowhere. */
 public final class DanglingSymlink extends Rule implements Rule.AboutTheWholeInput {
     private static final Pattern PREFIX_LINK = Pattern.compile("/opt/rocm[^/]*(/[^/]+)?");
 
@@ -32,7 +33,10 @@ public final class DanglingSymlink extends Rule implements Rule.AboutTheWholeInp
                 .filter(attempt -> attempt.lookup().brokenLink() != null)
                 .forEach(attempt -> links.addAll(attempt.lookup().links()));
         for (Node file : subject.filesWithInstalled()) {
-            if (file.isSymlink() && (isPrefixLink(file, subject.tree()) || isLibraryLink(file, audit))) {
+            if (file.isSymlink()
+                    && (isPrefixLink(file, subject.tree())
+                            || isLibraryLink(file, audit)
+                            || GpuFile.isLinkToKernels(file))) {
                 links.add(file);
             }
         }

@@ -16,6 +16,7 @@ import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetNames;
 
 /** A file with GPU code. A split library has the code of its kpack archives. */
 public record GpuFile(Node node, List<CodeGroup> groups) {
@@ -28,6 +29,16 @@ public record GpuFile(Node node, List<CodeGroup> groups) {
         // A group with a member's name is from a static library, unless it is from a kpack archive.
         return node.elf().isPresent()
                 || groups.stream().anyMatch(group -> !group.member().isEmpty() && group.packing() != Packing.KPACK);
+    }
+
+    /** Whether a link is named as a kernel file. Other things end in .co too, so that needs a second sign. */
+    public static boolean isLinkToKernels(Node link) {
+        if (!link.isSymlink() || !link.name().endsWith(".co")) {
+            return link.isSymlink() && link.name().endsWith(".hsaco");
+        }
+        return !TargetNames.in(link.shippedPath()).isEmpty()
+                || link.parent().children().stream()
+                        .anyMatch(other -> !other.facts().code().isEmpty());
     }
 
     public List<DeviceCode> code() {

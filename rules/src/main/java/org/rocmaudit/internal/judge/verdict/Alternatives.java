@@ -7,6 +7,7 @@ import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.result.Role;
+import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetNames;
 import org.rocmaudit.internal.model.target.TargetTable;
 
@@ -44,6 +45,15 @@ final class Alternatives {
         }
         String soname = place.elf().map(elf -> elf.linkage().soname()).orElse("");
         return Optional.of(new Role.OneOf(pattern, TargetNames.withStars(soname)));
+    }
+
+    /** For a file whose code cannot be seen: whether its path names targets, and none that serves this GPU. */
+    static boolean isNamedForAnotherGpu(Node file, GpuTarget gpu, TargetTable table) {
+        List<TargetNames.Mention> mentions = TargetNames.in(file.shippedPath());
+        return !mentions.isEmpty()
+                && mentions.stream()
+                        .noneMatch(mention -> gpu.processor().startsWith(mention.stem())
+                                || table.isMember(gpu.processor(), mention.stem()));
     }
 
     private static boolean hasSiblingForAnotherTarget(Node directory) {

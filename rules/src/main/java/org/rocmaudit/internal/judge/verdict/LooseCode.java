@@ -61,6 +61,26 @@ final class LooseCode {
         return units;
     }
 
+    /** Units of the kernel files that are links to nothing. A Tensile directory's files are checked against its index. */
+    List<UnitFacts> unitsOfBrokenLinks(List<Node> files) {
+        return files.stream()
+                .filter(file -> GpuFile.isLinkToKernels(file)
+                        && system.tree().find(file.path()).isEmpty())
+                .filter(link -> Stream.of(link.parent(), link.parent().parent())
+                        .allMatch(above -> system.tensile(above.path()).isEmpty()))
+                .map(this::unitOfBrokenLink)
+                .toList();
+    }
+
+    private UnitFacts unitOfBrokenLink(Node link) {
+        boolean isFault = system.assumptions().mustHoldTargetOf(link);
+        List<String> notSupplied = isFault ? List.of() : List.of(link.name() + " (what it links to)");
+        Obstacle obstacle = isFault
+                ? new Obstacle(link, Cause.DAMAGED, ProcessDetails.Plain.BROKEN_LINK)
+                : new Obstacle(link, Cause.KERNELS_NOT_SUPPLIED, new ProcessDetails.NotSupplied(notSupplied));
+        return UnitFacts.withoutKernels(link, system.runtimes().ofSystem(), List.of(obstacle), notSupplied);
+    }
+
     /**
      * The file or directory that makes one unit. A Tensile directory counts whole, and so does a directory for one target
      * such as hsa/gfx942, because different GPUs need not have the same set of files in them.

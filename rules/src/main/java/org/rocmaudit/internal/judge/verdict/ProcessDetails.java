@@ -45,10 +45,10 @@ public final class ProcessDetails {
         }
     }
 
-    record ComgrMissing(String hip, String soname) implements Detail {
+    record ComgrMissing(String consequence, String soname) implements Detail {
         @Override
         public String describe() {
-            return hip + " finds no GPU without " + soname;
+            return consequence + " without " + soname;
         }
     }
 
@@ -84,6 +84,7 @@ public final class ProcessDetails {
     public enum Plain implements Detail {
         MUSL("it is for musl, whose loader is not modelled"),
         NO_KERNELS("it has no kernels"),
+        BROKEN_LINK("it is a link that leads nowhere"),
         ONLY_ROCM_HAS_GPU_CODE("it is the image's command, and nothing but ROCm itself has or uses GPU code"),
         SCRIPT_NOT_FOLLOWED("it cannot be followed to a program, and nothing but ROCm itself has or uses GPU code"),
         COMMAND_REACHES_NO_GPU("it is the image's command, and reaches none of the GPU code in the image");

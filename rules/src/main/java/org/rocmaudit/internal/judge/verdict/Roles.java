@@ -3,6 +3,7 @@ package org.rocmaudit.internal.judge.verdict;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.KernelFiles;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
@@ -25,6 +26,7 @@ final class Roles {
     private final List<UnitFacts> nativeBinaries;
 
     private final boolean hasRequiredKernels;
+    private final SameKernels sameKernels;
 
     Roles(List<UnitFacts> units, SystemView system) {
         this.system = system;
@@ -40,6 +42,13 @@ final class Roles {
         for (UnitFacts unit : units) {
             unit.libraries().forEach(library -> optionalLibraries.remove(library.file()));
         }
+        List<GpuFile> kernelFiles = units.stream()
+                .filter(unit ->
+                        unit.source() == KernelSource.OWN && !system.loading().isNamed(unit.place()))
+                .flatMap(unit -> system.gpuFile(unit.place()).stream())
+                .filter(file -> !file.isHostBinary())
+                .toList();
+        sameKernels = new SameKernels(kernelFiles, system.table());
         hasRequiredKernels = units.stream().anyMatch(unit -> unit.use() == GpuUse.KERNELS && !canBeDoneWithout(unit));
     }
 
@@ -56,7 +65,10 @@ final class Roles {
                 : unit.libraries().stream()
                         .flatMap(library -> library.code().stream())
                         .toList();
-        return Alternatives.groupOf(unit.place(), code, system.table()).orElse(Role.Single.REQUIRED);
+        return sameKernels
+                .groupOf(unit.place())
+                .or(() -> Alternatives.groupOf(unit.place(), code, system.table()))
+                .orElse(Role.Single.REQUIRED);
     }
 
     private boolean canBeDoneWithout(UnitFacts unit) {

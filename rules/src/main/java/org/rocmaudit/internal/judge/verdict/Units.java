@@ -102,6 +102,7 @@ public final class Units {
                 system,
                 found.stream().filter(unit -> unit.use() == GpuUse.CALLS_ONLY).toList());
         found.addAll(looseCode.unitsWithKernels(loose));
+        found.addAll(looseCode.unitsOfBrokenLinks(files));
         if (useOf(found) == GpuUse.NONE) {
             found.addAll(looseCode.unitsWithoutKernels(loose));
         }

@@ -153,6 +153,9 @@ public final class Verdicts {
             // The image starts this one on every GPU, whatever alternatives lie beside it.
             return false;
         }
+        if (verdict.place().isSymlink()) {
+            return Alternatives.isNamedForAnotherGpu(verdict.place(), verdict.gpu(), table);
+        }
         Role role = verdict.unit().role();
         if (role instanceof Role.OneOf) {
             return !isBuiltForGpu(verdict) && servedRoles.contains(role);

@@ -13,7 +13,8 @@ public sealed interface Role {
      * One of several alternatives, such as k_gfx90a.hsaco and k_gfx1100.hsaco, of which a program opens the one for its GPU.
      *
      * @param place the members' path, with a star for the target
-     * @param soname their SONAME, likewise, so that merely renaming a library does not make it a member
+     * @param key tells groups with one place apart. For libraries it is their SONAME, likewise with a star, so that merely
+     *     renaming a library does not make it a member
      */
-    record OneOf(String place, String soname) implements Role {}
+    record OneOf(String place, String key) implements Role {}
 }
