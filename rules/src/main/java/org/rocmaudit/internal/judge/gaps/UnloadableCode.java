@@ -24,7 +24,7 @@ import org.rocmaudit.internal.model.text.Detail;
  * GPU code that the runtime in its process loads on no GPU at all.
  *
  * @param binary the unit whose process has that runtime
- * @param obstacle its file has the code, or is the HIP that cannot open comgr
+ * @param obstacle its file has the code, or is the HIP or hipRTC that cannot open comgr
  */
 public record UnloadableCode(Node binary, Obstacle obstacle, Unit.RuntimeNames runtime) {
     private record NoSupportedGpu(String runtime) implements Detail {

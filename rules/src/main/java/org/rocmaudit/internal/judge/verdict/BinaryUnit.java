@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.judge.kernels.KernelImages;
@@ -90,7 +91,7 @@ final class BinaryUnit {
         GpuRuntime runtime = loading == null
                 ? system.runtimes().ofSystem()
                 : system.runtimes().of(binary, loading.gpu().runtimes());
-        if (loading != null && source != KernelSource.NONE && !LibraryRole.isRuntimeOrCompiler(binary.name())) {
+        if (loading != null && source != KernelSource.NONE) {
             lookForComgr(loading, runtime.hip());
         }
         Kernels kernels = source == KernelSource.INCIDENTAL ? Kernels.ofAlternatives(binary, code) : own;
@@ -121,10 +122,12 @@ final class BinaryUnit {
                 || !kernelLibraries(libraryKernels).isEmpty()) {
             return null;
         }
+        return compilingLibraries().findFirst().orElse(null);
+    }
+
+    private Stream<Node> compilingLibraries() {
         return gpuLibraries.stream()
-                .filter(file -> compilesKernels(file) && !LibraryRole.isRuntimeOrCompiler(file.name()))
-                .findFirst()
-                .orElse(null);
+                .filter(file -> compilesKernels(file) && !LibraryRole.isRuntimeOrCompiler(file.name()));
     }
 
     private KernelSource source(boolean reliesOnLibraries, List<CodeGroup> code) {
@@ -183,25 +186,34 @@ final class BinaryUnit {
         }
     }
 
-    /** HIP opens comgr with dlopen, and some releases find no GPU without it. */
+    /** HIP and hipRTC open comgr with dlopen. Without it hipRTC compiles nothing, and some releases of HIP find no GPU. */
     private void lookForComgr(Loading start, RuntimeComponent hip) {
-        Node hipFile = hip.file();
-        Need miss = hipFile == null
-                ? null
-                : system.runtimes().comgrMiss(start.root(), hipFile).orElse(null);
-        if (hipFile == null || miss == null) {
-            return;
-        }
         // If there is a comgr anywhere, the RPATH of some program may lead a library to it.
         boolean isProgram = binary.elf().orElseThrow().kind() == ElfKind.PROGRAM;
         if (!isProgram && !system.runtimes().files(RuntimePart.COMGR).isEmpty()) {
             return;
         }
-        if (hip.release().needsComgr()
-                && system.assumptions().mustHoldComgr(hipFile)
+        for (Need miss : system.runtimes().comgrMisses(start.root())) {
+            Node opener = miss.requester().node();
+            if (opener.equals(hip.file()) && !LibraryRole.isRuntimeOrCompiler(binary.name())) {
+                lacksComgr(miss, hip.release().needsComgr(), hip.title() + " finds no GPU");
+            } else if (LibraryRole.COMPILER.includes(opener.name()) && usesCompiler()) {
+                lacksComgr(miss, /* isFatal= */ true, "hipRTC cannot compile");
+            }
+        }
+    }
+
+    private boolean usesCompiler() {
+        return compilesKernels(binary) || compilingLibraries().findAny().isPresent();
+    }
+
+    private void lacksComgr(Need miss, boolean isFatal, String consequence) {
+        Node opener = miss.requester().node();
+        if (isFatal
+                && system.assumptions().mustHoldComgr(opener)
                 && system.loader().unreadableFor(miss).isEmpty()) {
             faults.add(new Obstacle(
-                    hipFile, Cause.RUNTIME_INCOMPLETE, new ProcessDetails.ComgrMissing(hip.title(), miss.name())));
+                    opener, Cause.RUNTIME_INCOMPLETE, new ProcessDetails.ComgrMissing(consequence, miss.name())));
         } else {
             notSupplied.add(miss.name());
         }

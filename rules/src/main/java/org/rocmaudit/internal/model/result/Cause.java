@@ -67,9 +67,9 @@ public enum Cause {
             "symbol-undefined",
             "binary-unloadable",
             "program-not-executable"),
-    /** HIP cannot open comgr, and so finds no GPU. */
+    /** HIP or hipRTC cannot open comgr, and so finds no GPU or compiles nothing. */
     RUNTIME_INCOMPLETE(
-            Answer.NO, Scope.GPU_ACCESS, Sign.BROKEN, "ship comgr where HIP finds it", "runtime-cannot-load"),
+            Answer.NO, Scope.GPU_ACCESS, Sign.BROKEN, "ship comgr where HIP and hipRTC find it", "runtime-cannot-load"),
     /** One process would hold two major releases of HIP. */
     RUNTIME_CONFLICT(
             Answer.NO,

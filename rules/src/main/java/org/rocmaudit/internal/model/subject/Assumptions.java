@@ -122,9 +122,9 @@ public final class Assumptions {
         return wholeSystem;
     }
 
-    /** comgr is a dependency of HIP, so a package that merely uses HIP need not bring it. */
-    public boolean mustHoldComgr(Node hip) {
-        return wholeSystem || (standaloneTree && hip.origin().judged());
+    /** comgr is a dependency of HIP and hipRTC, so a package that merely uses them need not bring it. */
+    public boolean mustHoldComgr(Node opener) {
+        return wholeSystem || (standaloneTree && opener.origin().judged());
     }
 
     /** Whether the directory from which a library loads its kernels has to be there. */

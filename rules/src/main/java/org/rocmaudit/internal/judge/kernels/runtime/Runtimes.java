@@ -39,8 +39,8 @@ public final class Runtimes {
     private final Identification identification;
     private final Map<RuntimePart, List<Node>> files = new EnumMap<>(RuntimePart.class);
     private final Map<Parts, GpuRuntime> byParts = new HashMap<>();
-    private final Map<Node, Optional<Node>> comgrByHip = new HashMap<>();
     private final GpuRuntime ideal;
+    private @Nullable Boolean eachOpenerFindsComgr;
     private @Nullable GpuRuntime ofSystem;
 
     /** {@code absentHip} is the SONAME that is asked for where no HIP is found, and otherwise empty. */
@@ -171,15 +171,21 @@ public final class Runtimes {
         return Optional.ofNullable(loaded(RuntimePart.COMGR, hip, links));
     }
 
-    /** HIP's request for comgr in this binary's process, if that request fails. */
-    public Optional<Need> comgrMiss(Attempt binary, Node hip) {
-        if (comgrByHip.computeIfAbsent(hip, this::comgrOf).isPresent()) {
-            return Optional.empty();
+    /** The attempts to open comgr with dlopen that fail in this binary's process. */
+    public List<Need> comgrMisses(Attempt binary) {
+        if (eachOpenerFindsComgr == null) {
+            eachOpenerFindsComgr = loader.binaries().stream()
+                    .filter(file -> LibraryRole.isRuntimeOrCompiler(file.name()))
+                    .allMatch(file -> comgrMisses(file, file.path()).isEmpty());
         }
-        // A program's RPATH may reach it where HIP's own does not.
-        return loader.closureAtRunTime(binary.file(), binary.path()).misses().stream()
-                .filter(miss -> miss.requester().node().equals(hip) && LibraryRole.is(RuntimePart.COMGR, miss.name()))
-                .findFirst();
+        // A program's RPATH may reach it where the opener's own does not.
+        return eachOpenerFindsComgr ? List.of() : comgrMisses(binary.file(), binary.path());
+    }
+
+    private List<Need> comgrMisses(Node binary, String path) {
+        return loader.closureAtRunTime(binary, path).misses().stream()
+                .filter(miss -> LibraryRole.is(RuntimePart.COMGR, miss.name()) && !miss.isLinked())
+                .toList();
     }
 
     /** The file of this part in the binary's process, which may be the binary itself. */

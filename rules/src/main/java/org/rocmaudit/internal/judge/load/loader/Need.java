@@ -56,4 +56,9 @@ public record Need(
                 && provider.loader() == requester
                 && provider.found().equals(lastAttempt);
     }
+
+    /** Whether the requester names the library in its dynamic section, as opposed to opening it with dlopen. */
+    public boolean isLinked() {
+        return requester.elf().linkage().needed().contains(name);
+    }
 }

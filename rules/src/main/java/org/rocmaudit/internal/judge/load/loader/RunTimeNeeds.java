@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Launch;
@@ -106,6 +107,14 @@ public final class RunTimeNeeds {
                 opener.linkage().needed().stream().map(LibraryRole::stem).anyMatch(stem::equals);
         if (isLinked || (mentioned.isEmpty() && !isHip)) {
             return Optional.empty();
+        }
+        if (row.strength() == RunTimeNeed.Strength.NAMED) {
+            // Up to ROCm 6, hipRTC asks for the link that only HIP's development package has. Sound systems lack it.
+            String sameRelease = String.valueOf(opener.linkage().soname()).replaceFirst("^[^.]*", stem);
+            List<String> names = Stream.concat(mentioned.stream(), Stream.of(sameRelease))
+                    .distinct()
+                    .toList();
+            return Optional.of(new RunTimeNeed(names.get(0), row.strength(), names));
         }
         String name = bestVersionedName(stem, mentioned)
                 .or(() -> bestVersionedName(stem, libraryNames))
