@@ -4,11 +4,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.kernels.runtime.Identification;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.load.loader.Via;
 import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Linkage;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -77,13 +79,7 @@ final class MissExplanation {
         List<Node> elsewhere =
                 audit.closures().loader().librariesNamed(name, requester.elf().abi());
         if (elsewhere.isEmpty()) {
-            Subject subject = audit.subject();
-            String remedy = subject.kind() == SubjectKind.TREE
-                    ? "ship " + name + ", or name it with --system-lib if the system provides it"
-                    : "install or depend on " + describeShipper(name, subject);
-            return finding.withFirstFew(
-                            "shipped by", subject.listing().shippers().apply(name))
-                    .fix(remedy);
+            return ofAbsent(finding, need, audit);
         }
         Node library = elsewhere.stream()
                 .filter(node -> node.name().equals(name))
@@ -93,6 +89,49 @@ final class MissExplanation {
                 ? searchPathRemedy(requester, library, tree)
                 : "add a link named " + name + " to " + library;
         return finding.with(Evidence.FOUND_AT, library.path()).fix(remedy);
+    }
+
+    /** For a library that is nowhere in the input. */
+    private static Finding ofAbsent(Finding bare, Need need, Audit audit) {
+        Subject subject = audit.subject();
+        String name = PosixPath.name(need.name());
+        Finding finding =
+                bare.withFirstFew("shipped by", subject.listing().shippers().apply(name));
+        if (mayUseTheSystemsRocm(need, audit)) {
+            return finding.fix("install ROCm in the environment; if it uses the system's ROCm, give that with --with,"
+                    + " as in --with /opt/rocm or --with installed:/");
+        }
+        String remedy = subject.kind() == SubjectKind.TREE
+                ? "ship " + name + ", or name it with --system-lib if the system provides it"
+                : "install or depend on " + describeShipper(name, subject);
+        List<String> releases = need.isLinked() ? otherReleases(need, audit) : List.of();
+        return releases.isEmpty()
+                ? finding.fix(remedy)
+                : finding.withFirstFew("installed", releases)
+                        .fix(remedy + "; or use a build of "
+                                + need.requester().node().name() + " for the release that is there");
+    }
+
+    private static boolean mayUseTheSystemsRocm(Need need, Audit audit) {
+        return LibraryRole.isRocm(need.name())
+                && audit.subject().kind() == SubjectKind.TREE
+                && audit.owners().environmentOf(need.requester().node()).isPresent()
+                && audit.closures().loader().binaries().stream().noneMatch(file -> LibraryRole.isRocm(file.name()));
+    }
+
+    /** Such as "libfoo.so.1 in /usr/lib", where libfoo.so.2 is needed. */
+    private static List<String> otherReleases(Need need, Audit audit) {
+        return audit
+                .closures()
+                .loader()
+                .librariesWithStem(
+                        LibraryRole.stem(need.name()), need.requester().elf().abi())
+                .stream()
+                .filter(Node::isFile)
+                .map(library -> Identification.soname(library) + " in "
+                        + library.parent().path())
+                .distinct()
+                .toList();
     }
 
     private static String searchPathRemedy(LoadedObject requester, Node library, FileTree tree) {
