@@ -43,6 +43,22 @@ final class LoadingCases {
                 : tree.file("libamdhip64.so.6", Elf.library("libamdhip64.so.6").runpath("$ORIGIN"));
     }
 
+    private static Tree withRocr(String rocr) {
+        return new Tree()
+                .file(
+                        "app",
+                        Elf.program()
+                                .needs("libamdhip64.so.6", "libhsa-runtime64.so.1")
+                                .runpath("$ORIGIN:$ORIGIN/hip"))
+                .file(
+                        "hip/libamdhip64.so.6.4.60403",
+                        Elf.library("libamdhip64.so.6").runpath("$ORIGIN"))
+                .link("hip/libamdhip64.so.6", "libamdhip64.so.6.4.60403")
+                .file("hip/libamd_comgr.so.3", Elf.library("libamd_comgr.so.3"))
+                .file(rocr, Elf.library("libhsa-runtime64.so.1"))
+                .link("libhsa-runtime64.so.1", rocr);
+    }
+
     private static Oci withPrefix() {
         return new Oci()
                 .layer(
@@ -101,6 +117,10 @@ final class LoadingCases {
                         "runtime-conflict /app: loads HIP more than once: /libamdhip64.so.6 and /libamdhip64.so.7",
                         withHips(false),
                         withHips(true)),
+                RuleCases.of(
+                        "rocm-releases-mixed /app: loads /hip/libamdhip64.so.6.4.60403 of ROCm 6.4.3 with /libhsa-runtime64.so.1.12.60002 of ROCm 6.0.2",
+                        withRocr("libhsa-runtime64.so.1.12.60002"),
+                        withRocr("libhsa-runtime64.so.1.15.60400")),
                 RuleCases.of(
                         "prefix-unregistered /opt/rocm/lib: is on no search path, so only programs with a RUNPATH to it find ROCm",
                         withPrefix(),

@@ -46,6 +46,7 @@ import org.rocmaudit.internal.check.loading.PlatformTooNew;
 import org.rocmaudit.internal.check.loading.PluginNeedsHost;
 import org.rocmaudit.internal.check.loading.PrefixUnregistered;
 import org.rocmaudit.internal.check.loading.ProgramNotExecutable;
+import org.rocmaudit.internal.check.loading.RocmReleasesMixed;
 import org.rocmaudit.internal.check.loading.RpathDeadEntry;
 import org.rocmaudit.internal.check.loading.RpathNotRelocatable;
 import org.rocmaudit.internal.check.loading.RpathUnsafe;
@@ -147,6 +148,7 @@ public final class Rules {
             new OpenedFileMissing(),
             new DuplicateSoname(),
             new RuntimeConflict(),
+            new RocmReleasesMixed(),
             new StaleLdCache(),
             new PrefixUnregistered(),
             new SizeOverBudget(),

@@ -89,7 +89,7 @@ public final class RuntimeConflict extends Rule {
     }
 
     /** The runtime libraries in a process: the binary if it is one, those that it links, and those that HIP opens. */
-    private static Collection<Link> atRunTime(Loading loading, Map<Node, List<Link>> openedByHip, Loader loader) {
+    static Collection<Link> atRunTime(Loading loading, Map<Node, List<Link>> openedByHip, Loader loader) {
         Map<String, Link> byName = new LinkedHashMap<>();
         Node binary = loading.binary();
         if (GpuLinks.singletonTitle(binary.name()).isPresent()) {
