@@ -2,6 +2,7 @@ package org.rocmaudit.internal.audit.describe;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.rocmaudit.internal.judge.kernels.DeviceWheels;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.result.Answer;
@@ -52,6 +53,10 @@ public final class Reasons {
         if (!ofLibraries.isEmpty()) {
             clauses.add("limited by " + String.join(", ", ofLibraries));
         }
+        verdict.obstacles().stream()
+                .flatMap(obstacle -> DeviceWheels.remedy(obstacle, List.of(verdict.gpu())).stream())
+                .distinct()
+                .forEach(clauses::add);
         return String.join("; ", clauses);
     }
 

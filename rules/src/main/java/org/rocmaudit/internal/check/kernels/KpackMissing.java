@@ -8,6 +8,7 @@ import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.Gap;
 import org.rocmaudit.internal.judge.gaps.RequirementSource;
+import org.rocmaudit.internal.judge.kernels.DeviceWheels;
 import org.rocmaudit.internal.judge.kernels.KpackLink;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.result.Cause;
@@ -25,7 +26,13 @@ public final class KpackMissing extends Rule implements Rule.NeedsEveryFile, Rul
                 String message = link.archives().isEmpty()
                         ? "no kpack archive at " + Words.firstFew(link.pathsFor("*"))
                         : "no entry for it in " + Words.firstFew(link.archives());
-                report.accept(finding(link.library(), message).fix(FIX));
+                report.accept(finding(link.library(), message)
+                        .fix(DeviceWheels.remedy(
+                                        link.library(),
+                                        audit.gaps()
+                                                .requiredGpus()
+                                                .eachGpu(audit.policy().table()))
+                                .orElse(FIX)));
             }
         }
         Stream<Gap> incomplete = ofSplitLibraries(audit, RequirementSource.ITSELF, Cause.SOME_BUNDLES_LACK);
@@ -48,7 +55,8 @@ public final class KpackMissing extends Rule implements Rule.NeedsEveryFile, Rul
                             gaps,
                             gaps.ids(),
                             targets -> "no kpack archive at " + Words.firstFew(paths(gaps.first(), targets, audit)))
-                    .fix(FIX));
+                    .fix(DeviceWheels.remedy(gaps.first().obstacle(), gaps.gpus())
+                            .orElse(FIX)));
         }
     }
 

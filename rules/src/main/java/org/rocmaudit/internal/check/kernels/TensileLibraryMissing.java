@@ -9,6 +9,7 @@ import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.RequiredGpus;
 import org.rocmaudit.internal.judge.gaps.Gap;
 import org.rocmaudit.internal.judge.gaps.RequirementSource;
+import org.rocmaudit.internal.judge.kernels.DeviceWheels;
 import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.Sidecars;
 import org.rocmaudit.internal.model.facts.SubjectKind;
@@ -27,8 +28,9 @@ public final class TensileLibraryMissing extends Rule implements Rule.NeedsEvery
             if (kernels.sidecars().absent().contains(Sidecars.Kind.TENSILE)) {
                 report.accept(finding(kernels.file(), "has no Tensile directory beside it")
                         .with("looks in", kernels.sidecars().lookedIn())
-                        .fix("ship its kernels there; it looks from the path by which it is loaded,"
-                                + " unless a variable names a directory"));
+                        .fix(DeviceWheels.remedy(kernels.file(), List.of())
+                                .orElse("ship its kernels there; it looks from the path by which it is loaded,"
+                                        + " unless a variable names a directory")));
             }
         }
         Stream<Gap> lacking =

@@ -12,6 +12,7 @@ import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.Gap;
 import org.rocmaudit.internal.judge.gaps.RequirementSource;
+import org.rocmaudit.internal.judge.kernels.DeviceWheels;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -114,7 +115,7 @@ public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEvery
                 .withDetail(first.isOwn() ? "" : faulty)
                 .withParts(List.of(first.isOwn() ? "itself" : LibraryRole.stem(faulty)))
                 .with("why", Words.firstFew(reasons))
-                .fix(remedy(first, isFromDistribution));
+                .fix(DeviceWheels.remedy(first.obstacle(), gaps.gpus()).orElse(remedy(first, isFromDistribution)));
     }
 
     private static String remedy(Gap gap, boolean isFromDistribution) {
