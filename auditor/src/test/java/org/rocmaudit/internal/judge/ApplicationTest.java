@@ -109,6 +109,40 @@ class ApplicationTest extends CliTest {
         answer(0, jaxlib, plugin, rocm);
     }
 
+    @Test
+    void aWheelIsABystanderOnlyBesideOneWithKernels() {
+        String loops = wheel(
+                "loops-1",
+                Venv.distribution(
+                        "loops-1",
+                        Map.of("loops/pool" + Venv.TAG, Venv.module("pool").needs("libtbb.so.12"))));
+        answer(0, loops, wheel("k-1", Venv.distribution("k-1", Map.of("k/libk.so", Elf.hip("gfx1100")))));
+        cli.run("check", loops, wheel("c-1", Venv.distribution("c-1", Map.of("c/libc1.so", plain("libc1.so")))))
+                .exits(2);
+    }
+
+    @Test
+    void aPackageThatGpuCodeInAnotherLoadsIsNoBystander() {
+        Elf user = Elf.hip("gfx1100").needs("libhelp.so").runpath("$ORIGIN/../help");
+        Elf broken = plain("libhelp.so").needs("libgone.so");
+        answer(
+                2,
+                wheel("help-1", Venv.distribution("help-1", Map.of("help/libhelp.so", broken))),
+                wheel("k-1", Venv.distribution("k-1", Map.of("k/libk.so", user))));
+        answer(
+                2,
+                conda("help", "", new Tree().file("help/libhelp.so", broken)),
+                conda("k", "\"help\"", new Tree().file("k/libk.so", user)));
+    }
+
+    private String conda(String name, String depends, Tree files) {
+        files.file(
+                        "info/index.json",
+                        "{\"name\": \"" + name + "\", \"version\": \"1\", \"depends\": [" + depends + "]}")
+                .file("info/paths.json", "{}");
+        return cli.write(name + ".tar", files.tar());
+    }
+
     private static Venv withVariants(Venv venv, String version, String... variants) {
         Map<String, Elf> libraries = new HashMap<>();
         for (String variant : variants) {

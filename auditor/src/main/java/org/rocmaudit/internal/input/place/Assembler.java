@@ -85,11 +85,11 @@ public final class Assembler {
             }
             if (input instanceof Content.Conda conda) {
                 CondaPackages.Supply supply = condaPackages.supplyFor(conda);
-                return ofFiles(conda, supply.packages(), supply.dependencies(), parts);
+                return ofFiles(conda, supply.packages(), supply.dependencies(), parts, null);
             }
             if (input instanceof Content.Unpackaged files) {
                 Set<String> givenWith = files.isOneOfSeveral() ? parts : Set.of();
-                return ofFiles(files, wheels.neighboursOf(files), Dependencies.NONE, givenWith);
+                return ofFiles(files, wheels.neighboursOf(files), Dependencies.NONE, givenWith, wheels.infoOf(files));
             }
             return ofFailure((Content.Failed) input);
         });
@@ -176,7 +176,11 @@ public final class Assembler {
 
     /** {@code neighbours} are the wheels or conda packages that would be installed in the same place as the input. */
     private PlacedInput ofFiles(
-            Content.Unpackaged input, List<Content> neighbours, Dependencies dependencies, Set<String> givenWith) {
+            Content.Unpackaged input,
+            List<Content> neighbours,
+            Dependencies dependencies,
+            Set<String> givenWith,
+            Surroundings.@Nullable WheelInfo wheel) {
         List<Image.Layer> layers = placedLayers(input, placement);
         TreeBuilder builder = unpack(input, layers, placement);
         linkOwnPrefix(input, builder);
@@ -189,9 +193,7 @@ public final class Assembler {
         installAsContext(debs, builder);
         List<Content> others = new ArrayList<>(neighbours);
         others.addAll(context);
-        Surroundings.WheelTags wheelTags = null;
-        if (input instanceof Content.Wheel wheel) {
-            wheelTags = new Surroundings.WheelTags(wheel.platformTags());
+        if (wheel != null) {
             // Context never replaces a file, so the clashes go in before the files that they stand for.
             Clashes.among(others, placement).forEach(clash -> builder.install(clash, Origin.context("site-packages")));
         }
@@ -208,7 +210,7 @@ public final class Assembler {
                 runtimePackages,
                 variables.of(input, placement),
                 input instanceof Content.Layered layered ? layered.image().launch() : null,
-                wheelTags);
+                wheel);
         Subject subject = Subject.of(input.name(), null, surroundings, givenWith);
         return new PlacedInput(
                 subject.kind().isWholeSystem() ? InstalledPackages.splitOff(subject) : subject, pruned, input, layers);

@@ -15,12 +15,15 @@ import java.util.TreeSet;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.python.Footprint.Kind;
 import org.rocmaudit.internal.input.python.Footprint.Lookup;
+import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.subject.Surroundings;
 
 /**
  * Chooses the wheels that go into the tree of an audited wheel. pip would install all wheels of a run into one
@@ -36,6 +39,7 @@ public final class SitePackages {
 
     private final int wheelCount;
     private final String top;
+    private final boolean hasGpuWheel;
     private final List<Footprint> footprints = new ArrayList<>();
     private final IdentityHashMap<Content, Integer> indexes = new IdentityHashMap<>();
     private final Map<String, SortedSet<Integer>> ownersByPath = new HashMap<>();
@@ -51,6 +55,7 @@ public final class SitePackages {
         List<Content> wheels =
                 inputs.stream().filter(Content.Wheel.class::isInstance).toList();
         wheelCount = wheels.size();
+        hasGpuWheel = wheels.stream().anyMatch(SitePackages::hasKernels);
         top = placement.at() == null ? "/" : PosixPath.clean(placement.at());
         if (wheelCount < 2) {
             return;
@@ -141,6 +146,20 @@ public final class SitePackages {
             loaded.forEach(library ->
                     hosts.computeIfAbsent(library, key -> new ArrayList<>()).add(member));
         }
+    }
+
+    /** Null for an input that is no wheel. */
+    public Surroundings.@Nullable WheelInfo infoOf(Content input) {
+        return input instanceof Content.Wheel wheel
+                ? new Surroundings.WheelInfo(wheel.platformTags(), hasGpuWheel && !hasKernels(wheel))
+                : null;
+    }
+
+    private static boolean hasKernels(Content wheel) {
+        return wheel.entries().stream()
+                .map(Entry::facts)
+                .anyMatch(facts -> facts != null
+                        && (facts.kpack() != null || facts.code().stream().anyMatch(CodeGroup::hasAmdKernels)));
     }
 
     /** Empty for an input that is no wheel, or the only one. */

@@ -169,7 +169,10 @@ class WheelsTogetherTest extends CliTest {
                 }
                 assertEquals(findings(alone), findings(among), "seed " + seed + ", " + wheel);
                 assertEquals(alone.closure(), among.closure(), "seed " + seed + ", " + wheel);
-                assertEquals(alone.verdicts(), among.verdicts(), "seed " + seed + ", " + wheel);
+                // Among others, a wheel without kernels may be a bystander, which gets no verdict.
+                if (!among.built().isEmpty()) {
+                    assertEquals(alone.verdicts(), among.verdicts(), "seed " + seed + ", " + wheel);
+                }
                 among.triaged().findings().forEach(finding -> seen.add(finding.rule()));
             }
         }
@@ -179,6 +182,7 @@ class WheelsTogetherTest extends CliTest {
     private static List<String> findings(SubjectReport subject) {
         return subject.triaged().findings().stream()
                 .map(each -> each.rule() + each.places() + each.message())
+                .sorted()
                 .toList();
     }
 

@@ -56,10 +56,13 @@ public final class Bystanders {
                 && owners.of(file).filter(gpuPackages()::contains).isEmpty();
     }
 
-    /** A package that the user gives is what the audit is about, unless it is there as another's dependency. */
+    /** A package that the user gives is what the audit is about, unless it merely comes along with GPU software. */
     private boolean isInEnvironment(Node file) {
-        return surroundings.dependencies().servesAnother()
-                || (!surroundings.isOnePackage() && owners.isOneOfSeveralPackages(file));
+        if (!surroundings.isOnePackage()) {
+            return owners.isOneOfSeveralPackages(file);
+        }
+        Surroundings.WheelInfo wheel = surroundings.wheel();
+        return wheel == null ? surroundings.dependencies().servesAnother() : wheel.isBesideGpuWheel();
     }
 
     private static boolean isInterpreter(Node file) {
@@ -99,12 +102,12 @@ public final class Bystanders {
                 || loaded.gpu().runtimes().stream().map(Link::name).anyMatch(LibraryRole::isRocm);
     }
 
-    /** All that is loaded by the binaries which have to run. */
+    /** All that is loaded by the binaries which have to run, and by the GPU software in the context. */
     private Set<Node> needed() {
         if (needed == null) {
             needed = new HashSet<>();
             for (Node binary : loader.binaries()) {
-                if (loading.isRoot(binary) && !isIdle(binary)) {
+                if (loading.isRoot(binary) ? !isIdle(binary) : reachesGpuCode(binary)) {
                     for (LoadedObject object : loading.closure(binary).objects()) {
                         needed.add(object.node());
                     }

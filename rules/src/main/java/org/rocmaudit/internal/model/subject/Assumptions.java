@@ -55,9 +55,12 @@ public final class Assumptions {
             // The user's word settles that it loads, but not which kernels it has.
             return LibraryRole.COMPUTE.includes(name) ? Absence.NOT_SUPPLIED : Absence.LEFT_TO_SYSTEM;
         }
-        if (wholeSystem
-                || !host.hasUsualLibraries()
-                || (requester.origin().judged() && mustShip(name, hasLibc, isShipped))) {
+        // A conda package that has all its dependencies answers for them too, as their own faults may be mere warnings.
+        boolean answersForRequester = requester.origin().judged()
+                || (standaloneTree
+                        && supplied == Supplied.ALL
+                        && !requester.origin().placeless());
+        if (wholeSystem || !host.hasUsualLibraries() || (answersForRequester && mustShip(name, hasLibc, isShipped))) {
             return Absence.FAULT;
         }
         return LibraryRole.SYSTEM.includes(name) ? Absence.LEFT_TO_SYSTEM : Absence.NOT_SUPPLIED;

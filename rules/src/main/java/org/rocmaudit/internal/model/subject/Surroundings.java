@@ -28,10 +28,15 @@ public record Surroundings(
         List<PackageInfo> runtimePackages,
         Map<String, String> variables,
         @Nullable Launch launch,
-        @Nullable WheelTags wheel) {
+        @Nullable WheelInfo wheel) {
 
-    /** The platforms that a wheel says it is for, such as manylinux_2_28_x86_64. */
-    public record WheelTags(List<String> platforms) {}
+    /**
+     * What is known of a wheel.
+     *
+     * @param platforms those that it says it is for, such as manylinux_2_28_x86_64
+     * @param isBesideGpuWheel whether it has no AMD kernels, and was given together with a wheel that has some
+     */
+    public record WheelInfo(List<String> platforms, boolean isBesideGpuWheel) {}
 
     /** Whether the subject is one Debian package, wheel or conda package, as opposed to a place where some are installed. */
     public boolean isOnePackage() {
