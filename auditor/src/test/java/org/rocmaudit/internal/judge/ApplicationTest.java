@@ -143,6 +143,50 @@ class ApplicationTest extends CliTest {
         return cli.write(name + ".tar", files.tar());
     }
 
+    @Test
+    void theCoreOfAnAmdBuildIsNoBystander() {
+        Venv venv = new Venv()
+                .install("jaxlib-0.7", Map.of("jaxlib/_jax.so", plain("_jax.so").needs("libgone.so")))
+                .install(
+                        "jax_rocm7_pjrt-0.7",
+                        Map.of("jax_plugins/xla_rocm7/xla_rocm_plugin.so", Venv.kernels("xla_rocm_plugin.so")));
+        answer(2, venv.image()).says("libgone.so");
+    }
+
+    @Test
+    void whatIsLeftOverDoesNotAnswerForAFramework() {
+        Venv venv = new Venv().cpuTorch().install("hip_python-7", Map.of("hip/m" + Venv.TAG, Venv.kernels("m")));
+        venv.files()
+                .file("root/.triton/cache/add.hsaco", Gpu.code("gfx1100"))
+                .file("usr/lib/libmagma.so.2", Venv.kernels("libmagma.so.2"));
+        answer(2, venv.image()).says("is the CPU build");
+        venv.files().file("home/rocm/app", Elf.program().needs("libmagma.so.2"));
+        answer(0, venv.image());
+    }
+
+    @Test
+    void aBackendMayReachItsKernelsThroughWhatRocmOpens() {
+        Venv venv = new Venv()
+                .install(
+                        "onnxruntime_migraphx-1.23",
+                        Map.of(
+                                "onnxruntime/capi/libonnxruntime_providers_migraphx.so",
+                                plain("p").needs("libmigraphx.so.2").runpath("/opt/rocm/lib")));
+        venv.files().file("opt/rocm/lib/libmigraphx.so.2", plain("libmigraphx.so.2"));
+        answer(2, venv.image());
+        venv.files().file("opt/rocm/lib/libmigraphx_gpu.so.2", Venv.kernels("libmigraphx_gpu.so.2"));
+        answer(0, venv.image());
+    }
+
+    @Test
+    void theReleaseIsThatOfTorchOrElseOfTheHipThatWouldLoad() {
+        Venv venv = withVariants(new Venv(), "0.49.2", "rocm64", "rocm71");
+        venv.files().with("opt/a/rocm-7.2.0/lib/", Venv.runtime()).file("opt/a/rocm-7.2.0/.info/version", "7.2.0");
+        answer(0, venv.image());
+        venv.install("torch-2.9.0+rocm7.2", Map.of("torch/lib/libtorch_hip.so", Venv.kernels("libtorch_hip.so")));
+        answer(2, venv.image()).says("installed ROCm 7.2");
+    }
+
     private static Venv withVariants(Venv venv, String version, String... variants) {
         Map<String, Elf> libraries = new HashMap<>();
         for (String variant : variants) {
@@ -180,6 +224,9 @@ class ApplicationTest extends CliTest {
                         withVariants(new Venv().cpuTorch(), "0.49.2", "cuda128", "rocm71")
                                 .image())
                 .says("torch 2.8.0 is the CPU build");
+        Venv elsewhere = withVariants(new Venv(), "0.49.2", "cuda128", "rocm71");
+        elsewhere.files().file("usr/lib/python3/dist-packages/torch/lib/libtorch_cpu.so", plain("libtorch_cpu.so"));
+        answer(2, elsewhere.image());
     }
 
     @Test

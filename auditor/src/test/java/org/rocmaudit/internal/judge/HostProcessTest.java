@@ -1,5 +1,8 @@
 package org.rocmaudit.internal.judge;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -128,6 +131,34 @@ class HostProcessTest extends CliTest {
                 .exits(0);
         cli.run("check", new Oci().layer("COPY", program().file("etc/ld.so.preload", "/other/k.so\n")))
                 .exits(0);
+    }
+
+    @Test
+    void aPreloadBelongsToTheClosureAndHasToLoad() {
+        Tree files = new Tree()
+                .file("app", Elf.program().bundles(Gpu.bundle("gfx1100")))
+                .file("etc/ld.so.preload", "/other/p.so")
+                .file("other/p.so", Elf.library("p.so"));
+        cli.run("extract", new Oci().layer("COPY", files), "--entry", "/app", "--to", "out")
+                .exits(0);
+        assertTrue(Files.exists(cli.path("out/other/p.so")) && Files.exists(cli.path("out/etc/ld.so.preload")));
+        files.file("other/p.so", Elf.library("p.so").needs("libgone.so"));
+        cli.run("supports", "gfx1100", new Oci().layer("COPY", files), "--entry", "/app")
+                .exits(2)
+                .says("libgone.so");
+    }
+
+    @Test
+    void aPackageMayOpenItsOwnLibraryForAllItsModules() {
+        Venv venv = new Venv()
+                .install(
+                        "k-1",
+                        Map.of(
+                                "k/m" + Venv.TAG,
+                                gpuModule().calls("helper"),
+                                "k/libh.so",
+                                Elf.library("libh.so").defines("helper")));
+        cli.run("check", venv.image()).exits(0);
     }
 
     @Test

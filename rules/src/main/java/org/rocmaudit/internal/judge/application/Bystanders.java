@@ -27,6 +27,7 @@ import org.rocmaudit.internal.model.subject.Surroundings;
 public final class Bystanders {
     private final Surroundings surroundings;
     private final Owners owners;
+    private final Frameworks frameworks;
     private final Loader loader;
     private final LoadJudge loading;
     private final Set<Node> started;
@@ -34,9 +35,16 @@ public final class Bystanders {
     private @Nullable Set<Node> needed;
 
     /** {@code started} has the files that an image's command runs or loads. */
-    public Bystanders(Surroundings surroundings, Owners owners, Loader loader, LoadJudge loading, Set<Node> started) {
+    public Bystanders(
+            Surroundings surroundings,
+            Owners owners,
+            Frameworks frameworks,
+            Loader loader,
+            LoadJudge loading,
+            Set<Node> started) {
         this.surroundings = surroundings;
         this.owners = owners;
+        this.frameworks = frameworks;
         this.loader = loader;
         this.loading = loading;
         this.started = started;
@@ -81,11 +89,14 @@ public final class Bystanders {
         return gpuPackages;
     }
 
-    /** A library that is there but out of the file's reach counts too. */
+    /** A library that is there but out of the file's reach counts too, and so does the backend that a framework opens. */
     private boolean reachesGpuCode(Node file) {
+        if (GpuLinks.isForAGpu(file) || frameworks.isOfAnAmdBuild(file)) {
+            return true;
+        }
         ElfFacts elf = file.facts().elf();
-        if (GpuLinks.isForAGpu(file) || elf == null || !elf.isLoadable()) {
-            return GpuLinks.isForAGpu(file);
+        if (elf == null || !elf.isLoadable()) {
+            return false;
         }
         Loading loaded = loading.of(file);
         List<Node> libraries = new ArrayList<>();

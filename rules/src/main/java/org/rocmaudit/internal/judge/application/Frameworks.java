@@ -120,6 +120,12 @@ public final class Frameworks {
         return Collections.min(files, Comparator.comparing(FrameworkBuild::vendor));
     }
 
+    /** Whether the file belongs to a framework that is AMD's build, be it the backend or a file of every build. */
+    boolean isOfAnAmdBuild(Node file) {
+        List<FrameworkBuild> files = evidence.get(byFile.get(file));
+        return files != null && buildOf(files).vendor() == FrameworkBuild.Vendor.AMD && !isHeldBack(file);
+    }
+
     public boolean includes(Node file) {
         return byFile.containsKey(file);
     }
@@ -131,9 +137,28 @@ public final class Frameworks {
     }
 
     private boolean isHeldBack(Installation follower) {
-        return row("follows", follower.framework()).stream()
-                .map(leader -> evidence.get(new Installation(leader, follower.environment())))
-                .anyMatch(files -> files != null && buildOf(files).vendor() != FrameworkBuild.Vendor.AMD);
+        List<FrameworkBuild> leaders = leadersOf(follower);
+        return !leaders.isEmpty() && leaders.stream().noneMatch(leader -> leader.vendor() == FrameworkBuild.Vendor.AMD);
+    }
+
+    /** The builds of the framework that the file's own goes by. */
+    List<FrameworkBuild> leadersOf(Node file) {
+        Installation installation = byFile.get(file);
+        return installation == null ? List.of() : leadersOf(installation);
+    }
+
+    /** An environment without a copy of its own may use any other, as a venv uses the system's packages. */
+    private List<FrameworkBuild> leadersOf(Installation follower) {
+        List<FrameworkBuild> anywhere = new ArrayList<>();
+        for (Map.Entry<Installation, List<FrameworkBuild>> other : evidence.entrySet()) {
+            if (row("follows", follower.framework()).contains(other.getKey().framework())) {
+                if (other.getKey().environment().equals(follower.environment())) {
+                    return List.of(buildOf(other.getValue()));
+                }
+                anywhere.add(buildOf(other.getValue()));
+            }
+        }
+        return anywhere;
     }
 
     /** Whether the file's framework is known to make do with a library for another minor release of ROCm. */

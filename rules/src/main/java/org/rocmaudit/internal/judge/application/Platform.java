@@ -1,8 +1,10 @@
 package org.rocmaudit.internal.judge.application;
 
 import java.util.List;
+import java.util.Locale;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.subject.Owners;
 import org.rocmaudit.internal.model.text.DataLine;
 import org.rocmaudit.internal.model.text.Glob;
@@ -25,17 +27,19 @@ public final class Platform {
         if (frameworks.includes(place)) {
             return false;
         }
-        if (LibraryRole.isRocm(place.name())
-                || matches("file", place.name())
-                || owners.of(place)
-                        .filter(owner -> matches("package", owner.name()))
-                        .isPresent()) {
+        if (LibraryRole.isRocm(place.name()) || matches("file", place.name())) {
             return true;
         }
-        // An environment inside ROCm's prefix, or in the home of a user named rocm, is not thereby part of ROCm.
+        PackageInfo owner = owners.of(place).orElse(null);
+        if (owner != null) {
+            return matches("package", owner.name().replace('_', '-').toLowerCase(Locale.ROOT));
+        }
+        // An environment inside ROCm's prefix is not thereby part of ROCm.
         Node environment = owners.environmentOf(place).orElse(null);
         for (Node at = place; !at.equals(environment); at = at.parent()) {
-            if (at.isDirectory() && (matches("directory", at.name()) || isPrefix(at))) {
+            boolean isListed = matches("directory", at.name())
+                    || matches("directory", at.parent().name() + "/" + at.name());
+            if (at.isDirectory() && (isListed || isPrefix(at))) {
                 return true;
             }
             if (at.isRoot()) {
@@ -46,9 +50,8 @@ public final class Platform {
     }
 
     private static boolean isPrefix(Node directory) {
-        return directory.hasChild(".info")
-                && directory.children().stream()
-                        .anyMatch(child -> child.name().equals(".info") && child.hasChild("version"));
+        return directory.children().stream()
+                .anyMatch(child -> child.name().equals(".info") && child.hasChild("version"));
     }
 
     private static boolean matches(String kind, String name) {

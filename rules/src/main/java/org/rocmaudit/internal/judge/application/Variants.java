@@ -9,11 +9,13 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.rocmaudit.internal.judge.kernels.runtime.Identification;
+import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.subject.Owners;
 import org.rocmaudit.internal.model.text.Detail;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -43,10 +45,10 @@ public final class Variants {
         }
     }
 
-    /** {@code rocmFor} gives the release of ROCm that a file would meet, such as "7.2", if that is known. */
-    public Variants(List<Node> binaries, Frameworks frameworks, Function<Node, Optional<String>> rocmFor) {
+    public Variants(Loader loader, Owners owners, Frameworks frameworks, Identification identification) {
         this.frameworks = frameworks;
-        for (List<Variant> group : groupsAmong(binaries)) {
+        InstalledRocm installed = new InstalledRocm(loader, owners, frameworks, identification);
+        for (List<Variant> group : groupsAmong(loader.binaries())) {
             group.forEach(variant -> neverOpened.add(variant.file()));
             List<Variant> forRocm = group.stream()
                     .filter(variant -> variant.vendor().equals(ROCM))
@@ -55,9 +57,10 @@ public final class Variants {
                 continue;
             }
             Node first = forRocm.get(0).file();
-            String rocm = rocmFor.apply(first).orElse(null);
-            List<Variant> chosen =
-                    rocm == null ? forRocm : choose(forRocm, rocm).stream().toList();
+            String rocm = installed
+                    .seenBy(forRocm.stream().map(Variant::file).toList())
+                    .orElse(null);
+            List<Variant> chosen = rocm == null ? forRocm : choose(forRocm, rocm);
             chosen.forEach(variant -> neverOpened.remove(variant.file()));
             if (rocm != null && chosen.isEmpty()) {
                 absent.add(new Absent(
@@ -85,8 +88,17 @@ public final class Variants {
                 .toList();
     }
 
+    /** If only the major release is known, any library for it may be the one. */
+    private List<Variant> choose(List<Variant> variants, String rocm) {
+        return rocm.contains(".")
+                ? chooseForMinor(variants, rocm).stream().toList()
+                : variants.stream()
+                        .filter(variant -> variant.release().startsWith(rocm))
+                        .toList();
+    }
+
     /** ROCm 7.14 is spelled 714 or only 7. bitsandbytes before 0.50 spells it 84, which is 7 * 10 + 14. */
-    private Optional<Variant> choose(List<Variant> variants, String rocm) {
+    private Optional<Variant> chooseForMinor(List<Variant> variants, String rocm) {
         String major = Words.fields(rocm, '.').get(0);
         int minor = Integer.parseInt(Words.fields(rocm, '.').get(1));
         for (String spelling :

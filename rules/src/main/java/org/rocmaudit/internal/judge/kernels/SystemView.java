@@ -2,7 +2,6 @@ package org.rocmaudit.internal.judge.kernels;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,7 +27,6 @@ import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.KpackReference;
-import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.subject.Assumptions;
@@ -38,7 +36,6 @@ import org.rocmaudit.internal.model.subject.Owners;
 import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.Processor;
-import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.model.target.TargetTable;
 
 /** One tree as ld.so and the GPU runtimes see it. The subjects in an image share it. */
@@ -88,28 +85,17 @@ public final class SystemView {
         }
         this.owners = new Owners(surroundings.tree());
         this.frameworks = new Frameworks(loader.binaries(), owners, surroundings.tree());
-        this.variants = new Variants(loader.binaries(), frameworks, this::rocmFor);
+        this.variants = new Variants(loader, owners, frameworks, new Identification(surroundings, table));
         this.loading = new LoadJudge(
                 surroundings,
                 loader,
                 assumptions,
                 new Architectures(surroundings, assumptions, loader),
+                owners,
                 entries,
                 variants.neverOpened());
         this.environment = new GpuEnvironment(surroundings.variables(), table);
         this.runtimes = new Runtimes(surroundings, loader, loading, environment.forcesSpirv(), table);
-    }
-
-    /** The release of the HIP in a file's own environment, or else of the newest in the system. */
-    private Optional<String> rocmFor(Node file) {
-        Identification identification = new Identification(surroundings, table);
-        return loader.binaries().stream()
-                .filter(binary -> LibraryRole.is(RuntimePart.HIP, binary.name()))
-                .max(Comparator.comparing(
-                                (Node hip) -> owners.environmentOf(hip).equals(owners.environmentOf(file)))
-                        .thenComparing(Node::name))
-                .flatMap(hip -> identification.version(RuntimePart.HIP, hip))
-                .map(Identification::majorAndMinor);
     }
 
     public Owners owners() {

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.judge.load;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,10 +78,11 @@ public record LibcVersions(Map<Family, String> versions) {
         for (DataLine row : rows) {
             if (compare(row.first(), glibc) >= 0) {
                 Map<Family, String> newest = new EnumMap<>(Family.class);
-                for (Family column : Family.values()) {
-                    newest.put(
-                            column, column == Family.GLIBC ? glibc : row.words().get(column.ordinal()));
+                Iterator<String> columns = row.words().iterator();
+                for (Family family : Family.values()) {
+                    newest.put(family, columns.next());
                 }
+                newest.put(Family.GLIBC, glibc);
                 return new LibcVersions(newest);
             }
         }

@@ -18,6 +18,7 @@ import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.model.subject.Assumptions;
+import org.rocmaudit.internal.model.subject.Owners;
 import org.rocmaudit.internal.model.subject.Surroundings;
 
 /**
@@ -57,13 +58,14 @@ public final class LoadJudge {
             Loader loader,
             Assumptions assumptions,
             Architectures architectures,
+            Owners owners,
             List<EntryPoint> entries,
             Set<Node> neverOpened) {
         this.loader = loader;
         this.neverOpened = neverOpened;
         this.dlopenFaults = new DlopenFaults(loader);
         this.missingLibraries = new MissingLibraries(loader, assumptions, architectures);
-        this.symbols = new SymbolBinding(loader, assumptions);
+        this.symbols = new SymbolBinding(loader, assumptions, new PythonHost(loader, owners));
         this.architectures = architectures;
         this.classifier = new BinaryClassifier(surroundings, loader, assumptions);
         this.entryPaths = entries.stream().map(EntryPoint::path).toList();

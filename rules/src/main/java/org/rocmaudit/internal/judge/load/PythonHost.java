@@ -10,6 +10,7 @@ import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.subject.Owners;
 import org.rocmaudit.internal.model.text.Words;
 
 /** What a Python interpreter brings to the extension modules that it imports. */
@@ -25,9 +26,11 @@ final class PythonHost {
     private static final String TORCH_GLOBALS = "libtorch_global_deps.so";
 
     private final Loader loader;
+    private final Owners owners;
     private @Nullable Set<Node> openedGlobally;
 
-    PythonHost(Loader loader) {
+    PythonHost(Loader loader, Owners owners) {
+        this.owners = owners;
         this.loader = loader;
     }
 
@@ -60,8 +63,14 @@ final class PythonHost {
                 || SYSTEM_PREFIXES.stream().anyMatch(symbol::startsWith);
     }
 
-    /** Whether a module finds this library's symbols without linking it, as it does those of the interpreter's libm. */
-    boolean lends(Node library) {
+    /** Whether a module may find this library's symbols without linking it, as it does those of the interpreter's libm. */
+    boolean mayLend(Node library, Node module) {
+        // A package can open its own libraries with RTLD_GLOBAL before it imports its modules.
+        if (!isModule(library)
+                && owners.of(module).isPresent()
+                && owners.of(module).equals(owners.of(library))) {
+            return true;
+        }
         if (openedGlobally == null) {
             openedGlobally = loader.binaries().stream()
                     .filter(binary -> binary.name().equals(TORCH_GLOBALS))

@@ -44,10 +44,10 @@ final class SymbolBinding {
     private final Map<Node, Boolean> loadedByHosts = new HashMap<>();
     private final Map<LoadFault, LoadFault> internedFaults = new HashMap<>();
 
-    SymbolBinding(Loader loader, Assumptions assumptions) {
+    SymbolBinding(Loader loader, Assumptions assumptions, PythonHost python) {
         this.loader = loader;
         this.assumptions = assumptions;
-        this.python = new PythonHost(loader);
+        this.python = python;
     }
 
     /** The binaries anywhere in the system that define a symbol, context included. */
@@ -177,7 +177,9 @@ final class SymbolBinding {
             boolean hasEveryLibrary = missing.isEmpty()
                     && loader.findForDlopen("libc.so.6", closure.root().elf().abi()) != null;
             return (hasEveryLibrary || !PythonHost.mayBeOfTheSystem(symbol.name(), user))
-                    && definers(symbol).stream().noneMatch(python::lends);
+                    && definers(symbol).stream()
+                            .noneMatch(definer ->
+                                    python.mayLend(definer, closure.root().node()));
         }
 
         /** Whether the root is a program, which has no host, and no missing library could define the symbol. */

@@ -1,10 +1,15 @@
 package org.rocmaudit.internal.judge.verdict;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.rocmaudit.internal.judge.application.Platform;
 import org.rocmaudit.internal.judge.application.Variants;
 import org.rocmaudit.internal.judge.kernels.SystemView;
+import org.rocmaudit.internal.judge.load.EntryPoint;
+import org.rocmaudit.internal.judge.load.GpuLinks;
 import org.rocmaudit.internal.judge.start.Startup;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.Cause;
@@ -37,8 +42,7 @@ public final class Application {
         this.system = system;
         this.startup = startup;
         platform = new Platform(system.owners(), system.frameworks());
-        hasCodeToRun = units.stream().anyMatch(unit -> unit.use().hasCodeToRun());
-        usesGpu = units.stream().anyMatch(this::isEvidence);
+        hasCodeToRun = GpuUse.of(units.stream().map(UnitFacts::use)).hasCodeToRun();
         List<FrameworkBuild> installed = system.frameworks().builds(system.loading()::isJudged);
         // A Debian package's backend may be a package of its own, and so may that of a wheel which came with others.
         boolean standsAlone = !subject.kind().isPackage() && subject.givenWith().size() < 2;
@@ -49,18 +53,52 @@ public final class Application {
         mustUseGpu =
                 subject.kind().startsItsOwnProcesses() && (standsAlone || isEnvironment || onlyPlatformAmongSiblings);
         frameworks = mustUseGpu ? installed : List.of();
+        usesGpu = findGpuUse(units, /* mustBeStartable= */ !frameworks.isEmpty());
     }
 
-    /** Whether the unit shows that the application uses a GPU. One of ROCm's own does only where that loads it. */
-    private boolean isEvidence(UnitFacts unit) {
-        Node place = unit.place();
-        if (unit.use() == GpuUse.KERNELS) {
-            return system.loading().isNamed(place) || startup.reached().contains(place) || !platform.includes(place);
+    /**
+     * Whether something that is not part of ROCm has kernels, or loads or opens those of ROCm.
+     *
+     * @param mustBeStartable leaves out the files that prove nothing unless something uses them
+     */
+    private boolean findGpuUse(List<UnitFacts> units, boolean mustBeStartable) {
+        Set<Node> withKernels = new HashSet<>();
+        for (UnitFacts unit : units) {
+            // An OpenCL driver compiles the kernels that its caller holds as text.
+            if (unit.use() == GpuUse.KERNELS
+                    || (unit.use() == GpuUse.RUNTIME && system.loading().isOpenClDriver(unit.place()))) {
+                withKernels.add(unit.place());
+            }
         }
-        // An OpenCL driver compiles the kernels that its caller holds as text.
-        return unit.use() == GpuUse.RUNTIME
-                && startup.reached().contains(place)
-                && system.loading().isOpenClDriver(place);
+        if (!Collections.disjoint(withKernels, startup.reached())) {
+            return true;
+        }
+        List<UnitFacts> callers = units.stream()
+                .filter(unit -> unit.use() == GpuUse.KERNELS || GpuLinks.isForAGpu(unit.place()))
+                .filter(unit -> isOwnSoftware(unit.place()))
+                .toList();
+        boolean hasHostCode = callers.stream().anyMatch(unit -> isStartable(unit.place()));
+        return (hasHostCode || !mustBeStartable)
+                && callers.stream()
+                        .anyMatch(unit -> withKernels.contains(unit.place()) || opensAny(unit.place(), withKernels));
+    }
+
+    private boolean isOwnSoftware(Node place) {
+        return system.loading().isNamed(place) || !platform.includes(place);
+    }
+
+    /** A program, a Python module or a plug-in. A kernel file or a library such as libmagma.so.2 may be left over. */
+    private boolean isStartable(Node file) {
+        return system.loading().isNamed(file)
+                || system.frameworks().includes(file)
+                || (file.elf().isPresent() && !file.name().contains(".so."));
+    }
+
+    /** ONNX Runtime, for one, links MIGraphX, which opens the library that has the kernels. */
+    private boolean opensAny(Node file, Set<Node> withKernels) {
+        return system.loading().withOpenedFiles(List.of(new EntryPoint(file, file.path(), /* named= */ false))).stream()
+                .map(EntryPoint::file)
+                .anyMatch(withKernels::contains);
     }
 
     /** What keeps the application from using a GPU, although ROCm would run on it. */

@@ -48,9 +48,14 @@ public final class Units {
         }
         startup = Startup.of(subject, system);
         bystanders = new Bystanders(
-                system.surroundings(), system.owners(), system.loader(), system.loading(), startup.reached());
+                system.surroundings(),
+                system.owners(),
+                system.frameworks(),
+                system.loader(),
+                system.loading(),
+                startup.reached());
         List<UnitFacts> relevant = relevantAmong(found);
-        application = new Application(subject, system, startup, relevant, onlyPlatformAmongSiblings);
+        application = new Application(subject, system, startup, found, onlyPlatformAmongSiblings);
         Roles roles = new Roles(relevant, system);
         hasKernels = relevant.stream()
                 .anyMatch(unit -> unit.use() == GpuUse.KERNELS

@@ -188,7 +188,7 @@ public final class Identification {
         return requireNonNullElse(file.elf().orElseThrow().linkage().soname(), file.name());
     }
 
-    static Optional<Integer> major(String name) {
+    public static Optional<Integer> major(String name) {
         Matcher version = FILE_VERSION.matcher(name);
         return version.find() ? Optional.of(Integer.parseInt(version.group(1))) : Optional.empty();
     }

@@ -71,8 +71,8 @@ public final class Loader {
                 unreadableByName.putIfAbsent(PosixPath.withoutMinorVersions(node.name()), target);
             }
         }
-        runTimeNeeds = new RunTimeNeeds(surroundings, host.opens(), librariesByName.keySet());
         preloads = new Preloads(surroundings, rocmInitScripts, this::loadables);
+        runTimeNeeds = new RunTimeNeeds(surroundings, host.opens(), librariesByName.keySet(), preloads);
     }
 
     /** The directories of --library-path, then those of the image's LD_LIBRARY_PATH. */

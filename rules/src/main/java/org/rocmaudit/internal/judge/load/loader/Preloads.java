@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.judge.load.loader;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,8 @@ import org.rocmaudit.internal.model.text.Words;
  * of LD_PRELOAD and ld.so.preload, and those that the binary's Python package opens when it is imported.
  */
 public final class Preloads {
+    private static final String PRELOAD_FILE = "/etc/ld.so.preload";
+
     private final FileTree tree;
     private final Function<Abi, Loadables> loadables;
     private final List<String> ofSystem;
@@ -33,7 +36,7 @@ public final class Preloads {
         this.loadables = loadables;
         ofSystem = Words.split(
                 surroundings.variables().getOrDefault("LD_PRELOAD", "") + " "
-                        + tree.text("/etc/ld.so.preload").orElse(""),
+                        + tree.text(PRELOAD_FILE).orElse(""),
                 ":");
         rocmInitScripts.forEach(script -> initByPackage.put(script.parent(), RocmInit.of(script, tree)));
     }
@@ -76,6 +79,27 @@ public final class Preloads {
                         .root());
     }
 
+    /** The preloads and the files that name them. They belong to the binary's closure, even where nothing links them. */
+    List<String> filesFor(Node binary) {
+        List<String> paths = new ArrayList<>(0);
+        RocmInit init = initOf(binary);
+        if (!init.script().isEmpty()) {
+            paths.add(init.script());
+            paths.addAll(init.libraries());
+        }
+        ElfFacts elf = binary.elf().orElseThrow();
+        if (!ofSystem.isEmpty() && elf.isLoadable() && elf.canHostPlugins(binary.name())) {
+            tree.find(PRELOAD_FILE).ifPresent(file -> paths.add(PRELOAD_FILE));
+            ofSystem.forEach(name -> find(name, elf.abi()).ifPresent(paths::add));
+        }
+        return paths;
+    }
+
+    private Optional<String> find(String name, Abi abi) {
+        Attempt found = loadables.apply(abi).search().find(name, null);
+        return found != null && found.outcome() == Attempt.Outcome.FOUND ? Optional.of(found.path()) : Optional.empty();
+    }
+
     public RocmInit initOf(Node binary) {
         return initByPackage.getOrDefault(packageOf(binary), RocmInit.NONE);
     }
@@ -97,10 +121,10 @@ public final class Preloads {
     private Map<String, Attempt> open(List<String> names, Abi abi, Map<String, Attempt> alreadyLoaded) {
         Map<String, Attempt> loaded = new HashMap<>(alreadyLoaded);
         for (String name : names) {
-            Attempt found = loadables.apply(abi).search().find(name, null);
-            if (found != null && found.outcome() == Attempt.Outcome.FOUND) {
+            String path = find(name, abi).orElse(null);
+            if (path != null) {
                 new LoadOrder(loadables.apply(abi), loaded)
-                        .load(found.path(), null)
+                        .load(path, null)
                         .byName()
                         .forEach(loaded::putIfAbsent);
             }

@@ -19,11 +19,12 @@ import org.rocmaudit.internal.model.text.Words;
  * What a Python package of TheRock's layout loads when it is imported. Its _rocm_init.py names ROCm's libraries, and
  * rocm_sdk opens each from ROCm's own wheels in the same site-packages. The import fails if one is absent.
  *
+ * @param script the path of _rocm_init.py
  * @param libraries the paths of those that are there, in the order in which they are opened
  * @param absent the file names of those that are not
  */
-public record RocmInit(List<String> libraries, List<String> absent) {
-    static final RocmInit NONE = new RocmInit(List.of(), List.of());
+public record RocmInit(String script, List<String> libraries, List<String> absent) {
+    static final RocmInit NONE = new RocmInit("", List.of(), List.of());
 
     static RocmInit of(Node script, FileTree tree) {
         List<DataLine> rows = DataLine.parse(Resources.text("rocm-preloads.txt"));
@@ -43,7 +44,7 @@ public record RocmInit(List<String> libraries, List<String> absent) {
                 absent.add(PosixPath.name(row.get(0)));
             }
         }
-        return new RocmInit(libraries, absent);
+        return new RocmInit(script.path(), libraries, absent);
     }
 
     private static List<String> namesIn(String script) {

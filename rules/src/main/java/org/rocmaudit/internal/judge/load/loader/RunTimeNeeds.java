@@ -33,10 +33,12 @@ public final class RunTimeNeeds {
     private final FileTree tree;
     private final Map<String, String> variables;
     private final Set<String> libraryNames;
+    private final Preloads preloads;
     private final Map<Node, List<RunTimeNeed>> userNeeds = new LinkedHashMap<>();
     private final Map<Node, List<RunTimeNeed>> needsByFile = new HashMap<>();
 
-    RunTimeNeeds(Surroundings surroundings, List<HostSystem.Opens> rows, Set<String> libraryNames) {
+    RunTimeNeeds(Surroundings surroundings, List<HostSystem.Opens> rows, Set<String> libraryNames, Preloads preloads) {
+        this.preloads = preloads;
         this.tree = surroundings.tree();
         this.variables = new HashMap<>(surroundings.variables());
         Launch launch = surroundings.launch();
@@ -73,6 +75,10 @@ public final class RunTimeNeeds {
         ElfFacts elf = file.facts().elf();
         if (elf == null) {
             return needs;
+        }
+        List<String> preloaded = preloads.filesFor(file);
+        if (!preloaded.isEmpty()) {
+            needs.add(new RunTimeNeed("preloads", RunTimeNeed.Strength.NEEDED, preloaded));
         }
         String stem = OpensTable.stemOf(file);
         for (RunTimeNeed row : OpensTable.rowsFor(stem, elf)) {
