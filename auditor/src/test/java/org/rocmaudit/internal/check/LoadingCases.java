@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.check;
 
 import java.util.List;
-import java.util.function.Function;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Out;
@@ -66,6 +65,13 @@ final class LoadingCases {
                         new Tree().file("opt/rocm/lib/libhsa-runtime64.so.1", Elf.library("libhsa-runtime64.so.1")));
     }
 
+    private static byte[] wheelNeeding(String library) {
+        return new Tree()
+                .file("p-1.dist-info/WHEEL", "Tag: py3-none-manylinux_2_28_x86_64\n")
+                .file("p/libx.so", Elf.library("libx.so").needs(library, "ld-linux-x86-64.so.2"))
+                .zip();
+    }
+
     static List<RuleCases.Case> all() {
         Tree modern = library(
                 Elf.library("libx.so").needsVersion("libc.so.6", "GLIBC_2.34").bytes());
@@ -74,15 +80,12 @@ final class LoadingCases {
                 .file(
                         "opt/rocm/lib/libMIOpen.so.1",
                         Elf.library("libMIOpen.so.1").mentions("rocrand/rocrand_xorwow.h"));
-        Function<String, byte[]> wheel = needed -> new Tree()
-                .file("p-1.dist-info/WHEEL", "Tag: py3-none-manylinux_2_28_x86_64\n")
-                .file("p/libx.so", Elf.library("libx.so").needs(needed, "ld-linux-x86-64.so.2"))
-                .zip();
+
         return List.of(
                 RuleCases.of(
                         "wheel-library-outside-policy /p/libx.so: needs libnuma.so.1, which manylinux does not let it leave to the system",
-                        wheel.apply("libnuma.so.1"),
-                        wheel.apply("libz.so.1")),
+                        wheelNeeding("libnuma.so.1"),
+                        wheelNeeding("libz.so.1")),
                 RuleCases.of(
                         "cannot-start its command /app does not exist",
                         new Oci()
