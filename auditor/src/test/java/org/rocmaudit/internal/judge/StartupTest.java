@@ -17,11 +17,11 @@ import org.rocmaudit.internal.testing.CliTest;
 class StartupTest extends CliTest {
     private static final String LOADER = "/lib64/ld-linux-x86-64.so.2";
 
-    private static Elf program(String... imports) {
+    static Elf program(String... imports) {
         return Elf.program().interpreter(LOADER).needs("libc.so.6").calls(imports);
     }
 
-    private static Tree system() {
+    static Tree system() {
         return new Tree()
                 .file("etc/passwd", "root:x:0:0::/:/bin/sh\napp:x:1000:1000::/:/bin/sh\n")
                 .file("etc/group", "root:x:0:\nrender:x:44:other,app\n")
@@ -34,7 +34,7 @@ class StartupTest extends CliTest {
                 .file("usr/bin/server", program().needs("libdemo.so.1"));
     }
 
-    private static Oci starting(String command, Tree files) {
+    static Oci starting(String command, Tree files) {
         return new Oci().layer("COPY", files).setting("Entrypoint", "['" + command + "']");
     }
 
@@ -108,6 +108,67 @@ class StartupTest extends CliTest {
         cannotStart(script("#!/bin/sh\r\nexec server\r\n"), "DOS line ends");
         cannotStart(script("exec server\n"), "#! line");
         cannotStart(script("#!/start\n"), "nested too deeply");
+    }
+
+    @Test
+    void kernelRunsFiveNestedScripts() {
+        Tree files = system();
+        for (int i = 1; i <= 6; i++) {
+            files.file("s" + i, i == 1 ? "#!/bin/sh\n" : "#!/s" + (i - 1) + "\n")
+                    .mode("s" + i, 0755);
+        }
+        expecting(starting("/s5", files)).exits(0);
+        cannotStart(starting("/s6", files), "nested too deeply");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"PATH=.:/bin", "PATH=/bin:"})
+    void onlyRuncRefusesARelativeEntryOfPath(String path) {
+        cannotStart(starting("server", system()).env(path).setting("WorkingDir", "'/usr/bin'"), "runc refuses");
+        expecting(starting("sh','-c','server", system()).env(path).setting("WorkingDir", "'/usr/bin'"))
+                .exits(0);
+    }
+
+    private static Tree withLibraryInOpt() {
+        return system().without("usr/lib/libdemo.so.1").file("opt/lib/libdemo.so.1", Elf.hip("gfx1100"));
+    }
+
+    @Test
+    void commandDoesNotStartWithoutLdconfig() {
+        Tree files = withLibraryInOpt().file("etc/ld.so.conf", "/opt/lib\n");
+        cannotStart(starting("server", files), "libdemo.so.1, which is not in /etc/ld.so.cache");
+        expecting(starting("sh", files), "--entry", "server").exits(2).says("cannot-start");
+        expecting(starting("sh", files)).exits(0);
+        expecting(starting("sh','-c','cpu; exec server", files)).exits(0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"app, 04755, 0, 2", "app, 02755, 0, 2", "root, 04755, 1000, 2", "root, 06755, 0, 0", "app, 0755, 0, 0"})
+    void setIdProgramIgnoresOriginAndLibraryPath(String user, String mode, int owner, int exit) {
+        Elf byOrigin = program().needs("libdemo.so.1").runpath("$ORIGIN/../lib");
+        for (Elf app : List.of(byOrigin, program().needs("libdemo.so.1"))) {
+            Tree files = withLibraryInOpt()
+                    .file("opt/bin/app", app)
+                    .mode("opt/bin/app", Integer.parseInt(mode, 8))
+                    .owner("opt/bin/app", owner, owner);
+            Oci image = starting("/opt/bin/app", files)
+                    .env("LD_LIBRARY_PATH=/opt/lib")
+                    .setting("User", "'" + user + "'");
+            assertEquals(exit == 2, expecting(image).exits(exit).rules().contains("cannot-start"));
+        }
+    }
+
+    @Test
+    void setIdProgramKeepsAnOriginThatLeadsToASystemDirectory() {
+        for (String prefix : List.of("usr", "opt")) {
+            Tree files = system().file(prefix + "/lib/own/libown.so", Elf.library("libown.so"))
+                    .file(
+                            prefix + "/bin/app",
+                            program().needs("libdemo.so.1", "libown.so").runpath("$ORIGIN/../lib/own"))
+                    .mode(prefix + "/bin/app", 04755);
+            expecting(starting("/" + prefix + "/bin/app", files).setting("User", "'app'"))
+                    .exits(prefix.equals("usr") ? 0 : 2);
+        }
     }
 
     @ParameterizedTest

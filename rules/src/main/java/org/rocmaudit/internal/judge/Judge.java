@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.contents.Declaration;
 import org.rocmaudit.internal.judge.contents.Inventory;
 import org.rocmaudit.internal.judge.demand.Policy;
@@ -15,6 +16,8 @@ import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.judge.start.Command;
+import org.rocmaudit.internal.judge.start.Startup;
 import org.rocmaudit.internal.judge.verdict.JudgedUnit;
 import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.judge.verdict.Units;
@@ -35,13 +38,34 @@ public final class Judge {
     private final Audit audit;
 
     public Judge(Subject subject, Policy policy) {
-        this(subject, policy, new SystemView(subject.surroundings(), policy.table(), policy.host(), List.of()));
+        this(subject, policy, Command.of(subject).orElse(null));
+    }
+
+    /** An image is judged with the variables and working directory that its launchers give the program. */
+    private Judge(Subject subject, Policy policy, @Nullable Command command) {
+        this(command == null ? subject : subject.in(command.surroundings()), command, policy);
+    }
+
+    private Judge(Subject started, @Nullable Command command, Policy policy) {
+        this(
+                started,
+                policy,
+                new SystemView(started.surroundings(), policy.table(), policy.host(), List.of()),
+                command);
     }
 
     Judge(Subject subject, Policy policy, SystemView system) {
+        this(subject, policy, system, null);
+    }
+
+    private Judge(Subject subject, Policy policy, SystemView system, @Nullable Command command) {
         this.system = system;
         ClosureReview closures = new ClosureReview(subject, system.loader(), system.loading());
-        units = new Units(subject, system, policy.demand().onlyPlatformUsesGpu());
+        units = new Units(
+                subject,
+                system,
+                Startup.of(subject, system, command),
+                policy.demand().onlyPlatformUsesGpu());
         List<Node> unreadable = new ArrayList<>(
                 subject.files().stream().filter(Node::isUnreadable).toList());
         unreadable.addAll(unreadableContextNeededBy(closures, system));

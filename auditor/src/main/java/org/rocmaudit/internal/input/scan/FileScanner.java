@@ -10,6 +10,7 @@ import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
 
@@ -37,7 +38,7 @@ public record FileScanner(ReadContext context) {
                     .read(new FileFormat.Input(path, content, context, 0))
                     .storedIn(content.length());
         }
-        FileFacts script = scriptLine(content);
+        FileFacts script = script(content);
         Optional<Unopened> archive = ArchiveFormats.of(path, content, context);
         if (isCompressedCode(archive, path, content)) {
             return CompressedCode.read(content, context).storedIn(content.length());
@@ -45,13 +46,22 @@ public record FileScanner(ReadContext context) {
         return archive.map(FileFacts::unopened).orElse(script);
     }
 
-    /** The #! line of a script, and no facts for any other file. */
-    private static FileFacts scriptLine(Cursor content) throws IOException {
+    /** All of a short shell script, the #! line of any other script, and no facts for any other file. */
+    private static FileFacts script(Cursor content) throws IOException {
         ByteBuffer head = content.peek(LONGEST_SCRIPT_LINE);
-        return Binary.has(head, 0, "#!")
-                ? FileFacts.ofText(
-                        Words.fields(Binary.text(head, 0, head.limit()), '\n').get(0))
-                : FileFacts.NONE;
+        if (!Binary.has(head, 0, "#!")) {
+            return FileFacts.NONE;
+        }
+        String line = Words.fields(Binary.text(head, 0, head.limit()), '\n').get(0);
+        if (Words.split(line, "/!").stream().anyMatch(word -> word.endsWith("sh"))) {
+            ByteBuffer whole = content.peek(FileFacts.LONGEST_SHELL_SCRIPT + 1);
+            if (whole.limit() <= FileFacts.LONGEST_SHELL_SCRIPT) {
+                byte[] text = new byte[whole.limit()];
+                whole.get(text);
+                return FileFacts.ofText(Names.decode(text));
+            }
+        }
+        return FileFacts.ofText(line);
     }
 
     /** The kind of archive that {@link #scan} would leave closed here. The cursor does not move. */

@@ -16,6 +16,7 @@ import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.Interpreters;
 import org.rocmaudit.internal.judge.start.Account;
+import org.rocmaudit.internal.judge.start.Command;
 import org.rocmaudit.internal.model.facts.CachedLibrary;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
@@ -28,6 +29,7 @@ import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.TreeBuilder;
 import org.rocmaudit.internal.model.subject.Subject;
+import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.slim.needs.NeededFiles;
@@ -53,7 +55,7 @@ final class ChosenFiles {
     record Generated(byte[] content, FileFacts facts) {}
 
     /** Remarks for the user are added to {@code notes}. */
-    ChosenFiles(Judge judge, ExtractOptions options, Placement placement, List<String> notes) {
+    ChosenFiles(Subject input, Judge judge, ExtractOptions options, Placement placement, List<String> notes) {
         this.notes = notes;
         subject = judge.audit().subject();
         system = judge.system();
@@ -70,7 +72,8 @@ final class ChosenFiles {
             }
         }
         if (options.form() == Destination.Form.IMAGE && prefix == null) {
-            addImageConfigurationNeeds(needed);
+            Command.of(input).ifPresent(command -> addStartNeeds(command, needed));
+            addImageConfigurationNeeds(input.surroundings(), needed);
         }
         nodes.addAll(needed.nodes());
         nodes.removeIf(this::isOutsidePrefix);
@@ -106,13 +109,20 @@ final class ChosenFiles {
         return tree.find(path).filter(nodes::contains).isPresent();
     }
 
+    private static void addStartNeeds(Command command, NeededFiles needed) {
+        command.directories().forEach(needed::addDirectory);
+        command.files().forEach(file -> needed.add(file.path()));
+        if (!command.account().equals(Account.ROOT)) {
+            needed.add("/etc/passwd").add("/etc/group");
+        }
+    }
+
     /** The new image keeps the input's configuration, so it needs the command, user and directories named there. */
-    private void addImageConfigurationNeeds(NeededFiles needed) {
-        Launch launch = subject.surroundings().launch();
+    private void addImageConfigurationNeeds(Surroundings image, NeededFiles needed) {
+        Launch launch = image.launch();
         if (launch == null) {
             return;
         }
-        needed.addDirectory(launch.workingDirectory());
         launch.volumes().forEach(needed::addDirectory);
         if (!launch.user().isEmpty()) {
             needed.add("/etc/passwd").add("/etc/group");
@@ -127,7 +137,7 @@ final class ChosenFiles {
                     || Set.of("exec", "--", "-c").contains(words.get(i - 1))
                     || words.get(i - 1).endsWith("env");
             if (mayBeCommand || words.get(i).contains("/")) {
-                Interpreters.placesOf(words.get(i), subject.surroundings()).stream()
+                Interpreters.placesOf(words.get(i), image).stream()
                         .filter(path -> tree.find(path).filter(Node::isFile).isPresent())
                         .findFirst()
                         .ifPresent(needed::add);

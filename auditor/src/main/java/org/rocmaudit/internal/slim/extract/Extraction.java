@@ -84,7 +84,7 @@ public final class Extraction {
         this.options = options;
         SystemView system = narrowed.system();
         thinning = new Thinning(new TargetFiles(system, options.gpus()), options.thin(), options.strip(), scanner);
-        chosen = new ChosenFiles(narrowed, options, placement, notes);
+        chosen = new ChosenFiles(input.subject(), narrowed, options, placement, notes);
         List<Node> setId = chosenFiles(Extraction::hasSetIdBit);
         if (!setId.isEmpty()) {
             notes.add("dropped the set-id bits of " + Words.firstFew(setId));

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.judge.load;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -54,13 +55,18 @@ public final class Interpreters {
                 .orElse("");
     }
 
+    /** The value of PATH, which a container runtime sets if the image does not. */
+    public static String searchPath(Map<String, String> variables) {
+        return variables.getOrDefault("PATH", USUAL_PATH);
+    }
+
     /** Where execvp looks for a command, in order. */
     public static List<String> placesOf(String command, Surroundings surroundings) {
         String workingDirectory =
                 surroundings.launch() == null ? "/" : surroundings.launch().workingDirectory();
         Stream<String> places = command.contains("/")
                 ? Stream.of(command)
-                : Words.fields(surroundings.variables().getOrDefault("PATH", USUAL_PATH), ':').stream()
+                : Words.fields(searchPath(surroundings.variables()), ':').stream()
                         .map(directory -> directory.isEmpty() ? command : PosixPath.join(directory, command));
         return places.map(path -> path.startsWith("/") ? path : PosixPath.join(workingDirectory, path))
                 .toList();

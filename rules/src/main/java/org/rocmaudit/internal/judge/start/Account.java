@@ -12,9 +12,14 @@ import org.rocmaudit.internal.model.text.Words;
 
 /** The user and groups under which a container's command runs, as runc looks them up. */
 public record Account(String name, int user, Set<Integer> groups) {
-    static final Account ROOT = new Account("root", 0, Set.of(0));
+    public static final Account ROOT = new Account("root", 0, Set.of(0));
     static final int READ = 4;
     static final int EXECUTE = 1;
+
+    private static final int SET_USER = 04000;
+
+    /** The set-group-ID bit counts only together with the group's execute bit. */
+    private static final int SET_GROUP = 02010;
 
     // The columns of /etc/passwd and /etc/group. Both begin with the name and have the number third.
     private static final int NAME = 0;
@@ -100,6 +105,15 @@ public record Account(String name, int user, Set<Integer> groups) {
             }
         }
         return Optional.ofNullable(barrier);
+    }
+
+    /** Whether starting the program gives another user or group, which puts ld.so into its secure mode. */
+    boolean isChangedBy(Node program) {
+        Entry entry = program.entry();
+        int mode = entry.mode() == Entry.NO_MODE ? 0 : entry.mode();
+        return ((mode & SET_USER) != 0 && entry.owner().user() != user)
+                || ((mode & SET_GROUP) == SET_GROUP
+                        && !groups.contains(entry.owner().group()));
     }
 
     private boolean may(Node node, int access) {

@@ -1,186 +1,225 @@
 package org.rocmaudit.internal.judge.start;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.rocmaudit.internal.judge.kernels.SystemView;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.EntryPoint;
-import org.rocmaudit.internal.judge.load.Interpreters;
-import org.rocmaudit.internal.judge.load.Loading;
-import org.rocmaudit.internal.model.facts.ElfFacts;
-import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.Launch;
-import org.rocmaudit.internal.model.facts.LibraryRole;
-import org.rocmaudit.internal.model.facts.Lookup;
-import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
-import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.subject.Subject;
+import org.rocmaudit.internal.model.subject.Surroundings;
 
 /**
- * Follows an image's command as the container runtime and Linux do: through PATH, and from a script to its interpreter.
- * Throws a {@link StartFailure} at the first step that would fail.
+ * An image's command, followed through plain launchers and scripts to its program. That takes only the files and the
+ * user, so it is done before ld.so is simulated, which needs the variables that the launchers set.
  */
-record Command(Launch launch, Account account, SystemView system) {
-    /** Linux's BINPRM_MAX_RECURSION. */
-    private static final int MOST_INTERPRETERS = 4;
+public final class Command {
+    /** Ends the following of scripts that start each other in a circle. */
+    private static final int MOST_LAUNCHERS = 32;
 
-    private static final Set<String> SHELLS = Set.of("sh", "bash", "dash");
-    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w/.][\\w/.+-]*");
+    private final ProcessState process;
+    private final Execve execve;
+    private final List<EntryPoint> files = new ArrayList<>();
+    private Startup.Kind kind = Startup.Kind.IDLE;
+    private @Nullable EntryPoint program;
+    private @Nullable StartFailure failure;
 
-    /**
-     * The command's file, then its interpreters. Empty if the command may lie in a volume, whose content is unknown.
-     */
-    List<EntryPoint> files() throws StartFailure {
-        Node workingDirectory = system.tree().find(launch.workingDirectory()).orElse(null);
-        if (workingDirectory != null && !workingDirectory.isDirectory()) {
-            throw new StartFailure(
-                    "its WorkingDir " + launch.workingDirectory() + " is no directory", "correct WORKDIR");
+    /** The name of the last launcher, for messages. */
+    private String launcher = "";
+
+    private Command(Surroundings image, Launch launch) {
+        process = new ProcessState(image, launch);
+        execve = new Execve(process, new HashMap<>());
+        try {
+            follow(launch);
+        } catch (NotPlain unknown) {
+            kind = Startup.Kind.SCRIPT;
+        } catch (StartFailure certain) {
+            failure = certain;
         }
-        String command = launch.command().get(0);
-        List<String> places = Interpreters.placesOf(command, system.surroundings());
-        List<String> present = places.stream()
-                .filter(path -> system.tree().find(path).isPresent())
-                .toList();
-        if (present.isEmpty() && places.stream().anyMatch(this::isInVolume)) {
-            return List.of();
+    }
+
+    /** Empty unless the subject is an image. */
+    public static Optional<Command> of(Subject subject) {
+        return Optional.ofNullable(subject.surroundings().launch())
+                .filter(launch -> subject.kind() == SubjectKind.IMAGE)
+                .map(launch -> new Command(subject.surroundings(), launch));
+    }
+
+    private void follow(Launch launch) throws StartFailure, NotPlain {
+        process.become(launch.user());
+        List<String> words = launch.command();
+        if (!words.isEmpty()
+                && process.tree()
+                        .find(process.directory())
+                        .filter(node -> !node.isDirectory())
+                        .isPresent()) {
+            throw new StartFailure("its WorkingDir " + process.directory() + " is no directory", "correct WORKDIR");
         }
-        if (present.isEmpty() && !command.contains("/")) {
-            throw new StartFailure(
-                    "its command '" + command + "' is not in PATH",
-                    "install it, give its full path, or extend ENV PATH");
+        for (int step = 0; !words.isEmpty(); step++) {
+            if (step == MOST_LAUNCHERS) {
+                throw new NotPlain();
+            }
+            List<EntryPoint> started =
+                    step == 0 ? execve.byRuntime(words.get(0)) : execve.byLauncher(launcher, words.get(0));
+            files.addAll(started);
+            program = started.get(0);
+            List<String> arguments = words.subList(1, words.size());
+            words = started.get(0).file().elf().isPresent()
+                    ? afterProgram(nameOf(started.get(0)), arguments)
+                    : afterScript(started, arguments);
         }
-        String path = present.stream()
-                .filter(this::isExecutable)
-                .findFirst()
-                .orElse((present.isEmpty() ? places : present).get(0));
-        List<EntryPoint> files = new ArrayList<>();
-        execute(path, "its command ", files, 0);
-        requireInnerCommand(
-                PosixPath.name(path),
-                launch.command().subList(1, launch.command().size()));
+    }
+
+    /** The command that a program goes on to start; no words if it is the last. */
+    private List<String> afterProgram(String name, List<String> arguments) throws StartFailure, NotPlain {
+        launcher = name;
+        List<String> syntax = Launchers.syntaxOf(name).orElse(null);
+        if (syntax != null) {
+            return afterLauncher(Launchers.parse(syntax, arguments));
+        }
+        if (Launchers.Group.SHELL.includes(name)) {
+            return afterShell(arguments);
+        }
+        if (Launchers.Group.PYTHON.includes(name)) {
+            List<String> operands = without("-[bBEiIOqsSu]+", arguments);
+            if (!operands.isEmpty() && !operands.get(0).startsWith("-")) {
+                readScript(operands.get(0), List.of(process.absolute(operands.get(0))));
+            }
+            return nothingIfBare(operands);
+        }
+        if (Launchers.Group.INTERPRETER.includes(name)) {
+            return nothingIfBare(without("-[il]+", arguments));
+        }
+        kind = Launchers.Group.IDLE.includes(name) ? Startup.Kind.IDLE : Startup.Kind.PROGRAM;
+        return List.of();
+    }
+
+    private List<String> afterLauncher(Launchers.Request request) throws StartFailure, NotPlain {
+        if (!request.user().isEmpty()) {
+            if (process.account().user() != 0 || request.user().contains(ProcessState.UNKNOWN)) {
+                throw new NotPlain();
+            }
+            process.become(request.user());
+        }
+        process.variables().putAll(request.variables());
+        return request.command();
+    }
+
+    private List<String> afterShell(List<String> arguments) throws StartFailure, NotPlain {
+        List<String> operands = without(ShellScript.PLAIN_OPTION, arguments);
+        if (operands.size() > 1 && operands.get(0).matches("-[euxv]*c[euxv]*")) {
+            // The word after the text is its $0.
+            List<String> rest = operands.subList(Math.min(3, operands.size()), operands.size());
+            return afterLines(operands.get(1), operands.size() > 2 ? operands.get(2) : launcher, rest);
+        }
+        if (operands.isEmpty() || operands.get(0).startsWith("-")) {
+            return nothingIfBare(without("-[il]+|--login|--norc|--noprofile", operands));
+        }
+        String name = operands.get(0);
+        // bash also looks for a script in PATH.
+        List<String> places = new ArrayList<>(List.of(process.absolute(name)));
+        if (launcher.equals("bash")) {
+            places.addAll(process.placesOf(name));
+        }
+        return afterLinesOf(readScript(name, places), operands.subList(1, operands.size()));
+    }
+
+    /** {@code started} has a script and its interpreters. Only a shell's script is followed. */
+    private List<String> afterScript(List<EntryPoint> started, List<String> arguments) throws StartFailure, NotPlain {
+        List<String> line = started.get(0).file().facts().interpreterLine();
+        EntryPoint shell = started.get(started.size() - 1);
+        launcher = nameOf(shell);
+        int shellAt = line.size() > 1 && PosixPath.name(line.get(0)).equals("env") ? 1 : 0;
+        if (!Launchers.Group.SHELL.includes(launcher)
+                || started.size() != shellAt + 2
+                || !without(ShellScript.PLAIN_OPTION, line.subList(shellAt + 1, line.size()))
+                        .isEmpty()) {
+            throw new NotPlain();
+        }
+        return afterLinesOf(started.get(0), arguments);
+    }
+
+    private List<String> afterLinesOf(EntryPoint script, List<String> arguments) throws StartFailure, NotPlain {
+        return afterLines(script.file().facts().shellScript().orElseThrow(NotPlain::new), script.path(), arguments);
+    }
+
+    private List<String> afterLines(String text, String path, List<String> arguments) throws StartFailure, NotPlain {
+        // bash first runs the file that this variable names.
+        if (launcher.equals("bash") && process.variables().containsKey("BASH_ENV")) {
+            throw new NotPlain();
+        }
+        ShellScript.Ending ending = new ShellScript(text, path, arguments, process).follow();
+        if (!ending.isLast()) {
+            files.addAll(execve.byLauncher(launcher, ending.command().get(0)));
+            throw new NotPlain();
+        }
+        return ending.command();
+    }
+
+    private EntryPoint readScript(String name, List<String> places) throws StartFailure, NotPlain {
+        EntryPoint script = execve.script(launcher, name, places);
+        files.add(script);
+        program = script;
+        return script;
+    }
+
+    /** An interpreter that is given nothing to run only waits for input. */
+    private static List<String> nothingIfBare(List<String> operands) throws NotPlain {
+        if (!operands.isEmpty()) {
+            throw new NotPlain();
+        }
+        return List.of();
+    }
+
+    private static List<String> without(String leadingOption, List<String> arguments) {
+        return arguments.stream().dropWhile(word -> word.matches(leadingOption)).toList();
+    }
+
+    /** The name by which it is called counts, since sh and env may be links to one program such as busybox. */
+    private static String nameOf(EntryPoint file) {
+        return PosixPath.name(file.path());
+    }
+
+    /** The image with the variables and working directory that its launchers leave. */
+    public Surroundings surroundings() {
+        return process.surroundings();
+    }
+
+    /** The launchers, scripts, interpreters and the program, as far as they were followed. */
+    public List<EntryPoint> files() {
         return files;
     }
 
-    /**
-     * If the command is a shell or env, checks that the program that it starts exists. The shell form of CMD is such a
-     * command: {@code /bin/sh -c "exec app"}. Only a first word without any shell syntax is checked.
-     */
-    private void requireInnerCommand(String program, List<String> arguments) throws StartFailure {
-        boolean isShell = SHELLS.contains(program);
-        boolean isInlineScript =
-                isShell && arguments.size() > 1 && arguments.get(0).equals("-c");
-        List<String> words = isInlineScript ? Words.split(arguments.get(1)) : arguments;
-        boolean usesExec = isInlineScript && words.size() > 1 && words.get(0).equals("exec");
-        String inner = words.stream().skip(usesExec ? 1 : 0).findFirst().orElse("");
-        // Any other bare word may be built into the shell, and what follows || may make up for a failure.
-        boolean namesAFile = program.equals("env") || usesExec || (isShell && inner.contains("/"));
-        if (!namesAFile || !PLAIN_WORD.matcher(inner).matches() || words.contains("||")) {
-            return;
-        }
-        boolean mayExist = Interpreters.placesOf(inner, system.surroundings()).stream()
-                .anyMatch(path -> isInVolume(path) || system.tree().find(path).isPresent());
-        if (!mayExist) {
-            throw new StartFailure(
-                    "its command has " + program + " start " + inner + ", which is not found",
-                    "install it, or correct its path");
-        }
+    /** The image's working directory, and each that a script changes to. */
+    public List<String> directories() {
+        return process.directories();
     }
 
-    private boolean isInVolume(String path) {
-        return launch.volumes().stream()
-                .anyMatch(volume -> PosixPath.clean(path).startsWith(PosixPath.join(volume, "")));
+    /** How a message names one of its files. */
+    String describe(EntryPoint file) {
+        return execve.roles().getOrDefault(file, "its command ") + file.path();
     }
 
-    private boolean isExecutable(String path) {
-        Node file = system.tree().find(path).orElse(null);
-        return file != null
-                && file.isFile()
-                && account.barrierTo(file, Account.EXECUTE).isEmpty();
+    /** The user of the program, whom a launcher such as gosu may have changed. */
+    public Account account() {
+        return process.account();
     }
 
-    /**
-     * Simulates execve, and adds each file that it runs to {@code files}.
-     *
-     * @param role what a message puts before the path, such as "its command "
-     */
-    private void execute(String path, String role, List<EntryPoint> files, int depth) throws StartFailure {
-        Node file = requireExecutable(path, role);
-        files.add(new EntryPoint(file, path, true));
-        ElfFacts elf = file.facts().elf();
-        if (elf != null) {
-            requireStartable(file, elf, role + path);
-        } else if (!file.isUnreadable() && file.entry().whyUnopened().isEmpty()) {
-            List<String> interpreters = interpretersOf(file, role + path);
-            if (depth == MOST_INTERPRETERS) {
-                throw new StartFailure(
-                        "the interpreters of its command are nested too deeply", "name a program in the #! line");
-            }
-            for (String interpreter : interpreters) {
-                execute(interpreter, file.name() + "'s interpreter ", files, depth + 1);
-            }
-        }
+    Startup.Kind kind() {
+        return kind;
     }
 
-    private Node requireExecutable(String path, String role) throws StartFailure {
-        Lookup lookup = system.tree().resolve(path);
-        Node file = lookup.node();
-        if (file == null) {
-            String problem =
-                    lookup.brokenLink() == null ? " does not exist" : " leads nowhere (" + lookup.describeBreak() + ")";
-            String removedBy = system.tree().removals().get(lookup.absent());
-            String remedy = removedBy == null
-                    ? "install it, or correct its path"
-                    : "keep " + lookup.absent() + ", which was removed by " + removedBy;
-            throw new StartFailure(role + path + problem, remedy);
-        }
-        if (!file.isFile()) {
-            throw new StartFailure(role + path + " is no regular file", "correct its path");
-        }
-        if (file.entry().lacksExecuteBit()) {
-            throw new StartFailure(role + path + " has no execute bit", "chmod +x it, or use COPY --chmod=755");
-        }
-        for (Node step : Stream.concat(lookup.links().stream(), Stream.of(file)).toList()) {
-            Node barrier = account.barrierTo(step, Account.EXECUTE).orElse(null);
-            if (barrier != null) {
-                throw new StartFailure(
-                        "the user " + account.name() + " may not execute " + path + ": "
-                                + account.describeBarrier(barrier, file),
-                        Startup.GRANT_ACCESS_REMEDY);
-            }
-        }
-        return file;
+    @Nullable
+    EntryPoint program() {
+        return program;
     }
 
-    private void requireStartable(Node file, ElfFacts elf, String description) throws StartFailure {
-        // ld.so itself is a library without an interpreter, and can be run.
-        if (elf.kind() != ElfKind.PROGRAM && elf.interpreter() == null && !LibraryRole.SYSTEM.includes(file.name())) {
-            throw new StartFailure(description + " is no program", "correct ENTRYPOINT or CMD");
-        }
-        if (elf.isLoadable() && system.loading().of(file).skip() == Loading.Skip.OTHER_ARCHITECTURE) {
-            throw new StartFailure(description + " is for another architecture", "build it for the image's own");
-        }
-        String interpreter = elf.interpreter();
-        if (interpreter != null) {
-            requireExecutable(interpreter, file.name() + "'s interpreter ");
-        }
-    }
-
-    /** The runtime calls execve without a shell, so a script without a #! line does not run. */
-    private List<String> interpretersOf(Node script, String description) throws StartFailure {
-        List<String> line = script.facts().interpreterLine();
-        if (line.isEmpty()) {
-            throw new StartFailure(
-                    description + " is neither a program nor a script with a #! line",
-                    "begin it with a line such as #!/bin/sh");
-        }
-        boolean endsInAName = line.size() == 1
-                || (line.size() == 2 && PosixPath.name(line.get(0)).equals("env"));
-        if (endsInAName && String.valueOf(script.facts().text()).endsWith("\r")) {
-            throw new StartFailure(
-                    description + " has DOS line ends, so its interpreter is not found", "convert it with dos2unix");
-        }
-        return Interpreters.of(script, system.surroundings());
+    @Nullable
+    StartFailure failure() {
+        return failure;
     }
 }

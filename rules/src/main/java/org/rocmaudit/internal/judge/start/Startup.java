@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.GpuLinks;
+import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
@@ -47,8 +48,12 @@ public record Startup(
 
     private static final Startup NO_FAILURE = new Startup(Kind.IDLE, null, Set.of(), null, false);
 
-    /** The entry points of --entry, if there are any, replace the command and run as the same user. */
-    public static Startup of(Subject subject, SystemView system) {
+    /**
+     * The entry points of --entry, if there are any, replace the command and run as the image's user.
+     *
+     * @param command null if there is none, or if entry points replace it
+     */
+    public static Startup of(Subject subject, SystemView system, @Nullable Command command) {
         Launch launch =
                 subject.kind() == SubjectKind.IMAGE ? subject.surroundings().launch() : null;
         if (launch == null) {
@@ -56,37 +61,64 @@ public record Startup(
         }
         try {
             Account account = Account.of(launch.user(), system.tree());
-            if (!system.loading().entries().isEmpty()) {
-                requireReadable(system.loading().entries(), account, system);
-                return NO_FAILURE;
+            if (command != null) {
+                return start(command, account, system);
             }
-            List<EntryPoint> files =
-                    launch.command().isEmpty() ? List.of() : new Command(launch, account, system).files();
-            return start(files, account, system);
+            requireUsable(system.loading().entries(), account, system);
+            return NO_FAILURE;
         } catch (StartFailure failure) {
             return new Startup(Kind.IDLE, null, Set.of(), failure, false);
         }
     }
 
-    private static Startup start(List<EntryPoint> files, Account account, SystemView system) throws StartFailure {
-        Node command = files.isEmpty() ? null : files.get(0).file();
-        Collection<EntryPoint> reach = system.loading().withOpenedFiles(files);
-        Set<Node> touched = system.touchedBy(reach);
-        requireReadable(reach, account, system);
-        if (command != null && files.size() == 1 && isFullyKnown(command, touched, system)) {
-            boolean loads = system.loading().of(command).faults().isEmpty();
+    private static Startup start(Command command, Account imageUser, SystemView system) throws StartFailure {
+        for (EntryPoint file : command.files()) {
+            requireOwnArchitecture(file, command, system);
+        }
+        StartFailure failure = command.failure();
+        if (failure != null) {
+            throw failure;
+        }
+        EntryPoint last = command.program();
+        Node program = last == null ? null : last.file();
+        Collection<EntryPoint> all = system.loading().withOpenedFiles(command.files());
+        Collection<EntryPoint> own = system.loading().withOpenedFiles(last == null ? List.of() : List.of(last));
+        requireUsable(all.stream().filter(file -> !own.contains(file)).toList(), imageUser, system);
+        requireUsable(own, command.account(), system);
+        Set<Node> reached = system.touchedBy(all);
+        if (program != null && command.kind() == Kind.PROGRAM && isFullyKnown(program, system.touchedBy(own), system)) {
+            boolean loads = system.loading().of(program).faults().isEmpty();
             return new Startup(
                     Kind.PROGRAM,
-                    command,
-                    touched,
+                    program,
+                    reached,
                     null,
-                    loads && touched.stream().noneMatch(GpuLinks::isForAGpu));
+                    loads && reached.stream().noneMatch(GpuLinks::isForAGpu));
         }
         // A shell or script may start any GPU software in the image.
-        if (account.user() != 0) {
-            requireReadable(gpuSoftwareOpenTo(account, system), account, system);
+        if (command.account().user() != 0) {
+            requireReadable(gpuSoftwareOpenTo(command.account(), system), command.account(), system);
         }
-        return new Startup(Kind.IDLE, command, touched, null, /* reachesNoGpu= */ false);
+        return new Startup(command.kind(), program, reached, null, /* reachesNoGpu= */ false);
+    }
+
+    private static void requireOwnArchitecture(EntryPoint entry, Command command, SystemView system)
+            throws StartFailure {
+        if (entry.file().elf().filter(ElfFacts::isLoadable).isPresent()
+                && system.loading().of(entry.file()).skip() == Loading.Skip.OTHER_ARCHITECTURE) {
+            throw new StartFailure(
+                    command.describe(entry) + " is for another architecture", "build it for the image's own");
+        }
+    }
+
+    private static void requireUsable(Collection<EntryPoint> entries, Account account, SystemView system)
+            throws StartFailure {
+        requireReadable(entries, account, system);
+        for (EntryPoint entry : entries) {
+            if (entry.named()) {
+                new LibraryAccess(account, system).require(entry);
+            }
+        }
     }
 
     /** Whether the command is a program that can reach no GPU software other than the files in {@code touched}. */
@@ -149,9 +181,13 @@ public record Startup(
             }
         }
         system.touchedBy(entries).stream()
-                .filter(file -> GpuLinks.isForAGpu(file) || file.facts().tensileIndex() != null)
+                .filter(file -> GpuLinks.isForAGpu(file) || isKernelFile(file))
                 .forEach(needed::add);
         return needed;
+    }
+
+    private static boolean isKernelFile(Node file) {
+        return !file.facts().code().isEmpty() || file.facts().tensileIndex() != null;
     }
 
     private static int accessTo(Node file) {

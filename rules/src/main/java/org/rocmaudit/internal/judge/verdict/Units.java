@@ -35,7 +35,7 @@ public final class Units {
     private final List<String> mayHaveKernels = new ArrayList<>();
 
     /** {@code onlyPlatformAmongSiblings} says that, of all inputs given together, only ROCm itself uses a GPU. */
-    public Units(Subject subject, SystemView system, boolean onlyPlatformAmongSiblings) {
+    public Units(Subject subject, SystemView system, Startup startup, boolean onlyPlatformAmongSiblings) {
         this.subject = subject;
         this.system = system;
         List<UnitFacts> found = find(subject.filesWithInstalled().stream()
@@ -46,7 +46,7 @@ public final class Units {
             found.forEach(unit -> mayHaveKernels.addAll(unit.notSupplied()));
             mayHaveKernels.removeIf(LibraryRole::isKnown);
         }
-        startup = Startup.of(subject, system);
+        this.startup = startup;
         bystanders = new Bystanders(
                 system.surroundings(),
                 system.owners(),

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.model.facts;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -9,8 +10,8 @@ import org.rocmaudit.internal.model.text.Words;
  *
  * @param elf set for an ELF file for the CPU
  * @param code the GPU code in the file
- * @param text the content of the few configuration files that matter, such as dpkg's status, a script's #! line,
- *     or the magic of a Windows binary
+ * @param text the content of the few configuration files that matter, such as dpkg's status; all of a short shell
+ *     script, and the #! line of any other; or the magic of a Windows binary
  * @param loaderCache the entries of an ld.so.cache
  * @param problem why the file could not be read
  */
@@ -30,6 +31,9 @@ public record FileFacts(
     public static final String ROCM_INIT = "_rocm_init.py";
 
     private static final String WINDOWS_MAGIC = "MZ";
+
+    /** Of a longer shell script, only the #! line is kept. Few that are longer have only plain lines. */
+    public static final int LONGEST_SHELL_SCRIPT = 4096;
 
     public static final FileFacts NONE = ofCode(List.of());
 
@@ -79,6 +83,11 @@ public record FileFacts(
 
     public boolean isForWindows() {
         return WINDOWS_MAGIC.equals(text);
+    }
+
+    /** The text of a shell script, if more than its #! line was kept. */
+    public Optional<String> shellScript() {
+        return Optional.ofNullable(text).filter(kept -> kept.startsWith("#!") && kept.contains("\n"));
     }
 
     /** Whether it is a file that rules have something to say about. */

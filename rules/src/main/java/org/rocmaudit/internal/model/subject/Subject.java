@@ -81,6 +81,12 @@ public record Subject(
         return new Subject(name, kind, packageInfo, keptFiles, surroundings, readState, givenWith, packages);
     }
 
+    /** The same subject, and the packages installed in it, in other surroundings. */
+    public Subject in(Surroundings other) {
+        List<Subject> packages = installed.stream().map(each -> each.in(other)).toList();
+        return new Subject(name, kind, packageInfo, files, other, readState, givenWith, packages);
+    }
+
     /** What the indexes of an archive say about the package. */
     public Dependencies.Listing listing() {
         return surroundings.dependencies().listing();

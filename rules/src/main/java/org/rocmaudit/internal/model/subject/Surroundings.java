@@ -57,6 +57,12 @@ public record Surroundings(
                 wheel);
     }
 
+    /** The same system for a process that has other variables, or another working directory. */
+    public Surroundings startedWith(Map<String, String> otherVariables, Launch otherLaunch) {
+        return new Surroundings(
+                tree, kind, dependencies, architecture, runtimePackages, otherVariables, otherLaunch, wheel);
+    }
+
     public Surroundings(FileTree tree, SubjectKind kind) {
         this(tree, kind, Dependencies.NONE, Set.of(), List.of(), Map.of(), null, null);
     }

@@ -1,0 +1,190 @@
+package org.rocmaudit.internal.judge;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.rocmaudit.internal.judge.StartupTest.program;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.Oci;
+import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.testing.Cli;
+import org.rocmaudit.internal.testing.CliTest;
+
+/** An image's command is followed through plain launchers, and through nothing else. */
+class LaunchersTest extends CliTest {
+    private static final List<String> PREFIXES = List.of(
+            "env A=b", "tini -g --", "dumb-init", "gosu root", "nice -n 5", "nohup", "stdbuf -oL", "timeout -s INT 9");
+
+    private static final List<String> PLAIN_LINES = List.of(
+            "# it's a comment",
+            "set -euo pipefail",
+            "echo \"starting $0\" >&2",
+            "A=${A:-x} B='a b'",
+            "export PATH=\"/opt/bin${PATH:+:$PATH}\"",
+            "export C=$A:$UNSET",
+            "cd /usr && umask 022");
+
+    private static Tree system() {
+        Tree files = StartupTest.system().file("usr/bin/sleep", program()).file("usr/bin/python3", program("dlopen"));
+        PREFIXES.forEach(prefix -> files.file("usr/bin/" + prefix.split(" ")[0], program("execve")));
+        return files;
+    }
+
+    private static Oci image(Tree files, String... command) {
+        return StartupTest.starting(String.join("','", command), files);
+    }
+
+    private static Oci script(Tree files, String lines) {
+        return image(files.file("app/start", "#!/bin/sh\n" + lines + "\n").mode("app/start", 0755), "/app/start");
+    }
+
+    private Cli.Run expecting(Oci image) {
+        return cli.check(image, "--expect", "gfx1100");
+    }
+
+    @Test
+    void plainLauncherChangesNoAnswer() {
+        for (int seed = 0; seed < Integer.getInteger("seeds", 40); seed++) {
+            Random random = new Random(seed);
+            String program = List.of("server", "cpu", "gone", "sleep", "sh").get(seed % 5);
+            Tree files = system();
+            if (random.nextInt(3) == 0) {
+                files.file("usr/lib/libdemo.so.1", Elf.hip("gfx90a"));
+            }
+            List<String> command = List.of(program);
+            for (int depth = random.nextInt(5); depth >= 0; depth--) {
+                command = launched(command, files, "start" + depth, random);
+            }
+            Cli.Run direct = expecting(image(files, program));
+            Oci wrapped = image(files, command.toArray(String[]::new));
+            assertEquals(direct.rules(), expecting(wrapped).exits(direct.exit()).rules(), "seed " + seed);
+            cli.run("supports", "gfx1100", wrapped).exits(direct.exit());
+        }
+    }
+
+    private static List<String> launched(List<String> command, Tree files, String script, Random random) {
+        List<String> launcher = new ArrayList<>();
+        int form = random.nextInt(4);
+        if (form == 0) {
+            launcher.addAll(
+                    List.of(PREFIXES.get(random.nextInt(PREFIXES.size())).split(" ")));
+        } else if (form == 1 && command.stream().noneMatch(word -> word.contains(" "))) {
+            return List.of("sh", "-c", (random.nextBoolean() ? "exec " : "") + String.join(" ", command));
+        } else {
+            StringBuilder text = new StringBuilder(random.nextBoolean() ? "#!/bin/sh -e\n" : "#!/usr/bin/env sh\n");
+            PLAIN_LINES.stream().filter(line -> random.nextBoolean()).forEach(line -> text.append(line + "\n"));
+            files.file(script, text + (random.nextBoolean() ? "exec " : "") + "\"$@\"\n")
+                    .mode(script, 0755);
+            launcher.addAll(form == 2 ? List.of("sh", "/" + script) : List.of("/" + script));
+        }
+        launcher.addAll(command);
+        return launcher;
+    }
+
+    private static Tree withPrivateLibrary() {
+        return system().without("usr/lib/libdemo.so.1").file("app/lib/libdemo.so.1", Elf.hip("gfx1100"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "export LD_LIBRARY_PATH=/app/lib:$LD_LIBRARY_PATH\nexec server \"$@\"",
+                "LD_LIBRARY_PATH=/app/lib\nexport LD_LIBRARY_PATH\nserver --port $PORT",
+                "HERE=\"$(cd \"$(dirname \"$0\")\" && pwd)\"\nLD_LIBRARY_PATH=\"$HERE/lib\" \\\n  exec server",
+                "cd \"$(dirname \"$0\")\"\nexec env LD_LIBRARY_PATH=lib server >/dev/null 2>&1",
+                "cpu\nexport LD_LIBRARY_PATH=${LIBS:-/app/lib}\nif true; then server; fi"
+            })
+    void programHasTheVariablesAndDirectoryOfItsLaunchers(String lines) {
+        expecting(script(withPrivateLibrary(), lines)).exits(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "LD_LIBRARY_PATH=/app/lib\nexec server",
+                "export LD_LIBRARY_PATH=/app/lib\nunset LD_LIBRARY_PATH\nserver",
+                "export LD_LIBRARY_PATH='$PWD/app/lib'\nserver"
+            })
+    void onlyWhatIsExportedCounts(String lines) {
+        expecting(script(withPrivateLibrary(), lines)).exits(2).says("libdemo.so.1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "gone",
+                "exec tini -- /gone",
+                "python3 -u gone.py",
+                "sh gone",
+                "gone && server",
+                "gosu gone server"
+            })
+    void eachStepMustStart(String lines) {
+        expecting(script(system(), lines)).exits(2).says("cannot-start", "gone");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "server; exec cpu",
+                "server & exec cpu",
+                "cpu && server",
+                "cpu | server",
+                "cpu $(server)",
+                "cpu `server`",
+                "gone || server",
+                ". /etc/profile\nexec gone",
+                "cpu\nexec gone",
+                "cd /mounted\nexec ./gone",
+                "exec $HOME/gone",
+                "PATH=$TOOLS:$PATH\ngone",
+                "exec /opt/*/gone",
+                "exec -a name gone",
+                "tini --new gone",
+                "python3 -m gone",
+                "sh -lc gone",
+                "cat <<END\ngone\nEND",
+                "echo 'open\ngone",
+                "exec /app/start \"$@\" \"$@\" x",
+                "A+=b gone"
+            })
+    void whatIsNotPlainIsNoFailure(String lines) {
+        expecting(script(system(), lines)).exits(0);
+    }
+
+    @Test
+    void longOrGrowingScriptIsNotFollowed() {
+        expecting(script(system(), "# padding\n".repeat(500) + "exec gone")).exits(0);
+        expecting(script(system(), "A=x\n" + "A=$A$A\n".repeat(100) + "exec gone"))
+                .exits(0);
+    }
+
+    @Test
+    void launcherMayChangeTheUser() {
+        Tree files = system().mode("usr/lib/libdemo.so.1", 0600);
+        expecting(image(files, "gosu", "app", "server")).exits(2).says("the user app may not read");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "sleep infinity, 0",
+        "python3, 0",
+        "while true; do sleep 5; done, 0",
+        "python3 -m app, 1",
+        "cpu; cpu, 1",
+        "cpu, 2"
+    })
+    void rocmAnswersOnlyForAnIdleCommand(String line, int exit) {
+        Tree files = system().without("usr/lib/libdemo.so.1")
+                .without("usr/bin/server")
+                .file("usr/lib/librocrand.so.1", Elf.library("librocrand.so.1").bundles(Gpu.bundle("gfx1100")));
+        expecting(image(files, "sh", "-c", line)).exits(exit);
+    }
+}

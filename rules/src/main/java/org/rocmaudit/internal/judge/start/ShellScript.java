@@ -1,0 +1,145 @@
+package org.rocmaudit.internal.judge.start;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.rocmaudit.internal.judge.load.Interpreters;
+import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
+
+/** Applies the plain lines of a shell script to the process, and finds the command that the script ends in. */
+final class ShellScript {
+    /** The options of set, and of the shell itself, that do not bear on what is started. */
+    static final String PLAIN_OPTION = "[-+][euxv]*[euxvEo]|-E[euxvo]+|pipefail|errexit|errtrace|nounset|xtrace";
+
+    private static final String ONLY_WAITS =
+            "(trap [^;$`]*; *)?(while (true|:) *; *do sleep \\w+ *; *done|sleep \\w+ *& *wait);?";
+
+    private final String text;
+    private final String path;
+    private final List<String> arguments;
+    private final ProcessState process;
+    private final Map<String, String> unexported = new HashMap<>();
+
+    /** Another program may use the GPU, or install what the last command needs, as ldconfig does. */
+    private boolean ranAnotherProgram;
+
+    /**
+     * The command that the script hands over to; no words if it ends without one.
+     *
+     * @param isLast false for a command that has to succeed, but after which the script goes on
+     */
+    record Ending(List<String> command, boolean isLast) {}
+
+    /** {@code path} is the script's $0. */
+    ShellScript(String text, String path, List<String> arguments, ProcessState process) {
+        this.text = text;
+        this.path = path;
+        this.arguments = arguments;
+        this.process = process;
+    }
+
+    /** What the script has exported stays in the process, even if a later line is not plain. */
+    Ending follow() throws NotPlain {
+        if (text.length() > FileFacts.LONGEST_SHELL_SCRIPT) {
+            throw new NotPlain();
+        }
+        ShellReader reader = new ShellReader(text.strip().matches(ONLY_WAITS) ? "" : text, arguments, this::valueOf);
+        while (reader.hasNext()) {
+            ShellReader.Statement statement = reader.next();
+            List<String> words = statement.words();
+            boolean replacesShell = words.indexOf("exec") == 0;
+            List<String> command = replacesShell ? words.subList(1, words.size()) : words;
+            if (command.isEmpty()) {
+                statement.assignments().forEach(this::assign);
+            } else if (replacesShell || !runBuiltin(command.get(0), command.subList(1, command.size()))) {
+                boolean isLast = replacesShell || !reader.hasNext();
+                if (isLast) {
+                    process.variables().putAll(statement.assignments());
+                    return ending(command, true);
+                }
+                if (statement.isVital() && statement.assignments().isEmpty()) {
+                    return ending(command, false);
+                }
+                ranAnotherProgram = true;
+            }
+        }
+        return ending(List.of(), true);
+    }
+
+    private Ending ending(List<String> command, boolean isLast) throws NotPlain {
+        boolean execHasOptions = !command.isEmpty() && command.get(0).startsWith("-");
+        if (ranAnotherProgram || execHasOptions) {
+            throw new NotPlain();
+        }
+        return new Ending(command, isLast);
+    }
+
+    /** Returns false if the shell does not have the command built in. */
+    private boolean runBuiltin(String name, List<String> operands) throws NotPlain {
+        boolean hasOptions = operands.stream().anyMatch(operand -> operand.startsWith("-"));
+        switch (name) {
+            case "set" -> require(operands.stream().allMatch(option -> option.matches(PLAIN_OPTION)));
+            case "cd" -> {
+                require(operands.size() == 1 && !hasOptions);
+                process.enter(operands.get(0));
+            }
+            case "export" -> {
+                require(!hasOptions);
+                operands.forEach(this::export);
+            }
+            case "unset" -> {
+                require(!hasOptions);
+                operands.forEach(unexported::remove);
+                operands.forEach(process.variables()::remove);
+            }
+            default -> {
+                require(!Launchers.Group.BUILTIN.includes(name) && !name.contains(ProcessState.UNKNOWN));
+                // Such as an append with +=, or an assignment after a redirection.
+                require(!name.contains("="));
+                return Launchers.Group.HARMLESS.includes(name);
+            }
+        }
+        return true;
+    }
+
+    private static void require(boolean isPlain) throws NotPlain {
+        if (!isPlain) {
+            throw new NotPlain();
+        }
+    }
+
+    private void assign(String name, String value) {
+        boolean isExported = name.equals("PATH") || process.variables().containsKey(name);
+        (isExported ? process.variables() : unexported).put(name, value);
+    }
+
+    private void export(String operand) {
+        String[] setting = operand.split("=", 2);
+        String value = setting.length == 2 ? setting[1] : valueOf(operand).orElse(ProcessState.UNKNOWN);
+        process.variables().put(setting[0], value);
+    }
+
+    private Optional<String> valueOf(String name) {
+        if (name.matches("[1-9]")) {
+            return arguments.stream().skip(Integer.parseInt(name) - 1L).findFirst();
+        }
+        String directory = PosixPath.parent(path);
+        return switch (name.replace("${BASH_SOURCE[0]}", "$0").replace(" -- ", " ")) {
+            case "0" -> Optional.of(path);
+            case "@", "*" -> Optional.of(String.join(" ", arguments));
+            case "PWD", "$(pwd)" -> Optional.of(process.directory());
+            case "PATH" -> Optional.of(Interpreters.searchPath(process.variables()));
+            case "$(dirname $0)", "${0%/*}", "$(cd $(dirname $0) && pwd)", "$(cd $(dirname $0); pwd)" ->
+                Optional.of(directory).filter(known -> path.startsWith("/"));
+            case "$(dirname $(readlink -f $0))", "$(dirname $(realpath $0))" ->
+                process.tree()
+                        .find(path)
+                        .filter(Node::isFile)
+                        .map(script -> script.parent().path());
+            default -> Optional.ofNullable(process.variables().getOrDefault(name, unexported.get(name)));
+        };
+    }
+}
