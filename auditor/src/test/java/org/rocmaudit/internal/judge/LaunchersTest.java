@@ -167,6 +167,19 @@ class LaunchersTest extends CliTest {
     }
 
     @Test
+    void extractKeepsWhatTheStartNeeds() {
+        Oci image = script(withPrivateLibrary(), "cd /app/lib\nexport LD_LIBRARY_PATH=$PWD\nexec nice server");
+        cli.run("extract", image, "--to", "oci:whole:v1").exits(0);
+        cli.check("oci:whole:v1", "--expect", "gfx1100").exits(0);
+        cli.run("extract", image, "--without", "nice", "--to", "oci:broken:v1").exits(2);
+        // The entry replaces the script, and so lacks its variables.
+        cli.run("extract", image, "--entry", "server", "--to", "out").exits(2).says("libdemo.so.1");
+        cli.run("extract", script(system(), "cd /etc\nexec nice cpu"), "--entry", "server", "--to", "oci:slim:v1")
+                .exits(0);
+        cli.check("oci:slim:v1").exits(0);
+    }
+
+    @Test
     void launcherMayChangeTheUser() {
         Tree files = system().mode("usr/lib/libdemo.so.1", 0600);
         expecting(image(files, "gosu", "app", "server")).exits(2).says("the user app may not read");

@@ -9,6 +9,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Oci;
+import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
@@ -131,6 +132,23 @@ class StartupTest extends CliTest {
 
     private static Tree withLibraryInOpt() {
         return system().without("usr/lib/libdemo.so.1").file("opt/lib/libdemo.so.1", Elf.hip("gfx1100"));
+    }
+
+    @Test
+    void userMustReadTheCacheThatLeadsToALibrary() {
+        byte[] cache = new Out()
+                .text("glibc-ld.so.cache1.1")
+                .ints(4, 1, 0)
+                .align(48)
+                .ints(4, 0x303, 81, 72, 0)
+                .ints(8, 0)
+                .text("/opt/lib/libdemo.so.1\0")
+                .done();
+        Tree files = withLibraryInOpt().file("etc/ld.so.cache", cache).mode("etc/ld.so.cache", 0600);
+        expecting(starting("server", files)).exits(0);
+        cannotStart(starting("server", files).setting("User", "'app'"), "may not read /etc/ld.so.cache");
+        files.file("usr/lib/libdemo.so.1", Elf.hip("gfx1100"));
+        expecting(starting("server", files).setting("User", "'app'")).exits(0);
     }
 
     @Test

@@ -180,14 +180,21 @@ public record Startup(
                 }
             }
         }
-        system.touchedBy(entries).stream()
-                .filter(file -> GpuLinks.isForAGpu(file) || isKernelFile(file))
-                .forEach(needed::add);
+        for (Node file : system.touchedBy(entries)) {
+            if (GpuLinks.isForAGpu(file) || file.facts().tensileIndex() != null) {
+                needed.add(file);
+                system.kernels(file)
+                        .ifPresent(kernels -> needed.addAll(kernels.sidecars().files()));
+            }
+            system.images(file).ifPresent(images -> needed.addAll(codeBelow(images.path(), system)));
+        }
         return needed;
     }
 
-    private static boolean isKernelFile(Node file) {
-        return !file.facts().code().isEmpty() || file.facts().tensileIndex() != null;
+    private static List<Node> codeBelow(String directory, SystemView system) {
+        return system.tree().find(directory).map(Node::descendants).orElse(List.of()).stream()
+                .filter(GpuLinks::isForAGpu)
+                .toList();
     }
 
     private static int accessTo(Node file) {
