@@ -15,6 +15,7 @@ import org.rocmaudit.internal.model.facts.NameHashes;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.Role;
 import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetNames;
 import org.rocmaudit.internal.model.target.TargetTable;
 
 /**
@@ -30,7 +31,11 @@ final class SameKernels {
 
     SameKernels(List<GpuFile> files, TargetTable table) {
         this.table = table;
-        group(files, file -> file.parent().path());
+        // add_gfx90a.hsaco and mul_gfx1100.hsaco say by their names that they are for different work.
+        group(
+                files,
+                file -> file.parent().path() + "/"
+                        + TargetNames.beforeTarget(file.name()).orElse(""));
         // As in mi200/k.hsaco and navi31/k.hsaco.
         group(files, file -> file.parent().parent().path() + "/*/" + file.name());
     }
