@@ -28,7 +28,7 @@ class LaunchersTest extends CliTest {
             "echo \"starting $0\" >&2",
             "A=${A:-x} B='a b'",
             "export PATH=\"/opt/bin${PATH:+:$PATH}\"",
-            "export C=$A:$UNSET",
+            "export C=${A:-}:${UNSET:-}",
             "cd /usr && umask 022");
 
     private static Tree system() {
@@ -99,7 +99,7 @@ class LaunchersTest extends CliTest {
                 "LD_LIBRARY_PATH=/app/lib\nexport LD_LIBRARY_PATH\nserver --port $PORT",
                 "HERE=\"$(cd \"$(dirname \"$0\")\" && pwd)\"\nLD_LIBRARY_PATH=\"$HERE/lib\" \\\n  exec server",
                 "cd \"$(dirname \"$0\")\"\nexec env LD_LIBRARY_PATH=lib server >/dev/null 2>&1",
-                "cpu\nexport LD_LIBRARY_PATH=${LIBS:-/app/lib}\nif true; then server; fi"
+                "export LD_LIBRARY_PATH=${LIBS:-/app/lib}\ncpu\nif true; then server; fi"
             })
     void programHasTheVariablesAndDirectoryOfItsLaunchers(String lines) {
         expecting(script(withPrivateLibrary(), lines)).exits(0);
@@ -177,6 +177,30 @@ class LaunchersTest extends CliTest {
         cli.run("extract", script(system(), "cd /etc\nexec nice cpu"), "--entry", "server", "--to", "oci:slim:v1")
                 .exits(0);
         cli.check("oci:slim:v1").exits(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "set -eu\nexport LD_LIBRARY_PATH=/app/lib:$LD_LIBRARY_PATH\nexec server",
+                "export LD_LIBRARY_PATH=/app/lib\nif true; then unset LD_LIBRARY_PATH; fi\nexec server",
+                "export LD_LIBRARY_PATH=/app/lib\n. /env.sh\nexec server",
+                "server\nexport LD_LIBRARY_PATH=/app/lib\nexec sleep 1"
+            })
+    void anExportThatMayNotHoldDoesNotCount(String lines) {
+        cli.run("supports", "gfx1100", script(withPrivateLibrary(), lines)).exits(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "export HIP_VISIBLE_DEVICES=-1\nif true; then export HIP_VISIBLE_DEVICES=0; fi\nexec server",
+                "export LD_LIBRARY_PATH=$APP_LIB\nexec server",
+                "echo server > /run.sh\nexec sh /run.sh"
+            })
+    void whatIsNotKnownIsNoFault(String lines) {
+        cli.run("supports", "gfx1100", script(withPrivateLibrary(), lines).env("LD_LIBRARY_PATH=/app/lib"))
+                .exits(0);
     }
 
     @Test

@@ -84,16 +84,17 @@ final class ProcessState {
                         .anyMatch(volume -> PosixPath.clean(path).startsWith(PosixPath.join(volume, "")));
     }
 
-    /** The image as the process sees it now. Of a list such as LD_LIBRARY_PATH, only the known entries count. */
+    /** The image as the process sees it now. Only the known entries of a list count, or else the image's own value. */
     Surroundings surroundings() {
         Map<String, String> known = new TreeMap<>();
         variables.forEach((name, value) -> {
             String knownPart = Words.fields(value, ':').stream()
-                    .map(entry -> entry.equals(UNKNOWN) ? "" : entry)
                     .filter(entry -> !entry.contains(UNKNOWN))
                     .collect(Collectors.joining(":"));
             if (value.isEmpty() || !knownPart.isEmpty()) {
                 known.put(name, knownPart);
+            } else if (image.variables().containsKey(name)) {
+                known.put(name, image.variables().get(name));
             }
         });
         return with(known);

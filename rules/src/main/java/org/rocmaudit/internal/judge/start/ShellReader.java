@@ -60,6 +60,10 @@ final class ShellReader {
         return position < text.length();
     }
 
+    String rest() {
+        return text.substring(position);
+    }
+
     Statement next() throws NotPlain {
         for (Matcher name = take(ASSIGNMENT); name != null; name = take(ASSIGNMENT)) {
             assignedHere.put(name.group(1), value());
@@ -71,7 +75,11 @@ final class ShellReader {
         List<String> words = new ArrayList<>();
         while (peek(END_OF_COMMAND) == null) {
             if (take(REDIRECTION) != null) {
-                word(true);
+                boolean isDevice = word(true).replace(QUOTED, "").matches("[0-9]|/dev/.*|/proc/.*");
+                // The text may become a file that a later command needs.
+                if (!isDevice && (words.contains("echo") || words.contains("printf"))) {
+                    throw new NotPlain();
+                }
             } else if (words.indexOf("export") == 0 && peek(ASSIGNMENT) != null) {
                 words.add(value());
             } else {

@@ -4,10 +4,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.rocmaudit.internal.judge.load.Interpreters;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.text.Words;
 
 /** Applies the plain lines of a shell script to the process, and finds the command that the script ends in. */
 final class ShellScript {
@@ -23,8 +25,8 @@ final class ShellScript {
     private final ProcessState process;
     private final Map<String, String> unexported = new HashMap<>();
 
-    /** Another program may use the GPU, or install what the last command needs, as ldconfig does. */
-    private boolean ranAnotherProgram;
+    /** After set -u, the shell stops at a variable that is not set. */
+    private boolean stopsAtUnset;
 
     /**
      * The command that the script hands over to; no words if it ends without one.
@@ -41,47 +43,61 @@ final class ShellScript {
         this.process = process;
     }
 
-    /** What the script has exported stays in the process, even if a later line is not plain. */
+    /** If a line is not plain, an earlier export still counts, unless the rest of the script could undo it. */
     Ending follow() throws NotPlain {
-        if (text.length() > FileFacts.LONGEST_SHELL_SCRIPT) {
-            throw new NotPlain();
-        }
+        require(text.length() <= FileFacts.LONGEST_SHELL_SCRIPT);
+        Map<String, String> before = Map.copyOf(process.variables());
         ShellReader reader = new ShellReader(text.strip().matches(ONLY_WAITS) ? "" : text, arguments, this::valueOf);
         while (reader.hasNext()) {
-            ShellReader.Statement statement = reader.next();
-            List<String> words = statement.words();
-            boolean replacesShell = words.indexOf("exec") == 0;
-            List<String> command = replacesShell ? words.subList(1, words.size()) : words;
-            if (command.isEmpty()) {
-                statement.assignments().forEach(this::assign);
-            } else if (replacesShell || !runBuiltin(command.get(0), command.subList(1, command.size()))) {
-                boolean isLast = replacesShell || !reader.hasNext();
-                if (isLast) {
-                    process.variables().putAll(statement.assignments());
-                    return ending(command, true);
+            String unread = reader.rest();
+            try {
+                Optional<Ending> ending = run(reader.next(), reader.hasNext());
+                if (ending.isPresent()) {
+                    return ending.get();
                 }
-                if (statement.isVital() && statement.assignments().isEmpty()) {
-                    return ending(command, false);
-                }
-                ranAnotherProgram = true;
+            } catch (NotPlain unknown) {
+                undoWhatMayChange(unread, before);
+                throw unknown;
             }
         }
-        return ending(List.of(), true);
+        return new Ending(List.of(), true);
     }
 
-    private Ending ending(List<String> command, boolean isLast) throws NotPlain {
-        boolean execHasOptions = !command.isEmpty() && command.get(0).startsWith("-");
-        if (ranAnotherProgram || execHasOptions) {
-            throw new NotPlain();
+    /** Empty if the script goes on with its next line. */
+    private Optional<Ending> run(ShellReader.Statement statement, boolean hasMore) throws NotPlain {
+        List<String> words = statement.words();
+        require(!stopsAtUnset || !(words + " " + statement.assignments()).contains(ProcessState.UNKNOWN));
+        boolean replacesShell = words.indexOf("exec") == 0;
+        List<String> command = replacesShell ? words.subList(1, words.size()) : words;
+        if (command.isEmpty()) {
+            statement.assignments().forEach(this::assign);
+            return Optional.empty();
         }
-        return new Ending(command, isLast);
+        if (!replacesShell && runBuiltin(command.get(0), command.subList(1, command.size()))) {
+            return Optional.empty();
+        }
+        boolean isLast = replacesShell || !hasMore;
+        // Another program may use the GPU, or install what the last command needs, as ldconfig does.
+        require(isLast || (statement.isVital() && statement.assignments().isEmpty()));
+        require(!command.get(0).startsWith("-"));
+        process.variables().putAll(statement.assignments());
+        return Optional.of(new Ending(command, isLast));
+    }
+
+    private void undoWhatMayChange(String unread, Map<String, String> before) {
+        boolean readsAnotherFile = Words.split(unread, ";").stream().anyMatch(Set.of(".", "source", "eval")::contains);
+        process.variables().keySet().removeIf(name -> readsAnotherFile || unread.contains(name));
+        before.forEach(process.variables()::putIfAbsent);
     }
 
     /** Returns false if the shell does not have the command built in. */
     private boolean runBuiltin(String name, List<String> operands) throws NotPlain {
         boolean hasOptions = operands.stream().anyMatch(operand -> operand.startsWith("-"));
         switch (name) {
-            case "set" -> require(operands.stream().allMatch(option -> option.matches(PLAIN_OPTION)));
+            case "set" -> {
+                require(operands.stream().allMatch(option -> option.matches(PLAIN_OPTION)));
+                stopsAtUnset |= operands.stream().anyMatch(option -> option.matches("-.*u.*|nounset"));
+            }
             case "cd" -> {
                 require(operands.size() == 1 && !hasOptions);
                 process.enter(operands.get(0));
