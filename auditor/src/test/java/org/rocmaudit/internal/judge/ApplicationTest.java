@@ -88,6 +88,21 @@ class ApplicationTest extends CliTest {
         cli.run("check", site, "--expect", "gfx1100").exits(2).says("torch 2.8.0 is the CPU build");
     }
 
+    @Test
+    void theSystemsRocmMakesAnotherBuildWorthAWarning() {
+        Tree site = Venv.distribution("torch-2.8.0", Map.of("torch/lib/libtorch_cpu.so", plain("libtorch_cpu.so")));
+        assertEquals(
+                List.of("framework-not-for-amd"),
+                cli.check(site, "--with", Venv.runtime()).exits(0).rules());
+    }
+
+    @Test
+    void anApplicationAndALibraryThatBothFailHaveAFindingEach() {
+        cli.run("check", new Venv().cpuTorch().image(), "--expect", "gfx90a")
+                .exits(2)
+                .says("build for ROCm", "built for gfx1100");
+    }
+
     private String wheel(String nameAndVersion, Tree files) {
         return cli.write(nameAndVersion + "-py3-none-any.whl", files.zip());
     }

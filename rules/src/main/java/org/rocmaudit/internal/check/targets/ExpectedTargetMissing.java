@@ -112,10 +112,15 @@ public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEvery
                         gaps,
                         gaps.gpus(),
                         gpus -> loads + "cannot serve the expected " + GapGroup.spelled(gaps.byTarget(gpus)))
-                .withDetail(first.isOwn() ? "" : faulty)
+                .withDetail(first.isOwn() ? detailOfOwn(first.cause()) : faulty)
                 .withParts(List.of(first.isOwn() ? "itself" : LibraryRole.stem(faulty)))
                 .with("why", Words.firstFew(reasons))
                 .fix(DeviceWheels.remedy(first.obstacle(), gaps.gpus()).orElse(remedy(first, isFromDistribution)));
+    }
+
+    /** Keeps a report from showing an application that uses no GPU together with a library that lacks one. */
+    private static String detailOfOwn(Cause cause) {
+        return cause.scope() == Cause.Scope.GPU_ACCESS ? Words.label(cause) : "";
     }
 
     private static String remedy(Gap gap, boolean isFromDistribution) {

@@ -7,6 +7,7 @@ import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.FrameworkBuild;
 import org.rocmaudit.internal.model.result.GpuUse;
+import org.rocmaudit.internal.model.target.RuntimePart;
 
 /** A framework that would run on the CPU, where the input has ROCm or has to run on a GPU. */
 public final class FrameworkNotForAmd extends Rule implements Rule.NeedsEveryFile, Rule.ReadsExpectedTargets {
@@ -23,6 +24,7 @@ public final class FrameworkNotForAmd extends Rule implements Rule.NeedsEveryFil
 
     private static boolean isMeantForAGpu(Audit audit) {
         return audit.inventory().use() != GpuUse.NONE
+                || !audit.runtimes().files(RuntimePart.HIP).isEmpty()
                 || !audit.gaps().requiredGpus().gpus().isEmpty();
     }
 }

@@ -168,7 +168,7 @@ public enum Cause {
             Answer.UNKNOWN,
             Scope.NOT_SEEN,
             Sign.UNKNOWN,
-            "name the programs or libraries that it uses with --entry",
+            "name the programs that it starts, or the directory of its Python environment, with --entry",
             RuleIds.EXPECTED_TARGET_UNPROVED),
     /** There is no model of the binary's loader, as for musl. */
     NOT_CHECKED(
