@@ -24,6 +24,7 @@ class KernelFileAlternativesTest extends CliTest {
         "k_gfx90a_3f2a.hsaco, k_gfx1100_91bc.hsaco, fft, 0",
         "mi200/k.hsaco, navi31/k.hsaco, fft, 0",
         "k_mi200.hsaco, k_navi31.hsaco, sort, 2",
+        "fft/k.hsaco, sort/k.hsaco, fft, 2",
         "add_gfx90a.hsaco, mul_gfx1100.hsaco, fft, 2",
         "one/share/k.hsaco, other/share/k.hsaco, fft, 2"
     })

@@ -36,8 +36,13 @@ final class SameKernels {
                 files,
                 file -> file.parent().path() + "/"
                         + TargetNames.beforeTarget(file.name()).orElse(""));
-        // As in mi200/k.hsaco and navi31/k.hsaco.
-        group(files, file -> file.parent().parent().path() + "/*/" + file.name());
+        // As in mi200/k.hsaco and navi31/k.hsaco. The name of a GPU has a digit, which fft/k.hsaco and sort/k.hsaco
+        // lack.
+        group(
+                files.stream()
+                        .filter(file -> file.node().parent().name().chars().anyMatch(Character::isDigit))
+                        .toList(),
+                file -> file.parent().parent().path() + "/*/" + file.name());
     }
 
     Optional<Role> groupOf(Node file) {
