@@ -204,6 +204,15 @@ class LaunchersTest extends CliTest {
     }
 
     @Test
+    void aYesSaysWhereTheCommandWasNotFollowed() {
+        String notice = "what /app/start starts is not known";
+        cli.run("supports", "gfx1100", script(system(), "if true; then server; fi"))
+                .exits(0)
+                .says(notice);
+        cli.run("supports", "gfx1100", script(system(), "exec server")).exits(0).omits(notice);
+    }
+
+    @Test
     void launcherMayChangeTheUser() {
         Tree files = system().mode("usr/lib/libdemo.so.1", 0600);
         expecting(image(files, "gosu", "app", "server")).exits(2).says("the user app may not read");

@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.ApplicationReport;
 import org.rocmaudit.internal.judge.verdict.Application;
+import org.rocmaudit.internal.model.facts.Node;
 
 /** Describes whose answer a subject's is. */
 final class ApplicationDescription {
@@ -15,8 +16,8 @@ final class ApplicationDescription {
                 .map(each -> new ApplicationReport.Framework(
                         each.name(), each.version(), each.vendor(), each.file().shippedPath()))
                 .toList();
-        return frameworks.isEmpty() && !application.isAbsent()
-                ? null
-                : new ApplicationReport(application.isAbsent(), frameworks);
+        String notFollowed = application.scriptNotFollowed().map(Node::path).orElse(null);
+        boolean hasNothingToSay = frameworks.isEmpty() && !application.isAbsent() && notFollowed == null;
+        return hasNothingToSay ? null : new ApplicationReport(application.isAbsent(), frameworks, notFollowed);
     }
 }

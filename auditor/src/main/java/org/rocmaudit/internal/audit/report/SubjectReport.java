@@ -30,7 +30,7 @@ public record SubjectReport(
     /**
      * The ROCm release of the subject's own files, and the releases of HIP, ROCr and comgr among them.
      *
-     * @param application null unless there is a framework to name, or ROCm itself answers
+     * @param application null unless there is a framework or script to name, or ROCm itself answers
      */
     public record Release(
             @Nullable String rocmRelease,

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.rocmaudit.internal.judge.application.Platform;
 import org.rocmaudit.internal.judge.application.Variants;
@@ -154,6 +155,11 @@ public final class Application {
     /** The frameworks that have to use a GPU. Empty where their backends may be in packages that were not given. */
     public List<FrameworkBuild> frameworks() {
         return frameworks;
+    }
+
+    /** The script at which following an image's command ended, if it did not lead to a program. */
+    public Optional<Node> scriptNotFollowed() {
+        return Optional.ofNullable(startup.kind() == Startup.Kind.SCRIPT ? startup.program() : null);
     }
 
     /** Whether the input has no application, so that the answer is that of ROCm itself, as for a base image. */
