@@ -25,6 +25,8 @@ class KernelFileAlternativesTest extends CliTest {
         "mi200/k.hsaco, navi31/k.hsaco, fft, 0",
         "k_mi200.hsaco, k_navi31.hsaco, sort, 2",
         "fft/k.hsaco, sort/k.hsaco, fft, 2",
+        "fft.hsaco, sort.hsaco, fft, 2",
+        "fft_v1.hsaco, sort_v2.hsaco, fft, 2",
         "add_gfx90a.hsaco, mul_gfx1100.hsaco, fft, 2",
         "one/share/k.hsaco, other/share/k.hsaco, fft, 2"
     })

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.model.facts.DeviceCode;
@@ -15,7 +14,6 @@ import org.rocmaudit.internal.model.facts.NameHashes;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.Role;
 import org.rocmaudit.internal.model.target.GpuTarget;
-import org.rocmaudit.internal.model.target.TargetNames;
 import org.rocmaudit.internal.model.target.TargetTable;
 
 /**
@@ -31,32 +29,12 @@ final class SameKernels {
 
     SameKernels(List<GpuFile> files, TargetTable table) {
         this.table = table;
-        // add_gfx90a.hsaco and mul_gfx1100.hsaco say by their names that they are for different work.
-        group(
-                files,
-                file -> file.parent().path() + "/"
-                        + TargetNames.beforeTarget(file.name()).orElse(""));
-        // As in mi200/k.hsaco and navi31/k.hsaco. The name of a GPU has a digit, which fft/k.hsaco and sort/k.hsaco
-        // lack.
-        group(
-                files.stream()
-                        .filter(file -> file.node().parent().name().chars().anyMatch(Character::isDigit))
-                        .toList(),
-                file -> file.parent().parent().path() + "/*/" + file.name());
-    }
-
-    Optional<Role> groupOf(Node file) {
-        return Optional.ofNullable(groups.get(file));
-    }
-
-    private void group(List<GpuFile> files, Function<Node, String> placeOf) {
         Map<Likeness, List<GpuFile>> alike = new HashMap<>();
         for (GpuFile file : files) {
-            Node node = file.node();
             Set<NameHashes> kernels = kernelsOf(file);
-            if (!kernels.isEmpty() && !groups.containsKey(node)) {
+            if (!kernels.isEmpty()) {
                 alike.computeIfAbsent(
-                                new Likeness(node.origin().name(), placeOf.apply(node), kernels),
+                                new Likeness(file.node().origin().name(), placeOf(file.node()), kernels),
                                 key -> new ArrayList<>())
                         .add(file);
             }
@@ -69,6 +47,20 @@ final class SameKernels {
                 members.forEach(file -> groups.put(file.node(), group));
             }
         }
+    }
+
+    Optional<Role> groupOf(Node file) {
+        return Optional.ofNullable(groups.get(file));
+    }
+
+    /**
+     * The path, less the words in the names of the file and its directory that may stand for a GPU or a hash. Such a word
+     * has a digit, so k_mi200.hsaco is like k_navi31.hsaco, but fft.hsaco is not like sort.hsaco.
+     */
+    private static String placeOf(Node file) {
+        Node directory = file.parent();
+        return directory.parent().path() + "/"
+                + (directory.name() + "/" + file.name()).replaceAll("[A-Za-z]*[0-9][A-Za-z0-9]*", "*");
     }
 
     /** Empty if the names are not known for all of its code. */
