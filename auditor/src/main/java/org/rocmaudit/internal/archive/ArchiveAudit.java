@@ -206,7 +206,7 @@ public final class ArchiveAudit {
     }
 
     private void addUnreadable(PlacedInput input, List<Stanza> dependencies) {
-        Judge judge = new Judge(input.subject(), policy);
+        Judge judge = Judge.of(input.subject(), policy);
         addSubject(input, judge, Rules.of(RuleIds.UNREADABLE_FILE, judge.audit()), dependencies, null);
     }
 
@@ -217,7 +217,7 @@ public final class ArchiveAudit {
             List<Stanza> dependencies,
             Builds builds,
             @Nullable OverlayAudit comparison) {
-        Judge judge = new Judge(input.subject(), policy);
+        Judge judge = Judge.of(input.subject(), policy);
         Stanza control = Stanza.ofSubject(input.subject());
         List<Finding> findings = Rules.check(judge.audit());
         SubjectReport subject =
@@ -228,7 +228,8 @@ public final class ArchiveAudit {
         }
         noteRefusals(judge, installed, builds.sources());
         if (real != null) {
-            RunsOn before = RunsOnSummary.ofWhole(new Judge(real.subject(), policy).onKnownGpus());
+            RunsOn before =
+                    RunsOnSummary.ofWhole(Judge.of(real.subject(), policy).onKnownGpus());
             ArchiveReport.Change.between(subject.name(), subject.architecture(), before, subject.runsOnOrNowhere())
                     .ifPresent(changes::add);
         }

@@ -221,7 +221,7 @@ public final class Pipeline {
     private Stream<Judged> judge(Stream<PlacedInput> given, Inputs inputs, Policy policy) {
         Stream<PlacedInput> subjects = given.peek(unusedPatterns::note);
         if (inputs.entries().isEmpty()) {
-            return subjects.map(input -> new Judged(input, new Judge(input.subject(), policy)));
+            return subjects.map(input -> new Judged(input, Judge.of(input.subject(), policy)));
         }
         List<PlacedInput> placed = subjects.toList();
         String base = requireNonNullElse(inputs.placement().at(), "");

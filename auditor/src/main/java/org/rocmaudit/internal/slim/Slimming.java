@@ -56,9 +56,9 @@ public record Slimming(Pipeline pipeline) {
         }
         Judge whole = subject.judge();
         if (pruned != null) {
-            whole = new Judge(subject.unpruned().read(), pipeline.policy());
+            whole = Judge.of(subject.unpruned().read(), pipeline.policy());
         } else if (!inputs.entries().isEmpty()) {
-            whole = new Judge(subject.input().subject(), pipeline.policy());
+            whole = Judge.of(subject.input().subject(), pipeline.policy());
         }
         FileScanner scanner = pipeline.environment().tools().files();
         return new Extraction(subject.input(), subject.judge(), whole, options, inputs.placement(), scanner);

@@ -266,7 +266,7 @@ public final class FuzzTargets {
                 .assemble(List.of(content), List.of())
                 .findFirst()
                 .orElseThrow();
-        Judge judge = new Judge(input.subject(), POLICY);
+        Judge judge = Judge.of(input.subject(), POLICY);
         Audit audit = judge.audit();
         SubjectReport subject = new SubjectDescription(judge)
                 .with(

@@ -49,7 +49,7 @@ public final class EntryPoints {
                 SystemView system = viewOf(subject, own);
                 judges.put(subject, new Judge(subject.limitedTo(reached(system)), policy, system));
             } else if (!subject.wasRead()) {
-                judges.put(subject, new Judge(subject, policy));
+                judges.put(subject, Judge.of(subject, policy));
             }
         }
         return judges;

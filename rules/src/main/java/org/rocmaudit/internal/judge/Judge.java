@@ -37,21 +37,12 @@ public final class Judge {
     private final List<Judge> installed;
     private final Audit audit;
 
-    public Judge(Subject subject, Policy policy) {
-        this(subject, policy, Command.of(subject).orElse(null));
-    }
-
     /** An image is judged with the variables and working directory that its launchers give the program. */
-    private Judge(Subject subject, Policy policy, @Nullable Command command) {
-        this(command == null ? subject : subject.in(command.surroundings()), command, policy);
-    }
-
-    private Judge(Subject started, @Nullable Command command, Policy policy) {
-        this(
-                started,
-                policy,
-                new SystemView(started.surroundings(), policy.table(), policy.host(), List.of()),
-                command);
+    public static Judge of(Subject subject, Policy policy) {
+        Command command = Command.of(subject).orElse(null);
+        Subject started = command == null ? subject : subject.in(command.surroundings());
+        SystemView system = new SystemView(started.surroundings(), policy.table(), policy.host(), List.of());
+        return new Judge(started, policy, system, command);
     }
 
     Judge(Subject subject, Policy policy, SystemView system) {

@@ -276,7 +276,7 @@ public final class Facts {
                 HostSystem.USUAL,
                 Long.MAX_VALUE);
         return entries.length == 0
-                ? new Judge(subject, policy)
+                ? Judge.of(subject, policy)
                 : new EntryPoints(List.of(entries), "", policy)
                         .narrow(List.of(subject))
                         .get(subject);

@@ -104,7 +104,7 @@ public final class OverlayAudit {
         ArchiveRun.Setting setting =
                 new ArchiveRun.Setting(new Assembler(List.of(), Placement.AS_IS), List.of(), SourceIndex.NONE);
         ArchiveRun.Sink sink = (input, real, dependencies) -> {
-            Judge judge = new Judge(input.subject(), policy);
+            Judge judge = Judge.of(input.subject(), policy);
             if (!judge.audit().isComplete()) {
                 unreadable.accept(input, dependencies);
             }

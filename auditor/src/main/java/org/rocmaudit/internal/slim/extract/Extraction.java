@@ -154,7 +154,7 @@ public final class Extraction {
         Subject source = input.subject();
         SubjectKind kind = options.prefix() != null && source.kind().isWholeSystem() ? SubjectKind.TREE : source.kind();
         Surroundings surroundings = source.surroundings().with(chosen.asTree(rewritten), kind);
-        return new Judge(Subject.of(source.name(), source.packageInfo(), surroundings, Set.of()), policy);
+        return Judge.of(Subject.of(source.name(), source.packageInfo(), surroundings, Set.of()), policy);
     }
 
     private void audit(Judge narrowed, Judge whole) {
