@@ -26,7 +26,8 @@ public record ApplicationReport(
         }
         frameworks.forEach(each -> lines.add(each.build().describe(each.name(), each.version())));
         if (notFollowed != null) {
-            lines.add("what " + notFollowed + " starts is not known, so the answer is for the whole image");
+            lines.add("what " + notFollowed
+                    + " starts is not known, so the answer is for the whole image; --entry narrows it");
         }
         return lines;
     }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.audit.report.ApplicationReport;
 import org.rocmaudit.internal.audit.report.FileReport;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.GpuAnswer;
@@ -60,6 +61,10 @@ public record SubjectSection(
         List<String> sentences = new ArrayList<>();
         sentences.add(subject.wasRead() ? "Read " + CheckText.whatWasRead(subject) + "." : "Not read.");
         RunsOnText.of(subject, supported).ifPresent(gpus -> sentences.add("Runs on " + gpus + "."));
+        ApplicationReport application = subject.release().application();
+        if (application != null) {
+            application.lines().forEach(line -> sentences.add("Application: " + line + "."));
+        }
         List<String> frontends = report.frontendsOf(subject);
         if (!frontends.isEmpty()) {
             sentences.add(roleForFrontends(subject) + " " + String.join(", ", frontends) + ".");

@@ -116,7 +116,9 @@ public final class Gaps {
                 // Other vendors' GPUs get no verdict, so for them it is enough that the code exists.
                 boolean hasCode =
                         gpu.isAmd() ? units.use().hasCodeToRun() : Selection.serves(inventory.builtCode(), gpu, table);
-                if (mustRun() && !hasCode) {
+                if (mustRun()
+                        && !hasCode
+                        && units.application().namedInterpreter().isEmpty()) {
                     gaps.add(ofSubject(target, gpu, Cause.NO_GPU_CODE));
                 } else if (gpu.isAmd()) {
                     gaps.addAll(gapsIn(verdicts.on(gpu), target, gpu));

@@ -204,6 +204,18 @@ public final class Command {
         return execve.roles().getOrDefault(file, "its command ") + file.path();
     }
 
+    /** The interpreter at which following ended, if that is a Python with something to run. */
+    @Nullable
+    EntryPoint python() {
+        if (kind != Startup.Kind.SCRIPT || !Launchers.Group.PYTHON.includes(launcher)) {
+            return null;
+        }
+        return files.stream()
+                .filter(file -> nameOf(file).equals(launcher))
+                .reduce((first, last) -> last)
+                .orElse(null);
+    }
+
     /** The user of the program, whom a launcher such as gosu may have changed. */
     public Account account() {
         return process.account();

@@ -6,12 +6,12 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.GpuLinks;
 import org.rocmaudit.internal.judge.load.Loading;
-import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
 import org.rocmaudit.internal.model.facts.ElfFacts;
@@ -26,12 +26,14 @@ import org.rocmaudit.internal.model.subject.Subject;
  * The result of simulating the start of an image: whether its command runs, and can read the files that it needs.
  *
  * @param program the last file that the command is known to start
+ * @param python the interpreter, if the command comes to Python code
  * @param reached the files that it loads or is known to open
  * @param reachesNoGpu whether all the files that the command can load or open are known, and none is for a GPU
  */
 public record Startup(
         Kind kind,
         @Nullable Node program,
+        @Nullable EntryPoint python,
         Set<Node> reached,
         @Nullable StartFailure failure,
         boolean reachesNoGpu) {
@@ -46,7 +48,7 @@ public record Startup(
 
     static final String GRANT_ACCESS_REMEDY = "let that user in with chmod a+rX, or use COPY --chown";
 
-    private static final Startup NO_FAILURE = new Startup(Kind.IDLE, null, Set.of(), null, false);
+    private static final Startup NO_FAILURE = new Startup(Kind.IDLE, null, null, Set.of(), null, false);
 
     /**
      * The entry points of --entry, if there are any, replace the command and run as the image's user.
@@ -67,8 +69,14 @@ public record Startup(
             requireUsable(system.loading().entries(), account, system);
             return NO_FAILURE;
         } catch (StartFailure failure) {
-            return new Startup(Kind.IDLE, null, Set.of(), failure, false);
+            return new Startup(Kind.IDLE, null, null, Set.of(), failure, false);
         }
+    }
+
+    /** Whether a program of this name runs whatever script it is given, as python3 and sh do. */
+    public static boolean isInterpreter(String name) {
+        return Stream.of(Launchers.Group.PYTHON, Launchers.Group.SHELL, Launchers.Group.INTERPRETER)
+                .anyMatch(group -> group.includes(name));
     }
 
     private static Startup start(Command command, Account imageUser, SystemView system) throws StartFailure {
@@ -91,6 +99,7 @@ public record Startup(
             return new Startup(
                     Kind.PROGRAM,
                     program,
+                    null,
                     reached,
                     null,
                     loads && reached.stream().noneMatch(GpuLinks::isForAGpu));
@@ -99,7 +108,7 @@ public record Startup(
         if (command.account().user() != 0) {
             requireReadable(gpuSoftwareOpenTo(command.account(), system), command.account(), system);
         }
-        return new Startup(command.kind(), program, reached, null, /* reachesNoGpu= */ false);
+        return new Startup(command.kind(), program, command.python(), reached, null, /* reachesNoGpu= */ false);
     }
 
     private static void requireOwnArchitecture(EntryPoint entry, Command command, SystemView system)
@@ -126,10 +135,7 @@ public record Startup(
         return touched.stream()
                         .allMatch(file -> file.elf().isPresent() ? OpensTable.isFullyKnown(file) : !file.isUnreadable())
                 && isProgram(command)
-                && system.loading().of(command).skip() == null
-                && system.loader().preloads().before(command).values().stream()
-                        .map(Attempt::file)
-                        .noneMatch(GpuLinks::isForAGpu);
+                && system.loading().of(command).skip() == null;
     }
 
     /**
@@ -201,7 +207,7 @@ public record Startup(
         return isProgram(file) ? Account.EXECUTE : Account.READ;
     }
 
-    private static boolean isProgram(Node file) {
+    public static boolean isProgram(Node file) {
         ElfFacts elf = file.facts().elf();
         return elf != null && elf.kind() == ElfKind.PROGRAM;
     }

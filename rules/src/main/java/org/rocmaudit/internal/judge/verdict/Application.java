@@ -6,13 +6,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.rocmaudit.internal.judge.application.Platform;
+import org.rocmaudit.internal.judge.application.StartedPython;
 import org.rocmaudit.internal.judge.application.Variants;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.GpuLinks;
 import org.rocmaudit.internal.judge.start.Startup;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.FrameworkBuild;
 import org.rocmaudit.internal.model.result.GpuUse;
@@ -29,7 +32,8 @@ public final class Application {
     private final Platform platform;
     private final Startup startup;
     private final List<FrameworkBuild> frameworks;
-    private final boolean usesGpu;
+
+    private final List<UnitFacts> units;
     private final boolean hasCodeToRun;
     private final boolean mustUseGpu;
 
@@ -42,6 +46,7 @@ public final class Application {
             boolean onlyPlatformAmongSiblings) {
         this.system = system;
         this.startup = startup;
+        this.units = units;
         platform = new Platform(system.owners(), system.frameworks());
         hasCodeToRun = GpuUse.of(units.stream().map(UnitFacts::use)).hasCodeToRun();
         List<FrameworkBuild> installed = system.frameworks().builds(system.loading()::isJudged);
@@ -54,15 +59,10 @@ public final class Application {
         mustUseGpu =
                 subject.kind().startsItsOwnProcesses() && (standsAlone || isEnvironment || onlyPlatformAmongSiblings);
         frameworks = mustUseGpu ? installed : List.of();
-        usesGpu = findGpuUse(units, /* mustBeStartable= */ !frameworks.isEmpty());
     }
 
-    /**
-     * Whether something that is not part of ROCm has kernels, or loads or opens those of ROCm.
-     *
-     * @param mustBeStartable leaves out the files that prove nothing unless something uses them
-     */
-    private boolean findGpuUse(List<UnitFacts> units, boolean mustBeStartable) {
+    /** Whether one of the files that count is not part of ROCm, and has kernels or loads or opens those of ROCm. */
+    private boolean usesGpu(Predicate<Node> counts) {
         Set<Node> withKernels = new HashSet<>();
         for (UnitFacts unit : units) {
             // An OpenCL driver compiles the kernels that its caller holds as text.
@@ -76,10 +76,10 @@ public final class Application {
         }
         List<UnitFacts> callers = units.stream()
                 .filter(unit -> unit.use() == GpuUse.KERNELS || GpuLinks.isForAGpu(unit.place()))
-                .filter(unit -> isOwnSoftware(unit.place()))
+                .filter(unit -> isOwnSoftware(unit.place()) && counts.test(unit.place()))
                 .toList();
         boolean hasHostCode = callers.stream().anyMatch(unit -> isStartable(unit.place()));
-        return (hasHostCode || !mustBeStartable)
+        return (hasHostCode || frameworks.isEmpty())
                 && callers.stream()
                         .anyMatch(unit -> withKernels.contains(unit.place()) || opensAny(unit.place(), withKernels));
     }
@@ -114,10 +114,40 @@ public final class Application {
         if (program != null && startup.reachesNoGpu() && hasCodeToRun) {
             obstacles.add(
                     new Obstacle(program, Cause.GPU_CODE_NOT_REACHED, ProcessDetails.Plain.COMMAND_REACHES_NO_GPU));
-        } else if (obstacles.isEmpty() && !usesGpu && system.unreadable().isEmpty()) {
-            obstacles.addAll(whereOnlyRocmUsesAGpu());
+        } else if (obstacles.isEmpty() && system.unreadable().isEmpty()) {
+            obstacles.addAll(whereNoUseOfAGpuIsShown());
         }
         return obstacles;
+    }
+
+    private List<Obstacle> whereNoUseOfAGpuIsShown() {
+        EntryPoint python = startup.python();
+        if (python != null
+                && usesGpu()
+                && !canUseGpu(new StartedPython(python, system.surroundings(), system.owners()))) {
+            return List.of(new Obstacle(
+                    python.file(), Cause.COMMAND_NOT_FOLLOWED, ProcessDetails.Plain.PYTHON_IMPORTS_NO_GPU_CODE));
+        }
+        Node interpreter = namedInterpreter().orElse(null);
+        if (interpreter != null) {
+            return List.of(new Obstacle(interpreter, Cause.COMMAND_NOT_FOLLOWED, ProcessDetails.Plain.INTERPRETER));
+        }
+        boolean hasApplication = !frameworks.isEmpty() || startsApplication();
+        return hasApplication && !usesGpu() ? whereOnlyRocmUsesAGpu() : List.of();
+    }
+
+    /** An interpreter that --entry names, where nothing has GPU code. The scripts that it runs may still import some. */
+    public Optional<Node> namedInterpreter() {
+        return system.loading().entries().stream()
+                .filter(entry -> !hasCodeToRun && entry.named() && Startup.isInterpreter(PosixPath.name(entry.path())))
+                .map(EntryPoint::file)
+                .findFirst();
+    }
+
+    /** Python code without a framework may only be there to start a program. With one, no program answers for it. */
+    private boolean canUseGpu(StartedPython python) {
+        boolean hasFramework = frameworks.stream().map(FrameworkBuild::file).anyMatch(python::mayImport);
+        return usesGpu(file -> Startup.isProgram(file) ? !hasFramework : python.mayImport(file));
     }
 
     private List<Obstacle> whereOnlyRocmUsesAGpu() {
@@ -125,7 +155,7 @@ public final class Application {
             return frameworks.stream().map(Application::obstacleOf).toList();
         }
         Node program = startup.program();
-        if (!hasCodeToRun || program == null || !startsApplication()) {
+        if (!hasCodeToRun || program == null) {
             return List.of();
         }
         return List.of(
@@ -149,7 +179,7 @@ public final class Application {
 
     /** Whether something that is not part of ROCm has kernels for an AMD GPU, or uses ROCm's. */
     public boolean usesGpu() {
-        return usesGpu;
+        return usesGpu(file -> true);
     }
 
     /** The frameworks that have to use a GPU. Empty where their backends may be in packages that were not given. */
@@ -164,6 +194,6 @@ public final class Application {
 
     /** Whether the input has no application, so that the answer is that of ROCm itself, as for a base image. */
     public boolean isAbsent() {
-        return mustUseGpu && hasCodeToRun && !usesGpu && frameworks.isEmpty() && !startsApplication();
+        return mustUseGpu && hasCodeToRun && frameworks.isEmpty() && !startsApplication() && !usesGpu();
     }
 }

@@ -87,6 +87,9 @@ public final class ProcessDetails {
         BROKEN_LINK("it is a link that leads nowhere"),
         ONLY_ROCM_HAS_GPU_CODE("it is the image's command, and nothing but ROCm itself has or uses GPU code"),
         SCRIPT_NOT_FOLLOWED("it cannot be followed to a program, and nothing but ROCm itself has or uses GPU code"),
+        PYTHON_IMPORTS_NO_GPU_CODE(
+                "the image's command starts this Python, and nothing in its environment uses an AMD GPU"),
+        INTERPRETER("it is an interpreter, and what it will run is not known"),
         COMMAND_REACHES_NO_GPU("it is the image's command, and reaches none of the GPU code in the image");
 
         private final String words;

@@ -163,7 +163,7 @@ public enum Cause {
             RuleIds.EXPECTED_TARGET_UNPROVED),
     /** A library with kernels was not supplied, but the input has kernels of its own to be judged by. */
     DEPENDENCY_NOT_SUPPLIED(Answer.UNKNOWN, Scope.DEPENDENCY_NOT_SEEN, Sign.UNKNOWN, "supply the library with --with"),
-    /** An image's command is a script that may or may not use ROCm's libraries, and nothing else does. */
+    /** The application is a script, which may or may not use the GPU code that is there. */
     COMMAND_NOT_FOLLOWED(
             Answer.UNKNOWN,
             Scope.NOT_SEEN,
