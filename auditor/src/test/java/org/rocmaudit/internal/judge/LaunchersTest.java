@@ -24,7 +24,7 @@ class LaunchersTest extends CliTest {
 
     private static final List<String> PLAIN_LINES = List.of(
             "# it's a comment",
-            "set -euo pipefail",
+            "set -eu -o xtrace",
             "echo \"starting $0\" >&2",
             "A=${A:-x} B='a b'",
             "export PATH=\"/opt/bin${PATH:+:$PATH}\"",
@@ -210,6 +210,31 @@ class LaunchersTest extends CliTest {
                 .exits(0)
                 .says(notice);
         cli.run("supports", "gfx1100", script(system(), "exec server")).exits(0).omits(notice);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "dash, -e, '', 0",
+        "dash, -eu, '', 2",
+        "dash, -o nounset, '', 2",
+        "dash, -u, set +u, 0",
+        "dash, -e, set -o nounset, 2",
+        "dash, -e, set -o pipefail, 2",
+        "dash, -eo pipefail, '', 2",
+        "dash, -e, set -o errtrace, 2",
+        "bash, -e, set -Eeo pipefail, 0",
+        "bash, -e, set pipefail, 2",
+        "busybox, -e, set -o pipefail, 0"
+    })
+    void optionsOfAShellCountWhereverTheyAreGiven(String shell, String options, String set, int exit) {
+        String lines = set + "\nexport LD_LIBRARY_PATH=/app/lib:$UNSET\nexec server";
+        Tree files =
+                withPrivateLibrary().without("bin/sh").link("bin/sh", shell).file("bin/" + shell, program("execve"));
+        files.file("start", "#!/bin/sh " + options + "\n" + lines).mode("start", 0755);
+        String sh = "sh','" + options.replace(" ", "','");
+        expecting(image(files, "/start")).exits(exit);
+        expecting(image(files, sh, "/start")).exits(exit);
+        expecting(image(files, sh, "-c", lines.strip().replace("\n", "; "))).exits(exit);
     }
 
     @Test

@@ -69,20 +69,21 @@ public final class Command {
             program = started.get(0);
             List<String> arguments = words.subList(1, words.size());
             words = started.get(0).file().elf().isPresent()
-                    ? afterProgram(nameOf(started.get(0)), arguments)
+                    ? afterProgram(started.get(0), arguments)
                     : afterScript(started, arguments);
         }
     }
 
     /** The command that a program goes on to start; no words if it is the last. */
-    private List<String> afterProgram(String name, List<String> arguments) throws StartFailure, NotPlain {
+    private List<String> afterProgram(EntryPoint file, List<String> arguments) throws StartFailure, NotPlain {
+        String name = nameOf(file);
         launcher = name;
         List<String> syntax = Launchers.syntaxOf(name).orElse(null);
         if (syntax != null) {
             return afterLauncher(Launchers.parse(syntax, arguments));
         }
         if (Launchers.Group.SHELL.includes(name)) {
-            return afterShell(arguments);
+            return afterShell(new ShellOptions(file), arguments);
         }
         if (Launchers.Group.PYTHON.includes(name)) {
             List<String> operands = without("-[bBEiIOqsSu]+", arguments);
@@ -109,23 +110,23 @@ public final class Command {
         return request.command();
     }
 
-    private List<String> afterShell(List<String> arguments) throws StartFailure, NotPlain {
-        List<String> operands = without(ShellScript.PLAIN_OPTION, arguments);
-        if (operands.size() > 1 && operands.get(0).matches("-[euxv]*c[euxv]*")) {
-            // The word after the text is its $0.
-            List<String> rest = operands.subList(Math.min(3, operands.size()), operands.size());
-            return afterLines(operands.get(1), operands.size() > 2 ? operands.get(2) : launcher, rest);
-        }
-        if (operands.isEmpty() || operands.get(0).startsWith("-")) {
+    private List<String> afterShell(ShellOptions options, List<String> arguments) throws StartFailure, NotPlain {
+        List<String> operands = options.read(arguments);
+        if (operands.isEmpty() || operands.get(0).matches("[-+].*")) {
             return nothingIfBare(without("-[il]+|--login|--norc|--noprofile", operands));
         }
         String name = operands.get(0);
+        if (ShellOptions.takesText(arguments.subList(0, arguments.size() - operands.size()))) {
+            // The word after the text is its $0.
+            List<String> rest = operands.subList(Math.min(2, operands.size()), operands.size());
+            return afterLines(name, operands.size() > 1 ? operands.get(1) : launcher, rest, options);
+        }
         // bash also looks for a script in PATH.
         List<String> places = new ArrayList<>(List.of(process.absolute(name)));
         if (launcher.equals("bash")) {
             places.addAll(process.placesOf(name));
         }
-        return afterLinesOf(readScript(name, places), operands.subList(1, operands.size()));
+        return afterLinesOf(readScript(name, places), operands.subList(1, operands.size()), options);
     }
 
     /** {@code started} has a script and its interpreters. Only a shell's script is followed. */
@@ -134,25 +135,29 @@ public final class Command {
         EntryPoint shell = started.get(started.size() - 1);
         launcher = nameOf(shell);
         int shellAt = line.size() > 1 && PosixPath.name(line.get(0)).equals("env") ? 1 : 0;
-        if (!Launchers.Group.SHELL.includes(launcher)
-                || started.size() != shellAt + 2
-                || !without(ShellScript.PLAIN_OPTION, line.subList(shellAt + 1, line.size()))
-                        .isEmpty()) {
+        // Linux passes the rest of the line as one argument, which a shell refuses if it has several words.
+        if (!Launchers.Group.SHELL.includes(launcher) || started.size() != shellAt + 2 || line.size() > 2) {
             throw new NotPlain();
         }
-        return afterLinesOf(started.get(0), arguments);
+        ShellOptions options = new ShellOptions(shell);
+        options.readAll(line.subList(shellAt + 1, line.size()));
+        return afterLinesOf(started.get(0), arguments, options);
     }
 
-    private List<String> afterLinesOf(EntryPoint script, List<String> arguments) throws StartFailure, NotPlain {
-        return afterLines(script.file().facts().shellScript().orElseThrow(NotPlain::new), script.path(), arguments);
+    private List<String> afterLinesOf(EntryPoint script, List<String> arguments, ShellOptions options)
+            throws StartFailure, NotPlain {
+        return afterLines(
+                script.file().facts().shellScript().orElseThrow(NotPlain::new), script.path(), arguments, options);
     }
 
-    private List<String> afterLines(String text, String path, List<String> arguments) throws StartFailure, NotPlain {
-        // bash first runs the file that this variable names.
-        if (launcher.equals("bash") && process.variables().containsKey("BASH_ENV")) {
+    private List<String> afterLines(String text, String path, List<String> arguments, ShellOptions options)
+            throws StartFailure, NotPlain {
+        // bash first runs the file that BASH_ENV names, and takes options from SHELLOPTS even as sh.
+        if ((launcher.equals("bash") && process.variables().containsKey("BASH_ENV"))
+                || process.variables().containsKey("SHELLOPTS")) {
             throw new NotPlain();
         }
-        ShellScript.Ending ending = new ShellScript(text, path, arguments, process).follow();
+        ShellScript.Ending ending = new ShellScript(text, path, arguments, options, process).follow();
         if (!ending.isLast()) {
             files.addAll(execve.byLauncher(launcher, ending.command().get(0)));
             throw new NotPlain();

@@ -13,20 +13,15 @@ import org.rocmaudit.internal.model.text.Words;
 
 /** Applies the plain lines of a shell script to the process, and finds the command that the script ends in. */
 final class ShellScript {
-    /** The options of set, and of the shell itself, that do not bear on what is started. */
-    static final String PLAIN_OPTION = "[-+][euxv]*[euxvEo]|-E[euxvo]+|pipefail|errexit|errtrace|nounset|xtrace";
-
     private static final String ONLY_WAITS =
             "(trap [^;$`]*; *)?(while (true|:) *; *do sleep \\w+ *; *done|sleep \\w+ *& *wait);?";
 
     private final String text;
     private final String path;
     private final List<String> arguments;
+    private final ShellOptions options;
     private final ProcessState process;
     private final Map<String, String> unexported = new HashMap<>();
-
-    /** After set -u, the shell stops at a variable that is not set. */
-    private boolean stopsAtUnset;
 
     /**
      * The command that the script hands over to; no words if it ends without one.
@@ -36,7 +31,8 @@ final class ShellScript {
     record Ending(List<String> command, boolean isLast) {}
 
     /** {@code path} is the script's $0. */
-    ShellScript(String text, String path, List<String> arguments, ProcessState process) {
+    ShellScript(String text, String path, List<String> arguments, ShellOptions options, ProcessState process) {
+        this.options = options;
         this.text = text;
         this.path = path;
         this.arguments = arguments;
@@ -66,7 +62,7 @@ final class ShellScript {
     /** Empty if the script goes on with its next line. */
     private Optional<Ending> run(ShellReader.Statement statement, boolean hasMore) throws NotPlain {
         List<String> words = statement.words();
-        require(!stopsAtUnset || !(words + " " + statement.assignments()).contains(ProcessState.UNKNOWN));
+        require(!options.stopsAtUnset() || !(words + " " + statement.assignments()).contains(ProcessState.UNKNOWN));
         boolean replacesShell = words.indexOf("exec") == 0;
         List<String> command = replacesShell ? words.subList(1, words.size()) : words;
         if (command.isEmpty()) {
@@ -94,10 +90,7 @@ final class ShellScript {
     private boolean runBuiltin(String name, List<String> operands) throws NotPlain {
         boolean hasOptions = operands.stream().anyMatch(operand -> operand.startsWith("-"));
         switch (name) {
-            case "set" -> {
-                require(operands.stream().allMatch(option -> option.matches(PLAIN_OPTION)));
-                stopsAtUnset |= operands.stream().anyMatch(option -> option.matches("-.*u.*|nounset"));
-            }
+            case "set" -> options.readAll(operands);
             case "cd" -> {
                 require(operands.size() == 1 && !hasOptions);
                 process.enter(operands.get(0));
