@@ -21,7 +21,6 @@ import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.subject.Device;
-import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.subject.Machine;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.UsageException;
@@ -116,10 +115,10 @@ final class SupportsCommand extends Subcommand {
             }
         }
         for (String name : variables.keySet()) {
-            if (!GpuEnvironment.knows(name) && !LoaderVariables.NAMES.contains(name)) {
+            if (!LoaderVariables.isKnown(name)) {
                 terminal.say(
                         "--env " + name
-                                + " is ignored; only LD_LIBRARY_PATH, LD_PRELOAD and the variables that hide a GPU or change its kind or mode are known");
+                                + " is ignored except in an image; elsewhere only LD_LIBRARY_PATH, LD_PRELOAD and the variables that hide a GPU or change its kind or mode are known");
             }
         }
         if (!target.equals("local")) {

@@ -237,6 +237,20 @@ class LaunchersTest extends CliTest {
         expecting(image(files, sh, "-c", lines.strip().replace("\n", "; "))).exits(exit);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "export HIP_VISIBLE_DEVICES=-1, HIP_VISIBLE_DEVICES=0, 2",
+        "export HIP_VISIBLE_DEVICES=0, HIP_VISIBLE_DEVICES=-1, 0",
+        "unset HIP_VISIBLE_DEVICES, HIP_VISIBLE_DEVICES=-1, 0",
+        "true, HIP_VISIBLE_DEVICES=-1, 2",
+        "export HSA_OVERRIDE_GFX_VERSION=$GFX, GFX=11.0.0, 0",
+        "export HSA_OVERRIDE_GFX_VERSION=${GFX:-11.0.0}, GFX=10.3.0, 2"
+    })
+    void scriptStartsWithTheVariablesThatTheUserGives(String line, String given, int exit) {
+        cli.run("supports", "gfx1100", script(system(), line + "\nexec server"), "--env", given)
+                .exits(exit);
+    }
+
     @Test
     void launcherMayChangeTheUser() {
         Tree files = system().mode("usr/lib/libdemo.so.1", 0600);

@@ -12,24 +12,27 @@ import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.text.Words;
 
-/** The variables of ld.so that the user gives, or that the user's own shell has. */
+/** The variables that the user gives, and those of ld.so that the user's own shell has. */
 public record LoaderVariables(Map<String, String> inherited, Map<String, String> given) {
     public static final LoaderVariables NONE = new LoaderVariables(Map.of(), Map.of());
-    public static final List<String> NAMES = List.of("LD_LIBRARY_PATH", "LD_PRELOAD");
+    private static final List<String> NAMES = List.of("LD_LIBRARY_PATH", "LD_PRELOAD");
 
     /** All variables of an input's processes. A container inherits none from the shell that starts it. */
     Map<String, String> of(Content.Unpackaged input, Placement placement) {
         Map<String, String> variables = new HashMap<>(input.environment());
-        (input.kind() == SubjectKind.IMAGE ? select(given) : outsideImages())
+        (input.kind() == SubjectKind.IMAGE ? given : outsideImages())
                 .forEach((name, value) -> variables.put(name, inTree(value, input, placement)));
         return variables;
     }
 
     Map<String, String> outsideImages() {
-        Map<String, String> variables = select(inherited);
-        variables.putAll(select(given));
+        Map<String, String> variables = new HashMap<>(inherited);
+        variables.keySet().retainAll(NAMES);
+        variables.putAll(given);
+        variables.keySet().removeIf(name -> !isKnown(name));
         return variables;
     }
 
@@ -40,10 +43,9 @@ public record LoaderVariables(Map<String, String> inherited, Map<String, String>
         return directories;
     }
 
-    private static Map<String, String> select(Map<String, String> all) {
-        Map<String, String> selected = new HashMap<>(all);
-        selected.keySet().retainAll(NAMES);
-        return selected;
+    /** Whether a variable counts outside an image too, where no script can read it. */
+    public static boolean isKnown(String name) {
+        return NAMES.contains(name) || GpuEnvironment.knows(name);
     }
 
     /** The user's paths name a directory by its place on disk, which is not its place in its tree. */

@@ -69,11 +69,11 @@ public final class GpuEnvironment {
         return major > 63 || minor > 255 || step > 255 ? null : GpuTarget.ofVersion(major, minor, step);
     }
 
-    /** An image's variables, once it is started on this machine. */
+    /** Fills in what the machine's shell has. What the user gave is here already, unless a script has unset it. */
     public GpuEnvironment on(Machine machine) {
         Map<String, String> merged = new HashMap<>(machine.inherited());
+        merged.keySet().removeAll(machine.given().keySet());
         merged.putAll(variables);
-        merged.putAll(machine.given());
         return new GpuEnvironment(merged, table);
     }
 
