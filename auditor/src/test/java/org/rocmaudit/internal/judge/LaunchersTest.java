@@ -251,6 +251,20 @@ class LaunchersTest extends CliTest {
                 .exits(exit);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "export HSA_OVERRIDE_GFX_VERSION=$GFX, 2",
+        "export ROCR_VISIBLE_DEVICES=$1, 2",
+        "export HSA_XNACK=$MODE, 0",
+        "export HSA_OVERRIDE_GFX_VERSION, 0",
+        "export HSA_OVERRIDE_GFX_VERSION; HSA_OVERRIDE_GFX_VERSION=$GFX, 2"
+    })
+    void whatNobodySetsIsEmptyInAVariableOfTheGpu(String line, int exit) {
+        Oci image = script(system(), line + "\nexec server");
+        expecting(image).exits(exit);
+        cli.run("supports", "gfx1100", image).exits(exit);
+    }
+
     @Test
     void launcherMayChangeTheUser() {
         Tree files = system().mode("usr/lib/libdemo.so.1", 0600);

@@ -10,6 +10,7 @@ import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Launch;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -84,14 +85,19 @@ final class ProcessState {
                         .anyMatch(volume -> PosixPath.clean(path).startsWith(PosixPath.join(volume, "")));
     }
 
-    /** The image as the process sees it now. Only the known entries of a list count, or else the image's own value. */
+    /**
+     * The image as the process sees it now. Only the known entries of a list count, or else the image's own value. In a
+     * GPU's variable, what nobody has set is empty, as in a plain "docker run": to leave it out would give a false yes.
+     */
     Surroundings surroundings() {
         Map<String, String> known = new TreeMap<>();
         variables.forEach((name, value) -> {
             String knownPart = Words.fields(value, ':').stream()
                     .filter(entry -> !entry.contains(UNKNOWN))
                     .collect(Collectors.joining(":"));
-            if (value.isEmpty() || !knownPart.isEmpty()) {
+            if (GpuEnvironment.knows(name)) {
+                known.put(name, value.replace(UNKNOWN, ""));
+            } else if (value.isEmpty() || !knownPart.isEmpty()) {
                 known.put(name, knownPart);
             } else if (image.variables().containsKey(name)) {
                 known.put(name, image.variables().get(name));

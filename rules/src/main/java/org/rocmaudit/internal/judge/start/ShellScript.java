@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.judge.start;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +23,7 @@ final class ShellScript {
     private final ShellOptions options;
     private final ProcessState process;
     private final Map<String, String> unexported = new HashMap<>();
+    private final Set<String> exportedNames = new HashSet<>(Set.of("PATH"));
 
     /**
      * The command that the script hands over to; no words if it ends without one.
@@ -102,6 +104,7 @@ final class ShellScript {
             case "unset" -> {
                 require(!hasOptions);
                 operands.forEach(unexported::remove);
+                operands.stream().filter(each -> !each.equals("PATH")).forEach(exportedNames::remove);
                 operands.forEach(process.variables()::remove);
             }
             default -> {
@@ -121,14 +124,15 @@ final class ShellScript {
     }
 
     private void assign(String name, String value) {
-        boolean isExported = name.equals("PATH") || process.variables().containsKey(name);
+        boolean isExported = exportedNames.contains(name) || process.variables().containsKey(name);
         (isExported ? process.variables() : unexported).put(name, value);
     }
 
     private void export(String operand) {
         String[] setting = operand.split("=", 2);
-        String value = setting.length == 2 ? setting[1] : valueOf(operand).orElse(ProcessState.UNKNOWN);
-        process.variables().put(setting[0], value);
+        exportedNames.add(setting[0]);
+        (setting.length == 2 ? Optional.of(setting[1]) : valueOf(operand))
+                .ifPresent(value -> assign(setting[0], value));
     }
 
     private Optional<String> valueOf(String name) {
