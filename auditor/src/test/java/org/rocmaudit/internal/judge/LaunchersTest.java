@@ -143,7 +143,8 @@ class LaunchersTest extends CliTest {
                 ". /etc/profile\nexec gone",
                 "cpu\nexec gone",
                 "cd /mounted\nexec ./gone",
-                "exec $HOME/gone",
+                "exec $TOOLS/gone",
+                "exec ~app/gone",
                 "PATH=$TOOLS:$PATH\ngone",
                 "exec /opt/*/gone",
                 "exec -a name gone",
@@ -263,6 +264,25 @@ class LaunchersTest extends CliTest {
         Oci image = script(system(), line + "\nexec server");
         expecting(image).exits(exit);
         cli.run("supports", "gfx1100", image).exits(exit);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "export LD_LIBRARY_PATH=$HOME/lib\nexec server",
+                "export LD_LIBRARY_PATH=~/lib\nexec server",
+                "LD_LIBRARY_PATH=/none:~/lib server",
+                "cd ~\nLD_LIBRARY_PATH=lib server"
+            })
+    void homeIsThatOfTheUser(String lines) {
+        Tree files =
+                withPrivateLibrary().file("etc/passwd", "root:x:0:0::/app:/bin/sh\napp:x:1000:1000::/etc:/bin/sh\n");
+        Oci image = script(files, lines);
+        expecting(image).exits(0);
+        cli.run("extract", image, "--to", "oci:whole:v1").exits(0);
+        expecting(script(files, lines).setting("User", "'app'")).exits(2);
+        expecting(script(files, lines).env("HOME=/etc")).exits(2);
+        expecting(image(files, "gosu", "root", "/app/start").env("HOME=/etc")).exits(0);
     }
 
     @Test

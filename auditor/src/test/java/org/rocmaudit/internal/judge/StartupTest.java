@@ -70,7 +70,7 @@ class StartupTest extends CliTest {
         for (String sound : List.of(
                 "sh','-c','cd /usr/bin && ./server",
                 "sh','-c','exec server",
-                "sh','-c','$HOME/x",
+                "sh','-c','$TOOLS/x",
                 "env','A=b','server")) {
             expecting(starting(sound, system())).exits(0);
         }

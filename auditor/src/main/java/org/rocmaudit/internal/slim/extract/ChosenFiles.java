@@ -112,7 +112,8 @@ final class ChosenFiles {
     private static void addStartNeeds(Command command, NeededFiles needed) {
         command.directories().forEach(needed::addDirectory);
         command.files().forEach(file -> needed.add(file.path()));
-        if (!command.account().equals(Account.ROOT)) {
+        // A launcher may also read the HOME that the runtime looks up.
+        if (!command.account().equals(Account.ROOT) || command.files().size() > 1) {
             needed.add("/etc/passwd").add("/etc/group");
         }
     }

@@ -50,7 +50,7 @@ public final class Command {
     }
 
     private void follow(Launch launch) throws StartFailure, NotPlain {
-        process.become(launch.user());
+        process.become(launch.user(), /* keepsHome= */ true);
         List<String> words = launch.command();
         if (!words.isEmpty()
                 && process.tree()
@@ -104,7 +104,7 @@ public final class Command {
             if (process.account().user() != 0 || request.user().contains(ProcessState.UNKNOWN)) {
                 throw new NotPlain();
             }
-            process.become(request.user());
+            process.become(request.user(), /* keepsHome= */ false);
         }
         process.variables().putAll(request.variables());
         return request.command();

@@ -40,8 +40,13 @@ final class ProcessState {
         return account;
     }
 
-    void become(String user) throws StartFailure {
+    /** gosu and su-exec always set HOME, and a runtime does unless the image has. Runtimes differ for a user without an entry. */
+    void become(String user, boolean keepsHome) throws StartFailure {
         account = Account.of(user, tree());
+        if (!keepsHome || variables.getOrDefault("HOME", "").isEmpty()) {
+            variables.put(
+                    "HOME", Account.homeOf(user.isEmpty() ? "0" : user, tree()).orElse(UNKNOWN));
+        }
     }
 
     /** The exported variables, which the caller may change. */

@@ -30,6 +30,7 @@ final class ShellReader {
     private static final Pattern REDIRECTION = Pattern.compile("[0-9]?(?:>>|[<>]&?)[ \t]*");
     private static final Pattern ASSIGNMENT = Pattern.compile("([A-Za-z_]\\w*)=");
     private static final Pattern ALL_ARGUMENTS = Pattern.compile("\"\\$(?:@|\\{@})\"");
+    private static final Pattern HOME = Pattern.compile("~(?=[/:\\s;&|<>]|\\z)");
     private static final Pattern SINGLE_QUOTED = Pattern.compile("'([^']*)'");
     private static final Pattern VARIABLE = Pattern.compile("\\$([A-Za-z_]\\w*|[0-9@*])|\\$\\{(\\w+|[@*])}");
     private static final Pattern VARIABLE_WITH_CHOICE = Pattern.compile("\\$\\{(\\w+)(:?)([-+])");
@@ -109,7 +110,10 @@ final class ShellReader {
         }
         StringBuilder word = new StringBuilder();
         while (!isAtEndOfWord()) {
-            word.append(partOfWord(splits));
+            // In an assignment, a tilde also counts after the name and after each colon.
+            boolean isHome =
+                    peek(HOME) != null && word.toString().matches(splits ? "" : "|\\w+=|.*:") && take(HOME) != null;
+            word.append(isHome ? QUOTED + valueOf("HOME").orElse(ProcessState.UNKNOWN) : partOfWord(splits));
             requireShort(word.length());
         }
         return word.toString();
