@@ -286,6 +286,27 @@ class LaunchersTest extends CliTest {
     }
 
     @Test
+    void directoryIsAScriptOnlyForPythonAndWithAMainModule() {
+        Tree files = system().file("app/other.py", "pass");
+        expecting(image(files, "sh", "/app")).exits(2).says("cannot-start", "is a directory");
+        expecting(image(files, "python3", "/app")).exits(2).says("cannot-start", "is a directory");
+        expecting(image(files, "python3", "/app").setting("Volumes", "{'/app':{}}"))
+                .exits(0);
+        expecting(image(files.file("app/__main__.py", "pass"), "python3", "/app"))
+                .exits(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sh", "python3"})
+    void bothRemediesForAMountedScriptWork(String interpreter) {
+        Oci image = image(system(), interpreter, "run").setting("WorkingDir", "'/work'");
+        expecting(image).exits(2).says("cannot-start", "VOLUME", "--entry");
+        cli.check(image, "--expect", "gfx1100", "--entry", "server").exits(0);
+        cli.run("supports", "gfx1100", image, "--entry", "server").exits(0);
+        expecting(image.setting("Volumes", "{'/work':{}}")).exits(0);
+    }
+
+    @Test
     void launcherMayChangeTheUser() {
         Tree files = system().mode("usr/lib/libdemo.so.1", 0600);
         expecting(image(files, "gosu", "app", "server")).exits(2).says("the user app may not read");

@@ -88,7 +88,8 @@ public final class Command {
         if (Launchers.Group.PYTHON.includes(name)) {
             List<String> operands = without("-[bBEiIOqsSu]+", arguments);
             if (!operands.isEmpty() && !operands.get(0).startsWith("-")) {
-                readScript(operands.get(0), List.of(process.absolute(operands.get(0))));
+                String path = process.absolute(operands.get(0));
+                readScript(operands.get(0), List.of(path, path + "/__main__.py", path + "/__main__.pyc"));
             }
             return nothingIfBare(operands);
         }

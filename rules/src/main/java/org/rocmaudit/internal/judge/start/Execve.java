@@ -48,7 +48,7 @@ record Execve(ProcessState process, Map<EntryPoint, String> roles) {
 
     /** The file that a launcher or shell starts, then its interpreters. */
     List<EntryPoint> byLauncher(String launcher, String command) throws StartFailure, NotPlain {
-        String path = find(process.placesOf(command)).orElseThrow(() -> notFound(launcher, command));
+        String path = find(process.placesOf(command)).orElseThrow(() -> failure(launcher, command, "is not found"));
         FileFacts facts = requireExecutable(path, "its command ").facts();
         // Unlike the runtime, a shell and execvp take any other file for a shell script.
         if (facts.elf() == null && facts.interpreterLine().isEmpty()) {
@@ -61,14 +61,19 @@ record Execve(ProcessState process, Map<EntryPoint, String> roles) {
 
     /** The script that an interpreter is given as an argument, which needs no execute bit. */
     EntryPoint script(String interpreter, String name, List<String> places) throws StartFailure, NotPlain {
-        String path = present(places).stream().findFirst().orElseThrow(() -> notFound(interpreter, name));
+        List<String> files = places.stream()
+                .filter(place ->
+                        process.tree().find(place).filter(Node::isDirectory).isEmpty())
+                .toList();
+        String problem = files.equals(places) ? "is not found" : "is a directory";
+        String path = present(files).stream().findFirst().orElseThrow(() -> failure(interpreter, name, problem));
         return new EntryPoint(process.tree().find(path).orElseThrow(), path, true);
     }
 
-    private static StartFailure notFound(String launcher, String command) {
+    private static StartFailure failure(String launcher, String command, String problem) {
         return new StartFailure(
-                "its command has " + launcher + " start " + command + ", which is not found",
-                "install it, or correct its path");
+                "its command has " + launcher + " start " + command + ", which " + problem,
+                "install it, or correct its path; if it is mounted at run time, declare its directory as a VOLUME, or name the software with --entry");
     }
 
     private Optional<String> find(List<String> places) throws NotPlain {
