@@ -306,6 +306,12 @@ class LaunchersTest extends CliTest {
         expecting(image.setting("Volumes", "{'/work':{}}")).exits(0);
     }
 
+    @ParameterizedTest
+    @CsvSource({"tini gone -x, true", "tini -- gone -x, false", "stdbuf gone, true", "timeout -v 9 gone -x, false"})
+    void launcherIsFollowedOnlyWithOptionsThatItAccepts(String command, boolean isNotFollowed) {
+        expecting(script(system(), command)).exits(isNotFollowed ? 0 : 2);
+    }
+
     @Test
     void launcherMayChangeTheUser() {
         Tree files = system().mode("usr/lib/libdemo.so.1", 0600);

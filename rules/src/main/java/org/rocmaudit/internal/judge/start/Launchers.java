@@ -60,6 +60,12 @@ final class Launchers {
                 throw new NotPlain();
             }
         }
+        List<String> options = arguments.subList(0, arguments.size() - rest.size());
+        boolean takesLaterOptions = syntax.contains("PERMUTES") && !options.contains("--");
+        if ((syntax.contains("OPTION") && options.stream().allMatch("--"::equals))
+                || (takesLaterOptions && rest.stream().anyMatch(word -> word.startsWith("-")))) {
+            throw new NotPlain();
+        }
         Map<String, String> variables = new HashMap<>();
         while (syntax.contains("NAME=VALUE")
                 && !rest.isEmpty()
