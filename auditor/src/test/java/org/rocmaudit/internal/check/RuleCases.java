@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.LdSoCache;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Packer;
@@ -288,14 +289,7 @@ final class RuleCases {
     }
 
     private static List<Case> systems() {
-        byte[] cache = new Out()
-                .text("glibc-ld.so.cache1.1")
-                .ints(4, 1, 0)
-                .align(48)
-                .ints(4, 0x303, 79, 72, 0)
-                .ints(8, 0)
-                .text("/opt/x/liba.so\0")
-                .done();
+        byte[] cache = LdSoCache.of("/opt/x/liba.so");
         Tree files = new Tree().file("opt/libdemo.so.1", Elf.hip("gfx90a"));
         return List.of(
                 of(

@@ -8,8 +8,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.LdSoCache;
 import org.rocmaudit.fixtures.Oci;
-import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
@@ -136,14 +136,7 @@ class StartupTest extends CliTest {
 
     @Test
     void userMustReadTheCacheThatLeadsToALibrary() {
-        byte[] cache = new Out()
-                .text("glibc-ld.so.cache1.1")
-                .ints(4, 1, 0)
-                .align(48)
-                .ints(4, 0x303, 81, 72, 0)
-                .ints(8, 0)
-                .text("/opt/lib/libdemo.so.1\0")
-                .done();
+        byte[] cache = LdSoCache.of("/opt/lib/libdemo.so.1");
         Tree files = withLibraryInOpt().file("etc/ld.so.cache", cache).mode("etc/ld.so.cache", 0600);
         expecting(starting("server", files)).exits(0);
         cannotStart(starting("server", files).setting("User", "'app'"), "may not read /etc/ld.so.cache");

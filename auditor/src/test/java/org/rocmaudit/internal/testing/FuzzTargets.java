@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.LdSoCache;
 import org.rocmaudit.fixtures.Oci;
-import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
@@ -136,16 +136,7 @@ public final class FuzzTargets {
 
     private static Map<String, List<byte[]>> packagingSeeds() {
         Map<String, List<byte[]>> seeds = new TreeMap<>();
-        seeds.put(
-                "ld-so-cache",
-                List.of(new Out()
-                        .text("glibc-ld.so.cache1.1")
-                        .ints(4, 1, 0)
-                        .align(48)
-                        .ints(4, 0x303, 77, 72, 0)
-                        .ints(8, 0)
-                        .text("/opt/l.so\0")
-                        .done()));
+        seeds.put("ld-so-cache", List.of(LdSoCache.of("/opt/l.so")));
         seeds.put(
                 "manifests",
                 List.of(
