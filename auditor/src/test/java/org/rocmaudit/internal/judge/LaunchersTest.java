@@ -214,6 +214,21 @@ class LaunchersTest extends CliTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"0.5.12-2, 2", "0.5.12-6ubuntu5, 2", "0.5.12-7, 0", "0.5.12-12, 0", "0.5.13.1-1, 0"})
+    void theVersionOfDashSaysWhetherItHasPipefail(String version, int exit) {
+        Tree files = withPrivateLibrary()
+                .without("bin/sh")
+                .link("bin/sh", "dash")
+                .file("bin/dash", program("execve"))
+                .file("var/lib/dpkg/status", "Package: dash\nStatus: install ok installed\nVersion: " + version + "\n");
+        Cli.Run run = expecting(script(files, "set -eo pipefail\nexport LD_LIBRARY_PATH=/app/lib\nexec server"))
+                .exits(exit);
+        if (exit != 0) {
+            run.says("pipefail");
+        }
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "dash, -e, '', 0",
         "dash, -eu, '', 2",
@@ -223,6 +238,7 @@ class LaunchersTest extends CliTest {
         "dash, -e, set -o pipefail, 2",
         "dash, -eo pipefail, '', 2",
         "dash, -e, set -o errtrace, 2",
+        "dash, -e, set -E, 2",
         "bash, -e, set -Eeo pipefail, 0",
         "bash, -e, set pipefail, 2",
         "busybox, -e, set -o pipefail, 0"

@@ -6,6 +6,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Oci;
+import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Venv;
@@ -48,6 +49,55 @@ class StartedPythonTest extends CliTest {
                 .file("srv/venv/pyvenv.cfg", "home = /usr/bin\ninclude-system-site-packages = " + included + "\n")
                 .with(SYSTEM_SITE, Venv.distribution("k-1", Map.of("k/m" + Venv.TAG, Venv.kernels("m"))));
         answer(exit, starting("/srv/venv/bin/python3", venv));
+    }
+
+    private static Tree amdTorch() {
+        return Venv.distribution(
+                "torch-2.8.0+rocm7.1", Map.of("torch/lib/libtorch_hip.so", Venv.kernels("libtorch_hip.so")));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "usr/bin/python3.12, usr/local/lib/python3.12/dist-packages, A=b, 0",
+        "usr/bin/python3.12, usr/local/lib/python3.10/dist-packages, A=b, 1",
+        "usr/bin/python3.12, pyenv/lib/python3.12/site-packages, A=b, 1",
+        "pyenv/bin/python3.12, pyenv/lib/python3.12/site-packages, A=b, 0",
+        "pyenv/bin/python3.12, usr/local/lib/python3.12/dist-packages, A=b, 1",
+        "conda/bin/python3.12, home/a/.local/lib/python3.12/site-packages, HOME=/home/a, 0",
+        "usr/bin/python3.12, root/.local/lib/python3.12/site-packages, HOME=/home/a, 1",
+        "conda/bin/python3.12, deps/lib/python3.12/site-packages, PYTHONUSERBASE=/deps, 0",
+        "conda/bin/python3.12, deps, PYTHONPATH=deps, 0",
+        "conda/bin/python3.12, srv, A=b, 0",
+        "usr/bin/python3.12, srv/venv/lib/python3.12/site-packages, PYTHONPATH=/srv, 1",
+        "copy/bin/python3.12, conda/lib/python3.12/site-packages, A=b, 0"
+    })
+    void onlyWhatIsOnItsSearchPathCounts(String python, String site, String variable, int exit) {
+        Venv venv = isolated(new Venv());
+        venv.files()
+                .file(python, Elf.program())
+                .file("pyenv/bin/pip", "")
+                .file("pyenv/lib/python3.12/os.py", "")
+                .file("conda/bin/pip", "")
+                .file("conda/conda-meta/history", "")
+                .file("copy/pyvenv.cfg", "home = /conda/bin\ninclude-system-site-packages = true\n")
+                .with(site + "/", amdTorch());
+        answer(exit, starting("/" + python, venv).env(variable));
+    }
+
+    @Test
+    void aVenvsTorchHidesTheSystems() {
+        Venv venv = new Venv().cpuTorch();
+        venv.files()
+                .file("srv/venv/pyvenv.cfg", "include-system-site-packages = true\n")
+                .with(SYSTEM_SITE, amdTorch());
+        answer(1, starting("/srv/venv/bin/python3", venv));
+    }
+
+    @Test
+    void aManagerMayStartAnyEnvironment() {
+        Venv venv = isolated(new Venv().amdTorch());
+        venv.files().file("usr/bin/poetry", "#!/usr/bin/python3\n").mode("usr/bin/poetry", 0755);
+        answer(0, starting("/usr/bin/poetry", venv));
     }
 
     @Test

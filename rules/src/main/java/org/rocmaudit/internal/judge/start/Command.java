@@ -83,7 +83,7 @@ public final class Command {
             return afterLauncher(Launchers.parse(syntax, arguments));
         }
         if (Launchers.Group.SHELL.includes(name)) {
-            return afterShell(new ShellOptions(file), arguments);
+            return afterShell(new ShellOptions(file, process.tree()), arguments);
         }
         if (Launchers.Group.PYTHON.includes(name)) {
             List<String> operands = without("-[bBEiIOqsSu]+", arguments);
@@ -140,7 +140,7 @@ public final class Command {
         if (!Launchers.Group.SHELL.includes(launcher) || started.size() != shellAt + 2 || line.size() > 2) {
             throw new NotPlain();
         }
-        ShellOptions options = new ShellOptions(shell);
+        ShellOptions options = new ShellOptions(shell, process.tree());
         options.readAll(line.subList(shellAt + 1, line.size()));
         return afterLinesOf(started.get(0), arguments, options);
     }
@@ -210,10 +210,12 @@ public final class Command {
         return execve.roles().getOrDefault(file, "its command ") + file.path();
     }
 
-    /** The interpreter at which following ended, if that is a Python with something to run. */
+    /** The interpreter at which following ended, if that is a Python which runs the application itself. */
     @Nullable
     EntryPoint python() {
-        if (kind != Startup.Kind.SCRIPT || !Launchers.Group.PYTHON.includes(launcher)) {
+        if (kind != Startup.Kind.SCRIPT
+                || !Launchers.Group.PYTHON.includes(launcher)
+                || (program != null && Launchers.Group.MANAGER.includes(nameOf(program)))) {
             return null;
         }
         return files.stream()

@@ -17,6 +17,7 @@ final class Launchers {
     enum Group {
         SHELL,
         PYTHON,
+        MANAGER,
         INTERPRETER,
         IDLE,
         HARMLESS,

@@ -42,7 +42,7 @@ final class ShellScript {
     }
 
     /** If a line is not plain, an earlier export still counts, unless the rest of the script could undo it. */
-    Ending follow() throws NotPlain {
+    Ending follow() throws StartFailure, NotPlain {
         require(text.length() <= FileFacts.LONGEST_SHELL_SCRIPT);
         Map<String, String> before = Map.copyOf(process.variables());
         ShellReader reader = new ShellReader(text.strip().matches(ONLY_WAITS) ? "" : text, arguments, this::valueOf);
@@ -62,7 +62,7 @@ final class ShellScript {
     }
 
     /** Empty if the script goes on with its next line. */
-    private Optional<Ending> run(ShellReader.Statement statement, boolean hasMore) throws NotPlain {
+    private Optional<Ending> run(ShellReader.Statement statement, boolean hasMore) throws StartFailure, NotPlain {
         List<String> words = statement.words();
         require(!options.stopsAtUnset() || !(words + " " + statement.assignments()).contains(ProcessState.UNKNOWN));
         boolean replacesShell = words.indexOf("exec") == 0;
@@ -89,7 +89,7 @@ final class ShellScript {
     }
 
     /** Returns false if the shell does not have the command built in. */
-    private boolean runBuiltin(String name, List<String> operands) throws NotPlain {
+    private boolean runBuiltin(String name, List<String> operands) throws StartFailure, NotPlain {
         boolean hasOptions = operands.stream().anyMatch(operand -> operand.startsWith("-"));
         switch (name) {
             case "set" -> options.readAll(operands);

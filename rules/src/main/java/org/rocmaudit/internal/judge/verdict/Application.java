@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -124,7 +125,8 @@ public final class Application {
         EntryPoint python = startup.python();
         if (python != null
                 && usesGpu()
-                && !canUseGpu(new StartedPython(python, system.surroundings(), system.owners()))) {
+                && !canUseGpu(new StartedPython(
+                        python, Objects.requireNonNull(startup.program()), system.surroundings(), system.owners()))) {
             return List.of(new Obstacle(
                     python.file(), Cause.COMMAND_NOT_FOLLOWED, ProcessDetails.Plain.PYTHON_IMPORTS_NO_GPU_CODE));
         }
@@ -147,7 +149,9 @@ public final class Application {
     /** Python code without a framework may only be there to start a program. With one, no program answers for it. */
     private boolean canUseGpu(StartedPython python) {
         boolean hasFramework = frameworks.stream().map(FrameworkBuild::file).anyMatch(python::mayImport);
-        return usesGpu(file -> Startup.isProgram(file) ? !hasFramework : python.mayImport(file));
+        return usesGpu(file -> Startup.isProgram(file)
+                ? !hasFramework
+                : python.mayImport(file) && frameworks.stream().noneMatch(each -> python.hides(each.file(), file)));
     }
 
     private List<Obstacle> whereOnlyRocmUsesAGpu() {
