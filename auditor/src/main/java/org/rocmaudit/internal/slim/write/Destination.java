@@ -12,8 +12,8 @@ import java.util.zip.GZIPOutputStream;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
-import org.rocmaudit.internal.support.compress.NativeCode;
 import org.rocmaudit.internal.support.files.FileTrees;
+import org.rocmaudit.internal.support.files.NativeCode;
 
 /**
  * The parsed {@code --to} option: where {@code extract} writes, and in which form.

@@ -13,6 +13,7 @@ import java.util.zip.GZIPOutputStream;
 import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Chunks;
 import org.rocmaudit.internal.support.bytes.Cursor;
+import org.rocmaudit.internal.support.files.NativeCode;
 
 /** Decodes gzip with the system's ISA-L, which is about twice as fast as zlib. */
 final class Isal {

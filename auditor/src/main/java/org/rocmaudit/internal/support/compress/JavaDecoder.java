@@ -12,6 +12,7 @@ import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.BulkStream;
+import org.rocmaudit.internal.support.files.NativeCode;
 import org.tukaani.xz.BasicArrayCache;
 import org.tukaani.xz.LZMAInputStream;
 import org.tukaani.xz.MemoryLimitException;

@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
+import org.rocmaudit.internal.support.files.NativeCode;
 
 /** Decodes xz with the system's liblzma, which is about twice as fast as XZ for Java. */
 final class Liblzma {

@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.support.compress;
+package org.rocmaudit.internal.support.files;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
@@ -13,8 +13,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.support.files.Mount;
-import org.rocmaudit.internal.support.files.TempFiles;
 
 /** Loads native libraries. JNA and zstd-jni first unpack theirs to a directory, which must not be noexec. */
 public final class NativeCode {
@@ -23,7 +21,7 @@ public final class NativeCode {
     private NativeCode() {}
 
     /** Binds a class's native methods to a system library, and says whether that worked. */
-    static synchronized boolean bind(Class<?> bindings, String library) {
+    public static synchronized boolean bind(Class<?> bindings, String library) {
         if (UNPACK_DIRECTORY == null) {
             return false;
         }
@@ -44,7 +42,7 @@ public final class NativeCode {
     }
 
     /** The file name of a loaded library, which shows its release: libisal.so.2.0.31 for the SONAME libisal.so.2. */
-    static Optional<String> loadedFile(String soname) {
+    public static Optional<String> loadedFile(String soname) {
         try {
             return Files.readAllLines(Path.of("/proc/self/maps"), ISO_8859_1).stream()
                     .map(line -> line.substring(line.lastIndexOf('/') + 1))
@@ -56,7 +54,7 @@ public final class NativeCode {
     }
 
     /** The native address of a direct buffer's current position. */
-    static long address(ByteBuffer direct) {
+    public static long address(ByteBuffer direct) {
         return Pointer.nativeValue(Native.getDirectBufferPointer(direct)) + direct.position();
     }
 
