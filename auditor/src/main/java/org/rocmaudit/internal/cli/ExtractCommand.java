@@ -1,13 +1,16 @@
 package org.rocmaudit.internal.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.Outcome;
+import org.rocmaudit.internal.audit.Pipeline;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Glob;
@@ -18,6 +21,8 @@ import org.rocmaudit.internal.slim.extract.ExtractOptions;
 import org.rocmaudit.internal.slim.extract.Extraction;
 import org.rocmaudit.internal.slim.write.Destination;
 import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.files.AtomicFile;
+import org.rocmaudit.internal.support.files.HostFiles;
 import org.rocmaudit.internal.support.http.Http;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,6 +36,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Takes what the --entry files need, or else everything but --without and the kernel files of other GPUs than --target. It audits the result first; if that is broken, it writes nothing and exits with 2.",
         footer = {
+            "  rocm-audit extract oci:image --target gfx1100 --thin --keep-layers --to oci:fleet:gfx1100",
             "  rocm-audit extract oci:image --entry llama-server --target gfx1100 --thin --to oci:slim:latest",
             "  rocm-audit extract oci:image --prefix /opt/rocm --target gfx1100 --to rocm.tar.zst"
         })
@@ -45,7 +51,7 @@ final class ExtractCommand extends Subcommand {
             required = true,
             paramLabel = "DEST",
             description =
-                    "A new or empty directory; a .tar, .tar.gz, .tar.zst or .whl file; - for a tar on standard output; or oci:DIR:TAG.")
+                    "A new or empty directory; a .tar, .tar.gz, .tar.zst or .whl file; - for a tar on standard output; or oci:DIR:TAG, in a new or an existing layout.")
     String to = "";
 
     @Mixin
@@ -70,6 +76,15 @@ final class ExtractCommand extends Subcommand {
     @Option(names = "--strip", description = "Remove debug information from GPU code.")
     boolean strip;
 
+    @Option(
+            names = "--keep-layers",
+            description = "Keep an image's layers, so that images for several GPUs share them.")
+    boolean keepLayers;
+
+    @Option(names = "--list", paramLabel = "FILE", description = "Write which files were removed, rewritten or added.")
+    @Nullable
+    String list;
+
     @Option(names = "--force", description = "Write the result even if the audit finds it broken.")
     boolean forced;
 
@@ -92,7 +107,10 @@ final class ExtractCommand extends Subcommand {
                 prefix == null ? null : PosixPath.clean(prefix),
                 thin,
                 strip,
+                keepLayers,
+                sourceDate(terminal),
                 destination.form());
+        Path listFile = list == null ? null : writableList(list, destination, terminal);
         if (thin && choice.gpus().isEmpty()) {
             throw new UsageException("--thin needs --target, to know which code to keep");
         }
@@ -104,7 +122,14 @@ final class ExtractCommand extends Subcommand {
             if (extraction == null) {
                 exit.note(Exit.Event.INPUT_UNREAD);
             } else if (planned.unread().isEmpty()) {
-                write(extraction, destination, terminal, exit);
+                if (listFile != null && HostFiles.wasRead(listFile) && !AtomicFile.isStream(listFile)) {
+                    throw new UsageException("--list " + list + " would replace an input");
+                }
+                if (write(extraction, destination, pipeline, terminal)) {
+                    writeList(listFile, extraction, terminal);
+                } else {
+                    exit.note(Exit.Event.FAILED);
+                }
             }
             return planned;
         });
@@ -116,7 +141,41 @@ final class ExtractCommand extends Subcommand {
         return name.equals("-") || name.endsWith(":-") || isSpecialFile;
     }
 
-    private void write(Extraction extraction, Destination destination, Terminal terminal, Exit exit)
+    /** See https://reproducible-builds.org/specs/source-date-epoch/. */
+    private static @Nullable Instant sourceDate(Terminal terminal) {
+        String seconds = terminal.environment().getOrDefault("SOURCE_DATE_EPOCH", "");
+        if (!seconds.matches("[0-9]{0,11}")) {
+            throw new UsageException("SOURCE_DATE_EPOCH must be the seconds since 1970, found '" + seconds + "'");
+        }
+        return seconds.isEmpty() ? null : Instant.ofEpochSecond(Long.parseLong(seconds));
+    }
+
+    private static Path writableList(String name, Destination destination, Terminal terminal) {
+        try {
+            Path file = AtomicFile.target(terminal.resolve(name));
+            boolean isDestination = destination.form() == Destination.Form.STANDARD_OUTPUT
+                    ? name.equals("/dev/stdout")
+                    : file.startsWith(AtomicFile.target(destination.path()));
+            if (isDestination) {
+                throw new UsageException("--list " + name + " must lie outside what --to names");
+            }
+            if (!terminal.isOwnStream(file)) {
+                AtomicFile.requireWritable(file);
+            }
+            return file;
+        } catch (IOException e) {
+            throw new UsageException("cannot write " + Failures.describe(name, e));
+        }
+    }
+
+    private static void writeList(@Nullable Path file, Extraction extraction, Terminal terminal) throws IOException {
+        if (file != null) {
+            terminal.writeFile(file, extraction.changes().asText().getBytes(UTF_8));
+        }
+    }
+
+    /** Returns false if the result is broken, and so was not written. */
+    private boolean write(Extraction extraction, Destination destination, Pipeline pipeline, Terminal terminal)
             throws IOException {
         Path directory = terminal.resolve(name.replaceFirst("^rootfs:", ""));
         if (Files.isDirectory(directory)) {
@@ -125,22 +184,18 @@ final class ExtractCommand extends Subcommand {
         sayFirstLines("broken: ", extraction.faults(), terminal);
         if (!extraction.faults().isEmpty() && !forced) {
             terminal.say("nothing was written; --keep adds files, and --force writes the result as it is");
-            exit.note(Exit.Event.FAILED);
-            return;
+            return false;
         }
-        Set<String> incomplete;
         try {
-            incomplete = destination.write(extraction::writeTo, extraction.imageConfiguration());
+            extraction.writeTo(destination, pipeline.environment().tools().workers());
         } catch (IOException e) {
             throw Failures.within("cannot extract " + Http.withoutCredentials(name) + " to " + to, e);
         }
         sayFirstLines("note: ", extraction.notes(), terminal);
-        if (!incomplete.isEmpty()) {
-            terminal.say("note: could not keep the owner or the extended attributes of " + Words.firstFew(incomplete)
-                    + "; a tarball or an image holds them");
-        }
+
         terminal.say("wrote " + Words.count(extraction.files(), "file") + " (" + Words.bytes(extraction.bytes())
                 + ") to " + to);
+        return true;
     }
 
     private static void sayFirstLines(String label, List<String> lines, Terminal terminal) {

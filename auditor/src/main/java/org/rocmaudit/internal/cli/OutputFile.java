@@ -69,12 +69,9 @@ record OutputFile<R>(Format<R> format, String name) {
     }
 
     private void writeFile(Path path, byte[] content, Terminal terminal) throws IOException {
-        if (terminal.isOwnStream(path)) {
-            terminal.printTo(path, content);
-        } else if (HostFiles.wasRead(path) && !AtomicFile.isStream(AtomicFile.target(path))) {
+        if (HostFiles.wasRead(path) && !terminal.isOwnStream(path) && !AtomicFile.isStream(AtomicFile.target(path))) {
             throw new UsageException("--output " + format.name() + "=" + name + " would replace an input");
-        } else {
-            AtomicFile.write(path, content);
         }
+        terminal.writeFile(path, content);
     }
 }

@@ -15,6 +15,7 @@ import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.output.Printable;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.files.AtomicFile;
 import org.rocmaudit.internal.support.files.HostFiles;
 import org.rocmaudit.internal.support.http.Http;
 
@@ -78,11 +79,15 @@ public record Terminal(
         return isOpenAs(1, file) || isOpenAs(2, file);
     }
 
-    /** Writes to standard output or standard error, whichever goes to this file. */
-    void printTo(Path file, byte[] bytes) throws IOException {
-        OutputStream stream = isOpenAs(1, file) ? out : err;
-        stream.write(bytes);
-        stream.flush();
+    /** Replaces a file, or adds to standard output or standard error if that goes to it. */
+    void writeFile(Path file, byte[] bytes) throws IOException {
+        if (isOwnStream(file)) {
+            OutputStream stream = isOpenAs(1, file) ? out : err;
+            stream.write(bytes);
+            stream.flush();
+        } else {
+            AtomicFile.write(file, bytes);
+        }
     }
 
     private static boolean isOpenAs(int descriptor, Path file) {

@@ -241,12 +241,13 @@ public sealed interface Content {
                             image.launch(),
                             image.manifestDigest(),
                             image.configuration(),
-                            image.rereader()));
+                            image.annotations(),
+                            image.stored()));
         }
 
         @Override
         public Rereader rereader() {
-            return image.rereader();
+            return image.stored();
         }
     }
 

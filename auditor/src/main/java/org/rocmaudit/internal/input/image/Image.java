@@ -3,7 +3,6 @@ package org.rocmaudit.internal.input.image;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.Launch;
 
@@ -12,7 +11,7 @@ import org.rocmaudit.internal.model.facts.Launch;
  *
  * @param manifestDigest null for the old format of docker save, which keeps no registry manifest
  * @param configuration the whole JSON document
- * @param rereader reads the content of chosen files a second time
+ * @param annotations those of its manifest
  */
 public record Image(
         List<Layer> layers,
@@ -21,7 +20,8 @@ public record Image(
         Launch launch,
         @Nullable String manifestDigest,
         String configuration,
-        Rereader rereader) {
+        Map<String, String> annotations,
+        StoredLayers stored) {
     /** One layer's entries, whiteouts included. Findings name the layer by its description. */
     public record Layer(@Nullable String description, List<Entry> entries) {}
 }

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.input.image;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.input.scan.Rereader;
@@ -97,7 +98,7 @@ public final class ImageReader {
                     diffId(config, index, manifest.layers().size()),
                     config.isFromUmoci(index)));
         }
-        return readLayers(claims, configuration, digest);
+        return readLayers(claims, configuration, digest, manifest);
     }
 
     private ImageManifest fetchManifest(Descriptor descriptor) throws IOException {
@@ -158,7 +159,7 @@ public final class ImageReader {
             claims.add(new LayerClaim(
                     PosixPath.clean(layer), null, LayerClaim.UNKNOWN_SIZE, diffId, config.isFromUmoci(index)));
         }
-        return readLayers(claims, new Configuration(config, json), null);
+        return readLayers(claims, new Configuration(config, json), null, null);
     }
 
     /** docker save names a configuration by its digest, as in HEX.json. */
@@ -169,7 +170,12 @@ public final class ImageReader {
         }
     }
 
-    private Image readLayers(List<LayerClaim> claims, Configuration configuration, @Nullable String digest)
+    /** The old format of docker save has neither a manifest nor its digest. */
+    private Image readLayers(
+            List<LayerClaim> claims,
+            Configuration configuration,
+            @Nullable String digest,
+            @Nullable ImageManifest manifest)
             throws IOException {
         ImageConfig config = configuration.parsed();
         choice.requirePlatform(config.platform());
@@ -183,10 +189,14 @@ public final class ImageReader {
             }
         });
         List<Image.Layer> layers = new ArrayList<>();
+        List<StoredLayers.Layer> stored = new ArrayList<>();
         for (LayerClaim claim : claims) {
-            layers.add(new Image.Layer(
-                    config.describeLayer(layers.size()),
-                    scanned.get(distinct.indexOf(claim)).entries()));
+            int index = layers.size();
+            ScannedLayer layer = scanned.get(distinct.indexOf(claim));
+            layers.add(new Image.Layer(config.describeLayer(index), layer.entries()));
+            Map<String, String> annotations =
+                    manifest == null ? Map.of() : manifest.layers().get(index).annotations();
+            stored.add(new StoredLayers.Layer(claim, layer.digest(), layer.diffId(), layer.size(), annotations));
         }
         return new Image(
                 layers,
@@ -195,6 +205,7 @@ public final class ImageReader {
                 config.launch(),
                 digest,
                 configuration.text(),
-                new LayerRereader(claims, blobs, tools));
+                manifest == null ? Map.of() : manifest.annotations(),
+                new StoredLayers(stored, blobs, tools));
     }
 }

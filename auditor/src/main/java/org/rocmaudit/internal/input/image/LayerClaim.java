@@ -21,7 +21,7 @@ import org.rocmaudit.internal.support.bytes.Digest;
  * @param mayStopAtHeader whether the tar may end where the next header would start. umoci insert writes neither the
  *     last padding nor an end record
  */
-record LayerClaim(
+public record LayerClaim(
         String name,
         @Nullable Digest digest,
         long size,

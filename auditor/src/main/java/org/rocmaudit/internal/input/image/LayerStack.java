@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -33,8 +35,18 @@ public final class LayerStack {
         return entry.path().contains("/" + WHITEOUT);
     }
 
-    /** Order matters: an entry may replace a symbolic link that lies on the path of a later entry. */
+    /** The entry that deletes this path from the lower layers. */
+    public static Entry whiteoutOf(String path) {
+        return Entry.of(PosixPath.join(PosixPath.parent(path), WHITEOUT + PosixPath.name(path)), EntryType.FILE)
+                .withMode(0);
+    }
+
     public static void apply(List<Entry> entries, Origin origin, TreeBuilder builder) {
+        apply(entries, origin, builder, (entry, node) -> {});
+    }
+
+    /** {@code placed} is told the node that each entry became. Order matters: an entry may replace a symbolic link that lies on the path of a later entry. */
+    public static void apply(List<Entry> entries, Origin origin, TreeBuilder builder, BiConsumer<Entry, Node> placed) {
         LayerStack stack = new LayerStack(builder, origin);
         boolean hasWhiteouts = entries.stream().anyMatch(LayerStack::isWhiteout);
         for (Entry entry : entries) {
@@ -42,6 +54,7 @@ public final class LayerStack {
                 stack.hiddenBy(entry.path()).forEach(stack::removeLower);
             } else {
                 Node node = builder.replace(entry, origin);
+                placed.accept(entry, node);
                 while (hasWhiteouts && stack.written.add(node)) {
                     node = node.parent();
                 }

@@ -165,7 +165,9 @@ public final class Assembler {
 
     private static void install(DebPackage deb, Origin origin, TreeBuilder builder) {
         deb.entries().forEach(entry -> builder.install(entry, origin));
-        PostinstLinks.of(deb.postinst()).links().forEach(link -> builder.install(link, Origin.context(origin.name())));
+        PostinstLinks.of(deb.postinst())
+                .links()
+                .forEach(link -> builder.install(link, Origin.ofPostinst(origin.name())));
     }
 
     public static PlacedInput ofFailure(Content.Failed failed) {

@@ -7,6 +7,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
@@ -18,8 +19,10 @@ import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.image.Image;
 import org.rocmaudit.internal.input.image.Registry;
 import org.rocmaudit.internal.input.run.ReadTools;
+import org.rocmaudit.internal.input.scan.DirectoryRereader;
 import org.rocmaudit.internal.input.scan.DirectoryScanner;
 import org.rocmaudit.internal.input.scan.Rereader;
+import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Names;
@@ -51,23 +54,23 @@ final class NameRecogniser {
         DebPackage deb = new DebPackage(
                 control, postinst, scan(request, "/DEBIAN"::equals).entries());
         return new Content.Packaged(
-                deb, Rereader.ofDirectory(top, request.tools().progress()::advance));
+                deb, new DirectoryRereader(top, request.tools().progress()::advance));
     }
 
     private static List<Content> readDirectory(ReadRequest request) throws IOException {
         Path top = request.path();
         LongConsumer progress = request.tools().progress()::advance;
-        // A system has to be known before the scan, so that its /proc, /sys, /dev and /run are never entered.
+        // A system has to be known before the scan, so that what is mounted on its /proc or /run is never read.
         boolean hasMarker = FolderRecogniser.SYSTEM_MARKERS.stream()
                 .anyMatch(marker -> Files.exists(top.resolve(marker.substring(1)), LinkOption.NOFOLLOW_LINKS));
         SubjectKind kind = request.name().kindOr(hasMarker ? SubjectKind.ROOTFS : SubjectKind.TREE);
-        DirectoryScanner.Scan scan =
-                scan(request, path -> kind == SubjectKind.ROOTFS && DirectoryScanner.isVirtual(path));
+        Set<String> mounted = kind == SubjectKind.ROOTFS ? DirectoryScanner.filledAtRunTime(top) : Set.of();
+        DirectoryScanner.Scan scan = scan(request, path -> mounted.contains(PosixPath.parent(path)));
         Function<String, Optional<Blob>> files = path -> {
             Path file = scan.places().getOrDefault(path, Names.below(top, path));
             return Files.exists(file) ? Optional.of(Blob.of(file, progress)) : Optional.empty();
         };
-        return request.withRereader(Rereader.ofDirectory(top, progress))
+        return request.withRereader(new DirectoryRereader(top, progress))
                 .open(new Source.Folder(Source.Form.DIRECTORY, scan.entries(), Members.of(files, request.tools())));
     }
 

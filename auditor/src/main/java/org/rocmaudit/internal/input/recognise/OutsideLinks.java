@@ -38,7 +38,8 @@ record OutsideLinks(Path top) {
         if (target == null || target.startsWith(top) || !Files.isDirectory(target)) {
             return entry;
         }
-        return new Entry(entry.path(), entry.type(), 0, entry.link(), FileFacts.unopened(Unopened.LINKED_DIRECTORY));
+        return new Entry(entry.path(), entry.type(), 0, entry.link(), FileFacts.unopened(Unopened.LINKED_DIRECTORY))
+                .withMetadataOf(entry);
     }
 
     private @Nullable Path targetOf(Entry link) {

@@ -108,7 +108,7 @@ final class PlainFolderReader {
         }
         // An archive that gets a subject of its own must not be listed as "not opened" too.
         remaining.replaceAll(entry -> archives.containsKey(entry.path()) && entry.type() == EntryType.FILE
-                ? Entry.file(entry.path(), entry.size(), FileFacts.NONE).withAccessOf(entry)
+                ? Entry.file(entry.path(), entry.size(), FileFacts.NONE).withMetadataOf(entry)
                 : entry);
         return readInParallel(List.copyOf(archives.values()));
     }

@@ -69,7 +69,7 @@ final class StreamedMembers implements Members {
         }
         return format == null
                 ? entry
-                : Entry.unopened(path, entry.size(), format).withAccessOf(entry);
+                : Entry.unopened(path, entry.size(), format).withMetadataOf(entry);
     }
 
     /** Reads an inner tar once, for use either as a layer or as an input. The archives in a layer stay closed. */

@@ -56,6 +56,6 @@ final class WheelReader {
     private static Entry installed(Entry entry) {
         EntryType type = entry.type() == EntryType.SYMLINK ? EntryType.FILE : entry.type();
         return new Entry(installedPath(entry.path()), type, entry.size(), entry.link(), entry.facts())
-                .withMode(entry.mode());
+                .withMetadataOf(entry);
     }
 }

@@ -22,7 +22,7 @@ public final class ArchiveScanner {
 
     public static Entry member(Entry entry, Cursor content, FileScanner files) throws IOException {
         return entry.type() == EntryType.FILE
-                ? files.scan(entry.path(), content).withAccessOf(entry)
+                ? files.scan(entry.path(), content).withMetadataOf(entry)
                 : entry;
     }
 }

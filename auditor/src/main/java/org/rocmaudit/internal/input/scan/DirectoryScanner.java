@@ -10,8 +10,10 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.FileFacts;
-import org.rocmaudit.internal.model.facts.UnixOwner;
+import org.rocmaudit.internal.model.facts.Metadata;
 import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
@@ -56,6 +58,7 @@ public final class DirectoryScanner {
             "rpc_pipefs",
             "binfmt_misc");
     private static final int BATCH = 64;
+    private static final int FILE_TYPE_BITS = 0170000;
 
     private final FileScanner files;
     private final EntryBudget budget;
@@ -65,6 +68,7 @@ public final class DirectoryScanner {
     private final Map<String, Path> places = new ConcurrentHashMap<>();
     private final List<Found> found = new ArrayList<>();
     private final Map<Object, String> firstPathOfInode = new HashMap<>();
+    private final Map<Metadata, Metadata> sharedMetadata = new HashMap<>();
 
     /** An entry that the walk found, with the file that is still to be read for it, if any. */
     private record Found(Entry entry, @Nullable Path content) {}
@@ -72,7 +76,7 @@ public final class DirectoryScanner {
     /**
      * Where a scan stops.
      *
-     * @param foreign the paths that are no part of the input, such as /proc; they get no entry
+     * @param foreign the paths that are no part of the input, such as /DEBIAN; they get no entry
      * @param excluded the paths that the user left out; each gets an entry that says so
      */
     public record Bounds(Predicate<String> foreign, Predicate<String> excluded, boolean oneFileSystem) {}
@@ -96,9 +100,17 @@ public final class DirectoryScanner {
         return bounds.oneFileSystem() ? Files.getAttribute(directory, "unix:dev") : "any";
     }
 
-    /** Whether this is a directory of a root file system that Linux fills at run time. */
-    public static boolean isVirtual(String path) {
-        return VIRTUAL_DIRECTORIES.contains(path);
+    /** The directories of a root file system that Linux has filled, by mounting something on them. */
+    public static Set<String> filledAtRunTime(Path top) throws IOException {
+        Set<String> mounted = new HashSet<>();
+        for (String path : VIRTUAL_DIRECTORIES) {
+            Path directory = Names.below(top, path);
+            if (Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)
+                    && !Files.getAttribute(directory, "unix:dev").equals(Files.getAttribute(top, "unix:dev"))) {
+                mounted.add(path);
+            }
+        }
+        return mounted;
     }
 
     public static Scan scan(Path top, Bounds bounds, FileScanner files, Workers workers, LongConsumer progress)
@@ -150,31 +162,54 @@ public final class DirectoryScanner {
         if (attributes.isDirectory() && !deviceOf(child).equals(topDevice)) {
             add(Entry.unopened(path, 0, Unopened.OTHER_FILE_SYSTEM), null);
         } else if (attributes.isDirectory()) {
-            add(withAccess(Entry.of(path, EntryType.DIRECTORY), child), null);
+            add(withMetadata(Entry.of(path, EntryType.DIRECTORY), child), null);
             if (!virtualMounts.contains(child.toString())) {
                 walk(child, path);
             }
         } else if (attributes.isSymbolicLink()) {
             places.put(path, child);
-            add(Entry.symlink(path, Names.of(Files.readSymbolicLink(child))), null);
+            add(withMetadata(Entry.symlink(path, Names.of(Files.readSymbolicLink(child))), child), null);
         } else if (!attributes.isRegularFile()) {
-            add(Entry.of(path, EntryType.SPECIAL), null);
+            add(withMetadata(Entry.of(path, EntryType.SPECIAL), child), null);
         } else {
             String firstName =
                     attributes.fileKey() == null ? null : firstPathOfInode.putIfAbsent(attributes.fileKey(), path);
             if (firstName != null) {
-                add(new Entry(path, EntryType.HARD_LINK, 0, firstName, null), null);
+                add(Entry.hardLink(path, firstName), null);
             } else {
-                add(withAccess(Entry.file(path, attributes.size(), FileFacts.NONE), child), child);
+                add(withMetadata(Entry.file(path, attributes.size(), FileFacts.NONE), child), child);
             }
         }
     }
 
-    private static Entry withAccess(Entry entry, Path file) throws IOException {
-        Map<String, Object> unix = Files.readAttributes(file, "unix:mode,uid,gid", LinkOption.NOFOLLOW_LINKS);
-        return entry.withMode((int) requireNonNull(unix.get("mode")) & 07777)
-                .ownedBy(UnixOwner.of(
-                        (int) requireNonNull(unix.get("uid")), (int) requireNonNull(unix.get("gid")), Map.of()));
+    /** Extended attributes and holes cost further calls, so {@link Rereader#completed} adds them only when they are needed. */
+    private Entry withMetadata(Entry entry, Path file) throws IOException {
+        Map<String, Object> unix =
+                Files.readAttributes(file, "unix:mode,uid,gid,rdev,lastModifiedTime", LinkOption.NOFOLLOW_LINKS);
+        int mode = (int) requireNonNull(unix.get("mode"));
+        Metadata metadata = new Metadata(
+                (int) requireNonNull(unix.get("uid")),
+                (int) requireNonNull(unix.get("gid")),
+                "",
+                "",
+                Map.of(),
+                false,
+                specialFileOf(mode, (long) requireNonNull(unix.get("rdev"))));
+        return entry.with(
+                mode & 07777,
+                (FileTime) requireNonNull(unix.get("lastModifiedTime")),
+                sharedMetadata.computeIfAbsent(metadata, first -> first));
+    }
+
+    /** Linux has the low byte of the minor number first, then twelve bits of the major number, then the rest of the minor. */
+    private static Metadata.@Nullable Device specialFileOf(int mode, long number) {
+        for (Metadata.Device.Kind kind : Metadata.Device.Kind.values()) {
+            if ((mode & FILE_TYPE_BITS) == kind.modeBits) {
+                return new Metadata.Device(
+                        kind, (int) (number >> 8) & 0xfff, (int) ((number & 0xff) | ((number >> 12) & ~0xff)));
+            }
+        }
+        return null;
     }
 
     private void add(Entry entry, @Nullable Path content) throws BadInputException {
@@ -195,7 +230,7 @@ public final class DirectoryScanner {
             if (entry.whyUnopened().isPresent()) {
                 places.put(path, file.content());
             }
-            return entry.withAccessOf(file.entry());
+            return entry.withMetadataOf(file.entry());
         } catch (IOException e) {
             return unreadable(path, e);
         }

@@ -2,21 +2,18 @@ package org.rocmaudit.internal.input.scan;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.input.gpu.ReadContext;
+import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.support.BadInputException;
-import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Limits;
-import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.Spool;
@@ -48,6 +45,11 @@ public interface Rereader {
     /** Visits the wanted files in the input's own order. A path that an archive holds twice is visited twice. */
     void read(Set<Member> wanted, Visitor visitor) throws IOException;
 
+    /** Adds to an entry of the first reading the metadata that only a copy needs. An archive's entries have it already. */
+    default Entry completed(Entry entry) throws IOException {
+        return entry;
+    }
+
     /** The bytes of a local file. Reading fails if its size or time has changed since this call. */
     static Rereader ofFile(Path file, LongConsumer progress) throws IOException {
         Object before = sizeAndTime(file);
@@ -63,19 +65,6 @@ public interface Rereader {
 
     private static Object sizeAndTime(Path file) throws IOException {
         return List.of(Files.size(file), Files.getLastModifiedTime(file));
-    }
-
-    static Rereader ofDirectory(Path top, LongConsumer progress) {
-        return (wanted, visitor) -> {
-            for (Member member :
-                    wanted.stream().sorted(Comparator.comparing(Member::path)).toList()) {
-                try (FileChannel channel = HostFiles.open(Names.below(top, member.path()))) {
-                    visitor.file(member, Cursor.over(Bytes.of(channel, progress)));
-                } catch (FileSystemException e) {
-                    throw Failures.within(member.path(), e);
-                }
-            }
-        };
     }
 
     /** The bytes of one file of this folder. */

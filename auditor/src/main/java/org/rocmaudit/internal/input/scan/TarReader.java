@@ -14,8 +14,9 @@ import org.apache.commons.compress.archivers.tar.TarUtils;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
+import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.Metadata;
 import org.rocmaudit.internal.model.facts.PosixPath;
-import org.rocmaudit.internal.model.facts.UnixOwner;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
@@ -48,6 +49,7 @@ public final class TarReader extends TarArchiveInputStream {
     /** The current member's PAX records. Commons Compress decodes them lossily, so they are parsed here as well. */
     private final Map<String, String> paxRecords = new HashMap<>();
 
+    private final Map<Metadata, Metadata> sharedMetadata = new HashMap<>();
     private int extendedHeaders;
     private boolean sawEnd;
     private boolean inSparseMap;
@@ -124,22 +126,31 @@ public final class TarReader extends TarArchiveInputStream {
     private Entry describe(TarArchiveEntry member) {
         String path = PosixPath.clean(name("path", member.getName()));
         String link = name("linkpath", member.getLinkName());
+        Entry entry;
         if (member.isSymbolicLink()) {
-            return Entry.symlink(path, link);
+            entry = Entry.symlink(path, link);
+        } else if (member.isLink()) {
+            entry = Entry.hardLink(path, PosixPath.clean(link));
+        } else if (member.isDirectory() || member.getLinkFlag() == DUMPED_DIRECTORY) {
+            entry = Entry.of(path, EntryType.DIRECTORY);
+        } else if (deviceOf(member) != null) {
+            entry = Entry.of(path, EntryType.SPECIAL);
+        } else {
+            entry = Entry.file(path, member.getRealSize(), FileFacts.NONE);
         }
-        if (member.isLink()) {
-            return new Entry(path, EntryType.HARD_LINK, 0, PosixPath.clean(link), null);
-        }
-        if (member.isDirectory() || member.getLinkFlag() == DUMPED_DIRECTORY) {
-            return withAccess(member, path, EntryType.DIRECTORY, 0);
-        }
-        if (member.isCharacterDevice() || member.isBlockDevice() || member.isFIFO()) {
-            return Entry.of(path, EntryType.SPECIAL);
-        }
-        return withAccess(member, path, EntryType.FILE, member.getRealSize());
+        return entry.with(member.getMode() & 07777, member.getLastModifiedTime(), metadataOf(member));
     }
 
-    private Entry withAccess(TarArchiveEntry member, String path, EntryType type, long size) {
+    private static Metadata.@Nullable Device deviceOf(TarArchiveEntry member) {
+        if (member.isCharacterDevice() || member.isBlockDevice()) {
+            Metadata.Device.Kind kind =
+                    member.isBlockDevice() ? Metadata.Device.Kind.BLOCK : Metadata.Device.Kind.CHARACTER;
+            return new Metadata.Device(kind, member.getDevMajor(), member.getDevMinor());
+        }
+        return member.isFIFO() ? new Metadata.Device(Metadata.Device.Kind.PIPE, 0, 0) : null;
+    }
+
+    private Metadata metadataOf(TarArchiveEntry member) {
         Map<String, String> attributes = new TreeMap<>();
         for (Map.Entry<String, String> pax : paxRecords.entrySet()) {
             if (pax.getKey().startsWith(ATTRIBUTE)) {
@@ -147,14 +158,15 @@ public final class TarReader extends TarArchiveInputStream {
                         Names.decode(pax.getKey().substring(ATTRIBUTE.length()).getBytes(ISO_8859_1)), pax.getValue());
             }
         }
-        return new Entry(
-                path,
-                type,
-                size,
-                null,
-                null,
-                member.getMode() & 07777,
-                UnixOwner.of((int) member.getLongUserId(), (int) member.getLongGroupId(), attributes));
+        Metadata metadata = new Metadata(
+                (int) member.getLongUserId(),
+                (int) member.getLongGroupId(),
+                member.getUserName(),
+                member.getGroupName(),
+                attributes,
+                member.isSparse(),
+                deviceOf(member));
+        return sharedMetadata.computeIfAbsent(metadata, first -> first);
     }
 
     private String name(String paxKey, String latin1) {

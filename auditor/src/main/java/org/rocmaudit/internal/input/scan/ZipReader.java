@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.attribute.FileTime;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.Metadata;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
@@ -106,6 +108,10 @@ public final class ZipReader implements Closeable {
     }
 
     private Entry scan(ZipArchiveEntry member, FileScanner files) throws IOException {
+        return scanContent(member, files).with(mode(member), FileTime.fromMillis(member.getTime()), Metadata.ROOT);
+    }
+
+    private Entry scanContent(ZipArchiveEntry member, FileScanner files) throws IOException {
         String path = path(member);
         if (member.isDirectory()) {
             return Entry.of(path, EntryType.DIRECTORY);
@@ -115,7 +121,7 @@ public final class ZipReader implements Closeable {
                 content -> member.isUnixSymlink()
                         ? Entry.symlink(
                                 path, Names.decode(files.context().limits().readAll(content, "a link")))
-                        : files.scan(path, content).withMode(mode(member)));
+                        : files.scan(path, content));
     }
 
     void reread(Set<Rereader.Member> wanted, Rereader.Visitor visitor) throws IOException {

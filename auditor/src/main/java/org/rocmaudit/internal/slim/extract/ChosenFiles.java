@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -182,18 +181,23 @@ final class ChosenFiles {
     }
 
     private void dropWhatCannotBeCopied() {
-        List<String> special = nodes.stream()
-                .filter(node -> node.origin().judged() && node.entry().type() == EntryType.SPECIAL)
-                .map(Node::path)
-                .sorted()
-                .toList();
-        if (!special.isEmpty()) {
-            notes.add("skipped devices, pipes and sockets: " + Words.firstFew(special));
-        }
+
         nodes.removeIf(node -> node.isRoot()
-                || !node.origin().judged()
-                || node.entry().type() == EntryType.SPECIAL
+                || !isOwn(node)
+                || isSocket(node)
                 || node.entry().whyUnopened().filter(why -> !why.hidesContent()).isPresent());
+    }
+
+    /** The links that a package's postinst makes count too, since nobody runs that script in the result. */
+    private boolean isOwn(Node node) {
+        return node.origin().judged()
+                || (subject.kind().isPackage() && node.origin().equals(Origin.ofPostinst(subject.name())));
+    }
+
+    /** Only the process that listens on a socket can make it. */
+    private static boolean isSocket(Node node) {
+        return node.entry().type() == EntryType.SPECIAL
+                && node.entry().metadata().device() == null;
     }
 
     /** Adds the package records and licences that tell the recipient what is in the result, and under which terms. */
@@ -261,7 +265,7 @@ final class ChosenFiles {
         }
         List<CachedLibrary> listed = cache.facts().loaderCache();
         List<CachedLibrary> left = listed.stream()
-                .filter(library -> reachesChosenFile(tree.resolve(library.path())))
+                .filter(library -> !wasLeftOut(tree.resolve(library.path())))
                 .toList();
         if (left.size() < listed.size() || !nodes.contains(cache)) {
             tree.findEntry(CACHE).ifPresent(nodes::remove);
@@ -272,8 +276,11 @@ final class ChosenFiles {
         }
     }
 
-    private boolean reachesChosenFile(Lookup lookup) {
-        return lookup.node() != null && nodes.contains(lookup.node()) && nodes.containsAll(lookup.links());
+    /** An entry that was stale in the input stays, so that a copy of everything has the same cache. */
+    private boolean wasLeftOut(Lookup lookup) {
+        return lookup.node() == null
+                ? tree.wasPruned(lookup.absent()) || system.hasEntryPoints()
+                : !nodes.contains(lookup.node()) || !nodes.containsAll(lookup.links());
     }
 
     /** The result as a tree to judge, with what it may rely on: the context, and for a prefix the system around it. */
@@ -302,9 +309,10 @@ final class ChosenFiles {
         return nodes;
     }
 
-    String targetOf(Node link) {
-        return newLinkTargets.getOrDefault(
-                link, Objects.requireNonNull(link.entry().link()));
+    /** Null if the link keeps its text. */
+    @Nullable
+    String newTargetOf(Node link) {
+        return newLinkTargets.get(link);
     }
 
     SortedMap<String, Generated> generated() {

@@ -1,6 +1,8 @@
 package org.rocmaudit.internal.slim.extract;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Glob;
@@ -14,6 +16,7 @@ import org.rocmaudit.internal.slim.write.Destination;
  * @param prefix the one directory to take, or null
  * @param thin whether other GPUs' code goes from inside binaries too
  * @param strip whether the DWARF goes from GPU code
+ * @param latest the time of SOURCE_DATE_EPOCH, which no file's may exceed; null if it is not set
  */
 public record ExtractOptions(
         List<GpuTarget> gpus,
@@ -21,4 +24,13 @@ public record ExtractOptions(
         @Nullable String prefix,
         boolean thin,
         boolean strip,
-        Destination.Form form) {}
+        boolean keepLayers,
+        @Nullable Instant latest,
+        Destination.Form form) {
+    /** The command, with the options that say which GPU code is left. Paths stay out of an image's history. */
+    String asCommand() {
+        String targets = gpus.stream().map(GpuTarget::toString).collect(Collectors.joining(","));
+        return "rocm-audit extract" + (gpus.isEmpty() ? "" : " --target " + targets) + (thin ? " --thin" : "")
+                + (strip ? " --strip" : "");
+    }
+}

@@ -1,8 +1,11 @@
 package org.rocmaudit.internal.slim.extract;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -11,9 +14,12 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.describe.Reasons;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.Placement;
+import org.rocmaudit.internal.input.image.Image;
+import org.rocmaudit.internal.input.image.LayerStack;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.scan.FileScanner;
 import org.rocmaudit.internal.judge.Judge;
@@ -24,8 +30,8 @@ import org.rocmaudit.internal.judge.load.OpenClDriver;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
 import org.rocmaudit.internal.judge.load.loader.Via;
 import org.rocmaudit.internal.judge.start.StartFailure;
-import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.result.Answer;
@@ -43,8 +49,12 @@ import org.rocmaudit.internal.slim.needs.NeededFiles;
 import org.rocmaudit.internal.slim.needs.TargetFiles;
 import org.rocmaudit.internal.slim.thin.Thinning;
 import org.rocmaudit.internal.slim.write.Destination;
+import org.rocmaudit.internal.slim.write.NewImage;
 import org.rocmaudit.internal.slim.write.Sink;
 import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.bytes.Digest;
+import org.rocmaudit.internal.support.process.Workers;
 
 /** One run of {@code extract}: chooses the files, audits that choice, and writes it. */
 public final class Extraction {
@@ -56,6 +66,9 @@ public final class Extraction {
     private final ExtractOptions options;
     private final ChosenFiles chosen;
     private final Thinning thinning;
+    private final ResultEntries entries;
+    private final @Nullable KeptLayers below;
+    private final Changes changes = new Changes();
     /** Judges the chosen files as they are before thinning. */
     private final Judge planned;
 
@@ -85,10 +98,9 @@ public final class Extraction {
         SystemView system = narrowed.system();
         thinning = new Thinning(new TargetFiles(system, options.gpus()), options.thin(), options.strip(), scanner);
         chosen = new ChosenFiles(input.subject(), narrowed, options, placement, notes);
-        List<Node> setId = chosenFiles(Extraction::hasSetIdBit);
-        if (!setId.isEmpty()) {
-            notes.add("dropped the set-id bits of " + Words.firstFew(setId));
-        }
+        entries = new ResultEntries(input, placement, options.latest());
+        below = options.keepLayers() ? keptLayers(system) : null;
+        noteRemovals(whole.system().tree());
         planned = judgeResult(Map.of(), whole.audit().policy());
         if (system.hasEntryPoints()) {
             noteLimitsOfEntries(system);
@@ -96,9 +108,29 @@ public final class Extraction {
         audit(narrowed, whole);
     }
 
-    private static boolean hasSetIdBit(Node node) {
-        int mode = node.entry().mode();
-        return node.isFile() && mode != Entry.NO_MODE && (mode & ResultWriter.SET_ID) != 0;
+    private KeptLayers keptLayers(SystemView system) {
+        if (!(input.source() instanceof Content.Layered layered) || options.form() != Destination.Form.IMAGE) {
+            throw new UsageException("--keep-layers needs an image as the input, and --to oci:DIR:TAG");
+        }
+        Set<Node> forOneGpu = NeededFiles.forOtherTargets(system, TargetFiles.ofNoGpu(system));
+        boolean rewrites = options.thin() || options.strip();
+        return new KeptLayers(
+                input,
+                layered.image().stored(),
+                chosen.nodes(),
+                thinning::appliesTo,
+                file -> forOneGpu.contains(file)
+                        || (rewrites && !file.facts().code().isEmpty()));
+    }
+
+    private void noteRemovals(FileTree whole) {
+        Set<String> kept = new HashSet<>(chosen.generated().keySet());
+        chosen.nodes().forEach(node -> kept.add(node.path()));
+        for (Node node : whole.root().descendants()) {
+            if (node.origin().judged() && !kept.contains(node.path()) && entries.belongs(node)) {
+                changes.note(Changes.Action.REMOVED, entries.pathOf(node));
+            }
+        }
     }
 
     private static boolean isScript(Node file) {
@@ -141,10 +173,7 @@ public final class Extraction {
         boolean isPartOfDirectory = input.source() instanceof Content.Unpackaged files
                 ? files.isOneOfSeveral() && !(files instanceof Content.Loose)
                 : !isStagedPackage;
-        if (input.subject().kind() == SubjectKind.ROOTFS) {
-            notes.add(
-                    "file capabilities and other extended attributes are not read from a directory; to keep them, pack it with tar --xattrs");
-        } else if (isPartOfDirectory) {
+        if (isPartOfDirectory && input.subject().kind() != SubjectKind.ROOTFS) {
             notes.add("took only what " + input.subject().name()
                     + " holds, and no other file of the directory around it");
         }
@@ -281,17 +310,39 @@ public final class Extraction {
         return NeededFiles.bytesOf(chosen.nodes()) + generated - savedBytes;
     }
 
-    /** The input's image configuration, or the least that an image needs. */
-    public String imageConfiguration() {
+    public Changes changes() {
+        return changes;
+    }
+
+    /** An input that is no image gets the least configuration that an image needs. */
+    private NewImage newImage() {
         if (input.source() instanceof Content.Layered layered) {
-            return layered.image().configuration();
+            Image image = layered.image();
+            // The old format of docker save has no manifest, and there an image goes by its configuration's digest.
+            String digest = requireNonNullElse(
+                    image.manifestDigest(),
+                    Digest.sha256(Names.encode(image.configuration())).toString());
+            return new NewImage(
+                    image.configuration(),
+                    image.annotations(),
+                    options.asCommand(),
+                    digest,
+                    options.latest(),
+                    blobs -> below == null ? List.of() : below.writeTo(blobs, entries::clamped));
         }
         String architecture = chosenFiles(node -> node.elf().isPresent()).stream()
                 .flatMap(file -> HostArchitecture.of(file.elf().orElseThrow().abi()).stream())
                 .map(HostArchitecture::ociName)
                 .findFirst()
                 .orElse("amd64");
-        return "{\"architecture\":\"" + architecture + "\",\"os\":\"linux\",\"config\":{}}";
+        String configuration = "{\"architecture\":\"" + architecture + "\",\"os\":\"linux\",\"config\":{}}";
+        return new NewImage(
+                configuration,
+                Map.of(),
+                options.asCommand(),
+                "a " + Words.label(input.subject().kind()),
+                options.latest(),
+                blobs -> List.of());
     }
 
     private List<Node> chosenFiles(Predicate<Node> test) {
@@ -302,8 +353,24 @@ public final class Extraction {
     }
 
     /** Writes the result, and throws if thinning or stripping broke a file. */
-    public void writeTo(Sink sink) throws IOException {
-        ResultWriter writer = new ResultWriter(input, placement, chosen, thinning, sink);
+    public void writeTo(Destination destination, Workers workers) throws IOException {
+        List<Node> whiteouts = chosenFiles(node -> LayerStack.isWhiteout(node.entry()));
+        if (options.form() == Destination.Form.IMAGE && !whiteouts.isEmpty()) {
+            throw new BadInputException(whiteouts.get(0) + " cannot be in an image, where such a name deletes a file");
+        }
+        Set<String> altered = destination.write(this::fill, newImage(), workers);
+        altered.forEach(path -> changes.note(Changes.Action.ALTERED, path));
+        if (!altered.isEmpty()) {
+            notes.add("could not keep the owner, set-id bits, extended attributes or device of "
+                    + Words.firstFew(altered) + "; a tarball or an image holds them");
+        }
+    }
+
+    private void fill(Sink sink) throws IOException {
+        ResultWriter.Plan plan =
+                new ResultWriter.Plan(new SecondReading(input, placement), entries, chosen, thinning, below, changes);
+        ResultWriter writer =
+                new ResultWriter(plan, new PackageRecords(input.subject(), chosen.nodes(), thinning), sink);
         Map<Node, FileFacts> rewritten = writer.write();
         savedBytes = writer.savedBytes();
         notes.addAll(writer.notes());

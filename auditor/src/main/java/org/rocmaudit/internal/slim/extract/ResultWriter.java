@@ -3,9 +3,9 @@ package org.rocmaudit.internal.slim.extract;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,15 +13,13 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.rocmaudit.internal.input.Content;
-import org.rocmaudit.internal.input.Placement;
-import org.rocmaudit.internal.input.place.PlacedInput;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.input.image.LayerStack;
 import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.FileFacts;
-import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
-import org.rocmaudit.internal.model.facts.UnixOwner;
 import org.rocmaudit.internal.slim.thin.Thinning;
 import org.rocmaudit.internal.slim.write.Sink;
 import org.rocmaudit.internal.support.Names;
@@ -30,139 +28,180 @@ import org.rocmaudit.internal.support.bytes.Cursor;
 
 /** Hands the chosen files to a sink. Directories come first and links last, so that nothing is ever written through a link. */
 final class ResultWriter {
-    static final int SET_ID = 06000;
-
     /** These extended attributes sign the content, so they are wrong for a rewritten file. */
     private static final Set<String> SIGNATURES = Set.of("security.ima", "security.evm");
 
-    private final PlacedInput input;
-    private final Placement placement;
-    private final ChosenFiles chosen;
-    private final Thinning thinning;
+    private final Plan plan;
     private final Sink sink;
-    private final List<Node> nodes;
+    private final Set<String> writtenDirectories = new HashSet<>();
     private final Map<Node, FileFacts> rewritten = new HashMap<>();
     private final SortedSet<String> notes = new TreeSet<>();
     private final PackageRecords records;
     private final SortedMap<String, PendingRecord> pendingRecords = new TreeMap<>();
     private long savedBytes;
 
+    /**
+     * What to write.
+     *
+     * @param below the layers that the sink's files will lie on; null without --keep-layers
+     * @param changes is told of each file that is added or rewritten
+     */
+    record Plan(
+            SecondReading reading,
+            ResultEntries entries,
+            ChosenFiles chosen,
+            Thinning thinning,
+            @Nullable KeptLayers below,
+            Changes changes) {}
+
     /** A package record with its hard links, held back until the files that it lists have been rewritten. */
     private record PendingRecord(List<Node> names, String text) {}
 
-    ResultWriter(PlacedInput input, Placement placement, ChosenFiles chosen, Thinning thinning, Sink sink) {
-        this.input = input;
-        this.placement = placement;
-        this.chosen = chosen;
-        this.thinning = thinning;
+    ResultWriter(Plan plan, PackageRecords records, Sink sink) {
+        this.plan = plan;
+        this.records = records;
         this.sink = sink;
-        nodes = chosen.nodes().stream()
-                .filter(node -> placement.at() == null || node.path().startsWith(PosixPath.join(placement.at(), "")))
-                .filter(node -> !(node.isDirectory() && node.path().contains("/" + FileTree.PIP_PREFIX)))
-                .sorted(Comparator.comparing(Node::path))
-                .toList();
-        records = new PackageRecords(input.subject(), chosen.nodes(), thinning);
     }
 
     /** Returns the facts of the files that were rewritten. */
     Map<Node, FileFacts> write() throws IOException {
-        writeDirectories();
-        for (Map.Entry<String, ChosenFiles.Generated> file : chosen.generated().entrySet()) {
+        List<Node> nodes = plan.chosen().nodes().stream()
+                .filter(plan.entries()::belongs)
+                .sorted(Comparator.comparing(Node::path))
+                .toList();
+        for (Node node : nodes) {
+            if (node.isDirectory() && !isBelow(node)) {
+                add(plan.entries().of(node), InputStream.nullInputStream());
+            }
+        }
+        writeWhiteouts(nodes);
+        for (Map.Entry<String, ChosenFiles.Generated> file :
+                plan.chosen().generated().entrySet()) {
             byte[] content = file.getValue().content();
-            Sink.Access access = new Sink.Access(0644, UnixOwner.ROOT);
-            sink.file(file.getKey(), access, content.length, new ByteArrayInputStream(content));
+            Entry entry = plan.entries().generated(file.getKey(), content.length);
+            plan.changes()
+                    .note(entry.modified().isPresent() ? Changes.Action.REWRITTEN : Changes.Action.ADDED, entry.path());
+            add(entry, new ByteArrayInputStream(content));
         }
-        new SecondReading(input, placement)
-                .copy(nodes.stream().filter(Node::isFile).toList(), this::copyFile);
+        List<Node> files = nodes.stream()
+                .filter(node -> node.isFile() && (!isBelow(node) || PackageRecords.isRecord(node)))
+                .toList();
+        plan.reading().copy(files, this::copyFile);
         for (PendingRecord record : pendingRecords.values()) {
-            Node first = record.names().get(0);
-            byte[] text = Names.encode(records.updated(first, record.text(), rewritten));
-            savedBytes += first.entry().size() - text.length;
-            writeFile(record.names(), text.length, new ByteArrayInputStream(text));
+            writeRecord(record);
         }
-        for (Node link : nodes.stream().filter(Node::isSymlink).toList()) {
-            sink.symlink(pathOf(link), chosen.targetOf(link));
+        for (Node node : nodes) {
+            if (!node.isFile() && !node.isDirectory()) {
+                writeLinkOrDevice(node);
+            }
         }
         return rewritten;
     }
 
+    private boolean isBelow(Node node) {
+        return plan.below() != null && plan.below().have(node);
+    }
+
+    /** Writes the directories above the entry first. A layer must list them, or they would lose their metadata. */
+    private void add(Entry entry, InputStream content) throws IOException {
+        String parent = PosixPath.parent(entry.path());
+        boolean needsParent = !parent.equals("/")
+                || (plan.entries().listsTop() && !entry.path().equals("/"));
+        if (needsParent && !writtenDirectories.contains(parent)) {
+            add(plan.entries().directory(parent), InputStream.nullInputStream());
+        }
+        if (entry.type() != EntryType.DIRECTORY || writtenDirectories.add(entry.path())) {
+            sink.add(entry, content);
+        }
+    }
+
+    private void writeWhiteouts(List<Node> nodes) throws IOException {
+        if (plan.below() != null) {
+            Set<String> paths = new HashSet<>(plan.chosen().generated().keySet());
+            nodes.forEach(node -> paths.add(node.path()));
+            for (String path : plan.below().surplusTo(paths)) {
+                add(LayerStack.whiteoutOf(path), InputStream.nullInputStream());
+            }
+        }
+    }
+
     private void copyFile(List<Node> names, Cursor content) throws IOException {
         Node first = names.get(0);
+        Thinning thinning = plan.thinning();
         if (PackageRecords.isRecord(first)) {
             byte[] text = thinning.scanner().context().limits().readAll(content, first.path());
             pendingRecords.put(first.path(), new PendingRecord(names, Names.decode(text)));
         } else if (thinning.appliesTo(first)) {
-            savedBytes += thinning.rewrite(first, content, outcome -> writeRewritten(names, outcome));
+            savedBytes += thinning.rewrite(first, content, outcome -> writeThinned(names, outcome));
         } else {
-            writeFile(names, first.entry().size(), content);
-        }
-    }
-
-    private void writeDirectories() throws IOException {
-        SortedMap<String, Sink.Access> directories = new TreeMap<>();
-        nodes.stream().filter(Node::isDirectory).forEach(node -> directories.put(pathOf(node), access(node, 0755)));
-        Sink.Access usual = new Sink.Access(0755, UnixOwner.ROOT);
-        List<String> paths = new ArrayList<>(chosen.generated().keySet());
-        nodes.forEach(node -> paths.add(pathOf(node)));
-        for (String path : paths) {
-            String above = PosixPath.parent(path);
-            while (above.length() > 1 && directories.putIfAbsent(above, usual) == null) {
-                above = PosixPath.parent(above);
-            }
-        }
-        for (Map.Entry<String, Sink.Access> directory : directories.entrySet()) {
-            sink.directory(directory.getKey(), directory.getValue());
+            writeFile(names, plan.entries().of(first), content);
         }
     }
 
     /** Returns the bytes saved. */
-    private long writeRewritten(List<Node> names, Thinning.Outcome outcome) throws IOException {
+    private long writeThinned(List<Node> names, Thinning.Outcome outcome) throws IOException {
+        Node first = names.get(0);
         Bytes content = outcome.content();
         FileFacts facts = outcome.facts();
-        if (outcome.obstacle() != null) {
-            notes.add("copied " + names.get(0).shippedPath() + " whole, as " + outcome.obstacle());
-        }
-        if (facts != null) {
+        if (facts == null) {
+            notes.add("copied " + first.shippedPath() + " whole, as " + outcome.obstacle());
+            writeFile(names, plan.entries().of(first), Cursor.over(content));
+        } else {
             names.forEach(name -> rewritten.put(name, facts));
             records.takeChecksums(names, content);
+            writeRewritten(names, content);
         }
-        writeFile(names, content.size(), Cursor.over(content));
-        return names.get(0).entry().size() - content.size();
+        return first.entry().size() - content.size();
     }
 
-    private void writeFile(List<Node> names, long size, InputStream content) throws IOException {
-        Node first = names.get(0);
-        // Where the input has no modes, a binary must still start.
-        sink.file(pathOf(first), access(first, first.elf().isPresent() ? 0755 : 0644), size, content);
+    private void writeRecord(PendingRecord record) throws IOException {
+        Node first = record.names().get(0);
+        String text = records.updated(first, record.text(), rewritten);
+        Bytes content = Bytes.of(Names.encode(text));
+        savedBytes += first.entry().size() - content.size();
+        if (!text.equals(record.text())) {
+            writeRewritten(record.names(), content);
+        } else if (!isBelow(first)) {
+            writeFile(record.names(), plan.entries().of(first), Cursor.over(content));
+        }
+    }
+
+    private void writeRewritten(List<Node> names, Bytes content) throws IOException {
+        names.forEach(name ->
+                plan.changes().note(Changes.Action.REWRITTEN, plan.entries().pathOf(name)));
+        Entry entry = plan.entries().of(names.get(0)).withSize(content.size());
+        Map<String, String> attributes = new TreeMap<>(entry.metadata().attributes());
+        if (attributes.keySet().removeAll(SIGNATURES)) {
+            notes.add("dropped the IMA or EVM signature of " + entry.path() + ", which was rewritten");
+        }
+        writeFile(
+                names,
+                entry.with(entry.metadata().with(attributes, entry.metadata().hasHoles())),
+                Cursor.over(content));
+    }
+
+    /** A hard link repeats the metadata of its file, since some programs apply the link's to the file. */
+    private void writeFile(List<Node> names, Entry file, InputStream content) throws IOException {
+        add(file, content);
         for (Node other : names.subList(1, names.size())) {
-            sink.hardLink(pathOf(other), pathOf(first));
+            add(
+                    Entry.hardLink(plan.entries().pathOf(other), file.path()).withMetadataOf(file),
+                    InputStream.nullInputStream());
         }
     }
 
-    /** Root owns the files of a plain tree, since the user who made or unpacked it means nothing elsewhere. */
-    private Sink.Access access(Node node, int usualMode) {
-        Entry entry = node.entry();
-        Map<String, String> attributes = new TreeMap<>(entry.owner().attributes());
-        if (rewritten.containsKey(node)) {
-            attributes.keySet().removeAll(SIGNATURES);
+    private void writeLinkOrDevice(Node node) throws IOException {
+        Entry entry = plan.entries().of(node);
+        String newTarget = plan.chosen().newTargetOf(node);
+        if (newTarget != null) {
+            plan.changes().note(Changes.Action.REWRITTEN, entry.path());
+            add(Entry.symlink(entry.path(), newTarget).withMetadataOf(entry), InputStream.nullInputStream());
+        } else if (!isBelow(node)) {
+            if (!node.origin().judged()) {
+                plan.changes().note(Changes.Action.ADDED, entry.path());
+            }
+            add(entry, InputStream.nullInputStream());
         }
-        UnixOwner owner = input.subject().kind().isMovable()
-                ? UnixOwner.of(0, 0, attributes)
-                : UnixOwner.of(entry.owner().user(), entry.owner().group(), attributes);
-        int mode = node.isDirectory() ? entry.mode() : entry.mode() & ~SET_ID;
-        return new Sink.Access(entry.mode() == Entry.NO_MODE ? usualMode : mode, owner);
-    }
-
-    /** The path in the result: as shipped, such as /bin/ls, unless that passes through one of the input's own links. */
-    private String pathOf(Node node) {
-        String shipped = node.shippedPath();
-        FileTree tree = input.subject().tree();
-        boolean throughOwnLink = !shipped.equals(node.path())
-                && !(input.source() instanceof Content.Wheel)
-                && tree.findEntry("/" + PosixPath.components(shipped).get(0))
-                        .filter(top -> top.origin().judged())
-                        .isPresent();
-        return placement.pathInInput(throughOwnLink ? node.path() : shipped);
     }
 
     long savedBytes() {

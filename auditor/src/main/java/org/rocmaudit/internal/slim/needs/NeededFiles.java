@@ -50,9 +50,13 @@ public final class NeededFiles {
     private boolean needsCache;
 
     public NeededFiles(SystemView system, List<GpuTarget> gpus) {
+        this(system, new TargetFiles(system, gpus));
+    }
+
+    private NeededFiles(SystemView system, TargetFiles targets) {
         this.system = system;
         this.tree = system.tree();
-        this.targets = new TargetFiles(system, gpus);
+        this.targets = targets;
     }
 
     /** Adds the entry points of --entry, if there are any. */
@@ -236,10 +240,11 @@ public final class NeededFiles {
 
     /** The sidecar files in a whole input that no library would open for these GPUs. */
     public static Set<Node> forOtherTargets(SystemView system, List<GpuTarget> gpus) {
-        if (gpus.isEmpty()) {
-            return Set.of();
-        }
-        NeededFiles all = new NeededFiles(system, gpus);
+        return gpus.isEmpty() ? Set.of() : forOtherTargets(system, new TargetFiles(system, gpus));
+    }
+
+    public static Set<Node> forOtherTargets(SystemView system, TargetFiles targets) {
+        NeededFiles all = new NeededFiles(system, targets);
         for (Node binary : system.loader().binaries()) {
             if (GpuLinks.mayUseKernels(binary) || GpuLinks.isForAGpu(binary)) {
                 all.add(binary.path());

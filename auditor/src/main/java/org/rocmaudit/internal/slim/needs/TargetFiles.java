@@ -21,10 +21,21 @@ import org.rocmaudit.internal.model.target.TargetNames;
 public final class TargetFiles {
     private final SystemView system;
     private final List<GpuTarget> wanted;
+    private final boolean wantsAll;
 
     /** With no target, every file is wanted. */
     public TargetFiles(SystemView system, List<GpuTarget> gpus) {
+        this(system, gpus, gpus.isEmpty());
+    }
+
+    /** Wants no GPU, and so tells which files depend on the choice of one. */
+    public static TargetFiles ofNoGpu(SystemView system) {
+        return new TargetFiles(system, List.of(), /* wantsAll= */ false);
+    }
+
+    private TargetFiles(SystemView system, List<GpuTarget> gpus, boolean wantsAll) {
         this.system = system;
+        this.wantsAll = wantsAll;
         this.wanted = gpus.stream()
                 .flatMap(gpu -> Stream.of(
                         gpu,
@@ -36,7 +47,7 @@ public final class TargetFiles {
     /** Whether a runtime might pick this code for a wanted GPU. */
     public boolean serves(GpuTarget code) {
         GpuRuntime runtime = system.runtimes().ofSystem();
-        return wanted.isEmpty()
+        return wantsAll
                 || code.isAmdSpirv()
                 || wanted.stream()
                         .map(GpuTarget::processor)
@@ -100,7 +111,7 @@ public final class TargetFiles {
     /** Other GPUs' files, and the shared files that only other GPUs' Tensile indexes name. */
     Set<Node> unwantedIn(List<Node> entries) {
         Set<Node> unwanted = new HashSet<>();
-        if (wanted.isEmpty()) {
+        if (wantsAll) {
             return unwanted;
         }
         Set<String> wantedParts = new HashSet<>();

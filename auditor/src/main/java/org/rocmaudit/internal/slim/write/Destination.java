@@ -3,17 +3,23 @@ package org.rocmaudit.internal.slim.write;
 import com.github.luben.zstd.ZstdOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Set;
-import java.util.zip.GZIPOutputStream;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.support.compress.Compression;
+import org.rocmaudit.internal.support.compress.ParallelGzip;
+import org.rocmaudit.internal.support.files.AtomicFile;
 import org.rocmaudit.internal.support.files.FileTrees;
 import org.rocmaudit.internal.support.files.NativeCode;
+import org.rocmaudit.internal.support.files.TempFiles;
+import org.rocmaudit.internal.support.process.Workers;
 
 /**
  * The parsed {@code --to} option: where {@code extract} writes, and in which form.
@@ -22,6 +28,8 @@ import org.rocmaudit.internal.support.files.NativeCode;
  * @param tag used only for an image
  */
 public record Destination(Form form, String shown, Path path, String tag, OutputStream standardOutput) {
+    private static final String ARCHIVE = "/archive";
+
     /** The kind of output, which follows from the destination's name. */
     public enum Form {
         DIRECTORY,
@@ -51,7 +59,11 @@ public record Destination(Form form, String shown, Path path, String tag, Output
             throw new UsageException("--to names no place");
         }
         Path path = workingDirectory.resolve(fileName).toAbsolutePath();
-        if (form != Form.STANDARD_OUTPUT) {
+        OciLayout layout = new OciLayout(path, tag);
+        if (form == Form.IMAGE && layout.exists()) {
+            layout.requireFreeTag();
+            AtomicFile.requireWritableDirectory(path);
+        } else if (form != Form.STANDARD_OUTPUT) {
             requireFree(text, path, form);
         }
         return new Destination(form, text, path, tag, standardOutput);
@@ -65,7 +77,7 @@ public record Destination(Form form, String shown, Path path, String tag, Output
             return Form.IMAGE;
         }
         if (text.matches(
-                "(?s)(docker://|docker-archive:|oci-archive:).*|.*\\.(zip|deb|txz|tbz2?|tar\\.(xz|bz2|lz4|lzma))")) {
+                "(?s)(docker://|docker-archive:|oci-archive:).*|.*\\.(zip|deb|conda|rpm|sif|txz|tbz2?|tar\\.(xz|bz2|lz4|lzma))")) {
             throw new UsageException(
                     "--to " + text + ": write a directory, a .tar, .tar.gz, .tar.zst or .whl file, - or oci:DIR:TAG");
         }
@@ -90,10 +102,12 @@ public record Destination(Form form, String shown, Path path, String tag, Output
         boolean exists = Files.exists(path, LinkOption.NOFOLLOW_LINKS);
         boolean isUsableDirectory = mayBeEmptyDirectory
                 && Files.isDirectory(path)
-                && FileTrees.children(path).isEmpty();
+                && FileTrees.children(path).stream()
+                        .allMatch(
+                                child -> form == Form.IMAGE && child.toString().endsWith(AtomicFile.PARTIAL_SUFFIX));
         if (exists && !isUsableDirectory) {
-            throw new UsageException(
-                    "--to " + text + " exists; it must be new" + (mayBeEmptyDirectory ? " or empty" : ""));
+            throw new UsageException("--to " + text + " exists; it must be new"
+                    + (mayBeEmptyDirectory ? " or empty" : "") + (form == Form.IMAGE ? ", or an OCI layout" : ""));
         }
         Path directory = exists ? path : path.getParent();
         if (directory == null || !Files.isDirectory(directory) || !Files.isWritable(directory)) {
@@ -101,10 +115,12 @@ public record Destination(Form form, String shown, Path path, String tag, Output
         }
     }
 
-    /** Writes the result, and returns the files whose owner or extended attributes could not be set. */
-    public Set<String> write(Sink.Filler filler, String imageConfiguration) throws IOException {
+    /** Writes the result, and returns the files whose metadata the destination could not hold. */
+    public Set<String> write(Sink.Filler filler, NewImage image, Workers workers) throws IOException {
         if (form == Form.STANDARD_OUTPUT) {
-            TarSink.writeArchive(standardOutput, filler);
+            try (FileChannel scratch = TempFiles.unnamedFile()) {
+                TarSink.write(standardOutput, TreeOrder.of(filler, scratch));
+            }
             return Set.of();
         }
         Set<String> incomplete = Set.of();
@@ -113,32 +129,45 @@ public record Destination(Form form, String shown, Path path, String tag, Output
                 incomplete = DirectorySink.write(staging, filler);
                 staging.publishAll(path);
             } else if (form == Form.IMAGE) {
-                new OciLayout(staging).write(tag, imageConfiguration, filler);
-                staging.publishAll(path);
+                new OciLayout(path, tag).write(staging, image, filler, workers);
+            } else if (form == Form.WHEEL) {
+                try (OutputStream file = staging.newFile(ARCHIVE)) {
+                    WheelSink.write(file, filler);
+                }
+                staging.publishFile(ARCHIVE, path);
             } else {
-                writeArchive(staging, filler);
+                writeTar(staging, filler, workers);
             }
         }
         return incomplete;
     }
 
-    private void writeArchive(Staging staging, Sink.Filler filler) throws IOException {
-        try (OutputStream file = staging.newFile("/archive");
-                OutputStream out = compressing(file)) {
-            if (form == Form.WHEEL) {
-                WheelSink.write(out, filler);
-            } else {
-                TarSink.writeArchive(out, filler);
-            }
+    private void writeTar(Staging staging, Sink.Filler filler, Workers workers) throws IOException {
+        Compression compression =
+                switch (form) {
+                    case TAR_GZIP -> Compression.GZIP;
+                    case TAR_ZSTD -> Compression.ZSTD;
+                    default -> Compression.NONE;
+                };
+        try (FileChannel scratch = staging.create(
+                        "/scratch",
+                        place -> FileChannel.open(
+                                place,
+                                StandardOpenOption.CREATE_NEW,
+                                StandardOpenOption.READ,
+                                StandardOpenOption.WRITE));
+                OutputStream file = staging.newFile(ARCHIVE);
+                OutputStream out = compressing(file, compression, workers)) {
+            TarSink.write(out, TreeOrder.of(filler, scratch));
         }
-        staging.publishFile("/archive", path);
+        staging.publishFile(ARCHIVE, path);
     }
 
-    private OutputStream compressing(OutputStream out) throws IOException {
-        if (form == Form.TAR_ZSTD) {
+    static OutputStream compressing(OutputStream out, Compression compression, Workers workers) throws IOException {
+        if (compression == Compression.ZSTD) {
             NativeCode.loadZstd();
             return new ZstdOutputStream(out).setChecksum(true);
         }
-        return form == Form.TAR_GZIP ? new GZIPOutputStream(out, 1 << 16) : out;
+        return compression == Compression.GZIP ? new ParallelGzip(out, workers) : out;
     }
 }

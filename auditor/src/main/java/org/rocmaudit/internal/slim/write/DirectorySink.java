@@ -1,104 +1,133 @@
 package org.rocmaudit.internal.slim.write;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.rocmaudit.internal.model.facts.UnixOwner;
-import org.rocmaudit.internal.support.Names;
+import org.apache.commons.io.function.IORunnable;
+import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.EntryType;
+import org.rocmaudit.internal.model.facts.Metadata;
+import org.rocmaudit.internal.support.files.Libc;
 
 /** Writes into a new directory. Nothing that exists is opened or replaced, so no link in it is ever followed. */
 final class DirectorySink implements Sink {
-    private static final String USER_ATTRIBUTE = "user.";
-    private static final byte[] ZEROS = new byte[1 << 16];
+    private static final int SET_USER = 04000;
+    private static final int SET_GROUP = 02000;
 
     private final Staging staging;
-
-    private final Deque<Map.Entry<String, Access>> directories = new ArrayDeque<>();
-    private final byte[] buffer = new byte[ZEROS.length];
+    private final Libc libc = new Libc();
+    private final Deque<Entry> directories = new ArrayDeque<>();
     private final Set<String> incomplete = new TreeSet<>();
 
-    private DirectorySink(Staging staging) {
+    private DirectorySink(Staging staging) throws IOException {
         this.staging = staging;
     }
 
-    /** Returns the files whose owner or extended attributes could not be set, as when the user is not root. */
+    /** Returns the files that could not be made as the entry says, as happens when the user is not root. */
     static Set<String> write(Staging staging, Filler filler) throws IOException {
         DirectorySink sink = new DirectorySink(staging);
         filler.fill(sink);
         // A directory may be read-only, so the modes are set last, children before their parents.
-        for (Map.Entry<String, Access> directory : sink.directories) {
-            sink.applyAccess(directory.getKey(), directory.getValue());
+        for (Entry directory : sink.directories) {
+            sink.applyMetadata(directory);
         }
+
         return sink.incomplete;
     }
 
-    private void applyAccess(String path, Access access) throws IOException {
-        UnixOwner owner = access.owner();
-        for (Map.Entry<String, String> attribute : owner.attributes().entrySet()) {
-            if (attribute.getKey().startsWith(USER_ATTRIBUTE)) {
-                String name = attribute.getKey().substring(USER_ATTRIBUTE.length());
-                tryToSet(path, "user:" + name, Names.encode(attribute.getValue()));
-            } else {
-                incomplete.add(path);
-            }
-        }
-        if (owner.user() != 0 || owner.group() != 0) {
-            tryToSet(path, "unix:gid", owner.group());
-            tryToSet(path, "unix:uid", owner.user());
-        }
-        Files.setAttribute(staging.place(path), "unix:mode", access.mode());
-    }
-
-    private void tryToSet(String path, String attribute, Object value) throws IOException {
-        try {
-            Files.setAttribute(staging.place(path), attribute, value);
-        } catch (FileSystemException notPermitted) {
-            incomplete.add(path);
-        }
-    }
-
     @Override
-    public void directory(String path, Access access) throws IOException {
-        staging.create(path, Files::createDirectory);
-        directories.push(Map.entry(path, access));
-    }
-
-    /** Leaves a hole for each block of zeros. The last block is always written, since it gives the file its size. */
-    @Override
-    public void file(String path, Access access, long size, InputStream content) throws IOException {
-        try (FileChannel out = staging.create(
-                path, place -> FileChannel.open(place, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE))) {
-            long at = 0;
-            int count;
-            while ((count = content.readNBytes(buffer, 0, buffer.length)) > 0) {
-                boolean isHole = at + count < size && Arrays.equals(buffer, ZEROS);
-                ByteBuffer block = ByteBuffer.wrap(buffer, 0, count);
-                while (!isHole && block.hasRemaining()) {
-                    out.write(block, at + block.position());
+    public void add(Entry entry, InputStream content) throws IOException {
+        String path = entry.path();
+        switch (entry.type()) {
+            case DIRECTORY -> {
+                // The top is the user's own directory.
+                if (!path.equals("/")) {
+                    staging.create(path, Files::createDirectory);
+                    directories.push(entry);
                 }
-                at += count;
+            }
+            case FILE -> {
+                try (FileChannel out = staging.create(
+                        path,
+                        place -> FileChannel.open(place, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE))) {
+                    Extents.write(entry, content, out);
+                }
+                applyMetadata(entry);
+            }
+            case HARD_LINK ->
+                staging.create(path, place -> Files.createLink(place, staging.place(requireNonNull(entry.link()))));
+            case SYMLINK -> {
+                staging.create(path, place -> libc.createLink(place, requireNonNull(entry.link())));
+                applyMetadata(entry);
+            }
+            case SPECIAL -> {
+                Metadata.Device device = requireNonNull(entry.metadata().device());
+                if (staging.create(path, place -> tryTo(entry, () -> libc.createDevice(place, device)))) {
+                    applyMetadata(entry);
+                }
             }
         }
-        applyAccess(path, access);
     }
 
-    @Override
-    public void hardLink(String path, String existing) throws IOException {
-        staging.create(path, place -> Files.createLink(place, staging.place(existing)));
+    /** The owner comes first, since a change of owner clears the capabilities and the set-id bits. */
+    private void applyMetadata(Entry entry) throws IOException {
+        Path file = staging.place(entry.path());
+        int mode = entry.mode();
+        // A program must never come to run as somebody other than its owner.
+        if (!setOwner(entry, "unix:gid", entry.metadata().group())) {
+            mode &= ~SET_GROUP;
+        }
+        if (!setOwner(entry, "unix:uid", entry.metadata().user())) {
+            mode &= ~SET_USER;
+        }
+        if (mode != entry.mode()) {
+            incomplete.add(entry.path());
+        }
+        for (Map.Entry<String, String> attribute : entry.metadata().attributes().entrySet()) {
+            tryTo(entry, () -> libc.setAttribute(file, attribute.getKey(), attribute.getValue()));
+        }
+        if (entry.type() != EntryType.SYMLINK) {
+            Files.setAttribute(file, "unix:mode", mode);
+        }
+        Instant time = entry.modified().orElse(null);
+        if (time != null) {
+            tryTo(entry, () -> libc.setTime(file, time));
+        }
     }
 
-    @Override
-    public void symlink(String path, String target) throws IOException {
-        staging.create(path, place -> Files.createSymbolicLink(place, Names.path(target)));
+    /** Whoever is not root expects to own the files that were root's, so that is not worth a note. */
+    private boolean setOwner(Entry entry, String attribute, int id) throws IOException {
+        try {
+            Files.setAttribute(staging.place(entry.path()), attribute, id, LinkOption.NOFOLLOW_LINKS);
+            return true;
+        } catch (FileSystemException notPermitted) {
+            if (id != 0) {
+                incomplete.add(entry.path());
+            }
+            return false;
+        }
+    }
+
+    private boolean tryTo(Entry entry, IORunnable change) throws IOException {
+        try {
+            change.run();
+            return true;
+        } catch (FileSystemException notPermitted) {
+            incomplete.add(entry.path());
+            return false;
+        }
     }
 }

@@ -1,29 +1,38 @@
 package org.rocmaudit.internal.slim.write;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
-import java.util.HexFormat;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Json;
 import org.rocmaudit.internal.support.bytes.Digest;
+import org.rocmaudit.internal.support.compress.Compression;
+import org.rocmaudit.internal.support.files.AtomicFile;
+import org.rocmaudit.internal.support.files.FileTrees;
+import org.rocmaudit.internal.support.process.Workers;
 
-/** Writes the result as an OCI image layout with one layer, and with the configuration of the source image. */
+/** Writes the result as an image, into a new OCI layout or beside the images of an existing one. */
 final class OciLayout {
     private static final String MEDIA_TYPE_PREFIX = "application/vnd.oci.image.";
-    private static final String BLOBS = "/blobs/sha256/";
+    private static final String TAG = "org.opencontainers.image.ref.name";
+    private static final String MARKER = "oci-layout";
+    private static final String INDEX = "index.json";
 
-    private final Staging staging;
+    private final Path directory;
+    private final String tag;
 
     private record Descriptor(
             String mediaType,
@@ -31,57 +40,112 @@ final class OciLayout {
             long size,
             @Nullable Map<String, String> annotations) {}
 
-    private record Manifest(int schemaVersion, String mediaType, Descriptor config, List<Descriptor> layers) {}
+    private record Manifest(
+            int schemaVersion,
+            String mediaType,
+            Descriptor config,
+            List<Descriptor> layers,
+            @Nullable Map<String, String> annotations) {}
 
-    private record Index(int schemaVersion, List<Descriptor> manifests) {}
-
-    OciLayout(Staging staging) {
-        this.staging = staging;
+    OciLayout(Path directory, String tag) {
+        this.directory = directory;
+        this.tag = tag;
     }
 
-    void write(String tag, String sourceConfiguration, Sink.Filler filler) throws IOException {
-        staging.create(BLOBS, Files::createDirectories);
-        MessageDigest tarHash = Digest.engine("sha256");
-        MessageDigest gzipHash = Digest.engine("sha256");
-        try (OutputStream gzip =
-                new GZIPOutputStream(new DigestOutputStream(staging.newFile("/layer"), gzipHash), 1 << 16)) {
-            TarSink.writeLayer(new DigestOutputStream(gzip, tarHash), filler);
+    boolean exists() {
+        return Files.isRegularFile(directory.resolve(MARKER));
+    }
+
+    void requireFreeTag() throws IOException {
+        for (Object image : imagesIn(readIndex())) {
+            if (image instanceof Map<?, ?> keys
+                    && keys.get("annotations") instanceof Map<?, ?> annotations
+                    && tag.equals(annotations.get(TAG))) {
+                throw new UsageException(
+                        "the layout " + directory.getFileName() + " has the tag " + tag + " already; choose another");
+            }
         }
-        String hex = HexFormat.of().formatHex(gzipHash.digest());
-        Path stored = staging.create(BLOBS + hex, place -> Files.move(staging.place("/layer"), place));
-        Descriptor layer =
-                new Descriptor(MEDIA_TYPE_PREFIX + "layer.v1.tar+gzip", "sha256:" + hex, Files.size(stored), null);
-        String diffId = "sha256:" + HexFormat.of().formatHex(tarHash.digest());
-        Descriptor config = writeBlob("config.v1+json", configuration(sourceConfiguration, diffId), null);
-        Descriptor manifest = writeBlob(
-                "manifest.v1+json",
-                Json.compact(new Manifest(2, MEDIA_TYPE_PREFIX + "manifest.v1+json", config, List.of(layer))),
-                Map.of("org.opencontainers.image.ref.name", tag));
-        writeFile("/index.json", Json.compact(new Index(2, List.of(manifest))));
-        writeFile("/oci-layout", Json.compact(Map.of("imageLayoutVersion", "1.0.0")));
     }
 
-    private Descriptor writeBlob(String type, byte[] content, @Nullable Map<String, String> annotations)
+    /** As a map, so that the keys which other tools wrote are kept. */
+    private Map<Object, Object> readIndex() throws IOException {
+        try {
+            return new LinkedHashMap<>((Map<?, ?>) Json.read(Files.readAllBytes(directory.resolve(INDEX)), Map.class));
+        } catch (IOException e) {
+            throw Failures.within(directory.getFileName() + "/" + INDEX, e);
+        }
+    }
+
+    private static List<Object> imagesIn(Map<Object, Object> index) {
+        return index.get("manifests") instanceof List<?> images ? new ArrayList<>(images) : new ArrayList<>();
+    }
+
+    void write(Staging staging, NewImage image, Sink.Filler filler, Workers workers) throws IOException {
+        LayerBlobs blobs = new LayerBlobs(staging, workers);
+        List<LayerBlobs.Layer> layers = new ArrayList<>(image.keptLayers().apply(blobs));
+        boolean usesZstd = layers.stream().anyMatch(layer -> layer.compression() == Compression.ZSTD);
+        layers.add(blobs.write(usesZstd ? Compression.ZSTD : Compression.GZIP, filler));
+
+        Descriptor config = writeBlob(staging, "config.v1+json", image.configurationFor(layers), Map.of());
+        List<Descriptor> descriptors = new ArrayList<>();
+        for (LayerBlobs.Layer layer : layers) {
+            descriptors.add(new Descriptor(
+                    mediaTypeOf(layer), layer.digest().toString(), layer.size(), sorted(layer.annotations())));
+        }
+        Manifest manifest = new Manifest(
+                2, MEDIA_TYPE_PREFIX + "manifest.v1+json", config, descriptors, sorted(image.annotations()));
+        publish(staging, writeBlob(staging, "manifest.v1+json", Json.compact(manifest), Map.of(TAG, tag)));
+    }
+
+    private static String mediaTypeOf(LayerBlobs.Layer layer) throws BadInputException {
+        return MEDIA_TYPE_PREFIX + "layer.v1.tar"
+                + switch (layer.compression()) {
+                    case NONE -> "";
+                    case GZIP, ZSTD -> "+" + Words.label(layer.compression());
+                    default ->
+                        throw new BadInputException(
+                                "an OCI image cannot have a layer in " + Words.label(layer.compression()));
+                };
+    }
+
+    private static @Nullable Map<String, String> sorted(Map<String, String> annotations) {
+        return annotations.isEmpty() ? null : new TreeMap<>(annotations);
+    }
+
+    private static Descriptor writeBlob(Staging staging, String type, byte[] content, Map<String, String> annotations)
             throws IOException {
         Digest digest = Digest.sha256(content);
-        writeFile(BLOBS + digest.hex(), content);
-        return new Descriptor(MEDIA_TYPE_PREFIX + type, digest.toString(), content.length, annotations);
+        staging.create(LayerBlobs.pathOf(digest), place -> {
+            Files.createDirectories(place.getParent());
+            return Files.write(place, content);
+        });
+        return new Descriptor(MEDIA_TYPE_PREFIX + type, digest.toString(), content.length, sorted(annotations));
     }
 
-    private void writeFile(String path, byte[] content) throws IOException {
-        try (OutputStream out = staging.newFile(path)) {
-            out.write(content);
+    /** The index is written last, so that it never names a blob that is absent. Runs that end together take turns. */
+    private void publish(Staging staging, Descriptor manifest) throws IOException {
+        Files.createDirectories(directory);
+        try (FileChannel marker =
+                FileChannel.open(directory.resolve(MARKER), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            marker.lock();
+            Map<Object, Object> index = new LinkedHashMap<>(Map.of("schemaVersion", 2));
+            if (marker.size() > 0) {
+                requireFreeTag();
+                index = readIndex();
+            }
+            List<Object> images = imagesIn(index);
+            images.add(manifest);
+            index.put("manifests", images);
+            for (Path algorithm : FileTrees.children(staging.place("/blobs"))) {
+                Path into = Files.createDirectories(directory.resolve("blobs").resolve(algorithm.getFileName()));
+                for (Path blob : FileTrees.children(algorithm)) {
+                    Files.move(blob, into.resolve(blob.getFileName()), StandardCopyOption.ATOMIC_MOVE);
+                }
+            }
+            AtomicFile.write(directory.resolve(INDEX), Json.compact(index));
+            if (marker.size() == 0) {
+                marker.write(ByteBuffer.wrap(Json.compact(Map.of("imageLayoutVersion", "1.0.0"))));
+            }
         }
-    }
-
-    /** Copies the source's configuration, and replaces only its list of layers and their history. */
-    private static byte[] configuration(String source, String diffId) throws IOException {
-        Map<Object, Object> keys = new LinkedHashMap<>((Map<?, ?>) Json.read(source.getBytes(UTF_8), Map.class));
-        keys.keySet().removeIf(key -> key.toString().matches("(?i)rootfs|history"));
-        keys.put("rootfs", new TreeMap<>(Map.of("type", "layers", "diff_ids", List.of(diffId))));
-        keys.put(
-                "history",
-                List.of(new TreeMap<>(Map.of("created", "1970-01-01T00:00:00Z", "created_by", "rocm-audit extract"))));
-        return Json.compact(keys);
     }
 }

@@ -14,6 +14,8 @@ import java.util.regex.Pattern;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Names;
@@ -72,31 +74,27 @@ public final class WheelSink implements Sink {
     }
 
     @Override
-    public void directory(String path, Access access) {
+    public void add(Entry entry, InputStream content) throws IOException {
         // pip makes the directories that the files need, and no others.
+        if (entry.type() == EntryType.FILE) {
+            addFile(entry, content);
+        } else if (entry.type() != EntryType.DIRECTORY) {
+            throw new BadInputException(entry.path() + " is a link, which a wheel cannot hold");
+        }
     }
 
-    @Override
-    public void file(String path, Access access, long size, InputStream content) throws IOException {
+    private void addFile(Entry entry, InputStream content) throws IOException {
+        String path = entry.path();
+        long size = entry.size();
         if (WHEEL_FILE.matcher(path).matches()) {
             recordPath = PosixPath.parent(path) + "/RECORD";
         }
         if (!RECORD_OR_SIGNATURE.matcher(path).matches()) {
             MessageDigest sha256 = Digest.engine("sha256");
-            add(path, access.mode(), size, new DigestInputStream(content, sha256));
+            add(path, entry.mode(), size, new DigestInputStream(content, sha256));
             record.append(csvField(path))
                     .append(recordFields(sha256.digest(), size))
                     .append('\n');
         }
-    }
-
-    @Override
-    public void hardLink(String path, String existing) throws IOException {
-        symlink(path, existing);
-    }
-
-    @Override
-    public void symlink(String path, String target) throws IOException {
-        throw new BadInputException(path + " is a link, which a wheel cannot hold");
     }
 }

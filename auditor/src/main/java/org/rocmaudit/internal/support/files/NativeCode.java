@@ -3,6 +3,7 @@ package org.rocmaudit.internal.support.files;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
+import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads native libraries. JNA and zstd-jni first unpack theirs to a directory, which must not be noexec. */
 public final class NativeCode {
+    private static final String NEEDS_DIRECTORY = "set TMPDIR to a directory that is writable and not noexec";
     private static final @Nullable Path UNPACK_DIRECTORY = chooseDirectory();
 
     private NativeCode() {}
@@ -25,10 +27,7 @@ public final class NativeCode {
         if (UNPACK_DIRECTORY == null) {
             return false;
         }
-        System.setProperty("jna.tmpdir", UNPACK_DIRECTORY.toString());
-        // Left unset, JNA runs ldconfig to guess at paths that dlopen knows anyway.
-        System.setProperty("jna.platform.library.path", "");
-        System.setProperty("jna.nosys", "true");
+        configureJna(UNPACK_DIRECTORY);
         try {
             // The structure offsets used here are those of 64-bit systems.
             if (Native.POINTER_SIZE != Long.BYTES) {
@@ -39,6 +38,23 @@ public final class NativeCode {
         } catch (LinkageError absent) {
             return false;
         }
+    }
+
+    /** Loads a system library that cannot be done without. */
+    public static synchronized <T extends Library> T load(String library, Class<T> functions) throws IOException {
+        configureJna(requireNonNullElse(UNPACK_DIRECTORY, TempFiles.directory()));
+        try {
+            return Native.load(library, functions);
+        } catch (LinkageError e) {
+            throw new IOException("cannot load " + library + "; " + NEEDS_DIRECTORY, e);
+        }
+    }
+
+    private static void configureJna(Path unpackDirectory) {
+        System.setProperty("jna.tmpdir", unpackDirectory.toString());
+        // Left unset, JNA runs ldconfig to guess at paths that dlopen knows anyway.
+        System.setProperty("jna.platform.library.path", "");
+        System.setProperty("jna.nosys", "true");
     }
 
     /** The file name of a loaded library, which shows its release: libisal.so.2.0.31 for the SONAME libisal.so.2. */
@@ -63,8 +79,7 @@ public final class NativeCode {
         try {
             com.github.luben.zstd.util.Native.load(UNPACK_DIRECTORY == null ? null : UNPACK_DIRECTORY.toFile());
         } catch (LinkageError e) {
-            throw new IOException(
-                    "cannot load the zstd decoder; set TMPDIR to a directory that is writable and not noexec", e);
+            throw new IOException("cannot load the zstd decoder; " + NEEDS_DIRECTORY, e);
         }
     }
 

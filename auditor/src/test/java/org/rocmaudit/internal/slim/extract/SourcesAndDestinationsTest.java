@@ -10,6 +10,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Oci;
@@ -32,14 +34,22 @@ class SourcesAndDestinationsTest extends CliTest {
                 .link("bin/start", "app");
     }
 
+    /** The names and contents of the result. Wrappings differ in the metadata that they can hold. */
     private String tarOf(Object... input) throws IOException {
         Path to = Files.createTempDirectory(work, "out").resolve("a.tar");
         cli.run("extract", List.of(input), "--to", to).exits(0);
-        return Oci.sha256(Files.readAllBytes(to));
+        StringBuilder members = new StringBuilder();
+        try (TarArchiveInputStream tar = new TarArchiveInputStream(Files.newInputStream(to))) {
+            for (TarArchiveEntry member = tar.getNextEntry(); member != null; member = tar.getNextEntry()) {
+                members.append(
+                        member.getName() + " " + member.getLinkName() + " " + Oci.sha256(tar.readAllBytes()) + "\n");
+            }
+        }
+        return members.toString();
     }
 
     @Test
-    void everyWrappingGivesTheSameTarball() throws IOException {
+    void everyWrappingGivesTheSameFiles() throws IOException {
         String expected = tarOf(files().tar());
         Oci image = new Oci().layer("COPY", files());
         for (Object input : List.of(
@@ -147,16 +157,16 @@ class SourcesAndDestinationsTest extends CliTest {
     }
 
     @Test
-    void modesAndOddNamesAreKeptButNotSetIdBitsOrDevices() throws Exception {
+    void modesAndOddNamesAreKept() throws Exception {
         Programs.sh(work, """
                 mkdir -p in/private out; cd in; echo a > $'caf\\xe9'; ln -s $'../caf\\xe9' private/link; echo b > su; mkfifo pipe
                 chmod 4750 su; chmod 550 private; cd ..; tar -C in -cf in.tar .
                 """);
-        cli.run("extract", "in.tar", "--to", "out").exits(0).says("set-id bits of /su", "sockets: /pipe");
-        cli.run("extract", "in", "--to", "out.tar.zst").exits(0).says("set-id bits of /su");
+        cli.run("extract", "in.tar", "--to", "out").exits(0);
+        cli.run("extract", "in", "--to", "out.tar.zst").exits(0);
         cli.run("extract", "out.tar.zst", "--to", "again").exits(0);
         assertEquals(
-                "750\n550\na\n".repeat(2),
+                "4750\n550\na\n".repeat(2),
                 Programs.sh(
                         work,
                         "for d in out again; do stat -c %a $d/su $d/private; cat $d/private/link; done; chmod -R u+w ."));

@@ -111,9 +111,9 @@ public record Account(String name, int user, Set<Integer> groups) {
     boolean isChangedBy(Node program) {
         Entry entry = program.entry();
         int mode = entry.mode() == Entry.NO_MODE ? 0 : entry.mode();
-        return ((mode & SET_USER) != 0 && entry.owner().user() != user)
+        return ((mode & SET_USER) != 0 && entry.metadata().user() != user)
                 || ((mode & SET_GROUP) == SET_GROUP
-                        && !groups.contains(entry.owner().group()));
+                        && !groups.contains(entry.metadata().group()));
     }
 
     private boolean may(Node node, int access) {
@@ -121,17 +121,17 @@ public record Account(String name, int user, Set<Integer> groups) {
         if (entry.mode() == Entry.NO_MODE || user == 0) {
             return access == READ || node.isDirectory() || !entry.lacksExecuteBit();
         }
-        if (entry.owner().user() == user) {
+        if (entry.metadata().user() == user) {
             return (entry.mode() >> 6 & access) != 0;
         }
-        int shift = groups.contains(entry.owner().group()) ? 3 : 0;
+        int shift = groups.contains(entry.metadata().group()) ? 3 : 0;
         return (entry.mode() >> shift & access) != 0;
     }
 
     String describeBarrier(Node barrier, Node file) {
         Entry entry = barrier.entry();
         return (barrier.equals(file) ? "it" : barrier.path()) + " has mode 0" + Integer.toOctalString(entry.mode())
-                + " and belongs to " + Integer.toUnsignedString(entry.owner().user()) + ":"
-                + Integer.toUnsignedString(entry.owner().group());
+                + " and belongs to " + Integer.toUnsignedString(entry.metadata().user()) + ":"
+                + Integer.toUnsignedString(entry.metadata().group());
     }
 }

@@ -31,6 +31,11 @@ public record Origin(
         return new Origin(name, null, null, Standing.PARTIAL_CONTEXT, false);
     }
 
+    /** Of the links that a package's postinst makes. They get no findings, since the script may not have been understood. */
+    public static Origin ofPostinst(String packageName) {
+        return context(packageName);
+    }
+
     public boolean judged() {
         return standing == Standing.JUDGED;
     }
