@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.slim.extract;
 
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.place.Ownership;
@@ -307,6 +309,13 @@ final class ChosenFiles {
 
     Set<Node> nodes() {
         return nodes;
+    }
+
+    List<Node> matching(Predicate<Node> test) {
+        return nodes.stream()
+                .filter(test)
+                .sorted(Comparator.comparing(Node::path))
+                .toList();
     }
 
     /** Null if the link keeps its text. */
