@@ -122,7 +122,7 @@ final class ExtractCommand extends Subcommand {
             if (extraction == null) {
                 exit.note(Exit.Event.INPUT_UNREAD);
             } else if (planned.unread().isEmpty()) {
-                if (listFile != null && HostFiles.wasRead(listFile) && !AtomicFile.isStream(listFile)) {
+                if (listFile != null && HostFiles.wasRead(listFile)) {
                     throw new UsageException("--list " + list + " would replace an input");
                 }
                 if (write(extraction, destination, pipeline, terminal)) {

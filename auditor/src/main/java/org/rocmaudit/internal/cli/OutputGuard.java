@@ -29,7 +29,7 @@ import picocli.CommandLine.Model.OptionSpec;
  * {@link OutputFile} then leaves it alone.
  */
 final class OutputGuard {
-    private static final Set<String> WRITING_OPTIONS = Set.of("--output", "--to");
+    private static final Set<String> WRITING_OPTIONS = Set.of("--output", "--to", "--list");
 
     /** The labels, in the help, of the options whose values can name a file that is read. */
     private static final Set<String> INPUT_LABELS = Set.of("INPUT", "FILE", "TARGETS", "PEM", "MIRROR");
@@ -61,8 +61,13 @@ final class OutputGuard {
         OptionSpec outputs = spec.findOption("--output");
         if (outputs != null) {
             for (String output : outputs.stringValues()) {
-                check(output, spec, optionFile, terminal).ifPresent(watched::add);
+                String name = output.substring(output.indexOf('=') + 1);
+                check("--output " + output, name, spec, optionFile, terminal).ifPresent(watched::add);
             }
+        }
+        if (command.getCommand() instanceof ExtractCommand extract && extract.list != null) {
+            check("--list " + extract.list, extract.list, spec, optionFile, terminal)
+                    .ifPresent(watched::add);
         }
         HostFiles.Watch watch = HostFiles.watch(watched);
         try {
@@ -72,10 +77,10 @@ final class OutputGuard {
         }
     }
 
-    /** Checks one FORMAT=FILE. Returns the file if it may be replaced only as long as the run does not read it. */
+    /** Checks the file that an option writes. Returns the file if it may be replaced only as long as the run does not read it. */
     private static Optional<Path> check(
-            String output, CommandSpec command, @Nullable String optionFile, Terminal terminal) throws IOException {
-        String name = output.substring(output.indexOf('=') + 1);
+            String option, String name, CommandSpec command, @Nullable String optionFile, Terminal terminal)
+            throws IOException {
         Path file = terminal.resolve(name);
         if (!Files.isRegularFile(file)) {
             return Optional.empty();
@@ -87,9 +92,9 @@ final class OutputGuard {
             }
             OptionSpec baseline = command.findOption("--baseline");
             boolean isBaseline = baseline != null && isOneOf(file, pathsOf(baseline, terminal));
-            boolean isJson = output.toLowerCase(Locale.ROOT).startsWith(ReportFormats.JSON.name() + "=");
+            boolean isJson = option.toLowerCase(Locale.ROOT).startsWith("--output " + ReportFormats.JSON.name() + "=");
             if ((isBaseline && !isJson) || isInput(file, inputs, terminal)) {
-                throw new UsageException("--output " + output + " would replace an input");
+                throw new UsageException(option + " would replace an input");
             }
             // The run reads its baseline, and an earlier report inside an audited directory, and may renew both.
             boolean isInInput = places(file).stream().anyMatch(place -> liesIn(place, inputs));
@@ -103,7 +108,8 @@ final class OutputGuard {
     private static List<Path> namedInputs(CommandSpec command, Terminal terminal) throws IOException {
         List<Path> inputs = new ArrayList<>();
         for (ArgSpec argument : command.args()) {
-            if (argument.isPositional() || INPUT_LABELS.contains(argument.paramLabel())) {
+            boolean isWritten = argument instanceof OptionSpec option && WRITING_OPTIONS.contains(option.longestName());
+            if (argument.isPositional() || (INPUT_LABELS.contains(argument.paramLabel()) && !isWritten)) {
                 inputs.addAll(pathsOf(argument, terminal));
             }
         }

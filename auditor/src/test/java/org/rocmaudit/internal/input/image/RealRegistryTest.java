@@ -2,50 +2,34 @@ package org.rocmaudit.internal.input.image;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.testing.CliTest;
+import org.rocmaudit.internal.testing.LocalRegistry;
 import org.rocmaudit.internal.testing.Programs;
 
 /** Debian's docker-registry on loopback, with TLS from a private authority and a password. */
 class RealRegistryTest extends CliTest {
     @Test
     void pullsWhatSkopeoPushed() throws Exception {
-        Programs.require("docker-registry", "skopeo", "htpasswd", "openssl");
-        String host;
-        try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getByName("127.0.0.1"))) {
-            host = "127.0.0.1:" + free.getLocalPort();
-        }
+        Programs.require("skopeo", "htpasswd", "openssl");
+
         Programs.sh(work, """
                 htpasswd -Bbc passwords user hunter2 2>&1
                 openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out ca.pem 2>&1
                 """);
-        cli.write("registry.yml", """
-                version: 0.1
-                storage: {filesystem: {rootdirectory: "%s/storage"}}
-                http: {addr: "%s", tls: {certificate: ca.pem, key: key.pem}}
-                auth: {htpasswd: {realm: test, path: passwords}}
-                """.formatted(work, host));
-        Process server = new ProcessBuilder("docker-registry", "serve", "registry.yml")
-                .directory(work.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(work.resolve("log").toFile())
-                .start();
-        try {
+        try (LocalRegistry registry = LocalRegistry.start(
+                work, "tls: {certificate: ca.pem, key: key.pem}", "auth: {htpasswd: {realm: test, path: passwords}}")) {
+            String host = registry.host();
             String layout =
                     cli.word(new Oci().layer("COPY", new Tree().file("usr/lib/libdemo.so.1", Samples.of("uneven.so"))));
             String image = "docker://" + host + "/team/demo:1";
             String copy = "skopeo --insecure-policy copy -q --dest-tls-verify=false --dest-creds user:hunter2 oci:"
                     + layout + ":latest ";
-            Programs.sh(
-                    work,
-                    "for i in $(seq 100); do grep -q listening log && break; sleep 0.1; done; " + copy + image + "; "
-                            + copy + "--format v2s2 " + image + "-docker");
+            Programs.sh(work, copy + image + "; " + copy + "--format v2s2 " + image + "-docker");
             cli.check(image).exits(1).says("TLS", "--ca-file");
             cli.check(image, "--ca-file", "ca.pem").exits(1).says("needs a login");
             Programs.sh(work, "skopeo login --tls-verify=false --authfile auth.json -u user -p hunter2 " + host);
@@ -59,8 +43,6 @@ class RealRegistryTest extends CliTest {
                     cli.check(image + "-docker", "--ca-file", "ca.pem", "--no-cache")
                             .findings());
             cli.check(image + "-none", "--ca-file", "ca.pem").exits(1).says("HTTP 404");
-        } finally {
-            server.destroyForcibly().waitFor();
         }
     }
 }
