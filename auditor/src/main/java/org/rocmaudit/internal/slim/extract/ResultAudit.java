@@ -24,7 +24,10 @@ import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.GpuUse;
+import org.rocmaudit.internal.model.result.KernelSource;
+import org.rocmaudit.internal.model.result.Role;
 import org.rocmaudit.internal.model.result.SubjectVerdict;
+import org.rocmaudit.internal.model.result.Unit;
 import org.rocmaudit.internal.model.result.Verdict;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.subject.Surroundings;
@@ -157,11 +160,35 @@ final class ResultAudit {
             boolean startedBefore = whole.audit().startup().failure() == null;
             (startedBefore ? faults : notes).add("the image cannot start: " + failure.getMessage());
         }
+        boolean isOtherwiseSound = faults.isEmpty();
         for (GpuTarget gpu : options.gpus()) {
-            if (faults.isEmpty() && !isServed(gpu)) {
+            SortedSet<String> lacking = binariesLacking(narrowed.on(gpu), paths);
+            if (isOtherwiseSound && !isServed(gpu)) {
                 faults.add("nothing in the result serves " + gpu.processor());
+            } else if (isOtherwiseSound && isServedOnlyByRuntime(gpu)) {
+                faults.add("only the runtime serves " + gpu.processor() + "; the other GPU code lacks it");
+            }
+            if (!lacking.isEmpty()) {
+                (faults.isEmpty() ? notes : faults)
+                        .add("not built for " + gpu.processor() + ": " + String.join(", ", lacking));
             }
         }
+    }
+
+    /** A set-aside alternative is not meant for this GPU, but an optional library is one that the user may miss. */
+    private static SortedSet<String> binariesLacking(SubjectVerdict onGpu, Set<String> paths) {
+        return onGpu.all().stream()
+                .filter(verdict -> verdict.unit().use() == GpuUse.KERNELS && verdict.hasOwn(Cause::isMissingTarget))
+                .filter(verdict -> onGpu.verdicts().contains(verdict) || isOptionalLibrary(verdict.unit()))
+                .filter(verdict -> paths.contains(verdict.place().path()))
+                .map(verdict -> verdict.unit().label())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private static boolean isOptionalLibrary(Unit unit) {
+        return unit.role() == Role.Single.OPTIONAL
+                && unit.source() == KernelSource.OWN
+                && unit.place().elf().isPresent();
     }
 
     /** An unknown answer passes, as the kernels may be in a library that was not supplied. So does a bare runtime. */
@@ -176,6 +203,17 @@ final class ResultAudit {
             }
         }
         return onGpu.answer() == Answer.UNKNOWN;
+    }
+
+    /** Whether there are precompiled kernels, and none for this GPU. A wrapper or a caller of hipRTC lacks no GPU. */
+    private boolean isServedOnlyByRuntime(GpuTarget gpu) {
+        List<Verdict> precompiled = planned.on(gpu).verdicts().stream()
+                .filter(verdict -> verdict.unit().use() == GpuUse.KERNELS)
+                .filter(verdict ->
+                        verdict.unit().source() == KernelSource.OWN || verdict.hasOwn(Cause::concernsKernels))
+                .toList();
+        return !precompiled.isEmpty()
+                && precompiled.stream().allMatch(verdict -> verdict.hasOwn(Cause::concernsKernels));
     }
 
     private static boolean needsLdconfig(ClosureReview.Detour detour) {

@@ -93,6 +93,49 @@ class ExtractTest extends CliTest {
     }
 
     @Test
+    void gpuThatOnlyAWrapperServesIsRefusedAndEachLibraryThatLacksOneIsNamed() {
+        Tree tree = rocblas()
+                .file(
+                        "lib/libhipblas.so.2",
+                        Elf.library("libhipblas.so.2").needs("librocblas.so.4").runpath("$ORIGIN"))
+                .file("lib/libk.so", Elf.hip("gfx1100"));
+        cli.run("extract", tree, "--target", "gfx942", "--to", "out")
+                .exits(2)
+                .says(
+                        "only the runtime serves gfx942",
+                        "broken: not built for gfx942: /lib/libk.so, /lib/librocblas.so.4.4");
+        cli.run("extract", tree, "--target", "gfx90a", "--to", "out")
+                .exits(0)
+                .says("note: not built for gfx90a: /lib/libk.so\n");
+        cli.run("extract", tree, "--target", "gfx1100", "--to", "whole")
+                .exits(0)
+                .omits("not built");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gfx1250", "gfx1250-strict"})
+    void strictVariantOfAGpuHasKernelFilesOfItsOwn(String wanted) throws IOException {
+        Tree tree = new Tree()
+                .file(
+                        "lib/librocblas.so.4",
+                        Elf.library("librocblas.so.4")
+                                .bundles(Gpu.bundle("gfx1250", "gfx1250-strict"))
+                                .mentions("TensileLibrary"));
+        for (String gpu : List.of("gfx1250", "gfx1250-strict")) {
+            tree.file(TENSILE + "lazy_" + gpu + ".dat", Gpu.tensileIndex("TensileLibrary_HH_" + gpu))
+                    .file(TENSILE + "HH_" + gpu + ".dat", Gpu.tensilePart())
+                    .file(TENSILE + "HH_" + gpu + ".co", Gpu.code(gpu));
+        }
+        assertEquals(
+                List.of(
+                        "lib/librocblas.so.4",
+                        TENSILE + "HH_" + wanted + ".co",
+                        TENSILE + "HH_" + wanted + ".dat",
+                        TENSILE + "lazy_" + wanted + ".dat"),
+                extracted(tree, "--target", wanted));
+    }
+
+    @Test
     void resultOfAPackageIsAsTrueAsThePackage() {
         Deb deb = new Deb("librocblas4").file("usr/share/doc/librocblas4/copyright", new byte[1]);
         Stream.of(
