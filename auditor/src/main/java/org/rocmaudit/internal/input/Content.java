@@ -127,8 +127,14 @@ public sealed interface Content {
     }
 
     /** A wheel's files as pip installs them. The project of torch-2.9.0-cp312-cp312-linux_x86_64.whl is torch. */
-    record Wheel(String name, String project, List<Entry> entries, Rereader rereader) implements Unpackaged {
+    record Wheel(String name, String project, List<Entry> entries, Map<String, String> movedFrom, Rereader rereader)
+            implements Unpackaged {
         public static final String METADATA_PATH = "/[^/]+\\.dist-info/WHEEL";
+
+        /** A file of NAME.data/purelib or platlib is installed at the top, and {@code movedFrom} has its old path. */
+        public String pathInZip(String installed) {
+            return movedFrom.getOrDefault(installed, installed);
+        }
 
         @Override
         public SubjectKind kind() {
@@ -176,7 +182,7 @@ public sealed interface Content {
 
         @Override
         public Content map(UnaryOperator<List<Entry>> change) {
-            return new Wheel(name, project, change.apply(entries), rereader);
+            return new Wheel(name, project, change.apply(entries), movedFrom, rereader);
         }
     }
 

@@ -1,6 +1,8 @@
 package org.rocmaudit.internal.input.recognise;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.scan.Rereader;
@@ -45,7 +47,11 @@ final class WheelReader {
                 folder.entries().stream().map(WheelReader::installed).toList();
         List<String> pathsInZip = folder.entries().stream().map(Entry::path).toList();
         Rereader rereader = request.rereader().renaming(pathsInZip, WheelReader::installedPath);
-        return List.of(new Content.Wheel(name, project, entries, rereader));
+        Map<String, String> movedFrom = new HashMap<>();
+        pathsInZip.stream()
+                .filter(LIBRARY_DIRECTORY.asPredicate())
+                .forEach(path -> movedFrom.put(installedPath(path), path));
+        return List.of(new Content.Wheel(name, project, entries, movedFrom, rereader));
     }
 
     private static String installedPath(String path) {

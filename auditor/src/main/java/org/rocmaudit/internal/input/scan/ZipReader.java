@@ -5,6 +5,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
+import org.apache.commons.compress.archivers.zip.X5455_ExtendedTimestamp;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.rocmaudit.internal.model.facts.Entry;
@@ -36,11 +40,13 @@ public final class ZipReader implements Closeable {
     private static final int LOCAL_HEADER = 30;
     private static final int CRC_FOLLOWS_DATA = 8;
 
+    private final Bytes bytes;
     private final ZipFile zip;
     private final List<ZipArchiveEntry> members;
     private final Map<String, ZipArchiveEntry> byPath = new HashMap<>();
 
     public ZipReader(Bytes bytes) throws IOException {
+        this.bytes = bytes;
         try {
             zip = ZipFile.builder()
                     .setSeekableByteChannel(new BytesChannel(bytes))
@@ -108,7 +114,7 @@ public final class ZipReader implements Closeable {
     }
 
     private Entry scan(ZipArchiveEntry member, FileScanner files) throws IOException {
-        return scanContent(member, files).with(mode(member), FileTime.fromMillis(member.getTime()), Metadata.ROOT);
+        return scanContent(member, files).with(mode(member), FileTime.from(time(member)), Metadata.ROOT);
     }
 
     private Entry scanContent(ZipArchiveEntry member, FileScanner files) throws IOException {
@@ -148,6 +154,25 @@ public final class ZipReader implements Closeable {
         } catch (IOException e) {
             throw Failures.within(member.getName(), e);
         }
+    }
+
+    /** A header's time names no zone. Python's tools write it in UTC, and Commons Compress would take it as local. */
+    private Instant time(ZipArchiveEntry member) throws IOException {
+        if (member.getExtraField(X5455_ExtendedTimestamp.HEADER_ID) instanceof X5455_ExtendedTimestamp exact
+                && exact.getModifyFileTime() != null) {
+            return exact.getModifyFileTime().toInstant();
+        }
+        ByteBuffer header = bytes.read(member.getLocalHeaderOffset(), LOCAL_HEADER, "a member's header");
+        int time = Binary.u16(header, 10);
+        int date = Binary.u16(header, 12);
+        // Adding, unlike LocalDateTime.of, takes the month and day 0 that some writers leave.
+        return LocalDateTime.of(1980 + (date >> 9), 1, 1, 0, 0)
+                .plusMonths(((date >> 5) & 15) - 1L)
+                .plusDays((date & 31) - 1L)
+                .plusHours(time >> 11)
+                .plusMinutes((time >> 5) & 63)
+                .plusSeconds((time & 31) * 2L)
+                .toInstant(ZoneOffset.UTC);
     }
 
     private static int mode(ZipArchiveEntry member) {

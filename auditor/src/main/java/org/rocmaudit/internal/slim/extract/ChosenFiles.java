@@ -232,7 +232,7 @@ final class ChosenFiles {
         if (generated.containsKey(path)) {
             path += ":" + owner.architecture().replace('/', '_');
         }
-        String text = PackageRecords.statusFile(owner);
+        String text = DpkgRecords.statusFile(owner);
         generated.put(path, new Generated(Names.encode(text), FileFacts.ofText(text)));
     }
 

@@ -20,6 +20,7 @@ import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.subject.HostArchitecture;
 import org.rocmaudit.internal.model.text.UsageException;
@@ -45,6 +46,7 @@ public final class Extraction {
     private final ResultEntries entries;
     private final @Nullable KeptLayers below;
     private final ResultAudit audit;
+    private final PackageRecords records;
     private final Changes changes = new Changes();
 
     private final List<String> notes = new ArrayList<>();
@@ -74,7 +76,12 @@ public final class Extraction {
         chosen = new ChosenFiles(input.subject(), narrowed, options, placement, notes);
         entries = new ResultEntries(input, placement, options.latest());
         below = options.keepLayers() ? keptLayers(system) : null;
-        noteRemovals(whole.system().tree());
+        Set<String> kept = new HashSet<>(chosen.generated().keySet());
+        chosen.nodes().forEach(node -> kept.add(node.path()));
+        noteRemovals(whole.system().tree(), kept);
+        boolean toWheel = options.form() == Destination.Form.WHEEL;
+        records = new PackageRecords(
+                new PackageRecords.Plan(whole.audit().subject(), kept, thinning, toWheel, changes, notes));
         audit = new ResultAudit(input, chosen, options, narrowed, whole, notes);
     }
 
@@ -93,9 +100,7 @@ public final class Extraction {
                         || (rewrites && !file.facts().code().isEmpty()));
     }
 
-    private void noteRemovals(FileTree whole) {
-        Set<String> kept = new HashSet<>(chosen.generated().keySet());
-        chosen.nodes().forEach(node -> kept.add(node.path()));
+    private void noteRemovals(FileTree whole, Set<String> kept) {
         for (Node node : whole.root().descendants()) {
             if (node.origin().judged() && !kept.contains(node.path()) && entries.belongs(node)) {
                 changes.note(Changes.Action.REMOVED, entries.pathOf(node));
@@ -132,7 +137,8 @@ public final class Extraction {
 
     public long files() {
         return chosen.nodes().stream().filter(node -> !node.isDirectory()).count()
-                + chosen.generated().size();
+                + chosen.generated().size()
+                - records.droppedSignatures();
     }
 
     public long bytes() {
@@ -183,7 +189,7 @@ public final class Extraction {
         if (options.form() == Destination.Form.IMAGE && !whiteouts.isEmpty()) {
             throw new BadInputException(whiteouts.get(0) + " cannot be in an image, where such a name deletes a file");
         }
-        Set<String> altered = destination.write(this::fill, newImage(), workers);
+        Set<String> altered = destination.write(sink -> fill(sink, destination), newImage(), workers);
         altered.forEach(path -> changes.note(Changes.Action.ALTERED, path));
         if (!altered.isEmpty()) {
             notes.add("could not keep the owner, set-id bits, extended attributes or device of "
@@ -191,11 +197,27 @@ public final class Extraction {
         }
     }
 
+    private void fill(Sink sink, Destination destination) throws IOException {
+        if (options.form() == Destination.Form.WHEEL && input.source() instanceof Content.Wheel source) {
+            String fileName = PosixPath.name(destination.shown());
+            NewWheel wheel = new NewWheel(
+                    source,
+                    fileName,
+                    sink,
+                    changes,
+                    records,
+                    thinning.scanner().context().limits());
+            fill(wheel);
+            wheel.finish();
+        } else {
+            fill(sink);
+        }
+    }
+
     private void fill(Sink sink) throws IOException {
         ResultWriter.Plan plan =
                 new ResultWriter.Plan(new SecondReading(input, placement), entries, chosen, thinning, below, changes);
-        ResultWriter writer =
-                new ResultWriter(plan, new PackageRecords(input.subject(), chosen.nodes(), thinning), sink);
+        ResultWriter writer = new ResultWriter(plan, records, sink);
         Map<Node, FileFacts> rewritten = writer.write();
         savedBytes = writer.savedBytes();
         notes.addAll(writer.notes());

@@ -1,184 +1,160 @@
 package org.rocmaudit.internal.slim.extract;
 
 import java.io.IOException;
-import java.io.OutputStream;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.input.place.Ownership;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.FileFacts;
-import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.facts.PackageInfo;
-import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.facts.PosixPath;
-import org.rocmaudit.internal.model.facts.RocmField;
 import org.rocmaudit.internal.model.subject.Subject;
-import org.rocmaudit.internal.model.target.GpuTarget;
-import org.rocmaudit.internal.model.text.Words;
-import org.rocmaudit.internal.slim.needs.TargetFiles;
 import org.rocmaudit.internal.slim.thin.Thinning;
-import org.rocmaudit.internal.slim.write.WheelSink;
+import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.bytes.Bytes;
-import org.rocmaudit.internal.support.bytes.Cursor;
-import org.rocmaudit.internal.support.bytes.Digest;
 
-/** Corrects dpkg's and pip's records to match the result: file lists, checksums and declared targets. */
+/** Finds the records of dpkg, pip and conda among the files, and corrects them to match the result. */
 final class PackageRecords {
-    private static final Pattern STATUS = Pattern.compile("/var/lib/dpkg/status(\\.d/[^/]+(?<!\\.md5sums))?");
-    private static final Pattern FIELD =
-            Pattern.compile("(?im)^(" + String.join("|", RocmField.NAMES) + "):(.*(?:\\n[ \\t].*)*)\\n?");
-    private static final Pattern PACKAGE = Pattern.compile("(?im)^Package: *(\\S+)");
-    /** A row of a wheel's RECORD: a quote, the path, and ",checksum,size". */
-    private static final Pattern RECORD_LINE = Pattern.compile("(\"?)(.*)\\1(,[^,]*,[^,]*)");
-    /** The directories that are merged into the top of the wheel. */
-    private static final Pattern MERGED = Pattern.compile("^(\"?)[^/]+\\.data/(?:purelib|platlib)/");
+    /** A record comes after those that it may list: conda lists a RECORD, and that the RECORD of a vendored package. */
+    static final Comparator<String> ORDER = Comparator.comparing(
+                    (String path) -> Kind.of(path).orElseThrow())
+            .thenComparing(path -> -PosixPath.components(path).size())
+            .thenComparing(Comparator.naturalOrder());
 
-    private static final List<String> IDENTIFYING_FIELDS =
-            List.of("Priority", "Section", "Maintainer", "Architecture", "Multi-Arch", "Source", "Version", "Homepage");
-    private static final int MD5_DIGITS = 32;
+    /** The directories that are merged into the top when a wheel is unpacked. */
+    private static final Pattern MERGED = Pattern.compile("^[^/]+\\.data/(?:purelib|platlib)/");
 
-    private final Subject subject;
-    private final Set<Node> kept;
-    private final Thinning thinning;
+    private final Plan plan;
+    private final ListedFiles files;
     private final boolean needsSums;
-    private final Map<Node, Sums> sums = new HashMap<>();
-
-    private record Sums(String md5, String wheelColumns) {}
-
-    private record Built(String packageName, String processor) {}
-
-    PackageRecords(Subject subject, Set<Node> kept, Thinning thinning) {
-        this.subject = subject;
-        this.kept = kept;
-        this.thinning = thinning;
-        needsSums = kept.stream()
-                .anyMatch(
-                        file -> file.name().endsWith(".md5sums") || file.name().equals("RECORD"));
-    }
+    private @Nullable DpkgRecords dpkg;
+    private int droppedSignatures;
 
     /**
-     * A package's file for status.d, from which scanners learn what an image without dpkg holds. It only identifies the
-     * package, whose dependencies and GPU targets may be untrue of the files that were taken.
+     * What the records are corrected to.
+     *
+     * @param whole the input before --without
+     * @param kept the paths of the result
+     * @param toWheel whether the result is a wheel, whose own RECORD is left to {@link NewWheel}
      */
-    static String statusFile(PackageInfo info) {
-        StringBuilder text = new StringBuilder(field("Package", info.name()) + "Status: install ok installed\n");
-        IDENTIFYING_FIELDS.forEach(name -> info.field(name).ifPresent(value -> text.append(field(name, value))));
-        return text.toString();
+    record Plan(
+            Subject whole, Set<String> kept, Thinning thinning, boolean toWheel, Changes changes, List<String> notes) {}
+
+    private enum Kind {
+        PIP(".*\\.dist-info/RECORD"),
+        PIP_SIGNATURE(PipRecord.SIGNATURE),
+        CONDA_LIST(".*/info/files"),
+        CONDA_JSON(".*/(conda-meta/[^/]+|info/paths)\\.json"),
+        DPKG_LIST("/var/lib/dpkg/.*\\.list"),
+        DPKG_CHECKSUMS("/var/lib/dpkg/.*\\.md5sums"),
+        DPKG_STATUS("/var/lib/dpkg/status(\\.d/[^/]+)?");
+
+        private final Pattern paths;
+
+        Kind(String paths) {
+            this.paths = Pattern.compile(paths);
+        }
+
+        static Optional<Kind> of(String path) {
+            return Stream.of(values())
+                    .filter(kind -> kind.paths.matcher(path).matches())
+                    .findFirst();
+        }
     }
 
-    private static String field(String name, String value) {
-        return name + ": " + String.join(" ", Words.split(value)) + "\n";
+    PackageRecords(Plan plan) {
+        this.plan = plan;
+        files = new ListedFiles(plan.whole().tree(), plan.kept());
+        needsSums = plan.kept().stream().anyMatch(path -> Kind.of(path).isPresent());
     }
 
     static boolean isRecord(Node file) {
-        String path = file.path();
-        return STATUS.matcher(path).matches()
-                || path.endsWith(".dist-info/RECORD")
-                || (path.startsWith("/var/lib/dpkg/") && (path.endsWith(".list") || path.endsWith(".md5sums")));
+        boolean isStrayInfo = file.parent().name().equals("info")
+                && !file.path().startsWith("/var/lib/dpkg/")
+                && !file.parent().hasChild("index.json");
+        return !isStrayInfo && Kind.of(file.path()).isPresent();
     }
 
     void takeChecksums(List<Node> names, Bytes content) throws IOException {
         if (needsSums) {
-            MessageDigest md5 = Digest.engine("md5");
-            MessageDigest sha256 = Digest.engine("sha256");
-            new DigestInputStream(new DigestInputStream(Cursor.over(content), md5), sha256)
-                    .transferTo(OutputStream.nullOutputStream());
-            Sums taken = new Sums(
-                    HexFormat.of().formatHex(md5.digest()), WheelSink.recordFields(sha256.digest(), content.size()));
-            names.forEach(name -> sums.put(name, taken));
+            files.noteRewritten(names, content);
         }
     }
 
-    String updated(Node record, String text, Map<Node, FileFacts> rewritten) {
-        if (STATUS.matcher(record.path()).matches()) {
-            return thinning.thin() ? withTrueFields(text, rewritten) : text;
+    /** Empty for a signature that no longer holds. Records must be given in their {@link #ORDER}. */
+    Optional<String> updated(Node record, String text, Map<Node, FileFacts> rewritten) throws IOException {
+        String top = record.parent().parent().path();
+        if (plan.toWheel() && record.parent().parent().isRoot() && record.name().startsWith("RECORD")) {
+            return Optional.of(text);
         }
-        List<String> lines =
-                text.lines().flatMap(line -> updatedLine(record, line).stream()).toList();
-        return lines.equals(text.lines().toList())
-                ? text
-                : lines.stream().map(line -> line + "\n").collect(Collectors.joining());
+        return switch (Kind.of(record.path()).orElseThrow()) {
+            case PIP -> Optional.of(correctedRecord(record, text));
+            case PIP_SIGNATURE -> stillSigns(record) ? Optional.of(text) : Optional.empty();
+            case CONDA_LIST -> Optional.of(files.withoutLeftOut(text, top));
+            case CONDA_JSON -> Optional.of(correctedJson(record, text, top));
+            case DPKG_LIST -> Optional.of(files.withoutLeftOut(text, ""));
+            case DPKG_CHECKSUMS -> Optional.of(DpkgRecords.correctedChecksums(text, files));
+            case DPKG_STATUS -> Optional.of(dpkg(rewritten).correctedStatus(text));
+        };
     }
 
-    /** The corrected line; empty if its file was left out. */
-    private Optional<String> updatedLine(Node record, String line) {
-        if (record.name().endsWith(".list")) {
-            return lineFor(line, line, newSums -> line);
+    private DpkgRecords dpkg(Map<Node, FileFacts> rewritten) {
+        if (dpkg == null) {
+            dpkg = new DpkgRecords(plan.whole(), files, rewritten, plan.thinning());
         }
-        if (record.name().endsWith(".md5sums")) {
-            String rest = line.substring(Math.min(MD5_DIGITS, line.length()));
-            return lineFor("/" + rest.strip(), line, newSums -> newSums.md5() + rest);
-        }
-        String installed = MERGED.matcher(line).replaceFirst("$1");
-        Matcher row = RECORD_LINE.matcher(installed);
-        if (!row.matches()) {
-            return Optional.of(line);
-        }
-        String path = record.parent().parent() + "/" + row.group(2);
-        return lineFor(path, installed, newSums -> installed.substring(0, row.start(3)) + newSums.wheelColumns());
+        return dpkg;
     }
 
-    private Optional<String> lineFor(String path, String line, Function<Sums, String> withNewSums) {
-        FileTree tree = subject.tree();
-        Node file = tree.findEntry(path).or(() -> rewrittenAt(path)).orElse(null);
-        boolean isLeftOut = file == null
-                ? tree.wasPruned(tree.resolve(path).absent())
-                : !kept.contains(file) && !file.isDirectory();
-        if (isLeftOut) {
-            return Optional.empty();
+    private String correctedJson(Node record, String text, String top) throws IOException {
+        try {
+            return CondaRecords.corrected(text, top, files);
+        } catch (BadInputException e) {
+            plan.notes().add("copied " + record.path() + " uncorrected, as it is " + Failures.describe(e));
+            return text;
         }
-        Sums newSums = sums.get(file);
-        return Optional.of(newSums == null ? line : withNewSums.apply(newSums));
     }
 
-    /** A wheel's scripts and data are installed elsewhere than RECORD says, so they are found by their shipped path. */
-    private Optional<Node> rewrittenAt(String path) {
-        return sums.keySet().stream()
-                .filter(file -> file.shippedPath().equals(PosixPath.clean(path)))
-                .findFirst();
-    }
-
-    /** A field keeps the wanted targets, and any other for which a file that stayed whole still has code. */
-    private String withTrueFields(String status, Map<Node, FileFacts> rewritten) {
-        Ownership ownership = new Ownership(subject);
-        Set<Built> stillBuilt = new HashSet<>();
-        for (Node file : kept) {
-            PackageInfo owner = ownership.of(file).orElse(null);
-            if (owner != null) {
-                TargetFiles.codeOf(rewritten.getOrDefault(file, file.facts()), Packing::countsAsBuilt)
-                        .forEach(code -> stillBuilt.add(
-                                new Built(owner.name(), code.target().processor())));
-            }
-        }
-        return Stream.of(status.split("(?<=\n\n)", -1))
-                .map(stanza -> withTrueField(stanza, stillBuilt))
-                .collect(Collectors.joining());
-    }
-
-    private String withTrueField(String stanza, Set<Built> stillBuilt) {
-        Matcher packageLine = PACKAGE.matcher(stanza);
-        String name = packageLine.find() ? packageLine.group(1) : "";
-        return FIELD.matcher(stanza).replaceAll(field -> {
-            List<String> left = Words.split(field.group(2), ",;").stream()
-                    .filter(word -> GpuTarget.parse(word)
-                            .filter(GpuTarget::isAmd)
-                            .map(target -> thinning.targets().serves(target)
-                                    || stillBuilt.contains(new Built(name, target.processor())))
-                            .orElse(true))
-                    .toList();
-            return left.isEmpty() ? "" : Matcher.quoteReplacement(field.group(1) + ": " + Words.spaced(left) + "\n");
+    private String correctedRecord(Node record, String text) {
+        String top = record.parent().parent().path();
+        String corrected = PipRecord.corrected(text, listed -> {
+            String merged = MERGED.matcher(listed.path()).replaceFirst("");
+            // A wheel that unzip unpacked still has its .data directory.
+            boolean isInPlace =
+                    plan.whole().tree().findEntry(top + "/" + listed.path()).isPresent();
+            PipRecord.Row row = isInPlace ? listed : listed.movedTo(merged);
+            String path = top + "/" + row.path();
+            return files.isLeftOut(path)
+                    ? Optional.empty()
+                    : Optional.of(files.newSums(path)
+                            .map(sums ->
+                                    PipRecord.Row.of(row.path(), HexFormat.of().parseHex(sums.sha256()), sums.size()))
+                            .orElse(row));
         });
+        return corrected.equals(text)
+                ? text
+                : PipRecord.withoutSignatures(corrected, record.parent().name() + "/");
+    }
+
+    private boolean stillSigns(Node signature) {
+        String record = signature.parent().path() + "/RECORD";
+        return !files.isLeftOut(record) && files.newSums(record).isEmpty();
+    }
+
+    /** {@code shown} is the signature's path in the result. */
+    void dropSignature(String path, String shown) {
+        files.noteDropped(path);
+        droppedSignatures++;
+        plan.changes().note(Changes.Action.REMOVED, shown);
+        plan.notes().add("dropped the signature " + shown + ", which no longer holds");
+    }
+
+    int droppedSignatures() {
+        return droppedSignatures;
     }
 }

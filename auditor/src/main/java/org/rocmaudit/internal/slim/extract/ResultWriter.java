@@ -37,7 +37,7 @@ final class ResultWriter {
     private final Map<Node, FileFacts> rewritten = new HashMap<>();
     private final SortedSet<String> notes = new TreeSet<>();
     private final PackageRecords records;
-    private final SortedMap<String, PendingRecord> pendingRecords = new TreeMap<>();
+    private final SortedMap<String, PendingRecord> pendingRecords = new TreeMap<>(PackageRecords.ORDER);
     private long savedBytes;
 
     /**
@@ -148,7 +148,6 @@ final class ResultWriter {
             writeFile(names, plan.entries().of(first), Cursor.over(content));
         } else {
             names.forEach(name -> rewritten.put(name, facts));
-            records.takeChecksums(names, content);
             writeRewritten(names, content);
         }
         return first.entry().size() - content.size();
@@ -156,7 +155,11 @@ final class ResultWriter {
 
     private void writeRecord(PendingRecord record) throws IOException {
         Node first = record.names().get(0);
-        String text = records.updated(first, record.text(), rewritten);
+        String text = records.updated(first, record.text(), rewritten).orElse(null);
+        if (text == null) {
+            dropSignature(record.names());
+            return;
+        }
         Bytes content = Bytes.of(Names.encode(text));
         savedBytes += first.entry().size() - content.size();
         if (!text.equals(record.text())) {
@@ -166,7 +169,18 @@ final class ResultWriter {
         }
     }
 
+    private void dropSignature(List<Node> names) throws IOException {
+        savedBytes += names.get(0).entry().size();
+        for (Node name : names) {
+            records.dropSignature(name.path(), plan.entries().pathOf(name));
+            if (isBelow(name)) {
+                add(LayerStack.whiteoutOf(name.path()), InputStream.nullInputStream());
+            }
+        }
+    }
+
     private void writeRewritten(List<Node> names, Bytes content) throws IOException {
+        records.takeChecksums(names, content);
         names.forEach(name ->
                 plan.changes().note(Changes.Action.REWRITTEN, plan.entries().pathOf(name)));
         Entry entry = plan.entries().of(names.get(0)).withSize(content.size());

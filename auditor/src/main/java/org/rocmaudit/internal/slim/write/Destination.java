@@ -85,7 +85,7 @@ public record Destination(Form form, String shown, Path path, String tag, Output
             return Form.TAR_GZIP;
         }
         if (text.endsWith(".whl")) {
-            if (Words.fields(PosixPath.name(text), '-').size() < 5) {
+            if (!PosixPath.name(text).matches("[^-]+-[^-]+(-[0-9][^-]*)?(-[^-]+){3}")) {
                 throw new UsageException(
                         "--to " + text + ": pip takes only a name like NAME-VERSION-PYTHON-ABI-PLATFORM.whl");
             }
@@ -131,7 +131,9 @@ public record Destination(Form form, String shown, Path path, String tag, Output
             } else if (form == Form.IMAGE) {
                 new OciLayout(path, tag).write(staging, image, filler, workers);
             } else if (form == Form.WHEEL) {
-                try (OutputStream file = staging.newFile(ARCHIVE)) {
+                try (FileChannel file = staging.create(
+                        ARCHIVE,
+                        place -> FileChannel.open(place, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE))) {
                     WheelSink.write(file, filler);
                 }
                 staging.publishFile(ARCHIVE, path);

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
@@ -56,7 +57,7 @@ class WheelsTogetherTest extends CliTest {
                                     Elf.program().needs(name, "libc.so.6").runpath("$ORIGIN")),
                             scanned(place + name, Elf.library(name).needs("libc.so.6")),
                             scanned(place + "libroctx64-0123abcd.so", Elf.library("libroctx64-0123abcd.so")));
-                    return new Content.Wheel("p" + number, "p" + number, entries, Rereader.IMPOSSIBLE);
+                    return new Content.Wheel("p" + number, "p" + number, entries, Map.of(), Rereader.IMPOSSIBLE);
                 })
                 .toList();
         List<Long> sizes = new Assembler(List.of(), Placement.AS_IS)

@@ -91,7 +91,7 @@ class WorkingResultTest extends CliTest {
     void wheelGetsARecordOfWhatItHas() throws IOException {
         Tree files = new Tree()
                 .file("p-1.data/platlib/p/k.co", BUNDLE)
-                .file("p-1.dist-info/METADATA", "")
+                .file("p-1.dist-info/METADATA", "Name: p\nVersion: 1\n")
                 .file("p-1.dist-info/WHEEL", "Wheel-Version: 1.0\n")
                 .file("p-1.dist-info/RECORD", "p-1.data/platlib/p/k.co,sha256=old,1\n");
         String wheel = cli.write("p-1-py3-none-any.whl", files.zip());
@@ -112,13 +112,13 @@ class WorkingResultTest extends CliTest {
                             UTF_8)
                     .lines()
                     .toList();
-            assertTrue(record.size() == zip.size() && record.contains(line), record::toString);
+            assertTrue(record.size() == zip.size() && record.contains("p-1.data/platlib/" + line), record::toString);
         }
         cli.run("extract", new Tree().file("k.co", BUNDLE), "--to", "x-1-a-b-c.whl")
                 .exits(1)
                 .says("only a wheel");
         cli.run("extract", wheel, "--to", "x.whl").exits(1).says("pip takes only");
-        cli.run("extract", wheel, "--without", "METADATA", "--to", "x-1-a-b-c.whl")
+        cli.run("extract", wheel, "--without", "METADATA", "--to", "p-1-a-b-c.whl")
                 .exits(1)
                 .says("METADATA");
     }
