@@ -21,7 +21,7 @@ public final class ParallelGzip extends OutputStream {
     private static final byte[] EMPTY_LAST_BLOCK = {3, 0};
     private static final int WINDOW = 32 << 10;
     private static final int BLOCK = 256 << 10;
-    private static final int BLOCKS_AT_ONCE = 64;
+    private static final int BLOCKS_AT_ONCE = 32;
 
     private final OutputStream out;
     private final Workers workers;
