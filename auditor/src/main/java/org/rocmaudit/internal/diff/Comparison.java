@@ -56,7 +56,7 @@ public final class Comparison {
         for (String key : keys) {
             changes.add(new Comparison(before, after, pairs, table, key).change(declaredOnly, ranSameRules));
         }
-        return new DiffReport(Report.SCHEMA, declaredOnly, changes);
+        return new DiffReport(Report.SCHEMA, declaredOnly, changes, SlimmedCopy.find(before, after, pairs));
     }
 
     private DiffReport.Change change(boolean declaredOnly, boolean ranSameRules) {

@@ -7,14 +7,34 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.TargetUsage;
+import org.rocmaudit.internal.support.Json;
 
 /**
  * What changed between two reports.
  *
  * @param declaredOnly whether a side is from --index-only, so that declared targets stand in for built ones
  * @param subjects all of them, changed or not
+ * @param slimmed null unless the new side is a slimmed copy of the old
  */
-public record DiffReport(int schema, boolean declaredOnly, List<Change> subjects) {
+public record DiffReport(
+        int schema,
+        boolean declaredOnly,
+        List<Change> subjects,
+        @Json.Added @Nullable Slimmed slimmed) {
+    /**
+     * The summary of a system that has lost some GPUs' code, and gained nothing.
+     *
+     * @param runsOn the GPUs on which the new system runs
+     * @param packagesRemoved the packages of which no binary or GPU code is left
+     */
+    public record Slimmed(
+            String oldName,
+            String name,
+            List<String> runsOn,
+            long oldCodeBytes,
+            long codeBytes,
+            List<String> packagesRemoved) {}
+
     /** One subject. A version is null on the side that lacks the subject. */
     public record Change(
             String name,

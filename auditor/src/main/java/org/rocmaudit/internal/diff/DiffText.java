@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.TargetUsage;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.text.FindingText;
 import org.rocmaudit.internal.output.text.Lines;
@@ -35,9 +36,50 @@ public final class DiffText {
                 .sorted(Comparator.comparing(change -> !change.loses()))
                 .toList();
         DiffText text = new DiffText(new Lines(colour), diff.subjects().size() == 1);
-        text.summary(diff, changed);
-        (text.hasOneSubject ? diff.subjects() : changed).forEach(text::change);
+        DiffReport.Slimmed slimmed = diff.slimmed();
+        if (slimmed == null) {
+            text.summary(diff, changed);
+            (text.hasOneSubject ? diff.subjects() : changed).forEach(text::change);
+        } else {
+            text.slimmed(slimmed, changed);
+        }
         return text.out.toString();
+    }
+
+    /** The changes of all subjects as one, since package by package they would say the same each time. */
+    private void slimmed(DiffReport.Slimmed copy, List<DiffReport.Change> changed) {
+        out.add(copy.name() + " is a slimmed copy of " + copy.oldName());
+        out.detail("runs on", copy.runsOn().isEmpty() ? "no GPU" : Words.spaced(copy.runsOn()));
+        List<String> lost = targetsIn(changed, DiffReport.Targets::lost);
+        List<String> stopped = targetsIn(changed, DiffReport.Targets::noLongerRunsOn);
+        if (!lost.isEmpty()) {
+            out.add("  ", Lines.Tone.BAD, "lost", "       " + Words.spaced(lost));
+        }
+        if (!lost.containsAll(stopped)) {
+            out.add("  ", Lines.Tone.BAD, "no longer runs on", " " + Words.spaced(stopped));
+        }
+        list("lost kernels on", targetsIn(changed, DiffReport.Targets::lostKernels));
+        out.detail("GPU code", Words.bytes(copy.oldCodeBytes()) + " -> " + Words.bytes(copy.codeBytes()));
+        list("removed", copy.packagesRemoved());
+        List<String> dropped = changed.stream()
+                .flatMap(change -> change.libraries().librariesDropped().stream())
+                .toList();
+        if (!dropped.isEmpty()) {
+            out.detail("no longer ships", Words.firstFew(dropped));
+        }
+        for (DiffReport.Change change : changed) {
+            list("no longer finds", change.libraries().librariesBroken());
+            findings("new", change.findings().findingsAdded());
+        }
+    }
+
+    private static List<String> targetsIn(
+            List<DiffReport.Change> changes, Function<DiffReport.Targets, List<String>> part) {
+        return changes.stream()
+                .flatMap(change -> part.apply(change.code()).stream())
+                .distinct()
+                .sorted(GpuTarget.NAME_ORDER)
+                .toList();
     }
 
     private void summary(DiffReport diff, List<DiffReport.Change> changed) {

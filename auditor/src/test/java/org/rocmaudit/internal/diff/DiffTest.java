@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.testing.CliTest;
 
@@ -76,6 +77,44 @@ class DiffTest extends CliTest {
     void namesTheLibrariesThatAreNoLongerShipped() {
         Tree before = tree("", app("gfx90a")).file("lib/libdrm.so.2.4", Elf.library("libdrm.so.2"));
         cli.run("diff", before, tree("", app("gfx90a"))).exits(0).says("no longer ships libdrm.so.2\n");
+    }
+
+    private static Oci image(Elf library, Elf app) {
+        return new Oci()
+                .layer(
+                        "COPY",
+                        new Tree()
+                                .file("etc/os-release", "ID=test")
+                                .file("usr/bin/app", app)
+                                .file("usr/share/k.co", Gpu.bundle("gfx90a", "gfx1100"))
+                                .file("usr/lib/libk.so.1", library)
+                                .file("var/lib/dpkg/status", "Package: app\nVersion: 1\n\nPackage: libk1\nVersion: 1\n")
+                                .file("var/lib/dpkg/info/app.list", "/usr/share/k.co\n")
+                                .file("var/lib/dpkg/info/libk1.list", "/usr/lib/libk.so.1\n"));
+    }
+
+    @Test
+    void slimmedCopyIsSummedUp() {
+        Elf library = Elf.library("libk.so.1").bundles(Gpu.bundle("gfx1100"));
+        String old = cli.word(image(library, Elf.program()));
+        cli.run("extract", old, "--target", "gfx1100", "--thin", "--to", "oci:slim:all")
+                .exits(0);
+        cli.run("extract", old, "--target", "gfx1100", "--thin", "--entry", "k.co", "--to", "oci:slim:part")
+                .exits(0);
+        cli.run("diff", old, "oci:slim:all")
+                .exits(2)
+                .says("oci:slim:all is a slimmed copy of", "runs on    gfx1100\n  lost       gfx90a\n")
+                .omits("removed");
+        cli.run("diff", old, "oci:slim:part")
+                .exits(2)
+                .says("slimmed copy", "removed    libk1\n")
+                .omits("absent");
+        cli.run("diff", "oci:slim:all", old).exits(0).omits("slimmed");
+        cli.run("diff", old, old).exits(0).omits("slimmed");
+        cli.run("diff", image(library, app("gfx90a", "gfx1100", "gfx942")), image(library, app("gfx1100")))
+                .exits(2)
+                .says("/usr/bin/app: gfx90a gfx942")
+                .omits("slimmed");
     }
 
     @Test
