@@ -54,7 +54,7 @@ final class DpkgRecords {
         Map<String, FileFacts> newFacts = new HashMap<>();
         rewritten.forEach((file, facts) -> newFacts.put(file.path(), facts));
         Ownership ownership = new Ownership(whole);
-        Map<PackageInfo, List<Node>> byOwner = new IdentityHashMap<>();
+        IdentityHashMap<PackageInfo, List<Node>> byOwner = new IdentityHashMap<>();
         for (Node file : whole.tree().root().descendants()) {
             ownership
                     .of(file)
