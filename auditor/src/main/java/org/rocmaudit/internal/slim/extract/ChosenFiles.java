@@ -16,21 +16,17 @@ import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.Interpreters;
-import org.rocmaudit.internal.judge.start.Account;
-import org.rocmaudit.internal.judge.start.Command;
 import org.rocmaudit.internal.model.facts.CachedLibrary;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
-import org.rocmaudit.internal.model.facts.Launch;
 import org.rocmaudit.internal.model.facts.Lookup;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.TreeBuilder;
 import org.rocmaudit.internal.model.subject.Subject;
-import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.slim.needs.NeededFiles;
@@ -73,8 +69,7 @@ final class ChosenFiles {
             }
         }
         if (options.form() == Destination.Form.IMAGE && prefix == null) {
-            Command.of(input).ifPresent(command -> addStartNeeds(command, needed));
-            addImageConfigurationNeeds(input.surroundings(), needed);
+            ImageNeeds.add(input, needed);
         }
         nodes.addAll(needed.nodes());
         nodes.removeIf(this::isOutsidePrefix);
@@ -108,43 +103,6 @@ final class ChosenFiles {
 
     private boolean isChosen(String path) {
         return tree.find(path).filter(nodes::contains).isPresent();
-    }
-
-    private static void addStartNeeds(Command command, NeededFiles needed) {
-        command.directories().forEach(needed::addDirectory);
-        command.files().forEach(file -> needed.add(file.path()));
-        // A launcher may also read the HOME that the runtime looks up.
-        if (!command.account().equals(Account.ROOT) || command.files().size() > 1) {
-            needed.add("/etc/passwd").add("/etc/group");
-        }
-    }
-
-    /** The new image keeps the input's configuration, so it needs the command, user and directories named there. */
-    private void addImageConfigurationNeeds(Surroundings image, NeededFiles needed) {
-        Launch launch = image.launch();
-        if (launch == null) {
-            return;
-        }
-        launch.volumes().forEach(needed::addDirectory);
-        if (!launch.user().isEmpty()) {
-            needed.add("/etc/passwd").add("/etc/group");
-            Account.homeOf(launch.user(), tree).ifPresent(needed::addDirectory);
-        }
-        // An argument may be the program that a shell or an init starts, or a file that it reads.
-        List<String> words = launch.command().stream()
-                .flatMap(word -> Words.split(word).stream())
-                .toList();
-        for (int i = 0; i < words.size(); i++) {
-            boolean mayBeCommand = i == 0
-                    || Set.of("exec", "--", "-c").contains(words.get(i - 1))
-                    || words.get(i - 1).endsWith("env");
-            if (mayBeCommand || words.get(i).contains("/")) {
-                Interpreters.placesOf(words.get(i), image).stream()
-                        .filter(path -> tree.find(path).filter(Node::isFile).isPresent())
-                        .findFirst()
-                        .ifPresent(needed::add);
-            }
-        }
     }
 
     private boolean isInterpreter(EntryPoint entry) {
