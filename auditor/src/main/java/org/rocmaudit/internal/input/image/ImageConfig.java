@@ -30,7 +30,29 @@ record ImageConfig(
 
             String user,
             String workingDir,
-            @Nullable Object volumes) {}
+            @Nullable Object volumes,
+
+            @JsonFormat(with = JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
+            List<String> shell,
+
+            @Nullable HealthCheck healthcheck) {
+        List<String> healthCommand() {
+            List<String> test = healthcheck == null ? List.of() : healthcheck.test();
+            if (test.size() < 2) {
+                return List.of();
+            }
+            List<String> words = test.subList(1, test.size());
+            List<String> ownShell = shell.isEmpty() ? List.of("/bin/sh", "-c") : shell;
+            return switch (test.get(0)) {
+                case "CMD" -> words;
+                case "CMD-SHELL" ->
+                    Stream.concat(ownShell.stream(), words.stream()).toList();
+                default -> List.of();
+            };
+        }
+    }
+
+    record HealthCheck(List<String> test) {}
 
     record Rootfs(@JsonProperty("diff_ids") List<String> diffIds) {}
 
@@ -44,7 +66,7 @@ record ImageConfig(
 
     Launch launch() {
         if (config == null) {
-            return new Launch(List.of(), "", "/", List.of());
+            return new Launch(List.of(), List.of(), "", "/", List.of());
         }
         // ENTRYPOINT [""] clears the entrypoint of a base image.
         List<String> entrypoint = config.entrypoint().equals(List.of("")) ? List.of() : config.entrypoint();
@@ -54,7 +76,8 @@ record ImageConfig(
         List<String> volumePaths = volumes.keySet().stream()
                 .map(path -> PosixPath.clean(String.valueOf(path)))
                 .toList();
-        return new Launch(command, config.user(), PosixPath.clean(config.workingDir()), volumePaths);
+        return new Launch(
+                command, config.healthCommand(), config.user(), PosixPath.clean(config.workingDir()), volumePaths);
     }
 
     Map<String, String> environment() {

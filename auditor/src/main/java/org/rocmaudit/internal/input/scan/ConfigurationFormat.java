@@ -27,6 +27,7 @@ final class ConfigurationFormat {
         return (path.startsWith("/etc/")
                         && (path.contains("ld.so.conf") || (path.contains("/ld") && path.endsWith(".conf"))))
                 || path.equals("/etc/ld.so.preload")
+                || path.equals("/etc/nsswitch.conf")
                 || path.endsWith("/pyvenv.cfg")
                 || path.endsWith("/etc/passwd")
                 || path.endsWith("/etc/group")

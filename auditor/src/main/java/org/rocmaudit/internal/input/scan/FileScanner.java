@@ -2,6 +2,7 @@ package org.rocmaudit.internal.input.scan;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Optional;
 import org.rocmaudit.internal.input.gpu.ReadContext;
 import org.rocmaudit.internal.model.facts.Entry;
@@ -18,6 +19,8 @@ import org.rocmaudit.internal.support.bytes.Cursor;
 public record FileScanner(ReadContext context) {
     /** Linux reads no more of a #! line. */
     private static final int LONGEST_SCRIPT_LINE = 256;
+    /** How the names of a shell's files end that need no #! line, as other scripts source them. */
+    private static final List<String> SOURCED_ENDINGS = List.of(".sh", ".bash", "profile", "bashrc", "/activate");
 
     /** Reads all of the content. A damaged file gets facts that say so; a failure of the enclosing stream is thrown. */
     public Entry scan(String path, Cursor content) throws IOException {
@@ -38,7 +41,7 @@ public record FileScanner(ReadContext context) {
                     .read(new FileFormat.Input(path, content, context, 0))
                     .storedIn(content.length());
         }
-        FileFacts script = script(content);
+        FileFacts script = script(path, content);
         Optional<Unopened> archive = ArchiveFormats.of(path, content, context);
         if (isCompressedCode(archive, path, content)) {
             return CompressedCode.read(content, context).storedIn(content.length());
@@ -47,21 +50,25 @@ public record FileScanner(ReadContext context) {
     }
 
     /** All of a short shell script, the #! line of any other script, and no facts for any other file. */
-    private static FileFacts script(Cursor content) throws IOException {
+    private static FileFacts script(String path, Cursor content) throws IOException {
         ByteBuffer head = content.peek(LONGEST_SCRIPT_LINE);
         if (!Binary.has(head, 0, "#!")) {
-            return FileFacts.NONE;
+            boolean isToBeSourced = SOURCED_ENDINGS.stream().anyMatch(path::endsWith);
+            return isToBeSourced ? shortScript(content).orElse(FileFacts.NONE) : FileFacts.NONE;
         }
         String line = Words.fields(Binary.text(head, 0, head.limit()), '\n').get(0);
-        if (Words.split(line, "/!").stream().anyMatch(word -> word.endsWith("sh"))) {
-            ByteBuffer whole = content.peek(FileFacts.LONGEST_SHELL_SCRIPT + 1);
-            if (whole.limit() <= FileFacts.LONGEST_SHELL_SCRIPT) {
-                byte[] text = new byte[whole.limit()];
-                whole.get(text);
-                return FileFacts.ofText(Names.decode(text));
-            }
+        boolean isForShell = Words.split(line, "/!").stream().anyMatch(word -> word.endsWith("sh"));
+        return isForShell ? shortScript(content).orElse(FileFacts.ofText(line)) : FileFacts.ofText(line);
+    }
+
+    private static Optional<FileFacts> shortScript(Cursor content) throws IOException {
+        ByteBuffer whole = content.peek(FileFacts.LONGEST_SHELL_SCRIPT + 1);
+        if (whole.limit() > FileFacts.LONGEST_SHELL_SCRIPT) {
+            return Optional.empty();
         }
-        return FileFacts.ofText(line);
+        byte[] text = new byte[whole.limit()];
+        whole.get(text);
+        return Optional.of(FileFacts.ofText(Names.decode(text)));
     }
 
     /** The kind of archive that {@link #scan} would leave closed here. The cursor does not move. */

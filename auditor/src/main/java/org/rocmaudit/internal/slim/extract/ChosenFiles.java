@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.slim.extract;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,6 +44,7 @@ final class ChosenFiles {
     private final FileTree tree;
     private final @Nullable Prefix prefix;
     private final List<String> notes;
+    private final List<String> faults = new ArrayList<>();
     private final Set<Node> nodes = new HashSet<>();
     private final Map<Node, String> newLinkTargets = new HashMap<>();
     private final SortedMap<String, Generated> generated = new TreeMap<>();
@@ -69,7 +71,7 @@ final class ChosenFiles {
             }
         }
         if (options.form() == Destination.Form.IMAGE && prefix == null) {
-            ImageNeeds.add(input, needed);
+            faults.addAll(new ImageNeeds(input, needed).add(notes));
         }
         nodes.addAll(needed.nodes());
         nodes.removeIf(this::isOutsidePrefix);
@@ -163,7 +165,13 @@ final class ChosenFiles {
     /** Adds the package records and licences that tell the recipient what is in the result, and under which terms. */
     private void addProvenance() {
         if (subject.kind().isWholeSystem() && prefix == null) {
-            addWithNeeds("/etc/os-release");
+            // Trivy tells Debian by debian_version alone, Ubuntu by lsb-release, and others by a file of their own.
+            for (Node file : tree.childrenOf("/etc")) {
+                if (file.name().endsWith("-release") || file.name().equals("debian_version")) {
+                    addWithNeeds(file.path());
+                }
+            }
+            addWithNeeds("/usr/lib/os-release");
             addWithNeeds("/usr/share/common-licenses");
         }
         if (subject.surroundings().wheel() != null) {
@@ -263,6 +271,11 @@ final class ChosenFiles {
     /** The system that receives the prefix is taken to be like the input, except that ld.so.conf does not name it. */
     private boolean isOfReceivingSystem(Node node) {
         return isOutsidePrefix(node) && !node.path().startsWith("/etc/ld.so.");
+    }
+
+    /** What the image's configuration needs and cannot have. */
+    List<String> faults() {
+        return faults;
     }
 
     Set<Node> nodes() {

@@ -2,11 +2,12 @@ package org.rocmaudit.internal.slim.extract;
 
 import java.util.List;
 import java.util.Set;
-import org.rocmaudit.internal.judge.load.Interpreters;
+import java.util.TreeSet;
+import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.start.Account;
 import org.rocmaudit.internal.judge.start.Command;
+import org.rocmaudit.internal.judge.start.NamedFiles;
 import org.rocmaudit.internal.model.facts.Launch;
-import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.text.Words;
@@ -14,47 +15,70 @@ import org.rocmaudit.internal.slim.needs.NeededFiles;
 
 /** What a new image needs because it keeps the input's configuration. */
 final class ImageNeeds {
-    private ImageNeeds() {}
+    private final Subject image;
+    private final NeededFiles needed;
+    private final Set<String> pruned = new TreeSet<>();
+    private final Set<String> unread = new TreeSet<>();
 
-    static void add(Subject image, NeededFiles needed) {
-        Command.of(image).ifPresent(command -> addStartNeeds(command, needed));
-        addImageConfigurationNeeds(image.surroundings(), needed);
+    ImageNeeds(Subject image, NeededFiles needed) {
+        this.image = image;
+        this.needed = needed;
     }
 
-    private static void addStartNeeds(Command command, NeededFiles needed) {
-        command.directories().forEach(needed::addDirectory);
-        command.files().forEach(file -> needed.add(file.path()));
-        // A launcher may also read the HOME that the runtime looks up.
-        if (!command.account().equals(Account.ROOT) || command.files().size() > 1) {
-            needed.add("/etc/passwd").add("/etc/group");
-        }
-    }
-
-    /** The new image keeps the input's configuration, so it needs the command, user and directories named there. */
-    private static void addImageConfigurationNeeds(Surroundings image, NeededFiles needed) {
-        Launch launch = image.launch();
+    /** Adds the files, and returns the faults: one for each that --without has removed. */
+    List<String> add(List<String> notes) {
+        Launch launch = image.surroundings().launch();
         if (launch == null) {
-            return;
+            return List.of();
         }
         launch.volumes().forEach(needed::addDirectory);
         if (!launch.user().isEmpty()) {
-            needed.add("/etc/passwd").add("/etc/group");
-            Account.homeOf(launch.user(), tree).ifPresent(needed::addDirectory);
+            addAccounts();
+            Account.homeOf(launch.user(), image.tree()).ifPresent(needed::addDirectory);
         }
-        // An argument may be the program that a shell or an init starts, or a file that it reads.
-        List<String> words = launch.command().stream()
-                .flatMap(word -> Words.split(word).stream())
+        addProcess(launch);
+        addProcess(launch.running(launch.healthCheck()));
+        if (!unread.isEmpty()) {
+            notes.add("did not read " + Words.firstFew(unread)
+                    + ", which a script sources; give what that uses with --keep");
+        }
+        return pruned.stream()
+                .map(path -> path + ": is used by the image's command or health check (removed by "
+                        + image.tree().removals().get(path) + ")")
                 .toList();
-        for (int i = 0; i < words.size(); i++) {
-            boolean mayBeCommand = i == 0
-                    || Set.of("exec", "--", "-c").contains(words.get(i - 1))
-                    || words.get(i - 1).endsWith("env");
-            if (mayBeCommand || words.get(i).contains("/")) {
-                Interpreters.placesOf(words.get(i), image).stream()
-                        .filter(path -> tree.find(path).filter(Node::isFile).isPresent())
-                        .findFirst()
-                        .ifPresent(needed::add);
+    }
+
+    private void addProcess(Launch launch) {
+        Surroundings start =
+                image.surroundings().startedWith(image.surroundings().variables(), launch);
+        Command command = Command.of(image.in(start)).orElse(null);
+        if (command == null) {
+            return;
+        }
+        NamedFiles named = new NamedFiles(start, launch, command);
+        command.directories().forEach(needed::addDirectory);
+        named.directories().forEach(needed::addDirectory);
+        named.found().forEach(needed::add);
+        pruned.addAll(named.pruned());
+        unread.addAll(named.unread());
+        // A script may replace LD_PRELOAD, but its shell starts with the image's own.
+        String preloads = preloadsOf(start) + " " + preloadsOf(command.surroundings());
+        for (String library : Words.split(preloads, ":")) {
+            for (EntryPoint file : command.files()) {
+                file.file().elf().ifPresent(elf -> needed.addLibrary(library, elf.abi()));
             }
         }
+        // A launcher may also read the HOME that the runtime looks up.
+        if (!command.account().equals(Account.ROOT) || command.files().size() > 1) {
+            addAccounts();
+        }
+    }
+
+    private static String preloadsOf(Surroundings process) {
+        return process.variables().getOrDefault("LD_PRELOAD", "");
+    }
+
+    private void addAccounts() {
+        needed.add("/etc/passwd").add("/etc/group");
     }
 }

@@ -31,6 +31,7 @@ import org.rocmaudit.internal.model.result.SubjectVerdict;
 import org.rocmaudit.internal.model.result.Verdict;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.slim.needs.GlibcModules;
 import org.rocmaudit.internal.slim.needs.NeededFiles;
 
 /** Finds what loads and runs in an input, but not in the part of it that {@code extract} would write. */
@@ -94,7 +95,7 @@ final class Regressions {
         kept.forEach(file -> needed.add(file.path()));
         List<Broken> broken = new ArrayList<>();
         for (Node node : needed.nodes()) {
-            if (!pruned.wasPruned(node.path())) {
+            if (!pruned.wasPruned(node.path()) || GlibcModules.mayBePruned(node)) {
                 continue;
             }
             Node target = whole.tree().find(node.path()).orElse(node);

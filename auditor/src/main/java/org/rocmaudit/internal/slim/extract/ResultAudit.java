@@ -71,6 +71,9 @@ final class ResultAudit {
             noteLimitsOfEntries(narrowed.system());
         }
         audit(narrowed, whole);
+        if (faults.isEmpty()) {
+            faults.addAll(chosen.faults());
+        }
     }
 
     List<String> faults() {
@@ -107,7 +110,7 @@ final class ResultAudit {
                 .distinct()
                 .toList();
         if (!scripts.isEmpty()) {
-            notes.add("a script brings only its interpreter; give the modules and programs that it uses with --keep: "
+            notes.add("a script may use more than is known here; give its modules and programs with --keep: "
                     + Words.firstFew(scripts));
         }
         List<String> openers = chosen.matching(OpensTable::opensUnknownLibraries).stream()

@@ -20,6 +20,7 @@ import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.load.loader.Opened;
 import org.rocmaudit.internal.judge.load.loader.Via;
+import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.FileTree;
@@ -68,18 +69,36 @@ public final class NeededFiles {
     /** Adds what a path leads to, the links on the way, and all that this needs in turn. */
     public NeededFiles add(String path) {
         pending.add(path);
+        visitPending();
+        return this;
+    }
+
+    private void visitPending() {
         while (!pending.isEmpty()) {
             String next = pending.remove();
             if (seenPaths.add(next)) {
                 visit(next);
             }
         }
-        return this;
     }
 
     /** Adds a directory without what is in it. */
     public void addDirectory(String path) {
         keep(tree.resolve(path));
+    }
+
+    /** Adds the library that dlopen finds under a name or path, if it finds one. */
+    public void addLibrary(String name, Abi abi) {
+        queueLibrary(name, abi);
+        visitPending();
+    }
+
+    private void queueLibrary(String name, Abi abi) {
+        Attempt found = system.loader().findForDlopen(name, abi);
+        if (found != null && found.outcome() == Attempt.Outcome.FOUND) {
+            pending.add(found.path());
+            noteUseOfCache(name, abi, found);
+        }
     }
 
     private void visit(String path) {
@@ -116,11 +135,7 @@ public final class NeededFiles {
             Attempt end = need.lastAttempt();
             if (end != null && !need.isMissing()) {
                 keep(end.lookup());
-                boolean cached = end.via() == Via.CACHE || end.via() == Via.STALE_CACHE;
-                usesCache |= cached;
-                if (cached && !addFromDefaultDirectory(need, end)) {
-                    needsCache = true;
-                }
+                noteUseOfCache(need.name(), need.requester().elf().abi(), end);
             }
         }
         for (LoadedObject object : closure.objects()) {
@@ -130,6 +145,11 @@ public final class NeededFiles {
             }
         }
         closure.opened().forEach(this::addOpened);
+        GlibcModules.of(closure, system.surroundings()).ifPresent(glibc -> {
+            glibc.libraries()
+                    .forEach(name -> queueLibrary(name, closure.root().elf().abi()));
+            pending.addAll(glibc.converterDirectories());
+        });
     }
 
     private void addOpened(Opened opened) {
@@ -144,13 +164,16 @@ public final class NeededFiles {
         }
     }
 
-    /** If ld.so finds the same file without a cache, adds the path by which it does and returns true. */
-    private boolean addFromDefaultDirectory(Need need, Attempt cached) {
-        Optional<Lookup> direct = system.loader()
-                .inDefaultDirectories(need.name(), need.requester().elf().abi())
-                .filter(lookup -> cached.file().equals(lookup.node()));
-        direct.ifPresent(this::keep);
-        return direct.isPresent();
+    /** If ld.so finds the same file without its cache, the path by which it does is kept too. */
+    private void noteUseOfCache(String name, Abi abi, Attempt found) {
+        if (found.via() == Via.CACHE || found.via() == Via.STALE_CACHE) {
+            Optional<Lookup> direct = system.loader()
+                    .inDefaultDirectories(name, abi)
+                    .filter(lookup -> found.file().equals(lookup.node()));
+            direct.ifPresent(this::keep);
+            usesCache = true;
+            needsCache |= direct.isEmpty();
+        }
     }
 
     /** Programs ask for a library by its SONAME, even if it was reached by another name here. */

@@ -113,6 +113,7 @@ final class ProcessState {
 
     private Surroundings with(Map<String, String> environment) {
         return image.startedWith(
-                environment, new Launch(launch.command(), launch.user(), directory(), launch.volumes()));
+                environment,
+                new Launch(launch.command(), launch.healthCheck(), launch.user(), directory(), launch.volumes()));
     }
 }

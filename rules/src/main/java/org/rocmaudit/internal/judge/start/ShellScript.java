@@ -7,13 +7,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.rocmaudit.internal.judge.load.Interpreters;
-import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Applies the plain lines of a shell script to the process, and finds the command that the script ends in. */
 final class ShellScript {
+    /** Few scripts that are longer have only plain lines. */
+    private static final int LONGEST_FOLLOWED = 4096;
+
     private static final String ONLY_WAITS =
             "(trap [^;$`]*; *)?(while (true|:) *; *do sleep \\w+ *; *done|sleep \\w+ *& *wait);?";
 
@@ -43,7 +45,7 @@ final class ShellScript {
 
     /** If a line is not plain, an earlier export still counts, unless the rest of the script could undo it. */
     Ending follow() throws StartFailure, NotPlain {
-        require(text.length() <= FileFacts.LONGEST_SHELL_SCRIPT);
+        require(text.length() <= LONGEST_FOLLOWED);
         Map<String, String> before = Map.copyOf(process.variables());
         ShellReader reader = new ShellReader(text.strip().matches(ONLY_WAITS) ? "" : text, arguments, this::valueOf);
         while (reader.hasNext()) {

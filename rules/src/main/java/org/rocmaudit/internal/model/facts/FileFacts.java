@@ -32,8 +32,8 @@ public record FileFacts(
 
     private static final String WINDOWS_MAGIC = "MZ";
 
-    /** Of a longer shell script, only the #! line is kept. Few that are longer have only plain lines. */
-    public static final int LONGEST_SHELL_SCRIPT = 4096;
+    /** Of a longer shell script, only the #! line is kept. */
+    public static final int LONGEST_SHELL_SCRIPT = 32_768;
 
     public static final FileFacts NONE = ofCode(List.of());
 
