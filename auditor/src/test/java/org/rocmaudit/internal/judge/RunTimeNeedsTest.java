@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.judge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -43,6 +44,32 @@ class RunTimeNeedsTest extends CliTest {
         cli.check(ggml().file("bin/libggml-hip.so", backend("gfx1100").needs("libgone.so")), SERVER)
                 .exits(2)
                 .says("libgone.so not found");
+    }
+
+    private static Tree ggmlWithBackendsIn(String directory, String constants, String code) {
+        Elf ggml = Elf.library("libggml.so.0")
+                .needs("libc.so.6")
+                .calls("dlopen")
+                .section(".rodata", constants.getBytes(UTF_8))
+                .section(".text", code.getBytes(UTF_8));
+        return new Tree()
+                .file("bin/server", Elf.program().needs("libggml.so.0").runpath("$ORIGIN/../lib"))
+                .file("lib/libggml.so.0", ggml)
+                .file(directory + "/libggml-hip.so", backend("gfx1100"));
+    }
+
+    @Test
+    void backendDirectoryOfTheBuildIsRecognisedWholeOrInPieces() {
+        cli.check(ggmlWithBackendsIn("opt/be", "x\0/opt/be\0", ""), SERVER).exits(0);
+        cli.check(ggmlWithBackendsIn("opt/llama/be", "", "H\1/opt/llaH\1\1ma/be"), SERVER)
+                .exits(0);
+        String start = "/opt/llama/lib/g\0";
+        String end = "H\1gml/plugH\1ins";
+        cli.check(ggmlWithBackendsIn("opt/llama/lib/ggml/plugins", start, end), SERVER)
+                .exits(0);
+        cli.check(ggmlWithBackendsIn("opt/llama/lib/ggml/disabled", start, end), SERVER)
+                .exits(2);
+        cli.check(ggmlWithBackendsIn("opt/llama/lib", start, end), SERVER).exits(2);
     }
 
     @Test

@@ -150,7 +150,8 @@ public final class Facts {
                             mentions.stream()
                                     .filter(each -> each.contains(".so"))
                                     .map(each -> new RunTimeNeed(each, RunTimeNeed.Strength.NAMED, List.of(each)))
-                                    .toList()),
+                                    .toList(),
+                            List.of()),
                     code,
                     kpack);
         }

@@ -37,7 +37,7 @@ public final class DynamicReader {
             elf.requireLoadedContent();
             return new DynamicReader(elf, limits).readLoadable(mentions, foundStrings);
         }
-        return new ElfFacts(kind, elf.abi(), elf.osAbi(), null, null, mentions, List.of());
+        return new ElfFacts(kind, elf.abi(), elf.osAbi(), null, null, mentions, List.of(), List.of());
     }
 
     private ElfFacts readLoadable(List<String> mentions, List<String> foundStrings) throws IOException {
@@ -61,7 +61,8 @@ public final class DynamicReader {
                 interpreter,
                 dynamic == null ? null : linkage,
                 mentions,
-                OpenedLibraries.of(elf, linkage, foundStrings, limits));
+                OpenedLibraries.of(elf, linkage, foundStrings, limits),
+                OpenedLibraries.stringsOf(elf, linkage, limits));
     }
 
     private @Nullable String interpreter() throws IOException {

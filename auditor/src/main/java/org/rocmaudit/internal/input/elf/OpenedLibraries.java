@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.input.elf;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -9,8 +10,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Linkage;
+import org.rocmaudit.internal.model.facts.OpensFile;
 import org.rocmaudit.internal.model.facts.RunTimeNeed;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Json;
@@ -20,6 +23,7 @@ import org.rocmaudit.internal.support.bytes.Binary;
 /** Finds the libraries that a binary may dlopen, from its .note.dlopen and from the ROCm names among its strings. */
 final class OpenedLibraries {
     private static final String SECTION = ".note.dlopen";
+    private static final int LARGEST_FOR_STRINGS = 1 << 20;
     private static final int NOTE_HEADER = 12;
     private static final int NT_FDO_DLOPEN_METADATA = 0x407c0c0a;
 
@@ -60,6 +64,24 @@ final class OpenedLibraries {
         known.forEach(name -> byStem.remove(LibraryRole.stem(name)));
         byStem.values().forEach(names -> needs.add(new RunTimeNeed(names.get(0), RunTimeNeed.Strength.NAMED, names)));
         return List.copyOf(needs);
+    }
+
+    /** Code counts too, since a compiler turns the copy of a short string into moves of constants. */
+    static List<String> stringsOf(ElfLayout elf, Linkage linkage, Limits limits) throws IOException {
+        if (!OpensFile.needsStringsOf(String.valueOf(linkage.soname()))) {
+            return List.of();
+        }
+        List<String> strings = new ArrayList<>();
+        for (String name : List.of(".rodata", ".text")) {
+            Section section = elf.sectionWithContent(name);
+            if (section != null && section.size() <= LARGEST_FOR_STRINGS) {
+                Pattern.compile("[ -~]{4,}")
+                        .matcher(ISO_8859_1.decode(elf.read(section, limits)))
+                        .results()
+                        .forEach(run -> strings.add(run.group()));
+            }
+        }
+        return List.copyOf(strings);
     }
 
     private static void addNotes(ByteBuffer notes, List<RunTimeNeed> needs) throws IOException {

@@ -37,6 +37,7 @@ final class ConfigurationFormat {
                 || path.equals("/info/paths.json")
                 || path.equals("/info/has_prefix")
                 || FileFacts.isIcdFile(path)
+                || (path.endsWith(".icd") && head.limit() < FileFormats.HEAD)
                 || path.endsWith("/.info/version")
                 || path.startsWith(FileFacts.SHIPPED_OVERRIDES);
     }

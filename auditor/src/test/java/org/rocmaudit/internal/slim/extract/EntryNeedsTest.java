@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.CliTest;
 
@@ -128,6 +129,53 @@ class EntryNeedsTest extends CliTest {
         assertKept(kept(withGlibc("iconv_open")), "gconv-modules", "libgcc_s.so.1");
         cli.run("extract", withGlibc("iconv_open"), "--entry", "app", "--without", "gconv", "--to", "small")
                 .exits(0);
+    }
+
+    private static Tree opening(String library, String... others) {
+        Tree files = system(Elf.program().needs(library).runpath("/opt/p/lib"))
+                .file(
+                        "opt/p/lib/" + library,
+                        Elf.library(library)
+                                .runpath("$ORIGIN")
+                                .needs("libc.so.6")
+                                .calls("dlopen"))
+                .file(LIB + "libc.so.6", Elf.library("libc.so.6").defines("dlopen"));
+        Stream.of(others).forEach(path -> files.file(path, Elf.library(PosixPath.name(path))));
+        return files;
+    }
+
+    @Test
+    void openClKeepsTheDriversOfEveryDirectory() throws Exception {
+        Tree files = opening("libOpenCL.so.1", "opt/p/lib/liba.so", "x/libb.so", "x/libc3.so", "x/libd.so", "x/libe.so")
+                .file("opt/p/etc/OpenCL/vendors/a.icd", "liba.so\n")
+                .file("opt/p/etc/OpenCL/vendors/absent.icd", "libabsent.so\n")
+                .file("lists/b.icd", "/x/libb.so\n");
+        assertKept(kept(image(files)), "a.icd liba.so", "b.icd libb.so");
+        for (String setting :
+                List.of("OCL_ICD_VENDORS=/lists", "OCL_ICD_VENDORS=/lists/b.icd", "OPENCL_VENDOR_PATH=/lists")) {
+            assertKept(kept(image(files).env(setting)), "b.icd libb.so", "libe.so");
+        }
+        assertKept(kept(image(files).env("OCL_ICD_FILENAMES=/x/libc3.so:/x/libd.so")), "libc3.so libd.so", "libe.so");
+    }
+
+    @Test
+    void rocmKeepsItsPlugInsAndIsNamedInTheNote() throws Exception {
+        Oci runtime = image(opening("libhsa-runtime64.so.1", "opt/p/lib/libhsa_hotswap_rocjitsu.so"));
+        assertKept(kept(runtime), "libhsa_hotswap_rocjitsu.so", "unused");
+        cli.run("extract", runtime, "--entry", "app", "--to", "noted").says("libhsa-runtime64.so.1 may open");
+        Tree dnn = opening("libhipdnn_backend.so", "opt/p/lib/hipdnn_plugins/engines/libengine.so");
+        assertKept(kept(image(dnn)), "libengine.so", "unused");
+        cli.run("extract", image(opening("libcrypto.so.3")), "--entry", "app", "--to", "crypto")
+                .says("libcrypto.so.3 may open");
+        cli.run("extract", image(opening("libggml.so.0")), "--entry", "app", "--to", "ggml")
+                .exits(0)
+                .omits("may open");
+    }
+
+    @Test
+    void clangKeepsItsPackager() {
+        Tree files = new Tree().file("bin/clang-23", Elf.program()).file("bin/llvm-offload-binary", Elf.program());
+        cli.run("closure", "--list", files, "clang-23").says("llvm-offload-binary");
     }
 
     @Test

@@ -25,8 +25,6 @@ import org.rocmaudit.internal.model.text.Words;
  */
 public record OpenClDriver(
         Node icdFile, String name, Abi abi, @Nullable Attempt end) {
-    static final String VENDORS = "/etc/OpenCL/vendors";
-
     /** The drivers that the input's own .icd files name. */
     static List<OpenClDriver> in(Surroundings surroundings, Loader loader) {
         FileTree tree = surroundings.tree();
@@ -35,7 +33,7 @@ public record OpenClDriver(
             return List.of();
         }
         List<OpenClDriver> drivers = new ArrayList<>();
-        for (Node file : tree.childrenOf(VENDORS)) {
+        for (Node file : tree.childrenOf(FileFacts.OPENCL_VENDORS)) {
             // The loaders drop the newline and nothing else, so a carriage return is part of the name.
             String name = Words.fields(tree.text(file.path()).orElse(""), '\n').get(0);
             if (file.origin().judged() && FileFacts.isIcdFile(file.path()) && !name.isEmpty()) {

@@ -14,6 +14,7 @@ import org.rocmaudit.internal.model.text.Words;
  * @param mentions which of the searched-for strings it contains: the constants below, Tensile's file names, and the
  *     strings of opens.txt
  * @param opens the libraries that its .note.dlopen declares, and the ROCm libraries that it names without linking them
+ * @param strings the printable runs in its code and constants, if opens.txt asks for them
  */
 public record ElfFacts(
         ElfKind kind,
@@ -22,7 +23,8 @@ public record ElfFacts(
         @Nullable String interpreter,
         @Nullable Linkage dynamic,
         List<String> mentions,
-        List<RunTimeNeed> opens) {
+        List<RunTimeNeed> opens,
+        List<String> strings) {
 
     public static final String COMGR_CALL = "amd_comgr_do_action";
 
@@ -41,7 +43,14 @@ public record ElfFacts(
     /** A copy with its library paths rewritten, as an installer such as conda does. */
     public ElfFacts withPaths(UnaryOperator<String> rewrite) {
         return new ElfFacts(
-                kind, abi, osAbi, interpreter, dynamic == null ? null : dynamic.withPaths(rewrite), mentions, opens);
+                kind,
+                abi,
+                osAbi,
+                interpreter,
+                dynamic == null ? null : dynamic.withPaths(rewrite),
+                mentions,
+                opens,
+                strings);
     }
 
     public boolean isLoadable() {

@@ -30,6 +30,9 @@ public record FileFacts(
     /** The script by which a Python package of TheRock's layout loads ROCm from other wheels. */
     public static final String ROCM_INIT = "_rocm_init.py";
 
+    /** The directory of the .icd files that every OpenCL loader reads. */
+    public static final String OPENCL_VENDORS = "/etc/OpenCL/vendors";
+
     private static final String WINDOWS_MAGIC = "MZ";
 
     /** Of a longer shell script, only the #! line is kept. */
@@ -39,7 +42,7 @@ public record FileFacts(
 
     /** Whether this is the path of an .icd file, which names a driver for OpenCL's loader to open. */
     public static boolean isIcdFile(String path) {
-        return path.endsWith(".icd") && PosixPath.parent(path).endsWith("/etc/OpenCL/vendors");
+        return path.endsWith(".icd") && PosixPath.parent(path).endsWith(OPENCL_VENDORS);
     }
 
     boolean isEmpty() {

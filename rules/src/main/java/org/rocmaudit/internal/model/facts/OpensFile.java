@@ -12,7 +12,29 @@ import org.rocmaudit.internal.model.text.Words;
 public final class OpensFile {
     public static final List<DataLine> LINES = List.copyOf(DataLine.parse(Resources.text("opens.txt")));
 
+    /** The start of a place that stands for the directories which the opener names. */
+    public static final String NAMED = "$NAMED";
+
+    private static final Set<String> NAMING_LIBRARIES = namingLibraries();
+
     private OpensFile() {}
+
+    private static Set<String> namingLibraries() {
+        Set<String> stems = new TreeSet<>();
+        for (DataLine line : LINES) {
+            for (String word : line.words()) {
+                if (word.startsWith(NAMED)) {
+                    stems.addAll(Opener.parse(line.words().get(1)).namePatterns());
+                }
+            }
+        }
+        return stems;
+    }
+
+    /** Whether a row asks which directories this library names. */
+    public static boolean needsStringsOf(String soname) {
+        return NAMING_LIBRARIES.contains(LibraryRole.stem(soname));
+    }
 
     /**
      * A row's OPENER column, such as {@code libfoo,libbar?dlopen?"plugin_"}.

@@ -72,7 +72,7 @@ public final class Loader {
             }
         }
         preloads = new Preloads(surroundings, rocmInitScripts, this::loadables);
-        runTimeNeeds = new RunTimeNeeds(surroundings, host.opens(), librariesByName.keySet(), preloads);
+        runTimeNeeds = new RunTimeNeeds(surroundings, host.opens(), librariesByName, preloads);
     }
 
     /** The directories of --library-path, then those of the image's LD_LIBRARY_PATH. */

@@ -27,7 +27,8 @@ public final class OpensTable {
     private final List<Row> rows = new ArrayList<>();
     private final Set<String> openingFunctions = new HashSet<>();
     private final Set<String> startingFunctions = new HashSet<>();
-    private final List<Glob> fullyKnownFiles = new ArrayList<>();
+    private final List<Glob> closedFiles = new ArrayList<>();
+    private final List<Glob> noGpuFiles = new ArrayList<>();
 
     private record Row(Glob name, OpensFile.Opener opener, RunTimeNeed need) {}
 
@@ -36,7 +37,8 @@ public final class OpensTable {
             switch (line.first()) {
                 case "opening" -> openingFunctions.addAll(line.from(1));
                 case "starting" -> startingFunctions.addAll(line.from(1));
-                case "closed" -> line.from(1).forEach(name -> fullyKnownFiles.add(new Glob(name)));
+                case "closed" -> line.from(1).forEach(name -> closedFiles.add(new Glob(name)));
+                case "no-gpu" -> line.from(1).forEach(name -> noGpuFiles.add(new Glob(name)));
                 default -> add(line);
             }
         }
@@ -75,11 +77,10 @@ public final class OpensTable {
         return elf.linkage().symbols().importsAny(BUNDLED.openingFunctions);
     }
 
-    /** Whether the file may open libraries that no row names. ROCm's own open only what a user asks them to. */
+    /** Whether the file may open libraries that no row names. */
     public static boolean opensUnknownLibraries(Node file) {
         return file.elf().filter(OpensTable::opensLibraries).isPresent()
-                && !isFullyKnown(file)
-                && !LibraryRole.isRocm(file.name());
+                && !Glob.anyMatches(BUNDLED.closedFiles, stemOf(file));
     }
 
     /** Whether everything that the file opens or starts, and that could lead to GPU code, is known. */
@@ -88,7 +89,8 @@ public final class OpensTable {
         if (elf == null) {
             return false;
         }
-        if (Glob.anyMatches(BUNDLED.fullyKnownFiles, stemOf(file))) {
+        String stem = stemOf(file);
+        if (Glob.anyMatches(BUNDLED.closedFiles, stem) || Glob.anyMatches(BUNDLED.noGpuFiles, stem)) {
             return true;
         }
         // A static program imports nothing, and Go makes its own system calls.

@@ -11,10 +11,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Launch;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.OpensFile;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.RunTimeNeed;
 import org.rocmaudit.internal.model.subject.HostSystem;
@@ -32,12 +34,16 @@ public final class RunTimeNeeds {
 
     private final FileTree tree;
     private final Map<String, String> variables;
-    private final Set<String> libraryNames;
+    private final Map<String, List<Node>> librariesByName;
     private final Preloads preloads;
     private final Map<Node, List<RunTimeNeed>> userNeeds = new LinkedHashMap<>();
     private final Map<Node, List<RunTimeNeed>> needsByFile = new HashMap<>();
 
-    RunTimeNeeds(Surroundings surroundings, List<HostSystem.Opens> rows, Set<String> libraryNames, Preloads preloads) {
+    RunTimeNeeds(
+            Surroundings surroundings,
+            List<HostSystem.Opens> rows,
+            Map<String, List<Node>> librariesByName,
+            Preloads preloads) {
         this.preloads = preloads;
         this.tree = surroundings.tree();
         this.variables = new HashMap<>(surroundings.variables());
@@ -45,7 +51,7 @@ public final class RunTimeNeeds {
         if (launch != null) {
             variables.put("PWD", launch.workingDirectory());
         }
-        this.libraryNames = libraryNames;
+        this.librariesByName = librariesByName;
         for (HostSystem.Opens row : rows) {
             List<String> paths = HostSystem.Opens.matches(row.opened(), tree).stream()
                     .map(Node::path)
@@ -84,9 +90,14 @@ public final class RunTimeNeeds {
         for (RunTimeNeed row : OpensTable.rowsFor(stem, elf)) {
             if (row.places().get(0).endsWith(ANY_VERSION)) {
                 withVersion(row, elf).ifPresent(needs::add);
+            } else if (row.places().get(0).endsWith(":")) {
+                needs.addAll(listedInVariables(row));
             } else {
-                needs.add(row);
+                needs.add(withNamedDirectories(row, elf));
             }
+        }
+        if (stem.equals("libOpenCL")) {
+            needs.addAll(driversListedIn(needs, file));
         }
         for (RunTimeNeed own : elf.opens()) {
             // A name among the strings counts only in a file that calls dlopen. ROCm's runtimes mention one another
@@ -97,6 +108,50 @@ public final class RunTimeNeeds {
             }
         }
         return needs;
+    }
+
+    /** One need for each entry, as all of them are opened. */
+    private List<RunTimeNeed> listedInVariables(RunTimeNeed row) {
+        return row.places().stream()
+                .map(place -> variables.getOrDefault(place.substring(1, place.length() - 1), ""))
+                .flatMap(list -> Words.split(list, ":").stream())
+                .map(entry -> new RunTimeNeed(entry, row.strength(), List.of(entry)))
+                .toList();
+    }
+
+    private RunTimeNeed withNamedDirectories(RunTimeNeed row, ElfFacts opener) {
+        List<String> places = new ArrayList<>();
+        for (String place : row.places()) {
+            if (place.startsWith(OpensFile.NAMED)) {
+                Glob name = new Glob(PosixPath.name(place));
+                Stream<String> candidates = librariesByName.entrySet().stream()
+                        .filter(named -> name.matches(named.getKey()))
+                        .flatMap(named -> named.getValue().stream())
+                        .map(library -> library.parent().path());
+                NamedDirectories.in(opener.strings(), candidates)
+                        .forEach(directory -> places.add(PosixPath.join(directory, name.pattern())));
+            } else {
+                places.add(place);
+            }
+        }
+        return new RunTimeNeed(row.what(), row.strength(), places);
+    }
+
+    /** The drivers of the .icd files that only this loader reads. Those of the system are entry points of their own. */
+    private List<RunTimeNeed> driversListedIn(List<RunTimeNeed> needs, Node opener) {
+        Node ofSystem = tree.isAnchored() ? tree.find(FileFacts.OPENCL_VENDORS).orElse(null) : null;
+        return needs.stream()
+                .flatMap(need -> places(need, opener, opener.parent().path(), opener).stream())
+                .filter(path -> path.endsWith(".icd"))
+                .filter(path -> tree.find(PosixPath.parent(path))
+                        .filter(directory -> directory.equals(ofSystem))
+                        .isEmpty())
+                .flatMap(path -> tree.text(path).stream())
+                .map(text -> Words.fields(text, '\n').get(0))
+                .filter(driver -> !driver.isEmpty())
+                .distinct()
+                .map(driver -> new RunTimeNeed(driver, RunTimeNeed.Strength.OPTIONAL, List.of(driver)))
+                .toList();
     }
 
     /**
@@ -123,7 +178,7 @@ public final class RunTimeNeeds {
             return Optional.of(new RunTimeNeed(names.get(0), row.strength(), names));
         }
         String name = bestVersionedName(stem, mentioned)
-                .or(() -> bestVersionedName(stem, libraryNames))
+                .or(() -> bestVersionedName(stem, librariesByName.keySet()))
                 .orElse(stem + ".so");
         return Optional.of(new RunTimeNeed(name, row.strength(), List.of(name)));
     }
