@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.report.TargetUsage;
-import org.rocmaudit.internal.model.facts.SubjectKind;
 
 /** Recognises a system that is only a part of the old one, as {@code extract} makes. */
 final class SlimmedCopy {
@@ -56,7 +55,7 @@ final class SlimmedCopy {
     /** Null unless the report is of one system, with the packages that are installed in it. */
     private static @Nullable SubjectReport systemOf(ComparedReport side) {
         List<SubjectReport> inputs = subjectsOf(side)
-                .filter(subject -> subject.kind() != SubjectKind.INSTALLED_PACKAGE)
+                .filter(subject -> subject.kind().startsItsOwnProcesses())
                 .toList();
         boolean isOneSystem = inputs.size() == 1
                 && inputs.get(0).kind().isWholeSystem()
