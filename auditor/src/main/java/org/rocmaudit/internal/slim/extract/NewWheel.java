@@ -155,8 +155,10 @@ final class NewWheel implements Sink {
                 found, new HeldBack(Entry.file(path, 0, FileFacts.NONE).withMode(0644), ""));
         String text = correctedRecord(old.text());
         boolean isSame = text.equals(old.text());
-        if (!isSame) {
-            changes.note(found == null ? Changes.Action.ADDED : Changes.Action.REWRITTEN, path);
+        if (found == null) {
+            changes.note(Changes.Action.ADDED, renamed(path));
+        } else if (!isSame) {
+            changes.note(Changes.Action.REWRITTEN, path);
         }
         writeText(
                 old.entry(),

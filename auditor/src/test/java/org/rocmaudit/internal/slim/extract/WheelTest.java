@@ -207,6 +207,17 @@ class WheelTest extends CliTest {
     }
 
     @Test
+    void recordThatWasMissingIsListedUnderItsNewName() throws IOException {
+        Map<String, byte[]> files = signedFiles();
+        files.remove(INFO + "RECORD");
+        cli.run("extract", wheel(files, "2024-05-06T07:08"), "--to", "my_p-1.0+a-py3-none-any.whl", "--list", "list")
+                .exits(0);
+        assertEquals(
+                List.of("added /my_p-1.0+a.dist-info/RECORD"),
+                list().lines().filter(line -> line.endsWith("/RECORD")).toList());
+    }
+
+    @Test
     void condaPackageIsNoDestination() throws IOException {
         cli.run("extract", wheel(), "--to", "x.conda").exits(1).says("write a directory");
         assertFalse(Files.exists(cli.path("x.conda")));
