@@ -14,6 +14,7 @@ import org.rocmaudit.internal.model.text.ShellWords;
 import org.rocmaudit.internal.slim.needs.NeededFiles;
 import org.rocmaudit.internal.slim.needs.TargetFiles;
 import org.rocmaudit.internal.slim.size.SizeReport.Part;
+import org.rocmaudit.internal.slim.thin.Thinning;
 
 /**
  * Works out what {@code extract} would save, without writing anything.
@@ -51,7 +52,7 @@ record Savings(SystemView system, List<Node> files, List<String> kept, List<Stri
         List<Part> savedByFile = new ArrayList<>(SizeBuilder.partsOf(dropped));
         long thin = 0;
         long strip = 0;
-        for (Node file : staying) {
+        for (Node file : staying.stream().filter(Thinning::mayRewrite).toList()) {
             long thinned = wanted.savedByThinning(file);
             long stripped = wanted.savedByStripping(file, true);
             savedByFile.add(new Part(file.shippedPath() + " (from inside)", thinned + stripped));

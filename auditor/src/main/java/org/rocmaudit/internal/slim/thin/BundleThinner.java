@@ -76,11 +76,11 @@ record BundleThinner(Predicate<GpuTarget> wanted, boolean strip, ReadContext con
 
     private Bytes thinPlain(Bytes bundle) throws IOException {
         BundleReader.Contents contents = BundleReader.contents(Cursor.over(bundle), context.limits());
+        List<Range> described = new ArrayList<>(List.of(new Range(0, tableSize(contents.rows()))));
+        contents.rows().forEach(row -> described.add(Range.sized(row.offset(), row.size())));
+        StrayBytes.requireNone(bundle, described);
         List<BundleReader.Item> kept = kept(contents);
-        ByteBuffer table = Pieces.buffer(BundleReader.HEADER
-                + kept.stream()
-                        .mapToInt(row -> BundleReader.ENTRY_HEADER + Names.encode(row.id()).length)
-                        .sum());
+        ByteBuffer table = Pieces.buffer(tableSize(kept));
         table.put(Names.encode(BundleReader.MAGIC)).putLong(kept.size());
         Pieces out = new Pieces().add(table);
         List<Bytes> payloads = new ArrayList<>();
@@ -97,6 +97,13 @@ record BundleThinner(Predicate<GpuTarget> wanted, boolean strip, ReadContext con
         }
         requirePayloads(out, payloads);
         return out.size() < bundle.size() ? out : bundle;
+    }
+
+    private static int tableSize(List<BundleReader.Item> rows) {
+        return BundleReader.HEADER
+                + rows.stream()
+                        .mapToInt(row -> BundleReader.ENTRY_HEADER + Names.encode(row.id()).length)
+                        .sum();
     }
 
     /**

@@ -48,6 +48,7 @@ final class DwarfStripper {
     }
 
     private Bytes strip() throws IOException {
+        StrayBytes.requireNone(elf, header, sections, Elf64.HEADER);
         int count = 0;
         long loadedEnd = Elf64.HEADER;
         for (int i = 0; i < newNumbers.length; i++) {

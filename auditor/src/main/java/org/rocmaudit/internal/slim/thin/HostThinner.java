@@ -12,12 +12,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.Collectors;
 import org.rocmaudit.internal.input.elf.Elf64;
 import org.rocmaudit.internal.input.elf.ElfLayout;
-import org.rocmaudit.internal.input.elf.ElfMachine;
 import org.rocmaudit.internal.input.elf.Pointers;
 import org.rocmaudit.internal.input.elf.Section;
 import org.rocmaudit.internal.input.gpu.BundleWrappers;
+import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Binary;
@@ -26,12 +28,10 @@ import org.rocmaudit.internal.support.bytes.Bytes;
 /**
  * Thins a program or library: packs its rewritten bundles at the start of .hip_fatbin, and cuts the freed pages out of
  * the file. Only the bundles get new addresses, so only the symbols, wrappers and relocations that point at them are
- * patched. If anything else might point at them, the file is refused.
+ * patched. If {@link References} finds anything else that leads to them, the file is refused.
  */
 final class HostThinner {
-    /** The type of a relative relocation on amd64, arm64 and ppc64el. */
-    private static final Map<Integer, Long> RELATIVE =
-            Map.of(ElfMachine.X86_64, 8L, ElfMachine.AARCH64, 1027L, ElfMachine.PPC64, 22L);
+    static final String FATBIN = ".hip_fatbin";
 
     private final ElfLayout elf;
     private final Limits limits;
@@ -53,19 +53,20 @@ final class HostThinner {
         limits = bundles.context().limits();
         header = elf.read(0, Elf64.HEADER, "the ELF header");
         sections = SectionTable.of(elf, header);
-        fatbinSection = numberOf(".hip_fatbin");
+        fatbinSection = numberOf(FATBIN);
         fatbinOffset = sections.get(fatbinSection, Elf64.SH_OFFSET);
         fatbinAddress = sections.get(fatbinSection, Elf64.SH_ADDR);
         fatbinSize = sections.get(fatbinSection, Elf64.SH_SIZE);
         packed = bundles.thinAll(elf.bytes().part(fatbinOffset, fatbinSize));
     }
 
+    static boolean accepts(ElfFacts file) {
+        return (file.kind() == ElfKind.PROGRAM || file.kind() == ElfKind.LIBRARY)
+                && References.RELATIVE.containsKey(file.abi().machine());
+    }
+
     static Bytes thin(Bytes file, BundleThinner bundles) throws IOException {
-        ElfLayout elf = ElfLayout.read(file, bundles.context().limits());
-        if (elf.segments().isEmpty() || !RELATIVE.containsKey(elf.abi().machine())) {
-            throw new BadInputException("it is no linked file for amd64, arm64 or ppc64el");
-        }
-        return new HostThinner(elf, bundles).rewrite();
+        return new HostThinner(ElfLayout.read(file, bundles.context().limits()), bundles).rewrite();
     }
 
     private int numberOf(String name) throws BadInputException {
@@ -79,17 +80,27 @@ final class HostThinner {
     }
 
     private Bytes rewrite() throws IOException {
-        long newEnd = fatbinOffset + packed.content().size();
         long oldEnd = fatbinOffset + fatbinSize;
-        ProgramHeaders segments = new ProgramHeaders(elf, header);
+        StrayBytes.requireNone(elf, header, sections, oldEnd);
+        Set<Long> pointers = wrapperPointers(elf);
+        Set<Long> starts = packed.places().keySet().stream()
+                .map(offset -> fatbinAddress + offset)
+                .collect(Collectors.toSet());
+        new References(elf, sections, limits, Range.sized(fatbinAddress, fatbinSize), starts, "bundles", pointers)
+                .requireNone();
+        ProgramHeaders segments = new ProgramHeaders(elf, header, oldEnd);
+        Pieces front = new Pieces().add(elf.bytes().part(0, fatbinOffset)).add(packed.content());
+        if (segments.mustGrow()) {
+            moveBehindBundles(segments, front);
+        }
+        long newEnd = front.size();
         long bytesCut = (oldEnd - newEnd) / segments.alignment() * segments.alignment();
-        if (bytesCut == 0) {
+        if (bytesCut <= 0) {
             throw new BadInputException("less would be freed than its alignment of " + segments.alignment() + " bytes");
         }
         redirectSymbols();
-        Set<Long> pointers = wrapperPointers(elf);
         redirectWrappers(pointers);
-        redirectRelocations(pointers);
+        redirectRelocations();
         List<Long> targets = Pointers.follow(elf, pointers, limits);
         requireAllBundlesRegistered(targets, pointers.size());
         long nextSection = elf.sections().stream()
@@ -98,25 +109,53 @@ final class HostThinner {
                 .filter(offset -> offset >= oldEnd)
                 .min()
                 .orElse(oldEnd);
-        patches.put(segments.offset(), segments.cut(newEnd, oldEnd, nextSection, bytesCut));
+        ByteBuffer table = segments.cut(newEnd, nextSection, bytesCut);
+        patches.put(segments.offset(), table);
+        header.putShort(Elf64.E_PHNUM, (short) (table.capacity() / Elf64.PROGRAM_HEADER));
         LongUnaryOperator moved = offset -> offset >= oldEnd ? offset - bytesCut : offset;
-        for (int i = 1; i < sections.count(); i++) {
-            sections.set(i, Elf64.SH_OFFSET, moved.applyAsLong(sections.get(i, Elf64.SH_OFFSET)));
-        }
-        sections.set(fatbinSection, Elf64.SH_SIZE, packed.content().size());
+        moveSections(moved);
         patches.put(header.getLong(Elf64.E_SHOFF), sections.headers());
         for (int field : List.of(Elf64.E_PHOFF, Elf64.E_SHOFF)) {
             header.putLong(field, moved.applyAsLong(header.getLong(field)));
         }
         patches.put(0L, header);
-        Pieces out = new Pieces()
-                .add(elf.bytes().part(0, fatbinOffset))
-                .add(packed.content())
-                .padTo(oldEnd - bytesCut)
+        Pieces out = front.padTo(oldEnd - bytesCut)
                 .add(elf.bytes().part(oldEnd, elf.bytes().size() - oldEnd));
         patches.forEach((offset, content) -> out.overwrite(moved.applyAsLong(offset), content));
         requireWrappersAtBundles(ElfLayout.read(out, limits), targets);
         return out;
+    }
+
+    private void moveSections(LongUnaryOperator moved) {
+        sections.set(fatbinSection, Elf64.SH_SIZE, packed.content().size());
+        for (int i = 1; i < sections.count(); i++) {
+            long offset = sections.get(i, Elf64.SH_OFFSET);
+            // mold 1 puts .bss at offset 0. patchelf then reads it from there, and fails once the file is smaller.
+            boolean unplaced = offset == 0 && sections.type(i) == Section.NOBITS;
+            sections.set(i, Elf64.SH_OFFSET, unplaced ? sections.offsets(i - 1).end() : moved.applyAsLong(offset));
+        }
+    }
+
+    /**
+     * Makes room for one more program header. The interpreter's name and the notes that follow the table are found
+     * through their own headers, so they can move into the freed space.
+     */
+    private void moveBehindBundles(ProgramHeaders segments, Pieces front) throws IOException {
+        Range block = segments.inTheWay();
+        long address = segments.addressOf(block.start());
+        new References(elf, sections, limits, Range.sized(address, block.size()), Set.of(), "notes", Set.of())
+                .requireNone();
+        long offset = Pieces.aligned(front.size(), Long.BYTES) + block.start() % Long.BYTES;
+        long newAddress = fatbinAddress + offset - fatbinOffset;
+        front.padTo(offset).add(elf.bytes().part(block.start(), block.size()));
+        segments.move(block, offset - block.start(), newAddress - address);
+        for (int i = 1; i < sections.count(); i++) {
+            if (block.overlaps(sections.offsets(i))) {
+                long within = sections.get(i, Elf64.SH_OFFSET) - block.start();
+                sections.set(i, Elf64.SH_OFFSET, offset + within);
+                sections.set(i, Elf64.SH_ADDR, newAddress + within);
+            }
+        }
     }
 
     private boolean isInFatbin(long pointer) {
@@ -166,8 +205,8 @@ final class HostThinner {
     }
 
     /** A relative relocation of a wrapper has the bundle's address as its addend. */
-    private void redirectRelocations(Set<Long> pointers) throws IOException {
-        long relative = requireNonNull(RELATIVE.get(elf.abi().machine()));
+    private void redirectRelocations() throws IOException {
+        long relative = requireNonNull(References.RELATIVE.get(elf.abi().machine()));
         for (int i = 1; i < sections.count(); i++) {
             if (sections.type(i) != Section.RELA || !sections.isLoaded(i)) {
                 continue;
@@ -176,9 +215,6 @@ final class HostThinner {
             for (int at = 0; at + Elf64.RELA <= table.limit(); at += Elf64.RELA) {
                 long addend = table.getLong(at + Elf64.R_ADDEND);
                 if (isInFatbin(addend) && table.getLong(at + Elf64.R_INFO) == relative) {
-                    if (!pointers.contains(elf.findOffset(table.getLong(at)).orElse(-1L))) {
-                        throw new BadInputException("something else than a wrapper points into its bundles");
-                    }
                     long relocation = sections.get(i, Elf64.SH_OFFSET) + at;
                     patch(
                             relocation + Elf64.R_ADDEND,

@@ -5,24 +5,36 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.rocmaudit.internal.input.elf.Elf64;
 import org.rocmaudit.internal.input.elf.ElfLayout;
 import org.rocmaudit.internal.input.elf.Section;
 import org.rocmaudit.internal.input.elf.Segment;
 import org.rocmaudit.internal.support.BadInputException;
 
-/** Rewrites the program headers of a file from which pages are cut. GNU strip needs the table's place and size kept. */
+/** Rewrites the program headers of a file from which pages are cut. GNU strip needs the table kept in its place. */
 final class ProgramHeaders {
-    private final long offset;
-    private final long buildIdOffset;
-    private final List<ByteBuffer> all = new ArrayList<>();
+    private static final int PT_PHDR = 6;
+    private static final int PT_GNU_PROPERTY = 0x6474e553;
+    private static final Set<Integer> MOVABLE = Set.of(Segment.INTERPRETER, Segment.NOTE, PT_GNU_PROPERTY);
 
-    ProgramHeaders(ElfLayout elf, ByteBuffer header) throws IOException {
+    private final ElfLayout elf;
+    private final long offset;
+    private final long oldEnd;
+    private final List<ByteBuffer> all = new ArrayList<>();
+    /** The segment that loads the bundles. */
+    private final ByteBuffer load;
+
+    /** {@code oldEnd} is the file offset at which the bundles end. */
+    ProgramHeaders(ElfLayout elf, ByteBuffer header, long oldEnd) throws IOException {
+        this.elf = elf;
+        this.oldEnd = oldEnd;
         offset = header.getLong(Elf64.E_PHOFF);
-        buildIdOffset = elf.section(".note.gnu.build-id").map(Section::offset).orElse(-1L);
         for (int i = 0; i < elf.segments().size(); i++) {
             all.add(elf.read(offset + (long) i * Elf64.PROGRAM_HEADER, Elf64.PROGRAM_HEADER, "a program header"));
         }
+        load = loading(oldEnd - 1).orElseThrow(() -> new BadInputException("its bundles are not loaded"));
     }
 
     long offset() {
@@ -44,11 +56,7 @@ final class ProgramHeaders {
      * lies {@code bytesCut} earlier in the file. If their segment goes on past them, it is split in two, and the second
      * half starts at the offset {@code nextSection}.
      */
-    ByteBuffer cut(long newEnd, long oldEnd, long nextSection, long bytesCut) throws BadInputException {
-        ByteBuffer load = all.stream()
-                .filter(segment -> type(segment) == Segment.LOAD && holds(segment, oldEnd - 1))
-                .findFirst()
-                .orElseThrow(() -> new BadInputException("its bundles are not loaded"));
+    ByteBuffer cut(long newEnd, long nextSection, long bytesCut) throws BadInputException {
         long segmentsCut = all.stream()
                 .filter(segment -> holds(segment, newEnd) || holds(segment, oldEnd - 1))
                 .count();
@@ -59,7 +67,7 @@ final class ProgramHeaders {
             throw new BadInputException("its program headers follow its bundles, and older kernels would lose them");
         }
         long start = load.getLong(Elf64.P_OFFSET);
-        if (start + load.getLong(Elf64.P_MEMSZ) > oldEnd) {
+        if (mustSplit()) {
             ByteBuffer rest = Pieces.buffer(Elf64.PROGRAM_HEADER).put(0, load, 0, Elf64.PROGRAM_HEADER);
             for (int field : List.of(Elf64.P_OFFSET, Elf64.P_VADDR, Elf64.P_PADDR)) {
                 rest.putLong(field, rest.getLong(field) + nextSection - start);
@@ -67,12 +75,15 @@ final class ProgramHeaders {
             for (int field : List.of(Elf64.P_FILESZ, Elf64.P_MEMSZ)) {
                 rest.putLong(field, Math.max(0, rest.getLong(field) - (nextSection - start)));
             }
-            all.remove(spare());
+            spare().ifPresent(all::remove);
             all.add(all.indexOf(load) + 1, rest);
         }
         load.putLong(Elf64.P_FILESZ, newEnd - start).putLong(Elf64.P_MEMSZ, newEnd - start);
         ByteBuffer table = Pieces.buffer(all.size() * Elf64.PROGRAM_HEADER);
         for (ByteBuffer segment : all) {
+            if (type(segment) == PT_PHDR) {
+                segment.putLong(Elf64.P_FILESZ, table.capacity()).putLong(Elf64.P_MEMSZ, table.capacity());
+            }
             long at = segment.getLong(Elf64.P_OFFSET);
             table.put(segment.putLong(Elf64.P_OFFSET, at >= oldEnd ? at - bytesCut : at)
                     .slice(0, Elf64.PROGRAM_HEADER));
@@ -80,16 +91,77 @@ final class ProgramHeaders {
         return table;
     }
 
+    private boolean mustSplit() {
+        return load.getLong(Elf64.P_OFFSET) + load.getLong(Elf64.P_MEMSZ) > oldEnd;
+    }
+
+    boolean mustGrow() {
+        return mustSplit() && spare().isEmpty();
+    }
+
     /**
-     * A header that can make way for the second half: an unused one, or else a PT_NOTE, without which the file still
-     * loads and keeps its note sections. The build id's is preferred, as only core dumps miss it.
+     * A header that can make way for the second half: an unused one, or else a PT_NOTE that holds the build id alone,
+     * which only core dumps miss.
      */
-    private ByteBuffer spare() throws BadInputException {
+    private Optional<ByteBuffer> spare() {
+        Optional<Range> buildId =
+                elf.section(".note.gnu.build-id").map(note -> Range.sized(note.offset(), note.size()));
         return all.stream()
-                .filter(segment -> type(segment) == Segment.NULL || type(segment) == Segment.NOTE)
-                .min(Comparator.comparing(ProgramHeaders::type)
-                        .thenComparing(segment -> !holds(segment, buildIdOffset)))
-                .orElseThrow(() -> new BadInputException("it has no program header to spare; link it with --build-id"));
+                .filter(segment -> type(segment) == Segment.NULL
+                        || (type(segment) == Segment.NOTE && buildId.equals(Optional.of(offsets(segment)))))
+                .min(Comparator.comparing(ProgramHeaders::type));
+    }
+
+    /** The file offsets of what must move for the table to grow by one header. Segments move as a whole. */
+    Range inTheWay() throws BadInputException {
+        Range block = Range.sized(offset + (long) all.size() * Elf64.PROGRAM_HEADER, Elf64.PROGRAM_HEADER);
+        List<Range> movable = all.stream()
+                .filter(segment -> MOVABLE.contains(type(segment)))
+                .map(ProgramHeaders::offsets)
+                .sorted(Comparator.comparingLong(Range::start))
+                .toList();
+        for (Range segment : movable) {
+            if (block.overlaps(segment)) {
+                block = new Range(block.start(), Math.max(block.end(), segment.end()));
+            }
+        }
+        boolean isFree = loading(offset).isPresent() && loading(offset).equals(loading(block.end() - 1));
+        for (Section section : elf.sections()) {
+            if (section.hasContent() && block.overlaps(Range.sized(section.offset(), section.size()))) {
+                isFree &= movable.stream().anyMatch(segment -> segment.holds(section.offset()));
+            }
+        }
+        if (!isFree || block.end() > oldEnd) {
+            throw new BadInputException(
+                    "it has no program header to spare, and no room for another; link it with --build-id");
+        }
+        return block;
+    }
+
+    /** The address of a file offset that is loaded. */
+    long addressOf(long fileOffset) {
+        ByteBuffer segment = loading(fileOffset).orElseThrow();
+        return segment.getLong(Elf64.P_VADDR) + fileOffset - segment.getLong(Elf64.P_OFFSET);
+    }
+
+    void move(Range block, long inFile, long inMemory) {
+        for (ByteBuffer segment : all) {
+            if (MOVABLE.contains(type(segment)) && block.overlaps(offsets(segment))) {
+                segment.putLong(Elf64.P_OFFSET, segment.getLong(Elf64.P_OFFSET) + inFile)
+                        .putLong(Elf64.P_VADDR, segment.getLong(Elf64.P_VADDR) + inMemory)
+                        .putLong(Elf64.P_PADDR, segment.getLong(Elf64.P_PADDR) + inMemory);
+            }
+        }
+    }
+
+    private Optional<ByteBuffer> loading(long fileOffset) {
+        return all.stream()
+                .filter(segment -> type(segment) == Segment.LOAD && holds(segment, fileOffset))
+                .findFirst();
+    }
+
+    private static Range offsets(ByteBuffer segment) {
+        return Range.sized(segment.getLong(Elf64.P_OFFSET), segment.getLong(Elf64.P_FILESZ));
     }
 
     private static int type(ByteBuffer segment) {
@@ -97,6 +169,6 @@ final class ProgramHeaders {
     }
 
     private static boolean holds(ByteBuffer segment, long fileOffset) {
-        return Long.compareUnsigned(fileOffset - segment.getLong(Elf64.P_OFFSET), segment.getLong(Elf64.P_FILESZ)) < 0;
+        return offsets(segment).holds(fileOffset);
     }
 }

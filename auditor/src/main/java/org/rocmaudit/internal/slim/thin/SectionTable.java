@@ -41,6 +41,17 @@ record SectionTable(ByteBuffer headers) {
         return (get(section, Elf64.SH_FLAGS) & Section.ALLOC) != 0;
     }
 
+    /** The section that sh_link names, or section 0 if there is no such section. */
+    int link(int section) {
+        int link = headers.getInt(section * Elf64.SECTION_HEADER + Elf64.SH_LINK);
+        return link >= 0 && link < count() ? link : 0;
+    }
+
+    Range offsets(int section) {
+        return Range.sized(
+                get(section, Elf64.SH_OFFSET), type(section) == Section.NOBITS ? 0 : get(section, Elf64.SH_SIZE));
+    }
+
     long get(int section, int field) {
         return headers.getLong(section * Elf64.SECTION_HEADER + field);
     }

@@ -45,6 +45,12 @@ public record Thinning(TargetFiles targets, boolean thin, boolean strip, FileSca
         return shouldThin(file) || (strip && targets.savedByStripping(file, thin) > 0);
     }
 
+    /** False if the facts show already that the file would be copied whole. Other obstacles show only in its bytes. */
+    public static boolean mayRewrite(Node file) {
+        return file.facts().code().stream().allMatch(group -> group.member().isEmpty())
+                && file.elf().map(HostThinner::accepts).orElse(true);
+    }
+
     private boolean shouldThin(Node file) {
         return thin && targets.savedByThinning(file) > 0;
     }
@@ -72,6 +78,9 @@ public record Thinning(TargetFiles targets, boolean thin, boolean strip, FileSca
 
     private static Bytes rewritten(Node file, Bytes original, BundleThinner bundles) throws IOException {
         if (file.elf().isPresent()) {
+            if (!mayRewrite(file)) {
+                throw new BadInputException("it is no linked file for amd64, arm64 or ppc64el");
+            }
             return HostThinner.thin(original, bundles);
         }
         ByteBuffer head = original.read(0, (int) Math.min(original.size(), BundleReader.MAGIC.length()), "its start");
