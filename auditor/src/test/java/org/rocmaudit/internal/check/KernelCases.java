@@ -20,7 +20,7 @@ final class KernelCases {
     static List<RuleCases.Case> all() {
         return List.of(
                 RuleCases.of(
-                        "framework-not-for-amd /libggml-base.so: ggml is the CPU build",
+                        "framework-lacks-rocm /libggml-base.so: ggml is the CPU build",
                         new Tree()
                                 .file("libdemo.so.1", Elf.hip("gfx90a"))
                                 .file("libggml-base.so", Elf.library("libggml-base.so")),

@@ -78,7 +78,7 @@ class ApplicationTest extends CliTest {
     void besideSomethingThatUsesTheGpuAnotherBuildIsAWarning() {
         Venv both = new Venv().amdTorch().install("jaxlib-0.7", Map.of("jaxlib/_jax.so", plain("_jax.so")));
         answer(0, both.image());
-        cli.run("check", both.image()).exits(0).says("warning framework-not-for-amd", "JAX 0.7 is the CPU build");
+        cli.run("check", both.image()).exits(0).says("warning framework-lacks-rocm", "JAX 0.7 is the CPU build");
     }
 
     @Test
@@ -92,7 +92,7 @@ class ApplicationTest extends CliTest {
     void theSystemsRocmMakesAnotherBuildWorthAWarning() {
         Tree site = Venv.distribution("torch-2.8.0", Map.of("torch/lib/libtorch_cpu.so", plain("libtorch_cpu.so")));
         assertEquals(
-                List.of("framework-not-for-amd"),
+                List.of("framework-lacks-rocm"),
                 cli.check(site, "--with", Venv.runtime()).exits(0).rules());
     }
 

@@ -67,7 +67,7 @@ import org.rocmaudit.internal.check.targets.DependencyLacksTarget;
 import org.rocmaudit.internal.check.targets.ExpectedTargetMissing;
 import org.rocmaudit.internal.check.targets.ExpectedTargetUnproved;
 import org.rocmaudit.internal.check.targets.FeatureOneSided;
-import org.rocmaudit.internal.check.targets.FrameworkNotForAmd;
+import org.rocmaudit.internal.check.targets.FrameworkLacksRocm;
 import org.rocmaudit.internal.check.targets.GfxOverrideMalformed;
 import org.rocmaudit.internal.check.targets.GfxOverrideUnserved;
 import org.rocmaudit.internal.check.targets.RuntimeCannotLoad;
@@ -110,7 +110,7 @@ public final class Rules {
             new FeatureOneSided(),
             new ExpectedTargetMissing(),
             new ExpectedTargetUnproved(),
-            new FrameworkNotForAmd(),
+            new FrameworkLacksRocm(),
             new DependencyLacksTarget(),
             new RuntimeCannotLoad(),
             new GfxOverrideMalformed(),

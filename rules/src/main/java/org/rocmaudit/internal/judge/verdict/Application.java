@@ -172,7 +172,7 @@ public final class Application {
     private static Obstacle obstacleOf(FrameworkBuild framework) {
         return framework.vendor() == FrameworkBuild.Vendor.AMD
                 ? new Obstacle(framework.file(), Cause.GPU_CODE_NOT_REACHED, new ProcessDetails.BackendIdle(framework))
-                : new Obstacle(framework.file(), Cause.FRAMEWORK_NOT_FOR_AMD, framework);
+                : new Obstacle(framework.file(), Cause.FRAMEWORK_LACKS_ROCM, framework);
     }
 
     /** A bare shell is no application, and neither is one of ROCm's own tools. */

@@ -35,7 +35,7 @@ public enum Cause {
             "install its GPU backend; name a plug-in that it does open with --opens, or another program with --entry",
             RuleIds.EXPECTED_TARGET_MISSING),
     /** The application's framework is built for the CPU or another vendor, and nothing else of it uses an AMD GPU. */
-    FRAMEWORK_NOT_FOR_AMD(
+    FRAMEWORK_LACKS_ROCM(
             Answer.NO,
             Scope.GPU_ACCESS,
             Sign.BROKEN,

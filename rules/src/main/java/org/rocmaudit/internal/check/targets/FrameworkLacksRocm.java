@@ -10,14 +10,14 @@ import org.rocmaudit.internal.model.result.GpuUse;
 import org.rocmaudit.internal.model.target.RuntimePart;
 
 /** A framework that would run on the CPU, where the input has ROCm or has to run on a GPU. */
-public final class FrameworkNotForAmd extends Rule implements Rule.NeedsEveryFile, Rule.ReadsExpectedTargets {
+public final class FrameworkLacksRocm extends Rule implements Rule.NeedsEveryFile, Rule.ReadsExpectedTargets {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         for (FrameworkBuild framework : audit.application().frameworks()) {
             if (framework.vendor() != FrameworkBuild.Vendor.AMD && isMeantForAGpu(audit)) {
                 report.accept(finding(framework.file(), framework.describe())
                         .withDetail(framework.name())
-                        .fix(Cause.FRAMEWORK_NOT_FOR_AMD.remedy()));
+                        .fix(Cause.FRAMEWORK_LACKS_ROCM.remedy()));
             }
         }
     }
