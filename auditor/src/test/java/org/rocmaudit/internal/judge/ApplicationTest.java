@@ -89,11 +89,11 @@ class ApplicationTest extends CliTest {
     }
 
     @Test
-    void theSystemsRocmMakesAnotherBuildWorthAWarning() {
+    void theSystemsRocmMakesAnotherBuildAnError() {
         Tree site = Venv.distribution("torch-2.8.0", Map.of("torch/lib/libtorch_cpu.so", plain("libtorch_cpu.so")));
         assertEquals(
                 List.of("framework-lacks-rocm"),
-                cli.check(site, "--with", Venv.runtime()).exits(0).rules());
+                cli.check(site, "--with", Venv.runtime()).exits(2).rules());
     }
 
     @Test

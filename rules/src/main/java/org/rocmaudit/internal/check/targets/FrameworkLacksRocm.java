@@ -4,6 +4,7 @@ import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.FrameworkBuild;
 import org.rocmaudit.internal.model.result.GpuUse;
@@ -15,9 +16,10 @@ public final class FrameworkLacksRocm extends Rule implements Rule.NeedsEveryFil
     public void check(Audit audit, Consumer<Finding> report) {
         for (FrameworkBuild framework : audit.application().frameworks()) {
             if (framework.vendor() != FrameworkBuild.Vendor.AMD && isMeantForAGpu(audit)) {
-                report.accept(finding(framework.file(), framework.describe())
+                Finding finding = finding(framework.file(), framework.describe())
                         .withDetail(framework.name())
-                        .fix(Cause.FRAMEWORK_LACKS_ROCM.remedy()));
+                        .fix(Cause.FRAMEWORK_LACKS_ROCM.remedy());
+                report.accept(audit.application().usesGpu() ? finding.withSeverity(Severity.WARNING) : finding);
             }
         }
     }

@@ -36,11 +36,7 @@ public enum Cause {
             RuleIds.EXPECTED_TARGET_MISSING),
     /** The application's framework is built for the CPU or another vendor, and nothing else of it uses an AMD GPU. */
     FRAMEWORK_LACKS_ROCM(
-            Answer.NO,
-            Scope.GPU_ACCESS,
-            Sign.BROKEN,
-            "install the framework's build for ROCm",
-            RuleIds.EXPECTED_TARGET_MISSING),
+            Answer.NO, Scope.GPU_ACCESS, Sign.BROKEN, "install the framework's build for ROCm", "framework-lacks-rocm"),
     /** A package has a library for each of several releases of ROCm, and none for the one that is installed. */
     VARIANT_ABSENT(
             Answer.NO,
