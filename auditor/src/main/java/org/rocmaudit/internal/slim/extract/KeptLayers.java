@@ -26,7 +26,6 @@ import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.TreeBuilder;
 import org.rocmaudit.internal.slim.needs.NeededFiles;
 import org.rocmaudit.internal.slim.write.LayerBlobs;
-import org.rocmaudit.internal.support.Version;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.compress.Compression;
 
@@ -61,7 +60,7 @@ final class KeptLayers {
             Predicate<Node> dependsOnGpu) {
         this.stored = stored;
         Origin origin = Origin.subject(input.subject().name());
-        Map<Entry, Node> placed = new IdentityHashMap<>();
+        IdentityHashMap<Entry, Node> placed = new IdentityHashMap<>();
         TreeBuilder whole = new TreeBuilder(/* anchored= */ true);
         input.layers().forEach(layer -> LayerStack.apply(layer.entries(), origin, whole, placed::put));
 
