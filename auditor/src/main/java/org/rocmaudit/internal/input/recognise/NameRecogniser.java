@@ -7,7 +7,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
@@ -22,7 +21,6 @@ import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.input.scan.DirectoryRereader;
 import org.rocmaudit.internal.input.scan.DirectoryScanner;
 import org.rocmaudit.internal.input.scan.Rereader;
-import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Names;
@@ -64,8 +62,8 @@ final class NameRecogniser {
         boolean hasMarker = FolderRecogniser.SYSTEM_MARKERS.stream()
                 .anyMatch(marker -> Files.exists(top.resolve(marker.substring(1)), LinkOption.NOFOLLOW_LINKS));
         SubjectKind kind = request.name().kindOr(hasMarker ? SubjectKind.ROOTFS : SubjectKind.TREE);
-        Set<String> mounted = kind == SubjectKind.ROOTFS ? DirectoryScanner.filledAtRunTime(top) : Set.of();
-        DirectoryScanner.Scan scan = scan(request, path -> mounted.contains(PosixPath.parent(path)));
+        DirectoryScanner.Scan scan =
+                scan(request, kind == SubjectKind.ROOTFS ? DirectoryScanner.mountedAtRunTime(top) : path -> false);
         Function<String, Optional<Blob>> files = path -> {
             Path file = scan.places().getOrDefault(path, Names.below(top, path));
             return Files.exists(file) ? Optional.of(Blob.of(file, progress)) : Optional.empty();

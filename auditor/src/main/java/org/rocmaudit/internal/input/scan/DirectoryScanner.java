@@ -13,7 +13,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +26,7 @@ import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Metadata;
+import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
@@ -100,17 +100,21 @@ public final class DirectoryScanner {
         return bounds.oneFileSystem() ? Files.getAttribute(directory, "unix:dev") : "any";
     }
 
-    /** The directories of a root file system that Linux has filled, by mounting something on them. */
-    public static Set<String> filledAtRunTime(Path top) throws IOException {
-        Set<String> mounted = new HashSet<>();
-        for (String path : VIRTUAL_DIRECTORIES) {
-            Path directory = Names.below(top, path);
-            if (Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)
-                    && !Files.getAttribute(directory, "unix:dev").equals(Files.getAttribute(top, "unix:dev"))) {
-                mounted.add(path);
-            }
-        }
-        return mounted;
+    /**
+     * Tells the paths of a root file system that a mount on or below /proc, /sys, /dev or /run has put there. A
+     * container gets its secrets in that way.
+     */
+    public static Predicate<String> mountedAtRunTime(Path top) throws IOException {
+        String prefix = PosixPath.join(Names.of(top.toRealPath()), "");
+        Set<String> points = Mount.all().stream()
+                .map(Mount::point)
+                .filter(point -> point.startsWith(prefix))
+                .map(point -> point.substring(prefix.length() - 1))
+                .filter(point -> VIRTUAL_DIRECTORIES.stream().anyMatch(each -> (point + "/").startsWith(each + "/")))
+                .collect(Collectors.toSet());
+        // The four directories themselves stay, since the next system will mount on them too.
+        return path -> !VIRTUAL_DIRECTORIES.contains(path)
+                && (points.contains(path) || points.contains(PosixPath.parent(path)));
     }
 
     public static Scan scan(Path top, Bounds bounds, FileScanner files, Workers workers, LongConsumer progress)

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.support.Names;
 
 /** A mounted file system of this machine. */
 public record Mount(String point, String type, boolean noexec) {
@@ -19,7 +20,7 @@ public record Mount(String point, String type, boolean noexec) {
             for (String line : Files.readAllLines(Path.of("/proc/self/mounts"), ISO_8859_1)) {
                 List<String> fields = Words.fields(line, ' ');
                 // The fields are those of fstab(5), where \040 stands for a space.
-                String point = fields.get(1).replace("\\040", " ");
+                String point = Names.decode(fields.get(1).replace("\\040", " ").getBytes(ISO_8859_1));
                 mounts.add(new Mount(point, fields.get(2), fields.get(3).contains("noexec")));
             }
             return mounts;
