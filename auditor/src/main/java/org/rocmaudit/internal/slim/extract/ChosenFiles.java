@@ -71,7 +71,7 @@ final class ChosenFiles {
             }
         }
         if (options.form() == Destination.Form.IMAGE && prefix == null) {
-            faults.addAll(new ImageNeeds(input, needed).add(notes));
+            faults.addAll(new ImageNeeds(input, judge, needed).add(notes));
         }
         nodes.addAll(needed.nodes());
         nodes.removeIf(this::isOutsidePrefix);

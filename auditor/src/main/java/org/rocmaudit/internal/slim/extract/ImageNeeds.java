@@ -1,8 +1,17 @@
 package org.rocmaudit.internal.slim.extract;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.rocmaudit.internal.judge.Judge;
+import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.start.Account;
 import org.rocmaudit.internal.judge.start.Command;
@@ -16,12 +25,14 @@ import org.rocmaudit.internal.slim.needs.NeededFiles;
 /** What a new image needs because it keeps the input's configuration. */
 final class ImageNeeds {
     private final Subject image;
+    private final Judge judge;
     private final NeededFiles needed;
     private final Set<String> pruned = new TreeSet<>();
     private final Set<String> unread = new TreeSet<>();
 
-    ImageNeeds(Subject image, NeededFiles needed) {
+    ImageNeeds(Subject image, Judge judge, NeededFiles needed) {
         this.image = image;
+        this.judge = judge;
         this.needed = needed;
     }
 
@@ -59,6 +70,9 @@ final class ImageNeeds {
         command.directories().forEach(needed::addDirectory);
         named.directories().forEach(needed::addDirectory);
         named.found().forEach(needed::add);
+        if (judge.system().hasEntryPoints()) {
+            addUnderVariablesOfScripts(command.surroundings(), launch, named);
+        }
         pruned.addAll(named.pruned());
         unread.addAll(named.unread());
         // A script may replace LD_PRELOAD, but its shell starts with the image's own.
@@ -71,6 +85,24 @@ final class ImageNeeds {
         // A launcher may also read the HOME that the runtime looks up.
         if (!command.account().equals(Account.ROOT) || command.files().size() > 1) {
             addAccounts();
+        }
+    }
+
+    /** Entry points are judged with the image's own variables, which its start script may change. */
+    private void addUnderVariablesOfScripts(Surroundings started, Launch launch, NamedFiles named) {
+        Set<Map<String, String>> environments = new LinkedHashSet<>(List.of(started.variables()));
+        for (String libraryPath : named.libraryPaths()) {
+            Map<String, String> variables = new HashMap<>(started.variables());
+            variables.put("LD_LIBRARY_PATH", libraryPath);
+            environments.add(variables);
+        }
+        environments.remove(judge.system().surroundings().variables());
+        List<String> files = new ArrayList<>(named.found());
+        files.addAll(judge.system().loading().entryPaths());
+        Policy policy = judge.audit().policy();
+        for (Map<String, String> variables : environments) {
+            Surroundings process = started.startedWith(variables, requireNonNullElse(started.launch(), launch));
+            needed.addAsSeenIn(new SystemView(process, policy.table(), policy.host(), List.of()), files);
         }
     }
 

@@ -73,6 +73,15 @@ public final class NeededFiles {
         return this;
     }
 
+    /** Adds what these paths need in a process that has other variables, where ld.so may find other libraries. */
+    public void addAsSeenIn(SystemView process, Collection<String> paths) {
+        NeededFiles there = new NeededFiles(process, targets);
+        paths.forEach(there::add);
+        needed.addAll(there.needed);
+        usesCache |= there.usesCache;
+        needsCache |= there.needsCache;
+    }
+
     private void visitPending() {
         while (!pending.isEmpty()) {
             String next = pending.remove();

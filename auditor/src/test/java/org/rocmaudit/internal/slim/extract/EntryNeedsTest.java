@@ -8,6 +8,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
@@ -92,6 +94,23 @@ class EntryNeedsTest extends CliTest {
                 .exits(2);
         assertKept(
                 kept(image(files).setting("Cmd", "['bash','-lc','. /opt/env.sh; app']")), "profile nested.sh", "start");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "export LD_LIBRARY_PATH=/opt/lib",
+                "if [ -d /opt ]; then export LD_LIBRARY_PATH=/opt/lib; else export LD_LIBRARY_PATH=/none; fi",
+                "export LD_LIBRARY_PATH=\"$(dirname \"$0\")/lib${LD_LIBRARY_PATH:+:${LD_LIBRARY_PATH}}\""
+            })
+    void librariesAreFoundWhereTheStartScriptPoints(String line) throws Exception {
+        Tree files = system(Elf.program())
+                .file("opt/start", "#!/bin/sh\n" + line + "\nexec /opt/server\n")
+                .mode("opt/start", 0755)
+                .file("opt/server", Elf.program().needs("libown.so"))
+                .file("opt/lib/libown.so", Elf.library("libown.so"))
+                .file("opt/lib/libidle.so", Elf.library("libidle.so"));
+        assertKept(kept(image(files).setting("Cmd", "['/opt/start']")), "server libown.so", "libidle.so");
     }
 
     @Test

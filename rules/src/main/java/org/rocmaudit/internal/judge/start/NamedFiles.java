@@ -16,6 +16,7 @@ import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.judge.load.Interpreters;
 import org.rocmaudit.internal.model.facts.FileTree;
@@ -39,6 +40,7 @@ public final class NamedFiles {
     private static final List<String> LOGIN_FILES = List.of("/etc/profile", "~/.bash_profile", "~/.profile");
     private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\(([^()]*+)\\)|`([^`]*+)`");
     private static final Pattern VARIABLE = Pattern.compile("\\$(\\w++)|\\$\\{(\\w*+)(?::?[-=]([^{}]*+)|[^{}]*+)}");
+    private static final Pattern ALTERNATIVE = Pattern.compile("\\$\\{\\w++:?\\+((?:\\$\\{\\w++}|[^{}])*+)}");
     private static final Pattern ASSIGNMENT = Pattern.compile("([\\w-]++)=(.*)");
 
     private final Surroundings image;
@@ -50,6 +52,7 @@ public final class NamedFiles {
     private final Set<String> found = new LinkedHashSet<>();
     private final Set<String> pruned = new TreeSet<>();
     private final Set<String> unread = new TreeSet<>();
+    private final Set<String> libraryPaths = new LinkedHashSet<>();
 
     private enum Use {
         STARTED,
@@ -74,6 +77,8 @@ public final class NamedFiles {
 
     private void read(String script) {
         String text = script.replaceAll("(?m)(^|\\s)#.*", " ").replace("\\\n", " ");
+        // ${NAME:+word} is a branch too, and counts as its word.
+        text = ALTERNATIVE.matcher(text).replaceAll("$1");
         Deque<String> statements = new ArrayDeque<>();
         for (int depth = 0; depth < DEEPEST; depth++) {
             text = SUBSTITUTION.matcher(text).replaceAll(inner -> {
@@ -141,6 +146,11 @@ public final class NamedFiles {
         String value = assignment.group(2);
         variables.put(assignment.group(1), value.length() > LONGEST_VALUE ? UNKNOWN : value);
         Words.split(value, ":").forEach(part -> lookUp(part, Use.ARGUMENT));
+        if (assignment.group(1).equals("LD_LIBRARY_PATH") && libraryPaths.size() < DEEPEST) {
+            libraryPaths.add(Words.split(value, ":").stream()
+                    .flatMap(part -> places(part, Use.ARGUMENT).stream())
+                    .collect(Collectors.joining(":")));
+        }
         return true;
     }
 
@@ -217,6 +227,11 @@ public final class NamedFiles {
 
     public Set<String> found() {
         return found;
+    }
+
+    /** The values that LD_LIBRARY_PATH gets in any branch. */
+    public Set<String> libraryPaths() {
+        return libraryPaths;
     }
 
     /** The first working directory, and some that a script changes to. */
