@@ -7,7 +7,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Set;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -131,9 +130,7 @@ public record Destination(Form form, String shown, Path path, String tag, Output
             } else if (form == Form.IMAGE) {
                 new OciLayout(path, tag).write(staging, image, filler, workers);
             } else if (form == Form.WHEEL) {
-                try (FileChannel file = staging.create(
-                        ARCHIVE,
-                        place -> FileChannel.open(place, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE))) {
+                try (FileChannel file = staging.newChannel(ARCHIVE)) {
                     WheelSink.write(file, filler);
                 }
                 staging.publishFile(ARCHIVE, path);
@@ -151,13 +148,7 @@ public record Destination(Form form, String shown, Path path, String tag, Output
                     case TAR_ZSTD -> Compression.ZSTD;
                     default -> Compression.NONE;
                 };
-        try (FileChannel scratch = staging.create(
-                        "/scratch",
-                        place -> FileChannel.open(
-                                place,
-                                StandardOpenOption.CREATE_NEW,
-                                StandardOpenOption.READ,
-                                StandardOpenOption.WRITE));
+        try (FileChannel scratch = staging.newChannel("/scratch");
                 OutputStream file = staging.newFile(ARCHIVE);
                 OutputStream out = compressing(file, compression, workers)) {
             TarSink.write(out, TreeOrder.of(filler, scratch));

@@ -9,7 +9,6 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -60,9 +59,7 @@ final class DirectorySink implements Sink {
                 }
             }
             case FILE -> {
-                try (FileChannel out = staging.create(
-                        path,
-                        place -> FileChannel.open(place, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE))) {
+                try (FileChannel out = staging.newChannel(path)) {
                     Extents.write(entry, content, out);
                 }
                 applyMetadata(entry);

@@ -4,10 +4,13 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,8 +70,11 @@ final class OciLayout {
         }
     }
 
-    /** As a map, so that the keys which other tools wrote are kept. */
+    /** As a map, so that the keys which other tools wrote are kept. A new layout has no index yet. */
     private Map<Object, Object> readIndex() throws IOException {
+        if (Files.notExists(directory.resolve(INDEX))) {
+            return new LinkedHashMap<>(Map.of("schemaVersion", 2));
+        }
         try {
             return new LinkedHashMap<>((Map<?, ?>) Json.read(Files.readAllBytes(directory.resolve(INDEX)), Map.class));
         } catch (IOException e) {
@@ -94,7 +100,8 @@ final class OciLayout {
         }
         Manifest manifest = new Manifest(
                 2, MEDIA_TYPE_PREFIX + "manifest.v1+json", config, descriptors, sorted(image.annotations()));
-        publish(staging, writeBlob(staging, "manifest.v1+json", Json.compact(manifest), Map.of(TAG, tag)));
+        Descriptor tagged = writeBlob(staging, "manifest.v1+json", Json.compact(manifest), Map.of(TAG, tag));
+        staging.publishBy(() -> publish(staging, tagged));
     }
 
     private static String mediaTypeOf(LayerBlobs.Layer layer) throws BadInputException {
@@ -122,30 +129,55 @@ final class OciLayout {
         return new Descriptor(MEDIA_TYPE_PREFIX + type, digest.toString(), content.length, sorted(annotations));
     }
 
-    /** The index is written last, so that it never names a blob that is absent. Runs that end together take turns. */
+    /** Runs that end together take turns. A failure takes back all that this one has added. */
     private void publish(Staging staging, Descriptor manifest) throws IOException {
-        Files.createDirectories(directory);
-        try (FileChannel marker =
-                FileChannel.open(directory.resolve(MARKER), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+        Deque<Path> added = new ArrayDeque<>();
+        Files.createDirectories(noteIfNew(directory, added));
+        Path markerFile = noteIfNew(directory.resolve(MARKER), added);
+        try (FileChannel marker = FileChannel.open(markerFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             marker.lock();
-            Map<Object, Object> index = new LinkedHashMap<>(Map.of("schemaVersion", 2));
-            if (marker.size() > 0) {
-                requireFreeTag();
-                index = readIndex();
+            if (Files.exists(directory.resolve(INDEX))) {
+                // Another run may have been first, and then the directory and the marker are its own.
+                added.clear();
             }
-            List<Object> images = imagesIn(index);
-            images.add(manifest);
-            index.put("manifests", images);
-            for (Path algorithm : FileTrees.children(staging.place("/blobs"))) {
-                Path into = Files.createDirectories(directory.resolve("blobs").resolve(algorithm.getFileName()));
-                for (Path blob : FileTrees.children(algorithm)) {
-                    Files.move(blob, into.resolve(blob.getFileName()), StandardCopyOption.ATOMIC_MOVE);
+            try {
+                if (marker.size() == 0) {
+                    marker.write(ByteBuffer.wrap(Json.compact(Map.of("imageLayoutVersion", "1.0.0"))));
                 }
-            }
-            AtomicFile.write(directory.resolve(INDEX), Json.compact(index));
-            if (marker.size() == 0) {
-                marker.write(ByteBuffer.wrap(Json.compact(Map.of("imageLayoutVersion", "1.0.0"))));
+                addImage(staging, manifest, added);
+            } catch (IOException e) {
+                for (Path path : added) {
+                    Files.deleteIfExists(path);
+                }
+                throw e;
             }
         }
+    }
+
+    /** The index is written last, so that it never names a blob that is absent. */
+    private void addImage(Staging staging, Descriptor manifest, Deque<Path> added) throws IOException {
+        if (!exists()) {
+            throw new IOException("the layout was removed meanwhile");
+        }
+        requireFreeTag();
+        Map<Object, Object> index = readIndex();
+        List<Object> images = imagesIn(index);
+        images.add(manifest);
+        index.put("manifests", images);
+        Path blobs = Files.createDirectories(noteIfNew(directory.resolve("blobs"), added));
+        for (Path algorithm : FileTrees.children(staging.place("/blobs"))) {
+            Path into = Files.createDirectories(noteIfNew(blobs.resolve(algorithm.getFileName()), added));
+            for (Path blob : FileTrees.children(algorithm)) {
+                Files.move(blob, noteIfNew(into.resolve(blob.getFileName()), added), StandardCopyOption.ATOMIC_MOVE);
+            }
+        }
+        AtomicFile.write(directory.resolve(INDEX), Json.compact(index));
+    }
+
+    private static Path noteIfNew(Path path, Deque<Path> added) {
+        if (!Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+            added.push(path);
+        }
+        return path;
     }
 }

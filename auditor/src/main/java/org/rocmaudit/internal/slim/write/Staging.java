@@ -3,6 +3,7 @@ package org.rocmaudit.internal.slim.write;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -11,6 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.apache.commons.io.function.IORunnable;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.files.AtomicFile;
@@ -50,6 +52,21 @@ final class Staging implements Closeable {
 
     OutputStream newFile(String path) throws IOException {
         return create(path, place -> Files.newOutputStream(place, StandardOpenOption.CREATE_NEW));
+    }
+
+    FileChannel newChannel(String path) throws IOException {
+        return create(
+                path,
+                place -> FileChannel.open(
+                        place, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE));
+    }
+
+    /** Ctrl-C waits until this is done, and so cannot delete a part of what is being moved into place. */
+    synchronized void publishBy(IORunnable moves) throws IOException {
+        if (discarded) {
+            throw Threads.interrupted();
+        }
+        moves.run();
     }
 
     synchronized void publishFile(String path, Path destination) throws IOException {
