@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.FileTree;
@@ -46,6 +47,14 @@ public record Placement(@Nullable String at, List<Glob> without) {
         return node -> glob.matchesPath(node.path())
                 || glob.matchesPath(pathInInput(node.shippedPath()))
                 || (differs && resolved.matchesPath(node.path()));
+    }
+
+    /** Whether --without names a file, or a directory above it. The file may be one that a later layer deleted. */
+    public Predicate<Node> leavesOut(FileTree tree) {
+        Predicate<Node> isNamed =
+                without.stream().map(glob -> matcher(glob, tree)).reduce(node -> false, Predicate::or);
+        return file ->
+                Stream.iterate(file, node -> !node.isRoot(), Node::parent).anyMatch(isNamed);
     }
 
     private static Glob withLinksResolved(Glob glob, FileTree tree) {

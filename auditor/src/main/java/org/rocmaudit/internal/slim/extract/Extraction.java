@@ -93,6 +93,7 @@ public final class Extraction {
         boolean rewrites = options.thin() || options.strip();
         return new KeptLayers(
                 input,
+                placement,
                 layered.image().stored(),
                 chosen.nodes(),
                 thinning::appliesTo,

@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.image.Image;
 import org.rocmaudit.internal.input.image.LayerStack;
 import org.rocmaudit.internal.input.image.StoredLayers;
@@ -54,6 +55,7 @@ final class KeptLayers {
      */
     KeptLayers(
             PlacedInput input,
+            Placement placement,
             StoredLayers stored,
             Set<Node> result,
             Predicate<Node> isRewritten,
@@ -66,9 +68,9 @@ final class KeptLayers {
 
         // A file that a later layer deleted stays where it is, unless --without names it: it may be a secret.
         Set<Entry> changed = NeededFiles.entriesOf(whole.tree().root().descendants());
-        FileTree pruned = input.subject().tree();
+
         changed.addAll(NeededFiles.entriesOf(placed.values().stream()
-                .filter(node -> pruned.wasPruned(node.path()))
+                .filter(placement.leavesOut(whole.tree()))
                 .toList()));
         changed.removeAll(NeededFiles.entriesOf(
                 result.stream().filter(isRewritten.negate()).toList()));
@@ -108,13 +110,13 @@ final class KeptLayers {
                 .isPresent();
     }
 
-    /** The topmost files of the kept layers that are not among these paths. */
-    List<String> surplusTo(Set<String> paths) {
+    /** The topmost files of the kept layers that the result lacks. What lies below a file's path is hidden by that. */
+    List<String> surplusTo(Set<String> directories, Set<String> others) {
         return tree.root().descendants().stream()
-                .filter(node -> !paths.contains(node.path())
-                        && (node.parent().isRoot()
-                                || paths.contains(node.parent().path())))
+                .filter(node -> node.parent().isRoot()
+                        || directories.contains(node.parent().path()))
                 .map(Node::path)
+                .filter(path -> !directories.contains(path) && !others.contains(path))
                 .sorted()
                 .toList();
     }

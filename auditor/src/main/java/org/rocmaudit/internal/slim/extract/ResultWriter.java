@@ -71,7 +71,7 @@ final class ResultWriter {
                 .toList();
         for (Node node : nodes) {
             if (node.isDirectory() && !isBelow(node)) {
-                add(plan.entries().of(node), InputStream.nullInputStream());
+                add(plan.entries().of(node));
             }
         }
         writeWhiteouts(nodes);
@@ -102,13 +102,17 @@ final class ResultWriter {
         return plan.below() != null && plan.below().have(node);
     }
 
+    private void add(Entry withoutContent) throws IOException {
+        add(withoutContent, InputStream.nullInputStream());
+    }
+
     /** Writes the directories above the entry first. A layer must list them, or they would lose their metadata. */
     private void add(Entry entry, InputStream content) throws IOException {
         String parent = PosixPath.parent(entry.path());
         boolean needsParent = !parent.equals("/")
                 || (plan.entries().listsTop() && !entry.path().equals("/"));
         if (needsParent && !writtenDirectories.contains(parent)) {
-            add(plan.entries().directory(parent), InputStream.nullInputStream());
+            add(plan.entries().directory(parent));
         }
         if (entry.type() != EntryType.DIRECTORY || writtenDirectories.add(entry.path())) {
             sink.add(entry, content);
@@ -117,15 +121,20 @@ final class ResultWriter {
 
     private void writeWhiteouts(List<Node> nodes) throws IOException {
         if (plan.below() != null) {
-            Set<String> paths = new HashSet<>(plan.chosen().generated().keySet());
-            nodes.forEach(node -> paths.add(node.path()));
-            for (String path : plan.below().surplusTo(paths)) {
-                add(LayerStack.whiteoutOf(path), InputStream.nullInputStream());
+            Set<String> directories = new HashSet<>();
+            Set<String> others = new HashSet<>(plan.chosen().generated().keySet());
+            nodes.forEach(node -> (node.isDirectory() ? directories : others).add(node.path()));
+            for (String path : plan.below().surplusTo(directories, others)) {
+                add(LayerStack.whiteoutOf(path));
             }
         }
     }
 
-    private void copyFile(List<Node> names, Cursor content) throws IOException {
+    private void copyFile(List<Node> links, Cursor content) throws IOException {
+        // A tarball is sorted by these paths, and there too the content must come before the links to it.
+        List<Node> names = links.stream()
+                .sorted(Comparator.comparing(plan.entries()::pathOf))
+                .toList();
         Node first = names.get(0);
         Thinning thinning = plan.thinning();
         if (PackageRecords.isRecord(first)) {
@@ -174,7 +183,7 @@ final class ResultWriter {
         for (Node name : names) {
             records.dropSignature(name.path(), plan.entries().pathOf(name));
             if (isBelow(name)) {
-                add(LayerStack.whiteoutOf(name.path()), InputStream.nullInputStream());
+                add(LayerStack.whiteoutOf(name.path()));
             }
         }
     }
@@ -198,9 +207,7 @@ final class ResultWriter {
     private void writeFile(List<Node> names, Entry file, InputStream content) throws IOException {
         add(file, content);
         for (Node other : names.subList(1, names.size())) {
-            add(
-                    Entry.hardLink(plan.entries().pathOf(other), file.path()).withMetadataOf(file),
-                    InputStream.nullInputStream());
+            add(Entry.hardLink(plan.entries().pathOf(other), file.path()).withMetadataOf(file));
         }
     }
 
@@ -209,12 +216,12 @@ final class ResultWriter {
         String newTarget = plan.chosen().newTargetOf(node);
         if (newTarget != null) {
             plan.changes().note(Changes.Action.REWRITTEN, entry.path());
-            add(Entry.symlink(entry.path(), newTarget).withMetadataOf(entry), InputStream.nullInputStream());
+            add(Entry.symlink(entry.path(), newTarget).withMetadataOf(entry));
         } else if (!isBelow(node)) {
             if (!node.origin().judged()) {
                 plan.changes().note(Changes.Action.ADDED, entry.path());
             }
-            add(entry, InputStream.nullInputStream());
+            add(entry);
         }
     }
 

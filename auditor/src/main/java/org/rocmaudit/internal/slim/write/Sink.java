@@ -9,10 +9,6 @@ public interface Sink {
     /** Only a regular file has content. The file of a hard link comes before it. */
     void add(Entry entry, InputStream content) throws IOException;
 
-    default void add(Entry entry) throws IOException {
-        add(entry, InputStream.nullInputStream());
-    }
-
     /** Passes all the files of a result to a sink. */
     @FunctionalInterface
     interface Filler {

@@ -119,6 +119,50 @@ class FleetTest extends CliTest {
     }
 
     @Test
+    void aPatternAlsoRemovesWhatALaterLayerDeleted() throws Exception {
+        Tree keys = new Tree().file("keys/secret", "1").file("keys/public", "2").file("secret.pem", "3");
+        Tree deletions = new Tree()
+                .file("keys/.wh.secret", "")
+                .file(".wh.secret.pem", "")
+                .file("ca.pem", "4");
+        Oci image = image().layer("COPY", keys).layer("RUN rm", deletions);
+        slim(image, "gfx90a", "--without", "/keys", "--without", "*.pem").exits(0);
+        String layer = layersOf("oci:fleet:gfx90a").get(3).replace(':', '/');
+        assertEquals("", Programs.sh(work, "tar -tf fleet/blobs/" + layer + " | sed '\\,/$,d'"));
+    }
+
+    @Test
+    void aDirectoryThatAFileReplacedStaysHidden() throws Exception {
+        Oci image = new Oci()
+                .layer("FROM", new Tree().file("lib/kernels.co/old", ""))
+                .layer("RUN install", ExactCopyTest.rocblas());
+        slim(image, "gfx90a").exits(0);
+        String layer = layersOf("oci:fleet:gfx90a").get(2).replace(':', '/');
+        assertEquals("lib/kernels.co\n", Programs.sh(work, "tar -tf fleet/blobs/" + layer + " | grep kernels"));
+    }
+
+    @Test
+    void aFailureLeavesTheLayoutAsItWas() throws Exception {
+        cli.run("extract", image(), "--to", "oci:fleet:full").exits(0);
+        cli.run("extract", image(), "--target", "gfx90a", "--thin", "--keep-layers", "--to", "oci:trial:v")
+                .exits(0);
+        // A directory stands in the way of one of the new blobs.
+        Programs.sh(work, "mkdir -p fleet/blobs/sha256/$(LC_ALL=C ls trial/blobs/sha256 | tail -1)/x");
+        String snapshot = "find fleet | sort; cat fleet/index.json";
+        String before = Programs.sh(work, snapshot);
+        slim(image(), "gfx90a").exits(1);
+        assertEquals(before, Programs.sh(work, snapshot));
+    }
+
+    @Test
+    void aLayoutWithAnEmptyMarkerKeepsItsTags() throws Exception {
+        slim(image(), "gfx90a").exits(0);
+        cli.write("fleet/oci-layout", "");
+        slim(image(), "gfx1100").exits(0);
+        cli.run("supports", "gfx90a", "oci:fleet:gfx90a").exits(0);
+    }
+
+    @Test
     void layersCanBeKeptOnlyFromAnImageToAnImage() {
         slim(ExactCopyTest.rocblas(), "gfx90a").exits(1).says("needs an image");
         cli.run("extract", image(), "--keep-layers", "--to", "out").exits(1).says("needs an image");
