@@ -35,9 +35,16 @@ record Savings(SystemView system, List<Node> files, List<String> kept, List<Stri
     SizeReport.Pruning of(List<GpuTarget> gpus) {
         NeededFiles needed = needed(gpus);
         Set<Entry> reached = NeededFiles.entriesOf(needed.nodes());
-        Set<Entry> others = NeededFiles.entriesOf(
-                system.hasEntryPoints() ? needed.forOtherTargets() : NeededFiles.forOtherTargets(system, gpus));
+        Set<Node> otherNames =
+                system.hasEntryPoints() ? needed.forOtherTargets() : NeededFiles.forOtherTargets(system, gpus);
+        Set<Entry> others = NeededFiles.entriesOf(otherNames);
         others.removeAll(reached);
+        if (!system.hasEntryPoints()) {
+            // A file that keeps another hard link frees no space.
+            system.tree().root().descendants().stream()
+                    .filter(node -> !otherNames.contains(node))
+                    .forEach(node -> others.remove(node.entry()));
+        }
         List<Node> dropped =
                 files.stream().filter(file -> others.contains(file.entry())).toList();
         List<Node> staying = files.stream()

@@ -46,7 +46,7 @@ public final class NativeCode {
         try {
             return Native.load(library, functions);
         } catch (LinkageError e) {
-            throw new IOException("cannot load " + library + "; " + NEEDS_DIRECTORY, e);
+            throw new IOException("cannot load lib" + library + " through JNA; " + NEEDS_DIRECTORY, e);
         }
     }
 

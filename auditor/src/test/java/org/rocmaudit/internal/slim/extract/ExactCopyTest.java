@@ -193,6 +193,39 @@ class ExactCopyTest extends CliTest {
     }
 
     @Test
+    void whatIsMountedBelowRunIsLeftOut() throws Exception {
+        Programs.require("unshare");
+        Programs.require(Programs.run(work, Map.of(), "unshare", "-rm", "true").exit() == 0, "cannot mount");
+        Programs.sh(work, "mkdir -p é/etc é/run/secrets; touch é/etc/os-release é/run/key é/run/own key");
+        cli.write("script", """
+                mount -t tmpfs none é/run/secrets && touch é/run/secrets/token && mount --bind key é/run/key &&
+                '%s/bin/java' -cp '%s' org.rocmaudit.Main extract é --no-cache --to out
+                """.formatted(System.getProperty("java.home"), System.getProperty("java.class.path")));
+        Programs.sh(work, "unshare -rm sh script");
+        assertEquals(List.of("etc/os-release", "run/own"), ExtractTest.filesIn(work.resolve("out")));
+    }
+
+    /** In the tree, /bin/a is /usr/bin/a, and so comes after /opt/b. */
+    @Test
+    void aHardLinkFollowsItsFileInATarball() throws Exception {
+        Programs.require("dpkg-deb");
+        cli.write("p/DEBIAN/control", "Package: p\nVersion: 1\nArchitecture: all\nMaintainer: m\nDescription: d\n");
+        cli.write("p/bin/a", "text");
+        Programs.sh(work, "mkdir p/opt out; ln p/bin/a p/opt/b; chmod 755 p/DEBIAN; dpkg-deb -b p p.deb");
+        cli.run("extract", "p.deb", "--to", "p.tar").exits(0);
+        assertEquals("text", Programs.sh(work, "tar -C out -xf p.tar && cat out/bin/a"));
+    }
+
+    @Test
+    void sizePromisesNothingForAFileThatKeepsAnotherName() {
+        String shared = "lib/rocblas/library/TensileLibrary_shared_";
+        Tree files = rocblas().file(shared + "gfx1030.txt", "x".repeat(5_000_000));
+        cli.run("size", files.tar(), "--target", "gfx90a").exits(0).says("5 whole files");
+        files.hardLink(shared + "gfx90a.txt", shared + "gfx1030.txt");
+        cli.run("size", files.tar(), "--target", "gfx90a").exits(0).says("4 whole files");
+    }
+
+    @Test
     void theListMayReplaceNeitherTheInputNorTheResult() {
         String input = cli.word(rocblas().tar());
         cli.run("extract", input, "--to", "out", "--list", input).exits(1).says("would replace an input");
