@@ -162,8 +162,7 @@ public final class ArchiveAudit {
         return repository.packages().stream()
                 .filter(listed -> routes.containsKey(listed.packageName()))
                 .sorted(Comparator.comparing(Stanza::packageName))
-                .map(listed -> Frontends.of(
-                        listed, routes.getOrDefault(listed.packageName(), List.of()), resolver, repository))
+                .map(listed -> Frontends.of(listed, routes.getOrDefault(listed.packageName(), List.of()), resolver))
                 .toList();
     }
 

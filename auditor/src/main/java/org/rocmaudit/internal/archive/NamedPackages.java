@@ -37,7 +37,7 @@ final class NamedPackages implements PackageLookup.Found {
         boolean namesAVersion =
                 Stream.concat(inputNames.stream(), contextNames.stream()).anyMatch(name -> name.version() != null);
         this.repository = repository;
-        this.resolver = new PackageSet(repository.withSupporting(), namesAVersion ? repository.onRequest() : List.of());
+        this.resolver = repository.resolver(namesAVersion ? repository.onRequest() : List.of());
         this.tools = tools;
     }
 
@@ -73,8 +73,7 @@ final class NamedPackages implements PackageLookup.Found {
                 .filter(name -> routes.containsKey(name.name()))
                 .flatMap(name -> find(name).stream())
                 .distinct()
-                .map(listed -> Frontends.of(
-                        listed, routes.getOrDefault(listed.packageName(), List.of()), resolver, repository))
+                .map(listed -> Frontends.of(listed, routes.getOrDefault(listed.packageName(), List.of()), resolver))
                 .toList();
     }
 

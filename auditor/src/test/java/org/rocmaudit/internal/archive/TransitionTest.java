@@ -236,7 +236,7 @@ class TransitionTest extends CliTest {
                 .field("Source", "hipamd")
                 .field("Version", NEW)
                 .field("Breaks", "libamdhip64-6 (<< 7)"));
-        overlay("json").says("it needs both libamdhip64-7 and libamdhip64-6");
+        overlay("json").says("but libamdhip64-7 breaks libamdhip64-6 (<< 7)");
     }
 
     @Test

@@ -43,6 +43,7 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
             "provides",
             "breaks",
             "conflicts",
+            "essential",
             "multi-arch",
             "built-using",
             "static-built-using",

@@ -49,32 +49,17 @@ public record Repository(
         this(mirrors, suite, packages, supporting, List.of(), failures, publication);
     }
 
-    /** The unsatisfied dependencies that make a package uninstallable: those that no other repository would supply. */
-    public List<PackageSet.Unsatisfied> brokenDependencies(PackageSet.Resolution resolution, PackageSet resolver) {
-        return resolution.unsatisfied().stream()
-                .filter(dependency -> shouldSupply(dependency, resolver))
-                .toList();
-    }
-
-    /** Each broken dependency in words, as in "librocblas4 needs libamdhip64-6 (>= 6.4)". */
-    public List<String> whyUninstallable(PackageSet.Resolution resolution, PackageSet resolver) {
-        return brokenDependencies(resolution, resolver).stream()
-                .map(dependency -> dependency.owner().packageName() + " needs " + dependency)
-                .toList();
-    }
-
     /**
      * A repository answers for every name that it has in some version. For other names, a flat repository relies on a
      * distribution, and so does a suite without a C library where system libraries are concerned.
      */
-    private boolean shouldSupply(PackageSet.Unsatisfied dependency, PackageSet resolver) {
-        String name = dependency.alternatives().get(0).name();
+    private boolean mayComeFromElsewhere(PackageSet resolver, String name) {
         if (resolver.hasName(name) || hasOnRequest(name)) {
-            return true;
+            return false;
         }
         boolean fromDistribution =
                 !resolver.hasName("libc6") && LibraryRole.ofPackage(name).contains(LibraryRole.SYSTEM);
-        return suite != null && !fromDistribution;
+        return suite == null || fromDistribution;
     }
 
     public boolean hasOnRequest(String name) {
@@ -82,7 +67,11 @@ public record Repository(
     }
 
     public PackageSet resolver() {
-        return new PackageSet(withSupporting());
+        return resolver(List.of());
+    }
+
+    public PackageSet resolver(List<Stanza> lastResorts) {
+        return new PackageSet(withSupporting(), lastResorts, this::mayComeFromElsewhere);
     }
 
     public List<Stanza> withSupporting() {

@@ -213,12 +213,11 @@ public final class ArchiveRun {
                 packages.add(simulate(packaged.deb(), simulations));
             } else {
                 absent.add(new PackageSet.Unsatisfied(
-                        listed, List.of(new Relation(dependency.packageName(), "", "", ""))));
+                        listed, List.of(new Relation(dependency.packageName(), "", "", "")), null));
             }
         }
-        List<Dependencies.Unsatisfiable> uninstallable = repository.brokenDependencies(resolution, resolver).stream()
-                .map(broken -> new Dependencies.Unsatisfiable(
-                        broken.owner().packageName(), broken.toString(), cause(broken, listed)))
+        List<Dependencies.Unsatisfiable> uninstallable = resolution.broken().stream()
+                .map(broken -> broken.blamedOn(cause(broken, listed)))
                 .toList();
         return setting.assembler()
                 .ofPackage(
@@ -231,6 +230,9 @@ public final class ArchiveRun {
     /** Whose fault it is that the subject cannot be installed. */
     private Dependencies.Blame cause(PackageSet.Unsatisfied dependency, Stanza subject) {
         Stanza owner = dependency.owner();
+        if (dependency.clash() != null) {
+            return Dependencies.Blame.CLASH;
+        }
         if (!owner.equals(subject) && setting.sources().droppedBy(owner).isPresent()) {
             return Dependencies.Blame.THROUGH_CRUFT;
         }
@@ -255,7 +257,7 @@ public final class ArchiveRun {
         Set<String> users = new LinkedHashSet<>();
         for (Stanza other : repository.packages()) {
             if (usersOfCruft.matches(other) && !other.sourceName().equals(cruft.sourceName())) {
-                boolean installable = resolver.resolve(other).unsatisfied().isEmpty();
+                boolean installable = resolver.resolve(other).broken().isEmpty();
                 users.add(other.packageName() + (installable ? "" : " (uninstallable already)"));
             }
         }

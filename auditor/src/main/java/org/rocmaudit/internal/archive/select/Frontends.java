@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.archive.repository.AptName;
-import org.rocmaudit.internal.archive.repository.Repository;
 import org.rocmaudit.internal.audit.report.FrontendPackage;
 import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.Stanza;
@@ -16,17 +15,17 @@ import org.rocmaudit.internal.model.text.Words;
 public final class Frontends {
     private Frontends() {}
 
-    public static FrontendPackage of(
-            Stanza listed, List<FrontendPackage.Route> routes, PackageSet resolver, Repository repository) {
+    public static FrontendPackage of(Stanza listed, List<FrontendPackage.Route> routes, PackageSet resolver) {
         PackageSet.Resolution required = resolver.resolve(listed);
         List<Stanza> installed = Stream.concat(Stream.of(listed), required.dependencies().stream())
                 .toList();
-        List<String> whyUninstallable = new ArrayList<>(repository.whyUninstallable(required, resolver));
+        List<String> whyUninstallable = new ArrayList<>();
+        required.broken().forEach(dependency -> whyUninstallable.add(dependency.toString()));
 
         List<FrontendPackage.Backend> backends = new ArrayList<>();
         for (FrontendPackage.Route route : routes) {
             Optional<Stanza> backend = Stream.concat(installed.stream(), addedBy(route, installed, resolver))
-                    .filter(each -> each.packageName().equals(route.name()))
+                    .filter(each -> each.packageName().equals(route.name()) && !resolver.clash(listed, each))
                     .findFirst();
             backend.ifPresent(found -> backends.add(new FrontendPackage.Backend(route, found.version())));
         }

@@ -19,7 +19,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.archive.repository.IndexQuery;
@@ -36,7 +35,6 @@ import org.rocmaudit.internal.audit.report.RunsOn;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.deb.PackageSet;
-import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.place.Assembler;
 import org.rocmaudit.internal.input.place.PlacedInput;
@@ -85,9 +83,9 @@ public final class OverlayAudit {
         IndexQuery usersOfSuperseded = IndexQuery.usersOf(overlay.supersededNames());
         for (Stanza listed : suite.packages()) {
             if (usersOfSuperseded.matches(listed)) {
-                suite.whyUninstallable(resolver.resolve(listed), resolver).stream()
+                resolver.resolve(listed).broken().stream()
                         .findFirst()
-                        .ifPresent(why -> alreadyUninstallable.put(listed, why));
+                        .ifPresent(why -> alreadyUninstallable.put(listed, why.toString()));
             }
         }
         if (indexOnly) {
@@ -156,10 +154,7 @@ public final class OverlayAudit {
         if (audit.isComplete() && !before.containsKey(key) && !isAffected(control, dependencies)) {
             return;
         }
-        Optional<String> clash =
-                clash(Stream.concat(Stream.of(control), dependencies.stream()).toList());
-        State state = state(key, judge, findings);
-        after.put(key, clash.isPresent() ? State.ABSENT : state);
+        after.put(key, state(key, judge, findings));
         // An upload's own errors are ordinary findings. They are breakages only if it depends on a package that goes.
         boolean isSelfContainedUpload =
                 overlay.isUploaded(control) && dependencies.stream().noneMatch(overlay::goes);
@@ -167,25 +162,11 @@ public final class OverlayAudit {
             return;
         }
         Map<String, String> messageByRule = new LinkedHashMap<>();
-        clash.ifPresent(why -> messageByRule.put(RuleIds.DEPENDENCY_UNINSTALLABLE, why));
+
         errors(findings).forEach(finding -> messageByRule.putIfAbsent(finding.rule(), finding.message()));
         messageByRule.keySet().removeAll(before.getOrDefault(key, State.ABSENT).errors());
         messageByRule.forEach((rule, message) ->
                 breakages.add(new OverlayReport.Breakage(key.name(), key.architecture(), rule, message)));
-    }
-
-    /** Describes an upload's Breaks or Conflicts against a package of the suite that has to be installed with it. */
-    private Optional<String> clash(List<Stanza> installed) {
-        Predicate<Stanza> arrives = listed -> overlay.isUploaded(listed) && !overlay.goes(listed);
-        PackageSet ofSuite =
-                new PackageSet(installed.stream().filter(arrives.negate()).toList());
-        return installed.stream()
-                .filter(arrives)
-                .flatMap(upload -> Relation.parseField(upload.text("breaks") + "," + upload.text("conflicts")).stream()
-                        .flatMap(ofSuite::satisfying)
-                        .map(other -> "it needs both " + upload.packageName() + " and " + other.packageName()
-                                + ", which cannot be installed together"))
-                .findFirst();
     }
 
     public OverlayReport report(Repository repository, PackageSet resolver, Builds builds) throws IOException {

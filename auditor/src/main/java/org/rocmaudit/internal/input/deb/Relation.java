@@ -120,6 +120,11 @@ public record Relation(String name, String qualifier, String operator, String ve
                 constraint.substring(end).strip());
     }
 
+    /** As libc6:i386 does, but not python3:any. */
+    boolean namesArchitecture() {
+        return !qualifier.isEmpty() && !qualifier.equals("any") && !qualifier.equals("native");
+    }
+
     /** An unversioned Provides, given as an empty version, satisfies only an unversioned relation. */
     boolean accepts(String offered) {
         if (operator.isEmpty() || offered.isEmpty()) {

@@ -81,7 +81,8 @@ public final class Assembler {
         Stream<Content> unreadContext = allContext.stream().filter(Content.Failed.class::isInstance);
         return Stream.concat(inputs.stream(), unreadContext).map(input -> {
             if (input instanceof Content.Packaged packaged) {
-                return ofPackage(packaged, debs.supplyFor(packaged.deb()), parts);
+                SuppliedPackages supply = debs.supplyFor(packaged.deb());
+                return ofPackage(packaged, supply, eachOnce(supply.packages()), parts);
             }
             if (input instanceof Content.Conda conda) {
                 CondaPackages.Supply supply = condaPackages.supplyFor(conda);
@@ -108,11 +109,20 @@ public final class Assembler {
         return names;
     }
 
+    /** For a package of an archive. It gets the packages of the context, less any other build of itself, before its supply. */
     public PlacedInput ofPackage(Content.Packaged packaged, SuppliedPackages supply, Set<String> givenWith) {
+        List<DebPackage> around = Content.debsAmong(context);
+        around.removeIf(each -> each.name().equals(packaged.deb().name()));
+        around.addAll(supply.packages());
+        return ofPackage(packaged, supply, eachOnce(around), givenWith);
+    }
+
+    private PlacedInput ofPackage(
+            Content.Packaged packaged, SuppliedPackages supply, List<DebPackage> around, Set<String> givenWith) {
         DebPackage deb = packaged.deb();
         TreeBuilder builder = new TreeBuilder(/* anchored= */ true);
         mergeUsr(builder);
-        installAsContext(packagesAround(deb, supply), builder);
+        installAsContext(around, builder);
         context.forEach(each -> addUnpackagedContext(each, packaged, builder));
         install(deb, Origin.subject(deb.name()), builder);
         Pruned pruned = prune(builder);
@@ -131,20 +141,12 @@ public final class Assembler {
         return new PlacedInput(subject, pruned, packaged, List.of(new Image.Layer(null, deb.entries())));
     }
 
-    /** The packages of the context, less any other build of {@code deb}, and then those of the supply, each once. */
-    private List<DebPackage> packagesAround(DebPackage deb, SuppliedPackages supply) {
-        List<DebPackage> candidates = Content.debsAmong(context);
-        candidates.removeIf(each -> each.name().equals(deb.name()));
-        candidates.addAll(supply.packages());
-        // By identity, as equals() would compare every file.
+    /** By identity, as equals() would compare every file. */
+    private static List<DebPackage> eachOnce(List<DebPackage> packages) {
         Set<DebPackage> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        List<DebPackage> packages = new ArrayList<>();
-        for (DebPackage candidate : candidates) {
-            if (seen.add(candidate)) {
-                packages.add(candidate);
-            }
-        }
-        return packages;
+        List<DebPackage> once = new ArrayList<>(packages);
+        once.removeIf(each -> !seen.add(each));
+        return once;
     }
 
     private static void mergeUsr(TreeBuilder builder) {

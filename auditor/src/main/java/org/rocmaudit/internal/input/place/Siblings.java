@@ -5,6 +5,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.deb.PackageSet;
@@ -59,17 +60,29 @@ final class Siblings {
             packages.addAll(inputs.stream().filter(Siblings::hasKernelFile).toList());
         }
         packages.removeIf(each -> each.name().equals(deb.name()));
-        Dependencies dependencies = SuppliedPackages.of(deb, packages, resolution.unsatisfied(), List.of())
+        packages.removeIf(each -> cannotLieBeside(each, deb, resolution));
+        List<Dependencies.Unsatisfiable> clashes = resolution.broken().stream()
+                .map(broken -> broken.blamedOn(Dependencies.Blame.CLASH))
+                .toList();
+        Dependencies dependencies = SuppliedPackages.of(deb, packages, resolution.unsatisfied(), clashes)
                 .dependencies();
         // Where all of Depends is there, further installed packages would hide a library that Depends forgets.
         if (dependencies.supplied() != Dependencies.Supplied.ALL) {
             for (DebPackage other : installed) {
-                if (!resolution.dependencies().contains(other.control())) {
+                if (!resolution.dependencies().contains(other.control()) && !cannotLieBeside(other, deb, resolution)) {
                     packages.add(other);
                 }
             }
         }
         return new SuppliedPackages(packages, dependencies);
+    }
+
+    /** apt would remove a package that the subject breaks, or that its dependencies do, so its files must not answer. */
+    private boolean cannotLieBeside(DebPackage other, DebPackage subject, PackageSet.Resolution resolution) {
+        return !resolution.dependencies().contains(other.control())
+                && Stream.concat(Stream.of(subject.control()), resolution.dependencies().stream())
+                        .anyMatch(installed -> !installed.packageName().equals(other.name())
+                                && resolver.clash(installed, other.control()));
     }
 
     private static boolean hasKernelFile(DebPackage deb) {

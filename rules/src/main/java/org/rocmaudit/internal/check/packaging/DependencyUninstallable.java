@@ -28,9 +28,13 @@ public final class DependencyUninstallable extends Rule {
         // The causes are declared in order of distance from this package.
         Unsatisfiable nearest = Collections.min(unmet, Comparator.comparing(Unsatisfiable::cause));
         boolean isElsewhere = nearest.cause() == Dependencies.Blame.THROUGH_ANOTHER_SOURCE;
-        report.accept(finding("nothing in the archive satisfies " + Words.firstFew(relations))
+        boolean isClash = nearest.clash() != null;
+        report.accept(finding(
+                        isClash
+                                ? "it cannot be installed: " + nearest
+                                : "nothing in the archive satisfies " + Words.firstFew(relations))
                 .withAmount(unmet.size())
-                .causedBy(Words.firstFew(unmet) + ", which the archive lacks")
+                .causedBy(Words.firstFew(unmet) + (isClash ? "" : ", which the archive lacks"))
                 .with(Evidence.THROUGH, isElsewhere ? nearest.owner() : null)
                 .fix(remedy(nearest)));
     }
@@ -39,6 +43,7 @@ public final class DependencyUninstallable extends Rule {
         return switch (unmet.cause()) {
             case OWN_RELATION ->
                 "rebuild it if a library was renamed; otherwise correct the dependency, or get the missing package into the suite";
+            case CLASH -> "rebuild the package that is out of date, or correct one of these relations";
             case SIBLING_FOR_ALL_UNBUILT ->
                 unmet.relation()
                         + " is an Architecture: all package of the same source, which no binNMU builds; have the build for 'all' given back, or mend that build in a new source upload";

@@ -50,6 +50,8 @@ public record Dependencies(
     /** Where the fault lies when a relation is not satisfied. */
     public enum Blame {
         OWN_RELATION,
+        /** The packages that it needs break each other, or conflict. */
+        CLASH,
         /** It needs an Architecture: all package of its own source, which has not reached the archive. */
         SIBLING_FOR_ALL_UNBUILT,
         /** The relation is that of a package which is no longer built. */
@@ -57,11 +59,16 @@ public record Dependencies(
         THROUGH_ANOTHER_SOURCE
     }
 
-    /** A relation that no package satisfies, and the package that has it. */
-    public record Unsatisfiable(String owner, String relation, Blame cause) {
+    /**
+     * A relation that cannot be satisfied, and the package that has it.
+     *
+     * @param clash why a package that meets it cannot be installed with the others; null if there is none
+     */
+    public record Unsatisfiable(
+            String owner, String relation, @Nullable String clash, Blame cause) {
         @Override
         public String toString() {
-            return owner + " needs " + relation;
+            return owner + " needs " + relation + (clash == null ? "" : ", but " + clash);
         }
     }
 }
