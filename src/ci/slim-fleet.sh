@@ -9,12 +9,12 @@ shift 2
 fleet=$(mktemp -d -p .)
 trap 'rm -rf "$fleet"' EXIT
 
-# Each line names a tag and its GPUs, which commas separate.
+# Each line names a tag and its GPUs, which commas separate. The image must have been built for all of them.
 while read -r family gpus; do
     rocm-audit extract "$image" --target "$gpus" --thin --keep-layers --to "oci:$fleet:$family"
     skopeo copy --preserve-digests "$@" "oci:$fleet:$family" "$repository:$family"
 done <<FAMILIES
 cdna2 gfx90a
 rdna2 gfx1030
-rdna3 gfx1100
+rdna3 gfx1100,gfx1101
 FAMILIES

@@ -183,7 +183,8 @@ final class ExtractCommand extends Subcommand {
         }
         sayFirstLines("broken: ", extraction.faults(), terminal);
         if (!extraction.faults().isEmpty() && !forced) {
-            terminal.say("nothing was written; --keep adds files, and --force writes the result as it is");
+            terminal.say(
+                    "nothing was written; --keep adds files, --library-path stands in for an LD_LIBRARY_PATH that a script sets, and --force writes the result as it is");
             return false;
         }
         try {

@@ -9,10 +9,13 @@ import org.rocmaudit.internal.audit.describe.FindingGroups;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.input.Pruned;
+import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.scan.FileScanner;
 import org.rocmaudit.internal.judge.Judge;
+import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.slim.closure.ClosureBuilder;
 import org.rocmaudit.internal.slim.closure.ClosureReport;
@@ -51,8 +54,11 @@ public record Slimming(Pipeline pipeline) {
 
     private Extraction plan(Pipeline.OneSubject subject, Inputs inputs, ExtractOptions options) throws IOException {
         Pruned pruned = subject.input().pruned();
-        if (pruned != null && !pruned.unmatched().isEmpty()) {
-            throw new UsageException("--without " + pruned.unmatched().get(0) + " matches nothing");
+        List<String> unmatched = pruned == null ? List.of() : pruned.unmatched();
+        for (String pattern : unmatched) {
+            if (!matchesADeletedFile(pattern, subject.input())) {
+                throw new UsageException("--without " + pattern + " matches nothing");
+            }
         }
         Judge whole = subject.judge();
         if (pruned != null) {
@@ -62,6 +68,15 @@ public record Slimming(Pipeline pipeline) {
         }
         FileScanner scanner = pipeline.environment().tools().files();
         return new Extraction(subject.input(), subject.judge(), whole, options, inputs.placement(), scanner);
+    }
+
+    /** A file that a later layer deleted is still in the image, and --keep-layers would keep it there. */
+    private static boolean matchesADeletedFile(String pattern, PlacedInput input) {
+        Glob glob = new Glob(pattern);
+        return input.layers().stream()
+                .flatMap(layer -> layer.entries().stream())
+                .map(Entry::path)
+                .anyMatch(glob::matchesPath);
     }
 
     /** To take only what the entry points need, one has to know what each binary loads. */

@@ -173,8 +173,11 @@ class LaunchersTest extends CliTest {
         cli.run("extract", image, "--to", "oci:whole:v1").exits(0);
         cli.check("oci:whole:v1", "--expect", "gfx1100").exits(0);
         cli.run("extract", image, "--without", "nice", "--to", "oci:broken:v1").exits(2);
-        // The entry replaces the script, and so lacks its variables.
-        cli.run("extract", image, "--entry", "server", "--to", "out").exits(2).says("libdemo.so.1");
+        cli.run("extract", image, "--entry", "server", "--to", "oci:entry:v1").exits(0);
+        cli.check("oci:entry:v1", "--expect", "gfx1100").exits(0);
+        // The script starts another program here, so its variables do not count for the entry.
+        cli.check(script(withPrivateLibrary(), "export LD_LIBRARY_PATH=/app/lib\nexec cpu"), "--entry", "server")
+                .exits(2);
         cli.run("extract", script(system(), "cd /etc\nexec nice cpu"), "--entry", "server", "--to", "oci:slim:v1")
                 .exits(0);
         cli.check("oci:slim:v1").exits(0);

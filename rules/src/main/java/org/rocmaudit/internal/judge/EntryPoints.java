@@ -15,6 +15,7 @@ import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.Interpreters;
+import org.rocmaudit.internal.judge.start.Command;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -46,13 +47,22 @@ public final class EntryPoints {
         for (Subject subject : subjects) {
             List<EntryPoint> own = requireNonNull(entries.get(subject));
             if (!own.isEmpty()) {
-                SystemView system = viewOf(subject, own);
-                judges.put(subject, new Judge(subject.limitedTo(reached(system)), policy, system));
+                Subject started = asStarted(subject, own);
+                SystemView system = viewOf(started, own);
+                judges.put(subject, new Judge(started.limitedTo(reached(system)), policy, system));
             } else if (!subject.wasRead()) {
                 judges.put(subject, Judge.of(subject, policy));
             }
         }
         return judges;
+    }
+
+    /** An entry that the image's command starts gets the variables that its launchers set. */
+    private static Subject asStarted(Subject subject, List<EntryPoint> entries) {
+        return Command.of(subject)
+                .filter(command -> entries.stream().map(EntryPoint::file).anyMatch(command::starts))
+                .map(command -> subject.in(command.surroundings()))
+                .orElse(subject);
     }
 
     private SystemView viewOf(Subject subject, List<EntryPoint> entries) {

@@ -61,7 +61,9 @@ public record Destination(Form form, String shown, Path path, String tag, Output
         OciLayout layout = new OciLayout(path, tag);
         if (form == Form.IMAGE && layout.exists()) {
             layout.requireFreeTag();
-            AtomicFile.requireWritableDirectory(path);
+            if (!Files.isWritable(path)) {
+                throw new UsageException("--to " + text + ": the layout is read-only");
+            }
         } else if (form != Form.STANDARD_OUTPUT) {
             requireFree(text, path, form);
         }

@@ -27,14 +27,14 @@ import org.rocmaudit.internal.testing.Programs;
 
 /** Unpacked with real tools, a random input and its extract differ in exactly the files that --list names. */
 class ExactCopyTest extends CliTest {
-    private static final List<String> GPUS = List.of("gfx90a", "gfx1030", "gfx1100");
+    private static final List<String> GPUS = List.of("gfx90a", "gfx1030", "gfx1100", "gfx1101");
     private static final String TAR = "tar --xattrs --xattrs-include='*' --numeric-owner ";
 
     static IntStream seeds() {
         return IntStream.range(0, Integer.getInteger("copies", 4));
     }
 
-    /** rocBLAS with its Tensile files, for all three GPUs. */
+    /** rocBLAS with its Tensile files, for all these GPUs. */
     static Tree rocblas() {
         String tensile = "lib/rocblas/library/TensileLibrary_";
         Tree tree = new Tree()
@@ -96,7 +96,7 @@ class ExactCopyTest extends CliTest {
         List<String> list = Files.readAllLines(work.resolve("list"));
         assertTrue(list.contains("rewritten\t/lib/kernels.co"), list.toString());
         assertEquals(
-                4, list.stream().filter(line -> line.startsWith("removed\t")).count(), list.toString());
+                6, list.stream().filter(line -> line.startsWith("removed\t")).count(), list.toString());
         for (String line : list) {
             String path = line.substring(line.indexOf('\t') + 1);
             if (line.startsWith("removed\t")) {

@@ -163,6 +163,18 @@ class FleetTest extends CliTest {
     }
 
     @Test
+    void aFileThatALaterLayerDeletedCanBeLeftOut() throws Exception {
+        slim(image().layer("RUN rm", new Tree().file("etc/.wh.secret", "")), "gfx90a", "--without", "/etc/secret")
+                .exits(0);
+        for (String layer : layersOf("oci:fleet:gfx90a")) {
+            assertFalse(
+                    Programs.sh(work, "tar -tf fleet/blobs/" + layer.replace(':', '/'))
+                            .contains("/secret"),
+                    layer);
+        }
+    }
+
+    @Test
     void layersCanBeKeptOnlyFromAnImageToAnImage() {
         slim(ExactCopyTest.rocblas(), "gfx90a").exits(1).says("needs an image");
         cli.run("extract", image(), "--keep-layers", "--to", "out").exits(1).says("needs an image");

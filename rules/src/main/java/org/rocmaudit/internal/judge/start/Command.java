@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.model.facts.Launch;
+import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.subject.Subject;
@@ -198,6 +199,13 @@ public final class Command {
     /** The launchers, scripts, interpreters and the program, as far as they were followed. */
     public List<EntryPoint> files() {
         return files;
+    }
+
+    /** Whether the file is the program, or a script on the way to it. */
+    public boolean starts(Node file) {
+        return files.stream()
+                .anyMatch(step -> step.file().equals(file)
+                        && (step.equals(program) || file.elf().isEmpty()));
     }
 
     /** The image's working directory, and each that a script changes to. */
