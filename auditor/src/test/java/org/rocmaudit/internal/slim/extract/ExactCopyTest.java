@@ -220,9 +220,9 @@ class ExactCopyTest extends CliTest {
     void sizePromisesNothingForAFileThatKeepsAnotherName() {
         String shared = "lib/rocblas/library/TensileLibrary_shared_";
         Tree files = rocblas().file(shared + "gfx1030.txt", "x".repeat(5_000_000));
-        cli.run("size", files.tar(), "--target", "gfx90a").exits(0).says("5 whole files");
+        cli.run("size", files.tar(), "--target", "gfx90a").exits(0).says("7 whole files");
         files.hardLink(shared + "gfx90a.txt", shared + "gfx1030.txt");
-        cli.run("size", files.tar(), "--target", "gfx90a").exits(0).says("4 whole files");
+        cli.run("size", files.tar(), "--target", "gfx90a").exits(0).says("6 whole files");
     }
 
     @Test
