@@ -3,6 +3,7 @@ package org.rocmaudit.internal.archive;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
@@ -70,13 +71,61 @@ class BugDraftsTest extends CliTest {
     }
 
     @Test
+    void aDraftShowsItsFaultWithStockToolsAndQuotesWhatThePackageSays() {
+        suite.with(new Deb("tool")
+                .field("Depends", "libamdhip64-6")
+                .file(
+                        "/usr/bin/it's $(a) {package}",
+                        Elf.program().needs("libgone.so.1").bytes()));
+        drafts().says(
+                        "  apt install -s broken-tests=1.0-1\n",
+                        "  apt install -y --no-install-recommends tool=1.0-1\n",
+                        "  ldd '/usr/bin/it'\\''s $(a) {package}' | grep 'not found'\n  # prints libgone.so.1 => not found\n")
+                .omits("install or depend");
+    }
+
+    @Test
+    void oneCauseInOneSourceIsOneBug() {
+        suite.with(new Deb("libliar-dev").field("Source", "liar").declares("gfx1100"))
+                .with(new Deb("tool")
+                        .field("Depends", "libamdhip64-6")
+                        .file("/usr/bin/a", Elf.program().needs("liba.so.1").bytes())
+                        .file("/usr/bin/b", Elf.program().needs("libb.so.1").bytes()));
+        assertEquals(List.of("Source: liar", "Source: tool", "Source: tool"), lines("Source: liar", "Source: tool"));
+        drafts().says("Usertags: rocm-audit field-without-gpu-code field-on-dev-package\n");
+    }
+
+    @Test
+    void aFaultOnSeveralArchitecturesIsOneBugThatNamesThem() {
+        suite.with(new Deb("user").field("Depends", "libamdhip64-6, lost (>= 1)"))
+                .carrying(
+                        "arm64",
+                        new Deb("libamdhip64-6"),
+                        new Deb("user").field("Source", "user (0.9-1)").field("Depends", "libamdhip64-6, lost (>= 2)"))
+                .carrying("ppc64el", new Deb("libamdhip64-6"), new Deb("user").field("Depends", "libamdhip64-6"));
+        drafts().says("  user [amd64]: ", "covered unstable on amd64, and no other");
+        Cli.Run all = suite.archive(cli, "--format", "bugs", "--package", "user", "--arch", "amd64,arm64,ppc64el");
+        all.says("  user [amd64 arm64]: ", "Control: found -1 0.9-1\n", "on amd64 arm64 ppc64el, and no other");
+        assertEquals(1, all.out().lines().filter("Source: user"::equals).count());
+    }
+
+    @Test
     void missingFieldsAreOneWishThatSparesTestsAndStable() {
         suite.with(withoutField("liba")).with(withoutField("liba-tests"));
         drafts().says("Subject: liba: liba does not declare its GPU targets", "Severity: wishlist")
                 .omits("liba-tests");
-        suite.with(withoutField("libb"));
-        drafts().says("2 source packages do not declare", "   liba: liba\n   libb: libb\n");
-        assertEquals(List.of("Severity: wishlist"), lines("Severity: wishlist"));
+        IntStream.range(1, 9).forEach(number -> suite.with(withoutField("libb" + number)));
+        assertEquals(9, lines("Severity: wishlist").size());
+        drafts().omits("mass-bug").omits("$(shell rocm-target-arch)");
+        suite.with(withoutField("libc"));
+        drafts().says(
+                        "10 source packages do not declare",
+                        "   liba: liba [amd64]\n",
+                        "cat > template <<'END'\nDear maintainer,\n",
+                        "  libc_1.0-1 \\\n\nmass-bug --display --source --no-wrap --severity=wishlist \\\n",
+                        "--usertags='rocm-audit field-missing'")
+                .omits("Severity: wishlist")
+                .omits("--send");
         suite.named("stable");
         drafts().omits("wishlist").says("Source: broken");
     }

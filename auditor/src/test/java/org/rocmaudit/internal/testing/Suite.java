@@ -22,6 +22,7 @@ public final class Suite {
     private final Map<String, List<Deb>> ports = new LinkedHashMap<>();
     private final Map<String, Suite> siblings = new LinkedHashMap<>();
     private String name = "unstable";
+    private final Map<String, byte[]> portFiles = new TreeMap<>();
     private String date = "Fri, 30 Oct 2026 08:00:00 UTC";
 
     /** A library with kernels, a wrapper, a test program, a backend that is only suggested, and a false promise. */
@@ -105,6 +106,19 @@ public final class Suite {
         return this;
     }
 
+    /** Like {@link #on}, but the packages are there too. */
+    public Suite carrying(String architecture, Deb... debs) {
+        for (Deb deb : debs) {
+            byte[] bytes = deb.field("Architecture", architecture).bytes();
+            String path = "pool/" + architecture + "/" + deb.name() + ".deb";
+            portFiles.put(path, bytes);
+            deb.field("Filename", path)
+                    .field("Size", String.valueOf(bytes.length))
+                    .field("SHA256", Oci.sha256(bytes));
+        }
+        return on(architecture, debs);
+    }
+
     /** Another suite of the same mirror. */
     public Suite beside(String directory, Suite other) {
         siblings.put(directory, other.named(directory));
@@ -123,7 +137,7 @@ public final class Suite {
 
     /** Its indexes are there only under their hashes, as on a mirror in the middle of an update. */
     public Map<String, byte[]> files() {
-        Map<String, byte[]> files = new LinkedHashMap<>();
+        Map<String, byte[]> files = new LinkedHashMap<>(portFiles);
         addTo(files, "sid", "pool/");
         siblings.forEach((directory, other) -> other.addTo(files, directory, "pool/" + directory + "/"));
         return files;

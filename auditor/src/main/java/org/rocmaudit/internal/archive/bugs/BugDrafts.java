@@ -3,12 +3,14 @@ package org.rocmaudit.internal.archive.bugs;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.Report;
@@ -34,6 +36,9 @@ public final class BugDrafts {
     /** The evidence that ld.so tried its cache and its default directories, which tells a maintainer nothing. */
     private static final Set<String> ROUTINE_EVIDENCE = Set.of(Via.CACHE.label(), Via.DEFAULTS.label());
 
+    /** From this many sources on, the same bug is proposed on debian-devel first. */
+    private static final int MASS_FILING = 10;
+
     private static final int MOST_FINDINGS = 10;
     private static final int WIDTH = 72;
 
@@ -52,7 +57,7 @@ public final class BugDrafts {
         List<BugReport> missingFields = bugs.stream()
                 .filter(bug -> bug.rule().equals(RuleIds.FIELD_MISSING))
                 .toList();
-        if (missingFields.size() > 1) {
+        if (missingFields.size() >= MASS_FILING) {
             bugs.stream().filter(bug -> !missingFields.contains(bug)).forEach(drafts::bug);
             drafts.massFiling(missingFields);
         } else {
@@ -92,97 +97,174 @@ public final class BugDrafts {
         out.wrapped("    ", "      ", line.label() + ": " + line.text(), WIDTH);
     }
 
-    private void pseudoHeaders(String source, String version, BugReport bug) {
-        out.add("Source: " + source).add("Version: " + version).add("Severity: " + bug.severity());
-        bug.justification().ifPresent(why -> out.add("Justification: " + why));
-        out.add("User: " + TEAM)
-                .add("Usertags: rocm-audit " + bug.rule())
-                .add("")
-                .add("Dear maintainer,")
-                .add("");
-    }
-
     private void bug(BugReport bug) {
         mailHeaders(TRACKER, bug.source() + ": " + bug.sentence());
-        pseudoHeaders(bug.source(), bug.version(), bug);
-        paragraph("In " + archive.suiteName() + ", " + bug.sentence() + ":");
-        Function<SubjectReport, String> label = report.names();
-        for (SharedCause.Member member :
-                bug.members().stream().limit(MOST_FINDINGS).toList()) {
+        out.add("Source: " + bug.source())
+                .add("Version: " + bug.versions().get(0))
+                .add("Severity: " + bug.severity());
+        bug.justification().ifPresent(why -> out.add("Justification: " + why));
+        out.add("User: " + TEAM).add("Usertags: rocm-audit " + Words.spaced(bug.rules()));
+        bug.versions().stream().skip(1).forEach(version -> out.add("Control: found -1 " + version));
+        out.add("").add("Dear maintainer,").add("");
+        for (String rule : bug.rules()) {
+            fault(bug.members().stream()
+                    .filter(member -> member.finding().rule().equals(rule))
+                    .toList());
+        }
+        paragraph(extent() + " It was found with rocm-audit, which reads packages and does not run them:");
+        commandToReproduce(bug.members());
+    }
+
+    /** The findings of one rule: what breaks, where, how to see it, and how to mend it. */
+    private void fault(List<SharedCause.Member> members) {
+        SubjectReport subject = members.get(0).subject();
+        FindingReport finding = members.get(0).finding();
+        Recipe recipe = Recipe.of(members.get(0), fieldNames());
+        consequence(recipe, finding);
+        List<List<SharedCause.Member>> faults = acrossArchitectures(members);
+        for (List<SharedCause.Member> same :
+                faults.stream().limit(MOST_FINDINGS).toList()) {
             out.wrapped(
-                    "  ",
-                    "      ",
-                    label.apply(member.subject()) + " " + member.subject().version() + ": "
-                            + member.finding().context(),
-                    WIDTH);
-            member.finding().evidence().stream()
+                    "  ", "      ", label(same) + ": " + same.get(0).finding().context(), WIDTH);
+            same.get(0).finding().evidence().stream()
                     .filter(line -> !ROUTINE_EVIDENCE.contains(line.label()))
                     .forEach(this::evidence);
             out.add("");
         }
-        if (bug.members().size() > MOST_FINDINGS) {
-            out.add("  and " + (bug.members().size() - MOST_FINDINGS) + " more").add("");
+        if (faults.size() > MOST_FINDINGS) {
+            out.add("  and " + (faults.size() - MOST_FINDINGS) + " more").add("");
         }
-        if (bug.rule().equals(RuleIds.EXPECTED_TARGET_MISSING)) {
+        if (finding.rule().equals(RuleIds.EXPECTED_TARGET_MISSING)) {
             paragraph("The suite's packages are expected to run on "
                     + Words.spaced(archive.run().expected()) + ".");
         }
-        advice(bug.firstFinding());
-        paragraph("This was found with rocm-audit, which reads packages and does not run them. To reproduce:");
-        commandToReproduce(bug.members());
+        paragraph("To see it, run this as root in a clean chroot of " + archive.suiteName()
+                + (subject.architecture().equals("all") ? "" : " for " + subject.architecture())
+                + (recipe.installs() && Recipe.isUninstallable(subject) ? ", once the package is installable:" : ":"));
+        block(recipe.script());
+        fix(recipe, finding);
     }
 
-    private void advice(FindingReport finding) {
-        Rules.find(finding.rule()).map(Rule::consequence).ifPresent(this::paragraph);
-        boolean usesDebiansField = archive.index().scope().stream().noneMatch(option -> option.startsWith("--field="));
-        if (finding.rule().equals(RuleIds.FIELD_MISSING) && usesDebiansField) {
-            // The finding's own fix names our debhelper add-on, which a maintainer should not have to take up for this.
-            String variable = RocmField.substvarOf(RocmField.DEBIAN_NAME);
-            paragraph(
-                    "Please add the field to each such stanza of debian/control, and set its value in debian/rules to the list that the build uses:");
-            out.add("  XB-" + RocmField.DEBIAN_NAME + ": ${" + variable + "}")
-                    .add("")
-                    .add("  dh_gencontrol -- -V" + variable + "=\"$(shell rocm-target-arch)\"")
-                    .add("");
-        } else if (finding.fix() != null) {
-            paragraph("Suggested fix: " + finding.fix() + ".");
+    /** For each finding, its equals on all architectures. */
+    private static List<List<SharedCause.Member>> acrossArchitectures(List<SharedCause.Member> members) {
+        return List.copyOf(members.stream()
+                .collect(Collectors.groupingBy(
+                        member -> BugReport.onAnyArchitecture(
+                                member.subject().name() + " " + member.finding().context()),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values());
+    }
+
+    private static String label(List<SharedCause.Member> same) {
+        return same.get(0).subject().name() + " ["
+                + Words.spaced(architectures(same.stream().map(SharedCause.Member::subject))) + "]";
+    }
+
+    private static List<String> architectures(Stream<SubjectReport> subjects) {
+        return subjects.map(SubjectReport::architecture).distinct().sorted().toList();
+    }
+
+    /** Says which architectures the run covered, so that the reader does not take the others for sound. */
+    private String extent() {
+        List<String> covered = architectures(report.subjects().stream()).stream()
+                .filter(name -> !name.matches("|all"))
+                .toList();
+        return "The check covered " + archive.suiteName()
+                + (covered.isEmpty() ? "." : " on " + Words.spaced(covered) + ", and no other architecture.");
+    }
+
+    /** The names that the target field may have. The last is the one to ask for. */
+    private List<String> fieldNames() {
+        return archive.index().scope().stream()
+                .filter(option -> option.startsWith("--field="))
+                .map(option -> List.of(option.substring("--field=".length())))
+                .findFirst()
+                .orElse(RocmField.NAMES);
+    }
+
+    private void consequence(Recipe recipe, FindingReport finding) {
+        recipe.text("says:")
+                .or(() -> Rules.find(finding.rule()).map(Rule::consequence))
+                .ifPresent(this::paragraph);
+    }
+
+    private void fix(Recipe recipe, FindingReport finding) {
+        // A maintainer cannot install anything for the package's users.
+        recipe.text("fix:")
+                .or(() ->
+                        Optional.ofNullable(finding.fix()).map(fix -> fix.replace("install or depend", "depend") + "."))
+                .ifPresent(fix -> paragraph("Suggested fix: " + fix));
+        if (!recipe.example().isEmpty()) {
+            block(recipe.example());
         }
     }
 
-    /** The same bug in many packages is proposed on debian-devel first, with its text and the list of maintainers. */
+    private void block(List<String> lines) {
+        for (String line : lines) {
+            if (line.startsWith("# ")) {
+                out.wrapped("  ", "  #   ", line, WIDTH);
+            } else {
+                out.add("  " + line);
+            }
+        }
+        out.add("");
+    }
+
+    /** mass-bug(1) writes the pseudo-headers itself, from its options. Without --no-wrap it would break the commands. */
     private void massFiling(List<BugReport> bugs) {
         mailHeaders(
                 "debian-devel@lists.debian.org, " + TEAM,
                 "Mass bug filing: " + bugs.size() + " source packages do not declare their GPU targets");
-        paragraph(
-                "These packages in " + archive.suiteName()
-                        + " hold code for AMD GPUs, and have no field that says for which. I propose to file a wishlist bug against each source, with the text below.");
+        List<SharedCause.Member> members =
+                bugs.stream().flatMap(bug -> bug.members().stream()).toList();
+        paragraph("These packages have code for AMD GPUs, and no field that says for which:");
         listByMaintainer(bugs);
-        paragraph("They were found with rocm-audit. To reproduce:");
-        commandToReproduce(bugs.stream().flatMap(bug -> bug.members().stream()).toList());
+        paragraph(extent() + " They were found with rocm-audit:");
+        commandToReproduce(members);
+        paragraph(
+                "I propose to file a wishlist bug against each source. These commands show the bugs, and send nothing:");
 
-        paragraph("The text, as a template for mass-bug(1):");
-        pseudoHeaders("#PACKAGE#", "#VERSION#", bugs.get(0));
-        paragraph("#PACKAGE# builds packages with code for AMD GPUs that do not declare their GPU targets.");
-        advice(bugs.get(0).firstFinding());
+        out.add("cat > template <<'END'").add("Dear maintainer,").add("");
+        SharedCause.Member first = members.get(0);
+        Recipe recipe = Recipe.of(first, fieldNames());
+        paragraph("#PACKAGE# builds packages with code for AMD GPUs that do not declare their targets.");
+        consequence(recipe, first.finding());
+        paragraph("To see it, run this in " + archive.suiteName() + ", with dctrl-tools installed:");
+        block(List.of(
+                "grep-aptavail -X -S #PACKAGE# -s "
+                        + ShellWords.join(List.of("Package," + String.join(",", fieldNames()))),
+                "# prints no field for the packages of #PACKAGE# in this list:"));
+        bugs.forEach(this::packagesOf);
+        out.add("");
+        fix(recipe, first.finding());
+        out.add("END").add("printf '%s\\n' > sources \\");
+        bugs.forEach(bug -> out.add("  "
+                + ShellWords.join(List.of(bug.source() + "_" + bug.versions().get(0))) + " \\"));
+        out.add("")
+                .add("mass-bug --display --source --no-wrap --severity="
+                        + bugs.get(0).severity() + " \\")
+                .add("  --user=" + TEAM + " --usertags='rocm-audit " + RuleIds.FIELD_MISSING + "' \\")
+                .add("  --subject='does not declare its GPU targets' template sources")
+                .add("");
+    }
+
+    private void packagesOf(BugReport bug) {
+        List<String> labels = acrossArchitectures(bug.members()).stream()
+                .map(BugDrafts::label)
+                .toList();
+        out.wrapped("   ", "      ", bug.source() + ": " + String.join(", ", labels), WIDTH);
     }
 
     private void listByMaintainer(List<BugReport> bugs) {
         Map<String, List<BugReport>> byMaintainer = new TreeMap<>();
         for (BugReport bug : bugs) {
-            String maintainer =
-                    requireNonNull(bug.members().get(0).subject().debian()).maintainer();
+            String maintainer = requireNonNull(bug.first().subject().debian()).maintainer();
             byMaintainer.computeIfAbsent(maintainer, any -> new ArrayList<>()).add(bug);
         }
         for (Map.Entry<String, List<BugReport>> maintainer : byMaintainer.entrySet()) {
             out.add(" " + maintainer.getKey());
-            for (BugReport bug : maintainer.getValue()) {
-                List<String> packages = bug.members().stream()
-                        .map(member -> member.subject().name())
-                        .distinct()
-                        .toList();
-                out.wrapped("   ", "      ", bug.source() + ": " + Words.spaced(packages), WIDTH);
-            }
+            maintainer.getValue().forEach(this::packagesOf);
             out.add("");
         }
     }
@@ -213,6 +295,12 @@ public final class BugDrafts {
                     .forEach(this::evidence);
         }
         out.add("");
+        paragraph("To see it, run this with the deb-src lines of " + archive.suiteName() + " enabled:");
+        block(List.of(
+                ShellWords.join(List.of("apt-cache", "showsrc", "--only-source", source))
+                        + " | grep -E '^(Binary|Version):'",
+                "# prints (the binaries of each version; the newest lacks those above)"));
+        paragraph(extent());
     }
 
     private void commandToReproduce(List<SharedCause.Member> members) {
@@ -222,21 +310,23 @@ public final class BugDrafts {
         List<String> bySuite = run.suite() == null ? List.of("--mirror", "MIRROR") : List.of("--suite", run.suite());
         words.addAll(
                 archive.index().location().isEmpty() ? bySuite : archive.index().location());
-        List<String> architectures = members.stream()
-                .map(member -> member.subject().architecture())
-                .filter(name -> !name.equals("all"))
-                .distinct()
-                .toList();
-        if (!architectures.isEmpty() && !architectures.equals(List.of("amd64"))) {
-            words.addAll(List.of("--arch", String.join(",", architectures)));
+        // Versions differ between architectures, so the command is for one of them.
+        String architecture = members.get(0).subject().architecture();
+        if (!architecture.matches("all|amd64")) {
+            words.addAll(List.of("--arch", architecture));
         }
         if (!run.expected().isEmpty()) {
             words.addAll(List.of("--expect", String.join(",", run.expected())));
         }
 
-        words.addAll(List.of(
-                "--fail-on", "warning", "--only", members.get(0).finding().rule()));
+        String rules = members.stream()
+                .map(member -> member.finding().rule())
+                .distinct()
+                .collect(Collectors.joining(","));
+        words.addAll(List.of("--fail-on", "warning", "--only", rules));
         members.stream()
+                .filter(member ->
+                        List.of("all", architecture).contains(member.subject().architecture()))
                 .map(member -> "apt:" + member.subject().name() + "="
                         + member.subject().version())
                 .distinct()

@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.archive.bugs;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.Report;
@@ -20,23 +22,21 @@ import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.finding.Evidence;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.finding.Severity;
+import org.rocmaudit.internal.model.text.Words;
 
 /**
- * One bug to file: the findings of one source package that have the same rule and cause.
+ * One bug to file: the findings of one source package that have the same cause, on all architectures.
  *
- * @param severity as Debian's bug tracker names it
- * @param sentence what is wrong, as in "librocblas4 cannot be installed"
+ * @param members the first gives the bug its title and severity
  */
-record BugReport(String source, String version, String severity, String sentence, List<SharedCause.Member> members) {
+record BugReport(String source, List<SharedCause.Member> members) {
     private static final String SERIOUS = "serious";
-    private static final Map<String, BugTemplate> TEMPLATES_BY_RULE = readTemplates();
+    private static final List<String> WORST_FIRST = List.of(SERIOUS, "important", "normal", "minor", "wishlist");
 
-    /** The findings with equal keys make one bug. */
-    private record Key(String source, String version, String rule, String cause) {
-        String sortText() {
-            return String.join(" ", source, version, rule, cause);
-        }
-    }
+    /** What differs between architectures: the triplet in a path, and the version in a relation. */
+    private static final Pattern OF_ONE_ARCHITECTURE = Pattern.compile("\\w+-linux-gnu\\w*| \\([<=>][^)]*\\)");
+
+    private static final Map<String, BugTemplate> TEMPLATES_BY_RULE = readTemplates();
 
     private static Map<String, BugTemplate> readTemplates() {
         Map<String, BugTemplate> templates = new HashMap<>();
@@ -46,39 +46,64 @@ record BugReport(String source, String version, String severity, String sentence
 
     /** Leaves out the findings that are overridden or in the baseline, as those are known already. */
     static List<BugReport> among(Report report, ArchiveReport archive) {
-        Map<Key, List<SharedCause.Member>> groups = new TreeMap<>(Comparator.comparing(Key::sortText));
+        Map<String, BugReport> bugs = new TreeMap<>();
         for (SubjectReport subject : report.subjects()) {
             SubjectReport.Debian debian = subject.debian();
             for (FindingReport finding : subject.findings()) {
                 if (debian != null
                         && isWorthABug(subject, finding, archive)
                         && !isForOthersToMend(finding, debian, archive)) {
-                    String cause = requireNonNullElse(finding.cause(), "");
-                    Key key = new Key(debian.source(), debian.sourceVersion(), finding.rule(), cause);
-                    groups.computeIfAbsent(key, any -> new ArrayList<>()).add(new SharedCause.Member(subject, finding));
+                    bugs.computeIfAbsent(
+                                    debian.source() + " " + causeOf(finding),
+                                    any -> new BugReport(debian.source(), new ArrayList<>()))
+                            .members
+                            .add(new SharedCause.Member(subject, finding));
                 }
             }
         }
-        return groups.entrySet().stream()
-                .map(group -> of(group.getKey(), group.getValue()))
-                .toList();
+        // The title names the first member, so test and -dev packages come last. Most readers can try amd64.
+        Comparator<SharedCause.Member> order = Comparator.comparing((SharedCause.Member member) ->
+                        WORST_FIRST.indexOf(severity(member.subject(), member.finding())))
+                .thenComparing(member -> isForTests(member.subject()))
+                .thenComparing(member -> Stanza.isDevelopment(member.subject().name()))
+                .thenComparing(member -> !member.subject().architecture().equals("amd64"));
+        bugs.values().forEach(bug -> bug.members.sort(order));
+        return List.copyOf(bugs.values());
     }
 
-    /** The title names the first member, so test and -dev packages come last. */
-    private static BugReport of(Key key, List<SharedCause.Member> found) {
-        List<SharedCause.Member> members = found.stream()
-                .sorted(Comparator.comparing((SharedCause.Member member) -> isForTests(member.subject()))
-                        .thenComparing(
-                                member -> Stanza.isDevelopment(member.subject().name())))
-                .toList();
-        SubjectReport subject = members.get(0).subject();
-        FindingReport finding = members.get(0).finding();
-        BugTemplate template = TEMPLATES_BY_RULE.get(key.rule());
+    /** Libraries that one package would bring are one cause, and other libraries are a cause each. */
+    private static String causeOf(FindingReport finding) {
+        BugTemplate template = TEMPLATES_BY_RULE.get(finding.rule());
+        String name = template != null && template.namesAFile() ? finding.data().detail() : "";
+        String cause = shipper(finding).orElse(requireNonNullElse(finding.cause(), name));
+        return (template == null ? finding.rule() : template.filedWith()) + " " + onAnyArchitecture(cause);
+    }
+
+    static String onAnyArchitecture(String text) {
+        return OF_ONE_ARCHITECTURE.matcher(text).replaceAll("");
+    }
+
+    /** The first package that has the library which a finding misses. */
+    static Optional<String> shipper(FindingReport finding) {
+        return finding.evidence().stream()
+                .filter(line -> line.label().equals(Evidence.SHIPPED_BY))
+                .flatMap(line -> Words.split(line.text()).stream())
+                .findFirst();
+    }
+
+    /** What is wrong, as in "librocblas4 cannot be installed". */
+    String sentence() {
+        BugTemplate template = TEMPLATES_BY_RULE.get(rule());
         String predicate = template == null
-                ? "fails the check " + key.rule()
-                : template.predicateAbout(PosixPath.name(finding.data().detail()));
-        return new BugReport(
-                key.source(), key.version(), severity(subject, finding), subject.name() + " " + predicate, members);
+                ? "fails the check " + rule()
+                : template.predicateAbout(
+                        PosixPath.name(first().finding().data().detail()));
+        return first().subject().name() + " " + predicate;
+    }
+
+    /** As Debian's bug tracker names it. */
+    String severity() {
+        return severity(first().subject(), first().finding());
     }
 
     private static String severity(SubjectReport subject, FindingReport finding) {
@@ -136,17 +161,32 @@ record BugReport(String source, String version, String severity, String sentence
         return finding.evidence().stream().anyMatch(evidence -> evidence.label().equals(label));
     }
 
-    FindingReport firstFinding() {
-        return members.get(0).finding();
+    SharedCause.Member first() {
+        return members.get(0);
     }
 
     String rule() {
-        return firstFinding().rule();
+        return first().finding().rule();
+    }
+
+    List<String> rules() {
+        return members.stream()
+                .map(member -> member.finding().rule())
+                .distinct()
+                .toList();
+    }
+
+    /** The source's versions. There are several if an architecture lags behind. */
+    List<String> versions() {
+        return members.stream()
+                .map(member -> requireNonNull(member.subject().debian()).sourceVersion())
+                .distinct()
+                .toList();
     }
 
     /** The Justification pseudo-header, which only a release-critical bug has. */
     Optional<String> justification() {
-        if (!severity.equals(SERIOUS)) {
+        if (!severity().equals(SERIOUS)) {
             return Optional.empty();
         }
         return Optional.of(

@@ -1,8 +1,10 @@
 package org.rocmaudit.internal.archive.bugs;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.rule.Rule;
@@ -15,6 +17,24 @@ class BugTemplateTest {
                 String severity =
                         BugTemplate.of(rule).map(BugTemplate::severity).orElse("unreadable");
                 assertTrue(severity.matches("serious|important|normal|minor|wishlist|none"), rule.id());
+            }
+        }
+    }
+
+    @Test
+    void everyRuleThatIsDraftedHasARecipeThatLeavesQuotingToTheDraft() {
+        for (Rule rule : Rules.all()) {
+            BugTemplate.of(rule)
+                    .filter(bug -> !bug.severity().equals(BugTemplate.NOT_DRAFTED))
+                    .ifPresent(bug -> {
+                        assertTrue(Rules.find(bug.filedWith()).isPresent(), rule.id());
+                        assertFalse(Recipe.sectionsOf(rule.id()).isEmpty(), rule.id());
+                    });
+            for (List<String> lines : Recipe.sectionsOf(rule.id())) {
+                assertTrue(lines.get(lines.size() - 1).startsWith("> "), rule.id());
+                lines.stream()
+                        .filter(line -> line.startsWith("$ "))
+                        .forEach(command -> assertTrue(command.matches("([^'\"]|'[^'{]*')*"), command));
             }
         }
     }

@@ -95,8 +95,8 @@ final class MissExplanation {
     private static Finding ofAbsent(Finding bare, Need need, Audit audit) {
         Subject subject = audit.subject();
         String name = PosixPath.name(need.name());
-        Finding finding =
-                bare.withFirstFew("shipped by", subject.listing().shippers().apply(name));
+        Finding finding = bare.withFirstFew(
+                Evidence.SHIPPED_BY, subject.listing().shippers().apply(name));
         if (mayUseTheSystemsRocm(need, audit)) {
             return finding.fix("install ROCm in the environment; if it uses the system's ROCm, give that with --with,"
                     + " as in --with /opt/rocm or --with installed:/");

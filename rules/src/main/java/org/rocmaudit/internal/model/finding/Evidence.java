@@ -14,6 +14,9 @@ public record Evidence(String label, String text) {
     /** Marks a library that is there under another name. */
     public static final String FOUND_AS = "found as";
 
+    /** Lists the packages that have a missing library, each as "NAME (in DIRECTORY)". */
+    public static final String SHIPPED_BY = "shipped by";
+
     /** Lists the packages that still depend on one that is no longer built. */
     public static final String NEEDED_BY = "needed by";
 }
