@@ -1,5 +1,8 @@
 package org.rocmaudit.internal.audit;
 
+import java.util.stream.Collectors;
+import java.util.Objects;
+import org.rocmaudit.internal.input.deb.TargetListCalls;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.SourcePackage;
 import org.rocmaudit.internal.input.deb.Stanza;
+import org.rocmaudit.internal.input.deb.TargetListCalls.Call;
 import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
 import org.rocmaudit.internal.judge.demand.SourceBuildSpec.ListUse;
 import org.rocmaudit.internal.model.facts.PackageInfo;
@@ -32,18 +36,13 @@ import org.rocmaudit.internal.support.process.Tool;
 
 /**
  * Finds out what a source package asked of its build: debian/control says which packages must have GPU code, and
- * rocm-target-arch, called as debian/rules calls it, says for which targets.
+ * rocm-target-arch, called as the build called it, says for which targets.
  */
 public final class BuildRequest {
-    private static final String TOOL = "rocm-target-arch";
+    private static final String TOOL = TargetListCalls.TOOL;
 
     /** A list of targets in this variable wins over the suite's, in the tool and here. */
     private static final String FIXED = "ROCM_TARGET_ARCH_FIXED";
-
-    /** A call of the tool in a makefile. Its arguments end where $(shell ...), backquotes or a pipe end them. */
-    private static final Pattern CALL = Pattern.compile(TOOL + "([^)`|]*)");
-
-    private static final Pattern DISTRIBUTION = Pattern.compile("--dist[= ]+[\"']?([a-z][a-z0-9-]*)");
 
     private final SourcePackage source;
     private final Map<String, String> environment;
@@ -82,17 +81,18 @@ public final class BuildRequest {
         for (Stanza binary : control.subList(1, control.size())) {
             targetField(binary).ifPresent(field -> ofPackages.putIfAbsent(binary.packageName(), field));
         }
+        boolean optimises = !Words.split(environment.getOrDefault("DEB_BUILD_OPTIONS", "")).contains("noopt");
         if (!namesTool(sourceStanza.text("build-depends") + "," + sourceStanza.text("build-depends-arch"))) {
-            return new SourceBuildSpec(info, ofSource, ofPackages, ListUse.NOT_ASKED, TOOL, this::noList);
+            return new SourceBuildSpec(info, ofSource, ofPackages, optimises, ListUse.NOT_ASKED, TOOL, this::noList);
         }
         if (!needsToolOn(architecture, sourceStanza)) {
-            return new SourceBuildSpec(info, ofSource, ofPackages, ListUse.LEFT_OUT, TOOL, this::noList);
+            return new SourceBuildSpec(info, ofSource, ofPackages, optimises, ListUse.LEFT_OUT, TOOL, this::noList);
         }
-        List<String> calls = callsInRules();
-        List<String> command = command(calls);
-        ListUse use = calls.isEmpty() ? ListUse.NOT_ASKED : ListUse.ASKED;
+        TargetListCalls asked = TargetListCalls.of(source, environment.getOrDefault(FIXED, ""));
+        ListUse use = asked.isCertain() ? ListUse.ASKED : ListUse.NOT_ASKED;
+        String commands = asked.calls().stream().map(Call::command).distinct().collect(Collectors.joining(" and "));
         return new SourceBuildSpec(
-                info, ofSource, ofPackages, use, Words.spaced(command), () -> targets(command, table));
+                info, ofSource, ofPackages, optimises, use, commands, () -> targets(asked.calls(), commands, table));
     }
 
     /** A stanza may have the field with several prefixes. The first that dpkg copies into the package counts. */
@@ -126,47 +126,39 @@ public final class BuildRequest {
         return List.of();
     }
 
-    /** The arguments of each call in debian/rules. */
-    private List<String> callsInRules() throws IOException {
-        return source.rules().stream()
-                .flatMap(line -> CALL.matcher(line).results())
-                .map(call -> call.group(1))
-                .toList();
-    }
-
-    /** The tool with those options of debian/rules that change its answer. */
-    private static List<String> command(List<String> calls) {
-        List<String> command = new ArrayList<>(List.of(TOOL));
-        String arguments = Words.spaced(calls);
-        Matcher distribution = DISTRIBUTION.matcher(arguments);
-        if (distribution.find()) {
-            command.addAll(List.of("--dist", distribution.group(1)));
-        }
-        if (arguments.contains("--reduce")) {
-            command.add("--reduce");
-        }
-        return command;
-    }
-
-    private List<GpuTarget> targets(List<String> command, TargetTable table) {
+    /** Where the calls give different lists, any of them may be the one that reached the compiler. */
+    private List<GpuTarget> targets(List<Call> calls, String commands, TargetTable table) {
         if (targets == null) {
-            targets = ask(command, environment, table);
-            if (isFixed()) {
-                sayDropped(targets, command, table);
+            List<List<GpuTarget>> lists = calls.stream().map(call -> answer(call, table)).toList();
+            Map<Boolean, List<GpuTarget>> isInAll = lists.stream()
+                    .flatMap(List::stream)
+                    .distinct()
+                    .collect(Collectors.partitioningBy(target -> lists.stream().allMatch(list -> list.contains(target))));
+            targets = isInAll.getOrDefault(true, List.of());
+            List<GpuTarget> doubtful = isInAll.getOrDefault(false, List.of());
+            if (!doubtful.isEmpty()) {
+                say("the build may have used any of " + commands + ", so it is not held against "
+                        + Words.spaced(doubtful) + "; to name its list, give --expect");
             }
         }
         return targets;
     }
 
+    private List<GpuTarget> answer(Call call, TargetTable table) {
+        List<GpuTarget> listed = ask(call, table);
+        if (!call.fixed().isEmpty()) {
+            sayDropped(listed, call, table);
+        }
+        return listed;
+    }
+
     /** Names the targets that ROCM_TARGET_ARCH_FIXED drops. If it was left set by mistake, an upload would lack them. */
-    private void sayDropped(List<GpuTarget> kept, List<String> command, TargetTable table) {
-        Map<String, String> withoutFixed = new HashMap<>(environment);
-        withoutFixed.remove(FIXED);
+    private void sayDropped(List<GpuTarget> kept, Call call, TargetTable table) {
         List<GpuTarget> dropped = new ArrayList<>();
         try {
-            dropped.addAll(ask(command, withoutFixed, table));
+            dropped.addAll(ask(call.withoutFixed(), table));
         } catch (UsageException noList) {
-            // A suite that the tool does not know is a reason to set the variable.
+            // A call that fails is a reason to set the variable.
             dropped.addAll(TargetLists.find(source.suite()).orElse(List.of()));
         }
         List<GpuTarget> keptGpus =
@@ -178,43 +170,40 @@ public final class BuildRequest {
         }
     }
 
-    private List<GpuTarget> ask(List<String> command, Map<String, String> variables, TargetTable table) {
-        String shown = Words.spaced(command);
-        Optional<Path> tool = Tool.find(TOOL, variables);
+    private List<GpuTarget> ask(Call call, TargetTable table) {
+        Optional<Path> tool = Tool.find(TOOL, environment);
         if (tool.isEmpty()) {
-            String fixed = variables.getOrDefault(FIXED, "");
-            return fixed.isBlank() ? withoutTool(command) : TargetLists.parse(FIXED, fixed, table);
+            return call.fixed().isEmpty() ? withoutTool(call) : TargetLists.parse(FIXED, call.fixed(), table);
         }
-        List<String> withPath = new ArrayList<>(command);
-        withPath.set(0, tool.get().toString());
+        List<String> command = new ArrayList<>(Words.split(call.command()));
+        command.set(0, tool.get().toString());
+        Map<String, String> variables = new HashMap<>(environment);
+        variables.put(FIXED, call.fixed());
+        // The audit's own calls are not the build's.
+        variables.remove(TargetListCalls.LOG_VARIABLE);
         try {
-            Tool.Result answer = Tool.run(withPath, source.top(), variables);
+            Tool.Result answer = Tool.run(command, source.top(), variables, line -> say(TOOL + ": " + line));
             if (answer.status() != 0) {
-                throw new UsageException("'" + shown + "' failed with status " + answer.status()
-                        + "; run it to see why, or name the targets with --expect");
+                throw new UsageException("'" + call.command() + "' failed with status " + answer.status()
+                        + "; mend that, or name the targets with --expect");
             }
-            return TargetLists.parse(shown, answer.output(), table);
+            return TargetLists.parse(call.command(), answer.output(), table);
         } catch (IOException e) {
             throw new UsageException(Failures.describe(e));
         }
     }
 
     /** A CI job that only audits may lack the tool. The bundled lists then stand in, as far as they can. */
-    private List<GpuTarget> withoutTool(List<String> command) {
-
-        if (command.contains("--reduce") && !isFixed()) {
+    private List<GpuTarget> withoutTool(Call call) {
+        if (call.reduces()) {
             say(TOOL + " is not installed, so the packages are not held against the targets that --reduce leaves;"
                     + " install the build dependencies, or give --expect");
             return List.of();
         }
-        String suite = command.contains("--dist") ? command.get(command.indexOf("--dist") + 1) : source.suite();
-        String known = TargetLists.find(suite).isPresent() ? suite : "unstable";
+        String suite = Objects.requireNonNullElse(call.distribution(), source.suite());
+        String known = TargetLists.find(suite).isPresent() ? suite : TargetLists.fallBack(suite, this::say);
         say(TOOL + " is not installed, so rocm-audit's own copy of the list for " + known + " stands in for it");
         return TargetLists.ofDistribution(known);
-    }
-
-    private boolean isFixed() {
-        return !environment.getOrDefault(FIXED, "").isBlank();
     }
 
     /** Each notice is given once, however many packages it applies to. */

@@ -104,13 +104,19 @@ final class JudgeOptions implements SelfValidating {
             }
         }
         if (distribution != null) {
-            String installed = SourcePackage.TARGET_LISTS + distribution;
-            targets.addAll(
-                    Files.isRegularFile(Path.of(installed))
-                            ? TargetLists.parse(installed, terminal.readText(installed), table)
-                            : TargetLists.ofDistribution(distribution));
+            targets.addAll(listOf(distribution, terminal, table));
         }
         return List.copyOf(targets);
+    }
+
+    private static List<GpuTarget> listOf(String suite, Terminal terminal, TargetTable table) {
+        String installed = SourcePackage.TARGET_LISTS + suite;
+        if (Files.isRegularFile(Path.of(installed))) {
+            return TargetLists.parse(installed, terminal.readText(installed), table);
+        }
+        return TargetLists.isSuiteWithoutList(suite)
+                ? listOf(TargetLists.fallBack(suite, terminal::say), terminal, table)
+                : TargetLists.ofDistribution(suite);
     }
 
     Triage triage(Terminal terminal, List<OverrideLine> fromSourcePackage) {

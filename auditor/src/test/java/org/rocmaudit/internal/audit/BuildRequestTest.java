@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.audit;
 
+import org.rocmaudit.fixtures.CodeObject;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
@@ -26,7 +27,8 @@ class BuildRequestTest extends CliTest {
                     '') printf %s "${ROCM_TARGET_ARCH_FIXED:-gfx90a gfx942 gfx1100}" ;;
                     --reduce) printf 'gfx90a gfx1100' ;;
                     '--dist next') printf gfx1201 ;;
-                    *) exit 2 ;;
+                    '--dist next-proposed') echo 'WARNING: no data' >&2; printf gfx90a ;;
+                *) exit 2 ;;
                 esac
                 """);
         Programs.sh(work, "chmod +x bin/rocm-target-arch");
@@ -322,5 +324,41 @@ class BuildRequestTest extends CliTest {
         assertEquals(
                 List.of("declared-target-missing"),
                 cli.check(built(Deb.clean().declares(asked))).rules());
+    }
+
+    @Test
+    void aBranchThatMayNotBeTakenDemandsNothingOfItsOwn() {
+        String forUbuntu = "ifeq ($(VENDOR),Ubuntu)\nLIST = $(shell rocm-target-arch --dist next)\n";
+        source("pkg-rocm-tools", "", forUbuntu + "endif");
+        cli.check(withoutHip()).exits(0);
+        source("pkg-rocm-tools", "", forUbuntu + "else\nLIST = $(shell rocm-target-arch --reduce)\nendif");
+        cli.check(built(Deb.clean())).exits(0).says("is not held against gfx1201 gfx90a gfx1100");
+        source("pkg-rocm-tools", "", "ifdef A\nL = `rocm-target-arch`\nelse\nL = `rocm-target-arch --reduce`\nendif");
+        cli.check(built(Deb.clean())).exits(0).says("is not held against gfx942;");
+        cli.check(withoutHip()).exits(2);
+    }
+
+    @Test
+    void theCallsThatTheAddOnSawWinOverTheRulesAndTheEnvironment() {
+        cli.write("debian/.debhelper/rocm-audit/calls", "\t--sep ; --dist=next\n");
+        cli.env("ROCM_TARGET_ARCH_FIXED", "gfx90a").check(built(Deb.clean())).exits(2).says("expected gfx1201");
+        cli.write("debian/.debhelper/rocm-audit/calls", "gfx1100\t\n");
+        cli.check(built(Deb.clean())).exits(0).says("drops gfx90a gfx942");
+    }
+
+    @Test
+    void aSuiteWithoutAListGetsThatOfUnstableAndAWarning() {
+        source("pkg-rocm-tools", ASKS, "LIST = $(shell rocm-target-arch --dist next-proposed)");
+        cli.check(built(Deb.clean())).exits(0).says("rocm-target-arch: WARNING: no data");
+        cli.env("PATH", "").check(built(Deb.clean())).exits(2).says("no list for next-proposed", "gfx803");
+        cli.check(Deb.clean(), "--dist", "resolute-proposed").exits(2).says("no list for resolute-proposed", "gfx803");
+        cli.check(Deb.clean(), "--dist", "resolut").exits(1);
+    }
+
+    @Test
+    void nooptIsNoFault() {
+        Deb slow = built(new Deb("libdemo1").declares("gfx90a").file("k.co", CodeObject.of("gfx90a", "a").unoptimised().bytes()));
+        cli.check(slow, "--expect", "gfx90a").says("gpu-code-unoptimised");
+        cli.env("DEB_BUILD_OPTIONS", "parallel=2 noopt").check(slow, "--expect", "gfx90a").omits("unoptimised");
     }
 }

@@ -49,6 +49,10 @@ public record SourcePackage(Path top, String name, String version, String suite)
                 : Optional.empty();
     }
 
+    String text(String file) throws IOException {
+        return text(top, file);
+    }
+
     private static String text(Path top, String file) throws IOException {
         try {
             return Names.decodeTextFile(HostFiles.readAllBytes(top.resolve(file)));
@@ -79,7 +83,7 @@ public record SourcePackage(Path top, String name, String version, String suite)
     }
 
     /** The lines of debian/rules and of the makefiles beside it, without comments and with continued ones joined. */
-    public List<String> rules() throws IOException {
+    List<String> rules() throws IOException {
         StringBuilder rules = new StringBuilder(text(top, "debian/rules"));
         for (Path file : FileTrees.children(top.resolve("debian"))) {
             if (file.toString().endsWith(".mk") && Files.isRegularFile(file)) {

@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.support.process;
 
+import java.util.function.Consumer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -32,11 +33,14 @@ public final class Tool {
     }
 
     public static Result run(List<String> command, byte[] input) throws IOException {
-        return run(new ProcessBuilder(command), input);
+        return run(new ProcessBuilder(command), input, line -> {});
     }
 
-    public static Result run(List<String> command, Path directory, Map<String, String> environment) throws IOException {
-        return run(withEnvironment(command, environment).directory(directory.toFile()), new byte[0]);
+    /** {@code warnings} gets each line of standard error, once the program has ended. */
+    public static Result run(
+            List<String> command, Path directory, Map<String, String> environment, Consumer<String> warnings)
+            throws IOException {
+        return run(withEnvironment(command, environment).directory(directory.toFile()), new byte[0], warnings);
     }
 
     /** Runs without a timeout. Standard output goes to the file, and the result holds standard error. */
@@ -63,8 +67,9 @@ public final class Tool {
         return builder;
     }
 
-    private static Result run(ProcessBuilder builder, byte[] input) throws IOException {
-        Process process = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
+    private static Result run(ProcessBuilder builder, byte[] input, Consumer<String> warnings) throws IOException {
+        Process process = builder.start();
+        FutureTask<byte[]> errors = new FutureTask<>(process.getErrorStream()::readAllBytes);
         FutureTask<byte[]> output = new FutureTask<>(process.getInputStream()::readAllBytes);
 
         // A failed write is ignored: a program may exit without reading its input, and its status says why.
@@ -75,10 +80,12 @@ public final class Tool {
             }
         });
         Threads.daemon(output).start();
+Threads.daemon(errors).start();
         Threads.daemon(writeInput).start();
         try {
             byte[] printed = output.get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
-            return new Result(process.waitFor(), Names.decode(printed));
+            Names.decode(errors.get(TIMEOUT_SECONDS, TimeUnit.SECONDS)).lines().forEach(warnings);
+return new Result(process.waitFor(), Names.decode(printed));
         } catch (ExecutionException | TimeoutException e) {
             throw new IOException(builder.command().get(0) + " did not finish", e);
         } catch (InterruptedException e) {

@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.check.kernels;
 
+import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
 import java.util.List;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.Rule;
@@ -15,7 +16,10 @@ import org.rocmaudit.internal.model.text.Words;
 public final class GpuCodeUnoptimised extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        for (GpuFile file : audit.inventory().gpuFiles()) {
+        if (!audit.declaration().buildSpec().map(SourceBuildSpec::optimises).orElse(true)) {
+return;
+}
+for (GpuFile file : audit.inventory().gpuFiles()) {
             List<DeviceCode> slow = file.builtCode().stream()
                     .filter(code -> code.summary().quality() == KernelSummary.Quality.UNOPTIMISED)
                     .toList();

@@ -13,6 +13,7 @@ import org.rocmaudit.internal.model.target.GpuTarget;
  *
  * @param sourceField the target field in the source stanza of debian/control, if there is one
  * @param packageFields the target field of each binary stanza that has one, by package name
+ * @param optimises false under DEB_BUILD_OPTIONS=noopt
  * @param command the call that lists the distribution's targets, such as "rocm-target-arch --reduce"
  * @param listedTargets runs that command; it gives no target if the source does not use the list
  */
@@ -20,13 +21,14 @@ public record SourceBuildSpec(
         PackageInfo built,
         @Nullable Field sourceField,
         Map<String, Field> packageFields,
-        ListUse listUse,
+        boolean optimises,
+ListUse listUse,
         String command,
         Supplier<List<GpuTarget>> listedTargets) {
 
     /** Whether the source takes its targets from the distribution's list. */
     public enum ListUse {
-        /** debian/rules does not ask for the list. */
+        /** The build is not known to ask for the list. */
         NOT_ASKED,
         ASKED,
         /** The source is built without ROCm on this architecture, or under this build profile. */

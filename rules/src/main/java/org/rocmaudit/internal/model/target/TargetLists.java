@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.model.target;
 
+import java.util.function.Consumer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +39,17 @@ public final class TargetLists {
                         distributions()
                                 .flatMap(line -> Words.split(line.first(), ",").stream())
                                 .toList()));
+    }
+
+    /** Whether this is a suite that no list is named after, such as resolute-proposed, and so no slip of the pen. */
+    public static boolean isSuiteWithoutList(String name) {
+        return find(name).isEmpty() && name.matches("UNRELEASED|(old)*stable|[a-z]+-(proposed|updates|security|backports).*");
+    }
+
+    /** The distribution whose list rocm-target-arch takes for a suite without one. It does not shorten a name. */
+    public static String fallBack(String suite, Consumer<String> notices) {
+        notices.accept("pkg-rocm-tools has no list for " + suite + ", and falls back to that of unstable");
+        return "unstable";
     }
 
     public static Optional<List<GpuTarget>> find(String distribution) {

@@ -48,7 +48,7 @@ class DemandTest {
         Map<String, SourceBuildSpec.Field> fields = value == null
                 ? Map.of()
                 : Map.of("libdemo1", new SourceBuildSpec.Field("X-ROCm-Built-For", "xb-", value));
-        return facts.builtBy(built -> new SourceBuildSpec(built, null, fields, use, "tool", () -> LISTED))
+        return facts.builtBy(built -> new SourceBuildSpec(built, null, fields, true, use, "tool", () -> LISTED))
                 .audit()
                 .gaps()
                 .requiredGpus();
