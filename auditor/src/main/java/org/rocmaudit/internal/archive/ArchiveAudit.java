@@ -79,7 +79,11 @@ public final class ArchiveAudit {
         // A suite is not one product, so the run does not ask whether its packages have GPU code between them.
         policy = pipeline.policy()
                 .with(new Demand(
-                        pipeline.policy().demand().gpus(), null, GpuUse.KERNELS, /* onlyPlatformUsesGpu= */ false));
+                        pipeline.policy().demand().gpus(),
+                        List.of(),
+                        null,
+                        GpuUse.KERNELS,
+                        /* onlyPlatformUsesGpu= */ false));
     }
 
     private Report run(Path workingDirectory) throws IOException {

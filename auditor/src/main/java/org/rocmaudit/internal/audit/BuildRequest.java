@@ -1,8 +1,5 @@
 package org.rocmaudit.internal.audit;
 
-import java.util.stream.Collectors;
-import java.util.Objects;
-import org.rocmaudit.internal.input.deb.TargetListCalls;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,16 +8,17 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.SourcePackage;
 import org.rocmaudit.internal.input.deb.Stanza;
+import org.rocmaudit.internal.input.deb.TargetListCalls;
 import org.rocmaudit.internal.input.deb.TargetListCalls.Call;
 import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
 import org.rocmaudit.internal.judge.demand.SourceBuildSpec.ListUse;
@@ -81,7 +79,8 @@ public final class BuildRequest {
         for (Stanza binary : control.subList(1, control.size())) {
             targetField(binary).ifPresent(field -> ofPackages.putIfAbsent(binary.packageName(), field));
         }
-        boolean optimises = !Words.split(environment.getOrDefault("DEB_BUILD_OPTIONS", "")).contains("noopt");
+        boolean optimises =
+                !Words.split(environment.getOrDefault("DEB_BUILD_OPTIONS", "")).contains("noopt");
         if (!namesTool(sourceStanza.text("build-depends") + "," + sourceStanza.text("build-depends-arch"))) {
             return new SourceBuildSpec(info, ofSource, ofPackages, optimises, ListUse.NOT_ASKED, TOOL, this::noList);
         }
@@ -129,11 +128,13 @@ public final class BuildRequest {
     /** Where the calls give different lists, any of them may be the one that reached the compiler. */
     private List<GpuTarget> targets(List<Call> calls, String commands, TargetTable table) {
         if (targets == null) {
-            List<List<GpuTarget>> lists = calls.stream().map(call -> answer(call, table)).toList();
+            List<List<GpuTarget>> lists =
+                    calls.stream().map(call -> answer(call, table)).toList();
             Map<Boolean, List<GpuTarget>> isInAll = lists.stream()
                     .flatMap(List::stream)
                     .distinct()
-                    .collect(Collectors.partitioningBy(target -> lists.stream().allMatch(list -> list.contains(target))));
+                    .collect(Collectors.partitioningBy(
+                            target -> lists.stream().allMatch(list -> list.contains(target))));
             targets = isInAll.getOrDefault(true, List.of());
             List<GpuTarget> doubtful = isInAll.getOrDefault(false, List.of());
             if (!doubtful.isEmpty()) {

@@ -206,6 +206,7 @@ public final class Pipeline {
         }
         Demand demand = new Demand(
                 gpus,
+                policy.demand().ownKernels(),
                 build == null ? null : built -> build.buildSpecFor(built, policy.table()),
                 useOfAll,
                 useOfAll.hasCodeToRun() && !applicationUsesGpu);

@@ -187,10 +187,13 @@ record BaselineRenewal(String file, Policy policy, Predicate<String> reportsRule
         return false;
     }
 
-    /** Some findings exist only under an option that demands something: --max-size, --max-glibc, --expect or --dist. */
+    /** Some findings exist only under an option that demands something, such as --max-size or --expect. */
     private boolean isStillDemanded(Finding finding, SubjectReport before, SubjectReport after, Report now) {
         if (finding.rule().equals(RuleIds.SIZE_OVER_BUDGET)) {
             return policy.maxSize() != Long.MAX_VALUE;
+        }
+        if (finding.rule().equals(RuleIds.OWN_KERNELS_MISSING)) {
+            return Glob.anyMatches(policy.demand().ownKernels(), after.name());
         }
         if (finding.rule().equals(PLATFORM_TOO_NEW)) {
             // A wheel's tag makes this demand too, so a change in what the binaries need counts as the remedy.

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.BuildRequest;
 import org.rocmaudit.internal.audit.Inputs;
 import org.rocmaudit.internal.audit.describe.SubjectDescription;
@@ -13,11 +14,13 @@ import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.input.deb.SourcePackage;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.output.format.ReportFormats;
 import org.rocmaudit.internal.support.files.FileTrees;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The command {@code check}, which audits its inputs and reports findings. */
@@ -37,6 +40,12 @@ final class CheckCommand extends Subcommand implements SelfValidating {
 
     @Parameters(paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
     List<String> inputs = new ArrayList<>();
+
+    @Option(
+            names = "--own-kernels",
+            paramLabel = "GLOB",
+            description = "These packages must have kernels of their own; a wrapper does not do.")
+    List<String> ownKernels = new ArrayList<>();
 
     @Mixin
     EntryOption entries = new EntryOption();
@@ -58,7 +67,9 @@ final class CheckCommand extends Subcommand implements SelfValidating {
     @Override
     void run(Terminal terminal, Exit exit) throws IOException {
         output.destinations.validate(terminal);
-        Policy policy = judging.policy(terminal, input.reading.targets.table(terminal), input.host());
+        Policy shared = judging.policy(terminal, input.reading.targets.table(terminal), input.host());
+        Policy policy = shared.with(shared.demand()
+                .withOwnKernels(ownKernels.stream().map(Glob::new).toList()));
         Path top = SourcePackage.around(terminal.workingDirectory()).orElse(null);
         Triage triage = judging.triage(terminal, top == null ? List.of() : packagingOverrides(top, terminal));
         SourcePackage source = top == null ? null : SourcePackage.at(top).orElse(null);
@@ -71,7 +82,21 @@ final class CheckCommand extends Subcommand implements SelfValidating {
         Inputs audited = source == null ? input.of(inputs, entries.paths, terminal) : inputsIn(source, terminal);
         Report report = input.reading.run(
                 terminal, policy, pipeline -> pipeline.check(audited, triage, SubjectDescription.Detail.FILES));
+        refuseUnmatched(policy.demand().ownKernels(), report, source);
         output.deliver(report, judging.renewal(policy, input.leftOut()), terminal, exit);
+    }
+
+    /** A misspelt name would demand nothing. A build may make only some of its source's packages. */
+    private static void refuseUnmatched(List<Glob> ownKernels, Report report, @Nullable SourcePackage source)
+            throws IOException {
+        for (Glob pattern : ownKernels) {
+            boolean isMatched = report.subjects().stream()
+                            .anyMatch(subject -> !subject.wasRead() || pattern.matches(subject.name()))
+                    || (source != null && source.binaryNames().stream().anyMatch(pattern::matches));
+            if (!isMatched) {
+                throw new UsageException("--own-kernels " + pattern + " matches no package");
+            }
+        }
     }
 
     /** Inside a source package, the default input is the last build, and packages must be what the source asked for. */

@@ -12,7 +12,7 @@ import picocli.CommandLine.Model.OptionSpec;
 final class OptionSections {
     private static final String FIRST = "Options";
     private static final List<DataLine> HEADINGS = DataLine.parse("""
-Policy --field --only --max-glibc --max-size --show-overrides --verbose --target-table --config --no-config
+Policy --field --own-kernels --only --max-glibc --max-size --show-overrides --verbose --target-table --config --no-config
 Context --at --without --exclude --one-file-system --library-path --opens --system-lib --no-system-libs
 Archive --mirror --suite --base-suite --component --arch --keyring --allow-unsigned --allow-expired
 Registry --platform --plain-http --ca-file --timeout --retries

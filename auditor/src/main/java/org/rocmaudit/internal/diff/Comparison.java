@@ -20,6 +20,7 @@ import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.report.TargetUsage;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.finding.RuleIds;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetNames;
 import org.rocmaudit.internal.model.target.TargetTable;
@@ -75,7 +76,15 @@ public final class Comparison {
         List<String> was = declared(old);
         List<String> is = declared(current);
         return new DiffReport.Targets(
-                minus(is, was), minus(was, is), List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+                minus(is, was),
+                minus(was, is),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                false,
+                List.of(),
+                List.of());
     }
 
     private static List<String> declared(@Nullable SubjectReport subject) {
@@ -109,8 +118,21 @@ public final class Comparison {
                 union(stopped, binaries.stream().flatMap(each -> each.noLongerRunsOn().stream())),
                 changedGpus(runsOn(old), runsOn(current), RunsOn::gainedSince),
                 lostKernels(usage, newFindings),
+                kernelsAreGone(),
                 usage,
                 binaries);
+    }
+
+    private boolean kernelsAreGone() {
+        return current != null
+                && hasOwnKernels(old)
+                && !hasOwnKernels(current)
+                && successors().noneMatch(file -> !file.built().isEmpty() && hasOwnKernels(file.owner()));
+    }
+
+    private static boolean hasOwnKernels(@Nullable SubjectReport subject) {
+        KernelSource kernels = subject == null ? null : subject.code().kernels();
+        return kernels != null && kernels.isOwn();
     }
 
     private Stream<ShippedFile> successors() {

@@ -45,7 +45,7 @@ public record DiffReport(
             @JsonUnwrapped Findings findings) {
 
         public boolean loses() {
-            return !code.lost().isEmpty() || !code.noLongerRunsOn().isEmpty();
+            return !code.lost().isEmpty() || !code.noLongerRunsOn().isEmpty() || code.kernelsGone();
         }
 
         /** A new version alone, and the drift in size that any rebuild brings, are no change. */
@@ -67,6 +67,7 @@ public record DiffReport(
      *
      * @param lostButServed the lost targets that other code, such as a generic target's, still serves
      * @param lostKernels the targets that newly lack a kernel, or have lost more kernels than another has
+     * @param kernelsGone whether it had kernels of its own, and neither has any now nor handed them to another subject
      */
     public record Targets(
             List<String> gained,
@@ -75,6 +76,7 @@ public record DiffReport(
             List<String> noLongerRunsOn,
             List<String> nowRunsOn,
             List<String> lostKernels,
+            @Json.Added boolean kernelsGone,
             List<TargetChange> targets,
             List<BinaryChange> binaries) {}
 

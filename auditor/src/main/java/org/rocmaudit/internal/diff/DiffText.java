@@ -107,6 +107,9 @@ public final class DiffText {
         boolean isUnversioned = oldVersion.isEmpty() && newVersion.isEmpty();
         out.add(change.name() + (isUnversioned ? "" : " " + oldVersion + " -> " + newVersion));
         DiffReport.Targets code = change.code();
+        if (code.kernelsGone()) {
+            out.add("  ", Lines.Tone.BAD, "its own kernels are gone", "");
+        }
         if (!code.lost().isEmpty()) {
             String served = code.lostButServed().isEmpty()
                     ? ""
@@ -193,11 +196,11 @@ public final class DiffText {
 
     private void findings(String label, List<FindingReport> findings) {
         for (FindingReport finding : findings) {
-            int more = finding.places().size() - 1;
+
             out.detail(
                     label,
                     Words.label(finding.severity()) + " " + FindingText.headline("", finding)
-                            + (more > 0 ? " (and in " + more + " more)" : ""));
+                            + FindingText.morePlaces(finding));
         }
     }
 

@@ -26,13 +26,12 @@ public record View(@Nullable Severity failOn, boolean quiet, boolean showOverrid
 
     /**
      * Whether a text report counts this finding without showing it. A RUNPATH entry that leads nowhere matters only as a
-     * hint to why a library is not found.
+     * hint to why a library is not found, and nearly every build with -g has debug information in its GPU code.
      */
     public boolean onlyCounts(SubjectReport subject, FindingReport finding) {
-        return !verbose
-                && finding.rule().equals(RuleIds.RPATH_DEAD_ENTRY)
-                && !fails(finding)
+        boolean isIdleEntry = finding.rule().equals(RuleIds.RPATH_DEAD_ENTRY)
                 && subject.findings().stream().noneMatch(other -> other.rule().equals(RuleIds.LIBRARY_NOT_FOUND));
+        return !verbose && !fails(finding) && (isIdleEntry || finding.rule().equals(RuleIds.GPU_DEBUG_INFO));
     }
 
     /** Whether the finding keeps the run from passing. One about something unread or unproved always does. */

@@ -1,12 +1,12 @@
 package org.rocmaudit.internal.audit;
 
-import org.rocmaudit.fixtures.CodeObject;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.rocmaudit.fixtures.CodeObject;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
@@ -341,7 +341,10 @@ class BuildRequestTest extends CliTest {
     @Test
     void theCallsThatTheAddOnSawWinOverTheRulesAndTheEnvironment() {
         cli.write("debian/.debhelper/rocm-audit/calls", "\t--sep ; --dist=next\n");
-        cli.env("ROCM_TARGET_ARCH_FIXED", "gfx90a").check(built(Deb.clean())).exits(2).says("expected gfx1201");
+        cli.env("ROCM_TARGET_ARCH_FIXED", "gfx90a")
+                .check(built(Deb.clean()))
+                .exits(2)
+                .says("expected gfx1201");
         cli.write("debian/.debhelper/rocm-audit/calls", "gfx1100\t\n");
         cli.check(built(Deb.clean())).exits(0).says("drops gfx90a gfx942");
     }
@@ -357,8 +360,27 @@ class BuildRequestTest extends CliTest {
 
     @Test
     void nooptIsNoFault() {
-        Deb slow = built(new Deb("libdemo1").declares("gfx90a").file("k.co", CodeObject.of("gfx90a", "a").unoptimised().bytes()));
+        Deb slow = built(new Deb("libdemo1")
+                .declares("gfx90a")
+                .file("k.co", CodeObject.of("gfx90a", "a").unoptimised().bytes()));
         cli.check(slow, "--expect", "gfx90a").says("gpu-code-unoptimised");
-        cli.env("DEB_BUILD_OPTIONS", "parallel=2 noopt").check(slow, "--expect", "gfx90a").omits("unoptimised");
+        cli.env("DEB_BUILD_OPTIONS", "parallel=2 noopt")
+                .check(slow, "--expect", "gfx90a")
+                .omits("unoptimised");
+    }
+
+    @Test
+    void aWrapperDoesNotDoWhereOwnKernelsAreDemanded() {
+        Deb wrapper = built(Deb.clean().library(Elf.library("libdemo.so.1").needs("librocrand.so.1")));
+        Deb manual = built(new Deb("demo-doc").file("usr/share/x", new byte[1]));
+        cli.run("check", wrapper, "--own-kernels", "libdemo*").says("error own-kernels-missing libdemo1");
+        cli.check(Deb.clean(), new Deb("libdemo1-dbgsym"), "--own-kernels", "libdemo*")
+                .exits(0);
+        cli.check(manual, "--own-kernels", "libdemo1").exits(0);
+        cli.check(manual, "--own-kernels", "libdmo1").exits(1).says("matches no package");
+        cli.run("diff", Deb.clean(), wrapper).exits(2).says("its own kernels are gone");
+        cli.run("diff", wrapper, wrapper).exits(0).omits("are gone");
+        source("pkg-rocm-tools [arm64]", ASKS, "");
+        cli.check(withoutHip(), "--own-kernels", "libdemo1").exits(0);
     }
 }

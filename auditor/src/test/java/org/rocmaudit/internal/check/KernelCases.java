@@ -2,6 +2,7 @@ package org.rocmaudit.internal.check;
 
 import java.util.List;
 import org.rocmaudit.fixtures.CodeObject;
+import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Tree;
 
@@ -27,6 +28,10 @@ final class KernelCases {
                         new Tree()
                                 .file("libggml-hip.so", Elf.hip("gfx90a"))
                                 .file("libggml-base.so", Elf.library("libggml-base.so"))),
+                RuleCases.of(
+                        "own-kernels-missing has no kernels of its own",
+                        List.of(new Deb("libdemo1").library(Elf.library("libdemo.so.1")), "--own-kernels", "libdemo*"),
+                        List.of(Deb.clean(), "--own-kernels", "libdemo*")),
                 RuleCases.of(
                         "kernel-missing /k.co: lacks 1 kernel on gfx1100",
                         beside(CodeObject.of("gfx1100", "a")),

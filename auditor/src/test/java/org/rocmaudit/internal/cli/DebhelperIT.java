@@ -115,18 +115,18 @@ class DebhelperIT extends CliTest {
                         work.resolve("demo"),
                         environment,
                         "env",
-                        "dh_rocm_audit",
+                        "dh_rocm_audit_check",
                         "-Nlibdemo1",
                         "--",
                         "--suppress",
                         "field-without-gpu-code")
                 .exits(0)
                 .omits("libdemo1 1.0");
-        Programs.run(work.resolve("demo"), environment, "env", "dh_rocm_audit", "-plibdemo1")
+        Programs.run(work.resolve("demo"), environment, "env", "dh_rocm_audit_check", "-plibdemo1")
                 .says("declares gfx942")
                 .omits("libwrap1 1.0");
         environment.put("DEB_BUILD_OPTIONS", "nocheck");
-        Programs.run(work.resolve("demo"), environment, "env", "dh_rocm_audit")
+        Programs.run(work.resolve("demo"), environment, "env", "dh_rocm_audit_check")
                 .exits(0)
                 .omits("libdemo1");
         environment.remove("DEB_BUILD_OPTIONS");
@@ -142,5 +142,42 @@ class DebhelperIT extends CliTest {
                 "override_dh_gencontrol:\n\tdh_gencontrol -- -Vrocm:GPU-Architecture=\"gfx1100 gfx90a\"\n");
         build().exits(0).says("(as declared)");
         assertEquals("gfx1100 gfx90a", field("libdemo1", Deb.FIELD));
+    }
+
+    @Test
+    void theListIsTheOneThatTheBuildAskedFor() throws Exception {
+        prepare("${rocm:GPU-Architecture}", """
+                ifeq ($(VENDOR),Ubuntu)
+                OPTIONS = --dist resolute
+                endif
+                LIST := $(shell rocm-target-arch $(OPTIONS))
+                """);
+        cli.write("prefix/bin/rocm-target-arch", "#!/bin/sh\necho gfx90a gfx1100 ${2:+gfx1201}\n");
+        Programs.sh(work, "chmod +x prefix/bin/*; sed -i '/^Build-Depends/s/$/, pkg-rocm-tools/' demo/debian/control");
+        build().exits(0);
+        environment.put("VENDOR", "Ubuntu");
+        build().exits(2)
+                .says("error expected-target-missing libdemo1", "gfx1201", "rocm-target-arch --dist resolute;")
+                .omits("error expected-target-missing libwrap1");
+        cli.write(
+                "demo/debian/libdemo1.rocm-audit-overrides", "expected-target-missing /usr/lib/libdemo.so.1 gfx1201\n");
+        build().exits(0);
+        Programs.run(work.resolve("demo"), environment, "sh", "-c", "debian/rules clean && test ! -e debian/.debhelper")
+                .exits(0);
+    }
+
+    @Test
+    void byHandTheFirstStepSetsTheSubstvarsAnew() throws Exception {
+        prepare("${rocm:GPU-Architecture}", "");
+        build().exits(0);
+        Programs.run(work.resolve("demo"), environment, "sh", "-ec", """
+                        clang++-22 -x hip -nogpulib -nogpuinc --offload-arch=gfx906 clear.hip -fPIC -c -o clear.o
+                        ld.lld-22 -shared -soname libdemo.so.1 clear.o -o debian/libdemo1/usr/lib/libdemo.so.1
+                        dh_rocm_audit
+                        cat debian/*.substvars
+                        """)
+                .exits(0)
+                .says("rocm:GPU-Architecture=gfx906", "rocm:Built-For=gfx906")
+                .omits("gfx90a");
     }
 }

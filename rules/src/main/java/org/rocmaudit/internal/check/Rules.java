@@ -32,6 +32,7 @@ import org.rocmaudit.internal.check.kernels.KernelsAreStubs;
 import org.rocmaudit.internal.check.kernels.KpackExternal;
 import org.rocmaudit.internal.check.kernels.KpackMissing;
 import org.rocmaudit.internal.check.kernels.KpackShadowed;
+import org.rocmaudit.internal.check.kernels.OwnKernelsMissing;
 import org.rocmaudit.internal.check.kernels.TensileLibraryMissing;
 import org.rocmaudit.internal.check.loading.BinaryNotChecked;
 import org.rocmaudit.internal.check.loading.BinaryUnloadable;
@@ -117,6 +118,7 @@ public final class Rules {
             new GfxOverrideUnserved(),
             new BundleLabelMismatch(),
             new CodeObjectDamaged(),
+            new OwnKernelsMissing(),
             new KernelMissing(),
             new KernelsAreStubs(),
             new GpuCodeUnoptimised(),

@@ -272,7 +272,7 @@ public final class Facts {
                 company == null ? Set.of() : Set.of("demo", "sibling"));
         Policy policy = new Policy(
                 TABLE,
-                new Demand(expected, source, requireNonNullElse(company, GpuUse.NONE), false),
+                new Demand(expected, List.of(), source, requireNonNullElse(company, GpuUse.NONE), false),
                 null,
                 HostSystem.USUAL,
                 Long.MAX_VALUE);

@@ -82,6 +82,10 @@ public record SourcePackage(Path top, String name, String version, String suite)
         }
     }
 
+    public List<String> binaryNames() throws IOException {
+        return control().stream().skip(1).map(Stanza::packageName).toList();
+    }
+
     /** The lines of debian/rules and of the makefiles beside it, without comments and with continued ones joined. */
     List<String> rules() throws IOException {
         StringBuilder rules = new StringBuilder(text(top, "debian/rules"));

@@ -67,6 +67,10 @@ public record Stanza(Map<String, String> fields) {
         return source.size() > 1 ? source.get(1) : version();
     }
 
+    public boolean isOfSameBuild(Stanza other) {
+        return sourceName().equals(other.sourceName()) && sourceVersion().equals(other.sourceVersion());
+    }
+
     /** Whether it has the field X-ROCm-GPU-Architecture or X-ROCm-Built-For. */
     public boolean declaresTargets() {
         return RocmField.NAMES.stream().anyMatch(name -> get(name).isPresent());

@@ -1,14 +1,15 @@
 package org.rocmaudit.internal.input.deb;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How a source package's build calls rocm-target-arch.
  *
@@ -64,7 +65,8 @@ public record TargetListCalls(List<Call> calls, boolean isCertain) {
         if (!isCertain) {
             // Only make could say which branches are taken, and it would run the source's commands.
             List<String> rules = source.rules();
-            rules.forEach(line -> CALL.matcher(line).results().forEach(call -> calls.add(Call.of(call.group(1), fixed))));
+            rules.forEach(line ->
+                    CALL.matcher(line).results().forEach(call -> calls.add(Call.of(call.group(1), fixed))));
             isCertain = branchAlwaysCalls(new ArrayDeque<>(rules));
         }
         if (!isCertain) {

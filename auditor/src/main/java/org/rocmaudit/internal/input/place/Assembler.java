@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -122,7 +123,7 @@ public final class Assembler {
         DebPackage deb = packaged.deb();
         TreeBuilder builder = new TreeBuilder(/* anchored= */ true);
         mergeUsr(builder);
-        installAsContext(around, builder);
+        installAsContext(around, deb.control()::isOfSameBuild, builder);
         context.forEach(each -> addUnpackagedContext(each, packaged, builder));
         install(deb, Origin.subject(deb.name()), builder);
         Pruned pruned = prune(builder);
@@ -155,13 +156,17 @@ public final class Assembler {
         }
     }
 
-    private static void installAsContext(List<DebPackage> packages, TreeBuilder builder) {
+    private static void installAsContext(List<DebPackage> packages, Predicate<Stanza> isSibling, TreeBuilder builder) {
         Set<String> names = packages.stream().map(DebPackage::name).collect(Collectors.toSet());
         for (DebPackage deb : packages) {
             boolean hasAllDependencies = Relation.dependenciesOf(deb.control()).stream()
                     .allMatch(alternatives -> alternatives.stream().anyMatch(each -> names.contains(each.name())));
             Standing standing = hasAllDependencies ? Standing.WHOLE_CONTEXT : Standing.PARTIAL_CONTEXT;
-            install(deb, new Origin(deb.name(), deb.control().version(), null, standing, false), builder);
+            install(
+                    deb,
+                    new Origin(
+                            deb.name(), deb.control().version(), null, standing, false, isSibling.test(deb.control())),
+                    builder);
         }
     }
 
@@ -194,7 +199,7 @@ public final class Assembler {
             mergeUsr(builder);
         }
         List<DebPackage> debs = Content.debsAmong(allContext);
-        installAsContext(debs, builder);
+        installAsContext(debs, any -> false, builder);
         List<Content> others = new ArrayList<>(neighbours);
         others.addAll(context);
         if (wheel != null) {
@@ -251,7 +256,7 @@ public final class Assembler {
         TreeBuilder builder = new TreeBuilder(placeIsKnown);
         for (Image.Layer layer : layers) {
             List<Entry> entries = layer.entries();
-            Origin origin = new Origin(input.name(), null, layer.description(), Standing.JUDGED, false);
+            Origin origin = new Origin(input.name(), null, layer.description(), Standing.JUDGED, false, false);
             if (input.kind().hasWhiteouts()) {
                 LayerStack.apply(entries, origin, builder);
             } else if (input instanceof Content.Wheel wheel) {
@@ -278,7 +283,7 @@ public final class Assembler {
         FileTree tree = treeOf(files, staysAtRoot ? Placement.AS_IS : placement);
         boolean whole = files.kind().isWholeSystem() || files.kind() == SubjectKind.TREE;
         Standing standing = whole ? Standing.WHOLE_CONTEXT : Standing.PARTIAL_CONTEXT;
-        Origin origin = new Origin(sameInstaller ? files.name() : "--with", null, null, standing, placeless);
+        Origin origin = new Origin(sameInstaller ? files.name() : "--with", null, null, standing, placeless, false);
         for (Node node : tree.root().descendants()) {
             builder.install(node.entry().movedTo(node.path()), origin);
         }

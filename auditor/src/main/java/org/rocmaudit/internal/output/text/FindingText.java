@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.Report;
@@ -14,7 +16,6 @@ import org.rocmaudit.internal.audit.view.SharedCause;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.model.finding.Evidence;
-import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.View;
@@ -28,6 +29,7 @@ public final class FindingText {
     private final Lines out;
     private final Function<SubjectReport, String> label;
     private final Part part;
+    private final DroppedTargets dropped;
 
     /** A report opens with its errors, so its findings are written in two passes. */
     public enum Part {
@@ -41,6 +43,8 @@ public final class FindingText {
         this.view = view;
         this.part = part;
         this.out = out;
+        // An archive's report goes by package, and --quiet promises a line for each finding.
+        dropped = new DroppedTargets(report.archive() != null || view.quiet() ? List.of() : report.subjects());
     }
 
     private boolean isInThisPart(FindingReport finding) {
@@ -48,7 +52,7 @@ public final class FindingText {
     }
 
     private boolean shows(SubjectReport subject, FindingReport finding) {
-        return isInThisPart(finding) && !view.onlyCounts(subject, finding);
+        return isInThisPart(finding) && !view.onlyCounts(subject, finding) && !dropped.isEcho(finding);
     }
 
     private List<FindingReport> overriddenToShow(SubjectReport subject) {
@@ -85,9 +89,9 @@ public final class FindingText {
                     first,
                     first.rule() + " " + Words.count(shared.members().size(), "finding") + ": " + shared.cause());
             for (SharedCause.Member member : shared.members()) {
-                int more = member.finding().places().size() - 1;
+
                 out.add("    " + located(nameSubjects ? label.apply(member.subject()) : "", member.finding())
-                        + (more > 0 ? " (and in " + more + " more)" : ""));
+                        + morePlaces(member.finding()));
             }
             if (first.fix() != null) {
                 out.detail("fix", first.fix());
@@ -104,6 +108,10 @@ public final class FindingText {
                         finding.meansUnproved() && finding.message().startsWith(subject.name());
                 boolean needsName = !namesItself && (nameSubject || finding.path() == null);
                 write(needsName ? label.apply(subject) : "", finding);
+                for (SharedCause.Member echo : dropped.echoesOf(finding)) {
+                    out.detail(
+                            "also", headline(label.apply(echo.subject()), echo.finding()) + morePlaces(echo.finding()));
+                }
             }
         }
         for (FindingReport finding : overriddenToShow(subject)) {
@@ -132,14 +140,17 @@ public final class FindingText {
     /** Says how many findings were left out for being {@linkplain View#onlyCounts only counted}. */
     public void writeCounted(List<SubjectReport> subjects) {
         Set<FindingReport> grouped = groupedIn(subjects);
-        long count = 0;
+        Map<String, Integer> counts = new TreeMap<>();
         for (SubjectReport subject : subjects) {
-            count += subject.findings().stream()
+            subject.findings().stream()
                     .filter(finding -> view.onlyCounts(subject, finding) && !grouped.contains(finding))
-                    .count();
+                    .forEach(finding -> counts.merge(finding.rule(), 1, Integer::sum));
         }
-        if (count > 0) {
-            out.detail("not shown", count + " " + RuleIds.RPATH_DEAD_ENTRY + "; --verbose shows them");
+        if (!counts.isEmpty()) {
+            String counted = counts.entrySet().stream()
+                    .map(each -> each.getValue() + " " + each.getKey())
+                    .collect(joining(", "));
+            out.detail("not shown", counted + "; --verbose shows them");
         }
     }
 
@@ -155,6 +166,12 @@ public final class FindingText {
     /** As in "library-not-found libdemo1 /usr/bin/demo: libz.so.1 not found". {@code subject} may be empty. */
     public static String headline(String subject, FindingReport finding) {
         return finding.rule() + " " + located(subject, finding);
+    }
+
+    /** As in " (and in 2 more)"; empty for a finding with one place. */
+    public static String morePlaces(FindingReport finding) {
+        int more = finding.places().size() - 1;
+        return more > 0 ? " (and in " + more + " more)" : "";
     }
 
     private static String located(String subject, FindingReport finding) {

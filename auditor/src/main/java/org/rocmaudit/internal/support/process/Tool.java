@@ -1,6 +1,5 @@
 package org.rocmaudit.internal.support.process;
 
-import java.util.function.Consumer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -12,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.Names;
 
@@ -80,12 +80,12 @@ public final class Tool {
             }
         });
         Threads.daemon(output).start();
-Threads.daemon(errors).start();
+        Threads.daemon(errors).start();
         Threads.daemon(writeInput).start();
         try {
             byte[] printed = output.get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
             Names.decode(errors.get(TIMEOUT_SECONDS, TimeUnit.SECONDS)).lines().forEach(warnings);
-return new Result(process.waitFor(), Names.decode(printed));
+            return new Result(process.waitFor(), Names.decode(printed));
         } catch (ExecutionException | TimeoutException e) {
             throw new IOException(builder.command().get(0) + " did not finish", e);
         } catch (InterruptedException e) {

@@ -1,10 +1,10 @@
 package org.rocmaudit.internal.check.kernels;
 
-import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
 import java.util.List;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.SourceBuildSpec;
 import org.rocmaudit.internal.judge.kernels.GpuFile;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.KernelSummary;
@@ -17,9 +17,9 @@ public final class GpuCodeUnoptimised extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         if (!audit.declaration().buildSpec().map(SourceBuildSpec::optimises).orElse(true)) {
-return;
-}
-for (GpuFile file : audit.inventory().gpuFiles()) {
+            return;
+        }
+        for (GpuFile file : audit.inventory().gpuFiles()) {
             List<DeviceCode> slow = file.builtCode().stream()
                     .filter(code -> code.summary().quality() == KernelSummary.Quality.UNOPTIMISED)
                     .toList();

@@ -103,7 +103,7 @@ public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEvery
     private Finding ofFile(GapGroup gaps, boolean isFromDistribution) {
         Gap first = gaps.first();
         String faulty = first.obstacle().file().name();
-        String loads = first.isOwn() ? "" : "loads " + faulty + ", which ";
+        String loads = first.isOwn() ? "" : loads(faulty);
         List<String> reasons = gaps.gaps().stream()
                 .map(gap -> gap.obstacle().detail().describe())
                 .distinct()
@@ -116,6 +116,16 @@ public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEvery
                 .withParts(List.of(first.isOwn() ? "itself" : LibraryRole.stem(faulty)))
                 .with("why", Words.firstFew(reasons))
                 .fix(DeviceWheels.remedy(first.obstacle(), gaps.gpus()).orElse(remedy(first, isFromDistribution)));
+    }
+
+    private static String loads(String library) {
+        return "loads " + library + ", which ";
+    }
+
+    /** Words a binary's finding about a library as that library's own package gets it. */
+    public static Finding atFaultyLibrary(Finding ofBinary, Node library) {
+        return ofBinary.movedTo(
+                library.shippedPath(), ofBinary.wording().andThen(text -> text.replace(loads(library.name()), "")));
     }
 
     /** Keeps a report from showing an application that uses no GPU together with a library that lacks one. */

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.RuleIds;
-import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.Glob;
@@ -92,14 +91,13 @@ public record OverrideLine(
                 place, requireNonNullElse(packageName, name), architectures, rule, context, reason, fault);
     }
 
-    boolean concerns(Subject subject) {
-        String architecture = subject.architecture();
+    boolean concerns(String name, String architecture) {
         // An empty list counts as negated, so it excludes nothing.
         boolean negated = architectures.stream().allMatch(each -> each.startsWith("!"));
         boolean listed = architectures.stream()
                 .map(each -> each.replace("!", "").replace("linux-", "").replace("any-", ""))
                 .anyMatch(each -> each.equals("any") || each.equals(architecture));
-        return (packageName == null || packageName.equals(subject.name())) && listed != negated;
+        return (packageName == null || packageName.equals(name)) && listed != negated;
     }
 
     /**

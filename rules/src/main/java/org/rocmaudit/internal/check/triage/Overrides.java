@@ -3,10 +3,12 @@ package org.rocmaudit.internal.check.triage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.packaging.OverrideRule;
+import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.subject.Subject;
@@ -27,27 +29,48 @@ final class Overrides {
         private final List<OverrideLine> shipped;
         private final List<OverrideLine> active;
 
+        private final Audit audit;
         private final TargetTable table;
 
-        ForSubject(Subject subject, TargetTable table) {
-            this.table = table;
-            String path = FileFacts.SHIPPED_OVERRIDES + subject.name();
-            shipped = subject.packageInfo() == null
-                    ? List.of()
-                    : OverrideLine.parse(path, subject.tree().text(path).orElse(""));
-            active = Stream.concat(given.stream(), shipped.stream())
-                    .filter(line -> line.concerns(subject))
-                    .toList();
+        ForSubject(Audit audit) {
+            this.audit = audit;
+            table = audit.policy().table();
+            Subject subject = audit.subject();
+            shipped = subject.packageInfo() == null ? List.of() : shippedBy(subject.name());
+            active = holdingFor(subject.name(), shipped);
             applicable.addAll(active);
         }
 
-        /** The comment of the first override that covers one target of a finding; empty if none covers it. */
-        Optional<String> reasonFor(Finding single, Finding whole) {
-            List<OverrideLine> covering = active.stream()
+        private List<OverrideLine> shippedBy(String name) {
+            String path = FileFacts.SHIPPED_OVERRIDES + name;
+            return OverrideLine.parse(path, audit.subject().tree().text(path).orElse(""));
+        }
+
+        private List<OverrideLine> holdingFor(String name, List<OverrideLine> itsOwn) {
+            return Stream.concat(given.stream(), itsOwn.stream())
+                    .filter(line -> line.concerns(name, audit.subject().architecture()))
+                    .toList();
+        }
+
+        /** Splits a finding by the comment of the first override that covers each target; empty where none does. */
+        Map<Optional<String>, Finding> byReason(Finding whole) {
+            List<InheritedFault> inherited = InheritedFault.behind(whole, audit);
+            return whole.splitBy(single -> {
+                List<OverrideLine> covering = new ArrayList<>(covering(active, single, whole));
+                for (InheritedFault fault : inherited) {
+                    Finding atLibrary = fault.atLibrary();
+                    List<OverrideLine> lines = holdingFor(fault.owner(), shippedBy(fault.owner()));
+                    covering.addAll(covering(lines, atLibrary.forTargets(single.targets()), atLibrary));
+                }
+                used.addAll(covering);
+                return covering.stream().map(OverrideLine::reason).findFirst();
+            });
+        }
+
+        private List<OverrideLine> covering(List<OverrideLine> lines, Finding single, Finding whole) {
+            return lines.stream()
                     .filter(line -> line.covers(single, whole, table))
                     .toList();
-            used.addAll(covering);
-            return covering.stream().map(OverrideLine::reason).findFirst();
         }
 
         /** Findings about the shipped overrides, once all of the subject's findings have been seen. */

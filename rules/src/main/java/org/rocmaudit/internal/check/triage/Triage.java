@@ -54,8 +54,7 @@ public final class Triage {
 
     public Sorted sort(Audit audit, List<Finding> findings) {
         Subject subject = audit.subject();
-        Overrides.ForSubject active =
-                overrides.new ForSubject(subject, audit.policy().table());
+        Overrides.ForSubject active = overrides.new ForSubject(audit);
         Sorted sorted = new Sorted(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         sortInto(sorted, findings, active, subject);
         sortInto(sorted, replacementsForLeftOut(sorted.standing(), findings, audit), active, subject);
@@ -90,7 +89,7 @@ public final class Triage {
     private void sortInto(Sorted sorted, List<Finding> findings, Overrides.ForSubject active, Subject subject) {
         List<Finding> notOverridden = new ArrayList<>();
         for (Finding finding : findings) {
-            finding.splitBy(single -> active.reasonFor(single, finding)).forEach((reason, part) -> {
+            active.byReason(finding).forEach((reason, part) -> {
                 if (reason.isPresent()) {
                     sorted.overridden().add(new Overridden(part, reason.get()));
                 } else {

@@ -11,20 +11,39 @@ import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.result.GpuUse;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.text.Glob;
 
 /**
  * What must run. There is one for each run, and it alone decides which GPUs each subject must serve.
  *
  * @param gpus those that the user named, as with --expect
+ * @param ownKernels the packages that must have kernels of their own
  * @param source gives the build spec of each package; null unless the run is inside a source package
  * @param useOfAll how much the packages, wheels and nested archives of the run have to do with a GPU, taken together
  * @param onlyPlatformUsesGpu whether, of those, ROCm itself uses a GPU and nothing else does
  */
 public record Demand(
         List<GpuTarget> gpus,
+        List<Glob> ownKernels,
         @Nullable Function<PackageInfo, Optional<SourceBuildSpec>> source,
         GpuUse useOfAll,
         boolean onlyPlatformUsesGpu) {
+
+    public Demand withOwnKernels(List<Glob> packages) {
+        return new Demand(gpus, packages, source, useOfAll, onlyPlatformUsesGpu);
+    }
+
+    /** A pattern such as libdemo* is not meant for headers or debug symbols, nor for a build that leaves ROCm out. */
+    public boolean needsOwnKernels(Subject subject) {
+        PackageInfo info = subject.packageInfo();
+        boolean isNamed = info == null || info.purpose() == PackageInfo.Purpose.ORDINARY
+                ? Glob.anyMatches(ownKernels, subject.name())
+                : ownKernels.contains(new Glob(subject.name()));
+        return isNamed
+                && buildSpecFor(subject)
+                        .filter(build -> build.listUse() == SourceBuildSpec.ListUse.LEFT_OUT)
+                        .isEmpty();
+    }
 
     public Optional<SourceBuildSpec> buildSpecFor(Subject subject) {
         if (source == null || subject.packageInfo() == null || subject.kind() != SubjectKind.PACKAGE) {

@@ -16,7 +16,12 @@ import org.rocmaudit.internal.model.target.TargetTable;
 public record Policy(
         TargetTable table, Demand demand, @Nullable String field, HostSystem host, long maxSize) {
     public Policy(TargetTable table, List<GpuTarget> expected, @Nullable String field, HostSystem host, long maxSize) {
-        this(table, new Demand(expected, null, GpuUse.NONE, /* onlyPlatformUsesGpu= */ false), field, host, maxSize);
+        this(
+                table,
+                new Demand(expected, List.of(), null, GpuUse.NONE, /* onlyPlatformUsesGpu= */ false),
+                field,
+                host,
+                maxSize);
     }
 
     public Policy with(Demand other) {

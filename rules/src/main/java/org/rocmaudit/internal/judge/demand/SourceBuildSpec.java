@@ -22,7 +22,7 @@ public record SourceBuildSpec(
         @Nullable Field sourceField,
         Map<String, Field> packageFields,
         boolean optimises,
-ListUse listUse,
+        ListUse listUse,
         String command,
         Supplier<List<GpuTarget>> listedTargets) {
 

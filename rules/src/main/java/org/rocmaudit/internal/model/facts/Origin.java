@@ -8,9 +8,15 @@ import org.jspecify.annotations.Nullable;
  * @param version the version, for a package
  * @param layer the layer and its build command, for an image
  * @param placeless true for a file or tree given as context, whose place in the system is not known
+ * @param isSibling true for another package of the build that made the subject
  */
 public record Origin(
-        String name, @Nullable String version, @Nullable String layer, Standing standing, boolean placeless) {
+        String name,
+        @Nullable String version,
+        @Nullable String layer,
+        Standing standing,
+        boolean placeless,
+        boolean isSibling) {
     /** Of the link from an environment's path on disk to its place in the tree, and of the directories above that link. */
     public static final Origin OWN_PREFIX = context("its own prefix");
 
@@ -24,11 +30,11 @@ public record Origin(
     }
 
     public static Origin subject(String name) {
-        return new Origin(name, null, null, Standing.JUDGED, false);
+        return new Origin(name, null, null, Standing.JUDGED, false, false);
     }
 
     public static Origin context(String name) {
-        return new Origin(name, null, null, Standing.PARTIAL_CONTEXT, false);
+        return new Origin(name, null, null, Standing.PARTIAL_CONTEXT, false, false);
     }
 
     /** Of the links that a package's postinst makes. They get no findings, since the script may not have been understood. */

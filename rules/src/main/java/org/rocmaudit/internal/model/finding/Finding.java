@@ -135,6 +135,10 @@ public record Finding(
         return new Finding(rule, severity, path, data, wording, shared, evidence, fix);
     }
 
+    public Finding movedTo(String place, Function<List<GpuTarget>, String> wordingThere) {
+        return new Finding(rule, severity, place, data, wordingThere, cause, evidence, fix);
+    }
+
     public Finding withSeverity(Severity lesser) {
         return new Finding(rule, lesser, path, data, wording, cause, evidence, fix);
     }

@@ -13,6 +13,9 @@ public final class RuleIds {
     public static final String DANGLING_SYMLINK = "dangling-symlink";
     public static final String DEPENDENCY_UNINSTALLABLE = "dependency-uninstallable";
     public static final String KERNEL_MISSING = "kernel-missing";
+    public static final String OWN_KERNELS_MISSING = "own-kernels-missing";
+    public static final String DEPENDENCY_LACKS_TARGET = "dependency-lacks-target";
+    public static final String GPU_DEBUG_INFO = "gpu-debug-info";
     public static final String LIBRARY_NOT_FOUND = "library-not-found";
     public static final String RPATH_DEAD_ENTRY = "rpath-dead-entry";
     public static final String SIZE_OVER_BUDGET = "size-over-budget";

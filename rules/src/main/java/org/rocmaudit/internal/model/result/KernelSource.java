@@ -18,4 +18,9 @@ public enum KernelSource {
     public boolean isComparable() {
         return this == OWN || this == INCIDENTAL;
     }
+
+    /** Whether kernels were compiled for it, wherever they lie. */
+    public boolean isOwn() {
+        return this == OWN || this == SPLIT_OFF;
+    }
 }

@@ -1,9 +1,9 @@
 package org.rocmaudit.internal.model.target;
 
-import java.util.function.Consumer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.model.text.DataLine;
 import org.rocmaudit.internal.model.text.Resources;
@@ -43,7 +43,8 @@ public final class TargetLists {
 
     /** Whether this is a suite that no list is named after, such as resolute-proposed, and so no slip of the pen. */
     public static boolean isSuiteWithoutList(String name) {
-        return find(name).isEmpty() && name.matches("UNRELEASED|(old)*stable|[a-z]+-(proposed|updates|security|backports).*");
+        return find(name).isEmpty()
+                && name.matches("UNRELEASED|(old)*stable|[a-z]+-(proposed|updates|security|backports).*");
     }
 
     /** The distribution whose list rocm-target-arch takes for a suite without one. It does not shorten a name. */
