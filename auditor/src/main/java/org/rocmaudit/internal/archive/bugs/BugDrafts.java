@@ -232,7 +232,7 @@ public final class BugDrafts {
         consequence(recipe, first.finding());
         paragraph("To see it, run this in " + archive.suiteName() + ", with dctrl-tools installed:");
         block(List.of(
-                "grep-aptavail -X -S #PACKAGE# -s "
+                "grep-aptavail -w -S #PACKAGE# -s "
                         + ShellWords.join(List.of("Package," + String.join(",", fieldNames()))),
                 "# prints no field for the packages of #PACKAGE# in this list:"));
         bugs.forEach(this::packagesOf);
