@@ -74,7 +74,7 @@ public final class Site {
             files.put(site.packagePath(subject), PackagePage.render(site, subject));
         }
         for (Maintainer maintainer : site.maintainersById.values()) {
-            files.put(maintainerPath(maintainer.name()), MaintainerPage.render(site, maintainer));
+            files.put(maintainerPath(maintainer.name()), GroupPage.render(site, maintainer));
         }
         for (Processor gpu : site.gpus) {
             files.put(gpuPath(gpu), GpuPage.render(site, gpu));

@@ -1,4 +1,4 @@
-<#-- A site's page of one maintainer or uploader. The view is a MaintainerPage. -->
+<#-- A site's page of one maintainer or uploader. The view is a GroupPage. -->
 <#import "/page.ftlh" as page>
 <#import "site.ftlh" as site>
 <@site.subpage view.name view.suite>

@@ -11,7 +11,7 @@ import org.rocmaudit.internal.output.html.Link;
 import org.rocmaudit.internal.output.html.Templates;
 
 /** A site's page of one maintainer or uploader: the new findings, and then each package, the worst first. */
-record MaintainerPage(String name, String suite, ChangeList newFindings, List<PackageRow> packages) {
+record GroupPage(String name, String suite, ChangeList newFindings, List<PackageRow> packages) {
     record PackageRow(Link link, List<FindingLine> findings) {}
 
     /** The rule's id links to the finding on the package's page. */
@@ -28,7 +28,7 @@ record MaintainerPage(String name, String suite, ChangeList newFindings, List<Pa
                 .map(subject -> row(site, subject))
                 .toList();
         return Templates.render(
-                "archive/maintainer.ftlh", new MaintainerPage(maintainer.name(), site.suite(), newFindings, rows));
+                "archive/group.ftlh", new GroupPage(maintainer.name(), site.suite(), newFindings, rows));
     }
 
     private static PackageRow row(Site site, SubjectReport subject) {
