@@ -45,17 +45,16 @@ function applyFilters() {
   const words = withoutAccents(text).split(/\s+/);
   const gpus = target === "" ? null : gpusNamed(target);
   const rows = [...document.querySelectorAll("[data-text]")];
-  const shown = new Set(rows.filter(({dataset}) => {
-    const haystack = withoutAccents(dataset.text);
-    return words.every((word) => haystack.includes(word))
-      && Number(dataset.level) >= Number(severity)
-      && (gpus === null || gpus.some((gpu) => dataset.lacks.split(" ").includes(gpu)));
-  }).map((row) => row.dataset.subject));
+  const matches = (haystack, lacking) => {
+    const plain = withoutAccents(haystack);
+    return words.every((word) => plain.includes(word)) && (gpus === null || gpus.some((gpu) => lacking.split(/[^\w-]+/).includes(gpu)));
+  };
   const isBelowSeverity = ({dataset}) => Number(dataset.level ?? severity) < Number(severity);
-  // A finding whose package has left the run has no row in the matrix, so its own text is searched.
-  const isOrphanShown = (element) => gpus === null && words.every((word) => withoutAccents(element.textContent).includes(word));
+  const shown = new Set(rows.filter((row) => !isBelowSeverity(row) && matches(row.dataset.text, row.dataset.lacks)).map((row) => row.dataset.subject));
+  // A finding of the history also matches by its own words, since its package may be mended by now, or gone.
+  const matchesItself = ({dataset, textContent}) => "owner" in dataset && matches(`${dataset.owner} ${textContent}`, textContent);
   for (const element of document.querySelectorAll("[data-subject]")) {
-    element.hidden = isBelowSeverity(element) || !(element.dataset.subject ? shown.has(element.dataset.subject) : isOrphanShown(element));
+    element.hidden = isBelowSeverity(element) || !(shown.has(element.dataset.subject) || matchesItself(element));
   }
   // A group is hidden when all its members are. Inner groups come first, since they are members of the outer ones.
   for (const group of [...document.querySelectorAll("[data-group]")].reverse()) {

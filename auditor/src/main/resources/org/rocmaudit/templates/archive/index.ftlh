@@ -4,12 +4,20 @@
 <#import "/findings.ftlh" as findings>
 <#import "sections.ftlh" as sections>
 <#import "site.ftlh" as site>
+<#macro groups all>
+  <ul class="groups">
+    <#list all as group>
+      <li><@page.link group.link/>${group.counts}</li>
+    </#list>
+  </ul>
+</#macro>
 <@page.frame view.title>
   <@page.heading view.summary>
     <a href="report.json">The report as JSON</a>
   </@page.heading>
   <@sections.navigation view.archive>
     <a href="#_gpus">GPUs</a>
+    <a href="#_sources">Sources</a>
     <a href="#_maintainers">Maintainers</a>
     <a href="#_trend">Trend</a>
   </@sections.navigation>
@@ -42,10 +50,8 @@
       <a href="${gpu.link.href}" title="${gpu.products}">${gpu.link.text}</a>
     </#list>
   </p>
+  <h2 id="_sources">Sources</h2>
+  <@groups view.sources/>
   <h2 id="_maintainers">Maintainers and uploaders</h2>
-  <ul>
-    <#list view.maintainers as maintainer>
-      <li><@page.link maintainer.link/>${maintainer.counts}</li>
-    </#list>
-  </ul>
+  <@groups view.maintainers/>
 </@page.frame>

@@ -49,6 +49,7 @@ public final class EarlierHistory {
                 }
             }
         }
-        return new History(History.FORMAT, History.REVISION, old.suite(), old.runs(), List.copyOf(converted));
+        return new History(
+                History.FORMAT, History.REVISION, old.suite(), old.runs(), List.copyOf(converted), old.owners());
     }
 }

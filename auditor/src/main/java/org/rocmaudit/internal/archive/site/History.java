@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -39,12 +40,18 @@ import org.rocmaudit.internal.support.Json.Added;
  *
  * @param revision 0 in a file from before findings had an identity; {@link EarlierHistory} converts those
  * @param runs oldest first
+ * @param owners those of the packages that have findings here
  */
 public record History(
-        int format, @Added int revision, @Nullable String suite, List<Run> runs, List<Seen> findings) {
+        int format,
+        @Added int revision,
+        @Nullable String suite,
+        List<Run> runs,
+        List<Seen> findings,
+        @Added List<Owner> owners) {
     public static final int FORMAT = 1;
     static final int REVISION = 1;
-    public static final History EMPTY = new History(FORMAT, REVISION, null, List.of(), List.of());
+    public static final History EMPTY = new History(FORMAT, REVISION, null, List.of(), List.of(), List.of());
 
     /** One run, dated by its Release file. */
     public record Run(String date, int packages, int errors, int warnings) {}
@@ -167,9 +174,10 @@ public record History(
     /**
      * Adds a run, unless it has the date of the last one and changes nothing.
      *
+     * @param last the report of the last run, which names the owners that the history of an earlier release lacks
      * @param now the date for a repository that has no Release file
      */
-    public History with(Report report, Instant now) {
+    public History with(Report report, Optional<Report> last, Instant now) {
         ArchiveReport archive = requireNonNull(report.archive());
         String date = requireNonNullElse(
                 archive.index().date(), now.truncatedTo(ChronoUnit.SECONDS).toString());
@@ -184,10 +192,14 @@ public record History(
                 report.subjects().size(),
                 count(updated, Severity.ERROR, archive),
                 count(updated, Severity.WARNING, archive)));
-        return new History(FORMAT, REVISION, archive.title(), allRuns, updated);
+        List<Owner> earlier = Owner.latest(owners, last.map(Owner::allIn).orElse(List.of()));
+        List<Owner> withFindings = Owner.latest(Owner.allIn(report), earlier).stream()
+                .filter(owner -> updated.stream().anyMatch(owner::owns))
+                .toList();
+        return new History(FORMAT, REVISION, archive.title(), allRuns, updated, withFindings);
     }
 
-    private String lastDate() {
+    String lastDate() {
         return runs.get(runs.size() - 1).date();
     }
 

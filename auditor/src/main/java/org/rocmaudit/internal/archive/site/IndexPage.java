@@ -2,9 +2,9 @@ package org.rocmaudit.internal.archive.site;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.archive.view.ArchiveSections;
 import org.rocmaudit.internal.archive.view.ArchiveText;
 import org.rocmaudit.internal.audit.report.Report;
@@ -27,7 +27,8 @@ record IndexPage(
         List<SharedCauseBlock> sharedCauses,
         Trend trend,
         List<GpuLink> gpus,
-        List<MaintainerLink> maintainers) {
+        List<GroupLink> sources,
+        List<GroupLink> maintainers) {
     private static final int RUNS_SHOWN = 30;
 
     /** The latest runs, newest first. The highest count of any run is the scale of the bars. */
@@ -37,7 +38,7 @@ record IndexPage(
 
     record GpuLink(Link link, String products) {}
 
-    record MaintainerLink(Link link, String counts) {}
+    record GroupLink(Link link, String counts) {}
 
     static String render(Site site) {
         Report report = site.report;
@@ -53,24 +54,30 @@ record IndexPage(
                 .filter(gpu -> listed.test(gpu.name()))
                 .map(gpu -> new GpuLink(new Link(Site.gpuPath(gpu), gpu.name()), gpu.products()))
                 .toList();
+        List<ChangeList> changes = new ArrayList<>();
+        for (History.State state : History.State.values()) {
+            changes.add(ChangeList.ofLastRun(site, state, seen -> true, ""));
+        }
+        changes.add(ChangeList.oldestFirst(site));
         IndexPage page = new IndexPage(
                 title,
                 Span.withDates(title + date + "."),
                 ArchiveSections.of(report),
                 MatrixSection.of(report, matrix, site.anchors, linkTo),
-                Stream.of(History.State.values())
-                        .map(state -> ChangeList.of(site, state, seen -> true, ""))
-                        .toList(),
+                changes,
                 SharedCauseBlock.allIn(report, site.anchors, linkTo),
                 trendOf(site.history),
                 gpus,
-                site.maintainersById.values().stream().map(IndexPage::linkTo).toList());
+                linksTo(site.sourcesByPath),
+                linksTo(site.maintainersByPath));
         return Templates.render("archive/index.ftlh", page);
     }
 
-    private static MaintainerLink linkTo(Site.Maintainer maintainer) {
-        Link link = new Link(Site.maintainerPath(maintainer.name()), maintainer.name());
-        return new MaintainerLink(link, CheckText.counts(maintainer.packages()));
+    private static List<GroupLink> linksTo(Map<String, Site.Group> groupsByPath) {
+        List<GroupLink> links = new ArrayList<>();
+        groupsByPath.forEach((path, group) ->
+                links.add(new GroupLink(new Link(path, group.name()), CheckText.counts(group.packages()))));
+        return links;
     }
 
     private static Trend trendOf(History history) {

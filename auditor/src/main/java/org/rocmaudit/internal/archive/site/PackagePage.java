@@ -1,16 +1,11 @@
 package org.rocmaudit.internal.archive.site;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.SubjectReport;
-import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.html.FindingBlock;
 import org.rocmaudit.internal.output.html.Link;
 import org.rocmaudit.internal.output.html.RuleSection;
@@ -21,30 +16,30 @@ import org.rocmaudit.internal.output.html.Templates;
 record PackagePage(
         String title,
         String suite,
-        @Nullable String source,
-        List<Link> maintainers,
+        List<Link> links,
         SubjectSection section,
-        List<PastFindings> pastFindings,
+        List<ChangeList> pastFindings,
         List<RuleSection> rules) {
-    record PastFindings(String title, List<String> lines) {}
 
     static String render(Site site, SubjectReport subject) {
         History history = site.history;
         SubjectReport.Debian debian = subject.debian();
+        List<Link> links = new ArrayList<>();
+        if (debian != null) {
+            links.add(new Link(Site.UP + Site.sourcePath(debian.source(), Site.HTML), "Source " + debian.source()));
+        }
+        links.addAll(Site.linksToMaintainers(List.of(subject)));
         PackagePage page = new PackagePage(
                 site.anchors.title(subject),
                 site.suite(),
-                debian == null ? null : debian.source(),
-                subject.maintainers().stream()
-                        .map(person -> new Link(Site.UP + Site.maintainerPath(person), person))
-                        .toList(),
+                links,
                 SubjectSection.of(
                         site.report,
                         subject,
                         site.anchors,
                         site.supported,
                         finding -> firstSeen(history, subject, finding)),
-                List.of(past(history, subject, History.State.UNREADABLE), past(history, subject, History.State.FIXED)),
+                ChangeList.past(site, seen -> seen.isOf(subject)),
                 RuleSection.namedBy(SubjectSection.shownFindings(subject)));
         return Templates.render("archive/package.ftlh", page);
     }
@@ -58,20 +53,5 @@ record PackagePage(
             details.add(new FindingBlock.Detail("first seen", day.getKey() + parts));
         }
         return details;
-    }
-
-    /** The parts of a finding that came and went on the same days share a line. */
-    private static PastFindings past(History history, SubjectReport subject, History.State state) {
-        Stream<History.Seen> inState = history.findings().stream()
-                .filter(seen -> seen.isOf(subject) && seen.dates().state() == state);
-        List<String> lines = new ArrayList<>();
-        for (List<History.Seen> finding : History.grouped(inState)) {
-            Map<History.Dates, List<History.Seen>> partsByDates = finding.stream()
-                    .collect(Collectors.groupingBy(History.Seen::dates, LinkedHashMap::new, Collectors.toList()));
-            partsByDates.forEach((dates, parts) ->
-                    lines.add(ChangeList.describe(parts) + " (first seen " + history.day(dates.firstSeen()) + ", "
-                            + Words.label(state) + " " + history.day(dates.changed()) + ")"));
-        }
-        return new PastFindings(ChangeList.title(state), lines);
     }
 }

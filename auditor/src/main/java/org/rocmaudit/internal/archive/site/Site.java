@@ -4,15 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
+import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.view.Matrix;
@@ -22,12 +23,15 @@ import org.rocmaudit.internal.output.html.Anchors;
 import org.rocmaudit.internal.output.html.Link;
 import org.rocmaudit.internal.support.Json;
 
-/** A static dashboard of an archive run and its history: an index, and a page for each package, maintainer and GPU. */
+/** A static dashboard of an archive run and its history: an index, and a page for each package, source, maintainer and GPU. */
 public final class Site {
     public static final String HISTORY = "history.json";
     public static final String REPORT = "report.json";
     public static final String INDEX = "index.html";
-    public static final List<String> FOLDERS = List.of("package", "maintainer", "gpu");
+    public static final List<String> FOLDERS = List.of("package", "source", "maintainer", "gpu");
+
+    static final String HTML = ".html";
+    static final String JSON = ".json";
 
     /** Begins a link on every page but the index, as those pages lie in a folder. */
     static final String UP = "../";
@@ -36,30 +40,46 @@ public final class Site {
     final History history;
     final Anchors anchors;
     final Predicate<String> supported;
-    final SortedMap<String, Maintainer> maintainersById = new TreeMap<>();
+    final SortedMap<String, Group> maintainersByPath = new TreeMap<>();
+    final SortedMap<String, Group> sourcesByPath = new TreeMap<>();
     final List<Processor> gpus = TargetTable.bundled().processors().stream()
             .filter(processor -> !processor.isGeneric())
             .toList();
 
-    /** A maintainer or uploader, by the first spelling of the name that the report has. */
-    record Maintainer(String name, List<SubjectReport> packages) {}
+    private final List<Owner> owners;
+
+    /**
+     * The packages of a source, maintainer or uploader.
+     *
+     * @param name the first spelling that the report has
+     * @param packages those in the report
+     * @param owned also those that have left it, if they ever had a finding
+     */
+    record Group(String name, List<SubjectReport> packages, List<Owner> owned) {
+        boolean owns(History.Seen finding) {
+            return owned.stream().anyMatch(owner -> owner.owns(finding));
+        }
+    }
 
     private Site(Report report, History history) {
         this.report = report;
         this.history = history;
         this.anchors = new Anchors(report);
         this.supported = Matrix.supported(report);
-        for (SubjectReport subject : report.subjects()) {
-            Set<String> added = new HashSet<>();
-            for (String person : subject.maintainers()) {
-                String id = maintainerId(person);
-                if (added.add(id)) {
-                    maintainersById
-                            .computeIfAbsent(id, key -> new Maintainer(person, new ArrayList<>()))
-                            .packages()
-                            .add(subject);
-                }
-            }
+        this.owners = Owner.latest(Owner.allIn(report), history.owners());
+        for (Owner owner : owners) {
+            add(owner, sourcesByPath, sourcePath(owner.source(), HTML), owner.source());
+            owner.maintainers().forEach(person -> add(owner, maintainersByPath, maintainerPath(person), person));
+        }
+        // To a tracker, the absence of a source's files says that it is not audited.
+        sourcesByPath.values().removeIf(source -> source.packages().isEmpty());
+    }
+
+    private void add(Owner owner, Map<String, Group> groups, String path, String name) {
+        Group group = groups.computeIfAbsent(path, key -> new Group(name, new ArrayList<>(), new ArrayList<>()));
+        if (!group.owned().contains(owner)) {
+            group.owned().add(owner);
+            report.subjects().stream().filter(owner::isOf).forEach(group.packages()::add);
         }
     }
 
@@ -73,44 +93,72 @@ public final class Site {
         for (SubjectReport subject : report.subjects()) {
             files.put(site.packagePath(subject), PackagePage.render(site, subject));
         }
-        for (Maintainer maintainer : site.maintainersById.values()) {
-            files.put(maintainerPath(maintainer.name()), GroupPage.render(site, maintainer));
-        }
+        site.maintainersByPath.forEach((path, maintainer) -> files.put(path, GroupPage.ofMaintainer(site, maintainer)));
+        site.sourcesByPath.forEach((path, source) -> {
+            files.put(path, GroupPage.ofSource(site, source));
+            files.put(sourcePath(source.name(), JSON), Json.pretty(SourceSummary.of(site, source)));
+        });
         for (Processor gpu : site.gpus) {
             files.put(gpuPath(gpu), GpuPage.render(site, gpu));
         }
         return files;
     }
 
-    /** The paths of a report's package and maintainer pages, so that a later run can delete those that it lacks. */
-    public static List<String> pagesOf(Report report) {
-        Site site = new Site(report, History.EMPTY);
+    /** The paths of a run's packages, sources and maintainers, so that a later run can delete those that it lacks. */
+    static List<String> pagesOf(Report report, History history) {
+        Site site = new Site(report, history);
         List<String> paths = new ArrayList<>();
         report.subjects().forEach(subject -> paths.add(site.packagePath(subject)));
-        site.maintainersById.values().forEach(maintainer -> paths.add(maintainerPath(maintainer.name())));
+        paths.addAll(site.maintainersByPath.keySet());
+        paths.addAll(site.sourcesByPath.keySet());
+        site.sourcesByPath.values().forEach(source -> paths.add(sourcePath(source.name(), JSON)));
         return paths;
     }
 
-    /** Two teams can share a mailing list, so the id is made of the name and the address together. */
-    private static String maintainerId(String person) {
-        return Anchors.slug(person.toLowerCase(Locale.ROOT));
+    /** Two teams can share a mailing list, so the path is made of the name and the address together. */
+    static String maintainerPath(String person) {
+        return "maintainer/" + Anchors.slug(person.toLowerCase(Locale.ROOT)) + HTML;
     }
 
-    static String maintainerPath(String person) {
-        return "maintainer/" + maintainerId(person) + ".html";
+    /** Trackers compute this path. A name that Debian's policy allows is its own slug, with any "+" and ".". */
+    static String sourcePath(String source, String ending) {
+        return "source/" + Anchors.slug(source) + ending;
+    }
+
+    static List<Link> linksToMaintainers(List<SubjectReport> packages) {
+        return packages.stream()
+                .flatMap(subject -> subject.maintainers().stream())
+                .distinct()
+                .map(person -> new Link(UP + maintainerPath(person), person))
+                .toList();
     }
 
     static String gpuPath(Processor gpu) {
-        return "gpu/" + gpu.name() + ".html";
+        return "gpu/" + gpu.name() + HTML;
     }
 
     private String packagePath(SubjectReport subject) {
-        return "package/" + anchors.of(subject) + ".html";
+        return "package/" + anchors.of(subject) + HTML;
     }
 
     /** A link to a package's page. The prefix is "" on the index, and {@link #UP} elsewhere. */
     Link linkTo(SubjectReport subject, String prefix) {
         return new Link(prefix + packagePath(subject), anchors.label(subject));
+    }
+
+    /** The address of a finding on its package's page, from the top of the site. */
+    String addressOf(SubjectReport subject, FindingReport finding) {
+        return packagePath(subject) + "#" + anchors.of(subject, finding);
+    }
+
+    /** The day on which the oldest part of a finding was first seen. Null for an info, which the history does not keep. */
+    @Nullable
+    String firstDay(SubjectReport subject, FindingReport finding) {
+        return history.firstSeen(subject, finding).keySet().stream().findFirst().orElse(null);
+    }
+
+    Optional<Owner> ownerOf(History.Seen finding) {
+        return owners.stream().filter(owner -> owner.owns(finding)).findFirst();
     }
 
     ArchiveReport archive() {

@@ -73,11 +73,12 @@ record SiteDirectory(Path directory, String shown) {
         validate();
         Optional<Report> last = lastReport();
         History history = history();
+        List<String> lastPages = last.isPresent() ? Site.pagesOf(last.get(), history) : List.of();
         if (history.revision() == 0) {
             history = EarlierHistory.convert(
                     history, last.map(old -> List.of(old, report)).orElse(List.of(report)));
         }
-        Map<String, String> files = Site.render(report, history.with(report, Instant.now()));
+        Map<String, String> files = Site.render(report, history.with(report, last, Instant.now()));
         for (String name : files.keySet()) {
             if (!name.equals(Site.HISTORY)) {
                 requireOurs(name);
@@ -87,11 +88,11 @@ record SiteDirectory(Path directory, String shown) {
         // The report goes last, as it tells the next run which pages were written.
         write(Site.HISTORY, files);
         for (String name : files.keySet()) {
-            if (!name.endsWith(".json")) {
+            if (!name.equals(Site.HISTORY) && !name.equals(Site.REPORT)) {
                 write(name, files);
             }
         }
-        for (String name : last.map(Site::pagesOf).orElse(List.of())) {
+        for (String name : lastPages) {
             if (!files.containsKey(name) && isOurs(name)) {
                 Files.delete(directory.resolve(name));
             }
@@ -107,7 +108,8 @@ record SiteDirectory(Path directory, String shown) {
 
     private boolean isOurs(String name) throws IOException {
         return Files.isRegularFile(directory.resolve(name), LinkOption.NOFOLLOW_LINKS)
-                && OwnOutput.isIn(directory.resolve(name), List.of(ReportFormats.HTML, ReportFormats.JSON));
+                && OwnOutput.isIn(
+                        directory.resolve(name), List.of(ReportFormats.HTML, ReportFormats.JSON, SourceSummary.FORMAT));
     }
 
     private void requireOurs(String name) throws IOException {
