@@ -67,7 +67,7 @@ public sealed interface Content {
         SubjectKind kind();
 
         default List<Image.Layer> layers() {
-            return List.of(new Image.Layer(null, entries()));
+            return List.of(new Image.Layer(entries()));
         }
 
         /** The CPU architecture that the input declares, or empty. */
@@ -236,7 +236,7 @@ public sealed interface Content {
         @Override
         public Content map(UnaryOperator<List<Entry>> change) {
             List<Image.Layer> changed = layers().stream()
-                    .map(layer -> new Image.Layer(layer.description(), change.apply(layer.entries())))
+                    .map(layer -> layer.with(change.apply(layer.entries())))
                     .toList();
             return new Layered(
                     name,

@@ -22,7 +22,10 @@
         <#list choice.savings as line>
           <p>${line}</p>
         </#list>
-        <@table choice.rows/>
+        <#list choice.sections as section>
+          <p><b>${section.title}</b></p>
+          <@table section.rows/>
+        </#list>
       </details>
     </#items>
   </#list>

@@ -23,5 +23,15 @@ public record Image(
         Map<String, String> annotations,
         StoredLayers stored) {
     /** One layer's entries, whiteouts included. Findings name the layer by its description. */
-    public record Layer(@Nullable String description, List<Entry> entries) {}
+    public record Layer(
+            @Nullable String description, @Nullable String digest, List<Entry> entries) {
+        /** All the files of an input that is no image. */
+        public Layer(List<Entry> entries) {
+            this(null, null, entries);
+        }
+
+        public Layer with(List<Entry> changed) {
+            return new Layer(description, digest, changed);
+        }
+    }
 }

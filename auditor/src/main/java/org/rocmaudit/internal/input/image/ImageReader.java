@@ -193,7 +193,8 @@ public final class ImageReader {
         for (LayerClaim claim : claims) {
             int index = layers.size();
             ScannedLayer layer = scanned.get(distinct.indexOf(claim));
-            layers.add(new Image.Layer(config.describeLayer(index), layer.entries()));
+            layers.add(
+                    new Image.Layer(config.describeLayer(index), layer.digest().toString(), layer.entries()));
             Map<String, String> annotations =
                     manifest == null ? Map.of() : manifest.layers().get(index).annotations();
             stored.add(new StoredLayers.Layer(claim, layer.digest(), layer.diffId(), layer.size(), annotations));

@@ -139,7 +139,7 @@ public final class Assembler {
                 null,
                 null);
         Subject subject = Subject.of(deb.name(), deb.control().info(), surroundings, givenWith);
-        return new PlacedInput(subject, pruned, packaged, List.of(new Image.Layer(null, deb.entries())));
+        return new PlacedInput(subject, pruned, packaged, List.of(new Image.Layer(deb.entries())));
     }
 
     /** By identity, as equals() would compare every file. */
@@ -243,7 +243,7 @@ public final class Assembler {
             return input.layers();
         }
         return input.layers().stream()
-                .map(layer -> new Image.Layer(layer.description(), placement.place(layer.entries())))
+                .map(layer -> layer.with(placement.place(layer.entries())))
                 .toList();
     }
 

@@ -24,7 +24,6 @@ import org.rocmaudit.internal.slim.thin.Thinning;
  * @param command the arguments for {@code extract}, without --target and --to
  */
 record Savings(SystemView system, List<Node> files, List<String> kept, List<String> command) {
-    private static final int MOST_FILES = 10;
 
     NeededFiles needed(List<GpuTarget> gpus) {
         NeededFiles needed = new NeededFiles(system, gpus).addEntries();
@@ -56,13 +55,15 @@ record Savings(SystemView system, List<Node> files, List<String> kept, List<Stri
         List<DeviceCode> otherCode =
                 new ArrayList<>(GpuFile.entries(staying.stream().flatMap(file -> file.facts().code().stream())));
         otherCode.removeIf(code -> wanted.serves(code.target()));
-        List<Part> savedByFile = new ArrayList<>(SizeBuilder.partsOf(dropped));
+        List<Part> shrunk = new ArrayList<>();
         long thin = 0;
         long strip = 0;
         for (Node file : staying.stream().filter(Thinning::mayRewrite).toList()) {
             long thinned = wanted.savedByThinning(file);
             long stripped = wanted.savedByStripping(file, true);
-            savedByFile.add(new Part(file.shippedPath() + " (from inside)", thinned + stripped));
+            if (thinned + stripped > 0) {
+                shrunk.add(new Part(file.shippedPath(), thinned + stripped));
+            }
             thin += thinned;
             strip += stripped;
         }
@@ -82,7 +83,9 @@ record Savings(SystemView system, List<Node> files, List<String> kept, List<Stri
                 otherCode.stream().mapToLong(DeviceCode::size).sum(),
                 thin,
                 strip,
-                SizeBuilder.largest(savedByFile).stream().limit(MOST_FILES).toList(),
+                SizeBuilder.largest(SizeBuilder.partsOf(dropped)),
+                shrunk.size(),
+                SizeBuilder.largest(shrunk),
                 "rocm-audit extract " + ShellWords.join(words) + rewriting + " --to DEST");
     }
 

@@ -184,6 +184,7 @@ public final class SizeBuilder {
                 .filter(layer -> layer.description() != null)
                 .map(layer -> new SizeReport.LayerSize(
                         String.valueOf(layer.description()),
+                        layer.digest(),
                         layer.entries().stream().mapToLong(Entry::size).sum(),
                         deletedOf(layer).mapToLong(Entry::size).sum()))
                 .toList();

@@ -18,9 +18,10 @@ public record SizePage(
         List<Section> sections,
         long totalBytes) {
     private static final int MAX_ROWS = 20;
+    private static final int MAX_ROWS_FOR_A_GPU = 10;
 
     /** What could be removed if only these GPUs had to work. */
-    record Choice(List<String> gpus, String removable, List<String> savings, List<Row> rows) {}
+    record Choice(List<String> gpus, String removable, List<String> savings, List<Section> sections) {}
 
     record Section(String title, List<Row> rows) {}
 
@@ -33,16 +34,24 @@ public record SizePage(
                 SizeText.summary(report),
                 report.choices().stream().map(SizePage::choice).toList(),
                 Treemap.of(report),
-                SizeText.sections(report, MAX_ROWS).stream()
-                        .map(section -> new Section(section.title(), rows(section.rows())))
-                        .toList(),
+                sections(SizeText.sections(report, MAX_ROWS)),
                 report.totals().shippedBytes());
         return Templates.render("slim/size.ftlh", page);
     }
 
     private static Choice choice(SizeReport.Pruning pruning) {
         String removable = Words.bytes(pruning.fileBytes() + pruning.thinBytes() + pruning.stripBytes());
-        return new Choice(pruning.gpus(), removable, SizeText.savings(pruning), rows(pruning.largest()));
+        return new Choice(
+                pruning.gpus(),
+                removable,
+                SizeText.savings(pruning),
+                sections(SizeText.sections(pruning, MAX_ROWS_FOR_A_GPU)));
+    }
+
+    private static List<Section> sections(List<SizeText.Section> sections) {
+        return sections.stream()
+                .map(section -> new Section(section.title(), rows(section.rows())))
+                .toList();
     }
 
     private static List<Row> rows(List<SizeReport.Part> parts) {

@@ -59,7 +59,7 @@ public record SizeReport(
     }
 
     /** One layer, and how much of it a later one has deleted or replaced. */
-    public record LayerSize(String name, long bytes, long deletedBytes) {}
+    public record LayerSize(String name, @Nullable String digest, long bytes, long deletedBytes) {}
 
     /** The files that no entry point needs. */
     public record Unreached(List<String> entries, int files, long bytes, List<Part> largest) {}
@@ -70,7 +70,9 @@ public record SizeReport(
      * @param unserved the GPUs for which no kept file has code
      * @param storedInBinaries all code for other GPUs in the kept files, of which --thin removes {@code thinBytes}
      * @param stripBytes what --strip removes after that
-     * @param largest the files that save most, by being dropped, thinned or stripped
+     * @param largest the largest of the files that would be dropped
+     * @param shrunkFiles how many files would stay, and be thinned or stripped
+     * @param shrunk those of them that save most, each with its saving
      */
     public record Pruning(
             List<String> gpus,
@@ -82,5 +84,7 @@ public record SizeReport(
             long thinBytes,
             long stripBytes,
             List<Part> largest,
+            int shrunkFiles,
+            List<Part> shrunk,
             String command) {}
 }

@@ -16,6 +16,7 @@ public final class SizeText {
     private static final int BAR_WIDTH = 20;
     private static final int MOST_ROWS = 10;
     private static final int LONGEST_LAYER_NAME = 90;
+    private static final int SHORT_DIGEST = "sha256:".length() + 12;
 
     private SizeText() {}
 
@@ -99,22 +100,55 @@ public final class SizeText {
 
     static List<Section> sections(SizeReport report, int mostRows) {
         SizeReport.Breakdown parts = report.breakdown();
-        SizeReport.Pruning pruning = report.pruning();
-        List<Part> removable = pruning == null || !pruning.unserved().isEmpty() ? List.of() : pruning.largest();
+
         List<Part> layers = parts.layers().stream().map(SizeText::row).toList();
         List<Part> unreached =
                 report.unreached() == null ? List.of() : report.unreached().largest();
-        return Stream.of(
-                        new Section("What would go", removable),
+        List<Section> sections =
+                new ArrayList<>(report.pruning() == null ? List.of() : sections(report.pruning(), mostRows));
+        Stream.of(
                         new Section("GPU code by target, as stored", byTarget(report.targets())),
-                        first("Packages", parts.packages().size() > 1 ? parts.packages() : List.of(), mostRows),
-                        first("Directories", withoutMereParents(parts.directories()), mostRows),
+                        first("Largest packages", parts.packages().size() > 1 ? parts.packages() : List.of(), mostRows),
+                        first("Largest directories", withoutMereParents(parts.directories()), mostRows),
                         new Section("Layers", layers),
                         first("Largest files", parts.largest(), mostRows),
                         first("Deleted or replaced, but still shipped", parts.deleted(), mostRows),
                         first("Largest files that nothing reaches", unreached, mostRows))
                 .filter(section -> !section.rows().isEmpty())
+                .forEach(sections::add);
+        return sections;
+    }
+
+    /** The files that would go are kept apart from those that must stay. */
+    static List<Section> sections(SizeReport.Pruning pruning, int mostRows) {
+        if (!pruning.unserved().isEmpty()) {
+            return List.of();
+        }
+        long insideBytes = pruning.thinBytes() + pruning.stripBytes();
+        return Stream.of(
+                        withRest(
+                                first("Files that would go", pruning.largest(), mostRows),
+                                pruning.files(),
+                                pruning.fileBytes()),
+                        withRest(
+                                first(
+                                        "Files that must stay, and what would be cut out of each",
+                                        pruning.shrunk(),
+                                        mostRows),
+                                pruning.shrunkFiles(),
+                                insideBytes))
+                .filter(section -> !section.rows().isEmpty())
                 .toList();
+    }
+
+    /** Adds a row for the files that are not listed, so that the rows add up to the whole. */
+    private static Section withRest(Section listed, int allFiles, long allBytes) {
+        List<Part> rows = new ArrayList<>(listed.rows());
+        if (allFiles > rows.size()) {
+            long rest = allBytes - rows.stream().mapToLong(Part::bytes).sum();
+            rows.add(new Part("and " + Words.count(allFiles - rows.size(), "more file"), rest));
+        }
+        return new Section(listed.title(), rows);
     }
 
     private static Section first(String title, List<Part> rows, int most) {
@@ -137,11 +171,15 @@ public final class SizeText {
     }
 
     private static Part row(SizeReport.LayerSize layer) {
-        String name = layer.name().length() > LONGEST_LAYER_NAME
-                ? layer.name().substring(0, LONGEST_LAYER_NAME) + "..."
-                : layer.name();
+        String name = layer.name();
+        if (name.length() > LONGEST_LAYER_NAME) {
+            // The commands of one build often begin alike, with its arguments.
+            name = name.substring(0, LONGEST_LAYER_NAME / 2) + "..."
+                    + name.substring(name.length() - LONGEST_LAYER_NAME / 2);
+        }
+        String digest = layer.digest() == null ? "" : " [" + layer.digest().substring(0, SHORT_DIGEST) + "]";
         String deleted =
                 layer.deletedBytes() == 0 ? "" : " (" + Words.bytes(layer.deletedBytes()) + " of it deleted later)";
-        return new Part(name + deleted, layer.bytes());
+        return new Part(name + digest + deleted, layer.bytes());
     }
 }

@@ -39,13 +39,29 @@ record Treemap(int width, int height, List<Tile> tiles) {
     private record Box(double x, double y, double width, double height) {}
 
     static Treemap of(SizeReport report) {
-        Map<String, List<SizeReport.Part>> byParent = Stream.concat(
-                        report.breakdown().directories().stream(), report.breakdown().largest().stream())
+        SizeReport.Part root = new SizeReport.Part("/", report.totals().bytes());
+        List<SizeReport.Part> directories = report.breakdown().directories();
+        List<SizeReport.Part> listed = Stream.concat(directories.stream(), report.breakdown().largest().stream())
+                .toList();
+        Stream<SizeReport.Part> rests = Stream.concat(Stream.of(root), directories.stream())
+                .map(directory -> rest(directory, listed))
+                .filter(rest -> rest.bytes() > 0);
+        Map<String, List<SizeReport.Part>> byParent = Stream.concat(listed.stream(), rests)
                 .sorted(Comparator.comparingLong(SizeReport.Part::bytes).reversed())
                 .collect(Collectors.groupingBy(part -> PosixPath.parent(part.name())));
         Treemap map = new Treemap(WIDTH, HEIGHT, new ArrayList<>());
-        map.draw(new SizeReport.Part("/", report.totals().bytes()), "", new Box(0, 0, WIDTH, HEIGHT), 0, byParent);
+        map.draw(root, "", new Box(0, 0, WIDTH, HEIGHT), 0, byParent);
         return map;
+    }
+
+    /** What a directory holds besides the listed parts. Thousands of small files can make up most of it. */
+    private static SizeReport.Part rest(SizeReport.Part directory, List<SizeReport.Part> listed) {
+        long listedBytes = listed.stream()
+                .filter(part -> PosixPath.parent(part.name()).equals(directory.name()))
+                .mapToLong(SizeReport.Part::bytes)
+                .sum();
+        return new SizeReport.Part(
+                PosixPath.join(directory.name(), "(smaller files)"), directory.bytes() - listedBytes);
     }
 
     /** The label leaves out {@code outerPath}, which the enclosing tile shows. */
@@ -83,10 +99,7 @@ record Treemap(int width, int height, List<Tile> tiles) {
         return new Label((int) box.x() + 2 * MARGIN, (int) box.y() + LABEL_HEIGHT - 5, fitted);
     }
 
-    /**
-     * Gives each part a box, by cutting one strip after another off the free space. The bytes that belong to none of
-     * the parts stay empty.
-     */
+    /** Gives each part a box, by cutting one strip after another off the free space. */
     private static List<Box> divide(Box whole, List<SizeReport.Part> parts, long totalBytes) {
         double areaPerByte = whole.width() * whole.height() / Math.max(1, totalBytes);
         List<Box> boxes = new ArrayList<>();

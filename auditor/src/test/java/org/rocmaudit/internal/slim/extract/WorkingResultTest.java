@@ -196,7 +196,7 @@ class WorkingResultTest extends CliTest {
         cli.run("size", tree, "--target", "gfx1100", "--keep", "a *", "--without", "cut.hsaco")
                 .says(
                         "--thin would save " + Words.bytes(Gpu.code("gfx90a").length),
-                        "/a b.co (from inside)",
+                        "Files that must stay",
                         "2 more targets")
                 .says("rocm-audit extract " + tree
                         + " --keep 'a *' --without cut.hsaco --target gfx1100 --thin --to DEST");

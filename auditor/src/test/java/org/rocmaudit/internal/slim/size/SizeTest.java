@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.slim.size;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
@@ -30,11 +31,15 @@ class SizeTest extends CliTest {
                 .layer("RUN rm", new Tree().file("opt/.wh.big", "").file("srv/<b>", new byte[20]));
         SizeReport report = size(image);
         assertEquals(new SizeReport.Totals(2, 320, 5320), report.totals());
+        List<SizeReport.LayerSize> layers = report.breakdown().layers();
         assertEquals(
-                List.of(
-                        new SizeReport.LayerSize("layer 1: ADD", 5300, 5000),
-                        new SizeReport.LayerSize("layer 2: RUN rm", 20, 0)),
-                report.breakdown().layers());
+                List.of("layer 1: ADD 5300 5000", "layer 2: RUN rm 20 0"),
+                layers.stream()
+                        .map(layer -> layer.name() + " " + layer.bytes() + " " + layer.deletedBytes())
+                        .toList());
+        assertNotEquals(layers.get(0).digest(), layers.get(1).digest());
+        cli.run("size", image, "--format", "html")
+                .says("layer 2: RUN rm [" + layers.get(1).digest().substring(0, 19) + "]");
         assertEquals(
                 List.of(new SizeReport.Part("/opt/big", 5000)),
                 report.breakdown().deleted());
@@ -51,6 +56,19 @@ class SizeTest extends CliTest {
                 .exits(0)
                 .says("<svg", "/srv/&lt;b&gt;")
                 .omits("<b>");
+    }
+
+    @Test
+    void thePageAccountsForTheFilesThatItDoesNotList() {
+        Tree tree = new Tree().file("lib/libfat.so", Elf.hip("gfx90a", "gfx1100"));
+        for (int i = 0; i < 50; i++) {
+            tree.file("kernels/k" + i + "_gfx90a.kpack", Gpu.kpack("gfx90a", false, "demo#0"));
+        }
+        SizeReport.Pruning pruning = size(tree, "--target", "gfx1100").pruning();
+        assertTrue(pruning.largest().stream().allMatch(file -> file.name().startsWith("/kernels/")));
+        assertEquals("/lib/libfat.so", pruning.shrunk().get(0).name());
+        cli.run("size", tree, "--format", "html")
+                .says("and 40 more files", "Files that must stay", ">(smaller files) ");
     }
 
     @Test
