@@ -5,21 +5,40 @@ const controls = form ? ["text", "severity", "target", "view"].map((id) => docum
 const defaults = controls.map((control) => control.value);
 let typingIn = null; // the field that made the latest entry in the browser's history
 
-// "AMD Radeon RX 6700 XT", "rx6700xt" and "6700 XT" are one name.
+// The form in which names are compared, as in Products.java: "AMD Radeon RX 6700 XT 12GB" and "rx6700xt" are one name.
+// A target's features, as in "gfx90a:xnack+", are dropped, since the pages go by processors.
 function productKey(name) {
-  return name.toLowerCase().replace(/[^a-z0-9]/g, "").replace(/^(amd|radeon|instinct|rx|pro|ai)+(?=.)|(graphics|1[026]gb)$/g, "");
+  return name.toLowerCase().replace(/:.*/, "").split(/[^a-z0-9]+/)
+    .filter((word) => !/^(|amd|radeon|instinct|rx|pro|ai|tm|r|graphics|gpu|\d+gb|oem|oam|hf|vf|mxgpu)$/.test(word))
+    .join(" ").replace(/^ryzen [3579] /, "ryzen").replaceAll(" ", "")
+    .replace(/^(amd|radeon|instinct|rx|pro|ai)+(?=\d|[a-z]{1,2}\d|vega|vii)/, "");
+}
+
+// An alias is a pattern with "?" and "[0-9]". Its spaces do not count, nor does a hyphen outside a range.
+function hasAlias(option, key) {
+  const aliases = option.dataset.aliases?.toLowerCase().replace(/ |-(?![^[]*\])/g, "");
+  return aliases && new RegExp(`^(${aliases.replaceAll("?", ".").replaceAll(",", "|")})$`).test(key);
 }
 
 // The processors that a name stands for. "7900" will do for "7900 XT" and "7900 XTX", as both have the same processor.
 function gpusNamed(name) {
   const key = productKey(name);
   const options = [...document.getElementById("gpus").options];
-  let found = options.filter((option) => productKey(option.value) === key);
+  let found = options.filter((option) => productKey(option.value) === key || hasAlias(option, key));
   if (found.length === 0 && /\d$/.test(key)) {
     found = options.filter((option) => productKey(option.value).replace(/[a-z]+$/, "") === key);
   }
   const choices = new Set(found.map((option) => option.dataset.gpus));
   return choices.size === 1 ? [...choices][0].split(" ") : [];
+}
+
+// The three names that share most pairs of letters with this one.
+function nearestNames(name) {
+  const pairsOf = (text) => [...productKey(text)].map((letter, i, all) => (all[i - 1] ?? "^") + letter);
+  const typed = new Set(pairsOf(name));
+  const likeness = (other) => new Set(pairsOf(other).filter((pair) => typed.has(pair))).size / (typed.size + pairsOf(other).length);
+  return [...document.getElementById("gpus").options].map((option) => option.value)
+    .sort((one, other) => likeness(other) - likeness(one)).slice(0, 3);
 }
 
 function withoutAccents(text) {
@@ -72,7 +91,7 @@ function applyFilters() {
   showColumn(gpus ?? []);
   let status = `${shown.size} of ${rows.length} shown` + (gpus?.length ? `, that do not fully run on ${gpus.join(" ")}` : "");
   if (gpus?.length === 0) {
-    status = `"${target}" is not the name of one GPU`;
+    status = `"${target}" is not the name of one GPU; nearest: ${nearestNames(target).join(", ")}`;
   } else if (shown.size === 0) {
     status = `Nothing matches: ${status}`;
   }
@@ -104,9 +123,17 @@ function writeAddress(event) {
   applyFilters();
 }
 
+function idInAddress() {
+  try {
+    return decodeURIComponent(location.hash.slice(1));
+  } catch {
+    return ""; // a stray "%"
+  }
+}
+
 // What a link points at is shown, even if it is folded away or filtered out.
 function revealTarget() {
-  const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  const target = document.getElementById(idInAddress());
   for (let element = target; element; element = element.parentElement) {
     element.hidden = false;
     element.open = true;

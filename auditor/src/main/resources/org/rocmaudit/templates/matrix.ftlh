@@ -4,12 +4,12 @@
   <div id="_matrix"></div>
   <form id="filters">
     <label>Find <input id="text" type="search" aria-describedby="takes"></label>
-    <label>Findings <select id="severity"><option value="0">any or none<option value="2">warnings and errors<option value="3">errors</select></label>
-    <label>Lacks <input id="target" type="search" list="gpus" placeholder="gfx1100 or 780M"></label>
+    <label>Show <select id="severity"><option value="0">all packages<option value="2">with warnings or errors<option value="3">with errors</select></label>
+    <label>Does not run on <input id="target" type="search" list="gpus" placeholder="gfx1100 or 780M"></label>
     <datalist id="gpus">
       <#-- The browser does not suggest a disabled option, but report.js understands it when it is typed. -->
       <#list matrix.gpuNames as name>
-        <option value="${name.name}" data-gpus="${name.gpus?join(" ")}"<#if !name.suggested> disabled</#if>>
+        <option value="${name.name}" data-gpus="${name.gpus?join(" ")}"<#if name.aliases != ""> data-aliases="${name.aliases}"</#if><#if !name.suggested> disabled</#if>>
       </#list>
     </datalist>
     <#if matrix.hasVerdicts>

@@ -160,7 +160,8 @@ class ArchiveOutputsTest extends CliTest {
         suite.with(Deb.clean()).dated("Sun, 01 Nov 2026 08:00:00 UTC").archive(cli, "--output", "site=site");
 
         new Cli.Run(0, page("index.html"), "").says("New in the last run: 0", "Fixed in the last run: 1");
-        assertTrue(page("package/libdemo1.html").contains("first seen 2026-10-31, fixed 2026-11-01"));
+        assertTrue(
+                page("package/libdemo1.html").contains("first seen <time>2026-10-31</time>, fixed <time>2026-11-01"));
         assertEquals("kept", page("CNAME"));
         suite.dated("Thu, 01 Oct 2026 08:00:00 UTC")
                 .archive(cli, "--output", "site=site")
@@ -197,7 +198,7 @@ class ArchiveOutputsTest extends CliTest {
                 .archive(cli, "--output", "site=site", "--expect", "gfx90a,gfx1030,gfx1100,gfx1103")
                 .omits("dependency-lacks-target");
         new Cli.Run(0, page("index.html"), "").says("Fixed in the last run: 1");
-        assertTrue(page("package/libdemo1.html").contains("fixed 2026-10-31"));
+        assertTrue(page("package/libdemo1.html").contains("fixed <time>2026-10-31"));
     }
 
     @Test

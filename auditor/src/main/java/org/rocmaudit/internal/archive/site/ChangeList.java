@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -119,10 +120,15 @@ record ChangeList(String id, String title, List<Item> findings) {
 
     /** Says which parts are meant, since the message covers the whole finding: " [/usr/lib/libfoo.so.1 gfx942]". */
     static String placesAndTargets(List<History.Seen> parts) {
-        List<String> names = parts.stream()
-                .map(seen -> (seen.place() + " " + seen.key()).strip())
-                .filter(name -> !name.isEmpty())
-                .toList();
-        return names.isEmpty() ? "" : " [" + Words.firstFew(names) + "]";
+        String names = (firstFew(parts, History.Seen::place) + " " + firstFew(parts, History.Seen::key)).strip();
+        return names.isEmpty() ? "" : " [" + names + "]";
+    }
+
+    private static String firstFew(List<History.Seen> parts, Function<History.Seen, String> name) {
+        return Words.firstFew(parts.stream()
+                .map(name)
+                .filter(text -> !text.isEmpty())
+                .distinct()
+                .toList());
     }
 }

@@ -1,9 +1,10 @@
 package org.rocmaudit.internal.archive.site;
 
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.view.OverlayView;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
@@ -18,8 +19,11 @@ import org.rocmaudit.internal.output.html.Link;
 import org.rocmaudit.internal.output.html.SubjectSection;
 import org.rocmaudit.internal.output.html.Templates;
 
-/** A site's page of one GPU: the packages that use a GPU, grouped by whether they run on this one. */
+/** A site's page of one GPU: the packages that use a GPU, grouped by whether they run on this one, the problems first. */
 record GpuPage(String gpu, String products, String suite, List<OverlayEffect> overlayEffects, List<Group> groups) {
+    private static final List<Sign> ORDER =
+            List.of(Sign.BROKEN, Sign.PARTLY, Sign.LIBRARY, Sign.OWN, Sign.UNKNOWN, Sign.RUNS);
+
     record OverlayEffect(String verb, List<String> packages) {}
 
     record Group(String answer, String packageCount, List<Row> rows) {}
@@ -27,10 +31,10 @@ record GpuPage(String gpu, String products, String suite, List<OverlayEffect> ov
     record Row(Link link, String why, String codeSize) {}
 
     static String render(Site site, Processor gpu) {
-        Map<Sign, List<Row>> rowsByAnswer = new EnumMap<>(Sign.class);
+        Map<Sign, List<Row>> rowsByAnswer = new TreeMap<>(Comparator.comparingInt(ORDER::indexOf));
         for (SubjectReport subject : site.report.subjects()) {
             RunsCell cell = RunsCell.of(subject, gpu.name());
-            if (cell.kind() != Sign.NONE) {
+            if (cell.kind() != Sign.NONE && RunsCell.mayUseGpu(subject)) {
                 Row row = new Row(site.linkTo(subject, Site.UP), cell.why(), codeSize(subject, gpu));
                 rowsByAnswer
                         .computeIfAbsent(cell.kind(), key -> new ArrayList<>())

@@ -14,6 +14,7 @@ import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.result.Coverage;
+import org.rocmaudit.internal.model.result.Sign;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetTable;
 
@@ -24,7 +25,7 @@ import org.rocmaudit.internal.model.target.TargetTable;
  * @param gpus the processors of the runs-on view
  */
 public record Matrix(List<SubjectReport> rows, List<String> columns, List<String> gpus) {
-    public static final String STOPPED = "lower case: built, but does not run there";
+    public static final String STOPPED = "lower case: built, but does not run there (p: runs only in part)";
 
     public static Matrix of(Report report) {
         List<SubjectReport> rows = report.subjects().stream()
@@ -95,8 +96,11 @@ public record Matrix(List<SubjectReport> rows, List<String> columns, List<String
         if (cell == null) {
             return ".";
         }
-        String sign = legend(cell).sign();
-        return isStopped(row, target) ? sign.toLowerCase(Locale.ROOT) : sign;
+        if (!isStopped(row, target)) {
+            return legend(cell).sign();
+        }
+        boolean runsInPart = RunsCell.of(row, target).kind() == Sign.PARTLY;
+        return legend(runsInPart ? Coverage.PARTIAL : cell).sign().toLowerCase(Locale.ROOT);
     }
 
     /**

@@ -1,8 +1,13 @@
 package org.rocmaudit.internal.audit.view;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.audit.report.GpuAnswer;
 import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.result.Cause;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.result.Sign;
 
 /** One cell of the runs-on view of the matrix. The CI list has the cells that say {@link Sign#RUNS}. */
@@ -20,7 +25,24 @@ public record RunsCell(Sign kind, String why) {
         if (subject.isEmptyPromise()) {
             return new RunsCell(Cause.NO_GPU_CODE.sign(), "it declares targets, but has no GPU code");
         }
-        return new RunsCell(Sign.NONE, "");
+        // A package without GPU code has no verdict, and may still be impossible to install.
+        return Stream.concat(subject.findingsWithKnown().stream(), subject.triaged().overridden().stream())
+                .filter(finding -> finding.rule().equals(RuleIds.DEPENDENCY_UNINSTALLABLE))
+                .findFirst()
+                .map(finding -> new RunsCell(Cause.UNINSTALLABLE.sign(), "cannot be installed: " + finding.message()))
+                .orElse(new RunsCell(Sign.NONE, ""));
+    }
+
+    /** Whether the owner of a GPU may care. A package that fails to load or install has cells even if it uses none. */
+    public static boolean mayUseGpu(SubjectReport subject) {
+        if (!subject.complete() || subject.code().kernels() != KernelSource.NONE || subject.isEmptyPromise()) {
+            return true;
+        }
+        SubjectReport.Libraries needed = subject.closure();
+        return needed != null
+                && Stream.of(needed.resolved(), needed.external(), needed.notFound())
+                        .flatMap(List::stream)
+                        .anyMatch(library -> LibraryRole.isRocm(library));
     }
 
     /** Whether the owner of this GPU cannot count on the package. */

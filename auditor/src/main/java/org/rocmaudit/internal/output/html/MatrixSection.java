@@ -31,8 +31,12 @@ import org.rocmaudit.internal.output.text.CheckText;
  * @param hasVerdicts whether the report says what runs; if not, the page opens with the built-for table
  */
 public record MatrixSection(List<GpuName> gpuNames, boolean hasVerdicts, Grid runsOn, Grid builtFor) {
-    /** A name that the GPU filter accepts, such as "gfx11-generic" or a product's, with the processors that it means. */
-    record GpuName(String name, List<String> gpus, boolean suggested) {}
+    /**
+     * A name that the GPU filter accepts, such as "gfx11-generic" or a product's, with the processors that it means.
+     *
+     * @param aliases the patterns of targets.txt that mean the same, separated by commas
+     */
+    record GpuName(String name, List<String> gpus, boolean suggested, String aliases) {}
 
     record Grid(List<Cell> legend, List<String> columns, List<Row> rows) {}
 
@@ -100,19 +104,20 @@ public record MatrixSection(List<GpuName> gpuNames, boolean hasVerdicts, Grid ru
         TargetTable table = TargetTable.bundled();
         List<GpuName> names = new ArrayList<>();
         for (String gpu : allGpus) {
-            names.add(new GpuName(gpu, List.of(gpu), listed.test(gpu)));
+            names.add(new GpuName(gpu, List.of(gpu), listed.test(gpu), table.aliasesOf(gpu)));
         }
         for (Processor processor : table.processors()) {
             String target = processor.name();
             if (processor.isGeneric()) {
                 List<String> members = table.members(target);
-                names.add(new GpuName(target, members, members.stream().anyMatch(listed)));
+                names.add(new GpuName(target, members, members.stream().anyMatch(listed), ""));
             } else {
                 for (String product : processor.productNames()) {
-                    names.add(new GpuName(product, List.of(target), listed.test(target)));
+                    names.add(new GpuName(product, List.of(target), listed.test(target), ""));
                 }
             }
         }
+        table.families().forEach((family, members) -> names.add(new GpuName(family, members, false, "")));
         return names;
     }
 
@@ -134,7 +139,9 @@ public record MatrixSection(List<GpuName> gpuNames, boolean hasVerdicts, Grid ru
             Matrix.Legend shown = Matrix.legend(coverage);
             legend.add(new Cell(Words.label(coverage), shown.sign(), shown.consequence()));
         }
-        legend.add(new Cell("partial", "n", "(any small letter) built, but does not run: something else stops it"));
+        legend.add(new Cell("partly", "p", "built, but runs only in part: something else limits it"));
+        legend.add(
+                new Cell("library", "n", "(any other small letter) built, but does not run: something else stops it"));
         legend.add(new Cell("none", "", "not built for it, so it runs only if it needs no code of its own"));
         return legend;
     }
@@ -144,11 +151,14 @@ public record MatrixSection(List<GpuName> gpuNames, boolean hasVerdicts, Grid ru
         if (coverage == null) {
             return new Cell("none", "", "");
         }
-        boolean stopped = Matrix.isStopped(subject, target);
-        return new Cell(
-                Words.label(stopped ? Coverage.PARTIAL : coverage),
-                Matrix.sign(subject, target),
-                target + ": " + Matrix.legend(coverage).meaning() + (stopped ? ", but does not run" : ""));
+        String sign = Matrix.sign(subject, target);
+        String meaning = target + ": " + Matrix.legend(coverage).meaning();
+        if (!Matrix.isStopped(subject, target)) {
+            return new Cell(Words.label(coverage), sign, meaning);
+        }
+        return RunsCell.of(subject, target).kind() == Sign.PARTLY
+                ? new Cell("partly", sign, meaning + ", but runs only in part")
+                : new Cell("library", sign, meaning + ", but does not run");
     }
 
     private static boolean wasJudged(SubjectReport subject) {
@@ -158,7 +168,7 @@ public record MatrixSection(List<GpuName> gpuNames, boolean hasVerdicts, Grid ru
     /** For a subject without verdicts, as in an --index-only run, the built or declared targets decide. */
     private static boolean lacks(SubjectReport subject, String gpu) {
         if (wasJudged(subject)) {
-            return RunsCell.of(subject, gpu).lacks();
+            return RunsCell.mayUseGpu(subject) && RunsCell.of(subject, gpu).lacks();
         }
         Coverage coverage = subject.code().coverage().get(gpu);
         boolean covered = coverage != null && (coverage.isWhole() || coverage == Coverage.DECLARED);

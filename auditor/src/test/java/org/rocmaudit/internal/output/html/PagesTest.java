@@ -8,6 +8,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.internal.model.result.Sign;
+import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.testing.Browser;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Suite;
@@ -82,7 +87,85 @@ class PagesTest extends CliTest {
         open("page.html?text=libhipblas.so.2+nothing");
         assertEquals("Nothing matches: 0 of 10 shown", browser.value(STATUS));
         open("page.html?target=voodoo");
-        assertEquals("\"voodoo\" is not the name of one GPU", browser.value(STATUS));
+        assertTrue(browser.value(STATUS).startsWith("\"voodoo\" is not the name of one GPU"));
+    }
+
+    @Test
+    void theGpuBoxTakesTheNamesThatTheCommandLineTakes() throws Exception {
+        open("page.html");
+        for (String name : List.of(
+                "Radeon RX 7900 XTX 24GB",
+                "Navi 31",
+                "gfx90a:xnack+",
+                "rx7900",
+                "AMD Instinct MI300X OAM",
+                "Ryzen 7 7840U",
+                "BC-250",
+                "gfx110X-dgpu",
+                "gfx12-generic")) {
+            List<String> gpus = TargetTable.bundled().selectProcessors(name).stream()
+                    .map(GpuTarget::processor)
+                    .toList();
+            assertEquals(String.join(",", gpus), browser.value("gpusNamed('" + name + "')"), name);
+        }
+        browser.type("#target", "Radoen 7900 XTX");
+        assertTrue(browser.value(STATUS).contains("nearest: RX 7900 XTX"));
+        open("page.html#%");
+        assertEquals("undefined", browser.value("revealTarget()"));
+    }
+
+    @Test
+    void aBrokenPackageIsMarkedButListedForAGpuOnlyIfItUsesOne() throws Exception {
+        Suite.ofRocm()
+                .with(new Deb("libhost")
+                        .field("Depends", "libamdhip64-6, gone")
+                        .library(Elf.library("libhost.so.1").needs("libamdhip64.so.6")))
+                .with(new Deb("daemon")
+                        .field("Depends", "libamdhip64-6")
+                        .file(
+                                "usr/bin/daemon",
+                                Elf.program().needs("libgone.so.1").bytes()))
+                .archive(cli, "--all", "--output", "site=broken")
+                .says("daemon /usr/bin/daemon: libgone.so.1 not found");
+        open("broken/index.html?target=gfx1100");
+        assertEquals("broken-tests,liar,libhost", browser.value(ROWS));
+        for (String name : List.of("libhost", "daemon")) {
+            assertEquals(
+                    "!", browser.value("document.querySelector('tr[data-subject=" + name + "] td').textContent"), name);
+        }
+        open("broken/gpu/gfx1100.html");
+        assertEquals(
+                "broken-tests,liar,libhost",
+                browser.value("[...document.querySelector('table').querySelectorAll('a')].map(a => a.text).sort()"));
+    }
+
+    @Test
+    void bothViewsSayThatAUserOfAPartialLibraryRunsInPart() throws Exception {
+        Elf partial = Elf.library("libpart.so.1").bundles(Gpu.bundle("gfx90a", "gfx1100"), Gpu.bundle("gfx90a"));
+        new Suite()
+                .with(new Deb("libpart1").file(Deb.LIB + "libpart.so.1", partial.bytes()))
+                .with(new Deb("bench")
+                        .field("Depends", "libpart1")
+                        .library(Elf.hip("gfx1100").needs("libpart.so.1")))
+                .archive(cli, "--all", "--output", "html=partly.html");
+        open("partly.html");
+        assertEquals(
+                "P,p",
+                browser.value(
+                        "[...document.querySelectorAll('[data-subject=bench] .partly')].map(e => e.textContent)"));
+    }
+
+    @Test
+    void eachSignHasItsColourAndTheFindingsStayInView() throws Exception {
+        browser.emulate(1280, "light");
+        open("page.html");
+        assertEquals(
+                String.valueOf(Sign.values().length),
+                browser.value(
+                        "new Set([...document.querySelectorAll('[data-view=runs] .legend b')].map(e => getComputedStyle(e).backgroundColor)).size"));
+        assertEquals("true", browser.value("""
+                (m => (m.querySelector('table').style.width = '2000px',
+                  m.querySelector('td:last-child').getBoundingClientRect().right <= innerWidth))(document.querySelector('.matrix'))"""));
     }
 
     @Test
@@ -141,9 +224,14 @@ class PagesTest extends CliTest {
     void everyPageFitsAPhoneAndADesktopAndCanBeRead() throws Exception {
         cli.run("size", Deb.clean(), "--output", "html=size.html");
         for (String page : List.of(
-                "page.html", "site/index.html", "site/package/libml0-hip.html", "site/gpu/gfx1103.html", "size.html")) {
-            for (int width : List.of(390, 1280)) {
-                browser.emulate(width, width == 390 ? "dark" : "light");
+                "page.html",
+                "site/index.html",
+                "site/package/libml0-hip.html",
+                "site/source/ml.html",
+                "site/gpu/gfx1103.html",
+                "size.html")) {
+            for (int width : List.of(360, 1280)) {
+                browser.emulate(width, width == 360 ? "dark" : "light");
                 open(page);
                 assertEquals(
                         "true",

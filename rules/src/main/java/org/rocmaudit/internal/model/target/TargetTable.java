@@ -82,6 +82,11 @@ public final class TargetTable {
         return List.copyOf(overrides.getOrDefault(processor, List.of()));
     }
 
+    /** The patterns of a processor's other names, separated by commas. */
+    public String aliasesOf(String processor) {
+        return aliases.getOrDefault(processor, "");
+    }
+
     public RuntimeReleases runtimes() {
         return runtimes;
     }
