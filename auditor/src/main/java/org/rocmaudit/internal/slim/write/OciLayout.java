@@ -25,6 +25,7 @@ import org.rocmaudit.internal.support.bytes.Digest;
 import org.rocmaudit.internal.support.compress.Compression;
 import org.rocmaudit.internal.support.files.AtomicFile;
 import org.rocmaudit.internal.support.files.FileTrees;
+import org.rocmaudit.internal.support.files.HostFiles;
 import org.rocmaudit.internal.support.process.Workers;
 
 /** Writes the result as an image, into a new OCI layout or beside the images of an existing one. */
@@ -76,7 +77,8 @@ final class OciLayout {
             return new LinkedHashMap<>(Map.of("schemaVersion", 2));
         }
         try {
-            return new LinkedHashMap<>((Map<?, ?>) Json.read(Files.readAllBytes(directory.resolve(INDEX)), Map.class));
+            return new LinkedHashMap<>(
+                    (Map<?, ?>) Json.read(HostFiles.readAllBytes(directory.resolve(INDEX)), Map.class));
         } catch (IOException e) {
             throw Failures.within(directory.getFileName() + "/" + INDEX, e);
         }
