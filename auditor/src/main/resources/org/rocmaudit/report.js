@@ -75,13 +75,19 @@ function applyFilters() {
   for (const element of document.querySelectorAll("[data-subject]")) {
     element.hidden = isBelowSeverity(element) || !(shown.has(element.dataset.subject) || matchesItself(element));
   }
+  // A row of an overlay's tables that names no GPU holds for all of them.
+  for (const row of document.querySelectorAll("[data-words]")) {
+    const haystack = withoutAccents(row.textContent + " " + row.dataset.words);
+    const isOnGpu = gpus === null || row.dataset.on === "" || gpus.some((gpu) => row.dataset.on.split(" ").includes(gpu));
+    row.hidden = isBelowSeverity(row) || !isOnGpu || !words.every((word) => haystack.includes(word));
+  }
   // A group is hidden when all its members are. Inner groups come first, since they are members of the outer ones.
   for (const group of [...document.querySelectorAll("[data-group]")].reverse()) {
     const members = group.querySelectorAll(group.querySelector("[data-group]") ? "[data-group]" : "[data-subject]");
     group.hidden = isBelowSeverity(group) || [...members].every((member) => member.hidden);
   }
   for (const count of document.querySelectorAll("summary output")) {
-    const items = [...count.closest("details").querySelectorAll("li")];
+    const items = [...count.closest("details").querySelectorAll("li, [data-words]")];
     const left = items.filter((item) => !item.hidden).length;
     count.textContent = left === items.length ? "" : `(${left} shown)`;
   }

@@ -139,7 +139,7 @@ public final class ArchiveAudit {
                         builds.absentArchitectures()),
                 new ArchiveReport.Outlook(
                         options.simulations().isEmpty() ? null : changes,
-                        comparison == null ? null : comparison.report(repository, resolver, builds),
+                        comparison == null ? null : comparison.report(builds, tools),
                         List.copyOf(refusals)),
                 List.copyOf(subjects.values()),
                 FindingGroups.of(triage.aboutOverrides()));

@@ -21,8 +21,8 @@
     <a href="#_maintainers">Maintainers</a>
     <a href="#_trend">Trend</a>
   </@sections.navigation>
-  <@sections.overlay view.archive/>
   <@matrix.filters view.matrix/>
+  <@sections.overlay view.archive/>
   <#if view.trend.runs?size == 1>
     <p>This is the first run, so every finding counts as new.</p>
   </#if>

@@ -15,8 +15,8 @@
       </#items>
     </pre>
   </#list>
-  <@sections.overlay view.archive/>
   <@matrix.filters view.content.matrix/>
+  <@sections.overlay view.archive/>
   <@matrix.tables view.content.matrix/>
   <@sections.passedOverAndPlan view.archive/>
   <@findings.sharedCauses view.content.sharedCauses/>

@@ -3,8 +3,8 @@
 <#-- Links to the sections. A section's id begins with an underscore, as no package's name does. -->
 <#macro navigation archive>
   <nav>
-    <#list archive.overlay as table>
-      <a href="#_${table.id}">${table.shortTitle}</a>
+    <#list archive.overlay as section>
+      <a href="#_${section.table.id}">${section.table.shortTitle}</a>
     </#list>
     <a href="#_matrix">Packages</a>
     <#if archive.plan?size != 0>
@@ -14,20 +14,26 @@
   </nav>
 </#macro>
 
+<#-- report.js filters the rows by their data attributes. -->
 <#macro overlay archive>
-  <#list archive.overlay as table>
+  <#list archive.overlay as section>
+    <#local table = section.table>
     <details id="_${table.id}"<#if table.id != "uploads"> open</#if>>
-      <summary><b>${table.title}</b></summary>
-      <div class="scroll"><table class="stacks">
-        <#list table.rows as row>
-          <#local heading = table.rows[0]>
-          <#if row?is_first>
-            <tr><th>${row[0]}</th><th>${row[1]}</th><th>${row[2]}</th></tr>
-          <#else>
-            <tr><td>${row[0]}</td><td data-label="${heading[1]}">${row[1]}</td><td data-label="${heading[2]}">${row[2]}</td></tr>
-          </#if>
-        </#list>
-      </table></div>
+      <summary><b>${table.title}</b> <output></output></summary>
+      <#list section.rows>
+        <div class="scroll"><table class="stacks">
+          <tr><#list table.heading as title><th>${title}</th></#list></tr>
+          <#items as row>
+            <tr data-words="${row.searchText}" data-on="${row.gpus?join(" ")}" data-level="${table.isTrouble?then(3, 0)}">
+              <#list row.cells as cell>
+                <td<#if !cell?is_first> data-label="${table.heading[cell?index]}"</#if>><#t>
+                  <#list cell as word><#if word.href == "">${word.text}<#else><a href="${word.href}">${word.text}</a></#if><#sep> </#list><#t>
+                </td>
+              </#list>
+            </tr>
+          </#items>
+        </table></div>
+      </#list>
       <p>${table.note}</p>
     </details>
   </#list>

@@ -16,6 +16,7 @@ import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.testing.Browser;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Programs;
@@ -37,6 +38,7 @@ class TransitionTest extends CliTest {
                     .field("Architecture", "all")
                     .file("usr/share/pkg-rocm-tools/data/build-targets/sid", "gfx900\ngfx1100\n".getBytes(UTF_8))
                     .link("usr/share/pkg-rocm-tools/data/build-targets/unstable", "sid"))
+            .with(new Deb("libc6"))
             .with(spfft())
             .source("spfft", TOOLS + ", libfft-dev")
             .with(user("libnet0", "net", "libamdhip64-6", "gfx900", "gfx1100").field("Multi-Arch", "same"))
@@ -48,6 +50,9 @@ class TransitionTest extends CliTest {
                     "arm64",
                     spfft(),
                     dev("libamdhip64-dev", "hipamd (6.4.3-5)", "6.4.3-5+b1", "libamdhip64-6"),
+                    new Deb("libamdhip64-6").field("Source", "hipamd").field("Version", "6.4.3-5"),
+                    dev("libfft-dev", "fft", "6.4.3-5", "libfft0"),
+                    dev("libfft0", "fft", "6.4.3-5", "libamdhip64-6"),
                     new Deb("libnet0").field("Source", "net"),
                     new Deb("armonly").field("Depends", "libamdhip64-6"))
             .on("s390x")
@@ -112,7 +117,8 @@ class TransitionTest extends CliTest {
         assertEquals("""
     # First upload these from experimental, in this order:
     #   hipamd 7.2.4-1~exp1 (not built on arm64)
-    #   fft 7.2.4-1~exp1
+    #   fft 7.2.4-1~exp1 (not built on arm64)
+    # Give libamdhip64-7 Breaks: libfft0 (<< 7.2.4-1~exp1), libspfft1 (<= 1.0-1)
     # No Sources index tells whether a binNMU changes their targets, or what it must wait for: armonly
     # The plan leaves out the architectures that this mirror does not carry: s390x
     nmu armonly_1.0-1 . arm64 . unstable . -m "Rebuild against libamdhip64-7"
@@ -146,8 +152,52 @@ class TransitionTest extends CliTest {
                 overlay.changes().stream()
                         .filter(change -> !change.name().startsWith("libamdhip"))
                         .toList());
-        overlay("text")
-                .says("sid with ROCm from experimental", "libfft0 libspfft1", "gfx1201 only once pkg-rocm-tools lists");
+        overlay("text").says("sid with ROCm from experimental", "gfx1201 only once pkg-rocm-tools lists");
+    }
+
+    @Test
+    void aLossThatARebuildMendsIsToldFromOneThatLasts() {
+        sid.with(user("libtests0", "fft", "libamdhip64-6", "gfx1100").field("Version", "6.4.3-5"));
+        experimental.with(dev("libtests0", "fft", NEW, "libamdhip64-7")
+                .library(Elf.hip("gfx1100").needs("libforgotten.so")));
+        List<OverlayReport.Loss> losses =
+                overlay("json").report().archive().overlay().losses();
+        assertEquals(
+                List.of(
+                        "libfft0 [gfx900] false",
+                        "libspfft1 [gfx900] false",
+                        "libspfft1 [gfx1100] true",
+                        "libtests0 [gfx1100] false"),
+                losses.stream()
+                        .filter(loss -> !loss.name().startsWith("libamdhip"))
+                        .map(loss -> loss.name() + " " + loss.gpus() + " " + loss.mended())
+                        .toList());
+        String text = overlay("text").says("libforgotten.so not found").out();
+        List<Integer> places = Stream.of("What blocks", "What is uploaded", "nmu net", "New errors", "Source old")
+                .map(text::indexOf)
+                .toList();
+        assertEquals(places.stream().filter(place -> place >= 0).sorted().toList(), places);
+    }
+
+    @Test
+    void pageLinksAndFiltersTheTables() throws Exception {
+        overlay("text", "--output", "html=page.html");
+        String shown =
+                "[...document.querySelectorAll('#_losses [data-words], #_mended [data-words], #_dependents [data-words]')]"
+                        + ".filter(row => !row.hidden).map(row => row.cells[0].textContent.trim())";
+        try (Browser browser = new Browser(cli.path("profile"))) {
+            browser.open(work.toUri() + "page.html?text=spfft");
+            assertEquals("spfft,gfx900,gfx1100", browser.value(shown));
+            browser.type("#target", "gfx1100");
+            assertEquals("spfft,gfx1100", browser.value(shown));
+            browser.click("#severity option[value='3']");
+            assertEquals("gfx1100", browser.value(shown));
+            browser.click("#_mended a");
+            assertEquals("libspfft1", browser.value("document.querySelector(':target').id"));
+            browser.emulate(360, "light");
+            browser.open(work.toUri() + "page.html");
+            assertEquals("true", browser.value("document.documentElement.scrollWidth <= innerWidth"));
+        }
     }
 
     @Test
@@ -174,7 +224,7 @@ class TransitionTest extends CliTest {
                 .says("nmu fft_6.4.3-5 ", "libfft-dev (>> 6.4.3-5)")
                 .omits("#   fft");
         overlay("text", "--package", "fft")
-                .says("(also needs hipamd)", "libspfft1  dependency-uninstallable")
+                .says("(also needs hipamd;", "libspfft1  dependency-uninstallable")
                 .omits("nmu ");
         overlay("text", "--package", "vim")
                 .exits(1)
@@ -190,7 +240,7 @@ class TransitionTest extends CliTest {
         overlay("nmu")
                 .says(
                         "to leave libfft0: meta (a binNMU does not rebuild Architecture: all)",
-                        "pinned (it build-depends on libamdhip64-6)",
+                        "pinned (on amd64, src:pinned needs libamdhip64-6)",
                         "nmu stale_")
                 .omits("either");
     }
@@ -208,7 +258,10 @@ class TransitionTest extends CliTest {
                 .source("aaa", "7", "Build-Depends: rocr-dev")
                 .source("llvm", "7", "Build-Depends: rocr-dev (>= 7)")
                 .source("rocr", "7", "Build-Depends: llvm-dev, libamdhip64-6");
-        overlay("nmu").says("#   rocr 7 (still needs libamdhip64-6)\n#   aaa 7\n#   llvm 7\n");
+        overlay("nmu")
+                .says(
+                        "# Blocker: rocr on amd64: it cannot be built, as src:rocr needs libamdhip64-6\n",
+                        "#   rocr 7 (still needs libamdhip64-6)\n#   aaa 7\n#   llvm 7\n");
     }
 
     @Test
@@ -298,7 +351,7 @@ class TransitionTest extends CliTest {
                 .says(
                         "# needs a source upload for gfx950: pkg-rocm-tools",
                         "nmu spfft_1.0-1 . amd64 arm64 .",
-                        "dw spfft_1.0-1 . arm64 . unstable . -m \"libamdhip64-dev (>> 6.4.3-5+b1), pkg-rocm-tools (>> 1.0-1)\"",
+                        "dw spfft_1.0-1 . arm64 . unstable . -m \"libfft-dev (>> 6.4.3-5), libamdhip64-dev (>> 6.4.3-5+b1), pkg-rocm-tools (>> 1.0-1)\"",
                         "dw net_1.0-1 . amd64 . unstable . -m \"libamdhip64-dev (>> 6.4.3-5), pkg-rocm-tools (>> 1.0-1)\"")
                 .omits("5.7-1")
                 .out();
@@ -330,6 +383,19 @@ class TransitionTest extends CliTest {
             sid.archive(cli, "--expect", expected, "--format", "nmu")
                     .says("own (it keeps a list of targets of its own)", "nmu more_");
         }
+    }
+
+    @Test
+    void aTargetThatWasBuiltIsLackingForItsOwnReason() {
+        sid.with(dev("libown0", "own", "1.0-1", "libamdhip64-6")
+                        .file(
+                                Deb.LIB + "libown0.so",
+                                Elf.library("libown0.so")
+                                        .bundles(Gpu.bundle("gfx1100", "gfx1201"), Gpu.bundle("gfx1100"))
+                                        .bytes()))
+                .source("own", TOOLS);
+        sid.archive(cli, "--expect", "gfx942,gfx1201", "--format", "nmu")
+                .says("own (for gfx942, it keeps a list of targets of its own; for gfx1201, libown0.so: ");
     }
 
     @Test

@@ -62,7 +62,11 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
             "uploaders",
             "build-depends",
             "build-depends-arch",
-            "build-depends-indep");
+            "build-depends-indep",
+            "build-conflicts",
+            "build-conflicts-arch",
+            "build-conflicts-indep",
+            "architecture");
 
     /** The entries that a query chose, in the form that the cache stores. */
     record Selected(List<Stanza> stanzas) {}
@@ -94,13 +98,23 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
 
     /** A part of a Packages or Sources index; empty where the repository has no such index. */
     Optional<List<Stanza>> select(String name, IndexQuery query) throws IOException {
-        return cached(name, query.cacheKey(), Selected.class, index -> {
-                    List<Stanza> all = name.endsWith("Sources")
-                            ? parse(index, SOURCES_FIELDS::contains, tools)
-                            : parsePackages(index, tools);
-                    return new Selected(all.stream().filter(query::matches).toList());
-                })
+        return cached(
+                        name,
+                        query.cacheKey(),
+                        Selected.class,
+                        index -> new Selected(parseEither(name, index).stream()
+                                .filter(query::matches)
+                                .toList()))
                 .map(Selected::stanzas);
+    }
+
+    /** All of a Packages or Sources index; nothing where the repository has no such index. */
+    List<Stanza> whole(String name) throws IOException {
+        return read(name, index -> parseEither(name, index)).orElse(List.of());
+    }
+
+    private List<Stanza> parseEither(String name, Cursor index) throws IOException {
+        return name.endsWith("Sources") ? parse(index, SOURCES_FIELDS::contains, tools) : parsePackages(index, tools);
     }
 
     /**

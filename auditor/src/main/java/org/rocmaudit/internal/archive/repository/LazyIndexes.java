@@ -4,10 +4,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.Stanza;
 
-/** A suite's Sources index and its other architectures' Packages, read only in part and only when asked for. */
+/** A suite's Sources index and its other architectures' Packages, read only when asked for. */
 public final class LazyIndexes {
     static final LazyIndexes NONE = new LazyIndexes(null, List.of());
 
@@ -21,8 +22,42 @@ public final class LazyIndexes {
     }
 
     public List<Stanza> sources(IndexQuery query) throws IOException {
-        return select(components.isEmpty() ? List.of("Sources") : inComponents("source/Sources"), query)
-                .orElse(List.of());
+        return select(sourcesIndexes(), query).orElse(List.of());
+    }
+
+    public List<Stanza> allSources() throws IOException {
+        return whole(sourcesIndexes());
+    }
+
+    private List<String> sourcesIndexes() {
+        return components.isEmpty() ? List.of("Sources") : inComponents("source/Sources");
+    }
+
+    /** Empty where the mirror does not carry the architecture. */
+    public List<Stanza> allPackages(String architecture) throws IOException {
+        List<Stanza> packages = whole(inComponents("binary-" + architecture + "/Packages"));
+        Release release = indexes == null ? null : indexes.release().orElse(null);
+        if (!packages.isEmpty() && release != null && components.stream().anyMatch(release::hasSeparateIndexForAll)) {
+            packages.addAll(whole(inComponents("binary-all/Packages")));
+        }
+        return packages;
+    }
+
+    private List<Stanza> whole(List<String> names) throws IOException {
+        List<Stanza> all = new ArrayList<>();
+        if (indexes != null) {
+            for (String name : names) {
+                all.addAll(indexes.whole(name));
+            }
+        }
+        return all;
+    }
+
+    /** A text that changes whenever one of the indexes does; empty without a Release file. */
+    public Optional<String> fingerprint() {
+        return Optional.ofNullable(indexes)
+                .flatMap(Indexes::release)
+                .map(release -> components + " " + new TreeMap<>(release.files()));
     }
 
     /** The architectures that the Release file names; none for a flat repository. */

@@ -60,7 +60,7 @@ record GpuPage(String gpu, String products, String suite, List<OverlayEffect> ov
                     .distinct()
                     .toList();
             if (!packages.isEmpty()) {
-                effects.add(new OverlayEffect(Words.label(effect), packages));
+                effects.add(new OverlayEffect(Words.label(effect).replace('-', ' '), packages));
             }
         }
         return effects;

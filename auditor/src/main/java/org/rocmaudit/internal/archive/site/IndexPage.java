@@ -62,7 +62,7 @@ record IndexPage(
         IndexPage page = new IndexPage(
                 title,
                 Span.withDates(title + date + "."),
-                ArchiveSections.of(report),
+                ArchiveSections.of(report, linkTo),
                 MatrixSection.of(report, matrix, site.anchors, linkTo),
                 changes,
                 SharedCauseBlock.allIn(report, site.anchors, linkTo),

@@ -98,6 +98,10 @@ public final class Builds {
         return sources;
     }
 
+    SortedSet<String> auditedArchitectures() {
+        return auditedArchitectures;
+    }
+
     /** The architectures whose index the mirror does not carry. */
     public List<String> absentArchitectures() {
         return absentArchitectures;
@@ -173,9 +177,11 @@ public final class Builds {
 
     /** An upload is built anew, so its version lacks the "+b1" of a binNMU in the overlay. */
     private String awaitedVersion(Stanza listed) {
-        return uploadedSources.contains(listed.sourceName())
-                ? listed.version().replaceFirst("\\+b[0-9]+$", "")
-                : listed.version();
+        return uploadedSources.contains(listed.sourceName()) ? withoutBinNmu(listed.version()) : listed.version();
+    }
+
+    static String withoutBinNmu(String version) {
+        return version.replaceFirst("\\+b[0-9]+$", "");
     }
 
     private Optional<Stanza> newestOn(String architecture, String packageName) {

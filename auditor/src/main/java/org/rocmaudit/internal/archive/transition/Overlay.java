@@ -148,7 +148,7 @@ public final class Overlay {
                 suite.publication());
     }
 
-    private Stream<Stanza> arrivals() {
+    Stream<Stanza> arrivals() {
         return uploads.values().stream().flatMap(List::stream);
     }
 
@@ -179,6 +179,10 @@ public final class Overlay {
     /** Whether the package's source is uploaded. The package itself may be of the old version or the new. */
     public boolean isUploaded(Stanza binary) {
         return uploads.containsKey(binary.sourceName());
+    }
+
+    boolean isOfUploadedVersion(Stanza binary) {
+        return isUploaded(binary) && binary.sourceVersion().equals(version(binary.sourceName()));
     }
 
     /** Whether the package's source is uploaded, or an upload takes its name over from another source. */

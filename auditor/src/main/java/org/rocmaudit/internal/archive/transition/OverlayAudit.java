@@ -7,11 +7,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -49,21 +47,23 @@ import org.rocmaudit.internal.model.finding.Severity;
 /** Compares each package before and after an overlay's uploads, to find what breaks and which GPUs are lost. */
 public final class OverlayAudit {
     private final Overlay overlay;
-    private final IdentityHashMap<Stanza, String> alreadyUninstallable = new IdentityHashMap<>();
     private final Map<Key, State> before = new HashMap<>();
     private final Map<Key, State> after = new HashMap<>();
     private final Set<Key> unread = new HashSet<>();
     private final List<OverlayReport.Breakage> breakages = new ArrayList<>();
+    private final List<OverlayReport.Breakage> faults = new ArrayList<>();
+    private final Losses losses;
 
     private record Key(String name, String architecture) {}
 
-    /** The GPUs that a package runs on, and the rules that it breaks. */
-    private record State(RunsOn runsOn, Set<String> errors) {
-        static final State ABSENT = new State(RunsOn.NOWHERE, Set.of());
+    /** A package's name at the time, the GPUs that it runs on, and the rules that it breaks. */
+    private record State(String name, RunsOn runsOn, Set<String> errors) {
+        static final State ABSENT = new State("", RunsOn.NOWHERE, Set.of());
     }
 
     public OverlayAudit(Overlay overlay) {
         this.overlay = overlay;
+        losses = new Losses(overlay);
     }
 
     /**
@@ -78,19 +78,11 @@ public final class OverlayAudit {
             boolean indexOnly,
             BiConsumer<PlacedInput, List<Stanza>> unreadable)
             throws IOException {
-        Repository suite = overlay.before();
-        PackageSet resolver = suite.resolver();
-        IndexQuery usersOfSuperseded = IndexQuery.usersOf(overlay.supersededNames());
-        for (Stanza listed : suite.packages()) {
-            if (usersOfSuperseded.matches(listed)) {
-                resolver.resolve(listed).broken().stream()
-                        .findFirst()
-                        .ifPresent(why -> alreadyUninstallable.put(listed, why.toString()));
-            }
-        }
         if (indexOnly) {
             return 0;
         }
+        Repository suite = overlay.before();
+        PackageSet resolver = suite.resolver();
         GpuUsers users = new GpuUsers(suite.packages(), suite.supporting(), scope::hasField);
         List<Stanza> affected = Candidates.of(suite, users, scope).chosen().stream()
                 .filter(listed -> isAffected(listed, resolver.resolve(listed).dependencies()))
@@ -122,18 +114,19 @@ public final class OverlayAudit {
         // Cruft and the package that replaced it may have one successor. The one that runs on more GPUs counts.
         Comparator<State> byGpus =
                 Comparator.comparing(state -> state.runsOn().gpus().size());
-        before.merge(key, state(key, judge, Rules.check(judge.audit())), BinaryOperator.maxBy(byGpus));
+        before.merge(key, state(key, name, judge, Rules.check(judge.audit())), BinaryOperator.maxBy(byGpus));
     }
 
     private boolean isAffected(Stanza listed, List<Stanza> dependencies) {
         return Stream.concat(Stream.of(listed), dependencies.stream()).anyMatch(overlay::concerns);
     }
 
-    private State state(Key key, Judge judge, List<Finding> findings) {
+    private State state(Key key, String name, Judge judge, List<Finding> findings) {
         if (!judge.audit().isComplete()) {
             unread.add(key);
         }
         return new State(
+                name,
                 RunsOnSummary.ofWhole(judge.onKnownGpus()),
                 errors(findings).map(Finding::rule).collect(Collectors.toSet()));
     }
@@ -154,49 +147,70 @@ public final class OverlayAudit {
         if (audit.isComplete() && !before.containsKey(key) && !isAffected(control, dependencies)) {
             return;
         }
-        after.put(key, state(key, judge, findings));
-        // An upload's own errors are ordinary findings. They are breakages only if it depends on a package that goes.
-        boolean isSelfContainedUpload =
-                overlay.isUploaded(control) && dependencies.stream().noneMatch(overlay::goes);
-        if (unread.contains(key) || isSelfContainedUpload) {
+        State was = before.getOrDefault(key, State.ABSENT);
+        State is = state(key, key.name(), judge, findings);
+        after.put(key, is);
+        if (unread.contains(key)) {
             return;
         }
+        List<Stanza> installed =
+                Stream.concat(Stream.of(control), dependencies.stream()).toList();
+        losses.add(was.name(), is.runsOn().lostSince(was.runsOn()), judge.onKnownGpus(), installed);
         Map<String, String> messageByRule = new LinkedHashMap<>();
-
         errors(findings).forEach(finding -> messageByRule.putIfAbsent(finding.rule(), finding.message()));
-        messageByRule.keySet().removeAll(before.getOrDefault(key, State.ABSENT).errors());
-        messageByRule.forEach((rule, message) ->
-                breakages.add(new OverlayReport.Breakage(key.name(), key.architecture(), rule, message)));
+        messageByRule.keySet().removeAll(was.errors());
+        // An upload that depends on nothing that goes has only itself to blame.
+        boolean isOwnFault =
+                overlay.isUploaded(control) && dependencies.stream().noneMatch(overlay::goes);
+        messageByRule.forEach((rule, message) -> (isOwnFault ? faults : breakages)
+                .add(new OverlayReport.Breakage(key.name(), key.architecture(), rule, message)));
     }
 
-    public OverlayReport report(Repository repository, PackageSet resolver, Builds builds) throws IOException {
+    public OverlayReport report(Builds builds, ReadTools tools) throws IOException {
         SortedSet<Key> all = new TreeSet<>(Comparator.comparing(Key::name).thenComparing(Key::architecture));
         all.addAll(before.keySet());
         all.addAll(after.keySet());
         all.removeAll(unread);
         List<ArchiveReport.Change> changes = new ArrayList<>();
         for (Key key : all) {
-            RunsOn ran = before.getOrDefault(key, State.ABSENT).runsOn();
+            State was = before.getOrDefault(key, State.ABSENT);
             RunsOn runs = after.getOrDefault(key, State.ABSENT).runsOn();
-            ArchiveReport.Change.between(key.name(), key.architecture(), ran, runs)
+            ArchiveReport.Change.between(key.name(), key.architecture(), was.runsOn(), runs)
                     .ifPresent(changes::add);
+            if (!after.containsKey(key)) {
+                losses.addGone(was.name(), key.architecture(), was.runsOn().gpus());
+            }
         }
-        Dependents dependents = new Dependents(overlay, repository, resolver, builds);
+        Ports ports = Ports.of(overlay, builds.auditedArchitectures(), tools.cache());
+        List<OverlayReport.Dependent> dependents = new Dependents(overlay, builds, ports).find();
+        Map<String, List<String>> testRebuilds = new TreeMap<>();
+        ports.joined(PortOutlook::testRebuilds).forEach((source, used) -> testRebuilds.put(source, List.copyOf(used)));
+        dependents.forEach(dependent -> testRebuilds.remove(dependent.source()));
+        ports.obstacles().forEach(obstacle -> testRebuilds.remove(obstacle.source()));
         return new OverlayReport(
                 requireNonNull(overlay.other().suite()),
-                new Uploads(overlay, resolver, builds, dependents).inBuildOrder(),
+                ports.blockers(overlay),
+                new Uploads(overlay, builds, ports).inBuildOrder(),
                 overlay.unbuilt(),
                 removals(builds),
-                dependents.find(listed -> Optional.ofNullable(alreadyUninstallable.get(listed))),
+                dependents,
+                new OverlayReport.Chores(ports.removalRequests(), ports.breaks(), testRebuilds),
                 breakages,
-                changes);
+                faults,
+                changes,
+                losses.report(ports, dependents));
     }
 
     private List<OverlayReport.Removal> removals(Builds builds) {
         SortedMap<String, Stanza> byName = new TreeMap<>();
         overlay.going().forEach(listed -> byName.put(listed.packageName(), listed));
         IndexQuery usersOfAny = IndexQuery.usersOf(byName.keySet());
-        List<Stanza> users = Stream.concat(overlay.before().packages().stream(), builds.packagesOnOtherArchitectures())
+        List<Stanza> users = Stream.of(
+                        overlay.before().packages().stream(),
+                        builds.packagesOnOtherArchitectures(),
+                        overlay.arrivals(),
+                        builds.sources().allNewest().stream())
+                .flatMap(entries -> entries)
                 .filter(usersOfAny::matches)
                 .toList();
         List<OverlayReport.Removal> removals = new ArrayList<>();

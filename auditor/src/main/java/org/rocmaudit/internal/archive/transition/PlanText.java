@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
@@ -29,19 +31,44 @@ public final class PlanText {
         Lines out = new Lines(false);
         OverlayReport overlay = archive.overlay();
         if (overlay != null) {
+            for (OverlayReport.Blocker blocker : overlay.blockers()) {
+                out.add("# Blocker: " + blocker.source() + " on " + Words.spaced(blocker.architectures()) + ": "
+                        + problem(blocker));
+            }
             out.add("# First upload these from " + overlay.suite() + ", in this order:");
             for (OverlayReport.Upload upload : overlay.uploads()) {
-                out.add("#   " + upload.source() + " " + upload.to() + remarks(upload));
+                out.add("#   " + upload.source() + " " + upload.to() + remarks(overlay, upload));
             }
             if (!overlay.unbuilt().isEmpty()) {
                 out.add("# " + leftOut(overlay));
+            }
+            overlay.chores()
+                    .breaks()
+                    .forEach((hip, relations) -> out.add("# Give " + hip + " Breaks: " + String.join(", ", relations)));
+            overlay.chores().removalRequests().forEach(request -> out.add("# Ask ftp.debian.org: " + subject(request)));
+            if (!overlay.chores().testRebuilds().isEmpty()) {
+                out.add("# Try a rebuild of: "
+                        + Words.spaced(overlay.chores().testRebuilds().keySet()));
             }
         }
         return rebuilds(archive, out).toString();
     }
 
+    public static String problem(OverlayReport.Blocker blocker) {
+        String what = blocker.packages().isEmpty()
+                ? "it cannot be built"
+                : Words.spaced(blocker.packages()) + " cannot be installed";
+        return what + ", as " + blocker.why();
+    }
+
+    /** The subject of the bug. ANAIS is the archive's term for "architecture not allowed in source". */
+    public static String subject(OverlayReport.RemovalRequest request) {
+        return "RM: " + Words.spaced(request.names()) + " [" + Words.spaced(request.architectures())
+                + "] -- ANAIS; no longer built there";
+    }
+
     /** What stands in the way of an upload, as in " (also needs llvm; not built on arm64)", or else nothing. */
-    public static String remarks(OverlayReport.Upload upload) {
+    public static String remarks(OverlayReport overlay, OverlayReport.Upload upload) {
         List<String> remarks = new ArrayList<>();
         if (!upload.alsoNeeds().isEmpty()) {
             remarks.add("also needs " + Words.spaced(upload.alsoNeeds()));
@@ -49,9 +76,17 @@ public final class PlanText {
         if (!upload.needsWhatGoes().isEmpty()) {
             remarks.add("still needs " + Words.spaced(upload.needsWhatGoes()));
         }
-        if (!upload.notBuiltOn().isEmpty()) {
-            remarks.add("not built on " + Words.spaced(upload.notBuiltOn()));
-        }
+        List<String> dropped = overlay.chores().removalRequests().stream()
+                .filter(request -> request.source().equals(upload.source()))
+                .flatMap(request -> request.architectures().stream())
+                .toList();
+        Map<Boolean, List<String>> isDropped =
+                upload.notBuiltOn().stream().collect(Collectors.partitioningBy(dropped::contains));
+        isDropped.forEach((drops, architectures) -> {
+            if (!architectures.isEmpty()) {
+                remarks.add((drops ? "drops " : "not built on ") + Words.spaced(architectures));
+            }
+        });
         return remarks.isEmpty() ? "" : " (" + String.join("; ", remarks) + ")";
     }
 

@@ -2,9 +2,11 @@ package org.rocmaudit.internal.archive.transition;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,15 +18,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.FindingReport;
+import org.rocmaudit.internal.audit.report.GpuAnswer;
 import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.report.SuiteTargets;
 import org.rocmaudit.internal.input.deb.DebianVersion;
+import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.finding.RuleIds;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetLists;
 import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.Words;
 
 /**
  * A source package that has to be built again, for more targets or against an overlay's libraries.
@@ -156,12 +162,40 @@ record StaleSource(
                 binariesOfSource.stream()
                         .anyMatch(binary -> debian(binary).multiArch().equals("same")),
                 newest.build() != null,
-                whyUpload(newest, stale, usualTargets, archive),
+                whyUpload(stale, whyListFallsShort(newest, stale, usualTargets, archive)),
                 stale.stream()
                         .allMatch(binary -> binary.wasRead() && binary.code().kernels() != KernelSource.OWN)));
     }
 
-    private static @Nullable String whyUpload(
+    /** A target that was built, and is lacking all the same, has an obstacle that no list of targets removes. */
+    private static @Nullable String whyUpload(List<SubjectReport> binaries, @Nullable String whyListFallsShort) {
+        SortedMap<String, String> reasons = new TreeMap<>(GpuTarget.NAME_ORDER);
+        for (SubjectReport binary : binaries) {
+            for (String target : missingTargets(binary)) {
+                Optional<String> obstacle = GpuAnswer.among(binary.verdicts().answers(), target)
+                        .filter(answer -> binary.built().contains(target)
+                                && answer.causes().stream().anyMatch(Cause::isMissingTarget))
+                        .map(answer -> PosixPath.name(answer.path()) + ": " + answer.reason());
+                if (obstacle.isPresent()) {
+                    reasons.put(target, obstacle.get());
+                } else if (whyListFallsShort != null) {
+                    reasons.putIfAbsent(target, whyListFallsShort);
+                }
+            }
+        }
+        Map<String, List<String>> targets = new LinkedHashMap<>();
+        reasons.forEach((target, reason) ->
+                targets.computeIfAbsent(reason, any -> new ArrayList<>()).add(target));
+        if (targets.keySet().stream().allMatch(reason -> reason.equals(whyListFallsShort))) {
+            return whyListFallsShort;
+        }
+        return targets.entrySet().stream()
+                .map(each -> "for " + Words.spaced(each.getValue()) + ", " + each.getKey())
+                .collect(Collectors.joining("; "));
+    }
+
+    /** Why the source would not get more targets from pkg-rocm-tools; null if it would. */
+    private static @Nullable String whyListFallsShort(
             SubjectReport.Debian source,
             List<SubjectReport> binaries,
             List<String> usualTargets,

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.Report;
+import org.rocmaudit.internal.output.html.Anchors;
 import org.rocmaudit.internal.output.html.Html;
+import org.rocmaudit.internal.output.html.Link;
 import org.rocmaudit.internal.output.html.Templates;
 import org.rocmaudit.internal.output.text.Lines;
 
@@ -19,9 +21,10 @@ public record ArchivePage(Html.Content content, ArchiveSections archive, List<St
         ArchiveReport archive = requireNonNull(report.archive());
         Lines simulatedChanges = new Lines(false);
         ArchiveText.writeSimulatedChanges(archive, simulatedChanges);
+        Anchors anchors = new Anchors(report);
         ArchivePage page = new ArchivePage(
                 Html.content(report, ArchiveText.summary(report, archive)),
-                ArchiveSections.of(report),
+                ArchiveSections.of(report, subject -> new Link("#" + anchors.of(subject), subject.name())),
                 simulatedChanges.toString().lines().toList());
         return Templates.render("archive/report.ftlh", page);
     }

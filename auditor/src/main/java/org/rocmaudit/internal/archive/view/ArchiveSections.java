@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.rocmaudit.internal.archive.transition.PlanText;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.Report;
+import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.output.html.Link;
 import org.rocmaudit.internal.output.text.Lines;
 
 /**
@@ -15,11 +18,11 @@ import org.rocmaudit.internal.output.text.Lines;
  * @param overlay the tables that show what a second suite, such as experimental, would change; empty without --overlay
  * @param plan the lines of the rebuild plan; empty where nothing needs a rebuild
  */
-public record ArchiveSections(List<OverlayView.Table> overlay, List<PassedOver> passedOver, List<String> plan) {
+public record ArchiveSections(List<OverlaySection> overlay, List<PassedOver> passedOver, List<String> plan) {
     /** A reason for not auditing packages of the index, and how many it applied to. */
     record PassedOver(String reason, long count) {}
 
-    public static ArchiveSections of(Report report) {
+    public static ArchiveSections of(Report report, Function<SubjectReport, Link> linkTo) {
         ArchiveReport archive = requireNonNull(report.archive());
         List<PassedOver> passedOver = new ArrayList<>();
         archive.run().passedOver().forEach((reason, count) -> passedOver.add(new PassedOver(reason, count)));
@@ -29,6 +32,6 @@ public record ArchiveSections(List<OverlayView.Table> overlay, List<PassedOver> 
                         .toString()
                         .lines()
                         .toList();
-        return new ArchiveSections(OverlayView.of(report), passedOver, plan);
+        return new ArchiveSections(OverlaySection.allOf(report, archive, linkTo), passedOver, plan);
     }
 }

@@ -31,6 +31,7 @@ public final class ArchiveText {
     public static boolean wrote(String opening) {
         return Format.beginsWith(
                         "\n?(Shared causes\n|Source .*\n)?" + FindingText.firstLinePattern(),
+                        "\n?What blocks the transition\n",
                         "What is uploaded from \\S+, in build order\n",
                         "\n?[0-9]+ source packages? to rebuild, dependencies first\n",
                         "Built for\n( +[0-9 ]+\n)*gfx",
@@ -40,16 +41,25 @@ public final class ArchiveText {
 
     public static String render(Report report, ArchiveReport archive, View view) {
         Lines out = new Lines(view.colour());
-        writeFindings(report, view, new FindingText(report, view, FindingText.Part.ERRORS, out), out);
+        FindingText errors = new FindingText(report, view, FindingText.Part.ERRORS, out);
+        // An overlay's tables have the new errors. Most of the others are the suite's own, so they come last.
+        boolean errorsComeFirst = archive.overlay() == null;
+        if (errorsComeFirst) {
+            writeFindings(report, view, errors, out);
+        }
         if (!view.quiet()) {
-            OverlayView.of(report).forEach(table -> writeTable(table, out));
+            OverlayView.steps(archive).forEach(table -> writeTable(table, out));
             if (PlanText.isAskedFor(archive)) {
                 out.section(
                         Words.count(archive.rebuilds().size(), "source package") + " to rebuild, dependencies first");
                 PlanText.rebuilds(archive, out);
             }
+            OverlayView.effects(report, archive).forEach(table -> writeTable(table, out));
             MatrixText.builtFor(report, out);
             MatrixText.runsOn(report, out);
+        }
+        if (!errorsComeFirst) {
+            writeFindings(report, view, errors, out);
         }
         FindingText rest = new FindingText(report, view, FindingText.Part.REST, out);
         writeFindings(report, view, rest, out);
@@ -70,9 +80,11 @@ public final class ArchiveText {
     /** A table has three columns. The last is broken between words, and a long first cell stands above its row. */
     private static void writeTable(OverlayView.Table table, Lines out) {
         out.section(table.title());
-        int firstWidth = columnWidth(table, 0);
-        int secondWidth = columnWidth(table, 1);
-        for (List<String> row : table.rows()) {
+        List<List<String>> rows = new ArrayList<>(table.rows().isEmpty() ? List.of() : List.of(table.heading()));
+        table.rows().forEach(row -> rows.add(row.cells()));
+        int firstWidth = columnWidth(rows, 0);
+        int secondWidth = columnWidth(rows, 1);
+        for (List<String> row : rows) {
             String first = row.get(0);
             if (first.length() > firstWidth) {
                 out.wrapped("  ", "  ", first, WIDTH);
@@ -87,8 +99,8 @@ public final class ArchiveText {
     }
 
     /** A cell that is wider than a third of the page does not widen its column. */
-    private static int columnWidth(OverlayView.Table table, int column) {
-        return table.rows().stream()
+    private static int columnWidth(List<List<String>> rows, int column) {
+        return rows.stream()
                 .mapToInt(row -> row.get(column).length())
                 .filter(width -> width <= WIDTH / 3)
                 .max()

@@ -55,22 +55,30 @@ public record Relation(String name, String qualifier, String operator, String ve
         return names;
     }
 
-    /** The build dependencies for one architecture and these profiles, as a field. Only first alternatives count. */
+    /** The build dependencies of the compiled packages, for one architecture and these profiles, as a field. */
     public static String buildDependenciesOf(Stanza source, String architecture, List<String> profiles) {
-        return Words.fields(source.text("build-depends") + "," + source.text("build-depends-arch"), ',').stream()
-                .map(dependency -> Words.fields(dependency, '|').get(0))
-                .filter(first -> appliesToArchitecture(first, architecture) && appliesToProfiles(first, profiles))
-                .map(Relation::withoutRestrictions)
-                .collect(Collectors.joining(","));
+        return forBuild(source.text("build-depends") + "," + source.text("build-depends-arch"), architecture, profiles);
     }
 
-    /** The build dependencies for all architectures and profiles together. */
-    public static List<List<Relation>> allBuildDependenciesOf(Stanza source) {
-        return parseField(withoutRestrictions(String.join(
-                ",",
-                source.text("build-depends"),
-                source.text("build-depends-arch"),
-                source.text("build-depends-indep"))));
+    /**
+     * What a buildd of unstable makes of a field such as Build-Depends. Of the alternatives that apply, it takes the
+     * first, and any other that names the same package.
+     */
+    public static String forBuild(String field, String architecture, List<String> profiles) {
+        List<String> dependencies = new ArrayList<>();
+        for (String dependency : Words.fields(field, ',')) {
+            List<Relation> applying = Words.fields(dependency, '|').stream()
+                    .filter(text -> !text.isBlank()
+                            && appliesToArchitecture(text, architecture)
+                            && appliesToProfiles(text, profiles))
+                    .map(text -> parse(withoutRestrictions(text)))
+                    .toList();
+            dependencies.add(applying.stream()
+                    .filter(relation -> relation.name.equals(applying.get(0).name))
+                    .map(Relation::toString)
+                    .collect(Collectors.joining("|")));
+        }
+        return String.join(",", dependencies);
     }
 
     /** Drops the lists of architectures, such as {@code [amd64]}, and of profiles, such as {@code <!nocheck>}. */
@@ -96,9 +104,8 @@ public record Relation(String name, String qualifier, String operator, String ve
             return true;
         }
         List<String> named = Words.split(relation.substring(open + 1, Math.max(open + 1, relation.indexOf(']'))));
-        boolean listed = named.stream()
-                .map(name -> name.replaceAll("!|linux-|any-", ""))
-                .anyMatch(name -> name.equals("any") || name.equals(architecture));
+        boolean listed = ArchitectureList.covers(
+                named.stream().map(name -> name.replace("!", "")).toList(), architecture);
         boolean negated = named.stream().allMatch(name -> name.startsWith("!"));
         return negated ? !listed : listed;
     }
