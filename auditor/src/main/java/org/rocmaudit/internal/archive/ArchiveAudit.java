@@ -13,6 +13,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.archive.bugs.OtherArchitectures;
 import org.rocmaudit.internal.archive.repository.ArchiveRequest;
 import org.rocmaudit.internal.archive.repository.IndexLoader;
 import org.rocmaudit.internal.archive.repository.Repository;
@@ -140,7 +141,8 @@ public final class ArchiveAudit {
                 new ArchiveReport.Outlook(
                         options.simulations().isEmpty() ? null : changes,
                         comparison == null ? null : comparison.report(builds, tools),
-                        List.copyOf(refusals)),
+                        List.copyOf(refusals),
+                        options.draftsBugs() ? OtherArchitectures.of(repository, subjects.values()) : List.of()),
                 List.copyOf(subjects.values()),
                 FindingGroups.of(triage.aboutOverrides()));
     }

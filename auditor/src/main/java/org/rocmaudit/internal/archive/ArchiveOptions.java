@@ -11,13 +11,15 @@ import org.rocmaudit.internal.archive.select.Scope;
  *
  * @param simulations the --pretend options
  * @param overlay the suite whose ROCm sources are taken as uploaded; the scope's names then choose among those
+ * @param draftsBugs whether it is worth reading the indexes of the other architectures, which drafts name
  */
 public record ArchiveOptions(
         ArchiveRequest request,
         Scope scope,
         boolean indexOnly,
         List<SimulatedTargets> simulations,
-        @Nullable String overlay) {
+        @Nullable String overlay,
+        boolean draftsBugs) {
     /** With an overlay, the names choose among the uploads, and so do not narrow the audit. */
     Scope auditedScope() {
         return overlay == null ? scope : new Scope(scope.all(), List.of(), scope.shard(), scope.field());

@@ -83,6 +83,9 @@ public final class ShardMerge {
                 shards.stream()
                         .flatMap(shard -> shard.outlook().refusals().stream())
                         .distinct()
+                        .toList(),
+                shards.stream()
+                        .flatMap(shard -> shard.outlook().elsewhere().stream())
                         .toList());
     }
 

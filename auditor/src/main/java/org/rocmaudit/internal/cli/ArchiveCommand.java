@@ -124,7 +124,8 @@ final class ArchiveCommand extends Subcommand implements SelfValidating {
         boolean partial = indexOnly || shard != null || !names.isEmpty() || pretend;
         ArchiveFormat.requireFit(
                 output.destinations.chosenFormats(), new ArchiveFormat.RunKind(pretend, overlay != null, partial));
-        ArchiveOptions options = new ArchiveOptions(request, scope, indexOnly, simulated, overlay);
+        boolean draftsBugs = ArchiveFormat.draftsBugs(output.destinations.chosenFormats());
+        ArchiveOptions options = new ArchiveOptions(request, scope, indexOnly, simulated, overlay, draftsBugs);
         Report report = reading.run(terminal, policy, pipeline -> ArchiveAudit.run(options, triage, pipeline));
         output.deliver(report, judging.renewal(policy, List.of()), terminal, exit);
     }

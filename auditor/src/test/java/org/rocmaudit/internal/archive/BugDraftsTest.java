@@ -103,10 +103,22 @@ class BugDraftsTest extends CliTest {
                         new Deb("libamdhip64-6"),
                         new Deb("user").field("Source", "user (0.9-1)").field("Depends", "libamdhip64-6, lost (>= 2)"))
                 .carrying("ppc64el", new Deb("libamdhip64-6"), new Deb("user").field("Depends", "libamdhip64-6"));
-        drafts().says("  user [amd64]: ", "covered unstable on amd64, and no other");
+        drafts().says("  user [amd64]: ", "read only for amd64.");
         Cli.Run all = suite.archive(cli, "--format", "bugs", "--package", "user", "--arch", "amd64,arm64,ppc64el");
-        all.says("  user [amd64 arm64]: ", "Control: found -1 0.9-1\n", "on amd64 arm64 ppc64el, and no other");
+        all.says("  user [amd64 arm64]: ", "Control: found -1 0.9-1\n", "read only for amd64 arm64 ppc64el.");
         assertEquals(1, all.out().lines().filter("Source: user"::equals).count());
+    }
+
+    @Test
+    void theIndexesTellWhereElseAPackageIsUninstallableOrOnlyBuilt() {
+        suite.on("arm64", new Deb("broken-tests").field("Depends", "gone"), new Deb("liar"))
+                .on("ppc64el", new Deb("broken-tests"), new Deb("liar").field("Source", "liar (0.9-1)"))
+                .on("s390x");
+        assertEquals(
+                List.of(
+                        "    by the indexes, uninstallable also on: arm64",
+                        "    built from this source, but not checked, on: arm64"),
+                lines("    by the", "    built from"));
     }
 
     @Test

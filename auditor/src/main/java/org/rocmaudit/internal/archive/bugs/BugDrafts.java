@@ -97,6 +97,12 @@ public final class BugDrafts {
         out.wrapped("    ", "      ", line.label() + ": " + line.text(), WIDTH);
     }
 
+    private void listing(String label, List<String> architectures) {
+        if (!architectures.isEmpty()) {
+            evidence(new Evidence(label, Words.spaced(architectures)));
+        }
+    }
+
     private void bug(BugReport bug) {
         mailHeaders(TRACKER, bug.source() + ": " + bug.sentence());
         out.add("Source: " + bug.source())
@@ -111,7 +117,7 @@ public final class BugDrafts {
                     .filter(member -> member.finding().rule().equals(rule))
                     .toList());
         }
-        paragraph(extent() + " It was found with rocm-audit, which reads packages and does not run them:");
+        paragraph(extent() + " That was done with rocm-audit, which does not run them:");
         commandToReproduce(bug.members());
     }
 
@@ -129,6 +135,12 @@ public final class BugDrafts {
             same.get(0).finding().evidence().stream()
                     .filter(line -> !ROUTINE_EVIDENCE.contains(line.label()))
                     .forEach(this::evidence);
+            boolean indexShowsIt = finding.rule().equals(RuleIds.DEPENDENCY_UNINSTALLABLE);
+            listing(
+                    indexShowsIt
+                            ? "by the indexes, uninstallable also on"
+                            : "built from this source, but not checked, on",
+                    elsewhere(same.get(0).subject(), indexShowsIt));
             out.add("");
         }
         if (faults.size() > MOST_FINDINGS) {
@@ -165,13 +177,25 @@ public final class BugDrafts {
         return subjects.map(SubjectReport::architecture).distinct().sorted().toList();
     }
 
-    /** Says which architectures the run covered, so that the reader does not take the others for sound. */
+    /** Says which architectures were read, so that the reader does not take the others for sound. */
     private String extent() {
         List<String> covered = architectures(report.subjects().stream()).stream()
                 .filter(name -> !name.matches("|all"))
                 .toList();
-        return "The check covered " + archive.suiteName()
-                + (covered.isEmpty() ? "." : " on " + Words.spaced(covered) + ", and no other architecture.");
+        return "Packages of " + archive.suiteName() + " were read"
+                + (covered.isEmpty() ? "." : " only for " + Words.spaced(covered) + ".");
+    }
+
+    /** The other architectures whose index has the package, built from the same version of its source. */
+    private List<String> elsewhere(SubjectReport subject, boolean onlyUninstallable) {
+        String version = requireNonNull(subject.debian()).sourceVersion();
+        return archive.outlook().elsewhere().stream()
+                .filter(listed -> listed.name().equals(subject.name())
+                        && listed.sourceVersion().equals(version))
+                .filter(listed -> listed.uninstallable() || !onlyUninstallable)
+                .map(ArchiveReport.Elsewhere::architecture)
+                .distinct()
+                .toList();
     }
 
     /** The names that the target field may have. The last is the one to ask for. */
@@ -220,7 +244,7 @@ public final class BugDrafts {
                 bugs.stream().flatMap(bug -> bug.members().stream()).toList();
         paragraph("These packages have code for AMD GPUs, and no field that says for which:");
         listByMaintainer(bugs);
-        paragraph(extent() + " They were found with rocm-audit:");
+        paragraph(extent() + " That was done with rocm-audit:");
         commandToReproduce(members);
         paragraph(
                 "I propose to file a wishlist bug against each source. These commands show the bugs, and send nothing:");
@@ -288,6 +312,7 @@ public final class BugDrafts {
                 + " " + requireNonNull(cruft.get(0).debian()).droppedBy() + " no longer builds them.");
         for (SubjectReport subject : cruft) {
             out.add("  " + subject.title() + " on " + subject.architecture());
+            listing("by the indexes, also on", elsewhere(subject, false));
             subject.findings().stream()
                     .filter(BugDrafts::isCruft)
                     .flatMap(finding -> finding.evidence().stream())

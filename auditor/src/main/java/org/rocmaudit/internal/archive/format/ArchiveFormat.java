@@ -101,6 +101,10 @@ public record ArchiveFormat(Format<Report> format, List<Requirement> requirement
         return List.copyOf(byName.values());
     }
 
+    public static boolean draftsBugs(List<Format<Report>> chosen) {
+        return chosen.contains(BUGS.format());
+    }
+
     /** Throws a UsageException if one of the chosen formats is not for such a run. */
     public static void requireFit(List<Format<Report>> chosen, RunKind run) {
         for (Format<Report> format : chosen) {

@@ -66,6 +66,11 @@ public record Repository(
         return onRequest.stream().anyMatch(listed -> listed.packageName().equals(name));
     }
 
+    /** For the index of another architecture. */
+    public PackageSet resolverOf(List<Stanza> index) {
+        return new PackageSet(index, List.of(), this::mayComeFromElsewhere);
+    }
+
     public PackageSet resolver() {
         return resolver(List.of());
     }

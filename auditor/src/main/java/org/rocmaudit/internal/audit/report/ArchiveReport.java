@@ -30,11 +30,16 @@ public record ArchiveReport(
      *
      * @param pretended what --pretend changes; null without it
      * @param overlay what --overlay changes; null without it
+     * @param elsewhere filled only by a run that drafts bugs
      */
     public record Outlook(
             @Added @Nullable List<Change> pretended,
             @Added @Nullable OverlayReport overlay,
-            @Added List<Refusal> refusals) {}
+            @Added List<Refusal> refusals,
+            @Added List<Elsewhere> elsewhere) {}
+
+    /** A package with findings, as the index of an architecture that was not audited lists it. */
+    public record Elsewhere(String name, String sourceVersion, String architecture, boolean uninstallable) {}
 
     /**
      * A source package whose HIP or ROCr does not support some of the expected GPUs.
