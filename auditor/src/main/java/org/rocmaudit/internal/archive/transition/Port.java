@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.archive.transition;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,7 +31,7 @@ final class Port {
     final PackageSet before;
     final PackageSet after;
     /** Each package that is there at the end, as the index lists it, with what its rebuild would make of it. */
-    final Map<Stanza, Stanza> rebuilt = new IdentityHashMap<>();
+    final IdentityHashMap<Stanza, Stanza> rebuilt = new IdentityHashMap<>();
     /** The uploads that the suite has here and the overlay does not. */
     final Set<String> notBuilt = new TreeSet<>();
 
@@ -58,7 +60,9 @@ final class Port {
         before = solverOf(packages);
         uploaded = solverOf(remaining);
         remaining.forEach(listed -> rebuilt.put(listed, afterRebuild(listed)));
-        after = solverOf(remaining.stream().map(rebuilt::get).toList());
+        after = solverOf(remaining.stream()
+                .map(listed -> requireNonNull(rebuilt.get(listed)))
+                .toList());
     }
 
     /** An index without a C library builds on another suite, which may have whatever this one has never heard of. */
