@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.util.List;
 import org.rocmaudit.internal.archive.repository.AptName;
 import org.rocmaudit.internal.archive.repository.ArchiveRequest;
-import org.rocmaudit.internal.archive.repository.IndexLoader;
 import org.rocmaudit.internal.archive.repository.Repository;
+import org.rocmaudit.internal.archive.repository.RepositoryClient;
 import org.rocmaudit.internal.audit.PackageLookup;
 import org.rocmaudit.internal.audit.RunEnvironment;
 
@@ -26,8 +26,8 @@ public record AptLookup(ArchiveRequest request) implements PackageLookup {
             }
             return Found.NOTHING;
         }
-        Repository repository =
-                new IndexLoader(request, environment.tools(), environment.workingDirectory()).loadAsApt();
+        Repository repository = RepositoryClient.of(request, environment.tools(), environment.workingDirectory())
+                .loadForNames();
         return new NamedPackages(repository, inputNames, contextNames, environment.tools());
     }
 }

@@ -15,8 +15,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.bugs.OtherArchitectures;
 import org.rocmaudit.internal.archive.repository.ArchiveRequest;
-import org.rocmaudit.internal.archive.repository.IndexLoader;
 import org.rocmaudit.internal.archive.repository.Repository;
+import org.rocmaudit.internal.archive.repository.RepositoryClient;
 import org.rocmaudit.internal.archive.repository.SourceIndex;
 import org.rocmaudit.internal.archive.repository.SuiteTargetList;
 import org.rocmaudit.internal.archive.run.ArchiveRun;
@@ -88,15 +88,19 @@ public final class ArchiveAudit {
     }
 
     private Report run(Path workingDirectory) throws IOException {
-        IndexLoader loader = new IndexLoader(options.request(), tools, workingDirectory);
-        Repository real = loader.load();
+        Repository real =
+                RepositoryClient.of(options.request(), tools, workingDirectory).load();
         if (real.packages().isEmpty() && real.failures().isEmpty()) {
             throw new BadInputException(real.suite() + ": it lists no package");
         }
         Scope scope = options.auditedScope();
         Overlay overlay = options.overlay() == null
                 ? null
-                : Overlay.of(real, loader.loadSibling(options.overlay()), options.scope());
+                : Overlay.of(
+                        real,
+                        RepositoryClient.of(options.request().sibling(options.overlay()), tools, workingDirectory)
+                                .load(),
+                        options.scope());
         OverlayAudit comparison = overlay == null ? null : new OverlayAudit(overlay);
         int read = 0;
         if (comparison != null) {

@@ -10,9 +10,9 @@ import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.archive.repository.ArchiveRequest;
-import org.rocmaudit.internal.archive.repository.IndexLoader;
 import org.rocmaudit.internal.archive.repository.Mirror;
 import org.rocmaudit.internal.archive.repository.Repository;
+import org.rocmaudit.internal.archive.repository.RepositoryClient;
 import org.rocmaudit.internal.archive.repository.SourceIndex;
 import org.rocmaudit.internal.archive.repository.Trust;
 import org.rocmaudit.internal.archive.run.ArchiveRun;
@@ -29,17 +29,9 @@ class ArchiveRunTest extends CliTest {
     void unexpectedExceptionCostsOnlyItsOwnPackage() throws IOException {
         Tree pool = new Tree();
         Stream.of("a", "b", "c", "d").forEach(name -> pool.file(name + ".deb", new Deb(name).bytes()));
-        Repository real = new IndexLoader(
-                        new ArchiveRequest(
-                                cli.word(pool),
-                                null,
-                                List.of(),
-                                List.of(),
-                                List.of(),
-                                new Trust(List.of(), true, true)),
-                        FuzzTargets.TOOLS,
-                        work)
-                .load();
+        ArchiveRequest request = new ArchiveRequest(
+                cli.word(pool), null, List.of(), List.of(), List.of(), new Trust(List.of(), true, true));
+        Repository real = RepositoryClient.of(request, FuzzTargets.TOOLS, work).load();
         Mirror breaksOnB = name -> {
             if (name.equals("b.deb")) {
                 throw new IllegalStateException("while reading");

@@ -3,11 +3,13 @@ package org.rocmaudit.internal.archive.repository;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.input.cache.Blob;
 import org.rocmaudit.internal.input.deb.ControlParser;
@@ -19,6 +21,7 @@ import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
 import org.rocmaudit.internal.support.files.TempFiles;
 import org.rocmaudit.internal.support.http.Http;
+import org.rocmaudit.internal.support.http.HttpSettings;
 import org.rocmaudit.internal.support.process.Tool;
 
 /**
@@ -47,6 +50,48 @@ record Apt(Map<String, String> environment, List<String> options) {
                         .toList());
     }
 
+    /** Keeps apt's cache in the folder. Installed versions are hidden from it, as no source may have them. */
+    Apt withCacheIn(TempFiles.Folder folder) {
+        return with(
+                "Dir::State::status=/dev/null",
+                "Dir::Cache::pkgcache=" + folder.resolve("pkgcache.bin"),
+                "Dir::Cache::srcpkgcache=");
+    }
+
+    /** An apt that starts with no lists, and keeps those of an update in the folder. The system's stay as they are. */
+    Apt withListsIn(TempFiles.Folder folder) throws IOException {
+        // As root, apt downloads under a user of its own.
+        Files.setAttribute(folder.resolve(""), "unix:mode", 0755);
+        return withCacheIn(folder).with("Dir::State::Lists=" + Files.createDirectory(folder.resolve("lists")));
+    }
+
+    /** Fetches the Release files, and the indexes of the given kinds, such as deb::Packages. Returns apt's complaints. */
+    String update(TempFiles.Folder folder, Trust trust, HttpSettings http, Set<String> kinds) throws IOException {
+        List<String> settings = new ArrayList<>(List.of(
+                "Acquire::Retries=" + Math.min(1, http.retries()),
+                "Acquire::http::Timeout=" + http.timeout().toSeconds()));
+        if (trust.allowExpired()) {
+            settings.add("Acquire::Check-Valid-Until=false");
+        }
+        if (trust.allowUnsigned()) {
+            settings.add("Acquire::AllowInsecureRepositories=true");
+        }
+        if (!trust.keyrings().isEmpty()) {
+            settings.add("Dir::Etc::Trusted="
+                    + Files.write(folder.resolve("given.gpg"), SignatureCheck.joinKeyrings(trust.keyrings())));
+        }
+        text("apt-get", "indextargets", "--no-release-info", "--format", "$(TARGET_OF)::$(CREATED_BY)")
+                .lines()
+                .distinct()
+                .filter(kind -> !kinds.contains(kind))
+                .forEach(kind -> settings.add("Acquire::IndexTargets::" + kind + "::DefaultEnabled=false"));
+        // The system's update hooks are meant for its own lists, and must not run.
+        Path noHooks = Files.writeString(folder.resolve("apt.conf"), "#clear APT::Update;\n");
+        return with(settings.toArray(String[]::new))
+                .attempt(folder.resolve("log"), "apt-get", "-c", noHooks.toString(), "update")
+                .output();
+    }
+
     /** Runs a program into the file {@code output}. The result's text is apt's errors and warnings, on one line. */
     Tool.Result attempt(Path output, String program, String... arguments) throws IOException {
         List<String> command = new ArrayList<>();
@@ -60,6 +105,8 @@ record Apt(Map<String, String> environment, List<String> options) {
                 result.output()
                         .lines()
                         .filter(line -> line.matches("[EW]: .*") && !line.contains("unsandboxed"))
+                        // The mail address of a key would be taken for the end of a login.
+                        .map(line -> line.replaceFirst("(SIG [0-9A-F]{16}) .*", "$1"))
                         .map(line -> Http.withoutCredentials(Words.spaced(Words.split(line.substring(3)))))
                         .distinct()
                         .collect(joining("; ")));

@@ -10,6 +10,7 @@ import org.rocmaudit.internal.input.cache.Blob;
 import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.http.Http;
 
 /** One Packages index, as "apt-get indextargets" describes it. */
@@ -48,12 +49,28 @@ record AptIndex(Stanza fields) {
         return fields.text("metakey");
     }
 
-    boolean isTrusted() {
-        return fields.text("trusted").equals("yes");
+    /** The entry of apt's sources that gave this index, for another suite. It keeps its options, such as Signed-By. */
+    String entryFor(String otherSuite) throws IOException {
+        // The place is FILE:N, where N counts the paragraphs of a .sources file, and the lines of any other.
+        String place = fields.text("sourcesentry");
+        int colon = place.lastIndexOf(':');
+        int number = Integer.parseInt(place.substring(colon + 1));
+        String text = Names.decodeTextFile(Files.readAllBytes(Path.of(place.substring(0, colon))))
+                .replace("\r", "");
+        String suite = otherSuite.replace(" ", "%20");
+        String component = Release.isFlat(suite) ? "" : "main";
+        if (!isFromParagraph()) {
+            String line = text.lines().toList().get(number - 1);
+            return line.replaceFirst("^(\\s*deb\\s*(\\[.*?]\\s*)?(\"[^\"]*\"|\\[.*?]|\\S)+).*", "$1 ") + suite + " "
+                    + component;
+        }
+        String paragraph = text.replaceAll("(?m)^#.*\n?", "").strip().split("\n\n+", -1)[number - 1] + "\n";
+        return paragraph.replaceAll("(?im)^(Suites|Components)\\s*:.*\n([ \t].*\n)*", "") + "Suites: " + suite
+                + "\nComponents: " + component + "\n";
     }
 
-    String directory() {
-        return Release.directoryOf(suite());
+    boolean isFromParagraph() {
+        return fields.text("sourcesentry").matches(".*\\.sources:[0-9]+");
     }
 
     /** apt's copy of ..._sid_InRelease lies beside ..._sid_main_binary-amd64_Packages. */

@@ -1,13 +1,9 @@
 package org.rocmaudit.internal.archive.repository;
 
-import static java.util.Objects.requireNonNullElse;
-
-import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import org.rocmaudit.internal.input.cache.Blob;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.support.files.TempFiles;
@@ -16,38 +12,14 @@ import org.rocmaudit.internal.support.process.Tool;
 
 /** Fetches the files of one of apt's repositories through apt, into TMPDIR. */
 record AptTransport(Apt apt, String repository, ReadTools tools) implements Mirror {
-    /** Streams the files directly, unless apt has a login, proxy, certificate or method of its own. */
-    static Mirror mirrorFor(String repository, Apt apt, Path workingDirectory, ReadTools tools) throws IOException {
-        boolean streams = repository.startsWith("file:")
-                || (Http.parse(repository).isPresent() && !hasLogins(apt) && !hasProxyOrTlsSettings(apt));
-        return streams ? Mirror.at(repository, workingDirectory, tools) : new AptTransport(apt, repository, tools);
-    }
-
-    private static boolean hasLogins(Apt apt) throws IOException {
-        // Prints FILE='/etc/apt/auth.conf' and PARTS='/etc/apt/auth.conf.d/'.
-        String assignments =
-                apt.text("apt-config", "shell", "FILE", "Dir::Etc::netrc/f", "PARTS", "Dir::Etc::netrcparts/d");
-        for (String line : assignments.lines().toList()) {
-            File logins = new File(line.replaceAll("^[A-Z]*='|'$", ""));
-            if (logins.isFile() || requireNonNullElse(logins.list(), new String[0]).length > 0) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean hasProxyOrTlsSettings(Apt apt) throws IOException {
-        return apt.text("apt-config", "dump")
-                .lines()
-                .anyMatch(
-                        line -> line.matches("(?i)Acquire::https?::\\S*(proxy|ssl|cainfo|verify|crlfile)\\S* \".+\";"));
-    }
-
     @Override
     public Blob file(String name) {
         return () -> {
             try (TempFiles.Folder folder = new TempFiles.Folder()) {
-                String address = Http.withoutCredentials(repository).replaceFirst("/*$", "/") + Mirror.encoded(name);
+                // apt would encode an address with a space in it a second time.
+                String address =
+                        Http.withoutCredentials(repository).replace(" ", "%20").replaceFirst("/*$", "/")
+                                + Mirror.encoded(name);
                 Tool.Result result = withLogin(folder)
                         .attempt(
                                 folder.resolve("log"),

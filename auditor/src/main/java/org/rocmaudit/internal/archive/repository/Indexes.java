@@ -71,7 +71,8 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
     /** The entries that a query chose, in the form that the cache stores. */
     record Selected(List<Stanza> stanzas) {}
 
-    static Indexes load(Mirror mirror, String directory, Trust trust, ReadTools tools) throws IOException {
+    static Indexes load(Mirror mirror, String suite, Trust trust, ReadTools tools) throws IOException {
+        String directory = Release.directoryOf(suite);
         return new Indexes(mirror, directory, Release.load(mirror, directory, trust, tools), tools);
     }
 

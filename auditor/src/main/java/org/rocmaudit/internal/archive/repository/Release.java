@@ -32,11 +32,7 @@ record Release(Stanza fields, Map<String, ListedFile> files) {
      * suite of a flat repository is that directory itself, such as "./" or "sub/".
      */
     static String directoryOf(String suite) {
-        return isFlat(suite) ? suite.replaceFirst("^\\.?/", "") : belowDists(suite);
-    }
-
-    static String belowDists(String suite) {
-        return "dists/" + suite + "/";
+        return isFlat(suite) ? suite.replaceFirst("^\\.?/", "") : "dists/" + suite + "/";
     }
 
     static boolean isFlat(String suite) {

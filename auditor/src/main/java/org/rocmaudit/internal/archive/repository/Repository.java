@@ -88,7 +88,7 @@ public record Repository(
         String name = listed.text("Filename");
         try {
             Blob blob = mirrors.apply(listed).file(name);
-            return listed.get(IndexLoader.FROM_POOL).isPresent()
+            return listed.get(MirrorClient.FROM_POOL).isPresent()
                     ? readUnverified(blob, tools)
                     : readVerified(blob, listed, tools);
         } catch (IOException e) {

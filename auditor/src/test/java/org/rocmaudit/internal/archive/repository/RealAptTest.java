@@ -153,6 +153,31 @@ class RealAptTest extends CliTest {
     }
 
     @Test
+    void aSuiteThatAptDoesNotListIsReadWithTheOptionsOfItsMirrorsEntry() throws Exception {
+        publish("dists/next/", "SHA256", version("2", "gfx1100").field("Maintainer", "ROCm Team <t@example.org>"));
+        String key = Programs.sh(work, "gpg --homedir " + keys + " -a --export")
+                .replace("\n\n", "\n.\n")
+                .indent(1);
+        cli.write(
+                "apt/etc/apt/sources.list.d/own.sources",
+                "# A comment\n\nEnabled: no\nTypes: deb\nURIs: file:/none\nSuites: ./\n\n\n# Another\nTypes: deb deb-src\nURIs: "
+                        + address + "\nsuites: main\n# between\n gone\nComponents: main\nSigned-By:\n" + key);
+        ask("--suite", "next").exits(2).says("libdemo1 on gfx90a: no");
+        ask("--suite", "next", "--keyring", cli.write("other.gpg", "")).exits(1).says("no good signature");
+        ask("--suite", "nxet").exits(1).says("no signed Release file of nxet");
+        assertTrue(server.log().stream().noneMatch(line -> line.contains("gone")), server.log()::toString);
+        cli.run("archive", "--suite", "main", "--overlay", "next").says("main with ROCm from next");
+    }
+
+    @Test
+    void aListOfMirrorsIsLeftToApt() throws Exception {
+        cli.write("mirrors", address + "/none\tpriority:1\n" + address + "\tpriority:2\n");
+        sources("mirror+file:" + cli.path("mirrors") + " main main");
+        ask().exits(0);
+        ask("--suite", "main").exits(0);
+    }
+
+    @Test
     void flatRepositoryInASubdirectory() throws Exception {
         publish("sub/", "SHA256", version("1", "gfx90a"));
         sources(address + " sub/");
@@ -206,6 +231,7 @@ class RealAptTest extends CliTest {
                         cli.write("my" + path.replace("/repo/a b", "/repo").replace("/repo", " repo"), content));
         sources("file:" + work + "/my%20repo ./");
         ask().exits(0);
+        ask("--suite", "./").exits(0);
         cli.write("apt/etc/apt/preferences", "Package: helper\nPin: version *\nPin-Priority: -1\n");
         ask().exits(2).says("needs helper");
     }
@@ -241,6 +267,7 @@ class RealAptTest extends CliTest {
         cli.write("apt/etc/apt/apt.conf.d/proxy", "Acquire::http::Proxy \"http://" + server.host() + "\";\n");
         apt("apt-get update");
         ask().exits(0);
+        ask("--suite", "main").exits(0);
         server.files().keySet().removeIf(path -> path.startsWith("/repo/pool/"));
         ask().exits(1).says("no such file").omits("secret");
     }
