@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.archive.repository.AptName;
 import org.rocmaudit.internal.archive.repository.Repository;
@@ -31,35 +32,57 @@ final class NamedPackages implements PackageLookup.Found {
     private final ReadTools tools;
 
     NamedPackages(Repository repository, List<AptName> inputNames, List<AptName> contextNames, ReadTools tools) {
-        this.inputNames = inputNames;
-        this.contextNames = contextNames;
         // The versions that apt would not choose are candidates only if the user names a version.
         boolean namesAVersion =
                 Stream.concat(inputNames.stream(), contextNames.stream()).anyMatch(name -> name.version() != null);
         this.repository = repository;
         this.resolver = repository.resolver(namesAVersion ? repository.onRequest() : List.of());
         this.tools = tools;
+        this.inputNames = binariesOf(inputNames);
+        this.contextNames = binariesOf(contextNames);
     }
 
-    /** The wanted package, once for each architecture. */
-    private List<Stanza> find(AptName wanted) {
+    private List<AptName> binariesOf(List<AptName> names) {
+        List<AptName> binaries = new ArrayList<>();
+        for (AptName name : names) {
+            List<AptName> meant = name.isSource() ? name.binariesAmong(candidatesFor(name)) : List.of(name);
+            if (meant.isEmpty()) {
+                throw notFound(name, listed -> "src:" + listed.sourceName());
+            }
+            binaries.addAll(meant);
+        }
+        return binaries;
+    }
+
+    private List<Stanza> candidatesFor(AptName wanted) {
         List<Stanza> candidates = new ArrayList<>(repository.withSupporting());
         if (wanted.version() != null) {
             candidates.addAll(repository.onRequest());
         }
-        List<Stanza> found = wanted.choose(candidates, Stanza::packageName, Stanza::version, Stanza::architecture);
-        if (!found.isEmpty()) {
-            return found;
+        return candidates;
+    }
+
+    /** The wanted package, once for each architecture. */
+    private List<Stanza> find(AptName wanted) {
+        List<Stanza> found =
+                wanted.choose(candidatesFor(wanted), Stanza::packageName, Stanza::version, Stanza::architecture);
+        if (found.isEmpty()) {
+            throw notFound(wanted, Stanza::packageName);
         }
-        if (repository.hasOnRequest(wanted.name())) {
-            throw new UsageException("apt's pins leave " + wanted.name()
+        return found;
+    }
+
+    private UsageException notFound(AptName wanted, Function<Stanza, String> nameOf) {
+        if (repository.onRequest().stream().map(nameOf).anyMatch(wanted.name()::equals)) {
+            return new UsageException("apt's pins leave " + wanted.name()
                     + " without a candidate; name a version, as in apt:NAME=VERSION");
         }
         List<String> ofSimilarLength = repository.withSupporting().stream()
-                .map(Stanza::packageName)
+                .map(nameOf)
                 .filter(name -> Math.abs(name.length() - wanted.name().length()) < 4)
+                .distinct()
                 .toList();
-        throw Spelling.unknown("package", wanted.name(), ofSimilarLength);
+        return Spelling.unknown("package", wanted.name(), ofSimilarLength);
     }
 
     @Override

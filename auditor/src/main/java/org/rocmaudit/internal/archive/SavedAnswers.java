@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.RunsOn;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.report.SupportReport;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.subject.Device;
@@ -37,7 +39,7 @@ import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.http.Http;
 
 /** Answers {@code supports --from} out of the saved report of an archive run. */
-public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> frontends) {
+public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> frontends, boolean hasWholeSources) {
     /** Reads a saved report from a file or an address, or from the dashboard there. */
     public static byte[] fetch(String named, RunEnvironment environment) throws IOException {
         Path directory = environment.workingDirectory();
@@ -81,13 +83,17 @@ public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> f
                         .toList(),
                 archive.index().leads().stream()
                         .filter(frontend -> wanted.test(frontend.architecture()))
-                        .toList());
+                        .toList(),
+                archive.index().scope().stream().noneMatch(option -> option.startsWith("--package=")));
     }
 
     public SupportReport about(List<AptName> names, Machine machine, TargetTable table) {
         List<FrontendPackage> askedFrontends = new ArrayList<>();
         Set<SubjectReport> asked = new LinkedHashSet<>();
-        for (AptName name : names) {
+        for (AptName name : names.stream()
+                .flatMap(each -> binariesOf(each).stream())
+                .distinct()
+                .toList()) {
             boolean isFrontend = askedFrontends.addAll(name.choose(
                     frontends, FrontendPackage::name, FrontendPackage::version, FrontendPackage::architecture));
             if (!isFrontend
@@ -102,6 +108,40 @@ public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> f
             gpus.forEach(gpu -> results.add(result(subject, gpu)));
         }
         return SupportReport.of(results, askedFrontends, gpus);
+    }
+
+    private List<AptName> binariesOf(AptName wanted) {
+        if (!wanted.isSource()) {
+            return List.of(wanted);
+        }
+        if (!hasWholeSources) {
+            throw new UsageException(
+                    "a report made with --package may lack binaries of " + wanted.name() + "; name them");
+        }
+        List<Stanza> known = new ArrayList<>();
+        for (SubjectReport subject : subjects) {
+            SubjectReport.Debian debian = subject.debian();
+            if (debian != null) {
+                known.add(listed(
+                        subject.name(),
+                        String.valueOf(subject.version()),
+                        debian.architecture(),
+                        debian.source() + " " + debian.sourceVersion()));
+            }
+        }
+        frontends.stream()
+                .filter(each -> each.source() != null)
+                .forEach(each -> known.add(listed(
+                        each.name(), each.version(), each.architecture(), each.source() + " " + each.sourceVersion())));
+        List<AptName> binaries = wanted.binariesAmong(known);
+        if (binaries.isEmpty()) {
+            throw new UsageException("the report knows no binary of " + wanted.name() + "; leave out --from");
+        }
+        return binaries;
+    }
+
+    private static Stanza listed(String name, String version, String architecture, String source) {
+        return new Stanza(Map.of("package", name, "version", version, "architecture", architecture, "source", source));
     }
 
     /** Throws for a setting of the machine that a report cannot answer for. */

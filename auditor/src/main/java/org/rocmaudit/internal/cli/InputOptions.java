@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 /** The options that say which files of the inputs count, where they will be installed, and what surrounds them there. */
 final class InputOptions implements SelfValidating {
     static final String INPUT_HELP =
-            "A package, .changes file, directory, tarball, zip, wheel, conda package, image, ELF file or code object; - for standard input; apt:NAME[=VERSION] for a package of an archive. "
+            "A package, .changes file, directory, tarball, zip, wheel, conda package, image, ELF file or code object; - for standard input; apt:NAME[=VERSION] for a package of an archive, and apt:src:NAME[=VERSION] for a source's binaries. "
                     + "The prefixes oci:, oci-archive:, docker-archive:, docker://, rootfs:, tree: and layer: force a kind.";
 
     @Option(

@@ -40,6 +40,41 @@ class NamedPackagesTest extends CliTest {
                 .says("chat");
     }
 
+    @Test
+    void aSourceStandsForTheBinariesOfOneOfItsVersions() {
+        suite.with(new Deb("librocblas0")
+                        .field("Source", "rocblas (0.9-1)")
+                        .field("Version", "0.9-1+b2")
+                        .declares("gfx803")
+                        .library(Elf.hip("gfx803")))
+                .with(new Deb("librocblas-doc").field("Source", "rocblas").field("Architecture", "all"));
+        List<String> mirror = suite.asMirror(cli);
+        suite.archive(cli, "--output", "json=sid.json");
+        for (List<String> place : List.of(mirror, List.of("--from", "sid.json"))) {
+            cli.run("supports", "gfx1100", "apt:src:rocblas", place)
+                    .exits(0)
+                    .says("librocblas4")
+                    .omits("librocblas0");
+            cli.run("supports", "gfx1100", "apt:src:rocblas=0.9-1", place)
+                    .exits(2)
+                    .says("librocblas0");
+            cli.run("supports", "gfx1100", "apt:src:rocblas=3", place).exits(1).says("only 0.9-1", "1.0-1");
+            cli.run("supports", "gfx1100", "apt:src:chat", place).exits(0).says("install libml0-hip");
+            cli.run("supports", "gfx1100", "apt:src:librocblas4", place)
+                    .exits(1)
+                    .says("src:librocblas4");
+        }
+        cli.check("apt:src:hipblas", mirror).says("libhipblas2-tests");
+        cli.run("closure", "apt:src:rocblas=0.9-1", mirror).exits(0);
+        cli.run("closure", "apt:src:hipblas", mirror).exits(1).says("holds several packages");
+        cli.run("field", "apt:src:rocblas", mirror).exits(0).says("gfx1030");
+        cli.run("diff", "apt:src:rocblas=0.9-1", "apt:src:rocblas", mirror).says("gfx803", "librocblas4");
+        suite.archive(cli, "--package", "libhipblas2", "--output", "json=part.json");
+        cli.run("supports", "gfx1100", "apt:src:hipblas", "--from", "part.json")
+                .exits(1)
+                .says("--package");
+    }
+
     private void withOddLeads() {
         suite.with(new Deb("bad-meta").field("Depends", "librocblas4, gone").field("Architecture", "all"))
                 .with(new Deb("liar-meta").field("Depends", "librocblas4, liar").field("Architecture", "all"))

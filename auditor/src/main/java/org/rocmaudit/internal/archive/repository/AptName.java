@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.archive.repository;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SortedMap;
@@ -8,12 +9,14 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.DebianVersion;
+import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 
-/** An input of the form apt:NAME or apt:NAME=VERSION. */
+/** An input of the form apt:NAME or apt:NAME=VERSION. The name src:NAME stands for the binaries of a source. */
 public record AptName(String name, @Nullable String version) {
     private static final String PREFIX = "apt:";
+    private static final String SOURCE_PREFIX = "src:";
 
     public static boolean is(String input) {
         return input.startsWith(PREFIX);
@@ -29,6 +32,32 @@ public record AptName(String name, @Nullable String version) {
         return equals < 0
                 ? new AptName(input.substring(PREFIX.length()), null)
                 : new AptName(input.substring(PREFIX.length(), equals), input.substring(equals + 1));
+    }
+
+    public boolean isSource() {
+        return name.startsWith(SOURCE_PREFIX);
+    }
+
+    /**
+     * The binaries of this source, each in one version. The source's newest version is chosen for each architecture,
+     * as a build may be outstanding on one.
+     */
+    public List<AptName> binariesAmong(List<Stanza> all) {
+        Function<Stanza, String> source = listed -> SOURCE_PREFIX + listed.sourceName();
+        List<AptName> binaries = new ArrayList<>();
+        for (Stanza chosen : choose(all, source, Stanza::sourceVersion, Stanza::architecture)) {
+            SortedMap<String, String> versions = new TreeMap<>();
+            for (Stanza listed : all) {
+                if (listed.architecture().equals(chosen.architecture())
+                        && listed.sourceName().equals(chosen.sourceName())
+                        && listed.sourceVersion().equals(chosen.sourceVersion())) {
+                    versions.merge(
+                            listed.packageName(), listed.version(), BinaryOperator.maxBy(DebianVersion::compare));
+                }
+            }
+            versions.forEach((binary, newest) -> binaries.add(new AptName(binary, newest)));
+        }
+        return binaries;
     }
 
     /** Picks one package of this name for each architecture: in the version that was asked for, or else the newest. */

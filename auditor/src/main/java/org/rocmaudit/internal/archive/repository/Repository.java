@@ -62,7 +62,7 @@ public record Repository(
         return suite == null || fromDistribution;
     }
 
-    public boolean hasOnRequest(String name) {
+    private boolean hasOnRequest(String name) {
         return onRequest.stream().anyMatch(listed -> listed.packageName().equals(name));
     }
 

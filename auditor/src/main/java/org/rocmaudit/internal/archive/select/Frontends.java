@@ -36,7 +36,13 @@ public final class Frontends {
             whyUninstallable.add("no version of " + Words.firstFew(names) + " goes with it");
         }
         return new FrontendPackage(
-                listed.packageName(), listed.version(), listed.architecture(), whyUninstallable, backends);
+                listed.packageName(),
+                listed.version(),
+                listed.architecture(),
+                whyUninstallable,
+                backends,
+                listed.sourceName(),
+                listed.sourceVersion());
     }
 
     /** What the route's field, such as Suggests, would install. Every alternative counts, as the user may pick any. */

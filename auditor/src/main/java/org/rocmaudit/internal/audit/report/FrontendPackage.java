@@ -1,6 +1,8 @@
 package org.rocmaudit.internal.audit.report;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.support.Json.Added;
 
 /**
  * A package that has its GPU code in other packages, as llama.cpp has in libggml0-backend-hip.
@@ -8,7 +10,13 @@ import java.util.List;
  * @param gaps the unmet dependencies that keep it from being installed with its backends
  */
 public record FrontendPackage(
-        String name, String version, String architecture, List<String> gaps, List<Backend> backends) {
+        String name,
+        String version,
+        String architecture,
+        List<String> gaps,
+        List<Backend> backends,
+        @Added @Nullable String source,
+        @Added @Nullable String sourceVersion) {
 
     /** A package with GPU code, in the version that apt would install beside the frontend. */
     public record Backend(Route route, String version) {}
