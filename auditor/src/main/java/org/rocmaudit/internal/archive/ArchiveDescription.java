@@ -58,7 +58,11 @@ public final class ArchiveDescription {
                     Coverage borrowed =
                             subject.code().kernels() == KernelSource.RUN_TIME ? Coverage.RUN_TIME : Coverage.INHERITED;
                     testPairs.add(new ArchiveReport.TestPair(
-                            subject.name(), subject.architecture(), gpu, requireNonNullElse(cell, borrowed)));
+                            subject.name(),
+                            subject.architecture(),
+                            gpu,
+                            requireNonNullElse(cell, borrowed),
+                            subject.version()));
                 }
             }
         }

@@ -60,7 +60,7 @@ class ArchiveOutputsTest extends CliTest {
     @Test
     void ciListHasWhatCanBeInstalledAndCanRun() {
         suite.archive(cli, "--format", "ci")
-                .says("libhipblas2-tests,amd64,gfx1100,inherited\n")
+                .says("libhipblas2-tests,amd64,gfx1100,inherited,hipblas,1.0-1,unstable,unknown\n")
                 .omits("broken-tests")
                 .omits("gfx1103");
     }

@@ -13,9 +13,7 @@ import org.rocmaudit.internal.archive.view.ArchiveText;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.model.text.UsageException;
-import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.Format;
-import org.rocmaudit.internal.output.format.Csv;
 import org.rocmaudit.internal.output.format.ReportFormats;
 
 /** A format of {@code archive} and {@code merge}, with what it requires of the run. */
@@ -48,8 +46,16 @@ public record ArchiveFormat(Format<Report> format, List<Requirement> requirement
     private static final ArchiveFormat CI = new ArchiveFormat(
             new Format.Document<>(
                     "ci",
-                    (report, view) -> ciPairs(archiveOf(report)),
+                    (report, view) -> CiLists.ofPackages(report, archiveOf(report)),
                     Format.beginsWith("package,architecture,gpu,through")),
+            Requirement.NO_PRETEND,
+            Requirement.NO_OVERLAY);
+
+    private static final ArchiveFormat CI_SOURCES = new ArchiveFormat(
+            new Format.Document<>(
+                    "ci-sources",
+                    (report, view) -> CiLists.ofSources(report, archiveOf(report)),
+                    Format.beginsWith("source,version,suite,architecture,expected,reason")),
             Requirement.NO_PRETEND,
             Requirement.NO_OVERLAY);
 
@@ -65,7 +71,7 @@ public record ArchiveFormat(Format<Report> format, List<Requirement> requirement
             new ArchiveFormat(new SiteFormat(), Requirement.WHOLE_RUN, Requirement.NO_PRETEND);
 
     /** One that is named like a format of {@code check} takes the place of that format. The rest follow in this order. */
-    private static final List<ArchiveFormat> OWN = List.of(TEXT, HTML, NMU, BEN, CI, BUGS, SITE);
+    private static final List<ArchiveFormat> OWN = List.of(TEXT, HTML, NMU, BEN, CI, CI_SOURCES, BUGS, SITE);
 
     /** What a format can require of a run. */
     enum Requirement {
@@ -139,13 +145,5 @@ public record ArchiveFormat(Format<Report> format, List<Requirement> requirement
 
     private static ArchiveReport archiveOf(Report report) {
         return requireNonNull(report.archive());
-    }
-
-    private static String ciPairs(ArchiveReport archive) {
-        StringBuilder out = new StringBuilder(Csv.row(List.of("package", "architecture", "gpu", "through")));
-        for (ArchiveReport.TestPair pair : archive.ciPairs()) {
-            out.append(Csv.row(List.of(pair.name(), pair.architecture(), pair.gpu(), Words.label(pair.through()))));
-        }
-        return out.toString();
     }
 }

@@ -60,6 +60,7 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
             "package-list",
             "extra-source-only",
             "uploaders",
+            "testsuite",
             "build-depends",
             "build-depends-arch",
             "build-depends-indep",

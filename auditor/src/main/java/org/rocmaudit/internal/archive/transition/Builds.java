@@ -140,7 +140,11 @@ public final class Builds {
         boolean followsTargetList = Relation.names(Relation.buildDependenciesOf(source, architecture, List.of()))
                 .contains(SourcePackage.TARGET_SOURCE);
         return new SubjectReport.Build(
-                uploaders, followsTargetList, dependencies(source, architecture), otherArchitectures);
+                uploaders,
+                followsTargetList,
+                dependencies(source, architecture),
+                otherArchitectures,
+                source.text("testsuite").contains("autopkgtest"));
     }
 
     /** For each GPU source that a build needs, one binary to wait for: if possible the -dev, which keeps its name. */

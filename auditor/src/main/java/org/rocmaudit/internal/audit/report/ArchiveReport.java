@@ -152,5 +152,10 @@ public record ArchiveReport(
             @Added List<String> replaced) {}
 
     /** A package and a GPU on which it can be installed and run. */
-    public record TestPair(String name, String architecture, String gpu, Coverage through) {}
+    public record TestPair(
+            String name,
+            String architecture,
+            String gpu,
+            Coverage through,
+            @Added @Nullable String version) {}
 }

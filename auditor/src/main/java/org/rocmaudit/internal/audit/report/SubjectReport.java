@@ -102,12 +102,14 @@ public record SubjectReport(
      * @param followsTargetList whether it build-depends on pkg-rocm-tools, so that a rebuild changes its targets
      * @param dependencies one binary package of each GPU source package that it needs in order to build
      * @param otherArchitectures those dependencies on each architecture that builds with ROCm and was not audited
+     * @param hasTests whether its Testsuite field names an autopkgtest; null in a report of an earlier release
      */
     public record Build(
             List<String> uploaders,
             boolean followsTargetList,
             List<BuildDependency> dependencies,
-            @Added Map<String, List<BuildDependency>> otherArchitectures) {}
+            @Added Map<String, List<BuildDependency>> otherArchitectures,
+            @Added @Nullable Boolean hasTests) {}
 
     /** A binary package that has to be installed for a build. */
     public record BuildDependency(String source, String name, String version) {}

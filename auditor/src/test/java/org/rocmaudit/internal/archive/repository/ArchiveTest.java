@@ -167,7 +167,7 @@ class ArchiveTest extends CliTest {
                 nmu hiprand_1.0-1 . amd64 . sid . -m "Rebuild for gfx1151"
                 """, archive("--expect", "gfx90a,gfx1151", "--format", "nmu").out());
         archive("--expect", "gfx1151", "--format", "ci")
-                .says("generic,amd64,gfx1151,generic\n")
+                .says("generic,amd64,gfx1151,generic,generic,1.0-1,sid,unknown\n")
                 .omits("rocrand");
     }
 
