@@ -36,7 +36,8 @@ public record Demand(
     /** A pattern such as libdemo* is not meant for headers or debug symbols, nor for a build that leaves ROCm out. */
     public boolean needsOwnKernels(Subject subject) {
         PackageInfo info = subject.packageInfo();
-        boolean isNamed = info == null || info.purpose() == PackageInfo.Purpose.ORDINARY
+        boolean isOrdinary = info == null || info.purpose() == PackageInfo.Purpose.ORDINARY;
+        boolean isNamed = isOrdinary
                 ? Glob.anyMatches(ownKernels, subject.name())
                 : ownKernels.contains(new Glob(subject.name()));
         return isNamed
