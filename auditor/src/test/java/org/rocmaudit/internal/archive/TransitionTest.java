@@ -12,106 +12,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
-import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Browser;
 import org.rocmaudit.internal.testing.Cli;
-import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Programs;
 import org.rocmaudit.internal.testing.Schemas;
-import org.rocmaudit.internal.testing.Suite;
 
-/** Moving a suite to the ROCm of another one, and plans that hold only steps that can help. */
-class TransitionTest extends CliTest {
-    private static final String NEW = "7.2.4-1~exp1";
-    private static final String TOOLS = "Build-Depends: pkg-rocm-tools, libamdhip64-dev";
-
-    private final Suite experimental = rocm(7, NEW, "gfx1100", "gfx1201").with(new Deb("vim").field("Version", "2"));
-    private final Suite sid = rocm(6, "6.4.3-5", "gfx900", "gfx1100")
-            .with(new Deb("libamd-comgr3")
-                    .file(
-                            Deb.LIB + "libamd_comgr.so.3",
-                            Elf.library("libamd_comgr.so.3").bytes()))
-            .with(new Deb("pkg-rocm-tools")
-                    .field("Architecture", "all")
-                    .file("usr/share/pkg-rocm-tools/data/build-targets/sid", "gfx900\ngfx1100\n".getBytes(UTF_8))
-                    .link("usr/share/pkg-rocm-tools/data/build-targets/unstable", "sid"))
-            .with(new Deb("libc6"))
-            .with(spfft())
-            .source("spfft", TOOLS + ", libfft-dev")
-            .with(user("libnet0", "net", "libamdhip64-6", "gfx900", "gfx1100").field("Multi-Arch", "same"))
-            .source("net", TOOLS)
-            .with(user("libamdhip64-5", "hipamd (5.7-1)", "comgr2", "gfx900").field("Version", "5.7-1"))
-            .with(user("libold0", "old", "libamdhip64-5", "gfx900"))
-            .source("old", "Build-Depends: libamdhip64-dev")
-            .on(
-                    "arm64",
-                    spfft(),
-                    dev("libamdhip64-dev", "hipamd (6.4.3-5)", "6.4.3-5+b1", "libamdhip64-6"),
-                    new Deb("libamdhip64-6").field("Source", "hipamd").field("Version", "6.4.3-5"),
-                    dev("libfft-dev", "fft", "6.4.3-5", "libfft0"),
-                    dev("libfft0", "fft", "6.4.3-5", "libamdhip64-6"),
-                    new Deb("libnet0").field("Source", "net"),
-                    new Deb("armonly").field("Depends", "libamdhip64-6"))
-            .on("s390x")
-            .beside("experimental", experimental);
-
-    private static Suite rocm(int major, String version, String... targets) {
-        String hip = "libamdhip64.so." + major;
-        return new Suite()
-                .with(new Deb("libamdhip64-" + major)
-                        .field("Source", "hipamd")
-                        .field("Version", version)
-                        .field("Depends", "libamd-comgr3")
-                        .file(Deb.LIB + hip, Elf.library(hip).bytes()))
-                .with(dev("libamdhip64-dev", "hipamd", version, "libamdhip64-" + major))
-                .source("hipamd", version, "Binary: libamdhip64-" + major + ", libamdhip64-dev")
-                .with(new Deb("libfft0")
-                        .field("Source", "fft")
-                        .field("Version", version)
-                        .field("Depends", "libamdhip64-" + major)
-                        .declares(String.join(" ", targets))
-                        .file(
-                                Deb.LIB + "libfft.so.0",
-                                Elf.library("libfft.so.0")
-                                        .bundles(Gpu.bundle(targets))
-                                        .needs(hip)
-                                        .bytes()))
-                .with(dev("libfft-dev", "fft", version, "libfft0"))
-                .source("fft", version, TOOLS);
-    }
-
-    private static Deb dev(String name, String source, String version, String library) {
-        return new Deb(name).field("Source", source).field("Version", version).field("Depends", library);
-    }
-
-    private static Deb user(String name, String source, String depends, String... targets) {
-        return new Deb(name)
-                .field("Source", source)
-                .field("Depends", depends)
-                .declares(String.join(" ", targets))
-                .file(
-                        Deb.LIB + name + ".so",
-                        Elf.library(name + ".so").bundles(Gpu.bundle(targets)).bytes());
-    }
-
-    private static Deb spfft() {
-        return new Deb("libspfft1")
-                .field("Source", "spfft")
-                .field("Depends", "libamdhip64-6, libfft0")
-                .declares("gfx900 gfx1100")
-                .library(Elf.hip("gfx900", "gfx1100").needs("libamdhip64.so.6", "libfft.so.0"));
-    }
-
-    private Cli.Run overlay(String format, String... options) {
-        return sid.archive(
-                cli,
-                Stream.concat(Stream.of("--overlay", "experimental", "--format", format), Stream.of(options))
-                        .toArray());
-    }
-
+/** Moving a suite to the ROCm of another one. */
+class TransitionTest extends TwoSuites {
     @Test
     void planUploadsFirstAndThenRebuildsOnEveryArchitecture() {
         assertEquals("""
@@ -343,91 +253,5 @@ class TransitionTest extends CliTest {
                             .replace("Package:", ""))));
         }
         assertEquals(Map.of("is_affected", "libspfft1 libnew0", "is_bad", "libspfft1", "is_good", "libnew0"), found);
-    }
-
-    @Test
-    void planBeginsWithTheRuntimeThatRefusesTheGpuAndLeavesCruftOut() {
-        String plan = sid.archive(cli, "--expect", "gfx950", "--format", "nmu")
-                .says(
-                        "# needs a source upload for gfx950: pkg-rocm-tools",
-                        "nmu spfft_1.0-1 . amd64 arm64 .",
-                        "dw spfft_1.0-1 . arm64 . unstable . -m \"libfft-dev (>> 6.4.3-5), libamdhip64-dev (>> 6.4.3-5+b1), pkg-rocm-tools (>> 1.0-1)\"",
-                        "dw net_1.0-1 . amd64 . unstable . -m \"libamdhip64-dev (>> 6.4.3-5), pkg-rocm-tools (>> 1.0-1)\"")
-                .omits("5.7-1")
-                .out();
-        assertEquals(
-                "# needs a source upload for gfx950: hipamd (HIP 6.4.3 does not support gfx950)",
-                plan.lines().skip(1).findFirst().orElseThrow());
-        sid.archive(cli, "--expect", "gfx942", "--format", "nmu")
-                .omits("hipamd")
-                .omits("libamdhip64-dev");
-    }
-
-    @Test
-    void savedPlanUploadsRocrBeforeHip() {
-        String json = sid.archive(cli, "--expect", "gfx950", "--format", "json").out();
-        String rocr =
-                "{\"source\": \"rocr\", \"version\": \"1\", \"runtime\": \"ROCr 6.4.3\", \"gpus\": [\"gfx950\"]},";
-        String saved = cli.write("saved.json", json.replace("\"refusals\": [", "\"refusals\": [" + rocr));
-        cli.run("merge", saved, "--format", "nmu")
-                .says("rocr (ROCr 6.4.3 does not support gfx950)\n# needs a source upload for gfx950: hipamd");
-    }
-
-    @Test
-    void aListOfItsOwnIsSeenWhateverIsExpected() {
-        sid.with(user("libown0", "own", "libamdhip64-6", "gfx9-generic", "gfx1201"))
-                .source("own", TOOLS)
-                .with(user("libmore0", "more", "libamdhip64-6", "gfx900", "gfx1100", "gfx1201"))
-                .source("more", TOOLS);
-        for (String expected : List.of("gfx942", "gfx942,gfx1201", "gfx900,gfx1100,gfx942")) {
-            sid.archive(cli, "--expect", expected, "--format", "nmu")
-                    .says("own (it keeps a list of targets of its own)", "nmu more_");
-        }
-    }
-
-    @Test
-    void aTargetThatWasBuiltIsLackingForItsOwnReason() {
-        sid.with(dev("libown0", "own", "1.0-1", "libamdhip64-6")
-                        .file(
-                                Deb.LIB + "libown0.so",
-                                Elf.library("libown0.so")
-                                        .bundles(Gpu.bundle("gfx1100", "gfx1201"), Gpu.bundle("gfx1100"))
-                                        .bytes()))
-                .source("own", TOOLS);
-        sid.archive(cli, "--expect", "gfx942,gfx1201", "--format", "nmu")
-                .says("own (for gfx942, it keeps a list of targets of its own; for gfx1201, libown0.so: ");
-    }
-
-    @Test
-    void cruftGetsARemovalRequestAndItsUsersABug() {
-        sid.archive(cli, "--format", "bugs")
-                .says(
-                        "Subject: RM: libamdhip64-5 -- NBS; hipamd no longer builds it\n",
-                        "\n\nPackage: ftp.debian.org\n",
-                        "needed by: libold0 (uninstallable already)",
-                        "Subject: old: libold0 cannot be installed\n",
-                        "libamdhip64-5 is no longer built")
-                .omits("Source: hipamd");
-        sid.archive(cli, "--format", "bugs", "--overrides", cli.write("o", "libamdhip64-5: no-longer-built"))
-                .omits("RM: ");
-        sid.named("testing").archive(cli, "--format", "bugs").omits("RM: ");
-    }
-
-    @Test
-    void aPackageOfTheBaseSuiteKeepsItsBackend() {
-        sid.with(new Deb("chat").field("Suggests", "libnet0"));
-        cli.run(
-                        "supports",
-                        "gfx900",
-                        "apt:chat",
-                        "--mirror",
-                        sid.write(cli),
-                        "--allow-unsigned",
-                        "--suite",
-                        "experimental",
-                        "--base-suite",
-                        "sid")
-                .exits(0)
-                .says("install libnet0");
     }
 }
