@@ -34,7 +34,7 @@ record Recipe(List<String> lines, Map<String, String> values) {
 
     private static Map<String, List<List<String>>> readSections() {
         Map<String, List<List<String>>> sections = new HashMap<>();
-        for (String section : Resources.text("rules/bug-recipes.txt").split("\n\n")) {
+        for (String section : Resources.text("rules/bug-recipes.txt").split("\n\n", -1)) {
             List<String> lines = section.lines().toList();
             if (section.startsWith("[")) {
                 for (String rule : Words.split(lines.get(0), "[]")) {
