@@ -143,6 +143,17 @@ class BugDraftsTest extends CliTest {
     }
 
     @Test
+    void aClashIsABugOnlyOfThePackageThatBringsBothSidesTogether() {
+        suite.with(new Deb("top").field("Depends", "libamdhip64-6, middle"))
+                .with(new Deb("middle").field("Depends", "libamdhip64-6, left, right"))
+                .with(new Deb("left").field("Depends", "libamdhip64-6, leaf"))
+                .with(new Deb("right").field("Breaks", "leaf"))
+                .with(new Deb("leaf"));
+        assertEquals(List.of("Source: middle"), lines("Source: top", "Source: middle", "Source: left"));
+        suite.archive(cli).says("middle has to be made installable first");
+    }
+
+    @Test
     void aMissingPackageOfItsOwnSourceIsNotLeftToABinNmu() {
         suite.with(new Deb("libx-tests").field("Source", "x").field("Depends", "libamdhip64-6, libx-data"))
                 .source("x", "Binary: libx-tests, libx-data\nPackage-List:\n libx-data deb libs optional arch=all")

@@ -217,7 +217,9 @@ public final class ArchiveRun {
             }
         }
         List<Dependencies.Unsatisfiable> uninstallable = resolution.broken().stream()
-                .map(broken -> broken.blamedOn(cause(broken, listed)))
+                .map(broken -> broken.clash() == null
+                        ? broken.blamedOn(cause(broken, listed))
+                        : blameClash(broken, listed, resolution))
                 .toList();
         return setting.assembler()
                 .ofPackage(
@@ -227,12 +229,26 @@ public final class ArchiveRun {
                         Set.of(listed.packageName()));
     }
 
+    /** A clash is not the subject's fault if a dependency from another source has one even without the subject. */
+    private Dependencies.Unsatisfiable blameClash(
+            PackageSet.Unsatisfied clash, Stanza subject, PackageSet.Resolution resolution) {
+        for (Stanza dependency : resolution.dependencies()) {
+            PackageSet.Resolution alone = resolver.resolve(dependency);
+            if (!dependency.sourceName().equals(subject.sourceName())
+                    && !alone.broken().isEmpty()
+                    && !alone.dependencies().contains(subject)) {
+                PackageSet.Unsatisfied own = alone.broken().get(0);
+                PackageSet.Unsatisfied through =
+                        new PackageSet.Unsatisfied(dependency, own.alternatives(), own.clash());
+                return through.blamedOn(cause(through, subject));
+            }
+        }
+        return clash.blamedOn(Dependencies.Blame.CLASH);
+    }
+
     /** Whose fault it is that the subject cannot be installed. */
     private Dependencies.Blame cause(PackageSet.Unsatisfied dependency, Stanza subject) {
         Stanza owner = dependency.owner();
-        if (dependency.clash() != null) {
-            return Dependencies.Blame.CLASH;
-        }
         if (!owner.equals(subject) && setting.sources().droppedBy(owner).isPresent()) {
             return Dependencies.Blame.THROUGH_CRUFT;
         }
