@@ -80,9 +80,21 @@ public final class SourceIndex {
 
     /** Whether the source of this binary also builds an Architecture: all package with this name. */
     public boolean buildsForAll(Stanza binary, String name) {
-        return of(binary).stream()
-                .flatMap(source -> source.text("package-list").lines())
+        return of(binary)
+                .flatMap(source -> architecturesOf(name, source))
+                .orElse(List.of())
+                .contains("all");
+    }
+
+    /** The architectures that a source's Package-List gives for one of its binaries. */
+    public static Optional<List<String>> architecturesOf(String binary, Stanza source) {
+        return source.text("package-list")
+                .lines()
                 .map(Words::split)
-                .anyMatch(words -> words.indexOf(name) == 0 && words.contains("arch=all"));
+                .filter(words -> words.indexOf(binary) == 0)
+                .flatMap(List::stream)
+                .filter(word -> word.startsWith("arch="))
+                .map(word -> Words.fields(word.substring("arch=".length()), ','))
+                .findFirst();
     }
 }

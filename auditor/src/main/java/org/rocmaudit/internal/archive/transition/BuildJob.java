@@ -2,6 +2,7 @@ package org.rocmaudit.internal.archive.transition;
 
 import java.util.List;
 import java.util.Map;
+import org.rocmaudit.internal.archive.repository.SourceIndex;
 import org.rocmaudit.internal.input.deb.ArchitectureList;
 import org.rocmaudit.internal.input.deb.PackageSet;
 import org.rocmaudit.internal.input.deb.Relation;
@@ -27,15 +28,7 @@ record BuildJob(Stanza source, String host, boolean forAll) {
 
     /** Whether it makes a binary package of this name. Package-List may give each one architectures of its own. */
     boolean makes(String binary) {
-        for (String line : source.text("package-list").lines().toList()) {
-            List<String> words = Words.split(line);
-            for (String word : words) {
-                if (word.startsWith("arch=") && words.get(0).equals(binary)) {
-                    return isAmong(Words.fields(word.substring("arch=".length()), ','));
-                }
-            }
-        }
-        return isWanted();
+        return SourceIndex.architecturesOf(binary, source).map(this::isAmong).orElseGet(this::isWanted);
     }
 
     private boolean isAmong(List<String> architectures) {
