@@ -1,7 +1,6 @@
 <#-- Shows a MatrixSection. The ids and the data attributes are read by report.js. -->
 
 <#macro filters matrix>
-  <div id="_matrix"></div>
   <form id="filters">
     <label>Find <input id="text" type="search" aria-describedby="takes"></label>
     <label>Show <select id="severity"><option value="0">all packages<option value="2">with warnings or errors<option value="3">with errors</select></label>
@@ -23,6 +22,7 @@
 </#macro>
 
 <#macro tables matrix>
+  <div id="_matrix"></div>
   <@table "runs" matrix.runsOn/>
   <@table "built" matrix.builtFor/>
 </#macro>

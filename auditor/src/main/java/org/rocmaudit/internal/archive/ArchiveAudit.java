@@ -37,6 +37,7 @@ import org.rocmaudit.internal.audit.report.FrontendPackage;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.RunsOn;
 import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.audit.report.SuiteTargets;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.input.Placement;
@@ -123,6 +124,9 @@ public final class ArchiveAudit {
         } else {
             read += run.read(candidates.chosen());
         }
+        SuiteTargets targetList = needsRebuildPlan && !options.indexOnly()
+                ? SuiteTargetList.of(repository, tools).orElse(null)
+                : null;
         return ArchiveDescription.of(
                 new ArchiveReport.Run(
                         repository.suite(),
@@ -138,15 +142,16 @@ public final class ArchiveAudit {
                         frontends(repository, resolver, users),
                         locationOptions(repository),
                         scopeOptions(),
-                        needsRebuildPlan && !options.indexOnly()
-                                ? SuiteTargetList.of(repository, tools).orElse(null)
-                                : null,
+                        targetList,
                         builds.absentArchitectures()),
                 new ArchiveReport.Outlook(
                         options.simulations().isEmpty() ? null : changes,
-                        comparison == null ? null : comparison.report(builds, tools),
+                        comparison == null ? null : comparison.report(builds, subjects.values(), targetList, tools),
                         List.copyOf(refusals),
-                        options.draftsBugs() ? OtherArchitectures.of(repository, subjects.values()) : List.of()),
+                        options.draftsBugs()
+                                ? OtherArchitectures.of(repository, subjects.values(), tools.cache())
+                                        .packages()
+                                : List.of()),
                 List.copyOf(subjects.values()),
                 FindingGroups.of(triage.aboutOverrides()));
     }

@@ -22,7 +22,7 @@
     <a href="#_trend">Trend</a>
   </@sections.navigation>
   <@matrix.filters view.matrix/>
-  <@sections.overlay view.archive/>
+  <@sections.transition view.archive/>
   <#if view.trend.runs?size == 1>
     <p>This is the first run, so every finding counts as new.</p>
   </#if>
@@ -30,7 +30,7 @@
     <@site.changes list/>
   </#list>
   <@matrix.tables view.matrix/>
-  <@sections.passedOverAndPlan view.archive/>
+  <@sections.passedOver view.archive/>
   <@findings.sharedCauses view.sharedCauses/>
   <h2 id="_trend">Trend</h2>
   <table class="trend">

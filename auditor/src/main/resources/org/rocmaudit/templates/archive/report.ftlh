@@ -16,9 +16,9 @@
     </pre>
   </#list>
   <@matrix.filters view.content.matrix/>
-  <@sections.overlay view.archive/>
+  <@sections.transition view.archive/>
   <@matrix.tables view.content.matrix/>
-  <@sections.passedOverAndPlan view.archive/>
+  <@sections.passedOver view.archive/>
   <@findings.sharedCauses view.content.sharedCauses/>
   <@findings.subjectsAndRules view.content/>
 </@page.frame>

@@ -3,20 +3,25 @@
 <#-- Links to the sections. A section's id begins with an underscore, as no package's name does. -->
 <#macro navigation archive>
   <nav>
-    <#list archive.overlay as section>
-      <a href="#_${section.table.id}">${section.table.shortTitle}</a>
-    </#list>
-    <a href="#_matrix">Packages</a>
+    <@links archive.steps/>
     <#if archive.plan?size != 0>
       <a href="#_plan">Plan</a>
     </#if>
+    <@links archive.effects/>
+    <a href="#_matrix">Packages</a>
     <#nested>
   </nav>
 </#macro>
 
+<#macro links sections>
+  <#list sections as section>
+    <a href="#_${section.table.id}">${section.table.shortTitle}</a>
+  </#list>
+</#macro>
+
 <#-- report.js filters the rows by their data attributes. -->
-<#macro overlay archive>
-  <#list archive.overlay as section>
+<#macro tables sections>
+  <#list sections as section>
     <#local table = section.table>
     <details id="_${table.id}"<#if table.id != "uploads"> open</#if>>
       <summary><b>${table.title}</b> <output></output></summary>
@@ -39,10 +44,14 @@
   </#list>
 </#macro>
 
-<#macro passedOverAndPlan archive>
+<#macro passedOver archive>
   <#list archive.passedOver as skipped>
     <p class="aside">Passed over ${skipped.count}: ${skipped.reason}</p>
   </#list>
+</#macro>
+
+<#macro transition archive>
+  <@tables archive.steps/>
   <#list archive.plan>
     <h2 id="_plan">Rebuilds, dependencies first</h2>
     <pre tabindex="0">
@@ -51,4 +60,5 @@
       </#items>
     </pre>
   </#list>
+  <@tables archive.effects/>
 </#macro>

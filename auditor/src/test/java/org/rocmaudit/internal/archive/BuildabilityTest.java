@@ -1,7 +1,9 @@
 package org.rocmaudit.internal.archive;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +16,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.rocmaudit.fixtures.Deb;
+import org.rocmaudit.internal.archive.format.ArchiveFormat;
 import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.input.deb.ArchitectureList;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.OwnOutput;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Programs;
 import org.rocmaudit.internal.testing.Suite;
@@ -132,6 +136,13 @@ class BuildabilityTest extends CliTest {
                         "#   smi 2 (drops armhf)\n",
                         "RM: smi [armhf] -- ANAIS",
                         "# Try a rebuild of: restricted\n");
+    }
+
+    @Test
+    void aPlanWithBlockersIsKnownAsOurOwnOutput() throws IOException {
+        String plan = suite().archive(cli, "--overlay", "experimental", "--index-only", "--format", "nmu")
+                .out();
+        assertTrue(OwnOutput.isIn(cli.path(cli.write("plan", plan)), ArchiveFormat.all()));
     }
 
     @ParameterizedTest

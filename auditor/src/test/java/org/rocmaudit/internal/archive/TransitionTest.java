@@ -2,6 +2,7 @@ package org.rocmaudit.internal.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -191,6 +192,50 @@ class TransitionTest extends TwoSuites {
                         "nmu net_1.0-1",
                         "# spfft: on ppc64el this version has yet to be built",
                         "nmu spfft_1.0-1 . amd64 arm64 .");
+    }
+
+    @Test
+    void aPackageThatTurnsIntoArchitectureAllDropsNoArchitecture() {
+        sid.with(new Deb("libprim-dev").field("Source", "prim").field("Maintainer", "ROCm"));
+        experimental
+                .with(dev("libprim-dev", "prim", NEW, "libc6")
+                        .field("Maintainer", "ROCm")
+                        .field("Architecture", "all"))
+                .source("prim", NEW, "Architecture: all\nBinary: libprim-dev");
+        overlay("nmu").says("#   prim " + NEW + "\n").omits("RM: ");
+    }
+
+    @Test
+    void aRebuildDoesNotMendTheLossOfAGpuThatTheNewListLacks() {
+        experimental.with(new Deb("pkg-rocm-tools")
+                .field("Version", "2")
+                .field("Architecture", "all")
+                .field("Maintainer", "ROCm")
+                .file("usr/share/pkg-rocm-tools/data/build-targets/unstable", "gfx1201".getBytes(UTF_8)));
+        List<OverlayReport.Loss> losses = overlay("json").report().archive().overlay().losses().stream()
+                .filter(loss -> loss.name().equals("libspfft1") && loss.gpus().contains("gfx1100"))
+                .toList();
+        assertEquals(
+                List.of(false), losses.stream().map(OverlayReport.Loss::mended).toList());
+        assertTrue(losses.get(0).why().endsWith("spfft takes its targets from pkg-rocm-tools, which does not list it"));
+    }
+
+    @Test
+    void aReportOfAnEarlierReleaseDoesNotSayThatNothingBlocks() {
+        String json = overlay("json").out();
+        cli.run("merge", cli.write("now.json", json)).says("What blocks the transition\n  Nothing.");
+        cli.run("merge", cli.write("old.json", json.replace("\"blockers\": [],", "")))
+                .says("What blocks the transition\n  Not known");
+        cli.run("merge", "old.json", "--format", "nmu").says("# Blockers are not known");
+    }
+
+    @Test
+    void pageHasTheWannaBuildLinesAmongTheSteps() {
+        String page = overlay("html").out();
+        List<Integer> places = Stream.of("_blockers", "_dependents", "_plan", "_losses", "_matrix")
+                .map(id -> page.indexOf("id=\"" + id + "\""))
+                .toList();
+        assertEquals(places.stream().filter(place -> place >= 0).sorted().toList(), places);
     }
 
     @Test

@@ -54,7 +54,7 @@ public final class LazyIndexes {
     }
 
     /** A text that changes whenever one of the indexes does; empty without a Release file. */
-    public Optional<String> fingerprint() {
+    Optional<String> fingerprint() {
         return Optional.ofNullable(indexes)
                 .flatMap(Indexes::release)
                 .map(release -> components + " " + new TreeMap<>(release.files()));

@@ -1,13 +1,20 @@
 package org.rocmaudit.internal.archive.repository;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.cache.Blob;
+import org.rocmaudit.internal.input.cache.FactsCache;
 import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.deb.DebReader;
 import org.rocmaudit.internal.input.deb.ListedFile;
@@ -20,6 +27,7 @@ import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.bytes.Cursor;
+import org.rocmaudit.internal.support.bytes.Digest;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
 
 /**
@@ -64,6 +72,31 @@ public record Repository(
 
     private boolean hasOnRequest(String name) {
         return onRequest.stream().anyMatch(listed -> listed.packageName().equals(name));
+    }
+
+    /** The architectures whose packages were loaded. */
+    public SortedSet<String> architectures() {
+        return packages.stream()
+                .map(Stanza::architecture)
+                .filter(name -> !name.equals("all"))
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Whole indexes take long to read, so what is made of them is cached while they and the question stay the same. */
+    public static <T> T cached(
+            List<Repository> suites, String question, Class<T> type, FactsCache cache, FactsCache.Deferred<T> answer)
+            throws IOException {
+        StringBuilder key = new StringBuilder(question);
+        for (Repository suite : suites) {
+            Optional<String> state = suite.publication.lazyIndexes().fingerprint();
+            if (state.isEmpty()) {
+                return answer.read();
+            }
+            key.append(state.get()).append(suite.architectures());
+            suite.supporting.forEach(listed -> key.append(listed.text("filename")));
+        }
+        return cache.getOrRead(
+                Digest.sha256(key.toString().getBytes(UTF_8)), InputStream::nullInputStream, type, answer);
     }
 
     /** For the index of another architecture. */

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.view.OverlayView;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
@@ -53,17 +54,22 @@ record GpuPage(String gpu, String products, String suite, List<OverlayEffect> ov
         if (overlay == null) {
             return List.of();
         }
-        List<OverlayEffect> effects = new ArrayList<>();
-        for (OverlayView.Effect effect : OverlayView.Effect.values()) {
-            List<String> packages = effect.packages(overlay, gpu.name()).stream()
-                    .map(ArchiveReport.Change::name)
-                    .distinct()
-                    .toList();
-            if (!packages.isEmpty()) {
-                effects.add(new OverlayEffect(Words.label(effect).replace('-', ' '), packages));
-            }
-        }
-        return effects;
+        List<OverlayReport.Loss> losses = OverlayView.lossesOf(overlay).stream()
+                .filter(loss -> loss.gpus().contains(gpu.name()))
+                .toList();
+        Stream<String> lasting = losses.stream().filter(loss -> !loss.mended()).map(OverlayReport.Loss::name);
+        Stream<String> passing =
+                losses.stream().filter(OverlayReport.Loss::mended).map(OverlayReport.Loss::name);
+        Stream<String> gained = overlay.changes().stream()
+                .filter(change -> change.gained().contains(gpu.name()))
+                .map(ArchiveReport.Change::name);
+        return Stream.of(
+                        new OverlayEffect("loses", lasting.distinct().toList()),
+                        new OverlayEffect(
+                                "loses until rebuilt", passing.distinct().toList()),
+                        new OverlayEffect("gains", gained.distinct().toList()))
+                .filter(effect -> !effect.packages().isEmpty())
+                .toList();
     }
 
     /** The size of the code for this processor and for its generic target. */

@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -61,10 +60,7 @@ public final class Builds {
         this.users = users;
         gpuSources = users.sources();
         uploadedSources = overlay == null ? Set.of() : overlay.uploadedSources();
-        auditedArchitectures = repository.packages().stream()
-                .map(Stanza::architecture)
-                .filter(name -> !name.equals("all"))
-                .collect(Collectors.toCollection(TreeSet::new));
+        auditedArchitectures = repository.architectures();
         Set<String> auditedSources = new HashSet<>(gpuSources);
         if (scope.all()) {
             repository.packages().forEach(listed -> auditedSources.add(listed.sourceName()));
@@ -96,10 +92,6 @@ public final class Builds {
 
     public SourceIndex sources() {
         return sources;
-    }
-
-    SortedSet<String> auditedArchitectures() {
-        return auditedArchitectures;
     }
 
     /** The architectures whose index the mirror does not carry. */

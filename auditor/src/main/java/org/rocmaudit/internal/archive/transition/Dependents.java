@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -102,16 +103,12 @@ record Dependents(Overlay overlay, Builds builds, Ports ports) {
 
     /** Null if a binNMU of the version that was built will do. */
     private @Nullable String whyUpload(String source, String builtVersion) {
-        PortOutlook.Obstacle first = ports.obstaclesOf(source)
-                .min(Comparator.comparing(obstacle -> obstacle.binary() != null))
-                .orElse(null);
-        if (first != null) {
-            List<String> architectures = ports.obstaclesOf(source)
-                    .filter(obstacle -> obstacle.why().equals(first.why()))
-                    .map(PortOutlook.Obstacle::architecture)
-                    .distinct()
-                    .toList();
-            return "on " + Words.spaced(architectures) + ", " + first.why();
+        Optional<String> blocked = ports.blockers(overlay).stream()
+                .filter(blocker -> blocker.source().equals(source))
+                .min(Comparator.comparing(blocker -> !blocker.packages().isEmpty()))
+                .map(blocker -> "on " + Words.spaced(blocker.architectures()) + ", " + blocker.why());
+        if (blocked.isPresent()) {
+            return blocked.get();
         }
         return builds.sources()
                 .newest(source)

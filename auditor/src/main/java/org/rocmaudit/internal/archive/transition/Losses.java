@@ -52,15 +52,18 @@ final class Losses {
         gpus.forEach(gpu -> all.add(new Lost(name, architecture, gpu, why, Set.of(), List.of())));
     }
 
-    /** The GPUs that lose a package in the same way share an entry. */
-    List<OverlayReport.Loss> report(Ports ports, List<OverlayReport.Dependent> dependents) {
-        Set<String> rebuilt =
-                dependents.stream().map(OverlayReport.Dependent::source).collect(Collectors.toSet());
+    /**
+     * The GPUs that lose a package in the same way share an entry.
+     *
+     * @param dropped for a source, the GPUs that it was built for and that a new build would leave out
+     */
+    List<OverlayReport.Loss> report(Ports ports, Set<String> rebuilt, Map<String, Set<String>> dropped) {
         Map<OverlayReport.Loss, List<String>> gpus = new LinkedHashMap<>();
         all.sort(Comparator.comparing(Lost::name).thenComparing(Lost::architecture));
         for (Lost lost : all) {
             boolean onlyAwaitsRebuild = onlyAwaitsRebuild(lost, rebuilt);
-            Optional<String> hindrance = onlyAwaitsRebuild ? hindrance(lost, ports, rebuilt) : Optional.empty();
+            Optional<String> hindrance =
+                    onlyAwaitsRebuild ? hindrance(lost, ports, rebuilt, dropped) : Optional.empty();
             String why = lost.why()
                     + hindrance
                             .map(reason -> "; a rebuild does not help: " + reason)
@@ -87,11 +90,16 @@ final class Losses {
                 : lost.installed().stream().anyMatch(each -> rebuilt.contains(each.sourceName()) || overlay.goes(each));
     }
 
-    /** The rebuild may be impossible, or lead to a new library that has itself lost the GPU. */
-    private Optional<String> hindrance(Lost lost, Ports ports, Set<String> rebuilt) {
+    /** The rebuild may be impossible, leave the GPU out, or lead to a new library that has itself lost the GPU. */
+    private Optional<String> hindrance(Lost lost, Ports ports, Set<String> rebuilt, Map<String, Set<String>> dropped) {
         for (Stanza installed : lost.installed()) {
-            if (installed.equals(lost.installed().get(0)) || rebuilt.contains(installed.sourceName())) {
-                Optional<String> blocked = ports.obstaclesOf(installed.sourceName())
+            String source = installed.sourceName();
+            if (rebuilt.contains(source)
+                    && dropped.getOrDefault(source, Set.of()).contains(lost.gpu())) {
+                return Optional.of(source + " takes its targets from pkg-rocm-tools, which does not list it");
+            }
+            if (installed.equals(lost.installed().get(0)) || rebuilt.contains(source)) {
+                Optional<String> blocked = ports.obstaclesOf(source)
                         .filter(obstacle -> obstacle.architecture().equals(installed.architecture()))
                         .filter(obstacle ->
                                 obstacle.binary() == null || obstacle.binary().equals(installed.packageName()))

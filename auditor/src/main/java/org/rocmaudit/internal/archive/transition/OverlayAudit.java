@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,6 +20,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.repository.IndexQuery;
 import org.rocmaudit.internal.archive.repository.Repository;
 import org.rocmaudit.internal.archive.repository.SourceIndex;
@@ -30,6 +32,8 @@ import org.rocmaudit.internal.audit.describe.RunsOnSummary;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.audit.report.RunsOn;
+import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.audit.report.SuiteTargets;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.deb.PackageSet;
@@ -166,7 +170,9 @@ public final class OverlayAudit {
                 .add(new OverlayReport.Breakage(key.name(), key.architecture(), rule, message)));
     }
 
-    public OverlayReport report(Builds builds, ReadTools tools) throws IOException {
+    public OverlayReport report(
+            Builds builds, Collection<SubjectReport> subjects, @Nullable SuiteTargets list, ReadTools tools)
+            throws IOException {
         SortedSet<Key> all = new TreeSet<>(Comparator.comparing(Key::name).thenComparing(Key::architecture));
         all.addAll(before.keySet());
         all.addAll(after.keySet());
@@ -181,11 +187,13 @@ public final class OverlayAudit {
                 losses.addGone(was.name(), key.architecture(), was.runsOn().gpus());
             }
         }
-        Ports ports = Ports.of(overlay, builds.auditedArchitectures(), tools.cache());
+        Ports ports = Ports.of(overlay, tools.cache());
         List<OverlayReport.Dependent> dependents = new Dependents(overlay, builds, ports).find();
         Map<String, List<String>> testRebuilds = new TreeMap<>();
         ports.joined(PortOutlook::testRebuilds).forEach((source, used) -> testRebuilds.put(source, List.copyOf(used)));
-        dependents.forEach(dependent -> testRebuilds.remove(dependent.source()));
+        Set<String> rebuilt =
+                dependents.stream().map(OverlayReport.Dependent::source).collect(Collectors.toSet());
+        testRebuilds.keySet().removeAll(rebuilt);
         ports.obstacles().forEach(obstacle -> testRebuilds.remove(obstacle.source()));
         return new OverlayReport(
                 requireNonNull(overlay.other().suite()),
@@ -198,7 +206,7 @@ public final class OverlayAudit {
                 breakages,
                 faults,
                 changes,
-                losses.report(ports, dependents));
+                losses.report(ports, rebuilt, list == null ? Map.of() : UsualTargets.droppedByRebuild(subjects, list)));
     }
 
     private List<OverlayReport.Removal> removals(Builds builds) {

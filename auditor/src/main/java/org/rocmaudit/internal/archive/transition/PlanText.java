@@ -31,9 +31,12 @@ public final class PlanText {
         Lines out = new Lines(false);
         OverlayReport overlay = archive.overlay();
         if (overlay != null) {
-            for (OverlayReport.Blocker blocker : overlay.blockers()) {
-                out.add("# Blocker: " + blocker.source() + " on " + Words.spaced(blocker.architectures()) + ": "
-                        + problem(blocker));
+            if (overlay.blockers() == null) {
+                out.add("# Blockers are not known, as an earlier release made this run.");
+            } else {
+                overlay.blockers()
+                        .forEach(each -> out.add("# Blocker: " + each.source() + " on "
+                                + Words.spaced(each.architectures()) + ": " + problem(each)));
             }
             out.add("# First upload these from " + overlay.suite() + ", in this order:");
             for (OverlayReport.Upload upload : overlay.uploads()) {

@@ -46,7 +46,11 @@ final class Port {
         this.overlay = overlay;
         this.architecture = architecture;
         packagesBefore = packages;
-        notBuilt.addAll(compiledUploads(packages));
+        Set<String> builtNames = built.stream().map(Stanza::packageName).collect(Collectors.toSet());
+        // A package that turns into Architecture: all is still there.
+        notBuilt.addAll(compiledUploads(packages.stream()
+                .filter(old -> !builtNames.contains(old.packageName()))
+                .toList()));
         notBuilt.removeAll(compiledUploads(built));
         arrivals = new ArrayList<>(built);
         notBuilt.forEach(this::addStandIns);

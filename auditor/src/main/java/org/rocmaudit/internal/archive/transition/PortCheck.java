@@ -184,7 +184,7 @@ final class PortCheck {
                 continue;
             }
             String source = old.sourceName();
-            if (!stillHere.contains(source)) {
+            if (port.notBuilt.contains(source) && !stillHere.contains(source)) {
                 outlook.dropped().put(source, List.of(source));
             } else if (!overlay.goes(old) && !port.isStillMade(old) && !port.after.hasName(old.packageName())) {
                 outlook.dropped()

@@ -1,9 +1,6 @@
 package org.rocmaudit.internal.archive.transition;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -11,7 +8,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -28,32 +24,18 @@ import org.rocmaudit.internal.input.cache.FactsCache;
 import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.text.Words;
-import org.rocmaudit.internal.support.bytes.Digest;
 
 /** What an overlay does to every architecture of the suite. */
 record Ports(List<PortOutlook> outlooks) {
     /** An architecture's whole index is large, so only one is held at a time, and none if the result is cached. */
-    static Ports of(Overlay overlay, SortedSet<String> audited, FactsCache cache) throws IOException {
-        Repository suite = overlay.before();
-        Optional<String> suiteState = suite.publication().lazyIndexes().fingerprint();
-        Optional<String> otherState =
-                overlay.other().publication().lazyIndexes().fingerprint();
-        if (suiteState.isEmpty() || otherState.isEmpty()) {
-            return check(overlay, audited);
-        }
-        List<String> supporting = suite.supporting().stream()
-                .map(listed -> listed.text("filename"))
-                .toList();
-        String key = List.of(suiteState, otherState, audited, overlay.uploadedSources(), supporting)
-                .toString();
-        return cache.getOrRead(
-                Digest.sha256(key.getBytes(UTF_8)),
-                InputStream::nullInputStream,
-                Ports.class,
-                () -> check(overlay, audited));
+    static Ports of(Overlay overlay, FactsCache cache) throws IOException {
+        List<Repository> suites = List.of(overlay.before(), overlay.other());
+        return Repository.cached(
+                suites, overlay.uploadedSources().toString(), Ports.class, cache, () -> check(overlay));
     }
 
-    private static Ports check(Overlay overlay, SortedSet<String> audited) throws IOException {
+    private static Ports check(Overlay overlay) throws IOException {
+        SortedSet<String> audited = overlay.after().architectures();
         LazyIndexes suite = overlay.before().publication().lazyIndexes();
         List<Stanza> sources = new ArrayList<>(suite.allSources());
         sources.removeIf(overlay::isUploaded);

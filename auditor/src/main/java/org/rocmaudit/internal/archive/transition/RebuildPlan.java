@@ -16,7 +16,6 @@ import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.report.SuiteTargets;
-import org.rocmaudit.internal.audit.view.Matrix;
 import org.rocmaudit.internal.input.deb.SourcePackage;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.RuntimePart;
@@ -70,7 +69,7 @@ public final class RebuildPlan {
         }
         List<String> wanted = stale.values().stream()
                 .filter(source -> source.whyUpload() == null)
-                .flatMap(source -> unlistedTargets(source, list).stream())
+                .flatMap(source -> UsualTargets.unlisted(source.targets(), list).stream())
                 .distinct()
                 .sorted(GpuTarget.NAME_ORDER)
                 .toList();
@@ -81,18 +80,6 @@ public final class RebuildPlan {
                     wanted,
                     "its list for " + archive.suiteName() + " has to grow");
         }
-    }
-
-    /** The source's missing targets that the list does not cover, by name or through a generic target. */
-    private static List<String> unlistedTargets(StaleSource source, SuiteTargets list) {
-        List<String> covered = processors(list.targets());
-        return source.targets().stream()
-                .filter(target -> !covered.containsAll(processors(List.of(target))))
-                .toList();
-    }
-
-    private static List<String> processors(List<String> targets) {
-        return Matrix.processors(targets.stream().map(GpuTarget::processorOf)).toList();
     }
 
     private void addUpload(String source, String version, List<String> targets, String why) {
@@ -198,7 +185,7 @@ public final class RebuildPlan {
                     .forEach(dependency -> waitFor(dependency, architecture).ifPresent(relations::add));
             if (list != null
                     && isSafe(list.version())
-                    && !unlistedTargets(source, list).isEmpty()) {
+                    && !UsualTargets.unlisted(source.targets(), list).isEmpty()) {
                 relations.add(SourcePackage.TARGET_SOURCE + " (>> " + list.version() + ")");
             }
             if (!relations.isEmpty()) {

@@ -242,7 +242,7 @@ record StaleSource(
         return usual.sourceCount() > 1 ? usual.targets() : List.of();
     }
 
-    private static boolean followsTargetList(SubjectReport subject) {
+    static boolean followsTargetList(SubjectReport subject) {
         SubjectReport.Debian debian = subject.debian();
         return debian != null && debian.build() != null && debian.build().followsTargetList();
     }

@@ -2,12 +2,15 @@ package org.rocmaudit.internal.archive.transition;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.audit.report.SuiteTargets;
+import org.rocmaudit.internal.audit.view.Matrix;
 import org.rocmaudit.internal.model.target.GpuTarget;
 
 /**
@@ -35,6 +38,31 @@ public record UsualTargets(List<String> targets, int sourceCount) {
         sourcesByTarget.values().removeIf(having -> having.size() * 2 <= sources.size());
         return new UsualTargets(
                 sourcesByTarget.keySet().stream().sorted(GpuTarget.NAME_ORDER).toList(), sources.size());
+    }
+
+    /** Those of the targets that the suite's list does not cover, by name or through a generic target. */
+    public static List<String> unlisted(List<String> targets, SuiteTargets list) {
+        List<String> covered = processors(list.targets());
+        return targets.stream()
+                .filter(target -> !covered.containsAll(processors(List.of(target))))
+                .toList();
+    }
+
+    /** For each source that follows the suite's list, the GPUs that it was built for and that the list lacks. */
+    static Map<String, Set<String>> droppedByRebuild(Collection<SubjectReport> binaries, SuiteTargets list) {
+        Map<String, Set<String>> dropped = new HashMap<>();
+        for (SubjectReport binary : binaries) {
+            SubjectReport.Debian debian = binary.debian();
+            if (debian != null && StaleSource.followsTargetList(binary)) {
+                dropped.computeIfAbsent(debian.source(), any -> new HashSet<>())
+                        .addAll(unlisted(processors(binary.built()), list));
+            }
+        }
+        return dropped;
+    }
+
+    private static List<String> processors(List<String> targets) {
+        return Matrix.processors(targets.stream().map(GpuTarget::processorOf)).toList();
     }
 
     /** The processors that a package was built for, or those that it declares if it was not read. */

@@ -15,10 +15,12 @@ import org.rocmaudit.internal.output.text.Lines;
 /**
  * The sections that only an archive's pages have.
  *
- * @param overlay the tables that show what a second suite, such as experimental, would change; empty without --overlay
+ * @param steps an overlay's blockers and steps; empty without --overlay
+ * @param effects what the overlay does to the packages and GPUs
  * @param plan the lines of the rebuild plan; empty where nothing needs a rebuild
  */
-public record ArchiveSections(List<OverlaySection> overlay, List<PassedOver> passedOver, List<String> plan) {
+public record ArchiveSections(
+        List<OverlaySection> steps, List<OverlaySection> effects, List<PassedOver> passedOver, List<String> plan) {
     /** A reason for not auditing packages of the index, and how many it applied to. */
     record PassedOver(String reason, long count) {}
 
@@ -32,6 +34,10 @@ public record ArchiveSections(List<OverlaySection> overlay, List<PassedOver> pas
                         .toString()
                         .lines()
                         .toList();
-        return new ArchiveSections(OverlaySection.allOf(report, archive, linkTo), passedOver, plan);
+        return new ArchiveSections(
+                OverlaySection.allOf(OverlayView.steps(archive), report, linkTo),
+                OverlaySection.allOf(OverlayView.effects(report, archive), report, linkTo),
+                passedOver,
+                plan);
     }
 }

@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.model.text.Words;
@@ -24,7 +22,8 @@ record OverlaySection(OverlayView.Table table, List<Row> rows) {
      */
     record Row(List<List<Link>> cells, List<String> gpus, String searchText) {}
 
-    static List<OverlaySection> allOf(Report report, ArchiveReport archive, Function<SubjectReport, Link> linkTo) {
+    static List<OverlaySection> allOf(
+            List<OverlayView.Table> tables, Report report, Function<SubjectReport, Link> linkTo) {
         Map<String, SubjectReport> byName = new HashMap<>();
         for (SubjectReport subject : report.subjects()) {
             byName.put(subject.name(), subject);
@@ -33,7 +32,7 @@ record OverlaySection(OverlayView.Table table, List<Row> rows) {
                 byName.putIfAbsent(subject.debian().source(), subject);
             }
         }
-        return Stream.concat(OverlayView.steps(archive).stream(), OverlayView.effects(report, archive).stream())
+        return tables.stream()
                 .map(table -> new OverlaySection(
                         table,
                         table.rows().stream()

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.archive.transition.PlanText;
 import org.rocmaudit.internal.archive.transition.UsualTargets;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
@@ -26,6 +27,55 @@ import org.rocmaudit.internal.model.text.Words;
 public final class OverlayView {
     private OverlayView() {}
 
+    /** The tables, each with its title and the heading of its three columns. */
+    enum Topic {
+        BLOCKERS("Blockers", "What blocks the transition", "Source", "Architectures", "Why"),
+        UPLOADS("Uploads", "What is uploaded from SUITE, in build order", "Source", "Now", "Then"),
+        BREAKS("Breaks", "What keeps two releases of HIP out of one process", "Package", "Field", "To add"),
+        REMOVALS("What goes", "What goes", "Package", "Replaced by", "Used by"),
+        REQUESTS("Removal requests", "Removal requests for dropped architectures", "Source", "Bug against", "Subject"),
+        DEPENDENTS("Rebuilds", "What needs a rebuild", "Source", "Architectures", "Why"),
+        TESTS("Test rebuilds", "What wants a test rebuild", "Source", "Why", "Packages"),
+        LOSSES("Lasting losses", "What each GPU loses, even after the rebuilds", "GPU", "Package", "Why"),
+        FAULTS("New errors", "New errors in the uploads themselves", "Package", "Rule", "Why"),
+        MENDED("Passing losses", "What each GPU loses until the rebuilds", "GPU", "Package", "Why"),
+        BREAKAGES("What breaks", "What breaks until it is rebuilt", "Package", "Rule", "Why"),
+        CHANGES("Gains", "What each GPU gains", "GPU", "Change", "Packages"),
+        UNREAD("Gains and losses", "What breaks, and what each GPU gains or loses");
+
+        private static final Set<Topic> TROUBLE = Set.of(BLOCKERS, LOSSES, FAULTS, MENDED, BREAKAGES);
+        private static final Set<Topic> NEWER = Set.of(BLOCKERS, BREAKS, REQUESTS, TESTS, FAULTS, MENDED);
+
+        private final String shortTitle;
+        private final String title;
+
+        @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+        private final List<String> heading;
+
+        Topic(String shortTitle, String title, String... heading) {
+            this.shortTitle = shortTitle;
+            this.title = title;
+            this.heading = List.of(heading);
+        }
+
+        Table table(OverlayReport overlay, List<Row> rows) {
+            return table(overlay, rows, "");
+        }
+
+        Table table(OverlayReport overlay, List<Row> rows, String note) {
+            boolean isUnknown = overlay.blockers() == null && NEWER.contains(this);
+            String ifEmpty = isUnknown ? "Not known, as an earlier release made this run." : "Nothing.";
+            return new Table(
+                    Words.label(this),
+                    shortTitle,
+                    title.replace("SUITE", overlay.suite()),
+                    TROUBLE.contains(this),
+                    heading,
+                    rows,
+                    rows.isEmpty() && note.isEmpty() ? ifEmpty : note);
+        }
+    }
+
     /**
      * A table of three columns.
      *
@@ -39,11 +89,7 @@ public final class OverlayView {
             boolean isTrouble,
             List<String> heading,
             List<Row> rows,
-            String note) {
-        public Table {
-            note = rows.isEmpty() && note.isEmpty() ? "Nothing." : note;
-        }
-    }
+            String note) {}
 
     /** {@code gpus} is empty where the row holds for every GPU. */
     public record Row(List<String> cells, List<String> gpus) {
@@ -52,28 +98,8 @@ public final class OverlayView {
         }
     }
 
-    /** What the overlay does to a package, as the owner of one GPU sees it. */
-    public enum Effect {
-        LOSES,
-        LOSES_UNTIL_REBUILT,
-        GAINS;
-
-        /** The packages that the GPU loses, under their old names, or gains. */
-        public List<ArchiveReport.Change> packages(OverlayReport overlay, String gpu) {
-            if (this == GAINS) {
-                return overlay.changes().stream()
-                        .filter(change -> change.gained().contains(gpu))
-                        .toList();
-            }
-            return lossesOf(overlay).stream()
-                    .filter(loss -> loss.gpus().contains(gpu) && loss.mended() == (this == LOSES_UNTIL_REBUILT))
-                    .map(loss -> new ArchiveReport.Change(loss.name(), loss.architecture(), loss.gpus(), List.of()))
-                    .toList();
-        }
-    }
-
     /** A report of an earlier release has only the changes. */
-    private static List<OverlayReport.Loss> lossesOf(OverlayReport overlay) {
+    public static List<OverlayReport.Loss> lossesOf(OverlayReport overlay) {
         String why = "the report does not say why, or whether a rebuild mends it";
         return !overlay.losses().isEmpty()
                 ? overlay.losses()
@@ -87,16 +113,17 @@ public final class OverlayView {
     /** The blockers, and then the steps. Empty for a run without an overlay. */
     public static List<Table> steps(ArchiveReport archive) {
         OverlayReport overlay = archive.overlay();
-        return overlay == null
-                ? List.of()
-                : List.of(
-                        blockers(overlay),
-                        uploads(overlay),
-                        breaks(overlay),
-                        removals(overlay),
-                        removalRequests(overlay),
-                        dependents(overlay),
-                        testRebuilds(overlay));
+        if (overlay == null) {
+            return List.of();
+        }
+        return List.of(
+                Topic.BLOCKERS.table(overlay, blockers(overlay)),
+                Topic.UPLOADS.table(overlay, uploads(overlay), PlanText.leftOut(overlay)),
+                Topic.BREAKS.table(overlay, breaks(overlay)),
+                Topic.REMOVALS.table(overlay, removals(overlay)),
+                Topic.REQUESTS.table(overlay, removalRequests(overlay)),
+                Topic.DEPENDENTS.table(overlay, dependents(overlay)),
+                Topic.TESTS.table(overlay, testRebuilds(overlay)));
     }
 
     /** What the uploads do to the packages and GPUs. Empty for a run without an overlay. */
@@ -106,171 +133,82 @@ public final class OverlayView {
             return List.of();
         }
         if (archive.run().indexOnly()) {
-            return List.of(new Table(
-                    "changes",
-                    "Gains and losses",
-                    "What breaks, and what each GPU gains or loses",
-                    false,
-                    List.of(),
-                    List.of(),
-                    "Not known, as no package was read."));
+            return List.of(Topic.UNREAD.table(overlay, List.of(), "Not known, as no package was read."));
         }
         boolean severalArchitectures =
                 Report.areSeveralArchitectures(report.subjects().stream().map(SubjectReport::architecture));
         BinaryOperator<String> label = (name, architecture) -> severalArchitectures ? name + ":" + architecture : name;
-        List<String> ofLosses = List.of("GPU", "Package", "Why");
-        List<String> ofErrors = List.of("Package", "Rule", "Why");
         String note = "A package that replaces another is compared with that one."
                 + unlistedTargetsNote(report, archive, overlay);
         return List.of(
-                new Table(
-                        "losses",
-                        "Lasting losses",
-                        "What each GPU loses, even after the rebuilds",
-                        true,
-                        ofLosses,
-                        losses(overlay, false, label),
-                        ""),
-                new Table(
-                        "faults",
-                        "New errors",
-                        "New errors in the uploads themselves",
-                        true,
-                        ofErrors,
-                        errors(overlay.faults(), label),
-                        ""),
-                new Table(
-                        "mended",
-                        "Passing losses",
-                        "What each GPU loses until the rebuilds",
-                        true,
-                        ofLosses,
-                        losses(overlay, true, label),
-                        ""),
-                new Table(
-                        "breakages",
-                        "What breaks",
-                        "What breaks until it is rebuilt",
-                        true,
-                        ofErrors,
-                        errors(overlay.breakages(), label),
-                        ""),
-                new Table(
-                        "changes",
-                        "Gains",
-                        "What each GPU gains",
-                        false,
-                        List.of("GPU", "Change", "Packages"),
-                        gains(overlay, Matrix.supported(report), label),
-                        note));
+                Topic.LOSSES.table(overlay, losses(overlay, /* mended= */ false, label)),
+                Topic.FAULTS.table(overlay, errors(overlay.faults(), label)),
+                Topic.MENDED.table(overlay, losses(overlay, /* mended= */ true, label)),
+                Topic.BREAKAGES.table(overlay, errors(overlay.breakages(), label)),
+                Topic.CHANGES.table(overlay, gains(overlay, Matrix.supported(report), label), note));
     }
 
-    private static Table blockers(OverlayReport overlay) {
-        List<Row> rows = overlay.blockers().stream()
+    private static List<Row> blockers(OverlayReport overlay) {
+        return Stream.ofNullable(overlay.blockers())
+                .flatMap(List::stream)
                 .map(each -> new Row(
                         each.source() + (overlay.isUploaded(each.source()) ? " (upload)" : ""),
                         Words.spaced(each.architectures()),
                         PlanText.problem(each)))
                 .toList();
-        return new Table(
-                "blockers",
-                "Blockers",
-                "What blocks the transition",
-                true,
-                List.of("Source", "Architectures", "Why"),
-                rows,
-                "");
     }
 
-    private static Table uploads(OverlayReport overlay) {
-        List<Row> rows = overlay.uploads().stream()
+    private static List<Row> uploads(OverlayReport overlay) {
+        return overlay.uploads().stream()
                 .map(upload -> new Row(
                         upload.source(),
                         requireNonNullElse(upload.from(), "(new)"),
                         upload.to() + PlanText.remarks(overlay, upload)))
                 .toList();
-        String title = "What is uploaded from " + overlay.suite() + ", in build order";
-        return new Table(
-                "uploads", "Uploads", title, false, List.of("Source", "Now", "Then"), rows, PlanText.leftOut(overlay));
     }
 
-    private static Table breaks(OverlayReport overlay) {
-        List<Row> rows = new ArrayList<>();
-        overlay.chores()
-                .breaks()
-                .forEach((hip, relations) -> rows.add(new Row(hip, "Breaks:", String.join(", ", relations))));
-        return new Table(
-                "breaks",
-                "Breaks",
-                "What keeps two releases of HIP out of one process",
-                false,
-                List.of("Package", "Field", "To add"),
-                rows,
-                "");
+    private static List<Row> breaks(OverlayReport overlay) {
+        return overlay.chores().breaks().entrySet().stream()
+                .map(hip -> new Row(hip.getKey(), "Breaks:", String.join(", ", hip.getValue())))
+                .toList();
     }
 
     /** The packages that are still used come first. */
-    private static Table removals(OverlayReport overlay) {
-        List<Row> rows = overlay.removals().stream()
+    private static List<Row> removals(OverlayReport overlay) {
+        return overlay.removals().stream()
                 .sorted(Comparator.comparing(removal -> removal.users().isEmpty()))
                 .map(removal -> new Row(
                         removal.name(),
                         requireNonNullElse(removal.successor(), "(nothing)"),
                         removal.users().isEmpty() ? "(no other source)" : Words.spaced(removal.users())))
                 .toList();
-        return new Table(
-                "removals", "What goes", "What goes", false, List.of("Package", "Replaced by", "Used by"), rows, "");
     }
 
-    private static Table removalRequests(OverlayReport overlay) {
-        List<Row> rows = overlay.chores().removalRequests().stream()
+    private static List<Row> removalRequests(OverlayReport overlay) {
+        return overlay.chores().removalRequests().stream()
                 .map(request -> new Row(request.source(), "ftp.debian.org", PlanText.subject(request)))
                 .toList();
-        return new Table(
-                "requests",
-                "Removal requests",
-                "Removal requests for dropped architectures",
-                false,
-                List.of("Source", "Bug against", "Subject"),
-                rows,
-                "");
     }
 
     /** The sources that are broken even without the overlay come last. */
-    private static Table dependents(OverlayReport overlay) {
-        List<OverlayReport.Dependent> dependents = new ArrayList<>(overlay.dependents());
-        dependents.sort(Comparator.comparing(dependent -> dependent.brokenAlready() != null));
-        List<Row> rows = new ArrayList<>();
-        for (OverlayReport.Dependent dependent : dependents) {
-            String why = "it has to leave " + Words.spaced(dependent.needs())
-                    + (dependent.whyUpload() == null ? "" : "; it needs a source upload: " + dependent.whyUpload())
-                    + (dependent.brokenAlready() == null ? "" : "; broken already: " + dependent.brokenAlready());
-            rows.add(new Row(
-                    dependent.source(), Words.spaced(dependent.architectures().keySet()), why));
-        }
-        return new Table(
-                "dependents",
-                "Rebuilds",
-                "What needs a rebuild",
-                false,
-                List.of("Source", "Architectures", "Why"),
-                rows,
-                "");
+    private static List<Row> dependents(OverlayReport overlay) {
+        return overlay.dependents().stream()
+                .sorted(Comparator.comparing(dependent -> dependent.brokenAlready() != null))
+                .map(each ->
+                        new Row(each.source(), Words.spaced(each.architectures().keySet()), whyRebuilt(each)))
+                .toList();
     }
 
-    private static Table testRebuilds(OverlayReport overlay) {
-        List<Row> rows = new ArrayList<>();
-        overlay.chores()
-                .testRebuilds()
-                .forEach((source, used) -> rows.add(new Row(source, "build-depends on", Words.spaced(used))));
-        return new Table(
-                "tests",
-                "Test rebuilds",
-                "What wants a test rebuild",
-                false,
-                List.of("Source", "Why", "Packages"),
-                rows,
-                "");
+    private static String whyRebuilt(OverlayReport.Dependent dependent) {
+        return "it has to leave " + Words.spaced(dependent.needs())
+                + (dependent.whyUpload() == null ? "" : "; it needs a source upload: " + dependent.whyUpload())
+                + (dependent.brokenAlready() == null ? "" : "; broken already: " + dependent.brokenAlready());
+    }
+
+    private static List<Row> testRebuilds(OverlayReport overlay) {
+        return overlay.chores().testRebuilds().entrySet().stream()
+                .map(source -> new Row(source.getKey(), "build-depends on", Words.spaced(source.getValue())))
+                .toList();
     }
 
     private static List<Row> errors(List<OverlayReport.Breakage> errors, BinaryOperator<String> label) {
@@ -295,7 +233,8 @@ public final class OverlayView {
         gpus.removeIf(supported.negate());
         Map<List<String>, List<String>> gpusByPackages = new LinkedHashMap<>();
         for (String gpu : gpus) {
-            List<String> packages = Effect.GAINS.packages(overlay, gpu).stream()
+            List<String> packages = overlay.changes().stream()
+                    .filter(change -> change.gained().contains(gpu))
                     .map(change -> label.apply(change.name(), change.architecture()))
                     .toList();
             gpusByPackages.computeIfAbsent(packages, key -> new ArrayList<>()).add(gpu);
@@ -319,9 +258,8 @@ public final class OverlayView {
                 .filter(subject -> subject.debian() != null
                         && overlay.isUploaded(subject.debian().source()))
                 .toList();
-        List<String> unlisted = UsualTargets.among(uploaded).targets().stream()
-                .filter(target -> !suiteList.targets().contains(target))
-                .toList();
+        List<String> unlisted =
+                UsualTargets.unlisted(UsualTargets.among(uploaded).targets(), suiteList);
         return unlisted.isEmpty()
                 ? ""
                 : " An upload is built anew, so it keeps " + Words.spaced(unlisted)

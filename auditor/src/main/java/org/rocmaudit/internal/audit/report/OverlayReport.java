@@ -11,7 +11,7 @@ import org.rocmaudit.internal.support.Json.Added;
  * What uploading the ROCm sources of another suite would do.
  *
  * @param suite the suite that those sources come from
- * @param blockers those of the uploads come first
+ * @param blockers those of the uploads come first; null in a report of an earlier release
  * @param uploads in build order
  * @param unbuilt the sources that are left out, as they have not been built for the audited architectures
  * @param breakages the errors that are new until the dependents have been rebuilt
@@ -20,7 +20,7 @@ import org.rocmaudit.internal.support.Json.Added;
  */
 public record OverlayReport(
         String suite,
-        @Added List<Blocker> blockers,
+        @Added @Nullable List<Blocker> blockers,
         List<Upload> uploads,
         List<String> unbuilt,
         List<Removal> removals,
