@@ -131,7 +131,7 @@ class BuildabilityTest extends CliTest {
     void aDroppedArchitectureGetsARemovalRequestAndItsUsersAreBlockers() {
         suite().archive(cli, "--overlay", "experimental", "--index-only", "--format", "nmu")
                 .says(
-                        "# Blocker: indirect on armhf: it cannot be built, as libpapi-dev needs libsmi-dev\n",
+                        "# Blocker: indirect on armhf: it cannot be built, as libpapi-dev needs libsmi-dev, which the uploads remove\n",
                         "# Blocker: libpapi-dev on armhf: libpapi-dev cannot be installed, as",
                         "#   smi 2 (drops armhf)\n",
                         "RM: smi [armhf] -- ANAIS",

@@ -151,7 +151,7 @@ class TransitionTest extends TwoSuites {
         overlay("nmu")
                 .says(
                         "to leave libfft0: meta (a binNMU does not rebuild Architecture: all)",
-                        "pinned (on amd64, src:pinned needs libamdhip64-6)",
+                        "pinned (on amd64, src:pinned needs libamdhip64-6, which the uploads remove)",
                         "nmu stale_")
                 .omits("either");
     }
@@ -171,7 +171,7 @@ class TransitionTest extends TwoSuites {
                 .source("rocr", "7", "Build-Depends: llvm-dev, libamdhip64-6");
         overlay("nmu")
                 .says(
-                        "# Blocker: rocr on amd64: it cannot be built, as src:rocr needs libamdhip64-6\n",
+                        "# Blocker: rocr on amd64: it cannot be built, as src:rocr needs libamdhip64-6, which the uploads remove\n",
                         "#   rocr 7 (still needs libamdhip64-6)\n#   aaa 7\n#   llvm 7\n");
     }
 
@@ -236,6 +236,25 @@ class TransitionTest extends TwoSuites {
                 .map(id -> page.indexOf("id=\"" + id + "\""))
                 .toList();
         assertEquals(places.stream().filter(place -> place >= 0).sorted().toList(), places);
+    }
+
+    @Test
+    void theNewHipAlsoBreaksAnOldUserWhoseSuccessorHasAnotherName() {
+        sid.with(user("libwrap0", "wrap", "libamdhip64-6, libfft0", "gfx1100"));
+        experimental.with(dev("libwrap1", "wrap", NEW, "libfft0"));
+        overlay("nmu").says("libwrap0 (<= 1.0-1)");
+    }
+
+    @Test
+    void anUploadIsBuiltAgainstTheSuitesOwnLibraries() {
+        sid.with(new Deb("libsmi27"));
+        experimental
+                .with(dev("fft-tests", "fft", NEW, "libsmi26"))
+                .with(dev("fft-tools", "fft", NEW, "helper"))
+                .with(new Deb("helper"));
+        overlay("nmu")
+                .says("needs helper, for which helper has to come from experimental too")
+                .omits("libsmi26");
     }
 
     @Test

@@ -216,7 +216,7 @@ public final class Overlay {
                 .findFirst();
     }
 
-    private static String withoutNumbers(String name) {
+    static String withoutNumbers(String name) {
         return name.replaceAll("[-.]?[0-9]+(t64)?", "");
     }
 }

@@ -36,7 +36,7 @@ public final class PlanText {
             } else {
                 overlay.blockers()
                         .forEach(each -> out.add("# Blocker: " + each.source() + " on "
-                                + Words.spaced(each.architectures()) + ": " + problem(each)));
+                                + String.join(", ", each.architectures()) + ": " + problem(each)));
             }
             out.add("# First upload these from " + overlay.suite() + ", in this order:");
             for (OverlayReport.Upload upload : overlay.uploads()) {

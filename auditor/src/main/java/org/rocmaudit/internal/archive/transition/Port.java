@@ -38,6 +38,9 @@ final class Port {
     private final Overlay overlay;
     private final Set<String> knownNames = new HashSet<>();
     private final List<Stanza> arrivals;
+
+    /** The arrivals, and then the packages that stay. */
+    private final List<Stanza> remaining;
     /** The packages at the end, with their present dependencies. */
     private final PackageSet uploaded;
 
@@ -55,7 +58,7 @@ final class Port {
         arrivals = new ArrayList<>(built);
         notBuilt.forEach(this::addStandIns);
         Set<String> arriving = arrivals.stream().map(Stanza::packageName).collect(Collectors.toSet());
-        List<Stanza> remaining = new ArrayList<>(arrivals);
+        remaining = new ArrayList<>(arrivals);
         packages.stream()
                 .filter(listed -> !overlay.isUploaded(listed) && !arriving.contains(listed.packageName()))
                 .forEach(remaining::add);
@@ -110,20 +113,23 @@ final class Port {
 
     /** The dependencies on superseded packages that nothing meets after the uploads, each by its name. */
     List<String> lostBy(Stanza binary) {
-        if (!IndexQuery.usersOf(overlay.supersededNames()).matches(binary)) {
+        if (!overlay.isUploaded(binary)
+                && !IndexQuery.usersOf(overlay.supersededNames()).matches(binary)) {
             return List.of();
         }
         return Relation.dependenciesOf(binary).stream()
-                .flatMap(alternatives -> lostName(alternatives).stream())
+                .flatMap(alternatives -> lostName(binary, alternatives).stream())
                 .toList();
     }
 
-    private Optional<String> lostName(List<Relation> alternatives) {
+    /** An upload is built anew, so it also loses an old library that neither suite has any more. */
+    private Optional<String> lostName(Stanza binary, List<Relation> alternatives) {
         return uploaded.satisfying(alternatives).findAny().isPresent()
                 ? Optional.empty()
                 : alternatives.stream()
                         .map(Relation::name)
-                        .filter(overlay.supersededNames()::contains)
+                        .filter(name -> overlay.supersededNames().contains(name)
+                                || (overlay.isUploaded(binary) && !knownNames.contains(name)))
                         .findFirst();
     }
 
@@ -134,7 +140,7 @@ final class Port {
         List<String> dependencies = new ArrayList<>();
         for (List<Relation> alternatives : Relation.dependenciesOf(binary)) {
             String asItIs = alternatives.stream().map(Relation::toString).collect(Collectors.joining("|"));
-            dependencies.add(lostName(alternatives)
+            dependencies.add(lostName(binary, alternatives)
                     .flatMap(name -> renewed(binary, name))
                     .orElse(asItIs));
         }
@@ -149,10 +155,14 @@ final class Port {
         if (uploaded.hasName(lost)) {
             return overlay.isUploaded(binary) ? Optional.empty() : Optional.of(lost);
         }
-        return overlay.going()
-                .filter(going -> going.packageName().equals(lost)
-                        && SHARED_LIBRARY.matcher(lost).matches())
-                .flatMap(going -> overlay.successorOf(going).stream())
+        if (!SHARED_LIBRARY.matcher(lost).matches()) {
+            return Optional.empty();
+        }
+        String stem = lost.replaceFirst("[-.0-9].*", "");
+        return remaining.stream()
+                .map(Stanza::packageName)
+                .filter(name ->
+                        name.startsWith(stem) && Overlay.withoutNumbers(name).equals(Overlay.withoutNumbers(lost)))
                 .findFirst();
     }
 }

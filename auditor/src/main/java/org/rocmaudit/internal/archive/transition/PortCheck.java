@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -159,13 +160,16 @@ final class PortCheck {
         if (broken.isEmpty()) {
             return;
         }
-        Map<String, Set<String>> needs = new TreeMap<>();
+        record Alike(String owner, String whyNotMet) {}
+        Map<Alike, Set<String>> needs = new LinkedHashMap<>();
         for (PackageSet.Unsatisfied dependency : broken) {
-            String clash = dependency.clash() == null ? "" : ", but " + dependency.clash();
-            add(needs, dependency.owner().packageName(), dependency.relation() + clash);
+            needs.computeIfAbsent(
+                            new Alike(dependency.owner().packageName(), whyNotMet(dependency)), any -> new TreeSet<>())
+                    .add(dependency.relation());
         }
         String why = needs.entrySet().stream()
-                .map(each -> each.getKey() + " needs " + String.join(", ", each.getValue()))
+                .map(each -> each.getKey().owner() + " needs " + String.join(", ", each.getValue())
+                        + each.getKey().whyNotMet())
                 .collect(Collectors.joining("; "));
         List<String> unmet = broken.stream()
                 .flatMap(dependency -> dependency.alternatives().stream())
@@ -174,6 +178,25 @@ final class PortCheck {
         outlook.obstacles()
                 .add(new PortOutlook.Obstacle(
                         owner.sourceName(), owner.sourceVersion(), architecture, binary, why, unmet));
+    }
+
+    private String whyNotMet(PackageSet.Unsatisfied dependency) {
+        if (dependency.clash() != null) {
+            return ", but " + dependency.clash();
+        }
+        if (port.before.satisfying(dependency.alternatives()).findAny().isPresent()) {
+            return ", which the uploads remove";
+        }
+        Stanza leftBehind = overlay.other()
+                .resolver()
+                .satisfying(dependency.alternatives())
+                .filter(listed -> !overlay.isUploaded(listed))
+                .findFirst()
+                .orElse(null);
+        return leftBehind == null
+                ? ""
+                : ", for which " + leftBehind.sourceName() + " has to come from "
+                        + overlay.other().suite() + " too";
     }
 
     /** The archive removes a package that goes everywhere by itself, and one that leaves an architecture only on request. */
@@ -196,7 +219,8 @@ final class PortCheck {
 
     /**
      * Where one user of HIP depends on another, an upgrade of either alone brings two HIPs into a process. So the new
-     * HIP has to break the builds of both that use the old one.
+     * HIP has to break the builds of both that use the old one, even one whose successor has another name or no longer
+     * links HIP itself.
      */
     private void keepHipsApart() {
         for (Stanza oldHip : overlay.going().toList()) {
@@ -205,27 +229,38 @@ final class PortCheck {
                 continue;
             }
             IndexQuery usesNew = IndexQuery.usersOf(Set.of(newHip));
-            Map<String, Stanza> meeting = new HashMap<>();
-            for (Stanza user :
-                    port.rebuilt.values().stream().filter(usesNew::matches).toList()) {
-                for (Stanza other : port.after.resolve(user).dependencies()) {
-                    if (usesNew.matches(other) && isAnotherSource(other, user) && isAnotherSource(other, oldHip)) {
-                        meeting.put(user.packageName(), user);
-                        meeting.put(other.packageName(), other);
-                    }
+            Map<String, Stanza> newBuilds = new HashMap<>();
+            Set<String> loadedByNewUsers = new HashSet<>();
+            for (Stanza listed : port.rebuilt.values()) {
+                newBuilds.put(listed.packageName(), listed);
+                if (usesNew.matches(listed)) {
+                    ofOtherSources(port.after, listed).forEach(loadedByNewUsers::add);
                 }
             }
             IndexQuery usesOld = IndexQuery.usersOf(Set.of(oldHip.packageName()));
             for (Stanza old : port.packagesBefore) {
-                Stanza user = meeting.get(old.packageName());
-                if (user != null && usesOld.matches(old)) {
-                    String limit = overlay.isUploaded(user)
-                            ? "<< " + Builds.withoutBinNmu(user.version())
+                if (!usesOld.matches(old) || !isAnotherSource(old, oldHip)) {
+                    continue;
+                }
+                boolean wouldLoadANewUser = ofOtherSources(port.before, old)
+                        .map(newBuilds::get)
+                        .anyMatch(other -> other != null && usesNew.matches(other) && isAnotherSource(other, oldHip));
+                if (wouldLoadANewUser || loadedByNewUsers.contains(old.packageName())) {
+                    Stanza next = newBuilds.get(old.packageName());
+                    String limit = next != null && overlay.isUploaded(next)
+                            ? "<< " + Builds.withoutBinNmu(next.version())
                             : "<= " + old.version();
                     add(outlook.breaks(), newHip, old.packageName() + " (" + limit + ")");
                 }
             }
         }
+    }
+
+    /** The names of the packages of other sources that installing this one brings. */
+    private static Stream<String> ofOtherSources(PackageSet suite, Stanza user) {
+        return suite.resolve(user).dependencies().stream()
+                .filter(other -> isAnotherSource(other, user))
+                .map(Stanza::packageName);
     }
 
     private static boolean isAnotherSource(Stanza one, Stanza other) {
