@@ -14,7 +14,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.Relation;
 import org.rocmaudit.internal.input.deb.SourcePackage;
 import org.rocmaudit.internal.input.deb.Stanza;
@@ -46,12 +45,20 @@ public final class BuildRequest {
     private final Map<String, String> environment;
     private final Consumer<String> notices;
     private final Set<String> said = new HashSet<>();
-    private @Nullable List<GpuTarget> targets;
+    private final Map<Call, List<GpuTarget>> answers = new HashMap<>();
 
     public BuildRequest(SourcePackage source, Map<String, String> environment, Consumer<String> notices) {
         this.source = source;
-        this.environment = environment;
+        this.environment = new HashMap<>(environment);
+        this.environment.put("PATH", withoutSource(environment.getOrDefault("PATH", "")));
         this.notices = notices;
+    }
+
+    /** The tool runs in the source, where a relative entry would find the source's programs. Our calls are not noted. */
+    private static String withoutSource(String path) {
+        return Words.fields(path, ':').stream()
+                .filter(directory -> directory.startsWith("/") && !directory.endsWith(TargetListCalls.NOTES))
+                .collect(Collectors.joining(":"));
     }
 
     /** Empty for a package that was not built from this source. */
@@ -87,7 +94,7 @@ public final class BuildRequest {
         if (!needsToolOn(architecture, sourceStanza)) {
             return new SourceBuildSpec(info, ofSource, ofPackages, optimises, ListUse.LEFT_OUT, TOOL, this::noList);
         }
-        TargetListCalls asked = TargetListCalls.of(source, environment.getOrDefault(FIXED, ""));
+        TargetListCalls asked = TargetListCalls.of(source, Stanza.of(info), environment.getOrDefault(FIXED, ""));
         ListUse use = asked.isCertain() ? ListUse.ASKED : ListUse.NOT_ASKED;
         String commands = asked.calls().stream().map(Call::command).distinct().collect(Collectors.joining(" and "));
         return new SourceBuildSpec(
@@ -127,22 +134,19 @@ public final class BuildRequest {
 
     /** Where the calls give different lists, any of them may be the one that reached the compiler. */
     private List<GpuTarget> targets(List<Call> calls, String commands, TargetTable table) {
-        if (targets == null) {
-            List<List<GpuTarget>> lists =
-                    calls.stream().map(call -> answer(call, table)).toList();
-            Map<Boolean, List<GpuTarget>> isInAll = lists.stream()
-                    .flatMap(List::stream)
-                    .distinct()
-                    .collect(Collectors.partitioningBy(
-                            target -> lists.stream().allMatch(list -> list.contains(target))));
-            targets = isInAll.getOrDefault(true, List.of());
-            List<GpuTarget> doubtful = isInAll.getOrDefault(false, List.of());
-            if (!doubtful.isEmpty()) {
-                say("the build may have used any of " + commands + ", so it is not held against "
-                        + Words.spaced(doubtful) + "; to name its list, give --expect");
-            }
+        List<List<GpuTarget>> lists = calls.stream()
+                .map(call -> answers.computeIfAbsent(call, unasked -> answer(unasked, table)))
+                .toList();
+        Map<Boolean, List<GpuTarget>> isInAll = lists.stream()
+                .flatMap(List::stream)
+                .distinct()
+                .collect(Collectors.partitioningBy(target -> lists.stream().allMatch(list -> list.contains(target))));
+        List<GpuTarget> doubtful = isInAll.getOrDefault(false, List.of());
+        if (!doubtful.isEmpty()) {
+            say("the build may have used any of " + commands + ", so it is not held against " + Words.spaced(doubtful)
+                    + "; to name its list, give --expect");
         }
-        return targets;
+        return isInAll.getOrDefault(true, List.of());
     }
 
     private List<GpuTarget> answer(Call call, TargetTable table) {
@@ -180,8 +184,6 @@ public final class BuildRequest {
         command.set(0, tool.get().toString());
         Map<String, String> variables = new HashMap<>(environment);
         variables.put(FIXED, call.fixed());
-        // The audit's own calls are not the build's.
-        variables.remove(TargetListCalls.LOG_VARIABLE);
         try {
             Tool.Result answer = Tool.run(command, source.top(), variables, line -> say(TOOL + ": " + line));
             if (answer.status() != 0) {

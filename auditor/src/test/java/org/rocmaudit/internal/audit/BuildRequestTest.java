@@ -2,6 +2,7 @@ package org.rocmaudit.internal.audit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
@@ -340,6 +341,7 @@ class BuildRequestTest extends CliTest {
 
     @Test
     void theCallsThatTheAddOnSawWinOverTheRulesAndTheEnvironment() {
+        cli.write("debian/libdemo1/DEBIAN/control", built(Deb.clean()).control());
         cli.write("debian/.debhelper/rocm-audit/calls", "\t--sep ; --dist=next\n");
         cli.env("ROCM_TARGET_ARCH_FIXED", "gfx90a")
                 .check(built(Deb.clean()))
@@ -347,6 +349,28 @@ class BuildRequestTest extends CliTest {
                 .says("expected gfx1201");
         cli.write("debian/.debhelper/rocm-audit/calls", "gfx1100\t\n");
         cli.check(built(Deb.clean())).exits(0).says("drops gfx90a gfx942");
+        // This package was built elsewhere, so the notes are not about it.
+        cli.env("ROCM_TARGET_ARCH_FIXED", "")
+                .check(built(Deb.clean()).field("Installed-Size", "7"))
+                .exits(2)
+                .says("expected gfx942");
+    }
+
+    @Test
+    void nothingIsRunFromAmongTheNotes() throws Exception {
+        cli.write("debian/.debhelper/rocm-audit/rocm-target-arch", "#!/bin/sh\necho gfx90a\n");
+        Programs.sh(work, "chmod +x debian/.debhelper/rocm-audit/*");
+        cli.env("PATH", work + "/debian/.debhelper/rocm-audit:" + work + "/bin")
+                .check(built(Deb.clean()))
+                .exits(2);
+    }
+
+    @Test
+    void aRelativeEntryOfPathDoesNotLeadIntoTheSource() throws Exception {
+        cli.write("bin/rocm-target-arch", "#!/bin/sh\nhelper || echo gfx942\n");
+        cli.write("helper", "#!/bin/sh\necho gfx90a\n");
+        Programs.sh(work, "chmod +x helper");
+        cli.env("PATH", ".::" + work + "/bin").check(built(Deb.clean())).exits(2);
     }
 
     @Test
@@ -379,6 +403,9 @@ class BuildRequestTest extends CliTest {
         cli.check(manual, "--own-kernels", "libdemo1").exits(0);
         cli.check(manual, "--own-kernels", "libdmo1").exits(1).says("matches no package");
         cli.run("diff", Deb.clean(), wrapper).exits(2).says("its own kernels are gone");
+        Deb cut = built(Deb.clean()
+                .file(Deb.LIB + "libdemo.so.1", Arrays.copyOf(Elf.hip("gfx90a").bytes(), 200)));
+        cli.run("diff", Deb.clean(), cut).omits("are gone");
         cli.run("diff", wrapper, wrapper).exits(0).omits("are gone");
         source("pkg-rocm-tools [arm64]", ASKS, "");
         cli.check(withoutHip(), "--own-kernels", "libdemo1").exits(0);

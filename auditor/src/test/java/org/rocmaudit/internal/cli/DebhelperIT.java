@@ -62,6 +62,15 @@ class DebhelperIT extends CliTest {
         Programs.sh(work, "chmod +x demo/debian/rules; prefix/bin/rocm-audit --prepare-startup");
     }
 
+    private void installTool(String list) throws Exception {
+        cli.write("prefix/bin/rocm-target-arch", "#!/bin/sh\necho " + list + "\n");
+        Programs.sh(work, "chmod +x prefix/bin/*; sed -i '/^Build-Depends/s/$/, pkg-rocm-tools/' demo/debian/control");
+    }
+
+    private Cli.Run inTree(String script) throws Exception {
+        return Programs.run(work.resolve("demo"), environment, "sh", "-ec", script);
+    }
+
     private Cli.Run build() throws Exception {
         return Programs.run(work.resolve("demo"), environment, "dpkg-buildpackage", "-b", "-d", "-us", "-uc");
     }
@@ -103,9 +112,7 @@ class DebhelperIT extends CliTest {
     @Test
     void falseFieldFailsTheBuildUnlessSkippedOrOverridden() throws Exception {
         prepare("gfx90a gfx942 gfx1100", "");
-        Programs.run(work.resolve("demo"), environment, "sh", "-c", "! dh_rocm_audit_check")
-                .exits(0)
-                .says("run dh_gencontrol first, or pass -Nlibdemo1");
+        inTree("! dh_rocm_audit_check").exits(0).says("run dh_gencontrol first, or pass -Nlibdemo1");
         Programs.run(work.resolve("demo"), environment, "env", "DEB_BUILD_OPTIONS=nocheck", "dh_rocm_audit_check")
                 .exits(0);
         // Upstream's option file has no say in the gate.
@@ -152,8 +159,7 @@ class DebhelperIT extends CliTest {
                 endif
                 LIST := $(shell rocm-target-arch $(OPTIONS))
                 """);
-        cli.write("prefix/bin/rocm-target-arch", "#!/bin/sh\necho gfx90a gfx1100 ${2:+gfx1201}\n");
-        Programs.sh(work, "chmod +x prefix/bin/*; sed -i '/^Build-Depends/s/$/, pkg-rocm-tools/' demo/debian/control");
+        installTool("gfx90a gfx1100 ${2:+gfx1201}");
         build().exits(0);
         environment.put("VENDOR", "Ubuntu");
         build().exits(2)
@@ -162,22 +168,49 @@ class DebhelperIT extends CliTest {
         cli.write(
                 "demo/debian/libdemo1.rocm-audit-overrides", "expected-target-missing /usr/lib/libdemo.so.1 gfx1201\n");
         build().exits(0);
-        Programs.run(work.resolve("demo"), environment, "sh", "-c", "debian/rules clean && test ! -e debian/.debhelper")
-                .exits(0);
+        inTree("debian/rules clean; test ! -e debian/.debhelper").exits(0);
     }
 
     @Test
     void byHandTheFirstStepSetsTheSubstvarsAnew() throws Exception {
         prepare("${rocm:GPU-Architecture}", "");
         build().exits(0);
-        Programs.run(work.resolve("demo"), environment, "sh", "-ec", """
+        inTree("""
                         clang++-22 -x hip -nogpulib -nogpuinc --offload-arch=gfx906 clear.hip -fPIC -c -o clear.o
                         ld.lld-22 -shared -soname libdemo.so.1 clear.o -o debian/libdemo1/usr/lib/libdemo.so.1
-                        dh_rocm_audit
+                        DEB_BUILD_OPTIONS=nocheck dh_rocm_audit
                         cat debian/*.substvars
                         """)
                 .exits(0)
                 .says("rocm:GPU-Architecture=gfx906", "rocm:Built-For=gfx906")
                 .omits("gfx90a");
+        // Rules without dh may call it a second time, for the audit.
+        inTree("! dh_rocm_audit").exits(0).says("error declared-target-missing libdemo1");
+        inTree("dh_gencontrol; dh_rocm_audit").exits(0).says("libdemo1 1.0: passed");
+    }
+
+    @Test
+    void theToolStillWorksWhereTheBuildClearsItsEnvironment() throws Exception {
+        prepare("${rocm:GPU-Architecture}", """
+                execute_before_dh_auto_build:
+                \tenv -i PATH="$$PATH" rocm-target-arch $(OPTION)
+                """);
+        installTool("gfx90a gfx1100 $(test $# = 0 && echo gfx942)");
+        inTree("OPTION=--reduce dpkg-buildpackage -b -d -us -uc; rocm-audit check --with installed:/")
+                .exits(0);
+    }
+
+    @Test
+    void theCallsOfAnEarlierBuildDoNotCount() throws Exception {
+        prepare("${rocm:GPU-Architecture}", "execute_before_dh_auto_build:\n\trocm-target-arch $(OPTION)\n");
+        installTool("${ROCM_TARGET_ARCH_FIXED:-gfx90a gfx1100 $(test $# = 0 && echo gfx942)}");
+        inTree("! OPTION=--reduce COMPILE=false debian/rules build; debian/rules binary")
+                .exits(2)
+                .says("expected gfx942");
+        inTree("debian/rules clean; export OPTION=--reduce; debian/rules build; debian/rules binary")
+                .exits(0);
+        inTree("debian/rules clean; ROCM_TARGET_ARCH_FIXED=gfx90a debian/rules build; debian/rules binary")
+                .exits(2)
+                .says("expected gfx942");
     }
 }

@@ -68,6 +68,18 @@ public record SourcePackage(Path top, String name, String version, String suite)
                 && binary.sourceVersion().matches(Pattern.quote(withoutBinNmu) + "([+~].*)?");
     }
 
+    /** Whether a package comes from the build that lies in this tree, and not from an earlier one or a chroot. */
+    boolean holdsBuildOf(Stanza binary) throws IOException {
+        for (Path directory : FileTrees.children(top.resolve("debian"))) {
+            String control = "debian/" + directory.getFileName() + "/DEBIAN/control";
+            if (Files.isRegularFile(top.resolve(control))
+                    && ControlParser.parse(text(control)).contains(binary)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The stanzas of debian/control: the source's, and then one for each binary package. */
     public List<Stanza> control() throws IOException {
         String text = text(top, "debian/control");

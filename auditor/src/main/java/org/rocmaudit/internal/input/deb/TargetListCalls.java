@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 public record TargetListCalls(List<Call> calls, boolean isCertain) {
     public static final String TOOL = "rocm-target-arch";
 
-    /** While this variable is set, the debhelper add-on notes each call in the file that it names. */
-    public static final String LOG_VARIABLE = "DH_ROCM_AUDIT_CALLS";
+    /** Where the debhelper add-on keeps its notes, and the script that takes them in the tool's name. */
+    public static final String NOTES = "debian/.debhelper/rocm-audit";
 
-    /** That file. Each line has the value of ROCM_TARGET_ARCH_FIXED, a tab and the arguments. */
-    private static final String LOG = "debian/.debhelper/rocm-audit/calls";
+    /** Each line has the value of ROCM_TARGET_ARCH_FIXED, a tab and the arguments. */
+    private static final String LOG = NOTES + "/calls";
 
     /** A call in a makefile. Its arguments end where $(shell ...), backquotes or a pipe end them. */
     private static final Pattern CALL = Pattern.compile(TOOL + "([^)`|]*)");
@@ -52,10 +52,13 @@ public record TargetListCalls(List<Call> calls, boolean isCertain) {
         }
     }
 
-    /** The calls that the add-on saw, or else those that debian/rules may make while the variable is {@code fixed}. */
-    public static TargetListCalls of(SourcePackage source, String fixed) throws IOException {
+    /**
+     * The calls that the add-on saw in the build that made this package, or else those that debian/rules may make while
+     * the variable is {@code fixed}.
+     */
+    public static TargetListCalls of(SourcePackage source, Stanza built, String fixed) throws IOException {
         List<Call> calls = new ArrayList<>();
-        if (Files.isRegularFile(source.top().resolve(LOG))) {
+        if (Files.isRegularFile(source.top().resolve(LOG)) && source.holdsBuildOf(built)) {
             for (String line : source.text(LOG).lines().toList()) {
                 int tab = line.indexOf('\t');
                 calls.add(Call.of(line.substring(tab + 1), line.substring(0, tab + 1)));
