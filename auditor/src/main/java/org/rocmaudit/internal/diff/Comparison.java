@@ -125,6 +125,7 @@ public final class Comparison {
 
     private boolean kernelsAreGone() {
         return current != null
+                && current.complete()
                 && hasOwnKernels(old)
                 && !hasOwnKernels(current)
                 && successors().noneMatch(file -> !file.built().isEmpty() && hasOwnKernels(file.owner()));

@@ -196,7 +196,6 @@ public final class DiffText {
 
     private void findings(String label, List<FindingReport> findings) {
         for (FindingReport finding : findings) {
-
             out.detail(
                     label,
                     Words.label(finding.severity()) + " " + FindingText.headline("", finding)

@@ -162,11 +162,8 @@ public final class Assembler {
             boolean hasAllDependencies = Relation.dependenciesOf(deb.control()).stream()
                     .allMatch(alternatives -> alternatives.stream().anyMatch(each -> names.contains(each.name())));
             Standing standing = hasAllDependencies ? Standing.WHOLE_CONTEXT : Standing.PARTIAL_CONTEXT;
-            install(
-                    deb,
-                    new Origin(
-                            deb.name(), deb.control().version(), null, standing, false, isSibling.test(deb.control())),
-                    builder);
+            PackageInfo sibling = isSibling.test(deb.control()) ? deb.control().info() : null;
+            install(deb, new Origin(deb.name(), deb.control().version(), null, standing, false, sibling), builder);
         }
     }
 
@@ -256,7 +253,7 @@ public final class Assembler {
         TreeBuilder builder = new TreeBuilder(placeIsKnown);
         for (Image.Layer layer : layers) {
             List<Entry> entries = layer.entries();
-            Origin origin = new Origin(input.name(), null, layer.description(), Standing.JUDGED, false, false);
+            Origin origin = new Origin(input.name(), null, layer.description(), Standing.JUDGED, false, null);
             if (input.kind().hasWhiteouts()) {
                 LayerStack.apply(entries, origin, builder);
             } else if (input instanceof Content.Wheel wheel) {
@@ -283,7 +280,7 @@ public final class Assembler {
         FileTree tree = treeOf(files, staysAtRoot ? Placement.AS_IS : placement);
         boolean whole = files.kind().isWholeSystem() || files.kind() == SubjectKind.TREE;
         Standing standing = whole ? Standing.WHOLE_CONTEXT : Standing.PARTIAL_CONTEXT;
-        Origin origin = new Origin(sameInstaller ? files.name() : "--with", null, null, standing, placeless, false);
+        Origin origin = new Origin(sameInstaller ? files.name() : "--with", null, null, standing, placeless, null);
         for (Node node : tree.root().descendants()) {
             builder.install(node.entry().movedTo(node.path()), origin);
         }

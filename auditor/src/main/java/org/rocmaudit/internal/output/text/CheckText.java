@@ -30,6 +30,7 @@ public final class CheckText {
     public static String render(Report report, View view) {
 
         Lines out = new Lines(view.colour());
+        DroppedTargets dropped = new DroppedTargets(report.subjects());
         for (FindingText.Part part : FindingText.Part.values()) {
             FindingText findings = new FindingText(report, view, part, out);
             for (SubjectReport subject : report.subjects()) {
@@ -38,7 +39,7 @@ public final class CheckText {
                 findings.writeSubject(subject, nameSubject, findings.groupedIn(alone));
                 findings.writeSharedCauses(alone, nameSubject);
                 if (part == FindingText.Part.REST && !view.quiet()) {
-                    writeSummary(subject, report.names().apply(subject), view, out);
+                    writeSummary(subject, report.names().apply(subject), dropped, view, out);
                     findings.writeCounted(alone);
                 }
             }
@@ -50,7 +51,8 @@ public final class CheckText {
         return out.toString();
     }
 
-    private static void writeSummary(SubjectReport subject, String label, View view, Lines out) {
+    private static void writeSummary(
+            SubjectReport subject, String label, DroppedTargets dropped, View view, Lines out) {
         if (!subject.wasRead() && subject.extent().filesRead() == 0) {
             return;
         }
@@ -60,7 +62,7 @@ public final class CheckText {
                 label + (subject.version() == null ? "" : " " + subject.version()) + ": ",
                 failed ? Lines.Tone.BAD : Lines.Tone.GOOD,
                 verdict(subject, failed),
-                counts(List.of(subject)));
+                counts(List.of(subject), dropped));
         out.detail("read", whatWasRead(subject));
         if (subject.extent().manifestDigest() != null) {
             out.detail("manifest", subject.extent().manifestDigest());
@@ -145,11 +147,18 @@ public final class CheckText {
 
     /** As in " (1 error, 2 warnings, 3 overridden)"; empty without findings. */
     public static String counts(List<SubjectReport> subjects) {
+        return counts(subjects, new DroppedTargets(List.of()));
+    }
+
+    private static String counts(List<SubjectReport> subjects, DroppedTargets dropped) {
         List<String> parts = new ArrayList<>();
+        subjects.stream()
+                .flatMap(subject -> dropped.leadersOf(subject).stream())
+                .forEach(leader -> parts.add("by the error of " + leader));
         for (Severity severity : List.of(Severity.ERROR, Severity.WARNING, Severity.INFO)) {
             long count = subjects.stream()
                     .flatMap(subject -> subject.findings().stream())
-                    .filter(finding -> finding.severity() == severity)
+                    .filter(finding -> finding.severity() == severity && !dropped.isEcho(finding))
                     .count();
             parts.add(severity == Severity.INFO ? count + " info" : Words.count(count, Words.label(severity)));
         }

@@ -1,12 +1,12 @@
 package org.rocmaudit.internal.output.text;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.SubjectReport;
@@ -20,7 +20,7 @@ final class DroppedTargets {
             Set.of(RuleIds.DECLARED_TARGET_MISSING, RuleIds.FILE_LACKS_TARGET, RuleIds.EXPECTED_TARGET_MISSING);
 
     private final IdentityHashMap<FindingReport, List<SharedCause.Member>> echoes = new IdentityHashMap<>();
-    private final Set<FindingReport> allEchoes = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final IdentityHashMap<FindingReport, SubjectReport> shownWith = new IdentityHashMap<>();
 
     DroppedTargets(List<SubjectReport> subjects) {
         Map<String, List<SharedCause.Member>> bySource = new HashMap<>();
@@ -46,29 +46,43 @@ final class DroppedTargets {
     private void join(List<SharedCause.Member> ofOneSource) {
         ofOneSource.sort(
                 Comparator.comparing(member -> !member.finding().data().detail().isEmpty()));
-        List<FindingReport> leading = new ArrayList<>();
+        List<SharedCause.Member> leading = new ArrayList<>();
         for (SharedCause.Member member : ofOneSource) {
             FindingReport finding = member.finding();
-            FindingReport leader = leading.stream()
-                    .filter(earlier ->
-                            earlier.data().targets().containsAll(finding.data().targets()))
+            SharedCause.Member leader = leading.stream()
+                    .filter(earlier -> earlier.finding()
+                            .data()
+                            .targets()
+                            .containsAll(finding.data().targets()))
                     .findFirst()
                     .orElse(null);
             if (leader == null) {
-                leading.add(finding);
+                leading.add(member);
             } else {
-                echoes.computeIfAbsent(leader, any -> new ArrayList<>()).add(member);
-                allEchoes.add(finding);
+                echoes.computeIfAbsent(leader.finding(), any -> new ArrayList<>())
+                        .add(member);
+                shownWith.put(finding, leader.subject());
             }
         }
     }
 
     /** Whether the finding is shown below another. */
     boolean isEcho(FindingReport finding) {
-        return allEchoes.contains(finding);
+        return shownWith.containsKey(finding);
     }
 
     List<SharedCause.Member> echoesOf(FindingReport finding) {
         return echoes.getOrDefault(finding, List.of());
+    }
+
+    /** The other packages whose errors stand for some of this one's. */
+    List<String> leadersOf(SubjectReport subject) {
+        return subject.findings().stream()
+                .map(shownWith::get)
+                .filter(Objects::nonNull)
+                .map(SubjectReport::name)
+                .filter(name -> !name.equals(subject.name()))
+                .distinct()
+                .toList();
     }
 }

@@ -43,8 +43,8 @@ public final class FindingText {
         this.view = view;
         this.part = part;
         this.out = out;
-        // An archive's report goes by package, and --quiet promises a line for each finding.
-        dropped = new DroppedTargets(report.archive() != null || view.quiet() ? List.of() : report.subjects());
+        // An archive's report goes by package.
+        dropped = new DroppedTargets(report.archive() != null ? List.of() : report.subjects());
     }
 
     private boolean isInThisPart(FindingReport finding) {
@@ -108,9 +108,8 @@ public final class FindingText {
                         finding.meansUnproved() && finding.message().startsWith(subject.name());
                 boolean needsName = !namesItself && (nameSubject || finding.path() == null);
                 write(needsName ? label.apply(subject) : "", finding);
-                for (SharedCause.Member echo : dropped.echoesOf(finding)) {
-                    out.detail(
-                            "also", headline(label.apply(echo.subject()), echo.finding()) + morePlaces(echo.finding()));
+                if (!view.quiet()) {
+                    dropped.echoesOf(finding).forEach(this::writeEcho);
                 }
             }
         }
@@ -123,6 +122,10 @@ public final class FindingText {
             out.detail("reason", reason.isEmpty() ? "none given" : reason);
             finding.bugAddresses().forEach(address -> out.detail("bug", address));
         }
+    }
+
+    private void writeEcho(SharedCause.Member echo) {
+        out.detail("also", headline(label.apply(echo.subject()), echo.finding()) + morePlaces(echo.finding()));
     }
 
     /** Writes one finding if it belongs to this part. {@code subject} may be empty. */

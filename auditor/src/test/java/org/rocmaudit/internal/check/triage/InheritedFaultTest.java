@@ -1,11 +1,14 @@
 package org.rocmaudit.internal.check.triage;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 
 /** A library that lacks gfx942, and the packages that load it. */
@@ -45,7 +48,10 @@ class InheritedFaultTest extends CliTest {
                         "expected-target-missing libwrap1",
                         "error expected-target-missing libelse1")
                 .omits("error expected-target-missing libwrap1")
-                .omits("error expected-target-missing libdemo1");
+                .omits("error expected-target-missing libdemo1")
+                .says("libdemo1 1.0-1: failed (1 error", "libwrap1 1.0-1: failed (by the error of libdemo1");
+        Cli.Run quiet = cli.run("check", wrapper(), library("").declares("gfx90a gfx942 gfx1100"), EXPECT, "--quiet");
+        assertEquals(1, quiet.exits(2).out().lines().count(), quiet.out());
     }
 
     @Test
@@ -58,9 +64,20 @@ class InheritedFaultTest extends CliTest {
         }
         cli.write("given", "libdemo1: expected-target-missing gfx942\n");
         cli.run("check", wrapper(), library(""), EXPECT, "--overrides", "given").exits(0);
-        cli.run("check", wrapper().declares("gfx90a gfx942"), "--with", library("declared-target-missing gfx942"))
-                .says("1 overridden")
-                .omits("dependency-lacks-target");
+    }
+
+    @Test
+    void anOverrideOfTheFieldCoversOnlyWhatTheLibraryDeclares() {
+        cli.write("wrap.deb", wrapper().declares("gfx90a gfx942 gfx1201").bytes());
+        cli.write(
+                "demo.deb",
+                library("declared-target-missing")
+                        .declares("gfx90a gfx942 gfx1100")
+                        .bytes());
+        for (Cli.Run run : List.of(cli.run("check", "wrap.deb", "--with", "demo.deb"), cli.run("archive", "."))) {
+            run.says("overridden", "loads libdemo.so.1, which cannot serve gfx1201\n")
+                    .omits("cannot serve gfx942");
+        }
     }
 
     @Test
@@ -77,6 +94,9 @@ class InheritedFaultTest extends CliTest {
                         "usr/lib/libown.so",
                         Elf.library("libown.so").bundles(Gpu.bundle("gfx90a")).bytes());
         cli.run("check", withKernels, library, EXPECT).exits(2).says("libown.so: cannot serve");
+        Elf both = Elf.library("libwrap.so.1").needs("libdemo.so.1").bundles(Gpu.bundle("gfx90a"));
+        cli.run("check", wrapper().file(Deb.LIB + "libwrap.so.1", both.bytes()), library, EXPECT)
+                .exits(2);
     }
 
     @Test
@@ -87,5 +107,16 @@ class InheritedFaultTest extends CliTest {
         cli.write("given", "libwrap1: expected-target-missing /usr/lib/*/libwrap.so.1 gfx942\n");
         cli.run("check", top, middle, "--with", library(""), EXPECT, "--overrides", "given")
                 .exits(0);
+    }
+
+    @Test
+    void anArchiveGoesByTheLibrarysOverrideToo() {
+        cli.write("demo.deb", library("expected-target-missing gfx942").bytes());
+        cli.write("wrap.deb", wrapper().bytes());
+        cli.run("archive", ".", EXPECT).exits(0).says("2 overridden");
+        cli.write(
+                "else.deb",
+                user("libelse", "else", "libdemo").declares("gfx90a").bytes());
+        cli.run("archive", ".", EXPECT).exits(2).says("2 overridden", "error expected-target-missing libelse1");
     }
 }

@@ -5,11 +5,15 @@ import java.util.List;
 import org.rocmaudit.internal.check.field.DeclaredTargetMissing;
 import org.rocmaudit.internal.check.targets.ExpectedTargetMissing;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.demand.DeclaredField;
+import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.finding.RuleIds;
+import org.rocmaudit.internal.model.target.GpuTarget;
 
 /**
  * A target that a binary lacks only through a library in another package of its source.
@@ -36,16 +40,29 @@ record InheritedFault(String owner, Finding atLibrary) {
         List<InheritedFault> faults = new ArrayList<>();
         for (LoadedObject object = atFault; object != null; object = object.loader()) {
             Node library = object.node();
-            if (library.origin().isSibling()) {
+            PackageInfo sibling = library.origin().sibling();
+            if (sibling != null) {
                 Finding atLibrary = finding.movedTo(library.shippedPath(), finding.wording());
                 if (library.name().equals(faulty)) {
                     atLibrary = isExpected
                             ? ExpectedTargetMissing.atFaultyLibrary(finding, library)
-                            : new DeclaredTargetMissing().about(finding.targets());
+                            : new DeclaredTargetMissing()
+                                    .about(declaredAmong(finding.targets(), sibling, audit.policy()));
                 }
-                faults.add(new InheritedFault(library.origin().name(), atLibrary));
+                faults.add(new InheritedFault(sibling.name(), atLibrary));
             }
         }
         return faults;
+    }
+
+    /** A library has no finding, and so no override, for a GPU that it never promised. */
+    private static List<GpuTarget> declaredAmong(List<GpuTarget> gpus, PackageInfo library, Policy policy) {
+        List<GpuTarget> declared = DeclaredField.of(library, policy).stream()
+                .flatMap(field -> field.targets().stream())
+                .flatMap(target -> policy.table().gpusOf(target).stream())
+                .toList();
+        return gpus.stream()
+                .filter(gpu -> declared.stream().anyMatch(gpu::matches))
+                .toList();
     }
 }

@@ -59,8 +59,10 @@ final class Overrides {
                 List<OverrideLine> covering = new ArrayList<>(covering(active, single, whole));
                 for (InheritedFault fault : inherited) {
                     Finding atLibrary = fault.atLibrary();
-                    List<OverrideLine> lines = holdingFor(fault.owner(), shippedBy(fault.owner()));
-                    covering.addAll(covering(lines, atLibrary.forTargets(single.targets()), atLibrary));
+                    if (atLibrary.targets().containsAll(single.targets())) {
+                        List<OverrideLine> lines = holdingFor(fault.owner(), shippedBy(fault.owner()));
+                        covering.addAll(covering(lines, atLibrary.forTargets(single.targets()), atLibrary));
+                    }
                 }
                 used.addAll(covering);
                 return covering.stream().map(OverrideLine::reason).findFirst();

@@ -34,10 +34,10 @@ public record DeclaredField(
     public record Conflict(String name, List<GpuTarget> targets) {}
 
     public static Optional<DeclaredField> of(Subject subject, Policy policy) {
-        PackageInfo info = subject.packageInfo();
-        if (info == null) {
-            return Optional.empty();
-        }
+        return subject.packageInfo() == null ? Optional.empty() : of(subject.packageInfo(), policy);
+    }
+
+    public static Optional<DeclaredField> of(PackageInfo info, Policy policy) {
         String chosen = policy.field();
         List<DeclaredField> present = new ArrayList<>();
         for (String name : chosen == null ? RocmField.NAMES : List.of(chosen)) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param version the version, for a package
  * @param layer the layer and its build command, for an image
  * @param placeless true for a file or tree given as context, whose place in the system is not known
- * @param isSibling true for another package of the build that made the subject
+ * @param sibling the package, if it is another one of the build that made the subject
  */
 public record Origin(
         String name,
@@ -16,7 +16,7 @@ public record Origin(
         @Nullable String layer,
         Standing standing,
         boolean placeless,
-        boolean isSibling) {
+        @Nullable PackageInfo sibling) {
     /** Of the link from an environment's path on disk to its place in the tree, and of the directories above that link. */
     public static final Origin OWN_PREFIX = context("its own prefix");
 
@@ -30,11 +30,11 @@ public record Origin(
     }
 
     public static Origin subject(String name) {
-        return new Origin(name, null, null, Standing.JUDGED, false, false);
+        return new Origin(name, null, null, Standing.JUDGED, false, null);
     }
 
     public static Origin context(String name) {
-        return new Origin(name, null, null, Standing.PARTIAL_CONTEXT, false, false);
+        return new Origin(name, null, null, Standing.PARTIAL_CONTEXT, false, null);
     }
 
     /** Of the links that a package's postinst makes. They get no findings, since the script may not have been understood. */
