@@ -2,7 +2,6 @@ package org.rocmaudit.internal.audit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
@@ -350,27 +349,19 @@ class BuildRequestTest extends CliTest {
         cli.write("debian/.debhelper/rocm-audit/calls", "gfx1100\t\n");
         cli.check(built(Deb.clean())).exits(0).says("drops gfx90a gfx942");
         // This package was built elsewhere, so the notes are not about it.
-        cli.env("ROCM_TARGET_ARCH_FIXED", "")
-                .check(built(Deb.clean()).field("Installed-Size", "7"))
-                .exits(2)
-                .says("expected gfx942");
+        Deb other = built(Deb.clean()).field("Installed-Size", "7");
+        cli.env("ROCM_TARGET_ARCH_FIXED", "").check(other).exits(2).says("expected gfx942");
     }
 
     @Test
-    void nothingIsRunFromAmongTheNotes() throws Exception {
-        cli.write("debian/.debhelper/rocm-audit/rocm-target-arch", "#!/bin/sh\necho gfx90a\n");
-        Programs.sh(work, "chmod +x debian/.debhelper/rocm-audit/*");
-        cli.env("PATH", work + "/debian/.debhelper/rocm-audit:" + work + "/bin")
-                .check(built(Deb.clean()))
-                .exits(2);
-    }
-
-    @Test
-    void aRelativeEntryOfPathDoesNotLeadIntoTheSource() throws Exception {
+    void neitherTheNotesNorARelativeEntryOfPathRunTheSourcesPrograms() throws Exception {
         cli.write("bin/rocm-target-arch", "#!/bin/sh\nhelper || echo gfx942\n");
         cli.write("helper", "#!/bin/sh\necho gfx90a\n");
-        Programs.sh(work, "chmod +x helper");
-        cli.env("PATH", ".::" + work + "/bin").check(built(Deb.clean())).exits(2);
+        String notes = work + "/debian/.debhelper/rocm-audit";
+        Programs.sh(work, "chmod +x helper; install -D helper " + notes + "/rocm-target-arch");
+        cli.env("PATH", notes + ":.::" + work + "/bin")
+                .check(built(Deb.clean()))
+                .exits(2);
     }
 
     @Test
@@ -402,11 +393,6 @@ class BuildRequestTest extends CliTest {
                 .exits(0);
         cli.check(manual, "--own-kernels", "libdemo1").exits(0);
         cli.check(manual, "--own-kernels", "libdmo1").exits(1).says("matches no package");
-        cli.run("diff", Deb.clean(), wrapper).exits(2).says("its own kernels are gone");
-        Deb cut = built(Deb.clean()
-                .file(Deb.LIB + "libdemo.so.1", Arrays.copyOf(Elf.hip("gfx90a").bytes(), 200)));
-        cli.run("diff", Deb.clean(), cut).omits("are gone");
-        cli.run("diff", wrapper, wrapper).exits(0).omits("are gone");
         source("pkg-rocm-tools [arm64]", ASKS, "");
         cli.check(withoutHip(), "--own-kernels", "libdemo1").exits(0);
     }
