@@ -89,11 +89,11 @@ class ReadFilesTest extends CliTest {
         }
     }
 
-    /** The exceptions read the cache, /proc, the build's own files, or an output before it is replaced. */
+    /** The exceptions read the cache, /proc, the build's own files, or an output that is being written. */
     @Test
     void everyReadGoesThroughHostFiles() {
         String exceptions =
-                "HostFiles|FactsCache|TempFiles|Mount|NativeCode|DirectorySink|OwnOutput|OutputGuard|SiteDirectory|AtomicFile|DistributionFiles|InstalledManual";
+                "HostFiles|FactsCache|TempFiles|Mount|NativeCode|Staging|OciLayout|OwnOutput|OutputGuard|SiteDirectory|AtomicFile|DistributionFiles|InstalledManual";
         String reading =
                 "java\\.nio\\.file\\.Files\\.(read(All\\w+|String)|lines|new(InputStream|BufferedReader|ByteChannel))\\(.*"
                         + "|java\\.nio\\.channels\\.FileChannel\\.open\\(.*"

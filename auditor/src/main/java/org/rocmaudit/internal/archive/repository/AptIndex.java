@@ -11,6 +11,7 @@ import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
+import org.rocmaudit.internal.support.files.HostFiles;
 import org.rocmaudit.internal.support.http.Http;
 
 /** One Packages index, as "apt-get indextargets" describes it. */
@@ -55,7 +56,7 @@ record AptIndex(Stanza fields) {
         String place = fields.text("sourcesentry");
         int colon = place.lastIndexOf(':');
         int number = Integer.parseInt(place.substring(colon + 1));
-        String text = Names.decodeTextFile(Files.readAllBytes(Path.of(place.substring(0, colon))))
+        String text = Names.decodeTextFile(HostFiles.readAllBytes(Path.of(place.substring(0, colon))))
                 .replace("\r", "");
         String suite = otherSuite.replace(" ", "%20");
         String component = Release.isFlat(suite) ? "" : "main";
