@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -195,7 +196,10 @@ class ExactCopyTest extends CliTest {
     @Test
     void whatIsMountedBelowRunIsLeftOut() throws Exception {
         Programs.require("unshare");
-        Programs.require(Programs.run(work, Map.of(), "unshare", "-rm", "true").exit() == 0, "cannot mount");
+        // This is a right that the kernel gives or withholds, and nothing that CI could install.
+        assumeTrue(
+                Programs.run(work, Map.of(), "unshare", "-rm", "true").exit() == 0,
+                "user namespaces may not mount here");
         Programs.sh(work, "mkdir -p é/etc é/run/secrets; touch é/etc/os-release é/run/key é/run/own key");
         cli.write("script", """
                 mount -t tmpfs none é/run/secrets && touch é/run/secrets/token && mount --bind key é/run/key &&
