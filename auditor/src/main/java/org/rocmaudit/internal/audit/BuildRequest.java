@@ -95,10 +95,10 @@ public final class BuildRequest {
             return new SourceBuildSpec(info, ofSource, ofPackages, optimises, ListUse.LEFT_OUT, TOOL, this::noList);
         }
         TargetListCalls asked = TargetListCalls.of(source, Stanza.of(info), environment.getOrDefault(FIXED, ""));
-        ListUse use = asked.isCertain() ? ListUse.ASKED : ListUse.NOT_ASKED;
+        ListUse use = asked.asksForGpuCode() ? ListUse.ASKED : ListUse.NOT_ASKED;
         String commands = asked.calls().stream().map(Call::command).distinct().collect(Collectors.joining(" and "));
         return new SourceBuildSpec(
-                info, ofSource, ofPackages, optimises, use, commands, () -> targets(asked.calls(), commands, table));
+                info, ofSource, ofPackages, optimises, use, commands, () -> targets(asked, commands, table));
     }
 
     /** A stanza may have the field with several prefixes. The first that dpkg copies into the package counts. */
@@ -132,21 +132,22 @@ public final class BuildRequest {
         return List.of();
     }
 
-    /** Where the calls give different lists, any of them may be the one that reached the compiler. */
-    private List<GpuTarget> targets(List<Call> calls, String commands, TargetTable table) {
-        List<List<GpuTarget>> lists = calls.stream()
+    /** Each call that was seen counts. Of those that the rules only may make, any can be the one that was made. */
+    private List<GpuTarget> targets(TargetListCalls asked, String commands, TargetTable table) {
+        List<List<GpuTarget>> lists = asked.calls().stream()
                 .map(call -> answers.computeIfAbsent(call, unasked -> answer(unasked, table)))
                 .toList();
-        Map<Boolean, List<GpuTarget>> isInAll = lists.stream()
+        Map<Boolean, List<GpuTarget>> isDemanded = lists.stream()
                 .flatMap(List::stream)
                 .distinct()
-                .collect(Collectors.partitioningBy(target -> lists.stream().allMatch(list -> list.contains(target))));
-        List<GpuTarget> doubtful = isInAll.getOrDefault(false, List.of());
+                .collect(Collectors.partitioningBy(
+                        target -> asked.wereSeen() || lists.stream().allMatch(list -> list.contains(target))));
+        List<GpuTarget> doubtful = isDemanded.getOrDefault(false, List.of());
         if (!doubtful.isEmpty()) {
             say("the build may have used any of " + commands + ", so it is not held against " + Words.spaced(doubtful)
                     + "; to name its list, give --expect");
         }
-        return isInAll.getOrDefault(true, List.of());
+        return isDemanded.getOrDefault(true, List.of());
     }
 
     private List<GpuTarget> answer(Call call, TargetTable table) {

@@ -329,7 +329,11 @@ class BuildRequestTest extends CliTest {
     @Test
     void aBranchThatMayNotBeTakenDemandsNothingOfItsOwn() {
         String forUbuntu = "ifeq ($(VENDOR),Ubuntu)\nLIST = $(shell rocm-target-arch --dist next)\n";
-        source("pkg-rocm-tools", "", forUbuntu + "endif");
+        source("pkg-rocm-tools", "", "ifdef HIP\nLIST = $(shell rocm-target-arch)\nendif");
+        // Only the add-on can show that the branch was not taken, and so that no GPU code was asked for.
+        cli.check(withoutHip()).exits(2);
+        cli.write("debian/libdemo1/DEBIAN/control", withoutHip().control());
+        cli.write("debian/.debhelper/rocm-audit/settings", "");
         cli.check(withoutHip()).exits(0);
         source("pkg-rocm-tools", "", forUbuntu + "else\nLIST = $(shell rocm-target-arch --reduce)\nendif");
         cli.check(built(Deb.clean())).exits(0).says("is not held against gfx1201 gfx90a gfx1100");
@@ -348,6 +352,8 @@ class BuildRequestTest extends CliTest {
                 .says("expected gfx1201");
         cli.write("debian/.debhelper/rocm-audit/calls", "gfx1100\t\n");
         cli.check(built(Deb.clean())).exits(0).says("drops gfx90a gfx942");
+        cli.write("debian/.debhelper/rocm-audit/calls", "\t\n\t--reduce\n");
+        cli.check(built(Deb.clean())).exits(2).says("expected gfx942");
         // This package was built elsewhere, so the notes are not about it.
         Deb other = built(Deb.clean()).field("Installed-Size", "7");
         cli.env("ROCM_TARGET_ARCH_FIXED", "").check(other).exits(2).says("expected gfx942");

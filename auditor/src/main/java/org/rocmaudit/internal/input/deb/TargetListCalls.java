@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
  * How a source package's build calls rocm-target-arch.
  *
  * @param calls the different calls; without any, the plain one
- * @param isCertain whether the build calls the tool, whichever branches of debian/rules it takes
+ * @param wereSeen whether the build made each of these calls, and not just may have
+ * @param asksForGpuCode whether the build called the tool, or may have and nobody watched it
  */
-public record TargetListCalls(List<Call> calls, boolean isCertain) {
+public record TargetListCalls(List<Call> calls, boolean wereSeen, boolean asksForGpuCode) {
     public static final String TOOL = "rocm-target-arch";
 
     /** Where the debhelper add-on keeps its notes, and the script that takes them in the tool's name. */
@@ -58,24 +59,25 @@ public record TargetListCalls(List<Call> calls, boolean isCertain) {
      */
     public static TargetListCalls of(SourcePackage source, Stanza built, String fixed) throws IOException {
         List<Call> calls = new ArrayList<>();
-        if (Files.isRegularFile(source.top().resolve(LOG)) && source.holdsBuildOf(built)) {
+        boolean wasWatched = Files.isDirectory(source.top().resolve(NOTES)) && source.holdsBuildOf(built);
+        if (wasWatched && Files.isRegularFile(source.top().resolve(LOG))) {
             for (String line : source.text(LOG).lines().toList()) {
                 int tab = line.indexOf('\t');
                 calls.add(Call.of(line.substring(tab + 1), line.substring(0, tab + 1)));
             }
         }
-        boolean isCertain = !calls.isEmpty();
-        if (!isCertain) {
-            // Only make could say which branches are taken, and it would run the source's commands.
-            List<String> rules = source.rules();
-            rules.forEach(line ->
-                    CALL.matcher(line).results().forEach(call -> calls.add(Call.of(call.group(1), fixed))));
-            isCertain = branchAlwaysCalls(new ArrayDeque<>(rules));
+        if (!calls.isEmpty()) {
+            return new TargetListCalls(calls.stream().distinct().toList(), true, true);
         }
-        if (!isCertain) {
+        // Only make could say which branches are taken, and it would run the source's commands.
+        List<String> rules = source.rules();
+        rules.forEach(line -> CALL.matcher(line).results().forEach(call -> calls.add(Call.of(call.group(1), fixed))));
+        boolean alwaysCalls = branchAlwaysCalls(new ArrayDeque<>(rules));
+        boolean asksForGpuCode = alwaysCalls || (!calls.isEmpty() && !wasWatched);
+        if (!alwaysCalls) {
             calls.add(Call.of("", fixed));
         }
-        return new TargetListCalls(calls.stream().distinct().toList(), isCertain);
+        return new TargetListCalls(calls.stream().distinct().toList(), false, asksForGpuCode);
     }
 
     /** Takes lines up to the end of their branch. */
