@@ -4,55 +4,15 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
 import java.util.function.Supplier;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.CodeObject;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.internal.testing.Cli;
-import org.rocmaudit.internal.testing.CliTest;
-import org.rocmaudit.internal.testing.Programs;
 
 /** A check inside a source package. The autopkgtests do the same with the real pkg-rocm-tools. */
-class BuildRequestTest extends CliTest {
-    private static final String ASKS = "XB-" + Deb.FIELD + ": ${rocm:GPU-Architecture}\n";
-
-    @BeforeEach
-    void installStandIn() throws Exception {
-        cli.write("bin/rocm-target-arch", """
-                #!/bin/sh
-                test -f debian/changelog || exit 3
-                case "$*" in
-                    '') printf %s "${ROCM_TARGET_ARCH_FIXED:-gfx90a gfx942 gfx1100}" ;;
-                    --reduce) printf 'gfx90a gfx1100' ;;
-                    '--dist next') printf gfx1201 ;;
-                    '--dist next-proposed') echo 'WARNING: no data' >&2; printf gfx90a ;;
-                *) exit 2 ;;
-                esac
-                """);
-        Programs.sh(work, "chmod +x bin/rocm-target-arch");
-        cli.env("PATH", work + "/bin");
-        source("pkg-rocm-tools", ASKS, "LIST = $(shell rocm-target-arch --sep ';')");
-    }
-
-    private void source(String buildDepends, String field, String rules) {
-        cli.write("debian/changelog", "demo (1:1.0-1) unstable; urgency=low\n");
-        cli.write(
-                "debian/control",
-                "Source: demo\nBuild-Depends: debhelper,\n# Targets.\n " + buildDepends + "\n\nPackage: libdemo1\n"
-                        + field + "\nPackage: demo-doc\n");
-        cli.write("debian/rules", rules + "\n");
-    }
-
-    private static Deb built(Deb deb) {
-        return deb.field("Source", "demo").field("Version", "1:1.0-1");
-    }
-
-    private static Deb withoutHip() {
-        return built(Deb.clean().library(Elf.library("libdemo.so.1")).declares(null));
-    }
-
+class BuildRequestTest extends InSourcePackage {
     @Test
     void aTargetThatWasAskedForAndNotBuiltFails() {
         cli.run("check", built(Deb.clean()))
@@ -324,59 +284,6 @@ class BuildRequestTest extends CliTest {
         assertEquals(
                 List.of("declared-target-missing"),
                 cli.check(built(Deb.clean().declares(asked))).rules());
-    }
-
-    @Test
-    void aBranchThatMayNotBeTakenDemandsNothingOfItsOwn() {
-        String forUbuntu = "ifeq ($(VENDOR),Ubuntu)\nLIST = $(shell rocm-target-arch --dist next)\n";
-        source("pkg-rocm-tools", "", "ifdef HIP\nLIST = $(shell rocm-target-arch)\nendif");
-        // Only the add-on can show that the branch was not taken, and so that no GPU code was asked for.
-        cli.check(withoutHip()).exits(2);
-        cli.write("debian/libdemo1/DEBIAN/control", withoutHip().control());
-        cli.write("debian/.debhelper/rocm-audit/settings", "");
-        cli.check(withoutHip()).exits(0);
-        source("pkg-rocm-tools", "", forUbuntu + "else\nLIST = $(shell rocm-target-arch --reduce)\nendif");
-        cli.check(built(Deb.clean())).exits(0).says("is not held against gfx1201 gfx90a gfx1100");
-        source("pkg-rocm-tools", "", "ifdef A\nL = `rocm-target-arch`\nelse\nL = `rocm-target-arch --reduce`\nendif");
-        cli.check(built(Deb.clean())).exits(0).says("is not held against gfx942;");
-        cli.check(withoutHip()).exits(2);
-    }
-
-    @Test
-    void theCallsThatTheAddOnSawWinOverTheRulesAndTheEnvironment() {
-        cli.write("debian/libdemo1/DEBIAN/control", built(Deb.clean()).control());
-        cli.write("debian/.debhelper/rocm-audit/calls", "\t--sep ; --dist=next\n");
-        cli.env("ROCM_TARGET_ARCH_FIXED", "gfx90a")
-                .check(built(Deb.clean()))
-                .exits(2)
-                .says("expected gfx1201");
-        cli.write("debian/.debhelper/rocm-audit/calls", "gfx1100\t\n");
-        cli.check(built(Deb.clean())).exits(0).says("drops gfx90a gfx942");
-        cli.write("debian/.debhelper/rocm-audit/calls", "\t\n\t--reduce\n");
-        cli.check(built(Deb.clean())).exits(2).says("expected gfx942");
-        // This package was built elsewhere, so the notes are not about it.
-        Deb other = built(Deb.clean()).field("Installed-Size", "7");
-        cli.env("ROCM_TARGET_ARCH_FIXED", "").check(other).exits(2).says("expected gfx942");
-    }
-
-    @Test
-    void neitherTheNotesNorARelativeEntryOfPathRunTheSourcesPrograms() throws Exception {
-        cli.write("bin/rocm-target-arch", "#!/bin/sh\nhelper || echo gfx942\n");
-        cli.write("helper", "#!/bin/sh\necho gfx90a\n");
-        String notes = work + "/debian/.debhelper/rocm-audit";
-        Programs.sh(work, "chmod +x helper; install -D helper " + notes + "/rocm-target-arch");
-        cli.env("PATH", notes + ":.::" + work + "/bin")
-                .check(built(Deb.clean()))
-                .exits(2);
-    }
-
-    @Test
-    void aSuiteWithoutAListGetsThatOfUnstableAndAWarning() {
-        source("pkg-rocm-tools", ASKS, "LIST = $(shell rocm-target-arch --dist next-proposed)");
-        cli.check(built(Deb.clean())).exits(0).says("rocm-target-arch: WARNING: no data");
-        cli.env("PATH", "").check(built(Deb.clean())).exits(2).says("no list for next-proposed", "gfx803");
-        cli.check(Deb.clean(), "--dist", "resolute-proposed").exits(2).says("no list for resolute-proposed", "gfx803");
-        cli.check(Deb.clean(), "--dist", "resolut").exits(1);
     }
 
     @Test
