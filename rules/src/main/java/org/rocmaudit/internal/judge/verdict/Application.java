@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.application.Platform;
 import org.rocmaudit.internal.judge.application.StartedPython;
 import org.rocmaudit.internal.judge.application.Variants;
@@ -37,6 +38,7 @@ public final class Application {
     private final List<UnitFacts> units;
     private final boolean hasCodeToRun;
     private final boolean mustUseGpu;
+    private @Nullable Boolean usesGpu;
 
     /** {@code onlyPlatformAmongSiblings} says that, of all inputs given together, only ROCm itself uses a GPU. */
     Application(
@@ -183,7 +185,10 @@ public final class Application {
 
     /** Whether something that is not part of ROCm has kernels for an AMD GPU, or uses ROCm's. */
     public boolean usesGpu() {
-        return usesGpu(file -> true);
+        if (usesGpu == null) {
+            usesGpu = usesGpu(file -> true);
+        }
+        return usesGpu;
     }
 
     /** The frameworks that have to use a GPU. Empty where their backends may be in packages that were not given. */
