@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.util.HexFormat;
 import java.util.Map;
 import org.rocmaudit.internal.input.image.StoredLayers;
 import org.rocmaudit.internal.support.bytes.Cursor;
@@ -48,12 +47,8 @@ public final class LayerBlobs {
                         Destination.compressing(new DigestOutputStream(file, storedHash), compression, workers)) {
             TarSink.write(new DigestOutputStream(out, tarHash), filler);
         }
-        Digest digest = finish(storedHash);
-        return new Layer(compression, digest, keepAs(digest), finish(tarHash), Map.of());
-    }
-
-    private static Digest finish(MessageDigest sha256) {
-        return new Digest("sha256", HexFormat.of().formatHex(sha256.digest()));
+        Digest digest = Digest.finish("sha256", storedHash);
+        return new Layer(compression, digest, keepAs(digest), Digest.finish("sha256", tarHash), Map.of());
     }
 
     /** Gives the blob that was just written its name, and returns its size. */

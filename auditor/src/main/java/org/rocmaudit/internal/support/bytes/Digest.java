@@ -22,6 +22,11 @@ public record Digest(String algorithm, String hex) {
         return new Digest(algorithm, HexFormat.of().formatHex(engine(algorithm).digest(content)));
     }
 
+    /** The digest of all that the engine was given. */
+    public static Digest finish(String algorithm, MessageDigest engine) {
+        return new Digest(algorithm, HexFormat.of().formatHex(engine.digest()));
+    }
+
     public static Digest sha256(byte[] content) {
         return of("sha256", content);
     }

@@ -3,7 +3,6 @@ package org.rocmaudit.internal.support.bytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.MessageDigest;
-import java.util.HexFormat;
 import org.rocmaudit.internal.support.BadInputException;
 
 /** Hashes and counts the bytes that are read through it, and fails once there are more than a maximum. */
@@ -60,7 +59,7 @@ public final class DigestingStream extends BulkStream {
     /** Reads the rest of the stream, and returns the digest of all of it. */
     public Digest finish() throws IOException {
         drain();
-        return new Digest(algorithm, HexFormat.of().formatHex(engine.digest()));
+        return Digest.finish(algorithm, engine);
     }
 
     @Override
