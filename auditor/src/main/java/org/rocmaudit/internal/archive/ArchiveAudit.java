@@ -263,7 +263,8 @@ public final class ArchiveAudit {
                 .distinct()
                 .sorted()
                 .toList();
-        SubjectDescription.Setting setting = new SubjectDescription.Setting(input, List.of(), sources, build);
+        SubjectDescription.Setting setting =
+                new SubjectDescription.Setting(input, List.of(), List.of(), sources, build);
         SubjectReport subject = new SubjectDescription(judge)
                 .with(triage.sort(judge.audit(), findings), SubjectDescription.Detail.FILES, setting);
         // With an overlay, an unreadable package may be met twice. Only such a package gets the same key again.

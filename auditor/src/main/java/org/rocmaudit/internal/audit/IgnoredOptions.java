@@ -67,7 +67,7 @@ final class IgnoredOptions {
         ReadScope scope = new ReadScope("", List.of(glob), false);
         return inputs.stream()
                 .flatMap(input -> input.contents().stream())
-                .flatMap(content -> content.entries().stream())
+                .flatMap(content -> content.statuses().stream())
                 .filter(entry -> entry.whyUnopened().orElse(null) == Unopened.EXCLUDED)
                 .anyMatch(entry -> scope.excludes(entry.path()));
     }

@@ -103,7 +103,10 @@ public final class Pipeline {
         List<Judge> judges =
                 judgeTogether(read, inputs, gpus).map(Judged::judge).toList();
         List<SupportReport.Result> results = new ArrayList<>();
-        judges.forEach(judge -> results.addAll(SupportDescription.of(judge.on(machine), judge.audit())));
+        judges.forEach(judge -> results.addAll(SupportDescription.of(
+                judge.on(machine),
+                judge.audit(),
+                inputs.excludedFrom(judge.audit().subject()))));
         return new Outcome<>(
                 SupportReport.of(
                         results,
@@ -236,8 +239,12 @@ public final class Pipeline {
     /** Checks, triages and describes one subject and the packages installed in it. */
     private static List<SubjectReport> describe(
             Judged judged, Inputs inputs, Triage triage, SubjectDescription.Detail detail) {
-        SubjectDescription.Setting setting =
-                new SubjectDescription.Setting(judged.input(), inputs.entries(), List.of(), null);
+        SubjectDescription.Setting setting = new SubjectDescription.Setting(
+                judged.input(),
+                inputs.entries(),
+                inputs.excludedFrom(judged.input().subject()),
+                List.of(),
+                null);
         List<SubjectReport> reports = new ArrayList<>();
         for (Judge judge : judged.judge().withInstalled()) {
             Audit audit = judge.audit();

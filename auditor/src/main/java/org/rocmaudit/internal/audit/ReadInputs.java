@@ -3,6 +3,7 @@ package org.rocmaudit.internal.audit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.audit.report.FrontendPackage;
@@ -13,6 +14,7 @@ import org.rocmaudit.internal.input.place.LoaderVariables;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.recognise.InputReader;
 import org.rocmaudit.internal.input.recognise.InstalledContext;
+import org.rocmaudit.internal.input.recognise.Wanted;
 import org.rocmaudit.internal.model.subject.HostSystem;
 
 /** The inputs of a command after the stages "recognise" and "read". */
@@ -34,14 +36,21 @@ final class ReadInputs {
         named = lookup.find(inputs.names(), inputs.context(), environment);
         hasNamedInputs = inputs.names().stream().anyMatch(lookup::isPackageName);
 
-        InputReader reader = new InputReader(
-                environment.tools(), inputs.scope(), environment.workingDirectory(), environment.standardInput());
-        List<InputReader.Input> ofSubjects = reader.readAll(inputs.names().stream()
-                .filter(name -> !lookup.isPackageName(name))
-                .toList());
-        List<InputReader.Input> ofContext = reader.readAll(inputs.context().stream()
-                .filter(name -> !lookup.isPackageName(name) && !InstalledContext.isNamedBy(name))
-                .toList());
+        Function<Wanted, InputReader> reader = wanted -> new InputReader(
+                environment.tools(),
+                inputs.scope(),
+                // What --without saves is known only once all has been read.
+                inputs.placement().without().isEmpty() ? wanted : Wanted.EVERYTHING,
+                environment.workingDirectory(),
+                environment.standardInput());
+        List<InputReader.Input> ofSubjects = reader.apply(inputs.wanted())
+                .readAll(inputs.names().stream()
+                        .filter(name -> !lookup.isPackageName(name))
+                        .toList());
+        List<InputReader.Input> ofContext = reader.apply(Wanted.AS_CONTEXT)
+                .readAll(inputs.context().stream()
+                        .filter(name -> !lookup.isPackageName(name) && !InstalledContext.isNamedBy(name))
+                        .toList());
         IgnoredOptions.warnings(inputs, host, ofSubjects, ofContext).forEach(environment.notices());
         ofSubjects.forEach(input -> subjects.addAll(input.contentsOrFailure()));
         ofContext.forEach(input -> context.addAll(input.contents()));

@@ -108,6 +108,7 @@ final class ExtractCommand extends Subcommand {
                 thin,
                 strip,
                 keepLayers,
+                list != null,
                 sourceDate(terminal),
                 destination.form());
         Path listFile = list == null ? null : writableList(list, destination, terminal);

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.input;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.input.image.Image;
+import org.rocmaudit.internal.input.scan.DiskDirectory;
 import org.rocmaudit.internal.input.scan.Rereader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -23,6 +25,11 @@ import org.rocmaudit.internal.support.Failures;
 public sealed interface Content {
     /** All files; for an image, those of every layer. */
     List<Entry> entries();
+
+    /** The same without the need to read a file, so that the facts may be absent. */
+    default List<Entry> statuses() {
+        return entries();
+    }
 
     /** A copy in which {@code change} was applied to the entries, or to those of each layer. */
     Content map(UnaryOperator<List<Entry>> change);
@@ -86,7 +93,7 @@ public sealed interface Content {
         /** The top directories of the venvs and conda environments among the files, outermost first. */
         default SortedSet<String> environmentPrefixes() {
             SortedSet<String> prefixes = new TreeSet<>();
-            for (Entry entry : entries()) {
+            for (Entry entry : statuses()) {
                 String directory = PosixPath.parent(entry.path());
                 if (entry.path().endsWith("/pyvenv.cfg")) {
                     prefixes.add(directory);
@@ -123,6 +130,36 @@ public sealed interface Content {
         @Override
         public Content map(UnaryOperator<List<Entry>> change) {
             return new Loose(name, kind, change.apply(entries), isOneOfSeveral, pathsOnDisk, rereader);
+        }
+    }
+
+    /** A tree or root file system on disk, whose files are read only when the judgement asks for them. */
+    record OnDemand(String name, SubjectKind kind, DiskDirectory directory, List<String> pathsOnDisk, Rereader rereader)
+            implements Unpackaged {
+        /** This reads every file. */
+        @Override
+        public List<Entry> entries() {
+            try {
+                return directory.scan().entries();
+            } catch (IOException e) {
+                throw new UncheckedIOException(Failures.within(name, e));
+            }
+        }
+
+        @Override
+        public List<Entry> statuses() {
+            return directory.statuses();
+        }
+
+        @Override
+        public List<Image.Layer> layers() {
+            return List.of();
+        }
+
+        /** The directory applies --exclude itself. */
+        @Override
+        public Content map(UnaryOperator<List<Entry>> change) {
+            return this;
         }
     }
 

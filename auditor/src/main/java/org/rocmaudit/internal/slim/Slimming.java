@@ -13,7 +13,9 @@ import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.scan.FileScanner;
 import org.rocmaudit.internal.judge.Judge;
 import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.finding.RuleIds;
+import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.UsageException;
@@ -35,7 +37,7 @@ public record Slimming(Pipeline pipeline) {
     }
 
     public Outcome<SizeReport> size(Inputs inputs, SizeBuilder.Options question) throws IOException {
-        return pipeline.aboutOneSubject(inputs, proofFor(inputs), subject -> {
+        return pipeline.aboutOneSubject(inputs.readWhole(), proofFor(inputs), subject -> {
             List<FindingReport> overBudget = FindingGroups.of(
                     Rules.of(RuleIds.SIZE_OVER_BUDGET, subject.judge().audit()));
             List<String> unread = Pipeline.unproved(List.of(subject.judge().audit()), Pipeline.Proof.ALL_FILES_READ);
@@ -60,14 +62,21 @@ public record Slimming(Pipeline pipeline) {
                 throw new UsageException("--without " + pattern + " matches nothing");
             }
         }
-        Judge whole = subject.judge();
-        if (pruned != null) {
-            whole = Judge.of(subject.unpruned().read(), pipeline.policy());
-        } else if (!inputs.entries().isEmpty()) {
-            whole = Judge.of(subject.input().subject(), pipeline.policy());
-        }
+        Subject whole =
+                pruned == null ? subject.input().subject() : subject.unpruned().read();
+        // Only --without, --keep and an image's command concern files that the entry points do not lead to.
+        boolean entriesSuffice = options.kept().isEmpty() && whole.kind() != SubjectKind.IMAGE;
+        Judge before = pruned == null && (inputs.entries().isEmpty() || entriesSuffice)
+                ? subject.judge()
+                : Judge.of(whole, pipeline.policy());
         FileScanner scanner = pipeline.environment().tools().files();
-        return new Extraction(subject.input(), subject.judge(), whole, options, inputs.placement(), scanner);
+        return new Extraction(
+                subject.input(),
+                subject.judge(),
+                new Extraction.Original(whole, before),
+                options,
+                inputs.placement(),
+                scanner);
     }
 
     /** A file that a later layer deleted is still in the image, and --keep-layers would keep it there. */

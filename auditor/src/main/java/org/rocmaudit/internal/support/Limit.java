@@ -23,6 +23,7 @@ public enum Limit {
     PARALLEL_FROM(64L << 10),
     SPOOL_MEMORY(32L << 20),
     BUNDLE_TAIL(64L << 30),
+    CACHE_FROM(64L << 20),
     CACHE_SIZE(512L << 20);
 
     private final long standard;

@@ -41,6 +41,7 @@ import org.rocmaudit.internal.input.place.Assembler;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.recognise.InputReader;
 import org.rocmaudit.internal.input.recognise.ReadScope;
+import org.rocmaudit.internal.input.recognise.Wanted;
 import org.rocmaudit.internal.input.run.Progress;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.input.scan.FileScanner;
@@ -235,7 +236,12 @@ public final class FuzzTargets {
                 pointingAt.apply(data),
                 pointingAt.apply(around),
                 IMAGE.dockerSave().file("manifest.json", data))) {
-            read |= new InputReader(TOOLS, ReadScope.ALL, Path.of("/"), new ByteArrayInputStream(archive.tar()))
+            read |= new InputReader(
+                            TOOLS,
+                            ReadScope.ALL,
+                            Wanted.EVERYTHING,
+                            Path.of("/"),
+                            new ByteArrayInputStream(archive.tar()))
                     .readAll(List.of("oci-archive:-")).get(0).contents().stream()
                             .allMatch(FuzzTargets::audit);
         }
@@ -263,7 +269,7 @@ public final class FuzzTargets {
                 .with(
                         Triage.ofEveryRule().sort(audit, Rules.check(audit)),
                         new SubjectDescription.Detail(true, List.of(new Glob("k*"))),
-                        new SubjectDescription.Setting(input, List.of(), List.of(), null));
+                        new SubjectDescription.Setting(input, List.of(), List.of(), List.of(), null));
         Report report = new Report(List.of(subject), List.of(), null);
         String text = CheckText.render(report, new View(null, false, true, true, false));
         if (text.chars().anyMatch(c -> c != '\n' && Character.isISOControl(c))) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
@@ -26,6 +27,9 @@ import org.rocmaudit.internal.model.text.Words;
 
 /** Limits the judgement to the files that the user names with --entry, and to what they load. */
 public final class EntryPoints {
+    private static final List<String> DPKG_FILES =
+            List.of("/var/lib/dpkg/status", "/var/lib/dpkg/status.d", "/var/lib/dpkg/diversions");
+
     private final List<String> typed;
     private final String base;
     private final Policy policy;
@@ -168,7 +172,7 @@ public final class EntryPoints {
 
     private static List<EntryPoint> below(Node directory, FileTree tree) {
         List<EntryPoint> entries = new ArrayList<>();
-        for (Node entry : directory.descendants()) {
+        for (Node entry : tree.readAhead(directory.descendants())) {
             tree.find(entry.path())
                     .filter(EntryPoint::canBe)
                     .ifPresent(file -> entries.add(new EntryPoint(file, file.path(), false)));
@@ -200,12 +204,15 @@ public final class EntryPoints {
     /** The files and links that starting the entry points would touch. */
     private static Set<Node> reached(SystemView system) {
         Set<Node> reached = new HashSet<>(system.touchedBy(system.loading().entries()));
-        for (Node file : system.unreadable()) {
-            // The loader's configuration and dpkg's database bear on every binary.
-            if (file.path().startsWith("/etc/ld") || file.path().startsWith("/var/lib/dpkg/")) {
-                reached.add(file);
-            }
-        }
+        // The loader's configuration and dpkg's database bear on every binary.
+        FileTree tree = system.tree();
+        Stream.concat(
+                        tree.childrenOf("/etc").stream()
+                                .filter(node -> node.name().startsWith("ld")),
+                        DPKG_FILES.stream().flatMap(path -> tree.find(path).stream()))
+                .flatMap(node -> Stream.concat(Stream.of(node), node.descendants().stream()))
+                .filter(Node::isUnreadable)
+                .forEach(reached::add);
         return reached;
     }
 }

@@ -22,6 +22,7 @@ import org.rocmaudit.internal.judge.verdict.JudgedUnit;
 import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.judge.verdict.Units;
 import org.rocmaudit.internal.judge.verdict.Verdicts;
+import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.Result;
 import org.rocmaudit.internal.model.result.SubjectVerdict;
@@ -91,7 +92,8 @@ public final class Judge {
 
     /** A file of the context, such as a library given with --with, has to be readable only if an answer needs it. */
     private static List<Node> unreadableContextNeededBy(ClosureReview closures, SystemView system) {
-        if (system.unreadable().isEmpty()) {
+        FileTree tree = system.tree();
+        if (!tree.isReadOnDemand() && tree.nodes().stream().noneMatch(Node::isUnreadable)) {
             return List.of();
         }
         Set<Node> needed = new HashSet<>();
@@ -111,8 +113,9 @@ public final class Judge {
                         .ifPresent(kernels -> needed.addAll(kernels.sidecars().files()));
             }
         }
-        return system.unreadable().stream()
-                .filter(file -> !file.origin().judged() && needed.contains(file))
+        return needed.stream()
+                .filter(file -> !file.origin().judged() && file.isUnreadable())
+                .sorted(Node.IN_TREE_ORDER)
                 .toList();
     }
 

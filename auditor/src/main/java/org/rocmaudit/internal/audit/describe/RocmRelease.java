@@ -16,6 +16,7 @@ import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.runtime.Identification;
 import org.rocmaudit.internal.judge.kernels.runtime.Runtimes;
 import org.rocmaudit.internal.model.facts.FileTree;
+import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.model.text.Words;
@@ -53,8 +54,8 @@ final class RocmRelease {
         Runtimes runtimes = audit.runtimes();
         Map<String, List<String>> parts = new LinkedHashMap<>();
         for (RuntimePart part : RuntimePart.values()) {
-            List<String> versions = runtimes.files(part).stream()
-                    .filter(file -> file.origin().judged())
+            List<String> versions = audit.subject().filesWithInstalled().stream()
+                    .filter(file -> LibraryRole.is(part, file.name()) && file.isLoadable())
                     .flatMap(file -> runtimes.version(part, file).stream())
                     .distinct()
                     .toList();

@@ -36,10 +36,11 @@ public final class SubjectDescription {
         public static final Detail FILES = new Detail(false, List.of());
     }
 
-    /** The input as it was placed, the --entry paths, and what an archive's index says of the package. */
+    /** The input as it was placed, the --entry paths, what --exclude left out, and what an archive's index says of the package. */
     public record Setting(
             PlacedInput input,
             List<String> entries,
+            List<Node> excluded,
             Collection<String> sourcesNeeded,
             SubjectReport.@Nullable Build build) {}
 
@@ -62,7 +63,7 @@ public final class SubjectDescription {
                         FindingGroups.of(findings.standing()),
                         FindingGroups.ofOverridden(findings.overridden()),
                         FindingGroups.of(findings.known())),
-                extent(installed ? new PlacedInput(subject, null) : setting.input(), setting.entries()),
+                extent(installed ? new PlacedInput(subject, null) : setting.input(), setting),
                 DebianDescription.of(subject, setting),
                 installed || !subject.wasRead() ? null : libraries(audit.closures()),
                 installed ? new SubjectReport.Release(null, Map.of(), null) : RocmRelease.of(audit));
@@ -84,7 +85,7 @@ public final class SubjectDescription {
                 strings(audit.gaps().targetsARebuildAdds()));
     }
 
-    private SubjectReport.Extent extent(PlacedInput input, List<String> entries) {
+    private SubjectReport.Extent extent(PlacedInput input, Setting setting) {
         List<Node> read = subject.filesWithInstalled().stream()
                 .filter(file -> file.isFile()
                         && file.entry()
@@ -94,7 +95,7 @@ public final class SubjectDescription {
                 .toList();
         Set<Node> files = new LinkedHashSet<>(subject.files());
         if (subject.kind().startsItsOwnProcesses()) {
-            files.addAll(SupportDescription.excludedFrom(subject));
+            files.addAll(setting.excluded());
         }
         List<SubjectReport.NotOpened> notOpened = files.stream()
                 .flatMap(file -> file.entry().whyUnopened().stream()
@@ -104,7 +105,7 @@ public final class SubjectDescription {
                 read.size(),
                 read.stream().mapToLong(file -> file.entry().size()).sum(),
                 input.pruned(),
-                entries,
+                setting.entries(),
                 notOpened,
                 input.manifestDigest());
     }

@@ -6,22 +6,19 @@ import java.util.Objects;
 import org.rocmaudit.internal.audit.report.SupportReport;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.model.result.Result;
 import org.rocmaudit.internal.model.result.SubjectVerdict;
 import org.rocmaudit.internal.model.result.Unit;
 import org.rocmaudit.internal.model.result.Verdict;
-import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.subject.VariableEffect;
 
 /** Describes a subject's {@link Result} as {@code supports} shows it. */
 public final class SupportDescription {
     private SupportDescription() {}
 
-    public static List<SupportReport.Result> of(Result result, Audit audit) {
+    public static List<SupportReport.Result> of(Result result, Audit audit, List<Node> excludedFiles) {
         List<SupportReport.Result> results = new ArrayList<>();
-        List<String> excluded =
-                excludedFrom(audit.subject()).stream().map(Node::path).toList();
+        List<String> excluded = excludedFiles.stream().map(Node::path).toList();
         for (Result.OnGpu on : result.gpus()) {
             SubjectVerdict verdict = on.verdict();
             results.add(new SupportReport.Result(
@@ -39,13 +36,6 @@ public final class SupportDescription {
                     audit.gaps().mustRun()));
         }
         return results;
-    }
-
-    /** From the whole tree, since nothing shows whether the entry points would have opened them. */
-    static List<Node> excludedFrom(Subject subject) {
-        return subject.tree().root().descendants().stream()
-                .filter(node -> node.origin().judged() && node.facts().unopened() == Unopened.EXCLUDED)
-                .toList();
     }
 
     private static SupportReport.Setting setting(Result.OnGpu on, Audit audit) {

@@ -7,7 +7,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.bytes.Bytes;
@@ -19,8 +18,8 @@ import org.rocmaudit.internal.support.files.HostFiles;
 public interface Blob {
     InputStream open() throws IOException;
 
-    /** A local file's inode, size and times, which change whenever the file may have. Empty for remote content. */
-    default Optional<String> fileStamp() throws IOException {
+    /** Empty for remote content. */
+    default Optional<FileStamp> fileStamp() throws IOException {
         return Optional.empty();
     }
 
@@ -88,10 +87,9 @@ public interface Blob {
             }
 
             @Override
-            public Optional<String> fileStamp() throws IOException {
-                HostFiles.noteRead(file);
-                return Optional.of(offset + " "
-                        + new TreeMap<>(Files.readAttributes(file, "unix:dev,ino,size,lastModifiedTime,ctime")));
+            public Optional<FileStamp> fileStamp() throws IOException {
+                FileStamp whole = FileStamp.of(file);
+                return Optional.of(new FileStamp(offset + " " + whole.text(), whole.isSettled()));
             }
         };
     }

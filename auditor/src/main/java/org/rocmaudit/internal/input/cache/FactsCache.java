@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.input.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -17,6 +18,8 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Json;
 import org.rocmaudit.internal.support.bytes.Digest;
@@ -24,7 +27,8 @@ import org.rocmaudit.internal.support.bytes.DigestingStream;
 import org.rocmaudit.internal.support.files.AtomicFile;
 
 /**
- * Keeps the facts read from a package or layer as gzipped JSON, keyed by its digest and the reader's version. If an
+ * Keeps the facts read from a package, a layer or a large file as gzipped JSON, keyed by its digest or stamp and the
+ * reader's version. If an
  * entry is absent or damaged, the content is simply read again.
  */
 public final class FactsCache {
@@ -61,19 +65,36 @@ public final class FactsCache {
             return read.read();
         }
         Path entry = directory.resolve(fileName(readerVersion() + type.getName() + digest) + ".json.gz");
-        Path verifiedMarker = blob.fileStamp()
-                .map(stamp -> directory.resolve(fileName(digest + stamp) + ".verified"))
-                .orElse(null);
+        FileStamp stamp = blob.fileStamp().orElse(null);
+        Path verifiedMarker = stamp == null ? null : directory.resolve(fileName(digest + stamp.text()) + ".verified");
         T facts = load(entry, type);
         boolean verified = verifiedMarker == null || Files.exists(verifiedMarker);
         if (facts == null || !(verified || hasDigest(blob, digest))) {
             facts = read.read();
             store(entry, encode(facts));
         }
-        if (verifiedMarker != null && !verified) {
+        if (verifiedMarker != null && !verified && requireNonNull(stamp).isSettled()) {
             store(verifiedMarker, new byte[0]);
         }
         return facts;
+    }
+
+    /** For a file of this machine, whose facts depend on its path in the input too. A failure to read it is not kept. */
+    public Entry getOrRead(Path file, String path, Deferred<Entry> read) throws IOException {
+        FileStamp stamp = FileStamp.of(file);
+        if (directory == null || !stamp.isSettled()) {
+            return read.read();
+        }
+        Path cached = directory.resolve(fileName(readerVersion() + stamp.text() + path) + ".json.gz");
+        Entry entry = load(cached, Entry.class);
+        if (entry == null) {
+            entry = read.read();
+            FileFacts facts = entry.facts();
+            if (facts != null && facts.problem() == null && facts.isAuditable() && stamp.equals(FileStamp.of(file))) {
+                store(cached, encode(entry));
+            }
+        }
+        return entry;
     }
 
     private synchronized String readerVersion() throws IOException {

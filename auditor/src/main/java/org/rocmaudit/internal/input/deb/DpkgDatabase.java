@@ -1,13 +1,17 @@
 package org.rocmaudit.internal.input.deb;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.support.BadInputException;
 
 /** Reads dpkg's database in a scanned tree: the installed packages, and the files that each owns. */
@@ -55,28 +59,34 @@ public final class DpkgDatabase {
                 && !control.text("Status").endsWith("config-files");
     }
 
-    /** Empty where the database has no list for the package. Paths are resolved, so merged /usr is no obstacle. */
-    public Optional<List<Node>> filesOf(Stanza control) {
-        String name = control.packageName();
-        return listedPaths(control)
-                .map(paths -> paths.map(path -> diverted(path, name))
-                        .flatMap(path -> tree.findEntry(path).stream())
-                        .filter(node -> !node.isDirectory())
-                        .distinct()
-                        .toList());
+    /**
+     * The files of a package that have one of these names. No other path is looked up, so that no other directory is
+     * listed. Paths are resolved, so merged /usr is no obstacle.
+     */
+    public Stream<Node> filesOf(Stanza control, Set<String> names) {
+        return listOf(control).stream()
+                .flatMap(DpkgDatabase::pathsIn)
+                .map(path -> diverted(path, control.packageName()))
+                .filter(path -> names.contains(PosixPath.name(path)))
+                .flatMap(path -> tree.findEntry(path).stream())
+                .filter(node -> !node.isDirectory())
+                .distinct();
     }
 
-    private Optional<Stream<String>> listedPaths(Stanza control) {
+    /** The file that lists a package's files. */
+    public Optional<Node> listOf(Stanza control) {
         String name = control.packageName();
-        Optional<String> list = tree.text(DIRECTORY + "info/" + name + ":" + control.architecture() + ".list")
-                .or(() -> tree.text(DIRECTORY + "info/" + name + ".list"));
-        if (list.isPresent()) {
-            return list.map(String::lines);
-        }
-        // Distroless images have only checksums, in lines such as "d41d8cd9...  usr/bin/foo".
-        return tree.text(DIRECTORY + "status.d/" + name + ".md5sums")
-                .map(sums -> sums.lines()
-                        .map(line -> "/" + line.substring(line.indexOf(' ') + 1).strip()));
+        return tree.find(DIRECTORY + "info/" + name + ":" + control.architecture() + ".list")
+                .or(() -> tree.find(DIRECTORY + "info/" + name + ".list"))
+                .or(() -> tree.find(DIRECTORY + "status.d/" + name + ".md5sums"));
+    }
+
+    /** Distroless images have only checksums, in lines such as "d41d8cd9...  usr/bin/foo". */
+    private static Stream<String> pathsIn(Node list) {
+        Stream<String> lines = requireNonNullElse(list.facts().text(), "").lines();
+        return list.name().endsWith(".md5sums")
+                ? lines.map(line -> "/" + line.substring(line.indexOf(' ') + 1).strip())
+                : lines;
     }
 
     /** A diversion moves the file of every package but the one that made the diversion. */

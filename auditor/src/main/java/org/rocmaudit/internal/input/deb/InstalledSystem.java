@@ -6,10 +6,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
-import org.rocmaudit.internal.input.scan.DirectoryScanner;
-import org.rocmaudit.internal.input.scan.FileScanner;
+import org.rocmaudit.internal.input.scan.DiskReader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -44,7 +42,7 @@ public final class InstalledSystem {
                 .toList();
     }
 
-    public DebPackage read(Stanza control, FileScanner files, LongConsumer progress) throws IOException {
+    public DebPackage read(Stanza control, DiskReader disk) throws IOException {
         List<String> paths = pathsOf(control);
         // Where /usr is merged, /lib is a link on disk but a directory of the package.
         Set<String> parents = paths.stream().map(PosixPath::parent).collect(Collectors.toSet());
@@ -58,7 +56,7 @@ public final class InstalledSystem {
             } else if (Files.isDirectory(file)) {
                 entries.add(Entry.of(path, EntryType.DIRECTORY));
             } else if (Files.isRegularFile(file)) {
-                entries.add(DirectoryScanner.scanFile(path, file, files, progress));
+                entries.add(disk.read(path, file));
             }
         }
         return new DebPackage(control, PostinstLinks.keepIfRelevant(infoFile(control, "postinst")), entries);

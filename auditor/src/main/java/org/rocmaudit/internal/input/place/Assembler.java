@@ -28,7 +28,6 @@ import org.rocmaudit.internal.input.python.SitePackages;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.LibraryRole;
-import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.Origin.Standing;
 import org.rocmaudit.internal.model.facts.PackageInfo;
@@ -134,7 +133,7 @@ public final class Assembler {
                 SubjectKind.PACKAGE,
                 supply.dependencies(),
                 HostArchitecture.named(deb.control().architecture()),
-                runtimePackages(packages, builder.tree()),
+                runtimePackages(packages, new InstalledPackages(builder.tree())),
                 variables.outsideImages(),
                 null,
                 null);
@@ -205,7 +204,8 @@ public final class Assembler {
         }
         others.forEach(each -> addUnpackagedContext(each, input, builder));
         Pruned pruned = prune(builder);
-        List<PackageInfo> runtimePackages = runtimePackages(debs, builder.tree());
+        InstalledPackages inTree = new InstalledPackages(builder.tree());
+        List<PackageInfo> runtimePackages = runtimePackages(debs, inTree);
         runtimePackages.addAll(CondaPackages.infoOf(List.of(input)));
         runtimePackages.addAll(CondaPackages.infoOf(others));
         Surroundings surroundings = new Surroundings(
@@ -219,7 +219,7 @@ public final class Assembler {
                 wheel);
         Subject subject = Subject.of(input.name(), null, surroundings, givenWith);
         return new PlacedInput(
-                subject.kind().isWholeSystem() ? InstalledPackages.splitOff(subject) : subject, pruned, input, layers);
+                subject.kind().isWholeSystem() ? inTree.splitOff(subject) : subject, pruned, input, layers);
     }
 
     /** An environment is used where it lies, unless --at says otherwise. A link keeps the paths of its files short. */
@@ -251,6 +251,11 @@ public final class Assembler {
     private static TreeBuilder unpack(Content.Unpackaged input, List<Image.Layer> layers, Placement placement) {
         boolean placeIsKnown = !input.kind().isMovable() || placement.at() != null;
         TreeBuilder builder = new TreeBuilder(placeIsKnown);
+        if (input instanceof Content.OnDemand files) {
+            String place = input.kind().isMovable() ? requireNonNullElse(placement.at(), "/") : "/";
+            builder.readsOnDemand(files.directory()::readAll);
+            builder.overlay(files.directory().top(), place, Origin.subject(input.name()));
+        }
         for (Image.Layer layer : layers) {
             List<Entry> entries = layer.entries();
             Origin origin = new Origin(input.name(), null, layer.description(), Standing.JUDGED, false, null);
@@ -274,21 +279,29 @@ public final class Assembler {
         boolean sameInstaller = (files instanceof Content.Wheel && subject instanceof Content.Wheel)
                 || (files instanceof Content.Conda && subject instanceof Content.Conda);
         boolean placeless = files.kind().isMovable() && !sameInstaller;
+        FileTree tree = treeOf(files, Placement.AS_IS);
         // A tree that is laid out like a system stays at the root; any other shares the subject's place.
-        boolean staysAtRoot = placeless
-                && files.entries().stream().anyMatch(entry -> entry.path().matches("/(usr|opt|etc)/.*"));
-        FileTree tree = treeOf(files, staysAtRoot ? Placement.AS_IS : placement);
+        if (placement.at() != null && !(placeless && isLaidOutLikeASystem(tree))) {
+            tree = treeOf(files, placement);
+        }
         boolean whole = files.kind().isWholeSystem() || files.kind() == SubjectKind.TREE;
         Standing standing = whole ? Standing.WHOLE_CONTEXT : Standing.PARTIAL_CONTEXT;
         Origin origin = new Origin(sameInstaller ? files.name() : "--with", null, null, standing, placeless, null);
-        for (Node node : tree.root().descendants()) {
-            builder.install(node.entry().movedTo(node.path()), origin);
+        if (files instanceof Content.OnDemand onDemand) {
+            builder.readsOnDemand(onDemand.directory()::readAll);
         }
+        builder.overlay(tree.root(), "/", origin);
+    }
+
+    private static boolean isLaidOutLikeASystem(FileTree tree) {
+        return Stream.of("usr", "opt", "etc")
+                .flatMap(name -> tree.root().child(name).stream())
+                .anyMatch(directory -> !directory.children().isEmpty());
     }
 
     /** The packages of HIP, ROCr and comgr, among those given and those that dpkg's database in the tree lists. */
-    private static List<PackageInfo> runtimePackages(List<DebPackage> given, FileTree tree) {
-        return Stream.concat(given.stream().map(DebPackage::control), InstalledPackages.listedIn(tree).stream())
+    private static List<PackageInfo> runtimePackages(List<DebPackage> given, InstalledPackages inTree) {
+        return Stream.concat(given.stream().map(DebPackage::control), inTree.listed().stream())
                 .filter(Assembler::isRuntimePackage)
                 .map(Stanza::info)
                 .collect(Collectors.toCollection(ArrayList::new));

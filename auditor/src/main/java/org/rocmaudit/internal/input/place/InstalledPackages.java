@@ -1,70 +1,104 @@
 package org.rocmaudit.internal.input.place;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.deb.DpkgDatabase;
 import org.rocmaudit.internal.input.deb.Stanza;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.subject.ReadState;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.support.BadInputException;
 import org.rocmaudit.internal.support.Failures;
 
-/** Finds the Debian packages that are installed in an image or a root file system. */
-final class InstalledPackages {
-    private InstalledPackages() {}
+/** The Debian packages that are installed in a tree, such as an image or a root file system. */
+final class InstalledPackages implements Subject.Packages {
+    private final DpkgDatabase database;
+    private final List<Stanza> listed = new ArrayList<>();
+    private @Nullable BadInputException damage;
+
+    InstalledPackages(FileTree tree) {
+        database = new DpkgDatabase(tree);
+        try {
+            listed.addAll(database.installed());
+        } catch (BadInputException e) {
+            damage = e;
+        }
+    }
 
     /** Empty if dpkg's database is damaged. Its packages then count as not supplied, so less is assumed. */
-    static List<Stanza> listedIn(FileTree tree) {
-        try {
-            return new DpkgDatabase(tree).installed();
-        } catch (BadInputException damaged) {
-            return List.of();
-        }
+    List<Stanza> listed() {
+        return listed;
     }
 
-    /** Makes a subject of each package that declares targets or has GPU code. The system keeps all other files. */
-    static Subject splitOff(Subject system) {
-        DpkgDatabase database = new DpkgDatabase(system.tree());
-        List<Subject> packages = new ArrayList<>();
-        Set<Node> owned = new HashSet<>();
-        ReadState state = ReadState.FILES;
-        try {
-            for (Stanza control : database.installed()) {
-                List<Node> files = database.filesOf(control).orElse(null);
-                if (files != null && (control.declaresTargets() || hasGpuCode(files))) {
-                    owned.addAll(files);
-                    packages.add(subjectOf(control, files, system));
-                }
+    /** Has each package that declares targets or has GPU code become a subject. The system keeps all other files. */
+    Subject splitOff(Subject system) {
+        return system.with(
+                this,
+                damage == null ? ReadState.FILES : new ReadState.Failed(Failures.describe(system.name(), damage)));
+    }
+
+    @Override
+    public Map<PackageInfo, List<Node>> among(List<Node> files, boolean isWhole) {
+        Set<String> withGpuCode =
+                namesOf(files.stream().filter(InstalledPackages::hasGpuCode).toList());
+        Set<Node> given = new HashSet<>(files);
+        Set<String> names = namesOf(files);
+        Map<PackageInfo, List<Node>> shares = new LinkedHashMap<>();
+        for (Stanza control : listed.stream()
+                .sorted(Comparator.comparing(Stanza::packageName))
+                .toList()) {
+            boolean isASubject = control.declaresTargets()
+                    || filesOf(control, withGpuCode).anyMatch(file -> given.contains(file) && hasGpuCode(file));
+            Node list = isASubject ? database.listOf(control).orElse(null) : null;
+            if (list == null) {
+                continue;
             }
-        } catch (BadInputException e) {
-            state = new ReadState.Failed(Failures.describe(system.name(), e));
+            // Without its list, nothing shows that the package keeps what it declares.
+            List<Node> share = list.isUnreadable()
+                    ? List.of(list)
+                    : filesOf(control, names)
+                            .filter(given::contains)
+                            .sorted(Comparator.comparing(Node::path))
+                            .toList();
+            if (isWhole || !share.isEmpty()) {
+                shares.put(control.info(), share);
+            }
         }
-        packages.sort(Comparator.comparing(Subject::name));
-        List<Node> rest =
-                system.files().stream().filter(file -> !owned.contains(file)).toList();
-        return new Subject(
-                system.name(), system.kind(), null, rest, system.surroundings(), state, system.givenWith(), packages);
+        return shares;
     }
 
-    private static Subject subjectOf(Stanza control, List<Node> files, Subject system) {
-        return new Subject(
-                control.packageName(),
-                SubjectKind.INSTALLED_PACKAGE,
-                control.info(),
-                files.stream().sorted(Comparator.comparing(Node::path)).toList(),
-                system.surroundings(),
-                ReadState.FILES,
-                Set.of(control.packageName()),
-                List.of());
+    /** The package that has each of these files, if any does. */
+    Map<Node, PackageInfo> ownersOf(Collection<Node> files) {
+        Set<String> names = namesOf(files);
+        Map<Node, PackageInfo> owners = new HashMap<>();
+        for (Stanza control : listed) {
+            PackageInfo owner = control.info();
+            filesOf(control, names).forEach(file -> owners.putIfAbsent(file, owner));
+        }
+        return owners;
     }
 
-    private static boolean hasGpuCode(List<Node> files) {
-        return files.stream().map(Node::facts).anyMatch(facts -> !facts.code().isEmpty() || facts.kpack() != null);
+    private Stream<Node> filesOf(Stanza control, Set<String> names) {
+        return names.isEmpty() ? Stream.empty() : database.filesOf(control, names);
+    }
+
+    private static Set<String> namesOf(Collection<Node> files) {
+        return files.stream().map(Node::name).collect(Collectors.toSet());
+    }
+
+    private static boolean hasGpuCode(Node file) {
+        return !file.facts().code().isEmpty() || file.facts().kpack() != null;
     }
 }

@@ -42,7 +42,7 @@ final class Siblings {
         // The packages in an image of --with satisfy Depends too. Its tree is built only if a package will ask.
         for (Content content : context) {
             if (!this.inputs.isEmpty() && content instanceof Content.Unpackaged files) {
-                available.addAll(InstalledPackages.listedIn(treeOf.apply(files)));
+                available.addAll(new InstalledPackages(treeOf.apply(files)).listed());
             }
         }
         resolver = new PackageSet(available);

@@ -168,10 +168,12 @@ final class DataRecogniser {
         String name = file != null
                 ? Names.of(file.getFileName())
                 : PosixPath.name(request.name().location());
-        Entry entry = Spool.withRandomAccess(
-                source.content(),
-                request.tools().limits(),
-                bytes -> request.files().scan("/" + name, Cursor.over(bytes)));
+        Entry entry = file != null
+                ? request.tools().disk().read("/" + name, file.toRealPath())
+                : Spool.withRandomAccess(
+                        source.content(),
+                        request.tools().limits(),
+                        bytes -> request.files().scan("/" + name, Cursor.over(bytes)));
         return request.withRereader(request.rereader().named(entry.path())).loose(SubjectKind.FILE, List.of(entry));
     }
 }

@@ -48,13 +48,16 @@ final class FolderRecogniser {
         if (folder.form() == Source.Form.ZIP || !folder.has(SYSTEM_MARKERS::contains)) {
             return SubjectKind.TREE;
         }
-        if (folder.form() == Source.Form.DIRECTORY
-                && folder.has(path -> SYSTEM_MARKERS.contains(path) && !path.equals(STATUS_DIRECTORY))) {
+        if (folder.form() == Source.Form.DIRECTORY && folder.has(FolderRecogniser::marksADirectoryAsASystem)) {
             return SubjectKind.ROOTFS;
         }
         // An image's upper layer may hold dpkg's status too, and an extract may hold status.d. Neither has a C library.
         boolean hasBaseSystem = folder.has(path -> path.endsWith("/libc.so.6") || path.endsWith("/os-release"));
         return hasBaseSystem ? SubjectKind.ROOTFS : SubjectKind.LAYER;
+    }
+
+    static boolean marksADirectoryAsASystem(String path) {
+        return SYSTEM_MARKERS.contains(path) && !path.equals(STATUS_DIRECTORY);
     }
 
     /** For a prefix such as "oci:". Binaries and archives that are no part of the image become a second subject. */

@@ -18,7 +18,8 @@ import org.rocmaudit.internal.model.subject.Owners;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Reads the inputs of the command line, in parallel. One that fails does not stop the others. */
-public record InputReader(ReadTools tools, ReadScope scope, Path workingDirectory, InputStream standardInput) {
+public record InputReader(
+        ReadTools tools, ReadScope scope, Wanted wanted, Path workingDirectory, InputStream standardInput) {
     /** What was read for one name on the command line. A .changes file, for one, gives several contents. */
     public record Input(String name, boolean isDirectory, List<Content> contents) {
         /**
@@ -26,7 +27,7 @@ public record InputReader(ReadTools tools, ReadScope scope, Path workingDirector
          * to audit but Windows binaries or closed archives. Archives in /usr/share/doc are only examples, and do not count.
          */
         public List<Content> contentsOrFailure() {
-            if (entries().anyMatch(Entry::isAuditable)) {
+            if (contents.get(0) instanceof Content.OnDemand || entries().anyMatch(Entry::isAuditable)) {
                 return contents;
             }
             if (isAllLeftOut()) {

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -43,12 +42,9 @@ public record InstalledContext(ReadTools tools, Path workingDirectory) {
             List<Content> given =
                     Stream.concat(inputs.stream(), context.stream()).toList();
             List<Stanza> needed = neededPackages(system, inputs, given);
-            LongConsumer progress = tools.progress()::advance;
+
             return tools.workers()
-                    .map(
-                            needed,
-                            any -> 0,
-                            control -> new Content.Packaged(system.read(control, tools.files(), progress)));
+                    .map(needed, any -> 0, control -> new Content.Packaged(system.read(control, tools.disk())));
         } catch (IOException e) {
             return List.of(Content.Failed.of(name, SubjectKind.ROOTFS, e));
         }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import org.rocmaudit.internal.input.cache.FactsCache;
+import org.rocmaudit.internal.input.scan.DiskReader;
 import org.rocmaudit.internal.input.scan.FileScanner;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Bytes;
@@ -17,6 +18,10 @@ import org.rocmaudit.internal.support.process.Workers;
 public record ReadTools(FileScanner files, FactsCache cache, HttpSettings http, Workers workers, Progress progress) {
     public Limits limits() {
         return files.context().limits();
+    }
+
+    public DiskReader disk() {
+        return new DiskReader(files, cache, progress::advance);
     }
 
     /** Reads a local file with random access. */

@@ -96,9 +96,7 @@ public final class ClosureBuilder {
 
     /** The binaries that nothing else in the input loads, and any with a fault that those do not show. */
     private List<String> topBinaries() {
-        List<Node> own = loader.binaries().stream()
-                .filter(node -> node.origin().judged())
-                .toList();
+        List<Node> own = loader.ownBinaries();
         Set<Node> covered = new HashSet<>();
         List<Node> tops = new ArrayList<>();
         Map<Node, Integer> closureSizes = new HashMap<>();

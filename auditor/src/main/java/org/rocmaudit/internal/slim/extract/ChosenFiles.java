@@ -179,7 +179,7 @@ final class ChosenFiles {
                     .filter(node -> node.name().endsWith(".dist-info"))
                     .forEach(node -> addWithNeeds(node.path()));
         }
-        Ownership ownership = new Ownership(subject);
+        Ownership ownership = new Ownership(subject, nodes);
         SortedMap<String, PackageInfo> owners = new TreeMap<>();
         for (Node node : nodes) {
             ownership.of(node).ifPresent(owner -> owners.put(owner.name() + ":" + owner.architecture(), owner));
@@ -255,9 +255,10 @@ final class ChosenFiles {
     FileTree asTree(Map<Node, FileFacts> rewritten) {
         TreeBuilder builder = TreeBuilder.copyOf(
                 tree,
+                nodes,
                 // The copy of an environment must not lean on the original.
                 node -> !node.origin().equals(Origin.OWN_PREFIX)
-                        && (nodes.contains(node) || !node.origin().judged() || isOfReceivingSystem(node)),
+                        && (!node.origin().judged() || isOfReceivingSystem(node)),
                 "the extract");
         Origin origin = Origin.subject(subject.name());
         rewritten.forEach(

@@ -53,9 +53,9 @@ final class DpkgRecords {
         thins = thinning.thin();
         Map<String, FileFacts> newFacts = new HashMap<>();
         rewritten.forEach((file, facts) -> newFacts.put(file.path(), facts));
-        Ownership ownership = new Ownership(whole);
+        Ownership ownership = new Ownership(whole, whole.tree().nodes());
         IdentityHashMap<PackageInfo, List<Node>> byOwner = new IdentityHashMap<>();
-        for (Node file : whole.tree().root().descendants()) {
+        for (Node file : whole.tree().nodes()) {
             ownership
                     .of(file)
                     .ifPresent(owner -> byOwner.computeIfAbsent(owner, key -> new ArrayList<>())

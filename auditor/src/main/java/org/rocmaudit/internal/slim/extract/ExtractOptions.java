@@ -16,6 +16,7 @@ import org.rocmaudit.internal.slim.write.Destination;
  * @param prefix the one directory to take, or null
  * @param thin whether other GPUs' code goes from inside binaries too
  * @param strip whether the DWARF goes from GPU code
+ * @param listsChanges whether --list is given
  * @param latest the time of SOURCE_DATE_EPOCH, which no file's may exceed; null if it is not set
  */
 public record ExtractOptions(
@@ -25,6 +26,7 @@ public record ExtractOptions(
         boolean thin,
         boolean strip,
         boolean keepLayers,
+        boolean listsChanges,
         @Nullable Instant latest,
         Destination.Form form) {
     /** The command, with the options that say which GPU code is left. Paths stay out of an image's history. */

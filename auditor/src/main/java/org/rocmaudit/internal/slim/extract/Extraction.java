@@ -23,6 +23,7 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.subject.HostArchitecture;
+import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.slim.needs.NeededFiles;
@@ -52,16 +53,18 @@ public final class Extraction {
     private final List<String> notes = new ArrayList<>();
     private long savedBytes;
 
+    /** The input as it is, and a judge of at least those of its files that may be taken. */
+    public record Original(Subject subject, Judge judge) {}
+
     /**
      * Chooses the files and audits them, without writing anything.
      *
      * @param narrowed judges the input with --without and --entry applied
-     * @param whole judges the input as it is
      */
     public Extraction(
             PlacedInput input,
             Judge narrowed,
-            Judge whole,
+            Original original,
             ExtractOptions options,
             Placement placement,
             FileScanner scanner) {
@@ -78,11 +81,13 @@ public final class Extraction {
         below = options.keepLayers() ? keptLayers(system) : null;
         Set<String> kept = new HashSet<>(chosen.generated().keySet());
         chosen.nodes().forEach(node -> kept.add(node.path()));
-        noteRemovals(whole.system().tree(), kept);
+        if (options.listsChanges()) {
+            noteRemovals(original.subject().tree(), kept);
+        }
         boolean toWheel = options.form() == Destination.Form.WHEEL;
         records = new PackageRecords(
-                new PackageRecords.Plan(whole.audit().subject(), kept, thinning, toWheel, changes, notes));
-        audit = new ResultAudit(input, chosen, options, narrowed, whole, notes);
+                new PackageRecords.Plan(original.subject(), kept, thinning, toWheel, changes, notes));
+        audit = new ResultAudit(input, chosen, options, narrowed, original.judge(), notes);
     }
 
     private KeptLayers keptLayers(SystemView system) {
@@ -102,8 +107,8 @@ public final class Extraction {
     }
 
     private void noteRemovals(FileTree whole, Set<String> kept) {
-        for (Node node : whole.root().descendants()) {
-            if (node.origin().judged() && !kept.contains(node.path()) && entries.belongs(node)) {
+        for (Node node : whole.root().judgedDescendants()) {
+            if (!kept.contains(node.path()) && entries.belongs(node)) {
                 changes.note(Changes.Action.REMOVED, entries.pathOf(node));
             }
         }

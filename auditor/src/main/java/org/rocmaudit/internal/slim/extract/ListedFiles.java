@@ -15,6 +15,7 @@ import java.util.function.Function;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.Digest;
@@ -31,10 +32,10 @@ final class ListedFiles {
     record Sums(String md5, String sha256, long size) {}
 
     /** {@code whole} is the input before --without, and {@code kept} has the paths of the result. */
-    ListedFiles(FileTree whole, Set<String> kept) {
-        this.whole = whole;
+    ListedFiles(Subject whole, Set<String> kept) {
+        this.whole = whole.tree();
         this.kept = new HashSet<>(kept);
-        for (Node node : whole.root().descendants()) {
+        for (Node node : whole.surroundings().wheel() == null ? List.<Node>of() : whole.files()) {
             if (node.isFile() && node.path().contains("/" + FileTree.PIP_PREFIX + "/")) {
                 byPathInWheel.put(node.shippedPath(), node);
             }

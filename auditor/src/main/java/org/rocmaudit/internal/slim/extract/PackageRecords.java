@@ -70,7 +70,7 @@ final class PackageRecords {
 
     PackageRecords(Plan plan) {
         this.plan = plan;
-        files = new ListedFiles(plan.whole().tree(), plan.kept());
+        files = new ListedFiles(plan.whole(), plan.kept());
         needsSums = plan.kept().stream().anyMatch(path -> Kind.of(path).isPresent());
     }
 

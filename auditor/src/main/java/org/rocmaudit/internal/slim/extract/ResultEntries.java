@@ -7,6 +7,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.Content;
@@ -86,11 +87,16 @@ final class ResultEntries {
     }
 
     Entry directory(String path) throws IOException {
-        return finished(
-                directories
-                        .getOrDefault(path, Entry.of(path, EntryType.DIRECTORY))
-                        .movedTo(path),
-                true);
+        Entry listed = Optional.ofNullable(directories.get(path))
+                .or(() -> input.subject()
+                        .tree()
+                        .findEntry(path)
+                        .filter(node -> input.source() instanceof Content.OnDemand
+                                && node.isDirectory()
+                                && node.origin().judged())
+                        .map(Node::entry))
+                .orElse(Entry.of(path, EntryType.DIRECTORY));
+        return finished(listed.movedTo(path), true);
     }
 
     /** A file that {@code extract} makes. It keeps the metadata of the file that it replaces. */

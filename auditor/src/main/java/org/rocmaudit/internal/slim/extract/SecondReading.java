@@ -65,6 +65,8 @@ record SecondReading(PlacedInput input, Placement placement) {
                 }
             }
         }
+        // A directory that is read on demand has no list of its entries, and each path only once.
+        notYetSeen.forEach(entry -> expected.put(member(0, entry), new ArrayDeque<>(List.of(entry))));
         return expected;
     }
 

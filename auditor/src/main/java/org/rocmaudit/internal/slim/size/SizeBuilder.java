@@ -117,7 +117,7 @@ public final class SizeBuilder {
 
     /** Empty if no file belongs to a package. */
     private List<Part> packages() {
-        Ownership ownership = new Ownership(input.subject());
+        Ownership ownership = new Ownership(input.subject(), input.subject().filesWithInstalled());
         List<Part> packages = sumBy(
                 file -> Stream.of(ownership.of(file).map(PackageInfo::name).orElse("")));
         if (packages.stream().allMatch(part -> part.name().isEmpty())) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -24,11 +25,14 @@ public final class HostFiles {
     /** Whether each watched file was read. The key is its device and inode, so a read through any link counts. */
     private static final Map<Object, Boolean> WAS_READ = new ConcurrentHashMap<>();
 
+    private static final Set<Path> WATCHED = ConcurrentHashMap.newKeySet();
+
     private HostFiles() {}
 
     /** The watching of some files, until it is stopped. */
-    public record Watch(List<Object> keys) {
+    public record Watch(List<Path> files, List<Object> keys) {
         public void stop() {
+            files.forEach(WATCHED::remove);
             keys.forEach(WAS_READ::remove);
         }
     }
@@ -39,7 +43,8 @@ public final class HostFiles {
             keyOf(file).ifPresent(keys::add);
         }
         keys.forEach(key -> WAS_READ.put(key, false));
-        return new Watch(keys);
+        WATCHED.addAll(files);
+        return new Watch(files, keys);
     }
 
     /** False for a file that is not watched. */
@@ -51,6 +56,17 @@ public final class HostFiles {
     public static void noteRead(Path file) {
         if (!WAS_READ.isEmpty()) {
             keyOf(file).ifPresent(key -> WAS_READ.replace(key, true));
+        }
+    }
+
+    /** For an input that is read only in part. A file in it that the question did not need is no less the user's. */
+    public static void noteReadBelow(Path directory) throws IOException {
+        for (Path file : WATCHED) {
+            if (Files.isRegularFile(file)
+                    && Files.size(file) > 0
+                    && file.toRealPath().startsWith(directory.toRealPath())) {
+                noteRead(file);
+            }
         }
     }
 

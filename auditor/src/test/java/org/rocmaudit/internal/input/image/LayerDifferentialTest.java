@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.input.scan.ArchiveScanner;
-import org.rocmaudit.internal.input.scan.DirectoryScanner;
+import org.rocmaudit.internal.input.scan.DiskDirectory;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Lookup;
 import org.rocmaudit.internal.model.facts.Node;
@@ -120,12 +120,12 @@ class LayerDifferentialTest extends CliTest {
         }
         Programs.sh(work, "umoci unpack --rootless --image " + cli.word(image) + ":latest bundle");
         TreeBuilder real = new TreeBuilder(true);
-        DirectoryScanner.scan(
+        new DiskDirectory(
                         work.resolve("bundle/rootfs"),
-                        new DirectoryScanner.Bounds(path -> false, path -> false, false),
-                        FuzzTargets.FILES,
-                        new Workers(1),
-                        count -> {})
+                        new DiskDirectory.Bounds(path -> false, path -> false, false),
+                        FuzzTargets.TOOLS.disk(),
+                        new Workers(1))
+                .scan()
                 .entries()
                 .forEach(entry -> real.replace(entry, Origin.subject("real")));
         assertEquals(describe(real.tree()), describe(model.tree()));

@@ -18,7 +18,8 @@ import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.audit.report.SubjectReport;
-import org.rocmaudit.internal.input.scan.DirectoryScanner;
+import org.rocmaudit.internal.input.scan.DiskDirectory;
+import org.rocmaudit.internal.input.scan.DiskReader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.SubjectKind;
@@ -236,11 +237,11 @@ class InputKindsTest extends CliTest {
                         && !Files.getAttribute(mounted, "unix:dev")
                                 .equals(Files.getAttribute(mounted.getParent(), "unix:dev")),
                 "no /dev/shm mount");
-        DirectoryScanner.Bounds bounds =
-                new DirectoryScanner.Bounds(path -> !path.startsWith("/shm"), path -> false, true);
+        DiskDirectory.Bounds bounds = new DiskDirectory.Bounds(path -> !path.startsWith("/shm"), path -> false, true);
         assertEquals(
                 List.of(Entry.unopened("/shm", 0, Unopened.OTHER_FILE_SYSTEM)),
-                DirectoryScanner.scan(mounted.getParent(), bounds, FuzzTargets.FILES, new Workers(1), count -> {})
+                new DiskDirectory(mounted.getParent(), bounds, FuzzTargets.TOOLS.disk(), new Workers(1))
+                        .scan()
                         .entries());
     }
 
@@ -252,14 +253,15 @@ class InputKindsTest extends CliTest {
     @Test
     void readErrorNamesItsFileAndLeavesTheRest() throws IOException {
         Path top = code().file("bad", "12345").writeTo(work.resolve("d"));
-        DirectoryScanner.Bounds bounds = new DirectoryScanner.Bounds(path -> false, path -> false, false);
-        List<Entry> entries = DirectoryScanner.scan(top, bounds, FuzzTargets.FILES, new Workers(1), count -> {
-                    if (count == 5) {
-                        failToRead();
-                    }
-                })
-                .entries();
-        assertEquals(Entry.file("/bad", 0, FileFacts.unreadable("Input/output error")), entries.get(0));
+        DiskDirectory.Bounds bounds = new DiskDirectory.Bounds(path -> false, path -> false, false);
+        DiskReader failing = new DiskReader(FuzzTargets.FILES, FuzzTargets.TOOLS.cache(), count -> {
+            if (count == 5) {
+                failToRead();
+            }
+        });
+        List<Entry> entries =
+                new DiskDirectory(top, bounds, failing, new Workers(1)).scan().entries();
+        assertEquals(FileFacts.unreadable("Input/output error"), entries.get(0).facts());
         assertFalse(entries.get(2).facts().code().isEmpty());
     }
 

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
@@ -35,8 +36,15 @@ public final class DlopenLibraryMissing extends Rule {
                 }
             }
         }
+        // A name that merely occurs among the binary's strings counts only if some release of that library is there.
+        missed.entrySet()
+                .removeIf(miss -> !miss.getKey().isCertain()
+                        && loader.librariesWithStem(
+                                        LibraryRole.stem(miss.getKey().need().what()),
+                                        miss.getValue().root().elf().abi())
+                                .isEmpty());
         if (!missed.keySet().stream().allMatch(Opened::isCertain)) {
-            dropWhatAHostFinds(missed.keySet(), loader);
+            dropWhatAHostFinds(missed.keySet(), audit.closures());
         }
         missed.forEach((opened, closure) -> describe(opened, closure, audit).ifPresent(report));
     }
@@ -50,12 +58,7 @@ public final class DlopenLibraryMissing extends Rule {
         String name = opened.need().what();
         ElfFacts elf = closure.root().elf();
         boolean isElsewhere = !loader.librariesNamed(name, elf.abi()).isEmpty();
-        List<Node> otherReleases = loader.librariesWithStem(LibraryRole.stem(name), elf.abi());
-        // A name that merely occurs among the binary's strings counts only if some release of that library is there.
-        boolean isFault = opened.isCertain()
-                ? audit.assumptions().mustHoldOpenedLibrary(name, isElsewhere)
-                : !otherReleases.isEmpty();
-        if (!isFault) {
+        if (opened.isCertain() && !audit.assumptions().mustHoldOpenedLibrary(name, isElsewhere)) {
             return Optional.empty();
         }
         Finding finding = finding(opened.opener(), "opens " + name + " at run time, which is not found");
@@ -63,14 +66,15 @@ public final class DlopenLibraryMissing extends Rule {
         if (isElsewhere || opened.isCertain()) {
             return Optional.of(finding);
         }
-        Node other = otherReleases.get(0);
+        Node other = loader.librariesWithStem(LibraryRole.stem(name), elf.abi()).get(0);
         return Optional.of(finding.with(Evidence.FOUND_AS, other.path())
                 .fix("open " + other.name() + " if that release will do, or supply one named " + name));
     }
 
     /** A dlopen that fails in a library alone may succeed in a program, through its RPATH or what it has loaded. */
-    private static void dropWhatAHostFinds(Set<Opened> missed, Loader loader) {
-        loader.binaries().stream()
+    private static void dropWhatAHostFinds(Set<Opened> missed, ClosureReview closures) {
+        Loader loader = closures.loader();
+        closures.possibleHosts().stream()
                 .filter(host -> host.elf().orElseThrow().canHostPlugins(host.name()))
                 .flatMap(host -> loader.opened(host, host.path()).stream())
                 .filter(opened -> !opened.isCertain() && !opened.paths().isEmpty())

@@ -1,8 +1,12 @@
 package org.rocmaudit.internal.check.loading;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -12,9 +16,8 @@ import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
-import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.ElfKind;
-import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.finding.Finding;
 
@@ -22,48 +25,54 @@ import org.rocmaudit.internal.model.finding.Finding;
 public final class DuplicateSoname extends Rule {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        Map<Node, List<Node>> namesakes = new HashMap<>();
+
         for (Loading loading : audit.closures().loadings()) {
             if (loading.binary().elf().orElseThrow().kind() == ElfKind.PROGRAM) {
-                checkProgram(loading.binary(), namesakes, audit, report);
+                checkProgram(loading.binary(), audit, report);
             }
         }
     }
 
-    private void checkProgram(Node program, Map<Node, List<Node>> namesakes, Audit audit, Consumer<Finding> report) {
+    private void checkProgram(Node program, Audit audit, Consumer<Finding> report) {
         Loader loader = audit.closures().loader();
         Closure closure = audit.closures().closureOf(program);
-        Set<Node> rpathDirectories = null;
+        Abi abi = closure.root().elf().abi();
+        Map<String, LoadedObject> bySoname = new HashMap<>();
         for (LoadedObject loaded : closure.dependencies()) {
-            for (Node named : namesakes.computeIfAbsent(loaded.node(), library -> namesakes(library, audit))) {
-                if (rpathDirectories == null) {
-                    rpathDirectories = onSearchPaths(closure, audit);
-                }
-                if (rpathDirectories.contains(named.parent())
-                        || loader.isSearched(named.parent(), loaded.elf().abi())) {
-                    Node rival = audit.subject().tree().find(named.path()).orElseThrow();
-                    String message =
-                            "loads " + loaded.node() + " and can also reach " + rival + ", which has the same SONAME";
-                    report.accept(finding(program, message)
+            Optional.ofNullable(loaded.elf().linkage().soname())
+                    .ifPresent(soname -> bySoname.putIfAbsent(soname, loaded));
+        }
+        Set<Node> directories = onSearchPaths(closure, audit);
+        directories.addAll(loader.searchedDirectories(abi));
+        for (Node named : namedIn(directories, bySoname.keySet())) {
+            Node library = requireNonNull(bySoname.get(named.name())).node();
+            audit.subject()
+                    .tree()
+                    .find(named.path())
+                    .filter(rival -> !rival.isSameFile(library) && isLibraryFor(abi, rival))
+                    .ifPresent(rival -> report.accept(finding(
+                                    program,
+                                    "loads " + library + " and can also reach " + rival + ", which has the same SONAME")
                             .withDetail(rival.path())
-                            .fix("keep one copy; which one is used depends on the order of loading"));
-                }
-            }
+                            .fix("keep one copy; which one is used depends on the order of loading")));
         }
     }
 
-    /** The files and links under this library's SONAME that lead to another file. */
-    private static List<Node> namesakes(Node library, Audit audit) {
-        ElfFacts elf = library.elf().orElseThrow();
-        String soname = elf.linkage().soname();
-        if (soname == null) {
-            return List.of();
-        }
-        FileTree tree = audit.subject().tree();
-        return audit.closures().loader().librariesNamed(soname, elf.abi()).stream()
-                .filter(named -> named.name().equals(soname))
-                .filter(named -> !tree.find(named.path()).orElseThrow().isSameFile(library))
+    /** Goes through the shorter list, as either may have thousands of names. */
+    private static List<Node> namedIn(Set<Node> directories, Set<String> names) {
+        return directories.stream()
+                .flatMap(directory -> directory.children().size() < names.size()
+                        ? directory.children().stream().filter(child -> names.contains(child.name()))
+                        : names.stream().flatMap(name -> directory.child(name).stream()))
                 .toList();
+    }
+
+    private static boolean isLibraryFor(Abi abi, Node file) {
+        return file.elf()
+                .filter(elf -> elf.isLoadable()
+                        && elf.kind() == ElfKind.LIBRARY
+                        && elf.abi().equals(abi))
+                .isPresent();
     }
 
     private static Set<Node> onSearchPaths(Closure closure, Audit audit) {
@@ -72,6 +81,6 @@ public final class DuplicateSoname extends Rule {
                         .flatMap(entry -> audit.closures().loader().expand(entry, object.node()).stream()))
                 .distinct()
                 .flatMap(path -> audit.subject().tree().find(path).stream())
-                .collect(Collectors.toSet());
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 }

@@ -116,7 +116,7 @@ final class MissExplanation {
         return LibraryRole.isRocm(need.name())
                 && audit.subject().kind() == SubjectKind.TREE
                 && audit.owners().environmentOf(need.requester().node()).isPresent()
-                && audit.closures().loader().binaries().stream().noneMatch(file -> LibraryRole.isRocm(file.name()));
+                && audit.closures().loader().binariesNamed(LibraryRole::isRocm).isEmpty();
     }
 
     /** Such as "libfoo.so.1 in /usr/lib", where libfoo.so.2 is needed. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.rule.Rule;
@@ -41,10 +42,9 @@ public final class RocmReleasesMixed extends Rule {
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        Map<Node, Part> known = identify(audit.runtimes());
-        if (known.values().stream().map(Part::release).distinct().count() < 2) {
-            return;
-        }
+        Map<Node, Optional<Part>> identified = new HashMap<>();
+        Function<Node, Optional<Part>> known =
+                file -> identified.computeIfAbsent(file, key -> identify(file, audit.runtimes()));
         Map<Node, List<Link>> openedByHip = new HashMap<>();
         Map<Part, Node> comgrUsers = new LinkedHashMap<>();
         for (Loading loading : audit.closures().loadings()) {
@@ -67,19 +67,16 @@ public final class RocmReleasesMixed extends Rule {
         comgrUsers.forEach((comgr, user) -> checkOpenCl(comgr, user, known, audit, report));
     }
 
-    private static Map<Node, Part> identify(Runtimes runtimes) {
-        Map<Node, Part> known = new HashMap<>();
-        for (RuntimePart kind : RuntimePart.values()) {
-            for (Node file : runtimes.files(kind)) {
-                runtimes.version(kind, file).ifPresent(release -> known.put(file, new Part(kind, file, release)));
-            }
-        }
-        return known;
+    private static Optional<Part> identify(Node file, Runtimes runtimes) {
+        return Stream.of(RuntimePart.values())
+                .filter(kind -> LibraryRole.is(kind, file.name()))
+                .flatMap(kind -> runtimes.version(kind, file).map(release -> new Part(kind, file, release)).stream())
+                .findFirst();
     }
 
-    private static List<Part> among(Collection<Link> links, Map<Node, Part> known) {
+    private static List<Part> among(Collection<Link> links, Function<Node, Optional<Part>> known) {
         return links.stream()
-                .flatMap(link -> Stream.ofNullable(known.get(link.file())))
+                .flatMap(link -> Optional.ofNullable(link.file()).flatMap(known).stream())
                 .toList();
     }
 
@@ -96,17 +93,20 @@ public final class RocmReleasesMixed extends Rule {
      * An environment's packages share the interpreter's process. Once one has loaded the environment's comgr, the
      * system's OpenCL driver gets that too, because ld.so reuses a SONAME that is loaded.
      */
-    private void checkOpenCl(Part comgr, Node user, Map<Node, Part> known, Audit audit, Consumer<Finding> report) {
+    private void checkOpenCl(
+            Part comgr, Node user, Function<Node, Optional<Part>> known, Audit audit, Consumer<Finding> report) {
         Optional<Node> environment = audit.owners().environmentOf(comgr.file());
-        Loader loader = audit.closures().loader();
-        List<Node> drivers = loader.librariesWithStem(
-                OPENCL_DRIVER, comgr.file().elf().orElseThrow().abi());
         Predicate<Node> isInside = file -> audit.owners().environmentOf(file).equals(environment);
         if (environment.isEmpty()
-                || drivers.stream().anyMatch(isInside)
                 || audit.closures().binaries().stream()
                         .filter(RocmReleasesMixed::usesOpenCl)
                         .noneMatch(isInside)) {
+            return;
+        }
+        Loader loader = audit.closures().loader();
+        List<Node> drivers = loader.librariesWithStem(
+                OPENCL_DRIVER, comgr.file().elf().orElseThrow().abi());
+        if (drivers.stream().anyMatch(isInside)) {
             return;
         }
         String soname = Identification.soname(comgr.file());

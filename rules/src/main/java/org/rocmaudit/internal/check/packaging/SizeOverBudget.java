@@ -10,8 +10,8 @@ import org.rocmaudit.internal.model.text.Words;
 public final class SizeOverBudget extends Rule implements Rule.AboutTheWholeInput {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
-        long size = audit.subject().tree().shippedBytes();
         long budget = audit.policy().maxSize();
+        long size = budget == Long.MAX_VALUE ? 0 : audit.subject().tree().shippedBytes();
         if (size > budget) {
             report.accept(finding("ships more than " + Words.bytes(budget))
                     .withAmount(size)

@@ -80,7 +80,7 @@ public final class Bystanders {
     private Set<PackageInfo> gpuPackages() {
         if (gpuPackages == null) {
             gpuPackages = new HashSet<>();
-            for (Node file : surroundings.tree().root().descendants()) {
+            for (Node file : loading.judgedFiles()) {
                 if (loading.isRoot(file) && file.facts().isAuditable() && reachesGpuCode(file)) {
                     owners.of(file).ifPresent(gpuPackages::add);
                 }

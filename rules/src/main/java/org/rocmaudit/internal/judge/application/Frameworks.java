@@ -1,19 +1,24 @@
 package org.rocmaudit.internal.judge.application;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.GpuLinks;
+import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Once;
 import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.result.FrameworkBuild;
@@ -30,8 +35,8 @@ public final class Frameworks {
     private static final Set<String> CUDA_LIBRARIES = Set.of("libcudart", "libcublas", "libcuda");
 
     private final Owners owners;
-    private final Map<Installation, List<FrameworkBuild>> evidence = new LinkedHashMap<>();
-    private final Map<Node, Installation> byFile = new HashMap<>();
+    private final FileTree tree;
+    private final Supplier<Map<Installation, List<FrameworkBuild>>> evidence;
 
     /** A file by which a framework is known. {@code directory} is empty for any; CPU stands for a file of every build. */
     private record Marker(String framework, FrameworkBuild.Vendor vendor, String directory, Glob name) {
@@ -44,19 +49,43 @@ public final class Frameworks {
     /** Each environment has its own copy of a framework. */
     private record Installation(String framework, Node environment) {}
 
-    public Frameworks(List<Node> binaries, Owners owners, FileTree tree) {
+    public Frameworks(Loader loader, Owners owners, FileTree tree) {
         this.owners = owners;
+        this.tree = tree;
+        evidence = new Once<>(() -> evidenceIn(loader.binariesNamed(Frameworks::mayBeAMarker)));
+    }
+
+    private static boolean mayBeAMarker(String name) {
+        return name.contains(".so")
+                && MARKERS.stream().anyMatch(marker -> marker.name().matches(name));
+    }
+
+    private Map<Installation, List<FrameworkBuild>> evidenceIn(List<Node> binaries) {
+        Map<Installation, List<FrameworkBuild>> found = new LinkedHashMap<>();
         for (Node binary : binaries) {
             for (Marker marker : MARKERS) {
                 if (marker.matches(binary)) {
-                    Installation installation = new Installation(
-                            marker.framework(), owners.environmentOf(binary).orElse(tree.root()));
-                    byFile.put(binary, installation);
-                    evidence.computeIfAbsent(installation, key -> new ArrayList<>())
+                    found.computeIfAbsent(installationOf(binary, marker), key -> new ArrayList<>())
                             .add(shownBy(binary, marker));
                 }
             }
         }
+        return found;
+    }
+
+    private Installation installationOf(Node binary, Marker marker) {
+        return new Installation(marker.framework(), owners.environmentOf(binary).orElse(tree.root()));
+    }
+
+    /** Null for a file of no known framework. */
+    private @Nullable Installation installationOf(Node file) {
+        Installation installation = null;
+        for (Marker marker : mayBeAMarker(file.name()) ? MARKERS : List.<Marker>of()) {
+            if (marker.matches(file) && file.isLoadable()) {
+                installation = installationOf(file, marker);
+            }
+        }
+        return installation;
     }
 
     private static List<Marker> markers() {
@@ -106,33 +135,36 @@ public final class Frameworks {
     }
 
     /** The frameworks of which some file is judged. One that follows a framework which cannot use an AMD GPU is left out. */
-    public List<FrameworkBuild> builds(Predicate<Node> isJudged) {
-        List<FrameworkBuild> builds = new ArrayList<>();
-        evidence.forEach((installation, files) -> {
-            if (files.stream().map(FrameworkBuild::file).anyMatch(isJudged) && !isHeldBack(installation)) {
-                builds.add(buildOf(files));
-            }
-        });
-        return builds;
+    public List<FrameworkBuild> builds(List<Node> judged) {
+        return judged.stream()
+                .map(this::installationOf)
+                .filter(Objects::nonNull)
+                .distinct()
+                .filter(installation -> !isHeldBack(installation))
+                .map(this::buildOf)
+                .toList();
     }
 
-    private static FrameworkBuild buildOf(List<FrameworkBuild> files) {
-        return Collections.min(files, Comparator.comparing(FrameworkBuild::vendor));
+    private FrameworkBuild buildOf(Installation installation) {
+        return Collections.min(
+                requireNonNull(evidence.get().get(installation)), Comparator.comparing(FrameworkBuild::vendor));
     }
 
     /** Whether the file belongs to a framework that is AMD's build, be it the backend or a file of every build. */
     boolean isOfAnAmdBuild(Node file) {
-        List<FrameworkBuild> files = evidence.get(byFile.get(file));
-        return files != null && buildOf(files).vendor() == FrameworkBuild.Vendor.AMD && !isHeldBack(file);
+        Installation installation = installationOf(file);
+        return installation != null
+                && buildOf(installation).vendor() == FrameworkBuild.Vendor.AMD
+                && !isHeldBack(installation);
     }
 
     public boolean includes(Node file) {
-        return byFile.containsKey(file);
+        return installationOf(file) != null;
     }
 
     /** Whether the file's framework goes by another that is not AMD's build, as bitsandbytes goes by torch. */
     boolean isHeldBack(Node file) {
-        Installation installation = byFile.get(file);
+        Installation installation = installationOf(file);
         return installation != null && isHeldBack(installation);
     }
 
@@ -143,19 +175,19 @@ public final class Frameworks {
 
     /** The builds of the framework that the file's own goes by. */
     List<FrameworkBuild> leadersOf(Node file) {
-        Installation installation = byFile.get(file);
+        Installation installation = installationOf(file);
         return installation == null ? List.of() : leadersOf(installation);
     }
 
     /** An environment without a copy of its own may use any other, as a venv uses the system's packages. */
     private List<FrameworkBuild> leadersOf(Installation follower) {
         List<FrameworkBuild> anywhere = new ArrayList<>();
-        for (Map.Entry<Installation, List<FrameworkBuild>> other : evidence.entrySet()) {
-            if (row("follows", follower.framework()).contains(other.getKey().framework())) {
-                if (other.getKey().environment().equals(follower.environment())) {
-                    return List.of(buildOf(other.getValue()));
+        for (Installation other : evidence.get().keySet()) {
+            if (row("follows", follower.framework()).contains(other.framework())) {
+                if (other.environment().equals(follower.environment())) {
+                    return List.of(buildOf(other));
                 }
-                anywhere.add(buildOf(other.getValue()));
+                anywhere.add(buildOf(other));
             }
         }
         return anywhere;
@@ -163,7 +195,7 @@ public final class Frameworks {
 
     /** Whether the file's framework is known to make do with a library for another minor release of ROCm. */
     boolean takesNearestRelease(Node file) {
-        Installation installation = byFile.get(file);
+        Installation installation = installationOf(file);
         String version = owners.of(file).map(PackageInfo::version).orElse("");
         return installation != null
                 && row("nearest", installation.framework()).stream()

@@ -32,20 +32,20 @@ record InstalledRocm(Loader loader, Owners owners, Frameworks frameworks, Identi
     /** The HIP of their own environment, or else the one that they would load, or else any. */
     private Optional<Node> hipFor(List<Node> libraries) {
         Optional<Node> environment = owners.environmentOf(libraries.get(0));
-        Stream<Node> inEnvironment = loader.binaries().stream()
-                .filter(InstalledRocm::isHip)
+        List<Node> hips = loader.binariesNamed(InstalledRocm::isHip);
+        Stream<Node> inEnvironment = hips.stream()
                 .filter(hip ->
                         environment.isPresent() && owners.environmentOf(hip).equals(environment));
         Stream<Node> loaded = libraries.stream()
                 .flatMap(library -> loader.closure(library).objects().stream())
                 .map(LoadedObject::node);
-        return Stream.of(inEnvironment, loaded, loader.binaries().stream())
-                .flatMap(candidates -> candidates.filter(InstalledRocm::isHip))
+        return Stream.of(inEnvironment, loaded, hips.stream())
+                .flatMap(candidates -> candidates.filter(file -> isHip(file.name())))
                 .findFirst();
     }
 
-    private static boolean isHip(Node binary) {
-        return LibraryRole.is(RuntimePart.HIP, binary.name());
+    private static boolean isHip(String name) {
+        return LibraryRole.is(RuntimePart.HIP, name);
     }
 
     private Optional<String> releaseOf(Node hip) {

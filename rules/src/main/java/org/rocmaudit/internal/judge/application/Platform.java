@@ -50,8 +50,7 @@ public final class Platform {
     }
 
     private static boolean isPrefix(Node directory) {
-        return directory.children().stream()
-                .anyMatch(child -> child.name().equals(".info") && child.hasChild("version"));
+        return directory.child(".info").filter(info -> info.hasChild("version")).isPresent();
     }
 
     private static boolean matches(String kind, String name) {

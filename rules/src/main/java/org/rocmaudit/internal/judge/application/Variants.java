@@ -1,20 +1,21 @@
 package org.rocmaudit.internal.judge.application;
 
-import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.rocmaudit.internal.judge.kernels.runtime.Identification;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.subject.Owners;
 import org.rocmaudit.internal.model.text.Detail;
 import org.rocmaudit.internal.model.text.Words;
@@ -27,11 +28,13 @@ public final class Variants {
     private static final String ROCM = "rocm";
 
     private final Frameworks frameworks;
+    private final InstalledRocm installed;
+    private final Set<Node> examinedDirectories = new HashSet<>();
     private final Set<Node> neverOpened = new HashSet<>();
-    private final List<Absent> absent = new ArrayList<>();
+    private final Map<Node, Absent> absent = new HashMap<>();
 
     /** {@code release} is only digits: 72 for 7.2. It is empty for the CPU. */
-    private record Variant(Node file, String vendor, String release) {}
+    private record Variant(Node file, String stem, String vendor, String release) {}
 
     /**
      * A group that has libraries for ROCm, but none for the release that is installed.
@@ -47,8 +50,15 @@ public final class Variants {
 
     public Variants(Loader loader, Owners owners, Frameworks frameworks, Identification identification) {
         this.frameworks = frameworks;
-        InstalledRocm installed = new InstalledRocm(loader, owners, frameworks, identification);
-        for (List<Variant> group : groupsAmong(loader.binaries())) {
+        installed = new InstalledRocm(loader, owners, frameworks, identification);
+    }
+
+    /** Makes the choice for each group in the directory of a file that may belong to one. */
+    private void examineBeside(Node file) {
+        if (variantOf(file).isEmpty() || !examinedDirectories.add(file.parent())) {
+            return;
+        }
+        for (List<Variant> group : groupsAmong(file.parent().children())) {
             group.forEach(variant -> neverOpened.add(variant.file()));
             List<Variant> forRocm = group.stream()
                     .filter(variant -> variant.vendor().equals(ROCM))
@@ -63,24 +73,28 @@ public final class Variants {
             List<Variant> chosen = rocm == null ? forRocm : choose(forRocm, rocm);
             chosen.forEach(variant -> neverOpened.remove(variant.file()));
             if (rocm != null && chosen.isEmpty()) {
-                absent.add(new Absent(
+                absent.put(
                         first,
-                        rocm,
-                        forRocm.stream().map(variant -> variant.file().name()).toList()));
+                        new Absent(
+                                first,
+                                rocm,
+                                forRocm.stream()
+                                        .map(variant -> variant.file().name())
+                                        .toList()));
             }
         }
     }
 
-    private static List<List<Variant>> groupsAmong(List<Node> binaries) {
-        Map<String, List<Variant>> groups = new LinkedHashMap<>();
-        for (Node binary : binaries) {
-            Matcher name = binary.name().endsWith(".so") ? Name.PATTERN.matcher(binary.name()) : null;
-            if (name != null && name.matches()) {
-                groups.computeIfAbsent(
-                                PosixPath.join(binary.parent().path(), name.group("stem")), key -> new ArrayList<>())
-                        .add(new Variant(binary, name.group("vendor"), name.group("release")));
-            }
-        }
+    private static Optional<Variant> variantOf(Node file) {
+        Matcher name = file.name().endsWith(".so") ? Name.PATTERN.matcher(file.name()) : null;
+        return name != null && name.matches() && file.isLoadable()
+                ? Optional.of(new Variant(file, name.group("stem"), name.group("vendor"), name.group("release")))
+                : Optional.empty();
+    }
+
+    private static List<List<Variant>> groupsAmong(Collection<Node> files) {
+        Map<String, List<Variant>> groups =
+                files.stream().flatMap(file -> variantOf(file).stream()).collect(Collectors.groupingBy(Variant::stem));
         // libtorch_cpu.so and libtorch_cuda.so name no release, and are loaded together.
         return groups.values().stream()
                 .filter(group -> group.size() > 1
@@ -122,12 +136,15 @@ public final class Variants {
         return nearest == null ? Optional.empty() : Optional.ofNullable(byMinor.get(nearest));
     }
 
-    public Set<Node> neverOpened() {
-        return neverOpened;
+    public boolean isNeverOpened(Node file) {
+        examineBeside(file);
+        return neverOpened.contains(file);
     }
 
-    public List<Absent> absent() {
-        return absent;
+    /** The groups of these files that have no library for the installed ROCm. */
+    public List<Absent> absentAmong(List<Node> files) {
+        files.forEach(this::examineBeside);
+        return files.stream().map(absent::get).filter(Objects::nonNull).toList();
     }
 
     /** A holder class, so that the pattern is compiled only if it is needed. */

@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.DeviceCode;
@@ -16,20 +17,33 @@ import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.subject.Assumptions;
 import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.Processor;
 import org.rocmaudit.internal.model.target.TargetTable;
-import org.rocmaudit.internal.model.text.Glob;
 
 /**
  * A split library joined with the archives that its search paths reach.
  *
+ * @param unreadable the files that lie where it looks for an archive, and could not be read
+ * @param targets those in the archives there, with their generic targets and members; any may name an archive
  * @param groups one for each key that the library asks the archives for; empty where no archive has the key
  */
-public record KpackLink(Node library, KpackReference reference, List<Node> archives, List<CodeGroup> groups) {
+public record KpackLink(
+        Node library,
+        KpackReference reference,
+        List<Node> archives,
+        List<Node> unreadable,
+        Set<GpuTarget> targets,
+        List<CodeGroup> groups) {
     private static final String TARGET_PLACEHOLDER = "@GFXARCH@";
 
-    /** Tries each search path with every target under which some archive of the tree could be of use. */
-    static KpackLink resolve(
-            Node library, KpackReference reference, FileTree tree, Set<GpuTarget> archivedTargets, TargetTable table) {
+    /** Tries each search path with every target under which some archive there could be of use. */
+    static KpackLink resolve(Node library, KpackReference reference, FileTree tree, TargetTable table) {
+        List<Node> inPlace = tree.readAhead(paths(library, reference, "*").stream()
+                .flatMap(pattern -> tree.pathsMatching("/", PosixPath.components(pattern)).stream())
+                .flatMap(path -> tree.find(path).stream())
+                .distinct()
+                .toList());
+        Set<GpuTarget> archivedTargets = targetsOf(inPlace, table);
         Map<Node, Set<String>> processorsByArchive = new LinkedHashMap<>();
         for (GpuTarget target : archivedTargets) {
             for (String path : paths(library, reference, target)) {
@@ -53,7 +67,27 @@ public record KpackLink(Node library, KpackReference reference, List<Node> archi
         });
         List<CodeGroup> groups = new ArrayList<>();
         byKey.forEach((key, entries) -> groups.add(markHollowEntries(new CodeGroup(Packing.KPACK, key, entries))));
-        return new KpackLink(library, reference, List.copyOf(processorsByArchive.keySet()), groups);
+        return new KpackLink(
+                library,
+                reference,
+                List.copyOf(processorsByArchive.keySet()),
+                inPlace.stream().filter(Node::isUnreadable).toList(),
+                archivedTargets,
+                groups);
+    }
+
+    private static Set<GpuTarget> targetsOf(List<Node> archives, TargetTable table) {
+        Set<GpuTarget> targets = new TreeSet<>(GpuFile.targets(GpuFile.entries(archives.stream()
+                .flatMap(archive -> archive.facts().code().stream())
+                .filter(group -> group.packing() == Packing.KPACK))));
+        for (GpuTarget target : List.copyOf(targets)) {
+            targets.addAll(table.gpusOf(target));
+            table.named(target.processor())
+                    .map(Processor::generic)
+                    .map(target::withProcessor)
+                    .ifPresent(targets::add);
+        }
+        return targets;
     }
 
     /**
@@ -92,7 +126,7 @@ public record KpackLink(Node library, KpackReference reference, List<Node> archi
                 .toList();
     }
 
-    List<String> spelledPaths(Set<GpuTarget> targets) {
+    List<String> spelledPaths() {
         return targets.stream()
                 .flatMap(target -> paths(library, reference, target).stream())
                 .distinct()
@@ -101,14 +135,6 @@ public record KpackLink(Node library, KpackReference reference, List<Node> archi
 
     public List<String> pathsFor(String target) {
         return paths(library, reference, target).stream().map(PosixPath::clean).toList();
-    }
-
-    /** The files that lie where the library looks for an archive. */
-    List<Node> among(List<Node> files) {
-        List<Glob> places = pathsFor("*").stream().map(Glob::new).toList();
-        return files.stream()
-                .filter(file -> Glob.anyMatches(places, file.path()))
-                .toList();
     }
 
     /** Whether the archives are absent, but may be in a device package that was not supplied. */

@@ -68,7 +68,7 @@ public record Sidecars(
             (assumptions.mustHoldKernelDirectory(library, named) ? absent : notSupplied).add(Kind.TENSILE);
         }
         if (kpack != null) {
-            unreadable.addAll(kpack.among(system.unreadable()));
+            unreadable.addAll(kpack.unreadable());
             if (kpack.mayBeElsewhere(assumptions) || (kpack.code().isEmpty() && !unreadable.isEmpty())) {
                 notSupplied.add(Kind.KPACK);
             } else if (kpack.code().isEmpty()) {

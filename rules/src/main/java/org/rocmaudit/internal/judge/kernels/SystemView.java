@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.judge.application.Frameworks;
 import org.rocmaudit.internal.judge.application.Variants;
@@ -28,14 +28,11 @@ import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.KpackReference;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.facts.Packing;
 import org.rocmaudit.internal.model.subject.Assumptions;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.subject.HostSystem;
 import org.rocmaudit.internal.model.subject.Owners;
 import org.rocmaudit.internal.model.subject.Surroundings;
-import org.rocmaudit.internal.model.target.GpuTarget;
-import org.rocmaudit.internal.model.target.Processor;
 import org.rocmaudit.internal.model.target.TargetTable;
 
 /** One tree as ld.so and the GPU runtimes see it. The subjects in an image share it. */
@@ -45,10 +42,7 @@ public final class SystemView {
     private final Assumptions assumptions;
     private final Loader loader;
     private final LoadJudge loading;
-    /** The targets in the tree's kpack archives, with their generic targets and members: any may name an archive. */
-    private final Set<GpuTarget> archivedTargets = new TreeSet<>();
 
-    private final List<Node> unreadable = new ArrayList<>();
     private final Map<Node, KpackLink> kpackLinks = new HashMap<>();
     private final Map<LoadedFrom, Optional<Kernels>> kernels = new HashMap<>();
     private final Map<String, Optional<TensileDirectory>> tensileDirectories = new HashMap<>();
@@ -66,34 +60,18 @@ public final class SystemView {
         this.table = table;
         this.assumptions = new Assumptions(surroundings, host);
         this.loader = new Loader(surroundings, assumptions, host);
-        for (Node node : surroundings.tree().root().descendants()) {
-            if (node.isUnreadable()) {
-                unreadable.add(node);
-            }
-            for (CodeGroup group : node.facts().code()) {
-                if (group.packing() == Packing.KPACK) {
-                    archivedTargets.addAll(GpuFile.targets(group.entries()));
-                }
-            }
-        }
-        for (GpuTarget target : List.copyOf(archivedTargets)) {
-            archivedTargets.addAll(table.gpusOf(target));
-            table.named(target.processor())
-                    .map(Processor::generic)
-                    .map(target::withProcessor)
-                    .ifPresent(archivedTargets::add);
-        }
+
         this.owners = new Owners(surroundings.tree());
-        this.frameworks = new Frameworks(loader.binaries(), owners, surroundings.tree());
+        this.frameworks = new Frameworks(loader, owners, surroundings.tree());
         this.variants = new Variants(loader, owners, frameworks, new Identification(surroundings, table));
         this.loading = new LoadJudge(
                 surroundings,
                 loader,
                 assumptions,
-                new Architectures(surroundings, assumptions, loader),
+                new Architectures(surroundings, assumptions, loader, entries),
                 owners,
                 entries,
-                variants.neverOpened());
+                variants::isNeverOpened);
         this.environment = new GpuEnvironment(surroundings.variables(), table);
         this.runtimes = new Runtimes(surroundings, loader, loading, environment.forcesSpirv(), table);
     }
@@ -147,18 +125,12 @@ public final class SystemView {
         return environment;
     }
 
-    /** The files that could not be read, including those of the context. */
-    public List<Node> unreadable() {
-        return unreadable;
-    }
-
     public Optional<KpackLink> kpack(Node file) {
         KpackReference reference = file.facts().kpack();
         if (reference == null) {
             return Optional.empty();
         }
-        return Optional.of(kpackLinks.computeIfAbsent(
-                file, key -> KpackLink.resolve(file, reference, tree(), archivedTargets, table)));
+        return Optional.of(kpackLinks.computeIfAbsent(file, key -> KpackLink.resolve(file, reference, tree(), table)));
     }
 
     public Optional<GpuFile> gpuFile(Node file) {
@@ -199,11 +171,15 @@ public final class SystemView {
         if (elf == null || !KernelFiles.usesTensile(library)) {
             return library.parent();
         }
-        Stream<Node> ofLinks = loader.librariesNamed(Identification.soname(library), elf.abi()).stream()
+        Predicate<Node> hasKernels =
+                directory -> tensile(tensilePlace(library, directory)).isPresent();
+        if (hasKernels.test(library.parent())) {
+            return library.parent();
+        }
+        return loader.librariesNamed(Identification.soname(library), elf.abi()).stream()
                 .filter(link -> library.equals(tree().find(link.path()).orElse(null)))
-                .map(Node::parent);
-        return Stream.concat(Stream.of(library.parent()), ofLinks)
-                .filter(directory -> tensile(tensilePlace(library, directory)).isPresent())
+                .map(Node::parent)
+                .filter(hasKernels)
                 .findFirst()
                 .orElse(library.parent());
     }
@@ -244,6 +220,7 @@ public final class SystemView {
                 .filter(path -> !path.endsWith("/"))
                 .flatMap(path -> tree().find(path).stream())
                 .forEach(place -> touched.addAll(place.isDirectory() ? place.descendants() : List.of(place)));
+        tree().readAhead(List.copyOf(touched));
         return touched;
     }
 
@@ -260,7 +237,7 @@ public final class SystemView {
             }
         }
         if (sidecars.kpack() != null) {
-            paths.addAll(sidecars.kpack().spelledPaths(archivedTargets));
+            paths.addAll(sidecars.kpack().spelledPaths());
         }
         KernelFiles.imageDirectory(file, file.parent()).ifPresent(paths::add);
         return paths;

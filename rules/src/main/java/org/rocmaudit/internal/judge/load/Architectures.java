@@ -1,11 +1,12 @@
 package org.rocmaudit.internal.judge.load;
 
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.ElfFacts;
@@ -13,6 +14,7 @@ import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.subject.Assumptions;
+import org.rocmaudit.internal.model.subject.HostArchitecture;
 import org.rocmaudit.internal.model.subject.Surroundings;
 
 /** Decides which CPU architectures an input is for, and which of its binaries are for another machine. */
@@ -25,23 +27,19 @@ public final class Architectures {
     private final Loader loader;
     private final boolean isWholeSystem;
     private final Set<Abi> declared;
-    private final Set<Abi> ofPrograms = new HashSet<>();
+    private final FileTree tree;
+    private final List<Node> entries;
+    private final Map<Abi, Boolean> isOfOtherPrograms = new HashMap<>();
     private final Map<Abi, Boolean> hasLibc = new HashMap<>();
 
-    public Architectures(Surroundings surroundings, Assumptions assumptions, Loader loader) {
+    public Architectures(Surroundings surroundings, Assumptions assumptions, Loader loader, List<EntryPoint> entries) {
         this.loader = loader;
+        this.tree = surroundings.tree();
+        this.entries = entries.stream().map(EntryPoint::file).toList();
         this.isWholeSystem = assumptions.mustHoldLibc();
         this.declared = isWholeSystem && surroundings.architecture().isEmpty()
                 ? architectureOfSystem(surroundings.tree())
                 : surroundings.architecture();
-        for (Node binary : loader.binaries()) {
-            ElfFacts elf = binary.elf().orElseThrow();
-            // Fills the map for every architecture, as isDataOnly looks at all its values.
-            hasLibc(elf.abi());
-            if (binary.origin().judged() && elf.kind() == ElfKind.PROGRAM) {
-                ofPrograms.add(elf.abi());
-            }
-        }
     }
 
     private static Set<Abi> architectureOfSystem(FileTree tree) {
@@ -57,8 +55,7 @@ public final class Architectures {
     boolean hasLibc(Abi abi) {
         return hasLibc.computeIfAbsent(
                 abi,
-                key -> loader.librariesNamed("libc.so.6", abi).stream()
-                        .anyMatch(libc -> libc.isFile() && loader.isOnSearchPath(libc)));
+                key -> loader.librariesOnSearchPath("libc.so.6", abi).stream().anyMatch(Node::isFile));
     }
 
     /**
@@ -66,7 +63,16 @@ public final class Architectures {
      * library for some other architecture, and none for this one.
      */
     private boolean isDataOnly(Abi abi) {
-        return isWholeSystem && !declared.contains(abi) && !hasLibc(abi) && hasLibc.containsValue(true);
+        return isWholeSystem
+                && !declared.contains(abi)
+                && !hasLibc(abi)
+                && possible().anyMatch(this::hasLibc);
+    }
+
+    /** The architectures that the input declares, and then all that are known. */
+    Stream<Abi> possible() {
+        return Stream.concat(declared.stream(), HostArchitecture.KNOWN.stream().map(HostArchitecture::abi))
+                .distinct();
     }
 
     /** Whether the system only stores this binary. That includes a cross compiler's libraries in /usr/TRIPLET. */
@@ -83,7 +89,21 @@ public final class Architectures {
 
     /** Whether the input is not for this architecture. An input that declares none is for those of its programs. */
     boolean isForeign(Abi abi) {
-        Set<Abi> natives = declared.isEmpty() ? ofPrograms : declared;
-        return isDataOnly(abi) || (!natives.isEmpty() && !natives.contains(abi));
+        if (!declared.isEmpty()) {
+            return !declared.contains(abi);
+        }
+        return isDataOnly(abi)
+                || isOfOtherPrograms.computeIfAbsent(abi, key -> !hasProgram(abi::equals) && hasProgram(any -> true));
+    }
+
+    /** The entry points come first, as they have been read. */
+    private boolean hasProgram(Predicate<Abi> architecture) {
+        Predicate<Node> isOne = file -> file.origin().judged()
+                && file.elf()
+                        .filter(elf ->
+                                elf.isLoadable() && elf.kind() == ElfKind.PROGRAM && architecture.test(elf.abi()))
+                        .isPresent();
+        return entries.stream().anyMatch(isOne)
+                || tree.root().judgedDescendants().stream().anyMatch(isOne);
     }
 }

@@ -76,7 +76,7 @@ public final class ClosureReview {
         isTree = subject.kind() == SubjectKind.TREE;
         if (subject.kind().startsItsOwnProcesses()) {
             Noted noted = new Noted();
-            for (Node binary : loader.binaries()) {
+            for (Node binary : judge.judgedBinaries()) {
                 if (judge.isRoot(binary)) {
                     LoadJudge.DetailedLoading start = judge.start(binary);
                     all.add(start.loading());
@@ -183,6 +183,11 @@ public final class ClosureReview {
     /** Whether only the entry points that the user named were checked. */
     public boolean hasEntryPoints() {
         return !judge.entries().isEmpty();
+    }
+
+    /** See {@link LoadJudge#possibleHosts}. */
+    public List<Node> possibleHosts() {
+        return judge.possibleHosts();
     }
 
     /** What a binary loads by itself. Closures are large, so this is worked out anew. */

@@ -35,7 +35,7 @@ final class DlopenFaults {
             return List.of();
         }
         boolean isModule = PythonHost.isModule(root);
-        if (!isModule && !isOpenClDriver && !isGpuPlugIn(root)) {
+        if (!isModule && !isOpenClDriver && !isPrivateGpuLibrary(root)) {
             return List.of();
         }
         List<LoadFault> faults = new ArrayList<>(0);
@@ -62,22 +62,23 @@ final class DlopenFaults {
                             + ", which no wheel of ROCm beside it has",
                     "install rocm[libraries] from the index that this package came from"));
         }
-        return faults;
+        // A private library for a GPU that nothing links can only be meant for dlopen.
+        return faults.isEmpty() || isModule || isOpenClDriver || !isLinkedByAny(root) ? faults : List.of();
     }
 
-    /** A private library for a GPU that nothing links can only be meant for dlopen. */
-    private boolean isGpuPlugIn(Node library) {
-        if (!GpuLinks.isForAGpu(library) || loader.isOnSearchPath(library)) {
-            return false;
-        }
+    /** A library with a version in its name is made to be linked, if only by programs that are not here. */
+    private boolean isPrivateGpuLibrary(Node library) {
+        return library.name().endsWith(".so") && GpuLinks.isForAGpu(library) && !loader.isOnSearchPath(library);
+    }
+
+    private boolean isLinkedByAny(Node library) {
         if (linkedNames == null) {
             linkedNames = loader.binaries().stream()
                     .flatMap(binary -> binary.elf().orElseThrow().linkage().needed().stream())
                     .map(LibraryRole::stem)
                     .collect(Collectors.toSet());
         }
-        // A library with a version in its name is made to be linked, if only by programs that are not here.
-        return library.name().endsWith(".so") && !linkedNames.contains(LibraryRole.stem(library.name()));
+        return linkedNames.contains(LibraryRole.stem(library.name()));
     }
 
     private boolean hasStrictGlibc(Abi abi) {

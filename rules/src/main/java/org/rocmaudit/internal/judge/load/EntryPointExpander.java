@@ -16,7 +16,7 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.RunTimeNeed;
 
 /** Adds to a set of entry points the plug-ins, drivers and helpers that they are known to open, which must run too. */
-record EntryPointExpander(FileTree tree, Loader loader, List<OpenClDriver> drivers) {
+record EntryPointExpander(FileTree tree, Loader loader, Architectures architectures) {
     Map<Node, EntryPoint> from(Collection<EntryPoint> starts) {
         Map<Node, EntryPoint> reached = new LinkedHashMap<>();
         for (EntryPoint entry : starts) {
@@ -34,11 +34,11 @@ record EntryPointExpander(FileTree tree, Loader loader, List<OpenClDriver> drive
     }
 
     private List<EntryPoint> openedBy(EntryPoint entry) {
-        for (OpenClDriver driver : drivers) {
-            if (driver.icdFile().equals(entry.file())) {
-                return driver.library().map(found -> new EntryPoint(found.file(), found.path(), entry.named())).stream()
-                        .toList();
-            }
+        OpenClDriver driver =
+                OpenClDriver.of(entry.file(), tree, loader, architectures).orElse(null);
+        if (driver != null) {
+            return driver.library().map(found -> new EntryPoint(found.file(), found.path(), entry.named())).stream()
+                    .toList();
         }
         List<EntryPoint> found = new ArrayList<>();
         for (Opened opened : loader.opened(entry.file(), entry.path())) {

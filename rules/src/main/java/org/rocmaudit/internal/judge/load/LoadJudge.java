@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
@@ -15,6 +16,8 @@ import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.model.subject.Assumptions;
@@ -37,12 +40,14 @@ public final class LoadJudge {
     private final Map<Node, String> driverPaths = new HashMap<>();
     private final SymbolBinding symbols;
     private final DlopenFaults dlopenFaults;
-    private final Set<Node> neverOpened;
+    private final Predicate<Node> neverOpened;
     // Caches by LoadedObject.number(): how the file's dependencies resolved last time, and in every way so far.
     private final List<@Nullable ResolvedDependencies> lastResolved = new ArrayList<>();
     private final Map<Integer, List<ResolvedDependencies>> allResolved = new HashMap<>();
     private final EntryPointExpander expander;
     private final Map<Node, EntryPoint> entries;
+    private final List<Node> judgedFiles;
+    private final List<Node> judgedBinaries;
     private final Map<Node, Loading> loadings = new HashMap<>();
 
     /**
@@ -52,7 +57,7 @@ public final class LoadJudge {
      */
     record DetailedLoading(Loading loading, Closure closure, List<ResolvedDependencies> dependencies) {}
 
-    /** {@code neverOpened} has the libraries for other vendors and releases, which nothing judges unless it loads them. */
+    /** {@code neverOpened} tells the libraries for other vendors and releases, which nothing judges unless it loads them. */
     public LoadJudge(
             Surroundings surroundings,
             Loader loader,
@@ -60,7 +65,7 @@ public final class LoadJudge {
             Architectures architectures,
             Owners owners,
             List<EntryPoint> entries,
-            Set<Node> neverOpened) {
+            Predicate<Node> neverOpened) {
         this.loader = loader;
         this.neverOpened = neverOpened;
         this.dlopenFaults = new DlopenFaults(loader);
@@ -69,17 +74,39 @@ public final class LoadJudge {
         this.architectures = architectures;
         this.classifier = new BinaryClassifier(surroundings, loader, assumptions);
         this.entryPaths = entries.stream().map(EntryPoint::path).toList();
-        List<OpenClDriver> allDrivers = OpenClDriver.in(surroundings, loader);
-        expander = new EntryPointExpander(surroundings.tree(), loader, allDrivers);
+        FileTree tree = surroundings.tree();
+        expander = new EntryPointExpander(tree, loader, architectures);
         this.entries = expander.from(entries);
-        drivers = allDrivers.stream().filter(driver -> isRoot(driver.icdFile())).toList();
+        judgedFiles = tree.readAhead(
+                entries.isEmpty()
+                        ? tree.root().judgedDescendants()
+                        : this.entries.keySet().stream()
+                                .sorted(Node.IN_TREE_ORDER)
+                                .toList());
+        judgedBinaries = judgedFiles.stream().filter(Node::isLoadable).toList();
+        drivers = tree.childrenOf(FileFacts.OPENCL_VENDORS).stream()
+                .filter(this::isRoot)
+                .flatMap(file -> OpenClDriver.of(file, tree, loader, architectures).stream())
+                .toList();
         for (OpenClDriver driver : drivers) {
             driver.library().ifPresent(found -> driverPaths.put(found.file(), found.path()));
         }
-        List<Node> possibleHosts = loader.binaries().stream()
-                .filter(binary -> entries.isEmpty() || this.entries.containsKey(binary))
-                .toList();
-        hosts = new PluginHosts(surroundings.tree(), loader, possibleHosts, this::closure);
+        hosts = new PluginHosts(tree, loader, this::possibleHosts, this::closure);
+    }
+
+    /** The binaries in whose process a plug-in may be opened: the entry points, or without those any. */
+    List<Node> possibleHosts() {
+        return entries.isEmpty() ? loader.binaries() : judgedBinaries;
+    }
+
+    /** All that {@link #isJudged} accepts, in path order. */
+    public List<Node> judgedFiles() {
+        return judgedFiles;
+    }
+
+    /** The programs and libraries among those. */
+    public List<Node> judgedBinaries() {
+        return judgedBinaries;
     }
 
     /** The user's entry points and all that they are known to open. Empty if the whole input is judged. */
@@ -99,7 +126,7 @@ public final class LoadJudge {
 
     /** Whether the file is judged for its own sake, and not only as something that another loads. */
     public boolean isRoot(Node file) {
-        return isJudged(file) && (!neverOpened.contains(file) || isNamed(file));
+        return isJudged(file) && (!neverOpened.test(file) || isNamed(file));
     }
 
     /** Whether the file is no mere context, and is among the entry points if there are any. */

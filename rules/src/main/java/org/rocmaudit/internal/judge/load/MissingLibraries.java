@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.judge.load;
 
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
@@ -23,7 +24,7 @@ record MissingLibraries(Loader loader, Assumptions assumptions, Architectures ar
     }
 
     Assumptions.Absence absence(String name, Node requester, Abi abi) {
-        boolean isShipped = assumptions.sharesPrefixWithContext()
+        BooleanSupplier isShipped = () -> assumptions.sharesPrefixWithContext()
                 ? !loader.librariesNamed(name, abi).isEmpty()
                 : loader.ships(name, abi);
         return assumptions.ofLibrary(name, requester, architectures.hasLibc(abi), isShipped);

@@ -1,10 +1,7 @@
 package org.rocmaudit.internal.judge.load;
 
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Loader;
@@ -12,8 +9,6 @@ import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
-import org.rocmaudit.internal.model.subject.HostArchitecture;
-import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.text.Words;
 
 /**
@@ -25,36 +20,28 @@ import org.rocmaudit.internal.model.text.Words;
  */
 public record OpenClDriver(
         Node icdFile, String name, Abi abi, @Nullable Attempt end) {
-    /** The drivers that the input's own .icd files name. */
-    static List<OpenClDriver> in(Surroundings surroundings, Loader loader) {
-        FileTree tree = surroundings.tree();
-        if (!tree.isAnchored()) {
-            // The tree's etc is not the system's /etc, and its .icd files name paths that exist only once installed.
-            return List.of();
+    /** Empty unless the file is one of the input's own .icd files, and names a driver. */
+    static Optional<OpenClDriver> of(Node file, FileTree tree, Loader loader, Architectures architectures) {
+        // Where the tree's etc is not the system's /etc, its .icd files name paths that exist only once installed.
+        if (!tree.isAnchored()
+                || !file.origin().judged()
+                || !FileFacts.isIcdFile(file.path())
+                || !tree.childrenOf(FileFacts.OPENCL_VENDORS).contains(file)) {
+            return Optional.empty();
         }
-        List<OpenClDriver> drivers = new ArrayList<>();
-        for (Node file : tree.childrenOf(FileFacts.OPENCL_VENDORS)) {
-            // The loaders drop the newline and nothing else, so a carriage return is part of the name.
-            String name = Words.fields(tree.text(file.path()).orElse(""), '\n').get(0);
-            if (file.origin().judged() && FileFacts.isIcdFile(file.path()) && !name.isEmpty()) {
-                drivers.add(search(file, name, surroundings, loader));
-            }
+        // The loaders drop the newline and nothing else, so a carriage return is part of the name.
+        String name = Words.fields(tree.text(file.path()).orElse(""), '\n').get(0);
+        if (name.isEmpty()) {
+            return Optional.empty();
         }
-        return drivers;
-    }
-
-    /** One .icd file serves every architecture, so it is enough that one of them finds the library. */
-    private static OpenClDriver search(Node list, String name, Surroundings surroundings, Loader loader) {
-        Set<Abi> abis = new LinkedHashSet<>(surroundings.architecture());
-        loader.binaries().forEach(binary -> abis.add(binary.elf().orElseThrow().abi()));
-        abis.addAll(HostArchitecture.named("amd64"));
-        List<OpenClDriver> tried = abis.stream()
-                .map(abi -> new OpenClDriver(list, name, abi, loader.findForDlopen(name, abi)))
-                .toList();
-        return tried.stream()
+        // One .icd file serves every architecture, so it is enough that one of them finds the library.
+        Function<Abi, OpenClDriver> search = abi -> new OpenClDriver(file, name, abi, loader.findForDlopen(name, abi));
+        return architectures
+                .possible()
+                .map(search)
                 .filter(driver -> driver.library().isPresent())
                 .findFirst()
-                .orElse(tried.get(0));
+                .or(() -> architectures.possible().findFirst().map(search));
     }
 
     public Optional<Attempt> library() {

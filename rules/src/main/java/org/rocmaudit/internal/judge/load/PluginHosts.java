@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -32,14 +33,14 @@ final class PluginHosts {
     private final Map<Node, Boolean> callsDlopen = new HashMap<>();
     private final Map<Node, List<Node>> openedFiles = new HashMap<>();
     private final Loader loader;
-    private final List<Node> candidates;
+    private final Supplier<List<Node>> candidates;
     private final Function<Node, Closure> closures;
     // For each library name and file, the indices of the candidates whose closure has it.
     private final Map<String, BitSet> hostsByName = new HashMap<>();
     private final Map<Node, BitSet> hostsByFile = new HashMap<>();
     private boolean indexed;
 
-    PluginHosts(FileTree tree, Loader loader, List<Node> candidates, Function<Node, Closure> closures) {
+    PluginHosts(FileTree tree, Loader loader, Supplier<List<Node>> candidates, Function<Node, Closure> closures) {
         this.tree = tree;
         this.loader = loader;
         this.candidates = candidates;
@@ -58,11 +59,11 @@ final class PluginHosts {
         }
         index();
         BitSet haveAllMissing = new BitSet();
-        haveAllMissing.set(0, candidates.size());
+        haveAllMissing.set(0, candidates.get().size());
         missing.forEach(name -> haveAllMissing.and(hostsByName.getOrDefault(name, new BitSet())));
         boolean mayBeOpened = !hasWrongDepth(pluginClosure);
         for (int i = haveAllMissing.nextSetBit(0); i >= 0; i = haveAllMissing.nextSetBit(i + 1)) {
-            Node host = candidates.get(i);
+            Node host = candidates.get().get(i);
             if (!host.elf().orElseThrow().abi().equals(abi)) {
                 continue;
             }
@@ -93,7 +94,7 @@ final class PluginHosts {
 
     /** Whether the host calls dlopen, itself or in a library that it or the plug-in links, such as libpython. */
     private boolean canOpen(int hostIndex, LoadedObject plugin) {
-        Node host = candidates.get(hostIndex);
+        Node host = candidates.get().get(hostIndex);
         ElfFacts elf = host.elf().orElseThrow();
         if (!elf.canHostPlugins(host.name())) {
             return false;
@@ -161,8 +162,8 @@ final class PluginHosts {
         if (indexed) {
             return;
         }
-        for (int i = 0; i < candidates.size(); i++) {
-            Closure closure = closures.apply(candidates.get(i));
+        for (int i = 0; i < candidates.get().size(); i++) {
+            Closure closure = closures.apply(candidates.get().get(i));
             for (String name : closure.byName().keySet()) {
                 hostsByName.computeIfAbsent(name, key -> new BitSet()).set(i);
             }

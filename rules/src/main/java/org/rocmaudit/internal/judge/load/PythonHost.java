@@ -72,8 +72,7 @@ final class PythonHost {
             return true;
         }
         if (openedGlobally == null) {
-            openedGlobally = loader.binaries().stream()
-                    .filter(binary -> binary.name().equals(TORCH_GLOBALS))
+            openedGlobally = loader.binariesNamed(TORCH_GLOBALS::equals).stream()
                     .flatMap(binary -> loader.closure(binary).objects().stream())
                     .map(LoadedObject::node)
                     .collect(Collectors.toSet());

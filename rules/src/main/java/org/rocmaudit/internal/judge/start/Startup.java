@@ -143,8 +143,8 @@ public record Startup(
      * may be meant for another user.
      */
     private static List<EntryPoint> gpuSoftwareOpenTo(Account account, SystemView system) {
-        return system.loader().binaries().stream()
-                .filter(binary -> binary.origin().judged() && GpuLinks.isForAGpu(binary))
+        return system.loader().ownBinaries().stream()
+                .filter(GpuLinks::isForAGpu)
                 .filter(binary -> account.barrierTo(binary, accessTo(binary)).isEmpty()
                         || system.loader().isOnSearchPath(binary))
                 .map(binary -> new EntryPoint(binary, binary.path(), false))

@@ -30,6 +30,7 @@ import org.rocmaudit.internal.model.subject.Subject;
  * known framework.
  */
 public final class Application {
+    private final Subject subject;
     private final SystemView system;
     private final Platform platform;
     private final Startup startup;
@@ -47,12 +48,14 @@ public final class Application {
             Startup startup,
             List<UnitFacts> units,
             boolean onlyPlatformAmongSiblings) {
+        this.subject = subject;
         this.system = system;
         this.startup = startup;
         this.units = units;
         platform = new Platform(system.owners(), system.frameworks());
         hasCodeToRun = GpuUse.of(units.stream().map(UnitFacts::use)).hasCodeToRun();
-        List<FrameworkBuild> installed = system.frameworks().builds(system.loading()::isJudged);
+        List<FrameworkBuild> installed =
+                system.frameworks().builds(system.loading().judgedBinaries());
         // A Debian package's backend may be a package of its own, and so may that of a wheel which came with others.
         boolean standsAlone = !subject.kind().isPackage() && subject.givenWith().size() < 2;
         boolean isEnvironment = !subject.surroundings().isOnePackage()
@@ -108,8 +111,9 @@ public final class Application {
     /** What keeps the application from using a GPU, although ROCm would run on it. */
     List<Obstacle> obstacles() {
         List<Obstacle> obstacles = new ArrayList<>();
-        for (Variants.Absent group : system.variants().absent()) {
-            if (mustUseGpu && system.loading().isJudged(group.file())) {
+        for (Variants.Absent group :
+                system.variants().absentAmong(system.loading().judgedBinaries())) {
+            if (mustUseGpu) {
                 obstacles.add(new Obstacle(group.file(), Cause.VARIANT_ABSENT, group));
             }
         }
@@ -117,7 +121,7 @@ public final class Application {
         if (program != null && startup.reachesNoGpu() && hasCodeToRun) {
             obstacles.add(
                     new Obstacle(program, Cause.GPU_CODE_NOT_REACHED, ProcessDetails.Plain.COMMAND_REACHES_NO_GPU));
-        } else if (obstacles.isEmpty() && system.unreadable().isEmpty()) {
+        } else if (obstacles.isEmpty() && subject.filesWithInstalled().stream().noneMatch(Node::isUnreadable)) {
             obstacles.addAll(whereNoUseOfAGpuIsShown());
         }
         return obstacles;

@@ -13,6 +13,7 @@ import org.rocmaudit.internal.judge.kernels.Kernels;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
 import org.rocmaudit.internal.judge.kernels.runtime.RuntimeComponent;
+import org.rocmaudit.internal.judge.kernels.runtime.Runtimes;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Need;
@@ -88,9 +89,10 @@ final class BinaryUnit {
             }
             faults.add(new Obstacle(binary, Cause.KERNELS_NOT_SUPPLIED, new ProcessDetails.NotSupplied(absentKernels)));
         }
-        GpuRuntime runtime = loading == null
-                ? system.runtimes().ofSystem()
-                : system.runtimes().of(binary, loading.gpu().runtimes());
+        Runtimes runtimes = system.runtimes();
+        GpuRuntime runtime = Optional.ofNullable(loading)
+                .flatMap(start -> runtimes.of(binary, start.gpu().runtimes()))
+                .orElseGet(source == KernelSource.NONE ? runtimes::ideal : runtimes::ofSystem);
         if (loading != null && source != KernelSource.NONE) {
             lookForComgr(loading, runtime.hip());
         }
@@ -188,12 +190,14 @@ final class BinaryUnit {
 
     /** HIP and hipRTC open comgr with dlopen. Without it hipRTC compiles nothing, and some releases of HIP find no GPU. */
     private void lookForComgr(Loading start, RuntimeComponent hip) {
+        List<Need> misses = system.runtimes().comgrMisses(start);
         // If there is a comgr anywhere, the RPATH of some program may lead a library to it.
         boolean isProgram = binary.elf().orElseThrow().kind() == ElfKind.PROGRAM;
-        if (!isProgram && !system.runtimes().files(RuntimePart.COMGR).isEmpty()) {
+        if (misses.isEmpty()
+                || (!isProgram && !system.runtimes().files(RuntimePart.COMGR).isEmpty())) {
             return;
         }
-        for (Need miss : system.runtimes().comgrMisses(start.root())) {
+        for (Need miss : misses) {
             Node opener = miss.requester().node();
             if (opener.equals(hip.file()) && !LibraryRole.isRuntimeOrCompiler(binary.name())) {
                 lacksComgr(miss, hip.release().needsComgr(), hip.title() + " finds no GPU");

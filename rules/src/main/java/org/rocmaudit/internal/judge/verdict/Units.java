@@ -64,8 +64,7 @@ public final class Units {
 
         for (Obstacle obstacle : obstaclesOfTheWhole()) {
             add(
-                    UnitFacts.withoutKernels(
-                            obstacle.file(), system.runtimes().ofSystem(), List.of(obstacle), List.of()),
+                    UnitFacts.withoutKernels(obstacle.file(), system.runtimes().ideal(), List.of(obstacle), List.of()),
                     Role.Single.REQUIRED);
         }
         for (UnitFacts unit : relevant) {

@@ -22,7 +22,8 @@ public record Entry(
         @Nullable FileFacts facts,
         int mode,
         long time,
-        Metadata metadata) {
+        Metadata metadata)
+        implements FileSource {
     public static final int NO_MODE = -1;
     public static final long NO_TIME = Long.MIN_VALUE;
 
@@ -48,6 +49,16 @@ public record Entry(
 
     public static Entry unopened(String path, long size, Unopened why) {
         return file(path, size, FileFacts.unopened(why));
+    }
+
+    @Override
+    public Entry status() {
+        return this;
+    }
+
+    @Override
+    public Entry entry() {
+        return this;
     }
 
     public Entry withMode(int newMode) {

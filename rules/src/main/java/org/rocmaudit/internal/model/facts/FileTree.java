@@ -9,11 +9,16 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.model.text.Glob;
 
 /** The files of an input. Paths resolve as Linux would resolve them inside a chroot, so none leaves the tree. */
 public final class FileTree {
@@ -34,6 +39,17 @@ public final class FileTree {
     long shippedBytes;
     final Map<String, String> removals = new HashMap<>();
     final Set<String> pruned = new HashSet<>();
+
+    /** The audited directories that are read on demand. Their files are not yet in {@link #shippedBytes}. */
+    final List<FileSource> uncounted = new ArrayList<>(0);
+
+    boolean hasPlacelessContext;
+
+    /** Reads many files at once. Null if all have been read. */
+    @Nullable
+    Consumer<List<? extends FileSource>> reader;
+
+    private final Supplier<List<Node>> nodes = new Once<>(root::descendants);
 
     FileTree(boolean anchored) {
         this.anchored = anchored;
@@ -63,7 +79,53 @@ public final class FileTree {
 
     /** The size of all audited files, including those that a later layer has deleted or replaced. */
     public long shippedBytes() {
-        return shippedBytes;
+        Set<Entry> files = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (FileSource directory : uncounted) {
+            List<Node> below = new Node(null, "", directory, root.origin()).descendants();
+            readAhead(below).stream().filter(Node::isFile).forEach(file -> files.add(file.entry()));
+        }
+        return shippedBytes + files.stream().mapToLong(Entry::size).sum();
+    }
+
+    /** Whether some of its files are read only when they are asked for, so that a look at all of them is slow. */
+    public boolean isReadOnDemand() {
+        return reader != null;
+    }
+
+    public boolean hasPlacelessContext() {
+        return hasPlacelessContext;
+    }
+
+    /** All nodes, in path order. This lists every directory, so it is for the questions that a sound program does not raise. */
+    public List<Node> nodes() {
+        return nodes.get();
+    }
+
+    /** Returns the files, having read them in parallel. For a caller that will ask for the facts of each. */
+    public List<Node> readAhead(List<Node> files) {
+        if (reader != null) {
+            reader.accept(files.stream().filter(Node::isFile).toList());
+        }
+        return files;
+    }
+
+    /** The existing paths below a directory that match the patterns, of which there is one for each component. */
+    public List<String> pathsMatching(String start, List<String> patterns) {
+        List<String> paths = find(start).isPresent() ? List.of(start) : List.of();
+        for (String pattern : patterns) {
+            paths = paths.stream()
+                    .flatMap(
+                            directory -> namesMatching(pattern, directory).map(name -> PosixPath.join(directory, name)))
+                    .filter(path -> find(path).isPresent())
+                    .toList();
+        }
+        return paths;
+    }
+
+    private Stream<String> namesMatching(String pattern, String directory) {
+        return pattern.contains("*")
+                ? childrenOf(directory).stream().map(Node::name).filter(new Glob(pattern)::matches)
+                : Stream.of(pattern);
     }
 
     /** For a wheel's tree, the path below pip's prefix, such as /bin/tool. Any other tree's path is unchanged. */
@@ -82,7 +144,7 @@ public final class FileTree {
 
     /** The node at a path, without following a link in its last component. */
     public Optional<Node> findEntry(String path) {
-        return find(PosixPath.parent(path)).map(directory -> directory.children.get(PosixPath.name(path)));
+        return find(PosixPath.parent(path)).map(directory -> directory.listing().get(PosixPath.name(path)));
     }
 
     /** The entries of the directory at a path; none if there is no directory. */
@@ -119,7 +181,7 @@ public final class FileTree {
                 return new Lookup(null, links, leftDirectories, next, null, true);
             }
             links.add(next);
-            String target = requireNonNull(next.entry().link());
+            String target = requireNonNull(next.status().link());
             push(pending, target, next);
             if (target.startsWith("/")) {
                 current = root;
@@ -130,11 +192,11 @@ public final class FileTree {
 
     private @Nullable Node follow(Node current, String name) {
         if (!name.equals("..")) {
-            return current.children.get(name);
+            return current.listing().get(name);
         }
         Node above = current;
         for (int i = 0; i < ABOVE_SITE_PACKAGES.size() && above != null; i++) {
-            above = above.children.get(ABOVE_SITE_PACKAGES.get(i));
+            above = above.listing().get(ABOVE_SITE_PACKAGES.get(i));
         }
         if (above != null && above.isDirectory()) {
             return above;

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Puts entries into a {@link FileTree} as unpacking them would. */
@@ -22,21 +24,58 @@ public final class TreeBuilder {
     }
 
     /**
-     * Starts with the nodes of another tree that {@code kept} accepts. The others count as removed by {@code cause}.
+     * Starts with some nodes of another tree. The others count as removed by {@code cause}, as far as they were read.
+     *
+     * @param around accepts what is kept beside the chosen nodes; of a directory that was never listed, it keeps all
      */
-    public static TreeBuilder copyOf(FileTree source, Predicate<Node> kept, String cause) {
+    public static TreeBuilder copyOf(FileTree source, Set<Node> chosen, Predicate<Node> around, String cause) {
         TreeBuilder builder = new TreeBuilder(source.isAnchored());
         builder.tree.removals.putAll(source.removals);
         builder.tree.pruned.addAll(source.pruned);
-        for (Node node : source.root().descendants()) {
-            if (kept.test(node)) {
+        builder.tree.hasPlacelessContext = source.hasPlacelessContext;
+        builder.tree.reader = source.reader;
+        for (Node node : source.root().listedDescendants()) {
+            if (chosen.contains(node) || around.test(node)) {
                 Node parent = builder.directory(node.parent().path(), node.origin());
-                parent.children.put(node.name(), new Node(parent, node.name(), node.entry(), node.origin()));
-            } else if (node.isSymlink() || node.entry().facts() != null) {
+                boolean getsChildren = node.isDirectory() && (node.wasListed() || !around.test(node));
+                parent.listing()
+                        .put(
+                                node.name(),
+                                new Node(parent, node.name(), getsChildren ? node.status() : node, node.origin()));
+            } else if (node.wasRead() && (node.isSymlink() || node.entry().facts() != null)) {
                 builder.tree.removals.put(node.path(), cause);
             }
         }
         return builder;
+    }
+
+    /** Says that some files will be read on demand, and how many of them are read at once. */
+    public void readsOnDemand(Consumer<List<? extends FileSource>> reader) {
+        tree.reader = reader;
+    }
+
+    /**
+     * Adds what a directory holds below a path, and replaces nothing. Only the directories that the tree has already are
+     * listed now.
+     */
+    public void overlay(FileSource directory, String path, Origin origin) {
+        tree.hasPlacelessContext |= origin.placeless();
+        if (origin.judged()) {
+            tree.uncounted.add(directory);
+        }
+        merge(new MovedSource(directory, path), directory(path, origin), origin);
+    }
+
+    private void merge(FileSource directory, Node into, Origin origin) {
+        directory.listing().forEach((name, child) -> {
+            Node existing = into.listing().get(name);
+            if (existing == null) {
+                into.listing().put(name, new Node(into, name, child, origin));
+            } else if ((existing.isDirectory() || existing.isSymlink())
+                    && !child.listing().isEmpty()) {
+                merge(child, directory(existing.path(), origin), origin);
+            }
+        });
     }
 
     /** Takes the size of files that do not count as part of the input off {@link FileTree#shippedBytes}. */
@@ -55,7 +94,7 @@ public final class TreeBuilder {
         }
         Node parent = directory(PosixPath.parent(entry.path()), origin);
         String name = PosixPath.name(entry.path());
-        Node old = parent.children.get(name);
+        Node old = parent.listing().get(name);
         if (old != null && old.isDirectory() && entry.type() == EntryType.DIRECTORY) {
             old.listAgain(entry);
             return old;
@@ -68,7 +107,7 @@ public final class TreeBuilder {
             tree.shippedBytes += entry.size();
         }
         Node node = new Node(parent, name, content, origin);
-        parent.children.put(name, node);
+        parent.listing().put(name, node);
         return node;
     }
 
@@ -102,7 +141,7 @@ public final class TreeBuilder {
                 tree.removals.put(each.path(), cause);
             }
         }
-        node.parent().children.remove(node.name());
+        node.parent().listing().remove(node.name());
         lastParentPath = "/";
         lastParent = tree.root();
     }
@@ -129,12 +168,12 @@ public final class TreeBuilder {
     private Node createDirectories(Node start, String path, Origin origin, int[] hopsLeft) {
         Node current = path.startsWith("/") ? tree.root() : start;
         for (String name : PosixPath.components(path)) {
-            Node next = name.equals("..") ? current.parent() : current.children.get(name);
+            Node next = name.equals("..") ? current.parent() : current.listing().get(name);
             if (next != null && next.isSymlink() && hopsLeft[0]-- > 0) {
-                next = createDirectories(current, requireNonNull(next.entry().link()), origin, hopsLeft);
+                next = createDirectories(current, requireNonNull(next.status().link()), origin, hopsLeft);
             } else if (next == null || !next.isDirectory()) {
                 next = new Node(current, name, IMPLIED_DIRECTORY, origin);
-                current.children.put(name, next);
+                current.listing().put(name, next);
             }
             current = next;
         }

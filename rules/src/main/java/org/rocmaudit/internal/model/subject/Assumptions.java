@@ -3,6 +3,7 @@ package org.rocmaudit.internal.model.subject;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ public final class Assumptions {
     private final Supplied supplied;
     private final boolean wholeSystem;
     private final boolean standaloneTree;
-    private final boolean awaitsDeviceWheel;
+
     private @Nullable Set<String> installedPaths;
 
     /** What to make of a needed library that is not there. */
@@ -39,9 +40,6 @@ public final class Assumptions {
         this.supplied = surroundings.dependencies().supplied();
         // A conda package is a tree that may await its dependencies.
         this.standaloneTree = surroundings.kind() == SubjectKind.TREE && supplied != Supplied.NOT_ALL;
-        this.awaitsDeviceWheel = surroundings.wheel() != null
-                && surroundings.tree().root().descendants().stream()
-                        .noneMatch(file -> file.name().endsWith(".kpack"));
     }
 
     /**
@@ -50,7 +48,7 @@ public final class Assumptions {
      * @param hasLibc whether the input has a C library for the requester's architecture
      * @param isShipped whether the input has the library somewhere, out of the requester's reach
      */
-    public Absence ofLibrary(String name, Node requester, boolean hasLibc, boolean isShipped) {
+    public Absence ofLibrary(String name, Node requester, boolean hasLibc, BooleanSupplier isShipped) {
         if (isLeftToHost(name)) {
             // The user's word settles that it loads, but not which kernels it has.
             return LibraryRole.COMPUTE.includes(name) ? Absence.NOT_SUPPLIED : Absence.LEFT_TO_SYSTEM;
@@ -75,12 +73,12 @@ public final class Assumptions {
         return isLeftToHost(name) || (!wholeSystem && host.hasUsualLibraries() && LibraryRole.SYSTEM.includes(name));
     }
 
-    private boolean mustShip(String name, boolean hasLibc, boolean isShipped) {
+    private boolean mustShip(String name, boolean hasLibc, BooleanSupplier isShipped) {
         boolean isSystemLibrary = LibraryRole.SYSTEM.includes(name);
         if (standaloneTree) {
             return !isSystemLibrary;
         }
-        return (isSelfContained() && (hasLibc || !isSystemLibrary)) || isShipped || wasRemoved(name);
+        return (isSelfContained() && (hasLibc || !isSystemLibrary)) || isShipped.getAsBoolean() || wasRemoved(name);
     }
 
     public boolean wasRemoved(String libraryName) {
@@ -140,7 +138,13 @@ public final class Assumptions {
 
     /** A host package, wheel or file need not hold its kpack archives, and does not depend on them. */
     public boolean mustHoldKpackArchives(Node library) {
-        return wholeSystem || (standaloneTree && library.origin().judged() && !awaitsDeviceWheel);
+        return wholeSystem || (standaloneTree && library.origin().judged() && !awaitsDeviceWheel());
+    }
+
+    private boolean awaitsDeviceWheel() {
+        return surroundings.wheel() != null
+                && surroundings.tree().nodes().stream()
+                        .noneMatch(file -> file.name().endsWith(".kpack"));
     }
 
     /** Outside a whole system, a link to a usual system library points at the system on purpose. */

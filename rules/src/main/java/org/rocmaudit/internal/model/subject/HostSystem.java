@@ -32,7 +32,7 @@ public record HostSystem(
                     : null;
             Stream<Node> named = literal != null
                     ? Stream.of(literal)
-                    : tree.root().descendants().stream().filter(node -> pattern.matchesPath(node.path()));
+                    : tree.nodes().stream().filter(node -> pattern.matchesPath(node.path()));
             return named.filter(node -> tree.find(node.path()).isPresent()).toList();
         }
     }

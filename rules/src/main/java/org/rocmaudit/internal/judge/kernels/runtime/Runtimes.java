@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.LoadJudge;
 import org.rocmaudit.internal.judge.load.Loading;
-import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Link;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
@@ -40,7 +39,7 @@ public final class Runtimes {
     private final Map<RuntimePart, List<Node>> files = new EnumMap<>(RuntimePart.class);
     private final Map<Parts, GpuRuntime> byParts = new HashMap<>();
     private final GpuRuntime ideal;
-    private @Nullable Boolean eachOpenerFindsComgr;
+
     private @Nullable GpuRuntime ofSystem;
 
     /** {@code absentHip} is the SONAME that is asked for where no HIP is found, and otherwise empty. */
@@ -58,12 +57,6 @@ public final class Runtimes {
         RuntimeComponent any = new RuntimeComponent(
                 RuntimePart.HIP, null, null, RuntimeRelease.UNLIMITED, RuntimeComponent.Basis.NEWEST, "any runtime");
         ideal = new GpuRuntime(any, any, false, false, table);
-        for (RuntimePart part : RuntimePart.values()) {
-            List<Node> copies = loader.binaries().stream()
-                    .filter(file -> LibraryRole.is(part, file.name()))
-                    .toList();
-            files.put(part, copies);
-        }
     }
 
     /** A runtime without any release's limits, for asking what code was built for. */
@@ -73,7 +66,7 @@ public final class Runtimes {
 
     /** Every copy of a part, context included. */
     public List<Node> files(RuntimePart part) {
-        return files.getOrDefault(part, List.of());
+        return files.computeIfAbsent(part, key -> loader.binariesNamed(name -> LibraryRole.is(part, name)));
     }
 
     public Optional<String> version(RuntimePart part, Node file) {
@@ -91,12 +84,12 @@ public final class Runtimes {
         return ofSystem;
     }
 
-    /** A binary that uses only ROCr, as OpenMP's do, is not limited by any HIP. */
-    public GpuRuntime of(Node binary, List<Link> links) {
+    /** A binary that uses only ROCr, as OpenMP's do, is not limited by any HIP. Empty if it loads neither. */
+    public Optional<GpuRuntime> of(Node binary, List<Link> links) {
         boolean usesRuntime = Stream.of(RuntimePart.HIP, RuntimePart.ROCR)
                 .anyMatch(part -> LibraryRole.is(part, binary.name())
                         || request(part, links).isPresent());
-        return usesRuntime ? ofClosure(binary, links) : ofSystem();
+        return usesRuntime ? Optional.of(ofClosure(binary, links)) : Optional.empty();
     }
 
     /** The SONAMEs of HIP in a binary's process, if they are of several major releases. Otherwise empty. */
@@ -172,18 +165,8 @@ public final class Runtimes {
     }
 
     /** The attempts to open comgr with dlopen that fail in this binary's process. */
-    public List<Need> comgrMisses(Attempt binary) {
-        if (eachOpenerFindsComgr == null) {
-            eachOpenerFindsComgr = loader.binaries().stream()
-                    .filter(file -> LibraryRole.isRuntimeOrCompiler(file.name()))
-                    .allMatch(file -> comgrMisses(file, file.path()).isEmpty());
-        }
-        // A program's RPATH may reach it where the opener's own does not.
-        return eachOpenerFindsComgr ? List.of() : comgrMisses(binary.file(), binary.path());
-    }
-
-    private List<Need> comgrMisses(Node binary, String path) {
-        return loader.closureAtRunTime(binary, path).misses().stream()
+    public List<Need> comgrMisses(Loading start) {
+        return loader.closureAtRunTime(start.binary(), start.root().path()).misses().stream()
                 .filter(miss -> LibraryRole.is(RuntimePart.COMGR, miss.name()) && !miss.isLinked())
                 .toList();
     }

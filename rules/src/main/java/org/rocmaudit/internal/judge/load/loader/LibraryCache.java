@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.CachedLibrary;
 import org.rocmaudit.internal.model.facts.ElfFacts;
@@ -25,10 +27,12 @@ final class LibraryCache {
     private final boolean isStored;
     private final List<String> configured;
     private final Map<String, List<String>> stored = new HashMap<>();
-    private final Map<Abi, Map<String, String>> rebuilt = new HashMap<>();
+    private final Predicate<Node> isPackaged;
+    private final Map<Node, LibraryIndex> indexes = new HashMap<>();
 
-    LibraryCache(FileTree tree, boolean isStored) {
+    LibraryCache(FileTree tree, boolean isStored, Predicate<Node> isPackaged) {
         this.tree = tree;
+        this.isPackaged = isPackaged;
         this.isStored = isStored;
         configured = LoaderConfig.directories(tree, isStored);
         for (CachedLibrary library : tree.find("/etc/ld.so.cache")
@@ -69,40 +73,39 @@ final class LibraryCache {
 
     /** The path that the cache would have for this name if ldconfig ran on the input. */
     Optional<String> afterLdconfig(String name, Abi abi, SystemPaths system) {
-        return Optional.ofNullable(
-                rebuilt.computeIfAbsent(abi, key -> runLdconfig(abi, system)).get(name));
+        return Stream.concat(configuredDirectories(abi).stream(), system.defaults().stream())
+                .flatMap(directory -> tree
+                        .find(directory)
+                        .flatMap(real -> listedAs(name, abi, real))
+                        .map(file -> PosixPath.join(directory, file.name()))
+                        .stream())
+                .findFirst();
     }
 
-    private Map<String, String> runLdconfig(Abi abi, SystemPaths system) {
-        Map<String, String> pathsByName = new HashMap<>();
-        List<String> directories = configuredDirectories(abi);
-        directories.addAll(system.defaults());
-        for (String directory : directories) {
-            librariesIn(directory, abi).forEach(pathsByName::putIfAbsent);
-        }
-        return pathsByName;
-    }
-
-    private Map<String, String> librariesIn(String directory, Abi abi) {
-        Map<String, String> pathsByName = new HashMap<>();
-        for (Node file : tree.childrenOf(directory)) {
-            String name = file.name();
-            boolean namedAsLibrary = name.contains(".so") && (name.startsWith("lib") || name.startsWith("ld"));
-            if (!namedAsLibrary) {
-                continue;
-            }
-            String path = PosixPath.join(directory, name);
-            ElfFacts elf = tree.find(path).flatMap(Node::elf).orElse(null);
+    /** The file of a directory that ldconfig would list under a name. */
+    private Optional<Node> listedAs(String name, Abi abi, Node directory) {
+        Node first = null;
+        for (Node file : indexOf(directory).candidatesFor(name)) {
+            String own = file.name();
+            boolean namedAsLibrary = own.contains(".so") && (own.startsWith("lib") || own.startsWith("ld"));
+            ElfFacts elf =
+                    namedAsLibrary ? tree.find(file.path()).flatMap(Node::elf).orElse(null) : null;
             if (elf != null && elf.kind() == ElfKind.LIBRARY && elf.abi().equals(abi)) {
-                String soname = requireNonNullElse(elf.linkage().soname(), name);
+                String soname = requireNonNullElse(elf.linkage().soname(), own);
                 // ldconfig makes the SONAME link itself, and keeps development links under their own name.
-                pathsByName.putIfAbsent(soname, path);
-                boolean isDevelopmentLink = file.isSymlink() && name.endsWith(".so") && soname.startsWith(name);
-                if (name.equals(soname) || isDevelopmentLink) {
-                    pathsByName.put(name, path);
+                boolean isDevelopmentLink = file.isSymlink() && own.endsWith(".so") && soname.startsWith(own);
+                if (own.equals(name) && (own.equals(soname) || isDevelopmentLink)) {
+                    return Optional.of(file);
+                }
+                if (first == null && soname.equals(name)) {
+                    first = file;
                 }
             }
         }
-        return pathsByName;
+        return Optional.ofNullable(first);
+    }
+
+    LibraryIndex indexOf(Node directory) {
+        return indexes.computeIfAbsent(directory, key -> new LibraryIndex(tree, directory.children(), isPackaged));
     }
 }

@@ -1,8 +1,11 @@
 package org.rocmaudit.internal.judge.load.loader;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
@@ -19,6 +22,7 @@ final class LoadOrder {
     private final ArrayList<Need> needs = new ArrayList<>();
     private final ArrayList<Slot> occupiedSlots = new ArrayList<>();
     private final List<Opened> opened = new ArrayList<>(0);
+    private final Set<RunTimeNeed> metNeedsOfUser = Collections.newSetFromMap(new IdentityHashMap<>(0));
     private final boolean hasHost;
     private final @Nullable LoadedObject python;
 
@@ -79,6 +83,10 @@ final class LoadOrder {
     private void openAtRunTime(LoadedObject opener, RunTimeNeeds atRunTime) {
         Node program = objects.get(0).node();
         for (RunTimeNeed need : atRunTime.of(opener.node())) {
+            // Plug-ins that all open one another would otherwise cost the square of their number in each process.
+            if (atRunTime.isGivenByUser(need) && !metNeedsOfUser.add(need)) {
+                continue;
+            }
             List<String> paths = new ArrayList<>();
             for (String place : atRunTime.places(need, opener.node(), opener.origin(), program)) {
                 if (RunTimeNeed.isName(place)) {

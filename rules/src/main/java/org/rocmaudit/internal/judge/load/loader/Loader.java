@@ -1,26 +1,27 @@
 package org.rocmaudit.internal.judge.load.loader;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
-import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Launch;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Lookup;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Once;
+import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.subject.Assumptions;
@@ -41,38 +42,28 @@ public final class Loader {
     private final Preloads preloads;
     private final Map<Abi, Loadables> byArchitecture = new HashMap<>();
     private int loadablesMade;
-    private final Set<String> namesWithSo = new HashSet<>();
-    private final NavigableMap<String, List<Node>> librariesByName = new TreeMap<>();
-    private final Map<String, Node> unreadableByName = new HashMap<>();
     private final Map<Abi, Set<Node>> searchedDirectories = new HashMap<>();
-    private final List<Node> binaries = new ArrayList<>();
+    private final Supplier<LibraryIndex> anywhere;
+    private final Supplier<List<Node>> binaries;
+    private final Supplier<List<Node>> ownBinaries;
 
     public Loader(Surroundings surroundings, Assumptions assumptions, HostSystem host) {
         this.surroundings = surroundings;
-        this.cache = new LibraryCache(surroundings.tree(), assumptions.mustHoldLoaderCache());
-        this.libraryPath = libraryPath(surroundings, host);
-        List<Node> rocmInitScripts = new ArrayList<>(0);
-        for (Node node : surroundings.tree().root().descendants()) {
-            if (node.name().equals(FileFacts.ROCM_INIT)) {
-                rocmInitScripts.add(node);
-            }
-            boolean namedAsLibrary = node.name().contains(".so");
-            if (namedAsLibrary) {
-                namesWithSo.add(node.name());
-            }
-            Node target = node.isSymlink() && namedAsLibrary
-                    ? surroundings.tree().find(node.path()).orElse(node)
-                    : node;
-            ElfFacts elf = target.facts().elf();
-            if (elf != null && elf.isLoadable()) {
-                index(node, elf);
-            } else if (target.isUnreadable()) {
-                unreadableByName.putIfAbsent(node.name(), target);
-                unreadableByName.putIfAbsent(PosixPath.withoutMinorVersions(node.name()), target);
-            }
-        }
-        preloads = new Preloads(surroundings, rocmInitScripts, this::loadables);
-        runTimeNeeds = new RunTimeNeeds(surroundings, host.opens(), librariesByName, preloads);
+        FileTree tree = surroundings.tree();
+        cache = new LibraryCache(tree, assumptions.mustHoldLoaderCache(), this::isPackaged);
+        libraryPath = libraryPath(surroundings, host);
+        anywhere = new Once<>(() -> new LibraryIndex(tree, tree.nodes(), this::isPackaged));
+        binaries = new Once<>(() -> binariesAmong(tree.nodes()));
+        ownBinaries = new Once<>(() -> binariesAmong(tree.root().judgedDescendants()));
+        preloads = new Preloads(surroundings, this::loadables);
+        runTimeNeeds = new RunTimeNeeds(surroundings, host.opens(), anywhere, preloads);
+    }
+
+    private boolean isPackaged(Node file) {
+        Origin origin = file.origin();
+        return origin.judged()
+                ? surroundings.isOnePackage() || surroundings.kind() == SubjectKind.FILE
+                : origin.version() != null || origin.standing() == Origin.Standing.PARTIAL_CONTEXT;
     }
 
     /** The directories of --library-path, then those of the image's LD_LIBRARY_PATH. */
@@ -90,31 +81,36 @@ public final class Loader {
         return List.copyOf(path);
     }
 
-    private void index(Node node, ElfFacts elf) {
-        if (node.isFile()) {
-            binaries.add(node);
-        }
-        if (elf.kind() == ElfKind.LIBRARY) {
-            librariesByName
-                    .computeIfAbsent(node.name(), name -> new ArrayList<>())
-                    .add(node);
-            String soname = elf.linkage().soname();
-            if (node.isFile() && soname != null && !soname.equals(node.name())) {
-                librariesByName
-                        .computeIfAbsent(soname, name -> new ArrayList<>())
-                        .add(node);
-            }
-        }
+    private List<Node> binariesAmong(List<Node> nodes) {
+        return surroundings.tree().readAhead(nodes).stream()
+                .filter(node -> node.isFile() && node.isLoadable())
+                .toList();
     }
 
-    /** Every dynamically linked program and library, context included. */
+    /** Every dynamically linked program and library, context included. This reads every file. */
     public List<Node> binaries() {
-        return Collections.unmodifiableList(binaries);
+        return binaries.get();
+    }
+
+    /** The same without the context, which stays unread. */
+    public List<Node> ownBinaries() {
+        return ownBinaries.get();
+    }
+
+    /** The binaries whose file name passes the test, context included. No other file is read. */
+    public List<Node> binariesNamed(Predicate<String> name) {
+        return binariesAmong(surroundings.tree().nodes().stream()
+                .filter(node -> name.test(node.name()))
+                .toList());
     }
 
     /** The libraries and links that have this file name or SONAME, wherever they are. */
     public List<Node> librariesNamed(String name, Abi abi) {
-        return librariesByName.getOrDefault(PosixPath.name(name), List.of()).stream()
+        return ofArchitecture(abi, anywhere.get().named(PosixPath.name(name)));
+    }
+
+    private List<Node> ofArchitecture(Abi abi, List<Node> libraries) {
+        return libraries.stream()
                 .filter(node -> abiOf(surroundings.tree().find(node.path()).orElseThrow())
                         .equals(abi))
                 .toList();
@@ -122,8 +118,7 @@ public final class Loader {
 
     /** The libraries of any version with this name before ".so", such as libfoo.so and libfoo.so.1 for "libfoo". */
     public List<Node> librariesWithStem(String stem, Abi abi) {
-        // ".sp" is the first string that sorts after all that begin with ".so".
-        return librariesByName.subMap(stem + ".so", stem + ".sp").keySet().stream()
+        return anywhere.get().namesWithStem(stem).stream()
                 .flatMap(name -> librariesNamed(name, abi).stream())
                 .toList();
     }
@@ -146,7 +141,15 @@ public final class Loader {
     }
 
     public Optional<Node> unreadableNamed(String name) {
-        return Optional.ofNullable(unreadableByName.get(PosixPath.name(name)));
+        String file = PosixPath.name(name);
+        if (!cache.isStored() || surroundings.tree().hasPlacelessContext()) {
+            return anywhere.get().unreadable(file);
+        }
+        // In a whole system, ld.so has tried every place but those that only ldconfig would have listed.
+        return HostArchitecture.KNOWN.stream()
+                .flatMap(architecture -> searchedDirectories(architecture.abi()).stream())
+                .flatMap(directory -> cache.indexOf(directory).unreadable(file).stream())
+                .findFirst();
     }
 
     /** Repeats a failed search and lists the paths tried. This is slow, so it is only for misses that are reported. */
@@ -243,6 +246,11 @@ public final class Loader {
      */
     private Optional<Node> supplied(String name, Abi abi) {
         boolean loneFile = surroundings.kind() == SubjectKind.FILE;
+        if (!loneFile
+                && !LibraryRole.isInterpreter(name)
+                && !surroundings.tree().hasPlacelessContext()) {
+            return Optional.empty();
+        }
         return librariesNamed(name, abi).stream()
                 .filter(node -> LibraryRole.isInterpreter(name)
                         || node.origin().placeless()
@@ -262,16 +270,27 @@ public final class Loader {
 
     /** Whether the directory is a default one, or is in ld.so.conf or the library path. */
     public boolean isSearched(Node directory, Abi abi) {
-        return searchedDirectories
-                .computeIfAbsent(abi, this::findSearchedDirectories)
-                .contains(directory);
+        return searchedDirectories(abi).contains(directory);
+    }
+
+    /** The libraries and links with this file name or SONAME in the directories that {@link #isSearched} accepts. */
+    public List<Node> librariesOnSearchPath(String name, Abi abi) {
+        return searchedDirectories(abi).stream()
+                .flatMap(directory ->
+                        ofArchitecture(abi, cache.indexOf(directory).named(name)).stream())
+                .toList();
+    }
+
+    /** The default directories, and those of ld.so.conf and the library path. */
+    public Set<Node> searchedDirectories(Abi abi) {
+        return searchedDirectories.computeIfAbsent(abi, this::findSearchedDirectories);
     }
 
     private Set<Node> findSearchedDirectories(Abi abi) {
         return Stream.of(search(abi).system().defaults(), cache.configuredDirectories(abi), libraryPath)
                 .flatMap(List::stream)
                 .flatMap(path -> surroundings.tree().find(path).stream())
-                .collect(Collectors.toSet());
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** Whether the loader of any architecture searches this directory. */
@@ -294,8 +313,14 @@ public final class Loader {
                 cache,
                 libraryPath,
                 name -> supplied(name, abi),
-                name -> namesWithSo.contains(name) || !name.contains(".so"));
+                this::mayExist);
         return new Loadables(search, () -> loadablesMade++, /* keepsSpelling= */ false);
+    }
+
+    /** False spares a search through thousands of RPATHs, but is not worth the listing of a directory. */
+    private boolean mayExist(String name) {
+        return surroundings.tree().isReadOnDemand()
+                || !anywhere.get().candidatesFor(PosixPath.name(name)).isEmpty();
     }
 
     private static Abi abiOf(Node binary) {

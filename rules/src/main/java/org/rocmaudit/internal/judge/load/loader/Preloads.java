@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -31,14 +32,13 @@ public final class Preloads {
     private final Map<Node, RocmInit> initByPackage = new HashMap<>();
     private final Map<Node, Map<String, Attempt>> byPackage = new HashMap<>();
 
-    Preloads(Surroundings surroundings, List<Node> rocmInitScripts, Function<Abi, Loadables> loadables) {
+    Preloads(Surroundings surroundings, Function<Abi, Loadables> loadables) {
         this.tree = surroundings.tree();
         this.loadables = loadables;
         ofSystem = Words.split(
                 surroundings.variables().getOrDefault("LD_PRELOAD", "") + " "
                         + tree.text(PRELOAD_FILE).orElse(""),
                 ":");
-        rocmInitScripts.forEach(script -> initByPackage.put(script.parent(), RocmInit.of(script, tree)));
     }
 
     /** By each name under which ld.so would reuse them. */
@@ -101,16 +101,21 @@ public final class Preloads {
     }
 
     public RocmInit initOf(Node binary) {
-        return initByPackage.getOrDefault(packageOf(binary), RocmInit.NONE);
+        Node pythonPackage = packageOf(binary);
+        return pythonPackage == null
+                ? RocmInit.NONE
+                : initByPackage.computeIfAbsent(
+                        pythonPackage,
+                        key -> RocmInit.of(key.child(FileFacts.ROCM_INIT).orElseThrow(), tree));
     }
 
     /** The directory with a _rocm_init.py above a library. A program starts without Python, wherever it lies. */
-    private @Nullable Node packageOf(Node binary) {
-        if (initByPackage.isEmpty() || binary.elf().orElseThrow().kind() != ElfKind.LIBRARY) {
+    private static @Nullable Node packageOf(Node binary) {
+        if (binary.elf().orElseThrow().kind() != ElfKind.LIBRARY) {
             return null;
         }
         for (Node above = binary.parent(); !above.isRoot(); above = above.parent()) {
-            if (initByPackage.containsKey(above)) {
+            if (above.hasChild(FileFacts.ROCM_INIT)) {
                 return above;
             }
         }

@@ -2,13 +2,16 @@ package org.rocmaudit.internal.judge.load.loader;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.FileFacts;
@@ -34,15 +37,16 @@ public final class RunTimeNeeds {
 
     private final FileTree tree;
     private final Map<String, String> variables;
-    private final Map<String, List<Node>> librariesByName;
+    private final Supplier<LibraryIndex> libraries;
     private final Preloads preloads;
     private final Map<Node, List<RunTimeNeed>> userNeeds = new LinkedHashMap<>();
+    private final Set<RunTimeNeed> givenByUser = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Map<Node, List<RunTimeNeed>> needsByFile = new HashMap<>();
 
     RunTimeNeeds(
             Surroundings surroundings,
             List<HostSystem.Opens> rows,
-            Map<String, List<Node>> librariesByName,
+            Supplier<LibraryIndex> libraries,
             Preloads preloads) {
         this.preloads = preloads;
         this.tree = surroundings.tree();
@@ -51,7 +55,7 @@ public final class RunTimeNeeds {
         if (launch != null) {
             variables.put("PWD", launch.workingDirectory());
         }
-        this.librariesByName = librariesByName;
+        this.libraries = libraries;
         for (HostSystem.Opens row : rows) {
             List<String> paths = HostSystem.Opens.matches(row.opened(), tree).stream()
                     .map(Node::path)
@@ -64,12 +68,18 @@ public final class RunTimeNeeds {
             for (Node opener : openers) {
                 userNeeds.computeIfAbsent(opener, key -> new ArrayList<>()).add(need);
             }
+            givenByUser.add(need);
         }
     }
 
     /** The files that --opens names as openers. */
     public Set<Node> namedByUser() {
         return userNeeds.keySet();
+    }
+
+    /** Whether the need is one of --opens, whose places are the same for every opener. */
+    boolean isGivenByUser(RunTimeNeed need) {
+        return givenByUser.contains(need);
     }
 
     public List<RunTimeNeed> of(Node file) {
@@ -124,9 +134,9 @@ public final class RunTimeNeeds {
         for (String place : row.places()) {
             if (place.startsWith(OpensFile.NAMED)) {
                 Glob name = new Glob(PosixPath.name(place));
-                Stream<String> candidates = librariesByName.entrySet().stream()
-                        .filter(named -> name.matches(named.getKey()))
-                        .flatMap(named -> named.getValue().stream())
+                Stream<String> candidates = libraries
+                        .get()
+                        .matching(name)
                         .map(library -> library.parent().path());
                 NamedDirectories.in(opener.strings(), candidates)
                         .forEach(directory -> places.add(PosixPath.join(directory, name.pattern())));
@@ -178,7 +188,7 @@ public final class RunTimeNeeds {
             return Optional.of(new RunTimeNeed(names.get(0), row.strength(), names));
         }
         String name = bestVersionedName(stem, mentioned)
-                .or(() -> bestVersionedName(stem, librariesByName.keySet()))
+                .or(() -> bestVersionedName(stem, libraries.get().namesWithStem(stem)))
                 .orElse(stem + ".so");
         return Optional.of(new RunTimeNeed(name, row.strength(), List.of(name)));
     }
@@ -197,7 +207,7 @@ public final class RunTimeNeeds {
      * tree, with links unresolved.
      */
     List<String> places(RunTimeNeed need, Node opener, String origin, Node program) {
-        if (userNeeds.getOrDefault(opener, List.of()).contains(need)) {
+        if (isGivenByUser(need)) {
             return need.places();
         }
         List<String> found = new ArrayList<>();
@@ -209,7 +219,8 @@ public final class RunTimeNeeds {
                 List<String> patterns =
                         PosixPath.components(place.substring(slash).replace(RunTimeNeed.GPU, "gfx*"));
                 for (String start : startDirectories(place.substring(0, slash), opener, origin, program)) {
-                    pathsMatching(start, patterns).forEach(path -> found.add(place.endsWith("/") ? path + "/" : path));
+                    tree.pathsMatching(start, patterns)
+                            .forEach(path -> found.add(place.endsWith("/") ? path + "/" : path));
                 }
             }
         }
@@ -228,32 +239,5 @@ public final class RunTimeNeeds {
                 yield value.startsWith("/") ? List.of(value) : List.of();
             }
         };
-    }
-
-    /** The existing paths below a directory that match the patterns, of which there is one for each component. */
-    private List<String> pathsMatching(String start, List<String> patterns) {
-        List<String> paths = tree.find(start).isPresent() ? List.of(start) : List.of();
-        for (String pattern : patterns) {
-            List<String> below = new ArrayList<>();
-            for (String directory : paths) {
-                for (String name : namesMatching(pattern, directory)) {
-                    String path = PosixPath.join(directory, name);
-                    if (tree.find(path).isPresent()) {
-                        below.add(path);
-                    }
-                }
-            }
-            paths = below;
-        }
-        return paths;
-    }
-
-    private List<String> namesMatching(String pattern, String directory) {
-        return pattern.contains("*")
-                ? tree.childrenOf(directory).stream()
-                        .map(Node::name)
-                        .filter(new Glob(pattern)::matches)
-                        .toList()
-                : List.of(pattern);
     }
 }

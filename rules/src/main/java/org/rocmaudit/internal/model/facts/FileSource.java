@@ -1,0 +1,21 @@
+package org.rocmaudit.internal.model.facts;
+
+import java.util.Map;
+
+/**
+ * A file or directory that is looked at only when somebody asks, so that a question about one program costs no more on a
+ * large system than on a small one. Each method gives the same answer every time, and may be called from any thread.
+ */
+public interface FileSource {
+
+    /** Its type, size, mode and link. The file is not opened, so the facts may be absent. */
+    Entry status();
+
+    /** The same with the facts. Hard links to one file return the same instance. */
+    Entry entry();
+
+    /** What a directory holds, by name. */
+    default Map<String, ? extends FileSource> listing() {
+        return Map.of();
+    }
+}
