@@ -3,6 +3,7 @@ package org.rocmaudit.internal.cli;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -125,7 +126,7 @@ public final class Application {
         } catch (CommandLine.ParameterException e) {
             terminal.say(e.getMessage() + "; see '"
                     + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'" + suggestion(e));
-        } catch (UsageException | InvalidPathException e) {
+        } catch (UsageException | InvalidPathException | UncheckedIOException e) {
             terminal.say(String.valueOf(e.getMessage()));
         } catch (IOException e) {
             // A reader that has seen enough, such as head, is no fault worth a message.

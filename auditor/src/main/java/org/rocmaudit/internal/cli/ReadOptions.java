@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -40,10 +42,14 @@ final class ReadOptions implements SelfValidating {
     @Option(
             names = {"-j", "--jobs"},
             paramLabel = "N",
-            description = "Packages, layers or files to read at once (default: the cores, at most 4).")
-    int jobs = Math.min(4, Runtime.getRuntime().availableProcessors());
+            description =
+                    "Packages, layers or files to read at once (default: the cores, at most 4), and the cores to decode on (default: all).")
+    @Nullable
+    Integer jobs;
 
-    @Option(names = "--no-cache", description = "Neither use nor keep the facts of layers and archive packages.")
+    @Option(
+            names = "--no-cache",
+            description = "Neither use nor keep the facts of layers, archive packages and large files.")
     boolean noCache;
 
     @Option(names = "--pure-java", description = "Do not use the system's liblzma and ISA-L.")
@@ -78,7 +84,7 @@ final class ReadOptions implements SelfValidating {
 
     @Override
     public void validate(Terminal terminal, TargetTable table) {
-        if (jobs < 1 || timeout < 1 || retries < 0) {
+        if ((jobs != null && jobs < 1) || timeout < 1 || retries < 0) {
             throw new UsageException("--jobs and --timeout must be at least 1, and --retries at least 0");
         }
         parseLimits();
@@ -92,8 +98,10 @@ final class ReadOptions implements SelfValidating {
     <T> T run(Terminal terminal, Policy policy, List<Glob> listedKernels, Work<T> work) throws IOException {
         validate(terminal, policy.table());
         Limits bounds = parseLimits();
+        int cores = Runtime.getRuntime().availableProcessors();
+        int decoders = Math.min(cores, requireNonNullElse(jobs, cores));
         ReadContext context = new ReadContext(
-                targets.table(terminal), bounds, new Decompressor(bounds, !pureJava, jobs), listedKernels);
+                targets.table(terminal), bounds, new Decompressor(bounds, !pureJava, decoders), listedKernels);
         FactsCache cache = new FactsCache(
                 noCache || !listedKernels.isEmpty() ? null : cacheDirectory(terminal),
                 () -> ReaderVersion.get() + targets.fingerprint() + bounds.changed(),
@@ -109,7 +117,12 @@ final class ReadOptions implements SelfValidating {
             if (!noProgress) {
                 bar.start();
             }
-            ReadTools tools = new ReadTools(new FileScanner(context), cache, http, new Workers(jobs), progress);
+            ReadTools tools = new ReadTools(
+                    new FileScanner(context),
+                    cache,
+                    http,
+                    new Workers(requireNonNullElse(jobs, Math.min(4, cores))),
+                    progress);
             Pipeline pipeline = new Pipeline(
                     new RunEnvironment(tools, terminal.workingDirectory(), terminal.in(), terminal::say), policy);
             T result = work.with(pipeline);

@@ -142,7 +142,7 @@ public sealed interface Content {
             try {
                 return directory.scan().entries();
             } catch (IOException e) {
-                throw new UncheckedIOException(Failures.within(name, e));
+                throw new UncheckedIOException(Failures.describe(name, e), e);
             }
         }
 

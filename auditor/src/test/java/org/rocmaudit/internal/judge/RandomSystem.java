@@ -135,6 +135,10 @@ final class RandomSystem {
         return image ? new Oci().layer("COPY", files) : files;
     }
 
+    Tree files() {
+        return files;
+    }
+
     List<String> binaries() {
         return binaries;
     }

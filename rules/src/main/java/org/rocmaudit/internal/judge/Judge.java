@@ -15,6 +15,7 @@ import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
 import org.rocmaudit.internal.judge.load.ClosureReview;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
+import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.start.Command;
 import org.rocmaudit.internal.judge.start.Startup;
@@ -97,10 +98,11 @@ public final class Judge {
             return List.of();
         }
         Set<Node> needed = new HashSet<>();
+        Loader.Survey survey = system.loader().new Survey();
         for (Loading loading : closures.loadings()) {
             needed.addAll(loading.unreadable());
-            for (Need miss : system.loader()
-                    .closureAtRunTime(loading.binary(), loading.root().path())
+            for (Need miss : survey.closureAtRunTime(
+                            loading.binary(), loading.root().path())
                     .misses()) {
                 system.loader().unreadableFor(miss).ifPresent(needed::add);
             }

@@ -10,6 +10,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.LibraryRole;
@@ -18,6 +19,7 @@ import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.bytes.Spool;
+import org.rocmaudit.internal.support.process.Backlog;
 
 /**
  * Finds GPU code containers, and the strings of {@link Signatures}, anywhere in a stream of bytes. A streamed ELF file
@@ -35,6 +37,7 @@ public final class Carver {
     private final NavigableMap<Long, Carving> carvings = new TreeMap<>();
     private final NavigableMap<Long, String> mentions = new TreeMap<>();
     private final Map<String, Integer> mentionCounts = new HashMap<>();
+    private final Backlog<Map.Entry<Long, Carving>> backlog = new Backlog<>(this::add);
     private long objects;
     private boolean afterSlash;
 
@@ -43,6 +46,14 @@ public final class Carver {
             long length,
             @Nullable CodeGroup group,
             @Nullable BadInputException fault) {
+        private static Carving of(long length, IOSupplier<CodeGroup> reading) throws IOException {
+            try {
+                return new Carving(length, reading.get(), null);
+            } catch (BadInputException e) {
+                return new Carving(length, null, e);
+            }
+        }
+
         public CodeGroup groupOrThrow() throws BadInputException {
             if (group == null) {
                 throw requireNonNull(fault);
@@ -75,6 +86,7 @@ public final class Carver {
                 skipPlainData(content, base, 1, plainData);
             }
         }
+        backlog.finish();
     }
 
     private void skipPlainData(Cursor content, long base, int count, @Nullable Spool plainData) throws IOException {
@@ -109,15 +121,21 @@ public final class Carver {
             // Magic without a valid header is no fault: LLVM, comgr and the HIP runtime all contain these strings.
             return false;
         }
+        long length = container.length();
         try {
-            CodeGroup group = PackedCode.read(content, container, context);
-            objects += group.entries().size();
-            carvings.put(offset, new Carving(container.length(), group, null));
+            IOSupplier<CodeGroup> group = PackedCode.read(content, container, context);
+            backlog.add(() -> Map.entry(offset, Carving.of(length, group)));
         } catch (BadInputException e) {
-            carvings.put(offset, new Carving(container.length(), null, e));
+            add(Map.entry(offset, new Carving(length, null, e)));
         }
-        context.limits().check(Limit.CODE_OBJECTS, ++objects, "the number of code objects");
         return true;
+    }
+
+    private void add(Map.Entry<Long, Carving> found) throws BadInputException {
+        CodeGroup group = found.getValue().group();
+        carvings.put(found.getKey(), found.getValue());
+        objects += 1 + (group == null ? 0 : group.entries().size());
+        context.limits().check(Limit.CODE_OBJECTS, objects, "the number of code objects");
     }
 
     /** One name that is repeated thousands of times must not crowd out the others. */

@@ -72,6 +72,12 @@ public final class CompressedBundleReader {
         if (hash == 0) {
             context.limits().check(Limit.BUNDLE_TAIL, header.inflatedSize(), "the size of a bundle without a hash");
         }
+        return context.decompressor()
+                .bundles()
+                .withWindowFor(header.inflatedSize(), () -> inflate(data, header, hash, context));
+    }
+
+    private static CodeGroup inflate(Cursor data, Header header, long hash, ReadContext context) throws IOException {
         try (BulkStream decoder = context.decompressor().onDemand(header.compression(), data)) {
             DigestingStream hashed = hash == 0 ? null : new DigestingStream(decoder, "md5", Long.MAX_VALUE);
             Cursor inflated = Cursor.over(hashed == null ? decoder : hashed);

@@ -5,6 +5,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.function.IOSupplier;
 import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.facts.Packing;
@@ -13,6 +15,7 @@ import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
+import org.rocmaudit.internal.support.process.Backlog;
 
 /** Recognises and reads the containers of GPU code that may lie in a section, in plain data or in a file. */
 public final class PackedCode {
@@ -59,18 +62,24 @@ public final class PackedCode {
         return new Container(kind, length);
     }
 
-    /** Reads the container and moves past it, even when its content is bad. */
-    public static CodeGroup read(Cursor at, Container container, ReadContext context) throws IOException {
+    /** Moves past the container, even when its content is bad. A compressed one is read on another thread. */
+    static IOSupplier<CodeGroup> read(Cursor at, Container container, ReadContext context) throws IOException {
         Cursor content = at.slice(container.length(), "the container");
+        Packing kind = container.kind();
+        if (kind == Packing.COMPRESSED_BUNDLE) {
+            return context.decompressor()
+                    .bundles()
+                    .later(content, bundle -> CompressedBundleReader.read(bundle, context));
+        }
         try {
-            Packing kind = container.kind();
-            return switch (kind) {
-                case BUNDLE -> BundleReader.read(content, context);
-                case COMPRESSED_BUNDLE -> CompressedBundleReader.read(content, context);
-                case OFFLOAD_BINARY -> new CodeGroup(kind, OffloadBinaryReader.read(content, context));
-                case FATBIN -> new CodeGroup(kind, NvidiaReader.read(content, context.limits()));
-                default -> new CodeGroup(kind, List.of(CodeObjectReader.read(content, context)));
-            };
+            CodeGroup group =
+                    switch (kind) {
+                        case BUNDLE -> BundleReader.read(content, context);
+                        case OFFLOAD_BINARY -> new CodeGroup(kind, OffloadBinaryReader.read(content, context));
+                        case FATBIN -> new CodeGroup(kind, NvidiaReader.read(content, context.limits()));
+                        default -> new CodeGroup(kind, List.of(CodeObjectReader.read(content, context)));
+                    };
+            return () -> group;
         } finally {
             content.finish();
         }
@@ -79,19 +88,38 @@ public final class PackedCode {
     /** Reads containers that follow one another with only zeros between them. */
     public static List<CodeGroup> readAll(Cursor content, ReadContext context) throws IOException {
         List<CodeGroup> groups = new ArrayList<>();
-        long objects = 0;
+        AtomicLong objects = new AtomicLong();
+        Backlog<CodeGroup> backlog = new Backlog<>(group -> {
+            context.limits()
+                    .check(
+                            Limit.CODE_OBJECTS,
+                            objects.addAndGet(group.entries().size() + 1),
+                            "the number of code objects");
+            groups.add(group);
+        });
         while (content.skipZeros()) {
             long offset = content.position();
+            IOSupplier<CodeGroup> group;
             try {
-                CodeGroup group = read(content, peekContainer(content, context.limits()), context);
-                objects += group.entries().size() + 1;
-                context.limits().check(Limit.CODE_OBJECTS, objects, "the number of code objects");
-                groups.add(group);
+                group = at(offset, () -> read(content, peekContainer(content, context.limits()), context));
             } catch (BadInputException e) {
-                throw offset == 0 ? e : e.within("byte " + offset);
+                // The first fault is the one to report, whichever thread finds it.
+                backlog.finish();
+                throw e;
             }
+            backlog.add(() -> at(offset, group));
         }
+        backlog.finish();
         return groups;
+    }
+
+    /** Names the offset in the message of a fault. */
+    private static <T> T at(long offset, IOSupplier<T> reading) throws IOException {
+        try {
+            return reading.get();
+        } catch (BadInputException e) {
+            throw offset == 0 ? e : e.within("byte " + offset);
+        }
     }
 
     /** Merges the OffloadBinaries, which hold one target each, into one group like a bundle. Drops empty groups. */

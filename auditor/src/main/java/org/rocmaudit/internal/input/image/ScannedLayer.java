@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.scan.ArchiveScanner;
@@ -30,18 +29,17 @@ record ScannedLayer(Digest digest, Digest diffId, long size, TarReader.Ending en
 
     /** Reads a layer, and verifies it against what the image says of it. */
     static ScannedLayer scan(InputStream stored, LayerClaim claim, FileScanner files) throws IOException {
-        return scan(stored, claim, files, (entry, content) -> ArchiveScanner.member(entry, content, files));
+        return scan(stored, claim, files, files::member);
     }
 
     static ScannedLayer scan(
-            InputStream stored, LayerClaim claim, FileScanner files, StreamedStore.MemberReader members)
+            InputStream stored, LayerClaim claim, FileScanner files, ArchiveScanner.MemberReader members)
             throws IOException {
         DigestingStream storedHash =
                 new DigestingStream(stored, claim.algorithm(), claim.size() < 0 ? Long.MAX_VALUE : claim.size());
         Cursor source = Cursor.over(storedHash);
         Limits limits = files.context().limits();
-        List<Entry> entries = new ArrayList<>();
-        TarReader.Visitor collect = (entry, content) -> entries.add(members.read(entry, content));
+        ArchiveScanner collect = new ArchiveScanner(members);
         ScannedTar tar;
         try {
             if (Compression.of(source.peek(16)) == Compression.NONE) {
@@ -60,6 +58,6 @@ record ScannedLayer(Digest digest, Digest diffId, long size, TarReader.Ending en
         }
         Digest digest = storedHash.finish();
         Digest diffId = requireNonNullElse(tar.diffId(), digest);
-        return claim.verify(new ScannedLayer(digest, diffId, storedHash.size(), tar.ending(), entries));
+        return claim.verify(new ScannedLayer(digest, diffId, storedHash.size(), tar.ending(), collect.entries()));
     }
 }

@@ -75,7 +75,7 @@ public record StoredLayers(List<Layer> layers, Rereader blobs, ReadTools tools) 
     public void readEntries(int index, Cursor stored, TarReader.Visitor visitor) throws IOException {
         ScannedLayer.scan(stored, layers.get(index).claim(), tools.files(), (entry, content) -> {
             visitor.member(entry, content);
-            return entry;
+            return () -> entry;
         });
     }
 }

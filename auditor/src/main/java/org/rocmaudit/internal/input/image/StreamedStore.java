@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.rocmaudit.internal.input.scan.ArchiveScanner;
 import org.rocmaudit.internal.input.scan.FileScanner;
 import org.rocmaudit.internal.input.scan.TarReader;
 import org.rocmaudit.internal.model.facts.Entry;
@@ -29,12 +30,6 @@ public final class StreamedStore implements ImageStore {
     private final Map<String, BadInputException> faults = new HashMap<>();
     private long documentBytes;
 
-    /** Turns one member of a layer into its entry. */
-    @FunctionalInterface
-    public interface MemberReader {
-        Entry read(Entry entry, Cursor content) throws IOException;
-    }
-
     /** Keeps the file if it could be a manifest or configuration, and says whether it did. The cursor does not move. */
     public boolean keepDocument(String path, Cursor content, Limits limits) throws IOException {
         boolean hasDocumentName = ImageFolder.hasImageFileName(path)
@@ -58,7 +53,8 @@ public final class StreamedStore implements ImageStore {
     }
 
     /** Scans a possible layer. If it is damaged, that is thrown only later, when a manifest turns out to need it. */
-    public void keepLayer(String path, Cursor content, FileScanner files, MemberReader members) throws IOException {
+    public void keepLayer(String path, Cursor content, FileScanner files, ArchiveScanner.MemberReader members)
+            throws IOException {
         try {
             String algorithm = PosixPath.name(PosixPath.parent(path));
             Digest digestInName = algorithm.matches("sha256|sha512") && path.contains("/blobs/")

@@ -3,7 +3,6 @@ package org.rocmaudit.internal.input.recognise;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -130,9 +129,8 @@ final class DataRecogniser {
     private static Source.Folder scanSeekableTar(Source.Data source, ReadTools tools) throws IOException {
         Cursor tar = source.content();
         Path file = source.file();
-        List<Entry> entries = new ArrayList<>();
         Map<String, Blob> blobs = new HashMap<>();
-        TarReader.read(tar, tools.limits(), (entry, content) -> {
+        ArchiveScanner scanner = new ArchiveScanner((entry, content) -> {
             Bytes bytes = content.randomAccess().orElse(null);
             if (bytes != null && entry.type() == EntryType.FILE) {
                 Blob blob = file == null
@@ -140,8 +138,9 @@ final class DataRecogniser {
                         : Blob.of(file, tar.position(), bytes.size(), tools.progress()::advance);
                 blobs.put(entry.path(), blob);
             }
-            entries.add(ArchiveScanner.member(entry, content, tools.files()));
+            return tools.files().member(entry, content);
         });
+        List<Entry> entries = scanner.scan(tar, tools.limits());
         return new Source.Folder(
                 Source.Form.TAR, entries, Members.of(path -> Optional.ofNullable(blobs.get(path)), tools));
     }

@@ -1,17 +1,16 @@
 package org.rocmaudit.internal.input.recognise;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.function.IOSupplier;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.image.ImageFolder;
 import org.rocmaudit.internal.input.image.ImageStore;
 import org.rocmaudit.internal.input.image.StreamedStore;
 import org.rocmaudit.internal.input.scan.ArchiveScanner;
 import org.rocmaudit.internal.input.scan.FileFormats;
-import org.rocmaudit.internal.input.scan.TarReader;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.Unopened;
@@ -40,19 +39,19 @@ final class StreamedMembers implements Members {
     static Source.Folder scan(Cursor tar, ReadRequest request) throws IOException {
         boolean opensArchives = request.hasNoPrefix() || request.name().prefix().isImage();
         StreamedMembers members = new StreamedMembers(request, opensArchives);
-        List<Entry> entries = new ArrayList<>();
-        TarReader.read(tar, request.tools().limits(), (entry, content) -> entries.add(members.read(entry, content)));
+        List<Entry> entries =
+                new ArchiveScanner(members::read).scan(tar, request.tools().limits());
         return new Source.Folder(Source.Form.TAR, entries, members);
     }
 
-    private Entry read(Entry entry, Cursor content) throws IOException {
+    private IOSupplier<Entry> read(Entry entry, Cursor content) throws IOException {
         String path = entry.path();
         opensArchives &= !FolderRecogniser.SYSTEM_MARKERS.contains(path);
         boolean mayOpen = opensArchives
                 && entry.type() == EntryType.FILE
                 && !request.scope().excludes(path);
         if (!mayOpen || store.keepDocument(path, content, request.tools().limits())) {
-            return ArchiveScanner.member(entry, content, request.files());
+            return request.files().member(entry, content);
         }
         Unopened format = request.files().archiveAt(path, content).orElse(null);
         // A damaged layer may not look like a tar. It is read as a layer all the same, so that its digest is checked.
@@ -65,9 +64,9 @@ final class StreamedMembers implements Members {
             List<Content> contents = inner.orFailure(() -> inner.open(new Source.Data(content, null)));
             opened.put(path, () -> contents);
         } else {
-            return ArchiveScanner.member(entry, content, request.files());
+            return request.files().member(entry, content);
         }
-        return format == null
+        return () -> format == null
                 ? entry
                 : Entry.unopened(path, entry.size(), format).withMetadataOf(entry);
     }

@@ -1,6 +1,6 @@
 package org.rocmaudit.internal.input.scan;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,7 +15,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.FileSource;
@@ -23,6 +22,7 @@ import org.rocmaudit.internal.model.facts.Metadata;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
+import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.files.Mount;
 import org.rocmaudit.internal.support.process.Workers;
@@ -50,7 +50,6 @@ public final class DiskDirectory {
             .collect(Collectors.toSet());
     private final Map<Object, List<Entry>> readingsByInode = new ConcurrentHashMap<>();
     private final Map<Metadata, Metadata> sharedMetadata = new ConcurrentHashMap<>();
-    private @Nullable BadInputException overBudget;
 
     /**
      * Where the input ends.
@@ -120,9 +119,11 @@ public final class DiskDirectory {
 
     /** Reads every file. */
     public Scan scan() throws IOException {
-        List<DiskFile> files = files();
-        if (overBudget != null) {
-            throw overBudget;
+        List<DiskFile> files;
+        try {
+            files = files();
+        } catch (UncheckedIOException overBudget) {
+            throw requireNonNull(overBudget.getCause());
         }
         readAll(files);
         Scan scan = new Scan(new ArrayList<>(files.size()), new HashMap<>());
@@ -192,14 +193,13 @@ public final class DiskDirectory {
         return sharedMetadata.computeIfAbsent(metadata, first -> first);
     }
 
-    /** Beyond a limit each further file counts as unreadable, which ends a walk. */
-    synchronized Entry admit(Entry entry) throws BadInputException {
+    /** A search that a limit cuts short proves nothing, so this ends the run if the directory is read on demand. */
+    synchronized Entry admit(Entry entry) {
         try {
             budget.admit(entry);
             return entry;
         } catch (BadInputException e) {
-            overBudget = requireNonNullElse(overBudget, e);
-            throw e;
+            throw new UncheckedIOException(top.file() + ": " + Failures.describe(e), e);
         }
     }
 }

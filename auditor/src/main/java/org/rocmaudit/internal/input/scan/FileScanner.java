@@ -4,8 +4,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.io.function.IOSupplier;
+import org.rocmaudit.internal.input.gpu.CompressedBundleReader;
 import org.rocmaudit.internal.input.gpu.ReadContext;
 import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.model.text.Words;
@@ -14,6 +17,7 @@ import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Binary;
 import org.rocmaudit.internal.support.bytes.Cursor;
+import org.rocmaudit.internal.support.bytes.DigestingStream;
 
 /** Turns the content of one file into facts. An archive is only noted as such, and is not opened. */
 public record FileScanner(ReadContext context) {
@@ -32,6 +36,20 @@ public record FileScanner(ReadContext context) {
         }
         content.finish();
         return Entry.file(path, content.length(), facts);
+    }
+
+    /** For a member of an archive. A file that is one compressed bundle, as Tensile's are, is read on another thread. */
+    public IOSupplier<Entry> member(Entry entry, Cursor content) throws IOException {
+        if (entry.type() != EntryType.FILE) {
+            return () -> entry;
+        }
+        DigestingStream.ContentReader<Entry> reading =
+                file -> scan(entry.path(), file).withMetadataOf(entry);
+        if (Binary.has(content.peek(CompressedBundleReader.MAGIC.length()), 0, CompressedBundleReader.MAGIC)) {
+            return context.decompressor().bundles().later(content, reading);
+        }
+        Entry scanned = reading.from(content);
+        return () -> scanned;
     }
 
     private FileFacts factsOf(String path, Cursor content) throws IOException {

@@ -34,6 +34,7 @@ public final class TarReader extends TarArchiveInputStream {
 
     private static final int RECORD = 512;
     private static final int SIZE_AT = 124;
+    private static final int CHECKSUM_AT = 148;
     private static final int TYPE_AT = 156;
     // In GNU's old sparse format, the flags which say that another record of the sparse map follows.
     private static final int HEADER_IS_EXTENDED_AT = 482;
@@ -232,6 +233,12 @@ public final class TarReader extends TarArchiveInputStream {
     }
 
     private static boolean hasValidChecksum(byte[] header) {
+        // Every file of an input is asked this, and the library answers most of them with a slow exception.
+        for (int at = CHECKSUM_AT; at < TYPE_AT; at++) {
+            if (" 01234567\0".indexOf(header[at]) < 0) {
+                return false;
+            }
+        }
         try {
             return TarUtils.verifyCheckSum(header);
         } catch (IllegalArgumentException notOctal) {

@@ -100,8 +100,9 @@ public final class ClosureBuilder {
         Set<Node> covered = new HashSet<>();
         List<Node> tops = new ArrayList<>();
         Map<Node, Integer> closureSizes = new HashMap<>();
+        Loader.Survey survey = loader.new Survey();
         own.forEach(node -> closureSizes.put(
-                node, loader.closureAtRunTime(node, node.path()).objects().size()));
+                node, survey.closureAtRunTime(node, node.path()).objects().size()));
         // Largest closure first, so that one of several libraries that load each other becomes a root.
         for (Node binary : own.stream()
                 .sorted(Comparator.comparingInt(node -> -closureSizes.getOrDefault(node, 0)))

@@ -17,6 +17,7 @@ import org.rocmaudit.internal.judge.load.Interpreters;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
+import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.load.loader.Opened;
 import org.rocmaudit.internal.judge.load.loader.Via;
@@ -41,6 +42,7 @@ public final class NeededFiles {
     private final SystemView system;
     private final FileTree tree;
     private final TargetFiles targets;
+    private final Loader.Survey survey;
     private final Set<Node> needed = new LinkedHashSet<>();
     private final Set<Node> forOtherTargets = new HashSet<>();
     private final Set<String> seenPaths = new HashSet<>();
@@ -58,6 +60,7 @@ public final class NeededFiles {
         this.system = system;
         this.tree = system.tree();
         this.targets = targets;
+        survey = system.loader().new Survey();
     }
 
     /** Adds the entry points of --entry, if there are any. */
@@ -121,10 +124,10 @@ public final class NeededFiles {
             node.children().forEach(child -> pending.add(child.path()));
         } else if (node.elf().filter(ElfFacts::isLoadable).isPresent()
                 && system.loading().of(node).skip() == null) {
-            addProcess(system.loader().closureAtRunTime(node, path));
+            addProcess(survey.closureAtRunTime(node, path));
         } else {
             pending.addAll(Interpreters.of(node, system.surroundings()));
-            system.loader().opened(node, path).forEach(this::addOpened);
+            survey.opened(node, path).forEach(this::addOpened);
             system.loading().drivers().stream()
                     .filter(driver -> driver.icdFile().equals(node))
                     .forEach(driver -> driver.library().ifPresent(found -> pending.add(found.path())));
@@ -162,10 +165,11 @@ public final class NeededFiles {
     }
 
     private void addOpened(Opened opened) {
+        boolean isPerGpu = opened.need().isPerGpu();
         for (String path : opened.paths()) {
             if (path.endsWith("/")) {
                 addDirectory(path);
-            } else if (opened.need().isPerGpu()) {
+            } else if (isPerGpu) {
                 addIfWanted(path, targets.hasWantedCode(tree.find(path).orElseThrow()));
             } else if (seenOpened.add(path) && !isPrivateData(path, opened)) {
                 addSidecar(path);

@@ -28,6 +28,7 @@ import org.rocmaudit.internal.support.process.Workers;
  */
 public final class Spool implements Bytes, Closeable {
     private final long size;
+    private final Limits limits;
     private final long memoryLimit;
     private final List<ByteBuffer> chunks = new ArrayList<>();
     private final NavigableMap<Long, Extent> extents = new TreeMap<>();
@@ -39,6 +40,7 @@ public final class Spool implements Bytes, Closeable {
 
     public Spool(long size, Limits limits) {
         this.size = size;
+        this.limits = limits;
         this.memoryLimit = limits.of(Limit.SPOOL_MEMORY) / Chunks.SIZE * Chunks.SIZE;
     }
 
@@ -50,13 +52,18 @@ public final class Spool implements Bytes, Closeable {
             return reading.apply(seekable);
         }
         try (Spool spool = new Spool(Long.MAX_VALUE, limits)) {
-            while (!content.atEnd()) {
-                ByteBuffer next = content.peek(1 << 16);
-                spool.keep(spool.stored, next);
-                content.advance(next.limit(), "the content");
-                limits.check(Limit.FILE_SIZE, spool.stored, "the size of a file");
-            }
+            spool.keepAll(content);
             return reading.apply(spool.part(0, spool.stored));
+        }
+    }
+
+    /** Keeps all of a stream, as the file's content from its start. */
+    public void keepAll(Cursor content) throws IOException {
+        while (!content.atEnd()) {
+            ByteBuffer next = content.peek(1 << 16);
+            keep(stored, next);
+            content.advance(next.limit(), "the content");
+            limits.check(Limit.FILE_SIZE, stored, "the size of a file");
         }
     }
 

@@ -15,12 +15,19 @@ public final class Decompressor {
 
     private final Limits limits;
     private final boolean useSystemLibraries;
-    private final BlockSlots slots;
+    private final DecodeBudget budget;
+    private final BundleWorkers bundles;
 
-    public Decompressor(Limits limits, boolean useSystemLibraries, int jobs) {
+    /** {@code threads} is the number of cores that the decoders are to keep busy. */
+    public Decompressor(Limits limits, boolean useSystemLibraries, int threads) {
         this.limits = limits;
         this.useSystemLibraries = useSystemLibraries;
-        this.slots = new BlockSlots(limits, jobs);
+        budget = new DecodeBudget(limits, threads);
+        bundles = new BundleWorkers(limits, threads, budget);
+    }
+
+    public BundleWorkers bundles() {
+        return bundles;
     }
 
     /**
@@ -43,7 +50,7 @@ public final class Decompressor {
             } catch (BadInputException e) {
                 // Corrupt data can decode to rubbish long before its checksum fails. Read on, so that the decoder
                 // throws and the message names the real cause.
-                content.skipUpTo(BlockSlots.BLOCK_MEMORY);
+                content.skipUpTo(DecodeBudget.BLOCK_MEMORY);
                 throw e;
             }
             content.drain();
@@ -58,7 +65,7 @@ public final class Decompressor {
             return new JavaDecoder(compression, source, limits);
         }
         if (compression == Compression.XZ) {
-            return new ParallelXz(source, limits, slots, useSystemLibraries && Liblzma.isAvailable());
+            return new ParallelXz(source, limits, budget.forBlocks(), useSystemLibraries && Liblzma.isAvailable());
         }
         ChunkPipe pipe = new ChunkPipe(READ_AHEAD_CHUNKS);
         if (compression == Compression.GZIP && useSystemLibraries && Isal.isAvailable()) {

@@ -7,6 +7,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.BulkStream;
+import org.rocmaudit.internal.support.bytes.Chunks;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.process.Threads;
 
@@ -15,9 +16,12 @@ import org.rocmaudit.internal.support.process.Threads;
  * with an input and an output pipe, and the reader takes the output pipes in order.
  */
 final class ParallelXz extends BulkStream {
+    /** The capacity of a block's input pipe and of its output pipe: enough for the 24 MiB blocks that dpkg writes. */
+    private static final int PIPE_CHUNKS = (25 << 20) / Chunks.SIZE;
+
     private final Limits limits;
     private final boolean useLiblzma;
-    private final BlockSlots.Share share;
+    private final DecodeBudget.Share share;
     private final BlockingQueue<ChunkPipe> blocks = new LinkedBlockingQueue<>();
     /** An empty pipe that follows the last block. Reading it throws the splitter's failure, if there was one. */
     private final ChunkPipe endMarker = new ChunkPipe(1);
@@ -25,10 +29,10 @@ final class ParallelXz extends BulkStream {
     private @Nullable ChunkPipe current;
     private boolean closed;
 
-    ParallelXz(Cursor source, Limits limits, BlockSlots slots, boolean useLiblzma) {
+    ParallelXz(Cursor source, Limits limits, DecodeBudget.Share share, boolean useLiblzma) {
         this.limits = limits;
         this.useLiblzma = useLiblzma;
-        this.share = slots.new Share();
+        this.share = share;
         endMarker.startWriter(() -> {
             try {
                 new XzSplitter(source, limits).split(this::startBlock);
@@ -40,9 +44,9 @@ final class ParallelXz extends BulkStream {
 
     /** Waits for memory, starts a decoder, and returns the pipe into which the splitter writes the block. */
     private ChunkPipe startBlock() throws IOException {
-        share.acquire();
-        ChunkPipe input = new ChunkPipe(BlockSlots.PIPE_CHUNKS);
-        ChunkPipe output = new ChunkPipe(BlockSlots.PIPE_CHUNKS);
+        share.acquire(DecodeBudget.BLOCK_MEMORY);
+        ChunkPipe input = new ChunkPipe(PIPE_CHUNKS);
+        ChunkPipe output = new ChunkPipe(PIPE_CHUNKS);
         synchronized (this) {
             if (closed) {
                 throw new ClosedChannelException();
@@ -68,7 +72,7 @@ final class ParallelXz extends BulkStream {
         try {
             while (current == null || (!current.equals(endMarker) && current.chunkToRead() == null)) {
                 if (current != null) {
-                    share.release();
+                    share.release(DecodeBudget.BLOCK_MEMORY);
                 }
                 current = blocks.take();
             }

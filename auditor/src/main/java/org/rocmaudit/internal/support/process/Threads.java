@@ -1,7 +1,11 @@
 package org.rocmaudit.internal.support.process;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 
 /** Creates daemon threads, and turns their failures and interruptions into IOExceptions. */
 public final class Threads {
@@ -22,6 +26,17 @@ public final class Threads {
             throw error;
         }
         return failure instanceof IOException io ? io : new IOException(failure);
+    }
+
+    /** Waits for a task, and throws its failure as this thread's own. */
+    public static <T> T resultOf(Future<T> task) throws IOException {
+        try {
+            return task.get();
+        } catch (ExecutionException e) {
+            throw rethrow(requireNonNull(e.getCause()));
+        } catch (InterruptedException e) {
+            throw interrupted();
+        }
     }
 
     /** Restores the thread's interrupt flag, and returns the exception for the caller to throw. */

@@ -1,6 +1,5 @@
 package org.rocmaudit.internal.support.process;
 
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -8,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -60,11 +58,10 @@ public final class Workers {
                 for (Runnable other = nextUntilDone(future); other != null; other = nextUntilDone(future)) {
                     runAndNotify(other);
                 }
-                results.add(future.get());
+                results.add(Threads.resultOf(future));
             }
             return results;
-        } catch (ExecutionException e) {
-            throw Threads.rethrow(requireNonNull(e.getCause()));
+
         } catch (InterruptedException e) {
             throw Threads.interrupted();
         } finally {

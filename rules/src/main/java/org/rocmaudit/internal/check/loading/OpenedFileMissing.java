@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.check.loading;
 
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -18,13 +19,14 @@ public final class OpenedFileMissing extends Rule implements Rule.NeedsEveryFile
 
         Loader loader = audit.closures().loader();
         Set<Node> openers = new LinkedHashSet<>(loader.runTimeNeeds().namedByUser());
-        openers.removeIf(file -> !audit.subject().filesWithInstalled().contains(file));
+        openers.retainAll(new HashSet<>(audit.subject().filesWithInstalled()));
         if (audit.assumptions().mustHoldOpenedFiles()) {
             openers.addAll(audit.closures().binaries());
         }
+        Loader.Survey survey = loader.new Survey();
         for (Node file : openers) {
             if (loader.runTimeNeeds().of(file).stream().anyMatch(OpenedFileMissing::isRequiredFile)) {
-                for (Opened opened : loader.opened(file, file.path())) {
+                for (Opened opened : survey.opened(file, file.path())) {
                     if (opened.opener().equals(file) && opened.paths().isEmpty() && isRequiredFile(opened.need())) {
                         report.accept(describe(opened));
                     }

@@ -23,8 +23,9 @@ record EntryPointExpander(FileTree tree, Loader loader, Architectures architectu
             reached.merge(entry.file(), entry, (first, second) -> first.named() ? first : second);
         }
         Deque<EntryPoint> pending = new ArrayDeque<>(reached.values());
+        Loader.Survey survey = loader.new Survey();
         while (!pending.isEmpty()) {
-            for (EntryPoint next : openedBy(pending.remove())) {
+            for (EntryPoint next : openedBy(pending.remove(), survey)) {
                 if (reached.putIfAbsent(next.file(), next) == null) {
                     pending.add(next);
                 }
@@ -33,7 +34,7 @@ record EntryPointExpander(FileTree tree, Loader loader, Architectures architectu
         return reached;
     }
 
-    private List<EntryPoint> openedBy(EntryPoint entry) {
+    private List<EntryPoint> openedBy(EntryPoint entry, Loader.Survey survey) {
         OpenClDriver driver =
                 OpenClDriver.of(entry.file(), tree, loader, architectures).orElse(null);
         if (driver != null) {
@@ -41,7 +42,7 @@ record EntryPointExpander(FileTree tree, Loader loader, Architectures architectu
                     .toList();
         }
         List<EntryPoint> found = new ArrayList<>();
-        for (Opened opened : loader.opened(entry.file(), entry.path())) {
+        for (Opened opened : survey.opened(entry.file(), entry.path())) {
             if (!opened.isCertain()) {
                 continue;
             }

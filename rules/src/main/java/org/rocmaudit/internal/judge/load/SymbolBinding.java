@@ -189,12 +189,12 @@ final class SymbolBinding {
 
         /** Whether the symbol belongs to a ROCm library that neither this process nor a host of it loads. */
         private boolean belongsToUnloadedRocmLibrary(Symbols.Reference symbol) {
+            String stem =
+                    symbol.version() == null ? SymbolOwners.of(symbol.name()).orElse(null) : null;
             // No system library defines a symbol of ROCm, so those may be missing.
-            if (symbol.version() != null || !missing.stream().allMatch(LibraryRole.SYSTEM::includes)) {
-                return false;
-            }
-            String stem = SymbolOwners.of(symbol.name()).orElse(null);
-            if (stem == null || owner(symbol).isPresent()) {
+            if (stem == null
+                    || !missing.stream().allMatch(LibraryRole.SYSTEM::includes)
+                    || owner(symbol).isPresent()) {
                 return false;
             }
             return isProgram || !hostMayLoad(stem, symbol);

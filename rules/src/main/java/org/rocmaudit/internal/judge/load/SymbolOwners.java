@@ -1,13 +1,23 @@
 package org.rocmaudit.internal.judge.load;
 
-import java.util.List;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.rocmaudit.internal.model.text.DataLine;
 import org.rocmaudit.internal.model.text.Resources;
 
 /** Tells from a symbol's prefix which ROCm library it belongs to. The prefixes are listed in symbols.txt. */
 public final class SymbolOwners {
-    private static final List<DataLine> ROWS = DataLine.parse(Resources.text("symbols.txt"));
+    /** The library for each prefix. Of the prefixes of one name, the longest comes first. */
+    private static final NavigableMap<String, String> BY_PREFIX = new TreeMap<>(Comparator.reverseOrder());
+
+    static {
+        for (DataLine row : DataLine.parse(Resources.text("symbols.txt"))) {
+            row.from(1).forEach(prefix -> BY_PREFIX.putIfAbsent(prefix, row.first()));
+        }
+    }
 
     private SymbolOwners() {}
 
@@ -19,18 +29,16 @@ public final class SymbolOwners {
     /** The library's name before ".so", such as libamdhip64 for hipMalloc. The longest prefix wins. */
     static Optional<String> of(String symbol) {
         String name = unmangled(symbol);
-        String owner = null;
-        int longest = 0;
-        for (DataLine row : ROWS) {
-            for (int i = 1; i < row.words().size(); i++) {
-                String prefix = row.words().get(i);
-                if (prefix.length() > longest && hasPrefix(name, prefix)) {
-                    owner = row.first();
-                    longest = prefix.length();
-                }
+        for (Map.Entry<String, String> row :
+                BY_PREFIX.tailMap(name, /* inclusive= */ false).entrySet()) {
+            if (row.getKey().charAt(0) != name.charAt(0)) {
+                break;
+            }
+            if (hasPrefix(name, row.getKey())) {
+                return Optional.of(row.getValue());
             }
         }
-        return Optional.ofNullable(owner);
+        return Optional.empty();
     }
 
     /** "hip" is the prefix of hipMalloc, but not of hipblasCreate. */

@@ -23,6 +23,7 @@ final class LoadOrder {
     private final ArrayList<Slot> occupiedSlots = new ArrayList<>();
     private final List<Opened> opened = new ArrayList<>(0);
     private final Set<RunTimeNeed> metNeedsOfUser = Collections.newSetFromMap(new IdentityHashMap<>(0));
+    private Set<RunTimeNeed> metByOtherPlugIns = Collections.newSetFromMap(new IdentityHashMap<>(0));
     private final boolean hasHost;
     private final @Nullable LoadedObject python;
 
@@ -37,6 +38,12 @@ final class LoadOrder {
         this.loadables = loadables;
         this.loadedByHost = loadedByHost;
         this.hasHost = !loadedByHost.isEmpty();
+    }
+
+    /** See {@link Loader.Survey}. */
+    LoadOrder sharing(Set<RunTimeNeed> met) {
+        metByOtherPlugIns = met;
+        return this;
     }
 
     /** Loads a binary. With {@code atRunTime}, also loads the libraries that it is known to open with dlopen. */
@@ -84,10 +91,12 @@ final class LoadOrder {
         Node program = objects.get(0).node();
         for (RunTimeNeed need : atRunTime.of(opener.node())) {
             // Plug-ins that all open one another would otherwise cost the square of their number in each process.
-            if (atRunTime.isGivenByUser(need) && !metNeedsOfUser.add(need)) {
+            if ((atRunTime.isGivenByUser(need) && !metNeedsOfUser.add(need))
+                    || (atRunTime.opens(need, program) && !metByOtherPlugIns.add(need))) {
                 continue;
             }
             List<String> paths = new ArrayList<>();
+            boolean isPerGpu = need.isPerGpu();
             for (String place : atRunTime.places(need, opener.node(), opener.origin(), program)) {
                 if (RunTimeNeed.isName(place)) {
                     // Names are alternatives, and the first that is found counts.
@@ -95,7 +104,7 @@ final class LoadOrder {
                     if (library != null) {
                         paths.add(library.found().path());
                     }
-                } else if (need.isPerGpu() || !isLibrary(place)) {
+                } else if (isPerGpu || !isLibrary(place)) {
                     // Listed but not loaded: data, a program, or a plug-in that only one GPU needs.
                     paths.add(place);
                 } else if (dlopen(opener, place) != null) {

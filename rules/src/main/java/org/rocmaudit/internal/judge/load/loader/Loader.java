@@ -1,7 +1,9 @@
 package org.rocmaudit.internal.judge.load.loader;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +15,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Abi;
-import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Launch;
@@ -23,6 +24,7 @@ import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Once;
 import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.facts.RunTimeNeed;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 import org.rocmaudit.internal.model.subject.Assumptions;
 import org.rocmaudit.internal.model.subject.HostArchitecture;
@@ -203,7 +205,30 @@ public final class Loader {
 
     /** Like {@link #closureWithoutDlopen}, plus all that is known to be opened at run time. */
     public Closure closureAtRunTime(Node binary, String path) {
-        return process(loadables(abiOf(binary)), binary).load(startPath(binary, path), runTimeNeeds);
+        return new Survey().closureAtRunTime(binary, path);
+    }
+
+    /**
+     * For a caller that gathers what many files open. Where --opens has plug-ins open one another, only the first of them
+     * that is asked about opens the others, so that the work does not grow with the square of their number.
+     */
+    public final class Survey {
+        private final Set<RunTimeNeed> met = Collections.newSetFromMap(new IdentityHashMap<>(0));
+
+        public Closure closureAtRunTime(Node binary, String path) {
+            return process(loadables(abiOf(binary)), binary).sharing(met).load(startPath(binary, path), runTimeNeeds);
+        }
+
+        /** All that a binary and its libraries open at run time. For any other file, only what --opens says of it. */
+        public List<Opened> opened(Node file, String path) {
+            return file.isLoadable()
+                    ? closureAtRunTime(file, path).opened()
+                    : runTimeNeeds.of(file).stream()
+                            .filter(need -> !runTimeNeeds.opens(need, file) || met.add(need))
+                            .map(need -> new Opened(
+                                    file, need, runTimeNeeds.places(need, file, PosixPath.parent(path), file)))
+                            .toList();
+        }
     }
 
     /** Like {@link #closureAtRunTime}, with each path spelled as ld.so prints it. Slower, so only for display. */
@@ -229,14 +254,9 @@ public final class Loader {
         return runTimeNeeds;
     }
 
-    /** All that a binary and its libraries open at run time. For any other file, only what --opens says of it. */
+    /** See {@link Survey#opened}. */
     public List<Opened> opened(Node file, String path) {
-        return file.elf().filter(ElfFacts::isLoadable).isPresent()
-                ? closureAtRunTime(file, path).opened()
-                : runTimeNeeds.of(file).stream()
-                        .map(need ->
-                                new Opened(file, need, runTimeNeeds.places(need, file, PosixPath.parent(path), file)))
-                        .toList();
+        return new Survey().opened(file, path);
     }
 
     /**

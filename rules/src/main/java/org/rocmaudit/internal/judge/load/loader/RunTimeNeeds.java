@@ -2,7 +2,6 @@ package org.rocmaudit.internal.judge.load.loader;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.FileFacts;
@@ -40,7 +40,7 @@ public final class RunTimeNeeds {
     private final Supplier<LibraryIndex> libraries;
     private final Preloads preloads;
     private final Map<Node, List<RunTimeNeed>> userNeeds = new LinkedHashMap<>();
-    private final Set<RunTimeNeed> givenByUser = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final IdentityHashMap<RunTimeNeed, Set<Node>> filesOfUserNeeds = new IdentityHashMap<>();
     private final Map<Node, List<RunTimeNeed>> needsByFile = new HashMap<>();
 
     RunTimeNeeds(
@@ -68,7 +68,9 @@ public final class RunTimeNeeds {
             for (Node opener : openers) {
                 userNeeds.computeIfAbsent(opener, key -> new ArrayList<>()).add(need);
             }
-            givenByUser.add(need);
+            filesOfUserNeeds.put(
+                    need,
+                    paths.stream().flatMap(path -> tree.find(path).stream()).collect(Collectors.toSet()));
         }
     }
 
@@ -79,7 +81,12 @@ public final class RunTimeNeeds {
 
     /** Whether the need is one of --opens, whose places are the same for every opener. */
     boolean isGivenByUser(RunTimeNeed need) {
-        return givenByUser.contains(need);
+        return filesOfUserNeeds.containsKey(need);
+    }
+
+    /** Whether the need is one of --opens that has this file among what it opens. */
+    boolean opens(RunTimeNeed need, Node file) {
+        return filesOfUserNeeds.getOrDefault(need, Set.of()).contains(file);
     }
 
     public List<RunTimeNeed> of(Node file) {
