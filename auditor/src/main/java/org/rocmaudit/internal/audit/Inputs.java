@@ -4,7 +4,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.recognise.ReadScope;
-import org.rocmaudit.internal.input.recognise.Wanted;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.model.subject.Subject;
@@ -14,26 +13,26 @@ import org.rocmaudit.internal.model.subject.Subject;
  *
  * @param context what is consulted but not judged
  * @param entries the files to limit the audit to, or none for all
- * @param wanted how much of the named inputs has to be read
+ * @param needsOnlyEntries whether it is enough to read the entries and what they lead to
  * @param build the source package whose build is being judged
  */
 public record Inputs(
         List<String> names,
         List<String> context,
         List<String> entries,
-        Wanted wanted,
+        boolean needsOnlyEntries,
         Placement placement,
         ReadScope scope,
         PackageLookup lookup,
         @Nullable BuildRequest build) {
 
     public Inputs builtFor(BuildRequest request) {
-        return new Inputs(names, context, entries, wanted, placement, scope, lookup, request);
+        return new Inputs(names, context, entries, needsOnlyEntries, placement, scope, lookup, request);
     }
 
     /** For a question that is about every file, although entry points are named. */
     public Inputs readWhole() {
-        return new Inputs(names, context, entries, Wanted.EVERYTHING, placement, scope, lookup, build);
+        return new Inputs(names, context, entries, false, placement, scope, lookup, build);
     }
 
     /** The files that --exclude has left out. Nothing shows whether the entry points would have opened them. */

@@ -14,7 +14,6 @@ import org.rocmaudit.internal.input.place.LoaderVariables;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.recognise.InputReader;
 import org.rocmaudit.internal.input.recognise.InstalledContext;
-import org.rocmaudit.internal.input.recognise.Wanted;
 import org.rocmaudit.internal.model.subject.HostSystem;
 
 /** The inputs of a command after the stages "recognise" and "read". */
@@ -36,18 +35,18 @@ final class ReadInputs {
         named = lookup.find(inputs.names(), inputs.context(), environment);
         hasNamedInputs = inputs.names().stream().anyMatch(lookup::isPackageName);
 
-        Function<Wanted, InputReader> reader = wanted -> new InputReader(
+        Function<Boolean, InputReader> reader = needsOnlySome -> new InputReader(
                 environment.tools(),
                 inputs.scope(),
                 // What --without saves is known only once all has been read.
-                inputs.placement().without().isEmpty() ? wanted : Wanted.EVERYTHING,
+                needsOnlySome && inputs.placement().without().isEmpty(),
                 environment.workingDirectory(),
                 environment.standardInput());
-        List<InputReader.Input> ofSubjects = reader.apply(inputs.wanted())
+        List<InputReader.Input> ofSubjects = reader.apply(inputs.needsOnlyEntries())
                 .readAll(inputs.names().stream()
                         .filter(name -> !lookup.isPackageName(name))
                         .toList());
-        List<InputReader.Input> ofContext = reader.apply(Wanted.AS_CONTEXT)
+        List<InputReader.Input> ofContext = reader.apply(true)
                 .readAll(inputs.context().stream()
                         .filter(name -> !lookup.isPackageName(name) && !InstalledContext.isNamedBy(name))
                         .toList());

@@ -10,7 +10,6 @@ import org.rocmaudit.internal.archive.AptLookup;
 import org.rocmaudit.internal.audit.Inputs;
 import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.recognise.ReadScope;
-import org.rocmaudit.internal.input.recognise.Wanted;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.subject.HostSystem;
@@ -113,12 +112,7 @@ final class InputOptions implements SelfValidating {
                 names,
                 context,
                 entries,
-                entries.isEmpty()
-                        ? Wanted.EVERYTHING
-                        : new Wanted.Entries(entries.stream()
-                                .map(PosixPath::clean)
-                                .map(placement()::pathInInput)
-                                .toList()),
+                !entries.isEmpty(),
                 placement(),
                 new ReadScope(platform, excluded.stream().map(Glob::new).toList(), oneFileSystem),
                 new AptLookup(suite.request(mirror, terminal)),

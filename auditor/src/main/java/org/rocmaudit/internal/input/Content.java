@@ -134,7 +134,13 @@ public sealed interface Content {
     }
 
     /** A tree or root file system on disk, whose files are read only when the judgement asks for them. */
-    record OnDemand(String name, SubjectKind kind, DiskDirectory directory, List<String> pathsOnDisk, Rereader rereader)
+    record OnDemand(
+            String name,
+            SubjectKind kind,
+            DiskDirectory directory,
+            boolean isOneOfSeveral,
+            List<String> pathsOnDisk,
+            Rereader rereader)
             implements Unpackaged {
         /** This reads every file. */
         @Override

@@ -21,11 +21,26 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
+import org.rocmaudit.fixtures.Packer;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.input.cache.FileStamp;
+import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.EntryType;
+import org.rocmaudit.internal.model.facts.FileFacts;
+import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.facts.TreeBuilder;
+import org.rocmaudit.internal.model.subject.HostSystem;
+import org.rocmaudit.internal.model.subject.Subject;
+import org.rocmaudit.internal.model.subject.Surroundings;
+import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.support.bytes.Bytes;
+import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
+import org.rocmaudit.internal.testing.FuzzTargets;
 
 /** A directory that is read on demand, or from the cache, gives the answer that reading all of it gives. */
 class OnDemandTest extends CliTest {
@@ -40,7 +55,7 @@ class OnDemandTest extends CliTest {
             RandomSystem system = new RandomSystem(seed * 7919, 0.05);
             Random random = new Random(seed);
             Tree files = withClutter(system, random);
-            String kind = random.nextBoolean() ? "rootfs:" : "tree:";
+            String kind = List.of("rootfs:", "tree:", "").get(random.nextInt(3));
             String directory = kind + cli.word(files);
             String tarball = kind + cli.write("all" + seed + ".tar", files.tar());
             String entry =
@@ -74,10 +89,18 @@ class OnDemandTest extends CliTest {
                 .file("home/notes/damaged.so", "\177ELF")
                 .file("home/lib/libamdhip64.so.6", Elf.library("libamdhip64.so.6"))
                 .link("usr/lib/libk1.so", "../../opt/lib/libk1.so")
-                .hardLink("usr/share/damaged.so", "home/notes/damaged.so")
+                .hardLink("usr/share/conf-again", "etc/ld.so.conf")
                 .hardLink("opt/lib/libamd_comgr.so", "opt/lib/libamd_comgr.so.3");
         if (random.nextBoolean()) {
             files.file(
+                    "home/more.tar.gz",
+                    Packer.GZIP.pack(new Tree()
+                            .file("opt/lib/libk2.so", Elf.library("libk2.so").needs("libx.so"))
+                            .tar()));
+        }
+        if (random.nextBoolean()) {
+            files.file("usr/lib/libc.so.6", Elf.library("libc.so.6"))
+                    .file(
                             "var/lib/dpkg/status",
                             "Package: k\nStatus: install ok installed\nVersion: 1\nX-ROCm-Built-For: gfx90a\n")
                     .file("var/lib/dpkg/info/k.list", String.join("\n", system.binaries()));
@@ -122,6 +145,41 @@ class OnDemandTest extends CliTest {
                 .file("opt/lib/libm.so.1", Elf.library("libm.so.1"))
                 .file("usr/bin/other", Elf.program().needs("libm.so.1").interpreter("/usr/lib/ld.so"));
         assertEquals(List.of("stale-ld-cache"), cli.check(files).rules());
+    }
+
+    @Test
+    void libraryIsFoundByItsSonameUnderAnyName() {
+        Elf user = Elf.program().needs("libk.so.1").calls("hipk");
+        Tree context = new Tree().file("lib/librenamed.so", Elf.library("libk.so.1"));
+        assertEquals(
+                List.of("libk.so.1"),
+                cli.check(user, "--with", context).subject().closure().resolved());
+    }
+
+    @Test
+    void contextWithoutFilesIsRefused() {
+        cli.check(Elf.program(), "--with", new Tree().directory("usr/lib"))
+                .exits(1)
+                .says("the input is empty");
+    }
+
+    @Test
+    void directoryThatCannotBeListedIsNotTakenForEmpty() throws IOException {
+        byte[] program =
+                Elf.program().needs("libk.so.1").runpath("$ORIGIN/../lib").bytes();
+        TreeBuilder tree = new TreeBuilder(true);
+        Origin origin = Origin.subject("tree");
+        tree.replace(FuzzTargets.FILES.scan("/bin/app", Cursor.over(Bytes.of(program))), origin);
+        for (String closed : List.of("/lib", "/home")) {
+            tree.replace(
+                    Entry.of(closed, EntryType.DIRECTORY).withFacts(FileFacts.unreadable("permission denied")), origin);
+        }
+        Subject subject = Subject.of("tree", null, new Surroundings(tree.tree(), SubjectKind.TREE), Set.of());
+        Policy policy = new Policy(TargetTable.bundled(), List.of(), null, HostSystem.USUAL, Long.MAX_VALUE);
+        Judge judge = new EntryPoints(List.of("/bin/app"), "", policy)
+                .narrow(List.of(subject))
+                .get(subject);
+        assertEquals("[/lib]", judge.audit().unreadable().toString());
     }
 
     @Test

@@ -41,7 +41,6 @@ import org.rocmaudit.internal.input.place.Assembler;
 import org.rocmaudit.internal.input.place.PlacedInput;
 import org.rocmaudit.internal.input.recognise.InputReader;
 import org.rocmaudit.internal.input.recognise.ReadScope;
-import org.rocmaudit.internal.input.recognise.Wanted;
 import org.rocmaudit.internal.input.run.Progress;
 import org.rocmaudit.internal.input.run.ReadTools;
 import org.rocmaudit.internal.input.scan.FileScanner;
@@ -236,12 +235,7 @@ public final class FuzzTargets {
                 pointingAt.apply(data),
                 pointingAt.apply(around),
                 IMAGE.dockerSave().file("manifest.json", data))) {
-            read |= new InputReader(
-                            TOOLS,
-                            ReadScope.ALL,
-                            Wanted.EVERYTHING,
-                            Path.of("/"),
-                            new ByteArrayInputStream(archive.tar()))
+            read |= new InputReader(TOOLS, ReadScope.ALL, false, Path.of("/"), new ByteArrayInputStream(archive.tar()))
                     .readAll(List.of("oci-archive:-")).get(0).contents().stream()
                             .allMatch(FuzzTargets::audit);
         }

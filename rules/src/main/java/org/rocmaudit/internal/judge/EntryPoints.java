@@ -206,6 +206,7 @@ public final class EntryPoints {
         Set<Node> reached = new HashSet<>(system.touchedBy(system.loading().entries()));
         // The loader's configuration and dpkg's database bear on every binary.
         FileTree tree = system.tree();
+        tree.find("/var/lib/dpkg/info").filter(Node::isUnreadable).ifPresent(reached::add);
         Stream.concat(
                         tree.childrenOf("/etc").stream()
                                 .filter(node -> node.name().startsWith("ld")),
@@ -213,6 +214,7 @@ public final class EntryPoints {
                 .flatMap(node -> Stream.concat(Stream.of(node), node.descendants().stream()))
                 .filter(Node::isUnreadable)
                 .forEach(reached::add);
+        reached.addAll(tree.inaccessible());
         return reached;
     }
 }

@@ -98,10 +98,10 @@ public final class Judge {
             return List.of();
         }
         Set<Node> needed = new HashSet<>();
-        Loader.Survey survey = system.loader().new Survey();
+        Loader.SharedWalk walk = system.loader().new SharedWalk();
         for (Loading loading : closures.loadings()) {
             needed.addAll(loading.unreadable());
-            for (Need miss : survey.closureAtRunTime(
+            for (Need miss : walk.closureAtRunTime(
                             loading.binary(), loading.root().path())
                     .misses()) {
                 system.loader().unreadableFor(miss).ifPresent(needed::add);
@@ -115,6 +115,7 @@ public final class Judge {
                         .ifPresent(kernels -> needed.addAll(kernels.sidecars().files()));
             }
         }
+        needed.addAll(tree.inaccessible());
         return needed.stream()
                 .filter(file -> !file.origin().judged() && file.isUnreadable())
                 .sorted(Node.IN_TREE_ORDER)

@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,11 +26,11 @@ import org.rocmaudit.internal.support.Json;
 import org.rocmaudit.internal.support.bytes.Digest;
 import org.rocmaudit.internal.support.bytes.DigestingStream;
 import org.rocmaudit.internal.support.files.AtomicFile;
+import org.rocmaudit.internal.support.files.HostFiles;
 
 /**
- * Keeps the facts read from a package, a layer or a large file as gzipped JSON, keyed by its digest or stamp and the
- * reader's version. If an
- * entry is absent or damaged, the content is simply read again.
+ * Keeps the facts of a package, a layer or a large file as gzipped JSON. The key is its digest or stamp, and the
+ * reader's version. If an entry is absent or damaged, the content is simply read again.
  */
 public final class FactsCache {
     private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
@@ -86,8 +87,12 @@ public final class FactsCache {
             return read.read();
         }
         Path cached = directory.resolve(fileName(readerVersion() + stamp.text() + path) + ".json.gz");
-        Entry entry = load(cached, Entry.class);
+        Entry entry = Files.isReadable(file) ? load(cached, Entry.class) : null;
         if (entry == null) {
+            // A program that has the file mapped changes its times only when it writes to a page that was saved.
+            try (FileChannel channel = HostFiles.open(file)) {
+                channel.force(/* metaData= */ false);
+            }
             entry = read.read();
             FileFacts facts = entry.facts();
             if (facts != null && facts.problem() == null && facts.isAuditable() && stamp.equals(FileStamp.of(file))) {

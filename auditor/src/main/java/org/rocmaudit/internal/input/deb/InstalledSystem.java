@@ -56,7 +56,7 @@ public final class InstalledSystem {
             } else if (Files.isDirectory(file)) {
                 entries.add(Entry.of(path, EntryType.DIRECTORY));
             } else if (Files.isRegularFile(file)) {
-                entries.add(disk.read(path, file));
+                entries.add(disk.read(path, file, Files.size(file)));
             }
         }
         return new DebPackage(control, PostinstLinks.keepIfRelevant(infoFile(control, "postinst")), entries);

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
@@ -43,12 +44,7 @@ public final class DynamicReader {
     private ElfFacts readLoadable(List<String> mentions, List<String> foundStrings) throws IOException {
         String interpreter = interpreter();
         Segment dynamic = elf.segment(Segment.DYNAMIC).orElse(null);
-        ByteBuffer table = ByteBuffer.allocate(0);
-        if (dynamic != null) {
-            // ld.so goes by the address. If no segment maps it, the offset still shows what the file was meant to be.
-            table = content(elf.findOffset(dynamic.address()).orElse(dynamic.offset()), dynamic, "PT_DYNAMIC");
-        }
-        DynamicTags tags = new DynamicTags(elf, table, limits);
+        DynamicTags tags = tagsIn(dynamic);
         // Linkers older than DF_1_PIE mark a position-independent program only by these three signs.
         boolean isOldPie = interpreter != null && tags.has(DynamicTags.DEBUG) && !tags.has(DynamicTags.SONAME);
         boolean isProgram =
@@ -63,6 +59,21 @@ public final class DynamicReader {
                 mentions,
                 OpenedLibraries.of(elf, linkage, foundStrings, limits),
                 OpenedLibraries.stringsOf(elf, linkage, limits));
+    }
+
+    /** Reads no symbols and no GPU code. */
+    public static Optional<String> soname(ElfLayout elf, Limits limits) throws IOException {
+        DynamicTags tags = new DynamicReader(elf, limits)
+                .tagsIn(elf.segment(Segment.DYNAMIC).orElse(null));
+        return Optional.ofNullable(tags.stringOf(DynamicTags.SONAME));
+    }
+
+    private DynamicTags tagsIn(@Nullable Segment dynamic) throws IOException {
+        // ld.so goes by the address. If no segment maps it, the offset still shows what the file was meant to be.
+        ByteBuffer table = dynamic == null
+                ? ByteBuffer.allocate(0)
+                : content(elf.findOffset(dynamic.address()).orElse(dynamic.offset()), dynamic, "PT_DYNAMIC");
+        return new DynamicTags(elf, table, limits);
     }
 
     private @Nullable String interpreter() throws IOException {

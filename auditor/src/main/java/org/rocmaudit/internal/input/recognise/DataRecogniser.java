@@ -168,7 +168,9 @@ final class DataRecogniser {
                 ? Names.of(file.getFileName())
                 : PosixPath.name(request.name().location());
         Entry entry = file != null
-                ? request.tools().disk().read("/" + name, file.toRealPath())
+                ? request.tools()
+                        .disk()
+                        .read("/" + name, file.toRealPath(), source.content().length())
                 : Spool.withRandomAccess(
                         source.content(),
                         request.tools().limits(),

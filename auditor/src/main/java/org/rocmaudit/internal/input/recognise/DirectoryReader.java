@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
@@ -16,7 +16,6 @@ import org.rocmaudit.internal.input.cache.Blob;
 import org.rocmaudit.internal.input.deb.DebPackage;
 import org.rocmaudit.internal.input.deb.DebReader;
 import org.rocmaudit.internal.input.deb.Stanza;
-import org.rocmaudit.internal.input.scan.ArchiveFormats;
 import org.rocmaudit.internal.input.scan.DirectoryRereader;
 import org.rocmaudit.internal.input.scan.DiskDirectory;
 import org.rocmaudit.internal.input.scan.Rereader;
@@ -26,8 +25,6 @@ import org.rocmaudit.internal.support.files.HostFiles;
 
 /** Reads a directory of the command line: whole, or on demand if the question needs only some of its files. */
 final class DirectoryReader {
-    private static final List<String> PREFIX_DIRECTORIES = List.of("lib", "lib64", "usr");
-
     private final ReadRequest request;
     private final Path top;
     private final LongConsumer progress;
@@ -42,50 +39,40 @@ final class DirectoryReader {
         if (request.hasNoPrefix() && Files.isRegularFile(top.resolve("DEBIAN/control"))) {
             return List.of(readStagedPackage());
         }
-        // A system has to be known before the scan, so that what is mounted on its /proc or /run is never read.
-        List<String> markers =
-                FolderRecogniser.SYSTEM_MARKERS.stream().filter(this::has).toList();
-        SubjectKind kind = request.name().kindOr(markers.isEmpty() ? SubjectKind.TREE : SubjectKind.ROOTFS);
+        // A system has to be known before it is listed, so that what is mounted on its /proc or /run is never read.
+        boolean mayBeASystem = FolderRecogniser.SYSTEM_MARKERS.stream()
+                .anyMatch(marker -> Files.exists(Names.below(top, marker), LinkOption.NOFOLLOW_LINKS));
+        SubjectKind guess = request.name().kindOr(mayBeASystem ? SubjectKind.ROOTFS : SubjectKind.TREE);
         DiskDirectory directory =
-                open(kind == SubjectKind.ROOTFS ? DiskDirectory.mountedAtRunTime(top) : path -> false);
+                open(guess == SubjectKind.ROOTFS ? DiskDirectory.mountedAtRunTime(top) : path -> false);
         Rereader rereader = new DirectoryRereader(top, progress);
-        if (isReadOnDemand(kind, markers, directory)) {
-            HostFiles.noteReadBelow(top);
-            List<String> paths = kind == SubjectKind.TREE ? request.pathsOnDisk() : List.of();
-            return List.of(new Content.OnDemand(request.name().shown(), kind, directory, paths, rereader));
+        ReadRequest ofDirectory = request.withRereader(rereader);
+        SubjectKind kind = request.name().kindOr(FolderRecogniser.kindOfDirectory(directory::has));
+        // Without binaries of its own, it is an image, a collection of packages or a mistake, and all of it matters.
+        if (!request.reader().onDemand()
+                || request.name().prefix().isImage()
+                || kind == SubjectKind.LAYER
+                || !directory.hasAuditableFile()) {
+            return ofDirectory.open(folderOf(directory.scan()));
         }
-        DiskDirectory.Scan scan = directory.scan();
+        HostFiles.noteReadBelow(top);
+        List<Content> contents = new ArrayList<>();
+        if (kind == SubjectKind.TREE && request.hasNoPrefix()) {
+            contents.addAll(PlainFolderReader.readArchivesBesideCode(folderOf(directory.scanArchives()), ofDirectory));
+        }
+        List<String> paths = kind == SubjectKind.TREE ? request.pathsOnDisk() : List.of();
+        contents.add(
+                0, new Content.OnDemand(request.name().shown(), kind, directory, !contents.isEmpty(), paths, rereader));
+        return contents;
+    }
+
+    private Source.Folder folderOf(DiskDirectory.Scan scan) {
         Map<String, Path> places = scan.places();
         Function<String, Optional<Blob>> files = path -> {
             Path file = places.getOrDefault(path, Names.below(top, path));
             return Files.exists(file) ? Optional.of(Blob.of(file, progress)) : Optional.empty();
         };
-        return request.withRereader(rereader)
-                .open(new Source.Folder(Source.Form.DIRECTORY, scan.entries(), Members.of(files, request.tools())));
-    }
-
-    /** Only what is plainly a system or a tree is. Any other directory may be an image, or a collection of packages. */
-    private boolean isReadOnDemand(SubjectKind kind, List<String> markers, DiskDirectory directory) {
-        Wanted wanted = request.reader().wanted();
-        Set<String> names = directory.top().listing().keySet();
-        if (wanted instanceof Wanted.Everything || names.isEmpty()) {
-            return false;
-        }
-        if (!request.hasNoPrefix()) {
-            return !request.name().prefix().isImage() && (kind == SubjectKind.ROOTFS || kind == SubjectKind.TREE);
-        }
-        if (!markers.isEmpty()) {
-            return markers.stream().anyMatch(FolderRecogniser::marksADirectoryAsASystem);
-        }
-        if (wanted instanceof Wanted.Entries entries) {
-            return entries.paths().stream().allMatch(path -> !path.equals("/") && has(path));
-        }
-        return PREFIX_DIRECTORIES.stream().anyMatch(names::contains)
-                && names.stream().noneMatch(name -> ArchiveFormats.byName(name).isPresent());
-    }
-
-    private boolean has(String path) {
-        return Files.exists(Names.below(top, path), LinkOption.NOFOLLOW_LINKS);
+        return new Source.Folder(Source.Form.DIRECTORY, scan.entries(), Members.of(files, request.tools()));
     }
 
     /** A directory such as debian/libfoo1, once dh_gencontrol has run. */

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.input.recognise;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.image.ImageChoice;
 import org.rocmaudit.internal.input.image.ImageFolder;
@@ -48,7 +49,8 @@ final class FolderRecogniser {
         if (folder.form() == Source.Form.ZIP || !folder.has(SYSTEM_MARKERS::contains)) {
             return SubjectKind.TREE;
         }
-        if (folder.form() == Source.Form.DIRECTORY && folder.has(FolderRecogniser::marksADirectoryAsASystem)) {
+        if (folder.form() == Source.Form.DIRECTORY
+                && kindOfDirectory(path -> folder.has(path::equals)) == SubjectKind.ROOTFS) {
             return SubjectKind.ROOTFS;
         }
         // An image's upper layer may hold dpkg's status too, and an extract may hold status.d. Neither has a C library.
@@ -56,8 +58,12 @@ final class FolderRecogniser {
         return hasBaseSystem ? SubjectKind.ROOTFS : SubjectKind.LAYER;
     }
 
-    static boolean marksADirectoryAsASystem(String path) {
-        return SYSTEM_MARKERS.contains(path) && !path.equals(STATUS_DIRECTORY);
+    /** As far as the markers tell. What looks like a layer may yet prove to be a system, by its C library. */
+    static SubjectKind kindOfDirectory(Predicate<String> has) {
+        if (SYSTEM_MARKERS.stream().anyMatch(marker -> !marker.equals(STATUS_DIRECTORY) && has.test(marker))) {
+            return SubjectKind.ROOTFS;
+        }
+        return has.test(STATUS_DIRECTORY) ? SubjectKind.LAYER : SubjectKind.TREE;
     }
 
     /** For a prefix such as "oci:". Binaries and archives that are no part of the image become a second subject. */

@@ -17,9 +17,13 @@ import org.rocmaudit.internal.model.facts.Unopened;
 import org.rocmaudit.internal.model.subject.Owners;
 import org.rocmaudit.internal.model.text.Words;
 
-/** Reads the inputs of the command line, in parallel. One that fails does not stop the others. */
+/**
+ * Reads the inputs of the command line, in parallel. One that fails does not stop the others.
+ *
+ * @param onDemand whether the question needs only some files, so that a directory may be read in part
+ */
 public record InputReader(
-        ReadTools tools, ReadScope scope, Wanted wanted, Path workingDirectory, InputStream standardInput) {
+        ReadTools tools, ReadScope scope, boolean onDemand, Path workingDirectory, InputStream standardInput) {
     /** What was read for one name on the command line. A .changes file, for one, gives several contents. */
     public record Input(String name, boolean isDirectory, List<Content> contents) {
         /**

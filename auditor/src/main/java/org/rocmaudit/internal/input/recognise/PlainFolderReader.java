@@ -28,11 +28,11 @@ final class PlainFolderReader {
     private final List<Entry> remaining;
     private final boolean hasOwnCode;
 
-    private PlainFolderReader(Source.Folder folder, ReadRequest request) {
+    private PlainFolderReader(Source.Folder folder, ReadRequest request, boolean isKnownToHaveCode) {
         this.folder = folder;
         this.request = request;
         this.remaining = new ArrayList<>(request.scope().markExcluded(folder.entries()));
-        this.hasOwnCode = remaining.stream().anyMatch(Entry::isAuditable);
+        this.hasOwnCode = isKnownToHaveCode || remaining.stream().anyMatch(Entry::isAuditable);
     }
 
     static List<Content> read(Source.Folder folder, ReadRequest request) throws IOException {
@@ -40,7 +40,15 @@ final class PlainFolderReader {
             // A file that was overwritten with zeros looks like this.
             throw ReadRequest.emptyInput();
         }
-        return new PlainFolderReader(folder, request).readAll();
+        return new PlainFolderReader(folder, request, /* isKnownToHaveCode= */ false).readAll();
+    }
+
+    /** Only the images and archives of a directory that has binaries too. */
+    static List<Content> readArchivesBesideCode(Source.Folder folder, ReadRequest request) throws IOException {
+        PlainFolderReader reader = new PlainFolderReader(folder, request, /* isKnownToHaveCode= */ true);
+        List<Content> found = reader.readImages();
+        found.addAll(reader.readArchives());
+        return found;
     }
 
     private List<Content> readAll() throws IOException {

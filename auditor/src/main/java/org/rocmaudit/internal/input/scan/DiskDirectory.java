@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -14,11 +15,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.EntryType;
 import org.rocmaudit.internal.model.facts.FileSource;
 import org.rocmaudit.internal.model.facts.Metadata;
+import org.rocmaudit.internal.model.facts.Once;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.BadInputException;
@@ -38,6 +41,8 @@ public final class DiskDirectory {
 
     private static final long BYTES_FOR_OPENING = 16 << 10;
 
+    private static final Set<String> LIKELY_PLACES = Set.of("usr", "bin", "lib");
+
     private final DiskReader reader;
     private final Workers workers;
     private final Bounds bounds;
@@ -48,7 +53,7 @@ public final class DiskDirectory {
             .filter(mount -> VIRTUAL_TYPES.contains(mount.type()))
             .map(Mount::point)
             .collect(Collectors.toSet());
-    private final Map<Object, List<Entry>> readingsByInode = new ConcurrentHashMap<>();
+    private final Map<Object, Once<Entry>> byInode = new ConcurrentHashMap<>();
     private final Map<Metadata, Metadata> sharedMetadata = new ConcurrentHashMap<>();
 
     /**
@@ -117,31 +122,68 @@ public final class DiskDirectory {
         }
     }
 
+    /** Whether a path exists, without following any link. */
+    public boolean has(String path) {
+        DiskFile at = top;
+        for (String name : PosixPath.components(path)) {
+            at = at == null ? null : at.listing().get(name);
+        }
+        return at != null;
+    }
+
+    /** Reads files until it meets a binary, and looks in the likely places first. */
+    public boolean hasAuditableFile() {
+        return hasAuditableFile(top);
+    }
+
+    private static boolean hasAuditableFile(DiskFile file) {
+        return file.ownFacts().isAuditable()
+                || file.listing().entrySet().stream()
+                        .sorted(Comparator.comparing(child -> !LIKELY_PLACES.contains(child.getKey())))
+                        .anyMatch(child -> hasAuditableFile(child.getValue()));
+    }
+
     /** Reads every file. */
     public Scan scan() throws IOException {
+        return scan(any -> true);
+    }
+
+    /** Lists every file, and reads only those that are named as archives. */
+    public Scan scanArchives() throws IOException {
+        return scan(file -> ArchiveFormats.byName(file.status().path()).isPresent());
+    }
+
+    private Scan scan(Predicate<DiskFile> isRead) throws IOException {
         List<DiskFile> files;
         try {
             files = files();
         } catch (UncheckedIOException overBudget) {
             throw requireNonNull(overBudget.getCause());
         }
-        readAll(files);
+        readAll(files.stream().filter(isRead).toList());
         Scan scan = new Scan(new ArrayList<>(files.size()), new HashMap<>());
         Map<Entry, String> firstNames = new IdentityHashMap<>();
         for (DiskFile file : files) {
-            String path = file.status().path();
-            Entry entry = file.entry();
-            String firstName = firstNames.putIfAbsent(entry, path);
-            if (firstName != null) {
-                scan.entries().add(Entry.hardLink(path, firstName));
-            } else {
-                scan.entries().add(entry.path().equals(path) ? entry : entry.movedTo(path));
-            }
+            Entry entry = isRead.test(file) ? asListed(file, firstNames) : file.status();
+            scan.entries().add(entry);
             if (entry.type() == EntryType.SYMLINK || entry.whyUnopened().isPresent()) {
-                scan.places().put(path, file.file());
+                scan.places().put(entry.path(), file.file());
             }
         }
         return scan;
+    }
+
+    /** As in an archive, a file's first name has its entry, and each further one is a hard link to that. */
+    private static Entry asListed(DiskFile file, Map<Entry, String> firstNames) {
+        String path = file.status().path();
+        Entry shared = file.entry();
+        String firstName = firstNames.putIfAbsent(shared, path);
+        if (firstName != null) {
+            return Entry.hardLink(path, firstName).withFacts(file.ownFacts());
+        }
+        return shared.path().equals(path)
+                ? shared
+                : Entry.file(path, shared.size(), file.ownFacts()).withMetadataOf(shared);
     }
 
     /** Reads files in parallel, the large ones first. */
@@ -162,7 +204,7 @@ public final class DiskDirectory {
             workers.map(
                     batches,
                     Batch::bytes,
-                    batch -> batch.files().stream().map(FileSource::entry).toList());
+                    batch -> batch.files().stream().map(FileSource::ownFacts).toList());
         } catch (IOException interrupted) {
             throw new UncheckedIOException(interrupted);
         }
@@ -184,9 +226,12 @@ public final class DiskDirectory {
         return virtualMounts.contains(directory.toString());
     }
 
-    /** What was read so far under the names of one file. */
-    List<Entry> readingsOf(Object inode) {
-        return readingsByInode.computeIfAbsent(inode, key -> new ArrayList<>(1));
+    /** For a file that has several names. */
+    Entry readOnce(Object inode, Supplier<Entry> reading) {
+        Once<Entry> entry = byInode.computeIfAbsent(inode, key -> new Once<>(reading));
+        synchronized (entry) {
+            return entry.get();
+        }
     }
 
     Metadata shared(Metadata metadata) {

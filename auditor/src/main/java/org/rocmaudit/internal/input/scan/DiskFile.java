@@ -10,9 +10,8 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Entry;
@@ -21,6 +20,7 @@ import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.FileSource;
 import org.rocmaudit.internal.model.facts.Metadata;
 import org.rocmaudit.internal.model.facts.Unopened;
+import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Cursor;
@@ -38,6 +38,7 @@ final class DiskFile implements FileSource {
 
     private @Nullable Entry status;
     private @Nullable Entry entry;
+    private @Nullable FileFacts facts;
     private Map<String, DiskFile> listing = Map.of();
 
     /** Set for a file that has further names. */
@@ -51,7 +52,6 @@ final class DiskFile implements FileSource {
         this.path = path;
     }
 
-    /** A name that is not valid text cannot be looked up again from the entry's path. */
     Path file() {
         return file;
     }
@@ -71,7 +71,8 @@ final class DiskFile implements FileSource {
                 isGone = true;
                 status = Entry.of(path, EntryType.SPECIAL);
             } catch (IOException e) {
-                status = DiskReader.unreadable(path, e);
+                // What could not be looked at may well be a directory.
+                status = Entry.of(path, EntryType.DIRECTORY).withFacts(FileFacts.unreadable(Failures.describe(e)));
             }
         }
         return status;
@@ -158,32 +159,32 @@ final class DiskFile implements FileSource {
     public synchronized Entry entry() {
         if (entry == null) {
             Entry listed = status();
-            if (listed.type() != EntryType.FILE || listed.facts() != null) {
+            if (!isToBeRead()) {
                 entry = listed;
             } else {
-                entry = inode == null ? read() : readOnceForAllNames(input.readingsOf(inode));
+                entry = inode == null ? read() : input.readOnce(inode, this::read);
             }
         }
         return entry;
     }
 
-    /** A binary is the same under any name. What is kept of another file depends on its name, as with ld.so.conf. */
-    private Entry readOnceForAllNames(List<Entry> readings) {
-        synchronized (readings) {
-            if (!readings.isEmpty() && isCode(readings.get(0).facts())) {
-                return readings.get(0);
-            }
-            Entry own = read();
-            readings.add(own);
-            return readings.stream()
-                    .filter(each -> Objects.equals(each.facts(), own.facts()))
-                    .findFirst()
-                    .orElseThrow();
-        }
+    private boolean isToBeRead() {
+        return status().type() == EntryType.FILE && status().facts() == null;
     }
 
-    private static boolean isCode(@Nullable FileFacts facts) {
-        return facts != null && (facts.elf() != null || !facts.code().isEmpty());
+    /** An ELF file is the same under any name. Any other is read again if it was first read under another. */
+    @Override
+    public synchronized FileFacts ownFacts() {
+        if (facts == null) {
+            FileFacts shared = FileSource.super.ownFacts();
+            facts = shared.elf() != null || !isToBeRead() || entry().path().equals(path) ? shared : read().ownFacts();
+        }
+        return facts;
+    }
+
+    @Override
+    public synchronized Optional<String> soname() {
+        return entry == null && isToBeRead() ? input.reader().soname(file) : FileSource.super.soname();
     }
 
     private Entry read() {
@@ -191,7 +192,7 @@ final class DiskFile implements FileSource {
             // An empty file need not be opened, but it is scanned: an empty libfoo.so is a fault.
             Entry read = status().size() == 0
                     ? input.reader().files().scan(path, Cursor.over(Bytes.of(new byte[0])))
-                    : input.reader().read(path, file);
+                    : input.reader().read(path, file, status().size());
             return read.withMetadataOf(status());
         } catch (IOException e) {
             return DiskReader.unreadable(path, e);

@@ -4,12 +4,16 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 import org.rocmaudit.internal.input.cache.FactsCache;
+import org.rocmaudit.internal.input.elf.DynamicReader;
+import org.rocmaudit.internal.input.elf.ElfLayout;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Limit;
+import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.bytes.Bytes;
 import org.rocmaudit.internal.support.bytes.Cursor;
 import org.rocmaudit.internal.support.files.HostFiles;
@@ -18,15 +22,30 @@ import org.rocmaudit.internal.support.files.HostFiles;
 public record DiskReader(FileScanner files, FactsCache cache, LongConsumer progress) {
 
     /** {@code path} is the file's path in its input. A failure to read it is recorded in its facts, not thrown. */
-    public Entry read(String path, Path file) {
-        try (FileChannel channel = HostFiles.open(file, LinkOption.NOFOLLOW_LINKS)) {
-            FactsCache.Deferred<Entry> scan = () -> files.scan(path, Cursor.over(Bytes.of(channel, progress)));
-            return channel.size() < files.context().limits().of(Limit.CACHE_FROM)
-                    ? scan.read()
-                    : cache.getOrRead(file, path, scan);
+    public Entry read(String path, Path file, long size) {
+        FactsCache.Deferred<Entry> scan = () -> {
+            try (FileChannel channel = HostFiles.open(file, LinkOption.NOFOLLOW_LINKS)) {
+                return files.scan(path, Cursor.over(Bytes.of(channel, progress)));
+            }
+        };
+        try {
+            return size < limits().of(Limit.CACHE_FROM) ? scan.read() : cache.getOrRead(file, path, scan);
         } catch (IOException e) {
             return unreadable(path, e);
         }
+    }
+
+    /** Empty for a file that is no library. Why one cannot be read is left to {@link #read}. */
+    Optional<String> soname(Path file) {
+        try (FileChannel channel = HostFiles.open(file, LinkOption.NOFOLLOW_LINKS)) {
+            return DynamicReader.soname(ElfLayout.read(Bytes.of(channel, progress), limits()), limits());
+        } catch (IOException noLibrary) {
+            return Optional.empty();
+        }
+    }
+
+    private Limits limits() {
+        return files.context().limits();
     }
 
     static Entry unreadable(String path, IOException e) {

@@ -24,7 +24,6 @@ import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.load.loader.Via;
-import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.model.target.GpuTarget;
@@ -91,7 +90,7 @@ public final class ClosureBuilder {
     private boolean isShownAsRoot(EntryPoint entry) {
         return entry.named()
                 || system.loading().entryPaths().contains(entry.path())
-                || (entry.file().elf().filter(ElfFacts::isLoadable).isPresent() && hasUnshownFault(entry.file()));
+                || (entry.file().isLoadable() && hasUnshownFault(entry.file()));
     }
 
     /** The binaries that nothing else in the input loads, and any with a fault that those do not show. */
@@ -100,9 +99,9 @@ public final class ClosureBuilder {
         Set<Node> covered = new HashSet<>();
         List<Node> tops = new ArrayList<>();
         Map<Node, Integer> closureSizes = new HashMap<>();
-        Loader.Survey survey = loader.new Survey();
+        Loader.SharedWalk walk = loader.new SharedWalk();
         own.forEach(node -> closureSizes.put(
-                node, survey.closureAtRunTime(node, node.path()).objects().size()));
+                node, walk.closureAtRunTime(node, node.path()).objects().size()));
         // Largest closure first, so that one of several libraries that load each other becomes a root.
         for (Node binary : own.stream()
                 .sorted(Comparator.comparingInt(node -> -closureSizes.getOrDefault(node, 0)))

@@ -117,7 +117,7 @@ public final class Extraction {
     /** For an input that is a directory, notes what the result cannot take from it. */
     public void noteLimitsOfDirectory(boolean isStagedPackage) {
         boolean isPartOfDirectory = input.source() instanceof Content.Unpackaged files
-                ? files.isOneOfSeveral() && !(files instanceof Content.Loose)
+                ? files.isOneOfSeveral() && !(files instanceof Content.Loose || files instanceof Content.OnDemand)
                 : !isStagedPackage;
         if (isPartOfDirectory && input.subject().kind() != SubjectKind.ROOTFS) {
             notes.add("took only what " + input.subject().name()

@@ -22,7 +22,6 @@ import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.load.loader.Opened;
 import org.rocmaudit.internal.judge.load.loader.Via;
 import org.rocmaudit.internal.model.facts.Abi;
-import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Lookup;
@@ -42,7 +41,7 @@ public final class NeededFiles {
     private final SystemView system;
     private final FileTree tree;
     private final TargetFiles targets;
-    private final Loader.Survey survey;
+    private final Loader.SharedWalk walk;
     private final Set<Node> needed = new LinkedHashSet<>();
     private final Set<Node> forOtherTargets = new HashSet<>();
     private final Set<String> seenPaths = new HashSet<>();
@@ -60,7 +59,7 @@ public final class NeededFiles {
         this.system = system;
         this.tree = system.tree();
         this.targets = targets;
-        survey = system.loader().new Survey();
+        walk = system.loader().new SharedWalk();
     }
 
     /** Adds the entry points of --entry, if there are any. */
@@ -122,12 +121,11 @@ public final class NeededFiles {
         keep(lookup);
         if (node.isDirectory()) {
             node.children().forEach(child -> pending.add(child.path()));
-        } else if (node.elf().filter(ElfFacts::isLoadable).isPresent()
-                && system.loading().of(node).skip() == null) {
-            addProcess(survey.closureAtRunTime(node, path));
+        } else if (node.isLoadable() && system.loading().of(node).skip() == null) {
+            addProcess(walk.closureAtRunTime(node, path));
         } else {
             pending.addAll(Interpreters.of(node, system.surroundings()));
-            survey.opened(node, path).forEach(this::addOpened);
+            walk.opened(node, path).forEach(this::addOpened);
             system.loading().drivers().stream()
                     .filter(driver -> driver.icdFile().equals(node))
                     .forEach(driver -> driver.library().ifPresent(found -> pending.add(found.path())));

@@ -37,8 +37,8 @@ public final class BundleWorkers {
     BundleWorkers(Limits limits, int threads, DecodeBudget budget) {
         this.limits = limits;
         this.threads = threads;
-        copies = budget.forBundles();
-        windows = budget.forBundles();
+        copies = budget.new Share(DecodeBudget.Use.COPIES);
+        windows = budget.new Share(DecodeBudget.Use.WINDOWS);
     }
 
     /**
@@ -46,18 +46,19 @@ public final class BundleWorkers {
      * the compressed bytes are kept until then.
      */
     public <T> IOSupplier<T> later(Cursor content, DigestingStream.ContentReader<T> reading) throws IOException {
-        if (threads == 1 || IS_WORKER.get() || HOLDS_WINDOW.get()) {
+        Bytes inPlace = content.randomAccess().orElse(null);
+        boolean isTooLargeToKeep = inPlace == null && content.length() > limits.of(Limit.SPOOL_MEMORY) - Chunks.SIZE;
+        if (threads == 1 || isTooLargeToKeep || IS_WORKER.get() || HOLDS_WINDOW.get()) {
             FutureTask<T> now = new FutureTask<>(() -> reading.from(content));
             now.run();
             content.finish();
             return () -> Threads.resultOf(now);
         }
-        Bytes inPlace = content.randomAccess().orElse(null);
         if (inPlace != null) {
             content.finish();
             return start(() -> reading.from(Cursor.over(inPlace)));
         }
-        long memory = Math.min(content.length(), limits.of(Limit.SPOOL_MEMORY)) + Chunks.SIZE;
+        long memory = content.length() + Chunks.SIZE;
         copies.acquire(memory);
         Spool copy = new Spool(content.length(), limits);
         Closeable held = () -> {

@@ -2,6 +2,7 @@ package org.rocmaudit.internal.support.compress;
 
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
+import java.util.Arrays;
 import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.process.Threads;
@@ -11,14 +12,25 @@ final class DecodeBudget {
     /** What one xz block counts as: its input, its output and its dictionary. */
     static final long BLOCK_MEMORY = 48L << 20;
 
-    private static final long BUNDLE_MEMORY_FOR_EACH_THREAD = 88L << 20;
     private static final long MEMORY_FOR_EACH_THREAD = 120L << 20;
 
     private final int threads;
     private final long capacity;
-    private long heldForBlocks;
-    private long heldForBundles;
-    private boolean sawBundle;
+    private final long[] heldByUse = new long[Use.values().length];
+
+    /** What memory is held for. Each use has a ceiling of its own too, so that none crowds out the others. */
+    enum Use {
+        XZ_BLOCKS(BLOCK_MEMORY),
+        /** The compressed bytes of bundles that wait for a thread. */
+        COPIES(16L << 20),
+        WINDOWS(88L << 20);
+
+        private final long forEachThread;
+
+        Use(long forEachThread) {
+            this.forEachThread = forEachThread;
+        }
+    }
 
     DecodeBudget(Limits limits, int threads) {
         this.threads = threads;
@@ -26,38 +38,28 @@ final class DecodeBudget {
         capacity = Math.min(limits.of(Limit.DECODE_MEMORY), Math.min(threads * MEMORY_FOR_EACH_THREAD, ofMachine));
     }
 
-    /** For one xz stream. */
-    Share forBlocks() {
-        return new Share(true);
-    }
-
-    Share forBundles() {
-        return new Share(false);
-    }
-
-    /**
-     * Two spare blocks keep the decoders busy while the reader takes one and the splitter fills another. Where there are
-     * bundles, those keep the cores busy instead.
-     */
-    private long blocksAtOnce() {
-        return threads + (threads == 1 || sawBundle ? 0L : 2L);
+    private boolean hasRoom(Use use, long bytes) {
+        // Two spare blocks keep the decoders busy while the reader takes one and the splitter fills another. While
+        // there are bundles to inflate, those keep the cores busy instead.
+        boolean getsSpareBlocks = use == Use.XZ_BLOCKS && threads > 1 && heldByUse[Use.COPIES.ordinal()] == 0;
+        return Arrays.stream(heldByUse).sum() + bytes <= capacity
+                && heldByUse[use.ordinal()] + bytes <= (threads + (getsSpareBlocks ? 2 : 0)) * use.forEachThread;
     }
 
     /** What one user holds. One that holds nothing always gets what it asks for, so that none starves. */
     final class Share {
-        private final boolean isForBlocks;
+        private final Use use;
         private long held;
         private boolean closed;
 
-        private Share(boolean isForBlocks) {
-            this.isForBlocks = isForBlocks;
+        Share(Use use) {
+            this.use = use;
         }
 
         void acquire(long bytes) throws IOException {
             synchronized (DecodeBudget.this) {
-                sawBundle |= !isForBlocks;
                 try {
-                    while (held > 0 && !hasRoomFor(bytes) && !closed) {
+                    while (held > 0 && !hasRoom(use, bytes) && !closed) {
                         DecodeBudget.this.wait();
                     }
                 } catch (InterruptedException e) {
@@ -66,29 +68,15 @@ final class DecodeBudget {
                 if (closed) {
                     throw new ClosedChannelException();
                 }
-                add(bytes);
-            }
-        }
-
-        private boolean hasRoomFor(long bytes) {
-            return heldForBlocks + heldForBundles + bytes <= capacity
-                    && (isForBlocks
-                            ? heldForBlocks + bytes <= blocksAtOnce() * BLOCK_MEMORY
-                            : heldForBundles + bytes <= threads * BUNDLE_MEMORY_FOR_EACH_THREAD);
-        }
-
-        private void add(long bytes) {
-            held += bytes;
-            if (isForBlocks) {
-                heldForBlocks += bytes;
-            } else {
-                heldForBundles += bytes;
+                held += bytes;
+                heldByUse[use.ordinal()] += bytes;
             }
         }
 
         void release(long bytes) {
             synchronized (DecodeBudget.this) {
-                add(-bytes);
+                held -= bytes;
+                heldByUse[use.ordinal()] -= bytes;
                 DecodeBudget.this.notifyAll();
             }
         }

@@ -65,7 +65,11 @@ public final class Decompressor {
             return new JavaDecoder(compression, source, limits);
         }
         if (compression == Compression.XZ) {
-            return new ParallelXz(source, limits, budget.forBlocks(), useSystemLibraries && Liblzma.isAvailable());
+            return new ParallelXz(
+                    source,
+                    limits,
+                    budget.new Share(DecodeBudget.Use.XZ_BLOCKS),
+                    useSystemLibraries && Liblzma.isAvailable());
         }
         ChunkPipe pipe = new ChunkPipe(READ_AHEAD_CHUNKS);
         if (compression == Compression.GZIP && useSystemLibraries && Isal.isAvailable()) {

@@ -1,6 +1,5 @@
 package org.rocmaudit.internal.support.process;
 
-
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

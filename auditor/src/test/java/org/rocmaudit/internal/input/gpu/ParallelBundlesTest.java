@@ -50,15 +50,12 @@ class ParallelBundlesTest extends CliTest {
     void everyHashIsCheckedAndTheFirstFaultIsNamed() {
         Tree files = files(Set.of(3, 590));
         for (String input : List.of(cli.word(files), cli.word(Packer.GZIP.pack(files.tar())))) {
-            assertEquals(
-                    List.of(
-                            "unreadable-file /kernels/2/590.co",
-                            "unreadable-file /kernels/3/3.co",
-                            "unreadable-file /libk.so"),
-                    sameOnAnyThreads(input)
-                            .exits(1)
-                            .says("other bytes than its hash says")
-                            .findings());
+            sameOnAnyThreads(input)
+                    .exits(1)
+                    .says(
+                            "/kernels/2/590.co",
+                            "/kernels/3/3.co",
+                            "/libk.so: .hip_fatbin > byte 1120 > compressed bundle: it inflates to other bytes");
         }
     }
 }

@@ -23,10 +23,10 @@ public final class OpenedFileMissing extends Rule implements Rule.NeedsEveryFile
         if (audit.assumptions().mustHoldOpenedFiles()) {
             openers.addAll(audit.closures().binaries());
         }
-        Loader.Survey survey = loader.new Survey();
+        Loader.SharedWalk walk = loader.new SharedWalk();
         for (Node file : openers) {
             if (loader.runTimeNeeds().of(file).stream().anyMatch(OpenedFileMissing::isRequiredFile)) {
-                for (Opened opened : survey.opened(file, file.path())) {
+                for (Opened opened : walk.opened(file, file.path())) {
                     if (opened.opener().equals(file) && opened.paths().isEmpty() && isRequiredFile(opened.need())) {
                         report.accept(describe(opened));
                     }

@@ -8,7 +8,6 @@ import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.demand.DeclaredField;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
-import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -32,7 +31,7 @@ record InheritedFault(String owner, Finding atLibrary) {
             return List.of();
         }
         LoadedObject atFault = audit.subject().tree().find(finding.path()).stream()
-                .filter(file -> file.elf().filter(ElfFacts::isLoadable).isPresent())
+                .filter(file -> file.isLoadable())
                 .flatMap(binary -> audit.closures().closureOf(binary).dependencies().stream())
                 .filter(object -> object.node().name().equals(faulty))
                 .findFirst()

@@ -117,7 +117,7 @@ public final class Bystanders {
     private Set<Node> needed() {
         if (needed == null) {
             needed = new HashSet<>();
-            for (Node binary : loader.binaries()) {
+            for (Node binary : loading.possibleHosts()) {
                 if (loading.isRoot(binary) ? !isIdle(binary) : reachesGpuCode(binary)) {
                     for (LoadedObject object : loading.closure(binary).objects()) {
                         needed.add(object.node());

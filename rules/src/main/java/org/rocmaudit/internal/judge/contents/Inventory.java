@@ -22,7 +22,6 @@ import org.rocmaudit.internal.judge.verdict.JudgedUnit;
 import org.rocmaudit.internal.judge.verdict.UnitFacts;
 import org.rocmaudit.internal.judge.verdict.Units;
 import org.rocmaudit.internal.model.facts.DeviceCode;
-import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.GpuUse;
@@ -122,9 +121,7 @@ public final class Inventory {
 
     /** Its dynamically linked programs and libraries. */
     public List<Node> binaries() {
-        return subject.files().stream()
-                .filter(file -> file.elf().filter(ElfFacts::isLoadable).isPresent())
-                .toList();
+        return subject.files().stream().filter(file -> file.isLoadable()).toList();
     }
 
     /** The names of the libraries of this role that its binaries link directly. */

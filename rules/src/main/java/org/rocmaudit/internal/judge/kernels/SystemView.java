@@ -202,12 +202,12 @@ public final class SystemView {
     public Set<Node> touchedBy(Collection<EntryPoint> entries) {
         Set<Node> touched = new LinkedHashSet<>();
         Set<String> openedPaths = new LinkedHashSet<>();
-        Loader.Survey survey = loader.new Survey();
+        Loader.SharedWalk walk = loader.new SharedWalk();
         for (EntryPoint entry : entries) {
             touched.add(entry.file());
             touched.addAll(tree().resolve(entry.path()).links());
-            if (entry.file().elf().filter(ElfFacts::isLoadable).isPresent()) {
-                Closure closure = survey.closureAtRunTime(entry.file(), entry.path());
+            if (entry.file().isLoadable()) {
+                Closure closure = walk.closureAtRunTime(entry.file(), entry.path());
                 for (LoadedObject object : closure.objects()) {
                     touched.add(object.node());
                     touched.addAll(object.found().lookup().links());

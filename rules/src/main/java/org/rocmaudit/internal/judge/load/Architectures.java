@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.judge.load;
 
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,7 +97,7 @@ public final class Architectures {
                 || isOfOtherPrograms.computeIfAbsent(abi, key -> !hasProgram(abi::equals) && hasProgram(any -> true));
     }
 
-    /** The entry points come first, as they have been read. */
+    /** The entry points come first, as they have been read, and then what looks like a program. */
     private boolean hasProgram(Predicate<Abi> architecture) {
         Predicate<Node> isOne = file -> file.origin().judged()
                 && file.elf()
@@ -104,6 +105,9 @@ public final class Architectures {
                                 elf.isLoadable() && elf.kind() == ElfKind.PROGRAM && architecture.test(elf.abi()))
                         .isPresent();
         return entries.stream().anyMatch(isOne)
-                || tree.root().judgedDescendants().stream().anyMatch(isOne);
+                || tree.root().judgedDescendants().stream()
+                        .sorted(Comparator.comparing(file ->
+                                file.status().lacksExecuteBit() || file.name().contains(".so")))
+                        .anyMatch(isOne);
     }
 }

@@ -23,9 +23,9 @@ record EntryPointExpander(FileTree tree, Loader loader, Architectures architectu
             reached.merge(entry.file(), entry, (first, second) -> first.named() ? first : second);
         }
         Deque<EntryPoint> pending = new ArrayDeque<>(reached.values());
-        Loader.Survey survey = loader.new Survey();
+        Loader.SharedWalk walk = loader.new SharedWalk();
         while (!pending.isEmpty()) {
-            for (EntryPoint next : openedBy(pending.remove(), survey)) {
+            for (EntryPoint next : openedBy(pending.remove(), walk)) {
                 if (reached.putIfAbsent(next.file(), next) == null) {
                     pending.add(next);
                 }
@@ -34,7 +34,7 @@ record EntryPointExpander(FileTree tree, Loader loader, Architectures architectu
         return reached;
     }
 
-    private List<EntryPoint> openedBy(EntryPoint entry, Loader.Survey survey) {
+    private List<EntryPoint> openedBy(EntryPoint entry, Loader.SharedWalk walk) {
         OpenClDriver driver =
                 OpenClDriver.of(entry.file(), tree, loader, architectures).orElse(null);
         if (driver != null) {
@@ -42,7 +42,7 @@ record EntryPointExpander(FileTree tree, Loader loader, Architectures architectu
                     .toList();
         }
         List<EntryPoint> found = new ArrayList<>();
-        for (Opened opened : survey.opened(entry.file(), entry.path())) {
+        for (Opened opened : walk.opened(entry.file(), entry.path())) {
             if (!opened.isCertain()) {
                 continue;
             }

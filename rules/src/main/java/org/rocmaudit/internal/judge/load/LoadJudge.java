@@ -95,7 +95,7 @@ public final class LoadJudge {
     }
 
     /** The binaries in whose process a plug-in may be opened: the entry points, or without those any. */
-    List<Node> possibleHosts() {
+    public List<Node> possibleHosts() {
         return entries.isEmpty() ? loader.binaries() : judgedBinaries;
     }
 

@@ -113,8 +113,7 @@ public record Startup(
 
     private static void requireOwnArchitecture(EntryPoint entry, Command command, SystemView system)
             throws StartFailure {
-        if (entry.file().elf().filter(ElfFacts::isLoadable).isPresent()
-                && system.loading().of(entry.file()).skip() == Loading.Skip.OTHER_ARCHITECTURE) {
+        if (entry.file().isLoadable() && system.loading().of(entry.file()).skip() == Loading.Skip.OTHER_ARCHITECTURE) {
             throw new StartFailure(
                     command.describe(entry) + " is for another architecture", "build it for the image's own");
         }
@@ -177,7 +176,7 @@ public record Startup(
         Set<Node> needed = new LinkedHashSet<>();
         for (EntryPoint entry : entries) {
             needed.add(entry.file());
-            if (entry.file().elf().filter(ElfFacts::isLoadable).isPresent()) {
+            if (entry.file().isLoadable()) {
                 for (LoadedObject object : system.loader()
                         .closureWithoutDlopen(entry.file(), entry.path())
                         .objects()) {

@@ -9,7 +9,6 @@ import org.rocmaudit.internal.judge.load.KernelFiles;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.DeviceCode;
-import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.GpuUse;
 import org.rocmaudit.internal.model.result.KernelSource;
@@ -34,8 +33,7 @@ final class Roles {
                 .filter(unit -> unit.place().elf().isPresent() && unit.use() == GpuUse.KERNELS && !unit.isForeign())
                 .toList();
         for (UnitFacts unit : units) {
-            if (KernelFiles.usesTensile(unit.place())
-                    && unit.place().elf().filter(ElfFacts::isLoadable).isPresent()) {
+            if (KernelFiles.usesTensile(unit.place()) && unit.place().isLoadable()) {
                 optionalLibraries.addAll(system.loading().of(unit.place()).gpu().optional());
             }
         }

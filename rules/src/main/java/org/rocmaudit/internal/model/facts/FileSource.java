@@ -1,6 +1,9 @@
 package org.rocmaudit.internal.model.facts;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A file or directory that is looked at only when somebody asks, so that a question about one program costs no more on a
@@ -13,6 +16,16 @@ public interface FileSource {
 
     /** The same with the facts. Hard links to one file return the same instance. */
     Entry entry();
+
+    /** The facts under this name of the file. They differ from the entry's where the name matters, as ld.so.conf does. */
+    default FileFacts ownFacts() {
+        return requireNonNullElse(entry().facts(), FileFacts.NONE);
+    }
+
+    /** A library's SONAME, for which only its headers have to be read. */
+    default Optional<String> soname() {
+        return Optional.ofNullable(ownFacts().elf()).map(elf -> elf.linkage().soname());
+    }
 
     /** What a directory holds, by name. */
     default Map<String, ? extends FileSource> listing() {

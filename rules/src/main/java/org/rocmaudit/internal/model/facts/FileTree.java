@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +45,7 @@ public final class FileTree {
     final List<FileSource> uncounted = new ArrayList<>(0);
 
     boolean hasPlacelessContext;
+    private final Set<Node> inaccessible = new LinkedHashSet<>();
 
     /** Reads many files at once. Null if all have been read. */
     @Nullable
@@ -90,6 +92,11 @@ public final class FileTree {
     /** Whether some of its files are read only when they are asked for, so that a look at all of them is slow. */
     public boolean isReadOnDemand() {
         return reader != null;
+    }
+
+    /** The directories that could not be listed, and that some path has led to so far. What was sought may be in them. */
+    public Set<Node> inaccessible() {
+        return Collections.unmodifiableSet(inaccessible);
     }
 
     public boolean hasPlacelessContext() {
@@ -172,6 +179,9 @@ public final class FileTree {
             }
             if (step.name().equals("..")) {
                 leftDirectories.add(current);
+            }
+            if (next.isInaccessible()) {
+                inaccessible.add(next);
             }
             if (!next.isSymlink()) {
                 current = next;

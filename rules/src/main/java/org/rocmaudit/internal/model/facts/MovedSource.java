@@ -3,6 +3,7 @@ package org.rocmaudit.internal.model.facts;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -24,6 +25,16 @@ record MovedSource(FileSource original, String path, Map<Entry, Entry> moved) im
     @Override
     public Entry entry() {
         return moved.computeIfAbsent(original.entry(), entry -> entry.movedTo(path));
+    }
+
+    @Override
+    public FileFacts ownFacts() {
+        return original.ownFacts();
+    }
+
+    @Override
+    public Optional<String> soname() {
+        return original.soname();
     }
 
     @Override

@@ -1,6 +1,5 @@
 package org.rocmaudit.internal.model.facts;
 
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -32,6 +31,7 @@ public final class Node implements FileSource {
     private FileSource source;
     private @Nullable Entry status;
     private @Nullable Entry entry;
+    private @Nullable FileFacts facts;
     private @Nullable Map<String, Node> children;
 
     /** Whether it is judged, or lies above something that is. A directory of the context can hold judged files. */
@@ -126,7 +126,7 @@ public final class Node implements FileSource {
 
     /** Whether asking for its facts would read nothing more. */
     boolean wasRead() {
-        return entry != null || (status != null && !isFile());
+        return entry != null || facts != null || (status != null && !isFile());
     }
 
     /** Whether asking for its children would list nothing more. */
@@ -144,7 +144,20 @@ public final class Node implements FileSource {
     }
 
     public FileFacts facts() {
-        return requireNonNullElse(entry().facts(), FileFacts.NONE);
+        if (facts == null) {
+            facts = source.ownFacts();
+        }
+        return facts;
+    }
+
+    @Override
+    public FileFacts ownFacts() {
+        return facts();
+    }
+
+    @Override
+    public Optional<String> soname() {
+        return source.soname();
     }
 
     public Optional<ElfFacts> elf() {
@@ -159,6 +172,12 @@ public final class Node implements FileSource {
 
     public boolean isUnreadable() {
         return facts().problem() != null;
+    }
+
+    /** Whether it could not even be looked at or listed. This reads no file. */
+    boolean isInaccessible() {
+        FileFacts known = status().facts();
+        return known != null && known.problem() != null && !isFile();
     }
 
     public boolean isFile() {

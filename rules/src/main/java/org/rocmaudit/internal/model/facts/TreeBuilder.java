@@ -26,22 +26,23 @@ public final class TreeBuilder {
     /**
      * Starts with some nodes of another tree. The others count as removed by {@code cause}, as far as they were read.
      *
-     * @param around accepts what is kept beside the chosen nodes; of a directory that was never listed, it keeps all
+     * @param surrounds accepts what is kept beside the chosen nodes, such as context
      */
-    public static TreeBuilder copyOf(FileTree source, Set<Node> chosen, Predicate<Node> around, String cause) {
+    public static TreeBuilder copyOf(FileTree source, Set<Node> chosen, Predicate<Node> surrounds, String cause) {
         TreeBuilder builder = new TreeBuilder(source.isAnchored());
         builder.tree.removals.putAll(source.removals);
         builder.tree.pruned.addAll(source.pruned);
         builder.tree.hasPlacelessContext = source.hasPlacelessContext;
         builder.tree.reader = source.reader;
         for (Node node : source.root().listedDescendants()) {
-            if (chosen.contains(node) || around.test(node)) {
+            if (chosen.contains(node) || surrounds.test(node)) {
                 Node parent = builder.directory(node.parent().path(), node.origin());
-                boolean getsChildren = node.isDirectory() && (node.wasListed() || !around.test(node));
+                // A surrounding directory that was never listed comes whole. Any other is filled by this loop.
+                boolean startsEmpty = node.isDirectory() && (node.wasListed() || !surrounds.test(node));
                 parent.listing()
                         .put(
                                 node.name(),
-                                new Node(parent, node.name(), getsChildren ? node.status() : node, node.origin()));
+                                new Node(parent, node.name(), startsEmpty ? node.status() : node, node.origin()));
             } else if (node.wasRead() && (node.isSymlink() || node.entry().facts() != null)) {
                 builder.tree.removals.put(node.path(), cause);
             }
@@ -49,7 +50,7 @@ public final class TreeBuilder {
         return builder;
     }
 
-    /** Says that some files will be read on demand, and how many of them are read at once. */
+    /** Says that some files will be read on demand. The reader reads many of them at once. */
     public void readsOnDemand(Consumer<List<? extends FileSource>> reader) {
         tree.reader = reader;
     }
@@ -106,9 +107,19 @@ public final class TreeBuilder {
         if (origin.judged() && entry.type() == EntryType.FILE) {
             tree.shippedBytes += entry.size();
         }
-        Node node = new Node(parent, name, content, origin);
+        FileFacts underThisName = entry.type() == EntryType.HARD_LINK ? entry.facts() : null;
+        Node node = new Node(
+                parent, name, underThisName == null ? content : new FurtherName(content, underThisName), origin);
         parent.listing().put(name, node);
         return node;
+    }
+
+    /** A hard link whose facts depend on its name. */
+    private record FurtherName(Entry entry, FileFacts ownFacts) implements FileSource {
+        @Override
+        public Entry status() {
+            return entry;
+        }
     }
 
     /** Adds as dpkg does: a directory never replaces a link. Context never replaces anything. */

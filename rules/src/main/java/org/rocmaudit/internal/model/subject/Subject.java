@@ -65,7 +65,7 @@ public final class Subject {
 
     private static List<Node> ownAmong(List<Node> nodes) {
         return nodes.stream()
-                .filter(node -> node.origin().judged() && (node.isFile() || node.isSymlink()))
+                .filter(node -> node.origin().judged() && (node.isFile() || node.isSymlink() || node.isUnreadable()))
                 .toList();
     }
 

@@ -26,6 +26,7 @@ import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.model.target.RuntimeRelease;
 import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.Glob;
 
 /** Finds the runtime that each binary of a system would load. */
 public final class Runtimes {
@@ -150,13 +151,17 @@ public final class Runtimes {
         if (rocr == null || rocr.version() == null) {
             rocr = identification.rocrBeside(hip);
         }
-        Node comgr = parts.hip() == null ? null : comgrOf(parts.hip()).orElse(null);
-        if (comgr == null && files(RuntimePart.COMGR).size() == 1) {
-            comgr = files(RuntimePart.COMGR).get(0);
-        }
-        boolean lacksSpirv =
-                comgr != null && comgr.elf().orElseThrow().mentions().contains(ElfFacts.NO_SPIRV);
+        Optional<Node> comgr = parts.hip() == null
+                ? onlyOne(loader.librariesWithinReach(new Glob(RuntimePart.COMGR.library() + "*")))
+                : comgrOf(parts.hip()).or(() -> onlyOne(files(RuntimePart.COMGR)));
+        boolean lacksSpirv = comgr.flatMap(Node::elf)
+                .filter(elf -> elf.mentions().contains(ElfFacts.NO_SPIRV))
+                .isPresent();
         return new GpuRuntime(hip, rocr, lacksSpirv, spirvIsForced, table);
+    }
+
+    private static Optional<Node> onlyOne(List<Node> copies) {
+        return copies.size() == 1 ? Optional.of(copies.get(0)) : Optional.empty();
     }
 
     private Optional<Node> comgrOf(Node hip) {

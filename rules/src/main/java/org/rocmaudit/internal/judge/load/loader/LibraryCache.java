@@ -11,7 +11,6 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.CachedLibrary;
-import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
@@ -27,12 +26,12 @@ final class LibraryCache {
     private final boolean isStored;
     private final List<String> configured;
     private final Map<String, List<String>> stored = new HashMap<>();
-    private final Predicate<Node> isPackaged;
+
     private final Map<Node, LibraryIndex> indexes = new HashMap<>();
 
-    LibraryCache(FileTree tree, boolean isStored, Predicate<Node> isPackaged) {
+    LibraryCache(FileTree tree, boolean isStored) {
         this.tree = tree;
-        this.isPackaged = isPackaged;
+
         this.isStored = isStored;
         configured = LoaderConfig.directories(tree, isStored);
         for (CachedLibrary library : tree.find("/etc/ld.so.cache")
@@ -84,28 +83,31 @@ final class LibraryCache {
 
     /** The file of a directory that ldconfig would list under a name. */
     private Optional<Node> listedAs(String name, Abi abi, Node directory) {
-        Node first = null;
-        for (Node file : indexOf(directory).candidatesFor(name)) {
-            String own = file.name();
-            boolean namedAsLibrary = own.contains(".so") && (own.startsWith("lib") || own.startsWith("ld"));
-            ElfFacts elf =
-                    namedAsLibrary ? tree.find(file.path()).flatMap(Node::elf).orElse(null) : null;
-            if (elf != null && elf.kind() == ElfKind.LIBRARY && elf.abi().equals(abi)) {
-                String soname = requireNonNullElse(elf.linkage().soname(), own);
-                // ldconfig makes the SONAME link itself, and keeps development links under their own name.
-                boolean isDevelopmentLink = file.isSymlink() && own.endsWith(".so") && soname.startsWith(own);
-                if (own.equals(name) && (own.equals(soname) || isDevelopmentLink)) {
-                    return Optional.of(file);
-                }
-                if (first == null && soname.equals(name)) {
-                    first = file;
-                }
-            }
-        }
-        return Optional.ofNullable(first);
+        LibraryIndex index = indexOf(directory);
+        // ldconfig makes the SONAME link itself, and keeps development links under their own name.
+        Predicate<Node> keepsItsName = file -> sonameOf(file, abi)
+                .filter(soname ->
+                        soname.equals(name) || (file.isSymlink() && name.endsWith(".so") && soname.startsWith(name)))
+                .isPresent();
+        return index.filesNamed(name).stream()
+                .filter(keepsItsName)
+                .findFirst()
+                .or(() -> index.withSoname(name).stream()
+                        .filter(file -> sonameOf(file, abi).isPresent())
+                        .findFirst());
+    }
+
+    /** Empty for a file that ldconfig passes over. A library without a SONAME goes by its name. */
+    private Optional<String> sonameOf(Node file, Abi abi) {
+        String name = file.name();
+        return tree.find(file.path())
+                .filter(any -> name.contains(".so") && (name.startsWith("lib") || name.startsWith("ld")))
+                .flatMap(Node::elf)
+                .filter(elf -> elf.kind() == ElfKind.LIBRARY && elf.abi().equals(abi))
+                .map(elf -> requireNonNullElse(elf.linkage().soname(), name));
     }
 
     LibraryIndex indexOf(Node directory) {
-        return indexes.computeIfAbsent(directory, key -> new LibraryIndex(tree, directory.children(), isPackaged));
+        return indexes.computeIfAbsent(directory, key -> new LibraryIndex(tree, directory.children()));
     }
 }

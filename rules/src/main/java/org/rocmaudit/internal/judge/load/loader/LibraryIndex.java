@@ -1,126 +1,129 @@
 package org.rocmaudit.internal.judge.load.loader;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Once;
+import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Glob;
 
-/**
- * Finds libraries among some files by their name or SONAME, and reads only the files that could be the one. In a package
- * any file could be. Elsewhere a file's name has to begin as the SONAME does, as libfoo-1.2.so does for libfoo.so.1,
- * since a whole system is too large to read for one name.
- */
+/** Finds libraries among some files by their name or SONAME. Only a file that has the name or SONAME is read whole. */
 final class LibraryIndex {
     private final FileTree tree;
     private final Collection<Node> files;
-    private final Map<String, List<Node>> byBeginning = new HashMap<>();
-    private final Map<String, List<Node>> withoutSuffix = new HashMap<>();
 
-    /** {@code isPackaged} tells the files of packages, and those that were given alone. */
-    LibraryIndex(FileTree tree, Collection<Node> files, Predicate<Node> isPackaged) {
+    /** The files that are named as libraries, by all before ".so" in their name. */
+    private final Map<String, List<Node>> byStem = new HashMap<>();
+
+    private final Map<String, List<Node>> byOtherName = new HashMap<>();
+    private final Supplier<NavigableMap<String, List<Node>>> bySoname = new Once<>(this::readSonames);
+
+    LibraryIndex(FileTree tree, Collection<Node> files) {
         this.tree = tree;
         this.files = files;
         for (Node file : files) {
-            String soname = isPackaged.test(file) ? sonameOf(file) : null;
-            Stream.concat(Stream.of(file.name()).filter(LibraryIndex::hasSuffix), Stream.ofNullable(soname))
-                    .map(LibraryIndex::beginningOf)
-                    .distinct()
-                    .forEach(key -> byBeginning
-                            .computeIfAbsent(key, any -> new ArrayList<>(1))
-                            .add(file));
+            if (isLibraryName(file.name())) {
+                byStem.computeIfAbsent(stemOf(file.name()), key -> new ArrayList<>(1))
+                        .add(file);
+            }
         }
     }
 
-    private static boolean hasSuffix(String name) {
+    private static boolean isLibraryName(String name) {
         return name.contains(".so");
     }
 
-    /** All before the first dot or dash. */
-    private static String beginningOf(String name) {
-        int end = 0;
-        while (end < name.length() && name.charAt(end) != '.' && name.charAt(end) != '-') {
-            end++;
+    private static String stemOf(String name) {
+        return name.substring(0, name.indexOf(".so"));
+    }
+
+    /** A file that was given alone as context counts under any name. */
+    private NavigableMap<String, List<Node>> readSonames() {
+        NavigableMap<String, List<Node>> found = new TreeMap<>();
+        for (Node file : files) {
+            if (isLibraryName(file.name()) || file.origin().standing() == Origin.Standing.PARTIAL_CONTEXT) {
+                targetOf(file)
+                        .soname()
+                        .ifPresent(soname -> found.computeIfAbsent(soname, key -> new ArrayList<>(1))
+                                .add(file));
+            }
         }
-        return name.substring(0, end);
+        return found;
     }
 
-    /** Null for a link. */
-    private @Nullable String sonameOf(Node file) {
-        return file.isFile()
-                ? libraryAt(file).map(elf -> elf.linkage().soname()).orElse(null)
-                : null;
-    }
-
-    /** The library that a file is, or that a link which is named as a library leads to. */
-    Optional<ElfFacts> libraryAt(Node node) {
-        return targetOf(node).elf().filter(elf -> elf.isLoadable() && elf.kind() == ElfKind.LIBRARY);
+    private boolean isLibrary(Node node) {
+        return targetOf(node)
+                .elf()
+                .filter(elf -> elf.isLoadable() && elf.kind() == ElfKind.LIBRARY)
+                .isPresent();
     }
 
     private Node targetOf(Node node) {
-        return node.isSymlink() && hasSuffix(node.name())
+        return node.isSymlink() && isLibraryName(node.name())
                 ? tree.find(node.path()).orElse(node)
                 : node;
     }
 
-    /** The files and links that may be, or lead to, the library of this name or SONAME. */
-    List<Node> candidatesFor(String name) {
-        List<Node> alike = byBeginning.getOrDefault(beginningOf(name), List.of());
-        return hasSuffix(name)
-                ? alike
-                : withoutSuffix.computeIfAbsent(
+    /** The files and links of this name, whatever they hold. */
+    List<Node> filesNamed(String name) {
+        return isLibraryName(name)
+                ? withStemOf(name).filter(file -> file.name().equals(name)).toList()
+                : byOtherName.computeIfAbsent(
                         name,
-                        key -> Stream.concat(
-                                        files.stream()
-                                                .filter(file -> file.name().equals(name)),
-                                        alike.stream())
-                                .distinct()
+                        key -> files.stream()
+                                .filter(file -> file.name().equals(name))
                                 .toList());
+    }
+
+    private Stream<Node> withStemOf(String name) {
+        return byStem.getOrDefault(stemOf(name), List.of()).stream();
+    }
+
+    /** The libraries with this SONAME, and the links to them. */
+    List<Node> withSoname(String soname) {
+        return bySoname.get().getOrDefault(soname, List.of());
     }
 
     /** The libraries and links that have this name, and the libraries that have it as their SONAME. */
     List<Node> named(String name) {
-        return candidatesFor(name).stream()
-                .filter(node -> node.name().equals(name) ? libraryAt(node).isPresent() : name.equals(sonameOf(node)))
+        return Stream.concat(
+                        filesNamed(name).stream(), withSoname(name).stream().filter(Node::isFile))
+                .distinct()
+                .filter(this::isLibrary)
+                .sorted(Node.IN_TREE_ORDER)
                 .toList();
     }
 
     /** The file names and SONAMEs of the libraries that have this name before ".so". */
     SortedSet<String> namesWithStem(String stem) {
-        SortedSet<String> names = new TreeSet<>();
-        for (Node node : candidatesFor(stem + ".so")) {
-            if (libraryAt(node).isPresent()) {
-                names.add(node.name());
-                names.add(requireNonNullElse(sonameOf(node), node.name()));
-            }
-        }
-        names.removeIf(name -> !name.startsWith(stem + ".so"));
+        // ".sp" is the first string that sorts after all that begin with ".so".
+        SortedSet<String> names =
+                new TreeSet<>(bySoname.get().subMap(stem + ".so", stem + ".sp").keySet());
+        withStemOf(stem + ".so").filter(this::isLibrary).forEach(file -> names.add(file.name()));
         return names;
     }
 
     /** The libraries and links whose file name matches. */
     Stream<Node> matching(Glob pattern) {
-        return files.stream()
-                .filter(node -> pattern.matches(node.name()) && libraryAt(node).isPresent());
+        return files.stream().filter(node -> pattern.matches(node.name()) && isLibrary(node));
     }
 
     /** An unreadable file that has this name, or this name with minor versions. */
     Optional<Node> unreadable(String name) {
-        return candidatesFor(name).stream()
+        return (isLibraryName(name) ? withStemOf(name) : filesNamed(name).stream())
                 .filter(node -> node.name().equals(name)
                         || PosixPath.withoutMinorVersions(node.name()).equals(name))
                 .map(this::targetOf)

@@ -22,8 +22,8 @@ final class LoadOrder {
     private final ArrayList<Need> needs = new ArrayList<>();
     private final ArrayList<Slot> occupiedSlots = new ArrayList<>();
     private final List<Opened> opened = new ArrayList<>(0);
-    private final Set<RunTimeNeed> metNeedsOfUser = Collections.newSetFromMap(new IdentityHashMap<>(0));
-    private Set<RunTimeNeed> metByOtherPlugIns = Collections.newSetFromMap(new IdentityHashMap<>(0));
+    private final Set<RunTimeNeed> followedHere = Collections.newSetFromMap(new IdentityHashMap<>(0));
+    private Set<RunTimeNeed> followedByOtherPlugIns = Collections.newSetFromMap(new IdentityHashMap<>(0));
     private final boolean hasHost;
     private final @Nullable LoadedObject python;
 
@@ -40,9 +40,9 @@ final class LoadOrder {
         this.hasHost = !loadedByHost.isEmpty();
     }
 
-    /** See {@link Loader.Survey}. */
-    LoadOrder sharing(Set<RunTimeNeed> met) {
-        metByOtherPlugIns = met;
+    /** See {@link Loader.SharedWalk}. */
+    LoadOrder skipping(Set<RunTimeNeed> followed) {
+        followedByOtherPlugIns = followed;
         return this;
     }
 
@@ -91,8 +91,8 @@ final class LoadOrder {
         Node program = objects.get(0).node();
         for (RunTimeNeed need : atRunTime.of(opener.node())) {
             // Plug-ins that all open one another would otherwise cost the square of their number in each process.
-            if ((atRunTime.isGivenByUser(need) && !metNeedsOfUser.add(need))
-                    || (atRunTime.opens(need, program) && !metByOtherPlugIns.add(need))) {
+            if ((atRunTime.isGivenByUser(need) && !followedHere.add(need))
+                    || (atRunTime.opens(need, program) && followedByOtherPlugIns.contains(need))) {
                 continue;
             }
             List<String> paths = new ArrayList<>();
@@ -114,6 +114,9 @@ final class LoadOrder {
             if (paths.isEmpty() && need.strength() == RunTimeNeed.Strength.NEEDED && need.isSearchedFor()) {
                 // A required request records the miss in the closure.
                 request(opener, new Loadable.Request(need.what(), loadables.slot(need.what()), /* required= */ true));
+            }
+            if (atRunTime.opens(need, program) && paths.size() == need.places().size()) {
+                followedByOtherPlugIns.add(need);
             }
             opened.add(new Opened(opener.node(), need, paths));
         }

@@ -22,7 +22,6 @@ import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Lookup;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Once;
-import org.rocmaudit.internal.model.facts.Origin;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.RunTimeNeed;
 import org.rocmaudit.internal.model.facts.SubjectKind;
@@ -30,6 +29,7 @@ import org.rocmaudit.internal.model.subject.Assumptions;
 import org.rocmaudit.internal.model.subject.HostArchitecture;
 import org.rocmaudit.internal.model.subject.HostSystem;
 import org.rocmaudit.internal.model.subject.Surroundings;
+import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.Words;
 
 /**
@@ -46,26 +46,21 @@ public final class Loader {
     private int loadablesMade;
     private final Map<Abi, Set<Node>> searchedDirectories = new HashMap<>();
     private final Supplier<LibraryIndex> anywhere;
+    private final Supplier<LibraryIndex> ownLibraries;
     private final Supplier<List<Node>> binaries;
     private final Supplier<List<Node>> ownBinaries;
 
     public Loader(Surroundings surroundings, Assumptions assumptions, HostSystem host) {
         this.surroundings = surroundings;
         FileTree tree = surroundings.tree();
-        cache = new LibraryCache(tree, assumptions.mustHoldLoaderCache(), this::isPackaged);
+        cache = new LibraryCache(tree, assumptions.mustHoldLoaderCache());
         libraryPath = libraryPath(surroundings, host);
-        anywhere = new Once<>(() -> new LibraryIndex(tree, tree.nodes(), this::isPackaged));
+        anywhere = new Once<>(() -> new LibraryIndex(tree, tree.nodes()));
+        ownLibraries = new Once<>(() -> new LibraryIndex(tree, tree.root().judgedDescendants()));
         binaries = new Once<>(() -> binariesAmong(tree.nodes()));
         ownBinaries = new Once<>(() -> binariesAmong(tree.root().judgedDescendants()));
         preloads = new Preloads(surroundings, this::loadables);
         runTimeNeeds = new RunTimeNeeds(surroundings, host.opens(), anywhere, preloads);
-    }
-
-    private boolean isPackaged(Node file) {
-        Origin origin = file.origin();
-        return origin.judged()
-                ? surroundings.isOnePackage() || surroundings.kind() == SubjectKind.FILE
-                : origin.version() != null || origin.standing() == Origin.Standing.PARTIAL_CONTEXT;
     }
 
     /** The directories of --library-path, then those of the image's LD_LIBRARY_PATH. */
@@ -127,7 +122,8 @@ public final class Loader {
 
     /** Whether the audited files, as opposed to context, have a library of this name anywhere. */
     public boolean ships(String name, Abi abi) {
-        return librariesNamed(name, abi).stream().anyMatch(node -> node.origin().judged());
+        return !ofArchitecture(abi, ownLibraries.get().named(PosixPath.name(name)))
+                .isEmpty();
     }
 
     /**
@@ -143,15 +139,30 @@ public final class Loader {
     }
 
     public Optional<Node> unreadableNamed(String name) {
-        String file = PosixPath.name(name);
-        if (!cache.isStored() || surroundings.tree().hasPlacelessContext()) {
-            return anywhere.get().unreadable(file);
-        }
-        // In a whole system, ld.so has tried every place but those that only ldconfig would have listed.
-        return HostArchitecture.KNOWN.stream()
-                .flatMap(architecture -> searchedDirectories(architecture.abi()).stream())
-                .flatMap(directory -> cache.indexOf(directory).unreadable(file).stream())
+        return withinReach()
+                .flatMap(index -> index.unreadable(PosixPath.name(name)).stream())
                 .findFirst();
+    }
+
+    /** The library files of this name that could be loaded without an RPATH, or that are a package's or tree's own. */
+    public List<Node> librariesWithinReach(Glob name) {
+        return withinReach()
+                .flatMap(index -> index.matching(name))
+                .filter(Node::isFile)
+                .distinct()
+                .toList();
+    }
+
+    /** Of a whole system this is only the search path, so that the system need not be listed. */
+    private Stream<LibraryIndex> withinReach() {
+        if (surroundings.tree().hasPlacelessContext()) {
+            return Stream.of(anywhere.get());
+        }
+        Stream<LibraryIndex> searched = HostArchitecture.KNOWN.stream()
+                .flatMap(architecture -> searchedDirectories(architecture.abi()).stream())
+                .distinct()
+                .map(cache::indexOf);
+        return cache.isStored() ? searched : Stream.concat(Stream.of(ownLibraries.get()), searched);
     }
 
     /** Repeats a failed search and lists the paths tried. This is slow, so it is only for misses that are reported. */
@@ -205,18 +216,21 @@ public final class Loader {
 
     /** Like {@link #closureWithoutDlopen}, plus all that is known to be opened at run time. */
     public Closure closureAtRunTime(Node binary, String path) {
-        return new Survey().closureAtRunTime(binary, path);
+        return new SharedWalk().closureAtRunTime(binary, path);
     }
 
     /**
      * For a caller that gathers what many files open. Where --opens has plug-ins open one another, only the first of them
      * that is asked about opens the others, so that the work does not grow with the square of their number.
      */
-    public final class Survey {
-        private final Set<RunTimeNeed> met = Collections.newSetFromMap(new IdentityHashMap<>(0));
+    public final class SharedWalk {
+        /** The needs of --opens that one of the plug-ins has followed for all. */
+        private final Set<RunTimeNeed> followed = Collections.newSetFromMap(new IdentityHashMap<>(0));
 
         public Closure closureAtRunTime(Node binary, String path) {
-            return process(loadables(abiOf(binary)), binary).sharing(met).load(startPath(binary, path), runTimeNeeds);
+            return process(loadables(abiOf(binary)), binary)
+                    .skipping(followed)
+                    .load(startPath(binary, path), runTimeNeeds);
         }
 
         /** All that a binary and its libraries open at run time. For any other file, only what --opens says of it. */
@@ -224,7 +238,7 @@ public final class Loader {
             return file.isLoadable()
                     ? closureAtRunTime(file, path).opened()
                     : runTimeNeeds.of(file).stream()
-                            .filter(need -> !runTimeNeeds.opens(need, file) || met.add(need))
+                            .filter(need -> !runTimeNeeds.opens(need, file) || followed.add(need))
                             .map(need -> new Opened(
                                     file, need, runTimeNeeds.places(need, file, PosixPath.parent(path), file)))
                             .toList();
@@ -254,9 +268,9 @@ public final class Loader {
         return runTimeNeeds;
     }
 
-    /** See {@link Survey#opened}. */
+    /** See {@link SharedWalk#opened}. */
     public List<Opened> opened(Node file, String path) {
-        return new Survey().opened(file, path);
+        return new SharedWalk().opened(file, path);
     }
 
     /**
@@ -340,7 +354,7 @@ public final class Loader {
     /** False spares a search through thousands of RPATHs, but is not worth the listing of a directory. */
     private boolean mayExist(String name) {
         return surroundings.tree().isReadOnDemand()
-                || !anywhere.get().candidatesFor(PosixPath.name(name)).isEmpty();
+                || !anywhere.get().filesNamed(PosixPath.name(name)).isEmpty();
     }
 
     private static Abi abiOf(Node binary) {
