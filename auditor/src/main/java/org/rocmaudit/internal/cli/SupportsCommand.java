@@ -16,6 +16,7 @@ import org.rocmaudit.internal.audit.Outcome;
 import org.rocmaudit.internal.audit.Pipeline;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SupportReport;
+import org.rocmaudit.internal.input.machine.LocalGpus;
 import org.rocmaudit.internal.input.place.LoaderVariables;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.facts.PosixPath;

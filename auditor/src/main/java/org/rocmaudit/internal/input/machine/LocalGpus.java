@@ -1,4 +1,4 @@
-package org.rocmaudit.internal.cli;
+package org.rocmaudit.internal.input.machine;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -25,14 +25,14 @@ import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.files.HostFiles;
 
 /** This machine's GPUs, from the topology that the kernel's KFD driver publishes. */
-final class LocalGpus {
+public final class LocalGpus {
     /** HSA_CAP_SRAM_EDCSUPPORTED in the kernel's kfd_sysfs.h. */
     private static final long SRAM_ECC = 0x04000000;
 
     private LocalGpus() {}
 
     /** The GPUs are in the order of their nodes, which is how variables such as ROCR_VISIBLE_DEVICES count them. */
-    static Machine of(Path topology, Map<String, String> environment, TargetTable table) {
+    public static Machine of(Path topology, Map<String, String> environment, TargetTable table) {
         SortedMap<Integer, Device> gpus = new TreeMap<>();
         for (File node : requireNonNullElse(topology.resolve("nodes").toFile().listFiles(), new File[0])) {
             Map<String, Long> properties = properties(node.toPath().resolve("properties"));
