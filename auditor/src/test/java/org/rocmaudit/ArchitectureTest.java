@@ -62,8 +62,9 @@ class ArchitectureTest {
             Map.entry("output", "model check support input audit"),
             Map.entry("diff", CORE),
             Map.entry("slim", CORE),
+            Map.entry("doctor", CORE),
             Map.entry("archive", CORE),
-            Map.entry("cli", CORE + " diff slim archive"));
+            Map.entry("cli", CORE + " diff slim archive doctor"));
 
     private static String[] packages(String names) {
         return Words.split(names).stream()
@@ -169,7 +170,7 @@ class ArchitectureTest {
 
     @Test
     void oneMethodSaysWhoAnswersForAnInstalledPackage() {
-        nothingIn("judge check audit output diff slim archive")
+        nothingIn("judge check audit output diff slim archive doctor")
                 .accessField(SubjectKind.class, "INSTALLED_PACKAGE")
                 .check(MAIN);
     }

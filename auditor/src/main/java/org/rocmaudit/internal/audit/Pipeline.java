@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
@@ -21,9 +22,14 @@ import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.report.SupportReport;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
+import org.rocmaudit.internal.input.Content;
+import org.rocmaudit.internal.input.Placement;
 import org.rocmaudit.internal.input.cache.FactsCache;
+import org.rocmaudit.internal.input.place.Assembler;
 import org.rocmaudit.internal.input.place.LoaderVariables;
 import org.rocmaudit.internal.input.place.PlacedInput;
+import org.rocmaudit.internal.input.recognise.InputReader;
+import org.rocmaudit.internal.input.recognise.ReadScope;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.EntryPoints;
 import org.rocmaudit.internal.judge.Judge;
@@ -34,10 +40,12 @@ import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.result.GpuUse;
 import org.rocmaudit.internal.model.subject.Device;
 import org.rocmaudit.internal.model.subject.Machine;
+import org.rocmaudit.internal.model.subject.ReadState;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.support.Names;
 
 /** Runs the stages in their order: recognise, read, place, judge, check, report. Every command goes through here. */
 public final class Pipeline {
@@ -151,6 +159,27 @@ public final class Pipeline {
                         .subject();
         return new Outcome<>(
                 question.answer(new OneSubject(placed.get(0), judges.get(0), unpruned)), unproved(audits, proof));
+    }
+
+    /** A root file system on disk as one subject, of which nothing has been read yet. */
+    public Subject systemAt(Path root) throws IOException {
+        InputReader reader = new InputReader(
+                environment.tools(),
+                ReadScope.ALL,
+                /* onDemand= */ true,
+                environment.workingDirectory(),
+                environment.standardInput());
+        List<Content> contents =
+                reader.readAll(List.of("rootfs:" + Names.of(root))).get(0).contents();
+        Subject system = new Assembler(List.of(), Placement.AS_IS)
+                .assemble(contents, List.of())
+                .findFirst()
+                .orElseThrow()
+                .subject();
+        if (contents.get(0) instanceof Content.Failed failed) {
+            throw new UsageException(failed.failure());
+        }
+        return system.with(Subject.Packages.NONE, ReadState.FILES);
     }
 
     /** A directory with binaries and packages in it gives several subjects. The first, with the binaries, is meant. */

@@ -41,10 +41,7 @@ import picocli.CommandLine.Command;
             "2:Findings, or the answer is no"
         },
         footerHeading = "%nExamples:%n",
-        footer = {
-            "  rocm-audit check librocrand1_6.4.3-1_amd64.deb",
-            "  rocm-audit supports gfx1100 rootfs:/",
-            "  rocm-audit check --help"
+        footer = {"  rocm-audit check librocrand1_6.4.3-1_amd64.deb", "  rocm-audit doctor", "  rocm-audit check --help"
         })
 public final class Application {
     private static final Map<String, Supplier<Subcommand>> COMMANDS = commands();
@@ -57,6 +54,7 @@ public final class Application {
         commands.put("list", ListCommand::new);
         commands.put("field", FieldCommand::new);
         commands.put("supports", SupportsCommand::new);
+        commands.put("doctor", DoctorCommand::new);
         commands.put("closure", ClosureCommand::new);
         commands.put("size", SizeCommand::new);
         commands.put("extract", ExtractCommand::new);

@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.archive.SavedAnswers;
 import org.rocmaudit.internal.archive.repository.AptName;
@@ -19,13 +17,11 @@ import org.rocmaudit.internal.audit.report.SupportReport;
 import org.rocmaudit.internal.input.machine.LocalGpus;
 import org.rocmaudit.internal.input.place.LoaderVariables;
 import org.rocmaudit.internal.judge.demand.Policy;
-import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.subject.Device;
 import org.rocmaudit.internal.model.subject.Machine;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.UsageException;
-import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.text.SupportText;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.http.Http;
@@ -58,7 +54,7 @@ final class SupportsCommand extends Subcommand {
     List<String> inputs = new ArrayList<>();
 
     @Option(names = "--topology", paramLabel = "DIR", description = "A copy of the KFD topology, for 'local'.")
-    String topology = "/sys/class/kfd/kfd/topology";
+    String topology = LocalGpus.TOPOLOGY;
 
     @Option(
             names = "--env",
@@ -125,19 +121,12 @@ final class SupportsCommand extends Subcommand {
         if (!target.equals("local")) {
             return Machine.of(table.selectProcessors(target));
         }
-        Map<String, String> environment = new HashMap<>(terminal.environment());
-        environment.computeIfPresent("LD_LIBRARY_PATH", (name, value) -> fromWorkingDirectory(value, terminal));
+        Map<String, String> environment = terminal.variablesForAnyDirectory();
         environment.putAll(variables);
-        return LocalGpus.of(terminal.resolve(topology), environment, table);
-    }
-
-    /** A relative entry of the user's own path does not count from the top of the input. */
-    private static String fromWorkingDirectory(String libraryPath, Terminal terminal) {
-        String here = Names.of(terminal.workingDirectory().toAbsolutePath());
-        return Words.split(libraryPath, ":;").stream()
-                .map(entry ->
-                        entry.startsWith("/") || entry.startsWith("$") ? entry : PosixPath.clean(here + "/" + entry))
-                .collect(Collectors.joining(":"));
+        List<Device> gpus = LocalGpus.atLeastOneIn(terminal.resolve(topology), environment, table).stream()
+                .map(LocalGpus.Card::device)
+                .toList();
+        return new Machine(gpus, environment, /* given= */ Map.of());
     }
 
     private Outcome<SupportReport> fromReport(String place, Pipeline pipeline, Machine machine, Policy policy)

@@ -51,14 +51,23 @@ public final class EntryPoints {
         for (Subject subject : subjects) {
             List<EntryPoint> own = requireNonNull(entries.get(subject));
             if (!own.isEmpty()) {
-                Subject started = asStarted(subject, own);
-                SystemView system = viewOf(started, own);
-                judges.put(subject, new Judge(started.limitedTo(reached(system)), policy, system));
+                judges.put(subject, judge(asStarted(subject, own), own));
             } else if (!subject.wasRead()) {
                 judges.put(subject, Judge.of(subject, policy));
             }
         }
         return judges;
+    }
+
+    /** The entry points that the typed paths name in one subject. */
+    public List<EntryPoint> locateIn(Subject subject) {
+        return requireNonNull(locateAll(List.of(subject)).get(subject));
+    }
+
+    /** Judges these entry points, of which there is at least one, and what they load. */
+    public Judge judge(Subject subject, List<EntryPoint> entries) {
+        SystemView system = viewOf(subject, entries);
+        return new Judge(subject.limitedTo(reached(system)), policy, system);
     }
 
     /** An entry that the image's command starts gets the variables that its launchers set. */

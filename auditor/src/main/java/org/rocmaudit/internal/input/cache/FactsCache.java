@@ -102,6 +102,36 @@ public final class FactsCache {
         return entry;
     }
 
+    /** For an answer that follows from some files of this machine, and from what {@code question} says. */
+    public <T> T getOrRead(List<Path> files, String question, Class<T> type, Deferred<T> work) throws IOException {
+        String stamps = directory == null ? null : settledStamps(files);
+        if (directory == null || stamps == null) {
+            return work.read();
+        }
+        Path cached = directory.resolve(fileName(readerVersion() + type.getName() + stamps + question) + ".json.gz");
+        T answer = load(cached, type);
+        if (answer == null) {
+            answer = work.read();
+            if (stamps.equals(settledStamps(files))) {
+                store(cached, encode(answer));
+            }
+        }
+        return answer;
+    }
+
+    /** Null if a change of one of the files could go unseen. */
+    private static @Nullable String settledStamps(List<Path> files) throws IOException {
+        StringBuilder stamps = new StringBuilder();
+        for (Path file : files) {
+            FileStamp stamp = FileStamp.of(file);
+            if (!stamp.isSettled()) {
+                return null;
+            }
+            stamps.append(stamp.text());
+        }
+        return stamps.toString();
+    }
+
     private synchronized String readerVersion() throws IOException {
         if (readerVersion == null) {
             readerVersion = versionSource.read();

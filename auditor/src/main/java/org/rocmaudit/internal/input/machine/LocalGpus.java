@@ -10,11 +10,11 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.rocmaudit.internal.model.subject.Device;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
-import org.rocmaudit.internal.model.subject.Machine;
 import org.rocmaudit.internal.model.target.Feature;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.Processor;
@@ -29,30 +29,43 @@ public final class LocalGpus {
     /** HSA_CAP_SRAM_EDCSUPPORTED in the kernel's kfd_sysfs.h. */
     private static final long SRAM_ECC = 0x04000000;
 
+    public static final String TOPOLOGY = "/sys/class/kfd/kfd/topology";
+
     private LocalGpus() {}
 
+    /** A GPU with its device file, such as /dev/dri/renderD128, and its PCI device id in hexadecimal. Either may be empty. */
+    public record Card(Device device, String renderNode, String pciDevice) {}
+
+    public static List<Card> atLeastOneIn(Path topology, Map<String, String> environment, TargetTable table) {
+        List<Card> gpus = in(topology, environment, table);
+        if (gpus.isEmpty()) {
+            throw new UsageException(
+                    "no AMD GPU in " + topology + "; is the amdgpu driver loaded? Or name a target such as gfx1100");
+        }
+        return gpus;
+    }
+
     /** The GPUs are in the order of their nodes, which is how variables such as ROCR_VISIBLE_DEVICES count them. */
-    public static Machine of(Path topology, Map<String, String> environment, TargetTable table) {
-        SortedMap<Integer, Device> gpus = new TreeMap<>();
+    public static List<Card> in(Path topology, Map<String, String> environment, TargetTable table) {
+        SortedMap<Integer, Card> gpus = new TreeMap<>();
         for (File node : requireNonNullElse(topology.resolve("nodes").toFile().listFiles(), new File[0])) {
             Map<String, Long> properties = properties(node.toPath().resolve("properties"));
             if (properties.getOrDefault("gfx_target_version", 0L) != 0
                     && node.getName().matches("[0-9]{1,9}")) {
                 int number = Integer.parseInt(node.getName());
                 long id = properties.getOrDefault("unique_id", 0L);
-                gpus.put(
+                Device device = new Device(
+                        target(properties, environment, table),
                         number,
-                        new Device(
-                                target(properties, environment, table),
-                                number,
-                                id == 0 ? "" : "GPU-" + HexFormat.of().toHexDigits(id)));
+                        id == 0 ? "" : "GPU-" + HexFormat.of().toHexDigits(id));
+                long minor = properties.getOrDefault("drm_render_minor", 0L);
+                String pciDevice = Optional.ofNullable(properties.get("device_id"))
+                        .map(Long::toHexString)
+                        .orElse("");
+                gpus.put(number, new Card(device, minor == 0 ? "" : "/dev/dri/renderD" + minor, pciDevice));
             }
         }
-        if (gpus.isEmpty()) {
-            throw new UsageException(
-                    "no AMD GPU in " + topology + "; is the amdgpu driver loaded? Or name a target such as gfx1100");
-        }
-        return new Machine(List.copyOf(gpus.values()), environment, /* given= */ Map.of());
+        return List.copyOf(gpus.values());
     }
 
     private static GpuTarget target(Map<String, Long> properties, Map<String, String> environment, TargetTable table) {

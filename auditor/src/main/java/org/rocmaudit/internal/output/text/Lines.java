@@ -3,6 +3,7 @@ package org.rocmaudit.internal.output.text;
 import java.util.List;
 import java.util.StringJoiner;
 import org.rocmaudit.internal.model.finding.Severity;
+import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.Printable;
 
@@ -22,6 +23,14 @@ public final class Lines {
 
         Tone(String code) {
             this.code = code;
+        }
+
+        public static Tone of(Answer answer) {
+            return switch (answer) {
+                case YES -> GOOD;
+                case NO -> BAD;
+                case PARTLY, UNKNOWN -> DOUBTFUL;
+            };
         }
 
         static Tone of(Severity severity) {

@@ -12,6 +12,7 @@ import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SupportReport;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.KernelRoute;
+import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
 /** The text of {@code supports}: the answer, then what fails, then a count of the rest. Several GPUs give a table. */
@@ -23,7 +24,7 @@ public final class SupportText {
         if (report.results().size() > 1) {
             out.add(
                     "overall: ",
-                    tone(report.answer()),
+                    Lines.Tone.of(report.answer()),
                     Words.label(report.answer()),
                     caveat(report.answer(), report.unchecked()));
         }
@@ -82,7 +83,13 @@ public final class SupportText {
         Map<String, List<String>> gpusByOverride = new LinkedHashMap<>();
         for (SupportReport.Result result : results) {
             String override = result.setting().override();
-            if (override != null) {
+            // An override that names the GPU itself only undoes the one that is set.
+            if (override != null
+                    && override.endsWith("="
+                            + GpuTarget.of(GpuTarget.processorOf(result.target()))
+                                    .version())) {
+                out.add("  it would run on " + result.target() + " without the override; unset it");
+            } else if (override != null) {
                 gpusByOverride
                         .computeIfAbsent(override, key -> new ArrayList<>())
                         .add(result.target());
@@ -118,7 +125,7 @@ public final class SupportText {
         }
         out.add(
                 name + " on " + result.target() + ": ",
-                tone(result.answer()),
+                Lines.Tone.of(result.answer()),
                 Words.label(result.answer()),
                 isAboutWholeSubject(result)
                         ? "; " + reasonOfSubject(result)
@@ -126,7 +133,11 @@ public final class SupportText {
         for (List<SupportReport.Binary> group : groups(result)) {
             Answer answer = group.get(0).answer();
             String files = group.size() == 1 ? group.get(0).path() : Words.count(group.size(), "binary");
-            out.add("  ", tone(answer), Lines.pad(Words.label(answer), 7), " " + files + ": " + reasonOfGroup(group));
+            out.add(
+                    "  ",
+                    Lines.Tone.of(answer),
+                    Lines.pad(Words.label(answer), 7),
+                    " " + files + ": " + reasonOfGroup(group));
             if (group.size() > 1 && answer != Answer.YES) {
                 group.forEach(binary -> out.add("            " + binary.path()));
             }
@@ -189,13 +200,5 @@ public final class SupportText {
             why = first.path() + ": " + first.reason() + (failing == 1 ? "" : " (and " + (failing - 1) + " more)");
         }
         return List.of(result.target(), Words.label(result.answer()), why);
-    }
-
-    private static Lines.Tone tone(Answer answer) {
-        return switch (answer) {
-            case YES -> Lines.Tone.GOOD;
-            case NO -> Lines.Tone.BAD;
-            case PARTLY, UNKNOWN -> Lines.Tone.DOUBTFUL;
-        };
     }
 }

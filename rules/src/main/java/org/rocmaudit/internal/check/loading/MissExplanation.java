@@ -3,6 +3,7 @@ package org.rocmaudit.internal.check.loading;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.kernels.runtime.Identification;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
@@ -19,6 +20,7 @@ import org.rocmaudit.internal.model.finding.Evidence;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.subject.Dependencies;
 import org.rocmaudit.internal.model.subject.Subject;
+import org.rocmaudit.internal.model.subject.Surroundings;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Explains a failed search: who asked, each place tried, where the library really is and what would reach it. */
@@ -86,7 +88,7 @@ final class MissExplanation {
                 .findFirst()
                 .orElse(elsewhere.get(0));
         String remedy = library.name().equals(name)
-                ? searchPathRemedy(requester, library, tree)
+                ? searchPathRemedy(requester, library, audit)
                 : "add a link named " + name + " to " + library;
         return finding.with(Evidence.FOUND_AT, library.path()).fix(remedy);
     }
@@ -134,7 +136,19 @@ final class MissExplanation {
                 .toList();
     }
 
-    private static String searchPathRemedy(LoadedObject requester, Node library, FileTree tree) {
+    private static String searchPathRemedy(LoadedObject requester, Node library, Audit audit) {
+        Surroundings around = audit.subject().surroundings();
+        Optional<Node> environment = audit.owners().environmentOf(requester.node());
+        // An environment can lie anywhere, so no relative path leads from it into the system.
+        boolean leavesEnvironment = around.wheel() != null
+                ? !library.origin().judged() && !library.origin().name().endsWith(".whl")
+                : environment.isPresent()
+                        && !audit.owners().environmentOf(library).equals(environment);
+        if (leavesEnvironment) {
+            return "add " + library.parent() + " to LD_LIBRARY_PATH or to ld.so.conf, or ship " + library.name()
+                    + " in the package";
+        }
+        FileTree tree = audit.subject().tree();
         String origin = tree.find(requester.origin()).map(Node::path).orElse(requester.origin());
         String entry = PosixPath.fromOrigin(
                 tree.asInstalled(origin), tree.asInstalled(library.parent().path()));

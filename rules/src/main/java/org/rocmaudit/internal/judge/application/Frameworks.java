@@ -6,10 +6,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +38,7 @@ public final class Frameworks {
 
     private final Owners owners;
     private final FileTree tree;
-    private final Supplier<Map<Installation, List<FrameworkBuild>>> evidence;
+    private final Supplier<Map<Installation, Set<FrameworkBuild>>> evidence;
 
     /** A file by which a framework is known. {@code directory} is empty for any; CPU stands for a file of every build. */
     private record Marker(String framework, FrameworkBuild.Vendor vendor, String directory, Glob name) {
@@ -60,21 +62,24 @@ public final class Frameworks {
                 && MARKERS.stream().anyMatch(marker -> marker.name().matches(name));
     }
 
-    private Map<Installation, List<FrameworkBuild>> evidenceIn(List<Node> binaries) {
-        Map<Installation, List<FrameworkBuild>> found = new LinkedHashMap<>();
+    private Map<Installation, Set<FrameworkBuild>> evidenceIn(List<Node> binaries) {
+        Map<Installation, Set<FrameworkBuild>> found = new LinkedHashMap<>();
         for (Node binary : binaries) {
             for (Marker marker : MARKERS) {
                 if (marker.matches(binary)) {
-                    found.computeIfAbsent(installationOf(binary, marker), key -> new ArrayList<>())
-                            .add(shownBy(binary, marker));
+                    note(binary, marker, found);
                 }
             }
         }
         return found;
     }
 
-    private Installation installationOf(Node binary, Marker marker) {
-        return new Installation(marker.framework(), owners.environmentOf(binary).orElse(tree.root()));
+    /** A file that is judged counts even if it lies where no search looks. */
+    private Installation note(Node binary, Marker marker, Map<Installation, Set<FrameworkBuild>> found) {
+        Installation installation = new Installation(
+                marker.framework(), owners.environmentOf(binary).orElse(tree.root()));
+        found.computeIfAbsent(installation, key -> new LinkedHashSet<>()).add(shownBy(binary, marker));
+        return installation;
     }
 
     /** Null for a file of no known framework. */
@@ -82,7 +87,7 @@ public final class Frameworks {
         Installation installation = null;
         for (Marker marker : mayBeAMarker(file.name()) ? MARKERS : List.<Marker>of()) {
             if (marker.matches(file) && file.isLoadable()) {
-                installation = installationOf(file, marker);
+                installation = note(file, marker, evidence.get());
             }
         }
         return installation;
@@ -91,7 +96,7 @@ public final class Frameworks {
     private static List<Marker> markers() {
         List<Marker> markers = new ArrayList<>();
         for (DataLine row : ROWS) {
-            if (row.first().equals("follows") || row.first().equals("nearest")) {
+            if (Set.of("follows", "nearest", "install").contains(row.first())) {
                 continue;
             }
             FrameworkBuild.Vendor vendor = row.first().equals("core")
@@ -110,6 +115,12 @@ public final class Frameworks {
                 .filter(row -> row.first().equals(kind) && row.words().get(1).equals(framework))
                 .flatMap(row -> row.from(2).stream())
                 .toList();
+    }
+
+    /** The command that installs AMD's build, in which GPU stands for the processor. */
+    public static Optional<String> installCommand(String framework) {
+        return Optional.of(Words.spaced(row("install", framework.replace(' ', '_'))))
+                .filter(command -> !command.isEmpty());
     }
 
     private FrameworkBuild shownBy(Node file, Marker marker) {

@@ -57,13 +57,9 @@ public final class StartedPython {
         venv.ifPresent(prefixes::add);
         String settings = venv.flatMap(prefix -> tree.text(PosixPath.join(prefix.path(), VENV_CONFIGURATION)))
                 .orElse("");
-        boolean isIsolated =
-                venv.isPresent() && !settings.matches("(?is).*include-system-site-packages\\s*=\\s*true.*");
-        Optional<Node> base = VENV_HOME
-                .matcher(settings)
-                .results()
-                .findFirst()
-                .flatMap(home -> tree.find(home.group(1).strip()))
+        boolean isIsolated = venv.isPresent() && isIsolatedBy(settings);
+        Optional<Node> base = homeIn(settings)
+                .flatMap(tree::find)
                 .or(() -> Optional.of(python.file()))
                 .flatMap(StartedPython::prefixOf)
                 .filter(prefix -> !prefix.hasChild(VENV_CONFIGURATION));
@@ -73,6 +69,20 @@ public final class StartedPython {
             base.ifPresent(prefixes::add);
         }
         seesSystemPackages = !isIsolated && base.isEmpty();
+    }
+
+    /** The directory of the Python that a venv was made with, from the text of its pyvenv.cfg. */
+    public static Optional<String> homeIn(String settings) {
+        return VENV_HOME
+                .matcher(settings)
+                .results()
+                .findFirst()
+                .map(home -> home.group(1).strip());
+    }
+
+    /** Whether a venv leaves the packages of that Python out. */
+    public static boolean isIsolatedBy(String settings) {
+        return !settings.matches("(?is).*include-system-site-packages\\s*=\\s*true.*");
     }
 
     public boolean mayImport(Node file) {

@@ -70,7 +70,7 @@ public final class LoadJudge {
         this.neverOpened = neverOpened;
         this.dlopenFaults = new DlopenFaults(loader);
         this.missingLibraries = new MissingLibraries(loader, assumptions, architectures);
-        this.symbols = new SymbolBinding(loader, assumptions, new PythonHost(loader, owners));
+        this.symbols = new SymbolBinding(loader, assumptions, new PythonHost(surroundings.tree(), loader, owners));
         this.architectures = architectures;
         this.classifier = new BinaryClassifier(surroundings, loader, assumptions);
         this.entryPaths = entries.stream().map(EntryPoint::path).toList();

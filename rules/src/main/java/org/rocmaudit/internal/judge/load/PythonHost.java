@@ -1,15 +1,20 @@
 package org.rocmaudit.internal.judge.load;
 
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.Once;
+import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.subject.Owners;
 import org.rocmaudit.internal.model.text.Words;
 
@@ -27,9 +32,13 @@ final class PythonHost {
 
     private final Loader loader;
     private final Owners owners;
-    private @Nullable Set<Node> openedGlobally;
+    private final Supplier<List<Node>> inEveryPython = new Once<>(this::librariesOfEveryPython);
+    private final Supplier<Map<Optional<PackageInfo>, List<Node>>> librariesByOwner;
 
-    PythonHost(Loader loader, Owners owners) {
+    PythonHost(FileTree tree, Loader loader, Owners owners) {
+        librariesByOwner = new Once<>(() -> tree.nodes().stream()
+                .filter(file -> file.name().contains(".so"))
+                .collect(Collectors.groupingBy(owners::of)));
         this.owners = owners;
         this.loader = loader;
     }
@@ -63,20 +72,20 @@ final class PythonHost {
                 || SYSTEM_PREFIXES.stream().anyMatch(symbol::startsWith);
     }
 
-    /** Whether a module may find this library's symbols without linking it, as it does those of the interpreter's libm. */
-    boolean mayLend(Node library, Node module) {
+    /** The libraries whose symbols a module may find without linking them, as it does those of the interpreter's libm. */
+    Stream<Node> lendersTo(Node module) {
         // A package can open its own libraries with RTLD_GLOBAL before it imports its modules.
-        if (!isModule(library)
-                && owners.of(module).isPresent()
-                && owners.of(module).equals(owners.of(library))) {
-            return true;
-        }
-        if (openedGlobally == null) {
-            openedGlobally = loader.binariesNamed(TORCH_GLOBALS::equals).stream()
-                    .flatMap(binary -> loader.closure(binary).objects().stream())
-                    .map(LoadedObject::node)
-                    .collect(Collectors.toSet());
-        }
-        return LibraryRole.SYSTEM.includes(library.name()) || openedGlobally.contains(library);
+        Stream<Node> ofItsPackage = owners.of(module).stream()
+                .flatMap(owner -> librariesByOwner.get().getOrDefault(Optional.of(owner), List.of()).stream())
+                .filter(library -> library.isLoadable() && !isModule(library));
+        return Stream.concat(inEveryPython.get().stream(), ofItsPackage);
+    }
+
+    private List<Node> librariesOfEveryPython() {
+        Stream<Node> ofTorch = loader.binariesNamed(TORCH_GLOBALS::equals).stream()
+                .flatMap(binary -> loader.closure(binary).objects().stream())
+                .map(LoadedObject::node);
+        return Stream.concat(loader.binariesNamed(LibraryRole.SYSTEM::includes).stream(), ofTorch)
+                .toList();
     }
 }

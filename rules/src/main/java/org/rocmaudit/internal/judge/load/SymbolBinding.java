@@ -177,9 +177,12 @@ final class SymbolBinding {
             boolean hasEveryLibrary = missing.isEmpty()
                     && loader.findForDlopen("libc.so.6", closure.root().elf().abi()) != null;
             return (hasEveryLibrary || !PythonHost.mayBeOfTheSystem(symbol.name(), user))
-                    && definers(symbol).stream()
-                            .noneMatch(definer ->
-                                    python.mayLend(definer, closure.root().node()));
+                    && python.lendersTo(closure.root().node())
+                            .noneMatch(lender -> lender.elf()
+                                    .orElseThrow()
+                                    .linkage()
+                                    .symbols()
+                                    .defines(symbol));
         }
 
         /** Whether the root is a program, which has no host, and no missing library could define the symbol. */

@@ -29,7 +29,7 @@ public final class ProcessDetails {
         }
     }
 
-    record DoesNotLoad(List<LoadFault> faults) implements Detail {
+    public record DoesNotLoad(List<LoadFault> faults) implements Detail {
         @Override
         public String describe() {
             return "does not load: "

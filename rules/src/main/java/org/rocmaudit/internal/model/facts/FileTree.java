@@ -51,7 +51,7 @@ public final class FileTree {
     @Nullable
     Consumer<List<? extends FileSource>> reader;
 
-    private final Supplier<List<Node>> nodes = new Once<>(root::descendants);
+    private Supplier<List<Node>> nodes = new Once<>(root::descendants);
 
     FileTree(boolean anchored) {
         this.anchored = anchored;
@@ -106,6 +106,11 @@ public final class FileTree {
     /** All nodes, in path order. This lists every directory, so it is for the questions that a sound program does not raise. */
     public List<Node> nodes() {
         return nodes.get();
+    }
+
+    /** Has {@link #nodes} give only these, so that no search by name looks further. Any path still leads where it did. */
+    public void searchOnly(Supplier<List<Node>> some) {
+        nodes = new Once<>(some);
     }
 
     /** Returns the files, having read them in parallel. For a caller that will ask for the facts of each. */

@@ -1,6 +1,5 @@
 package org.rocmaudit.internal.model.facts;
 
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -57,6 +57,10 @@ public record Surroundings(
                 wheel);
     }
 
+    public Surroundings with(Map<String, String> otherVariables) {
+        return new Surroundings(tree, kind, dependencies, architecture, runtimePackages, otherVariables, launch, wheel);
+    }
+
     /** The same system for a process that has other variables, or another working directory. */
     public Surroundings startedWith(Map<String, String> otherVariables, Launch otherLaunch) {
         return new Surroundings(

@@ -1,0 +1,114 @@
+package org.rocmaudit.internal.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.doctor.Doctor;
+import org.rocmaudit.internal.doctor.DoctorReport;
+import org.rocmaudit.internal.doctor.DoctorText;
+import org.rocmaudit.internal.doctor.Host;
+import org.rocmaudit.internal.doctor.Privacy;
+import org.rocmaudit.internal.input.machine.LocalGpus;
+import org.rocmaudit.internal.judge.demand.Policy;
+import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.subject.HostSystem;
+import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.support.Names;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command {@code doctor}, which says why software does not run on this machine's GPU. */
+@Command(
+        name = "doctor",
+        header = "Why does it not run on this machine?",
+        description =
+                "Examines the active venv or conda environment, or else the system's ROCm, with this machine's GPUs, libraries and variables. "
+                        + "It runs nothing and uses no network, and its text is fit to paste into a public issue. Exits with 0 for yes, 2 for no or partly, and 1 where it cannot tell.",
+        footer = {"  rocm-audit doctor", "  rocm-audit doctor llama-server", "  rocm-audit doctor ~/ComfyUI/venv"})
+final class DoctorCommand extends Subcommand {
+    @Parameters(paramLabel = "PATH", description = "A program, or the directory of an environment.")
+    List<String> paths = new ArrayList<>();
+
+    @Option(
+            names = "--root",
+            paramLabel = "DIR",
+            description = "Take this directory for /. Variables then come from --env alone.")
+    @Nullable
+    String root;
+
+    @Option(
+            names = "--topology",
+            paramLabel = "DIR",
+            description = "A copy of " + LocalGpus.TOPOLOGY + ", which lists the GPUs.")
+    @Nullable
+    String topology;
+
+    @Option(names = "--env", paramLabel = "NAME=VALUE", description = "Judge as if this variable were set.")
+    Map<String, String> variables = new LinkedHashMap<>();
+
+    @Mixin
+    FormatOption<DoctorReport> format =
+            FormatOption.textOrJson((report, view) -> DoctorText.render(report, view.colour()));
+
+    @Mixin
+    TableOption targets = new TableOption();
+
+    @Option(names = "--no-cache", description = "Neither use nor keep what was read of large files.")
+    boolean noCache;
+
+    @Override
+    void run(Terminal terminal, Exit exit) throws IOException {
+        Policy policy = new Policy(targets.table(terminal), List.of(), null, HostSystem.USUAL, Long.MAX_VALUE);
+        Host host = host(terminal, policy.table());
+        Privacy privacy = host.privacy(terminal.environment());
+        ReadOptions reading = new ReadOptions();
+        reading.targets = targets;
+        reading.noCache = noCache;
+        List<String> onHost = paths.stream().map(path -> onHost(path, terminal)).toList();
+        DoctorReport report;
+        try {
+            report = reading.run(terminal, policy, pipeline -> new Doctor(pipeline, host, privacy).examine(onHost));
+        } catch (UsageException e) {
+            throw new UsageException(privacy.of(String.valueOf(e.getMessage())));
+        }
+        format.print(report, terminal);
+        exit.noteIf(!report.unread().isEmpty(), Exit.Event.INPUT_UNREAD);
+        exit.noteIf(report.answer() == Answer.UNKNOWN, Exit.Event.ANSWER_UNKNOWN);
+        exit.noteIf(report.answer().fails(), Exit.Event.FAILED);
+    }
+
+    private Host host(Terminal terminal, TargetTable table) throws IOException {
+        Path top = terminal.resolve(requireNonNullElse(root, "/"));
+        if (!Files.isDirectory(top)) {
+            throw new UsageException("--root " + root + " is no directory");
+        }
+        Map<String, String> environment = root == null ? terminal.variablesForAnyDirectory() : new HashMap<>();
+        environment.putAll(variables);
+        List<LocalGpus.Card> gpus = topology == null
+                ? LocalGpus.in(Names.below(top, LocalGpus.TOPOLOGY), environment, table)
+                : LocalGpus.atLeastOneIn(terminal.resolve(topology), environment, table);
+        return new Host(top.toRealPath(), gpus, topology != null, environment);
+    }
+
+    /** A bare name that is not here is left to be found on PATH. */
+    private String onHost(String path, Terminal terminal) {
+        if (root != null) {
+            return path.contains("/") ? PosixPath.clean(path) : path;
+        }
+        return path.contains("/") || Files.exists(terminal.resolve(path))
+                ? Names.of(terminal.resolve(path).toAbsolutePath())
+                : path;
+    }
+}

@@ -1,0 +1,196 @@
+package org.rocmaudit.internal.doctor;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.judge.application.Frameworks;
+import org.rocmaudit.internal.judge.kernels.DeviceWheels;
+import org.rocmaudit.internal.judge.load.LoadFault;
+import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.Node;
+import org.rocmaudit.internal.model.facts.PackageInfo;
+import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.result.Cause;
+import org.rocmaudit.internal.model.result.FrameworkBuild;
+import org.rocmaudit.internal.model.subject.GpuEnvironment;
+import org.rocmaudit.internal.model.target.TargetTable;
+import org.rocmaudit.internal.model.text.Words;
+
+/** Finds the one thing that a user should do about a failure. A change of variables is offered only once it was tried. */
+record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, TargetTable table) {
+    private static final String LIBRARY_PATH = "LD_LIBRARY_PATH";
+
+    /** {@code value} is null to unset the variables. */
+    private record Change(List<String> names, @Nullable String value, String advice) {
+        Map<String, String> appliedTo(Map<String, String> variables) {
+            Map<String, String> changed = new HashMap<>(variables);
+            names.forEach(name -> changed.compute(name, (key, old) -> value));
+            return changed;
+        }
+
+        /** Backslashes, unlike quotes, leave a shell free to expand the ~ that will stand for the home directory. */
+        String command() {
+            return value == null
+                    ? "unset " + Words.spaced(names)
+                    : "export " + names.get(0) + "=" + value.replaceAll("[^\\w/:,.+=@%-]", "\\\\$0");
+        }
+    }
+
+    DoctorReport.Fix best() {
+        List<Change> harmless = Stream.of(unsetting(), droppingALibraryDirectory(), addingALibraryDirectory())
+                .flatMap(each -> each)
+                .toList();
+        return first(Stream.concat(harmless.stream(), hidingGpus()), this::givesYes)
+                .or(() -> first(harmless.stream(), this::removesTheCause))
+                .or(this::installing)
+                .or(() -> first(overriding(), this::givesYes))
+                .orElseGet(() -> DoctorReport.Fix.of(generalAdvice()));
+    }
+
+    private Optional<DoctorReport.Fix> first(Stream<Change> changes, Predicate<Trials.Trial> works) {
+        return changes.filter(change -> works.test(after(change)))
+                .findFirst()
+                .map(change -> new DoctorReport.Fix(change.advice(), change.command(), givesYes(after(change))));
+    }
+
+    private Trials.Trial after(Change change) {
+        return trials.under(change.appliedTo(now.variables()));
+    }
+
+    private boolean givesYes(Trials.Trial trial) {
+        return trial.answer() == Answer.YES;
+    }
+
+    /** A cause that only hides behind a new and earlier one is not gone. */
+    private boolean removesTheCause(Trials.Trial trial) {
+        Set<Cause> before = now.failures().stream().map(Trials.Failure::cause).collect(Collectors.toSet());
+        return !trial.failures().isEmpty()
+                && trial.failures().stream()
+                        .map(Trials.Failure::cause)
+                        .allMatch(cause -> cause != failure.cause()
+                                && (before.contains(cause)
+                                        || cause.scope()
+                                                        .compareTo(
+                                                                failure.cause().scope())
+                                                > 0));
+    }
+
+    /** Each variable alone, and then all that choose a GPU together. */
+    private Stream<Change> unsetting() {
+        List<String> set = now.variables().keySet().stream()
+                .filter(name -> Doctor.changesTheAnswer(name) && !name.equals(LIBRARY_PATH))
+                .sorted()
+                .toList();
+        List<String> ofGpus = set.stream().filter(GpuEnvironment::knows).toList();
+        return Stream.concat(set.stream().map(List::of), Stream.of(ofGpus).filter(names -> names.size() > 1))
+                .map(names -> new Change(
+                        names,
+                        null,
+                        "stop setting " + String.join(" and ", names) + ", also in your shell's start-up files"));
+    }
+
+    private List<String> libraryPath() {
+        String value = now.variables().getOrDefault(LIBRARY_PATH, "");
+        return value.isEmpty() ? List.of() : Words.fields(value, ':');
+    }
+
+    /** Each entry alone, and then all. */
+    private Stream<Change> droppingALibraryDirectory() {
+        List<String> path = libraryPath();
+        Stream<Change> single = path.stream().distinct().map(dropped -> {
+            String rest = path.stream().filter(entry -> !entry.equals(dropped)).collect(joining(":"));
+            return new Change(
+                    List.of(LIBRARY_PATH), rest.isEmpty() ? null : rest, "drop " + dropped + " from " + LIBRARY_PATH);
+        });
+        return Stream.concat(
+                single,
+                Stream.of(new Change(List.of(LIBRARY_PATH), null, "stop setting " + LIBRARY_PATH))
+                        .filter(all -> path.size() > 1));
+    }
+
+    private Stream<Change> addingALibraryDirectory() {
+        return missingLibrary().stream()
+                .flatMap(missing -> now
+                        .judge()
+                        .system()
+                        .loader()
+                        .binariesNamed(name -> LibraryRole.stem(name).equals(LibraryRole.stem(missing)))
+                        .stream())
+                .map(library -> library.parent().path())
+                .distinct()
+                .map(directory -> new Change(
+                        List.of(LIBRARY_PATH),
+                        Stream.concat(libraryPath().stream(), Stream.of(directory))
+                                .collect(joining(":")),
+                        "add " + directory + " to " + LIBRARY_PATH));
+    }
+
+    private Optional<String> missingLibrary() {
+        return Symptoms.loadFaultOf(failure.obstacle())
+                .filter(LoadFault.LibraryMissing.class::isInstance)
+                .map(fault -> ((LoadFault.LibraryMissing) fault).name());
+    }
+
+    /** Nobody wants to give up a card for the processor's own graphics. */
+    private Stream<Change> hidingGpus() {
+        List<String> name = List.of("HIP_VISIBLE_DEVICES");
+        List<String> served = new ArrayList<>();
+        boolean servesACard = false;
+        for (int number = 0; number < trials.gpus().size(); number++) {
+            Trials.Trial alone = after(new Change(name, String.valueOf(number), ""));
+            if (givesYes(alone)) {
+                served.add(String.valueOf(number));
+                servesACard |= !Doctor.isIntegrated(alone.result().gpus().get(0).gpu(), table);
+            }
+        }
+        return servesACard
+                ? Stream.of(new Change(
+                        name,
+                        String.join(",", served),
+                        "hide " + processor() + " from HIP, and use the other "
+                                + (served.size() == 1 ? "GPU" : "GPUs")))
+                : Stream.empty();
+    }
+
+    private Stream<Change> overriding() {
+        return Stream.ofNullable(failure.on().workingOverride())
+                .map(override -> new Change(
+                        List.of(override.name()),
+                        override.value(),
+                        "have " + processor() + " taken for " + override.target()
+                                + "; that is unofficial, and AMD does not support it"));
+    }
+
+    private String processor() {
+        return failure.on().gpu().processor();
+    }
+
+    private Optional<DoctorReport.Fix> installing() {
+        if (failure.obstacle().detail() instanceof FrameworkBuild framework) {
+            return Frameworks.installCommand(framework.name())
+                    .map(command -> new DoctorReport.Fix(
+                            "install AMD's build of " + framework.name(), command.replace("GPU", processor()), null));
+        }
+        return DeviceWheels.remedy(failure.obstacle(), List.of(failure.on().gpu()))
+                .map(advice -> DoctorReport.Fix.of(advice + ", from the index that the package came from"));
+    }
+
+    private String generalAdvice() {
+        Node file = failure.obstacle().file();
+        String what =
+                now.judge().system().owners().of(file).map(PackageInfo::name).orElse(file.name());
+        return missingLibrary()
+                .map(name -> "install " + (LibraryRole.isRocm(name) ? "the release of ROCm" : "the package")
+                        + " that has " + name)
+                .orElse(failure.cause().userRemedy().replace("FILE", what).replace("TARGET", processor()));
+    }
+}
