@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.support;
 
+import java.io.OutputStream;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
@@ -165,5 +166,10 @@ public final class Json {
     /** Writes one line, and leaves out the keys whose value is null. */
     public static byte[] compact(Object value) throws IOException {
         return LENIENT.writeValueAsBytes(value);
+    }
+
+    /** The same without holding the text, for a large value. The stream is closed. */
+    public static void writeCompact(Object value, OutputStream out) throws IOException {
+        LENIENT.writeValue(out, value);
     }
 }

@@ -166,9 +166,7 @@ public final class FactsCache {
 
     private static byte[] encode(Object facts) throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (GZIPOutputStream out = new GZIPOutputStream(packed, 1 << 16)) {
-            out.write(Json.compact(facts));
-        }
+        Json.writeCompact(facts, new GZIPOutputStream(packed, 1 << 16));
         return packed.toByteArray();
     }
 
