@@ -237,7 +237,7 @@
 
   <profiles>
     <profile>
-      <!-- The .deb and the tarball, and the tests that install them. The launcher's own build leaves them out. -->
+      <!-- The .deb, the tarballs and the wheel, and the tests that install them. The launcher's own build leaves them out. -->
       <id>distribution</id>
       <activation>
         <property>
@@ -263,6 +263,22 @@
                   <mainClass>org.rocmaudit.internal.cli.manual.DistributionFiles</mainClass>
                   <arguments>
                     <argument>${top}</argument>
+                    <argument>${generated}</argument>
+                    <argument>${project.build.outputTimestamp}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
+                <id>standalone</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <configuration>
+                  <mainClass>org.rocmaudit.internal.cli.manual.Standalone</mainClass>
+                  <arguments>
+                    <argument>${top}</argument>
+                    <argument>${project.build.directory}</argument>
                     <argument>${generated}</argument>
                     <argument>${project.build.outputTimestamp}</argument>
                   </arguments>

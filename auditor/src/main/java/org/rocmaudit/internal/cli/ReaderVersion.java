@@ -17,7 +17,7 @@ import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.support.Version;
 
 /** A checksum of the code that reads facts, for the keys of the cache. Unlike a number, nobody has to remember to raise it. */
-final class ReaderVersion {
+public final class ReaderVersion {
     /** One class of each jar that facts depend on. Debian's package keeps these jars apart; ours has them in one. */
     private static final List<Class<?>> PARTS = List.of(
             ReaderVersion.class, TargetTable.class, ElfSegment.class, TarArchiveEntry.class, MessageFormat.class);
@@ -25,6 +25,11 @@ final class ReaderVersion {
     private ReaderVersion() {}
 
     static String get() throws IOException {
+        // A standalone runtime has no jar. Its build gave the jar's checksum to the module, as its version.
+        Module module = ReaderVersion.class.getModule();
+        if (module.isNamed()) {
+            return module.getDescriptor().rawVersion().orElseThrow();
+        }
         return of(PARTS.stream()
                 .map(part -> Path.of(URI.create(
                         part.getProtectionDomain().getCodeSource().getLocation().toString())))
@@ -32,7 +37,7 @@ final class ReaderVersion {
                 .toList());
     }
 
-    static String of(List<Path> classPath) throws IOException {
+    public static String of(List<Path> classPath) throws IOException {
         CRC32 sum = new CRC32();
         for (Path code : classPath) {
             if (Files.isDirectory(code)) {

@@ -1,4 +1,4 @@
-/** Build-time generation of the man pages, the completion script and the changelog. */
+/** Steps of the build: the man pages, the completion script, the changelog, and the standalone tarball and wheel. */
 @NullMarked
 package org.rocmaudit.internal.cli.manual;
 
