@@ -1,5 +1,6 @@
 # Builds a container image and Python wheels, and audits each. Keep the job that you need.
-# Set the repository variable ROCM_AUDIT_DEB to the address of a rocm-audit .deb, and GPUS below to your targets.
+# Set the repository variable ROCM_AUDIT_TARBALL to the address of your copy of rocm-audit-VERSION-linux-x86_64.tar.gz,
+# and GPUS below to your targets.
 name: rocm-audit
 on: [push, pull_request]
 
@@ -10,7 +11,7 @@ permissions:
 
 env:
   GPUS: gfx90a gfx942 gfx1100
-  ROCM_AUDIT_DEB: ${{ vars.ROCM_AUDIT_DEB }}
+  ROCM_AUDIT_TARBALL: ${{ vars.ROCM_AUDIT_TARBALL }}
 
 jobs:
   image:
@@ -19,9 +20,10 @@ jobs:
       - uses: actions/checkout@v5
       - name: Install
         run: |
-          curl -fsSL -o /tmp/rocm-audit.deb "$ROCM_AUDIT_DEB"
-          sudo apt-get update
-          sudo apt-get install -y /tmp/rocm-audit.deb
+          curl -fsSL -o "$RUNNER_TEMP/rocm-audit.tar.gz" "$ROCM_AUDIT_TARBALL"
+          mkdir "$RUNNER_TEMP/rocm-audit"
+          tar -C "$RUNNER_TEMP/rocm-audit" --strip-components=1 -xf "$RUNNER_TEMP/rocm-audit.tar.gz"
+          echo "$RUNNER_TEMP/rocm-audit/bin" >> "$GITHUB_PATH"
       - name: Build
         run: docker build --tag audited .
       - name: Audit
@@ -40,9 +42,10 @@ jobs:
       - uses: actions/checkout@v5
       - name: Install
         run: |
-          curl -fsSL -o /tmp/rocm-audit.deb "$ROCM_AUDIT_DEB"
-          sudo apt-get update
-          sudo apt-get install -y /tmp/rocm-audit.deb
+          curl -fsSL -o "$RUNNER_TEMP/rocm-audit.tar.gz" "$ROCM_AUDIT_TARBALL"
+          mkdir "$RUNNER_TEMP/rocm-audit"
+          tar -C "$RUNNER_TEMP/rocm-audit" --strip-components=1 -xf "$RUNNER_TEMP/rocm-audit.tar.gz"
+          echo "$RUNNER_TEMP/rocm-audit/bin" >> "$GITHUB_PATH"
       - name: Build
         run: pipx run build --wheel
       - name: Audit
