@@ -3,6 +3,7 @@ package org.rocmaudit.internal.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,11 +19,10 @@ import org.rocmaudit.internal.doctor.Host;
 import org.rocmaudit.internal.doctor.Privacy;
 import org.rocmaudit.internal.input.machine.LocalGpus;
 import org.rocmaudit.internal.judge.demand.Policy;
-import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.subject.HostSystem;
-import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.UsageException;
+import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -70,18 +70,17 @@ final class DoctorCommand extends Subcommand {
 
     @Override
     void run(Terminal terminal, Exit exit) throws IOException {
-        Policy policy = new Policy(targets.table(terminal), List.of(), null, HostSystem.USUAL, Long.MAX_VALUE);
-        Host host = host(terminal, policy.table());
-        Privacy privacy = host.privacy(terminal.environment());
-        ReadOptions reading = new ReadOptions();
-        reading.targets = targets;
-        reading.noCache = noCache;
-        List<String> onHost = paths.stream().map(path -> onHost(path, terminal)).toList();
+        Path top = terminal.resolve(requireNonNullElse(root, "/"));
+        Map<String, String> environment = new HashMap<>(root == null ? terminal.environment() : Map.of());
+        environment.putAll(variables);
+        Privacy privacy = new Privacy(top, List.of(environment, terminal.environment()));
         DoctorReport report;
         try {
-            report = reading.run(terminal, policy, pipeline -> new Doctor(pipeline, host, privacy).examine(onHost));
-        } catch (UsageException e) {
+            report = examine(top, environment, privacy, terminal);
+        } catch (UsageException | UncheckedIOException e) {
             throw new UsageException(privacy.of(String.valueOf(e.getMessage())));
+        } catch (IOException e) {
+            throw new UsageException(privacy.of(Failures.describe(e)));
         }
         format.print(report, terminal);
         exit.noteIf(!report.unread().isEmpty(), Exit.Event.INPUT_UNREAD);
@@ -89,26 +88,26 @@ final class DoctorCommand extends Subcommand {
         exit.noteIf(report.answer().fails(), Exit.Event.FAILED);
     }
 
-    private Host host(Terminal terminal, TargetTable table) throws IOException {
-        Path top = terminal.resolve(requireNonNullElse(root, "/"));
+    private DoctorReport examine(Path top, Map<String, String> environment, Privacy privacy, Terminal terminal)
+            throws IOException {
         if (!Files.isDirectory(top)) {
             throw new UsageException("--root " + root + " is no directory");
         }
-        Map<String, String> environment = root == null ? terminal.variablesForAnyDirectory() : new HashMap<>();
-        environment.putAll(variables);
-        List<LocalGpus.Card> gpus = topology == null
-                ? LocalGpus.in(Names.below(top, LocalGpus.TOPOLOGY), environment, table)
-                : LocalGpus.atLeastOneIn(terminal.resolve(topology), environment, table);
-        return new Host(top.toRealPath(), gpus, topology != null, environment);
-    }
-
-    /** A bare name that is not here is left to be found on PATH. */
-    private String onHost(String path, Terminal terminal) {
-        if (root != null) {
-            return path.contains("/") ? PosixPath.clean(path) : path;
+        Policy policy = new Policy(targets.table(terminal), List.of(), null, HostSystem.USUAL, Long.MAX_VALUE);
+        List<LocalGpus.Card> gpus = LocalGpus.in(
+                topology == null ? Names.below(top, LocalGpus.TOPOLOGY) : terminal.resolve(topology),
+                environment,
+                policy.table());
+        if (topology != null && gpus.isEmpty()) {
+            throw new UsageException(
+                    "--topology " + topology + " lists no AMD GPU; it has to be a copy of " + LocalGpus.TOPOLOGY);
         }
-        return path.contains("/") || Files.exists(terminal.resolve(path))
-                ? Names.of(terminal.resolve(path).toAbsolutePath())
-                : path;
+        String here = root == null ? Names.of(terminal.workingDirectory().toAbsolutePath()) : "/";
+        Host host = new Host(top.toRealPath(), gpus, topology != null, environment, here);
+        ReadOptions reading = new ReadOptions();
+        reading.targets = targets;
+        reading.noCache = noCache;
+        reading.asShown = privacy::of;
+        return reading.run(terminal, policy, pipeline -> new Doctor(pipeline, host, privacy).examine(paths));
     }
 }

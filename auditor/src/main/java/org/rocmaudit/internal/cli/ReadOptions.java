@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.Pipeline;
 import org.rocmaudit.internal.audit.RunEnvironment;
@@ -76,6 +77,9 @@ final class ReadOptions implements SelfValidating {
     @Option(names = "--no-progress", description = "Show no progress bar.")
     boolean noProgress;
 
+    /** Applied to the warnings about the cache, which name a directory in the user's home. */
+    UnaryOperator<String> asShown = UnaryOperator.identity();
+
     /** What a command asks of the pipeline. */
     @FunctionalInterface
     interface Work<T> {
@@ -105,7 +109,7 @@ final class ReadOptions implements SelfValidating {
         FactsCache cache = new FactsCache(
                 noCache || !listedKernels.isEmpty() ? null : cacheDirectory(terminal),
                 () -> ReaderVersion.get() + targets.fingerprint() + bounds.changed(),
-                terminal::say);
+                warning -> terminal.say(asShown.apply(warning)));
         HttpSettings http = new HttpSettings(
                 terminal.environment(),
                 authorities.stream().map(terminal::resolve).toList(),

@@ -121,11 +121,16 @@ final class SupportsCommand extends Subcommand {
         if (!target.equals("local")) {
             return Machine.of(table.selectProcessors(target));
         }
-        Map<String, String> environment = terminal.variablesForAnyDirectory();
+        Map<String, String> environment = LoaderVariables.startedIn(
+                Names.of(terminal.workingDirectory().toAbsolutePath()), terminal.environment());
         environment.putAll(variables);
-        List<Device> gpus = LocalGpus.atLeastOneIn(terminal.resolve(topology), environment, table).stream()
+        List<Device> gpus = LocalGpus.in(terminal.resolve(topology), environment, table).stream()
                 .map(LocalGpus.Card::device)
                 .toList();
+        if (gpus.isEmpty()) {
+            throw new UsageException("no AMD GPU in " + terminal.resolve(topology)
+                    + "; is the amdgpu driver loaded? Or name a target such as gfx1100");
+        }
         return new Machine(gpus, environment, /* given= */ Map.of());
     }
 

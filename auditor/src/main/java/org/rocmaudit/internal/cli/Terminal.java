@@ -10,12 +10,8 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Collectors;
-import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.UsageException;
-import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.Printable;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Names;
@@ -57,22 +53,6 @@ public record Terminal(
 
     boolean isDumb() {
         return "dumb".equals(environment.get("TERM"));
-    }
-
-    /** A copy of the variables, in which the relative entries of LD_LIBRARY_PATH are made absolute. */
-    Map<String, String> variablesForAnyDirectory() {
-        String here = Names.of(workingDirectory.toAbsolutePath());
-        Map<String, String> variables = new HashMap<>(environment);
-        variables.computeIfPresent(
-                "LD_LIBRARY_PATH",
-                (name, value) -> value.isEmpty()
-                        ? value
-                        : Words.fields(value.replace(';', ':'), ':').stream()
-                                .map(entry -> entry.startsWith("/") || entry.startsWith("$")
-                                        ? entry
-                                        : PosixPath.clean(here + "/" + entry))
-                                .collect(Collectors.joining(":")));
-        return variables;
     }
 
     boolean wantsColour() {

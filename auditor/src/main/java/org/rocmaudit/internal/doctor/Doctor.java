@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -24,17 +25,12 @@ import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.Answer;
-import org.rocmaudit.internal.model.result.Cause;
-import org.rocmaudit.internal.model.result.FrameworkBuild;
-import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.subject.Device;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.subject.Subject;
-import org.rocmaudit.internal.model.subject.VariableEffect;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.model.target.TargetTable;
-import org.rocmaudit.internal.model.text.Words;
 
 /** Judges the software of one machine for its GPUs, and tells the user the result. */
 public final class Doctor {
@@ -64,32 +60,22 @@ public final class Doctor {
 
     /** {@code paths} are programs and environments on the host. Without any, it is the active environment or the system's ROCm. */
     public DoctorReport examine(List<String> paths) throws IOException {
-        Subject whole = pipeline.systemAt(host.root());
-        Subject system = whole.in(whole.surroundings().with(host.variables()));
-        Software software = Software.of(paths, system.surroundings());
+        Subject system = host.with(host.variables(), pipeline.systemAt(host.root()));
+        Software software = Software.of(paths, system.surroundings(), host.workingDirectory());
         EntryPoints narrowing = new EntryPoints(software.programs(), "", pipeline.policy());
-        List<Device> gpus = host.gpus().stream().map(LocalGpus.Card::device).toList();
         List<EntryPoint> entries = entriesOf(software, system, narrowing);
-        Trials trials = new Trials(system, narrowing, gpus, entries);
+        Trials trials = new Trials(system, narrowing, host, entries);
         Trials.Trial now = entries.isEmpty() ? null : trials.under(host.variables());
-
         DeviceAccess devices = DeviceAccess.of(host, file -> Files.isReadable(file) && Files.isWritable(file));
         List<String> unread = now == null
                 ? List.of()
                 : Pipeline.unproved(List.of(now.judge().audit()), Pipeline.Proof.ALL_BINARIES_CHECKED);
-        Answer ofSoftware = now == null ? Answer.NO : now.answer();
-        Answer answer =
-                devices.state().answer.orWorse(ofSoftware).orWorse(unread.isEmpty() ? Answer.YES : Answer.UNKNOWN);
-        DoctorReport.Problem problem = null;
-        if (devices.fix() != null && (now != null || devices.state().answer.fails())) {
-            problem = new DoctorReport.Problem(
-                    Words.label(devices.state()), devices.description(), devices.fix(), Symptoms.of(devices.state()));
-        } else if (answer != Answer.YES) {
-            problem = problemOf(software, trials, now, unread);
-        }
+        Diagnosis diagnosis = Diagnosis.of(
+                new Diagnosis.Evidence(host, devices, software, system.tree(), trials, now, unread, table));
+        DoctorReport.Problem problem = diagnosis.problem();
         return new DoctorReport(
                 Report.SCHEMA,
-                answer,
+                diagnosis.answer(),
                 privacy.of(software.description()),
                 problem == null ? null : published(problem),
                 gpusOf(now),
@@ -102,7 +88,7 @@ public final class Doctor {
 
     private List<EntryPoint> entriesOf(Software software, Subject system, EntryPoints narrowing) throws IOException {
         FileTree tree = system.tree();
-        EnvironmentFiles files = new EnvironmentFiles(software.environments());
+        EnvironmentFiles files = new EnvironmentFiles(software.environments(), system.surroundings());
         // The rest of the machine is not the user's question, and may be huge.
         tree.searchOnly(() -> Stream.concat(files.all().stream(), librariesAround(software, tree))
                 .distinct()
@@ -137,55 +123,6 @@ public final class Doctor {
                 Software.libraryDirectories(tree).flatMap(directory -> directory.descendants().stream()));
     }
 
-    private DoctorReport.Problem problemOf(
-            Software software, Trials trials, Trials.@Nullable Trial now, List<String> unread) {
-        List<Trials.Failure> failures = now == null ? List.of() : now.failures();
-        if (!unread.isEmpty()) {
-            return new DoctorReport.Problem(
-                    "unread",
-                    unread.get(0),
-                    DoctorReport.Fix.of("make it readable, or install its package again"),
-                    List.of());
-        }
-        if (now == null || failures.isEmpty()) {
-            return new DoctorReport.Problem(
-                    Words.label(Cause.NO_GPU_CODE),
-                    software.isSystemsRocm()
-                            ? "no environment is active, and no ROCm was found"
-                            : "nothing in it uses an AMD GPU",
-                    DoctorReport.Fix.of(
-                            software.isSystemsRocm()
-                                    ? "activate your environment, or name it or your program: rocm-audit doctor PATH"
-                                    : Cause.NO_GPU_CODE.userRemedy()),
-                    List.of());
-        }
-        // Where several GPUs fail alike, the card is the one that the user means.
-        Trials.Failure first = failures.stream()
-                .filter(failure -> failure.cause() == failures.get(0).cause()
-                        && !isIntegrated(failure.on().gpu(), table))
-                .findFirst()
-                .orElse(failures.get(0));
-        return new DoctorReport.Problem(
-                Words.label(first.cause()),
-                reasonOf(first),
-                new Fixes(trials, now, first, table).best(),
-                Symptoms.of(first.obstacle()));
-    }
-
-    private static String reasonOf(Trials.Failure failure) {
-        Obstacle obstacle = failure.obstacle();
-        String detail = obstacle.detail().describe();
-        if (obstacle.detail() instanceof VariableEffect || obstacle.detail() instanceof FrameworkBuild) {
-            return detail;
-        }
-        if (failure.cause() == Cause.NO_CODE) {
-            return obstacle.file() + " has no code for " + failure.on().gpu().processor() + " (" + detail + ")";
-        }
-        boolean dependsOnGpu = failure.cause().scope().compareTo(Cause.Scope.UNSUPPORTED_GPU) > 0
-                && failure.cause().answer().fails();
-        return (dependsOnGpu ? "on " + failure.on().gpu().processor() + ", " : "") + obstacle.file() + ": " + detail;
-    }
-
     private DoctorReport.Problem published(DoctorReport.Problem problem) {
         DoctorReport.Fix fix = problem.fix();
         return new DoctorReport.Problem(
@@ -193,16 +130,17 @@ public final class Doctor {
                 privacy.of(problem.reason()),
                 new DoctorReport.Fix(
                         privacy.of(fix.advice()),
-                        fix.command() == null ? null : privacy.of(fix.command()),
+                        Optional.ofNullable(fix.command())
+                                .flatMap(privacy::ofCommand)
+                                .orElse(null),
                         fix.suffices()),
                 problem.messages().stream().map(privacy::of).toList());
     }
 
     private List<DoctorReport.Gpu> gpusOf(Trials.@Nullable Trial now) {
-        List<Device> visible = new GpuEnvironment(host.variables(), table)
-                .visibleAmong(host.gpus().stream().map(LocalGpus.Card::device).toList());
+        List<Device> visible = new GpuEnvironment(host.variables(), table).visibleAmong(host.devices());
         List<DoctorReport.Gpu> gpus = new ArrayList<>();
-        for (LocalGpus.Card card : host.gpus()) {
+        for (LocalGpus.Card card : host.reachableGpus()) {
             GpuTarget target = card.device().target();
             Answer answer = Stream.ofNullable(now)
                     .flatMap(trial -> trial.result().gpus().stream())
@@ -257,7 +195,7 @@ public final class Doctor {
     private Map<String, String> variables() {
         Map<String, String> shown = new TreeMap<>();
         host.variables().forEach((name, value) -> {
-            if (changesTheAnswer(name)) {
+            if (changesTheAnswer(name) || name.equals("PYTHONPATH") || name.equals("GPU_DEVICE_ORDINAL")) {
                 shown.put(name, privacy.of(value));
             }
         });

@@ -25,7 +25,10 @@ public final class DoctorText {
         if (report.gpus().isEmpty()) {
             out.detail("GPU", "none was found");
         }
-        out.detail("devices", report.devices().description());
+        if (report.problem() == null
+                || !report.problem().reason().equals(report.devices().description())) {
+            out.detail("devices", report.devices().description());
+        }
         report.frameworks()
                 .forEach(each -> out.detail("framework", each.build().describe(each.name(), each.version())));
         report.hip()
@@ -58,7 +61,7 @@ public final class DoctorText {
                             : "Something else is wrong too, so ask again after that.");
         }
         for (int i = 0; i < problem.messages().size(); i++) {
-            out.detail(i == 0 ? "shows as" : "or", "\"" + problem.messages().get(i) + "\"");
+            out.detail(i == 0 ? "you saw" : "or", "\"" + problem.messages().get(i) + "\"");
         }
     }
 

@@ -2,8 +2,8 @@ package org.rocmaudit.internal.doctor;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,11 +22,13 @@ import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.FrameworkBuild;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
+import org.rocmaudit.internal.model.subject.Owners;
+import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Finds the one thing that a user should do about a failure. A change of variables is offered only once it was tried. */
-record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, TargetTable table) {
+record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, Software software, TargetTable table) {
     private static final String LIBRARY_PATH = "LD_LIBRARY_PATH";
 
     /** {@code value} is null to unset the variables. */
@@ -37,11 +39,8 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, TargetTabl
             return changed;
         }
 
-        /** Backslashes, unlike quotes, leave a shell free to expand the ~ that will stand for the home directory. */
         String command() {
-            return value == null
-                    ? "unset " + Words.spaced(names)
-                    : "export " + names.get(0) + "=" + value.replaceAll("[^\\w/:,.+=@%-]", "\\\\$0");
+            return value == null ? "unset " + Words.spaced(names) : "export " + names.get(0) + "=" + escaped(value);
         }
     }
 
@@ -49,7 +48,12 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, TargetTabl
         List<Change> harmless = Stream.of(unsetting(), droppingALibraryDirectory(), addingALibraryDirectory())
                 .flatMap(each -> each)
                 .toList();
-        return first(Stream.concat(harmless.stream(), hidingGpus()), this::givesYes)
+        return first(
+                        Stream.concat(
+                                harmless.stream(),
+                                Stream.of("HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES")
+                                        .flatMap(this::choosingGpus)),
+                        this::givesYes)
                 .or(() -> first(harmless.stream(), this::removesTheCause))
                 .or(this::installing)
                 .or(() -> first(overriding(), this::givesYes))
@@ -57,9 +61,17 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, TargetTabl
     }
 
     private Optional<DoctorReport.Fix> first(Stream<Change> changes, Predicate<Trials.Trial> works) {
-        return changes.filter(change -> works.test(after(change)))
+        return changes.filter(change -> isAllowed(change) && works.test(after(change)))
                 .findFirst()
                 .map(change -> new DoctorReport.Fix(change.advice(), change.command(), givesYes(after(change))));
+    }
+
+    /** Slurm tells a job its GPUs in these variables. The others belong to other jobs. */
+    private boolean isAllowed(Change change) {
+        return !now.variables().containsKey("SLURM_JOB_ID")
+                || change.names().stream()
+                        .noneMatch(name -> name.endsWith("_VISIBLE_DEVICES")
+                                && now.variables().containsKey(name));
     }
 
     private Trials.Trial after(Change change) {
@@ -73,15 +85,11 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, TargetTabl
     /** A cause that only hides behind a new and earlier one is not gone. */
     private boolean removesTheCause(Trials.Trial trial) {
         Set<Cause> before = now.failures().stream().map(Trials.Failure::cause).collect(Collectors.toSet());
-        return !trial.failures().isEmpty()
-                && trial.failures().stream()
-                        .map(Trials.Failure::cause)
-                        .allMatch(cause -> cause != failure.cause()
-                                && (before.contains(cause)
-                                        || cause.scope()
-                                                        .compareTo(
-                                                                failure.cause().scope())
-                                                > 0));
+        return trial.failures().stream()
+                .map(Trials.Failure::cause)
+                .allMatch(cause -> cause != failure.cause()
+                        && (before.contains(cause)
+                                || cause.scope().compareTo(failure.cause().scope()) > 0));
     }
 
     /** Each variable alone, and then all that choose a GPU together. */
@@ -141,24 +149,20 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, TargetTabl
     }
 
     /** Nobody wants to give up a card for the processor's own graphics. */
-    private Stream<Change> hidingGpus() {
-        List<String> name = List.of("HIP_VISIBLE_DEVICES");
-        List<String> served = new ArrayList<>();
-        boolean servesACard = false;
+    private Stream<Change> choosingGpus(String variable) {
+        Map<String, GpuTarget> served = new LinkedHashMap<>();
         for (int number = 0; number < trials.gpus().size(); number++) {
-            Trials.Trial alone = after(new Change(name, String.valueOf(number), ""));
+            Trials.Trial alone = after(new Change(List.of(variable), String.valueOf(number), ""));
             if (givesYes(alone)) {
-                served.add(String.valueOf(number));
-                servesACard |= !Doctor.isIntegrated(alone.result().gpus().get(0).gpu(), table);
+                served.put(String.valueOf(number), alone.result().gpus().get(0).gpu());
             }
         }
-        return servesACard
-                ? Stream.of(new Change(
-                        name,
-                        String.join(",", served),
-                        "hide " + processor() + " from HIP, and use the other "
-                                + (served.size() == 1 ? "GPU" : "GPUs")))
-                : Stream.empty();
+        String kept =
+                served.values().stream().map(GpuTarget::processor).distinct().collect(joining(" and "));
+        return served.values().stream().allMatch(gpu -> Doctor.isIntegrated(gpu, table))
+                ? Stream.empty()
+                : Stream.of(new Change(
+                        List.of(variable), String.join(",", served.keySet()), "let programs see only the " + kept));
     }
 
     private Stream<Change> overriding() {
@@ -166,7 +170,7 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, TargetTabl
                 .map(override -> new Change(
                         List.of(override.name()),
                         override.value(),
-                        "have " + processor() + " taken for " + override.target()
+                        "have ROCm treat the " + processor() + " as a " + override.target()
                                 + "; that is unofficial, and AMD does not support it"));
     }
 
@@ -176,12 +180,40 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, TargetTabl
 
     private Optional<DoctorReport.Fix> installing() {
         if (failure.obstacle().detail() instanceof FrameworkBuild framework) {
-            return Frameworks.installCommand(framework.name())
-                    .map(command -> new DoctorReport.Fix(
-                            "install AMD's build of " + framework.name(), command.replace("GPU", processor()), null));
+            return replacing(framework);
         }
         return DeviceWheels.remedy(failure.obstacle(), List.of(failure.on().gpu()))
                 .map(advice -> DoctorReport.Fix.of(advice + ", from the index that the package came from"));
+    }
+
+    private Optional<DoctorReport.Fix> replacing(FrameworkBuild framework) {
+        Node place =
+                now.judge().system().owners().environmentOf(framework.file()).orElse(null);
+        Node environment = software.environments().stream()
+                .filter(each -> each.hasChild("bin"))
+                .findFirst()
+                .orElse(null);
+        if (place == null || environment == null) {
+            return Optional.empty();
+        }
+        if (!(place.path() + "/").startsWith(environment.path() + "/")
+                && environment.child("lib").filter(Node::isDirectory).isPresent()) {
+            return Optional.of(DoctorReport.Fix.of("Python takes " + framework.name() + " from " + place
+                    + ", outside the environment; remove it there, or replace it with AMD's build"));
+        }
+        String advice = (place.hasChild(Owners.CONDA_META) ? "remove conda's " + framework.name() + ", and then " : "")
+                + "install AMD's build of " + framework.name() + ", and of the packages that go with it";
+        return Frameworks.pipArguments(framework.name())
+                .map(arguments -> new DoctorReport.Fix(
+                        advice,
+                        escaped(environment.path()) + "/bin/python -m pip install "
+                                + arguments.replace("GPU", processor()),
+                        null));
+    }
+
+    /** Backslashes, unlike quotes, leave a shell free to expand the ~ that will stand for the home directory. */
+    private static String escaped(String word) {
+        return word.replaceAll("[^\\w/:,.+=@%-]", "\\\\$0");
     }
 
     private String generalAdvice() {

@@ -3,14 +3,13 @@ package org.rocmaudit.internal.doctor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.rocmaudit.internal.input.machine.LocalGpus;
+import org.rocmaudit.internal.input.place.LoaderVariables;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.subject.Device;
+import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.target.Processor;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.Words;
@@ -21,9 +20,15 @@ import org.rocmaudit.internal.support.files.HostFiles;
  * The machine that is examined.
  *
  * @param root the directory that stands for its /
- * @param hasOwnTopology whether the GPUs are those of --topology
+ * @param isTopologyGiven whether the GPUs are those of --topology
+ * @param workingDirectory from which the relative entries of LD_LIBRARY_PATH count
  */
-public record Host(Path root, List<LocalGpus.Card> gpus, boolean hasOwnTopology, Map<String, String> variables) {
+public record Host(
+        Path root,
+        List<LocalGpus.Card> gpus,
+        boolean isTopologyGiven,
+        Map<String, String> variables,
+        String workingDirectory) {
 
     boolean isThisMachine() {
         return root.getParent() == null;
@@ -38,12 +43,31 @@ public record Host(Path root, List<LocalGpus.Card> gpus, boolean hasOwnTopology,
         return Files.exists(resolve(path));
     }
 
-    /** Empty if the file is absent or closed to this user. */
+    /** ROCm passes over a GPU whose device file is absent, as in a container that was given only some. */
+    List<LocalGpus.Card> reachableGpus() {
+        List<LocalGpus.Card> present = gpus.stream()
+                .filter(gpu -> gpu.renderNode().isEmpty() || has(gpu.renderNode()))
+                .toList();
+        return present.isEmpty() ? gpus : present;
+    }
+
+    List<Device> devices() {
+        return reachableGpus().stream().map(LocalGpus.Card::device).toList();
+    }
+
+    /** The system as a process with these variables has it. */
+    Subject with(Map<String, String> settings, Subject system) {
+        return system.in(system.surroundings().with(LoaderVariables.startedIn(workingDirectory, settings)));
+    }
+
     String text(String path) {
+        return textOf(resolve(path));
+    }
+
+    /** Empty if the file is absent or closed to this user. */
+    static String textOf(Path file) {
         try {
-            return Files.isRegularFile(resolve(path))
-                    ? Names.decodeTextFile(HostFiles.readAllBytes(resolve(path)))
-                    : "";
+            return Files.isRegularFile(file) ? Names.decodeTextFile(HostFiles.readAllBytes(file)) : "";
         } catch (IOException e) {
             return "";
         }
@@ -69,35 +93,5 @@ public record Host(Path root, List<LocalGpus.Card> gpus, boolean hasOwnTopology,
         return products.isEmpty()
                 ? "an unknown product"
                 : products.get(0) + (products.size() > 1 ? " or a relative" : "");
-    }
-
-    /** Hides the names of this machine and of the one under the root. */
-    public Privacy privacy(Map<String, String> ownVariables) {
-        List<String> homes = valuesOf(ownVariables, "HOME");
-        List<String> users = new ArrayList<>(valuesOf(ownVariables, "USER", "LOGNAME"));
-        users.add(System.getProperty("user.name"));
-        List<String> hosts = new ArrayList<>(valuesOf(ownVariables, "HOSTNAME"));
-        Stream.of("/proc/sys/kernel/hostname", "/etc/hostname")
-                .forEach(file -> hosts.add(text(file).strip()));
-        for (String home : List.copyOf(homes)) {
-            // Reports have real paths, and a home directory may lie behind a link.
-            homes.add(isThisMachine() ? realPathOf(home) : home);
-        }
-        return new Privacy(homes, users, hosts);
-    }
-
-    private List<String> valuesOf(Map<String, String> ownVariables, String... names) {
-        return Stream.of(names)
-                .flatMap(name -> Stream.of(variables.get(name), ownVariables.get(name)))
-                .filter(Objects::nonNull)
-                .collect(Collectors.toCollection(ArrayList::new));
-    }
-
-    private static String realPathOf(String path) {
-        try {
-            return Names.of(Names.path(path).toRealPath());
-        } catch (IOException absent) {
-            return path;
-        }
     }
 }

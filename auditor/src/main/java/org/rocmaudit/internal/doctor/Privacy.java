@@ -1,58 +1,88 @@
 package org.rocmaudit.internal.doctor;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.MatchResult;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.support.Names;
 
-/** Takes out of paths what names the user or the machine. What it puts in means the same to a shell. */
+/** Takes out of a text what names the user or the machine. */
 public final class Privacy {
-    private static final Pattern WORD_WITH_SLASH = Pattern.compile("[^\\s/]*/\\S*");
+    private static final Pattern WORD_WITH_SLASH = Pattern.compile("(?<!\\S)(?!https:)[^\\s/]*/\\S*");
 
-    private final Map<Pattern, String> replacements = new LinkedHashMap<>();
+    /** These tell nothing about anybody, and the paths that matter are made of them. */
+    private static final List<String> COMMON_NAMES =
+            Words.split("root rocm amd hip python torch conda venv usr opt lib bin dev");
 
-    /** Each list may have several spellings, such as those of this machine and of the one under --root. */
-    public Privacy(List<String> homes, List<String> users, List<String> hosts) {
-        for (String home : homes) {
-            if (home.startsWith("/") && !PosixPath.clean(home).equals("/")) {
-                replacements.put(
-                        Pattern.compile("(?<![\\w.~/-])" + Pattern.quote(PosixPath.clean(home)) + "(?![\\w.-])"), "~");
-            }
+    private final List<Pattern> homes = new ArrayList<>();
+    private final Map<Pattern, String> names = new LinkedHashMap<>();
+
+    /** Knows the names of the system at {@code root}, and those in each set of variables. */
+    public Privacy(Path root, List<Map<String, String>> environments) {
+        for (Map<String, String> variables : environments) {
+            String home = PosixPath.clean(variables.getOrDefault("HOME", "/"));
+            // Reports have real paths, and a home directory may lie behind a link.
+            Stream.of(home, realPathOf(home))
+                    .filter(path -> !path.equals("/"))
+                    .forEach(
+                            path -> homes.add(Pattern.compile("(?<![\\w.~/-])" + Pattern.quote(path) + "(?![\\w.-])")));
+            hideHost(variables.getOrDefault("HOSTNAME", ""));
+            Stream.of("USER", "LOGNAME").forEach(name -> hide(variables.getOrDefault(name, ""), "USER"));
         }
-        hosts.forEach(host -> hide(host, "${HOSTNAME}"));
-        hosts.forEach(host -> hide(Words.fields(host, '.').get(0), "${HOSTNAME}"));
-        users.stream().filter(user -> !user.equals("root")).forEach(user -> hide(user, "${USER}"));
-        replacements.put(Pattern.compile("(?<=/home/)[\\w.-]+"), "${USER}");
+        Stream.of("/proc/sys/kernel/hostname", "/etc/hostname")
+                .forEach(file -> hideHost(Host.textOf(Names.below(root, file)).strip()));
+        hide(System.getProperty("user.name"), "USER");
+        names.put(Pattern.compile("(?<=/home/)[\\w.-]+"), "USER");
     }
 
-    private void hide(String name, String replacement) {
-        if (!name.isBlank()) {
-            replacements.put(
-                    Pattern.compile("(?<![\\p{Alnum}{])" + Pattern.quote(name) + "(?![\\p{Alnum}}])"), replacement);
+    private static String realPathOf(String path) {
+        try {
+            return Names.of(Names.path(path).toRealPath());
+        } catch (IOException absent) {
+            return path;
         }
     }
 
-    /** Other words stay, since a user may be called "torch" or "gpu". */
+    private void hideHost(String name) {
+        hide(name, "HOST");
+        hide(Words.fields(name, '.').get(0), "HOST");
+    }
+
+    private void hide(String name, String placeholder) {
+        if (!name.isBlank() && !COMMON_NAMES.contains(name)) {
+            names.put(Pattern.compile("(?<!\\p{Alnum})" + Pattern.quote(name) + "(?!\\p{Alnum})"), placeholder);
+        }
+    }
+
+    /** Names are replaced only in paths, since a user may be called "gpu". */
     public String of(String text) {
+        return WORD_WITH_SLASH.matcher(withTilde(text)).replaceAll(word -> {
+            String path = word.group();
+            for (Map.Entry<Pattern, String> name : names.entrySet()) {
+                path = name.getKey().matcher(path).replaceAll(name.getValue());
+            }
+            return Matcher.quoteReplacement(path);
+        });
+    }
+
+    /** Empty if the command has a name in it, since it would not work with a placeholder. */
+    Optional<String> ofCommand(String command) {
+        return Optional.of(withTilde(command)).filter(of(command)::equals);
+    }
+
+    private String withTilde(String text) {
         String shown = text;
-        for (Map.Entry<Pattern, String> rule : replacements.entrySet()) {
-            // A home directory may have spaces in it, and so is sought in the whole text.
-            shown = rule.getValue().equals("~")
-                    ? replace(rule, shown)
-                    : WORD_WITH_SLASH.matcher(shown).replaceAll(word -> inWord(rule, word));
+        for (Pattern home : homes) {
+            shown = home.matcher(shown).replaceAll("~");
         }
         return shown;
-    }
-
-    private static String inWord(Map.Entry<Pattern, String> rule, MatchResult word) {
-        return Matcher.quoteReplacement(word.group().startsWith("https:") ? word.group() : replace(rule, word.group()));
-    }
-
-    private static String replace(Map.Entry<Pattern, String> rule, String text) {
-        return rule.getKey().matcher(text).replaceAll(Matcher.quoteReplacement(rule.getValue()));
     }
 }

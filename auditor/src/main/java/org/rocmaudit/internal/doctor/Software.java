@@ -1,13 +1,10 @@
 package org.rocmaudit.internal.doctor;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.judge.application.StartedPython;
 import org.rocmaudit.internal.judge.load.Interpreters;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.LibraryRole;
@@ -31,7 +28,7 @@ record Software(String description, List<String> programs, List<Node> environmen
             "/opt/rocm*/lib", "/opt/rocm*/core*/lib", "/usr/local/lib", "/usr/lib/*-linux-*", "/usr/lib64", "/usr/lib");
 
     /** Without paths, takes the active venv or conda environment, or else the system's ROCm. */
-    static Software of(List<String> paths, Surroundings system) {
+    static Software of(List<String> paths, Surroundings system, String workingDirectory) {
         List<String> named = paths.isEmpty() ? activeEnvironment(system.variables()) : paths;
         if (named.isEmpty()) {
             return new Software("the system's ROCm", List.of(), List.of(), true);
@@ -40,7 +37,7 @@ record Software(String description, List<String> programs, List<Node> environmen
         List<Node> environments = new ArrayList<>();
         List<String> descriptions = new ArrayList<>();
         for (String typed : named) {
-            String path = Interpreters.placesOf(typed, system).stream()
+            String path = placesOf(typed, system, workingDirectory)
                     .filter(place -> system.tree().find(place).isPresent())
                     .findFirst()
                     .orElseThrow(() -> new UsageException(typed
@@ -52,7 +49,6 @@ record Software(String description, List<String> programs, List<Node> environmen
                 programs.add(path);
             } else {
                 environments.add(environment);
-                environments.addAll(inheritedPackages(environment, system.tree()));
             }
             descriptions.add(environment == null ? path : "the environment " + environment.path());
         }
@@ -82,24 +78,20 @@ record Software(String description, List<String> programs, List<Node> environmen
                 .findFirst();
     }
 
-    /** The packages that a venv takes from the Python that it was made with, unless it has its own of that name. */
-    private static List<Node> inheritedPackages(Node venv, FileTree tree) {
-        String settings = tree.text(venv.path() + "/pyvenv.cfg").orElse("");
-        String home = StartedPython.homeIn(settings).orElse(null);
-        if (home == null || StartedPython.isIsolatedBy(settings)) {
-            return List.of();
-        }
-        Set<String> names = new HashSet<>();
-        packagesIn(venv.path(), tree).forEach(own -> names.add(own.name()));
-        return Stream.of(home + "/../local", home + "/..")
-                .flatMap(prefix -> packagesIn(prefix, tree))
-                .filter(inherited -> inherited.isDirectory() && names.add(inherited.name()))
-                .toList();
+    /** A bare name is a program on PATH before it is anything here, as in a shell. */
+    private static Stream<String> placesOf(String typed, Surroundings system, String workingDirectory) {
+        String path = typed.startsWith("/") ? typed : PosixPath.join(workingDirectory, typed.replaceFirst("^\\./", ""));
+        return typed.contains("/")
+                ? Stream.of(path)
+                : Stream.concat(Interpreters.placesOf(typed, system).stream(), Stream.of(path));
     }
 
-    private static Stream<Node> packagesIn(String prefix, FileTree tree) {
-        return tree.pathsMatching(prefix, List.of("lib*", "python3*", "*-packages")).stream()
-                .flatMap(directory -> tree.childrenOf(directory).stream());
+    /** A venv's link to a Python that an upgrade has removed. */
+    Optional<Node> danglingPython(FileTree tree) {
+        return environments.stream()
+                .flatMap(environment -> tree.findEntry(environment.path() + "/bin/python").stream())
+                .filter(python -> tree.find(python.path()).isEmpty())
+                .findFirst();
     }
 
     static Stream<Node> libraryDirectories(FileTree tree) {

@@ -16,11 +16,13 @@ import org.rocmaudit.internal.model.subject.Device;
 import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.subject.Machine;
 import org.rocmaudit.internal.model.subject.Subject;
+import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** Judges the same software under the user's variables, and under others that might mend it. */
 final class Trials {
     private final Subject system;
     private final EntryPoints narrowing;
+    private final Host host;
     private final List<Device> gpus;
     private final List<EntryPoint> entries;
     private final Map<Map<String, String>, Judge> judges = new HashMap<>();
@@ -53,10 +55,12 @@ final class Trials {
         }
     }
 
-    Trials(Subject system, EntryPoints narrowing, List<Device> gpus, List<EntryPoint> entries) {
+    Trials(Subject system, EntryPoints narrowing, Host host, List<EntryPoint> entries) {
         this.system = system;
         this.narrowing = narrowing;
-        this.gpus = gpus;
+        this.host = host;
+        // Where the GPU is not known, as under WSL, what would stop any GPU can still be told.
+        gpus = host.gpus().isEmpty() ? List.of(Device.named(GpuTarget.of("gfxN"))) : host.devices();
         this.entries = entries;
     }
 
@@ -68,8 +72,7 @@ final class Trials {
     Trial under(Map<String, String> variables) {
         Map<String, String> ofFiles = new HashMap<>(variables);
         ofFiles.keySet().removeIf(GpuEnvironment::knows);
-        Judge judge = judges.computeIfAbsent(
-                ofFiles, key -> narrowing.judge(system.in(system.surroundings().with(ofFiles)), entries));
+        Judge judge = judges.computeIfAbsent(ofFiles, key -> narrowing.judge(host.with(ofFiles, system), entries));
         return new Trial(variables, judge, judge.on(new Machine(gpus, variables, Map.of())));
     }
 }

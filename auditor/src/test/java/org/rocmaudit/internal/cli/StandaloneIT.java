@@ -16,12 +16,14 @@ import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Out;
 import org.rocmaudit.fixtures.Packer;
+import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.support.Version;
 import org.rocmaudit.internal.support.files.FileTrees;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Installed;
 import org.rocmaudit.internal.testing.Programs;
+import org.rocmaudit.internal.testing.Venv;
 
 /** The tarball and the wheel that hold their own runtime. */
 class StandaloneIT extends CliTest {
@@ -106,7 +108,11 @@ class StandaloneIT extends CliTest {
         withoutJava(STRICT + " -Xlog:class+load", launcher, "check", sample)
                 .exits(0)
                 .says("passed", "org.rocmaudit.internal.audit.Pipeline source: shared objects file");
-        withoutJava(STRICT, launcher, "supports", "gfx942", sample).exits(2);
+        Tree system = new Venv().amdTorch().files().file("gpus/nodes/1/properties", "gfx_target_version 110000\n");
+        Path root = system.writeTo(work.resolve("root"));
+        withoutJava(STRICT, launcher, "doctor", "--root", root, "--topology", root + "/gpus", "/srv/venv")
+                .exits(0)
+                .says("AMD's build");
         Stream.of(
                         "share/doc/rocm-audit/copyright",
                         "share/doc/rocm-audit/licenses/NOTICE.txt",

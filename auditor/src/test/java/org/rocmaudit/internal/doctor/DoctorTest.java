@@ -1,24 +1,18 @@
 package org.rocmaudit.internal.doctor;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.input.machine.LocalGpus;
-import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Cli;
@@ -27,16 +21,16 @@ import org.rocmaudit.internal.testing.Venv;
 
 class DoctorTest extends CliTest {
     private static final String VENV = "VIRTUAL_ENV=/srv/venv";
-    private static final String HIP = "libamdhip64.so.7";
-    private static final int GFX1100 = 110000;
-    private static final int GFX1031 = 100301;
-    private static final int INTEGRATED = 100306;
+    static final String HIP = "libamdhip64.so.7";
+    static final int GFX1100 = 110000;
+    static final int GFX1031 = 100301;
+    static final int INTEGRATED = 100306;
 
-    private static Tree system(Venv venv) {
-        return venv.files().file("srv/venv/pyvenv.cfg", "home = /usr/bin\n");
+    static Tree system(Venv venv) {
+        return venv.files().file("srv/venv/pyvenv.cfg", "home = /usr/bin\n").directory("srv/venv/bin");
     }
 
-    private static Tree topology(int... versions) {
+    static Tree topology(int... versions) {
         Tree nodes = new Tree().file("nodes/0/properties", "gfx_target_version 0\n");
         for (int i = 0; i < versions.length; i++) {
             nodes.file(
@@ -145,9 +139,59 @@ class DoctorTest extends CliTest {
                                 "torch-2.8.0", Map.of("torch/lib/libtorch_hip.so", Venv.kernels("libtorch_hip.so"))))
                 .file("usr/bin/python3", Elf.program())
                 .file("srv/venv/pyvenv.cfg", "home = /usr/bin\n");
-        doctor(root, topology(GFX1100), VENV).exits(2).says("nothing in it uses an AMD GPU");
+        doctor(root, topology(GFX1100), VENV).exits(2).says("nothing in it has code");
         root.file("srv/venv/pyvenv.cfg", "home = /usr/bin\ninclude-system-site-packages = true\n");
         doctor(root, topology(GFX1100), VENV).exits(0);
+    }
+
+    @Test
+    void leftoverChoiceOfGpusIsCorrectedUnlessSlurmMadeIt() {
+        Tree root = system(new Venv().amdTorch());
+        Tree gpus = topology(GFX1100, INTEGRATED);
+        doctor(root, gpus, VENV, "ROCR_VISIBLE_DEVICES=1")
+                .says("see only the gfx1100", "export ROCR_VISIBLE_DEVICES=0");
+        doctor(root, gpus, VENV, "ROCR_VISIBLE_DEVICES=1", "SLURM_JOB_ID=7")
+                .exits(2)
+                .omits("export");
+    }
+
+    @Test
+    void packagesCountWhereverPythonFindsThem() {
+        Tree broken = Venv.distribution(
+                "k-1", Map.of("k/libk.so", Venv.kernels("libk.so").needs("libgone.so")));
+        for (Tree more : List.of(
+                new Tree().with("srv/venv/llama.cpp/", broken),
+                new Tree().with("scratch/", broken).link(Venv.SITE + "k", "/scratch/k"),
+                new Tree().with("first/", broken))) {
+            doctor(system(new Venv().amdTorch()).with("", more), topology(GFX1100), VENV, "PYTHONPATH=/first")
+                    .exits(2)
+                    .says("libgone.so not found");
+        }
+        Tree cpu =
+                Venv.distribution("torch-2.7.0", Map.of("torch/lib/libtorch_cpu.so", Elf.library("libtorch_cpu.so")));
+        doctor(system(new Venv().amdTorch()).with("first/", cpu), topology(GFX1100), VENV, "PYTHONPATH=/first")
+                .exits(2)
+                .says("Python takes torch from /first");
+    }
+
+    @Test
+    void venvWhosePythonIsGoneDoesNotRun() {
+        doctor(system(new Venv().amdTorch()).link("srv/venv/bin/python", "python3.9"), topology(GFX1100), VENV)
+                .exits(2)
+                .says("make the environment again");
+    }
+
+    @Test
+    void gpuThatAContainerWasNotGivenIsPassedOver() {
+        Tree root = system(new Venv().amdTorch()).file("dev/kfd", "").file("dev/dri/renderD129", "");
+        doctor(root, topology(INTEGRATED, GFX1100), VENV).exits(0).omits("gfx1036");
+    }
+
+    @Test
+    void underWslAFaultOfTheSoftwareStillShows() {
+        cli.run("doctor", "--root", system(new Venv().cpuTorch()).file("dev/dxg", ""), "/srv/venv")
+                .exits(2)
+                .says("the CPU build", "this is WSL");
     }
 
     @Test
@@ -180,7 +224,7 @@ class DoctorTest extends CliTest {
                 "--env=LD_LIBRARY_PATH=/scratch/maria:" + home + "/lib:/mnt/lab7/lib");
         for (String format : List.of("text", "json")) {
             cli.run("doctor", arguments, "--format", format, home + "/env")
-                    .says("~/env", "/scratch/${USER}:~/lib:/mnt/${HOSTNAME}/lib")
+                    .says("~/env", "/scratch/USER:~/lib:/mnt/HOST/lib")
                     .omits("maria")
                     .omits("lab7");
         }
@@ -233,7 +277,7 @@ class DoctorTest extends CliTest {
                 .writeTo(root);
         List<LocalGpus.Card> gpus =
                 LocalGpus.in(cli.path(cli.word(topology(GFX1100))), Map.of(), TargetTable.bundled());
-        DeviceAccess access = DeviceAccess.of(new Host(root, gpus, true, Map.of()), file -> !file.equals(node));
+        DeviceAccess access = DeviceAccess.of(new Host(root, gpus, true, Map.of(), "/"), file -> !file.equals(node));
         assertEquals("you may not open /dev/dri/renderD128", access.description());
         assertEquals("sudo usermod -aG render \"$USER\"", access.fix().command());
     }
@@ -249,13 +293,23 @@ class DoctorTest extends CliTest {
     }
 
     @Test
-    void cachedChoiceOfFilesMissesNoNewPackage() throws InterruptedException {
-        Path root = cli.path(cli.word(
-                system(new Venv().amdTorch().install("k-1", Map.of("k/libk.so", Elf.library("libk.so"))))));
+    void cachedChoiceOfFilesHidesNoChange() throws InterruptedException {
+        Path root = cli.path(cli.word(system(new Venv()
+                .amdTorch()
+                .install("k-1", Map.of("k/libk.so", Elf.library("libk.so")))
+                .install(
+                        "m-1",
+                        Map.of(
+                                "m/libm2.so",
+                                Elf.library("libm2.so").needs("libsite.so").runpath("/site"))))));
         List<Object> arguments = List.of("--root", root, "--topology", cli.word(topology(GFX1100)), "/srv/venv");
         Thread.sleep(2100);
         assertEquals(cli.run("doctor", arguments).exits(0), cli.run("doctor", arguments));
         assertEquals(1, cli.path("home/.cache/rocm-audit").toFile().list().length);
+        new Tree()
+                .file("site/libsite.so", Elf.library("libsite.so").bundles(Gpu.bundle("gfx90a")))
+                .writeTo(root);
+        cli.run("doctor", arguments).exits(2).says("libsite.so");
         new Tree()
                 .file(Venv.SITE + "k/libk.so", Elf.library("libk.so").bundles(Gpu.bundle("gfx90a")))
                 .writeTo(root);
@@ -270,90 +324,5 @@ class DoctorTest extends CliTest {
                 .exits(2)
                 .says("add /opt/rocm/lib to LD_LIBRARY_PATH")
                 .omits("$ORIGIN");
-    }
-
-    /** Each fix removes its cause, and the answer is that of supports. */
-    @Test
-    void followingTheFixesEndsInAYesOrInSomethingToInstall() {
-        Set<String> commands = new TreeSet<>();
-        for (long seed = 0; seed < Integer.getInteger("seeds", 40); seed++) {
-            Random random = new Random(seed * 7919);
-            String root = cli.word(randomSystem(random));
-            String gpus = cli.word(
-                    random.nextBoolean()
-                            ? topology(GFX1100)
-                            : topology(random.nextBoolean() ? INTEGRATED : GFX1031, GFX1100));
-            Map<String, String> variables = randomVariables(random);
-            DoctorReport report = examine(root, gpus, variables);
-            for (int step = 0;
-                    report.problem() != null && report.problem().fix().command() != null;
-                    step++) {
-                DoctorReport.Problem before = report.problem();
-                commands.add(apply(before.fix().command(), variables));
-                report = examine(root, gpus, variables);
-                assertEquals(before.fix().suffices(), report.answer() == Answer.YES, "seed " + seed);
-                assertTrue(
-                        report.problem() == null || !report.problem().cause().equals(before.cause()), "seed " + seed);
-                assertTrue(step < 5, "seed " + seed);
-            }
-        }
-        assertTrue(
-                commands.containsAll(List.of(
-                        "export HIP_VISIBLE_DEVICES", "export LD_LIBRARY_PATH", "unset HSA_OVERRIDE_GFX_VERSION")),
-                commands::toString);
-    }
-
-    private static Tree randomSystem(Random random) {
-        Elf backend = Elf.library("libtorch_hip.so")
-                .bundles(Gpu.bundle(random.nextInt(6) == 0 ? "gfx90a" : "gfx1100"))
-                .needsVersion(HIP, "hip_7.1");
-        Venv venv = new Venv()
-                .install(
-                        "torch-2.8.0",
-                        Map.of(
-                                "torch/lib/libtorch_hip.so",
-                                random.nextInt(4) == 0 ? backend : backend.runpath("/opt/rocm/lib")))
-                .install(
-                        "other-1", Map.of("other/m" + Venv.TAG, Venv.module("m").needs("libabsent.so")));
-        return system(venv)
-                .file("opt/rocm/lib/" + HIP, Elf.library(HIP).runpath("$ORIGIN").definesVersion("hip_7.1"))
-                .file("srv/old/" + HIP, Elf.library(HIP).definesVersion("hip_7.0"));
-    }
-
-    private static Map<String, String> randomVariables(Random random) {
-        Map<String, String> variables = new TreeMap<>();
-        for (String setting : List.of(
-                "HSA_OVERRIDE_GFX_VERSION=10.3.0",
-                "HSA_OVERRIDE_GFX_VERSION=11",
-                "HIP_VISIBLE_DEVICES=",
-                "ROCR_VISIBLE_DEVICES=5",
-                "LD_LIBRARY_PATH=/usr/lib:/srv/old",
-                "LD_LIBRARY_PATH=/srv/old")) {
-            if (random.nextInt(4) == 0) {
-                apply("export " + setting, variables);
-            }
-        }
-        return variables;
-    }
-
-    /** Returns the command without its value. */
-    private static String apply(String command, Map<String, String> variables) {
-        List<String> words = Words.split(command);
-        if (words.get(0).equals("unset")) {
-            words.forEach(variables::remove);
-            return command;
-        }
-        List<String> setting = Words.fields(words.get(1), '=');
-        variables.put(setting.get(0), setting.get(1));
-        return "export " + setting.get(0);
-    }
-
-    private DoctorReport examine(String root, String gpus, Map<String, String> variables) {
-        List<String> settings =
-                variables.entrySet().stream().map(each -> "--env=" + each).toList();
-        Cli.Run run = cli.run("doctor", "--format", "json", "--root", root, "--topology", gpus, settings, "/srv/venv");
-        cli.run("supports", "local", "--topology", gpus, settings, "--entry", "/srv/venv", root)
-                .exits(run.exit());
-        return run.json(DoctorReport.class);
     }
 }

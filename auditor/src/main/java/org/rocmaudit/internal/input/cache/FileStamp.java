@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.TreeMap;
 import org.rocmaudit.internal.support.files.HostFiles;
@@ -28,6 +29,8 @@ public record FileStamp(String text, boolean isSettled) {
         Map<String, Object> status =
                 new TreeMap<>(Files.readAttributes(file, "unix:dev,ino,size,lastModifiedTime,ctime"));
         Instant changed = ((FileTime) requireNonNull(status.get("ctime"))).toInstant();
-        return new FileStamp(status.toString(), changed.getNano() != 0 && changed.isBefore(now.minus(LONGEST_TICK)));
+        return new FileStamp(
+                status.toString(),
+                !changed.equals(changed.truncatedTo(ChronoUnit.SECONDS)) && changed.isBefore(now.minus(LONGEST_TICK)));
     }
 }

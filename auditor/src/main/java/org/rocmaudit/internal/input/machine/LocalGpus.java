@@ -20,7 +20,6 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.Processor;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.DataLine;
-import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.files.HostFiles;
 
@@ -35,15 +34,6 @@ public final class LocalGpus {
 
     /** A GPU with its device file, such as /dev/dri/renderD128, and its PCI device id in hexadecimal. Either may be empty. */
     public record Card(Device device, String renderNode, String pciDevice) {}
-
-    public static List<Card> atLeastOneIn(Path topology, Map<String, String> environment, TargetTable table) {
-        List<Card> gpus = in(topology, environment, table);
-        if (gpus.isEmpty()) {
-            throw new UsageException(
-                    "no AMD GPU in " + topology + "; is the amdgpu driver loaded? Or name a target such as gfx1100");
-        }
-        return gpus;
-    }
 
     /** The GPUs are in the order of their nodes, which is how variables such as ROCR_VISIBLE_DEVICES count them. */
     public static List<Card> in(Path topology, Map<String, String> environment, TargetTable table) {

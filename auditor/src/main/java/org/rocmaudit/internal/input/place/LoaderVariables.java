@@ -43,6 +43,21 @@ public record LoaderVariables(Map<String, String> inherited, Map<String, String>
         return directories;
     }
 
+    /** A copy in which the relative entries of LD_LIBRARY_PATH count from a working directory. An empty one is that directory. */
+    public static Map<String, String> startedIn(String directory, Map<String, String> variables) {
+        Map<String, String> absolute = new HashMap<>(variables);
+        absolute.computeIfPresent(
+                "LD_LIBRARY_PATH",
+                (name, value) -> value.isEmpty()
+                        ? value
+                        : Words.fields(value.replace(';', ':'), ':').stream()
+                                .map(entry -> entry.startsWith("/") || entry.startsWith("$")
+                                        ? entry
+                                        : PosixPath.clean(directory + "/" + entry))
+                                .collect(Collectors.joining(":")));
+        return absolute;
+    }
+
     /** Whether a variable counts outside an image too, where no script can read it. */
     public static boolean isKnown(String name) {
         return NAMES.contains(name) || GpuEnvironment.knows(name);

@@ -162,7 +162,7 @@ public final class DiskDirectory {
         }
         readAll(files.stream().filter(isRead).toList());
         Scan scan = new Scan(new ArrayList<>(files.size()), new HashMap<>());
-        Map<Entry, String> firstNames = new IdentityHashMap<>();
+        IdentityHashMap<Entry, String> firstNames = new IdentityHashMap<>();
         for (DiskFile file : files) {
             Entry entry = isRead.test(file) ? asListed(file, firstNames) : file.status();
             scan.entries().add(entry);
@@ -174,7 +174,7 @@ public final class DiskDirectory {
     }
 
     /** As in an archive, a file's first name has its entry, and each further one is a hard link to that. */
-    private static Entry asListed(DiskFile file, Map<Entry, String> firstNames) {
+    private static Entry asListed(DiskFile file, IdentityHashMap<Entry, String> firstNames) {
         String path = file.status().path();
         Entry shared = file.entry();
         String firstName = firstNames.putIfAbsent(shared, path);

@@ -2,7 +2,9 @@ package org.rocmaudit.internal.support.compress;
 
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
-import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.support.Limit;
 import org.rocmaudit.internal.support.Limits;
 import org.rocmaudit.internal.support.process.Threads;
@@ -16,7 +18,7 @@ final class DecodeBudget {
 
     private final int threads;
     private final long capacity;
-    private final long[] heldByUse = new long[Use.values().length];
+    private final Map<Use, Long> heldByUse = new EnumMap<>(Use.class);
 
     /** What memory is held for. Each use has a ceiling of its own too, so that none crowds out the others. */
     enum Use {
@@ -38,12 +40,16 @@ final class DecodeBudget {
         capacity = Math.min(limits.of(Limit.DECODE_MEMORY), Math.min(threads * MEMORY_FOR_EACH_THREAD, ofMachine));
     }
 
+    private long heldFor(Use use) {
+        return heldByUse.getOrDefault(use, 0L);
+    }
+
     private boolean hasRoom(Use use, long bytes) {
         // Two spare blocks keep the decoders busy while the reader takes one and the splitter fills another. While
         // there are bundles to inflate, those keep the cores busy instead.
-        boolean getsSpareBlocks = use == Use.XZ_BLOCKS && threads > 1 && heldByUse[Use.COPIES.ordinal()] == 0;
-        return Arrays.stream(heldByUse).sum() + bytes <= capacity
-                && heldByUse[use.ordinal()] + bytes <= (threads + (getsSpareBlocks ? 2 : 0)) * use.forEachThread;
+        boolean getsSpareBlocks = use == Use.XZ_BLOCKS && threads > 1 && heldFor(Use.COPIES) == 0;
+        return Stream.of(Use.values()).mapToLong(this::heldFor).sum() + bytes <= capacity
+                && heldFor(use) + bytes <= (threads + (getsSpareBlocks ? 2 : 0)) * use.forEachThread;
     }
 
     /** What one user holds. One that holds nothing always gets what it asks for, so that none starves. */
@@ -69,14 +75,14 @@ final class DecodeBudget {
                     throw new ClosedChannelException();
                 }
                 held += bytes;
-                heldByUse[use.ordinal()] += bytes;
+                heldByUse.merge(use, bytes, Long::sum);
             }
         }
 
         void release(long bytes) {
             synchronized (DecodeBudget.this) {
                 held -= bytes;
-                heldByUse[use.ordinal()] -= bytes;
+                heldByUse.merge(use, -bytes, Long::sum);
                 DecodeBudget.this.notifyAll();
             }
         }

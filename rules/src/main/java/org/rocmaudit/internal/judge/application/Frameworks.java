@@ -117,8 +117,8 @@ public final class Frameworks {
                 .toList();
     }
 
-    /** The command that installs AMD's build, in which GPU stands for the processor. */
-    public static Optional<String> installCommand(String framework) {
+    /** What "pip install" takes for AMD's build. GPU in it stands for the processor. */
+    public static Optional<String> pipArguments(String framework) {
         return Optional.of(Words.spaced(row("install", framework.replace(' ', '_'))))
                 .filter(command -> !command.isEmpty());
     }
