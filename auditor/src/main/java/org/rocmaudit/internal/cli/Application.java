@@ -19,6 +19,7 @@ import org.rocmaudit.internal.model.text.Spelling;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.support.Failures;
+import org.rocmaudit.internal.support.Json;
 import org.rocmaudit.internal.support.Version;
 import org.rocmaudit.internal.support.compress.Decompressor;
 import org.rocmaudit.internal.support.process.Threads;
@@ -101,6 +102,9 @@ public final class Application {
             TargetTable.bundled();
             Rules.all();
             List<String> words = List.of(args);
+            if (words.contains("doctor")) {
+                Json.preload();
+            }
             if (!words.contains("--pure-java") && words.stream().anyMatch(ChangesFile::isPackageName)) {
                 Decompressor.preload();
             }

@@ -44,7 +44,8 @@ final class EnvironmentFiles {
     private final Set<Node> all = new LinkedHashSet<>();
     private final Set<Node> hidden = new HashSet<>();
 
-    private record Choice(List<String> paths) {}
+    /** {@code libraries} has what the chosen files loaded, which can then be read in parallel. */
+    private record Choice(List<String> paths, List<String> libraries) {}
 
     EnvironmentFiles(List<Node> environments, Surroundings system) {
         tree = system.tree();
@@ -117,9 +118,10 @@ final class EnvironmentFiles {
         String question = Stream.concat(
                         all.stream().map(node -> node.path() + node.status().link()), comingFirst.map(Node::path))
                 .collect(joining("\0"));
-        Choice choice = cache.getOrRead(files, question, Choice.class, () -> choose(judging));
+        Choice choice = cache.getOrRead(files, question, Choice.class, () -> choose(judging), any -> true);
+        tree.readAhead(filesAt(Stream.concat(choice.paths().stream(), choice.libraries().stream())));
         Stream<Node> unlistable = all.stream().filter(node -> node.isDirectory() && node.isUnreadable());
-        return entriesFor(Stream.concat(choice.paths().stream().flatMap(path -> tree.find(path).stream()), unlistable));
+        return entriesFor(Stream.concat(filesAt(choice.paths().stream()).stream(), unlistable));
     }
 
     private Choice choose(Function<List<EntryPoint>, Judge> judging) {
@@ -127,7 +129,7 @@ final class EnvironmentFiles {
                 .flatMap(node -> node.isSymlink() ? tree.find(node.path()).stream() : Stream.of(node))
                 .filter(EntryPoint::canBe));
         if (entries.isEmpty()) {
-            return new Choice(List.of());
+            return new Choice(List.of(), List.of());
         }
         Judge judge = judging.apply(entries);
         SystemView system = judge.system();
@@ -145,7 +147,17 @@ final class EnvironmentFiles {
                         .ifPresent(program -> paths.add(program.path()));
             }
         }
-        return new Choice(List.copyOf(paths));
+        List<String> libraries = filesAt(paths.stream()).stream()
+                .filter(Node::isLoadable)
+                .flatMap(binary -> system.loading().closure(binary).dependencies().stream())
+                .map(library -> library.node().path())
+                .distinct()
+                .toList();
+        return new Choice(List.copyOf(paths), libraries);
+    }
+
+    private List<Node> filesAt(Stream<String> paths) {
+        return paths.flatMap(path -> tree.find(path).stream()).toList();
     }
 
     /** Such a file could come to reach GPU code without any change in the environment, so it is judged every time. */

@@ -45,6 +45,11 @@ public final class Json {
 
     private Json() {}
 
+    /** Loads jackson ahead of its first use, for a caller that has a core to spare. */
+    public static void preload() {
+        LENIENT.createObjectNode();
+    }
+
     /** Marks a key that files of an earlier release lack. Every other key of a stored file has to be there. */
     @Retention(RetentionPolicy.RUNTIME)
     public @interface Added {}

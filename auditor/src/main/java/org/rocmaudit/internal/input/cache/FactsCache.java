@@ -15,12 +15,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Entry;
-import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.support.Failures;
 import org.rocmaudit.internal.support.Json;
 import org.rocmaudit.internal.support.bytes.Digest;
@@ -80,30 +80,34 @@ public final class FactsCache {
         return facts;
     }
 
-    /** For a file of this machine, whose facts depend on its path in the input too. A failure to read it is not kept. */
-    public Entry getOrRead(Path file, String path, Deferred<Entry> read) throws IOException {
-        FileStamp stamp = FileStamp.of(file);
-        if (directory == null || !stamp.isSettled()) {
-            return read.read();
+    /**
+     * For a file of this machine, whose facts depend on its path in the input too.
+     *
+     * @param isWorthKeeping asked once the file has been read
+     */
+    public Entry getOrRead(Path file, String path, Deferred<Entry> read, Predicate<Entry> isWorthKeeping)
+            throws IOException {
+        // The stamp of a file that this user may not read must not open its facts.
+        return !Files.isReadable(file)
+                ? read.read()
+                : getOrRead(
+                        List.of(file), path, Entry.class, read, entry -> isWorthKeeping.test(entry) && isSaved(file));
+    }
+
+    /** A program that has a file mapped changes its times only when it writes to a page that was saved. */
+    private static boolean isSaved(Path file) {
+        try (FileChannel channel = HostFiles.open(file)) {
+            channel.force(/* metaData= */ false);
+            return true;
+        } catch (IOException e) {
+            return false;
         }
-        Path cached = directory.resolve(fileName(readerVersion() + stamp.text() + path) + ".json.gz");
-        Entry entry = Files.isReadable(file) ? load(cached, Entry.class) : null;
-        if (entry == null) {
-            // A program that has the file mapped changes its times only when it writes to a page that was saved.
-            try (FileChannel channel = HostFiles.open(file)) {
-                channel.force(/* metaData= */ false);
-            }
-            entry = read.read();
-            FileFacts facts = entry.facts();
-            if (facts != null && facts.problem() == null && facts.isAuditable() && stamp.equals(FileStamp.of(file))) {
-                store(cached, encode(entry));
-            }
-        }
-        return entry;
     }
 
     /** For an answer that follows from some files of this machine, and from what {@code question} says. */
-    public <T> T getOrRead(List<Path> files, String question, Class<T> type, Deferred<T> work) throws IOException {
+    public <T> T getOrRead(
+            List<Path> files, String question, Class<T> type, Deferred<T> work, Predicate<T> isWorthKeeping)
+            throws IOException {
         String stamps = directory == null ? null : settledStamps(files);
         if (directory == null || stamps == null) {
             return work.read();
@@ -112,7 +116,7 @@ public final class FactsCache {
         T answer = load(cached, type);
         if (answer == null) {
             answer = work.read();
-            if (stamps.equals(settledStamps(files))) {
+            if (isWorthKeeping.test(answer) && stamps.equals(settledStamps(files))) {
                 store(cached, encode(answer));
             }
         }

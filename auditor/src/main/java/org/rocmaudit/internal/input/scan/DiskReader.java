@@ -5,7 +5,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import org.rocmaudit.internal.input.cache.FactsCache;
 import org.rocmaudit.internal.input.elf.DynamicReader;
 import org.rocmaudit.internal.input.elf.ElfLayout;
@@ -23,13 +25,19 @@ public record DiskReader(FileScanner files, FactsCache cache, LongConsumer progr
 
     /** {@code path} is the file's path in its input. A failure to read it is recorded in its facts, not thrown. */
     public Entry read(String path, Path file, long size) {
+        AtomicLong bytesRead = new AtomicLong();
         FactsCache.Deferred<Entry> scan = () -> {
             try (FileChannel channel = HostFiles.open(file, LinkOption.NOFOLLOW_LINKS)) {
-                return files.scan(path, Cursor.over(Bytes.of(channel, progress)));
+                return files.scan(path, Cursor.over(Bytes.of(channel, progress.andThen(bytesRead::addAndGet))));
             }
         };
+        long large = limits().of(Limit.CACHE_FROM);
+        // Plain GPU code is passed over by seeking, which is quicker than the cache.
+        Predicate<Entry> isWorthKeeping = entry -> bytesRead.get() >= large
+                && entry.isAuditable()
+                && entry.ownFacts().problem() == null;
         try {
-            return size < limits().of(Limit.CACHE_FROM) ? scan.read() : cache.getOrRead(file, path, scan);
+            return size < large ? scan.read() : cache.getOrRead(file, path, scan, isWorthKeeping);
         } catch (IOException e) {
             return unreadable(path, e);
         }

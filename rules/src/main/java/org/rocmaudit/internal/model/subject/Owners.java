@@ -23,7 +23,12 @@ public final class Owners {
     private final FileTree tree;
     private final Map<Node, Boolean> isSitePackages = new HashMap<>();
     private final Map<Node, Boolean> hasSeveralPackages = new HashMap<>();
-    private final Map<Node, Map<Node, PackageInfo>> byEnvironment = new HashMap<>();
+    private final Map<Node, Optional<PackageInfo>> byFile = new HashMap<>();
+
+    /** By file name, so that only the paths of the files that are asked about have to be looked up. */
+    private final Map<Node, Map<String, List<Listed>>> byEnvironment = new HashMap<>();
+
+    private record Listed(String path, PackageInfo owner) {}
 
     public Owners(FileTree tree) {
         this.tree = tree;
@@ -31,14 +36,19 @@ public final class Owners {
 
     /** Empty for a file that no Python distribution or conda package lists. */
     public Optional<PackageInfo> of(Node file) {
-        for (Node environment : environmentsAround(file)) {
-            PackageInfo owner =
-                    byEnvironment.computeIfAbsent(environment, this::readLists).get(file);
-            if (owner != null) {
-                return Optional.of(owner);
-            }
-        }
-        return Optional.empty();
+        return byFile.computeIfAbsent(
+                file,
+                key -> environmentsAround(file).stream()
+                        .flatMap(
+                                environment -> byEnvironment
+                                        .computeIfAbsent(environment, this::readLists)
+                                        .getOrDefault(file.name(), List.of())
+                                        .stream())
+                        .filter(listed -> tree.findEntry(listed.path())
+                                .filter(file::equals)
+                                .isPresent())
+                        .map(Listed::owner)
+                        .findFirst());
     }
 
     /** Whether a package owns the file, and other packages are installed beside it. An unpacked wheel has none. */
@@ -104,16 +114,21 @@ public final class Owners {
     }
 
     /** The facts of a list hold its paths, one on each line, as they count from the environment. */
-    private Map<Node, PackageInfo> readLists(Node environment) {
-        Map<Node, PackageInfo> owners = new HashMap<>();
+    private Map<String, List<Listed>> readLists(Node environment) {
+        Map<String, List<Listed>> owners = new HashMap<>();
         String top = environment.path();
-        listsIn(environment).forEach((list, nameAndVersion) -> {
+        Map<String, String> lists = listsIn(environment);
+        tree.readAhead(lists.keySet().stream()
+                .flatMap(list -> tree.find(list).stream())
+                .toList());
+        lists.forEach((list, nameAndVersion) -> {
             int dash = nameAndVersion.lastIndexOf('-');
             PackageInfo owner = dash < 0
                     ? new PackageInfo(nameAndVersion, "")
                     : new PackageInfo(nameAndVersion.substring(0, dash), nameAndVersion.substring(dash + 1));
             for (String path : tree.text(list).orElse("").lines().toList()) {
-                tree.findEntry(PosixPath.join(top, path)).ifPresent(file -> owners.putIfAbsent(file, owner));
+                owners.computeIfAbsent(PosixPath.name(path), name -> new ArrayList<>(1))
+                        .add(new Listed(PosixPath.join(top, path), owner));
             }
         });
         return owners;
