@@ -11,6 +11,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 import org.rocmaudit.internal.audit.describe.CodeDescription;
 import org.rocmaudit.internal.audit.describe.FindingGroups;
 import org.rocmaudit.internal.audit.describe.SubjectDescription;
@@ -24,7 +25,6 @@ import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.triage.Triage;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.Placement;
-import org.rocmaudit.internal.input.cache.FactsCache;
 import org.rocmaudit.internal.input.place.Assembler;
 import org.rocmaudit.internal.input.place.LoaderVariables;
 import org.rocmaudit.internal.input.place.PlacedInput;
@@ -66,7 +66,7 @@ public final class Pipeline {
      * @param judge limited to the entry points, if any were named
      * @param unpruned gives the subject with the files that --without took away
      */
-    public record OneSubject(PlacedInput input, Judge judge, FactsCache.Deferred<Subject> unpruned) {}
+    public record OneSubject(PlacedInput input, Judge judge, IOSupplier<Subject> unpruned) {}
 
     /** What a command makes of its one subject. */
     @FunctionalInterface
@@ -151,12 +151,11 @@ public final class Pipeline {
         }
         // The question may write files, so a mistake has to show before it.
         unusedPatterns.refuseDeadLibraryPath(namesRead);
-        FactsCache.Deferred<Subject> unpruned =
-                () -> read.place(inputs.placement().unpruned(), List.of())
-                        .get()
-                        .findFirst()
-                        .orElseThrow()
-                        .subject();
+        IOSupplier<Subject> unpruned = () -> read.place(inputs.placement().unpruned(), List.of())
+                .get()
+                .findFirst()
+                .orElseThrow()
+                .subject();
         return new Outcome<>(
                 question.answer(new OneSubject(placed.get(0), judges.get(0), unpruned)), unproved(audits, proof));
     }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.application.Frameworks;
 import org.rocmaudit.internal.judge.kernels.DeviceWheels;
 import org.rocmaudit.internal.judge.load.LoadFault;
+import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PackageInfo;
@@ -48,12 +49,9 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, Software s
         List<Change> harmless = Stream.of(unsetting(), droppingALibraryDirectory(), addingALibraryDirectory())
                 .flatMap(each -> each)
                 .toList();
-        return first(
-                        Stream.concat(
-                                harmless.stream(),
-                                Stream.of("HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES")
-                                        .flatMap(this::choosingGpus)),
-                        this::givesYes)
+        Stream<Change> choices =
+                Stream.of("HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES").flatMap(this::choosingGpus);
+        return first(Stream.concat(harmless.stream(), choices), this::givesYes)
                 .or(() -> first(harmless.stream(), this::removesTheCause))
                 .or(this::installing)
                 .or(() -> first(overriding(), this::givesYes))
@@ -85,11 +83,17 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, Software s
     /** A cause that only hides behind a new and earlier one is not gone. */
     private boolean removesTheCause(Trials.Trial trial) {
         Set<Cause> before = now.failures().stream().map(Trials.Failure::cause).collect(Collectors.toSet());
-        return trial.failures().stream()
-                .map(Trials.Failure::cause)
-                .allMatch(cause -> cause != failure.cause()
-                        && (before.contains(cause)
-                                || cause.scope().compareTo(failure.cause().scope()) > 0));
+        // Software that no longer reaches any GPU code has no failures either.
+        boolean losesItsGpuCode = trial.failures().isEmpty() && !failure.cause().stopsLoading();
+        return !losesItsGpuCode
+                && trial.failures().stream()
+                        .map(Trials.Failure::cause)
+                        .allMatch(cause -> cause != failure.cause()
+                                && (before.contains(cause)
+                                        || cause.scope()
+                                                        .compareTo(
+                                                                failure.cause().scope())
+                                                > 0));
     }
 
     /** Each variable alone, and then all that choose a GPU together. */
@@ -126,13 +130,10 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, Software s
     }
 
     private Stream<Change> addingALibraryDirectory() {
-        return missingLibrary().stream()
-                .flatMap(missing -> now
-                        .judge()
-                        .system()
-                        .loader()
-                        .binariesNamed(name -> LibraryRole.stem(name).equals(LibraryRole.stem(missing)))
-                        .stream())
+        Loader loader = now.judge().system().loader();
+        return missingLibrary().map(LibraryRole::stem).stream()
+                .flatMap(stem ->
+                        loader.binariesNamed(name -> LibraryRole.stem(name).equals(stem)).stream())
                 .map(library -> library.parent().path())
                 .distinct()
                 .map(directory -> new Change(

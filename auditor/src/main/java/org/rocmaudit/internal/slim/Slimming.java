@@ -63,7 +63,7 @@ public record Slimming(Pipeline pipeline) {
             }
         }
         Subject whole =
-                pruned == null ? subject.input().subject() : subject.unpruned().read();
+                pruned == null ? subject.input().subject() : subject.unpruned().get();
         // Only --without, --keep and an image's command concern files that the entry points do not lead to.
         boolean entriesSuffice = options.kept().isEmpty() && whole.kind() != SubjectKind.IMAGE;
         Judge before = pruned == null && (inputs.entries().isEmpty() || entriesSuffice)

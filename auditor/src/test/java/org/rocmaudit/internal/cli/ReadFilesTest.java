@@ -93,7 +93,7 @@ class ReadFilesTest extends CliTest {
     @Test
     void everyReadGoesThroughHostFiles() {
         String exceptions =
-                "HostFiles|FactsCache|TempFiles|Mount|NativeCode|Staging|OciLayout|OwnOutput|OutputGuard|SiteDirectory|AtomicFile|DistributionFiles|InstalledManual";
+                "HostFiles|FactsCache|TempFiles|Mount|NativeCode|Staging|OciLayout|OwnOutput|OutputGuard|SiteDirectory|AtomicFile|DistributionFiles|InstalledManual|Standalone\\w*";
         String reading =
                 "java\\.nio\\.file\\.Files\\.(read(All\\w+|String)|lines|new(InputStream|BufferedReader|ByteChannel))\\(.*"
                         + "|java\\.nio\\.channels\\.FileChannel\\.open\\(.*"

@@ -13,8 +13,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
-import org.rocmaudit.internal.input.cache.FactsCache;
 import org.rocmaudit.internal.input.deb.ControlParser;
 import org.rocmaudit.internal.input.deb.ListedFile;
 import org.rocmaudit.internal.input.deb.Stanza;
@@ -126,7 +126,7 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
      */
     <T> Optional<T> cached(String name, String parserKey, Class<T> type, DigestingStream.ContentReader<T> parser)
             throws IOException {
-        FactsCache.Deferred<T> reading = () -> read(name, parser).orElseThrow(() -> new NoSuchFileException(name));
+        IOSupplier<T> reading = () -> read(name, parser).orElseThrow(() -> new NoSuchFileException(name));
         ListedFile listed = SUFFIXES.stream()
                 .map(suffix -> releaseEntry(name + suffix))
                 .filter(Objects::nonNull)
@@ -134,7 +134,7 @@ record Indexes(Mirror mirror, String directory, Optional<Release> release, ReadT
                 .orElse(null);
         try {
             if (listed == null) {
-                return Optional.of(reading.read());
+                return Optional.of(reading.get());
             }
             Digest key = Digest.sha256((listed.digest() + " " + parserKey).getBytes(UTF_8));
             return Optional.of(tools.cache().getOrRead(key, InputStream::nullInputStream, type, reading));

@@ -11,6 +11,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.input.Content;
 import org.rocmaudit.internal.input.cache.Blob;
@@ -84,13 +85,13 @@ public record Repository(
 
     /** Whole indexes take long to read, so what is made of them is cached while they and the question stay the same. */
     public static <T> T cached(
-            List<Repository> suites, String question, Class<T> type, FactsCache cache, FactsCache.Deferred<T> answer)
+            List<Repository> suites, String question, Class<T> type, FactsCache cache, IOSupplier<T> answer)
             throws IOException {
         StringBuilder key = new StringBuilder(question);
         for (Repository suite : suites) {
             Optional<String> state = suite.publication.lazyIndexes().fingerprint();
             if (state.isEmpty()) {
-                return answer.read();
+                return answer.get();
             }
             key.append(state.get()).append(suite.architectures());
             suite.supporting.forEach(listed -> key.append(listed.text("filename")));

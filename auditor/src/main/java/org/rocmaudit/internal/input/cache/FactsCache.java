@@ -19,6 +19,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Entry;
 import org.rocmaudit.internal.support.Failures;
@@ -37,20 +38,14 @@ public final class FactsCache {
     private static final int DISK_BLOCK_SIZE = 4096;
 
     private final @Nullable Path directory;
-    private final Deferred<String> versionSource;
+    private final IOSupplier<String> versionSource;
     private @Nullable String readerVersion;
     private final Consumer<String> warnings;
     private final AtomicBoolean warned = new AtomicBoolean();
     private final AtomicBoolean grew = new AtomicBoolean();
 
-    /** Work that is done only when its result is needed. */
-    @FunctionalInterface
-    public interface Deferred<T> {
-        T read() throws IOException;
-    }
-
     /** A null directory turns the cache off. */
-    public FactsCache(@Nullable Path directory, Deferred<String> versionSource, Consumer<String> warnings) {
+    public FactsCache(@Nullable Path directory, IOSupplier<String> versionSource, Consumer<String> warnings) {
         this.directory = directory;
         this.versionSource = versionSource;
         this.warnings = warnings;
@@ -61,9 +56,9 @@ public final class FactsCache {
      * file could differ from its stated digest, so a marker file records the {@link Blob#fileStamp} with which it was last
      * verified. Without that marker, the file is hashed before cached facts are trusted.
      */
-    public <T> T getOrRead(Digest digest, Blob blob, Class<T> type, Deferred<T> read) throws IOException {
+    public <T> T getOrRead(Digest digest, Blob blob, Class<T> type, IOSupplier<T> read) throws IOException {
         if (directory == null || !blob.isCacheable()) {
-            return read.read();
+            return read.get();
         }
         Path entry = directory.resolve(fileName(readerVersion() + type.getName() + digest) + ".json.gz");
         FileStamp stamp = blob.fileStamp().orElse(null);
@@ -71,7 +66,7 @@ public final class FactsCache {
         T facts = load(entry, type);
         boolean verified = verifiedMarker == null || Files.exists(verifiedMarker);
         if (facts == null || !(verified || hasDigest(blob, digest))) {
-            facts = read.read();
+            facts = read.get();
             store(entry, encode(facts));
         }
         if (verifiedMarker != null && !verified && requireNonNull(stamp).isSettled()) {
@@ -85,11 +80,11 @@ public final class FactsCache {
      *
      * @param isWorthKeeping asked once the file has been read
      */
-    public Entry getOrRead(Path file, String path, Deferred<Entry> read, Predicate<Entry> isWorthKeeping)
+    public Entry getOrRead(Path file, String path, IOSupplier<Entry> read, Predicate<Entry> isWorthKeeping)
             throws IOException {
         // The stamp of a file that this user may not read must not open its facts.
         return !Files.isReadable(file)
-                ? read.read()
+                ? read.get()
                 : getOrRead(
                         List.of(file), path, Entry.class, read, entry -> isWorthKeeping.test(entry) && isSaved(file));
     }
@@ -106,16 +101,16 @@ public final class FactsCache {
 
     /** For an answer that follows from some files of this machine, and from what {@code question} says. */
     public <T> T getOrRead(
-            List<Path> files, String question, Class<T> type, Deferred<T> work, Predicate<T> isWorthKeeping)
+            List<Path> files, String question, Class<T> type, IOSupplier<T> work, Predicate<T> isWorthKeeping)
             throws IOException {
         String stamps = directory == null ? null : settledStamps(files);
         if (directory == null || stamps == null) {
-            return work.read();
+            return work.get();
         }
         Path cached = directory.resolve(fileName(readerVersion() + type.getName() + stamps + question) + ".json.gz");
         T answer = load(cached, type);
         if (answer == null) {
-            answer = work.read();
+            answer = work.get();
             if (isWorthKeeping.test(answer) && stamps.equals(settledStamps(files))) {
                 store(cached, encode(answer));
             }
@@ -138,7 +133,7 @@ public final class FactsCache {
 
     private synchronized String readerVersion() throws IOException {
         if (readerVersion == null) {
-            readerVersion = versionSource.read();
+            readerVersion = versionSource.get();
         }
         return readerVersion;
     }

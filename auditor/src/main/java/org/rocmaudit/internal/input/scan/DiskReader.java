@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
+import org.apache.commons.io.function.IOSupplier;
 import org.rocmaudit.internal.input.cache.FactsCache;
 import org.rocmaudit.internal.input.elf.DynamicReader;
 import org.rocmaudit.internal.input.elf.ElfLayout;
@@ -26,7 +27,7 @@ public record DiskReader(FileScanner files, FactsCache cache, LongConsumer progr
     /** {@code path} is the file's path in its input. A failure to read it is recorded in its facts, not thrown. */
     public Entry read(String path, Path file, long size) {
         AtomicLong bytesRead = new AtomicLong();
-        FactsCache.Deferred<Entry> scan = () -> {
+        IOSupplier<Entry> scan = () -> {
             try (FileChannel channel = HostFiles.open(file, LinkOption.NOFOLLOW_LINKS)) {
                 return files.scan(path, Cursor.over(Bytes.of(channel, progress.andThen(bytesRead::addAndGet))));
             }
@@ -37,7 +38,7 @@ public record DiskReader(FileScanner files, FactsCache cache, LongConsumer progr
                 && entry.isAuditable()
                 && entry.ownFacts().problem() == null;
         try {
-            return size < large ? scan.read() : cache.getOrRead(file, path, scan, isWorthKeeping);
+            return size < large ? scan.get() : cache.getOrRead(file, path, scan, isWorthKeeping);
         } catch (IOException e) {
             return unreadable(path, e);
         }

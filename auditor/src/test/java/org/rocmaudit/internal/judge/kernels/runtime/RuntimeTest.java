@@ -171,7 +171,7 @@ class RuntimeTest extends CliTest {
         cli.run("supports", "gfx1036", mapped).exits(0).says(OVERRIDE + "=10.3.0 has it taken for gfx1030");
         cli.check(mapped, "--expect", "gfx103X-all").exits(0);
         cli.run("supports", "gfx1030", mapped, "--env", OVERRIDE + "=11.0.0").exits(2);
-        cli.run("supports", "gfx1100", mapped).exits(2).says("not known to run", OVERRIDE + "=11.0.0");
+        cli.run("supports", "gfx1100", mapped).exits(2).says("not known to run", "unset it");
         cli.check(mapped, "--expect", "gfx1100").exits(2);
         cli.run("supports", "gfx90a", image("HSA_XNACK=1")).exits(0).says("HSA_XNACK=1");
     }
