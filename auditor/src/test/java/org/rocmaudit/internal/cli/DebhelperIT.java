@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
@@ -16,13 +18,25 @@ import org.rocmaudit.internal.testing.Programs;
 
 /** A tiny HIP source package, built by the real dpkg-buildpackage, debhelper and clang-22 through the add-on. */
 class DebhelperIT extends CliTest {
+    private static Path prefix;
+
     private Map<String, String> environment;
+
+    /** Once for all tests, since preparing the start-up cache takes longer than a build. */
+    @BeforeAll
+    static void install(@TempDir Path directory) throws Exception {
+        prefix = Installed.fromTarball(directory);
+        Programs.sh(directory, "prefix/bin/rocm-audit --prepare-startup");
+    }
 
     private void prepare(String field, String moreRules) throws Exception {
         Programs.require("dpkg-buildpackage", "dh", "clang++-22", "ld.lld-22", "make");
-        Path prefix = Installed.fromTarball(work);
-        environment = new HashMap<>(
-                Map.of("PATH", prefix + "/bin:" + System.getenv("PATH"), "PERL5LIB", prefix + "/share/perl5"));
+
+        environment = new HashMap<>(Map.of(
+                "PATH",
+                work + "/tools:" + prefix + "/bin:" + System.getenv("PATH"),
+                "PERL5LIB",
+                prefix + "/share/perl5"));
         new Tree()
                 .file("clear.hip", Samples.of("src/clear.hip"))
                 .file("runtime.h", Samples.of("src/runtime.h"))
@@ -59,12 +73,12 @@ class DebhelperIT extends CliTest {
                         \tld.lld-22 -shared -soname libwrap.so.1 libdemo.so.1 -o libwrap.so.1
                         """ + moreRules)
                 .writeTo(work.resolve("demo"));
-        Programs.sh(work, "chmod +x demo/debian/rules; prefix/bin/rocm-audit --prepare-startup");
+        Programs.sh(work, "chmod +x demo/debian/rules");
     }
 
     private void installTool(String list) throws Exception {
-        cli.write("prefix/bin/rocm-target-arch", "#!/bin/sh\necho " + list + "\n");
-        Programs.sh(work, "chmod +x prefix/bin/*; sed -i '/^Build-Depends/s/$/, pkg-rocm-tools/' demo/debian/control");
+        cli.write("tools/rocm-target-arch", "#!/bin/sh\necho " + list + "\n");
+        Programs.sh(work, "chmod +x tools/*; sed -i '/^Build-Depends/s/$/, pkg-rocm-tools/' demo/debian/control");
     }
 
     private Cli.Run inTree(String script) throws Exception {
