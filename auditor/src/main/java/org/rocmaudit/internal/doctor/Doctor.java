@@ -172,15 +172,14 @@ public final class Doctor {
         List<Loading> loadings = judge.audit().closures().loadings();
         Platform platform = new Platform(judge.system().owners(), judge.system().frameworks());
         List<Node> hips = hipsLoadedBy(loadings.stream().filter(loading -> !platform.includes(loading.binary())));
-        return (hips.isEmpty() ? hipsLoadedBy(loadings.stream()) : hips)
-                .stream()
-                        .map(hip -> new DoctorReport.Hip(
-                                privacy.of(hip.path()),
-                                judge.audit()
-                                        .runtimes()
-                                        .version(RuntimePart.HIP, hip)
-                                        .orElse("")))
-                        .toList();
+        if (hips.isEmpty()) {
+            hips = hipsLoadedBy(loadings.stream());
+        }
+        return hips.stream()
+                .map(hip -> new DoctorReport.Hip(
+                        privacy.of(hip.path()),
+                        judge.audit().runtimes().version(RuntimePart.HIP, hip).orElse("")))
+                .toList();
     }
 
     private static List<Node> hipsLoadedBy(Stream<Loading> loadings) {

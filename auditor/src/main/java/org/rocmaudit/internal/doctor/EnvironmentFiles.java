@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -119,9 +120,11 @@ final class EnvironmentFiles {
                         all.stream().map(node -> node.path() + node.status().link()), comingFirst.map(Node::path))
                 .collect(joining("\0"));
         Choice choice = cache.getOrRead(files, question, Choice.class, () -> choose(judging), any -> true);
-        tree.readAhead(filesAt(Stream.concat(choice.paths().stream(), choice.libraries().stream())));
+        List<Node> chosen = filesAt(choice.paths());
+        tree.readAhead(Stream.concat(chosen.stream(), filesAt(choice.libraries()).stream())
+                .toList());
         Stream<Node> unlistable = all.stream().filter(node -> node.isDirectory() && node.isUnreadable());
-        return entriesFor(Stream.concat(filesAt(choice.paths().stream()).stream(), unlistable));
+        return entriesFor(Stream.concat(chosen.stream(), unlistable));
     }
 
     private Choice choose(Function<List<EntryPoint>, Judge> judging) {
@@ -136,18 +139,18 @@ final class EnvironmentFiles {
         Set<String> paths = new TreeSet<>();
         for (EntryPoint entry : entries) {
             Node file = entry.file();
-            if (!file.isLoadable()
-                    || system.frameworks().includes(file)
+            if (!file.isLoadable()) {
+                paths.add(file.path());
+            } else if (system.frameworks().includes(file)
                     || !judge.audit().bystanders().includes(file)
                     || dependsOnTheSystem(file, system)) {
                 paths.add(file.path());
-                Optional.ofNullable(
-                                file.isLoadable() ? system.loading().of(file).hosted() : null)
+                Optional.ofNullable(system.loading().of(file).hosted())
                         .map(Loading.HostDependency::host)
                         .ifPresent(program -> paths.add(program.path()));
             }
         }
-        List<String> libraries = filesAt(paths.stream()).stream()
+        List<String> libraries = filesAt(paths).stream()
                 .filter(Node::isLoadable)
                 .flatMap(binary -> system.loading().closure(binary).dependencies().stream())
                 .map(library -> library.node().path())
@@ -156,8 +159,8 @@ final class EnvironmentFiles {
         return new Choice(List.copyOf(paths), libraries);
     }
 
-    private List<Node> filesAt(Stream<String> paths) {
-        return paths.flatMap(path -> tree.find(path).stream()).toList();
+    private List<Node> filesAt(Collection<String> paths) {
+        return paths.stream().flatMap(path -> tree.find(path).stream()).toList();
     }
 
     /** Such a file could come to reach GPU code without any change in the environment, so it is judged every time. */

@@ -72,7 +72,7 @@ final class Trials {
     Trial under(Map<String, String> variables) {
         Map<String, String> ofFiles = new HashMap<>(variables);
         ofFiles.keySet().removeIf(GpuEnvironment::knows);
-        Judge judge = judges.computeIfAbsent(ofFiles, key -> narrowing.judge(host.with(ofFiles, system), entries));
+        Judge judge = judges.computeIfAbsent(ofFiles, key -> narrowing.judge(host.with(key, system), entries));
         return new Trial(variables, judge, judge.on(new Machine(gpus, variables, Map.of())));
     }
 }

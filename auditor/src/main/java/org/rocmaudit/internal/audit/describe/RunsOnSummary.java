@@ -108,7 +108,7 @@ public final class RunsOnSummary {
         for (Node file : subject.files()) {
             ElfFacts elf = file.facts().elf();
             Tally tally = tallies.get(file);
-            if (tally != null || (elf != null && (elf.isLoadable() || elf.kind() == ElfKind.PROGRAM))) {
+            if (tally != null || (elf != null && elf.isBinary())) {
                 String library = elf != null && elf.kind() == ElfKind.LIBRARY
                         ? requireNonNullElse(elf.linkage().soname(), file.name())
                         : null;

@@ -69,9 +69,7 @@ public final class DuplicateSoname extends Rule {
 
     private static boolean isLibraryFor(Abi abi, Node file) {
         return file.elf()
-                .filter(elf -> elf.isLoadable()
-                        && elf.kind() == ElfKind.LIBRARY
-                        && elf.abi().equals(abi))
+                .filter(elf -> elf.isLoadableLibrary() && elf.abi().equals(abi))
                 .isPresent();
     }
 

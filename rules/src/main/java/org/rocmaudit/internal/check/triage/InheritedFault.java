@@ -31,7 +31,7 @@ record InheritedFault(String owner, Finding atLibrary) {
             return List.of();
         }
         LoadedObject atFault = audit.subject().tree().find(finding.path()).stream()
-                .filter(file -> file.isLoadable())
+                .filter(Node::isLoadable)
                 .flatMap(binary -> audit.closures().closureOf(binary).dependencies().stream())
                 .filter(object -> object.node().name().equals(faulty))
                 .findFirst()

@@ -121,7 +121,7 @@ public final class Inventory {
 
     /** Its dynamically linked programs and libraries. */
     public List<Node> binaries() {
-        return subject.files().stream().filter(file -> file.isLoadable()).toList();
+        return subject.files().stream().filter(Node::isLoadable).toList();
     }
 
     /** The names of the libraries of this role that its binaries link directly. */

@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.judge.load;
 
 import org.rocmaudit.internal.model.facts.ElfFacts;
-import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Node;
 
@@ -15,7 +14,7 @@ public record EntryPoint(Node file, String path, boolean named) {
     /** Whether the file can be an entry point: an audited binary, GPU code, .icd file or unreadable file. */
     public static boolean canBe(Node file) {
         ElfFacts elf = file.facts().elf();
-        boolean isBinary = elf != null && (elf.isLoadable() || elf.kind() == ElfKind.PROGRAM);
+        boolean isBinary = elf != null && elf.isBinary();
         return file.origin().judged()
                 && (isBinary
                         || !file.facts().code().isEmpty()

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Opened;
-import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
@@ -61,8 +60,7 @@ record EntryPointExpander(FileTree tree, Loader loader, Architectures architectu
         if (!EntryPoint.canBe(file) || LibraryRole.isRuntimeOrCompiler(file.name())) {
             return false;
         }
-        ElfFacts elf = file.facts().elf();
-        boolean isOptionalBinary = need.strength() != RunTimeNeed.Strength.NEEDED && elf != null && elf.isLoadable();
+        boolean isOptionalBinary = need.strength() != RunTimeNeed.Strength.NEEDED && file.isLoadable();
         // An optional binary matters only if it leads to GPU code.
         return !isOptionalBinary
                 || loader.closureAtRunTime(file, path).objects().stream()

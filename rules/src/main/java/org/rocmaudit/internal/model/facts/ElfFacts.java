@@ -57,6 +57,15 @@ public record ElfFacts(
         return dynamic != null && (kind == ElfKind.PROGRAM || kind == ElfKind.LIBRARY);
     }
 
+    public boolean isLoadableLibrary() {
+        return isLoadable() && kind == ElfKind.LIBRARY;
+    }
+
+    /** Whether it is a program, static or not, or a library that can be loaded. */
+    public boolean isBinary() {
+        return isLoadable() || kind == ElfKind.PROGRAM;
+    }
+
     /** Whether its OS ABI is System V's or GNU's. */
     public boolean isForLinux() {
         return osAbi == 0 || osAbi == 3;

@@ -112,9 +112,7 @@ public final class Runtimes {
                 .filter(Opened::isCertain)
                 .flatMap(opened -> opened.paths().stream())
                 .flatMap(path -> tree.find(path).stream())
-                .filter(file -> file.elf()
-                        .filter(elf -> elf.kind() == ElfKind.LIBRARY && elf.isLoadable())
-                        .isPresent())
+                .filter(file -> file.elf().filter(ElfFacts::isLoadableLibrary).isPresent())
                 .toList();
         for (Node plugin : plugins) {
             links.add(new Link(plugin.name(), plugin));

@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.model.facts.ElfKind;
+import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Once;
@@ -65,10 +65,7 @@ final class LibraryIndex {
     }
 
     private boolean isLibrary(Node node) {
-        return targetOf(node)
-                .elf()
-                .filter(elf -> elf.isLoadable() && elf.kind() == ElfKind.LIBRARY)
-                .isPresent();
+        return targetOf(node).elf().filter(ElfFacts::isLoadableLibrary).isPresent();
     }
 
     private Node targetOf(Node node) {

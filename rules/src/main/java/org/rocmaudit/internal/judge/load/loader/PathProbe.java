@@ -6,7 +6,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.ElfFacts;
-import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Lookup;
 import org.rocmaudit.internal.model.facts.Node;
@@ -79,8 +78,6 @@ final class PathProbe {
         if (elf.abi().bigEndian() != abi.bigEndian() || !elf.isForLinux()) {
             return Attempt.Outcome.WRONG_ENCODING;
         }
-        return elf.kind() == ElfKind.LIBRARY && elf.isLoadable()
-                ? Attempt.Outcome.FOUND
-                : Attempt.Outcome.NOT_A_LIBRARY;
+        return elf.isLoadableLibrary() ? Attempt.Outcome.FOUND : Attempt.Outcome.NOT_A_LIBRARY;
     }
 }

@@ -72,7 +72,7 @@ public final class Preloads {
     private Optional<LoadedObject> startPython(Node libraryDirectory) {
         String path = PosixPath.join(libraryDirectory.parent().parent().path(), "bin/" + libraryDirectory.name());
         return tree.find(path)
-                .filter(program -> program.isLoadable())
+                .filter(Node::isLoadable)
                 .map(program -> new LoadOrder(
                                 loadables.apply(program.elf().orElseThrow().abi()), Map.of())
                         .load(program.path(), null)
