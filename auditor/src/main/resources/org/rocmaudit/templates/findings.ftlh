@@ -62,7 +62,7 @@
 <#macro sharedCauses causes>
   <#list causes>
     <section data-group>
-      <h2>Shared causes</h2>
+      <h2>Findings with one cause</h2>
       <#items as cause>
         <div class="finding" data-group data-level="${cause.level}">
           <b class="${cause.severity}">${cause.severity}</b> ${cause.rule} ${cause.cause}

@@ -61,7 +61,7 @@ public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> f
         if (archive == null || archive.run().indexOnly() || !archive.isReal() || report.lacksVerdicts()) {
             throw new UsageException(
                     place
-                            + " holds no verdicts of a suite; make it with 'archive' of this release, without --index-only, --overlay or --pretend");
+                            + " does not say what runs in a suite; make it with 'archive' of this release, without --index-only, --overlay or --pretend");
         }
         if (suite != null
                 && !suite.equals(archive.run().suite())
@@ -153,8 +153,8 @@ public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> f
         for (Device gpu : machine.gpus()) {
             GpuTarget byDefault = table.inDefaultMode(GpuTarget.of(gpu.target().processor()));
             if (table.inDefaultMode(gpu.target()).xnack() != byDefault.xnack()) {
-                throw new UsageException("a report has each GPU in its default mode only, so not " + gpu.target()
-                        + "; leave out --from");
+                throw new UsageException("a report has each GPU in its default mode only, and cannot answer for "
+                        + gpu.target() + "; leave out --from");
             }
         }
         return machine.gpus().stream()

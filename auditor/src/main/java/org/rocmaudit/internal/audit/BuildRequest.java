@@ -66,8 +66,9 @@ public final class BuildRequest {
         Stanza built = Stanza.of(info);
         if (!source.made(built)) {
             if (built.sourceName().equals(source.name())) {
-                say("version " + built.sourceVersion()
-                        + " is not the one in debian/changelog, so it is not held against what this source asks for");
+                say(
+                        "version " + built.sourceVersion()
+                                + " is not the one in debian/changelog, so it is not checked against the targets that this source asks for");
             }
             return Optional.empty();
         }
@@ -144,8 +145,8 @@ public final class BuildRequest {
                         target -> asked.wereSeen() || lists.stream().allMatch(list -> list.contains(target))));
         List<GpuTarget> doubtful = isDemanded.getOrDefault(false, List.of());
         if (!doubtful.isEmpty()) {
-            say("the build may have used any of " + commands + ", so it is not held against " + Words.spaced(doubtful)
-                    + "; to name its list, give --expect");
+            say("the build may have used any of " + commands + ", so it is not checked against "
+                    + Words.spaced(doubtful) + "; to name its list, give --expect");
         }
         return isDemanded.getOrDefault(true, List.of());
     }
@@ -200,13 +201,13 @@ public final class BuildRequest {
     /** A CI job that only audits may lack the tool. The bundled lists then stand in, as far as they can. */
     private List<GpuTarget> withoutTool(Call call) {
         if (call.reduces()) {
-            say(TOOL + " is not installed, so the packages are not held against the targets that --reduce leaves;"
+            say(TOOL + " is not installed, so the packages are not checked against the targets that --reduce leaves;"
                     + " install the build dependencies, or give --expect");
             return List.of();
         }
         String suite = Objects.requireNonNullElse(call.distribution(), source.suite());
         String known = TargetLists.find(suite).isPresent() ? suite : TargetLists.fallBack(suite, this::say);
-        say(TOOL + " is not installed, so rocm-audit's own copy of the list for " + known + " stands in for it");
+        say(TOOL + " is not installed, so rocm-audit's own copy of the list for " + known + " is used instead");
         return TargetLists.ofDistribution(known);
     }
 

@@ -75,7 +75,7 @@ final class UnusedPatterns {
                 && directories.stream().allMatch(each -> all().contains("--library-path " + each))) {
             throw new UsageException("--library-path names no directory in " + Words.firstFew(inputNames) + ": "
                     + Words.firstFew(directories)
-                    + "; its paths lie inside the input, and --with adds libraries from elsewhere");
+                    + "; give paths as they are inside the input, or add libraries from elsewhere with --with");
         }
     }
 

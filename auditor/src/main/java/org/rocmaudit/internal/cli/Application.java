@@ -32,17 +32,26 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         versionProvider = Application.VersionProvider.class,
         synopsisSubcommandLabel = "COMMAND",
-        header = "Audit the GPU targets and library closure of ROCm packages and images.",
+        commandListHeading = "%nCommands:%n",
+        header = "Check whether packages, images and wheels will run on AMD GPUs.",
         description =
-                "Finds the AMD GPU targets that were really built into packages, trees and container images, holds them against the declared ones, and proves that their shared libraries resolve.",
+                "rocm-audit finds the GPU targets, such as gfx1100, that software was really built for, and checks that its shared libraries will be found. It needs no GPU, and runs nothing that it reads.",
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Passed",
-            "1:Could not audit: bad usage, or unreadable input",
-            "2:Findings, or the answer is no"
+            "1:Could not tell: bad usage, an unreadable input, or something that was not supplied",
+            "2:An error was found, or the answer is no"
         },
         footerHeading = "%nExamples:%n",
-        footer = {"  rocm-audit check librocrand1_6.4.3-1_amd64.deb", "  rocm-audit doctor", "  rocm-audit check --help"
+        footer = {
+            "  # Something does not run on your machine:",
+            "  rocm-audit doctor",
+            "  # You made a package, an image or a wheel, which must run on these GPUs:",
+            "  rocm-audit check --expect gfx90a,gfx1100 dist/app.whl",
+            "  # You look after a Debian suite:",
+            "  rocm-audit archive --suite sid --output html=sid.html",
+            "  # All options and more examples:",
+            "  rocm-audit check --help"
         })
 public final class Application {
     private static final Map<String, Supplier<Subcommand>> COMMANDS = commands();
@@ -92,8 +101,7 @@ public final class Application {
                 top.addSubcommand(name, requireNonNull(COMMANDS.get(name)).get()));
         return top.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
-                .setUsageHelpWidth(100)
-                .setUsageHelpLongOptionsMaxWidth(26);
+                .setUsageHelpWidth(OptionSections.WIDTH);
     }
 
     /** While the arguments are parsed, the other core loads what an audit will need. */
@@ -160,7 +168,9 @@ public final class Application {
             terminal.print("rocm-audit " + Version.get() + "\n");
         } else if (command.isUsageHelpRequested()) {
             command.getHelpSectionMap()
-                    .put(CommandLine.Model.UsageMessageSpec.SECTION_KEY_OPTION_LIST, OptionSections::render);
+                    .put(CommandLine.Model.UsageMessageSpec.SECTION_KEY_OPTION_LIST, OptionSections::options);
+            command.getHelpSectionMap()
+                    .put(CommandLine.Model.UsageMessageSpec.SECTION_KEY_PARAMETER_LIST, OptionSections::parameters);
             terminal.print(command.getUsageMessage(
                     terminal.wantsColour() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF));
         } else if (command.getCommand() instanceof Subcommand) {

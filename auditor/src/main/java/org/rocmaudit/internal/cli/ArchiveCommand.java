@@ -27,13 +27,18 @@ import picocli.CommandLine.Parameters;
 /** The command {@code archive}, which audits the GPU packages of a whole suite. */
 @Command(
         name = "archive",
-        header = "Audit a whole suite, and say what needs a rebuild",
+        header = "Check a whole Debian suite, or plan a ROCm transition.",
         description =
-                "Verifies the repository, chooses the ROCm packages from its index, and streams them with their dependencies.",
+                "Verifies the repository, picks the packages that have to do with ROCm, and checks each together with its dependencies. The first run on sid downloads about 5 GB; later runs read only what is new.",
         footer = {
-            "  rocm-audit archive --suite sid --index-only",
-            "  rocm-audit archive /srv/mirror --suite sid --overlay experimental --format nmu",
-            "  rocm-audit archive --suite sid --all --shard 1/8 --output json=1.json"
+            "  # Archive QA:",
+            "  rocm-audit archive --suite sid --output html=sid.html --output json=sid.json",
+            "  # The ROCm team, before uploading a new release:",
+            "  rocm-audit archive --suite sid --overlay experimental --output nmu=rebuilds.txt",
+            "  # A porter, who wants the suite to run on a new GPU:",
+            "  rocm-audit archive --suite sid --expect gfx950 --format nmu",
+            "  # Your own packages, in a directory:",
+            "  rocm-audit archive ./pool"
         })
 final class ArchiveCommand extends Subcommand implements SelfValidating {
     private static final Pattern SHARD = Pattern.compile("([1-9][0-9]{0,5})/([1-9][0-9]{0,5})");
@@ -42,7 +47,7 @@ final class ArchiveCommand extends Subcommand implements SelfValidating {
             arity = "0..1",
             paramLabel = "SOURCE",
             description =
-                    "A mirror's address, a local mirror, a flat repository, a Packages file or a pool directory (default: apt's mirror).")
+                    "A mirror's URL, a local mirror, a flat repository, a Packages file or a directory of packages (default: apt's mirror).")
     @Nullable
     String source;
 
@@ -52,34 +57,34 @@ final class ArchiveCommand extends Subcommand implements SelfValidating {
     @Option(
             names = "--pretend",
             paramLabel = "PACKAGE=-GPU,+GPU",
-            description = "Judge the suite as if this package had lost or gained targets.")
+            description = "Show what would change if this package lost (-) or gained (+) targets.")
     List<String> pretended = new ArrayList<>();
 
     @Option(
             names = "--overlay",
             paramLabel = "SUITE",
             description =
-                    "Judge the suite as if the newer ROCm sources of this one had been uploaded to it, and plan that transition.")
+                    "Plan a transition: check the suite as if this other suite's newer ROCm sources had been uploaded to it.")
     @Nullable
     String overlay;
 
-    @Option(names = "--all", description = "Read every package, not only the candidates.")
+    @Option(names = "--all", description = "Check every package, also those that show no sign of ROCm.")
     boolean all;
 
     @Option(
             names = "--package",
             paramLabel = "GLOB",
             description =
-                    "Audit only the candidates with such a name. With --overlay, upload only the sources that have it, or build it.")
+                    "Check only the packages with such a name. With --overlay, upload only the sources that have such a name or build such a package.")
     List<String> names = new ArrayList<>();
 
-    @Option(names = "--index-only", description = "Show what is declared, and download no package.")
+    @Option(names = "--index-only", description = "Read only the repository's indexes, and download no package.")
     boolean indexOnly;
 
     @Option(
             names = "--shard",
             paramLabel = "I/N",
-            description = "Audit the Ith of N parts, counting from 1; see 'merge'.")
+            description = "Check only part I of N, counting from 1. 'merge' joins the reports.")
     @Nullable
     String shard;
 
@@ -87,7 +92,7 @@ final class ArchiveCommand extends Subcommand implements SelfValidating {
     JudgeOptions judging = new JudgeOptions();
 
     @Mixin
-    OutputOptions output = new OutputOptions(ArchiveFormat.all());
+    ArchiveOutputOptions output = new ArchiveOutputOptions();
 
     @Mixin
     ReadOptions reading = new ReadOptions();
@@ -114,7 +119,7 @@ final class ArchiveCommand extends Subcommand implements SelfValidating {
                 .toList();
         boolean pretend = !simulated.isEmpty();
         if (indexOnly && pretend) {
-            throw new UsageException("--pretend needs the packages, so not --index-only");
+            throw new UsageException("--pretend has to read the packages, so it cannot be used with --index-only");
         }
 
         if (overlay != null && (suite.suite == null || shard != null || pretend)) {

@@ -11,7 +11,7 @@ final class BudgetOption implements SelfValidating {
     @Option(
             names = "--max-size",
             paramLabel = "SIZE",
-            description = "Fail if it ships more when unpacked, such as 1.5GB or 800MiB.")
+            description = "Fail if it is larger when unpacked, such as 1.5GB or 800MiB.")
     @Nullable
     String size;
 

@@ -26,14 +26,18 @@ import picocli.CommandLine.Parameters;
 /** The command {@code check}, which audits its inputs and reports findings. */
 @Command(
         name = "check",
-        header = "Is this package or image right?",
+        header = "Find what is wrong with a package, an image or a wheel.",
         description =
-                "Holds the GPU code against the declared field and proves the library closure. With no INPUT inside a source package, it audits the last build. Packages that were built from that source are also held against the targets that it asked for.",
+                "Checks that the shared libraries will be found, and that the GPU code is sound. With --expect, everything must also run on the GPUs that you name. A Debian package must have code for exactly the targets in its X-ROCm-GPU-Architecture field. With no INPUT inside a Debian source package, it checks the last build against the targets that the build asked for.",
         footer = {
-            "  rocm-audit check ../rocrand_6.4.3-1_amd64.changes",
-            "  rocm-audit check --dist sid --output junit=report.xml *.deb",
-            "  rocm-audit check --at /opt/rocm --without 'librocprof*' rocm.tar.gz",
-            "  rocm-audit check --expect gfx110X-all --entry /opt/app/bin/app oci:image:latest"
+            "  # A Debian maintainer, after a build:",
+            "  rocm-audit check ../rocrand_6.4.3-1_amd64.changes --with installed:/",
+            "  # An image builder, in CI:",
+            "  rocm-audit check --expect gfx90a,gfx1100 --output junit=report.xml oci:image:latest",
+            "  # A wheel's author, who leaves ROCm to the system:",
+            "  rocm-audit check --expect gfx110X-all --system-lib 'libamdhip64.so.*' dist/*.whl",
+            "  # Anyone, about a package in Debian:",
+            "  rocm-audit check apt:librocrand1 --suite sid"
         })
 final class CheckCommand extends Subcommand implements SelfValidating {
     private static final String OVERRIDES_SUFFIX = ".rocm-audit-overrides";
@@ -44,7 +48,10 @@ final class CheckCommand extends Subcommand implements SelfValidating {
     @Option(
             names = "--own-kernels",
             paramLabel = "GLOB",
-            description = "These packages must have kernels of their own; a wrapper does not do.")
+            description = {
+                "These packages must have kernels of their own.",
+                "It is not enough that they link a library with kernels."
+            })
     List<String> ownKernels = new ArrayList<>();
 
     @Mixin

@@ -18,11 +18,15 @@ import picocli.CommandLine.Parameters;
 /** The command {@code closure}, which shows the libraries that a binary loads. */
 @Command(
         name = "closure",
-        header = "What does this binary load, from where, and how large is that?",
-        description = "Follows ld.so's search without running anything. Exits with 2 if a binary would not load.",
+        header = "Show which libraries a binary loads, from where, and how large they are.",
+        description =
+                "Follows ld.so's search, as ldd does, but inside any input and without running anything. Exits with 2 if a binary would not load.",
         footer = {
+            "  # Why is this library found, or not found?",
             "  rocm-audit closure rootfs:/ /usr/bin/rocminfo",
+            "  # Copy a library with all that it needs:",
             "  rocm-audit closure --list /opt/rocm lib/libamdhip64.so | tar -C /opt/rocm -cf hip.tar -T -",
+            "  # Draw the libraries of a package:",
             "  rocm-audit closure --format dot app.deb | dot -Tsvg > closure.svg"
         })
 final class ClosureCommand extends Subcommand {

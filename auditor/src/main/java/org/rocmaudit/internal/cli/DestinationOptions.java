@@ -29,7 +29,8 @@ final class DestinationOptions<R> {
     DestinationOptions(List<Format<R>> formats) {
         this.formats = formats;
         this.standardOutput = new FormatOption<>(formats);
-        StringBuilder description = new StringBuilder("Also write the report to this file.");
+        StringBuilder description =
+                new StringBuilder("Also write the report to a file, in any of those formats. This can be repeated.");
         for (Format<R> format : formats) {
             if (format instanceof Format.Directory<R> directory) {
                 description.append(" " + directory.name() + "=DIR " + directory.purpose() + ".");

@@ -29,11 +29,13 @@ import picocli.CommandLine.Parameters;
 /** The command {@code diff}, which compares two uploads. */
 @Command(
         name = "diff",
-        header = "What did this upload gain or lose?",
+        header = "Show what a new version gained or lost.",
         description =
-                "Compares targets, verdicts, kernels, libraries and findings, binary by binary. Exits with 2 if a target is lost, or if something no longer runs on a GPU.",
+                "Compares the GPU targets, kernels, libraries, HIP releases and findings of two inputs, file by file. Exits with 2 if a target is lost, or if something no longer runs on a GPU.",
         footer = {
+            "  # A maintainer, before an upload:",
             "  rocm-audit diff librocrand1_5.3.3-4_amd64.deb librocrand1_6.4.3-1_amd64.deb",
+            "  # An image builder, against the saved report of the last release:",
             "  rocm-audit diff last.json oci:image:new"
         })
 final class DiffCommand extends Subcommand {
@@ -47,7 +49,7 @@ final class DiffCommand extends Subcommand {
             names = "--fail-on",
             paramLabel = "SEVERITY",
             description =
-                    "Also fail on new findings: error, warning or info, each with all above it; or none (the default).")
+                    "Also fail on new findings of at least this severity: error, warning, info or none (the default).")
     Threshold threshold = Threshold.NONE;
 
     @Mixin
@@ -72,7 +74,8 @@ final class DiffCommand extends Subcommand {
         }
         requireSameEntries(old, current);
         if (old.lacksVerdicts() || current.lacksVerdicts()) {
-            terminal.say("an early report holds no verdicts, so only targets, libraries and findings are compared");
+            terminal.say(
+                    "a report of release 0.1.0 does not say what runs, so only targets, libraries and findings are compared");
         }
         DiffReport diff = Comparison.between(old, current, input.reading.targets.table(terminal));
         format.print(diff, terminal);

@@ -32,11 +32,18 @@ import picocli.CommandLine.Parameters;
 /** The command {@code doctor}, which says why software does not run on this machine's GPU. */
 @Command(
         name = "doctor",
-        header = "Why does it not run on this machine?",
+        header = "Say why software does not run on this machine's GPU, and how to fix that.",
         description =
-                "Examines the active venv or conda environment, or else the system's ROCm, with this machine's GPUs, libraries and variables. "
+                "Examines the active venv or conda environment, or else the system's ROCm, with this machine's GPUs, libraries and variables. It runs nothing and uses no network. It hides your user and host names, so that you can paste its text into a public issue. Exits with 0 for yes, 2 for no or partly, and 1 where it cannot tell."
                         + "It runs nothing and uses no network, and its text is fit to paste into a public issue. Exits with 0 for yes, 2 for no or partly, and 1 where it cannot tell.",
-        footer = {"  rocm-audit doctor", "  rocm-audit doctor llama-server", "  rocm-audit doctor ~/ComfyUI/venv"})
+        footer = {
+            "  # The environment that you have activated:",
+            "  rocm-audit doctor",
+            "  # A program:",
+            "  rocm-audit doctor llama-server",
+            "  # Another environment:",
+            "  rocm-audit doctor ~/ComfyUI/venv"
+        })
 final class DoctorCommand extends Subcommand {
     @Parameters(paramLabel = "PATH", description = "A program, or the directory of an environment.")
     List<String> paths = new ArrayList<>();
@@ -44,7 +51,8 @@ final class DoctorCommand extends Subcommand {
     @Option(
             names = "--root",
             paramLabel = "DIR",
-            description = "Take this directory for /. Variables then come from --env alone.")
+            description =
+                    "Examine the system in this directory, and not this machine's. Variables then come from --env alone.")
     @Nullable
     String root;
 
@@ -55,7 +63,7 @@ final class DoctorCommand extends Subcommand {
     @Nullable
     String topology;
 
-    @Option(names = "--env", paramLabel = "NAME=VALUE", description = "Judge as if this variable were set.")
+    @Option(names = "--env", paramLabel = "NAME=VALUE", description = "Answer as if this variable were set.")
     Map<String, String> variables = new LinkedHashMap<>();
 
     @Mixin
@@ -65,7 +73,7 @@ final class DoctorCommand extends Subcommand {
     @Mixin
     TableOption targets = new TableOption();
 
-    @Option(names = "--no-cache", description = "Neither use nor keep what was read of large files.")
+    @Option(names = "--no-cache", description = "Do not use the cache of what was read before, nor add to it.")
     boolean noCache;
 
     @Override
@@ -91,7 +99,7 @@ final class DoctorCommand extends Subcommand {
     private DoctorReport examine(Path top, Map<String, String> environment, Privacy privacy, Terminal terminal)
             throws IOException {
         if (!Files.isDirectory(top)) {
-            throw new UsageException("--root " + root + " is no directory");
+            throw new UsageException("--root " + root + " is not a directory");
         }
         Policy policy = new Policy(targets.table(terminal), List.of(), null, HostSystem.USUAL, Long.MAX_VALUE);
         List<LocalGpus.Card> gpus = LocalGpus.in(

@@ -4,9 +4,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import org.rocmaudit.internal.audit.report.FindingReport;
-import org.rocmaudit.internal.model.finding.RuleIds;
-import org.rocmaudit.internal.output.View;
+import org.rocmaudit.internal.output.RunStatus;
 
 /** Collects what happened in a run, and decides its exit code. The codes are lintian's. */
 final class Exit {
@@ -47,14 +45,12 @@ final class Exit {
         }
     }
 
-    /** Notes what a finding means for the run, if anything. */
-    void note(FindingReport finding, View view) {
-        if (finding.rule().equals(RuleIds.EXPECTED_TARGET_UNPROVED)) {
-            note(Event.TARGET_UNPROVED);
-        } else if (finding.meansUnproved()) {
-            note(Event.INPUT_UNREAD);
-        } else if (view.fails(finding)) {
-            note(Event.FAILED);
+    void note(RunStatus status) {
+        switch (status) {
+            case INCOMPLETE -> note(Event.INPUT_UNREAD);
+            case FAILED -> note(Event.FAILED);
+            case NOT_PROVED -> note(Event.TARGET_UNPROVED);
+            case PASSED -> {}
         }
     }
 

@@ -18,9 +18,9 @@ import picocli.CommandLine.Parameters;
 /** The command {@code explain}, which shows the pages of the rules. */
 @Command(
         name = "explain",
-        header = "Show a rule's page, or list the rules.",
-        description = "A page says what was seen, what breaks for the user, and the remedy.",
-        footer = {"  rocm-audit explain", "  rocm-audit explain declared-target-missing"})
+        header = "Explain a finding, or list the rules.",
+        description = "Each finding names a rule. That rule's page says what breaks, and how to mend it.",
+        footer = {"  rocm-audit explain declared-target-missing", "  rocm-audit explain"})
 final class ExplainCommand extends Subcommand {
     @Parameters(paramLabel = "RULE", description = "A rule id.")
     List<String> ids = new ArrayList<>();

@@ -32,18 +32,25 @@ import picocli.CommandLine.Parameters;
 /** The command {@code extract}, which writes the files that a program or a GPU needs. */
 @Command(
         name = "extract",
-        header = "Write only the files that a program or a GPU needs",
+        header = "Write a smaller copy, with only what a GPU or a program needs.",
         description =
-                "Takes what the --entry files need, or else everything but --without and the kernel files of other GPUs than --target. It audits the result first; if that is broken, it writes nothing and exits with 2.",
+                "With --target, it leaves out the code for other GPUs. With --entry, it takes only what that program needs. It checks the copy first; if that would not work, it writes nothing and exits with 2.",
         footer = {
-            "  rocm-audit extract oci:image --target gfx1100 --thin --keep-layers --to oci:fleet:gfx1100",
-            "  rocm-audit extract oci:image --entry llama-server --target gfx1100 --thin --to oci:slim:latest",
+            "  # An image for one GPU:",
+            "  rocm-audit extract oci:image --target gfx1100 --thin --to oci:slim:gfx1100",
+            "  # The same, with one program only:",
+            "  rocm-audit extract oci:image --entry llama-server --target gfx1100 --thin --to oci:slim:server",
+            "  # A wheel for one GPU:",
+            "  rocm-audit extract a-1-py3-none-any.whl --target gfx1100 --thin --to a-1+gfx1100-py3-none-any.whl",
+            "  # ROCm alone, as a tarball:",
             "  rocm-audit extract oci:image --prefix /opt/rocm --target gfx1100 --to rocm.tar.zst"
         })
 final class ExtractCommand extends Subcommand {
     private static final int MOST_LINES = 20;
 
-    @Parameters(paramLabel = "INPUT", description = "Any input that can be read twice, so not a pipe.")
+    @Parameters(
+            paramLabel = "INPUT",
+            description = "An image, wheel, package or directory, as for 'check'. It cannot be a pipe.")
     String name = "";
 
     @Option(
@@ -66,11 +73,11 @@ final class ExtractCommand extends Subcommand {
     @Option(
             names = "--prefix",
             paramLabel = "DIR",
-            description = "Take only this directory, and make its links relative.")
+            description = "Take only this directory of the input, such as /opt/rocm, and make its links relative.")
     @Nullable
     String prefix;
 
-    @Option(names = "--thin", description = "With --target, also remove other GPUs' code from inside binaries.")
+    @Option(names = "--thin", description = "With --target, also cut other GPUs' code out of programs and libraries.")
     boolean thin;
 
     @Option(names = "--strip", description = "Remove debug information from GPU code.")
@@ -85,7 +92,7 @@ final class ExtractCommand extends Subcommand {
     @Nullable
     String list;
 
-    @Option(names = "--force", description = "Write the result even if the audit finds it broken.")
+    @Option(names = "--force", description = "Write the copy even if it would not work.")
     boolean forced;
 
     @Mixin
@@ -182,7 +189,7 @@ final class ExtractCommand extends Subcommand {
         if (Files.isDirectory(directory)) {
             extraction.noteLimitsOfDirectory(Files.exists(directory.resolve("DEBIAN/control")));
         }
-        sayFirstLines("broken: ", extraction.faults(), terminal);
+        sayFirstLines("the copy would not work: ", extraction.faults(), terminal);
         if (!extraction.faults().isEmpty() && !forced) {
             terminal.say(
                     "nothing was written; --keep adds files, --library-path stands in for an LD_LIBRARY_PATH that a script sets, and --force writes the result as it is");

@@ -16,18 +16,23 @@ import picocli.CommandLine.Parameters;
 /** The command {@code field}, which prints the targets that a package was built for, as a value for the field. */
 @Command(
         name = "field",
-        header = "What should the field say?",
+        header = "Print the value for a Debian package's X-ROCm-GPU-Architecture field.",
         description =
-                "Prints the built targets on one line. A wrapper has the targets that all its libraries have; give those libraries with --with, or the line is empty.",
+                "Prints the targets that were built, on one line. A package without kernels of its own gets the targets that all its libraries have; give those libraries with --with, or the line is empty.",
         footer = {
+            "  # A finished package:",
             "  rocm-audit field librocrand1_6.4.3-1_amd64.deb",
+            "  # During a build, for a package that uses the kernels of its libraries:",
             "  rocm-audit field debian/libhiprand1 --with installed:/"
         })
 final class FieldCommand extends Subcommand {
     @Parameters(paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
     String name = "";
 
-    @Option(names = "--field", paramLabel = "NAME", description = "Another field, which covers all vendors' targets.")
+    @Option(
+            names = "--field",
+            paramLabel = "NAME",
+            description = "Print the value for another field, which lists all vendors' targets.")
     @Nullable
     String field;
 

@@ -36,7 +36,7 @@ final class FormatOption<R> {
                 .type(String.class)
                 .converters(this::requireKnown)
                 .completionCandidates(names)
-                .description(Formats.enumerate(described, "or") + ".")
+                .description("The format of standard output: " + Formats.enumerate(described, "or") + ".")
                 .build();
         this.spec = CommandSpec.create().addOption(option);
     }

@@ -35,7 +35,8 @@ final class Formats {
             List<String> ofArchive = new ArrayList<>(names(ArchiveFormat.all()));
             ofArchive.removeAll(names(formats));
             if (ofArchive.contains(name.toLowerCase(Locale.ROOT))) {
-                throw new UsageException("the formats " + enumerate(ofArchive, "and") + " are those of 'archive'");
+                throw new UsageException(
+                        "the formats " + enumerate(ofArchive, "and") + " belong to the command 'archive'");
             }
         }
         return Optional.empty();

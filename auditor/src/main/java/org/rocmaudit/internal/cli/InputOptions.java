@@ -23,21 +23,28 @@ import picocli.CommandLine.Option;
 /** The options that say which files of the inputs count, where they will be installed, and what surrounds them there. */
 final class InputOptions implements SelfValidating {
     static final String INPUT_HELP =
-            "A package, .changes file, directory, tarball, zip, wheel, conda package, image, ELF file or code object; - for standard input; apt:NAME[=VERSION] for a package of an archive, and apt:src:NAME[=VERSION] for a source's binaries. "
-                    + "The prefixes oci:, oci-archive:, docker-archive:, docker://, rootfs:, tree: and layer: force a kind.";
+            "A Debian package or .changes file, wheel, conda package, directory, tarball, zip or binary; - is standard input. "
+                    + "An image is a file of 'docker save', oci:DIR[:TAG] or docker://HOST/NAME[:TAG]. "
+                    + "rootfs:DIR is a whole system, and apt:NAME[=VERSION] a package from the archive, with its dependencies.";
 
     @Option(
             names = "--with",
             paramLabel = "INPUT",
             description =
-                    "Context that is consulted but not judged. installed:/ stands for the installed packages that the inputs need.")
+                    "A dependency to use, without checking it: any input, or installed:/ for the packages installed here.")
     List<String> context = new ArrayList<>();
 
-    @Option(names = "--at", paramLabel = "DIR", description = "Where a tree or file will live, such as /opt/rocm.")
+    @Option(
+            names = "--at",
+            paramLabel = "DIR",
+            description = "Where a directory or file will be installed, such as /opt/rocm.")
     @Nullable
     String at;
 
-    @Option(names = "--without", paramLabel = "GLOB", description = "Leave out these files, to try a prune list.")
+    @Option(
+            names = "--without",
+            paramLabel = "GLOB",
+            description = "Take these files as deleted, to see what that saves and breaks.")
     List<String> without = new ArrayList<>();
 
     @Option(names = "--exclude", paramLabel = "GLOB", description = "Do not read these files and directories.")
@@ -46,27 +53,33 @@ final class InputOptions implements SelfValidating {
     @Option(names = "--one-file-system", description = "In a directory, do not enter other file systems.")
     boolean oneFileSystem;
 
-    @Option(names = "--library-path", paramLabel = "DIRS", description = "LD_LIBRARY_PATH inside the input.")
+    @Option(
+            names = "--library-path",
+            paramLabel = "DIRS",
+            description = "LD_LIBRARY_PATH, with directories inside the input.")
     List<String> libraryPath = new ArrayList<>();
 
     @Option(
             names = "--opens",
             paramLabel = "FILE=GLOB",
-            description = "This file opens those at run time, as with dlopen.")
+            description = "Declare that FILE opens these files at run time, as with dlopen.")
     List<String> opens = new ArrayList<>();
 
-    @Option(names = "--system-lib", paramLabel = "GLOB", description = "Libraries that the system provides.")
+    @Option(names = "--system-lib", paramLabel = "GLOB", description = "Libraries that the user's system will provide.")
     List<String> systemLibraries = new ArrayList<>();
 
     @Option(
             names = "--no-system-libs",
-            description = "Assume no library that was not supplied or named with --system-lib.")
+            description = {
+                "Do not assume that the system provides libc and the like.",
+                "Only those of --with and --system-lib then count."
+            })
     boolean noSystemLibraries;
 
     @Option(
             names = "--platform",
             paramLabel = "OS/ARCH",
-            description = "The image to take from an index, such as linux/amd64.")
+            description = "The image to take from a multi-platform one, such as linux/amd64.")
     String platform = "";
 
     @Option(

@@ -32,25 +32,29 @@ final class JudgeOptions implements SelfValidating {
     @Option(
             names = "--expect",
             paramLabel = "TARGETS",
-            description = "Targets, families and products that must be served, or a file that lists them.")
+            description =
+                    "The GPUs that it must run on: targets such as gfx90a, families such as gfx110X-all, product names, or a file that lists them.")
     List<String> expect = new ArrayList<>();
 
     @Option(
             names = "--dist",
             paramLabel = "NAME",
             description =
-                    "Expect the targets that pkg-rocm-tools lists for this distribution. It is only that list, and brings in no packages.")
+                    "It must run on the GPUs that pkg-rocm-tools lists for this Debian or Ubuntu suite. This only supplies that list, and no packages.")
     @Nullable
     String distribution;
 
     @Option(
             names = "--field",
             paramLabel = "NAME",
-            description = "Audit this control field instead, against all vendors' targets.")
+            description = "Check this control field instead, against all vendors' targets.")
     @Nullable
     String field;
 
-    @Option(names = "--overrides", paramLabel = "FILE", description = "Overrides in lintian's syntax.")
+    @Option(
+            names = "--overrides",
+            paramLabel = "FILE",
+            description = "Accept the findings that this file lists, in lintian's syntax.")
     List<String> overrideFiles = new ArrayList<>();
 
     @Option(names = "--suppress", paramLabel = "RULE", split = ",", description = "Leave out these rules.")
@@ -62,14 +66,14 @@ final class JudgeOptions implements SelfValidating {
     @Option(
             names = "--baseline",
             paramLabel = "OLD.json",
-            description = "Show and fail on only the findings that this report lacks.")
+            description = "Accept the findings of this earlier JSON report, so that only new ones fail.")
     @Nullable
     String baseline;
 
     @Option(
             names = "--max-glibc",
             paramLabel = "VERSION",
-            description = "The oldest glibc to run on, such as 2.28; nothing may need more.")
+            description = "Fail if it needs a newer glibc than this, such as 2.28.")
     @Nullable
     String maxGlibc;
 

@@ -18,18 +18,21 @@ import picocli.CommandLine.Parameters;
 /** The command {@code list}, which shows the GPU code in each file. */
 @Command(
         name = "list",
-        header = "What GPU code is in it, file by file?",
-        description = "Shows each file's targets, kernels, sizes and code object versions.",
+        header = "Show the GPU code in each file.",
+        description = "Shows each file's GPU targets, with the number of kernels and the size of the code for each.",
         footer = {
+            "  # Which GPUs was this built for?",
             "  rocm-audit list librocblas4_6.4.4-4_amd64.deb",
+            "  # Which source file lacks a target?",
             "  rocm-audit list --bundles libdemo.so.1",
+            "  # Which GPUs have this kernel?",
             "  rocm-audit list --kernel '*gemm*' libdemo.so.1 | c++filt"
         })
 final class ListCommand extends Subcommand {
     @Parameters(paramLabel = "INPUT", arity = "1..*", description = InputOptions.INPUT_HELP)
     List<String> inputs = new ArrayList<>();
 
-    @Option(names = "--bundles", description = "Show each bundle on its own; JSON always does.")
+    @Option(names = "--bundles", description = "Show each bundle on its own. A binary has one for each source file.")
     boolean eachBundle;
 
     @Option(names = "--kernels", description = "Show each kernel, with its targets, size, registers and memory.")
@@ -38,7 +41,7 @@ final class ListCommand extends Subcommand {
     @Option(
             names = "--kernel",
             paramLabel = "GLOB",
-            description = "The same for the kernels whose mangled name matches.")
+            description = "Like --kernels, for those whose mangled name matches.")
     List<String> kernels = new ArrayList<>();
 
     @Mixin

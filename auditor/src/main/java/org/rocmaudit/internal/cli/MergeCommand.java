@@ -13,15 +13,24 @@ import picocli.CommandLine.Parameters;
 /** The command {@code merge}, which joins the reports of an archive run's shards. */
 @Command(
         name = "merge",
-        header = "Join the JSON reports of an archive run's shards.",
-        description = "Gives the report of the whole run in any format. Given one whole report, it converts that.",
-        footer = {"  rocm-audit merge shard-*.json --output html=sid.html", "  rocm-audit merge sid.json --format nmu"})
+        header = "Convert a saved report of 'archive', or join the reports of its shards.",
+        description =
+                "Writes the report of a whole run of 'archive' in any format, without reading the packages again.",
+        footer = {
+            "  # Make a page from a saved report:",
+            "  rocm-audit merge sid.json --output html=sid.html",
+            "  # Join the parts of a run with --shard:",
+            "  rocm-audit merge shard-*.json --output json=sid.json"
+        })
 final class MergeCommand extends Subcommand {
-    @Parameters(arity = "1..*", paramLabel = "REPORT.json", description = "The report of each shard.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "REPORT.json",
+            description = "A JSON report of 'archive', or that of each shard.")
     List<String> files = new ArrayList<>();
 
     @Mixin
-    OutputOptions output = new OutputOptions(ArchiveFormat.all());
+    ArchiveOutputOptions output = new ArchiveOutputOptions();
 
     @Override
     void run(Terminal terminal, Exit exit) throws IOException {

@@ -193,7 +193,7 @@ final class OutputGuard {
             }
             boolean replacesFile = Files.exists(target) && !Files.isDirectory(target);
             if (replacesFile && !(Files.isRegularFile(target) && Formats.isOwnOutput(target))) {
-                throw setting.fault("it would replace a file that is no report of rocm-audit" + remedy);
+                throw setting.fault("it would replace a file that is not a report of rocm-audit" + remedy);
             }
         }
     }

@@ -16,14 +16,14 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of a report of findings: where it goes, what it shows, and which findings fail the run. */
-final class OutputOptions {
+class OutputOptions {
     @Mixin
     final DestinationOptions<Report> destinations;
 
     @Option(
             names = "--fail-on",
             paramLabel = "SEVERITY",
-            description = "error (the default), warning or info, each with all above it; or none.")
+            description = "The least severity that fails the run: error (the default), warning, info or none.")
     Threshold threshold = Threshold.ERROR;
 
     @Option(
@@ -36,11 +36,15 @@ final class OutputOptions {
 
     @Option(
             names = {"-v", "--verbose"},
-            description = "Show the findings that a text report only counts.")
+            description = "Show the findings and files that a text report only counts.")
     boolean verbose;
 
     OutputOptions(List<Format<Report>> formats) {
         destinations = new DestinationOptions<>(formats);
+    }
+
+    boolean showsMatrix() {
+        return false;
     }
 
     /**
@@ -49,7 +53,8 @@ final class OutputOptions {
      * @param baseline null without --baseline
      */
     void deliver(Report report, @Nullable BaselineRenewal baseline, Terminal terminal, Exit exit) throws IOException {
-        View inFiles = new View(threshold.severity(), /* quiet= */ false, showOverrides, verbose, /* colour= */ false);
+        View inFiles = new View(
+                threshold.severity(), /* quiet= */ false, showOverrides, verbose, showsMatrix(), /* colour= */ false);
         for (OutputFile<Report> file : destinations.files()) {
             Optional<String> reason = whyToKeep(file, report, baseline, terminal);
             if (reason.isPresent()) {
@@ -64,9 +69,10 @@ final class OutputOptions {
             // Whoever redirects the report must still learn why the run failed.
             report.unread().forEach(terminal::say);
         }
-        View view = new View(threshold.severity(), quiet, showOverrides, verbose, terminal.wantsColour());
+        View view =
+                new View(threshold.severity(), quiet, showOverrides, verbose, showsMatrix(), terminal.wantsColour());
         terminal.print(destinations.standardOutput.chosen().render(report, view));
-        report.allFindings().forEach(finding -> exit.note(finding, view));
+        exit.note(view.statusOf(report.allFindings()));
     }
 
     /** Why the file's content is worth more than this report; empty if it may be written. */
@@ -81,7 +87,7 @@ final class OutputOptions {
             Path baselineFile = terminal.resolve(baseline.file());
             if (Files.isSameFile(output, baselineFile)) {
                 boolean complete = report.subjects().stream().allMatch(SubjectReport::complete);
-                return complete ? baseline.loss(report, terminal) : Optional.of("not all could be audited");
+                return complete ? baseline.loss(report, terminal) : Optional.of("some input could not be read");
             }
             // A site holds a report, which can serve as the baseline.
             if (!report.auditedNothing() && Files.isSameFile(output, requireNonNull(baselineFile.getParent()))) {

@@ -43,20 +43,23 @@ final class ReadOptions implements SelfValidating {
     @Option(
             names = {"-j", "--jobs"},
             paramLabel = "N",
-            description =
-                    "Packages, layers or files to read at once (default: the cores, at most 4), and the cores to decode on (default: all).")
+            description = {
+                "How many packages, layers or files to read at once.",
+                "The default is the number of cores, but at most 4. N also limits the cores that decompress."
+            })
     @Nullable
     Integer jobs;
 
-    @Option(
-            names = "--no-cache",
-            description = "Neither use nor keep the facts of layers, archive packages and large files.")
+    @Option(names = "--no-cache", description = "Do not use the cache of what was read before, nor add to it.")
     boolean noCache;
 
-    @Option(names = "--pure-java", description = "Do not use the system's liblzma and ISA-L.")
+    @Option(names = "--pure-java", description = "Decompress in Java, and not with the system's liblzma and ISA-L.")
     boolean pureJava;
 
-    @Option(names = "--limit", paramLabel = "NAME=VALUE", description = "Change a limit, such as table-size=128M.")
+    @Option(
+            names = "--limit",
+            paramLabel = "NAME=VALUE",
+            description = "Change a limit on the input, such as table-size=128M.")
     Map<String, String> limits = new LinkedHashMap<>();
 
     @Option(names = "--plain-http", description = "Speak HTTP instead of HTTPS to a registry.")

@@ -21,11 +21,13 @@ import picocli.CommandLine.Parameters;
 /** The command {@code size}, which shows what takes up the space of an input. */
 @Command(
         name = "size",
-        header = "Where are the bytes, and what could go?",
+        header = "Show what takes up the space, and what could be left out.",
         description =
-                "Adds up an input by GPU target, package, directory, layer and file. Exits with 2 if it is larger than --max-size.",
+                "Adds up an input by GPU target, package, directory, layer and file. With --target or --entry, it says what 'extract' would save. Exits with 2 if the input is larger than --max-size.",
         footer = {
+            "  # What would one GPU need of this package?",
             "  rocm-audit size --target gfx1100 librocblas4_6.4.4-4_amd64.deb",
+            "  # What does one program need of this image? Draw it too:",
             "  rocm-audit size --entry /usr/bin/rocminfo --output html=size.html oci:image"
         })
 final class SizeCommand extends Subcommand {
@@ -39,7 +41,10 @@ final class SizeCommand extends Subcommand {
     @Mixin
     TargetOption target = new TargetOption();
 
-    @Option(names = "--keep", paramLabel = "GLOB", description = "Count these files as kept, as extract would.")
+    @Option(
+            names = "--keep",
+            paramLabel = "GLOB",
+            description = "Count these files as needed, as 'extract --keep' would.")
     List<String> kept = new ArrayList<>();
 
     @Mixin

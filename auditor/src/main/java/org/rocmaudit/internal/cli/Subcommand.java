@@ -24,8 +24,10 @@ abstract class Subcommand {
             names = "--config",
             paramLabel = "FILE",
             order = 998,
-            description =
-                    "Take options from this file (default: rocm-audit.conf in the source package's debian/, or else here).")
+            description = {
+                "Take options from this file.",
+                "The default is debian/rocm-audit.conf in a source package, and elsewhere rocm-audit.conf in the working directory."
+            })
     @Nullable
     String optionFile;
 

@@ -12,14 +12,14 @@ final class SuiteOptions {
     @Option(
             names = "--suite",
             paramLabel = "NAME",
-            description = "The suite, such as sid; or the directory of a flat repository, ending in a slash.")
+            description = {"The suite, such as sid.", "For a flat repository, give its directory, ending in a slash."})
     @Nullable
     String suite;
 
     @Option(
             names = "--base-suite",
             paramLabel = "NAME",
-            description = "A suite that only supplies dependencies, as sid does for experimental.")
+            description = "A suite that supplies dependencies, as sid does for experimental.")
     List<String> baseSuites = new ArrayList<>();
 
     @Option(names = "--component", paramLabel = "NAME", split = ",", description = "The components (default: main).")

@@ -33,42 +33,51 @@ import picocli.CommandLine.Parameters;
 /** The command {@code supports}, which says whether the inputs run on a GPU. */
 @Command(
         name = "supports",
-        header = "Will it run on this GPU, and if not, what stops it?",
+        header = "Say whether something runs on a given GPU, and what stops it.",
         description =
-                "Each binary must load, and it and its libraries must have sound kernels for the GPU. Exits with 0 for yes, 2 for no or partly, and 1 where the inputs cannot tell.",
+                "The answer is yes if each binary finds its libraries, and it and its libraries have working code for the GPU. Exits with 0 for yes, 2 for no or partly, and 1 where the inputs cannot tell.",
         footer = {
-            "  rocm-audit supports gfx1036 librocsolver0_6.4.3-2+b1_amd64.deb",
-            "  rocm-audit supports gfx90a:xnack+ app.deb --with librocblas4_6.4.4-4_amd64.deb",
-            "  rocm-audit supports 'RX 6700 XT' oci:image",
-            "  rocm-audit supports local rootfs:/"
+            "  # Before you pull an image:",
+            "  rocm-audit supports 'RX 6700 XT' docker://REGISTRY/app:latest",
+            "  # To answer a Debian user's report:",
+            "  rocm-audit supports gfx1031 apt:llama.cpp --suite sid --env HSA_OVERRIDE_GFX_VERSION=10.3.0",
+            "  # A package that you built, with a library that it uses:",
+            "  rocm-audit supports gfx90a app.deb --with librocblas4_6.4.4-4_amd64.deb",
+            "  # One program of this machine, on its own GPUs:",
+            "  rocm-audit supports local --entry /usr/bin/blender rootfs:/"
         })
 final class SupportsCommand extends Subcommand {
     @Parameters(
             index = "0",
             paramLabel = "TARGET",
             description =
-                    "A processor, with features if they matter; a product such as 'RX 6700 XT'; a line of lspci or rocminfo; a family; or 'local' for this machine's GPUs.")
+                    "The GPU: a target such as gfx1100 or gfx90a:xnack+, a product such as 'RX 6700 XT', its line of lspci or rocminfo, a family such as gfx110X-all, or 'local' for this machine's GPUs.")
     String target = "";
 
     @Parameters(index = "1..*", arity = "1..*", paramLabel = "INPUT", description = InputOptions.INPUT_HELP)
     List<String> inputs = new ArrayList<>();
 
-    @Option(names = "--topology", paramLabel = "DIR", description = "A copy of the KFD topology, for 'local'.")
+    @Option(
+            names = "--topology",
+            paramLabel = "DIR",
+            description = "For 'local', take the GPUs from this copy of /sys/class/kfd/kfd/topology.")
     String topology = LocalGpus.TOPOLOGY;
 
     @Option(
             names = "--env",
             paramLabel = "NAME=VALUE",
-            description = "A variable of the machine in question, such as HSA_OVERRIDE_GFX_VERSION or LD_LIBRARY_PATH.")
+            description = "Answer as if this variable were set, such as HSA_OVERRIDE_GFX_VERSION or LD_LIBRARY_PATH.")
     Map<String, String> variables = new LinkedHashMap<>();
 
-    @Option(names = "--strict", description = "Exit with 1 where a yes rests on something that was not supplied.")
+    @Option(
+            names = "--strict",
+            description = "Exit with 1, and not 0, if the answer is yes but a library was not supplied.")
     boolean strict;
 
     @Option(
             names = "--from",
             paramLabel = "REPORT",
-            description = "Answer for apt:NAME from the JSON report of 'archive', in a file or at an address.")
+            description = "Answer for apt:NAME from a saved JSON report of 'archive', in a file or at a URL.")
     @Nullable
     String savedReport;
 
@@ -76,8 +85,8 @@ final class SupportsCommand extends Subcommand {
     EntryOption entries = new EntryOption();
 
     @Mixin
-    FormatOption<SupportReport> format =
-            FormatOption.textOrJson((report, view) -> SupportText.render(report, view.colour()));
+    FormatOption<SupportReport> format = FormatOption.textOrJson(
+            (report, view) -> SupportText.render(report, entries.paths.isEmpty(), view.colour()));
 
     @Mixin
     InputOptions input = new InputOptions();
@@ -108,7 +117,7 @@ final class SupportsCommand extends Subcommand {
     private Machine machine(TargetTable table, Terminal terminal) {
         for (String name : variables.keySet()) {
             if (!name.matches("\\w+")) {
-                throw new UsageException("--env needs NAME=VALUE, and '" + name + "' is no name");
+                throw new UsageException("--env needs NAME=VALUE, and '" + name + "' is not a variable's name");
             }
         }
         for (String name : variables.keySet()) {

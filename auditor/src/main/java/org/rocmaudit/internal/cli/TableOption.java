@@ -13,7 +13,7 @@ final class TableOption {
     @Option(
             names = "--target-table",
             paramLabel = "FILE",
-            description = "Add the GPUs of this file to the target table.")
+            description = "Learn of further GPUs and HIP releases from this file.")
     List<String> files = new ArrayList<>();
 
     private final Map<String, String> texts = new LinkedHashMap<>();

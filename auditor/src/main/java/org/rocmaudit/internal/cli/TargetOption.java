@@ -13,7 +13,7 @@ final class TargetOption implements SelfValidating {
     @Option(
             names = "--target",
             paramLabel = "GPUS",
-            description = "Only these targets, families or products need their kernel files.")
+            description = "Keep the kernel files only for these GPUs: targets, families or product names.")
     List<String> names = new ArrayList<>();
 
     @Override

@@ -22,9 +22,14 @@ import picocli.CommandLine.Parameters;
 /** The command {@code targets}, which shows the target table. */
 @Command(
         name = "targets",
-        header = "Show the GPUs behind a target, generic target or family.",
-        description = "Without a selector, shows every processor and family.",
-        footer = {"  rocm-audit targets gfx11-generic", "  rocm-audit targets gfx110X-all gfx90a --format json"})
+        header = "Show which target a GPU is, and which GPUs a target stands for.",
+        description = "Without an argument, it shows every processor and family that rocm-audit knows.",
+        footer = {
+            "  # Which target is my card?",
+            "  rocm-audit targets 'RX 6700 XT'",
+            "  # Which GPUs does this generic target or family cover?",
+            "  rocm-audit targets gfx11-generic gfx110X-all"
+        })
 final class TargetsCommand extends Subcommand {
     @Parameters(
             paramLabel = "SELECTOR",
@@ -47,7 +52,7 @@ final class TargetsCommand extends Subcommand {
         Set<String> wanted = new HashSet<>();
         for (GpuTarget target : table.selectProcessors(String.join(" ", selectors))) {
             wanted.add(table.named(target.processor())
-                    .orElseThrow(() -> new UsageException(target + " is no AMD processor"))
+                    .orElseThrow(() -> new UsageException(target + " is not an AMD processor"))
                     .name());
         }
         List<Row> rows = table.processors().stream()

@@ -19,9 +19,11 @@ import org.rocmaudit.internal.audit.report.RunsOn;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.report.TargetUsage;
 import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.target.GpuTarget;
+import org.rocmaudit.internal.model.target.RuntimePart;
 import org.rocmaudit.internal.model.target.TargetNames;
 import org.rocmaudit.internal.model.target.TargetTable;
 
@@ -69,6 +71,7 @@ public final class Comparison {
                 current == null ? null : requireNonNullElse(current.version(), ""),
                 declaredOnly ? declaredTargets() : targets(added),
                 declaredOnly ? DiffReport.Libraries.UNCHANGED : libraries(),
+                runtimes(),
                 new DiffReport.Findings(added, gone));
     }
 
@@ -274,6 +277,40 @@ public final class Comparison {
                 minus(needed(was), needed(is)),
                 minus(is.notFound(), was.notFound()),
                 dropped);
+    }
+
+    private List<DiffReport.RuntimeChange> runtimes() {
+        if (old == null || current == null) {
+            return List.of();
+        }
+        List<DiffReport.RuntimeChange> changes = new ArrayList<>();
+        for (RuntimePart part : RuntimePart.values()) {
+            List<String> was = shippedReleases(part, old);
+            List<String> is = shippedReleases(part, current);
+            // Unless both sides ship HIP, its SONAME still tells which major release they need.
+            if (part == RuntimePart.HIP && (was.isEmpty() || is.isEmpty())) {
+                was = neededMajors(part, old);
+                is = neededMajors(part, current);
+            }
+            if (!was.isEmpty() && !is.isEmpty() && !was.equals(is)) {
+                changes.add(new DiffReport.RuntimeChange(part.title(), was, is));
+            }
+        }
+        return changes;
+    }
+
+    private static List<String> shippedReleases(RuntimePart part, SubjectReport subject) {
+        return subject.release().runtimes().getOrDefault(part.title(), List.of()).stream()
+                .sorted()
+                .toList();
+    }
+
+    private static List<String> neededMajors(RuntimePart part, SubjectReport subject) {
+        return needed(closure(subject)).stream()
+                .filter(name -> LibraryRole.is(part, name) && name.matches(".*\\.so\\.[0-9]+"))
+                .map(name -> name.substring(name.lastIndexOf('.') + 1) + ".x")
+                .distinct()
+                .toList();
     }
 
     private static SubjectReport.Libraries closure(@Nullable SubjectReport subject) {

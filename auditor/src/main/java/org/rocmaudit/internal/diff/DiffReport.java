@@ -35,13 +35,18 @@ public record DiffReport(
             long codeBytes,
             List<String> packagesRemoved) {}
 
-    /** One subject. A version is null on the side that lacks the subject. */
+    /**
+     * One subject. A version is null on the side that lacks the subject.
+     *
+     * @param runtimes those of HIP, ROCr and comgr whose release changed
+     */
     public record Change(
             String name,
             @Nullable String oldVersion,
             @Nullable String newVersion,
             @JsonUnwrapped Targets code,
             @JsonUnwrapped Libraries libraries,
+            @Json.Added List<RuntimeChange> runtimes,
             @JsonUnwrapped Findings findings) {
 
         public boolean loses() {
@@ -58,7 +63,8 @@ public record DiffReport(
             boolean findingsChanged = !findings.findingsAdded().isEmpty()
                     || !findings.findingsRemoved().isEmpty();
             boolean cameOrWent = oldVersion == null || newVersion == null;
-            return cameOrWent || codeChanged || findingsChanged || !libraries.equals(Libraries.UNCHANGED);
+            boolean librariesChanged = !libraries.equals(Libraries.UNCHANGED) || !runtimes.isEmpty();
+            return cameOrWent || codeChanged || findingsChanged || librariesChanged;
         }
     }
 
@@ -88,6 +94,9 @@ public record DiffReport(
             List<String> librariesDropped) {
         static final Libraries UNCHANGED = new Libraries(List.of(), List.of(), List.of(), List.of());
     }
+
+    /** The releases of HIP, ROCr or comgr on either side. A system can have several of each. */
+    public record RuntimeChange(String name, List<String> before, List<String> after) {}
 
     /** Each finding lists only the places in which it is new or gone. */
     public record Findings(List<FindingReport> findingsAdded, List<FindingReport> findingsRemoved) {}

@@ -19,8 +19,9 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.text.FindingText;
 import org.rocmaudit.internal.output.text.Lines;
+import org.rocmaudit.internal.output.text.ResultLine;
 
-/** The text of {@code diff}: a summary, then only what changed, losses first. */
+/** The text of {@code diff}: only what changed, losses first, and then the result. */
 public final class DiffText {
     private final Lines out;
     private final boolean hasOneSubject;
@@ -38,11 +39,11 @@ public final class DiffText {
         DiffText text = new DiffText(new Lines(colour), diff.subjects().size() == 1);
         DiffReport.Slimmed slimmed = diff.slimmed();
         if (slimmed == null) {
-            text.summary(diff, changed);
             (text.hasOneSubject ? diff.subjects() : changed).forEach(text::change);
         } else {
             text.slimmed(slimmed, changed);
         }
+        text.result(diff, changed);
         return text.out.toString();
     }
 
@@ -64,10 +65,9 @@ public final class DiffText {
         List<String> dropped = changed.stream()
                 .flatMap(change -> change.libraries().librariesDropped().stream())
                 .toList();
-        if (!dropped.isEmpty()) {
-            out.detail("no longer ships", Words.firstFew(dropped));
-        }
+        listFirstFew("no longer ships", dropped);
         for (DiffReport.Change change : changed) {
+            runtimes(change);
             list("no longer finds", change.libraries().librariesBroken());
             findings("new", change.findings().findingsAdded());
         }
@@ -82,7 +82,7 @@ public final class DiffText {
                 .toList();
     }
 
-    private void summary(DiffReport diff, List<DiffReport.Change> changed) {
+    private void result(DiffReport diff, List<DiffReport.Change> changed) {
         long losing = changed.stream().filter(DiffReport.Change::loses).count();
         int added = 0;
         int gone = 0;
@@ -92,13 +92,16 @@ public final class DiffText {
         }
         String counts = changed.size() + " changed, " + (diff.subjects().size() - changed.size()) + " unchanged";
         if (hasOneSubject) {
-            counts = changed.isEmpty() ? "unchanged" : "changed";
+            counts = changed.isEmpty() ? "nothing changed" : "the changes are listed above";
         }
-        String losses = "; targets are lost" + (hasOneSubject ? "" : " in " + losing);
-        out.add(counts
-                + (losing == 0 ? "; no target is lost" : losses)
-                + (added + gone == 0 ? "" : "; " + Words.count(added, "new finding") + ", " + gone + " gone")
-                + (diff.declaredOnly() ? " (declared targets only: a side is from --index-only)" : ""));
+        String findings = added + gone == 0 ? "" : "; " + Words.count(added, "new finding") + ", " + gone + " gone";
+        String basis =
+                diff.declaredOnly() ? "; only declared targets were compared, as one side is from --index-only" : "";
+        ResultLine.write(
+                out,
+                losing == 0 ? Lines.Tone.GOOD : Lines.Tone.BAD,
+                losing == 0 ? "no target is lost" : "targets are lost",
+                (hasOneSubject || losing == 0 ? "" : " in " + losing) + "; " + counts + findings + basis);
     }
 
     private void change(DiffReport.Change change) {
@@ -106,6 +109,7 @@ public final class DiffText {
         String newVersion = requireNonNullElse(change.newVersion(), "absent");
         boolean isUnversioned = oldVersion.isEmpty() && newVersion.isEmpty();
         out.add(change.name() + (isUnversioned ? "" : " " + oldVersion + " -> " + newVersion));
+        runtimes(change);
         DiffReport.Targets code = change.code();
         if (code.kernelsGone()) {
             out.add("  ", Lines.Tone.BAD, "its own kernels are gone", "");
@@ -113,7 +117,7 @@ public final class DiffText {
         if (!code.lost().isEmpty()) {
             String served = code.lostButServed().isEmpty()
                     ? ""
-                    : " (still served indirectly: " + Words.spaced(code.lostButServed()) + ")";
+                    : " (it still runs there on generic or SPIR-V code: " + Words.spaced(code.lostButServed()) + ")";
             out.add("  ", Lines.Tone.BAD, "lost", "       " + Words.spaced(code.lost()) + served);
             filesByTargets(code.binaries(), DiffReport.BinaryChange::lost);
         }
@@ -133,9 +137,17 @@ public final class DiffText {
             list("no longer needs", change.libraries().librariesRemoved());
         }
         list("no longer finds", change.libraries().librariesBroken());
-        list("no longer ships", noLongerShipped(change));
+        listFirstFew("no longer ships", noLongerShipped(change));
         findings("new", change.findings().findingsAdded());
         findings("gone", change.findings().findingsRemoved());
+    }
+
+    private void runtimes(DiffReport.Change change) {
+        for (DiffReport.RuntimeChange runtime : change.runtimes()) {
+            out.detail(
+                    runtime.name(),
+                    String.join(" and ", runtime.before()) + " -> " + String.join(" and ", runtime.after()));
+        }
     }
 
     /** The dropped libraries by name, and then the other removed files by path. */
@@ -167,7 +179,7 @@ public final class DiffText {
             out.table("    ", targets.stream().map(DiffText::row).toList());
         } else {
             List<String> sums = row(new DiffReport.TargetChange(
-                    Words.count(targets.size(), "target"),
+                    "all " + targets.size() + " changed targets",
                     sum(targets, DiffReport.TargetChange::before),
                     sum(targets, DiffReport.TargetChange::after)));
             out.table("    ", List.of(sums));
@@ -184,8 +196,11 @@ public final class DiffText {
     }
 
     private static List<String> row(DiffReport.TargetChange target) {
-        String kernels = oldAndNew(target, usage -> Objects.toString(usage.kernels(), "uncounted"), "0");
-        return List.of(target.target(), kernels + " kernels", oldAndNew(target, TargetUsage::describeSize, "0 B"));
+        // SPIR-V and bitcode are not looked into, so their kernels have no count.
+        boolean isCounted =
+                Stream.of(target.before(), target.after()).allMatch(usage -> usage == null || usage.kernels() != null);
+        String kernels = isCounted ? oldAndNew(target, usage -> String.valueOf(usage.kernels()), "0") + " kernels" : "";
+        return List.of(target.target(), oldAndNew(target, TargetUsage::describeSize, "0 B"), kernels);
     }
 
     private static String oldAndNew(DiffReport.TargetChange change, Function<TargetUsage, String> figure, String none) {
@@ -200,6 +215,12 @@ public final class DiffText {
                     label,
                     Words.label(finding.severity()) + " " + FindingText.headline("", finding)
                             + FindingText.morePlaces(finding));
+        }
+    }
+
+    private void listFirstFew(String label, List<String> files) {
+        if (!files.isEmpty()) {
+            out.detail(label, Words.firstFew(files));
         }
     }
 

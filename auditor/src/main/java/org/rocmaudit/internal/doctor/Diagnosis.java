@@ -132,7 +132,7 @@ record Diagnosis(Answer answer, DoctorReport.@Nullable Problem problem) {
         if (obstacle.detail() instanceof VariableEffect effect
                 && effect.kind() == VariableEffect.Kind.OVERRIDE_INCOMPATIBLE) {
             return effect.setting() + " makes ROCm treat your " + gpu + " as a " + effect.seen()
-                    + ", whose code it is not known to run";
+                    + ", and such code is not known to work on it";
         }
         if (obstacle.detail() instanceof VariableEffect || obstacle.detail() instanceof FrameworkBuild) {
             return detail;

@@ -92,6 +92,6 @@ public record Host(
                 .orElse(List.of());
         return products.isEmpty()
                 ? "an unknown product"
-                : products.get(0) + (products.size() > 1 ? " or a relative" : "");
+                : products.get(0) + (products.size() > 1 ? " or a related model" : "");
     }
 }

@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.output;
 
+import java.util.Comparator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.SubjectReport;
@@ -11,17 +13,24 @@ import org.rocmaudit.internal.model.finding.Severity;
  *
  * @param failOn the least severity that fails, or null for none
  * @param quiet show only the first line of the findings that fail
- * @param verbose also show the findings that are otherwise only counted
+ * @param verbose also show the findings and files that are otherwise only counted
+ * @param matrix also show a suite's tables of packages and GPUs in text
  */
-public record View(@Nullable Severity failOn, boolean quiet, boolean showOverrides, boolean verbose, boolean colour) {
+public record View(
+        @Nullable Severity failOn,
+        boolean quiet,
+        boolean showOverrides,
+        boolean verbose,
+        boolean matrix,
+        boolean colour) {
     /** For a caller that only asks which findings {@linkplain #fails fail}. */
     public static View failingOn(@Nullable Severity failOn) {
-        return new View(failOn, false, false, false, false);
+        return new View(failOn, false, false, false, false, false);
     }
 
     /** For a report without findings, in which only colour can be chosen. */
     public static View plain(boolean colour) {
-        return new View(null, false, false, false, colour);
+        return new View(null, false, false, false, false, colour);
     }
 
     /**
@@ -32,6 +41,19 @@ public record View(@Nullable Severity failOn, boolean quiet, boolean showOverrid
         boolean isIdleEntry = finding.rule().equals(RuleIds.RPATH_DEAD_ENTRY)
                 && subject.findings().stream().noneMatch(other -> other.rule().equals(RuleIds.LIBRARY_NOT_FOUND));
         return !verbose && !fails(finding) && (isIdleEntry || finding.rule().equals(RuleIds.GPU_DEBUG_INFO));
+    }
+
+    public RunStatus statusOf(Stream<FindingReport> findings) {
+        return findings.map(this::statusOf).min(Comparator.naturalOrder()).orElse(RunStatus.PASSED);
+    }
+
+    private RunStatus statusOf(FindingReport finding) {
+        if (finding.meansUnproved()) {
+            return finding.rule().equals(RuleIds.EXPECTED_TARGET_UNPROVED)
+                    ? RunStatus.NOT_PROVED
+                    : RunStatus.INCOMPLETE;
+        }
+        return fails(finding) ? RunStatus.FAILED : RunStatus.PASSED;
     }
 
     /** Whether the finding keeps the run from passing. One about something unread or unproved always does. */

@@ -9,7 +9,7 @@
   <#list view.groups as group>
     <h2>${group.answer} (${group.packageCount})</h2>
     <table class="stacks">
-      <tr><th>Package</th><th>Why</th><th>Its code</th></tr>
+      <tr><th>Package</th><th>Why</th><th>Size of its code for this GPU</th></tr>
       <#list group.rows as row>
         <tr><td><@page.link row.link/></td><td>${row.why}</td><td>${row.codeSize}</td></tr>
       </#list>

@@ -46,7 +46,7 @@
 
 <#macro passedOver archive>
   <#list archive.passedOver as skipped>
-    <p class="aside">Passed over ${skipped.count}: ${skipped.reason}</p>
+    <p class="aside">Skipped ${skipped.packages}: ${skipped.reason}</p>
   </#list>
 </#macro>
 

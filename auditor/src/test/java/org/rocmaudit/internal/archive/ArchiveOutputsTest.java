@@ -95,12 +95,12 @@ class ArchiveOutputsTest extends CliTest {
 
     @Test
     void runsOnViewHasWrappersAndNamesWhatLimitsThem() {
-        suite.archive(cli)
+        suite.archive(cli, "--matrix")
                 .says(
                         "Runs on",
                         "libhipblas2       Y Y L",
-                        "broken-tests      ! ! !",
-                        "libml0-hip         L: librocblas.so.4",
+                        "broken-tests      B B B",
+                        "libml0-hip         is stopped by librocblas.so.4",
                         "dangling-symlink libsmi-dev");
     }
 
@@ -120,9 +120,9 @@ class ArchiveOutputsTest extends CliTest {
         suite.archive(cli, "--pretend", "librocblas=-gfx803").exits(1).says("librocblas4");
         suite.archive(cli, "--pretend", "librocblas4=-gfx1030", "--format", "bugs")
                 .exits(1)
-                .says("not for --pretend");
+                .says("cannot be used with --pretend");
         suite.archive(cli, "--pretend", "librocblas4=-gfx1030", "--format", "html")
-                .says("under --pretend", "would stop running on gfx1030");
+                .says("as --pretend changes it", "would stop running on gfx1030");
         suite.archive(cli, "--pretend", "librocblas4").exits(1).says("PACKAGE=-GPU,+GPU");
     }
 
@@ -183,9 +183,10 @@ class ArchiveOutputsTest extends CliTest {
         new Cli.Run(0, page("index.html"), "").says("Fixed in the last run: 0");
         suite.archive(cli, "--output", "site=site", "--package", "liar")
                 .exits(1)
-                .says("whole, real runs");
+                .says("history of full audits");
         assertFalse(page("package/libhipblas2.html").contains("It holds"));
-        assertTrue(page("package/libml0-hip.html").contains("It holds the GPU code of chat, libml0."));
+        assertTrue(page("package/libml0-hip.html")
+                .contains("These packages get their GPU code from this one: chat, libml0."));
     }
 
     @Test

@@ -133,7 +133,7 @@ class BuildabilityTest extends CliTest {
                 .says(
                         "# Blocker: indirect on armhf: it cannot be built, as libpapi-dev needs libsmi-dev, which the uploads remove\n",
                         "# Blocker: libpapi-dev on armhf: libpapi-dev cannot be installed, as",
-                        "#   smi 2 (drops armhf)\n",
+                        "#   smi 2 (no longer for armhf)\n",
                         "RM: smi [armhf] -- ANAIS",
                         "# Try a rebuild of: restricted\n");
     }

@@ -27,8 +27,8 @@ class TransitionTest extends TwoSuites {
     void planUploadsFirstAndThenRebuildsOnEveryArchitecture() {
         assertEquals("""
     # First upload these from experimental, in this order:
-    #   hipamd 7.2.4-1~exp1 (not built on arm64)
-    #   fft 7.2.4-1~exp1 (not built on arm64)
+    #   hipamd 7.2.4-1~exp1 (not built yet on arm64)
+    #   fft 7.2.4-1~exp1 (not built yet on arm64)
     # Give libamdhip64-7 Breaks: libfft0 (<< 7.2.4-1~exp1), libspfft1 (<= 1.0-1)
     # No Sources index tells whether a binNMU changes their targets, or what it must wait for: armonly
     # The plan leaves out the architectures that this mirror does not carry: s390x
@@ -121,7 +121,7 @@ class TransitionTest extends TwoSuites {
                     overlay(format).out(),
                     cli.run("merge", "o.json", "--format", format).out());
         }
-        cli.run("merge", "o.json", "--format", "bugs").exits(1).says("not for --overlay");
+        cli.run("merge", "o.json", "--format", "bugs").exits(1).says("cannot be used with --overlay");
         cli.run("supports", "gfx1201", "apt:libfft0", "--from", "o.json")
                 .exits(1)
                 .says("--overlay");
@@ -135,7 +135,7 @@ class TransitionTest extends TwoSuites {
                 .says("nmu fft_6.4.3-5 ", "libfft-dev (>> 6.4.3-5)")
                 .omits("#   fft");
         overlay("text", "--package", "fft")
-                .says("(also needs hipamd;", "libspfft1  dependency-uninstallable")
+                .says("(hipamd must be uploaded too;", "libspfft1  dependency-uninstallable")
                 .omits("nmu ");
         overlay("text", "--package", "vim")
                 .exits(1)
@@ -150,7 +150,7 @@ class TransitionTest extends TwoSuites {
                 .source("pinned", "Build-Depends: libamdhip64-6 [amd64]");
         overlay("nmu")
                 .says(
-                        "to leave libfft0: meta (a binNMU does not rebuild Architecture: all)",
+                        "to stop using libfft0: meta (a binNMU does not rebuild Architecture: all)",
                         "pinned (on amd64, src:pinned needs libamdhip64-6, which the uploads remove)",
                         "nmu stale_")
                 .omits("either");
@@ -172,7 +172,7 @@ class TransitionTest extends TwoSuites {
         overlay("nmu")
                 .says(
                         "# Blocker: rocr on amd64: it cannot be built, as src:rocr needs libamdhip64-6, which the uploads remove\n",
-                        "#   rocr 7 (still needs libamdhip64-6)\n#   aaa 7\n#   llvm 7\n");
+                        "#   rocr 7 (blocked: it needs libamdhip64-6, which the uploads remove)\n#   aaa 7\n#   llvm 7\n");
     }
 
     @Test

@@ -15,9 +15,7 @@ import org.rocmaudit.internal.testing.Cli;
 class BuildRequestTest extends InSourcePackage {
     @Test
     void aTargetThatWasAskedForAndNotBuiltFails() {
-        cli.run("check", built(Deb.clean()))
-                .exits(2)
-                .says("cannot serve the expected gfx942", "asked by   rocm-target-arch;");
+        cli.run("check", built(Deb.clean())).exits(2).says("cannot run on gfx942", "asked by   rocm-target-arch;");
         cli.env("ROCM_TARGET_ARCH_FIXED", "gfx1100")
                 .run("check", built(Deb.clean()))
                 .exits(0);
@@ -85,7 +83,7 @@ class BuildRequestTest extends InSourcePackage {
         source("pkg-rocm-tools", ASKS, "LIST = $(shell rocm-target-arch \\\n --reduce --sep ';')");
         cli.check(built(Deb.clean())).exits(0);
         source("pkg-rocm-tools", ASKS, "# rocm-target-arch --reduce\nLIST = `rocm-target-arch --dist=next` --reduce");
-        cli.check(built(Deb.clean())).exits(2).says("expected gfx1201");
+        cli.check(built(Deb.clean())).exits(2).says("cannot run on gfx1201");
         source("pkg-rocm-tools", ASKS, "LIST = $(shell rocm-target-arch --dist other)");
         cli.check(built(Deb.clean())).exits(1).says("'rocm-target-arch --dist other' failed with status 2");
     }
@@ -136,7 +134,7 @@ class BuildRequestTest extends InSourcePackage {
     void anOwnListAsksNothingOfManualsThatAreBuiltAlone() {
         Deb manual = built(new Deb("demo-doc").file("usr/share/x", new byte[1]).field("Architecture", "all"));
         cli.check(manual, "--expect", "gfx90a").exits(0);
-        cli.check(withoutHip(), "--expect", "gfx90a").exits(2).says("nothing serves");
+        cli.check(withoutHip(), "--expect", "gfx90a").exits(2).says("has nothing that runs on");
     }
 
     @Test
@@ -150,7 +148,7 @@ class BuildRequestTest extends InSourcePackage {
                         Elf.library("librocrand.so.1")
                                 .bundles(Gpu.bundle("gfx90a", "gfx1100"))
                                 .bytes());
-        cli.check(wrapper, "--with", library).exits(2).says("cannot serve the expected gfx942", "--reduce' leaves");
+        cli.check(wrapper, "--with", library).exits(2).says("cannot run on gfx942", "--reduce' leaves");
         cli.check(built(Deb.clean())).exits(2).omits("--reduce");
     }
 
@@ -180,11 +178,11 @@ class BuildRequestTest extends InSourcePackage {
     void theBundledListsStandInForAnAbsentTool() {
         cli.env("PATH", "").check(built(Deb.clean())).exits(2).says("own copy of the list for unstable", "gfx803");
         source("pkg-rocm-tools", ASKS, "LIST = $(shell rocm-target-arch --reduce)");
-        cli.check(built(Deb.clean())).exits(0).says("not held against the targets that --reduce leaves");
+        cli.check(built(Deb.clean())).exits(0).says("not checked against the targets that --reduce leaves");
         cli.env("ROCM_TARGET_ARCH_FIXED", "gfx90a gfx942")
                 .check(built(Deb.clean()))
                 .exits(2)
-                .says("expected gfx942");
+                .says("cannot run on gfx942");
     }
 
     @Test
@@ -215,7 +213,7 @@ class BuildRequestTest extends InSourcePackage {
         source("pkg-rocm-tools\n" + forTheSource, "", "");
         cli.check(built(Deb.clean().declares(null)))
                 .exits(2)
-                .says("expected gfx942")
+                .says("cannot run on gfx942")
                 .omits("without the prefix");
         source("pkg-rocm-tools", forTheSource + "\nXB-" + Deb.FIELD + ": gfx90a gfx1100\n", "");
         cli.check(built(Deb.clean())).exits(0);
@@ -228,7 +226,7 @@ class BuildRequestTest extends InSourcePackage {
         cli.check(tool, "--expect", "gfx90a").exits(0);
         cli.check(withoutHip(), "--expect", "gfx90a").exits(2);
         source("pkg-rocm-tools", "\nPackage: demo-tools\n", "");
-        cli.check(tool, "--expect", "gfx90a").exits(2).says("nothing serves");
+        cli.check(tool, "--expect", "gfx90a").exits(2).says("has nothing that runs on");
     }
 
     @Test
@@ -242,7 +240,7 @@ class BuildRequestTest extends InSourcePackage {
                                 .bundles(Gpu.bundle("gfx90a"))
                                 .bytes()));
         cli.check(built(Deb.clean()), full, "--entry", "libdemo.so.1").exits(0);
-        cli.check(built(Deb.clean()), full, "--entry", "libfull.so.1").exits(2).says("expected gfx942");
+        cli.check(built(Deb.clean()), full, "--entry", "libfull.so.1").exits(2).says("cannot run on gfx942");
         source("pkg-rocm-tools [arm64]", ASKS, "");
         cli.check(withoutHip(), "--expect", "gfx90a", "--entry", "libdemo.so.1").exits(0);
     }
@@ -280,7 +278,7 @@ class BuildRequestTest extends InSourcePackage {
         source("pkg-rocm-tools", "XB-" + Deb.FIELD + ": " + asked + "\n", "");
         cli.check(built(Deb.clean().declares(asked)), "--entry", "libdemo.so.1")
                 .exits(2)
-                .says("expected gfx942");
+                .says("cannot run on gfx942");
         assertEquals(
                 List.of("declared-target-missing"),
                 cli.check(built(Deb.clean().declares(asked))).rules());

@@ -16,9 +16,9 @@ class TargetListCallsTest extends InSourcePackage {
         cli.write("debian/.debhelper/rocm-audit/settings", "");
         cli.check(withoutHip()).exits(0);
         source("pkg-rocm-tools", "", forUbuntu + "else\nLIST = $(shell rocm-target-arch --reduce)\nendif");
-        cli.check(built(Deb.clean())).exits(0).says("is not held against gfx1201 gfx90a gfx1100");
+        cli.check(built(Deb.clean())).exits(0).says("is not checked against gfx1201 gfx90a gfx1100");
         source("pkg-rocm-tools", "", "ifdef A\nL = `rocm-target-arch`\nelse\nL = `rocm-target-arch --reduce`\nendif");
-        cli.check(built(Deb.clean())).exits(0).says("is not held against gfx942;");
+        cli.check(built(Deb.clean())).exits(0).says("is not checked against gfx942;");
         cli.check(withoutHip()).exits(2);
     }
 
@@ -29,14 +29,14 @@ class TargetListCallsTest extends InSourcePackage {
         cli.env("ROCM_TARGET_ARCH_FIXED", "gfx90a")
                 .check(built(Deb.clean()))
                 .exits(2)
-                .says("expected gfx1201");
+                .says("cannot run on gfx1201");
         cli.write("debian/.debhelper/rocm-audit/calls", "gfx1100\t\n");
         cli.check(built(Deb.clean())).exits(0).says("drops gfx90a gfx942");
         cli.write("debian/.debhelper/rocm-audit/calls", "\t\n\t--reduce\n");
-        cli.check(built(Deb.clean())).exits(2).says("expected gfx942");
+        cli.check(built(Deb.clean())).exits(2).says("cannot run on gfx942");
         // This package was built elsewhere, so the notes are not about it.
         Deb other = built(Deb.clean()).field("Installed-Size", "7");
-        cli.env("ROCM_TARGET_ARCH_FIXED", "").check(other).exits(2).says("expected gfx942");
+        cli.env("ROCM_TARGET_ARCH_FIXED", "").check(other).exits(2).says("cannot run on gfx942");
     }
 
     @Test

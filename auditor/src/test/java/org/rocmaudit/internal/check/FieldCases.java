@@ -71,7 +71,7 @@ final class FieldCases {
                                 .declares("gfx90a gfx1100")
                                 .file(LIB + "libdemo.a", Samples.of("static.a"))),
                 of(
-                        "embedded-code-only its only GPU code is 1 object embedded in plain data",
+                        "embedded-code-only has no offload bundles, only 1 GPU code object stored as data",
                         new Deb("rocr").file(LIB + "libblit.so", Samples.of("embedded.so")),
                         Deb.clean().file(LIB + "libblit.so", Samples.of("embedded.so"))),
                 of(

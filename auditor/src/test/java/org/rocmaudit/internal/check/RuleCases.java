@@ -86,7 +86,7 @@ final class RuleCases {
                         built("gfx90a gfx1100", "gfx90a"),
                         built("gfx90a", "gfx90a:xnack-")),
                 of(
-                        "declared-target-indirect declares gfx1100 gfx1101, served only through gfx11-generic",
+                        "declared-target-indirect declares gfx1100 gfx1101, which it covers only with the code for gfx11-generic",
                         built("gfx1100 gfx1101", "gfx11-generic"),
                         built("gfx11-generic", "gfx11-generic")),
                 of(
@@ -94,7 +94,7 @@ final class RuleCases {
                         Deb.clean().declares("gfx90a"),
                         Deb.clean().file(LIB + "libblit.so", Samples.of("embedded.so"))),
                 of(
-                        "target-incomplete " + demo + "1 of 2 bundles with kernels cannot serve gfx1100 (#2)",
+                        "target-incomplete " + demo + "1 of 2 bundles with kernels cannot run on gfx1100 (bundle #2)",
                         twoBundles(Gpu.bundle("gfx90a")),
                         twoBundles(Gpu.bundle(Map.of(Gpu.ID + "gfx90a", Gpu.code("gfx90a", 0))))),
                 of(
@@ -132,11 +132,11 @@ final class RuleCases {
                         built("gfx90a", "gfx90a:xnack+"),
                         built("gfx90a", "gfx90a:xnack+", "gfx90a:xnack-")),
                 of(
-                        "expected-target-missing " + demo + "cannot serve the expected gfx1101 gfx1102",
+                        "expected-target-missing " + demo + "cannot run on gfx1101 gfx1102",
                         List.of(Deb.clean(), "--expect", "gfx110X-dgpu"),
                         List.of(built("gfx11-generic", "gfx11-generic"), "--expect", "gfx110X-dgpu")),
                 of(
-                        "dependency-lacks-target " + demo + "loads librocblas.so.4, which cannot serve gfx942",
+                        "dependency-lacks-target " + demo + "loads librocblas.so.4, which cannot run on gfx942",
                         List.of(
                                 Deb.clean()
                                         .declares("gfx942")
@@ -199,7 +199,7 @@ final class RuleCases {
                         new Tree().file("x.co", Out.patched(object, object.length - 124, 4, 11)),
                         new Tree().file("x.co", object)),
                 of(
-                        "tensile-library-missing /lib/librocblas.so.4: its Tensile directory cannot serve gfx1100",
+                        "tensile-library-missing /lib/librocblas.so.4: its Tensile directory lacks kernel files for gfx1100",
                         tensile("TensileLibrary_lazy_gfx90a.dat", "TensileLibrary_Type_HH_gfx1100.dat"),
                         tensile("TensileLibrary_lazy_gfx90a-xnack-.dat", "gfx1100/TensileLibrary_lazy_gfx1100.dat.zlib")
                                 .file("lib/rocblas/library/gfx1100/a.co", Gpu.code("gfx1100"))),
@@ -293,7 +293,7 @@ final class RuleCases {
         Tree files = new Tree().file("opt/libdemo.so.1", Elf.hip("gfx90a"));
         return List.of(
                 of(
-                        "binary-not-checked /app: is for musl, so nothing shows that it loads",
+                        "binary-not-checked /app: is built for musl libc, and only binaries for glibc can be checked",
                         new Tree().file("app", Elf.program().needs("libc.musl-x86_64.so.1")),
                         new Tree().file("app", Elf.program().needs("libc.so.6"))),
                 of(
@@ -301,7 +301,7 @@ final class RuleCases {
                         configured(),
                         configured().file("etc/ld.so.cache", cache)),
                 of(
-                        "gfx-override-unserved /opt/libdemo.so.1: HSA_OVERRIDE_GFX_VERSION=10.3.0 maps GPUs onto gfx1030, which this cannot serve",
+                        "gfx-override-unserved /opt/libdemo.so.1: HSA_OVERRIDE_GFX_VERSION=10.3.0 makes ROCm treat every GPU as gfx1030, on which this file cannot run",
                         new Oci().layer("COPY", files).env("HSA_OVERRIDE_GFX_VERSION=10.3.0"),
                         new Oci().layer("COPY", files).env("HSA_OVERRIDE_GFX_VERSION=9.0.10")),
                 of("dependency-uninstallable nothing in the archive satisfies liba (>= 2)", pool("1.9"), pool("2.0")),

@@ -4,11 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
@@ -16,7 +18,7 @@ import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Samples;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.check.rule.Rule;
-import org.rocmaudit.internal.cli.manual.RuleIndex;
+import org.rocmaudit.internal.cli.manual.GeneratedPages;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.text.Words;
@@ -51,12 +53,40 @@ class RulesTest extends CliTest {
         assertEquals(List.of(), audit(example.nearMiss()).exits(0).findings());
     }
 
+    /** The patterns are in the words of release 0.2.0. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            declared-target-indirect | declares gfx1100 gfx1101, served only through gfx11-generic
+            dependency-lacks-target | loads librocblas.so.4, which cannot serve gfx942
+            embedded-code-only | its only GPU code is 1 object embedded in plain data
+            expected-target-missing | /usr/lib/*/libdemo.so.1: cannot serve the expected gfx1101 gfx1102
+            expected-target-missing | *serve*
+            gfx-override-unserved | HSA_OVERRIDE_GFX_VERSION=10.3.0 maps GPUs onto gfx1030, which this cannot serve
+            target-incomplete | 1 of 2 bundles with kernels cannot serve gfx1100 (#2)
+            tensile-library-missing | its Tensile directory cannot serve gfx1100
+            """)
+    void anOverrideMayMatchAFindingsFormerWords(String rule, String pattern) {
+        List<Object> arguments = new ArrayList<>(cases().stream()
+                .filter(example -> example.rule().equals(rule))
+                .findFirst()
+                .orElseThrow()
+                .hit());
+        arguments.addAll(List.of("--overrides", cli.write("overrides", rule + " " + pattern)));
+        assertEquals(List.of(), audit(arguments).exits(0).findings());
+    }
+
     @Test
-    void everyRuleHasACaseAPageAndAnIndexRow() throws IOException {
-        assertEquals(
-                RuleIndex.render(),
-                Files.readString(TOP.resolve("docs/rules.md")),
-                "make it anew; see docs/development.md");
+    void theGeneratedPagesAreUpToDate() throws IOException {
+        for (Map.Entry<String, String> page : GeneratedPages.byName().entrySet()) {
+            assertEquals(
+                    page.getValue(),
+                    Files.readString(TOP.resolve("docs").resolve(page.getKey())),
+                    "make it anew; see docs/development.md");
+        }
+    }
+
+    @Test
+    void everyRuleHasACaseAndAPage() {
         assertEquals(
                 Rules.all().stream().map(Rule::id).sorted().toList(),
                 cases().stream().map(RuleCases.Case::rule).sorted().toList());
@@ -101,7 +131,7 @@ class RulesTest extends CliTest {
                 .file(
                         "usr/lib/libwrap.so",
                         Elf.library("libwrap.so").needs("libdemo.so.1").bytes());
-        Cli.Run run = cli.check(wrapper, Deb.clean()).exits(0).says("loads libdemo.so.1, which cannot serve gfx942");
+        Cli.Run run = cli.check(wrapper, Deb.clean()).exits(0).says("loads libdemo.so.1, which cannot run on gfx942");
         assertEquals(List.of("dependency-lacks-target", "field-inherited"), run.rules());
     }
 

@@ -97,7 +97,7 @@ class DebhelperIT extends CliTest {
     void buildFailsWhereItMadeLessThanWasAskedFor() throws Exception {
         prepare("${rocm:GPU-Architecture}", "");
         cli.write("demo/debian/rocm-audit.conf", "expect = gfx90a gfx942 gfx1100\n");
-        build().exits(2).says("libdemo.so.1: cannot serve the expected gfx942");
+        build().exits(2).says("libdemo.so.1: cannot run on gfx942");
         assertEquals(
                 "gfx90a gfx1100",
                 Programs.sh(work, "sed -n 's/^X-ROCm-Built-For: //ip' demo/debian/libwrap1/DEBIAN/control")
@@ -220,11 +220,11 @@ class DebhelperIT extends CliTest {
         installTool("${ROCM_TARGET_ARCH_FIXED:-gfx90a gfx1100 $(test $# = 0 && echo gfx942)}");
         inTree("! OPTION=--reduce COMPILE=false debian/rules build; debian/rules binary")
                 .exits(2)
-                .says("expected gfx942");
+                .says("cannot run on gfx942");
         inTree("debian/rules clean; export OPTION=--reduce; debian/rules build; debian/rules binary")
                 .exits(0);
         inTree("debian/rules clean; ROCM_TARGET_ARCH_FIXED=gfx90a debian/rules build; debian/rules binary")
                 .exits(2)
-                .says("expected gfx942");
+                .says("cannot run on gfx942");
     }
 }

@@ -53,11 +53,11 @@ class FormatListsTest extends CliTest {
     void aFormatOfAnotherCommandIsRefusedBeforeAnythingIsRead() {
         cli.run("check", "absent", "--format", "NMU")
                 .exits(1)
-                .says("are those of 'archive'")
+                .says("belong to the command 'archive'")
                 .omits("absent");
         cli.run("check", "absent", "--output", "site=s")
                 .exits(1)
-                .says("are those of 'archive'")
+                .says("belong to the command 'archive'")
                 .omits("absent");
         cli.run("size", "absent", "--format", "csv")
                 .exits(1)

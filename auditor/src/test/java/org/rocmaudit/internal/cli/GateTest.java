@@ -106,7 +106,7 @@ class GateTest extends CliTest {
     void targetListsReadTheSameHoweverTheyWereSaved() {
         cli.check(Deb.clean(), "--expect", cli.write("list", "\ufeff# ours\r\n\r\n\tgfx90a # MI200\r\ngfx942"))
                 .exits(2)
-                .says("the expected gfx942\"");
+                .says("cannot run on gfx942\"");
         cli.check(Deb.clean(), "--expect", cli.write("list", "gfx90a\ngfx9O8\n"))
                 .exits(1)
                 .says("list:2: unknown target 'gfx9O8'; nearest: gfx908");
@@ -263,7 +263,7 @@ class GateTest extends CliTest {
         Application.commandLine()
                 .getSubcommands()
                 .keySet()
-                .forEach(name -> cli.run(name, "--help").exits(0).says("Examples:\n  rocm-audit " + name));
+                .forEach(name -> cli.run(name, "--help").exits(0).says("Examples:\n", "\n  rocm-audit " + name));
         cli.run("chekc").exits(1).says("nearest: check");
         cli.run("check", "--expcet", "gfx90a").exits(1).says("did you mean --expect?");
         cli.run("check", "x", "--output", "json=none/r.json").exits(1).says("cannot write none/r.json");

@@ -27,7 +27,7 @@ class OptionFileTest extends CliTest {
                 "expect = gfx90a\nexpect = gfx942\nstrict"
             })
     void everyUsualSpellingCounts(String file) {
-        checkWith(file).exits(2).says("expected gfx942").omits("using the options");
+        checkWith(file).exits(2).says("cannot run on gfx942").omits("using the options");
     }
 
     @Test

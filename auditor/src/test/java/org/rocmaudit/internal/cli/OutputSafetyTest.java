@@ -104,7 +104,7 @@ class OutputSafetyTest extends CliTest {
     void anOptionFileThatNobodyNamedReplacesOnlyOurReports() throws IOException {
         cli.write("Makefile", "all:");
         cli.write("rocm-audit.conf", "output = json=Makefile");
-        cli.run("check", Deb.clean()).exits(1).says("rocm-audit.conf:1", "no report of rocm-audit");
+        cli.run("check", Deb.clean()).exits(1).says("rocm-audit.conf:1", "not a report of rocm-audit");
         assertEquals("all:", text("Makefile"));
         cli.run("check", Deb.clean(), "--config", "rocm-audit.conf").exits(0);
         cli.run("check", Deb.clean()).exits(0);

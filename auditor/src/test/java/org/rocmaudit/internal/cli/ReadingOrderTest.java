@@ -4,14 +4,15 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
+import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Tree;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Suite;
 
@@ -19,19 +20,93 @@ import org.rocmaudit.internal.testing.Suite;
 class ReadingOrderTest extends CliTest {
     @Test
     void helpOpensWithTheEverydayOptions() {
-        String help = cli.run("check", "--help").exits(0).says("only that list").out();
+        String help = cli.run("check", "--help").exits(0).out();
+        String everyday = help.substring(0, help.indexOf("More checks"));
         assertEquals(
-                List.of("Options:", "Policy:", "Context:", "Archive:", "Registry:", "Tuning:", "Examples:"),
-                help.lines().filter(line -> line.matches("[A-Z][a-z]+:")).toList());
-        assertEquals(
-                Set.copyOf(
-                        Words.split(
-                                "--entry --expect --dist --overrides --suppress --baseline --format --output --fail-on --quiet --with --help")),
-                Pattern.compile("(?m)^  (?:-., |    )(--[a-z-]+)")
-                        .matcher(help.substring(0, help.indexOf("Policy:")))
+                Words.split(
+                                "--entry --expect --dist --overrides --baseline --format --output --fail-on --quiet --verbose --with --help")
+                        .stream()
+                        .sorted()
+                        .toList(),
+                Pattern.compile("(?m)^  (?:-., )?(--[a-z-]+)")
+                        .matcher(everyday)
                         .results()
                         .map(found -> found.group(1))
-                        .collect(Collectors.toSet()));
+                        .sorted()
+                        .toList());
+        cli.run("archive", "--help").says("  --suite NAME", "  --matrix");
+    }
+
+    @Test
+    void helpFitsItsWidthAndNamesEveryOption() {
+        for (String command : Application.commandNames()) {
+            String help = cli.run(command, "--help").exits(0).says("Examples:").out();
+            help.lines().forEach(line -> assertTrue(line.length() <= OptionSections.WIDTH, line));
+            Application.subcommand(command)
+                    .getCommandSpec()
+                    .options()
+                    .forEach(
+                            option -> assertTrue(help.contains(" " + option.longestName() + " "), option::longestName));
+        }
+    }
+
+    @Test
+    void aReportEndsWithTheResultOfTheWholeRun() {
+        Deb unproved = new Deb("wrap").library(Elf.library("libwrap.so.1").needs("librocrand.so.1"));
+        Deb failing = new Deb("zz").declares("gfx90a");
+        assertEquals("Result: passed", lastLine(cli.run("check", Deb.clean()).exits(0)));
+        assertEquals(
+                "Result: failed in zz (1 error)",
+                lastLine(cli.run("check", failing, Deb.clean()).exits(2)));
+        assertTrue(lastLine(cli.run("check", unproved, "--expect", "gfx90a").exits(1))
+                .startsWith("Result: not proved"));
+        assertTrue(lastLine(cli.run("check", unproved, failing, "--expect", "gfx90a")
+                        .exits(2))
+                .startsWith("Result: failed in zz"));
+        assertTrue(lastLine(cli.run("check", failing, "absent.deb").exits(1))
+                .startsWith("Result: incomplete in absent.deb"));
+        assertEquals(
+                "Result: failed (1 error)",
+                lastLine(cli.run("check", Deb.clean(), "--overrides", cli.write("o", "no-such-rule"))
+                        .exits(2)));
+        assertEquals(
+                "Result: no",
+                lastLine(cli.run("supports", "gfx942", Deb.clean()).exits(2)));
+    }
+
+    private static String lastLine(Cli.Run run) {
+        return run.out().lines().reduce((earlier, later) -> later).orElseThrow();
+    }
+
+    @Test
+    void aLongListOfFilesIsCutAndCounted() {
+        Tree tree = new Tree();
+        IntStream.range(10, 40)
+                .forEach(number -> tree.file("bin/p" + number, Elf.program().bundles(Gpu.bundle("gfx90a"))));
+        cli.run("check", tree, "--expect", "gfx942")
+                .exits(2)
+                .says("30 files", "and 26 more")
+                .omits("/bin/p39");
+        cli.run("check", tree, "--expect", "gfx942", "--verbose").says("/bin/p39");
+        cli.run("supports", "gfx942", tree)
+                .exits(2)
+                .says("30 binaries", "and 20 more")
+                .omits("/bin/p39");
+    }
+
+    @Test
+    void aSuitesReportGoesFromItsSummaryToWhatEachGpuLacks() {
+        Suite suite = Suite.ofRocm().with(new Deb("zz").declares("gfx90a"));
+        String text = suite.archive(cli).exits(2).omits("Built for").out();
+        assertTrue(
+                text.matches(
+                        "(?s)sid, as of .*\nErrors\n.*\nWarnings\n.*\nWhat does not run on each GPU.*\nResult: failed in [^\n]*\n"),
+                text);
+        assertTrue(text.matches("(?s).*  On every GPU\n    broken: [^\n]*zz\n.*"), text);
+        assertTrue(
+                text.matches("(?s).*  On gfx1103 \\(0 of 7 GPU packages run\\)\n    no code for it: librocblas4\n.*"),
+                text);
+        suite.archive(cli, "--matrix").says("\nBuilt for\n", "\nRuns on\n", "| gfx1100\n");
     }
 
     @Test
@@ -41,10 +116,6 @@ class ReadingOrderTest extends CliTest {
                 .exits(2)
                 .out()
                 .startsWith("error field-without-gpu-code zz"));
-        String archive = Suite.ofRocm().with(broken).archive(cli).exits(2).out();
-        assertTrue(
-                archive.lastIndexOf("\nerror ") < archive.indexOf("\nBuilt for\n") && archive.contains("\nerror "),
-                archive);
     }
 
     @Test
@@ -52,7 +123,7 @@ class ReadingOrderTest extends CliTest {
         Tree sound = new Tree().file("lib/liba.so", Elf.library("liba.so").runpath("$ORIGIN/gone"));
         cli.run("check", sound)
                 .exits(0)
-                .says("1 info", "1 rpath-dead-entry; --verbose")
+                .says("1 info", "(1 rpath-dead-entry); --verbose")
                 .omits("names no directory");
         cli.run("check", sound, "--verbose").exits(0).says("names no directory").omits("not shown");
         cli.run("check", sound, "--fail-on", "info").exits(2).says("names no directory");

@@ -37,6 +37,23 @@ class DiffTest extends CliTest {
     }
 
     @Test
+    void namesAChangeOfHipsRelease() {
+        Function<String, Tree> environment = release -> new Tree()
+                .file("conda-meta/hip-runtime-amd-" + release + "-0.json", "{\"files\": []}")
+                .file("lib/libamdhip64.so.6", Elf.library("libamdhip64.so.6"));
+        cli.run("diff", environment.apply("6.3.3"), environment.apply("6.4.3"))
+                .says("HIP        6.3.3 -> 6.4.3")
+                .omits("nothing changed");
+        cli.run("diff", environment.apply("6.4.3"), environment.apply("6.4.3"))
+                .says("nothing changed")
+                .omits("HIP");
+        Function<String, Deb> linking =
+                soname -> Deb.clean().library(Elf.hip("gfx90a", "gfx1100").needs(soname));
+        cli.run("diff", linking.apply("libamdhip64.so.6"), linking.apply("libamdhip64.so.7"))
+                .says("HIP        6.x -> 7.x");
+    }
+
+    @Test
     void namesANewBinaryThatStopsItAndAVariantThatWent() {
         Supplier<Tree> whole = () -> tree("", app("gfx90a", "gfx1100"))
                 .file("lib/libv_gfx90a.so", Elf.hip("gfx90a"))
@@ -47,10 +64,10 @@ class DiffTest extends CliTest {
         cli.run("diff", whole.get(), whole.get().without("lib/libv_gfx90a.so"))
                 .exits(2)
                 .says("    /lib/libv_gfx90a.so: gfx90a")
-                .omits("indirectly");
+                .omits("generic or SPIR-V");
         cli.run("diff", Deb.clean(), Deb.clean().library(Elf.hip("gfx90a", "gfx11-generic")))
                 .exits(2)
-                .says("still served indirectly: gfx1100");
+                .says("it still runs there on generic or SPIR-V code: gfx1100");
     }
 
     @Test
@@ -144,9 +161,9 @@ class DiffTest extends CliTest {
         };
         cli.run("diff", index.apply("old", "gfx90a gfx1100"), index.apply("new", "gfx1100"))
                 .exits(2)
-                .says("declared targets only", "lost       gfx90a");
+                .says("only declared targets were compared", "lost       gfx90a");
         cli.run("diff", "new", "old").exits(0).says("gained     gfx90a");
-        cli.run("diff", "old", Deb.clean()).exits(0).says("unchanged");
+        cli.run("diff", "old", Deb.clean()).exits(0).says("nothing changed");
     }
 
     @Test

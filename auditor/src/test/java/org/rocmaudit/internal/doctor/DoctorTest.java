@@ -80,7 +80,7 @@ class DoctorTest extends CliTest {
                 .omits("export");
         cli.run("supports", "gfx1100", root, "--env", "HSA_OVERRIDE_GFX_VERSION=10.3.0")
                 .exits(2)
-                .says("without the override; unset it")
+                .says("if you unset HSA_OVERRIDE_GFX_VERSION")
                 .omits("11.0.0");
     }
 

@@ -165,6 +165,6 @@ class AgreementTest extends CliTest {
             diff.exits(2);
         }
         assertEquals(was.fails() && is == Answer.YES, change.code().nowRunsOn().contains(gpu));
-        cli.run("diff", after, after, "--fail-on", "info").exits(0).says("unchanged");
+        cli.run("diff", after, after, "--fail-on", "info").exits(0).says("nothing changed");
     }
 }

@@ -11,6 +11,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Tree;
@@ -34,8 +35,23 @@ class ApplicationTest extends CliTest {
     }
 
     @Test
+    void supportsSaysWhatItTookForTheApplication() {
+        Venv system = new Venv();
+        system.files().file("usr/bin/app", Elf.program().bundles(Gpu.bundle("gfx1100")));
+        String image = cli.word(system.image().setting("Cmd", "[\"/usr/bin/app\"]"));
+        cli.run("supports", "gfx1100", image)
+                .exits(0)
+                .says("application: /usr/bin/app, which the image starts")
+                .omits("Application: every binary");
+        cli.run("supports", "gfx1100", Deb.clean()).exits(0).says("Application: every binary");
+        cli.run("supports", "gfx1100", Deb.clean(), "--entry", "libdemo.so.1")
+                .exits(0)
+                .omits("Application: every binary");
+    }
+
+    @Test
     void rocmAnswersWhereThereIsNoApplication() {
-        answer(0, new Venv().image()).says("the answer is that of ROCm itself");
+        answer(0, new Venv().image()).says("the answer is for ROCm itself");
         answer(0, new Venv().amdTorch().image())
                 .says("torch 2.8.0+rocm7.1 is AMD's build")
                 .omits("ROCm itself");
@@ -53,7 +69,7 @@ class ApplicationTest extends CliTest {
         tensorflow_cpu | tensorflow/libtensorflow_framework.so.2 | TensorFlow 1.0 is the CPU build
         bitsandbytes | bitsandbytes/libbitsandbytes_cuda128.so | bitsandbytes 1.0 is NVIDIA
         vllm | vllm/_C.abi3.so | vLLM 1.0 is the CPU build
-        triton | triton/_C/libtriton.so | nothing of it has or uses GPU code
+        triton | triton/_C/libtriton.so | none of its files has or loads GPU code
         """)
     void rocmDoesNotAnswerForAFramework(String distribution, String file, String said) {
         answer(
@@ -100,7 +116,7 @@ class ApplicationTest extends CliTest {
     void anApplicationAndALibraryThatBothFailHaveAFindingEach() {
         cli.run("check", new Venv().cpuTorch().image(), "--expect", "gfx90a")
                 .exits(2)
-                .says("build for ROCm", "built for gfx1100");
+                .says("build for ROCm", "built only for gfx1100");
     }
 
     private String wheel(String nameAndVersion, Tree files) {
@@ -224,7 +240,7 @@ class ApplicationTest extends CliTest {
                         2,
                         withVariants(new Venv(), "0.49.2", "cuda128", "rocm64", "rocm70")
                                 .image())
-                .says("no variant of it for the installed ROCm 7.1");
+                .says("no build of this library for the installed ROCm 7.1");
         answer(
                 0,
                 withVariants(new Venv(), "0.50.1", "cuda128", "rocm64", "rocm70")

@@ -1,10 +1,7 @@
 package org.rocmaudit.internal.judge;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Deb;
@@ -18,11 +15,10 @@ import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.Sign;
-import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.CliTest;
 import org.rocmaudit.internal.testing.Suite;
 
-/** Each cause is declared once, and the manual and the rules bear that out. */
+/** Each cause is declared once, and the rules bear that out. */
 class CausesTest extends CliTest {
     @Test
     void eachCauseNamesRulesThatExistAndASignThatFitsItsAnswer() {
@@ -37,16 +33,6 @@ class CausesTest extends CliTest {
             for (String rule : cause.rules()) {
                 assertEquals(cause.answer() == Answer.UNKNOWN, RuleIds.meansUnproved(rule), cause::name);
             }
-        }
-    }
-
-    @Test
-    void theManualHasARowForEachCause() throws IOException {
-        String manual = Files.readString(TOP.resolve("docs/verdict.md"));
-        for (Cause cause : Cause.values()) {
-            String start = "| `" + Words.label(cause) + "` | " + Words.label(cause.answer()) + " | `"
-                    + cause.sign().symbol() + "` | ";
-            assertTrue(manual.contains(start), () -> "docs/verdict.md lacks a row that begins " + start);
         }
     }
 

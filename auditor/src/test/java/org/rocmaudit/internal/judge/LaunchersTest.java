@@ -209,7 +209,7 @@ class LaunchersTest extends CliTest {
 
     @Test
     void aYesSaysWhereTheCommandWasNotFollowed() {
-        String notice = "what /app/start starts is not known";
+        String notice = "the image starts /app/start, which may run anything";
         cli.run("supports", "gfx1100", script(system(), "if true; then server; fi"))
                 .exits(0)
                 .says(notice);

@@ -40,7 +40,7 @@ class RunTimeNeedsTest extends CliTest {
                 .says("libggml-hip.so");
         cli.check(ggml().file("share/libggml-hip.so", backend("gfx1100")), SERVER)
                 .exits(2)
-                .says("nothing serves");
+                .says("has nothing that runs on");
         cli.check(ggml().file("bin/libggml-hip.so", backend("gfx1100").needs("libgone.so")), SERVER)
                 .exits(2)
                 .says("libgone.so not found");

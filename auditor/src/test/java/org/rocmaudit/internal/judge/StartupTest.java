@@ -235,7 +235,7 @@ class StartupTest extends CliTest {
 
     @Test
     void commandThatIsKnownToReachNoGpuCodeFailsOnlyTheQuestionAboutAGpu() {
-        expecting(starting("cpu", system())).exits(2).says("reaches none of the GPU code");
+        expecting(starting("cpu", system())).exits(2).says("loads none of the GPU code");
         cli.run("supports", "gfx1100", starting("cpu", system())).exits(2);
         assertEquals(List.of(), cli.check(starting("cpu", system())).exits(0).rules());
         expecting(starting("cpu", system()), "--entry", "server").exits(0);

@@ -29,8 +29,8 @@ class SupportsTest extends CliTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             gfx1100 | plain.so | 0 | native code for gfx1100
-            gfx1101 | plain.so | 2 | built for gfx90a gfx1100
-            gfx1151 | features.so | 0 | through gfx11-generic, version 1
+            gfx1101 | plain.so | 2 | built only for gfx90a gfx1100
+            gfx1151 | features.so | 0 | generic code for gfx11-generic, version 1
             gfx1170 | features.so | 2 | on gfx1170: no
             gfx90a | features.so | 0 | native code for gfx90a:xnack-
             gfx90a:xnack+ | features.so | 0 | native code for gfx90a:xnack+
@@ -38,10 +38,10 @@ class SupportsTest extends CliTest {
             gfx906:sramecc+:xnack+ | v6.hsaco | 2 | : no
             gfx906:xnack+ | v6.hsaco | 2 | : no
             gfx906:sramecc-:xnack+ | v6.hsaco | 0 | : yes
-            gfx1201 | spirv.so | 0 | through SPIR-V
-            gfx1100 | uneven.so | 2 | 1 of 2 bundles with kernels fail: #2
+            gfx1201 | spirv.so | 0 | SPIR-V (amdgcnspirv), which
+            gfx1100 | uneven.so | 2 | 1 of 2 bundles with kernels have no code for this GPU: bundle #2
             gfx90a | rdc.o | 2 | not yet linked
-            gfx110X-all | features.so | 0 | overall: yes
+            gfx110X-all | features.so | 0 | Result: yes
             gfx90a | plain.debug | 2 | no; no AMD GPU code
             """)
     void followsHipsSelection(String gpu, String sample, int exit, String words) {
@@ -58,17 +58,17 @@ class SupportsTest extends CliTest {
                                 .needs("librocblas.so.4")
                                 .bytes());
         cli.run("supports", "gfx942", app, "--with", BLAS).exits(2).says("limited by librocblas.so.4");
-        cli.run("supports", "gfx90a", app, "--with", BLAS).exits(0).omits("not available");
+        cli.run("supports", "gfx90a", app, "--with", BLAS).exits(0).omits("Not checked");
         cli.run("supports", "gfx942", app)
                 .exits(1)
-                .says("not available to check (add them with --with): librocblas.so.4");
+                .says("Not checked, as they were not supplied (add them with --with): librocblas.so.4");
     }
 
     @Test
     void wrapperAloneIsUnknownAndRunTimeCompilationAlwaysFits() {
         Elf wrapper = Elf.library("libhipblas.so.2").needs("librocblas.so.4");
         cli.run("supports", "gfx90a", wrapper).exits(1).says("unknown");
-        cli.run("supports", "gfx90a", wrapper, "--with", BLAS).exits(0).says("through librocblas.so.4");
+        cli.run("supports", "gfx90a", wrapper, "--with", BLAS).exits(0).says("uses the kernels of librocblas.so.4");
         cli.run("supports", "gfx1201", Elf.library("librocfft.so.0").needs("libhiprtc.so.6"))
                 .exits(0)
                 .says("compiled at run time");
@@ -119,10 +119,10 @@ class SupportsTest extends CliTest {
         Stream.of("a", "b").forEach(name -> tree.file(name, Elf.hip("gfx90a", "gfx1100")));
         String input = cli.word(tree);
         cli.run("supports", "gfx90a", input)
-                .says(": no\n  no      /z: built for gfx1100\n  yes     2 binaries: native code for gfx90a\n");
+                .says(": no\n  no      /z: built only for gfx1100\n  yes     2 binaries: native code for gfx90a\n");
         cli.run("supports", "gfx90a,gfx1100", input)
                 .exits(2)
-                .says("  gfx90a   no   /z: built for gfx1100\n  gfx1100  yes  native");
+                .says("  gfx90a   no   /z: built only for gfx1100\n  gfx1100  yes  native");
         cli.run("list", input).says("runs on    gfx1100\n");
     }
 
@@ -153,7 +153,7 @@ class SupportsTest extends CliTest {
     void packageThatLostItsKernelsSpoilsTheAnswerAndADevPackageDoesNot() {
         cli.run("supports", "gfx90a", Deb.clean(), new Deb("lost").declares("gfx90a"))
                 .exits(2)
-                .says("overall: no");
+                .says("Result: no");
         cli.run("supports", "gfx90a", Deb.clean(), new Deb("libdemo-dev").declares("gfx90a"))
                 .exits(0);
     }

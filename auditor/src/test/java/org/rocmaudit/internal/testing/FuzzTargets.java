@@ -194,7 +194,7 @@ public final class FuzzTargets {
         Entry streamed =
                 FILES.scan(path, Cursor.over(new ByteArrayInputStream(data)).slice(data.length, "the file"));
         // A stream keeps no copy of GPU containers, so it alone refuses an ELF table that overlaps one.
-        boolean cannotGoBack = streamed.toString().contains("lies inside what a GPU container claims");
+        boolean cannotGoBack = streamed.toString().contains("overlaps the file's GPU code");
         if (!cannotGoBack && !comparable(sought).equals(comparable(streamed))) {
             throw new IllegalStateException("seeking gives " + sought + ", but streaming " + streamed);
         }
@@ -265,7 +265,7 @@ public final class FuzzTargets {
                         new SubjectDescription.Detail(true, List.of(new Glob("k*"))),
                         new SubjectDescription.Setting(input, List.of(), List.of(), List.of(), null));
         Report report = new Report(List.of(subject), List.of(), null);
-        String text = CheckText.render(report, new View(null, false, true, true, false));
+        String text = CheckText.render(report, new View(null, false, true, true, true, false));
         if (text.chars().anyMatch(c -> c != '\n' && Character.isISOControl(c))) {
             throw new IllegalStateException("a control character reached the report");
         }

@@ -73,7 +73,7 @@ class VerdictTest {
         assertEquals("no no-code:app", on("gfx90a", tree));
         assertEquals("yes", on("gfx1100", tree));
         assertEquals(
-                List.of("error expected-target-missing /bin/app: cannot serve the expected gfx90a"),
+                List.of("error expected-target-missing /bin/app: cannot run on gfx90a"),
                 tree.expect("gfx90a gfx1100").findings());
     }
 
@@ -111,8 +111,9 @@ class VerdictTest {
                 Facts.tree().with("/app", program().bundle("gfx90a gfx1100").needs("librocblas.so.5")), "gfx1100");
         assertEquals(
                 List.of(
-                        "info dependency-lacks-target /app: loads librocblas.so.5, which cannot serve gfx90a",
-                        "info tensile-library-missing " + BLAS + ": its Tensile directory cannot serve gfx90a"),
+                        "info dependency-lacks-target /app: loads librocblas.so.5, which cannot run on gfx90a",
+                        "info tensile-library-missing " + BLAS
+                                + ": its Tensile directory lacks kernel files for gfx90a"),
                 pruned.expect("gfx1100").findings());
         assertTrue(pruned.expect("gfx90a").findings().stream().allMatch(finding -> finding.startsWith("error")));
         assertTrue(blas(Facts.deb("blas", "gfx90a gfx1100"), "gfx1100")
@@ -157,7 +158,7 @@ class VerdictTest {
                         "error field-without-gpu-code declares 1 target but holds no GPU code and links only a runtime"),
                 lost.findings());
         assertEquals(
-                List.of("error expected-target-missing nothing serves the expected gfx90a"),
+                List.of("error expected-target-missing has nothing that runs on gfx90a"),
                 withHip(Facts.tree().with("/app", program().needs(HIP)))
                         .expect("gfx90a")
                         .findings());
@@ -198,7 +199,7 @@ class VerdictTest {
                 .with("/usr/lib/libx.so", library().bundle("gfx90a"));
         assertEquals("no foreign-architecture:app", on("gfx90a", image));
         assertEquals(
-                List.of("error expected-target-missing /app: cannot serve the expected gfx90a"),
+                List.of("error expected-target-missing /app: cannot run on gfx90a"),
                 image.expect("gfx90a").findings());
         assertEquals("yes", on("gfx90a", image.with("/native", program().bundle("gfx90a"))));
     }
@@ -239,12 +240,12 @@ class VerdictTest {
                 .with("/usr/lib/libk.so", library().bundle("gfx1030 gfx1032 gfx1033 gfx1034 gfx1035"));
         assertEquals(
                 List.of(
-                        "warning dependency-lacks-target /app: loads libk.so, which cannot serve gfx12-generic (gfx1200 gfx1201), nor gfx1031 gfx1036"),
+                        "warning dependency-lacks-target /app: loads libk.so, which cannot run on gfx12-generic (gfx1200 gfx1201), nor gfx1031 gfx1036"),
                 app.findings());
         assertTrue(app.expect("gfx10-3-generic")
                 .findings()
                 .get(0)
-                .endsWith("cannot serve the expected gfx10-3-generic (gfx1031 gfx1036)"));
+                .endsWith("cannot run on gfx10-3-generic (gfx1031 gfx1036)"));
     }
 
     @Test

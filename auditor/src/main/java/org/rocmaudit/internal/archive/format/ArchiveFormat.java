@@ -124,7 +124,7 @@ public record ArchiveFormat(Format<Report> format, List<Requirement> requirement
     }
 
     private static void require(Requirement requirement, String name, RunKind run) {
-        String notReal = "the format " + name + " is about the real suite, so not for ";
+        String notReal = "the format " + name + " describes the suite as it is, so it cannot be used with ";
         String mistake =
                 switch (requirement) {
                     case NO_PRETEND -> run.pretend() ? notReal + "--pretend" : null;
@@ -136,7 +136,7 @@ public record ArchiveFormat(Format<Report> format, List<Requirement> requirement
                     case WHOLE_RUN ->
                         run.partial()
                                 ? "a " + name
-                                        + " keeps the history of whole, real runs, so not of --index-only, --shard, --package or --pretend"
+                                        + " keeps the history of full audits, so it cannot be written with --index-only, --shard, --package or --pretend"
                                 : null;
                 };
         if (mistake != null) {

@@ -141,7 +141,7 @@ record Release(Stanza fields, Map<String, ListedFile> files) {
             return ZonedDateTime.parse(date, DateTimeFormatter.RFC_1123_DATE_TIME)
                     .toInstant();
         } catch (DateTimeParseException e) {
-            throw new BadInputException(field + " is '" + text + "', which is no date");
+            throw new BadInputException(field + " is '" + text + "', which is not a date");
         }
     }
 }

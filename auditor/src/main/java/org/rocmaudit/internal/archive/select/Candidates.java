@@ -19,13 +19,13 @@ import org.rocmaudit.internal.model.text.Words;
 public record Candidates(List<Stanza> chosen, SortedMap<String, Integer> passedOver) {
     public static final String OTHER_SHARD = "in another shard";
     private static final String OTHER_NAME = "not matched by --package";
-    private static final String UNRELATED = "no field, no dependency on ROCm and no device library in Built-Using";
+    private static final String UNRELATED = "the index shows no sign of ROCm; --all reads them anyway";
 
     public static Candidates of(Repository repository, GpuUsers users, Scope scope) {
         Set<String> rocmSources = users.sources();
         Set<String> reachingRocm = users.reachingRocmByAnyPath();
         String onlyThroughGeneralPurpose =
-                "reach ROCm only through a general-purpose library (" + Words.firstFew(users.generalPurpose()) + ")";
+                "their only link to ROCm is a widely used library (" + Words.firstFew(users.generalPurpose()) + ")";
         List<Stanza> chosen = new ArrayList<>();
         SortedMap<String, Integer> passedOver = new TreeMap<>();
         for (Stanza listed : repository.packages()) {

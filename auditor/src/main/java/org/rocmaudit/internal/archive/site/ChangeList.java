@@ -54,7 +54,7 @@ record ChangeList(String id, String title, List<Item> findings) {
         standing.sort(Comparator.comparingInt(seen -> seen.dates().firstSeen()));
         return new ChangeList(
                 "_standing",
-                "Standing, oldest first",
+                "Open findings, oldest first",
                 items(site, standing.stream().distinct(), ""));
     }
 

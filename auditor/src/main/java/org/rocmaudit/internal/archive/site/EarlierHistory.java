@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.audit.report.Report;
+import org.rocmaudit.internal.check.triage.FormerWording;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.finding.Identity;
 
@@ -21,7 +22,7 @@ public final class EarlierHistory {
     /** How revision 0 told findings apart. */
     private record OldKey(String name, String architecture, String rule, String messageStart) {
         static OldKey of(History.Seen seen) {
-            String message = PosixPath.withoutMinorVersions(seen.message());
+            String message = PosixPath.withoutMinorVersions(FormerWording.of(seen.rule(), seen.message()));
             String start = FROM_FIRST_TARGET_OR_COUNT.matcher(message).replaceFirst("");
             return new OldKey(seen.name(), seen.architecture(), seen.rule(), start);
         }

@@ -26,6 +26,7 @@ import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.check.Rules;
 import org.rocmaudit.internal.check.rule.Rule;
+import org.rocmaudit.internal.check.triage.FormerWording;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.finding.Identity;
 import org.rocmaudit.internal.model.finding.Severity;
@@ -151,8 +152,18 @@ public record History(
             return new Seen(name, architecture, rule, severity, message, place, key, fingerprint, newDates, newOptions);
         }
 
-        private Seen withoutFingerprint() {
-            return new Seen(name, architecture, rule, severity, message, place, key, "", dates, options);
+        private Seen asEarlierReleasesStoredIt() {
+            return new Seen(
+                    name,
+                    architecture,
+                    rule,
+                    severity,
+                    FormerWording.of(rule, message),
+                    place,
+                    key,
+                    "",
+                    dates,
+                    options);
         }
 
         /** The parts that an earlier release stored have only their message to show that they belong together. */
@@ -203,14 +214,15 @@ public record History(
         return runs.get(runs.size() - 1).date();
     }
 
-    /** A history of an earlier release has no fingerprints, and gaining them is no change. */
+    /** A history of an earlier release has no fingerprints and other words, and neither is a change. */
     private static List<Seen> comparable(List<Seen> parts) {
-        return parts.stream().map(Seen::withoutFingerprint).toList();
+        return parts.stream().map(Seen::asEarlierReleasesStoredIt).toList();
     }
 
     private void requireSuccessor(ArchiveReport archive, String date) {
         if (archive.run().indexOnly() || archive.pretended() != null) {
-            throw new UsageException("a site keeps the history of real runs, so not of --index-only or --pretend");
+            throw new UsageException(
+                    "a site keeps the history of full audits, so it cannot be written with --index-only or --pretend");
         }
         if (!runs.isEmpty() && !Objects.equals(suite, archive.title())) {
             throw new UsageException(

@@ -15,7 +15,7 @@ import org.rocmaudit.internal.output.html.MatrixSection;
 import org.rocmaudit.internal.output.html.SharedCauseBlock;
 import org.rocmaudit.internal.output.html.Span;
 import org.rocmaudit.internal.output.html.Templates;
-import org.rocmaudit.internal.output.text.CheckText;
+import org.rocmaudit.internal.output.text.ResultLine;
 
 /** A site's first page: what changed in the last run, the matrix, the trend, and links to all other pages. */
 record IndexPage(
@@ -76,7 +76,7 @@ record IndexPage(
     private static List<GroupLink> linksTo(Map<String, Site.Group> groupsByPath) {
         List<GroupLink> links = new ArrayList<>();
         groupsByPath.forEach((path, group) ->
-                links.add(new GroupLink(new Link(path, group.name()), CheckText.counts(group.packages()))));
+                links.add(new GroupLink(new Link(path, group.name()), ResultLine.counts(group.packages()))));
         return links;
     }
 

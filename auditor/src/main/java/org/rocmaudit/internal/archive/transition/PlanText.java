@@ -70,14 +70,14 @@ public final class PlanText {
                 + "] -- ANAIS; no longer built there";
     }
 
-    /** What stands in the way of an upload, as in " (also needs llvm; not built on arm64)", or else nothing. */
+    /** What stands in the way of an upload, as in " (llvm must be uploaded too; not built yet on arm64)", or else nothing. */
     public static String remarks(OverlayReport overlay, OverlayReport.Upload upload) {
         List<String> remarks = new ArrayList<>();
         if (!upload.alsoNeeds().isEmpty()) {
-            remarks.add("also needs " + Words.spaced(upload.alsoNeeds()));
+            remarks.add(Words.spaced(upload.alsoNeeds()) + " must be uploaded too");
         }
         if (!upload.needsWhatGoes().isEmpty()) {
-            remarks.add("still needs " + Words.spaced(upload.needsWhatGoes()));
+            remarks.add("blocked: it needs " + Words.spaced(upload.needsWhatGoes()) + ", which the uploads remove");
         }
         List<String> dropped = overlay.chores().removalRequests().stream()
                 .filter(request -> request.source().equals(upload.source()))
@@ -87,7 +87,7 @@ public final class PlanText {
                 upload.notBuiltOn().stream().collect(Collectors.partitioningBy(dropped::contains));
         isDropped.forEach((drops, architectures) -> {
             if (!architectures.isEmpty()) {
-                remarks.add((drops ? "drops " : "not built on ") + Words.spaced(architectures));
+                remarks.add((drops ? "no longer for " : "not built yet on ") + Words.spaced(architectures));
             }
         });
         return remarks.isEmpty() ? "" : " (" + String.join("; ", remarks) + ")";
@@ -124,7 +124,7 @@ public final class PlanText {
         if (rebuild.nmu() != null) {
             return rebuild.nmu();
         }
-        String toLeave = rebuild.replaced().isEmpty() ? "" : " to leave " + Words.spaced(rebuild.replaced());
+        String toLeave = rebuild.replaced().isEmpty() ? "" : " to stop using " + Words.spaced(rebuild.replaced());
         String forTargets = rebuild.targets().isEmpty() ? "" : " for " + Words.spaced(rebuild.targets());
         return "# needs a source upload" + toLeave + forTargets + ": " + rebuild.source() + " (" + rebuild.whyUpload()
                 + ")";

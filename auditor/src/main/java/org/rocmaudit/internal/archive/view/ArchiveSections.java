@@ -9,6 +9,7 @@ import org.rocmaudit.internal.archive.transition.PlanText;
 import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.html.Link;
 import org.rocmaudit.internal.output.text.Lines;
 
@@ -22,12 +23,14 @@ import org.rocmaudit.internal.output.text.Lines;
 public record ArchiveSections(
         List<OverlaySection> steps, List<OverlaySection> effects, List<PassedOver> passedOver, List<String> plan) {
     /** A reason for not auditing packages of the index, and how many it applied to. */
-    record PassedOver(String reason, long count) {}
+    record PassedOver(String reason, String packages) {}
 
     public static ArchiveSections of(Report report, Function<SubjectReport, Link> linkTo) {
         ArchiveReport archive = requireNonNull(report.archive());
         List<PassedOver> passedOver = new ArrayList<>();
-        archive.run().passedOver().forEach((reason, count) -> passedOver.add(new PassedOver(reason, count)));
+        archive.run()
+                .passedOver()
+                .forEach((reason, count) -> passedOver.add(new PassedOver(reason, Words.count(count, "package"))));
         List<String> plan = archive.rebuilds().isEmpty()
                 ? List.of()
                 : PlanText.rebuilds(archive, new Lines(/* colour= */ false))

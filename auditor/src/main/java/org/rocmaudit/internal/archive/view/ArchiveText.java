@@ -16,18 +16,21 @@ import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.Format;
 import org.rocmaudit.internal.output.View;
-import org.rocmaudit.internal.output.text.CheckText;
 import org.rocmaudit.internal.output.text.FindingText;
 import org.rocmaudit.internal.output.text.Lines;
 import org.rocmaudit.internal.output.text.MatrixText;
+import org.rocmaudit.internal.output.text.ResultLine;
 
-/** The text report of {@code archive}: errors, the overlay and the plan, the matrices, other findings, and a summary. */
+/** The text report of {@code archive}: a summary, the findings from the worst down, what each GPU lacks, and the result. */
 public final class ArchiveText {
-    private static final int WIDTH = 100;
+    static final int WIDTH = 100;
+
+    private static final List<FindingText.Part> FINDINGS =
+            List.of(FindingText.Part.ERRORS, FindingText.Part.WARNINGS, FindingText.Part.NOTES);
 
     private ArchiveText() {}
 
-    /** Whether a file that opens like this is such a report. Empty sections are left out, so each may come first. */
+    /** Whether a file that opens like this is such a report. Earlier releases began with whichever section was not empty. */
     public static boolean wrote(String opening) {
         return Format.beginsWith(
                         "\n?(Shared causes\n|Source .*\n)?" + FindingText.firstLinePattern(),
@@ -41,40 +44,48 @@ public final class ArchiveText {
 
     public static String render(Report report, ArchiveReport archive, View view) {
         Lines out = new Lines(view.colour());
-        FindingText errors = new FindingText(report, view, FindingText.Part.ERRORS, out);
-        // An overlay's tables have the new errors. Most of the others are the suite's own, so they come last.
-        boolean errorsComeFirst = archive.overlay() == null;
-        if (errorsComeFirst) {
-            writeFindings(report, view, errors, out);
+        if (view.quiet()) {
+            FINDINGS.forEach(part -> writeFindings(report, view, part, out));
+            writeSimulatedChanges(archive, out);
+            return out.toString();
         }
-        if (!view.quiet()) {
-            OverlayView.steps(archive).forEach(table -> writeTable(table, out));
-            if (PlanText.isAskedFor(archive)) {
-                out.section(
-                        Words.count(archive.rebuilds().size(), "source package") + " to rebuild, dependencies first");
-                PlanText.rebuilds(archive, out);
-            }
-            OverlayView.effects(report, archive).forEach(table -> writeTable(table, out));
+        writeSummary(report, archive, view, out);
+        // With an overlay, the transition is the question, and most findings are ones that the suite has anyway.
+        OverlayView.steps(archive).forEach(table -> writeTable(table, out));
+        if (archive.overlay() != null) {
+            writePlan(archive, out);
+        }
+        OverlayView.effects(report, archive).forEach(table -> writeTable(table, out));
+        FINDINGS.forEach(part -> writeFindings(report, view, part, out));
+        GpuGapsText.write(report, view, out);
+        if (view.matrix()) {
             MatrixText.builtFor(report, out);
             MatrixText.runsOn(report, out);
         }
-        if (!errorsComeFirst) {
-            writeFindings(report, view, errors, out);
-        }
-        FindingText rest = new FindingText(report, view, FindingText.Part.REST, out);
-        writeFindings(report, view, rest, out);
-        if (!view.quiet()) {
-            out.add("").add(summary(report, archive));
-            rest.writeCounted(report.subjects());
-            archive.run().passedOver().forEach((reason, count) -> out.detail("passed over", count + ": " + reason));
-            if (archive.isReal()) {
-                out.detail(
-                        "CI",
-                        Words.count(archive.ciPairs().size(), "pair") + " of package and GPU to test (--format ci)");
-            }
+        if (archive.overlay() == null && PlanText.isAskedFor(archive)) {
+            writePlan(archive, out);
         }
         writeSimulatedChanges(archive, out);
+        ResultLine.write(report, view, out.add(""));
         return out.toString();
+    }
+
+    private static void writeSummary(Report report, ArchiveReport archive, View view, Lines out) {
+        out.add(summary(report, archive));
+        archive.run()
+                .passedOver()
+                .forEach((reason, count) -> out.detail("skipped", Words.count(count, "package") + ": " + reason));
+        new FindingText(report, view, FindingText.Part.NOTES, out).writeCounted(report.subjects());
+        if (archive.isReal() && !archive.run().indexOnly()) {
+            out.detail(
+                    "to test",
+                    Words.count(archive.ciPairs().size(), "pair") + " of package and GPU; --format ci lists them");
+        }
+    }
+
+    private static void writePlan(ArchiveReport archive, Lines out) {
+        out.section(Words.count(archive.rebuilds().size(), "source package") + " to rebuild, dependencies first");
+        PlanText.rebuilds(archive, out);
     }
 
     /** A table has three columns. The last is broken between words, and a long first cell stands above its row. */
@@ -107,12 +118,9 @@ public final class ArchiveText {
                 .orElse(0);
     }
 
-    private static void writeFindings(Report report, View view, FindingText findings, Lines out) {
+    private static void writeFindings(Report report, View view, FindingText.Part part, Lines out) {
+        FindingText findings = new FindingText(report, view, part, out);
         Set<FindingReport> grouped = findings.groupedIn(report.subjects());
-        if (!grouped.isEmpty()) {
-            out.section("Shared causes");
-            findings.writeSharedCauses(report.subjects(), /* nameSubjects= */ true);
-        }
         SortedMap<String, List<SubjectReport>> bySource = new TreeMap<>();
         for (SubjectReport subject : report.subjects()) {
             if (findings.hasAny(subject, grouped)) {
@@ -123,6 +131,10 @@ public final class ArchiveText {
                 bySource.computeIfAbsent(source, key -> new ArrayList<>()).add(subject);
             }
         }
+        if (!view.quiet() && !(grouped.isEmpty() && bySource.isEmpty())) {
+            out.section(Words.capitalised(Words.label(part)));
+        }
+        findings.writeSharedCauses(report.subjects(), /* nameSubjects= */ true);
         for (Map.Entry<String, List<SubjectReport>> source : bySource.entrySet()) {
             if (!view.quiet()) {
                 out.section("Source " + source.getKey());
@@ -143,7 +155,7 @@ public final class ArchiveText {
             text.append(", shard " + run.shard());
         }
         if (archive.pretended() != null) {
-            text.append(", not as it is but under --pretend");
+            text.append(", as --pretend changes it");
         }
         int audited = report.subjects().size();
         text.append(": " + audited + " of " + Words.count(Math.max(audited, run.packages()), "package"));
@@ -151,7 +163,7 @@ public final class ArchiveText {
                 run.indexOnly()
                         ? " listed from the index, none read"
                         : " audited, " + run.packagesRead() + " read with their dependencies");
-        return text + CheckText.counts(report.subjects());
+        return text + ResultLine.counts(report.subjects());
     }
 
     /** Writes what --pretend changes, and nothing without that option. */

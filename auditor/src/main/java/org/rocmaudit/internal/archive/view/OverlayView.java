@@ -30,15 +30,15 @@ public final class OverlayView {
     /** The tables, each with its title and the heading of its three columns. */
     enum Topic {
         BLOCKERS("Blockers", "What blocks the transition", "Source", "Architectures", "Why"),
-        UPLOADS("Uploads", "What is uploaded from SUITE, in build order", "Source", "Now", "Then"),
-        BREAKS("Breaks", "What keeps two releases of HIP out of one process", "Package", "Field", "To add"),
-        REMOVALS("What goes", "What goes", "Package", "Replaced by", "Used by"),
+        UPLOADS("Uploads", "What is uploaded from SUITE, in build order", "Source", "Version now", "New version"),
+        BREAKS("Breaks", "Breaks to add, so that no process loads two releases of HIP", "Package", "Field", "To add"),
+        REMOVALS("Removed packages", "What the uploads remove", "Package", "Replaced by", "Used by"),
         REQUESTS("Removal requests", "Removal requests for dropped architectures", "Source", "Bug against", "Subject"),
         DEPENDENTS("Rebuilds", "What needs a rebuild", "Source", "Architectures", "Why"),
-        TESTS("Test rebuilds", "What wants a test rebuild", "Source", "Why", "Packages"),
+        TESTS("Test rebuilds", "What should get a test rebuild", "Source", "Why", "Packages"),
         LOSSES("Lasting losses", "What each GPU loses, even after the rebuilds", "GPU", "Package", "Why"),
         FAULTS("New errors", "New errors in the uploads themselves", "Package", "Rule", "Why"),
-        MENDED("Passing losses", "What each GPU loses until the rebuilds", "GPU", "Package", "Why"),
+        MENDED("Temporary losses", "What each GPU loses until the rebuilds", "GPU", "Package", "Why"),
         BREAKAGES("What breaks", "What breaks until it is rebuilt", "Package", "Rule", "Why"),
         CHANGES("Gains", "What each GPU gains", "GPU", "Change", "Packages"),
         UNREAD("Gains and losses", "What breaks, and what each GPU gains or loses");
@@ -200,7 +200,7 @@ public final class OverlayView {
     }
 
     private static String whyRebuilt(OverlayReport.Dependent dependent) {
-        return "it has to leave " + Words.spaced(dependent.needs())
+        return "it uses " + Words.spaced(dependent.needs()) + ", which the uploads remove"
                 + (dependent.whyUpload() == null ? "" : "; it needs a source upload: " + dependent.whyUpload())
                 + (dependent.brokenAlready() == null ? "" : "; broken already: " + dependent.brokenAlready());
     }

@@ -32,7 +32,7 @@ public final class Reasons {
         return onlyUnlinked ? "unlinked" : Words.label(verdict.answer());
     }
 
-    /** Such as "native code for gfx90a", or "limited by librocblas.so.4 (built for gfx1100)". */
+    /** Such as "native code for gfx90a", or "limited by librocblas.so.4 (built only for gfx1100)". */
     public static String of(Verdict verdict) {
         List<String> clauses = new ArrayList<>();
         if (verdict.obstacles().isEmpty()) {
@@ -67,13 +67,14 @@ public final class Reasons {
             String compiler = unit.kernelsFrom().compiler();
             return verdict.via() == KernelRoute.RUN_TIME
                     ? "compiled at run time" + (compiler == null ? "" : " by " + compiler)
-                    : "through " + Words.firstFew(unit.kernelsFrom().libraries());
+                    : "uses the kernels of " + Words.firstFew(unit.kernelsFrom().libraries());
         }
         GpuTarget target = chosen.target();
         return switch (KernelRoute.of(chosen, verdict.gpu())) {
-            case SIBLING -> "through " + target + ", which " + unit.runtime().hip() + " accepts in its place";
-            case SPIRV -> "through SPIR-V (amdgcnspirv)";
-            case GENERIC -> "through " + target.id() + ", version " + target.genericVersion();
+            case SIBLING ->
+                "code for " + target + ", which " + unit.runtime().hip() + " accepts in place of the GPU's own";
+            case SPIRV -> "SPIR-V (amdgcnspirv), which the runtime compiles on first use";
+            case GENERIC -> "generic code for " + target.id() + ", version " + target.genericVersion();
             case NATIVE, RUN_TIME, INHERITED ->
                 (chosen.form() == CodeForm.BITCODE ? "bitcode to be linked for " : "native code for ") + target;
         };

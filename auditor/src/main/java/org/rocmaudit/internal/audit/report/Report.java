@@ -49,6 +49,16 @@ public record Report(
         return Stream.concat(subjects.stream().flatMap(subject -> subject.findings().stream()), findings.stream());
     }
 
+    /** A subject, and the packages that are installed in it. Those follow it in the report. */
+    public Stream<SubjectReport> withInstalled(SubjectReport subject) {
+        if (!subject.kind().isWholeSystem()) {
+            return Stream.of(subject);
+        }
+        Stream<SubjectReport> following = subjects.stream().skip(subjects.indexOf(subject) + 1L);
+        return Stream.concat(
+                Stream.of(subject), following.takeWhile(each -> !each.kind().startsItsOwnProcesses()));
+    }
+
     /** The frontend packages that have their GPU code in this subject. */
     public List<String> frontendsOf(SubjectReport subject) {
         return archive == null

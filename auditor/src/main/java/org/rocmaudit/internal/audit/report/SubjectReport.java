@@ -30,7 +30,7 @@ public record SubjectReport(
     /**
      * The ROCm release of the subject's own files, and the releases of HIP, ROCr and comgr among them.
      *
-     * @param application null unless there is a framework or script to name, or ROCm itself answers
+     * @param application null unless there is a command or framework to name, or the input holds only ROCm
      */
     public record Release(
             @Nullable String rocmRelease,

@@ -60,7 +60,7 @@ public record SupportReport(
      * @param environment the effect of each environment variable
      * @param runtimes the runtimes that the binaries would load, each marked where it was assumed
      * @param override for a no, the unofficial setting under which it would run
-     * @param application null unless there is a framework or script to name, or ROCm itself answers
+     * @param application null unless there is a command or framework to name, or the input holds only ROCm
      */
     public record Setting(
             String seenAs,

@@ -25,7 +25,8 @@ import org.rocmaudit.internal.model.target.TargetTable;
  * @param gpus the processors of the runs-on view
  */
 public record Matrix(List<SubjectReport> rows, List<String> columns, List<String> gpus) {
-    public static final String STOPPED = "lower case: built, but does not run there (p: runs only in part)";
+    public static final String STOPPED =
+            "A small letter: built for it, but something else stops it there (p: stops part of it)";
 
     public static Matrix of(Report report) {
         List<SubjectReport> rows = report.subjects().stream()
@@ -59,6 +60,15 @@ public record Matrix(List<SubjectReport> rows, List<String> columns, List<String
                 processors(gpus.stream())
                         .filter(supported(report).or(columns::contains))
                         .toList());
+    }
+
+    /** The subjects that have something to show for one of these GPUs in the runs-on view. */
+    public static List<SubjectReport> judgedOn(List<String> gpus, Report report) {
+        return report.subjects().stream()
+                .filter(row -> row.wasRead()
+                        && row.verdicts().answers() != null
+                        && gpus.stream().anyMatch(gpu -> RunsCell.of(row, gpu).kind() != Sign.NONE))
+                .toList();
     }
 
     /** Tests whether some runtime of the suite supports a GPU. Without a suite or a runtime, every GPU passes. */
@@ -107,23 +117,22 @@ public record Matrix(List<SubjectReport> rows, List<String> columns, List<String
      * How a cell of the built-for view is shown.
      *
      * @param sign a letter, so that colour is never needed to read the cell
-     * @param consequence what the cell means to the owner of that GPU
      */
-    public record Legend(String sign, String meaning, String consequence) {}
+    public record Legend(String sign, String meaning) {}
 
     public static Legend legend(Coverage cell) {
         return switch (cell) {
-            case NATIVE -> new Legend("N", "native", "runs, on code for this GPU");
-            case GENERIC -> new Legend("G", "generic", "runs, on code for its family");
-            case SPIRV -> new Legend("S", "SPIR-V", "runs where the runtime can compile SPIR-V");
-            case RUN_TIME -> new Legend("R", "run-time", "runs, after compiling its kernels on first use");
-            case INHERITED -> new Legend("I", "inherited", "runs, on the code of its libraries");
+            case NATIVE -> new Legend("N", "has code for exactly this GPU");
+            case GENERIC -> new Legend("G", "has code for a generic target that includes this GPU");
+            case SPIRV -> new Legend("S", "has SPIR-V, which a runtime may compile for this GPU");
+            case RUN_TIME -> new Legend("R", "compiles its kernels at run time");
+            case INHERITED -> new Legend("I", "uses the code of its libraries");
             case EMBEDDED ->
-                new Legend("E", "embedded", "has only a helper object for it, which says nothing of running");
-            case PARTIAL -> new Legend("P", "partial", "some of it fails: kernels are missing or damaged");
-            case MISSING -> new Legend("X", "declared but missing", "does not run, although it says so");
-            case UNDECLARED -> new Legend("U", "undeclared", "runs, although it does not say so");
-            case DECLARED -> new Legend("D", "declared, not read", "says that it runs; not checked");
+                new Legend("E", "only stores a code object for it as data, which does not show that it runs");
+            case PARTIAL -> new Legend("P", "has only part of its code for this GPU");
+            case MISSING -> new Legend("X", "declares this GPU, but has no code for it");
+            case UNDECLARED -> new Legend("U", "has code for this GPU, but does not declare it");
+            case DECLARED -> new Legend("D", "declares this GPU; the package was not read");
         };
     }
 }

@@ -32,7 +32,7 @@ final class MemberOrder {
         // dpkg accepts a .gz member that is not compressed, because zlib passes such data through.
         if (actual != named && !(named == Compression.GZIP && actual == Compression.NONE)) {
             throw new BadInputException(
-                    "its name belies its compression, which is " + Words.label(actual) + "; dpkg refuses it");
+                    "its name does not match its compression, which is " + Words.label(actual) + "; dpkg refuses it");
         }
     }
 

@@ -39,14 +39,14 @@ public final class BundleWrappers {
             return;
         }
         if (bundleCount == 0) {
-            throw new BadInputException("a wrapper points into it, but it holds only zeros");
+            throw new BadInputException("the binary registers GPU code here, but it holds only zeros");
         }
         // With -fgpu-rdc, several wrappers share one bundle.
         for (long target : Pointers.follow(elf, pointers, limits)) {
             if (!isInBundle.test(target)
                     && elf.read(target, Integer.BYTES, "a bundle").getInt() == 0) {
                 throw new BadInputException(
-                        "a wrapper points at byte " + target + " of the file, where there are only zeros");
+                        "the binary registers GPU code at byte " + target + " of the file, where there are only zeros");
             }
         }
     }

@@ -93,7 +93,7 @@ public final class CompressedBundleReader {
             // LLVM keeps the first eight bytes of the MD5 sum.
             if (hashed != null
                     && HexFormat.fromHexDigitsToLong(hashed.finish().hex(), 0, 16) != Long.reverseBytes(hash)) {
-                throw new BadInputException("it inflates to other bytes than its hash says");
+                throw new BadInputException("its decompressed bytes do not match its hash");
             }
             String format = "v" + header.version() + "-" + Words.label(header.compression());
             return new CodeGroup(

@@ -57,7 +57,7 @@ public record InputReader(
                 return contents;
             }
             String failure = name + ": nothing in it could be audited, and " + Words.firstFew(closed)
-                    + " stayed closed; unpack that and audit it, or accept it with --exclude";
+                    + " was not opened; unpack that and audit it, or leave it out with --exclude";
             List<Content> withFailure = new ArrayList<>(contents);
             withFailure.add(new Content.Failed(name, SubjectKind.FILE, null, failure));
             return withFailure;

@@ -96,7 +96,7 @@ final class StreamedMembers implements Members {
         ReadRequest.Attempt attempt = opened.get(path);
         if (attempt == null) {
             throw new BadInputException(
-                    "it streamed past as part of what looked like a layer; unpack the archive around it");
+                    "it was taken for an image layer, and a stream cannot be read again; unpack the archive around it");
         }
         return attempt.run();
     }

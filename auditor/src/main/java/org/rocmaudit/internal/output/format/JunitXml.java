@@ -29,7 +29,7 @@ final class JunitXml {
         for (SubjectReport subject : report.subjects()) {
             List<FindingReport> findings = new ArrayList<>(subject.findings());
             findings.addAll(subject.triaged().overridden());
-            out.append(suite(subject.name(), findings, CheckText.whatWasRead(subject), view));
+            out.append(suite(subject.name(), findings, CheckText.whatWasRead(report, subject), view));
         }
         if (!report.findings().isEmpty()) {
             out.append(suite("overrides", report.findings(), "", view));

@@ -10,7 +10,7 @@ import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.view.Matrix;
 import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.text.Words;
-import org.rocmaudit.internal.output.text.CheckText;
+import org.rocmaudit.internal.output.text.ResultLine;
 
 /** A report as one self-contained page. */
 public final class Html {
@@ -35,7 +35,11 @@ public final class Html {
             String id, String title, String counts, String origin, boolean hasError, SubjectSection section) {}
 
     public static String render(Report report) {
-        String summary = Words.count(report.subjects().size(), "subject") + CheckText.counts(report.subjects());
+        List<String> inputs = report.subjects().stream()
+                .filter(subject -> subject.kind().startsItsOwnProcesses())
+                .map(SubjectReport::name)
+                .toList();
+        String summary = Words.firstFew(inputs) + ResultLine.counts(report.subjects());
         return Templates.render("check.ftlh", content(report, summary));
     }
 
@@ -54,7 +58,7 @@ public final class Html {
             subjects.add(new FoldedSubject(
                     anchors.of(subject),
                     anchors.title(subject),
-                    CheckText.counts(List.of(subject)),
+                    ResultLine.counts(List.of(subject)),
                     origin(subject),
                     subject.worst().orElse(null) == Severity.ERROR,
                     SubjectSection.of(report, subject, anchors, supported, finding -> List.of())));

@@ -22,7 +22,7 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.Processor;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.Words;
-import org.rocmaudit.internal.output.text.CheckText;
+import org.rocmaudit.internal.output.text.ResultLine;
 
 /**
  * The filters of a page, and its two tables of subjects by GPU. Every subject has a row, even one without GPU code,
@@ -75,7 +75,7 @@ public record MatrixSection(List<GpuName> gpuNames, boolean hasVerdicts, Grid ru
                     linkTo.apply(subject),
                     subject.title(),
                     subject.worst().map(Words::label).orElse(""),
-                    CheckText.counts(List.of(subject)).replaceAll("[()]", ""),
+                    ResultLine.counts(List.of(subject)).replaceAll("[()]", ""),
                     subject.worst().map(MatrixSection::level).orElse(0),
                     allGpus.stream().filter(gpu -> lacks(subject, gpu)).toList(),
                     searchText(report, subject));
@@ -137,7 +137,7 @@ public record MatrixSection(List<GpuName> gpuNames, boolean hasVerdicts, Grid ru
         List<Cell> legend = new ArrayList<>();
         for (Coverage coverage : Coverage.values()) {
             Matrix.Legend shown = Matrix.legend(coverage);
-            legend.add(new Cell(Words.label(coverage), shown.sign(), shown.consequence()));
+            legend.add(new Cell(Words.label(coverage), shown.sign(), shown.meaning()));
         }
         legend.add(new Cell("partly", "p", "built, but runs only in part: something else limits it"));
         legend.add(

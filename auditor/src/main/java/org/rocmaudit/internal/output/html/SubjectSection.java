@@ -59,11 +59,13 @@ public record SubjectSection(
             Predicate<String> supported,
             Function<FindingReport, List<FindingBlock.Detail>> extraDetails) {
         List<String> sentences = new ArrayList<>();
-        sentences.add(subject.wasRead() ? "Read " + CheckText.whatWasRead(subject) + "." : "Not read.");
-        RunsOnText.of(subject, supported).ifPresent(gpus -> sentences.add("Runs on " + gpus + "."));
+        sentences.add(subject.wasRead() ? "Read " + CheckText.whatWasRead(report, subject) + "." : "Not read.");
+        RunsOnText.of(subject, supported).ifPresent(gpus -> sentences.add("Runs on: " + gpus + "."));
         ApplicationReport application = subject.release().application();
         if (application != null) {
-            application.lines().forEach(line -> sentences.add("Application: " + line + "."));
+            application
+                    .lines()
+                    .forEach(line -> sentences.add(Words.capitalised(line.label()) + ": " + line.text() + "."));
         }
         List<String> frontends = report.frontendsOf(subject);
         if (!frontends.isEmpty()) {
@@ -92,11 +94,11 @@ public record SubjectSection(
     private static String roleForFrontends(SubjectReport subject) {
         KernelSource kernels = subject.code().kernels();
         if (kernels == KernelSource.OWN) {
-            return "It holds the GPU code of";
+            return "These packages get their GPU code from this one:";
         }
         return kernels == KernelSource.INHERITED || kernels == KernelSource.RUN_TIME
-                ? "These reach the GPU through it:"
-                : "These would rely on it for a GPU:";
+                ? "These packages use the GPU through this one:"
+                : "These packages can use a GPU only through this one:";
     }
 
     private static List<Row> obstacles(SubjectReport subject, Predicate<String> supported) {

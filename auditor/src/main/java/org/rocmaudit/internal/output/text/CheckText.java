@@ -1,21 +1,23 @@
 package org.rocmaudit.internal.output.text;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.rocmaudit.internal.audit.report.FileReport;
-import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.input.Pruned;
-import org.rocmaudit.internal.model.finding.Severity;
+import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.Format;
+import org.rocmaudit.internal.output.RunStatus;
 import org.rocmaudit.internal.output.View;
 
-/** The text report of {@code check}: the errors of all subjects, and then each subject's other findings and summary. */
+/** The text report of {@code check}: the errors of all subjects, then each subject's other findings and summary, and the result. */
 public final class CheckText {
     private CheckText() {}
 
@@ -30,8 +32,8 @@ public final class CheckText {
     public static String render(Report report, View view) {
 
         Lines out = new Lines(view.colour());
-        DroppedTargets dropped = new DroppedTargets(report.subjects());
-        for (FindingText.Part part : FindingText.Part.values()) {
+        DroppedTargets dropped = DroppedTargets.in(report);
+        for (FindingText.Part part : List.of(FindingText.Part.ERRORS, FindingText.Part.REST)) {
             FindingText findings = new FindingText(report, view, part, out);
             for (SubjectReport subject : report.subjects()) {
                 boolean nameSubject = subject.isPackage() || report.subjects().size() > 1;
@@ -39,7 +41,7 @@ public final class CheckText {
                 findings.writeSubject(subject, nameSubject, findings.groupedIn(alone));
                 findings.writeSharedCauses(alone, nameSubject);
                 if (part == FindingText.Part.REST && !view.quiet()) {
-                    writeSummary(subject, report.names().apply(subject), dropped, view, out);
+                    writeSummary(report, subject, dropped, view, out);
                     findings.writeCounted(alone);
                 }
             }
@@ -47,23 +49,23 @@ public final class CheckText {
         }
         if (!view.quiet()) {
             RunsOnText.together(report, out);
+            ResultLine.write(report, view, out);
         }
         return out.toString();
     }
 
     private static void writeSummary(
-            SubjectReport subject, String label, DroppedTargets dropped, View view, Lines out) {
+            Report report, SubjectReport subject, DroppedTargets dropped, View view, Lines out) {
         if (!subject.wasRead() && subject.extent().filesRead() == 0) {
             return;
         }
-        boolean failed = subject.findings().stream().anyMatch(view::fails);
-
+        RunStatus status = subject.complete() ? view.statusOf(subject.findings().stream()) : RunStatus.INCOMPLETE;
         out.add(
-                label + (subject.version() == null ? "" : " " + subject.version()) + ": ",
-                failed ? Lines.Tone.BAD : Lines.Tone.GOOD,
-                verdict(subject, failed),
-                counts(List.of(subject), dropped));
-        out.detail("read", whatWasRead(subject));
+                report.names().apply(subject) + (subject.version() == null ? "" : " " + subject.version()) + ": ",
+                Lines.Tone.of(status),
+                status.words(),
+                ResultLine.counts(subject, dropped));
+        out.detail("read", whatWasRead(report, subject));
         if (subject.extent().manifestDigest() != null) {
             out.detail("manifest", subject.extent().manifestDigest());
         }
@@ -76,7 +78,7 @@ public final class CheckText {
         notOpenedByReason.forEach((why, paths) -> out.detail("not opened", Words.firstFew(paths) + " (" + why + ")"));
         if (!subject.built().isEmpty()) {
             out.detail(
-                    "built",
+                    "built for",
                     Words.spaced(subject.built())
                             + (subject.built().equals(subject.code().declared()) ? " (as declared)" : ""));
         }
@@ -85,7 +87,7 @@ public final class CheckText {
             out.detail("limited to", Words.firstFew(subject.extent().entries()) + " and what that loads");
         }
         if (subject.release().application() != null) {
-            subject.release().application().lines().forEach(line -> out.detail("app", line));
+            subject.release().application().lines().forEach(line -> out.detail(line.label(), line.text()));
         }
         if (subject.release().rocmRelease() != null) {
             out.detail("ROCm", subject.release().rocmRelease());
@@ -98,28 +100,19 @@ public final class CheckText {
         }
     }
 
-    private static String verdict(SubjectReport subject, boolean failed) {
-        if (!subject.complete()) {
-            return "incomplete";
-        }
-        if (!failed) {
-            return "passed";
-        }
-        return subject.findings().stream().anyMatch(FindingReport::meansUnproved) ? "not proved" : "failed";
-    }
-
     private static void writeClosure(SubjectReport.Libraries closure, Lines out) {
         if (closure.binaries() > 0) {
-            String text = Words.count(closure.binaries(), "binary") + ", "
-                    + Words.count(closure.resolved().size(), "library") + " resolved";
+            String text = Words.count(closure.binaries(), "binary") + " checked, "
+                    + Words.count(closure.resolved().size(), "library") + " found";
             if (!closure.external().isEmpty()) {
-                text += ", " + closure.external().size() + " external (" + Words.firstFew(closure.external()) + ")";
+                text += ", " + closure.external().size() + " left to the system or to dependencies ("
+                        + Words.firstFew(closure.external()) + ")";
             }
-            out.detail("closure", text);
+            out.detail("libraries", text);
         }
         if (!closure.platform().isEmpty()) {
             out.detail(
-                    "platform",
+                    "needs",
                     closure.platform().entrySet().stream()
                                     .map(floor -> floor.getKey() + " " + floor.getValue())
                                     .collect(Collectors.joining(", "))
@@ -135,42 +128,30 @@ public final class CheckText {
                 + (pruned.unmatched().isEmpty() ? "" : "; nothing matches " + Words.firstFew(pruned.unmatched()));
     }
 
-    /** As in "12 files (3.4 MB), 2 with GPU code in 5 bundles". */
-    public static String whatWasRead(SubjectReport subject) {
-        int bundles = subject.files().stream().mapToInt(FileReport::bundles).sum();
-        String where = subject.kind().isWholeSystem() ? " outside packages" : "";
+    /** As in "12 files (3.4 MB); 2 have GPU code, in 5 bundles". */
+    public static String whatWasRead(Report report, SubjectReport subject) {
+        List<FileReport> files = report.withInstalled(subject)
+                .flatMap(each -> each.files().stream())
+                .toList();
+        int bundles = files.stream().mapToInt(FileReport::bundles).sum();
+        String gpuCode = files.size() + (files.size() == 1 ? " has" : " have") + " GPU code"
+                + (bundles == 0 ? "" : ", in " + Words.count(bundles, "bundle"));
         return Words.count(subject.extent().filesRead(), "file") + " ("
-                + Words.bytes(subject.extent().bytesRead()) + "), "
-                + (subject.files().isEmpty() ? "no GPU code" : subject.files().size() + " with GPU code") + where
-                + (bundles == 0 ? "" : " in " + Words.count(bundles, "bundle"));
+                + Words.bytes(subject.extent().bytesRead()) + "); "
+                + (files.isEmpty() ? withoutGpuCode(subject) : gpuCode);
     }
 
-    /** As in " (1 error, 2 warnings, 3 overridden)"; empty without findings. */
-    public static String counts(List<SubjectReport> subjects) {
-        return counts(subjects, new DroppedTargets(List.of()));
-    }
-
-    private static String counts(List<SubjectReport> subjects, DroppedTargets dropped) {
-        List<String> parts = new ArrayList<>();
-        subjects.stream()
-                .flatMap(subject -> dropped.leadersOf(subject).stream())
-                .forEach(leader -> parts.add("by the error of " + leader));
-        for (Severity severity : List.of(Severity.ERROR, Severity.WARNING, Severity.INFO)) {
-            long count = subjects.stream()
-                    .flatMap(subject -> subject.findings().stream())
-                    .filter(finding -> finding.severity() == severity && !dropped.isEcho(finding))
-                    .count();
-            parts.add(severity == Severity.INFO ? count + " info" : Words.count(count, Words.label(severity)));
-        }
-        int overridden = 0;
-        int known = 0;
-        for (SubjectReport subject : subjects) {
-            overridden += subject.triaged().overridden().size();
-            known += subject.triaged().known().size();
-        }
-        parts.add(overridden + " overridden");
-        parts.add(known + " in the baseline");
-        parts.removeIf(part -> part.startsWith("0 "));
-        return parts.isEmpty() ? "" : " (" + String.join(", ", parts) + ")";
+    /** Says how something without GPU code can still run on a GPU. */
+    private static String withoutGpuCode(SubjectReport subject) {
+        return switch (requireNonNullElse(subject.code().kernels(), KernelSource.NONE)) {
+            case INHERITED -> "it uses the GPU code of its libraries, and has none of its own";
+            case RUN_TIME -> "it compiles its GPU code at run time";
+            case SPLIT_OFF -> "its GPU code is in separate files, which were not supplied";
+            case OWN -> "its GPU code is in separate files, which another input has";
+            case INCIDENTAL, NONE ->
+                subject.runsOnOrNowhere().gpus().isEmpty()
+                        ? "none has GPU code"
+                        : "it has no kernels, so its GPU runtime alone decides where it runs";
+        };
     }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.rocmaudit.internal.audit.report.FindingReport;
+import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.view.SharedCause;
 import org.rocmaudit.internal.model.finding.RuleIds;
@@ -19,10 +20,17 @@ final class DroppedTargets {
     private static final Set<String> RULES =
             Set.of(RuleIds.DECLARED_TARGET_MISSING, RuleIds.FILE_LACKS_TARGET, RuleIds.EXPECTED_TARGET_MISSING);
 
+    static final DroppedTargets NONE = new DroppedTargets(List.of());
+
     private final IdentityHashMap<FindingReport, List<SharedCause.Member>> echoes = new IdentityHashMap<>();
     private final IdentityHashMap<FindingReport, SubjectReport> shownWith = new IdentityHashMap<>();
 
-    DroppedTargets(List<SubjectReport> subjects) {
+    /** An archive's report goes by package, and shows each finding by itself. */
+    static DroppedTargets in(Report report) {
+        return report.archive() != null ? NONE : new DroppedTargets(report.subjects());
+    }
+
+    private DroppedTargets(List<SubjectReport> subjects) {
         Map<String, List<SharedCause.Member>> bySource = new HashMap<>();
         for (SubjectReport subject : subjects) {
             SubjectReport.Debian debian = subject.debian();

@@ -22,8 +22,6 @@ import org.rocmaudit.internal.output.View;
 
 /** Writes findings as text: for each, one line that can be searched with grep, then its evidence and a remedy. */
 public final class FindingText {
-    /** How many places a failing finding lists beyond those in its evidence. JSON and HTML have them all. */
-    private static final int MOST_PLACES = 30;
 
     private final View view;
     private final Lines out;
@@ -31,11 +29,23 @@ public final class FindingText {
     private final Part part;
     private final DroppedTargets dropped;
 
-    /** A report opens with its errors, so its findings are written in two passes. */
+    /** A report opens with its errors, so its findings are written in several passes. */
     public enum Part {
         ERRORS,
-        /** Warnings, information and overridden findings. */
-        REST
+        WARNINGS,
+        /** Information, and overridden findings. */
+        NOTES,
+        /** Warnings and notes together. */
+        REST;
+
+        boolean has(Severity severity) {
+            return switch (this) {
+                case ERRORS -> severity == Severity.ERROR;
+                case WARNINGS -> severity == Severity.WARNING;
+                case NOTES -> severity == Severity.INFO;
+                case REST -> severity != Severity.ERROR;
+            };
+        }
     }
 
     public FindingText(Report report, View view, Part part, Lines out) {
@@ -43,20 +53,17 @@ public final class FindingText {
         this.view = view;
         this.part = part;
         this.out = out;
-        // An archive's report goes by package.
-        dropped = new DroppedTargets(report.archive() != null ? List.of() : report.subjects());
-    }
-
-    private boolean isInThisPart(FindingReport finding) {
-        return part == (finding.severity() == Severity.ERROR ? Part.ERRORS : Part.REST);
+        dropped = DroppedTargets.in(report);
     }
 
     private boolean shows(SubjectReport subject, FindingReport finding) {
-        return isInThisPart(finding) && !view.onlyCounts(subject, finding) && !dropped.isEcho(finding);
+        return part.has(finding.severity()) && !view.onlyCounts(subject, finding) && !dropped.isEcho(finding);
     }
 
     private List<FindingReport> overriddenToShow(SubjectReport subject) {
-        return view.showOverrides() && part == Part.REST ? subject.triaged().overridden() : List.of();
+        return view.showOverrides() && part.has(Severity.INFO)
+                ? subject.triaged().overridden()
+                : List.of();
     }
 
     private List<SharedCause> causesToShow(List<SubjectReport> subjects) {
@@ -87,7 +94,7 @@ public final class FindingText {
             FindingReport first = shared.first();
             writeFirstLine(
                     first,
-                    first.rule() + " " + Words.count(shared.members().size(), "finding") + ": " + shared.cause());
+                    first.rule() + " " + shared.members().size() + " findings with one cause: " + shared.cause());
             for (SharedCause.Member member : shared.members()) {
 
                 out.add("    " + located(nameSubjects ? label.apply(member.subject()) : "", member.finding())
@@ -130,13 +137,12 @@ public final class FindingText {
 
     /** Writes one finding if it belongs to this part. {@code subject} may be empty. */
     public void write(String subject, FindingReport finding) {
-        if (!isInThisPart(finding) || (view.quiet() && !view.fails(finding))) {
+        if (!part.has(finding.severity()) || (view.quiet() && !view.fails(finding))) {
             return;
         }
         writeFirstLine(finding, headline(subject, finding));
         if (!view.quiet()) {
-            details(finding, view.fails(finding) ? MOST_PLACES : 0)
-                    .forEach(line -> out.detail(line.label(), line.text()));
+            details(finding, view.verbose()).forEach(line -> out.detail(line.label(), line.text()));
         }
     }
 
@@ -153,7 +159,7 @@ public final class FindingText {
             String counted = counts.entrySet().stream()
                     .map(each -> each.getValue() + " " + each.getKey())
                     .collect(joining(", "));
-            out.detail("not shown", counted + "; --verbose shows them");
+            out.detail("not shown", "minor findings (" + counted + "); --verbose shows them");
         }
     }
 
@@ -171,10 +177,10 @@ public final class FindingText {
         return finding.rule() + " " + located(subject, finding);
     }
 
-    /** As in " (and in 2 more)"; empty for a finding with one place. */
+    /** As in " (and in 2 more files)"; empty for a finding with one place. */
     public static String morePlaces(FindingReport finding) {
         int more = finding.places().size() - 1;
-        return more > 0 ? " (and in " + more + " more)" : "";
+        return more > 0 ? " (and in " + Words.count(more, "more file") + ")" : "";
     }
 
     private static String located(String subject, FindingReport finding) {
@@ -186,18 +192,20 @@ public final class FindingText {
 
     /** The evidence, every place that the evidence does not name, and the remedy. */
     public static List<Evidence> details(FindingReport finding) {
-        return details(finding, Integer.MAX_VALUE);
+        return details(finding, /* withEveryPlace= */ true);
     }
 
-    private static List<Evidence> details(FindingReport finding, int morePlaces) {
+    private static List<Evidence> details(FindingReport finding, boolean withEveryPlace) {
         List<Evidence> details = new ArrayList<>(finding.evidence());
         // Where a finding has several places, its first line of evidence names the first few. The others follow it.
-        List<Evidence> otherPlaces = finding.places().stream()
-                .skip(Words.FIRST_FEW)
-                .limit(morePlaces)
-                .map(place -> new Evidence("also in", place))
-                .toList();
-        details.addAll(Math.min(1, details.size()), otherPlaces);
+        if (withEveryPlace) {
+            details.addAll(
+                    Math.min(1, details.size()),
+                    finding.places().stream()
+                            .skip(Words.FIRST_FEW)
+                            .map(place -> new Evidence("also in", place))
+                            .toList());
+        }
         if (finding.fix() != null) {
             details.add(new Evidence("fix", finding.fix()));
         }

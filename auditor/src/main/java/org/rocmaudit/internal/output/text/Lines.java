@@ -6,6 +6,7 @@ import org.rocmaudit.internal.model.finding.Severity;
 import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.Printable;
+import org.rocmaudit.internal.output.RunStatus;
 
 /** Builds a text report line by line. All text passes through {@link Printable}, and colour is added after that. */
 public final class Lines {
@@ -30,6 +31,14 @@ public final class Lines {
                 case YES -> GOOD;
                 case NO -> BAD;
                 case PARTLY, UNKNOWN -> DOUBTFUL;
+            };
+        }
+
+        static Tone of(RunStatus status) {
+            return switch (status) {
+                case PASSED -> GOOD;
+                case FAILED -> BAD;
+                case INCOMPLETE, NOT_PROVED -> DOUBTFUL;
             };
         }
 

@@ -21,7 +21,7 @@ public final class ListText {
         Lines out = new Lines(false);
         for (SubjectReport subject : report.subjects()) {
             if (subject.wasRead()) {
-                out.add(subject.title() + ": " + CheckText.whatWasRead(subject));
+                out.add(subject.title() + ": " + CheckText.whatWasRead(report, subject));
                 RunsOnText.of(subject).ifPresent(text -> out.detail("runs on", text));
             }
             for (FileReport file : subject.files()) {

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.rocmaudit.internal.audit.report.GpuAnswer;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
@@ -17,7 +16,6 @@ import org.rocmaudit.internal.output.Printable;
 
 /** The two views of the matrix as text. */
 public final class MatrixText {
-    private static final int MIN_LABEL_WIDTH = 17;
 
     private MatrixText() {}
 
@@ -27,39 +25,31 @@ public final class MatrixText {
             return;
         }
         grid(report, matrix.rows(), matrix.columns(), Matrix::sign, out.section("Built for"));
-        String legend = matrix.rows().stream()
+        matrix.rows().stream()
                 .flatMap(row -> matrix.columns().stream().map(row.code().coverage()::get))
                 .filter(Objects::nonNull)
                 .distinct()
                 .sorted()
                 .map(Matrix::legend)
-                .map(cell -> cell.sign() + " " + cell.meaning())
-                .collect(Collectors.joining(", "));
+                .forEach(cell -> out.add(cell.sign() + " " + cell.meaning()));
+        out.add(". is not built for this GPU");
         boolean anyStopped = matrix.rows().stream()
                 .anyMatch(row -> matrix.columns().stream().anyMatch(name -> Matrix.isStopped(row, name)));
-        out.add(legend + (anyStopped ? "; " + Matrix.STOPPED : ""));
+        if (anyStopped) {
+            out.add(Matrix.STOPPED);
+        }
     }
 
     public static void runsOn(Report report, Lines out) {
         List<String> gpus = Matrix.of(report).gpus();
-        List<SubjectReport> rows = report.subjects().stream()
-                .filter(row -> row.wasRead()
-                        && row.verdicts().answers() != null
-                        && gpus.stream().anyMatch(gpu -> RunsCell.of(row, gpu).kind() != Sign.NONE))
-                .toList();
+        List<SubjectReport> rows = Matrix.judgedOn(gpus, report);
         if (rows.isEmpty()) {
             return;
         }
         out.add("").add("Runs on");
-        grid(
-                report,
-                rows,
-                gpus,
-                (row, gpu) -> Lines.pad(RunsCell.of(row, gpu).kind().symbol(), 1),
-                out);
+        grid(report, rows, gpus, (row, gpu) -> RunsCell.of(row, gpu).kind().symbol(), out);
         rows.stream()
                 .flatMap(row -> gpus.stream().map(gpu -> RunsCell.of(row, gpu).kind()))
-                .filter(kind -> kind != Sign.NONE)
                 .distinct()
                 .sorted()
                 .forEach(kind -> out.add(kind.symbol() + " " + kind.meaning()));
@@ -72,13 +62,13 @@ public final class MatrixText {
                     .distinct()
                     .toList();
             if (!libraries.isEmpty()) {
-                limits.add(List.of(label.apply(row), "L: " + Words.firstFew(libraries)));
+                limits.add(List.of(label.apply(row), "is stopped by " + Words.firstFew(libraries)));
             }
         }
         out.table("  ", limits);
     }
 
-    /** Target names are written downwards, so that thirty columns fit a terminal. */
+    /** Each column's name has a line of its own, so that forty columns fit a terminal. */
     private static void grid(
             Report report,
             List<SubjectReport> rows,
@@ -86,18 +76,9 @@ public final class MatrixText {
             BiFunction<SubjectReport, String, String> sign,
             Lines out) {
         Function<SubjectReport, String> label = report.labels().andThen(Printable::of);
-        int width = Math.max(
-                MIN_LABEL_WIDTH,
-                rows.stream().map(label).mapToInt(String::length).max().orElse(0) + 1);
-        List<String> heads = columns.stream()
-                .map(name -> name.replace("gfx", "").replace("-generic", "g").replace("amdgcn", ""))
-                .toList();
-        for (int line = heads.stream().mapToInt(String::length).max().orElse(0); line > 0; line--) {
-            int fromBottom = line;
-            out.add(Lines.pad(fromBottom == 1 ? "gfx (g: generic)" : "", width)
-                    + Words.spaced(heads.stream()
-                            .map(head -> head.length() < fromBottom ? ' ' : head.charAt(head.length() - fromBottom))
-                            .toList()));
+        int width = rows.stream().map(label).mapToInt(String::length).max().orElse(0) + 1;
+        for (int column = 0; column < columns.size(); column++) {
+            out.add(" ".repeat(width) + "| ".repeat(column) + columns.get(column));
         }
         rows.forEach(row -> out.add(Lines.pad(label.apply(row), width)
                 + Words.spaced(

@@ -23,16 +23,17 @@ public final class RunsOnText {
     }
 
     static void together(Report report, Lines out) {
-        report.runTogetherOn().ifPresent(runs -> out.add("together they run on " + describe(runs)));
+        report.runTogetherOn().ifPresent(runs -> out.add("Together, the inputs run on: " + describe(runs)));
     }
 
     private static String describe(RunsOn runs) {
-        String notSupplied = runs.unchecked().isEmpty() ? "" : "; not supplied: " + Words.firstFew(runs.unchecked());
+        String supply = "add " + Words.firstFew(runs.unchecked()) + " with --with";
         if (!runs.gpus().isEmpty()) {
-            return names(runs.gpus()) + (notSupplied.isEmpty() ? "" : " (for its own code" + notSupplied + ")");
+            return names(runs.gpus())
+                    + (runs.unchecked().isEmpty() ? "" : " (by its own code; to check the rest, " + supply + ")");
         }
         if (!runs.unknown().isEmpty()) {
-            return "unknown GPUs" + notSupplied;
+            return "not known" + (runs.unchecked().isEmpty() ? "" : "; to find out, " + supply);
         }
         return "no GPU" + (runs.why() == null ? "" : " (" + runs.why() + ")");
     }

@@ -15,19 +15,15 @@ import org.rocmaudit.internal.model.result.KernelRoute;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
-/** The text of {@code supports}: the answer, then what fails, then a count of the rest. Several GPUs give a table. */
+/** The text of {@code supports}: each answer with what fails and a count of the rest, and last the result. Several GPUs give a table. */
 public final class SupportText {
+    private static final int MOST_PATHS = 10;
+
     private SupportText() {}
 
-    public static String render(SupportReport report, boolean colour) {
+    /** {@code isAboutEverything} says that no --entry narrowed the question. */
+    public static String render(SupportReport report, boolean isAboutEverything, boolean colour) {
         Lines out = new Lines(colour);
-        if (report.results().size() > 1) {
-            out.add(
-                    "overall: ",
-                    Lines.Tone.of(report.answer()),
-                    Words.label(report.answer()),
-                    caveat(report.answer(), report.unchecked()));
-        }
         boolean severalArchitectures =
                 Report.areSeveralArchitectures(report.results().stream().map(SupportReport.Result::architecture));
         for (List<SupportReport.Result> results : bySubject(report.results())) {
@@ -46,9 +42,22 @@ public final class SupportText {
         }
         report.through().forEach(route -> out.add(route.advice()));
         if (report.dependsOnUnchecked()) {
-            out.add("not available to check (add them with --with): " + String.join(", ", report.unchecked()));
+            out.add("Not checked, as they were not supplied (add them with --with): "
+                    + String.join(", ", report.unchecked()));
         }
+        if (isAboutEverything && report.results().stream().anyMatch(SupportText::namesNoApplication)) {
+            out.add("Application: every binary of the input. To ask about one of them, name it with --entry.");
+        }
+        ResultLine.write(
+                out,
+                Lines.Tone.of(report.answer()),
+                Words.label(report.answer()),
+                caveat(report.answer(), report.unchecked()));
         return out.toString();
+    }
+
+    private static boolean namesNoApplication(SupportReport.Result result) {
+        return !result.binaries().isEmpty() && result.setting().application() == null;
     }
 
     /** Two subjects can have one name; the second begins where the first GPU comes again. */
@@ -70,7 +79,7 @@ public final class SupportText {
     private static void settings(List<SupportReport.Result> results, Lines out) {
         ApplicationReport application = results.get(0).setting().application();
         if (application != null) {
-            application.lines().forEach(line -> out.add("  application: " + line));
+            application.lines().forEach(line -> out.add("  " + line.label() + ": " + line.text()));
         }
         results.stream()
                 .flatMap(result -> result.setting().runtimes().stream())
@@ -88,7 +97,7 @@ public final class SupportText {
                     && override.endsWith("="
                             + GpuTarget.of(GpuTarget.processorOf(result.target()))
                                     .version())) {
-                out.add("  it would run on " + result.target() + " without the override; unset it");
+                out.add("  it would run on " + result.target() + " if you unset HSA_OVERRIDE_GFX_VERSION");
             } else if (override != null) {
                 gpusByOverride
                         .computeIfAbsent(override, key -> new ArrayList<>())
@@ -139,14 +148,22 @@ public final class SupportText {
                     Lines.pad(Words.label(answer), 7),
                     " " + files + ": " + reasonOfGroup(group));
             if (group.size() > 1 && answer != Answer.YES) {
-                group.forEach(binary -> out.add("            " + binary.path()));
+                listPaths(group, out);
             }
         }
         if (!result.setAside().isEmpty()) {
-            out.add("  set aside, as not meant for this GPU or machine: "
+            out.add("  not counted, as they are for another GPU or CPU: "
                     + Words.firstFew(result.setAside().stream()
                             .map(SupportReport.Binary::path)
                             .toList()));
+        }
+    }
+
+    private static void listPaths(List<SupportReport.Binary> group, Lines out) {
+        String indent = " ".repeat(12);
+        group.stream().limit(MOST_PATHS).forEach(binary -> out.add(indent + binary.path()));
+        if (group.size() > MOST_PATHS) {
+            out.add(indent + "and " + (group.size() - MOST_PATHS) + " more, which --format json lists");
         }
     }
 
@@ -179,7 +196,7 @@ public final class SupportText {
                 group.stream().map(SupportReport.Binary::reason).distinct().toList();
         KernelRoute via = group.get(0).via();
         if (reasons.size() > 1 && (via == KernelRoute.INHERITED || via == KernelRoute.RUN_TIME)) {
-            return (via == KernelRoute.INHERITED ? "through the libraries that they load" : "compiled at run time")
+            return (via == KernelRoute.INHERITED ? "they use the kernels of their libraries" : "compiled at run time")
                     + remarks(group.get(0));
         }
         return Words.firstFew(reasons);

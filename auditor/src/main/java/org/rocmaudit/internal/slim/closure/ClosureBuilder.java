@@ -80,7 +80,7 @@ public final class ClosureBuilder {
             if (file.elf().isPresent() && isShownAsRoot(entry)) {
                 paths.add(entry.path());
             } else if (entry.named() && !file.isUnreadable() && file.facts().text() == null) {
-                throw new UsageException(entry.path() + " is no program or shared library");
+                throw new UsageException(entry.path() + " is not a program or shared library");
             }
         }
         return paths;

@@ -87,7 +87,10 @@ public final class ClosureText {
                 library.tried().forEach(attempt -> out.add(indent + "    tried " + attempt));
             } else if (path == null && shown.add(library.name())) {
                 boolean fromHost = library.status() == Status.FROM_HOST;
-                out.add(name + (fromHost ? " => loaded by its host, such as " + place.via() : " => external"));
+                out.add(name
+                        + (fromHost
+                                ? " => loaded by its host, such as " + place.via()
+                                : " => left to the system or to a dependency"));
             }
         }
     }

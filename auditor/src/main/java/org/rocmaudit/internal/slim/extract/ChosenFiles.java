@@ -209,7 +209,7 @@ final class ChosenFiles {
                 .toList();
         orphans.forEach(nodes::remove);
         if (!orphans.isEmpty()) {
-            notes.add("left out links to pruned files: "
+            notes.add("left out these links, as their targets were left out: "
                     + Words.firstFew(orphans.stream().map(Node::path).sorted().toList()));
         }
     }

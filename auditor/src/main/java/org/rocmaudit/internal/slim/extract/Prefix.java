@@ -29,7 +29,7 @@ record Prefix(FileTree tree, Node directory, Node named) {
         FileTree tree = subject.tree();
         Node directory = tree.find(path)
                 .filter(node -> node.isDirectory() && !node.isRoot())
-                .orElseThrow(() -> new UsageException("--prefix " + path + " is no directory in " + subject.name()));
+                .orElseThrow(() -> new UsageException("--prefix " + path + " is not a directory in " + subject.name()));
         return new Prefix(tree, directory, tree.findEntry(path).orElse(directory));
     }
 
@@ -74,7 +74,7 @@ record Prefix(FileTree tree, Node directory, Node named) {
             notes.add("left out links that lead nowhere: " + Words.firstFew(dangling));
         }
         if (!outside.isEmpty()) {
-            notes.add("also took what links in the prefix end at: " + Words.firstFew(outside));
+            notes.add("also took these files, as links in the prefix lead to them: " + Words.firstFew(outside));
         }
         return targets;
     }

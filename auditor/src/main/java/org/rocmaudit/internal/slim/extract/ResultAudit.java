@@ -110,7 +110,7 @@ final class ResultAudit {
                 .distinct()
                 .toList();
         if (!scripts.isEmpty()) {
-            notes.add("a script may use more than is known here; give its modules and programs with --keep: "
+            notes.add("cannot tell which files these scripts use; add their modules and programs with --keep: "
                     + Words.firstFew(scripts));
         }
         List<String> openers = chosen.matching(OpensTable::opensUnknownLibraries).stream()
@@ -118,12 +118,13 @@ final class ResultAudit {
                 .map(Node::name)
                 .toList();
         if (!openers.isEmpty()) {
-            notes.add(Words.firstFew(openers) + " may open libraries that are not known here; name them with --opens "
-                    + openers.get(0) + "=GLOB, or with --keep");
+            notes.add(
+                    Words.firstFew(openers) + " may open further libraries with dlopen; if so, name them with --opens "
+                            + openers.get(0) + "=GLOB, or with --keep");
         }
         List<Node> machineSpecific = chosen.matching(node -> MACHINE_SPECIFIC_FILES.contains(node.path()));
         if (!machineSpecific.isEmpty() && input.subject().kind() == SubjectKind.ROOTFS) {
-            notes.add("took this system's " + Words.firstFew(machineSpecific));
+            notes.add("the copy includes this system's own " + Words.firstFew(machineSpecific));
         }
     }
 
@@ -155,7 +156,7 @@ final class ResultAudit {
         reviewDetours(paths, wasStale ? inherited : faults);
         if (regressions.isEmpty()) {
             for (String fault : faultsOfInput(narrowed, paths)) {
-                inherited.add("already in the input as it was read, " + fault);
+                inherited.add("the input has this fault already: " + fault);
             }
         }
         StartFailure failure = planned.audit().startup().failure();
@@ -167,9 +168,10 @@ final class ResultAudit {
         for (GpuTarget gpu : options.gpus()) {
             SortedSet<String> lacking = binariesLacking(narrowed.on(gpu), paths);
             if (isOtherwiseSound && !isServed(gpu)) {
-                faults.add("nothing in the result serves " + gpu.processor());
+                faults.add("nothing in the result has code for " + gpu.processor());
             } else if (isOtherwiseSound && isServedOnlyByRuntime(gpu)) {
-                faults.add("only the runtime serves " + gpu.processor() + "; the other GPU code lacks it");
+                faults.add(
+                        "none of the kernels are built for " + gpu.processor() + "; only the GPU runtime supports it");
             }
             if (!lacking.isEmpty()) {
                 (faults.isEmpty() ? notes : faults)

@@ -52,9 +52,10 @@ public final class SizeText {
         }
         TargetSize code = report.targets().stream().reduce(TargetSize::plus).orElse(null);
         if (code != null && code.debugBytes() > 0) {
-            String basis = code.storedBytes() == code.inflatedBytes() ? "" : ", as inflated";
-            lines.add("DWARF is " + Words.bytes(code.debugBytes()) + " of the " + Words.bytes(code.inflatedBytes())
-                    + " of GPU code" + basis + "; -Xarch_device -g0 leaves it out.");
+            String kind = code.storedBytes() == code.inflatedBytes() ? "" : "uncompressed ";
+            lines.add("Of the " + Words.bytes(code.inflatedBytes()) + " of " + kind + "GPU code, "
+                    + Words.bytes(code.debugBytes())
+                    + " is debug information; compiling with -Xarch_device -g0 leaves that out.");
         }
         if (report.pruned() != null) {
             lines.add("Pruned " + CheckText.describePruned(report.pruned()) + ".");
@@ -62,7 +63,7 @@ public final class SizeText {
         SizeReport.Unreached unreached = report.unreached();
         if (unreached != null) {
             lines.add(Words.firstFew(unreached.entries()) + " needs " + Words.bytes(totals.bytes() - unreached.bytes())
-                    + "; nothing reaches the other " + Words.bytes(unreached.bytes()) + " in "
+                    + "; it does not use the other " + Words.bytes(unreached.bytes()) + " in "
                     + Words.count(unreached.files(), "file") + ".");
         }
         if (report.pruning() != null) {
@@ -78,8 +79,8 @@ public final class SizeText {
         return List.of(
                 "Keeping only " + Words.spaced(pruning.gpus()) + " would save " + Words.bytes(pruning.fileBytes())
                         + " in " + Words.count(pruning.files(), "whole file") + ".",
-                "Inside binaries, --thin would save " + Words.bytes(pruning.thinBytes()) + ", and then --strip "
-                        + Words.bytes(pruning.stripBytes()) + ":",
+                "Inside binaries, --thin would save another " + Words.bytes(pruning.thinBytes()) + ", and --strip "
+                        + Words.bytes(pruning.stripBytes()) + " more. To make that copy:",
                 "  " + pruning.command());
     }
 
@@ -91,7 +92,7 @@ public final class SizeText {
             return targets.stream().map(SizeText::row).toList();
         }
         Part folded = new Part(
-                embedded.size() + " more targets, only embedded in plain data",
+                embedded.size() + " more targets, in small code objects that are stored as data",
                 embedded.stream().mapToLong(TargetSize::storedBytes).sum());
         Stream<Part> others =
                 targets.stream().filter(target -> !target.onlyEmbedded()).map(SizeText::row);
@@ -107,13 +108,13 @@ public final class SizeText {
         List<Section> sections =
                 new ArrayList<>(report.pruning() == null ? List.of() : sections(report.pruning(), mostRows));
         Stream.of(
-                        new Section("GPU code by target, as stored", byTarget(report.targets())),
+                        new Section("GPU code by target", byTarget(report.targets())),
                         first("Largest packages", parts.packages().size() > 1 ? parts.packages() : List.of(), mostRows),
                         first("Largest directories", withoutMereParents(parts.directories()), mostRows),
                         new Section("Layers", layers),
                         first("Largest files", parts.largest(), mostRows),
                         first("Deleted or replaced, but still shipped", parts.deleted(), mostRows),
-                        first("Largest files that nothing reaches", unreached, mostRows))
+                        first("Largest files that are not used", unreached, mostRows))
                 .filter(section -> !section.rows().isEmpty())
                 .forEach(sections::add);
         return sections;
@@ -166,7 +167,7 @@ public final class SizeText {
 
     private static Part row(TargetSize target) {
         boolean isCompressed = target.inflatedBytes() != target.storedBytes();
-        String inflated = isCompressed ? " (" + Words.bytes(target.inflatedBytes()) + " inflated)" : "";
+        String inflated = isCompressed ? " (" + Words.bytes(target.inflatedBytes()) + " uncompressed)" : "";
         return new Part(target.target() + inflated, target.storedBytes());
     }
 

@@ -55,7 +55,7 @@ record BundleThinner(Predicate<GpuTarget> wanted, boolean strip, ReadContext con
             long offset = at.position();
             boolean compressed = Binary.has(at.peek(BundleReader.MAGIC.length()), 0, CompressedBundleReader.MAGIC);
             if (!compressed && !Binary.has(at.peek(BundleReader.MAGIC.length()), 0, BundleReader.MAGIC)) {
-                throw new BadInputException("something else than a bundle lies among its bundles");
+                throw new BadInputException("something other than a bundle lies among its bundles");
             }
             long length = compressed
                     ? CompressedBundleReader.header(at, context.limits()).total()

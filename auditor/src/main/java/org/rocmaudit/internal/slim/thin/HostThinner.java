@@ -74,7 +74,7 @@ final class HostThinner {
                 .filter(section -> section.name().equals(name) && section.hasContent())
                 .toList();
         if (named.size() != 1) {
-            throw new BadInputException("it has not exactly one section " + name);
+            throw new BadInputException("it does not have exactly one section " + name);
         }
         return elf.sections().indexOf(named.get(0)) + 1;
     }
@@ -96,7 +96,7 @@ final class HostThinner {
         long newEnd = front.size();
         long bytesCut = (oldEnd - newEnd) / segments.alignment() * segments.alignment();
         if (bytesCut <= 0) {
-            throw new BadInputException("less would be freed than its alignment of " + segments.alignment() + " bytes");
+            throw new BadInputException("thinning would free less than one page of " + segments.alignment() + " bytes");
         }
         redirectSymbols();
         redirectWrappers(pointers);
@@ -165,7 +165,7 @@ final class HostThinner {
     private BundleThinner.Place placeOf(long pointer, String what) throws BadInputException {
         BundleThinner.Place place = packed.places().get(pointer - fatbinAddress);
         if (place == null) {
-            throw new BadInputException(what + " points at something else than the start of a bundle");
+            throw new BadInputException(what + " points at something other than the start of a bundle");
         }
         return place;
     }
@@ -230,7 +230,7 @@ final class HostThinner {
         Set<Long> registered = new HashSet<>(targets.size() < wrappers ? namedBySymbols : Set.of());
         targets.forEach(target -> registered.add(target - fatbinOffset));
         if (!registered.containsAll(packed.places().keySet())) {
-            throw new BadInputException("it has a bundle that no wrapper registers");
+            throw new BadInputException("it has a bundle that it never registers with HIP");
         }
     }
 
@@ -254,7 +254,7 @@ final class HostThinner {
                             .offset());
         }
         if (!expected.equals(Pointers.follow(result, wrapperPointers(result), limits))) {
-            throw new BadInputException("its wrappers would no longer lead to their bundles");
+            throw new BadInputException("its pointers to its bundles could not be corrected");
         }
     }
 }

@@ -23,7 +23,7 @@ record SectionTable(ByteBuffer headers) {
                 || elf.abi().bigEndian()
                 || count != elf.sections().size() + 1
                 || Binary.u16(header, Elf64.E_SHENTSIZE) != Elf64.SECTION_HEADER) {
-            throw new BadInputException("it is no 64-bit little-endian file with ordinary section headers");
+            throw new BadInputException("it is not a 64-bit little-endian file with ordinary section headers");
         }
         return new SectionTable(
                 elf.read(header.getLong(Elf64.E_SHOFF), count * Elf64.SECTION_HEADER, "the section headers"));

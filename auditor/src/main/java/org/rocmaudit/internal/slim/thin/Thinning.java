@@ -79,7 +79,7 @@ public record Thinning(TargetFiles targets, boolean thin, boolean strip, FileSca
     private static Bytes rewritten(Node file, Bytes original, BundleThinner bundles) throws IOException {
         if (file.elf().isPresent()) {
             if (!mayRewrite(file)) {
-                throw new BadInputException("it is no linked file for amd64, arm64 or ppc64el");
+                throw new BadInputException("it is not a linked program or library for amd64, arm64 or ppc64el");
             }
             return HostThinner.thin(original, bundles);
         }

@@ -55,7 +55,7 @@ public record Destination(Form form, String shown, Path path, String tag, Output
             }
         }
         if (fileName.isEmpty()) {
-            throw new UsageException("--to names no place");
+            throw new UsageException("--to needs a destination");
         }
         Path path = workingDirectory.resolve(fileName).toAbsolutePath();
         OciLayout layout = new OciLayout(path, tag);

@@ -119,7 +119,7 @@ public final class Spool implements Bytes, Closeable {
         Map.Entry<Long, Extent> extent = extents.floorEntry(offset);
         long left = extent == null ? 0 : extent.getKey() + extent.getValue().length() - offset;
         if (extent == null || left <= 0) {
-            throw new BadInputException("an ELF table at byte " + offset + " lies inside what a GPU container claims");
+            throw new BadInputException("an ELF table at byte " + offset + " overlaps the file's GPU code");
         }
         long at = extent.getValue().storedAt() + offset - extent.getKey();
         int count = (int) Math.min(length, left);

@@ -153,7 +153,9 @@ class ArchiveTest extends CliTest {
 
     @Test
     void indexOnlyDownloadsNothing() {
-        archive("--index-only").exits(0).says("D declared, not read", "passed over 1: no field");
+        archive("--index-only", "--matrix")
+                .exits(0)
+                .says("D declares this GPU", "1 package: the index shows no sign", "only the index was read");
         assertEquals(0, downloads());
     }
 
@@ -295,6 +297,6 @@ class ArchiveTest extends CliTest {
                         .collect(joining());
         cli.run("archive", cli.write("other/Packages", index), "--index-only")
                 .exits(0)
-                .says("3 of 153", "150: reach ROCm only through a general-purpose library (libucx0)");
+                .says("3 of 153", "150 packages: their only link to ROCm is a widely used library (libucx0)");
     }
 }

@@ -120,10 +120,10 @@ public class StoredReportsTest extends CliTest {
         for (String report : List.of("archive.json", "merged.json")) {
             cli.run("supports", "gfx90a", "apt:libdemo1", "--from", report)
                     .exits(1)
-                    .says("holds no verdicts")
+                    .says("does not say what runs")
                     .omits("no GPU code");
         }
-        cli.run("diff", stored("tree.json"), tree()).says("holds no verdicts");
+        cli.run("diff", stored("tree.json"), tree()).says("does not say what runs");
     }
 
     @Test

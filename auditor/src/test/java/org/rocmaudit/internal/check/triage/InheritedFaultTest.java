@@ -49,15 +49,14 @@ class InheritedFaultTest extends CliTest {
                         "error expected-target-missing libelse1")
                 .omits("error expected-target-missing libwrap1")
                 .omits("error expected-target-missing libdemo1")
-                .says("libdemo1 1.0-1: failed (1 error", "libwrap1 1.0-1: failed (by the error of libdemo1");
+                .says("libdemo1 1.0-1: failed (1 error", "libwrap1 1.0-1: failed (see the error of libdemo1");
         Cli.Run quiet = cli.run("check", wrapper(), library("").declares("gfx90a gfx942 gfx1100"), EXPECT, "--quiet");
         assertEquals(1, quiet.exits(2).out().lines().count(), quiet.out());
     }
 
     @Test
     void theLibrarysOverrideCoversItsSourcesOtherPackages() {
-        for (String context :
-                List.of("", "gfx942", "/usr/lib/*/libdemo.so.* gfx942", "cannot serve the expected gfx942")) {
+        for (String context : List.of("", "gfx942", "/usr/lib/*/libdemo.so.* gfx942", "cannot run on gfx942")) {
             Deb library = library("expected-target-missing " + context);
             cli.run("check", wrapper(), library, EXPECT).exits(0).omits("unused-override");
             cli.run("check", wrapper(), "--with", library, EXPECT).exits(0).says("1 overridden");
@@ -75,8 +74,8 @@ class InheritedFaultTest extends CliTest {
                         .declares("gfx90a gfx942 gfx1100")
                         .bytes());
         for (Cli.Run run : List.of(cli.run("check", "wrap.deb", "--with", "demo.deb"), cli.run("archive", "."))) {
-            run.says("overridden", "loads libdemo.so.1, which cannot serve gfx1201\n")
-                    .omits("cannot serve gfx942");
+            run.says("overridden", "loads libdemo.so.1, which cannot run on gfx1201\n")
+                    .omits("cannot run on gfx942");
         }
     }
 
@@ -86,14 +85,14 @@ class InheritedFaultTest extends CliTest {
         cli.run("check", user("libelse", "else", "libdemo"), library, EXPECT).exits(2);
         cli.run("check", wrapper(), "--with", library, "--expect=gfx906,gfx942")
                 .exits(2)
-                .says("expected gfx906\n");
+                .says("cannot run on gfx906\n");
         cli.run("check", wrapper(), "--with", library("expected-target-missing /usr/bin/*"), EXPECT)
                 .exits(2);
         Deb withKernels = wrapper()
                 .file(
                         "usr/lib/libown.so",
                         Elf.library("libown.so").bundles(Gpu.bundle("gfx90a")).bytes());
-        cli.run("check", withKernels, library, EXPECT).exits(2).says("libown.so: cannot serve");
+        cli.run("check", withKernels, library, EXPECT).exits(2).says("libown.so: cannot run on");
         Elf both = Elf.library("libwrap.so.1").needs("libdemo.so.1").bundles(Gpu.bundle("gfx90a"));
         cli.run("check", wrapper().file(Deb.LIB + "libwrap.so.1", both.bytes()), library, EXPECT)
                 .exits(2);

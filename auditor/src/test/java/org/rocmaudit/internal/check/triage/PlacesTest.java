@@ -52,7 +52,7 @@ class PlacesTest extends CliTest {
     @Test
     void everyFormatNamesEveryPlace() {
         for (String format : List.of("text", "json", "junit", "sarif", "html")) {
-            cli.run("check", unsafe("a b c d e last"), "--format", format)
+            cli.run("check", unsafe("a b c d e last"), "--verbose", "--format", format)
                     .exits(2)
                     .says("/bin/last");
         }
@@ -71,7 +71,7 @@ class PlacesTest extends CliTest {
         Cli.Run run = cli.run("archive", pool, "--all")
                 .exits(2)
                 .says(
-                        "error dependency-uninstallable 3 findings: libdemo1 needs libold (>= 2)",
+                        "error dependency-uninstallable 3 findings with one cause: libdemo1 needs libold (>= 2)",
                         "    user-b: nothing in");
         assertEquals(
                 1, run.out().lines().filter(line -> line.startsWith("error")).count());

@@ -35,10 +35,11 @@ class PackageInputTest extends CliTest {
         assertEquals(
                 """
                 libdemo1 1.0-1: passed
-                  read       1 file (40.6 kB), 1 with GPU code in 2 bundles
-                  built      gfx90a gfx1100 (as declared)
+                  read       1 file (40.6 kB); 1 has GPU code, in 2 bundles
+                  built for  gfx90a gfx1100 (as declared)
                   runs on    gfx90a gfx1100
-                  closure    1 binary, 0 libraries resolved
+                  libraries  1 binary checked, 0 libraries found
+                Result: passed
                 """,
                 cli.run("check", Samples.of("libdemo1_1.0-1_amd64.deb"))
                         .exits(0)

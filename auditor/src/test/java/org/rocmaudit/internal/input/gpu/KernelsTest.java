@@ -195,7 +195,7 @@ class KernelsTest extends CliTest {
                 cli.run("size", "--format", "json", deb).json(SizeReport.class).targets().stream()
                         .map(SizeReport.TargetSize::debugBytes)
                         .toList());
-        cli.run("size", deb).says("DWARF is 4.0 kB of");
+        cli.run("size", deb).says("4.0 kB is debug information");
     }
 
     @Test

@@ -55,7 +55,7 @@ class ParallelBundlesTest extends CliTest {
                     .says(
                             "/kernels/2/590.co",
                             "/kernels/3/3.co",
-                            "/libk.so: .hip_fatbin > byte 1120 > compressed bundle: it inflates to other bytes");
+                            "/libk.so: .hip_fatbin > byte 1120 > compressed bundle: its decompressed bytes do not match");
         }
     }
 }

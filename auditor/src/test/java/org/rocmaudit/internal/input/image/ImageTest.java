@@ -160,7 +160,7 @@ class ImageTest extends CliTest {
                 cli.check(new Oci().layer("RUN", files), "--expect", "gfx950").exits(2);
         assertEquals(
                 List.of(
-                        "expected-target-missing /usr/lib/a.so: cannot serve the expected gfx950",
+                        "expected-target-missing /usr/lib/a.so: cannot run on gfx950",
                         "field-missing GPU code and no X-ROCm-GPU-Architecture field in 3 installed packages",
                         "declared-target-missing declares gfx942 but ships no code for it"),
                 run.findings());

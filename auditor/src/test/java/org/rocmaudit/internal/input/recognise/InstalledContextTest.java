@@ -53,7 +53,7 @@ class InstalledContextTest extends CliTest {
         cli.check(deb, "--expect", "gfx90a", "--with", context).exits(0);
         cli.check(deb, "--expect", "gfx942", "--with", context)
                 .exits(2)
-                .says("loads libdeep.so.1, which cannot serve the expected gfx942");
+                .says("loads libdeep.so.1, which cannot run on gfx942");
         cli.check(deb.field("Depends", null), "--expect", "gfx942", "--with", context)
                 .exits(2);
     }

@@ -77,7 +77,7 @@ class SubtleDamageTest extends CliTest {
     void bundleHashIsCheckedInEveryWrapping() {
         byte[] sound = Gpu.compressed(BUNDLE, 3, Packer.ZSTD);
         for (Object input : wrappings("a.co", Out.patched(sound, 24, 8, 1))) {
-            cli.check(input).exits(1).says("other bytes than its hash says");
+            cli.check(input).exits(1).says("do not match its hash");
         }
         wrappings("a.co", sound).forEach(input -> cli.check(input).exits(0));
     }

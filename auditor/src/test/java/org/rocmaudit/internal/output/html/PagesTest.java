@@ -131,7 +131,7 @@ class PagesTest extends CliTest {
         assertEquals("broken-tests,liar,libhost", browser.value(ROWS));
         for (String name : List.of("libhost", "daemon")) {
             assertEquals(
-                    "!", browser.value("document.querySelector('tr[data-subject=" + name + "] td').textContent"), name);
+                    "B", browser.value("document.querySelector('tr[data-subject=" + name + "] td').textContent"), name);
         }
         open("broken/gpu/gfx1100.html");
         assertEquals(

@@ -102,8 +102,8 @@ class ExtractTest extends CliTest {
         cli.run("extract", tree, "--target", "gfx942", "--to", "out")
                 .exits(2)
                 .says(
-                        "only the runtime serves gfx942",
-                        "broken: not built for gfx942: /lib/libk.so, /lib/librocblas.so.4.4");
+                        "none of the kernels are built for gfx942",
+                        "would not work: not built for gfx942: /lib/libk.so, /lib/librocblas.so.4.4");
         cli.run("extract", tree, "--target", "gfx90a", "--to", "out")
                 .exits(0)
                 .says("note: not built for gfx90a: /lib/libk.so\n");
@@ -249,7 +249,7 @@ class ExtractTest extends CliTest {
         cli.run("extract", rocblas(), "--entry", "nothing", "--to", "out").exits(1);
         cli.run("extract", rocblas(), "--prefix", "/opt", "--to", "out")
                 .exits(1)
-                .says("is no directory");
+                .says("is not a directory");
         cli.run("extract", rocblas(), "--entry", "lib/librocblas.so", "--target", "gfx942", "--to", "out")
                 .exits(2)
                 .says("does not run on gfx942");

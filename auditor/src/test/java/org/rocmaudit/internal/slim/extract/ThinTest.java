@@ -98,7 +98,7 @@ class ThinTest extends CliTest {
     private void assertCopiedWhole(String reason) throws Exception {
         cli.run("extract", "in", "--target", "gfx906", "--thin", "--to", "out")
                 .exits(0)
-                .says("copied /k.so whole", reason);
+                .says("copied /k.so with all its GPU code", reason);
         assertEquals(-1, Files.mismatch(cli.path("in/k.so"), cli.path("out/k.so")));
     }
 
@@ -137,7 +137,7 @@ class ThinTest extends CliTest {
         for (String to : List.of("out", "again")) {
             cli.run("extract", "in", "--system-lib", "*", "--target", gpu, "--thin", "--strip", "--to", to)
                     .exits(0)
-                    .omits("whole");
+                    .omits("with all its GPU code");
         }
         assertEquals(-1, Files.mismatch(cli.path("out/k.so"), cli.path("again/k.so")));
         assertTrue(Files.size(cli.path("out/k.so")) < Files.size(cli.path("in/k.so")));
@@ -163,7 +163,7 @@ class ThinTest extends CliTest {
                         + " -shared -nostdlib -fuse-ld=lld -Wl,--build-id a.o b.o -o in/k.so");
         cli.run("extract", "in", "--target", "gfx906", "--thin", "--to", "out")
                 .exits(0)
-                .omits("whole");
+                .omits("with all its GPU code");
         assertEquals(List.of("gfx906"), targetsOf("out"));
         assertEquals("", output("readelf -a out/k.so >/dev/null"));
     }
@@ -218,7 +218,7 @@ class ThinTest extends CliTest {
         linkWith(host + "-linux-gnu", linking, assembly);
         cli.run("extract", "in", "--target", "gfx906", "--thin", "--to", "out")
                 .exits(0)
-                .omits("whole");
+                .omits("with all its GPU code");
         assertEquals(List.of("gfx906"), targetsOf("out"));
     }
 
@@ -245,7 +245,7 @@ class ThinTest extends CliTest {
                 Arrays.copyOf(moved.putLong(Elf64.E_SHOFF, file.length).array(), moved.position()));
         cli.run("extract", "in", "--target", "gfx906", "--thin", "--to", "out")
                 .exits(0)
-                .omits("whole");
+                .omits("with all its GPU code");
     }
 
     @Test
@@ -261,7 +261,7 @@ class ThinTest extends CliTest {
         cli.write("in/k.so", file.array());
         cli.run("extract", "in", "--target", "gfx906", "--thin", "--to", "out")
                 .exits(0)
-                .omits("whole");
+                .omits("with all its GPU code");
         String count = "readelf -SW %s/k.so | sed -nE '/NOBITS +[0-9a-f]+ 000000/p' | wc -l";
         assertNotEquals("0\n", output(count.formatted("in")));
         assertEquals("0\n", output(count.formatted("out")));
@@ -271,7 +271,7 @@ class ThinTest extends CliTest {
     void sizePromisesNothingForWhatIsNotLinked() throws Exception {
         compile("a", 1, "-fPIC");
         Programs.sh(work, "mkdir in; cp a.o in; ar rc in/liba.a a.o");
-        cli.run("size", "in", "--target", "gfx906").exits(0).says("--thin would save 0 B");
+        cli.run("size", "in", "--target", "gfx906").exits(0).says("--thin would save another 0 B");
         Programs.sh(work, "clang-22 -shared -nostdlib -Wl,--build-id a.o -o in/k.so");
         cli.run("size", "in", "--target", "gfx906").exits(0).says("--thin --to");
     }

@@ -57,10 +57,10 @@ class WorkingResultTest extends CliTest {
                 .file("k.co", BUNDLE);
         cli.run("extract", tree, "--target", "gfx1030", "--to", "out")
                 .exits(2)
-                .says("nothing in the result serves gfx1030");
+                .says("nothing in the result has code for gfx1030");
         cli.run("extract", tree, "--entry", "cpu", "--target", "gfx1100", "--to", "out")
                 .exits(2)
-                .says("nothing in the result serves");
+                .says("nothing in the result has code for");
         cli.run("extract", tree, "--entry", "cpu", "--to", "out").exits(0).says("--opens cpu=GLOB");
         cli.run("size", tree, "--target", "gfx1030").says("no code for gfx1030").omits("would save");
     }
@@ -195,7 +195,7 @@ class WorkingResultTest extends CliTest {
                 .file("cut.hsaco", ""));
         cli.run("size", tree, "--target", "gfx1100", "--keep", "a *", "--without", "cut.hsaco")
                 .says(
-                        "--thin would save " + Words.bytes(Gpu.code("gfx90a").length),
+                        "--thin would save another " + Words.bytes(Gpu.code("gfx90a").length),
                         "Files that must stay",
                         "2 more targets")
                 .says("rocm-audit extract " + tree

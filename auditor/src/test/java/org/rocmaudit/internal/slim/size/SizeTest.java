@@ -78,8 +78,8 @@ class SizeTest extends CliTest {
         SizeReport.TargetSize code = size(library).targets().get(0);
         assertEquals(Gpu.code("gfx90a").length, code.inflatedBytes());
         assertTrue(code.storedBytes() > 0 && code.storedBytes() <= packed.length / 2, code.toString());
-        cli.run("list", library).says(" stored, ", " inflated");
-        cli.run("list", Elf.hip("gfx90a")).omits("inflated");
+        cli.run("list", library).says(" uncompressed)");
+        cli.run("list", Elf.hip("gfx90a")).omits("uncompressed");
     }
 
     @Test

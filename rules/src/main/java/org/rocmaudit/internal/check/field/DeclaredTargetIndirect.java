@@ -33,8 +33,10 @@ public final class DeclaredTargetIndirect extends Rule implements Rule.NeedsEver
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
         standIns(audit)
-                .forEach((standIn, declared) -> report.accept(
-                        finding(declared, some -> "declares " + Words.spaced(some) + ", served only through " + standIn)
-                                .fix("the field means \"built for\": declare " + standIn + " instead")));
+                .forEach((standIn, declared) -> report.accept(finding(
+                                declared,
+                                some -> "declares " + Words.spaced(some) + ", which it covers only with the code for "
+                                        + standIn)
+                        .fix("the field means \"built for\": declare " + standIn + " instead")));
     }
 }

@@ -17,7 +17,8 @@ public final class EmbeddedCodeOnly extends Rule implements Rule.NeedsEveryFile 
                 .filter(code -> code.target().isAmd())
                 .count();
         if (embedded > 0 && audit.inventory().builtCode().isEmpty()) {
-            report.accept(finding("its only GPU code is " + Words.count(embedded, "object") + " embedded in plain data")
+            report.accept(finding("has no offload bundles, only " + Words.count(embedded, "GPU code object")
+                            + " stored as data")
                     .withAmount(embedded)
                     .listingFiles(audit.inventory().filesWith(GpuTarget::isAmd)));
         }

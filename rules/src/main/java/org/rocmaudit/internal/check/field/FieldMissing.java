@@ -34,7 +34,7 @@ public final class FieldMissing extends Rule {
                             + Words.count(installed.size(), "installed package"))
                     .withAmount(installed.size())
                     .with("packages", Words.firstFew(installed))
-                    .fix("use --expect to hold them against the targets that you need"));
+                    .fix("to check which GPUs they run on, name the ones that you need with --expect"));
         }
     }
 

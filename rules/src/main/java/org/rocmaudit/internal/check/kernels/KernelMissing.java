@@ -19,7 +19,6 @@ import org.rocmaudit.internal.model.text.Words;
 
 /** A target without some of the kernels that the host registers, or that the bundle's other targets have. */
 public final class KernelMissing extends Rule {
-    private static final int MOST_LISTED = 10;
 
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
@@ -41,7 +40,7 @@ public final class KernelMissing extends Rule {
 
     private Finding describe(GpuFile file, List<String> names, List<GpuTarget> targets) {
         List<Evidence> listed = names.stream()
-                .limit(MOST_LISTED)
+                .limit(Words.FIRST_FEW)
                 .map(name -> new Evidence("kernel", name))
                 .toList();
         String kernels = Words.count(names.size(), "kernel");
@@ -49,7 +48,12 @@ public final class KernelMissing extends Rule {
                 .withAmount(names.size())
                 .withParts(names)
                 .with(listed)
-                .fix("define and instantiate each kernel alike for the host and all GPUs, and put #if inside its body;"
-                        + " 'rocm-audit list --kernels' shows them all");
+                .with(
+                        "and",
+                        names.size() > listed.size()
+                                ? (names.size() - listed.size()) + " more, which 'rocm-audit list --kernels' shows"
+                                : null)
+                .fix(
+                        "put any #if inside a kernel's body, not around the kernel, so that the host and all GPUs get the same kernels");
     }
 }

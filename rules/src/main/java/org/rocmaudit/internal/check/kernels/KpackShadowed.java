@@ -41,10 +41,12 @@ public final class KpackShadowed extends Rule {
             if (!hidden.isEmpty()) {
                 String message =
                         variant.name() + " is tried before " + plain.name() + ", and lacks " + Words.firstFew(hidden);
-                return Optional.of(finding(link.library(), message)
-                        .withDetail(variant.name())
-                        .withAmount(hidden.size())
-                        .fix("put all of the library's code into the variant's archive, or drop that archive"));
+                return Optional.of(
+                        finding(link.library(), message)
+                                .withDetail(variant.name())
+                                .withAmount(hidden.size())
+                                .fix(
+                                        "put all of the library's code into the archive that is tried first, or drop that archive"));
             }
         }
         return Optional.empty();

@@ -20,7 +20,7 @@ import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
 
-/** A library with a target that its Tensile directory cannot serve. */
+/** A library with a target that its Tensile directory lacks kernel files for. */
 public final class TensileLibraryMissing extends Rule implements Rule.NeedsEveryFile, Rule.ReadsExpectedTargets {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
@@ -29,8 +29,7 @@ public final class TensileLibraryMissing extends Rule implements Rule.NeedsEvery
                 report.accept(finding(kernels.file(), "has no Tensile directory beside it")
                         .with("looks in", kernels.sidecars().lookedIn())
                         .fix(DeviceWheels.remedy(kernels.file(), List.of())
-                                .orElse("ship its kernels there; it looks from the path by which it is loaded,"
-                                        + " unless a variable names a directory")));
+                                .orElse("ship its kernel files in one of those directories")));
             }
         }
         Stream<Gap> lacking =
@@ -43,7 +42,7 @@ public final class TensileLibraryMissing extends Rule implements Rule.NeedsEvery
             Finding finding = finding(
                             gaps,
                             gaps.processors(),
-                            missing -> "its Tensile directory cannot serve " + Words.spaced(missing))
+                            missing -> "its Tensile directory lacks kernel files for " + Words.spaced(missing))
                     .with("why", gaps.first().obstacle().detail().describe())
                     .withFirstFew("absent or wrong", files)
                     .fix("ship each target's TensileLibrary index, and all that it names, the fallback files included");

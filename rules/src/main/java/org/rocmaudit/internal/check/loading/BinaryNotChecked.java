@@ -13,8 +13,9 @@ public final class BinaryNotChecked extends Rule {
     public void check(Audit audit, Consumer<Finding> report) {
         for (Loading loading : audit.closures().skipped()) {
             if (loading.skip() == Loading.Skip.MUSL) {
-                report.accept(finding(loading.binary(), "is for musl, so nothing shows that it loads")
-                        .fix(Cause.NOT_CHECKED.remedy()));
+                report.accept(
+                        finding(loading.binary(), "is built for musl libc, and only binaries for glibc can be checked")
+                                .fix(Cause.NOT_CHECKED.remedy()));
             }
         }
     }

@@ -72,7 +72,8 @@ public final class DanglingSymlink extends Rule implements Rule.AboutTheWholeInp
             String shipper = MissExplanation.describeShipper(PosixPath.name(absent), subject);
             return finding.fix("add a Depends on " + shipper + ", with (= ${binary:Version})");
         }
-        return finding.fix("ship what the link points to, or make it relative and keep it inside the prefix");
+        return finding.fix(
+                "ship what the link points to, or make it relative and keep its target inside the installation directory");
     }
 
     private static boolean isNamedAsLibrary(Node link) {

@@ -36,7 +36,9 @@ final class MissExplanation {
             for (LoadedObject at = requester.loader(); at != null && shown < Words.FIRST_FEW; at = at.loader()) {
                 if (at.elf().linkage().runpath() != null) {
                     shown++;
-                    finding = finding.with("RUNPATH", "that of " + at.node() + " covers only its direct needs");
+                    finding = finding.with(
+                            "RUNPATH",
+                            at.node() + " has one, but that applies only to the libraries that it links directly");
                 }
             }
         }
@@ -56,9 +58,10 @@ final class MissExplanation {
         }
         if (!defaults.isEmpty()) {
             if (!cacheHadEntry) {
-                places.add(new Evidence(Via.CACHE.label(), "no entry"));
+                places.add(new Evidence(Via.CACHE.label(), "not listed in ld.so.cache"));
             }
-            places.add(new Evidence(Via.DEFAULTS.label(), "not in " + String.join(", ", defaults)));
+            places.add(new Evidence(
+                    Via.DEFAULTS.label(), "not in ld.so's default directories: " + String.join(", ", defaults)));
         }
         return bare.with(places);
     }

@@ -19,11 +19,11 @@ public final class PluginNeedsHost extends Rule {
             String names = Words.firstFew(hosted.names());
             if (hosted.host() == null) {
                 report.accept(finding(loading.binary(), "loads only where something else brings " + names)
-                        .fix("nothing, if Depends leaves that out on purpose"));
+                        .fix("none is needed, if Depends leaves that out on purpose"));
             } else {
                 report.accept(
                         finding(loading.binary(), "finds " + names + " only inside a host such as " + hosted.host())
-                                .fix("nothing, unless other programs should open it; then give it a RUNPATH"));
+                                .fix("none is needed, unless other programs should open it; then give it a RUNPATH"));
             }
         }
     }

@@ -28,7 +28,7 @@ public final class RpathDeadEntry extends Rule {
                     report.accept(finding(binary, linkage.searchTag() + " entry " + entry + " names no directory")
                             .withDetail(entry)
                             .causedBy("search path entries that name no directory")
-                            .fix("remove the entry, or correct its depth"));
+                            .fix("remove the entry, or correct it; after $ORIGIN, check the number of '..'"));
                 }
             }
         }

@@ -48,7 +48,7 @@ public final class RpathUnsafe extends Rule {
                 fault(entry, audit.subject().tree())
                         .ifPresent(fault -> report.accept(finding(binary, linkage.searchTag() + " has " + fault)
                                 .withDetail(entry)
-                                .fix("remove the entry, or write it from $ORIGIN")));
+                                .fix("remove the entry, or write it as a path that starts with $ORIGIN")));
             }
         }
     }

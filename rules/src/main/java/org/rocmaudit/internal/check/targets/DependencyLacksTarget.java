@@ -22,7 +22,7 @@ import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.target.TargetTable;
 import org.rocmaudit.internal.model.text.Words;
 
-/** A precompiled library in the closure that cannot serve a GPU that the binary which loads it was built for. */
+/** A precompiled library in the closure that cannot run on a GPU that the binary which loads it was built for. */
 public final class DependencyLacksTarget extends Rule implements Rule.ReadsExpectedTargets {
     @Override
     public void check(Audit audit, Consumer<Finding> report) {
@@ -37,7 +37,7 @@ public final class DependencyLacksTarget extends Rule implements Rule.ReadsExpec
             Finding finding = finding(
                             gaps,
                             gaps.gpus(),
-                            gpus -> "loads " + library + ", which cannot serve " + spelled(gaps.byTarget(gpus), table))
+                            gpus -> "loads " + library + ", which cannot run on " + spelled(gaps.byTarget(gpus), table))
                     .withDetail(library)
                     .withParts(List.of(LibraryRole.stem(library)))
                     .fix("build both for the same targets; on these GPUs, calls into the library fail");

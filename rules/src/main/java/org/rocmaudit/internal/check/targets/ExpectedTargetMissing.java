@@ -79,7 +79,7 @@ public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEvery
         if (gpus.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(findingAt(null, leftOut.path(), some -> "cannot serve the expected " + Words.spaced(some))
+        return Optional.of(findingAt(null, leftOut.path(), some -> "cannot run on " + Words.spaced(some))
                 .forTargets(gpus)
                 .with("why", leftOut.message() + " (" + leftOut.rule() + ")"));
     }
@@ -94,10 +94,12 @@ public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEvery
         List<String> builds = audit.application().frameworks().stream()
                 .map(FrameworkBuild::describe)
                 .toList();
-        return finding(gaps.gpus(), gpus -> "nothing serves the expected " + GapGroup.spelled(gaps.byTarget(gpus)))
+        return finding(gaps.gpus(), gpus -> "has nothing that runs on " + GapGroup.spelled(gaps.byTarget(gpus)))
                 .withFirstFew("why", builds)
                 .fix(gaps.first().cause().remedy()
-                        + (hasEntryPoints ? "; name a plug-in that an entry opens with --opens" : ""));
+                        + (hasEntryPoints
+                                ? "; if the program of --entry loads its GPU code as a plug-in, declare that with --opens"
+                                : ""));
     }
 
     private Finding ofFile(GapGroup gaps, boolean isFromDistribution) {
@@ -108,10 +110,7 @@ public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEvery
                 .map(gap -> gap.obstacle().detail().describe())
                 .distinct()
                 .toList();
-        return finding(
-                        gaps,
-                        gaps.gpus(),
-                        gpus -> loads + "cannot serve the expected " + GapGroup.spelled(gaps.byTarget(gpus)))
+        return finding(gaps, gaps.gpus(), gpus -> loads + "cannot run on " + GapGroup.spelled(gaps.byTarget(gpus)))
                 .withDetail(first.isOwn() ? detailOfOwn(first.cause()) : faulty)
                 .withParts(List.of(first.isOwn() ? "itself" : LibraryRole.stem(faulty)))
                 .with("why", Words.firstFew(reasons))

@@ -24,8 +24,8 @@ public final class GfxOverrideUnserved extends Rule implements Rule.AboutTheWhol
                 report.accept(finding(
                                 gaps,
                                 gaps.targets(),
-                                target -> override + " maps GPUs onto " + Words.spaced(target)
-                                        + ", which this cannot serve")
+                                target -> override + " makes ROCm treat every GPU as " + Words.spaced(target)
+                                        + ", on which this file cannot run")
                         .fix("drop the variable, or set it to a target that the image was built for"));
             }
         }

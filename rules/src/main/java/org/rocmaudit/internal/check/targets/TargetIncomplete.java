@@ -24,10 +24,11 @@ public final class TargetIncomplete extends Rule {
             KernelDetails.BundlesLack first =
                     (KernelDetails.BundlesLack) gaps.first().obstacle().detail();
             String count = first.parts().size() + " of " + first.bundles() + " bundles with kernels";
-            String names = " (" + Words.firstFew(first.parts()) + ")";
-            report.accept(finding(gaps, gaps.ids(), targets -> count + " cannot serve " + Words.spaced(targets) + names)
-                    .withAmount(first.parts().size())
-                    .fix("compile every translation unit with the same --offload-arch list"));
+            String names = " (bundle " + Words.firstFew(first.parts()) + ")";
+            report.accept(
+                    finding(gaps, gaps.ids(), targets -> count + " cannot run on " + Words.spaced(targets) + names)
+                            .withAmount(first.parts().size())
+                            .fix("compile every translation unit with the same --offload-arch list"));
         }
     }
 }

@@ -137,12 +137,17 @@ public record OverrideLine(
     }
 
     private static boolean matches(String pattern, Finding finding) {
-        Glob glob = glob(pattern);
         return pattern.isEmpty()
-                || pattern.equals(finding.context())
-                || glob.matches(finding.context())
-                || glob.matches(finding.message())
-                || matchesPath(pattern, finding.path());
+                || matchesPath(pattern, finding.path())
+                || matchesLine(pattern, finding.path(), finding.message())
+                || matchesLine(pattern, finding.path(), FormerWording.of(finding.rule(), finding.message()));
+    }
+
+    private static boolean matchesLine(String pattern, @Nullable String path, String message) {
+        String line = Finding.context(path, message);
+        return pattern.equals(line)
+                || glob(pattern).matches(line)
+                || glob(pattern).matches(message);
     }
 
     private static boolean matchesPath(String pattern, @Nullable String path) {

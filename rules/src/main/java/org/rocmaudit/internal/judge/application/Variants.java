@@ -44,7 +44,8 @@ public final class Variants {
     public record Absent(Node file, String rocm, List<String> present) implements Detail {
         @Override
         public String describe() {
-            return "there is no variant of it for the installed ROCm " + rocm + ", only " + Words.firstFew(present);
+            return "its package has no build of this library for the installed ROCm " + rocm + ", only "
+                    + Words.firstFew(present);
         }
     }
 

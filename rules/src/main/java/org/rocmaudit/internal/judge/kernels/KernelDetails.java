@@ -19,7 +19,7 @@ public final class KernelDetails {
     record BuiltFor(SortedSet<GpuTarget> working, SortedSet<GpuTarget> hollow) implements Detail {
         @Override
         public String describe() {
-            String builtFor = "built for " + Words.spaced(working);
+            String builtFor = "built only for " + Words.spaced(working);
             if (hollow.isEmpty()) {
                 return builtFor;
             }
@@ -32,7 +32,8 @@ public final class KernelDetails {
     public record BundlesLack(List<String> parts, int bundles) implements Detail {
         @Override
         public String describe() {
-            return someFail(parts.size(), bundles) + Words.firstFew(parts);
+            return parts.size() + " of " + bundles + " bundles with kernels have no code for this GPU: bundle "
+                    + Words.firstFew(parts);
         }
     }
 

@@ -200,6 +200,12 @@ public final class Application {
         return frameworks;
     }
 
+    /** The program that an image's command leads to, if that is an application. */
+    public Optional<Node> programStarted() {
+        return Optional.ofNullable(
+                startsApplication() && startup.kind() != Startup.Kind.SCRIPT ? startup.program() : null);
+    }
+
     /** The script at which following an image's command ended, if it did not lead to a program. */
     public Optional<Node> scriptNotFollowed() {
         return Optional.ofNullable(startup.kind() == Startup.Kind.SCRIPT ? startup.program() : null);

@@ -76,21 +76,23 @@ public final class ProcessDetails {
     record BackendIdle(FrameworkBuild framework) implements Detail {
         @Override
         public String describe() {
-            return framework.describe() + ", but nothing of it has or uses GPU code";
+            return framework.describe() + ", but none of its files has or loads GPU code";
         }
     }
 
     /** The details that need no further data. */
     public enum Plain implements Detail {
-        MUSL("it is for musl, whose loader is not modelled"),
+        MUSL("it is built for musl libc, and only binaries for glibc can be checked"),
         NO_KERNELS("it has no kernels"),
         BROKEN_LINK("it is a link that leads nowhere"),
-        ONLY_ROCM_HAS_GPU_CODE("it is the image's command, and nothing but ROCm itself has or uses GPU code"),
-        SCRIPT_NOT_FOLLOWED("it cannot be followed to a program, and nothing but ROCm itself has or uses GPU code"),
+        ONLY_ROCM_HAS_GPU_CODE(
+                "the image starts this program, but apart from ROCm's own files, nothing in the image uses an AMD GPU"),
+        SCRIPT_NOT_FOLLOWED(
+                "the image starts this script, and what that runs cannot be told; apart from ROCm's own files, nothing in the image uses an AMD GPU"),
         PYTHON_IMPORTS_NO_GPU_CODE(
                 "the image's command starts this Python, and nothing in its environment uses an AMD GPU"),
         INTERPRETER("it is an interpreter, and what it will run is not known"),
-        COMMAND_REACHES_NO_GPU("it is the image's command, and reaches none of the GPU code in the image");
+        COMMAND_REACHES_NO_GPU("the image starts this program, but it loads none of the GPU code in the image");
 
         private final String words;
 

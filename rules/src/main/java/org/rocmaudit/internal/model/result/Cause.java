@@ -5,11 +5,12 @@ import org.rocmaudit.internal.model.finding.RuleIds;
 
 /**
  * A reason why something is not shown to run. Each constant states all that it means, and every command takes that from
- * here. A new one needs its constant, the code that raises an {@link Obstacle} with it, and its row in docs/verdict.md.
+ * here. A new one needs its constant, and the code that raises an {@link Obstacle} with it.
  */
 @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
 public enum Cause {
     FOREIGN_ARCHITECTURE(
+            "The binary is for another CPU than its image, package or wheel. A directory counts as being for the CPUs of the programs in it",
             Answer.NO,
             Scope.NOT_LOADABLE_CODE,
             Sign.BROKEN,
@@ -17,6 +18,7 @@ public enum Cause {
             "install the build of FILE for this machine's CPU",
             RuleIds.EXPECTED_TARGET_MISSING),
     UNINSTALLABLE(
+            "A dependency of its package cannot be satisfied",
             Answer.NO,
             Scope.PROCESS_START,
             Sign.BROKEN,
@@ -24,38 +26,39 @@ public enum Cause {
             "wait until it is rebuilt, or take it from another suite",
             RuleIds.DEPENDENCY_UNINSTALLABLE),
     CANNOT_START(
+            "The image's command does not start",
             Answer.NO,
             Scope.PROCESS_START,
             Sign.BROKEN,
             "correct the image's command, or its user's permissions",
             "start the image with another command or user",
             "cannot-start"),
-    /** The application loads none of the GPU code in the input. */
     GPU_CODE_NOT_REACHED(
+            "The application loads none of the GPU code in the input",
             Answer.NO,
             Scope.GPU_ACCESS,
             Sign.BROKEN,
-            "install its GPU backend; name a plug-in that it does open with --opens, or another program with --entry",
+            "install its backend for AMD GPUs; if it has one as a plug-in, declare that with --opens; to ask about another program, use --entry",
             "install its ROCm backend",
             RuleIds.EXPECTED_TARGET_MISSING),
-    /** The application's framework is built for the CPU or another vendor, and nothing else of it uses an AMD GPU. */
     FRAMEWORK_LACKS_ROCM(
+            "A framework is built for the CPU or another vendor, and nothing but ROCm itself uses an AMD GPU",
             Answer.NO,
             Scope.GPU_ACCESS,
             Sign.BROKEN,
             "install the framework's build for ROCm",
             "install the framework's build for ROCm",
             "framework-lacks-rocm"),
-    /** A package has a library for each of several releases of ROCm, and none for the one that is installed. */
     VARIANT_ABSENT(
+            "A package has a library for each of several releases of ROCm, and none for the installed one",
             Answer.NO,
             Scope.GPU_ACCESS,
             Sign.BROKEN,
             "install a release of the package that has one for this ROCm, or build it from source",
             "upgrade FILE to a release that supports this ROCm",
             RuleIds.EXPECTED_TARGET_MISSING),
-    /** The subject as a whole has nothing that could run on a GPU. */
     NO_GPU_CODE(
+            "The input as a whole has no GPU code, and uses none",
             Answer.NO,
             Scope.GPU_ACCESS,
             Sign.BROKEN,
@@ -65,6 +68,7 @@ public enum Cause {
             "field-without-gpu-code",
             "field-unfilled"),
     DOES_NOT_LOAD(
+            "A library, symbol or symbol version is not found, the ELF headers are broken, or an execute bit is missing",
             Answer.NO,
             Scope.PROCESS_START,
             Sign.BROKEN,
@@ -75,16 +79,16 @@ public enum Cause {
             "symbol-undefined",
             "binary-unloadable",
             "program-not-executable"),
-    /** HIP or hipRTC cannot open comgr, and so finds no GPU or compiles nothing. */
     RUNTIME_INCOMPLETE(
+            "HIP or hipRTC cannot open the library comgr, and so finds no GPU or compiles nothing",
             Answer.NO,
             Scope.GPU_ACCESS,
             Sign.BROKEN,
             "ship comgr where HIP and hipRTC find it",
             "install comgr from the same release of ROCm as HIP",
             "runtime-cannot-load"),
-    /** One process would hold two major releases of HIP. */
     RUNTIME_CONFLICT(
+            "One process would load two major releases of HIP",
             Answer.NO,
             Scope.PROCESS_START,
             Sign.BROKEN,
@@ -92,14 +96,15 @@ public enum Cause {
             "install all GPU packages for the same release of ROCm",
             "runtime-conflict"),
     OVERRIDE_MALFORMED(
+            "The runtime cannot parse `HSA_OVERRIDE_GFX_VERSION`",
             Answer.NO,
             Scope.GPU_ACCESS,
             Sign.BROKEN,
             "write it as MAJOR.MINOR.STEP, such as 10.3.0, or unset it; an empty value is not unset",
             "unset the variable",
             "gfx-override-malformed"),
-    /** A variable hides the GPU, or makes the runtime treat it as one whose code it cannot run. */
     ENVIRONMENT(
+            "A variable hides the GPU, or makes the runtime treat it as a GPU whose code it cannot run",
             Answer.NO,
             Scope.GPU_ACCESS,
             Sign.BROKEN,
@@ -107,6 +112,7 @@ public enum Cause {
             "unset the variable",
             RuleIds.EXPECTED_TARGET_MISSING),
     RUNTIME_REFUSES_GPU(
+            "The runtime does not support the GPU",
             Answer.NO,
             Scope.UNSUPPORTED_GPU,
             Sign.LIBRARY,
@@ -114,6 +120,7 @@ public enum Cause {
             "install a release of ROCm that supports TARGET",
             RuleIds.EXPECTED_TARGET_MISSING),
     RUNTIME_REFUSES_CODE(
+            "The binary has code for the GPU, but the runtime cannot load that code",
             Answer.NO,
             Scope.REFUSED_CODE,
             Sign.LIBRARY,
@@ -121,14 +128,15 @@ public enum Cause {
             "install the release of ROCm that FILE was built for",
             RuleIds.EXPECTED_TARGET_MISSING),
     RUNTIME_REFUSES_SOME_BUNDLES(
+            "The runtime cannot load some of the binary's bundles",
             Answer.PARTLY,
             Scope.REFUSED_CODE,
             Sign.PARTLY,
             "build native code that this runtime reads, or use a newer one",
             "install the release of ROCm that FILE was built for",
             RuleIds.EXPECTED_TARGET_MISSING),
-    /** A library's Tensile directory or kpack archives are not there at all. */
     SIDECAR_ABSENT(
+            "The library's Tensile directory or kpack archives are missing",
             Answer.NO,
             Scope.BROKEN_KERNELS,
             Sign.OWN,
@@ -137,29 +145,31 @@ public enum Cause {
             "tensile-library-missing",
             "kpack-missing"),
     NO_CODE(
+            "The binary has no code for the GPU: none for its own target, no generic code and no SPIR-V",
             Answer.NO,
             Scope.TARGET_IN_BINARY,
             Sign.OWN,
-            "rebuild IT with the full target list",
+            "rebuild IT for these GPUs too: add them to --offload-arch, or to CMake's GPU_TARGETS or CMAKE_HIP_ARCHITECTURES",
             "install a build of FILE that has code for TARGET",
             RuleIds.EXPECTED_TARGET_MISSING),
     SOME_BUNDLES_LACK(
+            "Only some of the binary's bundles with kernels have code for the GPU",
             Answer.PARTLY,
             Scope.TARGET_IN_BINARY,
             Sign.PARTLY,
-            "rebuild IT with the full target list",
+            "rebuild IT for these GPUs too: add them to --offload-arch, or to CMake's GPU_TARGETS or CMAKE_HIP_ARCHITECTURES",
             "install a build of FILE that has code for TARGET",
             RuleIds.EXPECTED_TARGET_MISSING),
-    /** A library's Tensile directory lacks this GPU's index, or something that the index names. */
     SIDECAR_LACKS(
+            "The library's Tensile directory lacks the GPU's index, or a file that the index names",
             Answer.NO,
             Scope.TARGET_IN_TENSILE,
             Sign.OWN,
             "ship the kernel files of FILE for these targets",
             "install a build of FILE that has code for TARGET",
             RuleIds.EXPECTED_TARGET_MISSING),
-    /** A file that the library opens on every GPU has nothing for this one, so some of its functions fail. */
     SHARED_FILE_LACKS(
+            "A file that the library opens on every GPU, such as hipBLASLt's transform kernels, has no code for this one",
             Answer.PARTLY,
             Scope.TARGET_IN_TENSILE,
             Sign.PARTLY,
@@ -167,6 +177,7 @@ public enum Cause {
             "install a build of FILE that has code for TARGET",
             RuleIds.EXPECTED_TARGET_MISSING),
     DAMAGED(
+            "The code for the GPU lacks tables that the runtime reads, is labelled with another target, or is a link to nothing",
             Answer.NO,
             Scope.BROKEN_KERNELS,
             Sign.BROKEN,
@@ -174,37 +185,38 @@ public enum Cause {
             "install FILE again",
             RuleIds.EXPECTED_TARGET_MISSING),
     UNLINKED(
+            "The code is LLVM bitcode that has not been linked yet. In a -dev package, such bitcode is expected and counts as code",
             Answer.NO,
             Scope.NOT_LOADABLE_CODE,
             Sign.OWN,
             "link it; bitcode cannot be loaded",
             "install a finished build of FILE",
             RuleIds.EXPECTED_TARGET_MISSING),
-    /** The only kernels that the binary would run are in something that was not supplied. */
     KERNELS_NOT_SUPPLIED(
+            "The binary gets all its kernels from a library or from files that were not supplied",
             Answer.UNKNOWN,
             Scope.NOT_SEEN,
             Sign.UNKNOWN,
             "name the package or file that has the kernels, or installed:/ if it is installed here",
             "install the kernels of FILE for TARGET",
             RuleIds.EXPECTED_TARGET_UNPROVED),
-    /** A library with kernels was not supplied, but the input has kernels of its own to be judged by. */
     DEPENDENCY_NOT_SUPPLIED(
+            "A library with kernels was not supplied. The input has kernels of its own, and `check` goes by those",
             Answer.UNKNOWN,
             Scope.DEPENDENCY_NOT_SEEN,
             Sign.UNKNOWN,
             "supply the library with --with",
             "install the library"),
-    /** The application is a script, which may or may not use the GPU code that is there. */
     COMMAND_NOT_FOLLOWED(
+            "The application is a script or an interpreter, and nothing shows that it uses an AMD GPU",
             Answer.UNKNOWN,
             Scope.NOT_SEEN,
             Sign.UNKNOWN,
             "name the programs that it starts, or the directory of its Python environment, with --entry",
             "name the environment or the program that it uses",
             RuleIds.EXPECTED_TARGET_UNPROVED),
-    /** There is no model of the binary's loader, as for musl. */
     NOT_CHECKED(
+            "The binary is built for musl libc",
             Answer.UNKNOWN,
             Scope.NOT_SEEN,
             Sign.UNKNOWN,
@@ -236,6 +248,7 @@ public enum Cause {
         DEPENDENCY_NOT_SEEN
     }
 
+    private final String meaning;
     private final Answer answer;
     private final Scope scope;
     private final Sign sign;
@@ -246,19 +259,25 @@ public enum Cause {
     /**
      * Declares a cause.
      *
+     * @param meaning for the manual's table of causes
      * @param sign its cell in the runs-on matrix, where the binary itself has the fault
      * @param remedy what a packager should ship. FILE stands for the name of the file that has the fault; so does IT, unless
      *     that is the binary itself
      * @param userRemedy what a user should install. FILE stands for the file or its package, and TARGET for the GPU
      * @param rules those that report it when the GPU is expected
      */
-    Cause(Answer answer, Scope scope, Sign sign, String remedy, String userRemedy, String... rules) {
+    Cause(String meaning, Answer answer, Scope scope, Sign sign, String remedy, String userRemedy, String... rules) {
+        this.meaning = meaning;
         this.answer = answer;
         this.scope = scope;
         this.sign = sign;
         this.remedy = remedy;
         this.userRemedy = userRemedy;
         this.rules = List.of(rules);
+    }
+
+    public String meaning() {
+        return meaning;
     }
 
     public Answer answer() {

@@ -35,11 +35,13 @@ public record VariableEffect(String setting, Kind kind, String real, String seen
                     case HIDES_OTHER_GPUS -> "hides any other GPU";
                     case HIDES_EVERY_GPU -> "hides every GPU";
                     case OVERRIDE_MALFORMED -> "does not parse, so the runtime finds no GPU";
-                    case OVERRIDE_FOR_ONE_NODE -> "holds for that node only, and is not applied";
-                    case OVERRIDE_NAMES_THIS_GPU -> "names this very GPU";
-                    case OVERRIDE_COMPATIBLE -> "has it taken for " + seen;
+                    case OVERRIDE_FOR_ONE_NODE ->
+                        "is for one device of a machine, so it counts only for 'supports local'";
+                    case OVERRIDE_NAMES_THIS_GPU -> "changes nothing, as it names the GPU's own target";
+                    case OVERRIDE_COMPATIBLE -> "makes ROCm treat the GPU as a " + seen;
                     case OVERRIDE_INCOMPATIBLE ->
-                        "has it taken for " + seen + ", whose code " + real + " is not known to run";
+                        "makes ROCm treat this " + real + " as a " + seen + ", but code for " + seen
+                                + " is not known to work on it";
                 };
         return setting + " " + effect;
     }

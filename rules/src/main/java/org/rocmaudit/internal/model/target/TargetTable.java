@@ -160,7 +160,7 @@ public final class TargetTable {
         }
         if (targets.isEmpty() && list.contains("[")) {
             throw new UsageException(
-                    "'" + list.strip() + "' is no GPU; give lspci's line for the VGA or display controller");
+                    "'" + list.strip() + "' is not a GPU; give lspci's line for the VGA or display controller");
         }
         return targets;
     }

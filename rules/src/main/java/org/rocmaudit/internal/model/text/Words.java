@@ -100,7 +100,11 @@ public final class Words {
     }
 
     public static String storedAndInflated(long stored, long inflated) {
-        return stored == inflated ? bytes(stored) : bytes(stored) + " stored, " + bytes(inflated) + " inflated";
+        return bytes(stored) + (stored == inflated ? "" : " (" + bytes(inflated) + " uncompressed)");
+    }
+
+    public static String capitalised(String word) {
+        return word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1);
     }
 
     /** An enum constant as reports and options spell it. */

@@ -80,18 +80,18 @@ class TriageTest {
                 "*gfx942*",
                 "*gfx94*",
                 "*gfx94?*",
-                "cannot serve the expected gfx942")) {
+                "cannot run on gfx942")) {
             assertEquals(lacking("gfx90a gfx1200 gfx1201"), with.apply(context), context);
         }
         assertEquals(lacking("gfx942"), with.apply("gfx90a, gfx12-generic"));
-        assertEquals(lacking("gfx90a gfx942 gfx1201"), with.apply("cannot serve the expected gfx12-generic (gfx1200)"));
+        assertEquals(lacking("gfx90a gfx942 gfx1201"), with.apply("cannot run on gfx12-generic (gfx1200)"));
         assertEquals(lacking("gfx90a gfx942 gfx1200 gfx1201"), with.apply("/libb.so gfx942"));
         assertEquals(List.of(), with.apply("/liba.so"));
     }
 
     @Test
     void overrideOfAWholeMessageSurvivesTheMendingOfOneTarget() {
-        Triage triage = overrides(EXPECTED + " cannot serve the expected gfx90a gfx942");
+        Triage triage = overrides(EXPECTED + " cannot run on gfx90a gfx942");
         assertEquals(List.of(), standing(built("gfx12-generic"), triage));
         assertEquals(List.of(), standing(built("gfx90a gfx12-generic"), triage));
     }

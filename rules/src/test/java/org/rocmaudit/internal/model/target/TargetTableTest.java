@@ -72,7 +72,7 @@ class TargetTableTest {
             RX 6700 XTX | unknown GPU 'RX 6700 XTX'; nearest: RX 6700 XT (gfx1031)
             Radeon RX Vega 10 | unknown GPU
             Radeon Pro 5600M | may be several GPUs
-            01:00.0 PCI bridge: Advanced Micro Devices, Inc. [AMD/ATI] Navi 10 XL Upstream Port of PCI Express Switch | is no GPU
+            01:00.0 PCI bridge: Advanced Micro Devices, Inc. [AMD/ATI] Navi 10 XL Upstream Port of PCI Express Switch | is not a GPU
             Ryzen 5 7500F | unknown GPU
             Ryzen 7 5800X | unknown GPU
             00:01.0 Advanced Micro Devices, Inc. [AMD/ATI] Device 9999 | unknown GPU 'Device 9999'

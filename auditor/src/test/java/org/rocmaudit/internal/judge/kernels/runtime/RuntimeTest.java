@@ -45,7 +45,7 @@ class RuntimeTest extends CliTest {
         Supplier<Tree> trixie = () -> system("trixie", user(5, old("gfx1030")));
         cli.run("supports", "RX 6700 XT", trixie.get())
                 .exits(0)
-                .says("through gfx1030, which Debian's HIP 5.7 accepts");
+                .says("code for gfx1030, which Debian's HIP 5.7 accepts");
         Tree newerRocr = trixie.get()
                 .without(Deb.LIB + "libhsa-runtime64.so.1.13.0")
                 .file(Deb.LIB + "libhsa-runtime64.so.1.15.0", Elf.library("libhsa-runtime64.so.1"))
@@ -97,7 +97,7 @@ class RuntimeTest extends CliTest {
         cli.run("supports", "gfx1031", sid, "--env", OVERRIDE + "=10.3.0").exits(0);
         cli.run("supports", "gfx1030", sid, "--env", OVERRIDE + "=11.0.0")
                 .exits(2)
-                .says("not known to run");
+                .says("not known to work on it");
         cli.run("supports", "gfx1030", sid, "--env", "HSA_OVERIDE=1").exits(0).says("--env HSA_OVERIDE is ignored");
     }
 
@@ -168,10 +168,12 @@ class RuntimeTest extends CliTest {
     @Test
     void imagesOverrideCountsOnlyForGpusThatCanRunSuchCode() {
         String mapped = cli.word(image(OVERRIDE + "=10.3.0"));
-        cli.run("supports", "gfx1036", mapped).exits(0).says(OVERRIDE + "=10.3.0 has it taken for gfx1030");
+        cli.run("supports", "gfx1036", mapped)
+                .exits(0)
+                .says(OVERRIDE + "=10.3.0 makes ROCm treat the GPU as a gfx1030");
         cli.check(mapped, "--expect", "gfx103X-all").exits(0);
         cli.run("supports", "gfx1030", mapped, "--env", OVERRIDE + "=11.0.0").exits(2);
-        cli.run("supports", "gfx1100", mapped).exits(2).says("not known to run", "unset it");
+        cli.run("supports", "gfx1100", mapped).exits(2).says("not known to work on it", "if you unset HSA_OVERRIDE");
         cli.check(mapped, "--expect", "gfx1100").exits(2);
         cli.run("supports", "gfx90a", image("HSA_XNACK=1")).exits(0).says("HSA_XNACK=1");
     }
@@ -265,7 +267,7 @@ class RuntimeTest extends CliTest {
         cli.run("supports", "local", Elf.hip("gfx1100"), "--topology", topology).exits(2);
         cli.run("supports", "local", Elf.hip("gfx1100", "amdgcnspirv"), "--topology", topology)
                 .exits(0)
-                .says("through SPIR-V");
+                .says("SPIR-V (amdgcnspirv), which");
         cli.env("HIP_FORCE_SPIRV_CODEOBJECT", "0");
         cli.run("supports", "local", Elf.hip("gfx1100"), "--topology", topology).exits(0);
     }

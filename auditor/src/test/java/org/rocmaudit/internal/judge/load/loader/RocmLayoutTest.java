@@ -126,7 +126,7 @@ class RocmLayoutTest extends CliTest {
                 .says(
                         "librocm_sysdeps_z.so.1 not found",
                         "app -> libamdhip64.so.7 (via RUNPATH) -> libLLVM.so.22",
-                        "covers only its direct needs",
+                        "applies only to the libraries that it links directly",
                         "add $ORIGIN/../../rocm_sysdeps/lib to the");
     }
 }

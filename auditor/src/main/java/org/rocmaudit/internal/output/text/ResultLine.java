@@ -1,0 +1,83 @@
+package org.rocmaudit.internal.output.text;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.rocmaudit.internal.audit.report.FindingReport;
+import org.rocmaudit.internal.audit.report.Report;
+import org.rocmaudit.internal.audit.report.SubjectReport;
+import org.rocmaudit.internal.model.finding.Severity;
+import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.RunStatus;
+import org.rocmaudit.internal.output.View;
+
+/** The last line of a text report, which speaks for the whole run, and the counts of findings in it. */
+public final class ResultLine {
+    private ResultLine() {}
+
+    /** As in "Result: failed in libdemo1 (1 error, 2 warnings)". */
+    public static void write(Report report, View view, Lines out) {
+        RunStatus status = view.statusOf(report.allFindings());
+        List<String> names = report.subjects().stream()
+                .filter(subject -> view.statusOf(subject.findings().stream()) == status)
+                .map(report.labels())
+                .toList();
+        boolean namesThem = status != RunStatus.PASSED && report.subjects().size() > 1 && !names.isEmpty();
+        String meaning =
+                switch (status) {
+                    case INCOMPLETE -> "; what could not be read or checked does not pass";
+                    case NOT_PROVED -> "; the inputs do not show whether it runs";
+                    case FAILED, PASSED -> report.isIndexOnly() ? "; only the index was read, and no package" : "";
+                };
+        List<String> counts = counts(report.allFindings(), report.subjects(), DroppedTargets.in(report));
+        write(
+                out,
+                Lines.Tone.of(status),
+                status.words(),
+                (namesThem ? " in " + Words.firstFew(names) : "") + inParentheses(counts) + meaning);
+    }
+
+    public static void write(Lines out, Lines.Tone tone, String result, String rest) {
+        out.add("Result: ", tone, result, rest);
+    }
+
+    /** As in " (1 error, 2 warnings, 3 overridden)"; empty without findings. */
+    public static String counts(List<SubjectReport> subjects) {
+        Stream<FindingReport> findings = subjects.stream().flatMap(subject -> subject.findings().stream());
+        return inParentheses(counts(findings, subjects, DroppedTargets.NONE));
+    }
+
+    /** A finding that is shown below another package's is not counted again, so that package is named instead. */
+    static String counts(SubjectReport subject, DroppedTargets dropped) {
+        List<String> parts = new ArrayList<>();
+        dropped.leadersOf(subject).forEach(leader -> parts.add("see the error of " + leader));
+        parts.addAll(counts(subject.findings().stream(), List.of(subject), dropped));
+        return inParentheses(parts);
+    }
+
+    private static List<String> counts(
+            Stream<FindingReport> findings, List<SubjectReport> subjects, DroppedTargets dropped) {
+        Map<Severity, Long> bySeverity = findings.filter(finding -> !dropped.isEcho(finding))
+                .collect(Collectors.groupingBy(FindingReport::severity, Collectors.counting()));
+        int overridden = 0;
+        int known = 0;
+        for (SubjectReport subject : subjects) {
+            overridden += subject.triaged().overridden().size();
+            known += subject.triaged().known().size();
+        }
+        return Stream.of(
+                        Words.count(bySeverity.getOrDefault(Severity.ERROR, 0L), "error"),
+                        Words.count(bySeverity.getOrDefault(Severity.WARNING, 0L), "warning"),
+                        bySeverity.getOrDefault(Severity.INFO, 0L) + " info",
+                        overridden + " overridden",
+                        known + " in the baseline")
+                .filter(part -> !part.startsWith("0 "))
+                .toList();
+    }
+
+    private static String inParentheses(List<String> parts) {
+        return parts.isEmpty() ? "" : " (" + String.join(", ", parts) + ")";
+    }
+}
