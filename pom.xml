@@ -5,7 +5,7 @@
 
   <groupId>org.rocmaudit</groupId>
   <artifactId>rocm-audit-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>rocm-audit</name>
   <description>Audits the GPU targets and the library closure of ROCm packages and images</description>
@@ -25,7 +25,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- A fixed time makes the jar, the .deb and the tarball reproducible. -->
-    <project.build.outputTimestamp>2026-12-29T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
     <top>${maven.multiModuleProjectDirectory}</top>
     <picocli.version>4.7.7</picocli.version>
     <jelf.version>0.12.0</jelf.version>

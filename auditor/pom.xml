@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.rocmaudit</groupId>
     <artifactId>rocm-audit-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>rocm-audit</artifactId>
   <description>The readers, the reports and the command line</description>
