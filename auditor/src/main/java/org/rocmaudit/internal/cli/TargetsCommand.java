@@ -33,7 +33,8 @@ import picocli.CommandLine.Parameters;
 final class TargetsCommand extends Subcommand {
     @Parameters(
             paramLabel = "SELECTOR",
-            description = "A processor, a product such as 'RX 6700 XT', a generic target or one of TheRock's families.")
+            description =
+                    "A target, a product such as 'RX 6700 XT', a generic target, or a family such as gfx110X-all.")
     List<String> selectors = new ArrayList<>();
 
     @Mixin
@@ -67,6 +68,7 @@ final class TargetsCommand extends Subcommand {
 
     private static String text(Rows rows) {
         List<List<String>> processors = new ArrayList<>();
+        processors.add(List.of("Target", "Generic target", "Features", "Products"));
         for (Row row : rows.targets()) {
             String features = row.features().isEmpty() ? "-" : String.join(",", row.features());
             processors.add(List.of(row.name(), requireNonNullElse(row.generic(), "-"), features, row.products()));
@@ -74,6 +76,7 @@ final class TargetsCommand extends Subcommand {
         Lines out = new Lines(false).table("", processors);
         if (!rows.families().isEmpty()) {
             List<List<String>> families = new ArrayList<>();
+            families.add(List.of("Family", "Targets"));
             rows.families().forEach((name, members) -> families.add(List.of(name, Words.spaced(members))));
             out.add("").table("", families);
         }

@@ -83,25 +83,28 @@ public final class DiffText {
     }
 
     private void result(DiffReport diff, List<DiffReport.Change> changed) {
-        long losing = changed.stream().filter(DiffReport.Change::loses).count();
+        List<String> losing = changed.stream()
+                .filter(DiffReport.Change::loses)
+                .map(DiffReport.Change::name)
+                .toList();
         int added = 0;
         int gone = 0;
         for (DiffReport.Change change : changed) {
             added += change.findings().findingsAdded().size();
             gone += change.findings().findingsRemoved().size();
         }
-        String counts = changed.size() + " changed, " + (diff.subjects().size() - changed.size()) + " unchanged";
+        String counts = "; " + changed.size() + " changed, " + (diff.subjects().size() - changed.size()) + " unchanged";
         if (hasOneSubject) {
-            counts = changed.isEmpty() ? "nothing changed" : "the changes are listed above";
+            counts = changed.isEmpty() ? "; nothing changed" : "";
         }
         String findings = added + gone == 0 ? "" : "; " + Words.count(added, "new finding") + ", " + gone + " gone";
         String basis =
                 diff.declaredOnly() ? "; only declared targets were compared, as one side is from --index-only" : "";
         ResultLine.write(
                 out,
-                losing == 0 ? Lines.Tone.GOOD : Lines.Tone.BAD,
-                losing == 0 ? "no target is lost" : "targets are lost",
-                (hasOneSubject || losing == 0 ? "" : " in " + losing) + "; " + counts + findings + basis);
+                losing.isEmpty() ? Lines.Tone.GOOD : Lines.Tone.BAD,
+                losing.isEmpty() ? "no target is lost" : "targets are lost",
+                (hasOneSubject || losing.isEmpty() ? "" : " in " + Words.firstFew(losing)) + counts + findings + basis);
     }
 
     private void change(DiffReport.Change change) {
@@ -175,6 +178,9 @@ public final class DiffText {
 
     /** A row for each target, or only their sum if the diff has several subjects. */
     private void usage(List<DiffReport.TargetChange> targets) {
+        if (!targets.isEmpty()) {
+            out.add("  GPU code for each target that changed:");
+        }
         if (hasOneSubject || targets.size() < 2) {
             out.table("    ", targets.stream().map(DiffText::row).toList());
         } else {

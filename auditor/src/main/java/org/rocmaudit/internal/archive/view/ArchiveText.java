@@ -23,7 +23,7 @@ import org.rocmaudit.internal.output.text.ResultLine;
 
 /** The text report of {@code archive}: a summary, the findings from the worst down, what each GPU lacks, and the result. */
 public final class ArchiveText {
-    static final int WIDTH = 100;
+    private static final int WIDTH = 100;
 
     private static final List<FindingText.Part> FINDINGS =
             List.of(FindingText.Part.ERRORS, FindingText.Part.WARNINGS, FindingText.Part.NOTES);

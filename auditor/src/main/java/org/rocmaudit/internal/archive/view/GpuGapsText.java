@@ -3,6 +3,7 @@ package org.rocmaudit.internal.archive.view;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,17 +64,21 @@ final class GpuGapsText {
                     .computeIfAbsent(gapsOn(gpu, others), any -> new ArrayList<>())
                     .add(gpu);
         }
-        gpusByGaps.forEach((gaps, sharing) -> {
-            int running =
-                    others.size() - gaps.values().stream().mapToInt(List::size).sum();
-            String heading = "On " + Words.spaced(sharing) + " (" + running + " of "
-                    + Words.count(users.size(), "GPU package") + " run)";
-            out.wrapped("  ", "  ", heading, ArchiveText.WIDTH);
+        // The GPUs on which the most packages run come first.
+        for (Map<Sign, List<String>> gaps : gpusByGaps.keySet().stream()
+                .sorted(Comparator.comparingInt(GpuGapsText::count))
+                .toList()) {
+            String running = (others.size() - count(gaps)) + " of " + Words.count(users.size(), "GPU package") + " run";
+            out.add("  On " + Words.spaced(requireNonNull(gpusByGaps.get(gaps))) + " (" + running + ")");
             writeGaps(gaps);
-        });
+        }
         if (!view.matrix()) {
             out.add("  --verbose names every package, and --matrix shows this as a table.");
         }
+    }
+
+    private static int count(Map<Sign, List<String>> gaps) {
+        return gaps.values().stream().mapToInt(List::size).sum();
     }
 
     private static boolean failsAlikeOnAll(List<String> gpus, SubjectReport user) {
@@ -96,7 +101,7 @@ final class GpuGapsText {
     private void writeGaps(Map<Sign, List<String>> gaps) {
         gaps.forEach((sign, names) -> {
             String listed = view.verbose() ? String.join(", ", names) : Words.firstFew(names);
-            out.wrapped("    ", "      ", sign.brief() + ": " + listed, ArchiveText.WIDTH);
+            out.add("    " + sign.brief() + ": " + listed);
         });
     }
 }
