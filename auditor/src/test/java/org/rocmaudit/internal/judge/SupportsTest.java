@@ -194,9 +194,10 @@ class SupportsTest extends CliTest {
                 .exits(0)
                 .out()
                 .lines()
+                .skip(1)
                 .map(line -> Words.split(line).get(0))
                 .toList();
-        assertEquals(List.of("Target", "gfx942", "gfx950"), names.apply("gfx9-4-generic"));
+        assertEquals(List.of("gfx942", "gfx950"), names.apply("gfx9-4-generic"));
         assertEquals(List.of("gfx1100", "gfx1101", "gfx1102", "gfx1103"), names.apply("gfx110x-all"));
         cli.run("targets", "gfx1100").says("RX 7900 XTX");
         cli.run("targets", "dgpu-al").exits(1).says("nearest: dgpu-all");
