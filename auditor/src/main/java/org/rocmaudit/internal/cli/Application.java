@@ -39,7 +39,7 @@ import picocli.CommandLine.Command;
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Passed",
-            "1:Could not tell: bad usage, an unreadable input, or something that was not supplied",
+            "1:Could not tell: bad usage, an unreadable input, or the answer depends on a file that is not among the inputs",
             "2:An error was found, or the answer is no"
         },
         footerHeading = "%nExamples:%n",

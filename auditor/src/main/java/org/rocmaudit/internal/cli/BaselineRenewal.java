@@ -53,13 +53,14 @@ record BaselineRenewal(String file, Policy policy, Predicate<String> reportsRule
         if (readLess) {
             // Any finding may rest on the files that were left out, and their absence may cause new ones.
             return Optional.of(
-                    "this run left out files that the baseline covers; to replace it anyway, run once without --baseline");
+                    "it is also the baseline, and this run left out files that the baseline covers; to overwrite it anyway, run once without --baseline");
         }
         for (Gone gone : goneFindings(old, now)) {
             if (!wasLookedFor(gone, counterparts.get(gone.subject()), old, now)) {
                 return Optional.of(
-                        "this run did not look for its " + gone.finding().rule() + " in "
-                                + gone.subject().name() + "; to drop such findings, run once without --baseline");
+                        "it is also the baseline, and has a finding that this run's options and inputs do not check for ("
+                                + gone.finding().rule() + " in "
+                                + gone.subject().name() + "); to overwrite it anyway, run once without --baseline");
             }
         }
         return Optional.empty();

@@ -58,7 +58,7 @@ class OutputOptions {
         for (OutputFile<Report> file : destinations.files()) {
             Optional<String> reason = whyToKeep(file, report, baseline, terminal);
             if (reason.isPresent()) {
-                terminal.say(file.name() + " is left as it was, since " + reason.get());
+                terminal.say(file.name() + " was not overwritten, since " + reason.get());
             } else {
                 file.write(report, inFiles, terminal, exit);
             }

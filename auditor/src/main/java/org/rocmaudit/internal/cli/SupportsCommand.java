@@ -71,7 +71,8 @@ final class SupportsCommand extends Subcommand {
 
     @Option(
             names = "--strict",
-            description = "Exit with 1, and not 0, if the answer is yes but a library was not supplied.")
+            description =
+                    "Exit with 1, and not 0, if the answer is yes but a library that it needs is not among the inputs.")
     boolean strict;
 
     @Option(

@@ -31,7 +31,7 @@ class NamedPackagesTest extends CliTest {
                         "HSA_OVERRIDE_GFX_VERSION=10.3.0");
         cli.run("supports", "gfx1103", "apt:libml0-hip=1.0-1", suite.asMirror(cli))
                 .exits(2)
-                .says("limited by librocblas.so.4");
+                .says("loads a library that cannot run: librocblas.so.4");
         cli.run("supports", "gfx1100", "apt:libml0-hip=2", suite.asMirror(cli))
                 .exits(1)
                 .says("only 1.0-1");

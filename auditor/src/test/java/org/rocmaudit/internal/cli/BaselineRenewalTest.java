@@ -22,7 +22,7 @@ class BaselineRenewalTest extends CliTest {
     private static final String BASELINE = "--baseline=b.json";
     private static final String OUTPUT = "--output=json=b.json";
     private static final List<String> RENEW = List.of(BASELINE, OUTPUT);
-    private static final String KEPT = "b.json is left as it was";
+    private static final String KEPT = "b.json was not overwritten";
 
     private String baseline() throws IOException {
         return Files.readString(cli.path("b.json"));
@@ -174,7 +174,7 @@ class BaselineRenewalTest extends CliTest {
         String baseline = "--baseline=s/report.json";
         Suite.ofRocm()
                 .archive(cli, "--only=field-style", baseline, "--output=site=s")
-                .says("s is left as it was");
-        Suite.ofRocm().archive(cli, baseline, "--output=site=s").omits("left as it was");
+                .says("s was not overwritten");
+        Suite.ofRocm().archive(cli, baseline, "--output=site=s").omits("not overwritten");
     }
 }

@@ -67,7 +67,7 @@ class OutputSafetyTest extends CliTest {
         List<String> before = List.of(text("b.json"), text("t"));
         cli.run("check", "typo.deb", "--output", "json=b.json", "--output", "text=t", "--output", "junit=new.xml")
                 .exits(1)
-                .says("b.json is left as it was");
+                .says("b.json was not overwritten");
         cli.run("check", "typo.deb", Deb.clean(), "--baseline", "b.json", "--output", "json=b.json")
                 .exits(1);
         assertEquals(before, List.of(text("b.json"), text("t")));

@@ -33,7 +33,11 @@ class RocmPartsTest extends CliTest {
     void hiprtcNeedsComgr() {
         Elf hiprtc = opening(HIPRTC, COMGR).defines("hiprtcCompileProgram");
         Tree tree = new Tree().file("bin/app", compilingProgram()).file("lib/" + HIPRTC, hiprtc);
-        cli.check(tree).exits(2).says("runtime-cannot-load", "hipRTC cannot compile without " + COMGR);
+        cli.check(tree)
+                .exits(2)
+                .says("runtime-cannot-load", "hipRTC cannot compile without " + COMGR + ", which is missing");
+        String inFormerWords = "runtime-cannot-load hipRTC cannot compile without " + COMGR;
+        cli.check(tree, "--overrides", cli.write("overrides", inFormerWords)).exits(0);
         cli.run("supports", "gfx90a", tree).exits(2);
         cli.run("supports", "gfx90a", tree.file("lib/" + COMGR, Elf.library(COMGR)))
                 .exits(0);

@@ -152,7 +152,7 @@ class SidecarContentTest extends CliTest {
     @Test
     void supportsSaysWhenThereAreOnlyFallbacks() {
         Tree tree = rocblas(BLAS, "TensileLibrary_SS_fallback");
-        cli.run("supports", "gfx90a", tree).exits(0).says("only fallback kernels");
+        cli.run("supports", "gfx90a", tree).exits(0).says("only general-purpose kernels");
         tree.file("bin/app", Elf.program().needs("librocblas.so.5").runpath("$ORIGIN/../lib"));
         cli.run("supports", "gfx90a", tree, "--entry", "bin/app").exits(0).says("librocblas.so.5 has only fallback");
         cli.run("supports", "gfx90a", rocblas()).exits(0).omits("fallback");

@@ -57,11 +57,18 @@ class SupportsTest extends CliTest {
                                 .bundles(Gpu.bundle("amdgcnspirv"))
                                 .needs("librocblas.so.4")
                                 .bytes());
-        cli.run("supports", "gfx942", app, "--with", BLAS).exits(2).says("limited by librocblas.so.4");
-        cli.run("supports", "gfx90a", app, "--with", BLAS).exits(0).omits("Not checked");
+        cli.run("supports", "gfx942", app, "--with", BLAS)
+                .exits(2)
+                .says("loads a library that cannot run: librocblas.so.4")
+                .says("fix: rebuild librocblas.so.4");
+        cli.run("supports", "gfx90a", app, "--with", BLAS)
+                .exits(0)
+                .omits("Not checked")
+                .omits("fix:");
         cli.run("supports", "gfx942", app)
                 .exits(1)
-                .says("Not checked, as they were not supplied (add them with --with): librocblas.so.4");
+                .says("fix: give --with")
+                .says("Not checked, as they are not among the inputs (add them with --with): librocblas.so.4");
     }
 
     @Test
@@ -105,12 +112,12 @@ class SupportsTest extends CliTest {
         Deb app = Deb.clean().library(Elf.hip("gfx90a").needs("libamdhip64.so.7", "libc.so.6"));
         cli.run("supports", "gfx90a", app)
                 .exits(0)
-                .says("libdemo1 on gfx90a: yes for its own code; not supplied: libamdhip64.so.7\n");
+                .says("libdemo1 on gfx90a: yes, if this unchecked library works too: libamdhip64.so.7\n");
         cli.run("supports", "--strict", "gfx90a", app).exits(1);
         Deb user = Deb.clean().library(Elf.hip("gfx90a").needs("librocblas.so.4", "libc.so.6"));
         cli.run("supports", "gfx90a", user).exits(1).says("unknown", "librocblas.so.4");
         cli.run("supports", "--strict", "gfx942", user).exits(2);
-        cli.run("supports", "--strict", "gfx90a", user, "--with", BLAS).exits(0).omits("own code");
+        cli.run("supports", "--strict", "gfx90a", user, "--with", BLAS).exits(0).omits("unchecked");
     }
 
     @Test

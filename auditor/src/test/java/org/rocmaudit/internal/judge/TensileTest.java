@@ -175,7 +175,7 @@ class TensileTest extends CliTest {
                 List.of(), cli.check(both.get(), "--expect", "gfx1030,gfx1100").rules());
         Tree direct = both.get()
                 .file("bin/app", Elf.program().needs("libhipblaslt.so.1").runpath("$ORIGIN/../lib"));
-        cli.run("supports", "gfx1030", direct).exits(2).says("limited by libhipblaslt.so.1");
+        cli.run("supports", "gfx1030", direct).exits(2).says("loads a library that cannot run: libhipblaslt.so.1");
         cli.check(both.get().without("lib/hipblaslt/library/" + TUNED + ".co"))
                 .exits(2)
                 .says("libhipblaslt.so.1");

@@ -56,7 +56,8 @@ public interface Mirror {
 
         URI address = Http.parse(source).orElse(null);
         if (address == null && withoutFileScheme(source).contains("://")) {
-            throw new BadInputException("only http, https and file addresses are supported");
+            throw new BadInputException(
+                    "a mirror has to be a directory, or an address that begins with http://, https:// or file:");
         }
         return address != null
                 ? remote(address, tools)

@@ -1,8 +1,10 @@
 package org.rocmaudit.internal.audit.describe;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import org.rocmaudit.internal.judge.kernels.DeviceWheels;
+import java.util.Map;
+import java.util.TreeMap;
 import org.rocmaudit.internal.model.facts.CodeForm;
 import org.rocmaudit.internal.model.facts.DeviceCode;
 import org.rocmaudit.internal.model.result.Answer;
@@ -32,7 +34,7 @@ public final class Reasons {
         return onlyUnlinked ? "unlinked" : Words.label(verdict.answer());
     }
 
-    /** Such as "native code for gfx90a", or "limited by librocblas.so.4 (built only for gfx1100)". */
+    /** Such as "native code for gfx90a", or "loads a library that cannot run: librocblas.so.4 (built only for gfx1100)". */
     public static String of(Verdict verdict) {
         List<String> clauses = new ArrayList<>();
         if (verdict.obstacles().isEmpty()) {
@@ -40,24 +42,30 @@ public final class Reasons {
             clauses.addAll(remarks(verdict));
             return String.join("; ", clauses);
         }
-        List<String> ofLibraries = new ArrayList<>();
+        Map<Answer, List<String>> ofLibraries = new TreeMap<>(Comparator.reverseOrder());
         for (Obstacle obstacle : verdict.obstacles()) {
             if (!verdict.isOwn(obstacle)) {
-                ofLibraries.add(
-                        obstacle.file().name() + " (" + obstacle.detail().describe() + ")");
+                ofLibraries
+                        .computeIfAbsent(obstacle.cause().answer(), answer -> new ArrayList<>())
+                        .add(obstacle.file().name() + " (" + obstacle.detail().describe() + ")");
             } else if (obstacle.cause().answer().fails() || !verdict.answer().fails()) {
                 // Beside a known failure, a doubt is left out.
                 clauses.add(obstacle.detail().describe());
             }
         }
-        if (!ofLibraries.isEmpty()) {
-            clauses.add("limited by " + String.join(", ", ofLibraries));
-        }
-        verdict.obstacles().stream()
-                .flatMap(obstacle -> DeviceWheels.remedy(obstacle, List.of(verdict.gpu())).stream())
-                .distinct()
-                .forEach(clauses::add);
+        ofLibraries.forEach((answer, libraries) -> clauses.add(loads(libraries, answer)));
         return String.join("; ", clauses);
+    }
+
+    private static String loads(List<String> libraries, Answer answer) {
+        String trouble =
+                switch (answer) {
+                    case NO -> "cannot run";
+                    case PARTLY -> "can run only in part";
+                    case UNKNOWN, YES -> "could not be checked";
+                };
+        return "loads " + (libraries.size() == 1 ? "a library" : "libraries") + " that " + trouble + ": "
+                + String.join(", ", libraries);
     }
 
     private static String route(Verdict verdict) {
@@ -66,7 +74,7 @@ public final class Reasons {
         if (chosen == null) {
             String compiler = unit.kernelsFrom().compiler();
             return verdict.via() == KernelRoute.RUN_TIME
-                    ? "compiled at run time" + (compiler == null ? "" : " by " + compiler)
+                    ? "its kernels are compiled at run time" + (compiler == null ? "" : ", by " + compiler)
                     : "uses the kernels of " + Words.firstFew(unit.kernelsFrom().libraries());
         }
         GpuTarget target = chosen.target();
@@ -93,7 +101,7 @@ public final class Reasons {
                         case ONLY_STUBS -> "has only kernels that are empty or trap";
                         case UNOPTIMISED -> "has kernels that were compiled without optimisation, and are slow";
                         case ONLY_FALLBACKS ->
-                            "has only fallback kernels for this GPU, which are not tuned and may be slow";
+                            "has only general-purpose kernels for this GPU, and no tuned ones, so it may be slow";
                         case NO_KERNEL_IMAGES -> "has no kernel images for this GPU";
                     };
             remarks.add(subject + " " + predicate);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import org.rocmaudit.internal.audit.report.SupportReport;
 import org.rocmaudit.internal.judge.Audit;
+import org.rocmaudit.internal.judge.kernels.Remedy;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.result.Result;
 import org.rocmaudit.internal.model.result.SubjectVerdict;
@@ -57,7 +58,10 @@ public final class SupportDescription {
     private static SupportReport.Binary binary(Verdict verdict) {
         List<SupportReport.Blocker> causes = verdict.obstacles().stream()
                 .map(each -> new SupportReport.Blocker(
-                        each.cause(), each.file().shippedPath(), each.detail().describe()))
+                        each.cause(),
+                        each.file().shippedPath(),
+                        each.detail().describe(),
+                        Remedy.of(each, List.of(verdict.gpu()), /* isFileNamed= */ false)))
                 .toList();
         return new SupportReport.Binary(
                 verdict.place().shippedPath(),

@@ -87,8 +87,8 @@ public record SupportReport(
             List<Blocker> causes,
             @JsonIgnore List<String> remarks) {}
 
-    /** One thing that stops a binary, and the file that has it. */
-    public record Blocker(Cause kind, String path, String detail) {}
+    /** One thing that stops a binary, the file that has it, and what to do about it. */
+    public record Blocker(Cause kind, String path, String detail, String fix) {}
 
     /** Whether supplying the unchecked libraries could change the answer. Only a runtime can turn a no into a yes. */
     public boolean dependsOnUnchecked() {
@@ -135,7 +135,7 @@ public record SupportReport(
                 reason,
                 List.of(),
                 List.of(),
-                List.of(new Blocker(Cause.UNINSTALLABLE, frontend.name(), reason)),
+                List.of(new Blocker(Cause.UNINSTALLABLE, frontend.name(), reason, Cause.UNINSTALLABLE.remedy())),
                 List.of());
         return new Result(
                 gpu,

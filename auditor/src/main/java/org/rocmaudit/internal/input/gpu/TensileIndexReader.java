@@ -103,7 +103,7 @@ public final class TensileIndexReader {
         }
         // Looking for more after the end is also what checks a compressed index's checksum.
         if (data.hasNext()) {
-            throw new BadInputException("the Tensile index goes on after its end");
+            throw new BadInputException("the Tensile index has extra data after its end");
         }
         return new TensileIndex(List.copyOf(parts), NameHashes.of(kernels.build()));
     }

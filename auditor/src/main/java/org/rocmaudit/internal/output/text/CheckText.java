@@ -146,7 +146,7 @@ public final class CheckText {
         return switch (requireNonNullElse(subject.code().kernels(), KernelSource.NONE)) {
             case INHERITED -> "it uses the GPU code of its libraries, and has none of its own";
             case RUN_TIME -> "it compiles its GPU code at run time";
-            case SPLIT_OFF -> "its GPU code is in separate files, which were not supplied";
+            case SPLIT_OFF -> "its GPU code is in separate files, which are not among the inputs";
             case OWN -> "its GPU code is in separate files, which another input has";
             case INCIDENTAL, NONE ->
                 subject.runsOnOrNowhere().gpus().isEmpty()

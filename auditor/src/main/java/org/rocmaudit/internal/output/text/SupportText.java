@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.audit.report.ApplicationReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SupportReport;
@@ -35,6 +36,7 @@ public final class SupportText {
             } else {
                 out.add(name).table("  ", results.stream().map(SupportText::row).toList());
             }
+            fixes(results).forEach(fix -> out.add("  fix: " + fix));
             settings(results, out);
             if (!first.excluded().isEmpty()) {
                 out.add("  left out by --exclude: " + Words.firstFew(first.excluded()));
@@ -42,7 +44,7 @@ public final class SupportText {
         }
         report.through().forEach(route -> out.add(route.advice()));
         if (report.dependsOnUnchecked()) {
-            out.add("Not checked, as they were not supplied (add them with --with): "
+            out.add("Not checked, as they are not among the inputs (add them with --with): "
                     + String.join(", ", report.unchecked()));
         }
         if (isAboutEverything && report.results().stream().anyMatch(SupportText::namesNoApplication)) {
@@ -74,6 +76,17 @@ public final class SupportText {
             current.add(result);
         }
         return subjects;
+    }
+
+    /** What to do about the first problem that is shown for each GPU. */
+    private static Stream<String> fixes(List<SupportReport.Result> results) {
+        return results.stream()
+                .filter(result -> !isAboutWholeSubject(result))
+                .flatMap(result -> groups(result).get(0).get(0).causes().stream()
+                        .max(Comparator.comparing(cause -> cause.kind().answer()))
+                        .stream())
+                .map(SupportReport.Blocker::fix)
+                .distinct();
     }
 
     private static void settings(List<SupportReport.Result> results, Lines out) {
@@ -110,7 +123,10 @@ public final class SupportText {
 
     private static String caveat(Answer answer, List<String> unchecked) {
         return answer == Answer.YES && !unchecked.isEmpty()
-                ? " for its own code; not supplied: " + Words.firstFew(unchecked)
+                ? (unchecked.size() == 1
+                                ? ", if this unchecked library works too: "
+                                : ", if these unchecked libraries work too: ")
+                        + Words.firstFew(unchecked)
                 : "";
     }
 
@@ -124,7 +140,7 @@ public final class SupportText {
             return "it could not all be read";
         }
         return (result.promised() ? "it declares targets, but has " : "")
-                + "no AMD GPU code, and no supplied library that has any";
+                + "no AMD GPU code, and no library among the inputs gives it any";
     }
 
     private static void inFull(String name, SupportReport.Result result, Lines out) {
@@ -196,7 +212,9 @@ public final class SupportText {
                 group.stream().map(SupportReport.Binary::reason).distinct().toList();
         KernelRoute via = group.get(0).via();
         if (reasons.size() > 1 && (via == KernelRoute.INHERITED || via == KernelRoute.RUN_TIME)) {
-            return (via == KernelRoute.INHERITED ? "they use the kernels of their libraries" : "compiled at run time")
+            return (via == KernelRoute.INHERITED
+                            ? "they use the kernels of their libraries"
+                            : "their kernels are compiled at run time")
                     + remarks(group.get(0));
         }
         return Words.firstFew(reasons);

@@ -146,7 +146,7 @@ class ExtractTest extends CliTest {
                 .forEach(path -> deb.file("usr/" + path, rocblas().content(path)));
         deb.library(Elf.hip("gfx1100").needs("libamdhip64.so.6", "libc.so.6"));
         cli.run("extract", deb, "--target", "gfx1100", "--to", "out").exits(0);
-        cli.run("supports", "gfx1100", "out").exits(0).says("yes for its own code");
+        cli.run("supports", "gfx1100", "out").exits(0).says("yes, if this unchecked library");
     }
 
     @Test

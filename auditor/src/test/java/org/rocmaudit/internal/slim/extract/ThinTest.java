@@ -282,7 +282,7 @@ class ThinTest extends CliTest {
         cli.write("own.co", Gpu.bundle("gfx906", "gfx1030"));
         cli.write("own.s", ".section .hip_fatbin,\"a\"\n.balign 4096\n.incbin \"own.co\"\n");
         Programs.sh(work, "mkdir in; clang-22 -shared -nostdlib -fuse-ld=lld -Wl,--build-id a.o own.s -o in/k.so");
-        assertCopiedWhole("no wrapper registers");
+        assertCopiedWhole("never registers with HIP");
     }
 
     @Test

@@ -41,12 +41,14 @@ public final class BundleLabelMismatch extends Rule {
                 if (code.form() == CodeForm.NATIVE && !runtime.findsId(code, group)) {
                     String id = layout.idBefore(code.target()) + code.target().id();
                     // A HIP that is newer than the table may know a newer compiler's ids.
-                    report.accept(finding(file.node(), "HIP does not find the entry " + id)
+                    report.accept(finding(file.node(), "HIP does not recognise the bundle label " + id)
                             .withSeverity(runtime.isKnown() ? Severity.ERROR : Severity.WARNING)
                             .withDetail(id)
                             .with("runtime", runtime.names().toString())
-                            .fix("bundle it as " + BundleLayout.USUAL_ID
-                                    + code.target().id() + ", or use the runtime of the compiler's release"));
+                            .fix(
+                                    "use a compiler and a HIP of the same ROCm release; if you run clang-offload-bundler yourself, label the code "
+                                            + BundleLayout.USUAL_ID
+                                            + code.target().id()));
                 }
             }
         }

@@ -12,7 +12,7 @@ import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.Gap;
 import org.rocmaudit.internal.judge.gaps.RequirementSource;
-import org.rocmaudit.internal.judge.kernels.DeviceWheels;
+import org.rocmaudit.internal.judge.kernels.Remedy;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.finding.Finding;
@@ -114,7 +114,7 @@ public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEvery
                 .withDetail(first.isOwn() ? detailOfOwn(first.cause()) : faulty)
                 .withParts(List.of(first.isOwn() ? "itself" : LibraryRole.stem(faulty)))
                 .with("why", Words.firstFew(reasons))
-                .fix(DeviceWheels.remedy(first.obstacle(), gaps.gpus()).orElse(remedy(first, isFromDistribution)));
+                .fix(remedy(gaps, isFromDistribution));
     }
 
     private static String loads(String library) {
@@ -132,16 +132,12 @@ public final class ExpectedTargetMissing extends Rule implements Rule.NeedsEvery
         return cause.scope() == Cause.Scope.GPU_ACCESS ? Words.label(cause) : "";
     }
 
-    private static String remedy(Gap gap, boolean isFromDistribution) {
-        Node file = gap.obstacle().file();
-        String remedy = gap.cause().remedyFor(file.name(), gap.isOwn());
-        if (gap.cause().scope() != Cause.Scope.TARGET_IN_BINARY) {
-            return remedy;
-        }
-        if (file.facts().kpack() != null) {
-            return "ship the kpack archives for these targets";
-        }
-        return isFromDistribution && !file.origin().judged()
+    private static String remedy(GapGroup gaps, boolean isFromDistribution) {
+        Gap gap = gaps.first();
+        String remedy = Remedy.of(gap.obstacle(), gaps.gpus(), gap.isOwn());
+        boolean isInDependency = gap.cause().scope() == Cause.Scope.TARGET_IN_BINARY
+                && !gap.obstacle().file().origin().judged();
+        return isFromDistribution && isInDependency
                 ? remedy + "; if it is a build dependency, 'rocm-target-arch --reduce' leaves these targets out"
                 : remedy;
     }

@@ -7,7 +7,7 @@ import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.judge.gaps.Gap;
 import org.rocmaudit.internal.judge.gaps.RequirementSource;
-import org.rocmaudit.internal.judge.kernels.DeviceWheels;
+import org.rocmaudit.internal.judge.kernels.Remedy;
 import org.rocmaudit.internal.model.finding.Finding;
 import org.rocmaudit.internal.model.text.Detail;
 import org.rocmaudit.internal.model.text.Words;
@@ -27,8 +27,7 @@ public final class ExpectedTargetUnproved extends Rule implements Rule.ReadsExpe
                             gaps,
                             gaps.gpus(),
                             gpus -> "nothing shows that it runs on " + Words.spaced(gpus) + "; " + why)
-                    .fix(DeviceWheels.remedy(gaps.first().obstacle(), gaps.gpus())
-                            .orElse(gaps.first().cause().remedy())));
+                    .fix(Remedy.of(gaps.first().obstacle(), gaps.gpus(), /* isFileNamed= */ true)));
         }
     }
 }

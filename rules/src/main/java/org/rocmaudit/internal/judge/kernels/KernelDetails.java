@@ -49,7 +49,8 @@ public final class KernelDetails {
     record SomeRefused(List<Refusal> refusals, int bundles) implements Detail {
         @Override
         public String describe() {
-            return someFail(refusals.size(), bundles) + new AllRefused(refusals).describe();
+            return refusals.size() + " of " + bundles + " bundles of GPU code cannot be loaded: "
+                    + new AllRefused(refusals).describe();
         }
     }
 
@@ -72,9 +73,5 @@ public final class KernelDetails {
         public String describe() {
             return "lacks its " + kind.noun();
         }
-    }
-
-    private static String someFail(int failing, int bundles) {
-        return failing + " of " + bundles + " bundles with kernels fail: ";
     }
 }

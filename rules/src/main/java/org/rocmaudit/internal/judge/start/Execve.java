@@ -41,7 +41,8 @@ record Execve(ProcessState process, Map<EntryPoint, String> roles) {
         if (!command.contains("/") && !directories.get(places.indexOf(path)).startsWith("/")) {
             throw new StartFailure(
                     "its command '" + command + "' is found through a relative entry of PATH, which runc refuses",
-                    "give its full path");
+                    "give the command's full path, or make the entry '" + directories.get(places.indexOf(path))
+                            + "' of PATH absolute");
         }
         return files;
     }

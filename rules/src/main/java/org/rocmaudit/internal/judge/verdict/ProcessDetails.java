@@ -48,7 +48,7 @@ public final class ProcessDetails {
     record ComgrMissing(String consequence, String soname) implements Detail {
         @Override
         public String describe() {
-            return consequence + " without " + soname;
+            return consequence + " without " + soname + ", which is missing";
         }
     }
 
@@ -62,7 +62,7 @@ public final class ProcessDetails {
     record NotSupplied(List<String> parts) implements Detail {
         @Override
         public String describe() {
-            return "needs kernels that were not supplied: " + Words.firstFew(parts);
+            return "its kernels are in files that are not among the inputs: " + Words.firstFew(parts);
         }
     }
 

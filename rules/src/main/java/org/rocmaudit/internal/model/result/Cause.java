@@ -197,7 +197,7 @@ public enum Cause {
             Answer.UNKNOWN,
             Scope.NOT_SEEN,
             Sign.UNKNOWN,
-            "name the package or file that has the kernels, or installed:/ if it is installed here",
+            "give --with the package or file that has the kernels, or use --with installed:/ if it is installed here",
             "install the kernels of FILE for TARGET",
             RuleIds.EXPECTED_TARGET_UNPROVED),
     DEPENDENCY_NOT_SUPPLIED(
@@ -205,7 +205,7 @@ public enum Cause {
             Answer.UNKNOWN,
             Scope.DEPENDENCY_NOT_SEEN,
             Sign.UNKNOWN,
-            "supply the library with --with",
+            "give --with the package or file of that library",
             "install the library"),
     COMMAND_NOT_FOLLOWED(
             "The application is a script or an interpreter, and nothing shows that it uses an AMD GPU",
@@ -300,11 +300,11 @@ public enum Cause {
         return userRemedy;
     }
 
-    /** The remedy for a fault in this file, which is either the binary in question or one of its libraries. */
-    public String remedyFor(String fileName, boolean isTheBinaryItself) {
+    /** The remedy for a fault in this file, which it may call "it" if the reader has just seen the name. */
+    public String remedyFor(String fileName, boolean isFileNamed) {
         return remedy.contains("FILE")
                 ? remedy.replace("FILE", fileName)
-                : remedy.replace("IT ", (isTheBinaryItself ? "it" : fileName) + " ");
+                : remedy.replace("IT ", (isFileNamed ? "it" : fileName) + " ");
     }
 
     public List<String> rules() {

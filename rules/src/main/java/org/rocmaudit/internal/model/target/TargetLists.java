@@ -25,7 +25,8 @@ public final class TargetLists {
             }
         }
         if (targets.isEmpty()) {
-            throw new UsageException(fileName + ": the list names no target");
+            throw new UsageException(
+                    fileName + ": this file should list GPU targets, such as gfx90a, but names no target");
         }
         return targets;
     }

@@ -277,6 +277,10 @@ class RuntimeTest extends CliTest {
         byte[] old = Gpu.bundle(Map.of("hip-amdgcn-amd-amdhsa-gfx90a", Gpu.code("gfx90a", 1, 4)));
         cli.check(system("trixie", user(5, old))).exits(0);
         cli.check(system("sid", user(6, old))).exits(2).says("bundle-label-mismatch");
+        String inFormerWords = cli.write(
+                "overrides",
+                "bundle-label-mismatch HIP does not find the entry *\nruntime-cannot-load HIP * does not find the entry *");
+        cli.check(system("sid", user(6, old)), "--overrides", inFormerWords).exits(0);
         assertEquals(List.of("bundle-label-mismatch"), cli.check(old).exits(0).rules());
     }
 }

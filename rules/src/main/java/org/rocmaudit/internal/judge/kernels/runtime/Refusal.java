@@ -39,7 +39,7 @@ public record Refusal(String runtime, Reason reason, String what, String gpu) im
             case SPIRV_IS_FORCED -> runtime + " ignores all but SPIR-V under " + GpuEnvironment.FORCE_SPIRV;
             case SPIRV -> runtime + " cannot compile SPIR-V";
             case COMGR_WITHOUT_SPIRV -> "its comgr was built without SPIR-V";
-            case ENTRY_ID -> runtime + " does not find the entry " + what;
+            case ENTRY_ID -> runtime + " does not recognise the bundle label " + what;
             case NEW_DRIVER_LABEL ->
                 runtime + " does not find " + what + " under the label of clang's new offload driver";
             case GENERIC_TARGET -> runtime + " does not pick " + what + " for " + gpu;
