@@ -188,10 +188,12 @@ class ProcessIT extends CliTest {
     void twoRunsShareACache() throws Exception {
         String image = cli.word(new Oci().layer("COPY", new Tree().file("a.so", Samples.of("mixed.so"))));
         String run = "rocm-audit check " + image;
-        shell(run + " > a & " + run + " > b; wait; " + run
-                        + " > c; cmp a b && cmp a c && ls -A cache/rocm-audit | wc -l; cat c")
+        // Whether a .verified marker is written depends on the age of the image, so it is not counted.
+        shell(
+                        run + " > a & " + run + " > b; wait; " + run
+                                + " > c; cmp a b && cmp a c && echo entries: $(ls -A cache/rocm-audit | grep -cv verified); cat c")
                 .exits(0)
-                .says("2\n", "gfx90a gfx1100");
+                .says("entries: 1\n", "gfx90a gfx1100");
     }
 
     /** The limits are the standard ones, and the heap is capped. */

@@ -154,8 +154,10 @@ class SidecarContentTest extends CliTest {
         Tree tree = rocblas(BLAS, "TensileLibrary_SS_fallback");
         cli.run("supports", "gfx90a", tree).exits(0).says("only general-purpose kernels");
         tree.file("bin/app", Elf.program().needs("librocblas.so.5").runpath("$ORIGIN/../lib"));
-        cli.run("supports", "gfx90a", tree, "--entry", "bin/app").exits(0).says("librocblas.so.5 has only fallback");
-        cli.run("supports", "gfx90a", rocblas()).exits(0).omits("fallback");
+        cli.run("supports", "gfx90a", tree, "--entry", "bin/app")
+                .exits(0)
+                .says("librocblas.so.5 has only general-purpose");
+        cli.run("supports", "gfx90a", rocblas()).exits(0).omits("general-purpose");
     }
 
     @ParameterizedTest

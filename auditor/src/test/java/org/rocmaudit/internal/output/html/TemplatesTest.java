@@ -85,7 +85,7 @@ class TemplatesTest extends CliTest {
                 System.getProperty("java.class.path"),
                 "org.rocmaudit.Main"));
         command.addAll(List.of(arguments));
-        return Programs.run(work, Map.of("XDG_CACHE_HOME", work + "/cache"), command.toArray(String[]::new));
+        return Programs.run(work, Map.of("XDG_CACHE_HOME", work + "/cache"), command.toArray());
     }
 
     @Test
