@@ -24,6 +24,8 @@ final class Symptoms {
     /** tensile_host.cpp of rocBLAS. hipBLASLt's has rocblaslt in place of rocBLAS. */
     private static final String NO_TENSILE_FILE = " error: Cannot read ...TensileLibrary";
 
+    private static final String NO_LIBRARY = "cannot open shared object file";
+
     private Symptoms() {}
 
     /** rocminfo.cc has the first of each. */
@@ -64,6 +66,9 @@ final class Symptoms {
         if (cause == Cause.RUNTIME_INCOMPLETE || cause.scope() == Cause.Scope.UNSUPPORTED_GPU) {
             return NO_DEVICE;
         }
+        if (cause == Cause.STALE_LD_CACHE) {
+            return List.of(NO_LIBRARY);
+        }
         return loadFaultOf(obstacle).flatMap(Symptoms::ofLoader).stream().toList();
     }
 
@@ -89,7 +94,7 @@ final class Symptoms {
     /** dl-load.c, dl-version.c and dl-lookup.c of glibc. */
     private static Optional<String> ofLoader(LoadFault fault) {
         if (fault instanceof LoadFault.LibraryMissing missing) {
-            return Optional.of(missing.name() + ": cannot open shared object file");
+            return Optional.of(missing.name() + ": " + NO_LIBRARY);
         }
         if (fault instanceof LoadFault.VersionsMissing missing) {
             return Optional.of("version `" + missing.versions().get(0) + "' not found");

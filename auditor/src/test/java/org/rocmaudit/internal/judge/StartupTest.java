@@ -149,8 +149,18 @@ class StartupTest extends CliTest {
         Tree files = withLibraryInOpt().file("etc/ld.so.conf", "/opt/lib\n");
         cannotStart(starting("server", files), "libdemo.so.1, which is not in /etc/ld.so.cache");
         expecting(starting("sh", files), "--entry", "server").exits(2).says("cannot-start");
-        expecting(starting("sh", files)).exits(0);
+        expecting(starting("sh", files)).exits(2).says("until ldconfig has run");
         expecting(starting("sh','-c','cpu; exec server", files)).exits(0);
+    }
+
+    @Test
+    void aSystemWhoseLibraryLostItsSonameLinkDoesNotRun() {
+        Tree files = system().without("usr/lib/libdemo.so.1")
+                .file("usr/lib/libdemo.so.1.1", Elf.hip("gfx1100"))
+                .file("etc/ld.so.cache", LdSoCache.of("/usr/lib/libdemo.so.1"));
+        cli.run("supports", "gfx1100", "--entry", "/usr/bin/server", "rootfs:" + cli.word(files))
+                .exits(2)
+                .says("ld.so does not find /usr/lib/libdemo.so.1.1", "run ldconfig");
     }
 
     @ParameterizedTest

@@ -14,6 +14,7 @@ import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
+import org.rocmaudit.internal.judge.load.loader.Via;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
 import org.rocmaudit.internal.model.facts.FileFacts;
@@ -238,11 +239,15 @@ public final class LoadJudge {
         List<ResolvedDependencies> dependencies =
                 new ArrayList<>(closure.objects().size());
         List<LoadFault> faults = new ArrayList<>(0);
+        List<String> uncached = new ArrayList<>(0);
         Set<String> notSupplied = new TreeSet<>();
         List<Node> unreadable = new ArrayList<>(0);
         for (LoadedObject object : closure.objects()) {
             ResolvedDependencies resolved = resolve(closure, object);
             dependencies.add(resolved);
+            if (object.found().via() == Via.STALE_CACHE) {
+                uncached.add(object.found().path());
+            }
             if (!resolved.isUnremarkable()) {
                 faults.addAll(resolved.faults());
                 notSupplied.addAll(resolved.notSupplied());
@@ -256,6 +261,7 @@ public final class LoadJudge {
                 closure.root().found(),
                 faults,
                 GpuLinks.of(closure, dependencies),
+                uncached,
                 List.copyOf(notSupplied),
                 unreadable,
                 hosted,

@@ -9,6 +9,7 @@ import org.rocmaudit.internal.model.facts.Node;
  * The verdict on whether one binary loads. One is kept for every binary, so it holds only a summary of the closure.
  *
  * @param root the binary, with the path by which it is loaded
+ * @param uncached the libraries that ld.so would find only after ldconfig has run
  * @param notSupplied the needed libraries that are not in the input, but may exist where it is installed
  * @param unreadable the files that the binary would load and that could not be read
  * @param hosted set if the binary relies on a host process for some of its libraries
@@ -18,6 +19,7 @@ public record Loading(
         Attempt root,
         List<LoadFault> faults,
         GpuLinks gpu,
+        List<String> uncached,
         List<String> notSupplied,
         List<Node> unreadable,
         @Nullable HostDependency hosted,
@@ -48,7 +50,7 @@ public record Loading(
     }
 
     static Loading skipped(Attempt root, Skip why) {
-        return new Loading(root, List.of(), GpuLinks.NONE, List.of(), List.of(), null, why);
+        return new Loading(root, List.of(), GpuLinks.NONE, List.of(), List.of(), List.of(), null, why);
     }
 
     /** A copy in which the missing libraries are no faults, because a host in another package may supply them. */
@@ -56,7 +58,7 @@ public record Loading(
         List<LoadFault> others = faults.stream()
                 .filter(fault -> !(fault instanceof LoadFault.LibraryMissing))
                 .toList();
-        return new Loading(root, others, gpu, notSupplied, unreadable, new HostDependency(null, names), skip);
+        return new Loading(root, others, gpu, uncached, notSupplied, unreadable, new HostDependency(null, names), skip);
     }
 
     public Node binary() {

@@ -73,6 +73,11 @@ public record Startup(
         }
     }
 
+    /** Whether the start decides about a stale ld.so.cache: it fails anyway, or is a script, which may run ldconfig. */
+    public boolean settlesLoaderCache() {
+        return failure != null || kind == Kind.SCRIPT;
+    }
+
     /** Whether a program of this name runs whatever script it is given, as python3 and sh do. */
     public static boolean isInterpreter(String name) {
         return Stream.of(Launchers.Group.PYTHON, Launchers.Group.SHELL, Launchers.Group.INTERPRETER)

@@ -18,6 +18,7 @@ import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
+import org.rocmaudit.internal.judge.start.Startup;
 import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
@@ -33,6 +34,7 @@ import org.rocmaudit.internal.model.target.RuntimePart;
 final class BinaryUnit {
     private final Node binary;
     private final SystemView system;
+    private final Startup startup;
 
     /** Null for a file that ld.so does not load, such as a static library. */
     private final @Nullable Loading loading;
@@ -46,9 +48,10 @@ final class BinaryUnit {
     private final List<Obstacle> faults = new ArrayList<>();
     private final Set<String> notSupplied = new TreeSet<>();
 
-    private BinaryUnit(Node binary, SystemView system) {
+    private BinaryUnit(Node binary, SystemView system, Startup startup) {
         this.binary = binary;
         this.system = system;
+        this.startup = startup;
         if (binary.elf().filter(ElfFacts::isLoadable).isEmpty()) {
             loading = null;
             own = system.kernels(binary).orElse(null);
@@ -63,8 +66,8 @@ final class BinaryUnit {
         }
     }
 
-    static UnitFacts of(Node binary, SystemView system) {
-        return new BinaryUnit(binary, system).build();
+    static UnitFacts of(Node binary, SystemView system, Startup startup) {
+        return new BinaryUnit(binary, system, startup).build();
     }
 
     private UnitFacts build() {
@@ -178,6 +181,9 @@ final class BinaryUnit {
     private void addFaultsOfLoading(Loading start) {
         if (!start.faults().isEmpty()) {
             faults.add(new Obstacle(binary, Cause.DOES_NOT_LOAD, new ProcessDetails.DoesNotLoad(start.faults())));
+        }
+        if (!start.uncached().isEmpty() && !startup.settlesLoaderCache()) {
+            faults.add(new Obstacle(binary, Cause.STALE_LD_CACHE, new ProcessDetails.Uncached(start.uncached())));
         }
         List<String> hips = system.runtimes().rivalHips(start);
         if (!hips.isEmpty()) {

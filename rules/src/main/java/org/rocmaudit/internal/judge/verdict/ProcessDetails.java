@@ -38,6 +38,13 @@ public final class ProcessDetails {
         }
     }
 
+    record Uncached(List<String> libraries) implements Detail {
+        @Override
+        public String describe() {
+            return "does not load: until ldconfig has run, ld.so does not find " + Words.firstFew(libraries);
+        }
+    }
+
     record TwoHips(List<String> sonames) implements Detail {
         @Override
         public String describe() {

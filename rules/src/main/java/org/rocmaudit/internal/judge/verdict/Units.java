@@ -38,6 +38,7 @@ public final class Units {
     public Units(Subject subject, SystemView system, Startup startup, boolean onlyPlatformAmongSiblings) {
         this.subject = subject;
         this.system = system;
+        this.startup = startup;
         List<UnitFacts> found = find(subject.filesWithInstalled().stream()
                 .filter(system.loading()::isRoot)
                 .toList());
@@ -46,7 +47,7 @@ public final class Units {
             found.forEach(unit -> mayHaveKernels.addAll(unit.notSupplied()));
             mayHaveKernels.removeIf(LibraryRole::isKnown);
         }
-        this.startup = startup;
+
         bystanders = new Bystanders(
                 system.surroundings(),
                 system.owners(),
@@ -90,7 +91,7 @@ public final class Units {
         for (Node file : files) {
             GpuFile code = system.gpuFile(file).orElse(null);
             if (file.elf().isPresent() || (code != null && code.isHostBinary())) {
-                found.add(BinaryUnit.of(file, system));
+                found.add(BinaryUnit.of(file, system, startup));
             } else if (code != null) {
                 loose.add(code);
             }

@@ -79,6 +79,14 @@ public enum Cause {
             "symbol-undefined",
             "binary-unloadable",
             "program-not-executable"),
+    STALE_LD_CACHE(
+            "A library is installed, but `ldconfig` has yet to add it to `ld.so.cache` or to make the link for its SONAME",
+            Answer.NO,
+            Scope.PROCESS_START,
+            Sign.BROKEN,
+            "run ldconfig after installing the libraries",
+            "run ldconfig as root",
+            RuleIds.EXPECTED_TARGET_MISSING),
     RUNTIME_INCOMPLETE(
             "HIP or hipRTC cannot open the library comgr, and so finds no GPU or compiles nothing",
             Answer.NO,
