@@ -121,6 +121,10 @@ class DebhelperIT extends CliTest {
                         "auditing the last build, ../demo_1.0_",
                         "libdemo1-dbgsym 1.0: passed",
                         "field-inherited libwrap1");
+
+        environment.put("COMPILE", "clang++-22 -x c++ /dev/null");
+        build().exits(2);
+        new Cli(work.resolve("demo")).run("check").exits(1).says("the last build did not finish");
     }
 
     @Test

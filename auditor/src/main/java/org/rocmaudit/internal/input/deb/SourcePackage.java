@@ -116,7 +116,7 @@ public record SourcePackage(Path top, String name, String version, String suite)
     /** The newest binary .changes of this version, in the places where lintian looks. */
     public Path lastBuild() {
         String prefix = name + "_" + version.replaceFirst("^[0-9]+:", "") + "_";
-        return Stream.of("..", "../build-area", "/var/cache/pbuilder/result")
+        File changes = Stream.of("..", "../build-area", "/var/cache/pbuilder/result")
                 .map(place -> top.resolve(place).normalize().toFile().listFiles())
                 .filter(Objects::nonNull)
                 .flatMap(Stream::of)
@@ -125,7 +125,12 @@ public record SourcePackage(Path top, String name, String version, String suite)
                         && !file.getName().endsWith("_source.changes"))
                 .max(Comparator.comparingLong(File::lastModified))
                 .orElseThrow(() -> new UsageException(
-                        "no " + prefix + "*.changes beside this source package; build it, or name an input"))
-                .toPath();
+                        "no " + prefix + "*.changes beside this source package; build it, or name an input"));
+        // Each build makes this directory anew and writes its .changes last, so a newer one is left by a failed build.
+        if (top.resolve("debian/.debhelper").toFile().lastModified() > changes.lastModified()) {
+            throw new UsageException("the last build did not finish, and " + changes.getName()
+                    + " is from an earlier one; mend the build, or name that file to check it");
+        }
+        return changes.toPath();
     }
 }
