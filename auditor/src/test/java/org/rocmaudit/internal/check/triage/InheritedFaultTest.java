@@ -35,6 +35,14 @@ class InheritedFaultTest extends CliTest {
     }
 
     @Test
+    void anOverrideOfAnExpectedGpuIsUnusedOnlyInARunThatExpectsGpus() {
+        Object overrides = cli.write("o", "expected-target-missing gfx942");
+        cli.run("check", Deb.clean(), "--overrides", overrides).omits("unused-override");
+        cli.run("check", Deb.clean(), "--overrides", overrides, "--expect", "gfx90a")
+                .says("unused-override");
+    }
+
+    @Test
     void oneDroppedTargetIsOneErrorForTheSource() {
         cli.run(
                         "check",

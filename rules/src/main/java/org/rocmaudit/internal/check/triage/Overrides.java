@@ -11,6 +11,7 @@ import org.rocmaudit.internal.check.packaging.OverrideRule;
 import org.rocmaudit.internal.judge.Audit;
 import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.finding.Finding;
+import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.target.TargetTable;
 
@@ -38,7 +39,14 @@ final class Overrides {
             Subject subject = audit.subject();
             shipped = subject.packageInfo() == null ? List.of() : shippedBy(subject.name());
             active = holdingFor(subject.name(), shipped);
-            applicable.addAll(active);
+            active.stream().filter(this::couldMatch).forEach(applicable::add);
+        }
+
+        /** A run that expects no GPU cannot show that an override about expected GPUs is unused. */
+        private boolean couldMatch(OverrideLine line) {
+            boolean needsExpectedGpus = line.rule().equals(RuleIds.EXPECTED_TARGET_MISSING)
+                    || line.rule().equals(RuleIds.EXPECTED_TARGET_UNPROVED);
+            return !needsExpectedGpus || !audit.gaps().requiredGpus().gpus().isEmpty();
         }
 
         private List<OverrideLine> shippedBy(String name) {
