@@ -70,6 +70,7 @@ final class DiffCommand extends Subcommand {
         if (Stream.concat(old.allFindings(), current.allFindings())
                 .anyMatch(each -> each.rule().equals(RuleIds.UNREADABLE_FILE))) {
             // An unread file would seem to be lost or new.
+
             return;
         }
         requireSameEntries(old, current);
@@ -84,6 +85,7 @@ final class DiffCommand extends Subcommand {
                 .anyMatch(change -> change.loses()
                         || change.findings().findingsAdded().stream().anyMatch(view::fails));
         exit.noteIf(gotWorse, Exit.Event.FAILED);
+        format.printResult(exit.status(), () -> DiffText.result(diff, exit.status(), terminal.wantsColour()), terminal);
     }
 
     /** A saved report cannot be limited to some entries afterwards, and a part would seem to have lost all the rest. */

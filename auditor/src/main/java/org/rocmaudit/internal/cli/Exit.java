@@ -60,6 +60,18 @@ final class Exit {
         noteIf(!unread.isEmpty(), Event.INPUT_UNREAD);
     }
 
+    /** What the events so far come to. The last line of a report says this, so that it agrees with the exit code. */
+    RunStatus status() {
+        if (events.isEmpty()) {
+            return RunStatus.PASSED;
+        }
+        return switch (Collections.min(events)) {
+            case ABORTED, INPUT_UNREAD, OUTPUT_NOT_WRITTEN -> RunStatus.INCOMPLETE;
+            case ANSWER_UNKNOWN, TARGET_UNPROVED -> RunStatus.NOT_PROVED;
+            case FAILED -> RunStatus.FAILED;
+        };
+    }
+
     int code() {
         return events.isEmpty() ? PASSED : Collections.min(events).code;
     }

@@ -5,9 +5,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.output.Format;
+import org.rocmaudit.internal.output.RunStatus;
 import org.rocmaudit.internal.output.View;
+import org.rocmaudit.internal.output.text.ResultLine;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -70,6 +73,14 @@ final class FormatOption<R> {
 
     boolean isDefault() {
         return chosen().equals(formats.get(0));
+    }
+
+    /** Ends a text report with its result. {@code ofComplete} words that for a run in which all was read. */
+    void printResult(RunStatus status, Supplier<String> ofComplete, Terminal terminal) throws IOException {
+        if (isDefault()) {
+            terminal.print(
+                    status == RunStatus.INCOMPLETE ? ResultLine.incomplete(terminal.wantsColour()) : ofComplete.get());
+        }
     }
 
     void print(R report, Terminal terminal) throws IOException {

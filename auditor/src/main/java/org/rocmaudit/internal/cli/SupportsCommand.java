@@ -86,8 +86,8 @@ final class SupportsCommand extends Subcommand {
     EntryOption entries = new EntryOption();
 
     @Mixin
-    FormatOption<SupportReport> format = FormatOption.textOrJson(
-            (report, view) -> SupportText.render(report, entries.paths.isEmpty(), view.colour()));
+    FormatOption<SupportReport> format =
+            FormatOption.textOrJson((report, view) -> SupportText.render(report, couldNameEntry(), view.colour()));
 
     @Mixin
     InputOptions input = new InputOptions();
@@ -113,6 +113,12 @@ final class SupportsCommand extends Subcommand {
                 report.answer() == Answer.YES && !report.unchecked().isEmpty();
         exit.noteIf(report.answer() == Answer.UNKNOWN || (strict && yesRestsOnUnsupplied), Exit.Event.ANSWER_UNKNOWN);
         exit.noteIf(report.answer().fails(), Exit.Event.FAILED);
+        format.printResult(
+                exit.status(), () -> SupportText.result(report, exit.status(), terminal.wantsColour()), terminal);
+    }
+
+    private boolean couldNameEntry() {
+        return entries.paths.isEmpty() && savedReport == null;
     }
 
     private Machine machine(TargetTable table, Terminal terminal) {

@@ -17,6 +17,7 @@ import org.rocmaudit.internal.audit.report.TargetUsage;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.RunStatus;
 import org.rocmaudit.internal.output.text.FindingText;
 import org.rocmaudit.internal.output.text.Lines;
 import org.rocmaudit.internal.output.text.ResultLine;
@@ -43,7 +44,7 @@ public final class DiffText {
         } else {
             text.slimmed(slimmed, changed);
         }
-        text.result(diff, changed);
+
         return text.out.toString();
     }
 
@@ -82,7 +83,11 @@ public final class DiffText {
                 .toList();
     }
 
-    private void result(DiffReport diff, List<DiffReport.Change> changed) {
+    /** The last line, for a run that has come to this status. */
+    public static String result(DiffReport diff, RunStatus status, boolean colour) {
+        boolean hasOneSubject = diff.subjects().size() == 1;
+        List<DiffReport.Change> changed =
+                diff.subjects().stream().filter(DiffReport.Change::isChanged).toList();
         List<String> losing = changed.stream()
                 .filter(DiffReport.Change::loses)
                 .map(DiffReport.Change::name)
@@ -100,11 +105,14 @@ public final class DiffText {
         String findings = added + gone == 0 ? "" : "; " + Words.count(added, "new finding") + ", " + gone + " gone";
         String basis =
                 diff.declaredOnly() ? "; only declared targets were compared, as one side is from --index-only" : "";
+        String withoutLoss = status == RunStatus.PASSED ? "no target is lost" : "failed on new findings";
+        Lines out = new Lines(colour);
         ResultLine.write(
                 out,
-                losing.isEmpty() ? Lines.Tone.GOOD : Lines.Tone.BAD,
-                losing.isEmpty() ? "no target is lost" : "targets are lost",
+                Lines.Tone.of(status),
+                losing.isEmpty() ? withoutLoss : "targets are lost",
                 (hasOneSubject || losing.isEmpty() ? "" : " in " + Words.firstFew(losing)) + counts + findings + basis);
+        return out.toString();
     }
 
     private void change(DiffReport.Change change) {

@@ -61,7 +61,7 @@ public final class DoctorText {
                             : "Something else is wrong too, so ask again after that.");
         }
         for (int i = 0; i < problem.messages().size(); i++) {
-            out.detail(i == 0 ? "you saw" : "or", "\"" + problem.messages().get(i) + "\"");
+            out.detail(i == 0 ? "symptom" : "or", "\"" + problem.messages().get(i) + "\"");
         }
     }
 

@@ -74,6 +74,22 @@ class ReadingOrderTest extends CliTest {
                 lastLine(cli.run("supports", "gfx942", Deb.clean()).exits(2)));
     }
 
+    @Test
+    void theResultOfDiffAndSupportsAgreesWithTheExitCode() {
+        Deb sound = new Deb("demo").declares("gfx90a").library(Elf.hip("gfx90a"));
+        Deb overstated = new Deb("demo").declares("gfx90a gfx942").library(Elf.hip("gfx90a"));
+        assertTrue(lastLine(
+                        cli.run("diff", sound, overstated, "--fail-on", "error").exits(2))
+                .startsWith("Result: failed on new findings"));
+        Tree musl = new Tree().file("app", Elf.program().needs("libc.musl-x86_64.so.1"));
+        assertTrue(lastLine(cli.run("diff", musl, musl).exits(1)).startsWith("Result: incomplete"));
+        assertTrue(lastLine(cli.run("supports", "gfx942", sound, "absent.deb").exits(1))
+                .startsWith("Result: incomplete"));
+        Deb dependent = new Deb("demo").library(Elf.hip("gfx90a").needs("libother.so.1"));
+        assertTrue(lastLine(cli.run("supports", "gfx90a", dependent, "--strict").exits(1))
+                .startsWith("Result: not proved, as --strict"));
+    }
+
     private static String lastLine(Cli.Run run) {
         return run.out().lines().reduce((earlier, later) -> later).orElseThrow();
     }
@@ -104,7 +120,8 @@ class ReadingOrderTest extends CliTest {
                 text);
         assertTrue(text.matches("(?s).*  On every GPU\n    broken: [^\n]*zz\n.*"), text);
         assertTrue(
-                text.matches("(?s).*  On gfx1103 \\(0 of 7 GPU packages run\\)\n    no code for it: librocblas4\n.*"),
+                text.matches(
+                        "(?s).*  On gfx1103 \\(GPU packages that run: 0 of 7\\)\n    no code for it: librocblas4\n.*"),
                 text);
         suite.archive(cli, "--matrix").says("\nBuilt for\n", "\nRuns on\n", "| gfx1100\n");
     }

@@ -42,11 +42,11 @@ class ApplicationTest extends CliTest {
         cli.run("supports", "gfx1100", image)
                 .exits(0)
                 .says("application: /usr/bin/app, which the image starts")
-                .omits("Application: every binary");
-        cli.run("supports", "gfx1100", Deb.clean()).exits(0).says("Application: every binary");
+                .omits("all the binaries of the input");
+        cli.run("supports", "gfx1100", Deb.clean()).exits(0).says("all the binaries of the input");
         cli.run("supports", "gfx1100", Deb.clean(), "--entry", "libdemo.so.1")
                 .exits(0)
-                .omits("Application: every binary");
+                .omits("all the binaries of the input");
     }
 
     @Test

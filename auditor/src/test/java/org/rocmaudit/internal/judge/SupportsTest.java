@@ -68,7 +68,7 @@ class SupportsTest extends CliTest {
         cli.run("supports", "gfx942", app)
                 .exits(1)
                 .says("fix: give --with")
-                .says("Not checked, as they are not among the inputs (add them with --with): librocblas.so.4");
+                .says("Not checked, as they are not among the inputs (give their packages to --with): librocblas.so.4");
     }
 
     @Test

@@ -68,12 +68,16 @@ final class GpuGapsText {
         for (Map<Sign, List<String>> gaps : gpusByGaps.keySet().stream()
                 .sorted(Comparator.comparingInt(GpuGapsText::count))
                 .toList()) {
-            String running = (others.size() - count(gaps)) + " of " + Words.count(users.size(), "GPU package") + " run";
+            String running = "GPU packages that run: " + (others.size() - count(gaps)) + " of " + users.size();
             out.add("  On " + Words.spaced(requireNonNull(gpusByGaps.get(gaps))) + " (" + running + ")");
             writeGaps(gaps);
+            if (gaps.isEmpty()) {
+                out.add(everywhere.isEmpty() ? "    nothing" : "    only those above");
+            }
         }
         if (!view.matrix()) {
-            out.add("  --verbose names every package, and --matrix shows this as a table.");
+            out.add((view.verbose() ? "  " : "  --verbose names every package, and ")
+                    + "--matrix shows this as a table.");
         }
     }
 

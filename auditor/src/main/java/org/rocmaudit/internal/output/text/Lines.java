@@ -34,7 +34,7 @@ public final class Lines {
             };
         }
 
-        static Tone of(RunStatus status) {
+        public static Tone of(RunStatus status) {
             return switch (status) {
                 case PASSED -> GOOD;
                 case FAILED -> BAD;

@@ -15,6 +15,8 @@ import org.rocmaudit.internal.output.View;
 
 /** The last line of a text report, which speaks for the whole run, and the counts of findings in it. */
 public final class ResultLine {
+    private static final String UNREAD_NEVER_PASSES = "; what could not be read or checked does not pass";
+
     private ResultLine() {}
 
     /** As in "Result: failed in libdemo1 (1 error, 2 warnings)". */
@@ -27,7 +29,7 @@ public final class ResultLine {
         boolean namesThem = status != RunStatus.PASSED && report.subjects().size() > 1 && !names.isEmpty();
         String meaning =
                 switch (status) {
-                    case INCOMPLETE -> "; what could not be read or checked does not pass";
+                    case INCOMPLETE -> UNREAD_NEVER_PASSES;
                     case NOT_PROVED -> "; the inputs do not show whether it runs";
                     case FAILED, PASSED -> report.isIndexOnly() ? "; only the index was read, and no package" : "";
                 };
@@ -37,6 +39,13 @@ public final class ResultLine {
                 Lines.Tone.of(status),
                 status.words(),
                 (namesThem ? " in " + Words.firstFew(names) : "") + inParentheses(counts) + meaning);
+    }
+
+    /** For a run that could not read or check all that it needed, whatever the rest says. */
+    public static String incomplete(boolean colour) {
+        Lines out = new Lines(colour);
+        write(out, Lines.Tone.of(RunStatus.INCOMPLETE), RunStatus.INCOMPLETE.words(), UNREAD_NEVER_PASSES);
+        return out.toString();
     }
 
     public static void write(Lines out, Lines.Tone tone, String result, String rest) {

@@ -15,6 +15,7 @@ import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.result.KernelRoute;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.RunStatus;
 
 /** The text of {@code supports}: each answer with what fails and a count of the rest, and last the result. Several GPUs give a table. */
 public final class SupportText {
@@ -22,8 +23,8 @@ public final class SupportText {
 
     private SupportText() {}
 
-    /** {@code isAboutEverything} says that no --entry narrowed the question. */
-    public static String render(SupportReport report, boolean isAboutEverything, boolean colour) {
+    /** {@code couldNameEntry} says that --entry could have narrowed the question, and was not given. */
+    public static String render(SupportReport report, boolean couldNameEntry, boolean colour) {
         Lines out = new Lines(colour);
         boolean severalArchitectures =
                 Report.areSeveralArchitectures(report.results().stream().map(SupportReport.Result::architecture));
@@ -44,17 +45,32 @@ public final class SupportText {
         }
         report.through().forEach(route -> out.add(route.advice()));
         if (report.dependsOnUnchecked()) {
-            out.add("Not checked, as they are not among the inputs (add them with --with): "
+            out.add("Not checked, as they are not among the inputs (give their packages to --with): "
                     + String.join(", ", report.unchecked()));
         }
-        if (isAboutEverything && report.results().stream().anyMatch(SupportText::namesNoApplication)) {
-            out.add("Application: every binary of the input. To ask about one of them, name it with --entry.");
+        if (couldNameEntry && report.results().stream().anyMatch(SupportText::namesNoApplication)) {
+            out.add(
+                    "This answer is about all the binaries of the input together. To ask about one program, give its path to --entry.");
         }
-        ResultLine.write(
-                out,
-                Lines.Tone.of(report.answer()),
-                Words.label(report.answer()),
-                caveat(report.answer(), report.unchecked()));
+        return out.toString();
+    }
+
+    /** The last line, for a run that has come to this status. */
+    public static String result(SupportReport report, RunStatus status, boolean colour) {
+        Lines out = new Lines(colour);
+        if (report.answer() == Answer.YES && status != RunStatus.PASSED) {
+            ResultLine.write(
+                    out,
+                    Lines.Tone.of(status),
+                    status.words(),
+                    ", as --strict needs every library checked: " + Words.firstFew(report.unchecked()));
+        } else {
+            ResultLine.write(
+                    out,
+                    Lines.Tone.of(report.answer()),
+                    Words.label(report.answer()),
+                    caveat(report.answer(), report.unchecked()));
+        }
         return out.toString();
     }
 

@@ -202,7 +202,7 @@ class ClosureAssumptionsTest extends CliTest {
                 .says("not checked /bin/sh (musl)");
         cli.run("supports", "gfx90a", root).exits(1).says("unknown");
         cli.run("closure", root).exits(1);
-        cli.run("diff", root, root).exits(1).says("nothing changed");
+        cli.run("diff", root, root).exits(1).says("Result: incomplete");
         cli.run("extract", root, "--entry", "/bin/sh", "--to", "out").exits(1);
         cli.run("list", root).exits(0);
         cli.run("check", root, "--exclude", "sh").exits(0);
