@@ -6,6 +6,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.rocmaudit.fixtures.Deb;
 import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.LdSoCache;
@@ -160,7 +161,39 @@ class StartupTest extends CliTest {
                 .file("etc/ld.so.cache", LdSoCache.of("/usr/lib/libdemo.so.1"));
         cli.run("supports", "gfx1100", "--entry", "/usr/bin/server", "rootfs:" + cli.word(files))
                 .exits(2)
-                .says("ld.so does not find /usr/lib/libdemo.so.1.1", "run ldconfig");
+                .says("ld.so does not find libdemo.so.1\n", "run ldconfig");
+    }
+
+    @Test
+    void aPluginNeedsNoCacheForWhatItsHostHasLoaded() {
+        Tree files = withLibraryInOpt()
+                .file("etc/ld.so.conf", "/opt/lib\n")
+                .file("opt/a/plug.so", Elf.library("plug.so").needs("libdemo.so.1"))
+                .file(
+                        "usr/bin/server",
+                        program().needs("libdemo.so.1", "plug.so").runpath("/opt/a:/opt/lib"));
+        cli.run("supports", "gfx1100", "rootfs:" + cli.word(files)).exits(0);
+        files.file("usr/bin/server", program().needs("libdemo.so.1", "plug.so").runpath("/opt/a"));
+        cli.run("supports", "gfx1100", "rootfs:" + cli.word(files)).exits(2).says("/opt/a/plug.so", "ldconfig");
+    }
+
+    @Test
+    void aDirectoryDoesNotRenewTheCacheOfTheSystemThatItRunsOn() {
+        Tree system = withLibraryInOpt()
+                .file("etc/ld.so.conf", "include /etc/ld.so.conf.d/*.conf\n")
+                .file("etc/ld.so.conf.d/opt.conf", "/opt/lib\n")
+                .file("etc/ld.so.cache", LdSoCache.of("/usr/lib/libc.so.6"));
+        Tree app = new Tree().file("app", program().needs("libdemo.so.1"));
+        cli.run("supports", "gfx1100", app, "--with", "rootfs:" + cli.word(system))
+                .exits(2)
+                .says("ldconfig");
+        Deb deb = new Deb("app")
+                .file("usr/bin/app", program().needs("libdemo.so.1").bytes());
+        cli.run("supports", "gfx1100", deb, "--with", "rootfs:" + cli.word(system))
+                .omits("ldconfig");
+        system.without("etc/ld.so.conf.d/opt.conf").file("etc/ld.so.cache", LdSoCache.of("/opt/lib/libdemo.so.1"));
+        cli.run("supports", "gfx1100", app, "--with", "rootfs:" + cli.word(system))
+                .exits(0);
     }
 
     @ParameterizedTest

@@ -1,5 +1,7 @@
 package org.rocmaudit.internal.judge.load;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -9,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
@@ -199,17 +202,22 @@ public final class LoadJudge {
         }
         DetailedLoading alone = judgeClosure(closure, null);
         List<String> missing = missingLibraries(alone.loading());
+        List<String> notFound = Stream.concat(missing.stream(), alone.loading().uncached().stream())
+                .toList();
         // An OpenCL driver has to load in any program, so it cannot rely on a host.
-        if (missing.isEmpty() || isOpenClDriver(root.node())) {
+        if (notFound.isEmpty() || isOpenClDriver(root.node())) {
             return alone;
         }
-        Closure host = hosts.of(closure, missing).orElse(null);
+        Closure host = hosts.of(closure, notFound).orElse(null);
         if (host != null) {
             return judgeClosure(
                     loader.closureInside(host, root.found()),
-                    new Loading.HostDependency(host.root().node(), missing));
+                    new Loading.HostDependency(host.root().node(), notFound));
         }
-        if (entries.isEmpty() && classifier.isOptionalPart(closure) && !hosts.hasWrongDepth(closure)) {
+        if (!missing.isEmpty()
+                && entries.isEmpty()
+                && classifier.isOptionalPart(closure)
+                && !hosts.hasWrongDepth(closure)) {
             return new DetailedLoading(alone.loading().withHostElsewhere(missing), closure, alone.dependencies());
         }
         return alone;
@@ -246,7 +254,8 @@ public final class LoadJudge {
             ResolvedDependencies resolved = resolve(closure, object);
             dependencies.add(resolved);
             if (object.found().via() == Via.STALE_CACHE) {
-                uncached.add(object.found().path());
+                uncached.add(requireNonNullElse(
+                        object.elf().linkage().soname(), object.node().name()));
             }
             if (!resolved.isUnremarkable()) {
                 faults.addAll(resolved.faults());

@@ -9,7 +9,7 @@ import org.rocmaudit.internal.model.facts.Node;
  * The verdict on whether one binary loads. One is kept for every binary, so it holds only a summary of the closure.
  *
  * @param root the binary, with the path by which it is loaded
- * @param uncached the libraries that ld.so would find only after ldconfig has run
+ * @param uncached the SONAMEs of the libraries that ld.so would find only after ldconfig has run
  * @param notSupplied the needed libraries that are not in the input, but may exist where it is installed
  * @param unreadable the files that the binary would load and that could not be read
  * @param hosted set if the binary relies on a host process for some of its libraries

@@ -16,6 +16,7 @@ import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.load.loader.Opened;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
+import org.rocmaudit.internal.judge.load.loader.Via;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
@@ -158,13 +159,20 @@ final class PluginHosts {
                 Pattern.compile("\\$(?:ORIGIN|\\{ORIGIN\\})(?<up>(?:/+\\.\\.(?=/|$))*+)(?<rest>.*?)/*");
     }
 
+    private static List<String> namesLoadedBy(Closure closure) {
+        return closure.byName().entrySet().stream()
+                .filter(each -> each.getValue().via() != Via.STALE_CACHE)
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
     private void index() {
         if (indexed) {
             return;
         }
         for (int i = 0; i < candidates.get().size(); i++) {
             Closure closure = closures.apply(candidates.get().get(i));
-            for (String name : closure.byName().keySet()) {
+            for (String name : namesLoadedBy(closure)) {
                 hostsByName.computeIfAbsent(name, key -> new BitSet()).set(i);
             }
             for (LoadedObject library : closure.dependencies()) {

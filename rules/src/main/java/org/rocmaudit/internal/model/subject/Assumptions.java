@@ -163,6 +163,11 @@ public final class Assumptions {
         return wholeSystem;
     }
 
+    /** Installing a Debian package runs ldconfig. Copying a directory or installing a wheel does not. */
+    public boolean runsLdconfig() {
+        return surroundings.kind() == SubjectKind.PACKAGE;
+    }
+
     /** A whole system has a C library for each architecture that it can run. */
     public boolean mustHoldLibc() {
         return wholeSystem;

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.model.facts.Abi;
 import org.rocmaudit.internal.model.facts.CachedLibrary;
 import org.rocmaudit.internal.model.facts.ElfKind;
@@ -16,28 +17,33 @@ import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.subject.Assumptions;
 import org.rocmaudit.internal.model.subject.HostArchitecture;
 
 /** Looks libraries up in ld.so.cache: either the file in the input, or the one that ldconfig would write. */
 final class LibraryCache {
+    private static final String PATH = "/etc/ld.so.cache";
     private static final String USR_LOCAL_LIB = "/usr/local/lib";
 
     private final FileTree tree;
     private final boolean isStored;
+
+    /** A cache that stays as it is when the input is installed, such as that of a system given as context. */
+    private final @Nullable Node keptCache;
+
     private final List<String> configured;
     private final Map<String, List<String>> stored = new HashMap<>();
 
     private final Map<Node, LibraryIndex> indexes = new HashMap<>();
 
-    LibraryCache(FileTree tree, boolean isStored) {
+    LibraryCache(FileTree tree, Assumptions assumptions) {
         this.tree = tree;
 
-        this.isStored = isStored;
+        isStored = assumptions.mustHoldLoaderCache();
+        keptCache = assumptions.runsLdconfig() ? null : tree.find(PATH).orElse(null);
         configured = LoaderConfig.directories(tree, isStored);
-        for (CachedLibrary library : tree.find("/etc/ld.so.cache")
-                .map(Node::facts)
-                .orElse(FileFacts.NONE)
-                .loaderCache()) {
+        for (CachedLibrary library :
+                tree.find(PATH).map(Node::facts).orElse(FileFacts.NONE).loaderCache()) {
             stored.computeIfAbsent(library.name(), name -> new ArrayList<>()).add(library.path());
         }
     }
@@ -60,8 +66,24 @@ final class LibraryCache {
         return directories;
     }
 
+    /** The path that ld.so gets from the cache once the input is installed. */
+    Optional<String> lookUp(String name, Abi abi, SystemPaths system) {
+        if (isStored) {
+            return stored(name, abi);
+        }
+        return afterLdconfig(name, abi, system)
+                .filter(path -> tree.find(path).filter(this::belongsToKeptCache).isEmpty())
+                .or(() -> keptCache == null ? Optional.empty() : stored(name, abi));
+    }
+
+    private boolean belongsToKeptCache(Node library) {
+        return keptCache != null
+                && !library.origin().judged()
+                && library.origin().equals(keptCache.origin());
+    }
+
     /** The first path in /etc/ld.so.cache for this name, leaving out ELF files of other architectures. */
-    Optional<String> stored(String name, Abi abi) {
+    private Optional<String> stored(String name, Abi abi) {
         return stored.getOrDefault(name, List.of()).stream()
                 .filter(path -> tree.find(path)
                         .flatMap(Node::elf)

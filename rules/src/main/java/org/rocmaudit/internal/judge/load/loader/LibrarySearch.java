@@ -50,10 +50,8 @@ final class LibrarySearch {
         this.mayExist = mayExist;
         libraryPathUsesOrigin = libraryPath.stream().anyMatch(entry -> entry.contains("ORIGIN"));
         // A stored cache may be stale. What only a rebuilt one has is found late, so that it can be reported.
-        Function<String, Optional<String>> rebuilt = name -> cache.afterLdconfig(name, probe.abi(), system);
-        Function<String, Optional<String>> cached =
-                cache.isStored() ? name -> cache.stored(name, probe.abi()) : rebuilt;
-        Function<String, Optional<String>> stale = cache.isStored() ? rebuilt : name -> Optional.empty();
+        Function<String, Optional<String>> cached = name -> cache.lookUp(name, probe.abi(), system);
+        Function<String, Optional<String>> stale = name -> cache.afterLdconfig(name, probe.abi(), system);
         suppliedStep = singlePath(Via.SUPPLIED, name -> supplied.apply(name).map(Node::path));
         lastSteps = List.of(
                 singlePath(Via.CACHE, cached),

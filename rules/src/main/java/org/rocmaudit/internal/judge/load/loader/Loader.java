@@ -53,7 +53,7 @@ public final class Loader {
     public Loader(Surroundings surroundings, Assumptions assumptions, HostSystem host) {
         this.surroundings = surroundings;
         FileTree tree = surroundings.tree();
-        cache = new LibraryCache(tree, assumptions.mustHoldLoaderCache());
+        cache = new LibraryCache(tree, assumptions);
         libraryPath = libraryPath(surroundings, host);
         anywhere = new Once<>(() -> new LibraryIndex(tree, tree.nodes()));
         ownLibraries = new Once<>(() -> new LibraryIndex(tree, tree.root().judgedDescendants()));
