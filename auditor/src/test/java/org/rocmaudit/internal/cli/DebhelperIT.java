@@ -122,9 +122,9 @@ class DebhelperIT extends CliTest {
                         "libdemo1-dbgsym 1.0: passed",
                         "field-inherited libwrap1");
 
-        environment.put("COMPILE", "clang++-22 -x c++ /dev/null");
+        environment.put("COMPILE", "false");
         build().exits(2);
-        new Cli(work.resolve("demo")).run("check").exits(1).says("the last build did not finish");
+        new Cli(work.resolve("demo")).run("check").exits(1).says("debian/ has changed since");
     }
 
     @Test

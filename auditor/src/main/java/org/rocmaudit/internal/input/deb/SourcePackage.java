@@ -126,10 +126,10 @@ public record SourcePackage(Path top, String name, String version, String suite)
                 .max(Comparator.comparingLong(File::lastModified))
                 .orElseThrow(() -> new UsageException(
                         "no " + prefix + "*.changes beside this source package; build it, or name an input"));
-        // Each build makes this directory anew and writes its .changes last, so a newer one is left by a failed build.
-        if (top.resolve("debian/.debhelper").toFile().lastModified() > changes.lastModified()) {
-            throw new UsageException("the last build did not finish, and " + changes.getName()
-                    + " is from an earlier one; mend the build, or name that file to check it");
+        // A build starts by removing the last one's files from debian/, and writes its .changes last.
+        if (top.resolve("debian").toFile().lastModified() > changes.lastModified()) {
+            throw new UsageException("debian/ has changed since " + changes.getName()
+                    + " was built, perhaps by a build that failed; build again, or name that file to check it anyway");
         }
         return changes.toPath();
     }
