@@ -159,7 +159,7 @@ public final class ArchiveAudit {
     private void requireNamedPackages(Repository repository, Scope scope, Candidates candidates) {
         if (!scope.names().isEmpty() && candidates.chosen().isEmpty() && scope.shard() == null) {
             throw new UsageException(
-                    "no ROCm package matches --package; add --all to read packages that show no sign of ROCm");
+                    "no ROCm package matches --package; give the names of binary packages, not of sources, and add --all for those that show no sign of ROCm");
         }
         for (SimulatedTargets simulation : options.simulations()) {
             String name = simulation.packageName();

@@ -19,6 +19,7 @@ import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.View;
+import org.rocmaudit.internal.output.text.ResultLine;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.files.HostFiles;
 import picocli.CommandLine.Command;
@@ -70,6 +71,9 @@ final class DiffCommand extends Subcommand {
         if (Stream.concat(old.allFindings(), current.allFindings())
                 .anyMatch(each -> each.rule().equals(RuleIds.UNREADABLE_FILE))) {
             // An unread file would seem to be lost or new.
+            if (format.isDefault()) {
+                terminal.print(ResultLine.incomplete(terminal.wantsColour()));
+            }
 
             return;
         }

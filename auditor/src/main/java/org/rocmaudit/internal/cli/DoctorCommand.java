@@ -34,8 +34,7 @@ import picocli.CommandLine.Parameters;
         name = "doctor",
         header = "Say why software does not run on this machine's GPU, and how to fix that.",
         description =
-                "Examines the active venv or conda environment, or else the system's ROCm, with this machine's GPUs, libraries and variables. It runs nothing and uses no network. It hides your user and host names, so that you can paste its text into a public issue. Exits with 0 for yes, 2 for no or partly, and 1 where it cannot tell."
-                        + "It runs nothing and uses no network, and its text is fit to paste into a public issue. Exits with 0 for yes, 2 for no or partly, and 1 where it cannot tell.",
+                "Examines the active venv or conda environment, or else the system's ROCm, with this machine's GPUs, libraries and variables. It runs nothing and uses no network. It hides your user and host names, so that you can paste its text into a public issue. Exits with 0 for yes, 2 for no or partly, and 1 where it cannot tell.",
         footer = {
             "  # The environment that you have activated:",
             "  rocm-audit doctor",

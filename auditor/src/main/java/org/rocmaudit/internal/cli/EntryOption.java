@@ -9,6 +9,6 @@ final class EntryOption {
     @Option(
             names = "--entry",
             paramLabel = "PATH",
-            description = "Ask only about this program, library or directory in the input, and about what it loads.")
+            description = "Use only this program, library or directory of the input, and what it loads.")
     List<String> paths = new ArrayList<>();
 }

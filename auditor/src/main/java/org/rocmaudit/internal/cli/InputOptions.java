@@ -44,7 +44,7 @@ final class InputOptions implements SelfValidating {
     @Option(
             names = "--without",
             paramLabel = "GLOB",
-            description = "Take these files as deleted, to see what that saves and breaks.")
+            description = "Treat these files as deleted, and see what breaks.")
     List<String> without = new ArrayList<>();
 
     @Option(names = "--exclude", paramLabel = "GLOB", description = "Do not read these files and directories.")

@@ -144,8 +144,10 @@ final class SupportsCommand extends Subcommand {
                 .map(LocalGpus.Card::device)
                 .toList();
         if (gpus.isEmpty()) {
-            throw new UsageException("no AMD GPU in " + terminal.resolve(topology)
-                    + "; is the amdgpu driver loaded? Or name a target such as gfx1100");
+            String advice = topology.equals(LocalGpus.TOPOLOGY)
+                    ? "is the amdgpu driver loaded? Or name a target such as gfx1100"
+                    : "--topology needs a copy of the directory " + LocalGpus.TOPOLOGY;
+            throw new UsageException("no AMD GPU in " + terminal.resolve(topology) + "; " + advice);
         }
         return new Machine(gpus, environment, /* given= */ Map.of());
     }

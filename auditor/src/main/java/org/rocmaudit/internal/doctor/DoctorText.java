@@ -35,7 +35,7 @@ public final class DoctorText {
                 .forEach(hip -> out.detail(
                         "HIP", (hip.release().isEmpty() ? "" : hip.release() + ", ") + "from " + hip.path()));
         if (report.hip().isEmpty()) {
-            out.detail("HIP", "none would be loaded");
+            out.detail("HIP", "the software that was examined does not load HIP, or does not find it");
         }
         report.variables().forEach((name, value) -> out.detail("variable", name + "=" + value));
         if (report.variables().isEmpty()) {

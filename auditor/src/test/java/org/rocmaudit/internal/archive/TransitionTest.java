@@ -173,6 +173,7 @@ class TransitionTest extends TwoSuites {
                 .says(
                         "# Blocker: rocr on amd64: it cannot be built, as src:rocr needs libamdhip64-6, which the uploads remove\n",
                         "#   rocr 7 (blocked: it needs libamdhip64-6, which the uploads remove)\n#   aaa 7\n#   llvm 7\n");
+        overlay("text").says("; the transition has 1 blocker\n");
     }
 
     @Test

@@ -51,10 +51,10 @@ class ApplicationTest extends CliTest {
 
     @Test
     void rocmAnswersWhereThereIsNoApplication() {
-        answer(0, new Venv().image()).says("the answer is for ROCm itself");
+        answer(0, new Venv().image()).says("the answer is about those");
         answer(0, new Venv().amdTorch().image())
                 .says("torch 2.8.0+rocm7.1 is AMD's build")
-                .omits("ROCm itself");
+                .omits("the answer is about those");
     }
 
     @ParameterizedTest

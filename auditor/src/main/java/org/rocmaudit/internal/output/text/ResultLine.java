@@ -3,9 +3,12 @@ package org.rocmaudit.internal.output.text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.FindingReport;
+import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.model.finding.Severity;
@@ -38,7 +41,20 @@ public final class ResultLine {
                 out,
                 Lines.Tone.of(status),
                 status.words(),
-                (namesThem ? " in " + Words.firstFew(names) : "") + inParentheses(counts) + meaning);
+                (namesThem ? " in " + Words.firstFew(names) : "")
+                        + inParentheses(counts)
+                        + meaning
+                        + blockersOf(report));
+    }
+
+    /** They are no findings, so without this a blocked transition could end on a bare "passed". */
+    private static String blockersOf(Report report) {
+        int blockers = Optional.ofNullable(report.archive())
+                .map(ArchiveReport::overlay)
+                .map(OverlayReport::blockers)
+                .map(List::size)
+                .orElse(0);
+        return blockers == 0 ? "" : "; the transition has " + Words.count(blockers, "blocker");
     }
 
     /** For a run that could not read or check all that it needed, whatever the rest says. */

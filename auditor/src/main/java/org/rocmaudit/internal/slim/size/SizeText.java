@@ -76,9 +76,12 @@ public final class SizeText {
         if (!pruning.unserved().isEmpty()) {
             return List.of("Warning: there is no code for " + Words.spaced(pruning.unserved()) + " here.");
         }
+        String wholeFiles = pruning.files() == 0
+                ? " would remove no whole file."
+                : " would save " + Words.bytes(pruning.fileBytes()) + " in "
+                        + Words.count(pruning.files(), "whole file") + ".";
         return List.of(
-                "Keeping only " + Words.spaced(pruning.gpus()) + " would save " + Words.bytes(pruning.fileBytes())
-                        + " in " + Words.count(pruning.files(), "whole file") + ".",
+                "Keeping only " + Words.spaced(pruning.gpus()) + wholeFiles,
                 "Inside binaries, --thin would save another " + Words.bytes(pruning.thinBytes()) + ", and --strip "
                         + Words.bytes(pruning.stripBytes()) + " more. To make that copy:",
                 "  " + pruning.command());

@@ -30,11 +30,13 @@ public final class FieldMissing extends Rule {
                 .map(each -> each.subject().name())
                 .toList();
         if (!installed.isEmpty()) {
-            report.accept(finding("GPU code and no " + name + " field in "
-                            + Words.count(installed.size(), "installed package"))
-                    .withAmount(installed.size())
-                    .with("packages", Words.firstFew(installed))
-                    .fix("to check which GPUs they run on, name the ones that you need with --expect"));
+            report.accept(
+                    finding("GPU code and no " + name + " field in "
+                                    + Words.count(installed.size(), "installed package"))
+                            .withAmount(installed.size())
+                            .with("packages", Words.firstFew(installed))
+                            .fix(
+                                    "none is needed if you give --expect, which checks their code against the GPUs that you name"));
         }
     }
 

@@ -98,7 +98,7 @@ public final class ProcessDetails {
                 "the image starts this script, and what that runs cannot be told; apart from ROCm's own files, nothing in the image uses an AMD GPU"),
         PYTHON_IMPORTS_NO_GPU_CODE(
                 "the image's command starts this Python, and nothing in its environment uses an AMD GPU"),
-        INTERPRETER("it is an interpreter, and what it will run is not known"),
+        INTERPRETER("it is an interpreter, and it is not known which programs its scripts start"),
         COMMAND_REACHES_NO_GPU("the image starts this program, but it loads none of the GPU code in the image");
 
         private final String words;

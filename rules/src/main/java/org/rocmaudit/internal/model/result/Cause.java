@@ -109,7 +109,7 @@ public enum Cause {
             Scope.GPU_ACCESS,
             Sign.BROKEN,
             "write it as MAJOR.MINOR.STEP, such as 10.3.0, or unset it; an empty value is not unset",
-            "unset the variable",
+            "write it with three numbers, such as 10.3.0, or unset it",
             "gfx-override-malformed"),
     ENVIRONMENT(
             "A variable hides the GPU, or makes the runtime treat it as a GPU whose code it cannot run",
@@ -157,7 +157,7 @@ public enum Cause {
             Answer.NO,
             Scope.TARGET_IN_BINARY,
             Sign.OWN,
-            "rebuild IT for these GPUs too: add them to --offload-arch, or to CMake's GPU_TARGETS or CMAKE_HIP_ARCHITECTURES",
+            "rebuild IT with the missing GPUs: add them to --offload-arch, or to CMake's GPU_TARGETS or CMAKE_HIP_ARCHITECTURES",
             "install a build of FILE that has code for TARGET",
             RuleIds.EXPECTED_TARGET_MISSING),
     SOME_BUNDLES_LACK(
@@ -165,7 +165,7 @@ public enum Cause {
             Answer.PARTLY,
             Scope.TARGET_IN_BINARY,
             Sign.PARTLY,
-            "rebuild IT for these GPUs too: add them to --offload-arch, or to CMake's GPU_TARGETS or CMAKE_HIP_ARCHITECTURES",
+            "rebuild IT with the missing GPUs: add them to --offload-arch, or to CMake's GPU_TARGETS or CMAKE_HIP_ARCHITECTURES",
             "install a build of FILE that has code for TARGET",
             RuleIds.EXPECTED_TARGET_MISSING),
     SIDECAR_LACKS(
