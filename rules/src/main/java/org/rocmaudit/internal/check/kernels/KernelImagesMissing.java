@@ -27,10 +27,10 @@ public final class KernelImagesMissing extends Rule implements Rule.NeedsEveryFi
                                 library,
                                 lack.gpus(),
                                 gpus -> "has no kernel images for " + Words.spaced(gpus) + " in " + lack.place())
-                        .fix("build the images with the missing GPUs; without them, callers fall back or fail");
+                        .fix("build the images for these GPUs too; without them, callers fall back or fail");
             case PLUGINS ->
                 finding(library, lack.gpus(), gpus -> "has no " + lack.place() + " for " + Words.spaced(gpus))
-                        .fix("ship the plug-ins with the missing GPUs; without them, it falls back to slower kernels");
+                        .fix("ship the plug-ins for these GPUs too; without them, it falls back to slower kernels");
         };
     }
 }
