@@ -1,7 +1,6 @@
 package org.rocmaudit.internal.audit.describe;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -109,9 +108,7 @@ public final class RunsOnSummary {
             ElfFacts elf = file.facts().elf();
             Tally tally = tallies.get(file);
             if (tally != null || (elf != null && elf.isBinary())) {
-                String library = elf != null && elf.kind() == ElfKind.LIBRARY
-                        ? requireNonNullElse(elf.linkage().soname(), file.name())
-                        : null;
+                String library = elf != null && elf.kind() == ElfKind.LIBRARY ? file.sonameOrName() : null;
                 binaries.add(new BinaryReport(file.shippedPath(), library, tally == null ? null : tally.report()));
             }
         }

@@ -10,6 +10,7 @@ import org.rocmaudit.internal.input.image.ImageFolder;
 import org.rocmaudit.internal.input.image.ImageStore;
 import org.rocmaudit.internal.input.image.LayerStack;
 import org.rocmaudit.internal.model.facts.Entry;
+import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.SubjectKind;
 
 /** Tells from the files of a directory or archive what it is: an image, a system, a layer, a wheel, and so on. */
@@ -19,7 +20,7 @@ final class FolderRecogniser {
 
     /** Any of these paths marks a root file system, or a layer of one. */
     static final Set<String> SYSTEM_MARKERS =
-            Set.of("/var/lib/dpkg/status", STATUS_DIRECTORY, "/etc/os-release", "/etc/ld.so.cache");
+            Set.of("/var/lib/dpkg/status", STATUS_DIRECTORY, "/etc/os-release", FileFacts.LOADER_CACHE);
 
     private FolderRecogniser() {}
 

@@ -46,7 +46,7 @@ public final class FileFormats {
     private static final List<FileFormat> NAMED = List.of(
             new FileFormat(IncompleteCopy::recognises, IncompleteCopy::read),
             new FileFormat(
-                    (head, path) -> path.endsWith("/etc/ld.so.cache")
+                    (head, path) -> path.endsWith(FileFacts.LOADER_CACHE)
                             && (Binary.has(head, 0, LoaderCacheReader.MAGIC)
                                     || Binary.has(head, 0, LoaderCacheReader.OLD_MAGIC)),
                     file -> FileFacts.ofLoaderCache(LoaderCacheReader.read(

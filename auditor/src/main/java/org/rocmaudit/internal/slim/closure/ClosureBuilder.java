@@ -24,6 +24,7 @@ import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.load.loader.Via;
+import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.Symbols;
 import org.rocmaudit.internal.model.target.GpuTarget;
@@ -57,7 +58,7 @@ public final class ClosureBuilder {
         paths.forEach(needed::add);
         Set<Node> nodes = new HashSet<>(needed.nodes());
         if (needed.usesCache()) {
-            system.tree().find("/etc/ld.so.cache").ifPresent(nodes::add);
+            system.tree().find(FileFacts.LOADER_CACHE).ifPresent(nodes::add);
         }
         // tar would copy a listed directory whole, and creates the parents of a file by itself.
         for (Node file : List.copyOf(nodes)) {

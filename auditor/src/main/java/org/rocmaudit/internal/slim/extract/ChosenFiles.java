@@ -36,7 +36,6 @@ import org.rocmaudit.internal.support.Names;
 
 /** Chooses the files of an input that {@code extract} takes, and generates the few that it adds. */
 final class ChosenFiles {
-    private static final String CACHE = "/etc/ld.so.cache";
     private static final String STATUS = "/var/lib/dpkg/status";
 
     private final Subject subject;
@@ -224,7 +223,7 @@ final class ChosenFiles {
 
     /** Cuts the input's ld.so.cache down to the chosen libraries. That keeps its order, which ld.so relies on. */
     private void rewriteCache() {
-        Node cache = tree.find(CACHE).orElse(null);
+        Node cache = tree.find(FileFacts.LOADER_CACHE).orElse(null);
         if (cache == null
                 || cache.facts().loaderCache().isEmpty()
                 || prefix != null
@@ -236,11 +235,13 @@ final class ChosenFiles {
                 .filter(library -> !wasLeftOut(tree.resolve(library.path())))
                 .toList();
         if (left.size() < listed.size() || !nodes.contains(cache)) {
-            tree.findEntry(CACHE).ifPresent(nodes::remove);
+            tree.findEntry(FileFacts.LOADER_CACHE).ifPresent(nodes::remove);
             boolean bigEndian = left.stream()
                     .flatMap(library -> tree.find(library.path()).flatMap(Node::elf).stream())
                     .anyMatch(elf -> elf.abi().bigEndian());
-            generated.put(CACHE, new Generated(LoaderCacheFile.of(left, bigEndian), FileFacts.ofLoaderCache(left)));
+            generated.put(
+                    FileFacts.LOADER_CACHE,
+                    new Generated(LoaderCacheFile.of(left, bigEndian), FileFacts.ofLoaderCache(left)));
         }
     }
 

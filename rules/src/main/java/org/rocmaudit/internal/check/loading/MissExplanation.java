@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.kernels.runtime.Identification;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Need;
@@ -133,8 +132,8 @@ final class MissExplanation {
                         LibraryRole.stem(need.name()), need.requester().elf().abi())
                 .stream()
                 .filter(Node::isFile)
-                .map(library -> Identification.soname(library) + " in "
-                        + library.parent().path())
+                .map(library ->
+                        library.sonameOrName() + " in " + library.parent().path())
                 .distinct()
                 .toList();
     }

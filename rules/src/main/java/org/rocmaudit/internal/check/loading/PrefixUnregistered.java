@@ -5,7 +5,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.rocmaudit.internal.check.rule.Rule;
 import org.rocmaudit.internal.judge.Audit;
-import org.rocmaudit.internal.judge.kernels.runtime.Identification;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.Loader;
 import org.rocmaudit.internal.model.facts.Node;
@@ -36,7 +35,7 @@ public final class PrefixUnregistered extends Rule implements Rule.NeedsEveryFil
 
     private static boolean isRegistered(Node library, Loader loader) {
         Attempt found = loader.findForDlopen(
-                Identification.soname(library), library.elf().orElseThrow().abi());
+                library.sonameOrName(), library.elf().orElseThrow().abi());
         return loader.isOnSearchPath(library) || (found != null && found.file().isSameFile(library));
     }
 }

@@ -109,12 +109,12 @@ public final class RocmReleasesMixed extends Rule {
         if (drivers.stream().anyMatch(isInside)) {
             return;
         }
-        String soname = Identification.soname(comgr.file());
+        String soname = comgr.file().sonameOrName();
         drivers.stream()
                 .filter(Node::isFile)
                 .flatMap(driver ->
                         among(loader.closureAtRunTime(driver, driver.path()).links(), known).stream())
-                .filter(own -> Identification.soname(own.file()).equals(soname) && own.clashesWith(comgr))
+                .filter(own -> own.file().sonameOrName().equals(soname) && own.clashesWith(comgr))
                 .findFirst()
                 .ifPresent(own -> report.accept(finding(
                                 user,

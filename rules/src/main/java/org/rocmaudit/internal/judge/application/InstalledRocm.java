@@ -52,6 +52,6 @@ record InstalledRocm(Loader loader, Owners owners, Frameworks frameworks, Identi
         return identification
                 .version(RuntimePart.HIP, hip)
                 .map(Identification::majorAndMinor)
-                .or(() -> Identification.major(Identification.soname(hip)).map(String::valueOf));
+                .or(() -> Identification.major(hip.sonameOrName()).map(String::valueOf));
     }
 }

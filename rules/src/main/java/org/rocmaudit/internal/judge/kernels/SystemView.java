@@ -176,7 +176,7 @@ public final class SystemView {
         if (hasKernels.test(library.parent())) {
             return library.parent();
         }
-        return loader.librariesNamed(Identification.soname(library), elf.abi()).stream()
+        return loader.librariesNamed(library.sonameOrName(), elf.abi()).stream()
                 .filter(link -> library.equals(tree().find(link.path()).orElse(null)))
                 .map(Node::parent)
                 .filter(hasKernels)

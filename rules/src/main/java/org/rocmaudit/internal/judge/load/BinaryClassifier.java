@@ -1,7 +1,5 @@
 package org.rocmaudit.internal.judge.load;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -96,7 +94,7 @@ final class BinaryClassifier {
         ElfFacts elf = library.elf().orElseThrow();
         return elf.canHostPlugins(library.name())
                 || loader.isOnSearchPath(library)
-                || loader.inDefaultDirectories(requireNonNullElse(elf.linkage().soname(), library.name()), elf.abi())
+                || loader.inDefaultDirectories(library.sonameOrName(), elf.abi())
                         .map(Lookup::node)
                         .filter(library::equals)
                         .isPresent();

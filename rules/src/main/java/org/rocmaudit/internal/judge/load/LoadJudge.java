@@ -1,7 +1,5 @@
 package org.rocmaudit.internal.judge.load;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -254,8 +252,7 @@ public final class LoadJudge {
             ResolvedDependencies resolved = resolve(closure, object);
             dependencies.add(resolved);
             if (object.found().via() == Via.STALE_CACHE) {
-                uncached.add(requireNonNullElse(
-                        object.elf().linkage().soname(), object.node().name()));
+                uncached.add(object.node().sonameOrName());
             }
             if (!resolved.isUnremarkable()) {
                 faults.addAll(resolved.faults());

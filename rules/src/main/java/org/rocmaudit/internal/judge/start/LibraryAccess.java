@@ -7,6 +7,7 @@ import org.rocmaudit.internal.judge.load.loader.Attempt;
 import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.load.loader.Via;
 import org.rocmaudit.internal.model.facts.ElfFacts;
+import org.rocmaudit.internal.model.facts.FileFacts;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 
@@ -15,7 +16,6 @@ import org.rocmaudit.internal.model.facts.PosixPath;
  * the user, or the program is set-id.
  */
 record LibraryAccess(Account account, SystemView system) {
-    private static final String CACHE = "/etc/ld.so.cache";
 
     /** Where glibc lets the $ORIGIN of a set-id program lead. */
     private static final String TRUSTED_PATH = "(/usr)?/lib(64)?/.*";
@@ -43,14 +43,15 @@ record LibraryAccess(Account account, SystemView system) {
         String name = PosixPath.name(found.path());
         String problem = entry.path() + " does not find " + name;
         if (found.via() == Via.STALE_CACHE) {
-            throw new StartFailure(problem + ", which is not in " + CACHE, "run ldconfig after installing it");
+            throw new StartFailure(
+                    problem + ", which is not in " + FileFacts.LOADER_CACHE, "run ldconfig after installing it");
         }
-        Node cache = system.tree().find(CACHE).orElse(null);
+        Node cache = system.tree().find(FileFacts.LOADER_CACHE).orElse(null);
         if (found.via() == Via.CACHE && cache != null && !isInDefaultDirectory(name, library)) {
             Node barrier = account.barrierTo(cache, Account.READ).orElse(null);
             if (barrier != null) {
                 throw new StartFailure(
-                        problem + ", as the user " + account.name() + " may not read " + CACHE + ": "
+                        problem + ", as the user " + account.name() + " may not read " + FileFacts.LOADER_CACHE + ": "
                                 + account.describeBarrier(barrier, cache),
                         Startup.GRANT_ACCESS_REMEDY);
             }
@@ -82,7 +83,7 @@ record LibraryAccess(Account account, SystemView system) {
             }
         }
         return isInDefaultDirectory(name, library)
-                || system.tree().find(CACHE).stream()
+                || system.tree().find(FileFacts.LOADER_CACHE).stream()
                         .flatMap(cache -> cache.facts().loaderCache().stream())
                         .anyMatch(cached -> cached.name().equals(name));
     }

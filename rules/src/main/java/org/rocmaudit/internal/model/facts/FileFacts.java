@@ -33,6 +33,8 @@ public record FileFacts(
     /** The directory of the .icd files that every OpenCL loader reads. */
     public static final String OPENCL_VENDORS = "/etc/OpenCL/vendors";
 
+    public static final String LOADER_CACHE = "/etc/ld.so.cache";
+
     private static final String WINDOWS_MAGIC = "MZ";
 
     /** Of a longer shell script, only the #! line is kept. */

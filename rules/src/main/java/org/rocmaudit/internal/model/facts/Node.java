@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -161,6 +162,11 @@ public final class Node implements FileSource {
 
     public Optional<ElfFacts> elf() {
         return Optional.ofNullable(facts().elf());
+    }
+
+    /** For an ELF file. Its name stands in for a SONAME that it lacks. */
+    public String sonameOrName() {
+        return Objects.requireNonNullElse(elf().orElseThrow().linkage().soname(), name());
     }
 
     /** Whether it is a dynamically linked program or library. */

@@ -46,7 +46,7 @@ public final class Identification {
                     part,
                     file,
                     null,
-                    part == RuntimePart.HIP ? major(soname(file)).orElse(null) : null);
+                    part == RuntimePart.HIP ? major(file.sonameOrName()).orElse(null) : null);
         }
         boolean debian = isDebianBuild(part, file);
         String own = majorAndMinor(version);
@@ -133,7 +133,7 @@ public final class Identification {
 
     /** HIP's SONAME has the major version of its ROCm release, so the two must agree. */
     private static boolean isPlausible(RuntimePart part, Node file, int major) {
-        return part == RuntimePart.HIP ? major(soname(file)).orElse(major) == major : major >= FIRST_KNOWN_MAJOR;
+        return part == RuntimePart.HIP ? major(file.sonameOrName()).orElse(major) == major : major >= FIRST_KNOWN_MAJOR;
     }
 
     /** Debian names the package after the SONAME, as in libamdhip64-6 and libamd-comgr3. */
@@ -180,12 +180,7 @@ public final class Identification {
     }
 
     static int sonameMajor(Node file) {
-        return major(soname(file)).orElse(0);
-    }
-
-    /** The file's name stands in for a SONAME that it lacks. */
-    public static String soname(Node file) {
-        return requireNonNullElse(file.elf().orElseThrow().linkage().soname(), file.name());
+        return major(file.sonameOrName()).orElse(0);
     }
 
     public static Optional<Integer> major(String name) {

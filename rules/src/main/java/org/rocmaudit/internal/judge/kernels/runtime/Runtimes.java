@@ -125,7 +125,7 @@ public final class Runtimes {
         SortedMap<Integer, String> byMajor = new TreeMap<>();
         for (Link link : links) {
             if (LibraryRole.is(RuntimePart.HIP, link.name())) {
-                String soname = link.file() == null ? link.name() : Identification.soname(link.file());
+                String soname = link.file() == null ? link.name() : link.file().sonameOrName();
                 Identification.major(soname).ifPresent(major -> byMajor.putIfAbsent(major, soname));
             }
         }

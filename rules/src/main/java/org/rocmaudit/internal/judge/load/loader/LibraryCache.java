@@ -22,7 +22,6 @@ import org.rocmaudit.internal.model.subject.HostArchitecture;
 
 /** Looks libraries up in ld.so.cache: either the file in the input, or the one that ldconfig would write. */
 final class LibraryCache {
-    private static final String PATH = "/etc/ld.so.cache";
     private static final String USR_LOCAL_LIB = "/usr/local/lib";
 
     private final FileTree tree;
@@ -40,10 +39,14 @@ final class LibraryCache {
         this.tree = tree;
 
         isStored = assumptions.mustHoldLoaderCache();
-        keptCache = assumptions.runsLdconfig() ? null : tree.find(PATH).orElse(null);
+        keptCache = assumptions.runsLdconfig()
+                ? null
+                : tree.find(FileFacts.LOADER_CACHE).orElse(null);
         configured = LoaderConfig.directories(tree, isStored);
-        for (CachedLibrary library :
-                tree.find(PATH).map(Node::facts).orElse(FileFacts.NONE).loaderCache()) {
+        for (CachedLibrary library : tree.find(FileFacts.LOADER_CACHE)
+                .map(Node::facts)
+                .orElse(FileFacts.NONE)
+                .loaderCache()) {
             stored.computeIfAbsent(library.name(), name -> new ArrayList<>()).add(library.path());
         }
     }
@@ -74,6 +77,11 @@ final class LibraryCache {
         return afterLdconfig(name, abi, system)
                 .filter(path -> tree.find(path).filter(this::belongsToKeptCache).isEmpty())
                 .or(() -> keptCache == null ? Optional.empty() : stored(name, abi));
+    }
+
+    /** Whether ldconfig could make ld.so find more than {@link #lookUp} does. */
+    boolean mayBeStale() {
+        return isStored || keptCache != null;
     }
 
     private boolean belongsToKeptCache(Node library) {

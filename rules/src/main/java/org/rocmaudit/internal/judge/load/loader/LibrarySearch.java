@@ -51,7 +51,8 @@ final class LibrarySearch {
         libraryPathUsesOrigin = libraryPath.stream().anyMatch(entry -> entry.contains("ORIGIN"));
         // A stored cache may be stale. What only a rebuilt one has is found late, so that it can be reported.
         Function<String, Optional<String>> cached = name -> cache.lookUp(name, probe.abi(), system);
-        Function<String, Optional<String>> stale = name -> cache.afterLdconfig(name, probe.abi(), system);
+        Function<String, Optional<String>> stale =
+                name -> cache.mayBeStale() ? cache.afterLdconfig(name, probe.abi(), system) : Optional.empty();
         suppliedStep = singlePath(Via.SUPPLIED, name -> supplied.apply(name).map(Node::path));
         lastSteps = List.of(
                 singlePath(Via.CACHE, cached),
