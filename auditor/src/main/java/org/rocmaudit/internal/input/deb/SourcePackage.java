@@ -126,11 +126,25 @@ public record SourcePackage(Path top, String name, String version, String suite)
                 .max(Comparator.comparingLong(File::lastModified))
                 .orElseThrow(() -> new UsageException(
                         "no " + prefix + "*.changes beside this source package; build it, or name an input"));
-        // A build starts by removing the last one's files from debian/, and writes its .changes last.
-        if (top.resolve("debian").toFile().lastModified() > changes.lastModified()) {
+        if (mayHaveBeenBuiltSince(changes.lastModified())) {
             throw new UsageException("debian/ has changed since " + changes.getName()
                     + " was built, perhaps by a build that failed; build again, or name that file to check it anyway");
         }
         return changes.toPath();
+    }
+
+    /** A build first removes the last one's files from debian/, then makes its own, and writes its .changes last. */
+    private boolean mayHaveBeenBuiltSince(long time) {
+        File debian = top.resolve("debian").toFile();
+        if (Stream.of("files", ".debhelper", ".debhelper/generated")
+                .anyMatch(made -> new File(debian, made).lastModified() > time)) {
+            return true;
+        }
+        // An early failure leaves only the removal. A new override or option file changes debian/ too, and needs no
+        // build.
+        boolean hasNewSettings = Stream.ofNullable(debian.listFiles())
+                .flatMap(Stream::of)
+                .anyMatch(file -> file.getName().contains("rocm-audit") && file.lastModified() > time);
+        return debian.lastModified() > time && !new File(debian, "files").exists() && !hasNewSettings;
     }
 }

@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.input.deb;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -241,15 +242,30 @@ class PackageInputTest extends CliTest {
 
     @Test
     void insideASourcePackageTheLastBuildAndItsOverridesAreFound() {
+        cli.write("demo/debian/changelog", "demo (1:1.0-1) unstable; urgency=medium\n");
         cli.write(
                 "demo_1.0-1_amd64.changes",
                 changes(Deb.clean().declares("gfx90a").bytes()));
-        cli.write("demo/debian/changelog", "demo (1:1.0-1) unstable; urgency=medium\n");
         Cli inside = new Cli(work.resolve("demo/debian"));
         inside.check().exits(2);
         cli.write("demo/debian/libdemo1.rocm-audit-overrides", "built-target-undeclared\n");
         assertEquals(1, inside.check().exits(0).subject().triaged().overridden().size());
         cli.check().exits(1).says("name an INPUT");
+    }
+
+    @Test
+    void aNewOverrideNeedsNoBuildButALaterBuildMustFinish() {
+        cli.write("demo/debian/changelog", "demo (1.0-1) unstable; urgency=medium\n");
+        assertTrue(cli.path(cli.write(
+                        "demo_1.0-1_amd64.changes", changes(Deb.clean().bytes())))
+                .toFile()
+                .setLastModified(1_000_000));
+        Cli inside = new Cli(work.resolve("demo"));
+        inside.check().exits(1).says("debian/ has changed since");
+        cli.write("demo/debian/libdemo1.rocm-audit-overrides", "");
+        inside.check().exits(0);
+        cli.write("demo/debian/files", "");
+        inside.check().exits(1).says("debian/ has changed since");
     }
 
     @Test
