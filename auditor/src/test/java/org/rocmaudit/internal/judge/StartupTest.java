@@ -151,7 +151,20 @@ class StartupTest extends CliTest {
         cannotStart(starting("server", files), "libdemo.so.1, which is not in /etc/ld.so.cache");
         expecting(starting("sh", files), "--entry", "server").exits(2).says("cannot-start");
         expecting(starting("sh", files)).exits(2).says("until ldconfig has run");
-        expecting(starting("sh','-c','cpu; exec server", files)).exits(0);
+        expecting(starting("sh','-c','cpu; exec server", files)).exits(1).says("until ldconfig has run");
+        expecting(starting("sh','-c','cpu; ldconfig; exec server", files)).exits(0);
+        expecting(starting("sh','-c','cpu; ldconfig -p; exec server", files)).exits(1);
+        expecting(starting("sh','-c','cpu; ldconfig; exec server", files).setting("User", "'app'"))
+                .exits(1);
+    }
+
+    @Test
+    void aPackageFindsTheDirectoriesInTheLdSoConfOfItsSystem() {
+        Tree system = withLibraryInOpt().file("etc/ld.so.conf", "/opt/lib\n");
+        Deb deb = new Deb("app")
+                .file("usr/bin/app", program().needs("libdemo.so.1").bytes());
+        cli.run("supports", "gfx1100", deb, "--with", "rootfs:" + cli.word(system))
+                .exits(0);
     }
 
     @Test

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.model.facts.Launch;
@@ -21,12 +22,16 @@ public final class Command {
     /** Ends the following of scripts that start each other in a circle. */
     private static final int MOST_LAUNCHERS = 32;
 
+    /** A call that is not indented, and so is unlikely to depend on a condition. */
+    private static final Pattern LDCONFIG = Pattern.compile("(?m)(^|; *)((/usr)?/sbin/)?ldconfig *($|[;&|/>]|2>)");
+
     private final ProcessState process;
     private final Execve execve;
     private final List<EntryPoint> files = new ArrayList<>();
     private Startup.Kind kind = Startup.Kind.IDLE;
     private @Nullable EntryPoint program;
     private @Nullable StartFailure failure;
+    private boolean runsLdconfig;
 
     /** The name of the last launcher, for messages. */
     private String launcher = "";
@@ -159,6 +164,7 @@ public final class Command {
                 || process.variables().containsKey("SHELLOPTS")) {
             throw new NotPlain();
         }
+        runsLdconfig |= process.account().user() == 0 && LDCONFIG.matcher(text).find();
         ShellScript.Ending ending = new ShellScript(text, path, arguments, options, process).follow();
         if (!ending.isLast()) {
             files.addAll(execve.byLauncher(launcher, ending.command().get(0)));
@@ -235,6 +241,10 @@ public final class Command {
     /** The user of the program, whom a launcher such as gosu may have changed. */
     public Account account() {
         return process.account();
+    }
+
+    boolean runsLdconfig() {
+        return runsLdconfig;
     }
 
     Startup.Kind kind() {

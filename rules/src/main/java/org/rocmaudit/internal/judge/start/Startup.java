@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import org.rocmaudit.internal.model.facts.Launch;
 import org.rocmaudit.internal.model.facts.Lookup;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.subject.Subject;
 
 /**
@@ -29,6 +31,7 @@ import org.rocmaudit.internal.model.subject.Subject;
  * @param python the interpreter, if the command comes to Python code
  * @param reached the files that it loads or is known to open
  * @param reachesNoGpu whether all the files that the command can load or open are known, and none is for a GPU
+ * @param runsLdconfig whether a start script renews ld.so.cache
  */
 public record Startup(
         Kind kind,
@@ -36,7 +39,8 @@ public record Startup(
         @Nullable EntryPoint python,
         Set<Node> reached,
         @Nullable StartFailure failure,
-        boolean reachesNoGpu) {
+        boolean reachesNoGpu,
+        boolean runsLdconfig) {
     /** What an image's command comes to. */
     public enum Kind {
         /** Nothing, a bare shell or interpreter, or a command that only waits. */
@@ -48,7 +52,7 @@ public record Startup(
 
     static final String GRANT_ACCESS_REMEDY = "let that user in with chmod a+rX, or use COPY --chown";
 
-    private static final Startup NO_FAILURE = new Startup(Kind.IDLE, null, null, Set.of(), null, false);
+    private static final Startup NO_FAILURE = new Startup(Kind.IDLE, null, null, Set.of(), null, false, false);
 
     /**
      * The entry points of --entry, if there are any, replace the command and run as the image's user.
@@ -69,13 +73,16 @@ public record Startup(
             requireUsable(system.loading().entries(), account, system);
             return NO_FAILURE;
         } catch (StartFailure failure) {
-            return new Startup(Kind.IDLE, null, null, Set.of(), failure, false);
+            return new Startup(Kind.IDLE, null, null, Set.of(), failure, false, false);
         }
     }
 
-    /** Whether the start decides about a stale ld.so.cache: it fails anyway, or is a script, which may run ldconfig. */
-    public boolean settlesLoaderCache() {
-        return failure != null || kind == Kind.SCRIPT;
+    /** What it means for a binary that ld.so.cache lacks its library. Nothing, if the start fails anyway. */
+    public Optional<Cause> causeOfStaleCache() {
+        if (failure != null || runsLdconfig) {
+            return Optional.empty();
+        }
+        return Optional.of(kind == Kind.SCRIPT ? Cause.LDCONFIG_NOT_SHOWN : Cause.STALE_LD_CACHE);
     }
 
     /** Whether a program of this name runs whatever script it is given, as python3 and sh do. */
@@ -107,13 +114,21 @@ public record Startup(
                     null,
                     reached,
                     null,
-                    loads && reached.stream().noneMatch(GpuLinks::isForAGpu));
+                    loads && reached.stream().noneMatch(GpuLinks::isForAGpu),
+                    command.runsLdconfig());
         }
         // A shell or script may start any GPU software in the image.
         if (command.account().user() != 0) {
             requireReadable(gpuSoftwareOpenTo(command.account(), system), command.account(), system);
         }
-        return new Startup(command.kind(), program, command.python(), reached, null, /* reachesNoGpu= */ false);
+        return new Startup(
+                command.kind(),
+                program,
+                command.python(),
+                reached,
+                null,
+                /* reachesNoGpu= */ false,
+                command.runsLdconfig());
     }
 
     private static void requireOwnArchitecture(EntryPoint entry, Command command, SystemView system)

@@ -1,7 +1,9 @@
 package org.rocmaudit.internal.judge.verdict;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -14,10 +16,13 @@ import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.kernels.runtime.GpuRuntime;
 import org.rocmaudit.internal.judge.kernels.runtime.RuntimeComponent;
 import org.rocmaudit.internal.judge.kernels.runtime.Runtimes;
+import org.rocmaudit.internal.judge.load.GpuLinks;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Attempt;
+import org.rocmaudit.internal.judge.load.loader.Closure;
 import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.load.loader.OpensTable;
+import org.rocmaudit.internal.judge.load.loader.Via;
 import org.rocmaudit.internal.judge.start.Startup;
 import org.rocmaudit.internal.model.facts.CodeGroup;
 import org.rocmaudit.internal.model.facts.ElfFacts;
@@ -29,6 +34,7 @@ import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.result.Obstacle;
 import org.rocmaudit.internal.model.subject.Dependencies;
 import org.rocmaudit.internal.model.target.RuntimePart;
+import org.rocmaudit.internal.model.text.Detail;
 
 /** Works out where one host binary's kernels come from, and what stops it on every GPU. */
 final class BinaryUnit {
@@ -96,8 +102,16 @@ final class BinaryUnit {
         GpuRuntime runtime = Optional.ofNullable(loading)
                 .flatMap(start -> runtimes.of(binary, start.gpu().runtimes()))
                 .orElseGet(source == KernelSource.NONE ? runtimes::ideal : runtimes::ofSystem);
+        Set<String> uncached = new LinkedHashSet<>(loading == null ? List.of() : loading.uncached());
         if (loading != null && source != KernelSource.NONE) {
-            lookForComgr(loading, runtime.hip());
+            Closure atRunTime =
+                    system.loader().closureAtRunTime(binary, loading.root().path());
+            lookForComgr(atRunTime, runtime.hip());
+            uncached.addAll(uncachedAndOpened(atRunTime));
+        }
+        if (!uncached.isEmpty()) {
+            Detail detail = new ProcessDetails.Uncached(List.copyOf(uncached));
+            startup.causeOfStaleCache().ifPresent(cause -> faults.add(new Obstacle(binary, cause, detail)));
         }
         Kernels kernels = source == KernelSource.INCIDENTAL ? Kernels.ofAlternatives(binary, code) : own;
         return new UnitFacts(
@@ -182,9 +196,7 @@ final class BinaryUnit {
         if (!start.faults().isEmpty()) {
             faults.add(new Obstacle(binary, Cause.DOES_NOT_LOAD, new ProcessDetails.DoesNotLoad(start.faults())));
         }
-        if (!start.uncached().isEmpty() && !startup.settlesLoaderCache()) {
-            faults.add(new Obstacle(binary, Cause.STALE_LD_CACHE, new ProcessDetails.Uncached(start.uncached())));
-        }
+
         List<String> hips = system.runtimes().rivalHips(start);
         if (!hips.isEmpty()) {
             faults.add(new Obstacle(binary, Cause.RUNTIME_CONFLICT, new ProcessDetails.TwoHips(hips)));
@@ -194,9 +206,22 @@ final class BinaryUnit {
         }
     }
 
+    /** The GPU libraries, such as comgr, that dlopen would find only after ldconfig has run. */
+    private static List<String> uncachedAndOpened(Closure atRunTime) {
+        return atRunTime.needs().stream()
+                .filter(need -> !need.isLinked())
+                .map(Need::provider)
+                .filter(Objects::nonNull)
+                .filter(library -> library.found().via() == Via.STALE_CACHE && GpuLinks.isForAGpu(library.node()))
+                .map(library -> library.node().sonameOrName())
+                .toList();
+    }
+
     /** HIP and hipRTC open comgr with dlopen. Without it hipRTC compiles nothing, and some releases of HIP find no GPU. */
-    private void lookForComgr(Loading start, RuntimeComponent hip) {
-        List<Need> misses = system.runtimes().comgrMisses(start);
+    private void lookForComgr(Closure atRunTime, RuntimeComponent hip) {
+        List<Need> misses = atRunTime.misses().stream()
+                .filter(miss -> LibraryRole.is(RuntimePart.COMGR, miss.name()) && !miss.isLinked())
+                .toList();
         // If there is a comgr anywhere, the RPATH of some program may lead a library to it.
         boolean isProgram = binary.elf().orElseThrow().kind() == ElfKind.PROGRAM;
         if (misses.isEmpty()

@@ -41,7 +41,7 @@ public final class ProcessDetails {
     record Uncached(List<String> libraries) implements Detail {
         @Override
         public String describe() {
-            return "does not load: until ldconfig has run, ld.so does not find " + Words.firstFew(libraries);
+            return "until ldconfig has run, ld.so does not find " + Words.firstFew(libraries);
         }
     }
 

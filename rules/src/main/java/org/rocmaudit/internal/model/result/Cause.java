@@ -205,7 +205,7 @@ public enum Cause {
             Answer.UNKNOWN,
             Scope.NOT_SEEN,
             Sign.UNKNOWN,
-            "give --with the package or file that has the kernels, or use --with installed:/ if it is installed here",
+            "give --with the package or file that has the kernels, or use --with installed:/ if it is installed here; for 'archive', name the suite that has it with --base-suite",
             "install the kernels of FILE for TARGET",
             RuleIds.EXPECTED_TARGET_UNPROVED),
     DEPENDENCY_NOT_SUPPLIED(
@@ -223,6 +223,15 @@ public enum Cause {
             "name the programs that it starts, or the directory of its Python environment, with --entry",
             "name the environment or the program that it uses",
             RuleIds.EXPECTED_TARGET_UNPROVED),
+    LDCONFIG_NOT_SHOWN(
+            "A library is not in `ld.so.cache`, and the image starts a script that is not seen to run `ldconfig`",
+            Answer.UNKNOWN,
+            Scope.NOT_SEEN,
+            Sign.UNKNOWN,
+            "run ldconfig in the image's build, after installing the libraries",
+            "run ldconfig as root",
+            RuleIds.EXPECTED_TARGET_UNPROVED),
+
     NOT_CHECKED(
             "The binary is built for musl libc",
             Answer.UNKNOWN,

@@ -15,7 +15,6 @@ import org.rocmaudit.internal.judge.load.LoadJudge;
 import org.rocmaudit.internal.judge.load.Loading;
 import org.rocmaudit.internal.judge.load.loader.Link;
 import org.rocmaudit.internal.judge.load.loader.Loader;
-import org.rocmaudit.internal.judge.load.loader.Need;
 import org.rocmaudit.internal.judge.load.loader.Opened;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.ElfKind;
@@ -165,13 +164,6 @@ public final class Runtimes {
     private Optional<Node> comgrOf(Node hip) {
         List<Link> links = loader.closureAtRunTime(hip, hip.path()).links();
         return Optional.ofNullable(loaded(RuntimePart.COMGR, hip, links));
-    }
-
-    /** The attempts to open comgr with dlopen that fail in this binary's process. */
-    public List<Need> comgrMisses(Loading start) {
-        return loader.closureAtRunTime(start.binary(), start.root().path()).misses().stream()
-                .filter(miss -> LibraryRole.is(RuntimePart.COMGR, miss.name()) && !miss.isLinked())
-                .toList();
     }
 
     /** The file of this part in the binary's process, which may be the binary itself. */

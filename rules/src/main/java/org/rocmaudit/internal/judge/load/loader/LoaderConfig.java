@@ -14,11 +14,14 @@ import org.rocmaudit.internal.model.text.Glob;
 final class LoaderConfig {
     private LoaderConfig() {}
 
-    /** An input that is no whole system has no ld.so.conf, but Debian's includes all of ld.so.conf.d. */
-    static List<String> directories(FileTree tree, boolean hasOwnConfig) {
+    /** An input that is no whole system may lack ld.so.conf. Debian's includes all of ld.so.conf.d. */
+    static List<String> directories(FileTree tree, boolean isWholeSystem) {
         Set<String> directories = new LinkedHashSet<>();
         Set<Node> seen = new HashSet<>();
-        include(hasOwnConfig ? "/etc/ld.so.conf" : "/etc/ld.so.conf.d/*.conf", tree, directories, seen);
+        include("/etc/ld.so.conf", tree, directories, seen);
+        if (!isWholeSystem) {
+            include("/etc/ld.so.conf.d/*.conf", tree, directories, seen);
+        }
         return List.copyOf(directories);
     }
 
