@@ -13,6 +13,7 @@ import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.LibraryRole;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.RunTimeNeed;
+import org.rocmaudit.internal.model.target.RuntimePart;
 
 /** Adds to a set of entry points the plug-ins, drivers and helpers that they are known to open, which must run too. */
 record EntryPointExpander(FileTree tree, Loader loader, Architectures architectures) {
@@ -40,7 +41,7 @@ record EntryPointExpander(FileTree tree, Loader loader, Architectures architectu
             return driver.library().map(found -> new EntryPoint(found.file(), found.path(), entry.named())).stream()
                     .toList();
         }
-        List<EntryPoint> found = new ArrayList<>();
+        List<EntryPoint> found = new ArrayList<>(runtimeOfProbe(entry));
         for (Opened opened : walk.opened(entry.file(), entry.path())) {
             if (!opened.isCertain()) {
                 continue;
@@ -53,6 +54,20 @@ record EntryPointExpander(FileTree tree, Loader loader, Architectures architectu
             }
         }
         return found;
+    }
+
+    /** A program such as rocminfo has no kernels. To name it is to ask about the runtime that it loads. */
+    private List<EntryPoint> runtimeOfProbe(EntryPoint entry) {
+        if (!entry.named()
+                || !entry.file().isLoadable()
+                || !LibraryRole.PROBE.includes(entry.file().name())) {
+            return List.of();
+        }
+        return loader.closureWithoutDlopen(entry.file(), entry.path()).dependencies().stream()
+                .filter(library ->
+                        LibraryRole.is(RuntimePart.ROCR, library.node().name()) && EntryPoint.canBe(library.node()))
+                .map(library -> new EntryPoint(library.node(), library.found().path(), /* named= */ false))
+                .toList();
     }
 
     private boolean hasToRun(Node file, String path, RunTimeNeed need) {

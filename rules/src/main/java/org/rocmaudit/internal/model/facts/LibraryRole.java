@@ -23,6 +23,8 @@ public enum LibraryRole {
 
     /** Not a library, but a source package of GPU code that is compiled into its users. */
     DEVICE,
+    /** Not a library, but a program that only asks the runtime about the GPUs, as rocminfo does. */
+    PROBE,
     /** A usual system library, which a tree or wheel may leave to the system. */
     SYSTEM,
     /** A system library all of whose symbols have a version. */

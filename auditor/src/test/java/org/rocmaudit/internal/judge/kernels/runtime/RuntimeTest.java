@@ -57,6 +57,52 @@ class RuntimeTest extends CliTest {
     }
 
     @Test
+    void debian12HasNeitherSiblingsNorTheNewerGpus() {
+        String bookworm = cli.word(new Tree()
+                .file(Deb.LIB + "libamdhip64.so.5.2.21153", Elf.library("libamdhip64.so.5"))
+                .file(
+                        "k.co",
+                        Gpu.bundle(Map.of(
+                                Gpu.ID + "gfx1030",
+                                Gpu.code("gfx1030", 1, 5),
+                                Gpu.ID + "gfx1100",
+                                Gpu.code("gfx1100", 1, 5)))));
+        cli.run("supports", "gfx1030", bookworm).exits(0);
+        cli.run("supports", "gfx1031", bookworm).exits(2);
+        cli.run("supports", "gfx1100", bookworm).exits(2).says("HIP 5.2 does not support gfx1100");
+    }
+
+    @Test
+    void anAbsentHipSupportsOnlyTheGpusOfItsMajorRelease() {
+        Elf library = user(6, Gpu.bundle("gfx950", "gfx1250"));
+        cli.run("supports", "gfx950", library).exits(0);
+        cli.run("supports", "gfx1250", library).exits(2).says("does not support gfx1250");
+    }
+
+    @Test
+    void rocminfoAnswersWithItsRuntime() {
+        Elf program = Elf.program().needs("libhsa-runtime64.so.1").runpath("$ORIGIN");
+        String rocm = cli.word(new Tree()
+                .file(
+                        "libhsa-runtime64.so.1",
+                        Elf.library("libhsa-runtime64.so.1").bundles(Gpu.bundle("gfx1100")))
+                .file("rocminfo", program)
+                .file("app", program));
+        cli.run("supports", "gfx1100", rocm, "--entry", "rocminfo").exits(0);
+        cli.run("supports", "gfx90a", rocm, "--entry", "rocminfo").exits(2);
+        cli.run("supports", "gfx1100", rocm, "--entry", "app").exits(2);
+    }
+
+    @Test
+    void comgrThatOnlyLdconfigWouldFindDoesNotCount() {
+        Tree files = system("sid", user(6, old("gfx90a")))
+                .without(Deb.LIB + "libamd_comgr.so.3")
+                .file("opt/lib/libamd_comgr.so.3", Elf.library("libamd_comgr.so.3"))
+                .file("etc/ld.so.conf", "/opt/lib\n");
+        cli.run("supports", "gfx90a", files).exits(2).says("ld.so does not find libamd_comgr.so.3");
+    }
+
+    @Test
     void adviceForOneOfSeveralGpusNamesItsNode() {
         Tree topology = new Tree()
                 .file("nodes/1/properties", "gfx_target_version 110000\n")
