@@ -10,6 +10,13 @@ insert_before('dh_gencontrol', 'dh_rocm_audit');
 # A sequence holds each name once, so the second run goes by another name.
 insert_before('dh_builddeb', 'dh_rocm_audit_check');
 
+# A build that fails early leaves nothing else by which "rocm-audit check" could tell that the last .changes is stale.
+if (!$dh{NO_ACT}) {
+    make_path('debian/.debhelper');
+    open my $mark, '>', 'debian/.debhelper/rocm-audit-started' or error("cannot write in debian/.debhelper: $!");
+    close $mark;
+}
+
 my $NOTES = 'debian/.debhelper/rocm-audit';
 my $directory = getcwd() . "/$NOTES";
 my @path = split /:/, $ENV{PATH};

@@ -136,12 +136,12 @@ public record SourcePackage(Path top, String name, String version, String suite)
     /** A build first removes the last one's files from debian/, then makes its own, and writes its .changes last. */
     private boolean mayHaveBeenBuiltSince(long time) {
         File debian = top.resolve("debian").toFile();
-        if (Stream.of("files", ".debhelper", ".debhelper/generated")
+        if (Stream.of("files", ".debhelper", ".debhelper/generated", ".debhelper/rocm-audit-started")
                 .anyMatch(made -> new File(debian, made).lastModified() > time)) {
             return true;
         }
-        // An early failure leaves only the removal. A new override or option file changes debian/ too, and needs no
-        // build.
+        // Without the add-on, an early failure leaves only the removal.
+        // A new override or option file changes debian/ too, and needs no build.
         boolean hasNewSettings = Stream.ofNullable(debian.listFiles())
                 .flatMap(Stream::of)
                 .anyMatch(file -> file.getName().contains("rocm-audit") && file.lastModified() > time);
