@@ -18,10 +18,11 @@ import org.rocmaudit.internal.diff.DiffText;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.text.UsageException;
 import org.rocmaudit.internal.model.text.Words;
+import org.rocmaudit.internal.output.RunStatus;
 import org.rocmaudit.internal.output.View;
-import org.rocmaudit.internal.output.text.ResultLine;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.files.HostFiles;
+import org.rocmaudit.internal.support.http.Http;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -57,7 +58,8 @@ final class DiffCommand extends Subcommand {
     EntryOption entries = new EntryOption();
 
     @Mixin
-    FormatOption<DiffReport> format = FormatOption.textOrJson((diff, view) -> DiffText.render(diff, view.colour()));
+    FormatOption<DiffReport> format = FormatOption.textOrJson((diff, view) -> DiffText.render(
+            diff, Http.withoutCredentials(before) + " -> " + Http.withoutCredentials(after), view.colour()));
 
     @Mixin
     InputOptions input = new InputOptions();
@@ -71,9 +73,7 @@ final class DiffCommand extends Subcommand {
         if (Stream.concat(old.allFindings(), current.allFindings())
                 .anyMatch(each -> each.rule().equals(RuleIds.UNREADABLE_FILE))) {
             // An unread file would seem to be lost or new.
-            if (format.isDefault()) {
-                terminal.print(ResultLine.incomplete(terminal.wantsColour()));
-            }
+            format.printResult(RunStatus.INCOMPLETE, () -> "", terminal);
 
             return;
         }

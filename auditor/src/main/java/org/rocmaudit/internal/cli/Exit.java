@@ -39,6 +39,10 @@ final class Exit {
         events.add(event);
     }
 
+    boolean has(Event event) {
+        return events.contains(event);
+    }
+
     void noteIf(boolean happened, Event event) {
         if (happened) {
             note(event);

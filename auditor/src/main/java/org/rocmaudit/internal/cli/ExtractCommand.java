@@ -191,8 +191,10 @@ final class ExtractCommand extends Subcommand {
         }
         sayFirstLines("the copy would not work: ", extraction.faults(), terminal);
         if (!extraction.faults().isEmpty() && !forced) {
-            terminal.say(
-                    "nothing was written; --keep adds files, --library-path stands in for an LD_LIBRARY_PATH that a script sets, and --force writes the result as it is");
+            String remedies = extraction.lacksFiles()
+                    ? "--keep adds files, --library-path stands in for an LD_LIBRARY_PATH that a script sets, and "
+                    : "";
+            terminal.say("nothing was written; " + remedies + "--force writes the copy as it is");
             return false;
         }
         try {

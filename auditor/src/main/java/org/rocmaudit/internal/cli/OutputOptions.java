@@ -54,7 +54,13 @@ class OutputOptions {
      */
     void deliver(Report report, @Nullable BaselineRenewal baseline, Terminal terminal, Exit exit) throws IOException {
         View inFiles = new View(
-                threshold.severity(), /* quiet= */ false, showOverrides, verbose, showsMatrix(), /* colour= */ false);
+                threshold.severity(),
+                /* quiet= */ false,
+                showOverrides,
+                verbose,
+                showsMatrix(),
+                /* colour= */ false,
+                /* lostOutput= */ false);
         for (OutputFile<Report> file : destinations.files()) {
             Optional<String> reason = whyToKeep(file, report, baseline, terminal);
             if (reason.isPresent()) {
@@ -69,8 +75,14 @@ class OutputOptions {
             // Whoever redirects the report must still learn why the run failed.
             report.unread().forEach(terminal::say);
         }
-        View view =
-                new View(threshold.severity(), quiet, showOverrides, verbose, showsMatrix(), terminal.wantsColour());
+        View view = new View(
+                threshold.severity(),
+                quiet,
+                showOverrides,
+                verbose,
+                showsMatrix(),
+                terminal.wantsColour(),
+                exit.has(Exit.Event.OUTPUT_NOT_WRITTEN));
         terminal.print(destinations.standardOutput.chosen().render(report, view));
         exit.note(view.statusOf(report.allFindings()));
     }

@@ -72,7 +72,7 @@ final class SupportsCommand extends Subcommand {
     @Option(
             names = "--strict",
             description =
-                    "Exit with 1, and not 0, if the answer is yes but a library that it needs is not among the inputs.")
+                    "Exit with 1, and not 0, if the answer is yes but a library that its GPU software needs is not among the inputs.")
     boolean strict;
 
     @Option(

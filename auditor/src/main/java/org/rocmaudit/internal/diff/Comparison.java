@@ -199,6 +199,10 @@ public final class Comparison {
         List<String> gained = minus(successor.built(), file.built());
         List<String> lost = minus(file.built(), successor.built());
         List<String> stopped = changedGpus(file.runsOn(), successor.runsOn(), RunsOn::lostSince);
+        if (LibraryRole.isRuntimeOrCompiler(file.path())) {
+            // HIP, ROCr and comgr work only together, so one of them loses no GPU that another did not support.
+            stopped = stopped.stream().filter(gpu -> !file.owner().failsOn(gpu)).toList();
+        }
         return gained.isEmpty() && lost.isEmpty() && stopped.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new DiffReport.BinaryChange(file.path(), successor.path(), gained, lost, stopped));

@@ -25,12 +25,14 @@ public record DiffReport(
      * The summary of a system that has lost some GPUs' code, and gained nothing.
      *
      * @param runsOn the GPUs on which the new system runs
+     * @param built the targets for which it still has code
      * @param packagesRemoved the packages of which no binary or GPU code is left
      */
     public record Slimmed(
             String oldName,
             String name,
             List<String> runsOn,
+            @Json.Added List<String> built,
             long oldCodeBytes,
             long codeBytes,
             List<String> packagesRemoved) {}

@@ -26,18 +26,21 @@ import org.rocmaudit.internal.output.text.ResultLine;
 public final class DiffText {
     private final Lines out;
     private final boolean hasOneSubject;
+    private final String inputs;
 
-    private DiffText(Lines out, boolean hasOneSubject) {
+    private DiffText(Lines out, boolean hasOneSubject, String inputs) {
+        this.inputs = inputs;
         this.out = out;
         this.hasOneSubject = hasOneSubject;
     }
 
-    public static String render(DiffReport diff, boolean colour) {
+    /** {@code inputs} names both sides, as in "old.tar -> new.tar". */
+    public static String render(DiffReport diff, String inputs, boolean colour) {
         List<DiffReport.Change> changed = diff.subjects().stream()
                 .filter(DiffReport.Change::isChanged)
                 .sorted(Comparator.comparing(change -> !change.loses()))
                 .toList();
-        DiffText text = new DiffText(new Lines(colour), diff.subjects().size() == 1);
+        DiffText text = new DiffText(new Lines(colour), diff.subjects().size() == 1, inputs);
         DiffReport.Slimmed slimmed = diff.slimmed();
         if (slimmed == null) {
             (text.hasOneSubject ? diff.subjects() : changed).forEach(text::change);
@@ -52,15 +55,18 @@ public final class DiffText {
     private void slimmed(DiffReport.Slimmed copy, List<DiffReport.Change> changed) {
         out.add(copy.name() + " is a slimmed copy of " + copy.oldName());
         out.detail("runs on", copy.runsOn().isEmpty() ? "no GPU" : Words.spaced(copy.runsOn()));
-        List<String> lost = targetsIn(changed, DiffReport.Targets::lost);
+        // A target that went with a removed file may be there still, in the files that were kept.
+        List<String> lost = targetsIn(changed, DiffReport.Targets::lost).stream()
+                .filter(target -> !copy.built().contains(target))
+                .toList();
         List<String> stopped = targetsIn(changed, DiffReport.Targets::noLongerRunsOn);
         if (!lost.isEmpty()) {
-            out.add("  ", Lines.Tone.BAD, "lost", "       " + Words.spaced(lost));
+            out.add("  ", Lines.Tone.BAD, "dropped", "    all code for " + Words.spaced(lost));
         }
         if (!lost.containsAll(stopped)) {
             out.add("  ", Lines.Tone.BAD, "no longer runs on", " " + Words.spaced(stopped));
         }
-        list("lost kernels on", targetsIn(changed, DiffReport.Targets::lostKernels));
+        list("now lacks kernels on", targetsIn(changed, DiffReport.Targets::lostKernels));
         out.detail("GPU code", Words.bytes(copy.oldCodeBytes()) + " -> " + Words.bytes(copy.codeBytes()));
         list("removed", copy.packagesRemoved());
         List<String> dropped = changed.stream()
@@ -70,7 +76,7 @@ public final class DiffText {
         for (DiffReport.Change change : changed) {
             runtimes(change);
             list("no longer finds", change.libraries().librariesBroken());
-            findings("new", change.findings().findingsAdded());
+            findings("new", change.name(), change.findings().findingsAdded());
         }
     }
 
@@ -98,7 +104,7 @@ public final class DiffText {
             added += change.findings().findingsAdded().size();
             gone += change.findings().findingsRemoved().size();
         }
-        String counts = "; " + changed.size() + " changed, " + (diff.subjects().size() - changed.size()) + " unchanged";
+        String counts = "; " + changed.size() + " of " + diff.subjects().size() + " packages or inputs changed";
         if (hasOneSubject) {
             counts = changed.isEmpty() ? "; nothing changed" : "";
         }
@@ -106,20 +112,35 @@ public final class DiffText {
         String basis =
                 diff.declaredOnly() ? "; only declared targets were compared, as one side is from --index-only" : "";
         String withoutLoss = status == RunStatus.PASSED ? "no target is lost" : "failed on new findings";
+        String served = !losing.isEmpty() && changed.stream().allMatch(DiffText::stillRunsEverywhere)
+                ? ", but generic or SPIR-V code still runs on those GPUs"
+                : "";
         Lines out = new Lines(colour);
         ResultLine.write(
                 out,
                 Lines.Tone.of(status),
                 losing.isEmpty() ? withoutLoss : "targets are lost",
-                (hasOneSubject || losing.isEmpty() ? "" : " in " + Words.firstFew(losing)) + counts + findings + basis);
+                (hasOneSubject || losing.isEmpty() ? "" : " in " + Words.firstFew(losing))
+                        + served
+                        + counts
+                        + findings
+                        + basis);
         return out.toString();
+    }
+
+    private static boolean stillRunsEverywhere(DiffReport.Change change) {
+        DiffReport.Targets code = change.code();
+        return code.lostButServed().containsAll(code.lost())
+                && code.noLongerRunsOn().isEmpty()
+                && !code.kernelsGone();
     }
 
     private void change(DiffReport.Change change) {
         String oldVersion = requireNonNullElse(change.oldVersion(), "absent");
         String newVersion = requireNonNullElse(change.newVersion(), "absent");
         boolean isUnversioned = oldVersion.isEmpty() && newVersion.isEmpty();
-        out.add(change.name() + (isUnversioned ? "" : " " + oldVersion + " -> " + newVersion));
+        boolean isWholeInput = isUnversioned && hasOneSubject;
+        out.add(isWholeInput ? inputs : change.name() + (isUnversioned ? "" : " " + oldVersion + " -> " + newVersion));
         runtimes(change);
         DiffReport.Targets code = change.code();
         if (code.kernelsGone()) {
@@ -136,7 +157,7 @@ public final class DiffText {
             out.add("  ", Lines.Tone.BAD, "no longer runs on", " " + Words.spaced(code.noLongerRunsOn()));
             filesByTargets(code.binaries(), DiffReport.BinaryChange::noLongerRunsOn);
         }
-        list("lost kernels on", code.lostKernels());
+        list("now lacks kernels on", code.lostKernels());
         list("gained", code.gained());
         list("now runs on", code.gained().containsAll(code.nowRunsOn()) ? List.of() : code.nowRunsOn());
         // For a subject that is new or gone, these lines would list all its code and libraries.
@@ -149,8 +170,8 @@ public final class DiffText {
         }
         list("no longer finds", change.libraries().librariesBroken());
         listFirstFew("no longer ships", noLongerShipped(change));
-        findings("new", change.findings().findingsAdded());
-        findings("gone", change.findings().findingsRemoved());
+        findings("new", change.name(), change.findings().findingsAdded());
+        findings("gone", change.name(), change.findings().findingsRemoved());
     }
 
     private void runtimes(DiffReport.Change change) {
@@ -223,18 +244,21 @@ public final class DiffText {
         return before.equals(after) ? before : before + " -> " + after;
     }
 
-    private void findings(String label, List<FindingReport> findings) {
+    private void findings(String label, String subject, List<FindingReport> findings) {
         for (FindingReport finding : findings) {
             out.detail(
                     label,
-                    Words.label(finding.severity()) + " " + FindingText.headline("", finding)
+                    Words.label(finding.severity()) + " "
+                            + FindingText.headline(finding.path() == null ? subject : "", finding)
                             + FindingText.morePlaces(finding));
         }
     }
 
     private void listFirstFew(String label, List<String> files) {
         if (!files.isEmpty()) {
-            out.detail(label, Words.firstFew(files));
+            out.detail(
+                    label,
+                    Words.firstFew(files) + (files.size() > Words.FIRST_FEW ? ", which --format json lists" : ""));
         }
     }
 

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.report.TargetUsage;
+import org.rocmaudit.internal.model.target.GpuTarget;
 
 /** Recognises a system that is only a part of the old one, as {@code extract} makes. */
 final class SlimmedCopy {
@@ -43,6 +44,7 @@ final class SlimmedCopy {
                 old.name(),
                 current.name(),
                 current.runsOnOrNowhere().gpus(),
+                stillBuilt.stream().sorted(GpuTarget.NAME_ORDER).toList(),
                 bytesOf(was),
                 bytesOf(is),
                 removedPackages(before, after, pairs));

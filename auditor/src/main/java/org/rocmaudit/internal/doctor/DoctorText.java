@@ -1,5 +1,6 @@
 package org.rocmaudit.internal.doctor;
 
+import org.rocmaudit.internal.model.result.Answer;
 import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.output.text.Lines;
 import org.rocmaudit.internal.support.Version;
@@ -35,7 +36,11 @@ public final class DoctorText {
                 .forEach(hip -> out.detail(
                         "HIP", (hip.release().isEmpty() ? "" : hip.release() + ", ") + "from " + hip.path()));
         if (report.hip().isEmpty()) {
-            out.detail("HIP", "the software that was examined does not load HIP, or does not find it");
+            out.detail(
+                    "HIP",
+                    report.answer() == Answer.YES
+                            ? "this software does not load it"
+                            : "this software does not load it, or does not find it");
         }
         report.variables().forEach((name, value) -> out.detail("variable", name + "=" + value));
         if (report.variables().isEmpty()) {

@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.rocmaudit.internal.input.place.Ownership;
 import org.rocmaudit.internal.judge.application.Frameworks;
 import org.rocmaudit.internal.judge.kernels.DeviceWheels;
 import org.rocmaudit.internal.judge.load.LoadFault;
@@ -219,8 +220,13 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, Software s
 
     private String generalAdvice() {
         Node file = failure.obstacle().file();
-        String what =
-                now.judge().system().owners().of(file).map(PackageInfo::name).orElse(file.name());
+        String what = now.judge()
+                .system()
+                .owners()
+                .of(file)
+                .or(() -> new Ownership(now.judge().audit().subject(), List.of(file)).of(file))
+                .map(PackageInfo::name)
+                .orElse(file.name());
         return missingLibrary()
                 .map(name -> "install " + (LibraryRole.isRocm(name) ? "the release of ROCm" : "the package")
                         + " that has " + name)

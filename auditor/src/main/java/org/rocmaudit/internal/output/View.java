@@ -15,6 +15,7 @@ import org.rocmaudit.internal.model.finding.Severity;
  * @param quiet show only the first line of the findings that fail
  * @param verbose also show the findings and files that are otherwise only counted
  * @param matrix also show a suite's tables of packages and GPUs in text
+ * @param lostOutput whether a file of --output could not be written, which fails the run
  */
 public record View(
         @Nullable Severity failOn,
@@ -22,25 +23,31 @@ public record View(
         boolean showOverrides,
         boolean verbose,
         boolean matrix,
-        boolean colour) {
+        boolean colour,
+        boolean lostOutput) {
     /** For a caller that only asks which findings {@linkplain #fails fail}. */
     public static View failingOn(@Nullable Severity failOn) {
-        return new View(failOn, false, false, false, false, false);
+        return new View(failOn, false, false, false, false, false, false);
     }
 
     /** For a report without findings, in which only colour can be chosen. */
     public static View plain(boolean colour) {
-        return new View(null, false, false, false, false, colour);
+        return new View(null, false, false, false, false, colour, false);
     }
 
     /**
      * Whether a text report counts this finding without showing it. A RUNPATH entry that leads nowhere matters only as a
      * hint to why a library is not found, and nearly every build with -g has debug information in its GPU code.
+     * Notes on an installed package are for its maintainer, and not for whoever audits the system.
      */
     public boolean onlyCounts(SubjectReport subject, FindingReport finding) {
         boolean isIdleEntry = finding.rule().equals(RuleIds.RPATH_DEAD_ENTRY)
                 && subject.findings().stream().noneMatch(other -> other.rule().equals(RuleIds.LIBRARY_NOT_FOUND));
-        return !verbose && !fails(finding) && (isIdleEntry || finding.rule().equals(RuleIds.GPU_DEBUG_INFO));
+        boolean isNoteOnInstalled =
+                finding.severity() == Severity.INFO && !subject.kind().startsItsOwnProcesses();
+        return !verbose
+                && !fails(finding)
+                && (isIdleEntry || isNoteOnInstalled || finding.rule().equals(RuleIds.GPU_DEBUG_INFO));
     }
 
     public RunStatus statusOf(Stream<FindingReport> findings) {

@@ -189,7 +189,7 @@ class TransitionTest extends TwoSuites {
                 .with(new Deb("spfft-tests").field("Source", "spfft").field("Depends", "libamdhip64-6, gone"));
         overlay("nmu")
                 .says(
-                        "has not built them for this architecture: net",
+                        "has not built them for the architectures of --arch: net",
                         "nmu net_1.0-1",
                         "# spfft: on ppc64el this version has yet to be built",
                         "nmu spfft_1.0-1 . amd64 arm64 .");

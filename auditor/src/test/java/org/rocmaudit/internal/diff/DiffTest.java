@@ -10,6 +10,7 @@ import org.rocmaudit.fixtures.Elf;
 import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.testing.CliTest;
 
 class DiffTest extends CliTest {
@@ -86,7 +87,7 @@ class DiffTest extends CliTest {
                 .omits("no longer ships");
         cli.run("diff", ownedBy.apply("one"), ownedBy.apply("none"))
                 .exits(2)
-                .says("1 changed, 1 unchanged")
+                .says("1 of 2 packages or inputs changed")
                 .omits("two");
     }
 
@@ -111,20 +112,48 @@ class DiffTest extends CliTest {
     }
 
     @Test
+    void aCompilerLosesNoGpuThatItsRuntimeNeverHad() {
+        Function<String, Tree> environment = release -> new Tree()
+                .file("conda-meta/hip-runtime-amd-" + release + "-0.json", "{\"files\": []}")
+                .file("lib/libamdhip64.so.6", Elf.library("libamdhip64.so.6"))
+                .file("lib/libamd_comgr.so.3", Elf.library("libamd_comgr.so.3").mentions(ElfFacts.COMGR_CALL))
+                .file(
+                        "lib/libhsa-runtime64.so.1",
+                        Elf.library("libhsa-runtime64.so.1").bundles(Gpu.bundle("gfx1100", "gfx1200")));
+        cli.run("diff", environment.apply("6.4.3"), environment.apply("6.0.2"))
+                .exits(2)
+                .says("tree1 -> tree2\n", "no longer runs on gfx1200\n");
+    }
+
+    @Test
+    void aSystemsPackagesShareItsSummary() {
+        String image = cli.word(image(Elf.library("libk.so.1").bundles(Gpu.bundle("gfx1100")), Elf.program()));
+        cli.run("check", image, "--expect", "gfx90a")
+                .exits(2)
+                .says("packages   app, libk1;")
+                .omits(": passed");
+        cli.run("check", image, "--expect", "gfx90a", "--verbose").exits(2).says("libk1 1: passed");
+    }
+
+    @Test
     void slimmedCopyIsSummedUp() {
         Elf library = Elf.library("libk.so.1").bundles(Gpu.bundle("gfx1100"));
         String old = cli.word(image(library, Elf.program()));
+        cli.run("extract", old, "--target", "gfx1100", "--to", "oci:slim:whole")
+                .exits(0)
+                .says("--thin removes that");
         cli.run("extract", old, "--target", "gfx1100", "--thin", "--to", "oci:slim:all")
-                .exits(0);
+                .exits(0)
+                .omits("--thin");
         cli.run("extract", old, "--target", "gfx1100", "--thin", "--entry", "k.co", "--to", "oci:slim:part")
                 .exits(0);
         cli.run("diff", old, "oci:slim:all")
                 .exits(2)
-                .says("oci:slim:all is a slimmed copy of", "runs on    gfx1100\n  lost       gfx90a\n")
+                .says("oci:slim:all is a slimmed copy of", "runs on    gfx1100\n  dropped    all code for gfx90a\n")
                 .omits("removed");
         cli.run("diff", old, "oci:slim:part")
                 .exits(2)
-                .says("slimmed copy", "removed    libk1\n")
+                .says("slimmed copy", "removed    libk1\n", "all code for gfx90a\n")
                 .omits("absent");
         cli.run("diff", "oci:slim:all", old).exits(0).omits("slimmed");
         cli.run("diff", old, old).exits(0).omits("slimmed");

@@ -265,7 +265,7 @@ public final class FuzzTargets {
                         new SubjectDescription.Detail(true, List.of(new Glob("k*"))),
                         new SubjectDescription.Setting(input, List.of(), List.of(), List.of(), null));
         Report report = new Report(List.of(subject), List.of(), null);
-        String text = CheckText.render(report, new View(null, false, true, true, true, false));
+        String text = CheckText.render(report, new View(null, false, true, true, true, false, false));
         if (text.chars().anyMatch(c -> c != '\n' && Character.isISOControl(c))) {
             throw new IllegalStateException("a control character reached the report");
         }

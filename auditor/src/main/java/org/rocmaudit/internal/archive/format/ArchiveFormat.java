@@ -31,7 +31,7 @@ public record ArchiveFormat(Format<Report> format, List<Requirement> requirement
                     Format.beginsWith(
                             "nmu .* -m \"Rebuild for ",
                             "# (Blocker: \\S+ on |Blockers are not known, as)",
-                            "# (No target is expected|First upload these from|From the index alone|The binNMUs help)",
+                            "# (Nothing needs a rebuild|No target is expected|First upload these from|From the index alone|The binNMUs help)",
                             "# (No Sources index|The plan leaves out the architectures|needs a source upload)",
                             "# \\S+: it (is in a cycle|has no kernels of its own)")),
             Requirement.NO_PRETEND);

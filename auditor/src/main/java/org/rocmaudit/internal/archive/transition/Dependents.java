@@ -17,7 +17,6 @@ import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.input.deb.DebianVersion;
 import org.rocmaudit.internal.input.deb.Stanza;
-import org.rocmaudit.internal.model.text.Words;
 
 /** Finds the source packages that stay, and that an overlay leaves in need of a rebuild or an upload. */
 record Dependents(Overlay overlay, Builds builds, Ports ports) {
@@ -106,7 +105,7 @@ record Dependents(Overlay overlay, Builds builds, Ports ports) {
         Optional<String> blocked = ports.blockers(overlay).stream()
                 .filter(blocker -> blocker.source().equals(source))
                 .min(Comparator.comparing(blocker -> !blocker.packages().isEmpty()))
-                .map(blocker -> "on " + Words.spaced(blocker.architectures()) + ", " + blocker.why());
+                .map(blocker -> "on " + PlanText.architectures(blocker) + ", " + blocker.why());
         if (blocked.isPresent()) {
             return blocked.get();
         }

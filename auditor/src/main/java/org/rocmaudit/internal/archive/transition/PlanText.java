@@ -35,8 +35,8 @@ public final class PlanText {
                 out.add("# Blockers are not known, as an earlier release made this run.");
             } else {
                 overlay.blockers()
-                        .forEach(each -> out.add("# Blocker: " + each.source() + " on "
-                                + String.join(", ", each.architectures()) + ": " + problem(each)));
+                        .forEach(each -> out.add(
+                                "# Blocker: " + each.source() + " on " + architectures(each) + ": " + problem(each)));
             }
             out.add("# First upload these from " + overlay.suite() + ", in this order:");
             for (OverlayReport.Upload upload : overlay.uploads()) {
@@ -54,7 +54,17 @@ public final class PlanText {
                         + Words.spaced(overlay.chores().testRebuilds().keySet()));
             }
         }
+        if (archive.rebuilds().isEmpty()) {
+            out.add("# Nothing needs a rebuild.");
+        }
         return rebuilds(archive, out).toString();
+    }
+
+    /** A bare "all" would read as every architecture. */
+    public static String architectures(OverlayReport.Blocker blocker) {
+        return blocker.architectures().stream()
+                .map(name -> name.equals("all") ? "arch:all" : name)
+                .collect(joining(" "));
     }
 
     public static String problem(OverlayReport.Blocker blocker) {
@@ -97,7 +107,7 @@ public final class PlanText {
     public static String leftOut(OverlayReport overlay) {
         return overlay.unbuilt().isEmpty()
                 ? ""
-                : "Left out, as " + overlay.suite() + " has not built them for this architecture: "
+                : "Left out, as " + overlay.suite() + " has not built them for the architectures of --arch: "
                         + Words.spaced(overlay.unbuilt());
     }
 

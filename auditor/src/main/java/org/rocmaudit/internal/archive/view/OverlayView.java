@@ -32,7 +32,12 @@ public final class OverlayView {
         BLOCKERS("Blockers", "What blocks the transition", "Source", "Architectures", "Why"),
         UPLOADS("Uploads", "What is uploaded from SUITE, in build order", "Source", "Version now", "New version"),
         BREAKS("Breaks", "Breaks to add, so that no process loads two releases of HIP", "Package", "Field", "To add"),
-        REMOVALS("Removed packages", "What the uploads remove", "Package", "Replaced by", "Used by"),
+        REMOVALS(
+                "Removed packages",
+                "What the uploads remove, on the architectures of --arch",
+                "Package",
+                "Replaced by",
+                "Used by"),
         REQUESTS("Removal requests", "Removal requests for dropped architectures", "Source", "Bug against", "Subject"),
         DEPENDENTS("Rebuilds", "What needs a rebuild", "Source", "Architectures", "Why"),
         TESTS("Test rebuilds", "What should get a test rebuild", "Source", "Why", "Packages"),
@@ -153,7 +158,7 @@ public final class OverlayView {
                 .flatMap(List::stream)
                 .map(each -> new Row(
                         each.source() + (overlay.isUploaded(each.source()) ? " (upload)" : ""),
-                        Words.spaced(each.architectures()),
+                        PlanText.architectures(each),
                         PlanText.problem(each)))
                 .toList();
     }
@@ -194,8 +199,12 @@ public final class OverlayView {
     private static List<Row> dependents(OverlayReport overlay) {
         return overlay.dependents().stream()
                 .sorted(Comparator.comparing(dependent -> dependent.brokenAlready() != null))
-                .map(each ->
-                        new Row(each.source(), Words.spaced(each.architectures().keySet()), whyRebuilt(each)))
+                .map(each -> new Row(
+                        each.source(),
+                        each.architectures().isEmpty()
+                                ? "(source)"
+                                : Words.spaced(each.architectures().keySet()),
+                        whyRebuilt(each)))
                 .toList();
     }
 

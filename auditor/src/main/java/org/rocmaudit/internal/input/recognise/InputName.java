@@ -60,6 +60,11 @@ record InputName(Prefix prefix, String location, String reference, String shown)
         return new InputName(prefix, rest, "", shown);
     }
 
+    /** As in "ubuntu:24.04" or "rocm/pytorch:latest". */
+    boolean looksLikeImageName() {
+        return prefix == Prefix.NONE && location.matches("[a-z0-9][a-z0-9._/-]*:\\w[\\w.-]*");
+    }
+
     boolean isPath() {
         return prefix != Prefix.REGISTRY && !location.isEmpty() && !location.equals("-");
     }

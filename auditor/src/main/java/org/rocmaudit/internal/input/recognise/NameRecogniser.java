@@ -39,6 +39,11 @@ final class NameRecogniser {
                     request.withRereader(Rereader.ofFile(path, request.tools().progress()::advance));
             return request.tools().readFile(path, content -> ofFile.open(new Source.Data(content, path)));
         }
+        if (!Files.exists(path) && request.name().looksLikeImageName()) {
+            throw new BadInputException("no such file or directory; for an image in a registry, write docker://"
+                    + request.name().shown() + ", and for one in Docker, run: docker save "
+                    + request.name().shown() + " | rocm-audit check -");
+        }
         try (InputStream pipe = HostFiles.newInputStream(path)) {
             return request.open(new Source.Data(Cursor.over(pipe), null));
         }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.rocmaudit.internal.audit.report.FileReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SubjectReport;
@@ -35,14 +36,16 @@ public final class CheckText {
         DroppedTargets dropped = DroppedTargets.in(report);
         for (FindingText.Part part : List.of(FindingText.Part.ERRORS, FindingText.Part.REST)) {
             FindingText findings = new FindingText(report, view, part, out);
-            for (SubjectReport subject : report.subjects()) {
-                boolean nameSubject = subject.isPackage() || report.subjects().size() > 1;
-                List<SubjectReport> alone = List.of(subject);
-                findings.writeSubject(subject, nameSubject, findings.groupedIn(alone));
-                findings.writeSharedCauses(alone, nameSubject);
+            for (List<SubjectReport> block : blocks(report, view)) {
+                for (SubjectReport subject : block) {
+                    boolean nameSubject =
+                            subject.isPackage() || report.subjects().size() > 1;
+                    findings.writeSubject(subject, nameSubject, findings.groupedIn(List.of(subject)));
+                    findings.writeSharedCauses(List.of(subject), nameSubject);
+                }
                 if (part == FindingText.Part.REST && !view.quiet()) {
-                    writeSummary(report, subject, dropped, view, out);
-                    findings.writeCounted(alone);
+                    writeSummary(report, block, dropped, view, out);
+                    findings.writeCounted(block);
                 }
             }
             report.findings().forEach(finding -> findings.write("", finding));
@@ -54,17 +57,30 @@ public final class CheckText {
         return out.toString();
     }
 
+    /** The subjects that share a summary. A system's packages share its own, so that none says "passed" if it failed. */
+    private static List<List<SubjectReport>> blocks(Report report, View view) {
+        return report.subjects().stream()
+                .filter(subject -> view.verbose() || subject.kind().startsItsOwnProcesses())
+                .map(subject -> view.verbose()
+                        ? List.of(subject)
+                        : report.withInstalled(subject).toList())
+                .toList();
+    }
+
     private static void writeSummary(
-            Report report, SubjectReport subject, DroppedTargets dropped, View view, Lines out) {
+            Report report, List<SubjectReport> block, DroppedTargets dropped, View view, Lines out) {
+        SubjectReport subject = block.get(0);
         if (!subject.wasRead() && subject.extent().filesRead() == 0) {
             return;
         }
-        RunStatus status = subject.complete() ? view.statusOf(subject.findings().stream()) : RunStatus.INCOMPLETE;
+        RunStatus status = block.stream().allMatch(SubjectReport::complete)
+                ? view.statusOf(block.stream().flatMap(each -> each.findings().stream()))
+                : RunStatus.INCOMPLETE;
         out.add(
                 report.names().apply(subject) + (subject.version() == null ? "" : " " + subject.version()) + ": ",
                 Lines.Tone.of(status),
                 status.words(),
-                ResultLine.counts(subject, dropped));
+                ResultLine.counts(block, dropped));
         out.detail("read", whatWasRead(report, subject));
         if (subject.extent().manifestDigest() != null) {
             out.detail("manifest", subject.extent().manifestDigest());
@@ -92,6 +108,11 @@ public final class CheckText {
         if (subject.release().rocmRelease() != null) {
             out.detail("ROCm", subject.release().rocmRelease());
         }
+        if (block.size() > 1) {
+            out.detail(
+                    "packages",
+                    Words.firstFew(block.stream().skip(1).map(report.names()).toList()) + "; --verbose shows each");
+        }
         if (subject.closure() != null) {
             writeClosure(subject.closure(), out);
         }
@@ -102,13 +123,17 @@ public final class CheckText {
 
     private static void writeClosure(SubjectReport.Libraries closure, Lines out) {
         if (closure.binaries() > 0) {
-            String text = Words.count(closure.binaries(), "binary") + " checked, "
-                    + Words.count(closure.resolved().size(), "library") + " found";
-            if (!closure.external().isEmpty()) {
-                text += ", " + closure.external().size() + " left to the system or to dependencies ("
-                        + Words.firstFew(closure.external()) + ")";
-            }
-            out.detail("libraries", text);
+            String fates = Stream.of(
+                            closure.resolved().size() + " found",
+                            closure.notFound().size() + " not found",
+                            closure.external().size() + " left to the system or to dependencies ("
+                                    + Words.firstFew(closure.external()) + ")")
+                    .filter(fate -> !fate.startsWith("0 "))
+                    .collect(Collectors.joining(", "));
+            out.detail(
+                    "libraries",
+                    "for " + Words.count(closure.binaries(), "binary") + ": "
+                            + (fates.isEmpty() ? "none is needed" : fates));
         }
         if (!closure.platform().isEmpty()) {
             out.detail(
@@ -136,9 +161,12 @@ public final class CheckText {
         int bundles = files.stream().mapToInt(FileReport::bundles).sum();
         String gpuCode = files.size() + (files.size() == 1 ? " has" : " have") + " GPU code"
                 + (bundles == 0 ? "" : ", in " + Words.count(bundles, "bundle"));
+        boolean lacksKernels = subject.isPackage()
+                && (subject.code().kernels() == KernelSource.RUN_TIME
+                        || subject.code().kernels() == KernelSource.INHERITED);
         return Words.count(subject.extent().filesRead(), "file") + " ("
                 + Words.bytes(subject.extent().bytesRead()) + "); "
-                + (files.isEmpty() ? withoutGpuCode(subject) : gpuCode);
+                + (files.isEmpty() ? withoutGpuCode(subject) : gpuCode + (lacksKernels ? ", but no kernels" : ""));
     }
 
     /** Says how something without GPU code can still run on a GPU. */

@@ -24,6 +24,14 @@ public final class ResultLine {
 
     /** As in "Result: failed in libdemo1 (1 error, 2 warnings)". */
     public static void write(Report report, View view, Lines out) {
+        if (view.lostOutput()) {
+            write(
+                    out,
+                    Lines.Tone.of(RunStatus.INCOMPLETE),
+                    RunStatus.INCOMPLETE.words(),
+                    "; a file of --output could not be written");
+            return;
+        }
         RunStatus status = view.statusOf(report.allFindings());
         List<String> names = report.subjects().stream()
                 .filter(subject -> view.statusOf(subject.findings().stream()) == status)
@@ -75,10 +83,10 @@ public final class ResultLine {
     }
 
     /** A finding that is shown below another package's is not counted again, so that package is named instead. */
-    static String counts(SubjectReport subject, DroppedTargets dropped) {
+    static String counts(List<SubjectReport> subjects, DroppedTargets dropped) {
         List<String> parts = new ArrayList<>();
-        dropped.leadersOf(subject).forEach(leader -> parts.add("see the error of " + leader));
-        parts.addAll(counts(subject.findings().stream(), List.of(subject), dropped));
+        dropped.leadersOf(subjects.get(0)).forEach(leader -> parts.add("see the error of " + leader));
+        parts.addAll(counts(subjects.stream().flatMap(subject -> subject.findings().stream()), subjects, dropped));
         return inParentheses(parts);
     }
 

@@ -130,6 +130,11 @@ public final class Extraction {
         return audit.faults();
     }
 
+    /** Whether more files might mend the faults. They do not give the input code for another GPU. */
+    public boolean lacksFiles() {
+        return !audit.lacksGpu();
+    }
+
     public List<String> notes() {
         return notes;
     }
@@ -220,6 +225,17 @@ public final class Extraction {
         }
     }
 
+    private void noteWhatThinningWouldSave() {
+        long bytes = options.thin()
+                ? 0
+                : chosen.matching(Thinning::mayRewrite).stream()
+                        .mapToLong(thinning.targets()::savedByThinning)
+                        .sum();
+        if (bytes > 0) {
+            notes.add("the binaries still have " + Words.bytes(bytes) + " of code for other GPUs; --thin removes that");
+        }
+    }
+
     private void fill(Sink sink) throws IOException {
         ResultWriter.Plan plan =
                 new ResultWriter.Plan(new SecondReading(input, placement), entries, chosen, thinning, below, changes);
@@ -227,6 +243,7 @@ public final class Extraction {
         Map<Node, FileFacts> rewritten = writer.write();
         savedBytes = writer.savedBytes();
         notes.addAll(writer.notes());
+        noteWhatThinningWouldSave();
         audit.requireNoHarmFrom(rewritten);
     }
 }

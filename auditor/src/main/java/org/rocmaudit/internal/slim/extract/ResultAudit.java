@@ -49,6 +49,7 @@ final class ResultAudit {
 
     private final List<String> notes;
     private final List<String> faults = new ArrayList<>();
+    private boolean lacksGpu;
 
     /**
      * @param narrowed judges the input with --without and --entry applied
@@ -78,6 +79,11 @@ final class ResultAudit {
 
     List<String> faults() {
         return faults;
+    }
+
+    /** Whether the only fault is that nothing was built for a GPU of --target. */
+    boolean lacksGpu() {
+        return lacksGpu;
     }
 
     /** Throws if thinning or stripping broke a file. */
@@ -178,6 +184,7 @@ final class ResultAudit {
                         .add("not built for " + gpu.processor() + ": " + String.join(", ", lacking));
             }
         }
+        lacksGpu = isOtherwiseSound && !faults.isEmpty();
     }
 
     /** A set-aside alternative is not meant for this GPU, but an optional library is one that the user may miss. */

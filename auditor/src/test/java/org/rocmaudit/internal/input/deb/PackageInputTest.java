@@ -39,7 +39,7 @@ class PackageInputTest extends CliTest {
                   read       1 file (40.6 kB); 1 has GPU code, in 2 bundles
                   built for  gfx90a gfx1100 (as declared)
                   runs on    gfx90a gfx1100
-                  libraries  1 binary checked, 0 libraries found
+                  libraries  for 1 binary: none is needed
                 Result: passed
                 """,
                 cli.run("check", Samples.of("libdemo1_1.0-1_amd64.deb"))
@@ -266,6 +266,19 @@ class PackageInputTest extends CliTest {
         inside.check().exits(0);
         cli.write("demo/debian/files", "");
         inside.check().exits(1).says("debian/ has changed since");
+    }
+
+    @Test
+    void theResultLineTellsOfAnOutputThatWasLost() {
+        cli.run("check", Deb.clean(), "--output", "json=/dev/full")
+                .exits(1)
+                .says("Result: incomplete; a file of --output");
+    }
+
+    @Test
+    void aBareImageNameGetsAHint() {
+        cli.run("check", "ubuntu:24.04").exits(1).says("docker://ubuntu:24.04");
+        cli.run("check", "absent.deb").exits(1).omits("docker");
     }
 
     @Test

@@ -202,7 +202,7 @@ class KernelsTest extends CliTest {
     void diffSaysWhatAnUploadDidToTheKernels() {
         Deb before = beside(CodeObject.of("gfx1100", "a", "b"));
         cli.run("diff", before, beside(CodeObject.of("gfx1100", "a")))
-                .says("lost kernels on gfx1100", "kernel-missing");
+                .says("now lacks kernels on gfx1100", "kernel-missing");
         cli.run("diff", before, beside(CodeObject.of("gfx1100", "a", "b").unoptimised()))
                 .says("1 new finding", "gpu-code-unoptimised");
         cli.run(
@@ -212,7 +212,7 @@ class KernelsTest extends CliTest {
                                 "a b c",
                                 CodeObject.bundle(
                                         CodeObject.of("gfx90a", "a", "b", "c"), CodeObject.of("gfx1100", "a", "c"))))
-                .says("lost kernels on gfx1100");
+                .says("now lacks kernels on gfx1100");
         Deb smaller = registering("a", CodeObject.bundle(CodeObject.of("gfx90a", "a"), CodeObject.of("gfx1100", "a")));
         cli.run("diff", before, smaller).omits("lost kernels");
     }

@@ -91,8 +91,16 @@ final class MissExplanation {
                 .orElse(elsewhere.get(0));
         String remedy = library.name().equals(name)
                 ? searchPathRemedy(requester, library, audit)
-                : "add a link named " + name + " to " + library;
+                : renamingRemedy(name, library, audit);
         return finding.with(Evidence.FOUND_AT, library.path()).fix(remedy);
+    }
+
+    /** A wheel cannot hold a link. */
+    private static String renamingRemedy(String name, Node library, Audit audit) {
+        return audit.subject().surroundings().wheel() != null
+                        && library.origin().judged()
+                ? "ship " + library + " under the name " + name
+                : "add a link named " + name + " to " + library;
     }
 
     /** For a library that is nowhere in the input. */
