@@ -12,6 +12,7 @@ import org.rocmaudit.fixtures.Gpu;
 import org.rocmaudit.fixtures.LdSoCache;
 import org.rocmaudit.fixtures.Oci;
 import org.rocmaudit.fixtures.Tree;
+import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 
@@ -156,6 +157,28 @@ class StartupTest extends CliTest {
         expecting(starting("sh','-c','cpu; ldconfig -p; exec server", files)).exits(1);
         expecting(starting("sh','-c','cpu; ldconfig; exec server", files).setting("User", "'app'"))
                 .exits(1);
+    }
+
+    @Test
+    void anOverrideInLinesThatAreNotFollowedLeavesTheAnswerOpen() {
+        String start = "sh','-c','cpu; ";
+        expecting(starting(start + "export HSA_OVERRIDE_GFX_VERSION=10.3.0; exec server", system()))
+                .exits(1)
+                .says("which GPU's code");
+        expecting(starting(start + "echo try HSA_OVERRIDE_GFX_VERSION=10.3.0; exec server", system()))
+                .exits(0);
+    }
+
+    @Test
+    void whyItRunsNowhereIsToldForTheGpuThatItWasBuiltFor() {
+        Tree files = system().file("usr/lib/libamdhip64.so.6", Elf.library("libamdhip64.so.6"))
+                .file(
+                        "usr/lib/libamd_comgr.so.3",
+                        Elf.library("libamd_comgr.so.3").mentions(ElfFacts.COMGR_CALL))
+                .file("usr/lib/libdemo.so.1", Elf.hip("gfx1100").needs("libgone.so"));
+        cli.run("check", starting("server", files))
+                .says("runs on    no GPU (/usr/bin/server: does not load")
+                .omits("gfx600");
     }
 
     @Test

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.audit.describe;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,33 +35,42 @@ public final class RunsOnSummary {
 
     /** Collects the answers of the subject, or of one binary, GPU by GPU. */
     private static final class Tally {
+        private static final Comparator<List<Verdict>> BY_DISTANCE = Comparator.<List<Verdict>>comparingLong(failing ->
+                        failing.stream().filter(Tally::isForOtherGpus).count())
+                .thenComparingInt(failing -> failing.stream()
+                        .mapToInt(verdict -> verdict.obstacles().size())
+                        .sum());
+
         private final List<String> running = new ArrayList<>();
         private final List<String> unknown = new ArrayList<>();
         private final Set<String> notSupplied = new TreeSet<>();
 
-        /** The verdict that best explains why it runs on no GPU. */
-        private @Nullable Verdict explanation;
+        /** The failures on the GPU on which it comes nearest to running. They best explain why it runs on none. */
+        private List<Verdict> nearest = List.of();
 
         void add(GpuTarget gpu, Answer answer, List<Verdict> verdicts) {
             if (!answer.fails()) {
                 (answer == Answer.YES ? running : unknown).add(gpu.processor());
                 return;
             }
-            for (Verdict verdict : verdicts) {
-                if (verdict.answer().fails()
-                        && (explanation == null || (isForOtherGpus(explanation) && !isForOtherGpus(verdict)))) {
-                    explanation = verdict;
+            if (running.isEmpty()) {
+                List<Verdict> failing = verdicts.stream()
+                        .filter(verdict -> verdict.answer().fails())
+                        .toList();
+                if (nearest.isEmpty() || (!failing.isEmpty() && BY_DISTANCE.compare(failing, nearest) < 0)) {
+                    nearest = failing;
                 }
             }
         }
 
-        /** Nearly everything lacks code for some GPU, so that is the least telling reason. */
+        /** Nearly everything lacks code or support for some GPU, so that is the least telling reason. */
         private static boolean isForOtherGpus(Verdict verdict) {
             for (Obstacle obstacle : verdict.obstacles()) {
                 Cause cause = obstacle.cause();
                 // Beside code for the GPU in the library itself, a gap in its Tensile directory is telling.
                 boolean isTelling = cause.scope() == Cause.Scope.TARGET_IN_TENSILE && verdict.chosen() != null;
-                if (cause.isMissingTarget() && cause.answer() == Answer.NO && !isTelling) {
+                if ((cause.isMissingTarget() && cause.answer() == Answer.NO && !isTelling)
+                        || cause.scope() == Cause.Scope.UNSUPPORTED_GPU) {
                     return true;
                 }
             }
@@ -68,9 +78,14 @@ public final class RunsOnSummary {
         }
 
         RunsOn report() {
-            String why = explanation != null && running.isEmpty() && unknown.isEmpty()
-                    ? explanation.place().shippedPath() + ": " + Reasons.of(explanation)
-                    : null;
+            String why = nearest.stream()
+                    .filter(any -> running.isEmpty() && unknown.isEmpty())
+                    .min(Comparator.comparing(Tally::isForOtherGpus))
+                    .map(verdict -> (verdict.hasOwn(Cause.CANNOT_START::equals)
+                                    ? ""
+                                    : verdict.place().shippedPath() + ": ")
+                            + Reasons.of(verdict))
+                    .orElse(null);
             return new RunsOn(running, unknown, List.copyOf(notSupplied), why);
         }
     }

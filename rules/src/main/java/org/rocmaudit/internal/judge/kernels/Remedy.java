@@ -16,7 +16,9 @@ public final class Remedy {
         Cause cause = obstacle.cause();
         boolean lacksArchives =
                 cause.scope() == Cause.Scope.TARGET_IN_BINARY && file.facts().kpack() != null;
-        return DeviceWheels.remedy(obstacle, gpus)
+        return obstacle.detail()
+                .ownRemedy()
+                .or(() -> DeviceWheels.remedy(obstacle, gpus))
                 .orElse(
                         lacksArchives
                                 ? "ship the kpack archives for these targets"

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.model.facts.Launch;
@@ -22,16 +21,13 @@ public final class Command {
     /** Ends the following of scripts that start each other in a circle. */
     private static final int MOST_LAUNCHERS = 32;
 
-    /** A call that is not indented, and so is unlikely to depend on a condition. */
-    private static final Pattern LDCONFIG = Pattern.compile("(?m)(^|; *)((/usr)?/sbin/)?ldconfig *($|[;&|/>]|2>)");
-
     private final ProcessState process;
     private final Execve execve;
     private final List<EntryPoint> files = new ArrayList<>();
     private Startup.Kind kind = Startup.Kind.IDLE;
     private @Nullable EntryPoint program;
     private @Nullable StartFailure failure;
-    private boolean runsLdconfig;
+    private UnreadLines unread = UnreadLines.NONE;
 
     /** The name of the last launcher, for messages. */
     private String launcher = "";
@@ -164,13 +160,18 @@ public final class Command {
                 || process.variables().containsKey("SHELLOPTS")) {
             throw new NotPlain();
         }
-        runsLdconfig |= process.account().user() == 0 && LDCONFIG.matcher(text).find();
-        ShellScript.Ending ending = new ShellScript(text, path, arguments, options, process).follow();
-        if (!ending.isLast()) {
-            files.addAll(execve.byLauncher(launcher, ending.command().get(0)));
-            throw new NotPlain();
+        ShellScript script = new ShellScript(text, path, arguments, options, process);
+        try {
+            ShellScript.Ending ending = script.follow();
+            if (!ending.isLast()) {
+                files.addAll(execve.byLauncher(launcher, ending.command().get(0)));
+                throw new NotPlain();
+            }
+            return ending.command();
+        } catch (NotPlain unknown) {
+            unread = new UnreadLines(script.unread(), process.account().user() == 0);
+            throw unknown;
         }
-        return ending.command();
     }
 
     private EntryPoint readScript(String name, List<String> places) throws StartFailure, NotPlain {
@@ -243,8 +244,8 @@ public final class Command {
         return process.account();
     }
 
-    boolean runsLdconfig() {
-        return runsLdconfig;
+    UnreadLines unread() {
+        return unread;
     }
 
     Startup.Kind kind() {

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.application.Platform;
 import org.rocmaudit.internal.judge.application.StartedPython;
@@ -15,6 +16,8 @@ import org.rocmaudit.internal.judge.application.Variants;
 import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.load.GpuLinks;
+import org.rocmaudit.internal.judge.load.LoadJudge;
+import org.rocmaudit.internal.judge.load.loader.LoadedObject;
 import org.rocmaudit.internal.judge.start.Startup;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
@@ -54,8 +57,7 @@ public final class Application {
         this.units = units;
         platform = new Platform(system.owners(), system.frameworks());
         hasCodeToRun = GpuUse.of(units.stream().map(UnitFacts::use)).hasCodeToRun();
-        List<FrameworkBuild> installed =
-                system.frameworks().builds(system.loading().judgedBinaries());
+        List<FrameworkBuild> installed = system.frameworks().builds(withLibrariesOfEntries(system.loading()));
         // A Debian package's backend may be a package of its own, and so may that of a wheel which came with others.
         boolean standsAlone = !subject.kind().isPackage() && subject.givenWith().size() < 2;
         boolean isEnvironment = !subject.surroundings().isOnePackage()
@@ -65,6 +67,18 @@ public final class Application {
         mustUseGpu =
                 subject.kind().startsItsOwnProcesses() && (standsAlone || isEnvironment || onlyPlatformAmongSiblings);
         frameworks = mustUseGpu ? installed : List.of();
+    }
+
+    /** A program that --entry names brings the framework that it links. */
+    private static List<Node> withLibrariesOfEntries(LoadJudge loading) {
+        Stream<Node> linked = loading.entries().stream()
+                .filter(entry -> entry.named()
+                        && Startup.isProgram(entry.file())
+                        && entry.file().isLoadable())
+                .flatMap(entry -> loading.closure(entry.file()).dependencies().stream())
+                .map(LoadedObject::node)
+                .filter(library -> library.origin().judged());
+        return Stream.concat(loading.judgedBinaries().stream(), linked).toList();
     }
 
     /** Whether one of the files that count is not part of ROCm, and has kernels or loads or opens those of ROCm. */
@@ -123,6 +137,9 @@ public final class Application {
                     new Obstacle(program, Cause.GPU_CODE_NOT_REACHED, ProcessDetails.Plain.COMMAND_REACHES_NO_GPU));
         } else if (obstacles.isEmpty() && subject.filesWithInstalled().stream().noneMatch(Node::isUnreadable)) {
             obstacles.addAll(whereNoUseOfAGpuIsShown());
+        }
+        if (program != null && hasCodeToRun && startup.unread().mayOverrideGpu()) {
+            obstacles.add(new Obstacle(program, Cause.OVERRIDE_NOT_KNOWN, ProcessDetails.Plain.SCRIPT_MAY_OVERRIDE));
         }
         return obstacles;
     }

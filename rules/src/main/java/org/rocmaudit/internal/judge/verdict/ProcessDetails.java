@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.judge.verdict;
 
 import java.util.List;
+import java.util.Optional;
 import org.rocmaudit.internal.judge.load.LoadFault;
 import org.rocmaudit.internal.judge.start.StartFailure;
 import org.rocmaudit.internal.model.facts.Abi;
@@ -78,6 +79,11 @@ public final class ProcessDetails {
         public String describe() {
             return "the image cannot start: " + failure.getMessage();
         }
+
+        @Override
+        public Optional<String> ownRemedy() {
+            return Optional.of(failure.remedy());
+        }
     }
 
     record BackendIdle(FrameworkBuild framework) implements Detail {
@@ -96,6 +102,8 @@ public final class ProcessDetails {
                 "the image starts this program, but apart from ROCm's own files, nothing in the image uses an AMD GPU"),
         SCRIPT_NOT_FOLLOWED(
                 "the image starts this script, and what that runs cannot be told; apart from ROCm's own files, nothing in the image uses an AMD GPU"),
+        SCRIPT_MAY_OVERRIDE(
+                "the image's start script sets HSA_OVERRIDE_GFX_VERSION in a part that cannot be followed, so it is not known which GPU's code will be used"),
         PYTHON_IMPORTS_NO_GPU_CODE(
                 "the image's command starts this Python, and nothing in its environment uses an AMD GPU"),
         INTERPRETER("it is an interpreter, and it is not known which programs its scripts start"),

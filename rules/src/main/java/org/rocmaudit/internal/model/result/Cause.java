@@ -116,7 +116,7 @@ public enum Cause {
             Answer.NO,
             Scope.GPU_ACCESS,
             Sign.BROKEN,
-            "drop or correct the variable in the image",
+            "unset or correct the variable",
             "unset the variable",
             RuleIds.EXPECTED_TARGET_MISSING),
     RUNTIME_REFUSES_GPU(
@@ -132,7 +132,7 @@ public enum Cause {
             Answer.NO,
             Scope.REFUSED_CODE,
             Sign.LIBRARY,
-            "build native code that this runtime reads, or use a newer one",
+            "use a newer ROCm, or rebuild it with this ROCm's compiler and for the GPU's own target",
             "install the release of ROCm that FILE was built for",
             RuleIds.EXPECTED_TARGET_MISSING),
     RUNTIME_REFUSES_SOME_BUNDLES(
@@ -140,7 +140,7 @@ public enum Cause {
             Answer.PARTLY,
             Scope.REFUSED_CODE,
             Sign.PARTLY,
-            "build native code that this runtime reads, or use a newer one",
+            "use a newer ROCm, or rebuild it with this ROCm's compiler and for the GPU's own target",
             "install the release of ROCm that FILE was built for",
             RuleIds.EXPECTED_TARGET_MISSING),
     SIDECAR_ABSENT(
@@ -221,8 +221,17 @@ public enum Cause {
             Scope.NOT_SEEN,
             Sign.UNKNOWN,
             "name the programs that it starts, or the directory of its Python environment, with --entry",
-            "name the environment or the program that it uses",
+            "name the program or the environment that it uses, and give each variable that it sets with --env NAME=VALUE",
             RuleIds.EXPECTED_TARGET_UNPROVED),
+    OVERRIDE_NOT_KNOWN(
+            "A start script sets `HSA_OVERRIDE_GFX_VERSION` in lines that cannot be followed",
+            Answer.UNKNOWN,
+            Scope.NOT_SEEN,
+            Sign.UNKNOWN,
+            "set it with ENV or on the script's first lines; or ask 'supports' about the program, with --entry and --env",
+            "name the program, and give the variable with --env",
+            RuleIds.EXPECTED_TARGET_UNPROVED),
+
     LDCONFIG_NOT_SHOWN(
             "A library is not in `ld.so.cache`, and the image starts a script that is not seen to run `ldconfig`",
             Answer.UNKNOWN,
