@@ -115,8 +115,8 @@ public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> f
             return List.of(wanted);
         }
         if (!hasWholeSources) {
-            throw new UsageException(
-                    "a report made with --package may lack binaries of " + wanted.name() + "; name them");
+            throw new UsageException("a report made with --package may lack binaries of " + wanted.name()
+                    + "; name each as apt:PACKAGE");
         }
         List<Stanza> known = new ArrayList<>();
         for (SubjectReport subject : subjects) {

@@ -145,8 +145,9 @@ public final class BuildRequest {
                         target -> asked.wereSeen() || lists.stream().allMatch(list -> list.contains(target))));
         List<GpuTarget> doubtful = isDemanded.getOrDefault(false, List.of());
         if (!doubtful.isEmpty()) {
-            say("the build may have used any of " + commands + ", so it is not checked against "
-                    + Words.spaced(doubtful) + "; to name its list, give --expect");
+            say("debian/rules may take its targets from " + commands.replace(" and ", " or ")
+                    + ". Not all of these list " + Words.spaced(doubtful)
+                    + ", so that is not demanded; to demand it, give --expect");
         }
         return isDemanded.getOrDefault(true, List.of());
     }
@@ -173,7 +174,8 @@ public final class BuildRequest {
         dropped.removeIf(target ->
                 table.gpusOf(target).stream().allMatch(gpu -> keptGpus.stream().anyMatch(gpu::matches)));
         if (!dropped.isEmpty()) {
-            say(FIXED + " drops " + Words.spaced(dropped) + " from the suite's list");
+            say(FIXED + " drops " + Words.spaced(dropped)
+                    + " from the suite's list; unset it for a build that you upload");
         }
     }
 
@@ -201,7 +203,8 @@ public final class BuildRequest {
     /** A CI job that only audits may lack the tool. The bundled lists then stand in, as far as they can. */
     private List<GpuTarget> withoutTool(Call call) {
         if (call.reduces()) {
-            say(TOOL + " is not installed, so the packages are not checked against the targets that --reduce leaves;"
+            say("debian/rules takes its targets from '" + call.command()
+                    + "', which is not installed, so a missing target may go unnoticed;"
                     + " install the build dependencies, or give --expect");
             return List.of();
         }

@@ -28,13 +28,15 @@ final class IgnoredOptions {
     static List<String> warnings(Inputs given, HostSystem host, List<Input> inputs, List<Input> context) {
         IgnoredOptions ignored = new IgnoredOptions(inputs, context);
         if (given.placement().at() != null) {
-            ignored.warnUnless("--at places a tree or a file", input -> holds(input, SubjectKind::isMovable));
+            ignored.warnUnless(
+                    "--at is for a directory, a tarball or a single file",
+                    input -> holds(input, SubjectKind::isMovable));
         }
         if (!given.scope().platform().isEmpty()) {
-            ignored.warnUnless("--platform chooses an image", input -> holds(input, SubjectKind.IMAGE::equals));
+            ignored.warnUnless("--platform is for images", input -> holds(input, SubjectKind.IMAGE::equals));
         }
         if (given.scope().oneFileSystem()) {
-            ignored.warnUnless("--one-file-system bounds a directory", Input::isDirectory);
+            ignored.warnUnless("--one-file-system is for directories", Input::isDirectory);
         }
         if (host.glibc() != null) {
             ignored.warnFor(

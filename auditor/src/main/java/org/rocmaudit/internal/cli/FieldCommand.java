@@ -7,7 +7,6 @@ import org.rocmaudit.internal.audit.Outcome;
 import org.rocmaudit.internal.audit.report.FieldReport;
 import org.rocmaudit.internal.judge.demand.Policy;
 import org.rocmaudit.internal.model.result.KernelSource;
-import org.rocmaudit.internal.model.text.Words;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -57,9 +56,13 @@ final class FieldCommand extends Subcommand {
         KernelSource source = value.kernels();
         if (source != KernelSource.OWN && format.isDefault()) {
             terminal.say(name
-                    + (source == KernelSource.NONE
-                            ? " has no GPU code"
-                            : " has no precompiled kernels of its own: " + Words.label(source)));
+                    + switch (source) {
+                        case INHERITED -> " has no kernels of its own; it uses those of its libraries";
+                        case RUN_TIME -> " has no precompiled kernels; it compiles them at run time";
+                        case SPLIT_OFF -> " has its kernels in separate files; give their packages to --with";
+                        case INCIDENTAL -> " has GPU code, but that holds no kernels or is only stored as data";
+                        case NONE, OWN -> " has no GPU code";
+                    });
         }
         format.print(value, terminal);
     }

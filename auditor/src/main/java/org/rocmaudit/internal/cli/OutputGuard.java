@@ -182,18 +182,18 @@ final class OutputGuard {
 
     /** An option file that nobody named may write only below the working directory, and replace only our own reports. */
     static void requireHarmless(List<OptionFile.Setting> settings, Terminal terminal) throws IOException {
-        String remedy = "; to allow that, name this file with --config";
+        String remedy = "; an option file may do that only if you name it with --config";
         for (OptionFile.Setting setting : settings) {
             if (!WRITING_OPTIONS.contains(setting.option())) {
                 continue;
             }
             Path target = terminal.resolve(setting.value().replaceFirst("^(\\w+=|oci:)", ""));
             if (!staysBelow(target, terminal.workingDirectory())) {
-                throw setting.fault("it writes outside the working directory" + remedy);
+                throw setting.fault("this line writes outside the working directory" + remedy);
             }
             boolean replacesFile = Files.exists(target) && !Files.isDirectory(target);
             if (replacesFile && !(Files.isRegularFile(target) && Formats.isOwnOutput(target))) {
-                throw setting.fault("it would replace a file that is not a report of rocm-audit" + remedy);
+                throw setting.fault("this line would replace a file that is not a report of rocm-audit" + remedy);
             }
         }
     }

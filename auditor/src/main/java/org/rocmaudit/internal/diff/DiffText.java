@@ -105,7 +105,7 @@ public final class DiffText {
             gone += change.findings().findingsRemoved().size();
         }
         String counts = "; " + changed.size() + " of " + diff.subjects().size() + " packages or inputs changed";
-        if (hasOneSubject) {
+        if (hasOneSubject || diff.slimmed() != null) {
             counts = changed.isEmpty() ? "; nothing changed" : "";
         }
         String findings = added + gone == 0 ? "" : "; " + Words.count(added, "new finding") + ", " + gone + " gone";

@@ -106,7 +106,7 @@ record Diagnosis(Answer answer, DoctorReport.@Nullable Problem problem) {
         return Optional.of(new Diagnosis(
                 now.answer(),
                 new DoctorReport.Problem(
-                        Words.label(first.cause()), reasonOf(first), fix, Symptoms.of(first.obstacle()))));
+                        Words.label(first.cause()), reasonOf(first, found), fix, Symptoms.of(first.obstacle()))));
     }
 
     private static Diagnosis withoutGpuCode(Software software) {
@@ -125,9 +125,14 @@ record Diagnosis(Answer answer, DoctorReport.@Nullable Problem problem) {
                                 + Cause.NO_GPU_CODE.userRemedy());
     }
 
-    private static String reasonOf(Trials.Failure failure) {
+    private static String reasonOf(Trials.Failure failure, Evidence found) {
         Obstacle obstacle = failure.obstacle();
-        String detail = obstacle.detail().describe();
+        if (failure.cause() == Cause.COMMAND_NOT_FOLLOWED && found.software().hasScript(found.tree())) {
+            return "it is a script for " + obstacle.file() + ", and doctor does not follow scripts";
+        }
+        String detail = Symptoms.loadFaultOf(obstacle)
+                .map(first -> "does not load: " + first.describe())
+                .orElse(obstacle.detail().describe());
         String gpu = failure.on().gpu().processor();
         if (obstacle.detail() instanceof VariableEffect effect
                 && effect.kind() == VariableEffect.Kind.OVERRIDE_INCOMPATIBLE) {

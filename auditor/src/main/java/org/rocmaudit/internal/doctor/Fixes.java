@@ -218,6 +218,13 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, Software s
         return word.replaceAll("[^\\w/:,.+=@%-]", "\\\\$0");
     }
 
+    private String adviceToGet(String library) {
+        return Ownership.packageThatLists(library, now.judge().system().tree())
+                .map(owner -> "install " + owner + " again, as its " + library + " is gone")
+                .orElse("install the package that has " + library
+                        + (LibraryRole.isRocm(library) ? ", from the same release of ROCm as the rest" : ""));
+    }
+
     private String generalAdvice() {
         Node file = failure.obstacle().file();
         String what = now.judge()
@@ -228,8 +235,7 @@ record Fixes(Trials trials, Trials.Trial now, Trials.Failure failure, Software s
                 .map(PackageInfo::name)
                 .orElse(file.name());
         return missingLibrary()
-                .map(name -> "install " + (LibraryRole.isRocm(name) ? "the release of ROCm" : "the package")
-                        + " that has " + name)
+                .map(this::adviceToGet)
                 .orElse(failure.cause().userRemedy().replace("FILE", what).replace("TARGET", processor()));
     }
 }

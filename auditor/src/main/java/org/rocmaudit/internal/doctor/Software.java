@@ -86,6 +86,12 @@ record Software(String description, List<String> programs, List<Node> environmen
                 : Stream.concat(Interpreters.placesOf(typed, system).stream(), Stream.of(path));
     }
 
+    boolean hasScript(FileTree tree) {
+        return programs.stream()
+                .flatMap(path -> tree.find(path).stream())
+                .anyMatch(file -> !file.facts().interpreterLine().isEmpty());
+    }
+
     /** A venv's link to a Python that an upgrade has removed. */
     Optional<Node> danglingPython(FileTree tree) {
         return environments.stream()

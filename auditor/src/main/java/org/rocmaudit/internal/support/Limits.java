@@ -23,7 +23,8 @@ public record Limits(SortedMap<Limit, Long> changed) {
     }
 
     public Exceeded exceeded(Limit limit, String what) {
-        return new Exceeded(what + ", past the limit " + Words.label(limit) + "=" + of(limit) + " (see --limit)");
+        return new Exceeded(what + ", past the limit " + Words.label(limit) + "=" + of(limit)
+                + "; if you trust the input, raise that with --limit");
     }
 
     /** Checks the size of something that is about to be held in memory whole, and returns it as an array length. */

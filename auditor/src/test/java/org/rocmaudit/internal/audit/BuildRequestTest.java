@@ -178,7 +178,7 @@ class BuildRequestTest extends InSourcePackage {
     void theBundledListsStandInForAnAbsentTool() {
         cli.env("PATH", "").check(built(Deb.clean())).exits(2).says("own copy of the list for unstable", "gfx803");
         source("pkg-rocm-tools", ASKS, "LIST = $(shell rocm-target-arch --reduce)");
-        cli.check(built(Deb.clean())).exits(0).says("not checked against the targets that --reduce leaves");
+        cli.check(built(Deb.clean())).exits(0).says("--reduce', which is not installed");
         cli.env("ROCM_TARGET_ARCH_FIXED", "gfx90a gfx942")
                 .check(built(Deb.clean()))
                 .exits(2)

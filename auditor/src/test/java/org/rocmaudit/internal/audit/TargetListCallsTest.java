@@ -16,9 +16,9 @@ class TargetListCallsTest extends InSourcePackage {
         cli.write("debian/.debhelper/rocm-audit/settings", "");
         cli.check(withoutHip()).exits(0);
         source("pkg-rocm-tools", "", forUbuntu + "else\nLIST = $(shell rocm-target-arch --reduce)\nendif");
-        cli.check(built(Deb.clean())).exits(0).says("is not checked against gfx1201 gfx90a gfx1100");
+        cli.check(built(Deb.clean())).exits(0).says("Not all of these list gfx1201 gfx90a gfx1100");
         source("pkg-rocm-tools", "", "ifdef A\nL = `rocm-target-arch`\nelse\nL = `rocm-target-arch --reduce`\nendif");
-        cli.check(built(Deb.clean())).exits(0).says("is not checked against gfx942;");
+        cli.check(built(Deb.clean())).exits(0).says("Not all of these list gfx942,");
         cli.check(withoutHip()).exits(2);
     }
 

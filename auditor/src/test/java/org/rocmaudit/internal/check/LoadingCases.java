@@ -101,7 +101,7 @@ final class LoadingCases {
                                 .layer("COPY", miopen)
                                 .layer("RUN", new Tree().file("opt/rocm/include/rocrand/rocrand_xorwow.h", ""))),
                 RuleCases.of(
-                        "symbol-undefined /lib/libx.so: needs hsa_new@ROCR_1, which /lib/libhsa-runtime64.so.1 lacks",
+                        "symbol-undefined /lib/libx.so: needs the symbol hsa_new@ROCR_1, which /lib/libhsa-runtime64.so.1 lacks",
                         besideRocr("hsa_old"),
                         besideRocr("hsa_new")),
                 RuleCases.of(

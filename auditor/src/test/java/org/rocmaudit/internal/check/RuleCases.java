@@ -229,7 +229,7 @@ final class RuleCases {
         return List.of(
                 of("library-not-found /bin/app: liba.so not found", app(program("$ORIGIN")), app(program(good))),
                 of(
-                        "symbol-version-missing /bin/app: needs A_2, which /lib/liba.so lacks",
+                        "symbol-version-missing /bin/app: needs the symbol version A_2, which /lib/liba.so lacks",
                         app(Elf.program().needsVersion("liba.so", "A_2").runpath(good)),
                         app(Elf.program().needsVersion("liba.so", "A_1").runpath(good))),
                 of(

@@ -57,7 +57,7 @@ class OptionFileTest extends CliTest {
                 new Cli(new Tree().link("up", "..").link("dangling", "../new").writeTo(work.resolve("tree")));
         for (String place : List.of("../victim", "up/victim", "dangling", work + "/victim")) {
             inside.write("rocm-audit.conf", "output = json=" + place);
-            inside.run("check", Deb.clean()).exits(1).says("rocm-audit.conf:1: it writes outside");
+            inside.run("check", Deb.clean()).exits(1).says("rocm-audit.conf:1: this line writes outside");
         }
         inside.run("check", Deb.clean(), "--config", "rocm-audit.conf").exits(0);
         inside.write("rocm-audit.conf", "expect = gfx90a\n[archive]\noutput = site=../site");

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.rocmaudit.fixtures.Elf;
@@ -59,6 +60,24 @@ class DoctorTest extends CliTest {
                         "torch 2.8.0+rocm7.1 is AMD's build",
                         "7.1.0, from /opt/rocm/lib/" + HIP)
                 .omits("SECRET");
+    }
+
+    @Test
+    void aProgramIsToldByItsFrameworkItsPackagesAndItsScript() {
+        Tree root = new Tree()
+                .file("bin/sh", Elf.program())
+                .file("usr/bin/wrapper", "#!/bin/sh\nexec server\n")
+                .mode("usr/bin/wrapper", 0755)
+                .file("usr/bin/server", Elf.program().needs("libggml-base.so.0"))
+                .file("usr/lib/libggml-base.so.0", Elf.library("libggml-base.so.0"))
+                .file("var/lib/dpkg/status", "Package: libggml0\nVersion: 1\n")
+                .file("var/lib/dpkg/info/libggml0.list", "/usr/lib/libggml-base.so.0\n");
+        Function<String, Cli.Run> doctor =
+                program -> cli.run("doctor", "--root", root, "--topology", topology(GFX1100), program);
+        doctor.apply("/usr/bin/server").exits(2).says("ggml is the CPU build");
+        doctor.apply("/usr/bin/wrapper").exits(1).says("it is a script for /bin/sh", "--env");
+        root.without("usr/lib/libggml-base.so.0");
+        doctor.apply("/usr/bin/server").exits(2).says("install libggml0 again");
     }
 
     @Test

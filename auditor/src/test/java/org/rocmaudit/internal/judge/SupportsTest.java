@@ -42,7 +42,7 @@ class SupportsTest extends CliTest {
             gfx1100 | uneven.so | 2 | 1 of 2 bundles with kernels have no code for this GPU: bundle #2
             gfx90a | rdc.o | 2 | not yet linked
             gfx110X-all | features.so | 0 | Result: yes
-            gfx90a | plain.debug | 2 | no; no AMD GPU code
+            gfx90a | plain.debug | 2 | no; it has no AMD GPU code
             """)
     void followsHipsSelection(String gpu, String sample, int exit, String words) {
         cli.run("supports", gpu, Samples.of(sample)).exits(exit).says(words);

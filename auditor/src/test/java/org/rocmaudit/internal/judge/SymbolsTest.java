@@ -44,7 +44,7 @@ class SymbolsTest extends CliTest {
         cli.run("check", tree)
                 .exits(2)
                 .says(
-                        "symbol-undefined /libuser.so: needs helper, which no loaded library defines",
+                        "symbol-undefined /libuser.so: needs the symbol helper, which no loaded library defines",
                         "/app",
                         "/other/libhelp.so");
         cli.run("closure", tree, "app").exits(2).says("undefined symbol: /libuser.so needs helper");
@@ -64,7 +64,9 @@ class SymbolsTest extends CliTest {
     void programsOwnSymbolWithoutVersionCannotComeFromGlibc() {
         Supplier<Elf> program =
                 () -> Elf.program().needsVersion("libc.so.6", "GLIBC_2.34").calls("f", "puts@GLIBC_2.34");
-        cli.check(new Tree().file("app", program.get())).exits(2).says("needs f, which no loaded library defines");
+        cli.check(new Tree().file("app", program.get()))
+                .exits(2)
+                .says("needs the symbol f, which no loaded library defines");
         cli.check(new Tree().file("app", program.get().needs("libz.so.1"))).exits(0);
     }
 
@@ -119,8 +121,12 @@ class SymbolsTest extends CliTest {
                         .needsVersion("libhsa-runtime64.so.1", "ROCR_1")
                         .calls("hsa_init@ROCR_1", "hsa_new@ROCR_1"));
         cli.check(deb).exits(0);
-        cli.run("check", deb, "--with", old).exits(2).says("needs hsa_new@ROCR_1, which", "libhsa-runtime64-1 6.1.2-3");
-        cli.run("supports", "gfx90a", deb, "--with", old).exits(2).says("does not load: needs hsa_new@ROCR_1");
+        cli.run("check", deb, "--with", old)
+                .exits(2)
+                .says("needs the symbol hsa_new@ROCR_1, which", "libhsa-runtime64-1 6.1.2-3");
+        cli.run("supports", "gfx90a", deb, "--with", old)
+                .exits(2)
+                .says("does not load: needs the symbol hsa_new@ROCR_1");
     }
 
     @Test
@@ -149,7 +155,8 @@ class SymbolsTest extends CliTest {
                 .file("usr/lib/liba.so", Elf.library("liba.so").defines("a"))
                 .file("opt/libhook.so", Elf.library("libhook.so").defines("hook"));
         String image = cli.word(new Oci().layer("COPY", files));
-        List<String> expected = List.of("symbol-undefined /usr/bin/app: needs hook, which no loaded library defines");
+        List<String> expected =
+                List.of("symbol-undefined /usr/bin/app: needs the symbol hook, which no loaded library defines");
         assertEquals(expected, cli.check(image).findings());
         assertEquals(expected, cli.check(image).findings());
         cli.check(new Oci().layer("COPY", files).env("LD_PRELOAD=/opt/libhook.so"))
@@ -167,6 +174,6 @@ class SymbolsTest extends CliTest {
                 """);
         cli.check("t").exits(0);
         cli.write("t/libv.so", Elf.library("libv.so").bytes());
-        cli.check("t").exits(2).says("needs v, which no loaded library defines");
+        cli.check("t").exits(2).says("needs the symbol v, which no loaded library defines");
     }
 }

@@ -101,9 +101,9 @@ public final class EntryPoints {
             String where = subjects.size() == 1 ? subjects.get(0).name() + " has no" : "no input has a";
             boolean anyRemoved = subjects.stream()
                     .anyMatch(subject -> !subject.tree().removals().isEmpty());
-            throw new UsageException(
-                    notFound.iterator().next() + ": " + where + " program, script, shared library or GPU code there"
-                            + (anyRemoved ? ", or a layer or --without has removed it" : ""));
+            throw new UsageException(notFound.iterator().next() + ": " + where
+                    + " program, script, shared library or GPU code with this path or name"
+                    + (anyRemoved ? ", or a layer or --without has removed it" : ""));
         }
         return entries;
     }

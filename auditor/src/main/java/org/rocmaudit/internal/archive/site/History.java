@@ -225,11 +225,13 @@ public record History(
                     "a site keeps the history of full audits, so it cannot be written with --index-only or --pretend");
         }
         if (!runs.isEmpty() && !Objects.equals(suite, archive.title())) {
-            throw new UsageException(
-                    "it holds the history of " + requireNonNullElse(suite, "a repository without suites"));
+            throw new UsageException("the site was not written, as its directory holds the history of "
+                    + requireNonNullElse(suite, "a repository without suites")
+                    + "; give each suite a directory of its own");
         }
         if (!runs.isEmpty() && lastDate().compareTo(date) > 0) {
-            throw new UsageException("its last run is of " + lastDate() + ", and this one of " + date + " is older");
+            throw new UsageException("the site was not written, as it already shows the suite as of " + lastDate()
+                    + ", and this run's " + date + " is older; use a current mirror, or another directory");
         }
     }
 

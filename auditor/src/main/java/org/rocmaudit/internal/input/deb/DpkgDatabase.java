@@ -73,6 +73,11 @@ public final class DpkgDatabase {
                 .distinct();
     }
 
+    /** Whether a package lists a file of this name, be that there or not. */
+    public boolean lists(Stanza control, String name) {
+        return listOf(control).stream().flatMap(DpkgDatabase::pathsIn).anyMatch(path -> path.endsWith("/" + name));
+    }
+
     /** The file that lists a package's files. */
     public Optional<Node> listOf(Stanza control) {
         String name = control.packageName();

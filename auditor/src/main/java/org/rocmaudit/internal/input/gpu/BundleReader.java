@@ -74,7 +74,7 @@ public final class BundleReader {
             }
             if (item.size() != 0) {
                 if (item.offset() < 0 || item.size() < 0 || item.offset() > at.remaining() - item.size()) {
-                    throw new BadInputException("bundle entry " + number + " ends at byte "
+                    throw new BadInputException("truncated or damaged: bundle entry " + number + " ends at byte "
                             + Long.toUnsignedString(item.offset() + item.size()) + ", but there are only "
                             + at.remaining());
                 }

@@ -51,7 +51,10 @@ public record ImageChoice(String reference, String platform) {
     }
 
     static BadInputException noSingleMatch(int matches, List<String> choices) {
-        return new BadInputException((matches == 0 ? "no image matches" : matches + " images match")
-                + (choices.isEmpty() ? "" : "; choose with :TAG or --platform from: " + String.join(", ", choices)));
+        return new BadInputException(
+                (matches == 0 ? "no image in it has the tag or platform that was asked for" : matches + " images match")
+                        + (choices.isEmpty()
+                                ? ""
+                                : "; choose one of these with :TAG or --platform: " + String.join(", ", choices)));
     }
 }

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -88,6 +89,13 @@ final class InstalledPackages implements Subject.Packages {
             filesOf(control, names).forEach(file -> owners.putIfAbsent(file, owner));
         }
         return owners;
+    }
+
+    Optional<String> packageThatLists(String fileName) {
+        return listed.stream()
+                .filter(control -> database.lists(control, fileName))
+                .map(Stanza::packageName)
+                .findFirst();
     }
 
     private Stream<Node> filesOf(Stanza control, Set<String> names) {

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.rocmaudit.internal.model.facts.FileTree;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PackageInfo;
 import org.rocmaudit.internal.model.subject.Subject;
@@ -18,6 +19,11 @@ public final class Ownership {
         owners = own == null
                 ? new InstalledPackages(subject.tree()).ownersOf(files)
                 : subject.files().stream().collect(Collectors.toMap(file -> file, file -> own));
+    }
+
+    /** The installed package that should have a file of this name, which may have been deleted. */
+    public static Optional<String> packageThatLists(String fileName, FileTree tree) {
+        return new InstalledPackages(tree).packageThatLists(fileName);
     }
 
     public Optional<PackageInfo> of(Node file) {

@@ -35,8 +35,8 @@ final class WheelReader {
         for (Entry entry : folder.entries()) {
             if (entry.type() != EntryType.DIRECTORY
                     && UNKNOWN_SCHEME.matcher(entry.path()).matches()) {
-                throw new BadInputException(
-                        "pip knows no place for " + entry.path().substring(1));
+                throw new BadInputException("pip would refuse this wheel, as "
+                        + entry.path().substring(1) + " is not below purelib, platlib, scripts, headers or data");
             }
         }
         String name = request.name().shown();

@@ -130,10 +130,17 @@ public final class CheckText {
                                     + Words.firstFew(closure.external()) + ")")
                     .filter(fate -> !fate.startsWith("0 "))
                     .collect(Collectors.joining(", "));
+            int needed = closure.resolved().size()
+                    + closure.notFound().size()
+                    + closure.external().size();
+            String howMany = needed == 0
+                    ? "none"
+                    : needed + ": " + (needed == closure.resolved().size() ? "all are found" : fates);
             out.detail(
                     "libraries",
-                    "for " + Words.count(closure.binaries(), "binary") + ": "
-                            + (fates.isEmpty() ? "none is needed" : fates));
+                    Words.count(closure.binaries(), "binary")
+                            + (closure.binaries() == 1 ? " needs " : " need ")
+                            + howMany);
         }
         if (!closure.platform().isEmpty()) {
             out.detail(

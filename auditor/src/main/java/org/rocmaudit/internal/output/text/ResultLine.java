@@ -18,7 +18,8 @@ import org.rocmaudit.internal.output.View;
 
 /** The last line of a text report, which speaks for the whole run, and the counts of findings in it. */
 public final class ResultLine {
-    private static final String UNREAD_NEVER_PASSES = "; what could not be read or checked does not pass";
+    private static final String UNREAD_NEVER_PASSES =
+            "; what could not be read or checked does not pass. If a file is damaged, download or build it again";
 
     private ResultLine() {}
 

@@ -12,6 +12,7 @@ import org.rocmaudit.internal.audit.report.ApplicationReport;
 import org.rocmaudit.internal.audit.report.Report;
 import org.rocmaudit.internal.audit.report.SupportReport;
 import org.rocmaudit.internal.model.result.Answer;
+import org.rocmaudit.internal.model.result.Cause;
 import org.rocmaudit.internal.model.result.KernelRoute;
 import org.rocmaudit.internal.model.target.GpuTarget;
 import org.rocmaudit.internal.model.text.Words;
@@ -96,6 +97,11 @@ public final class SupportText {
 
     /** What to do about the first problem that is shown for each GPU. */
     private static Stream<String> fixes(List<SupportReport.Result> results) {
+        if (results.get(0).decides()
+                && results.get(0).binaries().isEmpty()
+                && results.get(0).answer().fails()) {
+            return Stream.of(Cause.NO_GPU_CODE.remedy());
+        }
         return results.stream()
                 .filter(result -> !isAboutWholeSubject(result))
                 .flatMap(result -> groups(result).get(0).get(0).causes().stream()
@@ -155,8 +161,8 @@ public final class SupportText {
         if (!result.complete()) {
             return "it could not all be read";
         }
-        return (result.promised() ? "it declares targets, but has " : "")
-                + "no AMD GPU code, and no library among the inputs gives it any";
+        return (result.promised() ? "it declares targets, but has" : "it has")
+                + " no AMD GPU code, and loads none from the other inputs";
     }
 
     private static void inFull(String name, SupportReport.Result result, Lines out) {

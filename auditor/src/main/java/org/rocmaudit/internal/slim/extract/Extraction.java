@@ -147,7 +147,7 @@ public final class Extraction {
     }
 
     public long files() {
-        return chosen.nodes().stream().filter(node -> !node.isDirectory()).count()
+        return chosen.nodes().stream().filter(Node::isFile).count()
                 + chosen.generated().size()
                 - records.droppedSignatures();
     }

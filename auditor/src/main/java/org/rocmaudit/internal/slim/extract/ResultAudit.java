@@ -176,8 +176,7 @@ final class ResultAudit {
             if (isOtherwiseSound && !isServed(gpu)) {
                 faults.add("nothing in the result has code for " + gpu.processor());
             } else if (isOtherwiseSound && isServedOnlyByRuntime(gpu)) {
-                faults.add(
-                        "none of the kernels are built for " + gpu.processor() + "; only the GPU runtime supports it");
+                faults.add("none of the kernels are built for " + gpu.processor());
             }
             if (!lacking.isEmpty()) {
                 (faults.isEmpty() ? notes : faults)

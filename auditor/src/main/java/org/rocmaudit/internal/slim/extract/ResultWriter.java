@@ -153,7 +153,9 @@ final class ResultWriter {
         Bytes content = outcome.content();
         FileFacts facts = outcome.facts();
         if (facts == null) {
-            notes.add("copied " + first.shippedPath() + " with all its GPU code, because " + outcome.obstacle());
+            notes.add("copied " + first.shippedPath()
+                    + " with all its GPU code; it works as before, but cannot be made smaller, as "
+                    + outcome.obstacle());
             writeFile(names, plan.entries().of(first), Cursor.over(content));
         } else {
             names.forEach(name -> rewritten.put(name, facts));

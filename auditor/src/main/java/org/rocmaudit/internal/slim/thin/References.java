@@ -97,7 +97,7 @@ record References(
 
     private void checkPointer(long address, long value) throws BadInputException {
         if (sought.holds(value) && !patched.contains(elf.findOffset(address).orElse(-1L))) {
-            throw refusal("the pointer at 0x" + Long.toHexString(address) + " leads");
+            throw refusal("the pointer at 0x" + Long.toHexString(address) + " points");
         }
     }
 
@@ -109,7 +109,7 @@ record References(
             if (!isLocal && isAddress(symbols, at) && sought.holds(symbols.getLong(at + Elf64.ST_VALUE))) {
                 String name = Binary.cString(names, Binary.u32(symbols, at), limits, "a symbol's name");
                 if (!name.startsWith(CLANG_SYMBOL)) {
-                    throw refusal("the exported symbol " + name + " leads");
+                    throw refusal("the exported symbol " + name + " points");
                 }
             }
         }
@@ -183,7 +183,7 @@ record References(
             while (block.position() < Math.min(length, BLOCK)) {
                 long at = address + block.position();
                 if (operands.nextNamesSought(block, address)) {
-                    throw refusal(kind + " at 0x" + Long.toHexString(at) + " may lead");
+                    throw refusal(kind + " at 0x" + Long.toHexString(at) + " may point");
                 }
             }
             done += block.position();

@@ -17,8 +17,8 @@ public interface Bytes {
     /** Throws if the range lies outside the content. {@code what} names the range in the message. */
     default void require(long offset, long length, String what) throws BadInputException {
         if (offset < 0 || length < 0 || offset > size() - length) {
-            throw new BadInputException(what + " takes " + Long.toUnsignedString(length) + " bytes from byte "
-                    + Long.toUnsignedString(offset) + ", but there are only " + size());
+            throw new BadInputException("truncated or damaged: " + what + " takes " + Long.toUnsignedString(length)
+                    + " bytes from byte " + Long.toUnsignedString(offset) + ", but there are only " + size());
         }
     }
 

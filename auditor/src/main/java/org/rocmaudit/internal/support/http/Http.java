@@ -183,10 +183,10 @@ public final class Http {
                 response.body().close();
                 retryAfter = response.headers().firstValue("Retry-After");
             } catch (SSLException e) {
-                throw new IOException(
-                        "TLS with " + request.uri().getHost() + " failed: " + e.getMessage()
-                                + " (see --ca-file and --plain-http)",
-                        e);
+                String why = String.valueOf(e.getMessage()).startsWith("PKIX")
+                        ? "its certificate has expired, or is from an unknown authority; name an authority of your own with --ca-file"
+                        : e.getMessage() + "; for a registry without TLS, give --plain-http";
+                throw new IOException("TLS with " + request.uri().getHost() + " failed: " + why, e);
             } catch (IOException e) {
                 if (isLastAttempt) {
                     throw new IOException(request.uri().getHost() + ": " + Failures.describe(e), e);

@@ -39,7 +39,7 @@ class PackageInputTest extends CliTest {
                   read       1 file (40.6 kB); 1 has GPU code, in 2 bundles
                   built for  gfx90a gfx1100 (as declared)
                   runs on    gfx90a gfx1100
-                  libraries  for 1 binary: none is needed
+                  libraries  1 binary needs none
                 Result: passed
                 """,
                 cli.run("check", Samples.of("libdemo1_1.0-1_amd64.deb"))

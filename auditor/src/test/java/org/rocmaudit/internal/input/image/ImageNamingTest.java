@@ -37,7 +37,7 @@ class ImageNamingTest extends CliTest {
                 Oci.layout(List.of(image), List.of(Oci.descriptor(Oci.MANIFEST_TYPE, image.manifest(), annotations)))
                         .tar());
         cli.check("docker-archive:" + saved + ":rocm/dev:6.4").exits(0);
-        cli.check("docker-archive:" + saved + ":rocm/dev:6.3").exits(1).says("no image matches");
+        cli.check("docker-archive:" + saved + ":rocm/dev:6.3").exits(1).says("no image in it has");
     }
 
     @Test

@@ -130,7 +130,7 @@ class ImageTest extends CliTest {
                 cli.check(both, "--platform", "linux/arm64").subject().built());
         cli.check(Oci.layout(List.of(image(), arm), List.of(on.apply(image(), "amd64"), on.apply(arm, "unknown"))))
                 .exits(0);
-        cli.check(image(), "--platform", "linux/arm64").exits(1).says("no image matches");
+        cli.check(image(), "--platform", "linux/arm64").exits(1).says("no image in it has");
     }
 
     @Test

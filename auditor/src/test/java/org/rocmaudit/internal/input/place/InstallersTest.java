@@ -61,7 +61,7 @@ class InstallersTest extends CliTest {
     void remedyCountsFromWherePipPutsTheProgram() {
         Tree files = new Tree().file("p-1.data/scripts/tool", tool("")).file("p/libhelper.so.1", HELPER);
         cli.check(wheel("p", files)).says("add $ORIGIN/../lib/python3.X/site-packages/p ");
-        cli.check(wheel("p", files.file("p-1.data/bogus/x", ""))).exits(1).says("pip knows no place");
+        cli.check(wheel("p", files.file("p-1.data/bogus/x", ""))).exits(1).says("pip would refuse this wheel");
     }
 
     @Test

@@ -219,11 +219,7 @@ class InputKindsTest extends CliTest {
     void optionThatAnInputIgnoresGivesAWarning() {
         cli.check(Deb.clean(), "--at", "/opt", "--platform", "linux/amd64", "--one-file-system", "--exclude", "none")
                 .exits(0)
-                .says(
-                        "--at places",
-                        "--platform chooses",
-                        "--one-file-system bounds",
-                        "--exclude none matches nothing");
+                .says("--at is for", "--platform is for", "--one-file-system is for", "--exclude none matches nothing");
         assertEquals(
                 "",
                 cli.check(code(), "--at", "/opt", "--one-file-system").exits(0).err());

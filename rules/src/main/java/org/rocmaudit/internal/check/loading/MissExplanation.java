@@ -57,10 +57,9 @@ final class MissExplanation {
         }
         if (!defaults.isEmpty()) {
             if (!cacheHadEntry) {
-                places.add(new Evidence(Via.CACHE.label(), "not listed in ld.so.cache"));
+                places.add(new Evidence("searched", "ld.so.cache"));
             }
-            places.add(new Evidence(
-                    Via.DEFAULTS.label(), "not in ld.so's default directories: " + String.join(", ", defaults)));
+            places.add(new Evidence("searched", "ld.so's default directories: " + String.join(", ", defaults)));
         }
         return bare.with(places);
     }
@@ -77,7 +76,7 @@ final class MissExplanation {
                 .min(Map.Entry.comparingByKey())
                 .orElse(null);
         if (removal != null) {
-            return finding.with("removed by", removal.getValue()).fix("keep " + removal.getKey());
+            return finding.with("removed by", removal.getValue()).fix("do not remove " + removal.getKey());
         }
         LoadedObject requester = need.requester();
         List<Node> elsewhere =

@@ -23,7 +23,7 @@ public final class DependencyUninstallable extends Rule {
         }
         String self = audit.subject().name();
         List<String> relations = unmet.stream()
-                .map(each -> each.relation() + (each.owner().equals(self) ? "" : " of " + each.owner()))
+                .map(each -> each.relation() + (each.owner().equals(self) ? "" : ", a dependency of " + each.owner()))
                 .toList();
         // The causes are declared in order of distance from this package.
         Unsatisfiable nearest = Collections.min(unmet, Comparator.comparing(Unsatisfiable::cause));

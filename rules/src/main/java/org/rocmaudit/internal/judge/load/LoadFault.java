@@ -28,8 +28,8 @@ public sealed interface LoadFault {
             @Nullable Node library) implements LoadFault {
         @Override
         public String describe() {
-            return "needs " + Words.firstFew(symbols) + ", which "
-                    + (library == null ? "no loaded library defines" : library + " lacks");
+            return (symbols.size() == 1 ? "needs the symbol " : "needs the symbols ") + Words.firstFew(symbols)
+                    + ", which " + (library == null ? "no loaded library defines" : library + " lacks");
         }
     }
 
@@ -61,7 +61,8 @@ public sealed interface LoadFault {
     record VersionsMissing(Node file, Node library, List<String> versions) implements LoadFault {
         @Override
         public String describe() {
-            return "needs " + Words.spaced(versions) + ", which " + library + " lacks";
+            return (versions.size() == 1 ? "needs the symbol version " : "needs the symbol versions ")
+                    + Words.spaced(versions) + ", which " + library + " lacks";
         }
     }
 }

@@ -34,7 +34,7 @@ public record VariableEffect(String setting, Kind kind, String real, String seen
                     case FORCES_SPIRV -> "asks for SPIR-V in place of native code";
                     case HIDES_OTHER_GPUS -> "hides any other GPU";
                     case HIDES_EVERY_GPU -> "hides every GPU";
-                    case OVERRIDE_MALFORMED -> "does not parse, so the runtime finds no GPU";
+                    case OVERRIDE_MALFORMED -> "is not a version such as 10.3.0, so the runtime finds no GPU";
                     case OVERRIDE_FOR_ONE_NODE ->
                         "is for one device of a machine, so it counts only for 'supports local'";
                     case OVERRIDE_NAMES_THIS_GPU -> "changes nothing, as it names the GPU's own target";

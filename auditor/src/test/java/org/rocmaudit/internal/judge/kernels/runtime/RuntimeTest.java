@@ -229,7 +229,7 @@ class RuntimeTest extends CliTest {
     void malformedOverrideStopsEveryGpu(String rest) {
         String image = cli.word(image(OVERRIDE + rest));
         cli.check(image).exits(2).says("gfx-override-malformed");
-        cli.run("supports", "gfx1030", image).exits(2).says("does not parse");
+        cli.run("supports", "gfx1030", image).exits(2).says("is not a version such as");
     }
 
     @Test
