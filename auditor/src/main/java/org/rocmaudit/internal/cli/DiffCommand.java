@@ -22,7 +22,6 @@ import org.rocmaudit.internal.output.RunStatus;
 import org.rocmaudit.internal.output.View;
 import org.rocmaudit.internal.support.Names;
 import org.rocmaudit.internal.support.files.HostFiles;
-import org.rocmaudit.internal.support.http.Http;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -58,8 +57,7 @@ final class DiffCommand extends Subcommand {
     EntryOption entries = new EntryOption();
 
     @Mixin
-    FormatOption<DiffReport> format = FormatOption.textOrJson((diff, view) -> DiffText.render(
-            diff, Http.withoutCredentials(before) + " -> " + Http.withoutCredentials(after), view.colour()));
+    FormatOption<DiffReport> format = FormatOption.textOrJson((diff, view) -> DiffText.render(diff, view.colour()));
 
     @Mixin
     InputOptions input = new InputOptions();

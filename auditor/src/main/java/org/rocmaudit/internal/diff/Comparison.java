@@ -67,6 +67,7 @@ public final class Comparison {
         List<FindingReport> gone = ranSameRules ? before.findingsNotIn(after, key, /* mayGrow= */ true) : List.of();
         return new DiffReport.Change(
                 requireNonNullElse(current, old).name(),
+                old == null || current == null || old.name().equals(current.name()) ? null : old.name(),
                 old == null ? null : requireNonNullElse(old.version(), ""),
                 current == null ? null : requireNonNullElse(current.version(), ""),
                 declaredOnly ? declaredTargets() : targets(added),

@@ -40,10 +40,12 @@ public record DiffReport(
     /**
      * One subject. A version is null on the side that lacks the subject.
      *
+     * @param oldName its name on the old side, if that is another
      * @param runtimes those of HIP, ROCr and comgr whose release changed
      */
     public record Change(
             String name,
+            @Json.Added @Nullable String oldName,
             @Nullable String oldVersion,
             @Nullable String newVersion,
             @JsonUnwrapped Targets code,

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.audit.report.FindingReport;
@@ -26,21 +27,18 @@ import org.rocmaudit.internal.output.text.ResultLine;
 public final class DiffText {
     private final Lines out;
     private final boolean hasOneSubject;
-    private final String inputs;
 
-    private DiffText(Lines out, boolean hasOneSubject, String inputs) {
-        this.inputs = inputs;
+    private DiffText(Lines out, boolean hasOneSubject) {
         this.out = out;
         this.hasOneSubject = hasOneSubject;
     }
 
-    /** {@code inputs} names both sides, as in "old.tar -> new.tar". */
-    public static String render(DiffReport diff, String inputs, boolean colour) {
+    public static String render(DiffReport diff, boolean colour) {
         List<DiffReport.Change> changed = diff.subjects().stream()
                 .filter(DiffReport.Change::isChanged)
                 .sorted(Comparator.comparing(change -> !change.loses()))
                 .toList();
-        DiffText text = new DiffText(new Lines(colour), diff.subjects().size() == 1, inputs);
+        DiffText text = new DiffText(new Lines(colour), diff.subjects().size() == 1);
         DiffReport.Slimmed slimmed = diff.slimmed();
         if (slimmed == null) {
             (text.hasOneSubject ? diff.subjects() : changed).forEach(text::change);
@@ -139,8 +137,11 @@ public final class DiffText {
         String oldVersion = requireNonNullElse(change.oldVersion(), "absent");
         String newVersion = requireNonNullElse(change.newVersion(), "absent");
         boolean isUnversioned = oldVersion.isEmpty() && newVersion.isEmpty();
-        boolean isWholeInput = isUnversioned && hasOneSubject;
-        out.add(isWholeInput ? inputs : change.name() + (isUnversioned ? "" : " " + oldVersion + " -> " + newVersion));
+        if (change.oldName() != null) {
+            out.add((change.oldName() + " " + oldVersion).strip() + " -> " + change.name() + " " + newVersion);
+        } else {
+            out.add(change.name() + (isUnversioned ? "" : " " + oldVersion + " -> " + newVersion));
+        }
         runtimes(change);
         DiffReport.Targets code = change.code();
         if (code.kernelsGone()) {
@@ -159,10 +160,16 @@ public final class DiffText {
         }
         list("now lacks kernels on", code.lostKernels());
         list("gained", code.gained());
+        // A target that other files had all along is new only in some.
+        if (code.targets().stream()
+                .anyMatch(each ->
+                        each.before() != null && code.gained().contains(GpuTarget.processorOf(each.target())))) {
+            filesByTargets(code.binaries(), DiffReport.BinaryChange::gained);
+        }
         list("now runs on", code.gained().containsAll(code.nowRunsOn()) ? List.of() : code.nowRunsOn());
         // For a subject that is new or gone, these lines would list all its code and libraries.
         if (change.oldVersion() != null && change.newVersion() != null) {
-            usage(code.targets().stream()
+            usage(withChangedModesJoined(code.targets()).stream()
                     .filter(DiffReport.TargetChange::isNotable)
                     .toList());
             list("now needs", change.libraries().librariesAdded());
@@ -205,6 +212,19 @@ public final class DiffText {
         pathsByTargets.forEach((each, paths) -> out.add("    " + Words.firstFew(paths) + ": " + Words.spaced(each)));
     }
 
+    /** Code that goes from gfx900:xnack- to gfx900 gets one row, so that neither seems lost or new. */
+    private static List<DiffReport.TargetChange> withChangedModesJoined(List<DiffReport.TargetChange> targets) {
+        Map<String, List<DiffReport.TargetChange>> byProcessor = targets.stream()
+                .collect(Collectors.groupingBy(
+                        each -> GpuTarget.processorOf(each.target()), LinkedHashMap::new, Collectors.toList()));
+        List<DiffReport.TargetChange> rows = new ArrayList<>();
+        byProcessor.forEach((processor, modes) -> {
+            boolean isOneSided = modes.stream().anyMatch(each -> each.before() == null || each.after() == null);
+            rows.addAll(modes.size() > 1 && isOneSided ? List.of(sum(processor + " (all modes)", modes)) : modes);
+        });
+        return rows;
+    }
+
     /** A row for each target, or only their sum if the diff has several subjects. */
     private void usage(List<DiffReport.TargetChange> targets) {
         if (!targets.isEmpty()) {
@@ -213,12 +233,13 @@ public final class DiffText {
         if (hasOneSubject || targets.size() < 2) {
             out.table("    ", targets.stream().map(DiffText::row).toList());
         } else {
-            List<String> sums = row(new DiffReport.TargetChange(
-                    "all " + targets.size() + " changed targets",
-                    sum(targets, DiffReport.TargetChange::before),
-                    sum(targets, DiffReport.TargetChange::after)));
-            out.table("    ", List.of(sums));
+            out.table("    ", List.of(row(sum("all " + targets.size() + " changed targets", targets))));
         }
+    }
+
+    private static DiffReport.TargetChange sum(String name, List<DiffReport.TargetChange> targets) {
+        return new DiffReport.TargetChange(
+                name, sum(targets, DiffReport.TargetChange::before), sum(targets, DiffReport.TargetChange::after));
     }
 
     private static @Nullable TargetUsage sum(

@@ -54,7 +54,7 @@ class ArchiveOutputsTest extends CliTest {
                 .says("nmu ml_")
                 .omits("rocblas");
         suite.archive(cli, "--expect", "gfx1200", "--format", "nmu", "--index-only")
-                .says("# From the index alone", "No Sources index tells");
+                .says("# From the index alone", "No Sources index has");
     }
 
     @Test

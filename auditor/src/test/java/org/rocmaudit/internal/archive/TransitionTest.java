@@ -30,7 +30,7 @@ class TransitionTest extends TwoSuites {
     #   hipamd 7.2.4-1~exp1 (not built yet on arm64)
     #   fft 7.2.4-1~exp1 (not built yet on arm64)
     # Give libamdhip64-7 Breaks: libfft0 (<< 7.2.4-1~exp1), libspfft1 (<= 1.0-1)
-    # No Sources index tells whether a binNMU changes their targets, or what it must wait for: armonly
+    # No Sources index has armonly, so it is not known whether a binNMU would change the targets, or what it must wait for.
     # The plan leaves out the architectures that this mirror does not carry: s390x
     nmu armonly_1.0-1 . arm64 . unstable . -m "Rebuild against libamdhip64-7"
     nmu net_1.0-1 . ANY . unstable . -m "Rebuild against libamdhip64-7"
@@ -63,7 +63,7 @@ class TransitionTest extends TwoSuites {
                 overlay.changes().stream()
                         .filter(change -> !change.name().startsWith("libamdhip"))
                         .toList());
-        overlay("text").says("sid with ROCm from experimental", "gfx1201 only once pkg-rocm-tools lists");
+        overlay("text").says("sid with ROCm from experimental", "The gains on gfx1201");
     }
 
     @Test
@@ -173,7 +173,7 @@ class TransitionTest extends TwoSuites {
                 .says(
                         "# Blocker: rocr on amd64: it cannot be built, as src:rocr needs libamdhip64-6, which the uploads remove\n",
                         "#   rocr 7 (blocked: it needs libamdhip64-6, which the uploads remove)\n#   aaa 7\n#   llvm 7\n");
-        overlay("text").says("; the transition has 1 blocker\n");
+        overlay("text").says("the transition is blocked by 1 source package\n");
     }
 
     @Test
@@ -189,7 +189,7 @@ class TransitionTest extends TwoSuites {
                 .with(new Deb("spfft-tests").field("Source", "spfft").field("Depends", "libamdhip64-6, gone"));
         overlay("nmu")
                 .says(
-                        "has not built them for the architectures of --arch: net",
+                        "(amd64, or that of --arch): net",
                         "nmu net_1.0-1",
                         "# spfft: on ppc64el this version has yet to be built",
                         "nmu spfft_1.0-1 . amd64 arm64 .");

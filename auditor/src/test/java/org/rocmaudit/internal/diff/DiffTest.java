@@ -112,6 +112,16 @@ class DiffTest extends CliTest {
     }
 
     @Test
+    void namesBothSidesAndJoinsTheModesOfATarget() {
+        cli.run(
+                        "diff",
+                        new Deb("one").library(Elf.hip("gfx90a:xnack-", "gfx90a:xnack+")),
+                        new Deb("two").library(Elf.hip("gfx90a")))
+                .says("one 1.0-1 -> two 1.0-1\n", "gfx90a (all modes)")
+                .omits("0 B");
+    }
+
+    @Test
     void aCompilerLosesNoGpuThatItsRuntimeNeverHad() {
         Function<String, Tree> environment = release -> new Tree()
                 .file("conda-meta/hip-runtime-amd-" + release + "-0.json", "{\"files\": []}")

@@ -107,7 +107,8 @@ public final class PlanText {
     public static String leftOut(OverlayReport overlay) {
         return overlay.unbuilt().isEmpty()
                 ? ""
-                : "Left out, as " + overlay.suite() + " has not built them for the architectures of --arch: "
+                : "Left out, as " + overlay.suite()
+                        + " has no build of them for the audited architecture (amd64, or that of --arch): "
                         + Words.spaced(overlay.unbuilt());
     }
 
@@ -159,8 +160,8 @@ public final class PlanText {
                 .map(ArchiveReport.SourceRebuild::source)
                 .toList();
         if (!unknown.isEmpty()) {
-            caveats.add("No Sources index tells whether a binNMU changes their targets, or what it must wait for: "
-                    + Words.firstFew(unknown));
+            caveats.add("No Sources index has " + Words.firstFew(unknown)
+                    + ", so it is not known whether a binNMU would change the targets, or what it must wait for.");
         }
         if (!archive.index().absentArchitectures().isEmpty()) {
             caveats.add("The plan leaves out the architectures that this mirror does not carry: "

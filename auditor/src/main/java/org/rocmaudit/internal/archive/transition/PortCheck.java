@@ -194,7 +194,7 @@ final class PortCheck {
                 .findFirst()
                 .orElse(null);
         return leftBehind == null
-                ? ""
+                ? ", which neither suite has"
                 : ", for which " + leftBehind.sourceName() + " has to come from "
                         + overlay.other().suite() + " too";
     }

@@ -76,7 +76,7 @@ public final class ArchiveText {
                 .passedOver()
                 .forEach((reason, count) -> out.detail("skipped", Words.count(count, "package") + ": " + reason));
         new FindingText(report, view, FindingText.Part.NOTES, out).writeCounted(report.subjects());
-        if (archive.isReal() && !archive.run().indexOnly()) {
+        if (archive.isReal() && !archive.ciPairs().isEmpty()) {
             out.detail(
                     "to test",
                     Words.count(archive.ciPairs().size(), "pair") + " of package and GPU; --format ci lists them");

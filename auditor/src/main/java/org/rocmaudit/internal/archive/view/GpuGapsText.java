@@ -72,7 +72,7 @@ final class GpuGapsText {
             out.add("  On " + Words.spaced(requireNonNull(gpusByGaps.get(gaps))) + " (" + running + ")");
             writeGaps(gaps);
             if (gaps.isEmpty()) {
-                out.add(everywhere.isEmpty() ? "    nothing" : "    only those above");
+                out.add(everywhere.isEmpty() ? "    all of them run" : "    all but those above run");
             }
         }
         if (!view.matrix()) {

@@ -34,7 +34,7 @@ public final class OverlayView {
         BREAKS("Breaks", "Breaks to add, so that no process loads two releases of HIP", "Package", "Field", "To add"),
         REMOVALS(
                 "Removed packages",
-                "What the uploads remove, on the architectures of --arch",
+                "What the uploads remove, on the audited architecture",
                 "Package",
                 "Replaced by",
                 "Used by"),
@@ -271,7 +271,7 @@ public final class OverlayView {
                 UsualTargets.unlisted(UsualTargets.among(uploaded).targets(), suiteList);
         return unlisted.isEmpty()
                 ? ""
-                : " An upload is built anew, so it keeps " + Words.spaced(unlisted)
-                        + " only once pkg-rocm-tools lists these for " + archive.suiteName() + ".";
+                : " The gains on " + Words.spaced(unlisted) + " need pkg-rocm-tools to list these for "
+                        + archive.suiteName() + " first, as each upload is built anew with that list.";
     }
 }

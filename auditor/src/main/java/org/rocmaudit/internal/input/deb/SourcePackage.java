@@ -127,17 +127,27 @@ public record SourcePackage(Path top, String name, String version, String suite)
                 .orElseThrow(() -> new UsageException(
                         "no " + prefix + "*.changes beside this source package; build it, or name an input"));
         if (mayHaveBeenBuiltSince(changes.lastModified())) {
-            throw new UsageException("debian/ has changed since " + changes.getName()
-                    + " was built, perhaps by a build that failed; build again, or name that file to check it anyway");
+            throw new UsageException(
+                    "debian/ has changed since " + changes.getName()
+                            + " was built, by an edit, a clean or a build that failed; build again, or name that file to check it anyway");
         }
         return changes.toPath();
     }
 
-    /** A build first removes the last one's files from debian/, then makes its own, and writes its .changes last. */
+    /**
+     * A build first removes the last one's files from debian/, then makes its own, and writes its .changes last. One
+     * that lacks a build dependency touches nothing, so an edit of the packaging counts too.
+     */
     private boolean mayHaveBeenBuiltSince(long time) {
         File debian = top.resolve("debian").toFile();
-        if (Stream.of("files", ".debhelper", ".debhelper/generated", ".debhelper/rocm-audit-started")
-                .anyMatch(made -> new File(debian, made).lastModified() > time)) {
+        if (Stream.of(
+                        "control",
+                        "rules",
+                        "files",
+                        ".debhelper",
+                        ".debhelper/generated",
+                        ".debhelper/rocm-audit-started")
+                .anyMatch(name -> new File(debian, name).lastModified() > time)) {
             return true;
         }
         // Without the add-on, an early failure leaves only the removal.

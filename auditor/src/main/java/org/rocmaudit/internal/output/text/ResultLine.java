@@ -3,10 +3,8 @@ package org.rocmaudit.internal.output.text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.rocmaudit.internal.audit.report.ArchiveReport;
 import org.rocmaudit.internal.audit.report.FindingReport;
 import org.rocmaudit.internal.audit.report.OverlayReport;
 import org.rocmaudit.internal.audit.report.Report;
@@ -58,12 +56,16 @@ public final class ResultLine {
 
     /** They are no findings, so without this a blocked transition could end on a bare "passed". */
     private static String blockersOf(Report report) {
-        int blockers = Optional.ofNullable(report.archive())
-                .map(ArchiveReport::overlay)
-                .map(OverlayReport::blockers)
-                .map(List::size)
-                .orElse(0);
-        return blockers == 0 ? "" : "; the transition has " + Words.count(blockers, "blocker");
+        long sources = Stream.ofNullable(report.archive())
+                .flatMap(archive -> Stream.ofNullable(archive.overlay()))
+                .flatMap(overlay -> Stream.ofNullable(overlay.blockers()))
+                .flatMap(List::stream)
+                .map(OverlayReport.Blocker::source)
+                .distinct()
+                .count();
+        return sources == 0
+                ? ""
+                : ". Apart from the findings, the transition is blocked by " + Words.count(sources, "source package");
     }
 
     /** For a run that could not read or check all that it needed, whatever the rest says. */

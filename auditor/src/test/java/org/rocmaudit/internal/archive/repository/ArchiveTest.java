@@ -163,7 +163,7 @@ class ArchiveTest extends CliTest {
     void rebuildsComeInDependencyOrderWithoutWhatAGenericTargetServes() {
         assertEquals(
                 """
-                # No Sources index tells whether a binNMU changes their targets, or what it must wait for: rocrand, hiprand
+                # No Sources index has rocrand, hiprand, so it is not known whether a binNMU would change the targets, or what it must wait for.
                 nmu rocrand_1.0-1 . amd64 . sid . -m "Rebuild for gfx1151"
                 # hiprand: it has no kernels of its own; the binNMU only renews its field
                 nmu hiprand_1.0-1 . amd64 . sid . -m "Rebuild for gfx1151"

@@ -3,6 +3,7 @@ package org.rocmaudit.internal.input.deb;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -264,8 +265,11 @@ class PackageInputTest extends CliTest {
         inside.check().exits(1).says("debian/ has changed since");
         cli.write("demo/debian/libdemo1.rocm-audit-overrides", "");
         inside.check().exits(0);
-        cli.write("demo/debian/files", "");
-        inside.check().exits(1).says("debian/ has changed since");
+        for (String later : List.of("files", "control", "rules", ".debhelper/rocm-audit-started")) {
+            File file = cli.path(cli.write("demo/debian/" + later, "")).toFile();
+            inside.check().exits(1).says("debian/ has changed since");
+            assertTrue(file.delete());
+        }
     }
 
     @Test

@@ -17,7 +17,7 @@ import org.rocmaudit.internal.model.text.Glob;
 import org.rocmaudit.internal.model.text.Words;
 
 /**
- * One override in lintian's syntax: {@code [[PACKAGE] [[ARCHITECTURES]] [TYPE]:] RULE [CONTEXT] [TARGET...]}.
+ * One override in lintian's syntax: {@code [[PACKAGE] [[ARCHITECTURES]] [TYPE]:] RULE [PATTERN] [TARGET...]}.
  *
  * @param place its file and line number
  * @param fault why it cannot be used

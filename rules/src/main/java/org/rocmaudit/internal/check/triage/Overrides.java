@@ -105,7 +105,7 @@ final class Overrides {
             String fault = line.fault();
             if (fault != null) {
                 findings.add(OverrideRule.MALFORMED.about(
-                        line.place(), fault, "write it as [PACKAGE:] RULE [CONTEXT] [TARGET...]"));
+                        line.place(), fault, "write it as [PACKAGE:] RULE [PATTERN] [TARGET...]"));
             } else if (applicable.contains(line) && !used.contains(line)) {
                 findings.add(OverrideRule.UNUSED.about(
                         line.place(),
