@@ -61,18 +61,19 @@ public record SavedAnswers(List<SubjectReport> subjects, List<FrontendPackage> f
         if (archive == null || archive.run().indexOnly() || !archive.isReal() || report.lacksVerdicts()) {
             throw new UsageException(
                     place
-                            + " does not say what runs in a suite; make it with 'archive' of this release, without --index-only, --overlay or --pretend");
+                            + " does not record which GPUs the packages of a suite run on; write it with 'archive' of this rocm-audit, without --index-only, --overlay or --pretend");
         }
         if (suite != null
                 && !suite.equals(archive.run().suite())
                 && !suite.equals(archive.index().releaseSuite())) {
-            throw new UsageException("the report is about "
+            throw new UsageException(place + " is about "
                     + requireNonNullElse(archive.run().suite(), "a repository without suites") + ", not " + suite);
         }
         for (String architecture : architectures) {
             if (report.subjects().stream()
                     .noneMatch(subject -> subject.architecture().equals(architecture))) {
-                throw new UsageException("the report has no package for " + architecture);
+                throw new UsageException(place + " has no package for the architecture " + architecture
+                        + "; leave out --from to ask the mirror");
             }
         }
         Predicate<String> wanted =

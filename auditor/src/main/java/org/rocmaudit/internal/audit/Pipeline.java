@@ -10,6 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 import org.rocmaudit.internal.audit.describe.CodeDescription;
@@ -97,7 +98,7 @@ public final class Pipeline {
 
     public Report check(Inputs inputs, Triage triage, SubjectDescription.Detail detail) throws IOException {
         ReadInputs read = read(inputs);
-        nameBackends(read);
+        nameBackends(read, backend -> "that package is checked too");
         List<SubjectReport> subjects = judgeTogether(
                         read, inputs, policy.demand().gpus())
                 .flatMap(judged -> describe(judged, inputs, triage, detail).stream())
@@ -125,7 +126,7 @@ public final class Pipeline {
 
     public Outcome<FieldReport> field(Inputs inputs) throws IOException {
         ReadInputs read = read(inputs);
-        nameBackends(read);
+        nameUnreadBackends(read);
         List<Audit> audits = judge(read.place(inputs.placement(), List.of()).get(), inputs, policy)
                 .map(Judged::audit)
                 .toList();
@@ -136,7 +137,7 @@ public final class Pipeline {
 
     public <T> Outcome<T> aboutOneSubject(Inputs inputs, Proof proof, Question<T> question) throws IOException {
         ReadInputs read = read(inputs);
-        nameBackends(read);
+        nameUnreadBackends(read);
         List<PlacedInput> placed =
                 read.place(inputs.placement(), List.of()).get().toList();
         boolean allWereRead = placed.stream().allMatch(input -> input.subject().wasRead());
@@ -208,9 +209,14 @@ public final class Pipeline {
         return new ReadInputs(inputs, policy.host(), variables, environment);
     }
 
-    private void nameBackends(ReadInputs read) {
-        FrontendPackage.routesOf(read.frontends())
-                .forEach(route -> environment.notices().accept(route.advice()));
+    private void nameUnreadBackends(ReadInputs read) {
+        nameBackends(read, backend -> "to examine that package, ask about apt:" + backend);
+    }
+
+    private void nameBackends(ReadInputs read, UnaryOperator<String> consequence) {
+        for (FrontendPackage.Route route : FrontendPackage.routesOf(read.frontends())) {
+            environment.notices().accept("note: " + route.describe() + "; " + consequence.apply(route.name()));
+        }
     }
 
     /**

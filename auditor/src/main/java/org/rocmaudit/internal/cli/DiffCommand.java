@@ -78,7 +78,8 @@ final class DiffCommand extends Subcommand {
         requireSameEntries(old, current);
         if (old.lacksVerdicts() || current.lacksVerdicts()) {
             terminal.say(
-                    "a report of release 0.1.0 does not say what runs, so only targets, libraries and findings are compared");
+                    "note: " + (old.lacksVerdicts() ? before : after)
+                            + " was written by rocm-audit 0.1.0, which did not record the GPUs that an input runs on, so only targets, libraries and findings are compared; to compare all, write it again with 'check'");
         }
         DiffReport diff = Comparison.between(old, current, input.reading.targets.table(terminal));
         format.print(diff, terminal);

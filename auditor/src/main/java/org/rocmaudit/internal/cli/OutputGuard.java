@@ -94,7 +94,8 @@ final class OutputGuard {
             boolean isBaseline = baseline != null && isOneOf(file, pathsOf(baseline, terminal));
             boolean isJson = option.toLowerCase(Locale.ROOT).startsWith("--output " + ReportFormats.JSON.name() + "=");
             if ((isBaseline && !isJson) || isInput(file, inputs, terminal)) {
-                throw new UsageException(option + " would replace an input");
+                throw new UsageException(
+                        option + " would replace an input, a file that this run reads; choose another name");
             }
             // The run reads its baseline, and an earlier report inside an audited directory, and may renew both.
             boolean isInInput = places(file).stream().anyMatch(place -> liesIn(place, inputs));

@@ -19,6 +19,11 @@ public class BadInputException extends IOException {
         this.reason = reason;
     }
 
+    /** For a version or a kind of a format that may be sound, but is not among those that can be read. */
+    public static BadInputException unknown(String what) {
+        return new BadInputException(what + " is not known; the file is damaged, or needs a newer rocm-audit");
+    }
+
     /** Prefixes the place with the archive or file around it, as in {@code app.deb > data.tar.xz: truncated}. */
     public BadInputException within(String container) {
         return new BadInputException(place.isEmpty() ? container : container + " > " + place, reason);

@@ -27,7 +27,7 @@ class NamedPackagesTest extends CliTest {
                 .exits(2)
                 .says(
                         "libml0-hip on gfx1031: no",
-                        "install libml0-hip, which libml0 suggests",
+                        "libml0 has its GPU code in libml0-hip, which it only suggests; install that package too",
                         "HSA_OVERRIDE_GFX_VERSION=10.3.0");
         cli.run("supports", "gfx1103", "apt:libml0-hip=1.0-1", suite.asMirror(cli))
                 .exits(2)
@@ -38,6 +38,13 @@ class NamedPackagesTest extends CliTest {
         cli.run("supports", "gfx1100", "apt:chats", suite.asMirror(cli))
                 .exits(1)
                 .says("chat");
+    }
+
+    @Test
+    void eachCommandSaysWhetherItReadsTheBackend() {
+        cli.run("check", "apt:chat", suite.asMirror(cli))
+                .says("that package is checked too", "libml0-hip 1.0-1: passed");
+        cli.run("size", "apt:chat", suite.asMirror(cli)).says("to examine that package, ask about apt:libml0-hip");
     }
 
     @Test
@@ -59,7 +66,7 @@ class NamedPackagesTest extends CliTest {
                     .exits(2)
                     .says("librocblas0");
             cli.run("supports", "gfx1100", "apt:src:rocblas=3", place).exits(1).says("only 0.9-1", "1.0-1");
-            cli.run("supports", "gfx1100", "apt:src:chat", place).exits(0).says("install libml0-hip");
+            cli.run("supports", "gfx1100", "apt:src:chat", place).exits(0).says("has its GPU code in libml0-hip");
             cli.run("supports", "gfx1100", "apt:src:librocblas4", place)
                     .exits(1)
                     .says("src:librocblas4");
@@ -96,8 +103,8 @@ class NamedPackagesTest extends CliTest {
                 .exits(2)
                 .says("liar on gfx1100: no; it declares targets");
         cli.run("supports", "gfx1100", "apt:old-chat", mirror).exits(2).says("no version of libml0-hip goes with it");
-        cli.run("supports", "gfx1100", "apt:monitor", mirror).exits(0).says("install libml0-hip");
-        cli.run("size", "apt:chat", mirror).exits(0).says("install libml0-hip");
+        cli.run("supports", "gfx1100", "apt:monitor", mirror).exits(0).says("has its GPU code in libml0-hip");
+        cli.run("size", "apt:chat", mirror).exits(0).says("has its GPU code in libml0-hip");
     }
 
     @Test
@@ -134,7 +141,7 @@ class NamedPackagesTest extends CliTest {
                 .says("about sid, not trixie");
         cli.run("supports", "gfx1100", "apt:chat", "--from", "site", "--arch", "arm64")
                 .exits(1)
-                .says("no package for arm64");
+                .says("no package for the architecture arm64");
     }
 
     @Test

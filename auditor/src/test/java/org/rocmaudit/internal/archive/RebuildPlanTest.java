@@ -93,6 +93,6 @@ class RebuildPlanTest extends TwoSuites {
                         "--base-suite",
                         "sid")
                 .exits(0)
-                .says("install libnet0");
+                .says("has its GPU code in libnet0");
     }
 }

@@ -185,7 +185,7 @@ final class RuleCases {
         Deb device = new Deb("device").file("opt/rocm/.kpack/demo_gfx90a.kpack", Gpu.kpack("gfx90a", true, "demo#0"));
         return List.of(
                 of(
-                        "unreadable-file /usr/lib/x.co: code object version 9 is not known",
+                        "unreadable-file /usr/lib/x.co: code object version 9 is not known; the file is damaged, or needs a newer rocm-audit",
                         Deb.clean()
                                 .declares("gfx90a gfx942 gfx1100")
                                 .file("usr/lib/x.co", Out.patched(object, 8, 1, 7)),

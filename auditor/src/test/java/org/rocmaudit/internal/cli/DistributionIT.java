@@ -110,6 +110,16 @@ class DistributionIT extends CliTest {
     }
 
     @Test
+    void autopkgtestOfTheCommandsPasses() throws Exception {
+        Programs.require("dpkg-deb");
+        Programs.sh(work, "dpkg-deb -x " + Installed.DEB + " root; root/usr/bin/rocm-audit --prepare-startup");
+        Map<String, String> environment =
+                Map.of("AUTOPKGTEST_TMP", work.toString(), "PATH", work + "/root/usr/bin:" + System.getenv("PATH"));
+        Path script = TOP.resolve("src/source-package/debian/tests/commands").toAbsolutePath();
+        Programs.run(work, environment, "sh", script.toString()).exits(0);
+    }
+
+    @Test
     void aStartUpCacheThatCannotBeMadeSaysWhy() throws Exception {
         String launcher = Installed.fromTarball(work) + "/bin/rocm-audit";
         cli.write("junk.deb", "!<arch>\ndebian-binary   cut off");

@@ -29,11 +29,18 @@ public record FrontendPackage(
      * @param of the package that has that relation
      */
     public record Route(String name, String relation, String of) {
-        /** Says which package to install. */
+        private boolean isAlwaysInstalled() {
+            return relation.equals("depends");
+        }
+
+        public String describe() {
+            return of + " has its GPU code in " + name + ", which it "
+                    + (isAlwaysInstalled() ? "depends on" : "only " + relation);
+        }
+
+        /** Also says whether the user has to install the backend. */
         public String advice() {
-            return relation.equals("depends")
-                    ? of + " has its GPU code in " + name + ", which it depends on"
-                    : "for GPU code, install " + name + ", which " + of + " " + relation;
+            return describe() + (isAlwaysInstalled() ? "" : "; install that package too");
         }
     }
 

@@ -60,7 +60,7 @@ public final class DebReader {
         MemberOrder order = new MemberOrder();
         ArReader.read(deb, limits, (name, content) -> {
             if (name.equals("debian-binary") && !Binary.has(content.peek(2), 0, "2.")) {
-                throw new BadInputException("this version of the package format is not known");
+                throw BadInputException.unknown("this version of the package format");
             }
             boolean isControl = name.startsWith("control.tar");
             boolean isData = name.startsWith("data.tar");

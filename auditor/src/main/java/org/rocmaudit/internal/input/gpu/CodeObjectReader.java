@@ -92,7 +92,7 @@ public final class CodeObjectReader {
     private DeviceCode read() throws IOException {
         int version = Binary.u8(header, Elf64.EI_ABIVERSION) + 2;
         if (header.get(Elf64.EI_CLASS) != Elf64.CLASS || (isHsa(header) && version > NEWEST_VERSION)) {
-            throw new BadInputException("code object version " + version + " is not known");
+            throw BadInputException.unknown("code object version " + version);
         }
         // The low byte of e_flags names the processor, except in version 2, where a note does.
         int mach = Binary.u8(header, Elf64.E_FLAGS);

@@ -39,8 +39,7 @@ public final class CompressedBundleReader {
         int version = Binary.u16(head, 4);
         int method = Binary.u16(head, 6);
         if (version < 1 || version > 3 || method > 1) {
-            throw new BadInputException(
-                    "compressed bundle version " + version + " with method " + method + " is not known");
+            throw BadInputException.unknown("compressed bundle version " + version + " with method " + method);
         }
         Compression compression = method == 0 ? Compression.ZLIB : Compression.ZSTD;
         int size = version == 3 ? 32 : 16 + 4 * version;

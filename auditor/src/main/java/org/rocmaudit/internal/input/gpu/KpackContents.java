@@ -42,7 +42,7 @@ public record KpackContents(List<Item> items, boolean compressed, List<Long> blo
         String scheme = settings.getOrDefault("compression_scheme", "none");
         String version = settings.getOrDefault("format_version", "1");
         if (!version.equals("1") || !(scheme.equals("none") || scheme.equals("zstd-per-kernel"))) {
-            throw new BadInputException("kpack format " + version + " with compression '" + scheme + "' is not known");
+            throw BadInputException.unknown("kpack format " + version + " with compression '" + scheme + "'");
         }
         if (!settings.containsKey("toc")) {
             throw new BadInputException("the table of contents has no 'toc'");

@@ -45,7 +45,7 @@ public final class KpackReader {
     private List<CodeGroup> readArchive(Cursor archive) throws IOException {
         ByteBuffer header = archive.take(HEADER, "the kpack header");
         if (header.getInt(4) != 1) {
-            throw new BadInputException("kpack version " + Binary.u32(header, 4) + " is not known");
+            throw BadInputException.unknown("kpack version " + Binary.u32(header, 4));
         }
         Cursor blobs = archive.slice(header.getLong(8) - HEADER, "the data before the table of contents");
         // Compressed blobs start with a count and the first frame's length, four bytes each.

@@ -31,7 +31,7 @@ public final class NvidiaReader {
     static long length(Cursor at) throws IOException {
         ByteBuffer header = at.peekExactly(HEADER, "the fatbin header");
         if (Binary.u16(header, 4) != 1 || Binary.u16(header, 6) != HEADER) {
-            throw new BadInputException("fatbin version " + Binary.u16(header, 4) + " is not known");
+            throw BadInputException.unknown("fatbin version " + Binary.u16(header, 4));
         }
         long size = header.getLong(8);
         // The size is checked alone first, since the sum could overflow.

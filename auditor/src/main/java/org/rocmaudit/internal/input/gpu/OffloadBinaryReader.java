@@ -31,8 +31,7 @@ final class OffloadBinaryReader {
         ByteBuffer header = at.peekExactly(HEADER, "the offload binary's header");
         int version = header.getInt(4);
         if (version != 1 && version != 2) {
-            throw new BadInputException(
-                    "offload binary version " + Integer.toUnsignedString(version) + " is not known");
+            throw BadInputException.unknown("offload binary version " + Integer.toUnsignedString(version));
         }
         long size = header.getLong(8);
         long entriesAt = header.getLong(16);

@@ -18,7 +18,7 @@ record ImageName(String host, String repository, String reference) {
         Matcher parts = SYNTAX.matcher(text);
         if (!parts.matches() || parts.group("name").contains("..")) {
             throw new BadInputException(
-                    "expected docker://HOST/NAME[:TAG|@DIGEST]; credentials belong in an auth file");
+                    "name the image as docker://HOST/NAME:TAG, in lower case and without a user or password; to log in, run docker login or podman login first");
         }
         String host = requireNonNullElse(parts.group("host"), DOCKER_HUB);
         String name = parts.group("name");

@@ -32,8 +32,8 @@ public final class Clashes {
                     WheelFile file = new WheelFile(wheel, entry);
                     WheelFile first = firstByPath.putIfAbsent(entry.path(), file);
                     if (first != null && first.clashesWith(file)) {
-                        String problem =
-                                first.wheel.name() + " and " + wheel.name() + " both install it, and differently";
+                        String problem = "this file is needed, but " + first.wheel.name() + " and " + wheel.name()
+                                + " both install a different one at this path; leave one of those wheels out";
                         clashes.putIfAbsent(entry.path(), Entry.file(entry.path(), 0, FileFacts.unreadable(problem)));
                     }
                 }

@@ -148,7 +148,7 @@ public final class ZipReader implements Closeable {
             Cursor whole = Cursor.over(checked);
             T result = reading.from(whole.slice(member.getSize(), "the member"));
             if (!whole.atEnd() || checked.getChecksum().getValue() != member.getCrc()) {
-                throw new BadInputException("wrong checksum");
+                throw new BadInputException("wrong checksum: its bytes do not match the CRC in the zip file");
             }
             return result;
         } catch (IOException e) {

@@ -66,7 +66,8 @@ final class ChosenFiles {
         }
         for (EntryPoint entry : system.loading().entries()) {
             if (entry.named() && isOutsidePrefix(entry.file()) && !isInterpreter(entry)) {
-                throw new UsageException("the entry " + entry.path() + " is not in --prefix " + options.prefix());
+                throw new UsageException("the entry " + entry.path() + " is not in --prefix " + options.prefix()
+                        + "; name a program below that directory, or leave out --prefix");
             }
         }
         if (options.form() == Destination.Form.IMAGE && prefix == null) {

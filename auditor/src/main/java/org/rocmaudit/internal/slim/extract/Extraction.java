@@ -69,7 +69,8 @@ public final class Extraction {
             Placement placement,
             FileScanner scanner) {
         if (options.form() == Destination.Form.WHEEL && !(input.source() instanceof Content.Wheel)) {
-            throw new UsageException("only a wheel can be written as a wheel");
+            throw new UsageException(
+                    "--to names a wheel, but the input is not one; write a directory or a tarball instead");
         }
         this.input = input;
         this.placement = placement;

@@ -48,7 +48,7 @@ public final class Http {
                         case 401, 403 -> " (access denied)";
                         case 404 -> " (not found)";
                         case 429 -> " (too many requests)";
-                        default -> "";
+                        default -> status >= 500 ? " (the server failed; try again later)" : "";
                     });
             this.status = status;
         }

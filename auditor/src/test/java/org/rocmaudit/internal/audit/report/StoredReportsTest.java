@@ -120,10 +120,10 @@ public class StoredReportsTest extends CliTest {
         for (String report : List.of("archive.json", "merged.json")) {
             cli.run("supports", "gfx90a", "apt:libdemo1", "--from", report)
                     .exits(1)
-                    .says("does not say what runs")
+                    .says("does not record which GPUs")
                     .omits("no GPU code");
         }
-        cli.run("diff", stored("tree.json"), tree()).says("does not say what runs");
+        cli.run("diff", stored("tree.json"), tree()).says("was written by rocm-audit 0.1.0");
     }
 
     @Test

@@ -189,6 +189,7 @@ class RegistryFaultTest extends CliTest {
                 .exits(1);
         cli.check("docker://user:hunter2@" + registry.host() + "/demo", "--plain-http")
                 .exits(1)
+                .says(registry.host() + "/demo: name the image as docker://HOST/NAME:TAG")
                 .omits("hunter2");
         assertEquals(List.of(), registry.log());
     }

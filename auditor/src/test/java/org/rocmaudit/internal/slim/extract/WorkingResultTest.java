@@ -116,7 +116,7 @@ class WorkingResultTest extends CliTest {
         }
         cli.run("extract", new Tree().file("k.co", BUNDLE), "--to", "x-1-a-b-c.whl")
                 .exits(1)
-                .says("only a wheel");
+                .says("the input is not one");
         cli.run("extract", wheel, "--to", "x.whl").exits(1).says("pip takes only");
         cli.run("extract", wheel, "--without", "METADATA", "--to", "p-1-a-b-c.whl")
                 .exits(1)
