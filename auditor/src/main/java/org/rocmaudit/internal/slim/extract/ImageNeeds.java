@@ -15,7 +15,7 @@ import org.rocmaudit.internal.judge.kernels.SystemView;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.judge.start.Account;
 import org.rocmaudit.internal.judge.start.Command;
-import org.rocmaudit.internal.judge.start.NamedFiles;
+import org.rocmaudit.internal.judge.start.ScriptSurvey;
 import org.rocmaudit.internal.model.facts.Launch;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.subject.Surroundings;
@@ -66,7 +66,7 @@ final class ImageNeeds {
         if (command == null) {
             return;
         }
-        NamedFiles named = new NamedFiles(start, launch, command);
+        ScriptSurvey named = new ScriptSurvey(start, launch, command);
         command.directories().forEach(needed::addDirectory);
         named.directories().forEach(needed::addDirectory);
         named.found().forEach(needed::add);
@@ -89,7 +89,7 @@ final class ImageNeeds {
     }
 
     /** Entry points are judged with the image's own variables, which its start script may change. */
-    private void addUnderVariablesOfScripts(Surroundings started, Launch launch, NamedFiles named) {
+    private void addUnderVariablesOfScripts(Surroundings started, Launch launch, ScriptSurvey named) {
         Set<Map<String, String>> environments = new LinkedHashSet<>(List.of(started.variables()));
         for (String libraryPath : named.libraryPaths()) {
             Map<String, String> variables = new HashMap<>(started.variables());

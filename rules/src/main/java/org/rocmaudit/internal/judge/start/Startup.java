@@ -83,7 +83,7 @@ public record Startup(
         if (failure != null || unread.runLdconfig()) {
             return Optional.empty();
         }
-        return Optional.of(kind == Kind.SCRIPT ? Cause.LDCONFIG_NOT_SHOWN : Cause.STALE_LD_CACHE);
+        return Optional.of(kind == Kind.SCRIPT ? Cause.LD_CACHE_MAY_BE_STALE : Cause.STALE_LD_CACHE);
     }
 
     /** Whether a program of this name runs whatever script it is given, as python3 and sh do. */

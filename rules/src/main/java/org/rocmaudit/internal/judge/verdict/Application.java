@@ -139,7 +139,8 @@ public final class Application {
             obstacles.addAll(whereNoUseOfAGpuIsShown());
         }
         if (program != null && hasCodeToRun && startup.unread().mayOverrideGpu()) {
-            obstacles.add(new Obstacle(program, Cause.OVERRIDE_NOT_KNOWN, ProcessDetails.Plain.SCRIPT_MAY_OVERRIDE));
+            obstacles.add(
+                    new Obstacle(program, Cause.GPU_VARIABLE_NOT_KNOWN, ProcessDetails.Plain.SCRIPT_MAY_OVERRIDE));
         }
         return obstacles;
     }

@@ -223,7 +223,7 @@ public enum Cause {
             "name the programs that it starts, or the directory of its Python environment, with --entry",
             "name the program or the environment that it uses, and give each variable that it sets with --env NAME=VALUE",
             RuleIds.EXPECTED_TARGET_UNPROVED),
-    OVERRIDE_NOT_KNOWN(
+    GPU_VARIABLE_NOT_KNOWN(
             "A start script sets `HSA_OVERRIDE_GFX_VERSION` in lines that cannot be followed",
             Answer.UNKNOWN,
             Scope.NOT_SEEN,
@@ -232,7 +232,7 @@ public enum Cause {
             "name the program, and give the variable with --env",
             RuleIds.EXPECTED_TARGET_UNPROVED),
 
-    LDCONFIG_NOT_SHOWN(
+    LD_CACHE_MAY_BE_STALE(
             "A library is not in `ld.so.cache`, and the image starts a script that is not seen to run `ldconfig`",
             Answer.UNKNOWN,
             Scope.NOT_SEEN,

@@ -31,7 +31,7 @@ import org.rocmaudit.internal.model.text.Words;
  * The files that a command and its shell scripts name. {@link Command} stops at the first line whose effect is not
  * certain. This reads on, through every branch, since to keep a file too many does no harm.
  */
-public final class NamedFiles {
+public final class ScriptSurvey {
     private static final String UNKNOWN = ProcessState.UNKNOWN;
     private static final int DEEPEST = 16;
     private static final int LONGEST_VALUE = 4096;
@@ -60,7 +60,7 @@ public final class NamedFiles {
         ARGUMENT
     }
 
-    public NamedFiles(Surroundings image, Launch launch, Command command) {
+    public ScriptSurvey(Surroundings image, Launch launch, Command command) {
         this.image = image;
         tree = image.tree();
         variables = new HashMap<>(image.variables());
