@@ -198,7 +198,7 @@ class LaunchersTest extends CliTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "export HIP_VISIBLE_DEVICES=-1\nif true; then export HIP_VISIBLE_DEVICES=0; fi\nexec server",
+                "export HIP_VISIBLE_DEVICES=1\nif true; then export HIP_VISIBLE_DEVICES=0; fi\nexec server",
                 "export LD_LIBRARY_PATH=$APP_LIB\nexec server",
                 "echo server > /run.sh\nexec sh /run.sh"
             })

@@ -66,7 +66,7 @@ final class ImageNeeds {
         if (command == null) {
             return;
         }
-        ScriptSurvey named = new ScriptSurvey(start, launch, command);
+        ScriptSurvey named = new ScriptSurvey(start, launch, command.files());
         command.directories().forEach(needed::addDirectory);
         named.directories().forEach(needed::addDirectory);
         named.found().forEach(needed::add);

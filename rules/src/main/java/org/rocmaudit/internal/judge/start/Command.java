@@ -2,14 +2,17 @@ package org.rocmaudit.internal.judge.start;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.rocmaudit.internal.judge.load.EntryPoint;
 import org.rocmaudit.internal.model.facts.Launch;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.facts.SubjectKind;
+import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.subject.Subject;
 import org.rocmaudit.internal.model.subject.Surroundings;
 
@@ -27,7 +30,7 @@ public final class Command {
     private Startup.Kind kind = Startup.Kind.IDLE;
     private @Nullable EntryPoint program;
     private @Nullable StartFailure failure;
-    private UnreadLines unread = UnreadLines.NONE;
+    private final List<String> openVariables = new ArrayList<>();
 
     /** The name of the last launcher, for messages. */
     private String launcher = "";
@@ -39,6 +42,7 @@ public final class Command {
             follow(launch);
         } catch (NotPlain unknown) {
             kind = Startup.Kind.SCRIPT;
+            settleGpuVariables(image, new ScriptSurvey(image, launch, files));
         } catch (StartFailure certain) {
             failure = certain;
         }
@@ -49,6 +53,29 @@ public final class Command {
         return Optional.ofNullable(subject.surroundings().launch())
                 .filter(launch -> subject.kind() == SubjectKind.IMAGE)
                 .map(launch -> new Command(subject.surroundings(), launch));
+    }
+
+    /** A variable that chooses the GPU keeps its value only if no line of any script can give it another. */
+    private void settleGpuVariables(Surroundings image, ScriptSurvey survey) {
+        survey.gpuSettings().forEach((name, settings) -> {
+            Set<Optional<String>> values = new HashSet<>(settings);
+            Optional<String> present = Optional.ofNullable(process.variables().get(name));
+            values.add(present);
+            if (values.size() == 1) {
+                return;
+            }
+            process.variables().remove(name);
+            if (GpuEnvironment.isOverride(name)
+                    || values.stream().flatMap(Optional::stream).anyMatch(value -> hidesEveryGpu(name, value))) {
+                openVariables.add(name);
+            } else if (image.variables().containsKey(name)) {
+                process.variables().put(name, image.variables().get(name));
+            }
+        });
+    }
+
+    private static boolean hidesEveryGpu(String name, String value) {
+        return !value.contains(ProcessState.UNKNOWN) && GpuEnvironment.hidesEveryGpu(name, value);
     }
 
     private void follow(Launch launch) throws StartFailure, NotPlain {
@@ -149,8 +176,13 @@ public final class Command {
 
     private List<String> afterLinesOf(EntryPoint script, List<String> arguments, ShellOptions options)
             throws StartFailure, NotPlain {
-        return afterLines(
-                script.file().facts().shellScript().orElseThrow(NotPlain::new), script.path(), arguments, options);
+        Optional<String> text = script.file().facts().shellScript();
+        if (text.isEmpty()) {
+            // Its text was not kept, so not even the survey can look into it.
+            openVariables.add(GpuEnvironment.OVERRIDE);
+            throw new NotPlain();
+        }
+        return afterLines(text.get(), script.path(), arguments, options);
     }
 
     private List<String> afterLines(String text, String path, List<String> arguments, ShellOptions options)
@@ -160,18 +192,12 @@ public final class Command {
                 || process.variables().containsKey("SHELLOPTS")) {
             throw new NotPlain();
         }
-        ShellScript script = new ShellScript(text, path, arguments, options, process);
-        try {
-            ShellScript.Ending ending = script.follow();
-            if (!ending.isLast()) {
-                files.addAll(execve.byLauncher(launcher, ending.command().get(0)));
-                throw new NotPlain();
-            }
-            return ending.command();
-        } catch (NotPlain unknown) {
-            unread = new UnreadLines(script.unread(), process.account().user() == 0);
-            throw unknown;
+        ShellScript.Ending ending = new ShellScript(text, path, arguments, options, process).follow();
+        if (!ending.isLast()) {
+            files.addAll(execve.byLauncher(launcher, ending.command().get(0)));
+            throw new NotPlain();
         }
+        return ending.command();
     }
 
     private EntryPoint readScript(String name, List<String> places) throws StartFailure, NotPlain {
@@ -244,8 +270,8 @@ public final class Command {
         return process.account();
     }
 
-    UnreadLines unread() {
-        return unread;
+    ScriptEffects scriptEffects() {
+        return new ScriptEffects(process.hasRenewedLdCache(), List.copyOf(openVariables));
     }
 
     Startup.Kind kind() {

@@ -24,6 +24,7 @@ final class ProcessState {
     private final Map<String, String> variables;
     private final List<String> directories = new ArrayList<>();
     private Account account = Account.ROOT;
+    private boolean hasRenewedLdCache;
 
     ProcessState(Surroundings image, Launch launch) {
         this.image = image;
@@ -47,6 +48,19 @@ final class ProcessState {
             variables.put(
                     "HOME", Account.homeOf(user.isEmpty() ? "0" : user, tree()).orElse(UNKNOWN));
         }
+    }
+
+    /** Takes note of a command that is certain to run. With any option but -v, ldconfig may leave the cache alone. */
+    void noteCommand(List<String> words) {
+        hasRenewedLdCache |= PosixPath.name(words.get(0)).equals("ldconfig")
+                && account.user() == 0
+                && words.stream().skip(1).allMatch(word -> word.matches("-v|--verbose|/.*"))
+                && placesOf(words.get(0)).stream()
+                        .anyMatch(path -> tree().find(path).isPresent());
+    }
+
+    boolean hasRenewedLdCache() {
+        return hasRenewedLdCache;
     }
 
     /** The exported variables, which the caller may change. */

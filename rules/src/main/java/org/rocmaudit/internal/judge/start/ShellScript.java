@@ -9,6 +9,7 @@ import java.util.Set;
 import org.rocmaudit.internal.judge.load.Interpreters;
 import org.rocmaudit.internal.model.facts.Node;
 import org.rocmaudit.internal.model.facts.PosixPath;
+import org.rocmaudit.internal.model.subject.GpuEnvironment;
 import org.rocmaudit.internal.model.text.Words;
 
 /** Applies the plain lines of a shell script to the process, and finds the command that the script ends in. */
@@ -26,7 +27,6 @@ final class ShellScript {
     private final ProcessState process;
     private final Map<String, String> unexported = new HashMap<>();
     private final Set<String> exportedNames = new HashSet<>(Set.of("PATH"));
-    private String unread;
 
     /**
      * The command that the script hands over to; no words if it ends without one.
@@ -39,7 +39,6 @@ final class ShellScript {
     ShellScript(String text, String path, List<String> arguments, ShellOptions options, ProcessState process) {
         this.options = options;
         this.text = text;
-        this.unread = text;
         this.path = path;
         this.arguments = arguments;
         this.process = process;
@@ -51,23 +50,18 @@ final class ShellScript {
         Map<String, String> before = Map.copyOf(process.variables());
         ShellReader reader = new ShellReader(text.strip().matches(ONLY_WAITS) ? "" : text, arguments, this::valueOf);
         while (reader.hasNext()) {
-            unread = reader.rest();
+            String unread = reader.rest();
             try {
                 Optional<Ending> ending = run(reader.next(), reader.hasNext());
                 if (ending.isPresent()) {
                     return ending.get();
                 }
             } catch (NotPlain unknown) {
-                undoWhatMayChange(before);
+                undoWhatMayChange(unread, before);
                 throw unknown;
             }
         }
         return new Ending(List.of(), true);
-    }
-
-    /** The text from the statement at which following ended. */
-    String unread() {
-        return unread;
     }
 
     /** Empty if the script goes on with its next line. */
@@ -83,6 +77,7 @@ final class ShellScript {
         if (!replacesShell && runBuiltin(command.get(0), command.subList(1, command.size()))) {
             return Optional.empty();
         }
+        process.noteCommand(command);
         boolean isLast = replacesShell || !hasMore;
         // Another program may use the GPU, or install what the last command needs, as ldconfig does.
         require(isLast || (statement.isVital() && statement.assignments().isEmpty()));
@@ -91,10 +86,17 @@ final class ShellScript {
         return Optional.of(new Ending(command, isLast));
     }
 
-    private void undoWhatMayChange(Map<String, String> before) {
+    /** {@link Command} settles the variables that choose the GPU, as other scripts may set them too. */
+    private void undoWhatMayChange(String unread, Map<String, String> before) {
         boolean readsAnotherFile = Words.split(unread, ";").stream().anyMatch(Set.of(".", "source", "eval")::contains);
-        process.variables().keySet().removeIf(name -> readsAnotherFile || unread.contains(name));
-        before.forEach(process.variables()::putIfAbsent);
+        process.variables()
+                .keySet()
+                .removeIf(name -> !GpuEnvironment.knows(name) && (readsAnotherFile || unread.contains(name)));
+        before.forEach((name, value) -> {
+            if (!GpuEnvironment.knows(name)) {
+                process.variables().putIfAbsent(name, value);
+            }
+        });
     }
 
     /** Returns false if the shell does not have the command built in. */

@@ -31,7 +31,6 @@ import org.rocmaudit.internal.model.subject.Subject;
  * @param python the interpreter, if the command comes to Python code
  * @param reached the files that it loads or is known to open
  * @param reachesNoGpu whether all the files that the command can load or open are known, and none is for a GPU
- * @param unread what is left of a script that cannot be followed
  */
 public record Startup(
         Kind kind,
@@ -40,7 +39,7 @@ public record Startup(
         Set<Node> reached,
         @Nullable StartFailure failure,
         boolean reachesNoGpu,
-        UnreadLines unread) {
+        ScriptEffects script) {
     /** What an image's command comes to. */
     public enum Kind {
         /** Nothing, a bare shell or interpreter, or a command that only waits. */
@@ -53,7 +52,7 @@ public record Startup(
     static final String GRANT_ACCESS_REMEDY = "let that user in with chmod a+rX, or use COPY --chown";
 
     private static final Startup NO_FAILURE =
-            new Startup(Kind.IDLE, null, null, Set.of(), null, false, UnreadLines.NONE);
+            new Startup(Kind.IDLE, null, null, Set.of(), null, false, ScriptEffects.NONE);
 
     /**
      * The entry points of --entry, if there are any, replace the command and run as the image's user.
@@ -74,13 +73,13 @@ public record Startup(
             requireUsable(system.loading().entries(), account, system);
             return NO_FAILURE;
         } catch (StartFailure failure) {
-            return new Startup(Kind.IDLE, null, null, Set.of(), failure, false, UnreadLines.NONE);
+            return new Startup(Kind.IDLE, null, null, Set.of(), failure, false, ScriptEffects.NONE);
         }
     }
 
     /** What it means for a binary that ld.so.cache lacks its library. Nothing, if the start fails anyway. */
     public Optional<Cause> causeOfStaleCache() {
-        if (failure != null || unread.runLdconfig()) {
+        if (failure != null || script.renewsLdCache()) {
             return Optional.empty();
         }
         return Optional.of(kind == Kind.SCRIPT ? Cause.LD_CACHE_MAY_BE_STALE : Cause.STALE_LD_CACHE);
@@ -116,14 +115,20 @@ public record Startup(
                     reached,
                     null,
                     loads && reached.stream().noneMatch(GpuLinks::isForAGpu),
-                    command.unread());
+                    command.scriptEffects());
         }
         // A shell or script may start any GPU software in the image.
         if (command.account().user() != 0) {
             requireReadable(gpuSoftwareOpenTo(command.account(), system), command.account(), system);
         }
         return new Startup(
-                command.kind(), program, command.python(), reached, null, /* reachesNoGpu= */ false, command.unread());
+                command.kind(),
+                program,
+                command.python(),
+                reached,
+                null,
+                /* reachesNoGpu= */ false,
+                command.scriptEffects());
     }
 
     private static void requireOwnArchitecture(EntryPoint entry, Command command, SystemView system)

@@ -138,9 +138,10 @@ public final class Application {
         } else if (obstacles.isEmpty() && subject.filesWithInstalled().stream().noneMatch(Node::isUnreadable)) {
             obstacles.addAll(whereNoUseOfAGpuIsShown());
         }
-        if (program != null && hasCodeToRun && startup.unread().mayOverrideGpu()) {
-            obstacles.add(
-                    new Obstacle(program, Cause.GPU_VARIABLE_NOT_KNOWN, ProcessDetails.Plain.SCRIPT_MAY_OVERRIDE));
+        List<String> openVariables = startup.script().openVariables();
+        if (program != null && hasCodeToRun && !openVariables.isEmpty()) {
+            obstacles.add(new Obstacle(
+                    program, Cause.GPU_VARIABLE_NOT_KNOWN, new ProcessDetails.ScriptMaySet(openVariables)));
         }
         return obstacles;
     }

@@ -86,6 +86,14 @@ public final class ProcessDetails {
         }
     }
 
+    record ScriptMaySet(List<String> variables) implements Detail {
+        @Override
+        public String describe() {
+            return "the image's start script may set " + String.join(" and ", variables)
+                    + " in lines that cannot be followed, so it is not known which GPU the program will see";
+        }
+    }
+
     record BackendIdle(FrameworkBuild framework) implements Detail {
         @Override
         public String describe() {
@@ -102,8 +110,6 @@ public final class ProcessDetails {
                 "the image starts this program, but apart from ROCm's own files, nothing in the image uses an AMD GPU"),
         SCRIPT_NOT_FOLLOWED(
                 "the image starts this script, and what that runs cannot be told; apart from ROCm's own files, nothing in the image uses an AMD GPU"),
-        SCRIPT_MAY_OVERRIDE(
-                "the image's start script sets HSA_OVERRIDE_GFX_VERSION in a part that cannot be followed, so it is not known which GPU's code will be used"),
         PYTHON_IMPORTS_NO_GPU_CODE(
                 "the image's command starts this Python, and nothing in its environment uses an AMD GPU"),
         INTERPRETER("it is an interpreter, and it is not known which programs its scripts start"),

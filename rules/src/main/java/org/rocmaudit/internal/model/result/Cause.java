@@ -224,16 +224,16 @@ public enum Cause {
             "name the program or the environment that it uses, and give each variable that it sets with --env NAME=VALUE",
             RuleIds.EXPECTED_TARGET_UNPROVED),
     GPU_VARIABLE_NOT_KNOWN(
-            "A start script sets `HSA_OVERRIDE_GFX_VERSION` in lines that cannot be followed",
+            "Lines of a start script that cannot be followed may set `HSA_OVERRIDE_GFX_VERSION`, or hide every GPU",
             Answer.UNKNOWN,
             Scope.NOT_SEEN,
             Sign.UNKNOWN,
-            "set it with ENV or on the script's first lines; or ask 'supports' about the program, with --entry and --env",
+            "set it only once, with ENV or on the script's first lines; or ask 'supports' about the program, with --entry and --env",
             "name the program, and give the variable with --env",
             RuleIds.EXPECTED_TARGET_UNPROVED),
 
     LD_CACHE_MAY_BE_STALE(
-            "A library is not in `ld.so.cache`, and the image starts a script that is not seen to run `ldconfig`",
+            "A library is not in `ld.so.cache`, and the image starts a script that does not begin by running `ldconfig`",
             Answer.UNKNOWN,
             Scope.NOT_SEEN,
             Sign.UNKNOWN,

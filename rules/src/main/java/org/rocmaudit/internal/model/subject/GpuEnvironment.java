@@ -49,7 +49,7 @@ public final class GpuEnvironment {
     static List<GfxOverride> overridesIn(Map<String, String> variables) {
         List<GfxOverride> overrides = new ArrayList<>();
         new TreeMap<>(variables).forEach((name, value) -> {
-            if (name.startsWith(OVERRIDE) && name.substring(OVERRIDE.length()).matches("(_[0-9]+)?")) {
+            if (isOverride(name)) {
                 overrides.add(new GfxOverride(name, value, parse(value)));
             }
         });
@@ -77,8 +77,17 @@ public final class GpuEnvironment {
         return new GpuEnvironment(merged, table);
     }
 
+    public static boolean isOverride(String variable) {
+        return variable.startsWith(OVERRIDE)
+                && variable.substring(OVERRIDE.length()).matches("(_[0-9]+)?");
+    }
+
+    public static boolean hidesEveryGpu(String variable, String value) {
+        return new VisibleDevices(Map.of(variable, value)).hideEveryGpu();
+    }
+
     public static boolean knows(String variable) {
-        return variable.matches(OVERRIDE + "(_[0-9]+)?|HSA_XNACK|(ROCR|HIP|CUDA)_VISIBLE_DEVICES|" + FORCE_SPIRV);
+        return isOverride(variable) || variable.matches("HSA_XNACK|(ROCR|HIP|CUDA)_VISIBLE_DEVICES|" + FORCE_SPIRV);
     }
 
     /** The variable to suggest for overriding one GPU: among unlike GPUs its node's own, which spares the others. */
