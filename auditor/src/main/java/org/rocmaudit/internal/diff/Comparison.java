@@ -20,6 +20,7 @@ import org.rocmaudit.internal.audit.report.SubjectReport;
 import org.rocmaudit.internal.audit.report.TargetUsage;
 import org.rocmaudit.internal.model.facts.ElfFacts;
 import org.rocmaudit.internal.model.facts.LibraryRole;
+import org.rocmaudit.internal.model.facts.PosixPath;
 import org.rocmaudit.internal.model.finding.RuleIds;
 import org.rocmaudit.internal.model.result.KernelSource;
 import org.rocmaudit.internal.model.target.GpuTarget;
@@ -177,7 +178,7 @@ public final class Comparison {
                 : withoutVerdicts.built().stream().filter(current::failsOn).toList();
     }
 
-    /** Only the GPUs of this run's target table count. */
+    /** Only the GPUs of this run's target table count, and only those that the side which runs could support. */
     private List<String> changedGpus(
             @Nullable RunsOn ran, @Nullable RunsOn runs, BiFunction<RunsOn, RunsOn, List<String>> since) {
         if (ran == null || runs == null) {
@@ -185,7 +186,34 @@ public final class Comparison {
         }
         return since.apply(runs, ran).stream()
                 .filter(gpu -> table.named(gpu).isPresent())
+                .filter(gpu -> hipMaySupport(runs.failsOn(gpu) ? old : current, gpu))
                 .toList();
+    }
+
+    /** A stored report may say that something runs on a GPU which its HIP is now known never to have supported. */
+    private boolean hipMaySupport(@Nullable SubjectReport subject, String gpu) {
+        List<Integer> majors = neededMajors(RuntimePart.HIP, subject);
+        return majors.isEmpty()
+                || majors.stream()
+                        .anyMatch(major -> table.runtimes()
+                                .anyOfMajor(RuntimePart.HIP, major)
+                                .map(release -> release.accepts(gpu))
+                                .orElse(true));
+    }
+
+    /** HIP, ROCr and comgr work only together, so one of them cannot lose a GPU that another did not support. */
+    private boolean anotherPartLacked(ShippedFile runtimeFile, String gpu) {
+        for (RuntimePart part : RuntimePart.values()) {
+            List<ShippedFile> copies = before.files(key).stream()
+                    .filter(file -> LibraryRole.is(part, PosixPath.name(file.path())))
+                    .toList();
+            if (!copies.isEmpty()
+                    && !copies.contains(runtimeFile)
+                    && copies.stream().allMatch(copy -> copy.failsOn(gpu))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private Optional<DiffReport.BinaryChange> changeOfOldFile(ShippedFile file) {
@@ -201,8 +229,9 @@ public final class Comparison {
         List<String> lost = minus(file.built(), successor.built());
         List<String> stopped = changedGpus(file.runsOn(), successor.runsOn(), RunsOn::lostSince);
         if (LibraryRole.isRuntimeOrCompiler(file.path())) {
-            // HIP, ROCr and comgr work only together, so one of them loses no GPU that another did not support.
-            stopped = stopped.stream().filter(gpu -> !file.owner().failsOn(gpu)).toList();
+            stopped = stopped.stream()
+                    .filter(gpu -> !anotherPartLacked(file, gpu))
+                    .toList();
         }
         return gained.isEmpty() && lost.isEmpty() && stopped.isEmpty()
                 ? Optional.empty()
@@ -294,8 +323,12 @@ public final class Comparison {
             List<String> is = shippedReleases(part, current);
             // Unless both sides ship HIP, its SONAME still tells which major release they need.
             if (part == RuntimePart.HIP && (was.isEmpty() || is.isEmpty())) {
-                was = neededMajors(part, old);
-                is = neededMajors(part, current);
+                was = neededMajors(part, old).stream()
+                        .map(major -> major + ".x")
+                        .toList();
+                is = neededMajors(part, current).stream()
+                        .map(major -> major + ".x")
+                        .toList();
             }
             if (!was.isEmpty() && !is.isEmpty() && !was.equals(is)) {
                 changes.add(new DiffReport.RuntimeChange(part.title(), was, is));
@@ -310,10 +343,10 @@ public final class Comparison {
                 .toList();
     }
 
-    private static List<String> neededMajors(RuntimePart part, SubjectReport subject) {
+    private static List<Integer> neededMajors(RuntimePart part, @Nullable SubjectReport subject) {
         return needed(closure(subject)).stream()
-                .filter(name -> LibraryRole.is(part, name) && name.matches(".*\\.so\\.[0-9]+"))
-                .map(name -> name.substring(name.lastIndexOf('.') + 1) + ".x")
+                .filter(name -> LibraryRole.is(part, name) && name.matches(".*\\.so\\.[0-9]{1,9}"))
+                .map(name -> Integer.valueOf(name.substring(name.lastIndexOf('.') + 1)))
                 .distinct()
                 .toList();
     }

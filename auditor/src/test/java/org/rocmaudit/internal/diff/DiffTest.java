@@ -122,6 +122,26 @@ class DiffTest extends CliTest {
     }
 
     @Test
+    void aRuntimeLosesAGpuThoughAnotherFileNeverHadIt() {
+        Function<String, Tree> system = file -> new Tree()
+                .file(
+                        "lib/libhsa-runtime64.so." + file,
+                        Elf.library("libhsa-runtime64.so.1").bundles(Gpu.bundle("gfx1100", "gfx1200")))
+                .file("lib/plain.so", Elf.library("plain.so").bundles(Gpu.bundle("gfx1100")));
+        cli.run("diff", system.apply("1.15.0"), system.apply("1.13.0")).exits(2).says("1.13.0: gfx1100 gfx1200");
+    }
+
+    @Test
+    void aStoredReportLosesNoGpuThatItsHipNeverSupported() {
+        String library =
+                cli.word(Elf.library("libk.so.1").needs("libamdhip64.so.6").bundles(Gpu.bundle("gfx1100", "gfx1250")));
+        String earlierTable = cli.write("t", "runtime hip 6.x gpus+=gfx1250");
+        cli.run("check", library, "--target-table", earlierTable, "--output", "json=old.json")
+                .says("runs on    gfx1100 gfx1250");
+        cli.run("diff", "old.json", library).exits(0);
+    }
+
+    @Test
     void aCompilerLosesNoGpuThatItsRuntimeNeverHad() {
         Function<String, Tree> environment = release -> new Tree()
                 .file("conda-meta/hip-runtime-amd-" + release + "-0.json", "{\"files\": []}")

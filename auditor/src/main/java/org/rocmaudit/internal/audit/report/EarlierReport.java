@@ -89,7 +89,7 @@ record EarlierReport(List<FileReport> files, List<String> expected, boolean isFi
         }
         List<String> places = currentPlaces(old.rule(), named);
         String detail = capture(old.rule(), "detail", text);
-        long amount = amount(capture(old.rule(), "amount", text));
+        long amount = amount(old.rule(), capture(old.rule(), "amount", text));
         List<String> targets = targets(old, capture(old.rule(), "targets", text), detail);
 
         // Release 0.1.0 only warned of a library that lacked an expected target; those targets become an error.
@@ -165,14 +165,15 @@ record EarlierReport(List<FileReport> files, List<String> expected, boolean isFi
     }
 
     /** A number, a size that was rounded to a tenth of its unit, or the length of a list. */
-    private static long amount(String text) {
+    private static long amount(String rule, String text) {
         OptionalLong size = Sizes.largestShownAs(text);
         if (size.isPresent()) {
             return size.getAsLong();
         }
         Matcher more = Pattern.compile(" and ([0-9]{1,9}) more$").matcher(text);
         long unlisted = more.find() ? Long.parseLong(more.group(1)) : 0;
-        return text.isEmpty() ? 0 : text.split(", | (?=[A-Z]+_)", -1).length + unlisted;
+        String separator = rule.equals("symbol-version-missing") ? ",? " : ", ";
+        return text.isEmpty() ? 0 : more.replaceFirst("").split(separator, -1).length + unlisted;
     }
 
     /** Three rules name each file or group of files, where earlier releases named a directory, one file or no place. */

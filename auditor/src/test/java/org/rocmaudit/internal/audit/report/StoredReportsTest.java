@@ -37,7 +37,7 @@ import org.rocmaudit.internal.model.text.Words;
 import org.rocmaudit.internal.testing.Cli;
 import org.rocmaudit.internal.testing.CliTest;
 
-/** The files in resources/stored were written by release 0.1.0 (commit cfa4cb3), from the inputs below. */
+/** The files directly in resources/stored were written by release 0.1.0 (commit cfa4cb3), from the inputs below. */
 public class StoredReportsTest extends CliTest {
     private static final List<String> EXPECT = List.of("--expect", "gfx90a,gfx12-generic", "--fail-on", "info");
 
@@ -78,6 +78,20 @@ public class StoredReportsTest extends CliTest {
         cli.check(tree(), EXPECT, "--baseline", stored("tree.json")).exits(0);
         cli.run("archive", pool(), "--expect", "gfx942", "--fail-on", "info", "--baseline", stored("archive.json"))
                 .exits(0);
+    }
+
+    @Test
+    void baselineCoversEachSymbolVersionThatItListedAndNoMore() {
+        String baseline = cli.write("old.json", Resources.text("stored/409f949/versions.json"));
+        Elf program = Elf.program()
+                .runpath("$ORIGIN/../lib")
+                .needsVersion("libv.so.1", "hip_6.2")
+                .needsVersion("libv.so.1", "hip_6.4");
+        Tree tree = new Tree().file("lib/libv.so.1", Elf.library("libv.so.1").definesVersion("hip_6.0"));
+        cli.check(tree.file("bin/p", program)).exits(2);
+        cli.check(tree, "--baseline", baseline).exits(0);
+        cli.check(tree.file("bin/p", program.needsVersion("libv.so.1", "hip_7.0")), "--baseline", baseline)
+                .exits(2);
     }
 
     @Test

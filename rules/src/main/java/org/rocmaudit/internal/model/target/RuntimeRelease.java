@@ -1,6 +1,7 @@
 package org.rocmaudit.internal.model.target;
 
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -40,6 +41,17 @@ public final class RuntimeRelease {
         changed.putAll(settings);
         changed.put(setting, values);
         return new RuntimeRelease(changed);
+    }
+
+    /** Empty if it accepts any. */
+    Set<String> listedGpus() {
+        return settings.getOrDefault(Setting.GPUS, Set.of());
+    }
+
+    RuntimeRelease alsoAccepting(Set<String> gpus) {
+        Set<String> both = new HashSet<>(listedGpus());
+        both.addAll(gpus);
+        return settings.containsKey(Setting.GPUS) ? with(Setting.GPUS, both) : this;
     }
 
     Optional<Set<String>> get(Setting setting) {

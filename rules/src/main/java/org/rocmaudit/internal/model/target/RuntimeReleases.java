@@ -1,10 +1,14 @@
 package org.rocmaudit.internal.model.target;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 
 /** The known releases of HIP and ROCr, by names such as "6.4", "5.7-debian" and "6.x". */
@@ -18,8 +22,13 @@ public final class RuntimeReleases {
         return rows.computeIfAbsent(part, key -> new LinkedHashMap<>());
     }
 
+    /** A GPU that a release gains is one that its major version can support, too. */
     void put(RuntimePart part, String name, RuntimeRelease release) {
-        of(part).put(name, release);
+        RuntimeRelease earlier = requireNonNullElse(of(part).put(name, release), RuntimeRelease.UNLIMITED);
+        Set<String> gained = new HashSet<>(release.listedGpus());
+        gained.removeAll(earlier.listedGpus());
+        String anyMinor = name.substring(0, name.indexOf('.')) + ANY_MINOR;
+        of(part).computeIfPresent(anyMinor, (key, row) -> row.alsoAccepting(gained));
     }
 
     Optional<RuntimeRelease> named(RuntimePart part, String name) {

@@ -123,6 +123,16 @@ class RuntimeTest extends CliTest {
     }
 
     @Test
+    void aGpuThatATableGivesToOneReleaseCountsWhereOnlyTheSonameIsKnown() {
+        String library = cli.word(user(6, Gpu.bundle("gfx1250")));
+        cli.run("supports", "gfx1250", library).exits(2);
+        for (String line : List.of("runtime hip 6.4 gpus+=gfx1250", "runtime hip 6.5 like=6.4 gpus+=gfx1250")) {
+            cli.run("supports", "gfx1250", library, "--target-table", cli.write("t", line))
+                    .exits(0);
+        }
+    }
+
+    @Test
     void buildBetweenReleasesIsKnownByItsPrefix() {
         Tree tree = new Tree()
                 .file(".info/version", "7.11.0")
